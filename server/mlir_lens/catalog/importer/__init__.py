@@ -1,0 +1,51 @@
+"""Reduces TableGen files to the catalog's facts."""
+
+import json
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from mlir_lens import process
+from mlir_lens.catalog.importer.families import family_facts
+from mlir_lens.catalog.importer.ops import op_facts
+from mlir_lens.catalog.importer.records import Dump, Names
+from mlir_lens.catalog.importer.tables import Tables
+from mlir_lens.catalog.schema import DialectFacts, empty_dialect
+
+_TBLGEN_SECONDS = 120
+
+
+def import_files(files: Iterable[Path], includes: Sequence[Path], tblgen: str) -> dict[str, DialectFacts]:
+    """Every dialect that the files define or include. Of two definitions of one name, the first counts."""
+
+    def dump_of(file: Path) -> bytes:
+        folders = (f"-I{folder}" for folder in (*includes, file.parent))
+        return process.run([tblgen, "--dump-json", *folders, str(file.absolute())], seconds=_TBLGEN_SECONDS)
+
+    dialects: dict[str, DialectFacts] = {}
+    with ThreadPoolExecutor(2) as pool:
+        dumps = [Dump(json.loads(output)) for output in pool.map(dump_of, files)]
+    names = Names(dumps)
+    for dump in dumps:
+        _absorb(dump, names, dialects)
+    return {name: facts for name, facts in dialects.items() if facts["ops"] or facts["types"] or facts["attributes"]}
+
+
+def _absorb(dump: Dump, names: Names, dialects: dict[str, DialectFacts]) -> None:
+    tables: dict[str, Tables] = {}
+
+    def tables_of(dialect: str) -> Tables:
+        if dialect not in tables:
+            tables[dialect] = Tables(names, dialects.setdefault(dialect, empty_dialect()))
+        return tables[dialect]
+
+    for op in dump.all("Op"):
+        table = tables_of(op["opDialect"]["name"])
+        if op["opName"] not in table.facts["ops"]:
+            table.facts["ops"][op["opName"]] = op_facts(op, table)
+    for family in dump.all("AttrOrTypeDef"):
+        if family["mnemonic"] and family["dialect"]["name"] != "builtin":
+            table = tables_of(family["dialect"]["name"])
+            known = table.facts["types"] if family.is_a("TypeDef") else table.facts["attributes"]
+            if family["mnemonic"] not in known:
+                known[family["mnemonic"]] = family_facts(family, table)

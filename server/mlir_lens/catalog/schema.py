@@ -1,0 +1,134 @@
+"""The catalog's schema: what is known about a dialect without running any of its code."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+from mlir_lens.ir.kinds import Arity
+
+Term = Any
+"""A constraint or a computed type, as data.
+
+A number or boolean stands for itself, `"$name"` for a part of the op (`"$self"` for the thing tested), any
+other string for itself, and `[function, argument, ...]` for a call of a function of `terms`. A function
+that is not known there, such as `["unchecked"]`, leaves the term without a verdict.
+"""
+
+Element = Any
+"""One element of an assembly format.
+
+`"$name"` is a variable and any other string a literal. A list is a directive, `[name, argument, ...]`;
+`["optional", elements, else_elements, anchor_index]` and `["oilist", [keyword, element, ...], ...]` hold
+further elements.
+"""
+
+
+class Availability(TypedDict, total=False):
+    """What a SPIR-V op or enum case needs. One of the extensions, and one of the capabilities, is enough."""
+
+    min_version: str
+    max_version: str
+    extensions: list[str]
+    capabilities: list[str]
+
+
+class EnumFacts(TypedDict):
+    qualified_name: str
+    """As diagnostics name it."""
+    summary: str
+    width: int
+    cases: dict[str, int]
+    separator: NotRequired[str]
+    """Present where the cases are flags that combine."""
+    prefers_groups: NotRequired[bool]
+    availability: NotRequired[dict[str, Availability]]
+    implies: NotRequired[dict[str, list[str]]]
+
+
+class Constraint(TypedDict, total=False):
+    summary: str
+    test: Term
+    builds: Term
+    """The one type that satisfies it; for an attribute, the type that its syntax leaves out."""
+    family: str
+    """The dialect type or attribute that it asks for, with its sigil."""
+    storage: str
+    """The class of the attribute, or `SymbolName`."""
+    enum: str
+    property: Literal["unit", "enum", "other"]
+    keyword: str
+    """An enum property written `keyword<flags>`."""
+
+
+class ValueSlot(TypedDict):
+    name: str
+    constraint: int
+    arity: NotRequired[Arity]
+    segments: NotRequired[str]
+    """The attribute that holds the sizes of a nested group."""
+
+
+class AttributeSlot(TypedDict):
+    name: str
+    constraint: int
+    optional: NotRequired[bool]
+    default: NotRequired[Term]
+
+
+class Relation(TypedDict):
+    """A constraint between an op's parts. Some also tell the parser a type that the syntax leaves out."""
+
+    summary: str
+    test: Term
+    same_type: NotRequired[list[str]]
+    source: NotRequired[str]
+    target: NotRequired[str]
+    transform: NotRequired[Term]
+
+
+class OpFacts(TypedDict, total=False):
+    operands: list[ValueSlot]
+    results: list[ValueSlot]
+    regions: list[ValueSlot]
+    successors: list[ValueSlot]
+    attributes: list[AttributeSlot]
+    traits: list[str]
+    relations: list[Relation]
+    parents: list[str]
+    terminator: str
+    """The op that ends its regions, which the custom form may leave out."""
+    default_dialect: str
+    syntax: list[Element]
+    handwritten_syntax: bool
+    handwritten_rules: bool
+    availability: Availability
+
+
+class Parameter(TypedDict):
+    name: str
+    kind: Literal["integer", "boolean", "string", "type", "attribute", "self_type", "enum", "affine_map", "custom"]
+    is_list: NotRequired[bool]
+    of: NotRequired[str]
+    """The enum, the family with its sigil, or the class."""
+    optional: NotRequired[bool]
+    default: NotRequired[Term]
+
+
+class FamilyFacts(TypedDict, total=False):
+    """A dialect's type or attribute."""
+
+    parameters: list[Parameter]
+    interfaces: list[str]
+    syntax: list[Element]
+    handwritten_syntax: bool
+    is_enum: bool
+
+
+class DialectFacts(TypedDict):
+    ops: dict[str, OpFacts]
+    types: dict[str, FamilyFacts]
+    attributes: dict[str, FamilyFacts]
+    enums: dict[str, EnumFacts]
+    constraints: list[Constraint]
+
+
+def empty_dialect() -> DialectFacts:
+    return DialectFacts(ops={}, types={}, attributes={}, enums={}, constraints=[])

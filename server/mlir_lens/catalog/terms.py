@@ -1,0 +1,152 @@
+"""Evaluates the catalog's terms. What cannot be decided raises `Unknowable`, and is never an error."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol, TypeVar
+
+from mlir_lens.catalog.schema import Term
+from mlir_lens.ir import DialectAttr, DialectType, OpaqueAttr, OpaqueType, Unknowable
+from mlir_lens.ir.types import UnknownType
+
+Variables = Callable[[str], Any]
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {}
+CLASS_TESTS: dict[str, Callable[[Any], bool]] = {}
+
+_OPERATORS: dict[str, Callable[..., Any]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+    "%": operator.mod,
+    "&": operator.and_,
+    "~": operator.invert,
+    "not": operator.not_,
+    "at": operator.getitem,
+    "list": lambda *items: items,
+}
+
+
+class Maker(Protocol):
+    def make(self, family: str, parameters: Sequence[Any]) -> Any:
+        """An instance of the dialect type or attribute with this name or class."""
+
+    def load(self, dialect: str) -> object:
+        """Bring in the functions and classes that the dialect defines, if there is one of that name."""
+
+
+def term_function(name: str) -> Callable[[_Function], _Function]:
+    """Define a function that terms call. An op's operands and results reach it as their types."""
+
+    def register(function: _Function) -> _Function:
+        FUNCTIONS[name] = function
+        return function
+
+    return register
+
+
+def class_test(name: str) -> Callable[[_Function], _Function]:
+    """Define which types or attributes belong to a class or interface that terms ask about with `isa`."""
+
+    def register(test: _Function) -> _Function:
+        CLASS_TESTS[name] = test
+        return test
+
+    return register
+
+
+def is_instance(value: Any, class_name: str, maker: Maker) -> bool:
+    """`class_name` is a family with its sigil, or a class."""
+    if isinstance(value, UnknownType):
+        raise Unknowable
+    if class_name[0] in "!#":
+        if isinstance(value, OpaqueType | OpaqueAttr):
+            return re.match(rf"{re.escape(class_name)}(?![\w.])", value.text) is not None
+        return isinstance(value, DialectType | DialectAttr) and value.family.name == class_name[1:]
+    if isinstance(value, DialectType | DialectAttr) and class_name in value.family.classes:
+        return True
+    if "." in class_name:
+        maker.load(class_name.partition(".")[0].lower())
+    if class_name not in CLASS_TESTS:
+        raise Unknowable
+    return CLASS_TESTS[class_name](value)
+
+
+def _apply(name: str, arguments: list[Any]) -> Any:
+    subject = arguments[0] if arguments else None
+    if isinstance(subject, DialectType | DialectAttr):
+        wanted = name.replace("_", "")
+        for parameter, value in zip(subject.family.parameter_names, subject.parameters, strict=True):
+            if parameter.replace("_", "").lower() == wanted:
+                return value
+    function = _OPERATORS.get(name) or FUNCTIONS.get(name)
+    if function is None:
+        raise Unknowable
+    try:
+        return function(*arguments)
+    except (AttributeError, TypeError, ValueError, IndexError, ZeroDivisionError):
+        # Terms come from C++ casts that an earlier constraint guards. Here that one had no verdict.
+        raise Unknowable from None
+
+
+def _decide(parts: Sequence[Callable[[], Any]], decisive: bool) -> bool:
+    """`and` or `or` over three values: one decisive part settles it, whatever is unknown."""
+    is_unsure = False
+    for part in parts:
+        try:
+            if bool(part()) is decisive:
+                return decisive
+        except Unknowable:
+            is_unsure = True
+    if is_unsure:
+        raise Unknowable
+    return not decisive
+
+
+def evaluate(term: Term, variables: Variables, maker: Maker) -> Any:
+    def value(inner: Term, scope: Variables = variables) -> Any:
+        return evaluate(inner, scope, maker)
+
+    def deferred(inner: Term, scope: Variables = variables) -> Callable[[], Any]:
+        return lambda: value(inner, scope)
+
+    def with_item(item: Any) -> Variables:
+        return lambda name: item if name == "item" else variables(name)
+
+    match term:
+        case str() if term.startswith("$"):
+            return variables(term[1:])
+        case ["and" | "or" as connective, *parts]:
+            return _decide([deferred(part) for part in parts], connective == "or")
+        case ["all" | "any" as quantifier, items, test]:
+            return _decide(
+                [deferred(test, with_item(item)) for item in _apply("items", [value(items)])], quantifier == "any"
+            )
+        case ["if", condition, then, otherwise]:
+            return value(then if value(condition) else otherwise)
+        case ["isa", subject, class_name]:
+            return is_instance(value(subject), class_name, maker)
+        case ["make", family, *parameters]:
+            return maker.make(family, [value(parameter) for parameter in parameters])
+        case [name, *arguments]:
+            return _apply(name, [value(argument) for argument in arguments])
+    return term
+
+
+def evaluate_on(term: Term, subject: Any, maker: Maker) -> Any:
+    """Evaluate a term whose only variable is `$self`."""
+
+    def variables(name: str) -> Any:
+        if name != "self":
+            raise Unknowable
+        return subject
+
+    return evaluate(term, variables, maker)

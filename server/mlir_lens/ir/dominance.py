@@ -1,0 +1,110 @@
+"""Which blocks and values dominate which."""
+
+from mlir_lens.ir.core import Block, Operation, Region, Value
+from mlir_lens.ir.tracking import record
+
+
+def control_flow_key(region: Region) -> tuple[Region, None]:
+    """What a rule that depends on the region's branches records."""
+    return region, None
+
+
+def control_flow_changed(region: Region) -> None:
+    region._dominators = None
+
+
+def successors_of(block: Block) -> list[Block]:
+    return [target for target in block._last.successors if target.region is block.region] if block._last else []
+
+
+def _postorder(entry: Block) -> list[Block]:
+    order, seen, stack = [], {entry}, [(entry, iter(successors_of(entry)))]
+    while stack:
+        block, remaining = stack[-1]
+        following = next((target for target in remaining if target not in seen), None)
+        if following is None:
+            order.append(block)
+            stack.pop()
+        else:
+            seen.add(following)
+            stack.append((following, iter(successors_of(following))))
+    return order
+
+
+def _immediate_dominators(order: list[Block]) -> list[int]:
+    """By postorder number, with the iteration of Cooper, Harvey and Kennedy."""
+    number = {block: at for at, block in enumerate(order)}
+    predecessors: list[list[int]] = [[] for _ in order]
+    for block in order:
+        for target in successors_of(block):
+            predecessors[number[target]].append(number[block])
+    entry = len(order) - 1
+    parents = [-1] * entry + [entry]
+    is_settled = False
+    while not is_settled:
+        is_settled = True
+        for at in reversed(range(entry)):
+            common, *others = (source for source in predecessors[at] if parents[source] >= 0)
+            for other in others:
+                while common != other:
+                    common, other = (parents[common], other) if common < other else (common, parents[other])
+            if parents[at] != common:
+                parents[at], is_settled = common, False
+    return parents
+
+
+def _tree(region: Region) -> dict[Block, tuple[int, int]]:
+    """Each reachable block's range of numbers in the dominator tree; a dominator's range holds it."""
+    record(control_flow_key(region))
+    if region._dominators is None:
+        order = _postorder(region._blocks[0])
+        parents = _immediate_dominators(order)
+        sizes = [1] * len(order)
+        for at in range(len(order) - 1):
+            sizes[parents[at]] += sizes[at]
+        starts, free = [0] * len(order), [1] * len(order)
+        for at in reversed(range(len(order) - 1)):
+            starts[at] = free[parents[at]]
+            free[parents[at]] += sizes[at]
+            free[at] = starts[at] + 1
+        region._dominators = {block: (starts[at], starts[at] + sizes[at]) for at, block in enumerate(order)}
+    return region._dominators
+
+
+def is_reachable(block: Block) -> bool:
+    return block.region is None or block in _tree(block.region)
+
+
+def block_dominates(dominator: Block, block: Block) -> bool:
+    """For blocks of one region. Everything dominates an unreachable block."""
+    assert block.region
+    tree = _tree(block.region)
+    if block not in tree:
+        return True
+    return dominator in tree and tree[dominator][0] <= tree[block][0] < tree[dominator][1]
+
+
+def is_graph_region(region: Region) -> bool:
+    """Whether the order of its ops is free."""
+    owner = region._parent
+    if owner is None or (owner.kind.is_registered and "HasOnlyGraphRegion" not in owner.kind.traits):
+        return False
+    return len(region.blocks) == 1
+
+
+def dominates(value: Value, user: Operation) -> bool:
+    """Whether `value` is available at `user`."""
+    definer = value._owner
+    home = definer.block if isinstance(definer, Operation) else definer
+    if home is None or home.region is None:
+        return True
+    sibling: Operation | None = user
+    while sibling and sibling.block and sibling.block.region is not home.region:
+        sibling = sibling._parent
+    if sibling is None or sibling.block is None:
+        return False
+    if sibling.block is not home:
+        return block_dominates(home, sibling.block)
+    if not isinstance(definer, Operation) or definer._order < sibling._order:
+        return True
+    return is_graph_region(home.region)

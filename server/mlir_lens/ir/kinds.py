@@ -1,0 +1,65 @@
+"""What all ops of one name share, as far as the IR itself needs it."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+from mlir_lens.ir.interning import Attribute
+
+Arity = Literal["one", "optional", "variadic", "nested"]
+"""How many values a named group holds. A nested group is a list of lists."""
+
+NO_ATTRIBUTES: Mapping[str, Attribute] = MappingProxyType({})
+OPERAND_SEGMENTS = "operandSegmentSizes"
+RESULT_SEGMENTS = "resultSegmentSizes"
+UNREGISTERED_PROPERTIES = ""
+"""Where an op of an unknown dialect keeps its `<{...}>`. No attribute can have this name."""
+
+
+class Group(NamedTuple):
+    name: str
+    arity: Arity
+
+
+class Groups:
+    """The named groups among an op's operands, results, regions or successors."""
+
+    def __init__(self, groups: Sequence[Group] = ()) -> None:
+        self.all = tuple(groups)
+        self.index = {group.name: at for at, group in enumerate(groups)}
+        self.variable_count = sum(group.arity != "one" for group in groups)
+
+    def sizes(self, total: int, segments: Sequence[int] | None) -> Sequence[int]:
+        """Without recorded segments, the variable groups share what is left equally."""
+        if segments is not None:
+            return segments
+        share = (total - len(self.all) + self.variable_count) // (self.variable_count or 1)
+        return [1 if group.arity == "one" else share for group in self.all]
+
+    def range_of(self, name: str, total: int, segments: Sequence[int] | None = None) -> slice:
+        at = self.index[name]
+        if not self.variable_count:
+            return slice(at, at + 1)
+        sizes = self.sizes(total, segments)
+        start = sum(sizes[:at])
+        return slice(start, start + sizes[at])
+
+
+class OpKind:
+    """As it stands, the kind of an op that no dialect defines."""
+
+    is_registered = False
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.dialect = name.partition(".")[0]
+        self.traits: frozenset[str] = frozenset()
+        """Traits and interfaces, such as `IsTerminator` and `FunctionOpInterface`."""
+        self.operands = self.results = self.regions = self.successors = Groups()
+        self.inherent: frozenset[str] = frozenset()
+        """The attributes that the generic form prints as properties."""
+        self.defaults = NO_ATTRIBUTES
+
+    def enum_case(self, name: str, attribute: Attribute) -> str:
+        """The keyword of an enum attribute. Flags are joined as the enum spells them."""
+        raise KeyError(f"{self.name} has no enum attribute {name}")

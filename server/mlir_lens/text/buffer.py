@@ -1,0 +1,81 @@
+"""An editable text that converts between offsets and lines."""
+
+import re
+from array import array
+from bisect import bisect_right
+from itertools import accumulate
+
+from mlir_lens.text.edits import Edit, Span
+
+# Only these end a line in LSP. `str.splitlines` also splits on form feeds and U+2028.
+_LINE_END = re.compile(r"\r\n?|\n")
+_PAGE_LINES = 256
+
+
+class Buffer:
+    """Line starts are kept in pages of relative offsets, so an edit indexes only the pages it touches."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._pages: list[array[int]] = []
+        self._lengths: list[int] = []
+        self._index(slice(0, 0), 0, len(text), is_last=True)
+
+    def apply(self, edit: Edit) -> None:
+        # One character of margin, because the edit may join or part a CR and an LF.
+        first = self._page_at(max(edit.start - 1, 0))
+        last = self._page_at(edit.end)
+        growth = len(edit.text) - (edit.end - edit.start)
+        self.text = "".join((self.text[: edit.start], edit.text, self.text[edit.end :]))
+        start, end = self._offsets[first], self._offsets[last + 1] + growth
+        self._index(slice(first, last + 1), start, end, is_last=last == len(self._pages) - 1)
+
+    def _index(self, replaced: slice, start: int, end: int, *, is_last: bool) -> None:
+        starts = [start, *(found.end() for found in _LINE_END.finditer(self.text, start, end))]
+        if not is_last:
+            starts.pop()
+        size = len(starts) if len(starts) < 2 * _PAGE_LINES else _PAGE_LINES
+        groups = [starts[at : at + size] for at in range(0, len(starts), size)]
+        ends = [*(group[0] for group in groups[1:]), end]
+        self._pages[replaced] = [array("q", [offset - group[0] for offset in group]) for group in groups]
+        self._lengths[replaced] = [stop - group[0] for group, stop in zip(groups, ends, strict=True)]
+        self._offsets = list(accumulate(self._lengths, initial=0))
+        self._first_lines = list(accumulate(map(len, self._pages), initial=0))
+
+    def _page_at(self, offset: int) -> int:
+        return bisect_right(self._offsets, offset, hi=len(self._pages)) - 1
+
+    @property
+    def line_count(self) -> int:
+        return self._first_lines[-1]
+
+    @property
+    def newline(self) -> str:
+        """The file's own line end."""
+        return self.text[self.line_span(0).end : self.line_start(1)] or "\n"
+
+    def line_of(self, offset: int) -> int:
+        page = self._page_at(offset)
+        return self._first_lines[page] + bisect_right(self._pages[page], offset - self._offsets[page]) - 1
+
+    def line_start(self, line: int) -> int:
+        if line >= self.line_count:
+            return len(self.text)
+        page = bisect_right(self._first_lines, line) - 1
+        return self._offsets[page] + self._pages[page][line - self._first_lines[page]]
+
+    def line_span(self, line: int) -> Span:
+        """The line without its line end. Past the last line, the end of the text."""
+        start, end = self.line_start(line), self.line_start(line + 1)
+        while end > start and self.text[end - 1] in "\r\n":
+            end -= 1
+        return Span(start, end)
+
+    def line_text(self, line: int) -> str:
+        start, end = self.line_span(line)
+        return self.text[start:end]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Line and column, both from zero."""
+        line = self.line_of(offset)
+        return line, offset - self.line_start(line)
