@@ -51,7 +51,7 @@ class Constraint(TypedDict, total=False):
     family: str
     """The dialect type or attribute that it asks for, with its sigil."""
     storage: str
-    """The class of the attribute, or `SymbolName`."""
+    """The class of the type or attribute, or `SymbolName`."""
     enum: str
     property: Literal["unit", "enum", "other"]
     keyword: str

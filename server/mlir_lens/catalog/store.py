@@ -14,9 +14,7 @@ def dialect_names() -> frozenset[str]:
     return frozenset(path.stem for path in DATA.glob("*.json"))
 
 
-def load_dialect(name: str) -> DialectFacts | None:
-    if name not in dialect_names():
-        return None
+def load_dialect(name: str) -> DialectFacts:
     facts: DialectFacts = json.loads((DATA / f"{name}.json").read_bytes())
     return facts
 

@@ -60,6 +60,24 @@ def _constant(type: ir.Type) -> Callable[[], ir.Type]:
     return lambda: type
 
 
+def _unknown() -> Any:
+    raise Unknowable
+
+
+@term_function("type")
+def _type(subject: Any) -> Any:
+    if isinstance(subject, ir.Attribute):
+        return ir.type_of(subject) or _unknown()
+    return _unknown() if subject is None or isinstance(subject, tuple) else subject
+
+
+@term_function("items")
+def _items(subject: Any) -> tuple[Any, ...]:
+    if isinstance(subject, ir.Region):
+        return tuple(subject.blocks)
+    return subject.values if isinstance(subject, ir.DenseArrayAttr) else tuple(subject)
+
+
 _SAME_NAME = (
     ir.AffineMapAttr, ir.ArrayAttr, ir.Attribute, ir.ComplexType, ir.DenseArrayAttr, ir.DenseElementsAttr,
     ir.DictionaryAttr, ir.DistinctAttr, ir.FloatAttr, ir.FloatType, ir.FunctionType, ir.IntegerAttr,
@@ -155,24 +173,6 @@ FUNCTIONS.update(
     has_n_items=lambda region, count: len(region.blocks) == count,
     has_n_items_or_less=lambda region, count: len(region.blocks) <= count,
 )
-
-
-def _unknown() -> Any:
-    raise Unknowable
-
-
-@term_function("type")
-def _type(subject: Any) -> Any:
-    if isinstance(subject, ir.Attribute):
-        return ir.type_of(subject) or _unknown()
-    return _unknown() if subject is None or isinstance(subject, tuple) else subject
-
-
-@term_function("items")
-def _items(subject: Any) -> tuple[Any, ...]:
-    if isinstance(subject, ir.Region):
-        return tuple(subject.blocks)
-    return subject.values if isinstance(subject, ir.DenseArrayAttr) else tuple(subject)
 
 
 @term_function("value")

@@ -1,0 +1,1 @@
+"""What is reported beyond the errors of mlir-opt."""

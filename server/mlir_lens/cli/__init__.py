@@ -1,0 +1,48 @@
+"""The command line: one module a command, imported only when it runs."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from mlir_lens import __version__
+from mlir_lens.cli.reporting import InputError
+
+_COMMANDS = {
+    "check": "report the errors in files and folders",
+    "lower": "lower GPU ops in place, keeping names and comments",
+    "opt": "read, verify, transform and print IR, with mlir-opt's flags",
+    "serve": "run the language server on standard input and output",
+}
+_RECURSION_LIMIT = 30_000  # reading regions nested as deeply as we allow takes about 20 frames a level
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    listing = "\n".join(f"  {name:7}{summary}" for name, summary in _COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="mlir-lens",
+        usage="%(prog)s COMMAND [ARGUMENTS]",
+        description=f"commands:\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    parser.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="add --help for its arguments")
+    name = parser.parse_args(arguments[:1]).command
+    command = importlib.import_module(f"{__name__}.{name}")
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    try:
+        status: int = command.run(
+            argparse.ArgumentParser(f"mlir-lens {name}", description=_COMMANDS[name]), arguments[1:]
+        )
+        sys.stdout.flush()
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return error.status
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status

@@ -62,10 +62,15 @@ class Value:
     @property
     def users(self) -> list[Operation]:
         """One entry for each use, in no set order."""
-        record((self, "users"))
+        record((self.defined, "users"))
         for user in self._users:
             _read(user)
         return list(self._users)
+
+    @property
+    def defined(self) -> Value:
+        """The value as its definition gives it, where this one only stands in for that."""
+        return self
 
     def typed(self, expected: type[_Type]) -> _Type:
         """The type, where a constraint already ensures its class."""
@@ -75,7 +80,9 @@ class Value:
 
     def replace_uses(self, replacement: Value) -> None:
         for user in dict.fromkeys(self._users):
-            user.set_operands([replacement if operand is self else operand for operand in user.operands])
+            user.set_operands(
+                [replacement if operand.defined is self.defined else operand for operand in user.operands]
+            )
 
     def __repr__(self) -> str:
         return f"<{self.name or 'value'}: {self.type}>"
@@ -91,6 +98,10 @@ class StandIn(Value):
         self.real = real
         if real is not None:
             self._users = real._users
+
+    @property
+    def defined(self) -> Value:
+        return self.real or self
 
 
 class Operation:
@@ -357,9 +368,8 @@ class Block:
     def ops(self) -> list[Operation]:
         record(self)
         ops = list(self._linked())
-        if READS.log is not None:
-            for op in ops:
-                _read(op)
+        if READS.log is not None and any(op.is_opaque for op in ops):
+            raise Unknowable
         return ops
 
     def _linked(self) -> Iterator[Operation]:

@@ -85,6 +85,9 @@ class Family(Protocol):
     classes: frozenset[str]
     """Its class and interfaces, as constraints name them."""
 
+    def spell_body(self, values: tuple[Any, ...], show: Show) -> str:
+        """The text after the mnemonic."""
+
     def render(self, parameters: tuple[Any, ...], show: Show) -> str:
         """The text after the `!` or `#`."""
 

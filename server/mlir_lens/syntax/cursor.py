@@ -25,7 +25,7 @@ _LONGEST_INTEGER = 4000  # digits; Python refuses to convert more than 4,300
 
 
 class ParseError(Exception):
-    """Ends the parse of one op. Without a diagnostic, the cause is reported elsewhere."""
+    """Ends the parse of one op. It has no diagnostic where the cause is reported elsewhere, or is no fault."""
 
     def __init__(self, diagnostic: Diagnostic | None) -> None:
         self.diagnostic = diagnostic
@@ -76,6 +76,10 @@ class Cursor:
     def error(self, message: str, at: int | Span | None = None, *, fixes: tuple[Fix, ...] = ()) -> ParseError:
         """As an op's own parser reports it: with `custom op 'name'` in front."""
         return self.plain_error(self.prefix + message, at, fixes=fixes)
+
+    def unreadable(self) -> ParseError:
+        """We lack the code to go on. The op is then read tolerantly, and gets no error."""
+        return ParseError(None)
 
     def wrong_token(self, message: str) -> ParseError:
         """Something is missing. Where the next token is on a later line, that is the end of this one."""

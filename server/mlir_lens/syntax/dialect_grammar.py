@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 _NAME = re.compile(rf"[!#]({SUFFIX})")
 _BODY_TOKEN = re.compile(
-    rf'{STRING_PATTERN}|->|>=(?= ?[-\w(])|[<>()\[\]{{}}"]|(?P<alias>[!#](?![0-9])[\w$-]++(?![.<]))|(?P<space>(?:\s|//.*)+)'
+    rf'{STRING_PATTERN}|->|>=(?= ?[-\w(])|[<>()\[\]{{}}"]'
+    r"|(?P<alias>[!#](?![0-9])[\w$-]++(?![.<]))|(?P<space>(?:\s|//.*)+)"
 )
 _OPENERS = {">": "<", ")": "(", "]": "[", "}": "{"}
 
@@ -69,7 +70,8 @@ def _parse(p: Reader, type: Type | None) -> Type | Attribute:
         p.prefix = prefix
     if sigil == "#" and p.accept(":"):
         type = p.type()
-    return family.complete(p, start, parameters, type)
+    instance: Type | Attribute = family.complete(p, start, parameters, type)
+    return instance
 
 
 def _opaque(p: Reader, name: re.Match[str], type: Type | None) -> Type | Attribute:
@@ -88,7 +90,8 @@ def _opaque(p: Reader, name: re.Match[str], type: Type | None) -> Type | Attribu
 def read_opaque_body(p: Reader) -> str:
     """Balanced text from `<` to `>`, with aliases expanded, and with comments and line breaks turned to spaces."""
     start = done = p.pos
-    pieces, open_brackets = [], []
+    pieces = []
+    open_brackets: list[str] = []
     for token in _BODY_TOKEN.finditer(p.text, start):
         text = token[0]
         pieces.append(p.text[done : token.start()])

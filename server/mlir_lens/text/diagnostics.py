@@ -1,5 +1,6 @@
 """What is reported to the user about a text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -24,8 +25,8 @@ class Fix(NamedTuple):
     is_certain: bool = False
     """Whether it may be applied without asking."""
 
-    def shifted(self, distance: int) -> "Fix":
-        return self._replace(edits=tuple(edit.shifted(distance) for edit in self.edits))
+    def mapped(self, place: Callable[[Span], Span]) -> "Fix":
+        return self._replace(edits=tuple(Edit(*place(Span(start, end)), text) for start, end, text in self.edits))
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +38,16 @@ class Diagnostic:
     notes: tuple[Note, ...] = ()
     fixes: tuple[Fix, ...] = ()
 
-    def shifted(self, distance: int) -> "Diagnostic":
+    def mapped(self, place: Callable[[Span], Span]) -> "Diagnostic":
+        """In other coordinates."""
         return Diagnostic(
-            self.span.shifted(distance),
+            place(self.span),
             self.message,
             self.severity,
             self.code,
-            tuple(Note(note.span.shifted(distance), note.message) for note in self.notes),
-            tuple(fix.shifted(distance) for fix in self.fixes),
+            tuple(Note(place(note.span), note.message) for note in self.notes),
+            tuple(fix.mapped(place) for fix in self.fixes),
         )
+
+    def shifted(self, distance: int) -> "Diagnostic":
+        return self.mapped(lambda span: span.shifted(distance)) if distance else self

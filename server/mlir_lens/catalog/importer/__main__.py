@@ -13,10 +13,10 @@ _NOT_IN_MLIR_OPT = {"vcix"}
 
 def entry_points(include: Path) -> list[Path]:
     """The files that no other includes; the others do not all stand alone."""
-    files = sorted((include / "mlir/Dialect").rglob("*.td"))
+    files = sorted(file for file in (include / "mlir/Dialect").rglob("*.td") if not file.name.endswith("Passes.td"))
     included = {name for file in files for name in re.findall(r'^include "([^"]+)"', file.read_text(), re.MULTILINE)}
     roots = [file for file in files if {file.name, file.relative_to(include).as_posix()}.isdisjoint(included)]
-    return [include / "mlir/IR/BuiltinOps.td", *(file for file in roots if not file.name.endswith("Passes.td"))]
+    return [include / "mlir/IR/BuiltinOps.td", *roots]
 
 
 def main() -> None:

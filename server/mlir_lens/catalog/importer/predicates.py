@@ -150,7 +150,7 @@ class _Reducer(Transformer[Token, Term]):
         if enum := self._names.integer_enum(class_, self._namespace):
             values = [case["value"] for case in enum["enumerants"]]
             number = ["int", subject]
-            is_case = ["is_contained", ["list", *values], number]
+            is_case: Term = ["is_contained", ["list", *values], number]
             if enum.is_a("BitEnumBase"):
                 is_case = ["==", ["&", number, ["~", enum["validBits"]]], 0]
             is_integer = ["is_signless_integer", ["type", subject], enum["bitwidth"]]

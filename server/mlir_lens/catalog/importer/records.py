@@ -124,4 +124,4 @@ class Names:
         if short_name(spelling) == "ModuleOp" and class_name(spelling) == "ModuleOp" and "::" in spelling:
             return "builtin.module"
         found = self._choose(self._ops, spelling, namespace)
-        return found and f"{found['opDialect']['name']}.{found['opName']}"
+        return f"{found['opDialect']['name']}.{found['opName']}" if found else None

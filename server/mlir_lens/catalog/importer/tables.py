@@ -98,6 +98,8 @@ class Tables:
         class_ = record["storageType"] if record.is_a("Attr") else typed and typed["cppType"]
         if "enum" not in facts and class_ and (family := self.names.family(class_, namespace)):
             facts["family"] = family
+        elif class_ and not record.is_a("Attr") and class_name(class_) != "Type":
+            facts["storage"] = class_name(class_)
         return facts
 
     def _property_facts(self, record: Record) -> Constraint:

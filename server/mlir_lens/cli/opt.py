@@ -1,0 +1,86 @@
+"""`mlir-lens opt`"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mlir_lens import dialects
+from mlir_lens.checks import expectations
+from mlir_lens.cli.reporting import STDIN, as_text, read_text, shown_name
+from mlir_lens.document import Chunk, problems
+from mlir_lens.syntax.tree import MetadataItem, OpItem, Reading
+from mlir_lens.syntax.whole_printer import print_program
+from mlir_lens.text.buffer import Buffer
+from mlir_lens.text.diagnostics import Diagnostic
+
+_MARKER = "// -----"
+
+
+def _add_flags(parser: argparse.ArgumentParser) -> None:
+    def flag(name: str, meaning: str) -> None:
+        parser.add_argument(f"--{name}", f"-{name}", action="store_true", help=meaning)
+
+    parser.allow_abbrev = False
+    parser.add_argument("file", nargs="?", default=STDIN, help="standard input where it is left out")
+    parser.add_argument("-o", dest="output", default="-", metavar="FILE", help="write the IR there")
+    flag("allow-unregistered-dialect", "accept the ops, types and attributes of unknown dialects")
+    flag("mlir-print-local-scope", "print no aliases")
+    flag("mlir-print-op-generic", "print every op in its generic form")
+    flag("split-input-file", f"treat the text between `{_MARKER}` markers as separate programs")
+    flag("verify-diagnostics", "succeed if the diagnostics are those that `expected-error` comments announce")
+
+
+def _errors(chunk: Chunk, options: argparse.Namespace) -> list[Diagnostic]:
+    """In the order of the text. As in mlir-opt, only a program that could be read is verified."""
+    errors = list(problems.syntax_errors(chunk))
+    if not options.allow_unregistered_dialect:
+        errors += [Diagnostic(use.span, use.refusal) for use in problems.first_foreign_uses(chunk)]
+    errors = errors or list(problems.verification_errors(chunk))
+    errors = errors or [
+        Diagnostic(item.name_span, f"the custom syntax of '{item.op.name}' is not known; write it in generic form")
+        for item in chunk.source.root.walk()
+        if isinstance(item, OpItem) and item.form.reading is Reading.TOLERANT
+    ]
+    return sorted(errors, key=lambda error: error.span)
+
+
+def _surprises(chunk: Chunk, errors: list[Diagnostic]) -> list[Diagnostic]:
+    """What `--verify-diagnostics` reports. mlir-opt stops early, so one expected error excuses the others."""
+    outcome = expectations.compare(Buffer(chunk.text), errors)
+    unexpected = outcome.unexpected[:1] if len(outcome.unexpected) == len(errors) else []
+    return [
+        *(replace(error, message=f"unexpected error: {error.message}") for error in unexpected),
+        *(Diagnostic(expectation.span, expectation.complaint) for expectation in outcome.unmet),
+    ]
+
+
+def _printed(chunk: Chunk, options: argparse.Namespace) -> str:
+    text = print_program(
+        chunk.program, is_generic=options.mlir_print_op_generic, has_aliases=not options.mlir_print_local_scope
+    )
+    metadata = [chunk.text[slice(*item.span)] for item in chunk.source.root if isinstance(item, MetadataItem)]
+    return "\n".join([text, *metadata, ""]) if metadata else text + "\n"
+
+
+def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
+    _add_flags(parser)
+    options = parser.parse_args(arguments)
+    text = read_text(options.file)
+    buffer, outputs, start, status = Buffer(text), [], 0, 0
+    for piece in text.split(_MARKER) if options.split_input_file else [text]:
+        chunk = Chunk(piece, dialects.upstream(), start)
+        start += len(piece) + len(_MARKER)
+        errors = _errors(chunk, options)
+        reported = _surprises(chunk, errors) if options.verify_diagnostics else errors[:1]
+        for error in reported:
+            print(as_text(shown_name(options.file), buffer, error.shifted(chunk.start)), file=sys.stderr)
+        status |= bool(reported)
+        outputs.append("" if errors else _printed(chunk, options))
+    output = f"{_MARKER}\n".join(outputs)
+    if options.output == "-":
+        sys.stdout.write(output)
+    elif not status:
+        Path(options.output).write_text(output, "utf-8")
+    return status

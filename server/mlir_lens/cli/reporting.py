@@ -1,0 +1,58 @@
+"""Reading the user's files, and printing diagnostics about them."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from mlir_lens.text.buffer import Buffer
+from mlir_lens.text.diagnostics import Diagnostic, Severity
+from mlir_lens.text.edits import Span
+
+STDIN = "-"
+_BYTECODE_MAGIC = b"ML\xefR"
+_WIDEST_EXCERPT = 160
+
+
+class InputError(Exception):
+    """Its message is all that the user sees."""
+
+    def __init__(self, message: str, status: int = 1) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def shown_name(path: str) -> str:
+    return "<stdin>" if path == STDIN else path
+
+
+def read_text(path: str) -> str:
+    """With its line ends as they are."""
+    try:
+        content = sys.stdin.buffer.read() if path == STDIN else Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: error: cannot read it: {error.strerror}", status=2) from None
+    if content.startswith(_BYTECODE_MAGIC):
+        raise InputError(f"{shown_name(path)}:1:1: error: this is MLIR bytecode; mlir-opt turns it into text")
+    try:
+        return content.decode("utf-8")
+    except UnicodeDecodeError as error:
+        line, column = content.count(b"\n", 0, error.start), error.start - content.rfind(b"\n", 0, error.start)
+        raise InputError(f"{shown_name(path)}:{line + 1}:{column}: error: this is not UTF-8 text") from None
+
+
+def _entry(name: str, buffer: Buffer, span: Span, label: str, message: str) -> Iterator[str]:
+    line, column = buffer.position(span.start)
+    yield f"{name}:{line + 1}:{column + 1}: {label}: {message}"
+    skipped = max(column - _WIDEST_EXCERPT // 2, 0) if column > _WIDEST_EXCERPT else 0
+    excerpt = buffer.line_text(line)[skipped : max(column, skipped) + _WIDEST_EXCERPT]
+    yield "".join(character if character.isprintable() or character == "\t" else " " for character in excerpt)
+    margin = "".join("\t" if character == "\t" else " " for character in excerpt[: column - skipped])
+    yield margin + "^" + "~" * (min(span.end - span.start, len(excerpt) - len(margin)) - 1)
+
+
+def as_text(name: str, buffer: Buffer, diagnostic: Diagnostic) -> str:
+    code = f" [{diagnostic.code}]" if diagnostic.code and diagnostic.severity is not Severity.ERROR else ""
+    lines = list(_entry(name, buffer, diagnostic.span, diagnostic.severity, diagnostic.message + code))
+    for note in diagnostic.notes:
+        lines += _entry(name, buffer, note.span, "note", note.message)
+    return "\n".join(lines)

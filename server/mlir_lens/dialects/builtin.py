@@ -1,0 +1,28 @@
+"""The builtin dialect."""
+
+from mlir_lens import ir
+from mlir_lens.ir import Operation
+from mlir_lens.verifier import Fault, Faults, verifies
+
+_SYMBOL_ATTRIBUTES = ("sym_name", "sym_visibility")
+
+
+@verifies("builtin.module")
+def attributes_belong_to_dialects(op: Operation) -> Faults:
+    for name in sorted(op.attributes):
+        if "." not in name and name not in _SYMBOL_ATTRIBUTES:
+            yield f"can only contain attributes with dialect-prefixed names, found: '{name}'"
+
+
+@verifies("builtin.module")
+def has_one_data_layout(op: Operation) -> Faults:
+    layouts = [name for name, value in sorted(op.attributes.items()) if ir.is_dialect_attr(value, "dlti.dl_spec")]
+    if len(layouts) > 1:
+        notes = tuple((None, f"'{name}' is a data layout attribute") for name in layouts[:2])
+        yield Fault("expects at most one data layout attribute", notes=notes)
+
+
+@verifies("builtin.unrealized_conversion_cast")
+def gives_a_result(op: Operation) -> Faults:
+    if not op.results:
+        yield "expected at least one result for cast operation"

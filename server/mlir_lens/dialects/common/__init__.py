@@ -1,0 +1,1 @@
+"""Syntax and rules that several dialects share."""

@@ -1,0 +1,180 @@
+"""Binds the uses of values and blocks to their definitions. Binding is not dominance."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.document.linker import Dirt, Linker
+from mlir_lens.document.scopes import Guess, Scope, member, stem, visible_from
+from mlir_lens.ir import Block, Operation, StandIn, Value, dominance
+from mlir_lens.syntax.tree import Item, LabelItem, OperandForm, OpItem
+from mlir_lens.verifier.verify import has_opaque_part
+
+
+class Misuse(NamedTuple):
+    """A name that cannot be used as it is. `value` is the definition that it clashes with."""
+
+    slot: int
+    message: str
+    value: Value | None = None
+    stated: ir.Type | None = None
+
+
+class Binder:
+    def __init__(self, linker: Linker) -> None:
+        self._linker = linker
+        self.misuses: dict[Item, list[Misuse]] = {}
+        self.redefinitions: dict[Value, Value] = {}
+        """Each value whose name was already taken, with the one that took it."""
+        self.repeated_labels: dict[Scope, list[LabelItem]] = {}
+        self._unresolved: defaultdict[str, set[Operation]] = defaultdict(set)
+
+    def bind(self, dirt: Dirt) -> None:
+        scopes = self._linker.scopes
+        for item in dirt.dropped:
+            self._forget(item)
+        for value in dirt.dropped_values:
+            self.redefinitions.pop(value, None)
+        self.repeated_labels = {scope: labels for scope, labels in self.repeated_labels.items() if scope.body in scopes}
+        self._check_definitions(dirt)
+        blocks: dict[Scope, dict[str, Block]] = {}
+        for scope in (*dirt.new_scopes, *dirt.relabelled):
+            if scope.body in scopes and (scope.labels or scope in dirt.relabelled):
+                blocks[scope] = self._label_table(scope)
+                dirt.stale.update(item.op for item in scope.body if isinstance(item, OpItem) and item.form.successors)
+        for op in dirt.stale:
+            old = op.origin
+            if isinstance(old, OpItem) and op.block and old not in dirt.unbound:
+                self._forget(old)
+                dirt.changed.update((op, op.block, *((operand.defined, "users") for operand in op.operands)))
+                self._bind(old, scopes[old.body], blocks, dirt)
+                dirt.unfinished.add(scopes[old.body])
+        for item, scope in dirt.unbound.items():
+            self._bind(item, scope, blocks, dirt)
+            if item.form.regions:
+                self._linker.complete(item)
+
+    def _forget(self, item: Item) -> None:
+        self.misuses.pop(item, None)
+        for name in item.names if self._unresolved and isinstance(item, OpItem) else ():
+            if name in self._unresolved and isinstance(item, OpItem):
+                self._unresolved[name].discard(item.op)
+                if not self._unresolved[name]:
+                    del self._unresolved[name]
+
+    # Definitions
+
+    def _check_definitions(self, dirt: Dirt) -> None:
+        scopes = self._linker.scopes
+        for scope, name in dirt.renamed:
+            if scope.body not in scopes:
+                continue
+            dirt.stale.update(self._unresolved.get(name, ()))
+            # A use inside this scope may now mean another definition, further out or further in.
+            for outer in scope.outwards():
+                rivals = [*outer.definitions(name), *filter(None, [(outer.guesses or {}).get(name)])]
+                for first in rivals if outer is not scope or len(rivals) > 1 else ():
+                    dirt.stale.update(user for value in _group(first) for user in value._users)
+            for inner in scope.inwards():
+                if name in inner.values:
+                    self._check_name(inner, name)
+                if inner.guesses and name in inner.guesses:
+                    dirt.stale.update(inner.guesses[name]._users, filter(None, [inner.region._parent]))
+        for scope in dirt.new_scopes:
+            outer_names = [outer.values for outer in scope.outwards() if outer is not scope and outer.values]
+            taken = {name for names in outer_names for name in names.keys() & scope.values.keys()}
+            for name in taken.union(scope.repeats or ()) if scope.body in scopes else ():
+                self._check_name(scope, name)
+
+    def _check_name(self, scope: Scope, name: str) -> None:
+        rivals = [value for outer in scope.outwards() for value in outer.definitions(name)]
+        first = min(rivals, key=lambda value: (visible_from(value), value.index)) if len(rivals) > 1 else rivals[0]
+        for value in scope.definitions(name):
+            if value is first:
+                self.redefinitions.pop(value, None)
+            else:
+                self.redefinitions[value] = first
+
+    def _label_table(self, scope: Scope) -> dict[str, Block]:
+        table: dict[str, Block] = {}
+        labels = scope.labels or {}
+        in_order = [item for item in scope.body if isinstance(item, LabelItem)] if labels else []
+        repeated = [item for item in in_order if table.setdefault(item.names[0], labels[item]) is not labels[item]]
+        self.repeated_labels.pop(scope, None)
+        if repeated:
+            self.repeated_labels[scope] = repeated
+        return table
+
+    # Uses
+
+    def _bind(self, item: OpItem, scope: Scope, blocks: dict[Scope, dict[str, Block]], dirt: Dirt) -> None:
+        op, names, local = item.op, item.names, scope.values
+        operands = []
+        for form in item.form.operands:
+            value = local.get(names[form.slot])
+            if value is None or value.type is not form.type or form.number or scope.repeats or op.is_opaque:
+                value = self._resolve(item, form, scope)
+            operands.append(value)
+        op.set_operands(operands)
+        if item.form.successors:
+            self._bind_successors(item, scope, blocks, dirt)
+        dirt.unverified.add(op)
+        dirt.used += operands
+
+    def _resolve(self, item: OpItem, form: OperandForm, scope: Scope) -> Value:
+        name, op = item.names[form.slot], item.op
+        written = f"{name}#{form.number}" if form.number else name
+        first = scope.find(name, item)
+        if (
+            first is not None
+            and op.is_opaque
+            and item.bodies
+            and not isinstance(first, Guess)
+            and visible_from(first) > item.start
+        ):
+            first = None  # the op defines that name for its own region
+        if first is None:
+            self._unresolved[name].add(op)
+            own = next(
+                (guess for body in item.bodies if (guess := (self._linker.scopes[body].guesses or {}).get(name))), None
+            )
+            self._misuse(item, Misuse(form.slot, "use of undeclared SSA value name"))
+            return StandIn(form.type, written, own)
+        value = member(first, form.number)
+        if value is None:
+            if not isinstance(first, Guess):
+                self._misuse(item, Misuse(form.slot, "reference to invalid result number"))
+            self._unresolved[name].add(op)
+            return StandIn(form.type, written, first)
+        if value.type is form.type or op.is_opaque:
+            return value
+        if value.type is not ir.UNKNOWN and not (has_opaque_part(value.type) and has_opaque_part(form.type)):
+            types = f"{form.type!r} vs {value.type!r}"
+            message = f"use of value '{name}' expects different type than prior uses: {types}"
+            self._misuse(item, Misuse(form.slot, message, value, form.type))
+        return StandIn(form.type, written, value)
+
+    def _misuse(self, item: OpItem, misuse: Misuse) -> None:
+        if not item.op.is_opaque:
+            self.misuses.setdefault(item, []).append(misuse)
+
+    def _bind_successors(self, item: OpItem, scope: Scope, blocks: dict[Scope, dict[str, Block]], dirt: Dirt) -> None:
+        if scope not in blocks:
+            blocks[scope] = self._label_table(scope)
+        successors = []
+        for slot in item.form.successors:
+            if (block := blocks[scope].get(item.names[slot])) is None:
+                self._misuse(item, Misuse(slot, "reference to an undefined block"))
+            successors.append(block or Block(name=item.names[slot]))
+        item.op.successors = tuple(successors)
+        dominance.control_flow_changed(scope.region)
+        dirt.changed.add(dominance.control_flow_key(scope.region))
+
+
+def _group(first: Value) -> list[Value]:
+    owner = first._owner
+    if not isinstance(owner, Operation):
+        return [first]
+    return [value for value in owner.results if stem(value.name) == stem(first.name)]

@@ -1,0 +1,379 @@
+"""Makes the IR follow the splices of the syntax tree: its ops, blocks and regions, and the names they define.
+
+Uses are bound afterwards, by the binder, from what is noted here in `Dirt`.
+"""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from mlir_lens.document.scopes import Guess, Scope, stem
+from mlir_lens.ir import Block, Operation, Region, Type, Unknowable, Value, dominance
+from mlir_lens.syntax import hooks
+from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.tree import Body, Item, LabelItem, OpItem, Reading, RegionForm, Splice
+
+_log = logging.getLogger(__name__)
+
+_SHAPING_TRAITS = frozenset({"IsIsolatedFromAbove", "HasOnlyGraphRegion"})
+"""Verdicts deep inside an op rest on these without recording it."""
+
+
+@dataclass
+class Dirt:
+    """What a batch of splices leaves to do."""
+
+    unbound: dict[OpItem, Scope] = field(default_factory=dict)
+    """New ops."""
+    stale: set[Operation] = field(default_factory=set)
+    """Old ops whose names must be looked up again."""
+    unverified: set[Operation] = field(default_factory=set)
+    changed: set[Hashable] = field(default_factory=set)
+    """What rules may have recorded."""
+    renamed: set[tuple[Scope, str]] = field(default_factory=set)
+    """Names that an old scope has gained or lost."""
+    new_scopes: list[Scope] = field(default_factory=list)
+    relabelled: set[Scope] = field(default_factory=set)
+    unfinished: set[Scope] = field(default_factory=set)
+    """Scopes that may lack or have lost the need for an implied terminator."""
+    dropped: list[Item] = field(default_factory=list)
+    dropped_values: list[Value] = field(default_factory=list)
+    dropped_ops: list[Operation] = field(default_factory=list)
+    used: list[Value] = field(default_factory=list)
+    """Values that have gained a use."""
+
+
+class Linker:
+    def __init__(self, root: Body, module: Operation) -> None:
+        self.scopes: dict[Body, Scope] = {root: Scope(root, None)}
+        self.dirt = Dirt()
+        scope = self.scopes[root]
+        scope.region.set_blocks([scope.entry])
+        module.regions = (scope.region,)
+        scope.region._parent = module
+        self._spare: dict[str, Value] = {}
+        """Values of the ops being replaced, which their successors take over so that no use has to change."""
+
+    def apply(self, splice: Splice) -> None:
+        scope, dirt = self.scopes[splice.body], self.dirt
+        kept = {body for item in splice.removed for body in item.bodies if body in self.scopes}
+        kept.intersection_update(body for item in splice.added for body in item.bodies)
+        has_labels = any(isinstance(item, LabelItem) for item in (*splice.removed, *splice.added))
+        keeps_order = not has_labels and (not kept or len(splice.removed) == len(splice.added) == 1)
+        self._drop_implied(scope)
+        old_names = {
+            item.names[slot]
+            for item in splice.removed
+            if isinstance(item, OpItem)
+            for slot in range(len(item.form.result_counts))
+        }
+        former_owners = {body: self.scopes[body].region._parent for body in kept}
+        for item in splice.removed:
+            self._remove(item, scope, kept, keeps_values=keeps_order)
+        new_ops = self._add_all(splice.added, scope)
+        self._retire(self._spare.values())
+        self._spare = {}
+        new_names = {stem(result.name) for op in new_ops for result in op.results if result.name}
+        dirt.renamed.update(
+            (scope, name)
+            for name in old_names | new_names
+            if not keeps_order or self._is_contested(scope, name, old_names, new_names)
+        )
+        dirt.renamed.update(
+            (scope, name)
+            for item in (*splice.removed, *splice.added)
+            if isinstance(item, LabelItem)
+            for name in item.names[1:]
+        )
+        if has_labels or self._changes_entry(scope):
+            self._relink(scope)
+        else:
+            self._insert(new_ops, scope, splice)
+        for body, former in former_owners.items():
+            self._reseat(self.scopes[body], former)
+        dirt.unfinished.add(scope)
+
+    @staticmethod
+    def _changes_entry(scope: Scope) -> bool:
+        """Whether the region gains or loses the block that has no label."""
+        first = next((item for item in scope.body if isinstance(item, OpItem | LabelItem)), None)
+        needs_entry = isinstance(first, OpItem) or bool(scope.entry._arguments) or scope.parent is None
+        return needs_entry != (scope.region._blocks[:1] == [scope.entry])
+
+    @staticmethod
+    def _is_contested(scope: Scope, name: str, old_names: set[str], new_names: set[str]) -> bool:
+        return name not in old_names or name not in new_names or bool(scope.repeats and name in scope.repeats)
+
+    # Taking away
+
+    def _retire(self, values: Iterable[Value]) -> None:
+        for value in values:
+            self.dirt.stale.update(value._users)
+            self.dirt.changed.add(value)
+            self.dirt.dropped_values.append(value)
+
+    def _remove(self, item: Item, scope: Scope, kept: set[Body], *, keeps_values: bool) -> None:
+        dirt = self.dirt
+        dirt.dropped.append(item)
+        if isinstance(item, LabelItem) and scope.labels:
+            block = scope.labels.pop(item)
+            for argument in block._arguments:
+                scope.undefine(argument.name, argument)
+            self._retire(block._arguments)
+            dirt.changed.update((block, (block, "arguments")))
+        if not isinstance(item, OpItem):
+            return
+        op = item.op
+        for name, first in _groups(op):
+            scope.undefine(name, first)
+        for result in op.results:
+            if keeps_values and result.name and self._spare.setdefault(result.name, result) is result:
+                continue
+            self._retire([result])
+        self._unlink(op, scope)
+        dirt.unbound.pop(item, None)
+        for body in item.bodies:
+            if body not in kept:
+                self._remove_scope(self.scopes.pop(body))
+
+    def _unlink(self, op: Operation, scope: Scope) -> None:
+        dirt = self.dirt
+        dirt.changed.update((op, op.block, (scope.region, op.symbol_name or "")))
+        dirt.changed.update((operand.defined, "users") for operand in op.operands)
+        if op._next is None:
+            self._last_changed(op, scope)
+        op.set_operands(())
+        dirt.dropped_ops.append(op)
+        op.detach()
+
+    def _last_changed(self, op: Operation, scope: Scope) -> None:
+        """`op` is becoming, or ceasing to be, the last of its block."""
+        self.dirt.unverified.update(filter(None, (op._previous, scope.region._parent)))
+        if op.successors or (op._previous and op._previous.successors):
+            self._control_flow_changed(scope)
+
+    def _control_flow_changed(self, scope: Scope) -> None:
+        dominance.control_flow_changed(scope.region)
+        self.dirt.changed.add(dominance.control_flow_key(scope.region))
+
+    def _remove_scope(self, scope: Scope) -> None:
+        self._drop_implied(scope)
+        for item in scope.body:
+            self._remove(item, scope, set(), keeps_values=False)
+        self._retire((*scope.entry._arguments, *(scope.guesses or {}).values()))
+        if scope.parent and scope.parent.children:
+            scope.parent.children.discard(scope)
+
+    def _drop_implied(self, scope: Scope) -> None:
+        if scope.implied:
+            self._unlink(scope.implied, scope)
+            scope.implied = None
+
+    # Adding
+
+    def _add_all(self, items: Iterable[Item], scope: Scope) -> list[Operation]:
+        ops = []
+        for item in items:
+            if isinstance(item, OpItem):
+                ops.append(self._add_op(item, scope))
+            elif isinstance(item, LabelItem):
+                self._add_label(item, scope)
+        return ops
+
+    def _add_label(self, item: LabelItem, scope: Scope) -> None:
+        block = Block(item.types, item.names[0])
+        block.origin = item
+        scope.labels = scope.labels or {}
+        scope.labels[item] = block
+        for argument, name in zip(block._arguments, item.names[1:], strict=True):
+            argument.name = name
+            scope.define(name, argument)
+
+    def _add_op(self, item: OpItem, scope: Scope) -> Operation:
+        form = item.form
+        op = item.op = Operation(form.kind, (), form.result_types, form.attributes)
+        op.origin, op.location, op.is_opaque = item, form.location, form.reading is Reading.TOLERANT
+        results = iter(op.results)
+        for name, count in zip(item.names, form.result_counts, strict=False):
+            for number in range(count):
+                next(results).name = name if count == 1 else f"{name}#{number}"
+        if self._spare:
+            op.results = tuple([self._adopt(result, self._spare) for result in op.results])
+        for name, first in _groups(op):
+            scope.define(name, first)
+        self.dirt.unbound[item] = scope
+        if form.regions:
+            spare, self._spare = self._spare, {}
+            bodies = iter(item.bodies)
+            op.regions = tuple(
+                [
+                    self._region(item, region, next(bodies), scope) if region.is_written else Region()
+                    for region in form.regions
+                ]
+            )
+            for region in op.regions:
+                region._parent = op
+            self._spare = spare
+        return op
+
+    def _adopt(self, value: Value, spare: dict[str, Value]) -> Value:
+        """The old value of the same name and type, moved into the place of `value`."""
+        old = spare.get(value.name)
+        if old is None or old.type is not value.type:
+            return value
+        del spare[value.name]
+        old._owner, old.index = value._owner, value.index
+        self.dirt.changed.add(old)
+        return old
+
+    def _region(self, owner: OpItem, form: RegionForm, body: Body, parent: Scope) -> Region:
+        is_new = body not in self.scopes
+        if is_new:
+            self.scopes[body] = Scope(body, parent)
+            parent.children = parent.children or set()
+            parent.children.add(self.scopes[body])
+            self.dirt.new_scopes.append(self.scopes[body])
+        scope = self.scopes[body]
+        arguments = [(owner.names[slot], type) for slot, type in form.arguments]
+        self._set_arguments(scope, arguments, is_guessed=owner.form.reading is Reading.TOLERANT, is_new=is_new)
+        if is_new:
+            self._add_all(body, scope)
+            self._link(scope)
+        self.dirt.unfinished.add(scope)
+        return scope.region
+
+    def _set_arguments(
+        self, scope: Scope, arguments: list[tuple[str, Type]], *, is_guessed: bool, is_new: bool
+    ) -> None:
+        old = [*scope.entry._arguments, *(scope.guesses or {}).values()]
+        for argument in scope.entry._arguments:
+            scope.undefine(argument.name, argument)
+        spare = {value.name: value for value in old if isinstance(value, Guess) == is_guessed}
+        made = [Guess(type, name, scope) if is_guessed else Value(type, name) for name, type in arguments]
+        values = [self._adopt(value, spare) for value in made] if spare else made
+        scope.guesses = {value.name: value for value in values if isinstance(value, Guess)} or None
+        scope.entry.set_arguments(() if is_guessed else values)
+        for argument in scope.entry._arguments:
+            scope.define(argument.name, argument)
+        if not is_new:
+            self._retire(value for value in old if value not in values)
+            self.dirt.renamed.update((scope, value.name) for value in set(old) ^ set(values))
+            self.dirt.renamed.update((scope, name) for name in scope.repeats or ())
+            self.dirt.changed.add((scope.entry, "arguments"))
+
+    # Blocks
+
+    def _link(self, scope: Scope) -> None:
+        """Put every op into its block."""
+        block, blocks = scope.entry, []
+        for item in scope.body:
+            if isinstance(item, OpItem):
+                block.insert(item.op)
+            elif isinstance(item, LabelItem) and scope.labels:
+                blocks.append(block := scope.labels[item])
+        has_entry = scope.entry._first or scope.entry._arguments or scope.parent is None
+        scope.region.set_blocks([scope.entry, *blocks] if has_entry else blocks)
+
+    def _relink(self, scope: Scope) -> None:
+        dirt, old_blocks = self.dirt, scope.region._blocks
+        for item in scope.body:
+            if isinstance(item, OpItem):
+                item.op.detach()
+        for block in (scope.entry, *(scope.labels or {}).values()):
+            block.region = None
+        self._link(scope)
+        self._control_flow_changed(scope)
+        dirt.changed.update((scope.region, *old_blocks, *scope.region._blocks))
+        dirt.changed.update((scope.region, name) for name in scope.region._symbols or ())
+        dirt.unverified.update(scope.region.walk(), filter(None, [scope.region._parent]))
+        dirt.relabelled.add(scope)
+
+    def _insert(self, ops: list[Operation], scope: Scope, splice: Splice) -> None:
+        """For a splice that leaves the blocks as they are."""
+        following = splice.following
+        while following is not None and not isinstance(following, OpItem | LabelItem):
+            following = scope.body.after(following)
+        before = following.op if isinstance(following, OpItem) else None
+        if before:
+            block = before.block
+        else:
+            blocks = scope.region._blocks
+            at = (
+                blocks.index(scope.labels[following])
+                if isinstance(following, LabelItem) and scope.labels
+                else len(blocks)
+            )
+            block = blocks[at - 1]
+        assert block
+        for op in ops:
+            block.insert(op, before)
+            self.dirt.changed.update((block, (scope.region, op.symbol_name or "")))
+        if ops and before is None:
+            self._last_changed(ops[0], scope)
+            self._last_changed(ops[-1], scope)
+
+    def _reseat(self, scope: Scope, former: Operation | None) -> None:
+        """The region has a new owner."""
+        owner = scope.region._parent
+        assert owner and former
+        self._drop_implied(scope)
+        is_reshaped = (
+            owner.kind.traits ^ former.kind.traits
+        ) & _SHAPING_TRAITS or owner.kind.is_registered != former.kind.is_registered
+        if is_reshaped or self._changes_entry(scope):
+            self._relink(scope)
+
+    # What the custom form leaves out. This needs bound operands.
+
+    def finish(self, scope: Scope) -> None:
+        item, region = scope.body.owner, scope.region
+        if item is None or scope.implied or item.form.reading is not Reading.CUSTOM:
+            return
+        op, kind = item.op, item.form.kind
+        assert isinstance(kind, OpDefinition)
+        end_block = hooks.ends_block.get(kind.name)
+        if not (end_block or "terminator" in kind.facts or "SingleBlock" in kind.traits):
+            return
+        if not region._blocks and ("syntax" in kind.facts or end_block or "terminator" in kind.facts):
+            region.set_blocks([scope.entry])
+            self.dirt.changed.add(region)
+        block = region._blocks[-1] if region._blocks else None
+        if block is None or (block._last and block._last.has_trait("IsTerminator")):
+            return
+        if end_block:
+            scope.implied = _guarded(lambda: end_block(op, block))
+        elif "terminator" in kind.facts:
+            terminator = kind.context.kind(kind.facts["terminator"])
+            scope.implied = Operation(terminator, attributes=terminator.defaults)
+        if scope.implied:
+            block.insert(scope.implied)
+            self._last_changed(scope.implied, scope)
+            self.dirt.changed.add(block)
+            self.dirt.unverified.add(scope.implied)
+
+    @staticmethod
+    def complete(item: OpItem) -> None:
+        if item.form.reading is Reading.CUSTOM and (fill := hooks.completes.get(item.op.name)):
+            _guarded(lambda: fill(item.op, item.form.extra))
+
+
+def _guarded(hook: Callable[[], Operation | None]) -> Operation | None:
+    try:
+        return hook()
+    except Unknowable:
+        return None
+    except Exception:
+        _log.exception("completing an op failed")
+        return None
+
+
+def _groups(op: Operation) -> Iterator[tuple[str, Value]]:
+    """Each name before the `=`, with its first value."""
+    for result in op.results:
+        if "#" not in result.name:
+            if result.name:
+                yield result.name, result
+        elif result.name.endswith("#0"):
+            yield result.name[:-2], result

@@ -1,0 +1,144 @@
+"""The names that each region defines, and how a use finds its definition."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlir_lens import ir
+from mlir_lens.ir import Block, Operation, Region, Type, Value
+from mlir_lens.syntax.tree import Body, Item, LabelItem, OpItem
+
+
+class Guess(Value):
+    """A name in the header of an op that we cannot read, which may be an argument of its region."""
+
+    __slots__ = ("scope",)
+
+    def __init__(self, type: Type, name: str, scope: Scope) -> None:
+        super().__init__(type, name)
+        self.scope = scope
+
+
+class Scope:
+    __slots__ = ("body", "children", "entry", "guesses", "implied", "labels", "parent", "region", "repeats", "values")
+
+    def __init__(self, body: Body, parent: Scope | None) -> None:
+        self.body = body
+        self.parent = parent
+        self.children: set[Scope] | None = None
+        self.region = Region()
+        self.entry = Block()
+        """Holds the arguments that the owner names, and the ops before the first label. It may be left unused."""
+        self.entry.origin = body
+        self.values: dict[str, Value] = {}
+        """By the name without `#`: the value, or the first of a group."""
+        self.repeats: dict[str, list[Value]] | None = None
+        """Further definitions of a name in `values`."""
+        self.guesses: dict[str, Guess] | None = None
+        self.labels: dict[LabelItem, Block] | None = None
+        self.implied: Operation | None = None
+        """The terminator that the text leaves out."""
+
+    def define(self, name: str, value: Value) -> None:
+        if self.values.setdefault(name, value) is not value:
+            self.repeats = self.repeats or {}
+            self.repeats.setdefault(name, []).append(value)
+
+    def undefine(self, name: str, value: Value) -> None:
+        if not self.repeats or name not in self.repeats:
+            del self.values[name]
+            return
+        others = self.repeats[name]
+        if self.values[name] is value:
+            self.values[name] = others.pop()
+        else:
+            others.remove(value)
+        if not others:
+            del self.repeats[name]
+
+    def definitions(self, name: str) -> list[Value]:
+        """Its own, in no set order."""
+        if name not in self.values:
+            return []
+        return [self.values[name], *(self.repeats.get(name, ()) if self.repeats else ())]
+
+    def outwards(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent
+
+    def inwards(self) -> Iterator[Scope]:
+        pending = [self]
+        while pending:
+            yield (scope := pending.pop())
+            pending += scope.children or ()
+
+    def find(self, name: str, user: Item) -> Value | None:
+        scope: Scope | None = self
+        guess = None
+        while scope:
+            if (value := scope.values.get(name)) is not None:
+                if scope.repeats and name in scope.repeats:
+                    value = _nearest(scope.definitions(name), user.start)
+                # A guess gives way only to a definition that is already visible where it is made.
+                return value if guess is None or visible_from(value) <= guess.scope.body.start else guess
+            if guess is None and scope.guesses:
+                guess = scope.guesses.get(name)
+            scope = scope.parent
+        return guess
+
+
+def _nearest(values: list[Value], offset: int) -> Value:
+    values.sort(key=visible_from)
+    return next((value for value in reversed(values) if visible_from(value) <= offset), values[0])
+
+
+def stem(name: str) -> str:
+    """`%pair` of `%pair#1`."""
+    return name.partition("#")[0]
+
+
+def member(first: Value, number: int) -> Value | None:
+    """The value that `#number` picks from a group."""
+    if number == 0:
+        return first
+    owner, at = first._owner, first.index + number
+    if (
+        isinstance(owner, Operation)
+        and at < len(owner.results)
+        and owner.results[at].name == f"{stem(first.name)}#{number}"
+    ):
+        return owner.results[at]
+    return None
+
+
+def definition_site(value: Value) -> tuple[Item, int] | None:
+    """The item that defines it, and the slot of its name."""
+    if isinstance(value, ir.StandIn):
+        return definition_site(value.real) if value.real else None
+    origin = value.scope.body if isinstance(value, Guess) else value._owner and value._owner.origin
+    if isinstance(origin, LabelItem):
+        return origin, value.index + 1
+    if isinstance(origin, OpItem):
+        remaining = value.index
+        for slot, count in enumerate(origin.form.result_counts):
+            if (remaining := remaining - count) < 0:
+                return origin, slot
+    if isinstance(origin, Body) and (owner := origin.owner):
+        written = [region for region in owner.form.regions if region.is_written]
+        slots = [slot for slot, _ in written[owner.bodies.index(origin)].arguments]
+        return owner, next(slot for slot in slots if owner.names[slot] == value.name) if isinstance(
+            value, Guess
+        ) else slots[value.index]
+    return None
+
+
+def visible_from(value: Value) -> int:
+    """Where in the text MLIR's parser learns of it: a result only after its op's regions."""
+    owner = value._owner
+    origin = owner.origin if owner else None
+    if isinstance(origin, Body):
+        return origin.start
+    assert isinstance(origin, Item)
+    return origin.span.end

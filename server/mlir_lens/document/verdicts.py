@@ -1,0 +1,53 @@
+"""The verifier's verdict on each op, with what it rests on, so that a change re-runs only the rules that read it."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+
+from mlir_lens.document.linker import Dirt
+from mlir_lens.ir import Operation
+from mlir_lens.syntax.context import Context
+from mlir_lens.verifier import Fault, verify
+
+
+class Verdicts:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.faults: dict[Operation, list[Fault]] = {}
+        self._reads: dict[Operation, tuple[Hashable, ...]] = {}
+        self._readers: defaultdict[Hashable, set[Operation]] = defaultdict(set)
+        self._pending: set[Operation] = set()
+        self.runs = 0
+        """How many times an op has been verified."""
+
+    def note(self, dirt: Dirt) -> None:
+        self._pending |= dirt.unverified
+        if self._readers:
+            for key in (*dirt.changed, *((value.defined, "users") for value in dirt.used)):
+                self._pending.update(self._readers.get(key, ()))
+        for op in dirt.dropped_ops:
+            self._forget(op)
+
+    def settle(self) -> None:
+        pending, self._pending = self._pending, set()
+        for op in pending:
+            if op in self._reads or op in self.faults:
+                self._forget(op)
+            if op.block is not None:
+                self._verify(op)
+
+    def _verify(self, op: Operation) -> None:
+        reads: list[Hashable] = []
+        self.runs += 1
+        if faults := verify(op, self._context, reads):
+            self.faults[op] = faults
+        if reads:
+            self._reads[op] = keys = tuple(set(reads))
+            for key in keys:
+                self._readers[key].add(op)
+
+    def _forget(self, op: Operation) -> None:
+        self.faults.pop(op, None)
+        for key in self._reads.pop(op, ()):
+            self._readers[key].discard(op)
+            if not self._readers[key]:
+                del self._readers[key]

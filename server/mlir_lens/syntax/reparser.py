@@ -1,0 +1,247 @@
+"""Brings a tree up to date with an edit, from the top down.
+
+The items around the edit are read again, and take over their old bodies. In each body, reading starts at the
+first item that looked at the changed text, and stops at the first old boundary after it. An item that comes out
+as it was stays, so the log of splices holds only real changes.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from mlir_lens.ir import Attribute, Type
+from mlir_lens.syntax.braces import Repairs
+from mlir_lens.syntax.context import Context
+from mlir_lens.syntax.item_parser import ItemParser
+from mlir_lens.syntax.line_cache import LineCache
+from mlir_lens.syntax.trail import AliasRead
+from mlir_lens.syntax.tree import AliasItem, Body, Item, OpItem, Splice
+from mlir_lens.text.edits import Span
+
+MAX_REGION_DEPTH = 500
+_REST_OF_LINE = re.compile(r"[^\n]*+")
+
+
+class Change(NamedTuple):
+    """From `start` to `end` of the new text is new, and `growth` longer than what it replaced."""
+
+    start: int
+    end: int
+    growth: int
+
+
+class _Run:
+    """The state of reading again in one body."""
+
+    def __init__(self, donor: Body | None, start: int) -> None:
+        self.donor = donor
+        self.start = start
+        """Of the donor, in the old text."""
+        self.visited: set[Item] = set()
+        self.old_bodies: dict[int, Body] = {}
+        self.read: dict[tuple[int, str], tuple[Body, int]] = {}
+        """An op that fails after a body is read a second time, and must not read that body again."""
+
+    def take(self, old_start: int) -> Body | None:
+        item, _ = self.donor.locate(old_start - 1 - self.start) if self.donor is not None else (None, 0)
+        if item and self.donor is not None and item not in self.visited:
+            self.visited.add(item)
+            offset = self.start + self.donor.offset_of(item) + item.lead
+            for body in sorted(item.bodies, key=lambda body: body.own_offset):
+                self.old_bodies[offset + body.own_offset] = body
+                offset += body.length
+        return self.old_bodies.pop(old_start, None)
+
+
+class Reparser(ItemParser):
+    def __init__(
+        self,
+        text: str,
+        context: Context,
+        repairs: Repairs,
+        change: Change,
+        lines: LineCache,
+        aliases: dict[str, list[AliasItem]],
+    ) -> None:
+        super().__init__(text, context)
+        self.splices: list[Splice] = []
+        self.fresh: set[Item] = set()
+        """The items with traces that this pass has read, so with the aliases as they now are."""
+        self._far: set[Item] = set()
+        self._repairs = repairs
+        self._change = change
+        # Tolerant reading goes by indentation, so the rest of the line counts as changed.
+        self._changed_to = self._line_end(change.end)
+        self._lines = lines
+        self._old_aliases = aliases
+        self._top_level_start = 0
+        self._aliases: dict[str, AliasItem | None] = {}
+        self._run = _Run(None, 0)
+        self._depth = 0
+
+    def _line_end(self, offset: int) -> int:
+        return _REST_OF_LINE.match(self.text, offset).end()  # type: ignore[union-attr]  # it matches the empty text too
+
+    # Aliases. Only those defined further up are visible.
+
+    def _visible_alias(self, name: str) -> AliasItem | None:
+        if name not in self._aliases:
+            earlier = [(item.start, item) for item in self._old_aliases.get(name, ())]
+            start, first = min(earlier, key=lambda entry: entry[0], default=(0, None))
+            self._aliases[name] = first if start < self._top_level_start else None
+        return self._aliases[name]
+
+    def has_alias(self, name: str) -> bool:
+        self.trail.append(AliasRead(name))
+        return self._visible_alias(name) is not None
+
+    def alias(self, name: str, span: Span) -> Type | Attribute:
+        self.trail.append(AliasRead(name))
+        if (definition := self._visible_alias(name)) is None:
+            raise self.plain_error(f"undefined symbol alias id '{name[1:]}'", span)
+        if definition.value is None:
+            raise self.unreadable()
+        return definition.value
+
+    # Bodies
+
+    def update(self, root: Body) -> None:
+        self._refresh(root, 0, 0, None, is_new=False)
+
+    def body(self, *, is_inline: bool) -> Body:
+        start, run, dialect = self.last_end, self._run, self.default_dialect
+        if (known := run.read.get((start, self.default_dialect))) is not None:
+            self.furthest = max(self.furthest, known[1])
+            self.advance(start + known[0].length)
+            return known[0]
+        if self._depth >= MAX_REGION_DEPTH:
+            raise self.plain_error(f"regions are nested more than {MAX_REGION_DEPTH} levels deep", start - 1)
+        change = self._change
+        old_start = start if start <= change.start else start - change.growth if start > change.end else None
+        body = run.take(old_start) if old_start is not None and not is_inline else None
+        is_new = body is None or body.default_dialect != self.default_dialect
+        if body is None or is_new:
+            body = Body(self.default_dialect)
+        self._depth += 1
+        try:
+            limit = self.pos + 1 if is_inline else self._repairs.unclosed.get(start - 1)
+            self._refresh(body, start, old_start or 0, limit, is_new=is_new)
+        finally:
+            self._depth -= 1
+            self._run, self.default_dialect = run, dialect
+        run.read[start, self.default_dialect] = body, self.furthest
+        return body
+
+    def _first_affected(self, body: Body, start: int, offset: int) -> tuple[Item | None, int]:
+        """The first item whose reading looked at `offset` or later, and where the blank text before it begins."""
+        item, begin = body.locate(offset - start)
+        line_start = self.text.rfind("\n", 0, offset) + 1 - start
+        while (earlier := body.before(item)) and begin + earlier.reach >= line_start:
+            item, begin = earlier, begin - earlier.lead - earlier.length
+        for far in body.far_reaching:
+            far_begin = body.offset_of(far)
+            if far_begin < begin and far_begin + far.lead + far.length + far.reach >= line_start:
+                item, begin = far, far_begin
+        return item, start + begin
+
+    def _refresh(self, body: Body, start: int, old_start: int, limit: int | None, *, is_new: bool) -> None:
+        """Leaves the cursor at the end of the body. `limit` is where one without a closing brace ends."""
+        change = self._change
+        is_top_level = self._depth == 0
+        first: Item | None = None
+        position = start
+        if not is_new and start <= self._changed_to:
+            first, position = self._first_affected(body, start, min(max(change.start, start), start + body.length))
+            if start > change.start:
+                first, position = body.first, start
+        elif not is_new:
+            position = start + body.size
+        if limit is not None or not body.is_closed:
+            # Its end may have moved, and the items near it with it.
+            first, position = (body.first, start) if not is_new else (None, start)
+        can_rejoin = not is_new and limit is None and body.is_closed
+        if is_top_level:
+            self._top_level_start = position
+        self._run = _Run(None if is_new else body, old_start)
+        self.advance(position)
+        items, stop = self._read_items(body, limit, old_start + change.growth if can_rejoin else None, first)
+        self._splice(body, first, stop, items, is_new=is_new)
+        if stop:
+            self.advance(start + body.size)
+        body.is_closed = self.at("}") and (limit is None or self.pos < limit)
+        if body.is_closed or is_top_level:
+            self.advance(self.pos)
+        body.is_closed |= is_top_level
+        body.length = self.last_end - start
+        for far in body.far_reaching:
+            self.furthest = max(self.furthest, start + body.offset_of(far) + far.lead + far.length + far.reach)
+
+    def _read_items(
+        self, body: Body, limit: int | None, origin: int | None, first: Item | None
+    ) -> tuple[list[Item], Item | None]:
+        """Up to the body's end, or an old item, which is returned. `origin` turns old offsets into new ones."""
+        items: list[Item] = []
+        is_top_level = self._depth == 0
+        text, stray, dialect = self.text, self._repairs.stray, body.default_dialect
+        end = len(text) if limit is None else min(limit, len(text))
+        outermost = self.furthest
+        while self.pos < end and (text[self.pos] != "}" or is_top_level or self.pos in stray):
+            if (
+                origin is not None
+                and first
+                and self.last_end >= self._changed_to
+                and self.last_end > self._change.start
+            ):
+                old, begin = body.locate(self.last_end - origin)
+                if old and begin == self.last_end - origin and begin >= body.offset_of(first):
+                    self.furthest = outermost
+                    return items, old
+            self.furthest = 0
+            item = self._lines.read(self, dialect) or self._new_item(is_top_level, dialect)
+            item.reach = max(self.furthest, self.pos) - self.last_end
+            outermost = max(outermost, self.furthest)
+            items.append(item)
+        self.furthest = outermost
+        return items, None
+
+    def _new_item(self, is_top_level: bool, dialect: str) -> Item:
+        start = self.pos
+        self.default_dialect = dialect
+        item = self.item(is_top_level=is_top_level)
+        if isinstance(item, AliasItem) and self._visible_alias(item.name) is None:
+            self._aliases[item.name] = item
+        elif isinstance(item, OpItem):
+            self._lines.learn(self, dialect, start, item)
+        if self.furthest > self.pos and self.text.find("\n", self.pos, self.furthest) >= 0:
+            self._far.add(item)
+        return item
+
+    def _splice(self, body: Body, first: Item | None, stop: Item | None, items: list[Item], *, is_new: bool) -> None:
+        old: list[Item] = []
+        item = first
+        while item is not None and item is not stop:
+            old.append(item)
+            item = body.after(item)
+        far = [each for each in body.far_reaching if each not in old] if body.far_reaching else []
+        shared = min(len(old), len(items))
+        head = next((at for at in range(shared) if old[at].content() != items[at].content()), shared)
+        tail = next((at for at in range(shared - head) if old[~at].content() != items[~at].content()), shared - head)
+        for at in (*range(head), *range(-tail, 0)):
+            kept, new = old[at], items[at]
+            kept.lead, kept.length, kept.reach = new.lead, new.length, new.reach
+            items[at] = kept
+            if new in self._far:
+                self._far.add(kept)
+        for each in items:
+            if each.traces:
+                self.fresh.add(each)
+            for inner in each.bodies:
+                assert isinstance(each, OpItem)
+                inner.owner = each
+        body.far_reaching = (*far, *(each for each in items if each in self._far)) if self._far else tuple(far)
+        if old or items:
+            body.replace(first, stop, items)
+        removed, added = old[head : len(old) - tail], items[head : len(items) - tail]
+        if not is_new and (removed or added):
+            self.splices.append(Splice(body, removed, added, items[-tail] if tail else stop))

@@ -1,0 +1,223 @@
+"""The syntax of a text: items, and the bodies of regions that hold further items.
+
+No node holds an absolute offset. Offsets inside an item are its *own* coordinates: they count from its
+start, as if its bodies were empty. So an edit changes only the lengths of the items around it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from enum import Enum, auto
+from typing import NamedTuple
+
+from mlir_lens.ir import Attribute, Location, Operation, Type
+from mlir_lens.ir.kinds import OpKind
+from mlir_lens.syntax.siblings import Page, Siblings
+from mlir_lens.syntax.trail import Trace
+from mlir_lens.text.edits import Span
+
+ANY_DIALECT = "*"
+"""The default dialect inside an op whose syntax we do not know."""
+
+
+class Item:
+    __slots__ = ("lead", "length", "page", "reach", "traces")
+
+    page: Page
+    bodies: tuple[Body, ...] = ()
+    names: tuple[str, ...] = ()
+    """The values and blocks that its own text names, in order. An index into it is a *slot*."""
+    offsets: tuple[int, ...] = ()
+    """Where each of `names` starts."""
+
+    def __init__(self) -> None:
+        self.lead = 0
+        """The length of the blank text and comments before it."""
+        self.length = 0
+        self.reach = 0
+        """How far past its end lies the last token that reading it looked at."""
+        self.traces: tuple[Trace, ...] = ()
+
+    @property
+    def body(self) -> Body:
+        """The one that holds it."""
+        body = self.page.owner
+        assert isinstance(body, Body)
+        return body
+
+    @property
+    def start(self) -> int:
+        body = self.body
+        return body.start + body.offset_of(self) + self.lead
+
+    @property
+    def span(self) -> Span:
+        return Span(start := self.start, start + self.length)
+
+    def place(self, own: Span) -> Span:
+        """From own coordinates to those of the text."""
+        start, end = own.shifted(self.start)
+        for body in self.bodies:
+            start += body.length if own.start >= body.own_offset else 0
+            end += body.length if own.end > body.own_offset or own.start >= body.own_offset else 0
+        return Span(start, end)
+
+    def slot_span(self, slot: int) -> Span:
+        return self.place(Span(self.offsets[slot], self.offsets[slot] + len(self.names[slot])))
+
+    def content(self) -> tuple[object, ...]:
+        """Two items with equal content are interchangeable."""
+        return type(self), self.traces, self.names, self.offsets, self.bodies
+
+
+class Reading(Enum):
+    """How an op's text was read."""
+
+    CUSTOM = auto()
+    GENERIC = auto()
+    TOLERANT = auto()
+    """Only its names and regions are known: it is broken, or in a syntax that we do not know."""
+
+
+class OperandForm(NamedTuple):
+    slot: int
+    number: int
+    type: Type
+
+
+class RegionForm(NamedTuple):
+    is_written: bool
+    arguments: tuple[tuple[int, Type], ...]
+    """Slots and types. In a tolerant reading they are guesses: each may be a use instead."""
+
+
+class OpForm(NamedTuple):
+    """All that an op's text says apart from its names, so ops that differ only in those share one."""
+
+    kind: OpKind
+    reading: Reading
+    name_gap: int
+    """From the end of the last result's name, or from the start, to the op's name."""
+    name_length: int
+    result_counts: tuple[int, ...]
+    """One for each name before the `=`. Those are the first slots."""
+    result_types: tuple[Type, ...]
+    operands: tuple[OperandForm, ...]
+    attributes: Mapping[str, Attribute]
+    successors: tuple[int, ...]
+    regions: tuple[RegionForm, ...]
+    location: Location | None
+    extra: Hashable
+
+
+class OpItem(Item):
+    __slots__ = ("bodies", "form", "names", "offsets", "op")
+
+    op: Operation
+
+    def __init__(
+        self, form: OpForm, names: tuple[str, ...], offsets: tuple[int, ...], bodies: tuple[Body, ...]
+    ) -> None:
+        super().__init__()
+        self.form = form
+        self.names = names
+        self.offsets = offsets
+        self.bodies = bodies
+        """Of the written regions, in order."""
+
+    @property
+    def name_span(self) -> Span:
+        last = len(self.form.result_counts) - 1
+        start = self.form.name_gap + (self.offsets[last] + len(self.names[last]) if last >= 0 else 0)
+        return Span(start, start + self.form.name_length).shifted(self.start)
+
+    def content(self) -> tuple[object, ...]:
+        return *super().content(), self.form
+
+
+class LabelItem(Item):
+    """`^name(%a: i32):`. Slot 0 is the block's name, and the arguments follow."""
+
+    __slots__ = ("names", "offsets", "types")
+
+    def __init__(self, names: tuple[str, ...], offsets: tuple[int, ...], types: tuple[Type, ...]) -> None:
+        super().__init__()
+        self.names = names
+        self.offsets = offsets
+        self.types = types
+
+    def content(self) -> tuple[object, ...]:
+        return *super().content(), self.types
+
+
+class AliasItem(Item):
+    """`#name = ...` or `!name = ...`"""
+
+    __slots__ = ("name", "value")
+
+    def __init__(self, name: str, value: Type | Attribute | None) -> None:
+        super().__init__()
+        self.name = name
+        self.value = value
+        """None where it could not be read."""
+
+    def content(self) -> tuple[object, ...]:
+        return *super().content(), self.name, self.value
+
+
+class MetadataItem(Item):
+    """`{-# ... #-}`"""
+
+    __slots__ = ()
+
+
+class Body(Siblings):
+    """What lies between a region's braces, or a whole text."""
+
+    __slots__ = ("default_dialect", "far_reaching", "is_closed", "length", "own_offset", "owner")
+
+    def __init__(self, default_dialect: str) -> None:
+        super().__init__()
+        self.default_dialect = default_dialect
+        self.owner: OpItem | None = None
+        self.own_offset = 0
+        """Where it lies in its owner's own coordinates."""
+        self.length = 0
+        self.is_closed = True
+        self.far_reaching: tuple[Item, ...] = ()
+        """The items whose reading looked beyond the line on which the next one starts."""
+
+    @property
+    def start(self) -> int:
+        if (owner := self.owner) is None:
+            return 0
+        earlier = sum(body.length for body in owner.bodies if body.own_offset < self.own_offset)
+        return owner.start + self.own_offset + earlier
+
+    @property
+    def span(self) -> Span:
+        return Span(start := self.start, start + self.length)
+
+    def walk(self) -> Iterator[Item]:
+        for item in self:
+            yield item
+            for body in item.bodies:
+                yield from body.walk()
+
+    def item_at(self, offset: int) -> Item | None:
+        """The innermost item whose text holds `offset`, its end included."""
+        relative = offset - self.start
+        item, begin = self.locate(relative)
+        if item is None or relative < begin + item.lead:
+            return self.before(item) if relative == begin else None
+        inner = next((body for body in item.bodies if body.span.touches(offset)), None)
+        return (inner and inner.item_at(offset)) or item
+
+
+class Splice(NamedTuple):
+    """A run of siblings that took the place of another."""
+
+    body: Body
+    removed: list[Item]
+    added: list[Item]
+    following: Item | None

@@ -1,0 +1,82 @@
+"""The rules that hold for every op: dominance, isolation, terminators and successors."""
+
+from mlir_lens.ir import Block, Operation, Region, Value, dominance
+from mlir_lens.ir.tracking import record
+from mlir_lens.syntax.printer import Printer, SourceNaming
+from mlir_lens.verifier.rules import Fault, Faults, plain
+
+
+def _home(value: Value) -> Block | None:
+    return value._owner.block if isinstance(value._owner, Operation) else value._owner
+
+
+def operands_are_available(op: Operation) -> Faults:
+    block = op.block
+    for index, operand in enumerate(op.operands):
+        value = operand.defined
+        definer = value._owner
+        if definer is block or (
+            isinstance(definer, Operation) and definer.block is block and definer._order < op._order
+        ):
+            continue
+        home = _home(value)
+        if home is None or block is None:
+            continue
+        inner, isolated = op, None
+        while inner.block and inner.block.region is not home.region and (outer := inner._parent):
+            isolated = isolated or (outer if outer.has_trait("IsIsolatedFromAbove") else None)
+            inner = outer
+        if isolated:
+            notes = ((isolated, "required by region isolation constraints"),)
+            yield Fault("using value defined outside the region", notes=notes)
+        if not dominance.dominates(value, op) and dominance.is_reachable(block):
+            yield plain(f"operand #{index} does not dominate this use", notes=((value, _where(value, op)),))
+
+
+def _where(value: Value, user: Operation) -> str:
+    home = _home(value)
+    assert home and home.region and user.block
+    is_local = home.region is user.block.region
+    relation = "in the same region" if is_local else "in a parent region"
+    if isinstance(value._owner, Operation):
+        return f"operand defined here (op {'in the same block' if home is user.block else relation})"
+    return f"operand defined as a block argument (block #{home.region.blocks.index(home)} {relation})"
+
+
+def _needs_terminator(region: Region) -> bool:
+    owner = region.parent
+    return len(region.blocks) > 1 or not (
+        owner is None or not owner.kind.is_registered or owner.has_trait("NoTerminator")
+    )
+
+
+class _Outline(Printer):
+    def region(self, region: Region, **_: bool) -> None:
+        self.write("{...}")
+
+
+def ends_its_block(op: Operation) -> Faults:
+    block = op.block
+    if block is None or block.region is None:
+        return
+    if op.successors and op.next is not None:
+        yield plain("operation with block successors must terminate its parent block")
+    is_unterminated = op._next is None and op.kind.is_registered and not op.has_trait("IsTerminator")
+    if is_unterminated and _needs_terminator(block.region):
+        printer = _Outline(SourceNaming())
+        printer.is_generic = True
+        printer.op(op)
+        yield plain(f"block with no terminator, has {printer.take_text()}")
+
+
+def blocks_are_whole(op: Operation) -> Faults:
+    for index, region in enumerate(op.regions):
+        blocks = region.blocks
+        if len(blocks) > 1 and op.has_trait("HasOnlyGraphRegion"):
+            yield f"expects graph region #{index} to have 0 or 1 blocks"
+        if blocks and blocks[0].name:
+            record(dominance.control_flow_key(region))
+            if any(blocks[0] in dominance.successors_of(block) for block in blocks):
+                yield plain("entry block of region may not have predecessors")
+        if any(block._first is None for block in blocks) and _needs_terminator(region):
+            yield plain("empty block: expect at least a terminator")

@@ -1,0 +1,37 @@
+"""Every `valid*.mlir` and `invalid*.mlir` under tests/ means the same to us as to mlir-opt."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.support import GENERIC, mlir_lens, mlir_opt, our_opt
+
+TESTS = Path(__file__).parent
+SPLIT = "--split-input-file"
+QUOTED_OP = re.compile(r'"\w+\.[\w.]+"\(')
+
+
+def files(pattern):
+    return pytest.mark.parametrize("path", sorted(TESTS.rglob(pattern)), ids=lambda path: str(path.relative_to(TESTS)))
+
+
+@files("valid*.mlir")
+def test_a_valid_file_has_no_error(path):
+    mlir_lens("check", path).checked()
+
+
+@files("valid*.mlir")
+@pytest.mark.parametrize("form", [(), GENERIC], ids=["custom", "generic"])
+def test_a_valid_file_prints_back_as_the_same_ir(path, form):
+    ours = our_opt(SPLIT, *form, path).checked()
+    assert mlir_opt(SPLIT, *GENERIC, stdin=ours).checked() == mlir_opt(SPLIT, *GENERIC, path).checked()
+    assert QUOTED_OP.findall(ours) == QUOTED_OP.findall(mlir_opt(SPLIT, *form, path).checked())
+    our_opt(SPLIT, stdin=ours).checked()
+
+
+@files("invalid*.mlir")
+@pytest.mark.parametrize("opt", [our_opt, mlir_opt], ids=["ours", "mlir-opt"])
+def test_an_invalid_file_gets_the_errors_that_it_expects(path, opt):
+    assert "expected-error" in path.read_text()
+    opt(SPLIT, "--verify-diagnostics", path).checked()
