@@ -1,0 +1,134 @@
+"""How the llvm dialect's types are written. Inside one of them, the others may leave out `!llvm.`."""
+
+from contextvars import ContextVar
+from typing import Any
+
+from mlir_lens.dialects.llvm import types
+from mlir_lens.ir import Show, Type
+from mlir_lens.ir.attributes import quote
+from mlir_lens.syntax import hooks
+from mlir_lens.syntax.reader import Reader
+
+hooks.UNKNOWN_FAMILY_MESSAGES["!llvm"] = "unknown LLVM type: {}"
+
+_enclosing_structs: ContextVar[tuple[str, ...]] = ContextVar("enclosing_structs", default=())
+
+
+def _parse_nested(p: Reader) -> Type:
+    if (type := p.optional_type()) is not None:
+        return type
+    start = p.pos
+    keyword = p.keyword()
+    if (family := p.context.family(f"!llvm.{keyword}")) is None:
+        raise p.error(f"unknown LLVM type: {keyword}", start)
+    nested: Type = family.parse_stripped(p)
+    return nested
+
+
+def _spell_nested(show: Show, type: Type) -> str:
+    return show(type).removeprefix("!llvm.")
+
+
+def _spell_list(show: Show, listed: tuple[Type, ...], *more: str) -> str:
+    return ", ".join([*(_spell_nested(show, type) for type in listed), *more])
+
+
+hooks.parses_family_directive("llvm.PrettyLLVMType")(lambda p: (_parse_nested(p),))
+hooks.prints_family_directive("llvm.PrettyLLVMType")(_spell_nested)
+
+
+def _can_be_member(type: Type) -> bool:
+    return type not in (types.VOID, types.LABEL, types.METADATA, types.TOKEN) and not types.is_function(type)
+
+
+@hooks.verifies_family("!llvm.array")
+def _verify_array(element: Type, count: int) -> str | None:
+    return None if _can_be_member(element) else f"invalid array element type: {element!r}"
+
+
+@hooks.parses_family_directive("llvm.FunctionTypes")
+def _parse_inputs(p: Reader) -> tuple[Any, ...]:
+    inputs: list[Type] = []
+    is_variadic = False
+    while not is_variadic and (p.accept(",") if inputs else not p.at(")")):
+        if not (is_variadic := p.accept("...")):
+            inputs.append(_parse_nested(p))
+    p.expect(")")
+    return tuple(inputs), is_variadic
+
+
+@hooks.prints_family_directive("llvm.FunctionTypes")
+def _spell_inputs(show: Show, inputs: tuple[Type, ...], is_variadic: bool) -> str:
+    return _spell_list(show, inputs, *["..."] * is_variadic) + ")"
+
+
+@hooks.verifies_family("!llvm.func")
+def function_type_fault(result: Type, inputs: tuple[Type, ...], is_variadic: bool) -> str | None:
+    if result in (types.METADATA, types.LABEL) or types.is_function(result):
+        return f"invalid function result type: {result!r}"
+    wrong = next((input for input in inputs if input is types.VOID or types.is_function(input)), None)
+    return wrong and f"invalid function argument type: {wrong!r}"
+
+
+@hooks.parses_family_directive("llvm.ExtTypeParams")
+def _parse_target_parameters(p: Reader) -> tuple[Any, ...]:
+    listed: list[Type] = []
+    numbers: list[int] = []
+
+    def parameter() -> None:
+        if (number := p.optional_integer()) is not None:
+            numbers.append(number)
+        elif numbers:
+            raise p.error("failed to parse parameter list for target extension type")
+        else:
+            listed.append(_parse_nested(p))
+
+    p.separated(parameter)
+    return tuple(listed), tuple(numbers)
+
+
+@hooks.prints_family_directive("llvm.ExtTypeParams")
+def _spell_target_parameters(show: Show, listed: tuple[Type, ...], numbers: tuple[int, ...]) -> str:
+    return ", ".join([*map(show, listed), *map(str, numbers)])
+
+
+@hooks.parses_family("!llvm.struct")
+def _parse_struct(p: Reader) -> tuple[tuple[Type, ...], str | None, types.StructForm]:
+    p.expect("<")
+    name, enclosing, start = p.optional_string(), _enclosing_structs.get(), p.pos
+    if name is not None:
+        if p.accept(">"):
+            if name not in enclosing:
+                raise p.error("struct without a body only allowed in a recursive struct", start)
+            return (), name, "reference"
+        p.expect(",")
+    start = p.pos
+    if p.accept_keyword("opaque"):
+        if name is None:
+            raise p.error("only identified structs can be opaque", start)
+        p.expect(">")
+        return (), name, "opaque"
+    if name in enclosing:
+        raise p.error("identifier already used for an enclosing struct", start)
+    is_packed = p.accept_keyword("packed")
+    outer = _enclosing_structs.set(enclosing if name is None else (*enclosing, name))
+    try:
+        members = p.bracketed("(", lambda: _parse_nested(p))
+    finally:
+        _enclosing_structs.reset(outer)
+    p.expect(">")
+    return tuple(members), name, "packed" if is_packed else ""
+
+
+@hooks.prints_family("!llvm.struct")
+def _spell_struct(show: Show, members: tuple[Type, ...], name: str | None, form: types.StructForm) -> str:
+    parts = [] if name is None else [quote(name)]
+    if form != "reference":
+        parts.append(form if form == "opaque" else f"{form} ({_spell_list(show, members)})".lstrip())
+    return f"<{', '.join(parts)}>"
+
+
+@hooks.verifies_family("!llvm.struct")
+def _verify_struct(members: tuple[Type, ...], name: str | None, form: types.StructForm) -> str | None:
+    wrong = next((member for member in members if not _can_be_member(member)), None)
+    return wrong and f"invalid LLVM structure element type: {wrong!r}"
