@@ -49,3 +49,13 @@ def print_directive(
     p: Printer, op: Operation, values: list[Value], constants: ir.DenseArrayAttr, *options: str
 ) -> None:
     p.write(spell_index_list(p, constants.values, values, "()" if "Paren" in options else "[]"))
+
+
+def spell_subscripted(p: Printer, base: Value, indices: Sequence[Value]) -> str:
+    """`%buffer[%i, %j]`"""
+    return f"{p.name(base)}[{p.names(indices)}]"
+
+
+def parse_trailing_uses(p: OpParser) -> list[Use]:
+    """`, %a, %b`, or nothing."""
+    return p.uses() if p.accept(",") else []

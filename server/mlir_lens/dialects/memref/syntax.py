@@ -1,0 +1,211 @@
+"""The memref dialect's hand-written syntax."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.index_lists import parse_trailing_uses, spell_subscripted
+from mlir_lens.dialects.memref.types import dma_parts, metadata_types
+from mlir_lens.ir import Attribute, MemRefType, Operation, Type
+from mlir_lens.ir.attributes import spell_type_suffix
+from mlir_lens.syntax import affine_grammar
+from mlir_lens.syntax.hooks import (
+    ends_block,
+    infers,
+    names_results,
+    parses,
+    parses_directive,
+    prints,
+    prints_directive,
+)
+from mlir_lens.syntax.op_parser import OpParser, OpState, Use
+from mlir_lens.syntax.printer import Printer
+
+_NAMED_AFTER_THEIR_OP = (
+    "alloc", "alloca", "cast", "collapse_shape", "dim", "expand_shape", "reinterpret_cast", "reshape", "subview",
+    "transpose", "view",
+)  # fmt: skip
+_RESULT_NAMES = {
+    **{name: name for name in _NAMED_AFTER_THEIR_OP},
+    "assume_alignment": "assume_align",
+    "extract_aligned_pointer_as_index": "intptr",
+    "memory_space_cast": "memspacecast",
+}
+
+names_results(*(f"memref.{name}" for name in _RESULT_NAMES))(
+    lambda op: [_RESULT_NAMES[op.name.removeprefix("memref.")]]
+)
+
+
+@names_results("memref.extract_strided_metadata")
+def name_metadata(op: Operation) -> Sequence[str]:
+    rank = len(op.result_group("sizes"))
+    return ["base_buffer", "offset", *(name if not at else "" for name in ("sizes", "strides") for at in range(rank))]
+
+
+@infers("memref.extract_strided_metadata")
+def infer_metadata(op: Operation) -> Sequence[Type]:
+    return metadata_types(op.operands[0].typed(MemRefType))
+
+
+@infers("memref.distinct_objects")
+def infer_distinct_objects(op: Operation) -> Sequence[Type]:
+    return op.operand_types
+
+
+def _subscripted(p: OpParser) -> tuple[Use, list[Use]]:
+    return p.use(), p.uses("[")
+
+
+def _add_subscripted(state: OpState, access: tuple[Use, list[Use]], type: Type) -> None:
+    state.add(access[0], type)
+    state.add(access[1], ir.INDEX)
+
+
+def _ranked_memref(p: OpParser) -> MemRefType:
+    start = p.pos
+    if not (type := p.type_of_class(MemRefType)).has_rank:
+        raise p.error(f"invalid kind of type specified: expected builtin.memref, but found {type!r}", start)
+    return type
+
+
+@parses("memref.alloca_scope")
+def parse_alloca_scope(p: OpParser, state: OpState) -> None:
+    state.result_types = p.optional_arrow_types()
+    state.regions.append(p.region())
+    state.attributes.update(p.optional_dictionary())
+
+
+@prints("memref.alloca_scope")
+def print_alloca_scope(p: Printer, op: Operation) -> None:
+    p.write(f" -> ({p.shown(op.result_types)}) " if op.results else " ")
+    p.region(op.regions[0], terminators=bool(op.results))
+    p.attributes(op)
+
+
+@parses("memref.dma_start")
+def parse_dma_start(p: OpParser, state: OpState) -> None:
+    source = _subscripted(p)
+    p.expect(",")
+    target = _subscripted(p)
+    p.expect(",")
+    count = p.use()
+    p.expect(",")
+    tag = _subscripted(p)
+    if len(stride := parse_trailing_uses(p)) not in (0, 2):
+        raise p.error("expected two stride related operands", state.start)
+    if len(types := p.colon_types()) != 3:
+        raise p.error("fewer/more types expected", state.start)
+    _add_subscripted(state, source, types[0])
+    _add_subscripted(state, target, types[1])
+    state.add(count, ir.INDEX)
+    _add_subscripted(state, tag, types[2])
+    state.add(stride, ir.INDEX)
+
+
+@prints("memref.dma_start")
+def print_dma_start(p: Printer, op: Operation) -> None:
+    parts = dma_parts(op)
+    accesses = parts.source, parts.target, parts.tag
+    source, target, tag = (spell_subscripted(p, access[0], access[1:]) for access in accesses)
+    p.write(" " + ", ".join([source, target, p.name(parts.element_count), tag, *map(p.name, parts.stride)]))
+    p.attributes(op)
+    p.write(f" : {p.shown(access[0].type for access in accesses)}")
+
+
+@parses("memref.generic_atomic_rmw")
+def parse_generic_atomic_rmw(p: OpParser, state: OpState) -> None:
+    access = _subscripted(p)
+    p.expect(":")
+    type = p.type_of_class(MemRefType)
+    _add_subscripted(state, access, type)
+    state.regions.append(p.region())
+    state.attributes.update(p.optional_dictionary())
+    state.result_types = [type.element]
+
+
+# Its definition names an implicit terminator, but the custom form never adds one.
+ends_block("memref.generic_atomic_rmw")(lambda op, block: None)
+
+
+@prints("memref.generic_atomic_rmw")
+def print_generic_atomic_rmw(p: Printer, op: Operation) -> None:
+    memref, *indices = op.operands
+    p.write(f" {spell_subscripted(p, memref, indices)} : {p.show(memref.type)} ")
+    p.region(op.regions[0])
+    p.attributes(op)
+
+
+@parses("memref.prefetch")
+def parse_prefetch(p: OpParser, state: OpState) -> None:
+    access = _subscripted(p)
+    p.expect(",")
+    direction = p.keyword()
+    p.expect(",")
+    p.expect_keyword("locality")
+    p.expect("<")
+    state.attributes["localityHint"] = p.attribute_of_class(ir.IntegerAttr, ir.I32)
+    p.expect(">")
+    p.expect(",")
+    cache = p.keyword()
+    p.expect(":")
+    _add_subscripted(state, access, _ranked_memref(p))
+    if direction not in ("read", "write"):
+        raise p.error("rw specifier has to be 'read' or 'write'", state.start)
+    if cache not in ("data", "instr"):
+        raise p.error("cache type has to be 'data' or 'instr'", state.start)
+    state.attributes["isWrite"] = ir.IntegerAttr(direction == "write", ir.I1)
+    state.attributes["isDataCache"] = ir.IntegerAttr(cache == "data", ir.I1)
+
+
+@prints("memref.prefetch")
+def print_prefetch(p: Printer, op: Operation) -> None:
+    memref, *indices = op.operands
+    direction = "write" if op.integer("isWrite") else "read"
+    cache = "data" if op.integer("isDataCache") else "instr"
+    p.write(f" {spell_subscripted(p, memref, indices)}, {direction}, locality<{op.integer('localityHint')}>, {cache}")
+    p.attributes(op, "isWrite", "localityHint", "isDataCache")
+    p.write(f" : {p.show(memref.type)}")
+
+
+@parses("memref.transpose")
+def parse_transpose(p: OpParser, state: OpState) -> None:
+    source, start = p.use(), p.pos
+    if not isinstance(permutation := affine_grammar.parse_map_or_set(p), ir.AffineMapAttr):
+        raise p.plain_error("expected AffineMap, but got IntegerSet", start)
+    state.attributes.update(p.optional_dictionary(), permutation=permutation)
+    p.expect(":")
+    state.add(source, _ranked_memref(p))
+    p.expect_keyword("to")
+    state.result_types = [p.type()]
+
+
+@prints("memref.transpose")
+def print_transpose(p: Printer, op: Operation) -> None:
+    p.write(f" {p.name(op.operands[0])} {op.attr('permutation', ir.AffineMapAttr).spell()}")
+    p.attributes(op, "permutation")
+    p.write(f" : {p.show(op.operands[0].type)} to {p.show(op.result.type)}")
+
+
+@parses_directive("memref.GlobalMemrefOpTypeAndInitialValue")
+def parse_type_and_initial_value(p: OpParser) -> tuple[Any, ...]:
+    start, type = p.pos, p.type()
+    if not isinstance(type, MemRefType) or not type.has_static_shape:
+        raise p.error(f"type should be static shaped memref, but got {type!r}", start)
+    if not p.accept("="):
+        return ir.TypeAttr(type), None
+    if p.accept_keyword("uninitialized"):
+        return ir.TypeAttr(type), ir.UNIT
+    value = p.attribute(ir.TensorType(type.shape, type.element))
+    if not isinstance(value, ir.ElementsAttr | ir.OpaqueAttr):
+        raise p.error("initial value should be a unit or elements attribute", start)
+    return ir.TypeAttr(type), value
+
+
+@prints_directive("memref.GlobalMemrefOpTypeAndInitialValue")
+def print_type_and_initial_value(p: Printer, op: Operation, type: ir.TypeAttr, value: Attribute | None) -> None:
+    p.type(type.value)
+    if value is ir.UNIT:
+        p.write(" = uninitialized")
+    elif value:
+        p.write(" = " + p.show(value).removesuffix(spell_type_suffix(ir.type_of(value) or ir.NONE, p.show)))

@@ -1,0 +1,5 @@
+"""The vector dialect."""
+
+from mlir_lens.dialects.vector import syntax
+
+__all__ = ["syntax"]
