@@ -2,14 +2,14 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from mlir_lens import dialects
 from mlir_lens.checks import expectations
-from mlir_lens.cli.reporting import STDIN, as_text, read_text, shown_name
+from mlir_lens.cli.reporting import STDIN, as_text, read_text, shown_name, write_text
 from mlir_lens.document import Chunk, problems
+from mlir_lens.ir import Operation
 from mlir_lens.syntax.tree import MetadataItem, OpItem, Reading
 from mlir_lens.syntax.whole_printer import print_program
 from mlir_lens.text.buffer import Buffer
@@ -23,6 +23,9 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(f"--{name}", f"-{name}", action="store_true", help=meaning)
 
     parser.allow_abbrev = False
+    parser.epilog = (
+        "Any other flag names a pass, as in mlir-opt: --NAME, --NAME='OPTION=VALUE ...' or --pass-pipeline=PIPELINE."
+    )
     parser.add_argument("file", nargs="?", default=STDIN, help="standard input where it is left out")
     parser.add_argument("-o", dest="output", default="-", metavar="FILE", help="write the IR there")
     flag("allow-unregistered-dialect", "accept the ops, types and attributes of unknown dialects")
@@ -56,31 +59,59 @@ def _surprises(chunk: Chunk, errors: list[Diagnostic]) -> list[Diagnostic]:
     ]
 
 
-def _printed(chunk: Chunk, options: argparse.Namespace) -> str:
+def _printed(program: Operation, chunk: Chunk, options: argparse.Namespace) -> str:
     text = print_program(
-        chunk.program, is_generic=options.mlir_print_op_generic, has_aliases=not options.mlir_print_local_scope
+        program, is_generic=options.mlir_print_op_generic, has_aliases=not options.mlir_print_local_scope
     )
     metadata = [chunk.text[slice(*item.span)] for item in chunk.source.root if isinstance(item, MetadataItem)]
     return "\n".join([text, *metadata, ""]) if metadata else text + "\n"
 
 
+def _separate_passes(arguments: Sequence[str], parser: argparse.ArgumentParser) -> tuple[list[str], list[str]]:
+    """The arguments for `parser`, and the pass flags in their order."""
+    own: list[str] = []
+    passes: list[str] = []
+    for previous, argument in zip(["", *arguments], arguments, strict=False):
+        is_flag = argument.startswith("-") and argument != STDIN and previous != "-o"
+        is_pass = is_flag and argument.partition("=")[0] not in parser._option_string_actions
+        (passes if is_pass or (previous.lstrip("-") in ("pass-pipeline", "p") and previous[0] == "-") else own).append(
+            argument
+        )
+    return own, passes
+
+
+def _pipeline(flags: list[str], parser: argparse.ArgumentParser) -> Callable[[Chunk], list[Diagnostic]]:
+    if not flags:
+        return lambda chunk: []
+    from mlir_lens.document.transforming import run_steps  # importing every pass takes time
+    from mlir_lens.passes.pipeline import PipelineError, steps_from_flags
+
+    try:
+        steps = steps_from_flags(flags)
+    except PipelineError as error:
+        parser.error(str(error))
+    return lambda chunk: run_steps(chunk.program, steps)
+
+
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     _add_flags(parser)
-    options = parser.parse_args(arguments)
+    own, passes = _separate_passes(arguments, parser)
+    options, transform = parser.parse_args(own), _pipeline(passes, parser)
     text = read_text(options.file)
     buffer, outputs, start, status = Buffer(text), [], 0, 0
     for piece in text.split(_MARKER) if options.split_input_file else [text]:
         chunk = Chunk(piece, dialects.upstream(), start)
         start += len(piece) + len(_MARKER)
-        errors = _errors(chunk, options)
+        program = chunk.program
+        errors = _errors(chunk, options) or transform(chunk)
         reported = _surprises(chunk, errors) if options.verify_diagnostics else errors[:1]
         for error in reported:
             print(as_text(shown_name(options.file), buffer, error.shifted(chunk.start)), file=sys.stderr)
         status |= bool(reported)
-        outputs.append("" if errors else _printed(chunk, options))
+        outputs.append("" if errors else _printed(program, chunk, options))
     output = f"{_MARKER}\n".join(outputs)
     if options.output == "-":
         sys.stdout.write(output)
     elif not status:
-        Path(options.output).write_text(output, "utf-8")
+        write_text(options.output, output)
     return status

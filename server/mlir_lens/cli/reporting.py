@@ -1,6 +1,8 @@
 """Reading the user's files, and printing diagnostics about them."""
 
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -38,6 +40,22 @@ def read_text(path: str) -> str:
     except UnicodeDecodeError as error:
         line, column = content.count(b"\n", 0, error.start), error.start - content.rfind(b"\n", 0, error.start)
         raise InputError(f"{shown_name(path)}:{line + 1}:{column}: error: this is not UTF-8 text") from None
+
+
+def write_text(path: str, text: str) -> None:
+    """All of it or none. The file keeps its permissions, and a symbolic link stays one."""
+    target = Path(path).resolve()
+    try:
+        if not target.is_file():
+            target.write_bytes(text.encode("utf-8"))
+            return
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".mlir-lens-") as folder:
+            draft = Path(folder, target.name)
+            draft.write_bytes(text.encode("utf-8"))
+            shutil.copymode(target, draft)
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"{path}: error: cannot write it: {error.strerror}", status=2) from None
 
 
 def _entry(name: str, buffer: Buffer, span: Span, label: str, message: str) -> Iterator[str]:

@@ -203,6 +203,7 @@ class ItemParser(OpParser):
         outer_dialect = self.default_dialect
         try:
             self._results(results)
+            self.named_results = sum(count for _, count in results)
             name = Span(self.pos, self.pos)
             is_generic = self.at('"')
             written = self.string() if is_generic and STRING.match(self.text, self.pos) else self.optional_keyword()

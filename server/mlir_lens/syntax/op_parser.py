@@ -57,6 +57,8 @@ class OpParser(Reader):
         super().__init__(text, context)
         self.mentions: dict[int, str] = {}
         """Every name of a value or block in the op being read, by its start."""
+        self.named_results = 0
+        """How many results the text names before the op being read. A region inside it overwrites this."""
 
     def optional_use(self) -> Use | None:
         start = self.pos

@@ -68,6 +68,7 @@ class Reparser(ItemParser):
         self.splices: list[Splice] = []
         self.fresh: set[Item] = set()
         """The items with traces that this pass has read, so with the aliases as they now are."""
+        self.items_read = 0
         self._far: set[Item] = set()
         self._repairs = repairs
         self._change = change
@@ -218,6 +219,7 @@ class Reparser(ItemParser):
         return item
 
     def _splice(self, body: Body, first: Item | None, stop: Item | None, items: list[Item], *, is_new: bool) -> None:
+        self.items_read += len(items)
         old: list[Item] = []
         item = first
         while item is not None and item is not stop:

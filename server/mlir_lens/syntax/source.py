@@ -38,6 +38,7 @@ class Source:
         self.foreign: defaultdict[str, set[Item]] = defaultdict(set)
         """By dialect, the items that use one that we have no definition of."""
         self.broken: set[Item] = set()
+        self.items_read = 0
         self._repairs = Repairs()
         self._lines = LineCache()
 
@@ -54,6 +55,7 @@ class Source:
         while True:
             parser = Reparser(text, self.context, self._repairs, change, self._lines, self.aliases)
             parser.update(self.root)
+            self.items_read += parser.items_read
             renamed = {name for splice in parser.splices for name in self._index(splice)}
             yield parser.splices
             stale.update(

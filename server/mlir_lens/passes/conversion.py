@@ -1,0 +1,157 @@
+"""Converts ops, and their types, from some dialects to others.
+
+Ops are visited from the top down. A replaced op stays until the end, so a pattern or fold sees the program as it
+was written: `op.operands` are the old values, and `build.converted(value)` gives what has taken their place.
+"""
+
+from collections.abc import Iterable
+from typing import Self
+
+from mlir_lens.ir import Block, Operation, Type, Value
+from mlir_lens.passes.casts import CAST, reconcile
+from mlir_lens.passes.folding import fold
+from mlir_lens.passes.patterns import PassError, Patterns
+from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.syntax.context import Context
+
+_DEEPEST_EXPANSION = 200
+
+
+class Converter(Rewriter):
+    """A conversion's subclass says what is legal and how types convert. One instance serves one `convert`."""
+
+    def __init__(self, context: Context, *, is_in_place: bool = False) -> None:
+        super().__init__(context, is_in_place=is_in_place)
+        self.lowers_single_ops = False
+        """Only chosen ops are lowered, so the edges between them and the rest should read well."""
+        self._replacements: dict[Value, Value] = {}
+        self._replaced: dict[Operation, None] = {}
+        self._bridges: dict[tuple[Value, Type], Value] = {}
+        self._casts: list[Operation] = []
+
+    # For subclasses
+
+    def is_legal(self, op: Operation) -> bool:
+        """Whether it is left as it is. Any other op is folded, or rewritten if a pattern applies."""
+        return False
+
+    def is_illegal(self, op: Operation) -> bool:
+        """Whether the conversion fails if it remains."""
+        return False
+
+    def convert_type(self, type: Type) -> Type:
+        """Raises a `Refusal` where the type has no counterpart."""
+        return type
+
+    def cast(self, value: Value, type: Type) -> Value:
+        cast = Operation(self.context.kind(CAST), [value], [type])
+        self._casts.append(self.insert(cast))
+        self.made.pop()  # other patterns may come to use it, so it is not taken back with this one's ops
+        return cast.result
+
+    # For patterns
+
+    def latest(self, value: Value) -> Value:
+        """What has taken the value's place so far, of whatever type."""
+        while value in self._replacements:
+            value = self._replacements[value]
+        return value
+
+    def converted(self, value: Value) -> Value:
+        """The value, with the converted type."""
+        return self._bridged(self.latest(value), self.convert_type(value.type))
+
+    def all_converted(self, values: Iterable[Value]) -> list[Value]:
+        return [self.converted(value) for value in values]
+
+    def operand(self, op: Operation, name: str) -> Value:
+        return self.converted(op.operand(name))
+
+    def convert_types(self, types: Iterable[Type]) -> list[Type]:
+        return [self.convert_type(type) for type in types]
+
+    def convert_block(self, block: Block) -> None:
+        """Give its arguments their converted types."""
+        old, types = block.arguments, self.convert_types(block.argument_types)
+        block.set_arguments(each if each.type is type else Value(type) for each, type in zip(old, types, strict=True))
+        for before, after in zip(old, block.arguments, strict=True):
+            if before is not after:
+                self.replace_value(before, after)
+
+    def _bridged(self, value: Value, type: Type) -> Value:
+        if value.type is type:
+            return value
+        if self.lowers_single_ops or value._owner is None:
+            return self.cast(value, type)
+        known = self._bridges.get((value, type))
+        if known is None or not isinstance(known._owner, Operation) or known._owner.block is None:
+            known = self._bridges[value, type] = self._cast_at_definition(value, type)
+        return known
+
+    def _cast_at_definition(self, value: Value, type: Type) -> Value:
+        source, owner = self.source, value.owner
+        with self.excursion():
+            if isinstance(owner, Operation):
+                self.source = owner
+                self.move_after(owner)
+            else:
+                self.source = owner.parent
+                self.move_to_start(owner)
+            cast = self.cast(value, type)
+        self.source = source
+        return cast
+
+    def _substitute(self, old: Value, new: Value) -> None:
+        if old is not new:
+            self._replacements[old] = new
+
+    def erase(self, op: Operation) -> None:
+        if op.results:
+            self._replaced.update(dict.fromkeys(op.walk()))
+        else:
+            self._replaced.update(dict.fromkeys(list(op.walk())[1:]))
+            super().erase(op)
+
+    # The driver
+
+    def convert(self, ops: Iterable[Operation], patterns: Patterns[Self]) -> None:
+        """`ops` are in text order: `root.walk()` for all of a program."""
+        ops = list(ops)
+        was_used = {op for op in ops if op.name == CAST and any(result._users for result in op.results)}
+        for op in ops:
+            self._legalize(op, patterns, 0)
+        self._commit()
+        made = set(self._casts)
+        neighbours = {user for cast in made for result in cast.results for user in result._users if user.name == CAST}
+        behind = {operand._owner for cast in made for operand in cast.operands}
+        reconcile(
+            [*self._casts, *neighbours],
+            lambda cast: cast in made or cast in neighbours or cast in behind or cast in was_used,
+        )
+
+    def _legalize(self, op: Operation, patterns: Patterns[Self], depth: int) -> None:
+        if op.block is None or op in self._replaced or op.name == CAST or self.is_legal(op):
+            return
+        if depth > _DEEPEST_EXPANSION:
+            raise PassError(op, f"lowering '{op.name}' does not come to an end")
+        has_folded = not self.lowers_single_ops and fold(op, self)
+        if has_folded or (not op.is_opaque and self.apply(op, patterns)):
+            for new in [*self.made, op] if has_folded else list(self.made):
+                self._legalize(new, patterns, depth + 1)
+        elif self.is_illegal(op):
+            reason = self.refusals.get(op) or f"there is no lowering of '{op.name}' for this target"
+            illegal = f"failed to legalize operation '{op.name}' that was explicitly marked illegal"
+            raise PassError(op, reason, f"{illegal}: {reason}")
+
+    def _commit(self) -> None:
+        for op in self._replaced:
+            op.set_operands(())
+        for old in self._replacements:
+            if old._users:
+                new = self.latest(old)
+                if new.type is not old.type:
+                    new = self._cast_at_definition(new, old.type)
+                    new.name = old.name
+                old.replace_uses(new)
+        for op in self._replaced:
+            op.detach()

@@ -1,0 +1,1 @@
+"""Conversions from one dialect to another: one module or package each."""

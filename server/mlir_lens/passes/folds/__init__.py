@@ -1,0 +1,1 @@
+"""Folds: one module a dialect, imported when one of its ops is first folded."""

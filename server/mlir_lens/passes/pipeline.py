@@ -1,0 +1,95 @@
+"""Pass pipelines: `builtin.module(gpu.module(convert-gpu-to-nvvm{index-bitwidth=32}),cse)`."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from lark import Lark, LarkError, Token, Tree
+
+from mlir_lens.ir import Operation
+from mlir_lens.passes.registry import Pass, PipelineError, all_passes
+from mlir_lens.syntax.suggestions import closest
+
+_ANY = "any"
+
+
+class Step(NamedTuple):
+    pass_: Pass
+    options: Any
+    nesting: tuple[str, ...]
+    """The names of the ops that lead from the program down to those that it runs on."""
+
+    def run(self, program: Operation) -> None:
+        anchors = [program]
+        for name in self.nesting:
+            anchors = [child for op in anchors for child in _children(op) if _is_a(child, name)]
+        for anchor in anchors:
+            self.pass_.run(anchor, self.options)
+
+
+def _children(op: Operation) -> list[Operation]:
+    return [child for region in op.regions for block in region.blocks for child in block.ops]
+
+
+def _is_a(op: Operation, name: str) -> bool:
+    return op.name == name or op.has_trait("IsIsolatedFromAbove" if name == _ANY else name)
+
+
+def step_named(name: str, options: str = "", nesting: Sequence[str] = ("builtin.module",)) -> Step:
+    """`options` are as mlir-opt takes them: `key=value flag`. A pass for another op runs on the children of that kind."""
+    if (found := all_passes().get(name)) is None:
+        meant = closest(name, all_passes())
+        raise PipelineError(
+            f"'{name}' is not a pass that mlir-lens has" + (f"; did you mean '{meant}'?" if meant else "")
+        )
+    try:
+        pairs = [word.partition("=") for word in shlex.split(options)]
+    except ValueError as error:
+        raise PipelineError(f"malformed options for {name}: {error}") from None
+    configured = found.configured({key: value.removeprefix("{").removesuffix("}") for key, _, value in pairs})
+    is_trait = found.anchor is not None and "." not in found.anchor
+    is_there = found.anchor in (None, nesting[-1]) or (is_trait and nesting[-1] != "builtin.module")
+    return Step(found, configured, (*nesting[1:], *(() if is_there or not found.anchor else (found.anchor,))))
+
+
+@cache
+def _grammar() -> Lark:
+    return Lark.open("pipeline.lark", rel_to=__file__, parser="lalr")
+
+
+def parse_pipeline(text: str) -> list[Step]:
+    try:
+        elements = [element for element in _grammar().parse(text).children if isinstance(element, Tree)]
+    except LarkError:
+        raise PipelineError(f"malformed pass pipeline: {text}") from None
+    if len(elements) != 1 or elements[0].data != "nested" or elements[0].children[0] not in ("builtin.module", _ANY):
+        raise PipelineError(
+            "expected pass pipeline to be wrapped with the anchor operation type, e.g. 'builtin.module(...)'"
+        )
+    inner = elements[0].children[1]
+    assert isinstance(inner, Tree)
+    return list(_steps(inner, ("builtin.module",)))
+
+
+def _steps(sequence: Tree[Token], nesting: tuple[str, ...]) -> Iterator[Step]:
+    for element in sequence.children:
+        if isinstance(element, Tree):
+            name, rest = element.children
+            if isinstance(rest, Tree):
+                yield from _steps(rest, (*nesting, str(name)))
+            else:
+                yield step_named(str(name), (rest or "")[1:-1], nesting)
+
+
+def steps_from_flags(flags: Sequence[str]) -> list[Step]:
+    """From mlir-opt's pass flags: `--cse`, `-convert-gpu-to-rocdl=chipset=gfx942`, `--pass-pipeline=...`."""
+    steps = []
+    remaining = iter(flags)
+    for flag in remaining:
+        name, has_value, value = flag.lstrip("-").partition("=")
+        if name in ("pass-pipeline", "p"):
+            steps += parse_pipeline(value if has_value else next(remaining, ""))
+        else:
+            steps.append(step_named(name, value))
+    return steps

@@ -1,0 +1,82 @@
+"""What a pattern changes the IR with."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from mlir_lens.ir import Block, Operation, Value, symbols
+from mlir_lens.passes.builder import Builder
+from mlir_lens.passes.patterns import Kept, Patterns, Refusal, Replacement
+from mlir_lens.syntax.context import Context
+
+
+def is_named(value: Value) -> bool:
+    """Whether it has a name from the source, rather than a hint or none."""
+    return value.name.startswith("%")
+
+
+class Rewriter(Builder):
+    def __init__(self, context: Context, *, is_in_place: bool = False) -> None:
+        super().__init__(context)
+        self.is_in_place = is_in_place
+        """The result goes back into the user's text: no op is dropped for being unused, merged or hoisted."""
+        self.refusals: dict[Operation, str] = {}
+
+    def replace_value(self, old: Value, new: Value) -> None:
+        if not is_named(new) and old.name:
+            new.name = old.name
+        self._substitute(old, new)
+
+    def _substitute(self, old: Value, new: Value) -> None:
+        old.replace_uses(new)
+
+    def replace(self, op: Operation, values: Sequence[Value]) -> None:
+        for result, value in zip(op.results, values, strict=True):
+            self.replace_value(result, value)
+        self.erase(op)
+
+    def erase(self, op: Operation) -> None:
+        if self.before is op:
+            self.before = op.next
+        op.erase()
+
+    def inline_block(self, block: Block, arguments: Sequence[Value]) -> None:
+        """Move the block's ops, its terminator too, to the present place. Its region is left without it."""
+        for argument, value in zip(block.arguments, arguments, strict=True):
+            self.replace_value(argument, value)
+        for op in block.ops:
+            self.block.insert(op, self.before)
+        if block.region:
+            block.region.set_blocks(other for other in block.region.blocks if other is not block)
+
+    def symbol_table(self) -> Operation:
+        """The one around the present place."""
+        owner = self.block.parent
+        assert owner
+        table = owner if owner.has_trait("SymbolTable") else symbols.nearest_table(owner)
+        assert table
+        return table
+
+    def apply(self, op: Operation, patterns: Patterns[Self]) -> bool:
+        """Rewrite `op` by the first pattern that applies. Afterwards `made` holds the new ops."""
+        for pattern in patterns.of(op.name):
+            self.start(op)
+            try:
+                self.finish(op, pattern(op, self))
+            except Refusal as refusal:
+                for made in reversed(self.made):
+                    made.erase()
+                if refusal.reason:
+                    self.refusals.setdefault(op, refusal.reason)
+            else:
+                return True
+        return False
+
+    def start(self, op: Operation) -> None:
+        self.source, self.made = op, []
+        self.move_before(op)
+
+    def finish(self, op: Operation, replacement: Replacement) -> None:
+        if isinstance(replacement, Operation):
+            self.replace(op, replacement.results)
+        elif not isinstance(replacement, Kept):
+            self.replace(op, [replacement] if isinstance(replacement, Value) else replacement or ())

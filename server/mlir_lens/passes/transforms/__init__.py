@@ -1,0 +1,1 @@
+"""Rewrites that stay within their dialects: one module or package each."""

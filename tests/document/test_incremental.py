@@ -1,0 +1,201 @@
+"""After any edits, a document is what a fresh analysis of its text gives."""
+
+import random
+import re
+
+import pytest
+
+from mlir_lens import dialects
+from mlir_lens.document import Document
+from mlir_lens.document.scopes import definition_site
+from mlir_lens.syntax.tree import OpItem
+from mlir_lens.text.edits import Edit
+from tests.support import SAMPLES
+
+MIXED = """\
+#shift = affine_map<(d0) -> (d0 + 1)>
+!buffer = memref<8xf32>
+!again = !buffer
+#here = loc("kernel.py":3:4)
+module attributes {gpu.container_module} {
+  func.func private @helper(i32) -> i32
+  func.func @branches(%flag: i1, %x: i32, %data: !again) -> i32 {
+    %pair:2 = "my.pair"(%x) {map = #shift} : (i32) -> (i32, index) loc(#here)
+    cf.cond_br %flag, ^left, ^right(%pair#0 : i32)
+  ^left:
+    %called = call @helper(%x) : (i32) -> i32
+    %loaded = memref.load %data[%pair#1] : !buffer
+    cf.br ^right(%called : i32)
+  ^right(%merged: i32):
+    %looped = my.loop %i = %merged to %x {
+      %inner = arith.addi %i, %merged : i32
+      my.yield %inner
+    }
+    scf.if %flag {
+      %unused = arith.muli %looped, %x : i32
+    }
+    return %merged : i32
+  }
+  gpu.module @kernels [#nvvm.target<chip = "sm_90">] {
+    gpu.func @elect() kernel {
+      %leader = nvvm.elect.sync -> i1
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.5, [], []>, #spirv.resource_limits<>>} {
+  spirv.func @sum(%value: f32, %lane: i32) -> f32 "None" {
+    %four = spirv.Constant 4 : i32
+    %one = spirv.GroupNonUniformBroadcast <Subgroup> %value, %lane : f32, i32
+    %sum = spirv.GroupNonUniformFAdd <Subgroup> <ClusteredReduce> %one cluster_size(%four) : f32, i32 -> f32
+    spirv.ReturnValue %sum : f32
+  }
+}
+"""
+TEXTS = {"mixed": MIXED, **{path.stem: path.read_text() for path in sorted(SAMPLES.glob("*.mlir"))}}
+SCRAPS = [*'{}()<>"%^:,=\n ', "// ", "\n// -----\n", "^next:\n", "scf.if %flag {\n", "}\n", "i32", "f16", "%x", "5"]
+SWAPS = [("4", "5"), ("i32", "f32"), ("f32", "i32"), ("v1.5", "v1.3"), ("sm_90", "sm_70"), ("^left", "^right")]
+
+
+def snapshot(document):
+    """The IR, with each use as the place of its definition, and the diagnostics."""
+    diagnostics = document.diagnostics()
+    ops = []
+    for chunk in document.chunks:
+
+        def place(node):
+            return getattr(node.origin, "start", None)
+
+        def site(value):
+            found = definition_site(value)
+            return found and found[0].slot_span(found[1]), value.type, value.defined.type
+
+        for op in list(chunk.module.walk())[1:]:
+            assert all(op in operand._users for operand in op.operands)
+            ops.append(
+                (
+                    chunk.start,
+                    op.origin.span if isinstance(op.origin, OpItem) else None,
+                    op.name,
+                    op.is_opaque,
+                    dict(op.attributes),
+                    [site(value) for value in (*op.operands, *op.results)],
+                    [len(result._users) for result in op.results],
+                    [place(block) for block in (op.block, *op.successors)],
+                    [[[site(each) for each in block.arguments] for block in region.blocks] for region in op.regions],
+                )
+            )
+    return ops, diagnostics
+
+
+def random_edit(rng, text):
+    lines = [found.span() for found in re.finditer(r".*\n", text)] or [(0, 0)]
+    words = [found.span() for found in re.finditer(r"[%^@#!]?[\w.]+", text)] or [(0, 0)]
+    at = rng.randint(0, len(text))
+    match rng.randrange(8):
+        case 0:
+            return Edit(at, at, rng.choice(SCRAPS))
+        case 1:
+            return Edit(at, min(at + rng.choice([1, 1, 3, 40, 200]), len(text)), "")
+        case 2:
+            return Edit(*rng.choice(lines), "")
+        case 3:
+            start, _ = rng.choice(lines)
+            return Edit(start, start, text[slice(*rng.choice(lines))])
+        case 4:
+            return Edit(*rng.choice(words), text[slice(*rng.choice(words))])
+        case 5:
+            names = [span for span in words if text[span[0] : span[0] + 1] == "%"] or words
+            return Edit(*rng.choice(names), text[slice(*rng.choice(names))])
+        case 6:
+            braces = [found.span() for found in re.finditer(r"[{}]", text)] or lines
+            return Edit(*rng.choice(braces), "")
+    old, new = rng.choice(SWAPS)
+    spots = [found.span() for found in re.finditer(re.escape(old), text)] or [(at, at)]
+    return Edit(*rng.choice(spots), new)
+
+
+def play(text, seed, steps):
+    rng = random.Random(seed)
+    document = Document(text, dialects.upstream())
+    undoing = []
+    for step in range(steps):
+        if undoing and rng.random() < 0.25 + 0.1 * len(undoing):
+            edit = undoing.pop()
+        else:
+            edit = random_edit(rng, document.text)
+            undoing.append(Edit(edit.start, edit.start + len(edit.text), document.text[edit.start : edit.end]))
+        before = document.text
+        document.apply(edit)
+        if rng.random() < 0.8:  # otherwise the next edit meets verdicts that are still pending
+            fresh = Document(document.text, dialects.upstream())
+            assert snapshot(document) == snapshot(fresh), f"step {step}, {edit} of\n{before}"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_edits_give_what_a_fresh_analysis_gives(seed):
+    play(MIXED, seed, steps=80)
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_edits_of_each_sample_give_what_a_fresh_analysis_gives(name):
+    play(TEXTS[name], seed=0, steps=50)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "message"),
+    [
+        ("Constant 4", "Constant 5", "cluster_size", "cluster size operand must be a power of two"),
+        ("v1.5", "v1.3", "NonUniformBroadcast", "id must be the result of a constant op"),
+        ("sm_90", "sm_70", "nvvm.elect.sync", "is not supported on sm_70"),
+        ("!buffer = memref<8xf32>", "!buffer = memref<8x8xf32>", "memref.load", "incorrect number of indices"),
+        ("@helper(i32) -> i32", "@helper(f32) -> i32", "call @helper", "operand type mismatch"),
+        ("!again) -> i32", "!again) -> f32", "return %merged", "doesn't match function result type"),
+        ("^right(%called : i32)", "^right", "cf.br", "branch has 0 operands"),
+        ("return %merged", "return %called", "return %called", "does not dominate"),
+    ],
+)
+def test_an_edit_changes_the_verdict_on_other_lines(old, new, line, message):
+    document = Document(MIXED, dialects.upstream())
+
+    def errors():
+        found = (each for each in document.diagnostics() if each.severity == "error")
+        return [(document.buffer.line_text(document.buffer.line_of(each.span.start)), each.message) for each in found]
+
+    assert errors() == []
+    start = MIXED.index(old)
+    document.apply(Edit(start, start + len(old), new))
+    ((text, complaint),) = errors()
+    assert line in text
+    assert message in complaint
+    document.apply(Edit(start, start + len(new), old))
+    assert errors() == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("%v2500 = arith.addi", "%v2500 = arith.muli"),
+        ("%v2499, %x : i32", "%v2499, %x : f32"),
+        ("  %v2500 =", "  %extra = arith.subi %x, %x : i32\n  %v2500 ="),
+        ("  %v2500 =", "  %half = arith.\n  %v2500 ="),
+        ("  %v2500 =", "  scf.execute_region {\n  %v2500 ="),
+        ("@long(%x: i32)", "@longer(%x: i32, %y: f32)"),
+    ],
+)
+def test_a_one_line_edit_of_a_long_function_reads_and_verifies_a_handful_of_ops(old, new):
+    body = "".join(f"  %v{n} = arith.addi %v{n - 1}, %x : i32\n" for n in range(1, 5000))
+    text = f"func.func @long(%x: i32) {{\n  %v0 = arith.constant 0 : i32\n{body}  return\n}}\n"
+    document = Document(text, dialects.upstream())
+    assert document.diagnostics() == []
+    (chunk,) = document.chunks
+    read, verified = chunk.source.items_read, chunk.verdicts.runs
+    assert min(read, verified) >= 5000
+    start = text.index(old)
+    document.apply(Edit(start, start + len(old), new))
+    document.diagnostics()
+    assert 1 <= chunk.source.items_read - read <= 10
+    assert 1 <= chunk.verdicts.runs - verified <= 10
