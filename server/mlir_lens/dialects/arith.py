@@ -1,0 +1,61 @@
+"""The arith dialect."""
+
+from collections.abc import Sequence
+
+from mlir_lens import ir
+from mlir_lens.ir import Operation
+from mlir_lens.syntax.hooks import names_results, parses, prints
+from mlir_lens.syntax.op_parser import OpParser, OpState
+from mlir_lens.syntax.printer import Printer
+from mlir_lens.verifier import Faults, verifies
+
+names_results("arith.addui_extended")(lambda op: ["sum", "overflow"])
+names_results("arith.mulsi_extended", "arith.mului_extended")(lambda op: ["low", "high"])
+
+
+@names_results("arith.constant")
+def name_after_value(op: Operation) -> Sequence[str]:
+    if (constant := op.optional_attr("value", ir.IntegerAttr)) is None:
+        return ["cst"]
+    if constant.type is ir.I1:
+        return ["true" if constant.value else "false"]
+    return [f"c{constant.value}" if constant.type is ir.INDEX else f"c{constant.value}_{constant.type}"]
+
+
+@verifies("arith.constant")
+def holds_numbers(op: Operation) -> Faults:
+    type, value = op.result.type, op.attributes["value"]
+    if isinstance(type, ir.IntegerType) and type.sign:
+        yield "integer return type must be signless"
+    if not isinstance(value, ir.IntegerAttr | ir.FloatAttr | ir.ElementsAttr | ir.OpaqueAttr):
+        yield "value must be an integer, float, or elements attribute"
+
+
+@parses("arith.select")
+def parse_select(p: OpParser, op: OpState) -> None:
+    operands = p.exactly(3)
+    op.attributes.update(p.optional_dictionary())
+    first = p.colon_type()
+    condition, result = (first, p.type()) if p.accept(",") else (ir.I1, first)
+    op.add(operands, [condition, result, result])
+    op.result_types = [result]
+
+
+@prints("arith.select")
+def print_select(p: Printer, op: Operation) -> None:
+    p.write(f" {p.names(op.operands)}")
+    p.attributes(op)
+    condition = op.operand("condition").type
+    p.write(f" : {p.shown([op.result.type] if condition is ir.I1 else [condition, op.result.type])}")
+
+
+@verifies("arith.select")
+def has_one_condition_or_one_for_each_element(op: Operation) -> Faults:
+    condition, result = op.operand("condition").type, op.result.type
+    if condition is ir.I1:
+        return
+    if not isinstance(result, ir.TensorType | ir.VectorType):
+        yield f"expected condition to be a signless i1, but got {condition!r}"
+    if condition is not (wanted := ir.same_shape_as(result, ir.I1)):
+        types = f"expected {wanted!r}, but got {condition!r}"
+        yield f"expected condition type to have the same shape as the result type, {types}"

@@ -1,0 +1,111 @@
+"""The rules of `RegionBranchOpInterface` and `LoopLikeOpInterface`, for ops that declare how their values flow."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from mlir_lens.ir import Operation, Region, Value
+from mlir_lens.syntax.hooks import Registry
+from mlir_lens.verifier import Fault, Faults, verifies_last
+
+
+class Edge(NamedTuple):
+    """One way that control may go. None, at either end, is the op itself."""
+
+    source: Region | None
+    target: Region | None
+    inputs: Sequence[Value] = ()
+    """The target's arguments, or the op's results, that receive values."""
+    operands: Sequence[Value] = ()
+    """What the op passes, where it is the source. A region's terminators say what they pass."""
+
+
+class Carried(NamedTuple):
+    """The values that a loop hands from one iteration to the next. None is for a part that the loop lacks."""
+
+    initial: Sequence[Value]
+    arguments: Sequence[Value]
+    yielded: Sequence[Value] | None = None
+    results: Sequence[Value] | None = None
+
+
+has_edges: Registry[Callable[[Operation], Iterable[Edge]]] = Registry()
+"""By op. Those from the op come first, then those of each region: the first faulty edge is the one reported."""
+passes_on: Registry[Callable[[Operation], Sequence[Value]]] = Registry()
+"""By terminator: what it passes along an edge, where that is not all its operands."""
+carries: Registry[Callable[[Operation], Carried]] = Registry()
+"""By loop."""
+
+
+def runs_one_region(op: Operation) -> Iterator[Edge]:
+    """The edges of an op whose regions take nothing and yield its results."""
+    return (Edge(region, None, op.results) for region in op.regions)
+
+
+def loop_edges(
+    op: Operation, initial: Sequence[Value], arguments: Sequence[Value], *, may_skip: bool = True
+) -> Iterator[Edge]:
+    """The edges of a loop with one region. `arguments` leaves the induction variables out."""
+    body = op.regions[0]
+    yield Edge(None, body, arguments, initial)
+    if may_skip:
+        yield Edge(None, None, op.results, initial)
+    yield Edge(body, body, arguments)
+    yield Edge(body, None, op.results)
+
+
+def _branch_points(op: Operation, edge: Edge) -> Iterator[tuple[Operation, Sequence[Value]]]:
+    if edge.source is None:
+        yield op, edge.operands
+        return
+    for block in edge.source.blocks:
+        if (last := block.last) and last.has_trait("RegionBranchTerminatorOpInterface"):
+            passed = passes_on.get(last.name)
+            yield last, passed(last) if passed else last.operands
+
+
+def _mismatch(operands: Sequence[Value], inputs: Sequence[Value]) -> str | None:
+    if len(operands) != len(inputs):
+        return f"region branch point has {len(operands)} operands, but region successor needs {len(inputs)} inputs"
+    for at, (operand, input) in enumerate(zip(operands, inputs, strict=True)):
+        if operand.type is not input.type:
+            wanted = f"successor input type #{at} {input.type!r}"
+            return f"successor operand type #{at} {operand.type!r} should match {wanted}"
+    return None
+
+
+@verifies_last("RegionBranchOpInterface")
+def types_match_along_edges(op: Operation) -> Faults:
+    edges = has_edges.get(op.name)
+    for edge in edges(op) if edges else ():
+        for point, operands in _branch_points(op, edge):
+            if mismatch := _mismatch(operands, edge.inputs):
+                source = "parent" if point is op else f"Operation {point.name}"
+                target = "parent" if edge.target is None else f"Region #{op.regions.index(edge.target)}"
+                notes = ((point, "region branch point"),)
+                yield Fault(f"along control flow edge from {source} to {target}: {mismatch}", notes=notes)
+
+
+@verifies_last("LoopLikeOpInterface")
+def carried_values_keep_their_types(op: Operation) -> Faults:
+    if (carried := carries.get(op.name)) is None:
+        return
+    initial, arguments, yielded, results = carried(op)
+    count = len(arguments)
+    if len(initial) != count:
+        yield f"different number of inits and region iter_args: {len(initial)} != {count}"
+    if yielded is not None and len(yielded) != count:
+        yield f"different number of region iter_args and yielded values: {count} != {len(yielded)}"
+    if results is not None and len(results) != count:
+        yield f"different number of loop results and region iter_args: {len(results)} != {count}"
+
+    def compare(at: int, left_name: str, left: Value, right_name: str, right: Value) -> Faults:
+        if left.type is not right.type:
+            types = f"{left.type!r} != {right.type!r}"
+            yield f"{at}-th {left_name} and {at}-th {right_name} have different type: {types}"
+
+    for at, argument in enumerate(arguments):
+        yield from compare(at, "init", initial[at], "region iter_arg", argument)
+        if yielded is not None:
+            yield from compare(at, "region iter_arg", argument, "yielded value", yielded[at])
+    for at, result in enumerate(results or ()):
+        yield from compare(at, "region iter_arg", arguments[at], "loop result", result)

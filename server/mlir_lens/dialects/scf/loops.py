@@ -1,0 +1,124 @@
+"""The sequential loops: `scf.for` and `scf.while`."""
+
+from collections.abc import Iterator
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.region_branches import Carried, Edge, carries, has_edges, loop_edges, passes_on
+from mlir_lens.dialects.common.structured import print_body, spell_carried, with_types
+from mlir_lens.ir import Operation
+from mlir_lens.syntax.hooks import parses, prints
+from mlir_lens.syntax.op_parser import OpParser, OpState
+from mlir_lens.syntax.printer import Printer
+from mlir_lens.verifier import Fault, Faults, verifies, verifies_last
+
+_CARRIED_COUNT = "mismatch in number of loop-carried values and defined values"
+
+
+@parses("scf.for")
+def parse_for(p: OpParser, op: OpState) -> None:
+    if p.accept_keyword("unsigned"):
+        op.attributes["unsignedCmp"] = ir.UNIT
+    induction = p.argument()
+    p.expect("=")
+    bounds = [p.use()]
+    for keyword in ("to", "step"):
+        p.expect_keyword(keyword)
+        bounds.append(p.use())
+    arguments, initial = [], []
+    if p.accept_keyword("iter_args"):
+        arguments, initial = p.assignments()
+        p.expect("->")
+        op.result_types = p.result_types()
+    if len(arguments) != len(op.result_types):
+        raise p.error(_CARRIED_COUNT, op.start)
+    type = p.type() if p.accept(":") else ir.INDEX
+    op.add(bounds, type)
+    op.add(initial, op.result_types)
+    op.regions.append(p.region([induction.typed(type), *with_types(arguments, op.result_types)]))
+    op.attributes.update(p.optional_dictionary())
+
+
+@prints("scf.for")
+def print_for(p: Printer, op: Operation) -> None:
+    induction = op.regions[0].entry.arguments[0]
+    lower, upper, step = map(p.name, op.operands[:3])
+    p.write(f"{' unsigned' * ('unsignedCmp' in op.attributes)} {p.name(induction)} = {lower} to {upper} step {step}")
+    p.write(spell_carried(p, op, "iter_args", op.operand_group("initArgs")))
+    if induction.type is not ir.INDEX:
+        p.write(f" : {p.show(induction.type)}")
+    print_body(p, op, op.regions[0])
+    p.attributes(op, "unsignedCmp")
+
+
+@carries("scf.for")
+def carried_by_for(op: Operation) -> Carried:
+    body = op.regions[0].entry
+    return Carried(op.operand_group("initArgs"), body.arguments[1:], body.terminator.operands, op.results)
+
+
+@has_edges("scf.for")
+def edges_of_for(op: Operation) -> Iterator[Edge]:
+    return loop_edges(op, op.operand_group("initArgs"), op.regions[0].entry.arguments[1:])
+
+
+@verifies("scf.for")
+def has_a_result_for_each_initial_value(op: Operation) -> Faults:
+    if len(op.operand_group("initArgs")) != len(op.results):
+        yield _CARRIED_COUNT
+
+
+@verifies_last("scf.for")
+def counts_in_the_type_of_its_bounds(op: Operation) -> Faults:
+    if op.regions[0].entry.argument_types[:1] != op.operand_types[:1]:
+        yield "expected induction variable to be same type as bounds and step"
+
+
+@parses("scf.while")
+def parse_while(p: OpParser, op: OpState) -> None:
+    arguments, initial = p.assignments() if p.at("(") else ([], [])
+    start = p.pos
+    p.expect(":")
+    type = p.function_type()
+    if len(type.inputs) != len(initial):
+        counts = f"expected {len(initial)} got {len(type.inputs)}"
+        raise p.error(f"expected as many input types as operands ({counts})", start)
+    op.add(initial, type.inputs)
+    op.result_types = list(type.results)
+    op.regions.append(p.region(with_types(arguments, type.inputs)))
+    p.expect_keyword("do")
+    op.regions.append(p.region())
+    op.attributes.update(p.optional_keyword_dictionary())
+
+
+@prints("scf.while")
+def print_while(p: Printer, op: Operation) -> None:
+    before, after = op.regions
+    if op.operands:
+        p.write(f" ({p.assignments(before.entry.arguments, op.operands)})")
+    p.write(" : ")
+    p.function_type(op.operand_types, op.result_types)
+    p.write(" ")
+    p.region(before, entry_arguments=False)
+    p.write(" do ")
+    p.region(after)
+    p.attributes(op, keyword=True)
+
+
+passes_on("scf.condition")(lambda op: op.operand_group("args"))
+
+
+@has_edges("scf.while")
+def edges_of_while(op: Operation) -> Iterator[Edge]:
+    before, after = op.regions
+    yield Edge(None, before, before.entry.arguments, op.operands)
+    yield Edge(before, None, op.results)
+    yield Edge(before, after, after.entry.arguments)
+    yield Edge(after, before, before.entry.arguments)
+
+
+@verifies("scf.while")
+def regions_end_with_condition_and_yield(op: Operation) -> Faults:
+    for name, terminator in (("before", "scf.condition"), ("after", "scf.yield")):
+        if (last := op.region(name).entry.last) and last.name != terminator:
+            notes = ((last, "terminator here"),)
+            yield Fault(f"expects the '{name}' region to terminate with '{terminator}'", notes=notes)
