@@ -1,0 +1,95 @@
+"""The ops in which the lanes of a subgroup, or the threads of a workgroup, work together."""
+
+from mlir_lens import ir
+from mlir_lens.ir import Attribute, Operation
+from mlir_lens.syntax.hooks import parses_directive, prints_directive
+from mlir_lens.syntax.op_parser import OpParser
+from mlir_lens.syntax.printer import Printer
+from mlir_lens.verifier import Faults, plain, verifies, verifies_last
+
+FLOAT_REDUCTIONS = ("minnumf", "maxnumf", "minimumf", "maximumf")
+INTEGER_REDUCTIONS = ("minsi", "minui", "maxsi", "maxui", "and", "or", "xor")
+
+
+@parses_directive("gpu.AllReduceOperation")
+def parse_reduction(p: OpParser) -> tuple[Attribute | None]:
+    start, family = p.pos, p.context.family("#gpu.all_reduce_op")
+    assert family and family.enum
+    if (word := p.optional_keyword()) is None:
+        return (None,)
+    if word not in family.enum.cases:
+        raise p.misspelt("invalid op kind", start, family.enum.cases)
+    p.mark(start, reduction := family.make(word))
+    return (reduction,)
+
+
+@prints_directive("gpu.AllReduceOperation")
+def print_reduction(p: Printer, op: Operation, reduction: Attribute | None) -> None:
+    p.write(op.enum("op") or "")
+
+
+@verifies("gpu.subgroup_reduce")
+@verifies_last("gpu.all_reduce")
+def reduction_suits_the_type(op: Operation) -> Faults:
+    reduction, element = op.enum("op"), ir.element_of(op.result.type)
+    if op.regions and op.regions[0].blocks:
+        return
+    if reduction in (INTEGER_REDUCTIONS if isinstance(element, ir.FloatType) else FLOAT_REDUCTIONS):
+        yield plain(f"`{reduction}` reduction operation is not compatible with type {op.result.type!r}")
+
+
+@verifies_last("gpu.all_reduce")
+def has_a_reduction_or_a_body(op: Operation) -> Faults:
+    if bool(op.regions[0].blocks) == ("op" in op.attributes):
+        yield plain("expected either an op attribute or a non-empty body")
+
+
+@verifies_last("gpu.all_reduce")
+def body_combines_two_values(op: Operation) -> Faults:
+    if not (blocks := op.regions[0].blocks):
+        return
+    yields = [block.terminator for block in blocks if block.terminator.name == "gpu.yield"]
+    if len(blocks[0].arguments) != 2:
+        yield plain("expected two region arguments")
+    if any(type is not op.result.type for type in blocks[0].argument_types):
+        yield plain("incorrect region argument type")
+    for terminator in yields:
+        if len(terminator.operands) != 1:
+            yield plain("expected one gpu.yield operand")
+        if terminator.operand_types[0] not in (op.result.type, ir.UNKNOWN):
+            yield plain("incorrect gpu.yield type")
+    if not yields:
+        yield plain("expected gpu.yield op in region")
+
+
+def cluster_size(op: Operation) -> int | None:
+    """Of a `gpu.subgroup_reduce`; None where the whole subgroup is reduced."""
+    return op.integer("cluster_size") % 2**32 if "cluster_size" in op.attributes else None
+
+
+def cluster_stride(op: Operation) -> int:
+    return op.integer("cluster_stride") % 2**32
+
+
+@verifies("gpu.subgroup_reduce")
+def cluster_is_a_power_of_two(op: Operation) -> Faults:
+    size, stride = cluster_size(op), cluster_stride(op)
+    if size is not None and size.bit_count() != 1:
+        yield f"cluster size {size} is not a power of two"
+    if size is None and stride != 1:
+        yield "cluster stride can only be specified if cluster size is specified"
+    if stride.bit_count() != 1:
+        yield f"cluster stride {stride} is not a power of two"
+
+
+@verifies("gpu.rotate")
+def offset_is_below_the_width(op: Operation) -> Faults:
+    if op.integer("offset") >= (width := op.integer("width") % 2**32):
+        yield f"offset must be in the range [0, {width})"
+
+
+@verifies("gpu.subgroup_broadcast")
+def lane_goes_with_the_kind(op: Operation) -> Faults:
+    needs_lane, has_lane = op.enum("broadcast_type") == "specific_lane", op.optional_operand("lane") is not None
+    if needs_lane != has_lane:
+        yield f"lane {'must' if needs_lane else 'can only'} be specified for `specific_lane` broadcast"

@@ -1,0 +1,88 @@
+"""The gpu dialect's types, none of which TableGen defines, and its address spaces."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.catalog.schema import FamilyFacts
+from mlir_lens.catalog.terms import CLASS_TESTS
+from mlir_lens.ir import Attribute, Show, Type
+from mlir_lens.ir.attributes import quote
+from mlir_lens.syntax import hooks
+from mlir_lens.syntax.context import Context
+from mlir_lens.syntax.families import handwritten_family
+from mlir_lens.syntax.reader import Reader
+from mlir_lens.syntax.type_grammar import parse_dimensions
+
+FAMILIES: dict[str, FamilyFacts] = {
+    "async.token": handwritten_family(classes=["gpu.AsyncTokenType"]),
+    "mma_matrix": handwritten_family("shape", "elementType", "operand", classes=["gpu.MMAMatrixType"]),
+    "sparse.dntensor_handle": handwritten_family(classes=["gpu.SparseDnTensorHandleType"]),
+    "sparse.spgemmop_handle": handwritten_family(classes=["gpu.SparseSpGEMMOpHandleType"]),
+    "sparse.spmat_handle": handwritten_family(classes=["gpu.SparseSpMatHandleType"]),
+}
+MATRIX_ROLES = ("AOp", "BOp", "COp")
+_MATRIX_ELEMENTS = {
+    *(ir.F16, ir.F32, ir.F64, ir.I32),
+    *(ir.IntegerType(width, sign) for width in (8, 32) for sign in ("s", "u")),
+}
+
+hooks.UNKNOWN_FAMILY_MESSAGES["!gpu"] = "unknown gpu type: {}"
+# A family vouches for its own instances, so these tests see only other types.
+CLASS_TESTS.update({facts["interfaces"][0]: lambda type: False for facts in FAMILIES.values()})
+
+
+def async_token(context: Context) -> Type:
+    token: Type = context.make("!gpu.async.token", ())
+    return token
+
+
+def address_space(context: Context, name: str) -> Attribute:
+    """`global`, `workgroup` or `private`."""
+    space: Attribute = context.make("#gpu.address_space", (name,))
+    return space
+
+
+def address_space_of(type: ir.MemRefType) -> str | None:
+    """None where its memory space is not one of this dialect's."""
+    space = type.memory_space
+    return space.parameters[0] if ir.is_dialect_attr(space, "gpu.address_space") else None
+
+
+class Matrix(NamedTuple):
+    """The parts of a `!gpu.mma_matrix`."""
+
+    shape: tuple[int, ...]
+    element: Type
+    role: str
+    """Its place in `C += A * B`: one of `MATRIX_ROLES`."""
+
+
+def matrix_of(value: ir.Value) -> Matrix:
+    return Matrix(*value.typed(ir.DialectType).parameters)
+
+
+@hooks.parses_family("!gpu.mma_matrix")
+def parse_matrix(p: Reader) -> Sequence[Any]:
+    p.expect("<")
+    shape, element = parse_dimensions(p, dynamic=False), p.type()
+    p.expect(",")
+    role = p.string()
+    p.expect(">")
+    return shape, element, role
+
+
+@hooks.prints_family("!gpu.mma_matrix")
+def spell_matrix(show: Show, shape: tuple[int, ...], element: Type, role: str) -> str:
+    return f"<{''.join(f'{size}x' for size in shape)}{show(element)}, {quote(role)}>"
+
+
+@hooks.verifies_family("!gpu.mma_matrix")
+def matrix_fault(shape: tuple[int, ...], element: Type, role: str) -> str | None:
+    if role not in MATRIX_ROLES:
+        return "operand expected to be one of AOp, BOp or COp"
+    if len(shape) != 2:
+        return "MMAMatrixType must have exactly two dimensions"
+    if element not in _MATRIX_ELEMENTS:
+        return "MMAMatrixType elements must be SI8, UI8, I32, F16, F32, or F64"
+    return None
