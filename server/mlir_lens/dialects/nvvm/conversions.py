@@ -1,0 +1,81 @@
+"""The rules of the ops that convert between float formats."""
+
+from mlir_lens import ir
+from mlir_lens.ir import Operation, Type
+from mlir_lens.verifier import Faults, plain, verifies
+
+_EXPONENT = ir.FloatType("f8E8M0FNU")
+_F8 = (ir.FloatType("f8E4M3FN"), ir.FloatType("f8E5M2"))
+_F6 = (ir.FloatType("f6E2M3FN"), ir.FloatType("f6E3M2FN"))
+_F4 = (ir.FloatType("f4E2M1FN"),)
+
+_NARROW_FORMATS = {
+    "nvvm.convert.bf16x2.to.f8x2": (_EXPONENT,),
+    "nvvm.convert.f16x2.to.f8x2": _F8,
+    "nvvm.convert.f32x2.to.f4x2": _F4,
+    "nvvm.convert.f32x2.to.f6x2": _F6,
+    "nvvm.convert.f32x4.to.f4x4": _F4,
+    "nvvm.convert.f32x4.to.f6x4": _F6,
+    "nvvm.convert.f32x4.to.f8x4": _F8,
+    "nvvm.convert.f4x2.to.f16x2": _F4,
+    "nvvm.convert.f6x2.to.f16x2": _F6,
+    "nvvm.convert.f8x2.to.bf16x2": (_EXPONENT,),
+    "nvvm.convert.f8x2.to.f16x2": _F8,
+}
+
+
+def _conversions(op: Operation) -> str:
+    source, _, target = op.name.removeprefix("nvvm.convert.").split(".")
+    return f"conversions from {source} to {target}"
+
+
+@verifies(*_NARROW_FORMATS)
+def narrow_format_is_supported(op: Operation) -> Faults:
+    formats = _NARROW_FORMATS[op.name]
+    if op.type_attr("dstTy" if "dstTy" in op.kind.inherent else "srcType", Type) not in formats:
+        subject = "types are" if len(formats) > 1 else "type is"
+        yield f"Only {' and '.join(map(repr, formats))} {subject} supported for {_conversions(op)}."
+
+
+@verifies("nvvm.convert.bf16x2.to.f8x2")
+def exponents_round_down_or_up(op: Operation) -> Faults:
+    if op.enum("rnd") not in ("rz", "rp"):
+        yield f"Only RZ and RP rounding modes are supported for {_conversions(op)}."
+
+
+@verifies("nvvm.convert.f32x2.to.f8x2")
+def modes_suit_the_byte_format(op: Operation) -> Faults:
+    format, rounding = op.type_attr("dstTy", Type), op.enum("rnd")
+    if format in _F8:
+        conversions = f"conversions from f32x2 to {_F8[0]!r} and {_F8[1]!r} types"
+        if rounding != "rn":
+            yield f"Only RN rounding mode is supported for {conversions}"
+        if op.enum("sat") != "satfinite":
+            yield f"Only SATFINITE saturation mode is supported for {conversions}"
+    elif format is _EXPONENT:
+        if rounding not in ("rz", "rp"):
+            yield f"Only RZ and RP rounding modes are supported for conversions from f32x2 to {format!r} type"
+        if op.integer("relu"):
+            yield f"relu not supported for conversions to {format!r} type"
+    else:
+        yield f"Only {ir.quoted(_F8)}, and {_EXPONENT!r} types are supported for {_conversions(op)}"
+
+
+@verifies("nvvm.convert.f32x2.to.f16x2", "nvvm.convert.f32x2.to.bf16x2")
+def random_bits_go_with_stochastic_rounding(op: Operation) -> Faults:
+    rounding, random_bits = op.enum("rnd"), op.optional_operand("random_bits")
+    if rounding not in ("rn", "rz", "rs"):
+        yield f"Only RN, RZ, and RS rounding modes are supported for {_conversions(op)}."
+    if rounding == "rs" and not random_bits:
+        yield "random_bits is required for RS rounding mode."
+    if rounding != "rs" and random_bits:
+        yield "random_bits not supported for RN and RZ rounding modes."
+
+
+@verifies("nvvm.convert.float.to.tf32")
+def rounds_to_nearest_or_zero(op: Operation) -> Faults:
+    rounding = op.enum("rnd")
+    if rounding not in ("rn", "rz", "rna"):
+        yield plain("Only {rn,rz,rna} rounding modes supported for ConvertFloatToTF32Op.")
+    if rounding == "rna" and op.integer("relu"):
+        yield plain("Relu not supported with rna rounding mode.")

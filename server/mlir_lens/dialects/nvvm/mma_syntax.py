@@ -1,0 +1,102 @@
+"""The syntax of `nvvm.mma.sync` and its sparse and block-scaled variants: `A[...] B[...] C[...] {...} : (...) -> ...`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mlir_lens import dialects, ir
+from mlir_lens.dialects.nvvm.types import mma_element
+from mlir_lens.ir import Attribute, Operation, Type
+from mlir_lens.ir.kinds import OPERAND_SEGMENTS
+from mlir_lens.syntax.hooks import parses, prints
+from mlir_lens.syntax.op_parser import OpParser, OpState, Use
+from mlir_lens.syntax.printer import Printer
+
+ELEMENT_ATTRIBUTES = ("multiplicandAPtxType", "multiplicandBPtxType")
+MATRICES = ("A", "B", "C")
+
+
+class _Clause(NamedTuple):
+    """Operands after the matrices. Their types are not written."""
+
+    keyword: str
+    types: tuple[Type, ...]
+
+
+_SPARSITY = (_Clause("sparseMetadata", (ir.I32,)), _Clause("selector", (ir.I32,)))
+_SCALES = (_Clause("scaleA", (ir.I32, ir.I16, ir.I16)), _Clause("scaleB", (ir.I32, ir.I16, ir.I16)))
+_CLAUSES = {
+    "nvvm.mma.sync": (),
+    "nvvm.mma.sp.sync": _SPARSITY,
+    "nvvm.mma.block_scale": _SCALES,
+    "nvvm.mma.sp.block_scale": _SPARSITY + _SCALES,
+}
+
+
+def _is_scaled(name: str) -> bool:
+    return name.endswith("block_scale")
+
+
+def _implied_elements(name: str, types: Sequence[Type]) -> dict[str, Attribute]:
+    """MLIR reads the multiplicands of the unscaled ops as it would accumulators, so `i32` implies `s32` there."""
+    elements = (mma_element(type, is_accumulator=not _is_scaled(name)) for type in types)
+    return {
+        attribute: dialects.upstream().make("#nvvm.mma_type", (element,))
+        for attribute, element in zip(ELEMENT_ATTRIBUTES, elements, strict=False)
+        if element
+    }
+
+
+def _parse_group(p: OpParser, keyword: str) -> list[Use]:
+    p.expect_keyword(keyword)
+    return p.optional_uses("[")
+
+
+def _parse_matrix_types(p: OpParser, op: OpState) -> list[Type]:
+    p.expect(":")
+    p.expect("(")
+    types = p.types()
+    if len(types) != len(MATRICES):
+        if _is_scaled(op.kind.name):
+            raise p.error("expected exactly 3 types")
+        if op.kind.name == "nvvm.mma.sp.sync" or len(types) > len(MATRICES):
+            p.expect(")")
+            raise p.error(f"expected one type for each operand segment but got {len(types)} types", op.start)
+    p.expect(")")
+    return types
+
+
+@parses(*_CLAUSES)
+def parse_mma(p: OpParser, op: OpState) -> None:
+    name = op.kind.name
+    matrices = [_parse_group(p, matrix) for matrix in MATRICES]
+    clauses = [(clause, _parse_group(p, clause.keyword)) for clause in _CLAUSES[name]]
+    written = p.optional_dictionary()
+    types = _parse_matrix_types(p, op)
+    p.expect("->")
+    op.result_types = p.result_types() if _is_scaled(name) else [p.type()]
+    for uses, type in zip(matrices, types, strict=False):
+        op.add(uses, type)
+    for clause, uses in clauses:
+        op.add(uses, clause.types if clause in _SCALES else ir.I32)
+    op.attributes.update(_implied_elements(name, types), **written)
+    for attribute in ELEMENT_ATTRIBUTES:
+        if attribute not in op.attributes and not _is_scaled(name):
+            raise p.error(f"attribute {attribute} is not provided explicitly and cannot be inferred", op.start)
+    if name == "nvvm.mma.sp.block_scale":
+        op.attributes.setdefault("orderedMetadata", ir.UNIT)
+    op.set_segments(*map(len, matrices), *(1 for clause, _ in clauses for _ in clause.types))
+
+
+@prints(*_CLAUSES)
+def print_mma(p: Printer, op: Operation) -> None:
+    matrices = [op.operand_group(f"operand{matrix}") for matrix in MATRICES]
+    for matrix, registers in zip(MATRICES, matrices, strict=True):
+        p.write(f" {matrix}[{p.names(registers)}]")
+    rest = iter(op.operands[sum(map(len, matrices)) :])
+    for clause in _CLAUSES[op.name]:
+        p.write(f" {clause.keyword}[{p.names([next(rest) for _ in clause.types])}]")
+    types = [registers[0].type if registers else ir.I32 for registers in matrices]
+    implied = [name for name, value in _implied_elements(op.name, types).items() if op.attributes.get(name) is value]
+    p.attributes(op, OPERAND_SEGMENTS, *implied)
+    p.write(" : ")
+    p.function_type(types, op.result_types)

@@ -1,0 +1,65 @@
+"""`#nvvm.target`, and the chips that ops need."""
+
+import re
+from collections.abc import Iterator
+
+from mlir_lens import dialects, ir
+from mlir_lens.dialects.nvvm.target_parameters import complaint_about_libraries, complaint_about_machine
+from mlir_lens.ir import ArrayAttr, Attribute, Operation
+from mlir_lens.syntax.hooks import verifies_family
+from mlir_lens.verifier import Faults, plain, verifies
+
+_VERSION = re.compile(r"...([0-9]{1,9})")
+_REQUIREMENT = re.compile(r"NVVMRequiresSM(?P<is_exact>a?)<(?P<versions>[0-9,]+)>")
+_OLDEST_VERSION = 20
+
+
+def sm_version(chip: str) -> int | None:
+    """90 for `sm_90` and `sm_90a`."""
+    found = _VERSION.match(chip)
+    return int(found[1]) if found else None
+
+
+def runs_on(op: Operation, chip: str) -> bool:
+    """An op needs a least version, or one of certain versions with their `a` features. True for an unknown chip."""
+    version = sm_version(chip)
+    requirement = next(filter(None, map(_REQUIREMENT.fullmatch, op.kind.traits)), None)
+    if version is None or requirement is None:
+        return True
+    versions = [int(each) for each in requirement["versions"].split(",")]
+    return chip.endswith("a") and version in versions if requirement["is_exact"] else version >= versions[0]
+
+
+@verifies_family("#nvvm.target")
+def complaint_about_target(
+    level: int, triple: str, chip: str, features: str, flags: Attribute | None, link: ArrayAttr | None, is_checked: bool
+) -> str | None:
+    return complaint_about_machine(level, triple, chip) or complaint_about_libraries(link)
+
+
+def _checked_chips(module: Operation) -> Iterator[str]:
+    for target in module.optional_attr("targets", ArrayAttr) or ():
+        if ir.is_dialect_attr(target, "nvvm.target") and target["verifyTarget"]:
+            yield target["chip"]
+
+
+@verifies("gpu.module")
+def chips_are_not_too_old(op: Operation) -> Faults:
+    for version in map(sm_version, _checked_chips(op)):
+        if version is not None and version < _OLDEST_VERSION:
+            yield plain(f"Minimum NVVM target SM version is sm_{_OLDEST_VERSION}")
+
+
+def _requirement_traits() -> set[str]:
+    dialect = dialects.upstream().load("nvvm")
+    assert dialect
+    traits = {trait for facts in dialect.facts["ops"].values() for trait in facts.get("traits", ())}
+    return set(filter(_REQUIREMENT.fullmatch, traits))
+
+
+@verifies(*_requirement_traits())
+def runs_on_its_modules_chips(op: Operation) -> Faults:
+    for module in op.ancestors():
+        for chip in _checked_chips(module) if module.name == "gpu.module" else ():
+            if not runs_on(op, chip):
+                yield f"is not supported on {chip}"

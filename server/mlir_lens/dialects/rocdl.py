@@ -1,0 +1,53 @@
+"""The rocdl dialect."""
+
+from mlir_lens import ir
+from mlir_lens.dialects.nvvm.target_parameters import complaint_about_libraries, complaint_about_machine
+from mlir_lens.ir import ArrayAttr, Attribute, Operation
+from mlir_lens.syntax.hooks import parses, prints, verifies_family
+from mlir_lens.syntax.op_parser import OpParser, OpState
+from mlir_lens.syntax.printer import Printer
+from mlir_lens.verifier import Faults, verifies_attribute
+from mlir_lens.verifier.rules import OPEN_DIALECTS, plain
+
+_BUFFER_LOAD = "rocdl.raw.buffer.load"
+_BUFFER_WRITES = [
+    f"rocdl.raw.buffer.{name}" for name in ("store", "atomic.fadd", "atomic.fmax", "atomic.smax", "atomic.umin")
+]
+_BUFFER_ADDRESS = (ir.VectorType((4,), ir.I32), ir.I32, ir.I32, ir.I32)
+"""The resource, two offsets, and the cache flags."""
+
+OPEN_DIALECTS.add("rocdl")
+
+
+@parses(_BUFFER_LOAD)
+def parse_buffer_load(p: OpParser, op: OpState) -> None:
+    op.add(p.exactly(4), _BUFFER_ADDRESS)
+    op.result_types = [p.colon_type()]
+
+
+@parses(*_BUFFER_WRITES)
+def parse_buffer_write(p: OpParser, op: OpState) -> None:
+    op.add(p.exactly(5), (p.colon_type(), *_BUFFER_ADDRESS))
+
+
+@prints(_BUFFER_LOAD, *_BUFFER_WRITES)
+def print_buffer_access(p: Printer, op: Operation) -> None:
+    data = op.result if op.results else op.operand("vdata")
+    p.write(f" {p.names(op.operands)} : {p.show(data.type)}")
+
+
+@verifies_family("#rocdl.target")
+def complaint_about_target(
+    level: int, triple: str, chip: str, features: str, abi: str, flags: Attribute | None, link: ArrayAttr | None
+) -> str | None:
+    if complaint := complaint_about_machine(level, triple, chip):
+        return complaint
+    if abi not in ("400", "500", "600"):
+        return "Invalid ABI version, it must be `400`, `500` or '600'."
+    return complaint_about_libraries(link)
+
+
+@verifies_attribute("rocdl.kernel")
+def kernel_is_an_llvm_function(op: Operation, value: Attribute) -> Faults:
+    if op.name != "llvm.func":
+        yield plain("'\"rocdl.kernel\"' attribute attached to unexpected op")
