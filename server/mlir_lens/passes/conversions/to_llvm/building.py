@@ -1,0 +1,193 @@
+"""Makes the llvm ops that most lowerings need. Operands here are values that are converted already."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from mlir_lens import ir
+from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.ir import Attribute, Operation, Type, Value, symbols
+from mlir_lens.passes.builder import HINT
+from mlir_lens.passes.conversion import Converter
+from mlir_lens.passes.patterns import Refusal
+
+_DYNAMIC_INDEX = -(2**31)
+"""Marks the place of a value among the constant indices of `llvm.getelementptr`."""
+_NO_WRAP_FLAGS = {"": 0, "inbounds": 3, "nuw": 4, "inbounds|nuw": 7}
+
+
+def number_attribute(type: Type, number: float) -> Attribute:
+    """A scalar, or a splat where `type` is a vector."""
+    element = ir.element_of(type)
+    scalar = (
+        ir.FloatAttr.of(number, element) if isinstance(element, ir.FloatType) else ir.IntegerAttr(int(number), element)
+    )
+    if not isinstance(type, ir.ShapedType):
+        return scalar
+    return ir.DenseElementsAttr(type, (scalar.bits if isinstance(scalar, ir.FloatAttr) else scalar.value,))
+
+
+class LlvmBuilder(Converter):
+    index_type: ir.IntegerType
+    """What `index` becomes."""
+
+    # Constants
+
+    def constant(self, type: Type, value: float | Attribute, *, hint: str = "") -> Value:
+        """A number is splat where `type` is a vector."""
+        attribute = value if isinstance(value, Attribute) else number_attribute(type, value)
+        if not hint and isinstance(value, int):
+            hint = f"c{value}".replace("-", "m")
+        return self.value("llvm.mlir.constant", type, hint=hint, value=attribute)
+
+    def i32(self, value: int, *, hint: str = "") -> Value:
+        return self.constant(ir.I32, value, hint=hint)
+
+    def index_constant(self, value: int, *, hint: str = "") -> Value:
+        """`llvm.mlir.constant(4 : index) : i64`"""
+        return self.constant(
+            self.index_type, ir.IntegerAttr(value, ir.INDEX), hint=hint or f"c{value}".replace("-", "m")
+        )
+
+    def poison(self, type: Type, *, hint: str = "") -> Value:
+        return self.value("llvm.mlir.poison", type, hint=hint)
+
+    def undef(self, type: Type, *, hint: str = "") -> Value:
+        return self.value("llvm.mlir.undef", type, hint=hint)
+
+    def zero(self, type: Type, *, hint: str = "") -> Value:
+        return self.value("llvm.mlir.zero", type, hint=hint)
+
+    # Structs, arrays and vectors
+
+    def extract_value(self, container: Value, *position: int, hint: str = "") -> Value:
+        type = llvm.type_at(container.type, position)
+        return self.value("llvm.extractvalue", type, container, hint=hint, position=position)
+
+    def insert_value(self, container: Value, value: Value, *position: int, hint: str = "") -> Value:
+        return self.value("llvm.insertvalue", container.type, container, value, hint=hint, position=position)
+
+    def pack(self, type: Type, members: Iterable[Value]) -> Value:
+        """A struct or array of these."""
+        packed = self.poison(type)
+        for at, member in enumerate(members):
+            packed = self.insert_value(packed, member, at)
+        return packed
+
+    def extract_element(self, vector: Value, position: Value, *, hint: str = "") -> Value:
+        return self.value("llvm.extractelement", ir.element_of(vector.type), vector, position, hint=hint)
+
+    def insert_element(self, vector: Value, value: Value, position: Value, *, hint: str = "") -> Value:
+        return self.value("llvm.insertelement", vector.type, vector, value, position, hint=hint)
+
+    # Scalars, or vectors of them
+
+    def resize(self, value: Value, type: Type, *, is_signed: bool = True, hint: str = "") -> Value:
+        """The integer extended or truncated to `type`, or itself."""
+        old, new = (ir.bit_width(ir.element_of(each)) for each in (value.type, type))
+        if old == new:
+            return value
+        return self.value(
+            "llvm.trunc" if new < old else "llvm.sext" if is_signed else "llvm.zext", type, value, hint=hint
+        )
+
+    def bitcast(self, value: Value, type: Type, *, hint: str = "") -> Value:
+        """The value itself, if it has that type."""
+        return value if value.type is type else self.value("llvm.bitcast", type, value, hint=hint)
+
+    def compare(self, predicate: str, left: Value, right: Value, *, hint: str = "", **inherent: Any) -> Value:
+        """`llvm.fcmp` for floats, else `llvm.icmp`."""
+        name = "llvm.fcmp" if llvm.is_float(ir.element_of(left.type)) else "llvm.icmp"
+        return self.value(
+            name, ir.same_shape_as(left.type, ir.I1), left, right, hint=hint, predicate=predicate, **inherent
+        )
+
+    def select(self, condition: Value, if_true: Value, if_false: Value, *, hint: str = "") -> Value:
+        return self.like("llvm.select", condition, if_true, if_false, hint=hint)
+
+    # Memory
+
+    def gep(self, base: Value, element: Type, *indices: Value | int, no_wrap: str = "", hint: str = "ptr") -> Value:
+        """`no_wrap` is as the op spells it: `inbounds|nuw`."""
+        return self.value(
+            "llvm.getelementptr",
+            base.type,
+            base,
+            *(index for index in indices if isinstance(index, Value)),
+            hint=hint,
+            elem_type=element,
+            rawConstantIndices=[_DYNAMIC_INDEX if isinstance(index, Value) else index for index in indices],
+            noWrapFlags=ir.IntegerAttr(_NO_WRAP_FLAGS[no_wrap], ir.I32),
+        )
+
+    def load(self, type: Type, address: Value, *, hint: str = "", **inherent: Any) -> Value:
+        return self.value("llvm.load", type, address, hint=hint, **inherent)
+
+    def store(self, value: Value, address: Value, **inherent: Any) -> None:
+        self.op("llvm.store", (value, address), **inherent)
+
+    def alloca(self, element: Type, count: Value, *, space: int = 0, alignment: int | None = None) -> Value:
+        return self.value(
+            "llvm.alloca", llvm.pointer(space), count, hint="slot", elem_type=element, alignment=alignment
+        )
+
+    def memcpy(self, target: Value, source: Value, byte_count: Value) -> None:
+        self.op("llvm.intr.memcpy", (target, source, byte_count), isVolatile=ir.FALSE)
+
+    def size_in_bytes(self, element: Type, count: Value | int = 1, *, space: int = 0) -> Value:
+        """The address of the element after them, counted from null: the data layout need not be known."""
+        end = self.gep(self.zero(llvm.pointer(space), hint="null"), element, count, hint="end")
+        return self.value("llvm.ptrtoint", self.index_type, end, hint="bytes")
+
+    # Symbols
+
+    def declare(self, kind: str, name: str, *, before: Operation | None = None, **inherent: Any) -> Operation:
+        """The symbol of that name in the nearest table. A new one goes before `before`, or first in the table."""
+        table = self.symbol_table()
+        if known := symbols.lookup_in(table, name):
+            if known.name != kind:
+                raise Refusal(f"the lowering needs the name @{name}, which a '{known.name}' has")
+            return known
+        with self.excursion():
+            if before:
+                self.move_before(before)
+            else:
+                self.move_to_start(table.regions[0].entry)
+            return self.op(kind, sym_name=name, **inherent)
+
+    def declare_function(self, name: str, type: Type, *, before: Operation | None = None, **inherent: Any) -> Operation:
+        """`type` is an `!llvm.func`."""
+        function = self.declare("llvm.func", name, before=before, function_type=type, **inherent)
+        if (declared := function.type_attr("function_type", Type)) is not type:
+            raise Refusal(f"the lowering needs @{name} to be of type {type!r}, but it is of type {declared!r}")
+        return function
+
+    def declare_global(self, name: str, type: Type, *, before: Operation | None = None, **inherent: Any) -> Operation:
+        return self.declare("llvm.mlir.global", name, before=before, global_type=type, **inherent)
+
+    def unused_symbol(self, candidates: Iterable[str]) -> str:
+        """The first that the nearest table does not have."""
+        table = self.symbol_table()
+        return next(name for name in candidates if not symbols.lookup_in(table, name))
+
+    def address_of(self, variable: Operation, *, hint: str = "address") -> Value:
+        """Of an `llvm.mlir.global`."""
+        type = llvm.pointer(variable.integer("addr_space"))
+        return self.value("llvm.mlir.addressof", type, hint=hint, global_name=variable.symbol_name)
+
+    def call(
+        self, function: Operation, arguments: Sequence[Value] = (), *, hint: str = "", **inherent: Any
+    ) -> Operation:
+        """Of an `llvm.func`."""
+        type = function.type_attr("function_type", Type)
+        variadic_type = type if llvm.is_variadic(type) else None
+        call = self.raw_call(
+            llvm.result_of(type), arguments, callee=function.symbol_name, var_callee_type=variadic_type, **inherent
+        )
+        for result in call.results:
+            result.name = hint and HINT + hint
+        return call
+
+    def raw_call(self, result: Type, operands: Sequence[Value], **inherent: Any) -> Operation:
+        """`result` may be void. Without a `callee`, the first operand is the function's address."""
+        results = () if result is llvm.VOID else (result,)
+        return self.op("llvm.call", {"callee_operands": operands}, results, op_bundle_sizes=(), **inherent)
