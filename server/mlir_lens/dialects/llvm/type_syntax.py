@@ -63,7 +63,7 @@ def _spell_inputs(show: Show, inputs: tuple[Type, ...], is_variadic: bool) -> st
 
 
 @hooks.verifies_family("!llvm.func")
-def function_type_fault(result: Type, inputs: tuple[Type, ...], is_variadic: bool) -> str | None:
+def _verify_function(result: Type, inputs: tuple[Type, ...], is_variadic: bool) -> str | None:
     if result in (types.METADATA, types.LABEL) or types.is_function(result):
         return f"invalid function result type: {result!r}"
     wrong = next((input for input in inputs if input is types.VOID or types.is_function(input)), None)

@@ -1,6 +1,6 @@
 """Making and inspecting the types of the llvm dialect.
 
-A test raises `Unknowable` only for a type that could not be read.
+A test raises `Unknowable` for a type that could not be read, and an accessor for a type of another kind.
 """
 
 from collections.abc import Iterable, Sequence
@@ -75,7 +75,7 @@ def is_target_extension(type: object) -> TypeGuard[DialectType]:
 
 def _parameter(type: Type, family: str, name: str) -> Any:
     if not ir.is_dialect_type(type, family):
-        raise ValueError(f"{type} is no !{family}")
+        raise Unknowable
     return type[name]
 
 
@@ -158,6 +158,14 @@ def is_compatible(type: Type) -> bool:
     if not is_compatible_outer(type):
         return False
     return all(is_compatible(part) for part in type.parts() if isinstance(part, Type))
+
+
+def is_known_incompatible(type: Type) -> bool:
+    """For parsers, which go on where a type could not be read."""
+    try:
+        return not is_compatible(type)
+    except Unknowable:
+        return False
 
 
 def is_compatible_vector(type: Type) -> TypeGuard[ir.VectorType]:

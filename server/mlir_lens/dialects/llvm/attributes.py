@@ -1,0 +1,102 @@
+"""The llvm dialect's attributes, other than debug information."""
+
+from typing import Any
+
+from mlir_lens import ir
+from mlir_lens.catalog.terms import CLASS_TESTS
+from mlir_lens.ir import Attribute, DialectAttr, Show, Type
+from mlir_lens.ir.locations import FusedLoc
+from mlir_lens.syntax import hooks
+from mlir_lens.syntax.reader import Reader
+from mlir_lens.syntax.stripped import spell_stripped
+
+hooks.UNKNOWN_FAMILY_MESSAGES["#llvm"] = "unknown attribute `{}` in dialect `llvm`"
+
+CLASS_TESTS.update(
+    FusedLoc=lambda value: isinstance(value, FusedLoc),
+    TBAANodeAttr=lambda value: (
+        isinstance(value, DialectAttr) and value.name in ("llvm.tbaa_root", "llvm.tbaa_type_desc")
+    ),
+)
+
+_ALIASED = (
+    "access_group", "alias_scope", "alias_scope_domain", "loop_annotation", "loop_distribute", "loop_interleave",
+    "loop_licm", "loop_peeled", "loop_pipeline", "loop_unroll", "loop_unroll_and_jam", "loop_unswitch",
+    "loop_vectorize", "mmra_tag", "tbaa_root", "tbaa_tag", "tbaa_type_desc",
+)  # fmt: skip
+
+
+@hooks.names_alias(*(f"#llvm.{mnemonic}" for mnemonic in _ALIASED))
+def mnemonic_of(value: Type | Attribute) -> str:
+    assert isinstance(value, DialectAttr)
+    return value.name.removeprefix("llvm.")
+
+
+@hooks.parses_family("#llvm.constant_range")
+def _parse_range(p: Reader) -> tuple[int, int, int]:
+    p.expect("<")
+    width = p.type_of_class(ir.IntegerType).width
+    p.expect(",")
+    lower = p.integer()
+    p.expect(",")
+    upper = p.integer()
+    p.expect(">")
+    signed = ir.IntegerType(width, "s")
+    return signed.wrap(lower), signed.wrap(upper), width
+
+
+@hooks.prints_family("#llvm.constant_range")
+def _spell_range(show: Show, lower: int, upper: int, width: int) -> str:
+    return f"<i{width}, {lower}, {upper}>"
+
+
+@hooks.parses_parameter("#llvm.tbaa_type_desc.members")
+def _parse_members(p: Reader) -> tuple[Attribute, ...]:
+    family = p.context.family("#llvm.tbaa_member")
+    assert family
+
+    def member() -> Any:
+        start = p.pos
+        if not ir.is_dialect_attr(found := p.attribute() if p.at("#") else family.parse_stripped(p), family.name):
+            raise p.error("invalid kind of attribute specified", start)
+        return found
+
+    return tuple(p.bracketed("{", member))
+
+
+@hooks.prints_parameter("#llvm.tbaa_type_desc.members")
+def _spell_members(show: Show, members: tuple[Attribute, ...]) -> str:
+    return f"{{{', '.join(spell_stripped(member, show) for member in members)}}}"
+
+
+@hooks.verifies_family("#llvm.alias_scope")
+def _verify_alias_scope(identity: Attribute, domain: Attribute, description: Attribute | None) -> str | None:
+    is_valid = isinstance(identity, ir.StringAttr | ir.DistinctAttr)
+    return None if is_valid else "id of an alias scope must be a StringAttr or a DistrinctAttr"
+
+
+@hooks.verifies_family("#llvm.target_features")
+def _verify_features(features: tuple[ir.StringAttr, ...]) -> str | None:
+    for feature in features:
+        if not feature.value:
+            return "target features can not be null or empty"
+        if feature.value[0] not in "+-":
+            return "target features must start with '+' or '-'"
+        if "," in feature.value:
+            return "target features can not contain ','"
+    return None
+
+
+@hooks.verifies_family("#llvm.mlir.module_flag")
+def _verify_module_flag(behavior: str, key: ir.StringAttr, value: Attribute) -> str | None:
+    if key.value == "CG Profile":
+        if isinstance(value, ir.ArrayAttr) and all(ir.is_dialect_attr(each, "llvm.cgprofile_entry") for each in value):
+            return None
+        return "'CG Profile' key expects an array of '#llvm.cgprofile_entry'"
+    if key.value == "ProfileSummary":
+        if ir.is_dialect_attr(value, "llvm.profile_summary"):
+            return None
+        return "'ProfileSummary' key expects a '#llvm.profile_summary' attribute"
+    if isinstance(value, ir.IntegerAttr | ir.StringAttr):
+        return None
+    return f"only integer and string values are currently supported for unknown key '{key}'"

@@ -1,0 +1,103 @@
+"""The rules of `llvm.mlir.constant` and `llvm.mlir.zero`."""
+
+from mlir_lens import ir
+from mlir_lens.dialects.llvm import types
+from mlir_lens.dialects.llvm.globals import string_type
+from mlir_lens.ir import Attribute, Operation, Type
+from mlir_lens.verifier import Faults, verifies
+
+
+@verifies("llvm.mlir.zero")
+def type_has_a_zero(op: Operation) -> Faults:
+    if types.is_target_extension(type := op.result.type) and not types.has_zero_value(type):
+        yield "target extension type does not support zero-initializer"
+
+
+@verifies("llvm.mlir.constant")
+def value_suits_its_type(op: Operation) -> Faults:
+    value, type = op.attr("value", Attribute), op.result.type
+    if isinstance(value, ir.StringAttr):
+        if type is not (wanted := string_type(value.value)):
+            yield f"expected array type of {types.length_of(wanted)} i8 elements for the string constant"
+    elif types.is_struct(type):
+        yield from _struct(value, types.members_of(type))
+    elif types.is_target_extension(type):
+        yield "does not support target extension type."
+    elif isinstance(value, ir.IntegerAttr):
+        if not isinstance(type, ir.IntegerType):
+            yield "expected integer type"
+    elif isinstance(value, ir.FloatAttr):
+        yield from _float(value.type, type)
+    elif isinstance(value, ir.ElementsAttr):
+        yield from _elements(value, type)
+    elif isinstance(value, ir.ArrayAttr):
+        yield from (
+            _array(value, type, 0) if types.is_array(type) else ["expected array or struct type for array attribute"]
+        )
+    elif not isinstance(value, ir.OpaqueAttr):
+        yield "only supports integer, float, string or elements attributes"
+
+
+def _struct(value: Attribute, members: tuple[Type, ...]) -> Faults:
+    if not isinstance(value, ir.ArrayAttr):
+        yield "expected array attribute for struct type"
+        return
+    if len(value.items) != len(members):
+        yield f"expected array attribute of size {len(members)}"
+    for at, (item, member) in enumerate(zip(value, members, strict=True)):
+        if not ir.is_signless(member) and not isinstance(member, ir.FloatType | ir.IndexType):
+            yield "expected struct element types to be floating point type or integer type"
+        if not isinstance(item, ir.IntegerAttr | ir.FloatAttr):
+            yield "expected element of array attribute to be floating point or integer"
+        if ir.type_of(item) is not member:
+            yield f"struct element at index {at} is of wrong type"
+
+
+def _float(written: ir.FloatType, type: Type) -> Faults:
+    """A float that LLVM lacks is held in an integer of its width."""
+    if (isinstance(type, ir.FloatType) or type is types.PPC_FP128) and type is not written:
+        yield "attribute and type have different float semantics"
+    if isinstance(type, ir.IntegerType) and type.width != written.width:
+        yield f"expected integer type of width {written.width}"
+
+
+def _elements(value: ir.ElementsAttr, type: Type) -> Faults:
+    count, element = 1, type
+    while types.is_array(element):
+        count, element = count * types.length_of(element), types.element_of(element)
+    if isinstance(element, ir.VectorType):
+        if element.scalable:
+            if not (isinstance(value, ir.DenseElementsAttr) and value.is_splat):
+                yield "scalable vector type requires a splat attribute"
+            return
+        count, element = count * element.element_count, element.element
+    if element is type:
+        yield "expected vector or array type"
+    if count != value.type.element_count:
+        yield f"type and attribute have a different number of elements: {count} vs. {value.type.element_count}"
+    written = value.type.element
+    if isinstance(written, ir.FloatType):
+        yield from _float(written, element)
+    if isinstance(written, ir.IntegerType) and not isinstance(element, ir.IntegerType):
+        yield "expected integer element type for integer elements attribute"
+
+
+def _array(value: ir.ArrayAttr, type: Type, dimension: int) -> Faults:
+    """Nested arrays of structs."""
+    element, length = types.element_of(type), types.length_of(type)
+    if len(value.items) != length:
+        sizes = f"{len(value.items)} vs. {length}"
+        yield f"array attribute size does not match array type size in dimension {dimension}: {sizes}"
+    if not types.is_array(element) and not types.is_struct(element):
+        yield "for array with an array attribute must have a struct element type"
+    for at, item in enumerate(value):
+        if ir.is_dialect_attr(item, "llvm.zero") or ir.is_dialect_attr(item, "llvm.undef"):
+            continue
+        if not isinstance(item, ir.ArrayAttr):
+            what = f"sub-array in dimension {dimension}" if types.is_array(element) else "struct element"
+            yield f"nested attribute for {what} at index {at} must be a zero, or undef, or array attribute"
+        elif types.is_array(element):
+            yield from _array(item, element, dimension + 1)
+        elif len(item.items) != (size := len(types.members_of(element))):
+            sizes = f"{len(item.items)} vs. {size}"
+            yield f"nested array attribute size for struct element at index {at} must match struct size: {sizes}"

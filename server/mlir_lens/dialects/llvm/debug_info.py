@@ -1,0 +1,82 @@
+"""Debug information: the classes of its attributes, and DWARF constants, which are held as their names."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from mlir_lens import ir
+from mlir_lens.catalog.terms import CLASS_TESTS
+from mlir_lens.dialects.llvm import dwarf
+from mlir_lens.dialects.llvm.attributes import mnemonic_of
+from mlir_lens.ir import Show
+from mlir_lens.syntax import hooks
+from mlir_lens.syntax.reader import Reader
+
+_TYPES = ("null_type", "basic_type", "composite_type", "derived_type", "string_type", "subroutine_type")
+_VARIABLES = ("global_variable", "local_variable")
+_LOCAL_SCOPES = ("lexical_block", "lexical_block_file", "subprogram")
+_SCOPES = (
+    *_LOCAL_SCOPES,
+    "common_block",
+    "compile_unit",
+    "composite_type",
+    "derived_type",
+    "file",
+    "module",
+    "namespace",
+)
+_OTHER_NODES = ("annotation", "generic_subrange", "imported_entity", "label", "subrange")
+
+
+def _one_of(*kinds: str) -> Callable[[Any], bool]:
+    names = {f"llvm.di_{kind}" for kind in kinds}
+    return lambda value: isinstance(value, ir.DialectAttr) and value.name in names
+
+
+CLASS_TESTS.update(
+    DILocalScopeAttr=_one_of(*_LOCAL_SCOPES),
+    DINodeAttr=_one_of(*_TYPES, *_VARIABLES, *_SCOPES, *_OTHER_NODES),
+    DIScopeAttr=_one_of(*_SCOPES),
+    DITypeAttr=_one_of(*_TYPES),
+    DIVariableAttr=_one_of(*_VARIABLES),
+)
+
+_ALIASED = (*_TYPES, *_VARIABLES, *_SCOPES, "global_variable_expression", "imported_entity", "label")
+hooks.names_alias(*(f"#llvm.di_{kind}" for kind in _ALIASED))(mnemonic_of)
+
+
+def _constant(parameter: str, what: str, names: Collection[str]) -> None:
+    @hooks.parses_parameter(f"llvm.{parameter}")
+    def parse(p: Reader) -> str:
+        start, name = p.pos, p.keyword()
+        if name not in names:
+            raise p.misspelt(f"invalid debug info debug info {what} name: {name}", start, names)
+        return name
+
+    hooks.prints_parameter(f"llvm.{parameter}")(lambda show, name: str(name))
+
+
+_constant("tag", "tag", dwarf.TAGS)
+_constant("encoding", "encoding", dwarf.ENCODINGS)
+_constant("sourceLanguage", "language", dwarf.LANGUAGES)
+_constant("callingConvention", "calling convention", dwarf.CALLING_CONVENTIONS)
+_constant("opcode", "operation encoding", dwarf.OPERATIONS)
+
+
+@hooks.parses_family_directive("llvm.ExpressionArg")
+def _parse_arguments(p: Reader, opcode: str) -> tuple[Any, ...]:
+    first = p.pos
+
+    def argument() -> int | str:
+        start = p.pos
+        if opcode == "DW_OP_LLVM_convert" and start != first and (name := p.optional_keyword()):
+            if name not in dwarf.ENCODINGS:
+                raise p.misspelt(f'encountered unknown attribute encoding "{name}"', start, dwarf.ENCODINGS)
+            return name
+        return p.integer() % 2**64
+
+    return (tuple(p.separated(argument)),)
+
+
+@hooks.prints_family_directive("llvm.ExpressionArg")
+def _spell_arguments(show: Show, opcode: str, arguments: tuple[int | str, ...]) -> str:
+    return ", ".join(map(str, arguments))

@@ -1,0 +1,19 @@
+"""What TableGen does not say about the llvm dialect's types and attributes."""
+
+from mlir_lens.catalog.schema import DialectFacts, Parameter
+from mlir_lens.syntax.families import handwritten_family
+from mlir_lens.syntax.hooks import extends
+
+
+@extends("llvm")
+def _extend(facts: DialectFacts) -> None:
+    for name in ("void", "token", "label", "metadata"):
+        facts["types"][name] = handwritten_family(classes=[f"LLVM.LLVM{name.title()}Type"])
+    facts["types"]["struct"]["parameters"] = [
+        Parameter(name="body", kind="custom", is_list=True),
+        Parameter(name="name", kind="custom"),
+        Parameter(name="form", kind="custom", default=""),
+    ]
+    facts["attributes"]["constant_range"]["parameters"] = [
+        Parameter(name=name, kind="integer") for name in ("lower", "upper", "width")
+    ]

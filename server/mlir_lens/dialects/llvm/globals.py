@@ -1,0 +1,248 @@
+"""Globals, aliases, comdats and the other ops that stand at the top of a module."""
+
+from typing import Any
+
+from mlir_lens import ir
+from mlir_lens.dialects.llvm import keywords, types
+from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value, symbols
+from mlir_lens.syntax.hooks import ends_block, parses, parses_directive, prints, prints_directive
+from mlir_lens.syntax.op_parser import OpParser, OpState, RegionSyntax
+from mlir_lens.syntax.printer import Printer
+from mlir_lens.verifier import Faults, plain, verifies, verifies_last
+
+_IN_SYNTAX = ("linkage", "visibility_", "thread_local_", "unnamed_addr", "sym_name")
+_IFUNC_LINKAGES = ("private", "internal", "linkonce", "weak", "linkonce_odr", "weak_odr", "external")
+
+ends_block("llvm.mlir.global", "llvm.mlir.alias")(lambda op, block: None)
+
+
+def string_type(text: str) -> Type:
+    """The array that holds its bytes."""
+    return types.array(len(text.encode("utf-8", "surrogateescape")), ir.I8)
+
+
+def _parse_qualifiers(p: OpParser, op: OpState) -> None:
+    keywords.parse_keywords(p, op, "linkage", "visibility_")
+    keywords.parse_flag(p, op, "thread_local", "thread_local_")
+    keywords.parse_keywords(p, op, "unnamed_addr")
+
+
+def _print_qualifiers(p: Printer, op: Operation) -> None:
+    p.write(f" {op.enum('linkage')}")
+    keywords.print_keywords(p, op, "visibility_")
+    p.write(" thread_local" * ("thread_local_" in op.attributes))
+    keywords.print_keywords(p, op, "unnamed_addr")
+
+
+def _parse_optional_type(p: OpParser, op: OpState) -> Type | None:
+    listed = p.colon_types() if p.at(":") else []
+    if len(listed) > 1:
+        raise p.error("expected zero or one type", op.start)
+    return next(iter(listed), None)
+
+
+def _print_initializer(p: Printer, op: Operation) -> None:
+    if op.regions[0].blocks:
+        p.write(" ")
+        p.region(op.regions[0], entry_arguments=False)
+
+
+@parses("llvm.mlir.global")
+def _parse_global(p: OpParser, op: OpState) -> None:
+    _parse_qualifiers(p, op)
+    keywords.parse_flag(p, op, "constant")
+    op.attributes["sym_name"] = ir.StringAttr(p.symbol_name())
+    p.expect("(")
+    if not p.at(")"):
+        op.attributes["value"] = p.attribute()
+    p.expect(")")
+    keywords.parse_comdat(p, op)
+    written = p.optional_dictionary()
+    if type := _parse_optional_type(p, op):
+        op.regions.append(p.optional_region())
+    elif isinstance(value := op.attributes.get("value"), ir.StringAttr):
+        type = string_type(value.value)
+        op.regions.append(RegionSyntax())
+    else:
+        raise p.error("type can only be omitted for string globals", op.start)
+    op.attributes["global_type"] = ir.TypeAttr(type)
+    keywords.add_attributes(p, op, written)
+
+
+@prints("llvm.mlir.global")
+def _print_global(p: Printer, op: Operation) -> None:
+    _print_qualifiers(p, op)
+    value = op.attributes.get("value")
+    p.write(" constant" * ("constant" in op.attributes))
+    p.write(f" {p.symbol(op.string('sym_name'))}({p.show(value) if value else ''})")
+    keywords.print_comdat(p, op)
+    in_syntax = (*_IN_SYNTAX, "constant", "value", "comdat", "global_type")
+    p.dictionary({name: each for name, each in op.attributes.items() if name not in in_syntax})
+    if not isinstance(value, ir.StringAttr):
+        p.write(f" : {p.show(op.attributes['global_type'])}")
+        _print_initializer(p, op)
+
+
+@parses("llvm.mlir.alias")
+def _parse_alias(p: OpParser, op: OpState) -> None:
+    _parse_qualifiers(p, op)
+    op.attributes["sym_name"] = ir.StringAttr(p.symbol_name())
+    written = p.optional_dictionary()
+    if type := _parse_optional_type(p, op):
+        op.attributes["alias_type"] = ir.TypeAttr(type)
+    keywords.add_attributes(p, op, written)
+    op.regions.append(p.region())
+
+
+@prints("llvm.mlir.alias")
+def _print_alias(p: Printer, op: Operation) -> None:
+    _print_qualifiers(p, op)
+    p.write(f" {p.symbol(op.string('sym_name'))}")
+    p.attributes(op, *_IN_SYNTAX, "alias_type")
+    p.write(f" : {p.show(op.attributes['alias_type'])}")
+    _print_initializer(p, op)
+
+
+@parses_directive("llvm.LLVMLinkage")
+def _parse_linkage(p: OpParser) -> tuple[Any, ...]:
+    family = p.context.family("#llvm.linkage")
+    assert family and family.enum
+    return (family.make(p.optional_keyword(family.enum.cases) or "external"),)
+
+
+prints_directive("llvm.LLVMLinkage")(lambda p, op, linkage: p.write(linkage["linkage"]))
+
+
+def _can_be_stored(type: Type) -> bool:
+    if isinstance(type, ir.OpaqueType):
+        raise Unknowable
+    return types.is_compatible_outer(type) and type not in (types.VOID, types.TOKEN, types.METADATA, types.LABEL)
+
+
+@verifies("llvm.mlir.global")
+def holds_an_llvm_type(op: Operation) -> Faults:
+    if not _can_be_stored(op.type_attr("global_type", Type)):
+        yield "expects type to be a valid element type for an LLVM global"
+
+
+@verifies("llvm.mlir.global", "llvm.linker_options", "llvm.module_flags")
+def is_in_a_module(op: Operation) -> Faults:
+    parent = op.parent
+    if parent and parent.kind.is_registered and not parent.kind.traits >= {"SymbolTable", "IsIsolatedFromAbove"}:
+        yield "must appear at the module level"
+
+
+def _is_zero(value: Attribute) -> bool:
+    match value:
+        case ir.IntegerAttr() | ir.FloatAttr():
+            return value.value == 0
+        case ir.SparseElementsAttr():
+            return _is_zero(value.values)
+        case ir.DenseElementsAttr(type=ir.ShapedType(element=ir.FloatType() as element)):
+            return not any(map(element.format.decode, value.stored))
+        case ir.DenseElementsAttr():
+            return all(each in (0, (0, 0)) for each in value.stored)
+        case ir.ArrayAttr():
+            return all(map(_is_zero, value))
+        case ir.DenseResourceAttr() | ir.OpaqueAttr():
+            raise Unknowable
+    return False
+
+
+def names_a_comdat(op: Operation) -> Faults:
+    if reference := op.optional_attr("comdat", ir.SymbolRefAttr):
+        selector = symbols.resolve(op, reference)
+        if selector is None or selector.name != "llvm.comdat_selector":
+            yield plain("expected comdat symbol")
+
+
+@verifies("llvm.mlir.global")
+def value_suits_its_type_and_linkage(op: Operation) -> Faults:
+    type, value = op.type_attr("global_type", Type), op.attributes.get("value")
+    if isinstance(value, ir.StringAttr):
+        is_bytes = types.is_array(type) and getattr(types.element_of(type), "width", None) == 8
+        if not is_bytes or types.length_of(type) != types.length_of(string_type(value.value)):
+            yield "requires an i8 array type of the length equal to that of the string attribute"
+    if types.is_target_extension(type):
+        if not types.has_zero_value(type):
+            yield "this target extension type cannot be used in a global"
+        if value:
+            yield "global with target extension type can only be initialized with zero-initializer"
+    if op.enum("linkage") == "common" and value and not _is_zero(value):
+        yield "expected zero value for 'common' linkage"
+    if op.enum("linkage") == "appending" and not types.is_array(type):
+        yield "expected array type for 'appending' linkage"
+    yield from names_a_comdat(op)
+    if "alignment" in op.attributes and (op.integer("alignment") % 2**64).bit_count() != 1:
+        yield plain("alignment attribute is not a power of 2")
+
+
+def initial_value(op: Operation) -> Value | None:
+    """What the region of a global or an alias returns."""
+    return next(iter(op.regions[0].entry.terminator.operands), None)
+
+
+def _has_side_effects(op: Operation) -> bool:
+    if not op.kind.is_registered or op.has_trait("NoMemoryEffect"):
+        return False
+    if op.name == "llvm.inline_asm":
+        return "has_side_effects" in op.attributes
+    # Other dialects' ops that work out their effects may turn out to have none.
+    return op.kind.dialect == "llvm" or not op.has_trait("MemoryEffectOpInterface")
+
+
+def _first_side_effect(op: Operation) -> Operation | None:
+    return next(filter(_has_side_effects, op.regions[0].entry.ops), None)
+
+
+@verifies_last("llvm.mlir.global")
+def region_computes_its_value(op: Operation) -> Faults:
+    if not op.regions[0].blocks:
+        return
+    type = op.type_attr("global_type", Type)
+    if (value := initial_value(op)) is None:
+        yield "initializer region cannot return void"
+    elif value.type not in (type, ir.UNKNOWN):
+        yield f"initializer region type {value.type!r} does not match global type {type!r}"
+    if culprit := _first_side_effect(op):
+        yield plain("ops with side effects not allowed in global initializers", at=culprit)
+    if "value" in op.attributes:
+        yield "cannot have both initializer value and region"
+
+
+@verifies("llvm.mlir.alias")
+def alias_has_a_type_and_linkage(op: Operation) -> Faults:
+    if not _can_be_stored(op.type_attr("alias_type", Type)):
+        yield "expects type to be a valid element type for an LLVM global alias"
+    if (linkage := op.enum("linkage")) not in (*_IFUNC_LINKAGES, "available_externally"):
+        options = f"{', '.join(_IFUNC_LINKAGES)} or available_externally"
+        yield f"'{linkage}' linkage not supported in aliases, available options: {options}"
+
+
+@verifies_last("llvm.mlir.alias")
+def region_computes_an_address(op: Operation) -> Faults:
+    value = initial_value(op)
+    if value is None or not (types.is_pointer(value.type) or value.type is ir.UNKNOWN):
+        yield "initializer region must always return a pointer"
+    if culprit := _first_side_effect(op):
+        yield plain("ops with side effects are not allowed in alias initializers", at=culprit)
+
+
+@verifies("llvm.mlir.ifunc")
+def ifunc_has_a_linkage(op: Operation) -> Faults:
+    if (linkage := op.enum("linkage")) not in _IFUNC_LINKAGES:
+        options = f"{', '.join(_IFUNC_LINKAGES[:-1])}, or external linkage"
+        yield f"'{linkage}' linkage not supported in ifuncs, available options: {options}"
+
+
+@verifies_last("llvm.comdat")
+def holds_only_selectors(op: Operation) -> Faults:
+    for inner in op.regions[0].entry.ops:
+        if inner.name != "llvm.comdat_selector":
+            yield plain("only comdat selector symbols can appear in a comdat region", at=inner)
+
+
+@verifies("llvm.module_flags")
+def holds_only_flags(op: Operation) -> Faults:
+    if not all(ir.is_dialect_attr(flag, "llvm.mlir.module_flag") for flag in op.attr("flags", ir.ArrayAttr)):
+        yield "expected a module flag attribute"
