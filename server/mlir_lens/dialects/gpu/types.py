@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from mlir_lens import ir
 from mlir_lens.catalog.schema import FamilyFacts
 from mlir_lens.catalog.terms import CLASS_TESTS
-from mlir_lens.ir import Attribute, Show, Type
+from mlir_lens.ir import Attribute, Show, Type, Unknowable
 from mlir_lens.ir.attributes import quote
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.context import Context
@@ -47,6 +47,20 @@ def address_space_of(type: ir.MemRefType) -> str | None:
     """None where its memory space is not one of this dialect's."""
     space = type.memory_space
     return space.parameters[0] if ir.is_dialect_attr(space, "gpu.address_space") else None
+
+
+def is_workgroup_memory(type: ir.MemRefType) -> bool:
+    """By name, or by the number that NVIDIA and AMD both give it."""
+    space = type.memory_space
+    return space.value == 3 if isinstance(space, ir.IntegerAttr) else address_space_of(type) == "workgroup"
+
+
+def element_width(type: Type) -> int:
+    """For rules: MLIR's own have no defined verdict on an element that is not a number of some bits."""
+    element = ir.element_of(type)
+    if not isinstance(element, ir.IntegerType | ir.FloatType) or not element.width:
+        raise Unknowable
+    return element.width
 
 
 class Matrix(NamedTuple):

@@ -1,0 +1,108 @@
+"""`#dlti.dl_entry`, and the attributes that list such entries."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from mlir_lens import ir
+from mlir_lens.ir import Attribute, DialectAttr, Show, Type
+from mlir_lens.syntax import hooks
+from mlir_lens.syntax.reader import Reader
+
+Key = Type | ir.StringAttr
+Entries = tuple[DialectAttr, ...]
+
+_ENTRY = "#dlti.dl_entry"
+_MAPS = ("#dlti.dl_spec", "#dlti.map")
+_TARGET_SPECS = ("#dlti.target_device_spec", "#dlti.target_system_spec")
+
+hooks.UNKNOWN_FAMILY_MESSAGES["#dlti"] = "unknown attribute `{}` in dialect `dlti`"
+
+
+def entries_of(listing: DialectAttr) -> dict[Key, Attribute]:
+    return dict(entry.parameters for entry in listing["entries"])
+
+
+def _optional_key(p: Reader, *, allows_types: bool) -> Key | None:
+    if (name := p.optional_string()) is not None:
+        return ir.StringAttr(name)
+    return p.optional_type() if allows_types else None
+
+
+@hooks.parses_family(_ENTRY)
+def parse_entry(p: Reader) -> Sequence[Any]:
+    p.expect("<")
+    if (key := _optional_key(p, allows_types=True)) is None:
+        raise p.error("expected a type or a quoted string")
+    p.expect(",")
+    value = p.attribute()
+    p.expect(">")
+    return key, value
+
+
+@hooks.prints_family(_ENTRY)
+def spell_entry(show: Show, key: Key, value: Attribute) -> str:
+    return f"<{show(key)}, {show(value)}>"
+
+
+def _listed_entry(p: Reader, *, allows_types: bool) -> Attribute:
+    """`key = value`, or an entry in full."""
+    start = p.pos
+    if (key := _optional_key(p, allows_types=allows_types)) is not None:
+        p.expect("=")
+        made: Attribute = p.context.make(_ENTRY, (key, p.attribute()))
+        return made
+    if isinstance(entry := p.attribute(), ir.OpaqueAttr):
+        raise p.unreadable()  # it may be another project's kind of entry
+    if not ir.is_dialect_attr(entry, _ENTRY[1:]):
+        raise p.error("invalid kind of attribute specified", start)
+    return entry
+
+
+@hooks.parses_family(*_MAPS)
+def parse_map(p: Reader) -> Sequence[Any]:
+    return [tuple(p.bracketed("<", partial(_listed_entry, p, allows_types=True)))]
+
+
+@hooks.parses_family(*_TARGET_SPECS)
+def parse_target_spec(p: Reader) -> Sequence[Any]:
+    start = p.pos
+    if not (entries := p.bracketed("<", partial(_listed_entry, p, allows_types=False))):
+        raise p.error("no DLTI entries provided", start)
+    return [tuple(entries)]
+
+
+@hooks.prints_family(*_MAPS, *_TARGET_SPECS)
+def spell_entries(show: Show, entries: Entries) -> str:
+    return f"<{', '.join(' = '.join(map(show, entry.parameters)) for entry in entries)}>"
+
+
+@hooks.verifies_family(*_MAPS)
+def key_fault(entries: Entries, *, allows_types: bool = True) -> str | None:
+    seen = set()
+    for key in (entry["key"] for entry in entries):
+        if isinstance(key, Type) and not allows_types:
+            return "type as DLTI key is not allowed"
+        if key is ir.StringAttr(""):
+            return "empty string as DLTI key is not allowed"
+        if key in seen:
+            return f"repeated DLTI key: {key}"
+        seen.add(key)
+    return None
+
+
+hooks.verifies_family("#dlti.target_device_spec")(partial(key_fault, allows_types=False))
+
+
+@hooks.verifies_family("#dlti.target_system_spec")
+def device_fault(entries: Entries) -> str | None:
+    seen = set()
+    for name, device in (entry.parameters for entry in entries):
+        if isinstance(name, Type):
+            return "non-string key of DLTI system spec"
+        if not isinstance(device, ir.OpaqueAttr) and not ir.is_dialect_attr(device, "dlti.target_device_spec"):
+            return f"value associated with key {name} is not a DLTI device spec"
+        if name in seen:
+            return f"repeated device ID in dlti.target_system_spec: {name}"
+        seen.add(name)
+    return None

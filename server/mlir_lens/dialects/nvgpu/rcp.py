@@ -1,0 +1,10 @@
+"""`nvgpu.rcp`."""
+
+from mlir_lens.ir import Operation
+from mlir_lens.verifier import Faults, verifies
+
+
+@verifies("nvgpu.rcp")
+def is_approximate_and_flushes(op: Operation) -> Faults:
+    if op.enum("rounding") != "approx" or "ftz" not in op.attributes:
+        yield f"has a limitation. {op.attributes['rounding']} or non-ftz is not supported yet."
