@@ -1,1 +1,5 @@
-"""Folds: one module a dialect, imported when one of its ops is first folded."""
+"""The folds, one module a dialect, each loaded on first use. Those of traits apply to every dialect."""
+
+from mlir_lens.passes.folds import traits
+
+__all__ = ["traits"]

@@ -1,0 +1,21 @@
+"""The folds of the arith dialect."""
+
+from mlir_lens import ir
+from mlir_lens.ir import Attribute, Type, Value
+from mlir_lens.passes.builder import Builder
+from mlir_lens.passes.folding import makes_constant
+from mlir_lens.passes.folds.arith import casts, comparisons, floats, integers
+
+__all__ = ["arith_constant", "casts", "comparisons", "floats", "integers"]
+
+
+@makes_constant("arith")
+def arith_constant(build: Builder, value: Attribute, type: Type) -> Value | None:
+    """The dialects that have no constants of their own use this too."""
+    if ir.is_dialect_attr(value, "ub.poison"):
+        return build.value("ub.poison", type, value=value)
+    element = ir.element_of(type)
+    if ir.type_of(value) is not type or (isinstance(element, ir.IntegerType) and element.sign):
+        return None
+    is_number = isinstance(value, ir.IntegerAttr | ir.FloatAttr | ir.ElementsAttr)
+    return build.value("arith.constant", type, value=value) if is_number else None

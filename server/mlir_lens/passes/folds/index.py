@@ -1,0 +1,97 @@
+"""The folds of the index dialect. Its width is not known yet, so a fold must hold with 32 bits and with 64."""
+
+from mlir_lens import ir
+from mlir_lens.ir import Attribute, Operation, Type, Value
+from mlir_lens.passes.builder import Builder
+from mlir_lens.passes.folding import Folded, folds, makes_constant
+from mlir_lens.passes.folds import integer_operations as operations
+from mlir_lens.passes.folds.constants import is_splat, made_by, signed, splat_of, unsigned, width_of
+
+_NARROW, _WIDE = 32, 64
+_OPERATIONS = {
+    "index.add": operations.ADD,
+    "index.sub": operations.SUBTRACT,
+    "index.mul": operations.MULTIPLY,
+    "index.and": operations.AND,
+    "index.or": operations.OR,
+    "index.xor": operations.XOR,
+    "index.maxs": operations.SIGNED_MAX,
+    "index.maxu": operations.UNSIGNED_MAX,
+    "index.mins": operations.SIGNED_MIN,
+    "index.minu": operations.UNSIGNED_MIN,
+    "index.divs": operations.SIGNED_DIVIDE,
+    "index.divu": operations.UNSIGNED_DIVIDE,
+    "index.ceildivs": operations.SIGNED_CEIL_DIVIDE,
+    "index.ceildivu": operations.UNSIGNED_CEIL_DIVIDE,
+    "index.floordivs": operations.SIGNED_FLOOR_DIVIDE,
+    "index.rems": operations.SIGNED_REMAINDER,
+    "index.remu": operations.UNSIGNED_REMAINDER,
+    "index.shl": operations.SHIFT_LEFT,
+    "index.shrs": operations.SIGNED_SHIFT_RIGHT,
+    "index.shru": operations.UNSIGNED_SHIFT_RIGHT,
+}
+_RIGHT_IDENTITIES = {"index.add": 0, "index.sub": 0, "index.mul": 1}
+
+
+@makes_constant("index")
+def index_constant(build: Builder, value: Attribute, type: Type) -> Value | None:
+    name = {ir.INDEX: "index.constant", ir.I1: "index.bool.constant"}.get(type)
+    return build.value(name, type, value=value) if name and ir.type_of(value) is type else None
+
+
+@folds(*_OPERATIONS)
+def arithmetic(op: Operation) -> Folded:
+    left, right = map(splat_of, op.operands)
+    if left is not None and right is not None:
+        narrow, wide = (_OPERATIONS[op.name](left, right, width) for width in (_NARROW, _WIDE))
+        if narrow is not None and wide is not None and unsigned(wide - narrow, _NARROW) == 0:
+            return ir.IntegerAttr(wide, ir.INDEX)
+    if right is not None and right == _RIGHT_IDENTITIES.get(op.name):
+        return op.operands[0]
+    return op.operands[1] if op.name == "index.mul" and is_splat(op.operands[1], 0) else None
+
+
+@folds("index.casts", "index.castu")
+def cast(op: Operation) -> Folded:
+    source, type = op.operands[0], op.result.type
+    if (number := splat_of(source)) is None:
+        return None
+    read = signed if op.name == "index.casts" else unsigned
+    widths = (_NARROW, _WIDE) if source.type is ir.INDEX else (width_of(source.type),)
+    results = {ir.IntegerAttr(read(number, width), type) for width in widths}
+    return results.pop() if len(results) == 1 else None
+
+
+def _range_of(value: Value, width: int, is_signed: bool) -> tuple[int, int] | None:
+    """The least and the greatest that a constant, or a minimum or maximum with one, can be."""
+    read = signed if is_signed else unsigned
+    if (number := splat_of(value)) is not None:
+        return read(number, width), read(number, width)
+    clamp = made_by(value, "index.mins", "index.minu", "index.maxs", "index.maxu")
+    if clamp is None or (bound := splat_of(clamp.operands[1])) is None:
+        return None
+    lowest = 1 << width - 1 if clamp.name.endswith("s") else 0
+    low, high = (lowest, bound) if clamp.name.startswith("index.min") else (bound, lowest - 1)
+    if read(low, width) <= read(high, width):
+        return read(low, width), read(high, width)
+    lowest = -(1 << width - 1) if is_signed else 0
+    return lowest, lowest + (1 << width) - 1
+
+
+def _verdict(predicate: str, left: Value, right: int, width: int) -> bool | None:
+    compare = operations.comparison(predicate)
+    ends = _range_of(left, width, compare.is_signed)
+    if ends is None or (predicate in ("eq", "ne") and ends[0] < unsigned(right, width) < ends[1]):
+        return None
+    at_least, at_most = (bool(compare(end, right, width)) for end in ends)
+    return at_least if at_least == at_most else None
+
+
+@folds("index.cmp")
+def compare(op: Operation) -> Folded:
+    (left, right), predicate = op.operands, op.enum("pred") or ""
+    if (number := splat_of(right)) is not None:
+        narrow, wide = (_verdict(predicate, left, number, width) for width in (_NARROW, _WIDE))
+        if wide is not None and narrow == wide:
+            return ir.IntegerAttr(wide, ir.I1)
+    return ir.IntegerAttr(operations.holds_for_equals(predicate), ir.I1) if left is right else None
