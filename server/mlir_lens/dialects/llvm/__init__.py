@@ -1,5 +1,24 @@
 """The llvm dialect."""
 
-from mlir_lens.dialects.llvm import type_syntax, vocabulary
+# First, because `types` makes instances of the families that it adds.
+from mlir_lens.dialects.llvm import facts  # noqa: F401
 
-__all__ = ["type_syntax", "vocabulary"]
+# isort: split
+from mlir_lens.dialects.llvm import (  # noqa: F401
+    aggregates,
+    arithmetic,
+    attributes,
+    branches,
+    call_syntax,
+    calls,
+    constants,
+    debug_info,
+    exceptions,
+    functions,
+    globals,
+    memory,
+    parameters,
+    references,
+    type_syntax,
+    vocabulary,
+)

@@ -56,6 +56,6 @@ def scalable_shuffle_is_a_splat(op: Operation) -> Faults:
 def vectors_are_not_too_big(op: Operation) -> Faults:
     for value in (*op.operands, *op.results):
         vector = value.typed(ir.VectorType)
-        if isinstance(vector.element, ir.IntegerType | ir.FloatType):
-            if vector.element_count * vector.element.width > _MOST_VECTOR_BITS:
-                yield "failed to verify that vectors are not bigger than 2^17 bits."
+        is_sized = isinstance(vector.element, ir.IntegerType | ir.FloatType)
+        if is_sized and vector.element_count * ir.bit_width(vector.element) > _MOST_VECTOR_BITS:
+            yield "failed to verify that vectors are not bigger than 2^17 bits."

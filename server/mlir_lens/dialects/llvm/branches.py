@@ -59,9 +59,8 @@ def _parse_cases(p: OpParser, flag_type: Type) -> tuple[Any, ...]:
         return p.successor_with_operands()
 
     cases = p.bracketed("[", case)
-    return ir.DenseElementsAttr(ir.VectorType((len(values),), flag_type), tuple(values)) if values else None, *_columns(
-        cases
-    )
+    case_values = ir.DenseElementsAttr(ir.VectorType((len(values),), flag_type), tuple(values)) if values else None
+    return case_values, *_columns(cases)
 
 
 @prints_directive("llvm.SwitchOpCases")

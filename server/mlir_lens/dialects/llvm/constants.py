@@ -31,9 +31,9 @@ def value_suits_its_type(op: Operation) -> Faults:
     elif isinstance(value, ir.ElementsAttr):
         yield from _elements(value, type)
     elif isinstance(value, ir.ArrayAttr):
-        yield from (
-            _array(value, type, 0) if types.is_array(type) else ["expected array or struct type for array attribute"]
-        )
+        if not types.is_array(type):
+            yield "expected array or struct type for array attribute"
+        yield from _array(value, type, 0)
     elif not isinstance(value, ir.OpaqueAttr):
         yield "only supports integer, float, string or elements attributes"
 

@@ -22,7 +22,8 @@ def _aliased_value(alias: Operation) -> ir.Value:
 def names_something_in_its_address_space(op: Operation) -> Faults:
     symbol = _named(op, "global_name", "llvm.mlir.global", "llvm.mlir.alias", "llvm.func", "llvm.mlir.ifunc")
     if symbol is None:
-        yield "must reference a global defined by 'llvm.mlir.global', 'llvm.mlir.alias' or 'llvm.func' or 'llvm.mlir.ifunc'"
+        kinds = "'llvm.mlir.global', 'llvm.mlir.alias' or 'llvm.func' or 'llvm.mlir.ifunc'"
+        yield f"must reference a global defined by {kinds}"
     elif symbol.name in ("llvm.mlir.global", "llvm.mlir.alias"):
         is_alias = symbol.name == "llvm.mlir.alias"
         space = types.address_space(_aliased_value(symbol).type) if is_alias else symbol.integer("addr_space")

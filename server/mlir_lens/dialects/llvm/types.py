@@ -7,26 +7,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal, TypeGuard
 
 from mlir_lens import dialects, ir
-from mlir_lens.catalog.schema import DialectFacts, Parameter
 from mlir_lens.ir import DialectType, Type, Unknowable
-from mlir_lens.syntax.families import handwritten_family
-from mlir_lens.syntax.hooks import extends
 
 StructForm = Literal["", "packed", "opaque", "reference"]
 """A reference is `struct<"name">`, which stands for the enclosing struct of that name."""
 
 _BUILTIN_FLOATS = frozenset(map(ir.FloatType, ("bf16", "f16", "f32", "f64", "f80", "f128")))
-
-
-@extends("llvm")
-def _add_types(facts: DialectFacts) -> None:
-    for name in ("void", "token", "label", "metadata"):
-        facts["types"][name] = handwritten_family(classes=[f"LLVM.LLVM{name.title()}Type"])
-    facts["types"]["struct"]["parameters"] = [
-        Parameter(name="body", kind="custom", is_list=True),
-        Parameter(name="name", kind="custom"),
-        Parameter(name="form", kind="custom", default=""),
-    ]
 
 
 def _make(mnemonic: str, *parameters: Any) -> DialectType:
