@@ -1,5 +1,5 @@
 """The memref dialect."""
 
-from mlir_lens.dialects.memref import syntax
+from mlir_lens.dialects.memref import memory_rules, syntax, view_rules
 
-__all__ = ["syntax"]
+__all__ = ["memory_rules", "syntax", "view_rules"]

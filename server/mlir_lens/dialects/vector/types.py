@@ -79,3 +79,33 @@ def iterator_types(contraction: Operation) -> list[str]:
     """`parallel` or `reduction`, for each loop."""
     items = contraction.attr("iterator_types", ir.ArrayAttr)
     return [item["value"] for item in items if isinstance(item, ir.DialectAttr)]
+
+
+def loop_positions(map: AffineMapAttr) -> list[int]:
+    """The dimension that each result of a projected permutation is."""
+    return [result.position for result in map.results if isinstance(result, Dim)]
+
+
+def indexing_maps(contraction: Operation) -> list[AffineMapAttr]:
+    maps = contraction.attr("indexing_maps", ir.ArrayAttr).items
+    if not all(isinstance(each, AffineMapAttr) for each in maps):
+        raise ir.Unknowable
+    return [each for each in maps if isinstance(each, AffineMapAttr)]
+
+
+def loop_extents(contraction: Operation) -> tuple[dict[int, Extent], dict[int, Extent]]:
+    """For the left and the right operand: its extent along each loop that indexes it."""
+    lhs, rhs = (
+        dict(zip(loop_positions(map), extents(type), strict=False))
+        for map, type in zip(indexing_maps(contraction), contraction.operand_types[:2], strict=False)
+    )
+    return lhs, rhs
+
+
+def element_bits(op: Operation, element: Type) -> int:
+    """Under the default data layout. Another one around `op` may give `index` any width."""
+    if isinstance(element, ir.IntegerType | ir.FloatType):
+        return element.width
+    if element is not ir.INDEX or any("dlti.dl_spec" in outer.attributes for outer in op.ancestors()):
+        raise ir.Unknowable
+    return 64

@@ -1,0 +1,84 @@
+"""The rules of the ops that make and apply masks."""
+
+from mlir_lens import ir
+from mlir_lens.dialects.vector import types
+from mlir_lens.ir import Operation, VectorType
+from mlir_lens.verifier import Faults, plain, verifies
+
+
+@verifies("vector.constant_mask")
+def sizes_lie_within_the_mask(op: Operation) -> Faults:
+    dimensions, sizes = types.extents(op.result.type), op.integers("mask_dim_sizes")
+    if not dimensions:
+        if len(sizes) != 1:
+            yield plain("array attr must have length 1 for 0-D vectors")
+        if sizes[0] not in (0, 1):
+            yield plain("mask dim size must be either 0 or 1 for 0-D vectors")
+        return
+    if len(sizes) != len(dimensions):
+        yield "must specify array attr of size equal vector result rank"
+    for size, extent in zip(sizes, dimensions, strict=True):
+        if not 0 <= size <= extent.size:
+            yield "array attr of size out of bounds of vector result dimension size"
+        if extent.is_scalable and size not in (0, extent.size):
+            yield "only supports 'none set' or 'all set' scalable dimensions"
+    if any(sizes) and not all(sizes):
+        yield "expected all mask dim sizes to be zeros, as a result of conjunction with zero mask dim"
+
+
+@verifies("vector.create_mask")
+def has_a_size_for_each_dimension(op: Operation) -> Faults:
+    rank = op.result.typed(VectorType).rank
+    if not rank and len(op.operands) != 1:
+        yield "must specify exactly one operand for 0-D create_mask"
+    if rank and len(op.operands) != rank:
+        yield "must specify an operand for each result vector dimension"
+
+
+def mask_type_for(masked: Operation) -> VectorType:
+    """It may be asked before `masked` is verified."""
+    match masked.name, masked.operand_types, masked.result_types:
+        case "vector.contract", [_, _, _], _ if len(types.indexing_maps(masked)) == 3:
+            lhs, rhs = types.loop_extents(masked)
+            return types.vector_of((extent for _, extent in sorted((lhs | rhs).items())), ir.I1)
+        case ("vector.transfer_read", _, [VectorType() as vector]) | (
+            "vector.transfer_write",
+            [VectorType() as vector, *_],
+            _,
+        ):
+            return types.transfer_mask_type(vector, masked.attr("permutation_map", ir.AffineMapAttr))
+        case (
+            ("vector.reduction" | "vector.multi_reduction", [VectorType() as vector, *_], _)
+            | ("vector.outerproduct", _, [VectorType() as vector])
+            | ("vector.gather", [*_, VectorType() as vector, _, _], _)
+        ):
+            return vector.with_element(ir.I1)
+    raise ir.Unknowable
+
+
+@verifies("vector.mask")
+def masks_one_op_and_returns_its_results(op: Operation) -> Faults:
+    *body, terminator = op.regions[0].entry.ops
+    if len(body) > 1:
+        yield "expects only one operation to mask"
+    if terminator.name != "vector.yield":
+        yield "expects a terminator within the mask region"
+    if len(terminator.operands) != len(op.results):
+        yield "expects number of results to match mask region yielded values"
+    if not body or not (masked := body[0]).kind.is_registered:
+        return
+    if not masked.has_trait("MaskableOpInterface"):
+        yield "expects a MaskableOpInterface within the mask region"
+    if len(masked.results) != len(op.results):
+        yield "expects number of results to match maskable operation number of results"
+    if masked.results != tuple(operand.defined for operand in terminator.operands):
+        yield "expects all the results from the MaskableOpInterface to match all the values returned by the terminator"
+    if masked.result_types != op.result_types:
+        yield "expects result type to match maskable operation result type"
+    if op.operand("mask").type is not (wanted := mask_type_for(masked)):
+        yield f"expects a {wanted!r} mask for the maskable operation"
+    if passthru := op.optional_operand("passthru"):
+        if masked.name != "vector.transfer_read":
+            yield "doesn't expect a passthru argument for this maskable operation"
+        if passthru.type is not op.result.type:
+            yield "expects passthru type to match result type"
