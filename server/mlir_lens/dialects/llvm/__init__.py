@@ -12,6 +12,7 @@ from mlir_lens.dialects.llvm import (  # noqa: F401
     call_syntax,
     calls,
     constants,
+    data_layout,
     debug_info,
     exceptions,
     functions,

@@ -9,6 +9,7 @@ from mlir_lens.syntax.hooks import ends_block, parses, parses_directive, prints,
 from mlir_lens.syntax.op_parser import OpParser, OpState, RegionSyntax
 from mlir_lens.syntax.printer import Printer
 from mlir_lens.verifier import Faults, plain, verifies, verifies_last
+from mlir_lens.verifier.rules import verifies_child
 
 _IN_SYNTAX = ("linkage", "visibility_", "thread_local_", "unnamed_addr", "sym_name")
 _IFUNC_LINKAGES = ("private", "internal", "linkonce", "weak", "linkonce_odr", "weak_odr", "external")
@@ -191,8 +192,16 @@ def _has_side_effects(op: Operation) -> bool:
     return op.kind.dialect == "llvm" or not op.has_trait("MemoryEffectOpInterface")
 
 
-def _first_side_effect(op: Operation) -> Operation | None:
-    return next(filter(_has_side_effects, op.regions[0].entry.ops), None)
+@verifies_child("llvm.mlir.global")
+def is_pure_in_a_global(op: Operation) -> Faults:
+    if _has_side_effects(op):
+        yield plain("ops with side effects not allowed in global initializers")
+
+
+@verifies_child("llvm.mlir.alias")
+def is_pure_in_an_alias(op: Operation) -> Faults:
+    if _has_side_effects(op):
+        yield plain("ops with side effects are not allowed in alias initializers")
 
 
 @verifies_last("llvm.mlir.global")
@@ -204,8 +213,6 @@ def region_computes_its_value(op: Operation) -> Faults:
         yield "initializer region cannot return void"
     elif value.type not in (type, ir.UNKNOWN):
         yield f"initializer region type {value.type!r} does not match global type {type!r}"
-    if culprit := _first_side_effect(op):
-        yield plain("ops with side effects not allowed in global initializers", at=culprit)
     if "value" in op.attributes:
         yield "cannot have both initializer value and region"
 
@@ -224,8 +231,6 @@ def region_computes_an_address(op: Operation) -> Faults:
     value = initial_value(op)
     if value is None or not (types.is_pointer(value.type) or value.type is ir.UNKNOWN):
         yield "initializer region must always return a pointer"
-    if culprit := _first_side_effect(op):
-        yield plain("ops with side effects are not allowed in alias initializers", at=culprit)
 
 
 @verifies("llvm.mlir.ifunc")
@@ -235,11 +240,10 @@ def ifunc_has_a_linkage(op: Operation) -> Faults:
         yield f"'{linkage}' linkage not supported in ifuncs, available options: {options}"
 
 
-@verifies_last("llvm.comdat")
-def holds_only_selectors(op: Operation) -> Faults:
-    for inner in op.regions[0].entry.ops:
-        if inner.name != "llvm.comdat_selector":
-            yield plain("only comdat selector symbols can appear in a comdat region", at=inner)
+@verifies_child("llvm.comdat")
+def is_a_selector(op: Operation) -> Faults:
+    if op.name != "llvm.comdat_selector":
+        yield plain("only comdat selector symbols can appear in a comdat region")
 
 
 @verifies("llvm.module_flags")
