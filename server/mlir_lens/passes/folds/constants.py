@@ -129,7 +129,7 @@ def computed_from_floats(op: Operation, compute: Callable[..., int | None]) -> A
 
 
 def computed_on_floats(op: Operation, compute: Callable[..., float | None]) -> Attribute | None:
-    """Rounding a double's sum, product or quotient once more gives the correctly rounded result in a narrower format."""
+    """A double's sum, product or quotient, rounded again, is the correctly rounded one of a narrower format."""
     type = float_type_of(op.result)
 
     def rounded(*numbers: float) -> int | None:

@@ -130,6 +130,16 @@ class LlvmBuilder(Converter):
             "llvm.alloca", llvm.pointer(space), count, hint="slot", elem_type=element, alignment=alignment
         )
 
+    def spill(self, value: Value) -> Value:
+        """The address of a copy on the stack."""
+        slot = self.alloca(value.type, self.index_constant(1))
+        self.store(value, slot)
+        return slot
+
+    def to_address_space(self, address: Value, type: Type) -> Value:
+        """The pointer itself, if it has that type."""
+        return address if address.type is type else self.value("llvm.addrspacecast", type, address, hint="cast")
+
     def memcpy(self, target: Value, source: Value, byte_count: Value) -> None:
         self.op("llvm.intr.memcpy", (target, source, byte_count), isVolatile=ir.FALSE)
 

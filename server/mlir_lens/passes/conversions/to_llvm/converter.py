@@ -1,6 +1,10 @@
 """How types convert to the llvm dialect's, and what is legal afterwards."""
 
+from dataclasses import dataclass
+
 from mlir_lens import ir
+from mlir_lens.dialects.dlti import layouts
+from mlir_lens.dialects.dlti.entries import entries_of
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Attribute, MemRefType, Operation, Type, Value
 from mlir_lens.ir.layout import strides_and_offset
@@ -12,16 +16,20 @@ _MACHINE_WORD = 64
 _WIDEST_FLOAT_HELD_AS_BITS = 8
 
 
+@dataclass(frozen=True)
+class IndexOptions:
+    index_bitwidth: int = 0
+    """0 leaves it to the data layout."""
+
+
 def index_bitwidth_at(op: Operation, chosen: int = 0) -> int:
     """`chosen` unless that is 0; else what the nearest data layout says; else a machine word."""
     if chosen:
         return chosen
     for scope in (op, *op.ancestors()):
-        for spec in scope.attributes.values():
-            if ir.is_dialect_attr(spec, "dlti.dl_spec"):
-                for key, width in (entry.parameters for entry in spec.parameters[0]):
-                    if key is ir.INDEX and isinstance(width, ir.IntegerAttr):
-                        return width.value
+        layout = layouts.layout_of(scope)
+        if layout and isinstance(width := entries_of(layout).get(ir.INDEX), ir.IntegerAttr):
+            return width.value
     return _MACHINE_WORD
 
 
@@ -30,6 +38,12 @@ def layout_of(type: MemRefType) -> tuple[tuple[int, ...], int]:
     if (layout := strides_and_offset(type)) is None:
         raise Refusal(f"the layout of {type!r} is not strided")
     return layout
+
+
+def require_room_for_blocks(op: Operation) -> None:
+    """For a lowering that has branches."""
+    if (parent := op.parent) and (parent.has_trait("SingleBlock") or parent.is_opaque):
+        raise Refusal(f"its lowering has branches, and the body of '{parent.name}' must stay one block")
 
 
 class LlvmConverter(LlvmBuilder):
@@ -65,6 +79,11 @@ class LlvmConverter(LlvmBuilder):
         cast = self.op("arith.index_cast", (value,), (ir.INDEX,))
         self._index_casts.add(cast)
         return cast.result
+
+    def require_in_place(self, op: Operation) -> None:
+        """For an op that mlir-opt's pass leaves to another one. In place no other pass follows, so it is lowered."""
+        if not self.is_in_place:
+            raise Refusal(f"another pass must expand '{op.name}' first")
 
     def address_space(self, type: MemRefType) -> int:
         space = type.memory_space

@@ -22,6 +22,11 @@ def has_static_layout(type: MemRefType) -> bool:
     return DYNAMIC not in (*strides, offset)
 
 
+def descriptor_of(build: LlvmConverter, memref: Value) -> Descriptor | UnrankedDescriptor:
+    """`memref` is a value of the source program."""
+    return (Descriptor if memref.typed(MemRefType).has_rank else UnrankedDescriptor).of(build, memref)
+
+
 class Descriptor:
     """Of a ranked memref: allocated and aligned pointers, offset, sizes and strides. A setter renews `value`."""
 
@@ -154,6 +159,11 @@ class UnrankedDescriptor:
     def packed(build: LlvmConverter, type: MemRefType, fields: Sequence[Value]) -> UnrankedDescriptor:
         return UnrankedDescriptor(build, type, build.pack(build.convert_type(type), fields))
 
+    @staticmethod
+    def on_stack(build: LlvmConverter, type: MemRefType, rank: Value) -> UnrankedDescriptor:
+        """With room for a ranked descriptor, which is not filled in."""
+        return UnrankedDescriptor.packed(build, type, [rank, build.alloca(ir.I8, ranked_descriptor_size(build, rank))])
+
     def rank(self) -> Value:
         return self.build.extract_value(self.value, 0, hint="rank")
 
@@ -165,10 +175,32 @@ class UnrankedDescriptor:
         return [self.rank(), self.ranked()]
 
     def ranked_size(self) -> Value:
-        """In bytes: two pointers, the offset, and a size and a stride for each dimension."""
-        build = self.build
-        one, two = build.index_constant(1), build.index_constant(2)
-        pointers = build.like("llvm.mul", two, build.index_constant(POINTER_BYTES))
-        index_count = build.like("llvm.add", build.like("llvm.mul", two, self.rank()), one)
-        indices = build.like("llvm.mul", index_count, build.index_constant((build.index_type.width + 7) // 8))
-        return build.like("llvm.add", pointers, indices, hint="bytes")
+        return ranked_descriptor_size(self.build, self.rank())
+
+    def allocated(self) -> Value:
+        return self.build.load(self.build.pointer_into(self.type), self.ranked(), hint="allocated")
+
+    def aligned(self) -> Value:
+        return self.build.load(self.build.pointer_into(self.type), self._field_address(_ALIGNED), hint="aligned")
+
+    def offset(self) -> Value:
+        return self.build.load(self.build.index_type, self.offset_address(), hint="offset")
+
+    def set_pointers(self, allocated: Value, aligned: Value) -> None:
+        self.build.store(allocated, self.ranked())
+        self.build.store(aligned, self._field_address(_ALIGNED))
+
+    def offset_address(self) -> Value:
+        return self._field_address(_OFFSET)
+
+    def _field_address(self, pointers_before: int) -> Value:
+        return self.build.gep(self.ranked(), self.build.pointer_into(self.type), pointers_before)
+
+
+def ranked_descriptor_size(build: LlvmConverter, rank: Value) -> Value:
+    """In bytes: two pointers, the offset, and a size and a stride for each dimension."""
+    one, two = build.index_constant(1), build.index_constant(2)
+    pointers = build.like("llvm.mul", two, build.index_constant(POINTER_BYTES))
+    index_count = build.like("llvm.add", build.like("llvm.mul", two, rank), one)
+    indices = build.like("llvm.mul", index_count, build.index_constant((build.index_type.width + 7) // 8))
+    return build.like("llvm.add", pointers, indices, hint="bytes")

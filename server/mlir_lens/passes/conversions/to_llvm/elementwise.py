@@ -11,6 +11,8 @@ from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter
 from mlir_lens.passes.patterns import Refusal
 
 _OVERFLOW_BITS = {"none": 0, "nsw": 1, "nuw": 2}
+_KEEP_THEIR_FASTMATH = ("arith.extf", "arith.truncf")
+"""Their twins have no such flags, so the attribute stays as a discardable one."""
 
 
 def rows_of(type: Type) -> tuple[list[tuple[int, ...]], Type]:
@@ -49,6 +51,11 @@ def require_llvm_floats(op: Operation) -> None:
             raise Refusal(f"LLVM has no arithmetic on {type!r}")
 
 
+def require_flat(op: Operation) -> None:
+    if any(isinstance(type, ir.VectorType) and type.rank > 1 for type in op.operand_types):
+        raise Refusal(f"'{op.name}' has no lowering for vectors of several dimensions")
+
+
 def discardable_attributes(op: Operation) -> dict[str, Attribute]:
     return {name: value for name, value in op.attributes.items() if name not in op.kind.inherent}
 
@@ -65,7 +72,10 @@ def carried_attributes(op: Operation, build: LlvmConverter, twin: str) -> dict[s
         keywords = (op.enum("overflowFlags") or "none").split(",")
         flags["overflowFlags"] = ir.IntegerAttr(sum(_OVERFLOW_BITS[keyword.strip()] for keyword in keywords), ir.I32)
     accepted = build.context.kind(twin).inherent
-    return discardable_attributes(op) | {name: flag for name, flag in flags.items() if name in accepted}
+    carried = {name: flag for name, flag in flags.items() if name in accepted}
+    if op.name in _KEEP_THEIR_FASTMATH:
+        carried["fastmath"] = op.attributes.get("fastmath")
+    return discardable_attributes(op) | carried
 
 
 def one_to_one(op: Operation, build: LlvmConverter, twin: str, **inherent: Any) -> Value:

@@ -1,0 +1,37 @@
+"""convert-complex-to-llvm"""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from mlir_lens.ir import Operation
+from mlir_lens.passes.conversions.complex_to_llvm import scaled_division
+from mlir_lens.passes.conversions.complex_to_llvm.arithmetic import patterns
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter
+from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.registry import registers_pass
+from mlir_lens.syntax.definitions import context_of
+
+__all__ = ["patterns"]
+
+
+class Range(StrEnum):
+    IMPROVED = auto()
+    BASIC = auto()
+    NONE = auto()
+
+
+@dataclass(frozen=True)
+class Options:
+    complex_range: Range = Range.BASIC
+
+
+class _Converter(LlvmConverter):
+    def is_illegal(self, op: Operation) -> bool:
+        return op.kind.dialect == "complex"
+
+
+@registers_pass("convert-complex-to-llvm", options=Options)
+def convert_complex_to_llvm(root: Operation, options: Options) -> None:
+    """Lower complex arithmetic to the llvm dialect, on structs of two floats."""
+    chosen = Patterns(scaled_division.patterns, patterns) if options.complex_range is Range.IMPROVED else patterns
+    _Converter(context_of(root)).convert(root.walk(), chosen)

@@ -1,0 +1,27 @@
+"""convert-func-to-llvm"""
+
+from dataclasses import dataclass
+
+from mlir_lens.ir import Operation
+from mlir_lens.passes.conversions.func_to_llvm import calls, functions
+from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter, index_bitwidth_at
+from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.registry import registers_pass
+from mlir_lens.syntax.definitions import context_of
+
+patterns = Patterns(functions.patterns, calls.patterns)
+
+
+@dataclass(frozen=True)
+class Options(IndexOptions):
+    use_bare_ptr_memref_call_conv: bool = False
+
+
+@registers_pass("convert-func-to-llvm", anchor="builtin.module", options=Options)
+def convert_func_to_llvm(root: Operation, options: Options) -> None:
+    """Lower functions, calls and returns to the llvm dialect."""
+    LlvmConverter(
+        context_of(root),
+        index_bitwidth=index_bitwidth_at(root, options.index_bitwidth),
+        uses_bare_pointers=options.use_bare_ptr_memref_call_conv,
+    ).convert(root.walk(), patterns)

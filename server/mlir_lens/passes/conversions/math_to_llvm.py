@@ -1,0 +1,136 @@
+"""convert-math-to-llvm"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mlir_lens import ir
+from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter
+from mlir_lens.passes.conversions.to_llvm.elementwise import (
+    by_rows,
+    carried_attributes,
+    one_to_one,
+    require_flat,
+    require_llvm_floats,
+)
+from mlir_lens.passes.conversions.to_llvm.signatures import unpacked_results
+from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.registry import registers_pass
+from mlir_lens.syntax.definitions import context_of
+
+_without_log1p = Patterns[LlvmConverter]()
+patterns = Patterns(_without_log1p)
+
+_SAME_NAMES = (
+    *("acos", "asin", "atan", "atan2", "cos", "cosh", "sin", "sinh", "tan", "tanh"),
+    *("exp", "exp2", "log", "log2", "log10", "sqrt", "fma", "copysign", "ctpop"),
+    *("ceil", "floor", "round", "roundeven", "trunc"),
+)
+_INTRINSICS = {
+    **{f"math.{name}": f"llvm.intr.{name}" for name in _SAME_NAMES},
+    "math.absf": "llvm.intr.fabs",
+    "math.powf": "llvm.intr.pow",
+}
+_NEVER_POISON = {
+    "math.ctlz": ("llvm.intr.ctlz", "is_zero_poison"),
+    "math.cttz": ("llvm.intr.cttz", "is_zero_poison"),
+    "math.absi": ("llvm.intr.abs", "is_int_min_poison"),
+}
+_FLOAT_CLASSES = {"math.isnan": 0x003, "math.isfinite": 0x1F8, "math.isinf": 0x204, "math.isnormal": 0x108}
+"""The masks of `llvm.is.fpclass`."""
+
+
+def _step(op: Operation, build: LlvmConverter, name: str, *operands: Value, hint: str = "") -> Value:
+    """One of the ops that `op` expands to, with its flags."""
+    return build.like(name, *operands, hint=hint, attributes=carried_attributes(op, build, name))
+
+
+@_without_log1p.lowers(*_INTRINSICS)
+def intrinsic(op: Operation, build: LlvmConverter) -> Value:
+    require_llvm_floats(op)
+    return one_to_one(op, build, _INTRINSICS[op.name])
+
+
+@_without_log1p.lowers("math.fpowi")
+def integer_power(op: Operation, build: LlvmConverter) -> Value:
+    require_llvm_floats(op)
+    if isinstance(op.operands[1].type, ir.ShapedType):
+        raise Refusal("LLVM's powi takes one exponent, not a vector of them")
+    return one_to_one(op, build, "llvm.intr.powi")
+
+
+@_without_log1p.lowers(*_NEVER_POISON)
+def defined_everywhere(op: Operation, build: LlvmConverter) -> Value:
+    name, flag = _NEVER_POISON[op.name]
+    return by_rows(op, build, lambda _, row: build.like(name, row, attributes={flag: ir.FALSE}))
+
+
+@_without_log1p.lowers("math.expm1")
+def exp_minus_one(op: Operation, build: LlvmConverter) -> Value:
+    def row(type: Type, x: Value) -> Value:
+        power = _step(op, build, "llvm.intr.exp", x, hint="exp")
+        return _step(op, build, "llvm.fsub", power, build.constant(type, 1.0, hint="one"))
+
+    require_llvm_floats(op)
+    return by_rows(op, build, row)
+
+
+@patterns.lowers("math.log1p")
+def log_of_one_plus(op: Operation, build: LlvmConverter) -> Value:
+    def row(type: Type, x: Value) -> Value:
+        total = _step(op, build, "llvm.fadd", build.constant(type, 1.0, hint="one"), x, hint="sum")
+        return _step(op, build, "llvm.intr.log", total)
+
+    require_llvm_floats(op)
+    return by_rows(op, build, row)
+
+
+@_without_log1p.lowers("math.rsqrt")
+def reciprocal_root(op: Operation, build: LlvmConverter) -> Value:
+    def row(type: Type, x: Value) -> Value:
+        root = _step(op, build, "llvm.intr.sqrt", x, hint="root")
+        return _step(op, build, "llvm.fdiv", build.constant(type, 1.0, hint="one"), root)
+
+    require_llvm_floats(op)
+    return by_rows(op, build, row)
+
+
+@_without_log1p.lowers("math.sincos")
+def sine_and_cosine(op: Operation, build: LlvmConverter) -> Sequence[Value]:
+    require_llvm_floats(op)
+    require_flat(op)
+    name, type = "llvm.intr.sincos", llvm.struct(*build.convert_types(op.result_types))
+    attributes = carried_attributes(op, build, name)
+    pair = build.value(name, type, build.converted(op.operands[0]), hint="pair", attributes=attributes)
+    return unpacked_results(build, [pair], 2)
+
+
+@_without_log1p.lowers(*_FLOAT_CLASSES)
+def classify(op: Operation, build: LlvmConverter) -> Value:
+    if op.name in ("math.isinf", "math.isnormal"):
+        build.require_in_place(op)
+    require_llvm_floats(op)
+    mask = _FLOAT_CLASSES[op.name]
+    return by_rows(op, build, lambda type, row: build.value("llvm.intr.is.fpclass", type, row, bit=mask))
+
+
+@_without_log1p.lowers("math.clampf")
+def clamp(op: Operation, build: LlvmConverter) -> Value:
+    def row(_: Type, x: Value, low: Value, high: Value) -> Value:
+        return _step(op, build, "llvm.intr.maximum", _step(op, build, "llvm.intr.minimum", x, high, hint="capped"), low)
+
+    build.require_in_place(op)
+    require_llvm_floats(op)
+    return by_rows(op, build, row)
+
+
+@dataclass(frozen=True)
+class Options:
+    approximate_log1p: bool = True
+
+
+@registers_pass("convert-math-to-llvm", options=Options)
+def convert_math_to_llvm(root: Operation, options: Options) -> None:
+    """Lower math ops to LLVM's intrinsics."""
+    LlvmConverter(context_of(root)).convert(root.walk(), patterns if options.approximate_log1p else _without_log1p)

@@ -1,0 +1,173 @@
+"""Memory on the heap and on the stack."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.index_lists import mixed
+from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Type, Value
+from mlir_lens.ir.layout import times
+from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, require_room_for_blocks
+from mlir_lens.passes.conversions.to_llvm.descriptors import POINTER_BYTES, Descriptor, descriptor_of
+from mlir_lens.passes.conversions.to_llvm.heap import Heap
+from mlir_lens.passes.patterns import Patterns, Refusal
+
+patterns = Patterns[LlvmConverter]()
+
+_LEAST_ALIGNED_ALLOC = 16
+
+
+def index_values(build: LlvmConverter, constants: Sequence[int], values: Sequence[Value]) -> list[Value]:
+    """Converted, for a list in which `DYNAMIC` marks the place of each value."""
+    return [
+        build.converted(each) if isinstance(each, Value) else build.index_constant(each)
+        for each in mixed(constants, values)
+    ]
+
+
+class Contiguous(NamedTuple):
+    """The extent of a new row-major buffer."""
+
+    type: MemRefType
+    sizes: list[Value]
+    strides: list[Value]
+    element_count: Value
+
+    @staticmethod
+    def of(build: LlvmConverter, type: MemRefType, dynamic_sizes: Sequence[Value] = ()) -> "Contiguous":
+        if type.layout is not None:
+            raise Refusal(f"a new buffer must have the identity layout, unlike {type!r}")
+        build.convert_type(type)
+        sizes, strides = index_values(build, type.shape, dynamic_sizes), []
+        known, running = 1, build.index_constant(1)
+        for static, size in zip(reversed(type.shape), reversed(sizes), strict=True):
+            strides.append(running)
+            was_one, known = known == 1, DYNAMIC if DYNAMIC in (known, static) else times(known, static)
+            if was_one:
+                running = size
+            else:
+                running = (
+                    build.like("llvm.mul", running, size, hint="count")
+                    if known == DYNAMIC
+                    else build.index_constant(known)
+                )
+        return Contiguous(type, sizes, strides[::-1], running)
+
+    def descriptor(self, build: LlvmConverter, allocated: Value, aligned: Value) -> Value:
+        fields = [allocated, aligned, build.index_constant(0), *self.sizes, *self.strides]
+        return Descriptor.packed(build, self.type, fields).value
+
+
+def _extent(op: Operation, build: LlvmConverter) -> Contiguous:
+    return Contiguous.of(build, op.result.typed(MemRefType), op.operand_group("dynamicSizes"))
+
+
+def alignment_of(op: Operation) -> int | None:
+    return op.integer("alignment") if "alignment" in op.attributes else None
+
+
+def _rounded_up(build: LlvmConverter, number: Value, multiple: Value) -> Value:
+    bumped = build.like("llvm.add", number, build.like("llvm.sub", multiple, build.index_constant(1)), hint="bumped")
+    return build.like("llvm.sub", bumped, build.like("llvm.urem", bumped, multiple, hint="excess"), hint="rounded")
+
+
+def _power_of_two_from(number: int) -> int:
+    return 1 << (number - 1).bit_length()
+
+
+def _byte_size(build: LlvmConverter, type: Type) -> int:
+    """In the default data layout."""
+    index_bytes = (build.index_type.width + 7) // 8
+    match type:
+        case ir.IntegerType() | ir.FloatType():
+            return (type.width + 7) // 8
+        case ir.IndexType():
+            return index_bytes
+        case ir.ComplexType():
+            return 2 * _byte_size(build, type.element)
+        case ir.VectorType():
+            *outer, length = type.shape or (1,)
+            return math.prod(outer) * _power_of_two_from(length) * _byte_size(build, type.element)
+        case MemRefType():
+            return (
+                2 * POINTER_BYTES + (1 + 2 * type.rank) * index_bytes if type.has_rank else POINTER_BYTES + index_bytes
+            )
+    return POINTER_BYTES
+
+
+def _with_malloc(op: Operation, build: LlvmConverter, heap: Heap) -> Value:
+    """An alignment is met by asking for that much more. Elements that are not scalars are aligned to their size."""
+    extent = _extent(op, build)
+    element, pointer = build.convert_type(extent.type.element), build.pointer_into(extent.type)
+    byte_count, alignment = build.size_in_bytes(element, extent.element_count), None
+    if stated := alignment_of(op):
+        alignment = build.index_constant(stated)
+    elif not (ir.is_signless(extent.type.element) or isinstance(extent.type.element, ir.FloatType | ir.IndexType)):
+        alignment = build.size_in_bytes(element)
+    if alignment:
+        byte_count = build.like("llvm.add", byte_count, alignment, hint="padded")
+    allocated = aligned = build.to_address_space(heap.allocate(build, byte_count), pointer)
+    if alignment:
+        address = build.value("llvm.ptrtoint", build.index_type, allocated, hint="address")
+        aligned = build.value("llvm.inttoptr", pointer, _rounded_up(build, address, alignment), hint="aligned")
+    return extent.descriptor(build, allocated, aligned)
+
+
+def _with_aligned_alloc(op: Operation, build: LlvmConverter, heap: Heap) -> Value:
+    """That function wants a size that is a multiple of the alignment."""
+    extent = _extent(op, build)
+    type, element_bytes = extent.type, _byte_size(build, extent.type.element)
+    byte_count = build.size_in_bytes(build.convert_type(type.element), extent.element_count)
+    multiple = alignment_of(op) or max(_LEAST_ALIGNED_ALLOC, _power_of_two_from(element_bytes))
+    alignment = build.index_constant(multiple)
+    if element_bytes * math.prod(size for size in type.shape if size != DYNAMIC) % multiple:
+        byte_count = _rounded_up(build, byte_count, alignment)
+    memory = build.to_address_space(heap.allocate_aligned(build, alignment, byte_count), build.pointer_into(type))
+    return extent.descriptor(build, memory, memory)
+
+
+def heap_patterns(heap: Heap, *, uses_aligned_alloc: bool) -> Patterns[LlvmConverter]:
+    chosen = Patterns[LlvmConverter]()
+
+    @chosen.lowers("memref.alloc")
+    def allocate(op: Operation, build: LlvmConverter) -> Value:
+        return (_with_aligned_alloc if uses_aligned_alloc else _with_malloc)(op, build, heap)
+
+    @chosen.lowers("memref.dealloc")
+    def free(op: Operation, build: LlvmConverter) -> None:
+        heap.free(build, descriptor_of(build, op.operands[0]).allocated())
+
+    return chosen
+
+
+@patterns.lowers("memref.alloca")
+def allocate_on_stack(op: Operation, build: LlvmConverter) -> Value:
+    extent = _extent(op, build)
+    element, space = build.convert_type(extent.type.element), build.address_space(extent.type)
+    memory = build.alloca(element, extent.element_count, space=space, alignment=alignment_of(op) or None)
+    return extent.descriptor(build, memory, memory)
+
+
+@patterns.lowers("memref.alloca_scope")
+def scope(op: Operation, build: LlvmConverter) -> Sequence[Value]:
+    """The body's blocks join those around it, between saving and restoring the stack pointer."""
+    require_room_for_blocks(op)
+    types, before, body = build.convert_types(op.result_types), build.block, op.regions[0]
+    entry, end = body.entry, body.blocks[-1].terminator
+    assert before.region
+    rest = exit = build.split_block(op, hint="after")
+    if types:
+        exit = build.new_block(before.region, types, before=rest, hint="exit")
+        build.move_to_end(exit)
+        build.op("llvm.br", successors=[rest])
+    build.move_blocks(body, before.region, before=exit)
+    build.move_to_end(before)
+    stack = build.value("llvm.intr.stacksave", llvm.pointer(), hint="stack")
+    build.op("llvm.br", successors=[entry])
+    build.move_before(end)
+    build.op("llvm.intr.stackrestore", [stack])
+    build.op("llvm.br", build.all_converted(end.operands), successors=[exit])
+    build.erase(end)
+    return exit.arguments

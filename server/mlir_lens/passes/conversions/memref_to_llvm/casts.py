@@ -1,0 +1,42 @@
+"""Casts between ranks and between memory spaces."""
+
+from mlir_lens.ir import MemRefType, Operation, Value
+from mlir_lens.passes.conversions.to_llvm import Descriptor, LlvmConverter, UnrankedDescriptor
+from mlir_lens.passes.conversions.to_llvm.descriptors import POINTER_BYTES, descriptor_of
+from mlir_lens.passes.patterns import Patterns
+
+patterns = Patterns[LlvmConverter]()
+
+
+def without_rank(build: LlvmConverter, memref: Descriptor, rank: Value) -> Value:
+    type = MemRefType(None, memref.type.element, None, memref.type.memory_space)
+    return UnrankedDescriptor.packed(build, type, [rank, build.spill(memref.value)]).value
+
+
+@patterns.lowers("memref.cast")
+def cast(op: Operation, build: LlvmConverter) -> Value:
+    source, type = descriptor_of(build, op.operands[0]), op.result.typed(MemRefType)
+    target = build.convert_type(type)
+    if source.type.has_rank == type.has_rank:
+        return source.value
+    if isinstance(source, Descriptor):
+        return without_rank(build, source, build.index_constant(source.type.rank))
+    return build.load(target, source.ranked())
+
+
+@patterns.lowers("memref.memory_space_cast")
+def change_memory_space(op: Operation, build: LlvmConverter) -> Value:
+    source, type = descriptor_of(build, op.operands[0]), op.result.typed(MemRefType)
+    pointer = build.pointer_into(type)
+
+    def moved(*addresses: Value) -> list[Value]:
+        return [build.value("llvm.addrspacecast", pointer, address, hint="cast") for address in addresses]
+
+    if isinstance(source, Descriptor):
+        allocated, aligned, *numbers = source.unpacked()
+        return Descriptor.packed(build, type, [*moved(allocated, aligned), *numbers]).value
+    target = UnrankedDescriptor.on_stack(build, type, source.rank())
+    target.set_pointers(*moved(source.allocated(), source.aligned()))
+    number_bytes = build.like("llvm.sub", target.ranked_size(), build.index_constant(2 * POINTER_BYTES), hint="bytes")
+    build.memcpy(target.offset_address(), source.offset_address(), number_bytes)
+    return target.value

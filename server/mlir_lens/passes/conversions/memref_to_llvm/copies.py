@@ -1,0 +1,51 @@
+"""`memref.copy`: one memcpy where both sides are contiguous, else the runtime library's `memrefCopy`."""
+
+from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.ir import MemRefType, Operation, Value
+from mlir_lens.ir.layout import contiguous_strides
+from mlir_lens.passes.conversions.memref_to_llvm.casts import without_rank
+from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, layout_of
+from mlir_lens.passes.conversions.to_llvm.descriptors import Descriptor, descriptor_of
+from mlir_lens.passes.patterns import Patterns, Refusal
+
+patterns = Patterns[LlvmConverter]()
+
+
+def _is_contiguous(type: MemRefType) -> bool:
+    if type.layout is None:
+        return type.has_rank
+    if not type.has_static_shape or not type.element_count:
+        return False
+    pairs = zip(layout_of(type)[0], contiguous_strides(type.shape), strict=True)
+    # Leading dimensions of size 1 are never stepped over, so their strides do not matter.
+    last_gap = max((at for at, (stride, wanted) in enumerate(pairs) if stride != wanted), default=-1)
+    return all(size == 1 for size in type.shape[: last_gap + 1])
+
+
+@patterns.lowers("memref.copy")
+def copy_bytes(op: Operation, build: LlvmConverter) -> None:
+    if not all(_is_contiguous(operand.typed(MemRefType)) for operand in op.operands):
+        raise Refusal
+    source, target = (Descriptor.of(build, operand) for operand in op.operands)
+    element, count = build.convert_type(source.type.element), build.index_constant(1)
+    for dimension in range(source.type.rank):
+        count = build.like("llvm.mul", count, source.size(dimension), hint="count")
+    byte_count = build.like("llvm.mul", count, build.size_in_bytes(element), hint="total")
+    start, destination = (build.gep(each.aligned(), element, each.offset()) for each in (source, target))
+    build.memcpy(destination, start, byte_count)
+
+
+@patterns.lowers("memref.copy")
+def copy_by_runtime(op: Operation, build: LlvmConverter) -> None:
+    def unranked(operand: Value) -> Value:
+        memref = descriptor_of(build, operand)
+        if isinstance(memref, Descriptor):
+            return without_rank(build, memref, build.constant(build.index_type, memref.type.rank))
+        return memref.value
+
+    stack = build.value("llvm.intr.stacksave", llvm.pointer(), hint="stack")
+    source, target = map(build.spill, [unranked(operand) for operand in op.operands])
+    element_bytes = build.size_in_bytes(build.convert_type(op.operands[0].typed(MemRefType).element))
+    type = llvm.function(llvm.VOID, [build.index_type, llvm.pointer(), llvm.pointer()])
+    build.call(build.declare_function("memrefCopy", type), [element_bytes, source, target])
+    build.op("llvm.intr.stackrestore", [stack])

@@ -1,0 +1,28 @@
+"""Calls to the C allocator."""
+
+from dataclasses import dataclass
+
+from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.passes.conversions.to_llvm.building import LlvmBuilder
+
+
+@dataclass(frozen=True)
+class Heap:
+    is_generic: bool = False
+    """The functions have names that the user's runtime can define, in place of the C library's."""
+
+    def _call(self, build: LlvmBuilder, name: str, result: Type, *arguments: Value) -> Operation:
+        if self.is_generic:
+            name = f"_mlir_memref_to_llvm_{name.replace('malloc', 'alloc')}"
+        function = build.declare_function(name, llvm.function(result, (argument.type for argument in arguments)))
+        return build.call(function, arguments, hint="memory")
+
+    def allocate(self, build: LlvmBuilder, byte_count: Value) -> Value:
+        return self._call(build, "malloc", llvm.pointer(), byte_count).result
+
+    def allocate_aligned(self, build: LlvmBuilder, alignment: Value, byte_count: Value) -> Value:
+        return self._call(build, "aligned_alloc", llvm.pointer(), alignment, byte_count).result
+
+    def free(self, build: LlvmBuilder, address: Value) -> None:
+        self._call(build, "free", llvm.VOID, build.to_address_space(address, llvm.pointer()))
