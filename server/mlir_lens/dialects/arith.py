@@ -1,9 +1,10 @@
 """The arith dialect."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from mlir_lens import ir
-from mlir_lens.ir import Operation
+from mlir_lens.dialects.common.casts import can_cast
+from mlir_lens.ir import Operation, Type
 from mlir_lens.syntax.hooks import names_results, parses, prints
 from mlir_lens.syntax.op_parser import OpParser, OpState
 from mlir_lens.syntax.printer import Printer
@@ -29,6 +30,9 @@ def holds_numbers(op: Operation) -> Faults:
         yield "integer return type must be signless"
     if not isinstance(value, ir.IntegerAttr | ir.FloatAttr | ir.ElementsAttr | ir.OpaqueAttr):
         yield "value must be an integer, float, or elements attribute"
+    is_scalable = isinstance(type, ir.VectorType) and type.scalable
+    if is_scalable and not (isinstance(value, ir.DenseElementsAttr) and value.is_splat):
+        yield "intializing scalable vectors with elements attribute is not supported unless it's a vector splat"
 
 
 @parses("arith.select")
@@ -59,3 +63,46 @@ def has_one_condition_or_one_for_each_element(op: Operation) -> Faults:
     if condition is not (wanted := ir.same_shape_as(result, ir.I1)):
         types = f"expected {wanted!r}, but got {condition!r}"
         yield f"expected condition type to have the same shape as the result type, {types}"
+
+
+def _elementwise(test: Callable[[Type, Type], bool]) -> Callable[[Type, Type], bool]:
+    def is_compatible(source: Type, target: Type) -> bool:
+        encodings = {type.encoding for type in (source, target) if isinstance(type, ir.TensorType) and type.has_rank}
+        if len(encodings) > 1 or not ir.have_compatible_shapes([source, target]):
+            return False
+        elements = ir.element_of(source), ir.element_of(target)
+        if not all(isinstance(each, ir.IntegerType | ir.IndexType | ir.FloatType) for each in elements):
+            raise ir.Unknowable  # another project's number type
+        return test(*elements)
+
+    return is_compatible
+
+
+@can_cast("arith.extf", "arith.extsi", "arith.extui", "arith.scaling_extf")
+@_elementwise
+def widens(source: Type, target: Type) -> bool:
+    return ir.bit_width(source) < ir.bit_width(target)
+
+
+@can_cast("arith.truncf", "arith.trunci", "arith.scaling_truncf")
+@_elementwise
+def narrows(source: Type, target: Type) -> bool:
+    return ir.bit_width(source) > ir.bit_width(target)
+
+
+@can_cast("arith.bitcast")
+@_elementwise
+def keeps_the_width(source: Type, target: Type) -> bool:
+    return ir.bit_width(source) == ir.bit_width(target)
+
+
+@can_cast("arith.index_cast", "arith.index_castui")
+@_elementwise
+def has_one_index_side(source: Type, target: Type) -> bool:
+    return (source is ir.INDEX) != (target is ir.INDEX)
+
+
+@can_cast("arith.fptosi", "arith.fptoui", "arith.sitofp", "arith.uitofp")
+@_elementwise
+def has_no_index_side(source: Type, target: Type) -> bool:
+    return ir.INDEX not in (source, target)

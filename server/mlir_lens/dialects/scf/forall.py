@@ -1,6 +1,7 @@
 """`scf.forall` and its terminator."""
 
 from mlir_lens import ir
+from mlir_lens.catalog.terms import class_test, is_instance
 from mlir_lens.dialects.common.index_lists import parse_index_list, spell_index_list
 from mlir_lens.dialects.common.structured import spell_carried, with_types
 from mlir_lens.ir import Block, Operation, Region
@@ -9,8 +10,10 @@ from mlir_lens.syntax.definitions import context_of
 from mlir_lens.syntax.hooks import ends_block, parses, prints
 from mlir_lens.syntax.op_parser import OpParser, OpState
 from mlir_lens.syntax.printer import Printer
+from mlir_lens.verifier import Fault, Faults, plain, verifies, verifies_last
 
-_RANGE_PARTS = ("LowerBound", "UpperBound", "Step")
+_RANGE_PARTS = {"LowerBound": "lower bound", "UpperBound": "upper bound", "Step": "step"}
+_MAPPING, _MASKING = "DeviceMappingAttrInterface", "DeviceMaskingAttrInterface"
 
 
 @parses("scf.forall")
@@ -77,3 +80,73 @@ def print_in_parallel(p: Printer, op: Operation) -> None:
     p.write(" ")
     p.region(op.regions[0])
     p.attributes(op)
+
+
+@class_test(_MAPPING)
+@class_test(_MASKING)
+def only_as_declared(attribute: ir.Attribute) -> bool:
+    """Asked only of attributes whose definitions do not list the interface."""
+    if isinstance(attribute, ir.OpaqueAttr):
+        raise ir.Unknowable
+    return False
+
+
+@verifies("scf.forall")
+def body_takes_indices_then_outputs(op: Operation) -> Faults:
+    rank, outputs, arguments = _rank(op), op.operand_group("outputs"), op.regions[0].entry.argument_types
+    if len(op.results) != len(outputs):
+        yield f"produces {len(op.results)} results, but has only {len(outputs)} outputs"
+    if len(arguments) != rank + len(outputs):
+        yield f"region expects {rank} arguments"
+    for at, type in enumerate(arguments[:rank]):
+        if type is not ir.INDEX:
+            yield f"expects {at}-th block argument to be an index"
+    for at, (output, type) in enumerate(zip(outputs, arguments[rank:], strict=True)):
+        if output.type is not type:
+            yield f"type mismatch between {at}-th output and corresponding block argument"
+
+
+@verifies("scf.forall")
+def maps_each_loop(op: Operation) -> Faults:
+    mapping = op.optional_attr("mapping", ir.ArrayAttr)
+    if mapping is None or not mapping.items:
+        return
+
+    def count(interface: str) -> int:
+        return sum(is_instance(item, interface, context_of(op)) for item in mapping)
+
+    if count(_MAPPING) != _rank(op):
+        yield "mapping attribute size must match op rank"
+    if count(_MASKING) > 1:
+        yield '"mapping" supports at most one device masking attribute'
+
+
+@verifies("scf.forall")
+def has_a_range_for_each_loop(op: Operation) -> Faults:
+    for part, name in _RANGE_PARTS.items():
+        constants = op.integers(f"static{part}")
+        if len(constants) != _rank(op):
+            yield plain(f"expected {_rank(op)} {name} values, got {len(constants)}")
+        if (count := constants.count(ir.DYNAMIC)) != len(op.operand_group(f"dynamic{part}")):
+            yield plain(f"expected {count} dynamic {name} values")
+
+
+@verifies_last("scf.forall")
+def results_have_the_types_of_the_outputs(op: Operation) -> Faults:
+    first = len(op.operands) - len(op.results)
+    for at, (output, result) in enumerate(zip(op.operand_types[first:], op.result_types, strict=True), first):
+        if output is not result:
+            yield f"expected type of operand #{at} ({output!r}) to match type of corresponding result ({result!r})"
+
+
+@verifies("scf.forall.in_parallel")
+def only_combines_into_the_outputs(op: Operation) -> Faults:
+    assert op.block and op.parent
+    outputs = op.block.arguments[_rank(op.parent) :]
+    for inner in op.regions[0].entry.ops:
+        if not inner.kind.is_registered:
+            continue  # another project's op may have the interface
+        if not inner.has_trait("ParallelCombiningOpInterface"):
+            yield "expected only ParallelCombiningOpInterface ops"
+        if any(target.defined not in outputs for target in inner.operands[1:2]):
+            yield Fault("may only insert into an output block argument", inner)

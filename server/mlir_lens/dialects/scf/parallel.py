@@ -47,7 +47,8 @@ def has_a_step_for_each_induction_variable(op: Operation) -> Faults:
     if any(step is not None and step <= 0 for step in map(constant_integer, steps)):
         yield "constant step operand must be positive"
     if len(inductions) != len(steps):
-        yield f"expects the same number of induction variables: {len(inductions)} as bound and step values: {len(steps)}"
+        counts = f"{len(inductions)} as bound and step values: {len(steps)}"
+        yield f"expects the same number of induction variables: {counts}"
     if any(type is not ir.INDEX for type in inductions):
         yield "expects arguments for the induction variable to be of index type"
 

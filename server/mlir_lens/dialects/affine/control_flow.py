@@ -1,0 +1,157 @@
+"""`affine.for`, `affine.if` and `affine.yield`."""
+
+from collections.abc import Iterator
+
+from mlir_lens import ir
+from mlir_lens.dialects.affine.operands import AppliedMap, parse_dims_and_symbols, spell_applied
+from mlir_lens.dialects.affine.validity import dimensions_then_symbols
+from mlir_lens.dialects.common.region_branches import Carried, Edge, carries, has_edges
+from mlir_lens.dialects.common.structured import parse_then_else, print_body, print_then_else, spell_carried, with_types
+from mlir_lens.ir import AffineMapAttr, IntegerSetAttr, Operation
+from mlir_lens.ir.affine import Constant, Symbol
+from mlir_lens.ir.kinds import OPERAND_SEGMENTS
+from mlir_lens.syntax.hooks import parses, prints
+from mlir_lens.syntax.op_parser import OpParser, OpState, Use
+from mlir_lens.syntax.printer import Printer
+from mlir_lens.verifier import Faults, verifies, verifies_last
+
+COMBINERS = {"lower": "max", "upper": "min"}
+"""How a bound with several results is settled."""
+
+_ONE_SYMBOL = AffineMapAttr(0, 1, (Symbol(0),))
+_CARRIED_COUNT = "mismatch between the number of loop-carried values and results"
+
+
+def _parse_inputs(p: OpParser, op: OpState, attribute: AffineMapAttr | IntegerSetAttr) -> list[Use]:
+    dims, symbols = parse_dims_and_symbols(p)
+    what = "affine map" if isinstance(attribute, AffineMapAttr) else "integer set"
+    for kind, uses, count in (("dim", dims, attribute.dims), ("symbol", symbols, attribute.symbols)):
+        if len(uses) != count:
+            raise p.error(f"{kind} operand count and {what} {kind} count must match", op.start)
+    return dims + symbols
+
+
+def _parse_bound(p: OpParser, op: OpState, side: str) -> AppliedMap:
+    is_combined = p.accept_keyword(COMBINERS[side])
+    if uses := p.uses():
+        if len(uses) > 1:
+            raise p.error("expected only one loop bound operand", op.start)
+        return AppliedMap(_ONE_SYMBOL, uses)
+    start = p.pos
+    bound = p.attribute(ir.INDEX)
+    if isinstance(bound, ir.IntegerAttr):
+        return AppliedMap(AffineMapAttr(0, 0, (Constant(bound.value),)), [])
+    if not isinstance(bound, AffineMapAttr):
+        raise p.error("expected valid affine map representation for loop bounds", op.start)
+    uses = _parse_inputs(p, op, bound)
+    if len(bound.results) > 1 and not is_combined:
+        raise p.error(f"{side} loop bound affine map with multiple results requires '{COMBINERS[side]}' prefix", start)
+    return AppliedMap(bound, uses)
+
+
+def _parse_step(p: OpParser) -> ir.IntegerAttr:
+    if not p.accept_keyword("step"):
+        return ir.IntegerAttr(1, ir.INDEX)
+    start = p.pos
+    if (step := p.attribute_of_class(ir.IntegerAttr, ir.INDEX)).value < 0:
+        raise p.error("expected step to be representable as a positive signed integer", start)
+    return step
+
+
+@parses("affine.for")
+def parse_for(p: OpParser, op: OpState) -> None:
+    induction = p.argument().typed(ir.INDEX)
+    p.expect("=")
+    op.attributes["lowerBoundMap"], lower = _parse_bound(p, op, "lower")
+    p.expect_keyword("to", " between bounds")
+    op.attributes["upperBoundMap"], upper = _parse_bound(p, op, "upper")
+    op.attributes["step"] = _parse_step(p)
+    arguments, initial = [], []
+    if p.accept_keyword("iter_args"):
+        arguments, initial = p.assignments()
+        p.expect("->")
+        op.result_types = p.result_types()
+    if len(arguments) != len(op.result_types):
+        raise p.error(_CARRIED_COUNT, op.start)
+    op.add(lower + upper, ir.INDEX)
+    op.add(initial, op.result_types)
+    op.set_segments(len(lower), len(upper), len(initial))
+    op.regions.append(p.region([induction, *with_types(arguments, op.result_types)]))
+    op.attributes.update(p.optional_dictionary())
+
+
+def _spell_bound(p: Printer, op: Operation, side: str) -> str:
+    map, operands = op.attr(f"{side}BoundMap", AffineMapAttr), op.operand_group(f"{side}BoundOperands")
+    if map is _ONE_SYMBOL:
+        return p.names(operands)
+    if len(map.results) > 1:
+        return f"{COMBINERS[side]} {spell_applied(p, map, operands)}"
+    return spell_applied(p, map, operands) if map.input_count else str(map.results[0])
+
+
+@prints("affine.for")
+def print_for(p: Printer, op: Operation) -> None:
+    induction = op.regions[0].entry.arguments[0]
+    p.write(f" {p.name(induction)} = {_spell_bound(p, op, 'lower')} to {_spell_bound(p, op, 'upper')}")
+    if (step := op.integer("step")) != 1:
+        p.write(f" step {step}")
+    p.write(spell_carried(p, op, "iter_args", op.operand_group("inits")))
+    print_body(p, op, op.regions[0])
+    p.attributes(op, "lowerBoundMap", "upperBoundMap", "step", OPERAND_SEGMENTS)
+
+
+@carries("affine.for")
+def carried_by_for(op: Operation) -> Carried:
+    # The results stand in for what is yielded: the terminator's own rule compares the two.
+    return Carried(op.operand_group("inits"), op.regions[0].entry.arguments[1:], op.results)
+
+
+@verifies_last("affine.for")
+def counts_between_valid_bounds(op: Operation) -> Faults:
+    if op.regions[0].entry.argument_types[:1] != (ir.INDEX,):
+        yield "expected body to have a single index argument for the induction variable"
+    maps = {side: op.attr(f"{side}BoundMap", AffineMapAttr) for side in COMBINERS}
+    for side, map in maps.items():
+        if map.input_count:
+            yield from dimensions_then_symbols(op, op.operand_group(f"{side}BoundOperands"), map.dims)
+    for side, map in maps.items():
+        if not map.results:
+            yield f"expected {side} bound map to have at least one result"
+
+
+@parses("affine.if")
+def parse_if(p: OpParser, op: OpState) -> None:
+    op.attributes["condition"] = condition = p.attribute_of_class(IntegerSetAttr)
+    op.add(_parse_inputs(p, op, condition), ir.INDEX)
+    parse_then_else(p, op)
+
+
+@prints("affine.if")
+def print_if(p: Printer, op: Operation) -> None:
+    p.write(f" {spell_applied(p, op.attr('condition', IntegerSetAttr), op.operands)}")
+    print_then_else(p, op, "condition")
+
+
+@has_edges("affine.if")
+def edge_past_a_missing_else(op: Operation) -> Iterator[Edge]:
+    if not op.region("elseRegion").blocks:
+        yield Edge(None, None, op.results)
+
+
+@verifies("affine.if")
+def tests_valid_operands(op: Operation) -> Faults:
+    condition = op.attr("condition", IntegerSetAttr)
+    if len(op.operands) != condition.dims + condition.symbols:
+        yield "operand count and condition integer set dimension and symbol count must match"
+    yield from dimensions_then_symbols(op, op.operands, condition.dims)
+
+
+@verifies("affine.yield")
+def yields_the_results_of_its_parent(op: Operation) -> Faults:
+    parent = op.parent
+    if parent is None or parent.name not in ("affine.for", "affine.if", "affine.parallel"):
+        yield "only terminates affine.if/for/parallel regions"
+    elif len(parent.results) != len(op.operands):
+        yield "parent of yield must have same number of results as the yield operands"
+    elif parent.result_types != op.operand_types:
+        yield "types mismatch between yield op and its parent"
