@@ -46,7 +46,8 @@ module attributes {gpu.container_module} {
 
 // -----
 
-spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.5, [], []>, #spirv.resource_limits<>>} {
+#environment = #spirv.target_env<#spirv.vce<v1.5, [], []>, #spirv.resource_limits<>>
+spirv.module Logical GLSL450 attributes {spirv.target_env = #environment} {
   spirv.func @sum(%value: f32, %lane: i32) -> f32 "None" {
     %four = spirv.Constant 4 : i32
     %one = spirv.GroupNonUniformBroadcast <Subgroup> %value, %lane : f32, i32
@@ -120,7 +121,7 @@ def random_edit(rng, text):
 
 def play(text, seed, steps):
     rng = random.Random(seed)
-    document = Document(text, dialects.upstream())
+    document = Document(text, dialects.upstream(), piece_size=rng.choice([None, 30, 200]))
     undoing = []
     for step in range(steps):
         if undoing and rng.random() < 0.25 + 0.1 * len(undoing):
@@ -130,7 +131,10 @@ def play(text, seed, steps):
             undoing.append(Edit(edit.start, edit.start + len(edit.text), document.text[edit.start : edit.end]))
         before = document.text
         document.apply(edit)
-        if rng.random() < 0.8:  # otherwise the next edit meets verdicts that are still pending
+        if rng.random() < 0.3:  # the next edit meets work that is half done
+            document.chunk_at(rng.randint(0, len(document.text)))
+            document.work()
+        elif rng.random() < 0.8:
             fresh = Document(document.text, dialects.upstream())
             assert snapshot(document) == snapshot(fresh), f"step {step}, {edit} of\n{before}"
 

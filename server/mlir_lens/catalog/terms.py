@@ -82,7 +82,7 @@ def is_instance(value: Any, class_name: str, maker: Maker) -> bool:
 
 def _apply(name: str, arguments: list[Any]) -> Any:
     subject = arguments[0] if arguments else None
-    if isinstance(subject, DialectType | DialectAttr):
+    if isinstance(subject, DialectAttr) or (isinstance(subject, DialectType) and name != "type"):
         wanted = name.replace("_", "")
         for parameter, value in zip(subject.family.parameter_names, subject.parameters, strict=True):
             if parameter.replace("_", "").lower() == wanted:

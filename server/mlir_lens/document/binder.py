@@ -68,28 +68,42 @@ class Binder:
 
     def _check_definitions(self, dirt: Dirt) -> None:
         scopes = self._linker.scopes
+        renamed: defaultdict[Scope, set[str]] = defaultdict(set)
         for scope, name in dirt.renamed:
-            if scope.body not in scopes:
-                continue
-            dirt.stale.update(self._unresolved.get(name, ()))
-            # A use inside this scope may now mean another definition, further out or further in.
-            for outer in scope.outwards():
-                rivals = [*outer.definitions(name), *filter(None, [(outer.guesses or {}).get(name)])]
-                for first in rivals if outer is not scope or len(rivals) > 1 else ():
-                    dirt.stale.update(user for value in _group(first) for user in value._users)
-            for inner in scope.inwards():
-                if name in inner.values:
-                    self._check_name(inner, name)
-                if inner.guesses and name in inner.guesses:
-                    dirt.stale.update(inner.guesses[name]._users, filter(None, [inner.region._parent]))
+            if scope.body in scopes:
+                renamed[scope].add(name)
+        for scope, names in renamed.items():
+            self._follow_names(scope, names, dirt)
         for scope in dirt.new_scopes:
             outer_names = [outer.values for outer in scope.outwards() if outer is not scope and outer.values]
             taken = {name for names in outer_names for name in names.keys() & scope.values.keys()}
             for name in taken.union(scope.repeats or ()) if scope.body in scopes else ():
                 self._check_name(scope, name)
 
+    def _follow_names(self, scope: Scope, names: set[str], dirt: Dirt) -> None:
+        """The scope has gained or lost these, so a use inside it may mean another definition than before."""
+        for name in self._unresolved.keys() & names:
+            dirt.stale.update(self._unresolved[name])
+        for outer in scope.outwards():
+            rivals = (outer.repeats or {}).keys() if outer is scope else outer.values.keys()
+            for first in (first for name in rivals & names for first in outer.definitions(name)):
+                dirt.stale.update(user for value in _group(first) for user in value._users)
+        inside = list(scope.inwards()) if scope.may_hold_inside(names) else [scope]
+        for other in (*scope.outwards(), *inside):
+            if other.guesses and (guessed := other.guesses.keys() & names):
+                dirt.stale.update(
+                    *(other.guesses[name]._users for name in guessed), filter(None, [other.region._parent])
+                )
+        for inner in inside:
+            for name in inner.values.keys() & names:
+                self._check_name(inner, name)
+
     def _check_name(self, scope: Scope, name: str) -> None:
-        rivals = [value for outer in scope.outwards() for value in outer.definitions(name)]
+        rivals = []
+        for outer in scope.outwards():
+            rivals += outer.definitions(name)
+            if outer.may_shadow:
+                break
         first = min(rivals, key=lambda value: (visible_from(value), value.index)) if len(rivals) > 1 else rivals[0]
         for value in scope.definitions(name):
             if value is first:
@@ -126,20 +140,9 @@ class Binder:
     def _resolve(self, item: OpItem, form: OperandForm, scope: Scope) -> Value:
         name, op = item.names[form.slot], item.op
         written = f"{name}#{form.number}" if form.number else name
-        first = scope.find(name, item)
-        if (
-            first is not None
-            and op.is_opaque
-            and item.bodies
-            and not isinstance(first, Guess)
-            and visible_from(first) > item.start
-        ):
-            first = None  # the op defines that name for its own region
-        if first is None:
+        first, own = scope.find(name, item), self._guess_at(item, form.slot) if op.is_opaque else None
+        if first is None or (own and not isinstance(first, Guess) and not own.gives_way_to(first)):
             self._unresolved[name].add(op)
-            own = next(
-                (guess for body in item.bodies if (guess := (self._linker.scopes[body].guesses or {}).get(name))), None
-            )
             self._misuse(item, Misuse(form.slot, "use of undeclared SSA value name"))
             return StandIn(form.type, written, own)
         value = member(first, form.number)
@@ -155,6 +158,13 @@ class Binder:
             message = f"use of value '{name}' expects different type than prior uses: {types}"
             self._misuse(item, Misuse(form.slot, message, value, form.type))
         return StandIn(form.type, written, value)
+
+    def _guess_at(self, item: OpItem, slot: int) -> Guess | None:
+        """The argument that the name in that slot may be."""
+        regions = list(zip(item.form.regions, item.bodies, strict=True))
+        declaring = [body for form, body in regions if slot in dict(form.arguments)] or item.bodies
+        guesses = ((self._linker.scopes[body].guesses or {}).get(item.names[slot]) for body in declaring)
+        return next(filter(None, guesses), None)
 
     def _misuse(self, item: OpItem, misuse: Misuse) -> None:
         if not item.op.is_opaque:

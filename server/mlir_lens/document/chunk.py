@@ -1,22 +1,29 @@
 """One program: its text, syntax and IR, kept in step through edits."""
 
+import re
+from collections.abc import Iterator
+
 from mlir_lens.document.binder import Binder
 from mlir_lens.document.linker import Dirt, Linker
 from mlir_lens.document.verdicts import Verdicts
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.source import Source
+from mlir_lens.syntax.tree import Body, Item, OpItem, Splice, UnreadItem
 from mlir_lens.text.edits import Edit
+
+_OPS_VERIFIED_AT_ONCE = 500
+_ALIAS_LINE = re.compile(r"^[#!]", re.MULTILINE)
 
 
 class Chunk:
     """Its offsets count from its own start."""
 
-    def __init__(self, text: str, context: Context, start: int = 0) -> None:
+    def __init__(self, text: str, context: Context, start: int = 0, piece_size: int | None = None) -> None:
         self.context = context
         self.start = start
         """Where it lies in its document."""
-        self.source = Source(context)
+        self.source = Source(context, piece_size)
         self.module = Operation(context.kind("builtin.module"))
         """Holds the top-level ops, whether or not they are one module themselves."""
         self._linker = Linker(self.source.root, self.module)
@@ -40,9 +47,12 @@ class Chunk:
         )
 
     def apply(self, edit: Edit, text: str) -> None:
-        """`text` is the chunk's text with `edit` made. The IR follows at once; verdicts wait for `settle`."""
+        """`text` is the chunk's text with `edit` made. The IR follows at once; verdicts wait for `work`."""
+        self._follow(self.source.apply(edit, text))
+
+    def _follow(self, passes: Iterator[list[Splice]]) -> None:
         linker = self._linker
-        for splices in self.source.apply(edit, text):
+        for splices in passes:
             for splice in splices:
                 linker.apply(splice)
             self.binder.bind(linker.dirt)
@@ -51,3 +61,45 @@ class Chunk:
                     linker.finish(scope)
             self.verdicts.note(linker.dirt)
             linker.dirt = Dirt()
+
+    @property
+    def is_settled(self) -> bool:
+        return not self.source.unread and self.verdicts.is_settled
+
+    def work(self) -> None:
+        """Do a few milliseconds of what is left."""
+        if self.source.unread:
+            self._follow(self.source.read(next(iter(self.source.unread))))
+        else:
+            self.verdicts.settle(_OPS_VERIFIED_AT_ONCE)
+
+    def read_all(self) -> None:
+        while self.source.unread:
+            self.work()
+
+    def settle(self) -> None:
+        self.read_all()
+        self.verdicts.settle()
+
+    def read_around(self, offset: int) -> None:
+        """Read the function that holds the offset, and the aliases that it may use."""
+        while self.source.unread and (piece := self._piece_needed_at(offset)):
+            self._follow(self.source.read(piece))
+
+    def _piece_needed_at(self, offset: int) -> UnreadItem | None:
+        root = self.source.root
+        for piece in self.source.unread:
+            if piece.body is root and piece.start < offset and _ALIAS_LINE.search(self.text, *piece.span):
+                return piece
+        here = root.item_at(offset)
+        if not isinstance(here, OpItem):
+            return here if isinstance(here, UnreadItem) else None
+        function = here.op if here.op.has_trait("FunctionOpInterface") else here.op.enclosing("FunctionOpInterface")
+        bodies = function.origin.bodies if function and isinstance(function.origin, OpItem) else ()
+        return next((piece for piece in self.source.unread if any(_holds(body, piece) for body in bodies)), None)
+
+
+def _holds(body: Body, item: Item | None) -> bool:
+    while item and item.body is not body:
+        item = item.body.owner
+    return item is not None

@@ -17,9 +17,6 @@ from mlir_lens.syntax.tree import Body, Item, LabelItem, OpItem, Reading, Region
 
 _log = logging.getLogger(__name__)
 
-_SHAPING_TRAITS = frozenset({"IsIsolatedFromAbove", "HasOnlyGraphRegion"})
-"""Verdicts deep inside an op rest on these without recording it."""
-
 
 @dataclass
 class Dirt:
@@ -74,6 +71,7 @@ class Linker:
             self._remove(item, scope, kept, keeps_values=keeps_order)
         new_ops = self._add_all(splice.added, scope)
         self._retire(self._spare.values())
+        dirt.renamed.update((scope, stem(name)) for name in self._spare)
         self._spare = {}
         new_names = {stem(result.name) for op in new_ops for result in op.results if result.name}
         dirt.renamed.update(
@@ -162,7 +160,9 @@ class Linker:
         self._drop_implied(scope)
         for item in scope.body:
             self._remove(item, scope, set(), keeps_values=False)
-        self._retire((*scope.entry._arguments, *(scope.guesses or {}).values()))
+        for value in (arguments := (*scope.entry._arguments, *(scope.guesses or {}).values())):
+            scope.count(value.name, -1)
+        self._retire(arguments)
         if scope.parent and scope.parent.children:
             scope.parent.children.discard(scope)
 
@@ -231,7 +231,7 @@ class Linker:
     def _region(self, owner: OpItem, form: RegionForm, body: Body, parent: Scope) -> Region:
         is_new = body not in self.scopes
         if is_new:
-            self.scopes[body] = Scope(body, parent)
+            self.scopes[body] = Scope(body, parent, is_counted="SymbolTable" not in owner.form.kind.traits)
             parent.children = parent.children or set()
             parent.children.add(self.scopes[body])
             self.dirt.new_scopes.append(self.scopes[body])
@@ -253,6 +253,10 @@ class Linker:
         spare = {value.name: value for value in old if isinstance(value, Guess) == is_guessed}
         made = [Guess(type, name, scope) if is_guessed else Value(type, name) for name, type in arguments]
         values = [self._adopt(value, spare) for value in made] if spare else made
+        for name in scope.guesses or ():
+            scope.count(name, -1)
+        for name, _ in arguments if is_guessed else ():
+            scope.count(name, 1)
         scope.guesses = {value.name: value for value in values if isinstance(value, Guess)} or None
         scope.entry.set_arguments(() if is_guessed else values)
         for argument in scope.entry._arguments:
@@ -319,11 +323,13 @@ class Linker:
         owner = scope.region._parent
         assert owner and former
         self._drop_implied(scope)
-        is_reshaped = (
-            owner.kind.traits ^ former.kind.traits
-        ) & _SHAPING_TRAITS or owner.kind.is_registered != former.kind.is_registered
-        if is_reshaped or self._changes_entry(scope):
+        # Verdicts deep inside an op rest on its kind without recording it.
+        if owner.kind is not former.kind or self._changes_entry(scope):
             self._relink(scope)
+        if owner.kind is not former.kind or owner.is_opaque != former.is_opaque:
+            self.dirt.new_scopes += (
+                scope.inwards() if not (owner.kind.is_registered and former.kind.is_registered) else ()
+            )
 
     # What the custom form leaves out. This needs bound operands.
 

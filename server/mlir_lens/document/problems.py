@@ -33,6 +33,7 @@ def span_of(place: Place) -> Span:
 
 def syntax_errors(chunk: Chunk) -> Iterator[Diagnostic]:
     """What makes mlir-opt's parser stop."""
+    chunk.read_all()
     source, binder = chunk.source, chunk.binder
     for item in source.broken:
         yield from (trace.mapped(item.place) for trace in item.traces if isinstance(trace, Diagnostic))
@@ -86,17 +87,24 @@ def _location_errors(chunk: Chunk, name: str, users: set[Item]) -> Iterator[Diag
 
 
 def verification_errors(chunk: Chunk) -> Iterator[Diagnostic]:
-    chunk.verdicts.settle()
+    chunk.settle()
     for op, faults in chunk.verdicts.faults.items():
         # An op that misuses a name has had its error. Its verdict would rest on a type that it only claims.
         if op.origin not in chunk.binder.misuses:
-            yield from (fault_diagnostic(op, fault) for fault in faults)
+            yield from (fault_diagnostic(op, fault) for fault in faults if fault.severity is Severity.ERROR)
+
+
+def advice(chunk: Chunk) -> Iterator[Diagnostic]:
+    """The warnings and hints about ops."""
+    chunk.settle()
+    for op, faults in chunk.verdicts.faults.items():
+        yield from (fault_diagnostic(op, fault) for fault in faults if fault.severity is not Severity.ERROR)
 
 
 def fault_diagnostic(op: Operation, fault: Fault) -> Diagnostic:
     span = span_of(fault.at or op)
     notes = tuple(Note(span if place is None else span_of(place), message) for place, message in fault.notes)
-    return Diagnostic(span, fault.message, notes=notes)
+    return Diagnostic(span, fault.message, fault.severity, fault.code, notes)
 
 
 def first_foreign_uses(chunk: Chunk) -> Iterator[Foreign]:

@@ -18,11 +18,31 @@ class Guess(Value):
         super().__init__(type, name)
         self.scope = scope
 
+    def gives_way_to(self, outer: Value) -> bool:
+        """Whether the header rather uses that definition: it is already visible there, and of the stated type."""
+        has_other_type = (
+            ir.UNKNOWN not in (self.type, outer.type) and self.type is not outer.type and "#" not in outer.name
+        )
+        return visible_from(outer) <= self.scope.body.start and not has_other_type
+
 
 class Scope:
-    __slots__ = ("body", "children", "entry", "guesses", "implied", "labels", "parent", "region", "repeats", "values")
+    __slots__ = (
+        "body",
+        "children",
+        "entry",
+        "guesses",
+        "implied",
+        "inner_names",
+        "is_counted",
+        "labels",
+        "parent",
+        "region",
+        "repeats",
+        "values",
+    )
 
-    def __init__(self, body: Body, parent: Scope | None) -> None:
+    def __init__(self, body: Body, parent: Scope | None, *, is_counted: bool = False) -> None:
         self.body = body
         self.parent = parent
         self.children: set[Scope] | None = None
@@ -38,13 +58,38 @@ class Scope:
         self.labels: dict[LabelItem, Block] | None = None
         self.implied: Operation | None = None
         """The terminator that the text leaves out."""
+        self.is_counted = is_counted
+        """Whether `inner_names` is kept. A module's would hold every name of the file, and seldom be asked."""
+        self.inner_names: dict[str, int] | None = None
+        """How often each name is defined or guessed in the scopes inside it."""
+
+    def count(self, name: str, change: int) -> None:
+        outer = self.parent
+        while outer:
+            if outer.is_counted:
+                names = outer.inner_names = outer.inner_names or {}
+                names[name] = names.get(name, 0) + change
+                if not names[name]:
+                    del names[name]
+            outer = outer.parent
+
+    def may_hold_inside(self, names: set[str]) -> bool:
+        return not self.is_counted or (self.inner_names is not None and not self.inner_names.keys().isdisjoint(names))
+
+    @property
+    def may_shadow(self) -> bool:
+        """An op that we have no definition of may start a new space of names."""
+        owner = self.region._parent
+        return owner is not None and owner.is_opaque and not owner.kind.is_registered
 
     def define(self, name: str, value: Value) -> None:
+        self.count(name, 1)
         if self.values.setdefault(name, value) is not value:
             self.repeats = self.repeats or {}
             self.repeats.setdefault(name, []).append(value)
 
     def undefine(self, name: str, value: Value) -> None:
+        self.count(name, -1)
         if not self.repeats or name not in self.repeats:
             del self.values[name]
             return
@@ -81,8 +126,7 @@ class Scope:
             if (value := scope.values.get(name)) is not None:
                 if scope.repeats and name in scope.repeats:
                     value = _nearest(scope.definitions(name), user.start)
-                # A guess gives way only to a definition that is already visible where it is made.
-                return value if guess is None or visible_from(value) <= guess.scope.body.start else guess
+                return value if guess is None or guess.gives_way_to(value) else guess
             if guess is None and scope.guesses:
                 guess = scope.guesses.get(name)
             scope = scope.parent

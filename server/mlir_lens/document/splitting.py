@@ -11,7 +11,7 @@ _RUN_LINE = re.compile(r"^\s*//\s*(?:RUN|DEFINE|REDEFINE):(.*)", re.MULTILINE)
 
 
 def may_affect_splitting(lines: str) -> bool:
-    return "-----" in lines or "RUN:" in lines or "DEFINE:" in lines
+    return any(mark in lines for mark in ("-----", "RUN:", "DEFINE:", "{", "}"))
 
 
 def chunk_spans(text: str) -> list[Span]:

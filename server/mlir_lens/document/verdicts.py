@@ -7,6 +7,7 @@ from mlir_lens.document.linker import Dirt
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.context import Context
 from mlir_lens.verifier import Fault, verify
+from mlir_lens.verifier.verify import advise
 
 
 class Verdicts:
@@ -15,21 +16,26 @@ class Verdicts:
         self.faults: dict[Operation, list[Fault]] = {}
         self._reads: dict[Operation, tuple[Hashable, ...]] = {}
         self._readers: defaultdict[Hashable, set[Operation]] = defaultdict(set)
-        self._pending: set[Operation] = set()
+        self._pending: dict[Operation, None] = {}
         self.runs = 0
         """How many times an op has been verified."""
 
     def note(self, dirt: Dirt) -> None:
-        self._pending |= dirt.unverified
+        self._pending.update(dict.fromkeys(dirt.unverified))
         if self._readers:
             for key in (*dirt.changed, *((value.defined, "users") for value in dirt.used)):
-                self._pending.update(self._readers.get(key, ()))
+                if key in self._readers:
+                    self._pending.update(dict.fromkeys(self._readers[key]))
         for op in dirt.dropped_ops:
             self._forget(op)
 
-    def settle(self) -> None:
-        pending, self._pending = self._pending, set()
-        for op in pending:
+    @property
+    def is_settled(self) -> bool:
+        return not self._pending
+
+    def settle(self, most: int | None = None) -> None:
+        for _ in range(min(most or len(self._pending), len(self._pending))):
+            op = self._pending.popitem()[0]
             if op in self._reads or op in self.faults:
                 self._forget(op)
             if op.block is not None:
@@ -38,7 +44,7 @@ class Verdicts:
     def _verify(self, op: Operation) -> None:
         reads: list[Hashable] = []
         self.runs += 1
-        if faults := verify(op, self._context, reads):
+        if faults := verify(op, self._context, reads) or advise(op, reads):
             self.faults[op] = faults
         if reads:
             self._reads[op] = keys = tuple(set(reads))

@@ -1,0 +1,1 @@
+"""The editor's features: each a function from a document and a place to plain data."""

@@ -42,8 +42,8 @@ class Value:
 
     @property
     def owner(self) -> Operation | Block:
-        record(self)
-        owner = self._owner
+        record(self.defined)
+        owner = self.defined._owner
         if owner is None:
             raise Unknowable
         if isinstance(owner, Operation):
@@ -53,6 +53,8 @@ class Value:
     @property
     def defining_op(self) -> Operation | None:
         """None for a block argument."""
+        if self.defined._owner is None and READS.log is None:
+            return None
         return owner if isinstance(owner := self.owner, Operation) else None
 
     @property

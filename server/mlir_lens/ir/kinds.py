@@ -1,6 +1,6 @@
 """What all ops of one name share, as far as the IR itself needs it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
@@ -59,6 +59,10 @@ class OpKind:
         self.inherent: frozenset[str] = frozenset()
         """The attributes that the generic form prints as properties."""
         self.defaults = NO_ATTRIBUTES
+
+    def attribute_complaints(self, attributes: Mapping[str, Attribute]) -> Iterator[str]:
+        """About those that do not satisfy their constraints."""
+        return iter(())
 
     def enum_case(self, name: str, attribute: Attribute) -> str:
         """The keyword of an enum attribute. Flags are joined as the enum spells them."""

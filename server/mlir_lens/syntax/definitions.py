@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -66,6 +66,11 @@ class OpDefinition(OpKind):
                         evaluate_on(slot["default"], None, self.context)
                     )
         return values
+
+    def attribute_complaints(self, attributes: Mapping[str, Attribute]) -> Iterator[str]:
+        for name in self.attribute_slots:
+            if name in attributes and not self.constraints[name].allows(attributes[name]):
+                yield f"attribute '{name}' failed to satisfy constraint: {self.constraints[name].summary}"
 
     def enum_case(self, name: str, attribute: Attribute) -> str:
         if isinstance(attribute, ir.DialectAttr):

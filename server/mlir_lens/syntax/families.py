@@ -77,6 +77,8 @@ class Family:
     def make(self, *values: Any, **named: Any) -> Any:
         """Parameters that are not given take their defaults."""
         rest = (named.get(each["name"], self.default_of(each)) for each in self.parameters[len(values) :])
+        if make := hooks.makes_family.get(self.full_name):
+            return make(*values, *rest)
         carrier = ir.DialectType if self.full_name[0] == "!" else ir.DialectAttr
         return carrier(self, (*values, *rest))
 

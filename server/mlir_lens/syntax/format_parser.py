@@ -120,9 +120,9 @@ class _Compiler:
                     return lambda p, state, found: p.expect_keyword(element)
                 return lambda p, state, found: p.expect(element)
             case ["attr-dict"]:
-                return lambda p, state, found: state.attributes.update(p.optional_dictionary())
+                return lambda p, state, found: state.read_attributes()
             case ["attr-dict-with-keyword"]:
-                return lambda p, state, found: state.attributes.update(p.optional_keyword_dictionary())
+                return lambda p, state, found: state.read_attributes(keyword=True)
             case ["prop-dict"]:
                 return _properties
             case ["type", part]:

@@ -10,6 +10,7 @@ from mlir_lens import ir
 from mlir_lens.catalog.schema import Term
 from mlir_lens.catalog.terms import evaluate_on
 from mlir_lens.ir import Type, Unknowable
+from mlir_lens.syntax import hooks
 
 if TYPE_CHECKING:
     from mlir_lens.syntax.definitions import OpDefinition
@@ -45,7 +46,11 @@ def plan_deductions(op: OpDefinition, written: Collection[str]) -> dict[str, Ded
         return _copied(op, min(sources, key=variadic.__contains__)) if sources else None
 
     def built(name: str) -> Deduction | None:
-        type = op.constraints[name].built
+        type = (
+            None
+            if name in variadic and name in op.results.index and hooks.infers.get(op.name)
+            else op.constraints[name].built
+        )
         return None if type is None else lambda p, state, found: type
 
     while True:

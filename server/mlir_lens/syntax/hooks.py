@@ -45,6 +45,9 @@ class InferenceError(Exception):
 extends: Registry[Callable[[DialectFacts], None]] = Registry()
 """By dialect: adds to its facts what TableGen does not hold."""
 
+extends_elsewhere: Registry[Callable[[str], bool]] = Registry()
+"""By dialect: whether an op that it lacks belongs to an extension of it that we have no definition of."""
+
 # Ops
 
 parses: Registry[Callable[[OpParser, OpState], None]] = Registry()
@@ -76,6 +79,8 @@ prints_family: Registry[Callable[..., str]] = Registry()
 """Takes `show` and the parameters, and returns what follows the mnemonic."""
 verifies_family: Registry[Callable[..., str | None]] = Registry()
 """Takes the parameters, and returns what is wrong with them."""
+makes_family: Registry[Callable[..., Type | Attribute]] = Registry()
+"""Takes the parameters, for a family with a class of its own."""
 parses_family_directive: Registry[Callable[..., tuple[Any, ...]]] = Registry()
 prints_family_directive: Registry[Callable[..., str]] = Registry()
 """Takes `show` and every argument."""

@@ -9,10 +9,12 @@ from collections.abc import Iterable
 
 from mlir_lens import ir
 from mlir_lens.ir.kinds import NO_ATTRIBUTES, OpKind
+from mlir_lens.syntax import hooks
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.cursor import STRING, STRING_PATTERN, SUFFIX, ParseError
 from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.syntax.generic_form import parse_generic
+from mlir_lens.syntax.metadata_grammar import parse_metadata
 from mlir_lens.syntax.op_parser import Argument, OpParser, OpState, RegionSyntax, Use
 from mlir_lens.syntax.suggestions import closest, did_you_mean
 from mlir_lens.syntax.tolerant import read_tolerantly
@@ -82,6 +84,10 @@ class ItemParser(OpParser):
     def forget_since(self, count: int) -> None:
         """Drop the traces of a failed attempt. Its aliases still decide that it fails."""
         self.trail[count:] = [trace for trace in self.trail[count:] if isinstance(trace, AliasRead)]
+
+    def is_unclosed(self, opener: int) -> bool:
+        """Whether the `{` there has no `}`."""
+        return False
 
     def mark_name(self, start: int) -> None:
         """Mark the alias or symbol just passed, in text that is otherwise not understood."""
@@ -189,9 +195,13 @@ class ItemParser(OpParser):
 
     def _metadata(self) -> Item:
         start = self.pos
-        found = self.take(_METADATA)
-        if found and not found[1]:
-            self.trail.append(Diagnostic(Span(start, start + 3), "expected '#-}' to close this file metadata"))
+        try:
+            parse_metadata(self)
+        except ParseError:
+            self.rewind(start)
+            if (found := self.take(_METADATA)) and not found[1]:
+                error = self.plain_error("expected '#-}' to close this file metadata", Span(start, start + 3))
+            self._report(error)
         return MetadataItem()
 
     # Ops
@@ -221,10 +231,12 @@ class ItemParser(OpParser):
             self._check_result_count(results, state, start)
             reading = Reading.GENERIC if is_generic else Reading.CUSTOM
         except ParseError as error:
-            state, location, reading = self._recover(error, kind, name, start), None, Reading.TOLERANT
+            state = self._recover(error, kind, name, start, outer_dialect)
+            location, reading = None, Reading.TOLERANT
         except Exception:
             _log.exception("the parser of %s failed", kind.name)
-            state, location, reading = self._recover(self.unreadable(), kind, name, start), None, Reading.TOLERANT
+            state = self._recover(self.unreadable(), kind, name, start, outer_dialect)
+            location, reading = None, Reading.TOLERANT
         finally:
             self.default_dialect = outer_dialect
         return self._op_item(start, results, name, state, reading, location)
@@ -275,6 +287,8 @@ class ItemParser(OpParser):
         kind.parser(self, state)
 
     def _unknown_op(self, kind: OpKind, written: str, name: Span) -> ParseError:
+        if (is_extension := hooks.extends_elsewhere.get(kind.dialect)) and is_extension(kind.name):
+            return self.unreadable()
         tried = "" if written == kind.name else f" (tried '{kind.name}' as well)"
         refusal = f"Dialect `{kind.dialect}' not found for custom op '{written}' {tried}".rstrip()
         if "." in written and not self.context.has_dialect(kind.dialect):
@@ -296,7 +310,7 @@ class ItemParser(OpParser):
             mismatch = f"operation defines {defined} results but was provided {named} to bind"
             raise self.plain_error(mismatch if defined else "cannot name an operation with no results", start)
 
-    def _recover(self, error: ParseError, kind: OpKind, name: Span, start: int) -> OpState:
+    def _recover(self, error: ParseError, kind: OpKind, name: Span, start: int, outer_dialect: str) -> OpState:
         is_generic = self.text.startswith('"', name.start)
         self.prefix, self._bodies = "", []
         self.trail = [
@@ -309,14 +323,15 @@ class ItemParser(OpParser):
         elif self.last_end <= start:
             self.rewind(self.token_at(start).end if self.text[start] not in "({[" else start)
         self.mentions = {at: text for at, text in self.mentions.items() if at < self.last_end}
-        is_in_unknown_syntax = self.default_dialect == ANY_DIALECT and not kind.name and not self.mentions
+        is_in_unknown_syntax = outer_dialect == ANY_DIALECT and not kind.name and not self.mentions
+        is_broken = error.diagnostic is not None and not is_in_unknown_syntax
         if isinstance(kind, OpDefinition) and not is_generic:
             self.default_dialect = kind.facts.get("default_dialect", "" if kind.parser else ANY_DIALECT)
         elif not is_generic:
             self.default_dialect = ANY_DIALECT
         state = OpState(self, kind, name.start)
-        read_tolerantly(self, state, start)
-        if not is_in_unknown_syntax:
+        read_tolerantly(self, state, start, outer_dialect, is_broken=is_broken)
+        if is_broken:
             self._report(error)
         return state
 

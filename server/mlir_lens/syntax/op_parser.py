@@ -178,6 +178,14 @@ class OpState:
             place = listed[0].start if listed else self.start
             raise self._p.error(f"number of operands and types do not match: {counts}", place)
 
+    def read_attributes(self, *, keyword: bool = False) -> None:
+        """An optional `{...}` or `attributes {...}`, with the op's own attributes held to their constraints."""
+        start = self._p.pos
+        entries = self._p.optional_keyword_dictionary() if keyword else self._p.optional_dictionary()
+        if entries and (complaint := next(self.kind.attribute_complaints(entries), None)):
+            raise self._p.error(f"'{self.kind.name}' op {complaint}", start)
+        self.attributes.update(entries)
+
     def set_segments(self, *sizes: int) -> None:
         """How many operands each named group has."""
         self.attributes[OPERAND_SEGMENTS] = ir.i32_array(sizes)

@@ -8,6 +8,7 @@ as it was stays, so the log of splices holds only real changes.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lens.ir import Attribute, Type
@@ -15,8 +16,9 @@ from mlir_lens.syntax.braces import Repairs
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.item_parser import ItemParser
 from mlir_lens.syntax.line_cache import LineCache
+from mlir_lens.syntax.skimming import piece_ends
 from mlir_lens.syntax.trail import AliasRead
-from mlir_lens.syntax.tree import AliasItem, Body, Item, OpItem, Splice
+from mlir_lens.syntax.tree import AliasItem, Body, Item, OpItem, Splice, UnreadItem
 from mlir_lens.text.edits import Span
 
 MAX_REGION_DEPTH = 500
@@ -63,7 +65,9 @@ class Reparser(ItemParser):
         change: Change,
         lines: LineCache,
         aliases: dict[str, list[AliasItem]],
+        piece_size: int | None,
     ) -> None:
+        """Given `piece_size`, about that much new text is read, and the rest is left in unread pieces."""
         super().__init__(text, context)
         self.splices: list[Splice] = []
         self.fresh: set[Item] = set()
@@ -75,6 +79,8 @@ class Reparser(ItemParser):
         # Tolerant reading goes by indentation, so the rest of the line counts as changed.
         self._changed_to = self._line_end(change.end)
         self._lines = lines
+        self._piece_size = piece_size or len(text)
+        self._skims_from = change.start + self._piece_size
         self._old_aliases = aliases
         self._top_level_start = 0
         self._aliases: dict[str, AliasItem | None] = {}
@@ -106,6 +112,9 @@ class Reparser(ItemParser):
         return definition.value
 
     # Bodies
+
+    def is_unclosed(self, opener: int) -> bool:
+        return opener in self._repairs.unclosed
 
     def update(self, root: Body) -> None:
         self._refresh(root, 0, 0, None, is_new=False)
@@ -166,7 +175,8 @@ class Reparser(ItemParser):
             self._top_level_start = position
         self._run = _Run(None if is_new else body, old_start)
         self.advance(position)
-        items, stop = self._read_items(body, limit, old_start + change.growth if can_rejoin else None, first)
+        origin = old_start + change.growth if can_rejoin and first else None
+        items, stop = self._read_items(body, limit, origin, first, len(self.text) if is_new else self._changed_to)
         self._splice(body, first, stop, items, is_new=is_new)
         if stop:
             self.advance(start + body.size)
@@ -179,25 +189,27 @@ class Reparser(ItemParser):
             self.furthest = max(self.furthest, start + body.offset_of(far) + far.lead + far.length + far.reach)
 
     def _read_items(
-        self, body: Body, limit: int | None, origin: int | None, first: Item | None
+        self, body: Body, limit: int | None, origin: int | None, first: Item | None, new_until: int
     ) -> tuple[list[Item], Item | None]:
-        """Up to the body's end, or an old item, which is returned. `origin` turns old offsets into new ones."""
+        """Up to the body's end, or an old item, which is returned.
+
+        `origin` turns the body's old offsets into new ones. Before `new_until` there is no old item to keep.
+        """
         items: list[Item] = []
         is_top_level = self._depth == 0
         text, stray, dialect = self.text, self._repairs.stray, body.default_dialect
         end = len(text) if limit is None else min(limit, len(text))
-        outermost = self.furthest
+        outermost, may_skim = self.furthest, True
         while self.pos < end and (text[self.pos] != "}" or is_top_level or self.pos in stray):
-            if (
-                origin is not None
-                and first
-                and self.last_end >= self._changed_to
-                and self.last_end > self._change.start
-            ):
+            if origin is not None and first and self._change.start < self.last_end >= self._changed_to:
                 old, begin = body.locate(self.last_end - origin)
                 if old and begin == self.last_end - origin and begin >= body.offset_of(first):
                     self.furthest = outermost
                     return items, old
+            if self._skims_from < self.pos < (skim_end := min(end, new_until)) and may_skim:
+                may_skim = False
+                items += self._skim(skim_end)
+                continue
             self.furthest = 0
             item = self._lines.read(self, dialect) or self._new_item(is_top_level, dialect)
             item.reach = max(self.furthest, self.pos) - self.last_end
@@ -205,6 +217,13 @@ class Reparser(ItemParser):
             items.append(item)
         self.furthest = outermost
         return items, None
+
+    def _skim(self, limit: int) -> Iterator[Item]:
+        for end in piece_ends(self.text, self.last_end, self.pos, limit, self._piece_size):
+            piece = UnreadItem()
+            piece.lead, piece.length = self.pos - self.last_end, end - self.pos
+            self.advance(end)
+            yield piece
 
     def _new_item(self, is_top_level: bool, dialect: str) -> Item:
         start = self.pos

@@ -1,6 +1,7 @@
 """A text with its syntax tree, kept up to date through edits."""
 
 import heapq
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -9,9 +10,12 @@ from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.line_cache import LineCache
 from mlir_lens.syntax.reparser import Change, Reparser
 from mlir_lens.syntax.trail import AliasRead, Foreign, LocationUse
-from mlir_lens.syntax.tree import AliasItem, Body, Item, Splice
+from mlir_lens.syntax.tree import AliasItem, Body, Item, Splice, UnreadItem
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit
+
+_TEXT_PER_PASS = 1_000
+"""Reading this much text costs about what it costs to read one op again in its place."""
 
 
 def lines_around(text: str, start: int, end: int) -> str:
@@ -28,7 +32,10 @@ def _walk(items: Iterable[Item], skipped: set[Body]) -> Iterator[Item]:
 
 
 class Source:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, piece_size: int | None = None) -> None:
+        """Given `piece_size`, long stretches of new text are left `unread`, in pieces of about that size."""
+        self._piece_size = piece_size
+        self.unread: dict[UnreadItem, None] = {}
         self.context = context
         self.text = ""
         self.root = Body("builtin")
@@ -46,30 +53,44 @@ class Source:
     def has_unpaired_braces(self) -> bool:
         return bool(self._repairs)
 
+    def alias_named(self, name: str) -> AliasItem | None:
+        """The definition that counts."""
+        return min(self.aliases.get(name, ()), key=lambda item: item.start, default=None)
+
     def apply(self, edit: Edit, text: str) -> Iterator[list[Splice]]:
         """`text` is the old one with `edit` made. Yields the splices of each pass, while the tree is as it left it."""
         old_text, self.text = self.text, text
         change = Change(edit.start, edit.start + len(edit.text), len(text) - len(old_text))
-        stale = self._update_repairs(change, old_text)
-        pending: list[int] = []
+        return self._passes(change, self._update_repairs(change, old_text))
+
+    def read(self, piece: UnreadItem) -> Iterator[list[Splice]]:
+        """Likewise. The piece may leave smaller ones behind."""
+        return self._passes(Change(*piece.span, 0), ())
+
+    def _passes(self, change: Change, stale: Iterable[int]) -> Iterator[list[Splice]]:
+        """`stale` are further places to read again."""
+        pending = sorted(stale)
         while True:
-            parser = Reparser(text, self.context, self._repairs, change, self._lines, self.aliases)
+            parser = Reparser(
+                self.text, self.context, self._repairs, change, self._lines, self.aliases, self._piece_size
+            )
             parser.update(self.root)
             self.items_read += parser.items_read
             renamed = {name for splice in parser.splices for name in self._index(splice)}
             yield parser.splices
-            stale.update(
-                item.start for name in renamed for item in self.alias_readers.get(name, ()) if item not in parser.fresh
-            )
-            for offset in stale:
-                heapq.heappush(pending, offset)
-            stale = set()
+            readers = {item for name in renamed for item in self.alias_readers.get(name, ())} - parser.fresh
+            if (len(readers) + len(pending)) * _TEXT_PER_PASS > len(self.text) > _TEXT_PER_PASS * 20:
+                first = min(itertools.chain(pending, (item.start for item in readers)))
+                change, pending = Change(first, len(self.text), 0), []
+                continue
+            for item in readers:
+                heapq.heappush(pending, item.start)
             if not pending:
                 return
             offset = heapq.heappop(pending)
             while pending and pending[0] == offset:
                 heapq.heappop(pending)
-            change = Change(offset, offset + 1, 0)
+            change = Change(offset, offset, 0)
 
     def _update_repairs(self, change: Change, old_text: str) -> set[int]:
         """Returns the braces whose meaning has changed."""
@@ -94,7 +115,9 @@ class Source:
             for item in _walk(items, kept):
                 if item.traces:
                     self._index_traces(item, is_added)
-                if isinstance(item, AliasItem):
+                if isinstance(item, UnreadItem):
+                    self.unread.setdefault(item) if is_added else self.unread.pop(item)
+                elif isinstance(item, AliasItem):
                     definitions = self.aliases.setdefault(item.name, [])
                     (definitions.append if is_added else definitions.remove)(item)
                     if not definitions:

@@ -171,6 +171,15 @@ class MetadataItem(Item):
     __slots__ = ()
 
 
+class UnreadItem(Item):
+    """Text that has been skipped for now. It probably holds whole ops."""
+
+    __slots__ = ()
+
+    def content(self) -> tuple[object, ...]:
+        return (self,)
+
+
 class Body(Siblings):
     """What lies between a region's braces, or a whole text."""
 

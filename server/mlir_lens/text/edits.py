@@ -1,6 +1,9 @@
 """Spans of text and replacements for them. Offsets count code points."""
 
+import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
+from itertools import accumulate
 from typing import NamedTuple
 
 
@@ -52,3 +55,14 @@ def difference(old: str, new: str) -> Edit:
     head = common_prefix_length(old, new)
     tail = common_prefix_length(old[head:][::-1], new[head:][::-1])
     return Edit(head, len(old) - tail, new[head : len(new) - tail])
+
+
+def line_edits(old: str, new: str) -> list[Edit]:
+    """Edits that turn `old` into `new`, and leave the lines that they share alone."""
+    before, after = (re.findall(r"[^\n]*\n|[^\n]+", text) if old != new else [] for text in (old, new))
+    starts = list(accumulate(map(len, before), initial=0))
+    return [
+        difference("".join(before[low:high]), "".join(after[first:last])).shifted(starts[low])
+        for change, low, high, first, last in SequenceMatcher(None, before, after).get_opcodes()
+        if change != "equal"
+    ]

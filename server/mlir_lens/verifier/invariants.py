@@ -62,10 +62,7 @@ def attributes(op: Operation, kind: OpDefinition) -> Complaints:
         )
         if is_required and name not in op.attributes:
             yield f"requires attribute '{name}'"
-    for name in kind.attribute_slots:
-        constraint = kind.constraints[name]
-        if name in op.attributes and not constraint.allows(op.attributes[name]):
-            yield f"attribute '{name}' failed to satisfy constraint: {constraint.summary}"
+    yield from kind.attribute_complaints(op.attributes)
 
 
 def _values(op: Operation, kind: OpDefinition, what: str, groups: Groups, values: Sequence[Value]) -> Complaints:

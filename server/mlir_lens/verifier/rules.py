@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from mlir_lens.ir import Attribute, Block, Operation, Value
 from mlir_lens.syntax.hooks import Registry
+from mlir_lens.text.diagnostics import Severity
 
 _Rule = TypeVar("_Rule")
 
@@ -24,6 +25,8 @@ class Fault(NamedTuple):
     """A note with no place is shown at the fault."""
     is_plain: bool = False
     """Whether the message stands without `'name' op` before it."""
+    severity: Severity = Severity.ERROR
+    code: str | None = None
 
 
 Faults = Iterator[str | Fault]
@@ -36,6 +39,9 @@ def plain(message: str, at: Operation | None = None, notes: tuple[tuple[Place | 
 class Rules(Generic[_Rule]):
     """`@rules("a", "b")` adds a rule for each name."""
 
+    total = 0
+    """How many there are of every kind. It grows as dialects are loaded."""
+
     def __init__(self) -> None:
         self._rules: defaultdict[str, list[_Rule]] = defaultdict(list)
 
@@ -43,6 +49,7 @@ class Rules(Generic[_Rule]):
         def register(rule: _Rule) -> _Rule:
             for name in names:
                 self._rules[name].append(rule)
+            Rules.total += 1
             return rule
 
         return register
@@ -55,8 +62,15 @@ verifies: Rules[Callable[[Operation], Faults]] = Rules()
 """By the name of an op, or of a trait or interface."""
 verifies_last: Rules[Callable[[Operation], Faults]] = Rules()
 """The same, for what MLIR checks after an op's own rules: its regions, and the symbols that it uses."""
+verifies_child: Rules[Callable[[Operation], Faults]] = Rules()
+"""By the name of a parent: for each op directly inside it."""
 verifies_attribute: Rules[Callable[[Operation, Attribute], Faults]] = Rules()
-"""By the name of a dialect's attribute, such as `gpu.container_module`, on whatever op carries it."""
+"""By the name of a dialect's attribute, such as `gpu.container_module`, on whatever op carries it.
+
+The rules under a dialect's own name are for those of its attributes that have none.
+"""
+advises: Rules[Callable[[Operation], Faults]] = Rules()
+"""By the name of an op: warnings and hints about one that is valid."""
 forwards: Registry[Callable[[Operation, int], Sequence[Value]]] = Registry()
 """The operands that a branch passes to the successor with that index."""
 accepts_results: Registry[Callable[[Operation, Sequence[object]], bool]] = Registry()

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Unknowable
@@ -10,7 +10,18 @@ from mlir_lens.ir.tracking import READS
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.verifier import invariants, structure, traits
-from mlir_lens.verifier.rules import OPEN_DIALECTS, Fault, Faults, plain, verifies, verifies_attribute, verifies_last
+from mlir_lens.verifier.rules import (
+    OPEN_DIALECTS,
+    Fault,
+    Faults,
+    Rules,
+    advises,
+    plain,
+    verifies,
+    verifies_attribute,
+    verifies_child,
+    verifies_last,
+)
 
 _log = logging.getLogger(__name__)
 
@@ -28,6 +39,8 @@ def verify(op: Operation, context: Context, reads: list[Hashable] | None = None)
         if op.is_opaque:
             return []
         faults = [_own_fault(op, context), _first(op, (structure.operands_are_available,))]
+        if not faults[0] and (parent := op._parent) and (rules := verifies_child.of(parent.name)):
+            faults.append(_first(op, rules))
         if op._next is None or op.successors:
             faults.append(None if faults[0] else _first(op, (structure.ends_its_block,)))
         if op.regions:
@@ -58,14 +71,27 @@ def _first(op: Operation, rules: Iterable[Rule]) -> Fault | None:
     return None
 
 
+def advise(op: Operation, reads: list[Hashable]) -> list[Fault]:
+    """For an op that has no fault. Each rule gives one finding at most."""
+    if op.is_opaque or not (rules := advises.of(op.kind.name)):
+        return []
+    outer, READS.log = READS.log, reads
+    try:
+        return [fault for rule in rules if (fault := _first(op, (rule,)))]
+    finally:
+        READS.log = outer
+
+
 @lru_cache(maxsize=4096)
 def has_opaque_part(value: ir.Interned) -> bool:
     """Two spellings of such a type may be one type, and it may implement any interface."""
     return isinstance(value, ir.OpaqueType | ir.OpaqueAttr) or any(map(has_opaque_part, value.parts()))
 
 
-@cache
-def _rules_of(kind: OpDefinition) -> tuple[Sequence[Rule], Sequence[Rule], Sequence[Rule], Sequence[Rule]]:
+@lru_cache(maxsize=4096)
+def _rules_of(
+    kind: OpDefinition, registered: int
+) -> tuple[Sequence[Rule], Sequence[Rule], Sequence[Rule], Sequence[Rule]]:
     def declared(check: Callable[[Operation, OpDefinition], Faults]) -> Rule:
         return lambda op: check(op, kind)
 
@@ -96,7 +122,7 @@ def _own_fault(op: Operation, context: Context) -> Fault | None:
         return None
     log = READS.log
     assert log is not None
-    structural, constraints, relations, rules = _rules_of(kind)
+    structural, constraints, relations, rules = _rules_of(kind, Rules.total)
     if fault := _first(op, (*structural, *constraints)):
         return fault
     if fault := _first(op, (*relations, *rules)) or _attribute_fault(op, context):
@@ -111,7 +137,7 @@ def _own_fault(op: Operation, context: Context) -> Fault | None:
 
 def _unregistered(op: Operation, context: Context) -> Fault | None:
     dialect = op.kind.dialect
-    if not context.has_dialect(dialect) or dialect in OPEN_DIALECTS:
+    if not context.has_dialect(dialect) or dialect in OPEN_DIALECTS or "." not in op.name:
         return None
     return plain(
         f"unregistered operation '{op.name}' found in dialect ('{dialect}') that does not allow unknown operations"
@@ -123,7 +149,8 @@ def _attribute_fault(op: Operation, context: Context) -> Fault | None:
         return lambda op: rule(op, value)
 
     for name, value in op.attributes.items():
-        rules = verifies_attribute.of(name) if "." in name and context.load(name.partition(".")[0]) else ()
+        dialect, dot, _ = name.partition(".")
+        rules = verifies_attribute.of(name) or verifies_attribute.of(dialect) if dot and context.load(dialect) else ()
         if fault := _first(op, [applied(rule, value) for rule in rules]):
             return fault
     return None

@@ -23,6 +23,8 @@ reads_signature: Registry[Callable[[Operation], ir.FunctionType]] = Registry()
 verifies_argument_attribute: Rules[Callable[[Operation, int, str, Attribute], Faults]] = Rules()
 """By dialect: takes the function, the argument's index, and the attribute's name and value."""
 verifies_result_attribute: Rules[Callable[[Operation, int, str, Attribute], Faults]] = Rules()
+verifies_signature: Rules[Callable[[Operation], Faults]] = Rules()
+"""By the function op's name: what is checked before the attributes of its arguments."""
 checks_own_body: set[str] = set()
 """Functions whose entry block takes more than their signature says."""
 
@@ -163,6 +165,8 @@ def signature_of(function: Operation) -> ir.FunctionType:
 
 @verifies("FunctionOpInterface")
 def attributes_go_with_the_signature(op: Operation) -> Faults:
+    for check in verifies_signature.of(op.name):
+        yield from check(op)
     type = signature_of(op)
     for name, what, types, rules in (
         ("arg_attrs", "argument", type.inputs, verifies_argument_attribute),

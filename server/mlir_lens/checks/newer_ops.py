@@ -1,0 +1,12 @@
+"""Hints on what we read although MLIR 22 does not."""
+
+from mlir_lens.ir import Operation
+from mlir_lens.text.diagnostics import Severity
+from mlir_lens.verifier import Fault, Faults
+from mlir_lens.verifier.rules import advises
+
+
+@advises("gpu.ballot")
+def is_newer_than_mlir_22(op: Operation) -> Faults:
+    message = f"'{op.name}' is newer than MLIR 22; mlir-opt 22 reads this file only once the op is lowered"
+    yield Fault(message, is_plain=True, severity=Severity.HINT, code="newer-than-mlir-22")

@@ -1,0 +1,27 @@
+"""`mlir-lens serve`"""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from mlir_lens.lsp.features import make_server
+
+
+def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
+    parser.add_argument("--stdio", action="store_true", help="the default, and the only transport")
+    parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
+    parser.parse_args(arguments)
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs refused requests as faults
+    # The protocol gets streams of its own, so that nothing else can write to the client.
+    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    status = 0
+    try:
+        make_server().serve(os.fdopen(os.dup(sys.stdin.fileno()), "rb"), output)
+    except SystemExit as exit:
+        status = int(exit.code or 0)
+    sys.stderr.flush()
+    os._exit(status)  # the reader thread may be blocked, and freeing a large file's objects takes seconds

@@ -1,0 +1,145 @@
+"""Lowers an op, a function or a module in place."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from mlir_lens import ir
+from mlir_lens.document import problems
+from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.rewriting.names import is_whole_group
+from mlir_lens.document.rewriting.rendering import Renderer
+from mlir_lens.document.rewriting.workspace import Workspace
+from mlir_lens.document.scopes import stem
+from mlir_lens.ir import Operation, Value, symbols
+from mlir_lens.passes.casts import CAST
+from mlir_lens.passes.lowering import ChipChoice, lowering_to
+from mlir_lens.passes.patterns import PassError
+from mlir_lens.syntax.tree import OpItem
+from mlir_lens.text.diagnostics import Severity
+from mlir_lens.text.edits import Edit, Span
+from mlir_lens.verifier import verify
+
+_log = logging.getLogger(__name__)
+
+ScopeName = Literal["op", "function", "module"]
+
+
+class CannotLower(Exception):
+    """The message is the reason. `span` is the text at fault."""
+
+    def __init__(self, reason: str, span: Span) -> None:
+        super().__init__(reason)
+        self.span = span
+
+
+@dataclass(frozen=True)
+class Job:
+    """Offsets are those of the chunk."""
+
+    chunk: Chunk
+    scope: ScopeName
+    ops: Sequence[Operation]
+    target: str
+    chips: ChipChoice
+
+    def check_source(self) -> None:
+        """Errors elsewhere do not matter."""
+        spans = [op.origin.span for op in self.ops if isinstance(op.origin, OpItem)]
+        for error in sorted(
+            (*problems.syntax_errors(self.chunk), *problems.verification_errors(self.chunk)),
+            key=lambda error: error.span,
+        ):
+            if any(span.start <= error.span.start < span.end for span in spans):
+                raise CannotLower(f"it has an error: {error.message}", error.span)
+
+    def lowered(self) -> Workspace:
+        self.check_source()
+        workspace = Workspace(self.chunk, self.ops)
+        copies, lowering = [workspace.copy_of(op) for op in self.ops], lowering_to(self.target)
+        try:
+            if self.scope == "op":
+                lowering.lower_ops(copies, self.chips)
+                _regroup(workspace)
+            elif self.scope == "function":
+                lowering.lower_functions(copies, self.chips)
+            else:
+                for module in copies:
+                    lowering.lower_module(module, self.chips)
+        except PassError as error:
+            raise CannotLower(error.reason, problems.span_of(error.op)) from None
+        except Exception as error:
+            _log.exception("lowering to %s failed", self.target)
+            raise CannotLower(f"a fault in mlir-lens: {error!r}", problems.span_of(self.ops[0])) from None
+        self._check_result(workspace)
+        return workspace
+
+    def _check_result(self, workspace: Workspace) -> None:
+        known = self.chunk.verdicts.faults
+        for op in workspace.walk():
+            original = workspace.original_of(op)
+            if (
+                workspace.is_header(op)
+                or (original in known and known[original][0].severity is Severity.ERROR)
+                or op.origin in self.chunk.binder.misuses
+            ):
+                continue
+            if faults := verify(op, self.chunk.context):
+                raise CannotLower(f"the result would not be valid: {faults[0].message}", problems.span_of(op))
+
+    def edits(self, newline: str) -> list[Edit]:
+        edits = Renderer(self.lowered(), newline).edits()
+        if not edits:
+            raise CannotLower("there is nothing left to lower", problems.span_of(self.ops[0]))
+        return edits
+
+
+def _regroup(workspace: Workspace) -> None:
+    """Where other lines say `%pair#1`, tie the values that have taken the place of `%pair:2` together again."""
+    groups: defaultdict[tuple[object, str], dict[str, Value]] = defaultdict(dict)
+    for op in workspace.walk():
+        for value in () if workspace.original_of(op) or is_whole_group(op.results) else op.results:
+            members = groups[op.block, stem(value.name)] if "#" in value.name else {}
+            if value.name not in members or any(map(workspace.text_of, value._users)):
+                members[value.name] = value
+    for (_, name), members in groups.items():
+        values = [members[member] for number in range(len(members)) if (member := f"{name}#{number}") in members]
+        users = [user for value in values for user in value._users if workspace.text_of(user)]
+        if not users or len(values) < max(len(members), 2):
+            continue
+        last = max((value.defining_op for value in values if value.defining_op), key=lambda op: op._order)
+        cast = Operation(workspace.chunk.context.kind(CAST), values, [value.type for value in values])
+        cast.origin = last.origin
+        assert last.block
+        last.block.insert(cast, last.next)
+        replacements = dict(zip(values, cast.results, strict=True))
+        for value, result in replacements.items():
+            result.name = value.name
+        for user in users:
+            user.set_operands([replacements.get(operand, operand) for operand in user.operands])
+
+
+def functions_tied_to(function: Operation) -> list[Operation]:
+    """It and the functions beside it that it calls or is called by, however indirectly, in text order."""
+    block = function.block
+    assert block and block.region
+    ties: defaultdict[Operation, set[Operation]] = defaultdict(set)
+    siblings = [op for op in block.ops if op.name in ("func.func", "gpu.func")]
+    if any(op.name == "func.func" for op in siblings):  # a gpu.func cannot be called
+        for caller in siblings:
+            for op in caller.walk():
+                reference = (
+                    op.attributes.get("callee" if op.name == "func.call" else "value")
+                    if op.kind.dialect == "func"
+                    else None
+                )
+                if isinstance(reference, ir.SymbolRefAttr) and (callee := symbols.resolve(op, reference)):
+                    ties[caller].add(callee)
+                    ties[callee].add(caller)
+    found, pending = {function}, [function]
+    while pending:
+        pending += (new := ties[pending.pop()] - found)
+        found |= new
+    return [op for op in siblings if op in found]

@@ -1,0 +1,247 @@
+"""Turns a rewritten copy of the IR into edits of the text that it was read from.
+
+An op that is unchanged keeps its text. Between two such ops, the text of what has gone gives way to what is new.
+"""
+
+import re
+from collections.abc import Iterator
+
+from mlir_lens import ir
+from mlir_lens.document.rewriting.comments import Comments, Remarks, placed
+from mlir_lens.document.rewriting.names import Names
+from mlir_lens.document.rewriting.workspace import Workspace
+from mlir_lens.document.scopes import stem
+from mlir_lens.ir import Block, Operation, Region
+from mlir_lens.syntax.op_parser import USE
+from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.trail import AliasRead
+from mlir_lens.syntax.tree import ANY_DIALECT, Body, Item, LabelItem, OpItem
+from mlir_lens.text.edits import Edit, Span, apply_edits
+
+Entry = Operation | Block
+"""An op, or a block's label."""
+
+_TRAILER = re.compile(r"(?:[ \t]*+//[^\r\n]*+)?")
+_INDENT = re.compile(r"[ \t]*+")
+_BLANK_REST = re.compile(r"[ \t]*+(?:[\r\n]|\Z)")
+
+
+def _is_added_declaration(op: Operation) -> bool:
+    """A symbol that the lowering of another op needs. That op's comments do not belong to it."""
+    return "sym_name" in op.attributes and isinstance(op.origin, OpItem) and "sym_name" not in op.origin.form.attributes
+
+
+class Renderer:
+    def __init__(self, workspace: Workspace, newline: str) -> None:
+        self.workspace = workspace
+        self.text = workspace.chunk.text
+        self.names = Names(workspace)
+        self._newline = newline
+
+    def edits(self) -> list[Edit]:
+        edits = self.edits_in(self.workspace.chunk.source.root, 0, self.workspace.root.regions[0])
+        return [edit._replace(text=re.sub(r"\r?\n", self._newline, edit.text)) for edit in edits]
+
+    def indent_at(self, offset: int) -> str:
+        found = _INDENT.match(self.text, self.text.rfind("\n", 0, offset) + 1)
+        return found[0] if found else ""
+
+    def _after_trailer(self, offset: int) -> int:
+        found = _TRAILER.match(self.text, offset)
+        return found.end() if found else offset
+
+    def _entries(self, region: Region) -> Iterator[Entry]:
+        for block in region.blocks:
+            if block is not region.entry or isinstance(block.origin, LabelItem):
+                yield block
+            for op in block.ops:
+                is_implied = op.origin is None and op.next is None and self.workspace.is_unchanged(op)
+                if not is_implied:
+                    yield op
+
+    def edits_in(self, body: Body, start: int, region: Region) -> Iterator[Edit]:
+        """For a region whose owner keeps its text. `start` is that of the body."""
+        items = list(body)
+        numbers: dict[Item | None, int] = {item: number for number, item in enumerate(items)}
+        done, position, new = 0, start, list[Entry]()
+        for entry in (*self._entries(region), None):
+            item = (
+                self.workspace.text_of(entry)
+                if isinstance(entry, Operation)
+                else entry and self.workspace.label_of(entry)
+            )
+            number = len(items) if entry is None else numbers.get(item, -1)
+            if entry is not None and (number < done or not self._keeps_its_names(entry, item)):
+                new.append(entry)
+                continue
+            # Aliases and metadata are no part of the IR, and stay.
+            for at in range(done, number + 1):
+                if at == number or not isinstance(items[at], OpItem | LabelItem):
+                    gone, later = items[done:at], items[at : at + 1]
+                    yield from self._gap(body, position, gone, new if gone or at == number else [], later)
+                    new = [] if gone or at == number else new
+                    position += sum(each.lead + each.length for each in (*gone, *later))
+                    done = at + 1
+            if isinstance(entry, Operation) and isinstance(item, OpItem):
+                yield from self.own_edits(entry, item, position - item.length)
+
+    def _keeps_its_names(self, entry: Entry, item: Item | None) -> bool:
+        if isinstance(entry, Block) and isinstance(item, LabelItem):
+            return item.names == (self.names.block(entry), *map(self.names.value, entry.arguments))
+        return True
+
+    def own_edits(self, op: Operation, item: OpItem, start: int) -> Iterator[Edit]:
+        """For an op that keeps its text, which begins at `start`."""
+        original = self.workspace.original_of(op)
+        assert original
+        names, renamed = self.names, dict[int, str]()
+        for form, operand, old in zip(item.form.operands, op.operands, original.operands, strict=True):
+            if (name := names.value(operand)) != (old.defined.name if old.defined._owner else old.name):
+                renamed[form.slot] = name
+        for slot, block in zip(item.form.successors, op.successors, strict=True):
+            if names.block(block) != item.names[slot]:
+                renamed[slot] = names.block(block)
+        defined = zip(
+            dict.fromkeys(stem(names.value(result)) for result in op.results),
+            range(len(item.form.result_counts)),
+            strict=False,
+        )
+        renamed.update({slot: name for name, slot in defined if name != item.names[slot]})
+        written = [
+            (form, region) for form, region in zip(item.form.regions, op.regions, strict=True) if form.is_written
+        ]
+        for form, region in written if not op.is_opaque and not self.workspace.is_header(op) else ():
+            for (slot, _), argument in zip(
+                form.arguments, region.entry.arguments if form.arguments else (), strict=True
+            ):
+                if names.value(argument) != item.names[slot]:
+                    renamed[slot] = names.value(argument)
+        for slot, name in renamed.items():
+            span = item.slot_span(slot)
+            use = USE.match(self.text, span.start)
+            yield Edit(span.start, use.end() if use else span.end, name)
+        for body, (_, region) in zip(item.bodies, written, strict=True) if not self.workspace.is_header(op) else ():
+            yield from self.edits_in(body, start + body.own_offset, region)
+            start += body.length
+
+    def _gap(self, body: Body, position: int, gone: list[Item], new: list[Entry], later: list[Item]) -> Iterator[Edit]:
+        """`position` is the end of the last item that stays, or the body's start."""
+        if not gone and not new:
+            return
+        is_first = position == 0 and body.owner is None
+        begin = position if is_first else self._after_trailer(position)
+        end = self._after_trailer(position + sum(item.lead + item.length for item in gone)) if gone else begin
+        ops = [op for entry in new if isinstance(entry, Operation) for op in entry.walk()]
+        blocks = [
+            *(entry for entry in new if isinstance(entry, Block)),
+            *(block for op in ops for region in op.regions for block in region.blocks),
+        ]
+        verbatim = {item for op in ops if (item := self.workspace.text_of(op))}
+        shown = {op.origin for op in ops if not _is_added_declaration(op)} | {block.origin for block in blocks}
+        comments = Comments(self.text, Span(begin, end), list(placed(gone, position, verbatim)), verbatim, shown)
+        printer = _EntryPrinter(self, comments)
+        printer.default_dialect = "" if body.default_dialect == ANY_DIALECT else body.default_dialect
+        outer, inner = self._indents(body, [*gone, *later])
+        printer.indent_step = inner.removeprefix(outer) or self._step_in(gone) or "  "
+        for entry in new:
+            printer.indent = outer if isinstance(entry, Block) else inner
+            printer.label(entry) if isinstance(entry, Block) else printer.line(entry)
+        printer.indent = inner
+        printer.remarks(comments.leftovers())
+        if not _BLANK_REST.match(self.text, end) or (is_first and not gone):
+            printer.newline()
+        text = printer.take_text()
+        yield Edit(begin, end, text.removeprefix("\n") if is_first else text)
+
+    def _indents(self, body: Body, nearby: list[Item]) -> tuple[str, str]:
+        """Of the body's labels and of its ops."""
+        outer = self.indent_at(body.owner.start) if body.owner else ""
+        model = next((item for item in (*nearby, *body) if isinstance(item, OpItem)), None)
+        inner = self.indent_at(model.start) if model else outer
+        is_on_own_line = body.owner is None or (model and self.text.find("\n", body.start, model.start) >= 0)
+        return outer, inner if is_on_own_line else outer + "  "
+
+    def _step_in(self, items: list[Item]) -> str:
+        for item in items:
+            if item.bodies and (first := item.bodies[0].first):
+                return self.indent_at(first.start).removeprefix(self.indent_at(item.start))
+        return ""
+
+
+class _EntryPrinter(Printer):
+    """Prints new ops with the comments of those that they replace, and moved ops as they were written."""
+
+    def __init__(self, renderer: Renderer, comments: Comments) -> None:
+        super().__init__(renderer.names, show=self._show)
+        self._renderer = renderer
+        self._comments = comments
+        self._line_end = ""
+        """The comment that is to end the present line."""
+        self._aliases: dict[ir.Interned, str] = {}
+
+    def _show(self, value: ir.Interned) -> str:
+        return (self._aliases.get(value) or value.render(self._show)) if self._aliases else str(value)
+
+    def take_text(self) -> str:
+        self._end_line()
+        return super().take_text()
+
+    def _end_line(self) -> None:
+        self.write(self._line_end)
+        self._line_end = ""
+
+    def newline(self) -> None:
+        self._end_line()
+        super().newline()
+
+    def remarks(self, lines: list[str]) -> None:
+        for line in lines:
+            self._end_line()
+            self.write(f"\n{self.indent}{line}" if line else "\n")
+
+    def label(self, block: Block) -> None:
+        remarks = self._comments.take(block.origin)
+        self.remarks(remarks.before)
+        super().label(block)
+        self._line_end = remarks.after + remarks.closing
+
+    def region(
+        self, region: Region, *, entry_arguments: bool = True, terminators: bool = True, empty_entry: bool = False
+    ) -> None:
+        aliases = self._aliases
+        super().region(region, entry_arguments=entry_arguments, terminators=terminators, empty_entry=empty_entry)
+        self._aliases = aliases
+
+    def line(self, op: Operation) -> None:
+        remarks = Remarks() if _is_added_declaration(op) else self._comments.take(op.origin)
+        self.remarks(remarks.before)
+        self.newline()
+        if item := self._renderer.workspace.text_of(op):
+            self.write(self._moved(op, item))
+            self._line_end = remarks.after + remarks.closing
+            return
+        self._line_end = remarks.after
+        self._aliases = self._aliases_of(op.origin)
+        self.op(op)
+        if op.location:
+            self.write(f" {self.show(op.location)}")
+        self._line_end += remarks.closing
+
+    def _aliases_of(self, item: object) -> dict[ir.Interned, str]:
+        """Those that the source op was written with."""
+        table = self._renderer.workspace.chunk.source.aliases
+        read = [trace.name for trace in item.traces if isinstance(trace, AliasRead)] if isinstance(item, Item) else []
+        return {alias.value: name for name in read for alias in table.get(name, ()) if alias.value}
+
+    def _moved(self, op: Operation, item: OpItem) -> str:
+        renderer, (start, end) = self._renderer, item.span
+        edits = list(renderer.own_edits(op, item, start))
+        name = item.name_span
+        if (
+            item.body.default_dialect != self.default_dialect
+            and op.kind.is_registered
+            and renderer.text[slice(*name)].isidentifier()
+        ):
+            edits.append(Edit(*name, op.name))
+        text = apply_edits(renderer.text[start:end], (edit.shifted(-start) for edit in edits))
+        return re.sub(f"\n{renderer.indent_at(start)}(?![\r\n])", "\n" + self.indent, text)

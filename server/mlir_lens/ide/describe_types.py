@@ -1,0 +1,82 @@
+"""Says in words what a type is."""
+
+from mlir_lens import ir
+from mlir_lens.ide.markdown import code
+from mlir_lens.ir import DYNAMIC, Type, Unknowable
+from mlir_lens.ir.elements import storage_bytes
+from mlir_lens.ir.layout import strides_and_offset
+from mlir_lens.ir.types import spell_size
+
+_SIGNS = {"": "Signless", "s": "Signed", "u": "Unsigned"}
+_SIZED = (ir.IntegerType, ir.FloatType, ir.ComplexType)
+
+
+def describe_type(type: Type) -> str:
+    match type:
+        case ir.IntegerType(1, ""):
+            return "One bit: a boolean."
+        case ir.IntegerType(width, sign):
+            return f"{_SIGNS[sign]} integer of {width} bits." + " Each op says how to read its sign." * (not sign)
+        case ir.FloatType():
+            parts = f"{type.format.exponent_bits} of exponent and {type.format.fraction_bits} of fraction"
+            return f"Floating-point number of {type.width} bits: {parts}."
+        case ir.IndexType():
+            return "Integer for sizes and subscripts. The target decides its width."
+        case ir.ShapedType():
+            return " ".join(filter(None, (_shape(type), _placement(type))))
+        case ir.ComplexType(element):
+            return f"Complex number whose parts are {code(element)}."
+        case ir.FunctionType(inputs, results):
+            return f"Function with {_counted(len(inputs), 'input')} and {_counted(len(results), 'result')}."
+        case ir.DialectType():
+            named = zip(type.family.parameter_names, type.parameters, strict=True)
+            listed = [f"\n- {name}: {code(_plain(value))}" for name, value in named if value not in (None, (), "")]
+            return f"Type of the {code(type.name.partition('.')[0])} dialect.\n" + "".join(listed)
+        case ir.OpaqueType():
+            return "Type whose definition is not known."
+    return ""
+
+
+def _plain(value: object) -> str:
+    return ", ".join(map(_plain, value)) if isinstance(value, tuple) else str(value)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _shape(type: ir.ShapedType) -> str:
+    noun = "Buffer" if isinstance(type, ir.MemRefType) else "Tensor" if isinstance(type, ir.TensorType) else "Vector"
+    if not type.has_rank:
+        return f"{noun} of {code(type.element)} whose rank is known only at run time."
+    if DYNAMIC in type.shape or (isinstance(type, ir.VectorType) and type.scalable):
+        return f"{noun} of {code(type.element)} of rank {type.rank}, whose size is known only at run time."
+    size = (
+        f" ({_counted(type.element_count * storage_bytes(type.element), 'byte')})"
+        if isinstance(type.element, _SIZED) and type.element is not ir.I1
+        else ""
+    )
+    return f"{noun} of {_counted(type.element_count, code(type.element) + ' element')}{size}."
+
+
+def _placement(type: ir.ShapedType) -> str:
+    if not isinstance(type, ir.MemRefType):
+        return ""
+    space = type.memory_space
+    is_named = isinstance(space, ir.DialectAttr) and space.name == "gpu.address_space"
+    sentences = (
+        [
+            f"In {space['value']} memory."
+            if is_named and isinstance(space, ir.DialectAttr)
+            else f"In memory space {code(str(space).removesuffix(' : i64'))}."
+        ]
+        if space
+        else []
+    )
+    try:
+        layout = strides_and_offset(type) if type.has_rank and (type.rank > 1 or type.layout) else None
+    except Unknowable:
+        layout = None
+    if layout:
+        sentences.append(f"Strides {', '.join(map(spell_size, layout[0]))}; offset {spell_size(layout[1])}.")
+    return " ".join(sentences)

@@ -1,0 +1,110 @@
+"""The lowerings that a place in a document offers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mlir_lens.document import Document
+from mlir_lens.document.rewriting.lowering import CannotLower, Job, ScopeName, functions_tied_to
+from mlir_lens.ir import Operation
+from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice, lowering_to
+from mlir_lens.syntax.tree import Body, OpItem
+from mlir_lens.text.edits import Edit, Span
+
+_FUNCTIONS = ("gpu.func", "func.func")
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Offer:
+    document: Document
+    job: Job
+
+    @property
+    def kind(self) -> str:
+        return f"refactor.rewrite.lower.{self.job.scope}.{self.job.target}"
+
+    @property
+    def title(self) -> str:
+        ops = self.job.ops
+        if self.job.scope == "op":
+            subject = ops[0].name if len(ops) == 1 else f"the {len(ops)} selected ops"
+        else:
+            names = [f"@{op.symbol_name}" for op in ops]
+            names[_MOST_NAMED:] = (
+                [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED + 1 else names[_MOST_NAMED:]
+            )
+            listed = f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+            subject = f"{self.job.scope}{'s' * (len(ops) > 1)} {listed}"
+        return f"Lower {subject} to {TARGET_TITLES[self.job.target]}"
+
+    def edits(self) -> list[Edit]:
+        """In the document's offsets. Raises `CannotLower`."""
+        start = self.job.chunk.start
+        try:
+            return [edit.shifted(start) for edit in self.job.edits(self.document.buffer.newline)]
+        except CannotLower as refusal:
+            raise CannotLower(str(refusal), refusal.span.shifted(start)) from None
+
+    def obstacle(self, *, most_text: int) -> str | None:
+        """Why it cannot work. It is tried only where it has to copy no more text than `most_text`."""
+        job = self.job
+        copied = (op if job.scope != "op" else op.enclosing(*_FUNCTIONS) or op for op in job.ops)
+        try:
+            if sum(op.origin.length for op in set(copied) if isinstance(op.origin, OpItem)) <= most_text:
+                job.lowered()
+            else:
+                job.check_source()
+        except CannotLower as refusal:
+            return str(refusal)
+        return None
+
+
+def op_at(document: Document, offset: int) -> Operation | None:
+    """The innermost op at the offset. Anywhere on a line with an op, that op is meant."""
+    chunk, buffer = document.chunk_at(offset), document.buffer
+    line = buffer.line_span(buffer.line_of(offset))
+    text = buffer.text[line.start : line.end]
+    first = line.start + len(text) - len(text.lstrip())
+    items = [chunk.source.root.item_at(at - chunk.start) for at in (offset, first)]
+    found = [item for item in items if isinstance(item, OpItem)]
+    starting = [item for item in found if item.start + chunk.start >= line.start]
+    item = next(iter(starting or found), None)
+    return item.op if item else None
+
+
+def _selected(body: Body, span: Span) -> Iterator[Operation]:
+    """The ops whose names lie in the span."""
+    item, _ = body.locate(max(span.start - body.start, 0))
+    while item and item.start < span.end:
+        if isinstance(item, OpItem) and span.start < item.name_span.end and item.name_span.start < span.end:
+            yield item.op
+        for inner in item.bodies:
+            yield from _selected(inner, span)
+        item = body.after(item)
+
+
+def _scopes(here: Operation, selected: list[Operation]) -> Iterator[tuple[ScopeName, list[Operation]]]:
+    yield "op", selected or [here]
+    if function := here if here.name in _FUNCTIONS else here.enclosing(*_FUNCTIONS):
+        yield "function", functions_tied_to(function)
+    if module := here if here.name == "gpu.module" else here.enclosing("gpu.module"):
+        yield "module", [module]
+
+
+def lowerings_at(document: Document, span: Span, chips: ChipChoice) -> Iterator[Offer]:
+    chunk = document.chunk_at(span.start)
+    selected = list(_selected(chunk.source.root, span.shifted(-chunk.start))) if span.end > span.start else []
+    if (here := selected[0] if selected else op_at(document, span.start)) is None:
+        return
+    for scope, ops in _scopes(here, selected):
+        for target in TARGET_TITLES:
+            chosen = [op for op in ops if lowering_to(target).handles(op)] if scope == "op" else ops
+            if chosen:
+                yield Offer(document, Job(chunk, scope, chosen, target, chips))
+
+
+def module_lowerings(document: Document, target: str, chips: ChipChoice) -> Iterator[Offer]:
+    """One for all the `gpu.module`s of each chunk."""
+    for chunk in document.chunks:
+        if modules := [op for op in chunk.module.walk() if op.name == "gpu.module"]:
+            yield Offer(document, Job(chunk, "module", modules, target, chips))

@@ -1,0 +1,60 @@
+"""The outline: modules, functions, globals and aliases."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.document import Chunk, Document
+from mlir_lens.ide.entities import Symbol, definition_of
+from mlir_lens.syntax.tree import AliasItem, Body, OpItem
+from mlir_lens.text.edits import Span
+
+Kind = Literal["module", "function", "global", "type", "constant"]
+_LONGEST_DETAIL = 120
+
+
+class Entry(NamedTuple):
+    name: str
+    kind: Kind
+    detail: str
+    span: Span
+    name_span: Span
+    children: list["Entry"]
+
+
+def outline(document: Document) -> list[Entry]:
+    for chunk in document.chunks:
+        chunk.read_all()
+    return [entry for chunk in document.chunks for entry in _entries(chunk, chunk.source.root)]
+
+
+def _entries(chunk: Chunk, body: Body) -> Iterator[Entry]:
+    for item in body:
+        if isinstance(item, AliasItem) and item.name and not isinstance(item.value, ir.Location):
+            span = item.span.shifted(chunk.start)
+            detail = chunk.text[item.start : item.span.end][:_LONGEST_DETAIL].partition("=")[2].strip()
+            kind: Kind = "type" if item.name[0] == "!" else "constant"
+            yield Entry(item.name, kind, detail, span, Span(span.start, span.start + len(item.name)), [])
+        elif isinstance(item, OpItem) and (item.bodies or "sym_name" in item.form.attributes):
+            children = [entry for inner in item.bodies for entry in _entries(chunk, inner)]
+            entry = _op_entry(chunk, item, children)
+            yield from [entry] if entry else children
+
+
+def _op_entry(chunk: Chunk, item: OpItem, children: list[Entry]) -> Entry | None:
+    op = item.op
+    name_span = definition_of(chunk, Symbol(op)) if op.symbol_name is not None else None
+    is_module = op.has_trait("SymbolTable") or op.name.endswith(".module")
+    is_probably_a_use = op.is_opaque and not op.regions and (op.results or op.enclosing("FunctionOpInterface"))
+    if (name_span is None and not is_module) or is_probably_a_use:
+        return None
+    type = op.optional_attr("function_type", ir.TypeAttr)
+    is_function = op.has_trait("FunctionOpInterface") or (op.is_opaque and bool(op.regions))
+    return Entry(
+        name=op.name if name_span is None else f"@{op.symbol_name}",
+        kind="module" if is_module else "function" if is_function else "global",
+        detail=(str(type) if type else "" if name_span is None else op.name)[:_LONGEST_DETAIL],
+        span=item.span.shifted(chunk.start),
+        name_span=(name_span or item.name_span).shifted(chunk.start),
+        children=children,
+    )

@@ -1,0 +1,29 @@
+"""Diagnostics, as the protocol has them."""
+
+from lsprotocol import types
+
+from mlir_lens.lsp.open_file import OpenFile
+from mlir_lens.text.diagnostics import Diagnostic, Severity
+
+_SEVERITIES = {
+    Severity.ERROR: types.DiagnosticSeverity.Error,
+    Severity.WARNING: types.DiagnosticSeverity.Warning,
+    Severity.HINT: types.DiagnosticSeverity.Hint,
+}
+
+
+def converted(file: OpenFile, diagnostic: Diagnostic) -> types.Diagnostic:
+    notes = [types.DiagnosticRelatedInformation(file.location(span), message) for span, message in diagnostic.notes]
+    return types.Diagnostic(
+        range=file.positions.range(diagnostic.span),
+        message=diagnostic.message,
+        severity=_SEVERITIES[diagnostic.severity],
+        code=diagnostic.code,
+        source="mlir-lens",
+        related_information=notes or None,
+    )
+
+
+def published(file: OpenFile) -> types.PublishDiagnosticsParams:
+    found = [converted(file, diagnostic) for diagnostic in file.document.diagnostics()]
+    return types.PublishDiagnosticsParams(file.uri, found, file.version)

@@ -1,0 +1,88 @@
+"""textDocument/codeAction and codeAction/resolve"""
+
+from collections.abc import Iterable, Iterator
+
+from lsprotocol import types
+
+from mlir_lens.document.rewriting.lowering import CannotLower
+from mlir_lens.ide import fixes
+from mlir_lens.ide.lowerings import Offer, lowerings_at
+from mlir_lens.lsp import diagnostics
+from mlir_lens.lsp.open_file import OpenFile
+from mlir_lens.lsp.server import RequestFailed, Server
+from mlir_lens.text.edits import Edit, Span
+
+_KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite, types.CodeActionKind.SourceFixAll]
+_MOST_TEXT_TRIED = 60_000
+"""A lowering of no more text than this is tried when the user asks for the list, to say why it cannot work."""
+
+
+def workspace_edit(server: Server, file: OpenFile, edits: Iterable[Edit]) -> types.WorkspaceEdit:
+    converted = [file.positions.edit(edit) for edit in sorted(edits, key=lambda edit: (edit.start, edit.end))]
+    if not server.client_supports("workspace.workspace_edit.document_changes"):
+        return types.WorkspaceEdit(changes={file.uri: converted})
+    document = types.OptionalVersionedTextDocumentIdentifier(file.uri, file.version)
+    return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, converted)])
+
+
+def _is_wanted(kind: str, only: Iterable[str] | None) -> bool:
+    return only is None or any(f"{kind}.".startswith(f"{getattr(wanted, 'value', wanted)}.") for wanted in only)
+
+
+def _fixes(server: Server, file: OpenFile, span: Span, only: Iterable[str] | None) -> Iterator[types.CodeAction]:
+    if _is_wanted("quickfix", only):
+        for diagnostic, fix in fixes.fixes_at(file.document, span):
+            yield types.CodeAction(
+                fix.title,
+                types.CodeActionKind.QuickFix,
+                diagnostics=[diagnostics.converted(file, diagnostic)],
+                is_preferred=fix.is_certain or None,
+                edit=workspace_edit(server, file, fix.edits),
+            )
+    if only is not None and _is_wanted("source.fixAll", only) and (edits := fixes.fix_all(file.document)):
+        yield types.CodeAction("Fix all", types.CodeActionKind.SourceFixAll, edit=workspace_edit(server, file, edits))
+
+
+def _lowering(server: Server, file: OpenFile, offer: Offer, params: types.CodeActionParams) -> types.CodeAction:
+    action = types.CodeAction(offer.title, offer.kind)
+    if "edit" in server.client_supports("text_document.code_action.resolve_support.properties", ()):
+        span = file.positions.span(params.range)
+        action.data = {"uri": file.uri, "version": file.version, "span": list(span)}
+        is_automatic = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
+        obstacle = offer.obstacle(most_text=0 if is_automatic and offer.job.scope != "op" else _MOST_TEXT_TRIED)
+    else:
+        try:
+            action.edit, obstacle = workspace_edit(server, file, offer.edits()), None
+        except CannotLower as refusal:
+            obstacle = str(refusal)
+    action.disabled = types.CodeActionDisabled(obstacle) if obstacle else None
+    return action
+
+
+def register(server: Server) -> None:
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(_KINDS, resolve_provider=True))
+    def list_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+        file = server.file(params.text_document.uri)
+        span, only = file.positions.span(params.range), params.context.only
+        actions = list(_fixes(server, file, span, only))
+        offers = lowerings_at(file.document, span, server.chips_for(file))
+        return actions + [_lowering(server, file, offer, params) for offer in offers if _is_wanted(offer.kind, only)]
+
+    @server.feature(types.CODE_ACTION_RESOLVE)
+    def resolve(action: types.CodeAction) -> types.CodeAction:
+        if not isinstance(action.data, dict):
+            return action
+        file = server.file(action.data["uri"])
+        offers = lowerings_at(file.document, Span(*action.data["span"]), server.chips_for(file))
+        offer = (
+            next((each for each in offers if each.kind == action.kind), None)
+            if file.version == action.data["version"]
+            else None
+        )
+        if offer is None:
+            raise RequestFailed("The file has changed since this action was offered.")
+        try:
+            action.edit = workspace_edit(server, file, offer.edits())
+        except CannotLower as refusal:
+            raise RequestFailed(f"Cannot {offer.title[0].lower()}{offer.title[1:]}: {refusal}") from None
+        return action

@@ -1,0 +1,17 @@
+"""textDocument/hover"""
+
+from lsprotocol import types
+
+from mlir_lens.ide.hover import hover
+from mlir_lens.lsp.server import Server
+
+
+def register(server: Server) -> None:
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    def on_hover(params: types.HoverParams) -> types.Hover | None:
+        file = server.file(params.text_document.uri)
+        if (found := hover(file.document, file.positions.offset(params.position))) is None:
+            return None
+        return types.Hover(
+            types.MarkupContent(types.MarkupKind.Markdown, found.markdown), file.positions.range(found.span)
+        )

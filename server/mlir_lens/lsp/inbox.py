@@ -1,0 +1,46 @@
+"""Reads the client's messages on a thread of its own, so that the server can see what is waiting."""
+
+import queue
+import threading
+from typing import Any, BinaryIO
+
+from pygls import io_
+
+Message = dict[str, Any]
+
+
+class Inbox:
+    """To pygls's reader it stands in for the protocol."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._messages: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
+        self._waiting: dict[int | str, bool] = {}
+        """For each request that has not been taken: whether it is cancelled."""
+        threading.Thread(target=self._read, args=(stream,), daemon=True).start()
+
+    def _read(self, stream: BinaryIO) -> None:
+        try:
+            io_.run(threading.Event(), stream, self, error_handler=lambda *_: self._messages.put({}))  # type: ignore[arg-type]
+        finally:
+            self._messages.put(None)
+
+    def structure_message(self, data: Message) -> Message:
+        return data
+
+    def handle_message(self, message: Message) -> None:
+        if message.get("method") == "$/cancelRequest":
+            if (id := message["params"]["id"]) in self._waiting:
+                self._waiting[id] = True
+            return
+        if "method" in message and "id" in message:
+            self._waiting[message["id"]] = False
+        self._messages.put(message)
+
+    @property
+    def is_empty(self) -> bool:
+        return self._messages.empty()
+
+    def take(self) -> tuple[Message | None, bool]:
+        """The next message, and whether it is cancelled. None after the last; an empty one where it was not JSON."""
+        message = self._messages.get()
+        return message, message is not None and "method" in message and self._waiting.pop(message.get("id", ""), False)

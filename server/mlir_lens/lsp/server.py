@@ -1,0 +1,150 @@
+"""The server's state, and its one working thread: messages come first, and analysis fills the time between them."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from lsprotocol import types
+from pygls import exceptions, uris
+from pygls.capabilities import get_capability
+from pygls.io_ import StdoutWriter
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from mlir_lens import __version__
+from mlir_lens.lsp import diagnostics
+from mlir_lens.lsp.garbage import Collector
+from mlir_lens.lsp.inbox import Inbox, Message
+from mlir_lens.lsp.open_file import OpenFile
+from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.settings import SettingsError, settings_for
+from mlir_lens.targets import UnknownChip, chip_named
+
+_log = logging.getLogger(__name__)
+
+SECTION = "mlirLens"
+
+
+class RequestFailed(exceptions.JsonRpcException):
+    """A request that is sound but cannot be carried out. The client shows the message."""
+
+    CODE = types.LSPErrorCodes.RequestFailed.value
+
+
+class _Protocol(LanguageServerProtocol):
+    """pygls's own store of documents is slow on large files, and splits lines at characters that LSP does not."""
+
+    _server: "Server"
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
+    def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        encoding = types.PositionEncodingKind(self.server_capabilities.position_encoding or "utf-16").value
+        self._server.files[item.uri] = OpenFile(item.uri, item.text, item.version, encoding)
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        self._server.file(params.text_document.uri).change(params.content_changes, params.text_document.version)
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
+    def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
+        if self._server.files.pop(params.text_document.uri, None):
+            self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("mlir-lens", __version__, protocol_cls=_Protocol)
+        self.files: dict[str, OpenFile] = {}
+        self.options: Mapping[str, Any] = {}
+        """The client's `mlirLens` settings."""
+        self._complaints: set[str] = set()
+
+    def file(self, uri: str) -> OpenFile:
+        """It becomes the first to be analysed."""
+        if uri not in self.files:
+            raise exceptions.JsonRpcInvalidParams(f"{uri} is not open")
+        self.files[uri] = self.files.pop(uri)
+        return self.files[uri]
+
+    def configure(self, options: object) -> None:
+        if isinstance(options, dict):
+            self.options = options[SECTION] if isinstance(options.get(SECTION), dict) else options
+            self._complaints.clear()
+
+    def client_supports(self, capability: str, default: Any = False) -> Any:
+        """The value of a client capability, by its dotted path."""
+        return get_capability(self.client_capabilities, capability, default)
+
+    def chips_for(self, file: OpenFile) -> ChipChoice:
+        """The editor's setting overrides that of `mlir-lens.toml`."""
+        path = uris.to_fs_path(file.uri) if file.uri.startswith("file:") else None
+        try:
+            name = self.options.get("target") or (path and settings_for(Path(path)).target)
+            return ChipChoice(fallback=chip_named(str(name)) if name else None)
+        except (SettingsError, UnknownChip) as error:
+            self.complain(str(error))
+            return ChipChoice()
+
+    def complain(self, message: str) -> None:
+        """Once, until the settings change."""
+        if message not in self._complaints:
+            self._complaints.add(message)
+            self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"mlir-lens: {message}"))
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        """pygls would show each of these to the user."""
+        if not isinstance(error, exceptions.JsonRpcException) or isinstance(error, exceptions.JsonRpcInternalError):
+            _log.error("%s: %s", error, getattr(error, "data", ""))
+
+    def serve(self, input: BinaryIO, output: BinaryIO) -> None:
+        self.protocol.set_writer(StdoutWriter(output))
+        inbox, collector = Inbox(input), Collector()
+        while True:
+            if inbox.is_empty and self._work():
+                continue
+            if inbox.is_empty:
+                collector.between_messages(sum(len(file.document.text) for file in self.files.values()))
+            message, is_cancelled = inbox.take()
+            if message is None:
+                return
+            self._handle(message, is_cancelled)
+
+    def _handle(self, message: Message, is_cancelled: bool) -> None:
+        refusal: exceptions.JsonRpcException
+        if not message:
+            refusal = exceptions.JsonRpcParseError()
+        elif is_cancelled:
+            refusal = exceptions.JsonRpcRequestCancelled()
+        elif message.get("jsonrpc") != "2.0":
+            refusal = exceptions.JsonRpcInvalidRequest()
+        elif not hasattr(self.protocol, "server_capabilities") and message.get("method") not in ("initialize", "exit"):
+            refusal = exceptions.JsonRpcServerNotInitialized()
+        else:
+            try:
+                structured = self.protocol.structure_message(message)
+            except exceptions.JsonRpcException:
+                refusal = exceptions.JsonRpcInvalidParams()
+            else:
+                self.protocol.handle_message(structured)
+                return
+        if not message or ("id" in message and "result" not in message and "error" not in message):
+            error = {"code": refusal.code, "message": refusal.message}
+            self.protocol._send_data({"jsonrpc": "2.0", "id": message.get("id"), "error": error})
+
+    def _work(self) -> bool:
+        """A slice of analysis of the file that was last touched. Returns whether there was any to do."""
+        file = next((file for file in reversed(self.files.values()) if not file.is_published), None)
+        if file is None:
+            return False
+        try:
+            if not file.document.work():
+                file.is_published = True
+                self.text_document_publish_diagnostics(diagnostics.published(file))
+        except BrokenPipeError:
+            raise
+        except Exception:
+            _log.exception("analysing %s failed", file.uri)
+            file.recover()
+        return True
