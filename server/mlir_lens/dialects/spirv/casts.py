@@ -1,0 +1,79 @@
+"""The rules of conversions between numbers and between pointers."""
+
+from mlir_lens import ir
+from mlir_lens.dialects.spirv.types import PointerType, total_width
+from mlir_lens.ir import Operation
+from mlir_lens.verifier import Faults, plain, verifies
+
+_SPECIFIC_CLASSES = ("Workgroup", "CrossWorkgroup", "Function")
+_MUST_BE_SPECIFIC = "must point to the Workgroup, CrossWorkgroup, or Function Storage Class"
+_MUST_BE_GENERIC = "type must be of storage class Generic"
+_FROM_GENERIC = ("spirv.GenericCastToPtr", "spirv.GenericCastToPtrExplicit")
+
+
+@verifies("spirv.Bitcast")
+def reinterprets_the_same_bits(op: Operation) -> Faults:
+    source, result = op.operands[0].type, op.result.type
+    if source is result:
+        yield plain("result type must be different from operand type")
+    if isinstance(source, PointerType) and not isinstance(result, PointerType):
+        yield plain("unhandled bit cast conversion from pointer type to non-pointer type")
+    if isinstance(result, PointerType) and not isinstance(source, PointerType):
+        yield plain("unhandled bit cast conversion from non-pointer type to pointer type")
+    if total_width(source) != total_width(result):
+        yield f"mismatch in result type bitwidth {total_width(result)} and operand type bitwidth {total_width(source)}"
+
+
+@verifies("spirv.FConvert", "spirv.SConvert", "spirv.UConvert")
+def changes_the_width(op: Operation) -> Faults:
+    source, result = op.operands[0].type, op.result.type
+    if isinstance(source, ir.ShapedType) and type(source) is not type(result):
+        yield "incompatible operand and result types"
+    source, result = ir.element_of(source), ir.element_of(result)
+    if ir.bit_width(source) == ir.bit_width(result):
+        provided = f"{source!r} and {result!r}"
+        yield f"expected the different bit widths for operand type and result type, but provided {provided}"
+
+
+def _converts_an_address(op: Operation, integer: ir.Value, pointer: ir.Value, role: str) -> Faults:
+    if not ir.is_signless(integer.type):
+        yield plain("result must be a scalar type of unsigned integer")
+    module = op.enclosing("spirv.module")
+    model = module and module.enum("addressing_model")
+    is_buffer = pointer.typed(PointerType).storage_class == "PhysicalStorageBuffer"
+    if model == "Logical" or (model == "PhysicalStorageBuffer64" and not is_buffer):
+        yield plain(f"{role} must be a physical pointer")
+
+
+@verifies("spirv.ConvertPtrToU")
+def takes_a_physical_pointer(op: Operation) -> Faults:
+    return _converts_an_address(op, op.result, op.operands[0], "operand")
+
+
+@verifies("spirv.ConvertUToPtr")
+def gives_a_physical_pointer(op: Operation) -> Faults:
+    return _converts_an_address(op, op.operands[0], op.result, "result")
+
+
+@verifies("spirv.PtrCastToGeneric")
+def casts_to_generic(op: Operation) -> Faults:
+    if op.operands[0].typed(PointerType).storage_class not in _SPECIFIC_CLASSES:
+        yield plain(f"pointer {_MUST_BE_SPECIFIC}")
+    if op.result.typed(PointerType).storage_class != "Generic":
+        yield plain(f"result {_MUST_BE_GENERIC}")
+
+
+@verifies(*_FROM_GENERIC)
+def casts_from_generic(op: Operation) -> Faults:
+    if op.operands[0].typed(PointerType).storage_class != "Generic":
+        yield plain(f"pointer {_MUST_BE_GENERIC}")
+    if op.result.typed(PointerType).storage_class not in _SPECIFIC_CLASSES:
+        yield plain(f"result {_MUST_BE_SPECIFIC}")
+
+
+@verifies("spirv.PtrCastToGeneric", *_FROM_GENERIC)
+def keeps_the_pointee(op: Operation) -> Faults:
+    source, result = op.operands[0].typed(PointerType).pointee, op.result.typed(PointerType).pointee
+    if source is not result:
+        found = f"{source!r} vs {result!r}"
+        yield f"pointer operand's pointee type must have the same as the op result type, but found {found}"

@@ -1,0 +1,48 @@
+"""The dialect's enums and families, with those that TableGen does not define."""
+
+from mlir_lens.catalog.enums import Enum
+from mlir_lens.catalog.schema import DialectFacts
+from mlir_lens.dialects import upstream
+from mlir_lens.syntax.families import Family, handwritten_family
+from mlir_lens.syntax.hooks import UNKNOWN_FAMILY_MESSAGES, extends
+
+# Constraints read a parameter by its name, so the names follow the catalog's terms.
+_TYPES = {
+    "arm.tensor": ("dimensions", "element_type"),
+    "array": ("length", "element_type", "stride"),
+    "coopmatrix": ("rows", "columns", "element_type", "scope", "use"),
+    "image": ("element_type", "dim", "depth_info", "arrayed_info", "sampling_info", "sampler_use_info", "format"),
+    "matrix": ("columns", "rows", "element_type"),
+    "ptr": ("pointee_type", "storage_class"),
+    "rtarray": ("element_type", "stride"),
+    "sampled_image": ("image_type",),
+    "struct": ("members", "decorations", "identifier"),
+}
+_ATTRIBUTES = {
+    "interface_var_abi": ("descriptor_set", "binding", "storage_class"),
+    "target_env": ("triple", "limits", "client_api", "vendor", "device_type", "device_id"),
+    "vce": ("version", "capabilities", "extensions"),
+}
+
+UNKNOWN_FAMILY_MESSAGES["!spirv"] = "unknown SPIR-V type: {}"
+UNKNOWN_FAMILY_MESSAGES["#spirv"] = "unknown SPIR-V attribute kind: {}"
+
+
+@extends("spirv")
+def add_families(facts: DialectFacts) -> None:
+    facts["types"].update({name: handwritten_family(*parameters) for name, parameters in _TYPES.items()})
+    facts["attributes"].update({name: handwritten_family(*parameters) for name, parameters in _ATTRIBUTES.items()})
+
+
+def family(name: str) -> Family:
+    """`name` has its sigil: `!spirv.ptr`, `#spirv.scope`."""
+    found = upstream().family(name)
+    assert found, f"{name} is not defined"
+    return found
+
+
+def enum(name: str) -> Enum:
+    """By its name in the SPIR-V specification, such as `StorageClass`."""
+    dialect = upstream().load("spirv")
+    assert dialect
+    return dialect.enums[name]

@@ -1,0 +1,75 @@
+"""The classes and functions that the dialect's constraints name."""
+
+from collections.abc import Callable
+
+from mlir_lens import ir
+from mlir_lens.catalog.terms import class_test, term_function
+from mlir_lens.dialects.spirv import attributes, types
+from mlir_lens.ir import Operation, Type, Unknowable
+
+_CLASSES: dict[str, type] = {
+    "spirv.ArrayType": types.ArrayType,
+    "spirv.CooperativeMatrixType": types.CooperativeMatrixType,
+    "spirv.ImageType": types.ImageType,
+    "spirv.MatrixType": types.MatrixType,
+    "spirv.PointerType": types.PointerType,
+    "spirv.RuntimeArrayType": types.RuntimeArrayType,
+    "spirv.SampledImageType": types.SampledImageType,
+    "spirv.StructType": types.StructType,
+    "spirv.TensorArmType": types.ArmTensorType,
+    "spirv.VerCapExtAttr": attributes.TripleAttr,
+    "GraphType": ir.FunctionType,  # MLIR spells the two alike
+}
+
+
+def _instance_of(cls: type) -> Callable[[object], bool]:
+    return lambda value: isinstance(value, cls)
+
+
+for _name, _class in _CLASSES.items():
+    class_test(_name)(_instance_of(_class))
+
+
+@term_function("unary_op_result_type")
+def booleans_like(type: Type) -> Type:
+    return ir.VectorType((type.element_count,), ir.I1) if isinstance(type, ir.VectorType) else ir.I1
+
+
+@term_function("|")
+def join_flags(*keywords: str) -> str:
+    return "|".join(keywords)
+
+
+@term_function("bit_enum_contains_any")
+def has_any_flag(flags: ir.DialectAttr, wanted: str) -> bool:
+    return not set(flags.parameters[0].split("|")).isdisjoint(wanted.split("|"))
+
+
+def _known(op: Operation) -> Operation:
+    """Another project's op may be a function or a symbol table."""
+    if not op.kind.is_registered:
+        raise Unknowable
+    return op
+
+
+@term_function("is_direct_in_module_like_op")
+def is_module_like(op: Operation | None) -> bool:
+    return op is not None and _known(op).has_trait("SymbolTable")
+
+
+def _is_within(op: Operation | None, is_wanted: Callable[[Operation], bool]) -> bool:
+    while op is not None and not is_module_like(op):
+        if is_wanted(op):
+            return True
+        op = op.parent
+    return False
+
+
+@term_function("is_nested_in_function_op_interface")
+def is_within_function(op: Operation | None) -> bool:
+    return _is_within(op, lambda outer: outer.has_trait("FunctionOpInterface"))
+
+
+@term_function("is_nested_in_graph_arm_op_interface")
+def is_within_graph(op: Operation | None) -> bool:
+    return _is_within(op, lambda outer: outer.name == "spirv.ARM.Graph")
