@@ -1,9 +1,8 @@
-"""The rocdl dialect."""
+"""The rocdl dialect. mlir-opt 22 accepts any parameters in `#rocdl.target`, so that has no rule."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.nvvm.target_parameters import complaint_about_libraries, complaint_about_machine
-from mlir_lens.ir import ArrayAttr, Attribute, Operation
-from mlir_lens.syntax.hooks import parses, prints, verifies_family
+from mlir_lens.ir import Attribute, Operation
+from mlir_lens.syntax.hooks import UNKNOWN_FAMILY_MESSAGES, parses, prints
 from mlir_lens.syntax.op_parser import OpParser, OpState
 from mlir_lens.syntax.printer import Printer
 from mlir_lens.verifier import Faults, verifies_attribute
@@ -17,6 +16,8 @@ _BUFFER_ADDRESS = (ir.VectorType((4,), ir.I32), ir.I32, ir.I32, ir.I32)
 """The resource, two offsets, and the cache flags."""
 
 OPEN_DIALECTS.add("rocdl")
+UNKNOWN_FAMILY_MESSAGES["#rocdl"] = "unknown attribute `{}` in dialect `rocdl`"
+UNKNOWN_FAMILY_MESSAGES["!rocdl"] = "dialect 'rocdl' provides no type parsing hook"
 
 
 @parses(_BUFFER_LOAD)
@@ -34,17 +35,6 @@ def parse_buffer_write(p: OpParser, op: OpState) -> None:
 def print_buffer_access(p: Printer, op: Operation) -> None:
     data = op.result if op.results else op.operand("vdata")
     p.write(f" {p.names(op.operands)} : {p.show(data.type)}")
-
-
-@verifies_family("#rocdl.target")
-def complaint_about_target(
-    level: int, triple: str, chip: str, features: str, abi: str, flags: Attribute | None, link: ArrayAttr | None
-) -> str | None:
-    if complaint := complaint_about_machine(level, triple, chip):
-        return complaint
-    if abi not in ("400", "500", "600"):
-        return "Invalid ABI version, it must be `400`, `500` or '600'."
-    return complaint_about_libraries(link)
 
 
 @verifies_attribute("rocdl.kernel")

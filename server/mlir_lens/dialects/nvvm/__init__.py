@@ -14,6 +14,7 @@ from mlir_lens.dialects.nvvm import (
     warps,
     wgmma,
 )
+from mlir_lens.syntax.hooks import UNKNOWN_FAMILY_MESSAGES
 from mlir_lens.verifier.rules import OPEN_DIALECTS
 
 __all__ = [
@@ -32,3 +33,5 @@ __all__ = [
 ]
 
 OPEN_DIALECTS.add("nvvm")
+UNKNOWN_FAMILY_MESSAGES["#nvvm"] = "unknown attribute `{}` in dialect `nvvm`"
+UNKNOWN_FAMILY_MESSAGES["!nvvm"] = "dialect 'nvvm' provides no type parsing hook"

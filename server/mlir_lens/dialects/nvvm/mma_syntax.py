@@ -1,4 +1,4 @@
-"""The syntax of `nvvm.mma.sync` and its sparse and block-scaled variants: `A[...] B[...] C[...] {...} : (...) -> ...`."""
+"""The syntax of `nvvm.mma.sync` and its sparse and block-scaled variants."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -37,8 +37,8 @@ def _is_scaled(name: str) -> bool:
 
 
 def _implied_elements(name: str, types: Sequence[Type]) -> dict[str, Attribute]:
-    """MLIR reads the multiplicands of the unscaled ops as it would accumulators, so `i32` implies `s32` there."""
-    elements = (mma_element(type, is_accumulator=not _is_scaled(name)) for type in types)
+    """MLIR reads the multiplicands of `mma.sync` as it would accumulators, so `i32` implies `s32` there."""
+    elements = (mma_element(type, is_accumulator=name == "nvvm.mma.sync") for type in types)
     return {
         attribute: dialects.upstream().make("#nvvm.mma_type", (element,))
         for attribute, element in zip(ELEMENT_ATTRIBUTES, elements, strict=False)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from mlir_lens import dialects, ir
-from mlir_lens.dialects.nvvm.target_parameters import complaint_about_libraries, complaint_about_machine
 from mlir_lens.ir import ArrayAttr, Attribute, Operation
 from mlir_lens.syntax.hooks import verifies_family
 from mlir_lens.verifier import Faults, plain, verifies
@@ -34,7 +33,15 @@ def runs_on(op: Operation, chip: str) -> bool:
 def complaint_about_target(
     level: int, triple: str, chip: str, features: str, flags: Attribute | None, link: ArrayAttr | None, is_checked: bool
 ) -> str | None:
-    return complaint_about_machine(level, triple, chip) or complaint_about_libraries(link)
+    if not 0 <= level <= 3:
+        return "The optimization level must be a number between 0 and 3."
+    if not triple:
+        return "The target triple cannot be empty."
+    if not chip:
+        return "The target chip cannot be empty."
+    if link and not all(isinstance(library, ir.StringAttr) for library in link):
+        return "All the elements in the `link` array must be strings."
+    return None
 
 
 def _checked_chips(module: Operation) -> Iterator[str]:

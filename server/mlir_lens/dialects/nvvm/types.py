@@ -137,7 +137,7 @@ def mma_element(register: Type, *, is_accumulator: bool) -> str | None:
 
 def mma_depth(element: str, *, is_sparse: bool = False) -> int | None:
     """The `k` that one register in each thread covers. None where the 16-row shapes do not take the element."""
-    packed = 4 if is_sparse and element in _SMALL_FLOATS else _ELEMENTS_PER_REGISTER.get(element)
+    packed = 8 if is_sparse and element in _SMALL_FLOATS else _ELEMENTS_PER_REGISTER.get(element)
     return None if packed is None or (is_sparse and element == "b1") else packed * _THREADS_PER_ROW
 
 
@@ -148,7 +148,7 @@ def mma_fragments(element: str, shape: Shape, *, is_sparse: bool = False) -> Mma
         return _eight_row_fragments(element, shape, depth)
     if depth is None or (shape.m, shape.n) != (16, 8):
         return None
-    steps = ((4,) if element in _SMALL_FLOATS else (2, 4)) if is_sparse else (1, 2)
+    steps = ((2,) if element in _SMALL_FLOATS else (2, 4)) if is_sparse else (1, 2)
     if shape.k not in (depth * step for step in steps):
         return None
     register, size = F16X2 if element == "f16" else ir.I32, shape.k // depth
