@@ -56,11 +56,11 @@ def _operand(p: Reader, identifier: Identifier, after_operator: bool) -> Expr:
         return inner
     if p.accept_minus():
         return -p.nested(_operand, p, identifier, after_operator)
-    if p.peek_keyword() and p.peek_keyword() not in _DIVISIONS:
+    if p.peek_keyword():
         raise p.wrong_token("use of undeclared identifier")
     if after_operator:
         raise p.plain_error("missing right operand of binary operator")
-    if p.at("+") or p.at("*") or p.peek_keyword():
+    if p.at("+") or p.at("*"):
         raise p.plain_error("missing left operand of binary operator")
     raise p.plain_error("expected affine expression")
 

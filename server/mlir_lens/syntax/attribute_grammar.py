@@ -112,8 +112,8 @@ def _dense_array(p: Reader, _: Type | None) -> Attribute:
 
 def parse_array_element(p: Reader, element: Type) -> int:
     start = p.pos
-    if word := p.optional_keyword(("true", "false")):
-        if not isinstance(element, ir.IntegerType) or element.width != 1:
+    if isinstance(element, ir.IntegerType) and (word := p.optional_keyword(("true", "false"))):
+        if element.width != 1:
             raise p.plain_error("expected i1 type for 'true' or 'false' values", start)
         return int(word == "true")
     literal = numbers.optional_literal(p)

@@ -16,9 +16,10 @@ if TYPE_CHECKING:
     from mlir_lens.syntax.reader import Reader
 
 _NAME = re.compile(rf"[!#]({SUFFIX})")
+_NAMESPACE = re.compile(r"[A-Za-z_][\w$]*")
 _BODY_TOKEN = re.compile(
     rf'{STRING_PATTERN}|->|>=(?= ?[-\w(])|[<>()\[\]{{}}"]'
-    r"|(?P<alias>[!#](?![0-9])[\w$-]++(?![.<]))|(?P<space>(?:\s|//.*)+)"
+    r"|(?P<alias>[!#](?![0-9])[\w$-]++(?![.<]))|(?P<space>\s(?:\s|//.*)*)"
 )
 _OPENERS = {">": "<", ")": "(", "]": "[", "}": "{"}
 
@@ -66,6 +67,10 @@ def _parse(p: Reader, type: Type | None) -> Type | Attribute:
             p.expect(">")
         elif has_body and p.last_end == found.end():
             read_opaque_body(p)  # MLIR ignores a body that the dialect does not read
+    except ParseError:
+        if has_body:
+            _check_brackets(p, found.end())
+        raise
     finally:
         p.prefix = prefix
     if sigil == "#" and p.accept(":"):
@@ -74,14 +79,28 @@ def _parse(p: Reader, type: Type | None) -> Type | Attribute:
     return instance
 
 
+def _check_brackets(p: Reader, body: int) -> None:
+    """MLIR does this before the dialect reads a body, so such an error comes first."""
+    end = p.last_end
+    p.rewind(body)
+    read_opaque_body(p)
+    p.rewind(end)
+
+
+def note_if_foreign(p: Reader, text: str, name: Span) -> None:
+    """`text` is a dialect's type or attribute, which starts with `name`."""
+    dialect = p.text[name.start + 1 : name.end].partition(".")[0]
+    if not p.context.has_dialect(dialect):
+        what = "type" if text[0] == "!" else "attribute"
+        p.trail.append(Foreign(name, dialect, f"{text} {what} created with unregistered dialect"))
+
+
 def _opaque(p: Reader, name: re.Match[str], type: Type | None) -> Type | Attribute:
     p.rewind(name.end())
     text = name[0] + (read_opaque_body(p) if p.text.startswith("<", name.end()) else "")
-    dialect = name[1].partition(".")[0]
-    if not p.context.has_dialect(dialect):
-        what = "type" if text[0] == "!" else "attribute"
-        refusal = f"{text} {what} created with unregistered dialect"
-        p.trail.append(Foreign(Span(*name.span()), dialect, refusal))
+    if not _NAMESPACE.fullmatch(dialect := name[1].partition(".")[0]):
+        raise p.plain_error(f"invalid dialect namespace '\"{dialect}\"'", name.start())
+    note_if_foreign(p, text, Span(*name.span()))
     if text[0] == "!":
         return ir.OpaqueType(text)
     return ir.OpaqueAttr(text, p.type() if p.accept(":") else type or ir.NONE)

@@ -24,7 +24,8 @@ _Scalar = Literal | bool | str
 class _Tensor(NamedTuple):
     shape: tuple[int, ...] | None
     """None for a lone element, which is a splat."""
-    elements: list[_Scalar | tuple[_Scalar, _Scalar]]
+    elements: list[_Scalar]
+    """A complex number counts as two."""
 
 
 def _scalar(p: Reader) -> _Scalar:
@@ -32,7 +33,7 @@ def _scalar(p: Reader) -> _Scalar:
         return word == "true"
     if (string := p.optional_string()) is not None:
         return string
-    had_minus = p.at("-")
+    had_minus = p.at("-") and not p.at("->")
     if (literal := numbers.optional_literal(p)) is None:
         raise p.plain_error(
             "expected integer or floating point literal" if had_minus else "expected element literal of primitive type"
@@ -46,7 +47,7 @@ def _tensor(p: Reader) -> _Tensor:
         p.expect(",", " between complex elements")
         imaginary = _scalar(p)
         p.expect(")", " after complex elements")
-        return _Tensor(None, [(real, imaginary)])
+        return _Tensor(None, [real, imaginary])
     if not p.at("["):
         return _Tensor(None, [_scalar(p)])
     rows: list[_Tensor] = []
@@ -65,6 +66,8 @@ def _shaped_type(p: Reader, type: Type | None, start: int) -> ShapedType:
     if type is None:
         p.expect(":")
         type = p.type()
+    if isinstance(type, ir.OpaqueType):
+        raise p.unreadable()  # another project's type may be a shaped one
     if not isinstance(type, ShapedType):
         raise p.plain_error("elements literal must be a shaped type", start)
     if not type.has_static_shape:
@@ -90,12 +93,20 @@ def _convert(p: Reader, scalar: _Scalar, element: Type, start: int) -> int:
     return numbers.integer_value(p, scalar, element, "type")
 
 
+def _string(p: Reader, scalar: _Scalar, element: Type, start: int) -> str:
+    if not isinstance(scalar, str):
+        written = scalar.digits[0] if isinstance(scalar, Literal) else str(scalar).lower()
+        raise p.plain_error(f"expected string token, got {written}", start)
+    return scalar
+
+
 def _from_hex(p: Reader, text: str, type: ShapedType, start: int) -> ir.DenseElementsAttr:
     if not _HEX.fullmatch(text):
         raise p.plain_error("expected string containing hex digits starting with `0x`", start)
     size, count = storage_bytes(type.element), type.element_count
-    whole = (count + 7) // 8 if type.element is ir.I1 else count * size
-    if len(text) // 2 - 1 not in (size, whole):
+    length, is_packed = len(text) // 2 - 1, type.element is ir.I1
+    is_splat = text.upper() in ("0X00", "0XFF") if is_packed else length == size
+    if not is_splat and length != ((count + 7) // 8 if is_packed else count * size):
         raise p.plain_error(f"elements hex data size is invalid for provided type: {type!r}", start)
     return ir.DenseElementsAttr(type, f'"{text}"')
 
@@ -115,22 +126,18 @@ def _dense(p: Reader, literal: _Tensor, type: ShapedType, start: int) -> ir.Dens
         raise p.plain_error(f"inferred shape of elements literal {shapes}", start)
     if not literal.elements and type.element_count:
         raise p.plain_error(f"parsed zero elements, but type ({type!r}) expected at least 1", start)
-    values: list[Any] = []
-    for item in literal.elements:
-        is_pair = isinstance(item, tuple) and not isinstance(item, Literal)
-        if is_pair != is_complex:
-            parsed = len(literal.elements) * (2 if is_pair else 1)
-            expected = type.element_count * (2 if is_complex else 1)
-            raise p.plain_error(f"parsed {parsed} elements, but type ({type!r}) expected {expected} elements", start)
-        if isinstance(item, Literal | bool | str):
-            if not is_numeric and not isinstance(item, str):
-                raise p.plain_error(
-                    f"expected string token, got {item.digits[0] if isinstance(item, Literal) else str(item).lower()}",
-                    start,
-                )
-            values.append(_convert(p, item, element, start) if is_numeric else item)
-        elif isinstance(element, ir.ComplexType):
-            values.append(tuple(_convert(p, part, element.element, start) for part in item))
+    scalars = literal.elements
+    parts = 2 if is_complex else 1
+    if scalars and len(scalars) != (expected := parts * (1 if literal.shape is None else type.element_count)):
+        counted = element if literal.shape is None else type
+        raise p.plain_error(
+            f"parsed {len(scalars)} elements, but type ({counted!r}) expected {expected} elements", start
+        )
+    if isinstance(element, ir.ComplexType):
+        flat = [_convert(p, scalar, element.element, start) for scalar in scalars]
+        return ir.DenseElementsAttr(type, tuple(zip(flat[::2], flat[1::2], strict=True)))
+    convert = _convert if is_numeric else _string
+    values: list[Any] = [convert(p, scalar, element, start) for scalar in scalars]
     return ir.DenseElementsAttr(type, tuple(values))
 
 

@@ -17,6 +17,8 @@ def parse_generic(p: OpParser, state: OpState) -> None:
         if state.kind.is_registered and "IsTerminator" not in state.kind.traits:
             raise p.plain_error("successors in non-terminator")
         p.expect("[")
+        if p.at("]"):
+            raise p.wrong_token("expected list element")
         state.successors = p.separated(p.successor)
         if not p.accept("]"):
             raise p.wrong_token("expected ',' or ']'")
@@ -39,15 +41,17 @@ def parse_generic(p: OpParser, state: OpState) -> None:
     state.add(uses, type.inputs)
     state.result_types = list(type.results)
     if properties:
-        _set_properties(p, state, properties)
+        set_properties(p, state, properties)
 
 
-def _set_properties(p: OpParser, state: OpState, properties: ir.Attribute) -> None:
+def set_properties(p: OpParser, state: OpState, properties: ir.Attribute) -> None:
     kind = state.kind
     if not isinstance(kind, OpDefinition):
         state.attributes[UNREGISTERED_PROPERTIES] = properties
         return
     context = f"invalid properties {properties} for op {kind.name}: "
+    if not kind.inherent:
+        raise p.plain_error(context + "this operation does not support properties", state.start)
     if not isinstance(properties, ir.DictionaryAttr):
         raise p.plain_error(context + "expected DictionaryAttr to set properties", state.start)
     for written, value in properties.entries:
@@ -56,5 +60,14 @@ def _set_properties(p: OpParser, state: OpState, properties: ir.Attribute) -> No
         if constraint and "property" not in constraint.facts and not constraint.is_of_class(value):
             complaint = f"Invalid attribute `{name}` in property conversion: {value}"
             raise p.plain_error(context + complaint, state.start)
+        if name in kind.segment_attributes and (problem := _segments_problem(kind, name, value)):
+            raise p.plain_error(context + problem, state.start)
         if name in kind.inherent:
             state.attributes[name] = value
+
+
+def _segments_problem(kind: OpDefinition, name: str, sizes: ir.Attribute) -> str | None:
+    if not isinstance(sizes, ir.DenseArrayAttr) or sizes.element is not ir.I32:
+        return "expected DenseI32ArrayAttr for key `value`"
+    given, wanted = len(sizes.values), len((kind.operands if name == OPERAND_SEGMENTS else kind.results).all)
+    return None if given == wanted else f"size mismatch in attribute conversion: {given} vs {wanted}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from mlir_lens.ir import OpaqueAttr
 from mlir_lens.ir.locations import CallSiteLoc, DeferredLoc, FileLoc, FusedLoc, Location, NameLoc, UnknownLoc
 from mlir_lens.syntax.trail import LocationUse
 from mlir_lens.text.edits import Span
@@ -41,6 +42,8 @@ def _location(p: Reader) -> Location:
     start = p.pos
     if p.at("#"):
         attribute = p.attribute()
+        if isinstance(attribute, OpaqueAttr):
+            return UnknownLoc()  # a dialect may have locations of its own
         if not isinstance(attribute, Location):
             raise p.plain_error(f"expected location attribute, but got{attribute}", start)
         return attribute
@@ -73,8 +76,11 @@ def _location(p: Reader) -> Location:
 
 def _file_location(p: Reader, file: str) -> Location:
     def number(what: str) -> int:
+        complaint, start = f"expected integer {what} number in FileLineColRange", p.pos
         if (value := p.optional_unsigned()) is None:
-            raise p.wrong_token(f"expected integer {what} number in FileLineColRange")
+            raise p.wrong_token(complaint)
+        if value >= 2**32:
+            raise p.plain_error(complaint, start)
         return value
 
     line = number("line")

@@ -1,149 +1,250 @@
-"""Reads an op that is broken, or in a syntax that we do not know, for its extent, names and regions."""
+"""Reads an op that is broken, or in a syntax that we do not know, for its extent, names and regions.
+
+Nothing ends an op in MLIR, so this goes by how people lay text out. In doubt it reads on: text that is taken for
+a new op may get an error, while text that is passed over only goes unchecked.
+"""
 
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from mlir_lens import ir
 from mlir_lens.syntax.braces import indent_at
 from mlir_lens.syntax.cursor import KEYWORD, STRING_PATTERN, SUFFIX, TRIVIA, ParseError
-from mlir_lens.syntax.op_parser import LABEL, Argument, OpState
+from mlir_lens.syntax.dialect_grammar import note_if_foreign
+from mlir_lens.syntax.op_parser import LABEL, Argument, OpState, Use
+from mlir_lens.syntax.tree import ANY_DIALECT
+from mlir_lens.syntax.type_grammar import starts_type
+from mlir_lens.text.edits import Span
 
 if TYPE_CHECKING:
     from mlir_lens.syntax.item_parser import ItemParser
 
+# None of these patterns looks beyond its line.
 _WORD = KEYWORD.pattern
+_DOTTED = rf"(?=[A-Za-z_]\w*\.\w){_WORD}"
 _RESULT = rf"%{SUFFIX}(?: *: *[0-9]+)?"
-_ASSIGNED_OP = re.compile(rf'{_RESULT}(?: *, *{_RESULT})*+[ \t]*=[ \t]*(?:"[\w.$]+"\(|[A-Za-z_]\w*\.\w)')
-_ASSIGNMENT = re.compile(rf"{_RESULT}(?: *, *{_RESULT})*+[ \t]*=(?![ \t]*[%=0-9(\[-])")
-_NAMED_OP = re.compile(rf'"[^"\n]*+"[ \t]*\(|(?=[A-Za-z_]\w*\.\w){_WORD}(?![ \t]*[=,]|<)')
-_OTHER_ITEM = re.compile(rf"\^{SUFFIX}[ \t]*(?::|\([^\n]*\)[ \t]*:|\([^)\n]*$)|[#!]{SUFFIX}[ \t]*=|\{{-#", re.MULTILINE)
-_BARE_OP = re.compile(rf"{_WORD}(?![ \t]*[(\[{{<=:,])|module\b")
-_DICTIONARY = re.compile(rf"\}}|(?:{_WORD}|{STRING_PATTERN})[ \t]*(?:[=,}}]|:[ \t]*\w)")
-_LINE_END = re.compile(r"[ \t]*(?://|[\r\n]|\Z)")
-_TOKEN = re.compile(rf'{STRING_PATTERN}|"[^\r\n]*|[#!@]?[\w$.]++|->|>=|\S')
+_RESULTS = rf"{_RESULT}(?: *, *{_RESULT})*+[ \t]*=[ \t]*+"
+_LABEL_OR_ALIAS = rf"\^{SUFFIX}[ \t]*(?::|\([^\n]*\)[ \t]*:|\([^)\n]*$)|[#!]{SUFFIX}[ \t]*=|\{{-#"
+_ASSIGNED_OP = re.compile(rf'{_RESULTS}(?:"[\w.$]+"\(|{_DOTTED})')
+_ITEM = re.compile(
+    rf'{_RESULTS}(?![%=>0-9(\[{{<@#!-])|"{_DOTTED}"[ \t]*\(|{_DOTTED}(?![ \t]*[=,]|<(?!%))|{_LABEL_OR_ALIAS}',
+    re.MULTILINE,
+)
+"""What can hardly be anything but the start of an item."""
+_QUOTED_OP = re.compile(r'"[^"\n]*+"[ \t]*\(')
+_BARE_OP = re.compile(rf"{_WORD}(?![ \t]*[(\[{{<=:,])")
+_BARE_OP_WITH_OPERAND = re.compile(rf"{_WORD}[ \t]+[%@]")
+_KEY = re.compile(rf"{_WORD}[ \t]*[=,:]")
+_CLAUSE_WITH_REGION = re.compile(r"[^@\n{]*+\{")
 _SYMBOL_DEFINITION = re.compile(r"(?:[a-z_]++[ \t]++){0,3}@")
+_TOKEN = re.compile(rf'{STRING_PATTERN}|"[^\r\n]*|[#!@]?[\w$.]++|->|<=|\S')
+
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+_CONNECTORS = (",", ":", "->", "=")
+_CLAUSE_WORDS = ("attributes", "to", "into", "from", "step", "as", "with")
+
+
+def read_tolerantly(
+    p: ItemParser,
+    state: OpState,
+    start: int,
+    outer_dialect: str = "builtin",
+    *,
+    is_broken: bool = True,
+    has_regions: bool = True,
+) -> None:
+    """From after the op's name. Every value that it names is an operand, and may be an argument of its regions.
+
+    `outer_dialect` is the default one around the op; the parser's own is the one for its regions.
+    """
+    _Scan(p, state, start, outer_dialect, is_broken).read(has_regions)
 
 
 class _Scan:
-    def __init__(self, p: ItemParser, state: OpState, start: int, has_regions: bool) -> None:
-        self.has_regions = has_regions
-        self.p = p
-        self.state = state
-        self.indent = indent_at(p.text, start)
-        self.closers: list[str] = []
-        self.arguments: list[Argument] = []
-        self.previous = ""
-        self.may_be_typed = False
+    def __init__(self, p: ItemParser, state: OpState, start: int, outer_dialect: str, is_broken: bool) -> None:
+        self._p = p
+        self._state = state
+        self._indent = indent_at(p.text, start)
+        self._outer_dialect = outer_dialect
+        self._is_broken = is_broken
+        self._openers: list[int] = []
+        self._previous = ""
+        """The last token. A value, a label and a region count as `%`, `^` and `}`."""
+        self._arguments: dict[str, Argument] = {}
+        self._named_since_region: set[str] = set()
+        self._is_declaring = False
+        self._dialects_seen = {state.kind.dialect}
 
-    def run(self) -> None:
-        p = self.p
+    def read(self, has_regions: bool) -> None:
+        p = self._p
+        self._note_symbol()
         while p.pos < len(p.text) and not self._is_over():
             if use := p.optional_use():
-                self.state.add(use, ir.UNKNOWN)
-                self.arguments.append(Argument(use, self._declared_type()))
-                self.previous = "%"
+                self._value(use)
             elif LABEL.match(p.text, p.pos):
-                self.state.successors.append(p.successor())
-                self.previous = "^"
-            elif p.at("{") and self.has_regions and self._opens_region():
+                self._state.successors.append(p.successor())
+                self._previous = "^"
+            elif has_regions and p.at("{") and self._opens_region():
                 self._region()
-                self.previous = "}"
             else:
                 self._token()
 
-    def _region(self) -> None:
-        opener_end = self.p.last_end
-        first_mentions = {argument.use.name: argument for argument in reversed(self.arguments)}
-        try:
-            self.state.regions.append(self.p.region(first_mentions.values()))
-        except ParseError:  # nested too deeply
-            self.p.rewind(opener_end)
-            self._token()
+    # Where the op ends
+
+    def _is_open(self, opener: str) -> bool:
+        return any(self._p.text[at] == opener for at in self._openers)
+
+    def _is_in_paired_braces(self) -> bool:
+        return any(self._p.text[at] == "{" and not self._p.is_unclosed(at) for at in self._openers)
 
     def _is_over(self) -> bool:
-        p, text = self.p, self.p.text
-        if p.at("}") and "}" not in self.closers:
-            return True
-        if text.find("\n", p.last_end, p.pos) < 0:
-            return not self.closers and self.previous != "," and _ASSIGNED_OP.match(text, p.pos) is not None
+        p, text = self._p, self._p.text
+        is_on_new_line = text.find("\n", p.last_end, p.pos) >= 0
+        if p.at("}"):
+            is_further_out = is_on_new_line and indent_at(text, p.pos) < self._indent
+            return not self._is_open("{") or (is_further_out and not self._is_in_paired_braces())
+        if not is_on_new_line:
+            return not self._openers and self._previous != "," and _ASSIGNED_OP.match(text, p.pos) is not None
+        is_indented = indent_at(text, p.pos) > self._indent
         if _ASSIGNED_OP.match(text, p.pos):
-            return True
-        is_outdented = indent_at(text, p.pos) <= self.indent
-        starts_item = any(pattern.match(text, p.pos) for pattern in (_ASSIGNMENT, _NAMED_OP, _OTHER_ITEM))
-        if self.closers:
-            return is_outdented and (
-                starts_item or (p.at("}") and indent_at(text, p.pos) < self.indent) or p.peek_keyword() == "return"
-            )
-        if starts_item:
-            return is_outdented or self.previous not in (",", ":", "->", "=")
-        return is_outdented and _BARE_OP.match(text, p.pos) is not None and not self._continues_header()
+            return not (is_indented and self._is_in_paired_braces())
+        if self._is_open("{") and self._is_lone_word(p.pos):
+            return not is_indented and self._names_op(p.peek_keyword(), self._outer_dialect)
+        if self._openers or self._previous in _CONNECTORS:
+            # Valid text cannot stop here, but this may be in the middle of being typed.
+            return not is_indented and self._starts_item(is_expected=self._is_broken and not self._openers)
+        return _ITEM.match(text, p.pos) is not None if is_indented else self._starts_item(is_expected=True)
 
-    def _continues_header(self) -> bool:
-        return self.p.peek_keyword() in ("attributes", "to", "into", "loc", "tensor", "memref", "vector")
+    def _starts_item(self, *, is_expected: bool) -> bool:
+        """For a line that is not indented under the op. A word there may be an op's name, or begin a clause."""
+        text, at, word = self._p.text, self._p.pos, self._p.peek_keyword()
+        if _ITEM.match(text, at) or (is_expected and _QUOTED_OP.match(text, at)):
+            return True
+        if not word or _KEY.match(text, at):
+            return False
+        if word == "module" or self._names_op(word, self._outer_dialect):
+            return True
+        # An unknown name would be an error, which we risk only next to another one.
+        may_be_unknown = is_expected and (self._is_broken or self._outer_dialect == ANY_DIALECT)
+        is_clause = word in _CLAUSE_WORDS or starts_type(self._p) or _CLAUSE_WITH_REGION.match(text, at)
+        return may_be_unknown and not is_clause and _BARE_OP.match(text, at) is not None
+
+    def _names_op(self, word: str, dialect: str) -> bool:
+        return self._p.context.definition(word if "." in word else f"{dialect}.{word}") is not None
+
+    def _token_after(self, end: int) -> int:
+        start = TRIVIA.match(self._p.text, end).end()  # type: ignore[union-attr]  # it matches the empty text too
+        self._p.furthest = max(self._p.furthest, start)
+        return start
+
+    def _is_lone_word(self, at: int) -> bool:
+        """A word just before a `}`: a unit attribute, or an op with no operands."""
+        word = KEYWORD.match(self._p.text, at)
+        return word is not None and self._p.text.startswith("}", self._token_after(word.end()))
+
+    # Regions
 
     def _opens_region(self) -> bool:
-        p, text = self.p, self.p.text
-        first = TRIVIA.match(text, p.pos + 1).end()  # type: ignore[union-attr]  # it matches the empty text too
-        p.furthest = max(p.furthest, first)
-        if ">" in self.closers or "}" in self.closers:
-            return False
-        if _LINE_END.match(text, p.pos + 1):
-            is_key = _DICTIONARY.match(text, first) and not text.startswith("}", first)
-            return not is_key and not (self.previous in ("attributes", "=") and not self.state.regions)
-        return any(pattern.match(text, first) for pattern in (_ASSIGNMENT, _OTHER_ITEM)) or (
-            _NAMED_OP.match(text, first) is not None and not _DICTIONARY.match(text, first)
+        """`{` also opens dictionaries, lists of values and tables of successors."""
+        p, text = self._p, self._p.text
+        first = self._token_after(p.pos + 1)
+        is_laid_out = (
+            "\n" in text[p.pos : first] and self._previous != "attributes" and not any(map(self._is_open, "<{"))
         )
+        word = KEYWORD.match(text, first)
+        if word and self._is_lone_word(first):
+            dialect, dot, _ = word[0].partition(".")
+            is_foreign = bool(dot) and not p.context.has_dialect(dialect)
+            return is_laid_out if is_foreign else self._names_op(word[0], p.default_dialect)
+        if _KEY.match(text, first):
+            return False
+        if any(pattern.match(text, first) for pattern in (_ITEM, _QUOTED_OP, _BARE_OP_WITH_OPERAND)):
+            return True
+        # The first op of a broken op's region may be broken too.
+        could_start_op = word is not None or text.startswith(("}", "%", "^") if self._is_broken else "}", first)
+        return is_laid_out and could_start_op
 
-    def _declared_type(self) -> ir.Type:
-        """The type in `(%a: i32, %b: f32)`, but not in `(%a, %b : i32, f32)`."""
-        p = self.p
-        self.may_be_typed = p.at(":") and (self.previous == "(" or (self.previous == "," and self.may_be_typed))
-        if not self.may_be_typed:
-            return ir.UNKNOWN
-        end, traces = p.last_end, len(p.trail)
+    def _region(self) -> None:
+        opener_end = self._p.last_end
         try:
-            type = p.colon_type()
-            if (p.at(",") or p.at(")") or p.at("{") or p.at("loc")) and "\n" not in p.text[end : p.last_end]:
-                return type
-        except ParseError:
-            p.forget_since(traces)
-        p.rewind(end)
-        return ir.UNKNOWN
+            self._state.regions.append(self._p.region(self._arguments.values()))
+        except ParseError:  # nested too deeply
+            self._p.rewind(opener_end)
+            self._token()
+        else:
+            self._named_since_region.clear()
+            self._previous = "}"
 
-    def _token(self) -> None:
-        p = self.p
-        is_attached = p.pos == p.last_end
-        start = p.pos
-        found = p.take(_TOKEN)
-        if found is None:
-            p.advance(p.pos + 1)  # a kind of space that MLIR does not have
+    # Names
+
+    def _note_symbol(self) -> None:
+        """An op without results that starts with a symbol is taken to define it."""
+        p = self._p
+        if p.mentions or not _SYMBOL_DEFINITION.match(p.text, p.pos) or p.text.find("\n", p.last_end, p.pos) >= 0:
             return
-        token = found[0]
-        if token in _CLOSERS:
-            if token != "<" or is_attached or p.at("{"):
-                self.closers.append(_CLOSERS[token])
-        elif token in (")", "]", "}") and token in self.closers:
-            while self.closers.pop() != token:
-                continue
-        elif token == ">" and self.closers[-1:] == [">"]:
-            self.closers.pop()
-        elif token[0] in "#!@" and p.marks is not None:
-            p.mark_name(start)
-        self.previous = token
-
-
-def read_tolerantly(p: ItemParser, state: OpState, start: int, *, has_regions: bool = True) -> None:
-    """From after the op's name. Every value that it names is an operand, and may be an argument of its regions."""
-    if _SYMBOL_DEFINITION.match(p.text, p.pos) and p.text.find("\n", p.last_end, p.pos) < 0:
         end = p.last_end
         while p.optional_keyword():
             continue
-        try:
-            state.attributes["sym_name"] = ir.StringAttr(p.symbol_name())
-        except ParseError:
-            state.attributes.clear()
+        with suppress(ParseError):
+            self._state.attributes["sym_name"] = ir.StringAttr(p.symbol_name())
         p.rewind(end)
-    _Scan(p, state, start, has_regions).run()
+
+    def _value(self, use: Use) -> None:
+        """Each region may declare a name anew. Until then the first mention stands, unless a later one has a type."""
+        self._state.add(use, ir.UNKNOWN)
+        type = self._declared_type()
+        is_first = use.name not in self._named_since_region
+        if is_first or (type is not ir.UNKNOWN and self._arguments[use.name].type is ir.UNKNOWN):
+            self._arguments[use.name] = Argument(use, type)
+        self._named_since_region.add(use.name)
+        self._previous = "%"
+
+    def _declared_type(self) -> ir.Type:
+        """The type in `(%a: i32, %b: f32)`, but not in `(%a, %b : i32, f32)`."""
+        p = self._p
+        self._is_declaring = p.at(":") and (self._previous == "(" or (self._previous == "," and self._is_declaring))
+        if not self._is_declaring:
+            return ir.UNKNOWN
+        end, traces = p.last_end, len(p.trail)
+        with suppress(ParseError):
+            type = p.colon_type()
+            if p.text.startswith((",", ")", "{", "loc"), p.pos) and "\n" not in p.text[end : p.last_end]:
+                return type
+        p.forget_since(traces)
+        p.rewind(end)
+        return ir.UNKNOWN
+
+    # Other tokens
+
+    def _token(self) -> None:
+        p = self._p
+        start, is_attached = p.pos, p.pos == p.last_end
+        if (found := p.take(_TOKEN)) is None:
+            p.advance(start + 1)  # a kind of space that MLIR does not have
+            return
+        token = self._previous = found[0]
+        if token in _CLOSERS:
+            if token != "<" or is_attached or p.at("{"):  # else it may be a comparison
+                self._openers.append(start)
+        elif token in (")", "]", "}", ">"):
+            self._close(token)
+        elif token[0] in "#!@":
+            self._sigil_name(token, start)
+
+    def _close(self, closer: str) -> None:
+        """Brackets left open inside this one end with it. A `>` may be a comparison, so it closes no others."""
+        waiting = [_CLOSERS[self._p.text[at]] for at in self._openers]
+        if closer in (waiting[-1:] if closer == ">" else waiting):
+            del self._openers[len(waiting) - 1 - waiting[::-1].index(closer) :]
+
+    def _sigil_name(self, name: str, start: int) -> None:
+        p = self._p
+        dialect, dot, _ = name[1:].partition(".")
+        if dot and name[0] != "@" and dialect not in self._dialects_seen:
+            self._dialects_seen.add(dialect)
+            note_if_foreign(p, name, Span(start, start + len(name)))
+        if p.marks is not None:
+            p.mark_name(start)

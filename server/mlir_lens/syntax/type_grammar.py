@@ -42,7 +42,9 @@ def parse_type(p: Reader) -> Type:
         raise p.wrong_token("expected non-function type")
     word = p.keyword()
     if integer := _INTEGER.fullmatch(word):
-        if len(integer[2]) > 10 or int(integer[2]) > _MAX_INTEGER_WIDTH:
+        if len(integer[2]) > 10 or int(integer[2]) >= 2**32:
+            raise p.plain_error("invalid integer width", start)
+        if int(integer[2]) > _MAX_INTEGER_WIDTH:
             raise p.plain_error(f"integer bitwidth is limited to {_MAX_INTEGER_WIDTH} bits", start)
         return ir.IntegerType(int(integer[2]), _SIGNS[integer[1]])
     if word in _SIMPLE:
@@ -143,6 +145,8 @@ def _memref(p: Reader, start: int) -> Type:
     if not p.at(">") and not p.at(","):
         raise p.wrong_token("expected ',' or '>' in memref type")
     while p.accept(","):
+        if p.at(">") and layout is space is None:
+            raise p.wrong_token("expected list element")
         attribute = p.attribute()
         if isinstance(space, ir.OpaqueAttr) and layout is None:
             layout, space = space, None  # only what follows it shows that another project's attribute is a layout

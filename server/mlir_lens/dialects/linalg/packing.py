@@ -1,0 +1,82 @@
+"""The rules of pack and unpack."""
+
+from collections.abc import Sequence
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.index_lists import mixed
+from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.ir import DYNAMIC, Operation, Value
+from mlir_lens.verifier import Faults, plain, verifies
+
+
+def _unpacked_and_packed(op: Operation) -> tuple[ir.TensorType, ir.TensorType]:
+    source, destination = (op.operand(name).typed(ir.TensorType) for name in ("source", "dest"))
+    return (source, destination) if op.name == "linalg.pack" else (destination, source)
+
+
+def _outer_order(op: Operation) -> tuple[int, ...]:
+    return op.integers("outer_dims_perm") if "outer_dims_perm" in op.attributes else ()
+
+
+def _constant_tiles(op: Operation) -> list[int | None]:
+    tiles = mixed(op.integers("static_inner_tiles"), op.operand_group("inner_tiles"))
+    return [constant_integer(tile) if isinstance(tile, Value) else tile for tile in tiles]
+
+
+def _are_dimensions(positions: Sequence[int], rank: int) -> bool:
+    return len(set(positions)) == len(positions) and all(0 <= position < rank for position in positions)
+
+
+def packed_shape(shape: Sequence[int], tiles: dict[int, int], outer_order: Sequence[int]) -> list[int]:
+    """`tiles` holds the size of a tile along each tiled dimension."""
+    outer = [
+        DYNAMIC if DYNAMIC in (size, tiles.get(at)) else -(-size // tiles.get(at, 1)) for at, size in enumerate(shape)
+    ]
+    return [*(outer[at] for at in outer_order or range(len(outer))), *tiles.values()]
+
+
+@verifies("linalg.pack", "linalg.unpack")
+def tiles_give_the_packed_shape(op: Operation) -> Faults:
+    unpacked, packed = _unpacked_and_packed(op)
+    tiles, positions, order = op.integers("static_inner_tiles"), op.integers("inner_dims_pos"), _outer_order(op)
+    if 0 in tiles:
+        yield plain("invalid zero tile factor")
+    for name, listed in (("inner_dims_pos", positions), ("outer_dims_perm", order)):
+        if not _are_dimensions(listed, unpacked.rank):
+            yield plain(f"invalid {name} vector")
+    if order and len(order) != unpacked.rank:
+        yield plain("outer_dims_perm must be a permutation or empty")
+    if len(tiles) > unpacked.rank:
+        yield plain("tiling factors must be less than or equal to the input rank for pack or output rank for unpack")
+    if len(tiles) != len(positions):
+        yield plain("tiling factors must equal the number of dimensions to tile")
+    if packed.rank != (rank := unpacked.rank + len(tiles)):
+        yield plain(f"packed rank != (unpacked rank + num tiling factors), got {packed.rank} != {rank}")
+    if packed.shape[unpacked.rank :] != tiles:
+        yield plain("mismatch in inner tile sizes specified and shaped of tiled dimension in the packed type")
+    shape = packed_shape(unpacked.shape, dict(zip(positions, tiles, strict=True)), order)
+    if not ir.have_compatible_shapes([wanted := ir.TensorType(tuple(shape), unpacked.element), packed]):
+        yield plain(f"expected {wanted!r} for the packed domain value, got {packed!r}")
+
+
+@verifies("linalg.pack", "linalg.unpack")
+def no_tile_is_a_constant_zero(op: Operation) -> Faults:
+    if 0 in _constant_tiles(op):
+        yield plain("invalid zero tile factor")
+
+
+@verifies("linalg.pack")
+def pads_partial_tiles(op: Operation) -> Faults:
+    source, packed = _unpacked_and_packed(op)
+    if padding := op.optional_operand("padding_value"):
+        if padding.type is not source.element:
+            yield f"expected padding_value has {source.element!r} but got: {padding.type!r}"
+        return
+    tile_counts = dict(zip(_outer_order(op) or range(source.rank), packed.shape, strict=False))
+    for position, tile in zip(op.integers("inner_dims_pos"), _constant_tiles(op), strict=True):
+        size, divisor = source.shape[position], tile or tile_counts[position]
+        if DYNAMIC not in (size, divisor) and divisor and size % divisor:
+            yield (
+                "invalid tile factor or output size provided."
+                " Only full tiles are supported when padding_value is not set"
+            )

@@ -1,0 +1,10 @@
+"""The pdl dialect."""
+
+from mlir_lens.catalog.schema import DialectFacts
+from mlir_lens.syntax.hooks import extends
+
+
+@extends("pdl")
+def set_default_dialect(facts: DialectFacts) -> None:
+    for name in ("pattern", "rewrite"):
+        facts["ops"][name]["default_dialect"] = "pdl"
