@@ -61,7 +61,10 @@ def _parse_members(p: Reader) -> tuple[Attribute, ...]:
             raise p.error("invalid kind of attribute specified", start)
         return found
 
-    return tuple(p.bracketed("{", member))
+    p.expect("{")
+    members = p.separated(member)
+    p.expect("}")
+    return tuple(members)
 
 
 @hooks.prints_parameter("#llvm.tbaa_type_desc.members")

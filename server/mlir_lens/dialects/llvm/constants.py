@@ -2,7 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types
-from mlir_lens.dialects.llvm.globals import string_type
+from mlir_lens.dialects.llvm.globals import holds_string, string_type
 from mlir_lens.ir import Attribute, Operation, Type
 from mlir_lens.verifier import Faults, verifies
 
@@ -17,8 +17,8 @@ def type_has_a_zero(op: Operation) -> Faults:
 def value_suits_its_type(op: Operation) -> Faults:
     value, type = op.attr("value", Attribute), op.result.type
     if isinstance(value, ir.StringAttr):
-        if type is not (wanted := string_type(value.value)):
-            yield f"expected array type of {types.length_of(wanted)} i8 elements for the string constant"
+        if not holds_string(type, value.value):
+            yield f"expected array type of {types.length_of(string_type(value.value))} i8 elements for the string constant"
     elif types.is_struct(type):
         yield from _struct(value, types.members_of(type))
     elif types.is_target_extension(type):

@@ -1,4 +1,4 @@
-"""What TableGen does not say about the llvm dialect's types and attributes."""
+"""What TableGen does not say about the llvm dialect."""
 
 from mlir_lens.catalog.schema import DialectFacts, Parameter
 from mlir_lens.syntax.families import handwritten_family
@@ -17,3 +17,5 @@ def _extend(facts: DialectFacts) -> None:
     facts["attributes"]["constant_range"]["parameters"] = [
         Parameter(name=name, kind="integer") for name in ("lower", "upper", "width")
     ]
+    for name in ("mlir.global", "mlir.alias"):
+        facts["ops"][name].pop("terminator", None)  # their parsers do not add it, whatever their trait says

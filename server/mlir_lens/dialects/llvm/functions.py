@@ -31,10 +31,11 @@ def _function_type(p: OpParser, signature: functions.Signature, start: int) -> T
     failure = "failed to construct function type: expected"
     if len(signature.results) > 1:
         raise p.error(f"{failure} zero or one function result", start)
-    for what, listed in (("arguments", signature.inputs), ("results", signature.results)):
-        if any(map(types.is_known_incompatible, listed)):
-            raise p.error(f"{failure} LLVM type for function {what}", start)
-    return types.function(next(iter(signature.results), types.VOID), signature.inputs, signature.is_variadic)
+    if any(map(types.is_known_incompatible, signature.inputs)):
+        raise p.error(f"{failure} LLVM type for function arguments", start)
+    if types.is_known_incompatible(result := next(iter(signature.results), types.VOID)):
+        raise p.error(f"{failure} LLVM type for function results{result!r}", start)
+    return types.function(result, signature.inputs, signature.is_variadic)
 
 
 @parses("llvm.func")

@@ -5,21 +5,24 @@ from typing import Any
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value, symbols
-from mlir_lens.syntax.hooks import ends_block, parses, parses_directive, prints, prints_directive
+from mlir_lens.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lens.syntax.op_parser import OpParser, OpState, RegionSyntax
 from mlir_lens.syntax.printer import Printer
-from mlir_lens.verifier import Faults, plain, verifies, verifies_last
+from mlir_lens.verifier import Fault, Faults, plain, verifies, verifies_last
 from mlir_lens.verifier.rules import verifies_child
 
 _IN_SYNTAX = ("linkage", "visibility_", "thread_local_", "unnamed_addr", "sym_name")
 _IFUNC_LINKAGES = ("private", "internal", "linkonce", "weak", "linkonce_odr", "weak_odr", "external")
 
-ends_block("llvm.mlir.global", "llvm.mlir.alias")(lambda op, block: None)
-
 
 def string_type(text: str) -> Type:
     """The array that holds its bytes."""
     return types.array(len(text.encode("utf-8", "surrogateescape")), ir.I8)
+
+
+def holds_string(type: Type, text: str) -> bool:
+    count = types.length_of(string_type(text))
+    return any(type is types.array(count, ir.IntegerType(8, sign)) for sign in ("", "s", "u"))
 
 
 def _parse_qualifiers(p: OpParser, op: OpState) -> None:
@@ -160,10 +163,8 @@ def names_a_comdat(op: Operation) -> Faults:
 @verifies("llvm.mlir.global")
 def value_suits_its_type_and_linkage(op: Operation) -> Faults:
     type, value = op.type_attr("global_type", Type), op.attributes.get("value")
-    if isinstance(value, ir.StringAttr):
-        is_bytes = types.is_array(type) and getattr(types.element_of(type), "width", None) == 8
-        if not is_bytes or types.length_of(type) != types.length_of(string_type(value.value)):
-            yield "requires an i8 array type of the length equal to that of the string attribute"
+    if isinstance(value, ir.StringAttr) and not holds_string(type, value.value):
+        yield "requires an i8 array type of the length equal to that of the string attribute"
     if types.is_target_extension(type):
         if not types.has_zero_value(type):
             yield "this target extension type cannot be used in a global"
@@ -176,6 +177,13 @@ def value_suits_its_type_and_linkage(op: Operation) -> Faults:
     yield from names_a_comdat(op)
     if "alignment" in op.attributes and (op.integer("alignment") % 2**64).bit_count() != 1:
         yield plain("alignment attribute is not a power of 2")
+
+
+@verifies_last("llvm.mlir.global", "llvm.mlir.alias")
+def region_ends_by_returning(op: Operation) -> Faults:
+    if op.regions[0].blocks and (last := op.regions[0].entry.terminator).name != "llvm.return":
+        note = "in custom textual format, the absence of terminator implies 'llvm.return'"
+        yield Fault(f"expects regions to end with 'llvm.return', found '{last.name}'", notes=((None, note),))
 
 
 def initial_value(op: Operation) -> Value | None:

@@ -47,4 +47,8 @@ def add_attributes(p: OpParser, op: OpState, written: Mapping[str, Attribute]) -
     """Those of the op's dictionary, which may not repeat what its syntax has set."""
     if repeated := sorted(written.keys() & op.attributes.keys()):
         raise p.error(f"attribute '{repeated[0]}' occurs more than once in the attribute list", op.start)
-    op.attributes.update(written)
+    assert isinstance(op.kind, OpDefinition)
+    for name, value in written.items():
+        # MLIR drops, without a word, an op's own attribute that is of the wrong class.
+        if name not in op.kind.attribute_slots or op.kind.constraints[name].is_of_class(value):
+            op.attributes[name] = value

@@ -63,9 +63,9 @@ def _parse_indices(p: OpParser) -> tuple[Any, ...]:
         if (constant := p.optional_integer()) is None:
             uses.append(p.use())
             return DYNAMIC_INDEX
-        if not DYNAMIC_INDEX <= constant < 2**32:
+        if ir.I32.wrap(constant) != constant:
             raise p.error("integer value too large", start)
-        return ir.I32.wrap(constant)
+        return constant
 
     return uses, ir.i32_array(p.separated(index))
 

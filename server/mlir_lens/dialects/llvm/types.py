@@ -158,7 +158,7 @@ def is_compatible_vector(type: Type) -> TypeGuard[ir.VectorType]:
     if not isinstance(type, ir.VectorType) or type.rank != 1:
         return False
     element = type.element
-    return ir.is_signless(element) or is_float(element) or is_pointer(element) or _is_foreign_pointer(element)
+    return ir.is_signless(element) or element in _BUILTIN_FLOATS or is_pointer(element) or _is_foreign_pointer(element)
 
 
 def lives_in_memory(target: DialectType) -> bool:
