@@ -40,7 +40,7 @@ names_results(*(f"memref.{name}" for name in _RESULT_NAMES))(
 @names_results("memref.extract_strided_metadata")
 def name_metadata(op: Operation) -> Sequence[str]:
     rank = len(op.result_group("sizes"))
-    return ["base_buffer", "offset", *(name if not at else "" for name in ("sizes", "strides") for at in range(rank))]
+    return ["base_buffer", "offset", *["sizes"] * rank, *["strides"] * rank]
 
 
 @infers("memref.extract_strided_metadata")

@@ -29,10 +29,7 @@ def _layouts_may_be_equal(source: MemRefType, result: MemRefType) -> bool:
     before, after = strided_layout(source), strided_layout(result)
     if before is None or after is None:
         return False
-    dimensions = zip(source.shape, result.shape, before.strides, after.strides, strict=True)
-    return _may_be_equal(before.offset, after.offset) and all(
-        1 in sizes or _may_be_equal(old, new) for *sizes, old, new in dimensions
-    )
+    return all(map(_may_be_equal, (before.offset, *before.strides), (after.offset, *after.strides)))
 
 
 @can_cast("memref.cast")

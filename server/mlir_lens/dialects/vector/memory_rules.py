@@ -184,6 +184,7 @@ def permutation_only_selects_and_broadcasts(op: Operation) -> Faults:
     results = op.attr("permutation_map", AffineMapAttr).results
     for at, result in enumerate(results):
         if not isinstance(result, Dim) and result != Constant(0):
-            yield "requires a projected permutation_map (at most one dim or the zero constant can appear in each result)"
+            allowed = "at most one dim or the zero constant can appear in each result"
+            yield f"requires a projected permutation_map ({allowed})"
         if isinstance(result, Dim) and result in results[:at]:
             yield "requires a permutation_map that is a permutation (found one dim used more than once)"

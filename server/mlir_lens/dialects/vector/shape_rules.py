@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.dialects.vector.types import Extent, element_bits, extents
 from mlir_lens.ir import DYNAMIC, Operation, VectorType
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults, plain, verifies
 from mlir_lens.verifier.rules import accepts_results
 
 POISON_INDEX = -1
@@ -24,7 +24,7 @@ def source_stretches_to_the_result(op: Operation) -> Faults:
     if len(given) > result.rank:
         yield "source rank higher than destination rank"
     for old, new in zip(given, extents(result)[result.rank - len(given) :], strict=True):
-        if old not in (new, Extent(1)) and not (old.size == 1 and new.is_scalable):
+        if old not in (new, Extent(1)):
             yield f"dimension mismatch ({old} vs. {new})"
 
 
@@ -101,7 +101,7 @@ def _position_faults(position: Sequence[int], vector: VectorType, bound: str) ->
 def extracts_from_within_the_source(op: Operation) -> Faults:
     source, position = op.operands[0].typed(VectorType), op.integers("static_position")
     if isinstance(op.result.type, VectorType) and not op.result.type.rank:
-        yield "expected a scalar instead of a 0-d vector as the result type"
+        yield plain("expected a scalar instead of a 0-d vector as the result type")
     if position.count(DYNAMIC) != len(op.operand_group("dynamic_position")):
         yield (
             "mismatch between dynamic and static positions (kDynamic marker but no corresponding dynamic position)"
@@ -122,7 +122,7 @@ def may_keep_one_element_in_a_vector(op: Operation, inferred: Sequence[object]) 
 def inserts_within_the_destination(op: Operation) -> Faults:
     value, destination, position = op.operands[0].type, op.result.typed(VectorType), op.integers("static_position")
     if isinstance(value, VectorType) and not value.rank:
-        yield "expected a scalar instead of a 0-d vector as the source operand"
+        yield plain("expected a scalar instead of a 0-d vector as the source operand")
     if len(position) > destination.rank:
         yield "expected position attribute of rank no greater than dest vector rank"
     if isinstance(value, VectorType) and value.rank + len(position) != destination.rank:
