@@ -18,7 +18,8 @@ def value_suits_its_type(op: Operation) -> Faults:
     value, type = op.attr("value", Attribute), op.result.type
     if isinstance(value, ir.StringAttr):
         if not holds_string(type, value.value):
-            yield f"expected array type of {types.length_of(string_type(value.value))} i8 elements for the string constant"
+            count = types.length_of(string_type(value.value))
+            yield f"expected array type of {count} i8 elements for the string constant"
     elif types.is_struct(type):
         yield from _struct(value, types.members_of(type))
     elif types.is_target_extension(type):

@@ -1,5 +1,7 @@
 """The llvm dialect's attributes on the arguments and results of any function."""
 
+from collections.abc import Callable
+
 from mlir_lens import ir
 from mlir_lens.dialects.common.functions import signature_of, verifies_argument_attribute, verifies_result_attribute
 from mlir_lens.dialects.llvm import types
@@ -7,7 +9,10 @@ from mlir_lens.ir import Attribute, Operation, Type
 from mlir_lens.verifier import Faults, plain
 
 _CLASSES = {"a unit": ir.UnitAttr, "a type": ir.TypeAttr, "an integer": ir.IntegerAttr}
-_TYPE_TESTS = {"pointer": types.is_pointer, "integer": lambda type: isinstance(type, ir.IntegerType)}
+_TYPE_TESTS: dict[str, Callable[[Type], bool]] = {
+    "pointer": types.is_pointer,
+    "integer": lambda type: isinstance(type, ir.IntegerType),
+}
 
 _REQUIREMENTS = {
     f"llvm.{name}": (value, carrier)

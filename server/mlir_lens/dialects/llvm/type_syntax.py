@@ -67,7 +67,7 @@ def _verify_function(result: Type, inputs: tuple[Type, ...], is_variadic: bool) 
     if result in (types.METADATA, types.LABEL) or types.is_function(result):
         return f"invalid function result type: {result!r}"
     wrong = next((input for input in inputs if input is types.VOID or types.is_function(input)), None)
-    return wrong and f"invalid function argument type: {wrong!r}"
+    return None if wrong is None else f"invalid function argument type: {wrong!r}"
 
 
 @hooks.parses_family_directive("llvm.ExtTypeParams")
@@ -131,4 +131,4 @@ def _spell_struct(show: Show, members: tuple[Type, ...], name: str | None, form:
 @hooks.verifies_family("!llvm.struct")
 def _verify_struct(members: tuple[Type, ...], name: str | None, form: types.StructForm) -> str | None:
     wrong = next((member for member in members if not _can_be_member(member)), None)
-    return wrong and f"invalid LLVM structure element type: {wrong!r}"
+    return None if wrong is None else f"invalid LLVM structure element type: {wrong!r}"
