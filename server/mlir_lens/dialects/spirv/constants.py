@@ -131,10 +131,8 @@ def parse_scalar(p: OpParser, op: OpState) -> None:
         op.attributes["spec_id"] = p.attribute_of_class(ir.IntegerAttr)
         p.expect(")")
     p.expect("=")
-    start = p.pos
-    value = op.attributes["default_value"] = p.attribute()
-    if ir.type_of(value) is None:
-        raise p.error("invalid kind of attribute specified", start)
+    if ir.type_of(value := p.attribute()):  # MLIR drops any other, and then finds it missing
+        op.attributes["default_value"] = value
 
 
 @prints("spirv.SpecConstant")

@@ -16,7 +16,7 @@ _FORBIDDEN_ACCESS = {
 def scales_by_its_component_type(op: Operation) -> Faults:
     matrix, scalar = op.operand_types
     if isinstance(matrix, MatrixType | CooperativeMatrixType) and matrix.element is not scalar:
-        yield plain("input matrix components' type and scaling value must have the same type")
+        yield "input matrix components' type and scaling value must have the same type"
 
 
 @verifies("spirv.Transpose")

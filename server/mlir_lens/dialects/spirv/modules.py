@@ -123,7 +123,9 @@ def is_declared_once(op: Operation) -> Faults:
 
 @parses("spirv.ExecutionMode")
 def parse_execution_mode(p: OpParser, op: OpState) -> None:
-    op.attributes["fn"] = p.attribute()
+    function = p.attribute()
+    if isinstance(function, ir.SymbolRefAttr) and len(function.path) == 1:  # else MLIR finds it missing
+        op.attributes["fn"] = function
     op.attributes["execution_mode"] = quoted_enum(p, "execution_mode")
     values = p.separated(lambda: p.attribute(ir.I32)) if p.accept(",") else ()
     op.attributes["values"] = ir.ArrayAttr(tuple(values))

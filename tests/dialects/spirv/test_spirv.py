@@ -1,0 +1,53 @@
+"""What the `.mlir` files cannot show: the public helpers, and the syntax that has no generic form."""
+
+from mlir_lens import ir
+from mlir_lens.dialects import upstream
+from mlir_lens.dialects.spirv import attributes, types
+from mlir_lens.syntax.reader import Reader
+from tests.support import mlir_opt, our_opt
+
+
+def parse_type(text):
+    return Reader(text, upstream()).type()
+
+
+def test_a_constructed_type_is_the_parsed_one():
+    data = types.Member(types.runtime_array(ir.F32, stride=4), offset=0)
+    buffer = types.pointer(types.struct([data], [types.Decoration("Block")]), "StorageBuffer")
+    assert buffer is parse_type("!spirv.ptr<!spirv.struct<(!spirv.rtarray<f32, stride=4> [0]), Block>, StorageBuffer>")
+
+
+def test_a_member_of_a_recursive_struct_holds_the_whole_struct():
+    node = parse_type("!spirv.struct<node, (i32, !spirv.ptr<!spirv.struct<node>, Uniform>)>")
+    assert node.member_types == (ir.I32, types.pointer(node, "Uniform"))
+
+
+def test_the_parts_of_a_matrix_are_its_columns():
+    matrix = types.matrix(columns=2, rows=3, element=ir.F16)
+    assert (types.part_count(matrix), types.part_type(matrix, 1)) == (2, ir.VectorType((3,), ir.F16))
+
+
+def test_an_op_has_the_target_of_its_module_or_else_the_default():
+    op = ir.Operation(upstream().kind("spirv.Return"))
+    module = ir.Operation(upstream().kind("builtin.module"), regions=[ir.Region([ir.Block()])])
+    module.regions[0].entry.insert(op)
+    assert (
+        str(attributes.target_env(op)) == "#spirv.target_env<#spirv.vce<v1.0, [Shader], []>, #spirv.resource_limits<>>"
+    )
+
+    target = attributes.make_target_env(attributes.triple("v1.3", ["Kernel"]))
+    module.set_attribute(attributes.TARGET_ENV, target)
+    assert attributes.target_env(op) is target
+    assert target.limits["subgroup_size"] == 32
+
+
+def test_a_graph_prints_as_in_mlir_opt():
+    text = """
+        !t = !spirv.arm.tensor<2xi8>
+        spirv.ARM.Graph @g(%x: !t) -> (!t {spirv.interface_var_abi = #spirv.interface_var_abi<(0, 1)>})
+            attributes {entry_point = true} {
+          spirv.ARM.GraphOutputs %x : !t
+        }
+        spirv.ARM.GraphEntryPoint @g, @input, @output
+    """
+    assert our_opt(stdin=text).checked() == mlir_opt(stdin=text).checked()
