@@ -65,15 +65,17 @@ def has_one_condition_or_one_for_each_element(op: Operation) -> Faults:
         yield f"expected condition type to have the same shape as the result type, {types}"
 
 
+def _have_one_layout(source: Type, target: Type) -> bool:
+    encodings = {type.encoding for type in (source, target) if isinstance(type, ir.TensorType) and type.has_rank}
+    return len(encodings) < 2 and ir.have_compatible_shapes([source, target])
+
+
 def _elementwise(test: Callable[[Type, Type], bool]) -> Callable[[Type, Type], bool]:
     def is_compatible(source: Type, target: Type) -> bool:
-        encodings = {type.encoding for type in (source, target) if isinstance(type, ir.TensorType) and type.has_rank}
-        if len(encodings) > 1 or not ir.have_compatible_shapes([source, target]):
-            return False
         elements = ir.element_of(source), ir.element_of(target)
         if not all(isinstance(each, ir.IntegerType | ir.IndexType | ir.FloatType) for each in elements):
             raise ir.Unknowable  # another project's number type
-        return test(*elements)
+        return _have_one_layout(source, target) and test(*elements)
 
     return is_compatible
 
@@ -102,7 +104,4 @@ def has_one_index_side(source: Type, target: Type) -> bool:
     return (source is ir.INDEX) != (target is ir.INDEX)
 
 
-@can_cast("arith.fptosi", "arith.fptoui", "arith.sitofp", "arith.uitofp")
-@_elementwise
-def has_no_index_side(source: Type, target: Type) -> bool:
-    return ir.INDEX not in (source, target)
+can_cast("arith.fptosi", "arith.fptoui", "arith.sitofp", "arith.uitofp")(_have_one_layout)

@@ -30,7 +30,7 @@ class InlineMap:
 
     def __init__(self, p: OpParser) -> None:
         self._p = p
-        self._identifiers: dict[tuple[str, int], Expr] = {}
+        self._identifiers: dict[str, Expr] = {}
         self.dims: list[Use] = []
         self.symbols: list[Use] = []
 
@@ -55,11 +55,12 @@ class InlineMap:
 
     def _value(self, kind: type[Dim] | type[Symbol], uses: list[Use]) -> Expr:
         use = self._p.use()
-        key = use.name, use.number
-        if key not in self._identifiers:
-            self._identifiers[key] = kind(len(uses))
+        if use.name in self._identifiers:
+            self._p.rewind(use.start + len(use.name))  # MLIR reads no `#1` after a name that it has met
+        else:
+            self._identifiers[use.name] = kind(len(uses))
             uses.append(use)
-        return self._identifiers[key]
+        return self._identifiers[use.name]
 
 
 def parse_subscripts(p: OpParser, opener: str = "[") -> AppliedMap:

@@ -20,12 +20,13 @@ class Edge(NamedTuple):
 
 
 class Carried(NamedTuple):
-    """The values that a loop hands from one iteration to the next. None is for a part that the loop lacks."""
+    """The values that a loop hands from one iteration to the next."""
 
     initial: Sequence[Value]
     arguments: Sequence[Value]
-    yielded: Sequence[Value] | None = None
+    yielded: Sequence[Value] = ()
     results: Sequence[Value] | None = None
+    """None where the results are not the carried values."""
 
 
 has_edges: Registry[Callable[[Operation], Iterable[Edge]]] = Registry()
@@ -93,7 +94,7 @@ def carried_values_keep_their_types(op: Operation) -> Faults:
     count = len(arguments)
     if len(initial) != count:
         yield f"different number of inits and region iter_args: {len(initial)} != {count}"
-    if yielded is not None and len(yielded) != count:
+    if yielded and len(yielded) != count:
         yield f"different number of region iter_args and yielded values: {count} != {len(yielded)}"
     if results is not None and len(results) != count:
         yield f"different number of loop results and region iter_args: {len(results)} != {count}"
@@ -105,7 +106,7 @@ def carried_values_keep_their_types(op: Operation) -> Faults:
 
     for at, argument in enumerate(arguments):
         yield from compare(at, "init", initial[at], "region iter_arg", argument)
-        if yielded is not None:
+        if yielded:
             yield from compare(at, "region iter_arg", argument, "yielded value", yielded[at])
     for at, result in enumerate(results or ()):
         yield from compare(at, "region iter_arg", arguments[at], "loop result", result)

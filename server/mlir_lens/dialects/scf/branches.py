@@ -5,8 +5,9 @@ from typing import Any
 from mlir_lens import ir
 from mlir_lens.dialects.common.region_branches import has_edges, runs_one_region
 from mlir_lens.dialects.common.structured import parse_then_else, print_then_else, spell_arrow
-from mlir_lens.ir import Operation, Region
-from mlir_lens.syntax.hooks import parses, parses_directive, prints, prints_directive
+from mlir_lens.ir import Block, Operation, Region
+from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.hooks import ends_block, parses, parses_directive, prints, prints_directive
 from mlir_lens.syntax.op_parser import OpParser, OpState
 from mlir_lens.syntax.printer import Printer
 from mlir_lens.verifier import Fault, Faults, verifies
@@ -74,6 +75,11 @@ def print_cases(p: Printer, op: Operation, values: ir.DenseArrayAttr, regions: l
         p.newline()
         p.write(f"case {value} ")
         p.region(region)
+
+
+@ends_block("scf.index_switch")
+def only_the_default_implies_a_yield(op: Operation, block: Block) -> Operation | None:
+    return Operation(context_of(op).kind("scf.yield")) if block.region is op.regions[0] else None
 
 
 @verifies("scf.index_switch")

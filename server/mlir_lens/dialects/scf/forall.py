@@ -2,6 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.catalog.terms import class_test, is_instance
+from mlir_lens.dialects.common.destination_style import has_destinations
 from mlir_lens.dialects.common.index_lists import parse_index_list, spell_index_list
 from mlir_lens.dialects.common.structured import spell_carried, with_types
 from mlir_lens.ir import Block, Operation, Region
@@ -10,7 +11,7 @@ from mlir_lens.syntax.definitions import context_of
 from mlir_lens.syntax.hooks import ends_block, parses, prints
 from mlir_lens.syntax.op_parser import OpParser, OpState
 from mlir_lens.syntax.printer import Printer
-from mlir_lens.verifier import Fault, Faults, plain, verifies, verifies_last
+from mlir_lens.verifier import Fault, Faults, plain, verifies
 
 _RANGE_PARTS = {"LowerBound": "lower bound", "UpperBound": "upper bound", "Step": "step"}
 _MAPPING, _MASKING = "DeviceMappingAttrInterface", "DeviceMaskingAttrInterface"
@@ -131,12 +132,7 @@ def has_a_range_for_each_loop(op: Operation) -> Faults:
             yield plain(f"expected {count} dynamic {name} values")
 
 
-@verifies_last("scf.forall")
-def results_have_the_types_of_the_outputs(op: Operation) -> Faults:
-    first = len(op.operands) - len(op.results)
-    for at, (output, result) in enumerate(zip(op.operand_types[first:], op.result_types, strict=True), first):
-        if output is not result:
-            yield f"expected type of operand #{at} ({output!r}) to match type of corresponding result ({result!r})"
+has_destinations("scf.forall")(lambda op: range(len(op.operands) - len(op.results), len(op.operands)))
 
 
 @verifies("scf.forall.in_parallel")
