@@ -1,7 +1,5 @@
 """The folds of the complex dialect."""
 
-import math
-
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.builder import Builder
@@ -65,16 +63,9 @@ def subtract(op: Operation) -> Folded:
     return left if _parts_of(right) == [0, 0] else None
 
 
-@folds("complex.mul")
-def multiply(op: Operation) -> Folded:
+@folds("complex.mul", "complex.div")
+def by_one(op: Operation) -> Folded:
     return op.operands[0] if _parts_of(op.operands[1]) == [1, 0] else None
-
-
-@folds("complex.div")
-def divide(op: Operation) -> Folded:
-    """A NaN in one part would spread to the other, so the dividend must be known."""
-    dividend = _parts_of(op.operands[0])
-    return multiply(op) if dividend and not any(map(math.isnan, dividend)) else None
 
 
 @folds("complex.bitcast")

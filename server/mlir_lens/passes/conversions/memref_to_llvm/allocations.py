@@ -56,8 +56,13 @@ class Contiguous(NamedTuple):
         return Contiguous(type, sizes, strides[::-1], running)
 
     def descriptor(self, build: LlvmConverter, allocated: Value, aligned: Value) -> Value:
-        fields = [allocated, aligned, build.index_constant(0), *self.sizes, *self.strides]
-        return Descriptor.packed(build, self.type, fields).value
+        result = Descriptor.poison(build, self.type)
+        result.set_base(allocated, aligned, build.index_constant(0))
+        for dimension, size in enumerate(self.sizes):
+            result.set_size(dimension, size)
+        for dimension, stride in enumerate(self.strides):
+            result.set_stride(dimension, stride)
+        return result.value
 
 
 def _extent(op: Operation, build: LlvmConverter) -> Contiguous:

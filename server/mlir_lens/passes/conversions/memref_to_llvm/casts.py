@@ -1,5 +1,6 @@
 """Casts between ranks and between memory spaces."""
 
+from mlir_lens import ir
 from mlir_lens.ir import MemRefType, Operation, Value
 from mlir_lens.passes.conversions.to_llvm import Descriptor, LlvmConverter, UnrankedDescriptor
 from mlir_lens.passes.conversions.to_llvm.descriptors import POINTER_BYTES, descriptor_of
@@ -10,7 +11,7 @@ patterns = Patterns[LlvmConverter]()
 
 def without_rank(build: LlvmConverter, memref: Descriptor, rank: Value) -> Value:
     type = MemRefType(None, memref.type.element, None, memref.type.memory_space)
-    return UnrankedDescriptor.packed(build, type, [rank, build.spill(memref.value)]).value
+    return UnrankedDescriptor.packed(build, type, [rank, build.spill(memref.value, ir.I64)]).value
 
 
 @patterns.lowers("memref.cast")

@@ -65,7 +65,6 @@ def address(op: Operation, build: LlvmConverter) -> Value:
     pointer = build.pointer_into(type)
     array = build.value("llvm.mlir.addressof", pointer, hint="address", global_name=name)
     first = build.gep(array, _array_type(build, type), *[0] * (type.rank + 1))
-    allocated = build.value(
-        "llvm.inttoptr", pointer, build.index_constant(_NEVER_FREED, hint="marker"), hint="allocated"
-    )
+    marker = build.constant(ir.I64, ir.IntegerAttr(_NEVER_FREED, ir.INDEX), hint="marker")
+    allocated = build.value("llvm.inttoptr", pointer, marker, hint="allocated")
     return extent.descriptor(build, allocated, first)

@@ -130,9 +130,10 @@ class LlvmBuilder(Converter):
             "llvm.alloca", llvm.pointer(space), count, hint="slot", elem_type=element, alignment=alignment
         )
 
-    def spill(self, value: Value) -> Value:
-        """The address of a copy on the stack."""
-        slot = self.alloca(value.type, self.index_constant(1))
+    def spill(self, value: Value, count_type: Type | None = None) -> Value:
+        """The address of a copy on the stack. The allocation's count is an index, unless `count_type` is given."""
+        one = self.constant(count_type or self.index_type, ir.IntegerAttr(1, ir.INDEX), hint="c1")
+        slot = self.alloca(value.type, one)
         self.store(value, slot)
         return slot
 

@@ -49,7 +49,9 @@ class Descriptor:
         """From the two pointers, the offset, all the sizes and all the strides."""
         descriptor = Descriptor.poison(build, type)
         descriptor.set_base(*fields[:_SIZES])
-        descriptor.set_dimensions(fields[_SIZES : _SIZES + type.rank], fields[_SIZES + type.rank :])
+        for dimension in range(type.rank):
+            descriptor.set_size(dimension, fields[_SIZES + dimension])
+            descriptor.set_stride(dimension, fields[_SIZES + type.rank + dimension])
         return descriptor
 
     @staticmethod

@@ -31,6 +31,8 @@ def compare_integers(op: Operation) -> Folded:
     extension = made_by(left, "arith.extsi", "arith.extui")
     if extension and predicate == "ne" and is_splat(right, 0) and width_of(extension.operands[0].type) == 1:
         return extension.operands[0]
+    if width_of(left.type) == 1 and predicate in ("eq", "ne") and is_splat(right, predicate == "eq"):
+        return left
     if is_constant(left) and not is_constant(right):
         assert isinstance(op.kind, OpDefinition)
         op.set_attribute("predicate", op.kind.constraints["predicate"].attribute_from(predicate.translate(_MIRRORED)))

@@ -98,7 +98,12 @@ def divide(op: Operation) -> Folded:
 
 @folds("arith.ceildivsi", "arith.ceildivui", "arith.floordivsi")
 def divide_and_round(op: Operation) -> Folded:
-    return op.operands[0] if is_splat(op.operands[1], 1) else _on_constants(op)
+    left, right = op.operands
+    if is_splat(right, 1):
+        return left
+    # mlir-opt rounds a signed quotient up by way of magnitudes, and the least integer has none.
+    has_least = any(is_splat(operand, (1 << width_of(left.type)) // 2) for operand in op.operands)
+    return None if op.name == "arith.ceildivsi" and has_least and not is_splat(left, 0) else _on_constants(op)
 
 
 @folds("arith.remsi", "arith.remui")
