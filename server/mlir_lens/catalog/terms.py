@@ -2,7 +2,8 @@
 
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from typing import Any, Protocol, TypeVar
 
 from mlir_lens.catalog.schema import Term
@@ -10,6 +11,7 @@ from mlir_lens.ir import DialectAttr, DialectType, OpaqueAttr, OpaqueType, Unkno
 from mlir_lens.ir.types import UnknownType
 
 Variables = Callable[[str], Any]
+Compiled = Callable[[Variables], Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {}
@@ -97,12 +99,12 @@ def _apply(name: str, arguments: list[Any]) -> Any:
         raise Unknowable from None
 
 
-def _decide(parts: Sequence[Callable[[], Any]], decisive: bool) -> bool:
+def _decide(parts: Iterable[tuple[Compiled, Variables]], decisive: bool) -> bool:
     """`and` or `or` over three values: one decisive part settles it, whatever is unknown."""
     is_unsure = False
-    for part in parts:
+    for part, variables in parts:
         try:
-            if bool(part()) is decisive:
+            if bool(part(variables)) is decisive:
                 return decisive
         except Unknowable:
             is_unsure = True
@@ -111,42 +113,43 @@ def _decide(parts: Sequence[Callable[[], Any]], decisive: bool) -> bool:
     return not decisive
 
 
-def evaluate(term: Term, variables: Variables, maker: Maker) -> Any:
-    def value(inner: Term, scope: Variables = variables) -> Any:
-        return evaluate(inner, scope, maker)
+def _with_item(variables: Variables, item: Any) -> Variables:
+    return lambda name: item if name == "item" else variables(name)
 
-    def deferred(inner: Term, scope: Variables = variables) -> Callable[[], Any]:
-        return lambda: value(inner, scope)
 
-    def with_item(item: Any) -> Variables:
-        return lambda name: item if name == "item" else variables(name)
-
-    match term:
-        case str() if term.startswith("$"):
-            return variables(term[1:])
-        case ["and" | "or" as connective, *parts]:
-            return _decide([deferred(part) for part in parts], connective == "or")
-        case ["all" | "any" as quantifier, items, test]:
-            return _decide(
-                [deferred(test, with_item(item)) for item in _apply("items", [value(items)])], quantifier == "any"
+def compile_term(term: Term, maker: Maker) -> Compiled:
+    if not isinstance(term, list):
+        return (lambda variables: variables(term[1:])) if str(term).startswith("$") else lambda variables: term
+    name, *arguments = term
+    parts = [compile_term(argument, maker) for argument in arguments]
+    match name:
+        case "and" | "or":
+            return lambda variables: _decide(zip(parts, repeat(variables)), name == "or")
+        case "all" | "any":
+            items, test = parts
+            return lambda variables: _decide(
+                ((test, _with_item(variables, item)) for item in _apply("items", [items(variables)])), name == "any"
             )
-        case ["if", condition, then, otherwise]:
-            return value(then if value(condition) else otherwise)
-        case ["isa", subject, class_name]:
-            return is_instance(value(subject), class_name, maker)
-        case ["make", family, *parameters]:
-            return maker.make(family, [value(parameter) for parameter in parameters])
-        case [name, *arguments]:
-            return _apply(name, [value(argument) for argument in arguments])
-    return term
+        case "if":
+            condition, then, otherwise = parts
+            return lambda variables: (then if condition(variables) else otherwise)(variables)
+        case "isa":
+            return lambda variables: is_instance(parts[0](variables), arguments[1], maker)
+        case "make":
+            return lambda variables: maker.make(arguments[0], [part(variables) for part in parts[1:]])
+    return lambda variables: _apply(name, [part(variables) for part in parts])
 
 
-def evaluate_on(term: Term, subject: Any, maker: Maker) -> Any:
-    """Evaluate a term whose only variable is `$self`."""
+def about(subject: Any) -> Variables:
+    """For a term whose only variable is `$self`."""
 
     def variables(name: str) -> Any:
         if name != "self":
             raise Unknowable
         return subject
 
-    return evaluate(term, variables, maker)
+    return variables
+
+
+def evaluate_on(term: Term, subject: Any, maker: Maker) -> Any:
+    return compile_term(term, maker)(about(subject))

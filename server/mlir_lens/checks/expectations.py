@@ -79,8 +79,11 @@ def compare(buffer: Buffer, diagnostics: Iterable[Diagnostic]) -> Outcome:
 
     unexpected = []
     for diagnostic in diagnostics:
-        if not meet(diagnostic.severity, diagnostic.span, diagnostic.message):
+        if not meet(diagnostic.severity, diagnostic.upstream_span or diagnostic.span, diagnostic.message):
             unexpected.append(diagnostic)
         for note in diagnostic.notes:
             meet("note", note.span, note.message)
-    return Outcome(unexpected, [expectation for expectation in expectations if expectation not in met])
+    # mlir-opt often follows an error with others about the same fault, where we give only the first.
+    explained = {expectation.line for expectation in met if expectation.kind == "error"}
+    unmet = [each for each in expectations if each not in met and not (each.kind == "error" and each.line in explained)]
+    return Outcome(unexpected, unmet)

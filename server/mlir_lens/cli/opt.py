@@ -84,7 +84,8 @@ def _pipeline(flags: list[str], parser: argparse.ArgumentParser) -> Callable[[Ch
     if not flags:
         return lambda chunk: []
     from mlir_lens.document.transforming import run_steps  # importing every pass takes time
-    from mlir_lens.passes.pipeline import PipelineError, steps_from_flags
+    from mlir_lens.passes.pipeline import steps_from_flags
+    from mlir_lens.passes.registry import PipelineError
 
     try:
         steps = steps_from_flags(flags)
@@ -106,7 +107,8 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         errors = _errors(chunk, options) or transform(chunk)
         reported = _surprises(chunk, errors) if options.verify_diagnostics else errors[:1]
         for error in reported:
-            print(as_text(shown_name(options.file), buffer, error.shifted(chunk.start)), file=sys.stderr)
+            placed = replace(error, span=error.upstream_span or error.span).shifted(chunk.start)
+            print(as_text(shown_name(options.file), buffer, placed), file=sys.stderr)
         status |= bool(reported)
         outputs.append("" if errors else _printed(program, chunk, options))
     output = f"{_MARKER}\n".join(outputs)

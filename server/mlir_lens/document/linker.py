@@ -346,7 +346,8 @@ class Linker:
             region.set_blocks([scope.entry])
             self.dirt.changed.add(region)
         block = region._blocks[-1] if region._blocks else None
-        if block is None or (block._last and block._last.has_trait("IsTerminator")):
+        last = block and block._last
+        if block is None or (isinstance(last, Operation) and _may_end_a_block(last)):
             return
         if end_block:
             scope.implied = _guarded(lambda: end_block(op, block))
@@ -363,6 +364,11 @@ class Linker:
     def complete(item: OpItem) -> None:
         if item.form.reading is Reading.CUSTOM and (fill := hooks.completes.get(item.op.name)):
             _guarded(lambda: fill(item.op, item.form.extra))
+
+
+def _may_end_a_block(op: Operation) -> bool:
+    """An op whose name we do not know may be a misspelt terminator."""
+    return op.has_trait("IsTerminator") or (op.is_opaque and not op.kind.is_registered)
 
 
 def _guarded(hook: Callable[[], Operation | None]) -> Operation | None:

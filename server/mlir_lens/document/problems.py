@@ -7,7 +7,7 @@ from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.scopes import definition_site, stem, visible_from
 from mlir_lens.ir import Block, Location, Operation, Value
 from mlir_lens.syntax.suggestions import closest, did_you_mean
-from mlir_lens.syntax.trail import Foreign, LocationUse
+from mlir_lens.syntax.trail import Claim, Foreign, LocationUse
 from mlir_lens.syntax.tree import Body, Item, LabelItem, OpItem
 from mlir_lens.text.diagnostics import Diagnostic, Note, Severity
 from mlir_lens.text.edits import Span
@@ -51,6 +51,17 @@ def syntax_errors(chunk: Chunk) -> Iterator[Diagnostic]:
         yield from (Diagnostic(label.slot_span(0), f"redefinition of block '{label.names[0]}'") for label in labels)
     for name, items in source.location_users.items():
         yield from _location_errors(chunk, name, items)
+    for key, items in source.claimants.items():
+        yield from _conflicting_claims(key, items)
+
+
+def _conflicting_claims(key: str, items: set[Item]) -> Iterator[Diagnostic]:
+    claims = [(item, trace) for item in items for trace in item.traces if isinstance(trace, Claim) and trace.key == key]
+    if len({claim.meaning for _, claim in claims}) > 1:
+        placed = sorted(((item.place(claim.span), claim) for item, claim in claims), key=lambda entry: entry[0])
+        yield from (
+            Diagnostic(span, claim.complaint) for span, claim in placed if claim.meaning != placed[0][1].meaning
+        )
 
 
 def _misuse(chunk: Chunk, item: Item, misuse: Misuse) -> Diagnostic:

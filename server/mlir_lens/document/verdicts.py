@@ -6,8 +6,9 @@ from collections.abc import Hashable
 from mlir_lens.document.linker import Dirt
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.context import Context
+from mlir_lens.syntax.tree import OpItem
 from mlir_lens.verifier import Fault, verify
-from mlir_lens.verifier.verify import advise
+from mlir_lens.verifier.verify import advise, is_plainly_placed, is_sound_anywhere
 
 
 class Verdicts:
@@ -42,10 +43,15 @@ class Verdicts:
                 self._verify(op)
 
     def _verify(self, op: Operation) -> None:
-        reads: list[Hashable] = []
         self.runs += 1
+        form = op.origin.form if type(op.origin) is OpItem else None
+        if form and form.is_sound and is_plainly_placed(op):
+            return
+        reads: list[Hashable] = []
         if faults := verify(op, self._context, reads) or advise(op, reads):
             self.faults[op] = faults
+        elif form and not reads and not form.is_sound:
+            form.is_sound = not op.is_opaque and is_sound_anywhere(op)
         if reads:
             self._reads[op] = keys = tuple(set(reads))
             for key in keys:

@@ -443,9 +443,15 @@ class Region:
 
     def set_blocks(self, blocks: Iterable[Block]) -> None:
         """Blocks that come from another region must be left out of that one's next `set_blocks`."""
-        self._blocks = list(blocks)
+        self._blocks = []
+        self.insert_blocks(list(blocks))
+
+    def insert_blocks(self, blocks: Sequence[Block], at: int | None = None) -> None:
+        """By default at the end."""
+        at = len(self._blocks) if at is None else at
+        self._blocks[at:at] = blocks
         self._dominators = None
-        for block in self._blocks:
+        for block in blocks:
             if block.region is not self:
                 former, block.region = block.region, self
                 for op in block._linked():

@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import Mapping
+from functools import reduce
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from lsprotocol import types
 from pygls import exceptions, uris
-from pygls.capabilities import get_capability
 from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
@@ -75,7 +75,8 @@ class Server(LanguageServer):
 
     def client_supports(self, capability: str, default: Any = False) -> Any:
         """The value of a client capability, by its dotted path."""
-        return get_capability(self.client_capabilities, capability, default)
+        value = reduce(lambda owner, name: getattr(owner, name, None), capability.split("."), self.client_capabilities)
+        return default if value is None else value
 
     def chips_for(self, file: OpenFile) -> ChipChoice:
         """The editor's setting overrides that of `mlir-lens.toml`."""

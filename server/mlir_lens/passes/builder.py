@@ -133,9 +133,7 @@ class Builder:
 
     @staticmethod
     def _add_blocks(region: Region, new: list[Block], before: Block | None) -> None:
-        blocks = list(region.blocks)
-        at = blocks.index(before) if before else len(blocks)
-        region.set_blocks([*blocks[:at], *new, *blocks[at:]])
+        region.insert_blocks(new, region.blocks.index(before) if before else None)
 
 
 def _groups(kind: OpDefinition, named: Mapping[str, Value | Sequence[Value] | None]) -> list[Sequence[Value]]:

@@ -134,7 +134,9 @@ class Converter(Rewriter):
             return
         if depth > _DEEPEST_EXPANSION:
             raise PassError(op, f"lowering '{op.name}' does not come to an end")
-        has_folded = not self.lowers_single_ops and fold(op, self)
+        has_folded = not self.lowers_single_ops and fold(
+            op, self, lambda constant: self.is_legal(constant) or bool(patterns.of(constant.name))
+        )
         if has_folded or (not op.is_opaque and self.apply(op, patterns)):
             for new in [*self.made, op] if has_folded else list(self.made):
                 self._legalize(new, patterns, depth + 1)

@@ -27,7 +27,7 @@ def _load_folds(dialect: str) -> None:
         importlib.import_module(name)
 
 
-def fold(op: Operation, build: Rewriter) -> bool:
+def fold(op: Operation, build: Rewriter, may_make: Callable[[Operation], bool] = lambda constant: True) -> bool:
     """Whether `op` has been replaced or changed. Afterwards `build.made` holds the new constants."""
     if op.is_opaque or not op.kind.is_registered or op.has_trait("ConstantLike"):
         return False
@@ -46,7 +46,7 @@ def fold(op: Operation, build: Rewriter) -> bool:
     values = []
     for part, result in zip([folded] if isinstance(folded, Value | Attribute) else folded, op.results, strict=True):
         value = part if isinstance(part, Value) else make(build, part, result.type) if make else None
-        if value is None or value.type is not result.type or value is result:
+        if value is None or value.type is not result.type or value is result or not all(map(may_make, build.made)):
             for made in build.made:
                 made.erase()
             return False

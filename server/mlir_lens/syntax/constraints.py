@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from mlir_lens import ir
 from mlir_lens.catalog import schema
 from mlir_lens.catalog.enums import Enum
-from mlir_lens.catalog.terms import evaluate_on, is_instance
+from mlir_lens.catalog.terms import about, compile_term, evaluate_on, is_instance
 from mlir_lens.ir import Attribute, Type, Unknowable
 
 if TYPE_CHECKING:
@@ -27,11 +27,16 @@ class Constraint:
         self.summary = facts.get("summary", "")
         self.storage = facts.get("storage", "")
         self._dialect = dialect
+        self._test = compile_term(facts.get("test", True), dialect.context)
+        self._allows_type = lru_cache(maxsize=32)(self._allows)
 
     def allows(self, subject: object) -> bool:
         """True also where it cannot be decided."""
+        return self._allows_type(subject) if isinstance(subject, Type) else self._allows(subject)
+
+    def _allows(self, subject: object) -> bool:
         try:
-            return bool(evaluate_on(self.facts.get("test", True), subject, self._dialect.context))
+            return bool(self._test(about(subject)))
         except Unknowable:
             return True
 

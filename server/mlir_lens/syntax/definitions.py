@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlir_lens import ir
 from mlir_lens.catalog.schema import OpFacts, ValueSlot
-from mlir_lens.catalog.terms import evaluate_on
+from mlir_lens.catalog.terms import Compiled, compile_term, evaluate_on
 from mlir_lens.ir import Attribute, Operation, Unknowable
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS, RESULT_SEGMENTS, Group, Groups, OpKind
 from mlir_lens.syntax import hooks
@@ -89,6 +89,11 @@ class OpDefinition(OpKind):
             if value is not None and not (value is False and constraint and constraint.storage == "UnitAttr"):
                 attributes[name] = constraint.attribute_from(value) if constraint else value
         return attributes
+
+    @cached_property
+    def relations(self) -> list[tuple[str, Compiled]]:
+        """Each with its summary."""
+        return [(each["summary"], compile_term(each["test"], self.context)) for each in self.facts.get("relations", ())]
 
     @property
     def has_custom_form(self) -> bool:

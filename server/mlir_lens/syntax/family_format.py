@@ -56,6 +56,8 @@ class FamilyFormat:
         self._parameters = {parameter["name"]: parameter for parameter in family.parameters}
         self._defaults = {name: family.default_of(parameter) for name, parameter in self._parameters.items()}
         self._spacing = Spacing()
+        self._required: set[str] = set()
+        """Optional parameters that must be there once their group has begun."""
         self._whole = self._sequence(family.facts.get("syntax", []))
 
     def parse(self, p: Reader) -> list[Any]:
@@ -110,7 +112,7 @@ class FamilyFormat:
         field = self._field(parameter, is_qualified=isinstance(element, list))
 
         def parse(p: Reader, values: Values) -> None:
-            if not parameter.get("optional") or _starts_field(p):
+            if not parameter.get("optional") or name in self._required or _starts_field(p):
                 values[name] = field.parse(p)
 
         return _Piece(
@@ -174,6 +176,7 @@ class FamilyFormat:
         names = list(
             _variables(self._all_parameters() if ["params"] in (anchored, anchored[1:2] and anchored[1]) else anchored)
         )
+        self._required.update(names if isinstance(anchored, str) and anchored != first else ())
         present, absent = self._sequence(then), self._sequence(otherwise)
 
         def starts(p: Reader) -> bool:
@@ -241,7 +244,8 @@ class FamilyFormat:
             complaint = f"expected one of [{', '.join(enum.cases)}] for {enum.facts['summary']}, got: {{}}"
 
         def spell(show: Show, value: str) -> str:
-            return value if all(part.replace(".", "_").isidentifier() for part in enum.split(value)) else quote(value)
+            parts = enum.split(value) if self._family.facts.get("is_enum") else [value]
+            return value if all(part.replace(".", "_").isidentifier() for part in parts) else quote(value)
 
         return _Field(lambda p: p.enum(enum, complaint), spell)
 

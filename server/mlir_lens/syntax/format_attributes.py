@@ -94,7 +94,7 @@ def _keyword(name: str, constraint: Constraint, enum: Enum) -> AttributeSyntax:
         word = _spelling(enum, value)
         return word if BARE_NAME.fullmatch(word) else quote(word)
 
-    return AttributeSyntax(lambda p: p.at('"') or p.peek_keyword() in enum.cases, parse, spell)
+    return AttributeSyntax(lambda p: p.at('"') or (p.peek_keyword() or None) in enum.cases, parse, spell)
 
 
 def _flags(constraint: Constraint, enum: Enum) -> AttributeSyntax:

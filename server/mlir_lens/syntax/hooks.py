@@ -69,7 +69,7 @@ completes: Registry[Callable[[Operation, Any], None]] = Registry()
 ends_block: Registry[Callable[[Operation, Block], Operation | None]] = Registry()
 """The terminator that the custom form leaves out of a block, where it is more than a bare op."""
 names_results: Registry[Callable[[Operation], Sequence[str]]] = Registry()
-"""The names, without `%`, that mlir-opt gives the results."""
+"""The names, without `%`, that mlir-opt gives the results. A run of one name is a group."""
 
 # Types and attributes
 
@@ -90,5 +90,6 @@ prints_parameter: Registry[Callable[[Show, Any], str]] = Registry()
 names_alias: Registry[Callable[[Type | Attribute], str | None]] = Registry()
 """The stem of the alias that mlir-opt prints for an instance."""
 
-UNKNOWN_FAMILY_MESSAGES: dict[str, str] = {}
-"""By sigil and dialect (`!gpu`), once every such family is known: the error for any other, with `{}` for its name."""
+UNKNOWN_FAMILY_MESSAGES: dict[str, str | Callable[[str], str]] = {}
+"""By sigil and dialect (`!gpu`), once every such family is known: the error for any other, with `{}` for its name,
+or a function of the name."""

@@ -42,6 +42,7 @@ _ALIAS_NAME = re.compile(rf"[#!]{SUFFIX}")
 _METADATA = re.compile(rf'\{{-#(?:[^"#/]++|{STRING_PATTERN}|//[^\r\n]*+|#(?!-\}})|["/])*+(#-\}})?')
 _REST_OF_LABEL = re.compile(r"(?:[^\r\n/{}]|/(?!/))*+")
 _NAME = re.compile(rf"%{SUFFIX}")
+_INTEGER_TYPE = re.compile(r"[su]?i[0-9]+")
 _UNREGISTERED = "operation being parsed with an unregistered dialect"
 _NAMELESS = OpKind("")
 
@@ -92,7 +93,7 @@ class ItemParser(OpParser):
     def mark_name(self, start: int) -> None:
         """Mark the alias or symbol just passed, in text that is otherwise not understood."""
 
-    def item(self, *, is_top_level: bool) -> Item:
+    def item(self, *, is_top_level: bool, is_inline: bool = False) -> Item:
         """Its lengths and offsets are set. Its bodies are not yet told their owner."""
         lead_start, start = self.last_end, self.pos
         self.mentions, self._bodies, self.trail, self.prefix = {}, [], [], ""
@@ -110,7 +111,7 @@ class ItemParser(OpParser):
                 Diagnostic(Span(start, start + 1), "expected operation name in quotes; this '}' closes nothing")
             )
         else:
-            item = self._op()
+            item = self._op(is_inline)
         item.lead, item.length = start - lead_start, self.last_end - start
         if self.trail:
             item.traces = tuple(dict.fromkeys(self._own_trace(trace, start) for trace in self.trail))
@@ -138,7 +139,9 @@ class ItemParser(OpParser):
         """An item that stops short is blamed for it, rather than the next one, which it ran into."""
         diagnostic = error.diagnostic
         if diagnostic and diagnostic.span.start >= self.pos > self.last_end:
-            diagnostic = Diagnostic(Span(self.last_end - 1, self.last_end), diagnostic.message)
+            diagnostic = Diagnostic(
+                Span(self.last_end - 1, self.last_end), diagnostic.message, upstream_span=diagnostic.span
+            )
         if diagnostic:
             self.trail.append(diagnostic)
 
@@ -206,7 +209,7 @@ class ItemParser(OpParser):
 
     # Ops
 
-    def _op(self) -> Item:
+    def _op(self, is_inline: bool) -> Item:
         start = self.pos
         results: list[tuple[Use, int]] = []
         kind, name = _NAMELESS, Span(start, start)
@@ -229,6 +232,8 @@ class ItemParser(OpParser):
             self.prefix = ""
             location = self.optional_location()
             self._check_result_count(results, state, start)
+            if outer_dialect != ANY_DIALECT and not is_inline:
+                self._check_nothing_trails(outer_dialect)
             reading = Reading.GENERIC if is_generic else Reading.CUSTOM
         except ParseError as error:
             state = self._recover(error, kind, name, start, outer_dialect)
@@ -303,6 +308,17 @@ class ItemParser(OpParser):
         advice, fixes = did_you_mean(name, meant)
         message = f"custom op '{written}' is unknown{tried}" if kind.dialect else refusal
         return self.plain_error(message + advice, name, fixes=fixes)
+
+    def _check_nothing_trails(self, dialect: str) -> None:
+        """What follows on the same line and cannot start an item is a fault of this op."""
+        is_alone = self.text.find("\n", self.last_end, self.pos) >= 0
+        if is_alone or self.text[self.pos : self.pos + 1] in '%^}"#!' or self.at("{-#"):
+            return
+        word = self.peek_keyword()
+        if not word or _INTEGER_TYPE.fullmatch(word):
+            raise self.plain_error("expected operation name in quotes")
+        if "." not in word and not self.context.definition(name := f"{dialect}.{word}"):
+            raise self._unknown_op(self.context.kind(name), word, self.token_at(self.pos))
 
     def _check_result_count(self, results: list[tuple[Use, int]], state: OpState, start: int) -> None:
         named, defined = sum(count for _, count in results), len(state.result_types)

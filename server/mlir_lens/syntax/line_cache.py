@@ -3,46 +3,78 @@
 import re
 import sys
 from itertools import accumulate
+from typing import NamedTuple
 
-from mlir_lens.syntax.cursor import SUFFIX, TRIVIA
-from mlir_lens.syntax.op_parser import OpParser
+from mlir_lens.syntax.cursor import SUFFIX, TRIVIA, ParseError
+from mlir_lens.syntax.item_parser import ItemParser
 from mlir_lens.syntax.tree import OpForm, OpItem, Reading
 
 # A parser looks one token past its op, so the line is known only together with what kind of token follows.
-_LINE = re.compile(
-    rf'(?P<code>[^\s/"]{{1,200}}+(?: ++[^\s/"]{{1,200}}+){{0,60}}+)[ \t]*+(?=//|[\r\n])'
-    rf"{TRIVIA.pattern}(?=(?P<next>[%^}}]|[A-Za-z_][\w$.]*+))"
-)
+_NEXT = rf"{TRIVIA.pattern}(?=(?P<next>[%^}}]|[A-Za-z_][\w$.]*+))"
+_LINE = re.compile(rf'(?P<code>[^\s/"]{{1,200}}+(?: ++[^\s/"]{{1,200}}+){{0,60}}+)[ \t]*+(?=//|[\r\n]){_NEXT}')
+_CLOSING = re.compile(rf"\}}{_NEXT}")
 _split_names = re.compile(rf"(%{SUFFIX})").split
 _CAPACITY = 50_000
 
 
+class _Known(NamedTuple):
+    form: OpForm
+    body_dialect: str = ""
+    after_body: str = ""
+    """For a line that opens the op's one region: the kind of token that follows its `}`."""
+
+
 class LineCache:
     def __init__(self) -> None:
-        self._forms: dict[tuple[str, ...], OpForm] = {}
+        self._known: dict[tuple[str, ...], _Known] = {}
 
-    def read(self, p: OpParser, default_dialect: str) -> OpItem | None:
-        start = p.pos
+    def read(self, p: ItemParser, default_dialect: str) -> OpItem | None:
+        start, lead_start = p.pos, p.last_end
         if (line := _LINE.match(p.text, start)) is None:
             return None
         code, following = line.groups()
         parts = _split_names(code)
-        if (form := self._forms.get((default_dialect, following, *parts[::2]))) is None:
+        if (known := self._known.get((default_dialect, "" if code[-1] == "{" else following, *parts[::2]))) is None:
             return None
-        item = OpItem(form, tuple(map(sys.intern, parts[1::2])), tuple(accumulate(map(len, parts)))[:-1:2], ())
-        item.lead, item.length = start - p.last_end, len(code)
+        item = OpItem(known.form, tuple(map(sys.intern, parts[1::2])), tuple(accumulate(map(len, parts)))[:-1:2], ())
         p.last_end, p.pos = start + len(code), line.end()
+        if known.after_body and not self._read_body(p, item, known, len(code)):
+            p.last_end, p.pos = lead_start, start
+            return None
+        item.lead, item.length = start - lead_start, p.last_end - start
         return item
 
-    def learn(self, p: OpParser, default_dialect: str, start: int, item: OpItem) -> None:
+    @staticmethod
+    def _read_body(p: ItemParser, item: OpItem, known: _Known, own_offset: int) -> bool:
+        p.default_dialect = known.body_dialect
+        try:
+            body = p.body(is_inline=False)
+        except ParseError:
+            return False
+        closing = _CLOSING.match(p.text, p.pos)
+        if not (body.is_closed and body.size and closing and closing["next"] == known.after_body):
+            return False
+        p.last_end, p.pos = p.pos + 1, closing.end()
+        body.own_offset, item.bodies = own_offset, (body,)
+        return True
+
+    def learn(self, p: ItemParser, default_dialect: str, start: int, item: OpItem) -> None:
         """`item` has just been read from `start`."""
-        if item.traces or item.bodies or item.form.reading is Reading.TOLERANT or p.furthest > p.pos:
+        if item.traces or len(item.bodies) > 1 or item.form.reading is Reading.TOLERANT or p.furthest > p.pos:
             return
-        line = _LINE.match(p.text, start)
-        if line is None or line.end("code") != p.last_end:
+        if (line := _LINE.match(p.text, start)) is None:
             return
-        parts = _split_names(line["code"])
+        code, following = line.groups()
+        known = _Known(item.form)
+        if item.bodies:
+            (body,), closing = item.bodies, _CLOSING.match(p.text, p.last_end - 1)
+            if not (closing and body.size and body.own_offset == len(code) == item.length - body.length - 1):
+                return
+            following, known = "", _Known(item.form, body.default_dialect, closing["next"])
+        elif len(code) != item.length:
+            return
+        parts = _split_names(code)
         if tuple(parts[1::2]) == item.names:
-            if len(self._forms) >= _CAPACITY:
-                self._forms.clear()
-            self._forms[default_dialect, line["next"], *parts[::2]] = item.form
+            if len(self._known) >= _CAPACITY:
+                self._known.clear()
+            self._known[default_dialect, following, *parts[::2]] = known

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from mlir_lens.syntax.context import Context
     from mlir_lens.syntax.tree import Body
 
-USE = re.compile(rf"(%{SUFFIX})(?:#([0-9]{{1,9}}))?")
+USE = re.compile(rf"(%{SUFFIX})(?: *#([0-9]{{1,9}}))?")
 LABEL = re.compile(rf"\^{SUFFIX}")
 
 
@@ -184,6 +184,8 @@ class OpState:
         entries = self._p.optional_keyword_dictionary() if keyword else self._p.optional_dictionary()
         if entries and (complaint := next(self.kind.attribute_complaints(entries), None)):
             raise self._p.error(f"'{self.kind.name}' op {complaint}", start)
+        if repeated := sorted(self.attributes.keys() & entries.keys()):
+            raise self._p.error(f"attribute '{repeated[0]}' occurs more than once in the attribute list", self.start)
         self.attributes.update(entries)
 
     def set_segments(self, *sizes: int) -> None:

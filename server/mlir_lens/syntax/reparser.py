@@ -211,8 +211,12 @@ class Reparser(ItemParser):
                 items += self._skim(skim_end)
                 continue
             self.furthest = 0
-            item = self._lines.read(self, dialect) or self._new_item(is_top_level, dialect)
+            item = self._lines.read(self, dialect) or self._new_item(
+                is_top_level, dialect, is_inline=limit == self.pos + 1
+            )
             item.reach = max(self.furthest, self.pos) - self.last_end
+            if self.furthest > self.pos and text.find("\n", self.pos, self.furthest) >= 0:
+                self._far.add(item)
             outermost = max(outermost, self.furthest)
             items.append(item)
         self.furthest = outermost
@@ -225,16 +229,14 @@ class Reparser(ItemParser):
             self.advance(end)
             yield piece
 
-    def _new_item(self, is_top_level: bool, dialect: str) -> Item:
+    def _new_item(self, is_top_level: bool, dialect: str, *, is_inline: bool) -> Item:
         start = self.pos
         self.default_dialect = dialect
-        item = self.item(is_top_level=is_top_level)
+        item = self.item(is_top_level=is_top_level, is_inline=is_inline)
         if isinstance(item, AliasItem) and self._visible_alias(item.name) is None:
             self._aliases[item.name] = item
         elif isinstance(item, OpItem):
             self._lines.learn(self, dialect, start, item)
-        if self.furthest > self.pos and self.text.find("\n", self.pos, self.furthest) >= 0:
-            self._far.add(item)
         return item
 
     def _splice(self, body: Body, first: Item | None, stop: Item | None, items: list[Item], *, is_new: bool) -> None:

@@ -9,7 +9,7 @@ from mlir_lens.syntax.braces import Repairs, braces_in, find_repairs
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.line_cache import LineCache
 from mlir_lens.syntax.reparser import Change, Reparser
-from mlir_lens.syntax.trail import AliasRead, Foreign, LocationUse
+from mlir_lens.syntax.trail import AliasRead, Claim, Foreign, LocationUse
 from mlir_lens.syntax.tree import AliasItem, Body, Item, Splice, UnreadItem
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit
@@ -42,6 +42,7 @@ class Source:
         self.aliases: dict[str, list[AliasItem]] = {}
         self.alias_readers: defaultdict[str, set[Item]] = defaultdict(set)
         self.location_users: defaultdict[str, set[Item]] = defaultdict(set)
+        self.claimants: defaultdict[str, set[Item]] = defaultdict(set)
         self.foreign: defaultdict[str, set[Item]] = defaultdict(set)
         """By dialect, the items that use one that we have no definition of."""
         self.broken: set[Item] = set()
@@ -134,6 +135,8 @@ class Source:
                     index, key = self.alias_readers, trace.name
                 case LocationUse():
                     index, key = self.location_users, trace.name
+                case Claim():
+                    index, key = self.claimants, trace.key
                 case Foreign():
                     index, key = self.foreign, trace.dialect
             (index[key].add if is_added else index[key].discard)(item)

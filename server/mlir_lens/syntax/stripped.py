@@ -15,7 +15,14 @@ if TYPE_CHECKING:
 
 def parse_dense_array(p: Reader, element: Type) -> ir.DenseArrayAttr:
     """`[1, 2]`"""
-    return ir.DenseArrayAttr(element, tuple(p.bracketed("[", lambda: parse_array_element(p, element))))
+
+    def item() -> int:
+        is_integer = isinstance(element, ir.IntegerType) and element is not ir.I1
+        if is_integer and not (p.at("-") or p.text[p.pos : p.pos + 1].isdigit()):
+            raise p.error("expected integer value")
+        return parse_array_element(p, element)
+
+    return ir.DenseArrayAttr(element, tuple(p.bracketed("[", item)))
 
 
 def spell_stripped(value: Type | Attribute, show: Show) -> str:

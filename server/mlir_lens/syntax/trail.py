@@ -29,7 +29,17 @@ class Foreign(NamedTuple):
     """What mlir-opt says about it without `--allow-unregistered-dialect`."""
 
 
-Trace = AliasRead | LocationUse | Foreign | Diagnostic
+class Claim(NamedTuple):
+    """A name that must mean the same throughout a text, such as that of an identified struct."""
+
+    span: Span
+    key: str
+    meaning: object
+    complaint: str
+    """The error, where the first claim of the key has another meaning."""
+
+
+Trace = AliasRead | LocationUse | Claim | Foreign | Diagnostic
 
 
 class Mark(NamedTuple):

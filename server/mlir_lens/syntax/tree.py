@@ -7,6 +7,7 @@ start, as if its bodies were empty. So an edit changes only the lengths of the i
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -91,7 +92,8 @@ class RegionForm(NamedTuple):
     """Slots and types. In a tolerant reading they are guesses: each may be a use instead."""
 
 
-class OpForm(NamedTuple):
+@dataclass(slots=True)
+class OpForm:
     """All that an op's text says apart from its names, so ops that differ only in those share one."""
 
     kind: OpKind
@@ -108,6 +110,8 @@ class OpForm(NamedTuple):
     regions: tuple[RegionForm, ...]
     location: Location | None
     extra: Hashable
+    is_sound: bool = field(default=False, compare=False)
+    """Set by the document, once it knows that the rules of such an op hold wherever it stands."""
 
 
 class OpItem(Item):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import groupby
 
 from mlir_lens import ir
 from mlir_lens.ir import Block, Interned, Operation, Region, Value
@@ -52,9 +53,10 @@ class Numbering:
         suggest = None if self._is_generic else hooks.names_results.get(op.name)
         hints = suggest(op) if suggest else ()
         if op.results and len(hints) == len(op.results):
-            names = [self._unique(hint, taken) for hint in hints]
+            runs = [(self._unique(hint, taken), len(list(run))) for hint, run in groupby(hints)]
+            names = [name if count == 1 else f"{name}#{at}" for name, count in runs for at in range(count)]
             self._names.update(zip(op.results, names, strict=True))
-            return names
+            return [name for name, _ in runs]
         if op.results:
             stem = f"%{self._next('value')}"
             for result in op.results:

@@ -37,6 +37,8 @@ class Diagnostic:
     code: str | None = None
     notes: tuple[Note, ...] = ()
     fixes: tuple[Fix, ...] = ()
+    upstream_span: Span | None = None
+    """Where mlir-opt reports it, if that is on another op than the one at fault."""
 
     def mapped(self, place: Callable[[Span], Span]) -> "Diagnostic":
         """In other coordinates."""
@@ -47,6 +49,7 @@ class Diagnostic:
             self.code,
             tuple(Note(place(note.span), note.message) for note in self.notes),
             tuple(fix.mapped(place) for fix in self.fixes),
+            self.upstream_span and place(self.upstream_span),
         )
 
     def shifted(self, distance: int) -> "Diagnostic":

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.catalog.terms import evaluate
 from mlir_lens.ir import Operation, Unknowable, Value
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS, RESULT_SEGMENTS, Groups
 from mlir_lens.syntax.definitions import OpDefinition
@@ -101,10 +100,10 @@ def relations(op: Operation, kind: OpDefinition) -> Complaints:
                 return found if is_list else next(iter(found), None)
         raise Unknowable
 
-    for relation in kind.facts.get("relations", ()):
+    for summary, test in kind.relations:
         try:
-            if not evaluate(relation["test"], variable, kind.context):
-                yield f"failed to verify that {relation['summary']}"
+            if not test(variable):
+                yield f"failed to verify that {summary}"
         except Unknowable:
             continue
 

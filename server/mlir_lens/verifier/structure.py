@@ -10,15 +10,27 @@ def _home(value: Value) -> Block | None:
     return value._owner.block if isinstance(value._owner, Operation) else value._owner
 
 
+def has_plain_operands(op: Operation) -> bool:
+    """The usual case, told quickly: each is defined earlier in the op's block, or in one around it."""
+    for operand in op.operands:
+        definer, user = operand._owner, op
+        home = definer.block if type(definer) is Operation else definer
+        while user.block is not home:
+            block = user.block
+            if block is None or block.region is None or (outer := block.region._parent) is None:
+                return False
+            if "IsIsolatedFromAbove" in outer.kind.traits:
+                return False
+            user = outer
+        if type(definer) is Operation and definer._order >= user._order:
+            return False
+    return True
+
+
 def operands_are_available(op: Operation) -> Faults:
     block = op.block
     for index, operand in enumerate(op.operands):
         value = operand.defined
-        definer = value._owner
-        if definer is block or (
-            isinstance(definer, Operation) and definer.block is block and definer._order < op._order
-        ):
-            continue
         home = _home(value)
         if home is None or block is None:
             continue

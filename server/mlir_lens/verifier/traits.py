@@ -36,6 +36,8 @@ def ends_with_its_terminator(op: Operation) -> Faults:
     terminator = _definition(op).facts.get("terminator")
     for region in op.regions:
         if terminator and region.blocks and (last := region.entry.last) and last.name != terminator:
+            if last.kind.is_registered and not last.has_trait("IsTerminator"):
+                continue  # that op is blamed for leaving its block without a terminator
             note = f"in custom textual format, the absence of terminator implies '{terminator}'"
             yield Fault(f"expects regions to end with '{terminator}', found '{last.name}'", notes=((None, note),))
 

@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Unknowable
@@ -27,29 +28,58 @@ _log = logging.getLogger(__name__)
 
 Rule = Callable[[Operation], Faults]
 
-_VERDICTS_KEPT = 50_000
-_sound_signatures: set[Hashable] = set()
-"""Of ops that passed their rules without looking beyond their own types and attributes."""
+_SIGNATURES_KEPT = 50_000
+_sound_signatures: dict[Hashable, bool] = {}
+"""Of ops that meet their declared constraints: whether all their rules held without reading anything else."""
+
+
+class _Plan(NamedTuple):
+    """An op's rules in their order. The declared ones depend on its signature alone."""
+
+    declared_counts: Sequence[Rule]
+    structural: Sequence[Rule]
+    declared_constraints: Sequence[Rule]
+    declared_relations: Sequence[Rule]
+    others: Sequence[Rule]
 
 
 def verify(op: Operation, context: Context, reads: list[Hashable] | None = None) -> list[Fault]:
     """Its faults, with whole messages. Nested ops are not verified. `reads` collects what the verdict rests on."""
+    if op.is_opaque:
+        return []
     outer, READS.log = READS.log, [] if reads is None else reads
     try:
-        if op.is_opaque:
-            return []
-        faults = [_own_fault(op, context), _first(op, (structure.operands_are_available,))]
-        if not faults[0] and (parent := op._parent) and (rules := verifies_child.of(parent.name)):
-            faults.append(_first(op, rules))
-        if op._next is None or op.successors:
-            faults.append(None if faults[0] else _first(op, (structure.ends_its_block,)))
-        if op.regions:
-            faults.append(None if faults[0] else _first(op, (structure.blocks_are_whole,)))
-        if "sym_name" in op.attributes:
-            faults.append(_first(op, (traits.is_defined_once,)))
-        return [fault for fault in faults if fault]
+        own = _own_fault(op, context)
+        if own is None:
+            rules = [*verifies_child.of(op._parent.name)] if op._parent else []
+            rules += [structure.ends_its_block] if op._next is None or op.successors else []
+            rules += [structure.blocks_are_whole] if op.regions else []
+            own = _first(op, rules)
+        use = None if structure.has_plain_operands(op) else _first(op, (structure.operands_are_available,))
+        name = _first(op, (traits.is_defined_once,)) if "sym_name" in op.attributes else None
+        return [fault for fault in (own, use, name) if fault]
     finally:
         READS.log = outer
+
+
+def is_sound_anywhere(op: Operation) -> bool:
+    """Whether an op like it has been verified, by rules that looked at nothing but its types and attributes."""
+    return _sound_signatures.get(_signature(op), False) and "sym_name" not in op.attributes and not advises.of(op.name)
+
+
+def is_plainly_placed(op: Operation) -> bool:
+    """Whether nothing about its place can be at fault. With `is_sound_anywhere`, it then needs no verifying."""
+    parent = op._parent
+    return (
+        op._next is not None
+        and structure.has_plain_operands(op)
+        and len(set(op.operands)) == len(op.operands)
+        and not (parent and verifies_child.of(parent.kind.name))
+    )
+
+
+def _signature(op: Operation) -> Hashable:
+    return op.kind, op.operand_types, op.result_types, len(op.regions), len(op.successors), *op.attributes.items()
 
 
 def _first(op: Operation, rules: Iterable[Rule]) -> Fault | None:
@@ -89,49 +119,51 @@ def has_opaque_part(value: ir.Interned) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _rules_of(
-    kind: OpDefinition, registered: int
-) -> tuple[Sequence[Rule], Sequence[Rule], Sequence[Rule], Sequence[Rule]]:
-    def declared(check: Callable[[Operation, OpDefinition], Faults]) -> Rule:
-        return lambda op: check(op, kind)
+def _plan(kind: OpDefinition, registered_rules: int) -> _Plan:
+    def declared(*checks: Callable[[Operation, OpDefinition], Faults]) -> list[Rule]:
+        return [partial(check, kind=kind) for check in checks]
 
     listed = kind.facts.get("traits", [])
-    early = [rule for trait in listed if trait in traits.STRUCTURAL_TRAITS for rule in verifies.of(trait)]
     names = [trait for trait in listed if trait not in traits.STRUCTURAL_TRAITS] + [kind.name]
-    late = [rule for name in names for rule in verifies.of(name)] + [
-        rule for name in names for rule in verifies_last.of(name)
-    ]
-    constraints = [declared(invariants.attributes), declared(invariants.types)]
-    return (
-        [declared(invariants.counts), *early],
-        constraints,
-        [declared(invariants.relations), declared(invariants.regions)],
-        late,
+    return _Plan(
+        declared(invariants.counts),
+        [rule for trait in listed if trait in traits.STRUCTURAL_TRAITS for rule in verifies.of(trait)],
+        declared(invariants.attributes, invariants.types),
+        declared(invariants.relations),
+        [
+            *(declared(invariants.regions) if kind.regions.all else ()),
+            *(rule for rules in (verifies, verifies_last) for name in names for rule in rules.of(name)),
+        ],
     )
 
 
 def _own_fault(op: Operation, context: Context) -> Fault | None:
-    kind = op.kind
+    kind, log = op.kind, READS.log
     if not isinstance(kind, OpDefinition):
         return _unregistered(op, context) or _attribute_fault(op, context)
-    operand_types, result_types = op.operand_types, op.result_types
-    signature = kind, operand_types, result_types, len(op.regions), len(op.successors), *op.attributes.items()
-    if signature in _sound_signatures:
+    signature, plan = _signature(op), _plan(kind, Rules.total)
+    known = _sound_signatures.get(signature)
+    has_distinct_operands = len(set(op.operands)) == len(op.operands)  # a rule may compare them
+    if known and has_distinct_operands:
         return None
-    if ir.UNKNOWN in operand_types or ir.UNKNOWN in result_types:
+    if known is not None:
+        fault = _first(op, plan.structural)
+    elif ir.UNKNOWN in op.operand_types or ir.UNKNOWN in op.result_types:
         return None
-    log = READS.log
-    assert log is not None
-    structural, constraints, relations, rules = _rules_of(kind, Rules.total)
-    if fault := _first(op, (*structural, *constraints)):
+    else:
+        fault = _first(op, (*plan.declared_counts, *plan.structural, *plan.declared_constraints))
+    if fault:
         return fault
-    if fault := _first(op, (*relations, *rules)) or _attribute_fault(op, context):
-        is_doubtful = "type" in fault.message and any(map(has_opaque_part, operand_types + result_types))
+    before = len(log or ())
+    fault = None if known is not None else _first(op, plan.declared_relations)
+    is_declared_soundly = not fault and len(log or ()) == before
+    if fault := fault or _first(op, plan.others) or _attribute_fault(op, context):
+        is_doubtful = "type" in fault.message and any(map(has_opaque_part, op.operand_types + op.result_types))
         return None if is_doubtful else fault
-    if not log and not op.regions and not op.successors and len(set(op.operands)) == len(op.operands):
-        if len(_sound_signatures) >= _VERDICTS_KEPT:
+    if is_declared_soundly and not known:
+        if len(_sound_signatures) >= _SIGNATURES_KEPT:
             _sound_signatures.clear()
-        _sound_signatures.add(signature)
+        _sound_signatures[signature] = has_distinct_operands and not (log or op.regions or op.successors)
     return None
 
 
