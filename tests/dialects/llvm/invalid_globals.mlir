@@ -125,6 +125,51 @@ llvm.mlir.alias @g : i32 {
 
 // -----
 
+// expected-error @below {{'common' linkage not supported in ifuncs, available options: private, internal, linkonce, weak, linkonce_odr, weak_odr, or external linkage}}
+llvm.mlir.ifunc common @g : !llvm.func<void ()>, !llvm.ptr @r
+
+// -----
+
+llvm.mlir.global @r() : i32
+// expected-error @below {{must have a function resolver}}
+llvm.mlir.ifunc external @g : !llvm.func<void ()>, !llvm.ptr @r
+
+// -----
+
+llvm.func @r() -> !llvm.ptr
+// expected-error @below {{resolver must be a definition}}
+llvm.mlir.ifunc external @g : !llvm.func<void ()>, !llvm.ptr @r
+
+// -----
+
+llvm.func @r() {
+  llvm.return
+}
+// expected-error @below {{resolver must return a pointer}}
+llvm.mlir.ifunc external @g : !llvm.func<void ()>, !llvm.ptr @r
+
+// -----
+
+llvm.func @r() -> !llvm.ptr {
+  llvm.unreachable
+}
+// expected-error @below {{resolver has incorrect type}}
+llvm.mlir.ifunc external @g : !llvm.func<void ()>, !llvm.ptr<1> @r
+
+// -----
+
+llvm.func @r() -> !llvm.ptr {
+  llvm.unreachable
+}
+llvm.mlir.ifunc external @g : i32, !llvm.ptr @r
+llvm.func @f() {
+  // expected-error @below {{callee does not have a functional type: 'i32'}}
+  llvm.call @g() : () -> ()
+  llvm.return
+}
+
+// -----
+
 llvm.comdat @c {
   // expected-error @below {{only comdat selector symbols can appear in a comdat region}}
   llvm.func @a()

@@ -449,3 +449,11 @@ llvm.func @f() {
   llvm.blockaddress <function = @f, tag = <id = 2>> : !llvm.ptr
   llvm.return
 }
+
+// -----
+
+llvm.func @f(%s: !llvm.struct<(i32)>) {
+  // expected-error @+2 {{position out of bounds: 1}}
+  llvm.extractvalue %s[1] : !llvm.struct<(i32)>
+  llvm.return
+}

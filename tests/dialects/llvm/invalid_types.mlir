@@ -48,5 +48,25 @@ func.func private @f(!llvm.quad)
 
 // -----
 
+// expected-error @below {{unexpected type, expected keyword}}
+func.func private @f(!llvm.f32)
+
+// -----
+
+// expected-error @below {{identified type already used with a different body}}
+func.func private @f(!llvm.struct<"a", (i8)>, !llvm.struct<"a", packed (i8)>)
+
+// -----
+
+// expected-error @below {{identified type already used with a different body}}
+func.func private @f(!llvm.struct<"a", opaque>, !llvm.struct<"a", ()>)
+
+// -----
+
+// expected-error @below {{redeclaring defined struct as opaque}}
+func.func private @f(!llvm.struct<"a", ()>, !llvm.struct<"a", opaque>)
+
+// -----
+
 // expected-error @below {{failed to parse parameter list for target extension type}}
 func.func private @f(!llvm.target<"t", 1, i32>)

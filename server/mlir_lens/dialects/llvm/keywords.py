@@ -44,7 +44,10 @@ def print_comdat(p: Printer, op: Operation) -> None:
 
 
 def add_attributes(p: OpParser, op: OpState, written: Mapping[str, Attribute]) -> None:
-    """Those of the op's dictionary, which may not repeat what its syntax has set."""
+    """Those of the op's dictionary, which may not repeat what its syntax has set.
+
+    Unlike `OpState.read_attributes`, this leaves their constraints to the verifier.
+    """
     if repeated := sorted(written.keys() & op.attributes.keys()):
         raise p.error(f"attribute '{repeated[0]}' occurs more than once in the attribute list", op.start)
     assert isinstance(op.kind, OpDefinition)

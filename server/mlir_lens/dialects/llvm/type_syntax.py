@@ -8,10 +8,20 @@ from mlir_lens.ir import Show, Type
 from mlir_lens.ir.attributes import quote
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.reader import Reader
-
-hooks.UNKNOWN_FAMILY_MESSAGES["!llvm"] = "unknown LLVM type: {}"
+from mlir_lens.syntax.trail import Claim
+from mlir_lens.syntax.type_grammar import is_type_keyword
+from mlir_lens.text.edits import Span
 
 _enclosing_structs: ContextVar[tuple[str, ...]] = ContextVar("enclosing_structs", default=())
+
+
+def _unknown_type(keyword: str) -> str:
+    if is_type_keyword(keyword):
+        return "unexpected type, expected keyword"
+    return f"unknown LLVM type: {keyword}" if keyword else "expected valid keyword"
+
+
+hooks.UNKNOWN_FAMILY_MESSAGES["!llvm"] = _unknown_type
 
 
 def _parse_nested(p: Reader) -> Type:
@@ -20,7 +30,7 @@ def _parse_nested(p: Reader) -> Type:
     start = p.pos
     keyword = p.keyword()
     if (family := p.context.family(f"!llvm.{keyword}")) is None:
-        raise p.error(f"unknown LLVM type: {keyword}", start)
+        raise p.error(_unknown_type(keyword), start)
     nested: Type = family.parse_stripped(p)
     return nested
 
@@ -107,6 +117,7 @@ def _parse_struct(p: Reader) -> tuple[tuple[Type, ...], str | None, types.Struct
         if name is None:
             raise p.error("only identified structs can be opaque", start)
         p.expect(">")
+        _claim(p, start, name, "opaque", "redeclaring defined struct as opaque")
         return (), name, "opaque"
     if name in enclosing:
         raise p.error("identifier already used for an enclosing struct", start)
@@ -117,7 +128,14 @@ def _parse_struct(p: Reader) -> tuple[tuple[Type, ...], str | None, types.Struct
     finally:
         _enclosing_structs.reset(outer)
     p.expect(">")
+    if name is not None:
+        _claim(p, start, name, (is_packed, *members), "identified type already used with a different body")
     return tuple(members), name, "packed" if is_packed else ""
+
+
+def _claim(p: Reader, start: int, name: str, body: object, complaint: str) -> None:
+    """A name stands for one body throughout a text."""
+    p.trail.append(Claim(Span(start, p.last_end), f"!llvm.struct<{name}>", body, complaint))
 
 
 @hooks.prints_family("!llvm.struct")
