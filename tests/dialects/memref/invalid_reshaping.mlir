@@ -155,3 +155,12 @@ func.func @f(%a: memref<2x3xf32>) {
   %0 = memref.collapse_shape %a [[0, 1]] : memref<2x3xf32> into memref<6xf32, 1>
   return
 }
+
+// -----
+
+func.func @f(%a: memref<2xf32, 1>) {
+  // expected-error @below {{inferred type(s) 'memref<f32, 1>', 'index', 'index', 'index' are incompatible with return type(s) of operation 'memref<f32>', 'index', 'index', 'index'}}
+  // expected-error @below {{failed to infer returned types}}
+  %0:4 = memref.extract_strided_metadata %a : memref<2xf32, 1> -> memref<f32>, index, index, index
+  return
+}

@@ -182,6 +182,15 @@ func.func @f(%a: vector<2xf32>) {
 
 // -----
 
+func.func @f(%a: vector<2x3xf32>) {
+  // expected-error @below {{inferred type(s) 'vector<3xf32>' are incompatible with return type(s) of operation 'vector<2xf32>'}}
+  // expected-error @below {{failed to infer returned types}}
+  %0 = vector.extract %a[1] : vector<2xf32> from vector<2x3xf32>
+  return
+}
+
+// -----
+
 func.func @f(%a: vector<2xf32>, %i: index) {
   // expected-error @below {{mismatch between dynamic and static positions (kDynamic marker but no corresponding dynamic position) -- this can only happen due to an incorrect fold/rewrite}}
   %0 = "vector.extract"(%a, %i) <{static_position = array<i64: 0>}> : (vector<2xf32>, index) -> f32

@@ -1,8 +1,10 @@
 """The rules of the ops that make and apply masks."""
 
+from collections.abc import Sequence
+
 from mlir_lens import ir
 from mlir_lens.dialects.vector import types
-from mlir_lens.ir import Operation, VectorType
+from mlir_lens.ir import Operation, Value, VectorType
 from mlir_lens.verifier import Faults, plain, verifies
 
 
@@ -35,24 +37,27 @@ def has_a_size_for_each_dimension(op: Operation) -> Faults:
         yield "must specify an operand for each result vector dimension"
 
 
+def _vector_at(values: Sequence[Value], at: int) -> VectorType:
+    """An op is asked for its mask before it is verified, so the value may be missing."""
+    if not -len(values) <= at < len(values):
+        raise ir.Unknowable
+    return values[at].typed(VectorType)
+
+
 def mask_type_for(masked: Operation) -> VectorType:
-    """It may be asked before `masked` is verified."""
-    match masked.name, masked.operand_types, masked.result_types:
-        case "vector.contract", [_, _, _], _ if len(types.indexing_maps(masked)) == 3:
+    match masked.name:
+        case "vector.contract" if len(types.indexing_maps(masked)) == len(masked.operands) == 3:
             lhs, rhs = types.loop_extents(masked)
             return types.vector_of((extent for _, extent in sorted((lhs | rhs).items())), ir.I1)
-        case ("vector.transfer_read", _, [VectorType() as vector]) | (
-            "vector.transfer_write",
-            [VectorType() as vector, *_],
-            _,
-        ):
+        case "vector.transfer_read" | "vector.transfer_write":
+            vector = _vector_at(masked.results if masked.name == "vector.transfer_read" else masked.operands, 0)
             return types.transfer_mask_type(vector, masked.attr("permutation_map", ir.AffineMapAttr))
-        case (
-            ("vector.reduction" | "vector.multi_reduction", [VectorType() as vector, *_], _)
-            | ("vector.outerproduct", _, [VectorType() as vector])
-            | ("vector.gather", [*_, VectorType() as vector, _, _], _)
-        ):
-            return vector.with_element(ir.I1)
+        case "vector.reduction" | "vector.multi_reduction":
+            return _vector_at(masked.operands, 0).with_element(ir.I1)
+        case "vector.outerproduct":
+            return _vector_at(masked.results, 0).with_element(ir.I1)
+        case "vector.gather":
+            return _vector_at(masked.operands, -3).with_element(ir.I1)  # its vector of indices
     raise ir.Unknowable
 
 
