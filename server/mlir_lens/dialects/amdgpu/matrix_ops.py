@@ -96,7 +96,7 @@ def sparse_source_goes_with_the_dense_one(op: Operation) -> Faults:
 def sources_go_with_the_destination(op: Operation) -> Faults:
     a, b, destination = op.operands
     if _length(a) != _length(b):
-        yield f"source vectors have different lengths: {_length(a)} vs. {_length(b)}"
+        yield f"source vectors have different lengths: {a.type!r} vs. {b.type!r}"
     is_float = _float_width(a.type) is not None
     if is_float != (_float_width(destination.type) is not None):
         kind = "int" if is_float else "float"

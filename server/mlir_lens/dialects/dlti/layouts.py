@@ -132,9 +132,10 @@ def entries_suit_their_keys(op: Operation, _: Attribute) -> Faults:
 def agrees_with_enclosing_layouts(op: Operation, _: Attribute) -> Faults:
     if (layout := layout_of(op)) is None:
         return
-    named = {key: value for key, value in entries_of(layout).items() if not isinstance(key, Type)}
+    own = entries_of(layout)
     enclosing = [ancestor for ancestor in op.ancestors() if declares_layout(ancestor)]
     for outer in filter(None, map(layout_of, enclosing)):
-        if any(named.get(key, value) is not value for key, value in entries_of(outer).items()):
+        named = {key: value for key, value in entries_of(outer).items() if not isinstance(key, Type)}
+        if any(own.get(key, value) is not value for key, value in named.items()):
             notes = tuple((ancestor, "enclosing op with data layout") for ancestor in enclosing)
             yield plain("data layout does not combine with layouts of enclosing ops", notes=notes)

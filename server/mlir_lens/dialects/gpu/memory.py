@@ -2,20 +2,10 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.gpu.types import MATRIX_ROLES, address_space_of, matrix_of
-from mlir_lens.ir import DYNAMIC, Operation, Unknowable
+from mlir_lens.dialects.memref.types import symbol_count
+from mlir_lens.ir import DYNAMIC, Operation
 from mlir_lens.ir.layout import strides_and_offset
 from mlir_lens.verifier import Faults, plain, verifies
-
-
-def _symbol_count(type: ir.MemRefType) -> int:
-    match type.layout:
-        case None:
-            return 0
-        case ir.StridedLayoutAttr(strides, offset):
-            return (*strides, offset).count(DYNAMIC)
-        case ir.AffineMapAttr() as layout:
-            return layout.symbols
-    raise Unknowable
 
 
 def has_unit_inner_stride(type: ir.MemRefType) -> bool:
@@ -29,7 +19,7 @@ def is_given_its_sizes_and_symbols(op: Operation) -> Faults:
     given, wanted = len(op.operand_group("dynamicSizes")), type.shape.count(DYNAMIC)
     if given != wanted:
         yield f"incorrect number of dynamic sizes, has {given}, expected {wanted}"
-    if len(op.operand_group("symbolOperands")) != _symbol_count(type):
+    if len(op.operand_group("symbolOperands")) != symbol_count(type):
         yield "symbol operand count does not equal memref symbol count"
 
 
