@@ -1,0 +1,1 @@
+"""What the lowerings to NVVM and to ROCDL share."""

@@ -1,0 +1,56 @@
+"""Types and legality on a GPU target."""
+
+from collections.abc import Collection, Mapping
+from typing import ClassVar
+
+from mlir_lens import ir
+from mlir_lens.ir import Attribute, Operation, Value
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter
+from mlir_lens.syntax.context import Context
+from mlir_lens.targets import Chip
+
+_STRUCTURE = ("gpu.module", "gpu.yield")
+
+
+class GpuConverter(LlvmConverter):
+    dialect: ClassVar[str]
+    address_spaces: ClassVar[Mapping[str, int]]
+    """By the names that `#gpu.address_space` has for them."""
+
+    def __init__(
+        self,
+        context: Context,
+        chip: Chip,
+        *,
+        index_bitwidth: int = 0,
+        uses_bare_pointers: bool = False,
+        is_in_place: bool = False,
+    ) -> None:
+        super().__init__(
+            context, index_bitwidth=index_bitwidth, uses_bare_pointers=uses_bare_pointers, is_in_place=is_in_place
+        )
+        self.chip = chip
+        self.chosen: Collection[Operation] = ()
+        """The user's ops, where single ops are lowered."""
+
+    def is_legal(self, op: Operation) -> bool:
+        return op.kind.dialect == self.dialect or op.name in _STRUCTURE or super().is_legal(op)
+
+    def is_illegal(self, op: Operation) -> bool:
+        return self.lowers_single_ops or op.kind.dialect == "gpu" or op.name == "func.func"
+
+    def convert_memory_space(self, space: Attribute) -> int:
+        if ir.is_dialect_attr(space, "gpu.address_space"):
+            return self.address_spaces[space.parameters[0]]
+        return super().convert_memory_space(space)
+
+    def to_index(self, value: Value) -> Value:
+        """An op that is only a step of another's lowering has no users that need an `index`."""
+        return super().to_index(value) if self.source in self.chosen else self.resize(value, self.index_type)
+
+    def value_range(self, lower: int, upper: int) -> Attribute:
+        """Of an `i32`, without `upper` itself."""
+        family = self.context.family("#llvm.constant_range")
+        assert family
+        made: Attribute = family.make(lower, upper, ir.I32.width)
+        return made

@@ -1,0 +1,42 @@
+"""Ids, sizes and the barrier."""
+
+from mlir_lens import ir
+from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.conversions.gpu_common.ids import read_register
+from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter
+from mlir_lens.passes.patterns import Patterns
+
+patterns = Patterns[RocdlConverter]()
+
+_REGISTERS = {
+    "gpu.thread_id": "rocdl.workitem.id",
+    "gpu.block_dim": "rocdl.workgroup.dim",
+    "gpu.block_id": "rocdl.workgroup.id",
+    "gpu.grid_dim": "rocdl.grid.dim",
+}
+
+
+@patterns.lowers(*_REGISTERS)
+def special_register(op: Operation, build: RocdlConverter) -> Value:
+    return read_register(op, build, _REGISTERS[op.name])
+
+
+def own_lane(build: RocdlConverter, *, hint: str = "lane") -> Value:
+    """Counts the lanes below this one, in each half of a full mask."""
+
+    def count(half: str, before: Value, bound: int, hint: str) -> Value:
+        facts = ir.DictionaryAttr.of({"llvm.noundef": ir.UNIT, "llvm.range": build.value_range(0, bound)})
+        return build.like(f"rocdl.mbcnt.{half}", every_lane, before, hint=hint, res_attrs=ir.ArrayAttr((facts,)))
+
+    every_lane = build.i32(-1, hint="all")
+    return count("hi", count("lo", build.i32(0), 32, "lane_lo"), 64, hint)
+
+
+@patterns.lowers("gpu.lane_id")
+def lane_id(op: Operation, build: RocdlConverter) -> Value:
+    return build.to_index(own_lane(build, hint="i32"))
+
+
+@patterns.lowers("gpu.barrier")
+def barrier(op: Operation, build: RocdlConverter) -> Operation:
+    return build.op("rocdl.barrier")
