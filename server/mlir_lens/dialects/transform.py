@@ -56,8 +56,9 @@ def parse_scalable_sizes(p: OpParser) -> tuple[Any, ...]:
     uses, scalable = [], []
 
     def size() -> int:
-        scalable.append(p.accept("["))
-        if use := p.optional_use():
+        use = p.optional_use()
+        scalable.append(use is None and p.accept("["))
+        if use:
             uses.append(use)
         constant = DYNAMIC if use else p.integer()
         if scalable[-1]:

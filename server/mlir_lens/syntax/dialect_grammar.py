@@ -56,7 +56,7 @@ def _parse(p: Reader, type: Type | None) -> Type | Attribute:
         mnemonic = p.optional_keyword() or ""
     family = p.context.family(f"{sigil}{dialect}.{mnemonic}")
     if family is None and (complaint := hooks.UNKNOWN_FAMILY_MESSAGES.get(sigil + dialect)):
-        raise p.plain_error(complaint.format(mnemonic), start)
+        raise p.plain_error(complaint(mnemonic) if callable(complaint) else complaint.format(mnemonic), start)
     if family is None or not family.is_readable:
         return _opaque(p, found, type)
     prefix, p.prefix = p.prefix, ""

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from mlir_lens import ir
+from mlir_lens.ir.kinds import OpKind
 from mlir_lens.syntax.braces import indent_at
 from mlir_lens.syntax.cursor import KEYWORD, STRING_PATTERN, SUFFIX, TRIVIA, ParseError
 from mlir_lens.syntax.dialect_grammar import note_if_foreign
@@ -22,25 +23,23 @@ from mlir_lens.text.edits import Span
 if TYPE_CHECKING:
     from mlir_lens.syntax.item_parser import ItemParser
 
-# None of these patterns looks beyond its line.
 _WORD = KEYWORD.pattern
 _DOTTED = rf"(?=[A-Za-z_]\w*\.\w){_WORD}"
 _RESULT = rf"%{SUFFIX}(?: *: *[0-9]+)?"
-_RESULTS = rf"{_RESULT}(?: *, *{_RESULT})*+[ \t]*=[ \t]*+"
-_LABEL_OR_ALIAS = rf"\^{SUFFIX}[ \t]*(?::|\([^\n]*\)[ \t]*:|\([^)\n]*$)|[#!]{SUFFIX}[ \t]*=|\{{-#"
-_ASSIGNED_OP = re.compile(rf'{_RESULTS}(?:"[\w.$]+"\(|{_DOTTED})')
-_ITEM = re.compile(
-    rf'{_RESULTS}(?![%=>0-9(\[{{<@#!-])|"{_DOTTED}"[ \t]*\(|{_DOTTED}(?![ \t]*[=,]|<(?!%))|{_LABEL_OR_ALIAS}',
-    re.MULTILINE,
-)
-"""What can hardly be anything but the start of an item."""
+_RESULT_LIST = re.compile(rf"{_RESULT}{TRIVIA.pattern}(?:,{TRIVIA.pattern}(?:{_RESULT}{TRIVIA.pattern})?)*+")
+
+# The patterns below stay within a line. One that looks further must tell the parser's `furthest`.
+_ASSIGNED_OP = re.compile(rf'{_RESULT}(?: *, *{_RESULT})*+[ \t]*=[ \t]*+(?:"[\w.$]+"\(|{_DOTTED})')
+_ASSIGNS = re.compile(r"=[ \t]*+(?![%=>0-9(\[{<@#!-])")
+_NAMED_OP = re.compile(rf'"{_DOTTED}"[ \t]*\(|{_DOTTED}(?![ \t]*[=,]|<(?!%))')
+_OTHER_ITEM = re.compile(rf"\^{SUFFIX}[ \t]*(?::|\([^\n]*\)[ \t]*:|\([^)\n]*$)|[#!]{SUFFIX}[ \t]*=|\{{-#", re.MULTILINE)
 _QUOTED_OP = re.compile(r'"[^"\n]*+"[ \t]*\(')
 _BARE_OP = re.compile(rf"{_WORD}(?![ \t]*[(\[{{<=:,])")
 _BARE_OP_WITH_OPERAND = re.compile(rf"{_WORD}[ \t]+[%@]")
-_KEY = re.compile(rf"{_WORD}[ \t]*[=,:]")
-_CLAUSE_WITH_REGION = re.compile(r"[^@\n{]*+\{")
+_KEY = re.compile(rf"{_WORD}[ \t]*[=,]|\w++[ \t]*:")
+_CLAUSE_WITH_REGION = re.compile(r"[^@\n{/]*+\{")
 _SYMBOL_DEFINITION = re.compile(r"(?:[a-z_]++[ \t]++){0,3}@")
-_TOKEN = re.compile(rf'{STRING_PATTERN}|"[^\r\n]*|[#!@]?[\w$.]++|->|<=|\S')
+_TOKEN = re.compile(rf'@?{STRING_PATTERN}|"[^\r\n]*|[#!@]?[\w$.]++|->|<=|\S')
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _CONNECTORS = (",", ":", "->", "=")
@@ -77,10 +76,10 @@ class _Scan:
         self._named_since_region: set[str] = set()
         self._is_declaring = False
         self._dialects_seen = {state.kind.dialect}
+        self._awaits_symbol = self._defines_symbol()
 
     def read(self, has_regions: bool) -> None:
         p = self._p
-        self._note_symbol()
         while p.pos < len(p.text) and not self._is_over():
             if use := p.optional_use():
                 self._value(use)
@@ -112,28 +111,34 @@ class _Scan:
         if _ASSIGNED_OP.match(text, p.pos):
             return not (is_indented and self._is_in_paired_braces())
         if self._is_open("{") and self._is_lone_word(p.pos):
-            return not is_indented and self._names_op(p.peek_keyword(), self._outer_dialect)
+            return not is_indented and self._op_named(p.peek_keyword(), self._outer_dialect) is not None
         if self._openers or self._previous in _CONNECTORS:
             # Valid text cannot stop here, but this may be in the middle of being typed.
             return not is_indented and self._starts_item(is_expected=self._is_broken and not self._openers)
-        return _ITEM.match(text, p.pos) is not None if is_indented else self._starts_item(is_expected=True)
+        return self._is_clearly_item(p.pos) if is_indented else self._starts_item(is_expected=True)
 
     def _starts_item(self, *, is_expected: bool) -> bool:
         """For a line that is not indented under the op. A word there may be an op's name, or begin a clause."""
         text, at, word = self._p.text, self._p.pos, self._p.peek_keyword()
-        if _ITEM.match(text, at) or (is_expected and _QUOTED_OP.match(text, at)):
+        if self._is_clearly_item(at) or (is_expected and _QUOTED_OP.match(text, at)):
             return True
         if not word or _KEY.match(text, at):
             return False
-        if word == "module" or self._names_op(word, self._outer_dialect):
+        if word == "module" or self._op_named(word, self._outer_dialect):
             return True
         # An unknown name would be an error, which we risk only next to another one.
         may_be_unknown = is_expected and (self._is_broken or self._outer_dialect == ANY_DIALECT)
         is_clause = word in _CLAUSE_WORDS or starts_type(self._p) or _CLAUSE_WITH_REGION.match(text, at)
         return may_be_unknown and not is_clause and _BARE_OP.match(text, at) is not None
 
-    def _names_op(self, word: str, dialect: str) -> bool:
-        return self._p.context.definition(word if "." in word else f"{dialect}.{word}") is not None
+    def _is_clearly_item(self, at: int) -> bool:
+        text = self._p.text
+        if results := _RESULT_LIST.match(text, at):
+            return _ASSIGNS.match(text, self._token_after(results.end())) is not None
+        return any(pattern.match(text, at) for pattern in (_NAMED_OP, _OTHER_ITEM))
+
+    def _op_named(self, word: str, default_dialect: str) -> OpKind | None:
+        return self._p.context.definition(word if "." in word else f"{default_dialect}.{word}")
 
     def _token_after(self, end: int) -> int:
         start = TRIVIA.match(self._p.text, end).end()  # type: ignore[union-attr]  # it matches the empty text too
@@ -150,18 +155,19 @@ class _Scan:
     def _opens_region(self) -> bool:
         """`{` also opens dictionaries, lists of values and tables of successors."""
         p, text = self._p, self._p.text
+        if self._previous == "attributes":
+            return False
         first = self._token_after(p.pos + 1)
-        is_laid_out = (
-            "\n" in text[p.pos : first] and self._previous != "attributes" and not any(map(self._is_open, "<{"))
-        )
+        is_laid_out = "\n" in text[p.pos : first] and not any(map(self._is_open, "<{"))
         word = KEYWORD.match(text, first)
         if word and self._is_lone_word(first):
+            if op := self._op_named(word[0], p.default_dialect):
+                return is_laid_out or "IsTerminator" in op.traits
             dialect, dot, _ = word[0].partition(".")
-            is_foreign = bool(dot) and not p.context.has_dialect(dialect)
-            return is_laid_out if is_foreign else self._names_op(word[0], p.default_dialect)
+            return is_laid_out and bool(dot) and not p.context.has_dialect(dialect)
         if _KEY.match(text, first):
             return False
-        if any(pattern.match(text, first) for pattern in (_ITEM, _QUOTED_OP, _BARE_OP_WITH_OPERAND)):
+        if self._is_clearly_item(first) or _QUOTED_OP.match(text, first) or _BARE_OP_WITH_OPERAND.match(text, first):
             return True
         # The first op of a broken op's region may be broken too.
         could_start_op = word is not None or text.startswith(("}", "%", "^") if self._is_broken else "}", first)
@@ -180,17 +186,21 @@ class _Scan:
 
     # Names
 
-    def _note_symbol(self) -> None:
-        """An op without results that starts with a symbol is taken to define it."""
-        p = self._p
-        if p.mentions or not _SYMBOL_DEFINITION.match(p.text, p.pos) or p.text.find("\n", p.last_end, p.pos) >= 0:
-            return
-        end = p.last_end
-        while p.optional_keyword():
-            continue
+    def _defines_symbol(self) -> bool:
+        """An unknown op is taken to, if it has no results and starts with one."""
+        p, kind = self._p, self._state.kind
+        if kind.is_registered:
+            return "SymbolOpInterface" in kind.traits or "sym_name" in kind.inherent
+        is_on_this_line = p.text.find("\n", p.last_end, p.pos) < 0
+        return is_on_this_line and not p.mentions and _SYMBOL_DEFINITION.match(p.text, p.pos) is not None
+
+    def _note_symbol(self, start: int) -> None:
+        p, end = self._p, self._p.last_end
+        p.rewind(start)
         with suppress(ParseError):
             self._state.attributes["sym_name"] = ir.StringAttr(p.symbol_name())
         p.rewind(end)
+        self._awaits_symbol = False
 
     def _value(self, use: Use) -> None:
         """Each region may declare a name anew. Until then the first mention stands, unless a later one has a type."""
@@ -243,7 +253,10 @@ class _Scan:
     def _sigil_name(self, name: str, start: int) -> None:
         p = self._p
         dialect, dot, _ = name[1:].partition(".")
-        if dot and name[0] != "@" and dialect not in self._dialects_seen:
+        if name[0] == "@":
+            if self._awaits_symbol and not self._openers:
+                self._note_symbol(start)
+        elif dot and dialect not in self._dialects_seen:
             self._dialects_seen.add(dialect)
             note_if_foreign(p, name, Span(start, start + len(name)))
         if p.marks is not None:

@@ -1,0 +1,11 @@
+func.func @tensors(%size: index, %source: tensor<?xf32>) {
+  %empty = bufferization.alloc_tensor(%size) size_hint=%size {memory_space = 1 : i64} : tensor<?xf32>
+  %copy = bufferization.alloc_tensor() copy(%source) : tensor<?xf32>
+  return
+}
+
+func.func @ownership(%buffer: memref<2xf32>, %owned: i1) {
+  bufferization.dealloc (%buffer : memref<2xf32>) if (%owned)
+  %kept:2 = bufferization.dealloc (%buffer : memref<2xf32>) if (%owned) retain (%buffer, %buffer : memref<2xf32>, memref<2xf32>)
+  return
+}
