@@ -15,6 +15,14 @@ func.func @f(%p: !spirv.ptr<f32, Function>) {
 // -----
 
 func.func @f(%p: !spirv.ptr<f32, Function>) {
+  // expected-error @below {{custom op 'spirv.Load' invalid memory_access attribute specification: "None|Volatile"}}
+  %r = spirv.Load "Function" %p ["None|Volatile"] : f32
+  return
+}
+
+// -----
+
+func.func @f(%p: !spirv.ptr<f32, Function>) {
   // expected-error @below {{expected ','}}
   %r = spirv.Load "Function" %p ["Aligned"] : f32
   return

@@ -94,6 +94,13 @@ module {
 
 // -----
 
+"my.region"() ({
+  // expected-error @below {{'spirv.Return' op failed to verify that op must appear in a function-like op's block}}
+  spirv.Return
+}) : () -> ()
+
+// -----
+
 func.func @f() {
   // expected-error @below {{'spirv.GlobalVariable' op failed to verify that op must appear in a module-like op's block}}
   spirv.GlobalVariable @v : !spirv.ptr<f32, Function>

@@ -1,9 +1,13 @@
-"""What the `.mlir` files cannot show: the public helpers, and the syntax that has no generic form."""
+"""What the `.mlir` files cannot show: the public helpers, edits, and what mlir-opt cannot read back or word."""
+
+import pytest
 
 from mlir_lens import ir
 from mlir_lens.dialects import upstream
 from mlir_lens.dialects.spirv import attributes, types
+from mlir_lens.document import Document
 from mlir_lens.syntax.reader import Reader
+from mlir_lens.text.edits import Edit
 from tests.support import mlir_opt, our_opt
 
 
@@ -51,3 +55,44 @@ def test_a_graph_prints_as_in_mlir_opt():
         spirv.ARM.GraphEntryPoint @g, @input, @output
     """
     assert our_opt(stdin=text).checked() == mlir_opt(stdin=text).checked()
+
+
+def test_an_identifier_names_one_struct():
+    text = "func.func private @f(!spirv.struct<point, (f32)>, !spirv.struct<point, (f64)>)"
+    assert mlir_opt(stdin=text).status == 1  # it gives no message
+    assert "struct 'point' is already defined with a different body" in our_opt(stdin=text).errors
+
+
+WRAPPED = """\
+spirv.module Logical GLSL450 {
+  spirv.func @main() -> i32 "None" {
+    %one = spirv.Constant 1 : i32
+    %two = spirv.SpecConstantOperation wraps "spirv.IAdd"(%one, %one) : (i32, i32) -> i32
+    spirv.ReturnValue %two : i32
+  }
+  spirv.EntryPoint "Vertex" @main
+  spirv.EntryPoint "Kernel" @main
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('IAdd"(%one, %one) : (i32, i32) -> i32', 'IEqual"(%one, %one) : (i32, i32) -> i1'),
+        ("i32, i32) -> i32", "i32, i32) -> i64"),
+        ("IAdd", "BitwiseAnd_"),
+        ("(%one, %one)", "(%one %one)"),
+        ("spirv.Constant 1", "spirv.Undef"),
+        ("spirv.Constant", "arith.constant"),
+        ("Vertex", "Kernel"),
+        ("() -> i32", "() -> i8"),
+    ],
+)
+def test_an_edit_and_its_undoing_are_judged_as_fresh_texts_are(old, new):
+    document, start = Document(WRAPPED, upstream()), WRAPPED.index(old)
+    assert document.diagnostics() == []
+    document.apply(Edit(start, start + len(old), new))
+    assert document.diagnostics() == Document(document.text, upstream()).diagnostics() != []
+    document.apply(Edit(start, start + len(new), old))
+    assert document.diagnostics() == []

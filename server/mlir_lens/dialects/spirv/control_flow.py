@@ -79,10 +79,9 @@ def has_a_weight_for_each_side(op: Operation) -> Faults:
 
 @verifies("spirv.Switch")
 def has_a_literal_for_each_target(op: Operation) -> Faults:
-    if (literals := op.optional_attr("literals", ir.DenseElementsAttr)) is None:
-        return
-    selector, count, targets = op.operand("selector").type, literals.type.element_count, len(op.successors) - 1
-    if literals.type.element is not selector:
+    literals, selector = op.optional_attr("literals", ir.DenseElementsAttr), op.operand("selector").type
+    count, targets = literals.type.element_count if literals else 0, len(op.successors) - 1
+    if literals and literals.type.element is not selector:
         yield f"'selector' type ({selector!r}) should match literals type ({literals.type.element!r})"
     if count != targets:
         yield f"number of literals ({count}) should match number of targets ({targets})"

@@ -25,7 +25,7 @@ def parse_function(p: OpParser, op: OpState) -> None:
     op.attributes["function_type"] = ir.TypeAttr(signature.type)
     if op.kind.name == _FUNCTION:
         op.attributes["function_control"] = quoted_enum(p, "function_control")
-    op.attributes.update(p.optional_keyword_dictionary())
+    op.read_attributes(keyword=True)
     functions.set_attribute_lists(op, signature.input_attributes, signature.result_attributes)
     op.regions.append(p.optional_region(signature.arguments))
 

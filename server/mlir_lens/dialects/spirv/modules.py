@@ -25,7 +25,7 @@ def parse_module(p: OpParser, op: OpState) -> None:
         op.attributes[model] = bare_enum(p, model)
     if p.accept_keyword("requires"):
         op.attributes["vce_triple"] = p.attribute_of_class(TripleAttr)
-    op.attributes.update(p.optional_keyword_dictionary())
+    op.read_attributes(keyword=True)
     op.regions.append(p.region())
 
 

@@ -28,7 +28,8 @@ def quoted_enum(p: Reader, mnemonic: str) -> ir.DialectAttr:
     assert kind.enum
     if not isinstance(written := p.attribute(ir.NONE), ir.StringAttr):
         raise p.error(f"expected {mnemonic} attribute specified as string", start)
-    if (number := kind.enum.number(written.value)) is None:
+    number = kind.enum.number(written.value)
+    if number is None or (written.value != "None" and "None" in kind.enum.split(written.value)):
         raise p.misspelt(f"invalid {mnemonic} attribute specification: {written}", start, kind.enum.cases)
     made: ir.DialectAttr = kind.make(kind.enum.spelling(number))
     return made

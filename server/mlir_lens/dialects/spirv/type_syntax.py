@@ -12,7 +12,9 @@ from mlir_lens.ir import DYNAMIC, Show, Type
 from mlir_lens.ir.types import spell_size
 from mlir_lens.syntax.hooks import makes_family, parses_family, prints_family
 from mlir_lens.syntax.reader import Reader
+from mlir_lens.syntax.trail import Claim
 from mlir_lens.syntax.type_grammar import parse_dimensions
+from mlir_lens.text.edits import Span
 
 _IMAGE_ENUMS = ("Dim", "ImageDepthInfo", "ImageArrayedInfo", "ImageSamplingInfo", "ImageSamplerUseInfo", "ImageFormat")
 _UNKNOWN_CASE = "unknown attribute: '{}'"
@@ -259,16 +261,25 @@ def parse_struct(p: Reader) -> Sequence[Any]:
         p.expect(",")
         if is_open:
             raise p.error("identifier already used for an enclosing struct", name_start)
+    members, decorations = _struct_body(p, identifier, start)
+    if identifier:
+        meaning = types.struct(members, identifier=identifier).outline, decorations
+        complaint = f"struct '{identifier}' is already defined with a different body"
+        p.trail.append(Claim(Span(name_start, p.last_end), f"!spirv.struct<{identifier}>", meaning, complaint))
+    return members, decorations, identifier
+
+
+def _struct_body(p: Reader, identifier: str, start: int) -> tuple[Sequence[Member], tuple[Decoration, ...]]:
     p.expect("(")
     if p.accept(")") and p.accept(">"):
-        return (), (), identifier
+        return (), ()
     members = _members(p, identifier)
     if len({member.offset is None for member in members}) > 1:
         raise p.error(_MISSING_OFFSET, start)
     p.expect(")")
     decorations = p.separated(lambda: _decoration(p)) if p.accept(",") else ()
     p.expect(">")
-    return members, decorations, identifier
+    return members, tuple(decorations)
 
 
 def _spell_decoration(show: Show, decoration: Decoration) -> str:

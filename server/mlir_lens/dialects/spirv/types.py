@@ -210,6 +210,12 @@ class StructType(ir.DialectType):
         return tuple(member.type for member in self.members)
 
     @property
+    def outline(self) -> tuple[Member, ...]:
+        """Its members with every identified struct only mentioned: the same wherever in a cycle it is spelled."""
+        identifiers = tuple(_identified_structs(self))
+        return tuple(member._replace(type=_expand(member.type, {}, identifiers)) for member in self._body or ())
+
+    @property
     def _body(self) -> tuple[Member, ...] | None:
         return cast(tuple[Member, ...] | None, self["members"])
 
@@ -255,7 +261,7 @@ def _expand(type: Type, bodies: Mapping[str, StructType], enclosing: tuple[str, 
             return struct(None, identifier=identifier)
         case StructType(identifier=identifier):
             whole, inner = bodies.get(identifier, type), (*enclosing, identifier)
-            members = [member._replace(type=_expand(member.type, bodies, inner)) for member in whole._body or ()]
+            members = whole._body and [each._replace(type=_expand(each.type, bodies, inner)) for each in whole._body]
             return struct(members, whole.decorations, identifier)
     return type
 

@@ -25,7 +25,7 @@ def _parse_decorations(p: OpParser, op: OpState) -> None:
         p.expect("(")
         op.attributes["built_in"] = p.attribute_of_class(ir.StringAttr)
         p.expect(")")
-    op.attributes.update(p.optional_dictionary())
+    op.read_attributes()
 
 
 def _print_decorations(p: Printer, op: Operation, *elided: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mlir_lens import ir
 from mlir_lens.catalog.terms import class_test, term_function
 from mlir_lens.dialects.spirv import attributes, types
-from mlir_lens.ir import Operation, Type, Unknowable
+from mlir_lens.ir import Operation, Type
 
 _CLASSES: dict[str, type] = {
     "spirv.ArrayType": types.ArrayType,
@@ -45,16 +45,9 @@ def has_any_flag(flags: ir.DialectAttr, wanted: str) -> bool:
     return not set(flags.parameters[0].split("|")).isdisjoint(wanted.split("|"))
 
 
-def _known(op: Operation) -> Operation:
-    """Another project's op may be a function or a symbol table."""
-    if not op.kind.is_registered:
-        raise Unknowable
-    return op
-
-
 @term_function("is_direct_in_module_like_op")
 def is_module_like(op: Operation | None) -> bool:
-    return op is not None and _known(op).has_trait("SymbolTable")
+    return op is not None and op.has_trait("SymbolTable")
 
 
 def _is_within(op: Operation | None, is_wanted: Callable[[Operation], bool]) -> bool:
