@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.casts import can_cast
+from mlir_lens.dialects.common.casts import can_cast, has_one_index_side
 from mlir_lens.ir import Operation, Type
 from mlir_lens.syntax.hooks import names_results, parses, prints
 from mlir_lens.syntax.op_parser import OpParser, OpState
@@ -98,10 +98,5 @@ def keeps_the_width(source: Type, target: Type) -> bool:
     return ir.bit_width(source) == ir.bit_width(target)
 
 
-@can_cast("arith.index_cast", "arith.index_castui")
-@_elementwise
-def has_one_index_side(source: Type, target: Type) -> bool:
-    return (source is ir.INDEX) != (target is ir.INDEX)
-
-
+can_cast("arith.index_cast", "arith.index_castui")(_elementwise(has_one_index_side))
 can_cast("arith.fptosi", "arith.fptoui", "arith.sitofp", "arith.uitofp")(_have_one_layout)

@@ -718,3 +718,60 @@ func.func @parallel_bound() {
   }
   return
 }
+
+// -----
+
+func.func @for_yields_other_than_it_takes(%n: i32, %f: f32) {
+  // expected-error @below {{'affine.for' op 0-th region iter_arg and 0-th yielded value have different type: 'f32' != 'i32'}}
+  %r = "affine.for"(%f) <{lowerBoundMap = affine_map<() -> (0)>, upperBoundMap = affine_map<() -> (4)>, step = 1 : index, operandSegmentSizes = array<i32: 0, 0, 1>}> ({
+  ^bb0(%k: index, %a: f32):
+    affine.yield %n : i32
+  }) : (f32) -> i32
+  return
+}
+
+// -----
+
+func.func @for_without_result(%f: f32) {
+  // expected-error @below {{'affine.for' op along control flow edge from Operation affine.yield to Region #0: region branch point has 0 operands, but region successor needs 1 inputs}}
+  "affine.for"(%f) <{lowerBoundMap = affine_map<() -> (0)>, upperBoundMap = affine_map<() -> (4)>, step = 1 : index, operandSegmentSizes = array<i32: 0, 0, 1>}> ({
+  ^bb0(%k: index, %a: f32):
+    // expected-note @below {{region branch point}}
+    affine.yield
+  }) : (f32) -> ()
+  return
+}
+
+// -----
+
+func.func @for_without_initial_value(%f: f32) {
+  // expected-error @below {{'affine.for' op different number of region iter_args and yielded values: 0 != 1}}
+  %r = "affine.for"() <{lowerBoundMap = affine_map<() -> (0)>, upperBoundMap = affine_map<() -> (4)>, step = 1 : index, operandSegmentSizes = array<i32: 0, 0, 0>}> ({
+  ^bb0(%k: index):
+    affine.yield %f : f32
+  }) : () -> f32
+  return
+}
+
+// -----
+
+func.func @for_one_trip(%f: f32) {
+  // expected-error @below {{'affine.for' op different number of region iter_args and yielded values: 0 != 1}}
+  %r = "affine.for"() <{lowerBoundMap = affine_map<() -> (0)>, upperBoundMap = affine_map<() -> (1)>, step = 1 : index, operandSegmentSizes = array<i32: 0, 0, 0>}> ({
+  ^bb0(%k: index):
+    affine.yield %f : f32
+  }) : () -> f32
+  return
+}
+
+// -----
+
+func.func @for_no_trip(%f: f32) {
+  // expected-error @below {{'affine.for' op along control flow edge from parent to parent: region branch point has 1 operands, but region successor needs 0 inputs}}
+  // expected-note @below {{region branch point}}
+  "affine.for"(%f) <{lowerBoundMap = affine_map<() -> (0)>, upperBoundMap = affine_map<() -> (0)>, step = 1 : index, operandSegmentSizes = array<i32: 0, 0, 1>}> ({
+  ^bb0(%k: index, %a: f32):
+    affine.yield
+  }) : (f32) -> ()
+  return
+}

@@ -662,3 +662,14 @@ func.func @in_parallel_other_target(%t: tensor<4xf32>, %u: tensor<4xf32>) {
   }
   return
 }
+
+// -----
+
+func.func @for_second_result_type(%i: index, %f: f32) {
+  // expected-error @below {{'scf.for' op 0-th region iter_arg and 0-th loop result have different type: 'f32' != 'f16'}}
+  %r:2 = "scf.for"(%i, %i, %i, %f, %f) ({
+  ^bb0(%k: index, %a: f32, %b: f32):
+    scf.yield %a, %b : f32, f32
+  }) : (index, index, index, f32, f32) -> (f32, f16)
+  return
+}

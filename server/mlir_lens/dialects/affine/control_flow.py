@@ -6,7 +6,13 @@ from mlir_lens import ir
 from mlir_lens.dialects.affine.operands import AppliedMap, parse_dims_and_symbols, spell_applied
 from mlir_lens.dialects.affine.validity import dimensions_then_symbols
 from mlir_lens.dialects.common.region_branches import Carried, Edge, carries, has_edges
-from mlir_lens.dialects.common.structured import parse_then_else, print_body, print_then_else, spell_carried, with_types
+from mlir_lens.dialects.common.structured import (
+    parse_iter_args,
+    parse_then_else,
+    print_body,
+    print_then_else,
+    spell_carried,
+)
 from mlir_lens.ir import AffineMapAttr, IntegerSetAttr, Operation
 from mlir_lens.ir.affine import Constant, Symbol
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
@@ -66,17 +72,11 @@ def parse_for(p: OpParser, op: OpState) -> None:
     p.expect_keyword("to", " between bounds")
     op.attributes["upperBoundMap"], upper = _parse_bound(p, op, "upper")
     op.attributes["step"] = _parse_step(p)
-    arguments, initial = [], []
-    if p.accept_keyword("iter_args"):
-        arguments, initial = p.assignments()
-        p.expect("->")
-        op.result_types = p.result_types()
-    if len(arguments) != len(op.result_types):
-        raise p.error(_CARRIED_COUNT, op.start)
+    arguments, initial = parse_iter_args(p, op, _CARRIED_COUNT)
     op.add(lower + upper, ir.INDEX)
     op.add(initial, op.result_types)
     op.set_segments(len(lower), len(upper), len(initial))
-    op.regions.append(p.region([induction, *with_types(arguments, op.result_types)]))
+    op.regions.append(p.region([induction, *arguments]))
     op.attributes.update(p.optional_dictionary())
 
 
@@ -100,10 +100,33 @@ def print_for(p: Printer, op: Operation) -> None:
     p.attributes(op, "lowerBoundMap", "upperBoundMap", "step", OPERAND_SEGMENTS)
 
 
+def _has_sound_yield(loop: Operation) -> bool:
+    """Where it has not, the terminator's own rule says so."""
+    return loop.regions[0].entry.terminator.operand_types == loop.result_types
+
+
+def _trip_count(loop: Operation) -> int | None:
+    step = loop.integer("step")
+    match [loop.attr(f"{side}BoundMap", AffineMapAttr).results for side in COMBINERS]:
+        case [[Constant(lower)], [Constant(upper)]] if step > 0:
+            return max(0, -((lower - upper) // step))
+    return None
+
+
 @carries("affine.for")
 def carried_by_for(op: Operation) -> Carried:
-    # The results stand in for what is yielded: the terminator's own rule compares the two.
-    return Carried(op.operand_group("inits"), op.regions[0].entry.arguments[1:], op.results)
+    body = op.regions[0].entry
+    yielded = body.terminator.operands if _has_sound_yield(op) else ()
+    return Carried(op.operand_group("inits"), body.arguments[1:], yielded)
+
+
+@has_edges("affine.for")
+def edges_that_can_be_taken(op: Operation) -> Iterator[Edge]:
+    body, initial, trips = op.regions[0], op.operand_group("inits"), _trip_count(op)
+    if not trips:
+        yield Edge(None, None, op.results, initial)
+    if trips not in (0, 1) and _has_sound_yield(op):
+        yield Edge(body, body, body.entry.arguments[1:])
 
 
 @verifies_last("affine.for")
@@ -117,6 +140,8 @@ def counts_between_valid_bounds(op: Operation) -> Faults:
     for side, map in maps.items():
         if not map.results:
             yield f"expected {side} bound map to have at least one result"
+    if op.results and len(op.operand_group("inits")) != len(op.results):
+        yield _CARRIED_COUNT
 
 
 @parses("affine.if")

@@ -23,7 +23,7 @@ Needs = Sequence[Value] | None
 
 def _is_scope(op: Operation | None) -> bool:
     if op and not op.kind.is_registered:
-        raise Unknowable
+        raise Unknowable  # another project's op may be a scope
     return op is not None and op.has_trait("AffineScope")
 
 
@@ -60,9 +60,9 @@ class Scope:
             return ()
         if op.has_trait("ShapedDimOpInterface"):
             return _size_needs(op)
-        has_only_indices = all(type in (ir.INDEX, ir.UNKNOWN) for type in op.operand_types)
         if not op.kind.is_registered:
-            raise Unknowable
+            raise Unknowable  # it may be a constant
+        has_only_indices = all(type in (ir.INDEX, ir.UNKNOWN) for type in op.operand_types)
         return op.operands if has_only_indices and _is_pure(op) else None
 
     def _dimension_needs(self, value: Value) -> Needs:
@@ -117,7 +117,10 @@ def _size_needs(dim: Operation) -> Needs:
     shape = source.result.typed(ir.MemRefType).dimensions or ()
     if not 0 <= at < len(shape):
         return None
-    return source.operand_group(_SIZE_OPERANDS[source.name])[shape[:at].count(ir.DYNAMIC) :][: shape[at] == ir.DYNAMIC]
+    if shape[at] != ir.DYNAMIC:
+        return ()
+    earlier = shape[:at].count(ir.DYNAMIC)
+    return source.operand_group(_SIZE_OPERANDS[source.name])[earlier : earlier + 1]
 
 
 def dimensions_then_symbols(op: Operation, operands: Sequence[Value], dimension_count: int) -> Faults:

@@ -11,6 +11,10 @@ can_cast: Registry[Callable[[Type, Type], bool]] = Registry()
 """By op: takes the types of its first operand and of its result."""
 
 
+def has_one_index_side(source: Type, target: Type) -> bool:
+    return (source is ir.INDEX) != (target is ir.INDEX)
+
+
 @verifies("CastOpInterface")
 def types_are_cast_compatible(op: Operation) -> Faults:
     is_compatible = can_cast.get(op.name)

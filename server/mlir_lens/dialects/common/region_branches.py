@@ -42,14 +42,11 @@ def runs_one_region(op: Operation) -> Iterator[Edge]:
     return (Edge(region, None, op.results) for region in op.regions)
 
 
-def loop_edges(
-    op: Operation, initial: Sequence[Value], arguments: Sequence[Value], *, may_skip: bool = True
-) -> Iterator[Edge]:
+def loop_edges(op: Operation, initial: Sequence[Value], arguments: Sequence[Value]) -> Iterator[Edge]:
     """The edges of a loop with one region. `arguments` leaves the induction variables out."""
     body = op.regions[0]
     yield Edge(None, body, arguments, initial)
-    if may_skip:
-        yield Edge(None, None, op.results, initial)
+    yield Edge(None, None, op.results, initial)
     yield Edge(body, body, arguments)
     yield Edge(body, None, op.results)
 
@@ -108,5 +105,5 @@ def carried_values_keep_their_types(op: Operation) -> Faults:
         yield from compare(at, "init", initial[at], "region iter_arg", argument)
         if yielded:
             yield from compare(at, "region iter_arg", argument, "yielded value", yielded[at])
-    for at, result in enumerate(results or ()):
-        yield from compare(at, "region iter_arg", arguments[at], "loop result", result)
+    for argument, result in zip(arguments, results or (), strict=False):
+        yield from compare(0, "region iter_arg", argument, "loop result", result)  # MLIR calls each one the 0-th

@@ -4,12 +4,24 @@ from collections.abc import Sequence
 
 from mlir_lens.ir import Operation, Region, Type, Value
 from mlir_lens.ir.types import spell_results
-from mlir_lens.syntax.op_parser import Argument, OpParser, OpState, RegionSyntax
+from mlir_lens.syntax.op_parser import Argument, OpParser, OpState, RegionSyntax, Use
 from mlir_lens.syntax.printer import Printer
 
 
 def with_types(arguments: Sequence[Argument], types: Sequence[Type]) -> list[Argument]:
     return [argument.typed(type) for argument, type in zip(arguments, types, strict=True)]
+
+
+def parse_iter_args(p: OpParser, op: OpState, count_complaint: str) -> tuple[list[Argument], list[Use]]:
+    """`iter_args(%a = %x) -> f32`, or nothing. It sets the result types."""
+    if not p.accept_keyword("iter_args"):
+        return [], []
+    arguments, initial = p.assignments()
+    p.expect("->")
+    op.result_types = p.result_types()
+    if len(arguments) != len(op.result_types):
+        raise p.error(count_complaint, op.start)
+    return with_types(arguments, op.result_types), initial
 
 
 def spell_arrow(p: Printer, op: Operation) -> str:

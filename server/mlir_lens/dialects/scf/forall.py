@@ -1,9 +1,10 @@
 """`scf.forall` and its terminator."""
 
 from mlir_lens import ir
-from mlir_lens.catalog.terms import class_test, is_instance
+from mlir_lens.catalog.terms import is_instance
 from mlir_lens.dialects.common.destination_style import has_destinations
 from mlir_lens.dialects.common.index_lists import parse_index_list, spell_index_list
+from mlir_lens.dialects.common.interfaces import declared_only
 from mlir_lens.dialects.common.structured import spell_carried, with_types
 from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
@@ -15,6 +16,8 @@ from mlir_lens.verifier import Fault, Faults, plain, verifies
 
 _RANGE_PARTS = {"LowerBound": "lower bound", "UpperBound": "upper bound", "Step": "step"}
 _MAPPING, _MASKING = "DeviceMappingAttrInterface", "DeviceMaskingAttrInterface"
+
+declared_only(_MAPPING, _MASKING)
 
 
 @parses("scf.forall")
@@ -32,10 +35,9 @@ def parse_forall(p: OpParser, op: OpState) -> None:
     for part, (uses, constants) in zip(_RANGE_PARTS, ranges, strict=True):
         op.add(uses, ir.INDEX)
         op.attributes[f"static{part}"] = constants
-    shared, outputs = [], []
-    if p.accept_keyword("shared_outs"):
-        shared, outputs = p.assignments()
-        op.result_types = p.optional_arrow_types()
+    has_outputs = p.accept_keyword("shared_outs")
+    shared, outputs = p.assignments() if has_outputs else ([], [])
+    op.result_types = p.optional_arrow_types() if has_outputs else []
     op.add(outputs, op.result_types)
     op.set_segments(*(len(uses) for uses, _ in ranges), len(outputs))
     op.regions.append(p.region([*inductions, *with_types(shared, op.result_types)]))
@@ -81,15 +83,6 @@ def print_in_parallel(p: Printer, op: Operation) -> None:
     p.write(" ")
     p.region(op.regions[0])
     p.attributes(op)
-
-
-@class_test(_MAPPING)
-@class_test(_MASKING)
-def only_as_declared(attribute: ir.Attribute) -> bool:
-    """Asked only of attributes whose definitions do not list the interface."""
-    if isinstance(attribute, ir.OpaqueAttr):
-        raise ir.Unknowable
-    return False
 
 
 @verifies("scf.forall")

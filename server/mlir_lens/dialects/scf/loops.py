@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.region_branches import Carried, Edge, carries, has_edges, loop_edges, passes_on
-from mlir_lens.dialects.common.structured import print_body, spell_carried, with_types
+from mlir_lens.dialects.common.structured import parse_iter_args, print_body, spell_carried, with_types
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.op_parser import OpParser, OpState
@@ -24,17 +24,11 @@ def parse_for(p: OpParser, op: OpState) -> None:
     for keyword in ("to", "step"):
         p.expect_keyword(keyword)
         bounds.append(p.use())
-    arguments, initial = [], []
-    if p.accept_keyword("iter_args"):
-        arguments, initial = p.assignments()
-        p.expect("->")
-        op.result_types = p.result_types()
-    if len(arguments) != len(op.result_types):
-        raise p.error(_CARRIED_COUNT, op.start)
+    arguments, initial = parse_iter_args(p, op, _CARRIED_COUNT)
     type = p.type() if p.accept(":") else ir.INDEX
     op.add(bounds, type)
     op.add(initial, op.result_types)
-    op.regions.append(p.region([induction.typed(type), *with_types(arguments, op.result_types)]))
+    op.regions.append(p.region([induction.typed(type), *arguments]))
     op.attributes.update(p.optional_dictionary())
 
 
