@@ -38,7 +38,7 @@ llvm.func @calls(%p: !llvm.ptr, %i: i32, %c: i1) attributes {personality = @prin
   llvm.intr.assume %c ["align"(%p, %i : !llvm.ptr, i32)] : i1
   %null = llvm.mlir.zero : !llvm.ptr
   %none = llvm.mlir.zero : !llvm.array<0 x ptr>
-  llvm.invoke coldcc %p(%i) to ^done(%2 : i32) unwind ^failed ["c"(%i : i32)] : !llvm.ptr, (i32) -> ()
+  llvm.invoke coldcc %p(%i) to ^done(%2 : i32) unwind ^failed ["c"()] : !llvm.ptr, (i32) -> ()
 ^done(%count: i32):
   llvm.return
 ^failed:
