@@ -2,6 +2,7 @@
 // SAME-AS-MLIR-OPT: --convert-func-to-llvm=index-bitwidth=32
 
 func.func private @types(index, ui8, f8E5M2, complex<f64>, vector<2x[4]xindex>, vector<f32>, () -> (), !llvm.ptr<3>)
+func.func private @aggregates(!llvm.array<2 x index>, !llvm.struct<"node", (struct<"node">, index)>)
 func.func private @no_counterpart(tensor<4xf32>)
 func.func private @variadic(i32) attributes {func.varargs = true}
 func.func private @pure(f32 {llvm.noundef}) -> (f32 {llvm.noundef}) attributes {llvm.readnone, note = "kept"}

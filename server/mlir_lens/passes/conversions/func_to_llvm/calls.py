@@ -12,6 +12,7 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import MemRefType, Operation, Type, Value, symbols
 from mlir_lens.passes.conversions.func_to_llvm.attributes import argument_attributes, is_variadic, takes_bare_pointers
 from mlir_lens.passes.conversions.to_llvm import Descriptor, LlvmConverter, UnrankedDescriptor, signatures
+from mlir_lens.passes.conversions.to_llvm.descriptors import has_static_layout
 from mlir_lens.passes.conversions.to_llvm.elementwise import discardable_attributes
 from mlir_lens.passes.conversions.to_llvm.heap import Heap
 from mlir_lens.passes.patterns import Patterns, Refusal
@@ -20,10 +21,10 @@ patterns = Patterns[LlvmConverter]()
 
 
 def _named_function(op: Operation, build: LlvmConverter, attribute: str) -> Operation | None:
-    function = symbols.resolve(op, op.attr(attribute, ir.SymbolRefAttr))
+    name = op.attr(attribute, ir.SymbolRefAttr)
     if build.lowers_single_ops:
-        raise Refusal("it must be lowered together with the function that it names")
-    return function
+        raise Refusal(f"it must be lowered together with {name}")
+    return symbols.resolve(op, name)
 
 
 @patterns.lowers("func.constant")
@@ -74,11 +75,12 @@ def _received(build: LlvmConverter, type: Type, value: Value, *, bare: bool) -> 
 
 def _returned(build: LlvmConverter, value: Value, *, bare: bool) -> Value:
     type = value.type
-    signatures.passed_type(build, type, bare=bare)
-    if not isinstance(type, MemRefType):
+    if isinstance(type, MemRefType) and bare and has_static_layout(type):
+        return Descriptor.of(build, value).allocated()
+    if not isinstance(type, MemRefType) or type.has_rank:
         return build.converted(value)
-    if type.has_rank:
-        return Descriptor.of(build, value).allocated() if bare else build.converted(value)
+    if bare:
+        raise Refusal(f"{type!r} cannot be returned as a bare pointer: it has no rank")
     local = UnrankedDescriptor.of(build, value)
     size = local.ranked_size()
     on_heap = Heap().allocate(build, size)

@@ -13,6 +13,7 @@ from mlir_lens.passes.patterns import Refusal
 from mlir_lens.syntax.context import Context
 
 _MACHINE_WORD = 64
+_CONVERTED = "_Converted."
 _WIDEST_FLOAT_HELD_AS_BITS = 8
 
 
@@ -44,6 +45,18 @@ def require_room_for_blocks(op: Operation) -> None:
     """For a lowering that has branches."""
     if (parent := op.parent) and (parent.has_trait("SingleBlock") or parent.is_opaque):
         raise Refusal(f"its lowering has branches, and the body of '{parent.name}' must stay one block")
+
+
+def _with_references_renamed(type: Type, name: str) -> Type:
+    """A recursive struct refers to itself by name, and the name changes with the conversion."""
+    if llvm.is_array(type):
+        return llvm.array(llvm.length_of(type), _with_references_renamed(llvm.element_of(type), name))
+    if not llvm.is_struct(type):
+        return type
+    if type["form"] == "reference":
+        return llvm.struct(name=_CONVERTED + name, form="reference") if type["name"] == name else type
+    members = (_with_references_renamed(member, name) for member in llvm.members_of(type))
+    return llvm.struct(*members, name=type["name"], form=type["form"])
 
 
 class LlvmConverter(LlvmBuilder):
@@ -146,6 +159,9 @@ class LlvmConverter(LlvmBuilder):
             result, *inputs = self.convert_types([llvm.result_of(type), *llvm.inputs_of(type)])
             return llvm.function(result, inputs, llvm.is_variadic(type))
         if llvm.is_struct(type):
-            name = None if type["name"] is None else f"_Converted.{type['name']}"
-            return llvm.struct(*self.convert_types(llvm.members_of(type)), name=name, form=type["form"])
+            members, name = self.convert_types(llvm.members_of(type)), type["name"]
+            if name is None:
+                return llvm.struct(*members, form=type["form"])
+            members = [_with_references_renamed(member, name) for member in members]
+            return llvm.struct(*members, name=_CONVERTED + name, form=type["form"])
         return self.convert_other_type(type)

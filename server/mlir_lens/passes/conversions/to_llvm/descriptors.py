@@ -106,11 +106,6 @@ class Descriptor:
     def set_stride(self, dimension: int, stride: Value) -> None:
         self._set(stride, _STRIDES, dimension)
 
-    def set_dimensions(self, sizes: Sequence[Value], strides: Sequence[Value]) -> None:
-        for dimension, (size, stride) in enumerate(zip(sizes, strides, strict=True)):
-            self.set_size(dimension, size)
-            self.set_stride(dimension, stride)
-
     def _set(self, field: Value, *position: int) -> None:
         self.value = self.build.insert_value(self.value, field, *position)
 
