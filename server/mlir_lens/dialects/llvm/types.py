@@ -4,6 +4,7 @@ A test raises `Unknowable` for a type that could not be read, and an accessor fo
 """
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, Literal, TypeGuard
 
 from mlir_lens import dialects, ir
@@ -139,6 +140,7 @@ def is_compatible_outer(type: Type) -> bool:
     return is_own or ir.is_signless(type) or is_float(type) or _is_foreign_pointer(type)
 
 
+@lru_cache(maxsize=4096)
 def is_compatible(type: Type) -> bool:
     """Whether LLVM has this type."""
     if not is_compatible_outer(type):
