@@ -6,6 +6,7 @@ from functools import cache
 
 from mlir_lens.catalog import store
 from mlir_lens.catalog.schema import DialectFacts
+from mlir_lens.dialects.common import hookless as hookless  # registers its messages
 from mlir_lens.syntax.context import Context
 
 

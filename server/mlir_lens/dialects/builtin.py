@@ -2,7 +2,9 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation
+from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import Fault, Faults, verifies
+from mlir_lens.verifier.rules import advises
 
 _SYMBOL_ATTRIBUTES = ("sym_name", "sym_visibility")
 
@@ -14,12 +16,15 @@ def attributes_belong_to_dialects(op: Operation) -> Faults:
             yield f"can only contain attributes with dialect-prefixed names, found: '{name}'"
 
 
-@verifies("builtin.module")
+@advises("builtin.module")
 def has_one_data_layout(op: Operation) -> Faults:
     layouts = [name for name, value in sorted(op.attributes.items()) if ir.is_dialect_attr(value, "dlti.dl_spec")]
     if len(layouts) > 1:
         notes = tuple((None, f"'{name}' is a data layout attribute") for name in layouts[:2])
-        yield Fault("expects at most one data layout attribute", notes=notes)
+        # mlir-opt prints this as an error, and then goes on and succeeds.
+        yield Fault(
+            "expects at most one data layout attribute", notes=notes, severity=Severity.WARNING, code="two-data-layouts"
+        )
 
 
 @verifies("builtin.unrealized_conversion_cast")

@@ -132,6 +132,9 @@ class Linker:
             self._retire([result])
         self._unlink(op, scope)
         dirt.unbound.pop(item, None)
+        for inner in _implied_ops(item):
+            dirt.dropped_ops.append(inner)
+            inner.detach()
         for body in item.bodies:
             if body not in kept:
                 self._remove_scope(self.scopes.pop(body))
@@ -360,10 +363,16 @@ class Linker:
             self.dirt.changed.add(block)
             self.dirt.unverified.add(scope.implied)
 
-    @staticmethod
-    def complete(item: OpItem) -> None:
+    def complete(self, item: OpItem) -> None:
         if item.form.reading is Reading.CUSTOM and (fill := hooks.completes.get(item.op.name)):
             _guarded(lambda: fill(item.op, item.form.extra))
+            self.dirt.unverified.update(_implied_ops(item))
+
+
+def _implied_ops(item: OpItem) -> list[Operation]:
+    """Those in the regions that its text leaves out."""
+    regions = zip(item.form.regions, item.op.regions, strict=True)
+    return [op for form, region in regions if not form.is_written for op in region.walk()]
 
 
 def _may_end_a_block(op: Operation) -> bool:

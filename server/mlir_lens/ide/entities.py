@@ -1,4 +1,4 @@
-"""The things that have names (values, blocks, aliases and symbols): which one is at a place, and where each is named."""
+"""What has a name (values, blocks, aliases and symbols): which one is at a place, and where each is named."""
 
 import re
 from collections.abc import Iterator

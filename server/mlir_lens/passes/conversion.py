@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from mlir_lens.ir import Block, Operation, Type, Value
+from mlir_lens.ir.dominance import dominates
 from mlir_lens.passes.casts import CAST, reconcile
 from mlir_lens.passes.folding import fold
 from mlir_lens.passes.patterns import PassError, Patterns
@@ -82,7 +83,11 @@ class Converter(Rewriter):
         if value.type is type:
             return value
         if self.lowers_single_ops or value._owner is None:
-            return self.cast(value, type)
+            casts = (user for user in value._users if user.name == CAST and user.operands == (value,))
+            earlier = (cast.result for cast in casts if cast.result_types == (type,) and cast not in self._replaced)
+            return next((each for each in earlier if self.before and dominates(each, self.before)), None) or self.cast(
+                value, type
+            )
         known = self._bridges.get((value, type))
         if known is None or not isinstance(known._owner, Operation) or known._owner.block is None:
             known = self._bridges[value, type] = self._cast_at_definition(value, type)

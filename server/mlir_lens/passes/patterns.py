@@ -49,6 +49,7 @@ class Patterns(Generic[_Rewriter]):
         """An op's own patterns are tried first, in order, and then those of `included`."""
         self._own: dict[str, list[Callable[[Operation, _Rewriter], Replacement]]] = {}
         self._included = included
+        self._found: dict[str, list[Callable[[Operation, _Rewriter], Replacement]]] = {}
 
     def lowers(self, *names: str) -> Callable[[_Pattern], _Pattern]:
         """Add a pattern, `(op, build) -> Replacement`."""
@@ -61,4 +62,8 @@ class Patterns(Generic[_Rewriter]):
         return register
 
     def of(self, name: str) -> list[Callable[[Operation, _Rewriter], Replacement]]:
-        return [*self._own.get(name, ()), *(pattern for other in self._included for pattern in other.of(name))]
+        """Ask only once the sets are complete."""
+        if name not in self._found:
+            included = (pattern for other in self._included for pattern in other.of(name))
+            self._found[name] = [*self._own.get(name, ()), *included]
+        return self._found[name]

@@ -37,7 +37,7 @@ def _is_a(op: Operation, name: str) -> bool:
 
 
 def step_named(name: str, options: str = "", nesting: Sequence[str] = ("builtin.module",)) -> Step:
-    """`options` are as mlir-opt takes them: `key=value flag`. A pass for another op runs on the children of that kind."""
+    """`options` are as mlir-opt takes them: `key=value flag`. A pass for another op runs on such children."""
     if (found := all_passes().get(name)) is None:
         meant = closest(name, all_passes())
         raise PipelineError(

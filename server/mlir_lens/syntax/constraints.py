@@ -76,6 +76,8 @@ class Constraint:
         """The attribute for a plain value: a keyword, a number, a string, a type or a sequence."""
         if isinstance(value, Attribute):
             return value
+        if value == () and self.enum:
+            value = self.enum.spelling(0)  # a default written `{}`
         if enum := self.integer_enum:
             number = enum.number(value) if isinstance(value, str) else value
             if isinstance(number, int):

@@ -68,8 +68,8 @@ class OpDefinition(OpKind):
         return values
 
     def attribute_complaints(self, attributes: Mapping[str, Attribute]) -> Iterator[str]:
-        for name in self.attribute_slots:
-            if name in attributes and not self.constraints[name].allows(attributes[name]):
+        for name in attributes:
+            if name in self.attribute_slots and not self.constraints[name].allows(attributes[name]):
                 yield f"attribute '{name}' failed to satisfy constraint: {self.constraints[name].summary}"
 
     def enum_case(self, name: str, attribute: Attribute) -> str:

@@ -173,6 +173,7 @@ class FamilyFormat:
     def _optional(self, then: list[Element], otherwise: list[Element], anchor: int) -> _Piece:
         first = next(element for element in then if element[0] != "space")
         anchored = (then + otherwise)[anchor]
+        anchored = [each for each in anchored if each[0] != "ref"] if anchored[0] == "custom" else anchored
         names = list(
             _variables(self._all_parameters() if ["params"] in (anchored, anchored[1:2] and anchored[1]) else anchored)
         )

@@ -165,7 +165,9 @@ class _Compiler:
         self.typed.add(name)
         arity = arity_of(self.op, name)
         if arity != "one":
-            return _storing(type_key(name), _reader(arity, type_grammar.starts_type, OpParser.type))
+            # A variadic list has at least one type; only an optional one may be left out.
+            starts: Test = (lambda p: True) if arity == "variadic" else type_grammar.starts_type
+            return _storing(type_key(name), _reader(arity, starts, OpParser.type))
         constraint = self.op.constraints[name]
         family = None if is_qualified else constraint.family
         is_checked = not is_qualified and (constraint.storage or family)

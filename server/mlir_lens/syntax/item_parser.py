@@ -200,11 +200,11 @@ class ItemParser(OpParser):
         start = self.pos
         try:
             parse_metadata(self)
-        except ParseError:
+        except ParseError as error:
             self.rewind(start)
-            if (found := self.take(_METADATA)) and not found[1]:
-                error = self.plain_error("expected '#-}' to close this file metadata", Span(start, start + 3))
-            self._report(error)
+            is_closed = (found := self.take(_METADATA)) and found[1]
+            unclosed = self.plain_error("expected '#-}' to close this file metadata", Span(start, start + 3))
+            self._report(error if is_closed else unclosed)
         return MetadataItem()
 
     # Ops
@@ -290,6 +290,14 @@ class ItemParser(OpParser):
             raise self.unreadable() if kind.has_custom_form else self.error("has no custom assembly form", name)
         self.default_dialect = kind.facts.get("default_dialect", "")
         kind.parser(self, state)
+        # MLIR has no room for an op's own attribute of the wrong class, and drops it without a word.
+        for key in (
+            [key for key in state.attributes if key in kind.attribute_slots] if "syntax" not in kind.facts else ()
+        ):
+            if "property" not in kind.constraints[key].facts and not kind.constraints[key].is_of_class(
+                state.attributes[key]
+            ):
+                del state.attributes[key]
 
     def _unknown_op(self, kind: OpKind, written: str, name: Span) -> ParseError:
         if (is_extension := hooks.extends_elsewhere.get(kind.dialect)) and is_extension(kind.name):

@@ -83,6 +83,8 @@ class OpParser(Reader):
 
     def exactly(self, count: int, opener: str = "") -> list[Use]:
         start = self.pos
+        if count and not opener and not self.at("%"):
+            raise self.wrong_token("expected operand")
         if len(uses := self.uses(opener)) != count:
             raise self.error(f"expected {count} operands", start)
         return uses
@@ -116,7 +118,11 @@ class OpParser(Reader):
             self.expect("=")
             return argument, self.use()
 
-        pairs = self.bracketed("(", assignment)
+        if not self.accept("("):
+            raise self.error("expected '('")
+        pairs = [] if self.at(")") else self.separated(assignment)
+        if not self.accept(")"):
+            raise self.wrong_token("expected ',' or ')'")
         return [argument for argument, _ in pairs], [use for _, use in pairs]
 
     def successor(self) -> Mention:
@@ -132,7 +138,9 @@ class OpParser(Reader):
         if not self.accept("("):
             return successor, [], []
         uses = self.uses()
-        types = self.colon_types() if uses else []
+        if uses:
+            self.expect(":", " in operand list")
+        types = self.types() if uses else []
         self.expect(")")
         return successor, uses, types
 
@@ -182,7 +190,7 @@ class OpState:
         """An optional `{...}` or `attributes {...}`, with the op's own attributes held to their constraints."""
         start = self._p.pos
         entries = self._p.optional_keyword_dictionary() if keyword else self._p.optional_dictionary()
-        if entries and (complaint := next(self.kind.attribute_complaints(entries), None)):
+        if entries and (complaint := next(self.kind.attribute_complaints(dict(sorted(entries.items()))), None)):
             raise self._p.error(f"'{self.kind.name}' op {complaint}", start)
         if repeated := sorted(self.attributes.keys() & entries.keys()):
             raise self._p.error(f"attribute '{repeated[0]}' occurs more than once in the attribute list", self.start)

@@ -61,7 +61,9 @@ def attributes(op: Operation, kind: OpDefinition) -> Complaints:
         )
         if is_required and name not in op.attributes:
             yield f"requires attribute '{name}'"
-    yield from kind.attribute_complaints(op.attributes)
+    yield from kind.attribute_complaints(
+        {name: op.attributes[name] for name in kind.attribute_slots if name in op.attributes}
+    )
 
 
 def _values(op: Operation, kind: OpDefinition, what: str, groups: Groups, values: Sequence[Value]) -> Complaints:
