@@ -6,7 +6,8 @@ from mlir_lens import dialects
 from mlir_lens.dialects.docs import docs_of
 from tests.support import mlir_lens, mlir_opt
 
-FULLY_READ = [
+CORE = "builtin func arith math index cf scf affine memref vector tensor complex ub dlti llvm"
+FULLY_READ = f"{CORE} gpu nvgpu amdgpu nvvm rocdl spirv".split()
     "builtin",
     "func",
     "arith",

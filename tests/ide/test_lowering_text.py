@@ -84,7 +84,7 @@ def test_users_of_a_group_of_results_are_not_touched():
 
 def test_casts_cancel_as_neighbours_are_lowered():
     text = kernel(
-        '%sum = arith.$0addi %a, %a : index\n%square = arith.muli %sum, %sum : index\n"my.use"(%square) : (index) -> ()',
+        '%sum = arith.$0addi %a, %a : index\n%twice = arith.muli %sum, %sum : index\n"my.use"(%twice) : (index) -> ()',
         "%a: index",
     )
     once = lowered("op.nvvm", text)
@@ -96,7 +96,7 @@ def test_casts_cancel_as_neighbours_are_lowered():
 
 def test_lowering_a_definition_cancels_the_cast_that_follows_it():
     text = kernel(
-        '%sum = arith.addi %a, %a : index\n%square = arith.$0muli %sum, %sum : index\n"my.use"(%square) : (index) -> ()',
+        '%sum = arith.addi %a, %a : index\n%twice = arith.$0muli %sum, %sum : index\n"my.use"(%twice) : (index) -> ()',
         "%a: index",
     )
     twice = mlir_accepted(lowered("op.nvvm", lowered("op.nvvm", text).replace("arith.addi", "arith.$0addi")))
@@ -202,5 +202,5 @@ def test_a_function_takes_along_those_that_calls_tie_to_it():
 
 
 def test_a_lowering_that_cannot_work_says_why():
-    with pytest.raises(CannotLower, match="i32 or i64|i32 and i64"):
+    with pytest.raises(CannotLower, match=r"i32 (or|and) i64"):
         lowered("op.rocdl", kernel("%mask = gpu.$0ballot %p : i7", "%p: i1"))

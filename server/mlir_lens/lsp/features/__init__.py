@@ -1,11 +1,13 @@
 """The requests that the server answers: one module for each family, with a `register(server)`."""
 
-from mlir_lens.lsp.features import code_actions, configuration, hover, navigation, outline
+import importlib
+import pkgutil
+
 from mlir_lens.lsp.server import Server
 
 
 def make_server() -> Server:
     server = Server()
-    for feature in (code_actions, configuration, hover, navigation, outline):
-        feature.register(server)
+    for module in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{module.name}").register(server)
     return server

@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+NODE_PACKAGES := vscode-extension/node_modules/.package-lock.json tests/vscode/node_modules/.package-lock.json
+
+.PHONY: demo test lint vsix benchmark catalog tools
+
+demo: $(BIN)/mlir-lens
+	@echo "== Every mistake at once"
+	@$(BIN)/mlir-lens check samples/mistakes.mlir; test $$? = 1
+	@echo; echo "== A gpu.shuffle lowered in place to NVVM"
+	@line=$$(grep -n -m1 '= gpu.shuffle' samples/warp-reduction.mlir | cut -d: -f1); \
+	  $(BIN)/mlir-lens lower samples/warp-reduction.mlir --to nvvm --line $$line | \
+	  diff -U2 samples/warp-reduction.mlir - | tail -n +3 | grep ''
+
+test: lint
+	$(BIN)/pytest -n auto --dist loadgroup
+	npm --prefix vscode-extension test
+
+lint: .venv/dev-tools $(NODE_PACKAGES)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	npm --prefix vscode-extension run lint
+	npm --prefix vscode-extension run typecheck
+
+vsix: $(BIN)/mlir-lens vscode-extension/node_modules/.package-lock.json
+	npm --prefix vscode-extension run package
+
+benchmark: .venv/dev-tools
+	$(BIN)/python -m tests.benchmarks
+
+catalog: $(BIN)/mlir-lens
+	$(BIN)/python -m mlir_lens.catalog.importer
+
+# What the tests compare against and run in. Needs Debian or Ubuntu with MLIR 22, root, and micromamba.
+tools:
+	apt-get update
+	apt-get install -y --no-install-recommends mlir-22-tools libmlir-22-dev llvm-22 llvm-22-dev llvm-22-tools chromium
+	test -x .tools/code-server/bin/code-server || micromamba create -y -q -p "$(CURDIR)/.tools/code-server" -c conda-forge code-server
+
+$(BIN)/mlir-lens: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -e .
+	touch $@
+
+.venv/dev-tools: $(BIN)/mlir-lens
+	$(BIN)/pip install --quiet -e '.[dev]'
+	touch $@
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	npm --prefix $* ci

@@ -1,0 +1,166 @@
+// What a user can do and see in VS Code. Every method waits for a condition, never for a fixed time.
+/* global document, navigator, NodeFilter */
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { URL } from "node:url";
+
+export const TIME_LIMIT = 150_000;
+const ATTEMPT = { timeout: 10_000 };
+
+/** Repeats `attempt` until it stops throwing: a busy editor drops keys, and closes popups when it redraws. */
+async function eventually(attempt) {
+  const deadline = Date.now() + TIME_LIMIT;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await sleep(250);
+    }
+  }
+}
+
+/** Runs in the page: the middle and the colour of the first visible `text`, which may span several tokens. */
+function locateText(editor, text) {
+  const lines = [...editor.querySelectorAll(".view-line")].sort((a, b) => a.offsetTop - b.offsetTop);
+  for (const line of lines) {
+    const start = line.textContent.replaceAll("\u00a0", " ").indexOf(text);
+    if (start < 0) continue;
+    let offset = start + Math.floor(text.length / 2);
+    const nodes = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+    while (offset >= nodes.nextNode().length) offset -= nodes.currentNode.length;
+    const range = document.createRange();
+    range.setStart(nodes.currentNode, offset);
+    range.setEnd(nodes.currentNode, offset + 1);
+    const { x, y, width, height } = range.getBoundingClientRect();
+    return { x: x + width / 2, y: y + height / 2, token: nodes.currentNode.parentElement.className };
+  }
+  throw new Error(`${text} is not on screen`);
+}
+
+/** Runs in the page: the text of each line that has a mark matching `selector`. */
+function markedLines(editor, selector) {
+  const marks = [...editor.querySelectorAll(selector)].map((mark) => mark.parentElement.offsetTop);
+  return [...editor.querySelectorAll(".view-line")]
+    .filter((line) => marks.includes(line.offsetTop))
+    .sort((a, b) => a.offsetTop - b.offsetTop)
+    .map((line) => line.textContent.replaceAll("\u00a0", " ").trim());
+}
+
+export class Workbench {
+  constructor(page, screenshots) {
+    this.page = page;
+    this.screenshots = screenshots;
+    this.editor = page.locator(".editor-group-container.active .editor-instance > .monaco-editor");
+  }
+
+  async open(address, folder, file) {
+    const url = new URL(address);
+    url.searchParams.set("folder", folder);
+    url.searchParams.set("payload", JSON.stringify([["openFile", `vscode-remote://${url.host}${file}`]]));
+    await this.page.goto(url.href);
+    await this.editor.locator(".view-line").first().waitFor();
+  }
+
+  async screenshot(name) {
+    await this.page.screenshot({ path: join(this.screenshots, `${name}.png`), animations: "disabled" });
+  }
+
+  /** Runs a command by its full title in the palette. */
+  async command(title) {
+    const row = this.page.locator(".quick-input-list .monaco-list-row", { has: this.page.getByText(title, { exact: true }) });
+    await eventually(async () => {
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(`>${title}`, ATTEMPT);
+      await row.first().waitFor(ATTEMPT);
+    });
+    await row.first().click();
+  }
+
+  /** Puts the cursor in the middle of the first visible `text`. */
+  async click(text) {
+    await this.page.keyboard.press("Escape");
+    const { x, y } = await eventually(() => this.editor.evaluate(locateText, text));
+    await this.page.mouse.click(x, y);
+  }
+
+  /** Waits until the grammar gives `text` another colour than that of plain text. */
+  async waitForHighlight(text) {
+    await eventually(async () => {
+      const { token } = await this.editor.evaluate(locateText, text);
+      if (/\bmtk1\b/.test(token)) throw new Error(`${text} is not highlighted`);
+    });
+  }
+
+  /** The lines that have an error squiggle, once there is one. */
+  async errorLines() {
+    return eventually(async () => {
+      const lines = await this.editor.evaluate(markedLines, ".squiggly-error");
+      if (lines.length === 0) throw new Error("no error squiggle");
+      return lines;
+    });
+  }
+
+  /** The text of the hover over `text`. */
+  async hover(text) {
+    const hover = this.editor.locator(".monaco-hover:visible").filter({ hasText: /\S/, hasNotText: "Loading..." });
+    return eventually(async () => {
+      await this.page.mouse.move(0, 0);
+      await this.page.keyboard.press("Escape");
+      await hover.waitFor({ state: "hidden", ...ATTEMPT });
+      const { x, y } = await this.editor.evaluate(locateText, text);
+      await this.page.mouse.move(x, y, { steps: 3 });
+      return (await hover.innerText(ATTEMPT)).replaceAll("\u00a0", " ");
+    });
+  }
+
+  /** Opens the refactor menu on `text`, and moves to the entry `title`. `accept` applies it. */
+  async selectRefactor(text, title) {
+    const rows = this.page.locator(".action-widget .monaco-list-row.action");
+    const wanted = rows.filter({ has: this.page.getByText(title, { exact: true }) });
+    await eventually(async () => {
+      await this.click(text);
+      await this.page.keyboard.press("Control+Shift+R");
+      await wanted.waitFor(ATTEMPT);
+      for (let left = await rows.count(); left > 0; left--) {
+        if (await wanted.and(this.page.locator(".focused")).count()) return;
+        await this.page.keyboard.press("ArrowDown");
+      }
+      throw new Error(`${title} cannot be selected`);
+    });
+  }
+
+  async accept() {
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Waits until `text` is on screen in the active editor. */
+  async waitForText(text) {
+    await eventually(() => this.editor.evaluate(locateText, text));
+  }
+
+  /** The whole text of the active editor, which must have the focus. */
+  async text() {
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    return eventually(async () => {
+      await this.page.keyboard.press("Control+A");
+      await this.page.keyboard.press("Control+C");
+      await this.page.keyboard.press("Control+U");
+      const text = await this.page.evaluate(() => navigator.clipboard.readText());
+      if (text === "") throw new Error("nothing was copied");
+      return text;
+    });
+  }
+
+  /** The message and the buttons of the notification that contains `text`. */
+  async notification(text) {
+    const toast = this.page.locator(".notification-toast", { hasText: text });
+    const message = await toast.locator(".notification-list-item-message").innerText();
+    return { message, buttons: await toast.locator(".monaco-button").allInnerTexts() };
+  }
+
+  /** Waits until the output panel shows `text`. */
+  async waitForOutput(text) {
+    await eventually(() => this.page.locator(".output-view .monaco-editor").evaluate(locateText, text));
+  }
+}

@@ -1,0 +1,26 @@
+// Installs the project's wheel and its dependencies into out/server/, beside the launcher.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
+
+const root = resolve("..");
+const [inVenv, onPath] =
+  process.platform === "win32" ? [".venv/Scripts/python.exe", "python"] : [".venv/bin/python", "python3"];
+const venv = resolve(root, inVenv);
+const python = process.env.PYTHON ?? (existsSync(venv) ? venv : onPath);
+
+// One .vsix serves every platform, so pip must refuse any dependency with native code.
+const purePython = ["--only-binary=:all:", "--implementation=py", "--abi=none", "--platform=any", "--python-version=3.11"];
+const quiet = ["--quiet", "--disable-pip-version-check", "--no-warn-conflicts"];
+
+rmSync("out/server", { recursive: true, force: true });
+execFileSync(python, ["-m", "pip", "install", "--target=out/server/lib", "--no-compile", ...purePython, ...quiet, root], {
+  stdio: "inherit",
+});
+
+// These hold paths of the machine that built them.
+rmSync("out/server/lib/bin", { recursive: true, force: true });
+for (const folder of readdirSync("out/server/lib").filter((name) => name.endsWith(".dist-info"))) {
+  rmSync(`out/server/lib/${folder}/direct_url.json`, { force: true });
+}
+copyFileSync("python/launch.py", "out/server/launch.py");

@@ -1,0 +1,89 @@
+/** The language client for one launch of the server, and the process behind it. */
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import type * as vscode from "vscode";
+import { CloseAction, type CloseHandlerResult, ErrorAction, LanguageClient } from "vscode-languageclient/node";
+import type { Launch } from "./launch";
+import { SECTION, serverSettings } from "./settings";
+
+const MAX_CRASHES = 4;
+const CRASH_WINDOW_MS = 3 * 60_000;
+
+export class Client extends LanguageClient {
+  private child: ChildProcess | undefined;
+  private crashes: number[] = [];
+  private ended = false;
+
+  constructor(
+    private readonly launch: Launch,
+    log: vscode.LogOutputChannel,
+    private readonly onFailure: (message: string) => void,
+  ) {
+    super(SECTION, "MLIR Lens", () => this.spawnServer(), {
+      documentSelector: ["file", "untitled"].map((scheme) => ({ language: "mlir", scheme })),
+      outputChannel: log,
+      initializationOptions: serverSettings,
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- the server takes pushed settings
+      synchronize: { configurationSection: SECTION },
+      // Hovers quote the file, so they must not carry command links or HTML.
+      markdown: { isTrusted: false, supportHtml: false },
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed: () => this.afterExit(),
+      },
+    });
+  }
+
+  /** Starts the server. A failure goes to `onFailure`. */
+  begin(): void {
+    this.start().catch((error: unknown) => {
+      this.fail(`The MLIR Lens server did not start: ${error instanceof Error ? error.message : String(error)}`);
+    });
+  }
+
+  /** Ends the server for good, even one that hangs or is still starting. */
+  async end(): Promise<void> {
+    this.ended = true;
+    if (this.isRunning()) {
+      // The library logs the reason, and the kill below does the rest.
+      await this.dispose().catch(() => undefined);
+    }
+    this.child?.kill("SIGKILL");
+  }
+
+  /** The library would show several notifications for one failure. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+
+  private async spawnServer(): Promise<ChildProcess> {
+    const [program, ...args] = this.launch.command;
+    if (this.ended) {
+      throw new Error("the launch was superseded");
+    }
+    this.child?.kill("SIGKILL");
+    this.child = spawn(program, args, { cwd: this.launch.cwd, windowsHide: true });
+    await once(this.child, "spawn");
+    return this.child;
+  }
+
+  private afterExit(): CloseHandlerResult {
+    const now = Date.now();
+    this.crashes = [...this.crashes.filter((time) => now - time < CRASH_WINDOW_MS), now];
+    if (!this.isRunning()) {
+      this.fail("The MLIR Lens server exited while starting. The log has its output.");
+    } else if (this.crashes.length > MAX_CRASHES) {
+      this.fail("The MLIR Lens server keeps exiting, so it was not started again. The log has its output.");
+    }
+    return { action: this.ended ? CloseAction.DoNotRestart : CloseAction.Restart, handled: true };
+  }
+
+  private fail(message: string): void {
+    if (!this.ended) {
+      this.ended = true;
+      this.child?.kill("SIGKILL");
+      this.onFailure(message);
+    }
+  }
+}

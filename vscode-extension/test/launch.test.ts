@@ -1,0 +1,96 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { after, test } from "node:test";
+import { resolveLaunch } from "../src/launch";
+import { type Command, findPython, usualPythons } from "../src/python";
+
+const scratch = mkdtempSync(join(tmpdir(), "mlir-lens-"));
+after(() => rmSync(scratch, { recursive: true }));
+
+const extension = join(scratch, "extension");
+const folder = join(scratch, "work $& space");
+const trusted = { folder, trusted: true };
+const untrusted = { folder, trusted: false };
+mkdirSync(extension);
+
+function write(file: string, text: string): string {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+  return file;
+}
+
+function printing(banner: string, stream = "log"): Command {
+  return [process.execPath, write(join(scratch, `${banner}.js`), `console.${stream}("${banner}")`)];
+}
+
+test("the first Python that is new enough is chosen", async () => {
+  const good = printing("Python 3.11.0");
+  const candidates: Command[] = [[join(scratch, "absent")], printing("Python 3.9.2"), good, printing("Python 3.13.1")];
+  assert.deepEqual(await findPython(candidates, scratch), good);
+});
+
+test("with no usable Python, the message says what was found and what to do", async () => {
+  const candidates = [printing("Python 3.10.4"), printing("Python 2.7.18", "error"), printing("Ruby 3.12")];
+  await assert.rejects(
+    findPython(candidates, scratch),
+    /needs Python 3.11 or newer.* is Python 3.10,.* is Python 2.7,.* is not Python.*set mlirLens.python/,
+  );
+});
+
+test("Windows tries its launcher before the names that may be Store shortcuts", () => {
+  assert.deepEqual(usualPythons("win32")[0], ["py", "-3"]);
+});
+
+test("a configured Python that is missing is reported, not replaced", async () => {
+  await assert.rejects(resolveLaunch({ python: "~/absent", command: [] }, trusted, extension), (error: Error) =>
+    error.message.includes(`${homedir()}/absent was not found`),
+  );
+});
+
+test("a configured server has its paths expanded", async () => {
+  const command = ["bin/server", "--root=${workspaceFolder}", "~/log", "~other", "a~"];
+  assert.deepEqual(await resolveLaunch({ python: "", command }, trusted, extension), {
+    command: [join(folder, "bin", "server"), `--root=${folder}`, `${homedir()}/log`, "~other", "a~"],
+    cwd: folder,
+  });
+});
+
+test("nothing in an untrusted folder is run", async () => {
+  for (const settings of [
+    { python: "${workspaceFolder}/.venv/bin/python", command: [] },
+    { python: ".venv/bin/python", command: [] },
+    { python: "", command: ["python3", "${workspaceFolder}/server.py"] },
+  ]) {
+    await assert.rejects(resolveLaunch(settings, untrusted, extension), /untrusted folder/);
+  }
+  const launch = await resolveLaunch({ python: "", command: ["mlir-lens", "serve"] }, untrusted, extension);
+  assert.deepEqual(launch, { command: ["mlir-lens", "serve"], cwd: extension });
+});
+
+test("settings that cannot be used are explained", async () => {
+  const resolve = (python: unknown, command: unknown) =>
+    resolveLaunch({ python, command }, { folder: undefined, trusted: true }, extension);
+  await assert.rejects(resolve("${workspaceFolder}/python", []), /Open a folder/);
+  await assert.rejects(resolve(3.11, []), /must be a string/);
+  for (const command of ["mlir-lens serve", [""], ["mlir-lens", 1]]) {
+    await assert.rejects(resolve("", command), /must be a program and its arguments/);
+  }
+});
+
+test("the bundled server imports only from its bundle and the standard library", async () => {
+  const bundle = join(extension, "out", "server");
+  write(join(bundle, "lib", "mlir_lens", "__init__.py"), "");
+  write(join(bundle, "lib", "mlir_lens", "__main__.py"), "import sys; print(*sys.argv[1:], *sys.path, sep='\\n')");
+  copyFileSync("python/launch.py", join(bundle, "launch.py"));
+  write(join(folder, "mlir_lens.py"), "print('from the folder')");
+
+  const [program, ...args] = (await resolveLaunch({ python: "", command: [] }, trusted, extension)).command;
+  const output = execFileSync(program, args, { cwd: folder, env: { ...process.env, PYTHONPATH: folder } });
+
+  const [argument, ...importPath] = output.toString().trim().split(/\r?\n/);
+  assert.equal(argument, "serve");
+  assert.deepEqual(importPath.filter((entry) => ["", folder].includes(entry) || entry.endsWith("-packages")), []);
+});
