@@ -7,3 +7,4 @@
 "my.memrefs"() : () -> (memref<*xf32, 3>, memref<4xf32, 0 : i32>, memref<4xmemref<*xf32>, {bank = 1}>)
 "my.layouts"() : () -> (memref<4x?xf32, strided<[-1, ?], offset: ?>, "far">, memref<4xf32, affine_map<(i)[s] -> (i + s)>>)
 "my.opaque"() : () -> (!my.plain, !my<"quoted >">, !my.arrow<(a) -> [b]>, !my.link<http://host/path>)
+"my.nested"() : () -> (tensor<2x!spirv.coopmatrix<2x4xf16, Subgroup, MatrixA>>, tensor<2x!gpu.async.token>)

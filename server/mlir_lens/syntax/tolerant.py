@@ -75,6 +75,8 @@ class _Scan:
         self._arguments: dict[str, Argument] = {}
         self._named_since_region: set[str] = set()
         self._is_declaring = False
+        self._list_end = 0
+        """Of the last list of values that was looked through, so that a long one is looked through once."""
         self._dialects_seen = {state.kind.dialect}
         self._awaits_symbol = self._defines_symbol()
 
@@ -133,8 +135,11 @@ class _Scan:
 
     def _is_clearly_item(self, at: int) -> bool:
         text = self._p.text
+        if at < self._list_end:
+            return False
         if results := _RESULT_LIST.match(text, at):
-            return _ASSIGNS.match(text, self._token_after(results.end())) is not None
+            self._list_end = self._token_after(results.end())
+            return _ASSIGNS.match(text, self._list_end) is not None
         return any(pattern.match(text, at) for pattern in (_NAMED_OP, _OTHER_ITEM))
 
     def _op_named(self, word: str, default_dialect: str) -> OpKind | None:
@@ -246,9 +251,12 @@ class _Scan:
 
     def _close(self, closer: str) -> None:
         """Brackets left open inside this one end with it. A `>` may be a comparison, so it closes no others."""
-        waiting = [_CLOSERS[self._p.text[at]] for at in self._openers]
-        if closer in (waiting[-1:] if closer == ">" else waiting):
-            del self._openers[len(waiting) - 1 - waiting[::-1].index(closer) :]
+        for depth in reversed(range(len(self._openers))):
+            if _CLOSERS[self._p.text[self._openers[depth]]] == closer:
+                del self._openers[depth:]
+                return
+            if closer == ">":
+                return
 
     def _sigil_name(self, name: str, start: int) -> None:
         p = self._p

@@ -19,7 +19,7 @@ _SIZE = re.compile(r"[0-9]++(?!\.)|\?")
 _SIMPLE: dict[str, Type] = {"index": ir.INDEX, "none": ir.NONE, **{name: ir.FloatType(name) for name in FORMATS}}
 _SIGNS: dict[str, Literal["", "s", "u"]] = {"": "", "s": "s", "u": "u"}
 _SCALARS = (ir.IntegerType, ir.IndexType, ir.FloatType)
-_DIALECT_TYPES = (ir.DialectType, ir.OpaqueType)
+_NOT_IN_TENSORS = (ir.TensorType, ir.MemRefType, ir.TupleType, ir.FunctionType, ir.NoneType)
 
 
 def is_type_keyword(word: str) -> bool:
@@ -121,7 +121,7 @@ def _tensor(p: Reader, start: int) -> Type:
     element = p.type()
     encoding = p.optional_attribute() if p.accept(",") else None
     p.expect(">", " in tensor type")
-    if not isinstance(element, (*_SCALARS, *_DIALECT_TYPES, ir.ComplexType, ir.VectorType)):
+    if isinstance(element, _NOT_IN_TENSORS):
         raise p.plain_error("invalid tensor element type", element_start)
     if sizes is None and encoding:
         raise p.plain_error("cannot apply encoding to unranked tensor", start)

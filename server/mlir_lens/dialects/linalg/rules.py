@@ -7,9 +7,7 @@ from mlir_lens.dialects.linalg.bodies import element_or_self
 from mlir_lens.dialects.linalg.structured import indexing_maps, input_count, loop_count, outputs_of, shape_of
 from mlir_lens.ir import DYNAMIC, Operation, Unknowable
 from mlir_lens.ir.affine import AffineMapAttr, Constant, Dim, Expr
-from mlir_lens.syntax.definitions import context_of
-from mlir_lens.verifier import Faults, plain, verifies, verifies_last
-from mlir_lens.verifier.verify import verify
+from mlir_lens.verifier import Faults, verifies, verifies_last
 
 _WINOGRAD = ("linalg.winograd_filter_transform", "linalg.winograd_input_transform", "linalg.winograd_output_transform")
 
@@ -47,15 +45,6 @@ def yields_an_element_of_each_output(op: Operation) -> Faults:
                 f"type of yield operand {number} ({given!r}) doesn't match the element type"
                 f" of the enclosing linalg.generic op ({wanted!r})"
             )
-
-
-@verifies_last("LinalgOp")
-def implied_body_is_sound(op: Operation) -> Faults:
-    """Ops that are not in the text get no verdict of their own."""
-    blocks = op.regions[0].blocks
-    if blocks and blocks[0].origin is None:
-        for inner in blocks[0].ops:
-            yield from (plain(fault.message) for fault in verify(inner, context_of(op)))
 
 
 @verifies_last("LinalgOp", "linalg.softmax", *_WINOGRAD)
