@@ -1,0 +1,179 @@
+"""The folds of the memref dialect."""
+
+from collections.abc import Sequence
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.index_lists import mixed
+from mlir_lens.dialects.common.shapes import reassociation_of
+from mlir_lens.dialects.common.slices import slice_of
+from mlir_lens.dialects.memref.types import strided_layout, subview_dropped_dimensions, subview_type
+from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
+from mlir_lens.passes.folding import Folded, folds, makes_constant
+from mlir_lens.passes.folds.arith import arith_constant
+from mlir_lens.passes.folds.constants import made_by, splat_of
+from mlir_lens.passes.patterns import Kept
+
+makes_constant("memref")(arith_constant)
+
+Index = int | Value
+_SLICE_PARTS = ("offsets", "sizes", "strides")
+
+
+def index_attribute(number: int) -> ir.IntegerAttr:
+    return ir.IntegerAttr(number, ir.INDEX)
+
+
+def slice_parts(op: Operation) -> list[list[Index]]:
+    """The offsets, sizes and strides of a subview or a reinterpreting cast."""
+    return [mixed(op.integers(f"static_{part}"), op.operand_group(part)) for part in _SLICE_PARTS]
+
+
+def kept_dimensions(subview: Operation) -> list[int]:
+    source, result = subview.operands[0].typed(MemRefType), subview.result.typed(MemRefType)
+    full = subview_type(source, slice_of(subview))
+    dropped = subview_dropped_dimensions(full, result) or ()
+    return [at for at in range(source.rank) if at not in dropped]
+
+
+def _uncast(value: Value) -> Value:
+    cast = made_by(value, "memref.cast")
+    return cast.operands[0] if cast and cast.operands[0].typed(MemRefType).has_rank else value
+
+
+def _set_operands(op: Operation, operands: Sequence[Value]) -> Kept | None:
+    if tuple(operands) == op.operands:
+        return None
+    op.set_operands(operands)
+    return Kept.CHANGED
+
+
+@folds("memref.cast", "memref.dealloc", "memref.load", "memref.prefetch", "memref.dma_start", "memref.dma_wait")
+@folds("memref.store", "memref.atomic_rmw")
+def look_through_casts(op: Operation) -> Kept | None:
+    """A memref that is itself stored keeps its type."""
+    stored = op.optional_operand("value") if "value" in op.kind.operands.index else None
+    return _set_operands(op, [each if each is stored else _uncast(each) for each in op.operands])
+
+
+def _only_forgets(cast: Operation) -> bool:
+    """Whether its source's type says all that its result's does."""
+    source, result = cast.operands[0].typed(MemRefType), cast.result.typed(MemRefType)
+    if not (source.has_rank and result.has_rank):
+        return False
+    before, after = strided_layout(source), strided_layout(result)
+    if not before or not after:
+        return False
+    pairs = zip(
+        (*source.shape, *before.strides, before.offset), (*result.shape, *after.strides, after.offset), strict=True
+    )
+    return all(old != DYNAMIC or new == DYNAMIC for old, new in pairs)
+
+
+@folds("memref.copy", "memref.extract_strided_metadata")
+def look_through_forgetful_casts(op: Operation) -> Folded:
+    casts = [made_by(each, "memref.cast") for each in op.operands]
+    pairs = zip(op.operands, casts, strict=True)
+    return _set_operands(op, [cast.operands[0] if cast and _only_forgets(cast) else each for each, cast in pairs])
+
+
+@folds("memref.dim")
+def dimension(op: Operation) -> Folded:
+    source, at = op.operands[0], splat_of(op.operands[1])
+    shape = source.typed(MemRefType).dimensions
+    if at is None or shape is None or not 0 <= at < len(shape):
+        return None
+    if shape[at] != DYNAMIC:
+        return index_attribute(shape[at])
+    earlier = shape[:at].count(DYNAMIC)
+    if allocation := made_by(source, "memref.alloc", "memref.alloca"):
+        return allocation.operand_group("dynamicSizes")[earlier]
+    if view := made_by(source, "memref.view", "memref.subview"):
+        return view.operand_group("sizes")[earlier]
+    if (cast := made_by(source, "memref.reinterpret_cast")) and isinstance(size := slice_parts(cast)[1][at], Value):
+        return size
+    return look_through_casts(op)
+
+
+@folds("memref.rank")
+def rank(op: Operation) -> Folded:
+    type = op.operands[0].typed(MemRefType)
+    return index_attribute(type.rank) if type.has_rank else None
+
+
+@folds("memref.assume_alignment")
+def repeated_assumption(op: Operation) -> Folded:
+    earlier = made_by(op.operands[0], op.name)
+    return op.operands[0] if earlier and earlier.integer("alignment") == op.integer("alignment") else None
+
+
+@folds("memref.memory_space_cast")
+def chained_space_casts(op: Operation) -> Folded:
+    return _set_operands(op, earlier.operands) if (earlier := made_by(op.operands[0], op.name)) else None
+
+
+def _are_all(indices: Sequence[Index], number: int) -> bool:
+    return all((splat_of(each) if isinstance(each, Value) else each) == number for each in indices)
+
+
+@folds("memref.reinterpret_cast")
+def reinterpretation(op: Operation) -> Folded:
+    source, *rest = op.operands
+    earlier = made_by(source, op.name, "memref.cast", "memref.subview")
+    if earlier and (earlier.name != "memref.subview" or _are_all(slice_parts(earlier)[0], 0)):
+        return _set_operands(op, [earlier.operands[0], *rest])
+    type = op.result.typed(MemRefType)
+    return source if source.type is type and type.has_static_shape and op.integers("static_offsets") == (0,) else None
+
+
+@folds("memref.subview")
+def whole_view(op: Operation) -> Folded:
+    source, type = op.operands[0], op.result.typed(MemRefType)
+    if source.type is not type:
+        return None
+    layout = strided_layout(type)
+    if type.has_static_shape and layout and DYNAMIC not in (*layout.strides, layout.offset):
+        return source
+    offsets, sizes, strides = slice_parts(op)
+    outer = made_by(source, op.name)
+    return (
+        source if outer and _are_all(offsets, 0) and _are_all(strides, 1) and sizes == slice_parts(outer)[1] else None
+    )
+
+
+@folds("memref.view")
+def same_view(op: Operation) -> Folded:
+    source, type = op.operands[0], op.result.typed(MemRefType)
+    return source if source.type is type and type.has_static_shape and splat_of(op.operands[1]) == 0 else None
+
+
+@folds("memref.expand_shape", "memref.collapse_shape")
+def undone_reshape(op: Operation) -> Folded:
+    source, type = op.operands[0], op.result.typed(MemRefType)
+    if source.type is type:
+        return source
+    inverse = made_by(source, "memref.collapse_shape" if op.name == "memref.expand_shape" else "memref.expand_shape")
+    if not inverse or inverse.operands[0].type is not type:
+        return None
+    if type.shape.count(DYNAMIC) < 2:
+        return inverse.operands[0]
+    if (groups := reassociation_of(op)) != reassociation_of(inverse):
+        return None
+    # Several dynamic sizes in one group may have been split in another way.
+    is_unambiguous = op.name == "memref.collapse_shape" or all(
+        [type.shape[at] for at in group].count(DYNAMIC) < 2 for group in groups
+    )
+    return inverse.operands[0] if is_unambiguous else None
+
+
+@folds("memref.transpose")
+def transposition(op: Operation) -> Folded:
+    source, order = op.operands[0], op.attr("permutation", ir.AffineMapAttr)
+    if order.is_identity and source.type is op.result.type:
+        return source
+    if not (earlier := made_by(source, op.name)):
+        return None
+    first = earlier.attr("permutation", ir.AffineMapAttr).results
+    op.set_attribute(
+        "permutation", ir.AffineMapAttr(order.dims, 0, tuple(each.substitute(first, ()) for each in order.results))
+    )
+    return _set_operands(op, earlier.operands)
