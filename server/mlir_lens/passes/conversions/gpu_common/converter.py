@@ -12,10 +12,19 @@ from mlir_lens.targets import Chip
 _STRUCTURE = ("gpu.module", "gpu.yield")
 
 
+def is_understood(op: Operation) -> bool:
+    """Others stay as they are, and so does whatever inside them cannot be lowered."""
+    return op.kind.is_registered and not op.is_opaque
+
+
 class GpuConverter(LlvmConverter):
     dialect: ClassVar[str]
     address_spaces: ClassVar[Mapping[str, int]]
     """By the names that `#gpu.address_space` has for them."""
+    kernel_sizes: ClassVar[Mapping[str, str]]
+    """The target's names for a kernel's known sizes."""
+    shared_alignment: ClassVar[int | None]
+    """Of dynamic shared memory, in bytes."""
 
     def __init__(
         self,
@@ -33,11 +42,16 @@ class GpuConverter(LlvmConverter):
         self.chosen: Collection[Operation] = ()
         """The user's ops, where single ops are lowered."""
 
+    def prepare(self, root: Operation) -> None:
+        """Called for a module or a function, before its gpu ops are rewritten."""
+
     def is_legal(self, op: Operation) -> bool:
         return op.kind.dialect == self.dialect or op.name in _STRUCTURE or super().is_legal(op)
 
     def is_illegal(self, op: Operation) -> bool:
-        return self.lowers_single_ops or op.kind.dialect == "gpu" or op.name == "func.func"
+        if not self.is_in_place:
+            return op.kind.dialect == "gpu" or op.name == "func.func"
+        return self.lowers_single_ops or all(map(is_understood, (op, *op.ancestors())))
 
     def convert_memory_space(self, space: Attribute) -> int:
         if ir.is_dialect_attr(space, "gpu.address_space"):
@@ -47,6 +61,11 @@ class GpuConverter(LlvmConverter):
     def to_index(self, value: Value) -> Value:
         """An op that is only a step of another's lowering has no users that need an `index`."""
         return super().to_index(value) if self.source in self.chosen else self.resize(value, self.index_type)
+
+    def variables(self) -> list[Operation]:
+        """Those of the nearest symbol table."""
+        ops = self.symbol_table().regions[0].entry.ops
+        return [op for op in ops if op.name == "llvm.mlir.global" and not op.is_opaque]
 
     def value_range(self, lower: int, upper: int) -> Attribute:
         """Of an `i32`, without `upper` itself."""

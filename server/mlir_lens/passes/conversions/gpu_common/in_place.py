@@ -1,33 +1,72 @@
 """Lowers ops, functions and modules for the editor."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from mlir_lens.ir import Operation
+from mlir_lens.passes.conversions import affine_to_standard
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.gpu_common.stages import rewrite_and_convert
+from mlir_lens.passes.conversions.scf_to_cf import lower_control_flow
+from mlir_lens.passes.conversions.to_llvm import core_patterns
+from mlir_lens.passes.effects import is_dead
+from mlir_lens.passes.folds.llvm import inserted_value
 from mlir_lens.passes.lowering import ChipChoice
-from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.patterns import PassError, Patterns
+from mlir_lens.passes.rewriter import is_named
 
 _Converter = TypeVar("_Converter", bound=GpuConverter)
-_PARTS_OF_A_FUNCTION = ("gpu.func", "gpu.return", "func.func", "func.return", "func.call", "func.constant")
+_NEVER_ALONE = ("gpu.return", "func.return", "func.call", "func.constant", "memref.global")
+"""Lowering one of these changes the header of a function, or the ops that name it."""
 
 
-@dataclass(frozen=True)
 class InPlaceLowering(Generic[_Converter]):
-    patterns: Patterns[_Converter]
-    converter_at: Callable[[Operation, ChipChoice], _Converter]
+    def __init__(
+        self, own_patterns: Patterns[_Converter], converter_at: Callable[[Operation, ChipChoice], _Converter]
+    ) -> None:
+        self._patterns = Patterns(own_patterns, core_patterns.patterns, affine_to_standard.patterns)
+        self._converter_at = converter_at
 
     def handles(self, op: Operation) -> bool:
-        return op.name not in _PARTS_OF_A_FUNCTION and bool(self.patterns.of(op.name))
+        return not op.regions and op.name not in _NEVER_ALONE and bool(self._patterns.of(op.name))
 
     def lower_ops(self, ops: Sequence[Operation], chips: ChipChoice) -> None:
-        build = self.converter_at(ops[0], chips)
+        build = self._converter_at(ops[0], chips)
         build.lowers_single_ops, build.chosen = True, set(ops)
-        build.convert(ops, self.patterns)
+        build.convert(ops, self._patterns)
 
     def lower_functions(self, functions: Sequence[Operation], chips: ChipChoice) -> None:
-        self.converter_at(functions[0], chips).convert([op for each in functions for op in each.walk()], self.patterns)
+        table = functions[0].parent
+        assert table
+        self._lower(functions, table, chips)
 
     def lower_module(self, module: Operation, chips: ChipChoice) -> None:
-        self.lower_functions([module], chips)
+        self._lower([module], module, chips)
+
+    def _lower(self, roots: Sequence[Operation], table: Operation, chips: ChipChoice) -> None:
+        written = set(table.walk())
+        for root in roots:
+            _refuse_launches(root)
+            affine_to_standard.lower_affine(root, is_in_place=True)
+            lower_control_flow(root, is_in_place=True)
+        rewrite_and_convert(roots, self._converter_at(roots[0], chips), self._patterns)
+        _tidy([op for op in table.walk() if op not in written])
+
+
+def _refuse_launches(root: Operation) -> None:
+    for op in root.walk():
+        if op.name == "gpu.launch":
+            raise PassError(op, "'gpu.launch' runs on the host; outline its body to a kernel, and lower that")
+        if op.name == "gpu.launch_func":
+            raise PassError(op, "'gpu.launch_func' runs on the host; lower the kernel that it names")
+
+
+def _tidy(made: Sequence[Operation]) -> None:
+    """Use a descriptor's fields directly where they are at hand. What has one of the user's names stays."""
+    nameless = [op for op in made if op.results and not any(map(is_named, op.results))]
+    for op in nameless:
+        if op.name == "llvm.extractvalue" and (field := inserted_value(op)):
+            op.result.replace_uses(field)
+    for op in reversed(nameless):
+        if is_dead(op):
+            op.erase()

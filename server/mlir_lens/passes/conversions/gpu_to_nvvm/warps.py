@@ -1,18 +1,76 @@
 """The ops in which the lanes of a warp work together."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.dialects.gpu.group_ops import cluster_size, cluster_stride
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.builder import HINT
+from mlir_lens.passes.conversions.gpu_common import subgroups
+from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.words import from_words, to_words
 from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
-from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_run_by_all
 
 patterns = Patterns[NvvmConverter]()
 
 _WARP_SIZE = 32
+_INTEGER_REDUX = {
+    **{kind: kind for kind in ("add", "and", "or", "xor")},
+    **{"minsi": "min", "maxsi": "max", "minui": "umin", "maxui": "umax"},
+}
+_FLOAT_REDUX = {"minnumf": "fmin", "maxnumf": "fmax", "minimumf": "fmin", "maximumf": "fmax"}
+_CHIPS_WITH_FLOAT_REDUX = ("sm_100a", "sm_100f", "sm_103a", "sm_103f")
+
+
+class _Warp(subgroups.Lanes):
+    def read_own_id(self) -> Value:
+        known = self.build.value_range(0, _WARP_SIZE)
+        return self.build.value("nvvm.read.ptx.sreg.laneid", ir.I32, hint="lane", range=known)
+
+    def read_active_mask(self) -> Value:
+        if not is_run_by_all(self.op):
+            active = self.build.op(
+                "llvm.call_intrinsic", {}, [ir.I32], intrin="llvm.nvvm.activemask", op_bundle_sizes=()
+            )
+            active.result.name = f"{HINT}active"
+            return active.result
+        everyone = self.build.i32(-1, hint="all")
+        if self.are_all_active:
+            return everyone
+        yes = self.build.constant(ir.I1, 1, hint="true")
+        return self.build.value("nvvm.vote.sync", ir.I32, everyone, yes, hint="active", kind="ballot")
+
+    @cached_property
+    def _last_lane(self) -> Value:
+        return self.build.i32(_WARP_SIZE - 1, hint="clamp")
+
+    def _shuffle(self, kind: str, value: Value, offset: Value) -> Value:
+        build, mask, clamp = self.build, self.active, self._last_lane
+        moved = [
+            build.value("nvvm.shfl.sync", word.type, mask, word, offset, clamp, hint="moved", kind=kind)
+            for word in _to_registers(build, value)
+        ]
+        return from_words(build, moved, value.type)
+
+    def read(self, value: Value, lane: Value) -> Value:
+        return self._shuffle("idx", value, lane)
+
+    def trade(self, value: Value, offset: int) -> Value:
+        return self._shuffle("bfly", value, self.build.i32(offset))
+
+
+def _to_registers(build: GpuConverter, value: Value) -> list[Value]:
+    return [value] if value.type is ir.F32 else to_words(build, value)
+
+
+def _members(op: Operation, build: NvvmConverter) -> Value:
+    """The lanes to wait for. Those that a block does not fill may be named too."""
+    return build.i32(-1, hint="all") if is_run_by_all(op) else _Warp(op, build).active
 
 
 def _clamp(op: Operation, build: NvvmConverter, width: Value, idle: Value) -> Value:
@@ -25,8 +83,9 @@ def _clamp(op: Operation, build: NvvmConverter, width: Value, idle: Value) -> Va
 
 @patterns.lowers("gpu.shuffle")
 def shuffle(op: Operation, build: NvvmConverter) -> Sequence[Value]:
+    subgroups.check_shuffle_width(op, build)
     value, offset, width = build.all_converted(op.operands)
-    words = [value] if value.type is ir.F32 else to_words(build, value)
+    words = _to_registers(build, value)
     idle = build.like("llvm.sub", build.i32(_WARP_SIZE), width, hint="idle")
     mask = build.like("llvm.lshr", build.i32(-1, hint="all"), idle, hint="mask")
     clamp, kind = _clamp(op, build, width, idle), "bfly" if op.enum("mode") == "xor" else op.enum("mode")
@@ -43,7 +102,7 @@ def shuffle(op: Operation, build: NvvmConverter) -> Sequence[Value]:
         for word in words
     ]
     moved = [build.extract_value(pair, 0, hint="moved") for pair in received] if has_flag else received
-    result = moved[0] if value.type is ir.F32 else from_words(build, moved, value.type)
+    result = from_words(build, moved, value.type)
     if not has_flag:
         return result, op.results[1]
     return result, build.extract_value(received[0], 1)
@@ -51,7 +110,36 @@ def shuffle(op: Operation, build: NvvmConverter) -> Sequence[Value]:
 
 @patterns.lowers("gpu.ballot")
 def ballot(op: Operation, build: NvvmConverter) -> Value:
-    votes = build.value(
-        "nvvm.vote.sync", ir.I32, build.i32(-1, hint="all"), build.operand(op, "predicate"), hint="i32", kind="ballot"
-    )
+    mask = _members(op, build)
+    votes = build.value("nvvm.vote.sync", ir.I32, mask, build.operand(op, "predicate"), hint="i32", kind="ballot")
     return build.resize(votes, op.result.type, is_signed=False)
+
+
+@patterns.lowers("gpu.rotate")
+def rotate(op: Operation, build: NvvmConverter) -> Sequence[Value]:
+    return subgroups.rotate(op, _Warp(op, build))
+
+
+@patterns.lowers("gpu.subgroup_broadcast")
+def broadcast(op: Operation, build: NvvmConverter) -> Value:
+    warp, lane = _Warp(op, build), op.optional_operand("lane")
+    return warp.read(build.operand(op, "src"), build.converted(lane) if lane else warp.lowest(warp.active))
+
+
+@patterns.lowers("gpu.subgroup_reduce")
+def redux(op: Operation, build: NvvmConverter) -> Value:
+    reduction, type = op.enum("op") or "", op.result.type
+    if type is ir.F32 and build.chip.name in _CHIPS_WITH_FLOAT_REDUX:
+        kind = _FLOAT_REDUX.get(reduction)
+    else:
+        kind = _INTEGER_REDUX.get(reduction) if type is ir.I32 and build.has_redux else None
+    if kind is None or (cluster_size(op) or _WARP_SIZE, cluster_stride(op)) != (_WARP_SIZE, 1):
+        raise Refusal
+    mask = _members(op, build)
+    keeps_nan = ir.TRUE if reduction in ("minimumf", "maximumf") else ir.FALSE
+    return build.value("nvvm.redux.sync", type, build.operand(op, "value"), mask, kind=kind, nan=keeps_nan)
+
+
+@patterns.lowers("gpu.subgroup_reduce")
+def reduce_by_shuffles(op: Operation, build: NvvmConverter) -> Value:
+    return subgroups.reduce_by_shuffles(op, _Warp(op, build))

@@ -2,6 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.ids import read_register
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter
 from mlir_lens.passes.patterns import Patterns
@@ -21,7 +22,7 @@ def special_register(op: Operation, build: RocdlConverter) -> Value:
     return read_register(op, build, _REGISTERS[op.name])
 
 
-def own_lane(build: RocdlConverter, *, hint: str = "lane") -> Value:
+def own_lane(build: GpuConverter, *, hint: str = "lane") -> Value:
     """Counts the lanes below this one, in each half of a full mask."""
 
     def count(half: str, before: Value, bound: int, hint: str) -> Value:
@@ -35,6 +36,13 @@ def own_lane(build: RocdlConverter, *, hint: str = "lane") -> Value:
 @patterns.lowers("gpu.lane_id")
 def lane_id(op: Operation, build: RocdlConverter) -> Value:
     return build.to_index(own_lane(build, hint="i32"))
+
+
+@patterns.lowers("gpu.subgroup_size")
+def subgroup_size(op: Operation, build: RocdlConverter) -> Value:
+    bound, least = op.optional_attr("upper_bound", ir.IntegerAttr), build.chip.subgroup_size
+    known = build.value_range(least, bound.value + 1) if bound and bound.value >= least else None
+    return build.to_index(build.value("rocdl.wavefrontsize", ir.I32, hint="i32", range=known))
 
 
 @patterns.lowers("gpu.barrier")

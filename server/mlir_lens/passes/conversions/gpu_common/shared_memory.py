@@ -1,0 +1,34 @@
+"""`gpu.dynamic_shared_memory`: an array of no length stands for the bytes that the launch asks for."""
+
+from itertools import count
+
+from mlir_lens import ir
+from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.ir import MemRefType, Operation, Type, Value
+from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.to_llvm import Descriptor
+from mlir_lens.passes.patterns import Patterns
+
+patterns = Patterns[GpuConverter]()
+
+
+def _variable(build: GpuConverter, space: int) -> Operation:
+    for known in build.variables():
+        type, alignment = known.type_attr("global_type", Type), known.optional_attr("alignment", ir.IntegerAttr)
+        is_placed_alike = (known.integer("addr_space"), alignment and alignment.value) == (
+            space,
+            build.shared_alignment,
+        )
+        if is_placed_alike and llvm.is_array(type) and llvm.length_of(type) == 0:
+            return known
+    name = build.unused_symbol(f"__dynamic_shmem__{number}" for number in count())
+    return build.declare_global(
+        name, llvm.array(0, ir.I8), linkage="internal", alignment=build.shared_alignment, addr_space=space
+    )
+
+
+@patterns.lowers("gpu.dynamic_shared_memory")
+def dynamic_shared_memory(op: Operation, build: GpuConverter) -> Value:
+    type = op.result.typed(MemRefType)
+    first = build.gep(build.address_of(_variable(build, build.address_space(type))), ir.I8, 0)
+    return Descriptor.from_static_shape(build, type.with_shape([0]), first).value

@@ -1,0 +1,51 @@
+"""The stages of convert-gpu-to-nvvm and convert-gpu-to-rocdl."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from mlir_lens import ir
+from mlir_lens.ir import Operation
+from mlir_lens.passes.conversions.gpu_common import functions, rewrites, shared_memory
+from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions
+from mlir_lens.passes.greedy import apply_greedily
+from mlir_lens.passes.patterns import PassError, Patterns, Replacement
+from mlir_lens.passes.rewriter import Rewriter
+
+_Converter = TypeVar("_Converter", bound=GpuConverter)
+_ALLOWABLE = ("arith", "cf", "complex", "func", "index", "math", "memref", "nvvm", "ub", "vector")
+
+patterns = Patterns[GpuConverter](functions.patterns, shared_memory.patterns, rewrites.patterns)
+
+
+@dataclass(frozen=True)
+class GpuOptions(IndexOptions):
+    use_bare_ptr_memref_call_conv: bool = False
+    allowed_dialects: tuple[str, ...] = ()
+    """Those whose ops are lowered along with the gpu dialect's. All, where none is named."""
+
+
+class OfAllowedDialects(Patterns[_Converter]):
+    def __init__(self, included: Patterns[_Converter], module: Operation, options: GpuOptions, never: str = "") -> None:
+        super().__init__(included)
+        self._dialects = set(options.allowed_dialects or _ALLOWABLE) - {never}
+        if others := [dialect for dialect in options.allowed_dialects if dialect not in _ALLOWABLE]:
+            raise PassError(module, f"dialect does not implement ConvertToLLVMPatternInterface: {others[0]}")
+
+    def of(self, name: str) -> list[Callable[[Operation, _Converter], Replacement]]:
+        return super().of(name) if name.partition(".")[0] in self._dialects else []
+
+
+def rewrite_and_convert(roots: Sequence[Operation], build: _Converter, patterns: Patterns[_Converter]) -> None:
+    """`roots` are modules or functions."""
+    rewriter = Rewriter(build.context, is_in_place=build.is_in_place)
+    for root in roots:
+        build.prepare(root)
+        apply_greedily(root, rewrites.patterns, rewriter)
+    build.refusals |= rewriter.refusals
+    ops = [op for root in roots for op in root.walk()]
+    for op in ops:
+        if op.name == "func.func" and op.enclosing("gpu.module"):
+            op.set_attribute("llvm.emit_c_interface", ir.UNIT)
+    build.convert(ops, patterns)

@@ -1,0 +1,114 @@
+"""The subgroup ops that every target builds from one ability: reading a value from another lane."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from math import prod
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.dialects.gpu.group_ops import cluster_size, cluster_stride
+from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.gpu_common.ids import known_sizes
+from mlir_lens.passes.patterns import Refusal
+from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
+from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_run_by_all
+
+
+class Lanes(ABC):
+    """Those that run one op. Each value is made where it is first asked for."""
+
+    def __init__(self, op: Operation, build: GpuConverter) -> None:
+        self.op = op
+        self.build = build
+
+    @cached_property
+    def own(self) -> Value:
+        return self.read_own_id()
+
+    @cached_property
+    def are_all_active(self) -> bool:
+        """A block whose size is not known is taken to fill its last subgroup."""
+        sizes = known_sizes(self.op, "block") or [0]
+        return prod(sizes) % self.build.chip.subgroup_size == 0 and is_run_by_all(self.op)
+
+    @cached_property
+    def active(self) -> Value:
+        """A bit for each lane."""
+        return self.read_active_mask()
+
+    @abstractmethod
+    def read_own_id(self) -> Value: ...
+
+    @abstractmethod
+    def read_active_mask(self) -> Value: ...
+
+    @abstractmethod
+    def read(self, value: Value, lane: Value) -> Value:
+        """What that lane has for `value`."""
+
+    def trade(self, value: Value, offset: int) -> Value:
+        """With the lane whose id differs in the bits of `offset`."""
+        return self.read(value, self.build.like("llvm.xor", self.own, self.build.i32(offset), hint=f"partner{offset}"))
+
+    def lowest(self, mask: Value) -> Value:
+        first = self.build.like("llvm.intr.cttz", mask, hint="lowest", is_zero_poison=ir.FALSE)
+        return self.build.resize(first, ir.I32, hint="lowest_i32")
+
+
+def _require_room(build: GpuConverter, what: str, lanes: int) -> None:
+    if lanes > build.chip.subgroup_size:
+        raise Refusal(f"{what} exceeds the target's subgroup size {build.chip.subgroup_size}")
+
+
+def check_shuffle_width(op: Operation, build: GpuConverter) -> None:
+    """`opt` lowers it all the same, as mlir-opt does."""
+    if build.is_in_place and (width := constant_integer(op.operand("width"))):
+        _require_room(build, f"width {width}", width)
+
+
+def rotate(op: Operation, lanes: Lanes) -> Sequence[Value]:
+    build, width = lanes.build, op.integer("width")
+    _require_room(build, f"width {width}", width)
+    ahead = build.like("llvm.add", lanes.own, build.i32(op.integer("offset")), hint="ahead")
+    source = build.like("llvm.and", ahead, build.i32(width - 1), hint="source")
+    if width < build.chip.subgroup_size:
+        first = build.like("llvm.and", lanes.own, build.i32(-width), hint="first")
+        source = build.like("llvm.or", first, source, hint="source")
+    return lanes.read(build.operand(op, "value"), source), build.compare("ult", lanes.own, build.i32(width))
+
+
+def reduction_offsets(op: Operation, build: GpuConverter) -> list[int]:
+    """The bits in which the ids of a cluster's lanes differ."""
+    size, stride = cluster_size(op) or build.chip.subgroup_size, cluster_stride(op)
+    _require_room(build, f"cluster size {size}" + f" with stride {stride}" * (stride > 1), size * stride)
+    return [stride << step for step in range(size.bit_length() - 1)]
+
+
+def reduce_by_shuffles(op: Operation, lanes: Lanes) -> Value:
+    """A butterfly: each step doubles the group of lanes that hold the same partial result."""
+    build, reduction = lanes.build, op.enum("op") or ""
+    total, offsets = build.operand(op, "value"), reduction_offsets(op, build)
+    for step, offset in enumerate(offsets):
+        if lanes.are_all_active:
+            other = lanes.trade(total, offset)
+            total = combine(build, reduction, total, other, hint=f"of{2 << step}")
+            continue
+        has_partner, partner = _active_partner(lanes, offsets[:step], offset)
+        both = combine(build, reduction, total, lanes.read(total, partner), hint="both")
+        total = build.select(has_partner, both, total, hint=f"of{2 << step}")
+    return total
+
+
+def _active_partner(lanes: Lanes, joined: Sequence[int], offset: int) -> tuple[Value, Value]:
+    """Whether the group to be joined has an active lane; and such a lane, else this one. Any of them can stand for it."""
+    build, type = lanes.build, lanes.active.type
+    first = build.like("llvm.xor", lanes.own, build.i32(offset), hint="opposite")
+    if joined:
+        first = build.like("llvm.and", first, build.i32(~sum(joined)), hint="group_start")
+    group = build.constant(type, prod(1 + (1 << each) for each in joined), hint="group_shape")
+    group = build.like("llvm.shl", group, build.resize(first, type, is_signed=False, hint="shift"), hint="group")
+    present = build.like("llvm.and", group, lanes.active, hint="present")
+    has_partner = build.compare("ne", present, build.constant(type, 0), hint="has_partner")
+    return has_partner, build.select(has_partner, lanes.lowest(present), lanes.own, hint=f"partner{offset}")

@@ -1,0 +1,137 @@
+"""The `gpu.subgroup_mma` ops. Each lane holds its part of a matrix as a struct of registers."""
+
+from collections.abc import Sequence
+
+from mlir_lens import ir
+from mlir_lens.dialects.gpu.types import matrix_of
+from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.dialects.nvvm.types import Shape, can_wmma_multiply
+from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
+from mlir_lens.passes.conversions.gpu_to_nvvm.fragments import tile_of
+from mlir_lens.passes.conversions.to_llvm import element_pointer
+from mlir_lens.passes.patterns import Patterns, Refusal
+
+patterns = Patterns[NvvmConverter]()
+
+_BINARY = {
+    **{"addf": "llvm.fadd", "subf": "llvm.fsub", "mulf": "llvm.fmul", "divf": "llvm.fdiv"},
+    **{"addi": "llvm.add", "subi": "llvm.sub", "muli": "llvm.mul", "divs": "llvm.sdiv", "divu": "llvm.udiv"},
+}
+_ORDERINGS = {"maxf": "ogt", "minf": "olt"}
+
+
+def _layout(op: Operation, flag: str) -> str:
+    return "col" if flag in op.attributes else "row"
+
+
+def _registers(build: NvvmConverter, matrix: Value) -> list[Value]:
+    held = build.converted(matrix)
+    if not llvm.is_struct(held.type):
+        return [held]
+    return [build.extract_value(held, at, hint=f"reg{at}") for at in range(len(llvm.members_of(held.type)))]
+
+
+def _matrix_from(build: NvvmConverter, op: Operation, registers: Sequence[Value]) -> Value:
+    type = build.convert_type(op.result.type)
+    return build.pack(type, registers) if llvm.is_struct(type) else registers[0]
+
+
+def _place(op: Operation, build: NvvmConverter, memref: str) -> tuple[Value, Value]:
+    """The address of the first element, and the distance between rows."""
+    address = element_pointer(build, op.operand(memref), op.operand_group("indices"))
+    return address, build.constant(ir.I32, op.attributes["leadDimension"], hint="stride")
+
+
+@patterns.lowers("gpu.subgroup_mma_load_matrix")
+def load(op: Operation, build: NvvmConverter) -> Value:
+    tile = tile_of(matrix_of(op.result))
+    return build.value(
+        "nvvm.wmma.load",
+        tile.fragment.loaded,
+        *_place(op, build, "srcMemref"),
+        attributes=tile.shape._asdict(),
+        layout=_layout(op, "transpose"),
+        eltype=tile.element,
+        frag=tile.role,
+    )
+
+
+@patterns.lowers("gpu.subgroup_mma_store_matrix")
+def store(op: Operation, build: NvvmConverter) -> Operation:
+    tile, registers = tile_of(matrix_of(op.operand("src"))), _registers(build, op.operand("src"))
+    address, stride = _place(op, build, "dstMemref")
+    return build.op(
+        "nvvm.wmma.store",
+        (address, *registers, stride),
+        attributes=tile.shape._asdict(),
+        layout=_layout(op, "transpose"),
+        eltype=tile.element,
+    )
+
+
+@patterns.lowers("gpu.subgroup_mma_compute")
+def multiply(op: Operation, build: NvvmConverter) -> Value:
+    a, b, c = map(matrix_of, op.operands)
+    shape, multiplicand, accumulator = Shape(*c.shape, a.shape[1]), tile_of(a).element, tile_of(c).element
+    if tile_of(b).element != multiplicand or not can_wmma_multiply(shape, multiplicand, accumulator):
+        sizes = "x".join(map(str, shape))
+        raise Refusal(f"WMMA has no {sizes} product of {a.element!r} and {b.element!r} that adds to {c.element!r}")
+    return build.value(
+        "nvvm.wmma.mma",
+        build.convert_type(op.result.type),
+        *(register for operand in op.operands for register in _registers(build, operand)),
+        attributes=shape._asdict(),
+        layoutA=_layout(op, "a_transpose"),
+        layoutB=_layout(op, "b_transpose"),
+        eltypeA=multiplicand,
+        eltypeB=accumulator,
+    )
+
+
+def _unpacked_type(build: NvvmConverter, matrix: Value) -> Type:
+    """Of the elements in one register. WMMA passes bytes and `tf32` as `i32`."""
+    register, element = tile_of(matrix_of(matrix)).fragment.register, build.convert_type(matrix_of(matrix).element)
+    if register is not ir.I32:
+        return register
+    count = ir.I32.width // ir.bit_width(element)
+    return ir.VectorType((count,), element) if count > 1 else element
+
+
+@patterns.lowers("gpu.subgroup_mma_constant_matrix")
+def splat(op: Operation, build: NvvmConverter) -> Value:
+    fragment, type = tile_of(matrix_of(op.result)).fragment, _unpacked_type(build, op.result)
+    elements = scalar = build.converted(op.operands[0])
+    if isinstance(type, ir.VectorType):
+        elements = build.poison(type, hint="splat")
+        for at in range(type.element_count):
+            elements = build.insert_element(elements, scalar, build.i32(at), hint="splat")
+    return _matrix_from(build, op, [build.bitcast(elements, fragment.register, hint="reg")] * fragment.size)
+
+
+def _compute(build: NvvmConverter, kind: str, first: Value, second: Value | None = None) -> Value:
+    if second is None:
+        if kind == "negatef":
+            return build.like("llvm.fneg", first, hint="out")
+        return build.like("llvm.sub", build.constant(first.type, 0), first, hint="out")
+    if kind in _BINARY:
+        return build.like(_BINARY[kind], first, second, hint="out")
+    chosen = build.select(build.compare(_ORDERINGS[kind], first, second, hint="wins"), first, second, hint="chosen")
+    has_nan = build.compare("uno", first, second, hint="has_nan")
+    return build.select(has_nan, build.constant(first.type, float("nan"), hint="nan"), chosen, hint="out")
+
+
+@patterns.lowers("gpu.subgroup_mma_elementwise")
+def elementwise(op: Operation, build: NvvmConverter) -> Value:
+    kind, element = op.enum("opType") or "", matrix_of(op.result).element
+    if kind == "extf" or any(type is not op.result.type for type in op.operand_types):
+        raise Refusal("PTX does not define where the elements of one type of fragment lie in another")
+    if kind.endswith("f") != isinstance(element, ir.FloatType):
+        raise Refusal(f"'{kind}' does not apply to a matrix of {element!r}")
+    if len(op.operands) != (arity := 1 if kind.startswith("negate") else 2):
+        raise Refusal(f"'{kind}' takes {arity} of them, but is given {len(op.operands)} matrices")
+    type, results = _unpacked_type(build, op.result), []
+    for registers in zip(*(_registers(build, operand) for operand in op.operands), strict=True):
+        computed = _compute(build, kind, *(build.bitcast(each, type, hint="in") for each in registers))
+        results.append(build.bitcast(computed, registers[0].type, hint="packed"))
+    return _matrix_from(build, op, results)

@@ -1,0 +1,41 @@
+"""Math, as calls into OCML. What AMD's GPUs have instructions for is left to LLVM's intrinsics."""
+
+from mlir_lens import ir
+from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.conversions import math_to_calls
+from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter
+from mlir_lens.passes.conversions.to_llvm.elementwise import by_rows
+from mlir_lens.passes.patterns import Patterns, Refusal
+
+patterns = Patterns[RocdlConverter]()
+
+_SAME_NAMES = (
+    *("acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cos", "cosh", "sin", "sinh", "tan", "tanh"),
+    *("cbrt", "erf", "erfc", "exp", "exp2", "expm1", "log", "log10", "log1p", "log2", "rsqrt", "ceil", "floor"),
+)
+_STEMS = {
+    **{f"math.{name}": name for name in _SAME_NAMES},
+    "math.fpowi": "pown",
+    "math.powf": "pow",
+    "arith.remf": "fmod",
+}
+_INTRINSICS_FOR_F32 = ("math.exp", "math.log")
+
+
+@patterns.lowers(*_STEMS)
+def library_call(op: Operation, build: RocdlConverter) -> Value:
+    if isinstance(op.result.type, ir.VectorType):
+        return math_to_calls.by_elements(op, build)
+    if op.name in _INTRINSICS_FOR_F32 and op.result.type is ir.F32:
+        raise Refusal
+    return math_to_calls.as_call(
+        op, build, {type: f"__ocml_{_STEMS[op.name]}_{type}" for type in (ir.F16, ir.F32, ir.F64)}
+    )
+
+
+@patterns.lowers("math.clampf")
+def clamp(op: Operation, build: RocdlConverter) -> Value:
+    """The median of a value and its bounds."""
+    if ir.element_of(op.result.type) not in (ir.F16, ir.F32) or build.chip.version < (9,):
+        raise Refusal
+    return by_rows(op, build, lambda _, *rows: build.like("rocdl.fmed3", *rows))

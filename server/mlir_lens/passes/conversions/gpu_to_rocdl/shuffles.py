@@ -1,0 +1,88 @@
+"""`gpu.shuffle`."""
+
+from collections.abc import Sequence
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.conversions.gpu_common.subgroups import check_shuffle_width
+from mlir_lens.passes.conversions.gpu_common.words import from_words, to_words
+from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter
+from mlir_lens.passes.conversions.gpu_to_rocdl.threads import own_lane
+from mlir_lens.passes.conversions.gpu_to_rocdl.waves import permute
+from mlir_lens.passes.patterns import Patterns, Refusal
+
+patterns = Patterns[RocdlConverter]()
+
+_STEPS = {"up": "llvm.sub", "down": "llvm.add", "xor": "llvm.xor"}
+_WIDEST_WAVE = 64
+_SWIZZLED_LANES = 32
+_SWIZZLE_XOR_SHIFT = 10
+_CHIP_WITH_ROW_SWAPS = (9, 5, 0)
+
+
+def _swizzle(build: RocdlConverter, word: Value, offset: int) -> Value:
+    pattern = build.i32(offset << _SWIZZLE_XOR_SHIFT | _SWIZZLED_LANES - 1, hint="pattern")
+    return build.like("rocdl.ds_swizzle", word, pattern, hint="moved")
+
+
+def _swap_rows(build: RocdlConverter, word: Value, offset: int) -> Value:
+    """One of the two results is the lane's own word."""
+    name, type = f"rocdl.permlane{offset}.swap", llvm.struct(ir.I32, ir.I32)
+    pair = build.value(name, type, word, word, hint="pair", fi=ir.FALSE, boundControl=ir.FALSE)
+    first, second = build.extract_value(pair, 0, hint="first"), build.extract_value(pair, 1, hint="second")
+    return build.select(build.compare("eq", first, word, hint="is_own"), second, first, hint="moved")
+
+
+@patterns.lowers("gpu.shuffle")
+def fixed_trade(op: Operation, build: RocdlConverter) -> Sequence[Value]:
+    """A constant `xor` over the whole wavefront needs no addresses."""
+    check_shuffle_width(op, build)
+    offset, width = map(constant_integer, op.operands[1:])
+    if op.enum("mode") != "xor" or offset is None or width != _WIDEST_WAVE:
+        raise Refusal
+    swaps_rows = offset in (16, 32) and build.chip.version == _CHIP_WITH_ROW_SWAPS
+    if not swaps_rows and not 0 <= offset < _SWIZZLED_LANES:
+        raise Refusal
+    value = build.operand(op, "value")
+    words = [(_swap_rows if swaps_rows else _swizzle)(build, word, offset) for word in to_words(build, value)]
+    return from_words(build, words, value.type), build.constant(ir.I1, 1, hint="valid")
+
+
+def _has_regular_width(op: Operation, build: RocdlConverter) -> bool:
+    """Whether it is known to be a power of two."""
+    return op.origin in build.even_reductions or (constant_integer(op.operand("width")) or 0).bit_count() == 1
+
+
+def _is_below_end(build: RocdlConverter, lane: Value, wanted: Value, width: Value) -> Value:
+    """mlir-opt's test, which has no lower limit, and finds the end of a group only for a power of two."""
+    group_mask = build.like("llvm.sub", build.i32(0), width, hint="group_mask")
+    end = build.like("llvm.and", build.like("llvm.add", lane, width, hint="ahead"), group_mask, hint="end")
+    return build.compare("slt", wanted, end, hint="valid")
+
+
+def _is_within(op: Operation, build: RocdlConverter, lane: Value, wanted: Value, width: Value) -> Value:
+    """As in mlir-opt's lowering, the lanes past the first group form further ones, aligned to a power of two."""
+    if known := constant_integer(op.operand("width")):
+        group_mask = build.i32(-1 << (known - 1).bit_length(), hint="group_mask")
+    else:
+        last = build.like("llvm.sub", width, build.i32(1), hint="last")
+        zeros = build.like("llvm.intr.ctlz", last, hint="zeros", is_zero_poison=ir.FALSE)
+        bits = build.like("llvm.sub", build.i32(ir.I32.width), zeros, hint="lane_bits")
+        group_mask = build.like("llvm.shl", build.i32(-1), bits, hint="group_mask")
+    first = build.like("llvm.and", lane, group_mask, hint="first")
+    return build.compare("ult", build.like("llvm.sub", wanted, first, hint="in_group"), width, hint="valid")
+
+
+@patterns.lowers("gpu.shuffle")
+def shuffle(op: Operation, build: RocdlConverter) -> Sequence[Value]:
+    check_shuffle_width(op, build)
+    value, offset, width = build.all_converted(op.operands)
+    lane, mode = own_lane(build), op.enum("mode") or ""
+    wanted = build.like(_STEPS[mode], lane, offset, hint="wanted") if mode in _STEPS else offset
+    if mode != "up" and _has_regular_width(op, build):
+        is_valid = _is_below_end(build, lane, wanted, width)
+    else:
+        is_valid = _is_within(op, build, lane, wanted, width)
+    return permute(build, value, build.select(is_valid, wanted, lane, hint="source")), is_valid

@@ -1,0 +1,41 @@
+"""The folds of the gpu dialect."""
+
+from mlir_lens import ir
+from mlir_lens.dialects.gpu.group_ops import cluster_size
+from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.folding import Folded, folds
+from mlir_lens.passes.folds.constants import made_by
+from mlir_lens.passes.patterns import Kept
+
+
+@folds("gpu.all_reduce", "gpu.subgroup_reduce")
+def reduction(op: Operation) -> Folded:
+    """Every thread runs the first block of a launch."""
+    if op.name == "gpu.subgroup_reduce" and cluster_size(op) == 1:
+        return op.operands[0]
+    launch = op.parent
+    if "uniform" in op.attributes or not launch or launch.name != "gpu.launch":
+        return None
+    if op.block is not launch.regions[0].entry:
+        return None
+    op.set_attribute("uniform", ir.UNIT)
+    return Kept.CHANGED
+
+
+@folds("gpu.subgroup_broadcast")
+def broadcast_twice(op: Operation) -> Folded:
+    source = op.operand("src")
+    return source if made_by(source, op.name) else None
+
+
+def _before_cast(value: Value) -> Value:
+    cast = made_by(value, "memref.cast")
+    return cast.operands[0] if cast and cast.operands[0].typed(ir.MemRefType).has_rank else value
+
+
+@folds("gpu.memcpy", "gpu.memset")
+def skip_casts(op: Operation) -> Folded:
+    if (operands := tuple(map(_before_cast, op.operands))) == op.operands:
+        return None
+    op.set_operands(operands)
+    return Kept.CHANGED

@@ -1,0 +1,17 @@
+"""Rewrites gpu ops that no target has into simpler ones, which is also what test-gpu-rewrite does."""
+
+from mlir_lens.ir import Operation
+from mlir_lens.passes.greedy import apply_greedily
+from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.gpu_rewrites import all_reduce, ids, shuffles
+from mlir_lens.syntax.definitions import context_of
+
+patterns = Patterns(all_reduce.patterns, ids.patterns, shuffles.patterns)
+
+
+@registers_pass("test-gpu-rewrite", anchor="builtin.module")
+def rewrite_gpu_ops(root: Operation, options: object) -> None:
+    """Expand all_reduce, global_id, subgroup_id and 64-bit shuffles to simpler gpu ops."""
+    apply_greedily(root, patterns, Rewriter(context_of(root)))

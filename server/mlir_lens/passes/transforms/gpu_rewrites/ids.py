@@ -1,0 +1,36 @@
+"""The ids that follow from those of threads and blocks."""
+
+from mlir_lens import ir
+from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.builder import Builder
+from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.rewriter import Rewriter
+
+patterns = Patterns[Rewriter]()
+
+
+def read_id(build: Builder, name: str, dimension: str) -> Value:
+    """`name` is that of an op without its dialect: `thread_id`."""
+    return build.value(f"gpu.{name}", ir.INDEX, hint=f"{name}_{dimension}", dimension=dimension)
+
+
+def subgroup_size(build: Builder) -> Value:
+    return build.value("gpu.subgroup_size", ir.INDEX, hint="lanes")
+
+
+@patterns.lowers("gpu.global_id")
+def global_id(op: Operation, build: Rewriter) -> Value:
+    dimension = op.enum("dimension") or ""
+    block, size = read_id(build, "block_id", dimension), read_id(build, "block_dim", dimension)
+    first = build.like("arith.muli", block, size, hint="first")
+    return build.like("arith.addi", read_id(build, "thread_id", dimension), first)
+
+
+@patterns.lowers("gpu.subgroup_id")
+def subgroup_id(op: Operation, build: Rewriter) -> Value:
+    """Threads fill the subgroups in order, with x running fastest."""
+    width, height = (read_id(build, "block_dim", dimension) for dimension in "xy")
+    x, y, z = (read_id(build, "thread_id", dimension) for dimension in "xyz")
+    row = build.like("arith.addi", build.like("arith.muli", height, z, hint="rows_below"), y, hint="row")
+    thread = build.like("arith.addi", x, build.like("arith.muli", width, row, hint="row_start"), hint="thread")
+    return build.like("arith.divui", thread, subgroup_size(build))
