@@ -8,6 +8,7 @@ from mlir_lens.dialects.gpu.attributions import ATTRIBUTE_LISTS, WORKGROUP_COUNT
 from mlir_lens.dialects.gpu.functions import attributions_of, is_kernel
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Attribute, MemRefType, Operation, Type, Value
+from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.func_to_llvm import calls
 from mlir_lens.passes.conversions.func_to_llvm.attributes import attribute_list
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
@@ -76,8 +77,12 @@ def _workgroup_variable(op: Operation, build: GpuConverter, at: int, buffer: Val
     )
 
 
+def _hint(buffer: Value, part: str) -> str:
+    return f"{buffer.name[1:]}_{part}" if buffer.name[1:].isidentifier() else part
+
+
 def _describe(build: GpuConverter, buffer: Value, memory: Value) -> None:
-    type = buffer.typed(MemRefType)
+    type, memory.name = buffer.typed(MemRefType), HINT + _hint(buffer, "ptr")
     memory = build.to_address_space(memory, build.pointer_into(type))
     build.replace_value(buffer, Descriptor.from_static_shape(build, type, memory).value)
 
@@ -96,9 +101,9 @@ def function(op: Operation, build: GpuConverter) -> None:
     build.move_to_start(body.entry)
     for buffer, variable in zip(workgroup, variables, strict=True):
         array = variable.type_attr("global_type", Type)
-        _describe(build, buffer, build.gep(build.address_of(variable), array, 0, 0))
+        _describe(build, buffer, build.gep(build.address_of(variable, hint=_hint(buffer, "array")), array, 0, 0))
     for at, (buffer, element) in enumerate(zip(private, private_elements, strict=True)):
-        count = build.constant(ir.I64, buffer.typed(MemRefType).element_count)
+        count = build.constant(ir.I64, buffer.typed(MemRefType).element_count, hint=_hint(buffer, "count"))
         space, alignment = build.address_spaces["private"], _alignment(op, "private", at)
         _describe(build, buffer, build.alloca(element, count, space=space, alignment=alignment))
     signatures.convert_entry_block(build, body.entry, len(signature.inputs), bare=bare)

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from mlir_lens.ir import Operation
+from mlir_lens import ir
+from mlir_lens.ir import Operation, symbols
 from mlir_lens.passes.conversions import affine_to_standard
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.stages import rewrite_and_convert
@@ -38,7 +39,7 @@ class InPlaceLowering(Generic[_Converter]):
     def lower_functions(self, functions: Sequence[Operation], chips: ChipChoice) -> None:
         table = functions[0].parent
         assert table
-        self._lower(functions, table, chips)
+        self._lower([*_globals_used_by(functions), *functions], table, chips)
 
     def lower_module(self, module: Operation, chips: ChipChoice) -> None:
         self._lower([module], module, chips)
@@ -61,12 +62,26 @@ def _refuse_launches(root: Operation) -> None:
             raise PassError(op, "'gpu.launch_func' runs on the host; lower the kernel that it names")
 
 
+def _globals_used_by(functions: Sequence[Operation]) -> list[Operation]:
+    reads = (op for function in functions for op in function.walk() if op.name == "memref.get_global")
+    found = (symbols.resolve(op, op.attr("name", ir.SymbolRefAttr)) for op in reads if not op.is_opaque)
+    return [op for op in dict.fromkeys(found) if op and op.name == "memref.global"]
+
+
+def _is_scaffolding(op: Operation) -> bool:
+    """Whether it stands for none of the user's ops. The name of an argument lives on in those of its fields."""
+    function = op.parent
+    if function and function.name == "llvm.func" and op.origin is function.origin:
+        return True
+    return not any(map(is_named, op.results))
+
+
 def _tidy(made: Sequence[Operation]) -> None:
-    """Use a descriptor's fields directly where they are at hand. What has one of the user's names stays."""
-    nameless = [op for op in made if op.results and not any(map(is_named, op.results))]
-    for op in nameless:
+    """Use a descriptor's fields directly where they are at hand, and drop the descriptors that this leaves unused."""
+    scaffolding = [op for op in made if op.results and _is_scaffolding(op)]
+    for op in scaffolding:
         if op.name == "llvm.extractvalue" and (field := inserted_value(op)):
             op.result.replace_uses(field)
-    for op in reversed(nameless):
+    for op in reversed(scaffolding):
         if is_dead(op):
             op.erase()

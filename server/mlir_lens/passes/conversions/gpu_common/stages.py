@@ -9,9 +9,9 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.gpu_common import functions, rewrites, shared_memory
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions
-from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import PassError, Patterns, Replacement
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.gpu_rewrites import rewrite
 
 _Converter = TypeVar("_Converter", bound=GpuConverter)
 _ALLOWABLE = ("arith", "cf", "complex", "func", "index", "math", "memref", "nvvm", "ub", "vector")
@@ -42,7 +42,7 @@ def rewrite_and_convert(roots: Sequence[Operation], build: _Converter, patterns:
     rewriter = Rewriter(build.context, is_in_place=build.is_in_place)
     for root in roots:
         build.prepare(root)
-        apply_greedily(root, rewrites.patterns, rewriter)
+        rewrite(root, rewrites.patterns, rewriter)
     build.refusals |= rewriter.refusals
     ops = [op for root in roots for op in root.walk()]
     for op in ops:

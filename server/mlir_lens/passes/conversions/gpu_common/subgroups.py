@@ -102,7 +102,7 @@ def reduce_by_shuffles(op: Operation, lanes: Lanes) -> Value:
 
 
 def _active_partner(lanes: Lanes, joined: Sequence[int], offset: int) -> tuple[Value, Value]:
-    """Whether the group to be joined has an active lane; and such a lane, else this one. Any of them can stand for it."""
+    """Whether the group to be joined has an active lane; and one such lane, which stands for it, else this one."""
     build, type = lanes.build, lanes.active.type
     first = build.like("llvm.xor", lanes.own, build.i32(offset), hint="opposite")
     if joined:

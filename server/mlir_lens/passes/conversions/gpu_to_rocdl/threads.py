@@ -30,7 +30,7 @@ def own_lane(build: GpuConverter, *, hint: str = "lane") -> Value:
         return build.like(f"rocdl.mbcnt.{half}", every_lane, before, hint=hint, res_attrs=ir.ArrayAttr((facts,)))
 
     every_lane = build.i32(-1, hint="all")
-    return count("hi", count("lo", build.i32(0), 32, "lane_lo"), 64, hint)
+    return count("hi", count("lo", build.i32(0), 32, "low_half"), 64, hint)
 
 
 @patterns.lowers("gpu.lane_id")

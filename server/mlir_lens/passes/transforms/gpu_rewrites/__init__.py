@@ -6,6 +6,7 @@ from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_rewrites import all_reduce, ids, shuffles
+from mlir_lens.passes.transforms.gpu_rewrites.blocks import simplify_blocks
 from mlir_lens.syntax.definitions import context_of
 
 patterns = Patterns(all_reduce.patterns, ids.patterns, shuffles.patterns)
@@ -14,4 +15,10 @@ patterns = Patterns(all_reduce.patterns, ids.patterns, shuffles.patterns)
 @registers_pass("test-gpu-rewrite", anchor="builtin.module")
 def rewrite_gpu_ops(root: Operation, options: object) -> None:
     """Expand all_reduce, global_id, subgroup_id and 64-bit shuffles to simpler gpu ops."""
-    apply_greedily(root, patterns, Rewriter(context_of(root)))
+    rewrite(root, patterns, Rewriter(context_of(root)))
+
+
+def rewrite(root: Operation, patterns: Patterns[Rewriter], build: Rewriter) -> None:
+    apply_greedily(root, patterns, build)
+    while simplify_blocks(root, is_in_place=build.is_in_place):
+        apply_greedily(root, patterns, build)

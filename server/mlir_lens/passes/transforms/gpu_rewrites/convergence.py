@@ -10,7 +10,7 @@ def _successors(block: Block) -> Iterable[Block]:
     return block.last.successors if block.last else ()
 
 
-def _reachable(starts: Iterable[Block], *, avoiding: Block | None = None) -> set[Block]:
+def reachable(starts: Iterable[Block], *, avoiding: Block | None = None) -> set[Block]:
     found: set[Block] = set()
     pending = list(starts)
     while pending:
@@ -23,7 +23,7 @@ def _reachable(starts: Iterable[Block], *, avoiding: Block | None = None) -> set
 def is_in_a_loop(block: Block) -> bool:
     """One that is made of branches."""
     assert block.region
-    return block is not block.region.entry and block in _reachable(_successors(block))
+    return block is not block.region.entry and block in reachable(_successors(block))
 
 
 def is_run_by_all(op: Operation) -> bool:
@@ -33,5 +33,5 @@ def is_run_by_all(op: Operation) -> bool:
     owner, block = op.parent, op.block
     if not (owner and block and (owner.name == "gpu.launch" or is_kernel(owner))):
         return False
-    around = _reachable([owner.regions[0].entry], avoiding=block)
+    around = reachable([owner.regions[0].entry], avoiding=block)
     return all(map(_successors, around)) and not is_in_a_loop(block)

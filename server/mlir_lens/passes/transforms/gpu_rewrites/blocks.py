@@ -1,0 +1,152 @@
+"""What mlir-opt does to blocks between rounds of greedy rewriting: equal ones merge, and needless arguments go."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.ir import Block, Operation, Region, Value
+from mlir_lens.ir.kinds import OPERAND_SEGMENTS
+from mlir_lens.passes.rewriter import is_named
+from mlir_lens.passes.transforms.gpu_rewrites.convergence import reachable
+
+_JUMPS = ("cf.br", "llvm.br")
+_FORKS = ("cf.cond_br", "llvm.cond_br")
+
+
+class _Edge(NamedTuple):
+    branch: Operation
+    side: int
+
+    @property
+    def is_editable(self) -> bool:
+        return self.branch.name in (*_JUMPS, *_FORKS) and not self.branch.is_opaque
+
+    def _groups(self) -> list[Sequence[Value]]:
+        return [self.branch.operand_group(name) for name in self.branch.kind.operands.index]
+
+    @property
+    def passed(self) -> Sequence[Value]:
+        return self._groups()[self.side - len(self.branch.successors)]
+
+    def redirect(self, target: Block, passed: Sequence[Value]) -> None:
+        branch, groups = self.branch, self._groups()
+        groups[self.side - len(branch.successors)] = passed
+        branch.set_operands(value for group in groups for value in group)
+        branch.successors = tuple(target if at == self.side else old for at, old in enumerate(branch.successors))
+        if branch.name in _FORKS:
+            branch.set_attribute(OPERAND_SEGMENTS, ir.i32_array(map(len, groups)))
+
+
+def simplify_blocks(root: Operation, *, is_in_place: bool) -> bool:
+    """Whether anything has changed. In place, the user's blocks, ops and names all stay."""
+    has_changed = False
+    for region in [region for op in root.walk() for region in op.regions if len(region.blocks) > 1]:
+        if not is_in_place:
+            has_changed |= _erase(region, set(region.blocks) - reachable([region.entry]))
+        while _merge_equal_blocks(region, is_in_place):
+            has_changed = True
+        has_changed |= _drop_repeated_arguments(region, is_in_place)
+    return has_changed
+
+
+def _erase(region: Region, blocks: set[Block]) -> bool:
+    for block in blocks:
+        for op in block.ops:
+            op.erase()
+    region.set_blocks(block for block in region.blocks if block not in blocks)
+    return bool(blocks)
+
+
+def _editable_edges(region: Region) -> dict[Block, list[_Edge]]:
+    """By the block that they lead to, for those whose edges can all be changed."""
+    edges = defaultdict(list)
+    for block in region.blocks:
+        if branch := block.last:
+            for side, target in enumerate(branch.successors):
+                edges[target].append(_Edge(branch, side))
+    return {block: found for block, found in edges.items() if all(edge.is_editable for edge in found)}
+
+
+def _own_values(block: Block) -> list[Value]:
+    return [*block.arguments, *(result for op in block.ops for result in op.results)]
+
+
+def _outline(block: Block) -> Hashable | None:
+    """What the block does, whichever outside values it uses. None where it cannot be merged."""
+    places = {value: at for at, value in enumerate(_own_values(block))}
+    if any(op.regions or op.is_opaque for op in block.ops):
+        return None
+    if any(user.block is not block for value in places for user in value._users):
+        return None
+    return block.argument_types, *(
+        (
+            op.kind,
+            frozenset(op.attributes.items()),
+            op.result_types,
+            op.successors,
+            tuple(places.get(operand, operand.type) for operand in op.operands),
+        )
+        for op in block.ops
+    )
+
+
+def _is_only_a_link(block: Block) -> bool:
+    return block.first is block.last and not block.name.startswith("^") and not any(map(is_named, block.arguments))
+
+
+def _merge_equal_blocks(region: Region, is_in_place: bool) -> bool:
+    edges = _editable_edges(region)
+    groups: defaultdict[Hashable, list[Block]] = defaultdict(list)
+    for block in region.blocks:
+        if block in edges and (not is_in_place or _is_only_a_link(block)) and (outline := _outline(block)):
+            groups[outline].append(block)
+    merged: set[Block] = set()
+    changed: set[Block | None] = set()
+    for blocks in groups.values():
+        # An earlier merge may have changed these blocks' branches. The next round sees them again.
+        sources = {edge.branch.block for block in blocks for edge in edges[block]}
+        if len(blocks) > 1 and changed.isdisjoint(blocks) and merged.isdisjoint(sources):
+            _merge(blocks, edges)
+            merged.update(blocks[1:])
+            changed |= sources
+    return _erase(region, merged)
+
+
+def _merge(blocks: Sequence[Block], edges: dict[Block, list[_Edge]]) -> None:
+    """Into the first one. The outside values in which they differ become arguments."""
+    leader, own = blocks[0], set(_own_values(blocks[0]))
+    arguments: dict[tuple[Value, ...], Value] = {}
+
+    def common(variants: tuple[Value, ...]) -> Value:
+        if variants[0] in own or len(set(variants)) == 1:
+            return variants[0]
+        if variants not in arguments:
+            arguments[variants] = leader.add_argument(variants[0].type)
+        return arguments[variants]
+
+    for ops in zip(*(block.ops for block in blocks), strict=True):
+        ops[0].set_operands([common(variants) for variants in zip(*(op.operands for op in ops), strict=True)])
+    for at, block in enumerate(blocks):
+        for edge in edges[block]:
+            edge.redirect(leader, [*edge.passed, *(variants[at] for variants in arguments)])
+
+
+def _without(values: Iterable[Value], position: int) -> list[Value]:
+    return [value for at, value in enumerate(values) if at != position]
+
+
+def _drop_repeated_arguments(region: Region, is_in_place: bool) -> bool:
+    """Those for which every branch passes the same value."""
+    has_changed = False
+    for block, edges in _editable_edges(region).items():
+        for at, argument in reversed(list(enumerate(block.arguments))):
+            value, *others = {edge.passed[at] for edge in edges}
+            if others or value is argument or (is_in_place and is_named(argument)):
+                continue
+            argument.replace_uses(value)
+            block.set_arguments(_without(block.arguments, at))
+            for edge in edges:
+                edge.redirect(block, _without(edge.passed, at))
+            has_changed = True
+    return has_changed
