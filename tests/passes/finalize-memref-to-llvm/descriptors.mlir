@@ -48,3 +48,9 @@ func.func @reshapes(%m: memref<?x4xf32>, %three: memref<3xindex>, %any: memref<?
   %1 = memref.reshape %m(%any) : (memref<?x4xf32>, memref<?xindex>) -> memref<*xf32>
   return %0, %1 : memref<?x2x?xf32>, memref<*xf32>
 }
+
+func.func @static_metadata(%m: memref<?x4xf32>) -> (index, index, index, index, index) {
+  %cast = memref.cast %m : memref<?x4xf32> to memref<?x?xf32>
+  %0:6 = memref.extract_strided_metadata %cast : memref<?x?xf32> -> memref<f32>, index, index, index, index, index
+  return %0#1, %0#2, %0#3, %0#4, %0#5 : index, index, index, index, index
+}

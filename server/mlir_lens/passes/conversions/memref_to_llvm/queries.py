@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from mlir_lens import ir
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.passes.conversions.to_llvm import Descriptor, LlvmConverter, UnrankedDescriptor
+from mlir_lens.passes.conversions.to_llvm.converter import layout_of
 from mlir_lens.passes.conversions.to_llvm.descriptors import descriptor_of
 from mlir_lens.passes.patterns import Patterns
 
@@ -46,6 +48,12 @@ def aligned_pointer(op: Operation, build: LlvmConverter) -> Value:
 
 @patterns.lowers("memref.extract_strided_metadata")
 def metadata(op: Operation, build: LlvmConverter) -> Sequence[Value]:
-    allocated, aligned, *numbers = Descriptor.of(build, op.operands[0]).unpacked()
+    """What the type says is given as `arith.constant`, as mlir-opt's fold of this op does."""
+    source = Descriptor.of(build, op.operands[0])
+    (allocated, aligned, *fields), (strides, offset) = source.unpacked(), layout_of(source.type)
     base = Descriptor.packed(build, op.result.typed(MemRefType), [allocated, aligned, build.index_constant(0)])
+    numbers = [
+        field if static == DYNAMIC else build.value("arith.constant", ir.INDEX, value=ir.IntegerAttr(static, ir.INDEX))
+        for static, field in zip((offset, *source.type.shape, *strides), fields, strict=True)
+    ]
     return [base.value, *numbers]
