@@ -98,11 +98,11 @@ def parallel_loop(op: Operation, build: Rewriter) -> Operation:
         raise Refusal("an scf.parallel needs at least one dimension")
     operands = {}
     for side in COMBINERS:
-        bounds = iter(expand_map(build, *parallel._bounds(op, side)))
-        groups = parallel._groups(op, side)
+        bounds = iter(expand_map(build, *parallel.bounds_of(op, side)))
+        groups = parallel.bound_groups(op, side)
         operands[f"{side}Bound"] = [_tightest(build, side, list(islice(bounds, size))) for size in groups]
     operands["step"] = [index_constant(build, step) for step in integer_items(op.attributes["steps"])]
-    pairs = zip(parallel._reductions(op), op.result_types, strict=True)
+    pairs = zip(parallel.reductions_of(op), op.result_types, strict=True)
     reductions = [_reduction(kind, type, build) for kind, type in pairs]
     operands["initVals"] = [initial for initial, _ in reductions]
     _end_with("scf.reduce", op.regions[0], build, [region for _, region in reductions])
