@@ -15,6 +15,7 @@ from mlir_lens.passes.folds.llvm import inserted_value
 from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.rewriter import is_named
+from mlir_lens.passes.transforms.expand_strided_metadata import expand_strided_metadata
 
 _Converter = TypeVar("_Converter", bound=GpuConverter)
 _NEVER_ALONE = ("gpu.return", "func.return", "func.call", "func.constant", "memref.global")
@@ -46,12 +47,14 @@ class InPlaceLowering(Generic[_Converter]):
 
     def _lower(self, roots: Sequence[Operation], table: Operation, chips: ChipChoice) -> None:
         written = set(table.walk())
+        nameless = {op.origin for op in written if op.results and not any(map(is_named, op.results))}
         for root in roots:
             _refuse_launches(root)
+            expand_strided_metadata(root, is_in_place=True)
             affine_to_standard.lower_affine(root, is_in_place=True)
             lower_control_flow(root, is_in_place=True)
         rewrite_and_convert(roots, self._converter_at(roots[0], chips), self._patterns)
-        _tidy([op for op in table.walk() if op not in written])
+        _tidy([op for op in table.walk() if op not in written and op.origin not in nameless])
 
 
 def _refuse_launches(root: Operation) -> None:
