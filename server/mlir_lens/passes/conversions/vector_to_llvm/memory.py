@@ -1,0 +1,130 @@
+"""Loads and stores: plain, masked, gathered and compressed."""
+
+from functools import partial
+
+from mlir_lens import ir
+from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Type, Value, VectorType
+from mlir_lens.ir.layout import contiguous_strides
+from mlir_lens.passes.conversions.memref_to_llvm.allocations import alignment_of
+from mlir_lens.passes.conversions.to_llvm import Descriptor, LlvmConverter, element_pointer
+from mlir_lens.passes.conversions.to_llvm.converter import layout_of
+from mlir_lens.passes.conversions.to_llvm.descriptors import POINTER_BYTES
+from mlir_lens.passes.conversions.to_llvm.elementwise import rows_of
+from mlir_lens.passes.conversions.vector_to_llvm.building import require_unmasked
+from mlir_lens.passes.conversions.vector_to_llvm.options import Options
+from mlir_lens.passes.patterns import Patterns, Refusal
+
+_WIDEST_ALIGNED_INTEGER = 64
+
+
+def _preferred_alignment(type: Type) -> int:
+    """Of a converted type, in LLVM's default data layout."""
+    _, row = rows_of(type)
+    if isinstance(row, ir.IntegerType):
+        bits = min(row.width, _WIDEST_ALIGNED_INTEGER)
+    else:
+        element = ir.element_of(row)
+        bits = element.width if isinstance(element, ir.IntegerType | ir.FloatType) else POINTER_BYTES * 8
+        bits *= row.element_count if isinstance(row, VectorType) else 1
+    return 1 << (max(bits - 1, 0) // 8).bit_length()
+
+
+def _memref(op: Operation) -> MemRefType:
+    if not isinstance(type := op.operand("base").type, MemRefType):
+        raise Refusal(f"only a memref can be addressed, not {type!r}")
+    return type
+
+
+def _vector(op: Operation) -> VectorType:
+    stored = op.optional_operand("valueToStore") if "valueToStore" in op.kind.operands.index else None
+    type = (stored or op.result).typed(VectorType)
+    if type.rank > 1:
+        raise Refusal(f"'{op.name}' has no lowering for vectors of several dimensions")
+    return type
+
+
+def _alignment(op: Operation, build: LlvmConverter, options: Options) -> int:
+    vector, element = _vector(op), _memref(op).element
+    return alignment_of(op) or _preferred_alignment(
+        build.convert_type(vector if options.use_vector_alignment else element)
+    )
+
+
+def _address(op: Operation, build: LlvmConverter) -> Value:
+    return element_pointer(build, op.operand("base"), op.operand_group("indices"))
+
+
+def _addresses(op: Operation, build: LlvmConverter) -> Value:
+    require_unmasked(op)
+    memref = _memref(op)
+    if layout_of(memref)[0][-1:] not in ((), (1,)):
+        raise Refusal(f"the last dimension of {memref!r} is not contiguous")
+    start = element_pointer(build, op.operand("base"), op.operand_group("offsets"))
+    offsets = build.operand(op, "indices")
+    addresses = build.gep(start, build.convert_type(memref.element), offsets, hint="ptrs")
+    addresses.type = ir.same_shape_as(offsets.type, start.type)
+    return addresses
+
+
+def _load(options: Options, op: Operation, build: LlvmConverter) -> Value:
+    hints = {"alignment": _alignment(op, build, options), "nontemporal": op.attributes.get("nontemporal") is ir.TRUE}
+    return build.value("llvm.load", build.convert_type(op.result.type), _address(op, build), attributes=hints)
+
+
+def _store(options: Options, op: Operation, build: LlvmConverter) -> None:
+    hints = {"alignment": _alignment(op, build, options), "nontemporal": op.attributes.get("nontemporal") is ir.TRUE}
+    build.store(build.operand(op, "valueToStore"), _address(op, build), **hints)
+
+
+def _masked_load(options: Options, op: Operation, build: LlvmConverter) -> Value:
+    alignment, is_gather = _alignment(op, build, options), op.name == "vector.gather"
+    source = _addresses(op, build) if is_gather else _address(op, build)
+    name = "llvm.intr.masked.gather" if is_gather else "llvm.intr.masked.load"
+    return build.like(name, source, build.operand(op, "mask"), build.operand(op, "pass_thru"), alignment=alignment)
+
+
+def _masked_store(options: Options, op: Operation, build: LlvmConverter) -> None:
+    alignment, is_scatter = _alignment(op, build, options), op.name == "vector.scatter"
+    target = _addresses(op, build) if is_scatter else _address(op, build)
+    name = "llvm.intr.masked.scatter" if is_scatter else "llvm.intr.masked.store"
+    build.op(name, [build.operand(op, "valueToStore"), target, build.operand(op, "mask")], alignment=alignment)
+
+
+def _aligned_argument(op: Operation, pointer_at: int) -> ir.ArrayAttr | None:
+    if (alignment := alignment_of(op) or 1) == 1:
+        return None
+    aligned = {"llvm.align": ir.IntegerAttr(alignment)}
+    return ir.ArrayAttr(tuple(ir.DictionaryAttr.of(aligned if at == pointer_at else {}) for at in range(3)))
+
+
+def _expanding_load(op: Operation, build: LlvmConverter) -> Value:
+    _vector(op)
+    operands = _address(op, build), build.operand(op, "mask"), build.operand(op, "pass_thru")
+    return build.like("llvm.intr.masked.expandload", *operands, arg_attrs=_aligned_argument(op, 0))
+
+
+def _compressing_store(op: Operation, build: LlvmConverter) -> None:
+    _vector(op)
+    operands = build.operand(op, "valueToStore"), _address(op, build), build.operand(op, "mask")
+    build.op("llvm.intr.masked.compressstore", operands, arg_attrs=_aligned_argument(op, 1))
+
+
+def _type_cast(op: Operation, build: LlvmConverter) -> Value:
+    source, type = Descriptor.of(build, op.operands[0]), op.result.typed(MemRefType)
+    strides = layout_of(type)[0]
+    if DYNAMIC in strides or layout_of(source.type)[0] != contiguous_strides(source.type.shape):
+        raise Refusal(f"{source.type!r} is not known to be contiguous")
+    constants = [build.index_constant(number) for number in (0, *type.shape, *strides)]
+    return Descriptor.packed(build, type, [source.allocated(), source.aligned(), *constants]).value
+
+
+def patterns_for(options: Options) -> Patterns[LlvmConverter]:
+    patterns = Patterns[LlvmConverter]()
+    patterns.lowers("vector.load")(partial(_load, options))
+    patterns.lowers("vector.store")(partial(_store, options))
+    patterns.lowers("vector.maskedload", "vector.gather")(partial(_masked_load, options))
+    patterns.lowers("vector.maskedstore", "vector.scatter")(partial(_masked_store, options))
+    patterns.lowers("vector.expandload")(_expanding_load)
+    patterns.lowers("vector.compressstore")(_compressing_store)
+    patterns.lowers("vector.type_cast")(_type_cast)
+    return patterns

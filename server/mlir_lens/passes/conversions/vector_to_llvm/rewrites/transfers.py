@@ -1,0 +1,91 @@
+"""Transfers of at most one dimension become loads and stores."""
+
+from mlir_lens import ir
+from mlir_lens.dialects.memref.types import strided_layout
+from mlir_lens.dialects.vector.types import (
+    loop_positions,
+)
+from mlir_lens.ir import AffineMapAttr, MemRefType, Operation, Value, VectorType
+from mlir_lens.passes.conversions.vector_to_llvm.building import (
+    broadcast,
+    index,
+    masked_op,
+    require_unmasked,
+)
+from mlir_lens.passes.folds.vector.memory import in_bounds, moved_vector, set_in_bounds, set_mask
+from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.rewriter import Rewriter
+
+patterns = Patterns[Rewriter]()
+
+_TRANSFERS = ("vector.transfer_read", "vector.transfer_write")
+
+
+def _require_flat(op: Operation) -> VectorType:
+    require_unmasked(op)
+    if (type := moved_vector(op).typed(VectorType)).rank > 1:
+        raise Refusal(f"convert-vector-to-scf must first split a transfer of {type!r} into rows")
+    return type
+
+
+def _direction(op: Operation) -> int | None:
+    """The dimension of the base that the vector runs along. None where there is only one element to move."""
+    return next(iter(loop_positions(op.attr("permutation_map", AffineMapAttr))), None)
+
+
+@patterns.lowers(*_TRANSFERS)
+def mask_what_is_out_of_bounds(op: Operation, build: Rewriter) -> Kept:
+    type, along, base = _require_flat(op), _direction(op), op.operand("base")
+    if all(in_bounds(op)) or along is None:
+        raise Refusal
+    dialect = "memref" if isinstance(base.type, MemRefType) else "tensor"
+    size = build.value(f"{dialect}.dim", ir.INDEX, base, index(build, along), hint="size")
+    room = build.like("arith.subi", size, op.operand_group("indices")[along], hint="room")
+    mask = build.value("vector.create_mask", type.with_element(ir.I1), room, hint="mask")
+    if given := op.optional_operand("mask"):
+        mask = build.like("arith.andi", mask, given, hint="mask")
+    set_mask(op, mask)
+    return set_in_bounds(op, [True])
+
+
+def _place(op: Operation, moved: VectorType) -> list[Value]:
+    base = op.operand("base")
+    if not isinstance(type := base.type, MemRefType):
+        raise Refusal(f"only a memref can be addressed, not {type!r}")
+    layout = strided_layout(type)
+    if not layout or layout.strides[-1:] not in ((), (1,)) or _direction(op) not in (None, type.rank - 1):
+        raise Refusal(f"the elements that it moves do not lie side by side in {type!r}")
+    if type.element not in (moved, moved.element) or not all(in_bounds(op)):
+        raise Refusal(f"the elements of {type!r} are not those of {moved!r}")
+    return [base, *op.operand_group("indices")]
+
+
+@patterns.lowers("vector.transfer_read")
+def read(op: Operation, build: Rewriter) -> Value:
+    type = _require_flat(op)
+    is_broadcast = _direction(op) is None and op.attr("permutation_map", AffineMapAttr).results
+    loaded = type.with_shape([1]) if is_broadcast else type
+    place = _place(op, loaded)
+    if mask := op.optional_operand("mask"):
+        value = build.like("vector.maskedload", *place, mask, broadcast(build, op.operand("padding"), loaded))
+    else:
+        value = build.value("vector.load", loaded, *place)
+    return broadcast(build, value, type) if is_broadcast else value
+
+
+@patterns.lowers("vector.transfer_write")
+def write(op: Operation, build: Rewriter) -> Operation:
+    place = _place(op, _require_flat(op))
+    if mask := op.optional_operand("mask"):
+        return build.op("vector.maskedstore", [*place, mask, op.operands[0]])
+    return build.op("vector.store", [op.operands[0], *place])
+
+
+@patterns.lowers("vector.mask")
+def mask_becomes_an_operand(op: Operation, build: Rewriter) -> Operation:
+    """mlir-opt leaves this to lower-vector-mask."""
+    transfer = masked_op(op, *_TRANSFERS)
+    if not build.is_in_place or transfer.optional_operand("mask"):
+        raise Refusal
+    set_mask(copy := build.clone(transfer), op.operand("mask"))
+    return copy
