@@ -1,0 +1,97 @@
+"""The target environment and entry point ABI that the editor supplies where a file has none."""
+
+from collections.abc import Iterator, Sequence
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.functions import signature_of
+from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.dialects.spirv.attributes import (
+    ENTRY_POINT_ABI,
+    TargetEnvAttr,
+    Version,
+    attribute,
+    entry_point_abi,
+    make_target_env,
+    triple,
+)
+from mlir_lens.ir import Attribute, Operation
+from mlir_lens.passes.lowering import ChipChoice, declared_chips
+from mlir_lens.passes.patterns import PassError
+from mlir_lens.passes.transforms.spirv_lower_abi_attrs import interface_abis, variable_type
+from mlir_lens.passes.transforms.spirv_requirements import (
+    NO_WRAP_EXTENSION,
+    Requirement,
+    capability,
+    type_requirements,
+)
+from mlir_lens.passes.transforms.spirv_update_vce import least_triple
+
+_ANYWHERE = (
+    *("Int8", "Int16", "Int64", "Int64Atomics", "Float16", "Float64", "BFloat16TypeKHR", "Linkage"),
+    *("AtomicFloat32AddEXT", "CooperativeMatrixKHR"),
+    *(
+        f"GroupNonUniform{kind}"
+        for kind in ("Arithmetic", "Ballot", "Clustered", "RotateKHR", "Shuffle", "ShuffleRelative", "Vote")
+    ),
+)
+_ON_VULKAN = ("Shader", "StorageBuffer8BitAccess", "StorageBuffer16BitAccess")
+_ON_OPENCL = ("Kernel", "Addresses", "GenericPointer", "Groups", "Vector16")
+_EXTENSIONS = (
+    *("SPV_EXT_shader_atomic_float_add", "SPV_KHR_bfloat16", "SPV_KHR_cooperative_matrix", "SPV_KHR_subgroup_rotate"),
+    NO_WRAP_EXTENSION,
+)
+_USUAL_SUBGROUP_SIZE = 32
+
+
+def _subgroup_size(ops: Sequence[Operation], chips: ChipChoice) -> int:
+    """The chip's, or else one that has room for all the lanes that the ops name."""
+    if chip := next(filter(None, (chips.forced, *declared_chips(ops[0]), chips.fallback)), None):
+        return chip.subgroup_size
+    widths = [constant_integer(op.operand("width")) or 0 for op in ops if op.name == "gpu.shuffle"]
+    widths += [op.integer("width") for op in ops if op.name == "gpu.rotate"]
+    widths += [
+        op.integer("cluster_size") for op in ops if op.name == "gpu.subgroup_reduce" and "cluster_size" in op.attributes
+    ]
+    return 64 if max(widths, default=0) > _USUAL_SUBGROUP_SIZE else _USUAL_SUBGROUP_SIZE
+
+
+def generous_target(scope: Sequence[Operation], chips: ChipChoice) -> TargetEnvAttr:
+    """All that a lowering of the ops in `scope` may use. It is Vulkan unless they print, which only OpenCL can."""
+    ops = [op for outer in scope for op in outer.walk() if not op.is_opaque]
+    prints = any(op.name in ("gpu.printf", "spirv.CL.printf") for op in ops)
+    allowed = triple(max(Version), [*(_ON_OPENCL if prints else _ON_VULKAN), *_ANYWHERE], _EXTENSIONS)
+    return make_target_env(allowed, attribute("resource_limits", subgroup_size=_subgroup_size(ops, chips)))
+
+
+def _interface_requirements(root: Operation) -> Iterator[Requirement]:
+    """Of the variables that spirv-lower-abi-attrs will make."""
+    for function in (op for op in root.walk() if op.name == "spirv.func"):
+        for type, abi in zip(signature_of(function).inputs, interface_abis(function), strict=True):
+            if abi and (variable := variable_type(type, abi)):
+                yield from type_requirements(variable)
+
+
+def needed_target(root: Operation, generous: TargetEnvAttr) -> TargetEnvAttr:
+    """The part of a `generous_target` that the lowered ops need."""
+    client = generous.triple.capabilities[0]
+    least = least_triple(root, generous.triple, [capability(client), *_interface_requirements(root)])
+    capabilities = [client, *sorted(set(least.capabilities) - {client, "Matrix"})]
+    return make_target_env(triple(least.version, capabilities, least.extensions), generous.limits)
+
+
+def supplied_abi(kernel: Operation, launches: Sequence[Operation], target: TargetEnvAttr) -> Attribute:
+    """The block size is the known one, or that of the launches, or else one subgroup."""
+    for name in ("known_block_size", "gpu.known_block_size"):
+        if known := kernel.optional_attr(name, ir.DenseArrayAttr):
+            return entry_point_abi(known.values)
+    launched = {tuple(constant_integer(op.operand(f"blockSize{axis}")) for axis in "XYZ") for op in launches}
+    sizes = [size for each in launched for size in each if size is not None]
+    if len(launched) == 1 and len(sizes) == 3:
+        return entry_point_abi(sizes)
+    if "Kernel" in target.triple.capabilities:
+        return attribute("entry_point_abi")
+    if launches:
+        fault = "different block sizes" if len(launched) > 1 else "a block size that is not a constant"
+        advice = f"Vulkan needs one fixed size: give it known_block_size or {ENTRY_POINT_ABI}"
+        raise PassError(kernel, f"@{kernel.symbol_name} is launched with {fault}, and {advice}")
+    return entry_point_abi((target.limits["subgroup_size"], 1, 1))

@@ -1,0 +1,133 @@
+"""Lowers ops, functions and modules for the editor."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from mlir_lens import ir
+from mlir_lens.dialects.gpu.functions import is_kernel
+from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TARGET_ENV
+from mlir_lens.ir import Operation, symbols
+from mlir_lens.passes.conversions.gpu_to_spirv import environment, modules
+from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_foreign
+from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
+from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.syntax.definitions import context_of
+
+_ONLY_WITH_THEIR_FUNCTION = frozenset(
+    (
+        *("gpu.func", "gpu.return", "func.func", "func.return", "func.call"),
+        *("memref.global", "memref.get_global", "memref.subview", "memref.collapse_shape", "memref.expand_shape"),
+    )
+)
+
+
+def _converter(scope: Sequence[Operation], chips: ChipChoice) -> SpirvConverter:
+    stated = modules.stated_target(scope[0])
+    target = stated or environment.generous_target(scope, chips)
+    build = SpirvConverter(context_of(scope[0]), target, TypeOptions(), is_in_place=True)
+    build.has_declared_target = stated is not None
+    return build
+
+
+def _named_by(op: Operation) -> Iterator[Operation]:
+    """The symbols that its attributes name, and the tables on the way to them."""
+    for reference in op.attributes.values():
+        if isinstance(reference, ir.SymbolRefAttr):
+            for length in range(1, len(reference.path) + 1):
+                paths = (symbols.resolve_in(table, ir.symbol(*reference.path[:length])) for table in _tables_around(op))
+                if found := next(filter(None, paths), None):
+                    yield found
+
+
+def _tables_around(op: Operation) -> Iterator[Operation]:
+    return (each for each in op.ancestors() if each.has_trait("SymbolTable"))
+
+
+def _outside_users(scope: Sequence[Operation]) -> dict[Operation, list[Operation]]:
+    """For each symbol, the ops outside `scope` that name it."""
+    inside = {op for outer in scope for op in outer.walk()}
+    users = defaultdict(list)
+    for op in list(scope[0].ancestors())[-1].walk():
+        for symbol in () if op in inside else _named_by(op):
+            users[symbol].append(op)
+    return users
+
+
+def _free_module_name(beside: Operation) -> str:
+    table, wanted = symbols.nearest_table(beside), f"{modules.NAME_PREFIX}{beside.symbol_name}"
+    name, count = wanted, 0
+    while table and symbols.lookup_in(table, name):
+        name = f"{wanted}_{(count := count + 1)}"
+    return name
+
+
+def _globals_of(functions: Sequence[Operation]) -> list[Operation]:
+    """Those beside the functions that they use, which an earlier lowering of one op may have made."""
+    pending, found = [op for function in functions for op in function.walk()], set()
+    while pending:
+        op = pending.pop()
+        listed = op.optional_attr("constituents", ir.ArrayAttr) or ()
+        named = [*_named_by(op), *(symbols.resolve(op, each) for each in listed if isinstance(each, ir.SymbolRefAttr))]
+        new = {each for each in named if each and not each.regions and each.block is functions[0].block} - found
+        found |= new
+        pending += new
+    return sorted(found, key=lambda op: op._order)
+
+
+class SpirvLowering:
+    def handles(self, op: Operation) -> bool:
+        return op.name not in _ONLY_WITH_THEIR_FUNCTION and bool(modules.patterns.of(op.name))
+
+    def lower_ops(self, ops: Sequence[Operation], chips: ChipChoice) -> None:
+        build = _converter([ops[0].enclosing("FunctionOpInterface") or ops[0]], chips)
+        build.lowers_single_ops = True
+        build.convert(ops, modules.patterns)
+
+    def lower_functions(self, functions: Sequence[Operation], chips: ChipChoice) -> None:
+        parent = functions[0].parent
+        assert parent
+        shared = _globals_of(functions)
+        if parent.name == "gpu.module" and len(parent.regions[0].entry.ops) == len(functions) + len(shared):
+            self.lower_module(parent, chips)
+        else:
+            _lower(functions, functions, shared, chips)
+
+    def lower_module(self, module: Operation, chips: ChipChoice) -> None:
+        _lower([module], module.regions[0].entry.ops, [], chips)
+
+
+def _lower(
+    scope: Sequence[Operation], members: Sequence[Operation], shared: Sequence[Operation], chips: ChipChoice
+) -> None:
+    """`members` go into a new spirv.module, with copies of `shared`. `scope` stays too if something else names it."""
+    build, users = _converter(scope, chips), _outside_users(scope)
+    home = scope[0] if scope[0].name == "gpu.module" else scope[0].enclosing("gpu.module") or scope[0]
+    abis = {
+        op: environment.supplied_abi(op, [each for each in users[op] if each.name == "gpu.launch_func"], build.target)
+        for op in members
+        if is_kernel(op) and ENTRY_POINT_ABI not in op.attributes
+    }
+    # A spirv.module holds no op of another dialect, so functions with such ops become SPIR-V where they stand.
+    has_foreign_ops = any(is_foreign(op, build.context) for member in members for op in member.walk())
+    stays = any(users[op] for op in scope)
+    if has_foreign_ops:
+        holder, lowered = members[0].parent, list(members)
+        assert holder
+    else:
+        build.move_before(home)
+        holder = modules.new_module(home, _free_module_name(home), build)
+        build.move_to_end(holder.regions[0].entry)
+        lowered = [build.clone(op) if stays else build.insert(op) for op in members]
+        for op in () if stays else set(scope) - set(members):
+            op.erase()
+    for member, op in zip(members, lowered, strict=True):
+        if member in abis:
+            op.set_attribute(ENTRY_POINT_ABI, abis[member])
+    if not has_foreign_ops:
+        build.move_to_start(holder.regions[0].entry)
+        lowered[:0] = [build.clone(op) for op in shared]
+    modules.convert_wholly(lowered, build)
+    if not has_foreign_ops:
+        modules.require_only_spirv(holder, build)
+    if not build.has_declared_target and (not has_foreign_ops or holder is scope[0]):
+        holder.set_attribute(TARGET_ENV, environment.needed_target(holder, build.target))

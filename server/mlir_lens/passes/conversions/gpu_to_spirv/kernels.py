@@ -1,0 +1,118 @@
+"""gpu.func, with its ABI and its own buffers.
+
+A SPIR-V buffer has no sizes. A kernel that needs a dynamic one gets further arguments after its own: an index for
+each `?` in the shapes of its memref arguments, in order.
+"""
+
+from collections.abc import Sequence
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.functions import attributes_at, signature_of
+from mlir_lens.dialects.gpu.attributions import ATTRIBUTE_LISTS, WORKGROUP_COUNT
+from mlir_lens.dialects.gpu.functions import KERNEL, attributions_of, is_kernel, parameters_of
+from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, INTERFACE_VAR_ABI, interface_var_abi
+from mlir_lens.ir import Attribute, MemRefType, Operation, Type, Value, symbols
+from mlir_lens.passes.builder import HINT
+from mlir_lens.passes.conversions.to_spirv import functions
+from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter
+from mlir_lens.passes.conversions.to_spirv.memory import allocate
+from mlir_lens.passes.conversions.to_spirv.views import view_by_type
+from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.rewriter import is_named
+from mlir_lens.passes.transforms.spirv_lower_abi_attrs import interface_abis
+
+patterns = Patterns[SpirvConverter]()
+patterns.lowers("gpu.return")(functions.leave)
+
+_ALIASES = ("memref.cast", "memref.subview", "memref.assume_alignment")
+
+
+def _asks_for_size(memref: Value) -> bool:
+    return any(
+        user.name == "memref.dim" or (user.name in _ALIASES and _asks_for_size(user.result)) for user in memref.users
+    )
+
+
+def _sized_parameters(op: Operation) -> list[Value]:
+    """Those whose dynamic sizes are passed too."""
+    shaped = [(each, each.type) for each in parameters_of(op) if isinstance(each.type, MemRefType)]
+    dynamic = [(each, type) for each, type in shaped if type.has_rank and not type.has_static_shape]
+    is_needed = any(_asks_for_size(each) or (ir.DYNAMIC in type.shape[1:] and each.users) for each, type in dynamic)
+    return [each for each, _ in dynamic] if is_needed and is_kernel(op) else []
+
+
+def _name_after(value: Value, suffix: str) -> str:
+    stem = value.name[1:] if is_named(value) and not value.name[1].isdigit() else "buffer"
+    return f"{stem}_{suffix}"
+
+
+def _receive_sizes(memref: Value, function: Operation, build: SpirvConverter) -> None:
+    type, entry = memref.typed(MemRefType), function.regions[0].entry
+    view = view_by_type(build.latest(memref), type)
+    sizes: list[Number] = [
+        entry.add_argument(build.types.index, HINT + _name_after(memref, f"size{at}")) if size == ir.DYNAMIC else size
+        for at, size in enumerate(type.shape)
+    ]
+    strides: list[Number] = [1]
+    for size in sizes[:0:-1] if type.layout is None else ():
+        strides.insert(0, build.times(size, strides[0], hint=_name_after(memref, "stride")))
+    build.views[memref] = view._replace(sizes=sizes, strides=strides if type.layout is None else view.strides)
+
+
+def _argument_attributes(op: Operation, types: Sequence[Type], build: SpirvConverter) -> Attribute | None:
+    """`types` are those of all the arguments, before conversion. On Vulkan each is bound to a descriptor."""
+    listed = [dict(attributes_at(op, "arg_attrs", at)) for at in range(len(types))]
+    client = next((each for each in build.target.triple.capabilities if each in ("Kernel", "Shader")), None)
+    if is_kernel(op) and client == "Shader":
+        abis = interface_abis(op)
+        if any(abis) and None in abis:
+            raise Refusal(f"other arguments have a '{INTERFACE_VAR_ABI}', but argument {abis.index(None)} has none")
+        bindings = [abi.binding for abi in abis if abi and abi.descriptor_set == 0]
+        for binding, at in enumerate(range(len(abis) if any(abis) else 0, len(types)), max(bindings, default=-1) + 1):
+            is_scalar = isinstance(types[at], ir.IntegerType | ir.IndexType | ir.FloatType)
+            listed[at][INTERFACE_VAR_ABI] = interface_var_abi(0, binding, "StorageBuffer" if is_scalar else None)
+    return ir.ArrayAttr(tuple(map(ir.DictionaryAttr.of, listed))) if any(listed) else None
+
+
+def _own_buffers(op: Operation) -> dict[Value, str]:
+    """With their storage classes."""
+    workgroup, private = attributions_of(op)
+    return dict.fromkeys(workgroup, "Workgroup") | dict.fromkeys(private, "Function")
+
+
+@patterns.lowers("gpu.func", "func.func")
+def function(op: Operation, build: SpirvConverter) -> None:
+    if op.name == "func.func" and not (is_kernel(op) and op.regions[0].blocks):
+        raise Refusal
+    if is_kernel(op) and ENTRY_POINT_ABI not in op.attributes:
+        raise Refusal(f"the kernel has no '{ENTRY_POINT_ABI}' attribute")
+    type, sized, buffers = functions.converted_signature(op, build), _sized_parameters(op), _own_buffers(op)
+    sizes = [build.types.index] * sum(each.typed(MemRefType).shape.count(ir.DYNAMIC) for each in sized)
+    attributes = {"arg_attrs": _argument_attributes(op, [*signature_of(op).inputs, *sizes], build)}
+    if op.parent and op.parent.name == "spirv.module":  # elsewhere a launch may still name it
+        attributes[KERNEL] = None
+    if buffers or build.is_in_place:
+        attributes |= dict.fromkeys([WORKGROUP_COUNT, *ATTRIBUTE_LISTS.values()])
+    parameters, entry = parameters_of(op), op.regions[0].entry
+    with build.excursion():
+        build.move_to_start(entry)
+        pointers = {
+            each: allocate(each, space, build, _global_name(op, each, build)) for each, space in buffers.items()
+        }
+    converted = functions.move_into_function(
+        op, ir.FunctionType((*type.inputs, *sizes), type.results), attributes, build
+    )
+    entry.set_arguments(parameters)
+    for block in converted.regions[0].blocks:
+        build.convert_block(block)
+    for buffer, pointer in pointers.items():
+        build.replace_value(buffer, pointer)
+    build.move_to_start(entry)
+    for memref in sized:
+        _receive_sizes(memref, converted, build)
+
+
+def _global_name(op: Operation, buffer: Value, build: SpirvConverter) -> str:
+    """After the buffer's own name, where the user will read it."""
+    name = f"{op.symbol_name}_{_name_after(buffer, 'memory')}"
+    return name if build.is_in_place and not symbols.lookup_in(build.symbol_table(), name) else ""

@@ -1,0 +1,32 @@
+"""gpu.printf, which only OpenCL has."""
+
+from mlir_lens import ir
+from mlir_lens.dialects.spirv import types
+from mlir_lens.ir import Operation
+from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
+from mlir_lens.passes.patterns import Patterns, Refusal
+
+patterns = Patterns[SpirvConverter]()
+
+
+@patterns.lowers("gpu.printf")
+def printf(op: Operation, build: SpirvConverter) -> None:
+    if not build.types.is_kernel:
+        raise Refusal("only OpenCL can print, and the target environment does not have the capability Kernel")
+    arguments, name, table = build.all_converted(op.operands), build.free_name("printfMsg"), build.symbol_table()
+    text = op.string("format").encode("utf-8", "surrogateescape") + b"\0"
+    array = types.array(len(text), ir.I8)
+    # Only specialization constants can give a global its value.
+    with build.excursion():
+        build.move_to_start(table.regions[0].entry)
+        letters = [ir.symbol(f"{name}_sc{at}") for at in range(len(text))]
+        for letter, byte in zip(letters, text, strict=True):
+            build.op("spirv.SpecConstant", sym_name=letter.path[0], default_value=ir.IntegerAttr(byte, ir.I8))
+        build.op("spirv.SpecConstantComposite", type=array, sym_name=f"{name}_scc", constituents=letters)
+        type = types.pointer(array, "UniformConstant")
+        variable = build.op(
+            "spirv.GlobalVariable", type=type, sym_name=name, initializer=f"{name}_scc", Constant=ir.UNIT
+        )
+    whole = build.address_of(variable, hint="message")
+    start = build.value("spirv.Bitcast", types.pointer(ir.I8, "UniformConstant"), whole, hint="format")
+    build.value("spirv.CL.printf", ir.I32, start, *arguments, hint="status")

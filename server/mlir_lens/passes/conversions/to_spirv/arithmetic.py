@@ -1,0 +1,191 @@
+"""The arith and index dialects' constants and arithmetic."""
+
+from collections.abc import Sequence
+
+from mlir_lens import ir
+from mlir_lens.dialects.spirv.types import struct
+from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, element_width, flags_of, is_boolean
+from mlir_lens.passes.folds.constants import constant_of_type, numbers_of
+from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.transforms.spirv_requirements import NO_WRAP_EXTENSION
+
+patterns = Patterns[SpirvConverter]()
+
+_DIRECT = {
+    **dict.fromkeys(("arith.addi", "index.add"), "IAdd"),
+    **dict.fromkeys(("arith.subi", "index.sub"), "ISub"),
+    **dict.fromkeys(("arith.muli", "index.mul"), "IMul"),
+    **dict.fromkeys(("arith.divsi", "index.divs"), "SDiv"),
+    **dict.fromkeys(("arith.andi", "index.and"), "BitwiseAnd"),
+    **dict.fromkeys(("arith.ori", "index.or"), "BitwiseOr"),
+    **dict.fromkeys(("arith.xori", "index.xor"), "BitwiseXor"),
+    **dict.fromkeys(("arith.shli", "index.shl"), "ShiftLeftLogical"),
+    **dict.fromkeys(("arith.shrsi", "index.shrs"), "ShiftRightArithmetic"),
+    "index.rems": "SRem",
+    "arith.negf": "FNegate",
+    "arith.addf": "FAdd",
+    "arith.subf": "FSub",
+    "arith.mulf": "FMul",
+    "arith.divf": "FDiv",
+    "arith.remf": "FRem",
+    "arith.select": "Select",
+}
+_UNSIGNED = {
+    **dict.fromkeys(("arith.divui", "index.divu"), "UDiv"),
+    **dict.fromkeys(("arith.remui", "index.remu"), "UMod"),
+    **dict.fromkeys(("arith.shrui", "index.shru"), "ShiftRightLogical"),
+}
+_ON_BOOLEANS = {
+    **dict.fromkeys(("arith.andi", "arith.muli", "arith.minui", "arith.maxsi"), "LogicalAnd"),
+    **dict.fromkeys(("arith.ori", "arith.maxui", "arith.minsi"), "LogicalOr"),
+    **dict.fromkeys(("arith.xori", "arith.addi", "arith.subi"), "LogicalNotEqual"),
+}
+_EXTREMES = {
+    **dict.fromkeys(("arith.maxsi", "index.maxs"), ("SMax", "s_max")),
+    **dict.fromkeys(("arith.minsi", "index.mins"), ("SMin", "s_min")),
+    **dict.fromkeys(("arith.maxui", "index.maxu"), ("UMax", "u_max")),
+    **dict.fromkeys(("arith.minui", "index.minu"), ("UMin", "u_min")),
+}
+_WRAP_DECORATIONS = {"nsw": "no_signed_wrap", "nuw": "no_unsigned_wrap"}
+
+
+def _converted_number(number: int, source: Type, target: Type) -> int:
+    """Floats are given as their bits."""
+    if source is target or (isinstance(source, ir.FloatType) and isinstance(target, ir.IntegerType)):
+        return number
+    if isinstance(source, ir.FloatType) and isinstance(target, ir.FloatType):
+        return target.format.encode(source.format.decode(number))
+    if not -(2 ** (ir.bit_width(target) - 1)) <= number < 2 ** ir.bit_width(target):
+        raise Refusal(f"{number} does not fit in {target!r}, which stands for {source!r} on this target")
+    return number
+
+
+@patterns.lowers("arith.constant", "index.constant", "index.bool.constant")
+def constant(op: Operation, build: SpirvConverter) -> Value:
+    source, type = op.result.type, build.result_type(op)
+    if (numbers := numbers_of(op.result)) is None:
+        raise Refusal("only a constant whose numbers are written out has a SPIR-V form")
+    element = build.convert_type(ir.element_of(source))
+    numbers = [_converted_number(number, ir.element_of(source), element) for number in numbers]
+    if not isinstance(source, ir.TensorType):
+        return build.value("spirv.Constant", type, value=constant_of_type(type, numbers))
+    if source.element_count == 1:
+        return build.value("spirv.Constant", element, value=constant_of_type(element, numbers))
+    flat = ir.TensorType((source.element_count,), element)
+    return build.value("spirv.Constant", type, value=constant_of_type(flat, numbers))
+
+
+@patterns.lowers("index.sizeof")
+def index_width(op: Operation, build: SpirvConverter) -> Value:
+    return build.index(build.types.index.width)
+
+
+@patterns.lowers(*_ON_BOOLEANS)
+def on_booleans(op: Operation, build: SpirvConverter) -> Value:
+    if not is_boolean(op.result.type):
+        raise Refusal
+    return build.like(f"spirv.{_ON_BOOLEANS[op.name]}", *build.all_converted(op.operands))
+
+
+def require_numbers(op: Operation, build: SpirvConverter) -> Type:
+    """The converted result type of an op that computes."""
+    element = ir.element_of(op.result.type)
+    is_float_as_bits = isinstance(element, ir.FloatType) and element.width <= 8
+    if isinstance(op.result.type, ir.TensorType) or element is ir.I1 or is_float_as_bits:
+        raise Refusal(f"SPIR-V cannot compute '{op.name}' on {op.result.type!r}")
+    return build.result_type(op)
+
+
+@patterns.lowers(*_DIRECT)
+def direct(op: Operation, build: SpirvConverter) -> Operation:
+    type = build.result_type(op) if op.name == "arith.select" else require_numbers(op, build)
+    flags = flags_of(op, "overflowFlags") if NO_WRAP_EXTENSION in build.provided.extensions else set()
+    decorations = {name: ir.UNIT for flag, name in _WRAP_DECORATIONS.items() if flag in flags}
+    return build.op(f"spirv.{_DIRECT[op.name]}", build.all_converted(op.operands), [type], attributes=decorations)
+
+
+@patterns.lowers(*_UNSIGNED)
+def unsigned(op: Operation, build: SpirvConverter) -> Value:
+    require_numbers(op, build)
+    return build.like(f"spirv.{_UNSIGNED[op.name]}", *(build.exact(each, is_signed=False) for each in op.operands))
+
+
+@patterns.lowers(*_EXTREMES)
+def integer_extreme(op: Operation, build: SpirvConverter) -> Value:
+    names = _EXTREMES[op.name]
+    operands = [
+        build.exact(each, is_signed=False) if names[0][0] == "U" else build.converted(each) for each in op.operands
+    ]
+    return build.like(build.extended(*names), *operands)
+
+
+@patterns.lowers("arith.maximumf", "arith.minimumf", "arith.maxnumf", "arith.minnumf")
+def float_extreme(op: Operation, build: SpirvConverter) -> Value:
+    """GLSL's ops leave the result for a NaN open, and OpenCL's give the other operand."""
+    require_numbers(op, build)
+    name = build.extended("FMax", "fmax") if op.name.startswith("arith.max") else build.extended("FMin", "fmin")
+    left, right = build.all_converted(op.operands)
+    result, skips_nan = build.like(name, left, right, hint="plain"), op.name.endswith("numf")
+    if flags_of(op, "fastmath") & {"nnan", "fast"} or (skips_nan and name.startswith("spirv.CL")):
+        return result
+    for tested, other in ((left, right), (right, left)):
+        is_nan = build.test("spirv.IsNan", tested, hint="is_nan")
+        result = build.select(is_nan, other if skips_nan else tested, result, hint="checked")
+    return result
+
+
+@patterns.lowers("arith.remsi")
+def signed_remainder(op: Operation, build: SpirvConverter) -> Value:
+    """Vulkan leaves `SRem` of a negative number undefined."""
+    require_numbers(op, build)
+    left, right = build.all_converted(op.operands)
+    sizes = [build.like(build.extended("SAbs", "s_abs"), each, hint="abs") for each in (left, right)]
+    size = build.like("spirv.UMod", *sizes, hint="size")
+    is_positive = build.test("spirv.IEqual", left, sizes[0], hint="is_positive")
+    return build.select(is_positive, size, build.like("spirv.SNegate", size, hint="negated"))
+
+
+@patterns.lowers("arith.ceildivui", "index.ceildivu")
+def unsigned_ceiling(op: Operation, build: SpirvConverter) -> Value:
+    type = require_numbers(op, build)
+    left, right = (build.exact(each, is_signed=False) for each in op.operands)
+    zero, one = build.constant(type, 0), build.constant(type, 1)
+    below = build.like("spirv.UDiv", build.like("spirv.ISub", left, one, hint="less"), right, hint="below")
+    rounded = build.like("spirv.IAdd", below, one, hint="rounded")
+    return build.select(build.test("spirv.IEqual", left, zero, hint="is_zero"), zero, rounded)
+
+
+@patterns.lowers("arith.ceildivsi", "index.ceildivs", "arith.floordivsi", "index.floordivs")
+def signed_rounding(op: Operation, build: SpirvConverter) -> Value:
+    """Division rounds toward zero, which is one short where the signs make that the wrong way."""
+    type = require_numbers(op, build)
+    left, right = build.all_converted(op.operands)
+    zero, rounds_up = build.constant(type, 0), "ceil" in op.name
+    quotient = build.like("spirv.SDiv", left, right, hint="quotient")
+    product = build.like("spirv.IMul", quotient, right, hint="product")
+    is_inexact = build.test("spirv.INotEqual", product, left, hint="is_inexact")
+    signs = [build.test("spirv.SLessThan", each, zero, hint="is_negative") for each in (left, right)]
+    is_wrong_way = build.like("spirv.LogicalEqual" if rounds_up else "spirv.LogicalNotEqual", *signs, hint="signs")
+    adjusted = build.with_constant("spirv.IAdd", quotient, 1 if rounds_up else -1, hint="adjusted")
+    return build.select(build.like("spirv.LogicalAnd", is_inexact, is_wrong_way, hint="is_short"), adjusted, quotient)
+
+
+def _two_words(name: str, op: Operation, build: SpirvConverter) -> list[Value]:
+    left, right = build.all_converted(op.operands)
+    element = ir.element_of(op.operands[0].type)
+    if element is ir.I1 or (element is not ir.INDEX and element_width(left.type) != ir.bit_width(element)):
+        raise Refusal(f"the target has no arithmetic that is exactly as wide as {element!r}")
+    pair = build.value(name, struct([left.type] * 2), left, right, hint="pair")
+    return [build.extract(pair, 0), build.extract(pair, 1, hint="high")]
+
+
+@patterns.lowers("arith.addui_extended")
+def add_with_carry(op: Operation, build: SpirvConverter) -> Sequence[Value]:
+    total, carry = _two_words("spirv.IAddCarry", op, build)
+    return total, build.test("spirv.IEqual", carry, build.constant(carry.type, 1))
+
+
+@patterns.lowers("arith.mulsi_extended", "arith.mului_extended")
+def full_product(op: Operation, build: SpirvConverter) -> Sequence[Value]:
+    return _two_words("spirv.SMulExtended" if op.name == "arith.mulsi_extended" else "spirv.UMulExtended", op, build)

@@ -1,0 +1,215 @@
+"""What is legal on a SPIR-V target, and the ops that many patterns make."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.dialects.spirv import types
+from mlir_lens.dialects.spirv.attributes import TargetEnvAttr
+from mlir_lens.ir import Operation, Type, Value, symbols
+from mlir_lens.passes.conversion import Converter
+from mlir_lens.passes.conversions.to_spirv.types import TypeConverter, TypeOptions
+from mlir_lens.passes.folds.constants import constant_of_type, made_by
+from mlir_lens.passes.patterns import Refusal
+from mlir_lens.passes.transforms.spirv_requirements import Provisions, op_requirements
+from mlir_lens.syntax.context import Context
+
+Number = int | Value
+"""An index that may be known before the program runs."""
+
+
+class View(NamedTuple):
+    """Where a memref's elements are. A size, stride or offset is None where nothing tells it."""
+
+    pointer: Value
+    sizes: Sequence[Number | None]
+    strides: Sequence[Number | None]
+    offset: Number | None
+
+
+class SpirvConverter(Converter):
+    def __init__(
+        self, context: Context, target: TargetEnvAttr, options: TypeOptions, *, is_in_place: bool = False
+    ) -> None:
+        super().__init__(context, is_in_place=is_in_place)
+        self.target = target
+        self.provided = Provisions(target.triple)
+        self.types = TypeConverter(self.provided, options)
+        self.has_declared_target = True
+        """False where the target is only our assumption."""
+        self.must_lower: frozenset[str] = frozenset()
+        """The dialects whose ops may not remain."""
+        self.lowers_everything = False
+        """Whole functions are lowered, so a value's users will follow it. Only ops of unknown dialects may remain."""
+        self.views: dict[Value, View] = {}
+        """Of the memrefs whose types do not tell everything."""
+
+    def is_legal(self, op: Operation) -> bool:
+        return op.kind.dialect == "spirv"
+
+    def is_illegal(self, op: Operation) -> bool:
+        if self.lowers_everything:
+            return not is_foreign(op, self.context)
+        return self.lowers_single_ops or op.kind.dialect in self.must_lower
+
+    def convert_type(self, type: Type) -> Type:
+        return self.types.convert(type)
+
+    def insert(self, op: Operation) -> Operation:
+        """Refuses an op that the target does not have."""
+        super().insert(op)
+        if op.kind.dialect == "spirv" and not op.regions and (unmet := self.provided.first_unmet(op_requirements(op))):
+            raise Refusal(f"{op.name} needs {unmet}, which the target environment does not have")
+        return op
+
+    def allows(self, capability: str) -> bool:
+        return capability in self.provided.capabilities
+
+    def result_type(self, op: Operation) -> Type:
+        return self.convert_type(op.result.type)
+
+    def extended(self, shader_name: str | None, kernel_name: str | None) -> str:
+        """An op of the target's extended instruction set, given its names in GLSL's and OpenCL's."""
+        if shader_name and (self.allows("Shader") or not kernel_name):
+            return f"spirv.GL.{shader_name}"
+        return f"spirv.CL.{kernel_name}"
+
+    # Constants
+
+    def constant(self, type: Type, number: float, hint: str = "") -> Value:
+        """A scalar, or a vector with that number throughout."""
+        element = ir.element_of(type)
+        bits = element.format.encode(float(number)) if isinstance(element, ir.FloatType) else int(number)
+        return self.value("spirv.Constant", type, hint=hint, value=constant_of_type(type, [bits]))
+
+    def index(self, number: Number) -> Value:
+        return number if isinstance(number, Value) else self.constant(self.types.index, number)
+
+    def number(self, value: Value) -> Number:
+        """An integer of the program, converted unless it is a constant."""
+        known = self.known_integer(value)
+        return self.converted(value) if known is None else known
+
+    def known_integer(self, value: Value) -> int | None:
+        value = self.latest(value)
+        while (cast := made_by(value, "builtin.unrealized_conversion_cast")) and len(cast.operands) == 1:
+            value = cast.operands[0]
+        return constant_integer(value)
+
+    # Arithmetic
+
+    def plus(self, left: Number, right: Number, hint: str = "") -> Number:
+        if isinstance(left, int) and isinstance(right, int):
+            return left + right
+        if 0 in (left, right):
+            return left or right
+        return self.like("spirv.IAdd", self.index(left), self.index(right), hint=hint)
+
+    def times(self, left: Number, right: Number, hint: str = "") -> Number:
+        if isinstance(left, int) and isinstance(right, int):
+            return left * right
+        if 0 in (left, right):
+            return 0
+        if 1 in (left, right):
+            return right if left == 1 else left
+        return self.like("spirv.IMul", self.index(left), self.index(right), hint=hint)
+
+    def with_constant(self, name: str, value: Value, number: float, hint: str = "") -> Value:
+        return self.like(name, value, self.constant(value.type, number), hint=hint)
+
+    def test(self, name: str, *operands: Value, hint: str = "") -> Value:
+        """An op that gives a boolean for each element."""
+        return self.value(name, ir.same_shape_as(operands[0].type, ir.I1), *operands, hint=hint)
+
+    def select(self, condition: Value, if_true: Value, if_false: Value, hint: str = "") -> Value:
+        return self.like("spirv.Select", condition, if_true, if_false, hint=hint)
+
+    def from_boolean(self, condition: Value, type: Type, if_true: int = 1) -> Value:
+        return self.select(condition, self.constant(type, if_true), self.constant(type, 0))
+
+    def resize(self, value: Value, type: Type, *, is_signed: bool = False, hint: str = "") -> Value:
+        if value.type is type:
+            return value
+        if element_width(value.type) == element_width(type):
+            return self.value("spirv.Bitcast", type, value, hint=hint)
+        return self.value("spirv.SConvert" if is_signed else "spirv.UConvert", type, value, hint=hint)
+
+    def low_bits(self, value: Value, width: int) -> Value:
+        if width >= element_width(value.type):
+            return value
+        return self.with_constant("spirv.BitwiseAnd", value, (1 << width) - 1, hint="bits")
+
+    def sign_extended(self, value: Value, width: int) -> Value:
+        """From its low bits."""
+        if (spare := element_width(value.type) - width) <= 0:
+            return value
+        shift = self.constant(value.type, spare)
+        raised = self.like("spirv.ShiftLeftLogical", value, shift, hint="raised")
+        return self.like("spirv.ShiftRightArithmetic", raised, shift, hint="signed")
+
+    def exact(self, value: Value, *, is_signed: bool) -> Value:
+        """An integer of the program, converted. One that is held in a wider type gets the right upper bits."""
+        converted, element = self.converted(value), ir.element_of(value.type)
+        if not isinstance(element, ir.IntegerType):
+            return converted
+        return self.sign_extended(converted, element.width) if is_signed else self.low_bits(converted, element.width)
+
+    # Composites
+
+    def extract(self, composite: Value, at: int, hint: str = "") -> Value:
+        """A scalar stands for a vector of one element."""
+        if not types.is_composite(composite.type):
+            return composite
+        type = types.part_type(composite.type, at)
+        return self.value("spirv.CompositeExtract", type, composite, hint=hint, indices=literals(at))
+
+    def construct(self, type: Type, parts: Sequence[Value]) -> Value:
+        return self.value("spirv.CompositeConstruct", type, *parts) if types.is_composite(type) else parts[0]
+
+    # Variables
+
+    def load(self, pointer: Value, hint: str = "", **access: Any) -> Value:
+        return self.value("spirv.Load", pointer.typed(types.PointerType).pointee, pointer, hint=hint, **access)
+
+    def variable(self, type: Type, hint: str = "var") -> Value:
+        return self.value("spirv.Variable", types.pointer(type, "Function"), hint=hint, storage_class="Function")
+
+    def declare(self, name: str, **inherent: Any) -> Operation:
+        """A symbol, at the start of the module."""
+        table = self.symbol_table()
+        with self.excursion():
+            self.move_to_start(table.regions[0].entry)
+            return self.op(name, **inherent)
+
+    def free_name(self, stem: str, first: int = 0) -> str:
+        """For a new symbol: the stem and a number."""
+        table = self.symbol_table()
+        while symbols.lookup_in(table, f"{stem}{first}"):
+            first += 1
+        return f"{stem}{first}"
+
+    def address_of(self, variable: Operation, hint: str = "ptr") -> Value:
+        type = variable.type_attr("type", Type)
+        return self.value("spirv.mlir.addressof", type, hint=hint, variable=variable.symbol_name)
+
+
+def is_foreign(op: Operation, context: Context) -> bool:
+    return not context.has_dialect(op.kind.dialect)
+
+
+def element_width(type: Type) -> int:
+    return ir.bit_width(ir.element_of(type))
+
+
+def is_boolean(type: Type) -> bool:
+    return ir.element_of(type) is ir.I1
+
+
+def literals(*numbers: int) -> ir.ArrayAttr:
+    return ir.ArrayAttr(tuple(ir.IntegerAttr(number, ir.I32) for number in numbers))
+
+
+def flags_of(op: Operation, name: str) -> set[str]:
+    """The keywords of an arith op's `fastmath` or `overflowFlags`."""
+    return {word.strip() for word in (op.enum(name) or "").split(",")}

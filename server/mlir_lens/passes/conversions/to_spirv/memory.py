@@ -1,0 +1,210 @@
+"""Allocations, loads, stores and atomics. Elements that the target cannot store alone are packed into words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mlir_lens import ir
+from mlir_lens.dialects.spirv import types
+from mlir_lens.ir import MemRefType, Operation, Value, symbols
+from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter
+from mlir_lens.passes.conversions.to_spirv.views import (
+    element_pointer,
+    linear_index,
+    view_by_type,
+    view_of,
+    word_pointer,
+    word_type,
+)
+from mlir_lens.passes.patterns import Patterns, Refusal
+
+patterns = Patterns[SpirvConverter]()
+
+_ATOMICS = {
+    "addi": "AtomicIAdd",
+    "maxs": "AtomicSMax",
+    "maxu": "AtomicUMax",
+    "mins": "AtomicSMin",
+    "minu": "AtomicUMin",
+    "ori": "AtomicOr",
+    "andi": "AtomicAnd",
+    "xori": "AtomicXor",
+    "assign": "AtomicExchange",
+    "addf": "EXT.AtomicFAdd",
+}
+_ATOMIC_SCOPES = {"StorageBuffer": "Device", "CrossWorkgroup": "Device", "Workgroup": "Workgroup"}
+
+# Allocations
+
+
+def allocate(memref: Value, storage_class: str, build: SpirvConverter, name: str = "") -> Value:
+    """A variable in `Function` or `Workgroup` storage, whatever memory space the memref's type gives."""
+    type = memref.typed(MemRefType)
+    if not type.has_static_shape:
+        raise Refusal(f"a SPIR-V variable needs a static size, unlike {type!r}")
+    pointer_type = build.types.pointer_to(type, storage_class)
+    if storage_class == "Function":
+        pointer = build.variable(pointer_type.pointee)
+    else:
+        siblings = build.symbol_table().regions[0].entry.ops
+        name = name or build.free_name("__workgroup_mem__", sum(op.name == "spirv.GlobalVariable" for op in siblings))
+        pointer = build.address_of(build.declare("spirv.GlobalVariable", type=pointer_type, sym_name=name))
+    build.views[memref] = view_by_type(pointer, type)
+    return pointer
+
+
+def _is_workgroup(memref: Value, build: SpirvConverter) -> bool:
+    return build.types.storage_class(memref.typed(MemRefType)) == "Workgroup"
+
+
+@patterns.lowers("memref.alloc")
+def shared_allocation(op: Operation, build: SpirvConverter) -> Value:
+    if not _is_workgroup(op.result, build):
+        raise Refusal("SPIR-V has no heap: memref.alloc can make only workgroup memory")
+    return allocate(op.result, "Workgroup", build)
+
+
+@patterns.lowers("memref.alloca")
+def local_allocation(op: Operation, build: SpirvConverter) -> Value:
+    if _is_workgroup(op.result, build):
+        return allocate(op.result, "Workgroup", build)
+    is_retyped = build.types.storage_class(op.result.typed(MemRefType)) != "Function"
+    if is_retyped and not build.lowers_everything:
+        raise Refusal("its memory space is not the private one, so its users must be lowered with it")
+    return allocate(op.result, "Function", build)
+
+
+@patterns.lowers("memref.dealloc")
+def deallocation(op: Operation, build: SpirvConverter) -> None:
+    if not _is_workgroup(op.operands[0], build):
+        raise Refusal("SPIR-V has no heap: memref.dealloc can free only workgroup memory")
+
+
+@patterns.lowers("memref.global")
+def global_buffer(op: Operation, build: SpirvConverter) -> None:
+    if not build.lowers_everything:
+        raise Refusal("its users must be lowered with it; lower the whole module")
+    type = build.convert_type(op.type_attr("type", MemRefType))
+    assert isinstance(type, types.PointerType)
+    if type.storage_class != "Workgroup" or isinstance(op.attributes.get("initial_value"), ir.ElementsAttr):
+        raise Refusal("only a global in workgroup memory, with no initial value, has a SPIR-V form")
+    build.op("spirv.GlobalVariable", type=type, sym_name=op.symbol_name)
+
+
+@patterns.lowers("memref.get_global")
+def global_address(op: Operation, build: SpirvConverter) -> Value:
+    name = op.attr("name", ir.SymbolRefAttr)
+    if symbols.resolve(op, name) is None or not build.lowers_everything:
+        raise Refusal(f"the global {name} must be lowered with it; lower the whole module")
+    return build.value("spirv.mlir.addressof", build.result_type(op), variable=name)
+
+
+# Accesses
+
+
+def access_of(op: Operation | None, pointer: Value, build: SpirvConverter) -> dict[str, Any]:
+    """The attributes of a `spirv.Load` or `spirv.Store` that does the work of `op`, or only a part of some op's."""
+    type = pointer.typed(types.PointerType)
+    alignment = op.integer("alignment") if op and "alignment" in op.attributes else None
+    if alignment is None and type.storage_class == "PhysicalStorageBuffer":
+        alignment = build.types.stored_bits(ir.element_of(type.pointee)) // 8
+    flags = ["Aligned"] * bool(alignment) + ["Nontemporal"] * bool(op and op.attributes.get("nontemporal") is ir.TRUE)
+    return {"memory_access": "|".join(flags) or None, "alignment": alignment}
+
+
+def _packed_width(memref: Value, build: SpirvConverter) -> int | None:
+    """The bits of an element, where several share a word."""
+    element, word = memref.typed(MemRefType).element, word_type(view_of(memref, build).pointer)
+    if (width := build.types.stored_bits(element)) == build.types.stored_bits(word):
+        return None
+    if not isinstance(element, ir.IntegerType) or build.types.is_kernel:
+        raise Refusal(f"the target environment has no capability to keep {element!r} in the memory of {memref.type!r}")
+    return width
+
+
+def _word_and_shift(memref: Value, position: Number, width: int, build: SpirvConverter) -> tuple[Value, Value]:
+    pointer = view_of(memref, build).pointer
+    count = ir.bit_width(word_type(pointer)) // width
+    if isinstance(position, int):
+        return word_pointer(pointer, position // count, build), build.index(position % count * width)
+    word = word_pointer(pointer, build.with_constant("spirv.SDiv", position, count, hint="word_index"), build)
+    place = build.with_constant("spirv.UMod", position, count, hint="place")
+    return word, build.with_constant("spirv.IMul", place, width, hint="shift")
+
+
+def _atomic(name: str, pointer: Value, value: Value, build: SpirvConverter, hint: str = "") -> Value:
+    storage_class = pointer.typed(types.PointerType).storage_class
+    if storage_class not in _ATOMIC_SCOPES:
+        raise Refusal(f"it needs an atomic update, which {storage_class} memory does not have")
+    scope = _ATOMIC_SCOPES[storage_class]
+    return build.like(f"spirv.{name}", pointer, value, hint=hint, memory_scope=scope, semantics="AcquireRelease")
+
+
+def load_element(op: Operation | None, memref: Value, position: Number, build: SpirvConverter) -> Value:
+    type = build.convert_type(memref.typed(MemRefType).element)
+    if (width := _packed_width(memref, build)) is None:
+        pointer = word_pointer(view_of(memref, build).pointer, position, build)
+        value = build.load(pointer, hint="element", **access_of(op, pointer, build))
+        if type is ir.I1:
+            return build.test("spirv.INotEqual", value, build.constant(value.type, 0))
+    else:
+        pointer, shift = _word_and_shift(memref, position, width, build)
+        word = build.load(pointer, hint="word", **access_of(op, pointer, build))
+        lowered = build.value("spirv.ShiftRightArithmetic", word.type, word, shift, hint="lowered")
+        value = build.sign_extended(build.low_bits(lowered, width), width)
+        if type is ir.I1:
+            return build.test("spirv.IEqual", value, build.constant(value.type, 1))
+    if value.type is not type and isinstance(ir.element_of(type), ir.FloatType):
+        return build.value("spirv.FConvert", type, value)
+    return build.resize(value, type, is_signed=True)
+
+
+def store_element(op: Operation | None, value: Value, memref: Value, position: Number, build: SpirvConverter) -> None:
+    """`value` is converted."""
+    base = view_of(memref, build).pointer
+    word, width, is_flag = word_type(base), _packed_width(memref, build), value.type is ir.I1
+    if is_flag:
+        value = build.from_boolean(value, word)
+    elif value.type is not word and isinstance(ir.element_of(word), ir.FloatType):
+        value = build.value("spirv.FConvert", word, value)
+    value = build.resize(value, word, hint="word")
+    if width is None:
+        pointer = word_pointer(base, position, build)
+        build.op("spirv.Store", (pointer, value), **access_of(op, pointer, build))
+        return
+    pointer, shift = _word_and_shift(memref, position, width, build)
+    mask = build.value("spirv.ShiftLeftLogical", word, build.constant(word, (1 << width) - 1), shift, hint="mask")
+    others = build.like("spirv.Not", mask, hint="others")
+    bits = value if is_flag else build.low_bits(value, width)
+    placed = build.value("spirv.ShiftLeftLogical", word, bits, shift, hint="placed")
+    if pointer.typed(types.PointerType).storage_class in ("Function", "Private"):
+        kept = build.like("spirv.BitwiseAnd", build.load(pointer, hint="old"), others, hint="kept")
+        build.op("spirv.Store", (pointer, build.like("spirv.BitwiseOr", kept, placed, hint="new")))
+    else:  # other threads may be writing the rest of the word
+        _atomic("AtomicAnd", pointer, others, build, hint="old")
+        _atomic("AtomicOr", pointer, placed, build, hint="cleared")
+
+
+def _indices(op: Operation) -> Sequence[Value]:
+    return op.operand_group("indices")
+
+
+@patterns.lowers("memref.load")
+def load(op: Operation, build: SpirvConverter) -> Value:
+    memref = op.operand("memref")
+    return load_element(op, memref, linear_index(memref, _indices(op), build), build)
+
+
+@patterns.lowers("memref.store")
+def store(op: Operation, build: SpirvConverter) -> None:
+    memref = op.operand("memref")
+    store_element(op, build.operand(op, "value"), memref, linear_index(memref, _indices(op), build), build)
+
+
+@patterns.lowers("memref.atomic_rmw")
+def atomic_update(op: Operation, build: SpirvConverter) -> Value:
+    memref, value, kind = op.operand("memref"), build.operand(op, "value"), op.enum("kind") or ""
+    if kind not in _ATOMICS:
+        raise Refusal(f"SPIR-V has no atomic '{kind}'")
+    if _packed_width(memref, build) or value.type is not word_type(view_of(memref, build).pointer):
+        raise Refusal(f"the target environment has no atomics on {op.result.type!r}")
+    return _atomic(_ATOMICS[kind], element_pointer(memref, _indices(op), build), value, build)

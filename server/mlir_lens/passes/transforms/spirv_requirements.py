@@ -1,0 +1,214 @@
+"""What SPIR-V ops and types require of a target, and what a target provides."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.catalog.schema import Availability
+from mlir_lens.dialects.spirv import types
+from mlir_lens.dialects.spirv.attributes import TripleAttr, Version
+from mlir_lens.dialects.spirv.definitions import enum
+from mlir_lens.dialects.spirv.values import is_constant
+from mlir_lens.ir import Operation, Type
+from mlir_lens.syntax.definitions import OpDefinition
+
+_CORE_EXTENSIONS = {
+    Version.V1_3: "KHR_shader_draw_parameters KHR_16bit_storage KHR_device_group KHR_multiview"
+    " KHR_storage_buffer_storage_class KHR_variable_pointers",
+    Version.V1_4: "KHR_no_integer_wrap_decoration GOOGLE_decorate_string GOOGLE_hlsl_functionality1 KHR_float_controls",
+    Version.V1_5: "KHR_8bit_storage EXT_descriptor_indexing EXT_shader_viewport_index_layer"
+    " EXT_physical_storage_buffer KHR_physical_storage_buffer KHR_vulkan_memory_model",
+    Version.V1_6: "KHR_non_semantic_info KHR_integer_dot_product KHR_terminate_invocation"
+    " EXT_demote_to_helper_invocation",
+}
+_NARROW_STORAGE = {
+    ("PushConstant", 8): "StoragePushConstant8",
+    ("PushConstant", 16): "StoragePushConstant16",
+    ("StorageBuffer", 8): "StorageBuffer8BitAccess",
+    ("StorageBuffer", 16): "StorageBuffer16BitAccess",
+    ("Uniform", 8): "UniformAndStorageBuffer8BitAccess",
+    ("Uniform", 16): "StorageUniform16",
+    ("Input", 16): "StorageInputOutput16",
+    ("Output", 16): "StorageInputOutput16",
+}
+_INTEGER_DOT_PRODUCTS = {f"spirv.{sign}Dot{form}" for sign in ("S", "U", "SU") for form in ("", "AccSat")}
+NO_WRAP_EXTENSION = "SPV_KHR_no_integer_wrap_decoration"
+
+
+class Requirement(NamedTuple):
+    kind: Literal["version", "last version", "extension", "capability"]
+    choices: tuple[str, ...]
+    """Any one of them is enough."""
+
+    def __str__(self) -> str:
+        if self.kind in ("version", "last version"):
+            return f"SPIR-V {self.choices[0]} or {'later' if self.kind == 'version' else 'earlier'}"
+        return f"the {self.kind} {' or '.join(self.choices)}"
+
+
+def capability(*choices: str) -> Requirement:
+    return Requirement("capability", choices)
+
+
+def extension(*choices: str) -> Requirement:
+    return Requirement("extension", choices)
+
+
+def implied_capabilities(listed: Iterable[str]) -> list[str]:
+    """The listed ones, and then all that they imply."""
+    implies = enum("Capability").facts.get("implies", {})
+    found = list(dict.fromkeys(listed))
+    for each in found:
+        found += [implied for implied in implies.get(each, ()) if implied not in found]
+    return found
+
+
+class Provisions:
+    """What a `#spirv.vce` provides, with all that its version and capabilities imply."""
+
+    def __init__(self, triple: TripleAttr) -> None:
+        self.version = triple.version
+        self.capabilities = frozenset(implied_capabilities(triple.capabilities))
+        core = (names.split() for version, names in _CORE_EXTENSIONS.items() if version <= self.version)
+        self.extensions = frozenset([*triple.extensions, *(f"SPV_{name}" for names in core for name in names)])
+
+    def choice_for(self, requirement: Requirement) -> str | None:
+        """The first of its choices that is provided."""
+        first = requirement.choices[0]
+        match requirement.kind:
+            case "version":
+                return first if self.version >= first else None
+            case "last version":
+                return first if self.version <= first else None
+        provided = self.capabilities if requirement.kind == "capability" else self.extensions
+        return next((choice for choice in requirement.choices if choice in provided), None)
+
+    def first_unmet(self, requirements: Iterable[Requirement]) -> Requirement | None:
+        return next((each for each in requirements if self.choice_for(each) is None), None)
+
+
+def _listed(availability: Availability) -> Iterator[Requirement]:
+    if (least := availability.get("min_version", Version.V1_0)) > Version.V1_0:
+        yield Requirement("version", (least,))
+    if (most := availability.get("max_version", max(Version))) < max(Version):
+        yield Requirement("last version", (most,))
+    if extensions := availability.get("extensions"):
+        yield extension(*extensions)
+    if capabilities := availability.get("capabilities"):
+        yield capability(*capabilities)
+
+
+@cache
+def case_requirements(enum_name: str, keyword: str) -> tuple[Requirement, ...]:
+    """Of one case of an enum, such as `("StorageClass", "Uniform")`."""
+    return tuple(_listed(enum(enum_name).facts.get("availability", {}).get(keyword, {})))
+
+
+@lru_cache(maxsize=1024)
+def type_requirements(type: Type, storage_class: str | None = None) -> tuple[Requirement, ...]:
+    """Of a value of that type, or of one that is only stored, in that storage class."""
+    return tuple(dict.fromkeys(_of_type(type, storage_class, set())))
+
+
+def _of_scalar(type: ir.IntegerType | ir.FloatType, storage_class: str | None) -> Iterator[Requirement]:
+    if type is ir.BF16:
+        yield extension("SPV_KHR_bfloat16")
+    if access := _NARROW_STORAGE.get((storage_class or "", type.width)):
+        yield extension(f"SPV_KHR_{type.width}bit_storage")
+        yield capability(access)
+    elif type is ir.BF16:
+        yield capability("BFloat16TypeKHR")
+    elif type.width not in (1, 32):
+        yield capability(f"{'Int' if isinstance(type, ir.IntegerType) else 'Float'}{type.width}")
+
+
+def _of_type(type: Type, storage_class: str | None, entered: set[str]) -> Iterator[Requirement]:
+    """`entered` names the structs that have been seen, since one may point to itself."""
+    before: list[Requirement] = []
+    after: list[Requirement] = []
+    parts: Iterable[Type] = ()
+    match type:
+        case ir.IntegerType() | ir.FloatType() if types.is_scalar(type):
+            before += _of_scalar(type, storage_class)
+        case ir.VectorType() if types.is_vector(type):
+            before, parts = [capability("Vector16")] * (type.element_count > 4), [type.element]
+        case types.PointerType():
+            parts, storage_class = [type.pointee], type.storage_class
+            after += case_requirements("StorageClass", storage_class)
+        case types.ArrayType():
+            parts = [type.element]
+        case types.RuntimeArrayType():
+            before, parts = [capability("Shader")], [type.element]
+        case types.MatrixType():
+            before, parts = [capability("Matrix")], [type.column]
+        case types.CooperativeMatrixType():
+            parts, after = [type.element], [extension("SPV_KHR_cooperative_matrix"), capability("CooperativeMatrixKHR")]
+        case types.ArmTensorType():
+            parts, after = [type.element], [extension("SPV_ARM_tensors"), capability("TensorsARM")]
+        case types.SampledImageType():
+            parts = [type.image]
+        case types.ImageType():
+            before = [*case_requirements("Dim", type.dim), *case_requirements("ImageFormat", type["format"])]
+            parts = [type.element]
+        case types.StructType() if not type.identifier or type.identifier not in entered:
+            entered.add(type.identifier)
+            parts = type.member_types
+    yield from before
+    for part in parts:
+        yield from _of_type(part, storage_class, entered)
+    yield from after
+
+
+def _of_dot_product(op: Operation) -> Iterator[Requirement]:
+    yield extension("SPV_KHR_integer_dot_product")
+    yield capability("DotProduct")
+    factor = op.operands[0].type
+    if not isinstance(factor, ir.VectorType):
+        yield capability("DotProductInput4x8BitPacked")
+    else:
+        yield capability("DotProductInput4x8Bit" if ir.bit_width(factor.element) == 8 else "DotProductInputAll")
+
+
+def op_requirements(op: Operation) -> Iterator[Requirement]:
+    """What MLIR itself asks for an op of the spirv dialect: for the op, its enum attributes and its types."""
+    kind = op.kind
+    if not isinstance(kind, OpDefinition):
+        return
+    yield from _listed(kind.facts.get("availability", {}))
+    if op.name in _INTEGER_DOT_PRODUCTS:
+        yield from _of_dot_product(op)
+    for name in kind.attribute_slots:
+        family = kind.constraints[name].family
+        if family and family.enum and name in op.attributes:
+            for keyword in family.enum.split(op.enum(name) or ""):
+                yield from _listed(family.enum.facts.get("availability", {}).get(keyword, {}))
+    mentioned = [*op.operand_types, *op.result_types]
+    if op.name == "spirv.GlobalVariable":
+        mentioned.append(op.type_attr("type", Type))
+    elif op.has_trait("FunctionOpInterface"):
+        signature = op.type_attr("function_type", ir.FunctionType)
+        mentioned += [*signature.inputs, *signature.results]
+    for type in mentioned:
+        yield from type_requirements(type)
+
+
+def validator_requirements(op: Operation) -> Iterator[Requirement]:
+    """What a valid binary also needs, although MLIR does not ask for it."""
+    if op.name == "spirv.GlobalVariable" and "built_in" in op.attributes:
+        yield from case_requirements("BuiltIn", op.string("built_in"))
+    if linkage := op.optional_attr("linkage_attributes", ir.DialectAttr):
+        yield from case_requirements("LinkageType", linkage["linkage_type"].parameters[0])
+    if "no_signed_wrap" in op.attributes or "no_unsigned_wrap" in op.attributes:
+        yield extension(NO_WRAP_EXTENSION)
+    if op.name == "spirv.Select" and op.operands[0].type is ir.I1 and types.is_composite(op.result.type):
+        yield Requirement("version", (Version.V1_4,))
+    if op.name.startswith("spirv.Atomic") and op.result.type is ir.I64:
+        yield capability("Int64Atomics")
+    if op.name == "spirv.GroupNonUniformBroadcast" and not is_constant(op.operand("id")):
+        yield Requirement("version", (Version.V1_5,))
+
+
+def requirements_of(op: Operation) -> list[Requirement]:
+    """All that a module with this op must declare. Compare them with `Provisions`."""
+    return list(dict.fromkeys([*op_requirements(op), *validator_requirements(op)]))
