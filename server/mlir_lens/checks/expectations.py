@@ -22,6 +22,8 @@ class Expectation(NamedTuple):
     """None where it may be anywhere."""
     text: str
     is_pattern: bool
+    distance: Span | None
+    """Where the `+1` of `@+1` is written."""
 
     @property
     def complaint(self) -> str:
@@ -48,23 +50,36 @@ class Outcome(NamedTuple):
 def expectations_in(buffer: Buffer) -> list[Expectation]:
     annotations = {buffer.line_of(found.start()): found for found in _ANNOTATION.finditer(buffer.text)}
 
+    above: dict[int, int] = {}
+    below: dict[int, int] = {}
+    for line in annotations:
+        above[line] = above.get(line - 1, line - 1)
+    for line in reversed(annotations):
+        below[line] = below.get(line + 1, line + 1)
+
     def target(line: int, place: str | None) -> int | None:
         if place in ("above", "below"):
-            while line in annotations:
-                line += 1 if place == "below" else -1
-            return line
+            return (above if place == "above" else below)[line]
         return None if place == "unknown" else line + int(place or 0)
 
     return [
         Expectation(
-            Span(*found.span()), found["kind"], target(line, found["place"]), found["text"], bool(found["is_pattern"])
+            Span(*found.span()),
+            found["kind"],
+            target(line, found["place"]),
+            found["text"],
+            bool(found["is_pattern"]),
+            Span(*found.span("place")) if (found["place"] or "").startswith(("+", "-")) else None,
         )
         for line, found in annotations.items()
     ]
 
 
-def compare(buffer: Buffer, diagnostics: Iterable[Diagnostic]) -> Outcome:
-    expectations = expectations_in(buffer)
+def compare(
+    buffer: Buffer, diagnostics: Iterable[Diagnostic], expectations: list[Expectation] | None = None
+) -> Outcome:
+    """By default with all the expectations in the buffer."""
+    expectations = expectations_in(buffer) if expectations is None else expectations
     by_line: dict[int | None, list[Expectation]] = {}
     for expectation in expectations:
         by_line.setdefault(expectation.line, []).append(expectation)

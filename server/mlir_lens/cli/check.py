@@ -1,31 +1,122 @@
 """`mlir-lens check`"""
 
 import argparse
+import io
+import os
+import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from mlir_lens import dialects
-from mlir_lens.cli.reporting import InputError, as_text, read_text, shown_name
+from mlir_lens.cli import parallel
+from mlir_lens.cli.formats import FORMATS
+from mlir_lens.cli.options import add_target, chips_for
+from mlir_lens.cli.reporting import STDIN, FileError, read_text, shown_name, write_text
 from mlir_lens.document import Document
 from mlir_lens.text.diagnostics import Severity
 
+_SUFFIXES = (".mlir", ".ttir", ".ttgir")
+_BYTES_WORTH_A_POOL = 300_000
+"""Checking this much takes about twice as long as starting the workers."""
 
-def _files(paths: Sequence[str]) -> Iterator[str]:
+
+class Result(NamedTuple):
+    entries: list[str]
+    status: int
+    is_fixed: bool = False
+
+
+def _files_in(folder: str) -> Iterator[str]:
+    """Hidden folders are left out. One that cannot be listed is yielded, so that reading it gives the error."""
+    unreadable: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=unreadable.append):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        yield from (str(Path(parent, name)) for name in names if name.endswith(_SUFFIXES))
+    yield from (error.filename for error in unreadable)
+
+
+def _files(paths: Sequence[str]) -> list[str]:
+    """Each once, however many paths lead to it."""
+    files: dict[str, str] = {}
     for path in paths:
-        yield from map(str, sorted(Path(path).rglob("*.mlir"))) if Path(path).is_dir() else [path]
+        for file in sorted(_files_in(path)) if os.path.isdir(path) else [path]:  # noqa: PTH112  # Path may raise
+            files.setdefault(os.path.realpath(file), file)
+    return list(files.values())
+
+
+def _failed(path: str, format: str, error: FileError) -> Result:
+    return Result([FORMATS[format].failure(shown_name(path), error)], error.status)
+
+
+def _crashed(path: str, format: str, cause: str = "the process that checked it died") -> Result:
+    return _failed(path, format, FileError(shown_name(path), f"a fault in mlir-lens: {cause}"))
+
+
+def check_file(path: str, format: str, should_fix: bool) -> Result:
+    try:
+        document = original = Document(read_text(path), dialects.upstream())
+        if should_fix:
+            from mlir_lens.ide.fixes import fixed  # not needed otherwise, and start-up time counts
+
+            if (document := fixed(original)) is not original:
+                write_text(path, document.text)
+        diagnostics = document.diagnostics()
+        entries = [FORMATS[format].diagnostic(shown_name(path), document.buffer, each) for each in diagnostics]
+    except FileError as error:
+        return _failed(path, format, error)
+    except Exception as error:
+        return _crashed(path, format, repr(error))
+    return Result(entries, int(any(each.severity is Severity.ERROR for each in diagnostics)), document is not original)
+
+
+def _results(files: list[str], format: str, should_fix: bool) -> Iterator[Result]:
+    check = partial(check_file, format=format, should_fix=should_fix)
+    workers = min(parallel.usable_cores(), len(files))
+    sizes = (Path(file).stat().st_size for file in files if os.path.isfile(file))  # noqa: PTH113  # likewise
+    if workers < 2 or STDIN in files or sum(sizes) < _BYTES_WORTH_A_POOL:
+        return map(check, files)
+    return parallel.in_processes(check, files, workers, partial(_crashed, format=format))
+
+
+def _report(files: list[str], format_name: str, should_fix: bool) -> int:
+    format, bar = FORMATS[format_name], parallel.ProgressBar(len(files), sys.stderr)
+    status, separator = 0, ""
+    sys.stdout.write(format.opening)
+    sys.stdout.flush()  # or each worker would inherit what is buffered
+    try:
+        for done, (file, result) in enumerate(zip(files, _results(files, format_name, should_fix), strict=True), 1):
+            if result.entries or result.is_fixed:
+                bar.clear()
+            if result.is_fixed:
+                print(f"fixed {file}", file=sys.stderr)
+            for entry in result.entries:
+                sys.stdout.write(separator + entry + format.ending)
+                separator = format.separator
+            sys.stdout.flush()
+            status = max(status, result.status)
+            bar.show(done)
+    finally:
+        bar.clear()
+    sys.stdout.write(format.closing)
+    return status
 
 
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder of .mlir files, or - for stdin")
-    status = 0
-    for path in _files(parser.parse_args(arguments).paths):
-        try:
-            document = Document(read_text(path), dialects.upstream())
-        except InputError as error:
-            print(error)
-            status = max(status, error.status)
-            continue
-        for diagnostic in document.diagnostics():
-            print(as_text(shown_name(path), document.buffer, diagnostic))
-            status = max(status, diagnostic.severity is Severity.ERROR)
-    return int(status)
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help=f"a file, a folder of {', '.join(_SUFFIXES)} files, or - for stdin"
+    )
+    add_target(parser)
+    parser.add_argument("--fix", action="store_true", help="make the unambiguous fixes, and report what is left")
+    parser.add_argument("--format", choices=FORMATS, default="text", help="github gives workflow annotations")
+    options = parser.parse_intermixed_args(arguments)
+    if options.fix and STDIN in options.paths:
+        parser.error("--fix needs files")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # the terminal may not have the file's characters
+    if not (files := _files(options.paths)):
+        print(f"no {', '.join(_SUFFIXES)} files were found", file=sys.stderr)
+    for file in {Path(file).parent: file for file in files}.values():
+        chips_for(file, options.target)  # faulty settings stop the run before any file is changed
+    return _report(files, options.format, options.fix)

@@ -1,14 +1,13 @@
 """Reading the user's files, and printing diagnostics about them."""
 
-import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
+from mlir_lens.text.encodings import BYTECODE, NOT_UTF8
 
 STDIN = "-"
 _BYTECODE_MAGIC = b"ML\xefR"
@@ -23,6 +22,16 @@ class InputError(Exception):
         self.status = status
 
 
+class FileError(InputError):
+    """About a whole file, or about the place at which it stops being text."""
+
+    def __init__(self, name: str, reason: str, position: tuple[int, int] | None = None, status: int = 1) -> None:
+        super().__init__(f"{':'.join(map(str, (name, *(position or ()))))}: error: {reason}", status)
+        self.reason = reason
+        self.position = position
+        """Line and column, both from one."""
+
+
 def shown_name(path: str) -> str:
     return "<stdin>" if path == STDIN else path
 
@@ -32,18 +41,21 @@ def read_text(path: str) -> str:
     try:
         content = sys.stdin.buffer.read() if path == STDIN else Path(path).read_bytes()
     except OSError as error:
-        raise InputError(f"{path}: error: cannot read it: {error.strerror}", status=2) from None
+        raise FileError(path, f"cannot read it: {error.strerror}", status=2) from None
     if content.startswith(_BYTECODE_MAGIC):
-        raise InputError(f"{shown_name(path)}:1:1: error: this is MLIR bytecode; mlir-opt turns it into text")
+        raise FileError(shown_name(path), BYTECODE, (1, 1))
     try:
         return content.decode("utf-8")
     except UnicodeDecodeError as error:
         line, column = content.count(b"\n", 0, error.start), error.start - content.rfind(b"\n", 0, error.start)
-        raise InputError(f"{shown_name(path)}:{line + 1}:{column}: error: this is not UTF-8 text") from None
+        raise FileError(shown_name(path), NOT_UTF8, (line + 1, column)) from None
 
 
 def write_text(path: str, text: str) -> None:
     """All of it or none. The file keeps its permissions, and a symbolic link stays one."""
+    import shutil  # these two take longer to import than a small file takes to check
+    import tempfile
+
     target = Path(path).resolve()
     try:
         if not target.is_file():
@@ -55,7 +67,7 @@ def write_text(path: str, text: str) -> None:
             shutil.copymode(target, draft)
             draft.replace(target)
     except OSError as error:
-        raise InputError(f"{path}: error: cannot write it: {error.strerror}", status=2) from None
+        raise FileError(path, f"cannot write it: {error.strerror}", status=2) from None
 
 
 def _entry(name: str, buffer: Buffer, span: Span, label: str, message: str) -> Iterator[str]:

@@ -1,12 +1,14 @@
 """Turns what reading, binding and verifying a chunk have found into diagnostics."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from typing import NamedTuple
 
+from mlir_lens.document import typos
 from mlir_lens.document.binder import Misuse
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.scopes import definition_site, stem, visible_from
 from mlir_lens.ir import Block, Location, Operation, Value
-from mlir_lens.syntax.suggestions import closest, did_you_mean
 from mlir_lens.syntax.trail import Claim, Foreign, LocationUse
 from mlir_lens.syntax.tree import Body, Item, LabelItem, OpItem
 from mlir_lens.text.diagnostics import Diagnostic, Note, Severity
@@ -15,7 +17,17 @@ from mlir_lens.verifier import Fault
 from mlir_lens.verifier.rules import Place
 
 FOREIGN_DIALECT = "unknown-dialect"
-_MOST_CANDIDATES = 2_000
+_MOST_SORTED = 1_000
+
+
+class Finding(NamedTuple):
+    """A diagnostic before it is placed and worded, which is what costs."""
+
+    item: Item | None
+    word: Callable[[], Diagnostic]
+    severity: Severity = Severity.ERROR
+    verified: Operation | None = None
+    """The op whose rules gave it. A syntax error has none."""
 
 
 def span_of(place: Place) -> Span:
@@ -31,44 +43,80 @@ def span_of(place: Place) -> Span:
     return span_of(region._parent) if region and region._parent else Span(0, 0)
 
 
-def syntax_errors(chunk: Chunk) -> Iterator[Diagnostic]:
+def _item_of(place: Place) -> Item | None:
+    if isinstance(place, Value):
+        site = definition_site(place)
+        return site[0] if site else _item_of(place._owner) if place._owner else None
+    if isinstance(place.origin, Item):
+        return place.origin
+    region = place.region if isinstance(place, Block) else place.block and place.block.region
+    return _item_of(region._parent) if region and region._parent else None
+
+
+def in_text_order(chunk: Chunk, items: Collection[Item]) -> Iterator[Item]:
+    """Finding one item's offset is slow, and so is walking past all the others."""
+    if len(items) <= _MOST_SORTED:
+        return iter(sorted(items, key=lambda item: item.start))
+    return (item for item in chunk.source.root.walk() if item in items)
+
+
+def syntax_findings(chunk: Chunk) -> Iterator[Finding]:
     """What makes mlir-opt's parser stop."""
     chunk.read_all()
     source, binder = chunk.source, chunk.binder
     for item in source.broken:
-        yield from (trace.mapped(item.place) for trace in item.traces if isinstance(trace, Diagnostic))
+        errors = (trace for trace in item.traces if isinstance(trace, Diagnostic))
+        yield from (Finding(item, partial(_parse_error, chunk, item, error)) for error in errors)
     for item, misuses in binder.misuses.items():
-        yield from (_misuse(chunk, item, misuse) for misuse in misuses)
+        yield from (Finding(item, partial(_misuse, chunk, item, misuse)) for misuse in misuses)
     for value, first in binder.redefinitions.items():
-        notes = (Note(span_of(first), "previously defined here"),)
-        if isinstance(value._owner, Block) and isinstance(value._owner.origin, Body):
-            message = f"region entry argument '{value.name}' is already in use"
-            notes = (Note(span_of(first), "previously referenced here"),)
-        else:
-            message = f"redefinition of SSA value '{stem(value.name)}'"
-        yield Diagnostic(span_of(value), message, notes=notes)
+        yield Finding(_item_of(value), partial(_redefinition, value, first))
     for labels in binder.repeated_labels.values():
-        yield from (Diagnostic(label.slot_span(0), f"redefinition of block '{label.names[0]}'") for label in labels)
+        yield from (Finding(label, partial(_repeated_label, label)) for label in labels)
     for name, items in source.location_users.items():
         yield from _location_errors(chunk, name, items)
     for key, items in source.claimants.items():
         yield from _conflicting_claims(key, items)
 
 
-def _conflicting_claims(key: str, items: set[Item]) -> Iterator[Diagnostic]:
+def syntax_errors(chunk: Chunk) -> Iterator[Diagnostic]:
+    return (finding.word() for finding in syntax_findings(chunk))
+
+
+def _parse_error(chunk: Chunk, item: Item, error: Diagnostic) -> Diagnostic:
+    placed = error.mapped(item.place)
+    return typos.with_alias_meant(chunk, placed) if error.message.startswith("undefined symbol alias id") else placed
+
+
+def _redefinition(value: Value, first: Value) -> Diagnostic:
+    if isinstance(value._owner, Block) and isinstance(value._owner.origin, Body):
+        message, note = f"region entry argument '{value.name}' is already in use", "previously referenced here"
+    else:
+        message, note = f"redefinition of SSA value '{stem(value.name)}'", "previously defined here"
+    return Diagnostic(span_of(value), message, notes=(Note(span_of(first), note),))
+
+
+def _repeated_label(label: LabelItem) -> Diagnostic:
+    return Diagnostic(label.slot_span(0), f"redefinition of block '{label.names[0]}'")
+
+
+def _error_at(item: Item, own: Span, message: str) -> Diagnostic:
+    return Diagnostic(item.place(own), message)
+
+
+def _conflicting_claims(key: str, items: set[Item]) -> Iterator[Finding]:
     claims = [(item, trace) for item in items for trace in item.traces if isinstance(trace, Claim) and trace.key == key]
     if len({claim.meaning for _, claim in claims}) > 1:
-        placed = sorted(((item.place(claim.span), claim) for item, claim in claims), key=lambda entry: entry[0])
-        yield from (
-            Diagnostic(span, claim.complaint) for span, claim in placed if claim.meaning != placed[0][1].meaning
-        )
+        meaning = min(claims, key=lambda entry: entry[0].place(entry[1].span))[1].meaning
+        for item, claim in claims:
+            if claim.meaning != meaning:
+                yield Finding(item, partial(_error_at, item, claim.span, claim.complaint))
 
 
 def _misuse(chunk: Chunk, item: Item, misuse: Misuse) -> Diagnostic:
     span, value = item.slot_span(misuse.slot), misuse.value
     if value is None:
-        advice, fixes = did_you_mean(span, _meant(chunk, item, item.names[misuse.slot]))
-        return Diagnostic(span, misuse.message + advice, fixes=fixes)
+        return typos.with_name_meant(chunk, item, Diagnostic(span, misuse.message))
     if isinstance(value._owner, Operation | Block) and visible_from(value) > item.start:
         name = value.name if "#" in value.name else f"{value.name}#0"
         notes = (Note(span, f"previously used here with type {misuse.stated!r}"),)
@@ -76,40 +124,40 @@ def _misuse(chunk: Chunk, item: Item, misuse: Misuse) -> Diagnostic:
     return Diagnostic(span, misuse.message, notes=(Note(span_of(value), "prior use here"),))
 
 
-def _meant(chunk: Chunk, item: Item, name: str) -> str | None:
-    scope = chunk.scopes[item.body]
-    if name.startswith("^"):
-        return closest(name, {block.name for block in (scope.labels or {}).values()})
-    tables = [outer.values for outer in scope.outwards()]
-    if name[1:].isdigit() or any(name in table for table in tables) or sum(map(len, tables)) > _MOST_CANDIDATES:
-        return None
-    own = item.names[: len(item.form.result_counts)] if isinstance(item, OpItem) else ()
-    return closest(name, {other for table in tables for other in table}.difference(own))
-
-
-def _location_errors(chunk: Chunk, name: str, users: set[Item]) -> Iterator[Diagnostic]:
+def _location_errors(chunk: Chunk, name: str, users: set[Item]) -> Iterator[Finding]:
     values = [definition.value for definition in chunk.source.aliases.get(name, ())]
     if any(value is None or isinstance(value, Location) for value in values):
         return
-    message = f"expected location, but found '{values[0]}'" if values else "operation location alias was never defined"
+
+    def word(item: Item, own: Span) -> Diagnostic:
+        if values:
+            return _error_at(item, own, f"expected location, but found '{values[0]}'")
+        return typos.with_alias_meant(chunk, _error_at(item, own, "operation location alias was never defined"))
+
     for item in users:
         uses = (trace for trace in item.traces if isinstance(trace, LocationUse) and trace.name == name)
-        yield from (Diagnostic(item.place(use.span), message) for use in uses)
+        yield from (Finding(item, partial(word, item, use.span)) for use in uses)
+
+
+def verdict_findings(chunk: Chunk) -> Iterator[Finding]:
+    """The verifier's errors, and the warnings and hints about ops."""
+    chunk.settle()
+    for op, faults in chunk.verdicts.faults.items():
+        for fault in faults:
+            # An op that misuses a name has had its error. Its verdict would rest on a type that it only claims.
+            if fault.severity is not Severity.ERROR or op.origin not in chunk.binder.misuses:
+                yield Finding(_item_of(fault.at or op), partial(_verdict, chunk, op, fault), fault.severity, op)
 
 
 def verification_errors(chunk: Chunk) -> Iterator[Diagnostic]:
-    chunk.settle()
-    for op, faults in chunk.verdicts.faults.items():
-        # An op that misuses a name has had its error. Its verdict would rest on a type that it only claims.
-        if op.origin not in chunk.binder.misuses:
-            yield from (fault_diagnostic(op, fault) for fault in faults if fault.severity is Severity.ERROR)
+    return (finding.word() for finding in verdict_findings(chunk) if finding.severity is Severity.ERROR)
 
 
-def advice(chunk: Chunk) -> Iterator[Diagnostic]:
-    """The warnings and hints about ops."""
-    chunk.settle()
-    for op, faults in chunk.verdicts.faults.items():
-        yield from (fault_diagnostic(op, fault) for fault in faults if fault.severity is not Severity.ERROR)
+def _verdict(chunk: Chunk, op: Operation, fault: Fault) -> Diagnostic:
+    diagnostic = fault_diagnostic(op, fault)
+    return (
+        typos.with_symbol_meant(chunk, fault.at or op, diagnostic) if fault.severity is Severity.ERROR else diagnostic
+    )
 
 
 def fault_diagnostic(op: Operation, fault: Fault) -> Diagnostic:
@@ -118,18 +166,17 @@ def fault_diagnostic(op: Operation, fault: Fault) -> Diagnostic:
     return Diagnostic(span, fault.message, fault.severity, fault.code, notes)
 
 
-def first_foreign_uses(chunk: Chunk) -> Iterator[Foreign]:
+def first_foreign_use(chunk: Chunk, dialect: str) -> Foreign:
+    item = next(in_text_order(chunk, chunk.source.foreign[dialect]))
+    use = next(trace for trace in item.traces if isinstance(trace, Foreign) and trace.dialect == dialect)
+    return use._replace(span=item.place(use.span))
+
+
+def first_foreign_uses(chunk: Chunk) -> list[Foreign]:
     """One for each dialect that we have no definition of."""
-    missing = set(chunk.source.foreign)
-    for item in chunk.source.root.walk() if missing else ():
-        for trace in item.traces:
-            if isinstance(trace, Foreign) and trace.dialect in missing:
-                missing.remove(trace.dialect)
-                yield trace._replace(span=item.place(trace.span))
-        if not missing:
-            return
+    return sorted(first_foreign_use(chunk, dialect) for dialect in chunk.source.foreign)
 
 
-def foreign_hint(use: Foreign) -> Diagnostic:
+def foreign_hint(chunk: Chunk, use: Foreign) -> Diagnostic:
     message = f"the '{use.dialect}' dialect is not known, so its ops, types and attributes are not checked"
-    return Diagnostic(use.span, message, Severity.HINT, FOREIGN_DIALECT)
+    return typos.with_dialect_meant(chunk, use.dialect, Diagnostic(use.span, message, Severity.HINT, FOREIGN_DIALECT))

@@ -1,23 +1,110 @@
 """What the editor and `check` show for a whole document."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from mlir_lens import checks as checks  # registers the warnings and hints
-from mlir_lens.document import problems
+from mlir_lens.checks import retired
+from mlir_lens.checks.expectations import expectations_in
+from mlir_lens.checks.retired.passes import retired_passes
+from mlir_lens.checks.run_lines import RunLines
+from mlir_lens.document import dump_logs, problems
 from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.lit_tests import LitChunk, Problem
+from mlir_lens.document.problems import Finding
+from mlir_lens.syntax.tree import Item
+from mlir_lens.text import encodings
 from mlir_lens.text.buffer import Buffer
-from mlir_lens.text.diagnostics import Diagnostic
+from mlir_lens.text.diagnostics import Diagnostic, Severity
+from mlir_lens.text.edits import Span
+
+MOST_DIAGNOSTICS = 1_000
+TOO_MANY = "too-many-problems"
 
 
-def diagnostics_of(chunks: Sequence[Chunk], buffer: Buffer) -> list[Diagnostic]:
-    found = []
-    hinted: set[str] = set()
-    for chunk in chunks:
-        own = [*problems.syntax_errors(chunk), *problems.verification_errors(chunk), *problems.advice(chunk)]
-        if not hinted.issuperset(chunk.source.foreign):
-            own += [
-                problems.foreign_hint(use) for use in problems.first_foreign_uses(chunk) if use.dialect not in hinted
-            ]
-            hinted.update(chunk.source.foreign)
-        found += [diagnostic.shifted(chunk.start) for diagnostic in own]
-    return sorted(set(found), key=lambda diagnostic: (diagnostic.span, diagnostic.message))
+class _Report:
+    """Words the findings of each chunk in the order of the text, until there are enough."""
+
+    def __init__(self, chunks: Sequence[Chunk], buffer: Buffer, most: int) -> None:
+        self._buffer, self._most = buffer, most
+        self._run_lines = RunLines(buffer.text)
+        self._expectations = expectations_in(buffer)
+        self._is_log = any(map(dump_logs.is_dump, chunks))
+        self._hinted = set(retired.UNCLAIMED_DIALECTS)
+        self._left_out: Counter[Severity] = Counter()
+        self._found = list(retired_passes(self._run_lines))
+        for chunk in chunks:
+            self._add(chunk)
+
+    def _add(self, chunk: Chunk) -> None:
+        by_item: dict[Item | None, list[Finding]] = {}
+        for finding in (*problems.syntax_findings(chunk), *problems.verdict_findings(chunk)):
+            by_item.setdefault(finding.item, []).append(finding)
+        has_any = by_item or not self._hinted.issuperset(chunk.source.foreign)
+        end = dump_logs.end_of_ir(chunk) if self._is_log and has_any else len(chunk.text) + 1
+        low, high = (
+            bisect_left(self._expectations, offset, key=lambda expectation: expectation.span.start)
+            for offset in (chunk.start, chunk.start + len(chunk.text))
+        )
+        # An expected diagnostic is not shown, so it takes up no room.
+        room = self._most + high - low if high > low else max(self._most - len(self._found), 0)
+        worded = list(islice(self._worded(chunk, by_item, end), room))
+        self._left_out.update(finding.severity for findings in by_item.values() for finding in findings)
+        if high > low:
+            reports_unmet = not by_item and not self._run_lines.do_more_than_verify
+            test = LitChunk(chunk, self._buffer, self._expectations[low:high])
+            self._found += test.shown(worded, reports_unmet=reports_unmet)
+        else:
+            self._found += (problem.diagnostic for problem in worded)
+        self._hint(chunk, end, {problem.diagnostic.span for problem in worded})
+
+    def _worded(self, chunk: Chunk, by_item: dict[Item | None, list[Finding]], end: int) -> Iterator[Problem]:
+        """It takes what it has dealt with out of `by_item`."""
+        for finding in by_item.pop(None, ()):
+            yield Problem(finding.word().shifted(chunk.start), finding.verified)
+        if not by_item and retired.DIALECTS.isdisjoint(chunk.source.foreign):
+            return
+        from mlir_lens.document import retirement  # its table takes time to import
+
+        allows_unregistered = self._run_lines.has_flag("allow-unregistered-dialect")
+        items = retirement.silent_suspects(chunk).union(filter(None, by_item))
+        for item in problems.in_text_order(chunk, items):
+            if item.start >= end:
+                by_item.clear()
+                return
+            own = {each.word(): each.verified for each in by_item.pop(item, ())}
+            if dump_logs.is_dump(chunk):
+                own = {
+                    each: op
+                    for each, op in own.items()
+                    if not (op and dump_logs.needs_surroundings(chunk, op, each.message))
+                }
+            verified = next(iter(own.values()), None)
+            for diagnostic in retirement.with_advice(chunk, item, list(own), allows_unregistered=allows_unregistered):
+                yield Problem(diagnostic.shifted(chunk.start), own.get(diagnostic, verified))
+
+    def _hint(self, chunk: Chunk, end: int, taken: set[Span]) -> None:
+        for dialect in chunk.source.foreign.keys() - self._hinted:
+            use = problems.first_foreign_use(chunk, dialect)
+            if use.span.start < end and use.span.shifted(chunk.start) not in taken:
+                self._found.append(problems.foreign_hint(chunk, use).shifted(chunk.start))
+                self._hinted.add(dialect)
+
+    def diagnostics(self) -> list[Diagnostic]:
+        found = sorted(set(self._found), key=lambda diagnostic: (diagnostic.span, diagnostic.message))
+        shown, left_out = found[: self._most], self._left_out + Counter(each.severity for each in found[self._most :])
+        if left_out:
+            severity = next(severity for severity in Severity if severity in left_out)
+            place = Span(shown[-1].span.end, shown[-1].span.end) if shown else Span(0, 0)
+            shown.append(Diagnostic(place, f"further problems are not shown: {left_out.total():,}", severity, TOO_MANY))
+        return shown
+
+
+def diagnostics_of(chunks: Sequence[Chunk], buffer: Buffer, most: int = MOST_DIAGNOSTICS) -> list[Diagnostic]:
+    """In the order of the text. After `most` of them, one more gives the count of the rest."""
+    if binary := encodings.binary_content(buffer.text):
+        return [binary]
+    found = _Report(chunks, buffer, most).diagnostics()
+    undecoded = encodings.undecoded_byte(buffer.text, found)
+    return [undecoded] if undecoded else found

@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_left
 
+from mlir_lens.checks.run_lines import RunLines
 from mlir_lens.syntax.braces import pair_braces
 from mlir_lens.text.edits import Span
 
-_DIVIDER = re.compile(r"^// -----(?:[ \t]*|(?P<dump>// IR Dump .*))(?=\r?$)", re.MULTILINE)
-_RUN_LINE = re.compile(r"^\s*//\s*(?:RUN|DEFINE|REDEFINE):(.*)", re.MULTILINE)
+DUMP_HEADER = "// -----// IR Dump "
+
+_DIVIDER = re.compile(rf"^(?:// -----[ \t]*|(?P<dump>{DUMP_HEADER}.*))(?=\r?$)", re.MULTILINE)
 
 
 def may_affect_splitting(lines: str) -> bool:
@@ -17,8 +19,7 @@ def may_affect_splitting(lines: str) -> bool:
 def chunk_spans(text: str) -> list[Span]:
     """A chunk after the first starts with its divider, which is a comment to it."""
     dividers = list(_DIVIDER.finditer(text)) if "// -----" in text else []
-    commands = _RUN_LINE.findall(text) if dividers else []
-    if commands and not any("split-input-file" in command for command in commands):
+    if dividers and (run_lines := RunLines(text)) and not run_lines.has_flag("split-input-file"):
         dividers = [divider for divider in dividers if divider["dump"]]
     starts = [divider.start() for divider in dividers if divider.start()]
     inside: set[int] = set()

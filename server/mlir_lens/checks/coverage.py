@@ -1,0 +1,35 @@
+"""Whether we would find every error that mlir-opt can find in an op, going by the definitions and the rules."""
+
+from functools import lru_cache
+
+from mlir_lens.ir import Operation
+from mlir_lens.syntax.context import Context
+from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.verifier.rules import verifies, verifies_child, verifies_last
+
+_SHARE_WITH_RULES = 0.5
+
+
+def _has_rules(name: str) -> bool:
+    return any(rules.of(name) for rules in (verifies, verifies_last, verifies_child))
+
+
+@lru_cache(maxsize=256)
+def is_dialect_covered(context: Context, name: str) -> bool:
+    """The definitions do not say which types, attributes and interfaces have rules in C++, so this goes by the ops."""
+    if (dialect := context.load(name)) is None:
+        return False
+    needy = [f"{name}.{op}" for op, facts in dialect.facts["ops"].items() if facts.get("handwritten_rules")]
+    return sum(map(_has_rules, needy)) >= _SHARE_WITH_RULES * len(needy)
+
+
+def is_fully_checked(op: Operation) -> bool:
+    kind = op.kind
+    if not isinstance(kind, OpDefinition) or not is_dialect_covered(kind.context, kind.dialect):
+        return False
+    if (kind.has_custom_form and kind.parser is None) or (
+        kind.facts.get("handwritten_rules") and not _has_rules(op.name)
+    ):
+        return False
+    tests = [*(each.facts.get("test") for each in kind.constraints.values()), kind.facts.get("relations")]
+    return "['unchecked']" not in repr(tests)

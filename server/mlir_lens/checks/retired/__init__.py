@@ -1,0 +1,7 @@
+"""Syntax that earlier versions of MLIR had, and what it has become. The table is imported only when it is needed."""
+
+CODE = "retired-syntax"
+DIALECTS = frozenset({"std", "spv", "loop", "mesh"})
+"""Those that are gone."""
+UNCLAIMED_DIALECTS = frozenset({"std", "spv"})
+"""Of those, the ones whose name no other project would take."""

@@ -1,0 +1,23 @@
+"""Warnings on retired attributes, which mlir-opt accepts and then ignores. The table has their fixes."""
+
+from mlir_lens.checks.retired import CODE
+from mlir_lens.ir import Operation
+from mlir_lens.text.diagnostics import Severity
+from mlir_lens.verifier import Fault, Faults
+from mlir_lens.verifier.rules import advises
+
+_IGNORED = {
+    "builtin.module": ("gpu.kernel_module", "spv.target_env"),
+    "func.func": ("spv.entry_point_abi", "spv.target_env"),
+    "gpu.func": ("spv.entry_point_abi", "gpu.known_block_size", "gpu.known_grid_size"),
+    "gpu.module": ("spv.target_env",),
+    "llvm.func": ("memory",),
+}
+
+
+@advises(*_IGNORED)
+def has_no_retired_attribute(op: Operation) -> Faults:
+    for name in _IGNORED[op.name]:
+        if name in op.attributes and ("." in name or str(op.attributes[name]).startswith("#llvm.")):
+            message = f"the attribute '{name}' has no effect here"
+            yield Fault(message, is_plain=True, severity=Severity.WARNING, code=CODE)

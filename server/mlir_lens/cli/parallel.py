@@ -1,0 +1,70 @@
+"""Runs a function over many inputs on every core, and shows how far it is."""
+
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import TextIO, TypeVar
+
+_Input = TypeVar("_Input")
+_Output = TypeVar("_Output")
+
+_BAR_WIDTH = 30
+_SECONDS_BETWEEN_DRAWS = 0.1
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_worker(recursion_limit: int) -> None:
+    sys.setrecursionlimit(recursion_limit)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
+
+
+def _until_a_crash(work: Callable[[_Input], _Output], inputs: Sequence[_Input], workers: int) -> Iterator[_Output]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor  # slow to import
+
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(sys.getrecursionlimit(),))
+    try:
+        yield from pool.map(work, inputs)
+    except BrokenProcessPool:
+        return
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def in_processes(
+    work: Callable[[_Input], _Output], inputs: Sequence[_Input], workers: int, crashed: Callable[[_Input], _Output]
+) -> Iterator[_Output]:
+    """In the order of the inputs. `crashed` gives the result for one that kills its process."""
+    done = 0
+    while done < len(inputs):
+        for output in _until_a_crash(work, inputs[done:], workers):
+            done += 1
+            yield output
+        if done < len(inputs):  # any of those in progress may be the cause, so the first runs alone
+            yield from list(_until_a_crash(work, inputs[done : done + 1], 1)) or [crashed(inputs[done])]
+            done += 1
+
+
+class ProgressBar:
+    """On a terminal only, and not for work that is over at once."""
+
+    def __init__(self, total: int, stream: TextIO) -> None:
+        self._total, self._stream = total, stream
+        self._is_wanted = total > 1 and stream.isatty()
+        self._drawn_at = time.monotonic()
+        self._width = 0
+
+    def show(self, done: int) -> None:
+        if self._is_wanted and time.monotonic() - self._drawn_at >= _SECONDS_BETWEEN_DRAWS:
+            text = f"[{'#' * (_BAR_WIDTH * done // self._total):{_BAR_WIDTH}}] {done}/{self._total} files"
+            self._drawn_at, self._width = time.monotonic(), len(text)
+            print(f"\r{text}", end="", file=self._stream, flush=True)
+
+    def clear(self) -> None:
+        if self._width:
+            print(f"\r{' ' * self._width}\r", end="", file=self._stream, flush=True)
+            self._width = 0

@@ -1,0 +1,42 @@
+"""Logs of `--mlir-print-ir-after-all` and the like, which hold parts of programs and other output between them."""
+
+import re
+
+from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.splitting import DUMP_HEADER
+from mlir_lens.ir import Operation
+from mlir_lens.verifier import verify
+
+_UNINDENTED_LINE = re.compile(r"^(?!//)\S[^\r\n]*", re.MULTILINE)
+_IR_LINE = re.compile(r'[#!][\w$.-]+\s*=|[{#]-[#}]|[})%]|\^\w|(?:module|func|"?[a-z_]\w*\.[\w.]+"?)(?:[\s(]|$)')
+_PROGRAM_START = re.compile(r'module\b|"builtin\.module"|(?:#(?!loc)|!)[\w$.-]+\s*=')
+
+
+def is_dump(chunk: Chunk) -> bool:
+    return chunk.text.startswith(DUMP_HEADER)
+
+
+def end_of_ir(chunk: Chunk) -> int:
+    """Where the other output starts: messages, timings, or the tool's result."""
+    is_open = has_op = False
+    for line in _UNINDENTED_LINE.finditer(chunk.text):
+        text = line[0].partition("//")[0].rstrip()
+        is_other = not _IR_LINE.match(text) if has_op or not text.endswith("{") else False
+        if not is_open and (is_other or (has_op and _PROGRAM_START.match(text))):
+            return line.start()
+        if text.startswith("}") or text.endswith("{"):
+            is_open = text.endswith("{")
+        has_op |= not text.startswith(("#", "!"))
+    return len(chunk.text) + 1
+
+
+def needs_surroundings(chunk: Chunk, op: Operation, message: str) -> bool:
+    """Whether an op's error may be due to what a dump of one function leaves out, such as its callees."""
+    top = chunk.module.regions[0].entry
+    if top._first is None or top._first.name == "builtin.module":
+        return False
+    if op.block is top:
+        return "parent" in message or "symbol" in message
+    reads: list[object] = []
+    verify(op, chunk.context, reads)
+    return top in reads

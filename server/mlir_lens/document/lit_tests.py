@@ -1,0 +1,106 @@
+"""What a chunk with `expected-error` comments shows: only what would make the test fail."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlir_lens.checks.coverage import is_dialect_covered, is_fully_checked
+from mlir_lens.checks.expectations import Expectation, compare
+from mlir_lens.document.chunk import Chunk
+from mlir_lens.ir import Operation
+from mlir_lens.syntax.trail import Foreign
+from mlir_lens.syntax.tree import Item, OpItem
+from mlir_lens.text.buffer import Buffer
+from mlir_lens.text.diagnostics import Diagnostic, Severity
+
+UNMET = "unmet-expectation"
+
+_DIALECT = re.compile(r"(?:[#!]|[{,]\s*)([a-z_]\w*)[.<]")
+_LONGEST_HEADER = 2_000
+_FOUND_AT_THE_END = ("use of undeclared SSA value", "reference to an undefined block", "operation location alias")
+
+
+class Problem(NamedTuple):
+    """In the document's coordinates."""
+
+    diagnostic: Diagnostic
+    verified: Operation | None
+    """The op whose rules gave it. A syntax error has none."""
+
+
+def _isolated_op(op: Operation) -> Operation | None:
+    return op if op.has_trait("IsIsolatedFromAbove") else op.enclosing("IsIsolatedFromAbove")
+
+
+def _is_reached(problem: Problem, stop: Problem) -> bool:
+    """Whether mlir-opt reports an error, in a program where it also finds `stop`."""
+    error, op = problem
+    is_earlier = error.span.start < stop.diagnostic.span.start
+    if stop.verified is None:
+        return op is None and is_earlier and not error.message.startswith(_FOUND_AT_THE_END)
+    if op is None:
+        return True
+    # Symbol uses are verified last, and the ops around a faulty one are not finished.
+    if op.has_trait("SymbolUserOpInterface") or op in stop.verified.ancestors() or stop.verified in op.ancestors():
+        return False
+    own, other = _isolated_op(op), _isolated_op(stop.verified)
+    if own is other:
+        return is_earlier and "dominate" not in error.message
+    return other not in op.ancestors()  # functions are verified side by side
+
+
+class LitChunk:
+    def __init__(self, chunk: Chunk, buffer: Buffer, expectations: list[Expectation]) -> None:
+        self._chunk, self._buffer, self._expectations = chunk, buffer, expectations
+
+    def _item_on(self, line: int) -> Item | None:
+        if not 0 <= line < self._buffer.line_count:
+            return None
+        text = self._buffer.line_text(line)
+        offset = self._buffer.line_start(line) + len(text) - len(text.lstrip()) + 1 - self._chunk.start
+        is_code = text.strip() and not text.lstrip().startswith("//") and 0 <= offset <= len(self._chunk.text)
+        return self._chunk.source.root.item_at(offset) if is_code else None
+
+    def _is_checked(self, item: Item | None) -> bool:
+        """With the ops around it, whose rules may blame it, and the dialects that each of them names."""
+        chunk = self._chunk
+        while item:
+            end = min(item.bodies[0].start if item.bodies else item.span.end, item.start + _LONGEST_HEADER)
+            dialects = _DIALECT.findall(chunk.text, item.start, end)
+            if (
+                any(isinstance(trace, Foreign) for trace in item.traces)
+                or not all(is_dialect_covered(chunk.context, name) for name in dialects)
+                or (isinstance(item, OpItem) and not self._is_op_checked(item))
+            ):
+                return False
+            item = item.body.owner
+        return True
+
+    def _is_op_checked(self, item: OpItem) -> bool:
+        """One that we cannot read is checked if we say why."""
+        if item in self._chunk.source.broken and not item.form.kind.is_registered:
+            return True
+        return is_fully_checked(item.op) and (not item.op.is_opaque or item in self._chunk.source.broken)
+
+    def shown(self, problems: list[Problem], *, reports_unmet: bool) -> Iterator[Diagnostic]:
+        outcome = compare(self._buffer, (problem.diagnostic for problem in problems), self._expectations)
+        unexpected = set(map(id, outcome.unexpected))
+        errors = [problem for problem in problems if problem.diagnostic.severity is Severity.ERROR]
+        stops = [problem for problem in errors if id(problem.diagnostic) not in unexpected]
+        is_unread = any(stop.verified is None for stop in stops)
+        unmet = []
+        for expectation in outcome.unmet if reports_unmet else ():
+            item = None if expectation.line is None else self._item_on(expectation.line)
+            if expectation.line is not None and self._is_checked(item):
+                unmet.append(expectation)
+            elif expectation.kind == "error" and item:  # it is taken on trust, and stops mlir-opt like one that we find
+                place = Diagnostic(item.span.shifted(self._chunk.start), expectation.text)
+                stops.append(Problem(place, item.op if isinstance(item, OpItem) and not item.op.is_opaque else None))
+        for problem in problems:
+            is_error = problem.diagnostic.severity is Severity.ERROR
+            if id(problem.diagnostic) in unexpected and (not is_error or all(_is_reached(problem, s) for s in stops)):
+                yield problem.diagnostic
+        for expectation in unmet:
+            # We give fewer notes than mlir-opt, and one error where its parser gives several.
+            if not (is_unread or (expectation.kind == "note" and stops)):
+                yield Diagnostic(expectation.span, expectation.complaint, Severity.WARNING, UNMET)

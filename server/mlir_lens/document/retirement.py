@@ -1,0 +1,139 @@
+"""Finds retired syntax in the ops that have a problem, and turns the table's answer into a diagnostic."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+from mlir_lens.checks import retired
+from mlir_lens.checks.retired.modernizing import Spelling, modernized
+from mlir_lens.checks.retired.rules import BODY, Site
+from mlir_lens.document.chunk import Chunk
+from mlir_lens.syntax.suggestions import ADVICE
+from mlir_lens.syntax.trail import Foreign
+from mlir_lens.syntax.tree import ANY_DIALECT, AliasItem, Item, LabelItem, OpItem
+from mlir_lens.text.diagnostics import Diagnostic, Fix, Severity
+from mlir_lens.text.edits import Span, difference
+
+_LONGEST_TEXT = 20_000
+_LONGEST_TITLE = 60
+_MOST_ADVICE = 2
+_STILL_BARE = (".return", ".call", ".call_indirect")
+
+
+def silent_suspects(chunk: Chunk) -> set[Item]:
+    """What has no error, because it looks like another project's: old dialects, and bare names in their regions."""
+    source = chunk.source
+    items = {item for dialect in retired.DIALECTS for item in source.foreign.get(dialect, ())}
+    for item in [*items, *source.broken]:
+        if isinstance(item, OpItem) and (item in items or item.form.kind.name == "builtin.func"):
+            inner = (each for body in item.bodies if body.default_dialect == ANY_DIALECT for each in body)
+            items.update(each for each in inner if isinstance(each, OpItem) and _is_bare(each))
+    return items
+
+
+def _is_bare(item: OpItem) -> bool:
+    return item.form.kind.name.startswith(".") and item.form.kind.name not in _STILL_BARE
+
+
+def _refusal(chunk: Chunk, item: Item, allows_unregistered: bool) -> Diagnostic | None:
+    """What mlir-opt says about a silent suspect."""
+    for trace in item.traces:
+        if isinstance(trace, Foreign) and trace.dialect in retired.DIALECTS:
+            span = item.place(trace.span)
+            is_accepted = allows_unregistered and chunk.text[span.start] in '"!#'
+            if is_accepted:
+                return Diagnostic(span, f"the '{trace.dialect}' dialect is gone", Severity.WARNING)
+            return Diagnostic(span, trace.refusal)
+    if not isinstance(item, OpItem) or not _is_bare(item):
+        return None
+    if (name := item.form.kind.name[1:]) == "constant":  # in a function it means `func.constant`
+        return Diagnostic(item.name_span, "custom op 'func.constant' invalid kind of attribute specified")
+    return Diagnostic(item.name_span, f"custom op '{name}' is unknown (tried 'func.{name}' as well)")
+
+
+def _site(chunk: Chunk, item: Item) -> Site:
+    def expand(text: str) -> str:
+        alias = chunk.source.alias_named(text)
+        return str(alias.value) if alias and alias.value is not None else text
+
+    def unused_symbol(stem: str) -> str:
+        # Several ops are fixed at once, so each of the unnamed ones before this takes a name too.
+        names = (f"{stem}_{number}" if number else stem for number in count())
+        unused = (name for name in names if not re.search(rf"@{name}\b", chunk.text))
+        for sibling in item.body:
+            if sibling is item:
+                break
+            if isinstance(sibling, OpItem) and sibling.op.name == "builtin.module" and not sibling.op.symbol_name:
+                next(unused)
+        return next(unused)
+
+    return Site(expand, unused_symbol)
+
+
+class _Subject:
+    """An item's text from its name on, without the insides of its regions."""
+
+    def __init__(self, chunk: Chunk, item: Item) -> None:
+        start, end = item.span
+        if isinstance(item, OpItem) and not item.form.name_length and not item.bodies:
+            before = item.body.before(item)  # it may be the end of an op that was taken to stop early
+            item = before if isinstance(before, OpItem) and not before.bodies else item
+        name = item.name_span if isinstance(item, OpItem) else Span(start, start)
+        bounds = [name.start, *(offset for body in item.bodies for offset in body.span), end]
+        self.pieces = [Span(*pair) for pair in zip(bounds[::2], bounds[1::2], strict=True)]
+        self._chunk, self._written = chunk, chunk.text[slice(*name)]
+        text = BODY.join(chunk.text[slice(*piece)] for piece in self.pieces)
+        self.spelling = Spelling(self._name(item, text), text[len(self._written) :])
+
+    def _name(self, item: Item, text: str) -> str:
+        name = self._written.strip('"')
+        if not isinstance(item, OpItem) or "." in name:
+            return name
+        is_old_constant = name == "constant" and "@" not in text
+        is_current = item.form.kind.is_registered and not is_old_constant
+        return item.form.kind.name if is_current else self._written
+
+    def fix(self, new: Spelling, is_certain: bool) -> Fix:
+        is_renamed = new.name != self.spelling.name
+        name = self._written.replace(self._written.strip('"'), new.name) if is_renamed else self._written
+        edits = (
+            difference(old, text).shifted(piece.start)
+            for piece, text in zip(self.pieces, (name + new.rest).split(BODY), strict=False)
+            if (old := self._chunk.text[slice(*piece)]) != text
+        )
+        shown = " ".join((name + new.rest).replace(BODY, "…").split())
+        shown = new.name if new.rest == self.spelling.rest else shown
+        title = f"Change to '{shown if len(shown) <= _LONGEST_TITLE else shown[: _LONGEST_TITLE - 1] + '…'}'"
+        return Fix(title, tuple(edits), is_certain)
+
+
+def _advised(chunk: Chunk, item: Item, diagnostic: Diagnostic) -> Diagnostic | None:
+    if not isinstance(item, OpItem | AliasItem | LabelItem):
+        return None
+    subject = _Subject(chunk, item)
+    rest = subject.spelling.rest
+    if len(rest) > _LONGEST_TEXT or rest.count(BODY) != len(subject.pieces) - 1:
+        return None
+    if (found := modernized(subject.spelling, _site(chunk, item))) is None:
+        return None
+    message = "; ".join([diagnostic.message.partition(ADVICE)[0], *found.advice[:_MOST_ADVICE]])
+    fixes = tuple(subject.fix(new, found.is_first_certain and not at) for at, new in enumerate(found.choices))
+    return replace(diagnostic, message=message, code=retired.CODE, fixes=fixes)
+
+
+def with_advice(chunk: Chunk, item: Item, own: list[Diagnostic], *, allows_unregistered: bool) -> Iterator[Diagnostic]:
+    """`own` are the item's diagnostics. The first that may be due to retired syntax gets the advice and the fixes."""
+    refusal = _refusal(chunk, item, allows_unregistered)
+    candidates = [each for each in own if each.severity is Severity.ERROR or each.code == retired.CODE]
+    is_remnant = isinstance(item, OpItem) and not item.form.name_length
+    first = refusal or (candidates[0] if is_remnant and candidates else min(candidates, key=_place, default=None))
+    if advised := first and _advised(chunk, item, first):
+        yield advised
+        yield from (each for each in own if each is not first and not is_remnant)
+    else:
+        yield from own
+
+
+def _place(diagnostic: Diagnostic) -> Span:
+    return diagnostic.span
