@@ -9,7 +9,7 @@ from mlir_lens.ir import Attribute, Block, Operation, Region, Value
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.patterns import PassError, Patterns, Refusal
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.rewriter import Rewriter, is_named
 from mlir_lens.syntax.definitions import context_of
 
 patterns: Patterns[Rewriter] = Patterns()
@@ -111,7 +111,9 @@ def counted_loop(op: Operation, build: Rewriter) -> Sequence[Value]:
     last = _inline(op.regions[0], after, build, "loop")[-1].terminator
     counter, *carried = header.arguments
     build.move_before(last)
-    stepped = build.like("arith.addi", counter, step, hint=f"{counter.name.lstrip('%_')}_next".lstrip("_"))
+    stepped = build.like("arith.addi", counter, step, hint="next")
+    if counter.name[1:2].isalpha() and is_named(counter):
+        stepped.name = f"{counter.name}_next"
     _succeed(last, _branch(build, header, [stepped, *last.operands], _loop_annotations(op)))
     build.move_to_end(before)
     _branch(build, header, [lower, *initial])
