@@ -1,7 +1,7 @@
 """Says in words what a type is."""
 
 from mlir_lens import ir
-from mlir_lens.ide.markdown import code
+from mlir_lens.ide.markdown import code, counted
 from mlir_lens.ir import DYNAMIC, Type, Unknowable
 from mlir_lens.ir.elements import storage_bytes
 from mlir_lens.ir.layout import strides_and_offset
@@ -27,22 +27,23 @@ def describe_type(type: Type) -> str:
         case ir.ComplexType(element):
             return f"Complex number whose parts are {code(element)}."
         case ir.FunctionType(inputs, results):
-            return f"Function with {_counted(len(inputs), 'input')} and {_counted(len(results), 'result')}."
+            return f"Function with {counted(len(inputs), 'input')} and {counted(len(results), 'result')}."
         case ir.DialectType():
-            named = zip(type.family.parameter_names, type.parameters, strict=True)
-            listed = [f"\n- {name}: {code(_plain(value))}" for name, value in named if value not in (None, (), "")]
-            return f"Type of the {code(type.name.partition('.')[0])} dialect.\n" + "".join(listed)
+            return f"Type {of_a_dialect(type)}"
         case ir.OpaqueType():
             return "Type whose definition is not known."
     return ""
 
 
+def of_a_dialect(instance: ir.DialectType | ir.DialectAttr) -> str:
+    """Ends a sentence with its dialect, and lists its parameters."""
+    named = zip(instance.family.parameter_names, instance.parameters, strict=True)
+    listed = [f"\n- {name}: {code(_plain(value))}" for name, value in named if value not in (None, (), "")]
+    return f"of the {code(instance.name.partition('.')[0])} dialect.\n" + "".join(listed)
+
+
 def _plain(value: object) -> str:
     return ", ".join(map(_plain, value)) if isinstance(value, tuple) else str(value)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _shape(type: ir.ShapedType) -> str:
@@ -52,11 +53,11 @@ def _shape(type: ir.ShapedType) -> str:
     if DYNAMIC in type.shape or (isinstance(type, ir.VectorType) and type.scalable):
         return f"{noun} of {code(type.element)} of rank {type.rank}, whose size is known only at run time."
     size = (
-        f" ({_counted(type.element_count * storage_bytes(type.element), 'byte')})"
+        f" ({counted(type.element_count * storage_bytes(type.element), 'byte')})"
         if isinstance(type.element, _SIZED) and type.element is not ir.I1
         else ""
     )
-    return f"{noun} of {_counted(type.element_count, code(type.element) + ' element')}{size}."
+    return f"{noun} of {counted(type.element_count, code(type.element) + ' element')}{size}."
 
 
 def _placement(type: ir.ShapedType) -> str:

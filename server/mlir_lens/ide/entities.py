@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.scopes import Guess, definition_site, stem
+from mlir_lens.ide.walking import name_starts, own_spans
 from mlir_lens.ir import Block, Operation, Value, symbols
-from mlir_lens.ir.attributes import spell_name
 from mlir_lens.syntax.cursor import KEYWORD, STRING_PATTERN, SUFFIX, Cursor, ParseError
 from mlir_lens.syntax.op_parser import USE
 from mlir_lens.syntax.tree import AliasItem, Item, LabelItem, OpItem
 from mlir_lens.text.edits import Span
 
-_SYMBOL = rf"@(?:{KEYWORD.pattern}|{STRING_PATTERN})"
+SYMBOL = rf"@(?:{KEYWORD.pattern}|{STRING_PATTERN})"
 _GLOBAL_NAME = re.compile(
-    rf"(?P<symbols>{_SYMBOL}(?:\s*::\s*{_SYMBOL})*+)|\bsym_name\s*=\s*(?P<declared>{STRING_PATTERN})"
+    rf"(?P<symbols>{SYMBOL}(?:\s*::\s*{SYMBOL})*+)|\bsym_name\s*=\s*(?P<declared>{STRING_PATTERN})"
     rf"|{STRING_PATTERN}|//.*|%{SUFFIX}#?|(?P<alias>[#!]{SUFFIX})"
 )
 
@@ -37,57 +38,70 @@ class Occurrence(NamedTuple):
     is_definition: bool
 
 
-def own_spans(item: Item) -> Iterator[Span]:
-    """Its text, around its bodies."""
-    start, end = item.span
-    for body in item.bodies:
-        yield Span(start, body.start)
-        start = body.span.end
-    yield Span(start, end)
-
-
 def occurrences_in(chunk: Chunk, item: Item) -> Iterator[Occurrence]:
     """Those in its own text that mean something."""
-    for slot in range(len(item.names)):
-        if found := _local_name(chunk, item, slot):
-            yield Occurrence(item.slot_span(slot), *found)
-    yield from _global_names(chunk, item)
+    yield from local_names(chunk, item)
+    yield from global_names(chunk, item)
 
 
-def _local_name(chunk: Chunk, item: Item, slot: int) -> tuple[Entity, bool] | None:
-    name, scope = item.names[slot], chunk.scopes[item.body]
+def local_names(chunk: Chunk, item: Item, only: str | None = None) -> Iterator[Occurrence]:
+    """Of values and blocks; given `only`, just those that are spelled so."""
+    meanings = _meanings(chunk, item, only) if item.names else {}
+    starts = name_starts(item, item.start) if meanings else []
+    for slot in sorted(meanings):
+        if only in (None, name := item.names[slot]):
+            yield Occurrence(Span(starts[slot], starts[slot] + len(name)), *meanings[slot])
+
+
+def _meanings(chunk: Chunk, item: Item, only: str | None) -> dict[int, tuple[Entity, bool]]:
+    """By slot: what it names, and whether it is the definition."""
     if isinstance(item, LabelItem):
-        block = (scope.labels or {})[item]
-        return (block.arguments[slot - 1] if slot else block), True
+        label = (chunk.scopes[item.body].labels or {})[item]
+        named: list[Entity] = [label, *label.arguments]
+        return {slot: (entity, True) for slot, entity in enumerate(named)}
     assert isinstance(item, OpItem)
     form, op = item.form, item.op
-    if slot < len(form.result_counts):
-        return op.results[sum(form.result_counts[:slot])], True
-    if slot in form.successors:
-        block = op.successors[form.successors.index(slot)]
-        return (block, False) if block.region else None
-    operands = {item.names[each.slot]: value for each, value in zip(form.operands, op.operands, strict=True)}
-    operands.update((name, value) for each, value in zip(form.operands, op.operands, strict=True) if each.slot == slot)
-    written = [(each, region) for each, region in zip(form.regions, op.regions, strict=True) if each.is_written]
-    for region_form, region in () if op.is_opaque else written:
-        for (argument_slot, _), argument in zip(
-            region_form.arguments, region.blocks[0].arguments if region.blocks else (), strict=False
-        ):
-            if argument_slot == slot:
-                return argument, True
-    if name not in operands or (site := definition_site(operands[name])) is None:
-        return None
-    return operands[name].defined, site == (item, slot)
+    by_slot = {each.slot: value for each, value in zip(form.operands, op.operands, strict=True)}
+    # An affine map makes one operand of a name that it repeats.
+    by_name = {item.names[slot]: value for slot, value in by_slot.items()}
+    meanings: dict[int, tuple[Entity, bool]] = {}
+    for slot, name in enumerate(item.names):
+        value = by_slot.get(slot, by_name.get(name)) if only in (None, name) else None
+        if value and (site := definition_site(value)):
+            meanings[slot] = value.defined, site == (item, slot)
+    for written, region in () if op.is_opaque else zip(form.regions, op.regions, strict=True):
+        arguments = zip(written.arguments, region.blocks[0].arguments if region.blocks else (), strict=False)
+        meanings.update({slot: (argument, True) for (slot, _), argument in arguments})
+    for slot, block in zip(form.successors, op.successors, strict=True):
+        if block.region:
+            meanings[slot] = block, False
+    for slot, first in zip(range(len(form.result_counts)), accumulate(form.result_counts, initial=0), strict=False):
+        meanings[slot] = op.results[first], True
+    return meanings
 
 
-def _unquoted(literal: str) -> str | None:
+def unquoted(literal: str) -> str | None:
+    """The name that `@f`, `@"f"` or `"f"` spells."""
     try:
         return Cursor(literal.removeprefix("@")).keyword_or_string()
     except ParseError:
         return None
 
 
-def _global_names(chunk: Chunk, item: Item) -> Iterator[Occurrence]:
+def symbol_user(chunk: Chunk, item: Item) -> Operation | None:
+    """The op from which the item's symbols are looked up. For an alias that is the first to use it."""
+    if isinstance(item, OpItem):
+        return item.op
+    if isinstance(item, LabelItem):
+        return next((each.op for each in item.body if isinstance(each, OpItem)), None)
+    readers = chunk.source.alias_readers.get(item.name, ()) if isinstance(item, AliasItem) else ()
+    first = min((each for each in readers if isinstance(each, OpItem)), key=lambda each: each.start, default=None)
+    blocks = chunk.program.regions[0].blocks if chunk.program.regions else ()
+    return first.op if first else blocks[0].first if blocks else None
+
+
+def global_names(chunk: Chunk, item: Item) -> Iterator[Occurrence]:
+    """Of aliases and symbols."""
     op = item.op if isinstance(item, OpItem) else None
     undeclared = op and op.symbol_name
     for found in (found for span in own_spans(item) for found in _GLOBAL_NAME.finditer(chunk.text, *span)):
@@ -96,28 +110,28 @@ def _global_names(chunk: Chunk, item: Item) -> Iterator[Occurrence]:
             alias = item if is_definition and isinstance(item, AliasItem) else chunk.source.alias_named(found["alias"])
             if alias and not chunk.text.startswith("<", found.end()):
                 yield Occurrence(Span(*found.span()), alias, is_definition)
-        elif op and found["declared"] and _unquoted(found["declared"]) == undeclared:
+        elif op and found["declared"] and unquoted(found["declared"]) == undeclared:
             undeclared = None
             yield Occurrence(Span(*found.span("declared")), Symbol(op), True)
-        elif op and found["symbols"]:
+        elif found["symbols"] and (user := symbol_user(chunk, item)):
             path: list[str] = []
-            for part in re.compile(_SYMBOL).finditer(chunk.text, *found.span()):
-                path.append(_unquoted(part[0]) or "")
-                target = _resolve(op, path)
-                if path == [undeclared] and (not op.is_opaque or target in (op, None) or op.regions):
+            for part in re.compile(SYMBOL).finditer(chunk.text, *found.span()):
+                path.append(unquoted(part[0]) or "")
+                target = resolve(user, path)
+                if op and path == [undeclared] and (not op.is_opaque or target in (op, None) or op.regions):
                     undeclared = None
                     yield Occurrence(Span(*part.span()), Symbol(op), True)
                 elif target:
                     yield Occurrence(Span(*part.span()), Symbol(target), False)
 
 
-def _resolve(user: Operation, path: list[str]) -> Operation | None:
+def resolve(user: Operation, path: list[str]) -> Operation | None:
     """An op of an unknown dialect may be a symbol table, and what looks like a definition in one may be a use."""
 
     def best(table: Operation, name: str) -> Operation | None:
         candidates = [op for region in table.regions[:1] for op in region.symbols_named(name)]
         certain = [op for op in candidates if not op.is_opaque or op.regions]
-        is_table = table.has_trait("SymbolTable") or (not table.kind.is_registered and not _is_function_like(table))
+        is_table = table.has_trait("SymbolTable") or (not table.kind.is_registered and not is_function(table))
         return symbols.first_in_text(certain or (candidates if is_table else ()))
 
     found = next((first for table in user.ancestors() if (first := best(table, path[0]))), None)
@@ -126,8 +140,13 @@ def _resolve(user: Operation, path: list[str]) -> Operation | None:
     return found
 
 
-def _is_function_like(op: Operation) -> bool:
-    return "func" in op.name.rpartition(".")[2]
+def is_function(op: Operation) -> bool:
+    """In an unknown dialect its name has to tell."""
+    return op.has_trait("FunctionOpInterface") if op.kind.is_registered else "func" in op.name.rpartition(".")[2]
+
+
+def is_module(op: Operation) -> bool:
+    return op.has_trait("SymbolTable") or op.name.endswith(".module")
 
 
 def occurrence_at(document: Document, offset: int) -> tuple[Chunk, Occurrence] | None:
@@ -143,7 +162,7 @@ def occurrence_at(document: Document, offset: int) -> tuple[Chunk, Occurrence] |
     if is_global and chunk.source.unread:
         chunk.read_all()
         return occurrence_at(document, offset + chunk.start)
-    for occurrence in occurrences_in(chunk, item):
+    for occurrence in global_names(chunk, item) if is_global else local_names(chunk, item):
         use = USE.match(chunk.text, occurrence.span.start)
         if occurrence.span.start <= offset <= (use.end() if use else occurrence.span.end):
             return chunk, occurrence
@@ -161,11 +180,32 @@ def group_of(value: Value) -> list[Value]:
     return [value]
 
 
+def all_occurrences_at(document: Document, offset: int) -> tuple[Chunk, Occurrence, list[Occurrence]] | None:
+    """The one at the offset, and all of its entity. Only a name that can leave its function has the rest read."""
+    if (found := occurrence_at(document, offset)) is None:
+        return None
+    chunk, occurrence = found
+    if chunk.source.unread and not _is_inside_function(occurrence.entity):
+        chunk.read_all()
+        return all_occurrences_at(document, offset)
+    return chunk, occurrence, occurrences_of(chunk, occurrence.entity)
+
+
+def _is_inside_function(entity: Entity) -> bool:
+    block = entity._owner if isinstance(entity, Value) else entity
+    block = block.block if isinstance(block, Operation) else block
+    owner = block.parent if isinstance(block, Block) else None
+    return owner is not None and any(op.has_trait("FunctionOpInterface") for op in (owner, *owner.ancestors()))
+
+
 def occurrences_of(chunk: Chunk, entity: Entity) -> list[Occurrence]:
-    """In the order of the text."""
-    chunk.read_all()
+    """In the order of the text, as far as it has been read."""
     same: list[Entity] = [*group_of(entity)] if isinstance(entity, Value) else [entity]
-    found = (each for item in set(_items_naming(chunk, entity)) for each in occurrences_in(chunk, item))
+    items = set(_items_naming(chunk, entity))
+    if isinstance(entity, Value | Block):
+        found = (each for item in items for each in local_names(chunk, item, stem(entity.name)))
+    else:
+        found = (each for item in items for each in global_names(chunk, item))
     return sorted((each for each in found if each.entity in same), key=lambda each: each.span)
 
 
@@ -179,13 +219,12 @@ def _items_naming(chunk: Chunk, entity: Entity) -> Iterator[Item]:
         assert isinstance(entity.origin, LabelItem)
         yield from (item for item in entity.origin.body if entity.name in item.names)
     else:
-        name = entity.name if isinstance(entity, AliasItem) else entity.op.symbol_name or ""
-        spelling = (
-            re.escape(name) if isinstance(entity, AliasItem) else rf'[@"]{re.escape(spell_name(name).strip(chr(34)))}'
-        )
-        items = (
-            chunk.source.root.item_at(found.start() + 1) for found in re.finditer(rf"{spelling}(?![\w$.])", chunk.text)
-        )
+        if isinstance(entity, AliasItem):
+            spelling = rf"{re.escape(entity.name)}(?![\w$.])"
+        else:  # a quoted name has many spellings
+            spelling = rf'@(?:"|{re.escape(entity.op.symbol_name or "")}(?![\w$.]))'
+            yield from [entity.op.origin] if isinstance(entity.op.origin, Item) else ()
+        items = (chunk.source.root.item_at(found.start() + 1) for found in re.finditer(spelling, chunk.text))
         yield from filter(None, items)
 
 

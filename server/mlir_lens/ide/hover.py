@@ -1,19 +1,32 @@
 """Hover, as Markdown."""
 
+import re
 import textwrap
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.dialects.docs import docs_of
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.scopes import Guess, definition_site
+from mlir_lens.ide.describe_attributes import describe_attribute, describe_case
+from mlir_lens.ide.describe_ops import describe_op
 from mlir_lens.ide.describe_types import describe_type
-from mlir_lens.ide.entities import Entity, Symbol, occurrence_at, own_spans
-from mlir_lens.ide.markdown import code, code_block, paragraphs
-from mlir_lens.ir import Block, Operation, Value
-from mlir_lens.syntax.marking import marks_in
+from mlir_lens.ide.entities import Entity, Symbol, occurrence_at
+from mlir_lens.ide.enums import enum_parameters, enum_uses
+from mlir_lens.ide.markdown import code, code_block, escaped, paragraphs
+from mlir_lens.ide.shuffles import draw_shuffle
+from mlir_lens.ide.walking import own_length, own_spans
+from mlir_lens.ir import Attribute, Block, Operation, Type, Value
+from mlir_lens.syntax.cursor import KEYWORD
+from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.marking import marks_in, show_with_aliases
+from mlir_lens.syntax.trail import AliasRead, Mark
 from mlir_lens.syntax.tree import AliasItem, Item, OpItem
 from mlir_lens.text.edits import Span
+
+_LONGEST_ITEM = 200_000
+"""A longer one is not read again for a hover."""
+_LONGEST_WORD = 100
+_WORD = re.compile(rf"//.*|[%^#!@]?{KEYWORD.pattern}")
 
 
 class Hover(NamedTuple):
@@ -22,34 +35,54 @@ class Hover(NamedTuple):
 
 
 def hover(document: Document, offset: int) -> Hover | None:
-    if found := occurrence_at(document, offset):
-        chunk, occurrence = found
+    if named := occurrence_at(document, offset):
+        chunk, occurrence = named
         return Hover(occurrence.span.shifted(chunk.start), _entity(chunk, occurrence.entity))
     chunk = document.chunk_at(offset)
     offset -= chunk.start
-    if (item := chunk.source.root.item_at(offset)) is None:
-        return None
+    item = chunk.source.root.item_at(offset)
+    found = item and _in_item(chunk, item, offset)
+    return found and Hover(found.span.shifted(chunk.start), found.markdown)
+
+
+def _in_item(chunk: Chunk, item: Item, offset: int) -> Hover | None:
     if isinstance(item, OpItem) and item.form.name_length and item.name_span.touches(offset):
-        return Hover(item.name_span.shifted(chunk.start), describe_op(item.op))
-    for span, value, _ in marks_in(chunk.source, item):
-        if isinstance(value, ir.Type) and span.start <= offset < span.end:
-            return Hover(span.shifted(chunk.start), paragraphs(code_block(str(value)), describe_type(value)))
-    return None
+        return Hover(item.name_span, describe_op(chunk, item))
+    if own_length(item) > _LONGEST_ITEM or not any(span.touches(offset) for span in own_spans(item)):
+        return None
+    marks = marks_in(chunk.source, item)
+    inner = next((mark for mark in marks if mark.value and mark.span.start <= offset < mark.span.end), None)
+    words = _WORD.finditer(chunk.text, max(offset - _LONGEST_WORD, item.start), offset + _LONGEST_WORD)
+    word = next((word for word in words if word.start() <= offset < word.end()), None)
+    if word and (markdown := _keyword(item, word[0], inner)):
+        return Hover(Span(*word.span()), markdown)
+    if inner is None or inner.value is None:
+        return None
+    return Hover(inner.span, paragraphs(code_block(show_with_aliases(marks)(inner.value)), _meaning(inner.value)))
 
 
-def describe_op(op: Operation) -> str:
-    title = f"**{code(op.name.removeprefix('.'))}**"
-    if (docs := docs_of(op.name)) is None or not op.kind.is_registered:
-        return paragraphs(title, None if op.kind.is_registered else "The definition of this op is not known.")
-    rules = "".join(f"\n- {rule}" for rule in docs.rules)
-    lowerings = "".join(f"\n- {target}: {result}" for target, result in docs.lowers_to.items())
-    return paragraphs(
-        f"{title}: {docs.summary}",
-        docs.details,
-        rules and f"**Rules**{rules}",
-        lowerings and f"**Lowers to**{lowerings}",
-        docs.example and f"**Example**\n{code_block(docs.example)}",
-    )
+def _keyword(item: Item, word: str, around: Mark | None) -> str | None:
+    """For a case of an enum, or the name of one of the op's attributes. `around` is the innermost mark there."""
+    op = item.op if isinstance(item, OpItem) else None
+    value = around and around.value
+    may_be_own = op is not None and (value is None or value in op.attributes.values())
+    uses = [*(enum_uses(op) if op and may_be_own else ()), *enum_parameters(value)]
+    if use := next((use for use in uses if word in use.cases and word in use.enum.cases), None):
+        drawing = draw_shuffle(op) if op and may_be_own else None
+        return paragraphs(describe_case(use, word), drawing)
+    if op is None or word not in op.attributes or not (value is None or isinstance(value, ir.DictionaryAttr)):
+        return None
+    kind, title = op.kind, f"**{code(word)}**"
+    if isinstance(kind, OpDefinition) and word in kind.attribute_slots:
+        summary = escaped(kind.constraints[word].summary.removesuffix("."))
+        title += f", an attribute of {code(op.name)}{f': {summary}' if summary else ''}."
+    elif kind.is_registered and word not in kind.inherent:
+        title += f" is no part of the definition of {code(op.name)}, so a pass may drop it."
+    return paragraphs(title, describe_attribute(op.attributes[word]))
+
+
+def _meaning(value: Type | Attribute) -> str:
+    return describe_type(value) if isinstance(value, Type) else describe_attribute(value)
 
 
 def _header(chunk: Chunk, item: Item) -> str:
@@ -64,11 +97,19 @@ def _entity(chunk: Chunk, entity: Entity) -> str:
     if isinstance(entity, Value):
         return _value(chunk, entity)
     if isinstance(entity, AliasItem):
-        meaning = describe_type(entity.value) if isinstance(entity.value, ir.Type) else None
-        return paragraphs(_header(chunk, entity), meaning)
+        return _alias(chunk, entity)
     origin = entity.op.origin if isinstance(entity, Symbol) else entity.origin
     assert isinstance(origin, Item)
     return _header(chunk, origin)
+
+
+def _alias(chunk: Chunk, alias: AliasItem) -> str:
+    header = _header(chunk, alias)
+    if alias.value is None:
+        return header
+    is_indirect = any(isinstance(trace, AliasRead) for trace in alias.traces)
+    expansion = f"Stands for\n{code_block(str(alias.value))}" if is_indirect else None
+    return paragraphs(header, expansion, _meaning(alias.value))
 
 
 def _value(chunk: Chunk, value: Value) -> str:

@@ -23,3 +23,12 @@ def code_block(text: str, language: str = "mlir") -> str:
 
 def paragraphs(*parts: str | None) -> str:
     return "\n\n".join(filter(None, parts))
+
+
+def escaped(text: str) -> str:
+    """On one line, with nothing in it taken for markup."""
+    return re.sub(r"[\\`*_\[\]<>&~|$]", r"\\\g<0>", " ".join(text.split())[:_LONGEST_BLOCK])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,7 +1,7 @@
-"""Definition and references."""
+"""Definition, references and highlights."""
 
 from mlir_lens.document import Document
-from mlir_lens.ide.entities import definition_of, occurrence_at, occurrences_of
+from mlir_lens.ide.entities import Occurrence, all_occurrences_at, definition_of, occurrence_at
 from mlir_lens.text.edits import Span
 
 
@@ -13,10 +13,14 @@ def definition(document: Document, offset: int) -> Span | None:
     return span and span.shifted(chunk.start)
 
 
-def references(document: Document, offset: int, *, with_definition: bool) -> list[Span]:
-    document.chunk_at(offset).read_all()
-    if (found := occurrence_at(document, offset)) is None:
+def highlights(document: Document, offset: int, *, most: int | None = None) -> list[Occurrence]:
+    """Every mention of what is named at the offset, or the `most` that are nearest. Offsets are the document's."""
+    if (found := all_occurrences_at(document, offset)) is None:
         return []
-    chunk, occurrence = found
-    everywhere = occurrences_of(chunk, occurrence.entity)
-    return [each.span.shifted(chunk.start) for each in everywhere if with_definition or not each.is_definition]
+    chunk, _, everywhere = found
+    nearest = sorted(everywhere, key=lambda each: abs(chunk.start + each.span.start - offset))[:most]
+    return [each._replace(span=each.span.shifted(chunk.start)) for each in sorted(nearest, key=lambda each: each.span)]
+
+
+def references(document: Document, offset: int, *, with_definition: bool) -> list[Span]:
+    return [each.span for each in highlights(document, offset) if with_definition or not each.is_definition]

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.document import Chunk, Document
-from mlir_lens.ide.entities import Symbol, definition_of
+from mlir_lens.ide.entities import Symbol, definition_of, is_module
 from mlir_lens.syntax.tree import AliasItem, Body, OpItem
 from mlir_lens.text.edits import Span
 
@@ -37,22 +37,21 @@ def _entries(chunk: Chunk, body: Body) -> Iterator[Entry]:
             yield Entry(item.name, kind, detail, span, Span(span.start, span.start + len(item.name)), [])
         elif isinstance(item, OpItem) and (item.bodies or "sym_name" in item.form.attributes):
             children = [entry for inner in item.bodies for entry in _entries(chunk, inner)]
-            entry = _op_entry(chunk, item, children)
+            entry = op_entry(chunk, item, children)
             yield from [entry] if entry else children
 
 
-def _op_entry(chunk: Chunk, item: OpItem, children: list[Entry]) -> Entry | None:
+def op_entry(chunk: Chunk, item: OpItem, children: list[Entry]) -> Entry | None:
     op = item.op
     name_span = definition_of(chunk, Symbol(op)) if op.symbol_name is not None else None
-    is_module = op.has_trait("SymbolTable") or op.name.endswith(".module")
     is_probably_a_use = op.is_opaque and not op.regions and (op.results or op.enclosing("FunctionOpInterface"))
-    if (name_span is None and not is_module) or is_probably_a_use:
+    if (name_span is None and not is_module(op)) or is_probably_a_use:
         return None
     type = op.optional_attr("function_type", ir.TypeAttr)
     is_function = op.has_trait("FunctionOpInterface") or (op.is_opaque and bool(op.regions))
     return Entry(
         name=op.name if name_span is None else f"@{op.symbol_name}",
-        kind="module" if is_module else "function" if is_function else "global",
+        kind="module" if is_module(op) else "function" if is_function else "global",
         detail=(str(type) if type else "" if name_span is None else op.name)[:_LONGEST_DETAIL],
         span=item.span.shifted(chunk.start),
         name_span=(name_span or item.name_span).shifted(chunk.start),

@@ -1,16 +1,17 @@
 """Reads an item again, to learn where its types and attributes are written."""
 
 import copy
+from collections.abc import Iterable
 
-from mlir_lens.ir import Attribute, Type
+from mlir_lens.ir import Attribute, FunctionType, Interned, Show, Type
 from mlir_lens.syntax.item_parser import ItemParser
 from mlir_lens.syntax.source import Source
 from mlir_lens.syntax.trail import Mark
-from mlir_lens.syntax.tree import Body, Item
+from mlir_lens.syntax.tree import AliasItem, Body, Item, LabelItem, OpItem
 from mlir_lens.text.edits import Span
 
 
-class _Marker(ItemParser):
+class Rereader(ItemParser):
     def __init__(self, source: Source, item: Item) -> None:
         super().__init__(source.text, source.context)
         self.marks = []
@@ -33,7 +34,29 @@ class _Marker(ItemParser):
 
 def marks_in(source: Source, item: Item) -> list[Mark]:
     """Inner ones come before those that hold them."""
-    marker = _Marker(source, item)
+    if not isinstance(item, OpItem | LabelItem | AliasItem):
+        return []
+    marker = Rereader(source, item)
     marker.advance(item.start)
     marker.item(is_top_level=item.body is source.root)
     return list(dict.fromkeys(marker.marks or ()))
+
+
+def outermost_types(marks: Iterable[Mark]) -> set[Type]:
+    """Those that are no part of another type, other than of a function's."""
+    found, covered = set(), 0
+    for span, value, _ in sorted(marks, key=lambda mark: (mark.span.start, -mark.span.end)):
+        if isinstance(value, Type) and span.start >= covered:
+            found.add(value)
+            covered = covered if isinstance(value, FunctionType) else span.end
+    return found
+
+
+def show_with_aliases(marks: Iterable[Mark]) -> Show:
+    """Spells types and attributes with the aliases that the marked text uses."""
+    aliases: dict[object, str] = {mark.value: mark.alias for mark in marks if mark.alias}
+
+    def show(value: Interned) -> str:
+        return aliases.get(value) or value.render(show)
+
+    return show if aliases else str

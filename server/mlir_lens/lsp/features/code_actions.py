@@ -6,6 +6,8 @@ from lsprotocol import types
 
 from mlir_lens.document.rewriting.lowering import CannotLower
 from mlir_lens.ide import fixes
+from mlir_lens.ide.assists import assists_at
+from mlir_lens.ide.assists.site import Assist
 from mlir_lens.ide.lowerings import Offer, lowerings_at
 from mlir_lens.lsp import diagnostics
 from mlir_lens.lsp.open_file import OpenFile
@@ -13,6 +15,7 @@ from mlir_lens.lsp.server import RequestFailed, Server
 from mlir_lens.text.edits import Edit, Span
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite, types.CodeActionKind.SourceFixAll]
+_SWITCH_FORM = "refactor.rewrite.form"
 _MOST_TEXT_TRIED = 60_000
 """A lowering of no more text than this is tried when the user asks for the list, to say why it cannot work."""
 
@@ -43,11 +46,31 @@ def _fixes(server: Server, file: OpenFile, span: Span, only: Iterable[str] | Non
         yield types.CodeAction("Fix all", types.CodeActionKind.SourceFixAll, edit=workspace_edit(server, file, edits))
 
 
+def _deferred(server: Server, file: OpenFile, span: Span) -> object:
+    """What resolving an action needs, where the client can ask for its edit later."""
+    can_resolve = "edit" in server.client_supports("text_document.code_action.resolve_support.properties", ())
+    return {"uri": file.uri, "version": file.version, "span": list(span)} if can_resolve else None
+
+
+def _kind(assist: Assist) -> str:
+    return types.CodeActionKind.QuickFix.value if assist.mends else _SWITCH_FORM
+
+
+def _assist(server: Server, file: OpenFile, assist: Assist, span: Span) -> types.CodeAction:
+    """A quick fix is offered seldom and its edit is small, so that comes at once."""
+    action = types.CodeAction(assist.title, _kind(assist))
+    if assist.mends:
+        action.diagnostics = [diagnostics.converted(file, assist.mends)]
+    else:
+        action.data = _deferred(server, file, span)
+    action.edit = None if action.data else workspace_edit(server, file, assist.edits())
+    return action
+
+
 def _lowering(server: Server, file: OpenFile, offer: Offer, params: types.CodeActionParams) -> types.CodeAction:
     action = types.CodeAction(offer.title, offer.kind)
-    if "edit" in server.client_supports("text_document.code_action.resolve_support.properties", ()):
-        span = file.positions.span(params.range)
-        action.data = {"uri": file.uri, "version": file.version, "span": list(span)}
+    action.data = _deferred(server, file, file.positions.span(params.range))
+    if action.data:
         is_automatic = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
         obstacle = offer.obstacle(most_text=0 if is_automatic and offer.job.scope != "op" else _MOST_TEXT_TRIED)
     else:
@@ -66,19 +89,24 @@ def register(server: Server) -> None:
         span, only = file.positions.span(params.range), params.context.only
         actions = list(_fixes(server, file, span, only))
         offers = lowerings_at(file.document, span, server.chips_for(file))
-        return actions + [_lowering(server, file, offer, params) for offer in offers if _is_wanted(offer.kind, only)]
+        actions += [_lowering(server, file, offer, params) for offer in offers if _is_wanted(offer.kind, only)]
+        assists = (assist for assist in assists_at(file.document, span.start) if _is_wanted(_kind(assist), only))
+        return actions + [_assist(server, file, assist, span) for assist in assists]
 
     @server.feature(types.CODE_ACTION_RESOLVE)
     def resolve(action: types.CodeAction) -> types.CodeAction:
         if not isinstance(action.data, dict):
             return action
         file = server.file(action.data["uri"])
-        offers = lowerings_at(file.document, Span(*action.data["span"]), server.chips_for(file))
-        offer = (
-            next((each for each in offers if each.kind == action.kind), None)
-            if file.version == action.data["version"]
-            else None
-        )
+        span = Span(*action.data["span"])
+        offer: Offer | Assist | None
+        if file.version != action.data["version"]:
+            offer = None
+        elif action.kind == _SWITCH_FORM:
+            offer = next((each for each in assists_at(file.document, span.start) if each.title == action.title), None)
+        else:
+            offers = lowerings_at(file.document, span, server.chips_for(file))
+            offer = next((each for each in offers if each.kind == action.kind), None)
         if offer is None:
             raise RequestFailed("The file has changed since this action was offered.")
         try:

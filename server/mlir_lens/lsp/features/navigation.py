@@ -1,16 +1,42 @@
-"""textDocument/definition and references"""
+"""textDocument/definition, references and documentHighlight"""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
 
 from lsprotocol import types
 
 from mlir_lens.ide import navigation
+from mlir_lens.ide.locations import file_locations_at
+from mlir_lens.lsp.features.workspace_symbols import path_of, workspace_folders
+from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.server import Server
+
+_MOST_HIGHLIGHTS = 1_000
+"""Those nearest to the cursor are sent."""
+
+
+def _sources(server: Server, file: OpenFile, offset: int) -> Iterator[types.Location]:
+    """The places that a `loc(...)` names. A relative path starts beside the file, or at a workspace folder."""
+    own = path_of(file.uri)
+    for place in file_locations_at(file.document, offset):
+        if place.file.replace("\\", "/").startswith("//"):
+            continue  # merely to look for it would call on another machine
+        folders = [*([own.parent] if own else []), *workspace_folders(server)]
+        paths = [Path(place.file)] if Path(place.file).is_absolute() else [folder / place.file for folder in folders]
+        if path := next(filter(os.path.isfile, paths), None):
+            start = types.Position(*(min(max(number - 1, 0), 2**31 - 1) for number in (place.line, place.column)))
+            yield types.Location(Path(os.path.normpath(path)).as_uri(), types.Range(start, start))
 
 
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
-    def definition(params: types.DefinitionParams) -> types.Location | None:
+    def definition(params: types.DefinitionParams) -> types.Location | list[types.Location] | None:
         file = server.file(params.text_document.uri)
-        span = navigation.definition(file.document, file.positions.offset(params.position))
+        offset = file.positions.offset(params.position)
+        if sources := list(_sources(server, file, offset)):
+            return sources
+        span = navigation.definition(file.document, offset)
         return span and file.location(span)
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
@@ -19,3 +45,11 @@ def register(server: Server) -> None:
         offset = file.positions.offset(params.position)
         spans = navigation.references(file.document, offset, with_definition=params.context.include_declaration)
         return [file.location(span) for span in spans]
+
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
+    def highlights(params: types.DocumentHighlightParams) -> list[types.DocumentHighlight]:
+        file = server.file(params.text_document.uri)
+        offset = file.positions.offset(params.position)
+        kinds = {True: types.DocumentHighlightKind.Write, False: types.DocumentHighlightKind.Read}
+        found = navigation.highlights(file.document, offset, most=_MOST_HIGHLIGHTS)
+        return [types.DocumentHighlight(file.positions.range(each.span), kinds[each.is_definition]) for each in found]

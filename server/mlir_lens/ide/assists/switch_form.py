@@ -1,0 +1,19 @@
+"""Switches an op between its custom and its generic form."""
+
+from collections.abc import Iterator
+
+from mlir_lens.ide.assists.reprinting import reprinted
+from mlir_lens.ide.assists.site import Assist, Site
+from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.tree import Reading
+
+
+def offer(site: Site) -> Iterator[Assist]:
+    op, item = site.op, site.item
+    if op.is_opaque or not all(body.is_closed for body in item.bodies):
+        return
+    to_generic = item.form.reading is Reading.CUSTOM
+    # A custom form takes the op's rules for granted, and may have no way to say what breaks them.
+    if to_generic or (isinstance(op.kind, OpDefinition) and op.kind.printer and site.error is None):
+        title = f"Write {op.name} in {'generic' if to_generic else 'custom'} form"
+        yield site.assist(title, lambda: reprinted(site.chunk, item, op, is_generic=to_generic))

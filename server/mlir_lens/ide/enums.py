@@ -1,0 +1,40 @@
+"""The enum cases that an op, type or attribute holds."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.catalog.enums import Enum
+from mlir_lens.ir import Operation, Unknowable
+from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.families import Family
+
+
+class EnumUse(NamedTuple):
+    holder: str
+    """The name of the op's attribute, or of the dialect's type or attribute."""
+    enum: Enum
+    cases: list[str]
+
+
+def enum_uses(op: Operation) -> Iterator[EnumUse]:
+    kind = op.kind
+    for name, value in op.attributes.items():
+        is_own = isinstance(kind, OpDefinition) and name in kind.attribute_slots
+        if is_own and isinstance(kind, OpDefinition) and (enum := kind.constraints[name].enum):
+            with suppress(Unknowable):
+                yield EnumUse(name, enum, enum.split(str(kind.enum_case(name, value))))
+        else:
+            yield from enum_parameters(value)
+
+
+def enum_parameters(value: object) -> Iterator[EnumUse]:
+    """Of a dialect's type or attribute."""
+    if not isinstance(value, ir.DialectAttr | ir.DialectType) or not isinstance(family := value.family, Family):
+        return
+    for parameter, held in zip(family.parameters, value.parameters, strict=False):
+        if parameter["kind"] == "enum" and (enum := family.dialect.enums.get(parameter["of"])):
+            spellings = held if isinstance(held, tuple) else (held,)
+            cases = [case for spelling in spellings if isinstance(spelling, str) for case in enum.split(spelling)]
+            yield EnumUse(family.full_name, enum, cases)

@@ -1,0 +1,53 @@
+"""The types of values that their definitions do not spell out."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.document import Chunk, Document
+from mlir_lens.ide.walking import chunks_meeting, items_meeting, name_starts
+from mlir_lens.syntax.marking import marks_in, outermost_types, show_with_aliases
+from mlir_lens.syntax.tree import OpItem, Reading
+from mlir_lens.text.edits import Span
+
+_LONGEST_LABEL = 60
+_GROUP_SIZE = re.compile(r"(?: *: *[0-9]+)?")
+
+
+class Hint(NamedTuple):
+    offset: int
+    label: str
+
+
+def inlay_hints(document: Document, span: Span) -> list[Hint]:
+    hints = []
+    for chunk, part in chunks_meeting(document, span):
+        labels: dict[int, dict[int, str]] = {}
+        """By the identity of a form, which many ops share."""
+        for item, start in items_meeting(chunk.source.root, part):
+            if not isinstance(item, OpItem) or item.form.reading is not Reading.CUSTOM or not item.names:
+                continue
+            if id(item.form) not in labels:
+                labels[id(item.form)] = dict(_labels(chunk, item))
+            starts = name_starts(item, start) if labels[id(item.form)] else []
+            for slot, label in labels[id(item.form)].items():
+                end = starts[slot] + len(item.names[slot])
+                size = _GROUP_SIZE.match(chunk.text, end) if slot < len(item.form.result_counts) else None
+                if part.touches(offset := size.end() if size else end):
+                    hints.append(Hint(chunk.start + offset, label))
+    return sorted(hints)
+
+
+def _labels(chunk: Chunk, item: OpItem) -> Iterator[tuple[int, str]]:
+    """By slot."""
+    results = iter(item.form.result_types)
+    defined = [(slot, [next(results) for _ in range(count)]) for slot, count in enumerate(item.form.result_counts)]
+    defined += [(slot, [type]) for region in item.form.regions for slot, type in region.arguments]
+    marks = marks_in(chunk.source, item) if defined else []
+    written, show = outermost_types(marks), show_with_aliases(marks)
+    for slot, types in defined:
+        if not written.issuperset(types) and ir.UNKNOWN not in types:
+            label = ", ".join(map(show, types))
+            label = label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+            yield slot, f": {label}" if len(types) == 1 else f": ({label})"
