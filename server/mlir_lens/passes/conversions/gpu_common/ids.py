@@ -6,6 +6,7 @@ from mlir_lens import ir
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.gpu.launch import size_operands
 from mlir_lens.ir import Attribute, Operation, Value
+from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 
 _LARGEST_I32 = 2**31 - 1
@@ -51,4 +52,5 @@ def known_range(op: Operation, build: GpuConverter, default_bound: int | None = 
 def read_register(op: Operation, build: GpuConverter, register: str, default_bound: int | None = None) -> Value:
     """`register` is an op's name, without the dimension that `op` may have."""
     name = f"{register}.{op.enum('dimension')}" if "dimension" in op.kind.inherent else register
-    return build.to_index(build.value(name, ir.I32, hint="i32", range=known_range(op, build, default_bound)))
+    step = op.result.name.removeprefix(HINT) + "_" if op.result.name.startswith(HINT) else ""
+    return build.to_index(build.value(name, ir.I32, hint=f"{step}i32", range=known_range(op, build, default_bound)))

@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from mlir_lens import ir
-from mlir_lens.ir import Operation, symbols
+from mlir_lens.ir import Operation, Value, symbols
 from mlir_lens.passes.conversions import affine_to_standard
+from mlir_lens.passes.conversions.gpu_common import stages
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
-from mlir_lens.passes.conversions.gpu_common.stages import rewrite_and_convert
 from mlir_lens.passes.conversions.scf_to_cf import lower_control_flow
-from mlir_lens.passes.conversions.to_llvm import core_patterns
+from mlir_lens.passes.conversions.vector_to_llvm import rewrites as vector_rewrites
 from mlir_lens.passes.effects import is_dead
 from mlir_lens.passes.folds.llvm import inserted_value
 from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.rewriter import is_named
-from mlir_lens.passes.transforms.expand_strided_metadata import expand_strided_metadata
+from mlir_lens.passes.transforms.expand_strided_metadata import expand_strided_metadata, views
 
 _Converter = TypeVar("_Converter", bound=GpuConverter)
 _NEVER_ALONE = ("gpu.return", "func.return", "func.call", "func.constant", "memref.global")
@@ -26,7 +26,9 @@ class InPlaceLowering(Generic[_Converter]):
     def __init__(
         self, own_patterns: Patterns[_Converter], converter_at: Callable[[Operation, ChipChoice], _Converter]
     ) -> None:
-        self._patterns = Patterns(own_patterns, core_patterns.patterns, affine_to_standard.patterns)
+        self._patterns = Patterns(
+            own_patterns, stages.other_patterns, affine_to_standard.patterns, views.patterns, vector_rewrites.patterns
+        )
         self._converter_at = converter_at
 
     def handles(self, op: Operation) -> bool:
@@ -53,7 +55,7 @@ class InPlaceLowering(Generic[_Converter]):
             expand_strided_metadata(root, is_in_place=True)
             affine_to_standard.lower_affine(root, is_in_place=True)
             lower_control_flow(root, is_in_place=True)
-        rewrite_and_convert(roots, self._converter_at(roots[0], chips), self._patterns)
+        stages.rewrite_and_convert(roots, self._converter_at(roots[0], chips), self._patterns)
         _tidy([op for op in table.walk() if op not in written and op.origin not in nameless])
 
 
@@ -83,7 +85,7 @@ def _tidy(made: Sequence[Operation]) -> None:
     """Use a descriptor's fields directly where they are at hand, and drop the descriptors that this leaves unused."""
     scaffolding = [op for op in made if op.results and _is_scaffolding(op)]
     for op in scaffolding:
-        if op.name == "llvm.extractvalue" and (field := inserted_value(op)):
+        if op.name == "llvm.extractvalue" and isinstance(field := inserted_value(op), Value):
             op.result.replace_uses(field)
     for op in reversed(scaffolding):
         if is_dead(op):

@@ -26,8 +26,8 @@ def first_character(build: GpuConverter, variable: Operation, *, hint: str) -> V
 
 def promoted(build: GpuConverter, value: Value) -> Value:
     """C passes every float to a variadic function as a double."""
-    is_narrow = isinstance(value.type, ir.FloatType) and value.type.width < ir.F64.width
-    return build.value("llvm.fpext", ir.F64, value, hint="f64") if is_narrow else value
+    fits = isinstance(value.type, ir.FloatType) and value.type.width <= ir.F64.width
+    return build.value("llvm.fpext", ir.F64, value, hint="f64") if fits else value
 
 
 def branch_on_failure(op: Operation, build: GpuConverter) -> Block:

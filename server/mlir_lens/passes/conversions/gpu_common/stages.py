@@ -6,8 +6,10 @@ from typing import TypeVar
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation
+from mlir_lens.passes.conversions import vector_to_llvm
 from mlir_lens.passes.conversions.gpu_common import functions, rewrites, shared_memory
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.to_llvm import core_patterns
 from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions
 from mlir_lens.passes.patterns import PassError, Patterns, Replacement
 from mlir_lens.passes.rewriter import Rewriter
@@ -17,6 +19,8 @@ _Converter = TypeVar("_Converter", bound=GpuConverter)
 _ALLOWABLE = ("arith", "cf", "complex", "func", "index", "math", "memref", "nvvm", "ub", "vector")
 
 patterns = Patterns[GpuConverter](functions.patterns, shared_memory.patterns, rewrites.patterns)
+other_patterns = Patterns[GpuConverter](core_patterns.patterns, vector_to_llvm.patterns)
+"""Those of the other dialects that kernels use. A target's own come first."""
 
 
 @dataclass(frozen=True)
@@ -26,14 +30,14 @@ class GpuOptions(IndexOptions):
     """Those whose ops are lowered along with the gpu dialect's. All, where none is named."""
 
 
-class OfAllowedDialects(Patterns[_Converter]):
-    def __init__(self, included: Patterns[_Converter], module: Operation, options: GpuOptions, never: str = "") -> None:
-        super().__init__(included)
+class OfAllowedDialects(Patterns[GpuConverter]):
+    def __init__(self, module: Operation, options: GpuOptions, never: str = "") -> None:
+        super().__init__(other_patterns)
         self._dialects = set(options.allowed_dialects or _ALLOWABLE) - {never}
         if others := [dialect for dialect in options.allowed_dialects if dialect not in _ALLOWABLE]:
             raise PassError(module, f"dialect does not implement ConvertToLLVMPatternInterface: {others[0]}")
 
-    def of(self, name: str) -> list[Callable[[Operation, _Converter], Replacement]]:
+    def of(self, name: str) -> list[Callable[[Operation, GpuConverter], Replacement]]:
         return super().of(name) if name.partition(".")[0] in self._dialects else []
 
 

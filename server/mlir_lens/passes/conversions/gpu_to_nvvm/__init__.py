@@ -7,7 +7,8 @@ from mlir_lens.passes.conversions.gpu_common import stages
 from mlir_lens.passes.conversions.gpu_common.in_place import InPlaceLowering
 from mlir_lens.passes.conversions.gpu_to_nvvm import libdevice, messages, threads, warps, wmma
 from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
-from mlir_lens.passes.conversions.to_llvm import core_patterns, index_bitwidth_at
+from mlir_lens.passes.conversions.to_llvm import index_bitwidth_at
+from mlir_lens.passes.conversions.vector_to_llvm.rewrites import unrolling
 from mlir_lens.passes.lowering import ChipChoice, declared_chips
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
@@ -19,6 +20,8 @@ _FIRST_WITH_REDUX = (8, 0)
 _own_patterns = Patterns[NvvmConverter](
     stages.patterns, *(module.patterns for module in (libdevice, messages, threads, warps, wmma))
 )
+_unrolling = Patterns[NvvmConverter]()
+_unrolling.lowers("vector.from_elements")(unrolling.from_elements)
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,8 @@ def convert_gpu_to_nvvm(module: Operation, options: Options) -> None:
     versions = [chip.version for chip in declared_chips(module) if chip.vendor is Vendor.NVIDIA]
     build.has_redux = options.has_redux or min(versions, default=()) >= _FIRST_WITH_REDUX
     # mlir-opt leaves the math that libdevice lacks to a later pass.
-    others = stages.OfAllowedDialects[NvvmConverter](core_patterns.patterns, module, options, never="math")
-    stages.rewrite_and_convert([module], build, Patterns(_own_patterns, others))
+    others = stages.OfAllowedDialects(module, options, never="math")
+    stages.rewrite_and_convert([module], build, Patterns(_own_patterns, others, _unrolling))
 
 
 def _in_place_converter(op: Operation, chips: ChipChoice) -> NvvmConverter:

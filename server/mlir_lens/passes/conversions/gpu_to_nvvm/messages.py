@@ -12,6 +12,7 @@ from mlir_lens.passes.conversions.gpu_common.messages import (
 )
 from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
 from mlir_lens.passes.conversions.to_llvm.converter import require_room_for_blocks
+from mlir_lens.passes.origins import location_of
 from mlir_lens.passes.patterns import Patterns
 
 patterns = Patterns[NvvmConverter]()
@@ -35,11 +36,11 @@ def printf(op: Operation, build: NvvmConverter) -> None:
 
 def _place(op: Operation) -> tuple[str, int, str]:
     """The file, line and function that its location names."""
-    location, function = op.location, _UNKNOWN
+    location, function = location_of(op), _UNKNOWN
     while isinstance(location, CallSiteLoc):
         location = location.callee
     if isinstance(location, NameLoc):
-        location, function = location.child, location.name
+        function, location = location.name, location.child
     return (location.file, location.line, function) if isinstance(location, FileLoc) else (_UNKNOWN, 0, function)
 
 

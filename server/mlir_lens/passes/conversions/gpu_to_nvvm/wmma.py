@@ -1,5 +1,6 @@
 """The `gpu.subgroup_mma` ops. Each lane holds its part of a matrix as a struct of registers."""
 
+import math
 from collections.abc import Sequence
 
 from mlir_lens import ir
@@ -10,6 +11,7 @@ from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
 from mlir_lens.passes.conversions.gpu_to_nvvm.fragments import tile_of
 from mlir_lens.passes.conversions.to_llvm import element_pointer
+from mlir_lens.passes.conversions.to_llvm.building import number_attribute
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[NvvmConverter]()
@@ -73,7 +75,8 @@ def store(op: Operation, build: NvvmConverter) -> Operation:
 @patterns.lowers("gpu.subgroup_mma_compute")
 def multiply(op: Operation, build: NvvmConverter) -> Value:
     a, b, c = map(matrix_of, op.operands)
-    shape, multiplicand, accumulator = Shape(*c.shape, a.shape[1]), tile_of(a).element, tile_of(c).element
+    (rows, depth), (_, columns) = a.shape, b.shape
+    shape, multiplicand, accumulator = Shape(rows, columns, depth), tile_of(a).element, tile_of(c).element
     if tile_of(b).element != multiplicand or not can_wmma_multiply(shape, multiplicand, accumulator):
         sizes = "x".join(map(str, shape))
         raise Refusal(f"WMMA has no {sizes} product of {a.element!r} and {b.element!r} that adds to {c.element!r}")
@@ -118,7 +121,8 @@ def _compute(build: NvvmConverter, kind: str, first: Value, second: Value | None
         return build.like(_BINARY[kind], first, second, hint="out")
     chosen = build.select(build.compare(_ORDERINGS[kind], first, second, hint="wins"), first, second, hint="chosen")
     has_nan = build.compare("uno", first, second, hint="has_nan")
-    return build.select(has_nan, build.constant(first.type, float("nan"), hint="nan"), chosen, hint="out")
+    nan = build.constant(first.type, number_attribute(ir.element_of(first.type), math.nan), hint="nan")
+    return build.select(has_nan, nan, chosen, hint="out")
 
 
 @patterns.lowers("gpu.subgroup_mma_elementwise")

@@ -4,11 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from mlir_lens.ir import Operation
+from mlir_lens.passes.conversions import amdgpu_to_rocdl
 from mlir_lens.passes.conversions.gpu_common import stages
 from mlir_lens.passes.conversions.gpu_common.in_place import InPlaceLowering
 from mlir_lens.passes.conversions.gpu_to_rocdl import messages, ocml, shuffles, threads, waves
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter, Runtime
-from mlir_lens.passes.conversions.to_llvm import core_patterns, index_bitwidth_at
+from mlir_lens.passes.conversions.to_llvm import index_bitwidth_at
 from mlir_lens.passes.lowering import ChipChoice, declared_chips
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.registry import registers_pass
@@ -18,7 +19,7 @@ from mlir_lens.targets import Chip, UnknownChip, Vendor, chip_named
 _NO_CHIPSET = "gfx000"
 
 _own_patterns = Patterns[RocdlConverter](
-    stages.patterns, *(module.patterns for module in (messages, ocml, shuffles, threads, waves))
+    stages.patterns, *(module.patterns for module in (amdgpu_to_rocdl, messages, ocml, shuffles, threads, waves))
 )
 
 
@@ -52,7 +53,7 @@ def convert_gpu_to_rocdl(module: Operation, options: Options) -> None:
         uses_bare_pointers=options.use_bare_ptr_memref_call_conv,
     )
     build.runtime = options.runtime
-    others = stages.OfAllowedDialects[RocdlConverter](core_patterns.patterns, module, options)
+    others = stages.OfAllowedDialects(module, options)
     stages.rewrite_and_convert([module], build, Patterns(_own_patterns, others))
 
 

@@ -8,7 +8,7 @@ from typing import ClassVar
 from mlir_lens import ir
 from mlir_lens.dialects.gpu.functions import is_kernel
 from mlir_lens.ir import Operation
-from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.amdgpu_to_rocdl import AmdConverter
 from mlir_lens.passes.conversions.gpu_common.ids import known_sizes
 from mlir_lens.passes.transforms.gpu_rewrites.all_reduce import shuffle_widths
 
@@ -26,9 +26,7 @@ class Runtime(StrEnum):
     OPENCL = "OpenCL"
 
 
-class RocdlConverter(GpuConverter):
-    dialect = "rocdl"
-    address_spaces: ClassVar[Mapping[str, int]] = {"global": 1, "workgroup": 3, "private": 5}
+class RocdlConverter(AmdConverter):
     kernel_sizes: ClassVar[Mapping[str, str]] = {"known_block_size": _REQUIRED_SIZE}
     shared_alignment = None
 

@@ -34,7 +34,7 @@ def _print_on_opencl(op: Operation, build: RocdlConverter) -> None:
 
 
 def _as_i64(build: RocdlConverter, argument: Value) -> Value:
-    value = promoted(build, argument)
+    value = argument if argument.type is ir.F64 else promoted(build, argument)
     if not isinstance(value.type, ir.IntegerType | ir.FloatType) or value.type.width > ir.I64.width:
         raise Refusal(f"HIP prints only numbers of at most 64 bits, not {value.type!r}")
     if value.type is ir.F64:

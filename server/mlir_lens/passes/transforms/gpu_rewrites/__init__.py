@@ -9,7 +9,7 @@ from mlir_lens.passes.transforms.gpu_rewrites import all_reduce, ids, shuffles
 from mlir_lens.passes.transforms.gpu_rewrites.blocks import simplify_blocks
 from mlir_lens.syntax.definitions import context_of
 
-patterns = Patterns(all_reduce.patterns, ids.patterns, shuffles.patterns)
+patterns = Patterns(ids.patterns, shuffles.patterns)
 
 
 @registers_pass("test-gpu-rewrite", anchor="builtin.module")
@@ -19,6 +19,9 @@ def rewrite_gpu_ops(root: Operation, options: object) -> None:
 
 
 def rewrite(root: Operation, patterns: Patterns[Rewriter], build: Rewriter) -> None:
+    """`gpu.all_reduce` goes first, so that its buffers are in text order."""
+    for op in [op for op in root.walk() if op.name == "gpu.all_reduce" and not op.is_opaque]:
+        build.apply(op, all_reduce.patterns)
     apply_greedily(root, patterns, build)
     while simplify_blocks(root, is_in_place=build.is_in_place):
         apply_greedily(root, patterns, build)
