@@ -20,6 +20,7 @@ QUIET_SETTINGS = {
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",
     "git.enabled": False,
+    "security.workspace.trust.banner": "never",
     "security.workspace.trust.startupPrompt": "never",
     "telemetry.telemetryLevel": "off",
     "workbench.colorTheme": "Default Dark Modern",
@@ -48,16 +49,15 @@ class CodeServer:
 
     def configure(self, settings):
         """Replaces the user's settings. A running editor picks them up."""
-        file = self.data / "User" / "settings.json"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(QUIET_SETTINGS | settings))
+        # In a remote window, which this is, only the machine's settings can name a program.
+        for profile, values in {"User": QUIET_SETTINGS, "Machine": settings}.items():
+            (self.data / profile).mkdir(parents=True, exist_ok=True)
+            (self.data / profile / "settings.json").write_text(json.dumps(values))
 
     @contextmanager
-    def serving(self, *, trusted):
+    def serving(self):
         """Yields the editor's URL."""
         flags = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check"]
-        if trusted:
-            flags.append("--disable-workspace-trust")
         log = self.home / "code-server.log"
         with (
             log.open("w") as output,

@@ -1,7 +1,10 @@
 """The packaged extension, as a user meets it in VS Code."""
 
-import json
 import sys
+
+import pytest
+
+pytestmark = pytest.mark.xdist_group("vscode")
 
 KERNEL = """\
 gpu.module @kernels {
@@ -20,8 +23,8 @@ gpu.module @kernels {
 MISTAKE = "%sum = arith.addf %theirs, %width : f32"
 
 
-def test_a_kernel_is_checked_explained_and_lowered(open_editor):
-    editor = open_editor({"swap.mlir": KERNEL})
+def test_a_kernel_is_checked_explained_and_lowered(editor, open_file):
+    open_file("swap.mlir", KERNEL)
 
     editor.wait_for_highlight("gpu.shuffle")
     assert editor.error_lines() == [MISTAKE]
@@ -45,8 +48,17 @@ def test_a_kernel_is_checked_explained_and_lowered(open_editor):
     assert lowered.endswith(after)
 
 
-def test_a_missing_python_is_explained_and_mending_the_setting_starts_the_server(open_editor, vscode):
-    editor = open_editor({"swap.mlir": KERNEL}, settings={"mlirLens.python": "~/no-python"})
+def test_the_bundled_server_keeps_its_bytecode_outside_the_extension(editor, open_file, vscode):
+    open_file("cached.mlir", KERNEL)
+
+    assert editor.error_lines() == [MISTAKE]
+    assert list(vscode.data.glob("User/globalStorage/**/mlir_lens/lsp/server.*.pyc"))
+    assert not list(vscode.home.glob("extensions/**/*.pyc"))
+
+
+def test_a_missing_python_is_explained_and_mending_the_setting_starts_the_server(editor, open_file, vscode):
+    open_file("no-python.mlir", KERNEL)
+    vscode.configure({"mlirLens.python": "~/no-python"})
 
     notification = editor.notification("needs Python 3.11 or newer")
     assert f"{vscode.home}/no-python was not found" in notification["message"]
@@ -58,30 +70,32 @@ def test_a_missing_python_is_explained_and_mending_the_setting_starts_the_server
     assert editor.error_lines() == [MISTAKE]
 
 
-def test_a_server_that_exits_is_reported_and_can_be_restarted(open_editor, tmp_path):
-    script = "import sys; sys.exit('not ready yet')"
-    command = [sys.executable, "${workspaceFolder}/server.py", "serve"]
-    editor = open_editor({"swap.mlir": KERNEL, "server.py": script}, settings={"mlirLens.server.command": command})
+def test_a_server_that_exits_is_reported_and_can_be_restarted(editor, open_file, vscode):
+    script = vscode.home / "server.py"
+    script.write_text("import sys; sys.exit('not ready yet')")
+    open_file("exits.mlir", KERNEL)
+    vscode.configure({"mlirLens.server.command": [sys.executable, "~/server.py", "serve"]})
 
     assert "Show Log" in editor.notification("The MLIR Lens server")["buttons"]
     editor.command("MLIR Lens: Show Log")
     editor.wait_for_output("MLIR Lens server")
+    assert "not ready yet" in vscode.extension_log()
 
-    (tmp_path / "kernels/server.py").write_text("import runpy; runpy.run_module('mlir_lens', run_name='__main__')")
+    script.write_text("import runpy; runpy.run_module('mlir_lens', run_name='__main__')")
     editor.command("MLIR Lens: Restart Server")
     assert editor.error_lines() == [MISTAKE]
 
 
-def test_an_untrusted_folder_gets_the_bundled_server_whatever_its_settings_say(open_editor, vscode):
-    settings = {"mlirLens.python": "folder-python", "mlirLens.server.command": ["folder-server"]}
-    editor = open_editor({"swap.mlir": KERNEL, ".vscode/settings.json": json.dumps(settings)}, trusted=False)
+def test_an_untrusted_folder_gets_the_bundled_server_whatever_its_settings_say(editor, open_file, vscode, folder):
+    assert "folder-server" in (folder / ".vscode/settings.json").read_text()
+    open_file("untrusted.mlir", KERNEL)
 
     assert editor.error_lines() == [MISTAKE]
+    assert "Restricted Mode" in editor.status_bar()
     assert "folder-" not in vscode.extension_log()
 
 
-def test_mlir_in_markdown_is_highlighted(open_editor):
-    editor = open_editor({"notes.md": f"# Notes\n\n```mlir\n{KERNEL}```\n\nBack to *prose*.\n"})
+def test_mlir_in_markdown_is_highlighted(editor, open_file):
+    open_file("notes.md", f"# Notes\n\n```mlir\n{KERNEL}```\n\nBack to *prose*.\n")
 
-    editor.wait_for_text("gpu.shuffle")
     editor.wait_for_highlight("gpu.shuffle")

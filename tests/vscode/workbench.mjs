@@ -1,11 +1,11 @@
 // What a user can do and see in VS Code. Every method waits for a condition, never for a fixed time.
 /* global document, navigator, NodeFilter */
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { URL } from "node:url";
 
-export const TIME_LIMIT = 150_000;
-const ATTEMPT = { timeout: 10_000 };
+export const TIME_LIMIT = 60_000;
+const ATTEMPT = { timeout: 5_000 };
 
 /** Repeats `attempt` until it stops throwing: a busy editor drops keys, and closes popups when it redraws. */
 async function eventually(attempt) {
@@ -54,12 +54,34 @@ export class Workbench {
     this.editor = page.locator(".editor-group-container.active .editor-instance > .monaco-editor");
   }
 
-  async open(address, folder, file) {
+  async openFolder(address, folder) {
     const url = new URL(address);
     url.searchParams.set("folder", folder);
-    url.searchParams.set("payload", JSON.stringify([["openFile", `vscode-remote://${url.host}${file}`]]));
     await this.page.goto(url.href);
-    await this.editor.locator(".view-line").first().waitFor();
+    await this.page.locator(".explorer-folders-view").waitFor();
+  }
+
+  async openFile(file) {
+    const name = basename(file);
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+P");
+      await this.page.locator(".quick-input-box input").fill(file, ATTEMPT);
+      await this.page.locator(".quick-input-list .monaco-list-row", { hasText: name }).first().click(ATTEMPT);
+      await this.editor.and(this.page.locator(`[data-uri$="/${name}"]`)).waitFor(ATTEMPT);
+    });
+  }
+
+  /** Closes every editor without saving, and whatever else a test may have left on screen. */
+  async closeAll() {
+    const tabs = this.page.locator(".editor-group-container .tab");
+    await this.page.keyboard.press("Escape");
+    for (let count; (count = await tabs.count()) > 0; ) {
+      await this.command("View: Revert and Close Editor");
+      await tabs.nth(count - 1).waitFor({ state: "detached" });
+    }
+    if (await this.page.locator(".notification-toast").count()) await this.command("Notifications: Clear All Notifications");
+    if (await this.page.locator(".part.panel").isVisible()) await this.page.keyboard.press("Control+J");
   }
 
   async screenshot(name) {
@@ -157,6 +179,10 @@ export class Workbench {
     const toast = this.page.locator(".notification-toast", { hasText: text });
     const message = await toast.locator(".notification-list-item-message").innerText();
     return { message, buttons: await toast.locator(".monaco-button").allInnerTexts() };
+  }
+
+  async statusBar() {
+    return this.page.locator(".part.statusbar").innerText();
   }
 
   /** Waits until the output panel shows `text`. */

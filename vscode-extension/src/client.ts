@@ -52,9 +52,11 @@ export class Client extends LanguageClient {
     this.child?.kill("SIGKILL");
   }
 
-  /** The library would show several notifications for one failure. */
+  /** The library would show several notifications for one failure, and bury the server's last words in the log. */
   override error(message: string, data?: unknown): void {
-    super.error(message, data, false);
+    if (!this.ended) {
+      super.error(message, data, false);
+    }
   }
 
   private async spawnServer(): Promise<ChildProcess> {

@@ -6,7 +6,7 @@ let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("MLIR Lens", { log: true });
-  server = new Server(context.extensionPath, log);
+  server = new Server({ extension: context.extensionPath, storage: context.globalStorageUri.fsPath }, log);
 
   const restart = () => server?.restart();
   const onWorkspaceChange = () => (launchDependsOnWorkspace() ? restart() : undefined);

@@ -15,7 +15,17 @@ export interface Launch {
   cwd: string;
 }
 
-export async function resolveLaunch(settings: LaunchSettings, workspace: Workspace, extension: string): Promise<Launch> {
+/** The extension's own folders. It may be installed where it cannot write. */
+export interface Installation {
+  extension: string;
+  storage: string;
+}
+
+export async function resolveLaunch(
+  settings: LaunchSettings,
+  workspace: Workspace,
+  { extension, storage }: Installation,
+): Promise<Launch> {
   const command = configuredServer(settings.command ?? [], workspace);
   if (command !== undefined) {
     // `python -m` imports from its working directory, and Windows looks for programs there.
@@ -23,7 +33,8 @@ export async function resolveLaunch(settings: LaunchSettings, workspace: Workspa
   }
   const python = await findPython(candidatePythons(settings.python ?? "", workspace), extension);
   const launcher = path.join(extension, "out", "server", "launch.py");
-  return { command: [...python, ...ISOLATED, "-X", "utf8", launcher, "serve"], cwd: extension };
+  const options = [...ISOLATED, "-X", "utf8", "-X", `pycache_prefix=${path.join(storage, "bytecode")}`];
+  return { command: [...python, ...options, launcher, "serve"], cwd: extension };
 }
 
 function configuredServer(value: unknown, workspace: Workspace): Command | undefined {

@@ -1,7 +1,7 @@
 /** Keeps one server running, and tells the user when it cannot. */
 import * as vscode from "vscode";
 import { Client } from "./client";
-import { resolveLaunch } from "./launch";
+import { type Installation, resolveLaunch } from "./launch";
 import { currentWorkspace, launchSettings } from "./settings";
 import { SetupError } from "./setupError";
 
@@ -11,7 +11,7 @@ export class Server {
   private latestRequest = 0;
 
   constructor(
-    private readonly extensionPath: string,
+    private readonly installation: Installation,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
@@ -32,7 +32,7 @@ export class Server {
   /** Typing in the settings editor asks for many restarts. Only the last may start a server or complain. */
   private async start(isWanted: () => boolean): Promise<void> {
     try {
-      const launch = await resolveLaunch(launchSettings(), currentWorkspace(), this.extensionPath);
+      const launch = await resolveLaunch(launchSettings(), currentWorkspace(), this.installation);
       if (isWanted()) {
         this.log.info(`Starting ${launch.command.join(" ")}`);
         this.client = new Client(launch, this.log, (message) => void this.report(message));

@@ -11,6 +11,7 @@ const scratch = mkdtempSync(join(tmpdir(), "mlir-lens-"));
 after(() => rmSync(scratch, { recursive: true }));
 
 const extension = join(scratch, "extension");
+const installation = { extension, storage: join(scratch, "storage") };
 const folder = join(scratch, "work $& space");
 const trusted = { folder, trusted: true };
 const untrusted = { folder, trusted: false };
@@ -45,14 +46,14 @@ test("Windows tries its launcher before the names that may be Store shortcuts", 
 });
 
 test("a configured Python that is missing is reported, not replaced", async () => {
-  await assert.rejects(resolveLaunch({ python: "~/absent", command: [] }, trusted, extension), (error: Error) =>
+  await assert.rejects(resolveLaunch({ python: "~/absent", command: [] }, trusted, installation), (error: Error) =>
     error.message.includes(`${homedir()}/absent was not found`),
   );
 });
 
 test("a configured server has its paths expanded", async () => {
   const command = ["bin/server", "--root=${workspaceFolder}", "~/log", "~other", "a~"];
-  assert.deepEqual(await resolveLaunch({ python: "", command }, trusted, extension), {
+  assert.deepEqual(await resolveLaunch({ python: "", command }, trusted, installation), {
     command: [join(folder, "bin", "server"), `--root=${folder}`, `${homedir()}/log`, "~other", "a~"],
     cwd: folder,
   });
@@ -64,15 +65,15 @@ test("nothing in an untrusted folder is run", async () => {
     { python: ".venv/bin/python", command: [] },
     { python: "", command: ["python3", "${workspaceFolder}/server.py"] },
   ]) {
-    await assert.rejects(resolveLaunch(settings, untrusted, extension), /untrusted folder/);
+    await assert.rejects(resolveLaunch(settings, untrusted, installation), /untrusted folder/);
   }
-  const launch = await resolveLaunch({ python: "", command: ["mlir-lens", "serve"] }, untrusted, extension);
+  const launch = await resolveLaunch({ python: "", command: ["mlir-lens", "serve"] }, untrusted, installation);
   assert.deepEqual(launch, { command: ["mlir-lens", "serve"], cwd: extension });
 });
 
 test("settings that cannot be used are explained", async () => {
   const resolve = (python: unknown, command: unknown) =>
-    resolveLaunch({ python, command }, { folder: undefined, trusted: true }, extension);
+    resolveLaunch({ python, command }, { folder: undefined, trusted: true }, installation);
   await assert.rejects(resolve("${workspaceFolder}/python", []), /Open a folder/);
   await assert.rejects(resolve(3.11, []), /must be a string/);
   for (const command of ["mlir-lens serve", [""], ["mlir-lens", 1]]) {
@@ -87,7 +88,7 @@ test("the bundled server imports only from its bundle and the standard library",
   copyFileSync("python/launch.py", join(bundle, "launch.py"));
   write(join(folder, "mlir_lens.py"), "print('from the folder')");
 
-  const [program, ...args] = (await resolveLaunch({ python: "", command: [] }, trusted, extension)).command;
+  const [program, ...args] = (await resolveLaunch({ python: "", command: [] }, trusted, installation)).command;
   const output = execFileSync(program, args, { cwd: folder, env: { ...process.env, PYTHONPATH: folder } });
 
   const [argument, ...importPath] = output.toString().trim().split(/\r?\n/);
