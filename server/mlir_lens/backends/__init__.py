@@ -1,0 +1,1 @@
+"""LLVM IR, PTX, AMDGCN and SPIR-V binaries."""
