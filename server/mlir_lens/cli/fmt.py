@@ -1,0 +1,41 @@
+"""`mlir-lens fmt`"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from mlir_lens import dialects
+from mlir_lens.cli.check import _files as files_in
+from mlir_lens.cli.reporting import STDIN, InputError, read_text, shown_name, write_text
+from mlir_lens.document import Document
+from mlir_lens.ide.formatting import formatting_edits
+from mlir_lens.text.edits import apply_edits
+
+
+def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder of .mlir files, or - for stdin")
+    parser.add_argument("--check", action="store_true", help="write nothing, and exit with 1 if a file would change")
+    options = parser.parse_args(arguments)
+    status = 0
+    for path in files_in(options.paths):
+        try:
+            status = max(status, _format(path, is_check=options.check))
+        except InputError as error:
+            print(error, file=sys.stderr)
+            status = max(status, error.status)
+    return status
+
+
+def _format(path: str, *, is_check: bool) -> int:
+    text = read_text(path)
+    document = Document(text, dialects.upstream())
+    edits = formatting_edits(document)
+    if is_check and edits:
+        line, column = document.buffer.position(edits[0].start)
+        print(f"{shown_name(path)}:{line + 1}:{column + 1}: error: this file is not formatted")
+        return 1
+    if path == STDIN and not is_check:
+        print(apply_edits(text, edits), end="")
+    elif edits:
+        write_text(path, apply_edits(text, edits))
+    return 0

@@ -1,0 +1,72 @@
+"""Completion. `place` finds out what the parser expects at the cursor, and the other modules offer things of a kind."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlir_lens.document import Document
+from mlir_lens.ide.completion import literals
+from mlir_lens.ide.completion.items import Completion, matcher
+from mlir_lens.ide.completion.ops import op_completions
+from mlir_lens.ide.completion.place import Place, place_at
+from mlir_lens.ide.completion.symbols import symbol_completions
+from mlir_lens.ide.completion.values import block_completions, value_completions
+from mlir_lens.text.edits import Span
+
+
+class Completions(NamedTuple):
+    span: Span
+    """The word that each one replaces."""
+    items: list[Completion]
+    """Those that match what is typed of it, the best first."""
+
+
+def completions(document: Document, offset: int) -> Completions:
+    if (place := place_at(document, offset)) is None or place.word.typed[:1].isdigit():
+        return Completions(Span(offset, offset), [])
+    matches = matcher(place.word.typed)
+    items: dict[str, Completion] = {}
+    for item in _candidates(place):
+        if matches(item.label):
+            items.setdefault(item.label, item)
+    ranked = sorted(items.values(), key=lambda item: not item.label.startswith(place.word.typed))
+    return Completions(place.word.span.shifted(place.chunk.start), ranked)
+
+
+def _candidates(place: Place) -> Iterator[Completion]:
+    expected, sigil = place.expected, place.word.sigil
+    if expected.is_op_name:
+        if not sigil:
+            yield from literals.keyword_completions(place)
+            yield from op_completions(place)
+    elif expected.key_of:
+        yield from literals.key_completions(place, expected.key_of)
+    elif place.word.is_quoted:
+        yield from literals.keyword_completions(place)
+    elif sigil:
+        yield from () if expected.is_definition else _BY_SIGIL[sigil](place)
+    else:
+        yield from literals.keyword_completions(place)
+        for each in _expected_sigils(place):
+            yield from _BY_SIGIL[each](place)
+
+
+def _expected_sigils(place: Place) -> list[str]:
+    sigils = set(place.expected.sigils)
+    if literals.takes_symbol(place):
+        return ["@"]
+    if literals.wants_one_kind(place):
+        return ["#"]
+    if "%" in sigils and place.as_value.is_definition:
+        sigils.remove("%")
+    if place.expected.is_definition:
+        sigils.discard("@")
+    return [sigil for sigil in _BY_SIGIL if sigil in sigils]
+
+
+_BY_SIGIL = {
+    "%": value_completions,
+    "^": block_completions,
+    "@": symbol_completions,
+    "#": literals.attribute_completions,
+    "!": literals.type_completions,
+}

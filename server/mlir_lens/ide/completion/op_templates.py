@@ -1,0 +1,201 @@
+"""What follows an op's name, made from its declarative format or else taken from snippets.toml."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import cache
+
+from mlir_lens.catalog.schema import Element
+from mlir_lens.ide.completion.samples import attribute_template, sample_type
+from mlir_lens.ide.completion.templates import BODY, Hole, Template, handwritten, parse_template
+from mlir_lens.syntax import hooks
+from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.format_parser import arity_of, is_flag, part_name
+from mlir_lens.syntax.format_types import type_key
+from mlir_lens.syntax.spacing import Spacing, UnreadableFormat
+
+Pieces = Iterator[str | Hole]
+
+
+def is_declarative(op: OpDefinition) -> bool:
+    return "syntax" in op.facts and not hooks.parses.get(op.name)
+
+
+@cache
+def op_template(op: OpDefinition, *, with_options: bool = False) -> Template | None:
+    """None where its syntax is not known. `with_options` is for signatures: it adds the optional parts, as `(...)?`."""
+    if not (with_options and is_declarative(op)) and (written := _written(op.name)) is not None:
+        return parse_template(written)
+    if not is_declarative(op):
+        return None
+    try:
+        template = tuple(filter(None, _Writer(op, with_options).elements(op.facts["syntax"])))
+    except UnreadableFormat:
+        return None
+    return (" ", *template) if template and isinstance(template[0], Hole) else template
+
+
+@cache
+def _snippets_by_name() -> dict[str, str]:
+    return {name: snippet for names, snippet in handwritten("ops").items() for name in names.split()}
+
+
+def _written(name: str) -> str | None:
+    snippets = _snippets_by_name()
+    if name in snippets:
+        return snippets[name]
+    patterns = (key for key in snippets if "*" in key and hooks.parses.get(name) and fnmatchcase(name, key))
+    return next((snippets[key] for key in patterns), None)
+
+
+def _variables(element: Element) -> Iterator[str]:
+    if isinstance(element, list):
+        for inner in element:
+            yield from _variables(inner)
+    elif isinstance(element, str) and element.startswith("$"):
+        yield element[1:]
+
+
+def attributes_in_format(op: OpDefinition) -> set[str]:
+    """Those that do not belong in its dictionary."""
+    if is_declarative(op):
+        return set(_variables(op.facts["syntax"]))
+    holes = {piece.name for piece in op_template(op) or () if isinstance(piece, Hole)}
+    return holes | {name for name, slot in op.attribute_slots.items() if not slot.get("optional")} - op.defaults.keys()
+
+
+def directive_subject(arguments: list[Element]) -> str:
+    """The part that a custom directive is about."""
+    written = [argument for argument in arguments if isinstance(argument, str)]
+    return part_name(written[0]) if written else type_key(next(_variables(arguments), ""))
+
+
+class _Writer:
+    def __init__(self, op: OpDefinition, with_options: bool) -> None:
+        self._op = op
+        self._with_options = with_options
+        self._spacing = Spacing()
+        self._operands: list[str] = []
+        """Those written so far."""
+
+    def elements(self, elements: list[Element]) -> Pieces:
+        for element in elements:
+            yield from self._element(element)
+
+    def _element(self, element: Element) -> Pieces:
+        match element:
+            case str() if not element.startswith("$"):
+                yield self._spacing.literal(element) + element
+            case ["space", text]:
+                yield self._spacing.whitespace(text).strip("\n")
+            case ["attr-dict" | "attr-dict-with-keyword" as directive]:
+                yield from self._dictionary(" attributes {" if directive != "attr-dict" else " {")
+            case ["prop-dict"]:
+                pass
+            case ["type", part] | ["qualified", ["type", part]]:
+                yield from self._spaced(self._types(part_name(part)))
+            case ["functional-type", inputs, results]:
+                yield self._spacing.variable() + "("
+                yield from self._types(part_name(inputs))
+                types = list(self._types(part_name(results)))
+                yield from (") -> ", *types) if len(types) == 1 else (") -> (", *types, ")")
+            case ["optional", then, _, _] if not self._with_options and self._types_an_operand(then):
+                yield from self.elements(then)
+            case ["optional", then, otherwise, _]:
+                yield from self._option(then) if self._with_options else ()
+                yield from self.elements(otherwise)
+            case ["oilist", *clauses]:
+                for clause in clauses if self._with_options else ():
+                    yield from self._option(clause)
+            case ["custom", name, *arguments]:
+                yield from self._directive(name, arguments)
+            case ["qualified", part] | part:
+                yield from () if is_flag(self._op, part) else self._spaced(self._variable(part_name(part)))
+
+    def _types_an_operand(self, elements: list[Element]) -> bool:
+        """Such a group is no longer optional once the operand is written."""
+        return any(["type", f"${name}"] in elements for name in self._operands)
+
+    def _spaced(self, pieces: Pieces) -> Pieces:
+        if listed := list(pieces):
+            yield self._spacing.variable()
+            yield from listed
+
+    def _option(self, elements: list[Element]) -> Pieces:
+        self._spacing.literal("(")
+        yield " ("
+        yield from self.elements(elements)
+        self._spacing.variable()
+        yield ")?"
+
+    def _dictionary(self, opener: str) -> Pieces:
+        """With the attributes that the op needs and its format leaves out."""
+        op, written = self._op, attributes_in_format(self._op)
+        needed = [
+            name
+            for name, slot in op.attribute_slots.items()
+            if not slot.get("optional") and "default" not in slot and name not in written
+        ]
+        segments = {slot.get("segments") for slot in op.facts.get("operands", ())}
+        needed = [name for name in needed if name not in segments and op.constraints[name].storage != "UnitAttr"]
+        for at, name in enumerate(needed):
+            yield f"{', ' if at else opener}{name} = "
+            yield from attribute_template(name, op.constraints[name], op.context, is_in_format=False)
+        if needed:
+            self._spacing.variable()
+            yield "}"
+
+    def _variable(self, name: str) -> Pieces:
+        op, arity = self._op, arity_of(self._op, name)
+        if name in op.attribute_slots:
+            yield from attribute_template(name, op.constraints[name], op.context, is_in_format=True)
+        elif name in op.regions.index or name == "*regions":
+            yield from ("{\n\t", BODY, "\n}")
+        elif name in op.successors.index or name == "*successors":
+            yield Hole(name, f"^{name.lstrip('*')}")
+        elif name == "*operands":
+            yield from _with_commas([list(self._variable(each)) for each in self._needed_operands()])
+        else:
+            self._operands.append(name)
+            spelled = f"%{name.partition('#')[0]}"
+            hole = Hole(name, spelled, label=spelled + "..." * (arity in ("variadic", "nested")))
+            yield from ("(", hole, ")") if arity == "nested" else (hole,)
+
+    def _needed_operands(self) -> list[str]:
+        return [group.name for group in self._op.operands.all if group.arity != "optional"]
+
+    def _types(self, name: str) -> Pieces:
+        op = self._op
+        if name == "*operands":
+            names = [each for each in op.operands.index if each in self._operands]
+        elif name == "*results":
+            names = [group.name for group in op.results.all if group.arity != "optional" or len(op.results.all) == 1]
+        else:
+            names = [name]
+        yield from _with_commas([self._type(each) for each in names])
+
+    def _type(self, name: str) -> list[str | Hole]:
+        default = sample_type(self._op.constraints[name], self._op.context)
+        hole = Hole(type_key(name), default, label=f"type({name.partition('#')[0]})")
+        return ["(", hole, ")"] if arity_of(self._op, name) == "nested" else [hole]
+
+    def _directive(self, name: str, arguments: list[Element]) -> Pieces:
+        """A directive's snippet calls its subject `it`."""
+        snippets = handwritten("directives")
+        keys = (f"{name}.Paren" if ["word", "Paren"] in arguments else "", f"{self._op.dialect}.{name}", name)
+        if (written := next((snippets[key] for key in keys if key in snippets), None)) is None:
+            raise UnreadableFormat
+        is_optional, subject = written.endswith("?"), directive_subject(arguments)
+        if not written or (is_optional and not self._with_options):
+            return
+        space = self._spacing.variable()
+        yield " (" if is_optional else space
+        for piece in parse_template(written.removesuffix("?")):
+            if isinstance(piece, Hole) and piece.name == "it":
+                piece = piece._replace(name=subject, label=subject)
+            yield piece
+        yield ")?" * is_optional
+
+
+def _with_commas(lists: list[list[str | Hole]]) -> Pieces:
+    for at, pieces in enumerate(lists):
+        yield from (", ", *pieces) if at else pieces

@@ -1,0 +1,175 @@
+"""Templates for types and attributes: of a dialect's family, or whatever satisfies a constraint."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from mlir_lens import ir
+from mlir_lens.catalog.enums import Enum
+from mlir_lens.catalog.schema import Element, Parameter
+from mlir_lens.catalog.terms import is_instance
+from mlir_lens.ide.completion.templates import Hole, Template, choice, filled, handwritten, parse_template
+from mlir_lens.ir import Attribute, Type, Unknowable
+from mlir_lens.ir.attributes import BARE_NAME, quote
+from mlir_lens.syntax.constraints import DENSE_ARRAY_ELEMENTS, Constraint
+from mlir_lens.syntax.context import Context
+from mlir_lens.syntax.families import Family
+from mlir_lens.syntax.reader import Reader
+from mlir_lens.syntax.spacing import Spacing, UnreadableFormat
+
+_PLAIN_PARAMETERS = {"integer": "1", "boolean": "false", "string": '""', "affine_map": "(d0) -> (d0)"}
+
+
+@cache
+def _read(text: str, context: Context, *, is_type: bool) -> Type | Attribute:
+    return Reader(text, context).type() if is_type else Reader(text, context).attribute()
+
+
+def _samples(context: Context, *, is_type: bool) -> Iterator[tuple[str, Type | Attribute]]:
+    """Read as they are needed, since the later ones load dialects."""
+    for text in handwritten("samples")["types" if is_type else "attributes"]:
+        yield text, _read(text, context, is_type=is_type)
+
+
+def _sample_for(constraint: Constraint, context: Context, *, is_type: bool) -> str | None:
+    fitting = (text for text, value in _samples(context, is_type=is_type) if constraint.allows(value))
+    of_class = (text for text, value in _samples(context, is_type=is_type) if constraint.is_of_class(value))
+    return next(fitting, None) or next(of_class, None)
+
+
+@cache
+def sample_type(constraint: Constraint, context: Context) -> str:
+    if constraint.built:
+        return str(constraint.built)
+    if constraint.family:
+        return filled(family_template(constraint.family))
+    return _sample_for(constraint, context, is_type=True) or "f32"
+
+
+def enum_keywords(enum: Enum) -> list[str]:
+    return [case if BARE_NAME.fullmatch(case) else quote(case) for case in enum.cases]
+
+
+def attribute_template(name: str, constraint: Constraint, context: Context, *, is_in_format: bool) -> Template:
+    """An op's format leaves out what the definition already says; a dictionary does not."""
+    family, element = constraint.family, DENSE_ARRAY_ELEMENTS.get(constraint.storage)
+    if cases := enum_spellings(constraint, is_in_format=is_in_format):
+        return (choice(name, cases.values()),)
+    if family:
+        body = _body(family) if is_in_format and family.has_body else None
+        return _owned(name, _stripped(body) if body else family_template(family))
+    if constraint.storage.endswith("SymbolRefAttr") or (constraint.storage == "SymbolName" and is_in_format):
+        return (Hole(name, "@name" if name == "sym_name" else f"@{name}", label=f"@{name}"),)
+    if element:
+        value = "false" if element is ir.I1 else "0.0" if isinstance(element, ir.FloatType) else "0"
+        opener, closer = ("[", "]") if is_in_format else (f"array<{element}: ", ">")
+        return opener, Hole(name, value, label=name), closer
+    text = _sample_for(constraint, context, is_type=False) or "unit"
+    if constraint.built and constraint.storage in ("IntegerAttr", "FloatAttr") and " : " in text:
+        number = Hole(name, text.partition(" : ")[0], label=name)
+        return (number,) if is_in_format else (number, f" : {constraint.built}")
+    if text == '""':
+        return '"', Hole(name, name, label=name), '"'
+    return (Hole(name, text, label=name),)
+
+
+def enum_spellings(constraint: Constraint, *, is_in_format: bool) -> dict[str, str]:
+    """By keyword, how to write each case that the constraint allows."""
+    if (enum := constraint.enum) is None:
+        return {}
+    values = {case: constraint.attribute_from(case) for case in enum.cases}
+    allowed = [case for case, value in values.items() if constraint.allows(value)]
+    keywords, family = dict(zip(enum.cases, enum_keywords(enum), strict=True)), constraint.family
+    if is_in_format and constraint.integer_enum:
+        wrapper = constraint.facts.get("keyword")
+        return {case: f"{wrapper}<{case}>" if wrapper else keywords[case] for case in allowed}
+    if family and not family.is_readable:
+        return {}
+    if is_in_format and family and family.has_body:
+        return {case: family.spell_body((case,), str).lstrip() for case in allowed}
+    return {case: str(values[case]) for case in allowed}
+
+
+def _owned(name: str, template: Template) -> Template:
+    """Its holes become those of the op's attribute."""
+    return tuple(each._replace(name=f"{name}.{each.name}") if isinstance(each, Hole) else each for each in template)
+
+
+def _stripped(template: Template) -> Template:
+    return template[1:] if template[0] == " " else template
+
+
+@cache
+def family_template(family: Family) -> Template:
+    """With its name."""
+    body = _body(family)
+    if not body or filled(body).startswith("<"):
+        return family.full_name, *body
+    dialect, _, mnemonic = family.full_name.partition(".")
+    return f"{dialect}<{mnemonic}", *body, ">"
+
+
+def _body(family: Family) -> Template:
+    if written := handwritten("families").get(family.full_name):
+        return parse_template(written)
+    unknown = ("<", Hole("parameters", "", label="..."), ">") if family.parameters else ()
+    if family.facts.get("handwritten_syntax"):
+        return unknown
+    try:
+        return tuple(filter(None, _elements(family, family.facts.get("syntax", []), Spacing())))
+    except UnreadableFormat:
+        return unknown
+
+
+def _elements(family: Family, elements: list[Element], spacing: Spacing) -> Iterator[str | Hole]:
+    """Only what must be written."""
+    parameters = {f"${each['name']}": each for each in family.parameters if each["kind"] != "self_type"}
+    for element in elements:
+        match element:
+            case ["space", text]:
+                yield spacing.whitespace(text).strip("\n")
+            case ["optional", _, otherwise, _]:
+                yield from _elements(family, otherwise, spacing)
+            case ["params"] | ["struct", ["params"]]:
+                yield spacing.variable()
+                yield from _listed(family, list(parameters.values()), has_keys=element[0] == "struct")
+            case ["struct", *members] if all(isinstance(member, str) for member in members):
+                yield spacing.variable()
+                yield from _listed(family, [parameters[member] for member in members], has_keys=True)
+            case ["qualified", str() as name] | (str() as name) if name in parameters:
+                yield spacing.variable()
+                yield _parameter(family, parameters[name])
+            case str():
+                yield spacing.literal(element) + element
+            case _:
+                raise UnreadableFormat
+
+
+def _listed(family: Family, parameters: list[Parameter], *, has_keys: bool) -> Iterator[str | Hole]:
+    required = [each for each in parameters if not each.get("optional")]
+    for at, parameter in enumerate(required):
+        yield ", " * bool(at) + f"{parameter['name']} = " * has_keys
+        yield _parameter(family, parameter)
+    if not required:
+        yield Hole("parameters", "", label="...")
+
+
+def _parameter(family: Family, parameter: Parameter) -> Hole:
+    name, kind, context = parameter["name"], parameter["kind"], family.dialect.context
+    if kind == "enum":
+        return choice(name, enum_keywords(family.dialect.enums[parameter["of"]]))
+    if kind not in ("type", "attribute"):
+        return Hole(name, _PLAIN_PARAMETERS.get(kind, name), label=name)
+    if parameter["of"][0] in "!#":
+        inner = context.family(parameter["of"])
+        return Hole(name, filled(family_template(inner)) if inner and inner is not family else name, label=name)
+    if parameter["of"] in DENSE_ARRAY_ELEMENTS:
+        return Hole(name, "[0]", label=name)
+    samples = _samples(context, is_type=kind == "type")
+    return Hole(name, next((text for text, each in samples if _is_a(each, parameter["of"], context)), name), label=name)
+
+
+def _is_a(value: Type | Attribute, class_name: str, context: Context) -> bool:
+    try:
+        return is_instance(value, class_name, context)
+    except Unknowable:
+        return True

@@ -1,0 +1,88 @@
+"""Text with holes to fill: the stuff of snippets and signatures."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+_HOLE = re.compile(r"\$\{(?P<name>[%^@]?\w*)(?::(?P<default>[^}]*)|\|(?P<choices>[^}]*)\|)?\}")
+_SPECIAL = re.compile(r"[\\$}]")
+_SPECIAL_IN_CHOICE = re.compile(r"[\\,|]")
+
+
+class Hole(NamedTuple):
+    """Holes of one name are filled together."""
+
+    name: str
+    default: str
+    choices: tuple[str, ...] = ()
+    label: str = ""
+    """How a signature shows it, where that is not by its default."""
+
+
+Template = tuple[str | Hole, ...]
+
+BODY = Hole("", "", label="...")
+"""Where the cursor ends up."""
+
+
+def handwritten(section: str) -> dict[str, Any]:
+    return _data()[section]
+
+
+@cache
+def _data() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_name("snippets.toml").read_text("utf-8"))
+
+
+def choice(name: str, options: Iterable[str]) -> Hole:
+    choices = tuple(options)
+    return Hole(name, choices[0], choices, name)
+
+
+def parse_template(text: str) -> Template:
+    """The notation is described in snippets.toml."""
+
+    def pieces() -> Iterator[str | Hole]:
+        done = 0
+        for found in _HOLE.finditer(text):
+            yield text[done : found.start()]
+            done, name = found.end(), found["name"]
+            if found["choices"]:
+                yield choice(name, found["choices"].split(","))
+            elif found["default"] is not None:
+                yield Hole(name, found["default"], label=name)
+            else:
+                yield Hole(name.lstrip("%^@"), name) if name else BODY
+        yield text[done:]
+
+    return tuple(filter(None, pieces()))
+
+
+def filled(template: Template) -> str:
+    """With the default in each hole."""
+    return "".join(piece if isinstance(piece, str) else piece.default for piece in template)
+
+
+def as_snippet(template: Template) -> str:
+    """In the snippet syntax that TextMate introduced."""
+    numbers: dict[str, int] = {}
+    last_body = max((at for at, piece in enumerate(template) if piece == BODY), default=None)
+
+    def spell(at: int, piece: str | Hole) -> str:
+        if isinstance(piece, str):
+            return re.sub(r"[\\$]", r"\\\g<0>", piece)
+        if at == last_body:
+            return "$0"
+        number = numbers.setdefault(piece.name or f"body {at}", len(numbers) + 1)
+        if len(piece.choices) > 1:
+            return f"${{{number}|{','.join(_escaped(each, _SPECIAL_IN_CHOICE) for each in piece.choices)}|}}"
+        return f"${{{number}:{_escaped(piece.default, _SPECIAL)}}}" if piece.default else f"${{{number}}}"
+
+    return "".join(spell(at, piece) for at, piece in enumerate(template))
+
+
+def _escaped(text: str, special: re.Pattern[str]) -> str:
+    return special.sub(r"\\\g<0>", text)

@@ -1,0 +1,148 @@
+"""Completes values and blocks."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from mlir_lens import ir
+from mlir_lens.document.scopes import Scope, member, stem
+from mlir_lens.ide.completion.items import Completion, Kind, matcher
+from mlir_lens.ide.completion.place import Place
+from mlir_lens.ide.completion.signatures import active_part
+from mlir_lens.ide.completion.symbols import call_at, function_type, parameters_of
+from mlir_lens.ir import Block, Operation, Type, Value
+from mlir_lens.ir.dominance import block_dominates, is_graph_region, is_reachable
+from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.tree import Item, LabelItem, OpItem
+
+_MOST_PER_REGION = 200
+"""Results of ops, the nearest first. Typing more of the name brings up the others."""
+
+
+def value_completions(place: Place) -> Iterator[Completion]:
+    """Those of the type that is wanted, then those that the constraint allows; each lot the nearest first."""
+    op, part = place.op, active_part(place)
+    wanted = _wanted_types(place, part)
+    constraint = op.constraints[part] if op and part in op.operands.index else None
+
+    def rank(value: Value) -> int:
+        if value.type is ir.UNKNOWN:
+            return len(wanted) + (constraint is not None)
+        if constraint and not constraint.allows(value.type):
+            return len(wanted) + 2
+        return wanted.index(value.type) if value.type in wanted else len(wanted)
+
+    values = values_in_scope(place, matcher(place.word.typed))
+    if len(values) >= _MOST_PER_REGION and place.item:  # a name typed in full must not lose to a nearer one
+        values += filter(None, [place.scope.find(place.word.typed, place.item)])
+    for value in sorted(values, key=rank):
+        yield Completion(value.name, Kind.VALUE, "" if value.type is ir.UNKNOWN else str(value.type))
+
+
+def block_completions(place: Place) -> Iterator[Completion]:
+    """Nothing may branch to the entry block."""
+    for label, block in sorted((place.scope.labels or {}).items(), key=lambda entry: entry[0].start):
+        if label is not place.body.first:
+            arguments = ", ".join(map(str, label.types))
+            yield Completion(block.name, Kind.BLOCK, arguments and f"({arguments})")
+
+
+# What is in scope
+
+
+def values_in_scope(place: Place, matches: Callable[[str], object] = bool) -> list[Value]:
+    """Those that dominate the cursor, from the nearest outwards, as far as an isolated op."""
+    values: dict[str, Value] = {}
+    guesses: list[Value] = []
+    item, is_inside = place.item, place.is_in_item
+    for scope in place.scope.outwards():
+        for value in _dominating(scope, item, is_inside, matches):
+            values.setdefault(value.name, value)
+        guesses += (guess for guess in (scope.guesses or {}).values() if matches(guess.name))
+        if (owner := scope.body.owner) is None or "IsIsolatedFromAbove" in owner.form.kind.traits:
+            break
+        item, is_inside = owner, True
+    return [*values.values(), *{guess.name: guess for guess in guesses if guess.name not in values}.values()]
+
+
+def _dominating(scope: Scope, item: Item | None, is_inside: bool, matches: Callable[[str], object]) -> Iterator[Value]:
+    """In one region, at `item` or just after it."""
+    last: Operation | None = None
+    block: Block | None = scope.entry
+    if isinstance(item, LabelItem):
+        block = (scope.labels or {})[item]
+    elif isinstance(item, OpItem):
+        block, last = item.op.block, item.op._previous if is_inside else item.op
+    elif item is not None or not scope.region.blocks:
+        block = scope.region.entry if scope.region.blocks else scope.entry
+        last = block._last if item else None
+    assert block
+    owner = scope.region.parent
+    if owner and owner.kind.is_registered and is_graph_region(scope.region):
+        last = block._last
+    runs = [(block, last), *((other, other._last) for other in _dominators(scope, block))]
+    excluded = item.op if is_inside and isinstance(item, OpItem) else None
+    results = (value for _, end in runs for op in _backwards(end) if op is not excluded for value in op.results)
+    yield from islice((value for value in results if value.name and matches(value.name)), _MOST_PER_REGION)
+    yield from (value for each, _ in runs for value in each.arguments if value.name and matches(value.name))
+
+
+def _dominators(scope: Scope, block: Block) -> list[Block]:
+    """A block that nothing branches to yet is given those above it."""
+    blocks = list(scope.region.blocks)
+    if len(blocks) < 2 or block not in blocks:
+        return []
+    if not is_reachable(block):
+        return blocks[: blocks.index(block)][::-1]
+    return [other for other in reversed(blocks) if other is not block and block_dominates(other, block)]
+
+
+def _backwards(op: Operation | None) -> Iterator[Operation]:
+    while op:
+        yield op
+        op = op._previous
+
+
+# Which types fit
+
+
+def types_named(place: Place, names: list[str]) -> list[Type]:
+    """Of those values that are known."""
+    firsts = (place.scope.find(stem(name), place.item) if place.item else None for name in names)
+    values = (
+        first and member(first, int(name.partition("#")[2] or 0)) for first, name in zip(firsts, names, strict=True)
+    )
+    return [value.type for value in values if value and value.type is not ir.UNKNOWN]
+
+
+def types_like(place: Place, op: OpDefinition, part: str) -> list[Type]:
+    """Those of the operands so far that have the same type as `part`."""
+    groups = [each["same_type"] for each in op.facts.get("relations", ()) if part in each.get("same_type", ())]
+    if "SameOperandsAndResultType" in op.traits or ("SameTypeOperands" in op.traits and part in op.operands.index):
+        groups.append(list(op.operands.index))
+    uses = place.expected.uses
+    return types_named(place, [name for group in groups for other in group for name in uses.get(other, ())])
+
+
+def _wanted_types(place: Place, part: str | None) -> list[Type]:
+    """The surest first: what follows the cursor may be no more than a snippet's default."""
+    op, stated = place.op, place.stated_type
+    alike = types_like(place, op, part) if op and part else []
+    wanted = [*_passed_on(place), *alike, *([stated] if stated and stated is not ir.UNKNOWN else [])]
+    return list(dict.fromkeys(wanted))
+
+
+def _passed_on(place: Place) -> list[Type]:
+    """The type that the callee, the successor or the op around this one takes at this position."""
+    if (call := call_at(place)) and call.argument is not None:
+        return [type for _, type in parameters_of(call.callee)[call.argument :][:1]]
+    (tokens, openers), op, owner = place.tokens, place.op, place.scope.region.parent
+    start = openers[-1].start if openers else 0
+    position = sum(token.text == "," for token in tokens if token.start > start)
+    label = next((token.text for token in reversed(tokens) if token.start < start), "")
+    types: tuple[Type, ...] = ()
+    if label.startswith("^"):
+        types = next((each.types for each in place.scope.labels or () if each.names[0] == label), ())
+    elif op and owner and not openers and "IsTerminator" in op.traits and not op.successors.all:
+        signature = function_type(owner)
+        types = signature.results if signature else owner.result_types
+    return list(types[position : position + 1])

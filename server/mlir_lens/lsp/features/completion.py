@@ -1,0 +1,70 @@
+"""textDocument/completion and completionItem/resolve"""
+
+from lsprotocol import types
+
+from mlir_lens import dialects
+from mlir_lens.ide.completion import completions
+from mlir_lens.ide.completion.items import Completion, Kind
+from mlir_lens.ide.completion.ops import op_documentation
+from mlir_lens.ide.completion.templates import Hole, as_snippet, filled
+from mlir_lens.lsp.server import Server
+from mlir_lens.text.edits import Span
+
+_ITEM = "text_document.completion.completion_item"
+_KINDS = {
+    Kind.DIALECT: types.CompletionItemKind.Module,
+    Kind.OP: types.CompletionItemKind.Function,
+    Kind.VALUE: types.CompletionItemKind.Variable,
+    Kind.BLOCK: types.CompletionItemKind.Reference,
+    Kind.SYMBOL: types.CompletionItemKind.Method,
+    Kind.ALIAS: types.CompletionItemKind.Reference,
+    Kind.TYPE: types.CompletionItemKind.Class,
+    Kind.ATTRIBUTE: types.CompletionItemKind.Value,
+    Kind.KEY: types.CompletionItemKind.Property,
+    Kind.CASE: types.CompletionItemKind.Enum,
+    Kind.KEYWORD: types.CompletionItemKind.Keyword,
+}
+
+
+def _insertion(completion: Completion, *, has_snippets: bool) -> tuple[str, types.InsertTextFormat | None]:
+    """With no tab stops to go through, an op's made-up operands would only be in the way."""
+    template = completion.template
+    if template is None:
+        return completion.label, None
+    if has_snippets and any(isinstance(piece, Hole) for piece in template):
+        return as_snippet(template), types.InsertTextFormat.Snippet
+    return completion.label if completion.kind is Kind.OP else filled(template), None
+
+
+def register(server: Server) -> None:
+    options = types.CompletionOptions(trigger_characters=list(".%^@#!<"), resolve_provider=True)
+
+    def item(completion: Completion, rank: int, typed: types.Range, word: types.Range) -> types.CompletionItem:
+        text, format = _insertion(completion, has_snippets=server.client_supports(f"{_ITEM}.snippet_support"))
+        has_two_ranges = typed != word and server.client_supports(f"{_ITEM}.insert_replace_support")
+        return types.CompletionItem(
+            completion.label,
+            kind=_KINDS[completion.kind],
+            detail=completion.detail or None,
+            sort_text=f"{rank:05}",
+            text_edit=types.InsertReplaceEdit(text, typed, word) if has_two_ranges else types.TextEdit(word, text),
+            insert_text_format=format,
+            data=completion.op_name or None,
+        )
+
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
+    def on_completion(params: types.CompletionParams) -> types.CompletionList:
+        file = server.file(params.text_document.uri)
+        offset = file.positions.offset(params.position)
+        span, found = completions(file.document, offset)
+        typed, word = file.positions.range(Span(span.start, offset)), file.positions.range(span)
+        items = [item(each, rank, typed, word) for rank, each in enumerate(found)]
+        # The list is cut to what is typed, so the client must ask again as that changes.
+        return types.CompletionList(is_incomplete=True, items=items)
+
+    @server.feature(types.COMPLETION_ITEM_RESOLVE)
+    def on_resolve(item: types.CompletionItem) -> types.CompletionItem:
+        if isinstance(item.data, str) and (docs := op_documentation(dialects.upstream(), item.data)):
+            has_markdown = types.MarkupKind.Markdown in server.client_supports(f"{_ITEM}.documentation_format", ())
+            item.documentation = types.MarkupContent(types.MarkupKind.Markdown, docs) if has_markdown else docs
+        return item
