@@ -10,6 +10,7 @@ from mlir_lens.dialects.spirv.attributes import (
     INTERFACE_VAR_ABI,
     InterfaceVarABIAttr,
     TargetEnvAttr,
+    Version,
     attribute,
     declared_target_env,
 )
@@ -18,7 +19,7 @@ from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import NoOptions, registers_pass
 from mlir_lens.passes.transforms.spirv_layouts import with_vulkan_layout
-from mlir_lens.passes.transforms.spirv_requirements import Provisions, case_requirements
+from mlir_lens.passes.transforms.spirv_requirements import Provisions, case_requirements, is_input_or_output
 from mlir_lens.syntax.definitions import context_of
 
 _EXECUTION_MODELS = {"Kernel": "Kernel", "Shader": "GLCompute"}
@@ -113,7 +114,7 @@ def _declare_entry_point(function: Operation, target: TargetEnvAttr, build: Buil
     interface = [
         ir.symbol(variable.string("sym_name"))
         for variable in _globals_used_by(function, set())
-        if variable.type_attr("type", types.PointerType).storage_class in ("Input", "Output")
+        if target.version >= Version.V1_4 or is_input_or_output(variable)
     ]
     build.op("spirv.EntryPoint", execution_model=models[0], fn=function.symbol_name, interface=interface)
     abi, provided, left = function.attr(ENTRY_POINT_ABI, ir.DialectAttr), Provisions(target.triple), {}
@@ -127,12 +128,3 @@ def _declare_entry_point(function: Operation, target: TargetEnvAttr, build: Buil
         values = [ir.IntegerAttr(number, ir.I32) for number in numbers]
         build.op("spirv.ExecutionMode", fn=function.symbol_name, execution_mode=mode, values=values)
     function.set_attribute(ENTRY_POINT_ABI, attribute("entry_point_abi", **left) if left else None)
-
-
-def list_every_global(module: Operation) -> None:
-    """From SPIR-V 1.4 on, an entry point lists all the variables that it uses, not only inputs and outputs."""
-    for op in module.regions[0].entry.ops:
-        if op.name == "spirv.EntryPoint" and (function := symbols.resolve(op, op.attr("fn", ir.SymbolRefAttr))):
-            used = (ir.symbol(variable.string("sym_name")) for variable in _globals_used_by(function, set()))
-            listed = dict.fromkeys([*op.attr("interface", ir.ArrayAttr), *used])
-            op.set_attribute("interface", ir.ArrayAttr(tuple(listed)))

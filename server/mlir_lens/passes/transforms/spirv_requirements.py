@@ -10,7 +10,7 @@ from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.attributes import TripleAttr, Version
 from mlir_lens.dialects.spirv.definitions import enum
 from mlir_lens.dialects.spirv.values import is_constant
-from mlir_lens.ir import Operation, Type
+from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.syntax.definitions import OpDefinition
 
 _CORE_EXTENSIONS = {
@@ -193,6 +193,17 @@ def op_requirements(op: Operation) -> Iterator[Requirement]:
         yield from type_requirements(type)
 
 
+def is_input_or_output(variable: Operation) -> bool:
+    """Before SPIR-V 1.4, an entry point lists only such globals. From then on it lists all that it uses."""
+    return variable.type_attr("type", types.PointerType).storage_class in ("Input", "Output")
+
+
+def _lists_other_globals(entry_point: Operation) -> bool:
+    names = (each for each in entry_point.attr("interface", ir.ArrayAttr) if isinstance(each, ir.SymbolRefAttr))
+    variables = (symbols.resolve(entry_point, name) for name in names)
+    return any(each and each.name == "spirv.GlobalVariable" and not is_input_or_output(each) for each in variables)
+
+
 def validator_requirements(op: Operation) -> Iterator[Requirement]:
     """What a valid binary also needs, although MLIR does not ask for it."""
     if op.name == "spirv.GlobalVariable" and "built_in" in op.attributes:
@@ -202,6 +213,8 @@ def validator_requirements(op: Operation) -> Iterator[Requirement]:
     if "no_signed_wrap" in op.attributes or "no_unsigned_wrap" in op.attributes:
         yield extension(NO_WRAP_EXTENSION)
     if op.name == "spirv.Select" and op.operands[0].type is ir.I1 and types.is_composite(op.result.type):
+        yield Requirement("version", (Version.V1_4,))
+    if op.name == "spirv.EntryPoint" and _lists_other_globals(op):
         yield Requirement("version", (Version.V1_4,))
     if op.name.startswith("spirv.Atomic") and op.result.type is ir.I64:
         yield capability("Int64Atomics")

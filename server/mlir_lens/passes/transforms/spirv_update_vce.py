@@ -6,7 +6,6 @@ from mlir_lens.dialects.spirv.attributes import TARGET_ENV, TripleAttr, Version,
 from mlir_lens.ir import Operation
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import NoOptions, registers_pass
-from mlir_lens.passes.transforms.spirv_lower_abi_attrs import list_every_global
 from mlir_lens.passes.transforms.spirv_requirements import (
     Provisions,
     Requirement,
@@ -22,10 +21,7 @@ def spirv_update_vce(module: Operation, options: NoOptions) -> None:
     """Give a spirv.module the least version, capabilities and extensions that its ops need."""
     if (target := declared_target_env(module)) is None:
         raise PassError(module, f"missing '{TARGET_ENV}' attribute")
-    deduced = least_triple(module, target.triple)
-    module.set_attribute("vce_triple", deduced)
-    if deduced.version >= Version.V1_4:
-        list_every_global(module)
+    module.set_attribute("vce_triple", least_triple(module, target.triple))
 
 
 def _inner_first(op: Operation) -> Iterator[Operation]:

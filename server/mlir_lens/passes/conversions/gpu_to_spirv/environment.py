@@ -55,11 +55,18 @@ def _subgroup_size(ops: Sequence[Operation], chips: ChipChoice) -> int:
     return 64 if max(widths, default=0) > _USUAL_SUBGROUP_SIZE else _USUAL_SUBGROUP_SIZE
 
 
+def _has_branches(function: Operation) -> bool:
+    return any(block.last and len(block.last.successors) > 1 for block in function.regions[0].blocks)
+
+
 def generous_target(scope: Sequence[Operation], chips: ChipChoice) -> TargetEnvAttr:
-    """All that a lowering of the ops in `scope` may use. It is Vulkan unless they print, which only OpenCL can."""
+    """All that a lowering of the ops in `scope` may use. It is Vulkan, unless they print or branch freely."""
     ops = [op for outer in scope for op in outer.walk() if not op.is_opaque]
-    prints = any(op.name in ("gpu.printf", "spirv.CL.printf") for op in ops)
-    allowed = triple(max(Version), [*(_ON_OPENCL if prints else _ON_VULKAN), *_ANYWHERE], _EXTENSIONS)
+    needs_opencl = any(
+        op.name in ("gpu.printf", "spirv.CL.printf") or (op.has_trait("FunctionOpInterface") and _has_branches(op))
+        for op in ops
+    )
+    allowed = triple(max(Version), [*(_ON_OPENCL if needs_opencl else _ON_VULKAN), *_ANYWHERE], _EXTENSIONS)
     return make_target_env(allowed, attribute("resource_limits", subgroup_size=_subgroup_size(ops, chips)))
 
 

@@ -6,11 +6,14 @@ from collections.abc import Iterator, Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.gpu.functions import is_kernel
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TARGET_ENV
-from mlir_lens.ir import Operation, symbols
+from mlir_lens.ir import Attribute, Operation, symbols
+from mlir_lens.passes.conversions import affine_to_standard, scf_to_cf
 from mlir_lens.passes.conversions.gpu_to_spirv import environment, modules
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_foreign
 from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
 from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.passes.patterns import PassError, Patterns
+from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.syntax.definitions import context_of
 
 _ONLY_WITH_THEIR_FUNCTION = frozenset(
@@ -19,6 +22,8 @@ _ONLY_WITH_THEIR_FUNCTION = frozenset(
         *("memref.global", "memref.get_global", "memref.subview", "memref.collapse_shape", "memref.expand_shape"),
     )
 )
+_PARALLEL_LOOPS = ("scf.parallel", "scf.forall")
+_SINGLE_OP_PATTERNS = Patterns[SpirvConverter](modules.patterns, affine_to_standard.patterns)
 
 
 def _converter(scope: Sequence[Operation], chips: ChipChoice) -> SpirvConverter:
@@ -53,8 +58,8 @@ def _outside_users(scope: Sequence[Operation]) -> dict[Operation, list[Operation
     return users
 
 
-def _free_module_name(beside: Operation) -> str:
-    table, wanted = symbols.nearest_table(beside), f"{modules.NAME_PREFIX}{beside.symbol_name}"
+def _free_module_name(source: Operation, beside: Operation) -> str:
+    table, wanted = symbols.nearest_table(beside), f"{modules.NAME_PREFIX}{source.symbol_name}"
     name, count = wanted, 0
     while table and symbols.lookup_in(table, name):
         name = f"{wanted}_{(count := count + 1)}"
@@ -76,24 +81,30 @@ def _globals_of(functions: Sequence[Operation]) -> list[Operation]:
 
 class SpirvLowering:
     def handles(self, op: Operation) -> bool:
-        return op.name not in _ONLY_WITH_THEIR_FUNCTION and bool(modules.patterns.of(op.name))
+        if op.name in _ONLY_WITH_THEIR_FUNCTION or (op.regions and op.kind.dialect == "affine"):
+            return False
+        return bool(_SINGLE_OP_PATTERNS.of(op.name))
 
     def lower_ops(self, ops: Sequence[Operation], chips: ChipChoice) -> None:
         build = _converter([ops[0].enclosing("FunctionOpInterface") or ops[0]], chips)
         build.lowers_single_ops = True
-        build.convert(ops, modules.patterns)
+        build.convert(ops, _SINGLE_OP_PATTERNS)
 
     def lower_functions(self, functions: Sequence[Operation], chips: ChipChoice) -> None:
-        parent = functions[0].parent
+        parent, shared = functions[0].parent, _globals_of(functions)
         assert parent
-        shared = _globals_of(functions)
-        if parent.name == "gpu.module" and len(parent.regions[0].entry.ops) == len(functions) + len(shared):
+        if parent.name == "gpu.module" and len(_members(parent)) == len(functions) + len(shared):
             self.lower_module(parent, chips)
         else:
             _lower(functions, functions, shared, chips)
 
     def lower_module(self, module: Operation, chips: ChipChoice) -> None:
-        _lower([module], module.regions[0].entry.ops, [], chips)
+        _lower([module], _members(module), [], chips)
+
+
+def _members(module: Operation) -> list[Operation]:
+    """Without what has been lowered to a module of its own already."""
+    return [op for op in module.regions[0].entry.ops if op.name != "spirv.module"]
 
 
 def _lower(
@@ -101,33 +112,56 @@ def _lower(
 ) -> None:
     """`members` go into a new spirv.module, with copies of `shared`. `scope` stays too if something else names it."""
     build, users = _converter(scope, chips), _outside_users(scope)
-    home = scope[0] if scope[0].name == "gpu.module" else scope[0].enclosing("gpu.module") or scope[0]
-    abis = {
-        op: environment.supplied_abi(op, [each for each in users[op] if each.name == "gpu.launch_func"], build.target)
-        for op in members
+    abis = [
+        environment.supplied_abi(op, [each for each in users[op] if each.name == "gpu.launch_func"], build.target)
         if is_kernel(op) and ENTRY_POINT_ABI not in op.attributes
-    }
+        else None
+        for op in members
+    ]
     # A spirv.module holds no op of another dialect, so functions with such ops become SPIR-V where they stand.
-    has_foreign_ops = any(is_foreign(op, build.context) for member in members for op in member.walk())
-    stays = any(users[op] for op in scope)
-    if has_foreign_ops:
-        holder, lowered = members[0].parent, list(members)
-        assert holder
+    if any(is_foreign(op, build.context) for member in members for op in member.walk()):
+        _convert([*members, *shared], abis, build)
+        holder = scope[0] if scope[0].name == "gpu.module" else None
     else:
-        build.move_before(home)
-        holder = modules.new_module(home, _free_module_name(home), build)
-        build.move_to_end(holder.regions[0].entry)
-        lowered = [build.clone(op) if stays else build.insert(op) for op in members]
-        for op in () if stays else set(scope) - set(members):
-            op.erase()
-    for member, op in zip(members, lowered, strict=True):
-        if member in abis:
-            op.set_attribute(ENTRY_POINT_ABI, abis[member])
-    if not has_foreign_ops:
-        build.move_to_start(holder.regions[0].entry)
-        lowered[:0] = [build.clone(op) for op in shared]
-    modules.convert_wholly(lowered, build)
-    if not has_foreign_ops:
+        holder, lowered = _gather(scope, members, shared, build, keeps_scope=any(users[op] for op in scope))
+        _convert(lowered, abis, build)
         modules.require_only_spirv(holder, build)
-    if not build.has_declared_target and (not has_foreign_ops or holder is scope[0]):
+    if holder and not build.has_declared_target:
         holder.set_attribute(TARGET_ENV, environment.needed_target(holder, build.target))
+
+
+def _gather(
+    scope: Sequence[Operation],
+    members: Sequence[Operation],
+    shared: Sequence[Operation],
+    build: SpirvConverter,
+    *,
+    keeps_scope: bool,
+) -> tuple[Operation, list[Operation]]:
+    """The new spirv.module, and the members and then the shared ops as it holds them."""
+    first = scope[0]
+    place = (first.enclosing("gpu.module") or first) if keeps_scope else first
+    build.move_before(place)
+    holder = modules.new_module(first, _free_module_name(first, place), build)
+    build.move_to_end(holder.regions[0].entry)
+    copies = [build.clone(op) for op in shared]
+    lowered = [build.clone(op) if keeps_scope else build.insert(op) for op in members]
+    if first.name == "gpu.module" and not keeps_scope:
+        build.move_before(first)
+        for earlier in first.regions[0].entry.ops:
+            build.insert(earlier)
+        first.erase()
+    return holder, [*lowered, *copies]
+
+
+def _convert(ops: Sequence[Operation], abis: Sequence[Attribute | None], build: SpirvConverter) -> None:
+    for op, abi in zip(ops, abis, strict=False):
+        if abi:
+            op.set_attribute(ENTRY_POINT_ABI, abi)
+    rewriter = Rewriter(build.context, is_in_place=True)
+    for op in ops:
+        affine_to_standard.lower_affine(op, is_in_place=True)
+        for loop in [each for each in op.walk() if each.name in _PARALLEL_LOOPS and not each.is_opaque]:
+            if not rewriter.apply(loop, scf_to_cf.patterns):
+                raise PassError(loop, rewriter.refusals[loop])
+    modules.convert_wholly(ops, build)

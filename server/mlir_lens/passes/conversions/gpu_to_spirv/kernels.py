@@ -27,35 +27,36 @@ patterns.lowers("gpu.return")(functions.leave)
 _ALIASES = ("memref.cast", "memref.subview", "memref.assume_alignment")
 
 
-def _asks_for_size(memref: Value) -> bool:
-    return any(
-        user.name == "memref.dim" or (user.name in _ALIASES and _asks_for_size(user.result)) for user in memref.users
-    )
+def _needs_size(user: Operation) -> bool:
+    if user.name in _ALIASES:
+        return any(map(_needs_size, user.result.users))
+    in_bounds = user.optional_attr("in_bounds", ir.ArrayAttr) or ()
+    return user.name == "memref.dim" or any(flag is ir.FALSE for flag in in_bounds)
 
 
 def _sized_parameters(op: Operation) -> list[Value]:
     """Those whose dynamic sizes are passed too."""
     shaped = [(each, each.type) for each in parameters_of(op) if isinstance(each.type, MemRefType)]
     dynamic = [(each, type) for each, type in shaped if type.has_rank and not type.has_static_shape]
-    is_needed = any(_asks_for_size(each) or (ir.DYNAMIC in type.shape[1:] and each.users) for each, type in dynamic)
+    is_needed = any(_needs_size(user) or ir.DYNAMIC in type.shape[1:] for each, type in dynamic for user in each.users)
     return [each for each, _ in dynamic] if is_needed and is_kernel(op) else []
 
 
-def _name_after(value: Value, suffix: str) -> str:
+def _name_after(value: Value, suffix: str = "") -> str:
     stem = value.name[1:] if is_named(value) and not value.name[1].isdigit() else "buffer"
-    return f"{stem}_{suffix}"
+    return stem + suffix
 
 
 def _receive_sizes(memref: Value, function: Operation, build: SpirvConverter) -> None:
     type, entry = memref.typed(MemRefType), function.regions[0].entry
     view = view_by_type(build.latest(memref), type)
     sizes: list[Number] = [
-        entry.add_argument(build.types.index, HINT + _name_after(memref, f"size{at}")) if size == ir.DYNAMIC else size
+        entry.add_argument(build.types.index, HINT + _name_after(memref, f"_size{at}")) if size == ir.DYNAMIC else size
         for at, size in enumerate(type.shape)
     ]
     strides: list[Number] = [1]
     for size in sizes[:0:-1] if type.layout is None else ():
-        strides.insert(0, build.times(size, strides[0], hint=_name_after(memref, "stride")))
+        strides.insert(0, build.times(size, strides[0], hint=_name_after(memref, "_stride")))
     build.views[memref] = view._replace(sizes=sizes, strides=strides if type.layout is None else view.strides)
 
 
@@ -114,5 +115,5 @@ def function(op: Operation, build: SpirvConverter) -> None:
 
 def _global_name(op: Operation, buffer: Value, build: SpirvConverter) -> str:
     """After the buffer's own name, where the user will read it."""
-    name = f"{op.symbol_name}_{_name_after(buffer, 'memory')}"
+    name = f"{op.symbol_name}_{_name_after(buffer)}"
     return name if build.is_in_place and not symbols.lookup_in(build.symbol_table(), name) else ""

@@ -9,26 +9,35 @@ from mlir_lens.passes.casts import CAST
 from mlir_lens.passes.conversions import to_spirv
 from mlir_lens.passes.conversions.gpu_to_spirv import ids, kernels, lanes, matrices, printf, reductions
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_foreign
-from mlir_lens.passes.patterns import PassError, Patterns
+from mlir_lens.passes.patterns import PassError, Patterns, Refusal
 
 patterns = Patterns(*(part.patterns for part in (ids, kernels, lanes, matrices, printf, reductions)), to_spirv.patterns)
 
 NAME_PREFIX = "__spv__"
 
 
-def own_target(module: Operation) -> TargetEnvAttr | None:
-    """The one that a `gpu.module` has among its targets or as an attribute."""
+_refusals = Patterns[SpirvConverter]()
+
+
+@_refusals.lowers("gpu.launch", "gpu.launch_func", "gpu.alloc", "gpu.dealloc", "gpu.memcpy", "gpu.memset", "gpu.wait")
+def host_op(op: Operation, build: SpirvConverter) -> None:
+    raise Refusal(f"'{op.name}' runs on the host, and SPIR-V is only for the kernels in a gpu.module")
+
+
+def own_target(op: Operation) -> TargetEnvAttr | None:
+    """The one that the `gpu.module` at or around `op` has among its targets or as an attribute."""
+    if (module := op if op.name == "gpu.module" else op.enclosing("gpu.module")) is None:
+        return None
     listed = (each for each in module.optional_attr("targets", ir.ArrayAttr) or () if isinstance(each, TargetEnvAttr))
     return next(listed, None) or module.optional_attr(TARGET_ENV, TargetEnvAttr)
 
 
 def stated_target(op: Operation) -> TargetEnvAttr | None:
-    module = op if op.name == "gpu.module" else op.enclosing("gpu.module")
-    return (own_target(module) if module else None) or declared_target_env(op)
+    return own_target(op) or declared_target_env(op)
 
 
 def new_module(source: Operation, name: str, build: SpirvConverter) -> Operation:
-    """An empty one, at the builder's place."""
+    """An empty one, at the builder's place. `source` is a `gpu.module` or a function."""
     capabilities = build.target.triple.capabilities
     client = next((each for each in capabilities if each in ("Kernel", "Shader")), None)
     if client is None and not build.allows("Shader"):
@@ -51,7 +60,7 @@ def new_module(source: Operation, name: str, build: SpirvConverter) -> Operation
 def convert_wholly(ops: Sequence[Operation], build: SpirvConverter) -> None:
     """These and all inside them. Only ops of unknown dialects stay, with casts around them."""
     build.lowers_everything = True
-    build.convert([inner for op in ops for inner in op.walk()], patterns)
+    build.convert([inner for op in ops for inner in op.walk()], Patterns(patterns, _refusals))
 
 
 def require_only_spirv(module: Operation, build: SpirvConverter) -> None:

@@ -8,9 +8,10 @@ from mlir_lens.dialects.gpu.types import address_space
 from mlir_lens.ir import Block, Operation, Region, Value
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.gpu_to_spirv.ids import read_built_in, workgroup_size
+from mlir_lens.passes.conversions.to_spirv.control_flow import only_if
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean
-from mlir_lens.passes.conversions.to_spirv.vectors import combiner
 from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 
 patterns = Patterns[SpirvConverter]()
 
@@ -109,7 +110,7 @@ def _shares(op: Operation, build: SpirvConverter) -> tuple[Value, Value, Value]:
 
 def _combine(op: Operation, left: Value, right: Value, build: SpirvConverter) -> Value:
     if not op.regions[0].blocks:
-        return build.like(combiner(op.enum("op") or "", left.type), left, right, hint="next")
+        return combine(build, op.enum("op") or "", left, right, hint="next")
     end = op.regions[0].entry.terminator
     (result,), body = end.operands, op.regions[0].entry.ops[:-1]
     build.inline_block(op.regions[0].entry, [left, right])
@@ -132,11 +133,8 @@ def _through_memory(op: Operation, build: SpirvConverter) -> Value:
         build.op("memref.store", (share, buffer, slot))
     else:
         is_first = build.value("spirv.GroupNonUniformElect", ir.I1, hint="is_first", execution_scope="Subgroup")
-        then = build.new_block(build.op("scf.if", [is_first]).regions[0])
-        with build.excursion():
-            build.move_to_end(then)
+        with only_if(is_first, build):
             build.op("memref.store", (share, buffer, slot))
-            build.op("scf.yield")
     build.op("gpu.barrier")
     zero, one = (build.value("arith.constant", ir.INDEX, value=ir.IntegerAttr(each, ir.INDEX)) for each in (0, 1))
     first, body = build.value("memref.load", type, buffer, zero, hint="first"), Block([ir.INDEX, type])

@@ -13,6 +13,7 @@ from mlir_lens.passes.conversions.to_spirv import (
     functions,
     math,
     memory,
+    vector_memory,
     vectors,
     views,
 )
@@ -22,9 +23,9 @@ from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import NoOptions, registers_pass
 from mlir_lens.syntax.definitions import context_of
 
-patterns = Patterns(
-    *(part.patterns for part in (arithmetic, casts, comparisons, control_flow, functions, math, memory, vectors, views))
-)
+_PARTS = (arithmetic, casts, comparisons, control_flow, functions, math, memory, vector_memory, vectors, views)
+
+patterns = Patterns(*(part.patterns for part in _PARTS))
 
 
 @dataclass(frozen=True)

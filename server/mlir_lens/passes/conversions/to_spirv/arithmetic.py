@@ -16,13 +16,10 @@ _DIRECT = {
     **dict.fromkeys(("arith.addi", "index.add"), "IAdd"),
     **dict.fromkeys(("arith.subi", "index.sub"), "ISub"),
     **dict.fromkeys(("arith.muli", "index.mul"), "IMul"),
-    **dict.fromkeys(("arith.divsi", "index.divs"), "SDiv"),
     **dict.fromkeys(("arith.andi", "index.and"), "BitwiseAnd"),
     **dict.fromkeys(("arith.ori", "index.or"), "BitwiseOr"),
     **dict.fromkeys(("arith.xori", "index.xor"), "BitwiseXor"),
     **dict.fromkeys(("arith.shli", "index.shl"), "ShiftLeftLogical"),
-    **dict.fromkeys(("arith.shrsi", "index.shrs"), "ShiftRightArithmetic"),
-    "index.rems": "SRem",
     "arith.negf": "FNegate",
     "arith.addf": "FAdd",
     "arith.subf": "FSub",
@@ -30,6 +27,11 @@ _DIRECT = {
     "arith.divf": "FDiv",
     "arith.remf": "FRem",
     "arith.select": "Select",
+}
+_SIGNED = {
+    **dict.fromkeys(("arith.divsi", "index.divs"), "SDiv"),
+    **dict.fromkeys(("arith.shrsi", "index.shrs"), "ShiftRightArithmetic"),
+    "index.rems": "SRem",
 }
 _UNSIGNED = {
     **dict.fromkeys(("arith.divui", "index.divu"), "UDiv"),
@@ -105,6 +107,12 @@ def direct(op: Operation, build: SpirvConverter) -> Operation:
     return build.op(f"spirv.{_DIRECT[op.name]}", build.all_converted(op.operands), [type], attributes=decorations)
 
 
+@patterns.lowers(*_SIGNED)
+def signed(op: Operation, build: SpirvConverter) -> Value:
+    require_numbers(op, build)
+    return build.like(f"spirv.{_SIGNED[op.name]}", *map(build.signed, op.operands))
+
+
 @patterns.lowers(*_UNSIGNED)
 def unsigned(op: Operation, build: SpirvConverter) -> Value:
     require_numbers(op, build)
@@ -115,7 +123,7 @@ def unsigned(op: Operation, build: SpirvConverter) -> Value:
 def integer_extreme(op: Operation, build: SpirvConverter) -> Value:
     names = _EXTREMES[op.name]
     operands = [
-        build.exact(each, is_signed=False) if names[0][0] == "U" else build.converted(each) for each in op.operands
+        build.exact(each, is_signed=False) if names[0][0] == "U" else build.signed(each) for each in op.operands
     ]
     return build.like(build.extended(*names), *operands)
 
@@ -139,7 +147,7 @@ def float_extreme(op: Operation, build: SpirvConverter) -> Value:
 def signed_remainder(op: Operation, build: SpirvConverter) -> Value:
     """Vulkan leaves `SRem` of a negative number undefined."""
     require_numbers(op, build)
-    left, right = build.all_converted(op.operands)
+    left, right = map(build.signed, op.operands)
     sizes = [build.like(build.extended("SAbs", "s_abs"), each, hint="abs") for each in (left, right)]
     size = build.like("spirv.UMod", *sizes, hint="size")
     is_positive = build.test("spirv.IEqual", left, sizes[0], hint="is_positive")
@@ -156,19 +164,39 @@ def unsigned_ceiling(op: Operation, build: SpirvConverter) -> Value:
     return build.select(build.test("spirv.IEqual", left, zero, hint="is_zero"), zero, rounded)
 
 
-@patterns.lowers("arith.ceildivsi", "index.ceildivs", "arith.floordivsi", "index.floordivs")
-def signed_rounding(op: Operation, build: SpirvConverter) -> Value:
-    """Division rounds toward zero, which is one short where the signs make that the wrong way."""
+@patterns.lowers("arith.ceildivsi", "index.ceildivs")
+def signed_ceiling(op: Operation, build: SpirvConverter) -> Value:
+    """Division rounds toward zero, which is up for a negative quotient."""
     type = require_numbers(op, build)
-    left, right = build.all_converted(op.operands)
-    zero, rounds_up = build.constant(type, 0), "ceil" in op.name
-    quotient = build.like("spirv.SDiv", left, right, hint="quotient")
-    product = build.like("spirv.IMul", quotient, right, hint="product")
-    is_inexact = build.test("spirv.INotEqual", product, left, hint="is_inexact")
-    signs = [build.test("spirv.SLessThan", each, zero, hint="is_negative") for each in (left, right)]
-    is_wrong_way = build.like("spirv.LogicalEqual" if rounds_up else "spirv.LogicalNotEqual", *signs, hint="signs")
-    adjusted = build.with_constant("spirv.IAdd", quotient, 1 if rounds_up else -1, hint="adjusted")
-    return build.select(build.like("spirv.LogicalAnd", is_inexact, is_wrong_way, hint="is_short"), adjusted, quotient)
+    left, right = map(build.signed, op.operands)
+    zero, one, minus_one = (build.constant(type, number) for number in (0, 1, -1))
+    by_positive = build.test("spirv.SGreaterThan", right, zero, hint="by_positive")
+    nearer = build.like("spirv.IAdd", left, build.select(by_positive, minus_one, one, hint="step"), hint="nearer")
+    if_positive = build.like("spirv.IAdd", build.like("spirv.SDiv", nearer, right, hint="below"), one, hint="up")
+    size = build.like("spirv.SDiv", build.like("spirv.ISub", zero, left, hint="negated"), right, hint="size")
+    otherwise = build.like("spirv.ISub", zero, size, hint="truncated")
+    of_positive = build.test("spirv.SGreaterThan", left, zero, hint="of_positive")
+    same_signs = build.like("spirv.LogicalEqual", of_positive, by_positive, hint="same_signs")
+    is_nonzero = build.test("spirv.INotEqual", left, zero, hint="is_nonzero")
+    is_positive = build.like("spirv.LogicalAnd", same_signs, is_nonzero, hint="is_positive")
+    return build.select(is_positive, if_positive, otherwise)
+
+
+@patterns.lowers("arith.floordivsi", "index.floordivs")
+def signed_floor(op: Operation, build: SpirvConverter) -> Value:
+    type = require_numbers(op, build)
+    left, right = map(build.signed, op.operands)
+    zero, one, minus_one = (build.constant(type, number) for number in (0, 1, -1))
+    by_negative = build.test("spirv.SLessThan", right, zero, hint="by_negative")
+    mirrored = build.like("spirv.ISub", build.select(by_negative, one, minus_one, hint="step"), left, hint="mirrored")
+    size = build.like("spirv.SDiv", mirrored, right, hint="size")
+    if_negative = build.like("spirv.ISub", minus_one, size, hint="down")
+    otherwise = build.like("spirv.SDiv", left, right, hint="truncated")
+    of_negative = build.test("spirv.SLessThan", left, zero, hint="of_negative")
+    signs_differ = build.like("spirv.LogicalNotEqual", of_negative, by_negative, hint="signs_differ")
+    is_nonzero = build.test("spirv.INotEqual", left, zero, hint="is_nonzero")
+    is_negative = build.like("spirv.LogicalAnd", signs_differ, is_nonzero, hint="is_negative")
+    return build.select(is_negative, if_negative, otherwise)
 
 
 def _two_words(name: str, op: Operation, build: SpirvConverter) -> list[Value]:

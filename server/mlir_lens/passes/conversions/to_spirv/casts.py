@@ -14,12 +14,16 @@ _TO_INTEGER = {"arith.fptosi": "spirv.ConvertFToS", "arith.fptoui": "spirv.Conve
 _ROUNDING_MODES = {"to_nearest_even": "RTE", "downward": "RTN", "upward": "RTP", "toward_zero": "RTZ"}
 
 
-def _source(op: Operation, build: SpirvConverter) -> Value:
+def _require_numbers(op: Operation) -> None:
     for type in (op.operands[0].type, op.result.type):
         element = ir.element_of(type)
         is_float_as_bits = isinstance(element, ir.FloatType) and element.width <= 8 and op.name != "arith.bitcast"
         if isinstance(type, ir.TensorType | ir.MemRefType) or is_float_as_bits:
             raise Refusal(f"SPIR-V cannot compute '{op.name}' on {type!r}")
+
+
+def _source(op: Operation, build: SpirvConverter) -> Value:
+    _require_numbers(op)
     return build.converted(op.operands[0])
 
 
@@ -42,7 +46,7 @@ def to_boolean(op: Operation, build: SpirvConverter) -> Value:
 
 @patterns.lowers("arith.extsi", "arith.extui", "arith.index_castui", "index.castu")
 def extend(op: Operation, build: SpirvConverter) -> Value:
-    _source(op, build)
+    _require_numbers(op)
     is_signed = op.name in _SIGNED
     return build.resize(build.exact(op.operands[0], is_signed=is_signed), build.result_type(op), is_signed=is_signed)
 
@@ -57,12 +61,14 @@ def truncate(op: Operation, build: SpirvConverter) -> Value:
 
 @patterns.lowers("arith.index_cast", "index.casts")
 def signed_index(op: Operation, build: SpirvConverter) -> Value:
-    return build.resize(_source(op, build), build.result_type(op), is_signed=True)
+    _require_numbers(op)
+    return build.resize(build.signed(op.operands[0]), build.result_type(op), is_signed=True)
 
 
 @patterns.lowers("arith.sitofp")
 def signed_to_float(op: Operation, build: SpirvConverter) -> Value:
-    return build.value("spirv.ConvertSToF", build.result_type(op), _source(op, build))
+    _require_numbers(op)
+    return build.value("spirv.ConvertSToF", build.result_type(op), build.signed(op.operands[0]))
 
 
 @patterns.lowers("arith.uitofp")

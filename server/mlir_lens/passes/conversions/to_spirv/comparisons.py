@@ -29,7 +29,7 @@ def integers(op: Operation, build: SpirvConverter) -> Value:
     _require_comparable(op)
     predicate = op.enum("predicate" if op.name == "arith.cmpi" else "pred") or ""
     sign, relation = predicate[:-2].upper(), _RELATIONS[predicate[-2:]]
-    operands = [build.exact(each, is_signed=False) if sign == "U" else build.converted(each) for each in op.operands]
+    operands = [build.exact(each, is_signed=False) if sign == "U" else build.signed(each) for each in op.operands]
     if is_boolean(operands[0].type):
         if not sign:
             return build.test(f"spirv.Logical{relation}", *operands)

@@ -1,6 +1,7 @@
 """The scf, cf and ub dialects. A construct's results pass through variables, since a merge block takes none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from mlir_lens import ir
 from mlir_lens.ir import Block, Operation, Region, Value
@@ -40,6 +41,18 @@ def _construct(name: str, build: SpirvConverter, first_hint: str) -> tuple[Regio
     build.op("spirv.mlir.merge")
     build.move_to_end(first)
     return region, first, merge
+
+
+@contextmanager
+def only_if(condition: Value, build: SpirvConverter) -> Iterator[None]:
+    """The ops that are made meanwhile run only where the condition holds."""
+    with build.excursion():
+        region, _, merge = _construct("selection", build, "header")
+        then = build.new_block(region, before=merge, hint="then")
+        build.op("spirv.BranchConditional", {"condition": condition}, successors=[then, merge])
+        build.move_to_end(then)
+        yield
+        build.op("spirv.Branch", successors=[merge])
 
 
 def _adopt(source: Region, merge: Block, build: SpirvConverter, hint: str) -> Block:
@@ -165,6 +178,8 @@ def branch(op: Operation, build: SpirvConverter) -> Operation:
 
 @patterns.lowers("cf.cond_br")
 def conditional_branch(op: Operation, build: SpirvConverter) -> Operation:
+    if build.lowers_everything and not build.types.is_kernel:
+        raise Refusal("Vulkan needs structured control flow: use scf.if or an scf loop instead of this branch")
     build.convert_types(op.operand_types)
     sides = {
         f"{side}TargetOperands": _passed_to(block, op.operand_group(f"{side}DestOperands"), build)

@@ -7,13 +7,15 @@ from mlir_lens import ir
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.attributes import TargetEnvAttr
-from mlir_lens.ir import Operation, Type, Value, symbols
+from mlir_lens.ir import Block, Operation, Type, Value, symbols
 from mlir_lens.passes.conversion import Converter
 from mlir_lens.passes.conversions.to_spirv.types import TypeConverter, TypeOptions
 from mlir_lens.passes.folds.constants import constant_of_type, made_by
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.transforms.spirv_requirements import Provisions, op_requirements
 from mlir_lens.syntax.context import Context
+
+_SIGN_EXTENDING = ("arith.constant", "arith.extsi", "memref.load")
 
 Number = int | Value
 """An index that may be known before the program runs."""
@@ -88,7 +90,8 @@ class SpirvConverter(Converter):
 
     def number(self, value: Value) -> Number:
         """An integer of the program, converted unless it is a constant."""
-        known = self.known_integer(value)
+        is_final = self.lowers_everything or self.lowers_single_ops or made_by(self.latest(value), "spirv.Constant")
+        known = self.known_integer(value) if is_final else None
         return self.converted(value) if known is None else known
 
     def known_integer(self, value: Value) -> int | None:
@@ -151,9 +154,18 @@ class SpirvConverter(Converter):
     def exact(self, value: Value, *, is_signed: bool) -> Value:
         """An integer of the program, converted. One that is held in a wider type gets the right upper bits."""
         converted, element = self.converted(value), ir.element_of(value.type)
-        if not isinstance(element, ir.IntegerType):
+        if not isinstance(element, ir.IntegerType) or element is ir.I1:
             return converted
         return self.sign_extended(converted, element.width) if is_signed else self.low_bits(converted, element.width)
+
+    def signed(self, value: Value) -> Value:
+        """The same for an op that reads the sign. Constants, loads and parameters have the right bits already."""
+        owner = value.owner
+        source = owner if isinstance(owner, Operation) else owner.parent
+        is_parameter = isinstance(owner, Block) and owner.region and owner is owner.region.entry
+        if made_by(value, *_SIGN_EXTENDING) or (is_parameter and source and source.has_trait("FunctionOpInterface")):
+            return self.converted(value)
+        return self.exact(value, is_signed=True)
 
     # Composites
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import log, nan
 
 from mlir_lens import ir
+from mlir_lens.dialects.spirv.types import component_count
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_spirv.arithmetic import require_numbers
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, element_width
@@ -37,7 +38,8 @@ def _call(function: str, build: SpirvConverter, *operands: Value) -> Value:
 
 @patterns.lowers(*_INSTRUCTIONS)
 def instruction(op: Operation, build: SpirvConverter) -> Value:
-    return build.like(build.extended(*_INSTRUCTIONS[op.name]), *_operands(op, build))
+    require_numbers(op, build)
+    return build.like(build.extended(*_INSTRUCTIONS[op.name]), *map(build.signed, op.operands))
 
 
 @patterns.lowers(*_TESTS)
@@ -80,10 +82,12 @@ def sine_and_cosine(op: Operation, build: SpirvConverter) -> Sequence[Value]:
 def _with_sign(size: Value, sign: Value, build: SpirvConverter) -> Value:
     width = element_width(size.type)
     type, sign_bit = ir.same_shape_as(size.type, ir.IntegerType(width)), 1 << width - 1
-    parts = [
-        build.with_constant("spirv.BitwiseAnd", build.value("spirv.Bitcast", type, value, hint="bits"), mask, hint=hint)
-        for value, mask, hint in ((size, sign_bit - 1, "size"), (sign, sign_bit, "sign"))
-    ]
+    parts = []
+    for value, bits, hint in ((size, sign_bit - 1, "size"), (sign, sign_bit, "sign")):
+        mask = build.construct(type, [build.constant(ir.element_of(type), bits, "mask")] * component_count(type))
+        parts.append(
+            build.like("spirv.BitwiseAnd", build.value("spirv.Bitcast", type, value, hint="bits"), mask, hint=hint)
+        )
     return build.value("spirv.Bitcast", size.type, build.like("spirv.BitwiseOr", *parts, hint="joined"))
 
 
@@ -174,9 +178,10 @@ def leading_zeros(op: Operation, build: SpirvConverter) -> Value:
     if width == 32 and build.allows("Shader"):
         highest = build.like("spirv.GL.FindUMsb", value, hint="highest")
         above = build.like("spirv.ISub", build.constant(value.type, 31), highest, hint="above")
+        if_small = build.like("spirv.ISub", all_bits, value, hint="small")
         # Some drivers get `FindUMsb` of 0 wrong.
         is_small = build.test("spirv.ULessThanEqual", value, build.constant(value.type, 1), hint="is_small")
-        return build.select(is_small, build.like("spirv.ISub", all_bits, value, hint="small"), above)
+        return build.select(is_small, if_small, above)
     for step in range(width.bit_length() - 1):
         shifted = build.with_constant("spirv.ShiftRightLogical", value, 1 << step, hint="shifted")
         value = build.like("spirv.BitwiseOr", value, shifted, hint="filled")

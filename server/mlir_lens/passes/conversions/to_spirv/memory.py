@@ -6,7 +6,7 @@ from typing import Any
 from mlir_lens import ir
 from mlir_lens.dialects.spirv import types
 from mlir_lens.ir import MemRefType, Operation, Value, symbols
-from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter
+from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter, element_width
 from mlir_lens.passes.conversions.to_spirv.views import (
     element_pointer,
     linear_index,
@@ -155,7 +155,8 @@ def load_element(op: Operation | None, memref: Value, position: Number, build: S
             return build.test("spirv.IEqual", value, build.constant(value.type, 1))
     if value.type is not type and isinstance(ir.element_of(type), ir.FloatType):
         return build.value("spirv.FConvert", type, value)
-    return build.resize(value, type, is_signed=True)
+    is_widened = isinstance(ir.element_of(type), ir.IntegerType) and element_width(type) > element_width(value.type)
+    return build.resize(value, type, is_signed=is_widened)
 
 
 def store_element(op: Operation | None, value: Value, memref: Value, position: Number, build: SpirvConverter) -> None:

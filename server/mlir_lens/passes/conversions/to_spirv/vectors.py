@@ -1,6 +1,6 @@
 """The vector dialect's ops on one dimension. A vector of one element is a scalar in SPIR-V."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from mlir_lens import ir
@@ -8,21 +8,18 @@ from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.types import component_count
-from mlir_lens.ir import MemRefType, Operation, Type, Value
-from mlir_lens.ir.affine import Dim
-from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter, is_boolean, literals
-from mlir_lens.passes.conversions.to_spirv.memory import access_of, load_element, store_element
-from mlir_lens.passes.conversions.to_spirv.views import element_pointer, known, linear_index, view_of, word_type
-from mlir_lens.passes.folds.constants import made_by
+from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean, literals
+from mlir_lens.passes.folds.constants import constant_of_type, made_by
 from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 
 patterns = Patterns[SpirvConverter]()
 
 _POISON = -1
-_BY_ARITH = {"and": "andi", "or": "ori", "xor": "xori", "add": "addi", "mul": "muli"}
 
 
-def _elements(vector: Value, build: SpirvConverter) -> list[Value]:
+def elements_of(vector: Value, build: SpirvConverter) -> list[Value]:
     return [build.extract(vector, at, hint=f"element{at}") for at in range(component_count(vector.type))]
 
 
@@ -63,7 +60,7 @@ def from_elements(op: Operation, build: SpirvConverter) -> Value:
 
 @patterns.lowers("vector.to_elements")
 def to_elements(op: Operation, build: SpirvConverter) -> Sequence[Value]:
-    return _elements(build.converted(op.operands[0]), build)
+    return elements_of(build.converted(op.operands[0]), build)
 
 
 @patterns.lowers("vector.step")
@@ -157,75 +154,24 @@ def dot_product(op: Operation, build: SpirvConverter) -> Value:
     return build.like("spirv.FAdd", build.converted(start), total) if start else total
 
 
-def combiner(kind: str, type: Type) -> str:
-    """The arith op for a kind of reduction."""
-    if isinstance(ir.element_of(type), ir.FloatType):
-        return f"arith.{kind}f" if kind in ("add", "mul") else f"arith.{kind}"
-    return f"arith.{_BY_ARITH.get(kind, kind)}"
-
-
 @patterns.lowers("vector.reduction")
 def reduction(op: Operation, build: SpirvConverter) -> Value:
-    name = combiner(op.enum("kind") or "", op.result.type)
-    parts = [*_elements(build.operand(op, "vector"), build), *build.all_converted(op.operand_group("acc"))]
-    flags = {"fastmath": op.attributes.get("fastmath")} if isinstance(op.result.type, ir.FloatType) else {}
-    return reduce(lambda left, right: build.like(name, left, right, hint="partial", **flags), parts)
+    parts = [*elements_of(build.operand(op, "vector"), build), *build.all_converted(op.operand_group("acc"))]
+    kind = op.enum("kind") or ""
+    if kind.endswith(("si", "ui")) and parts[0].type is not op.result.type and op.result.type is not ir.INDEX:
+        exact = build.sign_extended if kind.endswith("si") else build.low_bits
+        parts = [exact(part, ir.bit_width(op.result.type)) for part in parts]
+    return reduce(lambda left, right: combine(build, kind, left, right, hint="partial"), parts)
 
 
-# Memory
-
-
-def _require_plain_transfer(op: Operation, type: ir.VectorType) -> None:
-    if not op.name.startswith("vector.transfer"):
-        return
-    permutation = op.attr("permutation_map", ir.AffineMapAttr)
-    is_innermost = type.rank == 0 or permutation.results == (Dim(permutation.dims - 1),)
-    is_in_bounds = all(flag is ir.TRUE for flag in op.attr("in_bounds", ir.ArrayAttr))
-    is_on_memref = isinstance(op.operand("base").type, MemRefType)
-    if not (is_innermost and is_in_bounds and is_on_memref) or op.optional_operand("mask"):
-        raise Refusal("a transfer has a SPIR-V form only in bounds, without a mask, along a memref's last dimension")
-
-
-def _whole_pointer(op: Operation, type: Type, build: SpirvConverter) -> Value | None:
-    """A pointer to all of the vector. Vulkan forbids casting pointers, though mlir-opt's own lowering does it."""
-    memref = op.operand("base")
-    view = view_of(memref, build)
-    word, is_contiguous = word_type(view.pointer), not view.strides or view.strides[-1] == 1
-    may_cast = (build.types.is_kernel or not build.is_in_place) and is_contiguous
-    is_plain = word is ir.element_of(type) and not is_boolean(type)
-    is_packed = build.types.stored_bits(memref.typed(MemRefType).element) != build.types.stored_bits(word)
-    if is_packed or (word is not type and not (may_cast and is_plain)):
-        if isinstance(memref.typed(MemRefType).element, ir.VectorType):
-            raise Refusal(f"the elements of {memref.type!r} are not of the type that is moved")
-        return None
-    pointer = element_pointer(memref, op.operand_group("indices"), build)
-    whole = types.pointer(type, pointer.typed(types.PointerType).storage_class)
-    return pointer if pointer.type is whole else build.value("spirv.Bitcast", whole, pointer, hint="vector_ptr")
-
-
-def _element_positions(op: Operation, type: Type, build: SpirvConverter) -> Iterator[Number]:
-    memref = op.operand("base")
-    start, strides = linear_index(memref, op.operand_group("indices"), build), view_of(memref, build).strides
-    for at in range(component_count(type)):
-        yield build.plus(start, build.times(known(strides[-1], memref), at) if at else 0, hint=f"index{at}")
-
-
-@patterns.lowers("vector.load", "vector.transfer_read")
-def load(op: Operation, build: SpirvConverter) -> Value:
+@patterns.lowers("vector.create_mask", "vector.constant_mask")
+def mask(op: Operation, build: SpirvConverter) -> Value:
     type = build.result_type(op)
-    _require_plain_transfer(op, op.result.typed(ir.VectorType))
-    if pointer := _whole_pointer(op, type, build):
-        return build.load(pointer, **access_of(op, pointer, build))
-    positions = _element_positions(op, type, build)
-    return build.construct(type, [load_element(None, op.operand("base"), at, build) for at in positions])
-
-
-@patterns.lowers("vector.store", "vector.transfer_write")
-def store(op: Operation, build: SpirvConverter) -> None:
-    vector = build.operand(op, "valueToStore")
-    _require_plain_transfer(op, op.operand("valueToStore").typed(ir.VectorType))
-    if pointer := _whole_pointer(op, vector.type, build):
-        build.op("spirv.Store", (pointer, vector), **access_of(op, pointer, build))
-        return
-    for element, at in zip(_elements(vector, build), _element_positions(op, vector.type, build), strict=True):
-        store_element(None, element, op.operand("base"), at, build)
+    count = component_count(type)
+    if op.name == "vector.constant_mask":
+        (length,) = op.integers("mask_dim_sizes")
+        return build.value("spirv.Constant", type, value=constant_of_type(type, [at < length for at in range(count)]))
+    limit = build.converted(op.operands[0])
+    return build.construct(
+        type, [build.test("spirv.SLessThan", build.index(at), limit, hint="is_set") for at in range(count)]
+    )

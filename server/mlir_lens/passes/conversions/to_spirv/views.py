@@ -121,9 +121,10 @@ def reinterpret(op: Operation, build: SpirvConverter) -> Value:
     (offset,), sizes, strides = (_numbers(op, name, build) for name in ("offsets", "sizes", "strides"))
     if pointer.type is not build.result_type(op) or word_type(pointer) is not pointer.typed(types.PointerType).pointee:
         return _alias(op, View(pointer, sizes, strides, offset), build)
-    if offset != 0:
+    if view_by_type(pointer, op.result.typed(MemRefType)).offset is None and offset != 0:
         pointer = build.value("spirv.InBoundsPtrAccessChain", pointer.type, pointer, build.index(offset))
-    build.views[op.result] = View(pointer, sizes, strides, 0)
+        offset = 0
+    build.views[op.result] = View(pointer, sizes, strides, offset)
     return pointer
 
 
