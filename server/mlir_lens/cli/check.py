@@ -13,11 +13,10 @@ from mlir_lens import dialects
 from mlir_lens.cli import parallel
 from mlir_lens.cli.formats import FORMATS
 from mlir_lens.cli.options import add_target, chips_for
-from mlir_lens.cli.reporting import STDIN, FileError, read_text, shown_name, write_text
+from mlir_lens.cli.reporting import STDIN, SUFFIXES, FileError, files_in, read_text, shown_name, write_text
 from mlir_lens.document import Document
 from mlir_lens.text.diagnostics import Severity
 
-_SUFFIXES = (".mlir", ".ttir", ".ttgir")
 _BYTES_WORTH_A_POOL = 300_000
 """Checking this much takes about twice as long as starting the workers."""
 
@@ -26,24 +25,6 @@ class Result(NamedTuple):
     entries: list[str]
     status: int
     is_fixed: bool = False
-
-
-def _files_in(folder: str) -> Iterator[str]:
-    """Hidden folders are left out. One that cannot be listed is yielded, so that reading it gives the error."""
-    unreadable: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=unreadable.append):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        yield from (str(Path(parent, name)) for name in names if name.endswith(_SUFFIXES))
-    yield from (error.filename for error in unreadable)
-
-
-def _files(paths: Sequence[str]) -> list[str]:
-    """Each once, however many paths lead to it."""
-    files: dict[str, str] = {}
-    for path in paths:
-        for file in sorted(_files_in(path)) if os.path.isdir(path) else [path]:  # noqa: PTH112  # Path may raise
-            files.setdefault(os.path.realpath(file), file)
-    return list(files.values())
 
 
 def _failed(path: str, format: str, error: FileError) -> Result:
@@ -56,7 +37,7 @@ def _crashed(path: str, format: str, cause: str = "the process that checked it d
 
 def check_file(path: str, format: str, should_fix: bool) -> Result:
     try:
-        document = original = Document(read_text(path), dialects.upstream())
+        document = original = Document(read_text(path), dialects.upstream(), name=Path(path).name)
         if should_fix:
             from mlir_lens.ide.fixes import fixed  # not needed otherwise, and start-up time counts
 
@@ -74,7 +55,7 @@ def check_file(path: str, format: str, should_fix: bool) -> Result:
 def _results(files: list[str], format: str, should_fix: bool) -> Iterator[Result]:
     check = partial(check_file, format=format, should_fix=should_fix)
     workers = min(parallel.usable_cores(), len(files))
-    sizes = (Path(file).stat().st_size for file in files if os.path.isfile(file))  # noqa: PTH113  # likewise
+    sizes = (Path(file).stat().st_size for file in files if os.path.isfile(file))  # noqa: PTH113  # Path may raise
     if workers < 2 or STDIN in files or sum(sizes) < _BYTES_WORTH_A_POOL:
         return map(check, files)
     return parallel.in_processes(check, files, workers, partial(_crashed, format=format))
@@ -105,7 +86,7 @@ def _report(files: list[str], format_name: str, should_fix: bool) -> int:
 
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument(
-        "paths", nargs="+", metavar="PATH", help=f"a file, a folder of {', '.join(_SUFFIXES)} files, or - for stdin"
+        "paths", nargs="+", metavar="PATH", help=f"a file, a folder of {', '.join(SUFFIXES)} files, or - for stdin"
     )
     add_target(parser)
     parser.add_argument("--fix", action="store_true", help="make the unambiguous fixes, and report what is left")
@@ -115,8 +96,8 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         parser.error("--fix needs files")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # the terminal may not have the file's characters
-    if not (files := _files(options.paths)):
-        print(f"no {', '.join(_SUFFIXES)} files were found", file=sys.stderr)
+    if not (files := files_in(options.paths)):
+        print(f"no {', '.join(SUFFIXES)} files were found", file=sys.stderr)
     for file in {Path(file).parent: file for file in files}.values():
         chips_for(file, options.target)  # faulty settings stop the run before any file is changed
     return _report(files, options.format, options.fix)

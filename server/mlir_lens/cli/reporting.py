@@ -1,7 +1,8 @@
 """Reading the user's files, and printing diagnostics about them."""
 
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mlir_lens.text.buffer import Buffer
@@ -10,6 +11,7 @@ from mlir_lens.text.edits import Span
 from mlir_lens.text.encodings import BYTECODE, NOT_UTF8
 
 STDIN = "-"
+SUFFIXES = (".mlir", ".ttir", ".ttgir")
 _BYTECODE_MAGIC = b"ML\xefR"
 _WIDEST_EXCERPT = 160
 
@@ -34,6 +36,24 @@ class FileError(InputError):
 
 def shown_name(path: str) -> str:
     return "<stdin>" if path == STDIN else path
+
+
+def _files_under(folder: str) -> Iterator[str]:
+    """Hidden folders are left out. One that cannot be listed is yielded, so that reading it gives the error."""
+    unreadable: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=unreadable.append):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        yield from (str(Path(parent, name)) for name in names if name.endswith(SUFFIXES))
+    yield from (error.filename for error in unreadable)
+
+
+def files_in(paths: Sequence[str]) -> list[str]:
+    """Each once, however many paths lead to it."""
+    files: dict[str, str] = {}
+    for path in paths:
+        for file in sorted(_files_under(path)) if os.path.isdir(path) else [path]:  # noqa: PTH112  # Path may raise
+            files.setdefault(os.path.realpath(file), file)
+    return list(files.values())
 
 
 def read_text(path: str) -> str:

@@ -1,6 +1,7 @@
 """Logs of `--mlir-print-ir-after-all` and the like, which hold parts of programs and other output between them."""
 
 import re
+from collections.abc import Hashable
 
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.splitting import DUMP_HEADER
@@ -13,7 +14,7 @@ _PROGRAM_START = re.compile(r'module\b|"builtin\.module"|(?:#(?!loc)|!)[\w$.-]+\
 
 
 def is_dump(chunk: Chunk) -> bool:
-    return chunk.text.startswith(DUMP_HEADER)
+    return chunk.slice(0, len(DUMP_HEADER)) == DUMP_HEADER
 
 
 def end_of_ir(chunk: Chunk) -> int:
@@ -37,6 +38,6 @@ def needs_surroundings(chunk: Chunk, op: Operation, message: str) -> bool:
         return False
     if op.block is top:
         return "parent" in message or "symbol" in message
-    reads: list[object] = []
+    reads: list[Hashable] = []
     verify(op, chunk.context, reads)
     return top in reads

@@ -8,8 +8,8 @@ from mlir_lens.checks.coverage import is_dialect_covered, is_fully_checked
 from mlir_lens.checks.expectations import Expectation, compare
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.trail import Foreign
-from mlir_lens.syntax.tree import Item, OpItem
+from mlir_lens.syntax.trail import AliasRead, Foreign
+from mlir_lens.syntax.tree import Item, MetadataItem, OpItem
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 
@@ -17,7 +17,13 @@ UNMET = "unmet-expectation"
 
 _DIALECT = re.compile(r"(?:[#!]|[{,]\s*)([a-z_]\w*)[.<]")
 _LONGEST_HEADER = 2_000
-_FOUND_AT_THE_END = ("use of undeclared SSA value", "reference to an undefined block", "operation location alias")
+_MOST_STOPS = 20
+_FOUND_AT_THE_END = (
+    "use of undeclared SSA value",
+    "reference to an undefined block",
+    "operation location alias",
+    "expected '}' to close",
+)
 
 
 class Problem(NamedTuple):
@@ -30,6 +36,10 @@ class Problem(NamedTuple):
 
 def _isolated_op(op: Operation) -> Operation | None:
     return op if op.has_trait("IsIsolatedFromAbove") else op.enclosing("IsIsolatedFromAbove")
+
+
+def _is_unreadable(chunk: Chunk, item: OpItem) -> bool:
+    return item.op.is_opaque and item.form.kind.is_registered and item not in chunk.source.broken
 
 
 def _is_reached(problem: Problem, stop: Problem) -> bool:
@@ -58,15 +68,22 @@ class LitChunk:
             return None
         text = self._buffer.line_text(line)
         offset = self._buffer.line_start(line) + len(text) - len(text.lstrip()) + 1 - self._chunk.start
-        is_code = text.strip() and not text.lstrip().startswith("//") and 0 <= offset <= len(self._chunk.text)
+        is_code = (
+            text.strip() and not text.lstrip().startswith("//") and 0 <= offset <= self._chunk.source.pieces.length
+        )
         return self._chunk.source.root.item_at(offset) if is_code else None
 
     def _is_checked(self, item: Item | None) -> bool:
         """With the ops around it, whose rules may blame it, and the dialects that each of them names."""
         chunk = self._chunk
+        before = item and item.body.before(item)
+        if isinstance(item, MetadataItem) or (isinstance(before, OpItem) and _is_unreadable(chunk, before)):
+            return False  # a parser that runs past the end of its op blames the next one
         while item:
             end = min(item.bodies[0].start if item.bodies else item.span.end, item.start + _LONGEST_HEADER)
-            dialects = _DIALECT.findall(chunk.text, item.start, end)
+            aliases = (chunk.source.alias_named(each.name) for each in item.traces if isinstance(each, AliasRead))
+            texts = [chunk.slice(item.start, end), *(str(alias.value) for alias in aliases if alias)]
+            dialects = _DIALECT.findall(" ".join(texts))
             if (
                 any(isinstance(trace, Foreign) for trace in item.traces)
                 or not all(is_dialect_covered(chunk.context, name) for name in dialects)
@@ -80,27 +97,34 @@ class LitChunk:
         """One that we cannot read is checked if we say why."""
         if item in self._chunk.source.broken and not item.form.kind.is_registered:
             return True
-        return is_fully_checked(item.op) and (not item.op.is_opaque or item in self._chunk.source.broken)
+        return is_fully_checked(item.op) and not _is_unreadable(self._chunk, item)
+
+    def _trusted(self, expectation: Expectation, item: Item) -> Problem:
+        place = Diagnostic(item.span.shifted(self._chunk.start), expectation.text)
+        return Problem(place, item.op if isinstance(item, OpItem) and not item.op.is_opaque else None)
 
     def shown(self, problems: list[Problem], *, reports_unmet: bool) -> Iterator[Diagnostic]:
         outcome = compare(self._buffer, (problem.diagnostic for problem in problems), self._expectations)
         unexpected = set(map(id, outcome.unexpected))
         errors = [problem for problem in problems if problem.diagnostic.severity is Severity.ERROR]
         stops = [problem for problem in errors if id(problem.diagnostic) not in unexpected]
-        is_unread = any(stop.verified is None for stop in stops)
-        unmet = []
-        for expectation in outcome.unmet if reports_unmet else ():
-            item = None if expectation.line is None else self._item_on(expectation.line)
-            if expectation.line is not None and self._is_checked(item):
-                unmet.append(expectation)
-            elif expectation.kind == "error" and item:  # it is taken on trust, and stops mlir-opt like one that we find
-                place = Diagnostic(item.span.shifted(self._chunk.start), expectation.text)
-                stops.append(Problem(place, item.op if isinstance(item, OpItem) and not item.op.is_opaque else None))
+        is_unread, has_met_error = any(stop.verified is None for stop in stops), bool(stops)
+        errors_by_line = {self._buffer.line_of(each.diagnostic.span.start): each for each in reversed(errors)}
+        for expectation in outcome.unmet:
+            if expectation.line is None:
+                continue
+            item, differing = self._item_on(expectation.line), errors_by_line.get(expectation.line)
+            if self._is_checked(item):
+                stops += [differing] if differing and expectation.kind == "error" else []
+                # We give fewer notes than mlir-opt, and one error where its parser gives several.
+                if reports_unmet and not is_unread and not (expectation.kind == "note" and has_met_error):
+                    yield Diagnostic(expectation.span, expectation.complaint, Severity.WARNING, UNMET)
+            elif item and expectation.kind == "error":  # taken on trust, it stops mlir-opt like one that we find
+                stops.append(self._trusted(expectation, item))
+                unexpected.discard(id(differing and differing.diagnostic))
         for problem in problems:
-            is_error = problem.diagnostic.severity is Severity.ERROR
-            if id(problem.diagnostic) in unexpected and (not is_error or all(_is_reached(problem, s) for s in stops)):
+            others = (stop for stop in stops[:_MOST_STOPS] if stop is not problem)
+            if id(problem.diagnostic) in unexpected and (
+                problem.diagnostic.severity is not Severity.ERROR or all(_is_reached(problem, stop) for stop in others)
+            ):
                 yield problem.diagnostic
-        for expectation in unmet:
-            # We give fewer notes than mlir-opt, and one error where its parser gives several.
-            if not (is_unread or (expectation.kind == "note" and stops)):
-                yield Diagnostic(expectation.span, expectation.complaint, Severity.WARNING, UNMET)

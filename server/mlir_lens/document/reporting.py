@@ -23,13 +23,18 @@ MOST_DIAGNOSTICS = 1_000
 TOO_MANY = "too-many-problems"
 
 
+def has_test_marks(lines: str) -> bool:
+    """A document that never had any is spared the search for them."""
+    return any(mark in lines for mark in ("RUN:", "DEFINE:", "expected-"))
+
+
 class _Report:
     """Words the findings of each chunk in the order of the text, until there are enough."""
 
-    def __init__(self, chunks: Sequence[Chunk], buffer: Buffer, most: int) -> None:
+    def __init__(self, chunks: Sequence[Chunk], buffer: Buffer, most: int, may_be_test: bool) -> None:
         self._buffer, self._most = buffer, most
-        self._run_lines = RunLines(buffer.text)
-        self._expectations = expectations_in(buffer)
+        self._run_lines = RunLines(buffer.text if may_be_test else "")
+        self._expectations = expectations_in(buffer) if may_be_test else []
         self._is_log = any(map(dump_logs.is_dump, chunks))
         self._hinted = set(retired.UNCLAIMED_DIALECTS)
         self._left_out: Counter[Severity] = Counter()
@@ -42,10 +47,10 @@ class _Report:
         for finding in (*problems.syntax_findings(chunk), *problems.verdict_findings(chunk)):
             by_item.setdefault(finding.item, []).append(finding)
         has_any = by_item or not self._hinted.issuperset(chunk.source.foreign)
-        end = dump_logs.end_of_ir(chunk) if self._is_log and has_any else len(chunk.text) + 1
+        end = dump_logs.end_of_ir(chunk) if self._is_log and has_any else chunk.source.pieces.length + 1
         low, high = (
             bisect_left(self._expectations, offset, key=lambda expectation: expectation.span.start)
-            for offset in (chunk.start, chunk.start + len(chunk.text))
+            for offset in (chunk.start, chunk.start + chunk.source.pieces.length)
         )
         # An expected diagnostic is not shown, so it takes up no room.
         room = self._most + high - low if high > low else max(self._most - len(self._found), 0)
@@ -101,10 +106,12 @@ class _Report:
         return shown
 
 
-def diagnostics_of(chunks: Sequence[Chunk], buffer: Buffer, most: int = MOST_DIAGNOSTICS) -> list[Diagnostic]:
+def diagnostics_of(
+    chunks: Sequence[Chunk], buffer: Buffer, most: int = MOST_DIAGNOSTICS, *, may_be_test: bool = True
+) -> list[Diagnostic]:
     """In the order of the text. After `most` of them, one more gives the count of the rest."""
-    if binary := encodings.binary_content(buffer.text):
+    if binary := encodings.binary_content(buffer):
         return [binary]
-    found = _Report(chunks, buffer, most).diagnostics()
-    undecoded = encodings.undecoded_byte(buffer.text, found)
+    found = _Report(chunks, buffer, most, may_be_test).diagnostics()
+    undecoded = encodings.undecoded_byte(buffer, found)
     return [undecoded] if undecoded else found

@@ -1,6 +1,5 @@
 """Finds retired syntax in the ops that have a problem, and turns the table's answer into a diagnostic."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
@@ -41,7 +40,7 @@ def _refusal(chunk: Chunk, item: Item, allows_unregistered: bool) -> Diagnostic 
     for trace in item.traces:
         if isinstance(trace, Foreign) and trace.dialect in retired.DIALECTS:
             span = item.place(trace.span)
-            is_accepted = allows_unregistered and chunk.text[span.start] in '"!#'
+            is_accepted = allows_unregistered and chunk.slice(span.start, span.start + 1) in '"!#'
             if is_accepted:
                 return Diagnostic(span, f"the '{trace.dialect}' dialect is gone", Severity.WARNING)
             return Diagnostic(span, trace.refusal)
@@ -59,8 +58,9 @@ def _site(chunk: Chunk, item: Item) -> Site:
 
     def unused_symbol(stem: str) -> str:
         # Several ops are fixed at once, so each of the unnamed ones before this takes a name too.
+        region = chunk.scopes[item.body].region
         names = (f"{stem}_{number}" if number else stem for number in count())
-        unused = (name for name in names if not re.search(rf"@{name}\b", chunk.text))
+        unused = (name for name in names if not region.symbols_named(name))
         for sibling in item.body:
             if sibling is item:
                 break
@@ -82,8 +82,8 @@ class _Subject:
         name = item.name_span if isinstance(item, OpItem) else Span(start, start)
         bounds = [name.start, *(offset for body in item.bodies for offset in body.span), end]
         self.pieces = [Span(*pair) for pair in zip(bounds[::2], bounds[1::2], strict=True)]
-        self._chunk, self._written = chunk, chunk.text[slice(*name)]
-        text = BODY.join(chunk.text[slice(*piece)] for piece in self.pieces)
+        self._chunk, self._written = chunk, chunk.slice(*name)
+        text = BODY.join(chunk.slice(*piece) for piece in self.pieces)
         self.spelling = Spelling(self._name(item, text), text[len(self._written) :])
 
     def _name(self, item: Item, text: str) -> str:
@@ -100,7 +100,7 @@ class _Subject:
         edits = (
             difference(old, text).shifted(piece.start)
             for piece, text in zip(self.pieces, (name + new.rest).split(BODY), strict=False)
-            if (old := self._chunk.text[slice(*piece)]) != text
+            if (old := self._chunk.slice(*piece)) != text
         )
         shown = " ".join((name + new.rest).replace(BODY, "…").split())
         shown = new.name if new.rest == self.spelling.rest else shown
@@ -109,11 +109,11 @@ class _Subject:
 
 
 def _advised(chunk: Chunk, item: Item, diagnostic: Diagnostic) -> Diagnostic | None:
-    if not isinstance(item, OpItem | AliasItem | LabelItem):
+    own_length = item.length - sum(body.length for body in item.bodies)
+    if not isinstance(item, OpItem | AliasItem | LabelItem) or own_length > _LONGEST_TEXT:
         return None
     subject = _Subject(chunk, item)
-    rest = subject.spelling.rest
-    if len(rest) > _LONGEST_TEXT or rest.count(BODY) != len(subject.pieces) - 1:
+    if subject.spelling.rest.count(BODY) != len(subject.pieces) - 1:
         return None
     if (found := modernized(subject.spelling, _site(chunk, item))) is None:
         return None

@@ -21,7 +21,7 @@ def _advised(diagnostic: Diagnostic, span: Span, meant: str | None) -> Diagnosti
 
 def with_name_meant(chunk: Chunk, item: Item, error: Diagnostic) -> Diagnostic:
     """For an error on a value or block that is not defined."""
-    name, scope = chunk.text[slice(*error.span)], chunk.scopes[item.body]
+    name, scope = chunk.slice(*error.span), chunk.scopes[item.body]
     if name.startswith("^"):
         return _advised(error, error.span, closest_in(name, [{block.name for block in (scope.labels or {}).values()}]))
     tables = [outer.values for outer in scope.outwards()]
@@ -32,7 +32,7 @@ def with_name_meant(chunk: Chunk, item: Item, error: Diagnostic) -> Diagnostic:
 
 
 def with_alias_meant(chunk: Chunk, error: Diagnostic) -> Diagnostic:
-    name = chunk.text[slice(*error.span)]
+    name = chunk.slice(*error.span)
     if later := chunk.source.alias_named(name):
         note = Note(Span(later.start, later.start + len(name)), "an alias must be defined before it is used")
         return replace(error, notes=(note,))
@@ -62,18 +62,18 @@ def with_symbol_meant(chunk: Chunk, op: Operation, error: Diagnostic) -> Diagnos
     for name, table in _unresolved(op):
         meant = closest_in(name, [table.regions[0]._symbols or ()], but=[op.symbol_name or ""])
         end = item.bodies[0].start if item.bodies else item.span.end
-        written = re.compile(rf"@{re.escape(name)}(?![\w$.])").search(chunk.text, item.start, end)
+        written = re.compile(rf"@{re.escape(name)}(?![\w$.])").search(chunk.slice(item.start, end))
         if meant and written and KEYWORD.fullmatch(meant):
-            return _advised(error, Span(*written.span()), f"@{meant}")
+            return _advised(error, Span(*written.span()).shifted(item.start), f"@{meant}")
     return error
 
 
 def with_dialect_meant(chunk: Chunk, dialect: str, hint: Diagnostic) -> Diagnostic:
     """Only where the dialect with the similar name has that very op, type or attribute."""
-    written, context = chunk.text[slice(*hint.span)], chunk.context
+    written, context = chunk.slice(*hint.span), chunk.context
     span = Span(hint.span.start + 1, hint.span.end - 1) if written.startswith('"') else hint.span
     if similar := closest(dialect, context.dialect_names):
-        meant = chunk.text[slice(*span)].replace(dialect, similar, 1)
+        meant = chunk.slice(*span).replace(dialect, similar, 1)
         if context.family(meant) if meant.startswith(("!", "#")) else context.definition(meant):
             return _advised(hint, span, meant)
     return hint

@@ -36,7 +36,7 @@ def fixed(document: Document) -> Document:
     for _ in range(_MOST_ROUNDS):
         if not (edits := _certain_edits(document)):
             break
-        document = Document(apply_edits(document.text, edits), document.context)
+        document = Document(apply_edits(document.text, edits), document.context, name=document.name)
     return document
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from string import ascii_lowercase, digits
 
 from mlir_lens.text.diagnostics import Fix
@@ -37,7 +38,7 @@ def _is_within(left: str, right: str, slips: int) -> bool:
 @lru_cache(maxsize=8192)
 def _pairs(name: str) -> frozenset[str]:
     """Neighbouring letters, in either order. A slip parts two of them at most."""
-    return frozenset(map("".join, map(sorted, zip(name, name[1:], strict=False))))
+    return frozenset(map("".join, map(sorted, pairwise(name))))
 
 
 @lru_cache(maxsize=1024)
