@@ -32,7 +32,7 @@ def convert_gpu_to_spirv(root: Operation, options: IndexOptions) -> None:
         module = modules.new_module(source, f"{modules.NAME_PREFIX}{source.symbol_name}", build)
         build.move_to_end(module.regions[0].entry)
         modules.convert_wholly([build.clone(op) for op in members], build)
-        modules.require_only_spirv(module, build)
+        modules.finish(module, build)
         for function in members if build.types.is_kernel else ():
             if function.name == "gpu.func":
                 _leave_only_signature(function, build)

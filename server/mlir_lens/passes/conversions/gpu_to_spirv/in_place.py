@@ -11,17 +11,15 @@ from mlir_lens.passes.conversions import affine_to_standard, scf_to_cf
 from mlir_lens.passes.conversions.gpu_to_spirv import environment, modules
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_foreign
 from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
+from mlir_lens.passes.conversions.to_spirv.views import FOLDED_INTO_USERS
 from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.syntax.definitions import context_of
 
 _ONLY_WITH_THEIR_FUNCTION = frozenset(
-    (
-        *("gpu.func", "gpu.return", "func.func", "func.return", "func.call"),
-        *("memref.global", "memref.get_global", "memref.subview", "memref.collapse_shape", "memref.expand_shape"),
-    )
-)
+    ("gpu.func", "gpu.return", "func.func", "func.return", "func.call", "memref.global", "memref.get_global")
+).union(FOLDED_INTO_USERS)
 _PARALLEL_LOOPS = ("scf.parallel", "scf.forall")
 _SINGLE_OP_PATTERNS = Patterns[SpirvConverter](modules.patterns, affine_to_standard.patterns)
 
@@ -125,7 +123,7 @@ def _lower(
     else:
         holder, lowered = _gather(scope, members, shared, build, keeps_scope=any(users[op] for op in scope))
         _convert(lowered, abis, build)
-        modules.require_only_spirv(holder, build)
+        modules.finish(holder, build)
     if holder and not build.has_declared_target:
         holder.set_attribute(TARGET_ENV, environment.needed_target(holder, build.target))
 

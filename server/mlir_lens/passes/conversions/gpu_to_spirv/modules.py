@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.spirv.attributes import TARGET_ENV, TargetEnvAttr, declared_target_env
 from mlir_lens.ir import Operation
-from mlir_lens.passes.casts import CAST
+from mlir_lens.passes.casts import CAST, reconcile
 from mlir_lens.passes.conversions import to_spirv
 from mlir_lens.passes.conversions.gpu_to_spirv import ids, kernels, lanes, matrices, printf, reductions
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_foreign
@@ -63,11 +63,13 @@ def convert_wholly(ops: Sequence[Operation], build: SpirvConverter) -> None:
     build.convert([inner for op in ops for inner in op.walk()], Patterns(patterns, _refusals))
 
 
-def require_only_spirv(module: Operation, build: SpirvConverter) -> None:
+def finish(module: Operation, build: SpirvConverter) -> None:
+    """Make sure that only SPIR-V ops are left in it."""
     for op in module.walk():
         if is_foreign(op, build.context):
             reason = "a spirv.module can hold only SPIR-V ops"
             raise PassError(op, reason, f"failed to legalize operation '{op.name}': {reason}")
+    reconcile([op for op in module.walk() if op.name == CAST])  # those of ops that were lowered one by one
     for op in module.walk():
         if op.name == CAST:
             user = next((user for result in op.results for user in result.users if user.name != CAST), op)

@@ -9,6 +9,7 @@ from mlir_lens.ir import MemRefType, Operation, Value, symbols
 from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter, element_width
 from mlir_lens.passes.conversions.to_spirv.views import (
     element_pointer,
+    is_retyped,
     linear_index,
     view_by_type,
     view_of,
@@ -67,8 +68,7 @@ def shared_allocation(op: Operation, build: SpirvConverter) -> Value:
 def local_allocation(op: Operation, build: SpirvConverter) -> Value:
     if _is_workgroup(op.result, build):
         return allocate(op.result, "Workgroup", build)
-    is_retyped = build.types.storage_class(op.result.typed(MemRefType)) != "Function"
-    if is_retyped and not build.lowers_everything:
+    if is_retyped(op, build) and not build.lowers_everything:
         raise Refusal("its memory space is not the private one, so its users must be lowered with it")
     return allocate(op.result, "Function", build)
 

@@ -9,9 +9,12 @@ from mlir_lens.dialects.spirv import types
 from mlir_lens.ir import MemRefType, Operation, Value
 from mlir_lens.ir.layout import strides_and_offset
 from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter, View
+from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[SpirvConverter]()
+
+FOLDED_INTO_USERS = ("memref.subview", "memref.collapse_shape", "memref.expand_shape")
 
 
 def _static(number: int) -> int | None:
@@ -24,15 +27,25 @@ def view_by_type(pointer: Value, type: MemRefType) -> View:
     return View(pointer, [*map(_static, type.shape)], [*map(_static, layout[0])], _static(layout[1]))
 
 
+def is_retyped(allocation: Operation, build: SpirvConverter) -> bool:
+    """Whether a `memref.alloca` becomes a variable in another storage class than its type gives."""
+    return build.types.storage_class(allocation.result.typed(MemRefType)) not in ("Function", "Workgroup")
+
+
 def view_of(memref: Value, build: SpirvConverter) -> View:
-    return build.views.get(memref) or view_by_type(build.converted(memref), memref.typed(MemRefType))
+    if view := build.views.get(memref):
+        return view
+    source = made_by(memref, "memref.alloca", *FOLDED_INTO_USERS) if build.lowers_single_ops else None
+    if source and (source.name != "memref.alloca" or is_retyped(source, build)):
+        raise Refusal(f"it can be lowered only together with the '{source.name}' that it uses; lower the function")
+    return view_by_type(build.converted(memref), memref.typed(MemRefType))
 
 
 def known(number: Number | None, memref: Value) -> Number:
     if number is None:
         raise Refusal(
             f"a SPIR-V buffer does not carry the dynamic sizes or strides of {memref.type!r};"
-            " they are passed only to a whole kernel that takes it with the default layout"
+            " only a kernel that is lowered whole gets the sizes of its arguments"
         )
     return number
 

@@ -1,0 +1,79 @@
+"""Upstream's real files, and a sample of each conformance row against a floor."""
+
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import mlir_lens, mlir_opt, program, shared
+
+# A sample is small, so each floor lies a little below the figure for the whole corpus.
+FLOORS = {
+    "read": (250, {"no false error": 99.5, "prints back": 99}),
+    "reject": (500, {"gpu": 97, "same line": 90, "same words": 85}),
+    "mutate": (300, {"gpu": 97, "core": 95}),
+    "recover": (300, {"": 98}),
+    "wild": (200, {"": 97}),
+    "inline": (25, {"rocdl": 70, "": 85}),
+}
+LOWER_FLOORS = {
+    "--convert-scf-to-cf --convert-gpu-to-nvvm": 90,
+    "--convert-scf-to-cf --convert-gpu-to-rocdl=chipset=gfx942": 80,
+    "--convert-gpu-to-spirv": 90,
+    "--convert-scf-to-cf": 95,
+    "--lower-affine": 95,
+    "--convert-arith-to-llvm": 90,
+    "--convert-func-to-llvm": 90,
+    "--finalize-memref-to-llvm": 90,
+    "--convert-vector-to-llvm": 80,
+}
+
+
+def scores(sample, *arguments):
+    program("mlir-opt-22")
+    tool = shlex.join([sys.executable, "-m", "mlir_lens"])
+    command = [sys.executable, shared("tools/conform"), "--tool", tool, "--json", "--sample", str(sample), *arguments]
+    rows = json.loads(subprocess.run(command, capture_output=True, check=True, timeout=800).stdout)
+    assert all(cases for _, cases in rows.values())
+    return {row: 100 * passed / cases for row, (passed, cases) in rows.items()}
+
+
+@pytest.mark.parametrize("mode", FLOORS)
+def test_a_sample_of_each_row_reaches_its_floor(mode):
+    sample, floors = FLOORS[mode]
+    for row, score in scores(sample, mode).items():
+        assert score >= next(floor for words, floor in floors.items() if words in row), row
+
+
+def test_a_sample_of_each_pass_reaches_its_floor():
+    for row, score in scores(60, "lower", *LOWER_FLOORS).items():
+        assert score >= LOWER_FLOORS[row.removeprefix("lower ")], row
+
+
+def chunks_of(path):
+    """Without their annotations, each with mlir-opt's verdict."""
+    texts = shared(f"corpus/llvm/{path}").read_text().replace("expected-", "").replace("RUN:", "").split("// -----")
+    return [(text, mlir_opt(stdin=text)) for text in texts]
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["Dialect/GPU/ops.mlir", "Conversion/GPUToNVVM/gpu-to-nvvm.mlir", "Conversion/GPUToROCDL/gpu-to-rocdl.mlir"],
+)
+def test_the_valid_chunks_of_upstreams_gpu_files_have_no_error(path):
+    valid = [text for text, verdict in chunks_of(path) if verdict.status == 0]
+    assert valid
+    for text in valid:
+        mlir_lens("check", "-", stdin=text).checked()
+
+
+@pytest.mark.parametrize("path", ["Dialect/SPIRV/IR/group-ops.mlir", "Dialect/SPIRV/IR/non-uniform-ops.mlir"])
+def test_each_invalid_group_op_gets_the_error_of_mlir_opt(path):
+    invalid = [(text, verdict.errors.partition("\n")[0]) for text, verdict in chunks_of(path) if verdict.status]
+    assert invalid
+    for text, theirs in invalid:
+        place, _, message = theirs.partition(": error: ")
+        ours = mlir_lens("check", "-", stdin=text).output.splitlines()
+        assert any(line.startswith(place.rpartition(":")[0] + ":") and message in line for line in ours), theirs
