@@ -150,6 +150,8 @@ MATRIX = '!gpu.mma_matrix<16x16xf16, "COp">'
             "cluster size 32 with stride 4 exceeds the target's subgroup size 64",
         ),
         ("nvvm", "scf.if %p {\n%r = gpu.all_reduce add %x {} : (f32) -> f32\n}", "which every thread must reach"),
+        ("nvvm", "%r = gpu.ballot %p : i7", "must be i32 or i64, not 'i7'"),
+        ("rocdl", "%r = gpu.ballot %p : i128", "must be i32 or i64, not 'i128'"),
         ("rocdl", "%r = gpu.cluster_id x", "there is no lowering of 'gpu.cluster_id' for this target"),
         (
             "nvvm",
@@ -169,6 +171,10 @@ def test_a_refusal_gives_the_reason(lower, target, body, reason):
     refused = lower(kernel(body), target)
     assert refused.status == 1
     assert reason in refused.errors
+
+
+def test_a_matrix_is_refused_for_rocdl(lower):
+    assert "lowers only to NVVM" in lower(kernel("", f"%m: {MATRIX}"), "rocdl").errors
 
 
 @pytest.mark.parametrize(

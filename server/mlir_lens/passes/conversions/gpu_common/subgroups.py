@@ -68,6 +68,12 @@ def check_shuffle_width(op: Operation, build: GpuConverter) -> None:
         _require_room(build, f"width {width}", width)
 
 
+def as_ballot_result(op: Operation, build: GpuConverter, votes: Value) -> Value:
+    if op.result.type not in (ir.I32, ir.I64):
+        raise Refusal(f"the result of a ballot must be i32 or i64, not {op.result.type!r}")
+    return build.resize(votes, op.result.type, is_signed=False)
+
+
 def rotate(op: Operation, lanes: Lanes) -> Sequence[Value]:
     build, width = lanes.build, op.integer("width")
     _require_room(build, f"width {width}", width)

@@ -112,7 +112,7 @@ def shuffle(op: Operation, build: NvvmConverter) -> Sequence[Value]:
 def ballot(op: Operation, build: NvvmConverter) -> Value:
     mask = _members(op, build)
     votes = build.value("nvvm.vote.sync", ir.I32, mask, build.operand(op, "predicate"), hint="i32", kind="ballot")
-    return build.resize(votes, op.result.type, is_signed=False)
+    return subgroups.as_ballot_result(op, build, votes)
 
 
 @patterns.lowers("gpu.rotate")

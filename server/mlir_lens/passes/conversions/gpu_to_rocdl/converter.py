@@ -7,9 +7,10 @@ from typing import ClassVar
 
 from mlir_lens import ir
 from mlir_lens.dialects.gpu.functions import is_kernel
-from mlir_lens.ir import Operation
+from mlir_lens.ir import Operation, Type
 from mlir_lens.passes.conversions.amdgpu_to_rocdl import AmdConverter
 from mlir_lens.passes.conversions.gpu_common.ids import known_sizes
+from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.transforms.gpu_rewrites.all_reduce import shuffle_widths
 
 _DATA_LAYOUT = ir.StringAttr(
@@ -33,6 +34,11 @@ class RocdlConverter(AmdConverter):
     runtime = Runtime.HIP
     even_reductions: frozenset[object] = frozenset()
     """The origins of the `gpu.all_reduce` ops whose shuffles all have a power of two as their width."""
+
+    def convert_other_type(self, type: Type) -> Type:
+        if ir.is_dialect_type(type, "gpu.mma_matrix"):
+            raise Refusal("'!gpu.mma_matrix' lowers only to NVVM; AMD's matrix ops are 'amdgpu.mfma' and 'amdgpu.wmma'")
+        return super().convert_other_type(type)
 
     def prepare(self, root: Operation) -> None:
         if root.name == "gpu.module" and "llvm.data_layout" not in root.attributes:

@@ -43,7 +43,7 @@ class _Wave(subgroups.Lanes):
 
 @patterns.lowers("gpu.ballot")
 def ballot(op: Operation, build: RocdlConverter) -> Value:
-    return build.resize(_votes(build, build.operand(op, "predicate"), "wave"), op.result.type, is_signed=False)
+    return subgroups.as_ballot_result(op, build, _votes(build, build.operand(op, "predicate"), "wave"))
 
 
 @patterns.lowers("gpu.rotate")
