@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.shapes import reassociation_of
-from mlir_lens.dialects.common.slices import slice_of
-from mlir_lens.dialects.memref.types import strided_layout, subview_dropped_dimensions, subview_type
+from mlir_lens.dialects.memref.types import strided_layout
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.passes.folding import Folded, folds, makes_constant
 from mlir_lens.passes.folds.arith import arith_constant
@@ -26,13 +25,6 @@ def index_attribute(number: int) -> ir.IntegerAttr:
 def slice_parts(op: Operation) -> list[list[Index]]:
     """The offsets, sizes and strides of a subview or a reinterpreting cast."""
     return [mixed(op.integers(f"static_{part}"), op.operand_group(part)) for part in _SLICE_PARTS]
-
-
-def kept_dimensions(subview: Operation) -> list[int]:
-    source, result = subview.operands[0].typed(MemRefType), subview.result.typed(MemRefType)
-    full = subview_type(source, slice_of(subview))
-    dropped = subview_dropped_dimensions(full, result) or ()
-    return [at for at in range(source.rank) if at not in dropped]
 
 
 def _uncast(value: Value) -> Value:
@@ -89,8 +81,6 @@ def dimension(op: Operation) -> Folded:
         return allocation.operand_group("dynamicSizes")[earlier]
     if view := made_by(source, "memref.view", "memref.subview"):
         return view.operand_group("sizes")[earlier]
-    if (cast := made_by(source, "memref.reinterpret_cast")) and isinstance(size := slice_parts(cast)[1][at], Value):
-        return size
     return look_through_casts(op)
 
 

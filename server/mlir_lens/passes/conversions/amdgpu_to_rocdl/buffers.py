@@ -6,7 +6,7 @@ from functools import reduce
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Type, Value, VectorType
-from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import require_chip
+from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import is_at_least, require_chip
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.words import _bit_count as bit_count
 from mlir_lens.passes.conversions.to_llvm import Descriptor
@@ -21,6 +21,7 @@ _RDNA_RESERVED = 1 << 24
 _RDNA_CHECKED, _RDNA_UNCHECKED = 3 << 28, 2 << 28
 _SWIZZLE_ENABLED = 1 << 14
 _WIDEST_ACCESS = 128
+_LARGEST_BUFFER = (1 << 45) - 1
 _UPDATES = ("atomic_cmpswap", "atomic_fadd", "atomic_fmax", "atomic_smax", "atomic_umin")
 
 
@@ -47,9 +48,11 @@ def _resource(
         stride = build.like("llvm.or", wide, build.constant(ir.I16, _SWIZZLE_ENABLED), isDisjoint=True, hint="stride")
     else:
         stride = build.constant(ir.I16, 0, hint="stride")
-    flags = _FLOAT_32_FORMAT
-    if build.chip.version >= (10,):
-        flags |= _RDNA_RESERVED | (_RDNA_UNCHECKED if op.attributes.get("boundsCheck") is ir.FALSE else _RDNA_CHECKED)
+    flags, is_checked = _FLOAT_32_FORMAT, op.attributes.get("boundsCheck") is not ir.FALSE
+    if is_at_least(build.chip, "gfx1250"):
+        flags, byte_count = 0, byte_count if is_checked else build.constant(ir.I64, _LARGEST_BUFFER, hint="bytes")
+    elif build.chip.version >= (10,):
+        flags |= _RDNA_RESERVED | (_RDNA_CHECKED if is_checked else _RDNA_UNCHECKED)
     operands = start, stride, byte_count, build.i32(flags, hint="flags")
     return build.value("rocdl.make.buffer.rsrc", type, *operands, hint="resource")
 

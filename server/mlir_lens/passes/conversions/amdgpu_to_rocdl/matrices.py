@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Type, Value, VectorType
-from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import byte_float_name, require_chip
+from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import byte_float_name, is_at_least, require_chip
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.words import _bit_count as bit_count
 from mlir_lens.passes.conversions.gpu_common.words import to_words
@@ -122,6 +122,20 @@ def scaled_mfma(op: Operation, build: GpuConverter) -> Value:
         (word,) = to_words(build, build.operand(op, f"scales{side}"))
         scales += [build.i32(op.integer(f"scalesIdx{side}"), hint="byte"), word]
     return _scaled_product(op, build, scales)
+
+
+@patterns.lowers("amdgpu.sparse_mfma")
+def sparse_mfma(op: Operation, build: GpuConverter) -> Value:
+    require_chip(op, build.chip, "gfx950" if _bits_per_lane(op) > 64 else "gfx942", below=_FIRST_BEYOND_CDNA)
+    left, right, sum = _elements(op)
+    is_byte_float = isinstance(left, ir.FloatType) and left.width == 8
+    suffix = f"{byte_float_name(left, build.chip)}.{byte_float_name(right, build.chip)}" if is_byte_float else left
+    name = _instruction(op, build, f"rocdl.smfmac.{sum}.{_sizes(op)}.{suffix}")
+    keeps_bf16 = is_at_least(build.chip, "gfx950")
+    factors = [_packed(build, each, widest_scalar=32, keeps_bf16=keeps_bf16) for each in op.operands[:2]]
+    positions = build.bitcast(op.operand("sparseIdx"), ir.I32, hint="positions")
+    controls = [build.i32(op.integer(control), hint=control) for control in ("cbsz", "abid")]
+    return build.value(name, op.result.type, *factors, op.operand("destC"), positions, *controls)
 
 
 def _wmma_suffix(op: Operation, chip: Chip) -> str:

@@ -30,6 +30,11 @@ def poison(build: Builder, type: Type) -> Value:
     return build.value("ub.poison", type, value=poison_for(build.source), hint="empty")
 
 
+def size_along(build: Builder, base: Value, dimension: int) -> Value:
+    dialect = "memref" if isinstance(base.type, ir.MemRefType) else "tensor"
+    return build.value(f"{dialect}.dim", ir.INDEX, base, index(build, dimension), hint="size")
+
+
 def extract(build: Builder, vector: Value, *position: int) -> Value:
     type = extracted_type(vector.typed(VectorType), len(position))
     hint = "at" + "_".join(map(str, position))

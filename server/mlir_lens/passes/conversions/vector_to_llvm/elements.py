@@ -73,7 +73,7 @@ def insert_scalable(op: Operation, build: LlvmConverter) -> Value:
 @patterns.lowers("vector.broadcast")
 def splat(op: Operation, build: LlvmConverter) -> Value:
     if isinstance(op.operands[0].type, VectorType):
-        raise Refusal("a broadcast of a vector must be unrolled first")
+        raise Refusal
     shape, type = shape_of(op.result), _result_type(op, build)
     row_type = llvm.type_at(type, [0] * (len(shape) - 1)) if len(shape) > 1 else type
     empty = build.poison(row_type, hint="empty")
@@ -127,7 +127,7 @@ def deinterleave(op: Operation, build: LlvmConverter) -> Sequence[Value]:
 @patterns.lowers("vector.from_elements")
 def from_elements(op: Operation, build: LlvmConverter) -> Value:
     if len(shape_of(op.result)) > 1:
-        raise Refusal("a vector of several dimensions must be unrolled first")
+        raise Refusal
     vector = build.poison(_result_type(op, build), hint="empty")
     for at, element in enumerate(build.all_converted(op.operands)):
         vector = build.insert_element(vector, element, build.constant(build.index_type, at), hint="partial")
@@ -162,7 +162,7 @@ def scale(op: Operation, build: LlvmConverter) -> Value:
 @patterns.lowers("vector.step")
 def scalable_step(op: Operation, build: LlvmConverter) -> Value:
     if not op.result.typed(VectorType).scalable:
-        raise Refusal("a step of a fixed length must become a constant first")
+        raise Refusal
     return build.value("llvm.intr.stepvector", _result_type(op, build))
 
 
@@ -173,7 +173,7 @@ def mask_patterns_for(options: Options) -> Patterns[LlvmConverter]:
     def scalable_mask(op: Operation, build: LlvmConverter) -> Value:
         type = op.result.typed(VectorType)
         if type.rank != 1 or not type.scalable:
-            raise Refusal("this mask must become comparisons first")
+            raise Refusal
         lanes = build.value("llvm.intr.stepvector", type.with_element(options.lane_type), hint="lanes")
         bound = build.value("arith.index_cast", options.lane_type, op.operands[0], hint="bound")
         bounds = build.value("vector.broadcast", lanes.type, bound, hint="bounds")

@@ -12,6 +12,7 @@ from mlir_lens.passes.conversions.to_llvm.descriptors import POINTER_BYTES
 from mlir_lens.passes.conversions.to_llvm.elementwise import rows_of
 from mlir_lens.passes.conversions.vector_to_llvm.building import require_unmasked
 from mlir_lens.passes.conversions.vector_to_llvm.options import Options
+from mlir_lens.passes.folds.vector.memory import moved_vector
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 _WIDEST_ALIGNED_INTEGER = 64
@@ -36,8 +37,7 @@ def _memref(op: Operation) -> MemRefType:
 
 
 def _vector(op: Operation) -> VectorType:
-    stored = op.optional_operand("valueToStore") if "valueToStore" in op.kind.operands.index else None
-    type = (stored or op.result).typed(VectorType)
+    type = moved_vector(op).typed(VectorType)
     if type.rank > 1:
         raise Refusal(f"'{op.name}' has no lowering for vectors of several dimensions")
     return type

@@ -25,8 +25,8 @@ def uniform_value(mask: Value) -> bool | None:
     return False if made and any((size := splat_of(each)) is not None and size <= 0 for each in made.operands) else None
 
 
-def moved_vector(transfer: Operation) -> Value:
-    return transfer.result if transfer.name == "vector.transfer_read" else transfer.operands[0]
+def moved_vector(access: Operation) -> Value:
+    return access.operand("valueToStore") if "valueToStore" in access.kind.operands.index else access.result
 
 
 def in_bounds(transfer: Operation) -> list[bool]:
@@ -67,7 +67,7 @@ def _is_same_place(first: Operation, second: Operation) -> bool:
     )
 
 
-def _simplify_transfer(op: Operation) -> Kept | None:
+def _simplify_transfer(op: Operation) -> Folded:
     mask = op.optional_operand("mask")
     return _infer_bounds(op) or (set_mask(op, None) if mask and uniform_value(mask) else look_through_casts(op))
 

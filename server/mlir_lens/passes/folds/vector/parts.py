@@ -87,6 +87,8 @@ def uniform_constant(source: Value, type: Type) -> Attribute | None:
 def elements_of(value: Value) -> list[int] | None:
     """Every element of a constant of fixed size."""
     numbers, type = numbers_of(value), value.type
-    if numbers is None or not isinstance(type, ir.VectorType):
-        return (numbers and list(numbers)) or None
+    if not numbers:
+        return None
+    if not isinstance(type, ir.VectorType):
+        return list(numbers)
     return None if type.scalable else list(numbers) * (type.element_count // len(numbers))

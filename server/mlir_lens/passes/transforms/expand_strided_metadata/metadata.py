@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
 from typing import NamedTuple
 
 from mlir_lens import ir
@@ -85,5 +84,7 @@ def compute(build: Builder, expr: Expr, *inputs: Index, hint: str) -> Index:
 
 def product(build: Builder, factors: Iterable[Index], *, hint: str) -> Index:
     inputs = list(factors)
-    expr = reduce(Expr.__mul__, map(Symbol, range(len(inputs))), Constant(1))
+    expr: Expr = Constant(1)
+    for at in range(len(inputs)):
+        expr *= Symbol(at)
     return compute(build, expr, *inputs, hint=hint)

@@ -13,8 +13,6 @@ from mlir_lens.passes.transforms.expand_strided_metadata.views import METADATA_O
 
 patterns = Patterns[Rewriter]()
 
-_SAME_BUFFER = (*METADATA_OF, "memref.cast", "memref.reinterpret_cast", "memref.assume_alignment", QUERY)
-
 
 def _maker(op: Operation, *names: str) -> Operation:
     if (maker := made_by(op.operands[0], *names)) is None:
@@ -75,5 +73,5 @@ def of_a_base_buffer(op: Operation, build: Rewriter) -> Sequence[Value]:
 
 @patterns.lowers("memref.extract_aligned_pointer_as_index")
 def pointer_of_a_view(op: Operation, build: Rewriter) -> Kept:
-    op.set_operands(_maker(op, *_SAME_BUFFER).operands[:1])
+    op.set_operands(_maker(op, "memref.subview", "memref.reinterpret_cast").operands[:1])
     return Kept.CHANGED

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.shapes import reassociation_of
-from mlir_lens.dialects.memref.types import strided_layout
+from mlir_lens.dialects.common.slices import dropped_dimensions
+from mlir_lens.dialects.memref.types import strided_layout, subview_dropped_dimensions
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation
 from mlir_lens.ir.affine import Expr, Symbol
-from mlir_lens.passes.folds.memref import Index, kept_dimensions, slice_parts
+from mlir_lens.passes.folds.memref import Index, slice_parts
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.expand_strided_metadata.metadata import Metadata, compute, product
@@ -16,10 +18,20 @@ from mlir_lens.passes.transforms.expand_strided_metadata.metadata import Metadat
 patterns = Patterns[Rewriter]()
 
 
+def _kept_dimensions(subview: Operation) -> list[int]:
+    """Among dimensions of size 1 the source's strides decide, as long as that leaves the result's shape."""
+    source, result = subview.operands[0].typed(MemRefType), subview.result.typed(MemRefType)
+    sizes = subview.integers("static_sizes")
+    dropped = subview_dropped_dimensions(replace(source, dimensions=sizes, layout=strided_layout(source)), result) or []
+    if tuple(size for at, size in enumerate(sizes) if at not in dropped) != result.shape:
+        dropped = dropped_dimensions(sizes, result.shape) or []
+    return [at for at in range(source.rank) if at not in dropped]
+
+
 def _of_subview(op: Operation, build: Rewriter) -> Metadata:
     source = Metadata.of(build, op.operands[0])
     offsets, sizes, steps = slice_parts(op)
-    kept = kept_dimensions(op)
+    kept = _kept_dimensions(op)
     strides = [product(build, (steps[at], source.strides[at]), hint=f"stride{at}") for at in kept]
     start: Expr = Symbol(0)
     inputs = [source.offset]

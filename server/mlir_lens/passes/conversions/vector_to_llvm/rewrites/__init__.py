@@ -4,6 +4,7 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.vector_to_llvm.options import Options
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import (
     contractions,
+    in_place,
     masks,
     products,
     reshaping,
@@ -18,7 +19,7 @@ from mlir_lens.syntax.definitions import context_of
 
 
 def _patterns_for(options: Options) -> Patterns[Rewriter]:
-    modules = (masks, contractions, products, reshaping, slices, transfers, unrolling)
+    modules = (masks, contractions, products, reshaping, slices, transfers, unrolling, in_place)
     return Patterns(*(module.patterns for module in modules), masks.comparisons_for(options))
 
 

@@ -84,7 +84,8 @@ class _Contraction:
         shared = [loop for loop in left if loop in right]
         batch = [loop for loop in shared if loop in kept]
         loops = sorted({*left, *right})
-        has_matrices = (len(left), len(right)) in ((2, 2), (2, 1), (1, 2))
+        ranks = len(left), len(right)
+        has_matrices = ranks in ((2, 1), (1, 2)) or (ranks == (2, 2) and loops[0] in left)
         if has_matrices and not self.mask and shared == loops[-1:] and sorted(kept) == loops[:-1]:
             return self._dot_products(shared[0])
         if parallel := batch or [loop for loop in (*left, *right) if loop not in shared]:
@@ -146,7 +147,8 @@ def _contract(op: Operation, build: Rewriter, mask: Value | None) -> Value:
     *factors, sum = op.operands
     values = [*(_widened(build, factor, ir.element_of(sum.type)) for factor in factors), sum]
     left, right, total = map(_Indexed, values, (tuple(loop_positions(each)) for each in indexing_maps(op)))
-    return _Contraction(build, left, right, total, mask and _Indexed(mask, tuple(range(len(shape_of(mask)))))).lowered()
+    bits = _Indexed(mask, tuple(range(len(shape_of(mask))))) if mask else None
+    return _Contraction(build, left, right, total, bits).lowered()
 
 
 @patterns.lowers("vector.contract")

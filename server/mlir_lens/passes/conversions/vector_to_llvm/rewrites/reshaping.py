@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mlir_lens.dialects.vector.types import (
     Extent,
+    extents,
     extracted_type,
     vector_of,
 )
@@ -37,6 +38,8 @@ def repeated_transposition(op: Operation, build: Rewriter) -> Value:
 def transposition(op: Operation, build: Rewriter) -> Value:
     source, order = op.operands[0], list(op.integers("permutation"))
     if source.typed(VectorType).scalable:
+        if order == [1, 0] and Extent(1) in extents(source.type):
+            return build.value("vector.shape_cast", op.result.type, source)
         raise Refusal("a scalable vector cannot be transposed element by element")
     while order and order[-1] == len(order) - 1:
         order.pop()

@@ -8,23 +8,22 @@ from mlir_lens.dialects.vector.types import (
 from mlir_lens.ir import AffineMapAttr, MemRefType, Operation, Value, VectorType
 from mlir_lens.passes.conversions.vector_to_llvm.building import (
     broadcast,
-    index,
-    masked_op,
     require_unmasked,
+    size_along,
 )
 from mlir_lens.passes.folds.vector.memory import in_bounds, moved_vector, set_in_bounds, set_mask
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 
 patterns = Patterns[Rewriter]()
 
-_TRANSFERS = ("vector.transfer_read", "vector.transfer_write")
+TRANSFERS = ("vector.transfer_read", "vector.transfer_write")
 
 
 def _require_flat(op: Operation) -> VectorType:
     require_unmasked(op)
     if (type := moved_vector(op).typed(VectorType)).rank > 1:
-        raise Refusal(f"convert-vector-to-scf must first split a transfer of {type!r} into rows")
+        raise Refusal
     return type
 
 
@@ -33,19 +32,19 @@ def _direction(op: Operation) -> int | None:
     return next(iter(loop_positions(op.attr("permutation_map", AffineMapAttr))), None)
 
 
-@patterns.lowers(*_TRANSFERS)
-def mask_what_is_out_of_bounds(op: Operation, build: Rewriter) -> Kept:
+@patterns.lowers(*TRANSFERS)
+def mask_what_is_out_of_bounds(op: Operation, build: Rewriter) -> Operation:
     type, along, base = _require_flat(op), _direction(op), op.operand("base")
     if all(in_bounds(op)) or along is None:
         raise Refusal
-    dialect = "memref" if isinstance(base.type, MemRefType) else "tensor"
-    size = build.value(f"{dialect}.dim", ir.INDEX, base, index(build, along), hint="size")
+    size = size_along(build, base, along)
     room = build.like("arith.subi", size, op.operand_group("indices")[along], hint="room")
     mask = build.value("vector.create_mask", type.with_element(ir.I1), room, hint="mask")
     if given := op.optional_operand("mask"):
         mask = build.like("arith.andi", mask, given, hint="mask")
-    set_mask(op, mask)
-    return set_in_bounds(op, [True])
+    set_mask(masked := build.clone(op), mask)
+    set_in_bounds(masked, [True])
+    return masked
 
 
 def _place(op: Operation, moved: VectorType) -> list[Value]:
@@ -79,13 +78,3 @@ def write(op: Operation, build: Rewriter) -> Operation:
     if mask := op.optional_operand("mask"):
         return build.op("vector.maskedstore", [*place, mask, op.operands[0]])
     return build.op("vector.store", [op.operands[0], *place])
-
-
-@patterns.lowers("vector.mask")
-def mask_becomes_an_operand(op: Operation, build: Rewriter) -> Operation:
-    """mlir-opt leaves this to lower-vector-mask."""
-    transfer = masked_op(op, *_TRANSFERS)
-    if not build.is_in_place or transfer.optional_operand("mask"):
-        raise Refusal
-    set_mask(copy := build.clone(transfer), op.operand("mask"))
-    return copy

@@ -56,7 +56,7 @@ def innermost_rows(op: Operation, build: Rewriter) -> Sequence[Value]:
     leading_size(type)
     outer = type.shape[: min((type.rank - 1, *type.scalable))]
     types = [extracted_type(type, len(outer))] * len(op.results)
-    results = [poison(build, type)] * len(op.results)
+    results = [(poison if op.name == "vector.bitcast" else zeros)(build, type)] * len(op.results)
     for position in positions_in(outer):
         rows = build.op(op.name, [extract(build, each, *position) for each in op.operands], types).results
         results = [insert(build, row, whole, *position) for row, whole in zip(rows, results, strict=True)]
