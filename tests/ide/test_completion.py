@@ -33,9 +33,10 @@ def in_function(body):
 
 
 def test_a_word_gives_dialects_and_the_ops_that_need_no_prefix():
-    assert labels(in_function("gp$0"))[0] == "gpu."
+    assert labels(in_function("gp$0"))[0] == "gpu"
     assert labels(in_function("ret$0"))[0] == "return"
-    assert {"module", "func.", "gpu."} <= set(labels("$0"))
+    assert "gpu.barrier" in labels("func.func @f() attributes {a} {gpu.b$0}")
+    assert {"module", "func", "gpu"} <= set(labels("$0"))
 
 
 def test_an_op_of_a_dialect_in_use_is_found_without_its_prefix():
@@ -53,6 +54,13 @@ def test_an_op_of_a_dialect_in_use_is_found_without_its_prefix():
 )
 def test_an_op_is_a_snippet_of_its_syntax(name, snippet):
     assert inserted(in_function(f"{name[:-1]}$0"), name) == name + snippet
+
+
+def test_a_terminator_hands_back_what_its_parent_gives():
+    assert (
+        inserted("func.func @f() -> (i32, f16) {\n  ret$0\n}", "return") == "return ${1:%value}, ${2:%value} : i32, f16"
+    )
+    assert inserted("func.func @f() {\n  ret$0\n}", "return") == "return"
 
 
 def test_only_the_name_changes_in_an_op_that_is_already_written():
@@ -200,6 +208,7 @@ def test_keys_are_the_attributes_that_are_not_written_yet():
     assert labels(in_function("%v = memref.load %data[%n] {nontemporal = true, $0}")) == ["alignment"]
     assert labels(in_function("%v = memref.load %data[%n] {$0, alignment = 4}")) == ["nontemporal"]
     assert labels(in_function("%v, %ok = gpu.shuffle xor %x, %k, %k {$0}")) == []
+    assert "in_bounds" in labels(in_function("vector.transfer_write %v, %data[%n] {$0}"))
     assert labels(in_function('%v, %ok = "gpu.shuffle"(%x, %k, %k) <{$0}>')) == ["mode"]
 
 
@@ -221,7 +230,7 @@ def test_builtin_and_dialect_attributes():
     assert inserted("#map = affine_m$0", "affine_map") == "affine_map<(${1:d0}) -> (${2:d0})>"
     assert inserted("#a = #gpu.addr$0", "#gpu.address_space") == "#gpu.address_space<${1|global,workgroup,private|}>"
     assert inserted("#a = #gpu.di$0", "#gpu.dim") == "#gpu<dim ${1|x,y,z|}>"
-    assert "#nvvm." in labels("#a = #nv$0")
+    assert "#nvvm" in labels("#a = #nv$0")
 
 
 def test_aliases_are_those_defined_above():

@@ -5,8 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from mlir_lens import dialects
-from mlir_lens.cli.check import _files as files_in
-from mlir_lens.cli.reporting import STDIN, InputError, read_text, shown_name, write_text
+from mlir_lens.cli.reporting import STDIN, InputError, files_in, read_text, shown_name, write_text
 from mlir_lens.document import Document
 from mlir_lens.ide.formatting import formatting_edits
 from mlir_lens.text.edits import apply_edits

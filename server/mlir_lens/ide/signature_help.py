@@ -28,7 +28,8 @@ def _active(place: Place, signature: Signature) -> int | None:
 
 
 def _callee(call: Call, argument: int) -> Signature:
-    label, parameters = f"{call.reference}(", []
+    label = f"{call.reference}("
+    parameters: list[Parameter] = []
     for name, type in parameters_of(call.callee):
         label += ", " * bool(parameters)
         shown = ": ".join(filter(None, (name, "" if type is ir.UNKNOWN else str(type))))

@@ -177,4 +177,4 @@ def _families(place: Place, sigil: str) -> Iterator[Completion]:
             template = None if place.text_after.startswith("<") else family_template(family)
             yield Completion(family.full_name, Kind.TYPE if sigil == "!" else Kind.ATTRIBUTE, template=template)
     if place.word.sigil and not dot:
-        yield from (Completion(f"{sigil}{name}.", Kind.DIALECT, "dialect") for name in sorted(context.dialect_names))
+        yield from (Completion(sigil + name, Kind.DIALECT, "dialect") for name in sorted(context.dialect_names))

@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from mlir_lens.catalog.schema import Element
+from mlir_lens.dialects.common.functions import SIGNATURE_ATTRIBUTES
 from mlir_lens.ide.completion.samples import attribute_template, sample_type
 from mlir_lens.ide.completion.templates import BODY, Hole, Template, handwritten, parse_template
 from mlir_lens.syntax import hooks
@@ -59,8 +60,7 @@ def attributes_in_format(op: OpDefinition) -> set[str]:
     """Those that do not belong in its dictionary."""
     if is_declarative(op):
         return set(_variables(op.facts["syntax"]))
-    holes = {piece.name for piece in op_template(op) or () if isinstance(piece, Hole)}
-    return holes | {name for name, slot in op.attribute_slots.items() if not slot.get("optional")} - op.defaults.keys()
+    return set(SIGNATURE_ATTRIBUTES if "FunctionOpInterface" in op.traits else ())
 
 
 def directive_subject(arguments: list[Element]) -> str:
@@ -86,7 +86,7 @@ class _Writer:
             case str() if not element.startswith("$"):
                 yield self._spacing.literal(element) + element
             case ["space", text]:
-                yield self._spacing.whitespace(text).strip("\n")
+                yield self._spacing.whitespace(text.replace("\n", " "))
             case ["attr-dict" | "attr-dict-with-keyword" as directive]:
                 yield from self._dictionary(" attributes {" if directive != "attr-dict" else " {")
             case ["prop-dict"]:
@@ -123,7 +123,7 @@ class _Writer:
     def _option(self, elements: list[Element]) -> Pieces:
         self._spacing.literal("(")
         yield " ("
-        yield from self.elements(elements)
+        yield from self.elements(elements[elements[0][0] == "space" :])
         self._spacing.variable()
         yield ")?"
 

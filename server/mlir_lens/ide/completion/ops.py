@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from mlir_lens.dialects.docs import docs_of
+from mlir_lens import ir
+from mlir_lens.dialects.docs import OpDocs, docs_of
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
 from mlir_lens.ide.completion.op_templates import op_template
 from mlir_lens.ide.completion.place import Place
 from mlir_lens.ide.completion.signatures import signature_of_op
+from mlir_lens.ide.completion.templates import Hole, Template
+from mlir_lens.ide.completion.values import returned_types
 from mlir_lens.ide.markdown import code_block, paragraphs
 from mlir_lens.syntax.context import Context
+from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.syntax.tree import ANY_DIALECT
 
 _NEARBY = 10_000
@@ -36,7 +40,7 @@ def op_completions(place: Place) -> Iterator[Completion]:
         yield from _ops(place, "builtin" if default == ANY_DIALECT else default, is_short=True)
     nearby = dialects_nearby(place)
     for name in dict.fromkeys([*nearby, *sorted(context.dialect_names)]):
-        yield Completion(f"{name}.", Kind.DIALECT, "dialect")
+        yield Completion(name, Kind.DIALECT, "dialect")
     for name in nearby if word.typed else ():
         yield from _ops(place, name)
 
@@ -52,18 +56,29 @@ def _ops(place: Place, dialect: str, *, is_short: bool = False) -> Iterator[Comp
         parents = op.facts.get("parents")
         is_misplaced = parents and parent and parent.is_registered and parent.name not in parents
         if not is_misplaced and (op.results.all or not has_results):
-            syntax = op_template(op) if wants_syntax else None
+            syntax = _syntax(place, op) if wants_syntax else None
             yield Completion(label, Kind.OP, template=(label, *syntax) if syntax else None, op_name=name)
+
+
+def _syntax(place: Place, op: OpDefinition) -> Template | None:
+    """A terminator such as `return` gets as many operands as the op around it has results."""
+    template = op_template(op)
+    is_yield = "IsTerminator" in op.traits and [group.arity for group in op.operands.all] == ["variadic"]
+    types = returned_types(place) if is_yield and template == () else ()
+    if not types or ir.UNKNOWN in types:
+        return template
+    values = (piece for at in range(len(types)) for piece in (", " if at else " ", Hole(f"value{at}", "%value")))
+    return *values, f" : {', '.join(map(str, types))}"
 
 
 def op_documentation(context: Context, name: str) -> str | None:
     """In Markdown."""
     if (op := context.definition(name)) is None:
         return None
-    docs, signature = docs_of(name), signature_of_op(op)
+    docs, signature = docs_of(name) or OpDocs(""), signature_of_op(op)
     return paragraphs(
-        docs and docs.summary,
+        docs.summary,
         signature and code_block(signature.label),
-        docs and docs.details,
-        docs and docs.example and f"**Example**\n{code_block(docs.example)}",
+        docs.details,
+        docs.example and f"**Example**\n{code_block(docs.example)}",
     )

@@ -138,7 +138,7 @@ def place_at(document: Document, offset: int) -> Place | None:
     if (owner := body.owner) and owner in chunk.source.broken:
         # What the tree takes for a region of a broken op may be its dictionary.
         expected = Probe(chunk.source, owner, cursor, _stand_in(word)).run(owner.start, Probe.any_item)
-        if expected.is_reached:
+        if expected.is_reached and not expected.is_op_name:
             return Place(chunk, word, owner.body, owner, owner.start, expected)
     place = Place(chunk, word, body, item, cursor, Expectation(is_reached=True, is_op_name=True))
     if item:

@@ -18,7 +18,7 @@ from mlir_lens.syntax.generic_form import parse_generic
 from mlir_lens.syntax.marking import Rereader
 from mlir_lens.syntax.op_parser import Mention, OpParser, OpState, Use
 from mlir_lens.syntax.source import Source
-from mlir_lens.syntax.tree import Item
+from mlir_lens.syntax.tree import Body, Item
 
 _Item = TypeVar("_Item")
 
@@ -215,6 +215,13 @@ class Probe(Rereader):
 
     def optional_attribute(self, type: Type | None = None) -> Attribute | None:
         return self.attribute(type) if self.pos == self._cursor else super().optional_attribute(type)
+
+    def body(self, *, is_inline: bool) -> Body:
+        """The tree of a broken op may lack the region that the cursor is in."""
+        if self._is_at_cursor():
+            self.found.is_op_name = True
+            raise self.unreadable()
+        return super().body(is_inline=is_inline)
 
     # Dictionaries
 

@@ -123,6 +123,14 @@ def types_like(place: Place, op: OpDefinition, part: str) -> list[Type]:
     return types_named(place, [name for group in groups for other in group for name in uses.get(other, ())])
 
 
+def returned_types(place: Place) -> tuple[Type, ...]:
+    """What the terminator of the region around the cursor probably hands back."""
+    if (owner := place.scope.region.parent) is None:
+        return ()
+    signature = function_type(owner)
+    return signature.results if signature else owner.result_types
+
+
 def _wanted_types(place: Place, part: str | None) -> list[Type]:
     """The surest first: what follows the cursor may be no more than a snippet's default."""
     op, stated = place.op, place.stated_type
@@ -135,14 +143,13 @@ def _passed_on(place: Place) -> list[Type]:
     """The type that the callee, the successor or the op around this one takes at this position."""
     if (call := call_at(place)) and call.argument is not None:
         return [type for _, type in parameters_of(call.callee)[call.argument :][:1]]
-    (tokens, openers), op, owner = place.tokens, place.op, place.scope.region.parent
+    (tokens, openers), op = place.tokens, place.op
     start = openers[-1].start if openers else 0
     position = sum(token.text == "," for token in tokens if token.start > start)
     label = next((token.text for token in reversed(tokens) if token.start < start), "")
     types: tuple[Type, ...] = ()
     if label.startswith("^"):
         types = next((each.types for each in place.scope.labels or () if each.names[0] == label), ())
-    elif op and owner and not openers and "IsTerminator" in op.traits and not op.successors.all:
-        signature = function_type(owner)
-        types = signature.results if signature else owner.result_types
+    elif op and not openers and "IsTerminator" in op.traits and not op.successors.all:
+        types = returned_types(place)
     return list(types[position : position + 1])

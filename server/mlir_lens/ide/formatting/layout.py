@@ -64,6 +64,8 @@ class Layout:
             start = gap + item.lead
             if gap > self._within.end:
                 return
+            if end < self._within.start:
+                continue
             is_kept = item in self._source.broken or isinstance(item, UnreadItem)
             wanted = None if is_kept else outer if isinstance(item, LabelItem) else indent
             if line := self._gap(gap, start, wanted):
@@ -71,7 +73,7 @@ class Layout:
             elif item.lead > 1 and not is_kept:
                 self._set(gap, start, " ")
             self._may_end_in_space = is_kept
-            if not is_kept and not isinstance(item, MetadataItem) and end >= self._within.start:
+            if not is_kept and not isinstance(item, MetadataItem):
                 self._item(item, Span(start, end))
         if line := self._gap(end, span.end, indent, is_last=True):
             self._move(line, outer)
