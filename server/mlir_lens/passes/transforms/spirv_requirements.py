@@ -139,7 +139,7 @@ def _of_type(type: Type, storage_class: str | None, entered: set[str]) -> Iterat
         case types.ArrayType():
             parts = [type.element]
         case types.RuntimeArrayType():
-            before, parts = [capability("Shader")], [type.element]
+            parts, after = [type.element], [capability("Shader")]
         case types.MatrixType():
             before, parts = [capability("Matrix")], [type.column]
         case types.CooperativeMatrixType():

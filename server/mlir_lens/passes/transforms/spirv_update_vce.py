@@ -37,8 +37,8 @@ def _complaint(subject: str, requirement: Requirement, version: Version) -> str:
     return f"{subject} requires at least one {requirement.kind} in [{listed}] but none allowed in target environment"
 
 
-def least_triple(root: Operation, allowed: TripleAttr, more: Iterable[Requirement] = ()) -> TripleAttr:
-    """The part of `allowed` that the SPIR-V ops in `root` need, with what it has of `more`."""
+def least_triple(root: Operation, allowed: TripleAttr, first: Iterable[Requirement] = ()) -> TripleAttr:
+    """The part of `allowed` that the SPIR-V ops in `root` need, after what it has of `first`."""
     provided = Provisions(allowed)
     chosen: dict[str, list[str]] = {"version": [Version.V1_0], "last version": [], "extension": [], "capability": []}
 
@@ -49,17 +49,19 @@ def least_triple(root: Operation, allowed: TripleAttr, more: Iterable[Requiremen
                 choices.append(choice)
 
     def demand(op: Operation, subject: str, requirements: Iterable[Requirement]) -> None:
-        for requirement in requirements:
+        for requirement in (each for each in requirements if settled.isdisjoint(each.choices)):
             if (choice := provided.choice_for(requirement)) is None and requirement.kind != "last version":
                 raise PassError(op, _complaint(subject, requirement, allowed.version))
             if choice and choice not in chosen[requirement.kind]:
                 chosen[requirement.kind].append(choice)
 
+    choose(first)
+    settled = {choice for choices in chosen.values() for choice in choices}
     ops = [op for op in _inner_first(root) if op.kind.dialect == "spirv" and not op.is_opaque]
     for op in ops:
         demand(op, f"'{op.name}'", op_requirements(op))
     chosen["capability"] = implied_capabilities(chosen["capability"])
-    choose([*more, *(each for op in ops for each in validator_requirements(op))])
+    choose(each for op in ops for each in validator_requirements(op))
     capabilities = implied_capabilities(chosen["capability"])
     for name in capabilities:
         needs = case_requirements("Capability", name)

@@ -38,18 +38,27 @@ def lane(build: SpirvConverter) -> Value:
     return read_built_in(_SCALARS["gpu.lane_id"], ir.I32, build, "lane")
 
 
-def workgroup_size(op: Operation) -> tuple[int, ...] | None:
-    """As the entry point around `op` states it."""
-    function = op.enclosing("FunctionOpInterface")
-    abi = function.optional_attr(ENTRY_POINT_ABI, ir.DialectAttr) if function else None
+def _stated_size(function: Operation) -> tuple[int, ...] | None:
+    abi = function.optional_attr(ENTRY_POINT_ABI, ir.DialectAttr)
     sizes: ir.DenseArrayAttr | None = abi["workgroup_size"] if abi else None
     return sizes.values if sizes and len(sizes.values) == 3 else None
+
+
+def workgroup_size(op: Operation, build: SpirvConverter) -> tuple[int, ...] | None:
+    """As the entry point around `op` states it. Vulkan has no variable for it, so a helper takes its kernels' size."""
+    if (function := op.enclosing("FunctionOpInterface")) is None:
+        return None
+    module = function.parent
+    if ENTRY_POINT_ABI in function.attributes or build.types.is_kernel or not module or module.name != "spirv.module":
+        return _stated_size(function)
+    sizes = {_stated_size(each) for each in module.regions[0].entry.ops if ENTRY_POINT_ABI in each.attributes}
+    return sizes.pop() if len(sizes) == 1 else None
 
 
 @patterns.lowers(*_BY_DIMENSION)
 def in_one_dimension(op: Operation, build: SpirvConverter) -> Value:
     at = "xyz".index(op.enum("dimension") or "")
-    if op.name == "gpu.block_dim" and (sizes := workgroup_size(op)):
+    if op.name == "gpu.block_dim" and (sizes := workgroup_size(op, build)):
         return build.index(sizes[at])
     element = ir.I32 if build.allows("Shader") else build.types.index
     vector = read_built_in(_BY_DIMENSION[op.name], ir.VectorType((3,), element), build, "xyz")

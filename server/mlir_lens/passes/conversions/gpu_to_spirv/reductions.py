@@ -123,7 +123,7 @@ def _through_memory(op: Operation, build: SpirvConverter) -> Value:
     """Each share goes to workgroup memory, and then every thread combines them all."""
     if len(op.regions[0].blocks) > 1:
         raise Refusal("its body must be one block, since SPIR-V needs structured control flow")
-    type, sizes = op.result.type, workgroup_size(op)
+    type, sizes = op.result.type, workgroup_size(op, build)
     capacity = prod(sizes) if sizes else _LARGEST_WORKGROUP
     buffer_type = ir.MemRefType((capacity,), type, None, address_space(build.context, "workgroup"))
     build.convert_type(buffer_type)

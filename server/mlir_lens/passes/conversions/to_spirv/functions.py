@@ -39,7 +39,7 @@ def function(op: Operation, build: SpirvConverter) -> None:
     attributes = {}
     if not op.regions[0].blocks and op.parent and op.parent.name == "spirv.module":
         imported = attribute("linkage_type", "Import")
-        attributes["linkage_attributes"] = attribute("linkage_attributes", op.symbol_name, imported)
+        attributes["linkage_attributes"] = attribute("linkage_attributes", op.attributes["sym_name"], imported)
     for block in move_into_function(op, converted_signature(op, build), attributes, build).regions[0].blocks:
         build.convert_block(block)
 

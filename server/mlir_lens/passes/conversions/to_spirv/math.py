@@ -82,12 +82,11 @@ def sine_and_cosine(op: Operation, build: SpirvConverter) -> Sequence[Value]:
 def _with_sign(size: Value, sign: Value, build: SpirvConverter) -> Value:
     width = element_width(size.type)
     type, sign_bit = ir.same_shape_as(size.type, ir.IntegerType(width)), 1 << width - 1
+    size_bits, sign_bits = (build.value("spirv.Bitcast", type, value, hint="bits") for value in (size, sign))
     parts = []
-    for value, bits, hint in ((size, sign_bit - 1, "size"), (sign, sign_bit, "sign")):
-        mask = build.construct(type, [build.constant(ir.element_of(type), bits, "mask")] * component_count(type))
-        parts.append(
-            build.like("spirv.BitwiseAnd", build.value("spirv.Bitcast", type, value, hint="bits"), mask, hint=hint)
-        )
+    for bits, kept, hint in ((size_bits, sign_bit - 1, "size"), (sign_bits, sign_bit, "sign")):
+        mask = build.construct(type, [build.constant(ir.element_of(type), kept, "mask")] * component_count(type))
+        parts.append(build.like("spirv.BitwiseAnd", bits, mask, hint=hint))
     return build.value("spirv.Bitcast", size.type, build.like("spirv.BitwiseOr", *parts, hint="joined"))
 
 
