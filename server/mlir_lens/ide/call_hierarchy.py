@@ -22,7 +22,7 @@ class Calls(NamedTuple):
 def function_at(document: Document, offset: int) -> Entry | None:
     """The one that is named at the offset, or else the one around it."""
     chunk, function = _function_at(document, offset)
-    return function and _entry(chunk, function)
+    return _entry(chunk, function) if function else None
 
 
 def incoming_calls(document: Document, offset: int) -> list[Calls]:

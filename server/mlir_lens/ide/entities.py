@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from mlir_lens.document import Chunk, Document
@@ -104,25 +104,26 @@ def global_names(chunk: Chunk, item: Item) -> Iterator[Occurrence]:
     """Of aliases and symbols."""
     op = item.op if isinstance(item, OpItem) else None
     undeclared = op and op.symbol_name
-    for found in (found for span in own_spans(item) for found in _GLOBAL_NAME.finditer(chunk.text, *span)):
+    texts = ((span.start, chunk.slice(*span)) for span in own_spans(item))
+    for origin, found in ((origin, found) for origin, text in texts for found in _GLOBAL_NAME.finditer(text)):
         if found["alias"]:
-            is_definition = isinstance(item, AliasItem) and found.start() == item.start
+            is_definition = isinstance(item, AliasItem) and found.start() == 0
             alias = item if is_definition and isinstance(item, AliasItem) else chunk.source.alias_named(found["alias"])
-            if alias and not chunk.text.startswith("<", found.end()):
-                yield Occurrence(Span(*found.span()), alias, is_definition)
+            if alias and not found.string.startswith("<", found.end()):
+                yield Occurrence(Span(*found.span()).shifted(origin), alias, is_definition)
         elif op and found["declared"] and unquoted(found["declared"]) == undeclared:
             undeclared = None
-            yield Occurrence(Span(*found.span("declared")), Symbol(op), True)
+            yield Occurrence(Span(*found.span("declared")).shifted(origin), Symbol(op), True)
         elif found["symbols"] and (user := symbol_user(chunk, item)):
             path: list[str] = []
-            for part in re.compile(SYMBOL).finditer(chunk.text, *found.span()):
+            for part in re.compile(SYMBOL).finditer(found.string, *found.span()):
                 path.append(unquoted(part[0]) or "")
-                target = resolve(user, path)
+                span, target = Span(*part.span()).shifted(origin), resolve(user, path)
                 if op and path == [undeclared] and (not op.is_opaque or target in (op, None) or op.regions):
                     undeclared = None
-                    yield Occurrence(Span(*part.span()), Symbol(op), True)
+                    yield Occurrence(span, Symbol(op), True)
                 elif target:
-                    yield Occurrence(Span(*part.span()), Symbol(target), False)
+                    yield Occurrence(span, Symbol(target), False)
 
 
 def resolve(user: Operation, path: list[str]) -> Operation | None:
@@ -154,17 +155,17 @@ def occurrence_at(document: Document, offset: int) -> tuple[Chunk, Occurrence] |
     offset -= chunk.start
     if (item := chunk.source.root.item_at(offset)) is None:
         return None
-    is_global = any(
-        found.lastgroup and found.start() <= offset <= found.end()
-        for span in own_spans(item)
-        for found in _GLOBAL_NAME.finditer(chunk.text, *span)
-    )
+    own = next((span for span in own_spans(item) if span.touches(offset)), Span(offset, offset))
+    text, inside = chunk.slice(*own), offset - own.start
+    earlier = takewhile(lambda found: found.start() <= inside, _GLOBAL_NAME.finditer(text))
+    is_global = any(found.lastgroup and inside <= found.end() for found in earlier)
     if is_global and chunk.source.unread:
         chunk.read_all()
         return occurrence_at(document, offset + chunk.start)
     for occurrence in global_names(chunk, item) if is_global else local_names(chunk, item):
-        use = USE.match(chunk.text, occurrence.span.start)
-        if occurrence.span.start <= offset <= (use.end() if use else occurrence.span.end):
+        start, end = occurrence.span
+        use = USE.match(text, start - own.start) if own.touches(start) else None
+        if start <= offset <= (own.start + use.end() if use else end):
             return chunk, occurrence
     return None
 

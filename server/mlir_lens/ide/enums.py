@@ -19,14 +19,18 @@ class EnumUse(NamedTuple):
 
 
 def enum_uses(op: Operation) -> Iterator[EnumUse]:
-    kind = op.kind
+    """A broken op may hold any case."""
+    kind, own = op.kind, dict[str, Enum]()
+    if isinstance(kind, OpDefinition):
+        own = {name: enum for name in kind.attribute_slots if (enum := kind.constraints[name].enum)}
+    if op.is_opaque:
+        yield from (EnumUse(name, enum, list(enum.cases)) for name, enum in own.items())
     for name, value in op.attributes.items():
-        is_own = isinstance(kind, OpDefinition) and name in kind.attribute_slots
-        if is_own and isinstance(kind, OpDefinition) and (enum := kind.constraints[name].enum):
-            with suppress(Unknowable):
-                yield EnumUse(name, enum, enum.split(str(kind.enum_case(name, value))))
-        else:
+        if name not in own:
             yield from enum_parameters(value)
+        else:
+            with suppress(Unknowable):
+                yield EnumUse(name, own[name], own[name].split(str(kind.enum_case(name, value))))
 
 
 def enum_parameters(value: object) -> Iterator[EnumUse]:

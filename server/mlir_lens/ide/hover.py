@@ -41,7 +41,7 @@ def hover(document: Document, offset: int) -> Hover | None:
     chunk = document.chunk_at(offset)
     offset -= chunk.start
     item = chunk.source.root.item_at(offset)
-    found = item and _in_item(chunk, item, offset)
+    found = _in_item(chunk, item, offset) if item else None
     return found and Hover(found.span.shifted(chunk.start), found.markdown)
 
 
@@ -52,10 +52,11 @@ def _in_item(chunk: Chunk, item: Item, offset: int) -> Hover | None:
         return None
     marks = marks_in(chunk.source, item)
     inner = next((mark for mark in marks if mark.value and mark.span.start <= offset < mark.span.end), None)
-    words = _WORD.finditer(chunk.text, max(offset - _LONGEST_WORD, item.start), offset + _LONGEST_WORD)
-    word = next((word for word in words if word.start() <= offset < word.end()), None)
+    origin = max(offset - _LONGEST_WORD, item.start)
+    words = _WORD.finditer(chunk.slice(origin, offset + _LONGEST_WORD))
+    word = next((word for word in words if word.start() <= offset - origin < word.end()), None)
     if word and (markdown := _keyword(item, word[0], inner)):
-        return Hover(Span(*word.span()), markdown)
+        return Hover(Span(*word.span()).shifted(origin), markdown)
     if inner is None or inner.value is None:
         return None
     return Hover(inner.span, paragraphs(code_block(show_with_aliases(marks)(inner.value)), _meaning(inner.value)))
@@ -65,7 +66,7 @@ def _keyword(item: Item, word: str, around: Mark | None) -> str | None:
     """For a case of an enum, or the name of one of the op's attributes. `around` is the innermost mark there."""
     op = item.op if isinstance(item, OpItem) else None
     value = around and around.value
-    may_be_own = op is not None and (value is None or value in op.attributes.values())
+    may_be_own = op is not None and (value is None or op.is_opaque or value in op.attributes.values())
     uses = [*(enum_uses(op) if op and may_be_own else ()), *enum_parameters(value)]
     if use := next((use for use in uses if word in use.cases and word in use.enum.cases), None):
         drawing = draw_shuffle(op) if op and may_be_own else None
@@ -88,8 +89,8 @@ def _meaning(value: Type | Attribute) -> str:
 def _header(chunk: Chunk, item: Item) -> str:
     """Its own text up to its first region."""
     span = next(own_spans(item))
-    margin = chunk.text[chunk.text.rfind("\n", 0, span.start) + 1 : span.start]
-    text = margin * margin.isspace() + chunk.text[span.start : min(span.end, span.start + 4_000)]
+    margin = chunk.slice(chunk.source.pieces.whole_lines(span.start, span.start).start, span.start)
+    text = margin * margin.isspace() + chunk.slice(span.start, min(span.end, span.start + 4_000))
     return code_block(textwrap.dedent(text.replace("\r", "")).removesuffix("{" if item.bodies else ""))
 
 

@@ -12,7 +12,7 @@ from mlir_lens.syntax.tree import OpItem, Reading
 from mlir_lens.text.edits import Span
 
 _LONGEST_LABEL = 60
-_GROUP_SIZE = re.compile(r"(?: *: *[0-9]+)?")
+_GROUP_SIZE = re.compile(r"\s*:\s*[0-9]+")
 
 
 class Hint(NamedTuple):
@@ -33,8 +33,9 @@ def inlay_hints(document: Document, span: Span) -> list[Hint]:
             starts = name_starts(item, start) if labels[id(item.form)] else []
             for slot, label in labels[id(item.form)].items():
                 end = starts[slot] + len(item.names[slot])
-                size = _GROUP_SIZE.match(chunk.text, end) if slot < len(item.form.result_counts) else None
-                if part.touches(offset := size.end() if size else end):
+                is_group = slot < len(item.form.result_counts) and item.form.result_counts[slot] > 1
+                size = _GROUP_SIZE.match(chunk.slice(end, start + item.length)) if is_group else None
+                if part.touches(offset := end + (size.end() if size else 0)):
                     hints.append(Hint(chunk.start + offset, label))
     return sorted(hints)
 

@@ -32,10 +32,13 @@ def file_locations_at(document: Document, offset: int) -> list[FileLoc]:
     chunk = document.chunk_at(offset)
     offset -= chunk.start
     item = chunk.source.root.item_at(offset)
-    spans = (span for own in (own_spans(item) if item else ()) for span in location_spans(chunk.text, own))
-    if (span := next((span for span in spans if span.touches(offset)), None)) is None:
+    own = next((span for span in (own_spans(item) if item else ()) if span.touches(offset)), Span(offset, offset))
+    text, offset = chunk.slice(*own), offset - own.start
+    if (
+        span := next((span for span in location_spans(text, Span(0, len(text))) if span.touches(offset)), None)
+    ) is None:
         return []
-    places = [found for found in _PLACE.finditer(chunk.text, *span) if found.lastgroup]
+    places = [found for found in _PLACE.finditer(text, *span) if found.lastgroup]
     pointed = [found for found in places if found.start() <= offset <= found.end()]
     return list(dict.fromkeys(location for found in pointed or places for location in _named_by(chunk, found)))
 

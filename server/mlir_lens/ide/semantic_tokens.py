@@ -39,11 +39,12 @@ Token = tuple[int, int, Kind, bool]
 """Its start and end in the chunk, its kind, and whether it is a definition. None spans lines."""
 
 _TOKEN = re.compile(
+    r'(?=[\w%^#!@"/?*\[])(?:'  # failing at once on punctuation and spaces saves trying each branch
     rf"(?P<variable>%{SUFFIX})(?:#[0-9]++)?|(?P<word>{KEYWORD.pattern})(?P<key>[ \t]*+=(?!=))?"
     r"|(?P<shape>(?:[1-9][0-9]*+|[?*]|\[[0-9]++\]|(?<=tensor<|memref<)0)x(?:(?:[0-9]++|\?|\[[0-9]++\])x)*+)"
     r"|(?P<number>0x[0-9a-fA-F]++|[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?)"
     rf'|(?P<label>\^{SUFFIX})|(?P<sigil>[#!](?!-\}}){SUFFIX})|(?P<symbol>{SYMBOL})|(?P<string>"(?:[^"\\\r\n]++|\\.)*+"?)'
-    r"|(?P<comment>//[^\r\n]*+)"
+    r"|(?P<comment>//[^\r\n]*+))"
 )
 _LITERALS: dict[str | None, Kind] = {"shape": "number", "number": "number", "string": "string", "comment": "comment"}
 _LARGE_ITEM = 8_000
@@ -67,17 +68,20 @@ class Run:
     @property
     def key(self) -> Hashable:
         items = list(self.items)
+        holders = [self.owner] if self.owner else []
         for item in items:
             for body in item.bodies:
                 items += body
-        place = self.owner and self.span.start - self.owner.start
-        return self.chunk.text[self.span.start : self.span.end], self.parameters, self.owner, place, *items
+                holders.append(item)
+        # Whether a name in an unknown op's header is an argument depends on what it is bound to.
+        bindings = [each.op.operands for each in holders if isinstance(each, OpItem) and each.op.is_opaque]
+        return self.chunk.slice(*self.span), self.parameters, self.owner, *bindings, *items
 
     def tokens(self, *, has_literals: bool) -> list[Token]:
         """`has_literals`: also the numbers, strings and comments, which any grammar can tell."""
         lexer = _Lexer(self.chunk, has_literals)
         if self.owner:
-            lexer.own_text(self.span, self.owner, self.owner.start, self.parameters)
+            lexer.own_text(*self.span, self.owner, self.owner.start, self.parameters)
         else:
             lexer.siblings(self.items, self.span, self.parameters)
         return lexer.tokens
@@ -95,7 +99,7 @@ def _meet(left: Span, right: Span) -> bool:
 
 def _runs_in(chunk: Chunk, body: Body, start: int, parameters: frozenset[str], wanted: Span) -> Iterator[Run]:
     """Runs end at pages and after long items, so that an edit does not move the ends of the others."""
-    end = len(chunk.text) if body.owner is None else start + body.length
+    end = chunk.source.pieces.length if body.owner is None else start + body.length
     pending: list[Item] = []
     position = start
     for item in body:
@@ -133,6 +137,7 @@ class _Lexer:
     def __init__(self, chunk: Chunk, has_literals: bool) -> None:
         self.tokens: list[Token] = []
         self._chunk = chunk
+        self._text = chunk.text
         self._has_literals = has_literals
         self._enum_cases: dict[int, set[str]] = {}
         """By the identity of a form."""
@@ -143,23 +148,23 @@ class _Lexer:
             start = position + item.lead
             self._blank(position, start)
             position = start + item.length
-            bodies = bodies_of(item, start)
-            for own in own_spans(item, start) if item.bodies else (Span(start, position),):
-                self.own_text(own, item, start, parameters)
-                if item.bodies and (inner := next(bodies, None)):
-                    body, begin = inner
-                    self.siblings(body, Span(begin, begin + body.length), parameters | _arguments(self._chunk, body))
+            done = start
+            for body, begin in bodies_of(item, start) if item.bodies else ():
+                self.own_text(done, begin, item, start, parameters)
+                done = begin + body.length
+                self.siblings(body, Span(begin, done), parameters | _arguments(self._chunk, body))
+            self.own_text(done, position, item, start, parameters)
         self._blank(position, span.end)
 
     def _blank(self, start: int, end: int) -> None:
         if self._has_literals:
-            comments = _TOKEN.finditer(self._chunk.text, start, end)
+            comments = _TOKEN.finditer(self._text, start, end)
             self.tokens += [(*found.span(), "comment", False) for found in comments if found["comment"]]
 
-    def own_text(self, span: Span, item: Item, item_start: int, parameters: frozenset[str]) -> None:
+    def own_text(self, begin: int, stop: int, item: Item, item_start: int, parameters: frozenset[str]) -> None:
         if isinstance(item, UnreadItem):
             return
-        text, add = self._chunk.text, self.tokens.append
+        text, add = self._text, self.tokens.append
         results_end = name_start = -1
         arguments: set[int] = set()
         if isinstance(item, OpItem):
@@ -168,9 +173,9 @@ class _Lexer:
             name_start = results_end + form.name_gap if form.name_length else -1
             arguments = self._argument_starts(item, item_start) if item.bodies else arguments
         elif isinstance(item, LabelItem):
-            results_end = span.end
+            results_end = stop
             parameters |= set(item.names[1:] if item is item.body.first else ())
-        for found in _TOKEN.finditer(text, span.start, min(span.end, span.start + _LONGEST_OWN_TEXT)):
+        for found in _TOKEN.finditer(text, begin, min(stop, begin + _LONGEST_OWN_TEXT)):
             group, (start, end) = found.lastgroup, found.span()
             if group == "variable":
                 is_parameter = start in arguments or (
@@ -205,7 +210,7 @@ class _Lexer:
         return {starts[slot] for slot in slots}
 
     def _word(self, word: str, item: Item) -> Kind:
-        if isinstance(item, OpItem) and item.form.attributes:
+        if isinstance(item, OpItem):
             if id(item.form) not in self._enum_cases:
                 self._enum_cases[id(item.form)] = {case for use in enum_uses(item.op) for case in use.cases}
             if word in self._enum_cases[id(item.form)]:

@@ -53,7 +53,7 @@ def items_meeting(body: Body, span: Span, start: int = 0) -> Iterator[tuple[Item
 def chunks_meeting(document: Document, span: Span) -> Iterator[tuple[Chunk, Span]]:
     """Each with the span in its own offsets, and read there."""
     for chunk in document.chunks:
-        part = Span(max(span.start - chunk.start, 0), min(span.end - chunk.start, len(chunk.text)))
+        part = Span(max(span.start - chunk.start, 0), min(span.end - chunk.start, chunk.source.pieces.length))
         if part.start > part.end:
             continue
         position = part.start

@@ -12,12 +12,13 @@ from mlir_lens.text.edits import Span
 
 
 class Rereader(ItemParser):
-    def __init__(self, source: Source, item: Item) -> None:
-        super().__init__(source.text, source.context)
+    def __init__(self, source: Source, item: Item, window: Span | None = None) -> None:
+        """Given `window`, it sees only that part of the text, and counts from the start of that."""
+        super().__init__(source.pieces.slice(*window) if window else source.text, source.context)
         self.marks = []
         self.default_dialect = item.body.default_dialect
         self._source = source
-        self._bodies_by_start = {body.start: body for body in item.bodies}
+        self._bodies_by_start = {body.start - (window.start if window else 0): body for body in item.bodies}
 
     def alias(self, name: str, span: Span) -> Type | Attribute:
         definition = self._source.alias_named(name)
@@ -36,10 +37,12 @@ def marks_in(source: Source, item: Item) -> list[Mark]:
     """Inner ones come before those that hold them."""
     if not isinstance(item, OpItem | LabelItem | AliasItem):
         return []
-    marker = Rereader(source, item)
-    marker.advance(item.start)
+    start, end = item.span
+    origin = source.pieces.whole_lines(start, start).start
+    marker = Rereader(source, item, Span(origin, end))
+    marker.advance(start - origin)
     marker.item(is_top_level=item.body is source.root)
-    return list(dict.fromkeys(marker.marks or ()))
+    return [Mark(span.shifted(origin), value, alias) for span, value, alias in dict.fromkeys(marker.marks or ())]
 
 
 def outermost_types(marks: Iterable[Mark]) -> set[Type]:

@@ -22,7 +22,7 @@ def offer(site: Site) -> Iterator[Assist]:
             yield site.fix(f"Change the cluster {what} to {number}", edits)
     elif op.kind.dialect == "spirv" and site.complains_of("cluster size operand must"):
         operand = op.optional_operand("cluster_size")
-        size = operand and constant_integer(operand)
+        size = constant_integer(operand) if operand else None
         for number in [_USUAL_SIZE] if size is None else _powers_of_two_near(size):
             yield site.fix(f"Use a cluster size of {number}", partial(_with_constant, site, operand, number))
         if operand is None:

@@ -132,6 +132,10 @@ class _Reprinter(Printer):
                 indentation(text, last.start) if last and is_on_own_line else self.indent + self.indent_step
             )
             printer.line(implied)
+            # An op's results need no names while only the implied terminator uses them.
+            for op in dict.fromkeys(value.defining_op for value in implied.operands if not value.name):
+                if op and isinstance(op.origin, OpItem):
+                    yield Edit(op.origin.start, op.origin.start, f"{self.names(op.results)} = ")
             at = span.start + len(text[span.start : span.end].rstrip())
             yield Edit(at, at, printer.take_text())
         elif not is_wanted and isinstance(last, OpItem) and last.op.has_trait("IsTerminator"):

@@ -12,8 +12,8 @@ from mlir_lens.lsp.server import Server
 
 
 def _item(file: OpenFile, entry: Entry) -> types.CallHierarchyItem:
-    ranges = map(file.positions.range, (entry.span, entry.name_span))
-    return types.CallHierarchyItem(entry.name, types.SymbolKind.Function, file.uri, *ranges, detail=entry.detail)
+    whole, name = map(file.positions.range, (entry.span, entry.name_span))
+    return types.CallHierarchyItem(entry.name, types.SymbolKind.Function, file.uri, whole, name, detail=entry.detail)
 
 
 def register(server: Server) -> None:

@@ -12,6 +12,6 @@ def register(server: Server) -> None:
         file = server.file(params.text_document.uri)
         if (found := hover(file.document, file.positions.offset(params.position))) is None:
             return None
-        return types.Hover(
-            types.MarkupContent(types.MarkupKind.Markdown, found.markdown), file.positions.range(found.span)
-        )
+        formats = server.client_supports("text_document.hover.content_format", [types.MarkupKind.Markdown])
+        kind = types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
+        return types.Hover(types.MarkupContent(kind, found.markdown), file.positions.range(found.span))

@@ -4,13 +4,19 @@ from lsprotocol import types
 
 from mlir_lens.ide.inlay_hints import inlay_hints
 from mlir_lens.lsp.server import Server
+from mlir_lens.text.edits import Span
+
+_MOST_LINES = 5_000
+"""Some clients ask for the whole file at each keystroke."""
 
 
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     def on_inlay_hint(params: types.InlayHintParams) -> list[types.InlayHint]:
         file = server.file(params.text_document.uri)
+        start, end = file.positions.span(params.range)
+        span = Span(start, min(end, file.document.buffer.line_start(params.range.start.line + _MOST_LINES)))
         return [
             types.InlayHint(file.positions.position(offset), label, types.InlayHintKind.Type)
-            for offset, label in inlay_hints(file.document, file.positions.span(params.range))
+            for offset, label in inlay_hints(file.document, span)
         ]

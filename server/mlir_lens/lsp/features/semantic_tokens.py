@@ -112,7 +112,7 @@ def register(server: Server) -> None:
         return dict(zip(keys, in_order, strict=True)), _pieces(in_order, _Step(start.line, start.character))
 
     def answer(file: OpenFile) -> _Answer:
-        answers[file] = _Answer(next(ids), *encoded(file, Span(0, len(file.document.text))))
+        answers[file] = _Answer(next(ids), *encoded(file, Span(0, file.document.buffer.length)))
         return answers[file]
 
     @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
