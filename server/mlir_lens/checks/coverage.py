@@ -7,8 +7,6 @@ from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.verifier.rules import verifies, verifies_child, verifies_last
 
-_SHARE_WITH_RULES = 0.5
-
 
 def _has_rules(name: str) -> bool:
     return any(rules.of(name) for rules in (verifies, verifies_last, verifies_child))
@@ -20,7 +18,7 @@ def is_dialect_covered(context: Context, name: str) -> bool:
     if (dialect := context.load(name)) is None:
         return False
     needy = [f"{name}.{op}" for op, facts in dialect.facts["ops"].items() if facts.get("handwritten_rules")]
-    return sum(map(_has_rules, needy)) >= _SHARE_WITH_RULES * len(needy)
+    return not needy or any(map(_has_rules, needy))
 
 
 def is_fully_checked(op: Operation) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _DIRECTIVE = re.compile(r"//[ \t]*+(?:RUN|(?:RE)?DEFINE):([^\r\n]*)")
-_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|[^\s|&;])+|[|&;]+""")
+_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|>&|[^\s|&;])+|[|&;]+""")
 _TOOLS_THAT_READ_NO_IR = ("FileCheck", "cat", "grep", "sed", "echo", "diff", "rm", "mkdir", "count", "split-file")
 _DRIVER_FLAG = re.compile(
     r"-$|--?(?:o|split-input-file|output-split-marker|verify-[\w-]+|allow-unregistered-dialect|no-implicit-module"

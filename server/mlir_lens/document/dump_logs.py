@@ -10,7 +10,7 @@ from mlir_lens.verifier import verify
 
 _UNINDENTED_LINE = re.compile(r"^(?!//)\S[^\r\n]*", re.MULTILINE)
 _IR_LINE = re.compile(r'[#!][\w$.-]+\s*=|[{#]-[#}]|[})%]|\^\w|(?:module|func|"?[a-z_]\w*\.[\w.]+"?)(?:[\s(]|$)')
-_PROGRAM_START = re.compile(r'module\b|"builtin\.module"|(?:#(?!loc)|!)[\w$.-]+\s*=')
+_PROGRAM_START = re.compile(r'module\b|"builtin\.module"|[#!][\w$.-]+\s*=')
 
 
 def is_dump(chunk: Chunk) -> bool:
@@ -23,7 +23,8 @@ def end_of_ir(chunk: Chunk) -> int:
     for line in _UNINDENTED_LINE.finditer(chunk.text):
         text = line[0].partition("//")[0].rstrip()
         is_other = not _IR_LINE.match(text) if has_op or not text.endswith("{") else False
-        if not is_open and (is_other or (has_op and _PROGRAM_START.match(text))):
+        follows_gap = chunk.text.endswith(("\n\n", "\n\r\n"), 0, line.start())  # trailing locations do not
+        if not is_open and (is_other or (has_op and follows_gap and _PROGRAM_START.match(text))):
             return line.start()
         if text.startswith("}") or text.endswith("{"):
             is_open = text.endswith("{")
@@ -40,4 +41,4 @@ def needs_surroundings(chunk: Chunk, op: Operation, message: str) -> bool:
         return "parent" in message or "symbol" in message
     reads: list[Hashable] = []
     verify(op, chunk.context, reads)
-    return top in reads
+    return chunk.module in reads

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from mlir_lens.document import typos
@@ -167,7 +168,9 @@ def fault_diagnostic(op: Operation, fault: Fault) -> Diagnostic:
 
 
 def first_foreign_use(chunk: Chunk, dialect: str) -> Foreign:
-    item = next(in_text_order(chunk, chunk.source.foreign[dialect]))
+    users = chunk.source.foreign[dialect]
+    early = (item for item in islice(chunk.source.root.walk(), len(users)) if item in users)
+    item = next(early, None) or next(in_text_order(chunk, users))
     use = next(trace for trace in item.traces if isinstance(trace, Foreign) and trace.dialect == dialect)
     return use._replace(span=item.place(use.span))
 

@@ -9,7 +9,7 @@ from mlir_lens.checks import retired
 from mlir_lens.checks.expectations import expectations_in
 from mlir_lens.checks.retired.passes import retired_passes
 from mlir_lens.checks.run_lines import RunLines
-from mlir_lens.document import dump_logs, problems
+from mlir_lens.document import dump_logs, problems, retirement
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.lit_tests import LitChunk, Problem
 from mlir_lens.document.problems import Finding
@@ -35,6 +35,7 @@ class _Report:
         self._buffer, self._most = buffer, most
         self._run_lines = RunLines(buffer.text if may_be_test else "")
         self._expectations = expectations_in(buffer) if may_be_test else []
+        self._allows_unregistered = self._run_lines.has_flag("allow-unregistered-dialect")
         self._is_log = any(map(dump_logs.is_dump, chunks))
         self._hinted = set(retired.UNCLAIMED_DIALECTS)
         self._left_out: Counter[Severity] = Counter()
@@ -46,6 +47,8 @@ class _Report:
         by_item: dict[Item | None, list[Finding]] = {}
         for finding in (*problems.syntax_findings(chunk), *problems.verdict_findings(chunk)):
             by_item.setdefault(finding.item, []).append(finding)
+        for item in retirement.silent_suspects(chunk):
+            by_item.setdefault(item, [])
         has_any = by_item or not self._hinted.issuperset(chunk.source.foreign)
         end = dump_logs.end_of_ir(chunk) if self._is_log and has_any else chunk.source.pieces.length + 1
         low, high = (
@@ -55,7 +58,8 @@ class _Report:
         # An expected diagnostic is not shown, so it takes up no room.
         room = self._most + high - low if high > low else max(self._most - len(self._found), 0)
         worded = list(islice(self._worded(chunk, by_item, end), room))
-        self._left_out.update(finding.severity for findings in by_item.values() for finding in findings)
+        for findings in by_item.values():
+            self._left_out.update([finding.severity for finding in findings] or [Severity.ERROR])
         if high > low:
             reports_unmet = not by_item and not self._run_lines.do_more_than_verify
             test = LitChunk(chunk, self._buffer, self._expectations[low:high])
@@ -68,13 +72,7 @@ class _Report:
         """It takes what it has dealt with out of `by_item`."""
         for finding in by_item.pop(None, ()):
             yield Problem(finding.word().shifted(chunk.start), finding.verified)
-        if not by_item and retired.DIALECTS.isdisjoint(chunk.source.foreign):
-            return
-        from mlir_lens.document import retirement  # its table takes time to import
-
-        allows_unregistered = self._run_lines.has_flag("allow-unregistered-dialect")
-        items = retirement.silent_suspects(chunk).union(filter(None, by_item))
-        for item in problems.in_text_order(chunk, items):
+        for item in problems.in_text_order(chunk, set(filter(None, by_item))):
             if item.start >= end:
                 by_item.clear()
                 return
@@ -86,7 +84,9 @@ class _Report:
                     if not (op and dump_logs.needs_surroundings(chunk, op, each.message))
                 }
             verified = next(iter(own.values()), None)
-            for diagnostic in retirement.with_advice(chunk, item, list(own), allows_unregistered=allows_unregistered):
+            for diagnostic in retirement.with_advice(
+                chunk, item, list(own), allows_unregistered=self._allows_unregistered
+            ):
                 yield Problem(diagnostic.shifted(chunk.start), own.get(diagnostic, verified))
 
     def _hint(self, chunk: Chunk, end: int, taken: set[Span]) -> None:

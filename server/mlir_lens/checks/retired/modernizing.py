@@ -4,8 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from mlir_lens.checks.retired.rules import Rename, Replacement, Rewrite, Site
-from mlir_lens.checks.retired.table import ROWS
+from mlir_lens.checks.retired.rules import Rename, Replacement, Rewrite, Row, Site
 from mlir_lens.syntax.cursor import STRING_PATTERN
 
 _QUOTED_OR_COMMENT = rf"{STRING_PATTERN}|//[^\r\n]*"
@@ -25,9 +24,15 @@ class Modernized(NamedTuple):
     is_first_certain: bool
 
 
+def _table() -> list[Row]:
+    from mlir_lens.checks.retired.table import ROWS  # a file without errors never needs it
+
+    return ROWS
+
+
 @cache
 def _renames() -> dict[str, tuple[str, ...]]:
-    return {row.old: row.successors for row in ROWS if isinstance(row, Rename)}
+    return {row.old: row.successors for row in _table() if isinstance(row, Rename)}
 
 
 def _successors(name: str) -> tuple[str, ...]:
@@ -41,7 +46,7 @@ def _successors(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def _rows_for(name: str) -> tuple[tuple[str, ...], list[Rewrite]]:
     names = _successors(name) if len(name) < 100 else (name,)
-    return names, [row for row in ROWS if isinstance(row, Rewrite) and re.fullmatch(row.ops, names[0])]
+    return names, [row for row in _table() if isinstance(row, Rewrite) and re.fullmatch(row.ops, names[0])]
 
 
 def _matches(row: Rewrite, text: str) -> list[re.Match[str]]:
@@ -74,11 +79,13 @@ def _replaced(row: Rewrite, replacement: Replacement, text: str, site: Site) -> 
 
 def modernized(old: Spelling, site: Site) -> Modernized | None:
     """None where nothing in it is retired."""
-    names, rows = _rows_for(old.name)
+    renamed, rows = _rows_for(old.name)
+    names = renamed
     advice = []
     rests, is_certain = [old.rest], True
     for row in rows:
-        if not rests or not (matches := _matches(row, rests[0])):
+        is_another_op = row.becomes and names != renamed
+        if not rests or is_another_op or not (matches := _matches(row, rests[0])):
             continue
         advice.append(matches[0].expand(row.advice))
         names = (row.becomes,) if row.becomes else names

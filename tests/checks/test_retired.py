@@ -1,0 +1,140 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from mlir_lens import dialects
+from mlir_lens.checks.retired.modernizing import Spelling, modernized
+from mlir_lens.checks.retired.rules import Rename, Site
+from mlir_lens.checks.retired.table import ROWS
+from mlir_lens.ide.fixes import fix_all, fixed
+from mlir_lens.text.edits import apply_edits
+from tests.checks.reading import after_each_fix, in_function, read, shown
+from tests.support import REPOSITORY, run_program, shared
+
+OLD = Path(__file__).with_name("retired.mlir").read_text()
+CHUNKS = OLD.split("// -----\n")
+OP_CHUNKS = [chunk for chunk in CHUNKS if "#spv." not in chunk]
+SITE = Site(expand=str, unused_symbol=str)
+
+
+def names_and_comments(text):
+    return re.findall(r"[%^]\w+|//.*", text)
+
+
+@pytest.mark.parametrize("old", CHUNKS, ids=range(len(CHUNKS)))
+def test_fix_all_gives_what_mlir_opt_accepts(old):
+    assert {each.code for each in read(old).diagnostics()} == {"retired-syntax"}
+    new = fixed(read(old))
+    assert shown(new.text) == []
+    assert sorted(names_and_comments(new.text)) == sorted(names_and_comments(old))
+    run_program("mlir-opt-22", stdin=new.text).checked()
+
+
+@pytest.mark.parametrize("old", OP_CHUNKS, ids=range(len(OP_CHUNKS)))
+def test_an_error_starts_with_the_message_of_mlir_opt(old):
+    line, message = re.search(r":(\d+):\d+: error: (.*)", run_program("mlir-opt-22", stdin=old).errors).groups()
+    ours = [text.partition("; ")[0] for at, _, text in shown(old) if at == int(line)]
+    assert any(message.startswith(text) for text in ours), (message, ours)
+
+
+@pytest.mark.parametrize("name", ["public-2019-index-ops", "public-2019-index-ops-in-module", "old-tutorial-syntax"])
+def test_fix_all_on_public_files(name):
+    old = shared(f"cases/{name}.mlir").read_text()
+    new = apply_edits(old, fix_all(read(old)))
+    assert names_and_comments(new) == names_and_comments(old)
+    run_program("mlir-opt-22", stdin=new).checked()
+
+
+def test_fixes_keep_the_line_ends():
+    assert fixed(read(OLD.replace("\n", "\r\n"))).text == fixed(read(OLD)).text.replace("\n", "\r\n")
+
+
+def test_every_rename_ends_at_an_op_of_today():
+    context = dialects.upstream()
+    for row in ROWS:
+        if isinstance(row, Rename) and not row.old.endswith("*"):
+            assert context.definition(row.old) is None
+            found = modernized(Spelling(row.old, " %a : vector<2xf32>"), SITE)
+            assert all(context.definition(new.name) for new in found.choices), row
+
+
+def test_no_row_matches_valid_text():
+    for path in (*REPOSITORY.glob("tests/dialects/*/valid*.mlir"), *REPOSITORY.glob("samples/*.mlir")):
+        for name, rest in re.findall(
+            r"^\s*(?:%[^=\n]*= )?(\w+\.[\w.]+)(.*[^{,\n])\n(?=\s*[%}])", path.read_text(), re.M
+        ):
+            if dialects.upstream().definition(name):
+                assert modernized(Spelling(name, rest), SITE) is None, (path, name, rest)
+
+
+def test_a_split_op_offers_both_successors():
+    text = in_function("%m = arith.minf %x, %x : f32")
+    assert after_each_fix(text) == [text.replace("minf", new) for new in ("minimumf", "minnumf")]
+
+
+def test_fix_all_leaves_a_choice_of_meanings_to_the_user():
+    text = in_function("%m = gpu.subgroup_reduce max %n : (i32) -> i32")
+    assert text.replace("max", "maxui") in after_each_fix(text)
+    assert fix_all(read(text)) == []
+
+
+def test_a_missing_comma_is_one_error():
+    text = in_function('gpu.printf "%d %f" %n, %x : i32, f32', "%y = arith.negf %x : f32")
+    assert after_each_fix(text) == [text.replace('" %n', '", %n')]
+
+
+def test_an_op_of_std_with_no_heir_is_an_error_without_a_fix():
+    (error,) = read(in_function("%y = std.frob %x : f32")).diagnostics()
+    assert (error.severity, error.code, error.fixes) == ("error", "retired-syntax", ())
+    assert error.message.startswith("Dialect `std' not found for custom op 'std.frob'; the 'std' dialect has been")
+
+
+def test_a_generic_op_is_a_warning_where_the_run_line_allows_it():
+    text = in_function('%y = "std.negf"(%x) : (f32) -> f32')
+    assert shown(text)[0][1] == "error"
+    assert shown("// RUN: mlir-opt -allow-unregistered-dialect %s\n" + text)[0][1] == "warning"
+
+
+def test_another_project_may_have_a_loop_dialect():
+    assert [each.code for each in read(in_function("loop.unroll %n")).diagnostics()] == ["unknown-dialect"]
+
+
+def test_an_ignored_attribute_is_a_warning():
+    text = "module @dev attributes {gpu.kernel_module} {\n}\n"
+    assert shown(text)[0][1] == "warning"
+    assert after_each_fix(text) == ["gpu.module @dev {\n}\n"]
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        '%y = arith.negf %missing {note = "!llvm.i32 spv.x"} : f32',
+        "%y = arith.negf %missing {kind = #acme.kind<a, double, ptr<f32>>} : f32",
+        "%y = arith.negf %missing  // was !llvm.float\n    : f32",
+        "%y = constant @missing : () -> ()",
+        "call @missing() : () -> ()",
+    ],
+)
+def test_other_errors_get_no_advice(op):
+    assert [each.code for each in read(in_function(op)).diagnostics() if each.severity == "error"] == [None]
+
+
+def test_retired_passes_in_run_lines():
+    text = "// RUN: mlir-opt %s -convert-scf-to-std --convert-scf-to-cf | FileCheck %s\n"
+    assert after_each_fix(text) == [text.replace("-std", "-cf")]
+    assert fix_all(read(text)) == []
+    ((_, severity, message),) = shown("// RUN: mlir-opt %s --pass-pipeline='any(gpu.module(cse,gpu-to-hsaco{a=1}))'")
+    assert severity == "warning"
+    assert "gpu-module-to-binary" in message
+
+
+def test_half_typed_text_never_raises():
+    for chunk in CHUNKS:
+        for end in range(0, len(chunk), 41):
+            assert fixed(read(chunk[:end])).text.count("\n") == chunk[:end].count("\n")
+
+
+def test_the_count_of_the_rest_includes_ops_of_retired_dialects():
+    last = read(in_function(*(f"%v{number} = std.negf %x : f32" for number in range(1_010)))).diagnostics()[-1]
+    assert (last.severity, last.message) == ("error", "further problems are not shown: 10")
