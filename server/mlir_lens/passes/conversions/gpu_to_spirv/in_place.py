@@ -66,7 +66,7 @@ def _free_module_name(source: Operation, beside: Operation) -> str:
 
 def _globals_of(functions: Sequence[Operation]) -> list[Operation]:
     """Those beside the functions that they use, which an earlier lowering of one op may have made."""
-    pending, found = [op for function in functions for op in function.walk()], set()
+    pending, found = [op for function in functions for op in function.walk()], set[Operation]()
     while pending:
         op = pending.pop()
         listed = op.optional_attr("constituents", ir.ArrayAttr) or ()

@@ -35,7 +35,7 @@ def _results(op: Operation, variables: Sequence[Value], build: SpirvConverter) -
 
 def _construct(name: str, build: SpirvConverter, first_hint: str) -> tuple[Region, Block, Block]:
     """The region of a new loop or selection, its first block, where new ops now go, and its merge block."""
-    region = build.op(f"spirv.mlir.{name}", **{f"{name}_control": "None"}).regions[0]
+    region = build.op(f"spirv.mlir.{name}", attributes={f"{name}_control": "None"}).regions[0]
     first, merge = build.new_block(region, hint=first_hint), build.new_block(region, hint="merge")
     build.move_to_end(merge)
     build.op("spirv.mlir.merge")
