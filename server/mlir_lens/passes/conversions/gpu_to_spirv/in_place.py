@@ -57,9 +57,11 @@ def _outside_users(scope: Sequence[Operation]) -> dict[Operation, list[Operation
 
 
 def _free_module_name(source: Operation, beside: Operation) -> str:
-    table, wanted = symbols.nearest_table(beside), f"{modules.NAME_PREFIX}{source.symbol_name}"
+    """Modules inside `source` may move out beside the new one."""
+    tables = [*filter(None, [symbols.nearest_table(beside)]), source]
+    wanted = f"{modules.NAME_PREFIX}{source.symbol_name}"
     name, count = wanted, 0
-    while table and symbols.lookup_in(table, name):
+    while any(symbols.lookup_in(table, name) for table in tables):
         name = f"{wanted}_{(count := count + 1)}"
     return name
 
@@ -157,9 +159,9 @@ def _convert(ops: Sequence[Operation], abis: Sequence[Attribute | None], build: 
         if abi:
             op.set_attribute(ENTRY_POINT_ABI, abi)
     rewriter = Rewriter(build.context, is_in_place=True)
-    for op in ops:
-        affine_to_standard.lower_affine(op, is_in_place=True)
-        for loop in [each for each in op.walk() if each.name in _PARALLEL_LOOPS and not each.is_opaque]:
+    for function in [each for op in ops for each in op.walk() if each.has_trait("FunctionOpInterface")]:
+        affine_to_standard.lower_affine(function, is_in_place=True)
+        for loop in [each for each in function.walk() if each.name in _PARALLEL_LOOPS and not each.is_opaque]:
             if not rewriter.apply(loop, scf_to_cf.patterns):
                 raise PassError(loop, rewriter.refusals[loop])
     modules.convert_wholly(ops, build)
