@@ -44,7 +44,7 @@ def of_a_whole_buffer(op: Operation, build: Rewriter) -> Sequence[Value]:
     if type.layout:
         raise Refusal
     sizes = mixed(type.shape, maker.operands)
-    strides = [product(build, reversed(sizes[at + 1 :]), hint=f"stride{at}") for at in range(type.rank)]
+    strides = [product(build, sizes[at + 1 :], hint=f"stride{at}") for at in range(type.rank)]
     if type.rank:
         buffer = Metadata(buffer, 0, (), ()).view(build, op.results[0].typed(MemRefType)).result
     return Metadata(buffer, 0, sizes, strides).values(build)
