@@ -13,6 +13,7 @@ demo: $(BIN)/mlir-lens
 	  diff -U2 samples/warp-reduction.mlir - | tail -n +3 | grep ''
 
 test: lint
+	$(BIN)/python -m compileall -q server
 	$(BIN)/pytest -n auto --dist loadgroup
 	npm --prefix vscode-extension test
 
@@ -28,6 +29,7 @@ vsix: $(BIN)/mlir-lens vscode-extension/node_modules/.package-lock.json
 	npm --prefix vscode-extension run package
 
 benchmark: .venv/dev-tools
+	$(BIN)/python -m compileall -q server
 	$(BIN)/python -m tests.benchmarks
 
 catalog: $(BIN)/mlir-lens

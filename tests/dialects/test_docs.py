@@ -8,28 +8,6 @@ from tests.support import mlir_lens, mlir_opt
 
 CORE = "builtin func arith math index cf scf affine memref vector tensor complex ub dlti llvm"
 FULLY_READ = f"{CORE} gpu nvgpu amdgpu nvvm rocdl spirv".split()
-    "builtin",
-    "func",
-    "arith",
-    "math",
-    "index",
-    "cf",
-    "scf",
-    "affine",
-    "memref",
-    "vector",
-    "tensor",
-    "complex",
-    "ub",
-    "dlti",
-    "llvm",
-    "gpu",
-    "nvgpu",
-    "amdgpu",
-    "nvvm",
-    "rocdl",
-    "spirv",
-]
 OPS = [name for dialect in FULLY_READ for name in dialects.upstream().op_names(dialect)]
 EXAMPLES = {name: docs.example for name in OPS if (docs := docs_of(name)) and docs.example}
 

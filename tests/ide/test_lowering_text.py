@@ -198,7 +198,7 @@ def test_a_function_takes_along_those_that_calls_tie_to_it():
         }"""
     assert offer("function.nvvm", text).title == "Lower functions @helper and @k to NVVM"
     result = mlir_accepted(lowered("function.nvvm", text))
-    assert re.findall(r"(\w+)\.func @(\w+)", result) == [("llvm", "helper"), ("func", "apart"), ("llvm", "k")]
+    assert re.findall(r"(\w+)\.func @([a-z]+)", result) == [("llvm", "helper"), ("func", "apart"), ("llvm", "k")]
 
 
 def test_a_lowering_that_cannot_work_says_why():

@@ -85,6 +85,8 @@ class Relation(TypedDict):
 
 
 class OpFacts(TypedDict, total=False):
+    class_name: str
+    """As MLIR's reference heads it: `gpu::ShuffleOp`."""
     operands: list[ValueSlot]
     results: list[ValueSlot]
     regions: list[ValueSlot]

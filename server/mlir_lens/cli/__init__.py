@@ -11,11 +11,12 @@ from mlir_lens.cli.reporting import InputError
 
 _COMMANDS = {
     "check": "report the errors in files and folders",
+    "emit": "compile to LLVM IR, PTX, cubin, AMDGCN, hsaco or a SPIR-V binary",
+    "fmt": "mend the indentation and spacing of files",
     "lower": "lower GPU ops in place, keeping names and comments",
     "opt": "read, verify, transform and print IR, with mlir-opt's flags",
     "serve": "run the language server on standard input and output",
 }
-_RECURSION_LIMIT = 30_000  # reading regions nested as deeply as we allow takes about 20 frames a level
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,7 +32,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="add --help for its arguments")
     name = parser.parse_args(arguments[:1]).command
     command = importlib.import_module(f"{__name__}.{name}")
-    sys.setrecursionlimit(_RECURSION_LIMIT)
     try:
         status: int = command.run(
             argparse.ArgumentParser(f"mlir-lens {name}", description=_COMMANDS[name]), arguments[1:]

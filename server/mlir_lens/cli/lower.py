@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from mlir_lens import dialects
 from mlir_lens.cli.options import add_target, chips_for
@@ -53,7 +54,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     if options.in_place and options.file == STDIN:
         parser.error("--in-place needs a file")
     name, chips = shown_name(options.file), chips_for(options.file, options.target)
-    document = Document(read_text(options.file), dialects.upstream())
+    document = Document(read_text(options.file), dialects.upstream(), name=Path(name).name)
     if options.line is not None:
         offers = [_offer_on_line(document, options, chips)]
     elif not (offers := list(module_lowerings(document, options.to, chips))):

@@ -10,6 +10,7 @@ from mlir_lens.checks import expectations
 from mlir_lens.cli.reporting import STDIN, as_text, read_text, shown_name, write_text
 from mlir_lens.document import Chunk, problems
 from mlir_lens.ir import Operation
+from mlir_lens.passes.origins import reading_from
 from mlir_lens.syntax.tree import MetadataItem, OpItem, Reading
 from mlir_lens.syntax.whole_printer import print_program
 from mlir_lens.text.buffer import Buffer
@@ -104,7 +105,8 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         chunk = Chunk(piece, dialects.upstream(), start)
         start += len(piece) + len(_MARKER)
         program = chunk.program
-        errors = _errors(chunk, options) or transform(chunk)
+        with reading_from(shown_name(options.file), buffer, chunk.start):
+            errors = _errors(chunk, options) or transform(chunk)
         reported = _surprises(chunk, errors) if options.verify_diagnostics else errors[:1]
         for error in reported:
             placed = replace(error, span=error.upstream_span or error.span).shifted(chunk.start)

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from mlir_lens.lsp.features import make_server
+from mlir_lens.lsp.loop import Loop
 
 
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
@@ -20,7 +21,9 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     status = 0
     try:
-        make_server().serve(os.fdopen(os.dup(sys.stdin.fileno()), "rb"), output)
+        Loop(make_server(), os.fdopen(os.dup(sys.stdin.fileno()), "rb"), output).run()
+    except BrokenPipeError:
+        status = 1
     except SystemExit as exit:
         status = int(exit.code or 0)
     sys.stderr.flush()

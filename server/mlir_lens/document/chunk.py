@@ -30,11 +30,17 @@ class Chunk:
         self.scopes = self._linker.scopes
         self.binder = Binder(self._linker)
         self.verdicts = Verdicts(context)
-        self.apply(Edit(0, 0, text), text)
+        self.is_intact = True
+        """False once a fault of ours has interrupted an update."""
+        self.apply(Edit(0, 0, text))
 
     @property
     def text(self) -> str:
+        """After an edit, this copies all of it. `slice` gives a part."""
         return self.source.text
+
+    def slice(self, start: int, end: int) -> str:
+        return self.source.pieces.slice(start, end)
 
     @property
     def program(self) -> Operation:
@@ -46,12 +52,13 @@ class Chunk:
             else self.module
         )
 
-    def apply(self, edit: Edit, text: str) -> None:
-        """`text` is the chunk's text with `edit` made. The IR follows at once; verdicts wait for `work`."""
-        self._follow(self.source.apply(edit, text))
+    def apply(self, edit: Edit) -> None:
+        """The IR follows at once; verdicts wait for `work`."""
+        self._follow(self.source.apply(edit))
 
     def _follow(self, passes: Iterator[list[Splice]]) -> None:
         linker = self._linker
+        self.is_intact = False
         for splices in passes:
             for splice in splices:
                 linker.apply(splice)
@@ -61,6 +68,7 @@ class Chunk:
                     linker.finish(scope)
             self.verdicts.note(linker.dirt)
             linker.dirt = Dirt()
+        self.is_intact = True
 
     @property
     def is_settled(self) -> bool:

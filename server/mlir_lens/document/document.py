@@ -3,13 +3,14 @@
 from bisect import bisect_right
 
 from mlir_lens.document.chunk import Chunk
-from mlir_lens.document.reporting import diagnostics_of
+from mlir_lens.document.reporting import diagnostics_of, has_test_marks
 from mlir_lens.document.splitting import chunk_spans, may_affect_splitting
 from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.source import lines_around
+from mlir_lens.syntax.limits import MAX_TEXT
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit, Span, difference
+from mlir_lens.text.pieces import PieceTable
 
 _BYTE_ORDER_MARK = "\ufeff"
 
@@ -17,14 +18,16 @@ _BYTE_ORDER_MARK = "\ufeff"
 class Document:
     """The buffer follows an edit at once, and the chunks when they are next asked for."""
 
-    def __init__(self, text: str, context: Context, *, piece_size: int | None = None) -> None:
+    def __init__(self, text: str, context: Context, *, name: str = "", piece_size: int | None = None) -> None:
         """Given `piece_size`, long texts are read about that much at a time, by `work` or on demand."""
         self.context = context
+        self.name = name
+        """Of the file, without its folder."""
         self.buffer = Buffer(text)
         self._piece_size = piece_size
         self._chunks: list[Chunk] = []
-        self._has_dividers = False
-        self._read_text = ""
+        self._has_dividers = self._may_be_test = False
+        self._read = PieceTable()
         """The text that the chunks are up to date with."""
         self._unseen: Edit | None = Edit(0, 0, text)
 
@@ -59,36 +62,36 @@ class Document:
             start, typed_to = min(edit.start, unseen.start), unseen.start + len(unseen.text)
             beyond = max(edit.end - typed_to, 0)
             end = typed_to + beyond + len(edit.text) - (edit.end - edit.start)
-            edit = Edit(start, unseen.end + beyond, self.text[start:end])
+            edit = Edit(start, unseen.end + beyond, self.buffer.slice(start, end))
         self._unseen = edit
 
     def _catch_up(self) -> None:
+        if not all(chunk.is_intact for chunk in self._chunks):
+            self._chunks, self._unseen = [], Edit(0, self._read.length, self.text)
         if (edit := self._unseen) is None:
             return
-        before, after = (
-            lines_around(self._read_text, edit.start, edit.end),
-            lines_around(self.text, edit.start, edit.start + len(edit.text)),
-        )
-        self._unseen, self._read_text = None, self.text
-        self._has_dividers |= "// -----" in after
-        if (
-            not self._chunks
-            or (edit.start <= 1 and _BYTE_ORDER_MARK in before + after)
-            or (self._has_dividers and self._may_split_otherwise(before + after))
-        ):
+        is_too_long = max(self.buffer.length, self._read.length) > MAX_TEXT
+        lines = self._read.lines_around(edit.start, edit.end)
+        self._read.apply(edit)
+        lines += self._read.lines_around(edit.start, edit.start + len(edit.text))
+        self._unseen = None
+        self._has_dividers |= "// -----" in lines
+        self._may_be_test |= has_test_marks(lines)
+        moves_start = edit.start <= 1 and _BYTE_ORDER_MARK in lines
+        if not self._chunks or is_too_long or moves_start or (self._has_dividers and self._may_split_otherwise(lines)):
             self._resplit()
             return
-        chunk, growth = self._chunk_holding(self._chunks, edit.start), len(edit.text) - (edit.end - edit.start)
-        chunk.apply(edit.shifted(-chunk.start), self.text[chunk.start : chunk.start + len(chunk.text) + growth])
+        chunk = self._chunk_holding(self._chunks, edit.start)
+        chunk.apply(edit.shifted(-chunk.start))
         for later in self._chunks[self._chunks.index(chunk) + 1 :]:
-            later.start += growth
+            later.start += len(edit.text) - (edit.end - edit.start)
 
     def _may_split_otherwise(self, lines: str) -> bool:
         return may_affect_splitting(lines) or any(chunk.source.has_unpaired_braces for chunk in self._chunks)
 
     def _resplit(self) -> None:
         """Chunks whose text is the same are kept, and one that has changed is edited."""
-        spans = chunk_spans(self.text)
+        spans = chunk_spans(self.text) if len(self.text) <= MAX_TEXT else [Span(0, 0)]
         spans[0] = Span(int(self.text.startswith(_BYTE_ORDER_MARK)), spans[0].end)
         texts, old = [self.text[start:end] for start, end in spans], self._chunks
         shared = min(len(old), len(texts))
@@ -96,11 +99,16 @@ class Document:
         tail = next((at for at in range(shared - head) if old[~at].text != texts[~at]), shared - head)
         changed, reused = texts[head : len(texts) - tail], old[head : len(old) - tail][:1]
         for chunk, text in zip(reused, changed, strict=False):
-            chunk.apply(difference(chunk.text, text), text)
+            chunk.apply(difference(chunk.text, text))
         fresh = [Chunk(text, self.context, piece_size=self._piece_size) for text in changed[len(reused) :]]
         self._chunks = old[:head] + reused[: len(changed)] + fresh + old[len(old) - tail :]
         for chunk, span in zip(self._chunks, spans, strict=True):
             chunk.start = span.start
+
+    @property
+    def is_read(self) -> bool:
+        """Whether a question about all of it can be answered without a wait."""
+        return not any(chunk.source.unread for chunk in self.chunks)
 
     def work(self) -> bool:
         """Do a few milliseconds of analysis. Returns whether there was any to do."""
@@ -114,4 +122,6 @@ class Document:
 
     def diagnostics(self) -> list[Diagnostic]:
         """In the order of the text."""
-        return diagnostics_of(self.chunks, self.buffer)
+        if self.buffer.length > MAX_TEXT:
+            return [Diagnostic(Span(0, 0), f"this file is longer than {MAX_TEXT:,} characters, and is not read")]
+        return diagnostics_of(self.chunks, self.buffer, may_be_test=self._may_be_test)

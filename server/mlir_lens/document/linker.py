@@ -87,7 +87,7 @@ class Linker:
         )
         if has_labels or self._changes_entry(scope):
             self._relink(scope)
-        else:
+        elif new_ops:
             self._insert(new_ops, scope, splice)
         for body, former in former_owners.items():
             self._reseat(self.scopes[body], former)
@@ -109,6 +109,7 @@ class Linker:
     def _retire(self, values: Iterable[Value]) -> None:
         for value in values:
             self.dirt.stale.update(value._users)
+            value._users.clear()  # at once, since taking them out one by one is quadratic
             self.dirt.changed.add(value)
             self.dirt.dropped_values.append(value)
 
@@ -317,7 +318,7 @@ class Linker:
         for op in ops:
             block.insert(op, before)
             self.dirt.changed.update((block, (scope.region, op.symbol_name or "")))
-        if ops and before is None:
+        if before is None:
             self._last_changed(ops[0], scope)
             self._last_changed(ops[-1], scope)
 

@@ -134,7 +134,7 @@ class Scope:
 
 
 def _nearest(values: list[Value], offset: int) -> Value:
-    values.sort(key=visible_from)
+    values.sort(key=lambda value: (visible_from(value), value.index))
     return next((value for value in reversed(values) if visible_from(value) <= offset), values[0])
 
 

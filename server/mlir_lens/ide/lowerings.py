@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mlir_lens.document import Document
-from mlir_lens.document.rewriting.lowering import CannotLower, Job, ScopeName, functions_tied_to
+from mlir_lens.document.rewriting.lowering import FUNCTIONS, CannotLower, Job, ScopeName, functions_tied_to
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice, lowering_to
+from mlir_lens.passes.origins import reading_from
 from mlir_lens.syntax.tree import Body, OpItem
 from mlir_lens.text.edits import Edit, Span
 
-_FUNCTIONS = ("gpu.func", "func.func")
 _MOST_NAMED = 3
 
 
@@ -41,14 +41,15 @@ class Offer:
         """In the document's offsets. Raises `CannotLower`."""
         start = self.job.chunk.start
         try:
-            return [edit.shifted(start) for edit in self.job.edits(self.document.buffer.newline)]
+            with reading_from(self.document.name, self.document.buffer, start):
+                return [edit.shifted(start) for edit in self.job.edits(self.document.buffer.newline)]
         except CannotLower as refusal:
             raise CannotLower(str(refusal), refusal.span.shifted(start)) from None
 
     def obstacle(self, *, most_text: int) -> str | None:
         """Why it cannot work. It is tried only where it has to copy no more text than `most_text`."""
         job = self.job
-        copied = (op if job.scope != "op" else op.enclosing(*_FUNCTIONS) or op for op in job.ops)
+        copied = (op if job.scope != "op" else op.enclosing(*FUNCTIONS) or op for op in job.ops)
         try:
             if sum(op.origin.length for op in set(copied) if isinstance(op.origin, OpItem)) <= most_text:
                 job.lowered()
@@ -85,7 +86,7 @@ def _selected(body: Body, span: Span) -> Iterator[Operation]:
 
 def _scopes(here: Operation, selected: list[Operation]) -> Iterator[tuple[ScopeName, list[Operation]]]:
     yield "op", selected or [here]
-    if function := here if here.name in _FUNCTIONS else here.enclosing(*_FUNCTIONS):
+    if function := here if here.name in FUNCTIONS else here.enclosing(*FUNCTIONS):
         yield "function", functions_tied_to(function)
     if module := here if here.name == "gpu.module" else here.enclosing("gpu.module"):
         yield "module", [module]

@@ -7,6 +7,7 @@ record nothing: they are for the `ir` package and for the code that keeps a docu
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import TypeVar
 
 from mlir_lens.ir.attributes import DenseArrayAttr, IntegerAttr, StringAttr, TypeAttr
@@ -279,11 +280,13 @@ class Operation:
     # Changes
 
     def set_operands(self, operands: Iterable[Value]) -> None:
-        for operand in self.operands:
-            operand._users.remove(self)
-        self.operands = tuple(operands)
-        for operand in self.operands:
-            operand._users.append(self)
+        old, self.operands = self.operands, tuple(operands)
+        for before, after in zip_longest(old, self.operands):
+            if before is not after:
+                if before is not None and before._users:
+                    before._users.remove(self)
+                if after is not None:
+                    after._users.append(self)
 
     def set_attribute(self, name: str, value: Attribute | None) -> None:
         """None removes it."""

@@ -15,7 +15,7 @@ class Inbox:
     def __init__(self, stream: BinaryIO) -> None:
         self._messages: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._waiting: dict[int | str, bool] = {}
-        """For each request that has not been taken: whether it is cancelled."""
+        """For each request that has no answer yet: whether it is cancelled."""
         threading.Thread(target=self._read, args=(stream,), daemon=True).start()
 
     def _read(self, stream: BinaryIO) -> None:
@@ -40,7 +40,13 @@ class Inbox:
     def is_empty(self) -> bool:
         return self._messages.empty()
 
-    def take(self) -> tuple[Message | None, bool]:
-        """The next message, and whether it is cancelled. None after the last; an empty one where it was not JSON."""
-        message = self._messages.get()
-        return message, message is not None and "method" in message and self._waiting.pop(message.get("id", ""), False)
+    def take(self) -> Message | None:
+        """None after the last message, and an empty one for text that is not JSON."""
+        return self._messages.get()
+
+    def is_cancelled(self, message: Message) -> bool:
+        return "method" in message and self._waiting.get(message.get("id", ""), False)
+
+    def done_with(self, message: Message) -> None:
+        if "method" in message:
+            self._waiting.pop(message.get("id", ""), None)

@@ -1,6 +1,7 @@
 """A document as the client knows it."""
 
 from collections.abc import Iterable
+from urllib.parse import unquote
 
 from lsprotocol import types
 
@@ -18,22 +19,17 @@ class OpenFile:
         self.uri = uri
         self.version = version
         self.is_published = False
-        self._encoding = encoding
-        self._failed_version: int | None = None
-        self._start_afresh(text)
+        self.document = Document(text, dialects.upstream(), name=unquote(uri.rpartition("/")[2]), piece_size=_PIECE_SIZE)
+        self.positions = Positions(self.document.buffer, encoding)
+        self._failures = 0
 
-    def recover(self) -> None:
-        """From a fault in the analysis: start again from the text, but only once for each version."""
-        self.is_published = self._failed_version == self.version
-        self._failed_version = self.version
-        self._start_afresh(self.document.text)
-
-    def _start_afresh(self, text: str) -> None:
-        self.document = Document(text, dialects.upstream(), piece_size=_PIECE_SIZE)
-        self.positions = Positions(self.document.buffer, self._encoding)
+    def analysis_failed(self) -> None:
+        """The document starts again from its text, but is given up until the next edit if that fails too."""
+        self._failures += 1
+        self.is_published = self._failures > 1
 
     def change(self, changes: Iterable[types.TextDocumentContentChangeEvent], version: int) -> None:
-        self.version, self.is_published = version, False
+        self.version, self.is_published, self._failures = version, False, 0
         for change in changes:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 self.document.apply(Edit(*self.positions.span(change.range), change.text))

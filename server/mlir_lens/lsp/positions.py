@@ -20,7 +20,7 @@ class Positions:
     def offset(self, position: types.Position) -> int:
         """A column past the end of its line means that end."""
         start, end = self._buffer.line_span(position.line)
-        before = self._buffer.text[start : min(end, start + position.character)]
+        before = self._buffer.slice(start, min(end, start + position.character))
         excess = self.units(before) - position.character
         length = len(before)
         while excess > 0:
@@ -33,8 +33,8 @@ class Positions:
 
     def position(self, offset: int) -> types.Position:
         line, column = self._buffer.position(offset)
-        is_ascii = self._buffer.text.isascii()
-        return types.Position(line, column if is_ascii else self.units(self._buffer.text[offset - column : offset]))
+        is_ascii = self._buffer.has_only_had_ascii
+        return types.Position(line, column if is_ascii else self.units(self._buffer.slice(offset - column, offset)))
 
     def range(self, span: Span) -> types.Range:
         return types.Range(self.position(span.start), self.position(span.end))

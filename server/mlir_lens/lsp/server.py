@@ -1,21 +1,17 @@
-"""The server's state, and its one working thread: messages come first, and analysis fills the time between them."""
+"""The server's state: its open files and settings."""
 
 import logging
 from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from lsprotocol import types
 from pygls import exceptions, uris
-from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from mlir_lens import __version__
-from mlir_lens.lsp import diagnostics
-from mlir_lens.lsp.garbage import Collector
-from mlir_lens.lsp.inbox import Inbox, Message
 from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.settings import SettingsError, settings_for
@@ -61,6 +57,10 @@ class Server(LanguageServer):
         """The client's `mlirLens` settings."""
         self._complaints: set[str] = set()
 
+    @property
+    def is_initialized(self) -> bool:
+        return hasattr(self.protocol, "server_capabilities")
+
     def file(self, uri: str) -> OpenFile:
         """It becomes the first to be analysed."""
         if uri not in self.files:
@@ -98,54 +98,3 @@ class Server(LanguageServer):
         """pygls would show each of these to the user."""
         if not isinstance(error, exceptions.JsonRpcException) or isinstance(error, exceptions.JsonRpcInternalError):
             _log.error("%s: %s", error, getattr(error, "data", ""))
-
-    def serve(self, input: BinaryIO, output: BinaryIO) -> None:
-        self.protocol.set_writer(StdoutWriter(output))
-        inbox, collector = Inbox(input), Collector()
-        while True:
-            if inbox.is_empty and self._work():
-                continue
-            if inbox.is_empty:
-                collector.between_messages(sum(len(file.document.text) for file in self.files.values()))
-            message, is_cancelled = inbox.take()
-            if message is None:
-                return
-            self._handle(message, is_cancelled)
-
-    def _handle(self, message: Message, is_cancelled: bool) -> None:
-        refusal: exceptions.JsonRpcException
-        if not message:
-            refusal = exceptions.JsonRpcParseError()
-        elif is_cancelled:
-            refusal = exceptions.JsonRpcRequestCancelled()
-        elif message.get("jsonrpc") != "2.0":
-            refusal = exceptions.JsonRpcInvalidRequest()
-        elif not hasattr(self.protocol, "server_capabilities") and message.get("method") not in ("initialize", "exit"):
-            refusal = exceptions.JsonRpcServerNotInitialized()
-        else:
-            try:
-                structured = self.protocol.structure_message(message)
-            except exceptions.JsonRpcException:
-                refusal = exceptions.JsonRpcInvalidParams()
-            else:
-                self.protocol.handle_message(structured)
-                return
-        if not message or ("id" in message and "result" not in message and "error" not in message):
-            error = {"code": refusal.code, "message": refusal.message}
-            self.protocol._send_data({"jsonrpc": "2.0", "id": message.get("id"), "error": error})
-
-    def _work(self) -> bool:
-        """A slice of analysis of the file that was last touched. Returns whether there was any to do."""
-        file = next((file for file in reversed(self.files.values()) if not file.is_published), None)
-        if file is None:
-            return False
-        try:
-            if not file.document.work():
-                file.is_published = True
-                self.text_document_publish_diagnostics(diagnostics.published(file))
-        except BrokenPipeError:
-            raise
-        except Exception:
-            _log.exception("analysing %s failed", file.uri)
-            file.recover()
-        return True

@@ -153,12 +153,16 @@ class Converter(Rewriter):
     def _commit(self) -> None:
         for op in self._replaced:
             op.set_operands(())
+        restored: dict[Value, Value] = {}
         for old in self._replacements:
             if old._users:
                 new = self.latest(old)
+                # Where several values have one replacement, MLIR casts each from the one before.
+                while new.type is not old.type and new in restored and not self.is_in_place:
+                    new = restored[new]
                 if new.type is not old.type:
-                    new = self._cast_at_definition(new, old.type)
-                    new.name = old.name
+                    restored[new] = cast = self._cast_at_definition(new, old.type)
+                    new, cast.name = cast, old.name
                 old.replace_uses(new)
         for op in self._replaced:
             op.detach()

@@ -1,30 +1,31 @@
 """Applies folds and patterns until nothing changes."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import TypeVar
 
 from mlir_lens.ir import Operation, Region
 from mlir_lens.passes.effects import is_dead
 from mlir_lens.passes.folding import fold
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.rewriter import Rewriter, is_named
 
 _Rewriter = TypeVar("_Rewriter", bound=Rewriter)
 _MOST_ROUNDS = 10
 
 
 def apply_greedily(root: Operation, patterns: Patterns[_Rewriter], build: _Rewriter) -> None:
-    """On the ops inside `root`. Unless the rewrite is in place, dead ops go and constants are gathered."""
+    """On the ops inside `root`. Dead ops go and constants are gathered, but not the user's in a rewrite in place."""
+    protected = set(root.walk()) if build.is_in_place else set()
     for _ in range(_MOST_ROUNDS):
         if not build.is_in_place:
             _gather_constants(root)
-        if not _one_round(root, patterns, build):
+        if not _one_round(root, patterns, build, protected):
             return
 
 
-def _one_round(root: Operation, patterns: Patterns[_Rewriter], build: _Rewriter) -> bool:
-    # A dictionary is a stack with no repeats. Its top is the first op.
-    pending = dict.fromkeys(reversed(list(root.walk())[1:]))
+def _one_round(root: Operation, patterns: Patterns[_Rewriter], build: _Rewriter, protected: set[Operation]) -> bool:
+    # A dictionary is a stack with no repeats. Users are rewritten before what they use, as in MLIR.
+    pending = dict.fromkeys(_inside_out(root))
     inside = set(pending)
     has_changed = False
     while pending:
@@ -34,7 +35,7 @@ def _one_round(root: Operation, patterns: Patterns[_Rewriter], build: _Rewriter)
         neighbours = [operand._owner for inner in op.walk() for operand in inner.operands]
         neighbours += [user for result in op.results for user in result._users]
         build.start(op)
-        if not build.is_in_place and is_dead(op):
+        if is_dead(op) and op not in protected and not (build.is_in_place and any(map(is_named, op.results))):
             build.erase(op)
         elif not (fold(op, build) or build.apply(op, patterns)):
             continue
@@ -43,10 +44,17 @@ def _one_round(root: Operation, patterns: Patterns[_Rewriter], build: _Rewriter)
         inside.update(made)
         pending.update(
             dict.fromkeys(
-                each for each in (*neighbours, op, *reversed(made)) if isinstance(each, Operation) and each in inside
+                each for each in (*neighbours, op, *made) if isinstance(each, Operation) and each in inside
             )
         )
     return has_changed
+
+
+def _inside_out(root: Operation) -> Iterator[Operation]:
+    for op in (op for region in root.regions for block in region.blocks for op in block.ops):
+        if op.regions:
+            yield from _inside_out(op)
+        yield op
 
 
 def _is_attached(op: Operation, root: Operation) -> bool:

@@ -40,7 +40,8 @@ def declared_chips(op: Operation) -> list[Chip]:
 class Lowering(Protocol):
     """Works on a private copy of the IR, in place (see `Rewriter.is_in_place`), and raises `PassError` to refuse.
 
-    Of the symbols beside the ops that it is given, the copy has only the headers. Ops of unknown dialects stay.
+    Of the symbols beside the ops that it is given, the copy has only the headers, unless they name the
+    `gpu.module` that is lowered or holds what is. Ops of unknown dialects stay.
     """
 
     def handles(self, op: Operation) -> bool:

@@ -75,4 +75,4 @@ def all_passes() -> Mapping[str, Pass]:
     for package in (conversions, transforms):
         for module in pkgutil.iter_modules(package.__path__):
             importlib.import_module(f"{package.__name__}.{module.name}")
-    return dict(sorted(_passes.items()))
+    return _passes

@@ -97,3 +97,13 @@ def find_repairs(text: str) -> Repairs:
         elif opener is not None and closer is None:
             repairs.unclosed[opener] = _region_end(text, opener)
     return repairs
+
+
+def closer_after(text: str, start: int) -> int:
+    """The first `}` that closes nothing opened from `start` on, or else the end of the text."""
+    depth = 0
+    for found in _BRACE.finditer(text, start):
+        depth += 1 if found[1] == "{" else -1
+        if depth < 0 or not found[1]:
+            return found.start(1)
+    return len(text)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,7 @@ from mlir_lens.syntax import hooks
 from mlir_lens.syntax.constraints import Constraint
 from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.syntax.families import Family
+from mlir_lens.syntax.limits import RECURSION_LIMIT
 
 
 class Dialect:
@@ -37,6 +39,7 @@ class Dialect:
 class Context:
     def __init__(self, dialect_names: Collection[str], load_facts: Callable[[str], DialectFacts]) -> None:
         """`load_facts` also registers the dialect's hooks."""
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
         self.dialect_names = dialect_names
         self.type_cache: dict[str, Type] = {}
         self._load_facts = load_facts

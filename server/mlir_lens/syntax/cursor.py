@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from typing import TypeVar
 
+from mlir_lens.syntax.limits import MAX_INTEGER_DIGITS
 from mlir_lens.text.diagnostics import Diagnostic, Fix, Note
 from mlir_lens.text.edits import Span
 
@@ -21,7 +22,6 @@ _ESCAPE = re.compile(rb'\\([0-9a-fA-F]{2}|["\\nt]|)')
 _ESCAPED = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
 _LEGAL_START = re.compile(r'[A-Za-z0-9_"%^#!@:,(){}\[\]<>=+*?|/-]|\.\.\.|\Z')
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
-_LONGEST_INTEGER = 4000  # digits; Python refuses to convert more than 4,300
 
 
 class ParseError(Exception):
@@ -194,8 +194,8 @@ class Cursor:
     # Numbers
 
     def integer_value(self, digits: re.Match[str]) -> int:
-        if len(digits[0]) > _LONGEST_INTEGER:
-            raise self.plain_error(f"integer literal is longer than {_LONGEST_INTEGER} digits", Span(*digits.span()))
+        if len(digits[0]) > MAX_INTEGER_DIGITS:
+            raise self.plain_error(f"integer literal is longer than {MAX_INTEGER_DIGITS} digits", Span(*digits.span()))
         return int(digits[0], 16 if digits[0].startswith("0x") else 10)
 
     def optional_unsigned(self) -> int | None:

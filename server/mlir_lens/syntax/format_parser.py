@@ -36,7 +36,7 @@ _BUILTIN_NAMES = {
 
 def compile_parser(op: OpDefinition) -> Callable[[OpParser, OpState], None] | None:
     try:
-        return _Compiler(op).compile() if "syntax" in op.facts else None
+        return FormatCompiler(op).compile() if "syntax" in op.facts else None
     except UnreadableFormat:
         return None
 
@@ -93,7 +93,7 @@ def _reader(arity: Arity, starts: Test, item: Callable[[OpParser], Any]) -> Call
     return several
 
 
-class _Compiler:
+class FormatCompiler:
     def __init__(self, op: OpDefinition) -> None:
         self.op = op
         self.typed: set[str] = set()

@@ -14,6 +14,7 @@ from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.cursor import STRING, STRING_PATTERN, SUFFIX, ParseError
 from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.syntax.generic_form import parse_generic
+from mlir_lens.syntax.limits import MAX_ALIAS_DEPTH, MAX_ALIAS_PARTS, MAX_RESULTS
 from mlir_lens.syntax.metadata_grammar import parse_metadata
 from mlir_lens.syntax.op_parser import Argument, OpParser, OpState, RegionSyntax, Use
 from mlir_lens.syntax.suggestions import closest, did_you_mean
@@ -37,7 +38,6 @@ from mlir_lens.text.edits import Span
 
 _log = logging.getLogger(__name__)
 
-_MAX_RESULTS = 100_000
 _ALIAS_NAME = re.compile(rf"[#!]{SUFFIX}")
 _METADATA = re.compile(rf'\{{-#(?:[^"#/]++|{STRING_PATTERN}|//[^\r\n]*+|#(?!-\}})|["/])*+(#-\}})?')
 _REST_OF_LABEL = re.compile(r"(?:[^\r\n/{}]|/(?!/))*+")
@@ -89,9 +89,6 @@ class ItemParser(OpParser):
     def is_unclosed(self, opener: int) -> bool:
         """Whether the `{` there has no `}`."""
         return False
-
-    def mark_name(self, start: int) -> None:
-        """Mark the alias or symbol just passed, in text that is otherwise not understood."""
 
     def item(self, *, is_top_level: bool, is_inline: bool = False) -> Item:
         """Its lengths and offsets are set. Its bodies are not yet told their owner."""
@@ -178,18 +175,37 @@ class ItemParser(OpParser):
                 raise self.wrong_token("expected an alias name")
             if "." in name[0]:
                 raise self.plain_error(f"{what} names with a '.' are reserved for dialect-defined names", start)
-            if self.has_alias(name[0]):
+            if self.alias_item(name[0]):
                 raise self.plain_error(f"redefinition of {what} alias id '{name[0][1:]}'", start)
             self.expect("=", f" in {what} alias definition")
-            return AliasItem(name[0], self.type() if what == "type" else self.attribute())
+            return self._measured(AliasItem(name[0], self.type() if what == "type" else self.attribute()), start)
         except ParseError as error:
             self.rewind(name.end() if name else start + 1)
             self._skip(start)
             self._report(error)
             return AliasItem(name[0] if name else "", None)
 
-    def has_alias(self, name: str) -> bool:
-        return False
+    def alias_item(self, name: str) -> AliasItem | None:
+        """The definition that is visible here."""
+        return None
+
+    def _measured(self, item: AliasItem, start: int) -> AliasItem:
+        """Aliases that double each other can stand for more text than there is memory."""
+        names = [trace.name for trace in self.trail if isinstance(trace, AliasRead)]
+        inner = [alias for name in names if (alias := self.alias_item(name))]
+        item.depth = max((alias.depth + (alias.value is not item.value) for alias in inner), default=0)
+        if item.depth > MAX_ALIAS_DEPTH:
+            raise self.plain_error(f"aliases are nested more than {MAX_ALIAS_DEPTH} levels deep", start)
+        # Debug information shares its parts heavily, and is always printed through aliases.
+        is_shared = isinstance(item.value, ir.DialectAttr) and hooks.names_alias.get(f"#{item.value.name}")
+        item.parts = (
+            1
+            if is_shared
+            else sum(alias.parts for alias in inner) + all(alias.value is not item.value for alias in inner)
+        )
+        if item.parts > MAX_ALIAS_PARTS:
+            raise self.plain_error(f"written out, this alias would hold more than {MAX_ALIAS_PARTS:,} others", start)
+        return item
 
     def _skip(self, start: int) -> None:
         """Pass over what is left of an item that keeps no regions."""
@@ -259,8 +275,8 @@ class ItemParser(OpParser):
                 at = self.pos
                 if (count := self.optional_unsigned()) is None:
                     raise self.wrong_token("expected integer number of results")
-                if not 1 <= count <= _MAX_RESULTS:
-                    bound = f"at most {_MAX_RESULTS} results" if count else "at least 1 result"
+                if not 1 <= count <= MAX_RESULTS:
+                    bound = f"at most {MAX_RESULTS} results" if count else "at least 1 result"
                     raise self.plain_error(f"expected named operation to have {bound}", at)
                 results[-1] = results[-1][0], count
             if not self.accept(","):

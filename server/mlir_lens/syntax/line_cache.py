@@ -5,13 +5,13 @@ import sys
 from itertools import accumulate
 from typing import NamedTuple
 
-from mlir_lens.syntax.cursor import SUFFIX, TRIVIA, ParseError
+from mlir_lens.syntax.cursor import SUFFIX, TRIVIA
 from mlir_lens.syntax.item_parser import ItemParser
 from mlir_lens.syntax.tree import OpForm, OpItem, Reading
 
 # A parser looks one token past its op, so the line is known only together with what kind of token follows.
-_NEXT = rf"{TRIVIA.pattern}(?=(?P<next>[%^}}]|[A-Za-z_][\w$.]*+))"
-_LINE = re.compile(rf'(?P<code>[^\s/"]{{1,200}}+(?: ++[^\s/"]{{1,200}}+){{0,60}}+)[ \t]*+(?=//|[\r\n]){_NEXT}')
+_NEXT = rf"[ \t]*+(?=//|[\r\n]){TRIVIA.pattern}(?=(?P<next>[%^}}]|[A-Za-z_][\w$.]*+))"
+_LINE = re.compile(rf'(?P<code>[^\s/"]{{1,200}}+(?: ++[^\s/"]{{1,200}}+){{0,60}}+){_NEXT}')
 _CLOSING = re.compile(rf"\}}{_NEXT}")
 _split_names = re.compile(rf"(%{SUFFIX})").split
 _CAPACITY = 50_000
@@ -24,9 +24,14 @@ class _Known(NamedTuple):
     """For a line that opens the op's one region: the kind of token that follows its `}`."""
 
 
+def _repeats(names: tuple[str, ...]) -> tuple[int, ...]:
+    """Which names are the same. An affine map has one input for each distinct one."""
+    return () if len(set(names)) == len(names) else tuple(map(names.index, names))
+
+
 class LineCache:
     def __init__(self) -> None:
-        self._known: dict[tuple[str, ...], _Known] = {}
+        self._known: dict[tuple[object, ...], _Known] = {}
 
     def read(self, p: ItemParser, default_dialect: str) -> OpItem | None:
         start, lead_start = p.pos, p.last_end
@@ -34,9 +39,11 @@ class LineCache:
             return None
         code, following = line.groups()
         parts = _split_names(code)
-        if (known := self._known.get((default_dialect, "" if code[-1] == "{" else following, *parts[::2]))) is None:
+        names = tuple(map(sys.intern, parts[1::2]))
+        key = default_dialect, "" if code[-1] == "{" else following, _repeats(names), *parts[::2]
+        if (known := self._known.get(key)) is None:
             return None
-        item = OpItem(known.form, tuple(map(sys.intern, parts[1::2])), tuple(accumulate(map(len, parts)))[:-1:2], ())
+        item = OpItem(known.form, names, tuple(accumulate(map(len, parts)))[:-1:2], ())
         p.last_end, p.pos = start + len(code), line.end()
         if known.after_body and not self._read_body(p, item, known, len(code)):
             p.last_end, p.pos = lead_start, start
@@ -47,10 +54,7 @@ class LineCache:
     @staticmethod
     def _read_body(p: ItemParser, item: OpItem, known: _Known, own_offset: int) -> bool:
         p.default_dialect = known.body_dialect
-        try:
-            body = p.body(is_inline=False)
-        except ParseError:
-            return False
+        body = p.body(is_inline=False)
         closing = _CLOSING.match(p.text, p.pos)
         if not (body.is_closed and body.size and closing and closing["next"] == known.after_body):
             return False
@@ -77,4 +81,4 @@ class LineCache:
         if tuple(parts[1::2]) == item.names:
             if len(self._known) >= _CAPACITY:
                 self._known.clear()
-            self._known[default_dialect, following, *parts[::2]] = known
+            self._known[default_dialect, following, _repeats(item.names), *parts[::2]] = known

@@ -11,6 +11,7 @@ from mlir_lens.catalog.enums import Enum
 from mlir_lens.ir import Attribute, FunctionType, Location, Type
 from mlir_lens.syntax import attribute_grammar, location_grammar, type_grammar
 from mlir_lens.syntax.cursor import KEYWORD, STRING_PATTERN, Cursor, ParseError
+from mlir_lens.syntax.limits import MAX_NESTING
 from mlir_lens.syntax.suggestions import closest, did_you_mean
 from mlir_lens.syntax.trail import Mark, Trace
 from mlir_lens.text.edits import Span
@@ -22,7 +23,6 @@ _Result = TypeVar("_Result")
 _Attr = TypeVar("_Attr", bound=Attribute)
 _Type = TypeVar("_Type", bound=Type)
 
-MAX_NESTING = 256
 _CACHED_TYPES = 20_000
 _SYMBOL = re.compile(rf"@(?:{KEYWORD.pattern}|(?P<quoted>{STRING_PATTERN}))")
 _TYPE_TEXT = re.compile(r"(?:memref|vector|tensor)<(?:[^<>\n]++|<[^<>\n]*+>)*+>|[ifb][\w$.]++")

@@ -12,16 +12,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lens.ir import Attribute, Type
-from mlir_lens.syntax.braces import Repairs
+from mlir_lens.syntax.braces import Repairs, closer_after
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.item_parser import ItemParser
+from mlir_lens.syntax.limits import MAX_REGION_DEPTH
 from mlir_lens.syntax.line_cache import LineCache
 from mlir_lens.syntax.skimming import piece_ends
 from mlir_lens.syntax.trail import AliasRead
 from mlir_lens.syntax.tree import AliasItem, Body, Item, OpItem, Splice, UnreadItem
+from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Span
 
-MAX_REGION_DEPTH = 500
 _REST_OF_LINE = re.compile(r"[^\n]*+")
 
 
@@ -86,6 +87,7 @@ class Reparser(ItemParser):
         self._aliases: dict[str, AliasItem | None] = {}
         self._run = _Run(None, 0)
         self._depth = 0
+        self._is_window = False
 
     def _line_end(self, offset: int) -> int:
         return _REST_OF_LINE.match(self.text, offset).end()  # type: ignore[union-attr]  # it matches the empty text too
@@ -99,13 +101,12 @@ class Reparser(ItemParser):
             self._aliases[name] = first if start < self._top_level_start else None
         return self._aliases[name]
 
-    def has_alias(self, name: str) -> bool:
+    def alias_item(self, name: str) -> AliasItem | None:
         self.trail.append(AliasRead(name))
-        return self._visible_alias(name) is not None
+        return self._visible_alias(name)
 
     def alias(self, name: str, span: Span) -> Type | Attribute:
-        self.trail.append(AliasRead(name))
-        if (definition := self._visible_alias(name)) is None:
+        if (definition := self.alias_item(name)) is None:
             raise self.plain_error(f"undefined symbol alias id '{name[1:]}'", span)
         if definition.value is None:
             raise self.unreadable()
@@ -119,18 +120,44 @@ class Reparser(ItemParser):
     def update(self, root: Body) -> None:
         self._refresh(root, 0, 0, None, is_new=False)
 
+    def update_within(self, body: Body, start: int, depth: int) -> bool:
+        """Where the text is only a window on the body, whose `start` lies before it.
+
+        Returns whether the window was enough. If not, nothing has changed.
+        """
+        first, position = self._first_affected(body, start, self._change.start)
+        assert first
+        offsets = {inner: inner.own_offset for item in self._items_from(body, first, start) for inner in item.bodies}
+        self._depth, self._run, self._top_level_start = depth, _Run(body, start), body.start
+        self._is_window = True
+        self.advance(position)
+        items, stop = self._read_items(body, None, start + self._change.growth, first, 0)
+        is_enough = stop is not None and self.text.find("\n", max(self.furthest, self.pos)) >= 0
+        if is_enough and not self._far:
+            self._splice(body, first, stop, items, is_new=False)
+            return True
+        for inner, offset in offsets.items():
+            inner.own_offset = offset
+        return False
+
+    def _items_from(self, body: Body, item: Item | None, start: int) -> Iterator[Item]:
+        offset = start + body.offset_of(item) if item else 0
+        while item and offset < len(self.text) - self._change.growth:
+            yield item
+            offset += item.lead + item.length
+            item = body.after(item)
+
     def body(self, *, is_inline: bool) -> Body:
         start, run, dialect = self.last_end, self._run, self.default_dialect
         if (known := run.read.get((start, self.default_dialect))) is not None:
             self.furthest = max(self.furthest, known[1])
             self.advance(start + known[0].length)
             return known[0]
-        if self._depth >= MAX_REGION_DEPTH:
-            raise self.plain_error(f"regions are nested more than {MAX_REGION_DEPTH} levels deep", start - 1)
         change = self._change
         old_start = start if start <= change.start else start - change.growth if start > change.end else None
         body = run.take(old_start) if old_start is not None and not is_inline else None
-        is_new = body is None or body.default_dialect != self.default_dialect
+        is_cut_off = self._is_window and body is not None and start + body.length >= len(self.text)
+        is_new = body is None or body.default_dialect != self.default_dialect or is_cut_off
         if body is None or is_new:
             body = Body(self.default_dialect)
         self._depth += 1
@@ -211,9 +238,8 @@ class Reparser(ItemParser):
                 items += self._skim(skim_end)
                 continue
             self.furthest = 0
-            item = self._lines.read(self, dialect) or self._new_item(
-                is_top_level, dialect, is_inline=limit == self.pos + 1
-            )
+            item = self._too_deep(end) if self._depth > MAX_REGION_DEPTH else self._lines.read(self, dialect)
+            item = item or self._new_item(is_top_level, dialect, is_inline=limit == self.pos + 1)
             item.reach = max(self.furthest, self.pos) - self.last_end
             if self.furthest > self.pos and text.find("\n", self.pos, self.furthest) >= 0:
                 self._far.add(item)
@@ -221,6 +247,15 @@ class Reparser(ItemParser):
             items.append(item)
         self.furthest = outermost
         return items, None
+
+    def _too_deep(self, limit: int) -> Item:
+        """All that is left of the body."""
+        item, start = Item(), self.pos
+        end = max(min(closer_after(self.text, start), limit), start + 1)
+        item.lead, item.length = start - self.last_end, end - start
+        item.traces = (Diagnostic(Span(0, 1), f"regions are nested more than {MAX_REGION_DEPTH} levels deep"),)
+        self.advance(end)
+        return item
 
     def _skim(self, limit: int) -> Iterator[Item]:
         for end in piece_ends(self.text, self.last_end, self.pos, limit, self._piece_size):

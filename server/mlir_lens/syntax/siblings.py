@@ -82,6 +82,11 @@ class Siblings:
             return page.items[page.items.index(item) - 1]
         return self._pages[page.number - 1].items[-1] if page.number else None
 
+    def resize(self, item: Item, growth: int) -> None:
+        page = item.page
+        page.sizes[page.items.index(item)] += growth
+        self._ends[page.number :] = [end + growth for end in self._ends[page.number :]]
+
     def _place(self, item: Item | None) -> tuple[int, int]:
         if item is None:
             return len(self._pages) - 1, len(self._pages[-1].items)

@@ -11,16 +11,13 @@ from mlir_lens.syntax.line_cache import LineCache
 from mlir_lens.syntax.reparser import Change, Reparser
 from mlir_lens.syntax.trail import AliasRead, Claim, Foreign, LocationUse
 from mlir_lens.syntax.tree import AliasItem, Body, Item, Splice, UnreadItem
+from mlir_lens.syntax.windows import grow, window_around
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit
+from mlir_lens.text.pieces import PieceTable
 
 _TEXT_PER_PASS = 1_000
 """Reading this much text costs about what it costs to read one op again in its place."""
-
-
-def lines_around(text: str, start: int, end: int) -> str:
-    stop = text.find("\n", end)
-    return text[text.rfind("\n", 0, start) + 1 : len(text) if stop < 0 else stop]
 
 
 def _walk(items: Iterable[Item], skipped: set[Body]) -> Iterator[Item]:
@@ -37,7 +34,7 @@ class Source:
         self._piece_size = piece_size
         self.unread: dict[UnreadItem, None] = {}
         self.context = context
-        self.text = ""
+        self.pieces = PieceTable()
         self.root = Body("builtin")
         self.aliases: dict[str, list[AliasItem]] = {}
         self.alias_readers: defaultdict[str, set[Item]] = defaultdict(set)
@@ -51,6 +48,11 @@ class Source:
         self._lines = LineCache()
 
     @property
+    def text(self) -> str:
+        """After an edit, this copies all of it. `pieces` gives a part."""
+        return self.pieces.text
+
+    @property
     def has_unpaired_braces(self) -> bool:
         return bool(self._repairs)
 
@@ -58,31 +60,34 @@ class Source:
         """The definition that counts."""
         return min(self.aliases.get(name, ()), key=lambda item: item.start, default=None)
 
-    def apply(self, edit: Edit, text: str) -> Iterator[list[Splice]]:
-        """`text` is the old one with `edit` made. Yields the splices of each pass, while the tree is as it left it."""
-        old_text, self.text = self.text, text
-        change = Change(edit.start, edit.start + len(edit.text), len(text) - len(old_text))
-        return self._passes(change, self._update_repairs(change, old_text))
+    def apply(self, edit: Edit) -> Iterator[list[Splice]]:
+        """Yields the splices of each pass, while the tree is as that pass left it."""
+        before = braces_in(self.pieces.lines_around(edit.start, edit.end))
+        self.pieces.apply(edit)
+        change = Change(edit.start, edit.start + len(edit.text), len(edit.text) - (edit.end - edit.start))
+        if self._repairs or before != braces_in(self.pieces.lines_around(change.start, change.end)):
+            return self._passes(change, self._update_repairs(change))
+        return self._passes(change, ())
 
     def read(self, piece: UnreadItem) -> Iterator[list[Splice]]:
         """Likewise. The piece may leave smaller ones behind."""
-        return self._passes(Change(*piece.span, 0), ())
+        return self._passes(Change(*piece.span, 0), (), may_use_window=False)
 
-    def _passes(self, change: Change, stale: Iterable[int]) -> Iterator[list[Splice]]:
+    def _passes(self, change: Change, stale: Iterable[int], *, may_use_window: bool = True) -> Iterator[list[Splice]]:
         """`stale` are further places to read again."""
         pending = sorted(stale)
         while True:
-            parser = Reparser(
-                self.text, self.context, self._repairs, change, self._lines, self.aliases, self._piece_size
-            )
-            parser.update(self.root)
+            parser = self._read_in_window(change) if may_use_window and not (self._repairs or pending) else None
+            if parser is None:
+                parser = self._parser(self.text, change, self._piece_size)
+                parser.update(self.root)
             self.items_read += parser.items_read
             renamed = {name for splice in parser.splices for name in self._index(splice)}
             yield parser.splices
             readers = {item for name in renamed for item in self.alias_readers.get(name, ())} - parser.fresh
-            if (len(readers) + len(pending)) * _TEXT_PER_PASS > len(self.text) > _TEXT_PER_PASS * 20:
+            if (len(readers) + len(pending)) * _TEXT_PER_PASS > self.pieces.length > _TEXT_PER_PASS * 20:
                 first = min(itertools.chain(pending, (item.start for item in readers)))
-                change, pending = Change(first, len(self.text), 0), []
+                change, pending = Change(first, self.pieces.length, 0), []
                 continue
             for item in readers:
                 heapq.heappush(pending, item.start)
@@ -93,11 +98,21 @@ class Source:
                 heapq.heappop(pending)
             change = Change(offset, offset, 0)
 
-    def _update_repairs(self, change: Change, old_text: str) -> set[int]:
+    def _parser(self, text: str, change: Change, piece_size: int | None = None) -> Reparser:
+        return Reparser(text, self.context, self._repairs, change, self._lines, self.aliases, piece_size)
+
+    def _read_in_window(self, change: Change) -> Reparser | None:
+        if (window := window_around(self.root, change, self.pieces)) is None:
+            return None
+        origin = window.span.start
+        parser = self._parser(self.pieces.slice(*window.span), Change(change.start - origin, change.end - origin, change.growth))
+        if not parser.update_within(window.body, window.body_start - origin, window.depth):
+            return None
+        grow(window.body, change.growth)
+        return parser
+
+    def _update_repairs(self, change: Change) -> set[int]:
         """Returns the braces whose meaning has changed."""
-        before = lines_around(old_text, change.start, change.end - change.growth)
-        if not self._repairs and braces_in(before) == braces_in(lines_around(self.text, change.start, change.end)):
-            return set()
         old, self._repairs = self._repairs, find_repairs(self.text)
 
         def moved(offset: int) -> int:

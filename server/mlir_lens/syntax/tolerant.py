@@ -179,15 +179,9 @@ class _Scan:
         return is_laid_out and could_start_op
 
     def _region(self) -> None:
-        opener_end = self._p.last_end
-        try:
-            self._state.regions.append(self._p.region(self._arguments.values()))
-        except ParseError:  # nested too deeply
-            self._p.rewind(opener_end)
-            self._token()
-        else:
-            self._named_since_region.clear()
-            self._previous = "}"
+        self._state.regions.append(self._p.region(self._arguments.values()))
+        self._named_since_region.clear()
+        self._previous = "}"
 
     # Names
 
@@ -267,5 +261,3 @@ class _Scan:
         elif dot and dialect not in self._dialects_seen:
             self._dialects_seen.add(dialect)
             note_if_foreign(p, name, Span(start, start + len(name)))
-        if p.marks is not None:
-            p.mark_name(start)

@@ -157,16 +157,18 @@ class LabelItem(Item):
 class AliasItem(Item):
     """`#name = ...` or `!name = ...`"""
 
-    __slots__ = ("name", "value")
+    __slots__ = ("depth", "name", "parts", "value")
 
     def __init__(self, name: str, value: Type | Attribute | None) -> None:
         super().__init__()
         self.name = name
         self.value = value
         """None where it could not be read."""
+        self.depth = self.parts = 0
+        """How deeply other aliases nest in it, and how many it stands for."""
 
     def content(self) -> tuple[object, ...]:
-        return *super().content(), self.name, self.value
+        return *super().content(), self.name, self.value, self.depth, self.parts
 
 
 class MetadataItem(Item):

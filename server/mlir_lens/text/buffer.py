@@ -6,6 +6,7 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from mlir_lens.text.edits import Edit, Span
+from mlir_lens.text.pieces import PieceTable
 
 # Only these end a line in LSP. `str.splitlines` also splits on form feeds and U+2028.
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -16,7 +17,8 @@ class Buffer:
     """Line starts are kept in pages of relative offsets, so an edit indexes only the pages it touches."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.pieces = PieceTable(text)
+        self.has_only_had_ascii = text.isascii()
         self._pages: list[array[int]] = []
         self._lengths: list[int] = []
         self._index(slice(0, 0), 0, len(text), is_last=True)
@@ -26,12 +28,13 @@ class Buffer:
         first = self._page_at(max(edit.start - 1, 0))
         last = self._page_at(edit.end)
         growth = len(edit.text) - (edit.end - edit.start)
-        self.text = "".join((self.text[: edit.start], edit.text, self.text[edit.end :]))
+        self.pieces.apply(edit)
+        self.has_only_had_ascii &= edit.text.isascii()
         start, end = self._offsets[first], self._offsets[last + 1] + growth
         self._index(slice(first, last + 1), start, end, is_last=last == len(self._pages) - 1)
 
     def _index(self, replaced: slice, start: int, end: int, *, is_last: bool) -> None:
-        starts = [start, *(found.end() for found in _LINE_END.finditer(self.text, start, end))]
+        starts = [start, *(start + found.end() for found in _LINE_END.finditer(self.slice(start, end)))]
         if not is_last:
             starts.pop()
         size = len(starts) if len(starts) < 2 * _PAGE_LINES else _PAGE_LINES
@@ -46,13 +49,25 @@ class Buffer:
         return bisect_right(self._offsets, offset, hi=len(self._pages)) - 1
 
     @property
+    def text(self) -> str:
+        """After an edit, this copies all of it."""
+        return self.pieces.text
+
+    def slice(self, start: int, end: int) -> str:
+        return self.pieces.slice(start, end)
+
+    @property
+    def length(self) -> int:
+        return self._offsets[-1]
+
+    @property
     def line_count(self) -> int:
         return self._first_lines[-1]
 
     @property
     def newline(self) -> str:
         """The file's own line end."""
-        return self.text[self.line_span(0).end : self.line_start(1)] or "\n"
+        return self.slice(self.line_span(0).end, self.line_start(1)) or "\n"
 
     def line_of(self, offset: int) -> int:
         page = self._page_at(offset)
@@ -60,20 +75,18 @@ class Buffer:
 
     def line_start(self, line: int) -> int:
         if line >= self.line_count:
-            return len(self.text)
+            return self.length
         page = bisect_right(self._first_lines, line) - 1
         return self._offsets[page] + self._pages[page][line - self._first_lines[page]]
 
     def line_span(self, line: int) -> Span:
         """The line without its line end. Past the last line, the end of the text."""
         start, end = self.line_start(line), self.line_start(line + 1)
-        while end > start and self.text[end - 1] in "\r\n":
-            end -= 1
-        return Span(start, end)
+        ending = self.slice(max(end - 2, start), end)
+        return Span(start, end - len(ending) + len(ending.rstrip("\r\n")))
 
     def line_text(self, line: int) -> str:
-        start, end = self.line_span(line)
-        return self.text[start:end]
+        return self.slice(*self.line_span(line))
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from zero."""

@@ -13,7 +13,8 @@ from mlir_lens.catalog.schema import AttributeSlot, OpFacts, Relation, ValueSlot
 def op_facts(op: Record, tables: Tables) -> OpFacts:
     namespace = op.namespace
     reader = Predicates(tables.names, namespace, [name for _, name in op["arguments"] + op["results"]])
-    facts = OpFacts()
+    qualified = f"{namespace}::{op.name.partition('_')[2] or op.name}"
+    facts = OpFacts(class_name=qualified.removeprefix("::").removeprefix("mlir::"))
     for record, name in _parts(op["arguments"]):
         if record.is_a("Attr", "Property"):
             if not record.is_a("DerivedAttr"):

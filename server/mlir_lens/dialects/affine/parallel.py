@@ -46,15 +46,15 @@ def _listed_integers(op: Operation, name: str) -> list[int]:
     return [item.value for item in op.attr(name, ir.ArrayAttr) if isinstance(item, ir.IntegerAttr)]
 
 
-def _reductions(op: Operation) -> list[str]:
+def reductions_of(op: Operation) -> list[str]:
     return list(map(_reduction_kinds(context_of(op)).spelling, _listed_integers(op, "reductions")))
 
 
-def _groups(op: Operation, side: str) -> tuple[int, ...]:
+def bound_groups(op: Operation, side: str) -> tuple[int, ...]:
     return op.attr(f"{side}BoundsGroups", ir.DenseElementsAttr).values
 
 
-def _bounds(op: Operation, side: str) -> tuple[AffineMapAttr, Sequence[Value]]:
+def bounds_of(op: Operation, side: str) -> tuple[AffineMapAttr, Sequence[Value]]:
     split = op.attr("lowerBoundsMap", AffineMapAttr).input_count
     return op.attr(f"{side}BoundsMap", AffineMapAttr), op.operands[:split] if side == "lower" else op.operands[split:]
 
@@ -119,10 +119,10 @@ def parse_parallel(p: OpParser, op: OpState) -> None:
 
 
 def _spell_bounds(p: Printer, op: Operation, side: str) -> str:
-    bounds = iter(spell_inline(p, *_bounds(op, side)))
+    bounds = iter(spell_inline(p, *bounds_of(op, side)))
     return ", ".join(
         next(bounds) if size == 1 else f"{COMBINERS[side]}({', '.join(islice(bounds, size))})"
-        for size in _groups(op, side)
+        for size in bound_groups(op, side)
     )
 
 
@@ -133,14 +133,14 @@ def print_parallel(p: Printer, op: Operation) -> None:
     if set(steps := _listed_integers(op, "steps")) - {1}:
         p.write(f" step ({', '.join(map(str, steps))})")
     if op.results:
-        p.write(f" reduce ({p.shown(map(ir.StringAttr, _reductions(op)))}) -> ({p.shown(op.result_types)})")
+        p.write(f" reduce ({p.shown(map(ir.StringAttr, reductions_of(op)))}) -> ({p.shown(op.result_types)})")
     print_body(p, op, op.regions[0])
     p.attributes(op, *op.kind.inherent)
 
 
 @verifies("affine.parallel")
 def has_bounds_and_a_step_for_each_loop(op: Operation) -> Faults:
-    lower, upper = (len(_groups(op, side)) for side in COMBINERS)
+    lower, upper = (len(bound_groups(op, side)) for side in COMBINERS)
     steps, loops = len(_listed_integers(op, "steps")), len(op.regions[0].entry.arguments)
     if not lower == upper == steps == loops:
         yield (
@@ -148,16 +148,16 @@ def has_bounds_and_a_step_for_each_loop(op: Operation) -> Faults:
             f" and upper bound ({upper}), and the number of steps ({steps}) must all match"
         )
     for side in COMBINERS:
-        groups = _groups(op, side)
+        groups = bound_groups(op, side)
         if 0 in groups:
             yield f"expected {side} bound map to have at least one result"
-        if sum(groups) != len(_bounds(op, side)[0].results):
+        if sum(groups) != len(bounds_of(op, side)[0].results):
             yield f"expected {side} bounds map to have {sum(groups)} results"
 
 
 @verifies("affine.parallel")
 def has_a_reduction_for_each_result(op: Operation) -> Faults:
-    reductions = _reductions(op)
+    reductions = reductions_of(op)
     if len(reductions) != len(op.results):
         yield "a reduction must be specified for each output"
     for reduction, type in zip(reductions, op.result_types, strict=True):
@@ -168,5 +168,5 @@ def has_a_reduction_for_each_result(op: Operation) -> Faults:
 @verifies("affine.parallel")
 def bounds_are_valid(op: Operation) -> Faults:
     for side in COMBINERS:
-        map, operands = _bounds(op, side)
+        map, operands = bounds_of(op, side)
         yield from dimensions_then_symbols(op, operands, map.dims)

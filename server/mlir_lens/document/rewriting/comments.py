@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from mlir_lens.syntax.cursor import STRING_PATTERN
@@ -45,16 +45,17 @@ class Comments:
         span: Span,
         items: list[tuple[Item, Span]],
         verbatim: Collection[Item],
-        shown: Collection[object],
+        shown: Mapping[object, bool],
     ) -> None:
         """`items` lie in `span`, in order. The `verbatim` ones bring the comments inside them along themselves.
 
-        The comments of an item that is not `shown` pass to the next that is, or become `leftovers`.
+        `shown` holds those that have left something behind, each with whether that ends in a brace. The comments of
+        any other pass to the next that is shown, or become `leftovers`.
         """
         self._text = text
         self._items = items
         self._starts = [place.start for _, place in items]
-        self._ending = {place.end: item for item, place in items}
+        self._ending = {place.end: item for item, place in items if shown.get(item) or not item.bodies}
         self._remarks: defaultdict[Item | None, Remarks] = defaultdict(Remarks)
         for found in _REMARK.finditer(text, *span):
             at = bisect_right(self._starts, found.start()) - 1

@@ -1,8 +1,9 @@
 """Lowers an op, a function or a module in place."""
 
 import logging
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -25,6 +26,8 @@ from mlir_lens.verifier import verify
 _log = logging.getLogger(__name__)
 
 ScopeName = Literal["op", "function", "module"]
+FUNCTIONS = ("gpu.func", "func.func")
+_TYING_ATTRIBUTES = {"func.call": "callee", "func.constant": "value", "memref.get_global": "name"}
 
 
 class CannotLower(Exception):
@@ -52,12 +55,21 @@ class Job:
             (*problems.syntax_errors(self.chunk), *problems.verification_errors(self.chunk)),
             key=lambda error: error.span,
         ):
-            if any(span.start <= error.span.start < span.end for span in spans):
+            if any(span.touches(error.span.start) for span in spans):
                 raise CannotLower(f"it has an error: {error.message}", error.span)
+
+    def _users(self) -> Iterator[Operation]:
+        """The ops elsewhere that may name what is lowered, such as its launches."""
+        modules = (op.enclosing("gpu.module") or op for op in self.ops) if self.scope != "op" else ()
+        for name in {module.symbol_name for module in modules if module.name == "gpu.module"}:
+            for found in re.finditer(rf'@"?{re.escape(name or "")}\b', self.chunk.text):
+                item = self.chunk.source.root.item_at(found.start() + 1)
+                if isinstance(item, OpItem) and item.op.symbol_name != name:
+                    yield item.op
 
     def lowered(self) -> Workspace:
         self.check_source()
-        workspace = Workspace(self.chunk, self.ops)
+        workspace = Workspace(self.chunk, [*self.ops, *self._users()])
         copies, lowering = [workspace.copy_of(op) for op in self.ops], lowering_to(self.target)
         try:
             if self.scope == "op":
@@ -82,6 +94,7 @@ class Job:
             original = workspace.original_of(op)
             if (
                 workspace.is_header(op)
+                or workspace.looks_into_a_header(op)
                 or (original in known and known[original][0].severity is Severity.ERROR)
                 or op.origin in self.chunk.binder.misuses
             ):
@@ -90,10 +103,7 @@ class Job:
                 raise CannotLower(f"the result would not be valid: {faults[0].message}", problems.span_of(op))
 
     def edits(self, newline: str) -> list[Edit]:
-        edits = Renderer(self.lowered(), newline).edits()
-        if not edits:
-            raise CannotLower("there is nothing left to lower", problems.span_of(self.ops[0]))
-        return edits
+        return Renderer(self.lowered(), newline).edits()
 
 
 def _regroup(workspace: Workspace) -> None:
@@ -122,24 +132,19 @@ def _regroup(workspace: Workspace) -> None:
 
 
 def functions_tied_to(function: Operation) -> list[Operation]:
-    """It and the functions beside it that it calls or is called by, however indirectly, in text order."""
-    block = function.block
-    assert block and block.region
+    """It and the functions beside it that calls or shared globals tie to it, however indirectly, in text order."""
+    assert function.block
+    siblings = function.block.ops
     ties: defaultdict[Operation, set[Operation]] = defaultdict(set)
-    siblings = [op for op in block.ops if op.name in ("func.func", "gpu.func")]
-    if any(op.name == "func.func" for op in siblings):  # a gpu.func cannot be called
-        for caller in siblings:
-            for op in caller.walk():
-                reference = (
-                    op.attributes.get("callee" if op.name == "func.call" else "value")
-                    if op.kind.dialect == "func"
-                    else None
-                )
-                if isinstance(reference, ir.SymbolRefAttr) and (callee := symbols.resolve(op, reference)):
-                    ties[caller].add(callee)
-                    ties[callee].add(caller)
+    if any(op.name in ("func.func", "memref.global") for op in siblings):
+        for user in siblings:
+            for op in user.walk() if user.name in FUNCTIONS else ():
+                reference = op.attributes.get(_TYING_ATTRIBUTES[op.name]) if op.name in _TYING_ATTRIBUTES else None
+                if isinstance(reference, ir.SymbolRefAttr) and (used := symbols.resolve(op, reference)):
+                    ties[user].add(used)
+                    ties[used].add(user)
     found, pending = {function}, [function]
     while pending:
         pending += (new := ties[pending.pop()] - found)
         found |= new
-    return [op for op in siblings if op in found]
+    return [op for op in siblings if op in found and op.name in FUNCTIONS]

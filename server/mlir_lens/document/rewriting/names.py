@@ -14,13 +14,14 @@ from mlir_lens.passes.rewriter import is_named
 from mlir_lens.syntax.tree import OpItem
 
 _NOT_IN_A_NAME = re.compile(r"\W+", re.ASCII)
+_LONGEST_CHAIN = 20
 _TYPE_WORDS = {"llvm.struct": "desc", "llvm.ptr": "ptr", "llvm.array": "array", "spirv.ptr": "ptr"}
 _OP_WORDS = {
     "getelementptr": "ptr",
     "extractvalue": "field",
-    "insertvalue": "with",
+    "insertvalue": "part",
     "extractelement": "element",
-    "insertelement": "with",
+    "insertelement": "part",
 }
 
 
@@ -34,6 +35,16 @@ def _joined(base: str, word: str) -> str:
     """A name that starts with a digit can hold nothing else, so a number gets a letter before it."""
     base = base.replace("#", "_")
     return f"%{'v' * base[1].isdigit()}{base[1:]}_{word}" if base else f"%{'v' * word[0].isdigit()}{word}"
+
+
+def _goal_of(value: Value) -> str:
+    """The name of the value that it is a step towards, such as a descriptor that is being filled in."""
+    for _ in range(_LONGEST_CHAIN):
+        if len(value._users) != 1 or len(value._users[0].results) != 1:
+            break
+        if is_named(value := value._users[0].result):
+            return value.name
+    return ""
 
 
 def is_whole_group(values: tuple[Value, ...]) -> bool:
@@ -177,7 +188,7 @@ class Names:
         if not hint and isinstance(constant, ir.IntegerAttr) and abs(constant.value) < 100_000:
             return f"%c{constant.value}_{_type_word(value.type)}"
         item = owner.origin
-        base = item.names[0] if isinstance(item, OpItem) and item.form.result_counts else ""
+        base = item.names[0] if isinstance(item, OpItem) and item.form.result_counts else _goal_of(value)
         mnemonic = owner.name.rpartition(".")[2]
         return _joined(
             "" if base[1:].isdigit() else base,

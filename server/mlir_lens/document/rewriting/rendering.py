@@ -137,7 +137,8 @@ class Renderer:
             *(block for op in ops for region in op.regions for block in region.blocks),
         ]
         verbatim = {item for op in ops if (item := self.workspace.text_of(op))}
-        shown = {op.origin for op in ops if not _is_added_declaration(op)} | {block.origin for block in blocks}
+        shown = dict.fromkeys((block.origin for block in blocks), False)
+        shown.update((op.origin, bool(op.regions)) for op in reversed(ops) if not _is_added_declaration(op))
         comments = Comments(self.text, Span(begin, end), list(placed(gone, position, verbatim)), verbatim, shown)
         printer = _EntryPrinter(self, comments)
         printer.default_dialect = "" if body.default_dialect == ANY_DIALECT else body.default_dialect
@@ -225,7 +226,10 @@ class _EntryPrinter(Printer):
         self.op(op)
         if op.location:
             self.write(f" {self.show(op.location)}")
-        self._line_end += remarks.closing
+        if remarks.closing and self._line_end:
+            self.remarks([remarks.closing.strip()])
+        else:
+            self._line_end += remarks.closing
 
     def _aliases_of(self, item: object) -> dict[ir.Interned, str]:
         """Those that the source op was written with."""

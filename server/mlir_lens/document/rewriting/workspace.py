@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from mlir_lens import ir
 from mlir_lens.document.chunk import Chunk
-from mlir_lens.ir import Block, Operation, Region
+from mlir_lens.ir import Block, Operation, Region, symbols
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.syntax.tree import LabelItem, OpItem
 
@@ -44,6 +45,11 @@ class Workspace:
     def is_header(self, op: Operation) -> bool:
         """Whether it was copied without its regions."""
         return op in self._headers
+
+    def looks_into_a_header(self, op: Operation) -> bool:
+        """Whether it names a symbol inside an op whose regions were not copied."""
+        roots = (each.path[0] for each in op.attributes.values() if isinstance(each, ir.SymbolRefAttr) and each.path[1:])
+        return any(symbols.lookup_in(table, root) in self._headers for root in roots for table in op.ancestors())
 
     def walk(self) -> Iterator[Operation]:
         return self.root.regions[0].walk()

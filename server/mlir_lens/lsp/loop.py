@@ -1,0 +1,124 @@
+"""The server's one working thread: messages come first, and analysis fills the time between them."""
+
+import logging
+import time
+from typing import BinaryIO
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.io_ import StdoutWriter
+
+from mlir_lens.lsp import diagnostics
+from mlir_lens.lsp.garbage import Collector
+from mlir_lens.lsp.inbox import Inbox, Message
+from mlir_lens.lsp.open_file import OpenFile
+from mlir_lens.lsp.progress import Progress
+from mlir_lens.lsp.server import Server
+
+_log = logging.getLogger(__name__)
+
+_ABOUT_ONE_PLACE = frozenset(
+    {
+        types.TEXT_DOCUMENT_COMPLETION,
+        types.TEXT_DOCUMENT_DEFINITION,
+        types.TEXT_DOCUMENT_HOVER,
+        types.TEXT_DOCUMENT_INLAY_HINT,
+        types.TEXT_DOCUMENT_SELECTION_RANGE,
+        types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE,
+        types.TEXT_DOCUMENT_SIGNATURE_HELP,
+    }
+)
+"""These are answered at once. Other requests about a file wait until it is read, without holding these up."""
+_SECONDS_BETWEEN_COLLECTIONS = 1.0
+"""In a stream of messages that leaves no idle moment."""
+
+
+class Loop:
+    def __init__(self, server: Server, input: BinaryIO, output: BinaryIO) -> None:
+        self._server = server
+        self._inbox = Inbox(input)
+        self._postponed: list[tuple[Message, OpenFile, int]] = []
+        self._progress = Progress(server)
+        server.protocol.set_writer(StdoutWriter(output))
+
+    def run(self) -> None:
+        """Until the client's stream ends."""
+        collector, files, inbox = Collector(), self._server.files, self._inbox
+        collected_at = time.monotonic()
+        while True:
+            if inbox.is_empty and (self._resume() or self._work()):
+                continue
+            if inbox.is_empty or time.monotonic() > collected_at + _SECONDS_BETWEEN_COLLECTIONS:
+                collector.between_messages(sum(file.document.buffer.length for file in files.values()))
+                collected_at = time.monotonic()
+            if (message := inbox.take()) is None:
+                return
+            if file := self._awaited_file(message):
+                self._postponed.append((message, file, file.version))
+            else:
+                self._handle(message)
+
+    def _awaited_file(self, message: Message) -> OpenFile | None:
+        match message:
+            case {"id": _, "method": str(method), "params": {"textDocument": {"uri": str(uri)}}}:
+                file = self._server.files.get(uri) if method not in _ABOUT_ONE_PLACE else None
+                return file if file and not self._is_ready(file) else None
+        return None
+
+    @staticmethod
+    def _is_ready(file: OpenFile) -> bool:
+        try:
+            return file.is_published or file.document.is_read
+        except Exception:
+            _log.exception("analysing %s failed", file.uri)
+            return True
+
+    def _resume(self) -> bool:
+        """Deal with a postponed request that need wait no longer. Returns whether there was one."""
+        for at, (message, file, version) in enumerate(self._postponed):
+            is_superseded = self._server.files.get(file.uri) is not file or file.version != version
+            if is_superseded or self._inbox.is_cancelled(message) or file.is_published:
+                del self._postponed[at]
+                self._handle(message, is_superseded=is_superseded)
+                return True
+        return False
+
+    def _handle(self, message: Message, *, is_superseded: bool = False) -> None:
+        protocol = self._server.protocol
+        refusal: tuple[int, str] | None = None
+        if not message:
+            refusal = types.ErrorCodes.ParseError.value, "the message is not a JSON object"
+        elif self._inbox.is_cancelled(message):
+            refusal = types.LSPErrorCodes.RequestCancelled.value, "the request was cancelled"
+        elif is_superseded:
+            refusal = types.LSPErrorCodes.ContentModified.value, "the file has changed"
+        elif message.get("jsonrpc") != "2.0" or not message.keys() & {"method", "result", "error"}:
+            refusal = types.ErrorCodes.InvalidRequest.value, "the message is not one of JSON-RPC 2.0"
+        elif not self._server.is_initialized and message.get("method") not in (types.INITIALIZE, types.EXIT):
+            refusal = types.ErrorCodes.ServerNotInitialized.value, "the server has not been initialized"
+        else:
+            try:
+                protocol.handle_message(protocol.structure_message({"params": None, **message}))
+            except JsonRpcException:
+                refusal = types.ErrorCodes.InvalidParams.value, "the parameters do not fit the method"
+        self._inbox.done_with(message)
+        if refusal and (not message or ("id" in message and not message.keys() & {"result", "error"})):
+            error = {"code": refusal[0], "message": refusal[1]}
+            protocol._send_data({"jsonrpc": "2.0", "id": message.get("id"), "error": error})
+
+    def _work(self) -> bool:
+        """A slice of analysis of the file that was last touched. Returns whether there was any to do."""
+        file = next((file for file in reversed(self._server.files.values()) if not file.is_published), None)
+        self._progress.working_on(file)
+        if file is None:
+            return False
+        try:
+            if not file.document.work():
+                file.is_published = True
+                self._server.text_document_publish_diagnostics(diagnostics.published(file))
+        except BrokenPipeError:
+            raise
+        except Exception:
+            _log.exception("analysing %s failed", file.uri)
+            file.analysis_failed()
+        return True
