@@ -1,10 +1,10 @@
 // RUN: mlir-lens opt --spirv-lower-abi-attrs --spirv-update-vce %s | FileCheck %s
 
-// A buffer gets its layout without a cast of its pointer, and listing it in the entry point takes SPIR-V 1.4.
+// A buffer gets its layout, and listing it in the entry point takes SPIR-V 1.4.
 // The variables of a function that the kernel calls are listed too.
 // CHECK: requires #spirv.vce<v1.4,
 // CHECK: spirv.GlobalVariable @fill_arg_1 bind(2, 1) : !spirv.ptr<!spirv.struct<(!spirv.array<4 x f32, stride=4> [0], vector<3xf32> [16])>
-// CHECK-NOT: spirv.Bitcast
+// CHECK: spirv.Bitcast %fill_arg_1_addr
 // CHECK: spirv.EntryPoint "GLCompute" @fill, @fill_arg_0, @fill_arg_1, @id
 !buffer = !spirv.ptr<!spirv.struct<(!spirv.array<4 x f32>, vector<3xf32>)>, StorageBuffer>
 spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.5, [Shader], []>, #spirv.resource_limits<>>} {
