@@ -208,6 +208,7 @@ def test_keys_are_the_attributes_that_are_not_written_yet():
     assert labels(in_function("%v = memref.load %data[%n] {nontemporal = true, $0}")) == ["alignment"]
     assert labels(in_function("%v = memref.load %data[%n] {$0, alignment = 4}")) == ["nontemporal"]
     assert labels(in_function("%v, %ok = gpu.shuffle xor %x, %k, %k {$0}")) == []
+    assert "iterator_types" in labels(in_function("%v = vector.contract {$0}"))
     assert "in_bounds" in labels(in_function("vector.transfer_write %v, %data[%n] {$0}"))
     assert labels(in_function('%v, %ok = "gpu.shuffle"(%x, %k, %k) <{$0}>')) == ["mode"]
 

@@ -14,7 +14,7 @@ from mlir_lens.text.edits import apply_edits
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder of .mlir files, or - for stdin")
     parser.add_argument("--check", action="store_true", help="write nothing, and exit with 1 if a file would change")
-    options = parser.parse_args(arguments)
+    options = parser.parse_intermixed_args(arguments)
     status = 0
     for path in files_in(options.paths):
         try:

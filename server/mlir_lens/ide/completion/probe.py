@@ -30,6 +30,7 @@ STAND_IN = "__cursor__"
 class Dictionary:
     owner: str
     """`op`, `argument`, or nothing for one inside another attribute."""
+    nesting: int
     keys: list[str] = field(default_factory=list)
 
 
@@ -75,7 +76,6 @@ class Probe(Rereader):
         self._part: str | None = None
         self._dictionaries: list[Dictionary] = []
         self._parentheses = 0
-        self._is_generic = False
 
     def run(self, start: int, rule: Callable[["Probe"], object]) -> Expectation:
         self.advance(start)
@@ -108,11 +108,11 @@ class Probe(Rereader):
         if self._is_at_cursor():
             self.found.is_op_name = True
             raise self.unreadable()
-        start, self._is_generic = self.pos, self.at('"')
+        start, is_generic = self.pos, self.at('"')
         written = self.keyword_or_string()
-        kind = self.context.kind(written if self._is_generic or "." in written else self._implied_name(written))
+        kind = self.context.kind(written if is_generic or "." in written else self._implied_name(written))
         self.found.op, self.found.name_end = OpState(self, kind, start), self.last_end
-        if self._is_generic:
+        if is_generic:
             parse_generic(self, self.found.op)
         elif not isinstance(kind, OpDefinition) or kind.parser is None:
             raise self.unreadable()
@@ -210,7 +210,7 @@ class Probe(Rereader):
         if self.pos == self._cursor:
             dictionary = self._dictionaries[-1] if self._dictionaries else None
             if dictionary and dictionary.owner == "op" and self.text[self.last_end - 1] == "=":
-                self.found.value_of = dictionary.keys[-1] if self._nesting <= self._is_generic else None
+                self.found.value_of = dictionary.keys[-1] if self._nesting == dictionary.nesting else None
         return super().attribute(type)
 
     def optional_attribute(self, type: Type | None = None) -> Attribute | None:
@@ -227,9 +227,10 @@ class Probe(Rereader):
 
     def bracketed(self, opener: str, item: Callable[[], _Item], context: str = "") -> list[_Item]:
         if opener == "{":
-            is_properties = self._is_generic and self._nesting == 1 and not self._dictionaries
-            owner = "" if self._nesting and not is_properties else "argument" if self._parentheses else "op"
-            self._dictionaries.append(Dictionary(owner))
+            # The generic form, and some hand-written parsers, read the op's own dictionary as an attribute.
+            is_inner = self._nesting > (self._part is None) or self._dictionaries
+            owner = "" if is_inner else "argument" if self._parentheses else "op"
+            self._dictionaries.append(Dictionary(owner, self._nesting))
         self._parentheses += opener == "("
         items = super().bracketed(opener, item, context)
         self._parentheses -= opener == "("
