@@ -15,6 +15,7 @@ START_LIMIT = 180
 QUIET_SETTINGS = {
     "chat.disableAIFeatures": True,
     "editor.fontSize": 15,
+    "editor.inlayHints.enabled": "off",
     "editor.minimap.enabled": False,
     "extensions.autoCheckUpdates": False,
     "extensions.ignoreRecommendations": True,

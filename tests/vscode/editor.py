@@ -2,9 +2,22 @@
 
 import json
 import select
+import time
 from functools import partial
 
 from tests.vscode.processes import TIME_LIMIT
+
+_PATIENCE = 45
+
+
+def eventually(observe, is_wanted=bool):
+    """What `observe` gives, as soon as that is wanted."""
+    __tracebackhide__ = True
+    deadline = time.monotonic() + _PATIENCE
+    while not is_wanted(seen := observe()):
+        assert time.monotonic() < deadline, f"the editor still shows {seen}"
+        time.sleep(0.1)
+    return seen
 
 
 class Editor:

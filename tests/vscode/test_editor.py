@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from tests.vscode.editor import eventually
+
 pytestmark = pytest.mark.xdist_group("vscode")
 
 KERNEL = """\
@@ -37,7 +39,7 @@ def test_a_kernel_is_checked_explained_and_lowered(editor, open_file):
 
     editor.select_refactor("gpu.thread_id", "Lower gpu.thread_id to NVVM")
     editor.screenshot("refactor")
-    editor.accept()
+    editor.press("Enter")
     editor.wait_for_text("nvvm.read.ptx.sreg.tid.x")
     editor.screenshot("lowered")
 
@@ -99,3 +101,19 @@ def test_mlir_in_markdown_is_highlighted(editor, open_file):
     open_file("notes.md", f"# Notes\n\n```mlir\n{KERNEL}```\n\nBack to *prose*.\n")
 
     editor.wait_for_highlight("gpu.shuffle")
+
+
+def test_an_untitled_buffer_is_checked(editor):
+    editor.command("File: New Untitled Text File")
+    editor.command("Change Language Mode")
+    editor.pick("MLIR")
+    editor.type("%id = gpu.thread_id w")
+
+    assert editor.error_lines() == ["%id = gpu.thread_id w"]
+
+
+def test_a_triton_dump_is_served_and_its_test_lines_are_highlighted(editor, open_file):
+    open_file("dump.ttgir", f"// RUN: triton-opt %s --cse | FileCheck %s\n// CHECK-LABEL: @swap_pairs\n{KERNEL}")
+
+    assert editor.error_lines() == [MISTAKE]
+    eventually(lambda: editor.colour_of("FileCheck") not in (editor.colour_of("RUN"), editor.colour_of("CHECK-LABEL")))

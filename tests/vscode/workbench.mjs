@@ -1,10 +1,10 @@
 // What a user can do and see in VS Code. Every method waits for a condition, never for a fixed time.
-/* global document, navigator, NodeFilter */
+/* global document, getComputedStyle, navigator, NodeFilter */
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { URL } from "node:url";
 
-export const TIME_LIMIT = 60_000;
+export const TIME_LIMIT = 45_000;
 const ATTEMPT = { timeout: 5_000 };
 
 /** Repeats `attempt` until it stops throwing: a busy editor drops keys, and closes popups when it redraws. */
@@ -47,11 +47,34 @@ function markedLines(editor, selector) {
     .map((line) => line.textContent.replaceAll("\u00a0", " ").trim());
 }
 
+/** Runs in the page: each line on screen, with its number, the colour behind it, and whether it is lit. */
+function paintedLines(editor) {
+  const marks = [...editor.querySelectorAll(".view-overlays .cdr[class*=ced-]")];
+  const numbers = [...editor.querySelectorAll(".line-numbers")];
+  return [...editor.querySelectorAll(".lines-content > .view-lines > .view-line")]
+    .sort((a, b) => a.offsetTop - b.offsetTop)
+    .map((line) => {
+      const isBeside = (other) => other.parentElement.offsetTop === line.offsetTop;
+      const styles = marks.filter(isBeside).map((mark) => getComputedStyle(mark));
+      const isLit = (style) => style.borderLeftWidth !== "0px";
+      return {
+        number: Number(numbers.find(isBeside)?.textContent),
+        text: line.textContent.replaceAll("\u00a0", " ").trim(),
+        colour: styles.find((style) => !isLit(style) && style.backgroundColor !== "rgba(0, 0, 0, 0)")?.backgroundColor ?? null,
+        lit: styles.some(isLit),
+      };
+    });
+}
+
 export class Workbench {
   constructor(page, screenshots) {
     this.page = page;
     this.screenshots = screenshots;
     this.editor = page.locator(".editor-group-container.active .editor-instance > .monaco-editor");
+    this.sides = {
+      source: page.locator('.editor-instance > .monaco-editor:not([data-uri^="mlir-lens-preview:"])'),
+      preview: page.locator('.editor-instance > .monaco-editor[data-uri^="mlir-lens-preview:"]'),
+    };
   }
 
   async openFolder(address, folder) {
@@ -59,6 +82,7 @@ export class Workbench {
     url.searchParams.set("folder", folder);
     await this.page.goto(url.href);
     await this.page.locator(".explorer-folders-view").waitFor();
+    await this.command("View: Close Primary Side Bar");
   }
 
   async openFile(file) {
@@ -100,10 +124,72 @@ export class Workbench {
   }
 
   /** Puts the cursor in the middle of the first visible `text`. */
-  async click(text) {
+  async click(text, side) {
     await this.page.keyboard.press("Escape");
-    const { x, y } = await eventually(() => this.editor.evaluate(locateText, text));
+    const { x, y } = await eventually(() => (this.sides[side] ?? this.editor).evaluate(locateText, text));
     await this.page.mouse.click(x, y);
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  async type(text) {
+    await this.page.keyboard.type(text);
+  }
+
+  /** Clicks the entry of the open quick pick whose label is `label`. */
+  async pick(label) {
+    const entry = this.page.locator(".quick-input-list .label-name").filter({ has: this.page.getByText(label, { exact: true }) });
+    await eventually(async () => {
+      await this.page.locator(".quick-input-box input").fill(label, ATTEMPT);
+      await entry.first().click(ATTEMPT);
+    });
+  }
+
+  async clickLens(title) {
+    await this.editor.locator(".codelens-decoration a", { hasText: title }).first().click();
+  }
+
+  async lenses() {
+    return this.editor.locator(".codelens-decoration a").allInnerTexts();
+  }
+
+  /** Those on screen on one side, which is `source` or `preview`. */
+  async lines(side) {
+    return (await this.sides[side].count()) ? this.sides[side].evaluate(paintedLines) : [];
+  }
+
+  async tabs() {
+    return this.page.locator(".editor-group-container .tab .label-name").allInnerTexts();
+  }
+
+  /** The lines that the diff on screen shows as added. */
+  async addedLines() {
+    return this.page.locator(".monaco-diff-editor .editor.modified > .monaco-editor").evaluate(markedLines, ".view-overlays .line-insert");
+  }
+
+  /** The labels in the open list of completions. */
+  async suggestions() {
+    return this.page.locator(".suggest-widget.visible .label-name").allInnerTexts();
+  }
+
+  async rename(text, name) {
+    const input = this.page.locator("input.rename-input:visible");
+    await eventually(async () => {
+      await this.click(text);
+      await this.page.keyboard.press("F2");
+      await input.fill(name, ATTEMPT);
+    });
+    await input.press("Enter");
+  }
+
+  async clickStatus(text) {
+    await this.page.locator(".statusbar-item", { hasText: text }).click();
+  }
+
+  async isLight() {
+    return (await this.page.locator(".monaco-workbench.vs").count()) > 0;
   }
 
   /** Waits until the grammar gives `text` another colour than that of plain text. */
@@ -112,6 +198,10 @@ export class Workbench {
       const { token } = await this.editor.evaluate(locateText, text);
       if (/\bmtk1\b/.test(token)) throw new Error(`${text} is not highlighted`);
     });
+  }
+
+  async colourOf(text) {
+    return /\bmtk\d+/.exec((await this.editor.evaluate(locateText, text)).token)[0];
   }
 
   /** The lines that have an error squiggle, once there is one. */
@@ -136,7 +226,7 @@ export class Workbench {
     });
   }
 
-  /** Opens the refactor menu on `text`, and moves to the entry `title`. `accept` applies it. */
+  /** Opens the refactor menu on `text`, and moves to the entry `title`. Enter applies it. */
   async selectRefactor(text, title) {
     const rows = this.page.locator(".action-widget .monaco-list-row.action");
     const wanted = rows.filter({ has: this.page.getByText(title, { exact: true }) });
@@ -150,10 +240,6 @@ export class Workbench {
       }
       throw new Error(`${title} cannot be selected`);
     });
-  }
-
-  async accept() {
-    await this.page.keyboard.press("Enter");
   }
 
   /** Waits until `text` is on screen in the active editor. */

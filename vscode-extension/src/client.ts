@@ -1,9 +1,11 @@
 /** The language client for one launch of the server, and the process behind it. */
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import type * as vscode from "vscode";
+import * as vscode from "vscode";
 import { CloseAction, type CloseHandlerResult, ErrorAction, LanguageClient } from "vscode-languageclient/node";
+import { SERVED_SCHEMES } from "./documents";
 import type { Launch } from "./launch";
+import { PREVIEW_COMMAND } from "./protocol";
 import { SECTION, serverSettings } from "./settings";
 
 const MAX_CRASHES = 4;
@@ -20,13 +22,18 @@ export class Client extends LanguageClient {
     private readonly onFailure: (message: string) => void,
   ) {
     super(SECTION, "MLIR Lens", () => this.spawnServer(), {
-      documentSelector: ["file", "untitled"].map((scheme) => ({ language: "mlir", scheme })),
+      documentSelector: SERVED_SCHEMES.map((scheme) => ({ language: "mlir", scheme })),
       outputChannel: log,
       initializationOptions: serverSettings,
       // eslint-disable-next-line @typescript-eslint/no-deprecated -- the server takes pushed settings
       synchronize: { configurationSection: SECTION },
       // Hovers quote the file, so they must not carry command links or HTML.
       markdown: { isTrusted: false, supportHtml: false },
+      middleware: {
+        // Other editors get text from this command. Here a code lens opens the live preview.
+        executeCommand: (command, args: unknown[], next): unknown =>
+          command === PREVIEW_COMMAND ? vscode.commands.executeCommand("mlirLens.showPreview", ...args) : next(command, args),
+      },
       initializationFailedHandler: () => false,
       errorHandler: {
         error: () => ({ action: ErrorAction.Continue, handled: true }),

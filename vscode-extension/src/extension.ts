@@ -1,4 +1,6 @@
 import * as vscode from "vscode";
+import { ChipStatus } from "./chipStatus";
+import { Preview } from "./preview/preview";
 import { Server } from "./server";
 import { affectsLaunch, launchDependsOnWorkspace } from "./settings";
 
@@ -13,6 +15,8 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     log,
+    new ChipStatus(server),
+    new Preview(server),
     vscode.commands.registerCommand("mlirLens.restartServer", restart),
     vscode.commands.registerCommand("mlirLens.showLog", () => log.show(true)),
     vscode.workspace.onDidChangeConfiguration((change) => (affectsLaunch(change) ? restart() : undefined)),

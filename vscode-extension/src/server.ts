@@ -1,5 +1,6 @@
 /** Keeps one server running, and tells the user when it cannot. */
 import * as vscode from "vscode";
+import { LSPErrorCodes, type RequestParam, type RequestType, ResponseError, type WorkspaceEdit } from "vscode-languageclient";
 import { Client } from "./client";
 import { type Installation, resolveLaunch } from "./launch";
 import { currentWorkspace, launchSettings } from "./settings";
@@ -9,11 +10,36 @@ export class Server {
   private client: Client | undefined;
   private queue = Promise.resolve();
   private latestRequest = 0;
+  private readonly stateChanged = new vscode.EventEmitter<unknown>();
+  readonly onDidChangeState = this.stateChanged.event;
 
   constructor(
     private readonly installation: Installation,
     private readonly log: vscode.LogOutputChannel,
   ) {}
+
+  /** Undefined where the server is not running, or gives no answer. */
+  async ask<Params, Result>(
+    type: RequestType<Params, Result, void>,
+    params: RequestParam<Params>,
+    token?: vscode.CancellationToken,
+  ): Promise<Result | undefined> {
+    try {
+      return this.client?.isRunning() ? await this.client.sendRequest(type, params, token) : undefined;
+    } catch (error) {
+      const superseded: number[] = [LSPErrorCodes.RequestCancelled, LSPErrorCodes.ContentModified];
+      if (!(error instanceof ResponseError && superseded.includes(error.code))) {
+        this.log.error(`${type.method} failed: ${String(error)}`);
+      }
+      return undefined;
+    }
+  }
+
+  /** Whether it worked. An edit of an older version of a document is refused. */
+  async apply(edit: WorkspaceEdit): Promise<boolean> {
+    const converted = await this.client?.protocol2CodeConverter.asWorkspaceEdit(edit);
+    return converted !== undefined && this.client?.validateWorkspaceEdit(edit) === true && vscode.workspace.applyEdit(converted);
+  }
 
   restart(): Promise<void> {
     void this.stop();
@@ -36,6 +62,7 @@ export class Server {
       if (isWanted()) {
         this.log.info(`Starting ${launch.command.join(" ")}`);
         this.client = new Client(launch, this.log, (message) => void this.report(message));
+        this.client.onDidChangeState((event) => this.stateChanged.fire(event));
         this.client.begin();
       }
     } catch (error) {

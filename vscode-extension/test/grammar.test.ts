@@ -14,20 +14,20 @@ function highlights(title: string, source: string, expected: Record<string, stri
 }
 
 highlights("an op in custom form", "%sum, %ok = gpu.shuffle xor %0#1, %c-1_i32, %w : f32", {
-  "keyword.other.op": ["gpu.shuffle"],
+  "entity.name.function.op": ["gpu.shuffle"],
   "variable.other.value": ["%sum", "%ok", "%0#1", "%c-1_i32", "%w"],
   "support.type": ["f32"],
   "constant.numeric": [],
 });
 
 highlights("an op in generic form", '%0 = "gpu.thread_id"() {note = "a.b"} : () -> index', {
-  "keyword.other.op": ['"gpu.thread_id"'],
+  "entity.name.function.op": ['"gpu.thread_id"'],
   string: ['"', "a.b", '"'],
   "keyword.operator.arrow": ["->"],
 });
 
 highlights("a dialect named like a type", "index.add memref.load vector.splat module return", {
-  "keyword.other.op": ["index.add", "memref.load", "vector.splat", "module", "return"],
+  "entity.name.function.op": ["index.add", "memref.load", "vector.splat", "module", "return"],
   "support.type": [],
 });
 
@@ -64,7 +64,7 @@ highlights("aliases differ from dialect types and attributes", "!t = !llvm.ptr<3
 
 highlights("attribute names are not ops", "attributes {gpu.known_block_size = array<i32: 1>, index = true}", {
   "entity.other.attribute-name": ["gpu.known_block_size", "index"],
-  "keyword.other.op": [],
+  "entity.name.function.op": [],
   "support.constant.attribute": ["array"],
   "constant.language": ["true"],
 });
@@ -81,7 +81,7 @@ highlights("escapes, and slashes in a string", String.raw`"a\0A\"\q // b"`, {
   comment: [],
 });
 
-highlights("an open string ends with its line", '"open\ngpu.return', { "keyword.other.op": ["gpu.return"] });
+highlights("an open string ends with its line", '"open\ngpu.return', { "entity.name.function.op": ["gpu.return"] });
 
 highlights("prose stays a comment", "// TODO: use gpu.barrier on %x\n// see CHECK: below", { keyword: [], variable: [] });
 
@@ -95,7 +95,7 @@ highlights("FileCheck lines", "// CHECK-NEXT: %[[ID:[a-z0-9]+]] = {{.*}}\n// ROC
   "keyword.control.filecheck": ["CHECK-NEXT", "ROCDL"],
   "variable.other.filecheck": ["ID", "ID"],
   "string.regexp": ["[a-z0-9]+", "{{.*}}"],
-  "keyword.other.op": ["gpu.return"],
+  "entity.name.function.op": ["gpu.return"],
 });
 
 highlights("an expected diagnostic", "gpu.return // expected-error @+1 {{bad type}}", {
@@ -107,6 +107,6 @@ highlights("an expected diagnostic", "gpu.return // expected-error @+1 {{bad typ
 highlights(
   "only mlir fences in Markdown",
   "a.before\n```mlir\ngpu.barrier\n```\na.after\n~~~MLIR\ngpu.return\n~~~\n````text\n```mlir\na.quoted\n```\n````",
-  { "keyword.other.op": ["gpu.barrier", "gpu.return"] },
+  { "entity.name.function.op": ["gpu.barrier", "gpu.return"] },
   "text.html.markdown",
 );

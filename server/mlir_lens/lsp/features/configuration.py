@@ -1,8 +1,14 @@
-"""The client's settings."""
+"""The client's settings, and the chip that follows from them."""
+
+from typing import Any
 
 from lsprotocol import types
 
+from mlir_lens.ide.preview.chips import chips_at
+from mlir_lens.lsp.features.preview import as_json, place, wants_lenses
 from mlir_lens.lsp.server import Server
+
+CHIPS = "mlirLens/chips"
 
 
 def register(server: Server) -> None:
@@ -12,4 +18,15 @@ def register(server: Server) -> None:
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
+        had_lenses = wants_lenses(server)
         server.configure(params.settings)
+        if wants_lenses(server) != had_lenses and server.client_supports("workspace.code_lens.refresh_support"):
+            server.workspace_code_lens_refresh(None)
+
+    @server.feature(CHIPS)
+    def on_chips(params: Any) -> list[dict[str, Any]]:
+        file, offset = place(server, as_json(params))
+        return [
+            {"name": chip.name, "vendor": chip.vendor.value, "subgroupSize": chip.subgroup_size, "chosenBy": chosen_by}
+            for chip, chosen_by in chips_at(file.document, offset, server.chips_for(file))
+        ]

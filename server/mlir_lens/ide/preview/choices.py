@@ -1,0 +1,33 @@
+"""The previews that a place offers."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlir_lens.document import Document
+from mlir_lens.ide.preview.run_lines import run_lines
+from mlir_lens.ide.preview.subjects import Subject, subject_again, subject_at
+from mlir_lens.ide.preview.views import Request
+from mlir_lens.passes.lowering import TARGET_TITLES
+
+
+class Choice(NamedTuple):
+    group: str
+    title: str
+    detail: str
+    request: Request
+
+
+def lowerings_of(subject: Subject) -> Iterator[Choice]:
+    group = f"{'module' if subject.is_module else 'function'} @{subject.op.symbol_name or ''}"
+    for target, title in TARGET_TITLES.items():
+        yield Choice(group, title, "", Request(target, subject.span.start, subject.symbol))
+
+
+def choices_at(document: Document, offset: int, symbol: str | None = None) -> Iterator[Choice]:
+    """Given the `symbol` of an earlier preview, they are about its subject."""
+    if subject := (symbol and subject_again(document, offset, symbol)) or subject_at(document, offset):
+        for each in dict.fromkeys((subject, subject.module or subject)):
+            yield from lowerings_of(each)
+    for number, line in enumerate(run_lines(document.text)):
+        detail = f"mlir-lens lacks {', '.join(line.missing)}" if line.missing else ""
+        yield Choice("RUN line", " ".join(line.flags), detail, Request("run", offset, run_line=number))

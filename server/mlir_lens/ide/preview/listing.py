@@ -1,0 +1,85 @@
+"""The text of a rewritten workspace, and which lines of the source each of its lines comes from."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mlir_lens.document import Chunk
+from mlir_lens.document.rewriting.workspace import Workspace
+from mlir_lens.ir import Block, Operation
+from mlir_lens.syntax.tree import LabelItem, OpItem
+from mlir_lens.text.buffer import Buffer
+from mlir_lens.text.edits import Edit, Span, apply_edits
+
+_TRAILING_COMMENT = re.compile(r"(?:[ \t]*+//[^\r\n]*+)?")
+_LEADING_COMMENTS = re.compile(r"\A(?:[ \t]*+(?://.*)?\n)*+")
+
+
+class Lines(NamedTuple):
+    """Both are included, and count from zero."""
+
+    first: int
+    last: int
+
+
+class Listing(NamedTuple):
+    text: str
+    origins: list[Lines | None]
+    """For each line of the text. Comments and closing braces have none."""
+
+
+def excerpt(workspace: Workspace, edits: Sequence[Edit]) -> str:
+    """The chunk's text after the edits, without the file's opening comments and the ops that were not copied."""
+    text = workspace.chunk.text
+
+    def with_comment(end: int) -> int:
+        found = _TRAILING_COMMENT.match(text, end)
+        return found.end() if found else end
+
+    cuts = []
+    for item in (item for op in workspace.walk() if (item := _left_out(workspace, op))):
+        start, end = item.span
+        previous_end = start - item.lead
+        cuts.append(Edit(previous_end and with_comment(previous_end), with_comment(end), ""))
+    kept = [edit for edit in edits if not any(cut.start < edit.start < cut.end for cut in cuts)]
+    shown = re.sub(r"\r\n?", "\n", apply_edits(text, [*kept, *cuts]))
+    return _LEADING_COMMENTS.sub("", shown).rstrip() + "\n"
+
+
+def _left_out(workspace: Workspace, op: Operation) -> OpItem | None:
+    return workspace.text_of(op) if workspace.is_header(op) and workspace.is_in_its_place(op) else None
+
+
+def listing_of(workspace: Workspace, edits: Sequence[Edit], source: Buffer) -> Listing:
+    """Reading the text back gives ops in the order of the workspace's, which know where they came from."""
+    text = excerpt(workspace, edits)
+    reread, buffer = Chunk(text, workspace.chunk.context), Buffer(text)
+    origins: list[Lines | None] = [None] * (buffer.line_count - 1)
+    for made, read in _counterparts(workspace, workspace.root, reread.module):
+        if isinstance(made.origin, OpItem | LabelItem) and isinstance(read.origin, OpItem | LabelItem):
+            origin = _lines(source, _heading(made.origin).shifted(workspace.chunk.start))
+            first, last = _lines(buffer, _heading(read.origin))
+            origins[first : last + 1] = [origin] * (last + 1 - first)
+    return Listing(text, origins)
+
+
+def _counterparts(
+    workspace: Workspace, made: Operation, read: Operation
+) -> Iterator[tuple[Operation, Operation] | tuple[Block, Block]]:
+    for regions in zip(made.regions, read.regions, strict=False):
+        for block, read_block in zip(*(region.blocks for region in regions), strict=False):
+            yield block, read_block
+            shown = (op for op in block.ops if not _left_out(workspace, op))
+            for op, read_op in zip(shown, read_block.ops, strict=False):
+                yield op, read_op
+                yield from _counterparts(workspace, op, read_op)
+
+
+def _heading(item: OpItem | LabelItem) -> Span:
+    """Its text up to its first region."""
+    start = item.start
+    return Span(start, start + (item.bodies[0].own_offset if item.bodies else item.length))
+
+
+def _lines(buffer: Buffer, span: Span) -> Lines:
+    return Lines(buffer.line_of(span.start), buffer.line_of(span.end))

@@ -1,0 +1,88 @@
+"""Finds what is to be previewed, and finds it again after the text has changed."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.dialects.gpu.functions import is_kernel
+from mlir_lens.document import Chunk, Document
+from mlir_lens.document.problems import span_of
+from mlir_lens.ide.lowerings import op_at
+from mlir_lens.ir import Operation
+from mlir_lens.text.edits import Span
+
+_FUNCTIONS = ("gpu.func", "func.func")
+_MODULE = "gpu.module"
+
+
+class Subject(NamedTuple):
+    """A function or a `gpu.module`."""
+
+    chunk: Chunk
+    op: Operation
+
+    @property
+    def span(self) -> Span:
+        """Of the op's name, in the document."""
+        return span_of(self.op).shifted(self.chunk.start)
+
+    @property
+    def symbol(self) -> str:
+        """With the modules around it, since their functions may share names: `@kernels::@scan`."""
+        ops = reversed([self.op, *self.op.ancestors()])
+        return "::".join(f"@{op.symbol_name}" for op in ops if op.symbol_name is not None)
+
+    @property
+    def is_module(self) -> bool:
+        return self.op.name == _MODULE
+
+    @property
+    def is_kernel(self) -> bool:
+        return not self.is_module and (is_kernel(self.op) or self.op.attributes.get("gpu.kernel") is ir.UNIT)
+
+    @property
+    def module(self) -> "Subject | None":
+        op = self.op if self.is_module else self.op.enclosing(_MODULE)
+        return Subject(self.chunk, op) if op else None
+
+
+def _subjects_in(chunk: Chunk, holder: Operation) -> Iterator[Subject]:
+    """Functions are not looked into."""
+    for op in (op for region in holder.regions for block in region.blocks for op in block.ops):
+        if op.name == _MODULE or op.name in _FUNCTIONS:
+            yield Subject(chunk, op)
+        if op.has_trait("SymbolTable"):
+            yield from _subjects_in(chunk, op)
+
+
+def _subjects(chunk: Chunk) -> Iterator[Subject]:
+    chunk.read_all()
+    return _subjects_in(chunk, chunk.module)
+
+
+def kernels(document: Document) -> list[Subject]:
+    return [subject for chunk in document.chunks for subject in _subjects(chunk) if subject.is_kernel]
+
+
+def _around(document: Document, offset: int) -> Subject | None:
+    op = op_at(document, offset)
+    found = op and (op if op.name in (*_FUNCTIONS, _MODULE) else op.enclosing(*_FUNCTIONS, _MODULE))
+    return Subject(document.chunk_at(offset), found) if found else None
+
+
+def subject_at(document: Document, offset: int) -> Subject | None:
+    """The function or module around the offset, or else the next kernel of its program, or else the last."""
+    if around := _around(document, offset):
+        return around
+    found = [subject for subject in _subjects(document.chunk_at(offset)) if subject.is_kernel]
+    return next((kernel for kernel in found if kernel.span.start >= offset), found[-1] if found else None)
+
+
+def subject_again(document: Document, offset: int, symbol: str) -> Subject | None:
+    """That which had this symbol and was last seen at the offset. It may have been moved, or renamed."""
+    around = _around(document, offset)
+    if around and around.symbol == symbol:
+        return around
+    if moved := next((each for each in _subjects(document.chunk_at(offset)) if each.symbol == symbol), None):
+        return moved
+    return around if around and around.span.touches(offset) else None

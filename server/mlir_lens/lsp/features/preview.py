@@ -1,0 +1,138 @@
+"""The preview: textDocument/codeLens, our own requests, and the same preview as a command for any editor."""
+
+from typing import TYPE_CHECKING, Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from mlir_lens.lsp.features.code_actions import workspace_edit
+from mlir_lens.lsp.open_file import OpenFile
+from mlir_lens.lsp.server import Server
+
+if TYPE_CHECKING:  # the passes take long to import, so they wait for the first request
+    from mlir_lens.ide.preview.views import Preview, Request
+
+PREVIEW = "mlirLens/preview"
+CHOICES = "mlirLens/previewChoices"
+COMMAND = "mlirLens.preview"
+_MOST_KERNELS_WITH_ALL_LENSES = 100
+
+Json = dict[str, Any]
+
+
+def as_json(params: Any) -> Any:
+    """pygls hands over the parameters of a request that it does not know as named tuples."""
+    return {key: as_json(value) for key, value in params._asdict().items()} if hasattr(params, "_asdict") else params
+
+
+def place(server: Server, params: object) -> tuple[OpenFile, int]:
+    """The file and the offset that a request of ours is about."""
+    match params:
+        case {"textDocument": {"uri": str(uri)}, "position": {"line": int(line), "character": int(column)}}:
+            if min(line, column) >= 0:
+                file = server.file(uri)
+                return file, file.positions.offset(types.Position(line, column))
+    raise JsonRpcInvalidParams("expected a textDocument and a position")
+
+
+def _request(params: Json, offset: int) -> "Request":
+    from mlir_lens.ide.preview.views import VIEWS, Request
+
+    def field(name: str, default: Any, kind: Any) -> Any:
+        if not isinstance(value := params.get(name, default), kind):
+            raise JsonRpcInvalidParams(f"{name} has the wrong type")
+        return value
+
+    if (view := field("view", "nvvm", str)) not in VIEWS:
+        raise JsonRpcInvalidParams(f"view must be one of {', '.join(VIEWS)}")
+    if (scope := field("scope", "function", str)) not in ("function", "module"):
+        raise JsonRpcInvalidParams("scope must be function or module")
+    return Request(
+        view,
+        offset,
+        symbol=field("symbol", None, str | None),
+        scope=scope,
+        pipeline=field("pipeline", "", str),
+        run_line=field("runLine", 0, int),
+        has_steps=field("steps", False, bool),
+    )
+
+
+def _params(file: OpenFile, request: "Request") -> Json:
+    params = {"textDocument": {"uri": file.uri}, "position": file.positions.position(request.offset)}
+    return (
+        params
+        | {"view": request.view}
+        | ({"symbol": request.symbol} if request.symbol else {"runLine": request.run_line})
+    )
+
+
+def _result(server: Server, file: OpenFile, preview: "Preview") -> Json:
+    result: Json = {"version": file.version, "title": preview.title, "missingPasses": preview.missing_passes}
+    if subject := preview.subject:
+        result["subject"] = {"symbol": subject.symbol, "position": file.positions.position(subject.span.start)}
+    if problem := preview.problem:
+        result["problem"] = {"message": str(problem)}
+        if problem.offset is not None:
+            result["problem"]["position"] = file.positions.position(problem.offset)
+    if listing := preview.listing:
+        result |= {"text": listing.text, "origins": [lines and list(lines) for lines in listing.origins]}
+    if preview.edits:
+        result["edit"] = workspace_edit(server, file, preview.edits)
+    if preview.stages:
+        result["steps"] = [stage._asdict() for stage in preview.stages]
+    return result
+
+
+def wants_lenses(server: Server) -> bool:
+    options = server.options.get("preview")
+    return not isinstance(options, dict) or options.get("codeLens") is not False
+
+
+def _lenses(file: OpenFile) -> list[types.CodeLens]:
+    from mlir_lens.ide.preview.choices import lowerings_of
+    from mlir_lens.ide.preview.subjects import kernels
+
+    found, lenses = kernels(file.document), []
+    for kernel in found:
+        range, choices = file.positions.range(kernel.span), lowerings_of(kernel)
+        for at, choice in enumerate(choices if len(found) <= _MOST_KERNELS_WITH_ALL_LENSES else [next(choices)]):
+            title = choice.title if at else f"Preview {choice.title}"
+            command = types.Command(title, COMMAND, arguments=[_params(file, choice.request)])
+            lenses.append(types.CodeLens(range, command))
+    return lenses
+
+
+def register(server: Server) -> None:
+    def answer(params: Any) -> Json:
+        from mlir_lens.ide.preview.views import preview
+
+        file, offset = place(server, params)
+        return _result(server, file, preview(file.document, _request(params, offset), server.chips_for(file)))
+
+    @server.feature(PREVIEW)
+    def on_preview(params: Any) -> Json:
+        return answer(as_json(params))
+
+    @server.command(COMMAND)
+    def on_command(*arguments: Any) -> Json:
+        return answer(arguments[0] if arguments else None)
+
+    @server.feature(CHOICES)
+    def on_choices(params: Any) -> Json:
+        from mlir_lens.ide.preview.choices import choices_at
+        from mlir_lens.passes.registry import all_passes
+
+        file, offset = place(server, params := as_json(params))
+        choices = choices_at(file.document, offset, _request(params, offset).symbol)
+        return {
+            "choices": [
+                {"group": group, "title": title, "detail": detail, "params": _params(file, request)}
+                for group, title, detail, request in choices
+            ],
+            "passes": [{"name": each.name, "summary": each.summary} for each in all_passes().values()],
+        }
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    def on_code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
+        return _lenses(server.file(params.text_document.uri)) if wants_lenses(server) else []

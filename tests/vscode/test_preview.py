@@ -1,0 +1,178 @@
+"""The preview beside the source, in VS Code."""
+
+import pytest
+
+from tests.vscode.editor import eventually
+
+pytestmark = pytest.mark.xdist_group("vscode")
+
+KERNELS = """\
+gpu.module @kernels {
+  gpu.func @idle() kernel {
+    gpu.return
+  }
+  gpu.func @swap_pairs(%mine: f32) kernel {
+    %one = arith.constant 1 : i32
+    %width = arith.constant 32 : i32
+    %tid = gpu.thread_id x  // who am I
+    %theirs, %valid = gpu.shuffle xor %mine, %one, %width : f32
+    scf.if %valid {
+      gpu.barrier
+    }
+    gpu.return
+  }
+}
+"""
+
+
+def line_with(editor, side, text, is_wanted=bool):
+    """Waits for it."""
+
+    def matching(lines):
+        return [line for line in lines if text in line["text"] and is_wanted(line)]
+
+    return matching(eventually(lambda: editor.lines(side), matching))[0]
+
+
+def is_lit(line):
+    return line["lit"]
+
+
+def is_coloured(line):
+    return line["colour"]
+
+
+def show(editor, at, *picks):
+    eventually(editor.lenses)  # the server is up
+    editor.click(at)
+    editor.command("MLIR Lens: Show Preview...")
+    for label in picks:
+        editor.pick(label)
+    line_with(editor, "preview", "// ")
+
+
+def test_matching_lines_share_a_colour_and_light_up_together(editor, open_file, vscode):
+    open_file("linked.mlir", KERNELS)
+    show(editor, "gpu.thread_id", "NVVM")
+
+    assert editor.lines("preview")[0]["text"] == "// @swap_pairs lowered to NVVM for sm_90"
+    pairs = {
+        "gpu.thread_id": "nvvm.read.ptx.sreg.tid.x",
+        "gpu.shuffle": "nvvm.shfl.sync",
+        "gpu.barrier": "nvvm.barrier",
+    }
+    colours = [line_with(editor, "source", op, is_coloured)["colour"] for op in pairs]
+    assert colours == [line_with(editor, "preview", op, is_coloured)["colour"] for op in pairs.values()]
+    assert len(set(colours)) == len(pairs)
+    assert not is_coloured(line_with(editor, "source", "@idle"))
+
+    editor.click("gpu.shuffle", "source")
+    line_with(editor, "preview", "nvvm.shfl.sync", is_lit)
+    assert not is_lit(line_with(editor, "preview", "sreg.tid.x"))
+    editor.screenshot("preview-dark")
+
+    editor.click("nvvm.barrier", "preview")
+    line_with(editor, "source", "gpu.barrier", is_lit)
+    assert [line["text"] for line in editor.lines("source") if is_lit(line)] == ["gpu.barrier"]
+
+    vscode.configure({"workbench.colorTheme": "Default Light Modern"})
+    eventually(editor.is_light)
+    editor.click("gpu.shuffle", "source")
+    line_with(editor, "preview", "nvvm.shfl.sync", is_lit)
+    editor.screenshot("preview-light")
+
+    vscode.configure({"mlirLens.preview.colorLines": False, "mlirLens.preview.codeLens": False})
+    eventually(lambda: not any(map(is_coloured, editor.lines("source"))) and not editor.lenses())
+
+
+def test_the_cursor_reveals_the_other_side(editor, open_file):
+    filler = "".join(f"    %lane{number} = gpu.lane_id\n" for number in range(60))
+    open_file("long.mlir", KERNELS.replace("    scf.if", f"{filler}    scf.if"))
+    show(editor, "gpu.thread_id", "NVVM")
+
+    editor.press("Control+End", *["ArrowUp"] * 5)
+    line_with(editor, "preview", "nvvm.barrier", is_lit)
+
+    editor.click("nvvm.barrier", "preview")
+    editor.press("Control+Home", *["ArrowDown"] * 3)
+    line_with(editor, "source", "@swap_pairs", is_lit)
+
+
+def test_it_follows_typing_and_keeps_the_last_good_result(editor, open_file):
+    open_file("typing.mlir", KERNELS)
+    show(editor, "gpu.thread_id", "ROCDL")
+    line_with(editor, "preview", "rocdl.workitem.id.x")
+
+    editor.press("Control+Home", *["Enter"] * 4)
+    editor.click("who am I", "source")
+    editor.press("End", "Enter")
+    editor.type("%row = gpu.block_id ")
+    line_with(editor, "preview", "// Out of date: line 1")
+    kept = line_with(editor, "preview", "rocdl.workitem.id.x", is_coloured)
+    assert line_with(editor, "source", "gpu.thread_id")["colour"] == kept["colour"]
+    editor.press("Escape")
+    editor.screenshot("preview-stale")
+    editor.command("MLIR Lens: Apply Preview")
+    assert "line 1" in editor.notification("The preview was not applied")["message"]
+
+    editor.type("y")
+    line_with(editor, "preview", "rocdl.workgroup.id.y", is_lit)
+    assert editor.lines("preview")[0]["text"] == "// @swap_pairs lowered to ROCDL for gfx942"
+
+
+def test_a_code_lens_opens_it_and_applying_it_keeps_comments(editor, open_file):
+    open_file("applied.mlir", KERNELS.replace("  gpu.func @idle() kernel {\n    gpu.return\n  }\n", ""))
+    editor.click_lens("Preview NVVM")
+    line_with(editor, "preview", "nvvm.shfl.sync")
+    shown = [line["text"] for line in editor.lines("preview")[2:]]
+
+    editor.command("MLIR Lens: Apply Preview")
+    eventually(editor.tabs, lambda tabs: tabs == ["applied.mlir"])
+    editor.wait_for_text("nvvm.shfl.sync")
+    applied = editor.text()
+    assert "// who am I" in applied
+    assert [line.strip() for line in applied.split("\n")][: len(shown)] == shown
+    assert not any(map(is_coloured, editor.lines("source")))
+
+
+def test_a_run_line_is_stepped_through_pass_by_pass(editor, open_file):
+    flags = "convert-scf-to-cf our-own-pass convert-gpu-to-nvvm"
+    open_file("steps.mlir", f"// RUN: mlir-opt %s --{flags.replace(' ', ' --')} | FileCheck %s\n{KERNELS}")
+    show(editor, "gpu.thread_id", flags)
+    assert "lacks them: our-own-pass" in editor.lines("preview")[0]["text"]
+
+    editor.command("MLIR Lens: Show Next Pass")
+    eventually(editor.tabs, lambda tabs: "1/2 convert-scf-to-cf" in tabs)
+    eventually(editor.added_lines, lambda lines: "cf.cond_br %valid, ^then, ^endif" in lines)
+    editor.screenshot("preview-step")
+
+    editor.press("]")
+    eventually(editor.tabs, lambda tabs: tabs[2:] == ["2/2 convert-gpu-to-nvvm"])
+    eventually(editor.added_lines, lambda lines: "llvm.return" in lines)
+
+    editor.press("]")
+    eventually(editor.tabs, lambda tabs: tabs == ["steps.mlir", "steps (preview).mlir"])
+
+
+def test_passes_are_picked_one_by_one(editor, open_file):
+    open_file("picked.mlir", KERNELS)
+    show(editor, "gpu.thread_id", "Choose passes...", "convert-scf-to-cf", "convert-arith-to-llvm", "Show the result")
+
+    line_with(editor, "preview", "// After convert-scf-to-cf, convert-arith-to-llvm")
+    line_with(editor, "preview", "%one = llvm.mlir.constant")
+
+
+def test_the_status_bar_shows_and_switches_the_chip(editor, open_file, vscode):
+    open_file("chips.mlir", KERNELS + 'gpu.module @named [#nvvm.target<chip = "sm_75">] {\n}\n')
+    show(editor, "gpu.thread_id", "ROCDL")
+    eventually(editor.status_bar, lambda text: "sm_90 · gfx942" in text)
+    starts = vscode.extension_log().count("Starting")
+
+    editor.click_status("gfx942")
+    editor.pick("gfx1100")
+    line_with(editor, "preview", "lowered to ROCDL for gfx1100")
+    eventually(editor.status_bar, lambda text: "gfx1100" in text and "sm_90" not in text)
+    assert vscode.extension_log().count("Starting") == starts
+
+    editor.click("@named", "source")
+    eventually(editor.status_bar, lambda text: "sm_75 · gfx1100" in text)

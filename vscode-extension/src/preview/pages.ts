@@ -1,0 +1,53 @@
+/** The read-only documents of the preview, and the tabs that show them. */
+import { posix } from "node:path";
+import * as vscode from "vscode";
+import type { Session } from "./session";
+
+export const SCHEME = "mlir-lens-preview";
+
+export function resultUri(session: Session): vscode.Uri {
+  const name = posix.parse(session.source.uri.path).name;
+  return vscode.Uri.from({ scheme: SCHEME, path: `/${name} (preview).mlir` });
+}
+
+export function stepUri(step: number): vscode.Uri {
+  return vscode.Uri.from({ scheme: SCHEME, path: "/step.mlir", query: String(step) });
+}
+
+function uriOf({ input }: vscode.Tab): vscode.Uri | undefined {
+  return input instanceof vscode.TabInputTextDiff ? input.modified : input instanceof vscode.TabInputText ? input.uri : undefined;
+}
+
+export function tabsShowing(isWanted: (uri: vscode.Uri) => boolean): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).filter((tab) => {
+    const uri = uriOf(tab);
+    return uri !== undefined && isWanted(uri);
+  });
+}
+
+export const isPage = (uri: vscode.Uri) => uri.scheme === SCHEME;
+export const isStep = (uri: vscode.Uri) => isPage(uri) && uri.query !== "";
+export const isResult = (uri: vscode.Uri) => isPage(uri) && uri.query === "";
+
+export class Pages implements vscode.TextDocumentContentProvider, vscode.FileDecorationProvider {
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changed.event;
+  readonly onDidChangeFileDecorations = this.changed.event;
+
+  constructor(private readonly session: () => Session | undefined) {}
+
+  refresh(): void {
+    vscode.workspace.textDocuments.filter(({ uri }) => isPage(uri)).forEach(({ uri }) => this.changed.fire(uri));
+  }
+
+  provideTextDocumentContent(uri: vscode.Uri): string {
+    const session = this.session();
+    return (isStep(uri) ? session?.steps[Number(uri.query)]?.text : session?.text) ?? "";
+  }
+
+  /** The heading may be scrolled out of sight, so the tab carries a mark too. */
+  provideFileDecoration(uri: vscode.Uri): vscode.FileDecoration | undefined {
+    const problem = isPage(uri) ? this.session()?.problem : undefined;
+    return problem ? { badge: "!", tooltip: problem, color: new vscode.ThemeColor("list.warningForeground") } : undefined;
+  }
+}

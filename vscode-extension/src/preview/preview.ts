@@ -1,0 +1,192 @@
+/** The preview beside the source, and its commands. There is one at a time. */
+import * as vscode from "vscode";
+import { isServed, placeIn } from "../documents";
+import { CHOICES, type PreviewParams } from "../protocol";
+import type { Server } from "../server";
+import { SECTION } from "../settings";
+import { isPage, isResult, isStep, Pages, resultUri, SCHEME, stepUri, tabsShowing } from "./pages";
+import { type Editors, Painter, reveal } from "./painter";
+import { pickPreview } from "./pickers";
+import { Session } from "./session";
+
+export class Preview implements vscode.Disposable {
+  private session: Session | undefined;
+  private painter = new Painter();
+  private readonly pages = new Pages(() => this.session);
+  private readonly subscriptions: vscode.Disposable[];
+  /** The pass whose diff is on screen, from 1. */
+  private step = 0;
+
+  constructor(private readonly server: Server) {
+    const { commands, window, workspace } = vscode;
+    this.subscriptions = [
+      workspace.registerTextDocumentContentProvider(SCHEME, this.pages),
+      window.registerFileDecorationProvider(this.pages),
+      commands.registerCommand("mlirLens.showPreview", (params: unknown) => (isParams(params) ? this.open(params) : this.pick())),
+      commands.registerCommand("mlirLens.nextStep", () => this.stepBy(1)),
+      commands.registerCommand("mlirLens.previousStep", () => this.stepBy(-1)),
+      commands.registerCommand("mlirLens.applyPreview", () => this.apply()),
+      server.onDidChangeState(() => this.session?.refreshSoon()),
+      workspace.onDidChangeConfiguration((change) => (change.affectsConfiguration(SECTION) ? this.session?.refreshSoon() : undefined)),
+      workspace.onDidSaveTextDocument(({ uri }) => (uri.path.endsWith("/mlir-lens.toml") ? this.session?.refreshSoon() : undefined)),
+      workspace.onDidChangeTextDocument((event) => this.onEdit(event)),
+      window.onDidChangeVisibleTextEditors(() => this.paint()),
+      window.onDidChangeTextEditorSelection(({ textEditor }) => this.onCursor(textEditor)),
+      window.tabGroups.onDidChangeTabs(({ closed }) => (closed.length > 0 ? this.onTabClosed() : undefined)),
+    ];
+  }
+
+  dispose(): void {
+    this.session?.cancel();
+    vscode.Disposable.from(this.painter, ...this.subscriptions).dispose();
+  }
+
+  /** From the preview itself, the choice is about the same subject. */
+  private async pick(): Promise<void> {
+    const editor = vscode.window.activeTextEditor;
+    const earlier = editor && isPage(editor.document.uri) ? this.session?.params : undefined;
+    const place = earlier ?? (editor && isServed(editor.document) ? placeIn(editor.document, editor.selection.active) : undefined);
+    if (place === undefined) {
+      void vscode.window.showInformationMessage("Put the cursor in an MLIR file to preview it.");
+      return;
+    }
+    const choices = await this.server.ask(CHOICES, place);
+    if (choices === undefined) {
+      void vscode.window.showWarningMessage("The MLIR Lens server gave no answer. It may still be starting.");
+      return;
+    }
+    const params = await pickPreview(choices, { textDocument: place.textDocument, position: place.position });
+    if (params) {
+      await this.open(params);
+    }
+  }
+
+  private async open(params: PreviewParams): Promise<void> {
+    const source = await vscode.workspace.openTextDocument(vscode.Uri.parse(params.textDocument.uri));
+    const home = vscode.window.visibleTextEditors.find(({ document }) => document === source)?.viewColumn;
+    const taken = tabsShowing(isResult)[0]?.group.viewColumn;
+    const viewColumn = taken !== undefined && taken !== home ? taken : vscode.ViewColumn.Beside;
+    const session = new Session(this.server, source, params, () => {
+      this.pages.refresh();
+      this.paint();
+    });
+    this.replaceSession(session);
+    await session.refresh();
+    if (session === this.session) {
+      const uri = resultUri(session);
+      await vscode.window.showTextDocument(uri, { viewColumn, preview: false, preserveFocus: true });
+      await vscode.window.tabGroups.close(tabsShowing((other) => isPage(other) && other.toString() !== uri.toString()), true);
+      this.paint();
+    }
+  }
+
+  private replaceSession(session: Session | undefined): void {
+    this.session?.cancel();
+    this.session = session;
+    this.step = 0;
+    // That takes the old colours off every editor, those out of sight too.
+    this.painter.dispose();
+    this.painter = new Painter();
+  }
+
+  private async close(): Promise<void> {
+    this.replaceSession(undefined);
+    await vscode.window.tabGroups.close(tabsShowing(isPage));
+  }
+
+  private async onTabClosed(): Promise<void> {
+    const source = this.session?.source.uri.toString();
+    if (source === undefined) {
+      return;
+    }
+    if (tabsShowing(isResult).length === 0 || tabsShowing((uri) => uri.toString() === source).length === 0) {
+      await this.close();
+    }
+  }
+
+  private onEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    if (document === this.session?.source && contentChanges.length > 0) {
+      this.session.follow(contentChanges);
+    } else if (isResult(document.uri)) {
+      this.paint();
+    }
+  }
+
+  private editors(): Editors {
+    const visible = vscode.window.visibleTextEditors;
+    return {
+      source: visible.filter(({ document }) => document === this.session?.source),
+      output: visible.filter(({ document }) => isResult(document.uri)),
+    };
+  }
+
+  private paint(): void {
+    if (this.session) {
+      this.painter.paint(this.session, this.editors());
+      this.onCursor(vscode.window.activeTextEditor);
+    }
+  }
+
+  private onCursor(editor: vscode.TextEditor | undefined): void {
+    const editors = this.editors();
+    const side = (["source", "output"] as const).find((each) => editors[each].some((other) => other === editor));
+    if (editor && side && editor === vscode.window.activeTextEditor) {
+      const link = this.session?.links.at(side, editor.selection.active.line);
+      const other = side === "source" ? "output" : "source";
+      this.painter.light(link, editors);
+      editors[other].forEach((each) => reveal(link?.[other] ?? [], each));
+    }
+  }
+
+  private async stepBy(distance: number): Promise<void> {
+    const session = this.session;
+    if (session === undefined) {
+      return noPreview();
+    }
+    await session.wantSteps();
+    const count = session.steps.length - 1;
+    if (count < 1) {
+      void vscode.window.showWarningMessage(`There are no steps to show: ${session.problem ?? "the source has just changed"}`);
+      return;
+    }
+    const earlier = tabsShowing(isStep);
+    const step = earlier.length > 0 ? this.step + distance : distance > 0 ? 1 : count;
+    // Past either end lies the preview again.
+    if (step >= 1 && step <= count) {
+      this.step = step;
+      const [before, after] = session.steps.slice(step - 1);
+      const title = `${String(step)}/${String(count)} ${after?.name ?? ""}${before?.text === after?.text ? " (no change)" : ""}`;
+      const viewColumn = tabsShowing(isResult)[0]?.group.viewColumn;
+      await vscode.commands.executeCommand("vscode.diff", stepUri(step - 1), stepUri(step), title, { viewColumn, preview: false });
+    }
+    await vscode.window.tabGroups.close(tabsShowing((uri) => isStep(uri) && uri.query !== String(step)));
+  }
+
+  private async apply(): Promise<void> {
+    const session = this.session;
+    if (session === undefined) {
+      return noPreview();
+    }
+    if (session.current === undefined) {
+      await session.refresh();
+    }
+    const edit = session.current?.edit;
+    if (edit && (await this.server.apply(edit))) {
+      const viewColumn = tabsShowing((uri) => uri.toString() === session.source.uri.toString())[0]?.group.viewColumn;
+      await this.close();
+      await vscode.window.showTextDocument(session.source, { viewColumn });
+    } else {
+      const reason = session.problem ?? (session.current && !edit ? "it changes nothing" : "the source has just changed");
+      void vscode.window.showWarningMessage(`The preview was not applied: ${reason}`);
+    }
+  }
+}
+
+/** A button in an editor's title passes that editor's URI instead. */
+function isParams(argument: unknown): argument is PreviewParams {
+  return typeof argument === "object" && argument !== null && "view" in argument;
+}
+
+function noPreview(): void {
+  void vscode.window.showInformationMessage("No preview is open. Run MLIR Lens: Show Preview first.");
+}

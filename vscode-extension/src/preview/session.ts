@@ -1,0 +1,114 @@
+/** One preview: what it is of, and its last good result. It keeps up with the source. */
+import * as vscode from "vscode";
+import { placeIn } from "../documents";
+import { PREVIEW, type PreviewParams, type PreviewResult, type Step } from "../protocol";
+import type { Server } from "../server";
+import { Links, moved } from "./links";
+
+/** The preview's text starts with a comment that says what it is, and a blank line. */
+export const HEADING_LINES = 2;
+
+const SHORTEST_DELAY_MS = 120;
+const UNANNOUNCED_MS = 500;
+
+export class Session {
+  links = new Links([]);
+  /** The source and the text after each pass, once `wantSteps` has been called. */
+  steps: Step[] = [];
+  private good: PreviewResult | undefined;
+  private latest: PreviewResult | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private delay = SHORTEST_DELAY_MS;
+  private asking: vscode.CancellationTokenSource | undefined;
+
+  constructor(
+    private readonly server: Server,
+    readonly source: vscode.TextDocument,
+    public params: PreviewParams,
+    private readonly onUpdate: () => void,
+  ) {}
+
+  /** Gives up the refresh that is planned or under way. */
+  cancel(): void {
+    clearTimeout(this.timer);
+    this.asking?.cancel();
+  }
+
+  /** Why the latest source gave no result. */
+  get problem(): string | undefined {
+    const problem = this.latest?.problem;
+    return problem && `${problem.position ? `line ${String(problem.position.line + 1)}: ` : ""}${problem.message}`;
+  }
+
+  get isStale(): boolean {
+    return this.good !== undefined && this.good !== this.latest;
+  }
+
+  /** The result, if it is that of the source as it is now. */
+  get current(): PreviewResult | undefined {
+    return this.good === this.latest && this.good?.version === this.source.version ? this.good : undefined;
+  }
+
+  get text(): string {
+    const { good, problem } = this;
+    if (good === undefined) {
+      return `// No preview${problem ? `: ${oneLine(problem)}` : " yet"}\n`;
+    }
+    const missing = good.missingPasses.length > 0 ? ` (left out, as mlir-lens lacks them: ${good.missingPasses.join(", ")})` : "";
+    return `// ${oneLine(problem ? `Out of date: ${problem}` : good.title + missing)}\n\n${good.text ?? ""}`;
+  }
+
+  follow(changes: readonly vscode.TextDocumentContentChangeEvent[]): void {
+    for (const change of changes) {
+      this.params = { ...this.params, ...placeIn(this.source, moved(this.params.position, change)) };
+      this.links.follow(change);
+    }
+    this.refreshSoon();
+  }
+
+  async wantSteps(): Promise<void> {
+    if (!this.params.steps) {
+      this.params = { ...this.params, steps: true };
+      await this.refresh();
+    }
+  }
+
+  refreshSoon(): void {
+    this.cancel();
+    this.timer = setTimeout(() => void this.refresh(), this.delay);
+  }
+
+  async refresh(): Promise<void> {
+    this.cancel();
+    const { token } = (this.asking = new vscode.CancellationTokenSource());
+    const began = Date.now();
+    const answer = await withProgressIfSlow(this.server.ask(PREVIEW, this.params, token));
+    if (token.isCancellationRequested) {
+      return;
+    }
+    // The server has one thread. The longer a preview holds it, the longer a pause in typing the next one waits for.
+    this.delay = this.latest ? Math.max(SHORTEST_DELAY_MS, Date.now() - began) : SHORTEST_DELAY_MS;
+    this.accept(answer ?? { version: 0, title: "", missingPasses: [], problem: { message: "the server gave no answer" } });
+  }
+
+  private accept(result: PreviewResult): void {
+    this.latest = result;
+    this.params = { ...this.params, ...result.subject };
+    this.steps = result.steps ?? this.steps;
+    if (result.origins) {
+      this.good = result;
+      this.links = new Links([...Array<null>(HEADING_LINES).fill(null), ...result.origins]);
+    }
+    this.onUpdate();
+  }
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ");
+}
+
+async function withProgressIfSlow<T>(work: Promise<T>): Promise<T> {
+  const options = { location: vscode.ProgressLocation.Window, title: "Making the preview" };
+  const timer = setTimeout(() => void vscode.window.withProgress(options, () => work), UNANNOUNCED_MS);
+  return work.finally(() => clearTimeout(timer));
+}
