@@ -43,9 +43,7 @@ def _one_round(root: Operation, patterns: Patterns[_Rewriter], build: _Rewriter,
         made = [inner for new in build.made for inner in new.walk()]
         inside.update(made)
         pending.update(
-            dict.fromkeys(
-                each for each in (*neighbours, op, *made) if isinstance(each, Operation) and each in inside
-            )
+            dict.fromkeys(each for each in (*neighbours, op, *made) if isinstance(each, Operation) and each in inside)
         )
     return has_changed
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from mlir_lens.syntax.cursor import STRING_PATTERN
 
 _BRACE = re.compile(rf'(?:[^{{}}"/]++|{STRING_PATTERN}|//[^\r\n]*+|["/])*+([{{}}]|\Z)')
+_MOST_HEADER_LINES = 40
 _INDENT = re.compile(r"[ \t]*+")
 _CODE_LINE = re.compile(r"\n([ \t]*+)(?![\r\n]|//|\Z)")
 
@@ -42,12 +43,18 @@ def _is_balanced(braces: str) -> bool:
 
 
 def _opener_indent(text: str, opener: int) -> int:
-    """That of its op. A header may run on over lines that are indented more than the body."""
+    """That of its op. A header may run on over lines that are indented as far as the body, or further."""
     own = indent_at(text, opener)
-    line = _CODE_LINE.search(text, opener)
-    if line is None or len(line[1]) >= own:
+    if (line := _CODE_LINE.search(text, opener)) is None:
         return own
-    return len(line[1]) - (text[line.end()] not in "}^") if own - len(line[1]) > 2 else own
+    inner, at = len(line[1]) + (text[line.end()] in "}^"), opener
+    for _ in range(_MOST_HEADER_LINES):
+        if (indent := indent_at(text, at)) < inner:
+            return indent
+        at = text.rfind("\n", 0, at)
+        if at <= 0 or text[max(at - 2, 0) : at].rstrip("\r").endswith(("{", "}", "\n")):
+            break
+    return own
 
 
 def _region_end(text: str, opener: int) -> int:

@@ -30,6 +30,10 @@ class Dialect:
     def enums(self) -> dict[str, Enum]:
         return {key: Enum(facts) for key, facts in self.facts["enums"].items()}
 
+    @cached_property
+    def op_names(self) -> tuple[str, ...]:
+        return tuple(f"{self.name}.{mnemonic}" for mnemonic in self.facts["ops"])
+
     def constraint(self, position: int) -> Constraint:
         if position not in self._constraints:
             self._constraints[position] = Constraint(self.facts["constraints"][position], self)
@@ -71,9 +75,9 @@ class Context:
     def kind(self, name: str) -> OpKind:
         return self.definition(name) or self._unregistered.setdefault(name, OpKind(name))
 
-    def op_names(self, dialect: str) -> list[str]:
+    def op_names(self, dialect: str) -> Sequence[str]:
         loaded = self.load(dialect)
-        return [f"{dialect}.{mnemonic}" for mnemonic in loaded.facts["ops"]] if loaded else []
+        return loaded.op_names if loaded else ()
 
     def family(self, name: str) -> Family | None:
         """`name` has its sigil: `!llvm.ptr`, `#gpu.dim`."""

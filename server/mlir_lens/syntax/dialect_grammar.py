@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Type
+from mlir_lens.ir.attributes import quote
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.cursor import STRING_PATTERN, SUFFIX, ParseError
 from mlir_lens.syntax.trail import Foreign
@@ -91,8 +92,10 @@ def note_if_foreign(p: Reader, text: str, name: Span) -> None:
     """`text` is a dialect's type or attribute, which starts with `name`."""
     dialect = p.text[name.start + 1 : name.end].partition(".")[0]
     if not p.context.has_dialect(dialect):
-        what = "type" if text[0] == "!" else "attribute"
-        p.trail.append(Foreign(name, dialect, f"{text} {what} created with unregistered dialect"))
+        rest = text[len(dialect) + 1 :]
+        spelled = f'{text[0]}"{dialect}"<{quote(rest[1:] if rest.startswith(".") else rest[1:-1])}>'
+        what = "type" if text[0] == "!" else ": 'none' attribute"
+        p.trail.append(Foreign(name, dialect, f"{spelled} {what} created with unregistered dialect"))
 
 
 def _opaque(p: Reader, name: re.Match[str], type: Type | None) -> Type | Attribute:

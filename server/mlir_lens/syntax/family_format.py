@@ -34,10 +34,10 @@ class _Field(NamedTuple):
     spell: Callable[[Show, Any], str]
 
 
-def _variables(element: Element) -> Iterator[str]:
+def variables_in(element: Element) -> Iterator[str]:
     if isinstance(element, list):
         for inner in element:
-            yield from _variables(inner)
+            yield from variables_in(inner)
     elif isinstance(element, str) and element.startswith("$"):
         yield element[1:]
 
@@ -107,7 +107,7 @@ class FamilyFormat:
     def _variable(self, element: Element) -> _Piece:
         if isinstance(element, list) and element[0] != "qualified":
             raise UnreadableFormat
-        (name,) = _variables(element)
+        (name,) = variables_in(element)
         parameter = self._parameters[name]
         field = self._field(parameter, is_qualified=isinstance(element, list))
 
@@ -138,7 +138,7 @@ class FamilyFormat:
     def _struct(self, members: list[Element]) -> _Piece:
         members = self._all_parameters() if members == [["params"]] else members
         pieces = {
-            next(_variables(member)): self._directive(member[1], member[2:])
+            next(variables_in(member)): self._directive(member[1], member[2:])
             if member[0] == "custom"
             else self._variable(member)
             for member in members
@@ -175,7 +175,9 @@ class FamilyFormat:
         anchored = (then + otherwise)[anchor]
         anchored = [each for each in anchored if each[0] != "ref"] if anchored[0] == "custom" else anchored
         names = list(
-            _variables(self._all_parameters() if ["params"] in (anchored, anchored[1:2] and anchored[1]) else anchored)
+            variables_in(
+                self._all_parameters() if ["params"] in (anchored, anchored[1:2] and anchored[1]) else anchored
+            )
         )
         self._required.update(names if isinstance(anchored, str) and anchored != first else ())
         present, absent = self._sequence(then), self._sequence(otherwise)
@@ -199,7 +201,7 @@ class FamilyFormat:
         outputs = [argument[1:] for argument in arguments if isinstance(argument, str)]
 
         def value_of(argument: Element, values: Values) -> Any:
-            return argument[1] if argument[0] == "word" else values[next(_variables(argument))]
+            return argument[1] if argument[0] == "word" else values[next(variables_in(argument))]
 
         def parse(p: Reader, values: Values) -> None:
             inputs = [value_of(argument, values) for argument in arguments if not isinstance(argument, str)]

@@ -10,6 +10,7 @@ from mlir_lens.catalog.schema import Element
 from mlir_lens.ir import Operation
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from mlir_lens.syntax import hooks
+from mlir_lens.syntax.family_format import variables_in
 from mlir_lens.syntax.format_attributes import attribute_syntax
 from mlir_lens.syntax.format_parser import arity_of, is_flag, part_name
 from mlir_lens.syntax.spacing import Spacing, UnreadableFormat
@@ -36,17 +37,13 @@ def _flatten(element: Element) -> Iterator[Element]:
         yield from _flatten(inner)
 
 
-def _variables(element: Element) -> list[str]:
-    return [each[1:] for each in _flatten(element) if isinstance(each, str) and each.startswith("$")]
-
-
 class _Compiler:
     def __init__(self, op: OpDefinition) -> None:
         self.op = op
         self.spacing = Spacing()
         syntax = op.facts.get("syntax", [])
         self.has_properties = ["prop-dict"] in syntax
-        self.elided = {*_variables(syntax)} & op.inherent
+        self.elided = {*variables_in(syntax)} & op.inherent
         self.elided.update(slot["segments"] for slot in op.facts.get("operands", []) if "segments" in slot)
         if ["operands"] not in syntax:
             self.elided.add(OPERAND_SEGMENTS)
@@ -167,7 +164,7 @@ class _Compiler:
 
     def _presence(self, element: Element) -> Callable[[Operation], bool]:
         whole = [part_name(each) for each in _flatten(element) if each in (["operands"], ["results"])]
-        tests = [self._has(name) for name in _variables(element) + whole]
+        tests = [self._has(name) for name in [*variables_in(element), *whole]]
         return lambda op: any(test(op) for test in tests)
 
     def _has(self, name: str) -> Callable[[Operation], bool]:

@@ -105,7 +105,9 @@ class Source:
         if (window := window_around(self.root, change, self.pieces)) is None:
             return None
         origin = window.span.start
-        parser = self._parser(self.pieces.slice(*window.span), Change(change.start - origin, change.end - origin, change.growth))
+        parser = self._parser(
+            self.pieces.slice(*window.span), Change(change.start - origin, change.end - origin, change.growth)
+        )
         if not parser.update_within(window.body, window.body_start - origin, window.depth):
             return None
         grow(window.body, change.growth)

@@ -10,6 +10,7 @@ from mlir_lens.ide.completion.samples import attribute_template, sample_type
 from mlir_lens.ide.completion.templates import BODY, Hole, Template, handwritten, parse_template
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.family_format import variables_in
 from mlir_lens.syntax.format_parser import arity_of, is_flag, part_name
 from mlir_lens.syntax.format_types import type_key
 from mlir_lens.syntax.spacing import Spacing, UnreadableFormat
@@ -48,25 +49,17 @@ def _written(name: str) -> str | None:
     return next((snippets[key] for key in patterns), None)
 
 
-def _variables(element: Element) -> Iterator[str]:
-    if isinstance(element, list):
-        for inner in element:
-            yield from _variables(inner)
-    elif isinstance(element, str) and element.startswith("$"):
-        yield element[1:]
-
-
 def attributes_in_format(op: OpDefinition) -> set[str]:
     """Those that do not belong in its dictionary."""
     if is_declarative(op):
-        return set(_variables(op.facts["syntax"]))
+        return set(variables_in(op.facts["syntax"]))
     return set(SIGNATURE_ATTRIBUTES if "FunctionOpInterface" in op.traits else ())
 
 
 def directive_subject(arguments: list[Element]) -> str:
     """The part that a custom directive is about."""
     written = [argument for argument in arguments if isinstance(argument, str)]
-    return part_name(written[0]) if written else type_key(next(_variables(arguments), ""))
+    return part_name(written[0]) if written else type_key(next(variables_in(arguments), ""))
 
 
 class _Writer:
