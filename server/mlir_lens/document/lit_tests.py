@@ -56,7 +56,7 @@ def _is_reached(problem: Problem, stop: Problem) -> bool:
     own, other = _isolated_op(op), _isolated_op(stop.verified)
     if own is other:
         return is_earlier and "dominate" not in error.message
-    return other not in op.ancestors()  # functions are verified side by side
+    return all(other is not outer for outer in op.ancestors())  # functions are verified side by side
 
 
 class LitChunk:
@@ -108,7 +108,7 @@ class LitChunk:
         unexpected = set(map(id, outcome.unexpected))
         errors = [problem for problem in problems if problem.diagnostic.severity is Severity.ERROR]
         stops = [problem for problem in errors if id(problem.diagnostic) not in unexpected]
-        is_unread, has_met_error = any(stop.verified is None for stop in stops), bool(stops)
+        is_unread, unmet = any(stop.verified is None for stop in stops), []
         errors_by_line = {self._buffer.line_of(each.diagnostic.span.start): each for each in reversed(errors)}
         for expectation in outcome.unmet:
             if expectation.line is None:
@@ -116,12 +116,14 @@ class LitChunk:
             item, differing = self._item_on(expectation.line), errors_by_line.get(expectation.line)
             if self._is_checked(item):
                 stops += [differing] if differing and expectation.kind == "error" else []
-                # We give fewer notes than mlir-opt, and one error where its parser gives several.
-                if reports_unmet and not is_unread and not (expectation.kind == "note" and has_met_error):
-                    yield Diagnostic(expectation.span, expectation.complaint, Severity.WARNING, UNMET)
+                unmet.append(expectation)
             elif item and expectation.kind == "error":  # taken on trust, it stops mlir-opt like one that we find
                 stops.append(self._trusted(expectation, item))
                 unexpected.discard(id(differing and differing.diagnostic))
+        for expectation in unmet if reports_unmet else ():
+            # We give fewer notes than mlir-opt, and one error where its parser gives several.
+            if not is_unread and not (expectation.kind == "note" and stops):
+                yield Diagnostic(expectation.span, expectation.complaint, Severity.WARNING, UNMET)
         for problem in problems:
             others = (stop for stop in stops[:_MOST_STOPS] if stop is not problem)
             if id(problem.diagnostic) in unexpected and (
