@@ -186,6 +186,11 @@ def test_every_comment_and_name_survives_in_order(action):
     mlir_accepted(result.replace("my.trace %x, %i", '"my.trace"(%x, %i) : (f32, index) -> ()'))
 
 
+def test_a_loop_that_ends_in_an_op_of_an_unknown_dialect():
+    text = kernel("affine.$0for %i = 0 to %n {\n  my.trace %i\n}", "%n: index")
+    assert "my.trace %i\n" in lowered("function.nvvm", text)
+
+
 def test_a_function_takes_along_those_that_calls_tie_to_it():
     text = """
         gpu.module @m {

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from mlir_lens.document.scopes import Guess, Scope, stem
 from mlir_lens.ir import Block, Operation, Region, Type, Unknowable, Value, dominance
 from mlir_lens.syntax import hooks
+from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.syntax.tree import Body, Item, LabelItem, OpItem, Reading, RegionForm, Splice
 
@@ -351,7 +352,7 @@ class Linker:
             self.dirt.changed.add(region)
         block = region._blocks[-1] if region._blocks else None
         last = block and block._last
-        if block is None or (isinstance(last, Operation) and _may_end_a_block(last)):
+        if block is None or (isinstance(last, Operation) and _may_end_a_block(last, kind.context)):
             return
         if end_block:
             scope.implied = _guarded(lambda: end_block(op, block))
@@ -376,9 +377,12 @@ def _implied_ops(item: OpItem) -> list[Operation]:
     return [op for form, region in regions if not form.is_written for op in region.walk()]
 
 
-def _may_end_a_block(op: Operation) -> bool:
-    """An op whose name we do not know may be a misspelt terminator."""
-    return op.has_trait("IsTerminator") or (op.is_opaque and not op.kind.is_registered)
+def _may_end_a_block(op: Operation, context: Context) -> bool:
+    """An op that its dialect does not have may be a misspelt terminator."""
+    is_misspelt = (
+        op.is_opaque and not op.kind.is_registered and (not op.kind.dialect or context.has_dialect(op.kind.dialect))
+    )
+    return op.has_trait("IsTerminator") or is_misspelt
 
 
 def _guarded(hook: Callable[[], Operation | None]) -> Operation | None:

@@ -1,7 +1,7 @@
 """Reads an edit in a window of the text, so that its cost does not grow with the file.
 
-It serves the usual edit, on lines in the middle of a body that open or close no region. The ops around that body cannot be
-affected, so they are only given their new lengths.
+It serves the usual edit, on lines in the middle of a body that open or close no region. The ops around that body
+cannot be affected, so they are only given their new lengths.
 """
 
 from typing import NamedTuple
