@@ -14,7 +14,6 @@ from tests.support import REPOSITORY, run_program, shared
 
 OLD = Path(__file__).with_name("retired.mlir").read_text()
 CHUNKS = OLD.split("// -----\n")
-OP_CHUNKS = [chunk for chunk in CHUNKS if "#spv." not in chunk]
 SITE = Site(expand=str, unused_symbol=str)
 
 
@@ -31,7 +30,7 @@ def test_fix_all_gives_what_mlir_opt_accepts(old):
     run_program("mlir-opt-22", stdin=new.text).checked()
 
 
-@pytest.mark.parametrize("old", OP_CHUNKS, ids=range(len(OP_CHUNKS)))
+@pytest.mark.parametrize("old", CHUNKS, ids=range(len(CHUNKS)))
 def test_an_error_starts_with_the_message_of_mlir_opt(old):
     line, message = re.search(r":(\d+):\d+: error: (.*)", run_program("mlir-opt-22", stdin=old).errors).groups()
     ours = [text.partition("; ")[0] for at, _, text in shown(old) if at == int(line)]
