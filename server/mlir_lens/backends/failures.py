@@ -1,0 +1,58 @@
+"""Puts the complaints of LLVM and ptxas into the user's terms, and finds the source line that they are about."""
+
+import re
+
+from mlir_lens.backends.assembly import listing_of
+from mlir_lens.backends.results import BackendError, Listing
+from mlir_lens.backends.units import Unit
+from mlir_lens.process import ProcessError
+
+UNKNOWN_PROCESSOR = "is not a recognized processor"
+_MOST_WORDS = 400
+_IN_LLVM_IR = re.compile(r"<string>:([0-9]+):[0-9]+: error: (.*)")
+_IN_SOURCE = re.compile(r"[^\s:]+:([1-9][0-9]*):[0-9]+")
+_IN_PTX = re.compile(r"line ([0-9]+); (?:error|fatal)\s*: (.*)")
+_INTRINSIC = re.compile(r"[%@](llvm\.[\w.]+)")
+_DECORATION = re.compile(r"^(?:LLVM ERROR: |error: )?(?:\S+:[0-9]+:[0-9]+: )?(?:in function \S+ .*?\): )?")
+
+
+def _origin(listing: Listing, number: int) -> int | None:
+    return listing.origins[number] if 0 <= number < len(listing.origins) else None
+
+
+def _first_call(listing: Listing, intrinsic: str) -> int | None:
+    """LLVM's name for it may end in types, which ours leaves out."""
+    for number, line in enumerate(listing.text.split("\n")):
+        if (called := _INTRINSIC.search(line)) and f"{intrinsic}.".startswith(f"{called[1]}."):
+            return _origin(listing, number)
+    return None
+
+
+def unknown_processor(unit: Unit) -> BackendError:
+    return BackendError(f"LLVM does not know the chip {unit.machine.processor}")
+
+
+def llvm_failure(error: ProcessError, unit: Unit) -> BackendError:
+    log, listing = error.log.strip(), unit.llvm_ir
+    if UNKNOWN_PROCESSOR in log:
+        return unknown_processor(unit)
+    if not log:
+        return BackendError(str(error))
+    if found := _IN_LLVM_IR.search(log):
+        return BackendError(f"LLVM rejects the exported code: {found[2]}", _origin(listing, int(found[1]) - 1))
+    lines = [line for line in log.splitlines() if not line.startswith("warning")] or [log]
+    reason = _DECORATION.sub("", lines[0])[:_MOST_WORDS]
+    place, intrinsic = _IN_SOURCE.search(log), _INTRINSIC.search(log)
+    line = int(place[1]) - 1 if place else _first_call(listing, intrinsic[1]) if intrinsic else None
+    if reason.startswith("Cannot select"):
+        subject = intrinsic[1] if intrinsic else "an operation in this code"
+        return BackendError(f"LLVM has no instruction for {subject} on {unit.machine.chip.name}", line)
+    return BackendError(f"LLVM cannot compile this for {unit.machine.chip.name}: {reason}", line)
+
+
+def ptxas_failure(error: ProcessError, ptx: str) -> BackendError:
+    if found := _IN_PTX.search(error.log):
+        origins = listing_of("\n".join(ptx.split("\n")[: int(found[1])])).origins
+        return BackendError(f"ptxas rejects the PTX: {found[2]}", origins[-1] if origins else None)
+    found = re.search(r"(?:error|fatal)\s*: (.*)", error.log)
+    return BackendError(f"ptxas rejects the PTX: {found[1]}" if found else str(error))

@@ -1,0 +1,231 @@
+"""The ops of the llvm dialect that are instructions."""
+
+from collections.abc import Iterator, Sequence
+
+from mlir_lens import ir
+from mlir_lens.backends.llvm_ir import attributes, constants
+from mlir_lens.backends.llvm_ir.spelling import (
+    address_space,
+    alignment,
+    commas,
+    flag,
+    keywords,
+    referenced,
+    string,
+    words,
+)
+from mlir_lens.backends.llvm_ir.writer import Writer, exports, under
+from mlir_lens.dialects.common.functions import attributes_at
+from mlir_lens.dialects.llvm import types
+from mlir_lens.dialects.llvm.memory import indices_of
+from mlir_lens.ir import Operation, Type, Value
+
+_FLAGS = {
+    "isExact": "exact",
+    "isDisjoint": "disjoint",
+    "nonNeg": "nneg",
+    "inalloca": "inalloca",
+    "weak": "weak",
+    "volatile_": "volatile",
+}
+
+
+def _opcode(op: Operation, w: Writer) -> str:
+    """With its flags."""
+    name = op.name.removeprefix("llvm.")
+    flags = [flag(op, attribute, keyword) for attribute, keyword in _FLAGS.items() if attribute in op.kind.inherent]
+    wraps = keywords(op, "overflowFlags") if "overflowFlags" in op.kind.inherent else ()
+    is_atomic = name in ("load", "store") and _orderings(op, "ordering")
+    return words(name, is_atomic and "atomic", *flags, *wraps, w.fast_math)
+
+
+@exports(*constants.LEAVES)
+def constant(op: Operation, w: Writer) -> None:
+    w.name(op.result)  # so that a value that cannot be spelled is reported here, not where it is used
+
+
+@exports(*under("llvm", "add sub mul sdiv udiv srem urem and or xor shl lshr ashr fadd fsub fmul fdiv frem"))
+def binary(op: Operation, w: Writer) -> None:
+    w.finish(_opcode(op, w), f"{w.operand(op.operands[0])},", w.name(op.operands[1]))
+
+
+@exports("llvm.icmp", "llvm.fcmp")
+def comparison(op: Operation, w: Writer) -> None:
+    predicate = (op.enum("predicate") or "").lstrip("_")
+    w.finish(_opcode(op, w), predicate, f"{w.operand(op.operands[0])},", w.name(op.operands[1]))
+
+
+@exports(*under("llvm", "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr bitcast"))
+@exports("llvm.addrspacecast")
+def cast(op: Operation, w: Writer) -> None:
+    is_idle = op.operands[0].type is op.result.type  # MLIR allows that of any cast, and LLVM only of this one
+    w.finish("bitcast" if is_idle else _opcode(op, w), *w.operands(), "to", w.result_type)
+
+
+@exports(*under("llvm", "fneg freeze select extractelement insertelement unreachable"))
+def plain(op: Operation, w: Writer) -> None:
+    w.finish(_opcode(op, w), commas(w.operands()))
+
+
+@exports("llvm.extractvalue", "llvm.insertvalue")
+def member(op: Operation, w: Writer) -> None:
+    if position := op.integers("position"):
+        w.finish(_opcode(op, w), commas([*w.operands(), *map(str, position)]))
+    else:
+        whole = w.operand(op.operands[-1])
+        w.finish("select", commas(["i1 true", whole, whole]))
+
+
+@exports("llvm.shufflevector")
+def shuffle(op: Operation, w: Writer) -> None:
+    result = op.result.typed(ir.VectorType)
+    lanes = commas(f"i32 {'poison' if lane < 0 else lane}" for lane in op.integers("mask"))
+    mask = words(w.type(result.with_element(ir.I32)), "zeroinitializer" if result.scalable else f"<{lanes}>")
+    w.finish("shufflevector", commas([*w.operands(), mask]))
+
+
+@exports("llvm.va_arg")
+def variadic_argument(op: Operation, w: Writer) -> None:
+    w.finish("va_arg", commas([*w.operands(), w.result_type]))
+
+
+# Memory
+
+
+def _orderings(op: Operation, *names: str) -> str:
+    """With the scope before them. Empty for an access that is not atomic."""
+    orderings = [ordering for name in names if (ordering := op.enum(name)) not in (None, "not_atomic")]
+    scope = op.optional_attr("syncscope", ir.StringAttr)
+    return words(orderings and scope and scope.value and f"syncscope({string(scope.value)})", *orderings)
+
+
+def _access(op: Operation, w: Writer, operands: Sequence[str], *orderings: str) -> None:
+    w.finish(commas([words(_opcode(op, w), commas(operands), _orderings(op, *orderings)), alignment(op)]))
+
+
+@exports("llvm.load")
+def load(op: Operation, w: Writer) -> None:
+    _access(op, w, [w.result_type, *w.operands()], "ordering")
+
+
+@exports("llvm.store", "llvm.fence")
+def store_or_fence(op: Operation, w: Writer) -> None:
+    _access(op, w, w.operands(), "ordering")
+
+
+@exports("llvm.atomicrmw")
+def update(op: Operation, w: Writer) -> None:
+    pointer, value = w.operands()
+    _access(op, w, [words((op.enum("bin_op") or "").lstrip("_"), pointer), value], "ordering")
+
+
+@exports("llvm.cmpxchg")
+def exchange(op: Operation, w: Writer) -> None:
+    _access(op, w, w.operands(), "success_ordering", "failure_ordering")
+
+
+@exports("llvm.alloca")
+def allocation(op: Operation, w: Writer) -> None:
+    element, space = w.type(op.type_attr("elem_type", Type)), address_space(types.address_space(op.result.type))
+    w.finish(_opcode(op, w), commas([element, *w.operands(), alignment(op), space]))
+
+
+@exports("llvm.getelementptr")
+def element_pointer(op: Operation, w: Writer) -> None:
+    indices = [w.operand(index) if isinstance(index, Value) else f"i32 {index}" for index in indices_of(op)]
+    element = w.type(op.type_attr("elem_type", Type))
+    w.finish("getelementptr", constants.gep_flags(op), commas([element, *w.operands("base"), *indices]))
+
+
+# Control flow
+
+
+@exports("llvm.return")
+def return_(op: Operation, w: Writer) -> None:
+    w.finish("ret", commas(w.operands()) or "void")
+
+
+@exports("llvm.br")
+def branch(op: Operation, w: Writer) -> None:
+    w.finish("br", w.label(0))
+
+
+@exports("llvm.cond_br")
+def conditional_branch(op: Operation, w: Writer) -> None:
+    w.finish("br", commas([*w.operands("condition"), w.label(0), w.label(1)]))
+
+
+@exports("llvm.switch")
+def switch(op: Operation, w: Writer) -> None:
+    listed, type = op.optional_attr("case_values", ir.DenseElementsAttr), w.type(op.operand("value").type)
+    cases = (f"{type} {value}, {w.label(at)}" for at, value in enumerate(listed.values if listed else (), 1))
+    w.finish("switch", commas([*w.operands("value"), w.label(0)]), "[", *cases, "]")
+
+
+def passed_values(terminator: Operation) -> Sequence[Sequence[Value]]:
+    """For each successor."""
+    if terminator.name == "llvm.switch":
+        cases = terminator.nested_operands("caseOperands", "case_operand_segments")
+        return [terminator.operand_group("defaultOperands"), *cases]
+    if terminator.name == "llvm.cond_br":
+        return [terminator.operand_group("trueDestOperands"), terminator.operand_group("falseDestOperands")]
+    return [terminator.operands] * len(terminator.successors)
+
+
+# Calls
+
+
+def arguments(op: Operation, w: Writer, values: Sequence[Value]) -> Iterator[str]:
+    """With the attributes that the op gives them."""
+    for at, value in enumerate(values):
+        yield words(w.type(value.type), attributes.of_parameter(op, "arg_attrs", at, w.shared.type), w.name(value))
+
+
+def returned(op: Operation, w: Writer) -> str:
+    return words(attributes.of_parameter(op, "res_attrs", 0, w.shared.type), w.result_type)
+
+
+def bundles(op: Operation, w: Writer) -> str:
+    if not (tags := op.optional_attr("op_bundle_tags", ir.ArrayAttr)) or not tags.items:
+        return ""
+    groups = zip(tags, op.nested_operands("op_bundle_operands", "op_bundle_sizes"), strict=True)
+    return f"[ {commas(f'{tag}({commas(map(w.operand, values))})' for tag, values in groups)} ]"
+
+
+def _call_keyword(op: Operation, attribute: str) -> str:
+    kind = op.enum(attribute)
+    return words(kind != "none" and kind, "call")
+
+
+@exports("llvm.call")
+def call(op: Operation, w: Writer) -> None:
+    values = op.operand_group("callee_operands")
+    callee, values = (
+        (referenced(op, "callee"), values) if "callee" in op.attributes else (w.name(values[0]), values[1:])
+    )
+    type = returned(op, w)
+    if variadic := op.optional_attr("var_callee_type", ir.TypeAttr):
+        type = type.removesuffix(w.result_type) + w.type(variadic.value)
+    head = words(_call_keyword(op, "TailCallKind"), w.fast_math, attributes.convention(op), type)
+    w.finish(head, f"{callee}({commas(arguments(op, w, values))})", attributes.of_function(op), bundles(op, w))
+
+
+@exports("llvm.inline_asm")
+def inline_assembly(op: Operation, w: Writer) -> None:
+    values = [
+        words(w.type(value.type), _element_type(op, w, at), w.name(value)) for at, value in enumerate(op.operands)
+    ]
+    w.finish(
+        _call_keyword(op, "tail_call_kind"),
+        w.result_type,
+        "asm",
+        flag(op, "has_side_effects", "sideeffect"),
+        flag(op, "is_align_stack", "alignstack"),
+        op.enum("asm_dialect") == "intel" and "inteldialect",
+        f"{string(op.string('asm_string'))}, {string(op.string('constraints'))}({commas(values)})",
+    )
+
+
+def _element_type(op: Operation, w: Writer, index: int) -> str:
+    found = attributes_at(op, "operand_attrs", index).get("elementtype")
+    return f"elementtype({w.type(found.value)})" if isinstance(found, ir.TypeAttr) else ""

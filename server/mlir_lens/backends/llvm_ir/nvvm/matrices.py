@@ -1,0 +1,66 @@
+"""The matrix products of a warp, and the loads and stores of their fragments."""
+
+from mlir_lens.backends.llvm_ir.nvvm.templates import call, export_calls, part
+from mlir_lens.backends.llvm_ir.writer import Writer, exports
+from mlir_lens.dialects.nvvm.mma_syntax import ELEMENT_ATTRIBUTES
+from mlir_lens.dialects.nvvm.types import mma_element
+from mlir_lens.ir import Operation
+
+_WMMA = "wmma.m{m}n{n}k{k}"
+
+export_calls(
+    {
+        "wmma.load": _WMMA + ".load.{frag}.{layout}.stride.{eltype}",
+        "wmma.store": _WMMA + ".store.d.{layout}.stride.{eltype}",
+        "wgmma.fence.aligned": "wgmma.fence.sync.aligned",
+        "wgmma.commit.group.sync.aligned": "wgmma.commit_group.sync.aligned",
+        "wgmma.wait.group.sync.aligned": ("wgmma.wait_group.sync.aligned", "group"),
+    }
+)
+
+
+@exports("nvvm.ldmatrix", "nvvm.stmatrix")
+def whole_matrices(op: Operation, w: Writer) -> None:
+    name, count = op.name.removeprefix("nvvm."), part(op, "num") or len(op.operands) - 1
+    trans = part(op, "layout") == "col" and "trans"
+    call(op, w, "{name}.sync.aligned.{shape}.x{count}.{trans}.{eltType}", name=name, count=count, trans=trans)
+
+
+def _signature(a: str, b: str, c: str | None, d: str | None) -> str:
+    """The element types that tell an intrinsic from its siblings."""
+    if a == "f16":
+        return f"{d}.{c}"
+    if a.startswith("e"):
+        return f"{d}.{a}.{b}.{c}"
+    return a if a == b else f"{a}.{b}"
+
+
+@exports("nvvm.wmma.mma")
+def fragment_product(op: Operation, w: Writer) -> None:
+    multiplicand, accumulator = part(op, "eltypeA"), part(op, "eltypeB")
+    elements = _signature(multiplicand, multiplicand, accumulator, accumulator)
+    call(op, w, _WMMA + ".mma.{layoutA}.{layoutB}.{elements}", elements=elements)
+
+
+def _elements(op: Operation) -> str:
+    accumulators = (mma_element(value.type, is_accumulator=True) for value in (op.operand("operandC"), op.result))
+    return _signature(part(op, ELEMENT_ATTRIBUTES[0]), part(op, ELEMENT_ATTRIBUTES[1]), *accumulators)
+
+
+@exports("nvvm.mma.sync")
+def dense_product(op: Operation, w: Writer) -> None:
+    call(op, w, "mma.{b1Op}.{shape}.{layoutA}.{layoutB}.{intOverflowBehavior}.{elements}", elements=_elements(op))
+
+
+@exports("nvvm.mma.sp.sync")
+def sparse_product(op: Operation, w: Writer) -> None:
+    kind = part(op, "kind") and f"kind.{part(op, 'kind')}"
+    name = "mma.sp.{orderedMetadata}.{shape}.row.col.{kind}.{intOverflowBehavior}.{elements}"
+    call(op, w, name, kind=kind, elements=_elements(op))
+
+
+@exports("nvvm.mma.block_scale", "nvvm.mma.sp.block_scale")
+def scaled_product(op: Operation, w: Writer) -> None:
+    sparse, size = ".sp." in op.name and "sp.ordered.metadata", part(op, "scaleVecSize").removeprefix("x")
+    name = "mma.{sparse}.block.scale.{shape}.row.col.{kind}.scale.{size}x.{elements}.{blockScaleFormat}"
+    call(op, w, name, sparse=sparse, size=size, elements=_elements(op))

@@ -1,0 +1,58 @@
+"""Barriers that live in shared memory."""
+
+from mlir_lens import ir
+from mlir_lens.backends.llvm_ir.nvvm.inline_ptx import shared_suffix, write_ptx
+from mlir_lens.backends.llvm_ir.nvvm.templates import arguments, call, export_calls, intrinsic_name, part
+from mlir_lens.backends.llvm_ir.writer import Writer, exports, under
+from mlir_lens.dialects.nvvm.types import Space, space_of
+from mlir_lens.ir import Operation
+
+export_calls(
+    {
+        "mbarrier.inval": "mbarrier.inval.{shared}",
+        "mbarrier.arrive.nocomplete": "mbarrier.arrive.noComplete.{shared}",
+        "mbarrier.arrive_drop.nocomplete": "mbarrier.arrive.drop.noComplete.{shared}",
+        "cp.async.mbarrier.arrive": "cp.async.mbarrier.arrive.{noinc}.{shared}",
+    }
+)
+
+
+@exports("nvvm.mbarrier.init")
+def initialization(op: Operation, w: Writer) -> None:
+    if op.operand_group("predicate"):
+        write_ptx(op, w, f"mbarrier.init{shared_suffix(op)}.b64 [{{addr}}], {{count}};")
+    else:
+        call(op, w, "mbarrier.init.{shared}")
+
+
+def _scoped(op: Operation, w: Writer, rest: str, variant: str = "") -> None:
+    """These intrinsics take no generic pointer."""
+    address, space = w.operand(op.operand("addr")), space_of(op, "addr")
+    if space == Space.GENERIC:
+        address = w.step("ptr addrspace(3)", f"addrspacecast {address} to ptr addrspace(3)")
+    is_remote = space == Space.SHARED_CLUSTER
+    stem = op.name.removeprefix("nvvm.").replace("_", ".")
+    template = f"{stem}.{variant}.{{relaxed}}.scope.{{scope}}.space.{'cluster' if is_remote else 'cta'}"
+    name, operands = intrinsic_name(op, template), [address, *arguments(op, w, rest)]
+    if name == "nvvm.mbarrier.arrive.scope.cta.space.cta" and not op.operand_group("count"):
+        name, operands = "nvvm.mbarrier.arrive.shared", [address]  # the form that chips before sm_90 have
+    w.call(name, operands, "i64" if "arrive" in stem and not is_remote else "")
+
+
+@exports(*under("nvvm.mbarrier", "arrive arrive_drop"))
+def arrival(op: Operation, w: Writer) -> None:
+    _scoped(op, w, "count=i32:1")
+
+
+@exports(*under("nvvm.mbarrier", "expect_tx complete_tx arrive.expect_tx arrive_drop.expect_tx"))
+def transaction(op: Operation, w: Writer) -> None:
+    if "predicate" in op.kind.operands.index and op.operand_group("predicate"):
+        write_ptx(op, w, f"mbarrier.arrive.expect_tx{shared_suffix(op)}.b64 _, [{{addr}}], {{txcount}};")
+    else:
+        _scoped(op, w, "txcount")
+
+
+@exports(*under("nvvm.mbarrier", "test.wait try_wait"))
+def wait(op: Operation, w: Writer) -> None:
+    parity, limit = "parity" if op.operand("stateOrPhase").type is ir.I32 else "", part(op, "ticks")
+    _scoped(op, w, "stateOrPhase ticks" if limit else "stateOrPhase", f"{parity}.{limit}")

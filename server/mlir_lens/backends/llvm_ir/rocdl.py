@@ -1,0 +1,49 @@
+"""The rocdl dialect. `rocdl.ds_bpermute` calls `llvm.amdgcn.ds.bpermute`."""
+
+from mlir_lens import ir
+from mlir_lens.backends.llvm_ir import attributes, instructions
+from mlir_lens.backends.llvm_ir.intrinsics import operands_and_immediates
+from mlir_lens.backends.llvm_ir.spelling import words
+from mlir_lens.backends.llvm_ir.writer import Writer, exports
+from mlir_lens.ir import Operation
+
+_PRECEDES = {
+    **dict.fromkeys(("signA", "fmtA"), "a"),
+    **dict.fromkeys(("signB", "fmtB"), "b"),
+    "modC": "c",
+    **dict.fromkeys(("scaleAType", "fmtScaleA"), "scaleA"),
+    **dict.fromkeys(("scaleBType", "fmtScaleB"), "scaleB"),
+}
+"""The modifiers of a matrix product stand before what they modify."""
+_SIZE_FUNCTIONS = {"workgroup": "__ockl_get_local_size", "grid": "__ockl_get_num_groups"}
+
+
+@exports("rocdl.")
+def intrinsic(op: Operation, w: Writer) -> None:
+    returns = instructions.returned(op, w)
+    if bounds := op.optional_attr("range", ir.DialectAttr):
+        returns = words(attributes.value_range(bounds), returns)
+    elif ".buffer.atomic." in op.name and not op.results:
+        returns = w.type(op.operands[0].type)  # the op drops the old value
+    name = op.name.removeprefix("rocdl.").replace("_", ".")
+    w.call(f"amdgcn.{name}", operands_and_immediates(op, w, _PRECEDES), returns)
+
+
+@exports("rocdl.barrier")
+def barrier(op: Operation, w: Writer) -> None:
+    w.write('fence syncscope("workgroup") release')
+    w.call("amdgcn.s.barrier")
+    w.write('fence syncscope("workgroup") acquire')
+
+
+@exports("rocdl.workgroup.dim.", "rocdl.grid.dim.")
+def size(op: Operation, w: Writer) -> None:
+    _, subject, _, axis = op.name.split(".")
+    function, bounds = _SIZE_FUNCTIONS[subject], op.optional_attr("range", ir.DialectAttr)
+    w.shared.declarations[function] = f"declare i64 @{function}(i32)"
+    known = bounds and f"range(i64 {bounds['lower']}, {bounds['upper']})"
+    call = words("call", known, f"i64 @{function}(i32 {'xyz'.index(axis)})")
+    if op.result.type is ir.I64:
+        w.finish(call)
+    else:
+        w.finish("trunc", w.step("i64", call), "to", w.result_type)

@@ -1,0 +1,85 @@
+"""What a module is compiled for: a chip, and the settings of its target attribute."""
+
+from dataclasses import dataclass
+
+from mlir_lens import ir
+from mlir_lens.backends.llvm_ir import Platform
+from mlir_lens.ir import DialectAttr, Operation
+from mlir_lens.targets import Chip, Vendor, chip_named
+
+TARGET_ATTRIBUTES = {Vendor.NVIDIA: "nvvm.target", Vendor.AMD: "rocdl.target"}
+HSA, PAL = "amdgcn-amd-amdhsa", "amdgcn-amd-amdpal"
+_TRIPLES = {Vendor.NVIDIA: "nvptx64-nvidia-cuda", Vendor.AMD: HSA}
+_DATA_LAYOUTS = {
+    Vendor.NVIDIA: "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64",
+    Vendor.AMD: "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32"
+    "-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512"
+    "-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9",
+}
+SHADER_CONVENTIONS = frozenset(f"amdgpu_{stage}cc" for stage in ("vs", "gs", "ps", "cs", "hs", "ls", "es"))
+_LAST_WITH_PTX_8_0 = (9, 0)
+
+
+@dataclass(frozen=True)
+class Machine:
+    chip: Chip
+    triple: str
+    features: str = ""
+    level: int = 2
+    flags: frozenset[str] = frozenset()
+    libraries: tuple[str, ...] = ()
+    """The paths of bitcode files to link."""
+    abi: int = 600
+    """AMD's code object version, times 100."""
+    assembler_options: tuple[str, ...] = ()
+
+    @property
+    def platform(self) -> Platform:
+        return Platform(self.triple, _DATA_LAYOUTS[self.chip.vendor])
+
+    @property
+    def processor(self) -> str:
+        return self.chip.name.partition(":")[0]
+
+    @property
+    def all_features(self) -> str:
+        """With those in the chip's name, as in `gfx90a:xnack+`."""
+        named = (mode[-1:] + mode[:-1] for mode in self.chip.name.split(":")[1:])
+        return ",".join(filter(None, [self.features, *named]))
+
+
+def machine_of(target: DialectAttr) -> Machine:
+    """From `#nvvm.target` or `#rocdl.target`. Raises `UnknownChip`."""
+    flags = dict(target["flags"].entries) if target["flags"] else {}
+    options = flags.get("ptxas-cmd-options")
+    abi = target["abi"] if target.name == TARGET_ATTRIBUTES[Vendor.AMD] else ""
+    return Machine(
+        chip_named(target["chip"]),
+        target["triple"],
+        target["features"],
+        min(max(target["O"], 0), 3),
+        frozenset(flags),
+        _strings(target["link"]),
+        int(abi) if abi.isdecimal() else Machine.abi,
+        _strings(options),
+    )
+
+
+def _strings(listed: object) -> tuple[str, ...]:
+    items = listed.items if isinstance(listed, ir.ArrayAttr) else ()
+    return tuple(item.value for item in items if isinstance(item, ir.StringAttr))
+
+
+def machine_for(module: Operation, chip: Chip) -> Machine:
+    """The module's own target for that chip, or else the usual settings."""
+    for target in module.optional_attr("targets", ir.ArrayAttr) or ():
+        if ir.is_dialect_attr(target, TARGET_ATTRIBUTES[chip.vendor]) and target["chip"] == chip.name:
+            return machine_of(target)
+    if chip.vendor is Vendor.NVIDIA:
+        # LLVM would take the oldest PTX that knows the chip, which lacks many of its instructions.
+        return Machine(chip, _TRIPLES[chip.vendor], "+ptx80" if chip.version <= _LAST_WITH_PTX_8_0 else "")
+    stated = module.optional_attr("llvm.target_triple", ir.StringAttr)
+    if stated and stated.value.startswith("amdgcn"):
+        return Machine(chip, stated.value)
+    functions = (op for op in module.regions[0].entry.ops if op.name == "llvm.func")
+    return Machine(chip, PAL if any(op.enum("CConv") in SHADER_CONVENTIONS for op in functions) else HSA)

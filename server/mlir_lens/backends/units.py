@@ -1,0 +1,108 @@
+"""From a module in a document to LLVM IR that is ready to compile. All that reads the IR happens here."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mlir_lens.backends import llvm_ir
+from mlir_lens.backends.llvm_ir import SourceFile
+from mlir_lens.backends.machines import SHADER_CONVENTIONS, Machine, machine_for
+from mlir_lens.backends.results import Listing
+from mlir_lens.ir import Operation
+from mlir_lens.ir.cloning import Cloner
+from mlir_lens.passes.casts import CAST, reconcile
+from mlir_lens.passes.lowering import ChipChoice, declared_chips, lowering_to
+from mlir_lens.passes.patterns import PassError
+from mlir_lens.targets import Vendor
+
+DIALECTS = {Vendor.NVIDIA: "nvvm", Vendor.AMD: "rocdl"}
+_VENDORS = {dialect: vendor for vendor, dialect in DIALECTS.items()}
+_CONVENTIONS = {
+    **dict.fromkeys((*SHADER_CONVENTIONS, "amdgpu_kernelcc"), Vendor.AMD),
+    "ptx_kernelcc": Vendor.NVIDIA,
+}
+_MODULES = ("builtin.module", "gpu.module")
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Plain data, which any thread may use."""
+
+    llvm_ir: Listing
+    machine: Machine
+    kernels: tuple[str, ...]
+    """The names of its kernels and shaders."""
+
+
+def _own_ops(module: Operation) -> Iterator[Operation]:
+    for op in module.regions[0].entry.ops:
+        if op.name not in _MODULES:
+            yield from op.walk()
+
+
+def _vendor_of(op: Operation) -> Vendor | None:
+    """The one for whose chips alone the op is meant."""
+    if op.name != "llvm.func":
+        return _VENDORS.get(op.kind.dialect)
+    marked = (vendor for vendor, dialect in DIALECTS.items() if f"{dialect}.kernel" in op.attributes)
+    return next(marked, None) or _CONVENTIONS.get(op.enum("CConv") or "")
+
+
+def is_entry_point(op: Operation) -> bool:
+    return op.name == "llvm.func" and _vendor_of(op) is not None and bool(op.regions[0].blocks)
+
+
+def required_vendor(module: Operation) -> Vendor | None:
+    """Where the module has been lowered, or written, for one."""
+    return next(filter(None, map(_vendor_of, _own_ops(module))), None)
+
+
+def likely_vendor(module: Operation, chips: ChipChoice) -> Vendor:
+    """For LLVM IR, which does not say whose it is."""
+    if chips.forced:
+        return chips.forced.vendor
+    others = (chip.vendor for chip in (*declared_chips(module), chips.fallback) if chip)
+    return required_vendor(module) or next(others, Vendor.NVIDIA)
+
+
+def modules_in(program: Operation) -> list[Operation]:
+    """Every `gpu.module`, or where there is none, each `builtin.module` that has functions of its own."""
+    found = [op for op in program.walk() if op.name in _MODULES and op.regions and op.regions[0].blocks]
+    return [op for op in found if op.name == "gpu.module"] or [
+        module for module in found if any(op.has_trait("FunctionOpInterface") for op in module.regions[0].entry.ops)
+    ]
+
+
+def lowered(module: Operation, vendor: Vendor, chips: ChipChoice) -> Operation:
+    """The module itself where it needs no lowering, or else a lowered copy."""
+    ops = list(_own_ops(module))
+    if foreign := next((op for op in ops if _vendor_of(op) not in (None, vendor)), None):
+        subject = f"@{foreign.symbol_name}" if foreign.symbol_name else f"'{foreign.name}'"
+        raise PassError(foreign, f"{subject} is for {_vendor_of(foreign)} chips, not {vendor} ones")
+    if all(op.kind.dialect in ("llvm", DIALECTS[vendor]) for op in ops):
+        return module
+    around = list(module.ancestors())
+    cloner = Cloner(lambda op: op is module or op in around or op.parent not in around)
+    cloner.op(around[-1] if around else module)
+    copy = cloner.ops[module]
+    lowering_to(DIALECTS[vendor]).lower_module(copy, chips)
+    reconcile([op for op in copy.walk() if op.name == CAST])
+    return copy
+
+
+def prepare(
+    module: Operation, vendor: Vendor, chips: ChipChoice, source: SourceFile, *, has_line_table: bool = True
+) -> Unit:
+    """`module` has no errors, and is not changed. Raises `PassError` at an op that cannot be lowered or exported.
+
+    Only the line table ties compiled code to the source, but LLVM IR is easier to read without it.
+    """
+    machine = machine_for(module, chips.at(module, vendor))
+    return exported(lowered(module, vendor, chips), machine, source, has_line_table=has_line_table)
+
+
+def exported(
+    module: Operation, machine: Machine, source: SourceFile | None = None, *, has_line_table: bool = False
+) -> Unit:
+    listing = llvm_ir.export(module, machine.platform, source, has_line_table=has_line_table)
+    kernels = tuple(op.string("sym_name") for op in module.regions[0].entry.ops if is_entry_point(op))
+    return Unit(listing, machine, kernels)

@@ -1,0 +1,81 @@
+"""The child process that runs LLVM, which aborts on bad input. It reads an order and writes a reply, as JSON."""
+
+import base64
+import importlib
+import json
+import sys
+from pathlib import Path
+from typing import Any, Literal, TypedDict
+
+Product = Literal["assembly", "object", "bitcode"]
+
+
+class Order(TypedDict):
+    text: str
+    files: list[str]
+    support: str
+    triple: str
+    processor: str
+    features: str
+    level: int
+    product: Product
+
+
+class Reply(TypedDict):
+    content: str
+    """In base 64."""
+    undefined: list[str]
+    """The functions that the optimized code calls and nothing defines."""
+
+
+def _definitions(module: Any) -> list[Any]:
+    values = (*module.functions, *module.global_variables)
+    return [value for value in values if not value.is_declaration and not value.name.startswith("llvm.")]
+
+
+def _link(llvm: Any, module: Any, library: Any) -> None:
+    """The linker takes from the library only what is used, once that is `linkonce`."""
+    library.triple, library.data_layout = module.triple, module.data_layout
+    for value in _definitions(library):
+        if value.linkage not in (llvm.Linkage.private, llvm.Linkage.internal):
+            value.linkage = "linkonce_odr"
+    module.link_in(library)
+
+
+def _built(llvm: Any, order: Order) -> Any:
+    module = llvm.parse_assembly(order["text"])
+    module.verify()
+    own = {value.name for value in _definitions(module)}
+    for file in order["files"]:
+        _link(llvm, module, llvm.parse_bitcode(Path(file).read_bytes()))
+    _link(llvm, module, llvm.parse_assembly(order["support"]))
+    for value in _definitions(module):
+        if value.name not in own:
+            value.visibility, value.linkage = "default", "internal"
+    return module
+
+
+def _fulfil(order: Order) -> Reply:
+    llvm: Any = importlib.import_module("llvmlite.binding")
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    machine = llvm.Target.from_triple(order["triple"]).create_target_machine(
+        order["processor"], order["features"], order["level"], codemodel="default"
+    )
+    machine.set_asm_verbosity(True)
+    module = _built(llvm, order)
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(order["level"]))
+    builder.getModulePassManager().run(module, builder)
+    undefined = [each.name for each in module.functions if each.is_declaration and not each.name.startswith("llvm.")]
+    if order["product"] == "assembly":
+        content = machine.emit_assembly(module).encode()
+    else:
+        content = machine.emit_object(module) if order["product"] == "object" else module.as_bitcode()
+    return Reply(content=base64.b64encode(content).decode(), undefined=undefined)
+
+
+if __name__ == "__main__":
+    try:
+        json.dump(_fulfil(json.load(sys.stdin)), sys.stdout)
+    except (RuntimeError, OSError, ImportError) as error:
+        sys.exit(str(error))
