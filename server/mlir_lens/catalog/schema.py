@@ -30,6 +30,16 @@ class Availability(TypedDict, total=False):
     capabilities: list[str]
 
 
+class Encoding(TypedDict):
+    """The SPIR-V instruction that an op stands for."""
+
+    opcode: int
+    instruction_set: NotRequired[str]
+    """The extended set that the opcode belongs to."""
+    arguments: list[str]
+    """Its operands and attributes, in the instruction's order."""
+
+
 class EnumFacts(TypedDict):
     qualified_name: str
     """As diagnostics name it."""
@@ -102,6 +112,7 @@ class OpFacts(TypedDict, total=False):
     handwritten_syntax: bool
     handwritten_rules: bool
     availability: Availability
+    encoding: Encoding
 
 
 class Parameter(TypedDict):

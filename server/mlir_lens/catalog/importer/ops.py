@@ -4,10 +4,10 @@ import re
 
 from mlir_lens.catalog.importer.formats import parse_format
 from mlir_lens.catalog.importer.predicates import Predicates
-from mlir_lens.catalog.importer.records import Record, short_name
+from mlir_lens.catalog.importer.records import Names, Record, short_name
 from mlir_lens.catalog.importer.tables import Tables, availability
 from mlir_lens.catalog.importer.traits import flatten
-from mlir_lens.catalog.schema import AttributeSlot, OpFacts, Relation, ValueSlot
+from mlir_lens.catalog.schema import AttributeSlot, Encoding, OpFacts, Relation, ValueSlot
 
 
 def op_facts(op: Record, tables: Tables) -> OpFacts:
@@ -41,7 +41,17 @@ def op_facts(op: Record, tables: Tables) -> OpFacts:
         facts["handwritten_rules"] = True
     if op["availability"]:
         facts["availability"] = availability(op["availability"], tables.names)
+    if op.is_a("SPIRV_Op") and (encoding := _encoding(op, tables.names)):
+        facts["encoding"] = encoding
     return facts
+
+
+def _encoding(op: Record, names: Names) -> Encoding | None:
+    arguments = [name for _, name in op["arguments"]]
+    if instruction_set := op["extendedInstSetName"]:
+        return Encoding(opcode=op["extendedInstOpcode"], instruction_set=instruction_set, arguments=arguments)
+    opcode = names.enum_number(f"Opcode::{op['spirvOpName']}") if op["hasOpcode"] else None
+    return None if opcode is None else Encoding(opcode=opcode, arguments=arguments)
 
 
 def _effects(op: Record) -> set[str]:

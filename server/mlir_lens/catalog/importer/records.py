@@ -107,11 +107,17 @@ class Names:
         """The enum whose attribute class this is, where that is stored as an integer."""
         return self._choose(self._enum_attributes, spelling, namespace)
 
-    def enum_keyword(self, spelling: str) -> str | None:
-        """The keyword for a C++ constant such as `spirv::Scope::Subgroup`."""
+    def _enum_case(self, spelling: str) -> Record | None:
         scope, _, symbol = spelling.rpartition("::")
         cases = (case for enum in self._enums.get(short_name(scope), ()) for case in enum["enumerants"])
-        return next((case["str"] for case in cases if case["symbol"] == symbol), None)
+        return next((case for case in cases if case["symbol"] == symbol), None)
+
+    def enum_keyword(self, spelling: str) -> str | None:
+        """The keyword for a C++ constant such as `spirv::Scope::Subgroup`."""
+        return case["str"] if (case := self._enum_case(spelling)) else None
+
+    def enum_number(self, spelling: str) -> int | None:
+        return case["value"] if (case := self._enum_case(spelling)) else None
 
     @cached_property
     def _ops(self) -> dict[str, list[Record]]:
