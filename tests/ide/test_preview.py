@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from mlir_lens import dialects
+from mlir_lens import dialects, ir
 from mlir_lens.document import Document
 from mlir_lens.ide.lowerings import lowerings_at
 from mlir_lens.ide.preview import views
@@ -13,6 +13,8 @@ from mlir_lens.ide.preview.choices import choices_at
 from mlir_lens.ide.preview.subjects import kernels
 from mlir_lens.ide.preview.views import Request, preview
 from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice
+from mlir_lens.passes.pipeline import Step, step_named
+from mlir_lens.passes.registry import NoOptions, Pass
 from mlir_lens.syntax.whole_printer import print_program
 from mlir_lens.targets import chip_named
 from mlir_lens.text.edits import apply_edits
@@ -167,6 +169,19 @@ def test_a_lowering_is_one_step_from_its_source():
     assert "@first" not in result.stages[0].text
 
 
+def test_a_module_that_the_text_leaves_out_is_written_once_a_pass_gives_it_attributes(monkeypatch):
+    mark = Pass("mark", "", None, NoOptions, lambda module, _: module.set_attribute("ours.marked", ir.UNIT))
+    monkeypatch.setattr(
+        views, "parse_pipeline", lambda _: [Step(mark, NoOptions(), ()), step_named("convert-scf-to-cf")]
+    )
+    document, result = previewed(TWO_KERNELS, "pipeline")
+
+    assert "module attributes {ours.marked} {\n" in result.listing.text
+    assert "cf.cond_br" in result.listing.text
+    assert sources_of(document, result, "gpu.barrier") == ["gpu.barrier"]
+    assert apply_edits(document.text, result.edits).count("//") == document.text.count("//")
+
+
 def test_a_pass_that_fails_is_named_and_the_steps_before_it_remain():
     pipeline = "convert-scf-to-cf,convert-gpu-to-nvvm{allowed-dialects=nonsense}"
     _, result = previewed(TWO_KERNELS, "pipeline", pipeline=pipeline, has_steps=True)
@@ -228,7 +243,7 @@ def test_each_vendor_has_a_chip_and_a_reason_for_it():
     assert chips(module, ChipChoice(fallback=chip_named("gfx1100"))) == [("sm_80", "module"), ("gfx1100", "settings")]
 
 
-@pytest.mark.parametrize("view", ["nvvm", "rocdl"])
+@pytest.mark.parametrize("view", TARGET_TITLES)
 @pytest.mark.parametrize("name", ["vector-add", "warp-reduction", "scan", "tiled-matmul"])
 def test_the_preview_of_a_sample_is_a_program_and_every_result_in_it_is_linked(name, view):
     document = Document((SAMPLES / f"{name}.mlir").read_text(), dialects.upstream())

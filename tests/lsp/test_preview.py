@@ -75,8 +75,9 @@ async def test_bad_parameters_are_refused(client):
 async def test_settings_apply_at_once(client):
     file = File(client, KERNEL)
     refreshes = []
-    client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda params: refreshes.append(params))
-    configure(client, {"target": "gfx1100", "preview": {"codeLens": False}})
+    client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda params: refreshes.append("lenses"))
+    client.feature(types.WORKSPACE_INLAY_HINT_REFRESH)(lambda params: refreshes.append("hints"))
+    configure(client, {"target": "gfx1100", "preview": {"codeLens": False}, "inlayHints": {"uniformity": True}})
 
     chips = await ask(file, "mlirLens/chips")
     assert [(chip["name"], chip["subgroupSize"], chip["chosenBy"]) for chip in chips] == [
@@ -85,4 +86,4 @@ async def test_settings_apply_at_once(client):
     ]
     assert (await ask(file, "mlirLens/preview", view="rocdl")).title == "@ids lowered to ROCDL for gfx1100"
     assert not await client.text_document_code_lens_async(types.CodeLensParams(file.id))
-    assert len(refreshes) == 1
+    assert refreshes == ["lenses", "hints"]

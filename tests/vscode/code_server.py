@@ -56,9 +56,11 @@ class CodeServer:
             (self.data / profile / "settings.json").write_text(json.dumps(values))
 
     @contextmanager
-    def serving(self):
+    def serving(self, *, is_trusted):
         """Yields the editor's URL."""
         flags = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check"]
+        if is_trusted:
+            flags.append("--disable-workspace-trust")
         log = self.home / "code-server.log"
         with (
             log.open("w") as output,

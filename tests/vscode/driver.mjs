@@ -4,7 +4,8 @@ import { chromium } from "playwright-core";
 import { TIME_LIMIT, Workbench } from "./workbench.mjs";
 
 const [executablePath, screenshots] = process.argv.slice(2);
-const browser = await chromium.launch({ executablePath, args: ["--disable-background-networking"], timeout: TIME_LIMIT });
+const flags = ["--disable-background-networking"];
+const browser = await chromium.launch({ executablePath, args: flags, timeout: TIME_LIMIT });
 process.on("SIGTERM", () => browser.close().finally(() => process.exit()));
 
 const page = await browser.newPage({
@@ -13,7 +14,10 @@ const page = await browser.newPage({
 });
 page.setDefaultTimeout(TIME_LIMIT);
 // The tests need nothing but the local editor.
-await page.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
+await page.route(
+  (url) => url.hostname !== "127.0.0.1",
+  (route) => route.abort(),
+);
 const workbench = new Workbench(page, screenshots);
 
 for await (const line of createInterface({ input: process.stdin })) {

@@ -26,7 +26,9 @@ def test_an_op_and_then_a_value_are_completed(editor, open_file):
     editor.click("all lanes")
     editor.press("End", "Enter")
 
-    editor.type("%theirs, %valid = gpu.shuf")
+    editor.type("%theirs, %valid = ")
+    editor.error_lines()  # the server has caught up
+    editor.type("gpu.shuf")
     eventually(editor.suggestions, lambda labels: labels[:1] == ["gpu.shuffle"])
     editor.screenshot("completion")
     editor.press("Tab")

@@ -126,7 +126,7 @@ def test_a_code_lens_opens_it_and_applying_it_keeps_comments(editor, open_file):
     line_with(editor, "preview", "nvvm.shfl.sync")
     shown = [line["text"] for line in editor.lines("preview")[2:]]
 
-    editor.command("MLIR Lens: Apply Preview")
+    editor.click_lens("Apply")
     eventually(editor.tabs, lambda tabs: tabs == ["applied.mlir"])
     editor.wait_for_text("nvvm.shfl.sync")
     applied = editor.text()

@@ -27,11 +27,14 @@ def installed_vscode(home):
 
 
 @contextmanager
-def window(vscode, folder):
+def window(vscode, folder, *, is_trusted=False):
     """Yields an `Editor` on the folder."""
     command = [program("node"), HERE / "driver.mjs", program("chromium"), SCREENSHOTS]
     vscode.configure({})
-    with vscode.serving() as url, process_group(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as driver:
+    with (
+        vscode.serving(is_trusted=is_trusted) as url,
+        process_group(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as driver,
+    ):
         editor = Editor(driver)
         editor.open_folder(url, folder)
         yield editor

@@ -60,7 +60,9 @@ function paintedLines(editor) {
       return {
         number: Number(numbers.find(isBeside)?.textContent),
         text: line.textContent.replaceAll("\u00a0", " ").trim(),
-        colour: styles.find((style) => !isLit(style) && style.backgroundColor !== "rgba(0, 0, 0, 0)")?.backgroundColor ?? null,
+        colour:
+          styles.find((style) => !isLit(style) && style.backgroundColor !== "rgba(0, 0, 0, 0)")?.backgroundColor ??
+          null,
         lit: styles.some(isLit),
       };
     });
@@ -100,12 +102,17 @@ export class Workbench {
   async closeAll() {
     const tabs = this.page.locator(".editor-group-container .tab");
     await this.page.keyboard.press("Escape");
-    for (let count; (count = await tabs.count()) > 0; ) {
+    for (let count; (count = await tabs.count()) > 0;) {
       await this.command("View: Revert and Close Editor");
       await tabs.nth(count - 1).waitFor({ state: "detached" });
     }
-    if (await this.page.locator(".notification-toast").count()) await this.command("Notifications: Clear All Notifications");
+    if (await this.page.locator(".notification-toast").count())
+      await this.command("Notifications: Clear All Notifications");
     if (await this.page.locator(".part.panel").isVisible()) await this.page.keyboard.press("Control+J");
+  }
+
+  async resize(width, height) {
+    await this.page.setViewportSize({ width, height });
   }
 
   async screenshot(name) {
@@ -114,7 +121,9 @@ export class Workbench {
 
   /** Runs a command by its full title in the palette. */
   async command(title) {
-    const row = this.page.locator(".quick-input-list .monaco-list-row", { has: this.page.getByText(title, { exact: true }) });
+    const row = this.page.locator(".quick-input-list .monaco-list-row", {
+      has: this.page.getByText(title, { exact: true }),
+    });
     await eventually(async () => {
       await this.page.keyboard.press("F1");
       await this.page.locator(".quick-input-box input").fill(`>${title}`, ATTEMPT);
@@ -135,12 +144,14 @@ export class Workbench {
   }
 
   async type(text) {
-    await this.page.keyboard.type(text);
+    await this.page.keyboard.type(text, { delay: 30 });
   }
 
   /** Clicks the entry of the open quick pick whose label is `label`. */
   async pick(label) {
-    const entry = this.page.locator(".quick-input-list .label-name").filter({ has: this.page.getByText(label, { exact: true }) });
+    const entry = this.page
+      .locator(".quick-input-list .label-name")
+      .filter({ has: this.page.getByText(label, { exact: true }) });
     await eventually(async () => {
       await this.page.locator(".quick-input-box input").fill(label, ATTEMPT);
       await entry.first().click(ATTEMPT);
@@ -148,7 +159,7 @@ export class Workbench {
   }
 
   async clickLens(title) {
-    await this.editor.locator(".codelens-decoration a", { hasText: title }).first().click();
+    await this.page.locator(".codelens-decoration a", { hasText: title }).first().click();
   }
 
   async lenses() {
@@ -166,7 +177,9 @@ export class Workbench {
 
   /** The lines that the diff on screen shows as added. */
   async addedLines() {
-    return this.page.locator(".monaco-diff-editor .editor.modified > .monaco-editor").evaluate(markedLines, ".view-overlays .line-insert");
+    return this.page
+      .locator(".monaco-diff-editor .editor.modified > .monaco-editor")
+      .evaluate(markedLines, ".view-overlays .line-insert");
   }
 
   /** The labels in the open list of completions. */

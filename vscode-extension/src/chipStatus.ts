@@ -10,7 +10,15 @@ const DELAY_MS = 200;
 const CHIP_NAME = /^(sm_\d{2,3}[af]?|gfx\d{1,2}[0-9a-f]{2}(:[\w:+-]*)?)$/;
 const COMMON_CHIPS = {
   NVIDIA: { sm_70: "Volta", sm_75: "Turing", sm_80: "Ampere", sm_89: "Ada", sm_90: "Hopper", sm_100: "Blackwell" },
-  AMD: { gfx908: "CDNA 1", gfx90a: "CDNA 2", gfx942: "CDNA 3", gfx950: "CDNA 4", gfx1030: "RDNA 2", gfx1100: "RDNA 3", gfx1200: "RDNA 4" },
+  AMD: {
+    gfx908: "CDNA 1",
+    gfx90a: "CDNA 2",
+    gfx942: "CDNA 3",
+    gfx950: "CDNA 4",
+    gfx1030: "RDNA 2",
+    gfx1100: "RDNA 3",
+    gfx1200: "RDNA 4",
+  },
 };
 const CHOSEN_BY = { module: "from the gpu.module's target", settings: "from the settings", default: "by default" };
 
@@ -28,7 +36,6 @@ export class ChipStatus implements vscode.Disposable {
       this.timer = setTimeout(() => void this.update(), DELAY_MS);
     };
     this.subscriptions = [
-      this.item,
       vscode.commands.registerCommand(COMMAND, () => this.select()),
       server.onDidChangeState(refresh),
       vscode.window.onDidChangeActiveTextEditor(refresh),
@@ -41,13 +48,14 @@ export class ChipStatus implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.timer);
-    vscode.Disposable.from(...this.subscriptions).dispose();
+    vscode.Disposable.from(this.item, ...this.subscriptions).dispose();
   }
 
   private async update(): Promise<void> {
     // With the focus in the preview, the chip is that of the source beside it.
     const { activeTextEditor: active, visibleTextEditors: visible } = vscode.window;
-    const editor = active?.document.languageId === "mlir" ? [active, ...visible].find((each) => isServed(each.document)) : undefined;
+    const editor =
+      active?.document.languageId === "mlir" ? [active, ...visible].find((each) => isServed(each.document)) : undefined;
     const chips = editor && (await this.server.ask(CHIPS, placeIn(editor.document, editor.selection.active)));
     this.chips = chips ?? [];
     if (chips === undefined) {

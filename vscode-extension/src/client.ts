@@ -32,7 +32,9 @@ export class Client extends LanguageClient {
       middleware: {
         // Other editors get text from this command. Here a code lens opens the live preview.
         executeCommand: (command, args: unknown[], next): unknown =>
-          command === PREVIEW_COMMAND ? vscode.commands.executeCommand("mlirLens.showPreview", ...args) : next(command, args),
+          command === PREVIEW_COMMAND
+            ? vscode.commands.executeCommand("mlirLens.showPreview", ...args)
+            : next(command, args),
       },
       initializationFailedHandler: () => false,
       errorHandler: {

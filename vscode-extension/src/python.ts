@@ -16,7 +16,9 @@ export function usualPythons(platform: NodeJS.Platform): Command[] {
     return [["py", "-3"], ["python"], ["python3"]];
   }
   // Versioned names matter where the system's own `python3` is too old.
-  return ["python3", "python", "python3.15", "python3.14", "python3.13", "python3.12", "python3.11"].map((name) => [name]);
+  return ["python3", "python", "python3.15", "python3.14", "python3.13", "python3.12", "python3.11"].map((name) => [
+    name,
+  ]);
 }
 
 /** The first of `candidates` that is new enough. */

@@ -1,6 +1,12 @@
 /** Keeps one server running, and tells the user when it cannot. */
 import * as vscode from "vscode";
-import { LSPErrorCodes, type RequestParam, type RequestType, ResponseError, type WorkspaceEdit } from "vscode-languageclient";
+import {
+  LSPErrorCodes,
+  type RequestParam,
+  type RequestType,
+  ResponseError,
+  type WorkspaceEdit,
+} from "vscode-languageclient";
 import { Client } from "./client";
 import { type Installation, resolveLaunch } from "./launch";
 import { currentWorkspace, launchSettings } from "./settings";
@@ -38,7 +44,11 @@ export class Server {
   /** Whether it worked. An edit of an older version of a document is refused. */
   async apply(edit: WorkspaceEdit): Promise<boolean> {
     const converted = await this.client?.protocol2CodeConverter.asWorkspaceEdit(edit);
-    return converted !== undefined && this.client?.validateWorkspaceEdit(edit) === true && vscode.workspace.applyEdit(converted);
+    return (
+      converted !== undefined &&
+      this.client?.validateWorkspaceEdit(edit) === true &&
+      vscode.workspace.applyEdit(converted)
+    );
   }
 
   restart(): Promise<void> {

@@ -11,8 +11,11 @@ const example = () => new Links([null, [5, 6], [2, 2], [5, 6], [8, 8]]);
 
 test("an op's lines are linked to all the lines made from it, from either side", () => {
   const links = example();
-  assert.deepEqual(links.all.map(({ source }) => source), [[2], [5, 6], [8]]);
-  assert.deepEqual(links.at("source", 6), { source: [5, 6], output: [1, 3] });
+  assert.deepEqual(
+    links.all.map(({ source }) => source),
+    [[2], [5, 6], [8]],
+  );
+  assert.deepEqual(links.at("source", 6), { source: [5, 6], output: [1, 3], rank: 1 });
   assert.equal(links.at("output", 3), links.at("source", 5));
   assert.equal(links.at("output", 0), undefined);
   assert.equal(links.at("source", 7), undefined);
@@ -21,9 +24,15 @@ test("an op's lines are linked to all the lines made from it, from either side",
 test("links follow lines that are added and removed", () => {
   const links = example();
   links.follow(change([2, 20], [2, 20], "\r\nnew\r\n"));
-  assert.deepEqual(links.all.map(({ source }) => source), [[2], [7, 8], [10]]);
+  assert.deepEqual(
+    links.all.map(({ source }) => source),
+    [[2], [7, 8], [10]],
+  );
   links.follow(change([7, 0], [9, 0], ""));
-  assert.deepEqual(links.all.map(({ source }) => source), [[2], [], [8]]);
+  assert.deepEqual(
+    links.all.map(({ source }) => source),
+    [[2], [], [8]],
+  );
   assert.deepEqual(links.at("source", 8)?.output, [4]);
 });
 

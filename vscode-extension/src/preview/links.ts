@@ -4,7 +4,10 @@ import type { Origin } from "../protocol";
 export type Side = "source" | "output";
 
 /** An op of the source, and all that has been made from it. */
-export type Link = Record<Side, number[]>;
+export interface Link extends Record<Side, number[]> {
+  /** Its place among the links. */
+  rank: number;
+}
 
 interface Position {
   line: number;
@@ -22,7 +25,7 @@ export class Links {
   private byLine: Record<Side, Map<number, Link>>;
 
   constructor(origins: readonly (Origin | null)[]) {
-    const byFirstLine = new Map<number, Link>();
+    const byFirstLine = new Map<number, Record<Side, number[]>>();
     origins.forEach((origin, line) => {
       if (origin !== null) {
         const [first, last] = origin;
@@ -34,7 +37,7 @@ export class Links {
         byFirstLine.set(first, link);
       }
     });
-    this.all = [...byFirstLine].sort(([a], [b]) => a - b).map(([, link]) => link);
+    this.all = [...byFirstLine].sort(([a], [b]) => a - b).map(([, link], rank) => ({ ...link, rank }));
     this.byLine = { source: this.index("source"), output: this.index("output") };
   }
 
@@ -45,9 +48,12 @@ export class Links {
   /** Keeps the source lines right until the next result, which a broken source can put off for long. */
   follow(change: Change): void {
     const { start, end } = change.range;
-    const isErased = (line: number) => line < end.line && (line > start.line || (line === start.line && start.character === 0));
+    const isErased = (line: number) =>
+      line < end.line && (line > start.line || (line === start.line && start.character === 0));
     for (const link of this.all) {
-      link.source = link.source.filter((line) => !isErased(line)).map((line) => moved({ line, character: 0 }, change).line);
+      link.source = link.source
+        .filter((line) => !isErased(line))
+        .map((line) => moved({ line, character: 0 }, change).line);
     }
     this.byLine.source = this.index("source");
   }

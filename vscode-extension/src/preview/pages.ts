@@ -15,21 +15,29 @@ export function stepUri(step: number): vscode.Uri {
 }
 
 function uriOf({ input }: vscode.Tab): vscode.Uri | undefined {
-  return input instanceof vscode.TabInputTextDiff ? input.modified : input instanceof vscode.TabInputText ? input.uri : undefined;
+  return input instanceof vscode.TabInputTextDiff
+    ? input.modified
+    : input instanceof vscode.TabInputText
+      ? input.uri
+      : undefined;
 }
 
 export function tabsShowing(isWanted: (uri: vscode.Uri) => boolean): vscode.Tab[] {
-  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).filter((tab) => {
-    const uri = uriOf(tab);
-    return uri !== undefined && isWanted(uri);
-  });
+  return vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .filter((tab) => {
+      const uri = uriOf(tab);
+      return uri !== undefined && isWanted(uri);
+    });
 }
 
 export const isPage = (uri: vscode.Uri) => uri.scheme === SCHEME;
 export const isStep = (uri: vscode.Uri) => isPage(uri) && uri.query !== "";
 export const isResult = (uri: vscode.Uri) => isPage(uri) && uri.query === "";
 
-export class Pages implements vscode.TextDocumentContentProvider, vscode.FileDecorationProvider {
+export class Pages
+  implements vscode.TextDocumentContentProvider, vscode.FileDecorationProvider, vscode.CodeLensProvider
+{
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
   readonly onDidChangeFileDecorations = this.changed.event;
@@ -45,9 +53,19 @@ export class Pages implements vscode.TextDocumentContentProvider, vscode.FileDec
     return (isStep(uri) ? session?.steps[Number(uri.query)]?.text : session?.text) ?? "";
   }
 
+  /** VS Code hides the buttons in the title while the focus is in the source. */
+  provideCodeLenses({ uri }: vscode.TextDocument): vscode.CodeLens[] {
+    const commands = { showPreview: "Change view", nextStep: "Step through", applyPreview: "Apply" };
+    return Object.entries(isResult(uri) ? commands : {}).map(
+      ([name, title]) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command: `mlirLens.${name}` }),
+    );
+  }
+
   /** The heading may be scrolled out of sight, so the tab carries a mark too. */
   provideFileDecoration(uri: vscode.Uri): vscode.FileDecoration | undefined {
     const problem = isPage(uri) ? this.session()?.problem : undefined;
-    return problem ? { badge: "!", tooltip: problem, color: new vscode.ThemeColor("list.warningForeground") } : undefined;
+    return problem
+      ? new vscode.FileDecoration("!", problem, new vscode.ThemeColor("list.warningForeground"))
+      : undefined;
   }
 }

@@ -12,16 +12,19 @@ function wholeLines(options: vscode.DecorationRenderOptions): vscode.TextEditorD
   return vscode.window.createTextEditorDecorationType({ isWholeLine: true, ...options });
 }
 
+function inEachColour(name: string, options: vscode.DecorationRenderOptions): vscode.TextEditorDecorationType[] {
+  return Array.from({ length: COLOURS }, (_, at) =>
+    wholeLines({ backgroundColor: new vscode.ThemeColor(`mlirLens.${name}${String(at + 1)}`), ...options }),
+  );
+}
+
 function lineRange(first: number, last = first): vscode.Range {
   return new vscode.Range(first, 0, last, 0);
 }
 
 export class Painter implements vscode.Disposable {
-  private readonly bands = Array.from({ length: COLOURS }, (_, at) =>
-    wholeLines({ backgroundColor: new vscode.ThemeColor(`mlirLens.linkedLines${String(at + 1)}`) }),
-  );
-  private readonly lit = wholeLines({
-    backgroundColor: new vscode.ThemeColor("mlirLens.activeLinesBackground"),
+  private readonly bands = inEachColour("linkedLines", {});
+  private readonly lights = inEachColour("activeLines", {
     borderColor: new vscode.ThemeColor("mlirLens.activeLinesBorder"),
     borderStyle: "solid",
     borderWidth: "0 0 0 3px",
@@ -29,17 +32,18 @@ export class Painter implements vscode.Disposable {
     overviewRulerLane: vscode.OverviewRulerLane.Left,
   });
   private readonly faded = wholeLines({ opacity: "0.5" });
-  private readonly warning = wholeLines({ color: new vscode.ThemeColor("editorWarning.foreground"), fontWeight: "bold" });
+  private readonly warning = wholeLines({
+    color: new vscode.ThemeColor("editorWarning.foreground"),
+    fontWeight: "bold",
+  });
 
   dispose(): void {
-    vscode.Disposable.from(...this.bands, this.lit, this.faded, this.warning).dispose();
+    vscode.Disposable.from(...this.bands, ...this.lights, this.faded, this.warning).dispose();
   }
 
   paint(session: Session, editors: Editors): void {
     const links = vscode.workspace.getConfiguration(SECTION).get("preview.colorLines") ? session.links.all : [];
-    this.bands.forEach((band, colour) => {
-      mark(band, links.filter((_, at) => at % COLOURS === colour), editors);
-    });
+    mark(this.bands, links, editors);
     for (const editor of editors.output) {
       editor.setDecorations(this.faded, session.isStale ? [lineRange(HEADING_LINES, editor.document.lineCount)] : []);
       editor.setDecorations(this.warning, session.problem ? [lineRange(0)] : []);
@@ -47,15 +51,22 @@ export class Painter implements vscode.Disposable {
   }
 
   light(link: Link | undefined, editors: Editors): void {
-    mark(this.lit, link ? [link] : [], editors);
+    mark(this.lights, link ? [link] : [], editors);
   }
 }
 
-function mark(type: vscode.TextEditorDecorationType, links: Link[], editors: Editors): void {
-  for (const side of ["source", "output"] as const) {
-    const ranges = links.flatMap((link) => link[side].map((line) => lineRange(line)));
-    editors[side].forEach((editor) => editor.setDecorations(type, ranges));
-  }
+function mark(types: vscode.TextEditorDecorationType[], links: Link[], editors: Editors): void {
+  types.forEach((type, colour) => {
+    for (const side of ["source", "output"] as const) {
+      const lines = links.filter(({ rank }) => rank % COLOURS === colour).flatMap((link) => link[side]);
+      editors[side].forEach((editor) =>
+        editor.setDecorations(
+          type,
+          lines.map((line) => lineRange(line)),
+        ),
+      );
+    }
+  });
 }
 
 /** Scrolls to the first run of the lines, unless it is on screen. */

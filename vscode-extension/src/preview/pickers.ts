@@ -10,11 +10,17 @@ export async function pickPreview({ choices, passes }: Choices, place: Place): P
   const saved = vscode.workspace.getConfiguration(SECTION).get("preview.pipelines");
   const items: Item[] = [
     ...choices.map(({ group, title, detail, params }) => ({ group, label: title, detail, params })),
-    ...(Array.isArray(saved) ? saved.map(String) : []).map((label) => ({ group: "pipeline", label, params: piped(label) })),
+    ...(Array.isArray(saved) ? saved.map(String) : []).map((label) => ({
+      group: "pipeline",
+      label,
+      params: piped(label),
+    })),
     { group: "pipeline", label: "Choose passes..." },
   ];
   const grouped = items.flatMap((item, at): Item[] =>
-    item.group === items[at - 1]?.group ? [item] : [{ group: "", label: item.group, kind: vscode.QuickPickItemKind.Separator }, item],
+    item.group === items[at - 1]?.group
+      ? [item]
+      : [{ group: "", label: item.group, kind: vscode.QuickPickItemKind.Separator }, item],
   );
   const picked = await vscode.window.showQuickPick(grouped, { placeHolder: "What to show beside the source" });
   if (picked === undefined || picked.params) {
@@ -31,7 +37,11 @@ async function pickPasses(passes: Choices["passes"]): Promise<string | undefined
   const type = { label: "$(edit) Type the pipeline...", description: "to give options, or to nest passes" };
   for (;;) {
     const done = { label: "$(check) Show the result", description: chosen.join(", ") };
-    const items = [...(chosen.length > 0 ? [done, undo] : []), type, ...passes.map(({ name, summary }) => ({ label: name, description: summary }))];
+    const items = [
+      ...(chosen.length > 0 ? [done, undo] : []),
+      type,
+      ...passes.map(({ name, summary }) => ({ label: name, description: summary })),
+    ];
     const picked = await vscode.window.showQuickPick(items, { placeHolder: `Pass ${String(chosen.length + 1)}` });
     if (picked === undefined) {
       return undefined;

@@ -22,15 +22,23 @@ export class Preview implements vscode.Disposable {
     this.subscriptions = [
       workspace.registerTextDocumentContentProvider(SCHEME, this.pages),
       window.registerFileDecorationProvider(this.pages),
-      commands.registerCommand("mlirLens.showPreview", (params: unknown) => (isParams(params) ? this.open(params) : this.pick())),
+      vscode.languages.registerCodeLensProvider({ scheme: SCHEME }, this.pages),
+      commands.registerCommand("mlirLens.showPreview", (params: unknown) =>
+        isParams(params) ? this.open(params) : this.pick(),
+      ),
       commands.registerCommand("mlirLens.nextStep", () => this.stepBy(1)),
       commands.registerCommand("mlirLens.previousStep", () => this.stepBy(-1)),
       commands.registerCommand("mlirLens.applyPreview", () => this.apply()),
       server.onDidChangeState(() => this.session?.refreshSoon()),
-      workspace.onDidChangeConfiguration((change) => (change.affectsConfiguration(SECTION) ? this.session?.refreshSoon() : undefined)),
-      workspace.onDidSaveTextDocument(({ uri }) => (uri.path.endsWith("/mlir-lens.toml") ? this.session?.refreshSoon() : undefined)),
+      workspace.onDidChangeConfiguration((change) =>
+        change.affectsConfiguration(SECTION) ? this.session?.refreshSoon() : undefined,
+      ),
+      workspace.onDidSaveTextDocument(({ uri }) =>
+        uri.path.endsWith("/mlir-lens.toml") ? this.session?.refreshSoon() : undefined,
+      ),
       workspace.onDidChangeTextDocument((event) => this.onEdit(event)),
       window.onDidChangeVisibleTextEditors(() => this.paint()),
+      window.onDidChangeActiveTextEditor((editor) => this.onCursor(editor)),
       window.onDidChangeTextEditorSelection(({ textEditor }) => this.onCursor(textEditor)),
       window.tabGroups.onDidChangeTabs(({ closed }) => (closed.length > 0 ? this.onTabClosed() : undefined)),
     ];
@@ -45,7 +53,8 @@ export class Preview implements vscode.Disposable {
   private async pick(): Promise<void> {
     const editor = vscode.window.activeTextEditor;
     const earlier = editor && isPage(editor.document.uri) ? this.session?.params : undefined;
-    const place = earlier ?? (editor && isServed(editor.document) ? placeIn(editor.document, editor.selection.active) : undefined);
+    const place =
+      earlier ?? (editor && isServed(editor.document) ? placeIn(editor.document, editor.selection.active) : undefined);
     if (place === undefined) {
       void vscode.window.showInformationMessage("Put the cursor in an MLIR file to preview it.");
       return;
@@ -75,7 +84,10 @@ export class Preview implements vscode.Disposable {
     if (session === this.session) {
       const uri = resultUri(session);
       await vscode.window.showTextDocument(uri, { viewColumn, preview: false, preserveFocus: true });
-      await vscode.window.tabGroups.close(tabsShowing((other) => isPage(other) && other.toString() !== uri.toString()), true);
+      await vscode.window.tabGroups.close(
+        tabsShowing((other) => isPage(other) && other.toString() !== uri.toString()),
+        true,
+      );
       this.paint();
     }
   }
@@ -141,12 +153,15 @@ export class Preview implements vscode.Disposable {
   private async stepBy(distance: number): Promise<void> {
     const session = this.session;
     if (session === undefined) {
-      return noPreview();
+      sayNoPreviewIsOpen();
+      return;
     }
     await session.wantSteps();
     const count = session.steps.length - 1;
     if (count < 1) {
-      void vscode.window.showWarningMessage(`There are no steps to show: ${session.problem ?? "the source has just changed"}`);
+      void vscode.window.showWarningMessage(
+        `There are no steps to show: ${session.problem ?? "the source has just changed"}`,
+      );
       return;
     }
     const earlier = tabsShowing(isStep);
@@ -157,7 +172,10 @@ export class Preview implements vscode.Disposable {
       const [before, after] = session.steps.slice(step - 1);
       const title = `${String(step)}/${String(count)} ${after?.name ?? ""}${before?.text === after?.text ? " (no change)" : ""}`;
       const viewColumn = tabsShowing(isResult)[0]?.group.viewColumn;
-      await vscode.commands.executeCommand("vscode.diff", stepUri(step - 1), stepUri(step), title, { viewColumn, preview: false });
+      await vscode.commands.executeCommand("vscode.diff", stepUri(step - 1), stepUri(step), title, {
+        viewColumn,
+        preview: false,
+      });
     }
     await vscode.window.tabGroups.close(tabsShowing((uri) => isStep(uri) && uri.query !== String(step)));
   }
@@ -165,7 +183,8 @@ export class Preview implements vscode.Disposable {
   private async apply(): Promise<void> {
     const session = this.session;
     if (session === undefined) {
-      return noPreview();
+      sayNoPreviewIsOpen();
+      return;
     }
     if (session.current === undefined) {
       await session.refresh();
@@ -176,7 +195,8 @@ export class Preview implements vscode.Disposable {
       await this.close();
       await vscode.window.showTextDocument(session.source, { viewColumn });
     } else {
-      const reason = session.problem ?? (session.current && !edit ? "it changes nothing" : "the source has just changed");
+      const reason =
+        session.problem ?? (session.current && !edit ? "it changes nothing" : "the source has just changed");
       void vscode.window.showWarningMessage(`The preview was not applied: ${reason}`);
     }
   }
@@ -187,6 +207,6 @@ function isParams(argument: unknown): argument is PreviewParams {
   return typeof argument === "object" && argument !== null && "view" in argument;
 }
 
-function noPreview(): void {
+function sayNoPreviewIsOpen(): void {
   void vscode.window.showInformationMessage("No preview is open. Run MLIR Lens: Show Preview first.");
 }

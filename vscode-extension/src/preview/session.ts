@@ -54,7 +54,8 @@ export class Session {
     if (good === undefined) {
       return `// No preview${problem ? `: ${oneLine(problem)}` : " yet"}\n`;
     }
-    const missing = good.missingPasses.length > 0 ? ` (left out, as mlir-lens lacks them: ${good.missingPasses.join(", ")})` : "";
+    const missing =
+      good.missingPasses.length > 0 ? ` (left out, as mlir-lens lacks them: ${good.missingPasses.join(", ")})` : "";
     return `// ${oneLine(problem ? `Out of date: ${problem}` : good.title + missing)}\n\n${good.text ?? ""}`;
   }
 
@@ -88,7 +89,9 @@ export class Session {
     }
     // The server has one thread. The longer a preview holds it, the longer a pause in typing the next one waits for.
     this.delay = this.latest ? Math.max(SHORTEST_DELAY_MS, Date.now() - began) : SHORTEST_DELAY_MS;
-    this.accept(answer ?? { version: 0, title: "", missingPasses: [], problem: { message: "the server gave no answer" } });
+    this.accept(
+      answer ?? { version: 0, title: "", missingPasses: [], problem: { message: "the server gave no answer" } },
+    );
   }
 
   private accept(result: PreviewResult): void {

@@ -116,7 +116,7 @@ def _lowering(result: Preview, document: Document, request: Request, chips: Chip
     try:
         workspace = Job(chunk, "module" if subject.is_module else "function", ops, request.view, chips).lowered()
     except CannotLower as refusal:
-        raise NoPreview(str(refusal), chunk.start + refusal.span.start) from None
+        raise NoPreview(str(refusal).removeprefix("it has an error: "), chunk.start + refusal.span.start) from None
     _show(result, document, workspace)
     if request.has_steps and result.listing:
         result.stages = [Stage(_SOURCE, excerpt(Workspace(chunk, ops), [])), Stage(target, result.listing.text)]
@@ -170,7 +170,7 @@ def _run(result: Preview, document: Document, request: Request, steps: Sequence[
 def _check_source(chunk: Chunk) -> None:
     if errors := [*problems.syntax_errors(chunk), *problems.verification_errors(chunk)]:
         first = min(errors, key=lambda error: error.span)
-        raise NoPreview(f"it has an error: {first.message}", chunk.start + first.span.start)
+        raise NoPreview(first.message, chunk.start + first.span.start)
 
 
 def _made_explicit(root: Operation) -> Operation:

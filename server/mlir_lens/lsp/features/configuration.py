@@ -18,10 +18,12 @@ def register(server: Server) -> None:
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
-        had_lenses = wants_lenses(server)
+        had_lenses, hints = wants_lenses(server), server.options.get("inlayHints")
         server.configure(params.settings)
         if wants_lenses(server) != had_lenses and server.client_supports("workspace.code_lens.refresh_support"):
             server.workspace_code_lens_refresh(None)
+        if server.options.get("inlayHints") != hints and server.client_supports("workspace.inlay_hint.refresh_support"):
+            server.workspace_inlay_hint_refresh(None)
 
     @server.feature(CHIPS)
     def on_chips(params: Any) -> list[dict[str, Any]]:
