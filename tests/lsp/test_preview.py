@@ -72,7 +72,13 @@ async def test_bad_parameters_are_refused(client):
         assert refusal.value.code == types.ErrorCodes.InvalidParams
 
 
-async def test_settings_apply_at_once(client):
+async def test_settings_apply_at_once(uninitialized_client):
+    client = uninitialized_client
+    workspace = types.WorkspaceClientCapabilities(
+        code_lens=types.CodeLensWorkspaceClientCapabilities(refresh_support=True),
+        inlay_hint=types.InlayHintWorkspaceClientCapabilities(refresh_support=True),
+    )
+    await client.initialize_session(types.InitializeParams(types.ClientCapabilities(workspace=workspace)))
     file = File(client, KERNEL)
     refreshes = []
     client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda params: refreshes.append("lenses"))
