@@ -88,7 +88,7 @@ class _Body:
                     self._write_construct(op)
                     continue
                 self._note_line(op)
-                if op.successors:
+                if op.successors and op.kind.dialect == "spirv":
                     self._code += [*filter(None, [merge]), self._branch(op)]
                 elif op.name == "spirv.Variable":
                     self._write_variable(op)

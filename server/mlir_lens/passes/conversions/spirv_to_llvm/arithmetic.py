@@ -1,0 +1,108 @@
+"""Constants, arithmetic, comparisons and casts."""
+
+from mlir_lens import ir
+from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.dialects.spirv import types
+from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.conversions.spirv_to_llvm.converter import FromSpirvConverter
+from mlir_lens.passes.conversions.to_llvm.elementwise import discardable_attributes, one_to_one
+from mlir_lens.passes.folds.constants import constant_of_type, numbers_of, width_of
+from mlir_lens.passes.folds.spirv import INTEGER_PREDICATES, ORDERS
+from mlir_lens.passes.patterns import Patterns, Refusal
+
+patterns = Patterns[FromSpirvConverter]()
+
+_TWINS = {
+    "spirv.BitCount": "llvm.intr.ctpop",
+    "spirv.BitReverse": "llvm.intr.bitreverse",
+    "spirv.BitwiseAnd": "llvm.and",
+    "spirv.BitwiseOr": "llvm.or",
+    "spirv.BitwiseXor": "llvm.xor",
+    "spirv.ConvertFToS": "llvm.fptosi",
+    "spirv.ConvertFToU": "llvm.fptoui",
+    "spirv.ConvertSToF": "llvm.sitofp",
+    "spirv.ConvertUToF": "llvm.uitofp",
+    "spirv.FAdd": "llvm.fadd",
+    "spirv.FDiv": "llvm.fdiv",
+    "spirv.FMul": "llvm.fmul",
+    "spirv.FNegate": "llvm.fneg",
+    "spirv.FRem": "llvm.frem",
+    "spirv.FSub": "llvm.fsub",
+    "spirv.GL.Ceil": "llvm.intr.ceil",
+    "spirv.GL.Cos": "llvm.intr.cos",
+    "spirv.GL.Exp": "llvm.intr.exp",
+    "spirv.GL.FAbs": "llvm.intr.fabs",
+    "spirv.GL.FMax": "llvm.intr.maxnum",
+    "spirv.GL.FMin": "llvm.intr.minnum",
+    "spirv.GL.Floor": "llvm.intr.floor",
+    "spirv.GL.Log": "llvm.intr.log",
+    "spirv.GL.SMax": "llvm.intr.smax",
+    "spirv.GL.SMin": "llvm.intr.smin",
+    "spirv.GL.Sin": "llvm.intr.sin",
+    "spirv.GL.Sqrt": "llvm.intr.sqrt",
+    "spirv.GL.Tan": "llvm.intr.tan",
+    "spirv.GL.Tanh": "llvm.intr.tanh",
+    "spirv.IAdd": "llvm.add",
+    "spirv.IMul": "llvm.mul",
+    "spirv.ISub": "llvm.sub",
+    "spirv.LogicalAnd": "llvm.and",
+    "spirv.LogicalOr": "llvm.or",
+    "spirv.SDiv": "llvm.sdiv",
+    "spirv.SRem": "llvm.srem",
+    "spirv.Select": "llvm.select",
+    "spirv.UDiv": "llvm.udiv",
+    "spirv.UMod": "llvm.urem",
+    "spirv.Undef": "llvm.mlir.undef",
+}
+_PREDICATES = INTEGER_PREDICATES | {
+    f"spirv.{family}{relation}": letter + predicate
+    for family, letter in (("FOrd", "o"), ("FUnord", "u"))
+    for relation, predicate in {"Equal": "eq", "NotEqual": "ne", **ORDERS}.items()
+}
+
+
+@patterns.lowers("spirv.Constant")
+def constant(op: Operation, build: FromSpirvConverter) -> Value:
+    numbers = numbers_of(op.result)
+    if not numbers or not types.is_scalar(ir.element_of(op.result.type)):
+        raise Refusal("only constants of scalars and vectors have a lowering")
+    type = build.result_type(op)
+    value = constant_of_type(type, numbers)
+    return build.value("llvm.mlir.constant", type, value=value, attributes=discardable_attributes(op))
+
+
+@patterns.lowers(*_TWINS)
+def twin(op: Operation, build: FromSpirvConverter) -> Value:
+    type, operands = build.result_type(op), build.all_converted(op.operands)
+    return build.value(_TWINS[op.name], type, *operands, attributes=discardable_attributes(op))
+
+
+@patterns.lowers(*_PREDICATES)
+def comparison(op: Operation, build: FromSpirvConverter) -> Value:
+    return build.compare(_PREDICATES[op.name], *build.all_converted(op.operands))
+
+
+@patterns.lowers("spirv.GL.InverseSqrt")
+def inverse_square_root(op: Operation, build: FromSpirvConverter) -> Value:
+    root = build.like("llvm.intr.sqrt", build.converted(op.operands[0]), hint="root")
+    return build.like("llvm.fdiv", build.constant(root.type, 1), root)
+
+
+@patterns.lowers("spirv.SConvert", "spirv.UConvert")
+def integer_cast(op: Operation, build: FromSpirvConverter) -> Value:
+    return build.resize(build.converted(op.operands[0]), build.result_type(op), is_signed=op.name == "spirv.SConvert")
+
+
+@patterns.lowers("spirv.FConvert")
+def float_cast(op: Operation, build: FromSpirvConverter) -> Value:
+    source, type = build.converted(op.operands[0]), build.result_type(op)
+    if width_of(source.type) == width_of(type):
+        raise Refusal(f"LLVM has no cast from {source.type!r} to {type!r}, which is as wide")
+    return build.value("llvm.fpext" if width_of(source.type) < width_of(type) else "llvm.fptrunc", type, source)
+
+
+@patterns.lowers("spirv.Bitcast")
+def bitcast(op: Operation, build: FromSpirvConverter) -> Value:
+    if llvm.is_pointer(type := build.result_type(op)):
+        return build.to_address_space(build.converted(op.operands[0]), type)
+    return one_to_one(op, build, "llvm.bitcast")
