@@ -15,6 +15,19 @@ class SettingsError(Exception):
 class Settings:
     target: str | None = None
     """The chip, where a `gpu.module` names none."""
+    ignored: frozenset[str] = frozenset()
+    """The codes of the warnings and hints that are not shown."""
+
+
+def _ignored(file: Path, warnings: object) -> frozenset[str]:
+    if not isinstance(warnings, dict):
+        raise SettingsError(f"{file}: 'warnings' must be a table")
+    if unknown := warnings.keys() - {"ignore"}:
+        raise SettingsError(f"{file}: unknown setting 'warnings.{min(unknown)}'")
+    codes = warnings.get("ignore", [])
+    if not isinstance(codes, list) or not all(isinstance(code, str) for code in codes):
+        raise SettingsError(f"{file}: 'warnings.ignore' must be a list of codes, such as [\"undefined-lane\"]")
+    return frozenset(codes)
 
 
 def settings_for(path: Path) -> Settings:
@@ -26,8 +39,8 @@ def settings_for(path: Path) -> Settings:
         table = tomllib.loads(file.read_text("utf-8"))
     except (OSError, ValueError) as error:
         raise SettingsError(f"{file}: {error}") from None
-    if unknown := table.keys() - {"target"}:
+    if unknown := table.keys() - {"target", "warnings"}:
         raise SettingsError(f"{file}: unknown setting '{min(unknown)}'")
     if not isinstance(target := table.get("target"), str | None):
         raise SettingsError(f"{file}: 'target' must be the name of a chip, such as \"sm_90\"")
-    return Settings(target)
+    return Settings(target, _ignored(file, table.get("warnings", {})))

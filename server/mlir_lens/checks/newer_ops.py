@@ -5,8 +5,17 @@ from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import Fault, Faults
 from mlir_lens.verifier.rules import advises
 
+CODE = "newer-than-mlir-22"
+
 
 @advises("gpu.ballot")
 def is_newer_than_mlir_22(op: Operation) -> Faults:
     message = f"'{op.name}' is newer than MLIR 22; mlir-opt 22 reads this file only once the op is lowered"
-    yield Fault(message, is_plain=True, severity=Severity.HINT, code="newer-than-mlir-22")
+    yield Fault(message, is_plain=True, severity=Severity.HINT, code=CODE)
+
+
+@advises("llvm.func", "llvm.call", "llvm.invoke")
+def has_a_convention_that_mlir_22_spells(op: Operation) -> Faults:
+    if op.enum("CConv") == "amdgpu_pscc":
+        message = "MLIR 22 cannot spell 'amdgpu_pscc', so mlir-opt 22 does not read this file"
+        yield Fault(message, is_plain=True, severity=Severity.HINT, code=CODE)

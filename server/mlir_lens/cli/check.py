@@ -15,6 +15,8 @@ from mlir_lens.cli.formats import FORMATS
 from mlir_lens.cli.options import add_target, chips_for
 from mlir_lens.cli.reporting import STDIN, SUFFIXES, FileError, files_in, read_text, shown_name, write_text
 from mlir_lens.document import Document
+from mlir_lens.settings import settings_for
+from mlir_lens.targets import Chip
 from mlir_lens.text.diagnostics import Severity
 
 _BYTES_WORTH_A_POOL = 300_000
@@ -35,9 +37,10 @@ def _crashed(path: str, format: str, cause: str = "the process that checked it d
     return _failed(path, format, FileError(shown_name(path), f"a fault in mlir-lens: {cause}"))
 
 
-def check_file(path: str, format: str, should_fix: bool) -> Result:
+def check_file(path: str, format: str, should_fix: bool, target: Chip | None = None) -> Result:
     try:
         document = original = Document(read_text(path), dialects.upstream(), name=Path(path).name)
+        document.chips, document.ignored = chips_for(path, target), settings_for(Path(path)).ignored
         if should_fix:
             from mlir_lens.ide.fixes import fixed  # not needed otherwise, and start-up time counts
 
@@ -52,8 +55,8 @@ def check_file(path: str, format: str, should_fix: bool) -> Result:
     return Result(entries, int(any(each.severity is Severity.ERROR for each in diagnostics)), document is not original)
 
 
-def _results(files: list[str], format: str, should_fix: bool) -> Iterator[Result]:
-    check = partial(check_file, format=format, should_fix=should_fix)
+def _results(files: list[str], format: str, should_fix: bool, target: Chip | None) -> Iterator[Result]:
+    check = partial(check_file, format=format, should_fix=should_fix, target=target)
     workers = min(parallel.usable_cores(), len(files))
     sizes = (Path(file).stat().st_size for file in files if os.path.isfile(file))  # noqa: PTH113  # Path may raise
     if workers < 2 or STDIN in files or sum(sizes) < _BYTES_WORTH_A_POOL:
@@ -61,13 +64,15 @@ def _results(files: list[str], format: str, should_fix: bool) -> Iterator[Result
     return parallel.in_processes(check, files, workers, partial(_crashed, format=format))
 
 
-def _report(files: list[str], format_name: str, should_fix: bool) -> int:
+def _report(files: list[str], format_name: str, should_fix: bool, target: Chip | None) -> int:
     format, bar = FORMATS[format_name], parallel.ProgressBar(len(files), sys.stderr)
     status, separator = 0, ""
     sys.stdout.write(format.opening)
     sys.stdout.flush()  # or each worker would inherit what is buffered
     try:
-        for done, (file, result) in enumerate(zip(files, _results(files, format_name, should_fix), strict=True), 1):
+        for done, (file, result) in enumerate(
+            zip(files, _results(files, format_name, should_fix, target), strict=True), 1
+        ):
             if result.entries or result.is_fixed:
                 bar.clear()
             if result.is_fixed:
@@ -100,4 +105,4 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         print(f"no {', '.join(SUFFIXES)} files were found", file=sys.stderr)
     for file in {Path(file).parent: file for file in files}.values():
         chips_for(file, options.target)  # faulty settings stop the run before any file is changed
-    return _report(files, options.format, options.fix)
+    return _report(files, options.format, options.fix, options.target)

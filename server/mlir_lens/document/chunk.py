@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mlir_lens.document.binder import Binder
+from mlir_lens.document.hazards import Hazards
 from mlir_lens.document.linker import Dirt, Linker
 from mlir_lens.document.verdicts import Verdicts
 from mlir_lens.ir import Operation
@@ -30,6 +31,7 @@ class Chunk:
         self.scopes = self._linker.scopes
         self.binder = Binder(self._linker)
         self.verdicts = Verdicts(context)
+        self.hazards = Hazards(self.module, self.is_valid)
         self.is_intact = True
         """False once a fault of ours has interrupted an update."""
         self.apply(Edit(0, 0, text))
@@ -52,6 +54,11 @@ class Chunk:
             else self.module
         )
 
+    def is_valid(self, op: Operation) -> bool:
+        """Whether the op itself is known to meet all its rules."""
+        is_read = op.kind.is_registered and not op.is_opaque and op.origin not in self.binder.misuses
+        return is_read and not self.verdicts.has_error(op)
+
     def apply(self, edit: Edit) -> None:
         """The IR follows at once; verdicts wait for `work`."""
         self._follow(self.source.apply(edit))
@@ -66,7 +73,7 @@ class Chunk:
             for scope in list(linker.dirt.unfinished):
                 if scope.body in self.scopes:
                     linker.finish(scope)
-            self.verdicts.note(linker.dirt)
+            self.hazards.note(linker.dirt, self.verdicts.note(linker.dirt))
             linker.dirt = Dirt()
         self.is_intact = True
 

@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 
+from mlir_lens.checks import silencing
 from mlir_lens.document.chunk import Chunk
-from mlir_lens.document.reporting import diagnostics_of, has_test_marks
+from mlir_lens.document.reporting import MOST_DIAGNOSTICS, diagnostics_of, has_test_marks
 from mlir_lens.document.splitting import chunk_spans, may_affect_splitting
+from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.limits import MAX_TEXT
 from mlir_lens.text.buffer import Buffer
@@ -24,6 +26,10 @@ class Document:
         self.name = name
         """Of the file, without its folder."""
         self.buffer = Buffer(text)
+        self.chips = ChipChoice()
+        self.ignored: frozenset[str] = frozenset()
+        """The codes that the settings silence."""
+        self._ignored_by_comment: frozenset[str] | None = frozenset()
         self._piece_size = piece_size
         self._chunks: list[Chunk] = []
         self._has_dividers = self._may_be_test = False
@@ -77,6 +83,8 @@ class Document:
         self._unseen = None
         self._has_dividers |= "// -----" in lines
         self._may_be_test |= has_test_marks(lines)
+        if silencing.MARK in lines:
+            self._ignored_by_comment = None
         moves_start = edit.start <= 1 and _BYTE_ORDER_MARK in lines
         if not self._chunks or is_too_long or moves_start or (self._has_dividers and self._may_split_otherwise(lines)):
             self._resplit()
@@ -120,8 +128,38 @@ class Document:
             return False
         return True
 
-    def diagnostics(self) -> list[Diagnostic]:
-        """In the order of the text."""
+    def work_on_warnings(self) -> bool:
+        """Like `work`, but it goes on to the warnings that need whole functions analysed."""
+        if self.work():
+            return True
+        for chunk in self._chunks:
+            chunk.hazards.choose(self.chips)
+            if not chunk.hazards.is_settled:
+                chunk.hazards.work()
+                return True
+        return False
+
+    @property
+    def warnings_revision(self) -> int:
+        """Between two edits, it grows when `work_on_warnings` may have changed the diagnostics."""
+        return sum(chunk.hazards.revision for chunk in self._chunks)
+
+    def diagnostics(self, most: int = MOST_DIAGNOSTICS, *, waits_for_warnings: bool = True) -> list[Diagnostic]:
+        """In the order of the text. Without waiting, an op that no edit has touched keeps its earlier warnings."""
         if self.buffer.length > MAX_TEXT:
             return [Diagnostic(Span(0, 0), f"this file is longer than {MAX_TEXT:,} characters, and is not read")]
-        return diagnostics_of(self.chunks, self.buffer, may_be_test=self._may_be_test)
+        for chunk in self.chunks:
+            chunk.settle()
+            chunk.hazards.choose(self.chips)
+            while waits_for_warnings and not chunk.hazards.is_settled:
+                chunk.hazards.work()
+        if self._ignored_by_comment is None:
+            self._ignored_by_comment = silencing.ignored_in_file(self.text)
+        ignored = self.ignored | self._ignored_by_comment
+        return diagnostics_of(self.chunks, self.buffer, most, may_be_test=self._may_be_test, ignored=ignored)
+
+    def with_text(self, text: str) -> "Document":
+        """Another document under the same name and settings."""
+        other = Document(text, self.context, name=self.name)
+        other.chips, other.ignored = self.chips, self.ignored
+        return other

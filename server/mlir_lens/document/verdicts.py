@@ -1,12 +1,13 @@
 """The verifier's verdict on each op, with what it rests on, so that a change re-runs only the rules that read it."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 
 from mlir_lens.document.linker import Dirt
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.tree import OpItem
+from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import Fault, verify
 from mlir_lens.verifier.verify import advise, is_plainly_placed, is_sound_anywhere
 
@@ -21,14 +22,22 @@ class Verdicts:
         self.runs = 0
         """How many times an op has been verified."""
 
-    def note(self, dirt: Dirt) -> None:
-        self._pending.update(dict.fromkeys(dirt.unverified))
+    def note(self, dirt: Dirt) -> Collection[Operation]:
+        """Returns the ops that it will verify for it."""
+        affected = dict.fromkeys(dirt.unverified)
         if self._readers:
             for key in (*dirt.changed, *((value.defined, "users") for value in dirt.used)):
                 if key in self._readers:
-                    self._pending.update(dict.fromkeys(self._readers[key]))
+                    affected.update(dict.fromkeys(self._readers[key]))
+        self._pending.update(affected)
         for op in dirt.dropped_ops:
             self._forget(op)
+        return affected
+
+    def has_error(self, op: Operation) -> bool:
+        """This may be asked before the op's turn."""
+        faults = verify(op, self._context) if op in self._pending else self.faults.get(op)
+        return any(fault.severity is Severity.ERROR for fault in faults) if faults else False
 
     @property
     def is_settled(self) -> bool:

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator
 
 from mlir_lens.document import Document
-from mlir_lens.document.reporting import diagnostics_of
 from mlir_lens.ide.annotating import annotation_fixes
 from mlir_lens.text.diagnostics import Diagnostic, Fix
 from mlir_lens.text.edits import Edit, Span, apply_edits, line_edits
@@ -24,7 +23,7 @@ def fixes_at(document: Document, span: Span) -> Iterator[tuple[Diagnostic, Fix]]
 def _certain_edits(document: Document) -> list[Edit]:
     """Of fixes that do not overlap."""
     edits: list[Edit] = []
-    diagnostics = diagnostics_of(document.chunks, document.buffer, most=sys.maxsize // 2)
+    diagnostics = document.diagnostics(most=sys.maxsize // 2)
     for fix in (fix for diagnostic in diagnostics for fix in diagnostic.fixes if fix.is_certain and fix.edits):
         if not edits or min(edit.start for edit in fix.edits) > edits[-1].end:
             edits += sorted(fix.edits)
@@ -36,7 +35,7 @@ def fixed(document: Document) -> Document:
     for _ in range(_MOST_ROUNDS):
         if not (edits := _certain_edits(document)):
             break
-        document = Document(apply_edits(document.text, edits), document.context, name=document.name)
+        document = document.with_text(apply_edits(document.text, edits))
     return document
 
 

@@ -10,12 +10,14 @@ from mlir_lens.document.scopes import Guess, definition_site
 from mlir_lens.ide.describe_attributes import describe_attribute, describe_case
 from mlir_lens.ide.describe_ops import describe_op
 from mlir_lens.ide.describe_types import describe_type
+from mlir_lens.ide.describe_uniformity import Inquiry
 from mlir_lens.ide.entities import Entity, Symbol, occurrence_at
 from mlir_lens.ide.enums import enum_parameters, enum_uses
 from mlir_lens.ide.markdown import code, code_block, escaped, paragraphs
 from mlir_lens.ide.shuffles import draw_shuffle
 from mlir_lens.ide.walking import own_length, own_spans
 from mlir_lens.ir import Attribute, Block, Operation, Type, Value
+from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.syntax.cursor import KEYWORD
 from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.syntax.marking import marks_in, show_with_aliases
@@ -37,7 +39,7 @@ class Hover(NamedTuple):
 def hover(document: Document, offset: int) -> Hover | None:
     if named := occurrence_at(document, offset):
         chunk, occurrence = named
-        return Hover(occurrence.span.shifted(chunk.start), _entity(chunk, occurrence.entity))
+        return Hover(occurrence.span.shifted(chunk.start), _entity(chunk, occurrence.entity, document.chips))
     chunk = document.chunk_at(offset)
     offset -= chunk.start
     item = chunk.source.root.item_at(offset)
@@ -94,9 +96,9 @@ def _header(chunk: Chunk, item: Item) -> str:
     return code_block(textwrap.dedent(text.replace("\r", "")).removesuffix("{" if item.bodies else ""))
 
 
-def _entity(chunk: Chunk, entity: Entity) -> str:
+def _entity(chunk: Chunk, entity: Entity, chips: ChipChoice) -> str:
     if isinstance(entity, Value):
-        return _value(chunk, entity)
+        return paragraphs(_value(chunk, entity), Inquiry(chunk, chips).describe(entity))
     if isinstance(entity, AliasItem):
         return _alias(chunk, entity)
     origin = entity.op.origin if isinstance(entity, Symbol) else entity.origin

@@ -1,4 +1,4 @@
-"""The types of values that their definitions do not spell out."""
+"""The types of values that their definitions do not spell out, and how values differ among threads."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.document import Chunk, Document
+from mlir_lens.ide.describe_uniformity import LABELS, Inquiry
 from mlir_lens.ide.walking import chunks_meeting, items_meeting, name_starts
 from mlir_lens.syntax.marking import marks_in, outermost_types, show_with_aliases
-from mlir_lens.syntax.tree import OpItem, Reading
+from mlir_lens.syntax.tree import Item, LabelItem, OpItem, Reading
 from mlir_lens.text.edits import Span
 
 _LONGEST_LABEL = 60
@@ -38,6 +39,33 @@ def inlay_hints(document: Document, span: Span) -> list[Hint]:
                 if part.touches(offset := end + (size.end() if size else 0)):
                     hints.append(Hint(chunk.start + offset, label))
     return sorted(hints)
+
+
+def uniformity_hints(document: Document, span: Span) -> list[Hint]:
+    """After the name of each value in GPU code whose uniformity is known, other than a constant."""
+    hints = []
+    for chunk, part in chunks_meeting(document, span):
+        inquiry = Inquiry(chunk, document.chips)
+        for item, start in items_meeting(chunk.source.root, part):
+            starts = name_starts(item, start)
+            for slot, value in _defined(chunk, item):
+                offset = starts[slot] + len(item.names[slot])
+                if part.touches(offset) and (spread := inquiry.spread(value)) and spread.level is not None:
+                    hints.append(Hint(chunk.start + offset, LABELS[spread.level]))
+    return sorted(hints)
+
+
+def _defined(chunk: Chunk, item: Item) -> Iterator[tuple[int, ir.Value]]:
+    """Each value that has a name to itself, with its slot."""
+    if isinstance(item, LabelItem):
+        yield from enumerate((chunk.scopes[item.body].labels or {})[item].arguments, 1)
+    if not isinstance(item, OpItem) or item.op.is_opaque or item.op.has_trait("ConstantLike"):
+        return
+    slots = (slot if count == 1 else None for slot, count in enumerate(item.form.result_counts) for _ in range(count))
+    yield from ((slot, result) for slot, result in zip(slots, item.op.results, strict=False) if slot is not None)
+    for form, region in zip(item.form.regions, item.op.regions, strict=True):
+        if form.arguments:
+            yield from zip((slot for slot, _ in form.arguments), region.entry.arguments, strict=False)
 
 
 def _labels(chunk: Chunk, item: OpItem) -> Iterator[tuple[int, str]]:

@@ -25,5 +25,7 @@ def converted(file: OpenFile, diagnostic: Diagnostic) -> types.Diagnostic:
 
 
 def published(file: OpenFile) -> types.PublishDiagnosticsParams:
-    found = [converted(file, diagnostic) for diagnostic in file.document.diagnostics()]
-    return types.PublishDiagnosticsParams(file.uri, found, file.version)
+    """With the warnings that have been found so far. The file notes them as sent."""
+    file.sent = [converted(file, diagnostic) for diagnostic in file.document.diagnostics(waits_for_warnings=False)]
+    file.sent_revision = file.document.warnings_revision
+    return types.PublishDiagnosticsParams(file.uri, file.sent, file.version)

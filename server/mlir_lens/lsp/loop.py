@@ -107,13 +107,19 @@ class Loop:
             protocol._send_data({"jsonrpc": "2.0", "id": message.get("id"), "error": error})
 
     def _work(self) -> bool:
-        """A slice of analysis of the file that was last touched. Returns whether there was any to do."""
-        file = next((file for file in reversed(self._server.files.values()) if not file.is_published), None)
+        """A slice of analysis of the file that was last touched. Returns whether there was any to do.
+
+        The errors of all files come before the warnings of any.
+        """
+        files = self._server.files.values()
+        file = next((file for file in reversed(files) if not file.is_published), None)
         self._progress.working_on(file)
-        if file is None:
+        if (file := file or next((file for file in reversed(files) if not file.is_warned), None)) is None:
             return False
         try:
-            if not file.document.work():
+            if file.is_published:
+                self._work_on_warnings(file)
+            elif not file.document.work():
                 file.is_published = True
                 self._server.text_document_publish_diagnostics(diagnostics.published(file))
         except BrokenPipeError:
@@ -122,3 +128,13 @@ class Loop:
             _log.exception("analysing %s failed", file.uri)
             file.analysis_failed()
         return True
+
+    def _work_on_warnings(self, file: OpenFile) -> None:
+        if file.document.work_on_warnings():
+            return
+        file.is_warned = True
+        if file.document.warnings_revision != file.sent_revision:
+            earlier, latest = file.sent, diagnostics.published(file)
+            if latest.diagnostics != earlier:
+                self._server.text_document_publish_diagnostics(latest)
+        self._server.apply_settings(file)  # `mlir-lens.toml` may have changed

@@ -19,17 +19,25 @@ class OpenFile:
         self.uri = uri
         self.version = version
         self.is_published = False
-        self.document = Document(text, dialects.upstream(), name=unquote(uri.rpartition("/")[2]), piece_size=_PIECE_SIZE)
+        """Whether the errors of this version have been sent."""
+        self.is_warned = False
+        """Whether its warnings are complete too."""
+        self.sent: list[types.Diagnostic] = []
+        self.sent_revision = 0
+        """The document's `warnings_revision` when they were sent."""
+        self.document = Document(
+            text, dialects.upstream(), name=unquote(uri.rpartition("/")[2]), piece_size=_PIECE_SIZE
+        )
         self.positions = Positions(self.document.buffer, encoding)
         self._failures = 0
 
     def analysis_failed(self) -> None:
         """The document starts again from its text, but is given up until the next edit if that fails too."""
         self._failures += 1
-        self.is_published = self._failures > 1
+        self.is_published = self.is_warned = self._failures > 1
 
     def change(self, changes: Iterable[types.TextDocumentContentChangeEvent], version: int) -> None:
-        self.version, self.is_published, self._failures = version, False, 0
+        self.version, self.is_published, self.is_warned, self._failures = version, False, False, 0
         for change in changes:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 self.document.apply(Edit(*self.positions.span(change.range), change.text))

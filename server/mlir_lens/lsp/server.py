@@ -14,7 +14,7 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 from mlir_lens import __version__
 from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.passes.lowering import ChipChoice
-from mlir_lens.settings import SettingsError, settings_for
+from mlir_lens.settings import Settings, SettingsError, settings_for
 from mlir_lens.targets import UnknownChip, chip_named
 
 _log = logging.getLogger(__name__)
@@ -38,6 +38,7 @@ class _Protocol(LanguageServerProtocol):
         item = params.text_document
         encoding = types.PositionEncodingKind(self.server_capabilities.position_encoding or "utf-16").value
         self._server.files[item.uri] = OpenFile(item.uri, item.text, item.version, encoding)
+        self._server.apply_settings(self._server.files[item.uri])
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
@@ -72,6 +73,30 @@ class Server(LanguageServer):
         if isinstance(options, dict):
             self.options = options[SECTION] if isinstance(options.get(SECTION), dict) else options
             self._complaints.clear()
+            for file in self.files.values():
+                self.apply_settings(file)
+
+    def option(self, name: str) -> Any:
+        """One of the client's settings, by its dotted name. Clients send them nested or flat."""
+        group, _, member = name.partition(".")
+        nested = self.options.get(group)
+        return self.options.get(name, nested.get(member) if isinstance(nested, dict) else None)
+
+    def apply_settings(self, file: OpenFile) -> None:
+        """Where they have changed, the file's warnings are worked out again."""
+        document, chips, listed = file.document, self.chips_for(file), self.option("warnings.ignore")
+        ignored = frozenset(map(str, listed)) if listed and isinstance(listed, list) else self._settings(file).ignored
+        if (chips, ignored) != (document.chips, document.ignored):
+            document.chips, document.ignored = chips, ignored
+            file.is_warned, file.sent_revision = False, -1
+
+    def _settings(self, file: OpenFile) -> Settings:
+        path = uris.to_fs_path(file.uri) if file.uri.startswith("file:") else None
+        try:
+            return settings_for(Path(path)) if path else Settings()
+        except SettingsError as error:
+            self.complain(str(error))
+            return Settings()
 
     def client_supports(self, capability: str, default: Any = False) -> Any:
         """The value of a client capability, by its dotted path."""
@@ -80,11 +105,10 @@ class Server(LanguageServer):
 
     def chips_for(self, file: OpenFile) -> ChipChoice:
         """The editor's setting overrides that of `mlir-lens.toml`."""
-        path = uris.to_fs_path(file.uri) if file.uri.startswith("file:") else None
         try:
-            name = self.options.get("target") or (path and settings_for(Path(path)).target)
+            name = self.options.get("target") or self._settings(file).target
             return ChipChoice(fallback=chip_named(str(name)) if name else None)
-        except (SettingsError, UnknownChip) as error:
+        except UnknownChip as error:
             self.complain(str(error))
             return ChipChoice()
 

@@ -33,3 +33,5 @@ def chip_named(name: str) -> Chip:
 
 
 DEFAULT_CHIPS = {Vendor.NVIDIA: chip_named("sm_90"), Vendor.AMD: chip_named("gfx942")}
+MOST_THREADS = 1024
+"""In a block, on every chip."""

@@ -4,6 +4,8 @@ from mlir_lens.catalog.schema import DialectFacts, Parameter
 from mlir_lens.syntax.families import handwritten_family
 from mlir_lens.syntax.hooks import extends
 
+_PIXEL_SHADER = 89
+
 
 @extends("llvm")
 def _extend(facts: DialectFacts) -> None:
@@ -17,5 +19,6 @@ def _extend(facts: DialectFacts) -> None:
     facts["attributes"]["constant_range"]["parameters"] = [
         Parameter(name=name, kind="integer") for name in ("lower", "upper", "width")
     ]
+    facts["enums"]["CConv"]["cases"]["amdgpu_pscc"] = _PIXEL_SHADER  # MLIR 22 has no spelling for it
     for name in ("mlir.global", "mlir.alias"):
         facts["ops"][name].pop("terminator", None)  # their parsers do not add it, whatever their trait says

@@ -1,0 +1,112 @@
+"""out-of-bounds: an index is outside for every thread, or for one thread and iteration that can be named."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice, product
+
+from mlir_lens import ir
+from mlir_lens.checks.gpu.hazards import Hazard, Remark
+from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
+from mlir_lens.checks.uniformity.graph import Choice
+from mlir_lens.checks.uniformity.intervals import Interval
+from mlir_lens.checks.uniformity.ranges import Guard, Ranges, Source, guards_of
+from mlir_lens.checks.uniformity.spread import Level
+from mlir_lens.checks.uniformity.threads import Id, Register
+from mlir_lens.ir import Operation
+
+CODE = "out-of-bounds"
+
+_MOST_TRIES = 48
+
+
+def _index(op: Operation, axis: int, ranges: Ranges) -> Interval | None:
+    values = op.operand_group("indices")
+    if op.kind.dialect != "affine":
+        return ranges.of(values[axis])
+    map = op.attr("map", ir.AffineMapAttr)
+    return ranges.expression(map.results[axis], values, map.dims)
+
+
+def _is_outside(index: Interval | None, size: int) -> bool:
+    return index is not None and (index.low >= size or index.high < 0)
+
+
+def _tries(ranges: Ranges, size: int) -> Iterator[dict[Source, int]]:
+    """Faults lie at the ends of a range, or next to a constant that the code compares with."""
+    near = [number + step for number in (size, *ranges.constants) for step in (0, -1, 1)]
+    choices = [
+        [number for number in dict.fromkeys((count - 1, 0, *near)) if 0 <= number < count]
+        for _, count in ranges.sources.values()
+    ]
+    corners = product(*(numbers[:2] for numbers in choices))
+    for numbers in (*islice(corners, _MOST_TRIES), *islice(product(*choices), _MOST_TRIES)):
+        yield dict(zip(ranges.sources, numbers, strict=True))
+
+
+def _is_indifferent(guard: Guard, sources: Mapping[Source, object], scene: Scene) -> bool:
+    """Whether it cannot tell one value of these sources from another."""
+    for source in sources:
+        is_inside = source.id is Id.THREAD if isinstance(source, Register) else guard.op in source.ancestors()
+        if not is_inside:
+            return False
+    return guard.way is not None and scene.uniformity.of(Choice(guard.op)).level is Level.WORKGROUP
+
+
+def _witness(
+    op: Operation, axis: int, size: int, guards: list[Guard], scene: Scene
+) -> tuple[Interval, list[Remark]] | None:
+    """The index that some thread reaches the op with, and which thread that is."""
+    survey = scene.ranges.pinning({})
+    _index(op, axis, survey)
+    varied = dict(survey.sources)
+    for guard in guards:
+        survey.passes(guard)
+    for pinned in _tries(survey, size) if varied else ():
+        thread = scene.ranges.pinning(pinned)
+        if (found := _index(op, axis, thread)) is None or not _is_outside(found, size):
+            continue
+        verdicts = ((guard, thread.passes(guard)) for guard in guards)
+        if all(_is_indifferent(guard, varied, scene) if passes is None else passes for guard, passes in verdicts):
+            notes = [(place, _when(source, pinned[source])) for source, (place, count) in varied.items() if count > 1]
+            return found, notes or [(place, _when(source, 0)) for source, (place, _) in islice(varied.items(), 1)]
+    return None
+
+
+def _when(source: Source, number: int) -> str:
+    if isinstance(source, Register):
+        return f"when the {source.id.name.lower()} id in {'xyz'[source.axis]} is {number}"
+    return f"in iteration {number} of this loop, counting from 0"
+
+
+@warns("memref.load", "memref.store", "memref.atomic_rmw", "memref.generic_atomic_rmw")
+@warns("affine.load", "affine.store", "affine.vector_load", "affine.vector_store")
+def indices_are_inside(op: Operation, scene: Scene) -> Hazards:
+    memref = op.operand("memref")
+    type = memref.typed(ir.MemRefType)
+    for axis, size in enumerate(type.shape):
+        # A size of 0 is how workgroup memory is declared whose size the launch gives.
+        if (
+            size in (0, ir.DYNAMIC)
+            or not (index := _index(op, axis, scene.ranges))
+            or 0 <= index.low <= index.high < size
+        ):
+            continue
+        guards = list(guards_of(scene.program, op))
+        if any(scene.ranges.passes(guard) is False for guard in guards):
+            return
+        notes: list[Remark] = []
+        if _is_outside(index, size):
+            values = op.operand_group("indices")
+            notes += (
+                [(values[axis], f"'{values[axis].name}' is {_spelled(index)}")] if op.kind.dialect == "memref" else []
+            )
+        elif found := _witness(op, axis, size, guards, scene):
+            index, notes = found
+        else:
+            continue
+        message = f"index {_spelled(index)} is outside dimension {axis} of {type!r}, whose size is {size}"
+        yield Hazard(CODE, op, message, (*notes, (memref, f"'{memref.name}' is defined here")))
+        return
+
+
+def _spelled(index: Interval) -> str:
+    return str(index.low) if index.only is not None else f"{index.low} to {index.high}"

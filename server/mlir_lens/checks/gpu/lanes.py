@@ -1,0 +1,192 @@
+"""undefined-lane: follows the lanes whose value is undefined, as a mask, until one of them does something with it."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from mlir_lens import ir
+from mlir_lens.checks.gpu.hazards import Hazard, Repair
+from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
+from mlir_lens.checks.uniformity import intervals, threads
+from mlir_lens.checks.uniformity.behaviours import Behaviour, behaviour_of
+from mlir_lens.checks.uniformity.control import RETURNS
+from mlir_lens.checks.uniformity.graph import Choice
+from mlir_lens.checks.uniformity.ranges import ALWAYS_ENTERED, COUNTED_LOOPS, SELECTS, Guard, Ranges, Source, guards_of
+from mlir_lens.checks.uniformity.spread import Level
+from mlir_lens.checks.uniformity.threads import Id, Register
+from mlir_lens.ir import Operation, Value
+from mlir_lens.verifier.rules import forwards
+
+CODE = "undefined-lane"
+
+_MOST_USES = 200
+_MOST_LANES = 128
+_ACTS = re.compile(r".*\.(\w*[sS]tore|transfer_write|scatter|atomic_?rmw|printf|all_reduce|subgroup_reduce|if|assert)")
+_SOURCE_LANE: dict[str | None, Callable[[int, int], int]] = {
+    "xor": lambda lane, offset: lane ^ offset,
+    "up": lambda lane, offset: lane - offset,
+    "down": lambda lane, offset: lane + offset,
+    "idx": lambda lane, offset: offset,
+}
+
+
+def _place_in_text(op: Operation) -> list[tuple[int, ...]]:
+    """A key to sort by: a value's users are in no set order."""
+    place = []
+    while op.block and (region := op.block.region) and region._parent:
+        place.append((region._parent.regions.index(region), region.blocks.index(op.block), op._order))
+        op = region._parent
+    return place[::-1]
+
+
+class _Trail:
+    """Of the first subgroup of a workgroup."""
+
+    def __init__(self, shuffle: Operation, scene: Scene, lanes: int) -> None:
+        self._scene, self._lanes = scene, lanes
+        self._shared_guards = set(guards_of(scene.program, shuffle))
+        self._threads: dict[int, Ranges] = {}
+        self._sizes = scene.ranges.sizes(scene.program.home(shuffle.block), "block")
+        self.shuffles = 0
+        """How often the value is shuffled again."""
+
+    def _thread(self, lane: int) -> Ranges:
+        if lane not in self._threads:
+            x, y = self._sizes[0] or self._lanes, self._sizes[1] or self._lanes
+            ids = lane % x, lane // x % y, lane // (x * y)
+            pinned: dict[Source, int] = {Register(Id.THREAD, axis): id for axis, id in enumerate(ids)}
+            self._threads[lane] = self._scene.ranges.pinning(pinned)
+        return self._threads[lane]
+
+    def lanes_where(self, mask: int, test: Callable[[Ranges], object]) -> int:
+        return sum(1 << lane for lane in range(self._lanes) if mask >> lane & 1 and test(self._thread(lane)))
+
+    def passing(self, mask: int, guard: Guard) -> int:
+        """Those that are certain to pass it if any lane does."""
+        if self._scene.uniformity.of(Choice(guard.op)).level in (Level.WORKGROUP, Level.SUBGROUP):
+            return 0 if self._scene.ranges.passes(guard) is False else mask
+        return self.lanes_where(mask, lambda thread: thread.passes(guard))
+
+    def _reaching(self, mask: int, user: Operation) -> int:
+        for guard in guards_of(self._scene.program, user):
+            mask = self.passing(mask, guard) if mask and guard not in self._shared_guards else mask
+        return mask
+
+    def _selected(self, select: Operation, value: Value, mask: int) -> int:
+        condition, if_true, _ = select.operands
+        if condition is value or self._scene.uniformity.of(condition).level is Level.WORKGROUP:
+            return 0 if self._scene.ranges.constant(condition) == int(value is not if_true) else mask
+        return self.lanes_where(mask, lambda thread: thread.constant(condition) == int(value is if_true))
+
+    def _shuffled(self, shuffle: Operation, mask: int) -> int:
+        self.shuffles += 1
+        if (offset := self._scene.ranges.constant(shuffle.operands[1])) is None:
+            return 0
+        sources = (_SOURCE_LANE[shuffle.enum("mode")](lane, offset) for lane in range(self._lanes))
+        return sum(1 << lane for lane, source in enumerate(sources) if 0 <= source < self._lanes and mask >> source & 1)
+
+    def _onward(self, user: Operation, value: Value, mask: int) -> Iterator[tuple[Value, int]]:
+        """The values that it makes undefined."""
+        parent = user._parent
+        if user.name in SELECTS:
+            yield user.result, self._selected(user, value, mask)
+        elif user.name == "gpu.shuffle":
+            yield user.result, self._shuffled(user, mask) if user.operands[0] is value else 0
+        elif user.name in COUNTED_LOOPS:
+            carried = zip(reversed(user.operands), reversed(user.regions[0].entry.arguments[1:]), strict=False)
+            yield from ((argument, mask) for passed, argument in carried if passed is value)
+        elif forwarded := forwards.get(user.name):
+            for number, target in enumerate(user.successors):
+                lanes = self.passing(mask, Guard(user, number)) if len(user.successors) > 1 else mask
+                pairs = zip(forwarded(user, number), target.arguments, strict=False)
+                yield from ((argument, lanes) for passed, argument in pairs if passed is value)
+        elif user.name.endswith(".yield") and parent and parent.name in ("scf.if", *COUNTED_LOOPS, *ALWAYS_ENTERED):
+            pairs = zip(user.operands, parent.results, strict=False)
+            yield from ((result, mask) for passed, result in pairs if passed is value)
+        elif behaviour_of(user, threads.effective_name(user)) is Behaviour.PURE:
+            if intervals.OPERATIONS.get(user.name) in ("and", "or", "mul"):  # the other operand may mask it
+                mask = self.lanes_where(mask, lambda thread: thread.constant(user.result) is None)
+            yield from ((result, mask) for result in user.results)
+
+    def uses(self, start: Value, mask: int) -> Iterator[tuple[Operation, int]]:
+        """The ops that act on what comes of it, each with the lanes in which that is undefined."""
+        masks, pending, budget = {start: mask}, [start], _MOST_USES
+        for value in pending:
+            for user in sorted(filter(self._scene.program.is_valid, set(value._users)), key=_place_in_text):
+                if (budget := budget - 1) < 0:
+                    return
+                if not (lanes := self._reaching(masks[value], user)):
+                    continue
+                is_condition = len(user.successors) > 1 and user.operands[0] is value
+                is_address = behaviour_of(user, user.name) is Behaviour.LOAD
+                if _ACTS.fullmatch(user.name) or user.name in RETURNS or is_condition or is_address:
+                    yield user, lanes
+                    continue
+                for other, more in self._onward(user, value, lanes):
+                    if more & ~masks.get(other, 0):
+                        masks[other] = masks.get(other, 0) | more
+                        pending.append(other)
+
+
+def _follows_a_shuffle(value: Value, scene: Scene, depth: int = 3) -> bool:
+    op = scene.program.definition(value)
+    if op is None or not depth:
+        return False
+    return op.name == "gpu.shuffle" or any(_follows_a_shuffle(each, scene, depth - 1) for each in op.operands)
+
+
+def _spelled(mask: int) -> str:
+    first = (mask & -mask).bit_length() - 1
+    count = (run := mask >> first ^ (mask >> first) + 1).bit_length() - 1
+    return f"lane {first}" if run == 0b11 else f"lanes {first} to {first + count - 1}"
+
+
+def _renamed_and_followed(name: str, new_name: str, lines: Sequence[str], text: str) -> str | None:
+    return "\n".join([new_name + text[len(name) :], *lines]) if text.startswith(name) else None
+
+
+def _repairs(shuffle: Operation, scene: Scene) -> Iterator[Repair]:
+    """A select on the flag takes over the name of the result."""
+    (name, flag), type = (result.name for result in shuffle.results), shuffle.result.type
+    if "#" in name or "#" in flag:
+        return
+    stem = f"%lane{name[1:]}" if name[1].isdigit() else name
+    while not scene.value_names.isdisjoint((f"{stem}_raw", f"{stem}_zero")):
+        stem += "_"
+
+    def selecting(what: str, other: str, *before: str) -> Repair:
+        lines = *before, f"{name} = arith.select {flag}, {stem}_raw, {other} : {type}"
+        rewrite = partial(_renamed_and_followed, name, f"{stem}_raw", lines)
+        return Repair(f"Use {what} in the lanes that have no source", shuffle, rewrite)
+
+    if isinstance(type, ir.FloatType) or ir.is_signless(type):
+        zero = "0.0" if isinstance(type, ir.FloatType) else "0"
+        yield selecting("zero", f"{stem}_zero", f"{stem}_zero = arith.constant {zero} : {type}")
+    yield selecting("their own value", shuffle.operands[0].name)
+
+
+@warns("gpu.shuffle")
+def edge_lanes_are_left_out(op: Operation, scene: Scene) -> Hazards:
+    if op.results[1]._users or (mode := op.enum("mode")) not in ("up", "down"):
+        return
+    ranges = scene.ranges
+    width = ranges.constant(op.operands[2])
+    offsets = ranges.of(op.operands[1])
+    if (offsets and offsets.high <= 0) or (width is not None and not 0 < width <= _MOST_LANES):
+        return
+    width = width or min(ranges.subgroup_sizes.high, _MOST_LANES)
+    lanes = min(width, ranges.thread_count(scene.program.home(op.block)) or width)
+    offset = min(max(offsets.low if offsets else 1, 1), width)
+    trail, mask = _Trail(op, scene, lanes), ((1 << offset) - 1 << (width - offset) * (mode == "down")) % (1 << lanes)
+    # An offset that differs by lane may be zero just at the edge.
+    if (offsets is None or offsets.low <= 0) and scene.uniformity.of(op.operands[1]).evidence is Level.LANE:
+        mask = trail.lanes_where(mask, lambda thread: thread.constant(op.operands[1]))
+    for user, undefined in trail.uses(op.result, mask):
+        # A reduction by steps down leaves its total in lane 0, and its caller reads only that.
+        is_step = trail.shuffles or _follows_a_shuffle(op.operands[0], scene) or op.enclosing("LoopLikeOpInterface")
+        if not (user.name in RETURNS and mode == "down" and is_step and not undefined & 1):
+            edge = _spelled(mask) if ranges.constant(op.operands[2]) or mode == "up" else "the last lane"
+            message = f"the result of this shuffle is undefined in {edge}, and the flag that says so is ignored"
+            note = user, f"this '{user.name}' uses it in a lane where it is undefined"
+            yield Hazard(CODE, op, message, (note,), tuple(_repairs(op, scene)))
+            return

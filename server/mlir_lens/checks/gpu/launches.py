@@ -1,0 +1,95 @@
+"""launch-size"""
+
+from collections.abc import Iterator, Sequence
+from math import prod
+
+from mlir_lens import ir
+from mlir_lens.checks.gpu.chips import Chips, chips_at, on_each
+from mlir_lens.checks.gpu.hazards import Hazard, Remark
+from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
+from mlir_lens.checks.uniformity.threads import stated_sizes
+from mlir_lens.dialects.gpu.launch import size_operands
+from mlir_lens.ir import Operation
+from mlir_lens.targets import MOST_THREADS, Chip
+from mlir_lens.targets.limits import limits_of
+
+CODE = "launch-size"
+_LEVELS = ("grid", "block", "cluster")
+
+
+def chips_of_launch(op: Operation, scene: Scene) -> Chips:
+    """A `gpu.launch_func` runs on those of the module that it names."""
+    kernel = scene.program.symbol(op, "kernel") if op.name == "gpu.launch_func" else None
+    return chips_at(kernel, scene.choice, scene.vendors) if kernel else scene.chips
+
+
+def _limit(chip: Chip, level: str, axis: int | None) -> int | None:
+    """Along one axis, or of the product."""
+    limits = limits_of(chip)
+    if level == "cluster":
+        return limits.cluster
+    if axis is None:
+        return MOST_THREADS if level == "block" else None
+    return (limits.block if level == "block" else limits.grid)[axis]
+
+
+def _complaint(level: str, sizes: Sequence[int | None], chips: Chips) -> tuple[str, list[int]] | None:
+    """With the axes at fault."""
+    for axis, size in enumerate(sizes):
+        if size is not None and size <= 0:
+            return f"the {level} size in {'xyz'[axis]} is {size}, but must be at least 1", [axis]
+    known = {axis: size for axis, size in enumerate(sizes) if size}
+
+    def excess(axis: int | None, size: int) -> str | None:
+        small = chips.failing(lambda chip: size > (_limit(chip, level, axis) or size))
+        return f"above the limit of {on_each(small, lambda chip: _limit(chip, level, axis) or 0)}" if small else None
+
+    for axis, size in known.items():
+        if above := excess(axis, size):
+            return f"the {level} size in {'xyz'[axis]} is {size:,}, {above}", [axis]
+    if above := excess(None, total := prod(known.values())):
+        members = "threads" if level == "block" else "blocks"
+        return f"the {level} has {total:,} {members}, {above}", [axis for axis, size in known.items() if size > 1]
+    return None
+
+
+def _contradictions(op: Operation, kernel: Operation, level: str, sizes: Sequence[int | None]) -> Hazards:
+    name, promised = stated_sizes(kernel, level) or ("", ())
+    for axis, (size, promise, value) in enumerate(zip(sizes, promised, size_operands(op, level), strict=False)):
+        if size is not None and size != promise:
+            message = f"the {level} size in {'xyz'[axis]} is {size:,}, but the kernel's '{name}' says {promise:,}"
+            notes = (
+                (kernel, f"the kernel is compiled for {' x '.join(map(str, promised))}"),
+                (value, f"'{value.name}' is {size}"),
+            )
+            yield Hazard(CODE, op, message, notes)
+            return
+
+
+@warns("gpu.launch", "gpu.launch_func")
+def sizes_can_be_launched(op: Operation, scene: Scene) -> Hazards:
+    chips, kernel = chips_of_launch(op, scene), scene.program.symbol(op, "kernel")
+    for level in _LEVELS:
+        values = size_operands(op, level)
+        sizes = [scene.ranges.constant(value) for value in values]
+        if complaint := _complaint(level, sizes, chips):
+            notes = dict.fromkeys((values[axis], f"'{values[axis].name}' is {sizes[axis]}") for axis in complaint[1])
+            yield Hazard(CODE, op, complaint[0], tuple(notes))
+        elif kernel:
+            yield from _contradictions(op, kernel, level, sizes)
+
+
+def _stated(op: Operation) -> Iterator[tuple[str, str, Sequence[int]]]:
+    if op.name != "spirv.ExecutionMode":
+        yield from ((level, *stated) for level in _LEVELS if (stated := stated_sizes(op, level)))
+    elif op.enum("execution_mode") == "LocalSize":
+        sizes = [each.value for each in op.attr("values", ir.ArrayAttr) if isinstance(each, ir.IntegerAttr)]
+        yield "block", "LocalSize", sizes[:3]
+
+
+@warns("gpu.func", "func.func", "llvm.func", "spirv.func", "spirv.ExecutionMode")
+def stated_sizes_can_be_launched(op: Operation, scene: Scene) -> Hazards:
+    for level, name, sizes in _stated(op):
+        if complaint := _complaint(level, sizes, scene.chips):
+            note: Remark = op, f"'{name}' is {' x '.join(map(str, sizes))}"
+            yield Hazard(CODE, op, complaint[0], (note,))

@@ -1,0 +1,127 @@
+"""workgroup-memory"""
+
+from collections.abc import Iterator
+
+from mlir_lens import ir
+from mlir_lens.checks.gpu.chips import Chips, on_each
+from mlir_lens.checks.gpu.hazards import Hazard, Remark
+from mlir_lens.checks.gpu.launches import chips_of_launch
+from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
+from mlir_lens.checks.uniformity import threads
+from mlir_lens.checks.uniformity.program import CALLS, Program, is_call, is_function
+from mlir_lens.dialects.gpu import functions, launch
+from mlir_lens.dialects.gpu.types import is_workgroup_memory
+from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.targets.limits import limits_of
+
+CODE = "workgroup-memory"
+
+_GLOBAL_USES = {"memref.get_global": "name", "llvm.mlir.addressof": "global_name", "spirv.mlir.addressof": "variable"}
+_ALLOCATIONS = ("memref.alloc", "memref.alloca")
+_OF_INTEREST = frozenset({*_GLOBAL_USES, *_ALLOCATIONS, *CALLS})
+_WORKGROUP_SPACE = 3
+_MOST_NOTES = 4
+
+
+def _least_size(type: Type) -> int:
+    """In bytes, without padding. What is not known counts for nothing."""
+    if isinstance(type, ir.IntegerType | ir.FloatType):
+        return -(-type.width // 8)
+    if type is ir.INDEX or ir.is_dialect_type(type, "llvm.ptr"):
+        return 4 if type is not ir.INDEX else 8
+    if isinstance(type, ir.ComplexType):
+        return 2 * _least_size(type.element)
+    if isinstance(type, ir.VectorType) and isinstance(type.element, ir.IntegerType | ir.FloatType):
+        return -(-type.element_count * type.element.width // 8)
+    if isinstance(type, ir.ShapedType):
+        return type.element_count * _least_size(type.element) if type.has_static_shape else 0
+    if not isinstance(type, ir.DialectType) or type.name not in (
+        "llvm.array",
+        "spirv.array",
+        "llvm.struct",
+        "spirv.struct",
+    ):
+        return 0
+    if type.name.endswith("struct"):
+        members = getattr(type, "member_types", None) if type.name == "spirv.struct" else type["body"]
+        return sum(map(_least_size, members or ()))
+    element = next(each for each in type.parameters if isinstance(each, Type))
+    return _least_size(element) * next(each for each in type.parameters if isinstance(each, int))
+
+
+def _is_shared(type: Type) -> bool:
+    if not isinstance(type, ir.MemRefType):
+        return False
+    return is_workgroup_memory(type) or str(type.memory_space) == "#spirv.storage_class<Workgroup>"
+
+
+def _size_of_global(op: Operation) -> int:
+    if op.name == "llvm.mlir.global":
+        return _least_size(op.type_attr("global_type", Type)) if op.integer("addr_space") == _WORKGROUP_SPACE else 0
+    if op.name == "spirv.GlobalVariable":
+        pointer = op.type_attr("type", Type)
+        return (
+            _least_size(getattr(pointer, "pointee", pointer))
+            if getattr(pointer, "storage_class", "") == "Workgroup"
+            else 0
+        )
+    return _least_size(type) if op.name == "memref.global" and _is_shared(type := op.type_attr("type", Type)) else 0
+
+
+def _buffers(kernel: Operation, program: Program) -> Iterator[tuple[Operation | Value, int]]:
+    """Its own and those of what it calls, with their sizes. A global may come several times."""
+    homes = [kernel]
+    for home in homes:
+        if home.name in ("gpu.func", "gpu.launch"):
+            own = (functions if home.name == "gpu.func" else launch).attributions_of(home).workgroup
+            yield from ((buffer, _least_size(buffer.type)) for buffer in own)
+        for op in program.ops_named(home, _OF_INTEREST):
+            if is_call(op):
+                homes += [callee] if (callee := program.callee(op)) and callee not in homes else []
+            elif op.name in _ALLOCATIONS:
+                yield op, _least_size(op.result.type) if _is_shared(op.result.type) else 0
+            elif variable := program.symbol(op, _GLOBAL_USES[op.name]):
+                yield variable, _size_of_global(variable)
+
+
+def _notes(buffers: dict[Operation | Value, int]) -> Iterator[Remark]:
+    for place, size in sorted(buffers.items(), key=lambda entry: -entry[1])[:_MOST_NOTES]:
+        name = (
+            place.name
+            if isinstance(place, Value)
+            else place.results[0].name
+            if place.results
+            else f"@{place.symbol_name}"
+        )
+        if size:
+            yield place, f"'{name}' takes {size:,} bytes"
+
+
+def _static_excess(op: Operation, buffers: dict[Operation | Value, int], chips: Chips) -> Hazard | None:
+    total = sum(buffers.values())
+    if not (small := chips.failing(lambda chip: total > limits_of(chip).static_memory)):
+        return None
+    limit = on_each(small, lambda chip: limits_of(chip).static_memory)
+    message = f"{total:,} bytes of static workgroup memory are above the limit of {limit}"
+    return Hazard(CODE, op, message, (*_notes(buffers), chips.note(op)))
+
+
+@warns("gpu.func", "func.func", "llvm.func", "spirv.func", "gpu.launch")
+def static_memory_fits(op: Operation, scene: Scene) -> Hazards:
+    if op.regions[0].blocks and threads.is_device_code(op):
+        yield from filter(None, [_static_excess(op, dict(_buffers(op, scene.program)), scene.chips)])
+
+
+@warns("gpu.launch", "gpu.launch_func")
+def dynamic_memory_fits(op: Operation, scene: Scene) -> Hazards:
+    value = op.optional_operand("dynamicSharedMemorySize")
+    if value is None or not (added := scene.ranges.constant(value)):
+        return
+    kernel = op if op.name == "gpu.launch" else scene.program.symbol(op, "kernel")
+    buffers = dict(_buffers(kernel, scene.program)) if kernel and (kernel is op or is_function(kernel)) else {}
+    chips, total = chips_of_launch(op, scene), added + sum(buffers.values())
+    small = chips.failing(lambda chip: total > limits_of(chip).memory)
+    if small and not _static_excess(op, buffers, chips):
+        limit = on_each(small, lambda chip: limits_of(chip).memory)
+        message = f"{total:,} bytes of static and dynamic workgroup memory are above the limit of {limit}"
+        yield Hazard(CODE, op, message, ((value, f"the launch adds {added:,} bytes"), *_notes(buffers), chips.note(op)))

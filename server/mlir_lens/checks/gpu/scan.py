@@ -1,0 +1,71 @@
+"""Runs the rules on one function, or on what a module holds besides functions and modules."""
+
+import importlib
+import logging
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from mlir_lens.checks.gpu.hazards import Hazard
+from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
+from mlir_lens.checks.uniformity import threads
+from mlir_lens.checks.uniformity.program import Program, is_unit, ops_in
+from mlir_lens.ir import Operation, Unknowable
+from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.targets import Vendor
+from mlir_lens.targets.features import VENDORS
+
+_log = logging.getLogger(__name__)
+
+_OPS_WALKED_AT_ONCE = 500
+_MODULES = {
+    "affine": ("bounds",),
+    "amdgpu": ("barriers", "support"),
+    "func": ("barriers", "launches", "memory"),
+    "gpu": ("barriers", "lanes", "launches", "memory", "subgroups", "support"),
+    "llvm": ("barriers", "conventions", "launches", "memory"),
+    "memref": ("bounds",),
+    "nvgpu": ("support",),
+    "nvvm": ("barriers", "subgroups", "support"),
+    "rocdl": ("barriers", "subgroups", "support"),
+    "spirv": ("barriers", "capabilities", "launches", "memory"),
+}
+"""Those with rules for each dialect. They are loaded when one of its ops is first met."""
+
+
+@cache
+def _rules_for(name: str, dialect: str) -> list[Callable[[Operation, Scene], Hazards]]:
+    for module in _MODULES.get(dialect, ()):
+        importlib.import_module(f"{__package__}.{module}")
+    return [*warns.of(name), *warns.of(dialect)]
+
+
+def _vendors_named_by(function: Operation) -> set[Vendor]:
+    prefixes = {name.partition(".")[0] for name in function.attributes}
+    prefixes.add((threads.convention_of(function) or "").partition("_")[0].replace("ptx", "nvvm"))
+    return {VENDORS[prefix] for prefix in prefixes & VENDORS.keys()}
+
+
+def scan(unit: Operation, program: Program, choice: ChipChoice) -> Iterator[Hazard | Operation | None]:
+    """Its hazards, and the units directly inside it. None marks a moment at which the caller may pause."""
+    suspects, rules = [unit], {unit.kind: _rules_for(unit.name, unit.kind.dialect)}
+    for count, op in enumerate(ops_in(unit), 1):
+        if op.regions and is_unit(op):
+            yield op
+            continue
+        if op.kind not in rules:
+            rules[op.kind] = _rules_for(op.name, op.kind.dialect) if op.kind.is_registered else []
+        if rules[op.kind]:
+            suspects.append(op)
+        if count % _OPS_WALKED_AT_ONCE == 0:
+            yield None
+    vendors = _vendors_named_by(unit) | {VENDORS[kind.dialect] for kind in rules if kind.dialect in VENDORS}
+    scene = Scene(unit, program, choice, vendors)
+    for op in filter(program.is_valid, suspects):
+        for rule in rules[op.kind]:
+            try:
+                yield from rule(op, scene)
+            except Unknowable:
+                continue
+            except Exception:
+                _log.exception("a warning about '%s' failed", op.name)
+        yield None

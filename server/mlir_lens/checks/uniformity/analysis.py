@@ -1,0 +1,186 @@
+"""Answers a question by following what it depends on backwards, so that it costs only that much."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from mlir_lens.checks.uniformity import threads
+from mlir_lens.checks.uniformity.control import Control, early_returns, returns_of
+from mlir_lens.checks.uniformity.data import Data
+from mlir_lens.checks.uniformity.graph import Branches, Choice, Node, Reach, Returned, Rule, Use, use
+from mlir_lens.checks.uniformity.program import Program, is_call, is_function, is_unit, ops_in
+from mlir_lens.checks.uniformity.ranges import Ranges
+from mlir_lens.checks.uniformity.spread import UNIFORM, Level, Spread, unknown
+from mlir_lens.ir import Block, Operation, Unknowable, Value
+
+_MOST_NODES = 2_000
+"""What one question may visit. What lies further away is unknown."""
+_DEEPEST_CALL = 12
+_MOST_OPS_SEARCHED_FOR_CALLS = 5_000
+_UNKNOWN = Spread(bound=Level.LANE)
+
+
+class Uniformity:
+    def __init__(self, program: Program, ranges: Ranges, most_nodes: int = _MOST_NODES) -> None:
+        self._program, self._most_nodes = program, most_nodes
+        self._control, self._data = Control(program, ranges), Data(program, ranges)
+        self._solved: dict[Node, Spread] = {}
+        self._entered: list[Operation] = []
+        self._calls: dict[Operation, dict[Operation | None, list[Operation]]] = {}
+
+    def of(self, node: Node) -> Spread:
+        """In terms of the arguments of its function."""
+        solved = self._solved
+        if node in solved:
+            return solved[node]
+        spreads: dict[Node, Spread] = {}
+        dependents: defaultdict[Node, list[tuple[Node, Level]]] = defaultdict(list)
+        queue = deque([node])
+        while queue and len(spreads) < self._most_nodes:
+            if (current := queue.popleft()) in spreads:
+                continue
+            rule = self._rule(current)
+            spread = rule.own
+            for source, cap in rule.edges():
+                if source in solved:
+                    spread = spread.joined(solved[source], cap)
+                else:
+                    dependents[source].append((current, cap))
+                    queue.append(source)
+            spreads[current] = spread
+        unvisited = [each for each in queue if each not in spreads]
+        spreads.update(dict.fromkeys(unvisited, _UNKNOWN))
+        changed = deque(each for each, spread in spreads.items() if spread is not UNIFORM)
+        while changed:
+            source = changed.popleft()
+            for dependent, cap in dependents.get(source, ()):
+                if (spread := spreads[dependent].joined(spreads[source], cap)) is not spreads[dependent]:
+                    spreads[dependent] = spread
+                    changed.append(dependent)
+        for each in unvisited:
+            spreads.pop(each, None)
+        solved.update(spreads)
+        return spreads[node]
+
+    def reach(self, op: Operation) -> Spread:
+        """How threads differ in whether they run it, and how often."""
+        home = self._program.home(op.block)
+        ops = (op, *(early_returns(home, op) if home else ()))
+        return _join(self.of(Reach(each.block)) for each in ops if each.block)
+
+    def as_called(self, spread: Spread, call: Operation) -> Spread:
+        """From the terms of the callee to those of the caller."""
+        found = spread._replace(parameters=frozenset())
+        for passed, cap in self._passed(spread, call):
+            found = found.joined(self.of(passed), cap)
+        return found
+
+    def in_context(self, spread: Spread, depth: int = _DEEPEST_CALL) -> Spread:
+        """With what the calls in its module pass for the arguments that it depends on."""
+        found = spread._replace(parameters=frozenset())
+        for parameter, cap in spread.ordered_parameters():
+            function = self._program.entered(parameter)
+            calls = self._calls_of(function) if function and function not in self._entered and depth else []
+            if not (function and calls):
+                found = found.joined(unknown(parameter, "is up to the caller"), cap)
+                continue
+            self._entered.append(function)
+            for call in calls:
+                passed = self.of(use(call.operands[parameter.index], call))
+                found = found.joined(self.in_context(passed, depth // 2), cap)
+            self._entered.pop()
+        return found
+
+    def _calls_of(self, function: Operation) -> list[Operation]:
+        """Those in device code. In a large module there is no time to find them."""
+        if (module := function._parent) is None:
+            return []
+        if module not in self._calls:
+            ops = list(islice(_ops_of_functions(module), _MOST_OPS_SEARCHED_FOR_CALLS))
+            self._calls[module] = calls = {}
+            for op in filter(is_call, ops) if len(ops) < _MOST_OPS_SEARCHED_FOR_CALLS else ():
+                if (
+                    self._program.is_valid(op)
+                    and (home := self._program.home(op.block))
+                    and threads.is_device_code(home)
+                ):
+                    calls.setdefault(self._program.callee(op), []).append(op)
+        return self._calls[module].get(function, [])
+
+    @staticmethod
+    def _passed(spread: Spread, call: Operation) -> list[tuple[Node, Level]]:
+        operands = call.operands
+        return [
+            (use(operands[each.index], call), cap)
+            for each, cap in spread.ordered_parameters()
+            if each.index < len(operands)
+        ]
+
+    def _rule(self, node: Node) -> Rule:
+        control = self._control
+        try:
+            match node:
+                case Value():
+                    return self._value(node)
+                case Use():
+                    return control.use(node)
+                case Choice(op):
+                    return control.choice(op)
+                case Branches(block):
+                    return control.branches(block)
+                case Reach(block):
+                    return control.reach(block)
+                case Returned(function, index):
+                    ends = [end for end in returns_of(function) if index < len(end.operands)]
+                    reaches = (Reach(end.block) for end in ends if end.block)
+                    return control.merged([(end.operands[index], end) for end in ends], reaches)
+        except Unknowable:
+            return Rule(own=_UNKNOWN)
+
+    def _value(self, value: Value) -> Rule:
+        program, owner = self._program, value._owner
+        if op := program.definition(value):
+            if is_call(op) and threads.effective_name(op) == op.name:
+                return self._call(op, value.index)
+            has_flow = op.regions and op.name not in ("gpu.all_reduce", "memref.generic_atomic_rmw")
+            return self._control.result(op, value.index) if has_flow else self._data.result(op, value)
+        if op := program.entered(value):
+            is_home = is_function(op) or op.name == "gpu.launch"
+            return self._data.parameter(op, value) if is_home else self._control.region_argument(op, value)
+        if isinstance(owner, Block) and owner.region and owner is not owner.region.entry:
+            return self._control.block_argument(owner, value)
+        return Rule(own=unknown(owner if isinstance(owner, Operation) else value, "cannot be read"))
+
+    def _call(self, call: Operation, index: int) -> Rule:
+        callee = self._program.callee(call)
+        if callee is None and _calls_a_math_library(call):
+            return Rule([use(operand, call) for operand in call.operands])
+        if callee is None or callee in self._entered or len(self._entered) >= _DEEPEST_CALL:
+            return Rule(own=unknown(call, "calls a function that is not followed"))
+        self._entered.append(callee)
+        try:
+            returned = self.of(Returned(callee, index))
+        finally:
+            self._entered.pop()
+        passed = self._passed(returned, call)
+        return Rule(
+            [node for node, cap in passed if cap is Level.LANE],
+            returned._replace(parameters=frozenset()),
+            [node for node, cap in passed if cap is Level.SUBGROUP],
+        )
+
+
+def _calls_a_math_library(call: Operation) -> bool:
+    return str(call.attributes.get("callee")).startswith(("@__nv_", "@__ocml_"))
+
+
+def _ops_of_functions(module: Operation) -> Iterator[Operation]:
+    for op in ops_in(module):
+        yield from ops_in(op) if is_unit(op) else (op,)
+
+
+def _join(spreads: Iterable[Spread]) -> Spread:
+    found = UNIFORM
+    for spread in spreads:
+        found = found.joined(spread)
+    return found

@@ -1,0 +1,184 @@
+"""The rules for control flow: regions, branches and loops."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+
+from mlir_lens import ir
+from mlir_lens.checks.uniformity import intervals
+from mlir_lens.checks.uniformity.flow import Edge
+from mlir_lens.checks.uniformity.graph import Branches, Choice, Node, Reach, Rule, Use, use, uses
+from mlir_lens.checks.uniformity.program import Program, ops_in, owner_of
+from mlir_lens.checks.uniformity.ranges import ALWAYS_ENTERED, COUNTED_LOOPS, Ranges
+from mlir_lens.checks.uniformity.spread import Level, differing, unknown
+from mlir_lens.ir import Block, Operation, Region, Value, affine, dominance
+from mlir_lens.verifier.rules import forwards
+
+_CHOOSES_A_REGION = ("scf.if", "affine.if", "scf.index_switch")
+RETURNS = ("func.return", "gpu.return", "llvm.return", "spirv.Return", "spirv.ReturnValue")
+_MAPPINGS = {"gpu.thread": Level.LANE, "gpu.lane": Level.LANE, "gpu.warp": Level.SUBGROUP, "gpu.block": Level.WORKGROUP}
+
+
+def _ends(regions: Iterable[Region]) -> list[Operation]:
+    """The terminators that hand control back to the op around them."""
+    lasts = (block._last for region in regions for block in region.blocks)
+    return [last for last in lasts if last and not last.successors and last.name not in RETURNS]
+
+
+def returns_of(function: Operation) -> list[Operation]:
+    """Only SPIR-V may return from inside a region."""
+    lasts = ops_in(function) if function.name == "spirv.func" else (each._last for each in function.regions[0].blocks)
+    return [last for last in lasts if last and last.name in RETURNS]
+
+
+def _passed(ends: Iterable[Operation], index: int) -> list[tuple[Value, Operation]]:
+    return [(end.operands[index], end) for end in ends if index < len(end.operands)]
+
+
+class Control:
+    def __init__(self, program: Program, ranges: Ranges) -> None:
+        self._program, self._ranges = program, ranges
+
+    def _identity(self, value: Value) -> Hashable:
+        """Equal constants are one value."""
+        op = self._program.definition(value)
+        return (op.attributes.get("value"), value.type) if op and op.has_trait("ConstantLike") else value
+
+    def merged(self, passed: Sequence[tuple[Value, Operation]], choices: Iterable[Node]) -> Rule:
+        """One of several values, each with the op that passes it on. The choices count if the values differ."""
+        do_differ = len({self._identity(value) for value, _ in passed}) > 1
+        return Rule([*(choices if do_differ else ()), *(use(value, user) for value, user in passed)])
+
+    def use(self, node: Use) -> Rule:
+        program, value = self._program, node.value.defined
+        defined, used = program.block_of(value), node.user.block
+        if defined is None or defined.region is None:
+            return Rule(own=unknown(node.user, "has an operand that cannot be read"))
+        home = program.home(used)
+        if home and home.name == "gpu.launch" and program.home(defined) is not home:
+            return Rule()  # the host has computed it
+        if len(defined.region.blocks) == 1 or self._identity(value) is not value:
+            return Rule([value])
+        while used and used.region is not defined.region:
+            used = owner.block if (owner := owner_of(used)) else None
+        return Rule([value, *self._choices(program.flow(defined.region).enders(defined, used) if used else ())])
+
+    @staticmethod
+    def _choices(blocks: Iterable[Block]) -> list[Node]:
+        return [Choice(block._last) for block in blocks if block._last and len(block._last.successors) > 1]
+
+    def branches(self, block: Block) -> Rule:
+        if block.region is None or len(block.region.blocks) == 1:
+            return Rule()
+        sources = [source for source, _ in self._program.flow(block.region).controllers(block)]
+        return Rule([*self._choices(sources), *map(Branches, sources)])
+
+    def reach(self, block: Block) -> Rule:
+        owner = owner_of(block)
+        if owner is None or owner.block is None or owner is self._program.home(block):
+            return Rule([Branches(block)])
+        return Rule([Branches(block), Choice(owner), Reach(owner.block)])
+
+    def choice(self, op: Operation) -> Rule:
+        if not self._program.is_valid(op):
+            return Rule(own=unknown(op, "cannot be read"))
+        if op.name in ALWAYS_ENTERED or op.name == "llvm.invoke":
+            return Rule()
+        if op.successors or op.name in ("scf.if", "scf.index_switch"):
+            return Rule(uses(op, op.operands[:1]))
+        if op.name == "affine.if":
+            return Rule(uses(op) if self._ranges.holds(op) is None else ())
+        if op.name in COUNTED_LOOPS:
+            return Rule(uses(op, self._trip_count_inputs(op)))
+        if op.name == "scf.while":
+            return Rule([use(value, end) for value, end in _passed(_ends(op.regions[:1]), 0)])
+        return Rule(own=unknown(op))
+
+    def _trip_count_inputs(self, loop: Operation) -> Sequence[Value]:
+        if (trips := self._ranges.trips(loop)) and trips.only is not None:
+            return ()
+        if loop.name == "affine.for":
+            lower, upper = loop.operand_group("lowerBoundOperands"), loop.operand_group("upperBoundOperands")
+            firsts, ends = (loop.attr(f"{side}BoundMap", ir.AffineMapAttr).results for side in ("lower", "upper"))
+            is_window = lower == upper and len(firsts) == len(ends) == 1 and _stem(firsts[0]) == _stem(ends[0])
+            return () if is_window else (*lower, *upper)
+        first, end, step = loop.operands[:3]
+        first_terms, end_terms = self._terms(first), self._terms(end)
+        for term in list(first_terms):
+            if term in end_terms:  # from `a` to `a + n` takes as long for any `a`
+                first_terms.remove(term)
+                end_terms.remove(term)
+        return *first_terms, *end_terms, step
+
+    def _terms(self, value: Value, depth: int = 3) -> list[Value]:
+        op = self._program.definition(value)
+        if depth and op and intervals.OPERATIONS.get(op.name) == "add":
+            return [term for operand in op.operands for term in self._terms(operand, depth - 1)]
+        return [value]
+
+    def _carried(self, loop: Operation, index: int) -> list[tuple[Value, Operation]]:
+        initial = loop.operand_group("initArgs" if loop.name == "scf.for" else "inits")
+        return [(initial[index], loop), *_passed(_ends(loop.regions[-1:]), index)]
+
+    def result(self, op: Operation, index: int) -> Rule:
+        """Of a valid op with regions."""
+        if op.name in COUNTED_LOOPS:
+            return self.merged(self._carried(op, index), [Choice(op)])
+        if op.name == "scf.while":
+            return Rule([Choice(op), *(use(*each) for each in _passed(_ends(op.regions[:1]), index + 1))])
+        if op.name not in (*_CHOOSES_A_REGION, *ALWAYS_ENTERED):
+            return Rule(own=unknown(op))
+        ends = _ends(op.regions)
+        return self.merged(_passed(ends, index), [Choice(op), *(Branches(end.block) for end in ends if end.block)])
+
+    def region_argument(self, op: Operation, argument: Value) -> Rule:
+        """Of a valid op that is no function or launch."""
+        index = argument.index
+        if op.name in COUNTED_LOOPS and index == 0:
+            is_affine = op.name == "affine.for"
+            return Rule(uses(op, op.operand_group("lowerBoundOperands") if is_affine else op.operands[:3:2]))
+        if op.name in COUNTED_LOOPS:
+            return self.merged(self._carried(op, index - 1), ())
+        if op.name == "scf.while":
+            is_first = argument._owner is op.regions[0].entry
+            return self.merged(self._carried(op, index) if is_first else _passed(_ends(op.regions[:1]), index + 1), ())
+        mapping = op.optional_attr("mapping", ir.ArrayAttr) if op.name == "scf.forall" else None
+        mapped = mapping.items[index] if mapping and index < len(mapping.items) else None
+        if isinstance(mapped, ir.DialectAttr) and mapped.name in _MAPPINGS:
+            return Rule(uses(op), differing(_MAPPINGS[mapped.name], argument))
+        return Rule(own=unknown(op))
+
+    def block_argument(self, block: Block, argument: Value) -> Rule:
+        """Of a block that branches lead to."""
+        assert block.region
+        flow = self._program.flow(block.region)
+        inputs: list[Node] = []
+        # Threads that enter a loop do not meet those that go round it.
+        groups: dict[bool, dict[Hashable, list[Edge]]] = {False: {}, True: {}}
+        for edge in flow.arrivals.get(block, ()):
+            branch = edge.source._last
+            assert branch
+            forwarded = forwards.get(branch.name) if self._program.is_valid(branch) else None
+            if forwarded is None or argument.index >= len(passed := forwarded(branch, edge.number)):
+                return Rule(own=unknown(branch))
+            inputs.append(use(passed[argument.index], branch))
+            is_back_edge = dominance.block_dominates(block, edge.source)
+            groups[is_back_edge].setdefault(self._identity(passed[argument.index]), []).append(edge)
+        for by_value in groups.values():
+            inputs += self._choices(flow.choosers(block, by_value.values())) if len(by_value) > 1 else ()
+        return Rule(inputs) if inputs else Rule(own=unknown(argument, "is passed by no branch"))
+
+
+def _stem(expr: affine.Expr) -> affine.Expr:
+    """Without the constant that is added to it."""
+    match expr:
+        case affine.Binary("+", left, affine.Constant()):
+            return left
+    return expr
+
+
+def early_returns(function: Operation, op: Operation) -> Iterator[Operation]:
+    """Those before `op` that leave a SPIR-V function from inside a region."""
+    for other in ops_in(function) if function.name == "spirv.func" else ():
+        if other is op:
+            return
+        if other.name in RETURNS and other._parent is not function:
+            yield other

@@ -1,0 +1,208 @@
+"""The rules for the results of ops without regions, and for the arguments of functions and launches."""
+
+from mlir_lens import ir
+from mlir_lens.checks.uniformity import behaviours, intervals, threads
+from mlir_lens.checks.uniformity.behaviours import Behaviour
+from mlir_lens.checks.uniformity.graph import Node, Reach, Rule, use, uses
+from mlir_lens.checks.uniformity.program import Program
+from mlir_lens.checks.uniformity.ranges import CASTS, Ranges, predicate_of
+from mlir_lens.checks.uniformity.spread import Level, Spread, differing, unknown
+from mlir_lens.checks.uniformity.threads import Id, Register
+from mlir_lens.dialects.common.functions import signature_of
+from mlir_lens.dialects.gpu.types import address_space_of
+from mlir_lens.ir import Operation, Type, Value
+
+_VARIABLES = ("memref.alloca", "llvm.alloca", "spirv.Variable")
+_STORED_VALUE = {"memref.store": 0, "llvm.store": 0, "spirv.Store": 1}
+_PLAIN_LOADS = ("memref.load", "llvm.load", "spirv.Load")
+_PRIVATE_SPACE = 5
+_MAY_DROP_DIFFERENCES = ("div", "signed div", "floordiv", "shr", "signed shr", "and", "mul")
+_BY_CHIP = "may differ within a subgroup, depending on the chip and the size of the block"
+_MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+
+
+def _is_private(type: Type) -> bool:
+    """Whether each thread finds memory of its own at such an address."""
+    if isinstance(type, ir.MemRefType):
+        space = type.memory_space
+        return (
+            space.value == _PRIVATE_SPACE if isinstance(space, ir.IntegerAttr) else address_space_of(type) == "private"
+        )
+    if ir.is_dialect_type(type, "llvm.ptr"):
+        return bool(type.parameters[0] == _PRIVATE_SPACE)
+    return ir.is_dialect_type(type, "spirv.ptr") and getattr(type, "storage_class", "") in ("Function", "Private")
+
+
+class Data:
+    def __init__(self, program: Program, ranges: Ranges) -> None:
+        self._program, self._ranges = program, ranges
+
+    def _is_one_subgroup(self, home: Operation | None) -> bool:
+        count = self._ranges.thread_count(home)
+        return count is not None and count <= self._ranges.subgroup_sizes.low
+
+    def _per_subgroup(self, place: Operation | Value, home: Operation | None) -> Rule:
+        return Rule() if self._is_one_subgroup(home) else Rule(own=differing(Level.SUBGROUP, place))
+
+    def _shared_in_subgroup(self, op: Operation, inputs: list[Node]) -> Rule:
+        return Rule() if self._is_one_subgroup(self._program.home(op.block)) else Rule(capped=inputs)
+
+    def _register(self, register: Register, value: Value, place: Operation | Value, home: Operation | None) -> Rule:
+        if register.id not in (Id.THREAD, Id.GLOBAL, Id.LANE, Id.SUBGROUP) or self._ranges.constant(value) is not None:
+            return Rule()
+        sizes = self._ranges.sizes(home, "block")
+        if register.id is Id.GLOBAL and sizes[register.axis] == 1:
+            return Rule()
+        row = (sizes[0] or 1) * ((sizes[1] or 1) if register.axis == 2 else 1)
+        if register.id is Id.SUBGROUP or (register.axis and row % self._ranges.subgroup_sizes.high == 0):
+            return self._per_subgroup(place, home)
+        spread = differing(Level.LANE, place)
+        is_unsure = register.axis and row % self._ranges.subgroup_sizes.low == 0
+        return Rule(own=differing(Level.SUBGROUP, place).joined(unknown(place, _BY_CHIP)) if is_unsure else spread)
+
+    def parameter(self, home: Operation, argument: Value) -> Rule:
+        if home.name == "gpu.launch":
+            register = threads.launch_argument(argument.index)
+            return self._register(register, argument, argument, home) if register else Rule()
+        is_attribution = home.name == "gpu.func" and argument.index >= len(signature_of(home).inputs)
+        if is_attribution or threads.is_kernel(home) or threads.is_in_scalar_registers(home, argument.index):
+            return Rule()
+        if threads.shader_stage(home):
+            return Rule(own=differing(Level.LANE, argument))
+        return Rule(own=Spread(parameters=frozenset({(argument, Level.LANE)})))
+
+    def result(self, op: Operation, value: Value) -> Rule:
+        home = self._program.home(op.block)
+        if register := threads.register_read_by(op):
+            return self._register(register, value, op, home)
+        if op.name == "spirv.mlir.addressof":
+            return self._variable(op)
+        match behaviours.behaviour_of(op, threads.effective_name(op)):
+            case Behaviour.PURE:
+                return self._group_op(op, Behaviour.PURE) if "group_operation" in op.attributes else self._pure(op)
+            case Behaviour.LOAD:
+                return self._load(op)
+            case Behaviour.SAME_FOR_ALL:
+                return Rule()
+            case Behaviour.PER_SUBGROUP:
+                return self._per_subgroup(op, home)
+            case Behaviour.PER_LANE:
+                return Rule(own=differing(Level.LANE, op))
+            case Behaviour.SHUFFLE:
+                return self._shuffle(op, value)
+            case Behaviour.UNKNOWN:
+                return Rule(own=unknown(op, "is each thread's own memory") if op.name in _VARIABLES else unknown(op))
+            case behaviour:
+                return self._group_op(op, behaviour)
+
+    def _pure(self, op: Operation) -> Rule:
+        predicate = predicate_of(op) if op.result.type is ir.I1 else None
+        if predicate or intervals.OPERATIONS.get(op.name) in _MAY_DROP_DIFFERENCES:
+            if self._ranges.constant(op.result) is not None:
+                return Rule()
+            if rule := self._by_runs_of_threads(op, predicate):
+                return rule
+        return Rule(uses(op))
+
+    def _thread_x(self, value: Value) -> Operation | Value | None:
+        """The place that it comes from, if it is `thread_id x`."""
+        op = self._program.definition(value)
+        for _ in range(3):
+            if op and op.name in CASTS and len(op.operands) == 1:
+                op = self._program.definition(value := op.operands[0])
+        if op:
+            return op if threads.register_read_by(op) == Register(Id.THREAD) else None
+        owner = self._program.entered(value)
+        is_thread = owner and owner.name == "gpu.launch" and threads.launch_argument(value.index) == Register(Id.THREAD)
+        return value if is_thread else None
+
+    def _by_runs_of_threads(self, op: Operation, predicate: str | None) -> Rule | None:
+        """For `thread / 64`, `thread < 64` and the like, which are the same for whole subgroups."""
+        (left, right), relation = op.operands, (predicate or "")[-2:]
+        if relation in _MIRRORED and self._thread_x(right):
+            left, right, relation = right, left, _MIRRORED[relation]
+        if (place := self._thread_x(left)) is None or (number := self._ranges.constant(right)) is None:
+            return None
+        operation = intervals.OPERATIONS.get(op.name, "")
+        if relation in _MIRRORED:
+            run = number + (relation in ("le", "gt"))
+        elif operation.endswith("shr") and 0 <= number < 64:
+            run = 1 << number
+        else:
+            run = number if operation.endswith("div") or operation == "and" else 1
+        home, sizes = self._program.home(op.block), self._ranges.subgroup_sizes
+        x, y, z = self._ranges.sizes(home, "block")
+        row = 0 if y == z == 1 else x
+        if run % sizes.low or (row or 0) % sizes.low:
+            return None
+        spread = differing(Level.SUBGROUP, place)
+        is_certain = row is not None and run % sizes.high == 0 and row % sizes.high == 0
+        return Rule(own=spread if is_certain else spread.joined(unknown(op, _BY_CHIP)))
+
+    def _variable(self, address: Operation) -> Rule:
+        """The address of a SPIR-V input stands for what it holds."""
+        if (variable := self._program.symbol(address, "variable")) is None:
+            return Rule(own=unknown(address, "names nothing that can be read"))
+        built_in = variable.optional_attr("built_in", ir.StringAttr)
+        if built_in and built_in.value in behaviours.LANE_BUILT_INS:
+            return Rule(own=differing(Level.LANE, address))
+        if built_in and built_in.value == "SubgroupId":
+            return self._per_subgroup(address, self._program.home(address.block))
+        is_own = getattr(address.result.type, "storage_class", "") in ("Input", "Output")
+        is_uniform = built_in.value in behaviours.UNIFORM_BUILT_INS if built_in else not is_own
+        return Rule() if is_uniform else Rule(own=unknown(address))
+
+    def _load(self, op: Operation) -> Rule:
+        if (store := self._only_store(op)) and store.block:
+            return Rule([use(store.operands[_STORED_VALUE[store.name]], store)])
+        if any(_is_private(operand.type) for operand in op.operands):
+            return Rule(own=unknown(op, "reads each thread's own memory"))
+        may_change = "volatile_" in op.attributes or (op.name == "llvm.load" and op.enum("ordering") != "not_atomic")
+        return (
+            Rule(uses(op), unknown(op, "reads memory that may change", Level.SUBGROUP))
+            if may_change
+            else Rule(uses(op))
+        )
+
+    def _only_store(self, load: Operation) -> Operation | None:
+        """To a scalar variable that is written once, and otherwise only read."""
+        address = load.operands[0]
+        variable = self._program.definition(address) if load.name in _PLAIN_LOADS and len(load.operands) == 1 else None
+        if (
+            variable is None
+            or variable.name not in _VARIABLES
+            or (variable.name == "spirv.Variable" and variable.operands)
+        ):
+            return None
+        others = [user for user in address._users if user.name not in _PLAIN_LOADS]
+        if len(others) != 1 or (store := others[0]).name not in _STORED_VALUE or not self._program.is_valid(store):
+            return None
+        return store if store.operands[_STORED_VALUE[store.name]] is not address else None
+
+    def _shuffle(self, op: Operation, value: Value) -> Rule:
+        mode = op.enum("mode") if op.name == "gpu.shuffle" else op.enum("kind") if op.name == "nvvm.shfl.sync" else None
+        moved, *lanes = uses(op, op.operands[op.name == "nvvm.shfl.sync" :])
+        if value.index and op.kind.dialect == "gpu":
+            is_edged = mode in ("up", "down") and self._ranges.constant(op.operands[1]) != 0
+            return Rule(own=differing(Level.LANE, op) if is_edged else unknown(op, "may leave some lanes out"))
+        if op.name == "rocdl.ds_bpermute":
+            moved, *lanes = lanes[0], moved
+        elif op.name == "nvvm.shfl.sync" and mode == "idx" and (self._ranges.constant(op.operands[3]) or 0) >> 8:
+            mode = None  # each segment of the warp reads a lane of its own
+        if mode != "idx" and op.name not in ("rocdl.ds_bpermute", "spirv.GroupNonUniformShuffle"):
+            return Rule(uses(op))
+        return self._shared_in_subgroup(op, [moved])._replace(inputs=lanes)
+
+    def _group_op(self, op: Operation, behaviour: Behaviour) -> Rule:
+        is_spirv = op.kind.dialect == "spirv"
+        operation = op.enum("group_operation") if is_spirv else None
+        if operation and operation.endswith("Scan"):
+            return Rule(own=differing(Level.LANE, op))
+        cluster = op.optional_attr("cluster_size", ir.IntegerAttr)
+        is_clustered = operation == "ClusteredReduce" or (cluster and cluster.value < self._ranges.subgroup_sizes.high)
+        if behaviour is Behaviour.PURE or is_clustered:
+            return Rule(uses(op))
+        if is_spirv and op.enum("execution_scope") == "Workgroup":
+            return Rule()
+        takers: list[Node] = [Reach(op.block)] if behaviour is Behaviour.REDUCTION and op.block else []
+        return self._shared_in_subgroup(op, [*uses(op), *takers])

@@ -1,0 +1,146 @@
+"""Which branches of a region decide what: whether a block runs, which value arrives, when a loop ends."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from mlir_lens.ir import Block, Region
+from mlir_lens.ir.dominance import block_dominates, is_reachable, successors_of
+
+_DEAD_ENDS = ("llvm.unreachable", "spirv.Unreachable", "ub.unreachable")
+
+
+class Edge(NamedTuple):
+    source: Block
+    number: int
+    """Among the successors of its branch."""
+
+
+def _closure(starts: Iterable[Block], following: Callable[[Block], Iterable[Block]]) -> list[Block]:
+    """Nearest first."""
+    found = list(dict.fromkeys(starts))
+    seen = set(found)
+    for block in found:
+        for other in following(block):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
+    return found
+
+
+class Flow:
+    def __init__(self, region: Region) -> None:
+        self._blocks = [block for block in region.blocks if is_reachable(block)]
+        self.arrivals: defaultdict[Block, list[Edge]] = defaultdict(list)
+        for block in self._blocks:
+            for number, target in enumerate(block._last.successors if block._last else ()):
+                self.arrivals[target].append(Edge(block, number))
+
+    def _predecessors(self, block: Block) -> list[Block]:
+        return [edge.source for edge in self.arrivals.get(block, ())]
+
+    @cached_property
+    def _ways_on(self) -> dict[Block, list[Block]]:
+        """Successors, without those from which a thread can only trap: a failed assertion divides nothing."""
+        doomed = {block for block in self._blocks if block._last and block._last.name in _DEAD_ENDS}
+        pending = list(doomed)
+        while pending:
+            for source in self._predecessors(pending.pop()):
+                if source not in doomed and doomed.issuperset(successors_of(source)):
+                    doomed.add(source)
+                    pending.append(source)
+        return {
+            block: [target for target in successors_of(block) if target not in doomed or block in doomed]
+            for block in self._blocks
+        }
+
+    def _backward_postorder(self) -> tuple[list[Block], set[Block]]:
+        """With the blocks that leave the region. The last block of an endless loop counts as one."""
+        ways_on, order, seen, exits = self._ways_on, [], set(), set()
+        for exit in (*(block for block in self._blocks if not ways_on[block]), *reversed(self._blocks)):
+            if exit in seen:
+                continue
+            exits.add(exit)
+            seen.add(exit)
+            stack = [(exit, iter(self._predecessors(exit)))]
+            while stack:
+                block, sources = stack[-1]
+                if source := next((each for each in sources if each not in seen and block in ways_on[each]), None):
+                    seen.add(source)
+                    stack.append((source, iter(self._predecessors(source))))
+                else:
+                    order.append(stack.pop()[0])
+        return order, exits
+
+    @cached_property
+    def _controllers(self) -> dict[Block, list[tuple[Block, Block]]]:
+        order, exits = self._backward_postorder()
+        number, end = {block: at for at, block in enumerate(order)}, len(order)
+        targets = [[number[each] for each in self._ways_on[block]] + [end] * (block in exits) for block in order]
+        post_dominators, is_settled = [-1] * end + [end], False
+        while not is_settled:
+            is_settled = True
+            for at in reversed(range(end)):
+                common, *others = (target for target in targets[at] if post_dominators[target] >= 0)
+                for other in others:
+                    while common != other:
+                        common, other = post_dominators[min(common, other)], max(common, other)
+                if post_dominators[at] != common:
+                    post_dominators[at], is_settled = common, False
+        found = defaultdict(list)
+        for source in self._blocks:
+            for target in dict.fromkeys(self._ways_on[source]):
+                at = number[target]
+                while at != post_dominators[number[source]]:
+                    found[order[at]].append((source, target))
+                    at = post_dominators[at]
+        return found
+
+    def controllers(self, block: Block) -> list[tuple[Block, Block]]:
+        """The edges, as source and target, that lead to it for certain where another from that source may not."""
+        return self._controllers.get(block, [])
+
+    def choosers(self, block: Block, groups: Collection[Collection[Edge]]) -> Iterator[Block]:
+        """The blocks whose branch has a say in which group of edges it is entered by."""
+
+        def earlier(other: Block) -> list[Block]:
+            return [] if block_dominates(other, block) else self._predecessors(other)
+
+        direct: dict[Edge, int] = {}
+        ahead: defaultdict[Block, int] = defaultdict(int)
+        for at, edges in enumerate(groups):
+            direct.update(dict.fromkeys(edges, 1 << at))
+            for other in _closure((edge.source for edge in edges), earlier):
+                ahead[other] |= 1 << at
+        for source in ahead:
+            outcomes = {
+                direct.get(Edge(source, number), 0) if target is block else ahead.get(target, 0)
+                for number, target in enumerate(source._last.successors if source._last else ())
+            }
+            if len(outcomes - {0}) > 1:
+                yield source
+
+    @cached_property
+    def _loops(self) -> dict[Block, list[dict[Block, None]]]:
+        """For each block, the blocks of each loop that holds it."""
+        found = defaultdict(list)
+        for header in self._blocks:
+            if latches := [source for source in self._predecessors(header) if block_dominates(header, source)]:
+                loop = self._loop(header, latches)
+                for block in loop:
+                    found[block].append(loop)
+        return found
+
+    def _loop(self, header: Block, latches: list[Block]) -> dict[Block, None]:
+        return dict.fromkeys(_closure(latches, lambda block: [] if block is header else self._predecessors(block)))
+
+    def enders(self, inside: Block, outside: Block) -> Iterator[Block]:
+        """The blocks whose branch has a say in when a thread leaves the loops that hold only the first block."""
+        for loop in self._loops.get(inside, ()):
+            if outside not in loop:
+                yield from self._enders_of(loop)
+
+    def _enders_of(self, loop: dict[Block, None]) -> list[Block]:
+        leaving = (block for block in loop if any(target not in loop for target in self._ways_on[block]))
+        return _closure(leaving, lambda block: (source for source, _ in self.controllers(block) if source in loop))

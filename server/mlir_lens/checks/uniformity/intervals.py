@@ -1,0 +1,171 @@
+"""Integer arithmetic on intervals. None stands for any value."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.ir import Type
+from mlir_lens.passes.folds import integer_operations as exact
+
+
+class Interval(NamedTuple):
+    """Both ends belong to it. Values are read as signed, except those of `i1`."""
+
+    low: int
+    high: int
+
+    @property
+    def only(self) -> int | None:
+        return self.low if self.low == self.high else None
+
+
+EITHER = Interval(0, 1)
+
+
+def point(value: int) -> Interval:
+    return Interval(value, value)
+
+
+def hull(*values: int) -> Interval:
+    return Interval(min(values), max(values))
+
+
+def width_of(type: Type) -> int | None:
+    return 64 if type is ir.INDEX else type.width if isinstance(type, ir.IntegerType) and 0 < type.width <= 64 else None
+
+
+def wrapped(value: int, width: int) -> Interval:
+    return point(ir.IntegerType(width).wrap(value))
+
+
+def fitted(interval: Interval | None, width: int) -> Interval | None:
+    """None where it may have wrapped around."""
+    low, high = EITHER if width == 1 else (-(1 << width - 1), (1 << width - 1) - 1)
+    return interval if interval and low <= interval.low and interval.high <= high else None
+
+
+_SPELLINGS = {
+    "add": "addi add IAdd",
+    "sub": "subi sub ISub",
+    "mul": "muli mul IMul",
+    "div": "divui divu udiv UDiv",
+    "signed div": "divsi divs sdiv SDiv",
+    "floordiv": "floordivsi floordivs",
+    "ceildiv": "ceildivui ceildivu",
+    "signed ceildiv": "ceildivsi ceildivs",
+    "rem": "remui remu urem UMod",
+    "signed rem": "remsi rems srem SRem",
+    "and": "andi and BitwiseAnd LogicalAnd",
+    "or": "ori or BitwiseOr LogicalOr",
+    "xor": "xori xor BitwiseXor",
+    "shl": "shli shl ShiftLeftLogical",
+    "shr": "shrui shru lshr ShiftRightLogical",
+    "signed shr": "shrsi shrs ashr ShiftRightArithmetic",
+    "min": "minui minu intr.umin GL.UMin",
+    "signed min": "minsi mins intr.smin GL.SMin",
+    "max": "maxui maxu intr.umax GL.UMax",
+    "signed max": "maxsi maxs intr.smax GL.SMax",
+}
+OPERATIONS = {
+    f"{dialect}.{name}": operation
+    for operation, names in _SPELLINGS.items()
+    for name in names.split()
+    for dialect in ("arith", "index", "llvm", "spirv")
+}
+"""By the name of an op."""
+_EXACT = {
+    "add": exact.ADD,
+    "sub": exact.SUBTRACT,
+    "mul": exact.MULTIPLY,
+    "div": exact.UNSIGNED_DIVIDE,
+    "signed div": exact.SIGNED_DIVIDE,
+    "floordiv": exact.SIGNED_FLOOR_DIVIDE,
+    "ceildiv": exact.UNSIGNED_CEIL_DIVIDE,
+    "signed ceildiv": exact.SIGNED_CEIL_DIVIDE,
+    "rem": exact.UNSIGNED_REMAINDER,
+    "signed rem": exact.SIGNED_REMAINDER,
+    "and": exact.AND,
+    "or": exact.OR,
+    "xor": exact.XOR,
+    "shl": exact.SHIFT_LEFT,
+    "shr": exact.UNSIGNED_SHIFT_RIGHT,
+    "signed shr": exact.SIGNED_SHIFT_RIGHT,
+    "min": exact.UNSIGNED_MIN,
+    "signed min": exact.SIGNED_MIN,
+    "max": exact.UNSIGNED_MAX,
+    "signed max": exact.SIGNED_MAX,
+}
+_AT_THE_CORNERS: dict[str, Callable[[int, int], int]] = {
+    "add": lambda left, right: left + right,
+    "sub": lambda left, right: left - right,
+    "mul": lambda left, right: left * right,
+    "signed min": min,
+    "signed max": max,
+}
+"""These take their extremes where their operands do."""
+_AT_NATURAL_CORNERS: dict[str, Callable[[int, int], int]] = {
+    "div": lambda left, right: left // right,
+    "floordiv": lambda left, right: left // right,
+    "ceildiv": lambda left, right: -(-left // right),
+    "shl": lambda left, right: left << right,
+    "shr": lambda left, right: left >> right,
+    "min": min,
+    "max": max,
+}
+"""So do these, where no operand is negative."""
+
+
+def _of_unknown(operation: str, known: Interval, is_right: bool, width: int) -> Interval | None:
+    if operation in ("mul", "and") and known.only == 0:
+        return known
+    if operation == "or" and width == 1 and known.only == 1:
+        return known
+    if operation in ("and", "min") and known.low >= 0:
+        return Interval(0, known.high)
+    return Interval(0, known.high - 1) if operation == "rem" and is_right and known.low > 0 else None
+
+
+def combined(operation: str, left: Interval | None, right: Interval | None, width: int) -> Interval | None:
+    if left is None or right is None:
+        known = left or right
+        return known and _of_unknown(operation, known, known is right, width)
+    if left.only is not None and right.only is not None:
+        result = _EXACT[operation](left.only, right.only, width)
+        return None if result is None else wrapped(result, width)
+    compute = _AT_THE_CORNERS.get(operation)
+    if compute is None:
+        operation = operation.removeprefix("signed ")
+        is_undefined = right.high >= width if "sh" in operation else right.low == 0 and operation[-3:] in ("div", "rem")
+        if left.low < 0 or right.low < 0 or is_undefined:
+            return None
+        compute = _AT_NATURAL_CORNERS.get(operation)
+    if compute:
+        return fitted(hull(*(compute(one, other) for one in left for other in right)), width)
+    if operation == "rem":
+        return left if left.high < right.low else Interval(0, right.high - 1)
+    if operation == "and":
+        return Interval(0, min(left.high, right.high))
+    return Interval(max(left.low, right.low) * (operation == "or"), (1 << max(left.high, right.high).bit_length()) - 1)
+
+
+_SPIRV_COMPARISON = re.compile(r"spirv\.(?:I(Not)?Equal|([SU])([LG])(?:ess|reater)Than(Equal)?)")
+
+
+def spirv_predicate(name: str) -> str | None:
+    """`ule` for `spirv.ULessThanEqual`."""
+    if not (found := _SPIRV_COMPARISON.fullmatch(name)):
+        return None
+    return f"{found[2]}{found[3]}{'e' if found[4] else 't'}".lower() if found[2] else "ne" if found[1] else "eq"
+
+
+def compared(predicate: str, left: Interval | None, right: Interval | None, width: int) -> Interval:
+    if left is None or right is None:
+        return EITHER
+    if left.only is not None and right.only is not None:
+        return point(int(bool(exact.comparison(predicate)(left.only, right.only, width))))
+    if predicate in ("eq", "ne"):
+        return point(int(predicate == "ne")) if left.high < right.low or right.high < left.low else EITHER
+    if width == 1 or (predicate[0] == "u" and min(left.low, right.low) < 0):
+        return EITHER
+    return hull(*(int(exact.RELATIONS[predicate[-2:]](one, other)) for one in left for other in right))

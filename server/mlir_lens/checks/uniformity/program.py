@@ -1,0 +1,116 @@
+"""The IR as an analysis may see it: only its valid ops, and with a record of what was looked at."""
+
+from collections.abc import Callable, Hashable, Iterator
+
+from mlir_lens import ir
+from mlir_lens.checks.uniformity.flow import Flow
+from mlir_lens.ir import Block, Operation, Region, Value, symbols
+
+CALLS = frozenset({"func.call", "llvm.call", "llvm.invoke", "spirv.FunctionCall"})
+_UNIT_TRAITS = frozenset({"FunctionOpInterface", "SymbolTable"})
+
+Searches = dict[tuple[Operation, frozenset[str]], list[Operation]]
+
+
+def is_function(op: Operation) -> bool:
+    return op.has_trait("FunctionOpInterface")
+
+
+def is_unit(op: Operation) -> bool:
+    """A function or a module: what is analysed at a time, without the units inside it."""
+    return not _UNIT_TRAITS.isdisjoint(op.kind.traits)
+
+
+def unit_of(op: Operation) -> Operation:
+    while not is_unit(op) and (parent := op._parent):
+        op = parent
+    return op
+
+
+def owner_of(block: Block) -> Operation | None:
+    return block.region and block.region._parent
+
+
+def ops_in(owner: Operation) -> Iterator[Operation]:
+    """In text order, at any depth, without what is inside a unit."""
+    for region in owner.regions:
+        for block in region.blocks:
+            for op in block._linked():
+                yield op
+                if op.regions and not is_unit(op):
+                    yield from ops_in(op)
+
+
+def is_call(op: Operation) -> bool:
+    return op.name in CALLS
+
+
+class Program:
+    """It lasts until the next edit."""
+
+    def __init__(self, is_valid: Callable[[Operation], bool], searches: Searches | None = None) -> None:
+        """Programs of one version of the text may share `searches`."""
+        self.is_valid = is_valid
+        self._searches = {} if searches is None else searches
+        self.reads: set[Hashable] = set()
+        """The units that were looked into, and each symbol that was looked up: its op, and its region and name."""
+        self._homes: dict[Block, Operation | None] = {}
+        self._flows: dict[Region, Flow] = {}
+
+    def home(self, block: Block | None) -> Operation | None:
+        """The function or `gpu.launch` that it belongs to."""
+        if block is None:
+            return None
+        if block not in self._homes:
+            owner = owner_of(block)
+            if owner:
+                self.reads.add(unit_of(owner))
+            is_home = owner is None or is_function(owner) or owner.name == "gpu.launch"
+            self._homes[block] = owner if owner is None or is_home else self.home(owner.block)
+        return self._homes[block]
+
+    def block_of(self, value: Value) -> Block | None:
+        owner = value.defined._owner
+        block = owner.block if isinstance(owner, Operation) else owner
+        self.home(block)
+        return block
+
+    def definition(self, value: Value) -> Operation | None:
+        """The op that has it as a result, if that op is valid."""
+        owner = value.defined._owner
+        return owner if self.block_of(value) and isinstance(owner, Operation) and self.is_valid(owner) else None
+
+    def entered(self, value: Value) -> Operation | None:
+        """The op that has it as an argument of a region, if that op is valid."""
+        block = self.block_of(value)
+        if block is None or block is not value.defined._owner or not block.region or block is not block.region.entry:
+            return None
+        return owner if (owner := owner_of(block)) and self.is_valid(owner) else None
+
+    def ops_named(self, owner: Operation, names: frozenset[str]) -> list[Operation]:
+        """The valid ones in a function or launch."""
+        self.reads.add(unit_of(owner))
+        if (owner, names) not in self._searches:
+            self._searches[owner, names] = [op for op in ops_in(owner) if op.kind.name in names and self.is_valid(op)]
+        return self._searches[owner, names]
+
+    def flow(self, region: Region) -> Flow:
+        if region not in self._flows:
+            self._flows[region] = Flow(region)
+        return self._flows[region]
+
+    def symbol(self, user: Operation, attribute: str) -> Operation | None:
+        """The valid op that an attribute names."""
+        reference, found = user.optional_attr(attribute, ir.SymbolRefAttr), symbols.nearest_table(user)
+        for name in reference.path if reference else ():
+            if found is None or not found.regions:
+                return None
+            self.reads.add((found.regions[0], name))
+            if found := symbols.lookup_in(found, name):
+                self.reads.add(found)
+        return found if reference and found and self.is_valid(found) else None
+
+    def callee(self, call: Operation) -> Operation | None:
+        """None also where it is only declared."""
+        found = self.symbol(call, "callee")
+        return found if found and is_function(found) and found.regions[0].blocks else None

@@ -1,0 +1,264 @@
+"""The range of an integer value, from constants, loop bounds and the sizes of a launch.
+
+With its sources pinned to numbers, the same reckoning gives what one thread computes in one iteration.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import prod
+from typing import NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.checks.uniformity import intervals, threads
+from mlir_lens.checks.uniformity.intervals import Interval, combined, compared, hull, point, width_of
+from mlir_lens.checks.uniformity.program import Program, owner_of
+from mlir_lens.checks.uniformity.threads import Id, Register
+from mlir_lens.dialects.gpu.launch import size_operands
+from mlir_lens.ir import Operation, Value, affine
+from mlir_lens.targets import MOST_THREADS
+
+Source = Register | Operation
+"""What a value varies with: a thread's or block's id, or a loop. A loop is pinned to the number of an iteration."""
+
+COUNTED_LOOPS = ("scf.for", "affine.for")
+SELECTS = ("arith.select", "llvm.select", "spirv.Select")
+SIGNED_CASTS = frozenset(
+    {"arith.index_cast", "arith.extsi", "arith.trunci", "index.casts", "llvm.sext", "llvm.trunc", "spirv.SConvert"}
+    | {"builtin.unrealized_conversion_cast"}
+)
+CASTS = SIGNED_CASTS | {"arith.index_castui", "arith.extui", "index.castu", "llvm.zext", "spirv.UConvert"}
+_COMPARISONS = {"arith.cmpi": "predicate", "index.cmp": "pred", "llvm.icmp": "predicate"}
+_AFFINE_OPERATIONS = {"+": "add", "*": "mul", "floordiv": "floordiv", "ceildiv": "signed ceildiv"}
+_AFFINE_REDUCTIONS = {"affine.apply": "signed min", "affine.min": "signed min", "affine.max": "signed max"}
+ALWAYS_ENTERED = ("scf.execute_region", "memref.alloca_scope", "spirv.mlir.selection", "spirv.mlir.loop")
+_TWO_WAY_BRANCHES = ("cf.cond_br", "llvm.cond_br", "spirv.BranchConditional")
+_DEEPEST = 40
+_MOST_BLOCKS = 2**32
+
+
+class Guard(NamedTuple):
+    """An op with a say in whether something runs."""
+
+    op: Operation
+    way: int | None
+    """The region or successor that leads there. None where there are several ways."""
+
+
+class Bounds(NamedTuple):
+    first: Interval | None
+    end: Interval | None
+    step: Interval | None
+
+
+def predicate_of(op: Operation) -> str | None:
+    """`eq`, `ult` and so on, for a comparison of integers."""
+    return op.enum(_COMPARISONS[op.name]) if op.name in _COMPARISONS else intervals.spirv_predicate(op.name)
+
+
+def guards_of(program: Program, op: Operation) -> Iterator[Guard]:
+    """From the inside out, as far as its function or launch."""
+    home = program.home(op.block)
+    while (block := op.block) and (region := block.region) and (owner := owner_of(block)):
+        seen = {block}
+        while len(region.blocks) > 1 and (edges := program.flow(region).controllers(block)):
+            block, target = edges[0]
+            assert block._last
+            is_plain = len(edges) == 1 and block not in seen
+            yield Guard(block._last, block._last.successors.index(target) if is_plain else None)
+            if not is_plain:
+                break
+            seen.add(block)
+        if owner is home or owner.block is None:
+            return
+        if owner.name not in ALWAYS_ENTERED and not owner.has_trait("SymbolTable"):
+            yield Guard(owner, owner.regions.index(region))
+        op = owner
+
+
+class Ranges:
+    def __init__(self, program: Program, subgroup_sizes: Interval, pinned: Mapping[Source, int] | None = None) -> None:
+        self._program, self.subgroup_sizes, self._pinned = program, subgroup_sizes, pinned or {}
+        self._known: dict[Value, Interval | None] = {}
+        self._depth = 0
+        self.sources: dict[Source, tuple[Operation | Value, int]] = {}
+        """Those met so far: where each is read, and how many values from zero on it is certain to take."""
+        self.constants: dict[int, None] = {}
+        """Those met so far."""
+
+    def pinning(self, pinned: Mapping[Source, int]) -> "Ranges":
+        return Ranges(self._program, self.subgroup_sizes, pinned)
+
+    def of(self, value: Value) -> Interval | None:
+        if value in self._known:
+            return self._known[value]
+        if (width := width_of(value.type)) is None or self._depth > _DEEPEST:
+            return None
+        self._known[value] = None
+        self._depth += 1
+        try:
+            op = self._program.definition(value)
+            found = self._result(op, width) if op else self._argument(value)
+        finally:
+            self._depth -= 1
+        self._known[value] = found = found or (intervals.EITHER if width == 1 else None)
+        return found
+
+    def constant(self, value: Value) -> int | None:
+        found = self.of(value)
+        return found.only if found else None
+
+    def _result(self, op: Operation, width: int) -> Interval | None:
+        name, operands = op.name, op.operands
+        if op.has_trait("ConstantLike"):
+            if number := op.optional_attr("value", ir.IntegerAttr):
+                self.constants[number.value] = None
+            return number and intervals.wrapped(number.value, width)
+        if operation := intervals.OPERATIONS.get(name):
+            return combined(operation, self.of(operands[0]), self.of(operands[1]), width)
+        if name in CASTS and len(operands) == len(op.results) == 1:
+            found, is_signed = self.of(operands[0]), name in SIGNED_CASTS
+            if found and is_signed and operands[0].type is ir.I1:
+                return hull(-found.low, -found.high)
+            return intervals.fitted(found, width) if found and (is_signed or found.low >= 0) else None
+        if register := threads.register_read_by(op):
+            return self._narrowed(op, register, self._register(register, op, self._program.home(op.block)))
+        if name in SELECTS:
+            condition, one, other = self.constant(operands[0]), self.of(operands[1]), self.of(operands[2])
+            return (one and other and hull(*one, *other)) if condition is None else one if condition else other
+        if name in _AFFINE_REDUCTIONS:
+            return self._extreme(_AFFINE_REDUCTIONS[name], op.attr("map", ir.AffineMapAttr), operands)
+        if name == "memref.dim" and (shape := operands[0].typed(ir.ShapedType).dimensions):
+            at = self.constant(operands[1])
+            return point(shape[at]) if at is not None and 0 <= at < len(shape) and shape[at] != ir.DYNAMIC else None
+        if width == 1 and (predicate := predicate_of(op)) and (compared_width := width_of(operands[0].type)):
+            return compared(predicate, self.of(operands[0]), self.of(operands[1]), compared_width)
+        return None
+
+    def _argument(self, value: Value) -> Interval | None:
+        if (owner := self._program.entered(value)) is None:
+            return None
+        if owner.name == "gpu.launch" and (register := threads.launch_argument(value.index)):
+            return self._register(register, value, owner)
+        if owner.name not in COUNTED_LOOPS or value.index:
+            return None
+        first, end, step = self.bounds(owner)
+        trips = self.trips(owner)
+        self.sources.setdefault(owner, (value, max(trips.high, 1) if trips else 1))
+        if first is None or step is None or step.low <= 0:
+            return None
+        if owner in self._pinned:
+            return combined("add", first, combined("mul", step, point(self._pinned[owner]), 64), 64)
+        if end is None or trips is None or not trips.high:
+            return None
+        return Interval(first.low, min(first.high + step.high * (trips.high - 1), end.high - 1))
+
+    # Ids
+
+    def sizes(self, home: Operation | None, level: str) -> list[int | None]:
+        """Of the `block` or `grid` that runs a function or launch, in x, y and z."""
+        found: Sequence[int | None] = [None] * 3
+        if home and home.name == "gpu.launch" and self._program.is_valid(home):
+            found = [self.constant(size) for size in size_operands(home, level)]
+        elif home and (stated := threads.stated_sizes(home, level)):
+            found = stated[1]
+        return [size if size and size > 0 else None for size in found]
+
+    def thread_count(self, home: Operation | None) -> int | None:
+        return prod(size or 0 for size in self.sizes(home, "block")) or None
+
+    def _register(self, register: Register, place: Operation | Value, home: Operation | None) -> Interval | None:
+        def read(id: Id, axis: int = register.axis) -> Interval | None:
+            return self._register(Register(id, axis), place, home)
+
+        def step(outer: Interval | None, size: Interval | None, inner: Interval | None) -> Interval | None:
+            return combined("add", combined("mul", outer, size, 64), inner, 64)
+
+        if register.id is Id.GLOBAL:
+            return step(read(Id.BLOCK), read(Id.BLOCK_SIZE), read(Id.THREAD))
+        if register.id is Id.SUBGROUP_SIZE:
+            return self.subgroup_sizes
+        if register.id in (Id.LANE, Id.SUBGROUP):
+            row = step(read(Id.THREAD, 2), read(Id.BLOCK_SIZE, 1), read(Id.THREAD, 1))
+            thread = step(row, read(Id.BLOCK_SIZE, 0), read(Id.THREAD, 0))
+            return combined("rem" if register.id is Id.LANE else "div", thread, self.subgroup_sizes, 64)
+        is_block = register.id in (Id.THREAD, Id.BLOCK_SIZE)
+        size = self.sizes(home, "block" if is_block else "grid")[register.axis]
+        most = size or (MOST_THREADS if is_block else _MOST_BLOCKS)
+        if register.id in (Id.BLOCK_SIZE, Id.GRID_SIZE):
+            return Interval(size or 1, most)
+        self.sources.setdefault(register, (place, size or 1))
+        return point(self._pinned[register]) if register in self._pinned else Interval(0, most - 1)
+
+    @staticmethod
+    def _narrowed(op: Operation, register: Register, found: Interval | None) -> Interval | None:
+        """By the bound that the op states. A size may reach it, and an id may not."""
+        stated = op.attributes.get("upper_bound") or op.attributes.get("range")
+        if isinstance(stated, ir.IntegerAttr):
+            most = stated.value - (register.id not in (Id.BLOCK_SIZE, Id.GRID_SIZE, Id.SUBGROUP_SIZE))
+        elif ir.is_dialect_attr(stated, "llvm.constant_range"):
+            most = stated["upper"] - 1
+        else:
+            return found
+        return Interval(found.low, min(found.high, most)) if found and most >= found.low else found
+
+    # Affine maps
+
+    def expression(self, expr: affine.Expr, operands: Sequence[Value], dims: int) -> Interval | None:
+        if isinstance(expr, affine.Dim | affine.Symbol):
+            return self.of(operands[expr.position + dims * isinstance(expr, affine.Symbol)])
+        if isinstance(expr, affine.Constant):
+            self.constants[abs(expr.value)] = None
+            return point(expr.value)
+        assert isinstance(expr, affine.Binary)
+        left, right = self.expression(expr.left, operands, dims), self.expression(expr.right, operands, dims)
+        if expr.operator != "mod":
+            return combined(_AFFINE_OPERATIONS[expr.operator], left, right, 64)
+        if left and right and left.only is not None and right.only and right.only > 0:
+            return point(left.only % right.only)
+        return combined("rem", left if left and left.low >= 0 else None, right, 64)
+
+    def _extreme(self, operation: str, map: ir.AffineMapAttr, operands: Sequence[Value]) -> Interval | None:
+        found, *others = [self.expression(result, operands, map.dims) for result in map.results] or [None]
+        for other in others:
+            found = combined(operation, found, other, 64)
+        return found
+
+    # Control
+
+    def bounds(self, loop: Operation) -> Bounds:
+        if loop.name == "scf.for":
+            return Bounds(*map(self.of, loop.operands[:3]))
+        first, end = (
+            self._extreme(how, loop.attr(f"{side}Map", ir.AffineMapAttr), loop.operand_group(f"{side}Operands"))
+            for how, side in (("signed max", "lowerBound"), ("signed min", "upperBound"))
+        )
+        return Bounds(first, end, point(loop.integer("step")))
+
+    def trips(self, loop: Operation) -> Interval | None:
+        """How often the body of a counted loop runs."""
+        first, end, step = self.bounds(loop)
+        if not (first and end and step) or ("unsignedCmp" in loop.attributes and min(first.low, end.low) < 0):
+            return None
+        return combined("ceildiv", Interval(max(end.low - first.high, 0), max(end.high - first.low, 0)), step, 64)
+
+    def holds(self, choice: Operation) -> bool | None:
+        """The condition of an `if` or of a branch."""
+        if choice.name != "affine.if":
+            found = self.constant(choice.operands[0])
+            return None if found is None else bool(found)
+        rules = choice.attr("condition", ir.IntegerSetAttr)
+        verdicts = [
+            compared("eq" if is_equality else "sge", self.expression(expr, choice.operands, rules.dims), point(0), 64)
+            for expr, is_equality in rules.constraints
+        ]
+        return False if point(0) in verdicts else None if intervals.EITHER in verdicts else True
+
+    def passes(self, guard: Guard) -> bool | None:
+        """None where that is not certain."""
+        op = guard.op
+        if guard.way is None or not self._program.is_valid(op):
+            return None
+        if op.name in COUNTED_LOOPS:
+            trips, iteration = self.trips(op), self._pinned.get(op, 0)
+            return None if trips is None or trips.low <= iteration < trips.high else iteration < trips.low
+        holds = self.holds(op) if op.name in ("scf.if", "affine.if", *_TWO_WAY_BRANCHES) else None
+        return None if holds is None else holds == (guard.way == 0)

@@ -1,0 +1,137 @@
+"""The ops that give a thread its place, and the functions that threads start in."""
+
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.functions import attributes_at
+from mlir_lens.ir import Operation
+
+SHADER_STAGES = {
+    "amdgpu_vscc": "vertex",
+    "amdgpu_gscc": "geometry",
+    "amdgpu_pscc": "pixel",
+    "amdgpu_cscc": "compute",
+    "amdgpu_hscc": "hull",
+    "amdgpu_lscc": "local",
+    "amdgpu_escc": "export",
+}
+_KERNEL_CONVENTIONS = ("amdgpu_kernelcc", "ptx_kernelcc", "spir_kernelcc")
+_KERNEL_MARKS = ("gpu.kernel", "nvvm.kernel", "rocdl.kernel", "spirv.entry_point_abi")
+_STATED_SIZES = {
+    "block": (
+        "known_block_size",
+        "gpu.known_block_size",
+        "nvvm.reqntid",
+        "rocdl.reqd_work_group_size",
+        "reqd_work_group_size",
+    ),
+    "grid": ("known_grid_size", "gpu.known_grid_size"),
+    "cluster": ("known_cluster_size", "gpu.known_cluster_size", "nvvm.cluster_dim"),
+}
+
+
+class Id(Enum):
+    THREAD = auto()
+    BLOCK = auto()
+    BLOCK_SIZE = auto()
+    GRID_SIZE = auto()
+    GLOBAL = auto()
+    LANE = auto()
+    SUBGROUP = auto()
+    SUBGROUP_SIZE = auto()
+
+
+class Register(NamedTuple):
+    id: Id
+    axis: int = 0
+
+
+_SPELLINGS = {
+    Id.THREAD: ("gpu.thread_id", "nvvm.read.ptx.sreg.tid", "rocdl.workitem.id"),
+    Id.BLOCK: ("gpu.block_id", "nvvm.read.ptx.sreg.ctaid", "rocdl.workgroup.id"),
+    Id.BLOCK_SIZE: ("gpu.block_dim", "nvvm.read.ptx.sreg.ntid", "rocdl.workgroup.dim"),
+    Id.GRID_SIZE: ("gpu.grid_dim", "nvvm.read.ptx.sreg.nctaid", "rocdl.grid.dim"),
+    Id.GLOBAL: ("gpu.global_id",),
+    Id.LANE: ("gpu.lane_id", "nvvm.read.ptx.sreg.laneid"),
+    Id.SUBGROUP: ("gpu.subgroup_id", "nvvm.read.ptx.sreg.warpid"),
+    Id.SUBGROUP_SIZE: ("gpu.subgroup_size", "nvvm.read.ptx.sreg.warpsize", "rocdl.wavefrontsize"),
+}
+_LAUNCH_ARGUMENTS = (Id.BLOCK, Id.THREAD, Id.GRID_SIZE, Id.BLOCK_SIZE)
+_INTRINSICS = {"llvm.amdgcn.": "rocdl.", "llvm.nvvm.": "nvvm."}
+_LIBRARY_IDS = {
+    "__ockl_get_local_id": "rocdl.workitem.id",
+    "__ockl_get_group_id": "rocdl.workgroup.id",
+    "__ockl_get_local_size": "rocdl.workgroup.dim",
+    "__ockl_get_num_groups": "rocdl.grid.dim",
+}
+
+
+def effective_name(op: Operation) -> str:
+    """For a call to an intrinsic or to ROCm's library, that of the op which does the same."""
+    if op.name == "llvm.call_intrinsic":
+        called = op.string("intrin")
+    elif op.name == "llvm.call" and (callee := op.optional_attr("callee", ir.SymbolRefAttr)):
+        called = callee.path[-1]
+    else:
+        return op.name
+    renamed = (dialect + called.removeprefix(old) for old, dialect in _INTRINSICS.items() if called.startswith(old))
+    return next(renamed, _LIBRARY_IDS.get(called, op.name))
+
+
+@cache
+def _registers() -> dict[str, Register]:
+    suffixes = {"": 0, ".x": 0, ".y": 1, ".z": 2}
+    named = ((name, id) for id, names in _SPELLINGS.items() for name in names)
+    return {name + suffix: Register(id, axis) for name, id in named for suffix, axis in suffixes.items()}
+
+
+def register_read_by(op: Operation) -> Register | None:
+    """None also where an operand gives the axis."""
+    found = None if op.operands else _registers().get(effective_name(op))
+    if found and "dimension" in op.kind.inherent:
+        return found._replace(axis="xyz".index(op.enum("dimension") or "x"))
+    return found
+
+
+def launch_argument(index: int) -> Register | None:
+    return Register(_LAUNCH_ARGUMENTS[index // 3], index % 3) if index < 3 * len(_LAUNCH_ARGUMENTS) else None
+
+
+def convention_of(op: Operation) -> str | None:
+    """Of an `llvm.func` or a call, as it is once exported."""
+    if op.name == "llvm.func" and "rocdl.kernel" in op.attributes:
+        return "amdgpu_kernelcc"
+    stated = op.optional_attr("CConv", ir.DialectAttr)
+    return stated.parameters[0] if stated else None
+
+
+def is_kernel(function: Operation) -> bool:
+    return any(mark in function.attributes for mark in _KERNEL_MARKS) or convention_of(function) in _KERNEL_CONVENTIONS
+
+
+def shader_stage(function: Operation) -> str | None:
+    return SHADER_STAGES.get(convention_of(function) or "")
+
+
+def is_in_scalar_registers(function: Operation, index: int) -> bool:
+    return "llvm.inreg" in attributes_at(function, "arg_attrs", index)
+
+
+def is_device_code(home: Operation) -> bool:
+    """Whether a function or launch says so, by its header or by where it stands."""
+    is_marked = home.name == "gpu.launch" or is_kernel(home) or (convention_of(home) or "").startswith("amdgpu_")
+    return is_marked or home.enclosing("gpu.module", "spirv.module") is not None
+
+
+def stated_sizes(function: Operation, level: str) -> tuple[str, tuple[int, ...]] | None:
+    """The attribute that fixes the size of the `block`, `grid` or `cluster`, with that size in x, y and z."""
+    stated = {name: function.attributes.get(name) for name in _STATED_SIZES[level]}
+    abi = function.attributes.get("spirv.entry_point_abi")
+    if level == "block" and ir.is_dialect_attr(abi, "spirv.entry_point_abi"):
+        stated["spirv.entry_point_abi"] = abi["workgroup_size"]
+    for name, sizes in stated.items():
+        if isinstance(sizes, ir.DenseArrayAttr) and sizes.element is ir.I32 and 0 < len(sizes.values) <= 3:
+            return name, (*sizes.values, 1, 1)[:3]
+    return None
