@@ -1,6 +1,5 @@
 """Lowers an op, a function or a module in place."""
 
-import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,8 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mlir_lens import ir
-from mlir_lens.document import problems
 from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt, require_no_errors
 from mlir_lens.document.rewriting.names import is_whole_group
 from mlir_lens.document.rewriting.rendering import Renderer
 from mlir_lens.document.rewriting.workspace import Workspace
@@ -17,25 +16,15 @@ from mlir_lens.document.scopes import stem
 from mlir_lens.ir import Operation, Value, symbols
 from mlir_lens.passes.casts import CAST
 from mlir_lens.passes.lowering import ChipChoice, lowering_to
-from mlir_lens.passes.patterns import PassError
 from mlir_lens.syntax.tree import OpItem
-from mlir_lens.text.diagnostics import Severity
-from mlir_lens.text.edits import Edit, Span
-from mlir_lens.verifier import verify
-
-_log = logging.getLogger(__name__)
+from mlir_lens.text.edits import Edit
 
 ScopeName = Literal["op", "function", "module"]
 FUNCTIONS = ("gpu.func", "func.func")
 _TYING_ATTRIBUTES = {"func.call": "callee", "func.constant": "value", "memref.get_global": "name"}
 
 
-class CannotLower(Exception):
-    """The message is the reason. `span` is the text at fault."""
-
-    def __init__(self, reason: str, span: Span) -> None:
-        super().__init__(reason)
-        self.span = span
+CannotLower = CannotRewrite
 
 
 @dataclass(frozen=True)
@@ -49,14 +38,7 @@ class Job:
     chips: ChipChoice
 
     def check_source(self) -> None:
-        """Errors elsewhere do not matter."""
-        spans = [op.origin.span for op in self.ops if isinstance(op.origin, OpItem)]
-        for error in sorted(
-            (*problems.syntax_errors(self.chunk), *problems.verification_errors(self.chunk)),
-            key=lambda error: error.span,
-        ):
-            if any(span.touches(error.span.start) for span in spans):
-                raise CannotLower(f"it has an error: {error.message}", error.span)
+        require_no_errors(self.chunk, self.ops)
 
     def _users(self) -> Iterator[Operation]:
         """The ops elsewhere that may name what is lowered, such as its launches."""
@@ -71,7 +53,7 @@ class Job:
         self.check_source()
         workspace = Workspace(self.chunk, [*self.ops, *self._users()])
         copies, lowering = [workspace.copy_of(op) for op in self.ops], lowering_to(self.target)
-        try:
+        with attempt(workspace, self.ops[0]):
             if self.scope == "op":
                 lowering.lower_ops(copies, self.chips)
                 _regroup(workspace)
@@ -80,27 +62,7 @@ class Job:
             else:
                 for module in copies:
                     lowering.lower_module(module, self.chips)
-        except PassError as error:
-            raise CannotLower(error.reason, problems.span_of(error.op)) from None
-        except Exception as error:
-            _log.exception("lowering to %s failed", self.target)
-            raise CannotLower(f"a fault in mlir-lens: {error!r}", problems.span_of(self.ops[0])) from None
-        self._check_result(workspace)
         return workspace
-
-    def _check_result(self, workspace: Workspace) -> None:
-        known = self.chunk.verdicts.faults
-        for op in workspace.walk():
-            original = workspace.original_of(op)
-            if (
-                workspace.is_header(op)
-                or workspace.looks_into_a_header(op)
-                or (original in known and known[original][0].severity is Severity.ERROR)
-                or op.origin in self.chunk.binder.misuses
-            ):
-                continue
-            if faults := verify(op, self.chunk.context):
-                raise CannotLower(f"the result would not be valid: {faults[0].message}", problems.span_of(op))
 
     def edits(self, newline: str) -> list[Edit]:
         return Renderer(self.lowered(), newline).edits()

@@ -4,12 +4,13 @@ An op that is unchanged keeps its text. Between two such ops, the text of what h
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from mlir_lens import ir
 from mlir_lens.document.rewriting.comments import Comments, Remarks, placed
+from mlir_lens.document.rewriting.containers import marking, wrapped_in_a_container
 from mlir_lens.document.rewriting.names import Names
-from mlir_lens.document.rewriting.workspace import Workspace
+from mlir_lens.document.rewriting.workspace import Workspace, outermost_below_modules
 from mlir_lens.document.scopes import stem
 from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.syntax.op_parser import USE
@@ -28,7 +29,22 @@ _BLANK_REST = re.compile(r"[ \t]*+(?:[\r\n]|\Z)")
 
 def _is_added_declaration(op: Operation) -> bool:
     """A symbol that the lowering of another op needs. That op's comments do not belong to it."""
-    return "sym_name" in op.attributes and isinstance(op.origin, OpItem) and "sym_name" not in op.origin.form.attributes
+    is_new = (
+        "sym_name" in op.attributes and isinstance(op.origin, OpItem) and "sym_name" not in op.origin.form.attributes
+    )
+    return is_new and not _is_outlined(op)
+
+
+def _is_outlined(op: Operation) -> bool:
+    """A kernel that has the body of a launch, and so the comments inside that."""
+    return op.name == "gpu.func" and isinstance(op.origin, OpItem) and op.origin.form.kind.name == "gpu.launch"
+
+
+def _host_of(op: Operation) -> object:
+    """For what a launch has become, the text of its function, whose aliases are defined before both."""
+    launch = op.origin.op if isinstance(op.origin, OpItem) else None
+    is_launch = launch and launch.name == "gpu.launch" and "module" not in launch.attributes
+    return outermost_below_modules(launch).origin if launch and is_launch else None
 
 
 class Renderer:
@@ -37,9 +53,13 @@ class Renderer:
         self.text = workspace.chunk.text
         self.names = Names(workspace)
         self._newline = newline
+        self._outlined = {op.origin for op in workspace.walk() if _is_outlined(op) and isinstance(op.origin, OpItem)}
 
     def edits(self) -> list[Edit]:
-        edits = self.edits_in(self.workspace.chunk.source.root, 0, self.workspace.root.regions[0])
+        chunk, root = self.workspace.chunk, self.workspace.root
+        edits = list(self.edits_in(chunk.source.root, 0, root.regions[0]))
+        if self.workspace.becomes_a_container(root):
+            edits = wrapped_in_a_container(chunk, edits)
         return [edit._replace(text=re.sub(r"\r?\n", self._newline, edit.text)) for edit in edits]
 
     def indent_at(self, offset: int) -> str:
@@ -116,6 +136,8 @@ class Renderer:
             ):
                 if names.value(argument) != item.names[slot]:
                     renamed[slot] = names.value(argument)
+        if self.workspace.becomes_a_container(op):
+            yield marking(self.text, item)
         for slot, name in renamed.items():
             span = item.slot_span(slot)
             use = USE.match(self.text, span.start)
@@ -131,15 +153,7 @@ class Renderer:
         is_first = position == 0 and body.owner is None
         begin = position if is_first else self._after_trailer(position)
         end = self._after_trailer(position + sum(item.lead + item.length for item in gone)) if gone else begin
-        ops = [op for entry in new if isinstance(entry, Operation) for op in entry.walk()]
-        blocks = [
-            *(entry for entry in new if isinstance(entry, Block)),
-            *(block for op in ops for region in op.regions for block in region.blocks),
-        ]
-        verbatim = {item for op in ops if (item := self.workspace.text_of(op))}
-        shown = dict.fromkeys((block.origin for block in blocks), False)
-        shown.update((op.origin, bool(op.regions)) for op in reversed(ops) if not _is_added_declaration(op))
-        comments = Comments(self.text, Span(begin, end), list(placed(gone, position, verbatim)), verbatim, shown)
+        comments = self._comments(Span(begin, end), position, gone, new, self._outlined)
         printer = _EntryPrinter(self, comments)
         printer.default_dialect = "" if body.default_dialect == ANY_DIALECT else body.default_dialect
         outer, inner = self._indents(body, [*gone, *later])
@@ -153,6 +167,25 @@ class Renderer:
             printer.newline()
         text = printer.take_text()
         yield Edit(begin, end, text.removeprefix("\n") if is_first else text)
+
+    def _comments(
+        self, span: Span, position: int, gone: Sequence[Item], new: Sequence[Entry], elsewhere: Iterable[Item] = ()
+    ) -> Comments:
+        """Those inside the items of `elsewhere` are left out."""
+        ops = [op for entry in new if isinstance(entry, Operation) for op in entry.walk()]
+        blocks = [
+            *(entry for entry in new if isinstance(entry, Block)),
+            *(block for op in ops for region in op.regions for block in region.blocks),
+        ]
+        verbatim = {*elsewhere, *(item for op in ops if (item := self.workspace.text_of(op)))}
+        shown = dict.fromkeys((block.origin for block in blocks), False)
+        shown.update((op.origin, bool(op.regions)) for op in reversed(ops) if not _is_added_declaration(op))
+        return Comments(self.text, span, list(placed(gone, position, verbatim)), verbatim, shown)
+
+    def comments_of_outlined(self, kernel: Operation) -> Comments:
+        launch = kernel.origin
+        assert isinstance(launch, OpItem)
+        return self._comments(launch.span, launch.start - launch.lead, [launch], [kernel])
 
     def _indents(self, body: Body, nearby: list[Item]) -> tuple[str, str]:
         """Of the body's labels and of its ops."""
@@ -214,6 +247,15 @@ class _EntryPrinter(Printer):
         self._aliases = aliases
 
     def line(self, op: Operation) -> None:
+        if not _is_outlined(op):
+            self._line(op)
+            return
+        around, self._comments = self._comments, self._renderer.comments_of_outlined(op)
+        self._line(op)
+        self.remarks(self._comments.leftovers())
+        self._comments = around
+
+    def _line(self, op: Operation) -> None:
         remarks = Remarks() if _is_added_declaration(op) else self._comments.take(op.origin)
         self.remarks(remarks.before)
         self.newline()
@@ -222,7 +264,7 @@ class _EntryPrinter(Printer):
             self._line_end = remarks.after + remarks.closing
             return
         self._line_end = remarks.after
-        self._aliases = self._aliases_of(op.origin)
+        self._aliases = self._aliases_of(_host_of(op)) | self._aliases_of(op.origin)
         self.op(op)
         if op.location:
             self.write(f" {self.show(op.location)}")

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from mlir_lens import ir
+from mlir_lens.dialects.gpu.launch_func import CONTAINER_MODULE
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.ir import Block, Operation, Region, symbols
 from mlir_lens.ir.cloning import Cloner
-from mlir_lens.syntax.tree import LabelItem, OpItem
+from mlir_lens.syntax.tree import LabelItem, OpItem, Reading
 
 
 def outermost_below_modules(op: Operation) -> Operation:
@@ -48,7 +49,9 @@ class Workspace:
 
     def looks_into_a_header(self, op: Operation) -> bool:
         """Whether it names a symbol inside an op whose regions were not copied."""
-        roots = (each.path[0] for each in op.attributes.values() if isinstance(each, ir.SymbolRefAttr) and each.path[1:])
+        roots = (
+            each.path[0] for each in op.attributes.values() if isinstance(each, ir.SymbolRefAttr) and each.path[1:]
+        )
         return any(symbols.lookup_in(table, root) in self._headers for root in roots for table in op.ancestors())
 
     def walk(self) -> Iterator[Operation]:
@@ -60,11 +63,21 @@ class Workspace:
         if original is None or op.is_opaque:
             return original is not None
         return (
-            op.attributes == original.attributes
+            (op.attributes == original.attributes or self.becomes_a_container(op))
             and op.operand_types == original.operand_types
             and op.result_types == original.result_types
             and len(op.successors) == len(original.successors)
             and (self.is_header(op) or all(map(self._starts_alike, op.regions, original.regions)))
+        )
+
+    def becomes_a_container(self, op: Operation) -> bool:
+        """Whether it is a module, not in generic form, whose only change is that it now launches kernels."""
+        original = self._originals.get(op) if op.name == "builtin.module" else None
+        return (
+            original is not None
+            and CONTAINER_MODULE not in original.attributes
+            and op.attributes == {**original.attributes, CONTAINER_MODULE: ir.UNIT}
+            and not (isinstance(op.origin, OpItem) and op.origin.form.reading is Reading.GENERIC)
         )
 
     def _starts_alike(self, region: Region, original: Region) -> bool:

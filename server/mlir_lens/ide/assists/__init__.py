@@ -1,14 +1,19 @@
-"""Changes to one op that the user may ask for. Each module has an `offer`, which is cheap: the edits come later."""
+"""Changes that the user may ask for. Each module has an `offer`, which is cheap: the edits come later."""
 
+import importlib
 from collections.abc import Iterator
 
 from mlir_lens.document import Document
 from mlir_lens.ide.assists import ballot_type, cluster_size, group_scope, signed_lane, switch_form
 from mlir_lens.ide.assists.site import Assist, Site
+from mlir_lens.ide.assists.transformation import Place, Transformation
 from mlir_lens.ide.lowerings import op_at
+from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.syntax.tree import OpItem
 
 _OFFERS = (group_scope.offer, ballot_type.offer, signed_lane.offer, cluster_size.offer, switch_form.offer)
+_TRANSFORMATIONS = ("map_loops", "outline_launch", "promote_argument", "expand_reduction", "make_async")
+"""Modules that are imported on first use, since they bring the passes along."""
 
 
 def assists_at(document: Document, offset: int) -> Iterator[Assist]:
@@ -16,3 +21,11 @@ def assists_at(document: Document, offset: int) -> Iterator[Assist]:
     if op and op.kind.is_registered and isinstance(op.origin, OpItem):
         site = Site(document, document.chunk_at(offset), op.origin)
         yield from (assist for offer in _OFFERS for assist in offer(site))
+
+
+def transformations_at(document: Document, offset: int, chips: ChipChoice) -> Iterator[Transformation]:
+    op = op_at(document, offset)
+    if op and op.kind.is_registered and not op.is_opaque:
+        place = Place(document, offset, op, chips)
+        for name in _TRANSFORMATIONS:
+            yield from importlib.import_module(f"{__name__}.{name}").offer(place)

@@ -1,4 +1,4 @@
-"""Rewrites gpu ops that no target has into simpler ones, which is also what test-gpu-rewrite does."""
+"""Rewrites gpu ops that no target has into simpler ones."""
 
 from mlir_lens.ir import Operation
 from mlir_lens.passes.greedy import apply_greedily
@@ -12,6 +12,7 @@ from mlir_lens.syntax.definitions import context_of
 patterns = Patterns(ids.patterns, shuffles.patterns)
 
 
+@registers_pass("gpu-expand-ops", anchor="builtin.module")
 @registers_pass("test-gpu-rewrite", anchor="builtin.module")
 def rewrite_gpu_ops(root: Operation, options: object) -> None:
     """Expand all_reduce, global_id, subgroup_id and 64-bit shuffles to simpler gpu ops."""
@@ -22,6 +23,11 @@ def rewrite(root: Operation, patterns: Patterns[Rewriter], build: Rewriter) -> N
     """`gpu.all_reduce` goes first, so that its buffers are in text order."""
     for op in [op for op in root.walk() if op.name == "gpu.all_reduce" and not op.is_opaque]:
         build.apply(op, all_reduce.patterns)
+    rewrite_until_settled(root, patterns, build)
+
+
+def rewrite_until_settled(root: Operation, patterns: Patterns[Rewriter], build: Rewriter) -> None:
+    """Greedily, and with blocks simplified in between."""
     apply_greedily(root, patterns, build)
     while simplify_blocks(root, is_in_place=build.is_in_place):
         apply_greedily(root, patterns, build)

@@ -7,14 +7,12 @@ reduces those results. A group that is not full checks every shuffle for a missi
 from collections.abc import Callable, Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.gpu import attributions
-from mlir_lens.dialects.gpu.functions import attributions_of, parameters_of
-from mlir_lens.dialects.gpu.types import address_space
 from mlir_lens.ir import Block, Operation, Value
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.gpu_rewrites.buffers import add_workgroup_buffer
 from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_in_a_loop, is_run_by_all
 from mlir_lens.passes.transforms.gpu_rewrites.ids import read_id
@@ -40,16 +38,7 @@ def expand(op: Operation, build: Rewriter) -> Value:
         raise Refusal(f"its lowering has branches, and the body of '{function.name}' must stay one block")
     if not is_run_by_all(op):
         raise Refusal("its lowering has barriers, which every thread must reach; mark it 'uniform' if they all do")
-    return _Expansion(op, build).result(_add_buffer(function, op, build))
-
-
-def _add_buffer(function: Operation, op: Operation, build: Rewriter) -> Value:
-    space = address_space(build.context, "workgroup")
-    buffer = Value(ir.MemRefType((GROUP_SIZE,), op.result.type, None, space), f"{HINT}partials")
-    workgroup, private = attributions_of(function)
-    function.regions[0].entry.set_arguments([*parameters_of(function), *workgroup, buffer, *private])
-    function.set_attribute(attributions.WORKGROUP_COUNT, ir.IntegerAttr(len(workgroup) + 1))
-    return buffer
+    return _Expansion(op, build).result(add_workgroup_buffer(function, [GROUP_SIZE], op.result.type, "partials"))
 
 
 class _Expansion:

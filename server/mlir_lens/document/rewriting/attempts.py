@@ -1,0 +1,69 @@
+"""What every rewrite in place checks before and after it changes its copy of the IR."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from mlir_lens.document import problems
+from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.rewriting.workspace import Workspace
+from mlir_lens.ir import Operation
+from mlir_lens.passes.patterns import PassError, Refusal
+from mlir_lens.syntax.tree import OpItem
+from mlir_lens.text.diagnostics import Severity
+from mlir_lens.text.edits import Span
+from mlir_lens.verifier import verify
+
+_log = logging.getLogger(__name__)
+
+
+class CannotRewrite(Exception):
+    """The message is the reason. `span` is the text at fault."""
+
+    def __init__(self, reason: str, span: Span) -> None:
+        super().__init__(reason)
+        self.span = span
+
+
+def require_no_errors(chunk: Chunk, ops: Iterable[Operation]) -> None:
+    """Errors elsewhere do not matter."""
+    spans = [op.origin.span for op in ops if isinstance(op.origin, OpItem)]
+    errors = (*problems.syntax_errors(chunk), *problems.verification_errors(chunk))
+    for error in sorted(errors, key=lambda error: error.span):
+        if any(span.touches(error.span.start) for span in spans):
+            raise CannotRewrite(f"it has an error: {error.message}", error.span)
+
+
+@contextmanager
+def attempt(workspace: Workspace, subject: Operation) -> Iterator[None]:
+    """Around the change. Whatever goes wrong in it, and a result that is not valid, becomes a `CannotRewrite`."""
+    try:
+        yield
+    except PassError as error:
+        raise CannotRewrite(error.reason, problems.span_of(error.op)) from None
+    except Refusal as refusal:
+        raise CannotRewrite(refusal.reason, problems.span_of(subject)) from None
+    except Exception as error:
+        _log.exception("rewriting %s failed", subject.name)
+        raise CannotRewrite(f"a fault in mlir-lens: {error!r}", problems.span_of(subject)) from None
+    _check_result(workspace)
+
+
+def _check_result(workspace: Workspace) -> None:
+    chunk = workspace.chunk
+    known = chunk.verdicts.faults
+    for op in workspace.walk():
+        original = workspace.original_of(op)
+        if op.is_opaque and original is None:
+            raise CannotRewrite(
+                f"'{op.name}' would have to be copied, and its syntax is not known", problems.span_of(op)
+            )
+        if (
+            workspace.is_header(op)
+            or workspace.looks_into_a_header(op)
+            or (original in known and known[original][0].severity is Severity.ERROR)
+            or op.origin in chunk.binder.misuses
+        ):
+            continue
+        if faults := verify(op, chunk.context):
+            raise CannotRewrite(f"the result would not be valid: {faults[0].message}", problems.span_of(op))

@@ -1,0 +1,75 @@
+"""An assist that runs the code of a pass on a copy of the IR."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mlir_lens.document import Chunk, Document
+from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt, require_no_errors
+from mlir_lens.document.rewriting.rendering import Renderer
+from mlir_lens.document.rewriting.workspace import Workspace, outermost_below_modules
+from mlir_lens.ir import Operation
+from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.syntax.tree import OpItem
+from mlir_lens.text.edits import Edit
+
+
+class Place(NamedTuple):
+    """Where the cursor is. The offset is the document's."""
+
+    document: Document
+    offset: int
+    op: Operation
+    chips: ChipChoice
+
+    @property
+    def chunk(self) -> Chunk:
+        return self.document.chunk_at(self.offset)
+
+
+@dataclass(frozen=True)
+class Transformation:
+    place: Place
+    name: str
+    title: str
+    subject: Operation
+    change: Callable[[Operation, Rewriter], None]
+    """Is given the copy of the subject. It refuses by a `PassError` or a `Refusal`."""
+    needs: Callable[[Operation], Sequence[Operation]] = lambda subject: ()
+    """The other symbols that the change must see whole."""
+
+    @property
+    def kind(self) -> str:
+        return f"refactor.rewrite.gpu.{self.name}"
+
+    def _changed(self) -> Workspace:
+        chunk = self.place.chunk
+        require_no_errors(chunk, [outermost_below_modules(self.subject)])
+        if needed := self.needs(self.subject):
+            require_no_errors(chunk, needed)
+        workspace = Workspace(chunk, [self.subject, *needed])
+        with attempt(workspace, self.subject):
+            self.change(workspace.copy_of(self.subject), Rewriter(chunk.context, is_in_place=True))
+        return workspace
+
+    def edits(self) -> list[Edit]:
+        """In the document's offsets. Raises `CannotRewrite`."""
+        start = self.place.chunk.start
+        try:
+            renderer = Renderer(self._changed(), self.place.document.buffer.newline)
+        except CannotRewrite as refusal:
+            raise CannotRewrite(str(refusal), refusal.span.shifted(start)) from None
+        return [edit.shifted(start) for edit in renderer.edits()]
+
+    def obstacle(self, *, most_text: int) -> str | None:
+        """Why it cannot work. It is tried only where it has to copy no more text than `most_text`."""
+        copied = outermost_below_modules(self.subject)
+        try:
+            if isinstance(copied.origin, OpItem) and copied.origin.length <= most_text:
+                self._changed()
+            else:
+                require_no_errors(self.place.chunk, [copied])
+        except CannotRewrite as refusal:
+            return str(refusal)
+        return None

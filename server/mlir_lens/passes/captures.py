@@ -1,0 +1,34 @@
+"""The values that an op's regions take from outside."""
+
+from collections.abc import Iterator, Mapping
+
+from mlir_lens.ir import UNKNOWN, Operation, Value
+
+
+def inside_out(root: Operation) -> Iterator[Operation]:
+    """The ops inside `root`, each after those that it holds."""
+    for op in (op for region in root.regions for block in region.blocks for op in block.ops):
+        if op.regions:
+            yield from inside_out(op)
+        yield op
+
+
+def is_defined_in(value: Value, root: Operation) -> bool:
+    owner = value.block.parent if value.defined._owner and value.block else None
+    return owner is not None and (owner is root or root in owner.ancestors())
+
+
+def captured_by(root: Operation) -> list[Value]:
+    """In MLIR's order. Where the definition gives no type, the value is a stand-in with the one that a user states."""
+    found: dict[Value, Value] = {}
+    for op in inside_out(root):
+        for operand in op.operands:
+            if operand.defined not in found or found[operand.defined].type is UNKNOWN:
+                found[operand.defined] = operand
+    return [value for value in found.values() if not is_defined_in(value, root)]
+
+
+def replace_inside(root: Operation, replacements: Mapping[Value, Value]) -> None:
+    for op in inside_out(root):
+        if any(operand.defined in replacements for operand in op.operands):
+            op.set_operands([replacements.get(operand.defined, operand) for operand in op.operands])

@@ -1,0 +1,91 @@
+"""A kernel works on a copy of an argument in workgroup memory, which its threads fill and write back together."""
+
+from dataclasses import replace
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.functions import attributes_at
+from mlir_lens.dialects.gpu.functions import parameters_of
+from mlir_lens.dialects.gpu.types import address_space_of
+from mlir_lens.ir import Block, MemRefType, Operation, Region, Value
+from mlir_lens.passes.aliasing import is_view
+from mlir_lens.passes.builder import HINT
+from mlir_lens.passes.conversions.affine_to_standard.expressions import index_constant
+from mlir_lens.passes.patterns import PassError
+from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.gpu_rewrites.buffers import add_workgroup_buffer
+from mlir_lens.passes.transforms.gpu_rewrites.ids import read_id
+from mlir_lens.syntax.definitions import context_of
+
+_MARKS = ("gpu.promote_workgroup", "gpu.test_promote_workgroup")
+
+
+@registers_pass("gpu-promote-workgroup-memory", anchor="gpu.func")
+@registers_pass("test-gpu-memory-promotion", anchor="gpu.func")
+def promote_marked_arguments(function: Operation, options: object) -> None:
+    """Copy the arguments that are marked gpu.promote_workgroup to workgroup memory, and back at the end."""
+    for argument in parameters_of(function):
+        if any(mark in attributes_at(function, "arg_attrs", argument.index) for mark in _MARKS):
+            promote(function, argument, Rewriter(context_of(function)))
+
+
+def promote(function: Operation, argument: Value, build: Rewriter, *, writes_back: bool = True) -> None:
+    type, body = argument.type, function.regions[0]
+    if not isinstance(type, MemRefType) or not type.has_static_shape:
+        raise PassError(function, f"workgroup memory needs a memref of static shape, and {argument.name} is {type!r}")
+    if address_space_of(type) == "workgroup":
+        raise PassError(function, f"{argument.name} is in workgroup memory already")
+    exits = [block.terminator for block in body.blocks if block.terminator.name == "gpu.return"]
+    if writes_back and len(exits) != 1:
+        raise PassError(function, "all threads must write the copy back together, so there must be one 'gpu.return'")
+    buffer = add_workgroup_buffer(function, type.shape, type.element, f"{argument.name[1:]}_shared")
+    argument.replace_uses(buffer)
+    _move_views(buffer)
+    build.source = function
+    build.move_to_start(body.entry)
+    copier = _Copier(type, build)
+    copier.copy(argument, buffer)
+    build.op("gpu.barrier")
+    if writes_back:
+        build.move_before(exits[0])
+        build.op("gpu.barrier")
+        copier.copy(buffer, argument)
+
+
+def _move_views(buffer: Value) -> None:
+    """They are in its memory space."""
+    for view in buffer.users:
+        if is_view(view) and view.operands[0] is buffer and view.name != "memref.memory_space_cast":
+            space = buffer.typed(MemRefType).memory_space
+            view.result.type = replace(view.result.typed(MemRefType), memory_space=space)
+            _move_views(view.result)
+
+
+class _Copier:
+    """The threads share the last three dimensions, with x for the last, so that neighbours touch neighbours."""
+
+    def __init__(self, type: MemRefType, build: Rewriter) -> None:
+        self._type = type
+        self._build = build
+        self._loops: list[tuple[str, Value, Value, Value]] = []
+        """The hint, start, end and step of each. One of a single step keeps out the threads that are not needed."""
+        sizes = (*[1] * (3 - type.rank), *type.shape)
+        outer, shared = sizes[:-3], sizes[-3:]
+        numbers = {size: index_constant(build, size) for size in sorted({*sizes, *((0, 1) if outer else ())})}
+        self._loops += [(f"i{at}", numbers[0], numbers[size], numbers[1]) for at, size in enumerate(outer)]
+        for axis, size in zip("zyx", shared, strict=True):
+            start, step = read_id(build, "thread_id", axis), read_id(build, "block_dim", axis)
+            self._loops.append((axis, start, numbers[size], step))
+
+    def copy(self, source: Value, target: Value) -> None:
+        build, counters = self._build, []
+        with build.excursion():
+            for hint, *bounds in self._loops:
+                body = Block()
+                counters.append(body.add_argument(ir.INDEX, HINT + hint))
+                build.op("scf.for", bounds, regions=[Region([body])])
+                build.move_to_end(body)
+                build.move_before(build.op("scf.yield"))
+            indices = counters[len(counters) - self._type.rank :]
+            element = build.value("memref.load", self._type.element, source, *indices, hint="element")
+            build.op("memref.store", [element, target, *indices])
