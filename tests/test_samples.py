@@ -4,7 +4,7 @@ import pytest
 
 from mlir_lens import dialects
 from mlir_lens.document import Document
-from mlir_lens.document.rewriting.lowering import CannotLower
+from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.lowerings import lowerings_at
 from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.text.edits import Span, apply_edits
@@ -25,7 +25,7 @@ def offers_in(text):
 def applied(offer):
     try:
         return apply_edits(offer.document.text, offer.edits())
-    except CannotLower as refusal:
+    except CannotRewrite as refusal:
         assert "mlir-lens" not in str(refusal)
         assert "failed to legalize" not in str(refusal)
         return None

@@ -37,8 +37,8 @@ module attributes {gpu.container_module} {
     return %merged : i32
   }
   gpu.module @kernels [#nvvm.target<chip = "sm_90">] {
-    gpu.func @elect() kernel {
-      %leader = nvvm.elect.sync -> i1
+    gpu.func @clustered() kernel {
+      %rank = nvvm.read.ptx.sreg.cluster.ctarank : i32
       gpu.return
     }
   }
@@ -154,7 +154,7 @@ def test_edits_of_each_sample_give_what_a_fresh_analysis_gives(name):
     [
         ("Constant 4", "Constant 5", "cluster_size", "cluster size operand must be a power of two"),
         ("v1.5", "v1.3", "NonUniformBroadcast", "id must be the result of a constant op"),
-        ("sm_90", "sm_70", "nvvm.elect.sync", "is not supported on sm_70"),
+        ("sm_90", "sm_70", "cluster.ctarank", "is not supported on sm_70"),
         ("!buffer = memref<8xf32>", "!buffer = memref<8x8xf32>", "memref.load", "incorrect number of indices"),
         ("@helper(i32) -> i32", "@helper(f32) -> i32", "call @helper", "operand type mismatch"),
         ("!again) -> i32", "!again) -> f32", "return %merged", "doesn't match function result type"),

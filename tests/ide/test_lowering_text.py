@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from mlir_lens.document.rewriting.lowering import CannotLower
+from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.lowerings import lowerings_at
 from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.text.edits import apply_edits
@@ -207,5 +207,5 @@ def test_a_function_takes_along_those_that_calls_tie_to_it():
 
 
 def test_a_lowering_that_cannot_work_says_why():
-    with pytest.raises(CannotLower, match=r"i32 (or|and) i64"):
+    with pytest.raises(CannotRewrite, match=r"i32 (or|and) i64"):
         lowered("op.rocdl", kernel("%mask = gpu.$0ballot %p : i7", "%p: i1"))

@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from mlir_lens.document.rewriting.lowering import CannotLower
+from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.lowerings import lowerings_at
 from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.text.edits import apply_edits
@@ -29,7 +29,7 @@ def lowered(scope, text):
 
 
 def refusal(scope, text):
-    with pytest.raises(CannotLower) as raised:
+    with pytest.raises(CannotRewrite) as raised:
         lowered(scope, text)
     return str(raised.value)
 

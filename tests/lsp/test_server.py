@@ -78,6 +78,16 @@ async def test_an_error_disables_only_the_lowerings_that_hold_it(client):
     assert "use of undeclared SSA value name" in actions["Lower function @swap to NVVM"].disabled.reason
 
 
+async def test_a_refusal_that_shows_only_on_trying_changes_nothing_and_is_told(client):
+    file = File(client, KERNEL.replace("gpu.return", "%p = arith.constant true\n%v = gpu.ballot %p : i7\ngpu.return"))
+    title = "Lower function @swap to NVVM"
+    assert "i32 or i64" in (await file.actions("gpu.func"))[title].disabled.reason
+    action = (await file.actions("gpu.func", trigger_kind=types.CodeActionTriggerKind.Automatic))[title]
+    resolved = await client.code_action_resolve_async(action)
+    assert not resolved.edit.document_changes[0].edits
+    assert "i32 or i64" in client.messages[-1].message
+
+
 async def test_a_client_that_cannot_resolve_gets_the_edit_at_once(uninitialized_client):
     await uninitialized_client.initialize_session(types.InitializeParams(types.ClientCapabilities()))
     file = File(uninitialized_client, KERNEL)

@@ -191,8 +191,8 @@ def _accessor(part: Any) -> Any:
 
 
 @term_function("vector_type")
-def _vector_type(shape: Iterable[int], element: ir.Type) -> ir.Type:
-    return ir.VectorType(tuple(shape), element)
+def _vector_type(shape: Iterable[int], element: ir.Type, scalable: Iterable[bool] = ()) -> ir.Type:
+    return ir.VectorType(tuple(shape), element, tuple(at for at, flag in enumerate(scalable) if flag))
 
 
 FUNCTIONS["as_array_ref"] = _items

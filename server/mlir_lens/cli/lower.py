@@ -9,7 +9,7 @@ from mlir_lens import dialects
 from mlir_lens.cli.options import add_target, chips_for
 from mlir_lens.cli.reporting import STDIN, InputError, as_text, read_text, shown_name, write_text
 from mlir_lens.document import Document
-from mlir_lens.document.rewriting.lowering import CannotLower
+from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.lowerings import Offer, lowerings_at, module_lowerings, op_at
 from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice
 from mlir_lens.syntax.tree import OpItem
@@ -61,7 +61,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         raise InputError(f"{name}: error: there is no gpu.module; choose an op or a function with --line")
     try:
         text = apply_edits(document.text, [edit for offer in offers for edit in offer.edits()])
-    except CannotLower as refusal:
+    except CannotRewrite as refusal:
         error = Diagnostic(refusal.span, f"cannot lower to {TARGET_TITLES[options.to]}: {refusal}")
         raise InputError(as_text(name, document.buffer, error)) from None
     if options.in_place:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mlir_lens.document import Document
-from mlir_lens.document.rewriting.lowering import FUNCTIONS, CannotLower, Job, ScopeName, functions_tied_to
+from mlir_lens.document.rewriting.attempts import CannotRewrite
+from mlir_lens.document.rewriting.lowering import FUNCTIONS, Job, ScopeName, functions_tied_to
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice, lowering_to
 from mlir_lens.passes.origins import reading_from
@@ -38,13 +39,13 @@ class Offer:
         return f"Lower {subject} to {TARGET_TITLES[self.job.target]}"
 
     def edits(self) -> list[Edit]:
-        """In the document's offsets. Raises `CannotLower`."""
+        """In the document's offsets. Raises `CannotRewrite`."""
         start = self.job.chunk.start
         try:
             with reading_from(self.document.name, self.document.buffer, start):
                 return [edit.shifted(start) for edit in self.job.edits(self.document.buffer.newline)]
-        except CannotLower as refusal:
-            raise CannotLower(str(refusal), refusal.span.shifted(start)) from None
+        except CannotRewrite as refusal:
+            raise CannotRewrite(str(refusal), refusal.span.shifted(start)) from None
 
     def obstacle(self, *, most_text: int) -> str | None:
         """Why it cannot work. It is tried only where it has to copy no more text than `most_text`."""
@@ -55,7 +56,7 @@ class Offer:
                 job.lowered()
             else:
                 job.check_source()
-        except CannotLower as refusal:
+        except CannotRewrite as refusal:
             return str(refusal)
         return None
 

@@ -5,7 +5,7 @@ import importlib.util
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from mlir_lens.ir import Attribute, Operation, Type, Value
+from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import Kept
 from mlir_lens.passes.rewriter import Rewriter
@@ -37,7 +37,11 @@ def fold(op: Operation, build: Rewriter, may_make: Callable[[Operation], bool] =
     attempts = (
         attempt(op) for name in (op.name, *sorted(op.kind.traits & folds.hooks.keys())) if (attempt := folds.get(name))
     )
-    if (folded := next((result for result in attempts if result is not None), None)) is None:
+    try:
+        folded = next((result for result in attempts if result is not None), None)
+    except Unknowable:
+        return False
+    if folded is None:
         return False
     build.start(op)
     if isinstance(folded, Kept):

@@ -1,12 +1,17 @@
 """What a pattern changes the IR with."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Self
 
-from mlir_lens.ir import Block, Operation, Value, symbols
+from mlir_lens.ir import Block, Operation, Unknowable, Value, symbols
 from mlir_lens.passes.builder import Builder
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal, Replacement
+from mlir_lens.passes.patterns import Kept, PassError, Patterns, Refusal, Replacement
 from mlir_lens.syntax.context import Context
+
+_RESTS_ON_THE_UNKNOWN = "it depends on an op, type or attribute whose definition is not known"
+_MOST_OPS_IN_PLACE = 10_000
+"""For one op of the source. Unrolling a large vector can give millions."""
 
 
 def is_named(value: Value) -> bool:
@@ -20,6 +25,15 @@ class Rewriter(Builder):
         self.is_in_place = is_in_place
         """The result goes back into the user's text: no op is dropped for being unused, merged or hoisted."""
         self.refusals: dict[Operation, str] = {}
+        self._op_counts: Counter[object] = Counter()
+
+    def insert(self, op: Operation) -> Operation:
+        super().insert(op)
+        if self.is_in_place and op.origin and self.source:
+            self._op_counts[op.origin] += 1
+            if self._op_counts[op.origin] > _MOST_OPS_IN_PLACE:
+                raise PassError(self.source, f"'{self.source.name}' would become more than {_MOST_OPS_IN_PLACE:,} ops")
+        return op
 
     def replace_value(self, old: Value, new: Value) -> None:
         if not is_named(new) and old.name:
@@ -62,11 +76,11 @@ class Rewriter(Builder):
             self.start(op)
             try:
                 self.finish(op, pattern(op, self))
-            except Refusal as refusal:
+            except (Refusal, Unknowable) as refusal:
                 for made in reversed(self.made):
                     made.erase()
-                if refusal.reason:
-                    self.refusals.setdefault(op, refusal.reason)
+                if reason := refusal.reason if isinstance(refusal, Refusal) else _RESTS_ON_THE_UNKNOWN:
+                    self.refusals.setdefault(op, reason)
             else:
                 return True
         return False

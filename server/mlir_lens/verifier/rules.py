@@ -19,8 +19,8 @@ Place = Operation | Value | Block
 
 class Fault(NamedTuple):
     message: str
-    at: Operation | None = None
-    """The op to blame, where that is not the one being verified."""
+    at: Operation | Block | None = None
+    """What to blame, where that is not the op being verified."""
     notes: tuple[tuple[Place | None, str], ...] = ()
     """A note with no place is shown at the fault."""
     is_plain: bool = False
@@ -32,7 +32,7 @@ class Fault(NamedTuple):
 Faults = Iterator[str | Fault]
 
 
-def plain(message: str, at: Operation | None = None, notes: tuple[tuple[Place | None, str], ...] = ()) -> Fault:
+def plain(message: str, at: Operation | Block | None = None, notes: tuple[tuple[Place | None, str], ...] = ()) -> Fault:
     return Fault(message, at, notes, is_plain=True)
 
 

@@ -3,6 +3,7 @@
 from mlir_lens.ir import Block, Operation, Region, Value, dominance
 from mlir_lens.ir.tracking import record
 from mlir_lens.syntax.printer import Printer, SourceNaming
+from mlir_lens.syntax.tree import Body
 from mlir_lens.verifier.rules import Fault, Faults, plain
 
 
@@ -90,5 +91,7 @@ def blocks_are_whole(op: Operation) -> Faults:
             record(dominance.control_flow_key(region))
             if any(blocks[0] in dominance.successors_of(block) for block in blocks):
                 yield plain("entry block of region may not have predecessors")
+        if len(blocks) > 1 and isinstance(blocks[0].origin, Body) and blocks[0]._first is None and blocks[0].arguments:
+            yield plain("invalid block name in region with named arguments", at=blocks[1])
         if any(block._first is None for block in blocks) and _needs_terminator(region):
             yield plain("empty block: expect at least a terminator")

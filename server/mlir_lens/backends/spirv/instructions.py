@@ -6,7 +6,7 @@ from mlir_lens.backends.spirv.decorations import decorate_from
 from mlir_lens.backends.spirv.scope import Scope
 from mlir_lens.catalog.schema import Encoding
 from mlir_lens.dialects.spirv import types
-from mlir_lens.dialects.spirv.constants import _type_of_value
+from mlir_lens.dialects.spirv.constants import type_of_value
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.syntax.definitions import OpDefinition
@@ -82,7 +82,7 @@ def bind_global(op: Operation, scope: Scope) -> bool:
     match op.name:
         case "spirv.Constant" if value:
             made = declarations.constant(op.result.type, value)
-        case "spirv.EXT.ConstantCompositeReplicate" if value and (part_type := _type_of_value(value)):
+        case "spirv.EXT.ConstantCompositeReplicate" if value and (part_type := type_of_value(value)):
             made = declarations.replicated(op.result.type, part_type, value)
         case "spirv.Undef":
             made = declarations.undefined(op.result.type)

@@ -85,10 +85,10 @@ def _fills_nested_arrays(elements: ir.ShapedType, type: Type) -> Faults:
         yield f"result number of elements ({count}) does not match value number of elements ({elements.element_count})"
 
 
-def _type_of_value(value: Attribute) -> Type | None:
+def type_of_value(value: Attribute) -> Type | None:
     if not isinstance(value, ir.ArrayAttr):
         return ir.type_of(value)
-    element = _type_of_value(value.items[0]) if value.items else None
+    element = type_of_value(value.items[0]) if value.items else None
     return element and types.array(len(value.items), element)
 
 
@@ -100,7 +100,7 @@ def _first_part(composite: Type) -> Type:
 
 @verifies("spirv.EXT.ConstantCompositeReplicate")
 def repeats_a_part_of_the_result(op: Operation) -> Faults:
-    if (given := _type_of_value(op.attributes["value"])) is None:
+    if (given := type_of_value(op.attributes["value"])) is None:
         yield plain("unknown value attribute type")
     if not types.is_composite(op.result.type):
         yield plain("result type is not a composite type")

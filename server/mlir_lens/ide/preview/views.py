@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from mlir_lens.document import Chunk, Document, problems
-from mlir_lens.document.rewriting.lowering import CannotLower, Job, functions_tied_to
+from mlir_lens.document.rewriting.attempts import CannotRewrite
+from mlir_lens.document.rewriting.lowering import Job, functions_tied_to
 from mlir_lens.document.rewriting.rendering import Renderer
 from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.document.transforming import run_steps
@@ -115,7 +116,7 @@ def _lowering(result: Preview, document: Document, request: Request, chips: Chip
     _check_size(sum(each.origin.length for each in ops if isinstance(each.origin, OpItem)), "lower")
     try:
         workspace = Job(chunk, "module" if subject.is_module else "function", ops, request.view, chips).lowered()
-    except CannotLower as refusal:
+    except CannotRewrite as refusal:
         raise NoPreview(str(refusal).removeprefix("it has an error: "), chunk.start + refusal.span.start) from None
     _show(result, document, workspace)
     if request.has_steps and result.listing:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from lsprotocol import types
 
-from mlir_lens.document.rewriting.lowering import CannotLower
+from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide import fixes
-from mlir_lens.ide.assists import assists_at
+from mlir_lens.ide.assists import assists_at, transformations_at
 from mlir_lens.ide.assists.site import Assist
+from mlir_lens.ide.assists.transformation import Transformation
 from mlir_lens.ide.lowerings import Offer, lowerings_at
 from mlir_lens.lsp import diagnostics
 from mlir_lens.lsp.open_file import OpenFile
@@ -67,16 +68,24 @@ def _assist(server: Server, file: OpenFile, assist: Assist, span: Span) -> types
     return action
 
 
-def _lowering(server: Server, file: OpenFile, offer: Offer, params: types.CodeActionParams) -> types.CodeAction:
+def _rewrites(server: Server, file: OpenFile, span: Span) -> list[Offer | Transformation]:
+    chips = server.chips_for(file)
+    return [*transformations_at(file.document, span.start, chips), *lowerings_at(file.document, span, chips)]
+
+
+def _rewrite(
+    server: Server, file: OpenFile, offer: Offer | Transformation, params: types.CodeActionParams
+) -> types.CodeAction:
     action = types.CodeAction(offer.title, offer.kind)
     action.data = _deferred(server, file, file.positions.span(params.range))
     if action.data:
         is_automatic = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
-        obstacle = offer.obstacle(most_text=0 if is_automatic and offer.job.scope != "op" else _MOST_TEXT_TRIED)
+        is_wide = isinstance(offer, Offer) and offer.job.scope != "op"
+        obstacle = offer.obstacle(most_text=0 if is_automatic and is_wide else _MOST_TEXT_TRIED)
     else:
         try:
             action.edit, obstacle = workspace_edit(server, file, offer.edits()), None
-        except CannotLower as refusal:
+        except CannotRewrite as refusal:
             obstacle = str(refusal)
     action.disabled = types.CodeActionDisabled(obstacle) if obstacle else None
     return action
@@ -88,8 +97,8 @@ def register(server: Server) -> None:
         file = server.file(params.text_document.uri)
         span, only = file.positions.span(params.range), params.context.only
         actions = list(_fixes(server, file, span, only))
-        offers = lowerings_at(file.document, span, server.chips_for(file))
-        actions += [_lowering(server, file, offer, params) for offer in offers if _is_wanted(offer.kind, only)]
+        offers = _rewrites(server, file, span)
+        actions += [_rewrite(server, file, offer, params) for offer in offers if _is_wanted(offer.kind, only)]
         assists = (assist for assist in assists_at(file.document, span.start) if _is_wanted(_kind(assist), only))
         return actions + [_assist(server, file, assist, span) for assist in assists]
 
@@ -99,18 +108,21 @@ def register(server: Server) -> None:
             return action
         file = server.file(action.data["uri"])
         span = Span(*action.data["span"])
-        offer: Offer | Assist | None
+        offer: Offer | Transformation | Assist | None
         if file.version != action.data["version"]:
             offer = None
         elif action.kind == _SWITCH_FORM:
             offer = next((each for each in assists_at(file.document, span.start) if each.title == action.title), None)
         else:
-            offers = lowerings_at(file.document, span, server.chips_for(file))
-            offer = next((each for each in offers if each.kind == action.kind), None)
+            offers = _rewrites(server, file, span)
+            offer = next((each for each in offers if (each.kind, each.title) == (action.kind, action.title)), None)
         if offer is None:
             raise RequestFailed("The file has changed since this action was offered.")
         try:
             action.edit = workspace_edit(server, file, offer.edits())
-        except CannotLower as refusal:
-            raise RequestFailed(f"Cannot {offer.title[0].lower()}{offer.title[1:]}: {refusal}") from None
+        except CannotRewrite as refusal:
+            # Editors apply what they get here without a word, so the reason needs a message of its own.
+            action.edit, action.disabled = workspace_edit(server, file, ()), types.CodeActionDisabled(str(refusal))
+            message = f"Cannot {offer.title[0].lower()}{offer.title[1:]}: {refusal}"
+            server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
         return action
