@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from lark import Lark, LarkError, Token, Tree
 
 from mlir_lens.ir import Operation
-from mlir_lens.passes.registry import Pass, PipelineError, all_passes
+from mlir_lens.passes.registry import NamedPipeline, Pass, PipelineError, all_passes
 from mlir_lens.syntax.suggestions import closest
 
 _ANY = "any"
@@ -36,21 +36,44 @@ def _is_a(op: Operation, name: str) -> bool:
     return op.name == name or op.has_trait("IsIsolatedFromAbove" if name == _ANY else name)
 
 
-def step_named(name: str, options: str = "", nesting: Sequence[str] = ("builtin.module",)) -> Step:
-    """`options` are as mlir-opt takes them: `key=value flag`. A pass for another op runs on such children."""
+def _found(name: str) -> Pass | NamedPipeline:
     if (found := all_passes().get(name)) is None:
         meant = closest(name, all_passes())
         raise PipelineError(
             f"'{name}' is not a pass that mlir-lens has" + (f"; did you mean '{meant}'?" if meant else "")
         )
+    return found
+
+
+def _written_options(name: str, text: str) -> dict[str, str]:
     try:
-        pairs = [word.partition("=") for word in shlex.split(options)]
+        pairs = [word.partition("=") for word in shlex.split(text)]
     except ValueError as error:
         raise PipelineError(f"malformed options for {name}: {error}") from None
-    configured = found.configured({key: value.removeprefix("{").removesuffix("}") for key, _, value in pairs})
+    return {key: value.removeprefix("{").removesuffix("}") for key, _, value in pairs}
+
+
+def _expanded(found: Pass | NamedPipeline, options: Any, nesting: Sequence[str]) -> Iterator[Step]:
+    if isinstance(found, NamedPipeline):
+        for stage in found.stages(options):
+            inner = _found(stage.name)
+            yield from _expanded(inner, inner.options(**stage.options), (*nesting, *stage.nesting))
+        return
     is_trait = found.anchor is not None and "." not in found.anchor
     is_there = found.anchor in (None, nesting[-1]) or (is_trait and nesting[-1] != "builtin.module")
-    return Step(found, configured, (*nesting[1:], *(() if is_there or not found.anchor else (found.anchor,))))
+    yield Step(found, options, (*nesting[1:], *(() if is_there or not found.anchor else (found.anchor,))))
+
+
+def steps_named(name: str, options: str = "", nesting: Sequence[str] = ("builtin.module",)) -> list[Step]:
+    """`options` are as mlir-opt takes them: `key=value flag`. A pass for another op runs on such children."""
+    found = _found(name)
+    return list(_expanded(found, found.configured(_written_options(name, options)), nesting))
+
+
+def step_named(name: str, options: str = "", nesting: Sequence[str] = ("builtin.module",)) -> Step:
+    """The same for the name of a single pass."""
+    (step,) = steps_named(name, options, nesting)
+    return step
 
 
 @cache
@@ -79,7 +102,7 @@ def _steps(sequence: Tree[Token], nesting: tuple[str, ...]) -> Iterator[Step]:
             if isinstance(rest, Tree):
                 yield from _steps(rest, (*nesting, str(name)))
             else:
-                yield step_named(str(name), (rest or "")[1:-1], nesting)
+                yield from steps_named(str(name), (rest or "")[1:-1], nesting)
 
 
 def steps_from_flags(flags: Sequence[str]) -> list[Step]:
@@ -91,5 +114,5 @@ def steps_from_flags(flags: Sequence[str]) -> list[Step]:
         if name in ("pass-pipeline", "p"):
             steps += parse_pipeline(value if has_value else next(remaining, ""))
         else:
-            steps.append(step_named(name, value))
+            steps += steps_named(name, value)
     return steps

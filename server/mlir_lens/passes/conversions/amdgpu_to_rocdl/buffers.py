@@ -8,7 +8,7 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Type, Value, VectorType
 from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import is_at_least, require_chip
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
-from mlir_lens.passes.conversions.gpu_common.words import _bit_count as bit_count
+from mlir_lens.passes.conversions.gpu_common.words import bit_count
 from mlir_lens.passes.conversions.to_llvm import Descriptor
 from mlir_lens.passes.conversions.to_llvm.converter import layout_of
 from mlir_lens.passes.patterns import Patterns, Refusal

@@ -6,8 +6,7 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Value, VectorType
 from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import require_chip
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
-from mlir_lens.passes.conversions.gpu_common.words import _bit_count as bit_count
-from mlir_lens.passes.conversions.gpu_common.words import from_words, to_words
+from mlir_lens.passes.conversions.gpu_common.words import bit_count, from_words, to_words
 from mlir_lens.passes.patterns import Patterns
 
 patterns = Patterns[GpuConverter]()

@@ -4,7 +4,7 @@ from mlir_lens import ir
 from mlir_lens.ir import MemRefType, Operation, Type, Value, VectorType
 from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import is_at_least, require_chip
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
-from mlir_lens.passes.conversions.gpu_common.words import _bit_count as bit_count
+from mlir_lens.passes.conversions.gpu_common.words import bit_count
 from mlir_lens.passes.conversions.to_llvm import element_pointer
 from mlir_lens.passes.patterns import Patterns, Refusal
 

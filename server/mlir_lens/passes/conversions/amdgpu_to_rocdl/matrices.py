@@ -6,8 +6,7 @@ from mlir_lens import ir
 from mlir_lens.ir import Operation, Type, Value, VectorType
 from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import byte_float_name, is_at_least, require_chip
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
-from mlir_lens.passes.conversions.gpu_common.words import _bit_count as bit_count
-from mlir_lens.passes.conversions.gpu_common.words import to_words
+from mlir_lens.passes.conversions.gpu_common.words import bit_count, to_words
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.targets import Chip
 

@@ -10,7 +10,7 @@ from mlir_lens.passes.patterns import Refusal
 _WORD = 32
 
 
-def _bit_count(type: Type) -> int:
+def bit_count(type: Type) -> int:
     element = ir.element_of(type)
     if not isinstance(element, ir.IntegerType | ir.FloatType) or (isinstance(type, ir.VectorType) and type.scalable):
         raise Refusal(f"lanes can exchange only numbers and vectors of a fixed length, not {type!r}")
@@ -19,7 +19,7 @@ def _bit_count(type: Type) -> int:
 
 def to_words(build: LlvmConverter, value: Value) -> list[Value]:
     """`value` is converted. The last word is padded with zeros."""
-    bits = _bit_count(value.type)
+    bits = bit_count(value.type)
     count = -(-bits // _WORD)
     if bits % _WORD:
         narrow = build.bitcast(value, ir.IntegerType(bits), hint="bits")
@@ -36,7 +36,7 @@ def from_words(build: LlvmConverter, words: Sequence[Value], type: Type) -> Valu
         whole = build.poison(ir.VectorType((len(words),), ir.I32), hint="joined")
         for at, word in enumerate(words):
             whole = build.insert_element(whole, word, build.i32(at), hint="joined")
-    if (bits := _bit_count(type)) % _WORD:
+    if (bits := bit_count(type)) % _WORD:
         wide = build.bitcast(whole, ir.IntegerType(len(words) * _WORD), hint="padded")
         whole = build.resize(wide, ir.IntegerType(bits), hint="narrow")
     return build.bitcast(whole, type)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from mlir_lens.ir import Operation
+from mlir_lens.passes.conversions import nvgpu_to_nvvm
 from mlir_lens.passes.conversions.gpu_common import stages
 from mlir_lens.passes.conversions.gpu_common.in_place import InPlaceLowering
 from mlir_lens.passes.conversions.gpu_to_nvvm import libdevice, messages, threads, warps, wmma
@@ -53,4 +54,4 @@ def _in_place_converter(op: Operation, chips: ChipChoice) -> NvvmConverter:
     return build
 
 
-LOWERING = InPlaceLowering(_own_patterns, _in_place_converter)
+LOWERING = InPlaceLowering(Patterns(_own_patterns, nvgpu_to_nvvm.patterns), _in_place_converter)

@@ -6,13 +6,11 @@ from typing import ClassVar
 from mlir_lens import ir
 from mlir_lens.dialects.gpu.types import Matrix
 from mlir_lens.ir import Type
-from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_to_nvvm.fragments import tile_of
+from mlir_lens.passes.conversions.nvgpu_to_nvvm.converter import NvidiaConverter
 
 
-class NvvmConverter(GpuConverter):
-    dialect = "nvvm"
-    address_spaces: ClassVar[Mapping[str, int]] = {"global": 1, "workgroup": 3, "private": 0}
+class NvvmConverter(NvidiaConverter):
     kernel_sizes: ClassVar[Mapping[str, str]] = {
         "known_block_size": "nvvm.maxntid",
         "known_cluster_size": "nvvm.cluster_dim",

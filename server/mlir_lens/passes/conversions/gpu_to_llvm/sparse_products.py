@@ -1,0 +1,97 @@
+"""Products with sparse matrices, and the sizes of the buffers that they need."""
+
+from mlir_lens import ir
+from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.passes.conversions.gpu_common.runtime import call_runtime
+from mlir_lens.passes.conversions.gpu_to_llvm import cusparse
+from mlir_lens.passes.conversions.gpu_to_llvm.converter import HostConverter
+from mlir_lens.passes.patterns import Patterns, Refusal
+
+patterns = Patterns[HostConverter]()
+
+_FUNCTIONS = {
+    "gpu.spmv": "SpMV",
+    "gpu.spmv_buffer_size": "SpMVBufferSize",
+    "gpu.sddmm": "SDDMM",
+    "gpu.sddmm_buffer_size": "SDDMMBufferSize",
+    "gpu.spgemm_copy": "SpGEMMCopy",
+}
+_SPGEMM_PHASES = {"WORK_ESTIMATION": "SpGEMMWorkEstimation", "COMPUTE": "SpGEMMCompute"}
+_TRANSPOSITIONS = {"NON_TRANSPOSE": 0, "TRANSPOSE": 1, "CONJUGATE_TRANSPOSE": 2}
+_PRUNINGS = {"NONE": 0, "PRUNE_ONLY": 1, "PRUNE_AND_CHECK": 2}
+_STRUCTURED_COMPUTE_TYPES: dict[Type, int] = {ir.F16: 0, ir.I32: 1}
+_STRUCTURED_BUFFER_COUNT = 3
+
+
+def _groups(op: Operation, *prefixes: str) -> list[str]:
+    return [name for name in op.kind.operands.index if name.startswith(prefixes)]
+
+
+def _matrices(op: Operation, build: HostConverter) -> list[Value]:
+    return cusparse.passed(build, op, *_groups(op, "spmat", "dn"))
+
+
+def _modes(op: Operation, build: HostConverter) -> list[Value]:
+    return [build.i32(_TRANSPOSITIONS[mode]) for name in ("modeA", "modeB") if (mode := op.enum(name))]
+
+
+def _require_buffers(op: Operation, count: int, needed: int) -> None:
+    if count != needed:
+        raise Refusal(f"'{op.name}' of such a matrix has {needed} buffer{'s' * (needed > 1)}, not {count}")
+
+
+def _multiply(op: Operation, build: HostConverter, function: str) -> list[Value]:
+    """The functions all order their arguments alike, and give a size where the op does."""
+    stream = build.stream(op)
+    call = call_runtime(
+        build,
+        function,
+        *cusparse.passed(build, op, *_groups(op, "desc")),
+        *_modes(op, build),
+        *_matrices(op, build),
+        cusparse.data_type(build, op.type_attr("computeType", Type)),
+        *cusparse.passed(build, op, *_groups(op, "buffer")),
+        stream,
+        result=build.index_type if len(op.results) > 1 else llvm.VOID,
+    )
+    return [*call.results, stream]
+
+
+@patterns.lowers("gpu.spmm")
+def matrix_product(op: Operation, build: HostConverter) -> list[Value]:
+    buffers = cusparse.passed(build, op, "buffers")
+    if not cusparse.structured_source(op.operand("spmatA")):
+        _require_buffers(op, len(buffers), 1)
+        return _multiply(op, build, "SpMM")
+    _require_buffers(op, len(buffers), _STRUCTURED_BUFFER_COUNT)
+    stream = build.stream(op)
+    call_runtime(build, "CuSparseLtSpMM", *_matrices(op, build), *buffers, stream)
+    return [stream]
+
+
+@patterns.lowers("gpu.spmm_buffer_size")
+def matrix_product_buffers(op: Operation, build: HostConverter) -> list[Value]:
+    count, type = len(op.result_group("bufferSzs")), op.type_attr("computeType", Type)
+    if (source := cusparse.structured_source(op.operand("spmatA"))) is None:
+        _require_buffers(op, count, 1)
+        return _multiply(op, build, "SpMMBufferSize")
+    _require_buffers(op, count, _STRUCTURED_BUFFER_COUNT)
+    if type not in _STRUCTURED_COMPUTE_TYPES:
+        raise Refusal(f"cuSPARSELt computes in f16 or i32, not in {type!r}")
+    stream, slots = build.stream(op), cusparse.three_numbers(build, llvm.pointer())
+    choices = map(build.i32, (_STRUCTURED_COMPUTE_TYPES[type], _PRUNINGS[source.enum("pruneFlag") or "NONE"]))
+    call_runtime(
+        build, "CuSparseLtSpMMBufferSize", slots[0], *_modes(op, build), *_matrices(op, build), *choices, stream
+    )
+    return [*(build.load(ir.I64, slot) for slot in slots), stream]
+
+
+@patterns.lowers(*_FUNCTIONS)
+def product(op: Operation, build: HostConverter) -> list[Value]:
+    return _multiply(op, build, _FUNCTIONS[op.name])
+
+
+@patterns.lowers("gpu.spgemm_work_estimation_or_compute")
+def sparse_product_phase(op: Operation, build: HostConverter) -> list[Value]:
+    return _multiply(op, build, _SPGEMM_PHASES[op.enum("kind") or "COMPUTE"])

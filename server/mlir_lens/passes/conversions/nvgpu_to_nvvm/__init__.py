@@ -1,0 +1,49 @@
+"""convert-nvgpu-to-nvvm. The editor's lowering to NVVM takes its patterns along."""
+
+from mlir_lens.ir import Operation
+from mlir_lens.passes.conversions.gpu_common.structure import are_converted, with_converted_types
+from mlir_lens.passes.conversions.nvgpu_to_nvvm import barriers, copies, reciprocals, tensor_maps, warpgroups, warps
+from mlir_lens.passes.conversions.nvgpu_to_nvvm.converter import NvidiaConverter
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter
+from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.registry import registers_pass
+from mlir_lens.syntax.definitions import context_of
+from mlir_lens.targets import Vendor
+
+patterns = Patterns(*(module.patterns for module in (barriers, copies, reciprocals, tensor_maps, warpgroups, warps)))
+
+_CARRIERS = ("scf.for", "scf.if", "scf.while", "scf.index_switch")
+"""Tokens and accumulators pass through these."""
+
+_with_control_flow = Patterns[LlvmConverter](patterns)
+_with_control_flow.lowers("scf.for", "scf.if", "scf.while", "scf.yield", "scf.condition")(with_converted_types)
+
+
+@_with_control_flow.lowers("scf.index_switch")
+def switch(op: Operation, build: LlvmConverter) -> Operation:
+    """It can only choose by an `index`."""
+    twin = with_converted_types(op, build)
+    twin.set_operands(op.operands)
+    return twin
+
+
+class _Converter(NvidiaConverter):
+    def is_legal(self, op: Operation) -> bool:
+        if op.name in ("scf.yield", "scf.condition"):
+            # An op whose types have no counterpart stays as it is, and so must its terminators.
+            owner = op.parent
+            has_changed = owner is not None and owner.name in _CARRIERS and self.is_legal(owner)
+            return not has_changed or are_converted(self, op.operand_types)
+        if op.name in _CARRIERS:
+            return are_converted(self, op.result_types + (op.operand_types if op.name == "scf.while" else ()))
+        return op.kind.dialect in ("arith", "memref", "vector") or super().is_legal(op)
+
+    def is_illegal(self, op: Operation) -> bool:
+        return False
+
+
+@registers_pass("convert-nvgpu-to-nvvm")
+def convert_nvgpu_to_nvvm(root: Operation, options: object) -> None:
+    """Lower nvgpu ops to the nvvm dialect."""
+    _Converter(context_of(root), ChipChoice().at(root, Vendor.NVIDIA)).convert(root.walk(), _with_control_flow)

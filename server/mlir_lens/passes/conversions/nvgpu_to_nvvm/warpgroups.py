@@ -1,0 +1,145 @@
+"""Products by four warps together, of matrices that stay in shared memory."""
+
+from mlir_lens import ir
+from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.dialects.nvgpu.types import matrix_of, tensor_map_of
+from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.passes.conversions.nvgpu_to_nvvm.converter import WARPGROUP_ROWS
+from mlir_lens.passes.conversions.nvgpu_to_nvvm.tensor_maps import long_constant
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter, element_pointer
+from mlir_lens.passes.patterns import Patterns, Refusal
+
+patterns = Patterns[LlvmConverter]()
+
+_DESCRIPTOR_UNIT = 16
+"""A descriptor counts addresses and distances in this many bytes."""
+_SWIZZLES = {"swizzle_128b": (1, 128), "swizzle_64b": (2, 64), "swizzle_32b": (3, 32), "none": (0, 1)}
+"""Each one's code, and the bytes in a row of its pattern."""
+_SWIZZLE_BIT, _STRIDE_BIT, _LEADING_BIT = 62, 32, 16
+_ADDRESS_BITS = 18
+_FACTORS = {
+    "tf32": ("tf32", 8),
+    "f32": ("tf32", 8),
+    "f16": ("f16", 16),
+    "bf16": ("bf16", 16),
+    "f8E4M3FN": ("e4m3", 32),
+    "f8E5M2": ("e5m2", 32),
+    "i8": ("s8", 32),
+    "si8": ("s8", 32),
+    "ui8": ("u8", 32),
+    "i1": ("b1", 256),
+}
+"""By element: PTX's name for it, and how deep one instruction goes."""
+_WARP_SIZE, _WARP_ROWS, _TILE_SIZE, _LANES_PER_ROW = 32, 16, 8, 4
+
+
+@patterns.lowers("nvgpu.warpgroup.generate.descriptor")
+def descriptor(op: Operation, build: LlvmConverter) -> Value:
+    def shifted(name: str, value: Value, distance: int) -> Value:
+        return build.like(name, value, build.constant(ir.I64, distance), hint="start")
+
+    map = tensor_map_of(op.operand("tensorMap"))
+    code, row_bytes = _SWIZZLES[map.swizzle]
+    stride, leading = (rows * row_bytes // _DESCRIPTOR_UNIT for rows in (_TILE_SIZE, map.tile.shape[0]))
+    layout = ir.IntegerAttr(code << _SWIZZLE_BIT | stride << _STRIDE_BIT | leading << _LEADING_BIT)
+    address = build.value("llvm.ptrtoint", ir.I64, element_pointer(build, op.operand("tensor"), ()), hint="address")
+    unused = ir.I64.width - _ADDRESS_BITS
+    start = shifted("llvm.lshr", shifted("llvm.shl", address, unused), unused + _DESCRIPTOR_UNIT.bit_length() - 1)
+    field = start if build.is_in_place else shifted("llvm.shl", start, 0)  # as mlir-opt spells it
+    return build.like("llvm.or", build.constant(ir.I64, layout, hint="layout"), field)
+
+
+@patterns.lowers("nvgpu.warpgroup.mma.init.accumulator")
+def zeros(op: Operation, build: LlvmConverter) -> Value:
+    type = build.convert_type(op.result.type)
+    if build.is_in_place:
+        return build.zero(type)
+    zero = build.constant(matrix_of(op.result).element, 0)
+    return build.pack(type, [build.pack(band, [zero] * len(llvm.members_of(band))) for band in llvm.members_of(type)])
+
+
+def _factor(element: Type) -> tuple[str, int]:
+    if (known := _FACTORS.get(str(element))) is None:
+        raise Refusal(f"a warpgroup cannot multiply elements of type {element!r}")
+    return known
+
+
+def _advanced(build: LlvmConverter, descriptor: Value, element_count: int) -> Value:
+    """`descriptor` is a value of the source program."""
+    distance = element_count * ir.bit_width(matrix_of(descriptor).element) // 8 // _DESCRIPTOR_UNIT
+    start = build.converted(descriptor)
+    return build.like("llvm.add", start, long_constant(build, distance), hint="tile") if distance else start
+
+
+@patterns.lowers("nvgpu.warpgroup.mma")
+def product(op: Operation, build: LlvmConverter) -> Value:
+    left, right, sums = op.operands
+    (rows, depth), (_, columns), sum_element = matrix_of(left).shape, matrix_of(right).shape, matrix_of(sums).element
+    (left_type, step), (right_type, _) = _factor(matrix_of(left).element), _factor(matrix_of(right).element)
+    if rows % WARPGROUP_ROWS or depth % step:
+        raise Refusal(f"a {rows}x{depth} matrix does not divide into tiles of {WARPGROUP_ROWS}x{step}")
+    attributes = {
+        "shape": build.context.make("#nvvm.shape", (WARPGROUP_ROWS, columns, step)),
+        "typeA": left_type,
+        "typeB": right_type,
+        "typeD": "s32" if sum_element is ir.I32 else str(sum_element),
+        **dict.fromkeys(("scaleD", "scaleA", "scaleB"), "one"),
+        "layoutA": "col" if "transposeA" in op.attributes else "row",
+        "layoutB": "row" if "transposeB" in op.attributes else "col",
+        "satfinite": "wrapped",
+    }
+    build.op("nvvm.wgmma.fence.aligned")
+    whole, bands = build.converted(sums), []
+    for at, row in enumerate(range(0, rows, WARPGROUP_ROWS)):
+        band = build.extract_value(whole, at, hint="sums")
+        for inner in range(0, depth, step):
+            tiles = _advanced(build, left, row * depth + inner), _advanced(build, right, depth * inner)
+            band = build.value("nvvm.wgmma.mma_async", band.type, band, *tiles, hint="sums", attributes=attributes)
+        bands.append(band)
+    result = build.pack(whole.type, bands)
+    build.op("nvvm.wgmma.commit.group.sync.aligned")
+    build.op("nvvm.wgmma.wait.group.sync.aligned", group=op.integer("waitGroup"))
+    return result
+
+
+def _first_place(build: LlvmConverter) -> tuple[Value, Value]:
+    """The row and column of a thread's first element in a band."""
+
+    def by(name: str, value: Value, number: int, hint: str) -> Value:
+        return build.like(name, value, build.i32(number), hint=hint)
+
+    thread = build.value("nvvm.read.ptx.sreg.tid.x", ir.I32, hint="thread")
+    lane, warp = by("llvm.urem", thread, _WARP_SIZE, "lane"), by("llvm.udiv", thread, _WARP_SIZE, "warp")
+    row, pair = by("llvm.udiv", lane, _LANES_PER_ROW, "row"), by("llvm.urem", lane, _LANES_PER_ROW, "pair")
+    column = by("llvm.mul", pair, 2, "column")
+    return build.like("llvm.add", row, by("llvm.mul", warp, _WARP_ROWS, "warp_row"), hint="row"), column
+
+
+def _store_band(build: LlvmConverter, band: Value, target: Value, top: int) -> None:
+    """A thread holds two neighbours in each 8x8 tile: first of an upper tile, then of the one below it."""
+
+    def index(value: Value) -> Value:
+        return build.value("arith.index_cast", ir.INDEX, value, hint="index")
+
+    def moved(value: Value, tiles: int, hint: str) -> Value:
+        if build.is_in_place:
+            return build.like("llvm.add", value, build.i32(tiles * _TILE_SIZE), hint=hint) if tiles else value
+        return build.like("llvm.add", value, build.like("llvm.mul", build.i32(tiles), build.i32(_TILE_SIZE)))
+
+    first_row, first_column = _first_place(build)
+    if top:
+        first_row = build.like("llvm.add", first_row, build.i32(top), hint="row")
+    for half in range(2):
+        row = index(moved(first_row, half, "row"))
+        for tile, at in enumerate(range(2 * half, len(llvm.members_of(band.type)), 4)):
+            column = moved(first_column, tile, "column")
+            columns = index(column), index(build.like("llvm.add", column, build.i32(1), hint="column"))
+            for offset, each in enumerate(columns):
+                build.op("memref.store", (build.extract_value(band, at + offset, hint="sum"), target, row, each))
+
+
+@patterns.lowers("nvgpu.warpgroup.mma.store")
+def store(op: Operation, build: LlvmConverter) -> None:
+    whole = build.operand(op, "matrixD")
+    for at in range(len(llvm.members_of(whole.type))):
+        _store_band(build, build.extract_value(whole, at, hint="sums"), op.operand("dstMemref"), at * WARPGROUP_ROWS)
