@@ -8,7 +8,7 @@ from typing import Literal
 
 from mlir_lens import ir
 from mlir_lens.document.chunk import Chunk
-from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt, require_no_errors
+from mlir_lens.document.rewriting.attempts import attempt, require_no_errors
 from mlir_lens.document.rewriting.names import is_whole_group
 from mlir_lens.document.rewriting.rendering import Renderer
 from mlir_lens.document.rewriting.workspace import Workspace
@@ -22,9 +22,6 @@ from mlir_lens.text.edits import Edit
 ScopeName = Literal["op", "function", "module"]
 FUNCTIONS = ("gpu.func", "func.func")
 _TYING_ATTRIBUTES = {"func.call": "callee", "func.constant": "value", "memref.get_global": "name"}
-
-
-CannotLower = CannotRewrite
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,9 @@ class Renderer:
             item = (
                 self.workspace.text_of(entry)
                 if isinstance(entry, Operation)
-                else entry and self.workspace.label_of(entry)
+                else self.workspace.label_of(entry)
+                if entry
+                else None
             )
             number = len(items) if entry is None else numbers.get(item, -1)
             if entry is not None and (number < done or not self._keeps_its_names(entry, item)):
@@ -115,9 +117,9 @@ class Renderer:
         original = self.workspace.original_of(op)
         assert original
         names, renamed = self.names, dict[int, str]()
-        for form, operand, old in zip(item.form.operands, op.operands, original.operands, strict=True):
+        for use_form, operand, old in zip(item.form.operands, op.operands, original.operands, strict=True):
             if (name := names.value(operand)) != (old.defined.name if old.defined._owner else old.name):
-                renamed[form.slot] = name
+                renamed[use_form.slot] = name
         for slot, block in zip(item.form.successors, op.successors, strict=True):
             if names.block(block) != item.names[slot]:
                 renamed[slot] = names.block(block)

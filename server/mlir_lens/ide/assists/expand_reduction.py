@@ -17,9 +17,9 @@ from mlir_lens.targets import DEFAULT_CHIPS, Vendor
 
 
 def offer(place: Place) -> Iterator[Transformation]:
-    changes = {"gpu.all_reduce": _in_block, "gpu.subgroup_reduce": partial(_in_subgroup, place.chips)}
-    if place.op.name in changes:
-        yield Transformation(place, "expand", "Expand this reduction to shuffles", place.op, changes[place.op.name])
+    if place.op.name in ("gpu.all_reduce", "gpu.subgroup_reduce"):
+        change = _in_block if place.op.name == "gpu.all_reduce" else partial(_in_subgroup, place.chips)
+        yield Transformation(place, "expand", "Expand this reduction to shuffles", place.op, change)
 
 
 def _in_block(op: Operation, build: Rewriter) -> None:

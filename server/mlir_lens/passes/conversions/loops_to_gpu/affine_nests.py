@@ -19,7 +19,7 @@ class _Range(NamedTuple):
     """None for 0."""
     step: Value | None
     """None for 1."""
-    count: Value
+    trips: Value
 
 
 def mappable_loops(outermost: Operation) -> Iterator[Operation]:
@@ -78,7 +78,7 @@ def launch_affine_nest(outermost: Operation, block_dims: int, thread_dims: int, 
         raise PassError(outermost, "gpu-block-dims and gpu-thread-dims are both 0, so there is nothing to map")
     start_on_host(build, outermost)
     ranges = [_range(loop, build) for loop in loops]
-    counts = {processor: each.count for processor, each in zip(processors, ranges, strict=True)}
+    counts = {processor: each.trips for processor, each in zip(processors, ranges, strict=True)}
     launch = new_launch(build, outermost, counts, index_constant(build, 1))
     for loop, processor, (start, step, _) in zip(loops, processors, ranges, strict=True):
         index = id_of(launch, processor)
