@@ -24,7 +24,7 @@ async def test_a_loop_becomes_an_async_launch_of_a_kernel(client):
         file.apply((await client.code_action_resolve_async(action)).edit)
     assert await file.diagnostics() == []
     assert "gpu.launch_func async [%stream] @fill_kernel::@fill_kernel" in file.text
-    assert "kernel {  // every element\n      %i = gpu.block_id x\n" in file.text
+    assert "1, 1, 1>} {  // every element\n      %i = gpu.block_id x\n" in file.text
 
 
 async def test_a_loop_that_is_not_parallel_has_a_disabled_action(client):
