@@ -5,27 +5,28 @@ import re
 from mlir_lens.backends.results import Listing, Resources
 
 _LOCATION = re.compile(r"\s*\.loc\s+([0-9]+)\s+([0-9]+)")
-_SECTION = re.compile(r"\s*\.(?:section\s+\"?([.\w]+)|text\b|amdgpu_metadata|amdgpu_pal_metadata)")
-_DEBUG_LINE = re.compile(
-    r"\s*(?:\.file\s|\.cfi_|(?:\$L__|\.L)(?:tmp|func_begin|info_string)[0-9]+:|\$L__func_end[0-9]+:|(?://|;) %bb\.0:)"
+_SECTION = re.compile(r"\s*(?:\.section\s+\"?([.\w]+)|(\.text\b|\.amdgpu_(?:pal_)?metadata))")
+_HIDDEN_SECTIONS = (".debug", ".note", ".amdgpu_", ".AMDGPU.gpr_maximums")
+_HIDDEN_LINE = re.compile(
+    r"\s*(?:\.(?:file|set)\s|\.cfi_|\.(?:end_)?amdhsa_|(?:\$L__|\.L)(?:tmp|func_begin)[0-9]+:|\$L__func_end[0-9]+:)"
 )
 _FUNCTION_END = re.compile(r"\}|\.Lfunc_end")
 _INSTRUCTION = re.compile(r"\s+[@{}A-Za-z]")
 
 
 def listing_of(assembly: str) -> Listing:
-    """Without debug directives and sections. Only instructions have origins."""
+    """Without debug information and what is meant for the loader. Only instructions have origins."""
     lines: list[str] = []
     origins: list[int | None] = []
-    origin, is_debug_section = None, False
+    origin, is_hidden = None, False
     for line in assembly.splitlines():
         if section := _SECTION.match(line):
-            origin, is_debug_section = None, (section[1] or "").startswith(".debug")
+            origin, is_hidden = None, (section[1] or section[2]).startswith(_HIDDEN_SECTIONS)
         elif _FUNCTION_END.match(line):
             origin = None
         if location := _LOCATION.match(line):
             origin = int(location[2]) - 1 if location[2] != "0" else None
-        elif not is_debug_section and not _DEBUG_LINE.match(line):
+        elif not is_hidden and not _HIDDEN_LINE.match(line):
             lines.append(line)
             origins.append(origin if _INSTRUCTION.match(line) else None)
     return Listing("".join(f"{line}\n" for line in lines), origins)

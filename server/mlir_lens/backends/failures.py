@@ -12,6 +12,7 @@ _MOST_WORDS = 400
 _IN_LLVM_IR = re.compile(r"<string>:([0-9]+):[0-9]+: error: (.*)")
 _IN_SOURCE = re.compile(r"[^\s:]+:([1-9][0-9]*):[0-9]+")
 _IN_PTX = re.compile(r"line ([0-9]+); (?:error|fatal)\s*: (.*)")
+_ASSERTION = re.compile(r"(\w+)\.(?:cpp|h):[0-9]+: .*Assertion `(.*)' failed")
 _INTRINSIC = re.compile(r"[%@](llvm\.[\w.]+)")
 _DECORATION = re.compile(r"^(?:LLVM ERROR: |error: )?(?:\S+:[0-9]+:[0-9]+: )?(?:in function \S+ .*?\): )?")
 
@@ -41,6 +42,8 @@ def llvm_failure(error: ProcessError, unit: Unit) -> BackendError:
     if found := _IN_LLVM_IR.search(log):
         return BackendError(f"LLVM rejects the exported code: {found[2]}", _origin(listing, int(found[1]) - 1))
     lines = [line for line in log.splitlines() if not line.startswith("warning")] or [log]
+    if found := _ASSERTION.search(log):
+        return BackendError(f"LLVM aborted in {found[1]} while compiling for {unit.machine.chip.name}: {found[2]}")
     reason = _DECORATION.sub("", lines[0])[:_MOST_WORDS]
     place, intrinsic = _IN_SOURCE.search(log), _INTRINSIC.search(log)
     line = int(place[1]) - 1 if place else _first_call(listing, intrinsic[1]) if intrinsic else None

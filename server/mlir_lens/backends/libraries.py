@@ -68,8 +68,8 @@ def libraries_for(unit: Unit, toolkit: str = "") -> Libraries:
     machine, text = unit.machine, unit.llvm_ir.text
     if machine.chip.vendor is Vendor.NVIDIA:
         found = toolchain.libdevice(toolkit) if f"@{LIBDEVICE_PREFIX}" in text else None
-        support = _module_flag(4, "nvvm-reflect-ftz", "ftz" in machine.flags)
-        return Libraries([*machine.libraries, *filter(None, [found])], support)
+        flush_to_zero = _module_flag(4, "nvvm-reflect-ftz", "ftz" in machine.flags)
+        return Libraries([*machine.libraries, *filter(None, [found])], flush_to_zero)
     is_needed = any(f"@{prefix}" in text for prefix in ROCM_PREFIXES)
     support = [_module_flag(1, "amdhsa_code_object_version", machine.abi), *_rocm_settings(machine)]
     if machine.triple == HSA and machine.abi >= _FIRST_WITH_HIDDEN_SIZES:

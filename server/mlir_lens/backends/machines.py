@@ -1,6 +1,6 @@
 """What a module is compiled for: a chip, and the settings of its target attribute."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir import Platform
@@ -74,7 +74,8 @@ def machine_for(module: Operation, chip: Chip) -> Machine:
     """The module's own target for that chip, or else the usual settings."""
     for target in module.optional_attr("targets", ir.ArrayAttr) or ():
         if ir.is_dialect_attr(target, TARGET_ATTRIBUTES[chip.vendor]) and target["chip"] == chip.name:
-            return machine_of(target)
+            # Merely opening a file compiles it, so the file does not get to write ptxas's command line.
+            return replace(machine_of(target), assembler_options=())
     if chip.vendor is Vendor.NVIDIA:
         # LLVM would take the oldest PTX that knows the chip, which lacks many of its instructions.
         return Machine(chip, _TRIPLES[chip.vendor], "+ptx80" if chip.version <= _LAST_WITH_PTX_8_0 else "")

@@ -42,8 +42,8 @@ def module_to_binary(root: Operation, options: Options) -> None:
         handler = module.attributes.get("offloadingHandler") or build.context.make("#gpu.select_object", ())
         build.source = module
         build.move_before(module)
-        module.erase()
         build.op("gpu.binary", sym_name=module.symbol_name, offloadingHandler=handler, objects=objects)
+        module.erase()
 
 
 def _object(module: Operation, target: Attribute, options: Options) -> Attribute:

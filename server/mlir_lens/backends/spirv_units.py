@@ -1,10 +1,13 @@
 """From a module in a document to the `spirv.module` that is serialized."""
 
+from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI
 from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.lowering import ChipChoice, lowering_to
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.pipeline import step_named
+from mlir_lens.passes.registry import NoOptions
+from mlir_lens.passes.transforms.spirv_lower_abi_attrs import spirv_lower_abi_attrs
+from mlir_lens.passes.transforms.spirv_update_vce import spirv_update_vce
 
 _MODULE = "spirv.module"
 
@@ -31,7 +34,8 @@ def prepare_spirv(module: Operation, chips: ChipChoice) -> Operation:
             foreign = next((op for op in copy.regions[0].walk() if op.kind.dialect != "spirv"), copy)
             raise PassError(foreign, f"'{foreign.name}' has no SPIR-V form")
         copy = made
-    step_named("spirv-lower-abi-attrs", nesting=[_MODULE]).run(copy)
+    if any(ENTRY_POINT_ABI in op.attributes for op in copy.regions[0].entry.ops):
+        spirv_lower_abi_attrs(copy, NoOptions())
     if "vce_triple" not in copy.attributes:
-        step_named("spirv-update-vce", nesting=[_MODULE]).run(copy)
+        spirv_update_vce(copy, NoOptions())
     return copy

@@ -29,8 +29,13 @@ def _cuda_roots(toolkit: str) -> list[Path]:
     return [*_roots(toolkit, ()), *packages, *_roots("", _CUDA_VARIABLES)]
 
 
+def _search_path() -> list[str]:
+    """An empty entry would mean the working folder, which in an editor is somebody's project."""
+    return list(filter(None, os.get_exec_path()))
+
+
 def _program(name: str, folders: Iterable[Path]) -> str | None:
-    return shutil.which(name, path=os.pathsep.join([*map(str, folders), *os.get_exec_path()]))
+    return shutil.which(name, path=os.pathsep.join([*map(str, folders), *_search_path()]))
 
 
 def ptxas(toolkit: str = "") -> str | None:
@@ -48,7 +53,7 @@ def _rocm_roots(toolkit: str) -> list[Path]:
 
 def lld(toolkit: str = "") -> str | None:
     """ROCm's, else `ld.lld`, else the newest that is named like `ld.lld-22`."""
-    paths = (path for folder in os.get_exec_path() for path in Path(folder).glob("ld.lld-*"))
+    paths = (path for folder in _search_path() for path in Path(folder).glob("ld.lld-*"))
     versioned = {int(found[1]): str(path) for path in paths if (found := re.fullmatch(r"ld\.lld-([0-9]+)", path.name))}
     plain = _program("ld.lld", (root / "llvm" / "bin" for root in _rocm_roots(toolkit)))
     return plain or (versioned[max(versioned)] if versioned else None)

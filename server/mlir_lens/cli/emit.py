@@ -11,6 +11,7 @@ from mlir_lens.backends import units
 from mlir_lens.backends.compilation import Format, Job, compile_now
 from mlir_lens.backends.llvm_ir import SourceFile
 from mlir_lens.backends.results import BackendError
+from mlir_lens.backends.spirv import serialize
 from mlir_lens.backends.spirv_units import prepare_spirv, spirv_modules_in
 from mlir_lens.cli.options import add_target, chips_for
 from mlir_lens.cli.reporting import FileError, InputError, as_text, read_text, shown_name
@@ -113,8 +114,6 @@ def _chosen(name: str, document: Document, options: argparse.Namespace) -> _Modu
 
 def _compiled(module: _Module, to: str, chips: ChipChoice) -> bytes:
     if to == "spv":
-        from mlir_lens.backends.spirv import serialize  # it loads the largest dialect
-
         return serialize(prepare_spirv(module.op, chips))
     vendor, is_binary = _KINDS[to]
     unit = units.prepare(module.op, vendor or units.likely_vendor(module.op, chips), chips, module.source)

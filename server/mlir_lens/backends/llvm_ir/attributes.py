@@ -9,12 +9,19 @@ from mlir_lens.ir import Attribute, DialectAttr, Operation
 
 _CONVENTIONS_WITHOUT_CC = ("amdgpu_", "ptx_", "spir_")
 _CONVENTIONS = {"ccc": "", "cc_10": "cc 10", "cc_11": "cc 11"}
-_PARAMETER_KEYWORDS = frozenset(
-    ["align", "alignstack", "allocalign", "allocptr", "byref", "byval", "dereferenceable", "dereferenceable_or_null", "elementtype", "immarg", "inalloca", "inreg", "nest", "noalias", "nofree", "nonnull", "noundef", "preallocated", "readnone", "readonly", "returned", "signext", "sret", "writeonly", "zeroext"]
-)
-_FUNCTION_KEYWORDS = frozenset(
-    ["alwaysinline", "builtin", "cold", "convergent", "disable_sanitizer_instrumentation", "hot", "inlinehint", "jumptable", "minsize", "mustprogress", "naked", "nobuiltin", "nocallback", "nocf_check", "nocreateundeforpoison", "nodivergencesource", "noduplicate", "nofree", "noimplicitfloat", "noinline", "nomerge", "nonlazybind", "noprofile", "norecurse", "noredzone", "noreturn", "nosync", "nounwind", "null_pointer_is_valid", "optdebug", "optforfuzzing", "optnone", "optsize", "presplitcoroutine", "returns_twice", "safestack", "sanitize_address", "sanitize_memory", "sanitize_thread", "speculatable", "ssp", "sspreq", "sspstrong", "strictfp", "uwtable", "willreturn"]
-)
+_PARAMETER_KEYWORDS = {
+    "align", "alignstack", "allocalign", "allocptr", "byref", "byval", "dereferenceable", "dereferenceable_or_null",
+    "elementtype", "immarg", "inalloca", "inreg", "nest", "noalias", "nofree", "nonnull", "noundef", "preallocated",
+    "readnone", "readonly", "returned", "signext", "sret", "writeonly", "zeroext",
+}  # fmt: skip
+_FUNCTION_KEYWORDS = {
+    "alwaysinline", "builtin", "cold", "convergent", "disable_sanitizer_instrumentation", "hot", "inlinehint",
+    "jumptable", "minsize", "mustprogress", "naked", "nobuiltin", "nocallback", "nocf_check", "nocreateundeforpoison",
+    "nodivergencesource", "noduplicate", "nofree", "noimplicitfloat", "noinline", "nomerge", "nonlazybind", "noprofile",
+    "norecurse", "noredzone", "noreturn", "nosync", "nounwind", "null_pointer_is_valid", "optdebug", "optforfuzzing",
+    "optnone", "optsize", "presplitcoroutine", "returns_twice", "safestack", "sanitize_address", "sanitize_memory",
+    "sanitize_thread", "speculatable", "ssp", "sspreq", "sspstrong", "strictfp", "uwtable", "willreturn",
+}  # fmt: skip
 _FLAGS = ("convergent", "no_inline", "always_inline", "inline_hint", "no_unwind", "will_return")
 _VALUES = {
     **{

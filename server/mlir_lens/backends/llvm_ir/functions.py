@@ -8,9 +8,10 @@ from mlir_lens import ir
 from mlir_lens.backends.llvm_ir import attributes
 from mlir_lens.backends.llvm_ir.instructions import passed_values
 from mlir_lens.backends.llvm_ir.spelling import Inexpressible, alignment, commas, global_name, identifier, string, words
-from mlir_lens.backends.llvm_ir.writer import Line, Shared, Writer, rule_for
+from mlir_lens.backends.llvm_ir.writer import Line, Rule, Shared, Writer, rule_for
 from mlir_lens.dialects.llvm import functions, types
 from mlir_lens.ir import Block, Operation, Value
+from mlir_lens.passes.casts import CAST
 from mlir_lens.passes.patterns import PassError
 
 _Arrivals = dict[Block, list[tuple[Block, Sequence[Value]]]]
@@ -18,6 +19,7 @@ _SIZE_HINTS = {
     "rocdl.reqd_work_group_size": "reqd_work_group_size",
     "reqd_work_group_size": "reqd_work_group_size",
     "work_group_size_hint": "work_group_size_hint",
+    "intel_reqd_sub_group_size": "intel_reqd_sub_group_size",
 }
 
 
@@ -32,7 +34,7 @@ def exporting(op: Operation) -> Iterator[None]:
 
 
 def no_rule(op: Operation) -> Inexpressible:
-    if op.name == "builtin.unrealized_conversion_cast":
+    if op.name == CAST:
         return Inexpressible(f"it casts {ir.quoted(op.operand_types)} to {ir.quoted(op.result_types)}")
     if op.kind.dialect in ("llvm", "nvvm", "rocdl"):
         return Inexpressible("mlir-lens has no rule for it")
@@ -57,11 +59,8 @@ def function_lines(
         header = _header(function, w)
     if functions.is_declaration(function):
         return [Line(f"declare {header}", function)]
-    sizes = [
-        f"!{_SIZE_HINTS[name]} {shared.metadata.node(*(f'i32 {size}' for size in value.values))}"
-        for name, value in function.attributes.items()
-        if name in _SIZE_HINTS and isinstance(value, ir.DenseArrayAttr)
-    ]
+    _check_lowered(function)
+    sizes = _size_hints(function, shared)
     w.lines.append(Line(words("define", header, *sizes, subprogram and f"!dbg {subprogram}", "{"), function))
     blocks = function.regions[0].blocks
     arrivals = _arrivals(blocks, w)
@@ -72,6 +71,13 @@ def function_lines(
         w.lines.append(Line(f"{w.name(edge)[1:]}:"))
         w.write(f"br label {w.name(terminator.successors[successor])}")
     return [*w.lines, Line("}")]
+
+
+def _size_hints(function: Operation, shared: Shared) -> Iterator[str]:
+    for name, kind in _SIZE_HINTS.items():
+        if value := function.attributes.get(name):
+            sizes = value.values if isinstance(value, ir.DenseArrayAttr) else [function.integer(name)]
+            yield f"!{kind} {shared.metadata.node(*(f'i32 {size}' for size in sizes))}"
 
 
 def _header(function: Operation, w: Writer) -> str:
@@ -125,6 +131,18 @@ def _write_block(block: Block, arrivals: _Arrivals, w: Writer) -> None:
     for op in ops:
         w.op = op
         with exporting(op):
-            if not op.kind.is_registered or op.is_opaque or (rule := rule_for(op.name)) is None:
+            if (rule := _rule(op)) is None:
                 raise no_rule(op)
             rule(op, w)
+
+
+def _rule(op: Operation) -> Rule | None:
+    return rule_for(op.name) if op.kind.is_registered and not op.is_opaque else None
+
+
+def _check_lowered(function: Operation) -> None:
+    """An op that is not lowered has casts before it, which are not what the user should hear of."""
+    for op in function.regions[0].walk():
+        if op.name != CAST and _rule(op) is None:
+            with exporting(op):
+                raise no_rule(op)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir import attributes, constants
 from mlir_lens.backends.llvm_ir.spelling import (
+    Inexpressible,
     address_space,
     alignment,
     commas,
@@ -20,6 +21,7 @@ from mlir_lens.dialects.llvm import types
 from mlir_lens.dialects.llvm.memory import indices_of
 from mlir_lens.ir import Operation, Type, Value
 
+_STACK_SPACE = 5
 _FLAGS = {
     "isExact": "exact",
     "isDisjoint": "disjoint",
@@ -58,8 +60,12 @@ def comparison(op: Operation, w: Writer) -> None:
 @exports(*under("llvm", "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr bitcast"))
 @exports("llvm.addrspacecast")
 def cast(op: Operation, w: Writer) -> None:
-    is_idle = op.operands[0].type is op.result.type  # MLIR allows that of any cast, and LLVM only of this one
-    w.finish("bitcast" if is_idle else _opcode(op, w), *w.operands(), "to", w.result_type)
+    """MLIR lets any cast keep the type, and LLVM only a bitcast."""
+    source = op.operands[0]
+    if source in w.wide_forms and op.name in ("llvm.sext", "llvm.zext") and op.result.type is ir.I64:
+        w.finish("bitcast", w.wide_forms[source], "to i64")
+    else:
+        w.finish("bitcast" if source.type is op.result.type else _opcode(op, w), w.operand(source), "to", w.result_type)
 
 
 @exports(*under("llvm", "fneg freeze select extractelement insertelement unreachable"))
@@ -126,8 +132,15 @@ def exchange(op: Operation, w: Writer) -> None:
 
 @exports("llvm.alloca")
 def allocation(op: Operation, w: Writer) -> None:
-    element, space = w.type(op.type_attr("elem_type", Type)), address_space(types.address_space(op.result.type))
-    w.finish(_opcode(op, w), commas([element, *w.operands(), alignment(op), space]))
+    space, triple = types.address_space(op.result.type), w.shared.triple
+    if triple.startswith(("nvptx", "amdgcn")) and space not in (0, _STACK_SPACE):
+        raise Inexpressible(f"a GPU's stack is not in address space {space}; use a global or a workgroup attribution")
+    instruction = words(_opcode(op, w), commas([w.type(op.type_attr("elem_type", Type)), *w.operands(), alignment(op)]))
+    if space or not triple.startswith("amdgcn"):
+        w.finish(commas([instruction, address_space(space)]))
+    else:  # AMD's backend takes no generic pointer here
+        stack = address_space(_STACK_SPACE)
+        w.finish("addrspacecast", w.step(f"ptr {stack}", f"{instruction}, {stack}"), "to ptr")
 
 
 @exports("llvm.getelementptr")

@@ -11,11 +11,13 @@ from mlir_lens.ir import Operation
 from mlir_lens.syntax.definitions import OpDefinition
 
 _PREFIX = "llvm.intr."
+_RENAMED = {"vastart": "va_start", "vacopy": "va_copy", "vaend": "va_end"}
 _ALIGNED_POINTERS = {"load": "data", "store": "data", "gather": "ptrs", "scatter": "ptrs"}
 
 
 def _name(op: Operation) -> str:
-    return op.name.removeprefix(_PREFIX)
+    name = op.name.removeprefix(_PREFIX)
+    return _RENAMED.get(name, name)
 
 
 def operands_and_immediates(op: Operation, w: Writer, precedes: Mapping[str, str]) -> list[str]:

@@ -52,7 +52,7 @@ def _loop_settings(annotation: DialectAttr, prefix: str = "") -> Iterator[tuple[
 
 def _loop_hint(name: str, value: ir.IntegerAttr) -> tuple[str, ...]:
     if name in _LOOP_VALUES:
-        return text(f"llvm.loop.{_LOOP_VALUES[name]}"), f"{value.type} {value.value}"
+        return text(f"llvm.loop.{_LOOP_VALUES[name]}"), f"{'i1' if value.type is ir.I1 else 'i32'} {value.value}"
     if name in _LOOP_INVERSES:
         return text(f"llvm.loop.{_LOOP_INVERSES[name]}"), f"i1 {1 - value.value}"
     if name in _LOOP_SWITCHES:
@@ -93,7 +93,7 @@ class Metadata:
     # Line tables
 
     def subprogram(self, file_name: str, function: str, line: int) -> str:
-        """The unit asks for `.loc` directives only: with more, PTX is marked `debug`, and ptxas will not optimize it."""
+        """The unit asks only for `.loc` directives: more would mark PTX as `debug`, which ptxas does not optimize."""
         path = PurePath(file_name)
         folder = str(path.parent) if path.name != file_name else ""
         file = self._add(f"!DIFile(filename: {string(path.name)}, directory: {string(folder)})")
@@ -178,7 +178,8 @@ class Metadata:
         return self.node(text(node["id"]), *members)
 
     def _loop(self, annotation: DialectAttr) -> str:
-        hints = [self.node(*hint) for setting in _loop_settings(annotation) if (hint := _loop_hint(*setting))]
+        settings = sorted(_loop_settings(annotation), key=lambda setting: "." in setting[0])
+        hints = [self.node(*hint) for setting in settings if (hint := _loop_hint(*setting))]
         if groups := annotation["parallelAccesses"]:
             hints.append(self.node(text("llvm.loop.parallel_accesses"), *map(self._access_group, groups)))
         return self._own_node(annotation, *hints)

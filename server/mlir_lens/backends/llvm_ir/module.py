@@ -48,7 +48,7 @@ def export(
 
     Without a `platform`, the module's attributes give it. Only with a `source` do lines have origins.
     """
-    lines = list(_Exporter(module, source, has_line_table).lines(platform or _own_platform(module)))
+    lines = list(_Exporter(module, platform or _own_platform(module), source if has_line_table else None).lines())
     places = {op: source and op and source.position_of(op) for op in {line.op for line in lines}}
     origins = [place[0] if (place := places[line.op]) else None for line in lines]
     return Listing("".join(f"{line.text}\n" for line in lines), origins)
@@ -60,12 +60,14 @@ def _own_platform(module: Operation) -> Platform:
 
 
 class _Exporter:
-    def __init__(self, module: Operation, source: SourceFile | None, has_line_table: bool) -> None:
+    def __init__(self, module: Operation, platform: Platform, source: SourceFile | None) -> None:
+        """With a `source`, there is a line table."""
         self._module = module
-        self._source = source if has_line_table else None
-        self._shared = Shared()
+        self._platform = platform
+        self._source = source
+        self._shared = Shared(platform.triple)
 
-    def lines(self, platform: Platform) -> Iterator[Line]:
+    def lines(self) -> Iterator[Line]:
         shared, symbols, functions = self._shared, list[Line](), []
         for op in self._module.regions[0].entry.ops:
             if op.name == "llvm.func" and not op.is_opaque:
@@ -75,7 +77,7 @@ class _Exporter:
                     if op.name not in SYMBOLS or op.is_opaque:
                         raise no_rule(op)
                     symbols += (Line(text, op) for text in SYMBOLS[op.name](op, shared))
-        targets = {"datalayout": platform.data_layout, "triple": platform.triple}
+        targets = {"datalayout": self._platform.data_layout, "triple": self._platform.triple}
         paragraphs = [
             [Line(f"target {key} = {string(value)}") for key, value in targets.items() if value],
             [Line(f"{name} = type {body}") for name, body in shared.type.structs.items()],

@@ -11,10 +11,11 @@ _PRECEDES = {
     **dict.fromkeys(("signA", "fmtA"), "a"),
     **dict.fromkeys(("signB", "fmtB"), "b"),
     "modC": "c",
+    **dict.fromkeys(("offset", "cpol"), "mask"),
     **dict.fromkeys(("scaleAType", "fmtScaleA"), "scaleA"),
     **dict.fromkeys(("scaleBType", "fmtScaleB"), "scaleB"),
 }
-"""The modifiers of a matrix product stand before what they modify."""
+"""The attributes that an intrinsic takes before an operand, as a matrix product does its modifiers."""
 _SIZE_FUNCTIONS = {"workgroup": "__ockl_get_local_size", "grid": "__ockl_get_num_groups"}
 
 
@@ -46,4 +47,5 @@ def size(op: Operation, w: Writer) -> None:
     if op.result.type is ir.I64:
         w.finish(call)
     else:
-        w.finish("trunc", w.step("i64", call), "to", w.result_type)
+        w.wide_forms[op.result] = wide = w.step("i64", call)
+        w.finish("trunc", wide, "to", w.result_type)

@@ -26,7 +26,8 @@ def _head(op: Operation, is_declaration: bool = False) -> str:
 
 
 def _variable(op: Operation, shared: Shared) -> Iterator[str]:
-    type, value, computed = op.type_attr("global_type", Type), op.attributes.get("value"), initial_value(op)
+    type, value = op.type_attr("global_type", Type), op.attributes.get("value")
+    computed = initial_value(op) if op.regions[0].blocks else None
     is_declaration = op.enum("linkage") == "extern_weak" or (
         op.enum("linkage") == "external" and not (value or computed)
     )

@@ -21,7 +21,8 @@ class Line(NamedTuple):
 class Shared:
     """What the functions of one module share."""
 
-    def __init__(self) -> None:
+    def __init__(self, triple: str) -> None:
+        self.triple = triple
         self.type = Types()
         self.constants = constants.Constants(self.type)
         self.metadata = Metadata()
@@ -40,6 +41,8 @@ class Writer:
     lines: list[Line] = field(default_factory=list)
     edges: dict[tuple[Operation, int], Block] = field(default_factory=dict)
     """The blocks that stand between a terminator and its successor of that number."""
+    wide_forms: dict[Value, str] = field(default_factory=dict)
+    """For a value that was cut from an `i64` without loss, that operand."""
     _names: dict[Value | Block, str] = field(default_factory=dict)
     _counts: dict[str, int] = field(default_factory=dict)
 
@@ -100,7 +103,7 @@ class Writer:
 
     def finish(self, *parts: object) -> None:
         """Write the instruction that gives the op's result, if it has one, and that takes its metadata."""
-        target = f"{self.name(self.op.result)} =" if self.op.results else ""
+        target = self.result_type != "void" and f"{self.name(self.op.result)} ="
         self.write(words(target, *parts), *self.shared.metadata.attachments(self.op))
 
     @property

@@ -84,8 +84,8 @@ def warpgroup_product(op: Operation, w: Writer) -> None:
         modifiers += ["-1" if part(op, scale) == "neg" else "1" for scale in ("scaleA", "scaleB")]
     if element in ("f16", "bf16"):  # only these can be transposed
         modifiers += [str(int(part(op, "layoutA") == "col")), str(int(part(op, "layoutB") == "row"))]
-    suffixes = [*(part(op, name) for name in ("shape", "typeD", "typeA", "typeB", "satfinite"))]
-    name = ".".join(filter(None, ["wgmma.mma_async.sync.aligned", *suffixes, element == "b1" and "and.popc"]))
+    suffixes = [part(op, name) for name in ("shape", "typeD", "typeA", "typeB", "satfinite")]
+    name = ".".join(filter(None, ["wgmma.mma_async.sync.aligned", *suffixes, "and.popc" if element == "b1" else ""]))
     operands = [f"{{{commas(f'${at}' for at in range(count))}}}", f"${2 * count}", f"${2 * count + 1}", "p", *modifiers]
     adds = int(part(op, "scaleD") == "one")
     code = f"{{\n\t.reg .pred p;\n\tsetp.ne.b32 p, {adds}, 0;\n\t{name} {commas(operands)};\n\t}}"

@@ -70,7 +70,7 @@ def part(op: Operation, name: str) -> str:
     return _RESPELLED.get(word, word)
 
 
-def intrinsic_name(op: Operation, template: str, **given: object) -> str:
+def intrinsic_name(op: Operation, template: str, /, **given: object) -> str:
     """`given` holds further parts. `{shared}` is whether the first operand points to shared memory."""
 
     def fill(found: re.Match[str]) -> str:
@@ -94,7 +94,7 @@ def arguments(op: Operation, w: Writer, template: str) -> list[str]:
     return list(filter(None, found)) if template else w.operands()
 
 
-def call(op: Operation, w: Writer, name: str, template: str = "", **given: object) -> None:
+def call(op: Operation, w: Writer, name: str, template: str = "", /, **given: object) -> None:
     w.call(intrinsic_name(op, name, **given), arguments(op, w, template))
 
 

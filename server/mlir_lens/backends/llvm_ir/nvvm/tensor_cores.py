@@ -8,9 +8,9 @@ from mlir_lens.ir import Operation
 
 _KINDS = ("f16", "tf32", "f8f6f4", "i8")
 _COLLECTOR_OPS = ("discard", "lastuse", "fill", "use")
-_DESCRIPTOR_FIELDS = ((14, 0), (14, 16), (14, 32), (3, 49), (1, 52), (3, 61))
-"""The width and the first bit of each operand."""
-_DESCRIPTOR_VERSION = 1 << 46
+_DESCRIPTOR_FIELDS = ((14, 0), (14, 16), (14, 32), (3, 46), (3, 49), (1, 52), (3, 61))
+"""The width and the first bit of each. The operands fill all but the version."""
+_VERSION_FIELD = 3
 
 export_calls(
     {
@@ -47,12 +47,14 @@ def access(op: Operation, w: Writer) -> None:
 
 @exports("nvvm.tcgen05.mma_smem_desc")
 def descriptor(op: Operation, w: Writer) -> None:
-    bits = f"i64 {_DESCRIPTOR_VERSION}"
-    for value, (width, start) in zip(op.operands, _DESCRIPTOR_FIELDS, strict=True):
-        field = w.step("i64", f"zext {w.operand(value)} to i64")
-        field = w.step("i64", f"and {field}, {2**width - 1}")
+    bits, operands = "i64 0", w.operands()
+    operands.insert(_VERSION_FIELD, "i32 1")
+    for operand, (width, start) in zip(operands, _DESCRIPTOR_FIELDS, strict=True):
+        field = operand if operand.startswith("i32 ") else w.step("i32", f"zext {operand} to i32")
+        field = w.step("i32", f"and {field}, {2**width - 1}")
+        field = w.step("i64", f"zext {field} to i64")
         field = w.step("i64", f"shl {field}, {start}")
-        bits = w.step("i64", f"or {field}, {bits.removeprefix('i64 ')}")
+        bits = w.step("i64", f"or {bits}, {field.removeprefix('i64 ')}")
     w.finish("bitcast", bits, "to i64")
 
 
