@@ -37,12 +37,22 @@ def test_an_error_starts_with_the_message_of_mlir_opt(old):
     assert any(message.startswith(text) for text in ours), (message, ours)
 
 
-@pytest.mark.parametrize("name", ["public-2019-index-ops", "public-2019-index-ops-in-module", "old-tutorial-syntax"])
+@pytest.mark.parametrize("name", ["public-2019-index-ops", "public-2019-index-ops-in-module"])
 def test_fix_all_on_public_files(name):
     old = shared(f"cases/{name}.mlir").read_text()
     new = apply_edits(old, fix_all(read(old)))
     assert names_and_comments(new) == names_and_comments(old)
     run_program("mlir-opt-22", stdin=new).checked()
+
+
+def test_fix_all_leaves_the_choice_between_successors():
+    old = shared("cases/old-tutorial-syntax.mlir").read_text()
+    new = apply_edits(old, fix_all(read(old)))
+    assert "arith.maxf" in new
+    choices = after_each_fix(new)
+    assert len(choices) == 2
+    for choice in choices:
+        run_program("mlir-opt-22", stdin=choice).checked()
 
 
 def test_fixes_keep_the_line_ends():

@@ -82,7 +82,7 @@ def modernized(old: Spelling, site: Site) -> Modernized | None:
     renamed, rows = _rows_for(old.name)
     names = renamed
     advice = []
-    rests, is_certain = [old.rest], True
+    rests, is_certain = [old.rest], len(names) == 1
     for row in rows:
         is_another_op = row.becomes and names != renamed
         if not rests or is_another_op or not (matches := _matches(row, rests[0])):
