@@ -19,7 +19,7 @@ func.func @everything(%n: index, %data: memref<?xf32>, %bytes: i32) {
       dynamic_shared_memory_size %bytes module(@shared) function(@first)
       workgroup(%tile: memref<4xf32, 3>) private(%own: memref<4xf32, 5>) {
     scf.for %i = %c1 to %n step %c2 {
-      "my.use"(%data, %cx, %kx, %gy, %sz, %by, %tz, %tile, %own)
+      "my.use"(%data, %cx, %cy, %gy, %sz, %by, %tz, %tile, %own)
         : (memref<?xf32>, index, index, index, index, index, index, memref<4xf32, 3>, memref<4xf32, 5>) -> ()
     }
     %table = memref.get_global @table : memref<4xf32>

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from operator import attrgetter
 
+from mlir_lens import ir
 from mlir_lens.ir import Operation
 from mlir_lens.passes.aliasing import may_alias
 from mlir_lens.passes.effects import ALLOCATE, ANY_ACCESS, FREE, READ, Access, accesses_of
@@ -36,6 +37,14 @@ def _is_boundary(op: Operation) -> bool:
     return is_marked or op.name == "gpu.launch" or op.has_trait("FunctionOpInterface")
 
 
+def _has_callers(function: Operation) -> bool:
+    """Their accesses go on around it."""
+    if function.name != "func.func" or "gpu.kernel" in function.attributes or (table := function.parent) is None:
+        return False
+    name = ir.symbol(function.symbol_name or "")
+    return table.name == "gpu.module" or any(op.attributes.get("callee") is name for op in table.walk())
+
+
 def _accesses_beside(op: Operation, *, are_earlier: bool) -> Iterator[Access]:
     """Those that may run before or after `op` with no other barrier in between."""
     step: _Step = attrgetter("previous" if are_earlier else "next")
@@ -44,6 +53,7 @@ def _accesses_beside(op: Operation, *, are_earlier: bool) -> Iterator[Access]:
             yield from ANY_ACCESS
         yield from _up_to_a_barrier(step(op), step)
         if _is_boundary(owner):
+            yield from ANY_ACCESS if _has_callers(owner) else ()
             return
         if owner.name == "scf.for":
             yield from _up_to_a_barrier(block.last if are_earlier else block.first, step)

@@ -41,7 +41,7 @@ def _places(launch: Operation) -> Iterator[tuple[str, Sequence[Value]]]:
     yield from (("gpu.block_id", blocks.ids), ("gpu.thread_id", threads.ids))
     yield from (("gpu.grid_dim", blocks.sizes), ("gpu.block_dim", threads.sizes))
     if clusters := launches.clusters_of(launch):
-        yield from (("gpu.cluster_id", clusters.ids), ("gpu.cluster_dim", clusters.sizes))
+        yield from (("gpu.cluster_id", clusters.ids), ("gpu.cluster_dim_blocks", clusters.sizes))
 
 
 def _kernel(launch: Operation, name: str, captured: Sequence[Value], build: Rewriter) -> Operation:
