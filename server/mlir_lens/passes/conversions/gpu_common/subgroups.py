@@ -7,13 +7,13 @@ from math import prod
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.values import constant_integer
-from mlir_lens.dialects.gpu.group_ops import cluster_size, cluster_stride
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.ids import known_sizes
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_run_by_all
+from mlir_lens.passes.transforms.gpu_rewrites.subgroup_reduce import butterfly_offsets
 
 
 class Lanes(ABC):
@@ -85,17 +85,10 @@ def rotate(op: Operation, lanes: Lanes) -> Sequence[Value]:
     return lanes.read(build.operand(op, "value"), source), build.compare("ult", lanes.own, build.i32(width))
 
 
-def reduction_offsets(op: Operation, build: GpuConverter) -> list[int]:
-    """The bits in which the ids of a cluster's lanes differ."""
-    size, stride = cluster_size(op) or build.chip.subgroup_size, cluster_stride(op)
-    _require_room(build, f"cluster size {size}" + f" with stride {stride}" * (stride > 1), size * stride)
-    return [stride << step for step in range(size.bit_length() - 1)]
-
-
 def reduce_by_shuffles(op: Operation, lanes: Lanes) -> Value:
     """A butterfly: each step doubles the group of lanes that hold the same partial result."""
     build, reduction = lanes.build, op.enum("op") or ""
-    total, offsets = build.operand(op, "value"), reduction_offsets(op, build)
+    total, offsets = build.operand(op, "value"), butterfly_offsets(op, build.chip.subgroup_size)
     for step, offset in enumerate(offsets):
         if lanes.are_all_active:
             other = lanes.trade(total, offset)

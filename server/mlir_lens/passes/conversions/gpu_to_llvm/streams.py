@@ -6,7 +6,7 @@ from mlir_lens.passes.conversions.gpu_common.runtime import call_runtime, new_ha
 from mlir_lens.passes.conversions.gpu_common.structure import with_converted_types
 from mlir_lens.passes.conversions.gpu_to_llvm.converter import ASYNC_STRUCTURE, HostConverter
 from mlir_lens.passes.folds.constants import made_by
-from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[HostConverter]()
 
@@ -52,6 +52,8 @@ def wait(op: Operation, build: HostConverter) -> Value | None:
 
 @patterns.lowers("async.yield")
 def hand_over(op: Operation, build: HostConverter) -> Operation:
+    if op.parent and not build.is_legal(op.parent):
+        raise Refusal(f"the results of its '{op.parent.name}' have no llvm types")
     values, streams = build.all_converted(op.operands), []
     for at, type in enumerate(op.operand_types):
         if ir.is_dialect_type(type, "gpu.async.token"):

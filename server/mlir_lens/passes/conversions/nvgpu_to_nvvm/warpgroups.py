@@ -98,7 +98,7 @@ def product(op: Operation, build: LlvmConverter) -> Value:
         bands.append(band)
     result = build.pack(whole.type, bands)
     build.op("nvvm.wgmma.commit.group.sync.aligned")
-    build.op("nvvm.wgmma.wait.group.sync.aligned", group=op.integer("waitGroup"))
+    build.op("nvvm.wgmma.wait.group.sync.aligned", group=op.integer("waitGroup") if "waitGroup" in op.attributes else 1)
     return result
 
 

@@ -22,6 +22,7 @@ class Options:
 def convert_vector_to_gpu(root: Operation, options: Options) -> None:
     """Have a subgroup's tensor cores compute the products of 2-D vectors."""
     context, target = context_of(root), Registers if options.use_nvgpu else Matrices
-    apply_greedily(root, preparation.patterns_for(target.right_loops), Rewriter(context))
+    patterns = preparation.patterns_for(target.right_loops, flips_narrow=options.use_nvgpu)
+    apply_greedily(root, patterns, Rewriter(context))
     for web in webs_in(root):
         target(context).convert(web)

@@ -30,13 +30,13 @@ def _extended_like(build: Rewriter, extension: Operation | None, value: Value) -
     return build.value(extension.name, ir.same_shape_as(value.type, ir.element_of(extension.result.type)), value)
 
 
-def _flipped(build: Rewriter, matrix: Value) -> Value:
-    """An extension stays next to the product, which can take it in."""
-    extension = made_by(matrix, *INTEGER_EXTENSIONS)
+def _flipped(build: Rewriter, matrix: Value, is_narrow: bool) -> Value:
+    extension = made_by(matrix, *INTEGER_EXTENSIONS) if is_narrow else None
     return _extended_like(build, extension, transposed(build, extension.operands[0] if extension else matrix, (1, 0)))
 
 
-def patterns_for(right_loops: tuple[int, int]) -> Patterns[Rewriter]:
+def patterns_for(right_loops: tuple[int, int], *, flips_narrow: bool) -> Patterns[Rewriter]:
+    """With `flips_narrow`, an integer factor is transposed before it is extended."""
     patterns, wanted = Patterns(_reads), [[M, K], list(right_loops), [M, N]]
 
     @patterns.lowers("vector.contract")
@@ -48,7 +48,9 @@ def patterns_for(right_loops: tuple[int, int]) -> Patterns[Rewriter]:
         if loops[2] == [N, M]:  # the transposed product: the factors change places, and so do the loops
             loops = [[{M: N, N: M, K: K}[loop] for loop in each] for each in (loops[1], loops[0])]
             factors.reverse()
-        factors = [each if loops[at] == wanted[at] else _flipped(build, each) for at, each in enumerate(factors)]
+        for at in (1, 0):
+            if loops[at] != wanted[at]:
+                factors[at] = _flipped(build, factors[at], flips_narrow)
         maps = ir.ArrayAttr(tuple(AffineMapAttr(3, 0, tuple(map(Dim, each))) for each in wanted))
         return build.op(op.name, [*factors, sums], op.result_types, attributes={**op.attributes, "indexing_maps": maps})
 

@@ -17,6 +17,7 @@ from mlir_lens.syntax.context import Context
 
 _LANE, _START = Symbol(0), Symbol(1)
 _TRANSPOSABLE_WIDTH = 16
+_LDMATRIX_TILE_COUNTS = (1, 2, 4)
 
 
 class Registers(webs.Target):
@@ -90,9 +91,12 @@ class Registers(webs.Target):
         lane = self.value("gpu.lane_id", ir.INDEX)
         is_shared = address_space_of(op.operand("base").typed(ir.MemRefType)) == "workgroup"
         is_transposable = ir.bit_width(tiling.matrix.element) == _TRANSPOSABLE_WIDTH and positions[0] == map.dims - 1
-        if is_shared and tiling.row_bits == LDMATRIX_ROW_BITS and len(tiling.corners) in (1, 2, 4):
-            if positions[1] == map.dims - 1 or is_transposable:
-                return self._load_together(op, tiling, lane, is_transposed=is_transposable)
+        fits = tiling.row_bits == LDMATRIX_ROW_BITS and len(tiling.corners) in _LDMATRIX_TILE_COUNTS
+        if is_shared and fits and (positions[1] == map.dims - 1 or is_transposable):
+            return self._load_together(op, tiling, lane, is_transposed=is_transposable)
+        return self._load_separately(op, tiling, lane)
+
+    def _load_separately(self, op: Operation, tiling: Tiling, lane: Value) -> Value:
         registers = building.broadcast(self, building.zeros(self, tiling.matrix.element), tiling.registers)
         for at, corner in enumerate(tiling.corners):
             if webs.is_row_major(op):

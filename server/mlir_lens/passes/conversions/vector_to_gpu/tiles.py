@@ -25,15 +25,10 @@ class Tiling(NamedTuple):
 
     @staticmethod
     def of(vector: Value) -> "Tiling":
-        matrix, users = matrix_type(vector), vector.users
-        users += [user for each in users if each.name == "vector.extract_strided_slice" for user in each.result.users]
-        is_factor = any(
-            user.name == "vector.contract" and any(_is_part_of(each, vector) for each in user.operands[:2])
-            for user in users
-        )
+        matrix = matrix_type(vector)
         if str(matrix.element) not in _PER_REGISTER:
             raise Refusal
-        tiling = Tiling(matrix, _PER_REGISTER[str(matrix.element)][not is_factor])
+        tiling = Tiling(matrix, _PER_REGISTER[str(matrix.element)][not _is_factor(vector)])
         if matrix.shape[0] % TILE_ROWS or matrix.shape[1] % tiling.tile_columns:
             raise Refusal
         return tiling
@@ -62,8 +57,10 @@ class Tiling(NamedTuple):
         return lane // _LANES_PER_ROW + corner[0], lane % _LANES_PER_ROW * self.per_register + (corner[1] + element)
 
 
-def _is_part_of(part: Value, whole: Value) -> bool:
-    source = part.defining_op
-    return part is whole or (
-        source is not None and source.name == "vector.extract_strided_slice" and source.operands[0] is whole
+def _is_factor(vector: Value) -> bool:
+    return any(
+        _is_factor(user.result)
+        if user.name == "vector.extract_strided_slice"
+        else user.name == "vector.contract" and vector in user.operands[:2]
+        for user in vector.users
     )

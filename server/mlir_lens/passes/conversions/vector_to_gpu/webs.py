@@ -33,7 +33,7 @@ def _vectors(values: Sequence[Value]) -> list[Value]:
 
 def _neighbours(op: Operation) -> Iterator[Operation | None]:
     for operand in _vectors(op.operands):
-        yield operand.defining_op or (operand.block and operand.block.parent)
+        yield owner if isinstance(owner := operand.owner, Operation) else owner.parent
     defined = [*op.results, *(op.regions[0].entry.arguments if op.name == "scf.for" else ())]
     for value in _vectors(defined):
         yield from value.users
