@@ -143,5 +143,16 @@ class DialectFacts(TypedDict):
     constraints: list[Constraint]
 
 
+class Description(TypedDict):
+    """What a `.td` record says in words, and where it is. The committed catalog has none."""
+
+    summary: str
+    details: str
+    file: str
+    line: int
+    """From zero, as is the column of the record's name."""
+    column: int
+
+
 def empty_dialect() -> DialectFacts:
     return DialectFacts(ops={}, types={}, attributes={}, enums={}, constraints=[])

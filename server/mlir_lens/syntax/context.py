@@ -9,7 +9,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from mlir_lens.catalog.enums import Enum
-from mlir_lens.catalog.schema import DialectFacts
+from mlir_lens.catalog.schema import Description, DialectFacts
 from mlir_lens.ir import Type, Unknowable
 from mlir_lens.ir.kinds import OpKind
 from mlir_lens.syntax import hooks
@@ -41,6 +41,9 @@ class Dialect:
 
 
 class Context:
+    partial_dialects: Collection[str] = ()
+    """Those of which we may lack ops, so that an unknown one is no error."""
+
     def __init__(self, dialect_names: Collection[str], load_facts: Callable[[str], DialectFacts]) -> None:
         """`load_facts` also registers the dialect's hooks."""
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
@@ -90,6 +93,10 @@ class Context:
                 return None
             self._families[name] = Family(name, facts, dialect)
         return self._families[name]
+
+    def description(self, name: str) -> Description | None:
+        """What a project's `.td` files say of an op, a family with its sigil, or an enum by its qualified name."""
+        return None
 
     def make(self, family: str, parameters: Sequence[Any]) -> Any:
         """`family` is a name with its sigil, or a class such as `gpu.AsyncTokenType`."""
