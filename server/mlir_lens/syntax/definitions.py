@@ -99,6 +99,10 @@ class OpDefinition(OpKind):
     def has_custom_form(self) -> bool:
         return "syntax" in self.facts or "handwritten_syntax" in self.facts
 
+    def may_use_directive(self, name: str) -> bool:
+        """Whether our hook for a custom directive of that name is the one that its format means."""
+        return True
+
     @cached_property
     def parser(self) -> Callable[[OpParser, OpState], None] | None:
         """None where we cannot read its custom form."""
