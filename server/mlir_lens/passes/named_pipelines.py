@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mlir_lens.ir import Operation
+from mlir_lens.ir import Operation, Value, VectorType
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import Runtime
+from mlir_lens.passes.conversions.vector_to_llvm.building import extract, leading_size
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import in_place, transfers
 from mlir_lens.passes.greedy import apply_greedily
-from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.registry import PipelineError, Stage, registers_pass, registers_pipeline
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.syntax.definitions import context_of
@@ -20,9 +21,29 @@ _unrolling.lowers(*transfers.TRANSFERS)(in_place.access_by_rows)
 _unrolling.lowers("vector.mask")(in_place.mask_becomes_an_operand)
 
 
-@registers_pass("unroll-vector-transfers")
-def unroll_vector_transfers(root: Operation, options: object) -> None:
-    """Turn transfers into a load or a store for each row, where mlir-opt's convert-vector-to-scf makes loops."""
+def _print_elements(build: Rewriter, value: Value) -> None:
+    if not isinstance(type := value.type, VectorType):
+        build.op("vector.print", [value], punctuation="no_punctuation")
+        return
+    build.op("vector.print", punctuation="open")
+    for at in range(leading_size(type) if type.rank else 1):
+        if at:
+            build.op("vector.print", punctuation="comma")
+        _print_elements(build, extract(build, value, at) if type.rank else extract(build, value))
+    build.op("vector.print", punctuation="close")
+
+
+@_unrolling.lowers("vector.print")
+def print_vector(op: Operation, build: Rewriter) -> Operation:
+    if not op.operands or not isinstance(op.operands[0].type, VectorType):
+        raise Refusal
+    _print_elements(build, op.operands[0])
+    return build.op(op.name, punctuation=op.enum("punctuation"))
+
+
+@registers_pass("unroll-vectors")
+def unroll_vectors(root: Operation, options: object) -> None:
+    """Transfer vectors row by row and print them element by element, where mlir-opt's convert-vector-to-scf makes loops."""
     apply_greedily(root, _unrolling, Rewriter(context_of(root), is_in_place=True))
 
 
@@ -59,7 +80,7 @@ def _tidying(nesting: tuple[str, ...] = ()) -> Iterator[Stage]:
 
 
 def _outlining() -> Iterator[Stage]:
-    return map(Stage, ("gpu-kernel-outlining", "unroll-vector-transfers", "convert-scf-to-cf"))
+    return map(Stage, ("gpu-kernel-outlining", "unroll-vectors", "convert-scf-to-cf"))
 
 
 def _shared_code(options: _Options, attach_target: Stage) -> Iterator[Stage]:
