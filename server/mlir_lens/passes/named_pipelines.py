@@ -43,7 +43,7 @@ def print_vector(op: Operation, build: Rewriter) -> Operation:
 
 @registers_pass("unroll-vectors")
 def unroll_vectors(root: Operation, options: object) -> None:
-    """Transfer vectors row by row and print them element by element, where mlir-opt's convert-vector-to-scf makes loops."""
+    """Transfer vectors row by row and print them element by element, in place of convert-vector-to-scf."""
     apply_greedily(root, _unrolling, Rewriter(context_of(root), is_in_place=True))
 
 
