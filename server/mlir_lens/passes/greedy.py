@@ -1,6 +1,7 @@
 """Applies folds and patterns until nothing changes."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import count, islice
 from typing import TypeVar
 
 from mlir_lens.ir import Operation, Region
@@ -13,42 +14,67 @@ _Rewriter = TypeVar("_Rewriter", bound=Rewriter)
 _MOST_ROUNDS = 10
 
 
-def apply_greedily(root: Operation, patterns: Patterns[_Rewriter], build: _Rewriter) -> None:
-    """On the ops inside `root`. Dead ops go and constants are gathered, but not the user's in a rewrite in place."""
+def apply_greedily(
+    root: Operation,
+    patterns: Patterns[_Rewriter],
+    build: _Rewriter,
+    *,
+    is_top_down: bool = False,
+    most_rounds: int | None = _MOST_ROUNDS,
+    most_rewrites: int | None = None,
+    after_round: Callable[[], bool] = lambda: False,
+) -> bool:
+    """On the ops inside `root`. Dead ops go and constants are gathered, but not the user's in a rewrite in place.
+
+    `most_rewrites` is for each round, and `after_round` says whether it has changed anything. Returns whether the IR
+    has settled within the limits.
+    """
     protected = set(root.walk()) if build.is_in_place else set()
-    for _ in range(_MOST_ROUNDS):
+    for _ in islice(count(), most_rounds):
         if not build.is_in_place:
             _gather_constants(root)
-        if not _one_round(root, patterns, build, protected):
-            return
+        order = reversed(list(root.walk())[1:]) if is_top_down else _inside_out(root)
+        rewrites = sum(1 for _ in islice(_rewritten(root, order, patterns, build, protected), most_rewrites))
+        if not after_round() and not rewrites:
+            return True
+    return False
 
 
-def _one_round(root: Operation, patterns: Patterns[_Rewriter], build: _Rewriter, protected: set[Operation]) -> bool:
-    # A dictionary is a stack with no repeats. Users are rewritten before what they use, as in MLIR.
-    pending = dict.fromkeys(_inside_out(root))
+def _rewritten(
+    root: Operation,
+    order: Iterable[Operation],
+    patterns: Patterns[_Rewriter],
+    build: _Rewriter,
+    protected: set[Operation],
+) -> Iterator[Operation]:
+    """One round, from the last op in `order`. Yields after each rewrite."""
+    pending = dict.fromkeys(order)  # a stack with no repeats
     inside = set(pending)
-    has_changed = False
     while pending:
         op, _ = pending.popitem()
         if op.block is None or op.is_opaque or not _is_attached(op, root):
             continue
+        is_needless = is_dead(op) and op not in protected and not (build.is_in_place and any(map(is_named, op.results)))
+        if op.has_trait("ConstantLike") and not is_needless and not patterns.of(op.name):
+            continue  # it comes up once for each of its users, so listing those would be quadratic
         neighbours = [operand._owner for inner in op.walk() for operand in inner.operands]
-        neighbours += [user for result in op.results for user in result._users]
+        for result in op.results:
+            neighbours += result._users
         build.start(op)
-        if is_dead(op) and op not in protected and not (build.is_in_place and any(map(is_named, op.results))):
+        if is_needless:
             build.erase(op)
         elif not (fold(op, build) or build.apply(op, patterns)):
             continue
-        has_changed = True
         made = [inner for new in build.made for inner in new.walk()]
         inside.update(made)
         pending.update(
             dict.fromkeys(each for each in (*neighbours, op, *made) if isinstance(each, Operation) and each in inside)
         )
-    return has_changed
+        yield op
 
 
 def _inside_out(root: Operation) -> Iterator[Operation]:
+    """Taken from the end, this has users rewritten before what they use, as in MLIR."""
     for op in (op for region in root.regions for block in region.blocks for op in block.ops):
         if op.regions:
             yield from _inside_out(op)

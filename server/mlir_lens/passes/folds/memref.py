@@ -15,7 +15,7 @@ from mlir_lens.passes.patterns import Kept
 makes_constant("memref")(arith_constant)
 
 Index = int | Value
-_SLICE_PARTS = ("offsets", "sizes", "strides")
+SLICE_PARTS = ("offsets", "sizes", "strides")
 
 
 def index_attribute(number: int) -> ir.IntegerAttr:
@@ -24,7 +24,7 @@ def index_attribute(number: int) -> ir.IntegerAttr:
 
 def slice_parts(op: Operation) -> list[list[Index]]:
     """The offsets, sizes and strides of a subview or a reinterpreting cast."""
-    return [mixed(op.integers(f"static_{part}"), op.operand_group(part)) for part in _SLICE_PARTS]
+    return [mixed(op.integers(f"static_{part}"), op.operand_group(part)) for part in SLICE_PARTS]
 
 
 def _uncast(value: Value) -> Value:
@@ -47,7 +47,7 @@ def look_through_casts(op: Operation) -> Kept | None:
     return _set_operands(op, [each if each is stored else _uncast(each) for each in op.operands])
 
 
-def _only_forgets(cast: Operation) -> bool:
+def only_forgets(cast: Operation) -> bool:
     """Whether its source's type says all that its result's does."""
     source, result = cast.operands[0].typed(MemRefType), cast.result.typed(MemRefType)
     if not (source.has_rank and result.has_rank):
@@ -65,7 +65,7 @@ def _only_forgets(cast: Operation) -> bool:
 def look_through_forgetful_casts(op: Operation) -> Folded:
     casts = [made_by(each, "memref.cast") for each in op.operands]
     pairs = zip(op.operands, casts, strict=True)
-    return _set_operands(op, [cast.operands[0] if cast and _only_forgets(cast) else each for each, cast in pairs])
+    return _set_operands(op, [cast.operands[0] if cast and only_forgets(cast) else each for each, cast in pairs])
 
 
 @folds("memref.dim")

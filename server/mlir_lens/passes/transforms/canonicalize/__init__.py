@@ -1,0 +1,91 @@
+"""canonicalize: all our folds, and those of mlir-opt's patterns that GPU code and its lowerings meet most."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from mlir_lens.ir import Operation
+from mlir_lens.passes.greedy import apply_greedily
+from mlir_lens.passes.patterns import PassError, Patterns, Replacement
+from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.canonicalize import (
+    affine_maps,
+    arithmetic,
+    branches,
+    conditionals,
+    kernels,
+    loops,
+    memory,
+    regions,
+)
+from mlir_lens.passes.transforms.gpu_rewrites.blocks import simplify_blocks
+from mlir_lens.syntax.definitions import context_of
+
+patterns = Patterns(
+    *(module.patterns for module in (affine_maps, arithmetic, branches, conditionals, kernels, loops, memory))
+)
+
+
+class RegionSimplification(StrEnum):
+    DISABLED = "disabled"
+    NORMAL = "normal"
+    AGGRESSIVE = "aggressive"
+
+
+@dataclass(frozen=True)
+class Options:
+    top_down: bool = True
+    region_simplify: RegionSimplification = RegionSimplification.NORMAL
+    max_iterations: int = 10
+    max_num_rewrites: int = -1
+    test_convergence: bool = False
+    disable_patterns: tuple[str, ...] = ()
+    enable_patterns: tuple[str, ...] = ()
+
+    def allow(self, pattern: Callable[..., object]) -> bool:
+        """A pattern's label is the name of its function."""
+        label = pattern.__name__
+        return label not in self.disable_patterns and (not self.enable_patterns or label in self.enable_patterns)
+
+
+class _Allowed(Patterns[Rewriter]):
+    def __init__(self, options: Options) -> None:
+        super().__init__(patterns)
+        self._options = options
+
+    def of(self, name: str) -> list[Callable[[Operation, Rewriter], Replacement]]:
+        return list(filter(self._options.allow, super().of(name)))
+
+
+@registers_pass("canonicalize", options=Options)
+def canonicalize(root: Operation, options: Options) -> None:
+    """Fold constants, remove dead code and simplify control flow: a subset of what mlir-opt's pass does."""
+    build = Rewriter(context_of(root))
+    # Patterns need not end on unreachable code, where a value may be its own operand.
+    for region in regions.regions_with_branches(root):
+        regions.erase_unreachable_blocks(region)
+    has_settled = apply_greedily(
+        root,
+        _Allowed(options),
+        build,
+        is_top_down=options.top_down,
+        most_rounds=options.max_iterations if options.max_iterations > 0 else None,
+        most_rewrites=options.max_num_rewrites if options.max_num_rewrites >= 0 else None,
+        after_round=lambda: _simplify_regions(root, options, build),
+    )
+    if options.test_convergence and not has_settled:
+        raise PassError(root, f"canonicalize has not converged with max-iterations={options.max_iterations}")
+
+
+def _simplify_regions(root: Operation, options: Options, build: Rewriter) -> bool:
+    has_changed = False
+    for region in reversed(regions.regions_with_branches(root)):
+        has_changed |= regions.erase_unreachable_blocks(region)
+        for pattern in filter(options.allow, branches.REGION_PATTERNS):
+            has_changed |= pattern(region, build)
+        if options.region_simplify is not RegionSimplification.DISABLED:
+            has_changed |= regions.erase_dead_values(region)
+    if options.region_simplify is RegionSimplification.AGGRESSIVE:
+        has_changed |= simplify_blocks(root, is_in_place=False)
+    return has_changed

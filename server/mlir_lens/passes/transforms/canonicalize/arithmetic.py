@@ -1,0 +1,196 @@
+"""Pairs of arith ops that one op can do."""
+
+from typing import NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.folds.constants import is_splat, made_by, signed, splat_of, unsigned, width_of
+from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.canonicalize.building import constant, maker
+
+patterns = Patterns[Rewriter]()
+
+_EXTENSIONS = ("arith.extsi", "arith.extui")
+_OPPOSITE_RELATIONS = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+
+
+class _Shifted(NamedTuple):
+    """`sign * value + offset`"""
+
+    sign: int
+    value: Value
+    offset: int
+
+
+def _shifted(op: Operation) -> _Shifted:
+    left, right = op.operands
+    sign = 1 if op.name == "arith.addi" else -1
+    if (number := splat_of(right)) is not None:
+        return _Shifted(1, left, sign * number)
+    if (number := splat_of(left)) is not None:
+        return _Shifted(sign, right, number)
+    raise Refusal
+
+
+def _shared_flags(outer: Operation, inner: Operation) -> str:
+    """The promises of no overflow that hold once the constants of two sums or two products are combined."""
+    numbers = [splat_of(op.operands[1]) for op in (outer, inner)]
+    if outer.name != inner.name or outer.name == "arith.subi" or None in numbers:
+        return "none"
+    width, kept = width_of(outer.result.type), []
+    for flag, read in (("nsw", signed), ("nuw", unsigned)):
+        one, other = (read(number or 0, width) for number in numbers)
+        combined = one + other if outer.name == "arith.addi" else one * other
+        if read(combined, width) == combined and all(flag in (op.enum("overflowFlags") or "") for op in (outer, inner)):
+            kept.append(flag)
+    return ", ".join(kept) or "none"
+
+
+@patterns.lowers("arith.addi", "arith.subi")
+def two_constant_terms(op: Operation, build: Rewriter) -> Value:
+    outer = _shifted(op)
+    inner = _shifted(inner_op := maker(outer.value, "arith.addi", "arith.subi"))
+    offset, type = outer.sign * inner.offset + outer.offset, op.result.type
+    if outer.sign * inner.sign < 0:
+        return build.like("arith.subi", constant(build, type, offset), inner.value)
+    if op.name == inner_op.name == "arith.subi" and outer.sign > 0:
+        return build.like("arith.subi", inner.value, constant(build, type, -offset))
+    flags = _shared_flags(op, inner_op)
+    return build.like("arith.addi", inner.value, constant(build, type, offset), overflowFlags=flags)
+
+
+@patterns.lowers("arith.muli")
+def two_constant_factors(op: Operation, build: Rewriter) -> Value:
+    inner = maker(op.operands[0], op.name)
+    one, other = splat_of(op.operands[1]), splat_of(inner.operands[1])
+    if one is None or other is None:
+        raise Refusal
+    factor = constant(build, op.result.type, one * other)
+    return build.like(op.name, inner.operands[0], factor, overflowFlags=_shared_flags(op, inner))
+
+
+@patterns.lowers("arith.addi")
+def sum_with_a_negation(op: Operation, build: Rewriter) -> Value:
+    for kept, negated in (op.operands, op.operands[::-1]):
+        if (product := made_by(negated, "arith.muli")) and is_splat(product.operands[1], -1):
+            return build.like("arith.subi", kept, product.operands[0])
+    raise Refusal
+
+
+@patterns.lowers("arith.subi")
+def difference_less_its_minuend(op: Operation, build: Rewriter) -> Value:
+    minuend, subtrahend = maker(op.operands[0], op.name).operands
+    if minuend is not op.operands[1]:
+        raise Refusal
+    return build.like(op.name, constant(build, op.result.type, 0), subtrahend)
+
+
+@patterns.lowers("arith.addui_extended", "arith.mulsi_extended", "arith.mului_extended")
+def unused_high_part(op: Operation, build: Rewriter) -> list[Value]:
+    if op.results[1]._users:
+        raise Refusal
+    return [build.like("arith.addi" if "add" in op.name else "arith.muli", *op.operands)] * 2
+
+
+@patterns.lowers("arith.mulf", "arith.divf")
+def two_negations(op: Operation, build: Rewriter) -> Kept:
+    op.set_operands([maker(operand, "arith.negf").operands[0] for operand in op.operands])
+    return Kept.CHANGED
+
+
+@patterns.lowers("arith.xori")
+def negated_comparison(op: Operation, build: Rewriter) -> Value:
+    test = maker(op.operands[0], "arith.cmpi")
+    if not is_splat(op.operands[1], 1):
+        raise Refusal
+    predicate = test.enum("predicate") or ""
+    opposite = predicate[:-2] + _OPPOSITE_RELATIONS[predicate[-2:]]
+    return build.value(test.name, op.result.type, *test.operands, predicate=opposite)
+
+
+def _equally_extended(op: Operation) -> tuple[str, Value, Value]:
+    left = maker(op.operands[0], *_EXTENSIONS)
+    right = maker(op.operands[1], left.name)
+    if left.operand_types != right.operand_types:
+        raise Refusal
+    return left.name, left.operands[0], right.operands[0]
+
+
+@patterns.lowers("arith.andi", "arith.ori", "arith.xori")
+def logic_on_extensions(op: Operation, build: Rewriter) -> Value:
+    extension, *narrow = _equally_extended(op)
+    return build.value(extension, op.result.type, build.like(op.name, *narrow))
+
+
+@patterns.lowers("arith.cmpi")
+def equality_of_extensions(op: Operation, build: Rewriter) -> Kept:
+    if op.enum("predicate") not in ("eq", "ne"):
+        raise Refusal
+    op.set_operands(_equally_extended(op)[1:])
+    return Kept.CHANGED
+
+
+@patterns.lowers("arith.select")
+def choice_on_a_negation(op: Operation, build: Rewriter) -> Kept:
+    condition, if_true, if_false = op.operands
+    plain, mask = maker(condition, "arith.xori").operands
+    if not is_splat(mask, 1):
+        raise Refusal
+    op.set_operands((plain, if_false, if_true))
+    return Kept.CHANGED
+
+
+@patterns.lowers("arith.select")
+def same_choice_twice(op: Operation, build: Rewriter) -> Kept:
+    operands = list(op.operands)
+    for side in (1, 2):
+        if (inner := made_by(operands[side], op.name)) and inner.operands[0] is operands[0]:
+            operands[side] = inner.operands[side]
+            op.set_operands(operands)
+            return Kept.CHANGED
+    raise Refusal
+
+
+@patterns.lowers("arith.select")
+def choice_between_one_and_zero(op: Operation, build: Rewriter) -> Value:
+    condition, if_true, if_false = op.operands
+    if not isinstance(type := op.result.type, ir.IntegerType) or type.sign:
+        raise Refusal
+    if is_splat(if_true, 0) and is_splat(if_false, 1):
+        condition = build.like("arith.xori", condition, constant(build, ir.I1, 1))
+    elif not (is_splat(if_true, 1) and is_splat(if_false, 0)):
+        raise Refusal
+    return condition if type is ir.I1 else build.value("arith.extui", type, condition)
+
+
+@patterns.lowers("arith.index_cast", "arith.index_castui")
+def cast_there_and_back(op: Operation, build: Rewriter) -> Value:
+    """Not by way of a narrower type, which loses bits."""
+    between = op.operands[0]
+    source = maker(between, op.name).operands[0]
+    if source.type is not op.result.type or isinstance(source.type, ir.MemRefType):
+        raise Refusal
+    if width_of(between.type) < width_of(source.type):
+        raise Refusal
+    return source
+
+
+@patterns.lowers("arith.index_cast", "arith.index_castui", "arith.bitcast")
+def cast_of_a_needless_cast(op: Operation, build: Rewriter) -> Kept:
+    needless = {"arith.index_cast": "arith.extsi", "arith.index_castui": "arith.extui"}.get(op.name, op.name)
+    op.set_operands(maker(op.operands[0], needless).operands)
+    return Kept.CHANGED
+
+
+@patterns.lowers("arith.extsi")
+def sign_extension_of_a_zero_extension(op: Operation, build: Rewriter) -> Value:
+    return build.value("arith.extui", op.result.type, *maker(op.operands[0], "arith.extui").operands)
+
+
+@patterns.lowers("arith.trunci")
+def partly_undone_extension(op: Operation, build: Rewriter) -> Value:
+    extension = maker(op.operands[0], *_EXTENSIONS)
+    if width_of(extension.operands[0].type) >= width_of(op.result.type):
+        raise Refusal
+    return build.value(extension.name, op.result.type, *extension.operands)

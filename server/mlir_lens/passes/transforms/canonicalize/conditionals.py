@@ -1,0 +1,132 @@
+"""The ops of the scf dialect that run a region once at most."""
+
+from collections.abc import Sequence
+
+from mlir_lens import ir
+from mlir_lens.ir import Block, Operation, Value
+from mlir_lens.passes.folds.constants import is_splat, made_by, splat_of
+from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.canonicalize.building import constant, is_defined_in, set_results, splice, without
+
+patterns = Patterns[Rewriter]()
+
+
+def _is_empty(block: Block) -> bool:
+    return block.first is block.last
+
+
+@patterns.lowers("scf.if")
+def constant_condition(op: Operation, build: Rewriter) -> Sequence[Value]:
+    if (condition := splat_of(op.operands[0])) is None:
+        raise Refusal
+    taken = op.regions[0 if condition else 1]
+    return splice(taken.entry, (), build) if taken.blocks else ()
+
+
+@patterns.lowers("scf.index_switch")
+def constant_case(op: Operation, build: Rewriter) -> Sequence[Value]:
+    if (index := splat_of(op.operands[0])) is None:
+        raise Refusal
+    cases = op.integers("cases")
+    return splice(op.regions[cases.index(index) + 1 if index in cases else 0].entry, (), build)
+
+
+@patterns.lowers("scf.execute_region")
+def region_of_one_block(op: Operation, build: Rewriter) -> Sequence[Value]:
+    body, *others = op.regions[0].blocks
+    if others or "no_inline" in op.attributes or body.terminator.name != "scf.yield":
+        raise Refusal
+    return splice(body, (), build)
+
+
+@patterns.lowers("scf.if", "scf.index_switch")
+def unused_results(op: Operation, build: Rewriter) -> Kept:
+    if not (unused := {result.index for result in op.results if not result._users}):
+        raise Refusal
+    for region in op.regions:
+        end = region.entry.terminator
+        end.set_operands(without(end.operands, unused))
+    set_results(op, without(op.results, unused))
+    return Kept.CHANGED
+
+
+@patterns.lowers("scf.if")
+def empty_else(op: Operation, build: Rewriter) -> Kept:
+    otherwise = op.regions[1]
+    if op.results or not otherwise.blocks or not _is_empty(otherwise.entry):
+        raise Refusal
+    otherwise.set_blocks(())
+    return Kept.CHANGED
+
+
+@patterns.lowers("scf.if")
+def choice_between_outer_values(op: Operation, build: Rewriter) -> Kept:
+    sides = [region.entry.terminator.operands for region in op.regions if region.blocks]
+    choices = [
+        (result, values)
+        for result, *values in zip(op.results, *sides, strict=True)
+        if result._users and not any(is_defined_in(value, op) for value in values)
+    ]
+    if not choices:
+        raise Refusal
+    for result, values in choices:
+        build.replace_value(result, build.like("arith.select", op.operands[0], *values))
+    return Kept.CHANGED
+
+
+@patterns.lowers("scf.if")
+def condition_known_inside(op: Operation, build: Rewriter) -> Kept:
+    condition = op.operands[0]
+    if len(condition._users) == 1:
+        raise Refusal
+    users = [(user, region) for region in op.regions for user in region.walk() if condition in user.operands]
+    if not users:
+        raise Refusal
+    for user, region in users:
+        known = constant(build, ir.I1, region is op.regions[0])
+        user.set_operands(known if operand is condition else operand for operand in user.operands)
+    return Kept.CHANGED
+
+
+def _negates(one: Value, other: Value) -> bool:
+    negation = made_by(one, "arith.xori")
+    return negation is not None and negation.operands[0] is other and is_splat(negation.operands[1], 1)
+
+
+@patterns.lowers("scf.if")
+def same_condition_twice(op: Operation, build: Rewriter) -> Sequence[Value]:
+    """The op's sides go to the ends of those of the `scf.if` before it."""
+    first = op.previous
+    if first is None or first.name != op.name or first.is_opaque:
+        raise Refusal
+    earlier, later = first.operands[0], op.operands[0]
+    if earlier is not later and not _negates(earlier, later) and not _negates(later, earlier):
+        raise Refusal
+    for target, source in zip(first.regions, op.regions if earlier is later else op.regions[::-1], strict=True):
+        if not target.blocks:
+            build.move_blocks(source, target)
+        elif source.blocks:
+            end = target.entry.terminator
+            for user in source.walk() if first.results else ():
+                user.set_operands(end.operands[each.index] if each._owner is first else each for each in user.operands)
+            build.move_before(end)
+            end.set_operands([*end.operands, *splice(source.entry, (), build)])
+    results = [Value(result.type) for result in op.results]
+    set_results(first, [*first.results, *results])
+    return results
+
+
+@patterns.lowers("scf.if")
+def condition_inside_a_condition(op: Operation, build: Rewriter) -> Kept:
+    body = op.regions[0].entry
+    inner = body.first
+    if op.results or inner is None or inner.name != op.name or inner.is_opaque or inner.next is not body.last:
+        raise Refusal
+    if inner.results or op.regions[1].blocks or inner.regions[1].blocks:
+        raise Refusal
+    op.set_operands([build.like("arith.andi", op.operands[0], inner.operands[0])])
+    build.move_before(inner)
+    splice(inner.regions[0].entry, (), build)
+    build.erase(inner)
+    return Kept.CHANGED

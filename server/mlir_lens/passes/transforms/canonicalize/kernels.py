@@ -1,0 +1,73 @@
+"""The gpu dialect: ids that can only be zero, and waits and barriers that order nothing."""
+
+from collections.abc import Sequence
+
+from mlir_lens import ir
+from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
+from mlir_lens.passes.folds.constants import is_splat, made_by, splat_of
+from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.canonicalize.building import constant, maker
+
+patterns = Patterns[Rewriter]()
+
+_SIZES = [f"{level}Size{axis}" for level in ("grid", "block") for axis in "XYZ"]
+"""In the order of the ids among a launch's arguments."""
+
+
+@patterns.lowers("gpu.launch")
+def id_in_a_dimension_of_one(op: Operation, build: Rewriter) -> Kept:
+    body = op.regions[0].entry
+    ids = [id for id, size in zip(body.arguments, _SIZES, strict=False) if id._users and is_splat(op.operand(size), 1)]
+    if not ids:
+        raise Refusal
+    build.move_to_start(body)
+    zero = constant(build, ir.INDEX, 0)
+    for id in ids:
+        id.replace_uses(zero)
+    return Kept.CHANGED
+
+
+@patterns.lowers("gpu.barrier")
+def repeated_barrier(op: Operation, build: Rewriter) -> None:
+    following = op.next
+    if following is None or following.name != op.name or following.attributes != op.attributes:
+        raise Refusal
+
+
+@patterns.lowers("gpu.wait")
+def wait_for_a_fresh_token(op: Operation, build: Rewriter) -> Kept:
+    kept = [token for token in op.operands if not ((wait := made_by(token, op.name)) and not wait.operands)]
+    if len(kept) == len(op.operands):
+        raise Refusal
+    op.set_operands(kept)
+    return Kept.CHANGED
+
+
+@patterns.lowers("gpu.wait")
+def wait_that_orders_nothing(op: Operation, build: Rewriter) -> Sequence[Value]:
+    if op.results and len(op.operands) == 1:
+        return op.operands
+    if op.result._users if op.results else op.operands:
+        raise Refusal
+    return op.results
+
+
+@patterns.lowers("gpu.memcpy")
+def copy_that_is_never_read(op: Operation, build: Rewriter) -> Sequence[Value]:
+    target, tokens = op.operand("dst"), op.operand_group("asyncDependencies")
+    maker(target, "gpu.alloc", "memref.alloc", "memref.alloca")
+    if any(user is not op and user.name not in ("gpu.dealloc", "memref.dealloc") for user in target._users):
+        raise Refusal
+    if len(tokens) != len(op.results):
+        raise Refusal
+    return tokens
+
+
+@patterns.lowers("memref.dim")
+def size_of_a_device_buffer(op: Operation, build: Rewriter) -> Value:
+    allocation, at = maker(op.operands[0], "gpu.alloc"), splat_of(op.operands[1])
+    shape = op.operands[0].typed(MemRefType).shape
+    if at is None or not 0 <= at < len(shape) or shape[at] != DYNAMIC:
+        raise Refusal
+    return allocation.operand_group("dynamicSizes")[shape[:at].count(DYNAMIC)]

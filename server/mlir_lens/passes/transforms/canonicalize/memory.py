@@ -1,0 +1,111 @@
+"""Buffers that nothing reads, and constant sizes that move into a memref's type."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.index_lists import mixed
+from mlir_lens.dialects.common.slices import Slice
+from mlir_lens.dialects.memref.types import subview_type
+from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
+from mlir_lens.passes.folds.constants import made_by, splat_of
+from mlir_lens.passes.folds.memref import SLICE_PARTS, Index, only_forgets, slice_parts
+from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.expand_strided_metadata import queries
+from mlir_lens.passes.transforms.expand_strided_metadata.metadata import QUERY
+from mlir_lens.passes.transforms.expand_strided_metadata.views import _kept_dimensions
+
+patterns = Patterns[Rewriter]()
+patterns.lowers(QUERY)(queries.known_from_the_type)
+
+
+def _with_constants(indices: Sequence[Index], *, least: int) -> list[Index]:
+    """A constant below `least` is a fault when the program runs, and would be one in the IR if it were static."""
+    numbers = (splat_of(each) if isinstance(each, Value) else each for each in indices)
+    return [each if number is None or number < least else number for each, number in zip(indices, numbers, strict=True)]
+
+
+def _statics(indices: Sequence[Index]) -> list[int]:
+    return [DYNAMIC if isinstance(each, Value) else each for each in indices]
+
+
+def _values(indices: Sequence[Index]) -> list[Value]:
+    return [each for each in indices if isinstance(each, Value)]
+
+
+def _cast_back(new: Operation, op: Operation, build: Rewriter) -> Value:
+    return build.value("memref.cast", op.result.type, new.result)
+
+
+@patterns.lowers("memref.alloc", "memref.alloca")
+def buffer_that_is_never_read(op: Operation, build: Rewriter) -> Sequence[Value]:
+    buffer = op.result
+    for user in buffer._users:
+        is_store = user.name == "memref.store" and not user.is_opaque and user.operands[0] is not buffer
+        if not is_store and user.name != "memref.dealloc":
+            raise Refusal
+    for user in buffer.users:
+        build.erase(user)
+    return op.results
+
+
+@patterns.lowers("memref.alloc", "memref.alloca")
+def allocation_of_constant_size(op: Operation, build: Rewriter) -> Value:
+    type = op.result.typed(MemRefType)
+    sizes = _with_constants(mixed(type.shape, op.operand_group("dynamicSizes")), least=0)
+    if (known := type.with_shape(_statics(sizes))) is type or type.layout is not None:
+        raise Refusal
+    new = build.op(op.name, {"dynamicSizes": _values(sizes)}, [known], attributes=op.attributes)
+    return _cast_back(new, op, build)
+
+
+@patterns.lowers("memref.copy")
+def copy_that_changes_nothing(op: Operation, build: Rewriter) -> None:
+    source, target = op.operands
+    if source is not target and not any(0 in (each.typed(MemRefType).dimensions or ()) for each in op.operands):
+        raise Refusal
+
+
+def _is_in_bounds(part: Slice, shape: Sequence[int]) -> bool:
+    for offset, size, stride, limit in zip(*part, shape, strict=True):
+        if DYNAMIC in (offset, limit):
+            continue
+        if offset >= limit or (DYNAMIC not in (size, stride) and not 0 <= offset + (size - 1) * stride < limit):
+            return False
+    return True
+
+
+@patterns.lowers("memref.subview")
+def view_with_more_static_parts(op: Operation, build: Rewriter) -> Value:
+    """From constant operands, or from the memref behind a cast."""
+    source, written = op.operands[0], slice_parts(op)
+    parts = [_with_constants(part, least=least) for part, least in zip(written, (0, 0, 1), strict=True)]
+    if (cast := made_by(source, "memref.cast")) and only_forgets(cast):
+        source = cast.operands[0]
+    elif parts == written:
+        raise Refusal
+    whole, statics = source.typed(MemRefType), Slice(*map(_statics, parts))
+    if not _is_in_bounds(statics, whole.shape):
+        raise Refusal
+    full, kept = subview_type(whole, statics), _kept_dimensions(op)
+    assert isinstance(full.layout, ir.StridedLayoutAttr)
+    layout = replace(full.layout, strides=tuple(full.layout.strides[at] for at in kept))
+    new = build.op(
+        op.name,
+        {"source": source, **dict(zip(SLICE_PARTS, map(_values, parts), strict=True))},
+        [replace(full.with_shape(full.shape[at] for at in kept), layout=layout)],
+        attributes={f"static_{name}": part for name, part in zip(SLICE_PARTS, statics, strict=True)},
+    )
+    return _cast_back(new, op, build)
+
+
+@patterns.lowers("memref.subview")
+def view_of_everything(op: Operation, build: Rewriter) -> Value:
+    source, (offsets, sizes, strides) = op.operands[0], slice_parts(op)
+    shape = source.typed(MemRefType).shape
+    if len(shape) != op.result.typed(MemRefType).rank or tuple(sizes) != shape:
+        raise Refusal
+    if set(offsets) - {0} or set(strides) - {1}:
+        raise Refusal
+    return build.value("memref.cast", op.result.type, source)

@@ -1,0 +1,83 @@
+"""cse"""
+
+from collections.abc import Hashable
+
+from mlir_lens.ir import Block, Operation, Region, Value
+from mlir_lens.ir.dominance import _tree, block_dominates, control_flow_changed
+from mlir_lens.passes.effects import FREE, READ, WRITE, effects_of, is_dead
+from mlir_lens.passes.registry import NoOptions, registers_pass
+
+_Known = dict[Hashable, Operation]
+
+_ACROSS_ACTIVE_LANES = ("gpu.ballot", "gpu.subgroup_broadcast", "gpu.subgroup_reduce", "spirv.Group", "spirv.KHR.Group")
+"""How the names start of the ops whose results depend on which lanes reach them."""
+
+
+@registers_pass("cse")
+def eliminate_common_subexpressions(root: Operation, options: NoOptions) -> None:
+    """Replace each op that repeats an earlier one by that one's results, and remove unused ops."""
+    needless: list[Operation] = []
+    for region in root.regions:
+        _in_region(region, {}, needless)
+    for op in needless:
+        op.erase()
+
+
+def _in_region(region: Region, known: _Known, needless: list[Operation]) -> None:
+    """`known` holds the ops that dominate the place in hand, and is left as it was found."""
+    if not region.blocks:
+        return
+    control_flow_changed(region)
+    ranges = _tree(region)
+    dominators: list[tuple[Block, int]] = []
+    outer = len(known)
+    for block in sorted(ranges, key=ranges.__getitem__):
+        while dominators and not block_dominates(dominators[-1][0], block):
+            _forget_since(dominators.pop()[1], known)
+        dominators.append((block, len(known)))
+        _in_block(block, known, needless)
+    _forget_since(outer, known)
+
+
+def _forget_since(size: int, known: _Known) -> None:
+    while len(known) > size:
+        known.popitem()
+
+
+def _in_block(block: Block, known: _Known, needless: list[Operation]) -> None:
+    since_last_write: _Known = {}
+    for op in block.ops:
+        is_isolated = op.has_trait("IsIsolatedFromAbove") or not op.kind.is_registered or op.is_opaque
+        for region in op.regions:
+            _in_region(region, {} if is_isolated else known, needless)
+        effects = None if op.is_opaque else effects_of(op)
+        if effects is None or effects & {WRITE, FREE}:
+            since_last_write.clear()
+        elif is_dead(op):
+            needless.append(op)
+        elif op.results and effects <= {READ} and all(len(region.blocks) < 2 for region in op.regions):
+            is_local = effects or any(inner.name.startswith(_ACROSS_ACTIVE_LANES) for inner in op.walk())
+            first = (since_last_write if is_local else known).setdefault(_meaning(op, {}), op)
+            if first is not op:
+                for result, earlier in zip(op.results, first.results, strict=True):
+                    result.replace_uses(earlier)
+                needless.append(op)
+
+
+def _meaning(op: Operation, inner: dict[Value | Block, int]) -> Hashable:
+    """Equal for ops that compute the same. `inner` numbers the values and blocks in the regions so far."""
+    operands = [inner.get(operand, operand.defined) for operand in op.operands]
+    return (
+        op.kind,
+        frozenset(operands) if len(operands) == 2 and op.has_trait("IsCommutative") else tuple(operands),
+        frozenset(op.attributes.items()),
+        op.result_types,
+        tuple(inner.get(block, block) for block in op.successors),
+        tuple(tuple(_meaning_of_block(block, inner) for block in region.blocks) for region in op.regions),
+    )
+
+
+def _meaning_of_block(block: Block, inner: dict[Value | Block, int]) -> Hashable:
+    for defined in (block, *block.arguments, *(result for op in block.ops for result in op.results)):
+        inner[defined] = len(inner)
+    return block.argument_types, *(_meaning(op, inner) for op in block.ops)
