@@ -15,6 +15,7 @@ _COMMANDS = {
     "fmt": "mend the indentation and spacing of files",
     "lower": "lower GPU ops in place, keeping names and comments",
     "opt": "read, verify, transform and print IR, with mlir-opt's flags",
+    "run": "run a kernel on the CPU, or compare it with its lowerings",
     "serve": "run the language server on standard input and output",
 }
 

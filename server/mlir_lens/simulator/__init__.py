@@ -1,1 +1,1 @@
-"""Runs kernels on the CPU, lane by lane."""
+"""Runs kernels on the CPU, lane by lane. Only this package imports NumPy; `faults`, `kernels` and `options` do not."""

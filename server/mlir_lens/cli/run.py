@@ -1,0 +1,110 @@
+"""`mlir-lens run`"""
+
+import argparse
+import re
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mlir_lens import dialects
+from mlir_lens.cli.options import add_target, chips_for
+from mlir_lens.cli.reporting import FileError, InputError, as_text, read_text, shown_name
+from mlir_lens.document import Document
+from mlir_lens.ide.running import flags, lanes
+from mlir_lens.ide.running.programs import Program, program_named
+from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.simulator.faults import Fault, UsageError
+from mlir_lens.simulator.options import Options
+from mlir_lens.text.diagnostics import Diagnostic, Severity
+
+if TYPE_CHECKING:  # these import NumPy, which may be missing
+    from mlir_lens.simulator.running import Result
+    from mlir_lens.simulator.tracing import Trace
+
+
+def _compare(program: Program, options: Options, chips: ChipChoice, show: Callable[[Diagnostic], str]) -> int:
+    from mlir_lens.ide.running.comparison import Comparison, variants_for
+
+    compared = differences = 0
+    for verdict in Comparison(program, options).verdicts(variants_for(program, chips)):
+        print(verdict.summary, flush=True)
+        compared += not verdict.is_skipped
+        if verdict.problem and not verdict.is_skipped:
+            print(show(verdict.problem), file=sys.stderr)
+            differences += 1
+    if not compared:
+        raise InputError("error: no lowering could be compared")
+    return int(differences > 0)
+
+
+def _save(results: Sequence["Result"], folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for result in results:
+            result.save(path := folder / (re.sub(r"[^\w.$-]", "_", result.name) + ".npy"))
+            print(f"{result.name} is in {path}")
+    except OSError as error:
+        raise FileError(str(folder), f"cannot write there: {error.strerror}", status=2) from None
+
+
+def _show_lanes(program: Program, trace: "Trace") -> None:
+    held = sorted(trace.spelled().items(), key=lambda each: program.span_of(each[0]))
+    print(f"{lanes.heading(trace.watch)}{'' if held else ' did not run'}")
+    for value, (texts, _) in held:
+        print(value.name, *lanes.lane_rows(texts), sep="\n")
+
+
+def _simulate(program: Program, options: Options, chips: ChipChoice, folder: Path | None) -> int:
+    from mlir_lens.simulator.running import Simulation
+
+    simulation = Simulation(program.function, options, program.subgroup_size(chips), write=sys.stdout.write)
+    try:
+        results = simulation.results()
+    finally:
+        if simulation.run.trace and simulation.run.launches:
+            _show_lanes(program, simulation.run.trace)
+        sys.stdout.flush()
+    if folder:
+        _save(results, folder)
+    else:
+        print(*(result.spell() for result in results), sep="\n", end="\n" * bool(results))
+    return 0
+
+
+def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
+    parser.add_argument("file", metavar="FILE", help="or - for standard input")
+    parser.add_argument(
+        "--kernel", metavar="NAME", help="a kernel or a host function; by default main, or the only kernel"
+    )
+    flags.add_flags(parser)
+    add_target(parser)
+    parser.add_argument(
+        "--save", type=Path, metavar="FOLDER", help="write each result as NAME.npy, rather than print it"
+    )
+    given = parser.parse_args(flags.with_values_attached(arguments))
+    if given.compare and (given.save or given.watch):
+        parser.error("--compare goes with neither --save nor --watch")
+    name, chips = shown_name(given.file), chips_for(given.file, given.target)
+    document = Document(read_text(given.file), dialects.upstream(), name=Path(name).name)
+
+    def show(diagnostic: Diagnostic) -> str:
+        return as_text(name, document.buffer, diagnostic)
+
+    try:
+        flags.require_numpy()
+        program = program_named(document, given.kernel)
+    except UsageError as error:
+        errors = [each for each in document.diagnostics() if each.severity is Severity.ERROR]
+        raise InputError("\n".join(map(show, errors))) if errors else FileError(name, str(error), status=2) from None
+    if errors := program.errors():
+        raise InputError("\n".join(map(show, errors)))
+    options = flags.options_of(given, Path())
+    try:
+        return (
+            _compare(program, options, chips, show) if given.compare else _simulate(program, options, chips, given.save)
+        )
+    except UsageError as error:
+        raise FileError(name, str(error), status=2) from None
+    except Fault as fault:
+        raise InputError(show(program.diagnostic(fault))) from None

@@ -1,0 +1,1 @@
+"""Running kernels in the simulator, for `mlir-lens run` and for the editor."""

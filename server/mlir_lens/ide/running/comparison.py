@@ -1,0 +1,134 @@
+"""Runs a program before and after each lowering, on the same inputs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, entry_point_abi
+from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt
+from mlir_lens.document.rewriting.workspace import Workspace
+from mlir_lens.ide.running.programs import Program
+from mlir_lens.ir import Operation
+from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice, declared_chips, lowering_to
+from mlir_lens.passes.transforms import gpu_outlining
+from mlir_lens.simulator.comparing import first_difference
+from mlir_lens.simulator.faults import CannotRun, Fault, UsageError
+from mlir_lens.simulator.kernels import functions_in, is_kernel, kernels_launched_by, stated_block_size
+from mlir_lens.simulator.options import Options
+from mlir_lens.simulator.running import Result, Simulation
+from mlir_lens.simulator.state import Run
+from mlir_lens.targets import Chip, Vendor, chip_named
+from mlir_lens.text.diagnostics import Diagnostic
+
+_TARGETS = {Vendor.NVIDIA: "nvvm", Vendor.AMD: "rocdl"}
+_USUAL_CHIPS = ("sm_90", "gfx942", "gfx1100")
+"""One for each vendor and subgroup size."""
+_LOWERED = ("llvm.func", "spirv.func")
+
+
+class Variant(NamedTuple):
+    target: str
+    subgroup_size: int
+    chip: Chip
+
+    @property
+    def title(self) -> str:
+        chip = "" if self.target == "spirv" else f" for {self.chip.name}"
+        return f"{TARGET_TITLES[self.target]}{chip}, {self.subgroup_size} lanes"
+
+
+class Verdict(NamedTuple):
+    variant: Variant
+    problem: Diagnostic | None = None
+    """The first difference, or why there could be no comparison."""
+    is_skipped: bool = False
+
+    @property
+    def summary(self) -> str:
+        if self.problem is None:
+            return f"{self.variant.title}: same"
+        return f"{self.variant.title}: {f'skipped: {self.problem.message}' if self.is_skipped else 'differs'}"
+
+
+def variants_for(program: Program, choice: ChipChoice) -> list[Variant]:
+    """The chip that was asked for, or those that the module names, or else the usual ones; and SPIR-V."""
+    kernel = next(kernels_launched_by(program.function), None)
+    if kernel is None or kernel.name in _LOWERED or not (kernel.name == "gpu.launch" or kernel.enclosing("gpu.module")):
+        raise UsageError(f"@{program.name} runs no kernel of the gpu dialect, so there is no lowering to compare")
+    usual = {
+        (chip.vendor, chip.subgroup_size): chip for chip in (*map(chip_named, _USUAL_CHIPS), choice.fallback) if chip
+    }
+    chips = [choice.forced] if choice.forced else declared_chips(kernel) or list(usual.values())
+    size = program.subgroup_size(choice)
+    native = [Variant(_TARGETS[chip.vendor], chip.subgroup_size, chip) for chip in chips]
+    return [*native, Variant("spirv", size, replace(chips[0], subgroup_size=size))]
+
+
+class Comparison:
+    def __init__(self, program: Program, options: Options) -> None:
+        self._program = program
+        self._options = replace(options, watch=None)
+        self._references: dict[int, tuple[Run, list[Result]]] = {}
+
+    def _fix_block_size(self, kernel: Operation, variant: Variant) -> None:
+        """Vulkan needs one, and would otherwise take that of a subgroup."""
+        launches = self._references[variant.subgroup_size][0].launches
+        sizes = {launch.block for launched, launch in launches if launched.origin is kernel.origin}
+        if len(sizes) == 1 and not stated_block_size(kernel):
+            kernel.set_attribute(ENTRY_POINT_ABI, entry_point_abi(sizes.pop()))
+
+    def _lowered(self, variant: Variant) -> Simulation:
+        """The host's code stays as it is, and launches the lowered kernels."""
+        chunk, function = self._program
+        workspace = Workspace(chunk, chunk.module.regions[0].entry.ops)
+        entry = workspace.copy_of(function)
+        with attempt(workspace, function):
+            if any(op.name == "gpu.launch" for op in kernels_launched_by(entry)) and entry.parent:
+                gpu_outlining.outline_kernels(entry.parent, gpu_outlining.Options())
+            kernels = list(kernels_launched_by(entry))
+            for kernel in kernels if variant.target == "spirv" else ():
+                self._fix_block_size(kernel, variant)
+            for module in dict.fromkeys(filter(None, (kernel.enclosing("gpu.module") for kernel in kernels))):
+                lowering_to(variant.target).lower_module(module, ChipChoice(forced=variant.chip))
+        lowered = {op.origin: op for op in functions_in(workspace.root) if op.name in _LOWERED and is_kernel(op)}
+        if is_kernel(function):
+            entry, kernels = function, [function]
+        replacements = {kernel: lowered[kernel.origin] for kernel in kernels}
+        return Simulation(entry, self._options, variant.subgroup_size, keeps_undefined=True, replacements=replacements)
+
+    def _verdict(self, variant: Variant) -> Verdict:
+        program = self._program
+        try:
+            simulation = self._lowered(variant)
+        except CannotRewrite as refusal:
+            return Verdict(variant, Diagnostic(refusal.span.shifted(program.chunk.start), str(refusal)), True)
+        run, results = self._references[variant.subgroup_size]
+        try:
+            difference = first_difference(run, results, simulation.run, simulation.results())
+        except CannotRun as fault:
+            return Verdict(variant, program.diagnostic(fault), True)
+        except Fault as fault:
+            return Verdict(variant, replace(program.diagnostic(fault), message=f"lowered to {variant.title}: {fault}"))
+        if difference is None:
+            return Verdict(variant)
+        span = program.span_of(difference.store or program.function)
+        return Verdict(variant, Diagnostic(span, f"lowered to {variant.title}: {difference.message}"))
+
+    def verdicts(self, variants: Sequence[Variant]) -> Iterator[Verdict]:
+        """A kernel may be written for one subgroup size, so a fault that it has only with another skips that one."""
+        faults: dict[int, Fault] = {}
+        sizes = list(dict.fromkeys(variant.subgroup_size for variant in variants))
+        for size in sizes:
+            try:
+                simulation = Simulation(self._program.function, self._options, size, keeps_undefined=True)
+                self._references[size] = simulation.run, simulation.results()
+            except Fault as fault:
+                faults[size] = fault
+        if len(faults) == len(sizes):
+            raise faults[sizes[0]]
+        for variant in variants:
+            if earlier := faults.get(variant.subgroup_size):
+                problem = replace(self._program.diagnostic(earlier), message=f"before it is lowered: {earlier}")
+                yield Verdict(variant, problem, True)
+            else:
+                yield self._verdict(variant)

@@ -1,0 +1,82 @@
+"""Finds what can be run in a document, and the subgroup size to run it with."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlir_lens.checks.gpu.chips import chips_at
+from mlir_lens.document import Chunk, Document, problems
+from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.simulator.faults import Fault, UsageError
+from mlir_lens.simulator.kernels import functions_in, is_entry, is_kernel, kernels_launched_by
+from mlir_lens.targets import DEFAULT_CHIPS, Vendor
+from mlir_lens.text.diagnostics import Diagnostic, Note
+from mlir_lens.text.edits import Span
+
+_VENDORS = {"nvvm": Vendor.NVIDIA, "rocdl": Vendor.AMD}
+_MOST_LISTED = 8
+
+
+class Program(NamedTuple):
+    """A kernel or a host function."""
+
+    chunk: Chunk
+    function: Operation
+
+    @property
+    def name(self) -> str:
+        """With the modules around it: `kernels::scan`."""
+        ops = reversed([self.function, *self.function.ancestors()])
+        return "::".join(op.symbol_name for op in ops if op.symbol_name is not None)
+
+    def span_of(self, place: Operation | Value) -> Span:
+        return problems.span_of(place).shifted(self.chunk.start)
+
+    def errors(self) -> list[Diagnostic]:
+        """Those of its whole chunk, any of which it may call or launch."""
+        self.chunk.settle()
+        found = (*problems.syntax_errors(self.chunk), *problems.verification_errors(self.chunk))
+        return sorted((error.shifted(self.chunk.start) for error in found), key=lambda error: error.span)
+
+    def diagnostic(self, fault: Fault) -> Diagnostic:
+        notes = tuple(Note(self.span_of(op), message) for op, message in fault.notes)
+        return Diagnostic(self.span_of(fault.op), str(fault), notes=notes)
+
+    def subgroup_size(self, choice: ChipChoice) -> int:
+        """That of the chip of the first kernel. Code that is lowered already runs on its own vendor's."""
+        kernel = next(kernels_launched_by(self.function), self.function)
+        marks = {name.partition(".")[0] for name in kernel.attributes} | {op.kind.dialect for op in kernel.walk()}
+        vendors = [vendor for dialect, vendor in _VENDORS.items() if dialect in marks]
+        chips = [chip for chip in chips_at(kernel, choice, vendors).all if not vendors or chip.vendor in vendors]
+        return (chips[0] if chips else DEFAULT_CHIPS[vendors[0] if vendors else Vendor.NVIDIA]).subgroup_size
+
+
+def programs_in(document: Document) -> Iterator[Program]:
+    for chunk in document.chunks:
+        chunk.read_all()
+        yield from (Program(chunk, function) for function in functions_in(chunk.module))
+
+
+def entries_in(document: Document) -> list[Program]:
+    return [program for program in programs_in(document) if is_entry(program.function)]
+
+
+def _listing(programs: list[Program]) -> str:
+    return ", ".join(program.name for program in programs[:_MOST_LISTED]) + ", ..." * (len(programs) > _MOST_LISTED)
+
+
+def program_named(document: Document, name: str | None) -> Program:
+    """Without a name: `main`, or else the only kernel, or else the only function."""
+    programs = list(programs_in(document))
+    if not programs:
+        raise UsageError("there is no kernel or function to run")
+    wanted = "::" + (name or "main").replace("@", "")
+    found = [each for each in programs if f"::{each.name}" == wanted]
+    found = found or [each for each in programs if f"::{each.name}".endswith(wanted)]
+    if name is None:
+        found = found or [each for each in programs if is_kernel(each.function)] or programs
+    if not found:
+        raise UsageError(f"there is no kernel or function '{name}'; there is {_listing(programs)}")
+    if len(found) > 1:
+        raise UsageError(f"choose one with --kernel: {_listing(found)}")
+    return found[0]

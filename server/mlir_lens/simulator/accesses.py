@@ -1,0 +1,220 @@
+"""Loads, stores and atomic updates by the active lanes, with the checks on them."""
+
+from collections.abc import Callable, Iterator
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from mlir_lens import ir
+from mlir_lens.ir import Type
+from mlir_lens.simulator import layout, numbers
+from mlir_lens.simulator.faults import Unsupported
+from mlir_lens.simulator.grid import HOST
+from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.memory import Allocation, Scope, split_addresses
+from mlir_lens.simulator.numbers import Array
+from mlir_lens.simulator.races import History, Race
+from mlir_lens.simulator.values import Datum, Lanes, derived, padded
+
+_BYTES_PER_ADDRESS = 32
+"""What the arrays for one access take while it is made."""
+_LONGEST_STRING = 1 << 16
+
+
+class _Part(NamedTuple):
+    """The accesses of an op that fall in one allocation."""
+
+    allocation: Allocation
+    places: Array
+    """Where they are among all the op's elements, flattened."""
+    cells: Array
+    lanes: Array
+    """One for each cell."""
+
+
+def moved(address: Lanes, distance: int | Array) -> Lanes:
+    steps = np.asarray(distance)
+    return derived((padded(address.integers, steps.ndim) + steps).view(np.uint64), address)
+
+
+def spread(machine: Machine, address: Lanes, shape: tuple[int, ...], stride: int) -> Lanes:
+    """The addresses of the elements of an array that starts there."""
+    machine.run.memory.require(prod(shape) * machine.batch.size * _BYTES_PER_ADDRESS)
+    steps = np.arange(prod(shape)).reshape((1,) * address.data.ndim + shape) * stride
+    return moved(address, steps)
+
+
+def _parts(machine: Machine, address: Lanes, size: int, mask: Array | None, verb: str) -> Iterator[_Part]:
+    if size > 8:
+        raise Unsupported("memory holds no integers above 64 bits")
+    machine.require_defined(address, f"{verb} at an address that is undefined", mask)
+    shape = (machine.batch.size, *address.data.shape[1:])
+    wanted = padded(machine.active, len(shape))
+    places = np.flatnonzero(np.broadcast_to(wanted if mask is None else wanted & mask, shape))
+    if not len(places):
+        return
+    lanes = places // prod(shape[1:])
+    starts, offsets = split_addresses(np.broadcast_to(address.integers, shape).reshape(-1)[places])
+    is_one = (starts == starts[0]).all()
+    for start in starts[:1] if is_one else np.unique(starts):
+        chosen = slice(None) if is_one else starts == start
+        own_lanes, own_offsets = lanes[chosen], offsets[chosen]
+        if (allocation := machine.run.memory.at(int(start))) is None:
+            raise machine.fault(f"{verb} through a pointer that is null, freed or stray", own_lanes[0])
+        if (strays := (own_offsets < 0) | (own_offsets > allocation.size - size)).any():
+            at = strays.argmax()
+            place = f"{size} bytes at offset {own_offsets[at]} of {allocation.name}, which has {allocation.size}"
+            raise machine.fault(f"out of bounds: {verb} {place}", own_lanes[at])
+        if allocation.scope is not Scope.GLOBAL:
+            copies = own_lanes if allocation.scope is Scope.PRIVATE else machine.batch.block[own_lanes]
+            own_offsets = own_offsets + copies * allocation.pitch
+        cells = allocation.cells_at(own_offsets, size)
+        count = len(cells) // len(own_lanes)
+        yield _Part(allocation, places[chosen], cells, own_lanes if count == 1 else np.repeat(own_lanes, count))
+
+
+def _history(machine: Machine, allocation: Allocation) -> History | None:
+    if machine.batch.launch is HOST or allocation.scope is Scope.PRIVATE:
+        return None
+    machine.clock.ops.append(machine.op)
+    return allocation.history(machine.clock)
+
+
+def _place(part: _Part, at: int) -> str:
+    allocation = part.allocation
+    return f"byte {int(part.cells[at]) * allocation.cells.itemsize % allocation.pitch} of {allocation.name}"
+
+
+def _report(machine: Machine, part: _Part, race: Race | None, verb: str) -> None:
+    if race:
+        other = machine.batch.launch.describe(race.other)
+        message = f"race: {verb} {_place(part, race.at)}, which another thread {race.verb} with no barrier between"
+        raise machine.fault(message, part.lanes[race.at], [(race.op, f"{other} {race.verb} it here")])
+
+
+def _fetch(machine: Machine, part: _Part, type: Type, *, may_be_blank: bool = False) -> Lanes:
+    allocation = part.allocation
+    data = numbers.from_bits(allocation.cells[part.cells].view(f"u{layout.size_of(type)}"), type)
+    if allocation.causes is None or not (causes := allocation.causes[part.cells]).any():
+        return Lanes(data)
+    if allocation.scope is Scope.WORKGROUP and (blanks := causes == allocation.blank).any():
+        if not may_be_blank:
+            at = int(blanks.argmax())
+            raise machine.fault(f"reads uninitialized workgroup memory: {_place(part, at)}", part.lanes[at])
+        causes[blanks] = 0
+    return Lanes(data, causes.reshape(len(data), -1).max(axis=1))
+
+
+def _put(machine: Machine, part: _Part, type: Type, value: Lanes) -> Array:
+    """Gives the cells that it has tried to write."""
+    allocation, count = part.allocation, len(part.cells) // len(part.places)
+    if value.undefined is not None and value.undefined.any():
+        if allocation.scope is not Scope.PRIVATE and not machine.run.keeps_undefined:
+            at = int((value.undefined != 0).argmax())
+            raise machine.undefined("stores a value that is undefined", part.lanes[at * count], value.undefined[at])
+        allocation.track_causes()
+    bits = numbers.to_bits(value.data, type).astype(f"u{layout.size_of(type)}").view(allocation.cells.dtype)
+    if value.undefined is not None:  # so that undefined values never look like a race
+        bits = np.where(np.repeat(value.undefined, count) != 0, 0, bits).astype(bits.dtype)
+    allocation.cells[part.cells], allocation.last_store = bits, machine.op
+    if allocation.causes is not None:
+        allocation.causes[part.cells] = np.repeat(value.causes, count)
+    return bits
+
+
+def _picked(value: Lanes, shape: tuple[int, ...], places: Array) -> Lanes:
+    data, causes = (
+        None if each is None else np.broadcast_to(padded(each, len(shape)), shape).reshape(-1)[places]
+        for each in (value.data, value.undefined)
+    )
+    assert data is not None
+    return Lanes(data, causes)
+
+
+def _assembled(type: Type, shape: tuple[int, ...], pieces: list[tuple[Array, Lanes]]) -> Lanes:
+    data, causes = np.zeros(prod(shape), numbers.dtype_of(type)), None
+    for places, piece in pieces:
+        data[places] = piece.data
+        if piece.undefined is not None:
+            causes = np.zeros(len(data), np.int32) if causes is None else causes
+            causes[places] = piece.undefined
+    return Lanes(data.reshape(shape), None if causes is None else causes.reshape(shape))
+
+
+def _by_elements(machine: Machine, type: Type, address: Lanes) -> tuple[Type, Lanes]:
+    if not isinstance(type, ir.VectorType):
+        return type, address
+    return type.element, spread(machine, address, numbers.shape_of(type), layout.size_of(type.element))
+
+
+def load(machine: Machine, type: Type, address: Lanes, mask: Array | None = None) -> Datum:
+    """A lane may have an array of addresses, and `mask` may leave some of them out."""
+    if (members := layout.members_of(type)) is not None:
+        return tuple(load(machine, member, moved(address, offset)) for member, offset in members)
+    type, address = _by_elements(machine, type, address)
+    pieces = []
+    for part in _parts(machine, address, layout.size_of(type), mask, "reads"):
+        pieces.append((part.places, _fetch(machine, part, type)))
+        if history := _history(machine, part.allocation):
+            _report(machine, part, history.read(part.lanes, part.cells), "reads")
+    return _assembled(type, (machine.batch.size, *address.data.shape[1:]), pieces)
+
+
+def store(machine: Machine, type: Type, address: Lanes, value: Datum, mask: Array | None = None) -> None:
+    if (members := layout.members_of(type)) is not None:
+        for (member, offset), each in zip(members, value, strict=True):
+            store(machine, member, moved(address, offset), each)
+        return
+    type, address = _by_elements(machine, type, address)
+    shape = (machine.batch.size, *address.data.shape[1:])
+    for part in _parts(machine, address, layout.size_of(type), mask, "writes"):
+        old = part.allocation.cells[part.cells]
+        new = _put(machine, part, type, _picked(value, shape, part.places))
+        if history := _history(machine, part.allocation):
+            race = history.write(part.lanes, part.cells, old, new, part.allocation.cells[part.cells])
+            _report(machine, part, race, "writes")
+
+
+Update = Callable[[Lanes, Array], Lanes]
+"""From what some lanes find, and the positions of these lanes, to what they leave."""
+
+
+def update(machine: Machine, type: Type, address: Lanes, change: Update, *, is_partial: bool = False) -> Lanes:
+    """Atomically, in the order of the lanes. Gives what each one found.
+
+    `is_partial` is for the updates from which wider atomics and narrower stores are built. Those go with plain loads of
+    the same word, and may find parts of it uninitialized.
+    """
+    if isinstance(type, ir.VectorType):
+        raise Unsupported("it has no atomics on vectors")
+    machine.clock.has_atomics = True
+    pieces = []
+    for part in _parts(machine, address, layout.size_of(type), None, "updates"):
+        if history := _history(machine, part.allocation):
+            _report(machine, part, history.update(part.lanes, part.cells, is_recorded=not is_partial), "updates")
+        cells = part.cells.reshape(len(part.places), -1)
+        for chosen in _rounds(cells[:, 0]):
+            lanes = part.places[chosen]
+            turn = _Part(part.allocation, lanes, cells[chosen].ravel(), np.repeat(lanes, cells.shape[1]))
+            found = _fetch(machine, turn, type, may_be_blank=is_partial)
+            _put(machine, turn, type, change(found, lanes))
+            pieces.append((lanes, found))
+    return _assembled(type, (machine.batch.size,), pieces)
+
+
+def _rounds(cells: Array) -> list[Array]:
+    """The first access to each cell, then the second to each, and so on."""
+    order = np.argsort(cells, kind="stable")
+    turns = np.arange(len(cells)) - np.searchsorted(cells[order], cells[order])
+    return np.split(order[np.argsort(turns, kind="stable")], np.cumsum(np.bincount(turns))[:-1])
+
+
+def bytes_at(machine: Machine, address: int, lane: int) -> bytes:
+    """From there towards the end of the allocation, as that lane sees them."""
+    starts, offsets = split_addresses(np.array([address]))
+    if (allocation := machine.run.memory.at(int(starts[0]))) is None or not 0 <= offsets[0] <= allocation.size:
+        raise machine.fault("reads through a pointer that is null, freed or stray", lane)
+    copy = {Scope.GLOBAL: 0, Scope.WORKGROUP: machine.batch.block[lane], Scope.PRIVATE: lane}[allocation.scope]
+    own = allocation.cells.view(np.uint8)[copy * allocation.pitch :][: allocation.size]
+    return own[offsets[0] :][:_LONGEST_STRING].tobytes()

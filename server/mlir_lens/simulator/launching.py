@@ -1,0 +1,85 @@
+"""Runs a kernel for every block of a grid."""
+
+from collections.abc import Iterator, Sequence
+from math import prod
+
+from mlir_lens.dialects.gpu import functions
+from mlir_lens.dialects.gpu import launch as launch_op
+from mlir_lens.ir import Operation, Value
+from mlir_lens.simulator import memrefs
+from mlir_lens.simulator.faults import Fault
+from mlir_lens.simulator.grid import Batch, Launch
+from mlir_lens.simulator.kernels import stated_block_size
+from mlir_lens.simulator.machine import Frame, Machine
+from mlir_lens.simulator.memory import Scope
+from mlir_lens.simulator.races import Clock
+from mlir_lens.simulator.values import Datum, index
+
+_LARGEST_BLOCK = 1024
+_MOST_LANES = 2**31
+_BYTES_PER_THREAD = 64
+"""What a thread counts for against the memory limit, though only a batch of them exists at a time."""
+_LANES_AT_ONCE = 16384
+_VALUES_AT_ONCE = 2048
+"""A kernel with more values than this runs in smaller batches."""
+_LAUNCH_ARGUMENTS = ("block_id", "thread_id", "grid_dim", "block_dim")
+_CLUSTER_ARGUMENTS = ("cluster_id", "cluster_dim_blocks")
+
+
+def _check(host: Machine, kernel: Operation, launch: Launch) -> None:
+    if min(*launch.grid, *launch.block, *launch.cluster) < 1:
+        raise Fault(host.op, f"a launch needs sizes of at least 1, not {launch.grid} blocks of {launch.block} threads")
+    if prod(launch.block) > _LARGEST_BLOCK:
+        raise Fault(host.op, f"a block has at most {_LARGEST_BLOCK} threads, not {prod(launch.block)}")
+    if (stated := stated_block_size(kernel)) and stated != launch.block:
+        raise Fault(host.op, f"@{kernel.symbol_name} is written for blocks of {stated} threads, not {launch.block}")
+    lanes = prod(launch.grid) * launch.lanes_per_block
+    host.run.memory.require(lanes * _BYTES_PER_THREAD)
+    if lanes >= _MOST_LANES:
+        raise Fault(host.op, f"the simulator runs fewer than {_MOST_LANES:,} threads in a launch")
+
+
+def _batches(kernel: Operation, launch: Launch) -> Iterator[Batch]:
+    """The first block runs alone, so that most faults and endless loops show soon."""
+    values = sum(len(op.results) for op in kernel.walk())
+    count = max(_LANES_AT_ONCE // (values // _VALUES_AT_ONCE + 1) // launch.lanes_per_block, 1)
+    yield Batch(launch)
+    for first in range(1, prod(launch.grid), count):
+        yield Batch(launch, first, min(count, prod(launch.grid) - first))
+
+
+def _own_arguments(machine: Machine, kernel: Operation) -> list[Datum]:
+    """Those that the launch does not pass: ids, and buffers."""
+    ids: list[Datum] = []
+    workgroup: Sequence[Value] = ()
+    private: Sequence[Value] = ()
+    if kernel.name == "gpu.launch":
+        names = _LAUNCH_ARGUMENTS + _CLUSTER_ARGUMENTS * launch_op.has_clusters(kernel)
+        ids = [index(machine.batch.ids(name, axis)) for name in names for axis in range(3)]
+        workgroup, private = launch_op.attributions_of(kernel)
+    elif kernel.name == "gpu.func":
+        workgroup, private = functions.attributions_of(kernel)
+    return [
+        *ids,
+        *(memrefs.on_stack(machine, each, Scope.WORKGROUP) for each in workgroup),
+        *(memrefs.on_stack(machine, each, Scope.PRIVATE) for each in private),
+    ]
+
+
+def launch_kernel(
+    host: Machine, kernel: Operation, launch: Launch, arguments: Sequence[Datum], bound: dict[object, int] | None = None
+) -> None:
+    """`kernel` is a function or a `gpu.launch`. `bound` has the addresses of the variables that take arguments."""
+    _check(host, kernel, launch)
+    run, clock = host.run, Clock(launch)
+    run.launches.append((kernel, launch))
+    run.globals.update(bound or {})
+    for batch in _batches(kernel, launch):
+        machine = Machine(run, batch, clock, kernel)
+        machine.frame = Frame(dict(host.frame.values) if kernel.name == "gpu.launch" else {})
+        with machine.explaining():
+            machine.call(kernel.regions[0], [*arguments, *_own_arguments(machine, kernel)], machine.frame)
+        for address in machine.variables.values():
+            run.memory.free(address)
+    for allocation in run.memory.allocations.values():
+        allocation.forget_history()

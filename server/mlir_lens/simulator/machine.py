@@ -1,0 +1,271 @@
+"""Runs regions for all the lanes of a batch in lockstep, under a mask."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from mlir_lens.ir import Block, Operation, Region, Value
+from mlir_lens.simulator import numbers
+from mlir_lens.simulator.faults import CannotRun, Fault, Remark, Unsupported
+from mlir_lens.simulator.grid import HOST, Batch
+from mlir_lens.simulator.memory import MemoryLimit, Scope
+from mlir_lens.simulator.numbers import Array
+from mlir_lens.simulator.options import MEBIBYTE
+from mlir_lens.simulator.races import Clock
+from mlir_lens.simulator.schedule import Loop, Step, schedule_of
+from mlir_lens.simulator.state import Printed, Run
+from mlir_lens.simulator.table import meaning_of
+from mlir_lens.simulator.values import Datum, Lanes, for_each_lane, index, merged, padded
+
+_DEEPEST_CALL = 64
+_BYTES_PER_MESSAGE = 150
+
+
+class Jump(NamedTuple):
+    condition: Array
+    target: Block
+    arguments: Sequence[Datum]
+
+
+class Arrivals:
+    """Lanes that have come to one place by different ways, and what they have brought."""
+
+    def __init__(self) -> None:
+        self.lanes: Array | None = None
+        self.values: list[Datum] = []
+
+    def add(self, lanes: Array, values: Sequence[Datum]) -> None:
+        if not lanes.any():
+            return
+        if self.lanes is None:
+            self.lanes, self.values = lanes, list(values)
+        else:
+            self.lanes = self.lanes | lanes
+            self.values = [merged(lanes, new, old) for new, old in zip(values, self.values, strict=True)]
+
+
+@dataclass
+class Frame:
+    values: dict[Value, Datum] = field(default_factory=dict)
+    returned: Arrivals = field(default_factory=Arrivals)
+    stack: list[int] = field(default_factory=list)
+    """The addresses to free at its end."""
+    depth: int = 0
+
+
+class Machine:
+    def __init__(self, run: Run, batch: Batch, clock: Clock, op: Operation) -> None:
+        self.run = run
+        self.batch = batch
+        self.clock = clock
+        self.op = op
+        """The one that is running."""
+        self.active = batch.exists
+        self.frame = Frame()
+        self.variables: dict[object, int] = {}
+        """The addresses of what lives as long as the batch, by what declares it."""
+        self.messages: dict[int, list[bytes]] = {}
+        """The pieces of the message that a lane is sending."""
+        self._steps = 0
+        self._watched = run.trace.lanes_in(batch) if run.trace else None
+        clock.start(batch)
+
+    # Faults
+
+    def fault(self, message: str, lane: int | None = None, notes: Sequence[Remark] = ()) -> Fault:
+        """By default in the first active lane."""
+        if self.batch.launch is not HOST:
+            number = self.batch.numbers[self.active.argmax() if lane is None else lane]
+            message = f"{self.batch.launch.describe(number)}: {message}"
+        return Fault(self.op, message, notes)
+
+    def first_active(self, condition: Array) -> tuple[int, ...] | None:
+        """The lane, and the position in its vector, at which the condition first holds."""
+        if not condition.any() or not (found := condition & padded(self.active, condition.ndim)).any():
+            return None
+        return tuple(map(int, np.unravel_index(found.argmax(), found.shape)))
+
+    def forbid(self, condition: Array, message: str) -> None:
+        if place := self.first_active(condition):
+            raise self.fault(message, place[0])
+
+    def cause(self, reason: str) -> int:
+        """A number for the reason why the present op gives something undefined."""
+        return self.run.causes.setdefault((self.op, reason), len(self.run.causes) + 1)
+
+    def undefined(self, message: str, lane: int, cause: int) -> Fault:
+        return self.fault(message, lane, [list(self.run.causes)[cause - 1]])
+
+    def require_defined(self, value: Lanes, message: str, mask: Array | None = None) -> None:
+        if value.undefined is None:
+            return
+        causes = value.undefined if mask is None else value.undefined * mask
+        if place := self.first_active(causes != 0):
+            raise self.undefined(message, place[0], for_each_lane(causes, self.batch.size)[place])
+
+    def decide(self, condition: Lanes) -> Array:
+        self.require_defined(condition, "branches on a value that is undefined")
+        return condition.flags
+
+    def uniform(self, value: Lanes, what: str) -> int:
+        """The integer that all active lanes hold."""
+        self.require_defined(value, f"{what} is undefined")
+        held = for_each_lane(value.integers, self.batch.size)[self.active]
+        if (held != held[0]).any():
+            raise Unsupported(f"{what} differs between threads")
+        return int(held[0])
+
+    def rounds_freely(self, op: Operation) -> None:
+        self.run.rounding = max(self.run.rounding, *(numbers.epsilon_of(each.type) for each in op.results))
+
+    # Resources
+
+    def allocate(self, name: str, size: int, scope: Scope) -> int:
+        if size < 0:
+            raise self.fault(f"allocates a negative size for {name}")
+        if scope is Scope.GLOBAL or self.batch.launch is HOST:
+            return self.run.memory.allocate(name, size)
+        copies = self.batch.size if scope is Scope.PRIVATE else self.batch.block_count
+        return self.run.memory.allocate(
+            name, size, scope, copies, self.cause(f"it was read from {name} before any store")
+        )
+
+    def allocate_on_stack(self, name: str, size: int, scope: Scope = Scope.PRIVATE) -> Lanes:
+        self.frame.stack.append(address := self.allocate(name, size, scope))
+        return index(address)
+
+    def variable(self, key: object, name: str, size: int, scope: Scope) -> tuple[Lanes, bool]:
+        """Its address, and whether it is new."""
+        known = self.run.globals if scope is Scope.GLOBAL else self.variables
+        if is_new := key not in known:
+            known[key] = self.allocate(name, size, scope)
+        return index(known[key]), is_new
+
+    def print(self, text: str, lane: int = 0) -> None:
+        self.run.memory.charge(len(text) + _BYTES_PER_MESSAGE)
+        number = np.inf if self.batch.launch is HOST else int(self.batch.numbers[lane])
+        self.run.printed.append(Printed((len(self.run.launches), number), self.op, text))
+        if self.run.write:
+            self.run.write(text)
+
+    # Running
+
+    @contextmanager
+    def only(self, lanes: Array) -> Iterator[None]:
+        outer, self.active = self.active, lanes
+        yield
+        self.active = outer
+
+    def as_host(self) -> "Machine":
+        """For giving global memory its first value, which no thread does."""
+        return Machine(self.run, Batch(HOST), Clock(HOST), self.op)
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Puts the op that was running to what has been raised without one."""
+        try:
+            yield
+        except Unsupported as reason:
+            raise CannotRun(self.op, f"the simulator cannot run '{self.op.name}': {reason}") from None
+        except RecursionError:
+            raise Fault(self.op, "calls and regions are nested too deeply") from None
+        except MemoryLimit as needed:
+            sizes = (
+                f"{-(-needed.args[0] // MEBIBYTE):,} MiB, and the limit is {self.run.memory.limit // MEBIBYTE:,} MiB"
+            )
+            raise Fault(self.op, f"the run would need {sizes}; --max-memory raises it") from None
+        except MemoryError:
+            raise Fault(self.op, "this machine has run out of memory") from None
+
+    def call(self, body: Region, arguments: Sequence[Datum], frame: Frame | None = None) -> list[Datum]:
+        if self.frame.depth >= _DEEPEST_CALL:
+            raise self.fault(f"calls are nested more than {_DEEPEST_CALL} deep")
+        caller, callee = self.frame, frame or Frame(depth=self.frame.depth + 1)
+        self.frame = callee
+        with self.only(self.active):
+            self.enter(body, arguments)
+        self.frame = caller
+        for address in callee.stack:
+            self.run.memory.free(address)
+        return callee.returned.values
+
+    def enter(self, region: Region, arguments: Sequence[Datum] = ()) -> list[Datum]:
+        """Gives what the region yields. Lanes that have returned from their function are no longer active."""
+        if (schedule := self.run.schedules.get(region)) is None:
+            schedule = self.run.schedules[region] = schedule_of(region)
+        owner, exits, start = self.op, Arrivals(), Arrivals()
+        start.add(self.active, arguments)
+        self._follow(schedule, {region.entry: start}, exits)
+        self.op, self.active = owner, np.zeros_like(self.active) if exits.lanes is None else exits.lanes
+        return exits.values
+
+    def _follow(self, schedule: Sequence[Step | Loop], waiting: dict[Block, Arrivals], exits: Arrivals) -> None:
+        for step in schedule:
+            if isinstance(step, Loop):
+                while not step.blocks.isdisjoint(waiting):
+                    self._follow(step.body, waiting, exits)
+            elif (arrivals := waiting.pop(step.block, None)) and arrivals.lanes is not None:
+                self.active = arrivals.lanes
+                self._run_block(step, arrivals.values, waiting, exits)
+
+    def _run_block(
+        self, step: Step, arguments: Sequence[Datum], waiting: dict[Block, Arrivals], exits: Arrivals
+    ) -> None:
+        values, entered = self.frame.values, self.active
+        earlier = [(value, values[value]) for value in step.kept if value in values]
+        self._count_steps(len(step.ops) + 1)
+        self.bind(step.block.arguments, arguments)
+        for op in step.ops:
+            result = self._execute(op)
+            if op.regions and not self.active.any():
+                break
+            if op.results:
+                self.bind(op.results, result if isinstance(result, list) else [result])
+        else:
+            self._leave(step.terminator, waiting, exits)
+        for value, old in earlier:
+            values[value] = merged(entered, values[value], old)
+
+    def _leave(self, terminator: Operation | None, waiting: dict[Block, Arrivals], exits: Arrivals) -> None:
+        if terminator is None:
+            exits.add(self.active, ())
+        elif terminator.successors or meaning_of(terminator.name):
+            for condition, target, arguments in self._execute(terminator) or ():
+                if (lanes := self.active & condition).any():
+                    waiting.setdefault(target, Arrivals()).add(lanes, arguments)
+        else:
+            exits.add(self.active, self.read(terminator.operands))
+
+    def _execute(self, op: Operation) -> Datum:
+        self.op = op
+        if op.is_opaque or (meaning := meaning_of(op.kind.name)) is None:
+            raise CannotRun(op, f"the simulator cannot run '{op.name}'")
+        return meaning(op, self, *self.read(op.operands))
+
+    def _count_steps(self, count: int) -> None:
+        self._steps += count
+        if self._steps > self.run.limits.steps:
+            limit = f"{self.run.limits.steps:,} steps"
+            raise self.fault(f"still running after {limit}; if this loop does end, raise --max-steps")
+
+    def read(self, operands: Sequence[Value]) -> list[Datum]:
+        values = self.frame.values
+        try:
+            return [values[operand] for operand in operands]
+        except KeyError as missing:
+            raise Unsupported(f"{missing.args[0].name} has no value here") from None
+
+    def read_mixed(self, entries: Sequence[int | Value]) -> list[Lanes]:
+        return [index(each) if isinstance(each, int) else self.read([each])[0] for each in entries]
+
+    def group(self, op: Operation, name: str) -> list[Datum]:
+        return self.read(op.operand_group(name))
+
+    def bind(self, values: Sequence[Value], data: Sequence[Datum]) -> None:
+        self.frame.values.update(zip(values, data, strict=True))
+        if self._watched and self.run.trace:
+            for value, datum in zip(values, data, strict=True):
+                self.run.trace.note(value, datum, self._watched, self.active)

@@ -1,0 +1,103 @@
+"""Runs a kernel or a host function from start to end."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.functions import signature_of
+from mlir_lens.ir import MemRefType, Operation, Type
+from mlir_lens.simulator import memrefs, numbers
+from mlir_lens.simulator.arguments import Argument, arguments_for
+from mlir_lens.simulator.calling import launch_function
+from mlir_lens.simulator.grid import HOST, Batch, Launch
+from mlir_lens.simulator.kernels import is_kernel, stated_block_size
+from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.memory import Memory
+from mlir_lens.simulator.numbers import Array
+from mlir_lens.simulator.options import Options
+from mlir_lens.simulator.races import Clock
+from mlir_lens.simulator.state import Run
+from mlir_lens.simulator.tracing import Trace
+from mlir_lens.simulator.values import Datum, Lanes, MemRef, index
+
+
+@dataclass(frozen=True)
+class Result:
+    """A buffer that was passed, as it is afterwards, or a value that the function returned."""
+
+    name: str
+    values: Array
+    is_undefined: Array
+    store: Operation | None
+    """The op that last wrote to it."""
+
+    def spell(self, most: int | None = None) -> str:
+        if most is None or self.values.size <= most:
+            return f"{self.name} = {numbers.spell(self.values)}"
+        start = numbers.spell(self.values.ravel()[:most])[:-1]
+        return f"{self.name} = {start}, ...] ({'x'.join(map(str, self.values.shape))} in all)"
+
+    def save(self, path: Path) -> None:
+        np.save(path, self.values)
+
+
+class Simulation:
+    def __init__(
+        self,
+        function: Operation,
+        options: Options,
+        subgroup_size: int,
+        *,
+        write: Callable[[str], object] | None = None,
+        keeps_undefined: bool = False,
+        replacements: Mapping[Operation, Operation] | None = None,
+    ) -> None:
+        self._function = function
+        self._options = options
+        trace = Trace(options.watch) if options.watch else None
+        memory = Memory(options.limits.memory)
+        self.run = Run(subgroup_size, options.limits, memory, write, trace, keeps_undefined, dict(replacements or {}))
+        self._host = Machine(self.run, Batch(HOST), Clock(HOST), function)
+
+    def results(self) -> list[Result]:
+        """Runs it. Raises `Fault` or `UsageError`."""
+        function, options, host, size = self._function, self._options, self._host, self.run.subgroup_size
+        block = options.block or stated_block_size(function) or (size, 1, 1)
+        launch = Launch(options.grid, block, size, options.shared_bytes)
+        with np.errstate(all="ignore"), host.explaining():
+            arguments = arguments_for(function, options.arguments, launch, options.folder, self.run.memory)
+            passed = [(each.type, self._placed(each)) for each in arguments]
+            shown = [(each.name, *typed) for each, typed in zip(arguments, passed, strict=True)]
+            shown = [each for each in shown if isinstance(each[1], MemRefType)]
+            if is_kernel(function):
+                launch_function(host, function, launch, passed)
+            else:
+                returned = host.call(function.regions[0], [value for _, value in passed])
+                types = signature_of(function).results if function.name != "llvm.func" else ()
+                names = [f"result{at}" if len(types) > 1 else "result" for at in range(len(types))]
+                shown += zip(names, types, returned, strict=False)
+            host.op = function
+            return [self._result(*each) for each in shown]
+
+    def _placed(self, argument: Argument) -> Datum:
+        type = argument.type
+        if not isinstance(type, MemRefType):
+            return Lanes(argument.data)
+        shape = argument.data.shape[1 : argument.data.ndim - len(numbers.shape_of(type.element))]
+        memref, size = memrefs.laid_out(type if type.has_rank else type.with_shape(shape), shape)
+        address = self.run.memory.allocate(f"%{argument.name}", size)
+        memref = memref._replace(base=index(address))
+        memrefs.fill(self._host, memref, type.element, Lanes(argument.data))
+        return memref
+
+    def _result(self, name: str, type: Type, value: Datum) -> Result:
+        store = None
+        if isinstance(value, MemRef):
+            allocation = self.run.memory.at(int(value.base.integers[0]))
+            store = allocation.last_store if allocation and allocation.last_store is not self._function else None
+            type = ir.element_of(type)
+            value = memrefs.contents(self._host, value, type)
+        return Result(name, np.asarray(numbers.readable(value.data, type)[0]), np.asarray(value.causes[0] != 0), store)

@@ -1,0 +1,141 @@
+"""The affine dialect."""
+
+import operator
+from collections.abc import Sequence
+from functools import reduce
+from itertools import islice
+
+import numpy as np
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.index_lists import mixed
+from mlir_lens.ir import AffineMapAttr, Operation
+from mlir_lens.ir.affine import Binary, Constant, Dim, Expr, Symbol
+from mlir_lens.simulator import accesses, memrefs
+from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.numbers import Array
+from mlir_lens.simulator.semantics import vector
+from mlir_lens.simulator.semantics.common import control, groups
+from mlir_lens.simulator.semantics.common.atomics import RMW_KINDS
+from mlir_lens.simulator.semantics.common.elementwise import combine, nothing
+from mlir_lens.simulator.table import runs
+from mlir_lens.simulator.values import Datum, Lanes, derived, index, integers_in
+from mlir_lens.syntax.definitions import context_of
+
+_OPERATORS = {
+    "+": operator.add,
+    "*": operator.mul,
+    "floordiv": operator.floordiv,
+    "ceildiv": lambda left, right: -(-left // right),
+    "mod": operator.mod,
+}
+
+runs("affine.prefetch")(nothing)
+
+
+def _evaluate(machine: Machine, expr: Expr, operands: Sequence[Lanes], dims: int) -> Array:
+    if isinstance(expr, Dim | Symbol):
+        return operands[expr.position + dims * isinstance(expr, Symbol)].integers
+    if isinstance(expr, Constant):
+        return np.array([expr.value], np.int64)
+    assert isinstance(expr, Binary)
+    left, right = (_evaluate(machine, side, operands, dims) for side in (expr.left, expr.right))
+    if expr.operator not in "+*":
+        machine.forbid(right == 0, "divides by zero")
+    return np.asarray(_OPERATORS[expr.operator](left, right))
+
+
+def _apply(machine: Machine, op: Operation, attribute: str, operands: Sequence[Lanes]) -> list[Lanes]:
+    map = op.attr(attribute, AffineMapAttr)
+    return [derived(index(_evaluate(machine, expr, operands, map.dims)).data, *operands) for expr in map.results]
+
+
+def _extreme(kind: str, candidates: Sequence[Lanes]) -> Lanes:
+    return reduce(lambda left, right: combine(f"{kind}si", ir.INDEX, left, right), candidates)
+
+
+@runs("affine.apply")
+def apply(op: Operation, machine: Machine, *operands: Lanes) -> list[Lanes]:
+    return _apply(machine, op, "map", operands)
+
+
+@runs("affine.min", "affine.max")
+def extreme(op: Operation, machine: Machine, *operands: Lanes) -> Lanes:
+    return _extreme(op.name[-3:], _apply(machine, op, "map", operands))
+
+
+@runs("affine.load", "affine.vector_load")
+def load(op: Operation, machine: Machine, _: Datum, *operands: Lanes) -> Datum:
+    type, address = vector.run_of(machine, op.operands[0], _apply(machine, op, "map", operands), op.result.type)
+    return accesses.load(machine, type, address)
+
+
+@runs("affine.store", "affine.vector_store")
+def store(op: Operation, machine: Machine, value: Datum, _: Datum, *operands: Lanes) -> None:
+    type, address = vector.run_of(machine, op.operands[1], _apply(machine, op, "map", operands), op.operands[0].type)
+    accesses.store(machine, type, address, value)
+
+
+@runs("affine.if")
+def conditional(op: Operation, machine: Machine, *operands: Lanes) -> list[Datum]:
+    condition, holds = op.attr("condition", ir.IntegerSetAttr), np.ones(1, bool)
+    for expr, is_equality in condition.constraints:
+        value = _evaluate(machine, expr, operands, condition.dims)
+        holds = holds & (value == 0 if is_equality else value >= 0)
+    taken = machine.decide(groups.flag(holds, *operands))
+    return control.choose(machine, [(taken, op.regions[0]), (~taken, op.regions[1])])
+
+
+@runs("affine.for")
+def counted(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
+    start, end = (
+        _extreme(kind, _apply(machine, op, f"{side}BoundMap", machine.group(op, f"{side}BoundOperands")))
+        for kind, side in (("max", "lower"), ("min", "upper"))
+    )
+    return control.count(
+        machine,
+        (start, end, index(op.integer("step"))),
+        machine.group(op, "inits"),
+        lambda counter, carried: machine.enter(op.regions[0], [counter, *carried]),
+    )
+
+
+@runs("affine.parallel")
+def parallel(op: Operation, machine: Machine, *operands: Lanes) -> list[Datum]:
+    def bounds(kind: str, side: str, inputs: Sequence[Lanes]) -> list[Lanes]:
+        results = iter(_apply(machine, op, f"{side}BoundsMap", inputs))
+        counts = op.attr(f"{side}BoundsGroups", ir.DenseElementsAttr).values
+        return [_extreme(kind, list(islice(results, count))) for count in counts]
+
+    def body(counters: list[Lanes], so_far: list[Datum]) -> list[Datum]:
+        return list(map(combine, kinds, op.result_types, so_far, machine.enter(op.regions[0], counters)))
+
+    names = context_of(op).kind("memref.atomic_rmw")
+    kinds = [RMW_KINDS[names.enum_case("kind", each)] for each in op.attr("reductions", ir.ArrayAttr)]
+    split = op.attr("lowerBoundsMap", AffineMapAttr).input_count
+    starts, ends = bounds("max", "lower", operands[:split]), bounds("min", "upper", operands[split:])
+    nest = list(zip(starts, ends, map(index, integers_in(op.attributes["steps"])), strict=True))
+    return control.count_nested(machine, nest, list(map(groups.identity, kinds, op.result_types)), body)
+
+
+def _strides(op: Operation, machine: Machine, count: int) -> tuple[Lanes, ...]:
+    """The outermost size may be left out."""
+    basis = machine.read_mixed(mixed(op.integers("static_basis"), op.operand_group("dynamic_basis")))
+    return memrefs.row_major([index(1), *basis][-count:])
+
+
+@runs("affine.linearize_index")
+def linearize(op: Operation, machine: Machine, *operands: Lanes) -> Lanes:
+    parts = machine.group(op, "multi_index")
+    terms = [part.data * stride.data for part, stride in zip(parts, _strides(op, machine, len(parts)), strict=True)]
+    return derived(reduce(operator.add, terms), *operands)
+
+
+@runs("affine.delinearize_index")
+def delinearize(op: Operation, machine: Machine, *operands: Lanes) -> list[Lanes]:
+    rest, parts = operands[0].integers, []
+    for stride in _strides(op, machine, len(op.results)):
+        machine.forbid(stride.data == 0, "divides by zero")
+        part, rest = np.divmod(rest, stride.integers)
+        parts.append(derived(index(part).data, *operands))
+    return parts

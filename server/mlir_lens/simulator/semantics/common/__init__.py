@@ -1,0 +1,1 @@
+"""The operations that several dialects have under names of their own."""

@@ -1,0 +1,6 @@
+"""The func dialect."""
+
+from mlir_lens.simulator.semantics.common import control
+from mlir_lens.simulator.table import define
+
+define("func.", {"call": control.call, "return": control.give_back})

@@ -1,0 +1,69 @@
+"""What the host does. Asynchronous ops run at once, in the order of the text."""
+
+from mlir_lens import ir
+from mlir_lens.dialects.gpu.launch import size_operands
+from mlir_lens.ir import Operation
+from mlir_lens.simulator import memrefs
+from mlir_lens.simulator.calling import launch_function
+from mlir_lens.simulator.faults import Unsupported
+from mlir_lens.simulator.grid import HOST, Launch
+from mlir_lens.simulator.launching import launch_kernel
+from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.options import Triple
+from mlir_lens.simulator.semantics import memref
+from mlir_lens.simulator.semantics.common import control
+from mlir_lens.simulator.semantics.common.elementwise import nothing
+from mlir_lens.simulator.table import runs
+from mlir_lens.simulator.values import Datum
+
+runs("gpu.wait", "gpu.host_register", "gpu.host_unregister", "gpu.set_default_device")(nothing)
+
+
+def _launch_of(op: Operation, machine: Machine) -> Launch:
+    def sizes(level: str) -> Triple:
+        x, y, z = [machine.uniform(each, "a size") for each in machine.read(size_operands(op, level))] or [1, 1, 1]
+        return x, y, z
+
+    if machine.batch.launch is not HOST:
+        raise Unsupported("a kernel cannot launch another")
+    shared = sum(machine.uniform(each, "a size") for each in machine.group(op, "dynamicSharedMemorySize"))
+    return Launch(sizes("grid"), sizes("block"), machine.run.subgroup_size, shared, sizes("cluster"))
+
+
+@runs("gpu.launch")
+def launch_body(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
+    launch_kernel(machine, op, _launch_of(op, machine), [])
+    return nothing(op, machine)
+
+
+@runs("gpu.launch_func")
+def launch_named(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
+    kernel, operands = control.symbol_of(op, "kernel"), op.operand_group("kernelOperands")
+    if not kernel.regions or not kernel.regions[0].blocks:
+        raise Unsupported("the kernel has no body")
+    arguments = list(zip([each.type for each in operands], machine.read(operands), strict=True))
+    launch_function(machine, kernel, _launch_of(op, machine), arguments)
+    return nothing(op, machine)
+
+
+@runs("gpu.alloc")
+def allocate(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
+    return [memref.allocate(op, machine), *nothing(op, machine)[1:]]
+
+
+@runs("gpu.dealloc")
+def free(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
+    memref.free(op, machine, operands[-1])
+    return nothing(op, machine)
+
+
+@runs("gpu.memcpy")
+def copy(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
+    memrefs.copy(machine, operands[-1], operands[-2], ir.element_of(op.operand("src").type))
+    return nothing(op, machine)
+
+
+@runs("gpu.memset")
+def fill(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
+    memrefs.fill(machine, operands[-2], op.operand("value").type, operands[-1])
+    return nothing(op, machine)

@@ -1,0 +1,83 @@
+"""The intrinsics that do not touch memory."""
+
+import numpy as np
+
+from mlir_lens.ir import Operation
+from mlir_lens.simulator import numbers
+from mlir_lens.simulator.faults import Unsupported
+from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.semantics.common import composites, groups, libm
+from mlir_lens.simulator.semantics.common import elementwise as each
+from mlir_lens.simulator.table import Meaning, define, runs
+from mlir_lens.simulator.values import Datum, Lanes, index
+
+_EXTREMES = {
+    **{"smin": "minsi", "smax": "maxsi", "umin": "minui", "umax": "maxui"},
+    **{name: f"{name}f" for name in ("minnum", "maxnum", "minimum", "maximum")},
+}
+_REDUCTIONS = {
+    **{name: name for name in ("add", "mul", "and", "or", "xor")},
+    **{name: _EXTREMES[name] for name in ("smin", "smax", "umin", "umax")},
+    **{"fadd": "add", "fmul": "mul", "fmin": "minnumf", "fmax": "maxnumf"},
+    **{"fminimum": "minimumf", "fmaximum": "maximumf"},
+}
+
+
+def _reduction(kind: str) -> Meaning:
+    return lambda op, machine, *operands: composites.folded(machine, kind, op.result.type, operands[-1], operands[:-1])
+
+
+def _counting(meaning: Meaning) -> Meaning:
+    def count(op: Operation, machine: Machine, value: Lanes) -> Lanes:
+        result: Lanes = meaning(op, machine, value)
+        if not op.integer("is_zero_poison"):
+            return result
+        return result.undefined_where(value.data == 0, machine.cause("this gives poison for zero"))
+
+    return count
+
+
+define(
+    "llvm.intr.",
+    {
+        **libm.FUNCTIONS,
+        **dict.fromkeys(("roundeven", "nearbyint"), libm.FUNCTIONS["rint"]),
+        "fmuladd": libm.FUNCTIONS["fma"],
+        "sincos": composites.as_struct(libm.sine_and_cosine),
+        **{name: each.combining(kind) for name, kind in _EXTREMES.items()},
+        "abs": each.ABSOLUTE,
+        "ctpop": each.COUNT_ONES,
+        "ctlz": _counting(each.LEADING_ZEROS),
+        "cttz": _counting(each.TRAILING_ZEROS),
+        "uadd.with.overflow": composites.as_struct(each.sum_and_carry),
+        **{f"vector.reduce.{name}": _reduction(kind) for name, kind in _REDUCTIONS.items()},
+        "stepvector": composites.steps,
+        "vector.interleave2": composites.interleave,
+        "vector.deinterleave2": composites.as_struct(composites.deinterleave),
+        "expect": each.same,
+        "stacksave": lambda *_: index(0),
+        **dict.fromkeys(("assume", "prefetch", "stackrestore", "lifetime.start", "lifetime.end"), each.nothing),
+        **dict.fromkeys(("dbg.value", "dbg.declare", "dbg.label"), each.nothing),
+    },
+)
+
+
+@runs("llvm.intr.trap", "llvm.intr.debugtrap")
+def trap(op: Operation, machine: Machine) -> None:
+    raise machine.fault("traps")
+
+
+@runs("llvm.intr.is.fpclass")
+def classify(op: Operation, machine: Machine, value: Lanes) -> Lanes:
+    """Bits 0 and 1 are for NaNs. Bits 2 to 9 are for the classes from negative to positive infinity."""
+    size = np.abs(value.data.astype(np.float64))
+    steps = (size > 0).astype(int) + (size >= numbers.least_normal(op.operands[0].type)) + np.isinf(size)
+    bit = np.where(np.isnan(size), 1, np.where(np.signbit(value.data), 5 - steps, 6 + steps))
+    return groups.flag(op.integer("bit") >> bit & 1, value)
+
+
+@runs("llvm.call_intrinsic")
+def call_by_name(op: Operation, machine: Machine, *_: Datum) -> Lanes:
+    if (name := op.string("intrin")) != "llvm.nvvm.activemask":
+        raise Unsupported(f"it does not know {name}")
+    return Lanes(groups.active_mask(machine))

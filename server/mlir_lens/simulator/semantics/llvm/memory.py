@@ -1,0 +1,114 @@
+"""Pointers, and the instructions and intrinsics that go through them."""
+
+import numpy as np
+
+from mlir_lens import ir
+from mlir_lens.dialects.llvm.memory import indices_of
+from mlir_lens.ir import Operation, Type
+from mlir_lens.simulator import accesses, layout, memrefs, numbers, values
+from mlir_lens.simulator.faults import Unsupported
+from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.memory import Scope
+from mlir_lens.simulator.numbers import Array
+from mlir_lens.simulator.semantics.common import atomics, control, groups, pointers
+from mlir_lens.simulator.semantics.common.elementwise import nothing
+from mlir_lens.simulator.table import runs
+from mlir_lens.simulator.values import Datum, Lanes, merged
+
+_WORKGROUP_SPACE = 3
+_ATOMICS = {
+    **{name: name.lstrip("_") for name in ("add", "sub", "_and", "_or", "_xor", "nand")},
+    **{"xchg": "assign", "max": "maxsi", "min": "minsi", "umax": "maxui", "umin": "minui"},
+    **{"fadd": "add", "fsub": "sub", "fmax": "maxnumf", "fmin": "minnumf"},
+    **{"fmaximum": "maximumf", "fminimum": "minimumf", "uinc_wrap": "increment", "udec_wrap": "decrement"},
+}
+
+runs("llvm.fence")(nothing)
+
+
+@runs("llvm.alloca")
+def allocate(op: Operation, machine: Machine, count: Lanes) -> Lanes:
+    size = machine.uniform(count, "the size") * layout.size_of(op.type_attr("elem_type", Type))
+    return machine.allocate_on_stack(memrefs.name_of(op.result), size)
+
+
+@runs("llvm.mlir.addressof")
+def address_of(op: Operation, machine: Machine) -> Lanes:
+    variable = control.symbol_of(op, "global_name")
+    if variable.name != "llvm.mlir.global":
+        raise Unsupported("it has no pointers to functions")
+    type, space = variable.type_attr("global_type", Type), variable.optional_attr("addr_space", ir.IntegerAttr)
+    scope, size = Scope.WORKGROUP if space and space.value == _WORKGROUP_SPACE else Scope.GLOBAL, layout.size_of(type)
+    if scope is Scope.WORKGROUP and not size:
+        return groups.dynamic_memory(machine)
+    address, is_new = machine.variable(variable, f"@{variable.symbol_name}", size, scope)
+    if is_new and scope is Scope.GLOBAL:
+        host = machine.as_host()
+        if initial := variable.attributes.get("value"):
+            accesses.store(host, type, address, values.constant(initial, type))
+        elif variable.regions[0].blocks:
+            accesses.store(host, type, address, host.call(variable.regions[0], [])[0])
+    return address
+
+
+@runs("llvm.getelementptr")
+def element_pointer(op: Operation, machine: Machine, base: Lanes, *_: Lanes) -> Lanes:
+    first, *path = [pointers.signed_index(machine, each) for each in indices_of(op)]
+    type = op.type_attr("elem_type", Type)
+    return pointers.descend(machine, pointers.stepped(base, first, layout.size_of(type)), type, path)
+
+
+@runs("llvm.load")
+def load(op: Operation, machine: Machine, address: Lanes) -> Datum:
+    if op.enum("ordering") not in (None, "not_atomic"):
+        return accesses.update(machine, op.result.type, address, lambda found, _: found, is_partial=True)
+    return accesses.load(machine, op.result.type, address)
+
+
+@runs("llvm.store")
+def store(op: Operation, machine: Machine, value: Datum, address: Lanes) -> None:
+    if op.enum("ordering") not in (None, "not_atomic"):
+        atomics.update(machine, "assign", op.operands[0].type, address, value)
+    else:
+        accesses.store(machine, op.operands[0].type, address, value)
+
+
+@runs("llvm.atomicrmw")
+def atomic(op: Operation, machine: Machine, address: Lanes, value: Lanes) -> Lanes:
+    if (kind := _ATOMICS.get(op.enum("bin_op") or "")) is None:
+        raise Unsupported(f"it does not know '{op.enum('bin_op')}'")
+    return atomics.update(machine, kind, op.result.type, address, value)
+
+
+@runs("llvm.cmpxchg")
+def compare_and_swap(op: Operation, machine: Machine, address: Lanes, expected: Lanes, new: Lanes) -> Datum:
+    found = atomics.compare_and_swap(machine, op.operands[1].type, address, expected, new)
+    return found, groups.flag(found.data == expected.data, found, expected)
+
+
+@runs("llvm.intr.memcpy", "llvm.intr.memmove", "llvm.intr.memset")
+def write_bytes(op: Operation, machine: Machine, target: Lanes, source: Lanes, length: Lanes) -> None:
+    shape = (machine.uniform(length, "the length"),)
+    if op.name != "llvm.intr.memset":
+        source = accesses.load(machine, ir.I8, accesses.spread(machine, source, shape, 1))
+    accesses.store(machine, ir.I8, accesses.spread(machine, target, shape, 1), source)
+
+
+def _addresses(op: Operation, machine: Machine, type: Type, start: Lanes, mask: Array) -> Lanes:
+    size = layout.size_of(numbers.scalar_of(type))
+    if op.name.endswith(("expandload", "compressstore")):
+        return accesses.moved(start, (np.cumsum(mask, axis=-1) - 1) * size)
+    return start if start.data.ndim > 1 else accesses.spread(machine, start, numbers.shape_of(type), size)
+
+
+@runs("llvm.intr.masked.load", "llvm.intr.masked.gather", "llvm.intr.masked.expandload")
+def masked_load(op: Operation, machine: Machine, start: Lanes, flags: Lanes, other: Lanes | None = None) -> Datum:
+    type, mask = op.result.type, machine.decide(flags)
+    loaded = accesses.load(machine, numbers.scalar_of(type), _addresses(op, machine, type, start, mask), mask)
+    return merged(mask, loaded, other or values.filled(type, machine.cause("this load's mask leaves it out")))
+
+
+@runs("llvm.intr.masked.store", "llvm.intr.masked.scatter", "llvm.intr.masked.compressstore")
+def masked_store(op: Operation, machine: Machine, value: Lanes, start: Lanes, flags: Lanes) -> None:
+    type, mask = op.operands[0].type, machine.decide(flags)
+    accesses.store(machine, numbers.scalar_of(type), _addresses(op, machine, type, start, mask), value, mask)

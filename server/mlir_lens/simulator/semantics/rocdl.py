@@ -1,0 +1,144 @@
+"""The rocdl dialect, after AMD's instruction set manuals."""
+
+import numpy as np
+
+from mlir_lens.ir import Operation
+from mlir_lens.simulator import numbers, values
+from mlir_lens.simulator.faults import Unsupported
+from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.numbers import Array
+from mlir_lens.simulator.semantics.common import groups
+from mlir_lens.simulator.semantics.common.elementwise import count_ones, elementwise, nothing
+from mlir_lens.simulator.table import define, runs
+from mlir_lens.simulator.values import Datum, Lanes, derived, merged
+
+_BY_AXIS = {
+    "workitem.id": "thread_id",
+    "workgroup.id": "block_id",
+    "workgroup.dim": "block_dim",
+    "grid.dim": "grid_dim",
+}
+_WAITS = ("s.waitcnt", "s.wait.dscnt", "s.wait.loadcnt", "s.wait.storecnt", "s.wait.expcnt", "s.barrier.signal")
+_ROW = 16
+_QUAD_MODE = 0x80
+
+define(
+    "rocdl.",
+    {
+        **{
+            f"{name}.{axis}": groups.register(own, at)
+            for name, own in _BY_AXIS.items()
+            for at, axis in enumerate("xyz")
+        },
+        "wavefrontsize": groups.register("subgroup_size"),
+        **dict.fromkeys(("barrier", "s.barrier", "s.barrier.wait"), groups.barrier),
+        **dict.fromkeys((*_WAITS, "sched.barrier", "sched.group.barrier", "s.setprio"), nothing),
+        "fmed3": elementwise(lambda a, b, c: np.fmax(np.fmin(a, b), np.fmin(np.fmax(a, b), c))),
+    },
+)
+
+
+@runs("rocdl.mbcnt.lo", "rocdl.mbcnt.hi")
+def count_below(op: Operation, machine: Machine, mask: Lanes, base: Lanes) -> Lanes:
+    """The bits of one half of a mask that belong to lower lanes."""
+    below = np.clip(machine.batch.lane - (32 if op.name.endswith("hi") else 0), 0, 32)
+    return derived(numbers.wrap(count_ones(mask.integers & (1 << below) - 1, 32) + base.integers, 32), mask, base)
+
+
+@runs("rocdl.ballot")
+def ballot(op: Operation, machine: Machine, predicate: Lanes) -> Lanes:
+    votes = groups.ballot(machine, predicate)
+    return derived(numbers.fit(votes.data, op.result.type), votes)
+
+
+@runs("rocdl.readfirstlane")
+def read_first(op: Operation, machine: Machine, value: Lanes) -> Lanes:
+    return groups.read_lane(machine, value, groups.first_of(machine, machine.active))
+
+
+@runs("rocdl.readlane")
+def read(op: Operation, machine: Machine, value: Lanes, lane: Lanes) -> Lanes:
+    groups.require_uniform(machine, lane, "the lane")
+    moved = groups.read_lane(machine, value, lane.data)
+    return derived(moved.data, moved, lane)
+
+
+def _through_lds(op: Operation, machine: Machine, value: Lanes, source: Array, control: Lanes) -> Lanes:
+    """A lane that is not active gives zero."""
+    moved = groups.read_lane(machine, value, source, inactive=values.filled(op.result.type))
+    return derived(moved.data, moved, control)
+
+
+@runs("rocdl.ds_bpermute")
+def permute(op: Operation, machine: Machine, address: Lanes, value: Lanes) -> Lanes:
+    return _through_lds(op, machine, value, address.integers >> 2, address)
+
+
+def _in_quad(lane: Array, selectors: int) -> Array:
+    return np.asarray(lane & ~3 | selectors >> 2 * (lane & 3) & 3)
+
+
+@runs("rocdl.ds_swizzle")
+def swizzle(op: Operation, machine: Machine, value: Lanes, offset: Lanes) -> Lanes:
+    lane, pattern = machine.batch.lane, machine.uniform(offset, "the pattern") & 0xFFFF
+    if pattern >> 8 == _QUAD_MODE:
+        return _through_lds(op, machine, value, _in_quad(lane, pattern), offset)
+    if pattern >> 15:
+        raise Unsupported("it has only the quad and bit mask modes")
+    kept, added, flipped = (pattern >> at & 31 for at in (0, 5, 10))
+    return _through_lds(op, machine, value, lane & 32 | (lane & kept | added) ^ flipped, offset)
+
+
+@runs("rocdl.permlane16.swap", "rocdl.permlane32.swap")
+def swap_rows(op: Operation, machine: Machine, first: Lanes, second: Lanes) -> Datum:
+    """The odd rows of the first operand change places with the even rows of the second."""
+    row, lane = 16 if "16" in op.name else 32, machine.batch.lane
+    from_first, from_second = (groups.read_lane(machine, each, lane ^ row) for each in (first, second))
+    is_odd = lane & row != 0
+    return merged(is_odd, from_second, first), merged(is_odd, second, from_first)
+
+
+@runs("rocdl.permlanex16")
+def across_rows(op: Operation, machine: Machine, old: Lanes, value: Lanes, low: Lanes, high: Lanes) -> Lanes:
+    """Each lane of a row has four bits that choose a lane of the neighbouring row."""
+    lane = machine.batch.lane
+    chosen = np.where(lane & 8, high.integers, low.integers) >> 4 * (lane & 7) & 15
+    missing = None if op.integer("fi") else values.filled(op.result.type) if op.integer("boundControl") else old
+    return groups.read_lane(machine, value, (lane & -_ROW ^ _ROW) | chosen, inactive=missing)
+
+
+def _dpp_source(lane: Array, control: int, size: int) -> Array:
+    """-1 where there is none."""
+    row, place, count = lane & -_ROW, lane % _ROW, control & 15
+    if control <= 0xFF:
+        return _in_quad(lane, control)
+    within_rows = {
+        0x10: np.where(place + count < _ROW, lane + count, -1),
+        0x11: np.where(place >= count, lane - count, -1),
+        0x12: row | (place - count) % _ROW,
+        0x15: row | count,
+        0x16: lane ^ count,
+    }
+    others = {
+        0x130: np.where(lane + 1 < size, lane + 1, -1),
+        0x134: (lane + 1) % size,
+        0x138: lane - 1,
+        0x13C: (lane - 1) % size,
+        0x140: lane ^ 15,
+        0x141: lane ^ 7,
+        0x142: row - 1,
+        0x143: np.where(lane >= 32, 31, -1),
+    }
+    if (source := within_rows.get(control >> 4, others.get(control))) is None:
+        raise Unsupported(f"it does not know the control {control:#x}")
+    return source
+
+
+@runs("rocdl.update.dpp")
+def move_data(op: Operation, machine: Machine, old: Lanes, value: Lanes) -> Datum:
+    lane = machine.batch.lane
+    source = _dpp_source(lane, op.integer("dppCtrl"), groups.subgroup_size(machine))
+    missing = values.filled(op.result.type) if op.integer("boundCtrl") else old
+    moved = merged(source < 0, missing, groups.read_lane(machine, value, source, inactive=missing))
+    is_enabled = op.integer("rowMask") >> lane // _ROW & op.integer("bankMask") >> lane % _ROW // 4 & 1
+    return merged(is_enabled == 1, moved, old)

@@ -1,0 +1,123 @@
+"""Arithmetic, composites and control flow."""
+
+import operator
+
+import numpy as np
+
+from mlir_lens import ir
+from mlir_lens.ir import Operation
+from mlir_lens.simulator import numbers, values
+from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.semantics.common import composites, control, libm
+from mlir_lens.simulator.semantics.common import elementwise as each
+from mlir_lens.simulator.table import define, runs
+from mlir_lens.simulator.values import Datum, Lanes, derived, integers_in
+
+_ORDERS = {"LessThan": "lt", "LessThanEqual": "le", "GreaterThan": "gt", "GreaterThanEqual": "ge"}
+_RELATIONS = _ORDERS | {"Equal": "eq", "NotEqual": "ne"}
+_POINTER_CASTS = ("PtrCastToGeneric", "GenericCastToPtr", "GenericCastToPtrExplicit")
+
+
+define(
+    "spirv.",
+    {
+        "Constant": each.constant,
+        "Undef": each.poison,
+        "Select": each.select,
+        "Bitcast": each.bitcast,
+        **dict.fromkeys(_POINTER_CASTS, each.same),
+        **dict.fromkeys(("IAdd", "FAdd"), each.ADD),
+        **dict.fromkeys(("ISub", "FSub"), each.SUBTRACT),
+        **dict.fromkeys(("IMul", "FMul", "VectorTimesScalar"), each.elementwise(operator.mul)),
+        **dict.fromkeys(("SNegate", "FNegate"), each.NEGATE),
+        "FDiv": each.DIVIDE_FLOATS,
+        "FRem": each.FLOAT_REMAINDER,
+        "FMod": each.elementwise(np.mod),
+        "UDiv": each.DIVIDE_UNSIGNED,
+        "SDiv": each.DIVIDE_SIGNED,
+        "UMod": each.UNSIGNED_REMAINDER,
+        "SRem": each.SIGNED_REMAINDER,
+        "SMod": each.division(operator.mod, signed=True),
+        "IAddCarry": composites.as_struct(each.sum_and_carry),
+        "UMulExtended": composites.as_struct(each.wide_product(signed=False)),
+        "SMulExtended": composites.as_struct(each.wide_product(signed=True)),
+        **dict.fromkeys(("BitwiseAnd", "LogicalAnd"), each.AND),
+        **dict.fromkeys(("BitwiseOr", "LogicalOr"), each.OR),
+        "BitwiseXor": each.XOR,
+        **dict.fromkeys(("Not", "LogicalNot"), each.INVERT),
+        "BitCount": each.COUNT_ONES,
+        "ShiftLeftLogical": each.SHIFT_LEFT,
+        "ShiftRightLogical": each.SHIFT_RIGHT,
+        "ShiftRightArithmetic": each.SHIFT_RIGHT_SIGNED,
+        **dict.fromkeys(("IEqual", "LogicalEqual"), each.INTEGER_TESTS["eq"]),
+        **dict.fromkeys(("INotEqual", "LogicalNotEqual"), each.INTEGER_TESTS["ne"]),
+        **{sign + name: each.INTEGER_TESTS[sign.lower() + own] for sign in "SU" for name, own in _ORDERS.items()},
+        **{f"FOrd{name}": each.FLOAT_TESTS[f"o{own}"] for name, own in _RELATIONS.items()},
+        **{f"FUnord{name}": each.FLOAT_TESTS[f"u{own}"] for name, own in _RELATIONS.items()},
+        "Ordered": each.FLOAT_TESTS["ord"],
+        "Unordered": each.FLOAT_TESTS["uno"],
+        **{name: libm.FUNCTIONS[name.lower()] for name in ("IsNan", "IsInf", "IsFinite")},
+        **dict.fromkeys(("UConvert", "FConvert", "ConvertUToF", "ConvertPtrToU", "ConvertUToPtr"), each.CONVERT),
+        **dict.fromkeys(("SConvert", "ConvertSToF"), each.CONVERT_SIGNED),
+        "ConvertFToU": each.TO_UNSIGNED,
+        "ConvertFToS": each.TO_SIGNED,
+        "VectorExtractDynamic": lambda op, machine, vector, at: composites.element_at(machine, vector, at),
+        "VectorInsertDynamic": lambda op, machine, vector, part, at: composites.with_element(machine, vector, at, part),
+        "Branch": control.branch,
+        "BranchConditional": control.branch_if,
+        "Switch": control.switch("literals"),
+        **dict.fromkeys(("Return", "ReturnValue"), control.give_back),
+        "Unreachable": control.unreachable,
+        "FunctionCall": control.call,
+    },
+)
+
+
+@runs("spirv.mlir.selection", "spirv.mlir.loop")
+def structured(op: Operation, machine: Machine) -> list[Datum]:
+    return machine.enter(op.regions[0]) if op.regions[0].blocks else []
+
+
+@runs("spirv.ISubBorrow")
+def difference_and_borrow(op: Operation, machine: Machine, left: Lanes, right: Lanes) -> Datum:
+    parts = (left.data - right.data, left.data < right.data)
+    return tuple(derived(numbers.fit(part, op.operands[0].type), left, right) for part in parts)
+
+
+@runs("spirv.CompositeConstruct")
+def construct(op: Operation, machine: Machine, *parts: Datum) -> Datum:
+    return values.concatenated(parts) if isinstance(op.result.type, ir.VectorType) else parts
+
+
+@runs("spirv.CompositeExtract")
+def extract(op: Operation, machine: Machine, whole: Datum) -> Datum:
+    return composites.part_at(whole, integers_in(op.attributes["indices"]))
+
+
+@runs("spirv.CompositeInsert")
+def insert(op: Operation, machine: Machine, part: Datum, whole: Datum) -> Datum:
+    return composites.with_part(whole, integers_in(op.attributes["indices"]), part)
+
+
+@runs("spirv.VectorShuffle")
+def shuffle(op: Operation, machine: Machine, left: Lanes, right: Lanes) -> Lanes:
+    return composites.shuffled(machine, left, right, integers_in(op.attributes["components"]))
+
+
+@runs("spirv.Dot")
+def dot(op: Operation, machine: Machine, left: Lanes, right: Lanes) -> Lanes:
+    return composites.folded(machine, "add", op.result.type, each.combine("mul", op.result.type, left, right))
+
+
+@runs("spirv.SDot", "spirv.UDot", "spirv.SUDot")
+def integer_dot(op: Operation, machine: Machine, *operands: Lanes) -> Lanes:
+    """A scalar operand is four packed bytes."""
+    factors = []
+    for value, type, signed in zip(
+        operands, op.operand_types, (op.name != "spirv.UDot", op.name == "spirv.SDot"), strict=True
+    ):
+        vector = type if isinstance(type, ir.VectorType) else ir.VectorType((4,), ir.I8)
+        factors.append(
+            numbers.widened(values.bitcast(value, type, vector).data, vector, signed=signed).astype(np.int64)
+        )
+    return derived(numbers.fit((factors[0] * factors[1]).sum(axis=1), op.result.type), *operands)

@@ -1,0 +1,114 @@
+"""Variables, pointers and atomics."""
+
+from mlir_lens import ir
+from mlir_lens.dialects.spirv.types import PointerType
+from mlir_lens.ir import Operation, Type, symbols
+from mlir_lens.simulator import accesses, layout, memrefs, values
+from mlir_lens.simulator.faults import Unsupported
+from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.memory import Scope
+from mlir_lens.simulator.semantics.common import atomics, control, pointers
+from mlir_lens.simulator.semantics.common.elementwise import nothing
+from mlir_lens.simulator.table import Meaning, define, runs
+from mlir_lens.simulator.values import Datum, Lanes, index
+
+_BY_AXIS = {
+    **{"LocalInvocationId": "thread_id", "WorkgroupId": "block_id", "GlobalInvocationId": "global_id"},
+    **{"WorkgroupSize": "block_dim", "NumWorkgroups": "grid_dim"},
+}
+_SCALARS = {
+    **{"SubgroupLocalInvocationId": "lane_id", "SubgroupId": "subgroup_id"},
+    **{"SubgroupSize": "subgroup_size", "NumSubgroups": "num_subgroups"},
+}
+_SCOPES = {"Workgroup": Scope.WORKGROUP, "Private": Scope.PRIVATE, "Input": Scope.PRIVATE}
+_ATOMICS = {
+    **{"IAdd": "add", "ISub": "sub", "IIncrement": "add", "IDecrement": "sub", "Exchange": "assign"},
+    **{"And": "and", "Or": "or", "Xor": "xor", "SMin": "minsi", "SMax": "maxsi", "UMin": "minui", "UMax": "maxui"},
+}
+
+
+def _built_in(machine: Machine, name: str) -> Lanes:
+    if name in _BY_AXIS:
+        return values.concatenated([index(machine.batch.ids(_BY_AXIS[name], axis)) for axis in range(3)])
+    if name in _SCALARS:
+        return index(machine.batch.ids(_SCALARS[name], 0))
+    if name == "LocalInvocationIndex":
+        return index(machine.batch.thread)
+    raise Unsupported(f"it does not know the built-in {name}")
+
+
+def _specialized(constant: Operation | None, type: Type) -> Datum:
+    """The default value of a specialization constant."""
+    if constant and constant.name == "spirv.SpecConstant":
+        return values.constant(constant.attributes["default_value"], type)
+    if not constant or constant.name != "spirv.SpecConstantComposite":
+        raise Unsupported("only a specialization constant can give a variable its value")
+    references = [each for each in constant.attr("constituents", ir.ArrayAttr) if isinstance(each, ir.SymbolRefAttr)]
+    members = layout.members_of(type)
+    types = [member for member, _ in members] if members else [ir.element_of(type)] * len(references)
+    parts = [_specialized(symbols.resolve(constant, each), own) for each, own in zip(references, types, strict=True)]
+    return tuple(parts) if members else values.concatenated(parts)
+
+
+@runs("spirv.mlir.referenceof")
+def specialization(op: Operation, machine: Machine) -> Datum:
+    return _specialized(control.symbol_of(op, "spec_const"), op.result.type)
+
+
+@runs("spirv.mlir.addressof")
+def address_of(op: Operation, machine: Machine) -> Lanes:
+    variable, type = control.symbol_of(op, "variable"), op.result.typed(PointerType)
+    scope = _SCOPES.get(type.storage_class, Scope.GLOBAL)
+    address, is_new = machine.variable(variable, f"@{variable.symbol_name}", layout.size_of(type.pointee), scope)
+    owner = machine.as_host() if is_new and scope is Scope.GLOBAL else machine
+    with owner.only(owner.batch.exists):
+        if is_new and "built_in" in variable.attributes:
+            accesses.store(owner, type.pointee, address, _built_in(machine, variable.string("built_in")))
+        elif is_new and "initializer" in variable.attributes:
+            accesses.store(
+                owner, type.pointee, address, _specialized(control.symbol_of(variable, "initializer"), type.pointee)
+            )
+    return address
+
+
+@runs("spirv.Variable")
+def variable(op: Operation, machine: Machine, initial: Datum = None) -> Lanes:
+    type = op.result.typed(PointerType).pointee
+    address = machine.allocate_on_stack(memrefs.name_of(op.result), layout.size_of(type))
+    if initial is not None:
+        accesses.store(machine, type, address, initial)
+    return address
+
+
+@runs("spirv.AccessChain", "spirv.PtrAccessChain", "spirv.InBoundsPtrAccessChain")
+def access_chain(op: Operation, machine: Machine, base: Lanes, *_: Lanes) -> Lanes:
+    type, path = (
+        op.operands[0].typed(PointerType).pointee,
+        [pointers.signed_index(machine, each) for each in op.operands[1:]],
+    )
+    if op.name != "spirv.AccessChain":
+        base = pointers.stepped(base, path.pop(0), layout.size_of(type))
+    return pointers.descend(machine, base, type, path)
+
+
+@runs("spirv.AtomicCompareExchange", "spirv.AtomicCompareExchangeWeak")
+def compare_and_swap(op: Operation, machine: Machine, address: Lanes, new: Lanes, expected: Lanes) -> Lanes:
+    return atomics.compare_and_swap(machine, op.result.type, address, expected, new)
+
+
+def _atomic(kind: str) -> Meaning:
+    return lambda op, machine, address, value=None: atomics.update(
+        machine, kind, op.result.type, address, value or index(1)
+    )
+
+
+define(
+    "spirv.",
+    {
+        "Load": lambda op, machine, address: accesses.load(machine, op.result.type, address),
+        "Store": lambda op, machine, address, value: accesses.store(machine, op.operands[1].type, address, value),
+        "MemoryBarrier": nothing,
+        **{f"Atomic{name}": _atomic(kind) for name, kind in _ATOMICS.items()},
+        "EXT.AtomicFAdd": _atomic("add"),
+    },
+)

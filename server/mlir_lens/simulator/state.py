@@ -1,0 +1,43 @@
+"""What the host and all the launches of one run share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mlir_lens.ir import Operation, Region
+from mlir_lens.simulator.faults import Remark
+from mlir_lens.simulator.grid import Launch
+from mlir_lens.simulator.memory import Memory
+from mlir_lens.simulator.options import Limits
+from mlir_lens.simulator.schedule import Loop, Step
+from mlir_lens.simulator.tracing import Trace
+
+
+class Printed(NamedTuple):
+    order: tuple[int, float]
+    """The launches so far and the lane's number, which no lowering changes."""
+    op: Operation
+    text: str
+
+
+@dataclass
+class Run:
+    subgroup_size: int
+    limits: Limits
+    memory: Memory
+    write: Callable[[str], object] | None = None
+    """Takes what the program prints, as it is printed."""
+    trace: Trace | None = None
+    keeps_undefined: bool = False
+    """For comparing: an undefined value may be stored, and stays undefined in memory."""
+    replacements: dict[Operation, Operation] = field(default_factory=dict)
+    """The lowered kernels to launch in place of these."""
+
+    printed: list[Printed] = field(default_factory=list)
+    launches: list[tuple[Operation, Launch]] = field(default_factory=list)
+    rounding: float = 0.0
+    """The greatest machine epsilon among the ops so far whose rounding is left to the target."""
+    globals: dict[object, int] = field(default_factory=dict)
+    schedules: dict[Region, list[Step | Loop]] = field(default_factory=dict)
+    causes: dict[Remark, int] = field(default_factory=dict)
+    """Why values are undefined, numbered from 1."""
