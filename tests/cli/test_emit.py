@@ -93,6 +93,27 @@ def test_one_of_several_modules_is_chosen():
     assert "there is no module c" in emit("--to", "llvm", "--module", "c", stdin=text).errors
 
 
+def test_an_error_in_another_program_does_not_stop_a_named_module():
+    text = module("a", body="%0 = arith.addi %x, %x : i32") + "// -----\n" + module("b")
+    assert emit("--to", "llvm", stdin=text).status == 1
+    assert "@in_b" in emit("--to", "llvm", "--module", "b", stdin=text).checked()
+
+
+def test_the_body_of_a_launch_is_outlined():
+    text = """
+        func.func @main(%n: index, %out: memref<?xindex>) {
+          gpu.launch blocks(%a, %b, %c) in (%d = %n, %e = %n, %f = %n)
+              threads(%x, %y, %z) in (%g = %n, %h = %n, %i = %n) {
+            memref.store %a, %out[%x] : memref<?xindex>
+            gpu.terminator
+          }
+          return
+        }"""
+    ptx = emit("--to", "ptx", stdin=text).checked()
+    assert ".entry main_kernel(" in ptx
+    assert "<stdin>:5:13" in ptx
+
+
 def test_a_module_for_the_other_vendor_does_not_count():
     text = module("a", body="nvvm.barrier0") + module("b", body="rocdl.barrier")
     assert "@in_b" in emit("--to", "llvm", "--target", "gfx942", stdin=text).checked()

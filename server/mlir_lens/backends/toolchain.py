@@ -62,6 +62,6 @@ def lld(toolkit: str = "") -> str | None:
 def rocm_libraries(toolkit: str = "") -> list[str]:
     """OCML and OCKL, or neither."""
     folders = [root / "amdgcn" / "bitcode" for root in _rocm_roots(toolkit)]
-    folders += sorted(Path("/usr/lib").glob("llvm-*/lib/clang/*/amdgcn/bitcode"), reverse=True)  # Debian's
+    folders += sorted(Path("/usr/lib").glob("llvm-*/lib/clang/*/amdgcn/bitcode"), reverse=True)
     pairs = ([folder / "ocml.bc", folder / "ockl.bc"] for folder in folders)
     return next(([str(path) for path in pair] for pair in pairs if all(map(Path.is_file, pair))), [])

@@ -12,6 +12,7 @@ from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.casts import CAST, reconcile
 from mlir_lens.passes.lowering import ChipChoice, declared_chips, lowering_to
 from mlir_lens.passes.patterns import PassError
+from mlir_lens.passes.transforms import gpu_outlining
 from mlir_lens.targets import Vendor
 
 DIALECTS = {Vendor.NVIDIA: "nvvm", Vendor.AMD: "rocdl"}
@@ -70,6 +71,16 @@ def modules_in(program: Operation) -> list[Operation]:
     return [op for op in found if op.name == "gpu.module"] or [
         module for module in found if any(op.has_trait("FunctionOpInterface") for op in module.regions[0].entry.ops)
     ]
+
+
+def with_outlined_kernels(program: Operation) -> Operation:
+    """The program itself where it has no `gpu.launch`, or else a copy in which each has a `gpu.module`."""
+    if not any(op.name == "gpu.launch" for op in program.walk()):
+        return program
+    copy = Cloner().op(program)
+    for module in [op for op in copy.walk() if op.name == "builtin.module"]:
+        gpu_outlining.outline_kernels(module, gpu_outlining.Options())
+    return copy
 
 
 def lowered(module: Operation, vendor: Vendor, chips: ChipChoice) -> Operation:

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,6 +58,9 @@ class _Module(NamedTuple):
     def report(self, span: Span, message: str, severity: Severity = Severity.ERROR) -> str:
         return as_text(self.source.name, self.source.buffer, Diagnostic(span, message, severity=severity))
 
+    def refusal(self, error: PassError) -> InputError:
+        return InputError(self.report(problems.span_of(error.op).shifted(self.chunk.start), error.reason))
+
     def place_of(self, problem: BackendError) -> Span:
         if problem.line is None or problem.line >= self.source.buffer.line_count:
             return self.span
@@ -80,31 +83,36 @@ def _options(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> argpa
     return options
 
 
-def _check(name: str, document: Document, chunk: Chunk) -> None:
-    if errors := list(problems.syntax_errors(chunk)) or list(problems.verification_errors(chunk)):
-        placed = sorted((error.shifted(chunk.start) for error in errors), key=lambda error: error.span)
-        raise InputError("\n".join(as_text(name, document.buffer, error) for error in placed))
+def _errors(chunk: Chunk) -> list[Diagnostic]:
+    chunk.settle()
+    errors = list(problems.syntax_errors(chunk)) or problems.verification_errors(chunk)
+    return sorted((error.shifted(chunk.start) for error in errors), key=lambda error: error.span)
+
+
+def _modules(source: SourceFile, chunk: Chunk, to: str) -> list[_Module]:
+    try:
+        program = units.with_outlined_kernels(chunk.program)
+    except PassError as error:
+        raise _Module(source, chunk, chunk.program).refusal(error) from None
+    return [_Module(source, chunk, op) for op in (spirv_modules_in if to == "spv" else units.modules_in)(program)]
 
 
 def _chosen(name: str, document: Document, options: argparse.Namespace) -> _Module:
     """One output file holds one module. Of several, those made for the other vendor do not count."""
-    find: Callable[[Operation], list[Operation]] = spirv_modules_in if options.to == "spv" else units.modules_in
+    found, errors = [], []
     for chunk in document.chunks:
-        chunk.settle()
-        _check(name, document, chunk)
-    found = [
-        _Module(SourceFile(name, document.buffer, chunk.start), chunk, op)
-        for chunk in document.chunks
-        for op in find(chunk.program)
-    ]
-    if not found:
-        wanted = "spirv.module" if options.to == "spv" else "function"
-        raise InputError(f"{name}: error: there is no gpu.module or {wanted} to compile")
+        errors += (own := _errors(chunk))
+        found += [] if own else _modules(SourceFile(name, document.buffer, chunk.start), chunk, options.to)
     if options.module:
         fitting = [each for each in found if options.module.removeprefix("@") in (each.op.symbol_name, str(each.line))]
     else:
         vendor = _KINDS[options.to].vendor or (options.target and options.target.vendor)
         fitting = [each for each in found if not vendor or units.required_vendor(each.op) in (None, vendor)] or found
+    if errors and not (options.module and fitting):
+        raise InputError("\n".join(as_text(name, document.buffer, error) for error in errors))
+    if not found:
+        wanted = "spirv.module" if options.to == "spv" else "function"
+        raise InputError(f"{name}: error: there is no gpu.module or {wanted} to compile")
     if len(fitting) == 1:
         return fitting[0]
     listed = ", ".join(f"{each.op.symbol_name or each.op.name} (line {each.line})" for each in fitting or found)
@@ -149,7 +157,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         with reading_from(name, document.buffer, module.chunk.start):
             content = _compiled(module, options.to, chips)
     except PassError as error:
-        raise InputError(module.report(problems.span_of(error.op).shifted(module.chunk.start), error.reason)) from None
+        raise module.refusal(error) from None
     except BackendError as error:
         raise InputError(module.report(module.place_of(error), str(error))) from None
     _write(options.output, content, is_binary=_KINDS[options.to].is_binary)
