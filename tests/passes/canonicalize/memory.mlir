@@ -1,0 +1,46 @@
+// EXACTLY-AS-MLIR-OPT: --canonicalize
+
+func.func @allocations(%n: index, %x: f32) -> memref<?x?xf32> {
+  %c4 = arith.constant 4 : index
+  %unread = memref.alloc() : memref<f32>
+  memref.store %x, %unread[] : memref<f32>
+  memref.dealloc %unread : memref<f32>
+  %m = memref.alloc(%c4, %n) {alignment = 64} : memref<?x?xf32>
+  memref.copy %m, %m : memref<?x?xf32> to memref<?x?xf32>
+  return %m : memref<?x?xf32>
+}
+
+func.func @views(%m: memref<8x16xf32>, %i: index) {
+  %c2 = arith.constant 2 : index
+  %vague = memref.cast %m : memref<8x16xf32> to memref<?x?xf32>
+  %row = memref.subview %vague[%c2, %i] [1, %c2] [1, 1] : memref<?x?xf32> to memref<?xf32, strided<[1], offset: ?>>
+  %all = memref.subview %vague[0, 0] [8, 16] [1, 1] : memref<?x?xf32> to memref<8x16xf32, strided<[?, 1]>>
+  %base, %offset, %sizes:2, %strides:2 = memref.extract_strided_metadata %m : memref<8x16xf32> -> memref<f32>, index, index, index, index, index
+  "use.all"(%row, %all, %strides#0) : (memref<?xf32, strided<[1], offset: ?>>, memref<8x16xf32, strided<[?, 1]>>, index) -> ()
+  return
+}
+
+func.func @launch(%n: index) {
+  %c1 = arith.constant 1 : index
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %c1, %gz = %c1) threads(%tx, %ty, %tz) in (%sx = %c1, %sy = %n, %sz = %c1) {
+    gpu.barrier
+    gpu.barrier
+    "use.all"(%bx, %by, %tx, %ty) : (index, index, index, index) -> ()
+    gpu.terminator
+  }
+  return
+}
+
+func.func @streams(%host: memref<?xf32>, %n: index) -> index {
+  %c0 = arith.constant 0 : index
+  %fresh = gpu.wait async
+  gpu.wait [%fresh]
+  %start = gpu.wait async
+  %device, %allocated = gpu.alloc async [%start] (%n) : memref<?xf32>
+  %size = memref.dim %device, %c0 : memref<?xf32>
+  %relayed = gpu.wait async [%allocated]
+  %copied = gpu.memcpy async [%relayed] %device, %host : memref<?xf32>, memref<?xf32>
+  %freed = gpu.dealloc async [%copied] %device : memref<?xf32>
+  gpu.wait [%freed]
+  return %size : index
+}
