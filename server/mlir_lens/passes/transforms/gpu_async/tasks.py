@@ -15,6 +15,7 @@ from mlir_lens.passes.transforms.gpu_async.chains import (
     can_be_async,
     needs_finished_work,
 )
+from mlir_lens.syntax.definitions import context_of
 
 _TASK = "async.execute"
 
@@ -32,7 +33,7 @@ def _final_wait(task: Operation) -> Operation | None:
 def _yield_also(task: Operation, token: Value) -> Value:
     end = task.regions[0].entry.terminator
     end.set_operands([*end.operands, token])
-    return add_result(task, ir.OpaqueType(f"!async.value<{token.type}>"))
+    return add_result(task, context_of(task).make("!async.value", [token.type]))
 
 
 def defer_waits(tasks: Sequence[Operation], build: Rewriter) -> None:
