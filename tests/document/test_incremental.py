@@ -1,5 +1,6 @@
-"""After any edits, a document is what a fresh analysis of its text gives."""
+"""After any edits, a document is what a fresh analysis of its text gives. `FUZZ_ROUNDS=50` makes it a long run."""
 
+import os
 import random
 import re
 
@@ -10,8 +11,9 @@ from mlir_lens.document import Document
 from mlir_lens.document.scopes import definition_site
 from mlir_lens.syntax.tree import OpItem
 from mlir_lens.text.edits import Edit
-from tests.support import SAMPLES
+from tests.support import REPOSITORY, SAMPLES
 
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1"))
 MIXED = """\
 #shift = affine_map<(d0) -> (d0 + 1)>
 !buffer = memref<8xf32>
@@ -139,9 +141,17 @@ def play(text, seed, steps):
             assert snapshot(document) == snapshot(fresh), f"step {step}, {edit} of\n{before}"
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(12 * ROUNDS))
 def test_edits_give_what_a_fresh_analysis_gives(seed):
     play(MIXED, seed, steps=80)
+
+
+@pytest.mark.parametrize("round", range(ROUNDS))
+def test_edits_of_every_dialects_syntax_give_what_a_fresh_analysis_gives(round):
+    files = sorted((REPOSITORY / "tests/dialects").glob("*/*valid*.mlir"))
+    chunks = [chunk for path in files for chunk in path.read_text().split("// -----") if 300 < len(chunk) < 5000]
+    for seed in range(150 * round, 150 * (round + 1)):
+        play(random.Random(seed).choice(chunks), seed, steps=25)
 
 
 @pytest.mark.parametrize("name", TEXTS)

@@ -1,6 +1,5 @@
 """What a well-behaved client cannot send, so these tests write the bytes themselves."""
 
-
 import pytest
 
 from tests.lsp.raw_client import DOCUMENT, RawClient, change, hover, opening
@@ -48,6 +47,14 @@ def test_a_hover_overtakes_the_analysis_of_a_large_file(raw):
     assert (first["id"], "%y : f32" in first["result"]["contents"]["value"]) == (4, True)
     assert raw.receive()["params"]["diagnostics"] == []
     assert len(raw.receive()["result"]) == 10_000
+
+
+def test_a_large_file_gets_semantic_tokens_for_ranges_only(raw):
+    assert raw.ask(opening(LARGE))["params"]["diagnostics"] == []
+    assert raw.ask({"id": 3, "method": "textDocument/semanticTokens/full", "params": DOCUMENT})["result"] is None
+    in_view = {"start": {"line": 8, "character": 0}, "end": {"line": 40, "character": 0}}
+    params = {**DOCUMENT, "range": in_view}
+    assert raw.ask({"id": 4, "method": "textDocument/semanticTokens/range", "params": params})["result"]["data"]
 
 
 def test_a_waiting_request_can_be_cancelled_and_an_edit_supersedes_it(raw):

@@ -93,7 +93,8 @@ class Cursor:
         first = self.text[self.pos : self.pos + 1]
         if not _LEGAL_START.match(self.text, self.pos):
             message = "expected three consecutive dots for an ellipsis" if first == "." else "unexpected character"
-            return self.plain_error(message, Span(self.pos, self.pos + 1))
+            advice = "; this is a terminal's colour code" if first == "\x1b" else ""
+            return self.plain_error(message + advice, Span(self.pos, self.pos + 1))
         if first == '"' and not STRING.match(self.text, self.pos):
             line = re.compile(r"[^\r\n]*").match(self.text, self.pos)
             return self.plain_error("expected '\"' in string literal", Span(*line.span()) if line else self.pos)

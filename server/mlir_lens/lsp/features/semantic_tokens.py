@@ -19,6 +19,8 @@ from mlir_lens.text.edits import Span
 _LEGEND = types.SemanticTokensLegend(list(get_args(Kind)), [types.SemanticTokenModifiers.Declaration.value])
 _NUMBERS = {kind: number for number, kind in enumerate(get_args(Kind))}
 _LINE_END = re.compile(r"\r\n?|\n")
+_LONGEST_WHOLE_TEXT = 500_000
+"""All the tokens of a longer one would hold the server up. Without them, editors ask for those in view."""
 
 
 class _Step(NamedTuple):
@@ -116,13 +118,16 @@ def register(server: Server) -> None:
         return answers[file]
 
     @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
-    def full(params: types.SemanticTokensParams) -> types.SemanticTokens:
-        new = answer(server.file(params.text_document.uri))
+    def full(params: types.SemanticTokensParams) -> types.SemanticTokens | None:
+        if (file := server.file(params.text_document.uri)).document.buffer.length > _LONGEST_WHOLE_TEXT:
+            return None
+        new = answer(file)
         return types.SemanticTokens(_joined(new.pieces), new.id)
 
     @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA, _LEGEND)
-    def delta(params: types.SemanticTokensDeltaParams) -> types.SemanticTokens | types.SemanticTokensDelta:
-        file = server.file(params.text_document.uri)
+    def delta(params: types.SemanticTokensDeltaParams) -> types.SemanticTokens | types.SemanticTokensDelta | None:
+        if (file := server.file(params.text_document.uri)).document.buffer.length > _LONGEST_WHOLE_TEXT:
+            return None
         old, new = answers.get(file), answer(file)
         if old is None or old.id != params.previous_result_id:
             return types.SemanticTokens(_joined(new.pieces), new.id)
