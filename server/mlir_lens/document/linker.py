@@ -200,14 +200,11 @@ class Linker:
         form = item.form
         op = item.op = Operation(form.kind, (), form.result_types, form.attributes)
         op.origin, op.location, op.is_opaque = item, form.location, form.reading is Reading.TOLERANT
-        results = iter(op.results)
-        for name, count in zip(item.names, form.result_counts, strict=False):
-            for number in range(count):
-                next(results).name = name if count == 1 else f"{name}#{number}"
-        if self._spare:
-            op.results = tuple([self._adopt(result, self._spare) for result in op.results])
-        for name, first in _groups(op):
-            scope.define(name, first)
+        if form.result_counts == (1,) and not self._spare:  # by far the commonest, so kept short
+            name = op.results[0].name = item.names[0]
+            scope.define(name, op.results[0])
+        elif form.result_counts:
+            self._define_results(item, scope)
         self.dirt.unbound[item] = scope
         if form.regions:
             spare, self._spare = self._spare, {}
@@ -222,6 +219,16 @@ class Linker:
                 region._parent = op
             self._spare = spare
         return op
+
+    def _define_results(self, item: OpItem, scope: Scope) -> None:
+        op = item.op
+        results = iter(op.results)
+        for name, count in zip(item.names, item.form.result_counts, strict=False):
+            for number in range(count):
+                next(results).name = name if count == 1 else f"{name}#{number}"
+        op.results = tuple([self._adopt(result, self._spare) for result in op.results])
+        for name, first in _groups(op):
+            scope.define(name, first)
 
     def _adopt(self, value: Value, spare: dict[str, Value]) -> Value:
         """The old value of the same name and type, moved into the place of `value`."""

@@ -281,6 +281,10 @@ class Operation:
 
     def set_operands(self, operands: Iterable[Value]) -> None:
         old, self.operands = self.operands, tuple(operands)
+        if not old:
+            for operand in self.operands:
+                operand._users.append(self)
+            return
         for before, after in zip_longest(old, self.operands):
             if before is not after:
                 if before is not None and before._users:
