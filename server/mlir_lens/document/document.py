@@ -1,8 +1,9 @@
 """An open file."""
 
 from bisect import bisect_right
+from functools import partial
 
-from mlir_lens.checks import silencing
+from mlir_lens.checks.silencing import Silencer
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.reporting import MOST_DIAGNOSTICS, diagnostics_of, has_test_marks
 from mlir_lens.document.splitting import chunk_spans, may_affect_splitting
@@ -29,7 +30,7 @@ class Document:
         self.chips = ChipChoice()
         self.ignored: frozenset[str] = frozenset()
         """The codes that the settings silence."""
-        self._ignored_by_comment: frozenset[str] | None = frozenset()
+        self._silencer = Silencer(self.buffer)
         self._piece_size = piece_size
         self._chunks: list[Chunk] = []
         self._has_dividers = self._may_be_test = False
@@ -83,8 +84,7 @@ class Document:
         self._unseen = None
         self._has_dividers |= "// -----" in lines
         self._may_be_test |= has_test_marks(lines)
-        if silencing.MARK in lines:
-            self._ignored_by_comment = None
+        self._silencer.note(lines)
         moves_start = edit.start <= 1 and _BYTE_ORDER_MARK in lines
         if not self._chunks or is_too_long or moves_start or (self._has_dividers and self._may_split_otherwise(lines)):
             self._resplit()
@@ -153,10 +153,8 @@ class Document:
             chunk.hazards.choose(self.chips)
             while waits_for_warnings and not chunk.hazards.is_settled:
                 chunk.hazards.work()
-        if self._ignored_by_comment is None:
-            self._ignored_by_comment = silencing.ignored_in_file(self.text)
-        ignored = self.ignored | self._ignored_by_comment
-        return diagnostics_of(self.chunks, self.buffer, most, may_be_test=self._may_be_test, ignored=ignored)
+        is_hidden = partial(self._silencer.hides, self.ignored)
+        return diagnostics_of(self.chunks, self.buffer, most, may_be_test=self._may_be_test, is_hidden=is_hidden)
 
     def with_text(self, text: str) -> "Document":
         """Another document under the same name and settings."""

@@ -11,7 +11,7 @@ from mlir_lens.document.linker import Dirt
 from mlir_lens.ir import Block, Operation, Value
 from mlir_lens.passes.lowering import ChipChoice
 
-_SECONDS_AT_ONCE = 0.002
+_SECONDS_AT_ONCE = 0.001
 
 
 class _Outcome(NamedTuple):
@@ -75,7 +75,7 @@ class Hazards:
         return not self._pending
 
     def work(self) -> None:
-        """Do a few milliseconds of what is left. All the ops must have been verified."""
+        """Do about a millisecond of what is left. All the ops must have been verified."""
         running, self._running = self._running or self._scan_all(), None
         deadline = time.perf_counter() + _SECONDS_AT_ONCE
         for _ in running:

@@ -2,14 +2,13 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from itertools import filterfalse, islice
 
 from mlir_lens.checks import retired
 from mlir_lens.checks.expectations import expectations_in
 from mlir_lens.checks.retired.passes import retired_passes
 from mlir_lens.checks.run_lines import RunLines
-from mlir_lens.checks.silencing import is_silenced
 from mlir_lens.document import dump_logs, problems, retirement
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.hazard_reports import hazard_findings
@@ -34,9 +33,14 @@ class _Report:
     """Words the findings of each chunk in the order of the text, until there are enough."""
 
     def __init__(
-        self, chunks: Sequence[Chunk], buffer: Buffer, most: int, may_be_test: bool, ignored: Collection[str]
+        self,
+        chunks: Sequence[Chunk],
+        buffer: Buffer,
+        most: int,
+        may_be_test: bool,
+        is_hidden: Callable[[Diagnostic], bool],
     ) -> None:
-        self._buffer, self._most, self._ignored = buffer, most, ignored
+        self._buffer, self._most, self._is_hidden = buffer, most, is_hidden
         self._run_lines = RunLines(buffer.text if may_be_test else "")
         self._expectations = expectations_in(buffer) if may_be_test else []
         self._allows_unregistered = self._run_lines.has_flag("allow-unregistered-dialect")
@@ -62,7 +66,7 @@ class _Report:
         # An expected diagnostic is not shown, so it takes up no room.
         room = self._most + high - low if high > low else max(self._most - len(self._found), 0)
         worded = list(
-            islice((each for each in self._worded(chunk, by_item, end) if self._is_shown(each.diagnostic)), room)
+            islice((each for each in self._worded(chunk, by_item, end) if not self._is_hidden(each.diagnostic)), room)
         )
         for findings in by_item.values():
             self._left_out.update([finding.severity for finding in findings] or [Severity.ERROR])
@@ -73,9 +77,6 @@ class _Report:
         else:
             self._found += (problem.diagnostic for problem in worded)
         self._hint(chunk, end, {problem.diagnostic.span for problem in worded})
-
-    def _is_shown(self, diagnostic: Diagnostic) -> bool:
-        return not is_silenced(diagnostic, self._buffer, self._ignored)
 
     def _worded(self, chunk: Chunk, by_item: dict[Item | None, list[Finding]], end: int) -> Iterator[Problem]:
         """It takes what it has dealt with out of `by_item`."""
@@ -107,7 +108,7 @@ class _Report:
 
     def diagnostics(self) -> list[Diagnostic]:
         found = sorted(
-            filter(self._is_shown, set(self._found)), key=lambda diagnostic: (diagnostic.span, diagnostic.message)
+            filterfalse(self._is_hidden, set(self._found)), key=lambda diagnostic: (diagnostic.span, diagnostic.message)
         )
         shown, left_out = found[: self._most], self._left_out + Counter(each.severity for each in found[self._most :])
         if left_out:
@@ -123,11 +124,11 @@ def diagnostics_of(
     most: int = MOST_DIAGNOSTICS,
     *,
     may_be_test: bool = True,
-    ignored: Collection[str] = (),
+    is_hidden: Callable[[Diagnostic], bool] = lambda diagnostic: False,
 ) -> list[Diagnostic]:
     """In the order of the text. After `most` of them, one more gives the count of the rest."""
     if binary := encodings.binary_content(buffer):
         return [binary]
-    found = _Report(chunks, buffer, most, may_be_test, ignored).diagnostics()
+    found = _Report(chunks, buffer, most, may_be_test, is_hidden).diagnostics()
     undecoded = encodings.undecoded_byte(buffer, found)
     return [undecoded] if undecoded else found

@@ -10,7 +10,6 @@ from mlir_lens.document.scopes import Guess, definition_site
 from mlir_lens.ide.describe_attributes import describe_attribute, describe_case
 from mlir_lens.ide.describe_ops import describe_op
 from mlir_lens.ide.describe_types import describe_type
-from mlir_lens.ide.describe_uniformity import Inquiry
 from mlir_lens.ide.entities import Entity, Symbol, occurrence_at
 from mlir_lens.ide.enums import enum_parameters, enum_uses
 from mlir_lens.ide.markdown import code, code_block, escaped, paragraphs
@@ -98,6 +97,8 @@ def _header(chunk: Chunk, item: Item) -> str:
 
 def _entity(chunk: Chunk, entity: Entity, chips: ChipChoice) -> str:
     if isinstance(entity, Value):
+        from mlir_lens.ide.describe_uniformity import Inquiry  # start-up time counts
+
         return paragraphs(_value(chunk, entity), Inquiry(chunk, chips).describe(entity))
     if isinstance(entity, AliasItem):
         return _alias(chunk, entity)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.document import Chunk, Document
-from mlir_lens.ide.describe_uniformity import LABELS, Inquiry
 from mlir_lens.ide.walking import chunks_meeting, items_meeting, name_starts
 from mlir_lens.syntax.marking import marks_in, outermost_types, show_with_aliases
 from mlir_lens.syntax.tree import Item, LabelItem, OpItem, Reading
@@ -43,6 +42,8 @@ def inlay_hints(document: Document, span: Span) -> list[Hint]:
 
 def uniformity_hints(document: Document, span: Span) -> list[Hint]:
     """After the name of each value in GPU code whose uniformity is known, other than a constant."""
+    from mlir_lens.ide.describe_uniformity import LABELS, Inquiry  # start-up time counts
+
     hints = []
     for chunk, part in chunks_meeting(document, span):
         inquiry = Inquiry(chunk, document.chips)

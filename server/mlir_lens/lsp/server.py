@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Mapping
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -100,7 +99,9 @@ class Server(LanguageServer):
 
     def client_supports(self, capability: str, default: Any = False) -> Any:
         """The value of a client capability, by its dotted path."""
-        value = reduce(lambda owner, name: getattr(owner, name, None), capability.split("."), self.client_capabilities)
+        value: Any = self.client_capabilities
+        for name in capability.split("."):
+            value = getattr(value, name, None)
         return default if value is None else value
 
     def chips_for(self, file: OpenFile) -> ChipChoice:

@@ -83,7 +83,7 @@ def _notes(op: Operation, meeting: _Meeting, scene: Scene) -> Iterator[Remark]:
 @warns(*_ALL)
 def is_reached_by_all(op: Operation, scene: Scene) -> Hazards:
     home = scene.program.home(op.block)
-    in_callees = {home: []} if home and is_function(home) else {}
+    in_callees: dict[Operation, list[_Meeting]] = {home: []} if home and is_function(home) else {}
     if meeting := next(filter(_is_divided, _meetings_at(op, scene, in_callees, _DEEPEST_CALL)), None):
         threads = "threads of the workgroup" if meeting.group is Level.WORKGROUP else "lanes of the subgroup"
         subject = f"'{op.name}'" if meeting.barrier is op else f"the '{meeting.barrier.name}' behind this call"

@@ -67,7 +67,7 @@ def requirements_are_declared(op: Operation, scene: Scene) -> Hazards:
     if unmet := [each for each in needed if each not in scene.reported and provided.choice_for(each) is None]:
         scene.reported.update(unmet)
         declarer = "the module" if is_final else "the target environment"
-        message = f"'{op.name}' needs {' and '.join(map(str, unmet))}, which {declarer} does not declare"
+        message = f"'{op.name}' needs {', and '.join(map(str, unmet))}, which {declarer} does not declare"
         yield Hazard(
             CODE, op, message, ((owner, f"this declares {declared}"),), tuple(_repairs(owner, declared, unmet))
         )

@@ -11,6 +11,7 @@ from mlir_lens.checks.uniformity import intervals, threads
 from mlir_lens.checks.uniformity.behaviours import Behaviour, behaviour_of
 from mlir_lens.checks.uniformity.control import RETURNS
 from mlir_lens.checks.uniformity.graph import Choice
+from mlir_lens.checks.uniformity.program import place_in_text
 from mlir_lens.checks.uniformity.ranges import ALWAYS_ENTERED, COUNTED_LOOPS, SELECTS, Guard, Ranges, Source, guards_of
 from mlir_lens.checks.uniformity.spread import Level
 from mlir_lens.checks.uniformity.threads import Id, Register
@@ -28,15 +29,6 @@ _SOURCE_LANE: dict[str | None, Callable[[int, int], int]] = {
     "down": lambda lane, offset: lane + offset,
     "idx": lambda lane, offset: offset,
 }
-
-
-def _place_in_text(op: Operation) -> list[tuple[int, ...]]:
-    """A key to sort by: a value's users are in no set order."""
-    place = []
-    while op.block and (region := op.block.region) and region._parent:
-        place.append((region._parent.regions.index(region), region.blocks.index(op.block), op._order))
-        op = region._parent
-    return place[::-1]
 
 
 class _Trail:
@@ -112,7 +104,7 @@ class _Trail:
         """The ops that act on what comes of it, each with the lanes in which that is undefined."""
         masks, pending, budget = {start: mask}, [start], _MOST_USES
         for value in pending:
-            for user in sorted(filter(self._scene.program.is_valid, set(value._users)), key=_place_in_text):
+            for user in sorted(filter(self._scene.program.is_valid, set(value._users)), key=place_in_text):
                 if (budget := budget - 1) < 0:
                     return
                 if not (lanes := self._reaching(masks[value], user)):

@@ -18,7 +18,7 @@ CODE = "workgroup-memory"
 
 _GLOBAL_USES = {"memref.get_global": "name", "llvm.mlir.addressof": "global_name", "spirv.mlir.addressof": "variable"}
 _ALLOCATIONS = ("memref.alloc", "memref.alloca")
-_OF_INTEREST = frozenset({*_GLOBAL_USES, *_ALLOCATIONS, *CALLS})
+CLAIMING_OPS = frozenset({*_GLOBAL_USES, *_ALLOCATIONS, *CALLS})
 _WORKGROUP_SPACE = 3
 _MOST_NOTES = 4
 
@@ -27,8 +27,10 @@ def _least_size(type: Type) -> int:
     """In bytes, without padding. What is not known counts for nothing."""
     if isinstance(type, ir.IntegerType | ir.FloatType):
         return -(-type.width // 8)
-    if type is ir.INDEX or ir.is_dialect_type(type, "llvm.ptr"):
-        return 4 if type is not ir.INDEX else 8
+    if type is ir.INDEX:
+        return 8
+    if ir.is_dialect_type(type, "llvm.ptr"):
+        return 4  # in the smaller address spaces
     if isinstance(type, ir.ComplexType):
         return 2 * _least_size(type.element)
     if isinstance(type, ir.VectorType) and isinstance(type.element, ir.IntegerType | ir.FloatType):
@@ -65,7 +67,10 @@ def _size_of_global(op: Operation) -> int:
             if getattr(pointer, "storage_class", "") == "Workgroup"
             else 0
         )
-    return _least_size(type) if op.name == "memref.global" and _is_shared(type := op.type_attr("type", Type)) else 0
+    if op.name != "memref.global":
+        return 0
+    type = op.type_attr("type", Type)
+    return _least_size(type) if _is_shared(type) else 0
 
 
 def _buffers(kernel: Operation, program: Program) -> Iterator[tuple[Operation | Value, int]]:
@@ -75,7 +80,7 @@ def _buffers(kernel: Operation, program: Program) -> Iterator[tuple[Operation | 
         if home.name in ("gpu.func", "gpu.launch"):
             own = (functions if home.name == "gpu.func" else launch).attributions_of(home).workgroup
             yield from ((buffer, _least_size(buffer.type)) for buffer in own)
-        for op in program.ops_named(home, _OF_INTEREST):
+        for op in program.ops_named(home, CLAIMING_OPS):
             if is_call(op):
                 homes += [callee] if (callee := program.callee(op)) and callee not in homes else []
             elif op.name in _ALLOCATIONS:

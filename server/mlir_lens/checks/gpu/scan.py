@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from mlir_lens.checks.gpu.hazards import Hazard
+from mlir_lens.checks.gpu.memory import CLAIMING_OPS
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
 from mlir_lens.checks.uniformity import threads
 from mlir_lens.checks.uniformity.program import Program, is_unit, ops_in
@@ -48,6 +49,7 @@ def _vendors_named_by(function: Operation) -> set[Vendor]:
 def scan(unit: Operation, program: Program, choice: ChipChoice) -> Iterator[Hazard | Operation | None]:
     """Its hazards, and the units directly inside it. None marks a moment at which the caller may pause."""
     suspects, rules = [unit], {unit.kind: _rules_for(unit.name, unit.kind.dialect)}
+    claiming = []
     for count, op in enumerate(ops_in(unit), 1):
         if op.regions and is_unit(op):
             yield op
@@ -56,8 +58,11 @@ def scan(unit: Operation, program: Program, choice: ChipChoice) -> Iterator[Haza
             rules[op.kind] = _rules_for(op.name, op.kind.dialect) if op.kind.is_registered else []
         if rules[op.kind]:
             suspects.append(op)
+        if op.kind.name in CLAIMING_OPS and program.is_valid(op):
+            claiming.append(op)
         if count % _OPS_WALKED_AT_ONCE == 0:
             yield None
+    program.remember(unit, CLAIMING_OPS, claiming)
     vendors = _vendors_named_by(unit) | {VENDORS[kind.dialect] for kind in rules if kind.dialect in VENDORS}
     scene = Scene(unit, program, choice, vendors)
     for op in filter(program.is_valid, suspects):

@@ -65,7 +65,7 @@ class Uniformity:
     def reach(self, op: Operation) -> Spread:
         """How threads differ in whether they run it, and how often."""
         home = self._program.home(op.block)
-        ops = (op, *(early_returns(home, op) if home else ()))
+        ops = (op, *(early_returns(self._program, home, op) if home else ()))
         return _join(self.of(Reach(each.block)) for each in ops if each.block)
 
     def as_called(self, spread: Spread, call: Operation) -> Spread:
@@ -97,7 +97,7 @@ class Uniformity:
             return []
         if module not in self._calls:
             ops = list(islice(_ops_of_functions(module), _MOST_OPS_SEARCHED_FOR_CALLS))
-            self._calls[module] = calls = {}
+            calls = self._calls.setdefault(module, {})
             for op in filter(is_call, ops) if len(ops) < _MOST_OPS_SEARCHED_FOR_CALLS else ():
                 if (
                     self._program.is_valid(op)
@@ -149,7 +149,9 @@ class Uniformity:
             return self._data.parameter(op, value) if is_home else self._control.region_argument(op, value)
         if isinstance(owner, Block) and owner.region and owner is not owner.region.entry:
             return self._control.block_argument(owner, value)
-        return Rule(own=unknown(owner if isinstance(owner, Operation) else value, "cannot be read"))
+        if isinstance(owner, Operation):
+            return Rule(own=unknown(owner, "cannot be read" if owner.kind.is_registered else "is not known"))
+        return Rule(own=unknown(value, "belongs to an op that cannot be read"))
 
     def _call(self, call: Operation, index: int) -> Rule:
         callee = self._program.callee(call)

@@ -1,19 +1,19 @@
 """The rules for control flow: regions, branches and loops."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from mlir_lens import ir
 from mlir_lens.checks.uniformity import intervals
 from mlir_lens.checks.uniformity.flow import Edge
 from mlir_lens.checks.uniformity.graph import Branches, Choice, Node, Reach, Rule, Use, use, uses
-from mlir_lens.checks.uniformity.program import Program, ops_in, owner_of
+from mlir_lens.checks.uniformity.program import Program, ops_in, owner_of, place_in_text
 from mlir_lens.checks.uniformity.ranges import ALWAYS_ENTERED, COUNTED_LOOPS, Ranges
 from mlir_lens.checks.uniformity.spread import Level, differing, unknown
 from mlir_lens.ir import Block, Operation, Region, Value, affine, dominance
 from mlir_lens.verifier.rules import forwards
 
 _CHOOSES_A_REGION = ("scf.if", "affine.if", "scf.index_switch")
-RETURNS = ("func.return", "gpu.return", "llvm.return", "spirv.Return", "spirv.ReturnValue")
+RETURNS = frozenset({"func.return", "gpu.return", "llvm.return", "spirv.Return", "spirv.ReturnValue"})
 _MAPPINGS = {"gpu.thread": Level.LANE, "gpu.lane": Level.LANE, "gpu.warp": Level.SUBGROUP, "gpu.block": Level.WORKGROUP}
 
 
@@ -49,9 +49,9 @@ class Control:
 
     def use(self, node: Use) -> Rule:
         program, value = self._program, node.value.defined
-        defined, used = program.block_of(value), node.user.block
+        defined, used = program.block_of(value), node.block
         if defined is None or defined.region is None:
-            return Rule(own=unknown(node.user, "has an operand that cannot be read"))
+            return Rule(own=unknown(value, "cannot be read"))
         home = program.home(used)
         if home and home.name == "gpu.launch" and program.home(defined) is not home:
             return Rule()  # the host has computed it
@@ -159,7 +159,7 @@ class Control:
             forwarded = forwards.get(branch.name) if self._program.is_valid(branch) else None
             if forwarded is None or argument.index >= len(passed := forwarded(branch, edge.number)):
                 return Rule(own=unknown(branch))
-            inputs.append(use(passed[argument.index], branch))
+            inputs.append(Use(passed[argument.index], block))
             is_back_edge = dominance.block_dominates(block, edge.source)
             groups[is_back_edge].setdefault(self._identity(passed[argument.index]), []).append(edge)
         for by_value in groups.values():
@@ -175,10 +175,7 @@ def _stem(expr: affine.Expr) -> affine.Expr:
     return expr
 
 
-def early_returns(function: Operation, op: Operation) -> Iterator[Operation]:
+def early_returns(program: Program, function: Operation, op: Operation) -> list[Operation]:
     """Those before `op` that leave a SPIR-V function from inside a region."""
-    for other in ops_in(function) if function.name == "spirv.func" else ():
-        if other is op:
-            return
-        if other.name in RETURNS and other._parent is not function:
-            yield other
+    returns = program.ops_named(function, RETURNS) if function.name == "spirv.func" else []
+    return [each for each in returns if each._parent is not function and place_in_text(each) < place_in_text(op)]

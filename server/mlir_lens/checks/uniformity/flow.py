@@ -139,8 +139,14 @@ class Flow:
         """The blocks whose branch has a say in when a thread leaves the loops that hold only the first block."""
         for loop in self._loops.get(inside, ()):
             if outside not in loop:
-                yield from self._enders_of(loop)
+                yield from self._enders_of(loop, outside)
 
-    def _enders_of(self, loop: dict[Block, None]) -> list[Block]:
-        leaving = (block for block in loop if any(target not in loop for target in self._ways_on[block]))
-        return _closure(leaving, lambda block: (source for source, _ in self.controllers(block) if source in loop))
+    def _enders_of(self, loop: dict[Block, None], outside: Block) -> Iterator[Block]:
+        """Threads that leave by a way that does not lead to `outside` make no difference there."""
+        exits = {target for block in loop for target in self._ways_on[block] if target not in loop}
+        if len(exits) > 1:
+            exits &= set(_closure([outside], lambda block: [] if block in loop else self._predecessors(block)))
+        leaving = (block for block in loop if not exits.isdisjoint(self._ways_on[block]))
+        for block in _closure(leaving, lambda block: (each for each, _ in self.controllers(block) if each in loop)):
+            if sum(target in loop or target in exits for target in self._ways_on[block]) > 1:
+                yield block

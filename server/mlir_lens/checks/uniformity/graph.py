@@ -10,10 +10,10 @@ from mlir_lens.ir import Block, Operation, Value
 
 @dataclass(frozen=True, slots=True)
 class Use:
-    """A value as an op sees it. Threads that leave a loop at different times take different values out of it."""
+    """A value as a block sees it. Threads that leave a loop at different times take different values out of it."""
 
     value: Value
-    user: Operation
+    block: Block | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ class Rule(NamedTuple):
 
 def use(value: Value, user: Operation) -> Node:
     owner = value._owner
-    return value if (owner.block if isinstance(owner, Operation) else owner) is user.block else Use(value, user)
+    return value if (owner.block if isinstance(owner, Operation) else owner) is user.block else Use(value, user.block)
 
 
 def uses(user: Operation, values: Sequence[Value] | None = None) -> list[Node]:

@@ -28,7 +28,7 @@ def unit_of(op: Operation) -> Operation:
 
 
 def owner_of(block: Block) -> Operation | None:
-    return block.region and block.region._parent
+    return block.region._parent if block.region else None
 
 
 def ops_in(owner: Operation) -> Iterator[Operation]:
@@ -39,6 +39,15 @@ def ops_in(owner: Operation) -> Iterator[Operation]:
                 yield op
                 if op.regions and not is_unit(op):
                     yield from ops_in(op)
+
+
+def place_in_text(op: Operation) -> list[tuple[int, int, int]]:
+    """A key to sort by."""
+    place = []
+    while op.block and (region := op.block.region) and region._parent:
+        place.append((region._parent.regions.index(region), region.blocks.index(op.block), op._order))
+        op = region._parent
+    return place[::-1]
 
 
 def is_call(op: Operation) -> bool:
@@ -93,6 +102,10 @@ class Program:
         if (owner, names) not in self._searches:
             self._searches[owner, names] = [op for op in ops_in(owner) if op.kind.name in names and self.is_valid(op)]
         return self._searches[owner, names]
+
+    def remember(self, owner: Operation, names: frozenset[str], ops: list[Operation]) -> None:
+        """Spares `ops_named` a walk that the caller has made anyway."""
+        self._searches[owner, names] = ops
 
     def flow(self, region: Region) -> Flow:
         if region not in self._flows:

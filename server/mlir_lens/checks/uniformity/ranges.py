@@ -109,9 +109,10 @@ class Ranges:
     def _result(self, op: Operation, width: int) -> Interval | None:
         name, operands = op.name, op.operands
         if op.has_trait("ConstantLike"):
-            if number := op.optional_attr("value", ir.IntegerAttr):
-                self.constants[number.value] = None
-            return number and intervals.wrapped(number.value, width)
+            if (number := op.optional_attr("value", ir.IntegerAttr)) is None:
+                return None
+            self.constants[number.value] = None
+            return intervals.wrapped(number.value, width)
         if operation := intervals.OPERATIONS.get(name):
             return combined(operation, self.of(operands[0]), self.of(operands[1]), width)
         if name in CASTS and len(operands) == len(op.results) == 1:
