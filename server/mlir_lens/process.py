@@ -13,10 +13,12 @@ _MOST_LOG = 2000
 class ProcessError(Exception):
     """The program could not start, failed, ran out of time or was cancelled. The message says which."""
 
-    def __init__(self, message: str, log: str = "") -> None:
+    def __init__(self, message: str, log: str = "", status: int | None = None) -> None:
         super().__init__(message)
         self.log = log
-        """All of its standard error, where it failed by itself."""
+        """All of its standard error."""
+        self.status = status
+        """Where it ended by itself. A signal makes it negative."""
 
 
 class Finished(NamedTuple):
@@ -54,8 +56,9 @@ class Runner:
         with self._start(command, title, environment) as child:
             try:
                 output, errors = child.communicate(stdin, timeout=seconds)
-            except subprocess.TimeoutExpired:
-                raise ProcessError(f"{title} did not finish in {seconds:g} s") from None
+            except subprocess.TimeoutExpired as expired:
+                log = (expired.stderr or b"").decode(errors="replace")
+                raise ProcessError(f"{title} did not finish in {seconds:g} s", log) from None
             finally:
                 child.kill()
         if self._is_cancelled:
@@ -63,7 +66,7 @@ class Runner:
         log = errors.decode(errors="replace")
         if child.returncode:
             reason = log[-_MOST_LOG:].strip() or f"it ended with status {child.returncode}"
-            raise ProcessError(f"{title} failed: {reason}", log)
+            raise ProcessError(f"{title} failed: {reason}", log, child.returncode)
         return Finished(output, log)
 
     def _start(

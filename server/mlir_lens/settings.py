@@ -12,19 +12,74 @@ class SettingsError(Exception):
 
 
 @dataclass(frozen=True)
+class DialectSettings:
+    """Paths are as written, and start at the settings file's folder."""
+
+    tablegen: tuple[str, ...] | None = None
+    """Globs. Without them, the files are those of `compile_commands`."""
+    include: tuple[str, ...] = ()
+    compile_commands: str | None = None
+    tblgen: str | None = None
+
+
+@dataclass(frozen=True)
+class CompilerSettings:
+    opt: str | None = None
+    timeout: float = 30
+    """In seconds."""
+
+
+@dataclass(frozen=True)
 class Settings:
     target: str | None = None
     """The chip, where a `gpu.module` names none."""
     ignored: frozenset[str] = frozenset()
     """The codes of the warnings and hints that are not shown."""
+    dialects: DialectSettings = DialectSettings()
+    compiler: CompilerSettings = CompilerSettings()
+    file: Path | None = None
+
+
+def _section(file: Path, name: str, table: object, *keys: str) -> dict[str, object]:
+    if not isinstance(table, dict):
+        raise SettingsError(f"{file}: '{name}' must be a table")
+    if unknown := table.keys() - keys:
+        raise SettingsError(f"{file}: unknown setting '{name}.{min(unknown)}'")
+    return table
+
+
+def _path(file: Path, name: str, value: object) -> str | None:
+    if value is None or (isinstance(value, str) and value and "\0" not in value):
+        return value
+    raise SettingsError(f"{file}: '{name}' must be a path")
+
+
+def _paths(file: Path, name: str, value: object) -> tuple[str, ...]:
+    if isinstance(value, list) and all(isinstance(each, str) and each and "\0" not in each for each in value):
+        return tuple(value)
+    raise SettingsError(f"{file}: '{name}' must be a list of paths")
+
+
+def _dialects(file: Path, section: object) -> DialectSettings:
+    table = _section(file, "dialects", section, "tablegen", "include", "compile_commands", "tblgen")
+    return DialectSettings(
+        _paths(file, "dialects.tablegen", table["tablegen"]) if "tablegen" in table else None,
+        _paths(file, "dialects.include", table.get("include", [])),
+        _path(file, "dialects.compile_commands", table.get("compile_commands")),
+        _path(file, "dialects.tblgen", table.get("tblgen")),
+    )
+
+
+def _compiler(file: Path, section: object) -> CompilerSettings:
+    table = _section(file, "compiler", section, "opt", "timeout")
+    timeout = table.get("timeout", CompilerSettings.timeout)
+    if not isinstance(timeout, int | float) or not 0 < timeout <= 3600:
+        raise SettingsError(f"{file}: 'compiler.timeout' must be a number of seconds, up to 3600")
+    return CompilerSettings(_path(file, "compiler.opt", table.get("opt")), timeout)
 
 
 def _ignored(file: Path, warnings: object) -> frozenset[str]:
-    if not isinstance(warnings, dict):
-        raise SettingsError(f"{file}: 'warnings' must be a table")
-    if unknown := warnings.keys() - {"ignore"}:
-        raise SettingsError(f"{file}: unknown setting 'warnings.{min(unknown)}'")
-    codes = warnings.get("ignore", [])
+    codes = _section(file, "warnings", warnings, "ignore").get("ignore", [])
     if not isinstance(codes, list) or not all(isinstance(code, str) for code in codes):
         raise SettingsError(f"{file}: 'warnings.ignore' must be a list of codes, such as [\"undefined-lane\"]")
     return frozenset(codes)
@@ -39,8 +94,9 @@ def settings_for(path: Path) -> Settings:
         table = tomllib.loads(file.read_text("utf-8"))
     except (OSError, ValueError) as error:
         raise SettingsError(f"{file}: {error}") from None
-    if unknown := table.keys() - {"target", "warnings"}:
+    if unknown := table.keys() - {"target", "warnings", "dialects", "compiler"}:
         raise SettingsError(f"{file}: unknown setting '{min(unknown)}'")
     if not isinstance(target := table.get("target"), str | None):
         raise SettingsError(f"{file}: 'target' must be the name of a chip, such as \"sm_90\"")
-    return Settings(target, _ignored(file, table.get("warnings", {})))
+    dialects, compiler = _dialects(file, table.get("dialects", {})), _compiler(file, table.get("compiler", {}))
+    return Settings(target, _ignored(file, table.get("warnings", {})), dialects, compiler, file)

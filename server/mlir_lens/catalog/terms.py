@@ -65,13 +65,26 @@ def class_test(name: str) -> Callable[[_Function], _Function]:
     return register
 
 
+def is_defined(function: str) -> bool:
+    """So far: each dialect that is loaded adds its own."""
+    return (
+        function in FUNCTIONS or function in _OPERATORS or function in ("and", "or", "all", "any", "if", "isa", "make")
+    )
+
+
+def opaque_family(value: OpaqueType | OpaqueAttr) -> str | None:
+    """`!toy.list`, whether it is written `!toy.list<...>` or `!toy<list ...>`."""
+    found = re.match(r"([!#][\w$]+)(?:\.|<\s*)([\w.]+)", value.text)
+    return f"{found[1]}.{found[2]}" if found else None
+
+
 def is_instance(value: Any, class_name: str, maker: Maker) -> bool:
     """`class_name` is a family with its sigil, or a class."""
     if isinstance(value, UnknownType):
         raise Unknowable
     if class_name[0] in "!#":
         if isinstance(value, OpaqueType | OpaqueAttr):
-            return re.match(rf"{re.escape(class_name)}(?![\w.])", value.text) is not None
+            return opaque_family(value) == class_name
         return isinstance(value, DialectType | DialectAttr) and value.family.name == class_name[1:]
     if isinstance(value, DialectType | DialectAttr) and class_name in value.family.classes:
         return True

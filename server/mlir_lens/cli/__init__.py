@@ -11,6 +11,7 @@ from mlir_lens.cli.reporting import InputError
 
 _COMMANDS = {
     "check": "report the errors in files and folders",
+    "dialects": "list the dialects that are loaded, and how much of each is checked",
     "emit": "compile to LLVM IR, PTX, cubin, AMDGCN, hsaco or a SPIR-V binary",
     "fmt": "mend the indentation and spacing of files",
     "lower": "lower GPU ops in place, keeping names and comments",
@@ -22,7 +23,7 @@ _COMMANDS = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    listing = "\n".join(f"  {name:7}{summary}" for name, summary in _COMMANDS.items())
+    listing = "\n".join(f"  {name:10}{summary}" for name, summary in _COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="mlir-lens",
         usage="%(prog)s COMMAND [ARGUMENTS]",

@@ -9,15 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from mlir_lens import dialects
 from mlir_lens.cli import parallel
 from mlir_lens.cli.formats import FORMATS
-from mlir_lens.cli.options import add_target, chips_for
+from mlir_lens.cli.options import Projects, add_target, add_trust, chips_for, project_for, settings_or_defaults
 from mlir_lens.cli.reporting import STDIN, SUFFIXES, FileError, files_in, read_text, shown_name, write_text
 from mlir_lens.document import Document
-from mlir_lens.settings import settings_for
+from mlir_lens.project import Project
 from mlir_lens.targets import Chip
-from mlir_lens.text.diagnostics import Severity
+from mlir_lens.text.diagnostics import Diagnostic, Severity
 
 _BYTES_WORTH_A_POOL = 300_000
 """Checking this much takes about twice as long as starting the workers."""
@@ -37,16 +36,28 @@ def _crashed(path: str, format: str, cause: str = "the process that checked it d
     return _failed(path, format, FileError(shown_name(path), f"a fault in mlir-lens: {cause}"))
 
 
-def check_file(path: str, format: str, should_fix: bool, target: Chip | None = None) -> Result:
+def _diagnostics(document: Document, project: Project) -> list[Diagnostic]:
+    ours = document.diagnostics()
+    if project.compiler is None:
+        return ours
+    from mlir_lens.process import Runner  # not needed otherwise, and start-up time counts
+    from mlir_lens.project.findings import without_repeats
+
+    theirs = without_repeats(project.compiler.check(document.text, Runner()), ours, document.buffer)
+    return sorted([*ours, *theirs], key=lambda each: each.span)
+
+
+def check_file(path: str, format: str, should_fix: bool, target: Chip | None, projects: Projects) -> Result:
     try:
-        document = original = Document(read_text(path), dialects.upstream(), name=Path(path).name)
-        document.chips, document.ignored = chips_for(path, target), settings_for(Path(path)).ignored
+        settings, project = settings_or_defaults(path, projects), project_for(path, projects)
+        document = original = Document(read_text(path), project.context, name=Path(path).name)
+        document.chips, document.ignored = chips_for(path, target, settings), settings.ignored
         if should_fix:
             from mlir_lens.ide.fixes import fixed  # not needed otherwise, and start-up time counts
 
             if (document := fixed(original)) is not original:
                 write_text(path, document.text)
-        diagnostics = document.diagnostics()
+        diagnostics = _diagnostics(document, project)
         entries = [FORMATS[format].diagnostic(shown_name(path), document.buffer, each) for each in diagnostics]
     except FileError as error:
         return _failed(path, format, error)
@@ -55,8 +66,9 @@ def check_file(path: str, format: str, should_fix: bool, target: Chip | None = N
     return Result(entries, int(any(each.severity is Severity.ERROR for each in diagnostics)), document is not original)
 
 
-def _results(files: list[str], format: str, should_fix: bool, target: Chip | None) -> Iterator[Result]:
-    check = partial(check_file, format=format, should_fix=should_fix, target=target)
+def _results(files: list[str], options: argparse.Namespace) -> Iterator[Result]:
+    format = options.format
+    check = partial(check_file, format=format, should_fix=options.fix, target=options.target, projects=options.projects)
     workers = min(parallel.usable_cores(), len(files))
     sizes = (Path(file).stat().st_size for file in files if os.path.isfile(file))  # noqa: PTH113  # Path may raise
     if workers < 2 or STDIN in files or sum(sizes) < _BYTES_WORTH_A_POOL:
@@ -64,15 +76,13 @@ def _results(files: list[str], format: str, should_fix: bool, target: Chip | Non
     return parallel.in_processes(check, files, workers, partial(_crashed, format=format))
 
 
-def _report(files: list[str], format_name: str, should_fix: bool, target: Chip | None) -> int:
-    format, bar = FORMATS[format_name], parallel.ProgressBar(len(files), sys.stderr)
+def _report(files: list[str], options: argparse.Namespace) -> int:
+    format, bar = FORMATS[options.format], parallel.ProgressBar(len(files), sys.stderr)
     status, separator = 0, ""
     sys.stdout.write(format.opening)
     sys.stdout.flush()  # or each worker would inherit what is buffered
     try:
-        for done, (file, result) in enumerate(
-            zip(files, _results(files, format_name, should_fix, target), strict=True), 1
-        ):
+        for done, (file, result) in enumerate(zip(files, _results(files, options), strict=True), 1):
             if result.entries or result.is_fixed:
                 bar.clear()
             if result.is_fixed:
@@ -94,6 +104,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         "paths", nargs="+", metavar="PATH", help=f"a file, a folder of {', '.join(SUFFIXES)} files, or - for stdin"
     )
     add_target(parser)
+    add_trust(parser)
     parser.add_argument("--fix", action="store_true", help="make the unambiguous fixes, and report what is left")
     parser.add_argument("--format", choices=FORMATS, default="text", help="github gives workflow annotations")
     options = parser.parse_intermixed_args(arguments)
@@ -104,5 +115,8 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     if not (files := files_in(options.paths)):
         print(f"no {', '.join(SUFFIXES)} files were found", file=sys.stderr)
     for file in {Path(file).parent: file for file in files}.values():
-        chips_for(file, options.target)  # faulty settings stop the run before any file is changed
-    return _report(files, options.format, options.fix, options.target)
+        chips_for(file, options.target, settings_or_defaults(file, options.projects))
+        project_for(file, options.projects)
+    if options.projects.has_faulty_settings and options.fix:
+        return 2  # no file is changed on a guess
+    return max(_report(files, options), 2 * options.projects.has_faulty_settings)

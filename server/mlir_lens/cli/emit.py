@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mlir_lens import dialects
 from mlir_lens.backends import units
 from mlir_lens.backends.compilation import Format, Job, compile_now
 from mlir_lens.backends.llvm_ir import SourceFile
 from mlir_lens.backends.results import BackendError
 from mlir_lens.backends.spirv import serialize
 from mlir_lens.backends.spirv_units import prepare_spirv, spirv_modules_in
-from mlir_lens.cli.options import add_target, chips_for
+from mlir_lens.cli.options import add_target, add_trust, chips_for, project_for
 from mlir_lens.cli.reporting import FileError, InputError, as_text, read_text, shown_name
 from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.ir import Operation
@@ -72,6 +71,7 @@ def _options(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> argpa
     parser.add_argument("file", metavar="FILE", help="or - for standard input")
     parser.add_argument("--to", required=True, choices=_KINDS)
     add_target(parser)
+    add_trust(parser)
     parser.add_argument("--module", metavar="NAME", help="which of several modules to compile: its name, or its line")
     parser.add_argument("-o", dest="output", default=_STDOUT, metavar="OUT", help="write the result there")
     options = parser.parse_args(arguments)
@@ -151,7 +151,9 @@ def _write(path: str, content: bytes, *, is_binary: bool) -> None:
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     options = _options(parser, arguments)
     name, chips = shown_name(options.file), chips_for(options.file, options.target)
-    document = Document(read_text(options.file), dialects.upstream(), name=Path(name).name)
+    document = Document(
+        read_text(options.file), project_for(options.file, options.projects).context, name=Path(name).name
+    )
     module = _chosen(name, document, options)
     try:
         with reading_from(name, document.buffer, module.chunk.start):

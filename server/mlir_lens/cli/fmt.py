@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from mlir_lens import dialects
+from mlir_lens.cli.options import Projects, add_trust, project_for
 from mlir_lens.cli.reporting import STDIN, InputError, files_in, read_text, shown_name, write_text
 from mlir_lens.document import Document
 from mlir_lens.ide.formatting import formatting_edits
@@ -14,20 +14,21 @@ from mlir_lens.text.edits import apply_edits
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder of .mlir files, or - for stdin")
     parser.add_argument("--check", action="store_true", help="write nothing, and exit with 1 if a file would change")
+    add_trust(parser)
     options = parser.parse_intermixed_args(arguments)
     status = 0
     for path in files_in(options.paths):
         try:
-            status = max(status, _format(path, is_check=options.check))
+            status = max(status, _format(path, options.projects, is_check=options.check))
         except InputError as error:
             print(error, file=sys.stderr)
             status = max(status, error.status)
     return status
 
 
-def _format(path: str, *, is_check: bool) -> int:
+def _format(path: str, projects: Projects, *, is_check: bool) -> int:
     text = read_text(path)
-    document = Document(text, dialects.upstream())
+    document = Document(text, project_for(path, projects).context)
     edits = formatting_edits(document)
     if is_check and edits:
         line, column = document.buffer.position(edits[0].start)

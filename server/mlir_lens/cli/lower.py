@@ -5,8 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from mlir_lens import dialects
-from mlir_lens.cli.options import add_target, chips_for
+from mlir_lens.cli.options import add_target, add_trust, chips_for, project_for
 from mlir_lens.cli.reporting import STDIN, InputError, as_text, read_text, shown_name, write_text
 from mlir_lens.document import Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite
@@ -47,6 +46,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument("--line", type=int, metavar="N", help="lower the op on this line, rather than every gpu.module")
     parser.add_argument("--scope", choices=("op", "function", "module"), help="with --line: what to lower around it")
     add_target(parser)
+    add_trust(parser)
     parser.add_argument("--in-place", action="store_true", help="change the file, rather than print it")
     options = parser.parse_args(arguments)
     if options.scope and options.line is None:
@@ -54,7 +54,9 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     if options.in_place and options.file == STDIN:
         parser.error("--in-place needs a file")
     name, chips = shown_name(options.file), chips_for(options.file, options.target)
-    document = Document(read_text(options.file), dialects.upstream(), name=Path(name).name)
+    document = Document(
+        read_text(options.file), project_for(options.file, options.projects).context, name=Path(name).name
+    )
     if options.line is not None:
         offers = [_offer_on_line(document, options, chips)]
     elif not (offers := list(module_lowerings(document, options.to, chips))):

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mlir_lens import dialects
 from mlir_lens.checks import expectations
+from mlir_lens.cli.options import add_trust, project_for
 from mlir_lens.cli.reporting import STDIN, as_text, read_text, shown_name, write_text
 from mlir_lens.document import Chunk, problems
 from mlir_lens.ir import Operation
@@ -29,6 +29,7 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("file", nargs="?", default=STDIN, help="standard input where it is left out")
     parser.add_argument("-o", dest="output", default="-", metavar="FILE", help="write the IR there")
+    add_trust(parser)
     flag("allow-unregistered-dialect", "accept the ops, types and attributes of unknown dialects")
     flag("mlir-print-local-scope", "print no aliases")
     flag("mlir-print-op-generic", "print every op in its generic form")
@@ -99,10 +100,10 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     _add_flags(parser)
     own, passes = _separate_passes(arguments, parser)
     options, transform = parser.parse_args(own), _pipeline(passes, parser)
-    text = read_text(options.file)
+    text, context = read_text(options.file), project_for(options.file, options.projects).context
     buffer, outputs, start, status = Buffer(text), [], 0, 0
     for piece in text.split(_MARKER) if options.split_input_file else [text]:
-        chunk = Chunk(piece, dialects.upstream(), start)
+        chunk = Chunk(piece, context, start)
         start += len(piece) + len(_MARKER)
         program = chunk.program
         with reading_from(shown_name(options.file), buffer, chunk.start):

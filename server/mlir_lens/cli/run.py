@@ -7,8 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlir_lens import dialects
-from mlir_lens.cli.options import add_target, chips_for
+from mlir_lens.cli.options import add_target, add_trust, chips_for, project_for
 from mlir_lens.cli.reporting import FileError, InputError, as_text, read_text, shown_name
 from mlir_lens.document import Document
 from mlir_lens.ide.running import flags, lanes
@@ -79,6 +78,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     )
     flags.add_flags(parser)
     add_target(parser)
+    add_trust(parser)
     parser.add_argument(
         "--save", type=Path, metavar="FOLDER", help="write each result as NAME.npy, rather than print it"
     )
@@ -86,7 +86,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     if given.compare and (given.save or given.watch):
         parser.error("--compare goes with neither --save nor --watch")
     name, chips = shown_name(given.file), chips_for(given.file, given.target)
-    document = Document(read_text(given.file), dialects.upstream(), name=Path(name).name)
+    document = Document(read_text(given.file), project_for(given.file, given.projects).context, name=Path(name).name)
 
     def show(diagnostic: Diagnostic) -> str:
         return as_text(name, document.buffer, diagnostic)

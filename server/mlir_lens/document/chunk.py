@@ -57,7 +57,7 @@ class Chunk:
     def is_valid(self, op: Operation) -> bool:
         """Whether the op itself is known to meet all its rules."""
         is_read = op.kind.is_registered and not op.is_opaque and op.origin not in self.binder.misuses
-        return is_read and not self.verdicts.has_error(op)
+        return is_read and bool(op.kind.hook_name) and not self.verdicts.has_error(op)
 
     def apply(self, edit: Edit) -> None:
         """The IR follows at once; verdicts wait for `work`."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mlir_lens.dialects.docs import docs_of
 from mlir_lens.document import Chunk
 from mlir_lens.ide.markdown import code, code_block, escaped, paragraphs
+from mlir_lens.ide.records import op_docs, record_of_op, words_of
 from mlir_lens.ide.reference import reference_url
 from mlir_lens.ide.shuffles import draw_shuffle
 from mlir_lens.ide.walking import own_length
@@ -31,8 +32,14 @@ def describe_op(chunk: Chunk, item: OpItem) -> str:
     title = f"**{code(op.name.removeprefix('.'))}**"
     if not isinstance(definition := op.kind, OpDefinition):
         return paragraphs(title, "The definition of this op is not known.")
-    url = reference_url(definition)
+    url, docs = reference_url(definition), op_docs(chunk.context, definition)
     closing = paragraphs(_generic_form(chunk, item), url and f"[MLIR's reference]({url})")
+    if docs and not definition.hook_name:
+        return paragraphs(
+            ": ".join(filter(None, (title, docs.summary))), docs.details, *_signature(definition), closing
+        )
+    if words := words_of(record_of_op(chunk.context, definition)):
+        closing = paragraphs(closing, "---", "**MLIR's description**", words)
     if (docs := docs_of(op.name)) is None:
         return paragraphs(title, *_signature(definition), closing)
     rules = "".join(f"\n- {rule}" for rule in docs.rules)

@@ -5,6 +5,7 @@ import textwrap
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.catalog.schema import Description
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.scopes import Guess, definition_site
 from mlir_lens.ide.describe_attributes import describe_attribute, describe_case
@@ -13,6 +14,7 @@ from mlir_lens.ide.describe_types import describe_type
 from mlir_lens.ide.entities import Entity, Symbol, occurrence_at
 from mlir_lens.ide.enums import enum_parameters, enum_uses
 from mlir_lens.ide.markdown import code, code_block, escaped, paragraphs
+from mlir_lens.ide.records import record_of_op, record_of_value, words_of
 from mlir_lens.ide.shuffles import draw_shuffle
 from mlir_lens.ide.walking import own_length, own_spans
 from mlir_lens.ir import Attribute, Block, Operation, Type, Value
@@ -33,6 +35,8 @@ _WORD = re.compile(rf"//.*|[%^#!@]?{KEYWORD.pattern}")
 class Hover(NamedTuple):
     span: Span
     markdown: str
+    record: Description | None = None
+    """The `.td` record of what it is about."""
 
 
 def hover(document: Document, offset: int) -> Hover | None:
@@ -43,12 +47,13 @@ def hover(document: Document, offset: int) -> Hover | None:
     offset -= chunk.start
     item = chunk.source.root.item_at(offset)
     found = _in_item(chunk, item, offset) if item else None
-    return found and Hover(found.span.shifted(chunk.start), found.markdown)
+    return found and found._replace(span=found.span.shifted(chunk.start))
 
 
 def _in_item(chunk: Chunk, item: Item, offset: int) -> Hover | None:
     if isinstance(item, OpItem) and item.form.name_length and item.name_span.touches(offset):
-        return Hover(item.name_span, describe_op(chunk, item))
+        record = record_of_op(chunk.context, kind) if isinstance(kind := item.op.kind, OpDefinition) else None
+        return Hover(item.name_span, describe_op(chunk, item), record)
     if own_length(item) > _LONGEST_ITEM or not any(span.touches(offset) for span in own_spans(item)):
         return None
     marks = marks_in(chunk.source, item)
@@ -56,22 +61,26 @@ def _in_item(chunk: Chunk, item: Item, offset: int) -> Hover | None:
     origin = max(offset - _LONGEST_WORD, item.start)
     words = _WORD.finditer(chunk.slice(origin, offset + _LONGEST_WORD))
     word = next((word for word in words if word.start() <= offset - origin < word.end()), None)
-    if word and (markdown := _keyword(item, word[0], inner)):
-        return Hover(Span(*word.span()).shifted(origin), markdown)
+    if word and (keyword := _keyword(chunk, item, Span(*word.span()).shifted(origin), inner)):
+        return keyword
     if inner is None or inner.value is None:
         return None
-    return Hover(inner.span, paragraphs(code_block(show_with_aliases(marks)(inner.value)), _meaning(inner.value)))
+    record = record_of_value(chunk.context, inner.value)
+    meaning = None if record and isinstance(inner.value, ir.OpaqueType | ir.OpaqueAttr) else _meaning(inner.value)
+    shown = code_block(show_with_aliases(marks)(inner.value))
+    return Hover(inner.span, paragraphs(shown, words_of(record), meaning), record)
 
 
-def _keyword(item: Item, word: str, around: Mark | None) -> str | None:
+def _keyword(chunk: Chunk, item: Item, span: Span, around: Mark | None) -> Hover | None:
     """For a case of an enum, or the name of one of the op's attributes. `around` is the innermost mark there."""
     op = item.op if isinstance(item, OpItem) else None
-    value = around and around.value
+    word, value = chunk.slice(*span), around and around.value
     may_be_own = op is not None and (value is None or op.is_opaque or value in op.attributes.values())
     uses = [*(enum_uses(op) if op and may_be_own else ()), *enum_parameters(value)]
     if use := next((use for use in uses if word in use.cases and word in use.enum.cases), None):
         drawing = draw_shuffle(op) if op and may_be_own else None
-        return paragraphs(describe_case(use, word), drawing)
+        record = chunk.context.description(use.enum.facts["qualified_name"])
+        return Hover(span, paragraphs(describe_case(use, word), words_of(record), drawing), record)
     if op is None or word not in op.attributes or not (value is None or isinstance(value, ir.DictionaryAttr)):
         return None
     kind, title = op.kind, f"**{code(word)}**"
@@ -80,7 +89,7 @@ def _keyword(item: Item, word: str, around: Mark | None) -> str | None:
         title += f", an attribute of {code(op.name)}{f': {summary}' if summary else ''}."
     elif kind.is_registered and word not in kind.inherent:
         title += f" is no part of the definition of {code(op.name)}, so a pass may drop it."
-    return paragraphs(title, describe_attribute(op.attributes[word]))
+    return Hover(span, paragraphs(title, describe_attribute(op.attributes[word])))
 
 
 def _meaning(value: Type | Attribute) -> str:

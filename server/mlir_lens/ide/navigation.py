@@ -1,7 +1,9 @@
 """Definition, references and highlights."""
 
+from mlir_lens.catalog.schema import Description
 from mlir_lens.document import Document
 from mlir_lens.ide.entities import Occurrence, all_occurrences_at, definition_of, occurrence_at
+from mlir_lens.ide.hover import hover
 from mlir_lens.text.edits import Span
 
 
@@ -11,6 +13,11 @@ def definition(document: Document, offset: int) -> Span | None:
     chunk, occurrence = found
     span = definition_of(chunk, occurrence.entity)
     return span and span.shifted(chunk.start)
+
+
+def record(document: Document, offset: int) -> Description | None:
+    """The `.td` record of the op, type, attribute or enum case at the offset."""
+    return found.record if (found := hover(document, offset)) else None
 
 
 def highlights(document: Document, offset: int, *, most: int | None = None) -> list[Occurrence]:

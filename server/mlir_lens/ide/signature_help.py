@@ -1,11 +1,11 @@
 """Signature help: the syntax of the op being typed, or the parameters of the function that it calls."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.docs import docs_of
 from mlir_lens.document import Document
 from mlir_lens.ide.completion.place import Place, place_at
 from mlir_lens.ide.completion.signatures import Parameter, Signature, active_part, signature_of_op
 from mlir_lens.ide.completion.symbols import Call, call_at, function_type, parameters_of
+from mlir_lens.ide.records import op_docs
 from mlir_lens.text.edits import Span
 
 
@@ -18,7 +18,7 @@ def signature_help(document: Document, offset: int) -> Signature | None:
         return None
     if (signature := signature_of_op(place.op)) is None:
         return None
-    docs = docs_of(place.op.name)
+    docs = op_docs(document.context, place.op)
     return signature._replace(summary=docs.summary if docs else "", active=_active(place, signature))
 
 

@@ -1,7 +1,10 @@
 """Which blocks and values dominate which."""
 
 from mlir_lens.ir.core import Block, Operation, Region, Value
+from mlir_lens.ir.kinds import MAY_HAVE_GRAPH_REGIONS
 from mlir_lens.ir.tracking import record
+
+_GRAPH_TRAITS = ("HasOnlyGraphRegion", MAY_HAVE_GRAPH_REGIONS)
 
 
 def control_flow_key(region: Region) -> tuple[Region, None]:
@@ -87,7 +90,7 @@ def block_dominates(dominator: Block, block: Block) -> bool:
 def is_graph_region(region: Region) -> bool:
     """Whether the order of its ops is free."""
     owner = region._parent
-    if owner is None or (owner.kind.is_registered and "HasOnlyGraphRegion" not in owner.kind.traits):
+    if owner is None or (owner.kind.is_registered and owner.kind.traits.isdisjoint(_GRAPH_TRAITS)):
         return False
     return len(region.blocks) == 1
 

@@ -12,6 +12,8 @@ Arity = Literal["one", "optional", "variadic", "nested"]
 NO_ATTRIBUTES: Mapping[str, Attribute] = MappingProxyType({})
 OPERAND_SEGMENTS = "operandSegmentSizes"
 RESULT_SEGMENTS = "resultSegmentSizes"
+MAY_HAVE_GRAPH_REGIONS = "MayHaveGraphRegions"
+"""A trait of our own, for a project's op whose C++ decides that."""
 UNREGISTERED_PROPERTIES = ""
 """Where an op of an unknown dialect keeps its `<{...}>`. No attribute can have this name."""
 
@@ -52,6 +54,8 @@ class OpKind:
 
     def __init__(self, name: str) -> None:
         self.name = name
+        self.hook_name = name
+        """What its hooks and rules are found by. Empty for a project's own definition, which they may not fit."""
         self.dialect = name.partition(".")[0]
         self.traits: frozenset[str] = frozenset()
         """Traits and interfaces, such as `IsTerminator` and `FunctionOpInterface`."""

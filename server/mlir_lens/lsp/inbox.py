@@ -2,18 +2,20 @@
 
 import queue
 import threading
+from collections.abc import Callable
 from typing import Any, BinaryIO
 
 from pygls import io_
 
 Message = dict[str, Any]
+Task = Callable[[], None]
 
 
 class Inbox:
     """To pygls's reader it stands in for the protocol."""
 
     def __init__(self, stream: BinaryIO) -> None:
-        self._messages: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
+        self._messages: queue.SimpleQueue[Message | Task | None] = queue.SimpleQueue()
         self._waiting: dict[int | str, bool] = {}
         """For each request that has no answer yet: whether it is cancelled."""
         threading.Thread(target=self._read, args=(stream,), daemon=True).start()
@@ -36,11 +38,15 @@ class Inbox:
             self._waiting[message["id"]] = False
         self._messages.put(message)
 
+    def post(self, task: Task) -> None:
+        """Any thread may hand the working thread something to do."""
+        self._messages.put(task)
+
     @property
     def is_empty(self) -> bool:
         return self._messages.empty()
 
-    def take(self) -> Message | None:
+    def take(self) -> Message | Task | None:
         """None after the last message, and an empty one for text that is not JSON."""
         return self._messages.get()
 

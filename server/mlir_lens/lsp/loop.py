@@ -10,7 +10,7 @@ from pygls.io_ import StdoutWriter
 
 from mlir_lens.lsp import diagnostics
 from mlir_lens.lsp.garbage import Collector
-from mlir_lens.lsp.inbox import Inbox, Message
+from mlir_lens.lsp.inbox import Inbox, Message, Task
 from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.progress import Progress
 from mlir_lens.lsp.server import Server
@@ -39,6 +39,7 @@ class Loop:
         self._inbox = Inbox(input)
         self._postponed: list[tuple[Message, OpenFile, int]] = []
         self._progress = Progress(server)
+        server.post = self._inbox.post
         server.protocol.set_writer(StdoutWriter(output))
 
     def run(self) -> None:
@@ -53,16 +54,28 @@ class Loop:
                 collected_at = time.monotonic()
             if (message := inbox.take()) is None:
                 return
-            if file := self._awaited_file(message):
+            if callable(message):
+                self._do(message)
+            elif file := self._awaited_file(message):
                 self._postponed.append((message, file, file.version))
             else:
                 self._handle(message)
 
+    @staticmethod
+    def _do(task: Task) -> None:
+        try:
+            task()
+        except BrokenPipeError:
+            raise
+        except Exception:
+            _log.exception("taking over the result of another thread failed")
+
     def _awaited_file(self, message: Message) -> OpenFile | None:
         match message:
             case {"id": _, "method": str(method), "params": {"textDocument": {"uri": str(uri)}}}:
-                file = self._server.files.get(uri) if method not in _ABOUT_ONE_PLACE else None
-                return file if file and not self._is_ready(file) else None
+                file = self._server.files.get(uri)
+                if file and (file.awaits_dialects or not (method in _ABOUT_ONE_PLACE or self._is_ready(file))):
+                    return file
         return None
 
     @staticmethod
@@ -111,7 +124,7 @@ class Loop:
 
         The errors of all files come before the warnings of any.
         """
-        files = self._server.files.values()
+        files = [file for file in self._server.files.values() if not file.awaits_dialects]
         file = next((file for file in reversed(files) if not file.is_published), None)
         self._progress.working_on(file)
         if (file := file or next((file for file in reversed(files) if not file.is_warned), None)) is None:

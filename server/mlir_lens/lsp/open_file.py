@@ -5,9 +5,11 @@ from urllib.parse import unquote
 
 from lsprotocol import types
 
-from mlir_lens import dialects
 from mlir_lens.document import Document
 from mlir_lens.lsp.positions import Positions
+from mlir_lens.project import Project
+from mlir_lens.project.findings import moved
+from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit, Span, difference
 
 _PIECE_SIZE = 24_000
@@ -25,11 +27,28 @@ class OpenFile:
         self.sent: list[types.Diagnostic] = []
         self.sent_revision = 0
         """The document's `warnings_revision` when they were sent."""
+        self.project = Project()
+        self.awaits_dialects = False
+        """While its project is first loaded, it is not analysed."""
+        self.awaits_compiler = False
+        """Whether it was saved in that time."""
+        self.compiler_diagnostics: list[Diagnostic] = []
+        """From when it was last saved, without those that an edit has touched since."""
         self.document = Document(
-            text, dialects.upstream(), name=unquote(uri.rpartition("/")[2]), piece_size=_PIECE_SIZE
+            text, self.project.context, name=unquote(uri.rpartition("/")[2]), piece_size=_PIECE_SIZE
         )
+        self._encoding = encoding
         self.positions = Positions(self.document.buffer, encoding)
         self._failures = 0
+
+    def join(self, project: Project) -> None:
+        """If the project's dialects are others, the text is read again."""
+        self.project, self.awaits_dialects, old = project, False, self.document
+        if project.context is not old.context:
+            self.document = Document(old.text, project.context, name=old.name, piece_size=_PIECE_SIZE)
+            self.document.chips, self.document.ignored = old.chips, old.ignored
+            self.positions = Positions(self.document.buffer, self._encoding)
+            self.is_published = self.is_warned = False
 
     def analysis_failed(self) -> None:
         """The document starts again from its text, but is given up until the next edit if that fails too."""
@@ -40,9 +59,11 @@ class OpenFile:
         self.version, self.is_published, self.is_warned, self._failures = version, False, False, 0
         for change in changes:
             if isinstance(change, types.TextDocumentContentChangePartial):
-                self.document.apply(Edit(*self.positions.span(change.range), change.text))
+                edit = Edit(*self.positions.span(change.range), change.text)
             else:
-                self.document.apply(difference(self.document.text, change.text))
+                edit = difference(self.document.text, change.text)
+            self.document.apply(edit)
+            self.compiler_diagnostics = moved(self.compiler_diagnostics, edit)
 
     def location(self, span: Span) -> types.Location:
         return types.Location(self.uri, self.positions.range(span))

@@ -1,9 +1,12 @@
 """The server's state: its open files and settings."""
 
 import logging
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from lsprotocol import types
 from pygls import exceptions, uris
@@ -11,6 +14,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from mlir_lens import __version__
+from mlir_lens.lsp.inbox import Task
 from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.settings import Settings, SettingsError, settings_for
@@ -19,6 +23,9 @@ from mlir_lens.targets import UnknownChip, chip_named
 _log = logging.getLogger(__name__)
 
 SECTION = "mlirLens"
+
+_Done = TypeVar("_Done")
+_Result = TypeVar("_Result")
 
 
 class RequestFailed(exceptions.JsonRpcException):
@@ -32,12 +39,21 @@ class _Protocol(LanguageServerProtocol):
 
     _server: "Server"
 
+    def _send_handler_result(self, future: Future[Any], *, msg_id: int | str) -> None:
+        """A handler may return the future of `Server.in_background`, and is then answered when that is done."""
+        if not future.cancelled() and future.exception() is None and isinstance(later := future.result(), Future):
+            later.add_done_callback(partial(self._send_handler_result, msg_id=msg_id))
+        else:
+            super()._send_handler_result(future, msg_id=msg_id)
+
     @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
     def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         encoding = types.PositionEncodingKind(self.server_capabilities.position_encoding or "utf-16").value
         self._server.files[item.uri] = OpenFile(item.uri, item.text, item.version, encoding)
         self._server.apply_settings(self._server.files[item.uri])
+        for listener in self._server.on_open:
+            listener(self._server.files[item.uri])
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
@@ -55,6 +71,13 @@ class Server(LanguageServer):
         self.files: dict[str, OpenFile] = {}
         self.options: Mapping[str, Any] = {}
         """The client's `mlirLens` settings."""
+        self.trusts_workspace = False
+        """Whether the programs that the workspace's files name may run. Only the client's first message can say so."""
+        self.trusts_everything = False
+        """The same for any project, as `serve --trust` says."""
+        self.on_open: list[Callable[[OpenFile], None]] = []
+        self.post: Callable[[Task], None]
+        """Hands a task to the working thread, from any other. The loop sets it."""
         self._complaints: set[str] = set()
 
     @property
@@ -67,6 +90,30 @@ class Server(LanguageServer):
             raise exceptions.JsonRpcInvalidParams(f"{uri} is not open")
         self.files[uri] = self.files.pop(uri)
         return self.files[uri]
+
+    def in_background(self, work: Callable[[], _Done], then: Callable[[_Done], _Result]) -> Future[_Result]:
+        """`work` gets a thread of its own, so it must not touch a document. `then` runs on the working thread."""
+        result: Future[_Result] = Future()
+
+        def settle(outcome: Callable[[], _Result]) -> None:
+            try:
+                result.set_result(outcome())
+            except Exception as error:
+                fail(error)
+
+        def fail(error: Exception) -> None:
+            if not isinstance(error, exceptions.JsonRpcException):
+                _log.error("work in the background failed", exc_info=error)
+            result.set_exception(error)
+
+        def run() -> None:
+            try:
+                self.post(partial(settle, partial(then, work())))
+            except Exception as error:
+                self.post(partial(fail, error))
+
+        threading.Thread(target=run, daemon=True).start()
+        return result
 
     def configure(self, options: object) -> None:
         if isinstance(options, dict):

@@ -39,7 +39,7 @@ def _buffers(values: Collection[Value]) -> list[Value]:
 
 def effects_of(op: Operation) -> frozenset[str] | None:
     """Its own and those of the ops inside it. None where they are not known."""
-    if declared := has_effects.get(op.name):
+    if declared := has_effects.get(op.kind.hook_name):
         return declared(op)
     effects = EFFECTS & op.kind.traits
     if op.has_trait("HasRecursiveMemoryEffects") and not op.is_opaque:

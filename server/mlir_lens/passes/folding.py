@@ -29,7 +29,7 @@ def _load_folds(dialect: str) -> None:
 
 def fold(op: Operation, build: Rewriter, may_make: Callable[[Operation], bool] = lambda constant: True) -> bool:
     """Whether `op` has been replaced or changed. Afterwards `build.made` holds the new constants."""
-    if op.is_opaque or not op.kind.is_registered or op.has_trait("ConstantLike"):
+    if op.is_opaque or not (op.kind.is_registered and op.kind.hook_name) or op.has_trait("ConstantLike"):
         return False
     if build.is_in_place and op.results and not any(result._users for result in op.results):
         return False

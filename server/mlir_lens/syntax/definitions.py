@@ -106,11 +106,11 @@ class OpDefinition(OpKind):
     @cached_property
     def parser(self) -> Callable[[OpParser, OpState], None] | None:
         """None where we cannot read its custom form."""
-        return hooks.parses.get(self.name) or compile_parser(self)
+        return hooks.parses.get(self.hook_name) or compile_parser(self)
 
     @cached_property
     def printer(self) -> Callable[[Printer, Operation], None] | None:
-        return hooks.prints.get(self.name) or (compile_printer(self) if self.parser else None)
+        return hooks.prints.get(self.hook_name) or (compile_printer(self) if self.parser else None)
 
 
 def context_of(op: Operation) -> Context:

@@ -29,6 +29,8 @@ def handwritten_family(*parameter_names: str, classes: Sequence[str] = ()) -> Fa
 class Family:
     def __init__(self, full_name: str, facts: FamilyFacts, dialect: Dialect) -> None:
         self.full_name = full_name
+        self.hook_name = full_name
+        """What its hooks are found by. Empty for a project's own definition, which they may not fit."""
         self.name = full_name[1:]
         self.facts = facts
         self.dialect = dialect
@@ -47,7 +49,7 @@ class Family:
 
     @cached_property
     def _syntax(self) -> tuple[Callable[[Reader], Sequence[Any]], Callable[..., str]] | None:
-        parse, spell = hooks.parses_family.get(self.full_name), hooks.prints_family.get(self.full_name)
+        parse, spell = hooks.parses_family.get(self.hook_name), hooks.prints_family.get(self.hook_name)
         if parse and spell:
             return parse, spell
         if self.facts.get("handwritten_syntax"):
@@ -77,7 +79,7 @@ class Family:
     def make(self, *values: Any, **named: Any) -> Any:
         """Parameters that are not given take their defaults."""
         rest = (named.get(each["name"], self.default_of(each)) for each in self.parameters[len(values) :])
-        if make := hooks.makes_family.get(self.full_name):
+        if make := hooks.makes_family.get(self.hook_name):
             return make(*values, *rest)
         carrier = ir.DialectType if self.full_name[0] == "!" else ir.DialectAttr
         return carrier(self, (*values, *rest))
@@ -105,7 +107,7 @@ class Family:
             (type or ir.NONE) if parameter["kind"] == "self_type" else value
             for parameter, value in zip(self.parameters, values, strict=True)
         ]
-        if (verify := hooks.verifies_family.get(self.full_name)) and (complaint := verify(*values)):
+        if (verify := hooks.verifies_family.get(self.hook_name)) and (complaint := verify(*values)):
             raise p.plain_error(complaint, start)
         return self.make(*values)
 

@@ -196,7 +196,7 @@ class FamilyFormat:
     def _directive(self, name: str, arguments: list[Element]) -> _Piece:
         keys = f"{self._family.dialect.name}.{name}", name
         read, write = hooks.parses_family_directive.get(*keys), hooks.prints_family_directive.get(*keys)
-        if read is None or write is None:
+        if read is None or write is None or not self._family.hook_name:
             raise UnreadableFormat
         outputs = [argument[1:] for argument in arguments if isinstance(argument, str)]
 
@@ -213,7 +213,7 @@ class FamilyFormat:
 
     def _field(self, parameter: Parameter, *, is_qualified: bool) -> _Field:
         keys = (f"{owner}.{parameter['name']}" for owner in (self._family.full_name, self._family.dialect.name))
-        for key in keys if parameter["kind"] == "custom" else ():
+        for key in keys if parameter["kind"] == "custom" and self._family.hook_name else ():
             if (read := hooks.parses_parameter.get(key)) and (write := hooks.prints_parameter.get(key)):
                 return _Field(read, write)
         item = self._item(parameter, is_qualified)

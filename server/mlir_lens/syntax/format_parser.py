@@ -252,7 +252,7 @@ class FormatCompiler:
 
     def _directive(self, name: str, arguments: list[Element]) -> Step:
         read = hooks.parses_directive.get(f"{self.op.dialect}.{name}", name)
-        if read is None:
+        if read is None or not self.op.may_use_directive(name):
             raise UnreadableFormat
         inputs = [self._input(argument) for argument in arguments if argument[0] in ("ref", "word")]
         outputs = [self._output(argument) for argument in arguments if argument[0] not in ("ref", "word")]
@@ -296,7 +296,7 @@ class FormatCompiler:
         typed.update(op.operands.index if "*operands" in typed else (), op.results.index if "*results" in typed else ())
         plan = plan_deductions(op, typed)
         is_inferred = not typed.issuperset(op.results.index.keys() - plan.keys())
-        if (op.operands.index.keys() - typed - plan.keys()) or (is_inferred and not hooks.infers.get(op.name)):
+        if (op.operands.index.keys() - typed - plan.keys()) or (is_inferred and not hooks.infers.get(op.hook_name)):
             raise UnreadableFormat
         # The types that a later deduction needs may be written only as one list.
         steps: list[Step] = [

@@ -48,7 +48,7 @@ def plan_deductions(op: OpDefinition, written: Collection[str]) -> dict[str, Ded
     def built(name: str) -> Deduction | None:
         type = (
             None
-            if name in variadic and name in op.results.index and hooks.infers.get(op.name)
+            if name in variadic and name in op.results.index and hooks.infers.get(op.hook_name)
             else op.constraints[name].built
         )
         return None if type is None else lambda p, state, found: type

@@ -316,7 +316,8 @@ class ItemParser(OpParser):
                 del state.attributes[key]
 
     def _unknown_op(self, kind: OpKind, written: str, name: Span) -> ParseError:
-        if (is_extension := hooks.extends_elsewhere.get(kind.dialect)) and is_extension(kind.name):
+        is_extension = hooks.extends_elsewhere.get(kind.dialect)
+        if kind.dialect in self.context.partial_dialects or (is_extension and is_extension(kind.name)):
             return self.unreadable()
         tried = "" if written == kind.name else f" (tried '{kind.name}' as well)"
         refusal = f"Dialect `{kind.dialect}' not found for custom op '{written}' {tried}".rstrip()

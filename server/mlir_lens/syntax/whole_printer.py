@@ -50,7 +50,7 @@ class Numbering:
             taken -= added
 
     def _name_results(self, op: Operation, taken: set[str]) -> list[str]:
-        suggest = None if self._is_generic else hooks.names_results.get(op.name)
+        suggest = None if self._is_generic else hooks.names_results.get(op.kind.hook_name)
         hints = suggest(op) if suggest else ()
         if op.results and len(hints) == len(op.results):
             runs = [(self._unique(hint, taken), len(list(run))) for hint, run in groupby(hints)]

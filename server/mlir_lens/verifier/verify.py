@@ -28,6 +28,12 @@ _log = logging.getLogger(__name__)
 
 Rule = Callable[[Operation], Faults]
 
+_SELF_CONTAINED_TRAITS = (
+    *traits.STRUCTURAL_TRAITS, "Elementwise", "IsTerminator", "NoRegionArguments", "SameOperandsAndResultElementType",
+    "SameOperandsAndResultShape", "SameOperandsAndResultType", "SameOperandsElementType", "SameOperandsShape",
+    "SameTypeOperands", "SingleBlockImplicitTerminator", "SymbolTable",
+)  # fmt: skip
+"""Their rules ask nothing of the op's own C++, so they hold for a project's ops too."""
 _SIGNATURES_KEPT = 50_000
 _sound_signatures: dict[Hashable, bool] = {}
 """Of ops that meet their declared constraints: whether all their rules held without reading anything else."""
@@ -51,7 +57,7 @@ def verify(op: Operation, context: Context, reads: list[Hashable] | None = None)
     try:
         own = _own_fault(op, context)
         if own is None:
-            rules = [*verifies_child.of(op._parent.name)] if op._parent else []
+            rules = [*verifies_child.of(op._parent.kind.hook_name)] if op._parent else []
             rules += [structure.ends_its_block] if op._next is None or op.successors else []
             rules += [structure.blocks_are_whole] if op.regions else []
             own = _first(op, rules)
@@ -74,7 +80,7 @@ def is_plainly_placed(op: Operation) -> bool:
         op._next is not None
         and structure.has_plain_operands(op)
         and len(set(op.operands)) == len(op.operands)
-        and not (parent and verifies_child.of(parent.kind.name))
+        and not (parent and verifies_child.of(parent.kind.hook_name))
     )
 
 
@@ -103,7 +109,7 @@ def _first(op: Operation, rules: Iterable[Rule]) -> Fault | None:
 
 def advise(op: Operation, reads: list[Hashable]) -> list[Fault]:
     """For an op that has no fault. Each rule gives one finding at most."""
-    if op.is_opaque or not (rules := advises.of(op.kind.name)):
+    if op.is_opaque or not (rules := advises.of(op.kind.hook_name)):
         return []
     outer, READS.log = READS.log, reads
     try:
@@ -124,7 +130,9 @@ def _plan(kind: OpDefinition, registered_rules: int) -> _Plan:
         return [partial(check, kind=kind) for check in checks]
 
     listed = kind.facts.get("traits", [])
-    names = [trait for trait in listed if trait not in traits.STRUCTURAL_TRAITS] + [kind.name]
+    if not kind.hook_name:
+        listed = [trait for trait in listed if trait in _SELF_CONTAINED_TRAITS]
+    names = [trait for trait in listed if trait not in traits.STRUCTURAL_TRAITS] + [kind.hook_name]
     return _Plan(
         declared(invariants.counts),
         [rule for trait in listed if trait in traits.STRUCTURAL_TRAITS for rule in verifies.of(trait)],
@@ -159,7 +167,7 @@ def _own_fault(op: Operation, context: Context) -> Fault | None:
     is_declared_soundly = not fault and len(log or ()) == before
     if fault := fault or _first(op, plan.others) or _attribute_fault(op, context):
         is_doubtful = "type" in fault.message and any(map(has_opaque_part, op.operand_types + op.result_types))
-        return None if is_doubtful else fault
+        return None if is_doubtful or (not kind.hook_name and _has_own_shapes(op)) else fault
     if is_declared_soundly and not known:
         if len(_sound_signatures) >= _SIGNATURES_KEPT:
             _sound_signatures.clear()
@@ -167,9 +175,19 @@ def _own_fault(op: Operation, context: Context) -> Fault | None:
     return None
 
 
+def _has_own_shapes(op: Operation) -> bool:
+    """Only C++ knows the shape and the elements of a dialect's own shaped type, which the traits are about."""
+    types = op.operand_types + op.result_types
+    return any(
+        isinstance(type, ir.OpaqueType) or (isinstance(type, ir.DialectType) and "ShapedType" in type.family.classes)
+        for type in types
+    )
+
+
 def _unregistered(op: Operation, context: Context) -> Fault | None:
     dialect = op.kind.dialect
-    if not context.has_dialect(dialect) or dialect in OPEN_DIALECTS or "." not in op.name:
+    is_open = dialect in OPEN_DIALECTS or dialect in context.partial_dialects
+    if is_open or not context.has_dialect(dialect) or "." not in op.name:
         return None
     return plain(
         f"unregistered operation '{op.name}' found in dialect ('{dialect}') that does not allow unknown operations"

@@ -19,13 +19,13 @@ Pieces = Iterator[str | Hole]
 
 
 def is_declarative(op: OpDefinition) -> bool:
-    return "syntax" in op.facts and not hooks.parses.get(op.name)
+    return "syntax" in op.facts and not hooks.parses.get(op.hook_name)
 
 
 @cache
 def op_template(op: OpDefinition, *, with_options: bool = False) -> Template | None:
     """None where its syntax is not known. `with_options` is for signatures: it adds the optional parts, as `(...)?`."""
-    if not (with_options and is_declarative(op)) and (written := _written(op.name)) is not None:
+    if not (with_options and is_declarative(op)) and (written := _written(op.hook_name)) is not None:
         return parse_template(written)
     if not is_declarative(op):
         return None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mlir_lens import ir
-from mlir_lens.dialects.docs import OpDocs, docs_of
+from mlir_lens.dialects.docs import OpDocs
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
 from mlir_lens.ide.completion.op_templates import op_template
 from mlir_lens.ide.completion.place import Place
@@ -12,6 +12,7 @@ from mlir_lens.ide.completion.signatures import signature_of_op
 from mlir_lens.ide.completion.templates import Hole, Template
 from mlir_lens.ide.completion.values import returned_types
 from mlir_lens.ide.markdown import code_block, paragraphs
+from mlir_lens.ide.records import op_docs
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.syntax.tree import ANY_DIALECT
@@ -75,7 +76,7 @@ def op_documentation(context: Context, name: str) -> str | None:
     """In Markdown."""
     if (op := context.definition(name)) is None:
         return None
-    docs, signature = docs_of(name) or OpDocs(""), signature_of_op(op)
+    docs, signature = op_docs(context, op) or OpDocs(""), signature_of_op(op)
     return paragraphs(
         docs.summary,
         signature and code_block(signature.label),

@@ -23,11 +23,13 @@ def lowerings_of(subject: Subject) -> Iterator[Choice]:
         yield Choice(group, title, "", Request(target, subject.span.start, subject.symbol))
 
 
-def choices_at(document: Document, offset: int, symbol: str | None = None) -> Iterator[Choice]:
+def choices_at(
+    document: Document, offset: int, symbol: str | None = None, *, has_compiler: bool = False
+) -> Iterator[Choice]:
     """Given the `symbol` of an earlier preview, they are about its subject."""
     if subject := (symbol and subject_again(document, offset, symbol)) or subject_at(document, offset):
         for each in dict.fromkeys((subject, subject.module or subject)):
             yield from lowerings_of(each)
     for number, line in enumerate(run_lines(document.text)):
-        detail = f"mlir-lens lacks {', '.join(line.missing)}" if line.missing else ""
+        detail = f"mlir-lens lacks {', '.join(line.missing)}" if line.missing and not has_compiler else ""
         yield Choice("RUN line", " ".join(line.flags), detail, Request("run", offset, run_line=number))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mlir_lens.passes.pipeline import Step, steps_from_flags
 from mlir_lens.passes.registry import all_passes
+from mlir_lens.project.compiler import PIPELINE_FLAGS
 
 _DIRECTIVE = re.compile(r"^[ \t]*+//[ \t]*+(RUN|DEFINE|REDEFINE):([^\r\n]*)", re.MULTILINE)
 _OPT = re.compile(r"(?:.*[-/%])?opt(?:-\d+)?")
@@ -16,7 +17,6 @@ _DRIVER_FLAG = re.compile(
     r"o|color|(?:allow-unregistered|debug|dump-pass|elide-resource|emit-bytecode|irdl|load|log|mlir|no-implicit"
     r"|output-split|profile-actions|remark|remarks|run-reproducer|show-dialects|split-input|verify)(?:-.*)?"
 )
-_PIPELINE_FLAGS = ("pass-pipeline", "p")
 _PASS_IN_PIPELINE = re.compile(r"([\w.-]++)(?!\s*\()(?:\s*\{(?:[^{}]|\{[^{}]*\})*+\})?")
 _NO_PASS = "any()"
 _LONGEST_COMMAND = 100_000
@@ -33,7 +33,7 @@ class RunLine(NamedTuple):
         return [
             each
             for name, _, value in parts
-            for each in (_PASS_IN_PIPELINE.findall(value) if name in _PIPELINE_FLAGS else [name])
+            for each in (_PASS_IN_PIPELINE.findall(value) if name in PIPELINE_FLAGS else [name])
         ]
 
     @property
@@ -46,7 +46,7 @@ class RunLine(NamedTuple):
         flags = []
         for flag in self.flags:
             name, _, value = flag.partition("=")
-            if name in _PIPELINE_FLAGS:
+            if name in PIPELINE_FLAGS:
                 ours = _PASS_IN_PIPELINE.sub(lambda found: found[0] if found[1] in all_passes() else _NO_PASS, value)
                 flags.append(f"{name}={ours}")
             elif name in all_passes():
@@ -96,7 +96,12 @@ def _pass_flags(command: str) -> Iterator[str]:
         remaining = iter(group)
         if not any(not word.startswith("-") and _OPT.fullmatch(word) for word in remaining):
             continue
-        for word in remaining:
-            name, has_value, _ = (flag := word.lstrip("-")).partition("=")
-            if word.startswith("-") and name and not _DRIVER_FLAG.fullmatch(name):
-                yield f"{name}={next(remaining, '')}" if name in _PIPELINE_FLAGS and not has_value else flag
+        yield from flags_among(remaining)
+
+
+def flags_among(words: Iterator[str]) -> Iterator[str]:
+    """Without their dashes, and without those that steer the program itself."""
+    for word in words:
+        name, has_value, _ = (flag := word.lstrip("-")).partition("=")
+        if word.startswith("-") and name and not _DRIVER_FLAG.fullmatch(name):
+            yield f"{name}={next(words, '')}" if name in PIPELINE_FLAGS and not has_value else flag

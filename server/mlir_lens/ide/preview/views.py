@@ -12,7 +12,7 @@ from mlir_lens.document.rewriting.rendering import Renderer
 from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.document.transforming import run_steps
 from mlir_lens.ide.preview.listing import Listing, excerpt, listing_of
-from mlir_lens.ide.preview.run_lines import run_lines
+from mlir_lens.ide.preview.run_lines import RunLine, run_lines
 from mlir_lens.ide.preview.subjects import Subject, subject_again, subject_at
 from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice
@@ -25,7 +25,7 @@ from mlir_lens.text.edits import Edit
 MOST_TEXT = 1_000_000
 """More would hold up the server for many seconds at each key."""
 _VENDORS = {"nvvm": Vendor.NVIDIA, "rocdl": Vendor.AMD}
-_SOURCE = "source"
+SOURCE = "source"
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def _subject(document: Document, request: Request) -> Subject:
     return subject
 
 
-def _check_size(length: int, command: str) -> None:
+def check_size(length: int, command: str) -> None:
     if length > MOST_TEXT:
         raise NoPreview(f"more than {MOST_TEXT:,} characters are too many for a preview; use `mlir-lens {command}`")
 
@@ -113,33 +113,42 @@ def _lowering(result: Preview, document: Document, request: Request, chips: Chip
     result.title = f"@{op.symbol_name or ''} lowered to {target}{chip}"
     chunk.read_all()
     ops = [op] if subject.is_module else functions_tied_to(op)
-    _check_size(sum(each.origin.length for each in ops if isinstance(each.origin, OpItem)), "lower")
+    check_size(sum(each.origin.length for each in ops if isinstance(each.origin, OpItem)), "lower")
     try:
         workspace = Job(chunk, "module" if subject.is_module else "function", ops, request.view, chips).lowered()
     except CannotRewrite as refusal:
         raise NoPreview(str(refusal).removeprefix("it has an error: "), chunk.start + refusal.span.start) from None
     _show(result, document, workspace)
     if request.has_steps and result.listing:
-        result.stages = [Stage(_SOURCE, excerpt(Workspace(chunk, ops), [])), Stage(target, result.listing.text)]
+        result.stages = [Stage(SOURCE, excerpt(Workspace(chunk, ops), [])), Stage(target, result.listing.text)]
 
 
 def _picked_pipeline(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
     text = request.pipeline.strip()
-    if not text.startswith("-"):
-        steps = parse_pipeline(text if text.startswith("builtin.module") else f"builtin.module({text})")
-    else:
-        try:
-            steps = steps_from_flags(shlex.split(text))
-        except ValueError:
-            raise NoPreview(f"a quote is not closed in {text}") from None
+    steps = steps_from_flags(words_of(text)) if text.startswith("-") else parse_pipeline(anchored(text))
     _run(result, document, request, steps)
 
 
-def _run_line(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
+def anchored(pipeline: str) -> str:
+    return pipeline if pipeline.startswith("builtin.module") else f"builtin.module({pipeline})"
+
+
+def words_of(flags: str) -> list[str]:
+    try:
+        return shlex.split(flags)
+    except ValueError:
+        raise NoPreview(f"a quote is not closed in {flags}") from None
+
+
+def chosen_run_line(document: Document, request: Request) -> RunLine:
     lines = run_lines(document.text)
     if not 0 <= request.run_line < len(lines):
         raise NoPreview("there is no such RUN line with passes")
-    line = lines[request.run_line]
+    return lines[request.run_line]
+
+
+def _run_line(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
+    line = chosen_run_line(document, request)
     result.missing_passes = line.missing
     if not (steps := line.steps()):
         raise NoPreview(f"mlir-lens has none of this RUN line's passes: {', '.join(line.missing)}")
@@ -152,12 +161,12 @@ def _run(result: Preview, document: Document, request: Request, steps: Sequence[
         raise NoPreview("the pipeline has no passes")
     result.title = "After " + ", ".join(step.pass_.name for step in steps)
     chunk = document.chunk_at(request.offset)
-    _check_size(len(chunk.text), "opt")
+    check_size(len(chunk.text), "opt")
     _check_source(chunk)
     workspace = Workspace(chunk, [chunk.module])
     program = workspace.copy_of(chunk.program)
     if request.has_steps:
-        result.stages.append(Stage(_SOURCE, excerpt(workspace, [])))
+        result.stages.append(Stage(SOURCE, excerpt(workspace, [])))
     for step in steps:
         if errors := run_steps(program, [step]):
             raise NoPreview(f"{step.pass_.name} failed: {errors[0].message}", chunk.start + errors[0].span.start)

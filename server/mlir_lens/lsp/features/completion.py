@@ -64,7 +64,9 @@ def register(server: Server) -> None:
 
     @server.feature(types.COMPLETION_ITEM_RESOLVE)
     def on_resolve(item: types.CompletionItem) -> types.CompletionItem:
-        if isinstance(item.data, str) and (docs := op_documentation(dialects.upstream(), item.data)):
+        asked_last = next(reversed(server.files.values()), None)
+        context = asked_last.document.context if asked_last else dialects.upstream()
+        if isinstance(item.data, str) and (docs := op_documentation(context, item.data)):
             has_markdown = types.MarkupKind.Markdown in server.client_supports(f"{_ITEM}.documentation_format", ())
             item.documentation = types.MarkupContent(types.MarkupKind.Markdown, docs) if has_markdown else docs
         return item

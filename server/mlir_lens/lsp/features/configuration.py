@@ -14,7 +14,9 @@ CHIPS = "mlirLens/chips"
 def register(server: Server) -> None:
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
-        server.configure(params.initialization_options)
+        options = params.initialization_options
+        server.trusts_workspace = isinstance(options, dict) and options.get("trusted") is True
+        server.configure(options)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:

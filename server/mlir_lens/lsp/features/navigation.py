@@ -36,8 +36,12 @@ def register(server: Server) -> None:
         offset = file.positions.offset(params.position)
         if sources := list(_sources(server, file, offset)):
             return sources
-        span = navigation.definition(file.document, offset)
-        return span and file.location(span)
+        if span := navigation.definition(file.document, offset):
+            return file.location(span)
+        if record := navigation.record(file.document, offset):
+            start = types.Position(record["line"], record["column"])
+            return types.Location(Path(record["file"]).as_uri(), types.Range(start, start))
+        return None
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
     def references(params: types.ReferenceParams) -> list[types.Location]:

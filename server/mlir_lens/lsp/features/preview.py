@@ -1,13 +1,17 @@
 """The preview: textDocument/codeLens, our own requests, and the same preview as a command for any editor."""
 
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from mlir_lens.lsp.features.code_actions import workspace_edit
 from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.server import Server
+from mlir_lens.process import Runner
 
 if TYPE_CHECKING:  # the passes take long to import, so they wait for the first request
     from mlir_lens.ide.preview.views import Preview, Request
@@ -104,34 +108,60 @@ def _lenses(file: OpenFile) -> list[types.CodeLens]:
 
 
 def register(server: Server) -> None:
-    def answer(params: Any) -> Json:
+    running: WeakKeyDictionary[OpenFile, list[tuple[int, Runner]]] = WeakKeyDictionary()
+
+    def in_background(file: OpenFile, work: "Callable[[Runner], Preview]") -> Future[Json]:
+        """The runs for earlier versions of the file are ended."""
+        version, runner, runs = file.version, Runner(), running.setdefault(file, [])
+        for superseded in (each for earlier, each in runs if earlier != version):
+            superseded.cancel()
+        runs.append((version, runner))
+
+        def finish(preview: "Preview") -> Json:
+            runs.remove((version, runner))
+            if file.version != version:
+                raise JsonRpcException("the file has changed", types.LSPErrorCodes.ContentModified.value)
+            return _result(server, file, preview)
+
+        return server.in_background(lambda: work(runner), finish)
+
+    def answer(params: Any) -> Json | Future[Json]:
+        from mlir_lens.ide.preview.compiled import COMPILED_VIEWS, compiled_preview
         from mlir_lens.ide.preview.views import preview
 
         file, offset = place(server, params)
-        return _result(server, file, preview(file.document, _request(params, offset), server.chips_for(file)))
+        request = _request(params, offset)
+        if file.project.compiler and request.view in COMPILED_VIEWS:
+            return in_background(file, compiled_preview(file.document, request, file.project.compiler))
+        return _result(server, file, preview(file.document, request, server.chips_for(file)))
 
     @server.feature(PREVIEW)
-    def on_preview(params: Any) -> Json:
+    def on_preview(params: Any) -> Json | Future[Json]:
         return answer(as_json(params))
 
     @server.command(COMMAND)
-    def on_command(*arguments: Any) -> Json:
+    def on_command(*arguments: Any) -> Json | Future[Json]:
         return answer(arguments[0] if arguments else None)
 
     @server.feature(CHOICES)
-    def on_choices(params: Any) -> Json:
+    def on_choices(params: Any) -> Json | Future[Json]:
         from mlir_lens.ide.preview.choices import choices_at
         from mlir_lens.passes.registry import all_passes
 
         file, offset = place(server, params := as_json(params))
-        choices = choices_at(file.document, offset, _request(params, offset).symbol)
-        return {
-            "choices": [
-                {"group": group, "title": title, "detail": detail, "params": _params(file, request)}
-                for group, title, detail, request in choices
-            ],
-            "passes": [{"name": each.name, "summary": each.summary} for each in all_passes().values()],
-        }
+        compiler = file.project.compiler
+        found = choices_at(file.document, offset, _request(params, offset).symbol, has_compiler=bool(compiler))
+        choices = [
+            {"group": group, "title": title, "detail": detail, "params": _params(file, request)}
+            for group, title, detail, request in found
+        ]
+
+        def with_passes(passes: Mapping[str, str]) -> Json:
+            return {"choices": choices, "passes": [{"name": name, "summary": passes[name]} for name in passes]}
+
+        if compiler:
+            return server.in_background(compiler.passes, with_passes)
+        return with_passes({each.name: each.summary for each in all_passes().values()})
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     def on_code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:

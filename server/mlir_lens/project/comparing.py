@@ -1,0 +1,70 @@
+"""Whether a project's definition of an upstream op, type or attribute is the same as ours.
+
+Terms are left out of it, and their summaries stand in: how far one is understood depends on which other files were
+imported along with it.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from mlir_lens.catalog.schema import DialectFacts, FamilyFacts, OpFacts
+
+SLOTS = ("operands", "attributes", "results", "regions", "successors")
+
+
+def slots_of(op: OpFacts) -> Iterator[tuple[str, Any]]:
+    """Each with the kind of part that it is."""
+    parts: Any = op
+    return ((kind, slot) for kind in SLOTS for slot in parts.get(kind, ()))
+
+
+def _cases(dialect: DialectFacts, enum: str | None) -> object:
+    return dialect["enums"][enum]["cases"] if enum in dialect["enums"] else None
+
+
+def _op_outline(op: OpFacts, dialect: DialectFacts) -> object:
+    def part(kind: str, slot: Any) -> object:
+        constraint = dialect["constraints"][slot["constraint"]]
+        arity = slot.get("arity"), slot.get("optional"), "default" in slot
+        return kind, slot["name"], arity, constraint.get("summary"), _cases(dialect, constraint.get("enum"))
+
+    return (
+        [part(kind, slot) for kind, slot in slots_of(op)],
+        [relation["summary"] for relation in op.get("relations", ())],
+        set(op.get("traits", ())),
+        [op.get(key) for key in ("syntax", "handwritten_syntax", "default_dialect")],
+    )
+
+
+def differing_ops(theirs: DialectFacts, ours: DialectFacts) -> Iterator[str]:
+    """The mnemonics of those that we lack or define otherwise."""
+    for mnemonic, op in theirs["ops"].items():
+        known = ours["ops"].get(mnemonic)
+        if (
+            known is None
+            or _op_outline(op, theirs) != _op_outline(known, ours)
+            or any(op[key] != known[key] for key in ("parents", "terminator") if key in op and key in known)
+        ):
+            yield mnemonic
+
+
+def _family_outline(family: FamilyFacts, dialect: DialectFacts) -> object:
+    parameters = [
+        (each["name"], each.get("is_list"), each.get("optional"), _cases(dialect, each.get("of")))
+        for each in family.get("parameters", ())
+    ]
+    return parameters, family.get("syntax"), family.get("handwritten_syntax")
+
+
+def families_of(dialect: str, facts: DialectFacts) -> dict[str, FamilyFacts]:
+    """By their full names."""
+    tables = ("!", facts["types"]), ("#", facts["attributes"])
+    return {f"{sigil}{dialect}.{mnemonic}": family for sigil, table in tables for mnemonic, family in table.items()}
+
+
+def differing_families(dialect: str, theirs: DialectFacts, ours: DialectFacts) -> Iterator[str]:
+    """The full names of those that both define, but not alike."""
+    known = families_of(dialect, ours)
+    for name, family in families_of(dialect, theirs).items():
+        if name in known and _family_outline(family, theirs) != _family_outline(known[name], ours):
+            yield name

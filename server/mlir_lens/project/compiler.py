@@ -1,0 +1,121 @@
+"""Runs a project's own `opt` program. Nothing here touches a document, so any thread may call it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from mlir_lens.checks import expectations
+from mlir_lens.checks.run_lines import RunLines
+from mlir_lens.document.splitting import chunk_spans
+from mlir_lens.process import ProcessError, Runner
+from mlir_lens.project.findings import diagnostics_in
+from mlir_lens.project.locations import with_blank_locations
+from mlir_lens.project.stamps import Stamp, stamp_of
+from mlir_lens.text.buffer import Buffer
+from mlir_lens.text.diagnostics import Diagnostic, Severity
+from mlir_lens.text.edits import Span
+
+PIPELINE_FLAGS = ("pass-pipeline", "p")
+_PASS_SECTION = re.compile(r"^ {4}Pass(?:es| Pipelines):\r?\n((?:(?: {6}.*)?\r?\n|\S.*\n)*)", re.MULTILINE)
+_PASS_IN_HELP = re.compile(r"^ {6}--([\w.-]+)[ \t-]*+([^\r\n]*)", re.MULTILINE)
+_OPTION = re.compile(r"(?<![\w-])([\w-]++)\s*=")
+_OUTWARD_WORDS = re.compile(
+    r"(?:^|[-_])(?:cmd|command|dir|directory|exec|executable|file|filename|folder|path|plugin|program|script|toolkit)s?"
+    r"(?:$|[-_])|^(?:l|o|opts|out)$|(?:^|[-_])(?:output|to)$|^(?:dump|load)[-_]",
+    re.IGNORECASE,
+)
+"""In the name of an option that reaches outside the IR."""
+_STACK_FRAME = re.compile(r" *#?\d+ +(?:\S+ +)?0x")
+_MOST_LOG_LINES = 20
+_MOST_LOG = 2_000
+
+
+class CompilerError(Exception):
+    """It was not run, or it crashed or ran out of time. The message has the end of its output."""
+
+
+class Outcome(NamedTuple):
+    output: str | None
+    """None where it rejected the input."""
+    diagnostics: list[Diagnostic]
+
+
+@lru_cache(maxsize=8)
+def _passes_of(compiler: "Compiler", stamp: Stamp) -> dict[str, str]:
+    text = ""
+    with suppress(ProcessError):
+        text = Runner().run([str(compiler.program), "--help"], seconds=compiler.seconds).output.decode(errors="replace")
+    return dict(each for section in _PASS_SECTION.findall(text) for each in _PASS_IN_HELP.findall(section))
+
+
+class Compiler(NamedTuple):
+    program: Path
+    seconds: float
+
+    @property
+    def name(self) -> str:
+        return self.program.name
+
+    def check(self, text: str, runner: Runner) -> list[Diagnostic]:
+        """What it says about a file, without any pass, and without what a lit test expects it to say."""
+        flags = ["--split-input-file"] * (len(chunk_spans(text)) > 1) + reading_flags(text)
+        try:
+            found = self.run(text, flags, runner).diagnostics
+        except CompilerError as error:
+            return [Diagnostic(Span(0, 0), str(error))]
+        return expectations.compare(Buffer(text), found).unexpected if "expected-" in text else found
+
+    def passes(self) -> Mapping[str, str]:
+        """Those that its `--help` lists, each with its summary."""
+        return _passes_of(self, stamp_of(self.program))
+
+    def pass_flags(self, flags: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Of `name` or `name=value` flags: the arguments for those that are its passes, and the others' names.
+
+        A program that lists no passes is given just `--pass-pipeline`, in which nothing else can be named.
+        """
+        listed = self.passes()
+        arguments, others = [], []
+        for flag in flags:
+            name, _, value = flag.partition("=")
+            if name not in PIPELINE_FLAGS and name not in listed:
+                others.append(name)
+            elif option := next(filter(_OUTWARD_WORDS.search, _OPTION.findall(value)), None):
+                raise CompilerError(f"the option '{option}' may name a file or a program, so {self.name} is not run")
+            else:
+                arguments.append(f"--pass-pipeline={value}" if name in PIPELINE_FLAGS else f"--{flag}")
+        return arguments, others
+
+    def run(self, text: str, arguments: Sequence[str], runner: Runner) -> Outcome:
+        """Raises `CompilerError`."""
+        stdin = with_blank_locations(text).replace("\ufeff", "   ", text.startswith("\ufeff")).encode(errors="replace")
+        try:
+            output, log = runner.run([str(self.program), *arguments], seconds=self.seconds, stdin=stdin)
+        except ProcessError as error:
+            found = diagnostics_in(error.log, Buffer(text))
+            if error.status == 1 and any(each.severity is Severity.ERROR for each in found):
+                return Outcome(None, found)
+            raise CompilerError(self._account(error)) from None
+        except ValueError:
+            raise CompilerError("a flag holds a character that no program can be given") from None
+        return Outcome(output.decode(errors="replace"), diagnostics_in(log, Buffer(text)))
+
+    def _account(self, error: ProcessError) -> str:
+        if error.status is None:
+            headline = str(error).replace(f"{self.program} ", f"{self.name} ")
+        elif error.status < 0:
+            headline = f"{self.name} crashed with signal {-error.status}"
+        else:
+            headline = f"{self.name} {'failed' if error.status == 1 else 'crashed'} with status {error.status}"
+        # LLVM's long stack traces would push out the line that says what went wrong.
+        lines = [line for line in error.log.splitlines() if line.strip() and not _STACK_FRAME.match(line)]
+        end = "\n".join(lines[-_MOST_LOG_LINES:])[-_MOST_LOG:]
+        return f"{headline}; its output ends with:\n{end}" if end else headline
+
+
+def reading_flags(text: str) -> list[str]:
+    """The one flag of a RUN line that is no pass and is passed on: without it the file could not be read."""
+    return ["--allow-unregistered-dialect"] * RunLines(text).has_flag("allow-unregistered-dialect")

@@ -1,0 +1,54 @@
+"""How much of a dialect's definition is checked, and why the rest is not."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlir_lens.catalog.schema import Term
+from mlir_lens.catalog.terms import is_defined
+from mlir_lens.project.comparing import families_of
+from mlir_lens.syntax.context import Context
+from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.verifier import verifies
+
+
+class Coverage(NamedTuple):
+    ops: int
+    families: int
+    constraints: int
+    unread_ops: list[str]
+    """Their custom form needs C++."""
+    unread_families: list[str]
+    unchecked_constraints: list[str]
+    """Each as `op: summary`. Some part of it needs C++."""
+    unverified_ops: list[str]
+    """They have a verifier in C++, and we have none in its place."""
+
+
+def _is_understood(term: Term, getters: set[str]) -> bool:
+    if not isinstance(term, list):
+        return True
+    is_known = is_defined(term[0]) or term[0].replace("_", "") in getters
+    return is_known and all(_is_understood(part, getters) for part in term[1:])
+
+
+def _constraints(op: OpDefinition) -> Iterator[tuple[str, Term]]:
+    yield from ((name, constraint.facts.get("test", True)) for name, constraint in op.constraints.items())
+    yield from ((relation["summary"], relation["test"]) for relation in op.facts.get("relations", ()))
+
+
+def coverage_of(context: Context, name: str) -> Coverage:
+    dialect = context.load(name)
+    assert dialect
+    ops = [op for each in dialect.op_names if (op := context.definition(each))]
+    families = [family for each in families_of(name, dialect.facts) if (family := context.family(each))]
+    getters = {each.replace("_", "").lower() for family in families for each in family.parameter_names}
+    constraints = [(f"{op.name}: {what}", test) for op in ops for what, test in _constraints(op)]
+    return Coverage(
+        len(ops),
+        len(families),
+        len(constraints),
+        [op.name for op in ops if op.has_custom_form and op.parser is None],
+        [family.full_name for family in families if not family.is_readable],
+        [what for what, test in constraints if not _is_understood(test, getters)],
+        [op.name for op in ops if "handwritten_rules" in op.facts and not verifies.of(op.hook_name)],
+    )

@@ -1,0 +1,69 @@
+"""A project's own ops, types and attributes. None of our hooks applies to them, and their C++ is out of reach."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from mlir_lens.catalog.schema import FamilyFacts, OpFacts
+from mlir_lens.dialects.common import index_lists as index_lists  # registers its directive
+from mlir_lens.ir.kinds import MAY_HAVE_GRAPH_REGIONS
+from mlir_lens.syntax.context import Dialect
+from mlir_lens.syntax.cursor import ParseError
+from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.families import Family
+from mlir_lens.syntax.format_parser import compile_parser
+from mlir_lens.syntax.op_parser import OpParser, OpState
+from mlir_lens.syntax.tree import ANY_DIALECT
+
+
+class OwnFamily(Family):
+    def __init__(self, full_name: str, facts: FamilyFacts, dialect: Dialect) -> None:
+        super().__init__(full_name, facts, dialect)
+        self.hook_name = ""
+
+
+def _lenient(facts: OpFacts) -> OpFacts:
+    """Where a trait leaves a choice to C++, whatever it may choose is allowed."""
+    facts, traits = facts.copy(), list(facts.get("traits", ()))
+    if "RegionKindInterface" in traits:
+        traits.append(MAY_HAVE_GRAPH_REGIONS)
+    if "SingleBlockImplicitTerminator" in traits and "terminator" not in facts:
+        traits.append("NoTerminator")
+    if "OpAsmOpInterface" in traits and "regions" in facts:
+        facts.setdefault("default_dialect", ANY_DIALECT)
+    facts["traits"] = traits
+    return facts
+
+
+def _index_lists(element: object) -> list[list[object]]:
+    if not isinstance(element, list):
+        return []
+    if element[:2] == ["custom", "DynamicIndexList"]:
+        return [element[2:]]
+    return [found for inner in element for found in _index_lists(inner)]
+
+
+class OwnOp(OpDefinition):
+    def __init__(self, name: str, facts: OpFacts, dialect: Dialect) -> None:
+        super().__init__(name, _lenient(facts), dialect)
+        self.hook_name = ""
+
+    def may_use_directive(self, name: str) -> bool:
+        """Only the one that MLIR offers to every dialect, and of its overloads the plain one."""
+        return name == "DynamicIndexList" and all(len(each) == 2 for each in _index_lists(self.facts["syntax"]))
+
+    @cached_property
+    def parser(self) -> Callable[[OpParser, OpState], None] | None:
+        parse = compile_parser(self)
+        if parse is None or not any("." in each.storage and not each.enum for each in self.constraints.values()):
+            return parse
+
+        def parse_leniently(p: OpParser, state: OpState) -> None:
+            """A class that only C++ defines may have a short form, `<...>`, that we know nothing of."""
+            try:
+                parse(p, state)
+            except ParseError:
+                if p.at("<"):
+                    raise p.unreadable() from None
+                raise
+
+        return parse_leniently

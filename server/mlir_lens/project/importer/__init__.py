@@ -1,0 +1,1 @@
+"""The child process that imports a project's `.td` files with the catalog's importer."""

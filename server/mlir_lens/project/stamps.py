@@ -1,0 +1,14 @@
+"""Tells cheaply whether a file has changed."""
+
+from pathlib import Path
+
+Stamp = tuple[int, int, int] | None
+"""None for a file that is not there."""
+
+
+def stamp_of(file: Path) -> Stamp:
+    try:
+        status = file.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
