@@ -6,7 +6,7 @@ import { CloseAction, type CloseHandlerResult, ErrorAction, LanguageClient } fro
 import { SERVED_SCHEMES } from "./documents";
 import type { Launch } from "./launch";
 import { PREVIEW_COMMAND } from "./protocol";
-import { SECTION, serverSettings } from "./settings";
+import { initializationOptions, SECTION } from "./settings";
 
 const MAX_CRASHES = 4;
 const CRASH_WINDOW_MS = 3 * 60_000;
@@ -24,7 +24,7 @@ export class Client extends LanguageClient {
     super(SECTION, "MLIR Lens", () => this.spawnServer(), {
       documentSelector: SERVED_SCHEMES.map((scheme) => ({ language: "mlir", scheme })),
       outputChannel: log,
-      initializationOptions: serverSettings,
+      initializationOptions,
       // eslint-disable-next-line @typescript-eslint/no-deprecated -- the server takes pushed settings
       synchronize: { configurationSection: SECTION },
       // Hovers quote the file, so they must not carry command links or HTML.

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { ChipStatus } from "./chipStatus";
 import { Preview } from "./preview/preview";
 import { Server } from "./server";
-import { affectsLaunch, launchDependsOnWorkspace } from "./settings";
+import { affectsLaunch } from "./settings";
 
 let server: Server | undefined;
 
@@ -11,7 +11,6 @@ export function activate(context: vscode.ExtensionContext): void {
   server = new Server({ extension: context.extensionPath, storage: context.globalStorageUri.fsPath }, log);
 
   const restart = () => server?.restart();
-  const onWorkspaceChange = () => (launchDependsOnWorkspace() ? restart() : undefined);
 
   context.subscriptions.push(
     log,
@@ -20,8 +19,9 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("mlirLens.restartServer", restart),
     vscode.commands.registerCommand("mlirLens.showLog", () => log.show(true)),
     vscode.workspace.onDidChangeConfiguration((change) => (affectsLaunch(change) ? restart() : undefined)),
-    vscode.workspace.onDidGrantWorkspaceTrust(onWorkspaceChange),
-    vscode.workspace.onDidChangeWorkspaceFolders(onWorkspaceChange),
+    // The server is told about trust as it starts, and a configured program may depend on the folder.
+    vscode.workspace.onDidGrantWorkspaceTrust(restart),
+    vscode.workspace.onDidChangeWorkspaceFolders(restart),
   );
   void restart();
 }

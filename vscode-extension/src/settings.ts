@@ -11,9 +11,14 @@ export function launchSettings(): LaunchSettings {
   return { python: section.get("python"), command: section.get("server.command") };
 }
 
-/** The section as plain JSON, as the server receives it. */
-export function serverSettings(): unknown {
-  return JSON.parse(JSON.stringify(vscode.workspace.getConfiguration().get(SECTION)));
+/**
+ * The section as plain JSON, and whether the workspace's programs may run. A workspace can put any key into the
+ * section, so `trusted` comes last. VS Code trusts an empty window, but that says nothing about the files opened in it.
+ */
+export function initializationOptions(): object {
+  const settings = JSON.parse(JSON.stringify(vscode.workspace.getConfiguration().get(SECTION))) as object;
+  const { folder, trusted } = currentWorkspace();
+  return { ...settings, trusted: trusted && folder !== undefined };
 }
 
 export function currentWorkspace(): Workspace {
@@ -23,10 +28,4 @@ export function currentWorkspace(): Workspace {
 
 export function affectsLaunch(change: vscode.ConfigurationChangeEvent): boolean {
   return ["python", "server.command"].some((name) => change.affectsConfiguration(`${SECTION}.${name}`));
-}
-
-/** Only a configured program can depend on which folder is open, or on its being trusted. */
-export function launchDependsOnWorkspace(): boolean {
-  const { python, command } = launchSettings();
-  return Boolean(python) || (Array.isArray(command) && command.length > 0);
 }
