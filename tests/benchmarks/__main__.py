@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks [kernels-N | flat-N | lowering | endurance | checking]...`."""
+"""`python -m tests.benchmarks [kernels-N | flat-N | lowering | endurance | checking | simulation]...`."""
 
 import random
 import re
@@ -11,6 +11,7 @@ from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.benchmarks.simulation import simulation_times
 from tests.benchmarks.workloads import HEADER, module_lines
 from tests.lsp.raw_client import DOCUMENT, RawClient, change, hover, opening
 
@@ -153,7 +154,11 @@ def checking():
     report("command line", samples)
 
 
+def simulation():
+    report("simulator", simulation_times())
+
+
 if __name__ == "__main__":
-    others = {benchmark.__name__: benchmark for benchmark in (lowering, endurance, checking)}
+    others = {benchmark.__name__: benchmark for benchmark in (lowering, endurance, checking, simulation)}
     for name in sys.argv[1:] or [*WORKLOADS, *others]:
         others[name]() if name in others else editing(name)

@@ -32,5 +32,6 @@ def published(file: OpenFile) -> types.PublishDiagnosticsParams:
     if compiler := file.project.compiler:
         theirs = without_repeats(file.compiler_diagnostics, ours, file.document.buffer)
         file.sent += (converted(file, diagnostic, compiler.name) for diagnostic in theirs)
+    file.sent += file.run_findings
     file.sent_revision = file.document.warnings_revision
     return types.PublishDiagnosticsParams(file.uri, file.sent, file.version)

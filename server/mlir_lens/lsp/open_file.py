@@ -1,6 +1,7 @@
 """A document as the client knows it."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from lsprotocol import types
@@ -11,6 +12,9 @@ from mlir_lens.project import Project
 from mlir_lens.project.findings import moved
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit, Span, difference
+
+if TYPE_CHECKING:
+    from mlir_lens.ide.running.background import BackgroundRun
 
 _PIECE_SIZE = 24_000
 """Characters that take some ten milliseconds to read."""
@@ -39,7 +43,15 @@ class OpenFile:
         )
         self._encoding = encoding
         self.positions = Positions(self.document.buffer, encoding)
+        self.run: BackgroundRun | None = None
+        """The simulator's last run of this version."""
+        self.run_findings: list[types.Diagnostic] = []
         self._failures = 0
+
+    def forget_run(self) -> None:
+        if self.run:
+            self.run.cancel()
+        self.run, self.run_findings = None, []
 
     def join(self, project: Project) -> None:
         """If the project's dialects are others, the text is read again."""
@@ -57,6 +69,7 @@ class OpenFile:
 
     def change(self, changes: Iterable[types.TextDocumentContentChangeEvent], version: int) -> None:
         self.version, self.is_published, self.is_warned, self._failures = version, False, False, 0
+        self.forget_run()
         for change in changes:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 edit = Edit(*self.positions.span(change.range), change.text)

@@ -61,7 +61,8 @@ class _Protocol(LanguageServerProtocol):
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
     def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
-        if self._server.files.pop(params.text_document.uri, None):
+        if file := self._server.files.pop(params.text_document.uri, None):
+            file.forget_run()
             self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
 
 
@@ -78,6 +79,8 @@ class Server(LanguageServer):
         self.on_open: list[Callable[[OpenFile], None]] = []
         self.post: Callable[[Task], None]
         """Hands a task to the working thread, from any other. The loop sets it."""
+        self.lens_sources: list[Callable[[OpenFile], list[types.CodeLens]]] = []
+        """For code lenses other than the preview's."""
         self._complaints: set[str] = set()
 
     @property

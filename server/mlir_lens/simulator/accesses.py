@@ -145,7 +145,9 @@ def _assembled(type: Type, shape: tuple[int, ...], pieces: list[tuple[Array, Lan
 def _by_elements(machine: Machine, type: Type, address: Lanes) -> tuple[Type, Lanes]:
     if not isinstance(type, ir.VectorType):
         return type, address
-    return type.element, spread(machine, address, numbers.shape_of(type), layout.size_of(type.element))
+    shape = numbers.shape_of(type)
+    rows = spread(machine, address, shape[:-1], layout.row_size(type))
+    return type.element, spread(machine, rows, shape[-1:], layout.size_of(type.element))
 
 
 def load(machine: Machine, type: Type, address: Lanes, mask: Array | None = None) -> Datum:

@@ -43,6 +43,10 @@ class _Written(NamedTuple):
     given: Array | None
     """The numbers of a literal or a file."""
 
+    @property
+    def rank(self) -> int:
+        return len(self.shape) if self.shape else 1 if self.given is None else max(self.given.ndim, 1)
+
 
 def _literal(text: str) -> Array:
     if re.fullmatch(r"-?0[xX][0-9a-fA-F]+", text):
@@ -87,7 +91,7 @@ def _pointed_at(written: _Written, name: str) -> MemRefType:
         element = ir.FloatType(f"f{width}") if given.dtype.kind == "f" else ir.IntegerType(width)
     if element is None:
         raise UsageError(f"{name} is a pointer, so give its shape and type, as in {written.source}@64xf32")
-    return MemRefType((ir.DYNAMIC,) * len(written.shape or np.shape(given)), element)
+    return MemRefType((ir.DYNAMIC,) * written.rank, element)
 
 
 def _spirv_type(type: Type) -> Type:
@@ -128,7 +132,7 @@ def _shape(name: str, type: Type, written: _Written, launch: Launch) -> tuple[in
     if not isinstance(type, MemRefType):
         return numbers.shape_of(type)
     inner, shape = numbers.shape_of(type.element), written.shape
-    stated = type.shape if type.has_rank else (ir.DYNAMIC,) * len(shape or np.shape(written.given) or [1])
+    stated = type.shape if type.has_rank else (ir.DYNAMIC,) * written.rank
     if shape is None and written.given is not None and written.given.ndim and ir.DYNAMIC in stated:
         shape = written.given.shape[: written.given.ndim - len(inner)]
     if shape is None:

@@ -1,14 +1,16 @@
 """Passes numbers and memrefs to a kernel in the form that its level takes them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.spirv import types as spirv
 from mlir_lens.ir import MemRefType, Operation, Type
 from mlir_lens.simulator import accesses, layout, numbers
-from mlir_lens.simulator.faults import Fault
+from mlir_lens.simulator.faults import Fault, Unsupported
 from mlir_lens.simulator.grid import Launch
+from mlir_lens.simulator.kernels import is_kernel
 from mlir_lens.simulator.launching import launch_kernel
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.values import Datum, Lanes, MemRef, derived, reshaped
@@ -18,7 +20,7 @@ Typed = tuple[Type, Datum]
 
 def bound_variables(kernel: Operation) -> list[Operation]:
     """The buffers of a SPIR-V entry point that has no parameters, in the order of their bindings."""
-    if kernel.name != "spirv.func" or kernel.regions[0].entry.arguments or not kernel.block:
+    if kernel.name != "spirv.func" or not is_kernel(kernel) or kernel.regions[0].entry.arguments or not kernel.block:
         return []
     users = [kernel, *(op for op in kernel.block.ops if op.name == "spirv.func" and _is_called(op))]
     used = {op.attributes["variable"] for user in users for op in user.walk() if op.name == "spirv.mlir.addressof"}
@@ -75,11 +77,13 @@ def _spirv_buffer(
     element, size = type.element, layout.size_of(type.element)
     word, stride = word_of(pointee)
     original = host.run.memory.at(host.uniform(memref.base, "the buffer"))
+    if isinstance(element, ir.IntegerType) and 1 < element.width < 8:
+        raise Unsupported(f"it cannot pack a buffer of {element!r} as SPIR-V does")
     if stride == size or original is None:
         return memref.base
     count = original.size // size
     is_packed = stride > size and isinstance(element, ir.IntegerType)
-    held, step = (element, size) if is_packed else (word, stride)
+    held, step = (element, size) if is_packed else (ir.same_shape_as(element, numbers.scalar_of(word)), stride)
     copy = host.allocate_on_stack(original.name, -(-count * step // stride) * stride)
     old, new = accesses.spread(host, memref.base, (count,), size), accesses.spread(host, copy, (count,), step)
     accesses.store(host, held, new, _converted(accesses.load(host, element, old), element, held))
@@ -109,26 +113,37 @@ def _for_spirv(
     return passed
 
 
-def launch_function(host: Machine, kernel: Operation, launch: Launch, arguments: Sequence[Typed]) -> None:
-    kernel = host.run.replacements.get(kernel, kernel)
-    if kernel.name not in ("llvm.func", "spirv.func"):
-        launch_kernel(host, kernel, launch, [value for _, value in arguments])
+@contextmanager
+def _passing(host: Machine, function: Operation, arguments: Sequence[Typed]) -> Iterator[list[Datum]]:
+    """Gives a value for each of its parameters, or for each of its bound variables."""
+    if function.name not in ("llvm.func", "spirv.func"):
+        yield [value for _, value in arguments]
         return
-    variables, after = bound_variables(kernel), list[Callable[[], None]]()
-    types = [op.type_attr("type", Type) for op in variables] or kernel.regions[0].entry.argument_types
-    passed = (
-        _for_llvm(arguments, len(types)) if kernel.name == "llvm.func" else _for_spirv(host, arguments, types, after)
-    )
+    after = list[Callable[[], None]]()
+    types = [op.type_attr("type", Type) for op in bound_variables(function)] or function.regions[0].entry.argument_types
+    is_llvm = function.name == "llvm.func"
+    passed = _for_llvm(arguments, len(types)) if is_llvm else _for_spirv(host, arguments, types, after)
     if len(passed) != len(types):
-        raise Fault(host.op, f"@{kernel.symbol_name} takes {len(types)} values, and these arguments make {len(passed)}")
-    values = [
+        raise Fault(host.op, f"@{function.symbol_name} takes {len(types)} values, and is given {len(passed)}")
+    yield [
         reshaped(_converted(value, type, wanted), wanted) if isinstance(value, Lanes) else value
         for (type, value), wanted in zip(passed, types, strict=True)
     ]
-    if variables:
-        addresses = [host.uniform(value, "the buffer") for value in values]
-        launch_kernel(host, kernel, launch, [], dict(zip(variables, addresses, strict=True)))
-    else:
-        launch_kernel(host, kernel, launch, values)
     for copy_back in after:
         copy_back()
+
+
+def launch_function(host: Machine, kernel: Operation, launch: Launch, arguments: Sequence[Typed]) -> None:
+    kernel = host.run.replacements.get(kernel, kernel)
+    with _passing(host, kernel, arguments) as values:
+        variables = bound_variables(kernel)
+        host.run.globals.update(zip(variables, (host.uniform(each, "the buffer") for each in values), strict=False))
+        launch_kernel(host, kernel, launch, [] if variables else values)
+
+
+def call_function(host: Machine, function: Operation, arguments: Sequence[Typed]) -> list[Typed]:
+    with _passing(host, function, arguments) as values:
+        returned = host.call(function.regions[0], values)
+    type = function.type_attr("function_type", Type)
+    types = type.results if isinstance(type, ir.FunctionType) else [llvm.result_of(type)]
+    return list(zip(types, returned, strict=False))

@@ -24,6 +24,11 @@ def is_kernel(function: Operation) -> bool:
     )
 
 
+def is_for_the_device(function: Operation) -> bool:
+    """Any function of a `gpu.module` can be launched as if it were a kernel."""
+    return is_kernel(function) or function.enclosing("gpu.module") is not None
+
+
 def functions_in(root: Operation) -> Iterator[Operation]:
     """Those with a name and a body, in all the modules in `root`."""
     for op in (op for region in root.regions for block in region.blocks for op in block.ops):

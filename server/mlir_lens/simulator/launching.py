@@ -66,14 +66,11 @@ def _own_arguments(machine: Machine, kernel: Operation) -> list[Datum]:
     ]
 
 
-def launch_kernel(
-    host: Machine, kernel: Operation, launch: Launch, arguments: Sequence[Datum], bound: dict[object, int] | None = None
-) -> None:
-    """`kernel` is a function or a `gpu.launch`. `bound` has the addresses of the variables that take arguments."""
+def launch_kernel(host: Machine, kernel: Operation, launch: Launch, arguments: Sequence[Datum]) -> None:
+    """`kernel` is a function or a `gpu.launch`."""
     _check(host, kernel, launch)
     run, clock = host.run, Clock(launch)
     run.launches.append((kernel, launch))
-    run.globals.update(bound or {})
     for batch in _batches(kernel, launch):
         machine = Machine(run, batch, clock, kernel)
         machine.frame = Frame(dict(host.frame.values) if kernel.name == "gpu.launch" else {})

@@ -61,12 +61,17 @@ def innermost(type: Type) -> Type:
     return innermost(parts[0]) if parts else numbers.scalar_of(type)
 
 
+def row_size(type: Type) -> int:
+    """Of a scalar, or of the last dimension of a vector. A vector of more dimensions is an array of such rows."""
+    return numbers.bytes_for(8 * numbers.bytes_for(numbers.width_of(type)) * math.prod(numbers.shape_of(type)[-1:]))
+
+
 def _alignment_of(type: Type) -> int:
     if array := array_of(type):
         return _alignment_of(array[0])
     if (fields := fields_of(type)) is not None:
         return 1 if _is_packed(type) else max((_alignment_of(member) for member, _ in fields), default=1)
-    return size_of(type)
+    return row_size(type)
 
 
 @cache
@@ -76,4 +81,4 @@ def size_of(type: Type) -> int:
         return array[1] * array[2]
     if (fields := fields_of(type)) is not None:
         return _rounded_up(max((start + size_of(member) for member, start in fields), default=0), _alignment_of(type))
-    return numbers.bytes_for(8 * numbers.bytes_for(numbers.width_of(type)) * math.prod(numbers.shape_of(type)))
+    return math.prod(numbers.shape_of(type)[:-1]) * row_size(type)

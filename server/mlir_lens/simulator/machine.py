@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlir_lens.ir import Block, Operation, Region, Value
+from mlir_lens.ir import Block, Operation, Region, Unknowable, Value
 from mlir_lens.simulator import numbers
 from mlir_lens.simulator.faults import CannotRun, Fault, Remark, Unsupported
 from mlir_lens.simulator.grid import HOST, Batch
@@ -179,6 +179,8 @@ class Machine:
             raise Fault(self.op, f"the run would need {sizes}; --max-memory raises it") from None
         except MemoryError:
             raise Fault(self.op, "this machine has run out of memory") from None
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, Unknowable) as error:
+            raise CannotRun(self.op, f"the simulator cannot run this form of '{self.op.name}': {error!r}") from error
 
     def call(self, body: Region, arguments: Sequence[Datum], frame: Frame | None = None) -> list[Datum]:
         if self.frame.depth >= _DEEPEST_CALL:

@@ -106,7 +106,7 @@ def from_bits(bits: Array, type: Type) -> Array:
         return wrap(bits, width_of(type))
     if scalar_of(type) is ir.BF16:
         return (bits.astype(np.uint32) << np.uint32(16)).view(np.float32)
-    return bits.astype(f"u{width_of(type) // 8}", copy=False).view(dtype_of(type))
+    return np.asarray(bits.astype(f"u{width_of(type) // 8}", copy=False).view(dtype_of(type)))
 
 
 def regroup(bits: Array, width: int, new_width: int) -> Array:

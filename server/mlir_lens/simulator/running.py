@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import signature_of
 from mlir_lens.ir import MemRefType, Operation, Type
 from mlir_lens.simulator import memrefs, numbers
 from mlir_lens.simulator.arguments import Argument, arguments_for
-from mlir_lens.simulator.calling import launch_function
+from mlir_lens.simulator.calling import call_function, launch_function
+from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.grid import HOST, Batch, Launch
-from mlir_lens.simulator.kernels import is_kernel, stated_block_size
+from mlir_lens.simulator.kernels import is_for_the_device, stated_block_size
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.memory import Memory
 from mlir_lens.simulator.numbers import Array
@@ -33,6 +33,7 @@ class Result:
     is_undefined: Array
     store: Operation | None
     """The op that last wrote to it."""
+    is_argument: bool
 
     def spell(self, most: int | None = None) -> str:
         if most is None or self.values.size <= most:
@@ -70,15 +71,15 @@ class Simulation:
         with np.errstate(all="ignore"), host.explaining():
             arguments = arguments_for(function, options.arguments, launch, options.folder, self.run.memory)
             passed = [(each.type, self._placed(each)) for each in arguments]
-            shown = [(each.name, *typed) for each, typed in zip(arguments, passed, strict=True)]
-            shown = [each for each in shown if isinstance(each[1], MemRefType)]
-            if is_kernel(function):
+            named = [(each.name, *typed, True) for each, typed in zip(arguments, passed, strict=True)]
+            shown = [each for each in named if isinstance(each[1], MemRefType)]
+            if is_for_the_device(function):
                 launch_function(host, function, launch, passed)
             else:
-                returned = host.call(function.regions[0], [value for _, value in passed])
-                types = signature_of(function).results if function.name != "llvm.func" else ()
-                names = [f"result{at}" if len(types) > 1 else "result" for at in range(len(types))]
-                shown += zip(names, types, returned, strict=False)
+                returned = call_function(host, function, passed)
+                shown += [
+                    (f"result{at}" if returned[1:] else "result", *each, False) for at, each in enumerate(returned)
+                ]
             host.op = function
             return [self._result(*each) for each in shown]
 
@@ -93,11 +94,19 @@ class Simulation:
         memrefs.fill(self._host, memref, type.element, Lanes(argument.data))
         return memref
 
-    def _result(self, name: str, type: Type, value: Datum) -> Result:
+    def _result(self, name: str, type: Type, value: Datum, is_argument: bool) -> Result:
         store = None
         if isinstance(value, MemRef):
             allocation = self.run.memory.at(int(value.base.integers[0]))
             store = allocation.last_store if allocation and allocation.last_store is not self._function else None
             type = ir.element_of(type)
             value = memrefs.contents(self._host, value, type)
-        return Result(name, np.asarray(numbers.readable(value.data, type)[0]), np.asarray(value.causes[0] != 0), store)
+        if not isinstance(value, Lanes):
+            raise Unsupported(f"it cannot show a result of type {type!r}")
+        return Result(
+            name,
+            np.asarray(numbers.readable(value.data, type)[0]),
+            np.asarray(value.causes[0] != 0),
+            store,
+            is_argument,
+        )

@@ -71,7 +71,7 @@ def derived(data: Array, *sources: Lanes) -> Lanes:
     return Lanes(*np.broadcast_arrays(data, reduce(np.maximum, [padded(each, data.ndim) for each in flat])))
 
 
-def rearranged(move: Callable[..., Array], *values: Datum) -> Datum:
+def rearranged(move: Callable[..., Any], *values: Datum) -> Datum:
     """`move` only picks and places elements, so it can do the same for their being undefined."""
     first = values[0]
     if isinstance(first, tuple):

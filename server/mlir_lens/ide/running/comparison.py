@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, entry_point_abi
 from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt
 from mlir_lens.document.rewriting.workspace import Workspace
-from mlir_lens.ide.running.programs import Program
+from mlir_lens.ide.running.programs import LOWERED_FUNCTIONS, Program
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice, declared_chips, lowering_to
 from mlir_lens.passes.transforms import gpu_outlining
@@ -23,7 +23,6 @@ from mlir_lens.text.diagnostics import Diagnostic
 _TARGETS = {Vendor.NVIDIA: "nvvm", Vendor.AMD: "rocdl"}
 _USUAL_CHIPS = ("sm_90", "gfx942", "gfx1100")
 """One for each vendor and subgroup size."""
-_LOWERED = ("llvm.func", "spirv.func")
 
 
 class Variant(NamedTuple):
@@ -52,9 +51,9 @@ class Verdict(NamedTuple):
 
 def variants_for(program: Program, choice: ChipChoice) -> list[Variant]:
     """The chip that was asked for, or those that the module names, or else the usual ones; and SPIR-V."""
-    kernel = next(kernels_launched_by(program.function), None)
-    if kernel is None or kernel.name in _LOWERED or not (kernel.name == "gpu.launch" or kernel.enclosing("gpu.module")):
+    if not program.has_lowerings:
         raise UsageError(f"@{program.name} runs no kernel of the gpu dialect, so there is no lowering to compare")
+    kernel = next(kernels_launched_by(program.function))
     usual = {
         (chip.vendor, chip.subgroup_size): chip for chip in (*map(chip_named, _USUAL_CHIPS), choice.fallback) if chip
     }
@@ -90,7 +89,9 @@ class Comparison:
                 self._fix_block_size(kernel, variant)
             for module in dict.fromkeys(filter(None, (kernel.enclosing("gpu.module") for kernel in kernels))):
                 lowering_to(variant.target).lower_module(module, ChipChoice(forced=variant.chip))
-        lowered = {op.origin: op for op in functions_in(workspace.root) if op.name in _LOWERED and is_kernel(op)}
+        lowered = {
+            op.origin: op for op in functions_in(workspace.root) if op.name in LOWERED_FUNCTIONS and is_kernel(op)
+        }
         if is_kernel(function):
             entry, kernels = function, [function]
         replacements = {kernel: lowered[kernel.origin] for kernel in kernels}

@@ -9,12 +9,14 @@ from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.simulator.faults import Fault, UsageError
 from mlir_lens.simulator.kernels import functions_in, is_entry, is_kernel, kernels_launched_by
+from mlir_lens.syntax.tree import OpItem
 from mlir_lens.targets import DEFAULT_CHIPS, Vendor
 from mlir_lens.text.diagnostics import Diagnostic, Note
 from mlir_lens.text.edits import Span
 
 _VENDORS = {"nvvm": Vendor.NVIDIA, "rocdl": Vendor.AMD}
 _MOST_LISTED = 8
+LOWERED_FUNCTIONS = ("llvm.func", "spirv.func")
 
 
 class Program(NamedTuple):
@@ -28,6 +30,14 @@ class Program(NamedTuple):
         """With the modules around it: `kernels::scan`."""
         ops = reversed([self.function, *self.function.ancestors()])
         return "::".join(op.symbol_name for op in ops if op.symbol_name is not None)
+
+    @property
+    def has_lowerings(self) -> bool:
+        """Whether it runs a kernel that is still in the gpu dialect."""
+        kernel = next(kernels_launched_by(self.function), None)
+        if kernel is None or kernel.name == "gpu.launch":
+            return kernel is not None
+        return kernel.name not in LOWERED_FUNCTIONS and kernel.enclosing("gpu.module") is not None
 
     def span_of(self, place: Operation | Value) -> Span:
         return problems.span_of(place).shifted(self.chunk.start)
@@ -59,6 +69,15 @@ def programs_in(document: Document) -> Iterator[Program]:
 
 def entries_in(document: Document) -> list[Program]:
     return [program for program in programs_in(document) if is_entry(program.function)]
+
+
+def program_at(document: Document, offset: int) -> Program:
+    chunk = document.chunk_at(offset)
+    chunk.read_all()
+    for function in functions_in(chunk.module):
+        if isinstance(function.origin, OpItem) and function.origin.span.touches(offset - chunk.start):
+            return Program(chunk, function)
+    raise UsageError("there is no kernel or function here to run")
 
 
 def _listing(programs: list[Program]) -> str:

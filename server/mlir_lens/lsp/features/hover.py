@@ -3,6 +3,7 @@
 from lsprotocol import types
 
 from mlir_lens.ide.hover import hover
+from mlir_lens.ide.markdown import paragraphs
 from mlir_lens.lsp.server import Server
 
 
@@ -10,8 +11,10 @@ def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def on_hover(params: types.HoverParams) -> types.Hover | None:
         file = server.file(params.text_document.uri)
-        if (found := hover(file.document, file.positions.offset(params.position))) is None:
+        offset = file.positions.offset(params.position)
+        if (found := hover(file.document, offset)) is None:
             return None
+        markdown = paragraphs(found.markdown, file.run and file.run.describe_lanes(file.document, offset))
         formats = server.client_supports("text_document.hover.content_format", [types.MarkupKind.Markdown])
         kind = types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
-        return types.Hover(types.MarkupContent(kind, found.markdown), file.positions.range(found.span))
+        return types.Hover(types.MarkupContent(kind, markdown), file.positions.range(found.span))

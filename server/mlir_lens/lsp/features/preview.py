@@ -165,4 +165,6 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     def on_code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
-        return _lenses(server.file(params.text_document.uri)) if wants_lenses(server) else []
+        file = server.file(params.text_document.uri)
+        sources = (_lenses, *server.lens_sources) if wants_lenses(server) else ()
+        return [lens for source in sources for lens in source(file)]

@@ -9,7 +9,7 @@ from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import groups
-from mlir_lens.simulator.semantics.common.elementwise import elementwise, nothing
+from mlir_lens.simulator.semantics.common.elementwise import Compute, elementwise, nothing
 from mlir_lens.simulator.table import Meaning, define, runs
 from mlir_lens.simulator.values import Datum, Lanes, derived, for_each_lane, index, merged
 
@@ -20,7 +20,7 @@ _BY_AXIS = {
     **{"cluster.ctaid": "cluster_block_id", "cluster.nctaid": "cluster_dim_blocks"},
 }
 _SCALARS = {"laneid": "lane_id", "warpsize": "subgroup_size", "warpid": "subgroup_id"}
-_LANE_MASKS = {
+_LANE_MASKS: dict[str, Compute] = {
     "eq": lambda bit: bit,
     "lt": lambda bit: bit - 1,
     "le": lambda bit: 2 * bit - 1,

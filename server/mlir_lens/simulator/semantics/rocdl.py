@@ -131,7 +131,7 @@ def _dpp_source(lane: Array, control: int, size: int) -> Array:
     }
     if (source := within_rows.get(control >> 4, others.get(control))) is None:
         raise Unsupported(f"it does not know the control {control:#x}")
-    return source
+    return np.asarray(source)
 
 
 @runs("rocdl.update.dpp")

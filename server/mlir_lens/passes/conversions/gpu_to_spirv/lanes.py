@@ -61,7 +61,12 @@ def rotate(op: Operation, build: SpirvConverter) -> Sequence[Value]:
         raise Refusal(f"width {count} is above the target's subgroup size {size}")
     value = build.operand(op, "value")
     offset, width = build.constant(ir.I32, op.integer("offset")), build.constant(ir.I32, count)
-    rotated = _in_subgroup("RotateKHR", value.type, build, value, offset, width)
+    if ir.element_of(value.type) is ir.BF16:  # which the op does not take
+        bits = build.value("spirv.Bitcast", ir.same_shape_as(value.type, ir.I16), value, hint="bits")
+        moved = _in_subgroup("RotateKHR", bits.type, build, bits, offset, width, hint="moved")
+        rotated = build.value("spirv.Bitcast", value.type, moved)
+    else:
+        rotated = _in_subgroup("RotateKHR", value.type, build, value, offset, width)
     return rotated, build.constant(ir.I1, True) if count == size else build.test("spirv.ULessThan", lane(build), width)
 
 

@@ -136,7 +136,7 @@ def _to_integer(*, signed: bool) -> Meaning:
         fits = (whole >= low) & (whole < high)
         kept = np.where(fits, whole, 0)
         integers = np.frompyfunc(int, 1, 1)(kept) if width > 64 else kept.astype(np.int64 if signed else np.uint64)
-        result = derived(numbers.wrap(integers, width), value)
+        result = derived(numbers.wrap(np.asarray(integers), width), value)
         return result.undefined_where(~fits, machine.cause("this float does not fit the integer type"))
 
     return meaning

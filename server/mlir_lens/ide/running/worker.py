@@ -1,0 +1,106 @@
+"""The child process of a run in the editor: it reads a `Request` and writes a `Report`."""
+
+import argparse
+import os
+import pickle
+import shlex
+import sys
+import threading
+import time
+from collections import defaultdict
+from dataclasses import replace
+from typing import NoReturn
+
+from mlir_lens import dialects
+from mlir_lens.document import Document
+from mlir_lens.ide.running import flags
+from mlir_lens.ide.running.comparison import Comparison, variants_for
+from mlir_lens.ide.running.programs import Program, programs_in
+from mlir_lens.ide.running.reports import Report, Request
+from mlir_lens.ir import Operation
+from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.simulator.faults import Fault, UsageError
+from mlir_lens.simulator.options import Options, Watch
+from mlir_lens.simulator.running import Simulation
+from mlir_lens.targets import chip_named
+from mlir_lens.text.diagnostics import Diagnostic
+
+_MOST_OUTPUT = 1 << 20
+_MOST_AT_A_LINE = 2_000
+_ELEMENTS_IN_OUTPUT, _ELEMENTS_AT_A_LINE = 4096, 64
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message)
+
+
+def _read_flags(text: str) -> argparse.Namespace:
+    parser = _Parser(add_help=False)
+    flags.add_flags(parser)
+    parser.add_argument("--target", type=chip_named)
+    try:
+        return parser.parse_args(flags.with_values_attached(shlex.split(text)))
+    except ValueError as error:
+        raise UsageError(f"cannot read the flags: {error}") from None
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most]} ...\n"
+
+
+def _simulate(program: Program, options: Options, chips: ChipChoice, report: Report) -> None:
+    report.watch = options.watch or Watch()
+    simulation = Simulation(program.function, replace(options, watch=report.watch), program.subgroup_size(chips))
+    results, run = [], simulation.run
+    try:
+        results = simulation.results()
+    except Fault as fault:
+        report.problems.append(program.diagnostic(fault))
+    by_op = defaultdict[Operation, list[str]](list)
+    for printed in run.printed:
+        by_op[printed.op].append(printed.text)
+    for result in results:
+        if result.store or not result.is_argument:
+            by_op[result.store or program.function].append(f"{result.spell(_ELEMENTS_AT_A_LINE)}\n")
+    texts = {op: _cut("".join(pieces), _MOST_AT_A_LINE).strip() for op, pieces in by_op.items()}
+    report.remarks = [Diagnostic(program.span_of(op), text) for op, text in texts.items() if text]
+    report.output = _cut("".join(each.text for each in run.printed), _MOST_OUTPUT)
+    report.output += "".join(f"{result.spell(_ELEMENTS_IN_OUTPUT)}\n" for result in results)
+    for value, held in run.trace.spelled().items() if run.trace else ():
+        report.held[program.span_of(value).start, value.index] = held
+
+
+def _compare(program: Program, options: Options, chips: ChipChoice, report: Report) -> None:
+    verdicts = list(Comparison(program, options).verdicts(variants_for(program, chips)))
+    report.output = "".join(f"{verdict.summary}\n" for verdict in verdicts)
+    report.problems = [verdict.problem for verdict in verdicts if verdict.problem and not verdict.is_skipped]
+    report.remarks = [Diagnostic(program.span_of(program.function), report.output.strip())]
+
+
+def report_for(request: Request) -> Report:
+    programs = programs_in(Document(request.text, dialects.upstream()))
+    program = next(each for each in programs if each.span_of(each.function).start == request.offset)
+    report = Report()
+    try:
+        given = _read_flags(request.flags)
+        options, chips = flags.options_of(given, request.folder), replace(request.chips, forced=given.target)
+        (_compare if given.compare else _simulate)(program, options, chips, report)
+    except UsageError as error:
+        advice = "flags go in a comment above the function, as in '// mlir-lens run: --grid 2 --arg iota'"
+        report.problems.append(Diagnostic(program.span_of(program.function), f"{error}; {advice}"))
+    except Fault as fault:
+        report.problems.append(program.diagnostic(fault))
+    return report
+
+
+def _end_with(parent: int) -> None:
+    """A server that exits or is killed does not cancel its runs."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
+    sys.stdout.buffer.write(pickle.dumps(report_for(pickle.load(sys.stdin.buffer))))

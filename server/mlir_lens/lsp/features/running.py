@@ -1,0 +1,152 @@
+"""Running a kernel: code lenses, the commands that start and cancel a run, and what is shown afterwards."""
+
+import itertools
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lsprotocol import types
+from pygls import uris
+from pygls.exceptions import JsonRpcInvalidParams
+
+from mlir_lens.lsp import diagnostics
+from mlir_lens.lsp.features.preview import Json, place
+from mlir_lens.lsp.open_file import OpenFile
+from mlir_lens.lsp.server import RequestFailed, Server
+from mlir_lens.process import ProcessError
+
+if TYPE_CHECKING:  # these take long to import, so they wait for the first request
+    from mlir_lens.ide.running.background import BackgroundRun
+    from mlir_lens.ide.running.programs import Program
+    from mlir_lens.ide.running.reports import Report
+
+RUN = "mlirLens.run"
+CANCEL = "mlirLens.cancelRun"
+_CODE = "run"
+_MOST_WITH_ALL_LENSES = 100
+_tokens = (f"mlir-lens/run/{number}" for number in itertools.count())
+
+
+def _lenses(file: OpenFile) -> list[types.CodeLens]:
+    from mlir_lens.ide.running.programs import entries_in
+
+    programs, lenses = entries_in(file.document), []
+    for program in programs:
+        span = program.span_of(program.function)
+        range = file.positions.range(span)
+        params = {"textDocument": {"uri": file.uri}, "position": range.start}
+        commands = [types.Command("Run", RUN, arguments=[params])]
+        if file.run and file.run.is_running and file.run.offset == span.start:
+            commands = [types.Command("Cancel run", CANCEL, arguments=[params])]
+        elif len(programs) <= _MOST_WITH_ALL_LENSES and program.has_lowerings:
+            commands.append(types.Command("Compare lowerings", RUN, arguments=[params | {"flags": "--compare"}]))
+        lenses += [types.CodeLens(range, command) for command in commands]
+    return lenses
+
+
+def _runnable(file: OpenFile, offset: int) -> "Program":
+    from mlir_lens.ide.running.flags import require_numpy
+    from mlir_lens.ide.running.programs import program_at
+    from mlir_lens.simulator.faults import UsageError
+
+    try:
+        require_numpy()
+        program = program_at(file.document, offset)
+    except UsageError as error:
+        raise RequestFailed(str(error)) from None
+    if errors := program.errors():
+        line = file.positions.position(errors[0].span.start).line + 1
+        raise RequestFailed(f"@{program.name} cannot run while there is an error on line {line}: {errors[0].message}")
+    return program
+
+
+def _findings(file: OpenFile, report: "Report") -> list[types.Diagnostic]:
+    """None is an error, since mlir-opt would accept the text."""
+    findings = []
+    for group, severity in (
+        (report.problems, types.DiagnosticSeverity.Warning),
+        (report.remarks, types.DiagnosticSeverity.Information),
+    ):
+        for finding in (diagnostics.converted(file, each) for each in group):
+            finding.severity, finding.code = severity, _CODE
+            findings.append(finding)
+    return findings
+
+
+def _show_state(server: Server, file: OpenFile) -> None:
+    if server.client_supports("workspace.code_lens.refresh_support"):
+        server.workspace_code_lens_refresh(None)
+    if file.is_published and server.files.get(file.uri) is file:
+        server.text_document_publish_diagnostics(diagnostics.published(file))
+
+
+def _finish(server: Server, file: OpenFile, run: "BackgroundRun", name: str, outcome: "Report | ProcessError") -> Json:
+    run.is_running, output = False, ""
+    if run.is_cancelled:
+        status, message = "cancelled", "the run was cancelled"
+    elif isinstance(outcome, ProcessError):
+        status, message = "failed", str(outcome)
+    else:
+        run.report, file.run_findings, output = outcome, _findings(file, outcome), outcome.output
+        status, message = (
+            "finished",
+            "the run has finished" + "; hover over a value to see its lanes" * bool(outcome.held),
+        )
+        if outcome.problems:
+            line = file.positions.position(outcome.problems[0].span.start).line + 1
+            status, message = "faulted", f"line {line}: {outcome.problems[0].message}"
+    _show_state(server, file)
+    if status != "cancelled":
+        kind = types.MessageType.Info if status == "finished" else types.MessageType.Warning
+        server.window_log_message(types.LogMessageParams(types.MessageType.Info, f"@{name}: {message}\n{output}"))
+        server.window_show_message(types.ShowMessageParams(kind, f"@{name}: {message}"))
+    return {"status": status, "message": message, "output": output}
+
+
+def _begin_progress(server: Server, run: "BackgroundRun", name: str) -> str | None:
+    if not server.client_supports("window.work_done_progress"):
+        return None
+    token = next(_tokens)
+    server.window_work_done_progress_create(types.WorkDoneProgressCreateParams(token))
+    server.work_done_progress.begin(token, types.WorkDoneProgressBegin(f"Running @{name}", cancellable=True))
+    server.work_done_progress.tokens[token].add_done_callback(lambda _: run.cancel())
+    return token
+
+
+def _start(server: Server, params: Any) -> Future[Json]:
+    from mlir_lens.ide.running.background import BackgroundRun
+    from mlir_lens.ide.running.reports import Request, stated_flags
+
+    file, offset = place(server, params)
+    if not isinstance(given := params.get("flags", ""), str):
+        raise JsonRpcInvalidParams("flags must be a string")
+    program = _runnable(file, offset)
+    path = uris.to_fs_path(file.uri) if file.uri.startswith("file:") else None
+    start, name = program.span_of(program.function).start, program.name
+    flags = f"{stated_flags(file.document, program)} {given}"
+    request = Request(file.document.text, start, flags, Path(path).parent if path else Path(), server.chips_for(file))
+    file.forget_run()
+    run = file.run = BackgroundRun(start)
+    token = _begin_progress(server, run, name)
+
+    def finish(outcome: "Report | ProcessError") -> Json:
+        if token:
+            server.work_done_progress.end(token, types.WorkDoneProgressEnd())
+        return _finish(server, file, run, name, outcome)
+
+    _show_state(server, file)
+    return server.in_background(lambda: run.perform(request), finish)
+
+
+def register(server: Server) -> None:
+    server.lens_sources.append(_lenses)
+
+    @server.command(RUN)
+    def on_run(*arguments: Any) -> Any:
+        return _start(server, arguments[0] if arguments else None)
+
+    @server.command(CANCEL)
+    def on_cancel(*arguments: Any) -> None:
+        file, _ = place(server, arguments[0] if arguments else None)
+        if file.run and file.run.is_running:
+            file.run.cancel()

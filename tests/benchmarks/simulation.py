@@ -1,0 +1,66 @@
+"""The simulator's benchmark: a sum by 65,536 threads, through workgroup memory, shuffles and an atomic."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+THREADS = 65_536
+REDUCTION = f"""
+!partials = memref<256xi32, #gpu.address_space<workgroup>>
+gpu.module @kernels {{
+  gpu.func @sum(%input: memref<{THREADS}xi32>, %total: memref<1xi32>) workgroup(%partials: !partials) kernel
+      attributes {{known_block_size = array<i32: 256, 1, 1>}} {{
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %c3 = arith.constant 3 : index
+    %c32 = arith.constant 32 : index
+    %c128 = arith.constant 128 : index
+    %thread = gpu.thread_id x
+    %i = gpu.global_id x
+    %own = memref.load %input[%i] : memref<{THREADS}xi32>
+    memref.store %own, %partials[%thread] : !partials
+    gpu.barrier
+    scf.for %round = %c0 to %c3 step %c1 {{
+      %half = arith.shrui %c128, %round : index
+      %adds = arith.cmpi ult, %thread, %half : index
+      scf.if %adds {{
+        %partner = arith.addi %thread, %half : index
+        %left = memref.load %partials[%thread] : !partials
+        %right = memref.load %partials[%partner] : !partials
+        %both = arith.addi %left, %right : i32
+        memref.store %both, %partials[%thread] : !partials
+      }}
+      gpu.barrier
+    }}
+    %is_in_first_warp = arith.cmpi ult, %thread, %c32 : index
+    scf.if %is_in_first_warp {{
+      %partial = memref.load %partials[%thread] : !partials
+      %sum = gpu.subgroup_reduce add %partial : (i32) -> i32
+      %is_first = arith.cmpi eq, %thread, %c0 : index
+      scf.if %is_first {{
+        %old = memref.atomic_rmw addi %sum, %total[%c0] : (i32, memref<1xi32>) -> i32
+      }}
+    }}
+    gpu.return
+  }}
+}}
+"""
+
+
+def simulation_times(runs=5):
+    """In milliseconds, of whole commands, with start-up and printing."""
+    samples = {"run, 65,536-thread reduction": [], "run --compare, the same": []}
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "sum.mlir")).write_text(REDUCTION)
+        command = [sys.executable, "-m", "mlir_lens", "run", path, f"--grid={THREADS // 256}", "--arg=1", "--arg=0"]
+        for times, flags, last_line in zip(
+            samples.values(), ([], ["--compare"]), (f"total = [{THREADS}]", ": same"), strict=True
+        ):
+            for _ in range(runs):
+                start = time.perf_counter()
+                output = subprocess.run([*command, *flags], check=True, capture_output=True, text=True).stdout
+                times.append((time.perf_counter() - start) * 1000)
+                assert output.endswith(f"{last_line}\n")
+    return samples
