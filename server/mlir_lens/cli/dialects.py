@@ -9,7 +9,7 @@ from mlir_lens.project.context import ProjectContext
 from mlir_lens.project.coverage import Coverage, coverage_of
 from mlir_lens.syntax.context import Context
 
-_HEADINGS = ("dialect", "ops read", "types and attributes read", "constraints checked", "C++ verifiers not run", "from")
+_HEADINGS = ("dialect", "ops read", "types and attributes read", "constraints checked", "own C++ verifiers", "from")
 
 
 def _origin(context: Context, name: str) -> str:
@@ -30,7 +30,7 @@ def _row(name: str, coverage: Coverage, origin: str) -> tuple[str, ...]:
         (coverage.families, coverage.unread_families),
         (coverage.constraints, coverage.unchecked_constraints),
     )
-    return name, *(f"{total - len(left)}/{total}" for total, left in shares), str(len(coverage.unverified_ops)), origin
+    return name, *(f"{total - len(left)}/{total}" for total, left in shares), str(len(coverage.unverified_ops) or ""), origin
 
 
 def _details(coverage: Coverage) -> Iterator[str]:

@@ -10,7 +10,7 @@ from mlir_lens.dialects.common import hookless as hookless  # registers its mess
 from mlir_lens.syntax.context import Context
 
 
-def _load(name: str) -> DialectFacts:
+def load_facts(name: str) -> DialectFacts:
     if importlib.util.find_spec(f"{__name__}.{name}"):
         importlib.import_module(f"{__name__}.{name}")
     return store.load_dialect(name)
@@ -19,4 +19,4 @@ def _load(name: str) -> DialectFacts:
 @cache
 def upstream() -> Context:
     """The dialects of mlir-opt 22."""
-    return Context(store.dialect_names(), _load)
+    return Context(store.dialect_names(), load_facts)

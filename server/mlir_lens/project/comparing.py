@@ -48,12 +48,16 @@ def differing_ops(theirs: DialectFacts, ours: DialectFacts) -> Iterator[str]:
             yield mnemonic
 
 
-def _family_outline(family: FamilyFacts, dialect: DialectFacts) -> object:
-    parameters = [
-        (each["name"], each.get("is_list"), each.get("optional"), _cases(dialect, each.get("of")))
-        for each in family.get("parameters", ())
-    ]
+def _family_outline(family: FamilyFacts) -> object:
+    parameters = [(each["name"], each.get("is_list"), each.get("optional")) for each in family.get("parameters", ())]
     return parameters, family.get("syntax"), family.get("handwritten_syntax")
+
+
+def _enums_of(family: FamilyFacts, dialect: DialectFacts) -> dict[str, object]:
+    """By parameter. One whose enum is in a file that was not included is missing."""
+    return {
+        each["name"]: _cases(dialect, each["of"]) for each in family.get("parameters", ()) if each["kind"] == "enum"
+    }
 
 
 def families_of(dialect: str, facts: DialectFacts) -> dict[str, FamilyFacts]:
@@ -66,5 +70,8 @@ def differing_families(dialect: str, theirs: DialectFacts, ours: DialectFacts) -
     """The full names of those that both define, but not alike."""
     known = families_of(dialect, ours)
     for name, family in families_of(dialect, theirs).items():
-        if name in known and _family_outline(family, theirs) != _family_outline(known[name], ours):
-            yield name
+        if name in known:
+            new, old = _enums_of(family, theirs), _enums_of(known[name], ours)
+            has_other_cases = any(new[each] != old[each] for each in new.keys() & old.keys())
+            if has_other_cases or _family_outline(family) != _family_outline(known[name]):
+                yield name

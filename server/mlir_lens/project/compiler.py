@@ -19,7 +19,7 @@ from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
 
 PIPELINE_FLAGS = ("pass-pipeline", "p")
-_PASS_SECTION = re.compile(r"^ {4}Pass(?:es| Pipelines):\r?\n((?:(?: {6}.*)?\r?\n|\S.*\n)*)", re.MULTILINE)
+_PASS_SECTION = re.compile(r"^ {4}Passes:.*?(?=^ {2}-|\Z)", re.MULTILINE | re.DOTALL)
 _PASS_IN_HELP = re.compile(r"^ {6}--([\w.-]+)[ \t-]*+([^\r\n]*)", re.MULTILINE)
 _OPTION = re.compile(r"(?<![\w-])([\w-]++)\s*=")
 _OUTWARD_WORDS = re.compile(
@@ -28,6 +28,7 @@ _OUTWARD_WORDS = re.compile(
     re.IGNORECASE,
 )
 """In the name of an option that reaches outside the IR."""
+_EXPECTATION = re.compile(r"expected-(?=error|note|remark|warning)")
 _STACK_FRAME = re.compile(r" *#?\d+ +(?:\S+ +)?0x")
 _MOST_LOG_LINES = 20
 _MOST_LOG = 2_000
@@ -49,6 +50,12 @@ def _passes_of(compiler: "Compiler", stamp: Stamp) -> dict[str, str]:
     with suppress(ProcessError):
         text = Runner().run([str(compiler.program), "--help"], seconds=compiler.seconds).output.decode(errors="replace")
     return dict(each for section in _PASS_SECTION.findall(text) for each in _PASS_IN_HELP.findall(section))
+
+
+def _as_input(text: str) -> bytes:
+    """Every place stays where it is. MLIR 22 complains of unmet `expected-` lines even when not asked to check them."""
+    plain = with_blank_locations(text).replace("\ufeff", "   ", text.startswith("\ufeff"))
+    return _EXPECTATION.sub("expected_", plain).encode(errors="replace")
 
 
 class Compiler(NamedTuple):
@@ -91,7 +98,7 @@ class Compiler(NamedTuple):
 
     def run(self, text: str, arguments: Sequence[str], runner: Runner) -> Outcome:
         """Raises `CompilerError`."""
-        stdin = with_blank_locations(text).replace("\ufeff", "   ", text.startswith("\ufeff")).encode(errors="replace")
+        stdin = _as_input(text)
         try:
             output, log = runner.run([str(self.program), *arguments], seconds=self.seconds, stdin=stdin)
         except ProcessError as error:

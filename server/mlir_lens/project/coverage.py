@@ -8,7 +8,6 @@ from mlir_lens.catalog.terms import is_defined
 from mlir_lens.project.comparing import families_of
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.verifier import verifies
 
 
 class Coverage(NamedTuple):
@@ -21,7 +20,7 @@ class Coverage(NamedTuple):
     unchecked_constraints: list[str]
     """Each as `op: summary`. Some part of it needs C++."""
     unverified_ops: list[str]
-    """They have a verifier in C++, and we have none in its place."""
+    """Those of the project that have a verifier in C++."""
 
 
 def _is_understood(term: Term, getters: set[str]) -> bool:
@@ -50,5 +49,5 @@ def coverage_of(context: Context, name: str) -> Coverage:
         [op.name for op in ops if op.has_custom_form and op.parser is None],
         [family.full_name for family in families if not family.is_readable],
         [what for what, test in constraints if not _is_understood(test, getters)],
-        [op.name for op in ops if "handwritten_rules" in op.facts and not verifies.of(op.hook_name)],
+        [op.name for op in ops if "handwritten_rules" in op.facts and not op.hook_name],
     )

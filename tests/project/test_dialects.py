@@ -1,0 +1,227 @@
+"""Dialects from `.td` files."""
+
+import re
+
+import pytest
+
+from mlir_lens import dialects
+from mlir_lens.document import Document
+from mlir_lens.ide import navigation
+from mlir_lens.ide.hover import hover
+from mlir_lens.process import Runner
+from mlir_lens.project.context import ProjectContext
+from mlir_lens.project.importing import import_sources, key_of
+from mlir_lens.project.programs import Trust, tblgens_on_path
+from mlir_lens.project.sources import Sources
+from mlir_lens.settings import DialectSettings
+from mlir_lens.syntax.context import Context
+from tests.project.projects import errors, in_function, project_in, replace_in, upstream_files
+from tests.support import SAMPLES, mlir_lens, mlir_opt, shared
+
+TOY = SAMPLES / "toy"
+HEADER = """
+include "mlir/IR/EnumAttr.td"
+include "mlir/IR/OpAsmInterface.td"
+include "mlir/IR/RegionKindInterface.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+"""
+
+
+def project_of(folder, records):
+    (folder / "Ops.td").write_text(HEADER + records)
+    (folder / "mlir-lens.toml").write_text('[dialects]\ntablegen = ["Ops.td"]')
+    project = project_in(folder)
+    assert not project.problems
+    return project
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("%0 = toy.blend %i, %i : i32", "custom op 'toy.blend' invalid kind of type specified"),
+        ('%0 = "toy.blend"(%i, %i) : (i32, i32) -> i32', "operand #0 must be floating-point, but got 'i32'"),
+        ("%0 = toy.blnd %f, %f : f32", "custom op 'toy.blnd' is unknown; did you mean 'toy.blend'?"),
+        ("%0 = toy.create -> !toy.queue<f32>", "expected ','"),
+        ('"toy.create"() : () -> ()', "requires one result"),
+        ("%q = toy.create -> !toy.queue<f32, 2>\ntoy.push %i, %q block : !toy.queue<f32, 2>", "'f32' vs 'i32'"),
+        ("%q = toy.create -> !toy.queue<f32, 2>\ntoy.push %f, %q blok : !toy.queue<f32, 2>", "did you mean 'block'"),
+    ],
+)
+def test_what_the_records_declare_is_checked(line, message):
+    (found,) = errors(in_function(line), project_in(TOY).context)
+    assert message in found
+
+
+def test_what_needs_cpp_is_never_an_error():
+    body = "toy.print %i : i32\ntoy.thin %i any words <at> [all]"
+    assert errors(in_function(body, "%i: i32, %p: !toy.pattern<x . x>"), project_in(TOY).context) == []
+
+
+def test_choices_that_traits_leave_to_cpp_are_allowed(tmp_path):
+    context = project_of(
+        tmp_path,
+        """
+        def D : Dialect { let name = "hw"; let cppNamespace = "::hw"; }
+        def Net : Op<D, "net", [RegionKindInterface, OpAsmOpInterface, SingleBlockImplicitTerminator<"other::End">]> {
+          let regions = (region AnyRegion:$body);
+          let assemblyFormat = "$body attr-dict";
+        }
+        def Width : Attr<CPred<"::llvm::isa<::hw::WidthAttr>($_self)">> { let storageType = "::hw::WidthAttr"; }
+        def Wire : Op<D, "wire"> {
+          let arguments = (ins Type<CPred<"::hw::isCompatibleType($_self)">>:$input, Width:$width);
+          let assemblyFormat = "$input $width attr-dict `of` type($input)";
+        }
+        """,
+    ).context
+    context.load("llvm")  # it has an `isCompatibleType` too
+    text = """
+        hw.net {
+          wire %later
+          hw.wire %later <8> of index
+          hw.wire %later #hw.width<8> of index
+          %later = arith.constant 0 : index
+        }"""
+    assert errors(text, context) == []
+
+
+def test_an_upstream_op_is_replaced_and_loses_our_hooks(tmp_path):
+    context = project_of(
+        tmp_path,
+        """
+        def D : Dialect { let name = "arith"; let cppNamespace = "::mlir::arith"; }
+        def Arith_ConstantOp : Op<D, "constant", [InferTypeOpInterface]> {
+          let summary = "Their constant";
+          let arguments = (ins StrAttr:$digits);
+          let results = (outs AnyInteger:$number);
+          let assemblyFormat = "`of` $digits attr-dict `->` type($number)";
+        }
+        """,
+    ).context
+    text = in_function('%0 = arith.constant of "1" -> i32\n%1 = arith.addi %0, %i : i32')
+    assert errors(text, context) == []
+    assert errors(text, dialects.upstream())
+    assert errors(in_function("%0 = arith.constant 1 : i32"), context) == ["custom op 'arith.constant' expected 'of'"]
+    assert context.definition("arith.addi") is dialects.upstream().definition("arith.addi")
+    assert hover(Document(text, context), text.index("constant")).markdown.startswith("**`arith.constant`**: Their")
+
+
+def test_a_replaced_attribute_reaches_the_ops_of_other_dialects(tmp_path):
+    base = (upstream_files() / "Arith/IR/ArithBase.td").read_text().replace('"nnan"', '"no_nan"')
+    enum_attribute = """def Flags : EnumAttr<Arith_Dialect, FastMathFlags, "fastmath"> {
+        let assemblyFormat = "`<` $value `>`"; }"""
+    context = project_of(tmp_path, base + enum_attribute).context
+    assert errors(in_function("%0 = math.sqrt %f fastmath<no_nan> : f32"), context) == []
+    assert errors(in_function("%0 = math.sqrt %f fastmath<nnan> : f32"), context)
+
+
+def test_including_upstream_as_it_is_changes_nothing(tmp_path):
+    context = project_of(
+        tmp_path, 'include "mlir/Dialect/LLVMIR/LLVMTypes.td"\ninclude "mlir/Dialect/SCF/IR/SCFOps.td"'
+    ).context
+    assert context.own_definitions == {"llvm": set(), "scf": set()}
+    assert context.family("!llvm.ptr") is dialects.upstream().family("!llvm.ptr")
+    assert context.load("scf") is dialects.upstream().load("scf")
+
+
+def test_an_import_is_cached_by_content(toy, monkeypatch):
+    first = project_in(toy)
+    (toy / "include/Toy/ToyBase.td").write_text((TOY / "include/Toy/ToyBase.td").read_text())
+    with monkeypatch.context() as patch:
+        patch.delattr(Runner, "run_python")
+        assert project_in(toy).context.key == first.context.key
+    replace_in(toy / "include/Toy/ToyBase.td", '"queue"', '"fifo"')
+    assert first.is_stale
+    assert project_in(toy).context.family("!toy.fifo")
+
+
+def test_a_broken_file_gives_one_message_and_the_rest_goes_on(toy):
+    (toy / "include/Toy/More.td").write_text('include "Toy/ToyBase.td"\ndef Oops : Nothing;')
+    (toy / "more.mlir").write_text(in_function("toy.oops\n%0 = toy.blend %i, %i : i32"))
+    run = mlir_lens("check", toy)
+    (message,) = run.errors.splitlines()
+    assert "More.td:2:12: error: Couldn't find class 'Nothing'" in message
+    assert run.output.count(": error: ") == 1
+    assert "invalid kind of type" in run.output
+
+
+@pytest.mark.parametrize("settings", ["[dialects", "[dialects]\ntablegen = 1", "[compiler]\ntimeout = -1"])
+def test_broken_settings_give_one_message_and_checking_goes_on(tmp_path, settings):
+    (tmp_path / "mlir-lens.toml").write_text(settings)
+    for name in "ab":
+        (tmp_path / f"{name}.mlir").write_text("arith.nothing")
+    run = mlir_lens("check", tmp_path)
+    assert (run.status, run.errors.count("mlir-lens.toml"), run.output.count(": error: ")) == (2, 1, 2)
+
+
+def test_files_and_includes_are_found_from_the_compile_commands(toy):
+    (toy / "mlir-lens.toml").write_text("[dialects]")
+    (toy / "build").mkdir()
+    files = [*sorted(toy.rglob("*.td")), toy / "Gone.td", upstream_files() / "SCF/IR/SCFOps.td"]
+    entries = (f'--- !FileInfo:\n  filepath: "{file}"\n  includes: "/nowhere;{toy}/include"\n' for file in files)
+    (toy / "build/tablegen_compile_commands.yml").write_text("".join(entries))
+    project = project_in(toy)
+    assert (list(project.context.imported), project.problems) == (["toy"], [])
+
+
+def test_the_commands_use_the_nearest_settings():
+    assert mlir_lens("check", TOY) == (0, "", "")
+    assert mlir_lens("fmt", "--check", TOY) == (0, "", "")
+    assert "custom syntax of 'toy.thin' is not known" in mlir_lens("opt", TOY / "smooth.mlir").errors
+
+
+def test_the_listing_says_what_is_checked(monkeypatch):
+    monkeypatch.chdir(TOY)
+    lines = mlir_lens("dialects", "--verbose").checked().splitlines()
+    assert lines[1].split() == ["toy", "5/6", "2/3", "14/15", "1", "include/Toy/ToyBase.td"]
+    assert lines[2:4] == ["  read tolerantly: toy.thin", "  read tolerantly: !toy.pattern"]
+    assert any(line.startswith("gpu ") and line.endswith("built in") for line in lines)
+
+
+def test_hover_shows_the_description_of_an_installed_mlir():
+    document = Document(text := in_function("%0 = gpu.lane_id"), dialects.upstream())
+    record = navigation.record(document, text.index("lane_id"))
+    source = (upstream_files() / "GPU/IR/GPUOps.td").read_text().split("\n")
+    assert source[record["line"]][record["column"] :].startswith("GPU_LaneIdOp")
+    assert record["details"]
+    assert record["details"] in hover(document, text.index("lane_id")).markdown
+
+
+@pytest.fixture
+def without_three():
+    """tosa, emitc and async are not in the catalog, and come from their `.td` files."""
+    files = ("Tosa/IR/TosaOps.td", "EmitC/IR/EmitC.td", "Async/IR/AsyncOps.td")
+    sources, tblgens = (
+        Sources(upstream_files(), DialectSettings(files), upstream_files().parents[1]),
+        tblgens_on_path(Trust()),
+    )
+    upstream = dialects.upstream()
+    base = Context(upstream.dialect_names - {"tosa", "emitc", "async"}, dialects.load_facts)
+    return ProjectContext(base, import_sources(sources, tblgens, key_of(sources, tblgens)))
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("%0 = tosa.abs %i : (i32) -> i32", "'tosa.abs' op operand #0 must be"),
+        ("%0 = tosa.abss %i : (i32) -> i32", "did you mean 'tosa.abs'"),
+        ('"emitc.conditional"(%f, %i, %i) : (f32, i32, i32) -> i32', "operand #0 must be 1-bit"),
+        ("%0 = emitc.logical_nott %i : i32", "did you mean 'emitc.logical_not'"),
+        ("async.runtime.set_available %i : i32", "'async.runtime.set_available' op operand #0 must be"),
+        ("async.await_al %i", "did you mean 'async.await_all'"),
+    ],
+)
+def test_mistakes_are_found_in_dialects_that_the_catalog_lacks(without_three, line, message):
+    assert any(message in each for each in errors(in_function(line), without_three))
+
+
+@pytest.mark.parametrize("folder", ["Tosa", "EmitC", "Async"])
+def test_their_valid_corpus_cases_get_no_error(without_three, folder):
+    texts = [
+        re.sub(r"(?m)^\s*//.*", "", text).replace("expected-", "")
+        for file in sorted(shared(f"corpus/llvm/Dialect/{folder}").glob("*.mlir"))
+        for text in file.read_text().split("// -----")
+    ]
+    printed = mlir_opt("--split-input-file", stdin="\n// -----\n".join(texts)).output.split("// -----")
+    valid = [text for text, output in zip(texts, printed, strict=True) if output.strip()]
+    assert len(valid) > 2
+    assert [message for text in valid for message in errors(text, without_three)] == []
