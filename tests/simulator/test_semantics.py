@@ -156,6 +156,12 @@ def test_control_flow_and_memory(name):
     assert not differences(text, "zeros", "iota", variants=THREE[: 2 if name in NOT_IN_SPIRV else 3])
 
 
+@pytest.mark.parametrize(("type", "total"), [("f16", 2048), ("bf16", 256), ("f32", 3000), ("i8", 3000 % 256 - 256)])
+def test_each_atomic_addition_rounds_or_wraps(type, total):
+    add = f"%old = memref.atomic_rmw add{type.lstrip('b')[0]} %one, %sum[] : ({type}, memref<{type}>) -> {type}"
+    assert simulate(kernel(f"%sum: memref<{type}>, %one: {type}", add), 0, 1, grid=3, block=1000)["sum"] == total
+
+
 def test_calls_and_printing():
     body = """%x = arith.index_cast %t : index to i32
         %twice = func.call @double(%x) : (i32) -> i32

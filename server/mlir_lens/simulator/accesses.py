@@ -15,7 +15,7 @@ from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.memory import Allocation, Scope, split_addresses
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.races import History, Race
-from mlir_lens.simulator.values import Datum, Lanes, derived, padded
+from mlir_lens.simulator.values import Datum, Lanes, derived, padded, rearranged
 
 _BYTES_PER_ADDRESS = 32
 """What the arrays for one access take while it is made."""
@@ -31,6 +31,10 @@ class _Part(NamedTuple):
     cells: Array
     lanes: Array
     """One for each cell."""
+
+
+_Piece = tuple[Array, Lanes]
+"""Some places among an op's elements, and what was found for them."""
 
 
 def moved(address: Lanes, distance: int | Array) -> Lanes:
@@ -132,7 +136,7 @@ def _picked(value: Lanes, shape: tuple[int, ...], places: Array) -> Lanes:
     return Lanes(data, causes)
 
 
-def _assembled(type: Type, shape: tuple[int, ...], pieces: list[tuple[Array, Lanes]]) -> Lanes:
+def _assembled(type: Type, shape: tuple[int, ...], pieces: list[_Piece]) -> Lanes:
     data, causes = np.zeros(prod(shape), numbers.dtype_of(type)), None
     for places, piece in pieces:
         data[places] = piece.data
@@ -182,34 +186,65 @@ Update = Callable[[Lanes, Array], Lanes]
 """From what some lanes find, and the positions of these lanes, to what they leave."""
 
 
+def _updated(machine: Machine, type: Type, address: Lanes, *, is_partial: bool) -> Iterator[_Part]:
+    if isinstance(type, ir.VectorType):
+        raise Unsupported("it has no atomics on vectors")
+    machine.clock.has_atomics = True
+    for part in _parts(machine, address, layout.size_of(type), None, "updates"):
+        if history := _history(machine, part.allocation):
+            _report(machine, part, history.update(part.lanes, part.cells, is_recorded=not is_partial), "updates")
+        yield part
+
+
+def _some_of(part: _Part, chosen: Array) -> _Part:
+    cells, lanes = (each.reshape(len(part.places), -1)[chosen].ravel() for each in (part.cells, part.lanes))
+    return _Part(part.allocation, part.places[chosen], cells, lanes)
+
+
+def _queues(part: _Part) -> tuple[Array, Array]:
+    """The accesses, sorted by their place; and for each, how many to that place come before it."""
+    cells = part.cells[:: len(part.cells) // len(part.places)]
+    order = np.argsort(cells, kind="stable")
+    return order, np.arange(len(cells)) - np.searchsorted(cells[order], cells[order])
+
+
+def _in_rounds(machine: Machine, part: _Part, type: Type, change: Update, *, is_partial: bool) -> Iterator[_Piece]:
+    """The first access to each place, then the second to each, and so on."""
+    order, turns = _queues(part)
+    for chosen in np.split(order[np.argsort(turns, kind="stable")], np.cumsum(np.bincount(turns))[:-1]):
+        turn = _some_of(part, chosen)
+        found = _fetch(machine, turn, type, may_be_blank=is_partial)
+        _put(machine, turn, type, change(found, turn.places))
+        yield turn.places, found
+
+
 def update(machine: Machine, type: Type, address: Lanes, change: Update, *, is_partial: bool = False) -> Lanes:
     """Atomically, in the order of the lanes. Gives what each one found.
 
     `is_partial` is for the updates from which wider atomics and narrower stores are built. Those go with plain loads of
     the same word, and may find parts of it uninitialized.
     """
-    if isinstance(type, ir.VectorType):
-        raise Unsupported("it has no atomics on vectors")
-    machine.clock.has_atomics = True
-    pieces = []
-    for part in _parts(machine, address, layout.size_of(type), None, "updates"):
-        if history := _history(machine, part.allocation):
-            _report(machine, part, history.update(part.lanes, part.cells, is_recorded=not is_partial), "updates")
-        cells = part.cells.reshape(len(part.places), -1)
-        for chosen in _rounds(cells[:, 0]):
-            lanes = part.places[chosen]
-            turn = _Part(part.allocation, lanes, cells[chosen].ravel(), np.repeat(lanes, cells.shape[1]))
-            found = _fetch(machine, turn, type, may_be_blank=is_partial)
-            _put(machine, turn, type, change(found, lanes))
-            pieces.append((lanes, found))
+    parts = _updated(machine, type, address, is_partial=is_partial)
+    pieces = [piece for part in parts for piece in _in_rounds(machine, part, type, change, is_partial=is_partial)]
     return _assembled(type, (machine.batch.size,), pieces)
 
 
-def _rounds(cells: Array) -> list[Array]:
-    """The first access to each cell, then the second to each, and so on."""
-    order = np.argsort(cells, kind="stable")
-    turns = np.arange(len(cells)) - np.searchsorted(cells[order], cells[order])
-    return np.split(order[np.argsort(turns, kind="stable")], np.cumsum(np.bincount(turns))[:-1])
+def add(machine: Machine, type: Type, address: Lanes, addends: Array, change: Update) -> Lanes:
+    """An `update` whose `change` adds. Where many lanes add to few places, NumPy sums each place's queue at once."""
+    pieces: list[_Piece] = []
+    for part in _updated(machine, type, address, is_partial=False):
+        order, turns = _queues(part)
+        starts = np.flatnonzero(turns == 0)
+        if len(starts) > turns.max():
+            pieces += _in_rounds(machine, part, type, change, is_partial=False)
+            continue
+        for queue in np.split(order, starts[1:]):
+            first, lanes = _some_of(part, queue[:1]), part.places[queue]
+            found = _fetch(machine, first, type)
+            totals = derived(numbers.fit(np.add.accumulate(np.concatenate([found.data, addends[lanes]])), type), found)
+            _put(machine, first, type, rearranged(lambda data: data[-1:], totals))
+            pieces.append((lanes, rearranged(lambda data: data[:-1], totals)))
+    return _assembled(type, (machine.batch.size,), pieces)
 
 
 def bytes_at(machine: Machine, address: int, lane: int) -> bytes:

@@ -1,6 +1,6 @@
 """Atomic updates."""
 
-from mlir_lens.ir import Type
+from mlir_lens.ir import BF16, Type
 from mlir_lens.simulator import accesses, numbers
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
@@ -24,6 +24,8 @@ def update(machine: Machine, kind: str, type: Type, address: Lanes, value: Lanes
 
     if kind in ("add", "sub", "mul"):
         machine.run.rounding = max(machine.run.rounding, numbers.epsilon_of(type))
+    if kind == "add" and operand.undefined is None and type is not BF16:
+        return accesses.add(machine, type, address, operand.data, change)
     return accesses.update(machine, type, address, change, is_partial=kind in ("and", "or"))
 
 
