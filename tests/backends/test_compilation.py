@@ -1,5 +1,5 @@
+import os
 import sys
-import threading
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,6 +7,7 @@ import pytest
 
 from mlir_lens import dialects
 from mlir_lens.backends import toolchain, units
+from mlir_lens.backends.cache import Compilations
 from mlir_lens.backends.compilation import Compilation, Format, Job, compile_now
 from mlir_lens.backends.llvm_ir import SourceFile
 from mlir_lens.backends.results import BackendError, MissingExtra
@@ -115,7 +116,7 @@ def test_inline_ptx_assembles():
     text = (Path(__file__).parent / "inputs" / "inline-ptx.mlir").read_text()
     result = compiled(text, "sm_90a")
     assert result.shortfall is None
-    assert "p, -1, 1, 1, 0;" in result.listing.text
+    assert "p, -1, 1, 1, 0;" in " ".join(result.listing.text.split())
     assert "m64n8k32.s32.s8.s8.satfinite" in result.listing.text
 
 
@@ -234,19 +235,33 @@ def test_a_backend_abort_is_a_message_at_its_line(text, chip, message, line):
 
 
 def test_a_compilation_runs_in_the_background():
-    done = threading.Event()
-    compilation = Compilation(Job(unit_of(DOUBLING, "gfx942")), done.set)
+    compilation = Compilation(Job(unit_of(DOUBLING, "gfx942")))
     assert not compilation.is_done
-    assert done.wait(60)
+    assert "s_endpgm" in compilation.outcome().listing.text
     assert compilation.is_done
-    assert "s_endpgm" in compilation.result().listing.text
 
 
-def test_a_compilation_can_be_cancelled_and_has_a_time_limit():
+def test_the_same_code_is_compiled_once_and_what_nobody_awaits_is_cancelled():
+    cache, (job, other) = Compilations(), (Job(unit_of(DOUBLING, chip)) for chip in ("gfx942", "gfx90a"))
+    shared = cache.start(job, "preview")
+    assert cache.start(replace(job), "lens") is shared
+    newer = cache.start(other, "preview")
+    assert not shared.is_cancelled
+    assert cache.start(other, "lens") is newer
+    assert "was cancelled" in str(shared.outcome())
+    assert "gfx90a" in newer.outcome().listing.text
+    assert cache.start(job, "lens") is not shared
+    cache.give_up_all()
+    assert cache.start(other, "lens") is newer
+
+
+def test_only_a_plain_file_is_linked():
+    unit = unit_of(DOUBLING, "gfx942")
+    with pytest.raises(BackendError, match="there is no file"):
+        compile_now(Job(replace(unit, machine=replace(unit.machine, libraries=(os.devnull,)))))
+
+
+def test_a_compilation_has_a_time_limit():
     job = Job(unit_of(DOUBLING, "sm_90"))
-    compilation = Compilation(job)
-    compilation.cancel()
-    with pytest.raises(BackendError, match="LLVM was cancelled"):
-        compilation.result()
     with pytest.raises(BackendError, match="LLVM did not finish in"):
         compile_now(replace(job, seconds=0.001))

@@ -4,6 +4,7 @@ import pytest
 
 from mlir_lens import dialects
 from mlir_lens.backends.llvm_ir.writer import rule_for
+from mlir_lens.passes.conversions import nvvm_to_llvm
 from mlir_lens.passes.patterns import PassError
 from tests.backends import comparison
 from tests.backends.comparison import optimized_functions, our_llvm_ir
@@ -46,7 +47,8 @@ def test_a_shared_memory_descriptor_packs_its_fields():
 
 @pytest.mark.parametrize("dialect", ["nvvm", "rocdl"])
 def test_every_op_of_a_target_has_a_rule(dialect):
-    assert [name for name in dialects.upstream().load(dialect).facts["ops"] if not rule_for(f"{dialect}.{name}")] == []
+    names = [f"{dialect}.{name}" for name in dialects.upstream().load(dialect).facts["ops"]]
+    assert [name for name in names if not (rule_for(name) or nvvm_to_llvm.patterns.of(name))] == []
 
 
 def test_lines_keep_their_names_and_know_their_source():

@@ -225,9 +225,10 @@ def test_too_much_text_is_refused(monkeypatch):
 
 def test_a_place_offers_its_function_its_module_and_the_run_lines():
     document, span = opened("// RUN: mlir-opt %s --lower-affine --theirs\n" + textwrap.dedent(TWO_KERNELS))
+    titles = [*TARGET_TITLES.values(), "LLVM IR", "PTX", "AMDGCN"]
 
     assert [choice[:3] for choice in choices_at(document, span.start)] == [
-        *((group, title, "") for group in ("function @second", "module @kernels") for title in TARGET_TITLES.values()),
+        *((group, title, "") for group in ("function @second", "module @kernels") for title in titles),
         ("RUN line", "lower-affine theirs", "mlir-lens lacks theirs"),
     ]
     assert [kernel.op.symbol_name for kernel in kernels(document)] == ["first", "second"]
@@ -261,4 +262,4 @@ def test_no_cut_of_a_file_raises():
         assert len(list(chips_at(document, length, ChipChoice()))) == 2
         for choice in choices_at(document, length):
             result = preview(document, choice.request, ChipChoice())
-            assert (result.listing is None) != (result.problem is None)
+            assert [result.listing, result.problem, result.job].count(None) == 2

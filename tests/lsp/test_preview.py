@@ -30,7 +30,8 @@ def configure(client, settings):
 async def test_a_lens_names_a_command_that_gives_the_text_and_the_edit(client):
     file = File(client, KERNEL)
     lenses = await client.text_document_code_lens_async(types.CodeLensParams(file.id))
-    assert [lens.command.title for lens in lenses] == ["Preview NVVM", "ROCDL", "SPIR-V", "Run", "Compare lowerings"]
+    titles = [lens.command.title for lens in lenses if lens.command]
+    assert titles == ["Preview NVVM", "ROCDL", "SPIR-V", "Run", "Compare lowerings"]
     assert file.slice(lenses[0].range) == "gpu.func"
 
     command = lenses[1].command

@@ -23,4 +23,6 @@ rmSync("out/server/lib/bin", { recursive: true, force: true });
 for (const folder of readdirSync("out/server/lib").filter((name) => name.endsWith(".dist-info"))) {
   rmSync(`out/server/lib/${folder}/direct_url.json`, { force: true });
 }
-copyFileSync("python/launch.py", "out/server/launch.py");
+for (const script of ["launch.py", "extras.py"]) {
+  copyFileSync(`python/${script}`, `out/server/${script}`);
+}

@@ -1,6 +1,7 @@
 /** The status bar item that shows the chip at the cursor, and switches it. */
 import * as vscode from "vscode";
 import { isServed, placeIn } from "./documents";
+import { isPage } from "./preview/pages";
 import { type Chip, CHIPS } from "./protocol";
 import type { Server } from "./server";
 import { SECTION } from "./settings";
@@ -54,8 +55,8 @@ export class ChipStatus implements vscode.Disposable {
   private async update(): Promise<void> {
     // With the focus in the preview, the chip is that of the source beside it.
     const { activeTextEditor: active, visibleTextEditors: visible } = vscode.window;
-    const editor =
-      active?.document.languageId === "mlir" ? [active, ...visible].find((each) => isServed(each.document)) : undefined;
+    const isAboutMlir = active !== undefined && (active.document.languageId === "mlir" || isPage(active.document.uri));
+    const editor = isAboutMlir ? [active, ...visible].find((each) => isServed(each.document)) : undefined;
     const chips = editor && (await this.server.ask(CHIPS, placeIn(editor.document, editor.selection.active)));
     this.chips = chips ?? [];
     if (chips === undefined) {

@@ -4,12 +4,21 @@ import { once } from "node:events";
 import * as vscode from "vscode";
 import { CloseAction, type CloseHandlerResult, ErrorAction, LanguageClient } from "vscode-languageclient/node";
 import { SERVED_SCHEMES } from "./documents";
+import { OFFER_EXTRA } from "./extras";
 import type { Launch } from "./launch";
-import { PREVIEW_COMMAND } from "./protocol";
+import { missingExtraIn, PREVIEW_COMMAND } from "./protocol";
 import { initializationOptions, SECTION } from "./settings";
 
 const MAX_CRASHES = 4;
 const CRASH_WINDOW_MS = 3 * 60_000;
+
+function offerExtraOrThrow(error: unknown): void {
+  const extra = missingExtraIn(error);
+  if (extra === undefined) {
+    throw error;
+  }
+  void vscode.commands.executeCommand(OFFER_EXTRA, extra);
+}
 
 export class Client extends LanguageClient {
   private child: ChildProcess | undefined;
@@ -34,7 +43,7 @@ export class Client extends LanguageClient {
         executeCommand: (command, args: unknown[], next): unknown =>
           command === PREVIEW_COMMAND
             ? vscode.commands.executeCommand("mlirLens.showPreview", ...args)
-            : next(command, args),
+            : Promise.resolve(next(command, args)).catch(offerExtraOrThrow),
       },
       initializationFailedHandler: () => false,
       errorHandler: {

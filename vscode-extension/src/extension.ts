@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
 import { ChipStatus } from "./chipStatus";
+import { Extras, OFFER_EXTRA } from "./extras";
 import { Preview } from "./preview/preview";
+import type { MissingExtra } from "./protocol";
 import { Server } from "./server";
 import { affectsLaunch } from "./settings";
 
@@ -8,14 +10,17 @@ let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("MLIR Lens", { log: true });
-  server = new Server({ extension: context.extensionPath, storage: context.globalStorageUri.fsPath }, log);
+  const installation = { extension: context.extensionPath, storage: context.globalStorageUri.fsPath };
+  server = new Server(installation, log);
 
   const restart = () => server?.restart();
+  const extras = new Extras(installation, log, restart);
 
   context.subscriptions.push(
     log,
     new ChipStatus(server),
     new Preview(server),
+    vscode.commands.registerCommand(OFFER_EXTRA, (extra: MissingExtra) => extras.offer(extra)),
     vscode.commands.registerCommand("mlirLens.restartServer", restart),
     vscode.commands.registerCommand("mlirLens.showLog", () => log.show(true)),
     vscode.workspace.onDidChangeConfiguration((change) => (affectsLaunch(change) ? restart() : undefined)),

@@ -34,7 +34,18 @@ export async function resolveLaunch(
   const python = await findPython(candidatePythons(settings.python ?? "", workspace), extension);
   const launcher = path.join(extension, "out", "server", "launch.py");
   const options = [...ISOLATED, "-X", "utf8", "-X", `pycache_prefix=${path.join(storage, "bytecode")}`];
-  return { command: [...python, ...options, launcher, "serve"], cwd: extension };
+  return { command: [...python, ...options, launcher, storage, "serve"], cwd: extension };
+}
+
+/** The Python that runs the bundled server. Undefined where another server is configured. */
+export async function bundledPython(
+  settings: LaunchSettings,
+  workspace: Workspace,
+  { extension }: Installation,
+): Promise<Command | undefined> {
+  return configuredServer(settings.command ?? [], workspace) === undefined
+    ? findPython(candidatePythons(settings.python ?? "", workspace), extension)
+    : undefined;
 }
 
 function configuredServer(value: unknown, workspace: Workspace): Command | undefined {

@@ -22,6 +22,12 @@ export interface Step {
   text: string;
 }
 
+export interface MissingExtra {
+  name: string;
+  /** What it is needed for. */
+  need: string;
+}
+
 export interface PreviewResult {
   version: number;
   title: string;
@@ -32,6 +38,8 @@ export interface PreviewResult {
   origins?: (Origin | null)[];
   edit?: WorkspaceEdit;
   steps?: Step[];
+  shortfall?: string;
+  missingExtra?: MissingExtra;
 }
 
 export interface Choices {
@@ -49,6 +57,12 @@ export interface Chip {
 export const PREVIEW = new RequestType<PreviewParams, PreviewResult, void>("mlirLens/preview");
 export const CHOICES = new RequestType<Place & { symbol?: string }, Choices, void>("mlirLens/previewChoices");
 export const CHIPS = new RequestType<Place, Chip[], void>("mlirLens/chips");
+
+/** From the message of a command that was refused. */
+export function missingExtraIn(error: unknown): MissingExtra | undefined {
+  const found = /^(.+); install it with: pip install 'mlir-lens\[(\w+)\]'$/.exec(error instanceof Error ? error.message : "");
+  return found?.[1] && found[2] ? { need: found[1], name: found[2] } : undefined;
+}
 
 /** The server's command for a preview, which its code lenses name. */
 export const PREVIEW_COMMAND = "mlirLens.preview";

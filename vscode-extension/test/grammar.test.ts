@@ -110,3 +110,48 @@ highlights(
   { "entity.name.function.op": ["gpu.barrier", "gpu.return"] },
   "text.html.markdown",
 );
+
+highlights(
+  "LLVM IR",
+  'define void @"k 1"(ptr %a) {\nloop.2:\n  %x.1 = add nuw i32 %i, -1 ; next\n  store <2 x float> poison, ptr %a, !tbaa !3',
+  {
+    "entity.name.function": ['@"k 1"'],
+    "entity.name.tag": ["loop.2:"],
+    "keyword.control": ["add", "store"],
+    "storage.modifier": ["define", "nuw"],
+    "support.type": ["void", "ptr", "i32", "float", "ptr"],
+    "constant.numeric": ["-1", "2"],
+    comment: ["; next"],
+  },
+  "source.mlir-lens.llvm",
+);
+
+highlights(
+  "PTX",
+  ".visible .entry scan(\n$L__BB0_2:\n\tmov.u32 \t%r1, %tid.x; // me\n\t@!%p1 bra \t$L__BB0_2;\n\tadd.rn.f32 %r2, %r1, 0f3F800000;",
+  {
+    "entity.name.function": ["scan"],
+    "entity.name.tag": ["$L__BB0_2:", "$L__BB0_2"],
+    "keyword.control": ["mov", "bra", "add"],
+    "support.type": [".u32", ".f32"],
+    "support.variable": ["%tid.x"],
+    "constant.numeric": ["0f3F800000"],
+    comment: ["// me"],
+  },
+  "source.mlir-lens.ptx",
+);
+
+highlights(
+  "AMDGCN",
+  "\t.globl scan\n.LBB0_2: ; %loop\n\tglobal_load_dword v1, v[2:3], off offset:16\n\ts_and_b64 s[0:1], exec, vcc",
+  {
+    "keyword.other.directive": [".globl"],
+    "entity.name.tag": [".LBB0_2:"],
+    "keyword.control": ["global_load_dword", "s_and_b64"],
+    "variable.other.register": ["v1", "v[2:3]", "s[0:1]"],
+    "support.variable": ["off", "exec", "vcc"],
+    "constant.numeric": ["16"],
+    comment: ["; %loop"],
+  },
+  "source.mlir-lens.amdgcn",
+);

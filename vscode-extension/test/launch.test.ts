@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
-import { resolveLaunch } from "../src/launch";
+import { bundledPython, resolveLaunch } from "../src/launch";
+import { Pip } from "../src/pip";
 import { type Command, findPython, usualPythons } from "../src/python";
 
 const scratch = mkdtempSync(join(tmpdir(), "mlir-lens-"));
@@ -85,7 +86,7 @@ test("the bundled server imports only from its bundle and the standard library",
   const bundle = join(extension, "out", "server");
   write(join(bundle, "lib", "mlir_lens", "__init__.py"), "");
   write(join(bundle, "lib", "mlir_lens", "__main__.py"), "import sys; print(*sys.argv[1:], *sys.path, sep='\\n')");
-  copyFileSync("python/launch.py", join(bundle, "launch.py"));
+  ["launch.py", "extras.py"].forEach((script) => copyFileSync(`python/${script}`, join(bundle, script)));
   write(join(folder, "mlir_lens.py"), "print('from the folder')");
 
   const [program, ...args] = (await resolveLaunch({ python: "", command: [] }, trusted, installation)).command;
@@ -94,4 +95,37 @@ test("the bundled server imports only from its bundle and the standard library",
   const [argument, ...importPath] = output.toString().trim().split(/\r?\n/);
   assert.equal(argument, "serve");
   assert.deepEqual(importPath.filter((entry) => ["", folder].includes(entry) || entry.endsWith("-packages")), []);
+});
+
+test("an extra is installed where the bundled server finds it, whole or not at all", async () => {
+  const bundle = join(extension, "out", "server");
+  const requires = ["lark<2", "native<2,>=1; extra == 'isa'", "absent>=1; extra == 'cuda'"];
+  write(join(bundle, "lib", "mlir_lens-1.dist-info", "METADATA"), `Requires-Dist: ${requires.join("\nRequires-Dist: ")}\n`);
+  write(join(bundle, "lib", "mlir_lens", "__main__.py"), "import native; print(native.REQUIREMENT)");
+  ["launch.py", "extras.py"].forEach((script) => copyFileSync(`python/${script}`, join(bundle, script)));
+  const settings = { python: "", command: [] };
+  const python = await bundledPython(settings, trusted, installation);
+  assert.ok(python);
+  const withMockPip = write(
+    join(scratch, "python.js"),
+    `const args = process.argv.slice(2), [program, ...options] = ${JSON.stringify(python)};
+    const target = args.find((arg) => arg.startsWith("--target="))?.slice(9);
+    if (!target) require("child_process").execFileSync(program, [...options, ...args], { stdio: "inherit" });
+    else require("fs").writeFileSync(target + "/native.py", "REQUIREMENT = " + JSON.stringify(args.at(-1)));
+    if (args.at(-1) === "absent>=1") console.error("ERROR: no wheel\\n[notice] chatter"), process.exit(1);`,
+  );
+  const pip = new Pip([process.execPath, withMockPip], installation);
+
+  const [[requirement, place] = ["", ""], ...others] = [...(await pip.missing("isa")), ...(await pip.missing("cuda"))];
+  await pip.install(requirement, place);
+  assert.equal(others.length, 1);
+  for (const other of others) {
+    await assert.rejects(pip.install(...other), { message: "no wheel" });
+  }
+
+  assert.equal(readdirSync(dirname(place)).length, 1);
+  assert.equal((await pip.missing("isa")).size, 0);
+  const [program, ...args] = (await resolveLaunch(settings, trusted, installation)).command;
+  assert.equal(execFileSync(program, args).toString().trim(), "native<2,>=1");
+  assert.equal(await bundledPython({ python: "", command: ["mlir-lens", "serve"] }, trusted, installation), undefined);
 });

@@ -11,6 +11,12 @@ export interface Token {
 const sources: Record<string, string> = {
   "source.mlir": readFileSync("syntaxes/mlir.tmLanguage.json", "utf8"),
   "markdown.mlir.codeblock": readFileSync("syntaxes/markdown.tmLanguage.json", "utf8"),
+  ...Object.fromEntries(
+    ["llvm", "ptx", "amdgcn"].map((name) => [
+      `source.mlir-lens.${name}`,
+      readFileSync(`syntaxes/${name}.tmLanguage.json`, "utf8"),
+    ]),
+  ),
   // The injection needs only a host of this name, which knows fences of other languages.
   "text.html.markdown": JSON.stringify({
     scopeName: "text.html.markdown",

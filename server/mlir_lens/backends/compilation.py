@@ -4,7 +4,7 @@ import base64
 import json
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -19,6 +19,8 @@ from mlir_lens.targets import Vendor
 
 _NO_PTXAS = "ptxas is needed to assemble PTX and to count its registers"
 _UNCOUNTED = Resources(None, None, None, None, None)
+_TURNS = threading.Semaphore(3)
+"""A screen full of kernels must not start a child process for each."""
 
 
 class Format(StrEnum):
@@ -44,28 +46,40 @@ class Job:
 class Compilation:
     """A job that runs in the background."""
 
-    def __init__(self, job: Job, on_done: Callable[[], None] = lambda: None) -> None:
-        """Returns at once. `on_done` is called once there is a result or an error, from another thread."""
+    def __init__(self, job: Job) -> None:
+        """Returns at once."""
+        self.is_cancelled = False
         self._runner = Runner()
-        self._outcome: Future[Compiled] = Future()
-        threading.Thread(target=self._run, args=(job, on_done), daemon=True).start()
+        self._outcome: Future[Compiled | BackendError] = Future()
+        threading.Thread(target=self._run, args=(job,), daemon=True).start()
 
-    def _run(self, job: Job, on_done: Callable[[], None]) -> None:
+    def _run(self, job: Job) -> None:
         try:
-            self._outcome.set_result(compile_now(job, self._runner))
+            with _TURNS:
+                self._outcome.set_result(compile_now(job, self._runner))
+        except BackendError as error:
+            self._outcome.set_result(error)
         except Exception as error:
             self._outcome.set_exception(error)
-        on_done()
 
     @property
     def is_done(self) -> bool:
         return self._outcome.done()
 
-    def result(self) -> Compiled:
-        """Waits for it. Raises `BackendError`, which is also what a cancelled job gives."""
+    @property
+    def is_lasting(self) -> bool:
+        """Whether doing the job again would give the same. An extra may have been installed since."""
+        if self.is_cancelled or (self.is_done and self._outcome.exception()):
+            return False
+        outcome = self.outcome() if self.is_done else None
+        return not isinstance(outcome.shortfall if isinstance(outcome, Compiled) else outcome, MissingExtra)
+
+    def outcome(self) -> Compiled | BackendError:
+        """Waits for it."""
         return self._outcome.result()
 
     def cancel(self) -> None:
+        self.is_cancelled = True
         self._runner.cancel()
 
 

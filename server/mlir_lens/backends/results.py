@@ -16,6 +16,7 @@ class BackendError(Exception):
 class MissingExtra(BackendError):
     def __init__(self, need: str, extra: str) -> None:
         super().__init__(f"{need}; install it with: pip install 'mlir-lens[{extra}]'")
+        self.need = need
         self.extra = extra
 
 

@@ -16,7 +16,7 @@ from mlir_lens.passes.transforms import gpu_outlining
 from mlir_lens.targets import Vendor
 
 DIALECTS = {Vendor.NVIDIA: "nvvm", Vendor.AMD: "rocdl"}
-_VENDORS = {dialect: vendor for vendor, dialect in DIALECTS.items()}
+_VENDORS = {"nvvm": Vendor.NVIDIA, "nvgpu": Vendor.NVIDIA, "rocdl": Vendor.AMD, "amdgpu": Vendor.AMD}
 _CONVENTIONS = {
     **dict.fromkeys((*SHADER_CONVENTIONS, "amdgpu_kernelcc"), Vendor.AMD),
     "ptx_kernelcc": Vendor.NVIDIA,
@@ -40,7 +40,7 @@ def _own_ops(module: Operation) -> Iterator[Operation]:
             yield from op.walk()
 
 
-def _vendor_of(op: Operation) -> Vendor | None:
+def vendor_of(op: Operation) -> Vendor | None:
     """The one for whose chips alone the op is meant."""
     if op.name != "llvm.func":
         return _VENDORS.get(op.kind.dialect)
@@ -49,12 +49,12 @@ def _vendor_of(op: Operation) -> Vendor | None:
 
 
 def is_entry_point(op: Operation) -> bool:
-    return op.name == "llvm.func" and _vendor_of(op) is not None and bool(op.regions[0].blocks)
+    return op.name == "llvm.func" and vendor_of(op) is not None and bool(op.regions[0].blocks)
 
 
 def required_vendor(module: Operation) -> Vendor | None:
     """Where the module has been lowered, or written, for one."""
-    return next(filter(None, map(_vendor_of, _own_ops(module))), None)
+    return next(filter(None, map(vendor_of, _own_ops(module))), None)
 
 
 def likely_vendor(module: Operation, chips: ChipChoice) -> Vendor:
@@ -86,9 +86,9 @@ def with_outlined_kernels(program: Operation) -> Operation:
 def lowered(module: Operation, vendor: Vendor, chips: ChipChoice) -> Operation:
     """The module itself where it needs no lowering, or else a lowered copy."""
     ops = list(_own_ops(module))
-    if foreign := next((op for op in ops if _vendor_of(op) not in (None, vendor)), None):
+    if foreign := next((op for op in ops if vendor_of(op) not in (None, vendor)), None):
         subject = f"@{foreign.symbol_name}" if foreign.symbol_name else f"'{foreign.name}'"
-        raise PassError(foreign, f"{subject} is for {_vendor_of(foreign)} chips, not {vendor} ones")
+        raise PassError(foreign, f"{subject} is for {vendor_of(foreign)} chips, not {vendor} ones")
     if all(op.kind.dialect in ("llvm", DIALECTS[vendor]) for op in ops):
         return module
     around = list(module.ancestors())

@@ -47,6 +47,8 @@ def _built(llvm: Any, order: Order) -> Any:
     module.verify()
     own = {value.name for value in _definitions(module)}
     for file in order["files"]:
+        if not Path(file).is_file():  # a file that is merely open could name a device that never ends
+            raise OSError(f"there is no file {file} to link")
         _link(llvm, module, llvm.parse_bitcode(Path(file).read_bytes()))
     _link(llvm, module, llvm.parse_assembly(order["support"]))
     for value in _definitions(module):

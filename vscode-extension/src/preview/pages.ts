@@ -1,13 +1,14 @@
 /** The read-only documents of the preview, and the tabs that show them. */
 import { posix } from "node:path";
 import * as vscode from "vscode";
+import { OFFER_EXTRA } from "../extras";
 import type { Session } from "./session";
 
 export const SCHEME = "mlir-lens-preview";
 
 export function resultUri(session: Session): vscode.Uri {
   const name = posix.parse(session.source.uri.path).name;
-  return vscode.Uri.from({ scheme: SCHEME, path: `/${name} (preview).mlir` });
+  return vscode.Uri.from({ scheme: SCHEME, path: `/${name} (preview).${session.language.suffix}` });
 }
 
 export function stepUri(step: number): vscode.Uri {
@@ -41,11 +42,14 @@ export class Pages
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
   readonly onDidChangeFileDecorations = this.changed.event;
+  private readonly refreshed = new vscode.EventEmitter<void>();
+  readonly onDidChangeCodeLenses = this.refreshed.event;
 
   constructor(private readonly session: () => Session | undefined) {}
 
   refresh(): void {
     vscode.workspace.textDocuments.filter(({ uri }) => isPage(uri)).forEach(({ uri }) => this.changed.fire(uri));
+    this.refreshed.fire();
   }
 
   provideTextDocumentContent(uri: vscode.Uri): string {
@@ -55,10 +59,19 @@ export class Pages
 
   /** VS Code hides the buttons in the title while the focus is in the source. */
   provideCodeLenses({ uri }: vscode.TextDocument): vscode.CodeLens[] {
-    const commands = { showPreview: "Change view", nextStep: "Step through", applyPreview: "Apply" };
-    return Object.entries(isResult(uri) ? commands : {}).map(
-      ([name, title]) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command: `mlirLens.${name}` }),
-    );
+    const session = isResult(uri) ? this.session() : undefined;
+    const commands: vscode.Command[] = session ? [{ title: "Change view", command: "mlirLens.showPreview" }] : [];
+    if (session?.isMlir) {
+      commands.push(
+        { title: "Step through", command: "mlirLens.nextStep" },
+        { title: "Apply", command: "mlirLens.applyPreview" },
+      );
+    }
+    if (session?.missingExtra) {
+      const title = `Install the extra ${session.missingExtra.name}...`;
+      commands.push({ title, command: OFFER_EXTRA, arguments: [session.missingExtra] });
+    }
+    return commands.map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command));
   }
 
   /** The heading may be scrolled out of sight, so the tab carries a mark too. */

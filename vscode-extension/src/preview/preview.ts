@@ -152,8 +152,8 @@ export class Preview implements vscode.Disposable {
 
   private async stepBy(distance: number): Promise<void> {
     const session = this.session;
-    if (session === undefined) {
-      sayNoPreviewIsOpen();
+    if (!session?.isMlir) {
+      sayWhyNot(session);
       return;
     }
     await session.wantSteps();
@@ -182,8 +182,8 @@ export class Preview implements vscode.Disposable {
 
   private async apply(): Promise<void> {
     const session = this.session;
-    if (session === undefined) {
-      sayNoPreviewIsOpen();
+    if (!session?.isMlir) {
+      sayWhyNot(session);
       return;
     }
     if (session.current === undefined) {
@@ -207,6 +207,10 @@ function isParams(argument: unknown): argument is PreviewParams {
   return typeof argument === "object" && argument !== null && "view" in argument;
 }
 
-function sayNoPreviewIsOpen(): void {
-  void vscode.window.showInformationMessage("No preview is open. Run MLIR Lens: Show Preview first.");
+function sayWhyNot(session: Session | undefined): void {
+  void vscode.window.showInformationMessage(
+    session
+      ? "Only a preview that is MLIR can be applied or stepped through."
+      : "No preview is open. Run MLIR Lens: Show Preview first.",
+  );
 }

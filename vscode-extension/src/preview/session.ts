@@ -1,14 +1,17 @@
 /** One preview: what it is of, and its last good result. It keeps up with the source. */
 import * as vscode from "vscode";
 import { placeIn } from "../documents";
-import { PREVIEW, type PreviewParams, type PreviewResult, type Step } from "../protocol";
+import { OFFER_EXTRA } from "../extras";
+import { type MissingExtra, PREVIEW, type PreviewParams, type PreviewResult, type Step } from "../protocol";
 import type { Server } from "../server";
+import { type Language, languageOf, MLIR } from "./languages";
 import { Links, moved } from "./links";
 
 /** The preview's text starts with a comment that says what it is, and a blank line. */
 export const HEADING_LINES = 2;
 
 const SHORTEST_DELAY_MS = 120;
+const LONGEST_DELAY_FOR_CODE_MS = 1000;
 const UNANNOUNCED_MS = 500;
 
 export class Session {
@@ -20,6 +23,7 @@ export class Session {
   private timer: NodeJS.Timeout | undefined;
   private delay = SHORTEST_DELAY_MS;
   private asking: vscode.CancellationTokenSource | undefined;
+  private readonly offered = new Set<string>();
 
   constructor(
     private readonly server: Server,
@@ -34,10 +38,25 @@ export class Session {
     this.asking?.cancel();
   }
 
+  get language(): Language {
+    return languageOf(this.params.view);
+  }
+
+  /** Only then has it steps, and can it be applied. */
+  get isMlir(): boolean {
+    return this.language === MLIR;
+  }
+
+  get missingExtra(): MissingExtra | undefined {
+    return this.latest?.missingExtra;
+  }
+
   /** Why the latest source gave no result. */
   get problem(): string | undefined {
     const problem = this.latest?.problem;
-    return problem && `${problem.position ? `line ${String(problem.position.line + 1)}: ` : ""}${problem.message}`;
+    const place = problem?.position ? `line ${String(problem.position.line + 1)}: ` : "";
+    // The server's message for an extra names a pip command, which would not help the bundled server.
+    return problem && place + (this.missingExtra?.need ?? problem.message);
   }
 
   get isStale(): boolean {
@@ -51,12 +70,15 @@ export class Session {
 
   get text(): string {
     const { good, problem } = this;
+    const { comment } = this.language;
     if (good === undefined) {
-      return `// No preview${problem ? `: ${oneLine(problem)}` : " yet"}\n`;
+      return `${comment} No preview${problem ? `: ${oneLine(problem)}` : " yet"}\n`;
     }
     const missing =
       good.missingPasses.length > 0 ? ` (left out, as mlir-lens lacks them: ${good.missingPasses.join(", ")})` : "";
-    return `// ${oneLine(problem ? `Out of date: ${problem}` : good.title + missing)}\n\n${good.text ?? ""}`;
+    const shortfall = good.shortfall ? ` (${good.missingExtra?.need ?? good.shortfall})` : "";
+    const heading = problem ? `Out of date: ${problem}` : good.title + missing + shortfall;
+    return `${comment} ${oneLine(heading)}\n\n${good.text ?? ""}`;
   }
 
   follow(changes: readonly vscode.TextDocumentContentChangeEvent[]): void {
@@ -88,7 +110,9 @@ export class Session {
       return;
     }
     // The server has one thread. The longer a preview holds it, the longer a pause in typing the next one waits for.
-    this.delay = this.latest ? Math.max(SHORTEST_DELAY_MS, Date.now() - began) : SHORTEST_DELAY_MS;
+    // Most of the time for compiled code is spent in other processes.
+    const held = Math.min(Date.now() - began, this.isMlir ? Infinity : LONGEST_DELAY_FOR_CODE_MS);
+    this.delay = this.latest ? Math.max(SHORTEST_DELAY_MS, held) : SHORTEST_DELAY_MS;
     this.accept(
       answer ?? { version: 0, title: "", missingPasses: [], problem: { message: "the server gave no answer" } },
     );
@@ -101,6 +125,10 @@ export class Session {
     if (result.origins) {
       this.good = result;
       this.links = new Links([...Array<null>(HEADING_LINES).fill(null), ...result.origins]);
+    }
+    if (result.problem && result.missingExtra && !this.offered.has(result.missingExtra.name)) {
+      this.offered.add(result.missingExtra.name);
+      void vscode.commands.executeCommand(OFFER_EXTRA, result.missingExtra);
     }
     this.onUpdate();
   }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir.functions import exporting, function_lines, no_rule
+from mlir_lens.backends.llvm_ir.nvvm.inline_ptx import with_inline_ptx
 from mlir_lens.backends.llvm_ir.spelling import string
 from mlir_lens.backends.llvm_ir.symbols import SYMBOLS
 from mlir_lens.backends.llvm_ir.writer import Line, Shared
@@ -48,6 +49,7 @@ def export(
 
     Without a `platform`, the module's attributes give it. Only with a `source` do lines have origins.
     """
+    module = with_inline_ptx(module)
     lines = list(_Exporter(module, platform or _own_platform(module), source if has_line_table else None).lines())
     places = {op: source and op and source.position_of(op) for op in {line.op for line in lines}}
     origins = [place[0] if (place := places[line.op]) else None for line in lines]

@@ -1,9 +1,11 @@
 """The previews that a place offers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from mlir_lens.backends.units import vendor_of
 from mlir_lens.document import Document
+from mlir_lens.ide.preview.generation import ASSEMBLY_VIEWS, CODE_TITLES
 from mlir_lens.ide.preview.run_lines import run_lines
 from mlir_lens.ide.preview.subjects import Subject, subject_again, subject_at
 from mlir_lens.ide.preview.views import Request
@@ -17,10 +19,19 @@ class Choice(NamedTuple):
     request: Request
 
 
-def lowerings_of(subject: Subject) -> Iterator[Choice]:
+def _choices(subject: Subject, titles: Mapping[str, str]) -> Iterator[Choice]:
     group = f"{'module' if subject.is_module else 'function'} @{subject.op.symbol_name or ''}"
-    for target, title in TARGET_TITLES.items():
-        yield Choice(group, title, "", Request(target, subject.span.start, subject.symbol))
+    for view, title in titles.items():
+        yield Choice(group, title, "", Request(view, subject.span.start, subject.symbol))
+
+
+def lowerings_of(subject: Subject) -> Iterator[Choice]:
+    """The next steps down. After `llvm.func` come LLVM IR and the assembly of its vendor."""
+    if not subject.is_lowered:
+        return _choices(subject, TARGET_TITLES)
+    vendor = vendor_of(subject.op)
+    views = ("llvm", ASSEMBLY_VIEWS[vendor]) if vendor else CODE_TITLES
+    return _choices(subject, {view: CODE_TITLES[view] for view in views})
 
 
 def choices_at(
@@ -30,6 +41,7 @@ def choices_at(
     if subject := (symbol and subject_again(document, offset, symbol)) or subject_at(document, offset):
         for each in dict.fromkeys((subject, subject.module or subject)):
             yield from lowerings_of(each)
+            yield from () if each.is_lowered else _choices(each, CODE_TITLES)
     for number, line in enumerate(run_lines(document.text)):
         detail = f"mlir-lens lacks {', '.join(line.missing)}" if line.missing and not has_compiler else ""
         yield Choice("RUN line", " ".join(line.flags), detail, Request("run", offset, run_line=number))

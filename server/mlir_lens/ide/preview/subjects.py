@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.backends.units import is_entry_point
 from mlir_lens.dialects.gpu.functions import is_kernel
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.problems import span_of
@@ -11,7 +12,8 @@ from mlir_lens.ide.lowerings import op_at
 from mlir_lens.ir import Operation
 from mlir_lens.text.edits import Span
 
-_FUNCTIONS = ("gpu.func", "func.func")
+_LOWERED = "llvm.func"
+_FUNCTIONS = ("gpu.func", "func.func", _LOWERED)
 _MODULE = "gpu.module"
 
 
@@ -37,7 +39,14 @@ class Subject(NamedTuple):
         return self.op.name == _MODULE
 
     @property
+    def is_lowered(self) -> bool:
+        return self.op.name == _LOWERED
+
+    @property
     def is_kernel(self) -> bool:
+        """A shader counts as one."""
+        if self.is_lowered:
+            return is_entry_point(self.op)
         return not self.is_module and (is_kernel(self.op) or self.op.attributes.get("gpu.kernel") is ir.UNIT)
 
     @property

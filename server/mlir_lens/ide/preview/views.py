@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from mlir_lens.backends import compilation, results
 from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.document.rewriting.lowering import Job, functions_tied_to
 from mlir_lens.document.rewriting.rendering import Renderer
 from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.document.transforming import run_steps
-from mlir_lens.ide.preview.listing import Listing, excerpt, listing_of
+from mlir_lens.ide.preview.generation import ASSEMBLY_VIEWS, CODE_TITLES, length_of, unit_for
+from mlir_lens.ide.preview.listing import Lines, Listing, excerpt, listing_of
 from mlir_lens.ide.preview.run_lines import RunLine, run_lines
 from mlir_lens.ide.preview.subjects import Subject, subject_again, subject_at
 from mlir_lens.ir import Block, Operation, Region
@@ -24,7 +26,7 @@ from mlir_lens.text.edits import Edit
 
 MOST_TEXT = 1_000_000
 """More would hold up the server for many seconds at each key."""
-_VENDORS = {"nvvm": Vendor.NVIDIA, "rocdl": Vendor.AMD}
+_VENDORS = {"nvvm": Vendor.NVIDIA, "rocdl": Vendor.AMD} | {view: vendor for vendor, view in ASSEMBLY_VIEWS.items()}
 SOURCE = "source"
 
 
@@ -58,7 +60,7 @@ class NoPreview(Exception):
 
 @dataclass
 class Preview:
-    """It has either a `listing` or a `problem`. The rest is filled in as far as the work got."""
+    """It has a `listing`, a `problem`, or a `job` to give one. The rest is filled in as far as the work got."""
 
     title: str = ""
     subject: Subject | None = None
@@ -69,6 +71,11 @@ class Preview:
     stages: list[Stage] = field(default_factory=list)
     """Only on request: the source, and the text after each step."""
     missing_passes: list[str] = field(default_factory=list)
+    job: compilation.Job | None = None
+    """To be run off the server's thread. Its outcome goes to `complete`."""
+    shortfall: str = ""
+    """What is wrong with code that can be shown all the same."""
+    missing_extra: results.MissingExtra | None = None
 
 
 def preview(document: Document, request: Request, chips: ChipChoice) -> Preview:
@@ -105,8 +112,14 @@ def _show(result: Preview, document: Document, workspace: Workspace) -> None:
     result.edits = [edit.shifted(workspace.chunk.start) for edit in edits]
 
 
+def _refused(chunk: Chunk, refusal: CannotRewrite) -> NoPreview:
+    return NoPreview(str(refusal).removeprefix("it has an error: "), chunk.start + refusal.span.start)
+
+
 def _lowering(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
     result.subject = subject = _subject(document, request)
+    if subject.is_lowered:
+        raise NoPreview(f"@{subject.op.symbol_name or ''} has been lowered already")
     chunk, op = subject
     target, vendor = TARGET_TITLES[request.view], _VENDORS.get(request.view)
     chip = f" for {chips.at(op, vendor).name}" if vendor else ""
@@ -117,10 +130,41 @@ def _lowering(result: Preview, document: Document, request: Request, chips: Chip
     try:
         workspace = Job(chunk, "module" if subject.is_module else "function", ops, request.view, chips).lowered()
     except CannotRewrite as refusal:
-        raise NoPreview(str(refusal).removeprefix("it has an error: "), chunk.start + refusal.span.start) from None
+        raise _refused(chunk, refusal) from None
     _show(result, document, workspace)
     if request.has_steps and result.listing:
         result.stages = [Stage(SOURCE, excerpt(Workspace(chunk, ops), [])), Stage(target, result.listing.text)]
+
+
+def _code(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
+    result.subject = chunk, op = _subject(document, request)
+    vendor = _VENDORS.get(request.view)
+    check_size(length_of(chunk, op), "emit")
+    try:
+        unit = unit_for(document, chunk, op, vendor, chips, has_line_table=vendor is not None)
+    except CannotRewrite as refusal:
+        raise _refused(chunk, refusal) from None
+    result.title = f"@{op.symbol_name or ''} as {CODE_TITLES[request.view]} for {unit.machine.chip.name}"
+    if vendor is None:
+        result.listing = _linked(unit.llvm_ir)
+    else:
+        result.job = compilation.Job(unit, wants_resources=True)  # so that ptxas has its say
+
+
+def _linked(code: results.Listing) -> Listing:
+    return Listing(code.text, [None if line is None else Lines(line, line) for line in code.origins])
+
+
+def complete(result: Preview, document: Document, outcome: results.Compiled | results.BackendError) -> None:
+    """The document must be as it was when the job was made."""
+    fault = outcome if isinstance(outcome, results.BackendError) else outcome.shortfall
+    result.missing_extra = fault if isinstance(fault, results.MissingExtra) else None
+    line = fault.line if fault and fault.line is not None and fault.line < document.buffer.line_count else None
+    if isinstance(outcome, results.Compiled) and outcome.listing:
+        result.listing = _linked(outcome.listing)
+        result.shortfall = f"{'' if line is None else f'line {line + 1}: '}{fault or ''}"
+    else:
+        result.problem = NoPreview(str(fault), None if line is None else document.buffer.line_start(line))
 
 
 def _picked_pipeline(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
@@ -195,6 +239,7 @@ def _made_explicit(root: Operation) -> Operation:
 
 VIEWS: dict[str, Callable[[Preview, Document, Request, ChipChoice], None]] = {
     **dict.fromkeys(TARGET_TITLES, _lowering),
+    **dict.fromkeys(CODE_TITLES, _code),
     "pipeline": _picked_pipeline,
     "run": _run_line,
 }

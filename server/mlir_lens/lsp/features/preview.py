@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcInvalidParams
 
+from mlir_lens.lsp.compiling import Superseded, compile_for, give_up
 from mlir_lens.lsp.features.code_actions import workspace_edit
 from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.server import Server
 from mlir_lens.process import Runner
 
 if TYPE_CHECKING:  # the passes take long to import, so they wait for the first request
+    from mlir_lens.backends.results import BackendError, Compiled
     from mlir_lens.ide.preview.views import Preview, Request
 
 PREVIEW = "mlirLens/preview"
@@ -81,11 +83,32 @@ def _result(server: Server, file: OpenFile, preview: "Preview") -> Json:
             result["problem"]["position"] = file.positions.position(problem.offset)
     if listing := preview.listing:
         result |= {"text": listing.text, "origins": [lines and list(lines) for lines in listing.origins]}
+    if preview.shortfall:
+        result["shortfall"] = preview.shortfall
+    if missing := preview.missing_extra:
+        result["missingExtra"] = {"name": missing.extra, "need": missing.need}
     if preview.edits:
         result["edit"] = workspace_edit(server, file, preview.edits)
     if preview.stages:
         result["steps"] = [stage._asdict() for stage in preview.stages]
     return result
+
+
+def _completed(server: Server, file: OpenFile, view: str, preview: "Preview") -> Json | Future[Json]:
+    from mlir_lens.ide.preview.views import complete
+
+    version, slot = file.version, (view, preview.subject and preview.subject.symbol)
+
+    def finish(outcome: "Compiled | BackendError") -> Json:
+        if file.version != version:
+            raise Superseded
+        complete(preview, file.document, outcome)
+        return _result(server, file, preview)
+
+    if preview.job:
+        return compile_for(server, file, slot, preview.job, finish)
+    give_up(file, slot)
+    return _result(server, file, preview)
 
 
 def wants_lenses(server: Server) -> bool:
@@ -120,7 +143,7 @@ def register(server: Server) -> None:
         def finish(preview: "Preview") -> Json:
             runs.remove((version, runner))
             if file.version != version:
-                raise JsonRpcException("the file has changed", types.LSPErrorCodes.ContentModified.value)
+                raise Superseded
             return _result(server, file, preview)
 
         return server.in_background(lambda: work(runner), finish)
@@ -133,7 +156,7 @@ def register(server: Server) -> None:
         request = _request(params, offset)
         if file.project.compiler and request.view in COMPILED_VIEWS:
             return in_background(file, compiled_preview(file.document, request, file.project.compiler))
-        return _result(server, file, preview(file.document, request, server.chips_for(file)))
+        return _completed(server, file, request.view, preview(file.document, request, server.chips_for(file)))
 
     @server.feature(PREVIEW)
     def on_preview(params: Any) -> Json | Future[Json]:
@@ -167,4 +190,5 @@ def register(server: Server) -> None:
     def on_code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
         file = server.file(params.text_document.uri)
         sources = (_lenses, *server.lens_sources) if wants_lenses(server) else ()
-        return [lens for source in sources for lens in source(file)]
+        lenses = (lens for source in sources for lens in source(file))
+        return sorted(lenses, key=lambda lens: lens.command is None)  # titles that come late must not move the links

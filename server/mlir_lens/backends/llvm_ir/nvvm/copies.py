@@ -1,6 +1,5 @@
 """Asynchronous copies, and prefetches."""
 
-from mlir_lens.backends.llvm_ir.nvvm.inline_ptx import write_ptx
 from mlir_lens.backends.llvm_ir.nvvm.templates import arguments, call, export_calls, intrinsic_name, part
 from mlir_lens.backends.llvm_ir.writer import Writer, exports
 from mlir_lens.dialects.nvvm.types import Space, space_of
@@ -47,11 +46,6 @@ def _tensor_intrinsic(op: Operation, kind: str) -> str:
     return intrinsic_name(op, f"cp.async.bulk.tensor.{kind}.{{mode}}.{_rank(op)}")
 
 
-def _present(op: Operation, texts: dict[str, str]) -> str:
-    """The texts of the operand groups that the op has."""
-    return "".join(text for group, text in texts.items() if op.operand_group(group))
-
-
 @exports("nvvm.cp.async.bulk.tensor.prefetch")
 def tensor_prefetch(op: Operation, w: Writer) -> None:
     w.call(_tensor_intrinsic(op, "prefetch"), arguments(op, w, f"tmaDescriptor coordinates im2colOffsets {_HINT}"))
@@ -64,42 +58,22 @@ def tensor_reduction(op: Operation, w: Writer) -> None:
 
 @exports("nvvm.cp.async.bulk.tensor.global.shared.cta")
 def tensor_store(op: Operation, w: Writer) -> None:
-    if op.operand_group("predicate"):
-        name = f"cp.async.bulk.tensor.{_rank(op)}.global.shared::cta.bulk_group"
-        write_ptx(op, w, name + " [{tmaDescriptor}, {{{coordinates}}}], [{srcMem}];")
-    else:
-        w.call(_tensor_intrinsic(op, "s2g"), arguments(op, w, f"srcMem tmaDescriptor coordinates {_HINT}"))
+    w.call(_tensor_intrinsic(op, "s2g"), arguments(op, w, f"srcMem tmaDescriptor coordinates {_HINT}"))
 
 
 @exports("nvvm.cp.async.bulk.tensor.shared.cluster.global")
 def tensor_load(op: Operation, w: Writer) -> None:
     places = "dstMem mbar tmaDescriptor coordinates im2colOffsets"
-    if op.operand_group("predicate"):
-        _guarded_tensor_load(op, w)
-    elif part(op, "isCTAOnly"):
+    if part(op, "isCTAOnly"):
         w.call(_tensor_intrinsic(op, "g2s.cta"), arguments(op, w, f"{places} {_HINT}"))
     else:
         group = f"i32 {part(op, 'group').removeprefix('cg') or 0}"
         w.call(_tensor_intrinsic(op, "g2s"), [*arguments(op, w, f"{places} {_MULTICAST_AND_HINT}"), group])
 
 
-def _guarded_tensor_load(op: Operation, w: Writer) -> None:
-    suffixes = {"im2colOffsets": ".im2col", "multicastMask": ".multicast::cluster", "l2CacheHint": ".L2::cache_hint"}
-    extras = {
-        "im2colOffsets": ", {{{im2colOffsets}}}",
-        "multicastMask": ", {multicastMask}",
-        "l2CacheHint": ", {l2CacheHint}",
-    }
-    name = f"cp.async.bulk.tensor.{_rank(op)}.shared::cluster.global.mbarrier::complete_tx::bytes"
-    places = "[{dstMem}], [{tmaDescriptor}, {{{coordinates}}}], [{mbar}]"
-    write_ptx(op, w, f"{name}{_present(op, suffixes)} {places}{_present(op, extras)};")
-
-
 @exports("nvvm.prefetch")
 def prefetch(op: Operation, w: Writer) -> None:
-    if op.operand_group("predicate"):
-        write_ptx(op, w, "prefetch.tensormap [{addr}];")
-    elif part(op, "in_param_space"):
+    if part(op, "in_param_space"):
         cast = f"addrspacecast {w.operand(op.operand('addr'))} to {_PARAMETER_SPACE}"
         w.call("nvvm.prefetch.tensormap", [w.step(_PARAMETER_SPACE, cast)])
     elif part(op, "uniform"):

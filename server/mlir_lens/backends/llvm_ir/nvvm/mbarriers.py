@@ -1,28 +1,20 @@
 """Barriers that live in shared memory."""
 
 from mlir_lens import ir
-from mlir_lens.backends.llvm_ir.nvvm.inline_ptx import shared_suffix, write_ptx
-from mlir_lens.backends.llvm_ir.nvvm.templates import arguments, call, export_calls, intrinsic_name, part
+from mlir_lens.backends.llvm_ir.nvvm.templates import arguments, export_calls, intrinsic_name, part
 from mlir_lens.backends.llvm_ir.writer import Writer, exports, under
 from mlir_lens.dialects.nvvm.types import Space, space_of
 from mlir_lens.ir import Operation
 
 export_calls(
     {
+        "mbarrier.init": "mbarrier.init.{shared}",
         "mbarrier.inval": "mbarrier.inval.{shared}",
         "mbarrier.arrive.nocomplete": "mbarrier.arrive.noComplete.{shared}",
         "mbarrier.arrive_drop.nocomplete": "mbarrier.arrive.drop.noComplete.{shared}",
         "cp.async.mbarrier.arrive": "cp.async.mbarrier.arrive.{noinc}.{shared}",
     }
 )
-
-
-@exports("nvvm.mbarrier.init")
-def initialization(op: Operation, w: Writer) -> None:
-    if op.operand_group("predicate"):
-        write_ptx(op, w, f"mbarrier.init{shared_suffix(op)}.b64 [{{addr}}], {{count}};")
-    else:
-        call(op, w, "mbarrier.init.{shared}")
 
 
 def _scoped(op: Operation, w: Writer, rest: str, variant: str = "") -> None:
@@ -46,10 +38,7 @@ def arrival(op: Operation, w: Writer) -> None:
 
 @exports(*under("nvvm.mbarrier", "expect_tx complete_tx arrive.expect_tx arrive_drop.expect_tx"))
 def transaction(op: Operation, w: Writer) -> None:
-    if "predicate" in op.kind.operands.index and op.operand_group("predicate"):
-        write_ptx(op, w, f"mbarrier.arrive.expect_tx{shared_suffix(op)}.b64 _, [{{addr}}], {{txcount}};")
-    else:
-        _scoped(op, w, "txcount")
+    _scoped(op, w, "txcount")
 
 
 @exports(*under("nvvm.mbarrier", "test.wait try_wait"))

@@ -1,0 +1,133 @@
+"""What each kernel uses on its chip: registers, shared memory, spills and occupancy."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlir_lens.backends import toolchain, units
+from mlir_lens.backends.compilation import Job
+from mlir_lens.backends.excerpts import LAUNCH
+from mlir_lens.backends.results import BackendError, Compiled, Resources
+from mlir_lens.checks.gpu.chips import chips_at
+from mlir_lens.document import Chunk, Document
+from mlir_lens.document.problems import span_of
+from mlir_lens.document.rewriting.attempts import CannotRewrite
+from mlir_lens.ide.lowerings import op_at
+from mlir_lens.ide.preview.generation import HasError, length_of, unit_for
+from mlir_lens.ide.preview.subjects import Subject, kernels
+from mlir_lens.ir import Operation
+from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.syntax.tree import OpItem
+from mlir_lens.targets import Chip, Vendor
+from mlir_lens.text.edits import Span
+
+MOST_TEXT = 50_000
+"""Nobody has asked for these figures, so lowering for them must not hold up typing."""
+_LONGEST_SEARCHED = 200_000
+"""In a longer file, a kernel's ops are looked at only when its figures are wanted, and it gets those of one chip."""
+_LONGEST_REASON = 100
+_LAUNCH = re.compile(rf"{re.escape(LAUNCH)}\b")
+
+
+class NoFigures(Exception):
+    """The message stands in for them."""
+
+
+class Gauge(NamedTuple):
+    """A kernel or a `gpu.launch`, on one chip."""
+
+    chunk: Chunk
+    op: Operation
+    chip: Chip
+
+    @property
+    def span(self) -> Span:
+        return span_of(self.op).shifted(self.chunk.start)
+
+    @property
+    def name(self) -> str:
+        """It outlasts most edits. Launches are told apart by their place among the ops beside them."""
+        beside = (
+            [op for op in self.op.block.ops if op.name == LAUNCH] if self.op.name == LAUNCH and self.op.block else []
+        )
+        return f"{Subject(self.chunk, self.op).symbol}#{beside.index(self.op) if beside else 0}"
+
+    def job(self, document: Document, chips: ChipChoice) -> Job:
+        """It has no line table, so it stays the same when the kernel only moves. Raises `NoFigures`."""
+        if length_of(self.chunk, self.op) > MOST_TEXT:
+            raise NoFigures(f"{self.chip.name}: too long to compile while typing")
+        try:
+            unit = unit_for(document, self.chunk, self.op, self.chip.vendor, chips, has_line_table=False)
+        except HasError:
+            raise NoFigures(f"{self.chip.name}: no figures until the errors are fixed") from None
+        except CannotRewrite as refusal:
+            raise NoFigures(_instead(self.chip, refusal)) from None
+        return Job(unit, wants_resources=True)
+
+
+def _launches(chunk: Chunk) -> Iterator[Operation]:
+    items = (chunk.source.root.item_at(found.start() + 1) for found in _LAUNCH.finditer(chunk.text))
+    return (item.op for item in dict.fromkeys(items) if isinstance(item, OpItem) and item.op.name == LAUNCH)
+
+
+def _chips(op: Operation, chips: ChipChoice, required: Vendor | None) -> list[Chip]:
+    vendors = [required] if required else dict.fromkeys(chip.vendor for chip in chips_at(op, chips).all)
+    return [chips.at(op, vendor) for vendor in vendors]
+
+
+def _required_vendor(op: Operation) -> Vendor | None:
+    return next(filter(None, map(units.vendor_of, op.walk())), None)
+
+
+def gauges(document: Document, chips: ChipChoice) -> list[Gauge]:
+    """Only for the chips whose compilers are installed."""
+    if not toolchain.has_llvmlite():
+        return []
+    vendors = {Vendor.AMD, Vendor.NVIDIA} if toolchain.ptxas() else {Vendor.AMD}
+    is_long = document.buffer.length > _LONGEST_SEARCHED
+    launches = ((chunk, op) for chunk in document.chunks for op in _launches(chunk))
+    found = []
+    for chunk, op in (*kernels(document), *launches):
+        required = units.vendor_of(op) if is_long else _required_vendor(op)
+        usable = [Gauge(chunk, op, chip) for chip in _chips(op, chips, required) if chip.vendor in vendors]
+        found += usable[:1] if is_long else usable
+    return found
+
+
+def gauge_at(document: Document, offset: int, vendor: Vendor, chips: ChipChoice) -> Gauge | None:
+    """The vendor gives way to one that the kernel's ops require."""
+    op, chunk = op_at(document, offset), document.chunk_at(offset)
+    if op is None or not (op.name == LAUNCH or Subject(chunk, op).is_kernel):
+        return None
+    return Gauge(chunk, op, chips.at(op, _required_vendor(op) or vendor))
+
+
+def _instead(chip: Chip, reason: Exception | str) -> str:
+    text = " ".join(str(reason).split())
+    return f"{chip.name}: {text if len(text) <= _LONGEST_REASON else text[:_LONGEST_REASON] + '...'}"
+
+
+def _figures(used: Resources, vendor: Vendor) -> Iterator[str]:
+    if used.registers is not None:
+        yield f"{used.registers} {'VGPR' if vendor is Vendor.AMD else 'register'}{'s' * (used.registers != 1)}"
+    if used.scalar_registers is not None:
+        yield f"{used.scalar_registers} SGPR{'s' * (used.scalar_registers != 1)}"
+    if used.shared_memory is not None:
+        yield f"{used.shared_memory:,} B shared"
+    if used.spill_stores is not None:
+        yield f"{used.spill_stores:,} B spilled" if used.spill_stores else "no spills"
+    if used.stack:
+        yield f"{used.stack:,} B stack"
+    if used.occupancy is not None:
+        yield f"occupancy {used.occupancy}"
+
+
+def summary(job: Job, outcome: Compiled | BackendError, kernel: str | None) -> str:
+    """One line. An outlined kernel has no name to give, and is the only one."""
+    chip = job.unit.machine.chip
+    if isinstance(outcome, BackendError):
+        return _instead(chip, outcome)
+    used = outcome.kernels.get(kernel or next(iter(outcome.kernels), ""))
+    if outcome.shortfall or used is None or used.registers is None:
+        return _instead(chip, outcome.shortfall or "the compiler gave no figures")
+    return f"{chip.name}: {', '.join(_figures(used, chip.vendor))}"

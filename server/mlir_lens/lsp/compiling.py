@@ -1,0 +1,52 @@
+"""Answers that wait for LLVM or ptxas, while the server goes on with other messages."""
+
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from mlir_lens.lsp.open_file import OpenFile
+from mlir_lens.lsp.server import Server
+
+if TYPE_CHECKING:  # the backends take long to import, so they wait for the first request
+    from mlir_lens.backends.cache import Compilations
+    from mlir_lens.backends.compilation import Job
+    from mlir_lens.backends.results import BackendError, Compiled
+
+_Answer = TypeVar("_Answer")
+_of_file: dict[OpenFile, "Compilations"] = {}
+
+
+class Superseded(JsonRpcException):
+    CODE = types.LSPErrorCodes.ContentModified.value
+    MESSAGE = "the file has changed"
+
+
+def compile_for(
+    server: Server, file: OpenFile, slot: Hashable, job: "Job", then: "Callable[[Compiled | BackendError], _Answer]"
+) -> _Answer | Future[_Answer]:
+    """A later job for the same slot of the file ends this one, whose request is then refused."""
+    from mlir_lens.backends.cache import Compilations
+
+    for closed in [each for each in _of_file if server.files.get(each.uri) is not each]:
+        forget(closed)
+    compilation = _of_file.setdefault(file, Compilations()).start(job, slot)
+
+    def finish(outcome: "Compiled | BackendError") -> _Answer:
+        if compilation.is_cancelled:
+            raise Superseded
+        return then(outcome)
+
+    return finish(compilation.outcome()) if compilation.is_done else server.in_background(compilation.outcome, finish)
+
+
+def give_up(file: OpenFile, slot: Hashable) -> None:
+    if file in _of_file:
+        _of_file[file].give_up(slot)
+
+
+def forget(file: OpenFile) -> None:
+    if file in _of_file:
+        _of_file.pop(file).give_up_all()

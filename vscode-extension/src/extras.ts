@@ -1,0 +1,80 @@
+/** Offers to install the optional packages that the server finds it needs. */
+import * as vscode from "vscode";
+import { bundledPython, type Installation } from "./launch";
+import { InstallError, Pip } from "./pip";
+import type { MissingExtra } from "./protocol";
+import { currentWorkspace, launchSettings } from "./settings";
+
+export const OFFER_EXTRA = "mlirLens.offerExtra";
+
+export class Extras {
+  private isInstalling = false;
+
+  constructor(
+    private readonly installation: Installation,
+    private readonly log: vscode.LogOutputChannel,
+    private readonly onInstalled: () => unknown,
+  ) {}
+
+  async offer({ name, need }: MissingExtra): Promise<void> {
+    try {
+      if (!this.isInstalling) {
+        await this.ask(name, need);
+      }
+    } catch (error) {
+      this.log.error(error instanceof InstallError ? error.output : String(error));
+      const reason = error instanceof Error ? error.message : String(error);
+      if (await vscode.window.showErrorMessage(`The extra ${name} was not installed: ${reason}`, "Show Log")) {
+        this.log.show(true);
+      }
+    }
+  }
+
+  private async ask(name: string, need: string): Promise<void> {
+    const python = await bundledPython(launchSettings(), currentWorkspace(), this.installation);
+    if (python === undefined) {
+      const command = `pip install "mlir-lens[${name}]"`;
+      const message = `${need}. Run ${command} in the environment of mlirLens.server.command.`;
+      if (await vscode.window.showWarningMessage(message, "Copy Command")) {
+        await vscode.env.clipboard.writeText(command);
+      }
+      return;
+    }
+    const pip = new Pip(python, this.installation);
+    const missing = await pip.missing(name);
+    if (missing.size === 0) {
+      const message = `${need}. The extra ${name} has been installed since the server started.`;
+      if (await vscode.window.showWarningMessage(message, "Restart Server")) {
+        this.onInstalled();
+      }
+      return;
+    }
+    const question = `${need}. Install ${[...missing.keys()].join(" and ")} with pip, into the storage of MLIR Lens?`;
+    if ((await vscode.window.showInformationMessage(question, "Install", "Not Now")) === "Install") {
+      await this.install(pip, missing);
+    }
+  }
+
+  private async install(pip: Pip, missing: Map<string, string>): Promise<void> {
+    const options = { location: vscode.ProgressLocation.Notification, title: "Installing", cancellable: true };
+    const stop = new AbortController();
+    this.isInstalling = true;
+    try {
+      await vscode.window.withProgress(options, async (progress, token) => {
+        token.onCancellationRequested(() => stop.abort());
+        for (const [requirement, folder] of missing) {
+          this.log.info(`Installing ${requirement} into ${folder}`);
+          progress.report({ message: requirement });
+          await pip.install(requirement, folder, stop.signal);
+        }
+      });
+      this.onInstalled();
+    } catch (error) {
+      if (!stop.signal.aborted) {
+        throw error;
+      }
+    } finally {
+      this.isInstalling = false;
+    }
+  }
+}
