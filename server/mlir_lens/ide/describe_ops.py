@@ -33,13 +33,14 @@ def describe_op(chunk: Chunk, item: OpItem) -> str:
     if not isinstance(definition := op.kind, OpDefinition):
         return paragraphs(title, "The definition of this op is not known.")
     url, docs = reference_url(definition), op_docs(chunk.context, definition)
-    closing = paragraphs(_generic_form(chunk, item), url and f"[MLIR's reference]({url})")
+    words = words_of(record_of_op(chunk.context, definition)) if definition.hook_name else ""
+    closing = paragraphs(
+        _generic_form(chunk, item), words and f"**MLIR's description**\n\n{words}", url and f"[MLIR's reference]({url})"
+    )
     if docs and not definition.hook_name:
         return paragraphs(
             ": ".join(filter(None, (title, docs.summary))), docs.details, *_signature(definition), closing
         )
-    if words := words_of(record_of_op(chunk.context, definition)):
-        closing = paragraphs(closing, "---", "**MLIR's description**", words)
     if (docs := docs_of(op.name)) is None:
         return paragraphs(title, *_signature(definition), closing)
     rules = "".join(f"\n- {rule}" for rule in docs.rules)

@@ -45,14 +45,13 @@ def _cache() -> Path:
 
 def import_sources(sources: Sources, tblgens: Sequence[Path], key: str) -> Imported:
     """Each of `tblgens` is tried in turn. Raises `ProcessError`."""
-    imported: Imported
     entry = _cache() / "mlir-lens" / f"{key}.json"
     with suppress(OSError, ValueError):
-        imported = json.loads(entry.read_bytes())
-        return imported
+        cached: Imported = json.loads(entry.read_bytes())
+        return cached
     job = json.dumps({"units": sources.units, "tblgens": tblgens}, default=str).encode()
     output = Runner().run_python(f"{__package__}.importer", title="the importer", seconds=_SECONDS, stdin=job).output
-    imported = json.loads(output)
+    imported: Imported = json.loads(output)
     if imported["is_repeatable"]:
         with suppress(OSError):  # it only saves time
             _keep(entry, output)

@@ -99,6 +99,8 @@ class Sources:
     def _matches(self, root: Path, pattern: str) -> list[Path]:
         whole = str(_located(Path(glob.escape(str(root))), pattern))
         files = list(filter(self._is_there, map(Path, sorted(glob.glob(whole, recursive=True)))))  # noqa: PTH207
+        if glob.has_magic(pattern):  # a new file changes its folder
+            self.stamps.update({file.parent: stamp_of(file.parent) for file in files})
         if not files:
             self._is_there(_located(root, pattern))
             self.problems.append(f"no file in {root} matches '{pattern}'")

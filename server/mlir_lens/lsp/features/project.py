@@ -115,7 +115,7 @@ class _Projects:
         _after(_SECONDS_BETWEEN_LOOKS, self._server, look)
 
     def _ask_to_watch(self) -> None:
-        """Only the client can tell us of a new file that a glob matches."""
+        """Only the client can tell us of a file in a new folder that a glob matches."""
         self._is_watching = True
         if self._server.client_supports("workspace.did_change_watched_files.dynamic_registration"):
             options = types.DidChangeWatchedFilesRegistrationOptions(list(map(types.FileSystemWatcher, _WATCHED)))
