@@ -109,6 +109,7 @@ def test_private_memory_keeps_what_is_undefined():
         ('%low = arith.cmpi ult, %t, %c1 : index\ncf.assert %low, "one"', "thread (1, 0, 0): assertion failed: one"),
         ("scf.for %i = %c0 to %c1 step %t {}", "a step that is not positive"),
         (f"{SHUFFLE}\nscf.for %i = %c0 to %v step %c1 {{}}", "thread (31, 0, 0): loops with a bound"),
+        (SHUFFLE.replace("constant 1", "constant -1") + "\nscf.if %valid {}", "branches on a value that is undefined"),
         (SHUFFLE.replace("32 :", "64 :"), "the width exceeds the subgroup size 32"),
         (below(3, "%r = gpu.all_reduce add %x uniform {} : (i32) -> i32"), "misses this uniform reduction"),
         ('"my.op"() : () -> ()', "the simulator cannot run 'my.op'"),

@@ -175,6 +175,13 @@ def test_block_reductions_of_every_kind(type):
     assert not differences(columns(type, steps), *INPUTS, block=64, variants=[NVVM, WAVE64, SPIRV32])
 
 
+def test_a_block_reduction_that_some_threads_skip_is_not_lowered_to_barriers():
+    step = "%r = gpu.all_reduce add %x {} : (i32) -> i32"
+    assert not differences(columns("i32", [step]), *INPUTS, block=64, variants=[NVVM, SPIRV32])
+    found = differences(columns("i32", [in_some_lanes(step, "i32")], before=SOME_LANES), *INPUTS, block=64)
+    assert ["which every thread must reach" in each for each in found] == [True] * len(EVERYWHERE)
+
+
 @pytest.mark.parametrize("type", ["i8", "i32", "i64"])
 def test_integer_arithmetic(type):
     names = "addi subi muli andi ori xori minsi minui maxsi maxui".split()  # noqa: SIM905

@@ -14,7 +14,7 @@ def register(server: Server) -> None:
         offset = file.positions.offset(params.position)
         if (found := hover(file.document, offset)) is None:
             return None
-        markdown = paragraphs(found.markdown, file.run and file.run.describe_lanes(file.document, offset))
+        markdown = paragraphs(found.markdown, file.run.describe_lanes(file.document, offset) if file.run else None)
         formats = server.client_supports("text_document.hover.content_format", [types.MarkupKind.Markdown])
         kind = types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
         return types.Hover(types.MarkupContent(kind, markdown), file.positions.range(found.span))

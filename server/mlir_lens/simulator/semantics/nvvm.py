@@ -51,10 +51,14 @@ define(
     {
         "barrier0": groups.barrier,
         "memory.barrier": nothing,
-        "bar.warp.sync": lambda op, machine, mask: machine.clock.meet_subgroup(machine.active),
         "rcp.approx.ftz.f": elementwise(np.reciprocal, is_exact=False),
     },
 )
+
+
+@runs("nvvm.bar.warp.sync")
+def synchronize_warp(op: Operation, machine: Machine, mask: Lanes) -> None:
+    machine.clock.meet_subgroup(machine.active)
 
 
 @runs("nvvm.barrier")

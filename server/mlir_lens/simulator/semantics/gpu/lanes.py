@@ -23,6 +23,8 @@ def _require_room(machine: Machine, lanes: Array | int, what: str) -> None:
 def shuffle(op: Operation, machine: Machine, value: Lanes, offset: Lanes, width: Lanes) -> list[Lanes]:
     groups.require_uniform(machine, width, "the width")
     _require_room(machine, width.data, "the width")
+    is_negative = numbers.as_signed(offset.data, 32) < 0
+    offset = offset.undefined_where(is_negative, machine.cause("this shuffle has a negative offset"))
     lane, step, count = machine.batch.lane, numbers.as_signed(offset.data, 32), width.integers
     source = {"xor": lane ^ step, "up": lane - step, "down": lane + step, "idx": lane * 0 + step}[op.enum("mode") or ""]
     is_outside, is_beyond = (source < 0) | (source >= count), lane >= count
