@@ -126,7 +126,7 @@ def has_opaque_part(value: ir.Interned) -> bool:
 
 @lru_cache(maxsize=4096)
 def _plan(kind: OpDefinition, registered_rules: int) -> _Plan:
-    def declared(*checks: Callable[[Operation, OpDefinition], Faults]) -> list[Rule]:
+    def declared(*checks: Callable[..., Faults]) -> list[Rule]:
         return [partial(check, kind=kind) for check in checks]
 
     listed = kind.facts.get("traits", [])
