@@ -1,6 +1,7 @@
 """The server's one working thread: messages come first, and analysis fills the time between them."""
 
 import logging
+import sys
 import time
 from typing import BinaryIO
 
@@ -31,6 +32,8 @@ _ABOUT_ONE_PLACE = frozenset(
 """These are answered at once. Other requests about a file wait until it is read, without holding these up."""
 _SECONDS_BETWEEN_COLLECTIONS = 1.0
 """In a stream of messages that leaves no idle moment."""
+_SECONDS_BEFORE_A_SWITCH = 0.0005
+"""By default, the thread that reads a keystroke would wait 5 ms for one that is analysing."""
 
 
 class Loop:
@@ -46,6 +49,7 @@ class Loop:
         """Until the client's stream ends."""
         collector, files, inbox = Collector(), self._server.files, self._inbox
         collected_at = time.monotonic()
+        sys.setswitchinterval(_SECONDS_BEFORE_A_SWITCH)
         while True:
             if inbox.is_empty and (self._resume() or self._work()):
                 continue

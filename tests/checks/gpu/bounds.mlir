@@ -85,3 +85,25 @@ func.func @loops(%a: memref<4x8xi32>, %n: index, %x: i32) {
   }
   return
 }
+
+// -----
+module attributes {gpu.container_module} {
+  gpu.module @m {
+    gpu.func @fill(%a: memref<100xf32>, %x: f32) kernel {
+      %i = gpu.global_id x
+      memref.store %x, %a[%i] : memref<100xf32>  // ^
+      gpu.return
+    }
+  }
+  func.func @host(%a: memref<100xf32>, %x: f32, %n: index) {
+    %c1 = arith.constant 1 : index
+    %c4 = arith.constant 4 : index
+    %c25 = arith.constant 25 : index
+    %c32 = arith.constant 32 : index
+    gpu.launch_func @m::@fill blocks in (%c4, %c1, %c1) threads in (%c25, %c1, %c1) args(%a : memref<100xf32>, %x : f32)
+    gpu.launch_func @m::@fill blocks in (%n, %c1, %c1) threads in (%c32, %c1, %c1) args(%a : memref<100xf32>, %x : f32)
+    gpu.launch_func @m::@fill blocks in (%c4, %c1, %c1) threads in (%c32, %c1, %c1)  // ! out-of-bounds
+        args(%a : memref<100xf32>, %x : f32)
+    return
+  }
+}

@@ -8,6 +8,7 @@ from mlir_lens.checks.gpu.hazards import Hazard, Remark
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
 from mlir_lens.checks.uniformity.graph import Choice
 from mlir_lens.checks.uniformity.intervals import Interval
+from mlir_lens.checks.uniformity.program import is_function
 from mlir_lens.checks.uniformity.ranges import Guard, Ranges, Source, guards_of
 from mlir_lens.checks.uniformity.spread import Level
 from mlir_lens.checks.uniformity.threads import Id, Register
@@ -15,7 +16,12 @@ from mlir_lens.ir import Operation
 
 CODE = "out-of-bounds"
 
+_ACCESSES = frozenset(
+    {"memref.load", "memref.store", "memref.atomic_rmw", "memref.generic_atomic_rmw"}
+    | {"affine.load", "affine.store", "affine.vector_load", "affine.vector_store"}
+)
 _MOST_TRIES = 48
+_MOST_ACCESSES_A_LAUNCH = 100
 
 
 def _index(op: Operation, axis: int, ranges: Ranges) -> Interval | None:
@@ -77,8 +83,7 @@ def _when(source: Source, number: int) -> str:
     return f"in iteration {number} of this loop, counting from 0"
 
 
-@warns("memref.load", "memref.store", "memref.atomic_rmw", "memref.generic_atomic_rmw")
-@warns("affine.load", "affine.store", "affine.vector_load", "affine.vector_store")
+@warns(*_ACCESSES)
 def indices_are_inside(op: Operation, scene: Scene) -> Hazards:
     memref = op.operand("memref")
     type = memref.typed(ir.MemRefType)
@@ -106,6 +111,20 @@ def indices_are_inside(op: Operation, scene: Scene) -> Hazards:
         message = f"index {_spelled(index)} is outside dimension {axis} of {type!r}, whose size is {size}"
         yield Hazard(CODE, op, message, (*notes, (memref, f"'{memref.name}' is defined here")))
         return
+
+
+@warns("gpu.launch_func")
+def kernel_stays_inside(op: Operation, scene: Scene) -> Hazards:
+    """What is wrong with the kernel however it is launched is reported there."""
+    program = scene.program
+    if (kernel := program.symbol(op, "kernel")) is None or not is_function(kernel):
+        return
+    alone, launched = (Scene(kernel, program, scene.choice, scene.vendors, launch) for launch in (None, op))
+    for access in program.ops_named(kernel, _ACCESSES)[:_MOST_ACCESSES_A_LAUNCH]:
+        if (found := next(indices_are_inside(access, launched), None)) and not any(indices_are_inside(access, alone)):
+            notes = (access, "the kernel makes the access here"), *found.notes
+            yield Hazard(CODE, op, f"with the sizes of this launch, {found.message}", notes)
+            return
 
 
 def _spelled(index: Interval) -> str:

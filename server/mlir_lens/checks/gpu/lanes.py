@@ -20,7 +20,7 @@ from mlir_lens.verifier.rules import forwards
 
 CODE = "undefined-lane"
 
-_MOST_USES = 200
+_MOST_USES = 100
 _MOST_LANES = 128
 _ACTS = re.compile(r".*\.(\w*[sS]tore|transfer_write|scatter|atomic_?rmw|printf|all_reduce|subgroup_reduce|if|assert)")
 _SOURCE_LANE: dict[str | None, Callable[[int, int], int]] = {
@@ -74,7 +74,8 @@ class _Trail:
         self.shuffles += 1
         if (offset := self._scene.ranges.constant(shuffle.operands[1])) is None:
             return 0
-        sources = (_SOURCE_LANE[shuffle.enum("mode")](lane, offset) for lane in range(self._lanes))
+        source_of = _SOURCE_LANE[shuffle.enum("mode")]
+        sources = (source_of(lane, offset) for lane in range(self._lanes))
         return sum(1 << lane for lane, source in enumerate(sources) if 0 <= source < self._lanes and mask >> source & 1)
 
     def _onward(self, user: Operation, value: Value, mask: int) -> Iterator[tuple[Value, int]]:

@@ -22,7 +22,7 @@ _MODULES = {
     "affine": ("bounds",),
     "amdgpu": ("barriers", "support"),
     "func": ("barriers", "launches", "memory"),
-    "gpu": ("barriers", "lanes", "launches", "memory", "subgroups", "support"),
+    "gpu": ("barriers", "bounds", "lanes", "launches", "memory", "subgroups", "support"),
     "llvm": ("barriers", "conventions", "launches", "memory"),
     "memref": ("bounds",),
     "nvgpu": ("support",),

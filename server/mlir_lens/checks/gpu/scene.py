@@ -20,10 +20,18 @@ warns: Rules[Callable[[Operation, "Scene"], Hazards]] = Rules()
 
 
 class Scene:
-    def __init__(self, unit: Operation, program: Program, choice: ChipChoice, vendors: Collection[Vendor]) -> None:
+    def __init__(
+        self,
+        unit: Operation,
+        program: Program,
+        choice: ChipChoice,
+        vendors: Collection[Vendor],
+        launch: Operation | None = None,
+    ) -> None:
+        """Given a `gpu.launch_func`, it is about the kernel as that launches it."""
         self._unit, self.program, self.choice, self.vendors = unit, program, choice, vendors
         self.chips = chips_at(unit, choice, vendors)
-        self.ranges = Ranges(program, self.chips.subgroup_sizes)
+        self.ranges = Ranges(program, self.chips.subgroup_sizes, launch=launch)
         self.reported: set[Hashable] = set()
         """For rules that say a thing only once in a function."""
 

@@ -32,6 +32,7 @@ _AFFINE_REDUCTIONS = {"affine.apply": "signed min", "affine.min": "signed min", 
 ALWAYS_ENTERED = ("scf.execute_region", "memref.alloca_scope", "spirv.mlir.selection", "spirv.mlir.loop")
 _TWO_WAY_BRANCHES = ("cf.cond_br", "llvm.cond_br", "spirv.BranchConditional")
 _DEEPEST = 40
+_MOST_BRANCHES = 16
 _MOST_BLOCKS = 2**32
 
 
@@ -40,7 +41,7 @@ class Guard(NamedTuple):
 
     op: Operation
     way: int | None
-    """The region or successor that leads there. None where there are several ways."""
+    """The region or successor that leads there. None where the way is not traced further."""
 
 
 class Bounds(NamedTuple):
@@ -62,7 +63,7 @@ def guards_of(program: Program, op: Operation) -> Iterator[Guard]:
         while len(region.blocks) > 1 and (edges := program.flow(region).controllers(block)):
             block, target = edges[0]
             assert block._last
-            is_plain = len(edges) == 1 and block not in seen
+            is_plain = len(edges) == 1 and block not in seen and len(seen) < _MOST_BRANCHES
             yield Guard(block._last, block._last.successors.index(target) if is_plain else None)
             if not is_plain:
                 break
@@ -75,7 +76,15 @@ def guards_of(program: Program, op: Operation) -> Iterator[Guard]:
 
 
 class Ranges:
-    def __init__(self, program: Program, subgroup_sizes: Interval, pinned: Mapping[Source, int] | None = None) -> None:
+    def __init__(
+        self,
+        program: Program,
+        subgroup_sizes: Interval,
+        pinned: Mapping[Source, int] | None = None,
+        launch: Operation | None = None,
+    ) -> None:
+        """A `gpu.launch_func` as `launch` gives the sizes of its kernel."""
+        self._launch = launch
         self._program, self.subgroup_sizes, self._pinned = program, subgroup_sizes, pinned or {}
         self._known: dict[Value, Interval | None] = {}
         self._depth = 0
@@ -85,7 +94,7 @@ class Ranges:
         """Those met so far."""
 
     def pinning(self, pinned: Mapping[Source, int]) -> "Ranges":
-        return Ranges(self._program, self.subgroup_sizes, pinned)
+        return Ranges(self._program, self.subgroup_sizes, pinned, self._launch)
 
     def of(self, value: Value) -> Interval | None:
         if value in self._known:
@@ -161,6 +170,8 @@ class Ranges:
             found = [self.constant(size) for size in size_operands(home, level)]
         elif home and (stated := threads.stated_sizes(home, level)):
             found = stated[1]
+        elif self._launch and home is self._program.symbol(self._launch, "kernel"):
+            found = [self.constant(size) for size in size_operands(self._launch, level)]
         return [size if size and size > 0 else None for size in found]
 
     def thread_count(self, home: Operation | None) -> int | None:
