@@ -56,7 +56,7 @@ def _immediate_dominators(order: list[Block]) -> list[int]:
     return parents
 
 
-def _tree(region: Region) -> dict[Block, tuple[int, int]]:
+def dominator_ranges(region: Region) -> dict[Block, tuple[int, int]]:
     """Each reachable block's range of numbers in the dominator tree; a dominator's range holds it."""
     record(control_flow_key(region))
     if region._dominators is None:
@@ -75,13 +75,13 @@ def _tree(region: Region) -> dict[Block, tuple[int, int]]:
 
 
 def is_reachable(block: Block) -> bool:
-    return block.region is None or block in _tree(block.region)
+    return block.region is None or block in dominator_ranges(block.region)
 
 
 def block_dominates(dominator: Block, block: Block) -> bool:
     """For blocks of one region. Everything dominates an unreachable block."""
     assert block.region
-    tree = _tree(block.region)
+    tree = dominator_ranges(block.region)
     if block not in tree:
         return True
     return dominator in tree and tree[dominator][0] <= tree[block][0] < tree[dominator][1]

@@ -33,21 +33,38 @@ def _assertion(op: Operation) -> frozenset[str]:
     return frozenset({WRITE})
 
 
+@has_effects("llvm.load", "llvm.store")
+def _llvm_access(op: Operation) -> frozenset[str]:
+    """A volatile or ordered access may be seen by others."""
+    if op.is_opaque or "volatile_" in op.attributes or op.enum("ordering") not in (None, "not_atomic", "unordered"):
+        return frozenset({READ, WRITE})
+    return frozenset({READ if op.name == "llvm.load" else WRITE})
+
+
 def _buffers(values: Collection[Value]) -> list[Value]:
     return [value for value in values if isinstance(value.type, MemRefType)]
+
+
+def _effects_besides_its_regions(op: Operation) -> frozenset[str] | None:
+    """For an op that has those of its regions. Some, like linalg's, have more than their definitions list."""
+    if op.has_trait("MemoryEffectOpInterface") and not op.has_trait("NoMemoryEffect"):
+        return frozenset() if op.kind.dialect == "linalg" and not _buffers(op.operands) else None
+    return EFFECTS & op.kind.traits
 
 
 def effects_of(op: Operation) -> frozenset[str] | None:
     """Its own and those of the ops inside it. None where they are not known."""
     if declared := has_effects.get(op.kind.hook_name):
         return declared(op)
-    effects = EFFECTS & op.kind.traits
     if op.has_trait("HasRecursiveMemoryEffects") and not op.is_opaque:
+        if (effects := _effects_besides_its_regions(op)) is None:
+            return None
         for inner in (inner for region in op.regions for block in region.blocks for inner in block.ops):
             if (nested := effects_of(inner)) is None:
                 return None
             effects |= nested
         return effects
+    effects = EFFECTS & op.kind.traits
     return effects if effects or op.has_trait("NoMemoryEffect") else None
 
 
@@ -79,7 +96,8 @@ def own_accesses(op: Operation) -> Collection[Access] | None:
     if op.name in _COPIES:
         source, target = map(op.operand, _COPIES[op.name])
         return Access(READ, source), Access(WRITE, target)
-    if (effects := EFFECTS & op.kind.traits if op.has_trait("HasRecursiveMemoryEffects") else effects_of(op)) is None:
+    effects = _effects_besides_its_regions(op) if op.has_trait("HasRecursiveMemoryEffects") else effects_of(op)
+    if effects is None:
         return None
     return [
         Access(effect, buffer)

@@ -20,6 +20,19 @@ func.func @views(%m: memref<8x16xf32>, %i: index) {
   return
 }
 
+func.func @reinterpretation(%m: memref<?xf32>, %n: index) -> memref<?x?xf32, strided<[?, 1], offset: ?>> {
+  %c4 = arith.constant 4 : index
+  %base, %offset, %size, %stride = memref.extract_strided_metadata %m : memref<?xf32> -> memref<f32>, index, index, index
+  %view = memref.reinterpret_cast %base to offset: [%c4], sizes: [%n, %c4], strides: [%c4, 1] : memref<f32> to memref<?x?xf32, strided<[?, 1], offset: ?>>
+  return %view : memref<?x?xf32, strided<[?, 1], offset: ?>>
+}
+
+func.func @linalg_writes_only_to_buffers(%m: memref<4xf32>, %t: tensor<4xf32>, %x: f32) {
+  linalg.fill ins(%x : f32) outs(%m : memref<4xf32>)
+  %unused = linalg.fill ins(%x : f32) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
 func.func @launch(%n: index) {
   %c1 = arith.constant 1 : index
   gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %c1, %gz = %c1) threads(%tx, %ty, %tz) in (%sx = %c1, %sy = %n, %sz = %c1) {

@@ -25,6 +25,18 @@ func.func @reads(%m: memref<f32>) {
   return
 }
 
+func.func @llvm_reads(%p: !llvm.ptr) {
+  %a = llvm.load %p : !llvm.ptr -> i32
+  %b = llvm.load %p : !llvm.ptr -> i32
+  %c = llvm.load volatile %p : !llvm.ptr -> i32
+  %d = llvm.load volatile %p : !llvm.ptr -> i32
+  %e = llvm.load %p : !llvm.ptr -> i32
+  llvm.store %a, %p : i32, !llvm.ptr
+  %f = llvm.load %p : !llvm.ptr -> i32
+  "use.all"(%b, %e, %f) : (i32, i32, i32) -> ()
+  return
+}
+
 func.func @dominance(%c: i1, %x: i32) {
   %square = arith.muli %x, %x : i32
   cf.cond_br %c, ^left, ^right

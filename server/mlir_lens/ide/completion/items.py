@@ -20,6 +20,7 @@ class Kind(Enum):
     KEY = auto()
     CASE = auto()
     KEYWORD = auto()
+    PASS = auto()
 
 
 class Completion(NamedTuple):
@@ -30,6 +31,8 @@ class Completion(NamedTuple):
     """What is inserted, where that is more than the label."""
     op_name: str = ""
     """Of the op whose docs go with it."""
+    documentation: str = ""
+    """Plain text, where it is short enough to be sent at once."""
 
 
 def matcher(typed: str) -> Callable[[str], object]:

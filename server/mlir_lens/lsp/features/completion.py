@@ -7,6 +7,7 @@ from mlir_lens.ide.completion import completions
 from mlir_lens.ide.completion.items import Completion, Kind
 from mlir_lens.ide.completion.ops import op_documentation
 from mlir_lens.ide.completion.templates import Hole, as_snippet, filled
+from mlir_lens.ide.run_line_help import run_line_completions
 from mlir_lens.lsp.server import Server
 from mlir_lens.text.edits import Span
 
@@ -23,7 +24,11 @@ _KINDS = {
     Kind.KEY: types.CompletionItemKind.Property,
     Kind.CASE: types.CompletionItemKind.Enum,
     Kind.KEYWORD: types.CompletionItemKind.Keyword,
+    Kind.PASS: types.CompletionItemKind.Function,
 }
+_TRIGGERS = list(".%^@#!<")
+_RUN_LINE_TRIGGERS = list("-=({,")
+"""Editors do not complete in comments by themselves."""
 
 
 def _insertion(completion: Completion, *, has_snippets: bool) -> tuple[str, types.InsertTextFormat | None]:
@@ -37,7 +42,7 @@ def _insertion(completion: Completion, *, has_snippets: bool) -> tuple[str, type
 
 
 def register(server: Server) -> None:
-    options = types.CompletionOptions(trigger_characters=list(".%^@#!<"), resolve_provider=True)
+    options = types.CompletionOptions(trigger_characters=_TRIGGERS + _RUN_LINE_TRIGGERS, resolve_provider=True)
 
     def item(completion: Completion, rank: int, typed: types.Range, word: types.Range) -> types.CompletionItem:
         text, format = _insertion(completion, has_snippets=server.client_supports(f"{_ITEM}.snippet_support"))
@@ -46,6 +51,7 @@ def register(server: Server) -> None:
             completion.label,
             kind=_KINDS[completion.kind],
             detail=completion.detail or None,
+            documentation=completion.documentation or None,
             sort_text=f"{rank:05}",
             text_edit=types.InsertReplaceEdit(text, typed, word) if has_two_ranges else types.TextEdit(word, text),
             insert_text_format=format,
@@ -56,7 +62,10 @@ def register(server: Server) -> None:
     def on_completion(params: types.CompletionParams) -> types.CompletionList:
         file = server.file(params.text_document.uri)
         offset = file.positions.offset(params.position)
-        span, found = completions(file.document, offset)
+        in_run_line = run_line_completions(file.document, offset)
+        if not in_run_line and params.context and params.context.trigger_character in _RUN_LINE_TRIGGERS:
+            return types.CompletionList(is_incomplete=False, items=[])
+        span, found = in_run_line or completions(file.document, offset)
         typed, word = file.positions.range(Span(span.start, offset)), file.positions.range(span)
         items = [item(each, rank, typed, word) for rank, each in enumerate(found)]
         # The list is cut to what is typed, so the client must ask again as that changes.

@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from mlir_lens.ide.hover import hover
 from mlir_lens.ide.markdown import paragraphs
+from mlir_lens.ide.run_line_help import run_line_hover
 from mlir_lens.lsp.server import Server
 
 
@@ -12,7 +13,7 @@ def register(server: Server) -> None:
     def on_hover(params: types.HoverParams) -> types.Hover | None:
         file = server.file(params.text_document.uri)
         offset = file.positions.offset(params.position)
-        if (found := hover(file.document, offset)) is None:
+        if (found := run_line_hover(file.document, offset) or hover(file.document, offset)) is None:
             return None
         markdown = paragraphs(found.markdown, file.run.describe_lanes(file.document, offset) if file.run else None)
         formats = server.client_supports("text_document.hover.content_format", [types.MarkupKind.Markdown])

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from mlir_lens.ir import Block, Operation, Region, Value
-from mlir_lens.ir.dominance import _tree, block_dominates, control_flow_changed
+from mlir_lens.ir.dominance import block_dominates, control_flow_changed, dominator_ranges
 from mlir_lens.passes.effects import FREE, READ, WRITE, effects_of, is_dead
 from mlir_lens.passes.registry import NoOptions, registers_pass
 
@@ -28,7 +28,7 @@ def _in_region(region: Region, known: _Known, needless: list[Operation]) -> None
     if not region.blocks:
         return
     control_flow_changed(region)
-    ranges = _tree(region)
+    ranges = dominator_ranges(region)
     dominators: list[tuple[Block, int]] = []
     outer = len(known)
     for block in sorted(ranges, key=ranges.__getitem__):

@@ -7,14 +7,16 @@ from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.slices import Slice
 from mlir_lens.dialects.memref.types import subview_type
+from mlir_lens.dialects.memref.view_rules import changes_only_what_is_static
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.passes.folds.constants import made_by, splat_of
 from mlir_lens.passes.folds.memref import SLICE_PARTS, Index, only_forgets, slice_parts
-from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.patterns import Kept, Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.canonicalize.building import maker
 from mlir_lens.passes.transforms.expand_strided_metadata import queries
 from mlir_lens.passes.transforms.expand_strided_metadata.metadata import QUERY
-from mlir_lens.passes.transforms.expand_strided_metadata.views import _kept_dimensions
+from mlir_lens.passes.transforms.expand_strided_metadata.views import kept_dimensions
 
 patterns = Patterns[Rewriter]()
 patterns.lowers(QUERY)(queries.known_from_the_type)
@@ -54,9 +56,10 @@ def buffer_that_is_never_read(op: Operation, build: Rewriter) -> Sequence[Value]
 def allocation_of_constant_size(op: Operation, build: Rewriter) -> Value:
     type = op.result.typed(MemRefType)
     sizes = _with_constants(mixed(type.shape, op.operand_group("dynamicSizes")), least=0)
-    if (known := type.with_shape(_statics(sizes))) is type or type.layout is not None:
+    if (known := type.with_shape(_statics(sizes))) is type or isinstance(type.layout, ir.AffineMapAttr):
         raise Refusal
-    new = build.op(op.name, {"dynamicSizes": _values(sizes)}, [known], attributes=op.attributes)
+    operands = {"dynamicSizes": _values(sizes), "symbolOperands": op.operand_group("symbolOperands")}
+    new = build.op(op.name, operands, [known], attributes=op.attributes)
     return _cast_back(new, op, build)
 
 
@@ -76,28 +79,52 @@ def _is_in_bounds(part: Slice, shape: Sequence[int]) -> bool:
     return True
 
 
+def _slice_with_constants(op: Operation) -> list[list[Index]]:
+    limits = (0, 0, DYNAMIC + 1)
+    return [_with_constants(part, least=least) for part, least in zip(slice_parts(op), limits, strict=True)]
+
+
+def _view_again(op: Operation, source: Value, parts: list[list[Index]], type: MemRefType, build: Rewriter) -> Value:
+    named = dict(zip(SLICE_PARTS, parts, strict=True))
+    operands = {"source": [source], **{name: _values(part) for name, part in named.items()}}
+    statics = {f"static_{name}": _statics(part) for name, part in named.items()}
+    return _cast_back(build.op(op.name, operands, [type], attributes=statics), op, build)
+
+
 @patterns.lowers("memref.subview")
 def view_with_more_static_parts(op: Operation, build: Rewriter) -> Value:
     """From constant operands, or from the memref behind a cast."""
     source, written = op.operands[0], slice_parts(op)
-    parts = [_with_constants(part, least=least) for part, least in zip(written, (0, 0, 1), strict=True)]
+    parts = _slice_with_constants(op)
     if (cast := made_by(source, "memref.cast")) and only_forgets(cast):
         source = cast.operands[0]
     elif parts == written:
         raise Refusal
     whole, statics = source.typed(MemRefType), Slice(*map(_statics, parts))
-    if not _is_in_bounds(statics, whole.shape):
+    if 0 in statics.strides or not _is_in_bounds(statics, whole.shape):
         raise Refusal
-    full, kept = subview_type(whole, statics), _kept_dimensions(op)
+    full, kept = subview_type(whole, statics), kept_dimensions(op)
     assert isinstance(full.layout, ir.StridedLayoutAttr)
     layout = replace(full.layout, strides=tuple(full.layout.strides[at] for at in kept))
-    new = build.op(
-        op.name,
-        {"source": source, **dict(zip(SLICE_PARTS, map(_values, parts), strict=True))},
-        [replace(full.with_shape(full.shape[at] for at in kept), layout=layout)],
-        attributes={f"static_{name}": part for name, part in zip(SLICE_PARTS, statics, strict=True)},
-    )
-    return _cast_back(new, op, build)
+    return _view_again(op, source, parts, replace(full.with_shape(full.shape[at] for at in kept), layout=layout), build)
+
+
+@patterns.lowers("memref.reinterpret_cast")
+def reinterpretation_of_a_base_buffer(op: Operation, build: Rewriter) -> Kept:
+    op.set_operands([maker(op.operands[0], QUERY).operands[0], *op.operands[1:]])
+    return Kept.CHANGED
+
+
+@patterns.lowers("memref.reinterpret_cast")
+def reinterpretation_with_constant_parts(op: Operation, build: Rewriter) -> Value:
+    if (parts := _slice_with_constants(op)) == slice_parts(op):
+        raise Refusal
+    (offset,), sizes, strides = map(_statics, parts)
+    written = op.result.typed(MemRefType)
+    type = replace(written.with_shape(sizes), layout=ir.StridedLayoutAttr(tuple(strides), offset))
+    if not changes_only_what_is_static(type, written):
+        raise Refusal
+    return _view_again(op, op.operands[0], parts, type, build)
 
 
 @patterns.lowers("memref.subview")

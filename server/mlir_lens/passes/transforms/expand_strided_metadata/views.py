@@ -18,7 +18,7 @@ from mlir_lens.passes.transforms.expand_strided_metadata.metadata import Metadat
 patterns = Patterns[Rewriter]()
 
 
-def _kept_dimensions(subview: Operation) -> list[int]:
+def kept_dimensions(subview: Operation) -> list[int]:
     """Among dimensions of size 1 the source's strides decide, as long as that leaves the result's shape."""
     source, result = subview.operands[0].typed(MemRefType), subview.result.typed(MemRefType)
     sizes = subview.integers("static_sizes")
@@ -31,7 +31,7 @@ def _kept_dimensions(subview: Operation) -> list[int]:
 def _of_subview(op: Operation, build: Rewriter) -> Metadata:
     source = Metadata.of(build, op.operands[0])
     offsets, sizes, steps = slice_parts(op)
-    kept = _kept_dimensions(op)
+    kept = kept_dimensions(op)
     strides = [product(build, (steps[at], source.strides[at]), hint=f"stride{at}") for at in kept]
     start: Expr = Symbol(0)
     inputs = [source.offset]

@@ -2,40 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple
 
-from mlir_lens import ir
 from mlir_lens.ir import Block, Operation, Region, Value
-from mlir_lens.ir.kinds import OPERAND_SEGMENTS
+from mlir_lens.passes.edges import Edge, edges_by_target
 from mlir_lens.passes.rewriter import is_named
 from mlir_lens.passes.transforms.gpu_rewrites.convergence import reachable
-
-_JUMPS = ("cf.br", "llvm.br")
-_FORKS = ("cf.cond_br", "llvm.cond_br")
-
-
-class _Edge(NamedTuple):
-    branch: Operation
-    side: int
-
-    @property
-    def is_editable(self) -> bool:
-        return self.branch.name in (*_JUMPS, *_FORKS) and not self.branch.is_opaque
-
-    def _groups(self) -> list[Sequence[Value]]:
-        return [self.branch.operand_group(name) for name in self.branch.kind.operands.index]
-
-    @property
-    def passed(self) -> Sequence[Value]:
-        return self._groups()[self.side - len(self.branch.successors)]
-
-    def redirect(self, target: Block, passed: Sequence[Value]) -> None:
-        branch, groups = self.branch, self._groups()
-        groups[self.side - len(branch.successors)] = passed
-        branch.set_operands(value for group in groups for value in group)
-        branch.successors = tuple(target if at == self.side else old for at, old in enumerate(branch.successors))
-        if branch.name in _FORKS:
-            branch.set_attribute(OPERAND_SEGMENTS, ir.i32_array(map(len, groups)))
 
 
 def simplify_blocks(root: Operation, *, is_in_place: bool) -> bool:
@@ -58,13 +29,9 @@ def _erase(region: Region, blocks: set[Block]) -> bool:
     return bool(blocks)
 
 
-def _editable_edges(region: Region) -> dict[Block, list[_Edge]]:
+def _editable_edges(region: Region) -> dict[Block, list[Edge]]:
     """By the block that they lead to, for those whose edges can all be changed."""
-    edges = defaultdict(list)
-    for block in region.blocks:
-        if branch := block.last:
-            for side, target in enumerate(branch.successors):
-                edges[target].append(_Edge(branch, side))
+    edges = edges_by_target(region)
     return {block: found for block, found in edges.items() if all(edge.is_editable for edge in found)}
 
 
@@ -113,7 +80,7 @@ def _merge_equal_blocks(region: Region, is_in_place: bool) -> bool:
     return _erase(region, merged)
 
 
-def _merge(blocks: Sequence[Block], edges: dict[Block, list[_Edge]]) -> None:
+def _merge(blocks: Sequence[Block], edges: dict[Block, list[Edge]]) -> None:
     """Into the first one. The outside values in which they differ become arguments."""
     leader, own = blocks[0], set(_own_values(blocks[0]))
     arguments: dict[tuple[Value, ...], Value] = {}

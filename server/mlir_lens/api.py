@@ -1,0 +1,153 @@
+"""The Python API: parse, verify, walk, run a pipeline, print. The package's other modules may change in any release."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from mlir_lens import dialects
+from mlir_lens.document import Chunk, problems, programs
+from mlir_lens.ir import Attribute, Block, Operation, Region, Type, Value
+from mlir_lens.ir.cloning import Cloner
+from mlir_lens.passes import pipeline, registry
+from mlir_lens.passes.origins import reading_from
+from mlir_lens.text import diagnostics
+from mlir_lens.text.buffer import Buffer
+
+__all__ = [
+    "Attribute",
+    "Block",
+    "Diagnostic",
+    "Error",
+    "Operation",
+    "ParseError",
+    "PassError",
+    "PipelineError",
+    "Program",
+    "Region",
+    "Type",
+    "Value",
+    "VerificationError",
+    "parse",
+]
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """An error, or a note on one. Lines and columns count from 1."""
+
+    file: str
+    line: int
+    column: int
+    message: str
+    notes: tuple[Diagnostic, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}: {self.message}"
+
+
+class Error(Exception):
+    """The base of the exceptions that this module raises for bad input."""
+
+    def __init__(self, message: str, diagnostics: Sequence[Diagnostic] = ()) -> None:
+        super().__init__(message)
+        self.diagnostics = tuple(diagnostics)
+        """In the order of the text."""
+
+
+class ParseError(Error):
+    """The text cannot be read."""
+
+
+class VerificationError(Error):
+    """The program breaks a rule of its ops."""
+
+
+class PipelineError(Error):
+    """A pipeline is malformed, or names an unknown pass or option. It has no diagnostics."""
+
+
+class PassError(Error):
+    """A pass cannot be completed."""
+
+
+@dataclass(frozen=True)
+class _Source:
+    name: str
+    buffer: Buffer
+    chunk: Chunk
+
+    def placed(self, offset: int, message: str, notes: Iterable[Diagnostic] = ()) -> Diagnostic:
+        line, column = self.buffer.position(offset)
+        return Diagnostic(self.name, line + 1, column + 1, message, tuple(notes))
+
+    def raise_any(self, kind: type[Error], errors: Iterable[diagnostics.Diagnostic]) -> None:
+        placed = [
+            self.placed(error.span.start, error.message, (self.placed(span.start, text) for span, text in error.notes))
+            for error in sorted(errors, key=lambda error: error.span)
+        ]
+        if placed:
+            raise kind("\n".join(map(str, placed)), placed)
+
+
+class Program:
+    """A module of IR, from `parse` or `run`. No method changes it."""
+
+    def __init__(self, root: Operation, source: _Source) -> None:
+        self.root = root
+        """The `builtin.module`: the text's own if it is a single module, else one made around its ops."""
+        self._source = source
+
+    def verify(self) -> None:
+        """Raises `VerificationError`. What `run` gives is verified already."""
+        self._source.raise_any(VerificationError, problems.verification_errors(self._source.chunk))
+
+    def walk(self, *names: str) -> Iterator[Operation]:
+        """The root and every op inside it, in text order; given `names`, only the ops that have one of them."""
+        return (op for op in self.root.walk() if not names or op.name in names)
+
+    def position(self, op: Operation) -> tuple[int, int]:
+        """The line and column in the parsed text of `op`, or of the op that it was lowered from."""
+        line, column = self._source.buffer.position(problems.span_of(op).start)
+        return line + 1, column + 1
+
+    def run(self, passes: str) -> Program:
+        """The program after `passes`: mlir-opt's flags (`--cse`) or a pipeline (`builtin.module(cse)`).
+
+        Raises `PipelineError`, `VerificationError` if this program is not valid, or `PassError`.
+        """
+        from mlir_lens.document.transforming import run_steps  # importing every pass takes time
+
+        steps, source = _steps(passes), self._source
+        self.verify()
+        root = Cloner().op(self.root)
+        with reading_from(source.name, source.buffer, 0):
+            source.raise_any(PassError, run_steps(root, steps))
+        return Program(root, source)
+
+    def to_text(self, *, generic: bool = False, aliases: bool = True) -> str:
+        """As `mlir-lens opt` prints it. A program that is not valid is printed in generic form."""
+        is_generic = generic or any(problems.verification_errors(self._source.chunk))
+        return programs.printed(self.root, self._source.chunk, is_generic=is_generic, has_aliases=aliases)
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+
+def _steps(passes: str) -> list[pipeline.Step]:
+    try:
+        if passes.strip()[:1] in ("-", ""):
+            return pipeline.steps_from_flags(shlex.split(passes))
+        return pipeline.parse_pipeline(passes)
+    except (registry.PipelineError, ValueError) as error:  # shlex raises the latter for an open quote
+        raise PipelineError(str(error)) from None
+
+
+def parse(text: str, *, name: str = "<string>", allow_unregistered_dialect: bool = False) -> Program:
+    """Reads a program without verifying it. `name` is the file in its diagnostics. Raises `ParseError`."""
+    chunk = Chunk(text, dialects.upstream())
+    source = _Source(name, Buffer(text), chunk)
+    errors = programs.reading_errors(chunk, allows_unregistered=allow_unregistered_dialect)
+    source.raise_any(ParseError, errors or programs.unknown_syntax_errors(chunk))
+    return Program(chunk.program, source)

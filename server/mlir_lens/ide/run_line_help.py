@@ -1,0 +1,173 @@
+"""Completion and hover for the passes that a RUN line names, and for their options."""
+
+import dataclasses
+import re
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from typing import NamedTuple, get_origin
+
+from mlir_lens.document import Document
+from mlir_lens.ide.completion import Completions
+from mlir_lens.ide.completion.items import Completion, Kind, matcher
+from mlir_lens.ide.hover import Hover
+from mlir_lens.ide.markdown import code, escaped, paragraphs
+from mlir_lens.passes.registry import Flag, NamedPipeline, all_passes
+from mlir_lens.text.buffer import Buffer
+from mlir_lens.text.edits import Span
+
+_DIRECTIVE = re.compile(r"[ \t\ufeff]*+//++[ \t]*+(RUN|DEFINE|REDEFINE):")
+_SHELL_WORD = re.compile(r"""(?:'[^']*+'?|"[^"]*+"?|[^\s|&;'"])++|[|&;]++""")
+_OPT = re.compile(r"(?:[^-].*[-/]|[%/])?opt(?:-\d+)?")
+_NAME_PART = re.compile(r"[\w.-]*")
+_OPEN_OPTIONS = re.compile(r"(?<![\w.-])([\w.-]++)\s*+\{((?:[^{}]|\{[^{}]*+\})*+)$")
+_PIPELINE_FLAGS = ("pass-pipeline", "p")
+_ANCHORS = ("builtin.module", "func.func", "gpu.module", "gpu.func", "llvm.func", "spirv.module", "any")
+_MOST_CONTINUED_LINES = 100
+
+
+class Option(NamedTuple):
+    name: str
+    takes: str
+    """In Markdown."""
+    default: str
+    choices: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{code(self.name)}: {self.takes}" + (f"; default {code(self.default)}" if self.default else "")
+
+
+def options_of(flag: Flag) -> list[Option]:
+    return [_option(field.name, field.type, field.default) for field in dataclasses.fields(flag.options)]
+
+
+def _option(field: str, kind: object, default: object) -> Option:
+    choices: tuple[str, ...] = ()
+    if kind is bool:
+        takes, default, choices = "flag", str(default).lower(), ("true", "false")
+    elif isinstance(kind, type) and issubclass(kind, Enum):
+        choices = tuple(case.value for case in kind)
+        takes = "one of " + ", ".join(map(code, choices))
+    else:
+        takes = "list" if get_origin(kind) is tuple else "integer" if kind is int else "text"
+    spelled = ",".join(map(str, default)) if isinstance(default, tuple) else str(default)
+    return Option(field.replace("_", "-"), takes, spelled, choices)
+
+
+def known_passes() -> Mapping[str, Flag]:
+    from mlir_lens.document import transforming  # noqa: F401  # it registers a pass, and takes time to import
+
+    return all_passes()
+
+
+class _Place(NamedTuple):
+    span: Span
+    """Of the name at the cursor."""
+    typed: str
+    in_pipeline: bool = False
+    pass_name: str = ""
+    """Of the pass among whose options it is."""
+    option: str = ""
+    """The one whose value it is."""
+
+
+def _command_before(buffer: Buffer, offset: int) -> tuple[str, str] | None:
+    """The directive's keyword, and its text so far, with that of the lines that it continues."""
+    line, column = buffer.position(offset)
+    text = buffer.line_text(line)[:column]
+    if (directive := _DIRECTIVE.match(text)) is None:
+        return None
+    command = text[directive.end() :]
+    for earlier in range(line - 1, max(line - _MOST_CONTINUED_LINES, -1), -1):
+        text = buffer.line_text(earlier).rstrip()
+        if not (found := _DIRECTIVE.match(text)) or not text.endswith("\\"):
+            break
+        command = text[found.end() : -1] + command
+    return directive[1], command
+
+
+def _place_at(buffer: Buffer, offset: int) -> _Place | None:
+    if (before := _command_before(buffer, offset)) is None:
+        return None
+    keyword, command = before
+    words: list[str] = []
+    is_opt = keyword != "RUN"  # a definition often holds flags alone
+    for word in _SHELL_WORD.findall(command + "\0"):
+        is_opt = word[0] not in "|&;" and (is_opt or bool(_OPT.fullmatch(word)))
+        words.append(re.sub("['\"\0]", "", word))
+    previous, word = ["", *words][-2:]
+    if previous.startswith("-") and previous.lstrip("-") in _PIPELINE_FLAGS:
+        word = f"{previous}={word}"
+    if not is_opt or not word.startswith("-"):
+        return None
+    name, has_value, value = word.lstrip("-").partition("=")
+    typed = _name_at_start((value if has_value else name)[::-1])[::-1]
+    line, column = buffer.position(offset)
+    rest = _name_at_start(buffer.line_text(line)[column:])
+    place = _Place(Span(offset - min(len(typed), column), offset + len(rest)), typed)
+    if not has_value:
+        return place
+    if name in _PIPELINE_FLAGS:
+        if (options := _OPEN_OPTIONS.search(value)) is None:
+            return place._replace(in_pipeline=True)
+        name, value = options.groups()
+    key, is_value, _ = re.split(r"\s", value)[-1].partition("=")
+    return place._replace(pass_name=name, option=key if is_value else "")
+
+
+def _name_at_start(text: str) -> str:
+    found = _NAME_PART.match(text)
+    assert found
+    return found[0]
+
+
+def _options_at(place: _Place) -> dict[str, Option]:
+    flag = known_passes().get(place.pass_name)
+    return {option.name: option for option in options_of(flag)} if flag else {}
+
+
+def _noun(flag: Flag) -> str:
+    return "pipeline" if isinstance(flag, NamedPipeline) else "pass"
+
+
+def _candidates(place: _Place) -> Iterator[Completion]:
+    if place.option:
+        option = _options_at(place).get(place.option)
+        yield from (Completion(choice, Kind.CASE) for choice in (option.choices if option else ()))
+    elif place.pass_name:
+        yield from (
+            Completion(name, Kind.KEY, each.takes.replace("`", "")) for name, each in _options_at(place).items()
+        )
+    else:
+        for name, flag in sorted(known_passes().items()):
+            yield Completion(name, Kind.PASS, f"{_noun(flag)} in mlir-lens", documentation=flag.summary)
+        yield from (Completion(name, Kind.KEYWORD) for name in (_ANCHORS if place.in_pipeline else ["pass-pipeline"]))
+
+
+def run_line_completions(document: Document, offset: int) -> Completions | None:
+    """None where the place is not among the flags of an `opt` program."""
+    if (place := _place_at(document.buffer, offset)) is None:
+        return None
+    matches = matcher(place.typed)
+    found = [each for each in _candidates(place) if matches(each.label)]
+    return Completions(place.span, sorted(found, key=lambda each: not each.label.startswith(place.typed)))
+
+
+def run_line_hover(document: Document, offset: int) -> Hover | None:
+    if (place := _place_at(document.buffer, offset)) is None:
+        return None
+    name = document.buffer.slice(*place.span).lstrip("-")
+    span = Span(place.span.end - len(name), place.span.end)
+    if place.pass_name:
+        option = _options_at(place).get(place.option or name)
+        return option and Hover(span, paragraphs(str(option), f"An option of {code(place.pass_name)}."))
+    flag = known_passes().get(name)
+    return flag and Hover(span, _described(flag))
+
+
+def _described(flag: Flag) -> str:
+    anchor = f" It runs on {code(flag.anchor)}." if flag.anchor else ""
+    return paragraphs(
+        f"{code(flag.name)}: a {_noun(flag)} that mlir-lens has.{anchor}",
+        escaped(flag.summary),
+        "\n".join(f"- {option}" for option in options_of(flag)),
+    )
