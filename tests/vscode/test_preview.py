@@ -1,8 +1,11 @@
 """The preview beside the source, in VS Code."""
 
+import shutil
+
 import pytest
 
 from tests.vscode.editor import eventually
+from tests.vscode.wheels import write_llvmlite_wheel
 
 pytestmark = pytest.mark.xdist_group("vscode")
 
@@ -176,3 +179,46 @@ def test_the_status_bar_shows_and_switches_the_chip(editor, open_file, vscode):
 
     editor.click("@named", "source")
     eventually(editor.status_bar, lambda text: "sm_75 · gfx1100" in text)
+
+
+@pytest.fixture
+def wheels(editor, vscode, tmp_path):
+    """An empty folder, the only place where the editor's pip looks. Afterwards the extras are gone again."""
+    settings = vscode.home / ".config/pip/pip.conf"
+    settings.parent.mkdir(parents=True, exist_ok=True)
+    settings.write_text(f"[global]\nno-index = true\nfind-links = {tmp_path}\n")
+    yield tmp_path
+    for extras in vscode.data.glob("User/globalStorage/*/extras"):
+        shutil.rmtree(extras)
+
+
+def test_ptx_is_linked_to_the_source_once_its_extra_is_installed(editor, open_file, wheels):
+    open_file("compiled.mlir", KERNELS.replace("  gpu.func @idle() kernel {\n    gpu.return\n  }\n", ""))
+    show(editor, "gpu.thread_id", "PTX")
+    assert editor.lines("preview")[0]["text"] == "// No preview: llvmlite is needed to compile LLVM IR"
+    assert not any("gfx942" in lens for lens in editor.lenses())
+    editor.answer("Install llvmlite<", "Install")
+    assert "No matching distribution" in editor.notification("The extra isa was not installed")["message"]
+    editor.command("Notifications: Clear All Notifications")
+
+    write_llvmlite_wheel(wheels)
+    editor.click_lens("Install the extra isa")
+    editor.answer("Install llvmlite<", "Install")
+    line_with(editor, "preview", "// @swap_pairs as PTX for sm_90")
+
+    editor.click("gpu.shuffle", "source")
+    shuffle = line_with(editor, "preview", "shfl.sync.bfly", is_lit)
+    assert shuffle["colour"] == line_with(editor, "source", "gpu.shuffle", is_coloured)["colour"]
+    eventually(editor.lenses, lambda lenses: any(" SGPRs, 0 B shared, no spills" in lens for lens in lenses))
+    editor.screenshot("preview-ptx")
+
+    editor.click("bar.sync", "preview")
+    line_with(editor, "source", "gpu.barrier", is_lit)
+    assert editor.lenses() == ["Change view"]
+    assert "PTX (MLIR Lens)" in editor.status_bar()
+    editor.wait_for_highlight("shfl")
+
+    editor.click("who am I", "source")
+    editor.press("End", "Enter")
+    editor.type("nvvm.bar.warp.sync %one : i32")
+    line_with(editor, "preview", "bar.warp.sync", is_lit)

@@ -280,6 +280,11 @@ export class Workbench {
     return { message, buttons: await toast.locator(".monaco-button").allInnerTexts() };
   }
 
+  /** Clicks a button of the notification that contains `text`. */
+  async answer(text, button) {
+    await this.page.locator(".notification-toast", { hasText: text }).getByText(button, { exact: true }).click();
+  }
+
   async statusBar() {
     return this.page.locator(".part.statusbar").innerText();
   }
