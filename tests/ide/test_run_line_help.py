@@ -51,6 +51,10 @@ def test_options_and_their_values_are_completed(flag):
     assert offered(f"// RUN: mlir-opt {flag}top-down=f$0") == ("f", ["false"])
 
 
+def test_options_are_spelled_as_mlir_opt_wants_them():
+    assert offered("// RUN: mlir-opt --spirv-attach-target=client$0") == ("client", ["client_api"])
+
+
 def test_a_pass_that_we_lack_has_no_options():
     assert offered("// RUN: mlir-opt --inline=$0") == ("", [])
 

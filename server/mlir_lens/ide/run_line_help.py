@@ -22,6 +22,8 @@ _NAME_PART = re.compile(r"[\w.-]*")
 _OPEN_OPTIONS = re.compile(r"(?<![\w.-])([\w.-]++)\s*+\{((?:[^{}]|\{[^{}]*+\})*+)$")
 _PIPELINE_FLAGS = ("pass-pipeline", "p")
 _ANCHORS = ("builtin.module", "func.func", "gpu.module", "gpu.func", "llvm.func", "spirv.module", "any")
+_WITH_UNDERSCORES = ("spirv-attach-target",)
+"""mlir-opt takes their options in that spelling only."""
 _MOST_CONTINUED_LINES = 100
 
 
@@ -37,10 +39,13 @@ class Option(NamedTuple):
 
 
 def options_of(flag: Flag) -> list[Option]:
-    return [_option(field.name, field.type, field.default) for field in dataclasses.fields(flag.options)]
+    joiner = "_" if flag.name in _WITH_UNDERSCORES else "-"
+    return [
+        _option(each.name.replace("_", joiner), each.type, each.default) for each in dataclasses.fields(flag.options)
+    ]
 
 
-def _option(field: str, kind: object, default: object) -> Option:
+def _option(name: str, kind: object, default: object) -> Option:
     choices: tuple[str, ...] = ()
     if kind is bool:
         takes, default, choices = "flag", str(default).lower(), ("true", "false")
@@ -50,7 +55,7 @@ def _option(field: str, kind: object, default: object) -> Option:
     else:
         takes = "list" if get_origin(kind) is tuple else "integer" if kind is int else "text"
     spelled = ",".join(map(str, default)) if isinstance(default, tuple) else str(default)
-    return Option(field.replace("_", "-"), takes, spelled, choices)
+    return Option(name, takes, spelled, choices)
 
 
 def known_passes() -> Mapping[str, Flag]:
@@ -161,7 +166,7 @@ def run_line_hover(document: Document, offset: int) -> Hover | None:
         option = _options_at(place).get(place.option or name)
         return option and Hover(span, paragraphs(str(option), f"An option of {code(place.pass_name)}."))
     flag = known_passes().get(name)
-    return flag and Hover(span, _described(flag))
+    return Hover(span, _described(flag)) if flag else None
 
 
 def _described(flag: Flag) -> str:

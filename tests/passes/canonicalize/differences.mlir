@@ -56,3 +56,10 @@ func.func @endless_jumps() {
 ^pong:
   cf.br ^ping
 }
+
+// CHECK-LABEL: @same_layout
+// CHECK-NEXT: memref.cast %arg0
+func.func @same_layout(%m: memref<8x2xf32>) -> memref<8x2xf32, strided<[2, 1]>> {
+  %view = memref.reinterpret_cast %m to offset: [0], sizes: [8, 2], strides: [2, 1] : memref<8x2xf32> to memref<8x2xf32, strided<[2, 1]>>
+  return %view : memref<8x2xf32, strided<[2, 1]>>
+}

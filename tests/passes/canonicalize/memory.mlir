@@ -27,6 +27,13 @@ func.func @reinterpretation(%m: memref<?xf32>, %n: index) -> memref<?x?xf32, str
   return %view : memref<?x?xf32, strided<[?, 1], offset: ?>>
 }
 
+func.func @descriptor(%d: !llvm.struct<(i64, array<2 x i64>)>, %x: i64) -> !llvm.array<2 x i64> {
+  %sized = llvm.insertvalue %x, %d[1, 0] : !llvm.struct<(i64, array<2 x i64>)>
+  %placed = llvm.insertvalue %x, %sized[0] : !llvm.struct<(i64, array<2 x i64>)>
+  %sizes = llvm.extractvalue %placed[1] : !llvm.struct<(i64, array<2 x i64>)>
+  return %sizes : !llvm.array<2 x i64>
+}
+
 func.func @linalg_writes_only_to_buffers(%m: memref<4xf32>, %t: tensor<4xf32>, %x: f32) {
   linalg.fill ins(%x : f32) outs(%m : memref<4xf32>)
   %unused = linalg.fill ins(%x : f32) outs(%t : tensor<4xf32>) -> tensor<4xf32>

@@ -18,16 +18,20 @@ def constant(build: Builder, value: Attribute, type: Type) -> Value:
 
 
 @folds("llvm.extractvalue")
-def inserted_value(op: Operation) -> Value | None:
+def inserted_value(op: Operation) -> Folded:
+    """Insertions elsewhere are skipped."""
     wanted, container = op.integers("position"), op.operands[0]
     while insert := made_by(container, "llvm.insertvalue"):
         position = insert.integers("position")
         if position == wanted:
             return insert.operand("value")
         if all(one == other for one, other in zip(position, wanted, strict=False)):
-            return None  # one holds the other
+            break  # one holds the other
         container = insert.operand("container")
-    return None
+    if container is op.operands[0]:
+        return None
+    op.set_operands([container])
+    return Kept.CHANGED
 
 
 @folds("llvm.bitcast", "llvm.addrspacecast")

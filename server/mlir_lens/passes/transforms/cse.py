@@ -78,6 +78,7 @@ def _meaning(op: Operation, inner: dict[Value | Block, int]) -> Hashable:
 
 
 def _meaning_of_block(block: Block, inner: dict[Value | Block, int]) -> Hashable:
-    for defined in (block, *block.arguments, *(result for op in block.ops for result in op.results)):
-        inner[defined] = len(inner)
+    inner[block] = len(inner)
+    for value in (*block.arguments, *(result for op in block.ops for result in op.results)):
+        inner[value] = len(inner)
     return block.argument_types, *(_meaning(op, inner) for op in block.ops)

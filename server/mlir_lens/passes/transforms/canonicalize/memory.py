@@ -6,7 +6,7 @@ from dataclasses import replace
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.slices import Slice
-from mlir_lens.dialects.memref.types import subview_type
+from mlir_lens.dialects.memref.types import strided_layout, subview_type
 from mlir_lens.dialects.memref.view_rules import changes_only_what_is_static
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.passes.folds.constants import made_by, splat_of
@@ -113,6 +113,15 @@ def view_with_more_static_parts(op: Operation, build: Rewriter) -> Value:
 def reinterpretation_of_a_base_buffer(op: Operation, build: Rewriter) -> Kept:
     op.set_operands([maker(op.operands[0], QUERY).operands[0], *op.operands[1:]])
     return Kept.CHANGED
+
+
+@patterns.lowers("memref.reinterpret_cast")
+def reinterpretation_that_changes_nothing(op: Operation, build: Rewriter) -> Value:
+    source = op.operands[0].typed(MemRefType)
+    layout = strided_layout(source) if source.has_rank else None
+    if layout is None or slice_parts(op) != [[layout.offset], list(source.shape), list(layout.strides)]:
+        raise Refusal
+    return build.value("memref.cast", op.result.type, op.operands[0])
 
 
 @patterns.lowers("memref.reinterpret_cast")
