@@ -1,6 +1,7 @@
 """The preview beside the source, in VS Code."""
 
 import shutil
+import sys
 
 import pytest
 
@@ -192,8 +193,10 @@ def wheels(editor, vscode, tmp_path):
         shutil.rmtree(extras)
 
 
-def test_ptx_is_linked_to_the_source_once_its_extra_is_installed(editor, open_file, wheels):
+def test_ptx_is_linked_to_the_source_once_its_extra_is_installed(editor, open_file, vscode, wheels):
     open_file("compiled.mlir", KERNELS.replace("  gpu.func @idle() kernel {\n    gpu.return\n  }\n", ""))
+    editor.click_lens("Run")
+    editor.answer("needs NumPy. Install numpy", "Not Now")
     show(editor, "gpu.thread_id", "PTX")
     assert editor.lines("preview")[0]["text"] == "// No preview: llvmlite is needed to compile LLVM IR"
     assert not any("gfx942" in lens for lens in editor.lenses())
@@ -214,7 +217,7 @@ def test_ptx_is_linked_to_the_source_once_its_extra_is_installed(editor, open_fi
 
     editor.click("bar.sync", "preview")
     line_with(editor, "source", "gpu.barrier", is_lit)
-    assert editor.lenses() == ["Change view"]
+    eventually(editor.lenses, lambda lenses: lenses == ["Change view"])
     assert "PTX (MLIR Lens)" in editor.status_bar()
     editor.wait_for_highlight("shfl")
 
@@ -222,3 +225,8 @@ def test_ptx_is_linked_to_the_source_once_its_extra_is_installed(editor, open_fi
     editor.press("End", "Enter")
     editor.type("nvvm.bar.warp.sync %one : i32")
     line_with(editor, "preview", "bar.warp.sync", is_lit)
+
+    without = "import runpy, sys; sys.modules['llvmlite'] = None; runpy.run_module('mlir_lens', run_name='__main__')"
+    vscode.configure({"mlirLens.server.command": [sys.executable, "-c", without, "serve"]})
+    editor.click_lens("Install the extra isa")
+    assert editor.notification('Run pip install "mlir-lens[isa]"')["buttons"] == ["Copy Command"]

@@ -60,7 +60,8 @@ export const CHIPS = new RequestType<Place, Chip[], void>("mlirLens/chips");
 
 /** From the message of a command that was refused. */
 export function missingExtraIn(error: unknown): MissingExtra | undefined {
-  const found = /^(.+); install it with: pip install 'mlir-lens\[(\w+)\]'$/.exec(error instanceof Error ? error.message : "");
+  const message = error instanceof Error ? error.message : "";
+  const found = /^(.+); install it with: pip install 'mlir-lens\[(\w+)\]'$/.exec(message);
   return found?.[1] && found[2] ? { need: found[1], name: found[2] } : undefined;
 }
 

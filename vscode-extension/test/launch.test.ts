@@ -100,7 +100,8 @@ test("the bundled server imports only from its bundle and the standard library",
 test("an extra is installed where the bundled server finds it, whole or not at all", async () => {
   const bundle = join(extension, "out", "server");
   const requires = ["lark<2", "native<2,>=1; extra == 'isa'", "absent>=1; extra == 'cuda'"];
-  write(join(bundle, "lib", "mlir_lens-1.dist-info", "METADATA"), `Requires-Dist: ${requires.join("\nRequires-Dist: ")}\n`);
+  const metadata = requires.map((requirement) => `Requires-Dist: ${requirement}\n`).join("");
+  write(join(bundle, "lib", "mlir_lens-1.dist-info", "METADATA"), metadata);
   write(join(bundle, "lib", "mlir_lens", "__main__.py"), "import native; print(native.REQUIREMENT)");
   ["launch.py", "extras.py"].forEach((script) => copyFileSync(`python/${script}`, join(bundle, script)));
   const settings = { python: "", command: [] };

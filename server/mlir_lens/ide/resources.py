@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mlir_lens.backends import toolchain, units
 from mlir_lens.backends.compilation import Job
 from mlir_lens.backends.excerpts import LAUNCH
-from mlir_lens.backends.results import BackendError, Compiled, Resources
+from mlir_lens.backends.results import BackendError, Compiled, MissingExtra, Resources
 from mlir_lens.checks.gpu.chips import chips_at
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.problems import span_of
@@ -103,7 +103,7 @@ def gauge_at(document: Document, offset: int, vendor: Vendor, chips: ChipChoice)
 
 
 def _instead(chip: Chip, reason: Exception | str) -> str:
-    text = " ".join(str(reason).split())
+    text = " ".join((reason.need if isinstance(reason, MissingExtra) else str(reason)).split())
     return f"{chip.name}: {text if len(text) <= _LONGEST_REASON else text[:_LONGEST_REASON] + '...'}"
 
 
