@@ -38,8 +38,11 @@ PAST_A_LIMIT = {
     "integer width": (lambda: "!t = i99999999", "integer bitwidth is limited"),
     "digits": (lambda: "#n = " + "9" * 1_000_000 + " : i16000000", "integer literal is longer than"),
     "results": (lambda: "%r:4000000000 = my.op", "at most 100000 results"),
-    "errors": (lambda: "".join(f"%v{n} = arith.addy %w{n}\n" for n in range(100_000)), "more"),
-    "undefined values": (lambda: "".join(f"%v{n} = arith.negf %w{n}x : f32\n" for n in range(100_000)), "more"),
+    "errors": (lambda: "".join(f"%v{n} = arith.addy %w{n}\n" for n in range(100_000)), "further problems"),
+    "undefined values": (
+        lambda: "".join(f"%v{n} = arith.negf %w{n}x : f32\n" for n in range(100_000)),
+        "further problems",
+    ),
 }
 WITHIN_THE_LIMITS = {
     "regions": lambda: nested_regions(limits.MAX_REGION_DEPTH),

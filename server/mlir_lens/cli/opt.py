@@ -8,11 +8,8 @@ from dataclasses import replace
 from mlir_lens.checks import expectations
 from mlir_lens.cli.options import add_trust, project_for
 from mlir_lens.cli.reporting import STDIN, as_text, read_text, shown_name, write_text
-from mlir_lens.document import Chunk, problems
-from mlir_lens.ir import Operation
+from mlir_lens.document import Chunk, problems, programs
 from mlir_lens.passes.origins import reading_from
-from mlir_lens.syntax.tree import MetadataItem, OpItem, Reading
-from mlir_lens.syntax.whole_printer import print_program
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
 
@@ -39,15 +36,8 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
 
 def _errors(chunk: Chunk, options: argparse.Namespace) -> list[Diagnostic]:
     """In the order of the text. As in mlir-opt, only a program that could be read is verified."""
-    errors = list(problems.syntax_errors(chunk))
-    if not options.allow_unregistered_dialect:
-        errors += [Diagnostic(use.span, use.refusal) for use in problems.first_foreign_uses(chunk)]
-    errors = errors or list(problems.verification_errors(chunk))
-    errors = errors or [
-        Diagnostic(item.name_span, f"the custom syntax of '{item.op.name}' is not known; write it in generic form")
-        for item in chunk.source.root.walk()
-        if isinstance(item, OpItem) and item.form.reading is Reading.TOLERANT
-    ]
+    errors = programs.reading_errors(chunk, allows_unregistered=options.allow_unregistered_dialect)
+    errors = errors or list(problems.verification_errors(chunk)) or programs.unknown_syntax_errors(chunk)
     return sorted(errors, key=lambda error: error.span)
 
 
@@ -59,14 +49,6 @@ def _surprises(chunk: Chunk, errors: list[Diagnostic]) -> list[Diagnostic]:
         *(replace(error, message=f"unexpected error: {error.message}") for error in unexpected),
         *(Diagnostic(expectation.span, expectation.complaint) for expectation in outcome.unmet),
     ]
-
-
-def _printed(program: Operation, chunk: Chunk, options: argparse.Namespace) -> str:
-    text = print_program(
-        program, is_generic=options.mlir_print_op_generic, has_aliases=not options.mlir_print_local_scope
-    )
-    metadata = [chunk.text[slice(*item.span)] for item in chunk.source.root if isinstance(item, MetadataItem)]
-    return "\n".join([text, *metadata, ""]) if metadata else text + "\n"
 
 
 def _separate_passes(arguments: Sequence[str], parser: argparse.ArgumentParser) -> tuple[list[str], list[str]]:
@@ -113,7 +95,10 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
             placed = replace(error, span=error.upstream_span or error.span).shifted(chunk.start)
             print(as_text(shown_name(options.file), buffer, placed), file=sys.stderr)
         status |= bool(reported)
-        outputs.append("" if errors else _printed(program, chunk, options))
+        is_generic, has_aliases = options.mlir_print_op_generic, not options.mlir_print_local_scope
+        outputs.append(
+            "" if errors else programs.printed(program, chunk, is_generic=is_generic, has_aliases=has_aliases)
+        )
     output = f"{_MARKER}\n".join(outputs)
     if options.output == "-":
         sys.stdout.write(output)

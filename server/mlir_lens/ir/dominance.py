@@ -20,7 +20,7 @@ def successors_of(block: Block) -> list[Block]:
     return [target for target in block._last.successors if target.region is block.region] if block._last else []
 
 
-def _postorder(entry: Block) -> list[Block]:
+def postorder(entry: Block) -> list[Block]:
     order, seen, stack = [], {entry}, [(entry, iter(successors_of(entry)))]
     while stack:
         block, remaining = stack[-1]
@@ -60,7 +60,7 @@ def dominator_ranges(region: Region) -> dict[Block, tuple[int, int]]:
     """Each reachable block's range of numbers in the dominator tree; a dominator's range holds it."""
     record(control_flow_key(region))
     if region._dominators is None:
-        order = _postorder(region._blocks[0])
+        order = postorder(region._blocks[0])
         parents = _immediate_dominators(order)
         sizes = [1] * len(order)
         for at in range(len(order) - 1):

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mlir_lens.ir import Block, Operation, Region, Value
-from mlir_lens.ir.dominance import _postorder, successors_of
+from mlir_lens.ir.dominance import postorder, successors_of
 
 
 class Step(NamedTuple):
@@ -58,7 +58,7 @@ def _ordered(
 
 
 def schedule_of(region: Region) -> list[Step | Loop]:
-    blocks = _postorder(region.entry)[::-1]
+    blocks = postorder(region.entry)[::-1]
     predecessors = defaultdict(list)
     for block in blocks:
         for target in successors_of(block):

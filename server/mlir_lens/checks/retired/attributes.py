@@ -9,7 +9,7 @@ from mlir_lens.verifier.rules import advises
 _IGNORED = {
     "builtin.module": ("gpu.kernel_module", "spv.target_env"),
     "func.func": ("spv.entry_point_abi", "spv.target_env"),
-    "gpu.func": ("spv.entry_point_abi", "gpu.known_block_size", "gpu.known_grid_size"),
+    "gpu.func": ("spv.entry_point_abi",),
     "gpu.module": ("spv.target_env",),
     "llvm.func": ("memory",),
 }

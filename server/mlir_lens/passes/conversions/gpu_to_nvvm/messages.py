@@ -2,7 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
-from mlir_lens.ir import Operation
+from mlir_lens.ir import Operation, Value
 from mlir_lens.ir.locations import CallSiteLoc, FileLoc, NameLoc
 from mlir_lens.passes.conversions.gpu_common.messages import (
     branch_on_failure,
@@ -24,7 +24,7 @@ _UNKNOWN = "(unknown)"
 @patterns.lowers("gpu.printf")
 def printf(op: Operation, build: NvvmConverter) -> None:
     """The arguments are passed in a struct on the stack."""
-    arguments = [promoted(build, argument) for argument in build.all_converted(op.operands)]
+    arguments = [_whole_word(build, promoted(build, argument)) for argument in build.all_converted(op.operands)]
     vprintf = build.declare_function("vprintf", llvm.function(ir.I32, [_POINTER, _POINTER]))
     text = first_character(build, string_variable(build, "printfFormat", op.string("format")), hint="format")
     type = llvm.struct(*(argument.type for argument in arguments))
@@ -32,6 +32,12 @@ def printf(op: Operation, build: NvvmConverter) -> None:
     for at, argument in enumerate(arguments):
         build.store(argument, build.gep(slot, type, 0, at, hint=f"field{at}"))
     build.call(vprintf, [text, slot], hint="printed")
+
+
+def _whole_word(build: NvvmConverter, value: Value) -> Value:
+    """vprintf reads at least four bytes for each argument."""
+    is_narrow = isinstance(value.type, ir.IntegerType) and value.type.width < ir.I32.width
+    return build.resize(value, ir.I32, is_signed=False, hint="i32") if is_narrow else value
 
 
 def _place(op: Operation) -> tuple[str, int, str]:

@@ -4,6 +4,7 @@ Each group of 32 threads reduces its own values and leaves the result in workgro
 reduces those results. A group that is not full checks every shuffle for a missing partner.
 """
 
+import math
 from collections.abc import Callable, Sequence
 
 from mlir_lens import ir
@@ -74,7 +75,14 @@ class _Expansion:
         def reduce_partials() -> None:
             slot = build.value("arith.index_cast", ir.INDEX, thread, hint="slot")
             total = self._reduce_group(build.value("memref.load", type, buffer, slot, hint="partial"), group_count)
-            build.op("memref.store", (total, buffer, slot_zero))
+
+            def publish_total() -> None:
+                build.op("memref.store", (total, buffer, slot_zero))
+
+            if self._totals_may_differ():
+                self._only_if(is_leader, publish_total, "total")
+            else:
+                publish_total()
 
         self._only_if(self._compare("slt", thread, group_count, "has_partial"), reduce_partials, "gather")
         build.op("gpu.barrier")
@@ -82,6 +90,11 @@ class _Expansion:
         if is_repeated:  # the next round must not overwrite the total before every thread has read it
             build.op("gpu.barrier")
         return total
+
+    def _totals_may_differ(self) -> bool:
+        """Unless the groups are a power of two in number, only the first lane's is whole. mlir-opt stores them all."""
+        known = self._op.parent and self._op.parent.optional_attr("known_block_size", ir.DenseArrayAttr)
+        return (-(-math.prod(known.values) // GROUP_SIZE)).bit_count() > 1 if known else self._build.is_in_place
 
     def _place_in_block(self) -> tuple[Value, Value]:
         """The thread's linear id, and the number of threads."""
