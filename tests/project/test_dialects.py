@@ -105,6 +105,21 @@ def test_an_upstream_op_is_replaced_and_loses_our_hooks(tmp_path):
     assert hover(Document(text, context), text.index("constant")).markdown.startswith("**`arith.constant`**: Their")
 
 
+def test_a_replaced_op_is_not_lowered_as_if_it_were_ours(tmp_path):
+    project_of(
+        tmp_path,
+        """
+        def D : Dialect { let name = "gpu"; }
+        def Barrier : Op<D, "barrier"> {
+          let arguments = (ins StrAttr:$scope);
+          let assemblyFormat = "$scope attr-dict";
+        }
+        """,
+    )
+    (file := tmp_path / "k.mlir").write_text('gpu.module @m { gpu.func @k() kernel { gpu.barrier "x" gpu.return } }')
+    assert "there is no lowering of 'gpu.barrier'" in mlir_lens("lower", file, "--to", "nvvm").errors
+
+
 def test_a_replaced_attribute_reaches_the_ops_of_other_dialects(tmp_path):
     base = (upstream_files() / "Arith/IR/ArithBase.td").read_text().replace('"nnan"', '"no_nan"')
     enum_attribute = """def Flags : EnumAttr<Arith_Dialect, FastMathFlags, "fastmath"> {

@@ -243,7 +243,7 @@ class Machine:
 
     def _execute(self, op: Operation) -> Datum:
         self.op = op
-        if op.is_opaque or (meaning := meaning_of(op.kind.name)) is None:
+        if op.is_opaque or (meaning := meaning_of(op.kind.hook_name)) is None:
             raise CannotRun(op, f"the simulator cannot run '{op.name}'")
         return meaning(op, self, *self.read(op.operands))
 
