@@ -41,7 +41,9 @@ class Runner:
     def run_python(self, module: str, *, title: str, seconds: float, stdin: bytes = b"") -> Finished:
         """The child finds its imports where this process does. Errors call it `title`."""
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        return self._run([sys.executable, "-P", "-m", module], title, seconds, stdin, environment)
+        options = ["-P", *["-S"] * sys.flags.no_site]
+        options += ["-X", f"pycache_prefix={sys.pycache_prefix}"] if sys.pycache_prefix else []
+        return self._run([sys.executable, *options, "-m", module], title, seconds, stdin, environment)
 
     def cancel(self) -> None:
         """End the program that is running, and refuse further ones."""

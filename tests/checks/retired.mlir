@@ -94,7 +94,7 @@ llvm.func @init() attributes {memory = #llvm.memory_effects<other = none, argMem
 llvm.mlir.global_ctors {ctors = [@init], priorities = [0 : i32]}
 // -----
 module attributes {gpu.kernel_module} {
-  gpu.func @f(%x: f32, %n: i32) kernel {
+  gpu.func @f(%x: f32, %n: i32) kernel attributes {gpu.known_block_size = array<i32: 32, 1, 1>} {
     %t = "gpu.block_dim"() {dimension = "z"} : () -> index
     %s, %ok = gpu.shuffle %x, %n, %n xor : f32
     %u, %fine = "gpu.shuffle"(%x, %n, %n) {mode = "up"} : (f32, i32, i32) -> (f32, i1)

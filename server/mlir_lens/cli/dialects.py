@@ -30,7 +30,12 @@ def _row(name: str, coverage: Coverage, origin: str) -> tuple[str, ...]:
         (coverage.families, coverage.unread_families),
         (coverage.constraints, coverage.unchecked_constraints),
     )
-    return name, *(f"{total - len(left)}/{total}" for total, left in shares), str(len(coverage.unverified_ops) or ""), origin
+    return (
+        name,
+        *(f"{total - len(left)}/{total}" for total, left in shares),
+        str(len(coverage.unverified_ops) or ""),
+        origin,
+    )
 
 
 def _details(coverage: Coverage) -> Iterator[str]:

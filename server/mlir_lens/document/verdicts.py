@@ -26,9 +26,9 @@ class Verdicts:
         """Returns the ops that it will verify for it."""
         affected = dict.fromkeys(dirt.unverified)
         if self._readers:
-            for key in (*dirt.changed, *((value.defined, "users") for value in dirt.used)):
-                if key in self._readers:
-                    affected.update(dict.fromkeys(self._readers[key]))
+            users = {(value.defined, "users") for value in set(dirt.used)}
+            for key in self._readers.keys() & (dirt.changed | users):
+                affected.update(dict.fromkeys(self._readers[key]))
         self._pending.update(affected)
         for op in dirt.dropped_ops:
             self._forget(op)

@@ -29,6 +29,7 @@ class Groups:
     def __init__(self, groups: Sequence[Group] = ()) -> None:
         self.all = tuple(groups)
         self.index = {group.name: at for at, group in enumerate(groups)}
+        self._first_variable = next((at for at, group in enumerate(groups) if group.arity != "one"), len(groups))
         self.variable_count = sum(group.arity != "one" for group in groups)
 
     def sizes(self, total: int, segments: Sequence[int] | None) -> Sequence[int]:
@@ -40,7 +41,7 @@ class Groups:
 
     def range_of(self, name: str, total: int, segments: Sequence[int] | None = None) -> slice:
         at = self.index[name]
-        if not self.variable_count:
+        if segments is None and at < self._first_variable:
             return slice(at, at + 1)
         sizes = self.sizes(total, segments)
         start = sum(sizes[:at])

@@ -30,8 +30,6 @@ def compile_for(
     """A later job for the same slot of the file ends this one, whose request is then refused."""
     from mlir_lens.backends.cache import Compilations
 
-    for closed in [each for each in _of_file if server.files.get(each.uri) is not each]:
-        forget(closed)
     compilation = _of_file.setdefault(file, Compilations()).start(job, slot)
 
     def finish(outcome: "Compiled | BackendError") -> _Answer:

@@ -2,7 +2,6 @@
 
 import itertools
 import time
-from urllib.parse import unquote
 
 from lsprotocol import types
 

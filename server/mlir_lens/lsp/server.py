@@ -57,12 +57,15 @@ class _Protocol(LanguageServerProtocol):
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
-        self._server.file(params.text_document.uri).change(params.content_changes, params.text_document.version)
+        if params.text_document.uri in self._server.files:  # VS Code sends one more after "Revert and Close"
+            self._server.file(params.text_document.uri).change(params.content_changes, params.text_document.version)
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
     def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
         if file := self._server.files.pop(params.text_document.uri, None):
             file.forget_run()
+            for forget in self._server.on_close:
+                forget(file)
             self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
 
 
@@ -77,6 +80,7 @@ class Server(LanguageServer):
         self.trusts_everything = False
         """The same for any project, as `serve --trust` says."""
         self.on_open: list[Callable[[OpenFile], None]] = []
+        self.on_close: list[Callable[[OpenFile], None]] = []
         self.post: Callable[[Task], None]
         """Hands a task to the working thread, from any other. The loop sets it."""
         self.lens_sources: list[Callable[[OpenFile], list[types.CodeLens]]] = []

@@ -11,7 +11,7 @@ from mlir_lens.syntax.tree import OpForm, OpItem, Reading
 
 # A parser looks one token past its op, so the line is known only together with what kind of token follows.
 _NEXT = rf"[ \t]*+(?=//|[\r\n]){TRIVIA.pattern}(?=(?P<next>[%^}}]|[A-Za-z_][\w$.]*+))"
-_LINE = re.compile(rf'(?P<code>[^\s/"]{{1,200}}+(?: ++[^\s/"]{{1,200}}+){{0,60}}+){_NEXT}')
+_LINE = re.compile(rf'(?P<code>[^\r\n/"]{{1,2000}}+){_NEXT}')
 _CLOSING = re.compile(rf"\}}{_NEXT}")
 _split_names = re.compile(rf"(%{SUFFIX})").split
 _CAPACITY = 50_000
@@ -37,7 +37,7 @@ class LineCache:
         start, lead_start = p.pos, p.last_end
         if (line := _LINE.match(p.text, start)) is None:
             return None
-        code, following = line.groups()
+        code, following = line["code"].rstrip(" \t"), line["next"]
         parts = _split_names(code)
         names = tuple(map(sys.intern, parts[1::2]))
         key = default_dialect, "" if code[-1] == "{" else following, _repeats(names), *parts[::2]
@@ -68,7 +68,7 @@ class LineCache:
             return
         if (line := _LINE.match(p.text, start)) is None:
             return
-        code, following = line.groups()
+        code, following = line["code"].rstrip(" \t"), line["next"]
         known = _Known(item.form)
         if item.bodies:
             (body,), closing = item.bodies, _CLOSING.match(p.text, p.last_end - 1)

@@ -282,15 +282,7 @@ class Reparser(ItemParser):
             old.append(item)
             item = body.after(item)
         far = [each for each in body.far_reaching if each not in old] if body.far_reaching else []
-        shared = min(len(old), len(items))
-        head = next((at for at in range(shared) if old[at].content() != items[at].content()), shared)
-        tail = next((at for at in range(shared - head) if old[~at].content() != items[~at].content()), shared - head)
-        for at in (*range(head), *range(-tail, 0)):
-            kept, new = old[at], items[at]
-            kept.lead, kept.length, kept.reach = new.lead, new.length, new.reach
-            items[at] = kept
-            if new in self._far:
-                self._far.add(kept)
+        head, tail = self._keep_equal_ends(old, items) if old else (0, 0)
         for each in items:
             if each.traces:
                 self.fresh.add(each)
@@ -303,3 +295,16 @@ class Reparser(ItemParser):
         removed, added = old[head : len(old) - tail], items[head : len(items) - tail]
         if not is_new and (removed or added):
             self.splices.append(Splice(body, removed, added, items[-tail] if tail else stop))
+
+    def _keep_equal_ends(self, old: list[Item], items: list[Item]) -> tuple[int, int]:
+        """Put the old items back where the new ones only repeat them. Returns how many at the start and at the end."""
+        shared = min(len(old), len(items))
+        head = next((at for at in range(shared) if old[at].content() != items[at].content()), shared)
+        tail = next((at for at in range(shared - head) if old[~at].content() != items[~at].content()), shared - head)
+        for at in (*range(head), *range(-tail, 0)):
+            kept, new = old[at], items[at]
+            kept.lead, kept.length, kept.reach = new.lead, new.length, new.reach
+            items[at] = kept
+            if new in self._far:
+                self._far.add(kept)
+        return head, tail

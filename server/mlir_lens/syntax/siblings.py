@@ -95,6 +95,9 @@ class Siblings:
     def replace(self, first: Item | None, stop: Item | None, items: Sequence[Item]) -> None:
         """Put `items` in place of those from `first` up to `stop`. None stands for the end."""
         run, sizes = list(items), [item.lead + item.length for item in items]
+        if not self._pages and 0 < len(run) <= _PAGE_ITEMS:
+            self._pages, self._ends = [Page(self, run, sizes)], [sum(sizes)]
+            return
         low = high = 0
         if self._pages:
             (low, head), (high, tail) = self._place(first), self._place(stop)

@@ -122,7 +122,8 @@ class OpItem(Item):
     def __init__(
         self, form: OpForm, names: tuple[str, ...], offsets: tuple[int, ...], bodies: tuple[Body, ...]
     ) -> None:
-        super().__init__()
+        self.lead = self.length = self.reach = 0
+        self.traces = ()
         self.form = form
         self.names = names
         self.offsets = offsets

@@ -60,7 +60,7 @@ def verify(op: Operation, context: Context, reads: list[Hashable] | None = None)
             rules = [*verifies_child.of(op._parent.kind.hook_name)] if op._parent else []
             rules += [structure.ends_its_block] if op._next is None or op.successors else []
             rules += [structure.blocks_are_whole] if op.regions else []
-            own = _first(op, rules)
+            own = _first(op, rules) if rules else None
         use = None if structure.has_plain_operands(op) else _first(op, (structure.operands_are_available,))
         name = _first(op, (traits.is_defined_once,)) if "sym_name" in op.attributes else None
         return [fault for fault in (own, use, name) if fault]
@@ -195,6 +195,9 @@ def _unregistered(op: Operation, context: Context) -> Fault | None:
 
 
 def _attribute_fault(op: Operation, context: Context) -> Fault | None:
+    if "." not in "".join(op.attributes):
+        return None
+
     def applied(rule: Callable[[Operation, ir.Attribute], Faults], value: ir.Attribute) -> Rule:
         return lambda op: rule(op, value)
 

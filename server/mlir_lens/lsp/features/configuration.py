@@ -11,6 +11,10 @@ from mlir_lens.lsp.server import Server
 CHIPS = "mlirLens/chips"
 
 
+def _lens_settings(server: Server) -> object:
+    return wants_lenses(server), server.options.get("target")
+
+
 def register(server: Server) -> None:
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
@@ -20,9 +24,9 @@ def register(server: Server) -> None:
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
-        had_lenses, hints = wants_lenses(server), server.options.get("inlayHints")
+        lenses, hints = _lens_settings(server), server.options.get("inlayHints")
         server.configure(params.settings)
-        if wants_lenses(server) != had_lenses and server.client_supports("workspace.code_lens.refresh_support"):
+        if _lens_settings(server) != lenses and server.client_supports("workspace.code_lens.refresh_support"):
             server.workspace_code_lens_refresh(None)
         if server.options.get("inlayHints") != hints and server.client_supports("workspace.inlay_hint.refresh_support"):
             server.workspace_inlay_hint_refresh(None)

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from mlir_lens.lsp.compiling import Superseded, compile_for, give_up
+from mlir_lens.lsp.compiling import Superseded, compile_for, forget, give_up
 from mlir_lens.lsp.features.preview import COMMAND, wants_lenses
 from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.server import Server
@@ -56,6 +56,7 @@ def _resolve(server: Server, lens: types.CodeLens) -> types.CodeLens | Future[ty
 
 
 def register(server: Server) -> None:
+    server.on_close.append(forget)
     server.lens_sources.append(lambda file: _lenses(server, file))
 
     @server.feature(types.CODE_LENS_RESOLVE)
