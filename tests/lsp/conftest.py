@@ -10,6 +10,7 @@ SERVER = ClientServerConfig(server_command=[sys.executable, "-m", "mlir_lens", "
 @pytest_lsp.fixture(config=SERVER)
 async def client(lsp_client: LanguageClient):
     """A real client with the capabilities of VS Code."""
+    lsp_client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda params: None)
     await lsp_client.initialize_session(types.InitializeParams(client_capabilities("visual-studio-code")))
     yield
     await lsp_client.shutdown_session()
