@@ -1,6 +1,7 @@
 """Upstream's real files, and a sample of each conformance row against a floor."""
 
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -54,7 +55,9 @@ def test_a_sample_of_each_pass_reaches_its_floor():
 
 def chunks_of(path):
     """Without their annotations, each with mlir-opt's verdict."""
-    texts = shared(f"corpus/llvm/{path}").read_text().replace("expected-", "").replace("RUN:", "").split("// -----")
+    whole = shared(f"corpus/llvm/{path}").read_text().replace("expected-", "").replace("RUN:", "")
+    # The corpus has MLIR 21's gpu.rotate, for which mlir-opt 22 would reject all of ops.mlir.
+    texts = re.sub(r".*gpu\.rotate %\w+, %.*", "", whole).split("// -----")
     return [(text, mlir_opt(stdin=text)) for text in texts]
 
 

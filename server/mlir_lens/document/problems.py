@@ -156,9 +156,10 @@ def verification_errors(chunk: Chunk) -> Iterator[Diagnostic]:
 
 def _verdict(chunk: Chunk, op: Operation, fault: Fault) -> Diagnostic:
     diagnostic = fault_diagnostic(op, fault)
-    return (
-        typos.with_symbol_meant(chunk, fault.at or op, diagnostic) if fault.severity is Severity.ERROR else diagnostic
-    )
+    blamed = fault.at or op
+    if fault.severity is Severity.ERROR and isinstance(blamed, Operation):
+        return typos.with_symbol_meant(chunk, blamed, diagnostic)
+    return diagnostic
 
 
 def fault_diagnostic(op: Operation, fault: Fault) -> Diagnostic:

@@ -120,8 +120,9 @@ class Builder:
         block = self.new_block(old.region, before=blocks[at] if at < len(blocks) else None, hint=hint)
         op: Operation | None = first
         while op:
-            op, moved = op.next, op
-            block.insert(moved)
+            following: Operation | None = op.next
+            block.insert(op)
+            op = following
         if self.before and self.before.block:
             self.block = self.before.block
         return block
