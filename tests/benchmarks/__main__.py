@@ -34,6 +34,13 @@ class Session(RawClient):
         yield
         self.samples[figure].append((time.perf_counter() - start) * 1000)
 
+    def request(self, message):
+        """Its result. Warnings, which follow the errors, may be published first."""
+        self.send(message)
+        while "id" not in (reply := self.receive()):
+            continue
+        return reply["result"]
+
     def errors(self):
         """The lines of the present version's errors."""
         while (published := self.receive().get("params", {})).get("version") != self.version:
@@ -88,7 +95,7 @@ def editing(workload):
         session.break_and_mend("edit of a type", line, len(lines[line]), "0")
         session.break_and_mend("new line", line, 0, "    %new = arith.negf %nowhere : f32\n")
         with session.timing("hover"):
-            assert session.ask(hover(1, line, column=lines[line].index("arith") + 2))["result"]
+            assert session.request(hover(1, line, column=lines[line].index("arith") + 2))
     for line in sites[:10]:
         typed = "    %typed = arith.addf %x0, %x0 : f16"
         session.edit(line, 0, "\n")
@@ -116,10 +123,10 @@ def lowering():
     params = {**DOCUMENT, "range": {"start": place, "end": place}, "context": {"diagnostics": [], "triggerKind": 2}}
     for _ in range(20):
         with session.timing("list the actions"):
-            actions = session.ask({"id": 1, "method": "textDocument/codeAction", "params": params})["result"]
+            actions = session.request({"id": 1, "method": "textDocument/codeAction", "params": params})
         for action in (each for each in actions if ".lower.function." in each["kind"]):
             with session.timing(action["title"]):
-                edit = session.ask({"id": 2, "method": "codeAction/resolve", "params": action})["result"]["edit"]
+                edit = session.request({"id": 2, "method": "codeAction/resolve", "params": action})["edit"]
             assert any(edit["changes"].values())
     session.report("a kernel of 200 lines")
 
