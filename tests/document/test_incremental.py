@@ -189,6 +189,28 @@ def test_an_edit_changes_the_verdict_on_other_lines(old, new, line, message):
     assert errors() == []
 
 
+@pytest.mark.parametrize("odd_one", [0, 3, 6])
+@pytest.mark.parametrize(
+    ("ending", "message"),
+    [
+        ("scf.yield %x : i32", "region iter_arg and 0-th yielded value have different type"),
+        ("scf.yield", "region branch point has 0 operands"),
+        ("scf.yield %later : f32", "does not dominate"),
+    ],
+)
+def test_one_faulty_loop_among_many_alike_is_found(odd_one, ending, message):
+    loops = "".join(
+        f"%r{n} = scf.for %i = %low to %high step %step iter_args(%sum = %f) -> (f32) {{\n"
+        f"  %next = arith.negf %sum : f32\n  {ending if n == odd_one else 'scf.yield %next : f32'}\n}}\n"
+        for n in range(7)
+    )
+    header = "func.func @loops(%low: index, %high: index, %step: index, %f: f32, %x: i32) {\n"
+    document = Document(f"{header}{loops}%later = arith.negf %f : f32\nreturn\n}}\n", dialects.upstream())
+    (error,) = document.diagnostics()
+    assert (document.buffer.line_of(error.span.start) - 1) // 4 == odd_one
+    assert message in error.message
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

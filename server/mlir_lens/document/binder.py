@@ -126,9 +126,11 @@ class Binder:
     def _bind(self, item: OpItem, scope: Scope, blocks: dict[Scope, dict[str, Block]], dirt: Dirt) -> None:
         op, names, local = item.op, item.names, scope.values
         operands = []
+        is_doubtful = scope.repeats or op.is_opaque
         for form in item.form.operands:
-            value = local.get(names[form.slot])
-            if value is None or value.type is not form.type or form.number or scope.repeats or op.is_opaque:
+            slot, number, stated = form
+            value = local.get(names[slot])
+            if value is None or value.type is not stated or number or is_doubtful:
                 value = self._resolve(item, form, scope)
             operands.append(value)
         op.set_operands(operands)

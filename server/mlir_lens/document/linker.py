@@ -226,7 +226,8 @@ class Linker:
         for name, count in zip(item.names, item.form.result_counts, strict=False):
             for number in range(count):
                 next(results).name = name if count == 1 else f"{name}#{number}"
-        op.results = tuple([self._adopt(result, self._spare) for result in op.results])
+        if self._spare:
+            op.results = tuple([self._adopt(result, self._spare) for result in op.results])
         for name, first in _groups(op):
             scope.define(name, first)
 
@@ -249,7 +250,13 @@ class Linker:
             self.dirt.new_scopes.append(self.scopes[body])
         scope = self.scopes[body]
         arguments = [(owner.names[slot], type) for slot, type in form.arguments]
-        self._set_arguments(scope, arguments, is_guessed=owner.form.reading is Reading.TOLERANT, is_new=is_new)
+        is_guessed = owner.form.reading is Reading.TOLERANT
+        if is_guessed or not is_new:
+            self._set_arguments(scope, arguments, is_guessed=is_guessed, is_new=is_new)
+        else:
+            scope.entry.set_arguments([Value(type, name) for name, type in arguments])
+            for argument in scope.entry._arguments:
+                scope.define(argument.name, argument)
         if is_new:
             self._add_all(body, scope)
             self._link(scope)

@@ -86,7 +86,9 @@ class _Report:
             if item.start >= end:
                 by_item.clear()
                 return
-            own = {each.word(): each.verified for each in by_item.pop(item, ())}
+            worded = ((each.word(), each.verified) for each in by_item.pop(item, ()))
+            # Several ops' verdicts can fall on one item, and the order in which they came depends on past edits.
+            own = dict(sorted(worded, key=lambda pair: (pair[0].severity, pair[0].message) if pair[1] else ("", "")))
             if dump_logs.is_dump(chunk):
                 own = {
                     each: op

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable
 
 from mlir_lens.document.linker import Dirt
+from mlir_lens.document.outlines import outline_of
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree import OpForm, OpItem
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import Fault, verify
 from mlir_lens.verifier.verify import advise, is_plainly_placed, is_sound_anywhere
@@ -49,18 +50,22 @@ class Verdicts:
             if op in self._reads or op in self.faults:
                 self._forget(op)
             if op.block is not None:
-                self._verify(op)
+                self.runs += 1
+                form = op.origin.form if type(op.origin) is OpItem else None
+                if not (form and form.is_sound and is_plainly_placed(op)):
+                    self._verify(op, form)
 
-    def _verify(self, op: Operation) -> None:
-        self.runs += 1
-        form = op.origin.form if type(op.origin) is OpItem else None
-        if form and form.is_sound and is_plainly_placed(op):
-            return
+    def _verify(self, op: Operation, form: OpForm | None) -> None:
+        outline = outline_of(op) if form and "sym_name" not in op.attributes else None
         reads: list[Hashable] = []
-        if faults := verify(op, self._context, reads) or advise(op, reads):
+        if form and outline and outline.shape == form.sound_outline:
+            reads = outline.parts
+        elif faults := verify(op, self._context, reads) or advise(op, reads):
             self.faults[op] = faults
         elif form and not reads and not form.is_sound:
             form.is_sound = not op.is_opaque and is_sound_anywhere(op)
+        elif form and outline and set(reads).issubset(outline.parts):
+            form.sound_outline = outline.shape
         if reads:
             self._reads[op] = keys = tuple(set(reads))
             for key in keys:

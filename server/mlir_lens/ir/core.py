@@ -128,14 +128,18 @@ class Operation:
         self,
         kind: OpKind,
         operands: Sequence[Value] = (),
-        result_types: Iterable[Type] = (),
+        result_types: Sequence[Type] = (),
         attributes: Mapping[str, Attribute] = NO_ATTRIBUTES,
         regions: Sequence[Region] = (),
         successors: Sequence[Block] = (),
     ) -> None:
         self.kind = kind
         self.operands: tuple[Value, ...] = tuple(operands)
-        self.results = tuple([Value(type, "", self, index) for index, type in enumerate(result_types)])
+        self.results: tuple[Value, ...] = (
+            (Value(result_types[0], "", self),)
+            if len(result_types) == 1
+            else tuple([Value(type, "", self, index) for index, type in enumerate(result_types)])
+        )
         self.attributes = attributes
         """Inherent and discardable ones alike. Ops share these mappings: change one by `set_attribute`."""
         self.regions = tuple(regions)
@@ -331,7 +335,7 @@ class Block:
         """With its caret. Empty where it has none."""
         self.origin: object = None
         self.region: Region | None = None
-        self._arguments = tuple(Value(type, "", self, index) for index, type in enumerate(argument_types))
+        self._arguments = tuple([Value(type, "", self, index) for index, type in enumerate(argument_types)])
         self._first: Operation | None = None
         self._last: Operation | None = None
 
@@ -376,6 +380,7 @@ class Block:
     @property
     def ops(self) -> list[Operation]:
         record(self)
+        record((self, "ops"))  # nothing changes this key: it tells that more was read than the block's ends
         ops = list(self._linked())
         if READS.log is not None and any(op.is_opaque for op in ops):
             raise Unknowable
@@ -431,7 +436,8 @@ class Region:
         self._blocks: list[Block] = []
         self._symbols: dict[str, list[Operation]] | None = None
         self._dominators: dict[Block, tuple[int, int]] | None = None
-        self.set_blocks(blocks)
+        if blocks:
+            self.set_blocks(blocks)
 
     @property
     def parent(self) -> Operation | None:
@@ -461,7 +467,7 @@ class Region:
         for block in blocks:
             if block.region is not self:
                 former, block.region = block.region, self
-                for op in block._linked():
+                for op in [op for op in block._linked() if "sym_name" in op.attributes]:
                     if former:
                         former._forget_symbol(op)
                     self._learn_symbol(op)

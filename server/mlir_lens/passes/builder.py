@@ -80,7 +80,7 @@ class Builder:
             if OPERAND_SEGMENTS in kind.inherent:
                 values[OPERAND_SEGMENTS] = ir.i32_array(map(len, groups))
         regions = regions or [Region() for group in kind.regions.all if group.arity == "one"]
-        return self.insert(Operation(kind, operands, results, values, regions, successors))
+        return self.insert(Operation(kind, operands, tuple(results), values, regions, successors))
 
     def value(self, name: str, type: Type, /, *operands: Value, hint: str = "", **inherent: Any) -> Value:
         """The result of a new op that has one. `hint` says what it is, for its name in an in-place lowering."""

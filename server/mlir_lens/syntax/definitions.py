@@ -91,6 +91,14 @@ class OpDefinition(OpKind):
         return attributes
 
     @cached_property
+    def required_attributes(self) -> list[str]:
+        return sorted(
+            name
+            for name, slot in self.attribute_slots.items()
+            if not slot.get("optional") and "default" not in slot and "property" not in self.constraints[name].facts
+        )
+
+    @cached_property
     def relations(self) -> list[tuple[str, Compiled]]:
         """Each with its summary."""
         return [(each["summary"], compile_term(each["test"], self.context)) for each in self.facts.get("relations", ())]

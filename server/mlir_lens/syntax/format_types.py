@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlir_lens import ir
 from mlir_lens.catalog.schema import Term
-from mlir_lens.catalog.terms import evaluate_on
+from mlir_lens.catalog.terms import about, compile_term
 from mlir_lens.ir import Type, Unknowable
 from mlir_lens.syntax import hooks
 
@@ -80,13 +80,13 @@ def _copied(op: OpDefinition, source: str) -> Deduction:
 
 
 def _transformed(op: OpDefinition, source: str, transform: Term, is_variadic: bool) -> Deduction:
-    constraint = op.constraints[source]
+    constraint, transformed = op.constraints[source], compile_term(transform, op.context)
 
     @lru_cache(maxsize=64)
     def apply(types: tuple[Type, ...]) -> Any:
         if source not in op.attribute_slots and not all(map(constraint.allows, types)):
             return None
-        return evaluate_on(transform, types if is_variadic and len(types) != 1 else types[0], op.context)
+        return transformed(about(types if is_variadic and len(types) != 1 else types[0]))
 
     def deduce(p: OpParser, state: OpState, found: Found) -> Type | list[Type]:
         types = _types_of(op, source, p, state, found)

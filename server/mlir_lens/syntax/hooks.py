@@ -35,7 +35,10 @@ class Registry(Generic[_Hook]):
 
     def get(self, *names: str) -> _Hook | None:
         """The hook of the first of these names that has one."""
-        return next((self.hooks[name] for name in names if name in self.hooks), None)
+        for name in names:
+            if name in self.hooks:
+                return self.hooks[name]
+        return None
 
 
 class InferenceError(Exception):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import logging
 import re
-import sys
 from collections.abc import Iterable
+from operator import add, sub
 
 from mlir_lens import ir
 from mlir_lens.ir.kinds import NO_ATTRIBUTES, OpKind
@@ -387,6 +387,8 @@ class ItemParser(OpParser):
     ) -> OpItem:
         starts = sorted(self.mentions)
         slots = {at: slot for slot, at in enumerate(starts)}
+        names = tuple([self.mentions[at] for at in starts])
+        offsets = [self._own(at, start) for at in starts] if self._bodies else [at - start for at in starts]
         counts = tuple([count for _, count in results])
         is_tolerant = reading is Reading.TOLERANT
         attributes = state.attributes if is_tolerant else {**state.kind.defaults, **state.attributes}
@@ -399,6 +401,7 @@ class ItemParser(OpParser):
             reading=reading,
             name_gap=name.start - (results[-1][0].start + len(results[-1][0].name) if results else start),
             name_length=name.end - name.start,
+            gaps=tuple(map(sub, offsets, (0, *map(add, offsets, map(len, names))))),
             result_counts=counts,
             result_types=(ir.UNKNOWN,) * sum(counts) if is_tolerant else tuple(state.result_types),
             operands=tuple([OperandForm(slots[use.start], use.number, type) for use, type in state.operands]),
@@ -410,9 +413,4 @@ class ItemParser(OpParser):
         )
         for begin, body in self._bodies:
             body.own_offset = self._own(begin, start)
-        return OpItem(
-            form,
-            tuple([sys.intern(self.mentions[at]) for at in starts]),
-            tuple([self._own(at, start) for at in starts] if self._bodies else [at - start for at in starts]),
-            tuple([region.body for region in state.regions if region.body is not None]),
-        )
+        return OpItem(form, names, tuple([region.body for region in state.regions if region.body is not None]))

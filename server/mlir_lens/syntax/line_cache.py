@@ -1,13 +1,11 @@
 """Reads a one-line op by recognising it: most lines differ from an earlier one only in their names."""
 
 import re
-import sys
-from itertools import accumulate
 from typing import NamedTuple
 
 from mlir_lens.syntax.cursor import SUFFIX, TRIVIA
 from mlir_lens.syntax.item_parser import ItemParser
-from mlir_lens.syntax.tree import OpForm, OpItem, Reading
+from mlir_lens.syntax.tree import Item, OpForm, OpItem, Reading
 
 # A parser looks one token past its op, so the line is known only together with what kind of token follows.
 _NEXT = rf"[ \t]*+(?=//|[\r\n]){TRIVIA.pattern}(?=(?P<next>[%^}}]|[A-Za-z_][\w$.]*+))"
@@ -33,23 +31,35 @@ class LineCache:
     def __init__(self) -> None:
         self._known: dict[tuple[object, ...], _Known] = {}
 
-    def read(self, p: ItemParser, default_dialect: str) -> OpItem | None:
-        start, lead_start = p.pos, p.last_end
-        if (line := _LINE.match(p.text, start)) is None:
-            return None
-        code, following = line["code"].rstrip(" \t"), line["next"]
-        parts = _split_names(code)
-        names = tuple(map(sys.intern, parts[1::2]))
-        key = default_dialect, "" if code[-1] == "{" else following, _repeats(names), *parts[::2]
-        if (known := self._known.get(key)) is None:
-            return None
-        item = OpItem(known.form, names, tuple(accumulate(map(len, parts)))[:-1:2], ())
-        p.last_end, p.pos = start + len(code), line.end()
-        if known.after_body and not self._read_body(p, item, known, len(code)):
-            p.last_end, p.pos = lead_start, start
-            return None
-        item.lead, item.length = start - lead_start, p.last_end - start
-        return item
+    def read(self, p: ItemParser, default_dialect: str, until: int, run: list[Item]) -> OpItem | None:
+        """The item at the cursor, if its line is known.
+
+        While one-line ops are followed by another item before `until`, they go to `run` and reading goes on.
+        """
+        text, start, lead_start = p.text, p.pos, p.last_end
+        while line := _LINE.match(text, start):
+            code, following = line.groups()
+            code = code.rstrip(" \t")
+            parts = _split_names(code)
+            names = tuple(parts[1::2])
+            repeats = () if len(set(names)) == len(names) else _repeats(names)
+            known = self._known.get((default_dialect, "" if code[-1] == "{" else following, repeats, *parts[::2]))
+            if known is None:
+                break
+            item = OpItem(known.form, names)
+            item.lead, item.length = start - lead_start, len(code)
+            end, next_start = start + len(code), line.end()
+            if known.after_body or following == "}" or next_start >= until:
+                p.last_end, p.pos = end, next_start
+                if known.after_body and not self._read_body(p, item, known, len(code)):
+                    break
+                item.length = p.last_end - start
+                return item
+            item.reach = next_start - end
+            run.append(item)
+            start, lead_start = next_start, end
+        p.last_end, p.pos = lead_start, start
+        return None
 
     @staticmethod
     def _read_body(p: ItemParser, item: OpItem, known: _Known, own_offset: int) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -35,8 +35,8 @@ class Siblings:
         self._ends: list[int] = []
 
     def __iter__(self) -> Iterator[Item]:
-        for page in self._pages:
-            yield from page.items
+        pages = self._pages
+        return iter(pages[0].items) if len(pages) == 1 else chain.from_iterable(page.items for page in pages)
 
     @property
     def size(self) -> int:

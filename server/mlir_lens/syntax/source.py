@@ -10,7 +10,7 @@ from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.line_cache import LineCache
 from mlir_lens.syntax.reparser import Change, Reparser
 from mlir_lens.syntax.trail import AliasRead, Claim, Foreign, LocationUse
-from mlir_lens.syntax.tree import AliasItem, Body, Item, Splice, UnreadItem
+from mlir_lens.syntax.tree import AliasItem, Body, Item, OpItem, Splice, UnreadItem
 from mlir_lens.syntax.windows import grow, window_around
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit
@@ -20,12 +20,15 @@ _TEXT_PER_PASS = 1_000
 """Reading this much text costs about what it costs to read one op again in its place."""
 
 
-def _walk(items: Iterable[Item], skipped: set[Body]) -> Iterator[Item]:
+def _indexed(items: Iterable[Item], skipped: set[Body], found: list[Item]) -> list[Item]:
+    """Adds those at any depth that the source may keep track of."""
     for item in items:
-        yield item
+        if item.traces or type(item) is not OpItem:
+            found.append(item)
         for body in item.bodies:
             if body not in skipped:
-                yield from _walk(body, skipped)
+                _indexed(body, skipped, found)
+    return found
 
 
 class Source:
@@ -65,7 +68,8 @@ class Source:
         before = braces_in(self.pieces.lines_around(edit.start, edit.end))
         self.pieces.apply(edit)
         change = Change(edit.start, edit.start + len(edit.text), len(edit.text) - (edit.end - edit.start))
-        if self._repairs or before != braces_in(self.pieces.lines_around(change.start, change.end)):
+        is_all_new = len(edit.text) == self.pieces.length
+        if self._repairs or is_all_new or before != braces_in(self.pieces.lines_around(change.start, change.end)):
             return self._passes(change, self._update_repairs(change))
         return self._passes(change, ())
 
@@ -130,7 +134,7 @@ class Source:
         kept = {body for item in splice.removed for body in item.bodies}
         kept.intersection_update(body for item in splice.added for body in item.bodies)
         for items, is_added in ((splice.removed, False), (splice.added, True)):
-            for item in _walk(items, kept):
+            for item in _indexed(items, kept, []):
                 if item.traces:
                     self._index_traces(item, is_added)
                 if isinstance(item, UnreadItem):

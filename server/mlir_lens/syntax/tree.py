@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import accumulate
+from operator import add
 from typing import NamedTuple
 
 from mlir_lens.ir import Attribute, Location, Operation, Type
@@ -28,8 +30,6 @@ class Item:
     bodies: tuple[Body, ...] = ()
     names: tuple[str, ...] = ()
     """The values and blocks that its own text names, in order. An index into it is a *slot*."""
-    offsets: tuple[int, ...] = ()
-    """Where each of `names` starts."""
 
     def __init__(self) -> None:
         self.lead = 0
@@ -38,6 +38,11 @@ class Item:
         self.reach = 0
         """How far past its end lies the last token that reading it looked at."""
         self.traces: tuple[Trace, ...] = ()
+
+    @property
+    def offsets(self) -> tuple[int, ...]:
+        """Where each of `names` starts."""
+        return ()
 
     @property
     def body(self) -> Body:
@@ -101,6 +106,8 @@ class OpForm:
     name_gap: int
     """From the end of the last result's name, or from the start, to the op's name."""
     name_length: int
+    gaps: tuple[int, ...]
+    """The length of the text before each name, back to the previous one."""
     result_counts: tuple[int, ...]
     """One for each name before the `=`. Those are the first slots."""
     result_types: tuple[Type, ...]
@@ -112,23 +119,29 @@ class OpForm:
     extra: Hashable
     is_sound: bool = field(default=False, compare=False)
     """Set by the document, once it knows that the rules of such an op hold wherever it stands."""
+    sound_outline: object = field(default=None, compare=False)
+    """Set by the document: surroundings in which those rules are known to hold."""
 
 
 class OpItem(Item):
-    __slots__ = ("bodies", "form", "names", "offsets", "op")
+    __slots__ = ("_offsets", "bodies", "form", "names", "op")
 
     op: Operation
 
-    def __init__(
-        self, form: OpForm, names: tuple[str, ...], offsets: tuple[int, ...], bodies: tuple[Body, ...]
-    ) -> None:
+    def __init__(self, form: OpForm, names: tuple[str, ...], bodies: tuple[Body, ...] = ()) -> None:
         self.lead = self.length = self.reach = 0
         self.traces = ()
         self.form = form
         self.names = names
-        self.offsets = offsets
+        self._offsets: tuple[int, ...] | None = None
         self.bodies = bodies
         """Of the written regions, in order."""
+
+    @property
+    def offsets(self) -> tuple[int, ...]:
+        if self._offsets is None:
+            self._offsets = tuple(accumulate(map(add, self.form.gaps, (0, *map(len, self.names)))))
+        return self._offsets
 
     @property
     def name_span(self) -> Span:
@@ -143,13 +156,17 @@ class OpItem(Item):
 class LabelItem(Item):
     """`^name(%a: i32):`. Slot 0 is the block's name, and the arguments follow."""
 
-    __slots__ = ("names", "offsets", "types")
+    __slots__ = ("_offsets", "names", "types")
 
     def __init__(self, names: tuple[str, ...], offsets: tuple[int, ...], types: tuple[Type, ...]) -> None:
         super().__init__()
         self.names = names
-        self.offsets = offsets
+        self._offsets = offsets
         self.types = types
+
+    @property
+    def offsets(self) -> tuple[int, ...]:
+        return self._offsets
 
     def content(self) -> tuple[object, ...]:
         return *super().content(), self.types

@@ -1,6 +1,5 @@
 """An editable text that converts between offsets and lines."""
 
-import re
 from array import array
 from bisect import bisect_right
 from itertools import accumulate
@@ -8,8 +7,6 @@ from itertools import accumulate
 from mlir_lens.text.edits import Edit, Span
 from mlir_lens.text.pieces import PieceTable
 
-# Only these end a line in LSP. `str.splitlines` also splits on form feeds and U+2028.
-_LINE_END = re.compile(r"\r\n?|\n")
 _PAGE_LINES = 256
 
 
@@ -34,7 +31,9 @@ class Buffer:
         self._index(slice(first, last + 1), start, end, is_last=last == len(self._pages) - 1)
 
     def _index(self, replaced: slice, start: int, end: int, *, is_last: bool) -> None:
-        starts = [start, *(start + found.end() for found in _LINE_END.finditer(self.slice(start, end)))]
+        # Bytes split at the line ends of LSP alone, where `str` also does at form feeds and U+2028.
+        lines = (self.slice(start, end) + ".").encode("latin-1", "replace").splitlines(keepends=True)
+        starts = list(accumulate(map(len, lines[:-1]), initial=start))
         if not is_last:
             starts.pop()
         size = len(starts) if len(starts) < 2 * _PAGE_LINES else _PAGE_LINES

@@ -53,13 +53,8 @@ def _segments(op: Operation, name: str, what: str, total: int, count: int | None
 
 
 def attributes(op: Operation, kind: OpDefinition) -> Complaints:
-    slots = [slot for _, slot in sorted(kind.attribute_slots.items())]
-    for slot in slots:
-        name = slot["name"]
-        is_required = (
-            not slot.get("optional") and "default" not in slot and "property" not in kind.constraints[name].facts
-        )
-        if is_required and name not in op.attributes:
+    for name in kind.required_attributes:
+        if name not in op.attributes:
             yield f"requires attribute '{name}'"
     yield from kind.attribute_complaints(
         {name: op.attributes[name] for name in kind.attribute_slots if name in op.attributes}

@@ -43,19 +43,19 @@ class Rules(Generic[_Rule]):
     """How many there are of every kind. It grows as dialects are loaded."""
 
     def __init__(self) -> None:
-        self._rules: defaultdict[str, list[_Rule]] = defaultdict(list)
+        self.by_name: defaultdict[str, list[_Rule]] = defaultdict(list)
 
     def __call__(self, *names: str) -> Callable[[_Rule], _Rule]:
         def register(rule: _Rule) -> _Rule:
             for name in names:
-                self._rules[name].append(rule)
+                self.by_name[name].append(rule)
             Rules.total += 1
             return rule
 
         return register
 
     def of(self, name: str) -> Sequence[_Rule]:
-        return self._rules.get(name, ())
+        return self.by_name.get(name, ())
 
 
 verifies: Rules[Callable[[Operation], Faults]] = Rules()

@@ -75,13 +75,12 @@ def is_sound_anywhere(op: Operation) -> bool:
 
 def is_plainly_placed(op: Operation) -> bool:
     """Whether nothing about its place can be at fault. With `is_sound_anywhere`, it then needs no verifying."""
-    parent = op._parent
-    return (
-        op._next is not None
-        and structure.has_plain_operands(op)
-        and len(set(op.operands)) == len(op.operands)
-        and not (parent and verifies_child.of(parent.kind.hook_name))
-    )
+    region = op.block and op.block.region
+    parent = region and region._parent
+    if op._next is None or (parent and parent.kind.hook_name in verifies_child.by_name):
+        return False
+    operands = op.operands
+    return not operands or (structure.has_plain_operands(op) and len(set(operands)) == len(operands))
 
 
 def _signature(op: Operation) -> Hashable:
