@@ -235,7 +235,9 @@ export class Workbench {
       await hover.waitFor({ state: "hidden", ...ATTEMPT });
       const { x, y } = await this.editor.evaluate(locateText, text);
       await this.page.mouse.move(x, y, { steps: 3 });
-      return (await hover.innerText(ATTEMPT)).replaceAll("\u00a0", " ");
+      const shown = await hover.innerText(ATTEMPT);
+      if ((await this.editor.evaluate(locateText, text)).y !== y) throw new Error("a code lens has moved the line");
+      return shown.replaceAll("\u00a0", " ");
     });
   }
 
@@ -283,6 +285,12 @@ export class Workbench {
   /** Clicks a button of the notification that contains `text`. */
   async answer(text, button) {
     await this.page.locator(".notification-toast", { hasText: text }).getByText(button, { exact: true }).click();
+  }
+
+  async trustFolder() {
+    await this.clickStatus("Restricted Mode");
+    await this.page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ }).first().click();
+    await this.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor({ state: "detached" });
   }
 
   async statusBar() {
