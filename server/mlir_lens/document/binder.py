@@ -133,11 +133,12 @@ class Binder:
             if value is None or value.type is not stated or number or is_doubtful:
                 value = self._resolve(item, form, scope)
             operands.append(value)
-        op.set_operands(operands)
+        if operands or op.operands:
+            op.set_operands(operands)
+            dirt.used += operands
         if item.form.successors:
             self._bind_successors(item, scope, blocks, dirt)
         dirt.unverified.add(op)
-        dirt.used += operands
 
     def _resolve(self, item: OpItem, form: OperandForm, scope: Scope) -> Value:
         name, op = item.names[form.slot], item.op

@@ -315,20 +315,14 @@ class Linker:
 
     def _insert(self, ops: list[Operation], scope: Scope, splice: Splice) -> None:
         """For a splice that leaves the blocks as they are."""
-        following = splice.following
-        while following is not None and not isinstance(following, OpItem | LabelItem):
-            following = scope.body.after(following)
-        before = following.op if isinstance(following, OpItem) else None
-        if before:
-            block = before.block
+        earlier = scope.body.before(splice.added[0])
+        while earlier is not None and not isinstance(earlier, OpItem | LabelItem):
+            earlier = scope.body.before(earlier)
+        if isinstance(earlier, OpItem):
+            block, before = earlier.op.block, earlier.op._next
         else:
-            blocks = scope.region._blocks
-            at = (
-                blocks.index(scope.labels[following])
-                if isinstance(following, LabelItem) and scope.labels
-                else len(blocks)
-            )
-            block = blocks[at - 1]
+            block = scope.labels[earlier] if earlier and scope.labels else scope.entry
+            before = block._first
         assert block
         for op in ops:
             block.insert(op, before)

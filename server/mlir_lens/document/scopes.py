@@ -30,6 +30,7 @@ class Scope:
     __slots__ = (
         "body",
         "children",
+        "counters",
         "entry",
         "guesses",
         "implied",
@@ -60,18 +61,17 @@ class Scope:
         """The terminator that the text leaves out."""
         self.is_counted = is_counted
         """Whether `inner_names` is kept. A module's would hold every name of the file, and seldom be asked."""
+        self.counters: tuple[Scope, ...] = (*parent.counters, *[parent] * parent.is_counted) if parent else ()
+        """The scopes around it that keep them."""
         self.inner_names: dict[str, int] | None = None
         """How often each name is defined or guessed in the scopes inside it."""
 
     def count(self, name: str, change: int) -> None:
-        outer = self.parent
-        while outer:
-            if outer.is_counted:
-                names = outer.inner_names = outer.inner_names or {}
-                names[name] = names.get(name, 0) + change
-                if not names[name]:
-                    del names[name]
-            outer = outer.parent
+        for outer in self.counters:
+            names = outer.inner_names = outer.inner_names or {}
+            names[name] = names.get(name, 0) + change
+            if not names[name]:
+                del names[name]
 
     def may_hold_inside(self, names: set[str]) -> bool:
         return not self.is_counted or (self.inner_names is not None and not self.inner_names.keys().isdisjoint(names))
@@ -83,7 +83,8 @@ class Scope:
         return owner is not None and owner.is_opaque and not owner.kind.is_registered
 
     def define(self, name: str, value: Value) -> None:
-        self.count(name, 1)
+        if self.counters:
+            self.count(name, 1)
         if self.values.setdefault(name, value) is not value:
             self.repeats = self.repeats or {}
             self.repeats.setdefault(name, []).append(value)

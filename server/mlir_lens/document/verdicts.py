@@ -45,9 +45,10 @@ class Verdicts:
         return not self._pending
 
     def settle(self, most: int | None = None) -> None:
-        for _ in range(min(most or len(self._pending), len(self._pending))):
-            op = self._pending.popitem()[0]
-            if op in self._reads or op in self.faults:
+        pending, reads, faults = self._pending, self._reads, self.faults
+        for _ in range(min(most or len(pending), len(pending))):
+            op = pending.popitem()[0]
+            if op in reads or op in faults:
                 self._forget(op)
             if op.block is not None:
                 self.runs += 1

@@ -134,7 +134,7 @@ class Operation:
         successors: Sequence[Block] = (),
     ) -> None:
         self.kind = kind
-        self.operands: tuple[Value, ...] = tuple(operands)
+        self.operands: tuple[Value, ...] = ()
         self.results: tuple[Value, ...] = (
             (Value(result_types[0], "", self),)
             if len(result_types) == 1
@@ -142,8 +142,8 @@ class Operation:
         )
         self.attributes = attributes
         """Inherent and discardable ones alike. Ops share these mappings: change one by `set_attribute`."""
-        self.regions = tuple(regions)
-        self.successors = tuple(successors)
+        self.regions: tuple[Region, ...] = ()
+        self.successors = tuple(successors) if successors else ()
         self.location: Location | None = None
         self.origin: object = None
         """The syntax this op was read from, or that of the op it was lowered from."""
@@ -153,10 +153,12 @@ class Operation:
         self._previous: Operation | None = None
         self._next: Operation | None = None
         self._order = 0
-        for operand in operands:
-            operand._users.append(self)
-        for region in regions:
-            region._parent = self
+        if operands:
+            self.set_operands(operands)
+        if regions:
+            self.regions = tuple(regions)
+            for region in regions:
+                region._parent = self
 
     @property
     def name(self) -> str:

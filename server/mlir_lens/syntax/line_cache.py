@@ -76,6 +76,8 @@ class LineCache:
         """`item` has just been read from `start`."""
         if item.traces or len(item.bodies) > 1 or item.form.reading is Reading.TOLERANT or p.furthest > p.pos:
             return
+        if "sym_name" in item.form.attributes:  # it will not come again
+            return
         if (line := _LINE.match(p.text, start)) is None:
             return
         code, following = line["code"].rstrip(" \t"), line["next"]

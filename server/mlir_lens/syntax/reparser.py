@@ -296,7 +296,7 @@ class Reparser(ItemParser):
             body.replace(first, stop, items)
         removed, added = old[head : len(old) - tail], items[head : len(items) - tail]
         if not is_new and (removed or added):
-            self.splices.append(Splice(body, removed, added, items[-tail] if tail else stop))
+            self.splices.append(Splice(body, removed, added))
 
     def _keep_equal_ends(self, old: list[Item], items: list[Item]) -> tuple[int, int]:
         """Put the old items back where the new ones only repeat them. Returns how many at the start and at the end."""

@@ -253,4 +253,3 @@ class Splice(NamedTuple):
     body: Body
     removed: list[Item]
     added: list[Item]
-    following: Item | None

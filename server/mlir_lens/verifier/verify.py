@@ -84,7 +84,8 @@ def is_plainly_placed(op: Operation) -> bool:
 
 
 def _signature(op: Operation) -> Hashable:
-    return op.kind, op.operand_types, op.result_types, len(op.regions), len(op.successors), *op.attributes.items()
+    types = [value.type for value in op.operands + op.results]
+    return op.kind, len(op.operands), len(op.regions), len(op.successors), *types, *op.attributes.items()
 
 
 def _first(op: Operation, rules: Iterable[Rule]) -> Fault | None:
