@@ -16,7 +16,7 @@ from mlir_lens.text.edits import Edit, Span, difference
 if TYPE_CHECKING:
     from mlir_lens.ide.running.background import BackgroundRun
 
-_PIECE_SIZE = 24_000
+_PIECE_SIZE = 32_000
 """Characters that take some ten milliseconds to read."""
 
 

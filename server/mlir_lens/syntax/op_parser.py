@@ -190,7 +190,9 @@ class OpState:
         """An optional `{...}` or `attributes {...}`, with the op's own attributes held to their constraints."""
         start = self._p.pos
         entries = self._p.optional_keyword_dictionary() if keyword else self._p.optional_dictionary()
-        if entries and (complaint := next(self.kind.attribute_complaints(dict(sorted(entries.items()))), None)):
+        if not entries:
+            return
+        if complaint := next(self.kind.attribute_complaints(dict(sorted(entries.items()))), None):
             raise self._p.error(f"'{self.kind.name}' op {complaint}", start)
         if repeated := sorted(self.attributes.keys() & entries.keys()):
             raise self._p.error(f"attribute '{repeated[0]}' occurs more than once in the attribute list", self.start)

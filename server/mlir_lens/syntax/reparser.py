@@ -81,7 +81,7 @@ class Reparser(ItemParser):
         self._changed_to = self._line_end(change.end)
         self._lines = lines
         self._piece_size = piece_size or len(text)
-        self._skims_from = change.start + self._piece_size
+        self._skims_from = change.start + 2 * self._piece_size  # a piece ends somewhat past its size
         self._old_aliases = aliases
         self._top_level_start = 0
         self._aliases: dict[str, AliasItem | None] = {}
@@ -209,7 +209,7 @@ class Reparser(ItemParser):
             self.advance(start + body.size)
         body.is_closed = self.at("}") and (limit is None or self.pos < limit)
         if body.is_closed or is_top_level:
-            self.advance(self.pos)
+            self.last_end = self.pos
         body.is_closed |= is_top_level
         body.length = self.last_end - start
         for far in body.far_reaching:
@@ -294,8 +294,10 @@ class Reparser(ItemParser):
         body.far_reaching = (*far, *(each for each in items if each in self._far)) if self._far else tuple(far)
         if old or items:
             body.replace(first, stop, items)
+        if is_new:
+            return
         removed, added = old[head : len(old) - tail], items[head : len(items) - tail]
-        if not is_new and (removed or added):
+        if removed or added:
             self.splices.append(Splice(body, removed, added))
 
     def _keep_equal_ends(self, old: list[Item], items: list[Item]) -> tuple[int, int]:
