@@ -29,7 +29,8 @@ gpu.module @kernels {
 
 
 def test_after_a_run_a_hover_shows_each_lane(editor, open_file, vscode):
-    vscode.configure({"mlirLens.server.command": [sys.executable, "-m", "mlir_lens", "serve"]})
+    server = [sys.executable, "-m", "mlir_lens", "serve"]
+    vscode.configure({"mlirLens.server.command": server, "mlirLens.target": "sm_90"})
     open_file("run.mlir", KERNEL)
     eventually(editor.lenses, lambda lenses: any("registers" in lens for lens in lenses))  # so it is that server
 
