@@ -33,7 +33,7 @@ def module_to_binary(root: Operation, options: Options) -> None:
     if options.format not in _FORMATS:
         raise PassError(root, "Invalid format specified.")
     build = Builder(context_of(root))
-    for module in [op for region in root.regions for block in region.blocks for op in block.ops]:
+    for module in list(root.children()):
         if module.name != "gpu.module":
             continue
         if (targets := module.optional_attr("targets", ir.ArrayAttr)) is None:

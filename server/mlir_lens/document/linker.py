@@ -254,9 +254,7 @@ class Linker:
         if is_guessed or not is_new:
             self._set_arguments(scope, arguments, is_guessed=is_guessed, is_new=is_new)
         else:
-            scope.entry.set_arguments([Value(type, name) for name, type in arguments])
-            for argument in scope.entry._arguments:
-                scope.define(argument.name, argument)
+            scope.define_arguments([Value(type, name) for name, type in arguments])
         if is_new:
             self._add_all(body, scope)
             self._link(scope)
@@ -277,9 +275,7 @@ class Linker:
         for name, _ in arguments if is_guessed else ():
             scope.count(name, 1)
         scope.guesses = {value.name: value for value in values if isinstance(value, Guess)} or None
-        scope.entry.set_arguments(() if is_guessed else values)
-        for argument in scope.entry._arguments:
-            scope.define(argument.name, argument)
+        scope.define_arguments(() if is_guessed else values)
         if not is_new:
             self._retire(value for value in old if value not in values)
             self.dirt.renamed.update((scope, value.name) for value in set(old) ^ set(values))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mlir_lens import ir
 from mlir_lens.ir import Block, Operation, Region, Type, Value
@@ -61,8 +61,10 @@ class Scope:
         """The terminator that the text leaves out."""
         self.is_counted = is_counted
         """Whether `inner_names` is kept. A module's would hold every name of the file, and seldom be asked."""
-        self.counters: tuple[Scope, ...] = (*parent.counters, *[parent] * parent.is_counted) if parent else ()
-        """The scopes around it that keep them."""
+        self.counters: tuple[Scope, ...] = ()
+        """The scopes around it that keep `inner_names`."""
+        if parent:
+            self.counters = (*parent.counters, parent) if parent.is_counted else parent.counters
         self.inner_names: dict[str, int] | None = None
         """How often each name is defined or guessed in the scopes inside it."""
 
@@ -88,6 +90,11 @@ class Scope:
         if self.values.setdefault(name, value) is not value:
             self.repeats = self.repeats or {}
             self.repeats.setdefault(name, []).append(value)
+
+    def define_arguments(self, arguments: Sequence[Value]) -> None:
+        self.entry.set_arguments(arguments)
+        for argument in arguments:
+            self.define(argument.name, argument)
 
     def undefine(self, name: str, value: Value) -> None:
         self.count(name, -1)

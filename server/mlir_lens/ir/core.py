@@ -277,6 +277,10 @@ class Operation:
     def is_before(self, sibling: Operation) -> bool:
         return self._order < sibling._order
 
+    def children(self) -> Iterator[Operation]:
+        """The ops directly in its regions."""
+        return (op for region in self.regions for block in region.blocks for op in block.ops)
+
     def walk(self) -> Iterator[Operation]:
         """This op, then everything inside it, in text order. The op in hand may be erased meanwhile."""
         yield self

@@ -63,7 +63,6 @@ class _Protocol(LanguageServerProtocol):
     @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
     def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
         if file := self._server.files.pop(params.text_document.uri, None):
-            file.forget_run()
             for forget in self._server.on_close:
                 forget(file)
             self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))

@@ -7,7 +7,7 @@ from mlir_lens.ir import UNKNOWN, Operation, Value
 
 def inside_out(root: Operation) -> Iterator[Operation]:
     """The ops inside `root`, each after those that it holds."""
-    for op in (op for region in root.regions for block in region.blocks for op in block.ops):
+    for op in root.children():
         if op.regions:
             yield from inside_out(op)
         yield op

@@ -59,7 +59,7 @@ def effects_of(op: Operation) -> frozenset[str] | None:
     if op.has_trait("HasRecursiveMemoryEffects") and not op.is_opaque:
         if (effects := _effects_besides_its_regions(op)) is None:
             return None
-        for inner in (inner for region in op.regions for block in region.blocks for inner in block.ops):
+        for inner in op.children():
             if (nested := effects_of(inner)) is None:
                 return None
             effects |= nested

@@ -75,7 +75,7 @@ def _rewritten(
 
 def _inside_out(root: Operation) -> Iterator[Operation]:
     """Taken from the end, this has users rewritten before what they use, as in MLIR."""
-    for op in (op for region in root.regions for block in region.blocks for op in block.ops):
+    for op in root.children():
         if op.regions:
             yield from _inside_out(op)
         yield op

@@ -23,13 +23,9 @@ class Step(NamedTuple):
     def run(self, program: Operation) -> None:
         anchors = [program]
         for name in self.nesting:
-            anchors = [child for op in anchors for child in _children(op) if _is_a(child, name)]
+            anchors = [child for op in anchors for child in op.children() if _is_a(child, name)]
         for anchor in anchors:
             self.pass_.run(anchor, self.options)
-
-
-def _children(op: Operation) -> list[Operation]:
-    return [child for region in op.regions for block in region.blocks for child in block.ops]
 
 
 def _is_a(op: Operation, name: str) -> bool:

@@ -31,7 +31,7 @@ def is_for_the_device(function: Operation) -> bool:
 
 def functions_in(root: Operation) -> Iterator[Operation]:
     """Those with a name and a body, in all the modules in `root`."""
-    for op in (op for region in root.regions for block in region.blocks for op in block.ops):
+    for op in root.children():
         if op.name in _FUNCTIONS:
             if not op.is_opaque and op.symbol_name and op.regions[0].blocks:
                 yield op

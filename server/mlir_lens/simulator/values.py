@@ -140,11 +140,6 @@ def elements_of(attribute: Attribute, type: Type) -> Array:
     return numbers.from_bits(numbers.wrap(np.array(list(bits), object), width), type)
 
 
-def integers_in(listed: Attribute) -> list[int]:
-    assert isinstance(listed, ir.ArrayAttr)
-    return [each.value for each in listed if isinstance(each, ir.IntegerAttr)]
-
-
 def constant(attribute: Attribute, type: Type) -> Datum:
     members = layout.members_of(type)
     if members is not None and isinstance(attribute, ir.ArrayAttr):

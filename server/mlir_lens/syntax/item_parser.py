@@ -389,7 +389,7 @@ class ItemParser(OpParser):
         slots = {at: slot for slot, at in enumerate(starts)}
         names = tuple([self.mentions[at] for at in starts])
         offsets = [self._own(at, start) for at in starts] if self._bodies else [at - start for at in starts]
-        counts = tuple([count for _, count in results]) if results else ()
+        counts = tuple([count for _, count in results])
         is_tolerant = reading is Reading.TOLERANT
         attributes = state.attributes if is_tolerant else {**state.kind.defaults, **state.attributes}
         regions = [

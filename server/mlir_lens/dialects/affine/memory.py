@@ -3,6 +3,7 @@
 from mlir_lens import ir
 from mlir_lens.dialects.affine.operands import parse_subscripts, spell_access
 from mlir_lens.dialects.affine.validity import Scope, dimensions_then_symbols
+from mlir_lens.dialects.common import prefetches
 from mlir_lens.ir import AffineMapAttr, Operation, Type
 from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.op_parser import OpParser, OpState, Use
@@ -105,30 +106,16 @@ def moves_a_vector_of_elements(op: Operation) -> Faults:
 @parses("affine.prefetch")
 def parse_prefetch(p: OpParser, op: OpState) -> None:
     memref, indices = _parse_place(p, op)
-    p.expect(",")
-    access = p.keyword()
-    p.expect(",")
-    p.expect_keyword("locality")
-    p.expect("<")
-    op.attributes["localityHint"] = p.attribute_of_class(ir.IntegerAttr, ir.I32)
-    p.expect(">")
-    p.expect(",")
-    cache = p.keyword()
+    keywords = prefetches.parse_hints(p, op)
     op.add(memref, _parse_types(p, op)[0])
     op.add(indices, ir.INDEX)
-    if access not in ("read", "write"):
-        raise p.error("rw specifier has to be 'read' or 'write'", op.start)
-    if cache not in ("data", "instr"):
-        raise p.error("cache type has to be 'data' or 'instr'", op.start)
-    op.attributes["isWrite"] = ir.IntegerAttr(access == "write", ir.I1)
-    op.attributes["isDataCache"] = ir.IntegerAttr(cache == "data", ir.I1)
+    prefetches.set_keywords(p, op, *keywords)
 
 
 @prints("affine.prefetch")
 def print_prefetch(p: Printer, op: Operation) -> None:
-    access, cache = "write" if op.integer("isWrite") else "read", "data" if op.integer("isDataCache") else "instr"
-    p.write(f" {_spell_place(p, op)}, {access}, locality<{op.integer('localityHint')}>, {cache}")
-    p.attributes(op, "map", "localityHint", "isWrite", "isDataCache")
+    p.write(f" {_spell_place(p, op)}{prefetches.spell_hints(op)}")
+    p.attributes(op, "map", *prefetches.HINTS)
     p.write(f" : {p.show(_memref_type(op))}")
 
 

@@ -189,12 +189,17 @@ def attributes_go_with_the_signature(op: Operation) -> Faults:
 
 @verifies("FunctionOpInterface")
 def entry_block_takes_the_inputs(op: Operation) -> Faults:
-    if op.name in checks_own_body or not op.regions[0].blocks:
+    if op.name not in checks_own_body:
+        yield from entry_block_faults(op, "function")
+
+
+def entry_block_faults(op: Operation, what: str) -> Faults:
+    if not op.regions[0].blocks:
         return
     inputs, arguments = signature_of(op).inputs, op.regions[0].entry.argument_types
     if len(inputs) != len(arguments):
-        yield f"entry block must have {len(inputs)} arguments to match function signature"
+        yield f"entry block must have {len(inputs)} arguments to match {what} signature"
     for at, (input, argument) in enumerate(zip(inputs, arguments, strict=True)):
         if input is not argument:
-            corresponding = f"the corresponding argument in function signature({input!r})"
+            corresponding = f"the corresponding argument in {what} signature({input!r})"
             yield f"type of entry block argument #{at}({argument!r}) must match the type of {corresponding}"

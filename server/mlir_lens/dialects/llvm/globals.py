@@ -3,6 +3,7 @@
 from typing import Any
 
 from mlir_lens import ir
+from mlir_lens.dialects.common.functions import print_body
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value, symbols
 from mlir_lens.syntax.hooks import parses, parses_directive, prints, prints_directive
@@ -45,12 +46,6 @@ def _parse_optional_type(p: OpParser, op: OpState) -> Type | None:
     return next(iter(listed), None)
 
 
-def _print_initializer(p: Printer, op: Operation) -> None:
-    if op.regions[0].blocks:
-        p.write(" ")
-        p.region(op.regions[0], entry_arguments=False)
-
-
 @parses("llvm.mlir.global")
 def _parse_global(p: OpParser, op: OpState) -> None:
     _parse_qualifiers(p, op)
@@ -84,7 +79,7 @@ def _print_global(p: Printer, op: Operation) -> None:
     p.dictionary({name: each for name, each in op.attributes.items() if name not in in_syntax})
     if not isinstance(value, ir.StringAttr):
         p.write(f" : {p.show(op.attributes['global_type'])}")
-        _print_initializer(p, op)
+        print_body(p, op)
 
 
 @parses("llvm.mlir.alias")
@@ -104,7 +99,7 @@ def _print_alias(p: Printer, op: Operation) -> None:
     p.write(f" {p.symbol(op.string('sym_name'))}")
     p.attributes(op, *_IN_SYNTAX, "alias_type")
     p.write(f" : {p.show(op.attributes['alias_type'])}")
-    _print_initializer(p, op)
+    print_body(p, op)
 
 
 @parses_directive("llvm.LLVMLinkage")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlir_lens import ir
+from mlir_lens.dialects.common import prefetches
 from mlir_lens.dialects.common.index_lists import parse_trailing_uses, spell_subscripted
 from mlir_lens.dialects.memref.types import dma_parts, metadata_types
 from mlir_lens.ir import Attribute, MemRefType, Operation, Type
@@ -139,32 +140,17 @@ def print_generic_atomic_rmw(p: Printer, op: Operation) -> None:
 @parses("memref.prefetch")
 def parse_prefetch(p: OpParser, state: OpState) -> None:
     access = _subscripted(p)
-    p.expect(",")
-    direction = p.keyword()
-    p.expect(",")
-    p.expect_keyword("locality")
-    p.expect("<")
-    state.attributes["localityHint"] = p.attribute_of_class(ir.IntegerAttr, ir.I32)
-    p.expect(">")
-    p.expect(",")
-    cache = p.keyword()
+    keywords = prefetches.parse_hints(p, state)
     p.expect(":")
     _add_subscripted(state, access, _ranked_memref(p))
-    if direction not in ("read", "write"):
-        raise p.error("rw specifier has to be 'read' or 'write'", state.start)
-    if cache not in ("data", "instr"):
-        raise p.error("cache type has to be 'data' or 'instr'", state.start)
-    state.attributes["isWrite"] = ir.IntegerAttr(direction == "write", ir.I1)
-    state.attributes["isDataCache"] = ir.IntegerAttr(cache == "data", ir.I1)
+    prefetches.set_keywords(p, state, *keywords)
 
 
 @prints("memref.prefetch")
 def print_prefetch(p: Printer, op: Operation) -> None:
     memref, *indices = op.operands
-    direction = "write" if op.integer("isWrite") else "read"
-    cache = "data" if op.integer("isDataCache") else "instr"
-    p.write(f" {spell_subscripted(p, memref, indices)}, {direction}, locality<{op.integer('localityHint')}>, {cache}")
-    p.attributes(op, "isWrite", "localityHint", "isDataCache")
+    p.write(f" {spell_subscripted(p, memref, indices)}{prefetches.spell_hints(op)}")
+    p.attributes(op, *prefetches.HINTS)
     p.write(f" : {p.show(memref.type)}")
 
 

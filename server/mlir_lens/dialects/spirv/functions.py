@@ -126,15 +126,7 @@ def maps_tensors_to_tensors(op: Operation) -> Faults:
 
 @verifies(_GRAPH)
 def entry_block_takes_the_inputs(op: Operation) -> Faults:
-    if not op.regions[0].blocks:
-        return
-    inputs, arguments = signature_of(op).inputs, op.regions[0].entry.argument_types
-    if len(inputs) != len(arguments):
-        yield f"entry block must have {len(inputs)} arguments to match graph signature"
-    for at, (input, argument) in enumerate(zip(inputs, arguments, strict=True)):
-        if input is not argument:
-            corresponding = f"the corresponding argument in graph signature({input!r})"
-            yield f"type of entry block argument #{at}({argument!r}) must match the type of {corresponding}"
+    yield from functions.entry_block_faults(op, "graph")
 
 
 @verifies("spirv.ARM.GraphOutputs")

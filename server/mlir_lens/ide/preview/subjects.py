@@ -57,7 +57,7 @@ class Subject(NamedTuple):
 
 def _subjects_in(chunk: Chunk, holder: Operation) -> Iterator[Subject]:
     """Functions are not looked into."""
-    for op in (op for region in holder.regions for block in region.blocks for op in block.ops):
+    for op in holder.children():
         if op.name == _MODULE or op.name in _FUNCTIONS:
             yield Subject(chunk, op)
         if op.has_trait("SymbolTable"):

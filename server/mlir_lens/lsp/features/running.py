@@ -139,6 +139,7 @@ def _start(server: Server, params: Any) -> Future[Json]:
 
 
 def register(server: Server) -> None:
+    server.on_close.append(OpenFile.forget_run)
     server.lens_sources.append(_lenses)
 
     @server.command(RUN)

@@ -41,7 +41,7 @@ def lower_control_flow(root: Operation, *, is_in_place: bool = False) -> None:
 
 
 def _outermost(root: Operation) -> Iterator[Operation]:
-    for op in (op for region in root.regions for block in region.blocks for op in block.ops):
+    for op in root.children():
         yield from [op] if op.kind.dialect == "scf" and patterns.of(op.name) else _outermost(op)
 
 

@@ -2,9 +2,10 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.gpu.group_ops import cluster_size
-from mlir_lens.ir import Operation, Value
+from mlir_lens.ir import Operation
 from mlir_lens.passes.folding import Folded, folds
 from mlir_lens.passes.folds.constants import made_by
+from mlir_lens.passes.folds.memref import look_through_casts
 from mlir_lens.passes.patterns import Kept
 
 
@@ -28,14 +29,4 @@ def broadcast_twice(op: Operation) -> Folded:
     return source if made_by(source, op.name) else None
 
 
-def _before_cast(value: Value) -> Value:
-    cast = made_by(value, "memref.cast")
-    return cast.operands[0] if cast and cast.operands[0].typed(ir.MemRefType).has_rank else value
-
-
-@folds("gpu.memcpy", "gpu.memset")
-def skip_casts(op: Operation) -> Folded:
-    if (operands := tuple(map(_before_cast, op.operands))) == op.operands:
-        return None
-    op.set_operands(operands)
-    return Kept.CHANGED
+folds("gpu.memcpy", "gpu.memset")(look_through_casts)

@@ -17,7 +17,7 @@ from mlir_lens.passes.folds.constants import (
     unsigned,
     width_of,
 )
-from mlir_lens.passes.patterns import Kept
+from mlir_lens.passes.folds.llvm import chain_of_casts
 
 
 def _remainder(left: int, right: int, width: int) -> int | None:
@@ -135,16 +135,7 @@ def selection(op: Operation) -> Folded:
     return computed(op, lambda holds, one, other: one if holds else other) if numbers_of(condition) else None
 
 
-@folds("spirv.Bitcast")
-def bitcast(op: Operation) -> Folded:
-    if op.operands[0].type is op.result.type:
-        return op.operands[0]
-    if (inner := made_by(op.operands[0], op.name)) is None:
-        return None
-    if inner.operands[0].type is op.result.type:
-        return inner.operands[0]
-    op.set_operands(inner.operands)
-    return Kept.CHANGED
+folds("spirv.Bitcast")(chain_of_casts)
 
 
 @folds("spirv.CompositeExtract")

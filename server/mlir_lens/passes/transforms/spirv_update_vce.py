@@ -25,7 +25,7 @@ def spirv_update_vce(module: Operation, options: NoOptions) -> None:
 
 
 def _inner_first(op: Operation) -> Iterator[Operation]:
-    for inner in (inner for region in op.regions for block in region.blocks for inner in block.ops):
+    for inner in op.children():
         yield from _inner_first(inner)
     yield op
 

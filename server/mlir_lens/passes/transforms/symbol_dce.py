@@ -21,17 +21,13 @@ def eliminate_dead_symbols(root: Operation, options: NoOptions) -> None:
     pending = [root]
     while pending:
         op = pending.pop()
-        pending += (child for child in _children(op) if child not in removable)
+        pending += (child for child in op.children() if child not in removable)
         for symbol in _referred_to(op):
             if symbol in removable:
                 del removable[symbol]
                 pending.append(symbol)
     for symbol in removable:
         symbol.erase()
-
-
-def _children(op: Operation) -> list[Operation]:
-    return [child for region in op.regions for block in region.blocks for child in block.ops]
 
 
 def _visibility(op: Operation) -> str | None:
@@ -49,7 +45,7 @@ def _is_hidden_root(root: Operation) -> bool:
 
 
 def _removable(op: Operation, *, is_hidden: bool) -> Iterator[Operation]:
-    for child in _children(op):
+    for child in op.children():
         visibility = _visibility(child)
         if op.has_trait("SymbolTable") and (visibility == "private" or (visibility == "nested" and is_hidden)):
             yield child

@@ -9,6 +9,7 @@ import numpy as np
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
+from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.ir import AffineMapAttr, Operation
 from mlir_lens.ir.affine import Binary, Constant, Dim, Expr, Symbol
 from mlir_lens.simulator import accesses, memrefs
@@ -19,7 +20,7 @@ from mlir_lens.simulator.semantics.common import control, groups
 from mlir_lens.simulator.semantics.common.atomics import RMW_KINDS
 from mlir_lens.simulator.semantics.common.elementwise import combine, nothing
 from mlir_lens.simulator.table import runs
-from mlir_lens.simulator.values import Datum, Lanes, derived, index, integers_in
+from mlir_lens.simulator.values import Datum, Lanes, derived, index
 from mlir_lens.syntax.definitions import context_of
 
 _OPERATORS = {
@@ -114,7 +115,7 @@ def parallel(op: Operation, machine: Machine, *operands: Lanes) -> list[Datum]:
     kinds = [RMW_KINDS[names.enum_case("kind", each)] for each in op.attr("reductions", ir.ArrayAttr)]
     split = op.attr("lowerBoundsMap", AffineMapAttr).input_count
     starts, ends = bounds("max", "lower", operands[:split]), bounds("min", "upper", operands[split:])
-    nest = list(zip(starts, ends, map(index, integers_in(op.attributes["steps"])), strict=True))
+    nest = list(zip(starts, ends, map(index, integer_items(op.attributes["steps"])), strict=True))
     return control.count_nested(machine, nest, list(map(groups.identity, kinds, op.result_types)), body)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
+from mlir_lens.dialects.common.shapes import reassociation_of
 from mlir_lens.dialects.common.slices import dropped_dimensions
 from mlir_lens.ir import MemRefType, Operation
 from mlir_lens.ir.affine import Dim
@@ -186,16 +187,12 @@ def transpose(op: Operation, machine: Machine, source: MemRef) -> MemRef:
     )
 
 
-def _groups(op: Operation) -> list[list[int]]:
-    return [values.integers_in(group) for group in op.attr("reassociation", ir.ArrayAttr)]
-
-
 @runs("memref.expand_shape")
 def expand(op: Operation, machine: Machine, source: MemRef, *_: Lanes) -> MemRef:
     sizes = machine.read_mixed(mixed(op.integers("static_output_shape"), op.operand_group("output_shape")))
     strides = [
         _product(outer, inner)
-        for group, outer in zip(_groups(op), source.strides, strict=True)
+        for group, outer in zip(reassociation_of(op), source.strides, strict=True)
         for inner in memrefs.row_major([sizes[at] for at in group])
     ]
     return source._replace(sizes=tuple(sizes), strides=tuple(strides or memrefs.row_major(sizes)))
@@ -205,7 +202,7 @@ def expand(op: Operation, machine: Machine, source: MemRef, *_: Lanes) -> MemRef
 def collapse(op: Operation, machine: Machine, source: MemRef) -> MemRef:
     """A group has the stride of its last dimension whose size is not 1."""
     sizes, strides = [], []
-    for first, *others in _groups(op):
+    for first, *others in reassociation_of(op):
         size, stride = source.sizes[first], source.strides[first]
         for at in others:
             size = _product(size, source.sizes[at])

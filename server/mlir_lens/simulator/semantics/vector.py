@@ -6,6 +6,7 @@ import numpy as np
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
+from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.ir import MemRefType, Operation, Type, Value
 from mlir_lens.ir.affine import Dim
 from mlir_lens.simulator import accesses, memrefs, numbers, values
@@ -72,14 +73,12 @@ def insert(op: Operation, machine: Machine, part: Lanes, vector: Lanes, *_: Lane
 
 @runs("vector.extract_strided_slice")
 def extract_slice(op: Operation, machine: Machine, vector: Lanes) -> Datum:
-    return composites.window(
-        vector, values.integers_in(op.attributes["offsets"]), values.integers_in(op.attributes["sizes"])
-    )
+    return composites.window(vector, integer_items(op.attributes["offsets"]), integer_items(op.attributes["sizes"]))
 
 
 @runs("vector.insert_strided_slice")
 def insert_slice(op: Operation, machine: Machine, part: Lanes, vector: Lanes) -> Datum:
-    return composites.with_window(vector, values.integers_in(op.attributes["offsets"]), part)
+    return composites.with_window(vector, integer_items(op.attributes["offsets"]), part)
 
 
 @runs("vector.transpose")

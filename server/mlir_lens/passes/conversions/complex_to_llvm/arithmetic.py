@@ -3,8 +3,9 @@
 from functools import partial
 
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.conversions.arith_to_llvm.instructions import constant
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
-from mlir_lens.passes.conversions.to_llvm.elementwise import discardable_attributes, fastmath_of
+from mlir_lens.passes.conversions.to_llvm.elementwise import fastmath_of
 from mlir_lens.passes.patterns import Patterns
 
 patterns = Patterns[LlvmConverter]()
@@ -37,10 +38,7 @@ class Formula:
         return self._build.pack(self._type, (real, imaginary))
 
 
-@patterns.lowers("complex.constant")
-def constant(op: Operation, build: LlvmConverter) -> Value:
-    type = build.convert_type(op.result.type)
-    return build.value("llvm.mlir.constant", type, attributes=discardable_attributes(op), value=op.attributes["value"])
+patterns.lowers("complex.constant")(constant)
 
 
 @patterns.lowers("complex.create")

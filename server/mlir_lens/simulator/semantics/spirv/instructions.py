@@ -5,13 +5,14 @@ import operator
 import numpy as np
 
 from mlir_lens import ir
+from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.ir import Operation
 from mlir_lens.simulator import numbers, values
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import composites, control, libm
 from mlir_lens.simulator.semantics.common import elementwise as each
 from mlir_lens.simulator.table import define, runs
-from mlir_lens.simulator.values import Datum, Lanes, derived, integers_in
+from mlir_lens.simulator.values import Datum, Lanes, derived
 
 _ORDERS = {"LessThan": "lt", "LessThanEqual": "le", "GreaterThan": "gt", "GreaterThanEqual": "ge"}
 _RELATIONS = _ORDERS | {"Equal": "eq", "NotEqual": "ne"}
@@ -91,17 +92,17 @@ def construct(op: Operation, machine: Machine, *parts: Datum) -> Datum:
 
 @runs("spirv.CompositeExtract")
 def extract(op: Operation, machine: Machine, whole: Datum) -> Datum:
-    return composites.part_at(whole, integers_in(op.attributes["indices"]))
+    return composites.part_at(whole, integer_items(op.attributes["indices"]))
 
 
 @runs("spirv.CompositeInsert")
 def insert(op: Operation, machine: Machine, part: Datum, whole: Datum) -> Datum:
-    return composites.with_part(whole, integers_in(op.attributes["indices"]), part)
+    return composites.with_part(whole, integer_items(op.attributes["indices"]), part)
 
 
 @runs("spirv.VectorShuffle")
 def shuffle(op: Operation, machine: Machine, left: Lanes, right: Lanes) -> Lanes:
-    return composites.shuffled(machine, left, right, integers_in(op.attributes["components"]))
+    return composites.shuffled(machine, left, right, integer_items(op.attributes["components"]))
 
 
 @runs("spirv.Dot")
