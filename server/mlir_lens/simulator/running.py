@@ -1,5 +1,6 @@
 """Runs a kernel or a host function from start to end."""
 
+import io
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +41,11 @@ class Result:
             return f"{self.name} = {numbers.spell(self.values)}"
         start = numbers.spell(self.values.ravel()[:most])[:-1]
         return f"{self.name} = {start}, ...] ({'x'.join(map(str, self.values.shape))} in all)"
+
+    def as_npy(self) -> bytes:
+        written = io.BytesIO()
+        np.save(written, self.values)
+        return written.getvalue()
 
     def save(self, path: Path) -> None:
         np.save(path, self.values)
