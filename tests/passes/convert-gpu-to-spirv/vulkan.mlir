@@ -16,7 +16,6 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader
       memref.store %scaled, %out[%thread, %block] : memref<3x4xindex>
       memref.store %blocks, %out[%threads, %lane] : memref<3x4xindex>
       memref.store %lanes, %out[%subgroup, %subgroups] : memref<3x4xindex>
-      gpu.barrier
       gpu.return
     }
   }

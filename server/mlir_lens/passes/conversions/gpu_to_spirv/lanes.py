@@ -23,7 +23,7 @@ def _subgroup_size(build: SpirvConverter) -> int:
 
 @patterns.lowers("gpu.barrier")
 def barrier(op: Operation, build: SpirvConverter) -> Operation:
-    semantics = "AcquireRelease|WorkgroupMemory"
+    semantics = build.ordering_all_memory
     return build.op(
         "spirv.ControlBarrier", execution_scope="Workgroup", memory_scope="Workgroup", memory_semantics=semantics
     )

@@ -68,6 +68,11 @@ class SpirvConverter(Converter):
     def allows(self, capability: str) -> bool:
         return capability in self.provided.capabilities
 
+    @property
+    def ordering_all_memory(self) -> str:
+        """Memory semantics order only the storage classes that they name. A Vulkan buffer is `UniformMemory`."""
+        return f"AcquireRelease|WorkgroupMemory|{'CrossWorkgroup' if self.types.is_kernel else 'Uniform'}Memory"
+
     def result_type(self, op: Operation) -> Type:
         return self.convert_type(op.result.type)
 
