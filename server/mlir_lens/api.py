@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +13,8 @@ from mlir_lens.passes import pipeline, registry
 from mlir_lens.passes.origins import reading_from
 from mlir_lens.text import diagnostics
 from mlir_lens.text.buffer import Buffer
+from mlir_lens.text.words import split_words
+from mlir_lens.trust import Trust, acting_with
 
 __all__ = [
     "Attribute",
@@ -112,9 +113,10 @@ class Program:
         line, column = self._source.buffer.position(problems.span_of(op).start)
         return line + 1, column + 1
 
-    def run(self, passes: str) -> Program:
+    def run(self, passes: str, *, trust: bool = False) -> Program:
         """The program after `passes`: mlir-opt's flags (`--cse`) or a pipeline (`builtin.module(cse)`).
 
+        With `trust`, the program's own attributes may give ptxas any option, and link any file.
         Raises `PipelineError`, `VerificationError` if this program is not valid, or `PassError`.
         """
         from mlir_lens.document.transforming import run_steps  # importing every pass takes time
@@ -122,7 +124,7 @@ class Program:
         steps, source = _steps(passes), self._source
         self.verify()
         root = Cloner().op(self.root)
-        with reading_from(source.name, source.buffer, 0):
+        with reading_from(source.name, source.buffer, 0), acting_with(Trust(trust, (), pipeline.option_values(steps))):
             source.raise_any(PassError, run_steps(root, steps))
         return Program(root, source)
 
@@ -138,9 +140,9 @@ class Program:
 def _steps(passes: str) -> list[pipeline.Step]:
     try:
         if passes.strip()[:1] in ("-", ""):
-            return pipeline.steps_from_flags(shlex.split(passes))
+            return pipeline.steps_from_flags(split_words(passes))
         return pipeline.parse_pipeline(passes)
-    except (registry.PipelineError, ValueError) as error:  # shlex raises the latter for an open quote
+    except (registry.PipelineError, ValueError) as error:  # the latter is for an open quote
         raise PipelineError(str(error)) from None
 
 

@@ -17,6 +17,7 @@ from mlir_lens.passes.patterns import PassError
 from mlir_lens.syntax.whole_printer import print_program
 from mlir_lens.targets import chip_named
 from mlir_lens.text.buffer import Buffer
+from mlir_lens.trust import Trust
 from tests.support import SAMPLES, run_program
 
 GPU_SAMPLES = [path for path in sorted(SAMPLES.glob("*.mlir")) if "gpu.module" in path.read_text()]
@@ -176,7 +177,7 @@ def test_preparing_leaves_the_document_alone():
 def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setattr(toolchain, "_cuda_roots", lambda toolkit: [])
     monkeypatch.setenv("PATH", "")
-    assert "pip install 'mlir-lens[cuda]'" in str(failure(DOUBLING, "sm_90", Format.BINARY))
+    assert '"nvidia-cuda-nvcc-cu12>=' in str(failure(DOUBLING, "sm_90", Format.BINARY))
     assert "libdevice is needed for __nv_tanhf" in str(failure(TANH, "sm_90"))
     result = compiled(DOUBLING, "sm_90")
     assert (result.shortfall.extra, result.kernels) == ("cuda", {})
@@ -258,7 +259,9 @@ def test_the_same_code_is_compiled_once_and_what_nobody_awaits_is_cancelled():
 def test_only_a_plain_file_is_linked():
     unit = unit_of(DOUBLING, "gfx942")
     with pytest.raises(BackendError, match="there is no file"):
-        compile_now(Job(replace(unit, machine=replace(unit.machine, libraries=(os.devnull,)))))
+        compile_now(
+            Job(replace(unit, machine=replace(unit.machine, libraries=(os.devnull,))), trust=Trust(is_granted=True))
+        )
 
 
 def test_a_compilation_has_a_time_limit():

@@ -146,4 +146,4 @@ def test_comparing(monkeypatch):
 def test_without_numpy_it_says_what_to_install():
     code = "import sys; sys.modules['numpy'] = None; from mlir_lens.cli import main; sys.exit(main())"
     run = subprocess.run([sys.executable, "-c", code, "run", SCAN], capture_output=True, text=True, check=False)
-    assert (run.returncode, "pip install 'mlir-lens[run]'" in run.stderr) == (2, True)
+    assert (run.returncode, 'pip install "numpy>=' in run.stderr) == (2, True)

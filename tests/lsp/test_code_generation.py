@@ -181,6 +181,6 @@ async def test_a_missing_extra_is_named_and_the_lens_stays_away(bare_client):
     file = File(bare_client, KERNELS)
     result = await preview(file, "amdgcn")
     assert result["missingExtra"] == {"name": "isa", "need": "llvmlite is needed to compile LLVM IR"}
-    assert "pip install 'mlir-lens[isa]'" in result["problem"]["message"]
+    assert 'pip install "llvmlite>=' in result["problem"]["message"]
     assert "define" in (await preview(file, "llvm"))["text"]
     assert await unresolved(file) == []

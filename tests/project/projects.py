@@ -5,9 +5,9 @@ from pathlib import Path
 
 from mlir_lens.document import Document
 from mlir_lens.project.loading import load_project
-from mlir_lens.project.programs import Trust
 from mlir_lens.settings import settings_for
 from mlir_lens.text.diagnostics import Severity
+from mlir_lens.trust import Trust
 from tests.support import run_program
 
 

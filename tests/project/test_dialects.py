@@ -11,10 +11,11 @@ from mlir_lens.ide.hover import hover
 from mlir_lens.process import Runner
 from mlir_lens.project.context import ProjectContext
 from mlir_lens.project.importing import import_sources, key_of
-from mlir_lens.project.programs import Trust, tblgens_on_path
+from mlir_lens.project.programs import tblgens_on_path
 from mlir_lens.project.sources import Sources
 from mlir_lens.settings import DialectSettings
 from mlir_lens.syntax.context import Context
+from mlir_lens.trust import Trust
 from tests.project.projects import errors, in_function, project_in, replace_in, upstream_files
 from tests.support import SAMPLES, mlir_lens, mlir_opt, shared
 

@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from mlir_lens.project.programs import Trust, tblgens_on_path
+from mlir_lens.project.programs import tblgens_on_path
+from mlir_lens.trust import Trust
 from tests.project.projects import add_settings, script
 from tests.support import mlir_lens
 

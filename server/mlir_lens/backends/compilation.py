@@ -2,11 +2,12 @@
 
 import base64
 import json
+import re
 import tempfile
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -16,9 +17,16 @@ from mlir_lens.backends.results import BackendError, Compiled, MissingExtra, Res
 from mlir_lens.backends.units import Unit
 from mlir_lens.process import ProcessError, Runner
 from mlir_lens.targets import Vendor
+from mlir_lens.trust import Trust, Untrusted, acting_with, in_force
 
 _NO_PTXAS = "ptxas is needed to assemble PTX and to count its registers"
 _UNCOUNTED = Resources(None, None, None, None, None)
+_TUNING_OPTION = re.compile(
+    r"-v|-g|-O[0-3]|--?(?:verbose|lineinfo|generate-line-info|device-debug|warn-on-[a-z-]+)"
+    r"|--?(?:opt-level|maxrregcount|register-usage-level|fmad)=\w+"
+)
+"""Those of ptxas that name no file, and so need no trust."""
+_UNKNOWN_TO_PTXAS = re.compile(r"Unsupported \.version|is not defined for option 'gpu-name'")
 _TURNS = threading.Semaphore(3)
 """A screen full of kernels must not start a child process for each."""
 
@@ -41,6 +49,7 @@ class Job:
     """A CUDA or ROCm folder to look in first."""
     seconds: float = 120
     """For each child process."""
+    trust: Trust = field(default_factory=in_force)
 
 
 class Compilation:
@@ -86,10 +95,15 @@ class Compilation:
 def compile_now(job: Job, runner: Runner | None = None) -> Compiled:
     """Raises `BackendError`."""
     runner = runner or Runner()
-    if job.format is Format.BITCODE:
-        return Compiled(_run_llvm(job, runner, "bitcode")[0])
     try:
-        return (_for_nvidia if job.unit.machine.chip.vendor is Vendor.NVIDIA else _for_amd)(job, runner)
+        if job.toolkit and not job.trust.vouches_for(job.toolkit):
+            raise Untrusted(f"the toolkit '{job.toolkit}'")
+        with acting_with(job.trust):
+            if job.format is Format.BITCODE:
+                return Compiled(_run_llvm(job, runner, "bitcode")[0])
+            return (_for_nvidia if job.unit.machine.chip.vendor is Vendor.NVIDIA else _for_amd)(job, runner)
+    except Untrusted as error:
+        raise BackendError(str(error)) from None
     except OSError as error:
         raise BackendError(f"cannot use a temporary file: {error.strerror}") from None
 
@@ -100,9 +114,10 @@ def _run_llvm(job: Job, runner: Runner, product: worker.Product) -> tuple[bytes,
         raise MissingExtra("llvmlite is needed to compile LLVM IR", "isa")
     unit, machine = job.unit, job.unit.machine
     files, support = libraries_for(unit, job.toolkit)
+    installed = toolchain.library_folders(job.toolkit)
     order = worker.Order(
         text=unit.llvm_ir.text,
-        files=files,
+        files=[str(job.trust.readable(file, Path(), installed)) for file in files],
         support=support,
         triple=machine.triple,
         processor=machine.processor,
@@ -147,13 +162,18 @@ def _for_nvidia(job: Job, runner: Runner) -> Compiled:
     return replace(compiled, kernels=_of_kernels(job, assembly.nvidia_resources(log)))
 
 
-def _assemble(job: Job, runner: Runner, ptxas: str, ptx: bytes, option: str = "") -> tuple[bytes, str]:
+def _assemble(job: Job, runner: Runner, ptxas: Sequence[Path], ptx: bytes, option: str = "") -> tuple[bytes, str]:
     """The cubin, and the report on its kernels."""
     machine = job.unit.machine
     options = [f"-arch={machine.processor}", f"-O{machine.level}", "-v", *filter(None, [option])]
+    for given in machine.assembler_options:
+        if not (_TUNING_OPTION.fullmatch(given) or job.trust.vouches_for(given)):
+            raise Untrusted(f"giving ptxas the option '{given}'")
     try:
-        return _convert(job, runner, [ptxas, *options, *machine.assembler_options], ptx, "kernel.ptx")
+        return _convert(job, runner, [str(ptxas[0]), *options, *machine.assembler_options], ptx, "kernel.ptx")
     except ProcessError as error:
+        if ptxas[1:] and _UNKNOWN_TO_PTXAS.search(error.log):
+            return _assemble(job, runner, ptxas[1:], ptx, option)
         raise failures.ptxas_failure(error, ptx.decode()) from None
 
 
@@ -177,8 +197,11 @@ def _for_amd(job: Job, runner: Runner) -> Compiled:
     if missing:
         raise problem
     if (lld := toolchain.lld(job.toolkit)) is None:
+        with acting_with(Trust(is_granted=True)):
+            if withheld := toolchain.lld():
+                raise Untrusted(f"running {withheld}, which is in the workspace,")
         raise BackendError("ld.lld is needed to link an hsaco; install LLVM's lld, or ROCm")
     try:
-        return Compiled(_convert(job, runner, [lld, "-shared", "--no-undefined"], content, "kernel.o")[0])
+        return Compiled(_convert(job, runner, [str(lld), "-shared", "--no-undefined"], content, "kernel.o")[0])
     except ProcessError as error:
         raise BackendError(str(error)) from None

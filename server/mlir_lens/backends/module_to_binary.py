@@ -1,6 +1,5 @@
 """gpu-module-to-binary. Importing this module registers the pass."""
 
-import shlex
 from dataclasses import dataclass, replace
 
 from mlir_lens import ir
@@ -9,6 +8,7 @@ from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.syntax.definitions import context_of
+from mlir_lens.text.words import split_words
 
 _FORMATS = {
     **dict.fromkeys(("offloading", "llvm"), "offload"),
@@ -78,7 +78,7 @@ def _compiled(module: Operation, target: DialectAttr, options: Options) -> bytes
         machine = replace(
             machine,
             libraries=(*options.l, *machine.libraries),
-            assembler_options=(*machine.assembler_options, *shlex.split(options.opts)),
+            assembler_options=(*machine.assembler_options, *split_words(options.opts)),
         )
         format = formats.get(_FORMATS[options.format], compilation.Format.BINARY)
         job = compilation.Job(units.exported(module, machine), format, toolkit=options.toolkit)

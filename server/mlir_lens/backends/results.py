@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from mlir_lens.extras import install_hint
+
 
 class BackendError(Exception):
     """Its message is for the user."""
@@ -15,9 +17,12 @@ class BackendError(Exception):
 
 class MissingExtra(BackendError):
     def __init__(self, need: str, extra: str) -> None:
-        super().__init__(f"{need}; install it with: pip install 'mlir-lens[{extra}]'")
+        super().__init__(f"{need}; {install_hint(extra)}")
         self.need = need
         self.extra = extra
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return MissingExtra, (self.need, self.extra)
 
 
 class Listing(NamedTuple):

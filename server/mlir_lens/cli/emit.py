@@ -12,7 +12,7 @@ from mlir_lens.backends.llvm_ir import SourceFile
 from mlir_lens.backends.results import BackendError
 from mlir_lens.backends.spirv import serialize
 from mlir_lens.backends.spirv_units import prepare_spirv, spirv_modules_in
-from mlir_lens.cli.options import add_target, add_trust, chips_for, project_for
+from mlir_lens.cli.options import add_target, add_trust, chips_for, project_for, trust_for
 from mlir_lens.cli.reporting import FileError, InputError, as_text, read_text, shown_name
 from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.ir import Operation
@@ -22,6 +22,7 @@ from mlir_lens.passes.patterns import PassError
 from mlir_lens.targets import Vendor
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
+from mlir_lens.trust import acting_with
 
 _STDOUT = "-"
 
@@ -156,7 +157,10 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     )
     module = _chosen(name, document, options)
     try:
-        with reading_from(name, document.buffer, module.chunk.start):
+        with (
+            reading_from(name, document.buffer, module.chunk.start),
+            acting_with(trust_for(options.file, options.projects)),
+        ):
             content = _compiled(module, options.to, chips)
     except PassError as error:
         raise module.refusal(error) from None

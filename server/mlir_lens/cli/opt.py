@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from mlir_lens.checks import expectations
-from mlir_lens.cli.options import add_trust, project_for
+from mlir_lens.cli.options import add_trust, project_for, trust_for
 from mlir_lens.cli.reporting import STDIN, as_text, read_text, shown_name, write_text
 from mlir_lens.document import Chunk, problems, programs
 from mlir_lens.passes.origins import reading_from
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
+from mlir_lens.trust import Trust, acting_with
 
 _MARKER = "// -----"
 
@@ -64,24 +65,30 @@ def _separate_passes(arguments: Sequence[str], parser: argparse.ArgumentParser) 
     return own, passes
 
 
-def _pipeline(flags: list[str], parser: argparse.ArgumentParser) -> Callable[[Chunk], list[Diagnostic]]:
+def _pipeline(flags: list[str], parser: argparse.ArgumentParser, trust: Trust) -> Callable[[Chunk], list[Diagnostic]]:
     if not flags:
         return lambda chunk: []
     from mlir_lens.document.transforming import run_steps  # importing every pass takes time
-    from mlir_lens.passes.pipeline import steps_from_flags
+    from mlir_lens.passes.pipeline import option_values, steps_from_flags
     from mlir_lens.passes.registry import PipelineError
 
     try:
         steps = steps_from_flags(flags)
     except PipelineError as error:
         parser.error(str(error))
-    return lambda chunk: run_steps(chunk.program, steps)
+
+    def transform(chunk: Chunk) -> list[Diagnostic]:
+        with acting_with(trust._replace(typed=option_values(steps))):
+            return run_steps(chunk.program, steps)
+
+    return transform
 
 
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     _add_flags(parser)
     own, passes = _separate_passes(arguments, parser)
-    options, transform = parser.parse_args(own), _pipeline(passes, parser)
+    options = parser.parse_args(own)
+    transform = _pipeline(passes, parser, trust_for(options.file, options.projects))
     text, context = read_text(options.file), project_for(options.file, options.projects).context
     buffer, outputs, start, status = Buffer(text), [], 0, 0
     for piece in text.split(_MARKER) if options.split_input_file else [text]:

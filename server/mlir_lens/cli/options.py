@@ -9,6 +9,7 @@ from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.project import Project
 from mlir_lens.settings import FILE_NAME, Settings, SettingsError, settings_for
 from mlir_lens.targets import Chip, UnknownChip, chip_named
+from mlir_lens.trust import Trust
 
 _latest: dict[Settings, Project] = {}
 """A worker process gets new `Projects` with each file, and takes over the context from here."""
@@ -40,7 +41,7 @@ def add_trust(parser: argparse.ArgumentParser) -> None:
         action="store_const",
         const=Projects(is_trusted=True),
         default=Projects(),
-        help=f"run the programs that {FILE_NAME} names",
+        help=f"run the programs that {FILE_NAME} names or the workspace holds, and use any path that a file names",
     )
 
 
@@ -59,15 +60,20 @@ def project_for(path: str, projects: Projects) -> Project:
         return Project()
     if settings not in projects.loaded:
         from mlir_lens.project.loading import load_project  # most files have no settings, and start-up time counts
-        from mlir_lens.project.programs import Trust
 
-        project = projects.loaded[settings] = load_project(settings, Trust(projects.is_trusted), _latest.get(settings))
+        project = projects.loaded[settings] = load_project(settings, trust_for(path, projects), _latest.get(settings))
         _latest[settings] = project
         for problem in project.problems:
             projects.say(f"warning: {problem}")
         if project.withheld:
             projects.say(f"note: {settings.file} names {' and '.join(project.withheld)}, which only --trust will run")
     return projects.loaded[settings]
+
+
+def trust_for(path: str, projects: Projects) -> Trust:
+    """The workspace is the file's folder, and its project's."""
+    files = filter(None, [Path(path), settings_or_defaults(path, projects).file])
+    return Trust(projects.is_trusted, tuple(file.parent for file in files))
 
 
 def _chip(name: str) -> Chip:

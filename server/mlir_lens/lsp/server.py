@@ -19,6 +19,7 @@ from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.settings import Settings, SettingsError, settings_for
 from mlir_lens.targets import UnknownChip, chip_named
+from mlir_lens.trust import Trust, real
 
 _log = logging.getLogger(__name__)
 
@@ -26,6 +27,11 @@ SECTION = "mlirLens"
 
 _Done = TypeVar("_Done")
 _Result = TypeVar("_Result")
+
+
+def path_of(uri: str) -> Path | None:
+    path = uris.to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(path) if path else None
 
 
 class RequestFailed(exceptions.JsonRpcException):
@@ -90,6 +96,11 @@ class Server(LanguageServer):
     def is_initialized(self) -> bool:
         return hasattr(self.protocol, "server_capabilities")
 
+    @property
+    def folders(self) -> tuple[Path, ...]:
+        """Of the client's workspace."""
+        return tuple(filter(None, map(path_of, list(self.workspace.folders) or [self.workspace.root_uri or ""])))
+
     def file(self, uri: str) -> OpenFile:
         """It becomes the first to be analysed."""
         if uri not in self.files:
@@ -143,12 +154,23 @@ class Server(LanguageServer):
             file.is_warned, file.sent_revision = False, -1
 
     def _settings(self, file: OpenFile) -> Settings:
-        path = uris.to_fs_path(file.uri) if file.uri.startswith("file:") else None
         try:
-            return settings_for(Path(path)) if path else Settings()
+            return settings_for(path) if (path := path_of(file.uri)) else Settings()
         except SettingsError as error:
             self.complain(str(error))
             return Settings()
+
+    def trust_in(self, folder: Path | None) -> Trust:
+        """What the client says holds for its workspace, and not for a folder elsewhere. An unsaved file has none."""
+        folders = self.folders
+        is_inside = not folder or not folders or any(real(folder).is_relative_to(real(each)) for each in folders)
+        trust = Trust(self.trusts_everything or (self.trusts_workspace and is_inside), folders)
+        return trust.including(folder) if folder else trust
+
+    def trust_for(self, file: OpenFile) -> Trust:
+        path, settings_file = path_of(file.uri), self._settings(file).file
+        trust = self.trust_in(path and path.parent)
+        return trust.including(settings_file.parent) if settings_file else trust
 
     def client_supports(self, capability: str, default: Any = False) -> Any:
         """The value of a client capability, by its dotted path."""

@@ -1,7 +1,7 @@
 """Pass pipelines: `builtin.module(gpu.module(convert-gpu-to-nvvm{index-bitwidth=32}),cse)`."""
 
-import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from lark import Lark, LarkError, Token, Tree
 from mlir_lens.ir import Operation
 from mlir_lens.passes.registry import NamedPipeline, Pass, PipelineError, all_passes
 from mlir_lens.syntax.suggestions import closest
+from mlir_lens.text.words import split_words
 
 _ANY = "any"
 
@@ -28,6 +29,17 @@ class Step(NamedTuple):
             self.pass_.run(anchor, self.options)
 
 
+def option_values(steps: Iterable[Step]) -> frozenset[str]:
+    """Their texts, whole and word by word."""
+    values = (value for step in steps for value in vars(step.options).values())
+    texts = [each for value in values for each in (value if isinstance(value, tuple) else [value])]
+    found = {text for text in texts if isinstance(text, str)}
+    for text in list(found):
+        with suppress(ValueError):
+            found.update(split_words(text))
+    return frozenset(found)
+
+
 def _is_a(op: Operation, name: str) -> bool:
     return op.name == name or op.has_trait("IsIsolatedFromAbove" if name == _ANY else name)
 
@@ -43,7 +55,7 @@ def _found(name: str) -> Pass | NamedPipeline:
 
 def _written_options(name: str, text: str) -> dict[str, str]:
     try:
-        pairs = [word.partition("=") for word in shlex.split(text)]
+        pairs = [word.partition("=") for word in split_words(text)]
     except ValueError as error:
         raise PipelineError(f"malformed options for {name}: {error}") from None
     return {key: value.removeprefix("{").removesuffix("}") for key, _, value in pairs}

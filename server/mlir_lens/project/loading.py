@@ -9,10 +9,11 @@ from mlir_lens.project import Project
 from mlir_lens.project.compiler import Compiler
 from mlir_lens.project.context import ProjectContext
 from mlir_lens.project.importing import import_sources, key_of
-from mlir_lens.project.programs import Trust, installed_includes, is_program, named_program, tblgens_on_path
+from mlir_lens.project.programs import installed_includes, named_program, tblgens_on_path
 from mlir_lens.project.sources import Sources, database_of
 from mlir_lens.project.stamps import stamp_of
 from mlir_lens.settings import Settings
+from mlir_lens.trust import Trust
 
 
 def has_dialects(settings: Settings) -> bool:
@@ -26,23 +27,24 @@ def load_project(settings: Settings, trust: Trust, earlier: Project | None = Non
     if settings.file is None:
         return Project()
     root, opt = settings.file.parent, settings.compiler.opt
-    trust = trust._replace(folders=(*trust.folders, root))
+    trust = trust.including(root)
     project = _with_dialects(root, settings, trust, earlier) if has_dialects(settings) else Project()
     if not trust.is_granted:
         return replace(project, withheld=[name for name in (settings.dialects.tblgen, opt) if name])
-    return replace(project, compiler=Compiler(named_program(opt, root), settings.compiler.timeout) if opt else None)
+    program = named_program(opt, root, trust) if opt else None
+    return replace(project, compiler=Compiler(program, settings.compiler.timeout) if program else None)
 
 
-def _own_tblgen(root: Path, settings: Settings) -> Path | None:
+def _own_tblgen(root: Path, settings: Settings, trust: Trust) -> Path | None:
     """The one that the settings name, or else the one in the build folder."""
     if settings.dialects.tblgen:
-        return named_program(settings.dialects.tblgen, root)
+        return named_program(settings.dialects.tblgen, root, trust)
     database = database_of(root, settings.dialects)
-    return built if database and is_program(built := database.parent / "bin/llvm-tblgen") else None
+    return next(trust.programs("llvm-tblgen", [database.parent / "bin"]), None) if database else None
 
 
 def _with_dialects(root: Path, settings: Settings, trust: Trust, earlier: Project | None) -> Project:
-    on_path, own = tblgens_on_path(trust), _own_tblgen(root, settings) if trust.is_granted else None
+    on_path, own = tblgens_on_path(trust), _own_tblgen(root, settings, trust) if trust.is_granted else None
     tblgens = [own] if own else on_path
     sources = Sources(root, settings.dialects, installed_includes([*tblgens, *on_path]))
     project = Project(problems=sources.problems, stamps=sources.stamps | {each: stamp_of(each) for each in tblgens})

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mlir_lens.project.programs import real
 from mlir_lens.project.stamps import Stamp, stamp_of
 from mlir_lens.settings import DialectSettings
+from mlir_lens.trust import is_remote, real
 
 DATABASE = "tablegen_compile_commands.yml"
 
@@ -42,9 +42,8 @@ def database_of(root: Path, settings: DialectSettings) -> Path | None:
 
 
 def _located(folder: Path, name: str) -> Path:
-    """A name like `//host/share` is taken to be in the folder: merely to look for it would call on another machine."""
-    is_remote = name.replace("\\", "/").startswith("//")
-    return Path(os.path.normpath(folder / (name.lstrip("/\\") if is_remote else os.path.expanduser(name))))  # noqa: PTH111
+    """A name on another machine is taken to be in the folder."""
+    return Path(os.path.normpath(folder / (name.lstrip("/\\") if is_remote(name) else os.path.expanduser(name))))  # noqa: PTH111
 
 
 class Sources:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+from mlir_lens.extras import install_hint
 from mlir_lens.simulator.faults import UsageError
 from mlir_lens.simulator.options import MEBIBYTE, Limits, Options, Triple, Watch
 
@@ -14,7 +15,7 @@ _NUMBER = r"\s*[0-9]{1,18}\s*"
 
 def require_numpy() -> None:
     if find_spec("numpy") is None:
-        raise UsageError("running a kernel needs NumPy; install it with: pip install 'mlir-lens[run]'")
+        raise UsageError(f"running a kernel needs NumPy; {install_hint('run')}")
 
 
 def _triple(text: str, missing: int) -> Triple:

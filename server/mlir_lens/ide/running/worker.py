@@ -3,7 +3,6 @@
 import argparse
 import os
 import pickle
-import shlex
 import sys
 import threading
 import time
@@ -24,6 +23,7 @@ from mlir_lens.simulator.options import Options, Watch
 from mlir_lens.simulator.running import Simulation
 from mlir_lens.targets import chip_named
 from mlir_lens.text.diagnostics import Diagnostic
+from mlir_lens.text.words import split_words
 
 _MOST_OUTPUT = 1 << 20
 _MOST_AT_A_LINE = 2_000
@@ -40,7 +40,7 @@ def _read_flags(text: str) -> argparse.Namespace:
     flags.add_flags(parser)
     parser.add_argument("--target", type=chip_named)
     try:
-        return parser.parse_args(flags.with_values_attached(shlex.split(text)))
+        return parser.parse_args(flags.with_values_attached(split_words(text)))
     except ValueError as error:
         raise UsageError(f"cannot read the flags: {error}") from None
 

@@ -8,9 +8,9 @@ from lsprotocol import types
 
 from mlir_lens.ide import navigation
 from mlir_lens.ide.locations import file_locations_at
-from mlir_lens.lsp.features.workspace_symbols import path_of, workspace_folders
 from mlir_lens.lsp.open_file import OpenFile
-from mlir_lens.lsp.server import Server
+from mlir_lens.lsp.server import Server, path_of
+from mlir_lens.trust import is_remote
 
 _MOST_HIGHLIGHTS = 1_000
 """Those nearest to the cursor are sent."""
@@ -20,9 +20,9 @@ def _sources(server: Server, file: OpenFile, offset: int) -> Iterator[types.Loca
     """The places that a `loc(...)` names. A relative path starts beside the file, or at a workspace folder."""
     own = path_of(file.uri)
     for place in file_locations_at(file.document, offset):
-        if place.file.replace("\\", "/").startswith("//"):
-            continue  # merely to look for it would call on another machine
-        folders = [*([own.parent] if own else []), *workspace_folders(server)]
+        if is_remote(place.file):
+            continue
+        folders = [*([own.parent] if own else []), *server.folders]
         paths = [Path(place.file)] if Path(place.file).is_absolute() else [folder / place.file for folder in folders]
         if path := next(filter(os.path.isfile, paths), None):
             start = types.Position(*(min(max(number - 1, 0), 2**31 - 1) for number in (place.line, place.column)))

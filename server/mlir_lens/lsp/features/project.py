@@ -9,12 +9,10 @@ from weakref import WeakKeyDictionary
 from lsprotocol import types
 
 from mlir_lens.lsp import diagnostics
-from mlir_lens.lsp.features.workspace_symbols import path_of, workspace_folders
 from mlir_lens.lsp.open_file import OpenFile
-from mlir_lens.lsp.server import Server
+from mlir_lens.lsp.server import Server, path_of
 from mlir_lens.process import Runner
 from mlir_lens.project import Project
-from mlir_lens.project.programs import Trust, real
 from mlir_lens.project.stamps import Stamp, stamp_of
 from mlir_lens.settings import FILE_NAME, Settings, SettingsError, settings_for
 from mlir_lens.text.diagnostics import Diagnostic
@@ -122,12 +120,6 @@ class _Projects:
             watch = types.Registration("projects", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
             self._server.client_register_capability(types.RegistrationParams([watch]))
 
-    def _trust(self, settings_file: Path) -> Trust:
-        """What the client says holds for its workspace, and not for a file from elsewhere."""
-        server, folders = self._server, tuple(workspace_folders(self._server))
-        is_inside = not folders or any(real(settings_file.parent).is_relative_to(real(each)) for each in folders)
-        return Trust(server.trusts_everything or (server.trusts_workspace and is_inside), folders)
-
     def _load(self, home: _Home) -> None:
         from mlir_lens.project.loading import load_project  # most files have no settings, and start-up time counts
 
@@ -135,7 +127,7 @@ class _Projects:
         if not home.is_loading:
             assert home.settings.file
             home.is_loading = True
-            work = partial(load_project, home.settings, self._trust(home.settings.file), home.project)
+            work = partial(load_project, home.settings, self._server.trust_in(home.settings.file.parent), home.project)
             loading = self._server.in_background(work, partial(self._loaded, home))
             loading.add_done_callback(lambda _: self._ended(home))
 

@@ -2,30 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 
 from lsprotocol import types
-from pygls import uris
 
 from mlir_lens.ide.outline import Entry, outline
 from mlir_lens.ide.workspace_symbols import Index, ScannedSymbol, matches, scan
 from mlir_lens.lsp.features.outline import KINDS
 from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.positions import Positions
-from mlir_lens.lsp.server import Server
+from mlir_lens.lsp.server import Server, path_of
 from mlir_lens.text.buffer import Buffer
 
 _MOST_SYMBOLS = 500
-
-
-def path_of(uri: str) -> Path | None:
-    path = uris.to_fs_path(uri) if uri.startswith("file:") else None
-    return Path(path) if path else None
-
-
-def workspace_folders(server: Server) -> list[Path]:
-    folders = list(server.workspace.folders) or [server.workspace.root_uri or ""]
-    return [path for uri in folders if (path := path_of(uri))]
 
 
 def _scanned(uri: str, symbol: ScannedSymbol, positions: Positions) -> types.SymbolInformation:
@@ -59,7 +47,7 @@ def register(server: Server) -> None:
                     _scanned(uri, each, positions) for each in scan(file.document.text) if matches(query, each.name)
                 )
         opened = {path for uri in server.files if (path := path_of(uri))}
-        for path, symbol in index.search(query, workspace_folders(server), without=opened):
+        for path, symbol in index.search(query, server.folders, without=opened):
             yield _scanned(path.as_uri(), symbol, positions)
 
     @server.feature(types.WORKSPACE_SYMBOL)

@@ -1,0 +1,13 @@
+"""The optional packages. Hints name these, since no package index has one of our own name."""
+
+import sys
+
+_LLVMLITE = "llvmlite>=0.50,<0.51"
+PACKAGES = {"isa": (_LLVMLITE,), "cuda": (_LLVMLITE, "nvidia-cuda-nvcc-cu12>=12.6"), "run": ("numpy>=1.26",)}
+"""By extra, as in pyproject.toml."""
+
+
+def install_hint(extra: str) -> str:
+    if extra == "cuda" and sys.platform == "darwin":
+        return "NVIDIA has no tools for macOS"
+    return "install it with: pip install " + " ".join(f'"{package}"' for package in PACKAGES[extra])
