@@ -85,13 +85,13 @@ def _module_flag(behavior: int, name: str, value: int) -> str:
 def _rocm_settings(machine: Machine) -> list[str]:
     """The constants by which the libraries choose their code."""
     flags, (major, minor, step) = machine.flags, machine.chip.version
-    is_fast, features = "fast" in flags, machine.features.split(",")
+    is_fast = "fast" in flags
     switches = {
         "finite_only_opt": is_fast or "finite_only" in flags,
         "daz_opt": is_fast or "daz" in flags,
         "unsafe_math_opt": is_fast or "unsafe_math" in flags,
         "correctly_rounded_sqrt32": not is_fast and "unsafe_sqrt" not in flags,
-        "wavefrontsize64": machine.chip.subgroup_size == 64 or "+wavefrontsize64" in features,
+        "wavefrontsize64": machine.chip.subgroup_size == 64,
     }
     values = {name: f"i8 {int(is_on)}" for name, is_on in switches.items()}
     values |= {"ISA_version": f"i32 {1000 * major + 100 * minor + step}", "ABI_version": f"i32 {machine.abi}"}

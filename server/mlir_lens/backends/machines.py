@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir import Platform
 from mlir_lens.ir import DialectAttr, Operation
-from mlir_lens.targets import Chip, Vendor, chip_named
+from mlir_lens.passes.targeting import chip_of, declared_targets
+from mlir_lens.targets import Chip, Vendor
 
-TARGET_ATTRIBUTES = {Vendor.NVIDIA: "nvvm.target", Vendor.AMD: "rocdl.target"}
 HSA, PAL = "amdgcn-amd-amdhsa", "amdgcn-amd-amdpal"
 _TRIPLES = {Vendor.NVIDIA: "nvptx64-nvidia-cuda", Vendor.AMD: HSA}
 _DATA_LAYOUTS = {
@@ -24,7 +24,6 @@ _LAST_WITH_PTX_8_0 = (9, 0)
 class Machine:
     chip: Chip
     triple: str
-    features: str = ""
     level: int = 2
     flags: frozenset[str] = frozenset()
     libraries: tuple[str, ...] = ()
@@ -39,24 +38,21 @@ class Machine:
 
     @property
     def processor(self) -> str:
-        return self.chip.name.partition(":")[0]
+        return self.chip.processor
 
     @property
     def all_features(self) -> str:
-        """With those in the chip's name, as in `gfx90a:xnack+`."""
-        named = (mode[-1:] + mode[:-1] for mode in self.chip.name.split(":")[1:])
-        return ",".join(filter(None, [self.features, *named]))
+        return ",".join(self.chip.features)
 
 
 def machine_of(target: DialectAttr) -> Machine:
     """From `#nvvm.target` or `#rocdl.target`. Raises `UnknownChip`."""
     flags = dict(target["flags"].entries) if target["flags"] else {}
     options = flags.get("ptxas-cmd-options")
-    abi = target["abi"] if target.name == TARGET_ATTRIBUTES[Vendor.AMD] else ""
+    abi = target["abi"] if target.name == "rocdl.target" else ""
     return Machine(
-        chip_named(target["chip"]),
+        chip_of(target),
         target["triple"],
-        target["features"],
         min(max(target["O"], 0), 3),
         frozenset(flags),
         _strings(target["link"]),
@@ -72,13 +68,19 @@ def _strings(listed: object) -> tuple[str, ...]:
 
 def machine_for(module: Operation, chip: Chip) -> Machine:
     """The module's own target for that chip, or else the usual settings."""
-    for target in module.optional_attr("targets", ir.ArrayAttr) or ():
-        if ir.is_dialect_attr(target, TARGET_ATTRIBUTES[chip.vendor]) and target["chip"] == chip.name:
-            # Merely opening a file compiles it, so the file does not get to write ptxas's command line.
-            return replace(machine_of(target), assembler_options=())
+    own = [
+        (target, each)
+        for target, each in declared_targets(module)
+        if isinstance(each, Chip) and each.processor == chip.processor
+    ]
+    if own:
+        target = next((target for target, each in own if each == chip), own[0][0])
+        # Merely opening a file compiles it, so the file does not get to write ptxas's command line.
+        return replace(machine_of(target), chip=chip, assembler_options=())
     if chip.vendor is Vendor.NVIDIA:
         # LLVM would take the oldest PTX that knows the chip, which lacks many of its instructions.
-        return Machine(chip, _TRIPLES[chip.vendor], "+ptx80" if chip.version <= _LAST_WITH_PTX_8_0 else "")
+        features = ("+ptx80",) if chip.version <= _LAST_WITH_PTX_8_0 else ()
+        return Machine(replace(chip, features=features), _TRIPLES[chip.vendor])
     stated = module.optional_attr("llvm.target_triple", ir.StringAttr)
     if stated and stated.value.startswith("amdgcn"):
         return Machine(chip, stated.value)

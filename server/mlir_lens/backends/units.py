@@ -10,13 +10,14 @@ from mlir_lens.backends.results import Listing
 from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.casts import CAST, reconcile
-from mlir_lens.passes.lowering import ChipChoice, declared_chips, lowering_to
+from mlir_lens.passes.lowering import lowering_to
 from mlir_lens.passes.patterns import PassError
+from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.passes.transforms import gpu_outlining
 from mlir_lens.targets import Vendor
+from mlir_lens.targets.features import VENDORS
 
 DIALECTS = {Vendor.NVIDIA: "nvvm", Vendor.AMD: "rocdl"}
-_VENDORS = {"nvvm": Vendor.NVIDIA, "nvgpu": Vendor.NVIDIA, "rocdl": Vendor.AMD, "amdgpu": Vendor.AMD}
 _CONVENTIONS = {
     **dict.fromkeys((*SHADER_CONVENTIONS, "amdgpu_kernelcc"), Vendor.AMD),
     "ptx_kernelcc": Vendor.NVIDIA,
@@ -43,7 +44,7 @@ def _own_ops(module: Operation) -> Iterator[Operation]:
 def vendor_of(op: Operation) -> Vendor | None:
     """The one for whose chips alone the op is meant."""
     if op.name != "llvm.func":
-        return _VENDORS.get(op.kind.dialect)
+        return VENDORS.get(op.kind.dialect)
     marked = (vendor for vendor, dialect in DIALECTS.items() if f"{dialect}.kernel" in op.attributes)
     return next(marked, None) or _CONVENTIONS.get(op.enum("CConv") or "")
 
@@ -59,10 +60,10 @@ def required_vendor(module: Operation) -> Vendor | None:
 
 def likely_vendor(module: Operation, chips: ChipChoice) -> Vendor:
     """For LLVM IR, which does not say whose it is."""
-    if chips.forced:
-        return chips.forced.vendor
-    others = (chip.vendor for chip in (*declared_chips(module), chips.fallback) if chip)
-    return required_vendor(module) or next(others, Vendor.NVIDIA)
+    targets = targets_at(module, chips)
+    required = None if targets.chosen_by == "--target" else required_vendor(module)
+    named = [*(chip.vendor for chip in targets.chips), *(target.vendor for target in targets.unknown)]
+    return required or next(iter(named), Vendor.NVIDIA)
 
 
 def modules_in(program: Operation) -> list[Operation]:
@@ -107,8 +108,9 @@ def prepare(
 
     Only the line table ties compiled code to the source, but LLVM IR is easier to read without it.
     """
-    machine = machine_for(module, chips.at(module, vendor))
-    return exported(lowered(module, vendor, chips), machine, source, has_line_table=has_line_table)
+    chip = targets_at(module, chips, vendor).known()[0]
+    machine = machine_for(module, chip)
+    return exported(lowered(module, vendor, ChipChoice(forced=chip)), machine, source, has_line_table=has_line_table)
 
 
 def exported(

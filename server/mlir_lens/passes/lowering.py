@@ -2,39 +2,19 @@
 
 import importlib
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from typing import Protocol
 
-from mlir_lens import ir
 from mlir_lens.ir import Operation
-from mlir_lens.targets import DEFAULT_CHIPS, Chip, UnknownChip, Vendor, chip_named
+from mlir_lens.passes.targeting import ChipChoice as ChipChoice
+from mlir_lens.passes.targeting import targets_at
+from mlir_lens.targets import Chip
 
 TARGET_TITLES = {"nvvm": "NVVM", "rocdl": "ROCDL", "spirv": "SPIR-V"}
-_VENDORS = {"nvvm.target": Vendor.NVIDIA, "rocdl.target": Vendor.AMD}
-
-
-@dataclass(frozen=True)
-class ChipChoice:
-    """What the user has said about the chip."""
-
-    forced: Chip | None = None
-    fallback: Chip | None = None
-
-    def at(self, op: Operation, vendor: Vendor) -> Chip:
-        """The first of that vendor's among the forced chip, the targets of the op's module, and the fallback."""
-        chips = (self.forced, *declared_chips(op), self.fallback)
-        return next((chip for chip in chips if chip and chip.vendor is vendor), DEFAULT_CHIPS[vendor])
 
 
 def declared_chips(op: Operation) -> list[Chip]:
-    module = op if op.name == "gpu.module" else op.enclosing("gpu.module")
-    chips = []
-    for target in (module and module.optional_attr("targets", ir.ArrayAttr)) or ():
-        if isinstance(target, ir.DialectAttr) and target.name in _VENDORS:
-            with suppress(UnknownChip):
-                chips.append(chip_named(target["chip"]))
-    return chips
+    targets = targets_at(op, ChipChoice())
+    return list(targets.chips) if targets.are_named else []
 
 
 class Lowering(Protocol):

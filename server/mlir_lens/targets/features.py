@@ -37,7 +37,7 @@ _CDNA3_ON = Need("gfx942 or gfx950", (((9, 4), (10,)),))
 _GFX950 = Need("gfx950", (((9, 5), (10,)),))
 _GFX12_ON = Need("gfx1200 or later", (((12,), _ON),))
 _GFX1250_ON = Need("gfx1250 or later", (((12, 5), _ON),))
-_GFX942 = Need("gfx942", (((9, 4), (9, 5)),))
+_GFX942 = Need("gfx942", (((9, 4, 2), (9, 5)),))
 _OCP_FLOATS = Need("gfx950, or gfx1200 or later", (*_GFX950.versions, *_GFX12_ON.versions))
 BYTE_FLOATS = {"f8E4M3FNUZ": _GFX942, "f8E5M2FNUZ": _GFX942, "f8E4M3FN": _OCP_FLOATS, "f8E5M2": _OCP_FLOATS}
 """AMD's chips compute with one pair of formats or the other."""

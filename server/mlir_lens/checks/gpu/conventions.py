@@ -6,13 +6,13 @@ from functools import partial
 
 from mlir_lens import ir
 from mlir_lens.checks import retired
-from mlir_lens.checks.gpu.chips import targets_of
 from mlir_lens.checks.gpu.hazards import Hazard, Remark, Repair, replacing
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
 from mlir_lens.checks.uniformity.threads import SHADER_STAGES, convention_of
 from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.llvm import functions, types
 from mlir_lens.ir import Operation
+from mlir_lens.passes.targeting import target_attributes
 
 CODE = "calling-convention"
 
@@ -85,7 +85,7 @@ def shader_is_not_for_hsa(op: Operation, scene: Scene) -> Hazards:
     if (convention := convention_of(op)) not in _NOT_ON_HSA or functions.is_declaration(op):
         return
     for module in op.ancestors():
-        triples = [each["triple"] for each in targets_of(module) if ir.is_dialect_attr(each, "rocdl.target")]
+        triples = [each["triple"] for each in target_attributes(module) if ir.is_dialect_attr(each, "rocdl.target")]
         triples += [stated.value] if (stated := module.optional_attr("llvm.target_triple", ir.StringAttr)) else []
         if triple := next((each for each in triples if "amdhsa" in each), None):
             message = f"a shader with the convention {convention} cannot target HSA, which runs only kernels"

@@ -1,20 +1,20 @@
-"""Finds what can be run in a document, and the subgroup size to run it with."""
+"""Finds what can be run in a document, and the chip to run it on."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlir_lens.checks.gpu.chips import chips_at
 from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.passes.patterns import PassError
+from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.simulator.faults import Fault, UsageError
 from mlir_lens.simulator.kernels import functions_in, is_entry, is_kernel, kernels_launched_by
 from mlir_lens.syntax.tree import OpItem
-from mlir_lens.targets import DEFAULT_CHIPS, Vendor
+from mlir_lens.targets import DEFAULT_CHIPS, Chip, Vendor
+from mlir_lens.targets.features import VENDORS
 from mlir_lens.text.diagnostics import Diagnostic, Note
 from mlir_lens.text.edits import Span
 
-_VENDORS = {"nvvm": Vendor.NVIDIA, "rocdl": Vendor.AMD}
 _MOST_LISTED = 8
 LOWERED_FUNCTIONS = ("llvm.func", "spirv.func")
 
@@ -52,13 +52,18 @@ class Program(NamedTuple):
         notes = tuple(Note(self.span_of(op), message) for op, message in fault.notes)
         return Diagnostic(self.span_of(fault.op), str(fault), notes=notes)
 
-    def subgroup_size(self, choice: ChipChoice) -> int:
-        """That of the chip of the first kernel. Code that is lowered already runs on its own vendor's."""
+    def chip(self, choice: ChipChoice) -> Chip:
+        """The first one of the first kernel. Code that is lowered already runs on its own vendor's. Raises `Fault`."""
         kernel = next(kernels_launched_by(self.function), self.function)
         marks = {name.partition(".")[0] for name in kernel.attributes} | {op.kind.dialect for op in kernel.walk()}
-        vendors = [vendor for dialect, vendor in _VENDORS.items() if dialect in marks]
-        chips = [chip for chip in chips_at(kernel, choice, vendors).all if not vendors or chip.vendor in vendors]
-        return (chips[0] if chips else DEFAULT_CHIPS[vendors[0] if vendors else Vendor.NVIDIA]).subgroup_size
+        vendor = next((vendor for dialect, vendor in VENDORS.items() if dialect in marks), None)
+        try:
+            return next(iter(targets_at(kernel, choice, vendor).known()), DEFAULT_CHIPS[Vendor.NVIDIA])
+        except PassError as error:
+            raise Fault(error.op, f"{error.reason}; choose one with --target") from None
+
+    def subgroup_size(self, choice: ChipChoice) -> int:
+        return self.chip(choice).subgroup_size
 
 
 def programs_in(document: Document) -> Iterator[Program]:

@@ -13,6 +13,7 @@ from mlir_lens.passes.conversions.vector_to_llvm.rewrites import unrolling
 from mlir_lens.passes.lowering import ChipChoice, declared_chips
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.targeting import targets_at
 from mlir_lens.syntax.definitions import context_of
 from mlir_lens.targets import Vendor
 
@@ -48,7 +49,7 @@ def convert_gpu_to_nvvm(module: Operation, options: Options) -> None:
 
 
 def _in_place_converter(op: Operation, chips: ChipChoice) -> NvvmConverter:
-    chip = chips.at(op, Vendor.NVIDIA)
+    chip = targets_at(op, chips, Vendor.NVIDIA).known()[0]
     build = NvvmConverter(context_of(op), chip, index_bitwidth=index_bitwidth_at(op), is_in_place=True)
     build.has_redux = chip.version >= _FIRST_WITH_REDUX
     return build

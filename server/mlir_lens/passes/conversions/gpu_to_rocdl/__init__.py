@@ -13,6 +13,7 @@ from mlir_lens.passes.conversions.to_llvm import index_bitwidth_at
 from mlir_lens.passes.lowering import ChipChoice, declared_chips
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.targeting import targets_at
 from mlir_lens.syntax.definitions import context_of
 from mlir_lens.targets import Chip, UnknownChip, Vendor, chip_named
 
@@ -65,7 +66,7 @@ def convert_math_to_rocdl(root: Operation, options: MathOptions) -> None:
 
 
 def _in_place_converter(op: Operation, chips: ChipChoice) -> RocdlConverter:
-    chip = chips.at(op, Vendor.AMD)
+    chip = targets_at(op, chips, Vendor.AMD).known()[0]
     return RocdlConverter(context_of(op), chip, index_bitwidth=index_bitwidth_at(op), is_in_place=True)
 
 
