@@ -257,7 +257,8 @@ SUM = "%sum = gpu.$0subgroup_reduce add %x : (f32) -> f32  // all lanes"
 
 def test_a_subgroup_reduction_has_a_shuffle_for_each_bit_of_the_lane():
     assert applied("expand", kernel(SUM)).count("gpu.shuffle xor") == 5
-    wide = applied("expand", kernel(SUM), ChipChoice(fallback=chip_named("gfx942")))
+    full = kernel(SUM, attributes="attributes {known_block_size = array<i32: 128, 1, 1>} ")
+    wide = applied("expand", full, ChipChoice(fallback=chip_named("gfx942")))
     assert wide.count("gpu.shuffle xor") == 6
     assert "%sum = arith.addf %sum_of32, %sum_other32 : f32" in wide
     strided = applied("expand", kernel(SUM.replace("%x", "%x cluster(size = 2, stride = 4)")))
@@ -275,7 +276,6 @@ def test_a_block_reduction_gets_workgroup_memory():
     ("text", "expected"),
     [
         (kernel(f"scf.if %c {{\n  {SUM}\n}}", "%x: f32, %c: i1"), "mark it 'uniform'"),
-        (kernel(SUM, attributes="attributes {known_block_size = array<i32: 40, 1, 1>} "), "a block of 40 threads"),
         (kernel(SUM.replace("%x", "%x cluster(size = 64)")), "cluster size 64 exceeds the target's subgroup size 32"),
         (host("%sum = gpu.$0all_reduce add %x {} : (f32) -> f32"), "must be in a 'gpu.func'"),
     ],

@@ -10,6 +10,7 @@ from mlir_lens.backends.results import Listing
 from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.casts import CAST, reconcile
+from mlir_lens.passes.conversions.gpu_to_rocdl.block_sizes import allow_any_block
 from mlir_lens.passes.lowering import lowering_to
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.targeting import ChipChoice, targets_at
@@ -96,6 +97,8 @@ def lowered(module: Operation, vendor: Vendor, chips: ChipChoice) -> Operation:
     cloner = Cloner(lambda op: op is module or op in around or op.parent not in around)
     cloner.op(around[-1] if around else module)
     copy = cloner.ops[module]
+    for op in copy.regions[0].entry.ops if vendor is Vendor.AMD else ():
+        allow_any_block(op)  # whoever loads the code launches it, so the launches in the file are not all
     lowering_to(DIALECTS[vendor]).lower_module(copy, chips)
     reconcile([op for op in copy.walk() if op.name == CAST])
     return copy

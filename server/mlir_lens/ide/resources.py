@@ -8,7 +8,6 @@ from mlir_lens.backends import toolchain, units
 from mlir_lens.backends.compilation import Job
 from mlir_lens.backends.excerpts import LAUNCH
 from mlir_lens.backends.results import BackendError, Compiled, MissingExtra, Resources
-from mlir_lens.checks.gpu.chips import chips_at
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.problems import span_of
 from mlir_lens.document.rewriting.attempts import CannotRewrite
@@ -16,7 +15,7 @@ from mlir_lens.ide.lowerings import op_at
 from mlir_lens.ide.preview.generation import HasError, length_of, unit_for
 from mlir_lens.ide.preview.subjects import Subject, kernels
 from mlir_lens.ir import Operation
-from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.syntax.tree import OpItem
 from mlir_lens.targets import Chip, Vendor
 from mlir_lens.text.edits import Span
@@ -71,8 +70,9 @@ def _launches(chunk: Chunk) -> Iterator[Operation]:
 
 
 def _chips(op: Operation, chips: ChipChoice, required: Vendor | None) -> list[Chip]:
-    vendors = [required] if required else dict.fromkeys(chip.vendor for chip in chips_at(op, chips).all)
-    return [chips.at(op, vendor) for vendor in vendors]
+    """The first of each vendor's. A target that is not known has none."""
+    vendors = [required] if required else dict.fromkeys(chip.vendor for chip in targets_at(op, chips).chips)
+    return [chip for vendor in vendors for chip in targets_at(op, chips, vendor).chips[:1]]
 
 
 def _required_vendor(op: Operation) -> Vendor | None:
@@ -99,7 +99,7 @@ def gauge_at(document: Document, offset: int, vendor: Vendor, chips: ChipChoice)
     op, chunk = op_at(document, offset), document.chunk_at(offset)
     if op is None or not (op.name == LAUNCH or Subject(chunk, op).is_kernel):
         return None
-    return Gauge(chunk, op, chips.at(op, _required_vendor(op) or vendor))
+    return next((Gauge(chunk, op, chip) for chip in _chips(op, chips, _required_vendor(op) or vendor)), None)
 
 
 def _instead(chip: Chip, reason: Exception | str) -> str:

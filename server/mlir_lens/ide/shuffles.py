@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.ide.markdown import code_block, paragraphs
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.lowering import declared_chips
+from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.syntax.definitions import context_of
 from mlir_lens.verifier import verify
 
@@ -59,7 +59,7 @@ def _within(width: int, mode: str | None, offset: int) -> dict[int, int | None]:
 
 
 def _subgroup_size(op: Operation) -> int:
-    return next((chip.subgroup_size for chip in declared_chips(op)), _WARP)
+    return next((chip.subgroup_size for chip in targets_at(op, ChipChoice()).chips), _WARP)
 
 
 def _gpu_shuffle(op: Operation) -> _Pattern | None:

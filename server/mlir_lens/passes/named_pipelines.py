@@ -138,7 +138,7 @@ def to_nvvm(options: NvvmOptions) -> Iterator[Stage]:
 def to_rocdl(options: RocdlOptions) -> Iterator[Stage]:
     """Compile the kernels for AMD's GPUs, and lower the host code to the llvm dialect."""
     try:
-        chip = chip_named(options.chip)
+        chip = chip_named(options.chip, options.features)
     except UnknownChip as error:
         raise PipelineError(str(error)) from None
     if chip.vendor is not Vendor.AMD:

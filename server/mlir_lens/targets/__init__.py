@@ -29,6 +29,11 @@ class Chip:
     def processor(self) -> str:
         return self.name.partition(":")[0]
 
+    @property
+    def permutes_within_halves(self) -> bool:
+        """Whether `ds_bpermute` reaches only the 32 lanes of a lane's own half of the wave."""
+        return self.vendor is Vendor.AMD and self.subgroup_size == 64 and (10,) <= self.version < (12,)
+
 
 _AMD_ALIASES = {
     # A generic processor has what the oldest chip of its family has.

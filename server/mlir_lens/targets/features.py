@@ -30,6 +30,7 @@ def sm(least: int) -> Need:
 
 
 BLACKWELL = Need("sm_100a or a later chip with an 'a' or 'f'", (((10,), _ON),), is_specific=True)
+FLOAT_REDUX = Need("sm_100a, sm_100f, sm_103a or sm_103f", (((10, 0), (10, 1)), ((10, 3), (10, 4))), is_specific=True)
 CDNA2_ON = Need("gfx90a, gfx942 or gfx950", (((9, 0, 10), (9, 0, 11)), ((9, 4), (10,))))
 _CDNA = Need("gfx908, gfx90a, gfx942 or gfx950", (((9, 0, 8), (9, 0, 9)), *CDNA2_ON.versions))
 _CDNA_TO_2 = Need("gfx908 or gfx90a", (((9, 0, 8), (9, 0, 9)), ((9, 0, 10), (9, 0, 11))))

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from mlir_lens.targets import MOST_THREADS, Chip, Vendor
 
+FLAT_SIZES, MOST_FLAT_SIZE = "rocdl.flat_work_group_size", "rocdl.max_flat_work_group_size"
+UNSTATED_AMD_BLOCK = 256
+"""The most threads for which a `rocdl.kernel` that states no size is compiled."""
 _KIB = 1024
 _NVIDIA_STATIC_MEMORY = 48
 _NVIDIA_MEMORY: dict[tuple[int, ...], int] = {
@@ -23,6 +26,8 @@ _AMD_MEMORY: dict[tuple[int, ...], int] = {(6,): 32, (7,): 64, (9, 5): 160, (10,
 class Limits(NamedTuple):
     block: tuple[int, int, int]
     grid: tuple[int, int, int]
+    grid_threads: int | None
+    """Along each axis, where the grid is measured in threads too."""
     static_memory: int
     """Bytes of workgroup memory whose size is fixed when the kernel is compiled."""
     memory: int
@@ -39,8 +44,8 @@ def limits_of(chip: Chip) -> Limits:
     if chip.vendor is Vendor.AMD:
         memory, most = _from_version_on(_AMD_MEMORY, chip, 32), 2**32 - 1
         cluster = 16 if chip.version >= (12, 5) else None
-        return Limits((MOST_THREADS, MOST_THREADS, MOST_THREADS), (most, most, most), memory, memory, cluster)
+        return Limits((MOST_THREADS, MOST_THREADS, MOST_THREADS), (most, most, most), most, memory, memory, cluster)
     memory = _from_version_on(_NVIDIA_MEMORY, chip, _NVIDIA_STATIC_MEMORY)
     static = memory if chip.name.endswith("a") else _NVIDIA_STATIC_MEMORY * _KIB
     cluster = 16 if chip.version >= (9, 0) else None
-    return Limits((MOST_THREADS, MOST_THREADS, 64), (2**31 - 1, 65_535, 65_535), static, memory, cluster)
+    return Limits((MOST_THREADS, MOST_THREADS, 64), (2**31 - 1, 65_535, 65_535), None, static, memory, cluster)

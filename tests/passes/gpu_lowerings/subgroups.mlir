@@ -68,7 +68,7 @@ gpu.module @m {
   // CHECK-NOT: {{shfl|bpermute}}
   // CHECK: %[[SUM:.*]] = llvm.fadd
   // CHECK-NEXT: llvm.return %[[SUM]]
-  gpu.func @whole_sum(%x: f32) -> f32 {
+  gpu.func @whole_sum(%x: f32) -> f32 attributes {gpu.known_block_size = array<i32: 128, 1, 1>} {
     %0 = gpu.subgroup_reduce add %x uniform : (f32) -> f32
     gpu.return %0 : f32
   }
@@ -79,7 +79,7 @@ gpu.module @m {
   // CHECK: llvm.mlir.constant(8 : i32)
   // CHECK: %[[LEAST:.*]] = llvm.intr.umin
   // CHECK-NEXT: llvm.return %[[LEAST]]
-  gpu.func @strided(%x: i32) -> i32 {
+  gpu.func @strided(%x: i32) -> i32 attributes {gpu.known_block_size = array<i32: 128, 1, 1>} {
     %0 = gpu.subgroup_reduce minui %x uniform cluster(size = 4, stride = 4) : (i32) -> i32
     gpu.return %0 : i32
   }

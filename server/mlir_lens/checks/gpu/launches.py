@@ -1,6 +1,8 @@
 """launch-size"""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from math import prod
 
 from mlir_lens import ir
@@ -11,7 +13,7 @@ from mlir_lens.checks.uniformity.threads import stated_sizes
 from mlir_lens.dialects.gpu.launch import size_operands
 from mlir_lens.ir import Operation
 from mlir_lens.targets import MOST_THREADS, Chip
-from mlir_lens.targets.limits import limits_of
+from mlir_lens.targets.limits import FLAT_SIZES, MOST_FLAT_SIZE, UNSTATED_AMD_BLOCK, limits_of
 
 CODE = "launch-size"
 _LEVELS = ("grid", "block", "cluster")
@@ -66,6 +68,46 @@ def _contradictions(op: Operation, kernel: Operation, level: str, sizes: Sequenc
             return
 
 
+def _most_threads(kernel: Operation) -> tuple[int, str] | None:
+    """With what says so."""
+    if sizes := kernel.optional_attr("nvvm.maxntid", ir.DenseArrayAttr):
+        return prod(sizes.values), "'nvvm.maxntid' is its limit"
+    if most := kernel.optional_attr(MOST_FLAT_SIZE, ir.IntegerAttr):
+        return most.value, f"'{MOST_FLAT_SIZE}' is its limit"
+    if stated := kernel.optional_attr(FLAT_SIZES, ir.StringAttr):
+        found = re.fullmatch(r"[0-9]+, *([0-9]{1,9})", stated.value)
+        return (int(found[1]), f"'{FLAT_SIZES}' is its limit") if found else None
+    if "rocdl.kernel" in kernel.attributes and "passthrough" not in kernel.attributes:
+        return UNSTATED_AMD_BLOCK, f"that is the limit of a 'rocdl.kernel' without '{MOST_FLAT_SIZE}'"
+    return None
+
+
+def _above_its_bound(op: Operation, kernel: Operation, level: str, sizes: Sequence[int | None]) -> Hazards:
+    threads, bound = prod(size or 1 for size in sizes), _most_threads(kernel) if level == "block" else None
+    if bound and threads > bound[0]:
+        message = f"the block has {threads:,} threads, but the kernel is compiled for at most {bound[0]:,}"
+        yield Hazard(CODE, op, message, ((kernel, bound[1]),))
+
+
+def _is_too_long(threads: int, chip: Chip) -> bool:
+    return threads > (limits_of(chip).grid_threads or threads)
+
+
+def _too_many_threads(op: Operation, scene: Scene, chips: Chips) -> Hazards:
+    """AMD measures a grid in threads."""
+    for axis, values in zip(
+        "xyz", zip(size_operands(op, "grid"), size_operands(op, "block"), strict=True), strict=True
+    ):
+        blocks, threads = (max(scene.ranges.constant(value) or 1, 1) for value in values)
+        small = chips.failing(partial(_is_too_long, blocks * threads))
+        if small and blocks <= limits_of(small[0]).grid[0] and threads <= MOST_THREADS:
+            limit = on_each(small, lambda chip: limits_of(chip).grid_threads or 0)
+            message = f"the grid has {blocks * threads:,} threads in {axis}, above the limit of {limit}"
+            notes = ((values[0], f"'{values[0].name}' is {blocks}"), (values[1], f"'{values[1].name}' is {threads}"))
+            yield Hazard(CODE, op, message, notes)
+            return
+
+
 @warns("gpu.launch", "gpu.launch_func")
 def sizes_can_be_launched(op: Operation, scene: Scene) -> Hazards:
     chips, kernel = chips_of_launch(op, scene), scene.program.symbol(op, "kernel")
@@ -76,7 +118,8 @@ def sizes_can_be_launched(op: Operation, scene: Scene) -> Hazards:
             notes = dict.fromkeys((values[axis], f"'{values[axis].name}' is {sizes[axis]}") for axis in complaint[1])
             yield Hazard(CODE, op, complaint[0], tuple(notes))
         elif kernel:
-            yield from _contradictions(op, kernel, level, sizes)
+            yield from [*_contradictions(op, kernel, level, sizes)] or _above_its_bound(op, kernel, level, sizes)
+    yield from _too_many_threads(op, scene, chips)
 
 
 def _stated(op: Operation) -> Iterator[tuple[str, str, Sequence[int]]]:

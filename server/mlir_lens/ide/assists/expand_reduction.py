@@ -7,13 +7,15 @@ from math import prod
 from mlir_lens.ide.assists.transformation import Place, Transformation
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.gpu_common.ids import known_sizes
-from mlir_lens.passes.lowering import ChipChoice, declared_chips
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.passes.transforms.gpu_rewrites import all_reduce, subgroup_reduce
 from mlir_lens.passes.transforms.gpu_rewrites.blocks import simplify_blocks
 from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_run_by_all
-from mlir_lens.targets import DEFAULT_CHIPS, Vendor
+
+_NARROWEST = 32
+"""Of NVIDIA's and AMD's subgroups. A block of just that size is one whole group on any of their chips."""
 
 
 def offer(place: Place) -> Iterator[Transformation]:
@@ -30,21 +32,23 @@ def _in_block(op: Operation, build: Rewriter) -> None:
     simplify_blocks(kernel, is_in_place=True)
 
 
-def _subgroup_size(op: Operation, choice: ChipChoice) -> int:
-    chips = (
-        [choice.forced] if choice.forced else declared_chips(op) or [choice.fallback or DEFAULT_CHIPS[Vendor.NVIDIA]]
-    )
-    size, *others = {chip.subgroup_size for chip in chips}
-    if others:
-        raise Refusal("the module's targets have different subgroup sizes")
-    return size
+def _subgroup_size(op: Operation, choice: ChipChoice) -> int | None:
+    """None where nothing states it."""
+    targets = targets_at(op, choice)
+    sizes = {chip.subgroup_size for chip in targets.known()}
+    if targets.are_named and not sizes:
+        raise Refusal("the subgroup size of the module's target is not known")
+    return sizes.pop() if len(sizes) == 1 else None
 
 
 def _in_subgroup(chips: ChipChoice, op: Operation, build: Rewriter) -> None:
-    size = _subgroup_size(op, chips)
+    size, block = _subgroup_size(op, chips), known_sizes(op, "block")
     if not is_run_by_all(op):
         raise Refusal("every lane must take part in the shuffles; mark it 'uniform' if they all reach it")
-    if (threads := prod(known_sizes(op, "block") or [size])) % size:
-        raise Refusal(f"a block of {threads} threads does not fill its last subgroup of {size}")
+    if size is None and block and prod(block) == _NARROWEST:
+        size = _NARROWEST
     build.start(op)
-    build.finish(op, subgroup_reduce.expand(op, build, size))
+    if size and block and prod(block) % size == 0:
+        build.finish(op, subgroup_reduce.expand(op, build, size))
+    else:
+        build.finish(op, subgroup_reduce.expand_for_any_block(op, build, size))

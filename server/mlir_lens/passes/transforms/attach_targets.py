@@ -1,7 +1,6 @@
 """nvvm-attach-target, rocdl-attach-target and spirv-attach-target"""
 
 import re
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -11,6 +10,7 @@ from mlir_lens.ir import Attribute, Operation
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.syntax.definitions import context_of
+from mlir_lens.text.words import split_words
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def _common(root: Operation, options: NvvmOptions | RocdlOptions) -> tuple[objec
 def nvvm_attach_target(root: Operation, options: NvvmOptions) -> None:
     """Add an #nvvm.target to each gpu.module."""
     try:
-        passed_on = _strings(shlex.split(options.ptxas_cmd_options))
+        passed_on = _strings(split_words(options.ptxas_cmd_options))
     except ValueError as error:
         raise PassError(root, f"malformed ptxas-cmd-options: {error}") from None
     flags = _flags({"fast": options.fast, "ftz": options.ftz, "ptxas-cmd-options": passed_on})

@@ -1,5 +1,6 @@
 """convert-amdgpu-to-rocdl. convert-gpu-to-rocdl takes its patterns along."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
@@ -7,12 +8,16 @@ from typing import ClassVar
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.passes.conversions.amdgpu_to_rocdl import buffers, lanes, local_memory, matrices, packing
+from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import chips_for_pass
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.to_llvm import index_bitwidth_at
-from mlir_lens.passes.patterns import PassError, Patterns
+from mlir_lens.passes.patterns import PassError as PassError
+from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.syntax.definitions import context_of
-from mlir_lens.targets import UnknownChip, Vendor, chip_named
+from mlir_lens.targets import UnknownChip as UnknownChip
+from mlir_lens.targets import Vendor as Vendor
+from mlir_lens.targets import chip_named as chip_named
 
 patterns = Patterns(*(module.patterns for module in (buffers, lanes, local_memory, matrices, packing)))
 
@@ -38,16 +43,16 @@ class _Converter(AmdConverter):
 
 @dataclass(frozen=True)
 class Options:
-    chipset: str = "gfx000"
+    chipset: str = ""
 
 
 @registers_pass("convert-amdgpu-to-rocdl", options=Options)
 def convert_amdgpu_to_rocdl(root: Operation, options: Options) -> None:
     """Lower amdgpu ops to the rocdl dialect."""
-    try:
-        chip = chip_named(options.chipset)
-    except UnknownChip:
-        chip = None
-    if not chip or chip.vendor is not Vendor.AMD:
-        raise PassError(root, f"Invalid chipset name: {options.chipset}")
-    _Converter(context_of(root), chip, index_bitwidth=index_bitwidth_at(root)).convert(root.walk(), patterns)
+    by_module = defaultdict[Operation, list[Operation]](list)
+    chips_for_pass(root, options.chipset)  # a wrong name is an error even where there is nothing to lower
+    for op in root.walk():
+        by_module[op.enclosing("gpu.module") or root].append(op)
+    for module, ops in by_module.items():
+        chips = chips_for_pass(module, options.chipset)
+        _Converter(context_of(root), chips, index_bitwidth=index_bitwidth_at(root)).convert(ops, patterns)

@@ -43,15 +43,15 @@ def _byte_count(memref: Descriptor) -> Value:
 def _resource(
     op: Operation, build: GpuConverter, type: Type, start: Value, byte_count: Value, swizzle: Value | None = None
 ) -> Value:
-    if swizzle and (9, 4, 2) <= build.chip.version < (10,):
+    if swizzle and is_at_least(build, "gfx940", below="gfx1000"):
         wide = build.resize(swizzle, ir.I16, is_signed=False, hint="stride")
         stride = build.like("llvm.or", wide, build.constant(ir.I16, _SWIZZLE_ENABLED), isDisjoint=True, hint="stride")
     else:
         stride = build.constant(ir.I16, 0, hint="stride")
     flags, is_checked = _FLOAT_32_FORMAT, op.attributes.get("boundsCheck") is not ir.FALSE
-    if is_at_least(build.chip, "gfx1250"):
+    if is_at_least(build, "gfx1250"):
         flags, byte_count = 0, byte_count if is_checked else build.constant(ir.I64, _LARGEST_BUFFER, hint="bytes")
-    elif build.chip.version >= (10,):
+    elif is_at_least(build, "gfx1000"):
         flags |= _RDNA_RESERVED | (_RDNA_CHECKED if is_checked else _RDNA_UNCHECKED)
     operands = start, stride, byte_count, build.i32(flags, hint="flags")
     return build.value("rocdl.make.buffer.rsrc", type, *operands, hint="resource")
@@ -105,7 +105,7 @@ def _element_offset(op: Operation, build: GpuConverter, memref: Descriptor) -> V
 
 @patterns.lowers(*(f"amdgpu.raw_buffer_{kind}" for kind in ("load", "store", *_UPDATES)))
 def access(op: Operation, build: GpuConverter) -> Sequence[Value]:
-    require_chip(op, build.chip, "gfx900")
+    require_chip(op, build, "gfx900")
     memref = Descriptor.of(build, op.operand("memref"))
     data = build.all_converted(op.operands[: op.kind.operands.index["memref"]])
     type = data[0].type if data else build.convert_type(op.result.type)

@@ -68,7 +68,7 @@ def swizzle(op: Operation, build: GpuConverter) -> Value:
 
 @patterns.lowers("amdgpu.permlane_swap")
 def swap_rows(op: Operation, build: GpuConverter) -> Value:
-    require_chip(op, build.chip, "gfx950")
+    require_chip(op, build, "gfx950")
     source, name = build.operand(op, "src"), f"rocdl.permlane{op.integer('row_length')}.swap"
     flags = {
         "fi": op.attributes.get("fetch_inactive", ir.FALSE),

@@ -27,11 +27,11 @@ def _fence(build: GpuConverter, ordering: str) -> None:
 @patterns.lowers("amdgpu.lds_barrier")
 def barrier(op: Operation, build: GpuConverter) -> None:
     _fence(build, "release")
-    if not is_at_least(build.chip, "gfx90a"):
+    if not is_at_least(build, "gfx90a"):
         # LLVM would wait for global memory too at a barrier that it can see.
         text = ";;;WARNING: BREAKS DEBUG WATCHES\ns_barrier"
         build.op("llvm.inline_asm", asm_string=text, constraints="", has_side_effects=True, asm_dialect="att")
-    elif build.chip.version < (12,):
+    elif not is_at_least(build, "gfx1200"):
         build.op("rocdl.s.barrier")
     else:
         build.op("rocdl.s.barrier.signal", id=_WHOLE_WORKGROUP)
@@ -58,13 +58,14 @@ def _packed_counters(generation: int, memory: int, exports: int, local: int) -> 
 def wait(op: Operation, build: GpuConverter) -> None:
     counts = {name: op.integer(name) for name in _COUNTERS if name in op.attributes}
     if "tensor" in counts:
-        require_chip(op, build.chip, "gfx1200")
-    if build.chip.version >= (12,):
+        require_chip(op, build, "gfx1200")
+    if is_at_least(build, "gfx1200"):
         for name, count in counts.items():
             build.op(f"rocdl.s.wait.{name}cnt", count=count)
         return
     memory = sum([counts[name] for name in ("load", "store") if name in counts] or [_NO_WAIT])
-    packed = _packed_counters(build.chip.version[0], memory, counts.get("exp", _NO_WAIT), counts.get("ds", _NO_WAIT))
+    exports, local = counts.get("exp", _NO_WAIT), counts.get("ds", _NO_WAIT)
+    packed = build.on_all_chips(lambda chip: _packed_counters(chip.version[0], memory, exports, local))
     build.op("rocdl.s.waitcnt", bitfield=packed)
 
 
@@ -74,18 +75,18 @@ def _address(op: Operation, build: GpuConverter, name: str) -> Value:
 
 @patterns.lowers("amdgpu.gather_to_lds")
 def gather(op: Operation, build: GpuConverter) -> None:
-    require_chip(op, build.chip, "gfx900", below="gfx1100")
+    require_chip(op, build, "gfx900", below="gfx1100")
     size = bit_count(op.type_attr("transferType", Type)) // 8
     if size not in (1, 2, 4, 12, 16):
         raise Refusal(f"a lane can load 1, 2, 4, 12 or 16 bytes into its workgroup's memory, not {size}")
     if size > 4:
-        require_chip(op, build.chip, "gfx950", below="gfx1000")
+        require_chip(op, build, "gfx950", below="gfx1000")
     build.op("rocdl.load.to.lds", [_address(op, build, "src"), _address(op, build, "dst")], size=size, offset=0, aux=0)
 
 
 @patterns.lowers("amdgpu.transpose_load")
 def transposing_load(op: Operation, build: GpuConverter) -> Value:
-    require_chip(op, build.chip, "gfx950", below="gfx1000")
+    require_chip(op, build, "gfx950", below="gfx1000")
     if bit_count(element := op.operands[0].typed(MemRefType).element) < 8:
         raise Refusal(f"elements of type {element!r} have no addresses of their own")
     type = build.convert_type(op.result.type)

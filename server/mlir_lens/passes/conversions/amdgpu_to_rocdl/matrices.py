@@ -8,7 +8,6 @@ from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import byte_float_name, 
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.words import bit_count, to_words
 from mlir_lens.passes.patterns import Patterns, Refusal
-from mlir_lens.targets import Chip
 
 patterns = Patterns[GpuConverter]()
 
@@ -68,7 +67,7 @@ def _bits_per_lane(op: Operation) -> int:
     return bit_count(op.operands[0].type)
 
 
-def _mfma_suffix(op: Operation, chip: Chip) -> tuple[str, str]:
+def _mfma_suffix(op: Operation, build: GpuConverter) -> tuple[str, str]:
     """The end of the instruction's name, and the first chip that has it."""
     (left, right, _), bits = _elements(op), _bits_per_lane(op)
     if left is ir.F32:
@@ -76,7 +75,7 @@ def _mfma_suffix(op: Operation, chip: Chip) -> tuple[str, str]:
     if left is ir.F64:
         return "f64", "gfx90a"
     if isinstance(left, ir.FloatType) and left.width <= 8:
-        return f".{byte_float_name(left, chip)}.{byte_float_name(right, chip)}", "gfx942"
+        return f".{byte_float_name(left, build)}.{byte_float_name(right, build)}", "gfx942"
     name = "i8" if isinstance(left, ir.IntegerType) else str(left)
     if bits > 64:
         return f".{name}", "gfx950"
@@ -86,7 +85,7 @@ def _mfma_suffix(op: Operation, chip: Chip) -> tuple[str, str]:
 
 
 def _scaled_product(op: Operation, build: GpuConverter, scales: Sequence[Value]) -> Value:
-    require_chip(op, build.chip, "gfx950", below=_FIRST_BEYOND_CDNA)
+    require_chip(op, build, "gfx950", below=_FIRST_BEYOND_CDNA)
     name = _instruction(op, build, f"rocdl.mfma.scale.f32.{_sizes(op)}.f8f6f4")
     formats = [build.i32(_SCALED_FORMATS.index(str(element)), hint="format") for element in _elements(op)[:2]]
     return build.value(name, op.result.type, *_mfma_operands(op, build), *formats, *scales)
@@ -98,11 +97,11 @@ def mfma(op: Operation, build: GpuConverter) -> Value:
         if op.integer("cbsz") or op.integer("abid") or op.enum("blgp") not in (None, "none"):
             raise Refusal("the instructions for these small floats cannot permute lanes")
         return _scaled_product(op, build, [build.i32(0)] * 4)
-    suffix, least = _mfma_suffix(op, build.chip)
-    require_chip(op, build.chip, least, below=_FIRST_BEYOND_CDNA)
+    suffix, least = _mfma_suffix(op, build)
+    require_chip(op, build, least, below=_FIRST_BEYOND_CDNA)
     negations = sum((f"negate{operand}" in op.attributes) << at for at, operand in enumerate("ABC"))
     if negations:
-        require_chip(op, build.chip, "gfx942")
+        require_chip(op, build, "gfx942")
     type = build.convert_type(op.result.type)
     name = _instruction(op, build, f"rocdl.mfma.{ir.element_of(type)}.{_sizes(op)}{suffix}")
     controls = {
@@ -125,23 +124,23 @@ def scaled_mfma(op: Operation, build: GpuConverter) -> Value:
 
 @patterns.lowers("amdgpu.sparse_mfma")
 def sparse_mfma(op: Operation, build: GpuConverter) -> Value:
-    require_chip(op, build.chip, "gfx950" if _bits_per_lane(op) > 64 else "gfx942", below=_FIRST_BEYOND_CDNA)
+    require_chip(op, build, "gfx950" if _bits_per_lane(op) > 64 else "gfx942", below=_FIRST_BEYOND_CDNA)
     left, right, sum = _elements(op)
     is_byte_float = isinstance(left, ir.FloatType) and left.width == 8
-    suffix = f"{byte_float_name(left, build.chip)}.{byte_float_name(right, build.chip)}" if is_byte_float else left
+    suffix = f"{byte_float_name(left, build)}.{byte_float_name(right, build)}" if is_byte_float else left
     name = _instruction(op, build, f"rocdl.smfmac.{sum}.{_sizes(op)}.{suffix}")
-    keeps_bf16 = is_at_least(build.chip, "gfx950")
+    keeps_bf16 = is_at_least(build, "gfx950")
     factors = [_packed(build, each, widest_scalar=32, keeps_bf16=keeps_bf16) for each in op.operands[:2]]
     positions = build.bitcast(op.operand("sparseIdx"), ir.I32, hint="positions")
     controls = [build.i32(op.integer(control), hint=control) for control in ("cbsz", "abid")]
     return build.value(name, op.result.type, *factors, op.operand("destC"), positions, *controls)
 
 
-def _wmma_suffix(op: Operation, chip: Chip) -> str:
+def _wmma_suffix(op: Operation, build: GpuConverter) -> str:
     left, right, _ = _elements(op)
     if isinstance(left, ir.IntegerType):
         return f"iu{left.width}"
-    return f"{byte_float_name(left, chip)}_{byte_float_name(right, chip)}" if ir.bit_width(left) <= 8 else str(left)
+    return f"{byte_float_name(left, build)}_{byte_float_name(right, build)}" if ir.bit_width(left) <= 8 else str(left)
 
 
 def _wmma_flags(op: Operation) -> dict[str, ir.IntegerAttr]:
@@ -154,15 +153,15 @@ def _wmma_flags(op: Operation) -> dict[str, ir.IntegerAttr]:
 
 @patterns.lowers("amdgpu.wmma")
 def wmma(op: Operation, build: GpuConverter) -> Value:
-    type, suffix = build.convert_type(op.result.type), _wmma_suffix(op, build.chip)
+    type, suffix = build.convert_type(op.result.type), _wmma_suffix(op, build)
     is_deep_iu4 = suffix == "iu4" and op.integer("k") == 32
     is_newest = op.integer("k") != 16 and not is_deep_iu4
     if is_newest:
-        require_chip(op, build.chip, "gfx1250")
+        require_chip(op, build, "gfx1250")
     else:
-        require_chip(op, build.chip, "gfx1200" if is_deep_iu4 else "gfx1100", below="gfx1250")
+        require_chip(op, build, "gfx1200" if is_deep_iu4 else "gfx1100", below="gfx1250")
     if op.integer("subwordOffset"):
-        require_chip(op, build.chip, "gfx1100", below="gfx1200")
+        require_chip(op, build, "gfx1100", below="gfx1200")
     name = _instruction(op, build, f"rocdl.wmma.{ir.element_of(type)}.{_sizes(op)}.{suffix}")
     factors = [_packed(build, each, widest_scalar=32, keeps_bf16=is_newest) for each in op.operands[:2]]
     sum = build.operand(op, "destC")

@@ -36,7 +36,7 @@ def _flag(number: int) -> ir.IntegerAttr:
 
 @patterns.lowers("amdgpu.ext_packed_fp8")
 def extend(op: Operation, build: GpuConverter) -> Value:
-    format, type = byte_float_name(ir.element_of(op.operands[0].type), build.chip), op.result.type
+    format, type = byte_float_name(ir.element_of(op.operands[0].type), build), op.result.type
     word = build.bitcast(_padded(build, build.operand(op, "source"), 4, "llvm.mlir.undef"), ir.I32, hint="word")
     if isinstance(type, VectorType):
         return build.value(f"rocdl.cvt.pk.f32.{format}", type, word, wordSel=_flag(op.integer("index")))
@@ -45,7 +45,7 @@ def extend(op: Operation, build: GpuConverter) -> Value:
 
 @patterns.lowers("amdgpu.packed_trunc_2xfp8")
 def truncate_pair(op: Operation, build: GpuConverter) -> Value:
-    format = byte_float_name(ir.element_of(op.result.type), build.chip)
+    format = byte_float_name(ir.element_of(op.result.type), build)
     pair = op.operand("sourceA"), op.optional_operand("sourceB") or build.undef(ir.F32)
     old, half = _existing(op, build, ir.I32, "llvm.mlir.undef"), _flag(op.integer("wordIndex"))
     word = build.like(f"rocdl.cvt.pk.{format}.f32", *pair, old, wordSel=half, hint="word")
@@ -54,7 +54,7 @@ def truncate_pair(op: Operation, build: GpuConverter) -> Value:
 
 @patterns.lowers("amdgpu.packed_stoch_round_fp8")
 def round_stochastically(op: Operation, build: GpuConverter) -> Value:
-    format = byte_float_name(ir.element_of(op.result.type), build.chip)
+    format = byte_float_name(ir.element_of(op.result.type), build)
     old, byte = _existing(op, build, ir.I32, "llvm.mlir.undef"), op.integer("storeIndex")
     word = build.like(f"rocdl.cvt.sr.{format}.f32", *op.operands[:2], old, byteSel=byte, hint="word")
     return build.bitcast(word, build.convert_type(op.result.type))
@@ -62,7 +62,7 @@ def round_stochastically(op: Operation, build: GpuConverter) -> Value:
 
 def _scaled_conversion(op: Operation, build: GpuConverter, name: str, type: Type, *operands: Value) -> Value:
     """Each of these instructions has one attribute, which selects a part of the word."""
-    require_chip(op, build.chip, "gfx950", below="gfx1000")
+    require_chip(op, build, "gfx950", below="gfx1000")
     name = f"rocdl.cvt.scalef32.pk.{name}"
     (selector,) = build.context.kind(name).inherent
     return build.value(name, type, *operands, attributes={selector: op.integer("index")})

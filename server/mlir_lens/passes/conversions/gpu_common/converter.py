@@ -1,14 +1,16 @@
 """Types and legality on a GPU target."""
 
-from collections.abc import Collection, Mapping
-from typing import ClassVar
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import ClassVar, TypeVar
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Operation, Value
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
+from mlir_lens.passes.patterns import Refusal
 from mlir_lens.syntax.context import Context
 from mlir_lens.targets import Chip
 
+_Fact = TypeVar("_Fact")
 _STRUCTURE = ("gpu.module", "gpu.yield")
 
 
@@ -29,7 +31,7 @@ class GpuConverter(LlvmConverter):
     def __init__(
         self,
         context: Context,
-        chip: Chip,
+        chips: Sequence[Chip],
         *,
         index_bitwidth: int = 0,
         uses_bare_pointers: bool = False,
@@ -38,9 +40,20 @@ class GpuConverter(LlvmConverter):
         super().__init__(
             context, index_bitwidth=index_bitwidth, uses_bare_pointers=uses_bare_pointers, is_in_place=is_in_place
         )
-        self.chip = chip
+        self.chips = chips
+        """The code must suit each of them."""
+        self.chip = min(chips, key=lambda chip: chip.version)
+        """The oldest."""
+        self.subgroup_sizes = {chip.subgroup_size for chip in chips}
+        """Those at which the code must give the right result."""
         self.chosen: Collection[Operation] = ()
         """The user's ops, where single ops are lowered."""
+
+    def on_all_chips(self, fact: Callable[[Chip], _Fact]) -> _Fact:
+        """Refuses where they differ in it."""
+        if other := next((chip for chip in self.chips if fact(chip) != fact(self.chip)), None):
+            raise Refusal(f"its code differs for {self.chip.name} and {other.name}; give each a module of its own")
+        return fact(self.chip)
 
     def prepare(self, root: Operation) -> None:
         """Called for a module or a function, before its gpu ops are rewritten."""

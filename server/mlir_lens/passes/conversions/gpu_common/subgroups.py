@@ -7,6 +7,7 @@ from math import prod
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.dialects.gpu.group_ops import cluster_size
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.ids import known_sizes
@@ -29,9 +30,8 @@ class Lanes(ABC):
 
     @cached_property
     def are_all_active(self) -> bool:
-        """A block whose size is not known is taken to fill its last subgroup."""
-        sizes = known_sizes(self.op, "block") or [0]
-        return prod(sizes) % self.build.chip.subgroup_size == 0 and is_run_by_all(self.op)
+        sizes = known_sizes(self.op, "block")
+        return sizes is not None and prod(sizes) % max(self.build.subgroup_sizes) == 0 and is_run_by_all(self.op)
 
     @cached_property
     def active(self) -> Value:
@@ -48,6 +48,10 @@ class Lanes(ABC):
     def read(self, value: Value, lane: Value) -> Value:
         """What that lane has for `value`."""
 
+    def read_within(self, width: int, value: Value, lane: Value) -> Value:
+        """The lane is in the same aligned group of `width`, all of which run the op."""
+        return self.read(value, lane)
+
     def trade(self, value: Value, offset: int) -> Value:
         """With the lane whose id differs in the bits of `offset`."""
         return self.read(value, self.build.like("llvm.xor", self.own, self.build.i32(offset), hint=f"partner{offset}"))
@@ -58,8 +62,8 @@ class Lanes(ABC):
 
 
 def _require_room(build: GpuConverter, what: str, lanes: int) -> None:
-    if lanes > build.chip.subgroup_size:
-        raise Refusal(f"{what} exceeds the target's subgroup size {build.chip.subgroup_size}")
+    if lanes > (size := min(chip.subgroup_size for chip in build.chips)):
+        raise Refusal(f"{what} exceeds the target's subgroup size {size}")
 
 
 def check_shuffle_width(op: Operation, build: GpuConverter) -> None:
@@ -79,16 +83,26 @@ def rotate(op: Operation, lanes: Lanes) -> Sequence[Value]:
     _require_room(build, f"width {width}", width)
     ahead = build.like("llvm.add", lanes.own, build.i32(op.integer("offset")), hint="ahead")
     source = build.like("llvm.and", ahead, build.i32(width - 1), hint="source")
-    if width < build.chip.subgroup_size:
+    if width < max(build.subgroup_sizes):
         first = build.like("llvm.and", lanes.own, build.i32(-width), hint="first")
         source = build.like("llvm.or", first, source, hint="source")
-    return lanes.read(build.operand(op, "value"), source), build.compare("ult", lanes.own, build.i32(width))
+    return lanes.read_within(width, build.operand(op, "value"), source), build.compare(
+        "ult", lanes.own, build.i32(width)
+    )
 
 
-def reduce_by_shuffles(op: Operation, lanes: Lanes) -> Value:
+def reduction_offsets(op: Operation, build: GpuConverter) -> Sequence[int]:
+    if cluster_size(op):
+        return butterfly_offsets(op, min(chip.subgroup_size for chip in build.chips))
+    return butterfly_offsets(op, max(build.subgroup_sizes))
+
+
+def reduce_by_shuffles(op: Operation, lanes: Lanes, offsets: Sequence[int]) -> Value:
     """A butterfly: each step doubles the group of lanes that hold the same partial result."""
     build, reduction = lanes.build, op.enum("op") or ""
-    total, offsets = build.operand(op, "value"), butterfly_offsets(op, build.chip.subgroup_size)
+    total = build.operand(op, "value")
+    if offsets and is_run_by_all(op) and not lanes.are_all_active:
+        return _reduce_launched_lanes(lanes, reduction, total, offsets)
     for step, offset in enumerate(offsets):
         if lanes.are_all_active:
             other = lanes.trade(total, offset)
@@ -98,6 +112,17 @@ def reduce_by_shuffles(op: Operation, lanes: Lanes) -> Value:
         both = combine(build, reduction, total, lanes.read(total, partner), hint="both")
         total = build.select(has_partner, both, total, hint=f"of{2 << step}")
     return total
+
+
+def _reduce_launched_lanes(lanes: Lanes, reduction: str, total: Value, offsets: Sequence[int]) -> Value:
+    """Only the last lanes can be missing. So a cluster's first lane gets the whole result, and the others read it."""
+    build = lanes.build
+    count = build.resize(build.like("llvm.intr.ctpop", lanes.active, hint="count"), ir.I32, hint="count_i32")
+    for step, offset in enumerate(offsets):
+        both = combine(build, reduction, total, lanes.trade(total, offset), hint="both")
+        partner = build.like("llvm.xor", lanes.own, build.i32(offset), hint="opposite")
+        total = build.select(build.compare("ult", partner, count, hint="has_partner"), both, total, hint=f"of{2 << step}")
+    return lanes.read(total, build.like("llvm.and", lanes.own, build.i32(~sum(offsets)), hint="first"))
 
 
 def _active_partner(lanes: Lanes, joined: Sequence[int], offset: int) -> tuple[Value, Value]:

@@ -17,7 +17,7 @@ class NvvmConverter(NvidiaConverter):
     }
     shared_alignment = 16
 
-    has_redux = False
+    is_redux_promised = False
 
     def convert_other_type(self, type: Type) -> Type:
         if ir.is_dialect_type(type, "gpu.mma_matrix"):

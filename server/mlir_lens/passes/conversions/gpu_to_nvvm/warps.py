@@ -15,6 +15,7 @@ from mlir_lens.passes.conversions.gpu_common.words import from_words, to_words
 from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_run_by_all
+from mlir_lens.targets import features
 
 patterns = Patterns[NvvmConverter]()
 
@@ -24,7 +25,6 @@ _INTEGER_REDUX = {
     **{"minsi": "min", "maxsi": "max", "minui": "umin", "maxui": "umax"},
 }
 _FLOAT_REDUX = {"minnumf": "fmin", "maxnumf": "fmax", "minimumf": "fmin", "maximumf": "fmax"}
-_CHIPS_WITH_FLOAT_REDUX = ("sm_100a", "sm_100f", "sm_103a", "sm_103f")
 
 
 class _Warp(subgroups.Lanes):
@@ -129,10 +129,11 @@ def broadcast(op: Operation, build: NvvmConverter) -> Value:
 @patterns.lowers("gpu.subgroup_reduce")
 def redux(op: Operation, build: NvvmConverter) -> Value:
     reduction, type = op.enum("op") or "", op.result.type
-    if type is ir.F32 and build.chip.name in _CHIPS_WITH_FLOAT_REDUX:
+    if type is ir.F32 and all(map(features.FLOAT_REDUX.is_met_by, build.chips)):
         kind = _FLOAT_REDUX.get(reduction)
     else:
-        kind = _INTEGER_REDUX.get(reduction) if type is ir.I32 and build.has_redux else None
+        has_redux = build.is_redux_promised or features.sm(80).is_met_by(build.chip)
+        kind = _INTEGER_REDUX.get(reduction) if type is ir.I32 and has_redux else None
     if kind is None or (cluster_size(op) or _WARP_SIZE, cluster_stride(op)) != (_WARP_SIZE, 1):
         raise Refusal
     mask = _members(op, build)
@@ -142,4 +143,4 @@ def redux(op: Operation, build: NvvmConverter) -> Value:
 
 @patterns.lowers("gpu.subgroup_reduce")
 def reduce_by_shuffles(op: Operation, build: NvvmConverter) -> Value:
-    return subgroups.reduce_by_shuffles(op, _Warp(op, build))
+    return subgroups.reduce_by_shuffles(op, _Warp(op, build), subgroups.reduction_offsets(op, build))

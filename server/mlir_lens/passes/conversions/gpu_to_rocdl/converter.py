@@ -6,10 +6,10 @@ from math import prod
 from typing import ClassVar
 
 from mlir_lens import ir
-from mlir_lens.dialects.gpu.functions import is_kernel
 from mlir_lens.ir import Operation, Type
 from mlir_lens.passes.conversions.amdgpu_to_rocdl import AmdConverter
 from mlir_lens.passes.conversions.gpu_common.ids import known_sizes
+from mlir_lens.passes.conversions.gpu_to_rocdl.block_sizes import REQUIRED_SIZE, state_block_sizes
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.transforms.gpu_rewrites.all_reduce import shuffle_widths
 
@@ -18,7 +18,6 @@ _DATA_LAYOUT = ir.StringAttr(
     "-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
     "-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
 )
-_REQUIRED_SIZE = "rocdl.reqd_work_group_size"
 
 
 class Runtime(StrEnum):
@@ -28,12 +27,14 @@ class Runtime(StrEnum):
 
 
 class RocdlConverter(AmdConverter):
-    kernel_sizes: ClassVar[Mapping[str, str]] = {"known_block_size": _REQUIRED_SIZE}
+    kernel_sizes: ClassVar[Mapping[str, str]] = {"known_block_size": REQUIRED_SIZE}
     shared_alignment = None
 
     runtime = Runtime.HIP
+    block_reductions: frozenset[object] = frozenset()
+    """The origins of the `gpu.all_reduce` ops, whose shuffles stay within groups of 32 lanes."""
     even_reductions: frozenset[object] = frozenset()
-    """The origins of the `gpu.all_reduce` ops whose shuffles all have a power of two as their width."""
+    """Those of them whose shuffles all have a power of two as their width."""
 
     def convert_other_type(self, type: Type) -> Type:
         if ir.is_dialect_type(type, "gpu.mma_matrix"):
@@ -43,17 +44,9 @@ class RocdlConverter(AmdConverter):
     def prepare(self, root: Operation) -> None:
         if root.name == "gpu.module" and "llvm.data_layout" not in root.attributes:
             root.set_attribute("llvm.data_layout", _DATA_LAYOUT)
-        for op in root.walk():
-            if op.has_trait("FunctionOpInterface"):
-                _state_flat_size(op)
-            elif op.name == "gpu.all_reduce" and op.origin and (sizes := known_sizes(op, "block")):
-                is_even = all(width.bit_count() == 1 for width in shuffle_widths(prod(sizes)))
-                self.even_reductions |= {op.origin} if is_even else set()
-
-
-def _state_flat_size(function: Operation) -> None:
-    """LLVM wants the number of threads beside a required block size, as a least and a most."""
-    known = function.optional_attr("known_block_size", ir.DenseArrayAttr) if is_kernel(function) else None
-    if sizes := known or function.optional_attr(_REQUIRED_SIZE, ir.DenseArrayAttr):
-        threads = prod(sizes.values)
-        function.set_attribute("rocdl.flat_work_group_size", ir.StringAttr(f"{threads},{threads}"))
+        state_block_sizes(root)
+        reductions = [op for op in root.walk() if op.name == "gpu.all_reduce" and op.origin]
+        self.block_reductions |= {op.origin for op in reductions}
+        for op in reductions:
+            if (sizes := known_sizes(op, "block")) and all(n.bit_count() == 1 for n in shuffle_widths(prod(sizes))):
+                self.even_reductions |= {op.origin}

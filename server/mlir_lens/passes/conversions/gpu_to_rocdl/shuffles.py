@@ -10,7 +10,13 @@ from mlir_lens.passes.conversions.gpu_common.subgroups import check_shuffle_widt
 from mlir_lens.passes.conversions.gpu_common.words import from_words, to_words
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter
 from mlir_lens.passes.conversions.gpu_to_rocdl.threads import own_lane
-from mlir_lens.passes.conversions.gpu_to_rocdl.waves import permute
+from mlir_lens.passes.conversions.gpu_to_rocdl.waves import (
+    HALF,
+    has_separate_halves,
+    permute,
+    permute_across_halves,
+    read_lane,
+)
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[RocdlConverter]()
@@ -42,7 +48,7 @@ def fixed_trade(op: Operation, build: RocdlConverter) -> Sequence[Value]:
     offset, width = map(constant_integer, op.operands[1:])
     if op.enum("mode") != "xor" or offset is None or width != _WIDEST_WAVE:
         raise Refusal
-    swaps_rows = offset in (16, 32) and build.chip.version == _CHIP_WITH_ROW_SWAPS
+    swaps_rows = offset in (16, 32) and all(chip.version == _CHIP_WITH_ROW_SWAPS for chip in build.chips)
     if not swaps_rows and not 0 <= offset < _SWIZZLED_LANES:
         raise Refusal
     value = build.operand(op, "value")
@@ -75,6 +81,19 @@ def _is_within(op: Operation, build: RocdlConverter, lane: Value, wanted: Value,
     return build.compare("ult", build.like("llvm.sub", wanted, first, hint="in_group"), width, hint="valid")
 
 
+def _stays_in_its_half(op: Operation, build: RocdlConverter) -> bool:
+    offset, width = map(constant_integer, op.operands[1:])
+    is_near = op.enum("mode") == "xor" and offset in range(HALF)
+    return is_near or width in range(HALF + 1) or op.origin in build.block_reductions
+
+
+def _spans_the_wave(width: Value) -> bool:
+    """All the lanes of a shuffle's width must run it."""
+    while isinstance(op := width.owner, Operation) and op.name in ("arith.index_cast", "arith.index_castui"):
+        width = op.operands[0]
+    return constant_integer(width) == _WIDEST_WAVE or (isinstance(op, Operation) and op.name == "gpu.subgroup_size")
+
+
 @patterns.lowers("gpu.shuffle")
 def shuffle(op: Operation, build: RocdlConverter) -> Sequence[Value]:
     check_shuffle_width(op, build)
@@ -85,4 +104,9 @@ def shuffle(op: Operation, build: RocdlConverter) -> Sequence[Value]:
         is_valid = _is_below_end(build, lane, wanted, width)
     else:
         is_valid = _is_within(op, build, lane, wanted, width)
-    return permute(build, value, build.select(is_valid, wanted, lane, hint="source")), is_valid
+    if _stays_in_its_half(op, build) or not has_separate_halves(build):
+        return permute(build, value, build.select(is_valid, wanted, lane, hint="source")), is_valid
+    if mode == "idx" and constant_integer(op.operand("offset")) in range(_WIDEST_WAVE):
+        return build.select(is_valid, read_lane(build, value, offset), value), is_valid
+    source = build.select(is_valid, wanted, lane, hint="source")
+    return permute_across_halves(build, value, source, is_wave_full=_spans_the_wave(op.operand("width"))), is_valid

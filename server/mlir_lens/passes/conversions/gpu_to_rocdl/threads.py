@@ -40,7 +40,8 @@ def lane_id(op: Operation, build: RocdlConverter) -> Value:
 
 @patterns.lowers("gpu.subgroup_size")
 def subgroup_size(op: Operation, build: RocdlConverter) -> Value:
-    bound, least = op.optional_attr("upper_bound", ir.IntegerAttr), build.chip.subgroup_size
+    bound = op.optional_attr("upper_bound", ir.IntegerAttr)
+    least = 64 if build.subgroup_sizes == {64} and all(chip.version < (10,) for chip in build.chips) else 32
     known = build.value_range(least, bound.value + 1) if bound and bound.value >= least else None
     return build.to_index(build.value("rocdl.wavefrontsize", ir.I32, hint="i32", range=known))
 

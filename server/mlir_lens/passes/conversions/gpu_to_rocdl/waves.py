@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.gpu_common import subgroups
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.words import from_words, to_words
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter
 from mlir_lens.passes.conversions.gpu_to_rocdl.threads import own_lane
-from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 
 patterns = Patterns[RocdlConverter]()
 
+HALF = 32
 _READ_WHOLE = (ir.F16, ir.BF16, ir.F32, ir.F64, ir.I16, ir.I32, ir.I64)
 _READ_IN_PAIRS = (ir.F16, ir.BF16, ir.I16)
 
@@ -25,9 +28,36 @@ def permute(build: GpuConverter, value: Value, lane: Value) -> Value:
     return from_words(build, words, value.type)
 
 
+def has_separate_halves(build: GpuConverter) -> bool:
+    return any(chip.permutes_within_halves for chip in build.chips)
+
+
+def permute_across_halves(build: GpuConverter, value: Value, lane: Value, *, is_wave_full: bool) -> Value:
+    """Where `permute` cannot leave a half, it also reads a copy in which the halves have changed places."""
+    if not has_separate_halves(build):
+        return permute(build, value, lane)
+    chip = next(chip for chip in build.chips if chip.permutes_within_halves)
+    if build.chip.version < (11,) or not is_wave_full:
+        unless = "" if build.chip.version < (11,) else ", unless all 64 are known to take part"
+        raise Refusal(f"with 64 lanes on {chip.name}, a lane cannot choose one in the other half of the wave{unless}")
+    swapped = [_swap_halves(build, word) for word in to_words(build, value)]
+    difference = build.like("llvm.xor", lane, own_lane(build), hint="difference")
+    is_near = build.compare("ult", difference, build.i32(HALF), hint="is_near")
+    near, far = permute(build, value, lane), permute(build, from_words(build, swapped, value.type), lane)
+    return build.select(is_near, near, far, hint="moved")
+
+
+def _swap_halves(build: GpuConverter, word: Value) -> Value:
+    call = build.op(
+        "llvm.call_intrinsic", {"args": word}, [ir.I32], intrin="llvm.amdgcn.permlane64", op_bundle_sizes=()
+    )
+    call.result.name = f"{HINT}swapped"
+    return call.result
+
+
 def _votes(build: GpuConverter, predicate: Value, hint: str) -> Value:
     """LLVM cannot select a ballot that is narrower than the wavefront."""
-    return build.value("rocdl.ballot", ir.IntegerType(build.chip.subgroup_size), predicate, hint=hint)
+    return build.value("rocdl.ballot", ir.IntegerType(max(build.subgroup_sizes)), predicate, hint=hint)
 
 
 class _Wave(subgroups.Lanes):
@@ -39,6 +69,11 @@ class _Wave(subgroups.Lanes):
 
     def read(self, value: Value, lane: Value) -> Value:
         return permute(self.build, value, lane)
+
+    def read_within(self, width: int, value: Value, lane: Value) -> Value:
+        if width <= HALF:
+            return self.read(value, lane)
+        return permute_across_halves(self.build, value, lane, is_wave_full=True)
 
 
 @patterns.lowers("gpu.ballot")
@@ -53,7 +88,28 @@ def rotate(op: Operation, build: RocdlConverter) -> Sequence[Value]:
 
 @patterns.lowers("gpu.subgroup_reduce")
 def reduce_by_shuffles(op: Operation, build: RocdlConverter) -> Value:
-    return subgroups.reduce_by_shuffles(op, _Wave(op, build))
+    wave, offsets = _Wave(op, build), subgroups.reduction_offsets(op, build)
+    if HALF not in offsets or (build.subgroup_sizes == {2 * HALF} and not has_separate_halves(build)):
+        return subgroups.reduce_by_shuffles(op, wave, offsets)
+    if offsets[0] == 1:
+        return _join_halves(op, wave, subgroups.reduce_by_shuffles(op, wave, offsets[:-1]))
+    if not has_separate_halves(build):
+        return subgroups.reduce_by_shuffles(op, wave, offsets)
+    total = subgroups.reduce_by_shuffles(op, wave, offsets[:-1])
+    opposite = build.like("llvm.xor", wave.own, build.i32(HALF), hint="opposite")
+    other = permute_across_halves(build, total, opposite, is_wave_full=wave.are_all_active)
+    return combine(build, op.enum("op") or "", total, other, hint="joined")
+
+
+def _join_halves(op: Operation, wave: _Wave, total: Value) -> Value:
+    """Each half has its own total, and the first and the last active lane tell whether there are two."""
+    build = wave.build
+    zeros = build.like("llvm.intr.ctlz", wave.active, hint="zeros", is_zero_poison=ir.FALSE)
+    first = wave.lowest(wave.active)
+    last = build.like("llvm.sub", build.i32(2 * HALF - 1), build.resize(zeros, ir.I32, hint="zeros_i32"), hint="last")
+    has_both = build.compare("uge", build.like("llvm.xor", first, last, hint="apart"), build.i32(HALF), hint="has_both")
+    low, high = (read_lane(build, total, lane) for lane in (first, last))
+    return build.select(has_both, combine(build, op.enum("op") or "", low, high, hint="both"), total, hint="of64")
 
 
 def _is_read_whole(type: Type) -> bool:
@@ -64,7 +120,11 @@ def _is_read_whole(type: Type) -> bool:
 
 @patterns.lowers("gpu.subgroup_broadcast")
 def broadcast(op: Operation, build: RocdlConverter) -> Value:
-    value, *lane = build.all_converted(op.operands)
+    return read_lane(build, *build.all_converted(op.operands))
+
+
+def read_lane(build: GpuConverter, value: Value, *lane: Value) -> Value:
+    """What one lane, the same for all, has for `value`. Without one, the first active lane."""
 
     def read(part: Value) -> Value:
         return build.value("rocdl.readlane" if lane else "rocdl.readfirstlane", part.type, part, *lane, hint="moved")

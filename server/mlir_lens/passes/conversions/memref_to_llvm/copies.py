@@ -1,10 +1,12 @@
-"""`memref.copy`: one memcpy where both sides are contiguous, else the runtime library's `memrefCopy`."""
+"""`memref.copy`: one memcpy where both sides are contiguous, else the host's `memrefCopy`, or loops on a GPU."""
 
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import MemRefType, Operation, Value
 from mlir_lens.ir.layout import contiguous_strides
+from mlir_lens.passes.builder import HINT
+from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.memref_to_llvm.casts import without_rank
-from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, layout_of
+from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, layout_of, require_room_for_blocks
 from mlir_lens.passes.conversions.to_llvm.descriptors import Descriptor, descriptor_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 
@@ -36,7 +38,38 @@ def copy_bytes(op: Operation, build: LlvmConverter) -> None:
 
 
 @patterns.lowers("memref.copy")
-def copy_by_runtime(op: Operation, build: LlvmConverter) -> None:
+def copy_elements(op: Operation, build: LlvmConverter) -> None:
+    is_on_device = isinstance(build, GpuConverter) or op.enclosing("gpu.module", "gpu.launch")
+    (_copy_in_loops if is_on_device else _copy_by_runtime)(op, build)
+
+
+def _copy_in_loops(op: Operation, build: LlvmConverter) -> None:
+    if not all(operand.typed(MemRefType).has_rank for operand in op.operands):
+        raise Refusal("a copy on a GPU needs ranked memrefs, since 'memrefCopy' is only in the host's runtime")
+    require_room_for_blocks(op)
+    source, target = (Descriptor.of(build, operand) for operand in op.operands)
+    element, sizes = build.convert_type(source.type.element), [*map(source.size, range(source.type.rank))]
+    zero, one = build.index_constant(0), build.index_constant(1)
+    indices = []
+    for dimension, size in enumerate(sizes):
+        assert build.before
+        start, done = build.block, build.split_block(build.before, hint=f"copied{dimension}")
+        assert done.region
+        header = build.new_block(done.region, [build.index_type], before=done, hint=f"copy{dimension}")
+        body = build.new_block(done.region, before=done, hint=f"copy{dimension}_body")
+        indices.append(index := header.arguments[0])
+        index.name = f"{HINT}i{dimension}"
+        build.move_to_end(start)
+        build.op("llvm.br", [zero], successors=[header])
+        build.move_to_end(header)
+        build.op("llvm.cond_br", {"condition": build.compare("slt", index, size, hint="more")}, successors=[body, done])
+        build.move_to_end(body)
+        following = build.like("llvm.add", index, one, hint="next")
+        build.move_before(build.op("llvm.br", [following], successors=[header]))
+    build.store(build.load(element, source.element_pointer(indices), hint="element"), target.element_pointer(indices))
+
+
+def _copy_by_runtime(op: Operation, build: LlvmConverter) -> None:
     def unranked(operand: Value) -> Value:
         memref = descriptor_of(build, operand)
         if isinstance(memref, Descriptor):

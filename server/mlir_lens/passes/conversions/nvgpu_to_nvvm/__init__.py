@@ -3,13 +3,13 @@
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.gpu_common.structure import are_converted, with_converted_types
 from mlir_lens.passes.conversions.nvgpu_to_nvvm import barriers, copies, reciprocals, tensor_maps, warpgroups, warps
-from mlir_lens.passes.conversions.nvgpu_to_nvvm.converter import NvidiaConverter
+from mlir_lens.passes.conversions.nvgpu_to_nvvm.converter import ANY_CHIP, NvidiaConverter
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
-from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.passes.lowering import ChipChoice as ChipChoice
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.syntax.definitions import context_of
-from mlir_lens.targets import Vendor
+from mlir_lens.targets import Vendor as Vendor
 
 patterns = Patterns(*(module.patterns for module in (barriers, copies, reciprocals, tensor_maps, warpgroups, warps)))
 
@@ -46,4 +46,4 @@ class _Converter(NvidiaConverter):
 @registers_pass("convert-nvgpu-to-nvvm")
 def convert_nvgpu_to_nvvm(root: Operation, options: object) -> None:
     """Lower nvgpu ops to the nvvm dialect."""
-    _Converter(context_of(root), ChipChoice().at(root, Vendor.NVIDIA)).convert(root.walk(), _with_control_flow)
+    _Converter(context_of(root), [ANY_CHIP]).convert(root.walk(), _with_control_flow)

@@ -10,7 +10,10 @@ from mlir_lens.dialects.nvvm.types import Space
 from mlir_lens.ir import Type
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.patterns import Refusal
+from mlir_lens.targets import chip_named
 
+ANY_CHIP = chip_named("sm_20")
+"""Code for the oldest chip suits them all."""
 WARPGROUP_ROWS = 64
 """Of the result of one `wgmma`."""
 

@@ -18,6 +18,11 @@ def subgroup_size(build: Builder) -> Value:
     return build.value("gpu.subgroup_size", ir.INDEX, hint="lanes")
 
 
+def thread_count(build: Builder) -> Value:
+    x, y, z = (read_id(build, "block_dim", dimension) for dimension in "xyz")
+    return build.like("arith.muli", build.like("arith.muli", x, y, hint="plane"), z, hint="threads")
+
+
 @patterns.lowers("gpu.global_id")
 def global_id(op: Operation, build: Rewriter) -> Value:
     dimension = op.enum("dimension") or ""

@@ -1,0 +1,45 @@
+"""How many threads a kernel's blocks may have. LLVM budgets registers for that many, and a larger launch fails."""
+
+from math import prod
+
+from mlir_lens import ir
+from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.dialects.gpu.functions import is_kernel
+from mlir_lens.dialects.gpu.launch import size_operands
+from mlir_lens.ir import Operation, symbols
+from mlir_lens.targets import MOST_THREADS
+from mlir_lens.targets.limits import FLAT_SIZES, MOST_FLAT_SIZE, UNSTATED_AMD_BLOCK
+
+REQUIRED_SIZE = "rocdl.reqd_work_group_size"
+
+
+def state_block_sizes(root: Operation) -> None:
+    """Of the functions in a module, or of one."""
+    functions = [op for op in root.walk() if op.has_trait("FunctionOpInterface")]
+    for function in functions:
+        known = function.optional_attr("known_block_size", ir.DenseArrayAttr) if is_kernel(function) else None
+        if sizes := known or function.optional_attr(REQUIRED_SIZE, ir.DenseArrayAttr):
+            # LLVM wants the number of threads beside a required block size, as a least and a most.
+            threads = prod(sizes.values)
+            function.set_attribute(FLAT_SIZES, ir.StringAttr(f"{threads},{threads}"))
+    if unsized := set(filter(_has_any_size, functions)):
+        for launch in [root, *root.ancestors()][-1].walk():
+            if launch.name == "gpu.launch_func" and not launch.is_opaque and _may_be_large(launch):
+                kernel = symbols.resolve(launch, launch.attr("kernel", ir.SymbolRefAttr))
+                if kernel in unsized:
+                    allow_any_block(kernel)
+
+
+def _has_any_size(function: Operation) -> bool:
+    limits = {"known_block_size", REQUIRED_SIZE, FLAT_SIZES, MOST_FLAT_SIZE}
+    return function.name == "gpu.func" and is_kernel(function) and limits.isdisjoint(function.attributes)
+
+
+def _may_be_large(launch: Operation) -> bool:
+    return prod(constant_integer(size) or MOST_THREADS for size in size_operands(launch, "block")) > UNSTATED_AMD_BLOCK
+
+
+def allow_any_block(op: Operation) -> None:
+    """If it is a `gpu.func` kernel that states no size."""
+    if _has_any_size(op):
+        op.set_attribute(MOST_FLAT_SIZE, ir.IntegerAttr(MOST_THREADS, ir.INDEX))
