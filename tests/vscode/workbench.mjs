@@ -5,10 +5,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { URL } from "node:url";
 
 export const TIME_LIMIT = 45_000;
-const ATTEMPT = { timeout: 5_000 };
+export const ATTEMPT = { timeout: 5_000 };
 
 /** Repeats `attempt` until it stops throwing: a busy editor drops keys, and closes popups when it redraws. */
-async function eventually(attempt) {
+export async function eventually(attempt) {
   const deadline = Date.now() + TIME_LIMIT;
   for (;;) {
     try {
