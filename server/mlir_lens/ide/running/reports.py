@@ -1,8 +1,10 @@
 """What the editor asks of a run and gets back, as plain data that can pass between processes."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mlir_lens.document import Document
 from mlir_lens.document.problems import span_of
@@ -14,6 +16,9 @@ from mlir_lens.ir import Value
 from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.simulator.options import Watch
 from mlir_lens.text.diagnostics import Diagnostic
+
+if TYPE_CHECKING:  # it needs NumPy
+    from mlir_lens.ide.running.comparison import Verdict
 
 _FLAGS_COMMENT = re.compile(r"\s*//\s*mlir-lens run:(.*)")
 
@@ -38,8 +43,19 @@ class Report:
     problems: list[Diagnostic] = field(default_factory=list)
     remarks: list[Diagnostic] = field(default_factory=list)
     """The output, at the ops that it comes from."""
+    verdict: str = ""
+    """Of a comparison, in a few words."""
     watch: Watch = field(default_factory=Watch)
     held: dict[ValueKey, tuple[list[str | None], int]] = field(default_factory=dict)
+
+
+def conclusion(verdicts: "Sequence[Verdict]") -> str:
+    """What matters most comes first: `1 differs, 2 same, 1 skipped`."""
+    same = sum(each.problem is None for each in verdicts)
+    skipped = sum(each.is_skipped for each in verdicts)
+    different = len(verdicts) - same - skipped
+    counts = {"differs" if different == 1 else "differ": different, "same": same, "skipped": skipped}
+    return ", ".join(f"{count} {word}" for word, count in counts.items() if count)
 
 
 def stated_flags(document: Document, program: Program) -> str:
