@@ -132,4 +132,7 @@ def test_a_broken_function_still_defines_its_symbol():
 
 def test_a_misspelt_op_of_an_extensible_dialect_is_an_error():
     ((_, message),) = messages("transform.structured.vectorise\ntransform.mine.vectorise\n", "error")
+    assert message == "custom op 'transform.structured.vectorise' is unknown"
+    target = "%op = ub.poison : !transform.any_op\n"
+    ((_, message),) = messages(f"{target}transform.structured.vectorise %op : !transform.any_op\n", "error")
     assert "did you mean 'transform.structured.vectorize'" in message

@@ -219,11 +219,14 @@ def without_three():
     ("line", "message"),
     [
         ("%0 = tosa.abs %i : (i32) -> i32", "'tosa.abs' op operand #0 must be"),
-        ("%0 = tosa.abss %i : (i32) -> i32", "did you mean 'tosa.abs'"),
+        (
+            "%t = tensor.empty() : tensor<i32>\n%0 = tosa.abss %t : (tensor<i32>) -> tensor<i32>",
+            "did you mean 'tosa.abs'",
+        ),
         ('"emitc.conditional"(%f, %i, %i) : (f32, i32, i32) -> i32', "operand #0 must be 1-bit"),
         ("%0 = emitc.logical_nott %i : i32", "did you mean 'emitc.logical_not'"),
         ("async.runtime.set_available %i : i32", "'async.runtime.set_available' op operand #0 must be"),
-        ("async.await_al %i", "did you mean 'async.await_all'"),
+        ("%g = ub.poison : !async.group\nasync.await_al %g", "did you mean 'async.await_all'"),
     ],
 )
 def test_mistakes_are_found_in_dialects_that_the_catalog_lacks(without_three, line, message):

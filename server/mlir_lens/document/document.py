@@ -144,8 +144,13 @@ class Document:
         """Between two edits, it grows when `work_on_warnings` may have changed the diagnostics."""
         return sum(chunk.hazards.revision for chunk in self._chunks)
 
-    def diagnostics(self, most: int = MOST_DIAGNOSTICS, *, waits_for_warnings: bool = True) -> list[Diagnostic]:
-        """In the order of the text. Without waiting, an op that no edit has touched keeps its earlier warnings."""
+    def diagnostics(
+        self, most: int = MOST_DIAGNOSTICS, *, waits_for_warnings: bool = True, advises_within: Span | None = None
+    ) -> list[Diagnostic]:
+        """In the order of the text. Without waiting, an op that no edit has touched keeps its earlier warnings.
+
+        Only the first few errors get suggestions, or the first few that touch `advises_within`.
+        """
         if self.buffer.length > MAX_TEXT:
             return [Diagnostic(Span(0, 0), f"this file is longer than {MAX_TEXT:,} characters, and is not read")]
         for chunk in self.chunks:
@@ -154,7 +159,14 @@ class Document:
             while waits_for_warnings and not chunk.hazards.is_settled:
                 chunk.hazards.work()
         is_hidden = partial(self._silencer.hides, self.ignored)
-        return diagnostics_of(self.chunks, self.buffer, most, may_be_test=self._may_be_test, is_hidden=is_hidden)
+        return diagnostics_of(
+            self.chunks,
+            self.buffer,
+            most,
+            may_be_test=self._may_be_test,
+            is_hidden=is_hidden,
+            advises_within=advises_within,
+        )
 
     def with_text(self, text: str) -> "Document":
         """Another document under the same name and settings."""

@@ -1,11 +1,11 @@
 """Turns what reading, binding and verifying a chunk have found into diagnostics."""
 
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from mlir_lens.document import typos
 from mlir_lens.document.binder import Misuse
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.scopes import definition_site, stem, visible_from
@@ -69,7 +69,7 @@ def syntax_findings(chunk: Chunk) -> Iterator[Finding]:
         errors = (trace for trace in item.traces if isinstance(trace, Diagnostic))
         yield from (Finding(item, partial(_parse_error, chunk, item, error)) for error in errors)
     for item, misuses in binder.misuses.items():
-        yield from (Finding(item, partial(_misuse, chunk, item, misuse)) for misuse in misuses)
+        yield from (Finding(item, partial(_misuse, item, misuse)) for misuse in misuses)
     for value, first in binder.redefinitions.items():
         yield Finding(_item_of(value), partial(_redefinition, value, first))
     for labels in binder.repeated_labels.values():
@@ -86,7 +86,11 @@ def syntax_errors(chunk: Chunk) -> Iterator[Diagnostic]:
 
 def _parse_error(chunk: Chunk, item: Item, error: Diagnostic) -> Diagnostic:
     placed = error.mapped(item.place)
-    return typos.with_alias_meant(chunk, placed) if error.message.startswith("undefined symbol alias id") else placed
+    is_about_alias = error.message.startswith("undefined symbol alias id")
+    if is_about_alias and (later := chunk.source.alias_named(chunk.slice(*placed.span))):
+        note = Note(Span(later.start, later.start + len(later.name)), "an alias must be defined before it is used")
+        return replace(placed, notes=(note,))
+    return placed
 
 
 def _redefinition(value: Value, first: Value) -> Diagnostic:
@@ -114,10 +118,10 @@ def _conflicting_claims(key: str, items: set[Item]) -> Iterator[Finding]:
                 yield Finding(item, partial(_error_at, item, claim.span, claim.complaint))
 
 
-def _misuse(chunk: Chunk, item: Item, misuse: Misuse) -> Diagnostic:
+def _misuse(item: Item, misuse: Misuse) -> Diagnostic:
     span, value = item.slot_span(misuse.slot), misuse.value
     if value is None:
-        return typos.with_name_meant(chunk, item, Diagnostic(span, misuse.message))
+        return Diagnostic(span, misuse.message)
     if isinstance(value._owner, Operation | Block) and visible_from(value) > item.start:
         name = value.name if "#" in value.name else f"{value.name}#0"
         notes = (Note(span, f"previously used here with type {misuse.stated!r}"),)
@@ -133,7 +137,7 @@ def _location_errors(chunk: Chunk, name: str, users: set[Item]) -> Iterator[Find
     def word(item: Item, own: Span) -> Diagnostic:
         if values:
             return _error_at(item, own, f"expected location, but found '{values[0]}'")
-        return typos.with_alias_meant(chunk, _error_at(item, own, "operation location alias was never defined"))
+        return _error_at(item, own, "operation location alias was never defined")
 
     for item in users:
         uses = (trace for trace in item.traces if isinstance(trace, LocationUse) and trace.name == name)
@@ -147,19 +151,11 @@ def verdict_findings(chunk: Chunk) -> Iterator[Finding]:
         for fault in faults:
             # An op that misuses a name has had its error. Its verdict would rest on a type that it only claims.
             if fault.severity is not Severity.ERROR or op.origin not in chunk.binder.misuses:
-                yield Finding(_item_of(fault.at or op), partial(_verdict, chunk, op, fault), fault.severity, op)
+                yield Finding(_item_of(fault.at or op), partial(fault_diagnostic, op, fault), fault.severity, op)
 
 
 def verification_errors(chunk: Chunk) -> Iterator[Diagnostic]:
     return (finding.word() for finding in verdict_findings(chunk) if finding.severity is Severity.ERROR)
-
-
-def _verdict(chunk: Chunk, op: Operation, fault: Fault) -> Diagnostic:
-    diagnostic = fault_diagnostic(op, fault)
-    blamed = fault.at or op
-    if fault.severity is Severity.ERROR and isinstance(blamed, Operation):
-        return typos.with_symbol_meant(chunk, blamed, diagnostic)
-    return diagnostic
 
 
 def fault_diagnostic(op: Operation, fault: Fault) -> Diagnostic:
@@ -181,6 +177,6 @@ def first_foreign_uses(chunk: Chunk) -> list[Foreign]:
     return sorted(first_foreign_use(chunk, dialect) for dialect in chunk.source.foreign)
 
 
-def foreign_hint(chunk: Chunk, use: Foreign) -> Diagnostic:
+def foreign_hint(use: Foreign) -> Diagnostic:
     message = f"the '{use.dialect}' dialect is not known, so its ops, types and attributes are not checked"
-    return typos.with_dialect_meant(chunk, use.dialect, Diagnostic(use.span, message, Severity.HINT, FOREIGN_DIALECT))
+    return Diagnostic(use.span, message, Severity.HINT, FOREIGN_DIALECT)

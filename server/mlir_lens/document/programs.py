@@ -1,6 +1,7 @@
 """A chunk taken as a whole program, as mlir-opt takes it."""
 
 from mlir_lens.document import problems
+from mlir_lens.document.advice import MOST_ADVISED, advised
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.tree import MetadataItem, OpItem, Reading
@@ -10,6 +11,7 @@ from mlir_lens.text.diagnostics import Diagnostic
 
 def reading_errors(chunk: Chunk, *, allows_unregistered: bool) -> list[Diagnostic]:
     errors = list(problems.syntax_errors(chunk))
+    errors[:MOST_ADVISED] = [advised(chunk, error) for error in errors[:MOST_ADVISED]]
     if not allows_unregistered:
         errors += [Diagnostic(use.span, use.refusal) for use in problems.first_foreign_uses(chunk)]
     return errors

@@ -1,6 +1,6 @@
 """What the editor and `check` show for a whole document."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import filterfalse, islice
@@ -10,6 +10,7 @@ from mlir_lens.checks.expectations import expectations_in
 from mlir_lens.checks.retired.passes import retired_passes
 from mlir_lens.checks.run_lines import RunLines
 from mlir_lens.document import dump_logs, problems, retirement
+from mlir_lens.document.advice import MOST_ADVISED, advised
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.hazard_reports import hazard_findings
 from mlir_lens.document.lit_tests import LitChunk, Problem
@@ -22,6 +23,7 @@ from mlir_lens.text.edits import Span
 
 MOST_DIAGNOSTICS = 1_000
 TOO_MANY = "too-many-problems"
+_MENDABLE = ((None, Severity.ERROR), (problems.FOREIGN_DIALECT, Severity.HINT))
 
 
 def has_test_marks(lines: str) -> bool:
@@ -105,7 +107,7 @@ class _Report:
         for dialect in chunk.source.foreign.keys() - self._hinted:
             use = problems.first_foreign_use(chunk, dialect)
             if use.span.start < end and use.span.shifted(chunk.start) not in taken:
-                self._found.append(problems.foreign_hint(chunk, use).shifted(chunk.start))
+                self._found.append(problems.foreign_hint(use).shifted(chunk.start))
                 self._hinted.add(dialect)
 
     def diagnostics(self) -> list[Diagnostic]:
@@ -120,6 +122,18 @@ class _Report:
         return shown
 
 
+def _with_advice(chunks: Sequence[Chunk], found: list[Diagnostic], within: Span | None) -> Iterator[Diagnostic]:
+    room = MOST_ADVISED
+    for each in found:
+        is_wanted = within is None or (each.span.start <= within.end and each.span.end >= within.start)
+        if room and is_wanted and (each.code, each.severity) in _MENDABLE:
+            chunk = chunks[max(bisect_right(chunks, each.span.start, key=lambda chunk: chunk.start) - 1, 0)]
+            yield advised(chunk, each.shifted(-chunk.start)).shifted(chunk.start)
+            room -= 1
+        else:
+            yield each
+
+
 def diagnostics_of(
     chunks: Sequence[Chunk],
     buffer: Buffer,
@@ -127,10 +141,11 @@ def diagnostics_of(
     *,
     may_be_test: bool = True,
     is_hidden: Callable[[Diagnostic], bool] = lambda diagnostic: False,
+    advises_within: Span | None = None,
 ) -> list[Diagnostic]:
     """In the order of the text. After `most` of them, one more gives the count of the rest."""
     if binary := encodings.binary_content(buffer):
         return [binary]
     found = _Report(chunks, buffer, most, may_be_test, is_hidden).diagnostics()
     undecoded = encodings.undecoded_byte(buffer, found)
-    return [undecoded] if undecoded else found
+    return [undecoded] if undecoded else list(_with_advice(chunks, found, advises_within))

@@ -1,10 +1,11 @@
 """Signature help: the syntax of the op being typed, or the parameters of the function that it calls."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.common.functions import known_signature
 from mlir_lens.document import Document
 from mlir_lens.ide.completion.place import Place, place_at
 from mlir_lens.ide.completion.signatures import Parameter, Signature, active_part, signature_of_op
-from mlir_lens.ide.completion.symbols import Call, call_at, function_type, parameters_of
+from mlir_lens.ide.completion.symbols import Call, call_at, parameters_of
 from mlir_lens.ide.records import op_docs
 from mlir_lens.text.edits import Span
 
@@ -35,6 +36,6 @@ def _callee(call: Call, argument: int) -> Signature:
         shown = ": ".join(filter(None, (name, "" if type is ir.UNKNOWN else str(type))))
         parameters.append(Parameter(name, Span(len(label), len(label) + len(shown))))
         label += shown
-    signature = function_type(call.callee)
+    signature = known_signature(call.callee)
     results = str(ir.FunctionType((), signature.results)).removeprefix("()") if signature and signature.results else ""
     return Signature(f"{label}){results}", tuple(parameters), active=argument if argument < len(parameters) else None)

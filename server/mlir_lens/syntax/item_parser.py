@@ -17,7 +17,6 @@ from mlir_lens.syntax.generic_form import parse_generic
 from mlir_lens.syntax.limits import MAX_ALIAS_DEPTH, MAX_ALIAS_PARTS, MAX_RESULTS
 from mlir_lens.syntax.metadata_grammar import parse_metadata
 from mlir_lens.syntax.op_parser import Argument, OpParser, OpState, RegionSyntax, Use
-from mlir_lens.syntax.suggestions import closest, did_you_mean
 from mlir_lens.syntax.tolerant import read_tolerantly
 from mlir_lens.syntax.trail import AliasRead, Foreign, Trace
 from mlir_lens.syntax.tree import (
@@ -326,13 +325,7 @@ class ItemParser(OpParser):
             return self.unreadable()
         if "." not in written and self.default_dialect == ANY_DIALECT:
             return self.unreadable()
-        candidates = self.context.op_names(kind.dialect)
-        if "." not in written:
-            candidates = [*(candidate.partition(".")[2] for candidate in candidates), "func.return", "func.call"]
-        meant = f"func.{written}" if f"func.{written}" in candidates else closest(written, candidates)
-        advice, fixes = did_you_mean(name, meant)
-        message = f"custom op '{written}' is unknown{tried}" if kind.dialect else refusal
-        return self.plain_error(message + advice, name, fixes=fixes)
+        return self.plain_error(f"custom op '{written}' is unknown{tried}" if kind.dialect else refusal, name)
 
     def _check_nothing_trails(self, dialect: str) -> None:
         """What follows on the same line and cannot start an item is a fault of this op."""

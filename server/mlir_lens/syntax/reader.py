@@ -12,7 +12,6 @@ from mlir_lens.ir import Attribute, FunctionType, Location, Type
 from mlir_lens.syntax import attribute_grammar, location_grammar, type_grammar
 from mlir_lens.syntax.cursor import KEYWORD, STRING_PATTERN, Cursor, ParseError
 from mlir_lens.syntax.limits import MAX_NESTING
-from mlir_lens.syntax.suggestions import closest, did_you_mean
 from mlir_lens.syntax.trail import Mark, Trace
 from mlir_lens.text.edits import Span
 
@@ -155,9 +154,5 @@ class Reader(Cursor):
                 return enum.spelling(enum.combine(keywords)) if enum.separator else word
 
     def misspelt(self, message: str, start: int, keywords: Iterable[str]) -> ParseError:
-        """An error on the word at `start`, which should have been one of `keywords`."""
-        span = self.token_at(start)
-        if self.text.startswith('"', start) and span.end > start + 1:
-            span = Span(start + 1, span.end - 1)
-        advice, fixes = did_you_mean(span, closest(self.text[span.start : span.end], keywords))
-        return self.error(message + advice, start, fixes=fixes)
+        """An error on the word at `start`, which should have been one of `keywords`. Subclasses listen for those."""
+        return self.error(message, start)

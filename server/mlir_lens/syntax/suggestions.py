@@ -3,13 +3,14 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from string import ascii_lowercase, digits
 
-from mlir_lens.text.diagnostics import Fix
-from mlir_lens.text.edits import Edit, Span, common_prefix_length
+from mlir_lens.text.edits import common_prefix_length
 
 ADVICE = "; did you mean "
+Lots = tuple[tuple[str, ...], ...]
+"""Names in lots of equally likely ones, the likeliest first."""
 
 _HEAD = re.compile(r"[%^@#!]?(?:\w+\.(?=.))?")
 _MOST_SLIPS = 3
@@ -42,7 +43,7 @@ def _pairs(name: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=1024)
-def _closest(name: str, candidates: tuple[str, ...]) -> str | None:
+def _similar(name: str, candidates: tuple[str, ...]) -> Lots:
     head, wanted = _HEAD.match(name).end(), name.lower()  # type: ignore[union-attr]  # it matches the empty text too
     pairs, ranked = _pairs(wanted), []
     for candidate in candidates:
@@ -53,12 +54,16 @@ def _closest(name: str, candidates: tuple[str, ...]) -> str | None:
         if len(pairs - _pairs(other)) <= 2 * most and _is_within(wanted, other, most):
             slips = next(count for count in range(most + 1) if _is_within(wanted, other, count))
             ranked.append((slips, sorted(wanted) != sorted(other), -common_prefix_length(name, candidate), candidate))
-    return min(ranked)[-1] if ranked else None
+    return tuple(tuple(each[-1] for each in lot) for _, lot in groupby(sorted(set(ranked)), key=lambda each: each[:2]))
+
+
+def similar(name: str, candidates: Iterable[str]) -> Lots:
+    """Each may have one slip for every three characters after its sigil and dialect. Case does not count."""
+    return _similar(name, tuple(candidates)) if len(name) <= _LONGEST_NAME else ()
 
 
 def closest(name: str, candidates: Iterable[str]) -> str | None:
-    """It may have one slip for every three characters after its sigil and dialect. Case does not count."""
-    return _closest(name, tuple(candidates)) if len(name) <= _LONGEST_NAME else None
+    return next((lot[0] for lot in similar(name, candidates)), None)
 
 
 def _one_slip_from(name: str) -> Iterator[str]:
@@ -71,16 +76,9 @@ def _one_slip_from(name: str) -> Iterator[str]:
             yield head + letter + tail[1:]
 
 
-def closest_in(name: str, tables: Sequence[Collection[str]], *, but: Collection[str] = ()) -> str | None:
+def similar_in(name: str, tables: Sequence[Collection[str]], *, but: Collection[str] = ()) -> Lots:
     """Among the keys of tables of any size. In large ones it looks up each name that is one slip away."""
     if sum(map(len, tables)) <= _MOST_COMPARED:
-        return closest(name, (key for table in tables for key in table if key not in but))
+        return similar(name, (key for table in tables for key in table if key not in but))
     near = set(_one_slip_from(name[:_LONGEST_NAME])).difference(but)
-    return closest(name, (key for table in tables for key in near if key in table))
-
-
-def did_you_mean(span: Span, meant: str | None) -> tuple[str, tuple[Fix, ...]]:
-    """The end of the message, and the fix."""
-    if meant is None:
-        return "", ()
-    return f"{ADVICE}'{meant}'?", (Fix(f"Change to '{meant}'", (Edit(*span, meant),)),)
+    return similar(name, (key for table in tables for key in near if key in table))

@@ -190,3 +190,4 @@ def _tuple(p: Reader, start: int) -> Type:
 
 
 _COMPOUND = {"vector": _vector, "tensor": _tensor, "memref": _memref, "complex": _complex, "tuple": _tuple}
+USUAL_TYPE_KEYWORDS = (*_SIMPLE, *_COMPOUND, *(f"{sign}i{width}" for sign in _SIGNS for width in (1, 8, 16, 32, 64)))

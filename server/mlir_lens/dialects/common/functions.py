@@ -1,6 +1,7 @@
 """What function-like ops share: their signature's syntax, and the rules of `FunctionOpInterface`."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from mlir_lens import ir
@@ -161,6 +162,14 @@ def print_body(p: Printer, op: Operation) -> None:
 def signature_of(function: Operation) -> ir.FunctionType:
     read = reads_signature.get(function.name)
     return read(function) if read else function.type_attr("function_type", ir.FunctionType)
+
+
+def known_signature(op: Operation) -> ir.FunctionType | None:
+    """None for an op that is no function, or whose signature could not be read."""
+    if op.has_trait("FunctionOpInterface"):
+        with suppress(ir.Unknowable):
+            return signature_of(op)
+    return None
 
 
 @verifies("FunctionOpInterface")

@@ -5,13 +5,14 @@ import textwrap
 from collections.abc import Iterator
 
 from mlir_lens import ir
+from mlir_lens.dialects.common.functions import known_signature
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
 from mlir_lens.ide.completion.op_templates import attributes_in_format
 from mlir_lens.ide.completion.ops import dialects_nearby
 from mlir_lens.ide.completion.place import Place
 from mlir_lens.ide.completion.probe import Dictionary
 from mlir_lens.ide.completion.samples import attribute_template, enum_spellings, family_template
-from mlir_lens.ide.completion.symbols import call_at, function_type
+from mlir_lens.ide.completion.symbols import call_at
 from mlir_lens.ide.completion.templates import filled, handwritten, parse_template
 from mlir_lens.ide.completion.values import types_like, types_named, values_in_scope
 from mlir_lens.ir import Attribute, Type
@@ -132,7 +133,7 @@ def _likely_types(place: Place, part: str) -> Iterator[Type]:
     if place.expected.is_nested or "#" in place.expected.sigils or place.text_after.startswith("<"):
         return
     call = call_at(place)
-    if call and (signature := function_type(call.callee)):
+    if call and (signature := known_signature(call.callee)):
         if call.argument is not None:
             yield from signature.inputs[call.argument :][:1]
         elif op and "CallOpInterface" in op.traits and place.text_before.rstrip().endswith(":"):

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import signature_of
+from mlir_lens.dialects.common.functions import known_signature
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
 from mlir_lens.ide.completion.place import Place
-from mlir_lens.ir import Operation, Type, Unknowable, symbols
+from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.ir.attributes import spell_name
 from mlir_lens.syntax.cursor import KEYWORD, STRING_PATTERN, ParseError
 from mlir_lens.syntax.reader import Reader
@@ -75,15 +74,8 @@ def symbol_completions(place: Place) -> Iterator[Completion]:
     members = (each for table in tables for each in _members(table) if each[1] is not typed and matches(each[0]))
     fitting = sorted((each for each in members if not (is_flat and "::" in each[0])), key=rank)
     for reference, symbol in islice(fitting, _MOST_SYMBOLS):
-        type = function_type(symbol)
+        type = known_signature(symbol)
         yield Completion(reference, Kind.SYMBOL, f"{symbol.name} {type}" if type else symbol.name)
-
-
-def function_type(op: Operation) -> ir.FunctionType | None:
-    if op.has_trait("FunctionOpInterface"):
-        with suppress(Unknowable):
-            return signature_of(op)
-    return None
 
 
 def parameters_of(function: Operation) -> list[tuple[str, Type]]:
@@ -91,7 +83,7 @@ def parameters_of(function: Operation) -> list[tuple[str, Type]]:
     item = function.origin
     named = item.form.regions[0].arguments if isinstance(item, OpItem) and item.form.regions else ()
     declared = [(item.names[slot], type) for slot, type in named] if isinstance(item, OpItem) else []
-    if (type := function_type(function)) is None:
+    if (type := known_signature(function)) is None:
         return declared
     return [(declared[at][0] if at < len(declared) else "", input) for at, input in enumerate(type.inputs)]
 

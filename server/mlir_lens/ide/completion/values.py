@@ -1,21 +1,17 @@
 """Completes values and blocks."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 
 from mlir_lens import ir
-from mlir_lens.document.scopes import Scope, member, stem
+from mlir_lens.dialects.common.functions import known_signature
+from mlir_lens.document.scopes import member, stem
+from mlir_lens.document.visibility import MOST_PER_REGION, values_at
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
 from mlir_lens.ide.completion.place import Place
 from mlir_lens.ide.completion.signatures import active_part
-from mlir_lens.ide.completion.symbols import call_at, function_type, parameters_of
-from mlir_lens.ir import Block, Operation, Type, Value
-from mlir_lens.ir.dominance import block_dominates, is_graph_region, is_reachable
+from mlir_lens.ide.completion.symbols import call_at, parameters_of
+from mlir_lens.ir import Type, Value
 from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.tree import Item, LabelItem, OpItem
-
-_MOST_PER_REGION = 200
-"""Results of ops, the nearest first. Typing more of the name brings up the others."""
 
 
 def value_completions(place: Place) -> Iterator[Completion]:
@@ -32,7 +28,7 @@ def value_completions(place: Place) -> Iterator[Completion]:
         return wanted.index(value.type) if value.type in wanted else len(wanted)
 
     values = values_in_scope(place, matcher(place.word.typed))
-    if len(values) >= _MOST_PER_REGION and place.item:  # a name typed in full must not lose to a nearer one
+    if len(values) >= MOST_PER_REGION and place.item:  # a name typed in full must not lose to a nearer one
         values += filter(None, [place.scope.find(place.word.typed, place.item)])
     for value in sorted(values, key=rank):
         yield Completion(value.name, Kind.VALUE, "" if value.type is ir.UNKNOWN else str(value.type))
@@ -46,60 +42,8 @@ def block_completions(place: Place) -> Iterator[Completion]:
             yield Completion(block.name, Kind.BLOCK, arguments and f"({arguments})")
 
 
-# What is in scope
-
-
 def values_in_scope(place: Place, matches: Callable[[str], object] = bool) -> list[Value]:
-    """Those that dominate the cursor, from the nearest outwards, as far as an isolated op."""
-    values: dict[str, Value] = {}
-    guesses: list[Value] = []
-    item, is_inside = place.item, place.is_in_item
-    for scope in place.scope.outwards():
-        for value in _dominating(scope, item, is_inside, matches):
-            values.setdefault(value.name, value)
-        guesses += (guess for guess in (scope.guesses or {}).values() if matches(guess.name))
-        if (owner := scope.body.owner) is None or "IsIsolatedFromAbove" in owner.form.kind.traits:
-            break
-        item, is_inside = owner, True
-    return [*values.values(), *{guess.name: guess for guess in guesses if guess.name not in values}.values()]
-
-
-def _dominating(scope: Scope, item: Item | None, is_inside: bool, matches: Callable[[str], object]) -> Iterator[Value]:
-    """In one region, at `item` or just after it."""
-    last: Operation | None = None
-    block: Block | None = scope.entry
-    if isinstance(item, LabelItem):
-        block = (scope.labels or {})[item]
-    elif isinstance(item, OpItem):
-        block, last = item.op.block, item.op._previous if is_inside else item.op
-    elif item is not None or not scope.region.blocks:
-        block = scope.region.entry if scope.region.blocks else scope.entry
-        last = block._last if item else None
-    assert block
-    owner = scope.region.parent
-    if owner and owner.kind.is_registered and is_graph_region(scope.region):
-        last = block._last
-    runs = [(block, last), *((other, other._last) for other in _dominators(scope, block))]
-    excluded = item.op if is_inside and isinstance(item, OpItem) else None
-    results = (value for _, end in runs for op in _backwards(end) if op is not excluded for value in op.results)
-    yield from islice((value for value in results if value.name and matches(value.name)), _MOST_PER_REGION)
-    yield from (value for each, _ in runs for value in each.arguments if value.name and matches(value.name))
-
-
-def _dominators(scope: Scope, block: Block) -> list[Block]:
-    """A block that nothing branches to yet is given those above it."""
-    blocks = list(scope.region.blocks)
-    if len(blocks) < 2 or block not in blocks:
-        return []
-    if not is_reachable(block):
-        return blocks[: blocks.index(block)][::-1]
-    return [other for other in reversed(blocks) if other is not block and block_dominates(other, block)]
-
-
-def _backwards(op: Operation | None) -> Iterator[Operation]:
-    while op:
-        yield op
-        op = op._previous
+    return values_at(place.scope, place.item, is_inside=place.is_in_item, matches=matches)
 
 
 # Which types fit
@@ -127,7 +71,7 @@ def returned_types(place: Place) -> tuple[Type, ...]:
     """What the terminator of the region around the cursor probably hands back."""
     if (owner := place.scope.region.parent) is None:
         return ()
-    signature = function_type(owner)
+    signature = known_signature(owner)
     return signature.results if signature else owner.result_types
 
 

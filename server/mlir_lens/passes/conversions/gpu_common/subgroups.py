@@ -121,7 +121,9 @@ def _reduce_launched_lanes(lanes: Lanes, reduction: str, total: Value, offsets: 
     for step, offset in enumerate(offsets):
         both = combine(build, reduction, total, lanes.trade(total, offset), hint="both")
         partner = build.like("llvm.xor", lanes.own, build.i32(offset), hint="opposite")
-        total = build.select(build.compare("ult", partner, count, hint="has_partner"), both, total, hint=f"of{2 << step}")
+        total = build.select(
+            build.compare("ult", partner, count, hint="has_partner"), both, total, hint=f"of{2 << step}"
+        )
     return lanes.read(total, build.like("llvm.and", lanes.own, build.i32(~sum(offsets)), hint="first"))
 
 

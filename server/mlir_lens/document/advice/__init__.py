@@ -1,0 +1,36 @@
+"""Adds "did you mean" and quick fixes to errors. Each suggestion is tried first, on an excerpt of the program."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+
+from mlir_lens.document.advice import op_names, terminators, typos
+from mlir_lens.document.advice.mistakes import Mistake, Suggestion
+from mlir_lens.document.advice.trials import mends
+from mlir_lens.document.chunk import Chunk
+from mlir_lens.text.diagnostics import Diagnostic
+
+MOST_ADVISED = 20
+"""Errors of one file. The editor asks for the fixes of any other one when the cursor is on it."""
+_MOST_TRIED = 12
+_MOST_OFFERED = 3
+
+
+def _suggestions(mistake: Mistake) -> Iterator[list[Suggestion]]:
+    """In lots of equally likely ones, the likeliest first."""
+    return chain(typos.suggestions(mistake), terminators.suggestions(mistake), op_names.suggestions(mistake))
+
+
+def advised(chunk: Chunk, error: Diagnostic) -> Diagnostic:
+    """`error` is in the chunk's coordinates."""
+    if error.fixes or (item := chunk.source.root.item_at(error.span.start + 1)) is None:
+        return error
+    mistake, room = Mistake(chunk, item, error), _MOST_TRIED
+    for lot in _suggestions(mistake):
+        if sound := list(islice((each for each in lot[:room] if mends(mistake, each)), _MOST_OFFERED)):
+            names = " or ".join(f"'{each.meant}'" for each in sound if each.meant)
+            advice = f"; did you mean {names}?" if names else ""
+            return replace(error, message=error.message + advice, fixes=tuple(each.fix for each in sound))
+        if (room := room - len(lot)) <= 0:
+            break
+    return error
