@@ -64,9 +64,10 @@ def options(arguments, grid=1, block=None, **others):
     return Options(triple(grid), block and triple(block), tuple(map(str, arguments)), **others)
 
 
-def results(text, *arguments, lanes=32, name=None, keeps_undefined=False, **launch):
+def results(text, *arguments, lanes=32, chip=None, name=None, keeps_undefined=False, **launch):
+    chip = chip_named(*(chip or ("sm_90" if lanes == 32 else "gfx942")).split())
     function = read(text, name).function
-    return Simulation(function, options(arguments, **launch), lanes, keeps_undefined=keeps_undefined).results()
+    return Simulation(function, options(arguments, **launch), chip, keeps_undefined=keeps_undefined).results()
 
 
 def simulate(text, *arguments, **settings):

@@ -93,7 +93,9 @@ def _place(part: _Part, at: int) -> str:
 def _report(machine: Machine, part: _Part, race: Race | None, verb: str) -> None:
     if race:
         other = machine.batch.launch.describe(race.other)
-        message = f"race: {verb} {_place(part, race.at)}, which another thread {race.verb} with no barrier between"
+        has_met = machine.clock.has_met_since(part.lanes[race.at], race.other, race.time)
+        lack = "before a barrier that does not fence this memory" if has_met else "with no barrier between"
+        message = f"race: {verb} {_place(part, race.at)}, which another thread {race.verb} {lack}"
         raise machine.fault(message, part.lanes[race.at], [(race.op, f"{other} {race.verb} it here")])
 
 

@@ -7,12 +7,12 @@ from mlir_lens.dialects.gpu import functions
 from mlir_lens.dialects.gpu import launch as launch_op
 from mlir_lens.ir import Operation, Value
 from mlir_lens.simulator import memrefs
+from mlir_lens.simulator.clock import Clock
 from mlir_lens.simulator.faults import Fault
 from mlir_lens.simulator.grid import Batch, Launch
 from mlir_lens.simulator.kernels import stated_block_size
 from mlir_lens.simulator.machine import Frame, Machine
 from mlir_lens.simulator.memory import Scope
-from mlir_lens.simulator.races import Clock
 from mlir_lens.simulator.values import Datum, index
 
 _LARGEST_BLOCK = 1024

@@ -39,7 +39,7 @@ def fields_of(type: Type) -> list[tuple[Type, int]] | None:
         return None
     fields, end = [], 0
     for member, offset in stated:
-        start = _rounded_up(end, 1 if _is_packed(type) else _alignment_of(member)) if offset is None else offset
+        start = _rounded_up(end, 1 if _is_packed(type) else alignment_of(member)) if offset is None else offset
         fields.append((member, start))
         end = start + size_of(member)
     return fields
@@ -66,11 +66,11 @@ def row_size(type: Type) -> int:
     return numbers.bytes_for(8 * numbers.bytes_for(numbers.width_of(type)) * math.prod(numbers.shape_of(type)[-1:]))
 
 
-def _alignment_of(type: Type) -> int:
+def alignment_of(type: Type) -> int:
     if array := array_of(type):
-        return _alignment_of(array[0])
+        return alignment_of(array[0])
     if (fields := fields_of(type)) is not None:
-        return 1 if _is_packed(type) else max((_alignment_of(member) for member, _ in fields), default=1)
+        return 1 if _is_packed(type) else max((alignment_of(member) for member, _ in fields), default=1)
     return row_size(type)
 
 
@@ -80,5 +80,5 @@ def size_of(type: Type) -> int:
     if array := array_of(type):
         return array[1] * array[2]
     if (fields := fields_of(type)) is not None:
-        return _rounded_up(max((start + size_of(member) for member, start in fields), default=0), _alignment_of(type))
+        return _rounded_up(max((start + size_of(member) for member, start in fields), default=0), alignment_of(type))
     return math.prod(numbers.shape_of(type)[:-1]) * row_size(type)

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from mlir_lens.ir import Block, Operation, Region, Unknowable, Value
-from mlir_lens.simulator import numbers
+from mlir_lens.simulator.clock import Clock
 from mlir_lens.simulator.faults import CannotRun, Fault, Remark, Unsupported
 from mlir_lens.simulator.grid import HOST, Batch
+from mlir_lens.simulator.member_masks import MemberMasks
 from mlir_lens.simulator.memory import MemoryLimit, Scope
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.options import MEBIBYTE
-from mlir_lens.simulator.races import Clock
 from mlir_lens.simulator.schedule import Loop, Step, schedule_of
 from mlir_lens.simulator.state import Printed, Run
 from mlir_lens.simulator.table import meaning_of
@@ -69,6 +69,8 @@ class Machine:
         """The addresses of what lives as long as the batch, by what declares it."""
         self.messages: dict[int, list[bytes]] = {}
         """The pieces of the message that a lane is sending."""
+        self.member_masks = MemberMasks(batch)
+        self._inexact: Operation | None = None
         self._steps = 0
         self._watched = run.trace.lanes_in(batch) if run.trace else None
         clock.start(batch)
@@ -119,7 +121,13 @@ class Machine:
         return int(held[0])
 
     def rounds_freely(self, op: Operation) -> None:
-        self.run.rounding = max(self.run.rounding, *(numbers.epsilon_of(each.type) for each in op.results))
+        """Says of the running op that each target may round its results in its own way."""
+        self._inexact = op
+
+    def _rounded(self, op: Operation, result: Datum) -> Datum:
+        if isinstance(result, list | tuple):
+            return type(result)(self._rounded(op, each) for each in result)
+        return self.run.roundings.of_function(op, result, op.operands[0].type)
 
     # Resources
 
@@ -245,7 +253,8 @@ class Machine:
         self.op = op
         if op.is_opaque or (meaning := meaning_of(op.kind.hook_name)) is None:
             raise CannotRun(op, f"the simulator cannot run '{op.name}'")
-        return meaning(op, self, *self.read(op.operands))
+        result = meaning(op, self, *self.read(op.operands))
+        return self._rounded(op, result) if self._inexact is op else result
 
     def _count_steps(self, count: int) -> None:
         self._steps += count

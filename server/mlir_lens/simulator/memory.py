@@ -6,8 +6,9 @@ from enum import StrEnum
 import numpy as np
 
 from mlir_lens.ir import Operation
+from mlir_lens.simulator.clock import GLOBAL_MEMORY, WORKGROUP_MEMORY, Clock
 from mlir_lens.simulator.numbers import Array
-from mlir_lens.simulator.races import Clock, History
+from mlir_lens.simulator.races import History
 
 _OFFSET_BITS = 40
 _WIDEST_CELL = 8
@@ -52,7 +53,8 @@ class Allocation:
     def history(self, clock: Clock) -> History:
         if self._history is None:
             self._pay(History.BYTES_PER_CELL * len(self.cells))
-            self._history = History(clock, len(self.cells))
+            memory = WORKGROUP_MEMORY if self.scope is Scope.WORKGROUP else GLOBAL_MEMORY
+            self._history = History(clock, memory, len(self.cells))
         return self._history
 
     def forget_history(self) -> None:

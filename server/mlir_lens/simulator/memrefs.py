@@ -9,7 +9,7 @@ from mlir_lens import ir
 from mlir_lens.dialects.gpu.types import is_workgroup_memory
 from mlir_lens.ir import MemRefType, Value
 from mlir_lens.ir.layout import strides_and_offset
-from mlir_lens.simulator import accesses, layout
+from mlir_lens.simulator import accesses, alignment, layout
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.memory import Scope
@@ -78,7 +78,7 @@ def address_of(memref: MemRef, element: ir.Type, indices: Sequence[Lanes]) -> La
 def checked_address(
     machine: Machine, source: Value, indices: Sequence[Lanes], mask: Array | None = None, *, by_rows: bool = True
 ) -> Lanes:
-    """Without `by_rows`, the last index may run on into the next row."""
+    """Without `by_rows`, the last index may run on into the next row, and the caller checks the alignment."""
     (memref,) = machine.read([source])
     for axis, (each, size) in enumerate(zip(indices, memref.sizes, strict=True)):
         machine.require_defined(each, "uses an index that is undefined", mask)
@@ -92,7 +92,9 @@ def checked_address(
             limit = for_each_lane(size.integers, count)[place[0]]
             where = f"dimension {axis} of {name_of(source)}" if len(indices) > 1 else name_of(source)
             raise machine.fault(f"out of bounds: index {found} in {where}, whose size is {limit}", place[0])
-    return address_of(memref, source.typed(MemRefType).element, indices)
+    element = source.typed(MemRefType).element
+    address = address_of(memref, element, indices)
+    return alignment.checked(machine, address, element, mask) if by_rows else address
 
 
 def all_addresses(machine: Machine, memref: MemRef, element: ir.Type) -> Lanes:

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from mlir_lens.ir import MemRefType, Operation, Type
 from mlir_lens.simulator import memrefs, numbers
 from mlir_lens.simulator.arguments import Argument, arguments_for
 from mlir_lens.simulator.calling import call_function, launch_function
+from mlir_lens.simulator.clock import Clock
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.grid import HOST, Batch, Launch
 from mlir_lens.simulator.kernels import is_for_the_device, stated_block_size
@@ -19,10 +20,11 @@ from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.memory import Memory
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.options import Options
-from mlir_lens.simulator.races import Clock
+from mlir_lens.simulator.rounding import Rounding
 from mlir_lens.simulator.state import Run
 from mlir_lens.simulator.tracing import Trace
 from mlir_lens.simulator.values import Datum, Lanes, MemRef, index
+from mlir_lens.targets import DEFAULT_CHIPS, Chip, Vendor
 
 
 @dataclass(frozen=True)
@@ -56,22 +58,27 @@ class Simulation:
         self,
         function: Operation,
         options: Options,
-        subgroup_size: int,
+        chip: Chip | int,
         *,
         write: Callable[[str], object] | None = None,
         keeps_undefined: bool = False,
         replacements: Mapping[Operation, Operation] | None = None,
+        trial: int = 0,
     ) -> None:
+        if isinstance(chip, int):
+            chip = replace(DEFAULT_CHIPS[Vendor.NVIDIA], subgroup_size=chip)
         self._function = function
         self._options = options
         trace = Trace(options.watch) if options.watch else None
         memory = Memory(options.limits.memory)
-        self.run = Run(subgroup_size, options.limits, memory, write, trace, keeps_undefined, dict(replacements or {}))
+        self.run = Run(
+            chip, options.limits, memory, write, trace, keeps_undefined, dict(replacements or {}), Rounding(trial)
+        )
         self._host = Machine(self.run, Batch(HOST), Clock(HOST), function)
 
     def results(self) -> list[Result]:
         """Runs it. Raises `Fault` or `UsageError`."""
-        function, options, host, size = self._function, self._options, self._host, self.run.subgroup_size
+        function, options, host, size = self._function, self._options, self._host, self.run.chip.subgroup_size
         block = options.block or stated_block_size(function) or (size, 1, 1)
         launch = Launch(options.grid, block, size, options.shared_bytes)
         with np.errstate(all="ignore"), host.explaining():

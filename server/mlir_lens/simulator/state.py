@@ -9,8 +9,10 @@ from mlir_lens.simulator.faults import Remark
 from mlir_lens.simulator.grid import Launch
 from mlir_lens.simulator.memory import Memory
 from mlir_lens.simulator.options import Limits
+from mlir_lens.simulator.rounding import Rounding
 from mlir_lens.simulator.schedule import Loop, Step
 from mlir_lens.simulator.tracing import Trace
+from mlir_lens.targets import Chip
 
 
 class Printed(NamedTuple):
@@ -22,7 +24,7 @@ class Printed(NamedTuple):
 
 @dataclass
 class Run:
-    subgroup_size: int
+    chip: Chip
     limits: Limits
     memory: Memory
     write: Callable[[str], object] | None = None
@@ -32,6 +34,7 @@ class Run:
     """For comparing: an undefined value may be stored, and stays undefined in memory."""
     replacements: dict[Operation, Operation] = field(default_factory=dict)
     """The lowered kernels to launch in place of these."""
+    roundings: Rounding = field(default_factory=Rounding)
 
     printed: list[Printed] = field(default_factory=list)
     launches: list[tuple[Operation, Launch]] = field(default_factory=list)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, entry_point_abi
@@ -9,14 +10,14 @@ from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt
 from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.ide.running.programs import LOWERED_FUNCTIONS, Program
 from mlir_lens.ir import Operation
-from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice, declared_chips, lowering_to
+from mlir_lens.passes.lowering import TARGET_TITLES, lowering_to
+from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.passes.transforms import gpu_outlining
-from mlir_lens.simulator.comparing import first_difference
+from mlir_lens.simulator.comparing import Reference, outcome_of
 from mlir_lens.simulator.faults import CannotRun, Fault, UsageError
 from mlir_lens.simulator.kernels import functions_in, is_kernel, kernels_launched_by, stated_block_size
 from mlir_lens.simulator.options import Options
-from mlir_lens.simulator.running import Result, Simulation
-from mlir_lens.simulator.state import Run
+from mlir_lens.simulator.running import Simulation
 from mlir_lens.targets import Chip, Vendor, chip_named
 from mlir_lens.text.diagnostics import Diagnostic
 
@@ -57,8 +58,9 @@ def variants_for(program: Program, choice: ChipChoice) -> list[Variant]:
     usual = {
         (chip.vendor, chip.subgroup_size): chip for chip in (*map(chip_named, _USUAL_CHIPS), choice.fallback) if chip
     }
-    chips = [choice.forced] if choice.forced else declared_chips(kernel) or list(usual.values())
-    size = program.subgroup_size(choice)
+    size, targets = program.chip(choice).subgroup_size, targets_at(kernel, choice)
+    is_stated = targets.chosen_by in ("--target", "module") and targets.chips
+    chips = list(targets.chips if is_stated else usual.values())
     native = [Variant(_TARGETS[chip.vendor], chip.subgroup_size, chip) for chip in chips]
     return [*native, Variant("spirv", size, replace(chips[0], subgroup_size=size))]
 
@@ -67,14 +69,17 @@ class Comparison:
     def __init__(self, program: Program, options: Options) -> None:
         self._program = program
         self._options = replace(options, watch=None)
-        self._references: dict[int, tuple[Run, list[Result]]] = {}
+        self._references: dict[int, Reference] = {}
 
     def _fix_block_size(self, kernel: Operation, variant: Variant) -> None:
         """Vulkan needs one, and would otherwise take that of a subgroup."""
-        launches = self._references[variant.subgroup_size][0].launches
+        launches = self._references[variant.subgroup_size].launches
         sizes = {launch.block for launched, launch in launches if launched.origin is kernel.origin}
         if len(sizes) == 1 and not stated_block_size(kernel):
             kernel.set_attribute(ENTRY_POINT_ABI, entry_point_abi(sizes.pop()))
+
+    def _unlowered(self, chip: Chip, trial: int) -> Simulation:
+        return Simulation(self._program.function, self._options, chip, keeps_undefined=True, trial=trial)
 
     def _lowered(self, variant: Variant) -> Simulation:
         """The host's code stays as it is, and launches the lowered kernels."""
@@ -95,7 +100,7 @@ class Comparison:
         if is_kernel(function):
             entry, kernels = function, [function]
         replacements = {kernel: lowered[kernel.origin] for kernel in kernels}
-        return Simulation(entry, self._options, variant.subgroup_size, keeps_undefined=True, replacements=replacements)
+        return Simulation(entry, self._options, variant.chip, keeps_undefined=True, replacements=replacements)
 
     def _verdict(self, variant: Variant) -> Verdict:
         program = self._program
@@ -103,9 +108,8 @@ class Comparison:
             simulation = self._lowered(variant)
         except CannotRewrite as refusal:
             return Verdict(variant, Diagnostic(refusal.span.shifted(program.chunk.start), str(refusal)), True)
-        run, results = self._references[variant.subgroup_size]
         try:
-            difference = first_difference(run, results, simulation.run, simulation.results())
+            difference = self._references[variant.subgroup_size].first_difference(outcome_of(simulation))
         except CannotRun as fault:
             return Verdict(variant, program.diagnostic(fault), True)
         except Fault as fault:
@@ -118,15 +122,14 @@ class Comparison:
     def verdicts(self, variants: Sequence[Variant]) -> Iterator[Verdict]:
         """A kernel may be written for one subgroup size, so a fault that it has only with another skips that one."""
         faults: dict[int, Fault] = {}
-        sizes = list(dict.fromkeys(variant.subgroup_size for variant in variants))
-        for size in sizes:
+        chips = {variant.subgroup_size: variant.chip for variant in variants}
+        for size, chip in chips.items():
             try:
-                simulation = Simulation(self._program.function, self._options, size, keeps_undefined=True)
-                self._references[size] = simulation.run, simulation.results()
+                self._references[size] = Reference(partial(self._unlowered, chip))
             except Fault as fault:
                 faults[size] = fault
-        if len(faults) == len(sizes):
-            raise faults[sizes[0]]
+        if len(faults) == len(chips):
+            raise next(iter(faults.values()))
         for variant in variants:
             if earlier := faults.get(variant.subgroup_size):
                 problem = replace(self._program.diagnostic(earlier), message=f"before it is lowered: {earlier}")

@@ -8,7 +8,7 @@ from mlir_lens.dialects.common.shapes import reassociation_of
 from mlir_lens.dialects.common.slices import dropped_dimensions
 from mlir_lens.ir import MemRefType, Operation
 from mlir_lens.ir.affine import Dim
-from mlir_lens.simulator import accesses, memrefs, numbers, values
+from mlir_lens.simulator import accesses, alignment, memrefs, numbers, values
 from mlir_lens.simulator.grid import HOST
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.memory import Scope
@@ -18,7 +18,7 @@ from mlir_lens.simulator.semantics.common.elementwise import nothing, same
 from mlir_lens.simulator.table import runs
 from mlir_lens.simulator.values import Datum, Lanes, MemRef, derived, index, rearranged
 
-runs("memref.memory_space_cast", "memref.assume_alignment")(same)
+runs("memref.memory_space_cast")(same)
 runs("memref.prefetch")(nothing)
 
 # Allocations
@@ -142,6 +142,18 @@ def _product(left: Lanes, right: Lanes) -> Lanes:
 def _lists(op: Operation, machine: Machine) -> list[list[Lanes]]:
     names = ("offsets", "sizes", "strides")
     return [machine.read_mixed(mixed(op.integers(f"static_{name}"), op.operand_group(name))) for name in names]
+
+
+@runs("memref.assume_alignment")
+def assume_alignment(op: Operation, machine: Machine, memref: MemRef) -> MemRef:
+    element = ir.element_of(op.result.type)
+    alignment.checked(machine, memrefs.address_of(memref, element, [index(0)] * len(memref.sizes)), element)
+    return memref
+
+
+@runs("memref.distinct_objects")
+def distinct_objects(op: Operation, machine: Machine, *operands: MemRef) -> list[Datum]:
+    return list(operands)
 
 
 @runs("memref.cast")

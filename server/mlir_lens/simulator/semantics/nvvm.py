@@ -7,13 +7,13 @@ from mlir_lens.ir import Operation
 from mlir_lens.simulator import numbers
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.member_masks import WARP_SIZE
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import groups
 from mlir_lens.simulator.semantics.common.elementwise import Compute, elementwise, nothing
 from mlir_lens.simulator.table import Meaning, define, runs
 from mlir_lens.simulator.values import Datum, Lanes, derived, for_each_lane, index, merged
 
-_WARP_SIZE = 32
 _BY_AXIS = {
     **{"tid": "thread_id", "ntid": "block_dim", "ctaid": "block_id", "nctaid": "grid_dim"},
     **{"clusterid": "cluster_id", "nclusterid": "cluster_dim"},
@@ -27,11 +27,12 @@ _LANE_MASKS: dict[str, Compute] = {
     "gt": lambda bit: -2 * bit,
     "ge": lambda bit: -bit,
 }
+_NOT_A_MEMBER = "the member mask does not name the lane that runs this"
 _REDUX = {"min": "minsi", "max": "maxsi", "umin": "minui", "umax": "maxui", "fmin": "minnumf", "fmax": "maxnumf"}
 
 
 def _lane_mask(name: str) -> Meaning:
-    return lambda op, machine: Lanes(numbers.wrap(_LANE_MASKS[name](1 << machine.batch.lane), _WARP_SIZE))
+    return lambda op, machine: Lanes(numbers.wrap(_LANE_MASKS[name](1 << machine.batch.lane), WARP_SIZE))
 
 
 define(
@@ -58,6 +59,8 @@ define(
 
 @runs("nvvm.bar.warp.sync")
 def synchronize_warp(op: Operation, machine: Machine, mask: Lanes) -> None:
+    _synchronize(machine, mask)
+    machine.forbid(~_names(mask, machine.batch.lane), _NOT_A_MEMBER)
     machine.clock.meet_subgroup(machine.active)
 
 
@@ -72,17 +75,21 @@ def _names(mask: Lanes, lane: Array) -> Array:
     return np.asarray(mask.integers >> lane & 1 == 1)
 
 
+def _synchronize(machine: Machine, mask: Lanes) -> None:
+    if (size := groups.subgroup_size(machine)) != WARP_SIZE:
+        raise Unsupported(f"a warp has {WARP_SIZE} lanes, and this run's subgroups have {size}")
+    masks = for_each_lane(mask.data * (mask.causes == 0), machine.batch.size)
+    machine.member_masks.synchronize(machine.op, machine.active, masks)
+
+
 def _for_members(machine: Machine, result: Lanes, mask: Lanes, *sources: Lanes) -> Lanes:
-    if groups.subgroup_size(machine) != _WARP_SIZE:
-        raise Unsupported(
-            f"a warp has {_WARP_SIZE} lanes, and this run's subgroups have {groups.subgroup_size(machine)}"
-        )
-    reason = machine.cause("the member mask does not name the lane that runs this")
+    reason = machine.cause(_NOT_A_MEMBER)
     return derived(result.data, result, mask, *sources).undefined_where(~_names(mask, machine.batch.lane), reason)
 
 
 @runs("nvvm.shfl.sync")
 def shuffle(op: Operation, machine: Machine, mask: Lanes, value: Lanes, offset: Lanes, packed: Lanes) -> Datum:
+    _synchronize(machine, mask)
     lane, step, clamp, segment = (
         machine.batch.lane,
         offset.integers & 31,
@@ -104,6 +111,7 @@ def shuffle(op: Operation, machine: Machine, mask: Lanes, value: Lanes, offset: 
 
 @runs("nvvm.vote.sync")
 def vote(op: Operation, machine: Machine, mask: Lanes, predicate: Lanes) -> Lanes:
+    _synchronize(machine, mask)
     votes, voters = groups.ballot(machine, predicate, mask.data), groups.active_mask(machine) & mask.data
     none, everyone = votes.data == 0, votes.data == voters
     result = {"ballot": votes.data, "any": ~none, "all": everyone, "uni": none | everyone}[op.enum("kind") or ""]
@@ -112,6 +120,7 @@ def vote(op: Operation, machine: Machine, mask: Lanes, predicate: Lanes) -> Lane
 
 @runs("nvvm.match.sync")
 def match(op: Operation, machine: Machine, mask: Lanes, value: Lanes) -> Datum:
+    _synchronize(machine, mask)
     rows = for_each_lane(value.data, machine.batch.size).reshape(-1, groups.subgroup_size(machine))
     alike = ((rows[:, :, None] == rows[:, None, :]) << np.arange(rows.shape[1])).sum(axis=-1).ravel()
     voters = groups.active_mask(machine) & mask.data
@@ -125,6 +134,7 @@ def match(op: Operation, machine: Machine, mask: Lanes, value: Lanes) -> Datum:
 @runs("nvvm.redux.sync")
 def reduce(op: Operation, machine: Machine, value: Lanes, mask: Lanes) -> Lanes:
     """Parts of one warp may each have a mask of their own."""
+    _synchronize(machine, mask)
     name = op.enum("kind") or ""
     kind = _REDUX.get(name, name)
     if op.attributes.get("nan") is ir.TRUE:

@@ -4,6 +4,7 @@ import numpy as np
 
 from mlir_lens.ir import Operation
 from mlir_lens.simulator import numbers, values
+from mlir_lens.simulator.clock import GLOBAL_MEMORY, WORKGROUP_MEMORY, Fence
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
@@ -18,7 +19,9 @@ _BY_AXIS = {
     "workgroup.dim": "block_dim",
     "grid.dim": "grid_dim",
 }
-_WAITS = ("s.waitcnt", "s.wait.dscnt", "s.wait.loadcnt", "s.wait.storecnt", "s.wait.expcnt", "s.barrier.signal")
+_HINTS = ("s.wait.loadcnt", "s.wait.expcnt", "sched.barrier", "sched.group.barrier", "s.setprio")
+_WORKGROUP_BARRIER = -1
+_COUNTERS_BEFORE_GFX10 = {WORKGROUP_MEMORY: 0x0F00, GLOBAL_MEMORY: 0xC00F}
 _ROW = 16
 _QUAD_MODE = 0x80
 
@@ -31,11 +34,47 @@ define(
             for at, axis in enumerate("xyz")
         },
         "wavefrontsize": groups.register("subgroup_size"),
-        **dict.fromkeys(("barrier", "s.barrier", "s.barrier.wait"), groups.barrier),
-        **dict.fromkeys((*_WAITS, "sched.barrier", "sched.group.barrier", "s.setprio"), nothing),
+        "barrier": groups.barrier,
+        **dict.fromkeys(_HINTS, nothing),
         "fmed3": elementwise(lambda a, b, c: np.fmax(np.fmin(a, b), np.fmin(np.fmax(a, b), c))),
     },
 )
+
+
+@runs("rocdl.s.barrier")
+def bare_barrier(op: Operation, machine: Machine) -> None:
+    """It fences nothing, but the accesses of one wave keep their order."""
+    groups.meet_block(machine, Fence(()))
+    machine.clock.meet_subgroup(machine.active)
+
+
+@runs("rocdl.s.barrier.signal", "rocdl.s.barrier.wait")
+def split_barrier(op: Operation, machine: Machine) -> None:
+    if op.integer("id") != _WORKGROUP_BARRIER:
+        raise Unsupported(f"it has only the workgroup's barrier, {_WORKGROUP_BARRIER}")
+    if op.name.endswith("signal"):
+        groups.signal(machine)
+        return
+    machine.forbid(~machine.clock.has_signalled, "waits at a barrier that it has not signalled")
+    groups.require_all(machine, machine.batch.launch.lanes_per_block, "barrier")
+    machine.clock.wait(machine.active)
+    machine.clock.meet_subgroup(machine.active)
+
+
+@runs("rocdl.s.wait.dscnt", "rocdl.s.wait.storecnt")
+def wait_for_counter(op: Operation, machine: Machine) -> None:
+    """To wait until no access is outstanding is what a fence compiles to."""
+    if op.integer("count") == 0:
+        machine.clock.fence(machine.active, Fence([WORKGROUP_MEMORY if "dscnt" in op.name else GLOBAL_MEMORY]))
+
+
+@runs("rocdl.s.waitcnt")
+def wait_for_counters(op: Operation, machine: Machine) -> None:
+    """The fields are lgkmcnt and vmcnt. From gfx10 on, vmcnt does not count stores."""
+    major = machine.run.chip.version[0]
+    fields = {WORKGROUP_MEMORY: 0x3F0 if major >= 11 else 0x3F00} if major >= 10 else _COUNTERS_BEFORE_GFX10
+    drained = [memory for memory, field in fields.items() if not op.integer("bitfield") & field]
+    machine.clock.fence(machine.active, Fence(drained))
 
 
 @runs("rocdl.mbcnt.lo", "rocdl.mbcnt.hi")
@@ -71,7 +110,10 @@ def _through_lds(op: Operation, machine: Machine, value: Lanes, source: Array, c
 
 @runs("rocdl.ds_bpermute")
 def permute(op: Operation, machine: Machine, address: Lanes, value: Lanes) -> Lanes:
-    return _through_lds(op, machine, value, address.integers >> 2, address)
+    source = address.integers >> 2
+    if machine.run.chip.permutes_within_halves:
+        source = machine.batch.lane & 32 | source & 31
+    return _through_lds(op, machine, value, source, address)
 
 
 def _in_quad(lane: Array, selectors: int) -> Array:

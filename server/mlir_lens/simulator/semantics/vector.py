@@ -9,7 +9,7 @@ from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.ir import MemRefType, Operation, Type, Value
 from mlir_lens.ir.affine import Dim
-from mlir_lens.simulator import accesses, memrefs, numbers, values
+from mlir_lens.simulator import accesses, alignment, memrefs, numbers, values
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
@@ -137,6 +137,11 @@ def _memref_type(source: Value) -> MemRefType:
     return source.type
 
 
+def _check_start(machine: Machine, source: Value, indices: Sequence[Lanes], mask: Array | None) -> None:
+    element = _memref_type(source).element
+    alignment.checked(machine, memrefs.address_of(machine.read([source])[0], element, indices), element, mask)
+
+
 def run_of(
     machine: Machine, source: Value, indices: Sequence[Lanes], type: Type, mask: Array | None = None
 ) -> tuple[Type, Lanes]:
@@ -147,6 +152,7 @@ def run_of(
     shape = numbers.shape_of(type)
     if len(shape) > len(indices):
         return type, memrefs.checked_address(machine, source, indices)
+    _check_start(machine, source, indices, mask)
     steps = {len(indices) - len(shape) + at: each[None] for at, each in enumerate(np.indices(shape))}
     return element, memrefs.checked_address(machine, source, _stepped(indices, steps), mask, by_rows=False)
 
@@ -167,6 +173,7 @@ def _addresses(op: Operation, machine: Machine, type: Type, mask: Array | None) 
     else:
         return run_of(machine, source, machine.group(op, "indices"), type, mask)
     moved = _stepped(indices, {len(indices) - 1: steps})
+    _check_start(machine, source, moved if op.name in ("vector.gather", "vector.scatter") else indices, mask)
     return _memref_type(source).element, memrefs.checked_address(machine, source, moved, mask, by_rows=False)
 
 

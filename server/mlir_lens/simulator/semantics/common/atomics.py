@@ -1,10 +1,10 @@
 """Atomic updates."""
 
 from mlir_lens.ir import BF16, Type
-from mlir_lens.simulator import accesses, numbers
+from mlir_lens.simulator import accesses
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
-from mlir_lens.simulator.semantics.common.elementwise import combine
+from mlir_lens.simulator.semantics.common.composites import reduced
 from mlir_lens.simulator.semantics.common.groups import taken_from
 from mlir_lens.simulator.values import Lanes, derived, for_each_lane, merged, rearranged
 
@@ -20,11 +20,10 @@ def update(machine: Machine, kind: str, type: Type, address: Lanes, value: Lanes
     operand = rearranged(lambda data: for_each_lane(data, machine.batch.size), value)
 
     def change(found: Lanes, lanes: Array) -> Lanes:
-        return combine(kind, type, found, taken_from(operand, lanes))
+        return reduced(machine, kind, type, found, taken_from(operand, lanes))
 
-    if kind in ("add", "sub", "mul"):
-        machine.run.rounding = max(machine.run.rounding, numbers.epsilon_of(type))
-    if kind == "add" and operand.undefined is None and type is not BF16:
+    is_moved = machine.run.roundings.moves(machine.op, type) if kind == "add" else False
+    if kind == "add" and operand.undefined is None and type is not BF16 and not is_moved:
         return accesses.add(machine, type, address, operand.data, change)
     return accesses.update(machine, type, address, change, is_partial=kind in ("and", "or"))
 

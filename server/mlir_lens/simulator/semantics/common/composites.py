@@ -62,11 +62,14 @@ def elements(vector: Lanes) -> list[Lanes]:
     return [part_at(flat, [at]) for at in range(flat.data.shape[1])]
 
 
+def reduced(machine: Machine, kind: str, type: Type, left: Lanes, right: Lanes) -> Lanes:
+    """One step of a reduction whose order the target chooses."""
+    return machine.run.roundings.of_step(machine.op, kind, type, left, right, combine(kind, type, left, right))
+
+
 def folded(machine: Machine, kind: str, type: Type, vector: Lanes, start: Sequence[Lanes] = ()) -> Lanes:
     """From the first element to the last."""
-    if kind in ("add", "mul"):
-        machine.run.rounding = max(machine.run.rounding, numbers.epsilon_of(type))
-    return reduce(lambda left, right: combine(kind, type, left, right), [*start, *elements(vector)])
+    return reduce(lambda left, right: reduced(machine, kind, type, left, right), [*start, *elements(vector)])
 
 
 def interleave(op: Operation, machine: Machine, left: Lanes, right: Lanes) -> Datum:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Region, Type, symbols
-from mlir_lens.simulator import numbers, values
+from mlir_lens.simulator import alignment, numbers, values
 from mlir_lens.simulator.faults import CannotRun
 from mlir_lens.simulator.machine import Arrivals, Jump, Machine
 from mlir_lens.simulator.numbers import Array
@@ -68,6 +68,9 @@ def symbol_of(op: Operation, attribute: str) -> Operation:
 
 def call(op: Operation, machine: Machine, *operands: Datum) -> Datum:
     callee = symbol_of(op, "callee")
+    for owner in (each for each in (op, callee) if "arg_attrs" in each.attributes):
+        for position, operand in enumerate(operands):
+            alignment.check_argument(machine, owner, position, operand)
     if callee.regions and callee.regions[0].blocks:
         return machine.call(callee.regions[0], operands)
     if (meaning := external_function(callee.symbol_name or "")) is None:

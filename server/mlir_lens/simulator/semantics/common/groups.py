@@ -1,16 +1,16 @@
 """What lanes and threads do together."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
 from mlir_lens.ir import Operation, Type
 from mlir_lens.simulator import numbers
+from mlir_lens.simulator.clock import Fence
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.memory import Scope
 from mlir_lens.simulator.numbers import Array
-from mlir_lens.simulator.semantics.common.elementwise import combine
+from mlir_lens.simulator.semantics.common.composites import reduced
 from mlir_lens.simulator.table import Meaning
 from mlir_lens.simulator.values import Datum, Lanes, derived, for_each_lane, index, merged, rearranged
 
@@ -84,16 +84,25 @@ def require_all(machine: Machine, size: int, what: str) -> None:
         raise machine.fault(f"misses this {what}, which {group.sum()} of {exists.sum()} threads reach", lane)
 
 
-def barrier(op: Operation, machine: Machine, *_: Datum) -> None:
+def signal(machine: Machine) -> None:
     require_all(machine, machine.batch.launch.lanes_per_block, "barrier")
-    machine.clock.meet_block(machine.active)
+    machine.member_masks.reach_barrier(machine.op, machine.active)
+    machine.clock.signal(machine.active)
+
+
+def meet_block(machine: Machine, fence: Fence) -> None:
+    machine.clock.fence(machine.active, fence)
+    signal(machine)
+    machine.clock.wait(machine.active)
+    machine.clock.fence(machine.active, fence._replace(releases=False))
+
+
+def barrier(op: Operation, machine: Machine, *_: Datum) -> None:
+    meet_block(machine, Fence())
 
 
 def by_kind(machine: Machine, kind: str, type: Type) -> Combine:
-    if kind in ("add", "mul"):
-        machine.run.rounding = max(machine.run.rounding, numbers.epsilon_of(type))
-    operation = partial(combine, kind, type)
-    return lambda left, right, _: operation(left, right)
+    return lambda left, right, _: reduced(machine, kind, type, left, right)
 
 
 def scan(

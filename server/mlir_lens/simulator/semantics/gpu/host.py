@@ -27,7 +27,7 @@ def _launch_of(op: Operation, machine: Machine) -> Launch:
     if machine.batch.launch is not HOST:
         raise Unsupported("a kernel cannot launch another")
     shared = sum(machine.uniform(each, "a size") for each in machine.group(op, "dynamicSharedMemorySize"))
-    return Launch(sizes("grid"), sizes("block"), machine.run.subgroup_size, shared, sizes("cluster"))
+    return Launch(sizes("grid"), sizes("block"), machine.run.chip.subgroup_size, shared, sizes("cluster"))
 
 
 @runs("gpu.launch")

@@ -71,10 +71,11 @@ def reduce_subgroup(op: Operation, machine: Machine, value: Lanes) -> Lanes:
 @runs("gpu.all_reduce")
 def reduce_block(op: Operation, machine: Machine, value: Lanes) -> Lanes:
     def by_region(left: Lanes, right: Lanes, lanes: Array) -> Lanes:
-        machine.rounds_freely(op)
         with machine.only(lanes):
             result: Lanes = machine.enter(op.regions[0], [left, right])[0]
-        return result
+        names = {each.name for each in op.walk()}
+        step = "add" if "arith.addf" in names else "mul" if "arith.mulf" in names else ""
+        return machine.run.roundings.of_step(op, step, op.result.type, left, right, result)
 
     size, kind = machine.batch.launch.lanes_per_block, op.enum("op")
     if "uniform" in op.attributes:

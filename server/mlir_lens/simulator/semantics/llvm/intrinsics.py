@@ -56,7 +56,7 @@ define(
         "vector.deinterleave2": composites.as_struct(composites.deinterleave),
         "expect": each.same,
         "stacksave": lambda *_: index(0),
-        **dict.fromkeys(("assume", "prefetch", "stackrestore", "lifetime.start", "lifetime.end"), each.nothing),
+        **dict.fromkeys(("prefetch", "stackrestore", "lifetime.start", "lifetime.end"), each.nothing),
         **dict.fromkeys(("dbg.value", "dbg.declare", "dbg.label"), each.nothing),
     },
 )
@@ -77,7 +77,9 @@ def classify(op: Operation, machine: Machine, value: Lanes) -> Lanes:
 
 
 @runs("llvm.call_intrinsic")
-def call_by_name(op: Operation, machine: Machine, *_: Datum) -> Lanes:
-    if (name := op.string("intrin")) != "llvm.nvvm.activemask":
-        raise Unsupported(f"it does not know {name}")
-    return Lanes(groups.active_mask(machine))
+def call_by_name(op: Operation, machine: Machine, *operands: Datum) -> Lanes:
+    if (name := op.string("intrin")) == "llvm.nvvm.activemask":
+        return Lanes(groups.active_mask(machine))
+    if name.startswith("llvm.amdgcn.permlane64"):  # in a wave of 32, each lane reads itself
+        return groups.read_lane(machine, operands[0], machine.batch.lane ^ 32)
+    raise Unsupported(f"it does not know {name}")

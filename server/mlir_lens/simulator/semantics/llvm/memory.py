@@ -1,21 +1,24 @@
 """Pointers, and the instructions and intrinsics that go through them."""
 
+from itertools import islice
+
 import numpy as np
 
 from mlir_lens import ir
 from mlir_lens.dialects.llvm.memory import indices_of
 from mlir_lens.ir import Operation, Type
-from mlir_lens.simulator import accesses, layout, memrefs, numbers, values
+from mlir_lens.simulator import accesses, alignment, layout, memrefs, numbers, values
+from mlir_lens.simulator.clock import ALL_MEMORY, GLOBAL_MEMORY, WORKGROUP_MEMORY, Fence
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.memory import Scope
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import atomics, control, groups, pointers
-from mlir_lens.simulator.semantics.common.elementwise import nothing
 from mlir_lens.simulator.table import runs
 from mlir_lens.simulator.values import Datum, Lanes, merged
 
 _WORKGROUP_SPACE = 3
+_TAGGED_MEMORIES = {"local": WORKGROUP_MEMORY, "global": GLOBAL_MEMORY}
 _ATOMICS = {
     **{name: name.lstrip("_") for name in ("add", "sub", "_and", "_or", "_xor", "nand")},
     **{"xchg": "assign", "max": "maxsi", "min": "minsi", "umax": "maxui", "umin": "minui"},
@@ -23,7 +26,35 @@ _ATOMICS = {
     **{"fmaximum": "maximumf", "fminimum": "minimumf", "uinc_wrap": "increment", "udec_wrap": "decrement"},
 }
 
-runs("llvm.fence")(nothing)
+
+@runs("llvm.fence")
+def fence(op: Operation, machine: Machine) -> None:
+    """AMD's `amdgpu-synchronize-as` tags limit it to the address spaces that they name."""
+    stated, tags = op.optional_attr("syncscope", ir.StringAttr), op.attributes.get("llvm.mmra")
+    scope, ordering = stated.value.removesuffix("-one-as") if stated else "", op.enum("ordering")
+    named = [
+        _TAGGED_MEMORIES[tag.parameters[1]]
+        for tag in (tags if isinstance(tags, ir.ArrayAttr) else [tags])
+        if ir.is_dialect_attr(tag, "llvm.mmra_tag") and tag.parameters[0] == "amdgpu-synchronize-as"
+        if tag.parameters[1] in _TAGGED_MEMORIES
+    ]
+    if scope != "singlethread":
+        own = Fence(named or ALL_MEMORY, ordering != "acquire", ordering != "release", scope != "wavefront")
+        machine.clock.fence(machine.active, own)
+
+
+@runs("llvm.intr.assume")
+def assume(op: Operation, machine: Machine, condition: Lanes, *operands: Lanes) -> None:
+    """An `align` bundle has a pointer, an alignment, and perhaps an offset to subtract first."""
+    machine.forbid(~condition.flags & (condition.causes == 0), "assumes something that is false")
+    remaining = iter(operands)
+    for tag, size in zip(
+        op.optional_attr("op_bundle_tags", ir.ArrayAttr) or (), op.integers("op_bundle_sizes"), strict=True
+    ):
+        bundle = list(islice(remaining, size))
+        if tag is ir.StringAttr("align"):
+            address = accesses.moved(bundle[0], -bundle[2].integers) if bundle[2:] else bundle[0]
+            alignment.require(machine, address, machine.uniform(bundle[1], "the alignment"), "which this op states")
 
 
 @runs("llvm.alloca")
@@ -60,6 +91,7 @@ def element_pointer(op: Operation, machine: Machine, base: Lanes, *_: Lanes) -> 
 
 @runs("llvm.load")
 def load(op: Operation, machine: Machine, address: Lanes) -> Datum:
+    alignment.checked(machine, address, op.result.type)
     if op.enum("ordering") not in (None, "not_atomic"):
         return accesses.update(machine, op.result.type, address, lambda found, _: found, is_partial=True)
     return accesses.load(machine, op.result.type, address)
@@ -67,6 +99,7 @@ def load(op: Operation, machine: Machine, address: Lanes) -> Datum:
 
 @runs("llvm.store")
 def store(op: Operation, machine: Machine, value: Datum, address: Lanes) -> None:
+    alignment.checked(machine, address, op.operands[0].type)
     if op.enum("ordering") not in (None, "not_atomic"):
         atomics.update(machine, "assign", op.operands[0].type, address, value)
     else:
@@ -77,11 +110,12 @@ def store(op: Operation, machine: Machine, value: Datum, address: Lanes) -> None
 def atomic(op: Operation, machine: Machine, address: Lanes, value: Lanes) -> Lanes:
     if (kind := _ATOMICS.get(op.enum("bin_op") or "")) is None:
         raise Unsupported(f"it does not know '{op.enum('bin_op')}'")
-    return atomics.update(machine, kind, op.result.type, address, value)
+    return atomics.update(machine, kind, op.result.type, alignment.checked(machine, address, op.result.type), value)
 
 
 @runs("llvm.cmpxchg")
 def compare_and_swap(op: Operation, machine: Machine, address: Lanes, expected: Lanes, new: Lanes) -> Datum:
+    alignment.checked(machine, address, op.operands[1].type)
     found = atomics.compare_and_swap(machine, op.operands[1].type, address, expected, new)
     return found, groups.flag(found.data == expected.data, found, expected)
 
@@ -89,6 +123,8 @@ def compare_and_swap(op: Operation, machine: Machine, address: Lanes, expected: 
 @runs("llvm.intr.memcpy", "llvm.intr.memmove", "llvm.intr.memset")
 def write_bytes(op: Operation, machine: Machine, target: Lanes, source: Lanes, length: Lanes) -> None:
     shape = (machine.uniform(length, "the length"),)
+    for position, address in enumerate((target, source) if shape[0] else ()):
+        alignment.check_argument(machine, op, position, address)
     if op.name != "llvm.intr.memset":
         source = accesses.load(machine, ir.I8, accesses.spread(machine, source, shape, 1))
     accesses.store(machine, ir.I8, accesses.spread(machine, target, shape, 1), source)
@@ -97,7 +133,10 @@ def write_bytes(op: Operation, machine: Machine, target: Lanes, source: Lanes, l
 def _addresses(op: Operation, machine: Machine, type: Type, start: Lanes, mask: Array) -> Lanes:
     size = layout.size_of(numbers.scalar_of(type))
     if op.name.endswith(("expandload", "compressstore")):
+        with machine.only(machine.active & mask.any(axis=-1)):
+            alignment.check_argument(machine, op, int(op.name.endswith("store")), start)
         return accesses.moved(start, (np.cumsum(mask, axis=-1) - 1) * size)
+    alignment.checked(machine, start, numbers.scalar_of(type), mask)
     return start if start.data.ndim > 1 else accesses.spread(machine, start, numbers.shape_of(type), size)
 
 

@@ -3,12 +3,11 @@
 from mlir_lens import ir
 from mlir_lens.dialects.spirv.types import PointerType
 from mlir_lens.ir import Operation, Type, symbols
-from mlir_lens.simulator import accesses, layout, memrefs, values
+from mlir_lens.simulator import accesses, alignment, layout, memrefs, values
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.memory import Scope
 from mlir_lens.simulator.semantics.common import atomics, control, pointers
-from mlir_lens.simulator.semantics.common.elementwise import nothing
 from mlir_lens.simulator.table import Meaning, define, runs
 from mlir_lens.simulator.values import Datum, Lanes, index
 
@@ -91,6 +90,16 @@ def access_chain(op: Operation, machine: Machine, base: Lanes, *_: Lanes) -> Lan
     return pointers.descend(machine, base, type, path)
 
 
+@runs("spirv.Load")
+def load(op: Operation, machine: Machine, address: Lanes) -> Datum:
+    return accesses.load(machine, op.result.type, alignment.checked(machine, address, ir.I8))
+
+
+@runs("spirv.Store")
+def store(op: Operation, machine: Machine, address: Lanes, value: Datum) -> None:
+    accesses.store(machine, op.operands[1].type, alignment.checked(machine, address, ir.I8), value)
+
+
 @runs("spirv.AtomicCompareExchange", "spirv.AtomicCompareExchangeWeak")
 def compare_and_swap(op: Operation, machine: Machine, address: Lanes, new: Lanes, expected: Lanes) -> Lanes:
     return atomics.compare_and_swap(machine, op.result.type, address, expected, new)
@@ -105,9 +114,6 @@ def _atomic(kind: str) -> Meaning:
 define(
     "spirv.",
     {
-        "Load": lambda op, machine, address: accesses.load(machine, op.result.type, address),
-        "Store": lambda op, machine, address, value: accesses.store(machine, op.operands[1].type, address, value),
-        "MemoryBarrier": nothing,
         **{f"Atomic{name}": _atomic(kind) for name, kind in _ATOMICS.items()},
         "EXT.AtomicFAdd": _atomic("add"),
     },
