@@ -1,9 +1,11 @@
 """Looking symbols up."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from mlir_lens.ir.attributes import SymbolRefAttr
 from mlir_lens.ir.core import Operation
+from mlir_lens.ir.elements import ElementsAttr
+from mlir_lens.ir.interning import Interned
 from mlir_lens.ir.tracking import READS, Unknowable, record
 
 
@@ -53,3 +55,19 @@ def resolve(user: Operation, reference: SymbolRefAttr) -> Operation | None:
     """What a reference in one of `user`'s attributes names."""
     table = nearest_table(user)
     return resolve_in(table, reference) if table else None
+
+
+def referred_to(op: Operation) -> Iterator[Operation]:
+    """A reference to a nested symbol needs each table on the way too."""
+    pending: list[Interned] = list(op.attributes.values())
+    seen = set(pending)
+    while pending:
+        part = pending.pop()
+        if isinstance(part, SymbolRefAttr):
+            found = nearest_table(op)
+            for name in part.path:
+                if found := found and lookup_in(found, name):
+                    yield found
+        elif not isinstance(part, ElementsAttr):
+            pending += (inner := set(part.parts()) - seen)
+            seen |= inner

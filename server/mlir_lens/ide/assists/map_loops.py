@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
+from mlir_lens.ide.assists.callers import callers_in
 from mlir_lens.ide.assists.transformation import Place, Transformation
 from mlir_lens.ir import Operation
+from mlir_lens.passes.aliasing import Callers
 from mlir_lens.passes.conversions.loops_to_gpu.affine_nests import launch_affine_nest, mappable_loops, trip_count
 from mlir_lens.passes.conversions.loops_to_gpu.dependences import require_independence
-from mlir_lens.passes.conversions.loops_to_gpu.parallel_checks import require_no_repeated_effects
 from mlir_lens.passes.conversions.loops_to_gpu.parallel_nests import launch_parallel_nest
+from mlir_lens.passes.conversions.loops_to_gpu.thread_order import order_threads
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_map_parallel_loops import LOOP, Policy, map_nest
@@ -23,7 +26,7 @@ def offer(place: Place) -> Iterator[Transformation]:
     if loop.name in (LOOP, "affine.for") and not loop.enclosing("gpu.launch", "gpu.module"):
         while loop.name == LOOP and (outer := loop.parent) and outer.name == LOOP:
             loop = outer
-        change = _launch_parallel if loop.name == LOOP else _launch_affine
+        change = _launch_parallel if loop.name == LOOP else partial(_launch_affine, loop, callers_in(place.chunk))
         yield Transformation(place, "map", "Map these loops to the GPU", loop, change)
 
 
@@ -37,19 +40,19 @@ def _launch_parallel(loop: Operation, build: Rewriter) -> None:
     """The last dimension gets x, since neighbouring threads should touch neighbouring elements."""
     _require_device_code(loop)
     map_nest(loop, Policy.INNERMOST_FIRST)
-    require_no_repeated_effects(loop)
+    order_threads(loop, build)
     launch_parallel_nest(loop, build)
 
 
-def _launch_affine(outermost: Operation, build: Rewriter) -> None:
+def _launch_affine(outermost: Operation, callers: Callers, copy: Operation, build: Rewriter) -> None:
     """As many loops as are parallel. The last of them runs on threads if it is known to fit into a block."""
     _require_device_code(outermost)
     candidates = mappable_loops(outermost)
     loops = [next(candidates)]
-    require_independence(outermost)
+    require_independence(outermost, callers)
     with suppress(PassError):
         for loop in islice(candidates, _MOST_AFFINE_LOOPS - 1):
-            require_independence(loop)
+            require_independence(loop, callers)
             loops.append(loop)
     thread_dims = int(len(loops) > 1 and 0 < (trip_count(loops[-1]) or 0) <= _MOST_THREADS)
-    launch_affine_nest(outermost, len(loops) - thread_dims, thread_dims, build)
+    launch_affine_nest(copy, len(loops) - thread_dims, thread_dims, build)

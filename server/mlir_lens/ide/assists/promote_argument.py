@@ -5,17 +5,21 @@ from functools import partial
 from math import prod
 
 from mlir_lens import ir
+from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.gpu.functions import is_kernel, parameters_of
+from mlir_lens.dialects.gpu.launch import size_operands
+from mlir_lens.ide.assists.callers import callers_in
 from mlir_lens.ide.assists.transformation import Place, Transformation
 from mlir_lens.ide.entities import occurrence_at
-from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.aliasing import is_view
+from mlir_lens.ir import Operation, Value, symbols
+from mlir_lens.passes.aliasing import Callers, is_buffer, may_alias, views_of
 from mlir_lens.passes.effects import READ, own_accesses
 from mlir_lens.passes.patterns import PassError, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_memory_promotion import promote
 
 _TITLE = "Promote this argument to workgroup memory"
+_BUFFER_SOURCES = ("memref.get_global", "llvm.mlir.addressof", "memref.load", "llvm.load", "llvm.inttoptr")
 
 
 def offer(place: Place) -> Iterator[Transformation]:
@@ -30,35 +34,56 @@ def offer(place: Place) -> Iterator[Transformation]:
     found = occurrence_at(place.document, place.offset)
     value = found[1].entity if found else None
     if isinstance(value, Value) and isinstance(value.type, ir.MemRefType) and value in parameters_of(function):
-        yield Transformation(place, "promote", _TITLE, function, partial(_promote, value.index))
+        yield Transformation(
+            place, "promote", _TITLE, function, partial(_promote, function, value, callers_in(place.chunk))
+        )
 
 
 def _writers(buffer: Value) -> Iterator[Operation]:
     """The ops that may write to it, or through a view of it."""
     for user in buffer.users:
         if user.is_opaque:
-            raise PassError(user, f"'{user.name}' uses it, and its syntax is not known, so its types cannot be changed")
+            raise PassError(user, f"'{user.name}' uses {buffer.name}, and its syntax is not known")
         accesses = own_accesses(user)
-        if is_view(user):
-            yield from _writers(user.result)
-        elif accesses is None or any(effect != READ and touched is buffer for effect, touched in accesses):
+        if views := views_of(buffer, user):
+            yield from (writer for view in views for writer in _writers(view))
+        elif accesses is None or any(effect != READ and touched in (buffer, None) for effect, touched in accesses):
             yield user
         elif not accesses and user.name not in ("memref.dim", "memref.rank"):
             yield user  # it passes the buffer on
 
 
-def _has_several_blocks(kernel: Operation) -> bool:
+def _runs_in_one_block(kernel: Operation, callers: Callers) -> bool:
     if grid := kernel.optional_attr("known_grid_size", ir.DenseArrayAttr):
-        return prod(grid.values) > 1
-    return any(op.name in ("gpu.block_id", "gpu.global_id") for op in kernel.walk())
+        return prod(grid.values) == 1
+    launches = callers(kernel)
+    return bool(launches) and all(
+        launch.name == "gpu.launch_func" and all(constant_integer(size) == 1 for size in size_operands(launch, "grid"))
+        for launch in launches
+    )
 
 
-def _promote(position: int, kernel: Operation, build: Rewriter) -> None:
-    argument = parameters_of(kernel)[position]
+def _buffers_reached_by(kernel: Operation) -> Iterator[Value]:
+    """Its parameters, the globals that it and its callees name, and the buffers that they load."""
+    yield from filter(is_buffer, parameters_of(kernel))
+    functions = [kernel]
+    for op in (op for function in functions for op in function.walk()):
+        if op.name in _BUFFER_SOURCES:
+            yield from filter(is_buffer, op.results)
+        named = (each for each in symbols.referred_to(op) if each.has_trait("FunctionOpInterface"))
+        functions += [each for each in named if each not in functions]
+
+
+def _promote(kernel: Operation, argument: Value, callers: Callers, copy: Operation, build: Rewriter) -> None:
     if not is_kernel(kernel):
         raise Refusal(f"all threads must make the copy together, and @{kernel.symbol_name} is not a kernel")
     writers = list(_writers(argument))
-    if writers and _has_several_blocks(kernel):
+    if writers and not _runs_in_one_block(kernel, callers):
         reason = f"'{writers[0].name}' may write to {argument.name}, and blocks would overwrite each other's results"
-        raise PassError(writers[0], reason)
-    promote(kernel, argument, build, writes_back=bool(writers))
+        raise PassError(writers[0], f"{reason}; if there is only one, state known_grid_size = array<i32: 1, 1, 1>")
+    for other in _buffers_reached_by(kernel):
+        is_at_stake = other is not argument and other.users and (writers or any(_writers(other)))
+        if is_at_stake and may_alias(argument, other, callers=callers):
+            reason = f"{argument.name} and {other.name} may overlap, and one of them is written"
+            raise Refusal(f"{reason}; if they never do, mark {argument.name} with llvm.noalias")
+    promote(copy, parameters_of(copy)[argument.index], build, writes_back=bool(writers))

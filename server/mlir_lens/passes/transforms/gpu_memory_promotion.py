@@ -7,7 +7,7 @@ from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.gpu.functions import parameters_of
 from mlir_lens.dialects.gpu.types import address_space_of
 from mlir_lens.ir import Block, MemRefType, Operation, Region, Value
-from mlir_lens.passes.aliasing import is_view
+from mlir_lens.passes.aliasing import views_of
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.affine_to_standard.expressions import index_constant
 from mlir_lens.passes.patterns import PassError
@@ -54,11 +54,10 @@ def promote(function: Operation, argument: Value, build: Rewriter, *, writes_bac
 
 def _move_views(buffer: Value) -> None:
     """They are in its memory space."""
-    for view in buffer.users:
-        if is_view(view) and view.operands[0] is buffer and view.name != "memref.memory_space_cast":
-            space = buffer.typed(MemRefType).memory_space
-            view.result.type = replace(view.result.typed(MemRefType), memory_space=space)
-            _move_views(view.result)
+    for user in buffer.users:
+        for view in views_of(buffer, user) if user.name != "memref.memory_space_cast" else ():
+            view.type = replace(view.typed(MemRefType), memory_space=buffer.typed(MemRefType).memory_space)
+            _move_views(view)
 
 
 class _Copier:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mlir_lens import ir
-from mlir_lens.ir import Interned, Operation, symbols
+from mlir_lens.ir import Operation, symbols
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import NoOptions, registers_pass
 
@@ -22,7 +22,7 @@ def eliminate_dead_symbols(root: Operation, options: NoOptions) -> None:
     while pending:
         op = pending.pop()
         pending += (child for child in op.children() if child not in removable)
-        for symbol in _referred_to(op):
+        for symbol in symbols.referred_to(op):
             if symbol in removable:
                 del removable[symbol]
                 pending.append(symbol)
@@ -51,19 +51,3 @@ def _removable(op: Operation, *, is_hidden: bool) -> Iterator[Operation]:
             yield child
         if child.regions:
             yield from _removable(child, is_hidden=is_hidden or visibility in (None, "private"))
-
-
-def _referred_to(op: Operation) -> Iterator[Operation]:
-    """A reference to a nested symbol needs each table on the way too."""
-    pending: list[Interned] = list(op.attributes.values())
-    seen = set(pending)
-    while pending:
-        part = pending.pop()
-        if isinstance(part, ir.SymbolRefAttr):
-            found = symbols.nearest_table(op)
-            for name in part.path:
-                if found := found and symbols.lookup_in(found, name):
-                    yield found
-        elif not isinstance(part, ir.ElementsAttr):
-            pending += (inner := set(part.parts()) - seen)
-            seen |= inner

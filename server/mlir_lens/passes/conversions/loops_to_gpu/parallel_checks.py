@@ -9,7 +9,7 @@ from mlir_lens.ir import AffineMapAttr, Operation, Value
 from mlir_lens.ir.affine import Constant
 from mlir_lens.passes.aliasing import may_alias
 from mlir_lens.passes.captures import captured_by, is_defined_in
-from mlir_lens.passes.effects import ALLOCATE, READ, WRITE, accesses_of, is_free_of_effects, own_accesses
+from mlir_lens.passes.effects import READ, WRITE, is_free_of_effects, own_accesses
 from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.transforms.gpu_map_parallel_loops import LOOP, MAPPING, SEQUENTIAL
@@ -123,17 +123,3 @@ class NestCheck:
             raise Refusal("the reduced value must be computed inside the loops")
         if captured := captured_by(reduction):
             raise Refusal(f"the body of 'gpu.all_reduce' cannot use {captured[0].name}, which is defined outside it")
-
-
-def require_no_repeated_effects(loop: Operation) -> None:
-    """Every thread runs what stands beside an inner loop. Storing a reduction's result that often is harmless."""
-    body = loop.regions[0].entry.ops[:-1]
-    for inner in (op for op in body if op.name == LOOP and not op.is_opaque):
-        require_no_repeated_effects(inner)
-        if all(dimension.processor == SEQUENTIAL for dimension in dimensions_of(inner)):
-            continue
-        for op in body:
-            stores_result = op.name == "memref.store" and op.operands[0] in inner.results
-            changes_memory = any(effect not in (READ, ALLOCATE) for effect, _ in accesses_of(op))
-            if op.name != LOOP and changes_memory and not stores_result:
-                raise Refusal(f"'{op.name}' stands beside the inner loop, so every thread would run it")
