@@ -230,7 +230,8 @@ def test_an_argument_is_written_back_only_if_the_kernel_writes_it():
     read = applied("promote", kernel("%v = memref.load %$0m[%i] : memref<8xf32>  // read"))
     assert "%v = memref.load %m_shared[%i]" in read
     assert read.count("gpu.barrier") == 1
-    written = applied("promote", at("%m", kernel("memref.store %x, %m[%i] : memref<8xf32>")))
+    one_block = "attributes {known_grid_size = array<i32: 1, 1, 1>} "
+    written = applied("promote", at("%m", kernel("memref.store %x, %m[%i] : memref<8xf32>", attributes=one_block)))
     assert written.count("gpu.barrier") == 2
     assert "memref.store %element, %m[" in written
 
