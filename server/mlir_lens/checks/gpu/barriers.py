@@ -1,13 +1,18 @@
 """divergent-barrier"""
 
+import re
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
+from mlir_lens.checks.gpu.blocks import blocks_running
 from mlir_lens.checks.gpu.hazards import Hazard, Remark
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
+from mlir_lens.checks.uniformity.analysis import Uniformity
 from mlir_lens.checks.uniformity.graph import Choice
-from mlir_lens.checks.uniformity.program import CALLS, is_call, is_function
-from mlir_lens.checks.uniformity.ranges import guards_of
+from mlir_lens.checks.uniformity.intervals import point
+from mlir_lens.checks.uniformity.program import CALLS, Program, is_call, is_function
+from mlir_lens.checks.uniformity.ranges import Ranges, guards_of
 from mlir_lens.checks.uniformity.spread import Level, Spread
 from mlir_lens.checks.uniformity.threads import effective_name
 from mlir_lens.ir import Operation
@@ -26,10 +31,37 @@ _SCOPED = (
     *(f"spirv.Group{kind}" for kind in ("Broadcast", "FAdd", "FMax", "FMin", "IAdd", "SMax", "SMin", "UMax", "UMin")),
     *("spirv.ControlBarrier", "spirv.KHR.GroupFMul", "spirv.KHR.GroupIMul"),
 )
-_ALL = frozenset({*_OF_THE_WORKGROUP, *_SCOPED, *CALLS, "gpu.subgroup_reduce", "nvvm.barrier", "llvm.call_intrinsic"})
+_MATRIX_OPS = (
+    *(f"gpu.subgroup_mma_{kind}" for kind in ("load_matrix", "store_matrix", "compute")),
+    *(f"spirv.KHR.CooperativeMatrix{kind}" for kind in ("Load", "Store", "MulAdd")),
+)
+"""The lanes of a subgroup hold a matrix between them, so they must all take part."""
+_VENDORS_MATRIX_OPS = re.compile(
+    r"nvgpu\.(ldmatrix|mma\..*|warpgroup\.mma)"
+    r"|nvvm\.((ld|st)matrix|(w|wg)?mma\..*|tcgen05\.(ld|st|wait|alloc|dealloc|relinquish_alloc_permit))"
+    r"|amdgpu\.((\w+_)?(mfma|wmma)|transpose_load)"
+    r"|rocdl\.((mfma|smfmac|wmma|swmmac)\..*|(ds|global)\.(load|read)\.tr.*)"
+)
+_VENDORS_DIALECTS = ("nvgpu", "nvvm", "amdgpu", "rocdl")
+_NAMED = frozenset(
+    {*_OF_THE_WORKGROUP, *_MATRIX_OPS, *_SCOPED, *CALLS, "gpu.subgroup_reduce", "nvvm.barrier", "llvm.call_intrinsic"}
+)
 _SCOPES = {"Workgroup": Level.WORKGROUP, "Subgroup": Level.SUBGROUP}
+_ANY_BLOCK = (128 * 1009, 1013, 1019)
+"""Stands for sizes that are not known. Its rows fill subgroups, and no constant in a program is likely to match it."""
+_WMMA_LANES = 32
 _DEEPEST_CALL = 8
 _MOST_BARRIERS = 50
+
+
+class _Suspects:
+    """The names of the ops that may be, or lead to, a meeting."""
+
+    def __contains__(self, name: object) -> bool:
+        return name in _NAMED or _VENDORS_MATRIX_OPS.fullmatch(str(name)) is not None
+
+
+_SUSPECTS = _Suspects()
 
 
 class _Meeting(NamedTuple):
@@ -43,6 +75,9 @@ def _group_of(op: Operation) -> Level | None:
     """The threads that must all run it, if any does."""
     if op.name in _SCOPED:
         return _SCOPES.get(op.enum("execution_scope") or "")
+    if op.name in _MATRIX_OPS or _VENDORS_MATRIX_OPS.fullmatch(effective_name(op)):
+        types = (*op.operand_types, *op.result_types)
+        return _SCOPES.get(next(filter(None, (getattr(each, "scope", None) for each in types)), "Subgroup"))
     if op.name == "gpu.subgroup_reduce":
         return Level.SUBGROUP if "uniform" in op.attributes else None
     if op.name == "nvvm.barrier":
@@ -50,16 +85,17 @@ def _group_of(op: Operation) -> Level | None:
     return Level.WORKGROUP if effective_name(op) in _OF_THE_WORKGROUP else None
 
 
-def _meetings_at(op: Operation, scene: Scene, found: dict[Operation, list[_Meeting]], depth: int) -> Iterator[_Meeting]:
+def _meetings_at(
+    op: Operation, program: Program, uniformity: Uniformity, found: dict[Operation, list[_Meeting]], depth: int
+) -> Iterator[_Meeting]:
     """`found` has those of each function so far. One that is wrong for any caller is left to its own function."""
-    program, uniformity = scene.program, scene.uniformity
     if (group := _group_of(op)) is not None:
         yield _Meeting(op, group, uniformity.reach(op))
     elif depth and is_call(op) and (callee := program.callee(op)):
         if callee not in found:
             found[callee] = []
-            inner = (each for each in program.ops_named(callee, _ALL) if program.home(each.block) is callee)
-            meetings = (each for site in inner for each in _meetings_at(site, scene, found, depth - 1))
+            inner = (each for each in program.ops_named(callee, _SUSPECTS) if program.home(each.block) is callee)
+            meetings = (each for site in inner for each in _meetings_at(site, program, uniformity, found, depth - 1))
             distinct = {(each.group, each.reach.parameters): each for each in meetings if not _is_divided(each)}
             found[callee] = list(distinct.values())[:_MOST_BARRIERS]
         for meeting in found[callee]:
@@ -80,11 +116,29 @@ def _notes(op: Operation, meeting: _Meeting, scene: Scene) -> Iterator[Remark]:
         yield meeting.barrier, f"the call leads to this '{meeting.barrier.name}'"
 
 
-@warns(*_ALL)
-def is_reached_by_all(op: Operation, scene: Scene) -> Hazards:
-    home = scene.program.home(op.block)
+def _divided_meeting(op: Operation, program: Program, uniformity: Uniformity) -> _Meeting | None:
+    home = program.home(op.block)
     in_callees: dict[Operation, list[_Meeting]] = {home: []} if home and is_function(home) else {}
-    if meeting := next(filter(_is_divided, _meetings_at(op, scene, in_callees, _DEEPEST_CALL)), None):
+    return next(filter(_is_divided, _meetings_at(op, program, uniformity, in_callees, _DEEPEST_CALL)), None)
+
+
+def _can_happen(op: Operation, meeting: _Meeting, scene: Scene) -> bool:
+    """A second look, with each size of block and subgroup that may run it."""
+    program, home = scene.program, scene.program.home(op.block)
+    is_for_rdna = "wmma" in meeting.barrier.name and not scene.chips.are_named
+    widths = {_WMMA_LANES} if is_for_rdna else set(scene.ranges.subgroup_sizes)
+    for block, width in product(blocks_running(program, scene.ranges, home) if home else [_ANY_BLOCK], widths):
+        sizes = [size or usual for size, usual in zip(block, _ANY_BLOCK, strict=True)]
+        ranges = Ranges(program, point(width), block=sizes)
+        is_dead = any(ranges.passes(guard) is False for guard in guards_of(program, op))
+        if not is_dead and _divided_meeting(op, program, Uniformity(program, ranges)):
+            return True
+    return False
+
+
+@warns(*_VENDORS_DIALECTS, *(name for name in _NAMED if not name.startswith(_VENDORS_DIALECTS)))
+def is_reached_by_all(op: Operation, scene: Scene) -> Hazards:
+    if (meeting := _divided_meeting(op, scene.program, scene.uniformity)) and _can_happen(op, meeting, scene):
         threads = "threads of the workgroup" if meeting.group is Level.WORKGROUP else "lanes of the subgroup"
         subject = f"'{op.name}'" if meeting.barrier is op else f"the '{meeting.barrier.name}' behind this call"
         message = f"only some {threads} reach {subject}, but all of them must"

@@ -6,6 +6,7 @@ from itertools import islice, product
 from mlir_lens import ir
 from mlir_lens.checks.gpu.hazards import Hazard, Remark
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
+from mlir_lens.checks.gpu.windows import ACCESSES, THROUGH_POINTERS, Window, windows_of
 from mlir_lens.checks.uniformity.graph import Choice
 from mlir_lens.checks.uniformity.intervals import Interval
 from mlir_lens.checks.uniformity.program import is_function
@@ -16,24 +17,26 @@ from mlir_lens.ir import Operation
 
 CODE = "out-of-bounds"
 
-_ACCESSES = frozenset(
-    {"memref.load", "memref.store", "memref.atomic_rmw", "memref.generic_atomic_rmw"}
-    | {"affine.load", "affine.store", "affine.vector_load", "affine.vector_store"}
-)
 _MOST_TRIES = 48
 _MOST_ACCESSES_A_LAUNCH = 100
 
 
-def _index(op: Operation, axis: int, ranges: Ranges) -> Interval | None:
-    values = op.operand_group("indices")
-    if op.kind.dialect != "affine":
-        return ranges.of(values[axis])
-    map = op.attr("map", ir.AffineMapAttr)
-    return ranges.expression(map.results[axis], values, map.dims)
+def _windows(op: Operation, scene: Scene) -> Iterator[Window]:
+    if op.name not in THROUGH_POINTERS:
+        return windows_of(op)
+    from mlir_lens.checks.gpu.pointer_windows import windows_through_pointer  # it loads two large dialects
+
+    return windows_through_pointer(op, scene)
 
 
-def _is_outside(index: Interval | None, size: int) -> bool:
-    return index is not None and (index.low >= size or index.high < 0)
+def _outside(window: Window, ranges: Ranges) -> Interval | None:
+    """The first or the last index of the window, if that is certain to be outside."""
+    if (first := window.first(ranges)) is None:
+        return None
+    if first.low >= window.size or first.high < 0:
+        return first
+    last = Interval(first.low + window.length - 1, first.high + window.length - 1)
+    return last if last.low >= window.size else None
 
 
 def _tries(ranges: Ranges, size: int) -> Iterator[dict[Source, int]]:
@@ -57,18 +60,16 @@ def _is_indifferent(guard: Guard, sources: Mapping[Source, object], scene: Scene
     return guard.way is not None and scene.uniformity.of(Choice(guard.op)).level is Level.WORKGROUP
 
 
-def _witness(
-    op: Operation, axis: int, size: int, guards: list[Guard], scene: Scene
-) -> tuple[Interval, list[Remark]] | None:
+def _witness(window: Window, guards: list[Guard], scene: Scene) -> tuple[Interval, list[Remark]] | None:
     """The index that some thread reaches the op with, and which thread that is."""
     survey = scene.ranges.pinning({})
-    _index(op, axis, survey)
+    window.first(survey)
     varied = dict(survey.sources)
     for guard in guards:
         survey.passes(guard)
-    for pinned in _tries(survey, size) if varied else ():
+    for pinned in _tries(survey, window.size) if varied else ():
         thread = scene.ranges.pinning(pinned)
-        if (found := _index(op, axis, thread)) is None or not _is_outside(found, size):
+        if (found := _outside(window, thread)) is None:
             continue
         verdicts = ((guard, thread.passes(guard)) for guard in guards)
         if all(_is_indifferent(guard, varied, scene) if passes is None else passes for guard, passes in verdicts):
@@ -83,33 +84,27 @@ def _when(source: Source, number: int) -> str:
     return f"in iteration {number} of this loop, counting from 0"
 
 
-@warns(*_ACCESSES)
+@warns(*ACCESSES)
 def indices_are_inside(op: Operation, scene: Scene) -> Hazards:
-    memref = op.operand("memref")
-    type = memref.typed(ir.MemRefType)
-    for axis, size in enumerate(type.shape):
+    for window in _windows(op, scene):
+        buffer, type, axis, size, start, length, _ = window
         # A size of 0 is how workgroup memory is declared whose size the launch gives.
-        if (
-            size in (0, ir.DYNAMIC)
-            or not (index := _index(op, axis, scene.ranges))
-            or 0 <= index.low <= index.high < size
-        ):
+        first = None if size in (0, ir.DYNAMIC) else window.first(scene.ranges)
+        if first is None or 0 <= first.low <= first.high <= size - length:
             continue
         guards = list(guards_of(scene.program, op))
         if any(scene.ranges.passes(guard) is False for guard in guards):
             return
         notes: list[Remark] = []
-        if _is_outside(index, size):
-            values = op.operand_group("indices")
-            notes += (
-                [(values[axis], f"'{values[axis].name}' is {_spelled(index)}")] if op.kind.dialect == "memref" else []
-            )
-        elif found := _witness(op, axis, size, guards, scene):
+        if index := _outside(window, scene.ranges):
+            notes += [(start, f"'{start.name}' is {_spelled(first)}")] if isinstance(start, ir.Value) else []
+        elif window.counts_for_each_lane and (found := _witness(window, guards, scene)):
             index, notes = found
         else:
             continue
         message = f"index {_spelled(index)} is outside dimension {axis} of {type!r}, whose size is {size}"
-        yield Hazard(CODE, op, message, (*notes, (memref, f"'{memref.name}' is defined here")))
+        message += f"; the op touches {length} indices of it" * (length > 1)
+        yield Hazard(CODE, op, message, (*notes, (buffer, f"'{buffer.name}' is defined here")))
         return
 
 
@@ -120,7 +115,7 @@ def kernel_stays_inside(op: Operation, scene: Scene) -> Hazards:
     if (kernel := program.symbol(op, "kernel")) is None or not is_function(kernel):
         return
     alone, launched = (Scene(kernel, program, scene.choice, scene.vendors, launch) for launch in (None, op))
-    for access in program.ops_named(kernel, _ACCESSES)[:_MOST_ACCESSES_A_LAUNCH]:
+    for access in program.ops_named(kernel, ACCESSES)[:_MOST_ACCESSES_A_LAUNCH]:
         if (found := next(indices_are_inside(access, launched), None)) and not any(indices_are_inside(access, alone)):
             notes = (access, "the kernel makes the access here"), *found.notes
             yield Hazard(CODE, op, f"with the sizes of this launch, {found.message}", notes)

@@ -20,15 +20,19 @@ _log = logging.getLogger(__name__)
 _OPS_WALKED_AT_ONCE = 500
 _MODULES = {
     "affine": ("bounds",),
-    "amdgpu": ("barriers", "support"),
+    "amdgpu": ("barriers", "bounds", "support"),
     "func": ("barriers", "launches", "memory"),
     "gpu": ("barriers", "bounds", "lanes", "launches", "memory", "subgroups", "support"),
     "llvm": ("barriers", "conventions", "launches", "memory"),
     "memref": ("bounds",),
-    "nvgpu": ("support",),
-    "nvvm": ("barriers", "subgroups", "support"),
+    "nvgpu": (
+        "barriers",
+        "bounds",
+        "support",
+    ),
+    "nvvm": ("barriers", "bounds", "subgroups", "support"),
     "rocdl": ("barriers", "subgroups", "support"),
-    "spirv": ("barriers", "capabilities", "launches", "memory"),
+    "spirv": ("barriers", "bounds", "capabilities", "launches", "memory"),
 }
 """Those with rules for each dialect. They are loaded when one of its ops is first met."""
 

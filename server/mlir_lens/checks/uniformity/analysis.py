@@ -10,6 +10,7 @@ from mlir_lens.checks.uniformity.data import Data
 from mlir_lens.checks.uniformity.graph import Branches, Choice, Node, Reach, Returned, Rule, Use, use
 from mlir_lens.checks.uniformity.program import Program, is_call, is_function, is_unit, ops_in
 from mlir_lens.checks.uniformity.ranges import Ranges
+from mlir_lens.checks.uniformity.runs import Runs
 from mlir_lens.checks.uniformity.spread import UNIFORM, Level, Spread, unknown
 from mlir_lens.ir import Block, Operation, Unknowable, Value
 
@@ -23,7 +24,8 @@ _UNKNOWN = Spread(bound=Level.LANE)
 class Uniformity:
     def __init__(self, program: Program, ranges: Ranges, most_nodes: int = _MOST_NODES) -> None:
         self._program, self._most_nodes = program, most_nodes
-        self._control, self._data = Control(program, ranges), Data(program, ranges)
+        runs = Runs(program, ranges)
+        self._control, self._data = Control(program, ranges, runs), Data(program, ranges, runs)
         self._solved: dict[Node, Spread] = {}
         self._entered: list[Operation] = []
         self._calls: dict[Operation, dict[Operation | None, list[Operation]]] = {}

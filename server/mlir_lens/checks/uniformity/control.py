@@ -3,13 +3,13 @@
 from collections.abc import Hashable, Iterable, Sequence
 
 from mlir_lens import ir
-from mlir_lens.checks.uniformity import intervals
 from mlir_lens.checks.uniformity.flow import Edge
 from mlir_lens.checks.uniformity.graph import Branches, Choice, Node, Reach, Rule, Use, use, uses
 from mlir_lens.checks.uniformity.program import Program, ops_in, owner_of, place_in_text
 from mlir_lens.checks.uniformity.ranges import ALWAYS_ENTERED, COUNTED_LOOPS, Ranges
+from mlir_lens.checks.uniformity.runs import Runs
 from mlir_lens.checks.uniformity.spread import Level, differing, unknown
-from mlir_lens.ir import Block, Operation, Region, Value, affine, dominance
+from mlir_lens.ir import Block, Operation, Region, Value, dominance
 from mlir_lens.verifier.rules import forwards
 
 _CHOOSES_A_REGION = ("scf.if", "affine.if", "scf.index_switch")
@@ -34,8 +34,8 @@ def _passed(ends: Iterable[Operation], index: int) -> list[tuple[Value, Operatio
 
 
 class Control:
-    def __init__(self, program: Program, ranges: Ranges) -> None:
-        self._program, self._ranges = program, ranges
+    def __init__(self, program: Program, ranges: Ranges, runs: Runs) -> None:
+        self._program, self._ranges, self._runs = program, ranges, runs
 
     def _identity(self, value: Value) -> Hashable:
         """Equal constants are one value."""
@@ -85,34 +85,20 @@ class Control:
         if op.successors or op.name in ("scf.if", "scf.index_switch"):
             return Rule(uses(op, op.operands[:1]))
         if op.name == "affine.if":
-            return Rule(uses(op) if self._ranges.holds(op) is None else ())
+            return (self._runs.condition(op) or Rule(uses(op))) if self._ranges.holds(op) is None else Rule()
         if op.name in COUNTED_LOOPS:
-            return Rule(uses(op, self._trip_count_inputs(op)))
+            return self._trip_count(op)
         if op.name == "scf.while":
             return Rule([use(value, end) for value, end in _passed(_ends(op.regions[:1]), 0)])
         return Rule(own=unknown(op))
 
-    def _trip_count_inputs(self, loop: Operation) -> Sequence[Value]:
+    def _trip_count(self, loop: Operation) -> Rule:
         if (trips := self._ranges.trips(loop)) and trips.only is not None:
-            return ()
-        if loop.name == "affine.for":
-            lower, upper = loop.operand_group("lowerBoundOperands"), loop.operand_group("upperBoundOperands")
-            firsts, ends = (loop.attr(f"{side}BoundMap", ir.AffineMapAttr).results for side in ("lower", "upper"))
-            is_window = lower == upper and len(firsts) == len(ends) == 1 and _stem(firsts[0]) == _stem(ends[0])
-            return () if is_window else (*lower, *upper)
-        first, end, step = loop.operands[:3]
-        first_terms, end_terms = self._terms(first), self._terms(end)
-        for term in list(first_terms):
-            if term in end_terms:  # from `a` to `a + n` takes as long for any `a`
-                first_terms.remove(term)
-                end_terms.remove(term)
-        return *first_terms, *end_terms, step
-
-    def _terms(self, value: Value, depth: int = 3) -> list[Value]:
-        op = self._program.definition(value)
-        if depth and op and intervals.OPERATIONS.get(op.name) == "add":
-            return [term for operand in op.operands for term in self._terms(operand, depth - 1)]
-        return [value]
+            return Rule()
+        if loop.name == "scf.for":
+            return self._runs.trips(loop) or Rule(uses(loop, loop.operands[:3]))
+        bounds = (*loop.operand_group("lowerBoundOperands"), *loop.operand_group("upperBoundOperands"))
+        return self._runs.trips(loop) or Rule(uses(loop, bounds))
 
     def _carried(self, loop: Operation, index: int) -> list[tuple[Value, Operation]]:
         initial = loop.operand_group("initArgs" if loop.name == "scf.for" else "inits")
@@ -165,14 +151,6 @@ class Control:
         for by_value in groups.values():
             inputs += self._choices(flow.choosers(block, by_value.values())) if len(by_value) > 1 else ()
         return Rule(inputs) if inputs else Rule(own=unknown(argument, "is passed by no branch"))
-
-
-def _stem(expr: affine.Expr) -> affine.Expr:
-    """Without the constant that is added to it."""
-    match expr:
-        case affine.Binary("+", left, affine.Constant()):
-            return left
-    return expr
 
 
 def early_returns(program: Program, function: Operation, op: Operation) -> list[Operation]:

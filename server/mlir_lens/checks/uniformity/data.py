@@ -5,7 +5,8 @@ from mlir_lens.checks.uniformity import behaviours, intervals, threads
 from mlir_lens.checks.uniformity.behaviours import Behaviour
 from mlir_lens.checks.uniformity.graph import Node, Reach, Rule, use, uses
 from mlir_lens.checks.uniformity.program import Program
-from mlir_lens.checks.uniformity.ranges import CASTS, Ranges, predicate_of
+from mlir_lens.checks.uniformity.ranges import Ranges, predicate_of
+from mlir_lens.checks.uniformity.runs import BY_CHIP, Runs
 from mlir_lens.checks.uniformity.spread import Level, Spread, differing, unknown
 from mlir_lens.checks.uniformity.threads import Id, Register
 from mlir_lens.dialects.common.functions import signature_of
@@ -16,9 +17,18 @@ _VARIABLES = ("memref.alloca", "llvm.alloca", "spirv.Variable")
 _STORED_VALUE = {"memref.store": 0, "llvm.store": 0, "spirv.Store": 1}
 _PLAIN_LOADS = ("memref.load", "llvm.load", "spirv.Load")
 _PRIVATE_SPACE = 5
-_MAY_DROP_DIFFERENCES = ("div", "signed div", "floordiv", "shr", "signed shr", "and", "mul")
-_BY_CHIP = "may differ within a subgroup, depending on the chip and the size of the block"
-_MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+_MAY_DROP_DIFFERENCES = (
+    "div",
+    "signed div",
+    "floordiv",
+    "shr",
+    "signed shr",
+    "and",
+    "mul",
+    "sub",
+    "ceildiv",
+    "signed ceildiv",
+)
 
 
 def _is_private(type: Type) -> bool:
@@ -34,8 +44,8 @@ def _is_private(type: Type) -> bool:
 
 
 class Data:
-    def __init__(self, program: Program, ranges: Ranges) -> None:
-        self._program, self._ranges = program, ranges
+    def __init__(self, program: Program, ranges: Ranges, runs: Runs) -> None:
+        self._program, self._ranges, self._runs = program, ranges, runs
 
     def _is_one_subgroup(self, home: Operation | None) -> bool:
         count = self._ranges.thread_count(home)
@@ -58,7 +68,7 @@ class Data:
             return self._per_subgroup(place, home)
         spread = differing(Level.LANE, place)
         is_unsure = register.axis and row % self._ranges.subgroup_sizes.low == 0
-        return Rule(own=differing(Level.SUBGROUP, place).joined(unknown(place, _BY_CHIP)) if is_unsure else spread)
+        return Rule(own=differing(Level.SUBGROUP, place).joined(unknown(place, BY_CHIP)) if is_unsure else spread)
 
     def parameter(self, home: Operation, argument: Value) -> Rule:
         if home.name == "gpu.launch":
@@ -73,7 +83,7 @@ class Data:
 
     def result(self, op: Operation, value: Value) -> Rule:
         home = self._program.home(op.block)
-        if register := threads.register_read_by(op):
+        if register := self._ranges.register_read_by(op):
             return self._register(register, value, op, home)
         if op.name == "spirv.mlir.addressof":
             return self._variable(op)
@@ -97,47 +107,12 @@ class Data:
 
     def _pure(self, op: Operation) -> Rule:
         predicate = predicate_of(op) if op.result.type is ir.I1 else None
-        if predicate or intervals.OPERATIONS.get(op.name) in _MAY_DROP_DIFFERENCES:
+        if predicate or op.name == "affine.apply" or intervals.OPERATIONS.get(op.name) in _MAY_DROP_DIFFERENCES:
             if self._ranges.constant(op.result) is not None:
                 return Rule()
-            if rule := self._by_runs_of_threads(op, predicate):
+            if rule := self._runs.comparison(op, predicate) if predicate else self._runs.value(op):
                 return rule
         return Rule(uses(op))
-
-    def _thread_x(self, value: Value) -> Operation | Value | None:
-        """The place that it comes from, if it is `thread_id x`."""
-        op = self._program.definition(value)
-        for _ in range(3):
-            if op and op.name in CASTS and len(op.operands) == 1:
-                op = self._program.definition(value := op.operands[0])
-        if op:
-            return op if threads.register_read_by(op) == Register(Id.THREAD) else None
-        owner = self._program.entered(value)
-        is_thread = owner and owner.name == "gpu.launch" and threads.launch_argument(value.index) == Register(Id.THREAD)
-        return value if is_thread else None
-
-    def _by_runs_of_threads(self, op: Operation, predicate: str | None) -> Rule | None:
-        """For `thread / 64`, `thread < 64` and the like, which are the same for whole subgroups."""
-        (left, right), relation = op.operands, (predicate or "")[-2:]
-        if relation in _MIRRORED and self._thread_x(right):
-            left, right, relation = right, left, _MIRRORED[relation]
-        if (place := self._thread_x(left)) is None or (number := self._ranges.constant(right)) is None:
-            return None
-        operation = intervals.OPERATIONS.get(op.name, "")
-        if relation in _MIRRORED:
-            run = number + (relation in ("le", "gt"))
-        elif operation.endswith("shr") and 0 <= number < 64:
-            run = 1 << number
-        else:
-            run = number if operation.endswith("div") or operation == "and" else 1
-        home, sizes = self._program.home(op.block), self._ranges.subgroup_sizes
-        x, y, z = self._ranges.sizes(home, "block")
-        row = 0 if y == z == 1 else x
-        if run % sizes.low or (row or 0) % sizes.low:
-            return None
-        spread = differing(Level.SUBGROUP, place)
-        is_certain = row is not None and run % sizes.high == 0 and row % sizes.high == 0
-        return Rule(own=spread if is_certain else spread.joined(unknown(op, _BY_CHIP)))
 
     def _variable(self, address: Operation) -> Rule:
         """The address of a SPIR-V input stands for what it holds."""

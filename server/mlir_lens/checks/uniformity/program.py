@@ -1,6 +1,6 @@
 """The IR as an analysis may see it: only its valid ops, and with a record of what was looked at."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterator
 
 from mlir_lens import ir
 from mlir_lens.checks.uniformity.flow import Flow
@@ -9,7 +9,7 @@ from mlir_lens.ir import Block, Operation, Region, Value, symbols
 CALLS = frozenset({"func.call", "llvm.call", "llvm.invoke", "spirv.FunctionCall"})
 _UNIT_TRAITS = frozenset({"FunctionOpInterface", "SymbolTable"})
 
-Searches = dict[tuple[Operation, frozenset[str]], list[Operation]]
+Searches = dict[tuple[Operation, Container[str]], list[Operation]]
 
 
 def is_function(op: Operation) -> bool:
@@ -96,14 +96,14 @@ class Program:
             return None
         return owner if (owner := owner_of(block)) and self.is_valid(owner) else None
 
-    def ops_named(self, owner: Operation, names: frozenset[str]) -> list[Operation]:
+    def ops_named(self, owner: Operation, names: Container[str]) -> list[Operation]:
         """The valid ones in a function or launch."""
         self.reads.add(unit_of(owner))
         if (owner, names) not in self._searches:
             self._searches[owner, names] = [op for op in ops_in(owner) if op.kind.name in names and self.is_valid(op)]
         return self._searches[owner, names]
 
-    def remember(self, owner: Operation, names: frozenset[str], ops: list[Operation]) -> None:
+    def remember(self, owner: Operation, names: Container[str], ops: list[Operation]) -> None:
         """Spares `ops_named` a walk that the caller has made anyway."""
         self._searches[owner, names] = ops
 

@@ -31,6 +31,7 @@ _AFFINE_OPERATIONS = {"+": "add", "*": "mul", "floordiv": "floordiv", "ceildiv":
 _AFFINE_REDUCTIONS = {"affine.apply": "signed min", "affine.min": "signed min", "affine.max": "signed max"}
 ALWAYS_ENTERED = ("scf.execute_region", "memref.alloca_scope", "spirv.mlir.selection", "spirv.mlir.loop")
 _TWO_WAY_BRANCHES = ("cf.cond_br", "llvm.cond_br", "spirv.BranchConditional")
+_EXECUTION_MODES = frozenset({"spirv.ExecutionMode"})
 _DEEPEST = 40
 _MOST_BRANCHES = 16
 _MOST_BLOCKS = 2**32
@@ -82,9 +83,10 @@ class Ranges:
         subgroup_sizes: Interval,
         pinned: Mapping[Source, int] | None = None,
         launch: Operation | None = None,
+        block: Sequence[int] | None = None,
     ) -> None:
-        """A `gpu.launch_func` as `launch` gives the sizes of its kernel."""
-        self._launch = launch
+        """A `gpu.launch_func` as `launch` gives the sizes of its kernel. `block` is a size to assume everywhere."""
+        self._launch, self._block = launch, block
         self._program, self.subgroup_sizes, self._pinned = program, subgroup_sizes, pinned or {}
         self._known: dict[Value, Interval | None] = {}
         self._depth = 0
@@ -94,7 +96,7 @@ class Ranges:
         """Those met so far."""
 
     def pinning(self, pinned: Mapping[Source, int]) -> "Ranges":
-        return Ranges(self._program, self.subgroup_sizes, pinned, self._launch)
+        return Ranges(self._program, self.subgroup_sizes, pinned, self._launch, self._block)
 
     def of(self, value: Value) -> Interval | None:
         if value in self._known:
@@ -129,7 +131,7 @@ class Ranges:
             if found and is_signed and operands[0].type is ir.I1:
                 return hull(-found.low, -found.high)
             return intervals.fitted(found, width) if found and (is_signed or found.low >= 0) else None
-        if register := threads.register_read_by(op):
+        if register := self.register_read_by(op):
             return self._narrowed(op, register, self._register(register, op, self._program.home(op.block)))
         if name in SELECTS:
             condition, one, other = self.constant(operands[0]), self.of(operands[1]), self.of(operands[2])
@@ -166,13 +168,38 @@ class Ranges:
     def sizes(self, home: Operation | None, level: str) -> list[int | None]:
         """Of the `block` or `grid` that runs a function or launch, in x, y and z."""
         found: Sequence[int | None] = [None] * 3
-        if home and home.name == "gpu.launch" and self._program.is_valid(home):
+        if self._block and level == "block":
+            found = self._block
+        elif home and home.name == "gpu.launch" and self._program.is_valid(home):
             found = [self.constant(size) for size in size_operands(home, level)]
         elif home and (stated := threads.stated_sizes(home, level)):
             found = stated[1]
+        elif home and home.name == "spirv.func" and level == "block":
+            found = self._local_size(home) or found
         elif self._launch and home is self._program.symbol(self._launch, "kernel"):
             found = [self.constant(size) for size in size_operands(self._launch, level)]
         return [size if size and size > 0 else None for size in found]
+
+    def _local_size(self, function: Operation) -> list[int] | None:
+        for mode in self._program.ops_named(function._parent, _EXECUTION_MODES) if function._parent else ():
+            if mode.enum("execution_mode") == "LocalSize" and self._program.symbol(mode, "fn") is function:
+                sizes = [each.value for each in mode.attr("values", ir.ArrayAttr) if isinstance(each, ir.IntegerAttr)]
+                return [*sizes, 1, 1, 1][:3]
+        return None
+
+    def register_read_by(self, op: Operation) -> Register | None:
+        """Also one that is a component of a SPIR-V built-in, or whose axis is an operand."""
+        if op.name == "spirv.CompositeExtract" and (load := self._program.definition(op.operands[0])):
+            address = self._program.definition(load.operands[0]) if load.name == "spirv.Load" else None
+            variable = address and address.name == "spirv.mlir.addressof" and self._program.symbol(address, "variable")
+            built_in = variable and variable.optional_attr("built_in", ir.StringAttr)
+            axis = op.attr("indices", ir.ArrayAttr).items[0]
+            id = built_in and threads.BUILT_INS.get(built_in.value)
+            return Register(id, axis.value) if id and isinstance(axis, ir.IntegerAttr) and axis.value < 3 else None
+        if op.name == "llvm.call" and len(op.operands) == 1 and (found := threads.register_named_by(op)):
+            number = self.constant(op.operands[0])
+            return found._replace(axis=number) if number in (0, 1, 2) else None
+        return None if op.operands else threads.register_named_by(op)
 
     def thread_count(self, home: Operation | None) -> int | None:
         return prod(size or 0 for size in self.sizes(home, "block")) or None

@@ -58,6 +58,13 @@ _SPELLINGS = {
     Id.SUBGROUP: ("gpu.subgroup_id", "nvvm.read.ptx.sreg.warpid"),
     Id.SUBGROUP_SIZE: ("gpu.subgroup_size", "nvvm.read.ptx.sreg.warpsize", "rocdl.wavefrontsize"),
 }
+BUILT_INS = {
+    "LocalInvocationId": Id.THREAD,
+    "WorkgroupId": Id.BLOCK,
+    "WorkgroupSize": Id.BLOCK_SIZE,
+    "NumWorkgroups": Id.GRID_SIZE,
+    "GlobalInvocationId": Id.GLOBAL,
+}
 _LAUNCH_ARGUMENTS = (Id.BLOCK, Id.THREAD, Id.GRID_SIZE, Id.BLOCK_SIZE)
 _INTRINSICS = {"llvm.amdgcn.": "rocdl.", "llvm.nvvm.": "nvvm."}
 _LIBRARY_IDS = {
@@ -87,9 +94,9 @@ def _registers() -> dict[str, Register]:
     return {name + suffix: Register(id, axis) for name, id in named for suffix, axis in suffixes.items()}
 
 
-def register_read_by(op: Operation) -> Register | None:
-    """None also where an operand gives the axis."""
-    found = None if op.operands else _registers().get(effective_name(op))
+def register_named_by(op: Operation) -> Register | None:
+    """With the axis x where an operand gives it."""
+    found = _registers().get(effective_name(op))
     if found and "dimension" in op.kind.inherent:
         return found._replace(axis="xyz".index(op.enum("dimension") or "x"))
     return found

@@ -1,0 +1,51 @@
+"""The elements that a matrix op touches, where its pointer leads into an array of known size."""
+
+from collections.abc import Iterator
+
+from mlir_lens.checks.gpu.scene import Scene
+from mlir_lens.checks.gpu.windows import Window
+from mlir_lens.checks.uniformity.intervals import point
+from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.dialects.llvm.memory import indices_of
+from mlir_lens.dialects.spirv import types as spirv
+from mlir_lens.ir import Operation, Type, Value
+
+
+def _array_behind(pointer: Value, scene: Scene) -> tuple[Window, Type] | None:
+    """For the address of an element of a variable that is one array. Gives that element's type too."""
+    if (op := scene.program.definition(pointer)) is None:
+        return None
+    if op.name == "spirv.AccessChain":
+        array = op.operands[0].typed(spirv.PointerType).pointee
+        if isinstance(array, spirv.StructType) and len(array.members) == 1:
+            array = array.members[0].type
+        if isinstance(array, spirv.ArrayType) and array.element is pointer.typed(spirv.PointerType).pointee:
+            return Window(op.operands[0], array, 0, array.length, op.operands[-1]), array.element
+    address = scene.program.definition(op.operands[0]) if op.name == "llvm.getelementptr" else None
+    variable = address and address.name == "llvm.mlir.addressof" and scene.program.symbol(address, "global_name")
+    if (
+        variable
+        and variable.name == "llvm.mlir.global"
+        and llvm.is_array(array := variable.type_attr("global_type", Type))
+    ):
+        *outer, last = indices_of(op)
+        if op.type_attr("elem_type", Type) is (array if outer else llvm.element_of(array)) and outer in ([], [0]):
+            start = last if isinstance(last, Value) else lambda _: point(last)
+            return Window(op.operands[0], array, 0, llvm.length_of(array), start), llvm.element_of(array)
+    return None
+
+
+def windows_through_pointer(op: Operation, scene: Scene) -> Iterator[Window]:
+    step, found = scene.ranges.constant(op.operand("stride")), _array_behind(op.operands[0], scene)
+    if step is None or step < 0 or found is None:
+        return
+    window, element = found
+    if op.kind.dialect == "spirv":
+        matrix = (op.result if op.results else op.operand("object")).typed(spirv.CooperativeMatrixType)
+        shape, is_alike, is_by_rows = matrix.shape, matrix.element is element, op.enum("matrix_layout") == "RowMajor"
+    else:
+        sides = {"a": "mk", "b": "kn"}.get(op.enum("frag") or "", "mn")
+        shape, is_by_rows = tuple(map(op.integer, sides)), op.enum("layout") == "row"
+        is_alike = str(element)[1:] == (op.enum("eltype") or "").removeprefix("t")[1:]
+    rows, columns = shape if is_by_rows else shape[::-1]
+    yield window._replace(length=(rows - 1) * step + columns if is_alike else 1)

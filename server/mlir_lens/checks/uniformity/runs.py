@@ -1,0 +1,94 @@
+"""The rules for comparisons, quotients and trip counts that are the same for whole blocks or subgroups."""
+
+from collections.abc import Callable
+
+from mlir_lens import ir
+from mlir_lens.checks.uniformity.graph import Rule, uses
+from mlir_lens.checks.uniformity.program import Program
+from mlir_lens.checks.uniformity.ranges import Ranges
+from mlir_lens.checks.uniformity.spread import UNIFORM, Level, differing, unknown
+from mlir_lens.checks.uniformity.sums import Sum, Sums, Term, number
+from mlir_lens.ir import Block, Operation
+
+BY_CHIP = "may differ within a subgroup, depending on the chip and the size of the block"
+
+_Question = Callable[[Sums], list[Term] | None]
+
+
+def _all_of(parts: list[list[Term] | None]) -> list[Term] | None:
+    return None if None in parts else [term for part in parts for term in part or ()]
+
+
+def _sign(difference: Sum | None, *, is_equality: bool) -> list[Term] | None:
+    """The terms that decide whether it is below zero, or else whether it is zero."""
+    return difference and difference.deciders(1 if is_equality else 0)
+
+
+class Runs:
+    def __init__(self, program: Program, ranges: Ranges) -> None:
+        self._program, self._ranges = program, ranges
+        self._sums = {size: Sums(program, ranges, size) for size in (0, *ranges.subgroup_sizes)}
+
+    def _rule(self, op: Operation, question: _Question) -> Rule | None:
+        """For the widest group that agrees."""
+        sizes = self._ranges.subgroup_sizes
+        for size in dict.fromkeys((0, sizes.high, sizes.low)):
+            if (terms := question(self._sums[size])) is None:
+                continue
+            if any(self._may_have_left(header, op.block) for term in terms for header in term.headers):
+                continue
+            places = (term.place for term in terms if term.level and term.place)
+            own = differing(Level.SUBGROUP, place) if (place := next(places, None)) else UNIFORM
+            x, y, z = self._ranges.sizes(self._program.home(op.block), "block")
+            if size and not (size == sizes.high and (x or y == z == 1)):
+                own = own.joined(unknown(op, BY_CHIP))
+            return Rule(uses(op, [value for term in terms for value in term.inputs]), own)
+        return None
+
+    def _may_have_left(self, header: Block, block: Block | None) -> bool:
+        """Threads may leave a loop after different numbers of steps."""
+        if block is None or block.region is None or block.region is not header.region:
+            return True
+        return any(self._program.flow(block.region).enders(header, block))
+
+    def value(self, op: Operation) -> Rule | None:
+        return self._rule(op, lambda sums: sums.of(op.result).deciders(1))
+
+    def comparison(self, op: Operation, predicate: str) -> Rule | None:
+        def question(sums: Sums) -> list[Term] | None:
+            left, right = map(sums.of, op.operands)
+            difference = left.plus(right, -1).plus(number(-(predicate[-2:] in ("le", "gt"))))
+            wrapping = [each for each in (left, right) if predicate[0] == "u" and each.factors and each.constant < 0]
+            signs = [each.deciders(0) for each in wrapping]
+            return _all_of([_sign(difference, is_equality=predicate in ("eq", "ne")), *signs])
+
+        return self._rule(op, question)
+
+    def condition(self, op: Operation) -> Rule | None:
+        """Of an `affine.if`."""
+        rules = op.attr("condition", ir.IntegerSetAttr)
+
+        def question(sums: Sums) -> list[Term] | None:
+            found = [(sums.expression(expr, op.operands, rules.dims), flag) for expr, flag in rules.constraints]
+            marked = [(each and each._replace(has_cancelled=True), flag) for each, flag in found]
+            return _all_of([_sign(each, is_equality=flag) for each, flag in marked])
+
+        return self._rule(op, question)
+
+    def trips(self, loop: Operation) -> Rule | None:
+        def bound(sums: Sums, side: str) -> Sum | None:
+            map = loop.attr(f"{side}BoundMap", ir.AffineMapAttr)
+            operands = loop.operand_group(f"{side}BoundOperands")
+            return sums.expression(map.results[0], operands, map.dims) if len(map.results) == 1 else None
+
+        def question(sums: Sums) -> list[Term] | None:
+            if loop.name == "scf.for":
+                first, end, step = map(sums.of, loop.operands[:3])
+            elif (lower := bound(sums, "lower")) and (upper := bound(sums, "upper")):
+                first, end, step = lower, upper, number(loop.integer("step"))
+            else:
+                return None
+            terms = _all_of([end.plus(first, -1).plus(number(-1)).deciders(step.multiple), list(step.factors)])
+            return None if terms is None or any(term.level is Level.LANE for term in terms) else terms
+
+        return self._rule(loop, question)
