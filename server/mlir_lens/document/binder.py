@@ -22,6 +22,11 @@ class Misuse(NamedTuple):
     stated: ir.Type | None = None
 
 
+def type_clash(item: OpItem, form: OperandForm, value: Value) -> str:
+    types = f"{form.type!r} vs {value.type!r}"
+    return f"use of value '{item.names[form.slot]}' expects different type than prior uses: {types}"
+
+
 class Binder:
     def __init__(self, linker: Linker) -> None:
         self._linker = linker
@@ -157,9 +162,7 @@ class Binder:
         if value.type is form.type or op.is_opaque:
             return value
         if value.type is not ir.UNKNOWN and not (has_opaque_part(value.type) and has_opaque_part(form.type)):
-            types = f"{form.type!r} vs {value.type!r}"
-            message = f"use of value '{name}' expects different type than prior uses: {types}"
-            self._misuse(item, Misuse(form.slot, message, value, form.type))
+            self._misuse(item, Misuse(form.slot, type_clash(item, form, value), value, form.type))
         return StandIn(form.type, written, value)
 
     def _guess_at(self, item: OpItem, slot: int) -> Guess | None:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from mlir_lens.syntax.reader import Reader
 
 _NAME = re.compile(rf"[!#]({SUFFIX})")
+_LONG_FORM = re.compile(r"([!#][\w$]+)<([A-Za-z][\w.]*(?:<.*>)?)>", re.DOTALL)
+"""`!toy<list<i32>>` is another spelling of `!toy.list<i32>`."""
 _NAMESPACE = re.compile(r"[A-Za-z_][\w$]*")
 _BODY_TOKEN = re.compile(
     rf'{STRING_PATTERN}|->|>=(?= ?[-\w(])|[<>()\[\]{{}}"]'
@@ -104,6 +106,8 @@ def _opaque(p: Reader, name: re.Match[str], type: Type | None) -> Type | Attribu
     if not _NAMESPACE.fullmatch(dialect := name[1].partition(".")[0]):
         raise p.plain_error(f"invalid dialect namespace '\"{dialect}\"'", name.start())
     note_if_foreign(p, text, Span(*name.span()))
+    if long_form := _LONG_FORM.fullmatch(text):
+        text = f"{long_form[1]}.{long_form[2]}"
     if text[0] == "!":
         return ir.OpaqueType(text)
     return ir.OpaqueAttr(text, p.type() if p.accept(":") else type or ir.NONE)

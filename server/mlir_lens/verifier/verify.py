@@ -1,6 +1,7 @@
 """Runs the rules of one op in mlir-opt's order."""
 
 import logging
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -49,13 +50,18 @@ class _Plan(NamedTuple):
     others: Sequence[Rule]
 
 
-def verify(op: Operation, context: Context, reads: list[Hashable] | None = None) -> list[Fault]:
-    """Its faults, with whole messages. Nested ops are not verified. `reads` collects what the verdict rests on."""
+def verify(
+    op: Operation, context: Context, reads: list[Hashable] | None = None, *, by_text: bool = False
+) -> list[Fault]:
+    """Its faults, with whole messages. Nested ops are not verified. `reads` collects what the verdict rests on.
+
+    With `by_text`, the types and attributes of unknown dialects are no more than their text, as in mlir-opt.
+    """
     if op.is_opaque:
         return []
     outer, READS.log = READS.log, [] if reads is None else reads
     try:
-        own = _own_fault(op, context)
+        own = _own_fault(op, context, by_text=by_text)
         if own is None:
             rules = [*verifies_child.of(op._parent.kind.hook_name)] if op._parent else []
             rules += [structure.ends_its_block] if op._next is None or op.successors else []
@@ -124,6 +130,13 @@ def has_opaque_part(value: ir.Interned) -> bool:
     return isinstance(value, ir.OpaqueType | ir.OpaqueAttr) or any(map(has_opaque_part, value.parts()))
 
 
+def is_mere_text(value: ir.Interned, context: Context) -> bool:
+    """Whether all its opaque parts belong to dialects that mlir-opt does not know either."""
+    if isinstance(value, ir.OpaqueType | ir.OpaqueAttr):
+        return not context.has_dialect(re.split(r"[.<]", value.text[1:], maxsplit=1)[0])
+    return all(is_mere_text(part, context) for part in value.parts() if has_opaque_part(part))
+
+
 @lru_cache(maxsize=4096)
 def _plan(kind: OpDefinition, registered_rules: int) -> _Plan:
     def declared(*checks: Callable[..., Faults]) -> list[Rule]:
@@ -145,7 +158,7 @@ def _plan(kind: OpDefinition, registered_rules: int) -> _Plan:
     )
 
 
-def _own_fault(op: Operation, context: Context) -> Fault | None:
+def _own_fault(op: Operation, context: Context, *, by_text: bool) -> Fault | None:
     kind, log = op.kind, READS.log
     if not isinstance(kind, OpDefinition):
         return _unregistered(op, context) or _attribute_fault(op, context)
@@ -166,7 +179,8 @@ def _own_fault(op: Operation, context: Context) -> Fault | None:
     fault = None if known is not None else _first(op, plan.declared_relations)
     is_declared_soundly = not fault and len(log or ()) == before
     if fault := fault or _first(op, plan.others) or _attribute_fault(op, context):
-        is_doubtful = "type" in fault.message and any(map(has_opaque_part, op.operand_types + op.result_types))
+        unread = (type for type in op.operand_types + op.result_types if has_opaque_part(type))
+        is_doubtful = "type" in fault.message and any(not (by_text and is_mere_text(each, context)) for each in unread)
         return None if is_doubtful or (not kind.hook_name and _has_own_shapes(op)) else fault
     if is_declared_soundly and not known:
         if len(_sound_signatures) >= _SIGNATURES_KEPT:
