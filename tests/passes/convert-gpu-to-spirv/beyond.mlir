@@ -17,8 +17,10 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.6, [Shader
     // CHECK: %[[LEAST:.*]] = spirv.GroupNonUniformFMin
     // CHECK: spirv.IsNan %arg2
     // CHECK: spirv.GroupNonUniformUMax
+    // CHECK: %[[ZERO:.*]] = spirv.Constant -0.0
+    // CHECK: %[[ORDERED:.*]] = spirv.Select %{{.*}}, %[[ZERO]], %[[LEAST]]
     // CHECK: %[[NAN:.*]] = spirv.Constant 0x7FC00000
-    // CHECK: spirv.Select %{{.*}}, %[[NAN]], %[[LEAST]]
+    // CHECK: spirv.Select %{{.*}}, %[[NAN]], %[[ORDERED]]
     func.func @other_reductions(%i: i32, %flag: i1, %x: f32) -> f32 {
       %parity = gpu.subgroup_reduce xor %i uniform : (i32) -> i32
       %all = gpu.subgroup_reduce and %flag : (i1) -> i1
@@ -110,11 +112,11 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.6, [Shader
     }
 
     // CHECK-LABEL: spirv.func @floor_division
-    // CHECK: %[[SIZE:.*]] = spirv.SDiv
-    // CHECK: %[[DOWN:.*]] = spirv.ISub %{{.*}}, %[[SIZE]]
     // CHECK: %[[TRUNCATED:.*]] = spirv.SDiv %arg0, %arg1
-    // CHECK: %[[IS_NEGATIVE:.*]] = spirv.LogicalAnd
-    // CHECK: spirv.Select %[[IS_NEGATIVE]], %[[DOWN]], %[[TRUNCATED]]
+    // CHECK: %[[STEP:.*]] = spirv.Constant -1
+    // CHECK: %[[DOWN:.*]] = spirv.IAdd %[[TRUNCATED]], %[[STEP]]
+    // CHECK: %[[NEEDS_STEP:.*]] = spirv.LogicalAnd
+    // CHECK: spirv.Select %[[NEEDS_STEP]], %[[DOWN]], %[[TRUNCATED]]
     func.func @floor_division(%a: index, %b: index) -> index {
       %quotient = index.floordivs %a, %b
       return %quotient : index

@@ -73,7 +73,7 @@ gpu.module @dev {
     gpu.return // bye
   }
   // Nothing ties this one to the others.
-  gpu.func @other() kernel {
+  gpu.func @other() kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
     %l = gpu.lane_id // lane
     gpu.return
   }

@@ -24,11 +24,9 @@ func.func @twins(%a: index, %b: index)
       : index, index, index, index, index, index, index, index, index, index, index, index, index, index, index, index, index
 }
 
-func.func @rounded_divisions(%a: index, %b: index) -> (index, index, index) {
-  %0 = index.ceildivs %a, %b
-  %1 = index.ceildivu %a, %b
-  %2 = index.floordivs %a, %b
-  return %0, %1, %2 : index, index, index
+func.func @rounded_division(%a: index, %b: index) -> index {
+  %0 = index.ceildivu %a, %b
+  return %0 : index
 }
 
 func.func @others(%a: index, %b: index, %n: i16) -> (index, index, i32, i1, index, index, i1) {

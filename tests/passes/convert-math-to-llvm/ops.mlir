@@ -53,8 +53,8 @@ func.func @expansions(%x: f16, %rows: vector<2x3xf32>)
   %0 = math.expm1 %x fastmath<afn> : f16
   %1 = math.log1p %x fastmath<afn> : f16
   %2 = math.rsqrt %x fastmath<afn> : f16
-  %3 = math.expm1 %rows : vector<2x3xf32>
-  %4 = math.log1p %rows : vector<2x3xf32>
+  %3 = math.expm1 %rows fastmath<afn> : vector<2x3xf32>
+  %4 = math.log1p %rows fastmath<afn> : vector<2x3xf32>
   %5 = math.rsqrt %rows : vector<2x3xf32>
   %6 = math.sqrt %rows : vector<2x3xf32>
   return %0, %1, %2, %3, %4, %5, %6

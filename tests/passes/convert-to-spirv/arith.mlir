@@ -8,8 +8,7 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader
     %v3 = arith.divsi %v2, %b : i32
     %v4 = arith.divui %v3, %b : i32
     %v5 = arith.remui %v4, %b : i32
-    %v6 = arith.remsi %v5, %b : i32
-    %v7 = arith.andi %v6, %b : i32
+    %v7 = arith.andi %v5, %b : i32
     %v8 = arith.shli %v7, %b : i32
     %v9 = arith.xori %v8, %b : i32
     %v10 = arith.shrsi %v9, %b : i32
@@ -28,11 +27,11 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader
     %v1 = arith.subf %v0, %b : vector<2xf32>
     %v2 = arith.mulf %v1, %b : vector<2xf32>
     %v3 = arith.divf %v2, %b : vector<2xf32>
-    %v4 = arith.remf %v3, %b : vector<2xf32>
-    %v5 = arith.maximumf %v4, %b : vector<2xf32>
+    %v4 = arith.remf %v3, %b fastmath<nnan, ninf> : vector<2xf32>
+    %v5 = arith.maximumf %v4, %b fastmath<nsz> : vector<2xf32>
     %v6 = arith.minnumf %v5, %b : vector<2xf32>
     %v7 = arith.negf %v6 : vector<2xf32>
-    %v8 = arith.minimumf %v7, %b fastmath<nnan> : vector<2xf32>
+    %v8 = arith.minimumf %v7, %b fastmath<nnan, nsz> : vector<2xf32>
     return %v8 : vector<2xf32>
   }
 
@@ -87,8 +86,7 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [Kernel
     %v3 = arith.divsi %v2, %b : i32
     %v4 = arith.divui %v3, %b : i32
     %v5 = arith.remui %v4, %b : i32
-    %v6 = arith.remsi %v5, %b : i32
-    %v7 = arith.andi %v6, %b : i32
+    %v7 = arith.andi %v5, %b : i32
     %v8 = arith.shli %v7, %b : i32
     %v9 = arith.xori %v8, %b : i32
     %v10 = arith.shrsi %v9, %b : i32
@@ -107,11 +105,11 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [Kernel
     %v1 = arith.subf %v0, %b : vector<2xf32>
     %v2 = arith.mulf %v1, %b : vector<2xf32>
     %v3 = arith.divf %v2, %b : vector<2xf32>
-    %v4 = arith.remf %v3, %b : vector<2xf32>
-    %v5 = arith.maximumf %v4, %b : vector<2xf32>
+    %v4 = arith.remf %v3, %b fastmath<nnan, ninf> : vector<2xf32>
+    %v5 = arith.maximumf %v4, %b fastmath<nsz> : vector<2xf32>
     %v6 = arith.minnumf %v5, %b : vector<2xf32>
     %v7 = arith.negf %v6 : vector<2xf32>
-    %v8 = arith.minimumf %v7, %b fastmath<nnan> : vector<2xf32>
+    %v8 = arith.minimumf %v7, %b fastmath<nnan, nsz> : vector<2xf32>
     return %v8 : vector<2xf32>
   }
 

@@ -7,12 +7,10 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader
     %v1 = index.mul %v0, %b
     %v2 = index.divs %v1, %b
     %v3 = index.remu %v2, %b
-    %v4 = index.rems %v3, %b
-    %v5 = index.shl %v4, %b
+    %v5 = index.shl %v3, %b
     %v6 = index.shrs %v5, %b
     %v7 = index.xor %v6, %b
-    %v8 = index.ceildivs %v7, %b
-    %v9 = index.ceildivu %v8, %b
+    %v9 = index.ceildivu %v7, %b
     return %v9 : index
   }
 

@@ -95,7 +95,7 @@ gpu.module @math {
     %7 = arith.remf %x, %2 : f32
     %8 = arith.maxnumf %h, %0 : f16
     %9:2 = math.sincos %h : f16
-    %10 = math.clampf %x to [%2, %7] : f32
+    %10 = math.clampf %x to [%2, %7] fastmath<nnan> : f32
     %11 = math.trunc %x : f32
     "use.all"(%1, %3, %4, %5, %6, %8, %9#0, %9#1, %10, %11) : (bf16, f64, f32, i1, i32, f16, f16, f16, f32, f32) -> ()
     gpu.return

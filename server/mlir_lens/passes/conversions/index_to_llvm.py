@@ -1,6 +1,5 @@
 """convert-index-to-llvm"""
 
-from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter
 from mlir_lens.passes.conversions.to_llvm.elementwise import one_to_one
@@ -64,34 +63,17 @@ def unsigned_upward(op: Operation, build: LlvmConverter) -> Value:
     return build.select(build.compare("eq", n, zero, hint="is_zero"), zero, rounded)
 
 
-def _is_nonzero_with_signs(build: LlvmConverter, n: Value, zero: Value, signs: Value) -> Value:
-    return build.value("llvm.and", ir.I1, signs, build.compare("ne", n, zero, hint="nonzero"), hint="rounds")
-
-
-@patterns.lowers("index.ceildivs")
-def signed_upward(op: Operation, build: LlvmConverter) -> Value:
-    """A positive quotient is `(n - sign(m)) / m + 1`, and any other is `-(-n / m)`."""
-    n, m = build.all_converted(op.operands)
-    zero, one, minus_one = _constants(build, 0, 1, -1)
-    m_is_positive = build.compare("sgt", m, zero, hint="positive")
-    nearer = build.like("llvm.add", n, build.select(m_is_positive, minus_one, one), hint="nearer")
-    positive = build.like("llvm.add", build.like("llvm.sdiv", nearer, m), one, hint="rounded")
-    other = build.like("llvm.sub", zero, build.like("llvm.sdiv", build.like("llvm.sub", zero, n), m), hint="quotient")
-    signs_agree = build.compare("eq", build.compare("sgt", n, zero), m_is_positive, hint="same_sign")
-    return build.select(_is_nonzero_with_signs(build, n, zero, signs_agree), positive, other)
-
-
-@patterns.lowers("index.floordivs")
-def signed_downward(op: Operation, build: LlvmConverter) -> Value:
-    """A negative quotient is `-1 - (-sign(m) - n) / m`, and any other is `n / m`."""
-    n, m = build.all_converted(op.operands)
-    zero, one, minus_one = _constants(build, 0, 1, -1)
-    m_is_negative = build.compare("slt", m, zero, hint="negative")
-    nearer = build.like("llvm.sub", build.select(m_is_negative, one, minus_one), n, hint="nearer")
-    negative = build.like("llvm.sub", minus_one, build.like("llvm.sdiv", nearer, m), hint="rounded")
-    other = build.like("llvm.sdiv", n, m, hint="quotient")
-    signs_differ = build.compare("ne", build.compare("slt", n, zero), m_is_negative, hint="other_sign")
-    return build.select(_is_nonzero_with_signs(build, n, zero, signs_differ), negative, other)
+@patterns.lowers("index.ceildivs", "index.floordivs")
+def signed(op: Operation, build: LlvmConverter) -> Value:
+    """An inexact quotient has been rounded toward zero, which is the wrong way for one of the two signs."""
+    (n, m), is_upward = build.all_converted(op.operands), op.name == "index.ceildivs"
+    zero, step = _constants(build, 0, 1 if is_upward else -1)
+    quotient = build.like("llvm.sdiv", n, m, hint="quotient")
+    is_inexact = build.compare("ne", build.like("llvm.mul", quotient, m, hint="product"), n, hint="inexact")
+    signs = build.like("llvm.xor", n, m, hint="signs")
+    is_wrong_way = build.compare("sge" if is_upward else "slt", signs, zero, hint="wrong_way")
+    needs_step = build.like("llvm.and", is_inexact, is_wrong_way, hint="needs_step")
+    return build.select(needs_step, build.like("llvm.add", quotient, step, hint="next"), quotient)
 
 
 class _Converter(LlvmConverter):

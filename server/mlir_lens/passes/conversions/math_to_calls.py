@@ -6,14 +6,10 @@ from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
-from mlir_lens.passes.conversions.to_llvm.elementwise import by_rows, fastmath_of
+from mlir_lens.passes.conversions.to_llvm.elementwise import by_rows, require_llvm_floats
 from mlir_lens.passes.patterns import Refusal
 
 _HALVES = (ir.F16, ir.BF16)
-
-
-def allows_approximation(op: Operation) -> bool:
-    return not {"afn", "fast"}.isdisjoint(flag.strip() for flag in (fastmath_of(op) or "").split(","))
 
 
 def call_library(op: Operation, build: LlvmConverter, name: str, result: Type, arguments: Sequence[Value]) -> Operation:
@@ -49,6 +45,7 @@ def by_elements(op: Operation, build: LlvmConverter) -> Value:
     """The same op on each element of its vectors."""
     if not isinstance(op.result.type, ir.VectorType):
         raise Refusal
+    require_llvm_floats(op)
     if op.result.type.scalable:
         raise Refusal("the target's math library takes scalars, and a scalable vector cannot be unrolled")
 

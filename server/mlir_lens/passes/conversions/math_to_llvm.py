@@ -15,6 +15,7 @@ from mlir_lens.passes.conversions.to_llvm.elementwise import (
     require_llvm_floats,
 )
 from mlir_lens.passes.conversions.to_llvm.signatures import unpacked_results
+from mlir_lens.passes.flags import has_fastmath
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.syntax.definitions import context_of
@@ -66,11 +67,24 @@ def defined_everywhere(op: Operation, build: LlvmConverter) -> Value:
     return by_rows(op, build, lambda _, row: build.like(name, row, attributes={flag: ir.FALSE}))
 
 
+def _mended_near_zero(build: LlvmConverter, x: Value, plain: Value, inverse: Value) -> Value:
+    """`plain` is the function's true value at `inverse`, to which rounding has moved `x`. Near zero it is linear."""
+    scaled = build.like("llvm.fmul", plain, build.like("llvm.fdiv", x, inverse, hint="ratio"), hint="scaled")
+    is_lost = build.compare("oeq", plain, build.constant(x.type, 0.0, hint="zero"), hint="is_lost")
+    size = build.like("llvm.intr.fabs", x, hint="size")
+    is_small = build.compare("olt", size, build.constant(x.type, 0.5, hint="half"), hint="is_small")
+    return build.select(is_small, build.select(is_lost, x, scaled, hint="small"), plain)
+
+
 @_without_log1p.lowers("math.expm1")
 def exp_minus_one(op: Operation, build: LlvmConverter) -> Value:
     def row(type: Type, x: Value) -> Value:
+        one = build.constant(type, 1.0, hint="one")
         power = _step(op, build, "llvm.intr.exp", x, hint="exp")
-        return _step(op, build, "llvm.fsub", power, build.constant(type, 1.0, hint="one"))
+        plain = _step(op, build, "llvm.fsub", power, one, hint="plain")
+        if has_fastmath(op, "afn"):
+            return plain
+        return _mended_near_zero(build, x, plain, build.like("llvm.intr.log", power, hint="inverse"))
 
     require_llvm_floats(op)
     return by_rows(op, build, row)
@@ -79,8 +93,12 @@ def exp_minus_one(op: Operation, build: LlvmConverter) -> Value:
 @patterns.lowers("math.log1p")
 def log_of_one_plus(op: Operation, build: LlvmConverter) -> Value:
     def row(type: Type, x: Value) -> Value:
-        total = _step(op, build, "llvm.fadd", build.constant(type, 1.0, hint="one"), x, hint="sum")
-        return _step(op, build, "llvm.intr.log", total)
+        one = build.constant(type, 1.0, hint="one")
+        total = _step(op, build, "llvm.fadd", one, x, hint="sum")
+        plain = _step(op, build, "llvm.intr.log", total, hint="plain")
+        if has_fastmath(op, "afn"):
+            return plain
+        return _mended_near_zero(build, x, plain, build.like("llvm.fsub", total, one, hint="inverse"))
 
     require_llvm_floats(op)
     return by_rows(op, build, row)
@@ -115,14 +133,18 @@ def classify(op: Operation, build: LlvmConverter) -> Value:
     return by_rows(op, build, lambda type, row: build.value("llvm.intr.is.fpclass", type, row, bit=mask))
 
 
-@_without_log1p.lowers("math.clampf")
-def clamp(op: Operation, build: LlvmConverter) -> Value:
+def clamped(op: Operation, build: LlvmConverter) -> Value:
     def row(_: Type, x: Value, low: Value, high: Value) -> Value:
         return _step(op, build, "llvm.intr.maximum", _step(op, build, "llvm.intr.minimum", x, high, hint="capped"), low)
 
-    build.require_in_place(op)
     require_llvm_floats(op)
     return by_rows(op, build, row)
+
+
+@_without_log1p.lowers("math.clampf")
+def clamp(op: Operation, build: LlvmConverter) -> Value:
+    build.require_in_place(op)
+    return clamped(op, build)
 
 
 @dataclass(frozen=True)

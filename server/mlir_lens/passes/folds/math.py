@@ -41,7 +41,7 @@ _LIBRARY_FUNCTIONS: dict[str, Callable[..., float | None]] = {
     },
     **{f"math.{name}": _of_positives(getattr(math, name), -math.inf) for name in ("log", "log2", "log10")},
     "math.sqrt": _of_positives(math.sqrt, 0.0),
-    "math.atan2": lambda y, x: math.atan2(y, x) if y or x else math.nan,
+    "math.atan2": math.atan2,
     "math.powf": math.pow,
     "math.round": _integral(_away_from_zero_at_half),
     "math.roundeven": _integral(round),

@@ -6,8 +6,9 @@ from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.passes.conversions import math_to_calls
-from mlir_lens.passes.conversions.math_to_calls import allows_approximation, call_library, narrowed, widened
+from mlir_lens.passes.conversions.math_to_calls import call_library, narrowed, widened
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
+from mlir_lens.passes.flags import has_fastmath
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[LlvmConverter]()
@@ -39,7 +40,7 @@ _IRREGULAR: dict[str, dict[Type, str]] = {
 def _functions(op: Operation) -> dict[Type, str]:
     if (stem := _STEMS.get(op.name)) is None:
         return _IRREGULAR[op.name]
-    speed = "fast_" if stem in _HAVE_FAST_FORMS and allows_approximation(op) else ""
+    speed = "fast_" if stem in _HAVE_FAST_FORMS and has_fastmath(op, "afn") else ""
     return {ir.F32: f"__nv_{speed}{stem}f", ir.F64: f"__nv_{stem}"}
 
 

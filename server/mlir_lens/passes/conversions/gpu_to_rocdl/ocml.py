@@ -2,9 +2,10 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions import math_to_calls
+from mlir_lens.passes.conversions import math_to_calls, math_to_llvm
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter
 from mlir_lens.passes.conversions.to_llvm.elementwise import by_rows
+from mlir_lens.passes.flags import has_fastmath
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[RocdlConverter]()
@@ -33,9 +34,19 @@ def library_call(op: Operation, build: RocdlConverter) -> Value:
     )
 
 
+@patterns.lowers("math.sincos")
+def sine_and_cosine(op: Operation, build: RocdlConverter) -> list[Value]:
+    """LLVM's intrinsic becomes the hardware's rough sine, which there is not even for `f64`."""
+    if not build.is_in_place:
+        raise Refusal
+    return [build.like(name, *op.operands, attributes=op.attributes) for name in ("math.sin", "math.cos")]
+
+
 @patterns.lowers("math.clampf")
 def clamp(op: Operation, build: RocdlConverter) -> Value:
-    """The median of a value and its bounds."""
+    """The median of a value and its bounds would lose a NaN."""
     if ir.element_of(op.result.type) not in (ir.F16, ir.F32) or build.chip.version < (9,):
         raise Refusal
+    if not has_fastmath(op, "nnan") or (build.is_in_place and isinstance(op.result.type, ir.VectorType)):
+        return math_to_llvm.clamped(op, build)
     return by_rows(op, build, lambda _, *rows: build.like("rocdl.fmed3", *rows))

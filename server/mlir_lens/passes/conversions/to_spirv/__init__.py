@@ -7,12 +7,15 @@ from mlir_lens.dialects.spirv.attributes import target_env
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.to_spirv import (
     arithmetic,
+    bit_counts,
     casts,
     comparisons,
     control_flow,
     functions,
     math,
     memory,
+    narrow_floats,
+    powers,
     vector_memory,
     vectors,
     views,
@@ -23,7 +26,10 @@ from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import NoOptions, registers_pass
 from mlir_lens.syntax.definitions import context_of
 
-_PARTS = (arithmetic, casts, comparisons, control_flow, functions, math, memory, vector_memory, vectors, views)
+_PARTS = (
+    *(narrow_floats, arithmetic, bit_counts, casts, comparisons, math, powers),
+    *(control_flow, functions, memory, vector_memory, vectors, views),
+)
 
 patterns = Patterns(*(part.patterns for part in _PARTS))
 

@@ -1,11 +1,13 @@
 """The arith and index dialects' constants and arithmetic."""
 
 from collections.abc import Sequence
+from math import nan
 
 from mlir_lens import ir
 from mlir_lens.dialects.spirv.types import struct
 from mlir_lens.ir import Operation, Type, Value
-from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, element_width, flags_of, is_boolean
+from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, element_width, is_boolean
+from mlir_lens.passes.flags import flags_of, has_fastmath
 from mlir_lens.passes.folds.constants import constant_of_type, numbers_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.transforms.spirv_requirements import NO_WRAP_EXTENSION
@@ -25,13 +27,11 @@ _DIRECT = {
     "arith.subf": "FSub",
     "arith.mulf": "FMul",
     "arith.divf": "FDiv",
-    "arith.remf": "FRem",
     "arith.select": "Select",
 }
 _SIGNED = {
     **dict.fromkeys(("arith.divsi", "index.divs"), "SDiv"),
     **dict.fromkeys(("arith.shrsi", "index.shrs"), "ShiftRightArithmetic"),
-    "index.rems": "SRem",
 }
 _UNSIGNED = {
     **dict.fromkeys(("arith.divui", "index.divu"), "UDiv"),
@@ -102,9 +102,14 @@ def require_numbers(op: Operation, build: SpirvConverter) -> Type:
 @patterns.lowers(*_DIRECT)
 def direct(op: Operation, build: SpirvConverter) -> Operation:
     type = build.result_type(op) if op.name == "arith.select" else require_numbers(op, build)
-    flags = flags_of(op, "overflowFlags") if NO_WRAP_EXTENSION in build.provided.extensions else set()
+    operands, is_emulated = build.all_converted(op.operands), build.is_emulated(op.result.type)
+    if op.name == "arith.shli" and is_emulated:
+        operands[1] = build.signed(op.operands[1])
+    # A promise not to wrap does not hold for the spare bits of a wider type.
+    keeps_flags = NO_WRAP_EXTENSION in build.provided.extensions and not is_emulated
+    flags = flags_of(op, "overflowFlags") if keeps_flags else set()
     decorations = {name: ir.UNIT for flag, name in _WRAP_DECORATIONS.items() if flag in flags}
-    return build.op(f"spirv.{_DIRECT[op.name]}", build.all_converted(op.operands), [type], attributes=decorations)
+    return build.op(f"spirv.{_DIRECT[op.name]}", operands, [type], attributes=decorations)
 
 
 @patterns.lowers(*_SIGNED)
@@ -128,14 +133,28 @@ def integer_extreme(op: Operation, build: SpirvConverter) -> Value:
     return build.like(build.extended(*names), *operands)
 
 
+def _with_ordered_zeros(result: Value, left: Value, right: Value, build: SpirvConverter, *, is_greatest: bool) -> Value:
+    """A sum of zeros is -0 only where both are."""
+    first, second = (build.compare("FOrdEqual", each, 0, hint="is_zero") for each in (left, right))
+    if is_greatest:
+        zero = build.like("spirv.FAdd", left, right, hint="zero")
+    else:
+        opposite = build.like("spirv.FSub", build.like("spirv.FNegate", left, hint="negated"), right, hint="opposite")
+        zero = build.like("spirv.FNegate", opposite, hint="zero")
+    return build.select(build.both(first, second, hint="are_zero"), zero, result, hint="ordered")
+
+
 @patterns.lowers("arith.maximumf", "arith.minimumf", "arith.maxnumf", "arith.minnumf")
 def float_extreme(op: Operation, build: SpirvConverter) -> Value:
-    """GLSL's ops leave the result for a NaN open, and OpenCL's give the other operand."""
+    """GLSL's ops leave the result for a NaN open, and OpenCL's give the other operand. Neither puts -0 below 0."""
     require_numbers(op, build)
-    name = build.extended("FMax", "fmax") if op.name.startswith("arith.max") else build.extended("FMin", "fmin")
+    is_greatest, skips_nan = op.name.startswith("arith.max"), op.name.endswith("numf")
+    name = build.extended("FMax", "fmax") if is_greatest else build.extended("FMin", "fmin")
     left, right = build.all_converted(op.operands)
-    result, skips_nan = build.like(name, left, right, hint="plain"), op.name.endswith("numf")
-    if flags_of(op, "fastmath") & {"nnan", "fast"} or (skips_nan and name.startswith("spirv.CL")):
+    result = build.like(name, left, right, hint="plain")
+    if not skips_nan and not has_fastmath(op, "nsz"):
+        result = _with_ordered_zeros(result, left, right, build, is_greatest=is_greatest)
+    if has_fastmath(op, "nnan") or (skips_nan and name.startswith("spirv.CL")):
         return result
     for tested, other in ((left, right), (right, left)):
         is_nan = build.test("spirv.IsNan", tested, hint="is_nan")
@@ -143,15 +162,31 @@ def float_extreme(op: Operation, build: SpirvConverter) -> Value:
     return result
 
 
-@patterns.lowers("arith.remsi")
+@patterns.lowers("arith.remf")
+def float_remainder(op: Operation, build: SpirvConverter) -> Value:
+    """SPIR-V has no remainder by zero, and Vulkan's is `x - y * trunc(x / y)`, which is a NaN for an infinite `y`."""
+    require_numbers(op, build)
+    left, right = build.all_converted(op.operands)
+    result = build.like("spirv.FRem", left, right, hint="plain")
+    if build.allows("Shader") and not has_fastmath(op, "ninf"):
+        sizes = [build.like("spirv.GL.FAbs", each, hint="abs") for each in (left, right)]
+        result = build.select(build.test("spirv.FOrdLessThan", *sizes, hint="is_less"), left, result, hint="rest")
+    if has_fastmath(op, "nnan"):
+        return result
+    return build.unless(build.compare("FOrdEqual", right, 0, hint="by_zero"), nan, result)
+
+
+@patterns.lowers("arith.remsi", "index.rems")
 def signed_remainder(op: Operation, build: SpirvConverter) -> Value:
-    """Vulkan leaves `SRem` of a negative number undefined."""
+    """Vulkan leaves `SRem` of a negative number undefined. The size of the least integer is right when unsigned."""
     require_numbers(op, build)
     left, right = map(build.signed, op.operands)
-    sizes = [build.like(build.extended("SAbs", "s_abs"), each, hint="abs") for each in (left, right)]
+    if not build.allows("Shader"):
+        return build.like("spirv.SRem", left, right)
+    sizes = [build.like("spirv.GL.SAbs", each, hint="abs") for each in (left, right)]
     size = build.like("spirv.UMod", *sizes, hint="size")
-    is_positive = build.test("spirv.IEqual", left, sizes[0], hint="is_positive")
-    return build.select(is_positive, size, build.like("spirv.SNegate", size, hint="negated"))
+    is_negative = build.compare("SLessThan", left, 0, hint="is_negative")
+    return build.select(is_negative, build.like("spirv.SNegate", size, hint="negated"), size)
 
 
 @patterns.lowers("arith.ceildivui", "index.ceildivu")
@@ -164,39 +199,18 @@ def unsigned_ceiling(op: Operation, build: SpirvConverter) -> Value:
     return build.select(build.test("spirv.IEqual", left, zero, hint="is_zero"), zero, rounded)
 
 
-@patterns.lowers("arith.ceildivsi", "index.ceildivs")
-def signed_ceiling(op: Operation, build: SpirvConverter) -> Value:
-    """Division rounds toward zero, which is up for a negative quotient."""
-    type = require_numbers(op, build)
-    left, right = map(build.signed, op.operands)
-    zero, one, minus_one = (build.constant(type, number) for number in (0, 1, -1))
-    by_positive = build.test("spirv.SGreaterThan", right, zero, hint="by_positive")
-    nearer = build.like("spirv.IAdd", left, build.select(by_positive, minus_one, one, hint="step"), hint="nearer")
-    if_positive = build.like("spirv.IAdd", build.like("spirv.SDiv", nearer, right, hint="below"), one, hint="up")
-    size = build.like("spirv.SDiv", build.like("spirv.ISub", zero, left, hint="negated"), right, hint="size")
-    otherwise = build.like("spirv.ISub", zero, size, hint="truncated")
-    of_positive = build.test("spirv.SGreaterThan", left, zero, hint="of_positive")
-    same_signs = build.like("spirv.LogicalEqual", of_positive, by_positive, hint="same_signs")
-    is_nonzero = build.test("spirv.INotEqual", left, zero, hint="is_nonzero")
-    is_positive = build.like("spirv.LogicalAnd", same_signs, is_nonzero, hint="is_positive")
-    return build.select(is_positive, if_positive, otherwise)
-
-
-@patterns.lowers("arith.floordivsi", "index.floordivs")
-def signed_floor(op: Operation, build: SpirvConverter) -> Value:
-    type = require_numbers(op, build)
-    left, right = map(build.signed, op.operands)
-    zero, one, minus_one = (build.constant(type, number) for number in (0, 1, -1))
-    by_negative = build.test("spirv.SLessThan", right, zero, hint="by_negative")
-    mirrored = build.like("spirv.ISub", build.select(by_negative, one, minus_one, hint="step"), left, hint="mirrored")
-    size = build.like("spirv.SDiv", mirrored, right, hint="size")
-    if_negative = build.like("spirv.ISub", minus_one, size, hint="down")
-    otherwise = build.like("spirv.SDiv", left, right, hint="truncated")
-    of_negative = build.test("spirv.SLessThan", left, zero, hint="of_negative")
-    signs_differ = build.like("spirv.LogicalNotEqual", of_negative, by_negative, hint="signs_differ")
-    is_nonzero = build.test("spirv.INotEqual", left, zero, hint="is_nonzero")
-    is_negative = build.like("spirv.LogicalAnd", signs_differ, is_nonzero, hint="is_negative")
-    return build.select(is_negative, if_negative, otherwise)
+@patterns.lowers("arith.ceildivsi", "index.ceildivs", "arith.floordivsi", "index.floordivs")
+def rounded_division(op: Operation, build: SpirvConverter) -> Value:
+    """An inexact quotient has been rounded toward zero, which is the wrong way for one of the two signs."""
+    require_numbers(op, build)
+    (left, right), is_upward = map(build.signed, op.operands), "ceil" in op.name
+    quotient = build.like("spirv.SDiv", left, right, hint="quotient")
+    product = build.like("spirv.IMul", quotient, right, hint="product")
+    is_inexact = build.test("spirv.INotEqual", product, left, hint="inexact")
+    signs = build.like("spirv.BitwiseXor", left, right, hint="signs")
+    is_wrong_way = build.compare("SGreaterThanEqual" if is_upward else "SLessThan", signs, 0, hint="wrong_way")
+    stepped = build.with_constant("spirv.IAdd", quotient, 1 if is_upward else -1, hint="next")
+    return build.select(build.both(is_inexact, is_wrong_way, hint="needs_step"), stepped, quotient)
 
 
 def _two_words(name: str, op: Operation, build: SpirvConverter) -> list[Value]:

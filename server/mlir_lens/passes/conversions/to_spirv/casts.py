@@ -97,13 +97,17 @@ def between_floats(op: Operation, build: SpirvConverter) -> Value:
     return build.value("spirv.FConvert", type, source, fp_rounding_mode=rounding)
 
 
+def require_own_bits(op: Operation, build: SpirvConverter) -> None:
+    """Of a bitcast. Types of 8 bits or fewer are all held as integers, so a cast between two of one width is none."""
+    source, result = op.operands[0].type, op.result.type
+    are_emulated = build.is_emulated(source), build.is_emulated(result)
+    is_trivial = all(are_emulated) and (source is result or element_width(source) == element_width(result) <= 8)
+    if any(are_emulated) and not is_trivial:
+        raise Refusal(f"the target holds {source!r} or {result!r} in a wider type, with other bits")
+
+
 @patterns.lowers("arith.bitcast")
 def bitcast(op: Operation, build: SpirvConverter) -> Value:
     source, type = _source(op, build), build.result_type(op)
-    if source.type is type:
-        return source
-    if {element_width(source.type), element_width(type)} != {element_width(op.result.type)}:
-        raise Refusal(
-            f"the target holds {op.operands[0].type!r} or {op.result.type!r} in a wider type, with other bits"
-        )
-    return build.value("spirv.Bitcast", type, source)
+    require_own_bits(op, build)
+    return source if source.type is type else build.value("spirv.Bitcast", type, source)

@@ -2,7 +2,8 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, flags_of, is_boolean
+from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean
+from mlir_lens.passes.flags import has_fastmath
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[SpirvConverter]()
@@ -17,7 +18,7 @@ _RELATIONS = {
 }
 
 
-def _require_comparable(op: Operation) -> None:
+def require_comparable(op: Operation) -> None:
     type = op.operands[0].type
     element = ir.element_of(type)
     if isinstance(type, ir.TensorType) or (isinstance(element, ir.FloatType) and element.width <= 8):
@@ -26,7 +27,7 @@ def _require_comparable(op: Operation) -> None:
 
 @patterns.lowers("arith.cmpi", "index.cmp")
 def integers(op: Operation, build: SpirvConverter) -> Value:
-    _require_comparable(op)
+    require_comparable(op)
     predicate = op.enum("predicate" if op.name == "arith.cmpi" else "pred") or ""
     sign, relation = predicate[:-2].upper(), _RELATIONS[predicate[-2:]]
     operands = [build.exact(each, is_signed=False) if sign == "U" else build.signed(each) for each in op.operands]
@@ -40,13 +41,13 @@ def integers(op: Operation, build: SpirvConverter) -> Value:
 
 @patterns.lowers("arith.cmpf")
 def floats(op: Operation, build: SpirvConverter) -> Value:
-    _require_comparable(op)
+    require_comparable(op)
     predicate, operands = op.enum("predicate") or "", build.all_converted(op.operands)
     if relation := _RELATIONS.get(predicate[1:]):
         return build.test(f"spirv.F{'Ord' if predicate[0] == 'o' else 'Unord'}{relation}", *operands)
     if predicate in ("ord", "uno") and build.types.is_kernel:
         return build.test("spirv.Ordered" if predicate == "ord" else "spirv.Unordered", *operands)
-    if predicate in ("true", "false") or flags_of(op, "fastmath") & {"nnan", "fast"}:
+    if predicate in ("true", "false") or has_fastmath(op, "nnan"):
         return build.constant(build.result_type(op), predicate in ("true", "ord"))
     are_nan = [build.test("spirv.IsNan", each, hint="is_nan") for each in operands]
     has_nan = build.like("spirv.LogicalOr", *are_nan, hint="has_nan")

@@ -124,7 +124,11 @@ def _runs_at_least_once(op: Operation, build: SpirvConverter) -> bool:
 
 @patterns.lowers("scf.for")
 def counted_loop(op: Operation, build: SpirvConverter) -> Sequence[Value]:
-    lower, upper, step, *initial = build.all_converted(op.operands)
+    is_unsigned = "unsignedCmp" in op.attributes
+    lower, upper, step = (
+        build.exact(each, is_signed=False) if is_unsigned else build.signed(each) for each in op.operands[:3]
+    )
+    initial = build.all_converted(op.operands[3:])
     variables = _variables(op, build)
     if not _runs_at_least_once(op, build):
         _store(variables, initial, build)
@@ -137,7 +141,7 @@ def counted_loop(op: Operation, build: SpirvConverter) -> Sequence[Value]:
     body.set_arguments(())
     counter = header.arguments[0]
     build.move_to_end(header)
-    below = "spirv.ULessThan" if "unsignedCmp" in op.attributes else "spirv.SLessThan"
+    below = "spirv.ULessThan" if is_unsigned else "spirv.SLessThan"
     goes_on = build.test(below, counter, upper, hint="goes_on")
     build.op("spirv.BranchConditional", {"condition": goes_on}, successors=[body, merge])
     carried = _leave(body, build)

@@ -10,7 +10,7 @@ from mlir_lens.dialects.spirv.attributes import TargetEnvAttr
 from mlir_lens.ir import Block, Operation, Type, Value, symbols
 from mlir_lens.passes.conversion import Converter
 from mlir_lens.passes.conversions.to_spirv.types import TypeConverter, TypeOptions
-from mlir_lens.passes.folds.constants import constant_of_type, made_by
+from mlir_lens.passes.folds.constants import constant_of_type, made_by, numbers_of
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.transforms.spirv_requirements import Provisions, op_requirements
 from mlir_lens.syntax.context import Context
@@ -44,6 +44,8 @@ class SpirvConverter(Converter):
         """The dialects whose ops may not remain."""
         self.lowers_everything = False
         """Whole functions are lowered, so a value's users will follow it. Only ops of unknown dialects may remain."""
+        self.all_made: list[Operation] = []
+        """The spirv ops, with those that were taken back."""
         self.views: dict[Value, View] = {}
         """Of the memrefs whose types do not tell everything."""
 
@@ -61,7 +63,10 @@ class SpirvConverter(Converter):
     def insert(self, op: Operation) -> Operation:
         """Refuses an op that the target does not have."""
         super().insert(op)
-        if op.kind.dialect == "spirv" and not op.regions and (unmet := self.provided.first_unmet(op_requirements(op))):
+        if op.kind.dialect != "spirv":
+            return op
+        self.all_made.append(op)
+        if not op.regions and (unmet := self.provided.first_unmet(op_requirements(op))):
             raise Refusal(f"{op.name} needs {unmet}, which the target environment does not have")
         return op
 
@@ -133,6 +138,16 @@ class SpirvConverter(Converter):
     def select(self, condition: Value, if_true: Value, if_false: Value, hint: str = "") -> Value:
         return self.like("spirv.Select", condition, if_true, if_false, hint=hint)
 
+    def compare(self, relation: str, value: Value, number: float, hint: str = "") -> Value:
+        return self.test(f"spirv.{relation}", value, self.constant(value.type, number), hint=hint)
+
+    def unless(self, condition: Value, number: float, value: Value) -> Value:
+        """The value, or the number where the condition holds."""
+        return self.select(condition, self.constant(value.type, number), value, hint="checked")
+
+    def both(self, left: Value, right: Value, hint: str = "") -> Value:
+        return self.like("spirv.LogicalAnd", left, right, hint=hint)
+
     def from_boolean(self, condition: Value, type: Type, if_true: int = 1) -> Value:
         return self.select(condition, self.constant(type, if_true), self.constant(type, 0))
 
@@ -165,12 +180,29 @@ class SpirvConverter(Converter):
 
     def signed(self, value: Value) -> Value:
         """The same for an op that reads the sign. Constants, loads and parameters have the right bits already."""
+        if self.is_in_place and ir.element_of(value.type) is ir.INDEX:
+            self._require_signed_index(numbers_of(value) or ())
         owner = value.owner
         source = owner if isinstance(owner, Operation) else owner.parent
         is_parameter = isinstance(owner, Block) and owner.region and owner is owner.region.entry
         if made_by(value, *_SIGN_EXTENDING) or (is_parameter and source and source.has_trait("FunctionOpInterface")):
             return self.converted(value)
         return self.exact(value, is_signed=True)
+
+    def _require_signed_index(self, numbers: Sequence[int]) -> None:
+        index = self.types.index
+        if large := next((number for number in numbers if index.wrap(number) != number), None):
+            raise Refusal(f"{large} does not fit in {index!r}, which stands for 'index' on this target")
+
+    def passed(self, value: Value) -> Value:
+        """The same for an argument of a call, since `signed` trusts a parameter's bits."""
+        return self.signed(value) if self.is_emulated(value.type) else self.converted(value)
+
+    def is_emulated(self, type: Type) -> bool:
+        """Whether its numbers are held in a wider type."""
+        element = ir.element_of(type)
+        is_number = isinstance(element, ir.IntegerType | ir.FloatType) and not isinstance(type, ir.MemRefType)
+        return is_number and element_width(self.convert_type(element)) != element_width(element)
 
     # Composites
 
@@ -225,8 +257,3 @@ def is_boolean(type: Type) -> bool:
 
 def literals(*numbers: int) -> ir.ArrayAttr:
     return ir.ArrayAttr(tuple(ir.IntegerAttr(number, ir.I32) for number in numbers))
-
-
-def flags_of(op: Operation, name: str) -> set[str]:
-    """The keywords of an arith op's `fastmath` or `overflowFlags`."""
-    return {word.strip() for word in (op.enum(name) or "").split(",")}

@@ -55,5 +55,5 @@ def leave(op: Operation, build: SpirvConverter) -> Operation:
 def call(op: Operation, build: SpirvConverter) -> Operation:
     if len(op.results) > 1:
         raise Refusal("a SPIR-V function returns one value at most")
-    arguments, results = build.all_converted(op.operands), build.convert_types(op.result_types)
+    arguments, results = [*map(build.passed, op.operands)], build.convert_types(op.result_types)
     return build.op("spirv.FunctionCall", arguments, results, attributes=op.attributes)

@@ -136,7 +136,8 @@ def _atomic(name: str, pointer: Value, value: Value, build: SpirvConverter, hint
     if storage_class not in _ATOMIC_SCOPES:
         raise Refusal(f"it needs an atomic update, which {storage_class} memory does not have")
     scope = _ATOMIC_SCOPES[storage_class]
-    return build.like(f"spirv.{name}", pointer, value, hint=hint, memory_scope=scope, semantics="AcquireRelease")
+    semantics = build.ordering_all_memory if build.is_in_place else "AcquireRelease"
+    return build.like(f"spirv.{name}", pointer, value, hint=hint, memory_scope=scope, semantics=semantics)
 
 
 def load_element(op: Operation | None, memref: Value, position: Number, build: SpirvConverter) -> Value:
@@ -206,6 +207,7 @@ def atomic_update(op: Operation, build: SpirvConverter) -> Value:
     memref, value, kind = op.operand("memref"), build.operand(op, "value"), op.enum("kind") or ""
     if kind not in _ATOMICS:
         raise Refusal(f"SPIR-V has no atomic '{kind}'")
-    if _packed_width(memref, build) or value.type is not word_type(view_of(memref, build).pointer):
+    is_held_otherwise = _packed_width(memref, build) or value.type is not word_type(view_of(memref, build).pointer)
+    if is_held_otherwise or (kind == "addf" and value.type not in (ir.F16, ir.F32, ir.F64)):
         raise Refusal(f"the target environment has no atomics on {op.result.type!r}")
     return _atomic(_ATOMICS[kind], element_pointer(memref, _indices(op), build), value, build)

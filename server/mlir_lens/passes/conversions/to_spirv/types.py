@@ -114,12 +114,13 @@ class TypeConverter:
         return found
 
     def stored_bits(self, element: Type) -> int:
-        """The room that one element takes in a memref."""
+        """The room that one element takes in a memref. Three numbers are aligned as four, here and on the host."""
         match element:
             case ir.IndexType():
                 return self.index.width
             case ir.VectorType():
-                return element.element_count * self.stored_bits(element.element)
+                count = element.element_count
+                return (4 if count == 3 else count) * self.stored_bits(element.element)
             case ir.ComplexType():
                 return 2 * self.stored_bits(element.element)
             case ir.IntegerType() | ir.FloatType():

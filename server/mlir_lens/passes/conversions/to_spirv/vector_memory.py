@@ -46,7 +46,8 @@ def _conditions(op: Operation, count: int, build: SpirvConverter) -> Sequence[Va
     size = build.index(known(view_of(memref, build).sizes[dimension], memref))
     start, conditions = build.number(op.operand_group("indices")[dimension]), []
     for at, flag in enumerate(flags):
-        fits = build.test("spirv.SLessThan", build.index(build.plus(start, at, hint="at")), size, hint="fits")
+        # Unsigned, since a start near the greatest index would wrap to a negative one.
+        fits = build.test("spirv.ULessThan", build.index(build.plus(start, at, hint="at")), size, hint="fits")
         conditions.append(build.like("spirv.LogicalAnd", flag, fits, hint="is_moved") if flag else fits)
     return conditions
 

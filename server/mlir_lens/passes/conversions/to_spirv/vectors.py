@@ -9,8 +9,9 @@ from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.types import component_count
 from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.passes.conversions.to_spirv.casts import require_own_bits
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean, literals
-from mlir_lens.passes.folds.constants import constant_of_type, made_by
+from mlir_lens.passes.folds.constants import constant_of_type, made_by, splat_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 
@@ -40,6 +41,7 @@ def _picked(type: Type, first: Value, second: Value, positions: Iterable[int], b
 @patterns.lowers("vector.bitcast")
 def bitcast(op: Operation, build: SpirvConverter) -> Value:
     source, type = build.converted(op.operands[0]), build.result_type(op)
+    require_own_bits(op, build)
     if source.type is type:
         return source
     if types.total_width(source.type) != types.total_width(type) or is_boolean(type) or is_boolean(source.type):
@@ -145,7 +147,7 @@ def deinterleave(op: Operation, build: SpirvConverter) -> Sequence[Value]:
 @patterns.lowers("vector.reduction")
 def dot_product(op: Operation, build: SpirvConverter) -> Value:
     vector, type = build.operand(op, "vector"), build.result_type(op)
-    if op.enum("kind") != "add" or not isinstance(type, ir.FloatType) or vector.type is type:
+    if op.enum("kind") != "add" or type not in (ir.F16, ir.F32, ir.F64) or vector.type is type:
         raise Refusal
     product = made_by(op.operand("vector"), "arith.mulf") if not build.is_in_place else None
     factors = build.all_converted(product.operands) if product else [vector, build.constant(vector.type, 1, "ones")]
@@ -168,8 +170,8 @@ def reduction(op: Operation, build: SpirvConverter) -> Value:
 def mask(op: Operation, build: SpirvConverter) -> Value:
     type = build.result_type(op)
     count = component_count(type)
-    if op.name == "vector.constant_mask":
-        (length,) = op.integers("mask_dim_sizes")
+    length = op.integers("mask_dim_sizes")[0] if op.name == "vector.constant_mask" else splat_of(op.operands[0])
+    if length is not None:
         return build.value("spirv.Constant", type, value=constant_of_type(type, [at < length for at in range(count)]))
     limit = build.converted(op.operands[0])
     return build.construct(

@@ -3,8 +3,8 @@
 import math
 
 from mlir_lens.ir import FloatType, Operation, Value
+from mlir_lens.passes.flags import has_fastmath
 from mlir_lens.passes.folding import Folded, folds
-from mlir_lens.passes.folds.arith.floats import has_fastmath
 from mlir_lens.passes.folds.constants import (
     computed,
     computed_from_floats,

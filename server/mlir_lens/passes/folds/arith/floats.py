@@ -4,6 +4,7 @@ import math
 import operator
 
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.flags import has_fastmath
 from mlir_lens.passes.folding import Folded, folds
 from mlir_lens.passes.folds.constants import (
     computed,
@@ -14,11 +15,6 @@ from mlir_lens.passes.folds.constants import (
     made_by,
     with_sign,
 )
-
-
-def has_fastmath(op: Operation, *flags: str) -> bool:
-    present = {flag.strip() for flag in (op.enum("fastmath") or "").split(",")}
-    return "fast" in present or present.issuperset(flags)
 
 
 def _is_exactly(value: Value, number: float) -> bool:

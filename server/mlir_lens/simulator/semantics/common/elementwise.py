@@ -46,6 +46,16 @@ def elementwise(
     return meaning
 
 
+def restricted(meaning: Meaning, is_undefined: Compute, reason: str, *, signed: bool = False) -> Meaning:
+    """The same, where a target defines it for fewer operands."""
+
+    def restriction(op: Operation, machine: Machine, *operands: Lanes) -> Lanes:
+        result: Lanes = meaning(op, machine, *operands)
+        return result.undefined_where(is_undefined(*_inputs(op, operands, signed=signed)), machine.cause(reason))
+
+    return restriction
+
+
 def same(op: Operation, machine: Machine, value: Datum, *_: Datum) -> Datum:
     return value
 
@@ -89,10 +99,14 @@ def _absorbing(compute: Compute, *, by_ones: bool) -> Meaning:
     return meaning
 
 
-def division(compute: Compute, *, signed: bool = False) -> Meaning:
+def division(compute: Compute, *, signed: bool = False, may_overflow: bool = False) -> Meaning:
     def meaning(op: Operation, machine: Machine, left: Lanes, right: Lanes) -> Lanes:
         machine.forbid((right.data == 0) & (right.causes == 0), "divides by zero")
         dividend, divisor = _inputs(op, (left, right), signed=signed)
+        if may_overflow:
+            overflows = (dividend == -(1 << numbers.width_of(op.result.type) - 1)) & (divisor == -1)
+            is_defined = (left.causes == 0) & (right.causes == 0)
+            machine.forbid(overflows & is_defined, "divides the least integer by -1")
         return derived(numbers.fit(compute(dividend, divisor + (divisor == 0)), op.result.type), left, right)
 
     return meaning
@@ -237,11 +251,14 @@ AND, OR = _absorbing(operator.and_, by_ones=False), _absorbing(operator.or_, by_
 NEGATE, INVERT = elementwise(operator.neg), elementwise(operator.invert)
 DIVIDE_FLOATS, FLOAT_REMAINDER = elementwise(operator.truediv), elementwise(np.fmod)
 DIVIDE_UNSIGNED, UNSIGNED_REMAINDER = division(operator.floordiv), division(operator.mod)
-DIVIDE_SIGNED = division(lambda left, right: left // right + (_remainder(left, right) != left % right), signed=True)
+DIVIDE_SIGNED = division(
+    lambda left, right: left // right + (_remainder(left, right) != left % right), signed=True, may_overflow=True
+)
 SIGNED_REMAINDER = division(_remainder, signed=True)
-DIVIDE_DOWN = division(operator.floordiv, signed=True)
+DIVIDE_DOWN = division(operator.floordiv, signed=True, may_overflow=True)
 DIVIDE_UP_UNSIGNED, DIVIDE_UP_SIGNED = (
-    division(lambda left, right: left // right + (left % right != 0), signed=signed) for signed in (False, True)
+    division(lambda left, right: left // right + (left % right != 0), signed=signed, may_overflow=signed)
+    for signed in (False, True)
 )
 SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_SIGNED = (
     _shift(operator.lshift),

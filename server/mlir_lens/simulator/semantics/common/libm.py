@@ -19,8 +19,23 @@ def _round_half_away(value: Array) -> Any:
     return np.where(np.abs(value - whole) >= 0.5, whole + np.sign(value), whole)
 
 
+def _halves(value: Array) -> tuple[Array, Array]:
+    """Each has at most 26 digits, so their products are exact."""
+    scaled = value * (2.0**27 + 1)
+    high = scaled - (scaled - value)
+    return high, value - high
+
+
 def _fused(left: Array, right: Array, addend: Array) -> Any:
-    return (left.astype(np.longdouble) * right + addend).astype(np.float64)
+    """What rounding takes from the product and from the sum is added back."""
+    product = left * right
+    total = product + addend
+    if all((each == each.astype(np.float32)).all() for each in (left, right)):
+        return total
+    (a, b), (c, d), taken = _halves(left), _halves(right), total - product
+    lost = (a * c - product + a * d + b * c + b * d) + (product - (total - taken) + (addend - taken))
+    otherwise = (left.astype(np.longdouble) * right + addend).astype(np.float64)
+    return np.where(np.isfinite(lost) & (lost != 0), total + lost, otherwise)
 
 
 _EXACT: dict[str, Compute] = {
@@ -34,7 +49,7 @@ _ROUNDED: dict[str, Compute] = {
     **{name: getattr(np, name) for name in ("exp", "exp2", "expm1", "log", "log10", "log1p", "log2")},
     **{f"a{name}": getattr(np, f"arc{name}") for name in ("cos", "cosh", "sin", "sinh", "tan", "tan2", "tanh")},
     **{name: np.vectorize(getattr(math, name), otypes=[float]) for name in ("erf", "erfc")},
-    **dict.fromkeys(("pow", "powi", "pown"), np.power),
+    **dict.fromkeys(("pow", "powi", "pown"), np.float_power),  # `power` takes the root for 0.5, which differs at -0
     "exp10": lambda value: 10.0**value,
     "rsqrt": lambda value: 1 / np.sqrt(value),
     "fma": _fused,

@@ -11,12 +11,33 @@ from mlir_lens.simulator import numbers, values
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import composites, control, libm
 from mlir_lens.simulator.semantics.common import elementwise as each
-from mlir_lens.simulator.table import define, runs
+from mlir_lens.simulator.table import Meaning, define, runs
 from mlir_lens.simulator.values import Datum, Lanes, derived
 
 _ORDERS = {"LessThan": "lt", "LessThanEqual": "le", "GreaterThan": "gt", "GreaterThanEqual": "ge"}
 _RELATIONS = _ORDERS | {"Equal": "eq", "NotEqual": "ne"}
 _POINTER_CASTS = ("PtrCastToGeneric", "GenericCastToPtr", "GenericCastToPtrExplicit")
+
+
+def _by_client(on_vulkan: Meaning, on_opencl: Meaning) -> Meaning:
+    """Outside a `spirv.module` nothing says which it is for."""
+
+    def meaning(op: Operation, machine: Machine, *operands: Datum) -> Datum:
+        module = op.enclosing("spirv.module")
+        return (on_vulkan if module and module.enum("memory_model") != "OpenCL" else on_opencl)(op, machine, *operands)
+
+    return meaning
+
+
+def _signed_remainder(meaning: Meaning) -> Meaning:
+    reason = "Vulkan has no remainder with a negative operand"
+    return _by_client(each.restricted(meaning, lambda x, y: (x < 0) | (y < 0), reason, signed=True), meaning)
+
+
+def _float_remainder(meaning: Meaning) -> Meaning:
+    meaning = each.restricted(meaning, lambda _, y: y == 0, "SPIR-V has no remainder by zero")
+    reason = "Vulkan has no remainder of a finite number by an infinity"
+    return _by_client(each.restricted(meaning, lambda x, y: np.isfinite(x) & np.isinf(y), reason), meaning)
 
 
 define(
@@ -32,13 +53,13 @@ define(
         **dict.fromkeys(("IMul", "FMul", "VectorTimesScalar"), each.elementwise(operator.mul)),
         **dict.fromkeys(("SNegate", "FNegate"), each.NEGATE),
         "FDiv": each.DIVIDE_FLOATS,
-        "FRem": each.FLOAT_REMAINDER,
-        "FMod": each.elementwise(np.mod),
+        "FRem": _float_remainder(each.FLOAT_REMAINDER),
+        "FMod": _float_remainder(each.elementwise(np.mod)),
         "UDiv": each.DIVIDE_UNSIGNED,
         "SDiv": each.DIVIDE_SIGNED,
         "UMod": each.UNSIGNED_REMAINDER,
-        "SRem": each.SIGNED_REMAINDER,
-        "SMod": each.division(operator.mod, signed=True),
+        "SRem": _signed_remainder(each.SIGNED_REMAINDER),
+        "SMod": _signed_remainder(each.division(operator.mod, signed=True)),
         "IAddCarry": composites.as_struct(each.sum_and_carry),
         "UMulExtended": composites.as_struct(each.wide_product(signed=False)),
         "SMulExtended": composites.as_struct(each.wide_product(signed=True)),

@@ -23,7 +23,8 @@ def _patterns_for(options: Options) -> Patterns[Rewriter]:
     return Patterns(*(module.patterns for module in modules), masks.comparisons_for(options))
 
 
-patterns = _patterns_for(Options())
+patterns = _patterns_for(Options(force_32bit_vector_indices=False))
+"""For lowering in place, where no option promises that the bound of a mask has only 32 bits."""
 
 
 def prepare_vectors(root: Operation, options: Options | None = None, *, is_in_place: bool = False) -> None:

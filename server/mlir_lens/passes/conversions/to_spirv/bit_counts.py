@@ -1,0 +1,57 @@
+"""The math dialect's counts of bits."""
+
+from mlir_lens import ir
+from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.conversions.to_spirv.arithmetic import require_numbers
+from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, element_width
+from mlir_lens.passes.patterns import Patterns
+
+patterns = Patterns[SpirvConverter]()
+
+
+def _count_ones(value: Value, build: SpirvConverter) -> Value:
+    """Vulkan counts only in 32-bit words."""
+    width, word = element_width(value.type), ir.same_shape_as(value.type, ir.I32)
+    if width == 32 or not build.allows("Shader"):
+        return build.like("spirv.BitCount", value)
+    count = build.like("spirv.BitCount", build.resize(value, word, hint="low"), hint="low_count")
+    if width == 64:
+        high = build.resize(build.with_constant("spirv.ShiftRightLogical", value, 32, hint="upper"), word, hint="high")
+        count = build.like("spirv.IAdd", count, build.like("spirv.BitCount", high, hint="high_count"), hint="count")
+    return build.resize(count, value.type)
+
+
+@patterns.lowers("math.ctpop")
+def population(op: Operation, build: SpirvConverter) -> Value:
+    require_numbers(op, build)
+    return _count_ones(build.exact(op.operands[0], is_signed=False), build)
+
+
+def _width(op: Operation, build: SpirvConverter) -> int:
+    type = require_numbers(op, build)
+    return element_width(type if ir.element_of(op.result.type) is ir.INDEX else op.result.type)
+
+
+@patterns.lowers("math.cttz")
+def trailing_zeros(op: Operation, build: SpirvConverter) -> Value:
+    value = build.converted(op.operands[0])
+    less = build.with_constant("spirv.ISub", value, 1, hint="less")
+    below = build.like("spirv.BitwiseAnd", build.like("spirv.Not", value, hint="inverse"), less, hint="below")
+    return _count_ones(build.low_bits(below, _width(op, build)), build)
+
+
+@patterns.lowers("math.ctlz")
+def leading_zeros(op: Operation, build: SpirvConverter) -> Value:
+    width, value = _width(op, build), build.exact(op.operands[0], is_signed=False)
+    all_bits = build.constant(value.type, width)
+    if width == 32 and build.allows("Shader"):
+        highest = build.like("spirv.GL.FindUMsb", value, hint="highest")
+        above = build.like("spirv.ISub", build.constant(value.type, 31), highest, hint="above")
+        if_small = build.like("spirv.ISub", all_bits, value, hint="small")
+        # Some drivers get `FindUMsb` of 0 wrong.
+        is_small = build.test("spirv.ULessThanEqual", value, build.constant(value.type, 1), hint="is_small")
+        return build.select(is_small, if_small, above)
+    for step in range(width.bit_length() - 1):
+        shifted = build.with_constant("spirv.ShiftRightLogical", value, 1 << step, hint="shifted")
+        value = build.like("spirv.BitwiseOr", value, shifted, hint="filled")
+    return build.like("spirv.ISub", all_bits, _count_ones(value, build))
