@@ -78,7 +78,7 @@ def test_a_module_that_nothing_launches_is_replaced_with_its_unused_ops():
     result = lowered("module", "$0" + text)
     assert "gpu." not in result
     assert "%twice = spirv.IAdd %x, %x : i32  // never used" in result
-    assert "#spirv.vce<v1.0, [Shader], [SPV_KHR_storage_buffer_storage_class]>" in result
+    assert "#spirv.vce<v1.2, [Shader], [SPV_KHR_storage_buffer_storage_class]>" in result
 
 
 def test_a_launched_module_stays_and_its_launch_gives_the_block_size():

@@ -1,13 +1,21 @@
 """From a module in a document to the `spirv.module` that is serialized."""
 
-from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI
+from mlir_lens.backends.spirv_interfaces import let_the_host_set_sizes, share_buffers
+from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TripleAttr, declared_target_env, target_env
 from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
-from mlir_lens.passes.lowering import ChipChoice, lowering_to
+from mlir_lens.passes.lowering import lowering_to
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import NoOptions
+from mlir_lens.passes.targeting import ChipChoice
+from mlir_lens.passes.transforms.spirv_calls import callee_of
 from mlir_lens.passes.transforms.spirv_lower_abi_attrs import spirv_lower_abi_attrs
-from mlir_lens.passes.transforms.spirv_update_vce import spirv_update_vce
+from mlir_lens.passes.transforms.spirv_requirements import Provisions, capability, has_entry_point, require_provided
+from mlir_lens.passes.transforms.spirv_update_vce import least_triple, spirv_update_vce
+from mlir_lens.passes.transforms.spirv_validity import require_bindable, require_valid
+from mlir_lens.syntax.definitions import context_of
+from mlir_lens.text.diagnostics import Severity
+from mlir_lens.verifier import verify
 
 _MODULE = "spirv.module"
 
@@ -24,18 +32,68 @@ def prepare_spirv(module: Operation, chips: ChipChoice) -> Operation:
     The whole program is copied, since the launches of a kernel give its workgroup size.
     """
     cloner = Cloner()
-    root = cloner.op([module, *module.ancestors()][-1])
-    copy = cloner.ops[module]
+    cloner.op([module, *module.ancestors()][-1])
+    finished = finish_spirv(cloner.ops[module], chips)
+    if not has_entry_point(finished) and "Linkage" not in finished.attr("vce_triple", TripleAttr).capabilities:
+        raise PassError(finished, "a module with no entry point needs the capability Linkage, to be a library")
+    return finished
+
+
+def finish_spirv(module: Operation, chips: ChipChoice) -> Operation:
+    """The same for a module that is a copy already, and may be only a part of one."""
     if module.name != _MODULE:
-        lowering_to("spirv").lower_module(copy, chips)
-        originals = set(cloner.ops.values())
-        made = next((op for op in root.walk() if op.name == _MODULE and op not in originals), None)
-        if made is None:
-            foreign = next((op for op in copy.regions[0].walk() if op.kind.dialect != "spirv"), copy)
-            raise PassError(foreign, f"'{foreign.name}' has no SPIR-V form")
-        copy = made
-    if any(ENTRY_POINT_ABI in op.attributes for op in copy.regions[0].entry.ops):
-        spirv_lower_abi_attrs(copy, NoOptions())
-    if "vce_triple" not in copy.attributes:
-        spirv_update_vce(copy, NoOptions())
-    return copy
+        module = _lowered(module, chips)
+    stated, target = module.optional_attr("vce_triple", TripleAttr), declared_target_env(module)
+    provided = Provisions(stated or target_env(module).triple)
+    is_shader = module.enum("memory_model") != "OpenCL"
+    require_valid(module.walk(), is_shader=is_shader)
+    if kernels := [
+        op for op in module.regions[0].entry.ops if op.name == "spirv.func" and ENTRY_POINT_ABI in op.attributes
+    ]:
+        for kernel in kernels if is_shader else ():
+            require_bindable(kernel)
+        written = set(module.regions[0].entry.ops)
+        spirv_lower_abi_attrs(module, NoOptions())
+        made = [op for op in module.regions[0].entry.ops if op.name == "spirv.GlobalVariable" and op not in written]
+        require_valid(made, is_shader=is_shader)
+        share_buffers(module, made)
+    if stated or target:
+        let_the_host_set_sizes(module, provided)
+    if not stated:
+        if is_shader and has_entry_point(module):
+            _require_bodies(module)
+        _state_requirements(module)
+    declared = Provisions(module.attr("vce_triple", TripleAttr))
+    require_provided(module.walk(), declared, "the module" if stated else "the target environment")
+    return module
+
+
+def _lowered(module: Operation, chips: ChipChoice) -> Operation:
+    root = [module, *module.ancestors()][-1]
+    originals = set(root.walk())
+    lowering_to("spirv").lower_module(module, chips)
+    made = next((op for op in root.walk() if op.name == _MODULE and op not in originals), None)
+    if made is None:
+        foreign = next((op for op in module.regions[0].walk() if op.kind.dialect != "spirv"), module)
+        raise PassError(foreign, f"'{foreign.name}' has no SPIR-V form")
+    context = context_of(made)
+    for op in made.walk():
+        for fault in verify(op, context):
+            if fault.severity is Severity.ERROR:
+                raise PassError(op, f"its SPIR-V form would not be valid: {fault.message}")
+    return made
+
+
+def _require_bodies(module: Operation) -> None:
+    for op in module.walk():
+        if (callee := callee_of(op)) and not callee.regions[0].blocks:
+            raise PassError(op, f"@{callee.symbol_name} has no body, and Vulkan cannot link a shader")
+    for op in module.regions[0].entry.ops:
+        if op.name == "spirv.func" and not op.regions[0].blocks:
+            op.erase()
+
+
+def _state_requirements(module: Operation) -> None:
+    spirv_update_vce(module, NoOptions())
+    if not has_entry_point(module):
+        module.set_attribute("vce_triple", least_triple(module, target_env(module).triple, [capability("Linkage")]))

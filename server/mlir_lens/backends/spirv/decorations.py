@@ -22,7 +22,7 @@ def _by_letters() -> Mapping[str, str]:
 
 
 def decoration_named(attribute_name: str) -> str | None:
-    return _by_letters().get(attribute_name.replace("_", ""))
+    return _by_letters().get(attribute_name.replace("_", "").lower())
 
 
 def decoration_words(name: str, value: Attribute) -> list[int]:

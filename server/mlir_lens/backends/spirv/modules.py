@@ -9,6 +9,9 @@ from mlir_lens.dialects.spirv.attributes import TripleAttr
 from mlir_lens.ir import Operation
 from mlir_lens.passes.patterns import Refusal
 
+_EXECUTION_MODE_ID = 331
+"""MLIR has no op for it, so a `spirv.ExecutionMode` whose values name constants stands in."""
+
 
 def serialize(module: Operation) -> bytes:
     """The binary of a `spirv.module` that verifies. Raises `PassError` for what a binary cannot hold.
@@ -57,6 +60,12 @@ def _write_member(op: Operation, scope: Scope) -> None:
             scope.binary.add(Section.ENTRY_POINTS, "EntryPoint", *model, *_entry_point_words(op, scope))
         case "spirv.ARM.GraphEntryPoint":
             scope.binary.add(Section.GRAPH_ENTRY_POINTS, "GraphEntryPointARM", *_entry_point_words(op, scope))
+        case "spirv.ExecutionMode" if any(
+            isinstance(each, ir.SymbolRefAttr) for each in op.attr("values", ir.ArrayAttr)
+        ):
+            function, *sizes = map(scope.referenced, (op.attributes["fn"], *op.attr("values", ir.ArrayAttr)))
+            mode = literal_words(op.attributes["execution_mode"])
+            scope.binary.add(Section.EXECUTION_MODES, _EXECUTION_MODE_ID, function, *mode, *sizes)
         case "spirv.ExecutionMode":
             scope.binary.add(Section.EXECUTION_MODES, "ExecutionMode", *operand_words(op, scope))
         case _ if op.symbol_name is not None:

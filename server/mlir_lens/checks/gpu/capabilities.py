@@ -19,7 +19,7 @@ CODE = "missing-capability"
 _WRITTEN_TRIPLE = r"#spirv\.vce<[^>]*>|(?<=requires )#[\w$]+"
 
 
-def _declaration(op: Operation) -> tuple[Operation, TripleAttr] | None:
+def declaration_of(op: Operation) -> tuple[Operation, TripleAttr] | None:
     """A module that requires nothing yet can be given what its target environment allows."""
     for owner in (op, *op.ancestors()):
         if owner.is_opaque:
@@ -59,11 +59,11 @@ def _repairs(owner: Operation, declared: TripleAttr, unmet: Sequence[Requirement
 
 @warns("spirv")
 def requirements_are_declared(op: Operation, scene: Scene) -> Hazards:
-    if (found := _declaration(op)) is None:
+    if (found := declaration_of(op)) is None:
         return
     owner, declared = found
     provided, is_final = Provisions(declared), "vce_triple" in owner.attributes
-    needed = dict.fromkeys(requirements_of(op) if is_final else op_requirements(op))
+    needed = dict.fromkeys(requirements_of(op) if is_final or op.enclosing("spirv.module") else op_requirements(op))
     if unmet := [each for each in needed if each not in scene.reported and provided.choice_for(each) is None]:
         scene.reported.update(unmet)
         declarer = "the module" if is_final else "the target environment"

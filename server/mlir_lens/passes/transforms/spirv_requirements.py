@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 from mlir_lens import ir
 from mlir_lens.catalog.schema import Availability
 from mlir_lens.dialects.spirv import types
-from mlir_lens.dialects.spirv.attributes import TripleAttr, Version
+from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TripleAttr, Version
 from mlir_lens.dialects.spirv.definitions import enum
 from mlir_lens.dialects.spirv.values import is_constant
 from mlir_lens.ir import Operation, Type, symbols
+from mlir_lens.passes.patterns import PassError
 from mlir_lens.syntax.definitions import OpDefinition
 
 _CORE_EXTENSIONS = {
@@ -45,6 +46,10 @@ class Requirement(NamedTuple):
         if self.kind in ("version", "last version"):
             return f"SPIR-V {self.choices[0]} or {'later' if self.kind == 'version' else 'earlier'}"
         return f"the {self.kind} {' or '.join(self.choices)}"
+
+
+HOST_SET_SIZE = Requirement("version", (Version.V1_2,))
+"""Of a shader whose workgroup size is given by specialization constants."""
 
 
 def capability(*choices: str) -> Requirement:
@@ -175,7 +180,11 @@ def op_requirements(op: Operation) -> Iterator[Requirement]:
     kind = op.kind
     if not isinstance(kind, OpDefinition):
         return
-    yield from _listed(kind.facts.get("availability", {}))
+    if op.name == "spirv.EXT.AtomicFAdd":  # MLIR takes the capability of any width for all
+        yield capability(f"AtomicFloat{ir.bit_width(op.result.type)}AddEXT")
+        yield extension(f"SPV_EXT_shader_atomic_float{'16' * (op.result.type is ir.F16)}_add")
+    else:
+        yield from _listed(kind.facts.get("availability", {}))
     if op.name in _INTEGER_DOT_PRODUCTS:
         yield from _of_dot_product(op)
     for name in kind.attribute_slots:
@@ -204,12 +213,43 @@ def _lists_other_globals(entry_point: Operation) -> bool:
     return any(each and each.name == "spirv.GlobalVariable" and not is_input_or_output(each) for each in variables)
 
 
+def chosen_pointers(op: Operation) -> list[types.PointerType]:
+    """Those that it selects, stores, returns or passes to a block."""
+    choosers = ("spirv.Select", "spirv.Store", "spirv.ReturnValue")
+    passed = op.operand_types[op.name == "spirv.Store" :] if op.successors or op.name in choosers else ()
+    return [type for type in passed if isinstance(type, types.PointerType)]
+
+
+def passed_pointers(op: Operation) -> list[types.PointerType]:
+    arguments = op.operand_types if op.name == "spirv.FunctionCall" else ()
+    return [type for type in arguments if isinstance(type, types.PointerType)]
+
+
+def _of_logical_pointers(op: Operation) -> Iterator[Requirement]:
+    """The lesser capability allows a choice only within one storage buffer."""
+    for pointer in chosen_pointers(op):
+        is_whole_buffer = pointer.storage_class == "StorageBuffer" and isinstance(pointer.pointee, types.StructType)
+        if is_whole_buffer or pointer.storage_class == "Workgroup":
+            yield capability("VariablePointers")
+    if any(pointer.storage_class == "StorageBuffer" for pointer in (*chosen_pointers(op), *passed_pointers(op))):
+        yield capability("VariablePointersStorageBuffer")
+
+
+def has_entry_point(module: Operation) -> bool:
+    members = module.regions[0].entry.ops
+    return any(op.name.endswith("EntryPoint") or ENTRY_POINT_ABI in op.attributes for op in members)
+
+
 def validator_requirements(op: Operation) -> Iterator[Requirement]:
     """What a valid binary also needs, although MLIR does not ask for it."""
     if op.name == "spirv.GlobalVariable" and "built_in" in op.attributes:
         yield from case_requirements("BuiltIn", op.string("built_in"))
     if linkage := op.optional_attr("linkage_attributes", ir.DialectAttr):
         yield from case_requirements("LinkageType", linkage["linkage_type"].parameters[0])
+    if (module := op.enclosing("spirv.module")) and module.enum("memory_model") != "OpenCL":
+        yield from _of_logical_pointers(op)
+    if op.name in ("spirv.IsFinite", "spirv.Ordered", "spirv.Unordered"):
+        yield capability("Kernel")
     if "no_signed_wrap" in op.attributes or "no_unsigned_wrap" in op.attributes:
         yield extension(NO_WRAP_EXTENSION)
     if op.name == "spirv.Select" and op.operands[0].type is ir.I1 and types.is_composite(op.result.type):
@@ -225,3 +265,18 @@ def validator_requirements(op: Operation) -> Iterator[Requirement]:
 def requirements_of(op: Operation) -> list[Requirement]:
     """All that a module with this op must declare. Compare them with `Provisions`."""
     return list(dict.fromkeys([*op_requirements(op), *validator_requirements(op)]))
+
+
+def require_provided(ops: Iterable[Operation], provided: Provisions, provider: str) -> None:
+    """Raises `PassError` at the first op that needs more."""
+    for op in ops:
+        if unmet := provided.first_unmet(each for each in requirements_of(op) if not _is_spared(op, each, provided)):
+            raise PassError(op, f"{op.name} needs {unmet}, which {provider} does not have")
+
+
+def _is_spared(op: Operation, requirement: Requirement, provided: Provisions) -> bool:
+    """MLIR asks for a narrow type's own capability where one for storing it is enough."""
+    only_moves = op.name in ("spirv.Load", "spirv.Store") or op.name.endswith("Convert")
+    width = {"Int8": 8, "Int16": 16, "Float16": 16}.get(requirement.choices[0])
+    storing = {access for (_, own), access in _NARROW_STORAGE.items() if own == width}
+    return only_moves and not storing.isdisjoint(provided.capabilities)

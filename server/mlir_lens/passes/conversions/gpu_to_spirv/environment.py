@@ -10,43 +10,46 @@ from mlir_lens.dialects.spirv.attributes import (
     TargetEnvAttr,
     Version,
     attribute,
-    entry_point_abi,
     make_target_env,
     triple,
 )
 from mlir_lens.ir import Attribute, Operation
-from mlir_lens.passes.lowering import ChipChoice, declared_chips
+from mlir_lens.passes.conversions.gpu_to_spirv.ids import stated_size
 from mlir_lens.passes.patterns import PassError
+from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.passes.transforms.spirv_lower_abi_attrs import interface_abis, variable_type
 from mlir_lens.passes.transforms.spirv_requirements import (
+    HOST_SET_SIZE,
     NO_WRAP_EXTENSION,
     Requirement,
     capability,
+    has_entry_point,
     type_requirements,
 )
 from mlir_lens.passes.transforms.spirv_update_vce import least_triple
+from mlir_lens.passes.transforms.spirv_validity import branches_freely
 
 _ANYWHERE = (
     *("Int8", "Int16", "Int64", "Int64Atomics", "Float16", "Float64", "BFloat16TypeKHR", "Linkage"),
-    *("AtomicFloat32AddEXT", "CooperativeMatrixKHR"),
+    *("AtomicFloat16AddEXT", "AtomicFloat32AddEXT", "AtomicFloat64AddEXT", "CooperativeMatrixKHR"),
     *(
         f"GroupNonUniform{kind}"
         for kind in ("Arithmetic", "Ballot", "Clustered", "RotateKHR", "Shuffle", "ShuffleRelative", "Vote")
     ),
 )
-_ON_VULKAN = ("Shader", "StorageBuffer8BitAccess", "StorageBuffer16BitAccess")
+_ON_VULKAN = ("Shader", "StorageBuffer8BitAccess", "StorageBuffer16BitAccess", "VariablePointers")
 _ON_OPENCL = ("Kernel", "Addresses", "GenericPointer", "Groups", "Vector16")
 _EXTENSIONS = (
     *("SPV_EXT_shader_atomic_float_add", "SPV_KHR_bfloat16", "SPV_KHR_cooperative_matrix", "SPV_KHR_subgroup_rotate"),
-    NO_WRAP_EXTENSION,
+    *("SPV_EXT_shader_atomic_float16_add", NO_WRAP_EXTENSION),
 )
 _USUAL_SUBGROUP_SIZE = 32
 
 
 def _subgroup_size(ops: Sequence[Operation], chips: ChipChoice) -> int:
-    """The chip's, or else one that has room for all the lanes that the ops name."""
-    if chip := next(filter(None, (chips.forced, *declared_chips(ops[0]), chips.fallback)), None):
-        return chip.subgroup_size
+    """The chip's, or else one that has room for all the lanes that the ops name. No op is lowered by it."""
+    if (targets := targets_at(ops[0], chips)).are_named and targets.chips:
+        return targets.chips[0].subgroup_size
     widths = [constant_integer(op.operand("width")) or 0 for op in ops if op.name == "gpu.shuffle"]
     widths += [op.integer("width") for op in ops if op.name == "gpu.rotate"]
     widths += [
@@ -56,7 +59,7 @@ def _subgroup_size(ops: Sequence[Operation], chips: ChipChoice) -> int:
 
 
 def _has_branches(function: Operation) -> bool:
-    return any(block.last and len(block.last.successors) > 1 for block in function.regions[0].blocks)
+    return any(block.last and branches_freely(block.last) for block in function.regions[0].blocks)
 
 
 def generous_target(scope: Sequence[Operation], chips: ChipChoice) -> TargetEnvAttr:
@@ -70,9 +73,13 @@ def generous_target(scope: Sequence[Operation], chips: ChipChoice) -> TargetEnvA
     return make_target_env(allowed, attribute("resource_limits", subgroup_size=_subgroup_size(ops, chips)))
 
 
-def _interface_requirements(root: Operation) -> Iterator[Requirement]:
-    """Of the variables that spirv-lower-abi-attrs will make."""
+def _interface_requirements(root: Operation, client: str) -> Iterator[Requirement]:
+    """Of the variables and entry points that a binary will have. With no entry point it is a library."""
+    if root.name == "spirv.module" and not has_entry_point(root):
+        yield capability("Linkage")
     for function in (op for op in root.walk() if op.name == "spirv.func"):
+        if client == "Shader" and ENTRY_POINT_ABI in function.attributes and not stated_size(function):
+            yield HOST_SET_SIZE
         for type, abi in zip(signature_of(function).inputs, interface_abis(function), strict=True):
             if abi and (variable := variable_type(type, abi)):
                 yield from type_requirements(variable)
@@ -81,24 +88,28 @@ def _interface_requirements(root: Operation) -> Iterator[Requirement]:
 def needed_target(root: Operation, generous: TargetEnvAttr) -> TargetEnvAttr:
     """The part of a `generous_target` that the lowered ops need."""
     client = generous.triple.capabilities[0]
-    least = least_triple(root, generous.triple, [capability(client), *_interface_requirements(root)])
+    least = least_triple(root, generous.triple, [capability(client), *_interface_requirements(root, client)])
     capabilities = [client, *sorted(set(least.capabilities) - {client, "Matrix"})]
     return make_target_env(triple(least.version, capabilities, least.extensions), generous.limits)
 
 
-def supplied_abi(kernel: Operation, launches: Sequence[Operation], target: TargetEnvAttr) -> Attribute:
-    """The block size is the known one, or that of the launches, or else one subgroup."""
+def _proven_size(kernel: Operation, launches: Sequence[Operation], target: TargetEnvAttr) -> Sequence[int] | None:
     for name in ("known_block_size", "gpu.known_block_size"):
         if known := kernel.optional_attr(name, ir.DenseArrayAttr):
-            return entry_point_abi(known.values)
+            return known.values
     launched = {tuple(constant_integer(op.operand(f"blockSize{axis}")) for axis in "XYZ") for op in launches}
     sizes = [size for each in launched for size in each if size is not None]
     if len(launched) == 1 and len(sizes) == 3:
-        return entry_point_abi(sizes)
-    if "Kernel" in target.triple.capabilities:
-        return attribute("entry_point_abi")
-    if launches:
+        return sizes
+    if launches and "Kernel" not in target.triple.capabilities:
         fault = "different block sizes" if len(launched) > 1 else "a block size that is not a constant"
         advice = f"Vulkan needs one fixed size: give it known_block_size or {ENTRY_POINT_ABI}"
         raise PassError(kernel, f"@{kernel.symbol_name} is launched with {fault}, and {advice}")
-    return entry_point_abi((target.limits["subgroup_size"], 1, 1))
+    return None
+
+
+def supplied_abi(kernel: Operation, launches: Sequence[Operation], target: TargetEnvAttr) -> Attribute:
+    """The block size is the known one, or that of the launches. With neither it is left for the host to set."""
+    sizes, given = _proven_size(kernel, launches, target), kernel.optional_attr(ENTRY_POINT_ABI, ir.DialectAttr)
+    kept = {name: given[name] for name in ("subgroup_size", "target_width")} if given else {}
+    return attribute("entry_point_abi", workgroup_size=ir.i32_array(sizes) if sizes else None, **kept)

@@ -6,6 +6,7 @@ from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI
 from mlir_lens.ir import Operation, Type, Value, symbols
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
 from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.transforms.spirv_calls import run_by
 
 patterns = Patterns[SpirvConverter]()
 
@@ -38,7 +39,7 @@ def lane(build: SpirvConverter) -> Value:
     return read_built_in(_SCALARS["gpu.lane_id"], ir.I32, build, "lane")
 
 
-def _stated_size(function: Operation) -> tuple[int, ...] | None:
+def stated_size(function: Operation) -> tuple[int, ...] | None:
     abi = function.optional_attr(ENTRY_POINT_ABI, ir.DialectAttr)
     sizes: ir.DenseArrayAttr | None = abi["workgroup_size"] if abi else None
     return sizes.values if sizes and len(sizes.values) == 3 else None
@@ -50,8 +51,9 @@ def workgroup_size(op: Operation, build: SpirvConverter) -> tuple[int, ...] | No
         return None
     module = function.parent
     if ENTRY_POINT_ABI in function.attributes or build.types.is_kernel or not module or module.name != "spirv.module":
-        return _stated_size(function)
-    sizes = {_stated_size(each) for each in module.regions[0].entry.ops if ENTRY_POINT_ABI in each.attributes}
+        return stated_size(function)
+    kernels = [each for each in module.regions[0].entry.ops if ENTRY_POINT_ABI in each.attributes]
+    sizes = set(map(stated_size, [each for each in kernels if function in run_by(each)] or kernels))
     return sizes.pop() if len(sizes) == 1 else None
 
 

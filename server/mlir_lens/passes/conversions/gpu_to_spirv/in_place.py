@@ -9,12 +9,14 @@ from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TARGET_ENV
 from mlir_lens.ir import Attribute, Operation, symbols
 from mlir_lens.passes.conversions import affine_to_standard, scf_to_cf
 from mlir_lens.passes.conversions.gpu_to_spirv import environment, modules
+from mlir_lens.passes.conversions.gpu_to_spirv.ids import stated_size
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_foreign
 from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
 from mlir_lens.passes.conversions.to_spirv.views import FOLDED_INTO_USERS
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.targeting import ChipChoice
+from mlir_lens.passes.transforms.spirv_validity import require_valid
 from mlir_lens.syntax.definitions import context_of
 
 _ONLY_WITH_THEIR_FUNCTION = frozenset(
@@ -89,6 +91,7 @@ class SpirvLowering:
         build = _converter([ops[0].enclosing("FunctionOpInterface") or ops[0]], chips)
         build.lowers_single_ops = True
         build.convert(ops, _SINGLE_OP_PATTERNS)
+        _require_loadable(build)
 
     def lower_functions(self, functions: Sequence[Operation], chips: ChipChoice) -> None:
         parent, shared = functions[0].parent, _globals_of(functions)
@@ -100,6 +103,11 @@ class SpirvLowering:
 
     def lower_module(self, module: Operation, chips: ChipChoice) -> None:
         _lower([module], _members(module), [], chips)
+
+
+def _require_loadable(build: SpirvConverter) -> None:
+    """Some rules depend on an op's users, so they wait until the end."""
+    require_valid((op for op in build.all_made if op.block), is_shader=not build.types.is_kernel)
 
 
 def _members(module: Operation) -> list[Operation]:
@@ -114,7 +122,7 @@ def _lower(
     build, users = _converter(scope, chips), _outside_users(scope)
     abis = [
         environment.supplied_abi(op, [each for each in users[op] if each.name == "gpu.launch_func"], build.target)
-        if is_kernel(op) and ENTRY_POINT_ABI not in op.attributes
+        if is_kernel(op) and not stated_size(op)
         else None
         for op in members
     ]
@@ -126,6 +134,7 @@ def _lower(
         holder, lowered = _gather(scope, members, shared, build, keeps_scope=any(users[op] for op in scope))
         _convert(lowered, abis, build)
         modules.finish(holder, build)
+    _require_loadable(build)
     if holder and not build.has_declared_target:
         holder.set_attribute(TARGET_ENV, environment.needed_target(holder, build.target))
 

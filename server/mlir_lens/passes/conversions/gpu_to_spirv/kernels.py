@@ -7,16 +7,17 @@ each `?` in the shapes of its memref arguments, in order.
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import attributes_at, signature_of
+from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.gpu.attributions import ATTRIBUTE_LISTS, WORKGROUP_COUNT
 from mlir_lens.dialects.gpu.functions import KERNEL, attributions_of, is_kernel, parameters_of
+from mlir_lens.dialects.spirv import types as spirv
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, INTERFACE_VAR_ABI, interface_var_abi
-from mlir_lens.ir import Attribute, MemRefType, Operation, Type, Value, symbols
+from mlir_lens.ir import Attribute, Block, MemRefType, Operation, Type, Value, symbols
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.to_spirv import functions
-from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter
+from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter, is_boolean
 from mlir_lens.passes.conversions.to_spirv.memory import allocate
-from mlir_lens.passes.conversions.to_spirv.views import view_by_type
+from mlir_lens.passes.conversions.to_spirv.views import view_by_type, word_type
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.rewriter import is_named
 from mlir_lens.passes.transforms.spirv_lower_abi_attrs import interface_abis
@@ -60,8 +61,26 @@ def _receive_sizes(memref: Value, function: Operation, build: SpirvConverter) ->
     build.views[memref] = view._replace(sizes=sizes, strides=strides if type.layout is None else view.strides)
 
 
+def _as_passed(type: Type, build: SpirvConverter) -> Type:
+    """A boolean has no size in SPIR-V, so the host passes a word. MLIR lets a shader bind a vector only as a buffer."""
+    type = ir.same_shape_as(type, ir.I32) if is_boolean(type) else type
+    if isinstance(type, ir.VectorType) and not build.types.is_kernel:
+        return spirv.pointer(spirv.struct([spirv.Member(type, 0)]), "StorageBuffer")
+    return type
+
+
+def _receive(parameter: Value, type: Type, entry: Block, build: SpirvConverter) -> None:
+    """The host passes it as that other type."""
+    value = Value(type, HINT + _name_after(parameter, "_passed"))
+    entry.set_arguments(value if each is parameter else each for each in entry.arguments)
+    if isinstance(type, spirv.PointerType):
+        member = spirv.pointer(word_type(value), type.storage_class)
+        value = build.load(build.value("spirv.AccessChain", member, value, build.index(0), hint="ptr"))
+    build.replace_value(parameter, build.compare("INotEqual", value, 0) if is_boolean(parameter.type) else value)
+
+
 def _argument_attributes(op: Operation, types: Sequence[Type], build: SpirvConverter) -> Attribute | None:
-    """`types` are those of all the arguments, before conversion. On Vulkan each is bound to a descriptor."""
+    """`types` are those of all the arguments, as they are passed. On Vulkan each is bound to a descriptor."""
     listed = [dict(attributes_at(op, "arg_attrs", at)) for at in range(len(types))]
     client = next((each for each in build.target.triple.capabilities if each in ("Kernel", "Shader")), None)
     if is_kernel(op) and client == "Shader":
@@ -70,7 +89,7 @@ def _argument_attributes(op: Operation, types: Sequence[Type], build: SpirvConve
             raise Refusal(f"other arguments have a '{INTERFACE_VAR_ABI}', but argument {abis.index(None)} has none")
         bindings = [abi.binding for abi in abis if abi and abi.descriptor_set == 0]
         for binding, at in enumerate(range(len(abis) if any(abis) else 0, len(types)), max(bindings, default=-1) + 1):
-            is_scalar = isinstance(types[at], ir.IntegerType | ir.IndexType | ir.FloatType)
+            is_scalar = spirv.is_scalar(types[at])
             listed[at][INTERFACE_VAR_ABI] = interface_var_abi(0, binding, "StorageBuffer" if is_scalar else None)
     return ir.ArrayAttr(tuple(map(ir.DictionaryAttr.of, listed))) if any(listed) else None
 
@@ -89,7 +108,8 @@ def function(op: Operation, build: SpirvConverter) -> None:
         raise Refusal(f"the kernel has no '{ENTRY_POINT_ABI}' attribute")
     type, sized, buffers = functions.converted_signature(op, build), _sized_parameters(op), _own_buffers(op)
     sizes = [build.types.index] * sum(each.typed(MemRefType).shape.count(ir.DYNAMIC) for each in sized)
-    attributes = {"arg_attrs": _argument_attributes(op, [*signature_of(op).inputs, *sizes], build)}
+    inputs = [_as_passed(each, build) if is_kernel(op) and build.is_in_place else each for each in type.inputs]
+    attributes = {"arg_attrs": _argument_attributes(op, [*inputs, *sizes], build)}
     if op.parent and op.parent.name == "spirv.module":  # elsewhere a launch may still name it
         attributes[KERNEL] = None
     if buffers or build.is_in_place:
@@ -100,15 +120,16 @@ def function(op: Operation, build: SpirvConverter) -> None:
         pointers = {
             each: allocate(each, space, build, _global_name(op, each, build)) for each, space in buffers.items()
         }
-    converted = functions.move_into_function(
-        op, ir.FunctionType((*type.inputs, *sizes), type.results), attributes, build
-    )
+    converted = functions.move_into_function(op, ir.FunctionType((*inputs, *sizes), type.results), attributes, build)
     entry.set_arguments(parameters)
     for block in converted.regions[0].blocks:
         build.convert_block(block)
     for buffer, pointer in pointers.items():
         build.replace_value(buffer, pointer)
     build.move_to_start(entry)
+    for parameter, passed in zip(entry.arguments, inputs, strict=True):
+        if parameter.type is not passed:
+            _receive(parameter, passed, entry, build)
     for memref in sized:
         _receive_sizes(memref, converted, build)
 

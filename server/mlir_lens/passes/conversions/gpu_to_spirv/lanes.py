@@ -17,6 +17,14 @@ def _in_subgroup(name: str, type: ir.Type, build: SpirvConverter, *operands: Val
     return build.value(f"spirv.GroupNonUniform{name}", type, *operands, hint=hint, execution_scope="Subgroup")
 
 
+def _moved(name: str, build: SpirvConverter, value: Value, *operands: Value) -> Value:
+    """From another lane. No group op takes a `bf16`."""
+    if ir.element_of(value.type) is not ir.BF16:
+        return _in_subgroup(name, value.type, build, value, *operands)
+    bits = build.value("spirv.Bitcast", ir.same_shape_as(value.type, ir.I16), value, hint="bits")
+    return build.value("spirv.Bitcast", value.type, _in_subgroup(name, bits.type, build, bits, *operands, hint="moved"))
+
+
 def _subgroup_size(build: SpirvConverter) -> int:
     return int(build.target.limits["subgroup_size"])
 
@@ -52,7 +60,7 @@ def shuffle(op: Operation, build: SpirvConverter) -> Sequence[Value]:
     if width is not None and (width > size or (build.has_declared_target and width != size)):
         raise Refusal(f"width {width} differs from the target's subgroup size {size}")
     value, name = build.operand(op, "value"), _SHUFFLES[op.enum("mode") or ""]
-    return _in_subgroup(name, value.type, build, value, build.operand(op, "offset")), _source_is_valid(op, build)
+    return _moved(name, build, value, build.operand(op, "offset")), _source_is_valid(op, build)
 
 
 @patterns.lowers("gpu.rotate")
@@ -61,13 +69,9 @@ def rotate(op: Operation, build: SpirvConverter) -> Sequence[Value]:
         raise Refusal(f"width {count} is above the target's subgroup size {size}")
     value = build.operand(op, "value")
     offset, width = build.constant(ir.I32, op.integer("offset")), build.constant(ir.I32, count)
-    if ir.element_of(value.type) is ir.BF16:  # which the op does not take
-        bits = build.value("spirv.Bitcast", ir.same_shape_as(value.type, ir.I16), value, hint="bits")
-        moved = _in_subgroup("RotateKHR", bits.type, build, bits, offset, width, hint="moved")
-        rotated = build.value("spirv.Bitcast", value.type, moved)
-    else:
-        rotated = _in_subgroup("RotateKHR", value.type, build, value, offset, width)
-    return rotated, build.constant(ir.I1, True) if count == size else build.test("spirv.ULessThan", lane(build), width)
+    rotated = _moved("RotateKHR", build, value, offset, width)
+    has_all_lanes = count == size and build.has_declared_target
+    return rotated, build.constant(ir.I1, True) if has_all_lanes else build.test("spirv.ULessThan", lane(build), width)
 
 
 def _votes(predicate: Value, build: SpirvConverter) -> Value:
@@ -82,10 +86,10 @@ def broadcast(op: Operation, build: SpirvConverter) -> Value:
         active = _votes(build.constant(ir.I1, True, hint="active"), build)
         source = _in_subgroup("BallotFindLSB", ir.I32, build, active, hint="first")
     elif isinstance(number := build.number(given), int):
-        return _in_subgroup("Broadcast", value.type, build, value, build.constant(ir.I32, number))
+        return _moved("Broadcast", build, value, build.constant(ir.I32, number))
     else:
         source = number
-    return _in_subgroup("Shuffle", value.type, build, value, source)
+    return _moved("Shuffle", build, value, source)
 
 
 @patterns.lowers("gpu.ballot")

@@ -8,10 +8,13 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.casts import CAST, reconcile
 from mlir_lens.passes.conversions import to_spirv
 from mlir_lens.passes.conversions.gpu_to_spirv import ids, kernels, lanes, matrices, printf, reductions
+from mlir_lens.passes.conversions.to_spirv import narrow_floats
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_foreign
 from mlir_lens.passes.patterns import PassError, Patterns, Refusal
 
-patterns = Patterns(*(part.patterns for part in (ids, kernels, lanes, matrices, printf, reductions)), to_spirv.patterns)
+_PARTS = (narrow_floats, ids, kernels, lanes, matrices, printf, reductions)
+
+patterns = Patterns(*(part.patterns for part in _PARTS), to_spirv.patterns)
 
 NAME_PREFIX = "__spv__"
 

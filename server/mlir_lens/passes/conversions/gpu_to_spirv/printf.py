@@ -2,18 +2,26 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.spirv import types
-from mlir_lens.ir import Operation
+from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[SpirvConverter]()
 
 
+def _printable(value: Value, build: SpirvConverter) -> Value:
+    """C has no format for these two types."""
+    if value.type is ir.I1:
+        return build.from_boolean(value, ir.I32)
+    return build.value("spirv.FConvert", ir.F32, value, hint="f32") if value.type is ir.BF16 else value
+
+
 @patterns.lowers("gpu.printf")
 def printf(op: Operation, build: SpirvConverter) -> None:
     if not build.types.is_kernel:
         raise Refusal("only OpenCL can print, and the target environment does not have the capability Kernel")
-    arguments, name, table = build.all_converted(op.operands), build.free_name("printfMsg"), build.symbol_table()
+    arguments = [_printable(each, build) for each in build.all_converted(op.operands)]
+    name, table = build.free_name("printfMsg"), build.symbol_table()
     text = op.string("format").encode("utf-8", "surrogateescape") + b"\0"
     array = types.array(len(text), ir.I8)
     # Only specialization constants can give a global its value.

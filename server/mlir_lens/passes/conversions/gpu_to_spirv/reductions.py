@@ -9,6 +9,7 @@ from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI
 from mlir_lens.ir import Block, Operation, Region, Value
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.gpu_to_spirv.ids import read_built_in, workgroup_size
+from mlir_lens.passes.conversions.to_spirv.arithmetic import require_numbers
 from mlir_lens.passes.conversions.to_spirv.control_flow import only_if
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean
 from mlir_lens.passes.patterns import Patterns, Refusal
@@ -41,15 +42,29 @@ _ON_BOOLEANS = {
     **dict.fromkeys(("or", "maxui", "minsi"), "LogicalOr"),
     **dict.fromkeys(("xor", "add"), "LogicalXor"),
 }
-_LARGEST_WORKGROUP = 1024
+_MOST_SUBGROUPS = 1024
+_ZERO, _NAN = 1, 2
 
 
 def _uniform_op(instruction: str, build: SpirvConverter) -> str | None:
     """The form for a group whose threads all take part, where the target has one."""
+    if build.is_in_place and not build.types.is_kernel:  # Vulkan has none of them
+        return None
     if instruction.endswith("Mul"):
         return f"spirv.KHR.Group{instruction}" if build.allows("GroupUniformArithmeticKHR") else None
     has_form = not instruction.startswith(("Bitwise", "Logical"))
     return f"spirv.Group{instruction}" if has_form and build.allows("Groups") else None
+
+
+def _rank(value: Value, zero: float, build: SpirvConverter) -> Value:
+    """`_NAN` for a NaN, `_ZERO` for the zero of that sign, and else 0. A float that rounds to it has that sign too."""
+    words, singles = ir.same_shape_as(value.type, ir.I32), ir.same_shape_as(value.type, ir.F32)
+    single = value if value.type is singles else build.value("spirv.FConvert", singles, value, hint="f32")
+    bits = build.value("spirv.Bitcast", words, single, hint="bits")
+    is_zero = build.compare("IEqual", bits, ir.F32.format.encode(zero), hint="is_zero")
+    return build.unless(
+        build.test("spirv.IsNan", value, hint="is_nan"), _NAN, build.from_boolean(is_zero, words, _ZERO)
+    )
 
 
 def _reduce(op: Operation, scope: str, cluster: int | None, build: SpirvConverter) -> Value:
@@ -68,16 +83,20 @@ def _reduce(op: Operation, scope: str, cluster: int | None, build: SpirvConverte
 
     kind, source = op.enum("op") or "", op.operands[0]
     is_float = isinstance(ir.element_of(source.type), ir.FloatType)
+    if not is_boolean(source.type):
+        require_numbers(op, build)
     instructions = _ON_FLOATS if is_float else _ON_BOOLEANS if is_boolean(source.type) else _ON_INTEGERS
     is_ordering = kind.endswith(("si", "ui"))
     value = build.exact(source, is_signed=kind.endswith("si")) if is_ordering else build.converted(source)
     result = across(instructions[kind], value, hint="plain")
     if kind not in ("minimumf", "maximumf") or not (build.is_in_place or op.result.users):
         return result
-    # FMin and FMax skip a NaN, which these kinds must pass on.
-    flag = build.from_boolean(build.test("spirv.IsNan", value, hint="is_nan"), ir.same_shape_as(value.type, ir.I32))
-    has_nan = build.test("spirv.INotEqual", across("UMax", flag, "nans"), build.constant(flag.type, 0), hint="has_nan")
-    return build.select(has_nan, build.constant(value.type, nan, hint="nan"), result)
+    # FMin and FMax skip a NaN, which these kinds must pass on, and may give either zero.
+    zero = -0.0 if kind == "minimumf" else 0.0
+    found = across("UMax", _rank(value, zero, build), "found")
+    has_zero = build.compare("IEqual", found, _ZERO, hint="has_zero")
+    is_zero = build.both(build.compare("FOrdEqual", result, 0, hint="is_zero"), has_zero, hint="is_that_zero")
+    return build.unless(build.compare("IEqual", found, _NAN, hint="has_nan"), nan, build.unless(is_zero, zero, result))
 
 
 @patterns.lowers("gpu.subgroup_reduce")
@@ -134,7 +153,9 @@ def _through_memory(op: Operation, build: SpirvConverter) -> Value:
     if not (is_run_by_all(op) or _starts_an_entry_point(op)):
         raise Refusal("its lowering has barriers, which every thread must reach; mark it 'uniform' if they all do")
     type, sizes = op.result.type, workgroup_size(op, build)
-    capacity = prod(sizes) if sizes else _LARGEST_WORKGROUP
+    if op.regions[0].blocks and not sizes:
+        raise Refusal("its lowering needs memory for each thread, so give the kernel a known_block_size")
+    capacity = prod(sizes) if sizes else _MOST_SUBGROUPS
     buffer_type = ir.MemRefType((capacity,), type, None, address_space(build.context, "workgroup"))
     build.convert_type(buffer_type)
     buffer = build.value("memref.alloc", buffer_type, hint="shares", operandSegmentSizes=ir.i32_array([0, 0]))

@@ -1,0 +1,97 @@
+"""Compiles one function to SPIR-V on trial, with what it calls."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from mlir_lens import ir
+from mlir_lens.backends.spirv import serialize
+from mlir_lens.backends.spirv_units import finish_spirv
+from mlir_lens.checks.gpu.capabilities import declaration_of
+from mlir_lens.checks.uniformity.program import Program, is_call, is_function, is_unit, ops_in
+from mlir_lens.dialects.gpu.functions import is_kernel
+from mlir_lens.ir import Operation
+from mlir_lens.ir.cloning import Cloner
+from mlir_lens.passes.patterns import PassError
+from mlir_lens.passes.targeting import ChipChoice
+from mlir_lens.passes.transforms.spirv_requirements import Provisions, requirements_of
+
+_MOST_OPS = 2000
+"""A lowering cannot pause, so a longer function would hold up the editor."""
+_LAUNCHES = frozenset({"gpu.launch_func"})
+
+
+def _with_callees(function: Operation, program: Program) -> list[Operation] | None:
+    """None where they have too many ops, or one that is not known to be right."""
+    found, room = [function], _MOST_OPS
+    for caller in found:
+        program.reads.add(caller)
+        ops = [*islice(ops_in(caller), room + 1)]
+        if (room := room - len(ops)) < 0 or not all(op.kind.is_registered and program.is_valid(op) for op in ops):
+            return None
+        for callee in (program.symbol(op, "callee") for op in ops if is_call(op)):
+            if callee is None:
+                return None
+            found += [callee] * (callee not in found)
+    return found
+
+
+def _launchers(kernel: Operation, module: Operation, program: Program) -> Iterator[Operation]:
+    """They may give its block size."""
+    if module.parent and is_kernel(kernel) and "gpu.container_module" in module.parent.attributes:
+        program.reads.add(module.parent)
+        for host in filter(is_function, module.parent.children()):
+            if any(program.symbol(op, "kernel") is kernel for op in program.ops_named(host, _LAUNCHES)):
+                yield host
+
+
+def _excerpt(module: Operation, members: Sequence[Operation], neighbours: Sequence[Operation]) -> Operation:
+    """A copy of the module with only these members, inside copies of the ops around it that hold nothing else."""
+    around = (module, *module.ancestors())
+    cloner = Cloner(has_body=lambda op: op not in around)
+    inner = [cloner.op(op) for op in members]
+    for outer in around:
+        copy = cloner.op(outer)
+        copy.regions[0].set_blocks([block := ir.Block()])
+        for op in inner:
+            block.insert(op)
+        inner = [copy, *(cloner.op(op) for op in neighbours if outer is module)]
+    return cloner.ops[module]
+
+
+def _belongs_to(op: Operation, functions: Sequence[Operation], program: Program) -> bool:
+    """Of a module's members: a global, or one of the functions, or an entry point that is one of them."""
+    if is_unit(op):
+        return op in functions
+    return program.is_valid(op) and ("fn" not in op.attributes or program.symbol(op, "fn") in functions)
+
+
+def _blamed(function: Operation, members: Sequence[Operation], made: Operation) -> Operation | None:
+    """The function's op that `made` came from, or that names the global it came from. A callee has its own turn."""
+    ops = [op for op in function.walk() if op.origin]
+    faulty = [ir.symbol(op.symbol_name or "") for op in members if op.origin is made.origin and not is_unit(op)]
+    return next(
+        (op for op in ops if op.origin is made.origin or any(each in faulty for each in op.attributes.values())), None
+    )
+
+
+def _lacks_a_capability(op: Operation) -> bool:
+    """Then missing-capability says so, with a fix."""
+    found = declaration_of(op) if op.kind.dialect == "spirv" else None
+    return bool(found and Provisions(found[1]).first_unmet(requirements_of(op)))
+
+
+def refusal_in(
+    function: Operation, module: Operation, program: Program, chips: ChipChoice
+) -> tuple[Operation, str] | None:
+    """The first of its ops that `emit` would refuse, and the reason."""
+    around = (module, *module.ancestors())
+    if not all(map(program.is_valid, around[:-1])) or not (functions := _with_callees(function, program)):
+        return None
+    program.reads.update(around)
+    members = [op for op in module.children() if _belongs_to(op, functions, program)]
+    try:
+        serialize(finish_spirv(_excerpt(module, members, [*_launchers(function, module, program)]), chips))
+    except PassError as error:
+        if (culprit := _blamed(function, members, error.op)) and not _lacks_a_capability(culprit):
+            return culprit, error.reason
+    return None
