@@ -21,8 +21,8 @@ _OPS_WALKED_AT_ONCE = 500
 _MODULES = {
     "affine": ("bounds",),
     "amdgpu": ("barriers", "bounds", "support"),
-    "func": ("barriers", "launches", "memory"),
-    "gpu": ("barriers", "bounds", "lanes", "launches", "memory", "subgroups", "support"),
+    "func": ("barriers", "launches", "memory", "spirv_forms"),
+    "gpu": ("barriers", "bounds", "lanes", "launches", "memory", "subgroups", "support", "spirv_forms"),
     "llvm": ("barriers", "conventions", "launches", "memory"),
     "memref": ("bounds",),
     "nvgpu": (
@@ -32,7 +32,7 @@ _MODULES = {
     ),
     "nvvm": ("barriers", "bounds", "subgroups", "support"),
     "rocdl": ("barriers", "subgroups", "support"),
-    "spirv": ("barriers", "bounds", "capabilities", "launches", "memory"),
+    "spirv": ("barriers", "bounds", "capabilities", "launches", "memory", "spirv_forms"),
 }
 """Those with rules for each dialect. They are loaded when one of its ops is first met."""
 
