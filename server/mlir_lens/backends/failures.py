@@ -1,8 +1,11 @@
 """Puts the complaints of LLVM and ptxas into the user's terms, and finds the source line that they are about."""
 
 import re
+from collections.abc import Sequence
 
+from mlir_lens.backends import obstacles
 from mlir_lens.backends.assembly import listing_of
+from mlir_lens.backends.llvm_ir.spelling import global_name
 from mlir_lens.backends.results import BackendError, Listing
 from mlir_lens.backends.units import Unit
 from mlir_lens.process import ProcessError
@@ -29,6 +32,32 @@ def _first_call(listing: Listing, intrinsic: str) -> int | None:
     return None
 
 
+def _first_line(listing: Listing, piece: str) -> int | None:
+    lines = enumerate(listing.text.split("\n"))
+    return next((_origin(listing, number) for number, line in lines if line.startswith(" ") and piece in line), None)
+
+
+def require_loadable(unit: Unit, undefined: Sequence[str], *, is_linked: bool) -> BackendError | None:
+    """Of what LLVM has compiled. Assembly that only needs linking passes, and the result says with what."""
+    if unit.obstacle:
+        raise BackendError(unit.obstacle.reason, unit.obstacle.line)
+    vendor = unit.machine.chip.vendor
+    missing = [name for name in undefined if not obstacles.is_provided(name, vendor)]
+    if not missing:
+        return None
+    name = max(missing, key=obstacles.is_on_the_host)
+    error = BackendError(obstacles.unresolved_call(name, vendor), _first_line(unit.llvm_ir, f"{global_name(name)}("))
+    if is_linked or obstacles.is_on_the_host(name):
+        raise error
+    return error
+
+
+def linker_failure(error: ProcessError, unit: Unit) -> BackendError:
+    if found := re.search(r"undefined (?:\w+ )?symbol: (\S+)", error.log):
+        return BackendError(f"@{found[1]} is not defined", _first_line(unit.llvm_ir, global_name(found[1])))
+    return BackendError(str(error))
+
+
 def unknown_processor(unit: Unit) -> BackendError:
     return BackendError(f"LLVM does not know the chip {unit.machine.processor}")
 
@@ -37,6 +66,12 @@ def llvm_failure(error: ProcessError, unit: Unit) -> BackendError:
     log, listing = error.log.strip(), unit.llvm_ir
     if UNKNOWN_PROCESSOR in log:
         return unknown_processor(unit)
+    if (known := unit.obstacle) and not (known.is_missing_instruction and "Cannot select: intrinsic" in log):
+        return BackendError(known.reason, known.line)
+    if "Inline asm not supported" in log:
+        return BackendError(
+            "llvmlite cannot assemble inline assembly; emit amdgcn instead", _first_line(listing, " asm ")
+        )
     if not log:
         return BackendError(str(error))
     if found := _IN_LLVM_IR.search(log):

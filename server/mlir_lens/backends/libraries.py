@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from mlir_lens.backends import toolchain
 from mlir_lens.backends.machines import HSA, Machine
+from mlir_lens.backends.obstacles import LIBDEVICE_PREFIX as LIBDEVICE_PREFIX
+from mlir_lens.backends.obstacles import ROCM_PREFIXES as ROCM_PREFIXES
 from mlir_lens.backends.units import Unit
 from mlir_lens.targets import Vendor
 
-LIBDEVICE_PREFIX = "__nv_"
-ROCM_PREFIXES = ("__ocml_", "__ockl_")
 _FIRST_WITH_HIDDEN_SIZES = 500
 
 # The hidden arguments of a kernel start with three i32 counts of whole workgroups, three i16 sizes of one, and

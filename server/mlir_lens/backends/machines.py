@@ -17,7 +17,6 @@ _DATA_LAYOUTS = {
     "-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9",
 }
 SHADER_CONVENTIONS = frozenset(f"amdgpu_{stage}cc" for stage in ("vs", "gs", "ps", "cs", "hs", "ls", "es"))
-_LAST_WITH_PTX_8_0 = (9, 0)
 
 
 @dataclass(frozen=True)
@@ -78,9 +77,7 @@ def machine_for(module: Operation, chip: Chip) -> Machine:
         # Merely opening a file compiles it, so the file does not get to write ptxas's command line.
         return replace(machine_of(target), chip=chip, assembler_options=())
     if chip.vendor is Vendor.NVIDIA:
-        # LLVM would take the oldest PTX that knows the chip, which lacks many of its instructions.
-        features = ("+ptx80",) if chip.version <= _LAST_WITH_PTX_8_0 else ()
-        return Machine(replace(chip, features=features), _TRIPLES[chip.vendor])
+        return Machine(chip, _TRIPLES[chip.vendor])
     stated = module.optional_attr("llvm.target_triple", ir.StringAttr)
     if stated and stated.value.startswith("amdgcn"):
         return Machine(chip, stated.value)

@@ -1,11 +1,14 @@
 """From a module in a document to LLVM IR that is ready to compile. All that reads the IR happens here."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from mlir_lens.backends import llvm_ir
 from mlir_lens.backends.llvm_ir import SourceFile
 from mlir_lens.backends.machines import SHADER_CONVENTIONS, Machine, machine_for
+from mlir_lens.backends.obstacles import obstacles_in
+from mlir_lens.backends.requirements import with_ptx_for
 from mlir_lens.backends.results import Listing
 from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
@@ -24,6 +27,14 @@ _CONVENTIONS = {
     "ptx_kernelcc": Vendor.NVIDIA,
 }
 _MODULES = ("builtin.module", "gpu.module")
+_USUAL_PTX = 80
+"""An older version lacks instructions that LLVM would choose, and that inline PTX may have."""
+
+
+class PlacedObstacle(NamedTuple):
+    reason: str
+    line: int | None
+    is_missing_instruction: bool
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,8 @@ class Unit:
     machine: Machine
     kernels: tuple[str, ...]
     """The names of its kernels and shaders."""
+    obstacle: PlacedObstacle | None = None
+    """Why the LLVM IR must not become code for the chip."""
 
 
 def _own_ops(module: Operation) -> Iterator[Operation]:
@@ -104,6 +117,13 @@ def lowered(module: Operation, vendor: Vendor, chips: ChipChoice) -> Operation:
     return copy
 
 
+def lowered_for(module: Operation, vendor: Vendor, chips: ChipChoice) -> tuple[Operation, Machine]:
+    """For the first of its targets from that vendor. Raises `PassError`."""
+    chip = targets_at(module, chips, vendor).known()[0]
+    machine, done = machine_for(module, chip), lowered(module, vendor, ChipChoice(forced=chip))
+    return done, replace(machine, chip=with_ptx_for(chip, _own_ops(done), _USUAL_PTX))
+
+
 def prepare(
     module: Operation, vendor: Vendor, chips: ChipChoice, source: SourceFile, *, has_line_table: bool = True
 ) -> Unit:
@@ -111,9 +131,7 @@ def prepare(
 
     Only the line table ties compiled code to the source, but LLVM IR is easier to read without it.
     """
-    chip = targets_at(module, chips, vendor).known()[0]
-    machine = machine_for(module, chip)
-    return exported(lowered(module, vendor, ChipChoice(forced=chip)), machine, source, has_line_table=has_line_table)
+    return exported(*lowered_for(module, vendor, chips), source, has_line_table=has_line_table)
 
 
 def exported(
@@ -121,4 +139,8 @@ def exported(
 ) -> Unit:
     listing = llvm_ir.export(module, machine.platform, source, has_line_table=has_line_table)
     kernels = tuple(op.string("sym_name") for op in module.regions[0].entry.ops if is_entry_point(op))
-    return Unit(listing, machine, kernels)
+    obstacle = None
+    if first := next(obstacles_in(module, machine), None):
+        place = source and source.position_of(first.op)
+        obstacle = PlacedObstacle(first.reason, place[0] if place else None, first.is_missing_instruction)
+    return Unit(listing, replace(machine, chip=with_ptx_for(machine.chip, _own_ops(module))), kernels, obstacle)

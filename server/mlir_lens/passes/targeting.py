@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from mlir_lens import ir
 from mlir_lens.ir import DialectAttr, Operation
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.targets import DEFAULT_CHIPS, Chip, UnknownChip, Vendor, chip_named
+from mlir_lens.targets import DEFAULT_CHIPS, Chip, ImpossibleFeatures, UnknownChip, Vendor, chip_named
 
 TARGET_ATTRIBUTES = {"nvvm.target": Vendor.NVIDIA, "rocdl.target": Vendor.AMD}
 
@@ -27,6 +27,8 @@ class UnknownTarget(NamedTuple):
     name: str
     vendor: Vendor
     reason: str
+    is_impossible: bool
+    """Rather than new to us."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,8 @@ def declared_targets(module: Operation | None) -> Iterator[tuple[DialectAttr, Ch
             try:
                 yield target, chip_of(target)
             except UnknownChip as error:
-                yield target, UnknownTarget(target["chip"], TARGET_ATTRIBUTES[target.name], str(error))
+                vendor = TARGET_ATTRIBUTES[target.name]
+                yield target, UnknownTarget(target["chip"], vendor, str(error), isinstance(error, ImpossibleFeatures))
 
 
 def targets_at(

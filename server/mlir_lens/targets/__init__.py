@@ -14,6 +14,10 @@ class UnknownChip(ValueError):
     """The message says what is wrong with the name or the features."""
 
 
+class ImpossibleFeatures(UnknownChip):
+    """The chip is known, and cannot have them."""
+
+
 @dataclass(frozen=True)
 class Chip:
     name: str
@@ -69,7 +73,9 @@ def _wave_size(processor: str, version: tuple[int, ...], features: tuple[str, ..
         return possible[0]
     if len(sizes) != 1 or not sizes <= {*possible}:
         given = ",".join(feature for feature in features if "wavefrontsize" in feature)
-        raise UnknownChip(f"{processor} runs waves of {' or of '.join(map(str, possible))} lanes, so not '{given}'")
+        raise ImpossibleFeatures(
+            f"{processor} runs waves of {' or of '.join(map(str, possible))} lanes, so not '{given}'"
+        )
     return sizes.pop()
 
 

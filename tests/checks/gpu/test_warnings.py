@@ -86,7 +86,10 @@ def test_an_unused_ballot_is_widened():
     assert repaired(narrow) == {"Change the result type to i64": narrow.replace(": i32", ": i64")}
 
 
-MATRIX = '%m = gpu.subgroup_mma_constant_matrix %b : !gpu.mma_matrix<16x16xsi8, "AOp">'
+MATRIX = (
+    "%i = gpu.block_id x %m = gpu.subgroup_mma_load_matrix %b[%i] {leadDimension = 16 : index}"
+    ' : memref<?xi8> -> !gpu.mma_matrix<16x16xsi8, "AOp">'
+)
 MFMA = (
     "%r = amdgpu.mfma 16x16x32 %v * %v + %acc blgp = none : vector<8xf8E4M3FNUZ>, vector<8xf8E4M3FNUZ>, vector<4xf32>"
 )
@@ -109,7 +112,7 @@ MFMA = (
     ],
 )
 def test_unsupported_on_target(op, able, unable):
-    text = kernel(op, arguments="%x: f32, %b: si8, %n: i32, %v: vector<8xf8E4M3FNUZ>, %acc: vector<4xf32>")
+    text = kernel(op, arguments="%x: f32, %b: memref<?xi8>, %n: i32, %v: vector<8xf8E4M3FNUZ>, %acc: vector<4xf32>")
     assert [codes(text, target) for target in (None, able, unable)] == [[], [], ["unsupported-on-target"]]
 
 

@@ -83,6 +83,8 @@ class Constants:
         match value:
             case ir.IntegerAttr():
                 return _scalar(value.value, value.type, type)
+            case ir.FloatAttr() if isinstance(type, ir.VectorType):  # the NaN of gpu.subgroup_mma_elementwise
+                return self._splat(value.bits, value.type, type)
             case ir.FloatAttr():
                 return _scalar(value.bits, value.type, type)
             case ir.StringAttr():

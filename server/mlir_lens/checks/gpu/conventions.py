@@ -8,6 +8,7 @@ from mlir_lens import ir
 from mlir_lens.checks import retired
 from mlir_lens.checks.gpu.hazards import Hazard, Remark, Repair, replacing
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
+from mlir_lens.checks.gpu.support import can_be_emitted
 from mlir_lens.checks.uniformity.threads import SHADER_STAGES, convention_of
 from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.llvm import functions, types
@@ -57,6 +58,13 @@ def signature_suits_the_convention(op: Operation, scene: Scene) -> Hazards:
         else:
             note = op.regions[0].entry.arguments[at], "this is the argument"
         yield Hazard(CODE, op, f"a function with the convention {convention} {fault}", (note,))
+
+
+@warns("llvm.func")
+def entry_point_can_be_emitted(op: Operation, scene: Scene) -> Hazards:
+    is_entry_point = (convention_of(op) or "").startswith(("amdgpu_", "ptx_")) and not functions.is_declaration(op)
+    if is_entry_point and not op.enclosing("gpu.module"):
+        yield from can_be_emitted(op, scene)
 
 
 @warns("llvm.call", "llvm.invoke")

@@ -109,7 +109,12 @@ def access(op: Operation, build: GpuConverter) -> Sequence[Value]:
     memref = Descriptor.of(build, op.operand("memref"))
     data = build.all_converted(op.operands[: op.kind.operands.index["memref"]])
     type = data[0].type if data else build.convert_type(op.result.type)
-    carrier, size = _carrier(op, type), build.i32(_element_bytes(memref), hint="size")
+    # LLVM has no instruction for a vector of one element, which mlir-opt passes on.
+    is_single = build.is_in_place and isinstance(type, VectorType) and type.element_count == 1
+    carrier, size = (
+        _carrier(op, ir.element_of(type) if is_single else type),
+        build.i32(_element_bytes(memref), hint="size"),
+    )
     operands = [
         *(build.bitcast(each, carrier, hint="bits") for each in data),
         _resource(op, build, _RESOURCE, memref.first_element(), _byte_count(memref)),

@@ -27,8 +27,8 @@ def _fence(build: GpuConverter, ordering: str) -> None:
 @patterns.lowers("amdgpu.lds_barrier")
 def barrier(op: Operation, build: GpuConverter) -> None:
     _fence(build, "release")
-    if not is_at_least(build, "gfx90a"):
-        # LLVM would wait for global memory too at a barrier that it can see.
+    if not build.is_in_place and not is_at_least(build, "gfx90a"):
+        # LLVM would wait for global memory too at a barrier that it can see. But llvmlite cannot assemble this.
         text = ";;;WARNING: BREAKS DEBUG WATCHES\ns_barrier"
         build.op("llvm.inline_asm", asm_string=text, constraints="", has_side_effects=True, asm_dialect="att")
     elif not is_at_least(build, "gfx1200"):

@@ -11,6 +11,7 @@ from mlir_lens.dialects.gpu.group_ops import cluster_size
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.ids import known_sizes
+from mlir_lens.passes.conversions.to_llvm.elementwise import require_llvm_floats
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_run_by_all
@@ -100,6 +101,7 @@ def reduction_offsets(op: Operation, build: GpuConverter) -> Sequence[int]:
 def reduce_by_shuffles(op: Operation, lanes: Lanes, offsets: Sequence[int]) -> Value:
     """A butterfly: each step doubles the group of lanes that hold the same partial result."""
     build, reduction = lanes.build, op.enum("op") or ""
+    require_llvm_floats(op)
     total = build.operand(op, "value")
     if offsets and is_run_by_all(op) and not lanes.are_all_active:
         return _reduce_launched_lanes(lanes, reduction, total, offsets)

@@ -47,6 +47,8 @@ def _functions(op: Operation) -> dict[Type, str]:
 @patterns.lowers("math.sincos")
 def sine_and_cosine(op: Operation, build: LlvmConverter) -> Sequence[Value]:
     """The results come back through memory."""
+    if isinstance(op.result_types[0], ir.VectorType) and build.is_in_place:
+        return [build.like(name, op.operands[0], attributes=op.attributes) for name in ("math.sin", "math.cos")]
     angle = widened(build, build.converted(op.operands[0]))
     if (name := _functions(op).get(angle.type)) is None:
         raise Refusal(f"the target's math library has no '{op.name}' for {angle.type!r}")
@@ -58,7 +60,7 @@ def sine_and_cosine(op: Operation, build: LlvmConverter) -> Sequence[Value]:
         slots = [build.alloca(angle.type, one) for _ in op.results]
     call_library(op, build, name, llvm.VOID, [angle, *slots])
     loaded = [build.load(angle.type, slot, hint="wide") for slot in slots]
-    return [narrowed(build, value, op.result.type) for value in loaded]
+    return [narrowed(build, value, op.result_types[0]) for value in loaded]
 
 
 @patterns.lowers(*(_STEMS.keys() - {"math.sincos"}), *_IRREGULAR)

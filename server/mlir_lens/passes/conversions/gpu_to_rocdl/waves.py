@@ -41,9 +41,11 @@ def permute_across_halves(build: GpuConverter, value: Value, lane: Value, *, is_
         unless = "" if build.chip.version < (11,) else ", unless all 64 are known to take part"
         raise Refusal(f"with 64 lanes on {chip.name}, a lane cannot choose one in the other half of the wave{unless}")
     swapped = [_swap_halves(build, word) for word in to_words(build, value)]
-    difference = build.like("llvm.xor", lane, own_lane(build), hint="difference")
-    is_near = build.compare("ult", difference, build.i32(HALF), hint="is_near")
-    near, far = permute(build, value, lane), permute(build, from_words(build, swapped, value.type), lane)
+    own = own_lane(build)
+    crossing = build.like("llvm.and", build.like("llvm.xor", lane, own, hint="apart"), build.i32(HALF), hint="crossing")
+    is_near = build.compare("eq", crossing, build.i32(0), hint="is_near")
+    beside = build.like("llvm.xor", lane, crossing, hint="beside")
+    near, far = permute(build, value, beside), permute(build, from_words(build, swapped, value.type), beside)
     return build.select(is_near, near, far, hint="moved")
 
 

@@ -1,0 +1,107 @@
+"""The ops of a lowered module for which LLVM would abort, or make code that is wrong or that nothing can load."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlir_lens import ir
+from mlir_lens.backends.machines import Machine
+from mlir_lens.backends.requirements import chip_complaint, version_complaint
+from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.ir import Operation, Type
+from mlir_lens.targets import Chip, Vendor
+
+LIBDEVICE_PREFIX = "__nv_"
+ROCM_PREFIXES = ("__ocml_", "__ockl_")
+_IN_CUDA = ("vprintf", "malloc", "free", "__assertfail")
+_ON_THE_HOST = re.compile(
+    r"(_mlir_ciface_)?(memrefCopy|print([FIU][0-9]+|BF16|Open|Close|Comma|Newline|String|Memref\w+)|mgpu[A-Z]\w+)"
+    r"|malloc|aligned_alloc|free|puts|abort|_mlir_memref_to_llvm_\w+"
+)
+_INTEGER_FLOAT_CASTS = ("llvm.sitofp", "llvm.uitofp", "llvm.fptosi", "llvm.fptoui")
+_COMPUTES_ON_FLOATS = re.compile(
+    r"llvm\.(f(add|sub|mul|div|rem|neg|cmp|p.+)|[su]itofp|intr\.(?!fabs|copysign|is\.fpclass|masked\.).*)"
+)
+_HUGE_FLOATS = ("f80", "f128")
+_ROUNDED_CAST = "llvm.intr.experimental.constrained.fptrunc"
+
+
+class Obstacle(NamedTuple):
+    op: Operation
+    reason: str
+    is_missing_instruction: bool = False
+
+
+def is_provided(function: str, vendor: Vendor) -> bool:
+    """By LLVM, the driver or the vendor's device libraries."""
+    if vendor is Vendor.AMD:
+        return function.startswith(("llvm.", *ROCM_PREFIXES)) or function == "printf"
+    return function.startswith(("llvm.", LIBDEVICE_PREFIX)) or function in _IN_CUDA
+
+
+def is_on_the_host(function: str) -> bool:
+    """So that no later linking would supply it."""
+    return bool(_ON_THE_HOST.fullmatch(function))
+
+
+def unresolved_call(function: str, vendor: Vendor) -> str:
+    if is_on_the_host(function):
+        return f"this calls @{function}, which only the host has, and not {vendor}'s GPUs"
+    return f"this calls @{function}, which is not defined; define it, or name its bitcode in the target's 'link'"
+
+
+def obstacles_in(module: Operation, machine: Machine) -> Iterator[Obstacle]:
+    chip = machine.chip
+    for op in (module, *(op for child in module.children() if child.name == "llvm.func" for op in child.walk())):
+        if op.is_opaque or not op.kind.is_registered:
+            continue
+        if complaint := chip_complaint(op, chip):
+            yield Obstacle(op, f"'{op.name}' {complaint}", is_missing_instruction=True)
+        elif complaint := version_complaint(op, chip):
+            yield Obstacle(op, f"'{op.name}' {complaint}")
+        elif reason := _by_types(op, chip) or _by_atomic(op, chip) or _by_meaning(op):
+            yield Obstacle(op, reason)
+
+
+def _by_types(op: Operation, chip: Chip) -> str | None:
+    types = (*op.operand_types, *op.result_types)
+    if op.name == "llvm.intr.vscale" or any(isinstance(type, ir.VectorType) and type.scalable for type in types):
+        return "a GPU has no scalable vectors"
+    elements = [ir.element_of(type) for type in types]
+    if (huge := next((each for each in elements if _is_huge(each)), None)) and _COMPUTES_ON_FLOATS.fullmatch(op.name):
+        return (
+            None if op.name == "llvm.fneg" and chip.vendor is Vendor.NVIDIA else f"a GPU cannot compute with {huge!r}"
+        )
+    if op.name in _INTEGER_FLOAT_CASTS:
+        source, result = elements
+        is_too_wide = chip.vendor is Vendor.NVIDIA and max(map(ir.bit_width, elements)) > ir.I64.width
+        if is_too_wide or (chip.vendor is Vendor.AMD and (source, result) == (ir.BF16, ir.I1)):
+            return f"LLVM cannot convert {source!r} to {result!r} on {chip.name}"
+    return None
+
+
+def _is_huge(type: Type) -> bool:
+    return isinstance(type, ir.FloatType) and str(type) in _HUGE_FLOATS
+
+
+def _by_atomic(op: Operation, chip: Chip) -> str | None:
+    if op.name not in ("llvm.atomicrmw", "llvm.cmpxchg"):
+        return None
+    if not isinstance(type := op.operands[1].type, ir.IntegerType | ir.FloatType):
+        return None
+    if type.width not in (8, 16, 32, 64, *[128] * (chip.vendor is Vendor.NVIDIA)):
+        return f"{chip.name} has no atomic operations on {type.width} bits"
+    if op.name == "llvm.atomicrmw" and (op.enum("bin_op") or "").startswith("f") and not llvm.is_float(type):
+        return f"this atomic operation is for floats, not {type!r}"
+    return None
+
+
+def _by_meaning(op: Operation) -> str | None:
+    """LLVM compiles these, but to code that does something else."""
+    if op.name == _ROUNDED_CAST and op.enum("roundingmode") not in ("tonearest", "dynamic"):
+        return "LLVM would ignore this rounding mode on a GPU, and round to the nearest"
+    if op.name == "llvm.addrspacecast" and isinstance(source := op.operands[0].owner, Operation):
+        is_from_heap = source.name == "llvm.call" and source.attributes.get("callee") is ir.symbol("malloc")
+        if is_from_heap and llvm.address_space(op.result.type) > 1:
+            return "the heap is in global memory; use a global, an attribution or 'memref.alloca' for this memory space"
+    return None
