@@ -275,3 +275,62 @@ spirv.module Logical GLSL450 {
     spirv.Return
   }
 }
+// -----
+module attributes {gpu.container_module} {
+  gpu.module @launched {
+    func.func private @in_first_64() {
+      %t = gpu.thread_id x
+      %c64 = arith.constant 64 : index
+      %in = arith.cmpi ult, %t, %c64 : index
+      scf.if %in {
+        gpu.barrier
+      }
+      return
+    }
+    gpu.func @kernel() kernel {
+      func.call @in_first_64() : () -> ()
+      %g = gpu.global_id x
+      %c32 = arith.constant 32 : index
+      %c1024 = arith.constant 1024 : index
+      %half = arith.cmpi ult, %g, %c32 : index
+      %whole = arith.cmpi ult, %g, %c1024 : index
+      scf.if %half {
+        gpu.barrier  // ! divergent-barrier
+      }
+      scf.if %whole {
+        gpu.barrier
+      }
+      gpu.return
+    }
+  }
+  func.func @main(%n: index) {
+    %one = arith.constant 1 : index
+    %threads = arith.constant 64 : index
+    gpu.launch_func @launched::@kernel blocks in (%n, %one, %one) threads in (%threads, %one, %one)
+    return
+  }
+}
+// -----
+spirv.module Logical GLSL450 {
+  spirv.GlobalVariable @id built_in("GlobalInvocationId") : !spirv.ptr<vector<3xi32>, Input>
+  spirv.func @main() "None" {
+    %address = spirv.mlir.addressof @id : !spirv.ptr<vector<3xi32>, Input>
+    %ids = spirv.Load "Input" %address : vector<3xi32>
+    %x = spirv.CompositeExtract %ids[0 : i32] : vector<3xi32>
+    %c1024 = spirv.Constant 1024 : i32
+    %c32 = spirv.Constant 32 : i32
+    %whole = spirv.ULessThan %x, %c1024 : i32
+    %half = spirv.ULessThan %x, %c32 : i32
+    spirv.BranchConditional %whole, ^inside, ^end
+  ^inside:
+    spirv.ControlBarrier <Workgroup>, <Workgroup>, <AcquireRelease|WorkgroupMemory>
+    spirv.BranchConditional %half, ^low, ^end
+  ^low:
+    spirv.ControlBarrier <Workgroup>, <Workgroup>, <AcquireRelease|WorkgroupMemory>  // ! divergent-barrier
+    spirv.Branch ^end
+  ^end:
+    spirv.Return
+  }
+  spirv.EntryPoint "GLCompute" @main, @id
+  spirv.ExecutionMode @main "LocalSize", 64, 1, 1
+}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from mlir_lens.checks.gpu.blocks import blocks_running
 from mlir_lens.checks.gpu.hazards import Hazard, Remark
@@ -52,6 +53,8 @@ _ANY_BLOCK = (128 * 1009, 1013, 1019)
 _WMMA_LANES = 32
 _DEEPEST_CALL = 8
 _MOST_BARRIERS = 50
+
+_looks = WeakKeyDictionary[Scene, dict[tuple[Operation, frozenset[int]], list[tuple[Ranges, Uniformity]]]]()
 
 
 class _Suspects:
@@ -122,18 +125,28 @@ def _divided_meeting(op: Operation, program: Program, uniformity: Uniformity) ->
     return next(filter(_is_divided, _meetings_at(op, program, uniformity, in_callees, _DEEPEST_CALL)), None)
 
 
+def _closer_looks(scene: Scene, home: Operation, widths: frozenset[int]) -> list[tuple[Ranges, Uniformity]]:
+    """One for each size of block and subgroup that may run it."""
+    known, program = _looks.setdefault(scene, {}), scene.program
+    if (home, widths) not in known:
+        blocks = (
+            [size or usual for size, usual in zip(block, _ANY_BLOCK, strict=True)]
+            for block in blocks_running(program, scene.ranges, home)
+        )
+        each_ranges = [Ranges(program, point(width), block=block) for block, width in product(blocks, widths)]
+        known[home, widths] = [(ranges, Uniformity(program, ranges)) for ranges in each_ranges]
+    return known[home, widths]
+
+
 def _can_happen(op: Operation, meeting: _Meeting, scene: Scene) -> bool:
-    """A second look, with each size of block and subgroup that may run it."""
     program, home = scene.program, scene.program.home(op.block)
     is_for_rdna = "wmma" in meeting.barrier.name and not scene.chips.are_named
-    widths = {_WMMA_LANES} if is_for_rdna else set(scene.ranges.subgroup_sizes)
-    for block, width in product(blocks_running(program, scene.ranges, home) if home else [_ANY_BLOCK], widths):
-        sizes = [size or usual for size, usual in zip(block, _ANY_BLOCK, strict=True)]
-        ranges = Ranges(program, point(width), block=sizes)
-        is_dead = any(ranges.passes(guard) is False for guard in guards_of(program, op))
-        if not is_dead and _divided_meeting(op, program, Uniformity(program, ranges)):
-            return True
-    return False
+    widths = frozenset([_WMMA_LANES] if is_for_rdna else scene.ranges.subgroup_sizes)
+    return home is None or any(
+        _divided_meeting(op, program, uniformity)
+        for ranges, uniformity in _closer_looks(scene, home, widths)
+        if not any(ranges.passes(guard) is False for guard in guards_of(program, op))
+    )
 
 
 @warns(*_VENDORS_DIALECTS, *(name for name in _NAMED if not name.startswith(_VENDORS_DIALECTS)))

@@ -103,7 +103,7 @@ def indices_are_inside(op: Operation, scene: Scene) -> Hazards:
         else:
             continue
         message = f"index {_spelled(index)} is outside dimension {axis} of {type!r}, whose size is {size}"
-        message += f"; the op touches {length} indices of it" * (length > 1)
+        message += f"; the op spans {length} indices of it" * (length > 1)
         yield Hazard(CODE, op, message, (*notes, (buffer, f"'{buffer.name}' is defined here")))
         return
 

@@ -72,7 +72,7 @@ class Comparison:
         self._references: dict[int, Reference] = {}
 
     def _fix_block_size(self, kernel: Operation, variant: Variant) -> None:
-        """Vulkan needs one, and would otherwise take that of a subgroup."""
+        """Some lowerings to SPIR-V need one, and the text may not tell which the run has used."""
         launches = self._references[variant.subgroup_size].launches
         sizes = {launch.block for launched, launch in launches if launched.origin is kernel.origin}
         if len(sizes) == 1 and not stated_block_size(kernel):
