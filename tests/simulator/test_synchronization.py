@@ -129,6 +129,9 @@ def test_a_member_mask_may_name_only_lanes_that_come_or_exit(sync):
 def test_a_warp_may_meet_in_two_branches():
     sync = "nvvm.bar.warp.sync %all : i32"
     assert simulate(in_half_a_warp(sync, "gpu.barrier", sync)) == {}
+    call = "func.call @sync(%all) : (i32) -> ()"
+    helper = f"func.func @sync(%all: i32) {{\n{sync}\nreturn\n}}\ngpu.func"
+    assert simulate(in_half_a_warp(call, "gpu.barrier", call).replace("gpu.func", helper)) == {}
     assert "does not name the lane" in fault(in_half_a_warp("nvvm.bar.warp.sync %upper : i32"))[0]
 
 

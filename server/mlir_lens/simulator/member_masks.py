@@ -63,7 +63,7 @@ class MemberMasks:
         joined = np.zeros_like(active)
         for earlier, wait in self._waits.items():
             needed = active & (wait.waiters & masks != 0)
-            is_alike = earlier is not op and earlier.name == op.name and earlier.attributes == op.attributes
+            is_alike = earlier.name == op.name and earlier.attributes == op.attributes
             meets = needed & is_alike & (masks == wait.masks) & (wait.waiters & _in_warp(active) == 0)
             self._forbid(earlier, op, needed & ~meets)
             if meets.any() and op.results:

@@ -40,7 +40,8 @@ class Runs:
             places = (term.place for term in terms if term.level and term.place)
             own = differing(Level.SUBGROUP, place) if (place := next(places, None)) else UNIFORM
             x, y, z = self._ranges.sizes(self._program.home(op.block), "block")
-            if size and not (size == sizes.high and (x or y == z == 1)):
+            is_laid_out = y == z == 1 or (x and y and z) or (x and x % sizes.high == 0)
+            if size and not (size == sizes.high and is_laid_out):
                 own = own.joined(unknown(op, BY_CHIP))
             return Rule(uses(op, [value for term in terms for value in term.inputs]), own)
         return None
