@@ -1,5 +1,7 @@
 """Edge values that reach an op by another way than straight from a buffer."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -96,3 +98,16 @@ def test_expm1_and_log1p_as_intrinsics_keep_their_digits():
 def test_the_angle_of_two_zeros_folds_to_zero():
     text = "func.func @f() -> f32 {\n%0 = arith.constant 0.0 : f32\n%1 = math.atan2 %0, %0 : f32\nreturn %1 : f32\n}"
     assert "arith.constant 0.000000e+00" in our_opt("--canonicalize", stdin=text).checked()
+
+
+@pytest.mark.parametrize("type", ["i1", "i4"])
+def test_a_vector_of_small_integers_takes_a_byte_for_each_as_their_memref_does(type):
+    body = """%x = memref.load %a[%c1] : M
+        %whole = vector.load %a[%c0] : M, vector<4xT>
+        vector.store %whole, %b[%c0] : M, vector<4xT>
+        %rest = vector.transfer_read %b[%c1], %x : M, vector<4xT>
+        vector.transfer_write %rest, %a[%c1] : vector<4xT>, M"""
+    text = kernel("%a: M, %b: M", body, block=1).replace("M", "memref<4xT>").replace("T", type)
+    moves = re.findall(r"llvm\.(?:intr\.masked\.)?(?:load|store) .*vector<.*", lowered(text, "nvvm"))
+    assert ["vector<4xi8>" in each for each in moves] == [True] * 4
+    assert not differences(text, "[0, 1, 1, 0]", "zeros", variants=[NVVM, WAVE64])

@@ -33,9 +33,11 @@ def as_call(op: Operation, build: LlvmConverter, functions: Mapping[Type, str]) 
     is_widened = type in _HALVES and type not in functions
     if (name := functions.get(ir.F32 if is_widened else type)) is None:
         raise Refusal(f"the target's math library has no '{op.name}' for {type!r}")
-    if op.name == "math.fpowi" and op.operands[1].type is not ir.I32:
-        raise Refusal(f"the target's math library takes an 'i32' exponent, not {op.operands[1].type!r}")
     arguments = [widened(build, each) if is_widened else each for each in build.all_converted(op.operands)]
+    if op.name == "math.fpowi" and (exponent := arguments[1]).type is not ir.I32:
+        if not build.is_in_place or ir.bit_width(exponent.type) > 32:
+            raise Refusal(f"the target's math library takes an 'i32' exponent, not {op.operands[1].type!r}")
+        arguments[1] = build.resize(exponent, ir.I32, is_signed=True, hint="exponent")
     if op.result.type is ir.I1:
         return build.compare("ne", call_library(op, build, name, ir.I32, arguments).result, build.i32(0))
     return narrowed(build, call_library(op, build, name, arguments[0].type, arguments).result, op.result.type)

@@ -66,28 +66,48 @@ def _addresses(op: Operation, build: LlvmConverter) -> Value:
     return addresses
 
 
+def _in_memory(op: Operation, build: LlvmConverter) -> Type:
+    """The type to move. LLVM packs a vector of odd-sized integers, where a memref gives each its own whole bytes."""
+    type = build.convert_type(_vector(op))
+    element, is_dense = ir.element_of(type), op.name not in ("vector.gather", "vector.scatter")
+    if not (build.is_in_place and is_dense and isinstance(element, ir.IntegerType)) or isinstance(
+        _memref(op).element, VectorType
+    ):
+        return type
+    return ir.same_shape_as(type, ir.IntegerType(max(8, 1 << (element.width - 1).bit_length())))
+
+
+def _unpacked(op: Operation, name: str, build: LlvmConverter) -> Value:
+    return build.resize(build.operand(op, name), _in_memory(op, build), hint="bytes")
+
+
+def _packed(op: Operation, loaded: Value, build: LlvmConverter) -> Value:
+    return build.resize(loaded, build.convert_type(op.result.type))
+
+
 def _load(options: Options, op: Operation, build: LlvmConverter) -> Value:
     hints = {"alignment": _alignment(op, build, options), "nontemporal": op.attributes.get("nontemporal") is ir.TRUE}
-    return build.value("llvm.load", build.convert_type(op.result.type), _address(op, build), attributes=hints)
+    return _packed(op, build.value("llvm.load", _in_memory(op, build), _address(op, build), attributes=hints), build)
 
 
 def _store(options: Options, op: Operation, build: LlvmConverter) -> None:
     hints = {"alignment": _alignment(op, build, options), "nontemporal": op.attributes.get("nontemporal") is ir.TRUE}
-    build.store(build.operand(op, "valueToStore"), _address(op, build), **hints)
+    build.store(_unpacked(op, "valueToStore", build), _address(op, build), **hints)
 
 
 def _masked_load(options: Options, op: Operation, build: LlvmConverter) -> Value:
     alignment, is_gather = _alignment(op, build, options), op.name == "vector.gather"
     source = _addresses(op, build) if is_gather else _address(op, build)
     name = "llvm.intr.masked.gather" if is_gather else "llvm.intr.masked.load"
-    return build.like(name, source, build.operand(op, "mask"), build.operand(op, "pass_thru"), alignment=alignment)
+    operands = source, build.operand(op, "mask"), _unpacked(op, "pass_thru", build)
+    return _packed(op, build.like(name, *operands, alignment=alignment), build)
 
 
 def _masked_store(options: Options, op: Operation, build: LlvmConverter) -> None:
     alignment, is_scatter = _alignment(op, build, options), op.name == "vector.scatter"
     target = _addresses(op, build) if is_scatter else _address(op, build)
     name = "llvm.intr.masked.scatter" if is_scatter else "llvm.intr.masked.store"
-    build.op(name, [build.operand(op, "valueToStore"), target, build.operand(op, "mask")], alignment=alignment)
+    build.op(name, [_unpacked(op, "valueToStore", build), target, build.operand(op, "mask")], alignment=alignment)
 
 
 def _aligned_argument(op: Operation, pointer_at: int) -> ir.ArrayAttr | None:
@@ -99,13 +119,13 @@ def _aligned_argument(op: Operation, pointer_at: int) -> ir.ArrayAttr | None:
 
 def _expanding_load(op: Operation, build: LlvmConverter) -> Value:
     _vector(op)
-    operands = _address(op, build), build.operand(op, "mask"), build.operand(op, "pass_thru")
-    return build.like("llvm.intr.masked.expandload", *operands, arg_attrs=_aligned_argument(op, 0))
+    operands = _address(op, build), build.operand(op, "mask"), _unpacked(op, "pass_thru", build)
+    return _packed(op, build.like("llvm.intr.masked.expandload", *operands, arg_attrs=_aligned_argument(op, 0)), build)
 
 
 def _compressing_store(op: Operation, build: LlvmConverter) -> None:
     _vector(op)
-    operands = build.operand(op, "valueToStore"), _address(op, build), build.operand(op, "mask")
+    operands = _unpacked(op, "valueToStore", build), _address(op, build), build.operand(op, "mask")
     build.op("llvm.intr.masked.compressstore", operands, arg_attrs=_aligned_argument(op, 1))
 
 
