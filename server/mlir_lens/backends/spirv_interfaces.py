@@ -26,10 +26,13 @@ def _addresses_of(variable: Operation) -> list[Operation]:
     return [op for op in variable.parent.walk() if op.attributes.get("variable") is reference]
 
 
+def size_built_ins(module: Operation) -> list[Operation]:
+    return [op for op in module.children() if op.attributes.get("built_in") is ir.StringAttr("WorkgroupSize")]
+
+
 def let_the_host_set_sizes(module: Operation, provided: Provisions) -> None:
     """A compute shader that states no workgroup size takes it from three specialization constants."""
-    members = module.regions[0].entry.ops
-    built_ins = [op for op in members if op.attributes.get("built_in") is ir.StringAttr("WorkgroupSize")]
+    members, built_ins = module.regions[0].entry.ops, size_built_ins(module)
     if any(op.name != "spirv.GlobalVariable" for op in built_ins):
         return
     entries = [op for op in members if op.name == "spirv.EntryPoint" and op.enum("execution_model") == "GLCompute"]

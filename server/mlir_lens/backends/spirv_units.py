@@ -1,6 +1,6 @@
 """From a module in a document to the `spirv.module` that is serialized."""
 
-from mlir_lens.backends.spirv_interfaces import let_the_host_set_sizes, share_buffers
+from mlir_lens.backends.spirv_interfaces import let_the_host_set_sizes, share_buffers, size_built_ins
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TripleAttr, declared_target_env, target_env
 from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
@@ -10,7 +10,14 @@ from mlir_lens.passes.registry import NoOptions
 from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.passes.transforms.spirv_calls import callee_of
 from mlir_lens.passes.transforms.spirv_lower_abi_attrs import spirv_lower_abi_attrs
-from mlir_lens.passes.transforms.spirv_requirements import Provisions, capability, has_entry_point, require_provided
+from mlir_lens.passes.transforms.spirv_requirements import (
+    Provisions,
+    capability,
+    case_requirements,
+    has_entry_point,
+    require_provided,
+    requirements_of,
+)
 from mlir_lens.passes.transforms.spirv_update_vce import least_triple, spirv_update_vce
 from mlir_lens.passes.transforms.spirv_validity import require_bindable, require_valid
 from mlir_lens.syntax.definitions import context_of
@@ -34,9 +41,16 @@ def prepare_spirv(module: Operation, chips: ChipChoice) -> Operation:
     cloner = Cloner()
     cloner.op([module, *module.ancestors()][-1])
     finished = finish_spirv(cloner.ops[module], chips)
-    if not has_entry_point(finished) and "Linkage" not in finished.attr("vce_triple", TripleAttr).capabilities:
-        raise PassError(finished, "a module with no entry point needs the capability Linkage, to be a library")
+    if not has_entry_point(finished):
+        _require_library(finished)
     return finished
+
+
+def _require_library(module: Operation) -> None:
+    if "Linkage" not in module.attr("vce_triple", TripleAttr).capabilities:
+        raise PassError(module, "a module with no entry point needs the capability Linkage, to be a library")
+    for variable in size_built_ins(module) if module.enum("memory_model") != "OpenCL" else ():
+        raise PassError(variable, "a shader has a block size only in an entry point, and this module has none")
 
 
 def finish_spirv(module: Operation, chips: ChipChoice) -> Operation:
@@ -97,3 +111,11 @@ def _state_requirements(module: Operation) -> None:
     spirv_update_vce(module, NoOptions())
     if not has_entry_point(module):
         module.set_attribute("vce_triple", least_triple(module, target_env(module).triple, [capability("Linkage")]))
+    chosen = module.attr("vce_triple", TripleAttr)
+    for name in chosen.capabilities:
+        needs = (each for each in case_requirements("Capability", name) if each.kind == "extension")
+        if unmet := Provisions(chosen).first_unmet(needs):
+            user = next(
+                (op for op in module.walk() if any(name in each.choices for each in requirements_of(op))), module
+            )
+            raise PassError(user, f"the capability {name} needs {unmet}, which the target environment does not have")

@@ -38,8 +38,6 @@ class Run:
 
     printed: list[Printed] = field(default_factory=list)
     launches: list[tuple[Operation, Launch]] = field(default_factory=list)
-    rounding: float = 0.0
-    """The greatest machine epsilon among the ops so far whose rounding is left to the target."""
     globals: dict[object, int] = field(default_factory=dict)
     schedules: dict[Region, list[Step | Loop]] = field(default_factory=dict)
     causes: dict[Remark, int] = field(default_factory=dict)

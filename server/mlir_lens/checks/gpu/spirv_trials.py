@@ -17,6 +17,7 @@ from mlir_lens.passes.transforms.spirv_requirements import Provisions, requireme
 
 _MOST_OPS = 2000
 """A lowering cannot pause, so a longer function would hold up the editor."""
+_READS_OF_GLOBALS = frozenset({"memref.get_global"})
 _LAUNCHES = frozenset({"gpu.launch_func"})
 
 
@@ -59,14 +60,19 @@ def _excerpt(module: Operation, members: Sequence[Operation], neighbours: Sequen
 
 
 def _belongs_to(op: Operation, functions: Sequence[Operation], program: Program) -> bool:
-    """Of a module's members: a global, or one of the functions, or an entry point that is one of them."""
+    """Of a module's members: one of the functions, what declares it an entry point, or a global that it may need."""
     if is_unit(op):
         return op in functions
+    if op.name == "memref.global":
+        reads = (each for function in functions for each in program.ops_named(function, _READS_OF_GLOBALS))
+        return any(program.symbol(each, "name") is op for each in reads)
     return program.is_valid(op) and ("fn" not in op.attributes or program.symbol(op, "fn") in functions)
 
 
 def _blamed(function: Operation, members: Sequence[Operation], made: Operation) -> Operation | None:
     """The function's op that `made` came from, or that names the global it came from. A callee has its own turn."""
+    if function.parent and made.origin is function.parent.origin:
+        return function if function is next(filter(is_function, function.parent.children())) else None
     ops = [op for op in function.walk() if op.origin]
     faulty = [ir.symbol(op.symbol_name or "") for op in members if op.origin is made.origin and not is_unit(op)]
     return next(

@@ -78,7 +78,7 @@ def _in_memory(op: Operation, build: LlvmConverter) -> Type:
 
 
 def _unpacked(op: Operation, name: str, build: LlvmConverter) -> Value:
-    return build.resize(build.operand(op, name), _in_memory(op, build), hint="bytes")
+    return build.resize(build.operand(op, name), _in_memory(op, build), is_signed=False, hint="bytes")
 
 
 def _packed(op: Operation, loaded: Value, build: LlvmConverter) -> Value:

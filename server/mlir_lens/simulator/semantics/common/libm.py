@@ -64,7 +64,7 @@ FUNCTIONS: dict[str, Meaning] = {
 
 def sine_and_cosine(op: Operation, machine: Machine, angle: Lanes, *_: Lanes) -> list[Lanes]:
     type = op.operands[0].type
-    machine.run.rounding = max(machine.run.rounding, numbers.epsilon_of(type))
+    machine.rounds_freely(op)
     return [
         derived(numbers.fit(function(numbers.widened(angle.data, type)), type), angle) for function in (np.sin, np.cos)
     ]
