@@ -112,7 +112,7 @@ def _state_requirements(module: Operation) -> None:
     if not has_entry_point(module):
         module.set_attribute("vce_triple", least_triple(module, target_env(module).triple, [capability("Linkage")]))
     chosen = module.attr("vce_triple", TripleAttr)
-    for name in chosen.capabilities:
+    for name in (each for each in chosen.capabilities if each != "Groups"):  # which is core, whatever MLIR lists
         needs = (each for each in case_requirements("Capability", name) if each.kind == "extension")
         if unmet := Provisions(chosen).first_unmet(needs):
             user = next(
