@@ -5,6 +5,7 @@ from functools import partial
 
 from mlir_lens.checks.silencing import Silencer
 from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.history import History
 from mlir_lens.document.reporting import MOST_DIAGNOSTICS, diagnostics_of, has_test_marks
 from mlir_lens.document.splitting import chunk_spans, may_affect_splitting
 from mlir_lens.passes.lowering import ChipChoice
@@ -27,6 +28,7 @@ class Document:
         self.name = name
         """Of the file, without its folder."""
         self.buffer = Buffer(text)
+        self.history = History()
         self.chips = ChipChoice()
         self.ignored: frozenset[str] = frozenset()
         """The codes that the settings silence."""
@@ -64,6 +66,7 @@ class Document:
         if unseen and (edit.end < unseen.start or edit.start > unseen.start + len(unseen.text)):
             self._catch_up()
             unseen = None
+        self.history.record(edit)
         self.buffer.apply(edit)
         if unseen:
             start, typed_to = min(edit.start, unseen.start), unseen.start + len(unseen.text)
