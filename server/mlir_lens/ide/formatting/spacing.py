@@ -1,7 +1,7 @@
 """The spaces between the tokens of one item."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from enum import Enum, auto
 from functools import cache
 from itertools import pairwise
@@ -16,6 +16,8 @@ from mlir_lens.text.edits import Span
 
 _TOKEN = re.compile(rf"(?P<gap>{TRIVIA.pattern})(?P<token>@?{STRING_PATTERN}|[%^#!@]{SUFFIX}|[\w$.]++|->|::|.|\Z)")
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
+_ATTRIBUTIONS = ("workgroup", "private")
+"""The only arguments that mlir-opt prints with a space before the colon."""
 
 
 class Rigour(Enum):
@@ -70,6 +72,13 @@ def _is_printed_evenly(op: OpDefinition) -> bool:
     return "syntax" in op.facts and is_even(op.facts["syntax"], is_guarded=False)
 
 
+def _declared_arguments(item: Item) -> Collection[str]:
+    """Of a block, a region or a function, which need not have a body."""
+    if not isinstance(item, OpItem) or "FunctionOpInterface" in item.form.kind.traits:
+        return set(item.names)
+    return {item.names[slot] for region in item.form.regions for slot, _ in region.arguments}
+
+
 class OwnText:
     """An item's text around its regions, which is given piece by piece."""
 
@@ -78,6 +87,8 @@ class OwnText:
         self._rigour = rigour
         self._is_label = isinstance(item, LabelItem)
         self._is_in_results = isinstance(item, OpItem) and bool(item.form.result_counts)
+        self._arguments = _declared_arguments(item)
+        self._is_in_attributions = False
         self._open: list[str] = []
         self._before_previous = self._previous = ""
 
@@ -97,6 +108,8 @@ class OwnText:
 
     def _pass(self, token: str, end: int) -> None:
         self._is_in_results &= self._previous != "="
+        if token == "(" and not self._open:
+            self._is_in_attributions = self._previous in _ATTRIBUTIONS
         self._before_previous, self._previous = self._previous, token
         if token in ("(", "[", "{") or (token == "<" and not self._text.startswith("=", end)):
             self._open.append(token)
@@ -112,6 +125,8 @@ class OwnText:
             return "" if token in (",", ":") or previous == ":" else " "
         if self._rigour is Rigour.NONE or "<" in self._open:
             return blank
+        if token == ":" and self._open == ["("] and previous in self._arguments:
+            return " " * self._is_in_attributions
         if self._rigour is Rigour.LENIENT and blank == "  " and not self._is_never_padded(token):
             return blank
         if token in (",", ")", "]") or previous in ("(", "[") or (token == ":" and self._is_label and not self._open):
