@@ -10,7 +10,7 @@ _LABEL_OFFSETS = "text_document.signature_help.signature_information.parameter_i
 
 
 def register(server: Server) -> None:
-    options = types.SignatureHelpOptions(trigger_characters=list("(,["), retrigger_characters=list(" :)]"))
+    options = types.SignatureHelpOptions(trigger_characters=list("%(,["), retrigger_characters=list(" :)]"))
 
     @server.feature(types.TEXT_DOCUMENT_SIGNATURE_HELP, options)
     def on_signature_help(params: types.SignatureHelpParams) -> types.SignatureHelp | None:
@@ -28,6 +28,7 @@ def register(server: Server) -> None:
         parameters = list(map(information, signature.parameters))
         # Left out, the active parameter would be the first. One past the last is how to say that none is.
         active = len(parameters) if signature.active is None else signature.active
+        # The signature's own takes precedence, and would be sent as null, which means none.
         return types.SignatureHelp(
-            [types.SignatureInformation(label, signature.summary or None, parameters)], 0, active
+            [types.SignatureInformation(label, signature.summary or None, parameters, active)], 0, active
         )
