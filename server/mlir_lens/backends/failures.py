@@ -91,6 +91,8 @@ def llvm_failure(error: ProcessError, unit: Unit) -> BackendError:
 def ptxas_failure(error: ProcessError, ptx: str) -> BackendError:
     if found := _IN_PTX.search(error.log):
         origins = listing_of("\n".join(ptx.split("\n")[: int(found[1])])).origins
-        return BackendError(f"ptxas rejects the PTX: {found[2]}", origins[-1] if origins else None)
+        return BackendError(
+            f"ptxas rejects the PTX: {found[2]}", next((each for each in reversed(origins) if each is not None), None)
+        )
     found = re.search(r"(?:error|fatal)\s*: (.*)", error.log)
     return BackendError(f"ptxas rejects the PTX: {found[1]}" if found else str(error))

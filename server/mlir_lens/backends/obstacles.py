@@ -8,7 +8,7 @@ from mlir_lens import ir
 from mlir_lens.backends.machines import Machine
 from mlir_lens.backends.requirements import chip_complaint, version_complaint
 from mlir_lens.dialects.llvm import types as llvm
-from mlir_lens.ir import Operation, Type
+from mlir_lens.ir import Operation
 from mlir_lens.targets import Chip, Vendor
 
 LIBDEVICE_PREFIX = "__nv_"
@@ -22,7 +22,7 @@ _INTEGER_FLOAT_CASTS = ("llvm.sitofp", "llvm.uitofp", "llvm.fptosi", "llvm.fptou
 _COMPUTES_ON_FLOATS = re.compile(
     r"llvm\.(f(add|sub|mul|div|rem|neg|cmp|p.+)|[su]itofp|intr\.(?!fabs|copysign|is\.fpclass|masked\.).*)"
 )
-_HUGE_FLOATS = ("f80", "f128")
+_F80, _F128 = ir.FloatType("f80"), ir.FloatType("f128")
 _ROUNDED_CAST = "llvm.intr.experimental.constrained.fptrunc"
 
 
@@ -68,7 +68,13 @@ def _by_types(op: Operation, chip: Chip) -> str | None:
     if op.name == "llvm.intr.vscale" or any(isinstance(type, ir.VectorType) and type.scalable for type in types):
         return "a GPU has no scalable vectors"
     elements = [ir.element_of(type) for type in types]
-    if (huge := next((each for each in elements if _is_huge(each)), None)) and _COMPUTES_ON_FLOATS.fullmatch(op.name):
+    if _F80 in elements and (op.name == "llvm.intr.is.fpclass" or _F80 not in types):
+        return f"a GPU cannot compute with {_F80!r}"
+    if op.name == _ROUNDED_CAST and chip.vendor is Vendor.AMD and elements == [ir.F64, ir.F16]:
+        return f"LLVM cannot round 'f64' to 'f16' in a stated mode on {chip.name}"
+    if (huge := next((each for each in elements if each in (_F80, _F128)), None)) and _COMPUTES_ON_FLOATS.fullmatch(
+        op.name
+    ):
         return (
             None if op.name == "llvm.fneg" and chip.vendor is Vendor.NVIDIA else f"a GPU cannot compute with {huge!r}"
         )
@@ -78,10 +84,6 @@ def _by_types(op: Operation, chip: Chip) -> str | None:
         if is_too_wide or (chip.vendor is Vendor.AMD and (source, result) == (ir.BF16, ir.I1)):
             return f"LLVM cannot convert {source!r} to {result!r} on {chip.name}"
     return None
-
-
-def _is_huge(type: Type) -> bool:
-    return isinstance(type, ir.FloatType) and str(type) in _HUGE_FLOATS
 
 
 def _by_atomic(op: Operation, chip: Chip) -> str | None:

@@ -51,7 +51,7 @@ def what_emit_refuses(subject: Operation, scene: Scene) -> Hazards:
     findings = list(_findings(subject, chip, scene))
     if findings and subject.name == "gpu.module":
         functions = [op for op in subject.children() if is_function(op) and op.regions[0].blocks]
-        findings += [each for function in functions[1:] for each in _findings(function, chip, scene, may_run=False)]
+        findings += [each for function in functions for each in _findings(function, chip, scene, may_run=False)]
     own = set(subject.walk())
     for op, reason in dict(reversed(findings)).items():
         if (op in own or subject.name == LAUNCH) and not _is_reported(op, chip):

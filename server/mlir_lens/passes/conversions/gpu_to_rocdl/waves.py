@@ -57,9 +57,9 @@ def _swap_halves(build: GpuConverter, word: Value) -> Value:
     return call.result
 
 
-def _votes(build: GpuConverter, predicate: Value, hint: str) -> Value:
+def _votes(build: GpuConverter, predicate: Value, lanes: int, hint: str) -> Value:
     """LLVM cannot select a ballot that is narrower than the wavefront."""
-    return build.value("rocdl.ballot", ir.IntegerType(max(build.subgroup_sizes)), predicate, hint=hint)
+    return build.value("rocdl.ballot", ir.IntegerType(lanes), predicate, hint=hint)
 
 
 class _Wave(subgroups.Lanes):
@@ -67,7 +67,8 @@ class _Wave(subgroups.Lanes):
         return own_lane(self.build)
 
     def read_active_mask(self) -> Value:
-        return _votes(self.build, self.build.constant(ir.I1, 1, hint="true"), "active")
+        yes = self.build.constant(ir.I1, 1, hint="true")
+        return _votes(self.build, yes, max(self.build.subgroup_sizes), "active")
 
     def read(self, value: Value, lane: Value) -> Value:
         return permute(self.build, value, lane)
@@ -80,7 +81,8 @@ class _Wave(subgroups.Lanes):
 
 @patterns.lowers("gpu.ballot")
 def ballot(op: Operation, build: RocdlConverter) -> Value:
-    return subgroups.as_ballot_result(op, build, _votes(build, build.operand(op, "predicate"), "wave"))
+    lanes = max(chip.subgroup_size for chip in build.chips)
+    return subgroups.as_ballot_result(op, build, _votes(build, build.operand(op, "predicate"), lanes, "wave"))
 
 
 @patterns.lowers("gpu.rotate")
