@@ -13,6 +13,8 @@ from mlir_lens.passes import pipeline, registry
 from mlir_lens.passes.origins import reading_from
 from mlir_lens.text import diagnostics
 from mlir_lens.text.buffer import Buffer
+from mlir_lens.text.encodings import BYTE_ORDER_MARK
+from mlir_lens.text.terminals import without_colours
 from mlir_lens.text.words import split_words
 from mlir_lens.trust import Trust, acting_with
 
@@ -102,7 +104,7 @@ class Program:
 
     def verify(self) -> None:
         """Raises `VerificationError`. What `run` gives is verified already."""
-        self._source.raise_any(VerificationError, problems.verification_errors(self._source.chunk))
+        self._source.raise_any(VerificationError, programs.verification_errors(self._source.chunk))
 
     def walk(self, *names: str) -> Iterator[Operation]:
         """The root and every op inside it, in text order; given `names`, only the ops that have one of them."""
@@ -130,7 +132,7 @@ class Program:
 
     def to_text(self, *, generic: bool = False, aliases: bool = True) -> str:
         """As `mlir-lens opt` prints it. A program that is not valid is printed in generic form."""
-        is_generic = generic or any(problems.verification_errors(self._source.chunk))
+        is_generic = generic or any(programs.verification_errors(self._source.chunk))
         return programs.printed(self.root, self._source.chunk, is_generic=is_generic, has_aliases=aliases)
 
     def __str__(self) -> str:
@@ -148,6 +150,7 @@ def _steps(passes: str) -> list[pipeline.Step]:
 
 def parse(text: str, *, name: str = "<string>", allow_unregistered_dialect: bool = False) -> Program:
     """Reads a program without verifying it. `name` is the file in its diagnostics. Raises `ParseError`."""
+    text = without_colours(text.removeprefix(BYTE_ORDER_MARK))
     chunk = Chunk(text, dialects.upstream())
     source = _Source(name, Buffer(text), chunk)
     errors = programs.reading_errors(chunk, allows_unregistered=allow_unregistered_dialect)

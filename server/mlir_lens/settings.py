@@ -1,5 +1,6 @@
 """A project's settings: the nearest `mlir-lens.toml`."""
 
+import os
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -87,11 +88,12 @@ def _ignored(file: Path, warnings: object) -> frozenset[str]:
 
 def settings_for(path: Path) -> Settings:
     """Those that apply to the file at `path`, which need not exist."""
-    candidates = (folder / FILE_NAME for folder in path.absolute().parents)
-    if (file := next((candidate for candidate in candidates if candidate.is_file()), None)) is None:
+    whole = Path(os.path.realpath(path.parent), path.name) if ".." in path.parts else path.absolute()
+    candidates = (folder / FILE_NAME for folder in whole.parents)
+    if (file := next(filter(os.path.isfile, candidates), None)) is None:
         return Settings()
     try:
-        table = tomllib.loads(file.read_text("utf-8"))
+        table = tomllib.loads(file.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:
         raise SettingsError(f"{file}: {error}") from None
     if unknown := table.keys() - {"target", "warnings", "dialects", "compiler"}:

@@ -33,6 +33,14 @@ class RunLines:
     def has_flag(self, name: str) -> bool:
         return any(f"-{name}" in line.command for line in self.lines)
 
+    def value_of(self, name: str) -> str | None:
+        """Of the first flag with that name. It is empty for a flag that has none."""
+        if not self.has_flag(name):
+            return None
+        flags = (word.partition("=") for words in self._invocations() for word in words)
+        value = next((value for flag, _, value in flags if flag.endswith(f"-{name}")), "")
+        return re.sub(r"""'([^']*)'|"([^"]*)\"""", r"\1\2", value)
+
     def _invocations(self) -> Iterator[list[str]]:
         words: list[str] = []
         script = "".join(line.command.rstrip() + "\n" for line in self.lines).replace("\\\n", " ")

@@ -2,12 +2,13 @@
 
 import argparse
 import importlib
-import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from mlir_lens import __version__
 from mlir_lens.cli.reporting import InputError
+from mlir_lens.cli.streams import OutputError, guarded
 
 _COMMANDS = {
     "check": "report the errors in files and folders",
@@ -22,29 +23,44 @@ _COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    with guarded():
+        try:
+            try:
+                return _run(sys.argv[1:] if arguments is None else arguments)
+            except InputError as error:
+                print(error, file=sys.stderr)
+                return error.status
+            finally:
+                sys.stdout.flush()
+        except OutputError as error:
+            if error.is_closed_pipe:
+                return 1
+            with suppress(OutputError):
+                print(error, file=sys.stderr)
+            return 2
+        except KeyboardInterrupt:
+            return 130
+
+
+def _plain(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    """Python 3.14 may colour the help, and the guard would show the codes."""
+    vars(parser)["color"] = False
+    return parser
+
+
+def _run(arguments: Sequence[str]) -> int:
     listing = "\n".join(f"  {name:10}{summary}" for name, summary in _COMMANDS.items())
-    parser = argparse.ArgumentParser(
-        prog="mlir-lens",
-        usage="%(prog)s COMMAND [ARGUMENTS]",
-        description=f"commands:\n{listing}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+    parser = _plain(
+        argparse.ArgumentParser(
+            prog="mlir-lens",
+            usage="%(prog)s COMMAND [ARGUMENTS]",
+            description=f"commands:\n{listing}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     parser.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="add --help for its arguments")
     name = parser.parse_args(arguments[:1]).command
-    command = importlib.import_module(f"{__name__}.{name}")
-    try:
-        status: int = command.run(
-            argparse.ArgumentParser(f"mlir-lens {name}", description=_COMMANDS[name]), arguments[1:]
-        )
-        sys.stdout.flush()
-    except InputError as error:
-        print(error, file=sys.stderr)
-        return error.status
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
-        return 1
-    except KeyboardInterrupt:
-        return 130
+    own = _plain(argparse.ArgumentParser(f"mlir-lens {name}", description=_COMMANDS[name]))
+    status: int = importlib.import_module(f"{__name__}.{name}").run(own, arguments[1:])
     return status

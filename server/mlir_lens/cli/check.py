@@ -1,7 +1,6 @@
 """`mlir-lens check`"""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -12,7 +11,18 @@ from typing import NamedTuple
 from mlir_lens.cli import parallel
 from mlir_lens.cli.formats import FORMATS
 from mlir_lens.cli.options import Projects, add_target, add_trust, chips_for, project_for, settings_or_defaults
-from mlir_lens.cli.reporting import STDIN, SUFFIXES, FileError, files_in, read_text, shown_name, write_text
+from mlir_lens.cli.reporting import (
+    OUTSIDE,
+    STDIN,
+    SUFFIXES,
+    FileError,
+    files_in,
+    leads_out_of,
+    read_text,
+    rewrite,
+    shown_name,
+)
+from mlir_lens.cli.streams import unguarded
 from mlir_lens.document import Document
 from mlir_lens.project import Project
 from mlir_lens.targets import Chip
@@ -25,7 +35,8 @@ _BYTES_WORTH_A_POOL = 300_000
 class Result(NamedTuple):
     entries: list[str]
     status: int
-    is_fixed: bool = False
+    remark: str = ""
+    """About its fixes."""
 
 
 def _failed(path: str, format: str, error: FileError) -> Result:
@@ -47,29 +58,34 @@ def _diagnostics(document: Document, project: Project) -> list[Diagnostic]:
     return sorted([*ours, *theirs], key=lambda each: each.span)
 
 
-def check_file(path: str, format: str, should_fix: bool, target: Chip | None, projects: Projects) -> Result:
+def check_file(path: str, format: str, fixed_in: Sequence[str], target: Chip | None, projects: Projects) -> Result:
+    """It is fixed if it lies in one of the files and folders of `fixed_in`."""
+    remark = ""
     try:
         settings, project = settings_or_defaults(path, projects), project_for(path, projects)
-        document = original = Document(read_text(path), project.context, name=Path(path).name)
+        document = Document(read_text(path), project.context, name=Path(path).name)
         document.chips, document.ignored = chips_for(path, target, settings), settings.ignored
-        if should_fix:
+        if fixed_in:
             from mlir_lens.ide.fixes import fixed  # not needed otherwise, and start-up time counts
 
-            if (document := fixed(original)) is not original:
-                write_text(path, document.text)
+            if (mended := fixed(document)) is not document and leads_out_of(fixed_in, path):
+                remark = f"{path}: note: {OUTSIDE}"
+            elif mended is not document:
+                rewrite(path, document.text, mended.text)
+                document, remark = mended, f"fixed {path}"
         diagnostics = _diagnostics(document, project)
         entries = [FORMATS[format].diagnostic(shown_name(path), document.buffer, each) for each in diagnostics]
     except FileError as error:
         return _failed(path, format, error)
     except Exception as error:
         return _crashed(path, format, repr(error))
-    return Result(entries, int(any(each.severity is Severity.ERROR for each in diagnostics)), document is not original)
+    return Result(entries, int(any(each.severity is Severity.ERROR for each in diagnostics)), remark)
 
 
 def _results(files: list[str], options: argparse.Namespace) -> Iterator[Result]:
-    format = options.format
-    check = partial(check_file, format=format, should_fix=options.fix, target=options.target, projects=options.projects)
-    workers = min(parallel.usable_cores(), len(files))
+    format, fixed_in = options.format, options.paths if options.fix else ()
+    check = partial(check_file, format=format, fixed_in=fixed_in, target=options.target, projects=options.projects)
+    workers = min(parallel.most_workers(), len(files))
     sizes = (Path(file).stat().st_size for file in files if os.path.isfile(file))  # noqa: PTH113  # Path may raise
     if workers < 2 or STDIN in files or sum(sizes) < _BYTES_WORTH_A_POOL:
         return map(check, files)
@@ -77,16 +93,16 @@ def _results(files: list[str], options: argparse.Namespace) -> Iterator[Result]:
 
 
 def _report(files: list[str], options: argparse.Namespace) -> int:
-    format, bar = FORMATS[options.format], parallel.ProgressBar(len(files), sys.stderr)
+    format, bar = FORMATS[options.format], parallel.ProgressBar(len(files), unguarded(sys.stderr))
     status, separator = 0, ""
     sys.stdout.write(format.opening)
     sys.stdout.flush()  # or each worker would inherit what is buffered
     try:
-        for done, (file, result) in enumerate(zip(files, _results(files, options), strict=True), 1):
-            if result.entries or result.is_fixed:
+        for done, result in enumerate(_results(files, options), 1):
+            if result.entries or result.remark:
                 bar.clear()
-            if result.is_fixed:
-                print(f"fixed {file}", file=sys.stderr)
+            if result.remark:
+                print(result.remark, file=sys.stderr)
             for entry in result.entries:
                 sys.stdout.write(separator + entry + format.ending)
                 separator = format.separator
@@ -110,8 +126,6 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     options = parser.parse_intermixed_args(arguments)
     if options.fix and STDIN in options.paths:
         parser.error("--fix needs files")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # the terminal may not have the file's characters
     if not (files := files_in(options.paths)):
         print(f"no {', '.join(SUFFIXES)} files were found", file=sys.stderr)
     for file in {Path(file).parent: file for file in files}.values():

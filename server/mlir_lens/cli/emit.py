@@ -1,8 +1,11 @@
 """`mlir-lens emit`"""
 
 import argparse
+import os
+import stat
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +14,11 @@ from mlir_lens.backends.compilation import Format, Job, compile_now
 from mlir_lens.backends.llvm_ir import SourceFile
 from mlir_lens.backends.results import BackendError
 from mlir_lens.backends.spirv import serialize
+from mlir_lens.backends.spirv_interfaces import duties_of_the_host
 from mlir_lens.backends.spirv_units import prepare_spirv, spirv_modules_in
 from mlir_lens.cli.options import add_target, add_trust, chips_for, project_for, trust_for
-from mlir_lens.cli.reporting import FileError, InputError, as_text, read_text, shown_name
+from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, InputError, as_text, read_text, shown_name, write_output
+from mlir_lens.cli.streams import unguarded
 from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import ChipChoice
@@ -23,8 +28,6 @@ from mlir_lens.targets import Vendor
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
 from mlir_lens.trust import acting_with
-
-_STDOUT = "-"
 
 
 class _Kind(NamedTuple):
@@ -68,19 +71,39 @@ class _Module(NamedTuple):
         return Span(start + len(text) - len(text.lstrip()), start + len(text.rstrip()))
 
 
+def _is_a_terminal(output: str) -> bool:
+    if output in STDOUT_NAMES:
+        return unguarded(sys.stdout).isatty()
+    with suppress(OSError):
+        if Path(output).is_char_device():
+            with Path(output).open("ab") as device:
+                return device.isatty()
+    return False
+
+
+def _is_the_source(output: str, source: str) -> bool:
+    """Under whatever name."""
+    with suppress(OSError):
+        read = os.fstat(sys.stdin.fileno()) if source == STDIN else Path(source).stat()
+        return output != "-" and stat.S_ISREG(read.st_mode) and os.path.samestat(read, Path(output).stat())
+    return False
+
+
 def _options(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("file", metavar="FILE", help="or - for standard input")
     parser.add_argument("--to", required=True, choices=_KINDS)
     add_target(parser)
     add_trust(parser)
     parser.add_argument("--module", metavar="NAME", help="which of several modules to compile: its name, or its line")
-    parser.add_argument("-o", dest="output", default=_STDOUT, metavar="OUT", help="write the result there")
+    parser.add_argument("-o", dest="output", default="-", metavar="OUT", help="write the result there")
     options = parser.parse_args(arguments)
     vendor, is_binary = _KINDS[options.to]
     if options.target and vendor not in (None, options.target.vendor):
         parser.error(f"{options.to} is for {vendor} chips, which {options.target.name} is not")
-    if is_binary and options.output == _STDOUT and sys.stdout.isatty():
+    if is_binary and _is_a_terminal(options.output):
         parser.error(f"{options.to} is binary, and is not written to a terminal; name a file with -o")
+    if _is_the_source(options.output, options.file):
+        parser.error(f"the result would overwrite its source, {options.output}")
     return options
 
 
@@ -123,7 +146,10 @@ def _chosen(name: str, document: Document, options: argparse.Namespace) -> _Modu
 
 def _compiled(module: _Module, to: str, chips: ChipChoice) -> bytes:
     if to == "spv":
-        return serialize(prepare_spirv(module.op, chips))
+        prepared = prepare_spirv(module.op, chips)
+        for kernel, duty in duties_of_the_host(prepared):
+            print(module.report(problems.span_of(kernel).shifted(module.chunk.start), duty, Severity.WARNING), file=sys.stderr)
+        return serialize(prepared)
     vendor, is_binary = _KINDS[to]
     unit = units.prepare(module.op, vendor or units.likely_vendor(module.op, chips), chips, module.source)
     if vendor is None:
@@ -132,21 +158,6 @@ def _compiled(module: _Module, to: str, chips: ChipChoice) -> bytes:
     if compiled.shortfall:
         print(module.report(module.span, str(compiled.shortfall), Severity.WARNING), file=sys.stderr)
     return compiled.content
-
-
-def _write(path: str, content: bytes, *, is_binary: bool) -> None:
-    if path != _STDOUT:
-        try:
-            with Path(path).open("wb") as file:
-                if is_binary and file.isatty():
-                    raise FileError(path, "binary output is not written to a terminal", status=2)
-                file.write(content)
-        except OSError as error:
-            raise FileError(path, f"cannot write it: {error.strerror}", status=2) from None
-    elif is_binary:
-        sys.stdout.buffer.write(content)
-    else:
-        sys.stdout.write(content.decode())
 
 
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
@@ -166,5 +177,5 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         raise module.refusal(error) from None
     except BackendError as error:
         raise InputError(module.report(module.place_of(error), str(error))) from None
-    _write(options.output, content, is_binary=_KINDS[options.to].is_binary)
+    write_output(options.output, content if _KINDS[options.to].is_binary else content.decode())
     return 0

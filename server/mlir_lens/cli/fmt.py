@@ -5,7 +5,8 @@ import sys
 from collections.abc import Sequence
 
 from mlir_lens.cli.options import Projects, add_trust, project_for
-from mlir_lens.cli.reporting import STDIN, InputError, files_in, read_text, shown_name, write_text
+from mlir_lens.cli.reporting import OUTSIDE, STDIN, InputError, files_in, leads_out_of, read_text, rewrite, shown_name
+from mlir_lens.cli.streams import print_exactly
 from mlir_lens.document import Document
 from mlir_lens.ide.formatting import formatting_edits
 from mlir_lens.text.edits import apply_edits
@@ -18,6 +19,9 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     options = parser.parse_intermixed_args(arguments)
     status = 0
     for path in files_in(options.paths):
+        if leads_out_of(options.paths, path):
+            print(f"{path}: note: {OUTSIDE}", file=sys.stderr)
+            continue
         try:
             status = max(status, _format(path, options.projects, is_check=options.check))
         except InputError as error:
@@ -35,7 +39,7 @@ def _format(path: str, projects: Projects, *, is_check: bool) -> int:
         print(f"{shown_name(path)}:{line + 1}:{column + 1}: error: this file is not formatted")
         return 1
     if path == STDIN and not is_check:
-        print(apply_edits(text, edits), end="")
+        print_exactly(apply_edits(text, edits))
     elif edits:
-        write_text(path, apply_edits(text, edits))
+        rewrite(path, text, apply_edits(text, edits))
     return 0

@@ -1,12 +1,12 @@
 """`mlir-lens lower`"""
 
 import argparse
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from mlir_lens.cli.options import add_target, add_trust, chips_for, project_for
-from mlir_lens.cli.reporting import STDIN, InputError, as_text, read_text, shown_name, write_text
+from mlir_lens.cli.reporting import STDIN, InputError, as_text, read_text, rewrite, shown_name
+from mlir_lens.cli.streams import print_exactly
 from mlir_lens.document import Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.lowerings import Offer, lowerings_at, module_lowerings, op_at
@@ -67,7 +67,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         error = Diagnostic(refusal.span, f"cannot lower to {TARGET_TITLES[options.to]}: {refusal}")
         raise InputError(as_text(name, document.buffer, error)) from None
     if options.in_place:
-        write_text(options.file, text)
+        rewrite(options.file, document.text, text)
     else:
-        sys.stdout.write(text)
+        print_exactly(text)
     return 0

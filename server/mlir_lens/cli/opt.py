@@ -4,22 +4,29 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from mlir_lens.checks import expectations
 from mlir_lens.cli.options import add_trust, project_for, trust_for
-from mlir_lens.cli.reporting import STDIN, as_text, read_text, shown_name, write_text
-from mlir_lens.document import Chunk, problems, programs
+from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, as_text, read_text, shown_name, write_output
+from mlir_lens.document import Chunk, programs
+from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, markers_in
 from mlir_lens.passes.origins import reading_from
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
+from mlir_lens.text.encodings import BYTE_ORDER_MARK
 from mlir_lens.trust import Trust, acting_with
 
-_MARKER = "// -----"
+_ALONE = {SPLIT_FLAG: MARKER, "verify-diagnostics": "all"}
+"""What a flag means without a value. As in mlir-opt, the next argument is never its value."""
 
 
 def _add_flags(parser: argparse.ArgumentParser) -> None:
     def flag(name: str, meaning: str) -> None:
         parser.add_argument(f"--{name}", f"-{name}", action="store_true", help=meaning)
+
+    def valued(name: str, value: str, meaning: str, **more: Any) -> None:
+        parser.add_argument(f"--{name}", f"-{name}", metavar=value, help=meaning, **more)
 
     parser.allow_abbrev = False
     parser.epilog = (
@@ -31,21 +38,27 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
     flag("allow-unregistered-dialect", "accept the ops, types and attributes of unknown dialects")
     flag("mlir-print-local-scope", "print no aliases")
     flag("mlir-print-op-generic", "print every op in its generic form")
-    flag("split-input-file", f"treat the text between `{_MARKER}` markers as separate programs")
-    flag("verify-diagnostics", "succeed if the diagnostics are those that `expected-error` comments announce")
+    valued(SPLIT_FLAG, "MARKER", f"treat the text between markers as separate programs; alone, it means `{MARKER}`")
+    valued("output-split-marker", "MARKER", "print this between their results", default=MARKER)
+    valued(
+        "verify-diagnostics",
+        "WHICH",
+        "succeed if the diagnostics are those that `expected-error` comments announce; =only-expected allows others",
+        choices=("all", "only-expected"),
+    )
 
 
 def _errors(chunk: Chunk, options: argparse.Namespace) -> list[Diagnostic]:
     """In the order of the text. As in mlir-opt, only a program that could be read is verified."""
     errors = programs.reading_errors(chunk, allows_unregistered=options.allow_unregistered_dialect)
-    errors = errors or list(problems.verification_errors(chunk)) or programs.unknown_syntax_errors(chunk)
+    errors = errors or programs.verification_errors(chunk) or programs.unknown_syntax_errors(chunk)
     return sorted(errors, key=lambda error: error.span)
 
 
-def _surprises(chunk: Chunk, errors: list[Diagnostic]) -> list[Diagnostic]:
+def _surprises(chunk: Chunk, errors: list[Diagnostic], which: str) -> list[Diagnostic]:
     """What `--verify-diagnostics` reports. mlir-opt stops early, so one expected error excuses the others."""
     outcome = expectations.compare(Buffer(chunk.text), errors)
-    unexpected = outcome.unexpected[:1] if len(outcome.unexpected) == len(errors) else []
+    unexpected = outcome.unexpected[:1] if which == "all" and len(outcome.unexpected) == len(errors) else []
     return [
         *(replace(error, message=f"unexpected error: {error.message}") for error in unexpected),
         *(Diagnostic(expectation.span, expectation.complaint) for expectation in outcome.unmet),
@@ -59,9 +72,12 @@ def _separate_passes(arguments: Sequence[str], parser: argparse.ArgumentParser) 
     for previous, argument in zip(["", *arguments], arguments, strict=False):
         is_flag = argument.startswith("-") and argument != STDIN and previous != "-o"
         is_pass = is_flag and argument.partition("=")[0] not in parser._option_string_actions
-        (passes if is_pass or (previous.lstrip("-") in ("pass-pipeline", "p") and previous[0] == "-") else own).append(
-            argument
-        )
+        if is_pass or (previous.lstrip("-") in ("pass-pipeline", "p") and previous[0] == "-"):
+            passes.append(argument)
+        elif is_flag and (name := argument.lstrip("-").removesuffix("=")) in _ALONE:
+            own.append(f"--{name}={_ALONE[name]}")
+        else:
+            own.append(argument)
     return own, passes
 
 
@@ -90,14 +106,15 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     options = parser.parse_args(own)
     transform = _pipeline(passes, parser, trust_for(options.file, options.projects))
     text, context = read_text(options.file), project_for(options.file, options.projects).context
-    buffer, outputs, start, status = Buffer(text), [], 0, 0
-    for piece in text.split(_MARKER) if options.split_input_file else [text]:
-        chunk = Chunk(piece, context, start)
-        start += len(piece) + len(_MARKER)
+    text = text.removeprefix(BYTE_ORDER_MARK)
+    buffer, outputs, status = Buffer(text), [], 0
+    markers = markers_in(text, options.split_input_file) if options.split_input_file else []
+    for start, end in zip([0, *(each.end for each in markers)], [*(each.start for each in markers), None], strict=True):
+        chunk = Chunk(text[start:end], context, start)
         program = chunk.program
         with reading_from(shown_name(options.file), buffer, chunk.start):
             errors = _errors(chunk, options) or transform(chunk)
-        reported = _surprises(chunk, errors) if options.verify_diagnostics else errors[:1]
+        reported = _surprises(chunk, errors, options.verify_diagnostics) if options.verify_diagnostics else errors[:1]
         for error in reported:
             placed = replace(error, span=error.upstream_span or error.span).shifted(chunk.start)
             print(as_text(shown_name(options.file), buffer, placed), file=sys.stderr)
@@ -106,9 +123,6 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         outputs.append(
             "" if errors else programs.printed(program, chunk, is_generic=is_generic, has_aliases=has_aliases)
         )
-    output = f"{_MARKER}\n".join(outputs)
-    if options.output == "-":
-        sys.stdout.write(output)
-    elif not status:
-        write_text(options.output, output)
+    if options.output in STDOUT_NAMES or not status:
+        write_output(options.output, f"{options.output_split_marker}\n".join(outputs))
     return status

@@ -10,12 +10,14 @@ from typing import TextIO, TypeVar
 _Input = TypeVar("_Input")
 _Output = TypeVar("_Output")
 
+_MOST_WORKERS_ON_WINDOWS = 61
 _BAR_WIDTH = 30
 _SECONDS_BETWEEN_DRAWS = 0.1
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def most_workers() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else cores
 
 
 def _start_worker(recursion_limit: int) -> None:

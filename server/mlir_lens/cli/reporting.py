@@ -5,12 +5,18 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from mlir_lens.cli.streams import print_exactly
+from mlir_lens.files import write_whole
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
 from mlir_lens.text.encodings import BYTECODE, NOT_UTF8
+from mlir_lens.text.terminals import without_colours
+from mlir_lens.trust import real
 
 STDIN = "-"
+STDOUT_NAMES = ("-", "/dev/stdout")
+OUTSIDE = "it is a link that leads out of the folder, and is left as it is"
 SUFFIXES = (".mlir", ".ttir", ".ttgir")
 _BYTECODE_MAGIC = b"ML\xefR"
 _WIDEST_EXCERPT = 160
@@ -39,11 +45,12 @@ def shown_name(path: str) -> str:
 
 
 def _files_under(folder: str) -> Iterator[str]:
-    """Hidden folders are left out. One that cannot be listed is yielded, so that reading it gives the error."""
+    """Without hidden folders, pipes and devices. A folder that cannot be listed is yielded, to give its error."""
     unreadable: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=unreadable.append):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        yield from (str(Path(parent, name)) for name in names if name.endswith(SUFFIXES))
+        files = (str(Path(parent, name)) for name in names if name.endswith(SUFFIXES))
+        yield from (file for file in files if os.path.isfile(file) or not os.path.exists(file))  # noqa: PTH110, PTH113  # Path may raise
     yield from (error.filename for error in unreadable)
 
 
@@ -56,8 +63,14 @@ def files_in(paths: Sequence[str]) -> list[str]:
     return list(files.values())
 
 
+def leads_out_of(paths: Sequence[str], file: str) -> bool:
+    """Whether a link takes it out of all the files and folders that the user has named."""
+    target = real(Path(file))
+    return not any(target.is_relative_to(real(Path(path))) for path in paths)
+
+
 def read_text(path: str) -> str:
-    """With its line ends as they are."""
+    """With its line ends as they are, and without a terminal's colour codes."""
     try:
         content = sys.stdin.buffer.read() if path == STDIN else Path(path).read_bytes()
     except OSError as error:
@@ -65,29 +78,34 @@ def read_text(path: str) -> str:
     if content.startswith(_BYTECODE_MAGIC):
         raise FileError(shown_name(path), BYTECODE, (1, 1))
     try:
-        return content.decode("utf-8")
+        return without_colours(content.decode("utf-8"))
     except UnicodeDecodeError as error:
         line, column = content.count(b"\n", 0, error.start), error.start - content.rfind(b"\n", 0, error.start)
         raise FileError(shown_name(path), NOT_UTF8, (line + 1, column)) from None
 
 
-def write_text(path: str, text: str) -> None:
-    """All of it or none. The file keeps its permissions, and a symbolic link stays one."""
-    import shutil  # these two take longer to import than a small file takes to check
-    import tempfile
-
-    target = Path(path).resolve()
+def write_file(path: str, content: str | bytes) -> None:
     try:
-        if not target.is_file():
-            target.write_bytes(text.encode("utf-8"))
-            return
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".mlir-lens-") as folder:
-            draft = Path(folder, target.name)
-            draft.write_bytes(text.encode("utf-8"))
-            shutil.copymode(target, draft)
-            draft.replace(target)
+        write_whole(Path(path), content.encode("utf-8") if isinstance(content, str) else content)
     except OSError as error:
         raise FileError(path, f"cannot write it: {error.strerror}", status=2) from None
+
+
+def write_output(path: str, content: str | bytes) -> None:
+    """To where `-o` says."""
+    if path in STDOUT_NAMES:
+        print_exactly(content)
+    else:
+        write_file(path, content)
+
+
+def rewrite(path: str, old: str, new: str) -> None:
+    """Of a file that was read as `old`. What somebody has saved since is not written over."""
+    if not os.path.isfile(path):  # noqa: PTH113  # Path may raise
+        raise FileError(path, "cannot change it: it is no plain file", status=2)
+    if read_text(path) != old:
+        raise FileError(path, "it has changed since it was read, and is left as it is", status=2)
+    write_file(path, new)
 
 
 def _entry(name: str, buffer: Buffer, span: Span, label: str, message: str) -> Iterator[str]:

@@ -8,7 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlir_lens.cli.options import add_target, add_trust, chips_for, project_for
-from mlir_lens.cli.reporting import FileError, InputError, as_text, read_text, shown_name
+from mlir_lens.cli.reporting import (
+    OUTSIDE,
+    FileError,
+    InputError,
+    as_text,
+    leads_out_of,
+    read_text,
+    shown_name,
+    write_file,
+)
 from mlir_lens.document import Document
 from mlir_lens.ide.running import flags, lanes
 from mlir_lens.ide.running.programs import Program, program_named
@@ -16,6 +25,7 @@ from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.simulator.faults import Fault, UsageError
 from mlir_lens.simulator.options import Options
 from mlir_lens.text.diagnostics import Diagnostic, Severity
+from mlir_lens.trust import Trust, acting_with
 
 if TYPE_CHECKING:  # these import NumPy, which may be missing
     from mlir_lens.simulator.running import Result
@@ -40,11 +50,14 @@ def _compare(program: Program, options: Options, chips: ChipChoice, show: Callab
 def _save(results: Sequence["Result"], folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for result in results:
-            result.save(path := folder / (re.sub(r"[^\w.$-]", "_", result.name) + ".npy"))
-            print(f"{result.name} is in {path}")
     except OSError as error:
         raise FileError(str(folder), f"cannot write there: {error.strerror}", status=2) from None
+    for result in results:
+        path = str(folder / (re.sub(r"[^\w.$-]", "_", result.name) + ".npy"))
+        if leads_out_of([str(folder)], path):
+            raise FileError(path, OUTSIDE, status=2)
+        write_file(path, result.as_npy())
+        print(f"{result.name} is in {path}")
 
 
 def _show_lanes(program: Program, trace: "Trace") -> None:
@@ -57,7 +70,7 @@ def _show_lanes(program: Program, trace: "Trace") -> None:
 def _simulate(program: Program, options: Options, chips: ChipChoice, folder: Path | None) -> int:
     from mlir_lens.simulator.running import Simulation
 
-    simulation = Simulation(program.function, options, program.subgroup_size(chips), write=sys.stdout.write)
+    simulation = Simulation(program.function, options, program.chip(chips), write=sys.stdout.write)
     try:
         results = simulation.results()
     finally:
@@ -101,9 +114,10 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         raise InputError("\n".join(map(show, errors)))
     options = flags.options_of(given, Path())
     try:
-        return (
-            _compare(program, options, chips, show) if given.compare else _simulate(program, options, chips, given.save)
-        )
+        with acting_with(Trust(is_granted=True)):  # a run starts no program, and the user has named each of its files
+            if given.compare:
+                return _compare(program, options, chips, show)
+            return _simulate(program, options, chips, given.save)
     except UsageError as error:
         raise FileError(name, str(error), status=2) from None
     except Fault as fault:

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from mlir_lens.cli.streams import unguarded
 from mlir_lens.lsp.features import make_server
 from mlir_lens.lsp.loop import Loop
 
@@ -19,8 +20,9 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs refused requests as faults
     # The protocol gets streams of its own, so that nothing else can write to the client.
-    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    stdout, stderr = unguarded(sys.stdout).fileno(), unguarded(sys.stderr).fileno()
+    output = os.fdopen(os.dup(stdout), "wb")
+    os.dup2(stderr, stdout)
     status = 0
     try:
         Loop(server, os.fdopen(os.dup(sys.stdin.fileno()), "rb"), output).run()

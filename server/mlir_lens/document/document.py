@@ -7,16 +7,15 @@ from mlir_lens.checks.silencing import Silencer
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.history import History
 from mlir_lens.document.reporting import MOST_DIAGNOSTICS, diagnostics_of, has_test_marks
-from mlir_lens.document.splitting import chunk_spans, may_affect_splitting
+from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, chunk_spans, marker_of, may_affect_splitting
 from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.limits import MAX_TEXT
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit, Span, difference
+from mlir_lens.text.encodings import BYTE_ORDER_MARK
 from mlir_lens.text.pieces import PieceTable
-
-_BYTE_ORDER_MARK = "\ufeff"
 
 
 class Document:
@@ -36,6 +35,7 @@ class Document:
         self._piece_size = piece_size
         self._chunks: list[Chunk] = []
         self._has_dividers = self._may_be_test = False
+        self._marker: str | None = None
         self._read = PieceTable()
         """The text that the chunks are up to date with."""
         self._unseen: Edit | None = Edit(0, 0, text)
@@ -85,10 +85,10 @@ class Document:
         self._read.apply(edit)
         lines += self._read.lines_around(edit.start, edit.start + len(edit.text))
         self._unseen = None
-        self._has_dividers |= "// -----" in lines
+        self._has_dividers |= MARKER in lines or SPLIT_FLAG in lines
         self._may_be_test |= has_test_marks(lines)
         self._silencer.note(lines)
-        moves_start = edit.start <= 1 and _BYTE_ORDER_MARK in lines
+        moves_start = edit.start <= 1 and BYTE_ORDER_MARK in lines
         if not self._chunks or is_too_long or moves_start or (self._has_dividers and self._may_split_otherwise(lines)):
             self._resplit()
             return
@@ -98,12 +98,14 @@ class Document:
             later.start += len(edit.text) - (edit.end - edit.start)
 
     def _may_split_otherwise(self, lines: str) -> bool:
-        return may_affect_splitting(lines) or any(chunk.source.has_unpaired_braces for chunk in self._chunks)
+        is_unsure = self._marker is None and any(chunk.source.has_unpaired_braces for chunk in self._chunks)
+        return is_unsure or may_affect_splitting(lines, self._marker)
 
     def _resplit(self) -> None:
         """Chunks whose text is the same are kept, and one that has changed is edited."""
         spans = chunk_spans(self.text) if len(self.text) <= MAX_TEXT else [Span(0, 0)]
-        spans[0] = Span(int(self.text.startswith(_BYTE_ORDER_MARK)), spans[0].end)
+        self._marker = marker_of(self.text)
+        spans[0] = Span(int(self.text.startswith(BYTE_ORDER_MARK)), spans[0].end)
         texts, old = [self.text[start:end] for start, end in spans], self._chunks
         shared = min(len(old), len(texts))
         head = next((at for at in range(shared) if old[at].text != texts[at]), shared)

@@ -1,6 +1,6 @@
 """A chunk taken as a whole program, as mlir-opt takes it."""
 
-from mlir_lens.document import problems
+from mlir_lens.document import foreign_types, problems
 from mlir_lens.document.advice import MOST_ADVISED, advised
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.ir import Operation
@@ -14,7 +14,11 @@ def reading_errors(chunk: Chunk, *, allows_unregistered: bool) -> list[Diagnosti
     errors[:MOST_ADVISED] = [advised(chunk, error) for error in errors[:MOST_ADVISED]]
     if not allows_unregistered:
         errors += [Diagnostic(use.span, use.refusal) for use in problems.first_foreign_uses(chunk)]
-    return errors
+    return errors or list(foreign_types.reading_errors(chunk))
+
+
+def verification_errors(chunk: Chunk) -> list[Diagnostic]:
+    return [*problems.verification_errors(chunk), *foreign_types.verification_errors(chunk)]
 
 
 def unknown_syntax_errors(chunk: Chunk) -> list[Diagnostic]:

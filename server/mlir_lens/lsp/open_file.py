@@ -7,11 +7,13 @@ from urllib.parse import unquote
 from lsprotocol import types
 
 from mlir_lens.document import Document
-from mlir_lens.lsp.positions import Positions
+from mlir_lens.lsp.positions import ColouredPositions, Positions
 from mlir_lens.project import Project
 from mlir_lens.project.findings import moved
+from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit, Span, difference
+from mlir_lens.text.terminals import colour_codes, without_colours
 
 if TYPE_CHECKING:
     from mlir_lens.ide.running.background import BackgroundRun
@@ -39,14 +41,21 @@ class OpenFile:
         self.compiler_diagnostics: list[Diagnostic] = []
         """From when it was last saved, without those that an edit has touched since."""
         self.document = Document(
-            text, self.project.context, name=unquote(uri.rpartition("/")[2]), piece_size=_PIECE_SIZE
+            without_colours(text), self.project.context, name=unquote(uri.rpartition("/")[2]), piece_size=_PIECE_SIZE
         )
         self._encoding = encoding
-        self.positions = Positions(self.document.buffer, encoding)
+        self.coloured = Buffer(text) if self.document.buffer.length != len(text) else None
+        """The client's text, where that has a terminal's colour codes."""
+        self.positions = self._positions()
         self.run: BackgroundRun | None = None
         """The simulator's last run of this version."""
         self.run_findings: list[types.Diagnostic] = []
         self._failures = 0
+
+    def _positions(self) -> Positions:
+        if self.coloured is None:
+            return Positions(self.document.buffer, self._encoding)
+        return ColouredPositions(self.coloured, colour_codes(self.coloured.text), self._encoding)
 
     def forget_run(self) -> None:
         if self.run:
@@ -59,7 +68,7 @@ class OpenFile:
         if project.context is not old.context:
             self.document = Document(old.text, project.context, name=old.name, piece_size=_PIECE_SIZE)
             self.document.chips, self.document.ignored = old.chips, old.ignored
-            self.positions = Positions(self.document.buffer, self._encoding)
+            self.positions = self._positions()
             self.is_published = self.is_warned = False
 
     def analysis_failed(self) -> None:
@@ -71,10 +80,17 @@ class OpenFile:
         self.version, self.is_published, self.is_warned, self._failures = version, False, False, 0
         self.forget_run()
         for change in changes:
+            if self.coloured is None and "\x1b" in change.text:
+                self.coloured = Buffer(self.document.text)
+            buffer = self.coloured or self.document.buffer
             if isinstance(change, types.TextDocumentContentChangePartial):
-                edit = Edit(*self.positions.span(change.range), change.text)
+                edit = Edit(*Positions(buffer, self._encoding).span(change.range), change.text)
             else:
-                edit = difference(self.document.text, change.text)
+                edit = difference(buffer.text, change.text)
+            if self.coloured:
+                self.coloured.apply(edit)
+                self.positions = self._positions()
+                edit = difference(self.document.text, without_colours(self.coloured.text))
             self.document.apply(edit)
             self.compiler_diagnostics = moved(self.compiler_diagnostics, edit)
 

@@ -1,5 +1,9 @@
 """Between offsets and LSP's positions, in the encoding that the client has chosen."""
 
+from bisect import bisect_left, bisect_right
+from itertools import accumulate
+from operator import sub
+
 from lsprotocol import types
 
 from mlir_lens.text.buffer import Buffer
@@ -41,3 +45,22 @@ class Positions:
 
     def edit(self, edit: Edit) -> types.TextEdit:
         return types.TextEdit(self.range(Span(edit.start, edit.end)), edit.text)
+
+
+class ColouredPositions(Positions):
+    """For a text that the client has with a terminal's colour codes, and the document without."""
+
+    def __init__(self, coloured: Buffer, codes: list[Span], encoding: str) -> None:
+        super().__init__(coloured, encoding)
+        self._codes = codes
+        self._skipped = list(accumulate((end - start for start, end in codes), initial=0))
+        self._places = list(map(sub, (code.start for code in codes), self._skipped))
+        """Of the codes, in the document."""
+
+    def offset(self, position: types.Position) -> int:
+        offset = super().offset(position)
+        passed = bisect_left(self._codes, offset, key=lambda code: code.start)
+        return max(offset - self._skipped[passed], self._places[passed - 1]) if passed else offset
+
+    def position(self, offset: int) -> types.Position:
+        return super().position(offset + self._skipped[bisect_right(self._places, offset)])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mlir_lens.checks import expectations
 from mlir_lens.checks.run_lines import RunLines
-from mlir_lens.document.splitting import chunk_spans
+from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, chunk_spans, marker_of
 from mlir_lens.process import ProcessError, Runner
 from mlir_lens.project.findings import diagnostics_in
 from mlir_lens.project.locations import with_blank_locations
@@ -68,7 +68,8 @@ class Compiler(NamedTuple):
 
     def check(self, text: str, runner: Runner) -> list[Diagnostic]:
         """What it says about a file, without any pass, and without what a lit test expects it to say."""
-        flags = ["--split-input-file"] * (len(chunk_spans(text)) > 1) + reading_flags(text)
+        split = f"--{SPLIT_FLAG}" + ("" if (marker := marker_of(text)) in (None, MARKER) else f"={marker}")
+        flags = [split] * (len(chunk_spans(text)) > 1) + reading_flags(text)
         try:
             found = self.run(text, flags, runner).diagnostics
         except CompilerError as error:

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import TypedDict
 
 from mlir_lens import __version__, catalog
 from mlir_lens.catalog.schema import Description, DialectFacts
+from mlir_lens.files import write_whole
 from mlir_lens.process import Runner
 from mlir_lens.project.sources import Sources
 from mlir_lens.project.stamps import stamp_of
@@ -60,8 +60,6 @@ def import_sources(sources: Sources, tblgens: Sequence[Path], key: str) -> Impor
 
 def _keep(entry: Path, content: bytes) -> None:
     entry.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=entry.parent, suffix=".json", delete=False) as draft:
-        draft.write(content)
-    Path(draft.name).replace(entry)
+    write_whole(entry, content)
     for old in sorted(entry.parent.glob("*.json"), key=lambda file: file.stat().st_mtime)[:-_IMPORTS_KEPT]:
         old.unlink()

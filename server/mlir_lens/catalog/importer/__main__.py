@@ -7,6 +7,7 @@ from pathlib import Path
 from mlir_lens import process
 from mlir_lens.catalog import store
 from mlir_lens.catalog.importer import import_files
+from mlir_lens.files import write_whole
 
 _NOT_IN_MLIR_OPT = {"vcix"}
 
@@ -26,7 +27,7 @@ def main() -> None:
     include = Path(process.run(["llvm-config-22", "--includedir"], seconds=10).decode().strip())
     for name, facts in import_files(entry_points(include), [include], "llvm-tblgen-22").items():
         if name not in _NOT_IN_MLIR_OPT:
-            (folder / f"{name}.json").write_text(store.serialize(facts), newline="\n")
+            write_whole(folder / f"{name}.json", store.serialize(facts).encode())
 
 
 if __name__ == "__main__":

@@ -105,7 +105,7 @@ def register(server: Server) -> None:
     def encoded(file: OpenFile, span: Span) -> tuple[dict[Hashable, _Encoded], list[_Piece]]:
         # Where the client has a grammar, a token on a comment would hide the FileCheck lines that it colours.
         has_literals = not server.client_supports("text_document.semantic_tokens.augments_syntax_tokens")
-        known, found = answers.get(file, _Answer()).runs, list(runs(file.document, span))
+        known, found = answers.get(file, _Answer()).runs, [] if file.coloured else list(runs(file.document, span))
         keys = [run.key for run in found]
         in_order = [
             known.get(key) or _encode(run, file.positions, has_literals) for key, run in zip(keys, found, strict=True)
