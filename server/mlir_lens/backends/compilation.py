@@ -12,7 +12,8 @@ from enum import StrEnum
 from pathlib import Path
 
 from mlir_lens.backends import assembly, failures, toolchain, worker
-from mlir_lens.backends.libraries import LIBDEVICE_PREFIX, ROCM_PREFIXES, libraries_for
+from mlir_lens.backends.libraries import libraries_for
+from mlir_lens.backends.obstacles import LIBDEVICE_PREFIX, ROCM_PREFIXES
 from mlir_lens.backends.results import BackendError, Compiled, MissingExtra, Resources
 from mlir_lens.backends.units import Unit
 from mlir_lens.process import ProcessError, Runner
@@ -144,6 +145,7 @@ def _for_nvidia(job: Job, runner: Runner) -> Compiled:
     if job.format is Format.BINARY and not ptxas:
         raise MissingExtra(_NO_PTXAS, "cuda")
     ptx, undefined = _run_llvm(job, runner, "assembly")
+    unlinked = failures.require_loadable(job.unit, undefined, is_linked=job.format is Format.BINARY)
     if missing := [name for name in undefined if name.startswith(LIBDEVICE_PREFIX)]:
         if toolchain.libdevice(job.toolkit):
             raise BackendError(f"libdevice has no function {missing[0]}")
@@ -152,7 +154,7 @@ def _for_nvidia(job: Job, runner: Runner) -> Compiled:
     if job.format is Format.BINARY and ptxas:
         return Compiled(_assemble(job, runner, ptxas, ptx)[0])
     if not job.wants_resources:
-        return compiled
+        return replace(compiled, shortfall=unlinked)
     try:
         if not ptxas:
             raise MissingExtra(_NO_PTXAS, "cuda")
@@ -188,12 +190,18 @@ def _convert(job: Job, runner: Runner, command: Sequence[str], content: bytes, n
 
 def _for_amd(job: Job, runner: Runner) -> Compiled:
     content, undefined = _run_llvm(job, runner, "object" if job.format is Format.BINARY else "assembly")
+    unlinked = failures.require_loadable(job.unit, undefined, is_linked=job.format is Format.BINARY)
     missing = ", ".join(name for name in undefined if name.startswith(ROCM_PREFIXES))
     problem = BackendError(f"ROCm's device libraries are needed for {missing}; install them, or set ROCM_PATH")
     if job.format is Format.ASSEMBLY:
         text = content.decode()
         kernels = _of_kernels(job, assembly.amd_resources(text)) if job.wants_resources else {}
-        return Compiled(content, assembly.listing_of(text), kernels, problem if missing else None)
+        return Compiled(
+            content,
+            assembly.listing_of(text),
+            kernels,
+            problem if missing else None if job.wants_resources else unlinked,
+        )
     if missing:
         raise problem
     if (lld := toolchain.lld(job.toolkit)) is None:
@@ -204,4 +212,4 @@ def _for_amd(job: Job, runner: Runner) -> Compiled:
     try:
         return Compiled(_convert(job, runner, [str(lld), "-shared", "--no-undefined"], content, "kernel.o")[0])
     except ProcessError as error:
-        raise BackendError(str(error)) from None
+        raise failures.linker_failure(error, job.unit) from None

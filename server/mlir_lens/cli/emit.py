@@ -148,7 +148,10 @@ def _compiled(module: _Module, to: str, chips: ChipChoice) -> bytes:
     if to == "spv":
         prepared = prepare_spirv(module.op, chips)
         for kernel, duty in duties_of_the_host(prepared):
-            print(module.report(problems.span_of(kernel).shifted(module.chunk.start), duty, Severity.WARNING), file=sys.stderr)
+            print(
+                module.report(problems.span_of(kernel).shifted(module.chunk.start), duty, Severity.WARNING),
+                file=sys.stderr,
+            )
         return serialize(prepared)
     vendor, is_binary = _KINDS[to]
     unit = units.prepare(module.op, vendor or units.likely_vendor(module.op, chips), chips, module.source)
@@ -156,7 +159,10 @@ def _compiled(module: _Module, to: str, chips: ChipChoice) -> bytes:
         return unit.llvm_ir.text.encode()
     compiled = compile_now(Job(unit, Format.BINARY if is_binary else Format.ASSEMBLY))
     if compiled.shortfall:
-        print(module.report(module.span, str(compiled.shortfall), Severity.WARNING), file=sys.stderr)
+        print(
+            module.report(module.place_of(compiled.shortfall), str(compiled.shortfall), Severity.WARNING),
+            file=sys.stderr,
+        )
     return compiled.content
 
 

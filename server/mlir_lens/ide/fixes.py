@@ -15,7 +15,11 @@ def fixes_at(document: Document, span: Span) -> Iterator[tuple[Diagnostic, Fix]]
     """Of the diagnostics on the span's lines."""
     buffer = document.buffer
     lines = Span(buffer.line_span(buffer.line_of(span.start)).start, buffer.line_span(buffer.line_of(span.end)).end)
-    nearby = [each for each in document.diagnostics(advises_within=lines) if each.span.start <= lines.end and each.span.end >= lines.start]
+    nearby = [
+        each
+        for each in document.diagnostics(advises_within=lines)
+        if each.span.start <= lines.end and each.span.end >= lines.start
+    ]
     yield from ((diagnostic, fix) for diagnostic in nearby for fix in diagnostic.fixes)
     yield from annotation_fixes(buffer, nearby)
 
