@@ -41,6 +41,10 @@ def guarded(steps, op="gpu.barrier"):
         *((each, False) for each in ("ult %g, %n64", "divui %g, %c64; eq %v, %n", "shrui %i, %c6; ult %v, %n")),
         *((each, False) for each in ("subi %g, %t; eq %v, %n", "remui %g, %c256; ult %v, %c128")),
         *((each, False) for each in ("andi %g, %c64; eq %v, %c0", "andi %i, %c-64; ult %v, %n", "eq %g, %i")),
+        *((each, False) for each in ("shli %b, %c6; ori %v, %t; ult %v, %c128", "ori %g, %c63; ult %v, %n")),
+        *((each, False) for each in ("xori %g, %c1; ult %v, %c128", "xori %t, %t; eq %v, %n")),
+        *((each, True) for each in ("xori %g, %c1; ult %v, %c100", "subi %g, %c128; divsi %v, %c64; eq %v, %n")),
+        ("subi %c0, %t; ult %v, %c1", True),
         ("addi %n64, %t; muli %v, %c2; ult %v, %c256", False),
         *((each, True) for each in ("ult %g, %c100", "ule %g, %c128", "ult %g, %n", "eq %g, %c128", "ult %g, %c96")),
         *((each, True) for each in ("addi %g, %n; ult %v, %c128", "divui %g, %c32; eq %v, %n")),
@@ -54,8 +58,8 @@ def test_guards_of_a_barrier(steps, is_divided):
 def test_a_barrier_gets_no_warning_only_where_no_run_misses_it():
     rng, quiet = random.Random(1), 0
     for _ in range(120):
-        names = "addi", "subi", "muli", "divui", "remui", "andi"
-        steps = [f"{rng.choice(names)} {first}, %c{rng.choice([1, 2, 32, 64, 64, 128])}" for first in ("%g", "%v")]
+        names = "addi", "subi", "muli", "divui", "remui", "andi", "ori", "xori"
+        steps = [f"{rng.choice(names)} {first}, %c{rng.choice([1, 2, 32, 63, 64, 64, 128])}" for first in ("%g", "%v")]
         test = f"{rng.choice(['ult', 'sle', 'ugt', 'sge', 'eq'])} %v, %c{rng.choice([0, 1, 63, 64, 127, 128])}"
         text = program(*guarded("; ".join([*steps, test])), arguments="%n: index")
         if not codes(text):

@@ -18,16 +18,8 @@ _STORED_VALUE = {"memref.store": 0, "llvm.store": 0, "spirv.Store": 1}
 _PLAIN_LOADS = ("memref.load", "llvm.load", "spirv.Load")
 _PRIVATE_SPACE = 5
 _MAY_DROP_DIFFERENCES = (
-    "div",
-    "signed div",
-    "floordiv",
-    "shr",
-    "signed shr",
-    "and",
-    "mul",
-    "sub",
-    "ceildiv",
-    "signed ceildiv",
+    *("div", "signed div", "floordiv", "ceildiv", "signed ceildiv", "shr", "signed shr"),
+    *("and", "or", "xor", "mul", "sub"),
 )
 
 

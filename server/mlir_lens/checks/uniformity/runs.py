@@ -59,7 +59,7 @@ class Runs:
         def question(sums: Sums) -> list[Term] | None:
             left, right = map(sums.of, op.operands)
             difference = left.plus(right, -1).plus(number(-(predicate[-2:] in ("le", "gt"))))
-            wrapping = [each for each in (left, right) if predicate[0] == "u" and each.factors and each.constant < 0]
+            wrapping = [each for each in (left, right) if predicate[0] == "u" and each.factors and each.subtracts]
             signs = [each.deciders(0) for each in wrapping]
             return _all_of([_sign(difference, is_equality=predicate in ("eq", "ne")), *signs])
 

@@ -4,7 +4,7 @@ In blocks of 64, a global id is `64 * block + thread`. Whether it is below 128 d
 """
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import gcd, prod
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ from mlir_lens.verifier.rules import forwards
 
 _DEEPEST = 16
 _MOST_TERMS = 12
+_MOST_BITS_WIDENED = 11
+"""Enough for the ids of the largest block."""
 _NARROWEST = 16
 """A sum in fewer bits may well wrap around."""
 
@@ -53,17 +55,22 @@ class Sum(NamedTuple):
         """It is always one of this number."""
         return gcd(self.constant, *self.factors.values())
 
+    @property
+    def subtracts(self) -> bool:
+        """Whether it takes a number or an id away, and so may well be below zero."""
+        return self.constant < 0 or any(factor < 0 and term.level for term, factor in self.factors.items())
+
     def deciders(self, divisor: int) -> list[Term] | None:
         """The terms on which its quotient depends, or with 0 its sign. None unless that spares one of its parts."""
         terms = sorted(self.factors, key=lambda term: -abs(self.factors[term]))
         terms.sort(key=lambda term: term.span is not None)
         for count in range(len(terms) + self.has_cancelled):
             run = gcd(divisor, *(self.factors[term] for term in terms[:count]))
-            if (rest := self._span_of(terms[count:])) and self._is_in_one_run(rest, run):
+            if (rest := self.span_of(terms[count:])) and self._is_in_one_run(rest, run):
                 return terms[:count] if all(term.level < Level.LANE for term in terms[:count]) else None
         return None
 
-    def _span_of(self, terms: Sequence[Term]) -> Interval | None:
+    def span_of(self, terms: Sequence[Term]) -> Interval | None:
         ends = [sorted(self.factors[term] * end for end in term.span) for term in terms if term.span]
         low, high = (self.constant + sum(each[side] for each in ends) for side in (0, 1))
         return Interval(low, high) if len(ends) == len(terms) else None
@@ -82,6 +89,25 @@ def _function_of(name: Hashable, terms: Sequence[Term]) -> Term:
     inputs = tuple(value for term in terms for value in term.inputs)
     headers = tuple(header for term in terms for header in term.headers)
     return Term(name, None, inputs, widest.level, widest.place, headers)
+
+
+def _with_low_bits(name: Hashable, operation: str, value: Sum, low: Sum) -> Sum | None:
+    """An `or` or `xor` with a small number leaves the higher bits as they are."""
+    if (span := low.span_of(list(low.factors))) is None or span.low < 0:
+        return None
+    run = 1 << span.high.bit_length()
+    if value.multiple % run == 0:
+        return value.plus(low)
+    runs = (run << shift for shift in range(_MOST_BITS_WIDENED))
+    run, terms = next(((each, found) for each in runs if (found := value.deciders(each)) is not None), (0, None))
+    if terms is None:
+        return None
+    high = Sum({_function_of(name, terms): run}, 0, True)
+    if operation == "or" and span.only == run - 1:
+        return high.plus(low)
+    return high.plus(
+        Sum({replace(_function_of((name, "low"), [*value.factors, *low.factors]), span=Interval(0, run - 1)): 1})
+    )
 
 
 class Sums:
@@ -116,7 +142,10 @@ class Sums:
             map = op.attr("map", ir.AffineMapAttr)
             return self.expression(map.results[0], op.operands, map.dims)
         if operation := intervals.OPERATIONS.get(op.name):
-            return self._combined(op, operation.removeprefix("signed "), *(self.of(each) for each in op.operands))
+            left, right = (self.of(each) for each in op.operands)
+            if operation in ("signed div", "signed rem") and left.subtracts:
+                return None  # they round towards zero
+            return self._combined(op, operation.removeprefix("signed "), left, right)
         return None
 
     def expression(self, expr: affine.Expr, operands: Sequence[Value], dims: int) -> Sum | None:
@@ -132,6 +161,10 @@ class Sums:
     def _combined(self, name: Hashable, operation: str, left: Sum, right: Sum) -> Sum | None:
         if operation in ("add", "sub"):
             return left.plus(right, 1 if operation == "add" else -1)
+        if operation in ("or", "xor"):
+            if operation == "xor" and left == right:
+                return Sum({}, 0, True)
+            return _with_low_bits(name, operation, left, right) or _with_low_bits(name, operation, right, left)
         if operation in ("mul", "and") and right.factors:
             left, right = right, left
         if right.factors:
