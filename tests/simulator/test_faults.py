@@ -1,8 +1,13 @@
 """A run stops at the op that goes wrong, and names the thread."""
 
+import os
+
+import numpy as np
 import pytest
 
+from mlir_lens.simulator.faults import UsageError
 from mlir_lens.simulator.options import Limits
+from mlir_lens.trust import Trust, acting_with
 from tests.simulator.programs import fault, kernel, simulate
 from tests.support import SAMPLES
 
@@ -138,3 +143,15 @@ def test_a_buffer_that_has_been_freed():
       return
     }"""
     assert fault(text)[0] == "reads through a pointer that is null, freed or stray"
+
+
+def test_an_argument_is_read_only_from_a_plain_file_that_may_be_read(tmp_path):
+    text, workspace = kernel("%m: memref<2xi64>", ""), tmp_path / "workspace"
+    workspace.mkdir()
+    np.save(tmp_path / "outside.npy", np.arange(2))
+    os.mkfifo(workspace / "pipe.npy")
+    for name, message in (("../outside.npy", "needs trust"), ("pipe.npy", "not a plain file")):
+        with acting_with(Trust(folders=(workspace,))), pytest.raises(UsageError, match=message):
+            simulate(text, name, folder=workspace)
+    with acting_with(Trust(is_granted=True)):
+        assert simulate(text, "../outside.npy", folder=workspace)["m"].tolist() == [0, 1]

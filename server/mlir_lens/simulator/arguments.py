@@ -2,6 +2,7 @@
 
 import json
 import re
+import stat
 from collections.abc import Iterator, Sequence
 from math import prod
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlir_lens import ir
+from mlir_lens import ir, trust
 from mlir_lens.dialects.common.functions import signature_of
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.spirv import types as spirv
@@ -60,11 +61,17 @@ def _literal(text: str) -> Array:
     return given
 
 
-def _from_file(path: Path) -> Array:
+def _from_file(name: str, folder: Path) -> Array:
     try:
+        path = trust.in_force().readable(name, folder)
+    except trust.Untrusted as reason:
+        raise UsageError(str(reason)) from None
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise UsageError(f"cannot read {folder / name}: it is not a plain file")
         given: Array = np.lib.format.open_memmap(path, mode="r")
     except (OSError, ValueError, EOFError) as error:
-        raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+        raise UsageError(f"cannot read {folder / name}: {getattr(error, 'strerror', None) or error}") from None
     if given.dtype.kind not in "biuf":
         raise UsageError(f"{path} holds {given.dtype}, and only integers and floats can be passed")
     return given
@@ -78,9 +85,7 @@ def _read(text: str, folder: Path) -> _Written:
             element = ir.IntegerType(int(name[1:])) if name[0] == "i" else ir.FloatType(name)
     if re.fullmatch(r"zeros|iota|random:\d{1,100}", source):
         return _Written(source, shape, element, None)
-    return _Written(
-        source, shape, element, _from_file(folder / source) if source.endswith(".npy") else _literal(source)
-    )
+    return _Written(source, shape, element, _from_file(source, folder) if source.endswith(".npy") else _literal(source))
 
 
 def _pointed_at(written: _Written, name: str) -> MemRefType:

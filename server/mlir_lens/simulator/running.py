@@ -2,8 +2,7 @@
 
 import io
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,7 +23,7 @@ from mlir_lens.simulator.rounding import Rounding
 from mlir_lens.simulator.state import Run
 from mlir_lens.simulator.tracing import Trace
 from mlir_lens.simulator.values import Datum, Lanes, MemRef, index
-from mlir_lens.targets import DEFAULT_CHIPS, Chip, Vendor
+from mlir_lens.targets import Chip
 
 
 @dataclass(frozen=True)
@@ -49,24 +48,19 @@ class Result:
         np.save(written, self.values)
         return written.getvalue()
 
-    def save(self, path: Path) -> None:
-        np.save(path, self.values)
-
 
 class Simulation:
     def __init__(
         self,
         function: Operation,
         options: Options,
-        chip: Chip | int,
+        chip: Chip,
         *,
         write: Callable[[str], object] | None = None,
         keeps_undefined: bool = False,
         replacements: Mapping[Operation, Operation] | None = None,
         trial: int = 0,
     ) -> None:
-        if isinstance(chip, int):
-            chip = replace(DEFAULT_CHIPS[Vendor.NVIDIA], subgroup_size=chip)
         self._function = function
         self._options = options
         trace = Trace(options.watch) if options.watch else None
