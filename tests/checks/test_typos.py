@@ -99,6 +99,7 @@ def meant(text):
         ("%y = arith.maxsf %n, %n : i32", ["arith.maxsi", "arith.maxui"]),
         ("%y = arith.add %x, %x : f32", ["arith.addf"]),
         ("%y = arith.add %n, %n : i32", ["arith.addi"]),
+        ("%y = arith.cmp slt, %n, %n : i32", ["arith.cmpi"]),
         ("%y = arith.expf %x : f32", ["math.exp"]),
         ("%y = math.mulf %x, %x : f32", ["arith.mulf"]),
         ("%y = llvm.sqrt(%x) : (f32) -> f32", ["llvm.intr.sqrt"]),

@@ -6,8 +6,9 @@ from mlir_lens.ide.completion import completions
 from mlir_lens.ide.completion.ops import op_documentation
 from mlir_lens.ide.completion.templates import as_snippet
 from mlir_lens.ide.signature_help import signature_help
+from mlir_lens.syntax.tree import OpItem
 from tests.ide.fixtures import at_cursor
-from tests.support import SAMPLES
+from tests.support import REPOSITORY, SAMPLES
 
 
 def offered(text):
@@ -53,12 +54,13 @@ def test_an_op_of_a_dialect_in_use_is_found_without_its_prefix():
     ],
 )
 def test_an_op_is_a_snippet_of_its_syntax(name, snippet):
-    assert inserted(in_function(f"{name[:-1]}$0"), name) == name + snippet
+    assert inserted(f"func.func @f() {{\n  {name[:-1]}$0\n}}", name) == name + snippet
 
 
 def test_a_terminator_hands_back_what_its_parent_gives():
     assert (
-        inserted("func.func @f() -> (i32, f16) {\n  ret$0\n}", "return") == "return ${1:%value}, ${2:%value} : i32, f16"
+        inserted("func.func @f() -> (i32, f16) {\n  ret$0\n}", "return")
+        == "return ${1:%value1}, ${2:%value2} : i32, f16"
     )
     assert inserted("func.func @f() {\n  ret$0\n}", "return") == "return"
 
@@ -149,6 +151,39 @@ def test_a_value_of_a_fitting_type_comes_first(line, first):
 
 @pytest.mark.parametrize("text", [in_function("%$0"), in_function("scf.for %$0"), "func.func @f(%a: i32, %$0"])
 def test_nothing_is_offered_for_a_new_name(text):
+    assert labels(text) == []
+
+
+@pytest.mark.parametrize(
+    "path", [REPOSITORY / "tests/checks/regions.mlir", *sorted(SAMPLES.glob("*.mlir"))], ids=lambda path: path.stem
+)
+def test_nothing_is_offered_for_any_name_that_a_program_defines(path):
+    """Each is typed as far as its sigil, which any name would match, with the rest of its line still to come."""
+    text, offered_at = path.read_text("utf-8"), []
+    for start in definitions(text):
+        typed, below = text[: start + 1], text[start:].partition("\n")[2]
+        line = typed.rpartition("\n")[2]
+        closers = ")" * (line.count("(") - line.count(")"))
+        if completions(Document(f"{typed}{closers}\n{below}", dialects.upstream()), len(typed)).items:
+            offered_at.append(line)
+    assert offered_at == []
+
+
+def definitions(text):
+    for chunk in Document(text, dialects.upstream()).chunks:
+        for item in chunk.source.root.walk():
+            if isinstance(item, OpItem):
+                arguments = [slot for region in item.form.regions for slot, _ in region.arguments]
+                slots = [*range(len(item.form.result_counts)), *arguments]
+                yield from (chunk.start + item.slot_span(slot).start for slot in slots)
+                yield from [text.index("@", chunk.start + item.start)] if item.op.symbol_name else ()
+            else:
+                starts = [item.slot_span(slot).start for slot in range(len(item.names))] or [item.start]
+                yield from (chunk.start + start for start in starts)
+
+
+@pytest.mark.parametrize("text", ["#m = affine_map<(i$0)>", "#m = affine_map<(i)[s$0]>", "#s = affine_set<(i, d$0)>"])
+def test_nothing_is_offered_for_a_new_dimension(text):
     assert labels(text) == []
 
 

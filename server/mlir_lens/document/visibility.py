@@ -1,10 +1,10 @@
 """The values that may be used at a place."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from mlir_lens.document.scopes import Scope
-from mlir_lens.ir import Block, Operation, Value
+from mlir_lens.ir import Block, Operation, Type, Value
 from mlir_lens.ir.dominance import block_dominates, is_graph_region, is_reachable
 from mlir_lens.syntax.tree import Item, LabelItem, OpItem
 
@@ -26,6 +26,15 @@ def values_at(
             break
         item, is_inside = owner, True
     return [*values.values(), *{guess.name: guess for guess in guesses if guess.name not in values}.values()]
+
+
+def nearest_of_types(values: Sequence[Value], types: Sequence[Type]) -> list[str]:
+    """A name for each type, or nothing. They are in the order of the text, and differ where there are enough."""
+    names: list[str] = []
+    for type in reversed(types):
+        fitting = [value.name for value in values if value.type is type] or [""]
+        names.insert(0, next((name for name in fitting if name not in names), fitting[0]))
+    return names
 
 
 def _dominating(scope: Scope, item: Item | None, is_inside: bool, matches: Callable[[str], object]) -> Iterator[Value]:

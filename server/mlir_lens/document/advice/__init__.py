@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 from mlir_lens.document.advice import op_names, terminators, typos
 from mlir_lens.document.advice.mistakes import Mistake, Suggestion
-from mlir_lens.document.advice.trials import mends
+from mlir_lens.document.advice.trials import typos_left
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.text.diagnostics import Diagnostic
 
@@ -27,7 +27,8 @@ def advised(chunk: Chunk, error: Diagnostic) -> Diagnostic:
         return error
     mistake, room = Mistake(chunk, item, error), _MOST_TRIED
     for lot in _suggestions(mistake):
-        if sound := list(islice((each for each in lot[:room] if mends(mistake, each)), _MOST_OFFERED)):
+        tried = {each: left for each in lot[:room] if (left := typos_left(mistake, each)) is not None}
+        if sound := [each for each in tried if tried[each] == min(tried.values())][:_MOST_OFFERED]:
             names = " or ".join(f"'{each.meant}'" for each in sound if each.meant)
             advice = f"; did you mean {names}?" if names else ""
             return replace(error, message=error.message + advice, fixes=tuple(each.fix for each in sound))

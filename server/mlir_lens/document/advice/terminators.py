@@ -9,8 +9,8 @@ from mlir_lens import ir
 from mlir_lens.dialects.common.functions import known_signature
 from mlir_lens.document.advice.mistakes import Mistake, Suggestion, respelling
 from mlir_lens.document.chunk import Chunk
-from mlir_lens.document.visibility import values_at
-from mlir_lens.ir import Block, Operation, Type, Value
+from mlir_lens.document.visibility import nearest_of_types, values_at
+from mlir_lens.ir import Block, Operation, Type
 from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.syntax.suggestions import similar
 from mlir_lens.syntax.tree import Body, Item, LabelItem, OpItem
@@ -99,16 +99,6 @@ def _handed_back(owner: Operation, block: Block) -> list[tuple[Type, ...]]:
     return list(dict.fromkeys([owner.result_types, elements, owner.operand_types, last_argument]))
 
 
-def _nearest(values: list[Value], types: tuple[Type, ...]) -> list[str] | None:
-    """In the order of the text, and each one once where there are enough."""
-    names: list[str] = []
-    for type in reversed(types):
-        if not (fitting := [value.name for value in values if value.type is type]):
-            return None
-        names.insert(0, next((name for name in fitting if name not in names), fitting[0]))
-    return names
-
-
 def _endings(chunk: Chunk, body: Body, block: Block, *, without: Item | None = None) -> Iterator[str]:
     """Whole ops, with the nearest values that fit as their operands."""
     if body.owner is None or not isinstance(kind := body.owner.form.kind, OpDefinition):
@@ -117,12 +107,12 @@ def _endings(chunk: Chunk, body: Body, block: Block, *, without: Item | None = N
     for terminator in _terminators_of(kind):
         name, arities = _written(terminator, body), [group.arity for group in terminator.operands.all]
         if arities == ["one", "variadic"]:  # a condition comes first
-            if (condition := _nearest(values, (ir.I1,))) is None:
+            if not all(condition := nearest_of_types(values, [ir.I1])):
                 continue
             name, arities = f"{name}({condition[0]})", arities[1:]
         for types in _handed_back(body.owner.op, block) if arities else [()]:
-            names = _nearest(values, types)
-            if names is not None and (len(types) == 1 or arities != ["one"]):
+            names = nearest_of_types(values, types)
+            if all(names) and (len(types) == 1 or arities != ["one"]):
                 yield f"{name} {', '.join(names)} : {', '.join(map(str, types))}" if names else name
 
 

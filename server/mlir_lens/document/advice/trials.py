@@ -44,22 +44,21 @@ def _errors(text: str, context: Context) -> tuple[_Error, ...]:
     return tuple(errors)
 
 
-def mends(mistake: Mistake, suggestion: Suggestion) -> bool:
-    """A misspelt name may have hidden other mistakes, which are not held against its correction."""
+def typos_left(mistake: Mistake, suggestion: Suggestion) -> int | None:
+    """None where it fails. A misspelt name may have hidden other typos, and a block that is still being written."""
     chunk, item, error = mistake
     if not all(map(is_small, [item, *filter(None, (scope.body.owner for scope in mistake.scope.outwards()))])):
-        return False
+        return None
     edits = suggestion.fix.edits
     excerpt = Excerpt(chunk, [(item, edits[0].text), *suggestion.needs])
     moved = [Edit(excerpt.offset(edit.start), excerpt.offset(edit.end), edit.text) for edit in edits]
     allowed = Counter(each.message for each in _errors(excerpt.text, chunk.context))
     if error.severity is Severity.ERROR:
         if not allowed[error.message]:  # it is due to something that the excerpt leaves out
-            return False
+            return None
         allowed[error.message] -= 1
-    found = Counter(
-        each.message
-        for each in _errors(apply_edits(excerpt.text, moved), chunk.context)
-        if not (suggestion.meant and (each.is_unfinished or (each.is_typo and each.start != moved[0].start)))
-    )
-    return found <= allowed
+    found = _errors(apply_edits(excerpt.text, moved), chunk.context)
+    typos_elsewhere = [each for each in found if each.is_typo and each.start != moved[0].start]
+    excused = [*typos_elsewhere, *(each for each in found if each.is_unfinished)] if suggestion.meant else []
+    is_mended = Counter(each.message for each in found if each not in excused) <= allowed
+    return len(typos_elsewhere) if is_mended else None

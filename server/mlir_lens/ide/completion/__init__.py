@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mlir_lens.document import Document
 from mlir_lens.ide.completion import literals
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
-from mlir_lens.ide.completion.ops import op_completions
+from mlir_lens.ide.completion.ops import op_completions, with_snippets
 from mlir_lens.ide.completion.place import Place, place_at
 from mlir_lens.ide.completion.symbols import symbol_completions
 from mlir_lens.ide.completion.values import block_completions, value_completions
@@ -23,13 +23,14 @@ class Completions(NamedTuple):
 def completions(document: Document, offset: int) -> Completions:
     if (place := place_at(document, offset)) is None or place.word.typed[:1].isdigit():
         return Completions(Span(offset, offset), [])
-    matches = matcher(place.word.typed)
+    typed = place.word.typed
+    matches = matcher(typed)
     items: dict[tuple[str, bool], Completion] = {}
     for item in _candidates(place):
         if matches(item.label):
             items.setdefault((item.label, item.kind is Kind.DIALECT), item)  # `func` is both
-    ranked = sorted(items.values(), key=lambda item: not item.label.startswith(place.word.typed))
-    return Completions(place.word.span.shifted(place.chunk.start), ranked)
+    ranked = sorted(items.values(), key=lambda item: (not item.label.startswith(typed), item.label != typed))
+    return Completions(place.word.span.shifted(place.chunk.start), list(with_snippets(place, ranked)))
 
 
 def _candidates(place: Place) -> Iterator[Completion]:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from mlir_lens.ide.completion.templates import Template
+from mlir_lens.text.edits import Edit
 
 
 class Kind(Enum):
@@ -33,6 +34,8 @@ class Completion(NamedTuple):
     """Of the op whose docs go with it."""
     documentation: str = ""
     """Plain text, where it is short enough to be sent at once."""
+    edits: tuple[Edit, ...] = ()
+    """What must change with it elsewhere on the line, in the document's coordinates."""
 
 
 def matcher(typed: str) -> Callable[[str], object]:

@@ -1,13 +1,24 @@
 """What follows an op's name, made from its declarative format or else taken from snippets.toml."""
 
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache
+from typing import Any
 
 from mlir_lens.catalog.schema import Element
 from mlir_lens.dialects.common.functions import SIGNATURE_ATTRIBUTES
 from mlir_lens.ide.completion.samples import attribute_template, sample_type
-from mlir_lens.ide.completion.templates import BODY, Hole, Template, handwritten, parse_template
+from mlir_lens.ide.completion.templates import (
+    BODY,
+    Hole,
+    Template,
+    handwritten,
+    holes_of,
+    listed,
+    parse_template,
+    with_defaults,
+)
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.syntax.family_format import variables_in
@@ -17,6 +28,8 @@ from mlir_lens.syntax.spacing import Spacing, UnreadableFormat
 
 Pieces = Iterator[str | Hole]
 
+_FOR_EACH_RESULT = re.compile(r"\[\[(.*?)\]\]", re.DOTALL)
+
 
 def is_declarative(op: OpDefinition) -> bool:
     return "syntax" in op.facts and not hooks.parses.get(op.hook_name)
@@ -25,6 +38,27 @@ def is_declarative(op: OpDefinition) -> bool:
 @cache
 def op_template(op: OpDefinition, *, with_options: bool = False) -> Template | None:
     """None where its syntax is not known. `with_options` is for signatures: it adds the optional parts, as `(...)?`."""
+    template = _template(op, with_options)
+    defaults = _by_name("defaults").get(op.hook_name, {})
+    return template and with_defaults(template, {_hole_named(template, key): text for key, text in defaults.items()})
+
+
+def _hole_named(template: Template, key: str) -> str:
+    """The name of an operand stands for its type."""
+    return type_key(key) if any(hole.name == type_key(key) for hole in holes_of(template)) else key
+
+
+def template_with_results(op: OpDefinition, count: int) -> Template | None:
+    """For an op that has results only in another form than its usual one."""
+    if (written := _by_name("with_results").get(op.hook_name)) is None:
+        return None
+    numbers = [str(at + 1) if count > 1 else "" for at in range(count)]
+    return parse_template(
+        _FOR_EACH_RESULT.sub(lambda each: ", ".join(each[1].replace("#", n) for n in numbers), written)
+    )
+
+
+def _template(op: OpDefinition, with_options: bool) -> Template | None:
     if not (with_options and is_declarative(op)) and (written := _written(op.hook_name)) is not None:
         return parse_template(written)
     if not is_declarative(op):
@@ -37,12 +71,12 @@ def op_template(op: OpDefinition, *, with_options: bool = False) -> Template | N
 
 
 @cache
-def _snippets_by_name() -> dict[str, str]:
-    return {name: snippet for names, snippet in handwritten("ops").items() for name in names.split()}
+def _by_name(section: str) -> dict[str, Any]:
+    return {name: entry for names, entry in handwritten(section).items() for name in names.split()}
 
 
 def _written(name: str) -> str | None:
-    snippets = _snippets_by_name()
+    snippets: dict[str, str] = _by_name("ops")
     if name in snippets:
         return snippets[name]
     patterns = (key for key in snippets if "*" in key and hooks.parses.get(name) and fnmatchcase(name, key))
@@ -109,9 +143,9 @@ class _Writer:
         return any(["type", f"${name}"] in elements for name in self._operands)
 
     def _spaced(self, pieces: Pieces) -> Pieces:
-        if listed := list(pieces):
+        if written := list(pieces):
             yield self._spacing.variable()
-            yield from listed
+            yield from written
 
     def _option(self, elements: list[Element]) -> Pieces:
         self._spacing.literal("(")
@@ -146,7 +180,7 @@ class _Writer:
         elif name in op.successors.index or name == "*successors":
             yield Hole(name, f"^{name.lstrip('*')}")
         elif name == "*operands":
-            yield from _with_commas([list(self._variable(each)) for each in self._needed_operands()])
+            yield from listed([list(self._variable(each)) for each in self._needed_operands()])
         else:
             self._operands.append(name)
             spelled = f"%{name.partition('#')[0]}"
@@ -164,7 +198,7 @@ class _Writer:
             names = [group.name for group in op.results.all if group.arity != "optional" or len(op.results.all) == 1]
         else:
             names = [name]
-        yield from _with_commas([self._type(each) for each in names])
+        yield from listed([self._type(each) for each in names])
 
     def _type(self, name: str) -> list[str | Hole]:
         default = sample_type(self._op.constraints[name], self._op.context)
@@ -187,8 +221,3 @@ class _Writer:
                 piece = piece._replace(name=subject, label=subject)
             yield piece
         yield ")?" * is_optional
-
-
-def _with_commas(lists: list[list[str | Hole]]) -> Pieces:
-    for at, pieces in enumerate(lists):
-        yield from (", ", *pieces) if at else pieces

@@ -3,21 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from mlir_lens import ir
 from mlir_lens.dialects.docs import OpDocs
+from mlir_lens.ide.completion.fitting import Fitter
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
-from mlir_lens.ide.completion.op_templates import op_template
 from mlir_lens.ide.completion.place import Place
 from mlir_lens.ide.completion.signatures import signature_of_op
-from mlir_lens.ide.completion.templates import Hole, Template
-from mlir_lens.ide.completion.values import returned_types
 from mlir_lens.ide.markdown import code_block, paragraphs
 from mlir_lens.ide.records import op_docs
 from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.syntax.tree import ANY_DIALECT
 
 _NEARBY = 10_000
+_MOST_FITTED = 12
 _DIALECT_PREFIX = re.compile(r"(?<![\w$.%@])([a-z]\w*+)\.")
 _NOTHING_FOLLOWS = re.compile(r"\s*(?://|\}|$)")
 
@@ -48,7 +45,6 @@ def op_completions(place: Place) -> Iterator[Completion]:
 
 def _ops(place: Place, dialect: str, *, is_short: bool = False) -> Iterator[Completion]:
     context, matches = place.chunk.context, matcher(place.word.typed)
-    wants_syntax = not place.word.is_quoted and _NOTHING_FOLLOWS.match(place.text_after)
     has_results, parent = "=" in place.text_before, place.body.owner and place.body.owner.form.kind
     for name in sorted(context.op_names(dialect)):
         label = name.partition(".")[2] if is_short else name
@@ -57,19 +53,21 @@ def _ops(place: Place, dialect: str, *, is_short: bool = False) -> Iterator[Comp
         parents = op.facts.get("parents")
         is_misplaced = parents and parent and parent.is_registered and parent.name not in parents
         if not is_misplaced and (op.results.all or not has_results):
-            syntax = _syntax(place, op) if wants_syntax else None
-            yield Completion(label, Kind.OP, template=(label, *syntax) if syntax else None, op_name=name)
+            yield Completion(label, Kind.OP, op_name=name)
 
 
-def _syntax(place: Place, op: OpDefinition) -> Template | None:
-    """A terminator such as `return` gets as many operands as the op around it has results."""
-    template = op_template(op)
-    is_yield = "IsTerminator" in op.traits and [group.arity for group in op.operands.all] == ["variadic"]
-    types = returned_types(place) if is_yield and template == () else ()
-    if not types or ir.UNKNOWN in types:
-        return template
-    values = (piece for at in range(len(types)) for piece in (", " if at else " ", Hole(f"value{at}", "%value")))
-    return *values, f" : {', '.join(map(str, types))}"
+def with_snippets(place: Place, items: list[Completion]) -> Iterator[Completion]:
+    """Only the first few are fitted to the values in scope, which takes some trials each."""
+    if place.word.is_quoted or not place.expected.is_op_name or not _NOTHING_FOLLOWS.match(place.text_after):
+        yield from items
+        return
+    fitter = Fitter(place)
+    for rank, item in enumerate(items):
+        op = place.chunk.context.definition(item.op_name)
+        if op and (snippet := fitter.snippet(op, uses_values=rank < _MOST_FITTED)):
+            yield item._replace(template=(item.label, *snippet.template), edits=snippet.edits)
+        else:
+            yield item
 
 
 def op_documentation(context: Context, name: str) -> str | None:

@@ -120,7 +120,7 @@ class Place:
         """Those of an enum that is written only as a string."""
         return [] if self.expected.cases else self._expected_with(f'"{STAND_IN}"').cases
 
-    @property
+    @cached_property
     def stated_type(self) -> Type | None:
         """The type that the rest of the op gives to a value here."""
         operands = self.as_value.op.operands if self.as_value.op else ()

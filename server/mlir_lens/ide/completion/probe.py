@@ -105,6 +105,9 @@ class Probe(Rereader):
         results: list[tuple[Use, int]] = []
         self._results(results)
         self.named_results = sum(count for _, count in results)
+        if any(name.start == self._cursor for name, _ in results):
+            self.found.is_reached = self.found.is_definition = True
+            raise self.unreadable()
         if self._is_at_cursor():
             self.found.is_op_name = True
             raise self.unreadable()
@@ -197,7 +200,8 @@ class Probe(Rereader):
     def optional_symbol_name(self) -> str | None:
         self._note("@")
         if self._is_at_cursor() and (op := self.found.op) and not self._nesting:
-            self.found.is_definition |= "sym_name" in op.kind.inherent and "sym_name" not in op.attributes
+            is_symbol = "sym_name" in op.kind.inherent or "FunctionOpInterface" in op.kind.traits
+            self.found.is_definition |= is_symbol and "sym_name" not in op.attributes
         return super().optional_symbol_name()
 
     def type(self) -> Type:

@@ -12,6 +12,7 @@ from mlir_lens.ir import Attribute, Type, Unknowable
 from mlir_lens.ir.attributes import BARE_NAME, quote
 from mlir_lens.syntax.constraints import DENSE_ARRAY_ELEMENTS, Constraint
 from mlir_lens.syntax.context import Context
+from mlir_lens.syntax.cursor import ParseError
 from mlir_lens.syntax.families import Family
 from mlir_lens.syntax.reader import Reader
 from mlir_lens.syntax.spacing import Spacing, UnreadableFormat
@@ -22,6 +23,15 @@ _PLAIN_PARAMETERS = {"integer": "1", "boolean": "false", "string": '""', "affine
 @cache
 def _read(text: str, context: Context, *, is_type: bool) -> Type | Attribute:
     return Reader(text, context).type() if is_type else Reader(text, context).attribute()
+
+
+@cache
+def type_written(text: str, context: Context) -> Type | None:
+    """None for a text that is something else."""
+    try:
+        return Reader(text, context).optional_type()
+    except ParseError:
+        return None
 
 
 def _samples(context: Context, *, is_type: bool) -> Iterator[tuple[str, Type | Attribute]]:

@@ -12,9 +12,12 @@ from mlir_lens.ide.completion.place import Place
 from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.ir.attributes import spell_name
 from mlir_lens.syntax.cursor import KEYWORD, STRING_PATTERN, ParseError
+from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.syntax.reader import Reader
 from mlir_lens.syntax.tree import OpItem
 
+LAUNCH = "gpu.launch_func"
+_CALLS = {"func.call": "func.func", "llvm.call": "llvm.func", "spirv.FunctionCall": "spirv.func"}
 _MOST_SYMBOLS = 200
 _NAME = rf"@(?:{KEYWORD.pattern}|{STRING_PATTERN})"
 _REFERENCE = re.compile(rf"{_NAME}(?:\s*::\s*{_NAME})*+")
@@ -67,7 +70,7 @@ def symbol_completions(place: Place) -> Iterator[Completion]:
 
     def rank(member: tuple[str, Operation]) -> int:
         is_function = member[1].has_trait("FunctionOpInterface")
-        if op and op.name == "gpu.launch_func":
+        if op and op.name == LAUNCH:
             return 0 if "gpu.kernel" in member[1].attributes else 1 + is_function
         return int(op is not None and "CallOpInterface" in op.traits and not is_function)
 
@@ -76,6 +79,21 @@ def symbol_completions(place: Place) -> Iterator[Completion]:
     for reference, symbol in islice(fitting, _MOST_SYMBOLS):
         type = known_signature(symbol)
         yield Completion(reference, Kind.SYMBOL, f"{symbol.name} {type}" if type else symbol.name)
+
+
+def callees_for(place: Place, op: OpDefinition) -> list[tuple[str, Operation]]:
+    """The kernels that a launch may name, or the other functions that a call may; the last ones first."""
+    if op.name != LAUNCH and op.name not in _CALLS:
+        return []
+    around = {scope.region.parent for scope in place.scope.outwards()}
+    members = islice((each for table in _tables(place) for each in _members(table)), _MOST_SYMBOLS)
+    return [
+        (reference, symbol)
+        for reference, symbol in members
+        if symbol not in around
+        and ("gpu.kernel" in symbol.attributes if op.name == LAUNCH else symbol.name == _CALLS[op.name])
+        and ("::" in reference) == (op.name == LAUNCH)
+    ][::-1]
 
 
 def parameters_of(function: Operation) -> list[tuple[str, Type]]:
@@ -93,7 +111,7 @@ def call_at(place: Place) -> Call | None:
     state, (tokens, openers) = place.expected.op, place.tokens
     if state is None or not tokens:
         return None
-    is_launch = state.kind.name == "gpu.launch_func"
+    is_launch = state.kind.name == LAUNCH
     if not (is_launch or "CallOpInterface" in state.kind.traits or (place.op is None and "call" in state.kind.name)):
         return None
     reference = _REFERENCE.search(place.chunk.text, tokens[0].start, place.word.span.start)

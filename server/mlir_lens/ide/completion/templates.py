@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,7 +34,8 @@ def handwritten(section: str) -> dict[str, Any]:
 
 @cache
 def _data() -> dict[str, dict[str, Any]]:
-    return tomllib.loads(Path(__file__).with_name("snippets.toml").read_text("utf-8"))
+    texts = (Path(__file__).with_name(name).read_text("utf-8") for name in ("snippets.toml", "defaults.toml"))
+    return tomllib.loads("\n".join(texts))
 
 
 def choice(name: str, options: Iterable[str]) -> Hole:
@@ -59,6 +60,27 @@ def parse_template(text: str) -> Template:
         yield text[done:]
 
     return tuple(filter(None, pieces()))
+
+
+def listed(entries: Iterable[Iterable[str | Hole]]) -> Iterator[str | Hole]:
+    """With commas between them."""
+    for at, pieces in enumerate(entries):
+        yield from (", ", *pieces) if at else pieces
+
+
+def holes_of(template: Template) -> list[Hole]:
+    """Each one once."""
+    return list({piece.name: piece for piece in template if isinstance(piece, Hole) and piece != BODY}.values())
+
+
+def with_defaults(template: Template, defaults: Mapping[str, str]) -> Template:
+    """By the names of holes. Editors start a choice at its first option."""
+
+    def changed(hole: Hole) -> Hole:
+        default = defaults.get(hole.name, hole.default)
+        return hole._replace(default=default, choices=hole.choices and tuple(dict.fromkeys((default, *hole.choices))))
+
+    return tuple(changed(piece) if isinstance(piece, Hole) else piece for piece in template)
 
 
 def filled(template: Template) -> str:

@@ -1,5 +1,6 @@
 """Completes values and blocks."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from mlir_lens import ir
@@ -12,6 +13,7 @@ from mlir_lens.ide.completion.signatures import active_part
 from mlir_lens.ide.completion.symbols import call_at, parameters_of
 from mlir_lens.ir import Type, Value
 from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.text.edits import Edit, Span
 
 
 def value_completions(place: Place) -> Iterator[Completion]:
@@ -30,8 +32,26 @@ def value_completions(place: Place) -> Iterator[Completion]:
     values = values_in_scope(place, matcher(place.word.typed))
     if len(values) >= MOST_PER_REGION and place.item:  # a name typed in full must not lose to a nearer one
         values += filter(None, [place.scope.find(place.word.typed, place.item)])
+    retyping = _retyping(place)
     for value in sorted(values, key=rank):
-        yield Completion(value.name, Kind.VALUE, "" if value.type is ir.UNKNOWN else str(value.type))
+        is_known = value.type is not ir.UNKNOWN
+        edits = retyping(value.type) if is_known and (constraint is None or constraint.allows(value.type)) else ()
+        yield Completion(value.name, Kind.VALUE, str(value.type) if is_known else "", edits=edits)
+
+
+def _retyping(place: Place) -> Callable[[Type], tuple[Edit, ...]]:
+    """Changes the type that the rest of the line states for the operand, unless another operand has that type."""
+    stated, state, start = place.stated_type, place.as_value.op, place.word.span.start
+    code = place.text_after.partition("//")[0]
+    written = stated and re.search(rf"(?:: \(?|, ){re.escape(str(stated))}(?![\w<])", code)
+    if not (written and state and stated) or state.regions or state.successors or _passed_on(place):
+        return lambda type: ()
+    others = set(
+        types_named(place, [use.name for use, type in state.operands if type is stated and use.start != start])
+    )
+    end = place.chunk.start + place.word.span.end + written.end()
+    span = Span(end - len(str(stated)), end)
+    return lambda type: (Edit(*span, str(type)),) if type is not stated and others <= {type} else ()
 
 
 def block_completions(place: Place) -> Iterator[Completion]:

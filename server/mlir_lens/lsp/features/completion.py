@@ -8,6 +8,7 @@ from mlir_lens.ide.completion.items import Completion, Kind
 from mlir_lens.ide.completion.ops import op_documentation
 from mlir_lens.ide.completion.templates import Hole, as_snippet, filled
 from mlir_lens.ide.run_line_help import run_line_completions
+from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.server import Server
 from mlir_lens.text.edits import Span
 
@@ -44,7 +45,9 @@ def _insertion(completion: Completion, *, has_snippets: bool) -> tuple[str, type
 def register(server: Server) -> None:
     options = types.CompletionOptions(trigger_characters=_TRIGGERS + _RUN_LINE_TRIGGERS, resolve_provider=True)
 
-    def item(completion: Completion, rank: int, typed: types.Range, word: types.Range) -> types.CompletionItem:
+    def item(
+        file: OpenFile, completion: Completion, rank: int, typed: types.Range, word: types.Range
+    ) -> types.CompletionItem:
         text, format = _insertion(completion, has_snippets=server.client_supports(f"{_ITEM}.snippet_support"))
         has_two_ranges = typed != word and server.client_supports(f"{_ITEM}.insert_replace_support")
         return types.CompletionItem(
@@ -55,6 +58,7 @@ def register(server: Server) -> None:
             sort_text=f"{rank:05}",
             text_edit=types.InsertReplaceEdit(text, typed, word) if has_two_ranges else types.TextEdit(word, text),
             insert_text_format=format,
+            additional_text_edits=list(map(file.positions.edit, completion.edits)) or None,
             data=completion.op_name or None,
         )
 
@@ -67,7 +71,7 @@ def register(server: Server) -> None:
             return types.CompletionList(is_incomplete=False, items=[])
         span, found = in_run_line or completions(file.document, offset)
         typed, word = file.positions.range(Span(span.start, offset)), file.positions.range(span)
-        items = [item(each, rank, typed, word) for rank, each in enumerate(found)]
+        items = [item(file, each, rank, typed, word) for rank, each in enumerate(found)]
         # The list is cut to what is typed, so the client must ask again as that changes.
         return types.CompletionList(is_incomplete=True, items=items)
 
