@@ -10,7 +10,7 @@ from mlir_lens.checks.retired.table import ROWS
 from mlir_lens.ide.fixes import fix_all, fixed
 from mlir_lens.text.edits import apply_edits
 from tests.checks.reading import after_each_fix, in_function, read, shown
-from tests.support import REPOSITORY, run_program, shared
+from tests.support import REPOSITORY, mlir_opt, run_program, shared
 
 OLD = Path(__file__).with_name("retired.mlir").read_text()
 CHUNKS = OLD.split("// -----\n")
@@ -147,3 +147,14 @@ def test_half_typed_text_never_raises():
 def test_the_count_of_the_rest_includes_ops_of_retired_dialects():
     last = read(in_function(*(f"%v{number} = std.negf %x : f32" for number in range(1_010)))).diagnostics()[-1]
     assert (last.severity, last.message) == ("error", "further problems are not shown: 10")
+
+
+@pytest.mark.parametrize("op", ['%y = cmpi "slt", %n, %n : i32', "%y = addi %n, %n : i32", "%y = constant 1 : i32"])
+@pytest.mark.parametrize(
+    "place", ["gpu.module @m { gpu.func @f(%n: i32) kernel {\nOP\ngpu.return } }", "%n = ub.poison : i32\nOP"]
+)
+def test_a_retired_op_gives_one_error_wherever_it_stands(place, op):
+    text = place.replace("OP", op)
+    ((_, _, message),) = shown(text)
+    assert "is now 'arith." in message
+    assert message.partition("; ")[0] in mlir_opt(stdin=text).errors

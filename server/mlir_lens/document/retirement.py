@@ -8,7 +8,6 @@ from mlir_lens.checks import retired
 from mlir_lens.checks.retired.modernizing import Spelling, modernized
 from mlir_lens.checks.retired.rules import BODY, Site
 from mlir_lens.document.chunk import Chunk
-from mlir_lens.syntax.suggestions import ADVICE
 from mlir_lens.syntax.trail import Foreign
 from mlir_lens.syntax.tree import ANY_DIALECT, AliasItem, Item, LabelItem, OpItem
 from mlir_lens.text.diagnostics import Diagnostic, Fix, Severity
@@ -44,7 +43,7 @@ def _refusal(chunk: Chunk, item: Item, allows_unregistered: bool) -> Diagnostic 
             if is_accepted:
                 return Diagnostic(span, f"the '{trace.dialect}' dialect is gone", Severity.WARNING)
             return Diagnostic(span, trace.refusal)
-    if not isinstance(item, OpItem) or not _is_bare(item):
+    if not isinstance(item, OpItem) or not _is_bare(item) or item in chunk.source.broken:
         return None
     if (name := item.form.kind.name[1:]) == "constant":  # in a function it means `func.constant`
         return Diagnostic(item.name_span, "custom op 'func.constant' invalid kind of attribute specified")
@@ -117,7 +116,7 @@ def _advised(chunk: Chunk, item: Item, diagnostic: Diagnostic) -> Diagnostic | N
         return None
     if (found := modernized(subject.spelling, _site(chunk, item))) is None:
         return None
-    message = "; ".join([diagnostic.message.partition(ADVICE)[0], *found.advice[:_MOST_ADVICE]])
+    message = "; ".join([diagnostic.message, *found.advice[:_MOST_ADVICE]])
     fixes = tuple(subject.fix(new, found.is_first_certain and not at) for at, new in enumerate(found.choices))
     return replace(diagnostic, message=message, code=retired.CODE, fixes=fixes)
 

@@ -8,7 +8,6 @@ from string import ascii_lowercase, digits
 
 from mlir_lens.text.edits import common_prefix_length
 
-ADVICE = "; did you mean "
 Lots = tuple[tuple[str, ...], ...]
 """Names in lots of equally likely ones, the likeliest first."""
 
