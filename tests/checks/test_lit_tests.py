@@ -11,6 +11,26 @@ BAD = "%y = arith.addi %x, %x : f32"
 ALSO_BAD = "%z = arith.muli %x, %x : f32"
 GOOD = "%y = arith.addf %x, %x : f32"
 EXPECT = "// expected-error @+1 {{must be signless}}"
+LAUNCH = """
+module attributes {gpu.container_module} {
+  func.func @f(%n: index, %x: f32) {
+    %y = arith.addi %x, %x : f32
+    // expected-error @below {{kernel container 'nowhere' is undefined}}
+    gpu.launch_func @nowhere::@work blocks in (%n, %n, %n) threads in (%n, %n, %n)
+    return
+  }
+}
+"""
+FOR_A_CHIP = """
+gpu.module @kernels [#nvvm.target<chip = "sm_70">] {
+  func.func @f(%x: f32) {
+    %y = arith.addi %x, %x : f32
+    // expected-error @below {{is not supported on sm_70}}
+    nvvm.cp.async.bulk.wait_group 0
+    return
+  }
+}
+"""
 
 
 @pytest.mark.parametrize(
@@ -80,6 +100,10 @@ def test_an_op_that_we_do_not_fully_check_is_taken_on_trust(op):
         (in_function(BAD, "%u = arith.negf %no : f32", "%v = arith.negf %x f32 // expected-error {{':'}}"), []),
         ("func.func @f() {\n  scf.for i = 0 // expected-error {{expected SSA operand}}\n", []),
         (in_function(EXPECT, BAD) + "// -----\n" + in_function(BAD), [8]),
+        (LAUNCH, []),
+        (FOR_A_CHIP, []),
+        ("// expected-error @below {{expected operation name in quotes}}\nmodule {\n", []),
+        ("\n@f  // expected-error {{expected operation name in quotes}}\n", []),
     ],
 )
 def test_errors_show_only_where_mlir_opt_reaches_them(text, wanted):

@@ -24,6 +24,11 @@ _FOUND_AT_THE_END = (
     "operation location alias",
     "expected '}' to close",
 )
+_ABOUT_THE_KERNEL = re.compile(
+    r"kernel (?:container|module|function|operands)|referenced kernel|function argument|is undefined"
+)
+_WORDED_OTHERWISE = ("expected operation name in quotes", "is already in use")
+"""mlir-opt's parser stops with these where ours reads on, to an unclosed region or an undefined name."""
 
 
 class Problem(NamedTuple):
@@ -42,6 +47,14 @@ def _is_unreadable(chunk: Chunk, item: OpItem) -> bool:
     return item.op.is_opaque and item.form.kind.is_registered and item not in chunk.source.broken
 
 
+def _checked_by_module(problem: Problem) -> Operation | None:
+    """The module that checks such an op for mlir-opt, before any op inside that module is verified."""
+    error, op = problem
+    if op and op.name == "gpu.launch_func" and _ABOUT_THE_KERNEL.search(error.message):
+        return op.enclosing("builtin.module")
+    return op.enclosing("gpu.module") if op and "is not supported on sm_" in error.message else None
+
+
 def _is_reached(problem: Problem, stop: Problem) -> bool:
     """Whether mlir-opt reports an error, in a program where it also finds `stop`."""
     error, op = problem
@@ -50,6 +63,8 @@ def _is_reached(problem: Problem, stop: Problem) -> bool:
         return op is None and is_earlier and not error.message.startswith(_FOUND_AT_THE_END)
     if op is None:
         return True
+    if (checker := _checked_by_module(stop)) and checker in op.ancestors():
+        return False
     # Symbol uses are verified last, and the ops around a faulty one are not finished.
     if op.has_trait("SymbolUserOpInterface") or op in stop.verified.ancestors() or stop.verified in op.ancestors():
         return False
@@ -110,11 +125,14 @@ class LitChunk:
         stops = [problem for problem in errors if id(problem.diagnostic) not in unexpected]
         is_unread, unmet = any(stop.verified is None for stop in stops), []
         errors_by_line = {self._buffer.line_of(each.diagnostic.span.start): each for each in reversed(errors)}
+        has_late_errors = any(each.diagnostic.message.startswith(_FOUND_AT_THE_END) for each in errors)
         for expectation in outcome.unmet:
             if expectation.line is None:
                 continue
             item, differing = self._item_on(expectation.line), errors_by_line.get(expectation.line)
-            if self._is_checked(item):
+            if item and has_late_errors and any(words in expectation.text for words in _WORDED_OTHERWISE):
+                stops.append(self._trusted(expectation, item)._replace(verified=None))
+            elif self._is_checked(item):
                 stops += [differing] if differing and expectation.kind == "error" else []
                 unmet.append(expectation)
             elif item and expectation.kind == "error":  # taken on trust, it stops mlir-opt like one that we find

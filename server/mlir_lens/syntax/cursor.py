@@ -85,7 +85,7 @@ class Cursor:
         """Something is missing. Where the next token is on a later line, that is the end of this one."""
         if illegal := self._illegal_token():
             return illegal
-        if self.pos == len(self.text) or "\n" in self.text[self.last_end : self.pos]:
+        if self.pos == len(self.text) or (self.last_end and "\n" in self.text[self.last_end : self.pos]):
             return self.plain_error(message, Span(max(self.last_end - 1, 0), self.last_end))
         return self.plain_error(message)
 
