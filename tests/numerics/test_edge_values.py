@@ -11,6 +11,8 @@ from mlir_lens.passes.lowering import lowering_to
 from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.simulator.kernels import functions_in
 from mlir_lens.simulator.running import Simulation
+from mlir_lens.targets import chip_named
+from mlir_lens.trust import Trust, acting_with
 from tests.numerics.cases import FORMATS, INTEGERS, cases_on, inputs_of, rounded, signed, widths_with
 from tests.numerics.kernels import TARGETS, Batch, Target, is_refused
 from tests.simulator.programs import options, read
@@ -58,7 +60,9 @@ def wrong_results(table, target, folder, *, on_vectors=False):
     function = read(batch.text(target, threads, on_vectors=on_vectors)).function
     launch = options([folder / f"{type}.npy" for type in buffers])
     replacements = {function: lowered(function, target)} if target.lowering else {}
-    results = Simulation(function, launch, 32, keeps_undefined=True, replacements=replacements).results()
+    simulation = Simulation(function, launch, chip_named("sm_90"), keeps_undefined=True, replacements=replacements)
+    with acting_with(Trust(folders=(folder,))):
+        results = simulation.results()
     by_type = dict(zip(buffers, results, strict=True))
     for (case, rows), (*_, (type, row)) in zip(table.items(), batch.rows, strict=True):
         outcomes = zip(rows, by_type[type].values[row].tolist(), by_type[type].is_undefined[row], strict=False)
