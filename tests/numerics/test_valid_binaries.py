@@ -40,7 +40,9 @@ def is_written(text, *, is_declared):
     except PassError as error:
         line = document.buffer.line_of(error.op.origin.span.start)
         assert line > 0, text
-        assert line in warned or not is_declared or "do not share one size" in error.reason, text
+        # A declaration is reported at its calls, and a function is tried without the kernels that call it.
+        if is_declared and "no variable for the block size" not in error.reason:
+            assert line in warned or (warned and "private" in text.split("\n")[line]), text
         return False
     assert not warned, text
     assert complaint_about(binary) is None, text

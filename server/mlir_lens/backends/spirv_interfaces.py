@@ -51,9 +51,7 @@ def let_the_host_set_sizes(module: Operation, provided: Provisions) -> None:
     for variable in built_ins if entries else ():
         for address in _addresses_of(variable):
             if not constants or any(address.enclosing("spirv.func") in run_by(each) for each in sized):
-                reason = (
-                    "Vulkan has no variable for the block size, and the kernels that run this do not share one size"
-                )
+                reason = "Vulkan has no variable for the block size, and kernels with a size of their own run this"
                 raise PassError(address, f"{reason}; pass the size as an argument")
             _read_constants(address, constants, build)
         for entry in entries:

@@ -74,8 +74,8 @@ def finish_spirv(module: Operation, chips: ChipChoice) -> Operation:
     if stated or target:
         let_the_host_set_sizes(module, provided)
     if not stated:
-        if is_shader and has_entry_point(module):
-            _require_bodies(module)
+        if has_entry_point(module):
+            _drop_declarations(module, may_link=not is_shader)
         _state_requirements(module)
     declared = Provisions(module.attr("vce_triple", TripleAttr))
     require_provided(module.walk(), declared, "the module" if stated else "the target environment")
@@ -98,12 +98,13 @@ def _lowered(module: Operation, chips: ChipChoice) -> Operation:
     return made
 
 
-def _require_bodies(module: Operation) -> None:
-    for op in module.walk():
-        if (callee := callee_of(op)) and not callee.regions[0].blocks:
-            raise PassError(op, f"@{callee.symbol_name} has no body, and Vulkan cannot link a shader")
+def _drop_declarations(module: Operation, *, may_link: bool) -> None:
+    """Even one that nothing calls would make it a module to be linked."""
+    calls = {op: callee for op in module.walk() if (callee := callee_of(op)) and not callee.regions[0].blocks}
+    for call, callee in () if may_link else calls.items():
+        raise PassError(call, f"@{callee.symbol_name} has no body, and Vulkan cannot link a shader")
     for op in module.regions[0].entry.ops:
-        if op.name == "spirv.func" and not op.regions[0].blocks:
+        if op.name == "spirv.func" and not op.regions[0].blocks and op not in calls.values():
             op.erase()
 
 

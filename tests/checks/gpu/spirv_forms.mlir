@@ -51,9 +51,9 @@ module attributes {gpu.container_module, spirv.target_env = #spirv.target_env<#s
 }
 
 // -----
-spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Float64], []>, #spirv.resource_limits<>>} {
-  spirv.func @double(%x: f64) "None" {
-    %y = spirv.GL.Exp %x : f64  // ! unsupported-on-target
+spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Int64], []>, #spirv.resource_limits<>>} {
+  spirv.func @count(%x: i64) "None" {
+    %y = spirv.BitCount %x : i64  // ! unsupported-on-target
     spirv.Return
   }
   spirv.func @said_once(%x: f32) "None" {

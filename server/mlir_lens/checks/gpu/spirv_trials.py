@@ -70,11 +70,12 @@ def _belongs_to(op: Operation, functions: Sequence[Operation], program: Program)
 
 
 def _blamed(function: Operation, members: Sequence[Operation], made: Operation) -> Operation | None:
-    """The function's op that `made` came from, or that names the global it came from. A callee has its own turn."""
+    """The function's op that `made` came from, or that names its declaration. A callee has its own turn."""
     if function.parent and made.origin is function.parent.origin:
         return function if function is next(filter(is_function, function.parent.children())) else None
     ops = [op for op in function.walk() if op.origin]
-    faulty = [ir.symbol(op.symbol_name or "") for op in members if op.origin is made.origin and not is_unit(op)]
+    declarations = (op for op in members if not any(region.blocks for region in op.regions))
+    faulty = [ir.symbol(op.symbol_name or "") for op in declarations if op.origin is made.origin]
     return next(
         (op for op in ops if op.origin is made.origin or any(each in faulty for each in op.attributes.values())), None
     )
