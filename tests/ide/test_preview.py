@@ -1,15 +1,17 @@
 """What the preview shows, where its lines come from, and what applying it does."""
 
+import pickle
 import textwrap
 
 import pytest
 
 from mlir_lens import dialects, ir
+from mlir_lens.backends import toolchain
 from mlir_lens.document import Document
 from mlir_lens.ide.lowerings import lowerings_at
 from mlir_lens.ide.preview import views
-from mlir_lens.ide.preview.chips import chips_at
-from mlir_lens.ide.preview.choices import choices_at
+from mlir_lens.ide.preview.chips import chosen_chips
+from mlir_lens.ide.preview.choices import choices_at, fitting_lowerings
 from mlir_lens.ide.preview.subjects import kernels
 from mlir_lens.ide.preview.views import Request, preview
 from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice
@@ -44,9 +46,24 @@ TWO_KERNELS = """
 """
 
 
-def previewed(text, view="nvvm", **options):
+EMPTY_KERNEL = "gpu.func @k() kernel { gpu.return }"
+VULKAN = "#spirv.target_env<#spirv.vce<v1.0, [Shader], []>, #spirv.resource_limits<>>"
+LAUNCH = """\
+// Fills nothing.
+func.func @host(%n: index) {
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
+             threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
+    gpu.barrier  // all wait
+    gpu.terminator
+  }
+  return
+}
+"""
+
+
+def previewed(text, view="nvvm", chips=ChipChoice(), **options):  # noqa: B008
     document, span = opened(text)
-    return document, preview(document, Request(view, span.start, **options), ChipChoice())
+    return document, pickle.loads(pickle.dumps(preview(document, Request(view, span.start, **options), chips)))
 
 
 def sources_of(document, result, needle):
@@ -182,6 +199,94 @@ def test_a_module_that_the_text_leaves_out_is_written_once_a_pass_gives_it_attri
     assert apply_edits(document.text, result.edits).count("//") == document.text.count("//")
 
 
+@pytest.mark.parametrize("later", ["", ",cse", ",mark", ",mark,cse"])
+def test_outlining_writes_one_module(later, monkeypatch):
+    mark = Pass("mark", "", None, NoOptions, lambda module, _: module.set_attribute("ours.marked", ir.UNIT))
+    steps = [
+        Step(mark, NoOptions(), ()) if name == "mark" else step_named(name)
+        for name in f"gpu-kernel-outlining{later}".split(",")
+    ]
+    monkeypatch.setattr(views, "parse_pipeline", lambda _: steps)
+    document, result = previewed(f"$0{LAUNCH}", "pipeline", has_steps=True)
+    applied = apply_edits(document.text, result.edits)
+
+    for text in (applied, result.listing.text, *(stage.text for stage in result.stages[1:])):
+        assert text.count("module attributes") == 1
+        assert "// all wait" in text
+    assert mlir_opt(*GENERIC, stdin=applied).checked().count("builtin.module") == 1
+    assert sources_of(document, result, "gpu.barrier") == ["gpu.barrier  // all wait"]
+
+
+@pytest.mark.parametrize("view", ["run", "nvvm"])
+@pytest.mark.parametrize("text", ["$0{run}// -----\n\n// -----\n{kernels}", "{run}{kernels}// -----\n$0// The end."])
+def test_a_chunk_with_no_op_stands_for_its_neighbour(text, view):
+    kernels = textwrap.dedent(without_cursor(TWO_KERNELS))
+    _, result = previewed(text.format(run="// RUN: mlir-opt -split-input-file -cse\n", kernels=kernels), view)
+
+    assert "gpu.module @kernels" in result.listing.text
+
+
+@pytest.mark.parametrize(
+    ("flags", "shown", "notes"),
+    [
+        ("-rocdl-attach-target=chip=%chip", 'chip = "gfx1100"', ["%chip is gfx1100, the chip in the status bar."]),
+        (
+            "-p 'builtin.module(nvvm-attach-target{O=%{level} chip=%{arch} ftz=1},rocdl-attach-target{O=%level})'",
+            '#nvvm.target<chip = "sm_90", flags = {ftz}>',
+            [
+                "O keeps its default, as only lit knows %{level}.",
+                "%{arch} is sm_90, the chip in the status bar.",
+                "O keeps its default, as only lit knows %level.",
+            ],
+        ),
+        ("-nvvm-attach-target=chip=%{own}", 'chip = "sm_75"', ["With the values of the test's DEFINE lines."]),
+        (
+            "-gpu-lower-to-nvvm-pipeline='cubin-chip=%chip cubin-format=isa'",
+            ".target sm_90",
+            [
+                "%chip is sm_90, the chip in the status bar.",
+                "cubin-features is left to LLVM, as sm_90 is too new for +ptx60.",
+            ],
+        ),
+    ],
+)
+def test_a_substitution_gets_a_value_and_a_note(flags, shown, notes):
+    text = f"// DEFINE: %{{own}} = sm_75\n// RUN: mlir-opt %s {flags}\n{textwrap.dedent(TWO_KERNELS)}"
+    _, result = previewed(text, "run", ChipChoice(fallback=chip_named("gfx1100")))
+
+    assert shown in result.listing.text
+    assert result.notes == notes
+
+
+@pytest.mark.parametrize(
+    ("now", "title"),
+    [
+        (["symbol-dce", "cse", "lower-affine"], "After lower-affine"),
+        (["lower-affine"], "After lower-affine"),
+        (["canonicalize", "cse", "lower-affine -cse"], "After lower-affine, cse"),
+        (["cse"], ""),
+        (["cse -cse"], ""),
+    ],
+)
+def test_a_run_line_is_found_again_when_moved_or_edited_but_not_mistaken_for_its_neighbour(now, title):
+    def text(lines):
+        return "".join(f"// RUN: mlir-opt -{line}\n" for line in lines) + textwrap.dedent(TWO_KERNELS)
+
+    number, among = previewed(text(["cse", "lower-affine"]), "run", run_line=1)[1].run_line
+    _, result = previewed(text(now), "run", run_line=number, run_lines=among)
+
+    assert result.title == title
+    assert title or str(result.problem) == "the RUN line is no longer here"
+
+
+def test_a_pass_that_needs_an_extra_names_it(monkeypatch):
+    monkeypatch.setattr(toolchain, "ptxas", list)
+    _, result = previewed(TWO_KERNELS, "pipeline", pipeline="gpu-lower-to-nvvm-pipeline")
+
+    assert result.missing_extra.extra == "cuda"
+    assert "pip" not in result.missing_extra.need
+
+
 def test_a_pass_that_fails_is_named_and_the_steps_before_it_remain():
     pipeline = "convert-scf-to-cf,convert-gpu-to-nvvm{allowed-dialects=nonsense}"
     _, result = previewed(TWO_KERNELS, "pipeline", pipeline=pipeline, has_steps=True)
@@ -237,11 +342,46 @@ def test_a_place_offers_its_function_its_module_and_the_run_lines():
 def test_each_vendor_has_a_chip_and_a_reason_for_it():
     def chips(text, choice):
         document, span = opened(text)
-        return [(chip.name, chosen_by) for chip, chosen_by in chips_at(document, span.start, choice)]
+        return [(chip.name, chip.chosen_by) for chip in chosen_chips(document, span.start, choice)]
 
     module = 'gpu.module @m [#nvvm.target<chip = "sm_80">] { $0 }'
     assert chips("$0", ChipChoice()) == [("sm_90", "default"), ("gfx942", "default")]
     assert chips(module, ChipChoice(fallback=chip_named("gfx1100"))) == [("sm_80", "module"), ("gfx1100", "settings")]
+    assert chips("$0// Above it.\n" + module.replace("$0", EMPTY_KERNEL), ChipChoice())[0] == ("sm_80", "module")
+    assert chips(module.replace("sm_80", "sm_x"), ChipChoice())[0] == ("sm_x", "module")
+
+
+@pytest.mark.parametrize(
+    ("options", "chips"),
+    [
+        ({"view": "nvvm"}, [("sm_90", "default")]),
+        ({"view": "rocdl"}, [("gfx1100", "settings")]),
+        ({"view": "llvm"}, [("gfx1100", "settings")]),
+        ({"view": "pipeline", "pipeline": "nvvm-attach-target"}, [("sm_50", "pipeline")]),
+        ({"view": "pipeline", "pipeline": "convert-gpu-to-rocdl{chipset=gfx908}"}, [("gfx908", "pipeline")]),
+        ({"view": "pipeline", "pipeline": "convert-gpu-to-rocdl"}, []),
+    ],
+)
+def test_a_preview_names_the_chips_that_it_is_made_for(options, chips):
+    _, result = previewed(TWO_KERNELS, chips=ChipChoice(fallback=chip_named("gfx1100")), **options)
+
+    assert [(chip.name, chip.chosen_by) for chip in result.chips] == chips
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        (f"gpu.module @m {{ {EMPTY_KERNEL} }}", ["NVVM", "ROCDL", "SPIR-V"]),
+        (f"gpu.module @m [{VULKAN}] {{ {EMPTY_KERNEL} }}", ["SPIR-V"]),
+        (f"module attributes {{spirv.target_env = {VULKAN}}} {{ gpu.module @m {{ {EMPTY_KERNEL} }} }}", ["SPIR-V"]),
+        (f"gpu.module @m [{VULKAN}, #nvvm.target] {{ {EMPTY_KERNEL} }}", ["NVVM", "ROCDL", "SPIR-V"]),
+        ("gpu.module @m { gpu.func @k() kernel { rocdl.s.barrier\n gpu.return } }", ["ROCDL"]),
+    ],
+)
+def test_a_kernel_for_one_target_is_offered_that_one(text, titles):
+    (kernel,) = kernels(Document(text, dialects.upstream()))
+
+    assert [choice.title for choice in fitting_lowerings(kernel, looks_inside=True)] == titles
 
 
 @pytest.mark.parametrize("view", TARGET_TITLES)
@@ -259,7 +399,7 @@ def test_no_cut_of_a_file_raises():
     text = "// RUN: mlir-opt -pass-pipeline='any(lower-affine)'\n" + without_cursor(TWO_KERNELS)
     for length in range(0, len(text), 3):
         document = Document(text[:length], dialects.upstream())
-        assert len(list(chips_at(document, length, ChipChoice()))) == 2
+        assert len(list(chosen_chips(document, length, ChipChoice()))) == 2
         for choice in choices_at(document, length):
             result = preview(document, choice.request, ChipChoice())
             assert [result.listing, result.problem, result.job].count(None) == 2

@@ -17,6 +17,7 @@ from mlir_lens.ide.preview.run_lines import run_lines
             ["DEFINE: %{x} = -a", "DEFINE: %{y} = mlir-opt %{x}", "RUN: %{y}", "REDEFINE: %{x} = -b", "RUN: %{y}"],
             ["a", "b"],
         ),
+        (["RUN: mlir-opt %if cuda %{ -a=%x %} %else %{ -b %} -c"], ["a=%x c"]),
         (["RUN: mlir-opt %s | mlir-opt | FileCheck %s", "RUN: mlir-translate -a", "RUN: mlir-opt -a='open"], []),
     ],
 )

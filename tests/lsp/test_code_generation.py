@@ -180,7 +180,8 @@ async def test_what_a_compiler_rejects_is_placed_in_the_source(client):
 async def test_a_missing_extra_is_named_and_the_lens_stays_away(bare_client):
     file = File(bare_client, KERNELS)
     result = await preview(file, "amdgcn")
-    assert result["missingExtra"] == {"name": "isa", "need": "llvmlite is needed to compile LLVM IR"}
+    need, packages = "llvmlite is needed to compile LLVM IR", ["llvmlite>=0.50,<0.51"]
+    assert result["missingExtra"] == {"name": "isa", "need": need, "packages": packages}
     assert 'pip install "llvmlite>=' in result["problem"]["message"]
     assert "define" in (await preview(file, "llvm"))["text"]
     assert await unresolved(file) == []

@@ -44,6 +44,35 @@ async def test_a_lens_names_a_command_that_gives_the_text_and_the_edit(client):
     assert file.text == "// 𝄞\n" + result["text"]
 
 
+async def test_a_lens_that_is_clicked_after_an_edit_means_its_own_kernel(client):
+    file = File(client, f"{KERNEL}// -----\n{KERNEL.replace('thread_id', 'block_id')}")
+    lenses = await client.text_document_code_lens_async(types.CodeLensParams(file.id))
+    lenses = [lens for lens in lenses if lens.range.start.line == 10]
+    figures = await client.code_lens_resolve_async(lenses[-1])
+    commands = {lens.command.title: lens.command for lens in lenses if lens.command}
+
+    def click(command):
+        return client.workspace_execute_command_async(types.ExecuteCommandParams(command.command, command.arguments))
+
+    file.replace("// 𝄞", "\n" * 8)  # now the first kernel is where the second was
+    file.replace("%tid = gpu.block_id x", 'gpu.printf "second"\n    %tid = gpu.block_id x')
+    assert "ctaid" in (await click(commands["Preview NVVM"]))["text"]
+    assert (await click(figures.command))["subject"]["position"]["line"] == 18
+    assert "second" in (await click(commands["Run"]))["output"]
+
+    file.replace(file.text[file.text.index("// -----") :], "")
+    with pytest.raises(JsonRpcException, match="no longer there"):
+        await click(commands["Run"])
+
+
+async def test_a_vulkan_kernel_has_only_the_lenses_that_fit_it(client):
+    abi = "kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {"
+    file = File(client, KERNEL.replace("kernel {", abi))
+    lenses = await client.text_document_code_lens_async(types.CodeLensParams(file.id))
+
+    assert [lens.command and lens.command.title for lens in lenses] == ["Preview SPIR-V", "Run", "Compare lowerings"]
+
+
 async def test_a_broken_source_gives_a_problem_and_its_place(client):
     file = File(client, KERNEL, uri="untitled:Untitled-1")
     file.replace("thread_id x", "thread_id w")

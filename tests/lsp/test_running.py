@@ -107,6 +107,8 @@ def test_comparing_lowerings(editor):
     editor.send(opening(KERNEL))
     editor.click("Compare lowerings")
     assert editor.finished()["output"].count(": same\n") == 4
+    assert "lowerings: 4 same. NVVM for sm_90, 32 lanes: same; " in editor.last("window/showMessage")["message"]
+    assert "Compare lowerings: 4 same" in editor.lenses()
 
 
 @pytest.mark.parametrize("how", ["lens", "progress", "edit"])

@@ -8,6 +8,7 @@ from mlir_lens import dialects
 from mlir_lens.document import Document
 from mlir_lens.ide.preview.compiled import compiled_preview
 from mlir_lens.ide.preview.views import Request
+from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.process import Runner
 from mlir_lens.project.compiler import Compiler
 from mlir_lens.project.findings import diagnostics_in, moved
@@ -35,7 +36,8 @@ def compiler():
 
 
 def previewed(compiler, text, view="run", offset=0, **request):
-    return compiled_preview(Document(text, dialects.upstream()), Request(view, offset, **request), compiler)(Runner())
+    document = Document(text, dialects.upstream())
+    return compiled_preview(document, Request(view, offset, **request), compiler, ChipChoice())(Runner())
 
 
 def test_its_errors_are_merged_without_repeats(tmp_path):
@@ -84,6 +86,28 @@ def test_the_lines_of_a_preview_are_linked_through_locations(compiler):
     assert "loc" not in result.listing.text
     assert [stage.name for stage in result.stages] == ["source", "cse", "symbol-dce"]
     assert [stage.text.count("arith.constant") for stage in result.stages] == [2, 1, 1]
+
+
+def test_whole_pipelines_are_stepped_through_pass_by_pass(compiler):
+    pipeline = "builtin.module(func.func(cse,canonicalize{max-iterations=%few}),symbol-dce)"
+    text = f"// RUN: toy-opt %s -p '{pipeline}' | toy-opt --convert-scf-to-cf\n// -----\n{LOOP}"
+    result = previewed(compiler, text, has_steps=True)
+
+    assert [stage.name for stage in result.stages] == [
+        "source",
+        "cse",
+        "canonicalize",
+        "symbol-dce",
+        "convert-scf-to-cf",
+    ]
+    assert [(stage.text.count("arith.constant"), "scf.for" in stage.text) for stage in result.stages] == [
+        (2, True),
+        *[(1, True)] * 3,
+        (1, False),
+    ]
+    lines = zip(result.listing.text.splitlines(), result.listing.origins, strict=True)
+    assert [origin.first for line, origin in lines if "vector.print" in line] == [6]
+    assert "would lose your names and comments" in result.why_not_applied
 
 
 @pytest.mark.parametrize("pipeline", ["cse", "--cse", "func.func(cse)", "builtin.module(cse)"])

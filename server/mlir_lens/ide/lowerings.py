@@ -7,8 +7,9 @@ from mlir_lens.document import Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.document.rewriting.lowering import FUNCTIONS, Job, ScopeName, functions_tied_to
 from mlir_lens.ir import Operation
-from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice, lowering_to
+from mlir_lens.passes.lowering import TARGET_TITLES, lowering_to
 from mlir_lens.passes.origins import reading_from
+from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.syntax.tree import Body, OpItem
 from mlir_lens.text.edits import Edit, Span
 
@@ -46,6 +47,16 @@ class Offer:
                 return [edit.shifted(start) for edit in self.job.edits(self.document.buffer.newline)]
         except CannotRewrite as refusal:
             raise CannotRewrite(str(refusal), refusal.span.shifted(start)) from None
+
+    def is_needless(self, *, most_text: int) -> bool:
+        """Whether it is for modules with nothing to lower. One of more text than `most_text` is not searched."""
+        job = self.job
+        if job.scope != "module" or any(
+            isinstance(op.origin, OpItem) and op.origin.length > most_text for op in job.ops
+        ):
+            return False
+        lowering, inside = lowering_to(job.target), (op for module in job.ops for op in module.regions[0].walk())
+        return not job.chunk.source.unread and not any(op.name in FUNCTIONS or lowering.handles(op) for op in inside)
 
     def obstacle(self, *, most_text: int) -> str | None:
         """Why it cannot work. It is tried only where it has to copy no more text than `most_text`."""

@@ -1,20 +1,44 @@
 """The chips that lowerings at a place are made for."""
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Literal, NamedTuple
 
 from mlir_lens.document import Document
-from mlir_lens.ide.lowerings import op_at
-from mlir_lens.passes.lowering import ChipChoice, declared_chips
-from mlir_lens.targets import Chip, Vendor
+from mlir_lens.ide.preview.subjects import program_at, subject_at
+from mlir_lens.ir import Operation
+from mlir_lens.passes.targeting import ChipChoice, targets_at
+from mlir_lens.targets import Chip, UnknownChip, Vendor, chip_named
 
 
-def chips_at(
-    document: Document, offset: int, choice: ChipChoice
-) -> Iterator[tuple[Chip, Literal["module", "settings", "default"]]]:
-    """One for each vendor, with what has chosen it."""
-    op = op_at(document, offset) or document.chunk_at(offset).module
-    declared = declared_chips(op)
-    for vendor in Vendor:
-        chip = choice.at(op, vendor)
-        yield chip, "module" if chip in declared else "settings" if chip == choice.fallback else "default"
+class ChosenChip(NamedTuple):
+    name: str
+    vendor: Vendor
+    subgroup_size: int | None
+    """None for a chip that we do not know."""
+    chosen_by: Literal["module", "settings", "default", "pipeline"]
+
+
+def chip_for(op: Operation, choice: ChipChoice, vendor: Vendor) -> ChosenChip:
+    targets = targets_at(op, choice, vendor)
+    if targets.unknown:
+        return ChosenChip(targets.unknown[0].name, vendor, None, "module")
+    chip, source = targets.chips[0], targets.chosen_by
+    return ChosenChip(chip.name, vendor, chip.subgroup_size, source if source in ("module", "default") else "settings")
+
+
+def chosen_chips(document: Document, offset: int, choice: ChipChoice) -> list[ChosenChip]:
+    """One for each vendor, for what a preview there would show."""
+    subject = subject_at(document, offset)
+    op = subject.op if subject else program_at(document, offset).module
+    return [chip_for(op, choice, vendor) for vendor in Vendor]
+
+
+def named_by_a_pipeline(names: Iterable[str]) -> list[ChosenChip]:
+    return [ChosenChip(chip.name, chip.vendor, chip.subgroup_size, "pipeline") for chip in _known(names)]
+
+
+def _known(names: Iterable[str]) -> Iterator[Chip]:
+    for name in dict.fromkeys(names):
+        with suppress(UnknownChip):
+            yield chip_named(name)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from mlir_lens.backends.units import vendor_of
+from mlir_lens.backends.units import DIALECTS, vendor_of
 from mlir_lens.document import Document
 from mlir_lens.ide.preview.generation import ASSEMBLY_VIEWS, CODE_TITLES
 from mlir_lens.ide.preview.run_lines import run_lines
@@ -25,7 +25,7 @@ def _choices(subject: Subject, titles: Mapping[str, str]) -> Iterator[Choice]:
         yield Choice(group, title, "", Request(view, subject.span.start, subject.symbol))
 
 
-def lowerings_of(subject: Subject) -> Iterator[Choice]:
+def _lowerings_of(subject: Subject) -> Iterator[Choice]:
     """The next steps down. After `llvm.func` come LLVM IR and the assembly of its vendor."""
     if not subject.is_lowered:
         return _choices(subject, TARGET_TITLES)
@@ -34,14 +34,23 @@ def lowerings_of(subject: Subject) -> Iterator[Choice]:
     return _choices(subject, {view: CODE_TITLES[view] for view in views})
 
 
+def fitting_lowerings(kernel: Subject, *, looks_inside: bool) -> list[Choice]:
+    """Only that for its target, where it is written for one."""
+    vendor = kernel.vendor if looks_inside and not kernel.is_lowered else None
+    only = DIALECTS[vendor] if vendor else "spirv" if kernel.is_for_spirv and not kernel.is_lowered else None
+    return [choice for choice in _lowerings_of(kernel) if only in (None, choice.request.view)]
+
+
 def choices_at(
     document: Document, offset: int, symbol: str | None = None, *, has_compiler: bool = False
 ) -> Iterator[Choice]:
     """Given the `symbol` of an earlier preview, they are about its subject."""
     if subject := (symbol and subject_again(document, offset, symbol)) or subject_at(document, offset):
         for each in dict.fromkeys((subject, subject.module or subject)):
-            yield from lowerings_of(each)
+            yield from _lowerings_of(each)
             yield from () if each.is_lowered else _choices(each, CODE_TITLES)
-    for number, line in enumerate(run_lines(document.text)):
+    lines = run_lines(document.text)
+    texts = tuple(line.text for line in lines)
+    for number, line in enumerate(lines):
         detail = f"mlir-lens lacks {', '.join(line.missing)}" if line.missing and not has_compiler else ""
-        yield Choice("RUN line", " ".join(line.flags), detail, Request("run", offset, run_line=number))
+        yield Choice("RUN line", line.text, detail, Request("run", offset, run_line=number, run_lines=texts))

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 from mlir_lens.document import Document
+from mlir_lens.ide.preview.chips import named_by_a_pipeline
 from mlir_lens.ide.preview.listing import Lines, Listing
 from mlir_lens.ide.preview.run_lines import RunLine, flags_among
+from mlir_lens.ide.preview.subjects import program_at
 from mlir_lens.ide.preview.views import (
     SOURCE,
     NoPreview,
@@ -18,9 +22,11 @@ from mlir_lens.ide.preview.views import (
     chosen_run_line,
     words_of,
 )
+from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.process import Runner
-from mlir_lens.project.compiler import Compiler, CompilerError, reading_flags
+from mlir_lens.project.compiler import PIPELINE_FLAGS, Compiler, CompilerError, reading_flags
 from mlir_lens.project.locations import linked_lines
+from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Severity
 
 COMPILED_VIEWS = ("pipeline", "run")
@@ -29,16 +35,14 @@ _NAMES = re.compile(r"[\w-]*(?:\s*,\s*[\w-]+)*")
 
 class _Job(NamedTuple):
     compiler: Compiler
-    text: str
-    start: int
-    first_line: int
-    """Both place the text in its document."""
+    source: Listing
+    line_starts: dict[int, int]
+    """In the document, for each line of the source."""
     reading_flags: list[str]
-    flags: Sequence[str]
+    line: RunLine
     has_steps: bool
 
-    def preview(self, runner: Runner) -> Preview:
-        result = Preview()
+    def preview(self, result: Preview, runner: Runner) -> Preview:
         try:
             self._fill(result, runner)
         except NoPreview as problem:
@@ -48,35 +52,47 @@ class _Job(NamedTuple):
         return result
 
     def _fill(self, result: Preview, runner: Runner) -> None:
-        arguments, result.missing_passes = self.compiler.pass_flags(self.flags)
-        if not arguments:
-            lacking = f"{self.compiler.name} has none of these passes: {', '.join(result.missing_passes)}"
+        name = self.compiler.name
+        arguments, result.missing_passes = self.compiler.pass_flags(self.line.flags)
+        line = RunLine(tuple(argument.removeprefix("--") for argument in arguments))
+        if not line.passes:
+            lacking = f"{name} has none of these passes: {', '.join(result.missing_passes)}"
             raise NoPreview(lacking if result.missing_passes else "the pipeline has no passes")
-        names = [", ".join(RunLine((argument.removeprefix("--"),)).passes) for argument in arguments]
-        result.title = f"After {', '.join(names)}, by {self.compiler.name}"
-        for count, name in enumerate([SOURCE, *names[:-1]] if self.has_steps else ()):
-            result.stages.append(Stage(name, self._listing(arguments[:count], runner).text))
-        result.listing = self._listing(arguments, runner)
+        result.title = f"After {', '.join(line.passes)}, by {name}"
+        result.chips = named_by_a_pipeline(line.chip_names)
+        result.why_not_applied = f"{name} prints the program afresh, which would lose your names and comments"
         if self.has_steps:
-            result.stages.append(Stage(names[-1], result.listing.text))
+            result.stages.append(Stage(SOURCE, self._after(self.source, (), runner).text))
+            for beginning in list(line.beginnings())[:-1]:
+                result.stages.append(Stage(beginning.passes[-1], self._listing(beginning, runner).text))
+        result.listing = self._listing(line, runner)
+        if self.has_steps:
+            result.stages.append(Stage(line.passes[-1], result.listing.text))
 
-    def _listing(self, arguments: Sequence[str], runner: Runner) -> Listing:
-        output, found = self.compiler.run(
-            self.text, [*self.reading_flags, *arguments, "--mlir-print-debuginfo"], runner
-        )
+    def _listing(self, line: RunLine, runner: Runner) -> Listing:
+        """The program takes single passes or one whole pipeline, so a line that has both needs several runs."""
+        listing = self.source
+        for _, flags in groupby(line.flags, key=lambda flag: flag.partition("=")[0] in PIPELINE_FLAGS and object()):
+            listing = self._after(listing, list(flags), runner)
+        return listing
+
+    def _after(self, given: Listing, flags: Sequence[str], runner: Runner) -> Listing:
+        def origin(row: int | None) -> Lines | None:
+            return given.origins[row] if row is not None and row < len(given.origins) else None
+
+        arguments = [*self.reading_flags, *(f"--{flag}" for flag in flags), "--mlir-print-debuginfo"]
+        output, found = self.compiler.run(given.text, arguments, runner)
         if output is None:
             error = next(each for each in found if each.severity is Severity.ERROR)
-            raise NoPreview(error.message, self.start + error.span.start if error.span.end else None)
-        lines, last = linked_lines(output), self.text.count("\n")
-        rows = (None if row is None or row > last else self.first_line + row for _, row in lines)
-        return Listing(
-            "".join(f"{line}\n" for line, _ in lines), [None if row is None else Lines(row, row) for row in rows]
-        )
+            row, column = Buffer(given.text).position(error.span.start)
+            place = origin(row) if error.span.end else None
+            offset = self.line_starts[place.first] + column * (given is self.source) if place else None
+            raise NoPreview(error.message, offset)
+        lines = linked_lines(output)
+        return Listing("".join(f"{line}\n" for line, _ in lines), [origin(row) for _, row in lines])
 
 
-def _flags(document: Document, request: Request) -> Sequence[str]:
-    if request.view == "run":
-        return chosen_run_line(document, request).flags
+def _picked_flags(request: Request) -> Sequence[str]:
     text = request.pipeline.strip()
     if text.startswith("-"):
         return list(flags_among(iter(words_of(text))))
@@ -84,14 +100,23 @@ def _flags(document: Document, request: Request) -> Sequence[str]:
     return re.findall(r"[\w-]+", text) if _NAMES.fullmatch(text) else [f"pass-pipeline={anchored(text)}"]
 
 
-def compiled_preview(document: Document, request: Request, compiler: Compiler) -> Callable[[Runner], Preview]:
+def compiled_preview(
+    document: Document, request: Request, compiler: Compiler, chips: ChipChoice
+) -> Callable[[Runner], Preview]:
     """It takes what it needs from the document at once, so any thread may call the result."""
-    chunk = document.chunk_at(request.offset)
+    chunk, buffer, result = program_at(document, request.offset), document.buffer, Preview()
     try:
-        flags = _flags(document, request)
+        if request.view == "run":
+            line = chosen_run_line(result, document, request, chips)
+        else:
+            line = RunLine(tuple(_picked_flags(request)))
         check_size(len(chunk.text), "opt")
     except NoPreview as problem:
-        refusal = Preview(problem=problem)
-        return lambda runner: refusal
-    place = chunk.start, document.buffer.line_of(chunk.start)
-    return _Job(compiler, chunk.text, *place, reading_flags(document.text), flags, request.has_steps).preview
+        result.problem = problem
+        return lambda runner: result
+    rows = range(buffer.line_of(chunk.start), buffer.line_of(chunk.start + len(chunk.text)) + 1)
+    source = Listing(chunk.text, [Lines(row, row) for row in rows])
+    line_starts = {row: max(buffer.line_start(row), chunk.start) for row in rows}
+    return partial(
+        _Job(compiler, source, line_starts, reading_flags(document.text), line, request.has_steps).preview, result
+    )

@@ -55,7 +55,9 @@ def listing_of(workspace: Workspace, edits: Sequence[Edit], source: Buffer) -> L
     text = excerpt(workspace, edits)
     reread, buffer = Chunk(text, workspace.chunk.context), Buffer(text)
     origins: list[Lines | None] = [None] * (buffer.line_count - 1)
-    for made, read in _counterparts(workspace, workspace.root, reread.module):
+    # The renderer writes out a module that has come to launch kernels.
+    top = reread.program if workspace.becomes_a_container(workspace.root) else reread.module
+    for made, read in _counterparts(workspace, workspace.root, top):
         if isinstance(made.origin, OpItem | LabelItem) and isinstance(read.origin, OpItem | LabelItem):
             origin = _lines(source, _heading(made.origin).shifted(workspace.chunk.start))
             first, last = _lines(buffer, _heading(read.origin))

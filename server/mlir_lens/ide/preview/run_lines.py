@@ -2,7 +2,8 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,7 +18,10 @@ _DRIVER_FLAG = re.compile(
     r"o|color|(?:allow-unregistered|debug|dump-pass|elide-resource|emit-bytecode|irdl|load|log|mlir|no-implicit"
     r"|output-split|profile-actions|remark|remarks|run-reproducer|show-dialects|split-input|verify)(?:-.*)?"
 )
-_PASS_IN_PIPELINE = re.compile(r"([\w.-]++)(?!\s*\()(?:\s*\{(?:[^{}]|\{[^{}]*\})*+\})?")
+_PASS_IN_PIPELINE = re.compile(r"([\w.-]++)(?!\s*\()(?:\s*\{((?:[^{}]|\{[^{}]*\})*+)\})?")
+_CONDITION = re.compile(r"%if\b[^%]*+%\{((?:[^%]|%(?!\}))*+)%\}(?:\s*%else\s*%\{(?:[^%]|%(?!\}))*+%\})?")
+CHIP_OPTIONS = ("chip", "chipset", "cubin-chip")
+_CHIP_OPTION = re.compile(rf"(?<![\w-])(?:{'|'.join(CHIP_OPTIONS)})=([\w:+-]+)")
 _NO_PASS = "any()"
 _LONGEST_COMMAND = 100_000
 """Substitutions that double each other could otherwise fill the memory."""
@@ -26,6 +30,15 @@ _LONGEST_COMMAND = 100_000
 class RunLine(NamedTuple):
     flags: tuple[str, ...]
     """Each is `name` or `name=value`, for a pass or a whole pipeline."""
+    uses_definitions: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.flags)
+
+    @property
+    def chip_names(self) -> list[str]:
+        return _CHIP_OPTION.findall(self.text)
 
     @property
     def passes(self) -> list[str]:
@@ -33,13 +46,40 @@ class RunLine(NamedTuple):
         return [
             each
             for name, _, value in parts
-            for each in (_PASS_IN_PIPELINE.findall(value) if name in PIPELINE_FLAGS else [name])
+            for each in (
+                [found[1] for found in _PASS_IN_PIPELINE.finditer(value)] if name in PIPELINE_FLAGS else [name]
+            )
         ]
 
     @property
     def missing(self) -> list[str]:
         """The passes that we do not have."""
         return [name for name in dict.fromkeys(self.passes) if name not in all_passes()]
+
+    def with_options(self, changed: Callable[[str, str], str]) -> "RunLine":
+        """`changed` is given the name and the options of each pass that has some."""
+
+        def in_a_pipeline(found: re.Match[str]) -> str:
+            options = found[2] and changed(found[1], found[2])
+            return f"{found[1]}{{{options}}}" if options else found[1]
+
+        flags = []
+        for name, _, value in (flag.partition("=") for flag in self.flags):
+            value = _PASS_IN_PIPELINE.sub(in_a_pipeline, value) if name in PIPELINE_FLAGS else changed(name, value)
+            flags.append(f"{name}={value}" if value else name)
+        return self._replace(flags=tuple(flags))
+
+    def beginnings(self) -> Iterator["RunLine"]:
+        """The line up to its first pass, up to its second, and so on."""
+        for at, flag in enumerate(self.flags):
+            name, _, value = flag.partition("=")
+            if name not in PIPELINE_FLAGS:
+                yield RunLine(self.flags[: at + 1])
+                continue
+            for found in _PASS_IN_PIPELINE.finditer(value):
+                start = value[: found.end()]
+                nesting = _PASS_IN_PIPELINE.sub("", start)
+                yield RunLine((*self.flags[:at], f"{name}={start}{')' * (nesting.count('(') - nesting.count(')'))}"))
 
     def steps(self) -> list[Step]:
         """Without the missing passes. Raises `PipelineError`."""
@@ -56,11 +96,32 @@ class RunLine(NamedTuple):
 
 def run_lines(text: str) -> list[RunLine]:
     """Those that name a pass, each pipeline once."""
-    found = (RunLine(tuple(_pass_flags(command))) for command in _commands(text))
-    return [line for line in dict.fromkeys(found) if line.passes]
+    found: dict[tuple[str, ...], RunLine] = {}
+    for written, command in _commands(text):
+        flags = tuple(_pass_flags(command))
+        found.setdefault(flags, RunLine(flags, written != command and flags != tuple(_pass_flags(written))))
+    return [line for line in found.values() if line.passes]
 
 
-def _commands(text: str) -> Iterator[str]:
+def index_again(index: int, earlier: Sequence[str], now: Sequence[str]) -> int | None:
+    """Where the line is now that had this index among the earlier ones. It may have been moved, or edited."""
+    if not 0 <= index < len(earlier):
+        return None
+    if (line := earlier[index]) in now:
+        return now.index(line)
+
+    def likeness(one: str, other: str) -> float:
+        return SequenceMatcher(None, one, other, autojunk=False).quick_ratio()
+
+    # Each new line is taken for an edit of the lost one that it is most like.
+    lost = [each for each in earlier if each not in now]
+    heirs = (new for new in now if new not in earlier and max(lost, key=lambda old: likeness(old, new)) == line)
+    heir = max(heirs, key=lambda new: likeness(line, new), default=None)
+    return None if heir is None else now.index(heir)
+
+
+def _commands(text: str) -> Iterator[tuple[str, str]]:
+    """Each as it is written, and with the definitions put in. Of an `%if`, the first branch counts."""
     definitions: dict[str, str] = {}
     pending = ""
     for keyword, rest in _DIRECTIVE.findall(text) if "RUN:" in text else ():
@@ -69,7 +130,7 @@ def _commands(text: str) -> Iterator[str]:
             pending = pending[:-1]
             continue
         if keyword == "RUN":
-            yield _expanded(pending, definitions)
+            yield _CONDITION.sub(r"\1", pending), _CONDITION.sub(r"\1", _expanded(pending, definitions))
         else:
             name, _, value = pending.partition("=")
             definitions[name.strip()] = value.strip()

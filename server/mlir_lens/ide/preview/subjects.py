@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.backends.units import is_entry_point
+from mlir_lens.backends.units import is_entry_point, vendor_of
 from mlir_lens.dialects.gpu.functions import is_kernel
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.problems import span_of
 from mlir_lens.ide.lowerings import op_at
 from mlir_lens.ir import Operation
+from mlir_lens.passes.targeting import declared_targets, target_attributes
+from mlir_lens.targets import Vendor
 from mlir_lens.text.edits import Span
 
 _LOWERED = "llvm.func"
 _FUNCTIONS = ("gpu.func", "func.func", _LOWERED)
 _MODULE = "gpu.module"
+_SPIRV_MARKS = ("spirv.target_env", "spirv.entry_point_abi")
 
 
 class Subject(NamedTuple):
@@ -50,6 +53,21 @@ class Subject(NamedTuple):
         return not self.is_module and (is_kernel(self.op) or self.op.attributes.get("gpu.kernel") is ir.UNIT)
 
     @property
+    def is_for_spirv(self) -> bool:
+        """Whether it is written for Vulkan or OpenCL, and its module names no chip."""
+        module = self.module and self.module.op
+        if any(declared_targets(module)):
+            return False
+        holders = (self.op, *self.op.ancestors())
+        stated = (*target_attributes(module), *(each for op in holders for each in op.attributes.values()))
+        return any(ir.is_dialect_attr(each, name) for each in stated for name in _SPIRV_MARKS)
+
+    @property
+    def vendor(self) -> Vendor | None:
+        """The one whose ops it holds."""
+        return next(filter(None, map(vendor_of, self.op.walk())), None)
+
+    @property
     def module(self) -> "Subject | None":
         op = self.op if self.is_module else self.op.enclosing(_MODULE)
         return Subject(self.chunk, op) if op else None
@@ -73,6 +91,14 @@ def kernels(document: Document) -> list[Subject]:
     return [subject for chunk in document.chunks for subject in _subjects(chunk) if subject.is_kernel]
 
 
+def program_at(document: Document, offset: int) -> Chunk:
+    """The chunk at the offset. One with no op, such as RUN lines above the first marker, stands for the next."""
+    here = document.chunk_at(offset)
+    at = document.chunks.index(here)
+    chunks = (*document.chunks[at:], *reversed(document.chunks[:at]))
+    return next((chunk for chunk in chunks if chunk.source.unread or any(chunk.module.children())), here)
+
+
 def _around(document: Document, offset: int) -> Subject | None:
     op = op_at(document, offset)
     found = op and (op if op.name in (*_FUNCTIONS, _MODULE) else op.enclosing(*_FUNCTIONS, _MODULE))
@@ -83,7 +109,7 @@ def subject_at(document: Document, offset: int) -> Subject | None:
     """The function or module around the offset, or else the next kernel of its program, or else the last."""
     if around := _around(document, offset):
         return around
-    found = [subject for subject in _subjects(document.chunk_at(offset)) if subject.is_kernel]
+    found = [subject for subject in _subjects(program_at(document, offset)) if subject.is_kernel]
     return next((kernel for kernel in found if kernel.span.start >= offset), found[-1] if found else None)
 
 

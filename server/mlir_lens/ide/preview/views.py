@@ -1,6 +1,5 @@
 """Makes previews. Every one works on a copy of the IR."""
 
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -12,17 +11,22 @@ from mlir_lens.document.rewriting.lowering import Job, functions_tied_to
 from mlir_lens.document.rewriting.rendering import Renderer
 from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.document.transforming import run_steps
+from mlir_lens.extras import PACKAGES, install_hint
+from mlir_lens.ide.preview.chips import ChosenChip, chip_for, chosen_chips, named_by_a_pipeline
 from mlir_lens.ide.preview.generation import ASSEMBLY_VIEWS, CODE_TITLES, length_of, unit_for
 from mlir_lens.ide.preview.listing import Lines, Listing, excerpt, listing_of
-from mlir_lens.ide.preview.run_lines import RunLine, run_lines
-from mlir_lens.ide.preview.subjects import Subject, subject_again, subject_at
+from mlir_lens.ide.preview.run_lines import CHIP_OPTIONS, RunLine, index_again, run_lines
+from mlir_lens.ide.preview.subjects import Subject, program_at, subject_again, subject_at
+from mlir_lens.ide.preview.substitutions import filled_in
 from mlir_lens.ir import Block, Operation, Region
-from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice
+from mlir_lens.passes.lowering import TARGET_TITLES
 from mlir_lens.passes.pipeline import Step, parse_pipeline, steps_from_flags
 from mlir_lens.passes.registry import PipelineError
+from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.syntax.tree import OpItem
 from mlir_lens.targets import Vendor
 from mlir_lens.text.edits import Edit
+from mlir_lens.text.words import split_words
 
 MOST_TEXT = 1_000_000
 """More would hold up the server for many seconds at each key."""
@@ -42,6 +46,8 @@ class Request:
     """For the view `pipeline`: pass names, mlir-opt's flags, or `builtin.module(...)`."""
     run_line: int = 0
     """For the view `run`: an index into `run_lines`."""
+    run_lines: tuple[str, ...] = ()
+    """The texts of the lines that the index was meant for, to stay with its line."""
     has_steps: bool = False
 
 
@@ -49,6 +55,16 @@ class Stage(NamedTuple):
     name: str
     """What has been done last."""
     text: str
+
+
+class SubjectName(NamedTuple):
+    symbol: str
+    offset: int
+
+
+class RunLinePlace(NamedTuple):
+    number: int
+    among: tuple[str, ...]
 
 
 class NoPreview(Exception):
@@ -60,14 +76,21 @@ class NoPreview(Exception):
 
 @dataclass
 class Preview:
-    """It has a `listing`, a `problem`, or a `job` to give one. The rest is filled in as far as the work got."""
+    """Plain data. It has a `listing`, a `problem`, or a `job` for one. The rest is filled in as far as the work got."""
 
     title: str = ""
-    subject: Subject | None = None
+    notes: list[str] = field(default_factory=list)
+    """What was assumed to make it."""
+    subject: SubjectName | None = None
+    run_line: RunLinePlace | None = None
+    chips: list[ChosenChip] = field(default_factory=list)
+    """Those that it is made for."""
     listing: Listing | None = None
     problem: NoPreview | None = None
     edits: list[Edit] = field(default_factory=list)
     """Those that put the result in the document."""
+    why_not_applied: str = ""
+    """Where MLIR that differs from the source has no edits."""
     stages: list[Stage] = field(default_factory=list)
     """Only on request: the source, and the text after each step."""
     missing_passes: list[str] = field(default_factory=list)
@@ -89,7 +112,7 @@ def preview(document: Document, request: Request, chips: ChipChoice) -> Preview:
     return result
 
 
-def _subject(document: Document, request: Request) -> Subject:
+def _subject(result: Preview, document: Document, request: Request) -> Subject:
     if request.symbol is None:
         subject = subject_at(document, request.offset)
     elif (subject := subject_again(document, request.offset, request.symbol)) is None:
@@ -98,6 +121,7 @@ def _subject(document: Document, request: Request) -> Subject:
         raise NoPreview("there is no function or gpu.module here")
     if request.scope == "module" and (subject := subject.module) is None:
         raise NoPreview("this function is not in a gpu.module")
+    result.subject = SubjectName(subject.symbol, subject.span.start)
     return subject
 
 
@@ -117,12 +141,13 @@ def _refused(chunk: Chunk, refusal: CannotRewrite) -> NoPreview:
 
 
 def _lowering(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
-    result.subject = subject = _subject(document, request)
+    subject = _subject(result, document, request)
     if subject.is_lowered:
         raise NoPreview(f"@{subject.op.symbol_name or ''} has been lowered already")
     chunk, op = subject
     target, vendor = TARGET_TITLES[request.view], _VENDORS.get(request.view)
-    chip = f" for {chips.at(op, vendor).name}" if vendor else ""
+    result.chips = [chip_for(op, chips, vendor)] if vendor else []
+    chip = "".join(f" for {each.name}" for each in result.chips)
     result.title = f"@{op.symbol_name or ''} lowered to {target}{chip}"
     chunk.read_all()
     ops = [op] if subject.is_module else functions_tied_to(op)
@@ -137,13 +162,14 @@ def _lowering(result: Preview, document: Document, request: Request, chips: Chip
 
 
 def _code(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
-    result.subject = chunk, op = _subject(document, request)
+    chunk, op = _subject(result, document, request)
     vendor = _VENDORS.get(request.view)
     check_size(length_of(chunk, op), "emit")
     try:
         unit = unit_for(document, chunk, op, vendor, chips, has_line_table=vendor is not None)
     except CannotRewrite as refusal:
         raise _refused(chunk, refusal) from None
+    result.chips = [chip_for(op, chips, unit.machine.chip.vendor)]
     result.title = f"@{op.symbol_name or ''} as {CODE_TITLES[request.view]} for {unit.machine.chip.name}"
     if vendor is None:
         result.listing = _linked(unit.llvm_ir)
@@ -170,7 +196,7 @@ def complete(result: Preview, document: Document, outcome: results.Compiled | re
 def _picked_pipeline(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
     text = request.pipeline.strip()
     steps = steps_from_flags(words_of(text)) if text.startswith("-") else parse_pipeline(anchored(text))
-    _run(result, document, request, steps)
+    _run(result, document, request, steps, [step.pass_.name for step in steps])
 
 
 def anchored(pipeline: str) -> str:
@@ -179,46 +205,73 @@ def anchored(pipeline: str) -> str:
 
 def words_of(flags: str) -> list[str]:
     try:
-        return shlex.split(flags)
+        return split_words(flags)
     except ValueError:
         raise NoPreview(f"a quote is not closed in {flags}") from None
 
 
-def chosen_run_line(document: Document, request: Request) -> RunLine:
+def chosen_run_line(result: Preview, document: Document, request: Request, chips: ChipChoice) -> RunLine:
+    """With values for its substitutions."""
     lines = run_lines(document.text)
-    if not 0 <= request.run_line < len(lines):
-        raise NoPreview("there is no such RUN line with passes")
-    return lines[request.run_line]
+    texts = tuple(line.text for line in lines)
+    if (number := index_again(request.run_line, request.run_lines or texts, texts)) is None:
+        raise NoPreview(
+            "the RUN line is no longer here" if request.run_lines else "there is no such RUN line with passes"
+        )
+    result.run_line = RunLinePlace(number, texts)
+    line, result.notes = filled_in(lines[number], chosen_chips(document, request.offset, chips))
+    return line
 
 
 def _run_line(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
-    line = chosen_run_line(document, request)
+    line = chosen_run_line(result, document, request, chips)
     result.missing_passes = line.missing
     if not (steps := line.steps()):
         raise NoPreview(f"mlir-lens has none of this RUN line's passes: {', '.join(line.missing)}")
-    _run(result, document, request, steps)
+    _run(result, document, request, steps, [name for name in line.passes if name not in result.missing_passes])
 
 
-def _run(result: Preview, document: Document, request: Request, steps: Sequence[Step]) -> None:
+def _run(result: Preview, document: Document, request: Request, steps: Sequence[Step], names: Sequence[str]) -> None:
     """On the whole program, as mlir-opt does."""
     if not steps:
         raise NoPreview("the pipeline has no passes")
-    result.title = "After " + ", ".join(step.pass_.name for step in steps)
-    chunk = document.chunk_at(request.offset)
+    result.title = "After " + ", ".join(names)
+    chunk = program_at(document, request.offset)
     check_size(len(chunk.text), "opt")
     _check_source(chunk)
+    result.chips = _chips_of(steps, chunk)
     workspace = Workspace(chunk, [chunk.module])
     program = workspace.copy_of(chunk.program)
     if request.has_steps:
         result.stages.append(Stage(SOURCE, excerpt(workspace, [])))
     for step in steps:
         if errors := run_steps(program, [step]):
+            result.missing_extra = _extra_called_for(errors[0].message)
             raise NoPreview(f"{step.pass_.name} failed: {errors[0].message}", chunk.start + errors[0].span.start)
-        if program is workspace.root and program.attributes:
+        # The renderer itself writes a module whose only attribute says that it launches kernels.
+        if program is workspace.root and program.attributes and not workspace.becomes_a_container(program):
             program = _made_explicit(program)
         if request.has_steps:
             result.stages.append(Stage(step.pass_.name, excerpt(workspace, Renderer(workspace, "\n").edits())))
     _show(result, document, workspace)
+
+
+def _chips_of(steps: Sequence[Step], chunk: Chunk) -> list[ChosenChip]:
+    """Passes go by their options and by the modules' targets, and never by the settings."""
+    options = (vars(step.options) for step in steps)
+    named = named_by_a_pipeline(each[key] for each in options for key in CHIP_OPTIONS if key in each)
+    modules = (op for op in chunk.module.walk() if op.name == "gpu.module")
+    targets = ((op, targets_at(op, ChipChoice())) for op in modules)
+    declared = (
+        chip_for(op, ChipChoice(), chip.vendor) for op, each in targets if each.are_named for chip in each.chips
+    )
+    return list({chip.name: chip for chip in (*named, *declared)}.values())
+
+
+def _extra_called_for(message: str) -> results.MissingExtra | None:
+    """All that a failed pass leaves is its message."""
+    need, _, hint = message.rpartition("; ")
+    return next((results.MissingExtra(need, extra) for extra in PACKAGES if hint == install_hint(extra)), None)
 
 
 def _check_source(chunk: Chunk) -> None:
@@ -234,6 +287,7 @@ def _made_explicit(root: Operation) -> Operation:
         inner.insert(op)
     module = Operation(root.kind, attributes=root.attributes, regions=[Region([inner])])
     outer.insert(module)
+    root.attributes = {}
     return module
 
 

@@ -1,10 +1,8 @@
 """What the editor asks of a run and gets back, as plain data that can pass between processes."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mlir_lens.document import Document
 from mlir_lens.document.problems import span_of
@@ -17,10 +15,8 @@ from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.simulator.options import Watch
 from mlir_lens.text.diagnostics import Diagnostic
 
-if TYPE_CHECKING:  # it needs NumPy
-    from mlir_lens.ide.running.comparison import Verdict
-
 _FLAGS_COMMENT = re.compile(r"\s*//\s*mlir-lens run:(.*)")
+_SUMMARY = re.compile(r"[^:]+ lanes: (differs|same|skipped)\b")
 
 ValueKey = tuple[int, int]
 """The offset of a value's definition, and its position among the results or arguments there."""
@@ -43,19 +39,15 @@ class Report:
     problems: list[Diagnostic] = field(default_factory=list)
     remarks: list[Diagnostic] = field(default_factory=list)
     """The output, at the ops that it comes from."""
-    verdict: str = ""
-    """Of a comparison, in a few words."""
     watch: Watch = field(default_factory=Watch)
     held: dict[ValueKey, tuple[list[str | None], int]] = field(default_factory=dict)
 
-
-def conclusion(verdicts: "Sequence[Verdict]") -> str:
-    """What matters most comes first: `1 differs, 2 same, 1 skipped`."""
-    same = sum(each.problem is None for each in verdicts)
-    skipped = sum(each.is_skipped for each in verdicts)
-    different = len(verdicts) - same - skipped
-    counts = {"differs" if different == 1 else "differ": different, "same": same, "skipped": skipped}
-    return ", ".join(f"{count} {word}" for word, count in counts.items() if count)
+    @property
+    def verdict(self) -> str:
+        """Of a comparison, with what matters most first: `1 different, 2 same, 1 skipped`. Empty for a plain run."""
+        found = [summary[1] for summary in map(_SUMMARY.match, self.output.splitlines()) if summary]
+        words = {"differs": "different", "same": "same", "skipped": "skipped"}
+        return ", ".join(f"{found.count(each)} {words[each]}" for each in words if each in found)
 
 
 def stated_flags(document: Document, program: Program) -> str:

@@ -1,6 +1,8 @@
 """textDocument/codeAction and codeAction/resolve"""
 
 from collections.abc import Iterable, Iterator
+from textwrap import shorten
+from typing import Any
 
 from lsprotocol import types
 
@@ -17,6 +19,8 @@ from mlir_lens.text.edits import Edit, Span
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite, types.CodeActionKind.SourceFixAll]
 _SWITCH_FORM = "refactor.rewrite.form"
+_EXPLAIN = "mlirLens.explain"
+_LONGEST_TITLE = 160
 _MOST_TEXT_TRIED = 60_000
 """A lowering of no more text than this is tried when the user asks for the list, to say why it cannot work."""
 
@@ -70,7 +74,37 @@ def _assist(server: Server, file: OpenFile, assist: Assist, span: Span) -> types
 
 def _rewrites(server: Server, file: OpenFile, span: Span) -> list[Offer | Transformation]:
     chips = server.chips_for(file)
-    return [*transformations_at(file.document, span.start, chips), *lowerings_at(file.document, span, chips)]
+    lowerings = (
+        each for each in lowerings_at(file.document, span, chips) if not each.is_needless(most_text=_MOST_TEXT_TRIED)
+    )
+    return [*transformations_at(file.document, span.start, chips), *lowerings]
+
+
+def _edits(offer: Offer | Transformation | Assist) -> list[Edit]:
+    if not (edits := list(offer.edits())):
+        raise CannotRewrite("it would change nothing", Span(0, 0))
+    return edits
+
+
+def _refusal(title: str, reason: str) -> str:
+    return f"Cannot {title[0].lower()}{title[1:]}: {reason}"
+
+
+def _can_disable(server: Server) -> bool:
+    return bool(server.client_supports("text_document.code_action.disabled_support"))
+
+
+def _with_reasons_as_actions(actions: list[types.CodeAction]) -> list[types.CodeAction]:
+    """They come last. Where an op stands in the way, its function and its module are not named as well."""
+    reasons: dict[tuple[str, str], types.CodeAction] = {}
+    for action in actions:
+        if action.disabled:
+            message = _refusal(action.title, action.disabled.reason)
+            command = types.Command("Say why", _EXPLAIN, arguments=[message])
+            title = shorten(message, _LONGEST_TITLE, placeholder=" ...")
+            key = str(action.kind).rpartition(".")[2], action.disabled.reason
+            reasons.setdefault(key, types.CodeAction(title, f"{action.kind}.refused", command=command))
+    return [*(action for action in actions if not action.disabled), *reasons.values()]
 
 
 def _rewrite(
@@ -84,7 +118,7 @@ def _rewrite(
         obstacle = offer.obstacle(most_text=0 if is_automatic and is_wide else _MOST_TEXT_TRIED)
     else:
         try:
-            action.edit, obstacle = workspace_edit(server, file, offer.edits()), None
+            action.edit, obstacle = workspace_edit(server, file, _edits(offer)), None
         except CannotRewrite as refusal:
             obstacle = str(refusal)
     action.disabled = types.CodeActionDisabled(obstacle) if obstacle else None
@@ -100,7 +134,12 @@ def register(server: Server) -> None:
         offers = _rewrites(server, file, span)
         actions += [_rewrite(server, file, offer, params) for offer in offers if _is_wanted(offer.kind, only)]
         assists = (assist for assist in assists_at(file.document, span.start) if _is_wanted(_kind(assist), only))
-        return actions + [_assist(server, file, assist, span) for assist in assists]
+        actions += [_assist(server, file, assist, span) for assist in assists]
+        return actions if _can_disable(server) else _with_reasons_as_actions(actions)
+
+    @server.command(_EXPLAIN)
+    def explain(*arguments: Any) -> None:
+        server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, " ".join(map(str, arguments))))
 
     @server.feature(types.CODE_ACTION_RESOLVE)
     def resolve(action: types.CodeAction) -> types.CodeAction:
@@ -119,10 +158,10 @@ def register(server: Server) -> None:
         if offer is None:
             raise RequestFailed("The file has changed since this action was offered.")
         try:
-            action.edit = workspace_edit(server, file, offer.edits())
+            action.edit = workspace_edit(server, file, _edits(offer))
         except CannotRewrite as refusal:
             # Editors apply what they get here without a word, so the reason needs a message of its own.
-            action.edit, action.disabled = workspace_edit(server, file, ()), types.CodeActionDisabled(str(refusal))
-            message = f"Cannot {offer.title[0].lower()}{offer.title[1:]}: {refusal}"
-            server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
+            action.edit = workspace_edit(server, file, ())
+            action.disabled = types.CodeActionDisabled(str(refusal)) if _can_disable(server) else None
+            explain(_refusal(offer.title, str(refusal)))
         return action

@@ -4,8 +4,8 @@ from typing import Any
 
 from lsprotocol import types
 
-from mlir_lens.ide.preview.chips import chips_at
-from mlir_lens.lsp.features.preview import as_json, place, wants_lenses
+from mlir_lens.ide.preview.chips import chosen_chips
+from mlir_lens.lsp.features.preview import as_json, chip_json, place, wants_lenses
 from mlir_lens.lsp.server import Server
 
 CHIPS = "mlirLens/chips"
@@ -34,7 +34,4 @@ def register(server: Server) -> None:
     @server.feature(CHIPS)
     def on_chips(params: Any) -> list[dict[str, Any]]:
         file, offset = place(server, as_json(params))
-        return [
-            {"name": chip.name, "vendor": chip.vendor.value, "subgroupSize": chip.subgroup_size, "chosenBy": chosen_by}
-            for chip, chosen_by in chips_at(file.document, offset, server.chips_for(file))
-        ]
+        return list(map(chip_json, chosen_chips(file.document, offset, server.chips_for(file))))

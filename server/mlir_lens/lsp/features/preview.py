@@ -8,20 +8,24 @@ from weakref import WeakKeyDictionary
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from mlir_lens.extras import PACKAGES
 from mlir_lens.lsp.compiling import Superseded, compile_for, give_up
 from mlir_lens.lsp.features.code_actions import workspace_edit
 from mlir_lens.lsp.open_file import OpenFile
-from mlir_lens.lsp.server import Server
+from mlir_lens.lsp.server import RequestFailed, Server
 from mlir_lens.process import Runner
 
 if TYPE_CHECKING:  # the passes take long to import, so they wait for the first request
     from mlir_lens.backends.results import BackendError, Compiled
+    from mlir_lens.ide.preview.chips import ChosenChip
     from mlir_lens.ide.preview.views import Preview, Request
 
 PREVIEW = "mlirLens/preview"
 CHOICES = "mlirLens/previewChoices"
 COMMAND = "mlirLens.preview"
 _MOST_KERNELS_WITH_ALL_LENSES = 100
+_LONGEST_SEARCHED = 200_000
+"""In a longer file, the lenses do not depend on the ops in a kernel."""
 
 Json = dict[str, Any]
 
@@ -31,8 +35,22 @@ def as_json(params: Any) -> Any:
     return {key: as_json(value) for key, value in params._asdict().items()} if hasattr(params, "_asdict") else params
 
 
+def lens_place(file: OpenFile, offset: int) -> Json:
+    """Parameters that mean the same op after the text around it has been edited."""
+    position, anchor = file.positions.position(offset), [file.version, file.document.history.revision, offset]
+    return {"textDocument": {"uri": file.uri}, "position": position, "anchor": anchor}
+
+
 def place(server: Server, params: object) -> tuple[OpenFile, int]:
     """The file and the offset that a request of ours is about."""
+    match params:
+        case {"textDocument": {"uri": str(uri)}, "anchor": [version, int(revision), int(offset)], **others}:
+            file = server.file(uri)
+            now = offset if version == file.version else file.document.history.moved(offset, revision)
+            if now is not None and 0 <= now <= file.document.buffer.length:
+                return file, now
+            if "symbol" not in others:
+                raise RequestFailed("The file has changed, and what this link was for is no longer there.")
     match params:
         case {"textDocument": {"uri": str(uri)}, "position": {"line": int(line), "character": int(column)}}:
             if min(line, column) >= 0:
@@ -53,6 +71,8 @@ def _request(params: Json, offset: int) -> "Request":
         raise JsonRpcInvalidParams(f"view must be one of {', '.join(VIEWS)}")
     if (scope := field("scope", "function", str)) not in ("function", "module"):
         raise JsonRpcInvalidParams("scope must be function or module")
+    if not all(isinstance(each, str) for each in field("runLines", [], list)):
+        raise JsonRpcInvalidParams("runLines must hold strings")
     return Request(
         view,
         offset,
@@ -60,23 +80,38 @@ def _request(params: Json, offset: int) -> "Request":
         scope=scope,
         pipeline=field("pipeline", "", str),
         run_line=field("runLine", 0, int),
+        run_lines=tuple(params.get("runLines", ())),
         has_steps=field("steps", False, bool),
     )
 
 
 def _params(file: OpenFile, request: "Request") -> Json:
     params = {"textDocument": {"uri": file.uri}, "position": file.positions.position(request.offset)}
-    return (
-        params
-        | {"view": request.view}
-        | ({"symbol": request.symbol} if request.symbol else {"runLine": request.run_line})
-    )
+    if request.symbol:
+        return params | {"view": request.view, "symbol": request.symbol}
+    return params | {"view": request.view, "runLine": request.run_line, "runLines": list(request.run_lines)}
+
+
+def chip_json(chip: "ChosenChip") -> Json:
+    return {
+        "name": chip.name,
+        "vendor": chip.vendor.value,
+        "subgroupSize": chip.subgroup_size,
+        "chosenBy": chip.chosen_by,
+    }
+
+
+def extra_json(extra: str, need: str) -> Json:
+    return {"name": extra, "need": need, "packages": list(PACKAGES[extra])}
 
 
 def _result(server: Server, file: OpenFile, preview: "Preview") -> Json:
     result: Json = {"version": file.version, "title": preview.title, "missingPasses": preview.missing_passes}
+    result |= {"notes": preview.notes, "chips": list(map(chip_json, preview.chips))}
     if subject := preview.subject:
-        result["subject"] = {"symbol": subject.symbol, "position": file.positions.position(subject.span.start)}
+        result["subject"] = {"symbol": subject.symbol, "position": file.positions.position(subject.offset)}
+    if line := preview.run_line:
+        result["subject"] = {"runLine": line.number, "runLines": list(line.among)}
     if problem := preview.problem:
         result["problem"] = {"message": str(problem)}
         if problem.offset is not None:
@@ -86,9 +121,11 @@ def _result(server: Server, file: OpenFile, preview: "Preview") -> Json:
     if preview.shortfall:
         result["shortfall"] = preview.shortfall
     if missing := preview.missing_extra:
-        result["missingExtra"] = {"name": missing.extra, "need": missing.need}
+        result["missingExtra"] = extra_json(missing.extra, missing.need)
     if preview.edits:
         result["edit"] = workspace_edit(server, file, preview.edits)
+    if preview.why_not_applied:
+        result["whyNoEdit"] = preview.why_not_applied
     if preview.stages:
         result["steps"] = [stage._asdict() for stage in preview.stages]
     return result
@@ -117,15 +154,17 @@ def wants_lenses(server: Server) -> bool:
 
 
 def _lenses(file: OpenFile) -> list[types.CodeLens]:
-    from mlir_lens.ide.preview.choices import lowerings_of
+    from mlir_lens.ide.preview.choices import fitting_lowerings
     from mlir_lens.ide.preview.subjects import kernels
 
     found, lenses = kernels(file.document), []
     for kernel in found:
-        range, choices = file.positions.range(kernel.span), lowerings_of(kernel)
-        for at, choice in enumerate(choices if len(found) <= _MOST_KERNELS_WITH_ALL_LENSES else [next(choices)]):
+        range = file.positions.range(kernel.span)
+        choices = fitting_lowerings(kernel, looks_inside=file.document.buffer.length <= _LONGEST_SEARCHED)
+        for at, choice in enumerate(choices if len(found) <= _MOST_KERNELS_WITH_ALL_LENSES else choices[:1]):
             title = choice.title if at else f"Preview {choice.title}"
-            command = types.Command(title, COMMAND, arguments=[_params(file, choice.request)])
+            params = _params(file, choice.request) | lens_place(file, kernel.span.start)
+            command = types.Command(title, COMMAND, arguments=[params])
             lenses.append(types.CodeLens(range, command))
     return lenses
 
@@ -153,10 +192,10 @@ def register(server: Server) -> None:
         from mlir_lens.ide.preview.views import preview
 
         file, offset = place(server, params)
-        request = _request(params, offset)
+        request, chips = _request(params, offset), server.chips_for(file)
         if file.project.compiler and request.view in COMPILED_VIEWS:
-            return in_background(file, compiled_preview(file.document, request, file.project.compiler))
-        return _completed(server, file, request.view, preview(file.document, request, server.chips_for(file)))
+            return in_background(file, compiled_preview(file.document, request, file.project.compiler, chips))
+        return _completed(server, file, request.view, preview(file.document, request, chips))
 
     @server.feature(PREVIEW)
     def on_preview(params: Any) -> Json | Future[Json]:

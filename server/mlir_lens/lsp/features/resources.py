@@ -6,13 +6,14 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mlir_lens.lsp.compiling import Superseded, compile_for, forget, give_up
-from mlir_lens.lsp.features.preview import COMMAND, wants_lenses
+from mlir_lens.lsp.features.preview import COMMAND, lens_place, wants_lenses
 from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.server import Server
 from mlir_lens.targets import Vendor
 
 
 def _lenses(server: Server, file: OpenFile) -> list[types.CodeLens]:
+    from mlir_lens.ide.preview.subjects import Subject
     from mlir_lens.ide.resources import gauges  # the backends take long to import, so they wait for a request
 
     return [
@@ -21,6 +22,7 @@ def _lenses(server: Server, file: OpenFile) -> list[types.CodeLens]:
             data={"uri": file.uri, "version": file.version, "vendor": gauge.chip.vendor.value},
         )
         for gauge in (gauges(file.document, server.chips_for(file)) if wants_lenses(server) else ())
+        if not Subject(gauge.chunk, gauge.op).is_for_spirv
     ]
 
 
@@ -42,7 +44,7 @@ def _resolve(server: Server, lens: types.CodeLens) -> types.CodeLens | Future[ty
     if (gauge := gauge_at(file.document, file.positions.offset(lens.range.start), vendor, chips)) is None:
         raise JsonRpcInvalidParams("there is no kernel at the lens")
     view, kernel = ASSEMBLY_VIEWS[gauge.chip.vendor], gauge.op.symbol_name
-    slot, params = (gauge.name, view), {"textDocument": {"uri": file.uri}, "position": lens.range.start, "view": view}
+    slot, params = (gauge.name, view), lens_place(file, gauge.span.start) | {"view": view}
 
     def titled(title: str) -> types.CodeLens:
         return types.CodeLens(lens.range, types.Command(title, COMMAND, arguments=[params]), lens.data)

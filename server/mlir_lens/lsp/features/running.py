@@ -10,7 +10,7 @@ from pygls import uris
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mlir_lens.lsp import diagnostics
-from mlir_lens.lsp.features.preview import Json, place
+from mlir_lens.lsp.features.preview import Json, extra_json, lens_place, place
 from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.server import RequestFailed, Server
 from mlir_lens.process import ProcessError
@@ -34,12 +34,16 @@ def _lenses(file: OpenFile) -> list[types.CodeLens]:
     for program in programs:
         span = program.span_of(program.function)
         range = file.positions.range(span)
-        params = {"textDocument": {"uri": file.uri}, "position": range.start}
+        params = lens_place(file, span.start)
         commands = [types.Command("Run", RUN, arguments=[params])]
-        if file.run and file.run.is_running and file.run.offset == span.start:
+        run = file.run if file.run and file.run.offset == span.start else None
+        if run and run.is_running:
             commands = [types.Command("Cancel run", CANCEL, arguments=[params])]
         elif len(programs) <= _MOST_WITH_ALL_LENSES and program.has_lowerings:
-            commands.append(types.Command("Compare lowerings", RUN, arguments=[params | {"flags": "--compare"}]))
+            title = "Compare lowerings" + (
+                f": {run.report.verdict}" if run and run.report and run.report.verdict else ""
+            )
+            commands.append(types.Command(title, RUN, arguments=[params | {"flags": "--compare"}]))
         lenses += [types.CodeLens(range, command) for command in commands]
     return lenses
 
@@ -51,6 +55,11 @@ def _runnable(file: OpenFile, offset: int) -> "Program":
 
     try:
         require_numpy()
+    except UsageError as error:
+        raise RequestFailed(
+            str(error), data={"missingExtra": extra_json("run", "running a kernel needs NumPy")}
+        ) from None
+    try:
         program = program_at(file.document, offset)
     except UsageError as error:
         raise RequestFailed(str(error)) from None
@@ -95,6 +104,9 @@ def _finish(server: Server, file: OpenFile, run: "BackgroundRun", name: str, out
         if outcome.problems:
             line = file.positions.position(outcome.problems[0].span.start).line + 1
             status, message = "faulted", f"line {line}: {outcome.problems[0].message}"
+        if outcome.verdict:  # editors show only the start of a long message
+            details = message if outcome.problems else "; ".join(output.splitlines())
+            message = f"lowerings: {outcome.verdict}. {details}"
     _show_state(server, file)
     if status != "cancelled":
         kind = types.MessageType.Info if status == "finished" else types.MessageType.Warning
