@@ -33,12 +33,12 @@ def test_an_op_and_then_a_value_are_completed(editor, open_file):
     editor.screenshot("completion")
     editor.press("Tab")
     eventually(editor.suggestions, lambda labels: {"xor", "up", "down", "idx"} <= set(labels))
-    editor.press("Enter")
+    editor.press("Tab")
     editor.wait_for_text("%theirs, %valid = gpu.shuffle xor ")
 
     editor.type("%mi")
     eventually(editor.suggestions, lambda labels: labels[:1] == ["%mine"])
-    editor.press("Enter")
+    editor.press("Tab")
     editor.wait_for_text("gpu.shuffle xor %mine,")
 
 

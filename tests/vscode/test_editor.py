@@ -50,6 +50,36 @@ def test_a_kernel_is_checked_explained_and_lowered(editor, open_file):
     assert lowered.endswith(after)
 
 
+def test_the_light_bulb_says_why_an_op_cannot_be_lowered(editor, open_file):
+    open_file(
+        "refused.mlir",
+        KERNEL.replace(MISTAKE, "%sum = arith.addf %theirs, %mine : f32\n    %v = gpu.ballot %valid : i7"),
+    )
+    eventually(editor.lenses)
+
+    entries = eventually(
+        lambda: editor.light_bulb("gpu.ballot"), lambda entries: any("ballot" in each for each in entries)
+    )
+    editor.screenshot("refused")
+    assert any(entry.startswith("Cannot lower gpu.ballot to NVVM: ") for entry in entries)
+    editor.act("Cannot lower gpu.ballot to NVVM")
+    assert "i32 or i64" in editor.notification("Cannot lower gpu.ballot to NVVM")["message"]
+
+
+def test_a_setting_turns_the_server_off_and_on(editor, open_file, vscode):
+    open_file("off.mlir", KERNEL)
+    editor.click_lens("Preview NVVM")
+    eventually(editor.tabs, lambda tabs: len(tabs) == 2)
+
+    vscode.configure({"mlirLens.enable": False})
+    eventually(lambda: editor.tabs() == ["off.mlir"] and not editor.lenses() and "sm_90" not in editor.status_bar())
+    editor.command("MLIR Lens: Show Preview...")
+    editor.notification("turned off here")
+
+    vscode.configure({})
+    assert editor.error_lines() == [MISTAKE]
+
+
 def test_the_bundled_server_keeps_its_bytecode_outside_the_extension(editor, open_file, vscode):
     open_file("cached.mlir", KERNEL)
 

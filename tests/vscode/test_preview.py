@@ -1,12 +1,14 @@
 """The preview beside the source, in VS Code."""
 
+import colorsys
+import re
 import shutil
 import sys
 
 import pytest
 
 from tests.vscode.editor import eventually
-from tests.vscode.wheels import write_llvmlite_wheel
+from tests.vscode.wheels import write_wheel
 
 pytestmark = pytest.mark.xdist_group("vscode")
 
@@ -68,6 +70,10 @@ def test_matching_lines_share_a_colour_and_light_up_together(editor, open_file, 
     colours = [line_with(editor, "source", op, is_coloured)["colour"] for op in pairs]
     assert colours == [line_with(editor, "preview", op, is_coloured)["colour"] for op in pairs.values()]
     assert len(set(colours)) == len(pairs)
+    behind = {line["colour"] for line in editor.lines("source") if is_coloured(line)}
+    hues = [360 * colorsys.rgb_to_hsv(*map(int, re.findall(r"\d+", colour)[:3]))[0] for colour in behind]
+    assert len(hues) == 6
+    assert not [hue for hue in hues if hue < 120], "on a dark ground, orange and yellow turn to brown and olive"
     assert not is_coloured(line_with(editor, "source", "@idle"))
 
     editor.click("gpu.shuffle", "source")
@@ -89,13 +95,16 @@ def test_matching_lines_share_a_colour_and_light_up_together(editor, open_file, 
     eventually(lambda: not any(map(is_coloured, editor.lines("source"))) and not editor.lenses())
 
 
-def test_the_cursor_reveals_the_other_side(editor, open_file):
+def test_the_cursor_reveals_the_other_side_and_the_heading_and_links_stay_in_sight(editor, open_file):
     filler = "".join(f"    %lane{number} = gpu.lane_id\n" for number in range(60))
     open_file("long.mlir", KERNELS.replace("    scf.if", f"{filler}    scf.if"))
     show(editor, "gpu.thread_id", "NVVM")
 
     editor.press("Control+End", *["ArrowUp"] * 5)
     line_with(editor, "preview", "nvvm.barrier", is_lit)
+    eventually(editor.sticky_lines, lambda lines: lines == ["// @swap_pairs lowered to NVVM for sm_90"])
+    assert all(link in editor.status_bar() for link in ("Change view", "Step through", "Apply"))
+    editor.screenshot("preview-scrolled")
 
     editor.click("nvvm.barrier", "preview")
     editor.press("Control+Home", *["ArrowDown"] * 3)
@@ -143,7 +152,7 @@ def test_a_run_line_is_stepped_through_pass_by_pass(editor, open_file):
     flags = "convert-scf-to-cf our-own-pass convert-gpu-to-nvvm"
     open_file("steps.mlir", f"// RUN: mlir-opt %s --{flags.replace(' ', ' --')} | FileCheck %s\n{KERNELS}")
     show(editor, "gpu.thread_id", flags)
-    assert "lacks them: our-own-pass" in editor.lines("preview")[0]["text"]
+    assert editor.lines("preview")[1]["text"] == "// Not available, and left out: our-own-pass."
 
     editor.command("MLIR Lens: Show Next Pass")
     eventually(editor.tabs, lambda tabs: "1/2 convert-scf-to-cf" in tabs)
@@ -156,6 +165,52 @@ def test_a_run_line_is_stepped_through_pass_by_pass(editor, open_file):
 
     editor.press("]")
     eventually(editor.tabs, lambda tabs: tabs == ["steps.mlir", "steps (preview).mlir"])
+
+
+def test_quick_presses_each_make_a_step(editor, open_file):
+    flags = "cse convert-scf-to-cf canonicalize symbol-dce lower-affine convert-gpu-to-nvvm reconcile-unrealized-casts"
+    open_file("quick.mlir", f"// RUN: mlir-opt %s --{flags.replace(' ', ' --')}\n{KERNELS}")
+    show(editor, "gpu.thread_id", flags)
+    editor.click("After", "preview")
+
+    editor.press(*"]]]")
+    eventually(editor.tabs, lambda tabs: [tab[:3] for tab in tabs[2:]] == ["3/7"])
+    editor.type("]]]]]]]]][[[[[[")  # past the end, through the preview itself, and back
+    eventually(editor.tabs, lambda tabs: tabs[2:] == ["6/7 convert-gpu-to-nvvm"])
+
+
+def test_a_run_line_is_followed_and_its_substitutions_are_explained(editor, open_file):
+    flags = "rocdl-attach-target=chip=%chip"
+    open_file("followed.mlir", f"// RUN: mlir-opt %s --{flags}\n// -----\n{KERNELS}")
+    show(editor, "RUN", flags)
+    line_with(editor, "preview", "// %chip is gfx942, the chip in the status bar.")
+    eventually(editor.status_bar, lambda text: "gfx942" in text and "sm_90" not in text)
+    editor.screenshot("preview-run-line")
+
+    editor.press("Control+Home", "Enter", "ArrowUp")
+    editor.type("// RUN: mlir-opt --lower-affine ")
+    editor.press("Escape", "ArrowDown", "End")
+    editor.type(" --cse ")
+    line_with(editor, "preview", "// After rocdl-attach-target, cse")
+
+
+def test_it_is_back_after_a_reload(editor, open_file):
+    open_file("reloaded.mlir", KERNELS)
+    show(editor, "gpu.thread_id", "ROCDL")
+
+    editor.reload()
+    line_with(editor, "preview", "// @swap_pairs lowered to ROCDL for gfx942")
+    line_with(editor, "source", "gpu.thread_id", is_coloured)
+    assert editor.tabs() == ["reloaded.mlir", "reloaded (preview).mlir"]
+
+
+def test_a_lens_that_is_clicked_right_after_an_edit_means_its_kernel(editor, open_file):
+    open_file("moved.mlir", "\n" * 5 + KERNELS)
+    eventually(editor.lenses)
+    editor.press("Control+Home", "Control+Shift+K", "Control+Shift+K", "Control+Shift+K")
+    editor.click_lens("Preview NVVM")
+
+    line_with(editor, "preview", "// @idle lowered to NVVM")
 
 
 def test_passes_are_picked_one_by_one(editor, open_file):
@@ -179,6 +234,13 @@ def test_the_status_bar_shows_and_switches_the_chip(editor, open_file, vscode):
     assert vscode.extension_log().count("Starting") == starts
 
     editor.click("@named", "source")
+    editor.click_status("Change view")
+    editor.pick("NVVM")
+    line_with(editor, "preview", "@swap_pairs lowered to NVVM for sm_90")
+    eventually(editor.status_bar, lambda text: "sm_90" in text and "gfx1100" not in text and "sm_75" not in text)
+
+    editor.click("sm_90", "preview")
+    editor.command("View: Close Editor")
     eventually(editor.status_bar, lambda text: "sm_75 · gfx1100" in text)
 
 
@@ -191,22 +253,30 @@ def wheels(editor, vscode, tmp_path):
     yield tmp_path
     for extras in vscode.data.glob("User/globalStorage/*/extras"):
         shutil.rmtree(extras)
+    editor.command("MLIR Lens: Restart Server")
+
+
+def test_a_run_goes_on_once_its_extra_is_installed(editor, open_file, wheels):
+    write_wheel(wheels, "numpy")
+    open_file("installed.mlir", KERNELS)
+    editor.click_lens("Run")
+    editor.answer("needs NumPy. Install numpy", "Install")
+
+    assert "@kernels::idle" in editor.notification("the run has finished")["message"]
 
 
 def test_ptx_is_linked_to_the_source_once_its_extra_is_installed(editor, open_file, vscode, wheels):
     open_file("compiled.mlir", KERNELS.replace("  gpu.func @idle() kernel {\n    gpu.return\n  }\n", ""))
-    editor.click_lens("Run")
-    editor.answer("needs NumPy. Install numpy", "Not Now")
     show(editor, "gpu.thread_id", "PTX")
     assert editor.lines("preview")[0]["text"] == "// No preview: llvmlite is needed to compile LLVM IR"
     assert not any("gfx942" in lens for lens in editor.lenses())
-    editor.answer("Install llvmlite<", "Install")
+    editor.answer("Install llvmlite>", "Install")
     assert "No matching distribution" in editor.notification("The extra isa was not installed")["message"]
     editor.command("Notifications: Clear All Notifications")
 
-    write_llvmlite_wheel(wheels)
-    editor.click_lens("Install the extra isa")
-    editor.answer("Install llvmlite<", "Install")
+    write_wheel(wheels, "llvmlite")
+    editor.click_status("Install the extra isa")
+    editor.answer("Install llvmlite>", "Install")
     line_with(editor, "preview", "// @swap_pairs as PTX for sm_90")
 
     editor.click("gpu.shuffle", "source")
@@ -229,4 +299,4 @@ def test_ptx_is_linked_to_the_source_once_its_extra_is_installed(editor, open_fi
     without = "import runpy, sys; sys.modules['llvmlite'] = None; runpy.run_module('mlir_lens', run_name='__main__')"
     vscode.configure({"mlirLens.server.command": [sys.executable, "-c", without, "serve"]})
     editor.click_lens("Install the extra isa")
-    assert editor.notification('Run pip install "mlir-lens[isa]"')["buttons"] == ["Copy Command"]
+    assert editor.notification('Run pip install "llvmlite>=')["buttons"] == ["Copy Command"]

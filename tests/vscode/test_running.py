@@ -8,6 +8,7 @@ import pytest
 from tests.project.projects import add_settings, script
 from tests.support import SAMPLES, program
 from tests.vscode.editor import eventually
+from tests.vscode.test_preview import show
 from tests.vscode.window import installed_vscode, window
 
 pytestmark = pytest.mark.xdist_group("vscode")
@@ -39,6 +40,14 @@ def test_after_a_run_a_hover_shows_each_lane(editor, open_file, vscode):
     editor.screenshot("run")
     assert " 1 0 3 2 " in " ".join(hover.split())
 
+    editor.command("Notifications: Clear All Notifications")
+    editor.click_lens("Compare lowerings")
+    assert editor.notification("lowerings:")["message"].startswith(
+        "@kernels::swap_pairs: lowerings: 3 same, 1 skipped. "
+    )
+    eventually(editor.lenses, lambda lenses: "Compare lowerings: 3 same, 1 skipped" in lenses)
+    editor.screenshot("compared")
+
 
 def test_a_projects_compiler_runs_only_once_its_folder_is_trusted(tmp_path_factory):
     program("llvm-tblgen-22")
@@ -57,3 +66,13 @@ def test_a_projects_compiler_runs_only_once_its_folder_is_trusted(tmp_path_facto
         editor.open_file(toy / "main.mlir")
         eventually(lambda: editor.press("Control+S") or mark.exists())
         assert editor.error_lines() == ["return"]
+
+        script(toy / "bin/toy-opt", 'exec mlir-opt-22 "$@"')
+        (toy / "test.mlir").write_text(f"// RUN: toy-opt %s -p 'builtin.module(cse,symbol-dce)'\n{KERNEL}")
+        editor.open_file(toy / "test.mlir")
+        show(editor, "gpu.thread_id", "p=builtin.module(cse,symbol-dce)")
+        assert "Apply" not in editor.status_bar()
+        editor.click_status("Step through")
+        eventually(editor.tabs, lambda tabs: tabs[-1].startswith("1/2 cse"))
+        editor.command("MLIR Lens: Apply Preview")
+        assert "toy-opt prints the program afresh" in editor.notification("was not applied")["message"]

@@ -87,6 +87,13 @@ export class Workbench {
     await this.command("View: Close Primary Side Bar");
   }
 
+  async reload() {
+    const loaded = this.page.waitForEvent("load");
+    await this.command("Developer: Reload Window");
+    await loaded;
+    await this.page.locator(".part.statusbar").waitFor();
+  }
+
   async openFile(file) {
     const name = basename(file);
     await eventually(async () => {
@@ -255,6 +262,34 @@ export class Workbench {
       }
       throw new Error(`${title} cannot be selected`);
     });
+  }
+
+  /** Opens the light bulb's menu on `text`, and gives its entries. */
+  async lightBulb(text) {
+    const rows = this.page.locator(".action-widget .monaco-list-row.action .title");
+    return eventually(async () => {
+      await this.press("Escape", "Control+Home"); // only a cursor that moves brings the bulb
+      await this.click(text);
+      await this.editor.locator(".lightBulbWidget, .codicon-gutter-lightbulb").filter({ visible: true }).click(ATTEMPT);
+      await rows.first().waitFor(ATTEMPT);
+      return rows.allInnerTexts();
+    });
+  }
+
+  /** Takes the entry of the light bulb's menu that starts with `title`. */
+  async act(title) {
+    const focused = this.page.locator(".action-widget .monaco-list-row.action.focused", { hasText: title });
+    await eventually(async () => {
+      await this.page.keyboard.press("ArrowDown");
+      if (!(await focused.count())) throw new Error(`${title} cannot be selected`);
+    });
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** The lines that stay at the top of the preview while it is scrolled. */
+  async stickyLines() {
+    const lines = await this.sides.preview.locator(".sticky-line-content").allInnerTexts();
+    return lines.map((line) => line.replaceAll("\u00a0", " "));
   }
 
   /** Waits until `text` is on screen in the active editor. */

@@ -4,19 +4,19 @@
 """
 
 import re
+import runpy
 import sys
 import sysconfig
 from pathlib import Path
 
 LIB = Path(__file__).resolve().parent / "lib"
-_OPTIONAL = re.compile(r"^Requires-Dist: (.+?) *; extra == ['\"](\w+)['\"]$", re.MULTILINE)
 
 
 def folders(storage: str, extra: str | None = None) -> dict[str, str]:
     """By requirement. Native code suits one kind of Python, and an update may ask for other versions."""
     home = Path(storage, "extras", f"{sys.implementation.cache_tag}-{sysconfig.get_platform()}")
-    metadata = "".join(file.read_text("utf-8") for file in LIB.glob("mlir_lens-*.dist-info/METADATA"))
-    wanted = (requirement for requirement, owner in _OPTIONAL.findall(metadata) if extra in (None, owner))
+    packages = runpy.run_path(str(LIB / "mlir_lens" / "extras.py"))["PACKAGES"]
+    wanted = (requirement for owner in packages if extra in (None, owner) for requirement in packages[owner])
     return {requirement: str(home / re.sub(r"[^\w.]+", "-", requirement)) for requirement in wanted}
 
 

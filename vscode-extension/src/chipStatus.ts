@@ -1,7 +1,8 @@
-/** The status bar item that shows the chip at the cursor, and switches it. */
+/** The status bar item that shows the chip of the preview, or else that at the cursor, and switches it. */
 import * as vscode from "vscode";
 import { isServed, placeIn } from "./documents";
 import { isPage } from "./preview/pages";
+import type { Preview } from "./preview/preview";
 import { type Chip, CHIPS } from "./protocol";
 import type { Server } from "./server";
 import { SECTION } from "./settings";
@@ -21,7 +22,12 @@ const COMMON_CHIPS = {
     gfx1200: "RDNA 4",
   },
 };
-const CHOSEN_BY = { module: "from the gpu.module's target", settings: "from the settings", default: "by default" };
+const CHOSEN_BY = {
+  module: "from the gpu.module's target",
+  settings: "from the settings",
+  default: "by default",
+  pipeline: "from the passes' options",
+};
 
 export class ChipStatus implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("chip", vscode.StatusBarAlignment.Right, 100);
@@ -29,7 +35,10 @@ export class ChipStatus implements vscode.Disposable {
   private timer: NodeJS.Timeout | undefined;
   private chips: Chip[] = [];
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly preview: Preview,
+  ) {
     this.item.name = "MLIR Lens Chip";
     this.item.command = COMMAND;
     const refresh = () => {
@@ -39,6 +48,7 @@ export class ChipStatus implements vscode.Disposable {
     this.subscriptions = [
       vscode.commands.registerCommand(COMMAND, () => this.select()),
       server.onDidChangeState(refresh),
+      preview.onDidChange(refresh),
       vscode.window.onDidChangeActiveTextEditor(refresh),
       vscode.window.onDidChangeTextEditorSelection(refresh),
       vscode.workspace.onDidChangeConfiguration(refresh),
@@ -57,17 +67,18 @@ export class ChipStatus implements vscode.Disposable {
     const { activeTextEditor: active, visibleTextEditors: visible } = vscode.window;
     const isAboutMlir = active !== undefined && (active.document.languageId === "mlir" || isPage(active.document.uri));
     const editor = isAboutMlir ? [active, ...visible].find((each) => isServed(each.document)) : undefined;
-    const chips = editor && (await this.server.ask(CHIPS, placeIn(editor.document, editor.selection.active)));
-    this.chips = chips ?? [];
-    if (chips === undefined) {
+    const atCursor = editor && (await this.server.ask(CHIPS, placeIn(editor.document, editor.selection.active)));
+    const previewed = editor ? this.preview.chipsBeside(editor.document) : [];
+    this.chips = previewed.length > 0 ? previewed : (atCursor ?? []);
+    if (atCursor === undefined) {
       this.item.hide();
       return;
     }
-    const chosen = chips.filter(({ chosenBy }) => chosenBy !== "default");
-    this.item.text = `$(chip) ${(chosen.length > 0 ? chosen : chips).map(({ name }) => name).join(" · ")}`;
-    this.item.tooltip = chips
-      .map((chip) => `${chip.vendor}: ${chip.name}, ${String(chip.subgroupSize)} lanes, ${CHOSEN_BY[chip.chosenBy]}`)
-      .join("\n");
+    const chosen = this.chips.filter(({ chosenBy }) => chosenBy !== "default");
+    // A module can name anything as its chip, and `$(...)` would show as an icon.
+    const names = (chosen.length > 0 ? chosen : this.chips).map(({ name }) => name.replaceAll("$(", "\\$("));
+    this.item.text = `$(chip) ${names.join(" · ")}`;
+    this.item.tooltip = [previewed.length > 0 ? "In the preview" : "At the cursor", ...this.chips.map(described)].join("\n");
     this.item.show();
   }
 
@@ -90,6 +101,11 @@ export class ChipStatus implements vscode.Disposable {
       await section.update("target", name, section.inspect("target")?.workspaceValue === undefined);
     }
   }
+}
+
+function described({ vendor, name, subgroupSize, chosenBy }: Chip): string {
+  const lanes = subgroupSize === null ? "not known" : `${String(subgroupSize)} lanes`;
+  return `${vendor}: ${name}, ${lanes}, ${CHOSEN_BY[chosenBy]}`;
 }
 
 async function askForChip(): Promise<string | undefined> {

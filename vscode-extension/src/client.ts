@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as vscode from "vscode";
-import { CloseAction, type CloseHandlerResult, ErrorAction, LanguageClient } from "vscode-languageclient/node";
+import { CloseAction, type CloseHandlerResult, ErrorAction, type InitializeParams, LanguageClient } from "vscode-languageclient/node";
 import { SERVED_SCHEMES } from "./documents";
 import { OFFER_EXTRA } from "./extras";
 import type { Launch } from "./launch";
@@ -12,12 +12,20 @@ import { initializationOptions, SECTION } from "./settings";
 const MAX_CRASHES = 4;
 const CRASH_WINDOW_MS = 3 * 60_000;
 
-function offerExtraOrThrow(error: unknown): void {
+/** Once the extra that a command lacks is there, the command is run again. */
+function offerExtraOrThrow(error: unknown, command: string, args: unknown[]): void {
   const extra = missingExtraIn(error);
   if (extra === undefined) {
     throw error;
   }
-  void vscode.commands.executeCommand(OFFER_EXTRA, extra);
+  void vscode.commands
+    .executeCommand<boolean>(OFFER_EXTRA, extra)
+    .then((isInstalled) => isInstalled && vscode.commands.executeCommand(command, ...args))
+    .then(undefined, (failure: unknown) => vscode.window.showErrorMessage(messageOf(failure)));
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }
 
 export class Client extends LanguageClient {
@@ -43,7 +51,7 @@ export class Client extends LanguageClient {
         executeCommand: (command, args: unknown[], next): unknown =>
           command === PREVIEW_COMMAND
             ? vscode.commands.executeCommand("mlirLens.showPreview", ...args)
-            : Promise.resolve(next(command, args)).catch(offerExtraOrThrow),
+            : Promise.resolve(next(command, args)).catch((error: unknown) => offerExtraOrThrow(error, command, args)),
       },
       initializationFailedHandler: () => false,
       errorHandler: {
@@ -54,9 +62,9 @@ export class Client extends LanguageClient {
   }
 
   /** Starts the server. A failure goes to `onFailure`. */
-  begin(): void {
-    this.start().catch((error: unknown) => {
-      this.fail(`The MLIR Lens server did not start: ${error instanceof Error ? error.message : String(error)}`);
+  async begin(): Promise<void> {
+    await this.start().catch((error: unknown) => {
+      this.fail(`The MLIR Lens server did not start: ${messageOf(error)}`);
     });
   }
 
@@ -77,13 +85,19 @@ export class Client extends LanguageClient {
     }
   }
 
+  /** VS Code leaves disabled actions out of the light bulb. Told that we have none, the server lists their reasons. */
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    delete params.capabilities.textDocument?.codeAction?.disabledSupport;
+  }
+
   private async spawnServer(): Promise<ChildProcess> {
     const [program, ...args] = this.launch.command;
     if (this.ended) {
       throw new Error("the launch was superseded");
     }
     this.child?.kill("SIGKILL");
-    this.child = spawn(program, args, { cwd: this.launch.cwd, windowsHide: true });
+    this.child = spawn(program, args, { cwd: this.launch.cwd, env: this.launch.env, windowsHide: true });
     await once(this.child, "spawn");
     return this.child;
   }

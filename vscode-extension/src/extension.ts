@@ -11,15 +11,16 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("MLIR Lens", { log: true });
   const installation = { extension: context.extensionPath, storage: context.globalStorageUri.fsPath };
-  server = new Server(installation, log);
+  const started = (server = new Server(installation, log));
 
-  const restart = () => server?.restart();
+  const restart = () => started.restart();
   const extras = new Extras(installation, log, restart);
+  const preview = new Preview(server, context.workspaceState);
 
   context.subscriptions.push(
     log,
-    new ChipStatus(server),
-    new Preview(server),
+    preview,
+    new ChipStatus(server, preview),
     vscode.commands.registerCommand(OFFER_EXTRA, (extra: MissingExtra) => extras.offer(extra)),
     vscode.commands.registerCommand("mlirLens.restartServer", restart),
     vscode.commands.registerCommand("mlirLens.showLog", () => log.show(true)),
@@ -28,7 +29,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeWorkspaceFolders(restart),
   );
-  void restart();
+  void restart().then(() => preview.restore());
 }
 
 export async function deactivate(): Promise<void> {

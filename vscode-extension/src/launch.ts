@@ -1,6 +1,6 @@
 /** Decides, from the settings, which program is run as the server. */
 import * as path from "node:path";
-import { expand, expandProgram, type Workspace } from "./paths";
+import { environmentFor, expand, expandProgram, type Workspace } from "./paths";
 import { type Command, findPython, ISOLATED, usualPythons } from "./python";
 import { SetupError } from "./setupError";
 
@@ -13,6 +13,7 @@ export interface LaunchSettings {
 export interface Launch {
   command: Command;
   cwd: string;
+  env: NodeJS.ProcessEnv;
 }
 
 /** The extension's own folders. It may be installed where it cannot write. */
@@ -27,14 +28,15 @@ export async function resolveLaunch(
   { extension, storage }: Installation,
 ): Promise<Launch> {
   const command = configuredServer(settings.command ?? [], workspace);
+  const env = environmentFor(workspace);
   if (command !== undefined) {
     // `python -m` imports from its working directory, and Windows looks for programs there.
-    return { command, cwd: (workspace.trusted ? workspace.folder : undefined) ?? extension };
+    return { command, cwd: (workspace.trusted ? workspace.folders[0] : undefined) ?? extension, env };
   }
-  const python = await findPython(candidatePythons(settings.python ?? "", workspace), extension);
+  const python = await findPython(candidatePythons(settings.python ?? "", workspace), extension, env);
   const launcher = path.join(extension, "out", "server", "launch.py");
   const options = [...ISOLATED, "-X", "utf8", "-X", `pycache_prefix=${path.join(storage, "bytecode")}`];
-  return { command: [...python, ...options, launcher, storage, "serve"], cwd: extension };
+  return { command: [...python, ...options, launcher, storage, "serve"], cwd: extension, env };
 }
 
 /** The Python that runs the bundled server. Undefined where another server is configured. */
@@ -44,7 +46,7 @@ export async function bundledPython(
   { extension }: Installation,
 ): Promise<Command | undefined> {
   return configuredServer(settings.command ?? [], workspace) === undefined
-    ? findPython(candidatePythons(settings.python ?? "", workspace), extension)
+    ? findPython(candidatePythons(settings.python ?? "", workspace), extension, environmentFor(workspace))
     : undefined;
 }
 

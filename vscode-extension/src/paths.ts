@@ -1,10 +1,12 @@
-/** Expands the paths that settings hold. */
+/** Expands the paths that settings hold, and keeps an untrusted workspace out of those that are searched. */
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 import { SetupError } from "./setupError";
 
 export interface Workspace {
-  folder: string | undefined;
+  /** The first is the one that settings refer to. */
+  folders: string[];
   trusted: boolean;
 }
 
@@ -19,14 +21,35 @@ export function expand(text: string, workspace: Workspace, setting: Setting): st
 /** A bare name is left for the search of PATH. A relative path starts at the workspace folder. */
 export function expandProgram(text: string, workspace: Workspace, setting: Setting): string {
   const program = expand(text, workspace, setting);
-  if (path.isAbsolute(program) || path.basename(program) === program) {
+  if (path.basename(program) === program || (path.isAbsolute(program) && !isUntrusted(program, workspace))) {
     return program;
   }
   return path.resolve(trustedFolder(workspace, setting), program);
 }
 
+/** For every program that we start. A relative or empty entry would mean whichever folder the program works in. */
+export function environmentFor(workspace: Workspace, inherited = process.env): NodeJS.ProcessEnv {
+  const isSafe = (entry: string) => path.isAbsolute(entry) && !isUntrusted(entry, workspace);
+  const searched = (list = "") =>
+    list
+      .split(path.delimiter)
+      .filter((entry) => isSafe(entry.replaceAll('"', "")))
+      .join(path.delimiter);
+  const isSearched = (name: string) => !workspace.trusted && /^(PYTHON)?PATH$/i.test(name);
+  return Object.fromEntries(Object.entries(inherited).map(([name, value]) => [name, isSearched(name) ? searched(value) : value]));
+}
+
+function isUntrusted(file: string, { folders, trusted }: Workspace): boolean {
+  const spellings = (each: string) => (existsSync(each) ? [each, realpathSync(each)] : [each]);
+  const holds = (folder: string, each: string) => {
+    const relative = path.relative(folder, each);
+    return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
+  };
+  return !trusted && folders.flatMap(spellings).some((folder) => spellings(file).some((each) => holds(folder, each)));
+}
+
 /** Even the user's own `${workspaceFolder}/.venv/bin/python` would run a program that the workspace chose. */
-function trustedFolder({ folder, trusted }: Workspace, setting: Setting): string {
+function trustedFolder({ folders: [folder], trusted }: Workspace, setting: Setting): string {
   if (folder === undefined) {
     throw new SetupError(`${setting} refers to the workspace folder. Open a folder, or change the setting.`, setting);
   }

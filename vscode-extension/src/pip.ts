@@ -24,6 +24,7 @@ export class Pip {
   constructor(
     private readonly python: Command,
     private readonly installation: Installation,
+    private readonly env: NodeJS.ProcessEnv,
   ) {}
 
   /** The extra's requirements that are not installed yet, each with the folder that it belongs in. */
@@ -53,7 +54,7 @@ export class Pip {
 
   private async run(args: string[], signal?: AbortSignal): Promise<string> {
     const [program, ...options] = this.python;
-    const settings = { cwd: this.installation.extension, signal, windowsHide: true, maxBuffer: Infinity };
+    const settings = { cwd: this.installation.extension, env: this.env, signal, windowsHide: true, maxBuffer: Infinity };
     try {
       return (await promisify(execFile)(program, [...options, ...args], settings)).stdout;
     } catch (error) {

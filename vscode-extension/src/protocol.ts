@@ -1,5 +1,5 @@
 /** The server's own requests. docs/editors.md describes them. */
-import { type Position, RequestType, type WorkspaceEdit } from "vscode-languageclient";
+import { type Position, RequestType, ResponseError, type WorkspaceEdit } from "vscode-languageclient";
 
 export interface Place {
   textDocument: { uri: string };
@@ -11,6 +11,9 @@ export interface PreviewParams extends Place {
   symbol?: string;
   pipeline?: string;
   runLine?: number;
+  runLines?: string[];
+  /** Of a code lens, which may be older than the text. */
+  anchor?: unknown;
   steps?: boolean;
 }
 
@@ -26,17 +29,23 @@ export interface MissingExtra {
   name: string;
   /** What it is needed for. */
   need: string;
+  /** As pip takes them. */
+  packages: string[];
 }
 
 export interface PreviewResult {
   version: number;
   title: string;
   missingPasses: string[];
-  subject?: { symbol: string; position: Position };
+  notes?: string[];
+  chips?: Chip[];
+  /** The parameters that ask for the same thing again. */
+  subject?: Partial<PreviewParams>;
   problem?: { message: string; position?: Position };
   text?: string;
   origins?: (Origin | null)[];
   edit?: WorkspaceEdit;
+  whyNoEdit?: string;
   steps?: Step[];
   shortfall?: string;
   missingExtra?: MissingExtra;
@@ -50,19 +59,17 @@ export interface Choices {
 export interface Chip {
   name: string;
   vendor: string;
-  subgroupSize: number;
-  chosenBy: "module" | "settings" | "default";
+  subgroupSize: number | null;
+  chosenBy: "module" | "settings" | "default" | "pipeline";
 }
 
 export const PREVIEW = new RequestType<PreviewParams, PreviewResult, void>("mlirLens/preview");
 export const CHOICES = new RequestType<Place & { symbol?: string }, Choices, void>("mlirLens/previewChoices");
 export const CHIPS = new RequestType<Place, Chip[], void>("mlirLens/chips");
 
-/** From the message of a command that was refused. */
+/** From a command that was refused. */
 export function missingExtraIn(error: unknown): MissingExtra | undefined {
-  const message = error instanceof Error ? error.message : "";
-  const found = /^(.+); install it with: pip install 'mlir-lens\[(\w+)\]'$/.exec(message);
-  return found?.[1] && found[2] ? { need: found[1], name: found[2] } : undefined;
+  return error instanceof ResponseError ? (error.data as { missingExtra?: MissingExtra } | undefined)?.missingExtra : undefined;
 }
 
 /** The server's command for a preview, which its code lenses name. */

@@ -22,10 +22,10 @@ export function usualPythons(platform: NodeJS.Platform): Command[] {
 }
 
 /** The first of `candidates` that is new enough. */
-export async function findPython(candidates: Command[], cwd: string): Promise<Command> {
+export async function findPython(candidates: Command[], cwd: string, env: NodeJS.ProcessEnv): Promise<Command> {
   const findings: string[] = [];
   for (const candidate of candidates) {
-    const fault = await faultOf(candidate, cwd);
+    const fault = await faultOf(candidate, cwd, env);
     if (fault === undefined) {
       return candidate;
     }
@@ -40,10 +40,10 @@ export async function findPython(candidates: Command[], cwd: string): Promise<Co
   );
 }
 
-async function faultOf([program, ...args]: Command, cwd: string): Promise<string | undefined> {
+async function faultOf([program, ...args]: Command, cwd: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
   let output;
   try {
-    const options = { cwd, timeout: PROBE_TIMEOUT_MS, windowsHide: true };
+    const options = { cwd, env, timeout: PROBE_TIMEOUT_MS, windowsHide: true };
     output = await promisify(execFile)(program, [...args, "--version"], options);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "ENOENT" ? "was not found" : "does not run";

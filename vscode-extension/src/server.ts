@@ -9,12 +9,13 @@ import {
 } from "vscode-languageclient";
 import { Client } from "./client";
 import { type Installation, resolveLaunch } from "./launch";
-import { currentWorkspace, launchSettings } from "./settings";
+import { currentWorkspace, isEnabled, launchSettings } from "./settings";
 import { SetupError } from "./setupError";
 
 export class Server {
   private client: Client | undefined;
   private queue = Promise.resolve();
+  private started = Promise.resolve();
   private latestRequest = 0;
   private readonly stateChanged = new vscode.EventEmitter<unknown>();
   readonly onDidChangeState = this.stateChanged.event;
@@ -51,10 +52,16 @@ export class Server {
     );
   }
 
-  restart(): Promise<void> {
+  get isRunning(): boolean {
+    return this.client?.isRunning() ?? false;
+  }
+
+  /** Ends when the new server takes requests, or has failed to start. It is only stopped where it is turned off. */
+  async restart(): Promise<void> {
     void this.stop();
     const request = this.latestRequest;
-    return (this.queue = this.queue.then(() => this.start(() => request === this.latestRequest)));
+    await (this.queue = this.queue.then(() => (isEnabled() ? this.start(() => request === this.latestRequest) : undefined)));
+    await this.started;
   }
 
   stop(): Promise<void> {
@@ -73,7 +80,7 @@ export class Server {
         this.log.info(`Starting ${launch.command.join(" ")}`);
         this.client = new Client(launch, this.log, (message) => void this.report(message));
         this.client.onDidChangeState((event) => this.stateChanged.fire(event));
-        this.client.begin();
+        this.started = this.client.begin();
       }
     } catch (error) {
       if (isWanted()) {

@@ -17,15 +17,19 @@ export function launchSettings(): LaunchSettings {
  */
 export function initializationOptions(): object {
   const settings = JSON.parse(JSON.stringify(vscode.workspace.getConfiguration().get(SECTION))) as object;
-  const { folder, trusted } = currentWorkspace();
-  return { ...settings, trusted: trusted && folder !== undefined };
+  const { folders, trusted } = currentWorkspace();
+  return { ...settings, trusted: trusted && folders.length > 0 };
 }
 
 export function currentWorkspace(): Workspace {
-  const folder = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === "file");
-  return { folder: folder?.uri.fsPath, trusted: vscode.workspace.isTrusted };
+  const folders = vscode.workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === "file") ?? [];
+  return { folders: folders.map(({ uri }) => uri.fsPath), trusted: vscode.workspace.isTrusted };
+}
+
+export function isEnabled(): boolean {
+  return vscode.workspace.getConfiguration(SECTION).get("enable") !== false;
 }
 
 export function affectsLaunch(change: vscode.ConfigurationChangeEvent): boolean {
-  return ["python", "server.command"].some((name) => change.affectsConfiguration(`${SECTION}.${name}`));
+  return ["enable", "python", "server.command"].some((name) => change.affectsConfiguration(`${SECTION}.${name}`));
 }

@@ -1,7 +1,7 @@
 /** The read-only documents of the preview, and the tabs that show them. */
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import { OFFER_EXTRA } from "../extras";
+import { controlsOf } from "./controls";
 import type { Session } from "./session";
 
 export const SCHEME = "mlir-lens-preview";
@@ -37,7 +37,11 @@ export const isStep = (uri: vscode.Uri) => isPage(uri) && uri.query !== "";
 export const isResult = (uri: vscode.Uri) => isPage(uri) && uri.query === "";
 
 export class Pages
-  implements vscode.TextDocumentContentProvider, vscode.FileDecorationProvider, vscode.CodeLensProvider
+  implements
+    vscode.TextDocumentContentProvider,
+    vscode.FileDecorationProvider,
+    vscode.CodeLensProvider,
+    vscode.DocumentSymbolProvider
 {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
@@ -60,21 +64,19 @@ export class Pages
   /** VS Code hides the buttons in the title while the focus is in the source. */
   provideCodeLenses({ uri }: vscode.TextDocument): vscode.CodeLens[] {
     const session = isResult(uri) ? this.session() : undefined;
-    const commands: vscode.Command[] = session ? [{ title: "Change view", command: "mlirLens.showPreview" }] : [];
-    if (session?.isMlir) {
-      commands.push(
-        { title: "Step through", command: "mlirLens.nextStep" },
-        { title: "Apply", command: "mlirLens.applyPreview" },
-      );
-    }
-    if (session?.missingExtra) {
-      const title = `Install the extra ${session.missingExtra.name}...`;
-      commands.push({ title, command: OFFER_EXTRA, arguments: [session.missingExtra] });
-    }
-    return commands.map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command));
+    const top = new vscode.Range(0, 0, 0, 0);
+    return session ? controlsOf(session).map((command) => new vscode.CodeLens(top, command)) : [];
   }
 
-  /** The heading may be scrolled out of sight, so the tab carries a mark too. */
+  /** As the start of a symbol that holds all the text, the heading is kept in sight by sticky scroll. */
+  provideDocumentSymbols(document: vscode.TextDocument): vscode.DocumentSymbol[] {
+    const { range, text } = document.lineAt(0);
+    const whole = range.with({ end: document.lineAt(document.lineCount - 1).range.end });
+    const name = text.replace(/^\S+ /, "");
+    return isResult(document.uri) && name ? [new vscode.DocumentSymbol(name, "", vscode.SymbolKind.File, whole, range)] : [];
+  }
+
+  /** Sticky scroll may be off, so the tab carries a mark too. */
   provideFileDecoration(uri: vscode.Uri): vscode.FileDecoration | undefined {
     const problem = isPage(uri) ? this.session()?.problem : undefined;
     return problem

@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { SECTION } from "../settings";
 import type { Link, Side } from "./links";
-import { HEADING_LINES, type Session } from "./session";
+import type { Session } from "./session";
 
 const COLOURS = 6;
 
@@ -45,7 +45,8 @@ export class Painter implements vscode.Disposable {
     const links = vscode.workspace.getConfiguration(SECTION).get("preview.colorLines") ? session.links.all : [];
     mark(this.bands, links, editors);
     for (const editor of editors.output) {
-      editor.setDecorations(this.faded, session.isStale ? [lineRange(HEADING_LINES, editor.document.lineCount)] : []);
+      const code = lineRange(session.headingLines, editor.document.lineCount);
+      editor.setDecorations(this.faded, session.isStale ? [code] : []);
       editor.setDecorations(this.warning, session.problem ? [lineRange(0)] : []);
     }
   }

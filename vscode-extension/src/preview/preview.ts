@@ -1,38 +1,50 @@
 /** The preview beside the source, and its commands. There is one at a time. */
 import * as vscode from "vscode";
 import { isServed, placeIn } from "../documents";
-import { CHOICES, type PreviewParams } from "../protocol";
+import { type Chip, CHOICES, type PreviewParams } from "../protocol";
 import type { Server } from "../server";
-import { SECTION } from "../settings";
+import { isEnabled, SECTION } from "../settings";
+import { CHANGE, StatusControls } from "./controls";
 import { isPage, isResult, isStep, Pages, resultUri, SCHEME, stepUri, tabsShowing } from "./pages";
 import { type Editors, Painter, reveal } from "./painter";
 import { pickPreview } from "./pickers";
 import { Session } from "./session";
 
+/** The key under which the open preview's parameters outlast a reload of the window. */
+const SAVED = "preview";
+const STEPPING = "mlirLens.isStepping";
+
 export class Preview implements vscode.Disposable {
   private session: Session | undefined;
   private painter = new Painter();
   private readonly pages = new Pages(() => this.session);
+  private readonly controls = new StatusControls();
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
   private readonly subscriptions: vscode.Disposable[];
   /** The pass whose diff is on screen, from 1. */
   private step = 0;
+  /** The presses of `]`, less those of `[`, that are still to be shown. Undefined while none is being shown. */
+  private pendingSteps: number | undefined;
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly storage: vscode.Memento,
+  ) {
     const { commands, window, workspace } = vscode;
     this.subscriptions = [
       workspace.registerTextDocumentContentProvider(SCHEME, this.pages),
       window.registerFileDecorationProvider(this.pages),
       vscode.languages.registerCodeLensProvider({ scheme: SCHEME }, this.pages),
+      vscode.languages.registerDocumentSymbolProvider({ scheme: SCHEME }, this.pages),
       commands.registerCommand("mlirLens.showPreview", (params: unknown) =>
-        isParams(params) ? this.open(params) : this.pick(),
+        isParams(params) ? this.open(params) : this.pick(params === CHANGE),
       ),
       commands.registerCommand("mlirLens.nextStep", () => this.stepBy(1)),
       commands.registerCommand("mlirLens.previousStep", () => this.stepBy(-1)),
       commands.registerCommand("mlirLens.applyPreview", () => this.apply()),
       server.onDidChangeState(() => this.session?.refreshSoon()),
-      workspace.onDidChangeConfiguration((change) =>
-        change.affectsConfiguration(SECTION) ? this.session?.refreshSoon() : undefined,
-      ),
+      workspace.onDidChangeConfiguration((change) => (change.affectsConfiguration(SECTION) ? this.onSettings() : undefined)),
       workspace.onDidSaveTextDocument(({ uri }) =>
         uri.path.endsWith("/mlir-lens.toml") ? this.session?.refreshSoon() : undefined,
       ),
@@ -46,13 +58,32 @@ export class Preview implements vscode.Disposable {
 
   dispose(): void {
     this.session?.cancel();
-    vscode.Disposable.from(this.painter, ...this.subscriptions).dispose();
+    vscode.Disposable.from(this.painter, this.controls, ...this.subscriptions).dispose();
+  }
+
+  /** Those that the preview is made for, if it is on screen and of that document. */
+  chipsBeside(source: vscode.TextDocument): Chip[] {
+    const isShown = vscode.window.visibleTextEditors.some(({ document }) => isPage(document.uri));
+    return isShown && this.session?.source === source ? this.session.chips : [];
+  }
+
+  /** Opens the preview again that was open when the window was closed or reloaded. */
+  async restore(): Promise<void> {
+    const params = this.storage.get<PreviewParams>(SAVED);
+    const isSource = (uri: vscode.Uri) => uri.toString() === params?.textDocument.uri;
+    if (params && !this.session && this.server.isRunning && tabsShowing(isSource).length > 0) {
+      await this.open({ ...params, steps: false });
+    }
   }
 
   /** From the preview itself, the choice is about the same subject. */
-  private async pick(): Promise<void> {
+  private async pick(isChange: boolean): Promise<void> {
+    if (!isEnabled()) {
+      void vscode.window.showInformationMessage("MLIR Lens is turned off here, by the setting mlirLens.enable.");
+      return;
+    }
     const editor = vscode.window.activeTextEditor;
-    const earlier = editor && isPage(editor.document.uri) ? this.session?.params : undefined;
+    const earlier = isChange || (editor && isPage(editor.document.uri)) ? this.session?.params : undefined;
     const place =
       earlier ?? (editor && isServed(editor.document) ? placeIn(editor.document, editor.selection.active) : undefined);
     if (place === undefined) {
@@ -78,6 +109,7 @@ export class Preview implements vscode.Disposable {
     const session = new Session(this.server, source, params, () => {
       this.pages.refresh();
       this.paint();
+      this.announce();
     });
     this.replaceSession(session);
     await session.refresh();
@@ -89,6 +121,7 @@ export class Preview implements vscode.Disposable {
         true,
       );
       this.paint();
+      this.announce();
     }
   }
 
@@ -99,6 +132,21 @@ export class Preview implements vscode.Disposable {
     // That takes the old colours off every editor, those out of sight too.
     this.painter.dispose();
     this.painter = new Painter();
+    this.announce();
+  }
+
+  private announce(): void {
+    this.controls.show(this.session);
+    void this.storage.update(SAVED, this.session?.params);
+    this.changed.fire();
+  }
+
+  private async onSettings(): Promise<void> {
+    if (isEnabled()) {
+      this.session?.refreshSoon();
+    } else {
+      await this.close();
+    }
   }
 
   private async close(): Promise<void> {
@@ -150,13 +198,32 @@ export class Preview implements vscode.Disposable {
     }
   }
 
+  /** Presses that come while a diff is being opened add up, and are shown next. */
   private async stepBy(distance: number): Promise<void> {
     const session = this.session;
     if (!session?.isMlir) {
       sayWhyNot(session);
-      return;
+    } else if (this.pendingSteps !== undefined) {
+      this.pendingSteps += distance;
+    } else {
+      this.pendingSteps = distance;
+      try {
+        await session.wantSteps();
+        // While one tab gives way to the next, no editor has the focus, and the keys need something else to go by.
+        void vscode.commands.executeCommand("setContext", STEPPING, true);
+        while (this.pendingSteps !== 0 && session === this.session) {
+          const pending = this.pendingSteps;
+          this.pendingSteps = 0;
+          await this.showStep(session, pending);
+        }
+      } finally {
+        this.pendingSteps = undefined;
+        void vscode.commands.executeCommand("setContext", STEPPING, false);
+      }
     }
-    await session.wantSteps();
+  }
+
+  private async showStep(session: Session, distance: number): Promise<void> {
     const count = session.steps.length - 1;
     if (count < 1) {
       void vscode.window.showWarningMessage(
@@ -164,11 +231,10 @@ export class Preview implements vscode.Disposable {
       );
       return;
     }
-    const earlier = tabsShowing(isStep);
-    const step = earlier.length > 0 ? this.step + distance : distance > 0 ? 1 : count;
-    // Past either end lies the preview again.
-    if (step >= 1 && step <= count) {
-      this.step = step;
+    // Past either end lies the preview again, which is step 0.
+    const from = tabsShowing(isStep).length > 0 ? this.step : 0;
+    const step = (this.step = (((from + distance) % (count + 1)) + count + 1) % (count + 1));
+    if (step > 0) {
       const [before, after] = session.steps.slice(step - 1);
       const title = `${String(step)}/${String(count)} ${after?.name ?? ""}${before?.text === after?.text ? " (no change)" : ""}`;
       const viewColumn = tabsShowing(isResult)[0]?.group.viewColumn;
@@ -196,7 +262,7 @@ export class Preview implements vscode.Disposable {
       await vscode.window.showTextDocument(session.source, { viewColumn });
     } else {
       const reason =
-        session.problem ?? (session.current && !edit ? "it changes nothing" : "the source has just changed");
+        session.whyNoEdit ?? session.problem ?? (session.current && !edit ? "it changes nothing" : "the source has just changed");
       void vscode.window.showWarningMessage(`The preview was not applied: ${reason}`);
     }
   }

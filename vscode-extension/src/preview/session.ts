@@ -2,13 +2,10 @@
 import * as vscode from "vscode";
 import { placeIn } from "../documents";
 import { OFFER_EXTRA } from "../extras";
-import { type MissingExtra, PREVIEW, type PreviewParams, type PreviewResult, type Step } from "../protocol";
+import { type Chip, type MissingExtra, PREVIEW, type PreviewParams, type PreviewResult, type Step } from "../protocol";
 import type { Server } from "../server";
 import { type Language, languageOf, MLIR } from "./languages";
 import { Links, moved } from "./links";
-
-/** The preview's text starts with a comment that says what it is, and a blank line. */
-export const HEADING_LINES = 2;
 
 const SHORTEST_DELAY_MS = 120;
 const LONGEST_DELAY_FOR_CODE_MS = 1000;
@@ -51,6 +48,19 @@ export class Session {
     return this.latest?.missingExtra;
   }
 
+  get whyNoEdit(): string | undefined {
+    return this.good?.whyNoEdit;
+  }
+
+  get chips(): Chip[] {
+    return (this.latest?.chips?.length ? this.latest : this.good)?.chips ?? [];
+  }
+
+  /** The text starts with a comment that says what it is, the notes, and a blank line. */
+  get headingLines(): number {
+    return notesOn(this.good).length + 2;
+  }
+
   /** Why the latest source gave no result. */
   get problem(): string | undefined {
     const problem = this.latest?.problem;
@@ -70,15 +80,11 @@ export class Session {
 
   get text(): string {
     const { good, problem } = this;
-    const { comment } = this.language;
+    const commented = (lines: string[]) => lines.map((line) => `${this.language.comment} ${oneLine(line)}\n`).join("");
     if (good === undefined) {
-      return `${comment} No preview${problem ? `: ${oneLine(problem)}` : " yet"}\n`;
+      return commented([`No preview${problem ? `: ${problem}` : " yet"}`, ...notesOn(this.latest)]);
     }
-    const missing =
-      good.missingPasses.length > 0 ? ` (left out, as mlir-lens lacks them: ${good.missingPasses.join(", ")})` : "";
-    const shortfall = good.shortfall ? ` (${good.missingExtra?.need ?? good.shortfall})` : "";
-    const heading = problem ? `Out of date: ${problem}` : good.title + missing + shortfall;
-    return `${comment} ${oneLine(heading)}\n\n${good.text ?? ""}`;
+    return `${commented([problem ? `Out of date: ${problem}` : good.title, ...notesOn(good)])}\n${good.text ?? ""}`;
   }
 
   follow(changes: readonly vscode.TextDocumentContentChangeEvent[]): void {
@@ -90,7 +96,7 @@ export class Session {
   }
 
   async wantSteps(): Promise<void> {
-    if (!this.params.steps) {
+    if (!this.params.steps || this.steps.length === 0) {
       this.params = { ...this.params, steps: true };
       await this.refresh();
     }
@@ -120,11 +126,11 @@ export class Session {
 
   private accept(result: PreviewResult): void {
     this.latest = result;
-    this.params = { ...this.params, ...result.subject };
+    this.params = { ...this.params, ...(result.subject && { ...result.subject, anchor: undefined }) };
     this.steps = result.steps ?? this.steps;
     if (result.origins) {
       this.good = result;
-      this.links = new Links([...Array<null>(HEADING_LINES).fill(null), ...result.origins]);
+      this.links = new Links([...Array<null>(this.headingLines).fill(null), ...result.origins]);
     }
     if (result.problem && result.missingExtra && !this.offered.has(result.missingExtra.name)) {
       this.offered.add(result.missingExtra.name);
@@ -132,6 +138,15 @@ export class Session {
     }
     this.onUpdate();
   }
+}
+
+function notesOn(result: PreviewResult | undefined): string[] {
+  const { missingPasses = [], notes = [], shortfall, missingExtra } = result ?? {};
+  return [
+    ...(missingPasses.length > 0 ? [`Not available, and left out: ${missingPasses.join(", ")}.`] : []),
+    ...(shortfall ? [missingExtra?.need ?? shortfall] : []),
+    ...notes,
+  ];
 }
 
 function oneLine(text: string): string {
