@@ -6,7 +6,8 @@ from importlib import metadata, util
 
 def write_wheel(folder, name):
     real, version = util.find_spec(name), metadata.version(name)
-    package = f"__path__ = {list(real.submodule_search_locations)!r}\n__file__ = {real.origin!r}\nexec(open({real.origin!r}).read())\n"
+    folders = list(real.submodule_search_locations)
+    package = f"__path__, __file__ = {folders!r}, {real.origin!r}\nexec(open(__file__).read())\n"
     described = {
         "METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n",
         "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
