@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from mlir_lens.backends import toolchain
 from mlir_lens.backends.machines import HSA, Machine
-from mlir_lens.backends.obstacles import LIBDEVICE_PREFIX as LIBDEVICE_PREFIX
-from mlir_lens.backends.obstacles import ROCM_PREFIXES as ROCM_PREFIXES
+from mlir_lens.backends.obstacles import LIBDEVICE_PREFIX, ROCM_PREFIXES
 from mlir_lens.backends.units import Unit
 from mlir_lens.targets import Vendor
 

@@ -23,6 +23,7 @@ _COMPUTES_ON_FLOATS = re.compile(
     r"llvm\.(f(add|sub|mul|div|rem|neg|cmp|p.+)|[su]itofp|intr\.(?!fabs|copysign|is\.fpclass|masked\.).*)"
 )
 _F80, _F128 = ir.FloatType("f80"), ir.FloatType("f128")
+_ATOMIC_FLOATS = (ir.F16, ir.BF16, ir.F32, ir.F64)
 _ROUNDED_CAST = "llvm.intr.experimental.constrained.fptrunc"
 
 
@@ -93,8 +94,8 @@ def _by_atomic(op: Operation, chip: Chip) -> str | None:
         return None
     if type.width not in (8, 16, 32, 64, *[128] * (chip.vendor is Vendor.NVIDIA)):
         return f"{chip.name} has no atomic operations on {type.width} bits"
-    if op.name == "llvm.atomicrmw" and (op.enum("bin_op") or "").startswith("f") and not llvm.is_float(type):
-        return f"this atomic operation is for floats, not {type!r}"
+    if op.name == "llvm.atomicrmw" and (op.enum("bin_op") or "").startswith("f") and type not in _ATOMIC_FLOATS:
+        return f"a GPU has no such atomic operation on {type!r}"
     return None
 
 

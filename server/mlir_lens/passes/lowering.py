@@ -6,15 +6,8 @@ from typing import Protocol
 
 from mlir_lens.ir import Operation
 from mlir_lens.passes.targeting import ChipChoice as ChipChoice
-from mlir_lens.passes.targeting import targets_at
-from mlir_lens.targets import Chip
 
 TARGET_TITLES = {"nvvm": "NVVM", "rocdl": "ROCDL", "spirv": "SPIR-V"}
-
-
-def declared_chips(op: Operation) -> list[Chip]:
-    targets = targets_at(op, ChipChoice())
-    return list(targets.chips) if targets.are_named else []
 
 
 class Lowering(Protocol):

@@ -19,9 +19,6 @@ class ChipChoice:
     forced: Chip | None = None
     fallback: Chip | None = None
 
-    def at(self, op: Operation, vendor: Vendor) -> Chip:
-        return next(iter(targets_at(op, self, vendor).chips), DEFAULT_CHIPS[vendor])
-
 
 class UnknownTarget(NamedTuple):
     name: str

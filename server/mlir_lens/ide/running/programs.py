@@ -62,9 +62,6 @@ class Program(NamedTuple):
         except PassError as error:
             raise Fault(error.op, f"{error.reason}; choose one with --target") from None
 
-    def subgroup_size(self, choice: ChipChoice) -> int:
-        return self.chip(choice).subgroup_size
-
 
 def programs_in(document: Document) -> Iterator[Program]:
     for chunk in document.chunks:
