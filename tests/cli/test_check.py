@@ -113,7 +113,7 @@ def test_a_pool_gives_the_same_output(write, monkeypatch):
         write(f"{number}.mlir", "// padding\n" * 5_000 * (number % 2) + BAD)
     alone = mlir_lens("check", ".")
     monkeypatch.setattr(check, "_BYTES_WORTH_A_POOL", 0)
-    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
+    monkeypatch.setattr(parallel, "most_workers", lambda: 2)
     assert mlir_lens("check", ".") == alone
 
 

@@ -58,6 +58,17 @@ def _diagnostics(document: Document, project: Project) -> list[Diagnostic]:
     return sorted([*ours, *theirs], key=lambda each: each.span)
 
 
+def _fixed(path: str, document: Document) -> Document:
+    from mlir_lens.document.rewriting.attempts import CannotRewrite  # not needed otherwise, and start-up time counts
+    from mlir_lens.ide.fixes import fixed
+
+    try:
+        return fixed(document)
+    except CannotRewrite as refusal:
+        line, column = document.buffer.position(refusal.span.start)
+        raise FileError(path, str(refusal), (line + 1, column + 1)) from None
+
+
 def check_file(path: str, format: str, fixed_in: Sequence[str], target: Chip | None, projects: Projects) -> Result:
     """It is fixed if it lies in one of the files and folders of `fixed_in`."""
     remark = ""
@@ -66,9 +77,7 @@ def check_file(path: str, format: str, fixed_in: Sequence[str], target: Chip | N
         document = Document(read_text(path), project.context, name=Path(path).name)
         document.chips, document.ignored = chips_for(path, target, settings), settings.ignored
         if fixed_in:
-            from mlir_lens.ide.fixes import fixed  # not needed otherwise, and start-up time counts
-
-            if (mended := fixed(document)) is not document and leads_out_of(fixed_in, path):
+            if (mended := _fixed(path, document)) is not document and leads_out_of(fixed_in, path):
                 remark = f"{path}: note: {OUTSIDE}"
             elif mended is not document:
                 rewrite(path, document.text, mended.text)

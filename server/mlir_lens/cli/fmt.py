@@ -5,10 +5,23 @@ import sys
 from collections.abc import Sequence
 
 from mlir_lens.cli.options import Projects, add_trust, project_for
-from mlir_lens.cli.reporting import OUTSIDE, STDIN, InputError, files_in, leads_out_of, read_text, rewrite, shown_name
+from mlir_lens.cli.reporting import (
+    OUTSIDE,
+    STDIN,
+    InputError,
+    as_text,
+    files_in,
+    leads_out_of,
+    read_text,
+    rewrite,
+    shown_name,
+)
 from mlir_lens.cli.streams import print_exactly
 from mlir_lens.document import Document
+from mlir_lens.document.rewriting.attempts import CannotRewrite
+from mlir_lens.document.rewriting.rereading import require_same_programs
 from mlir_lens.ide.formatting import formatting_edits
+from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import apply_edits
 
 
@@ -38,6 +51,10 @@ def _format(path: str, projects: Projects, *, is_check: bool) -> int:
         line, column = document.buffer.position(edits[0].start)
         print(f"{shown_name(path)}:{line + 1}:{column + 1}: error: this file is not formatted")
         return 1
+    try:
+        require_same_programs(document, edits)
+    except CannotRewrite as refusal:
+        raise InputError(as_text(shown_name(path), document.buffer, Diagnostic(refusal.span, str(refusal)))) from None
     if path == STDIN and not is_check:
         print_exactly(apply_edits(text, edits))
     elif edits:

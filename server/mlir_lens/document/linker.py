@@ -208,7 +208,7 @@ class Linker:
         self.dirt.unbound[item] = scope
         if form.regions:
             spare, self._spare = self._spare, {}
-            bodies = iter(item.bodies)
+            bodies = iter(item.region_bodies)
             op.regions = tuple(
                 [
                     self._region(item, region, next(bodies), scope) if region.is_written else Region()

@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import count
 
 from mlir_lens.checks import retired
-from mlir_lens.checks.retired.modernizing import Spelling, modernized
+from mlir_lens.checks.retired.modernizing import Modernized, Spelling, modernized
 from mlir_lens.checks.retired.rules import BODY, Site
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.syntax.trail import Foreign
 from mlir_lens.syntax.tree import ANY_DIALECT, AliasItem, Item, LabelItem, OpItem
 from mlir_lens.text.diagnostics import Diagnostic, Fix, Severity
-from mlir_lens.text.edits import Span, difference
+from mlir_lens.text.edits import Edit, Span, difference
 
 _LONGEST_TEXT = 20_000
 _LONGEST_TITLE = 60
@@ -52,8 +52,13 @@ def _refusal(chunk: Chunk, item: Item, allows_unregistered: bool) -> Diagnostic 
 
 def _site(chunk: Chunk, item: Item) -> Site:
     def expand(text: str) -> str:
-        alias = chunk.source.alias_named(text)
-        return str(alias.value) if alias and alias.value is not None else text
+        seen = set()
+        while text not in seen and (alias := chunk.source.alias_named(text)):
+            if alias.value is not None:
+                return str(alias.value)
+            seen.add(text)
+            text = chunk.slice(*alias.span).partition("=")[2].strip()  # it is in retired syntax itself
+        return text
 
     def unused_symbol(stem: str) -> str:
         # Several ops are fixed at once, so each of the unnamed ones before this takes a name too.
@@ -107,17 +112,41 @@ class _Subject:
         return Fix(title, tuple(edits), is_certain)
 
 
-def _advised(chunk: Chunk, item: Item, diagnostic: Diagnostic) -> Diagnostic | None:
+def _modernized(chunk: Chunk, item: Item) -> tuple[_Subject, Modernized] | None:
     own_length = item.length - sum(body.length for body in item.bodies)
     if not isinstance(item, OpItem | AliasItem | LabelItem) or own_length > _LONGEST_TEXT:
         return None
     subject = _Subject(chunk, item)
     if subject.spelling.rest.count(BODY) != len(subject.pieces) - 1:
         return None
-    if (found := modernized(subject.spelling, _site(chunk, item))) is None:
+    found = modernized(subject.spelling, _site(chunk, item))
+    return (subject, found) if found else None
+
+
+def _fixes_of_readers(chunk: Chunk, alias: AliasItem) -> list[Edit] | None:
+    """They have no error until the alias is fixed, and by then it has lost what they need. None if one has no fix."""
+    readers: set[Item] = set()
+    pending = [alias.name]
+    while pending:
+        readers |= (new := chunk.source.alias_readers.get(pending.pop(), set()) - readers)
+        pending += (each.name for each in new if isinstance(each, AliasItem))
+    edits: list[Edit] = []
+    for subject, found in filter(None, (_modernized(chunk, each) for each in readers if isinstance(each, OpItem))):
+        if not (found.choices and found.is_first_certain):
+            return None
+        edits += subject.fix(found.choices[0], True).edits
+    return sorted(edits)
+
+
+def _advised(chunk: Chunk, item: Item, diagnostic: Diagnostic) -> Diagnostic | None:
+    if (both := _modernized(chunk, item)) is None:
         return None
+    subject, found = both
     message = "; ".join([diagnostic.message, *found.advice[:_MOST_ADVICE]])
     fixes = tuple(subject.fix(new, found.is_first_certain and not at) for at, new in enumerate(found.choices))
+    if isinstance(item, AliasItem) and item.value is None and "ptr" in subject.spelling.rest:
+        others = _fixes_of_readers(chunk, item)
+        fixes = () if others is None else tuple(fix._replace(edits=(*fix.edits, *others)) for fix in fixes)
     return replace(diagnostic, message=message, code=retired.CODE, fixes=fixes)
 
 

@@ -179,7 +179,7 @@ def definition_site(value: Value) -> tuple[Item, int] | None:
                 return origin, slot
     if isinstance(origin, Body) and (owner := origin.owner):
         written = [region for region in owner.form.regions if region.is_written]
-        slots = [slot for slot, _ in written[owner.bodies.index(origin)].arguments]
+        slots = [slot for slot, _ in written[origin.number].arguments]
         return owner, next(slot for slot in slots if owner.names[slot] == value.name) if isinstance(
             value, Guess
         ) else slots[value.index]

@@ -51,7 +51,7 @@ class _Run:
         if item and self.donor is not None and item not in self.visited:
             self.visited.add(item)
             offset = self.start + self.donor.offset_of(item) + item.lead
-            for body in sorted(item.bodies, key=lambda body: body.own_offset):
+            for body in item.bodies:
                 self.old_bodies[offset + body.own_offset] = body
                 offset += body.length
         return self.old_bodies.pop(old_start, None)

@@ -6,7 +6,7 @@ start, as if its bodies were empty. So an edit changes only the lengths of the i
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import accumulate
@@ -28,6 +28,7 @@ class Item:
 
     page: Page
     bodies: tuple[Body, ...] = ()
+    """In the order of the text."""
     names: tuple[str, ...] = ()
     """The values and blocks that its own text names, in order. An index into it is a *slot*."""
 
@@ -123,6 +124,12 @@ class OpForm:
     """Set by the document: surroundings in which those rules are known to hold."""
 
 
+def _in_text_order(region_bodies: tuple[Body, ...]) -> tuple[Body, ...]:
+    for number, body in enumerate(region_bodies):
+        body.number = number
+    return tuple(sorted(region_bodies, key=lambda body: body.own_offset))
+
+
 class OpItem(Item):
     __slots__ = ("_offsets", "bodies", "form", "names", "op")
 
@@ -134,8 +141,12 @@ class OpItem(Item):
         self.form = form
         self.names = names
         self._offsets: tuple[int, ...] | None = None
-        self.bodies = bodies
-        """Of the written regions, in order."""
+        self.bodies = _in_text_order(bodies) if bodies else ()
+
+    @property
+    def region_bodies(self) -> Sequence[Body]:
+        """In the order of the written regions. `scf.index_switch` has its first region at the end of its text."""
+        return sorted(self.bodies, key=lambda body: body.number) if len(self.bodies) > 1 else self.bodies
 
     @property
     def offsets(self) -> tuple[int, ...]:
@@ -207,12 +218,14 @@ class UnreadItem(Item):
 class Body(Siblings):
     """What lies between a region's braces, or a whole text."""
 
-    __slots__ = ("default_dialect", "far_reaching", "is_closed", "length", "own_offset", "owner")
+    __slots__ = ("default_dialect", "far_reaching", "is_closed", "length", "number", "own_offset", "owner")
 
     def __init__(self, default_dialect: str) -> None:
         super().__init__()
         self.default_dialect = default_dialect
         self.owner: OpItem | None = None
+        self.number = 0
+        """Among its owner's written regions."""
         self.own_offset = 0
         """Where it lies in its owner's own coordinates."""
         self.length = 0

@@ -26,6 +26,10 @@ class Remarks:
         return [*self.before, *(comment.strip() for comment in (self.after, self.closing) if comment)]
 
 
+def comments_in(text: str) -> Iterator[str]:
+    return (found[0].strip() for found in _REMARK.finditer(text) if found["comment"])
+
+
 def placed(items: Iterable[Item], start: int, verbatim: Collection[Item]) -> Iterator[tuple[Item, Span]]:
     """Siblings whose blank text begins at `start`, and the items inside those that are not `verbatim`."""
     for item in items:
@@ -46,28 +50,37 @@ class Comments:
         items: list[tuple[Item, Span]],
         verbatim: Collection[Item],
         shown: Mapping[object, bool],
+        last: Mapping[object, object],
     ) -> None:
         """`items` lie in `span`, in order. The `verbatim` ones bring the comments inside them along themselves.
 
         `shown` holds those that have left something behind, each with whether that ends in a brace. The comments of
-        any other pass to the next that is shown, or become `leftovers`.
+        any other pass to the next that is shown, or become `leftovers`. Those at the end of a region stay with it:
+        they go below what `last` gives for its last item, which is the last op that has come of that.
         """
         self._text = text
         self._items = items
         self._starts = [place.start for _, place in items]
         self._ending = {place.end: item for item, place in items if shown.get(item) or not item.bodies}
         self._remarks: defaultdict[Item | None, Remarks] = defaultdict(Remarks)
+        self._last = last
+        self._below: defaultdict[object, list[str]] = defaultdict(list)
         for found in _REMARK.finditer(text, *span):
             at = bisect_right(self._starts, found.start()) - 1
             is_inside = at >= 0 and items[at][0] in verbatim and found.start() < items[at][1].end
             if found.lastgroup and not is_inside:
                 self._assign(found, at)
         carried: list[str] = []
-        for item, _ in items:
+        ends: defaultdict[object, list[str]] = defaultdict(list)
+        for at, (item, place) in enumerate(items):
             if item in shown:
                 self._remarks[item].before[:0], carried = carried, []
-            else:
-                carried += self._remarks.pop(item, Remarks()).lines()
+                continue
+            carried += self._remarks.pop(item, Remarks()).lines()
+            if carried and not item.bodies and (op := self._last_op_before(place.end, at)):
+                ends[op], carried = ends[op] + carried, []
+        for op, lines in ends.items():
+            self._below[op][:0] = lines
         self._remarks[None].before[:0] = carried
 
     def _assign(self, found: re.Match[str], at: int) -> None:
@@ -83,12 +96,32 @@ class Comments:
             self._remarks[ended].closing = found[0]
         elif at >= 0 and found.start() < self._items[at][1].end and not self._items[at][0].bodies:
             self._remarks[self._items[at][0]].before += [found[0].strip()] if found["comment"] else []
+        elif found["comment"] and (op := self._last_op_before(found.start(), at)):
+            self._below[op].append(found[0].strip())
         else:
             self._remarks[following].before.append(found[0].strip())
 
+    def _last_op_before(self, offset: int, at: int) -> object:
+        """If the offset is at the end of one of the regions: what has come of that region's last item."""
+        item = self._items[at][0] if at >= 0 else None
+        while item and item.body.after(item) is None and (owner := item.body.owner) and owner.start >= self._starts[0]:
+            start, end = item.body.span
+            if offset <= end + 1:
+                inside = (self._items[number][0] for number in range(at, bisect_left(self._starts, start) - 1, -1))
+                return next(
+                    (self._last[each] for each in inside if each.body is item.body and each in self._last), None
+                )
+            item = owner
+        return None
+
     def leftovers(self) -> list[str]:
         """All that have not been taken."""
-        return [line for item, _ in (*self._items, (None, None)) for line in self._remarks.pop(item, Remarks()).lines()]
+        items = (*(item for item, _ in self._items), None)
+        pairs = ((self._remarks.pop(item, Remarks()), self.take_below(self._last.get(item))) for item in items)
+        return [line for remarks, below in pairs for line in (*remarks.lines(), *below)]
+
+    def take_below(self, op: object) -> list[str]:
+        return self._below.pop(op, [])
 
     def take(self, item: object) -> Remarks:
         """They are given out once."""

@@ -10,7 +10,7 @@ from mlir_lens import ir
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.rewriting.attempts import attempt, require_no_errors
 from mlir_lens.document.rewriting.names import is_whole_group
-from mlir_lens.document.rewriting.rendering import Renderer
+from mlir_lens.document.rewriting.rereading import checked_edits
 from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.document.scopes import stem
 from mlir_lens.ir import Operation, Value, symbols
@@ -62,7 +62,7 @@ class Job:
         return workspace
 
     def edits(self, newline: str) -> list[Edit]:
-        return Renderer(self.lowered(), newline).edits()
+        return checked_edits(self.lowered(), newline)
 
 
 def _regroup(workspace: Workspace) -> None:

@@ -29,10 +29,10 @@ _BLANK_REST = re.compile(r"[ \t]*+(?:[\r\n]|\Z)")
 
 def _is_added_declaration(op: Operation) -> bool:
     """A symbol that the lowering of another op needs. That op's comments do not belong to it."""
-    is_new = (
-        "sym_name" in op.attributes and isinstance(op.origin, OpItem) and "sym_name" not in op.origin.form.attributes
-    )
-    return is_new and not _is_outlined(op)
+    if "sym_name" not in op.attributes or not isinstance(op.origin, OpItem) or _is_outlined(op):
+        return False
+    name = op.origin.form.attributes.get("sym_name")
+    return name is None or (name is not op.attributes["sym_name"] and not any(each.blocks for each in op.regions))
 
 
 def _is_outlined(op: Operation) -> bool:
@@ -144,8 +144,8 @@ class Renderer:
             span = item.slot_span(slot)
             use = USE.match(self.text, span.start)
             yield Edit(span.start, use.end() if use else span.end, name)
-        for body, (_, region) in zip(item.bodies, written, strict=True) if not self.workspace.is_header(op) else ():
-            yield from self.edits_in(body, start + body.own_offset, region)
+        for body in item.bodies if not self.workspace.is_header(op) else ():
+            yield from self.edits_in(body, start + body.own_offset, written[body.number][1])
             start += body.length
 
     def _gap(self, body: Body, position: int, gone: list[Item], new: list[Entry], later: list[Item]) -> Iterator[Edit]:
@@ -180,9 +180,11 @@ class Renderer:
             *(block for op in ops for region in op.regions for block in region.blocks),
         ]
         verbatim = {*elsewhere, *(item for op in ops if (item := self.workspace.text_of(op)))}
+        own = [op for op in ops if not _is_added_declaration(op)]
         shown = dict.fromkeys((block.origin for block in blocks), False)
-        shown.update((op.origin, bool(op.regions)) for op in reversed(ops) if not _is_added_declaration(op))
-        return Comments(self.text, span, list(placed(gone, position, verbatim)), verbatim, shown)
+        shown.update((op.origin, bool(op.regions)) for op in reversed(own))
+        last = {op.origin: op for op in own}
+        return Comments(self.text, span, list(placed(gone, position, verbatim)), verbatim, shown, last)
 
     def comments_of_outlined(self, kernel: Operation) -> Comments:
         launch = kernel.origin
@@ -251,6 +253,7 @@ class _EntryPrinter(Printer):
     def line(self, op: Operation) -> None:
         if not _is_outlined(op):
             self._line(op)
+            self.remarks(self._comments.take_below(op))
             return
         around, self._comments = self._comments, self._renderer.comments_of_outlined(op)
         self._line(op)

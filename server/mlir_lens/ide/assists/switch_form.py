@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from mlir_lens.document.rewriting.rereading import require_faithful
+from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.ide.assists.reprinting import reprinted
 from mlir_lens.ide.assists.site import Assist, Site
 from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.syntax.tree import Reading
+from mlir_lens.text.edits import Edit
 
 
 def offer(site: Site) -> Iterator[Assist]:
@@ -16,4 +19,10 @@ def offer(site: Site) -> Iterator[Assist]:
     # A custom form takes the op's rules for granted, and may have no way to say what breaks them.
     if to_generic or (isinstance(op.kind, OpDefinition) and op.kind.printer and site.error is None):
         title = f"Write {op.name} in {'generic' if to_generic else 'custom'} form"
-        yield site.assist(title, lambda: reprinted(site.chunk, item, op, is_generic=to_generic))
+        yield site.assist(title, lambda: _switched(site, to_generic))
+
+
+def _switched(site: Site, to_generic: bool) -> list[Edit]:
+    edits = reprinted(site.chunk, site.item, site.op, is_generic=to_generic)
+    require_faithful(Workspace(site.chunk, [site.op]), edits)
+    return edits

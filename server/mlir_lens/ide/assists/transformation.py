@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt, require_no_errors
-from mlir_lens.document.rewriting.rendering import Renderer
+from mlir_lens.document.rewriting.rereading import checked_edits
 from mlir_lens.document.rewriting.workspace import Workspace, outermost_below_modules
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import ChipChoice
@@ -57,10 +57,10 @@ class Transformation:
         """In the document's offsets. Raises `CannotRewrite`."""
         start = self.place.chunk.start
         try:
-            renderer = Renderer(self._changed(), self.place.document.buffer.newline)
+            edits = checked_edits(self._changed(), self.place.document.buffer.newline)
         except CannotRewrite as refusal:
             raise CannotRewrite(str(refusal), refusal.span.shifted(start)) from None
-        return [edit.shifted(start) for edit in renderer.edits()]
+        return [edit.shifted(start) for edit in edits]
 
     def obstacle(self, *, most_text: int) -> str | None:
         """Why it cannot work. It is tried only where it has to copy no more text than `most_text`."""

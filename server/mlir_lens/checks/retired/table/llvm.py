@@ -2,11 +2,19 @@
 
 import re
 
-from mlir_lens.checks.retired.rules import ANGLES, ENTRIES, TYPE, VALUE, Row, Site, renames, rewrite, term
+from mlir_lens.checks.retired.rules import ANGLES, ENTRIES, TYPE, Replacement, Row, Site, renames, rewrite, term
+from mlir_lens.syntax.cursor import STRING_PATTERN
 
 _FLOATS = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64", "fp128": "f128", "x86_fp80": "f80"}
 _SCALAR = rf"(?:i[0-9]+|{'|'.join(_FLOATS)})\b"
-_POINTER = rf"(?P<pointer>!llvm\.ptr<\s*(?![0-9])(?P<pointee>{TYPE})\s*(?:,\s*[0-9]+\s*)?>)"
+_TYPED_POINTER = rf"(?:!llvm\.)?ptr<\s*(?![0-9])({TYPE})\s*(?:,\s*[0-9]+\s*)?>"
+_POINTER = rf"(?P<pointer>{_TYPED_POINTER}|![\w$-]++(?![.<]))"
+"""Or any alias, which may stand for one."""
+_ENTRIES_LEFT = r"(?:[^{}]|\{[^{}]*+\})*+\}"
+_BEFORE_TYPES = rf"(?:{STRING_PATTERN}|\{{{_ENTRIES_LEFT}|[^:{{\"])*+"
+"""Up to the colon of an op's types."""
+_VECTOR_OF = r"(?:!llvm\.vec|vector)<[\s0-9?x\[\]]*"
+_BY_TYPE = r"llvm\.(?:byval|byref|sret|inalloca|preallocated|elementtype)\b(?!\s*=)"
 _LLVM_TYPE = rf"!llvm\.\w+{ANGLES}"
 _OPAQUE = "pointers no longer have an element type"
 
@@ -27,10 +35,31 @@ def _quoted_type(found: re.Match[str], site: Site) -> str | None:
     return type
 
 
-def _pointee(found: re.Match[str]) -> str:
-    """As it is written outside an LLVM type."""
-    text = found["pointee"]
-    return f"!llvm.{text}" if re.match(rf"(?:ptr|struct|array|vec|func|{'|'.join(_FLOATS)})\b", text) else text
+def _with_pointee(template: str) -> Replacement:
+    """In the template, `@` stands for the type that the match's pointer points at, as written outside an LLVM type."""
+
+    def replace(found: re.Match[str], site: Site) -> str | None:
+        if (typed := re.fullmatch(_TYPED_POINTER, site.expand(found["pointer"]))) is None:
+            return None
+        is_bare = re.match(rf"(?:ptr|struct|array|vec|func|{'|'.join(_FLOATS)})\b", typed[1])
+        return ("!llvm." * bool(is_bare) + typed[1]).join(map(found.expand, template.split("@")))
+
+    return replace
+
+
+def _generic_element_type(mnemonic: str, types: str) -> list[Row]:
+    """For the generic form with a dictionary, and without."""
+    operands, rest = r"^(?![\s\S]*\belem_type\b)(?P<head>\s*\([^()]*\)\s*", rf"(?P<rest>{_BEFORE_TYPES}:\s*{types})"
+    return [
+        rewrite(rf"llvm\.{mnemonic}", pattern, _with_pointee(template), advice="it now has an 'elem_type'")
+        for pattern, template in (
+            (
+                rf"{operands}<?\{{)(?=\s*\w)(?P<rest>{_ENTRIES_LEFT}{_BEFORE_TYPES}:\s*{types})",
+                r"\g<head>elem_type = @, \g<rest>",
+            ),
+            (rf"{operands})(?:<\{{\s*\}}>\s*)?{rest}", r"\g<head><{elem_type = @}> \g<rest>"),
+        )
+    ]
 
 
 def _untyped_indices(found: re.Match[str], site: Site) -> str:
@@ -50,22 +79,31 @@ ROWS: list[Row] = [
     term(r'!llvm<"([^"]*)">', _quoted_type, advice="LLVM types are no longer written as strings"),
     rewrite(
         r"llvm\.load",
-        rf"^(?P<head>\s*(?:volatile\s+)?{VALUE}\s*{ENTRIES}:\s*){_POINTER}(?!\s*->)",
-        lambda found, site: f"{found[0]} -> {_pointee(found)}",
+        rf"^(?!\s*\(){_BEFORE_TYPES}:\s*{_POINTER}(?!\s*->)",
+        _with_pointee(r"\g<0> -> @"),
         advice="the loaded type now follows an arrow",
     ),
     rewrite(
         r"llvm\.store",
-        rf"^(?P<head>\s*(?:volatile\s+)?{VALUE}\s*,\s*{VALUE}\s*{ENTRIES}:\s*){_POINTER}(?!\s*,)",
-        lambda found, site: f"{found['head']}{_pointee(found)}, {found['pointer']}",
+        rf"^(?!\s*\()(?P<head>{_BEFORE_TYPES}:\s*){_POINTER}(?!\s*,)",
+        _with_pointee(r"\g<head>@, \g<pointer>"),
         advice="the stored type now comes before the pointer's",
     ),
     rewrite(
         r"llvm\.getelementptr",
-        rf"^[^()]*:\s*\(\s*{_POINTER}[^()]*\)\s*->\s*{TYPE}(?!\s*,)",
-        lambda found, site: f"{found[0]}, {_pointee(found)}",
+        rf"^(?!\s*\(){_BEFORE_TYPES}:\s*\(\s*(?:{_VECTOR_OF})?{_POINTER}(?:{ANGLES}|[^()])*\)\s*->\s*{TYPE}(?!\s*,)",
+        _with_pointee(r"\g<0>, @"),
         advice="the element type now follows the result's",
     ),
+    *_generic_element_type("getelementptr", rf"\(\s*(?:{_VECTOR_OF})?{_POINTER}"),
+    *_generic_element_type("alloca", rf"\([^()]*\)\s*->\s*\(?\s*{_POINTER}"),
+    rewrite(
+        r"llvm\.func|func\.func|func|gpu\.func",
+        rf"{_POINTER}\s*\{{[^{{}}]*?{_BY_TYPE}",
+        _with_pointee(r"\g<0> = @"),
+        advice="the attribute now states the type that the pointer points at",
+    ),
+    rewrite(".*", _BY_TYPE, advice="state the type that the pointer points at"),
     term(rf"((?:!llvm\.|(?<![\w.]))ptr)<\s*(?![0-9]){TYPE}\s*>", r"\1", advice=_OPAQUE, within=_LLVM_TYPE),
     term(
         rf"((?:!llvm\.|(?<![\w.]))ptr)<\s*(?![0-9]){TYPE}\s*,\s*([0-9]+)\s*>",
