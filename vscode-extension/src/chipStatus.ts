@@ -78,7 +78,9 @@ export class ChipStatus implements vscode.Disposable {
     // A module can name anything as its chip, and `$(...)` would show as an icon.
     const names = (chosen.length > 0 ? chosen : this.chips).map(({ name }) => name.replaceAll("$(", "\\$("));
     this.item.text = `$(chip) ${names.join(" · ")}`;
-    this.item.tooltip = [previewed.length > 0 ? "In the preview" : "At the cursor", ...this.chips.map(described)].join("\n");
+    this.item.tooltip = [previewed.length > 0 ? "In the preview" : "At the cursor", ...this.chips.map(described)].join(
+      "\n",
+    );
     this.item.show();
   }
 

@@ -2,7 +2,13 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as vscode from "vscode";
-import { CloseAction, type CloseHandlerResult, ErrorAction, type InitializeParams, LanguageClient } from "vscode-languageclient/node";
+import {
+  CloseAction,
+  type CloseHandlerResult,
+  ErrorAction,
+  type InitializeParams,
+  LanguageClient,
+} from "vscode-languageclient/node";
 import { SERVED_SCHEMES } from "./documents";
 import { OFFER_EXTRA } from "./extras";
 import type { Launch } from "./launch";

@@ -36,7 +36,9 @@ export function environmentFor(workspace: Workspace, inherited = process.env): N
       .filter((entry) => isSafe(entry.replaceAll('"', "")))
       .join(path.delimiter);
   const isSearched = (name: string) => !workspace.trusted && /^(PYTHON)?PATH$/i.test(name);
-  return Object.fromEntries(Object.entries(inherited).map(([name, value]) => [name, isSearched(name) ? searched(value) : value]));
+  return Object.fromEntries(
+    Object.entries(inherited).map(([name, value]) => [name, isSearched(name) ? searched(value) : value]),
+  );
 }
 
 function isUntrusted(file: string, { folders, trusted }: Workspace): boolean {

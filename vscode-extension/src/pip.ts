@@ -54,7 +54,13 @@ export class Pip {
 
   private async run(args: string[], signal?: AbortSignal): Promise<string> {
     const [program, ...options] = this.python;
-    const settings = { cwd: this.installation.extension, env: this.env, signal, windowsHide: true, maxBuffer: Infinity };
+    const settings = {
+      cwd: this.installation.extension,
+      env: this.env,
+      signal,
+      windowsHide: true,
+      maxBuffer: Infinity,
+    };
     try {
       return (await promisify(execFile)(program, [...options, ...args], settings)).stdout;
     } catch (error) {

@@ -69,7 +69,9 @@ export const CHIPS = new RequestType<Place, Chip[], void>("mlirLens/chips");
 
 /** From a command that was refused. */
 export function missingExtraIn(error: unknown): MissingExtra | undefined {
-  return error instanceof ResponseError ? (error.data as { missingExtra?: MissingExtra } | undefined)?.missingExtra : undefined;
+  return error instanceof ResponseError
+    ? (error.data as { missingExtra?: MissingExtra } | undefined)?.missingExtra
+    : undefined;
 }
 
 /** The server's command for a preview, which its code lenses name. */

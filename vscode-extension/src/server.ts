@@ -60,7 +60,9 @@ export class Server {
   async restart(): Promise<void> {
     void this.stop();
     const request = this.latestRequest;
-    await (this.queue = this.queue.then(() => (isEnabled() ? this.start(() => request === this.latestRequest) : undefined)));
+    await (this.queue = this.queue.then(() =>
+      isEnabled() ? this.start(() => request === this.latestRequest) : undefined,
+    ));
     await this.started;
   }
 

@@ -1,6 +1,15 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { after, test } from "node:test";
@@ -112,7 +121,10 @@ test("the bundled server imports only from its bundle and the standard library",
 
   const [argument, ...importPath] = output.toString().trim().split(/\r?\n/);
   assert.equal(argument, "serve");
-  assert.deepEqual(importPath.filter((entry) => ["", folder].includes(entry) || entry.endsWith("-packages")), []);
+  assert.deepEqual(
+    importPath.filter((entry) => ["", folder].includes(entry) || entry.endsWith("-packages")),
+    [],
+  );
 });
 
 test("an extra is installed where the bundled server finds it, whole or not at all", async () => {

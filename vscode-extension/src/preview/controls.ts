@@ -22,24 +22,27 @@ export function controlsOf(session: Session): vscode.Command[] {
 export const CHANGE = "change";
 
 export class StatusControls implements vscode.Disposable {
-  private items: vscode.StatusBarItem[] = [];
+  private readonly items: vscode.StatusBarItem[] = [];
 
   dispose(): void {
-    this.show(undefined);
+    vscode.Disposable.from(...this.items).dispose();
   }
 
   show(session: Session | undefined): void {
     const commands = session ? controlsOf(session) : [];
-    this.items.splice(commands.length).forEach((item) => {
-      item.dispose();
-    });
+    this.items.slice(commands.length).forEach((item) => item.hide());
     commands.forEach((command, at) => {
-      const id = `preview${String(at)}`;
-      const item = (this.items[at] ??= vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Right, 110 - at));
-      item.name = "MLIR Lens Preview";
+      const item = (this.items[at] ??= newItem(at));
       item.text = at === 0 ? `$(open-preview) ${command.title}` : command.title;
       item.command = command;
       item.show();
     });
   }
+}
+
+/** They stand in order to the left of the chip. */
+function newItem(at: number): vscode.StatusBarItem {
+  const item = vscode.window.createStatusBarItem(`preview${String(at)}`, vscode.StatusBarAlignment.Right, 110 - at);
+  item.name = item.tooltip = "MLIR Lens Preview";
+  return item;
 }

@@ -73,7 +73,9 @@ export class Pages
     const { range, text } = document.lineAt(0);
     const whole = range.with({ end: document.lineAt(document.lineCount - 1).range.end });
     const name = text.replace(/^\S+ /, "");
-    return isResult(document.uri) && name ? [new vscode.DocumentSymbol(name, "", vscode.SymbolKind.File, whole, range)] : [];
+    return isResult(document.uri) && name
+      ? [new vscode.DocumentSymbol(name, "", vscode.SymbolKind.File, whole, range)]
+      : [];
   }
 
   /** Sticky scroll may be off, so the tab carries a mark too. */

@@ -44,7 +44,9 @@ export class Preview implements vscode.Disposable {
       commands.registerCommand("mlirLens.previousStep", () => this.stepBy(-1)),
       commands.registerCommand("mlirLens.applyPreview", () => this.apply()),
       server.onDidChangeState(() => this.session?.refreshSoon()),
-      workspace.onDidChangeConfiguration((change) => (change.affectsConfiguration(SECTION) ? this.onSettings() : undefined)),
+      workspace.onDidChangeConfiguration((change) =>
+        change.affectsConfiguration(SECTION) ? this.onSettings() : undefined,
+      ),
       workspace.onDidSaveTextDocument(({ uri }) =>
         uri.path.endsWith("/mlir-lens.toml") ? this.session?.refreshSoon() : undefined,
       ),
@@ -262,7 +264,9 @@ export class Preview implements vscode.Disposable {
       await vscode.window.showTextDocument(session.source, { viewColumn });
     } else {
       const reason =
-        session.whyNoEdit ?? session.problem ?? (session.current && !edit ? "it changes nothing" : "the source has just changed");
+        session.whyNoEdit ??
+        session.problem ??
+        (session.current && !edit ? "it changes nothing" : "the source has just changed");
       void vscode.window.showWarningMessage(`The preview was not applied: ${reason}`);
     }
   }
