@@ -199,9 +199,9 @@ def test_nvvm_suits_the_oldest_target():
     assert "redux" not in lens("lower", text, "--to", "nvvm").checked()
 
 
-def launched(threads):
+def launched(threads, step=SIZE):
     return f"""module attributes {{gpu.container_module}} {{
-{module(SIZE)}
+{module(step)}
 func.func @main(%out: memref<128xi32>, %any: index) {{
   %one = arith.constant 1 : index
   %few = arith.constant 16 : index
@@ -221,6 +221,12 @@ def test_an_amd_kernel_allows_the_threads_of_its_launch(threads, is_large):
     assert (
         '"amdgpu-flat-work-group-size"="1,1024"' in lens("emit", text, "--to", "llvm", "--target", "gfx942").checked()
     )
+
+
+def test_opt_sums_a_block_of_three_groups_that_it_sees_launched():
+    text = launched("%many", "%r = gpu.all_reduce add %x {} : (i32) -> i32").replace("32 : index", "6 : index")
+    expanded = our_opt("--gpu-expand-ops", stdin=text).checked()
+    assert simulate(expanded, "zeros", 0)["arg0"].tolist()[0] == sum(range(16)) * 6
 
 
 def test_a_launch_above_the_limit_of_a_lowered_kernel_is_warned_about():

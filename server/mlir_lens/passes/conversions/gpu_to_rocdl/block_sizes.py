@@ -3,10 +3,9 @@
 from math import prod
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.gpu.functions import is_kernel
-from mlir_lens.dialects.gpu.launch import size_operands
-from mlir_lens.ir import Operation, symbols
+from mlir_lens.ir import Operation
+from mlir_lens.passes.transforms.gpu_rewrites.launches import launched_blocks
 from mlir_lens.targets import MOST_THREADS
 from mlir_lens.targets.limits import FLAT_SIZES, MOST_FLAT_SIZE, UNSTATED_AMD_BLOCK
 
@@ -22,21 +21,14 @@ def state_block_sizes(root: Operation) -> None:
             # LLVM wants the number of threads beside a required block size, as a least and a most.
             threads = prod(sizes.values)
             function.set_attribute(FLAT_SIZES, ir.StringAttr(f"{threads},{threads}"))
-    if unsized := set(filter(_has_any_size, functions)):
-        for launch in [root, *root.ancestors()][-1].walk():
-            if launch.name == "gpu.launch_func" and not launch.is_opaque and _may_be_large(launch):
-                kernel = symbols.resolve(launch, launch.attr("kernel", ir.SymbolRefAttr))
-                if kernel in unsized:
-                    allow_any_block(kernel)
+    for kernel, count in launched_blocks(set(filter(_has_any_size, functions))):
+        if count is None or count > UNSTATED_AMD_BLOCK:
+            allow_any_block(kernel)
 
 
 def _has_any_size(function: Operation) -> bool:
     limits = {"known_block_size", REQUIRED_SIZE, FLAT_SIZES, MOST_FLAT_SIZE}
     return function.name == "gpu.func" and is_kernel(function) and limits.isdisjoint(function.attributes)
-
-
-def _may_be_large(launch: Operation) -> bool:
-    return prod(constant_integer(size) or MOST_THREADS for size in size_operands(launch, "block")) > UNSTATED_AMD_BLOCK
 
 
 def allow_any_block(op: Operation) -> None:

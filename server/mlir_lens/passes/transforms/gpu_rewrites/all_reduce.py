@@ -17,6 +17,7 @@ from mlir_lens.passes.transforms.gpu_rewrites.buffers import add_workgroup_buffe
 from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_in_a_loop, is_run_by_all
 from mlir_lens.passes.transforms.gpu_rewrites.ids import read_id
+from mlir_lens.passes.transforms.gpu_rewrites.launches import launched_blocks
 from mlir_lens.passes.transforms.gpu_rewrites.shuffles import shuffle
 
 patterns = Patterns[Rewriter]()
@@ -28,6 +29,10 @@ _OFFSETS = (1, 2, 4, 8, 16)
 def shuffle_widths(thread_count: int) -> set[int]:
     """Those that a block of that many threads uses."""
     return {GROUP_SIZE, thread_count % GROUP_SIZE or GROUP_SIZE, -(-thread_count // GROUP_SIZE)}
+
+
+def _has_odd_groups(thread_count: int) -> bool:
+    return (-(-thread_count // GROUP_SIZE)).bit_count() > 1
 
 
 @patterns.lowers("gpu.all_reduce")
@@ -93,8 +98,11 @@ class _Expansion:
 
     def _totals_may_differ(self) -> bool:
         """Unless the groups are a power of two in number, only the first lane's is whole. mlir-opt stores them all."""
-        known = self._op.parent and self._op.parent.optional_attr("known_block_size", ir.DenseArrayAttr)
-        return (-(-math.prod(known.values) // GROUP_SIZE)).bit_count() > 1 if known else self._build.is_in_place
+        kernel = self._op.parent
+        assert kernel
+        if known := kernel.optional_attr("known_block_size", ir.DenseArrayAttr):
+            return _has_odd_groups(math.prod(known.values))
+        return self._build.is_in_place or any(not n or _has_odd_groups(n) for _, n in launched_blocks([kernel]))
 
     def _place_in_block(self) -> tuple[Value, Value]:
         """The thread's linear id, and the number of threads."""
