@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Type, Value, VectorType
-from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import byte_float_name, require_chip
+from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import byte_float_name, is_at_least, require_chip
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.words import bit_count, to_words
 from mlir_lens.passes.patterns import Patterns, Refusal
@@ -129,7 +129,8 @@ def sparse_mfma(op: Operation, build: GpuConverter) -> Value:
     is_byte_float = isinstance(left, ir.FloatType) and left.width == 8
     suffix = f"{byte_float_name(left, build)}.{byte_float_name(right, build)}" if is_byte_float else left
     name = _instruction(op, build, f"rocdl.smfmac.{sum}.{_sizes(op)}.{suffix}")
-    keeps_bf16 = _bits_per_lane(op) > 64
+    # mlir-opt keeps bf16 for all of gfx950's instructions, though LLVM takes it only for the wide ones.
+    keeps_bf16 = _bits_per_lane(op) > 64 if build.is_in_place else is_at_least(build, "gfx950")
     factors = [_packed(build, each, widest_scalar=32, keeps_bf16=keeps_bf16) for each in op.operands[:2]]
     positions = build.bitcast(op.operand("sparseIdx"), ir.I32, hint="positions")
     controls = [build.i32(op.integer(control), hint=control) for control in ("cbsz", "abid")]
