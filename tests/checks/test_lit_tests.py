@@ -111,6 +111,13 @@ def test_errors_show_only_where_mlir_opt_reaches_them(text, wanted):
     assert mlir_opt("--split-input-file", "--verify-diagnostics", stdin=text).status == bool(wanted)
 
 
+@pytest.mark.parametrize(("others", "severity"), [("", "warning"), (RUN, "error")])
+def test_an_unexpected_error_is_a_warning_where_only_the_expected_ones_count(others, severity):
+    text = "// RUN: mlir-opt %s --verify-diagnostics=only-expected\n" + others + in_function(BAD)
+    assert [each[1] for each in shown(text)] == [severity]
+    assert mlir_opt("--verify-diagnostics=only-expected", stdin=text).status == 0
+
+
 def test_typing_the_first_annotation_hides_the_error():
     document = read(in_function(BAD))
     assert len(document.diagnostics()) == 1

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mlir_lens.checks.coverage import is_dialect_covered, is_fully_checked
 from mlir_lens.checks.expectations import Expectation, compare
+from mlir_lens.checks.run_lines import RunLines
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.trail import AliasRead, Foreign
@@ -72,6 +73,11 @@ def _is_reached(problem: Problem, stop: Problem) -> bool:
     if own is other:
         return is_earlier and "dominate" not in error.message
     return all(other is not outer for outer in op.ancestors())  # functions are verified side by side
+
+
+def passes_with_unexpected_errors(run_lines: RunLines) -> bool:
+    verifying = [line.command for line in run_lines.lines if "-verify-diagnostics" in line.command]
+    return bool(verifying) and all("only-expected" in command for command in verifying)
 
 
 class LitChunk:

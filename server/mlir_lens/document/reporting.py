@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import filterfalse, islice
 
 from mlir_lens.checks import retired
@@ -13,7 +14,7 @@ from mlir_lens.document import dump_logs, problems, retirement
 from mlir_lens.document.advice import MOST_ADVISED, advised
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.hazard_reports import hazard_findings
-from mlir_lens.document.lit_tests import LitChunk, Problem
+from mlir_lens.document.lit_tests import LitChunk, Problem, passes_with_unexpected_errors
 from mlir_lens.document.problems import Finding
 from mlir_lens.syntax.tree import Item
 from mlir_lens.text import encodings
@@ -43,13 +44,13 @@ class _Report:
         is_hidden: Callable[[Diagnostic], bool],
     ) -> None:
         self._buffer, self._most, self._is_hidden = buffer, most, is_hidden
-        self._run_lines = RunLines(buffer.text if may_be_test else "")
+        self.run_lines = RunLines(buffer.text if may_be_test else "")
         self._expectations = expectations_in(buffer) if may_be_test else []
-        self._allows_unregistered = self._run_lines.has_flag("allow-unregistered-dialect")
+        self._allows_unregistered = self.run_lines.has_flag("allow-unregistered-dialect")
         self._is_log = any(map(dump_logs.is_dump, chunks))
         self._hinted = set(retired.UNCLAIMED_DIALECTS)
         self._left_out: Counter[Severity] = Counter()
-        self._found = list(retired_passes(self._run_lines))
+        self._found = list(retired_passes(self.run_lines))
         for chunk in chunks:
             self._add(chunk)
 
@@ -73,7 +74,7 @@ class _Report:
         for findings in by_item.values():
             self._left_out.update([finding.severity for finding in findings] or [Severity.ERROR])
         if high > low:
-            reports_unmet = not by_item and not self._run_lines.do_more_than_verify
+            reports_unmet = not by_item and not self.run_lines.do_more_than_verify
             test = LitChunk(chunk, self._buffer, self._expectations[low:high])
             self._found += test.shown(worded, reports_unmet=reports_unmet)
         else:
@@ -134,6 +135,10 @@ def _with_advice(chunks: Sequence[Chunk], found: list[Diagnostic], within: Span 
             yield each
 
 
+def _as_warning(diagnostic: Diagnostic) -> Diagnostic:
+    return replace(diagnostic, severity=Severity.WARNING) if diagnostic.severity is Severity.ERROR else diagnostic
+
+
 def diagnostics_of(
     chunks: Sequence[Chunk],
     buffer: Buffer,
@@ -146,6 +151,8 @@ def diagnostics_of(
     """In the order of the text. After `most` of them, one more gives the count of the rest."""
     if binary := encodings.binary_content(buffer):
         return [binary]
-    found = _Report(chunks, buffer, most, may_be_test, is_hidden).diagnostics()
+    report = _Report(chunks, buffer, most, may_be_test, is_hidden)
+    found = report.diagnostics()
     undecoded = encodings.undecoded_byte(buffer, found)
-    return [undecoded] if undecoded else list(_with_advice(chunks, found, advises_within))
+    found = [undecoded] if undecoded else list(_with_advice(chunks, found, advises_within))
+    return list(map(_as_warning, found)) if passes_with_unexpected_errors(report.run_lines) else found
