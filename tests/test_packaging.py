@@ -3,7 +3,9 @@
 import shutil
 import subprocess
 import sys
+import tomllib
 
+from mlir_lens.extras import PACKAGES
 from tests.support import REPOSITORY, SAMPLES, program
 
 
@@ -32,3 +34,9 @@ def test_an_install_from_git_checks_lowers_and_documents(tmp_path):
     assert "cf.cond_br" in run(scripts / "mlir-lens", "opt", "-p", "builtin.module(convert-scf-to-cf)", sample)
     summary = "from mlir_lens.dialects.docs import docs_of; print(docs_of('gpu.barrier').summary)"
     assert "Waits" in run(scripts / "python", "-c", summary)
+
+
+def test_hints_name_the_packages_of_each_extra():
+    extras = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    del extras["dev"]
+    assert {name: tuple(each.partition(";")[0] for each in listed) for name, listed in extras.items()} == PACKAGES

@@ -1,13 +1,18 @@
 """Running native code: in a child process, with a time limit and no shell."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 _MOST_LOG = 2000
+_HAS_GROUPS = sys.platform != "win32"
+_KEEPER = "import os, sys; os.kill(int(sys.stdin.read() or 0), 9)"
+"""Zero means its own process group."""
 
 
 class ProcessError(Exception):
@@ -27,23 +32,69 @@ class Finished(NamedTuple):
     """Its standard error."""
 
 
+def python_command(module: str) -> tuple[list[str], dict[str, str]]:
+    """With the environment in which the child finds its imports where this process does."""
+    options = ["-P", *["-S"] * sys.flags.no_site]
+    options += ["-X", f"pycache_prefix={sys.pycache_prefix}"] if sys.pycache_prefix else []
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    return [sys.executable, *options, "-m", module], environment
+
+
+class Child:
+    """A program that ends with this process, however that ends. A keeper waits for a pipe to close, and kills it."""
+
+    def __init__(
+        self, command: Sequence[str], title: str, environment: Mapping[str, str] | None, *, keeps_log: bool = True
+    ) -> None:
+        """Without `keeps_log`, it shares our standard error. Raises `ProcessError`."""
+        pipe, void = subprocess.PIPE, subprocess.DEVNULL
+        self._lock, self._keeper = threading.Lock(), None
+        try:
+            keeper = [sys.executable, "-I", "-S", "-c", _KEEPER]
+            group = 0 if _HAS_GROUPS else None
+            self._keeper = subprocess.Popen(keeper, 0, stdin=pipe, stdout=void, stderr=void, process_group=group)
+            self.process = subprocess.Popen(
+                command,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe if keeps_log else None,
+                env=environment,
+                process_group=self._keeper.pid if _HAS_GROUPS else None,
+            )
+        except (OSError, ValueError) as error:
+            self._end_keeper()
+            raise ProcessError(f"cannot run {title}: {getattr(error, 'strerror', error)}") from None
+        if not _HAS_GROUPS and self._keeper.stdin:
+            self._keeper.stdin.write(b"%d" % self.process.pid)
+
+    def kill(self) -> None:
+        """With the programs that it has started. Any thread may call it."""
+        self._end_keeper()
+        self.process.kill()
+
+    def _end_keeper(self) -> None:
+        with self._lock:
+            keeper, self._keeper = self._keeper, None
+        if keeper:
+            with keeper, suppress(ProcessLookupError):
+                os.killpg(keeper.pid, signal.SIGKILL) if _HAS_GROUPS else keeper.kill()
+
+
 class Runner:
     """Runs programs one after another. Any other thread may cancel it."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._child: subprocess.Popen[bytes] | None = None
+        self._child: Child | None = None
         self._is_cancelled = False
 
     def run(self, command: Sequence[str], *, seconds: float, stdin: bytes = b"") -> Finished:
-        return self._run(command, command[0], seconds, stdin, None)
+        """The program is one that `Trust` has found."""
+        return self._run(command, None, command[0], seconds, stdin)
 
     def run_python(self, module: str, *, title: str, seconds: float, stdin: bytes = b"") -> Finished:
-        """The child finds its imports where this process does. Errors call it `title`."""
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        options = ["-P", *["-S"] * sys.flags.no_site]
-        options += ["-X", f"pycache_prefix={sys.pycache_prefix}"] if sys.pycache_prefix else []
-        return self._run([sys.executable, *options, "-m", module], title, seconds, stdin, environment)
+        """Errors call the child `title`."""
+        return self._run(*python_command(module), title, seconds, stdin)
 
     def cancel(self) -> None:
         """End the program that is running, and refuse further ones."""
@@ -53,11 +104,15 @@ class Runner:
                 self._child.kill()
 
     def _run(
-        self, command: Sequence[str], title: str, seconds: float, stdin: bytes, environment: Mapping[str, str] | None
+        self, command: Sequence[str], environment: Mapping[str, str] | None, title: str, seconds: float, stdin: bytes
     ) -> Finished:
-        with self._start(command, title, environment) as child:
+        with self._lock:
+            if self._is_cancelled:
+                raise ProcessError(f"{title} was cancelled")
+            child = self._child = Child(command, title, environment)
+        with child.process as process:
             try:
-                output, errors = child.communicate(stdin, timeout=seconds)
+                output, errors = process.communicate(stdin, timeout=seconds)
             except subprocess.TimeoutExpired as expired:
                 log = (expired.stderr or b"").decode(errors="replace")
                 raise ProcessError(f"{title} did not finish in {seconds:g} s", log) from None
@@ -66,23 +121,10 @@ class Runner:
         if self._is_cancelled:
             raise ProcessError(f"{title} was cancelled")
         log = errors.decode(errors="replace")
-        if child.returncode:
-            reason = log[-_MOST_LOG:].strip() or f"it ended with status {child.returncode}"
-            raise ProcessError(f"{title} failed: {reason}", log, child.returncode)
+        if process.returncode:
+            reason = log[-_MOST_LOG:].strip() or f"it ended with status {process.returncode}"
+            raise ProcessError(f"{title} failed: {reason}", log, process.returncode)
         return Finished(output, log)
-
-    def _start(
-        self, command: Sequence[str], title: str, environment: Mapping[str, str] | None
-    ) -> subprocess.Popen[bytes]:
-        with self._lock:
-            if self._is_cancelled:
-                raise ProcessError(f"{title} was cancelled")
-            pipe = subprocess.PIPE
-            try:
-                self._child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment)
-            except OSError as error:
-                raise ProcessError(f"cannot run {title}: {error.strerror}") from None
-            return self._child
 
 
 def run(command: Sequence[str], *, seconds: float) -> bytes:

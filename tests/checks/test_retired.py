@@ -10,7 +10,7 @@ from mlir_lens.checks.retired.table import ROWS
 from mlir_lens.ide.fixes import fix_all, fixed
 from mlir_lens.text.edits import apply_edits
 from tests.checks.reading import after_each_fix, in_function, read, shown
-from tests.support import REPOSITORY, mlir_opt, run_program, shared
+from tests.support import REPOSITORY, mlir_lens, mlir_opt, run_program, shared
 
 OLD = Path(__file__).with_name("retired.mlir").read_text()
 CHUNKS = OLD.split("// -----\n")
@@ -158,3 +158,38 @@ def test_a_retired_op_gives_one_error_wherever_it_stands(place, op):
     ((_, _, message),) = shown(text)
     assert "is now 'arith." in message
     assert message.partition("; ")[0] in mlir_opt(stdin=text).errors
+
+
+TYPED_POINTERS = """!row = !llvm.ptr<f16>
+!same = !row
+!rows = !llvm.ptr<ptr<i32>, 3>
+llvm.func @touch(%row: !row, %i: i64, %rows: !rows, %pair: !llvm.ptr<struct<(i8, f32)>> {llvm.byval}) {
+  %at = llvm.getelementptr %row[%i] : (!same, i64) -> !row
+  %x = llvm.load volatile %at atomic monotonic {alignment = 2 : i64} : !llvm.ptr<f16>
+  llvm.store %x, %at : !same
+  %inner = llvm.load %rows : !rows
+  %next = "llvm.getelementptr"(%inner) {rawConstantIndices = array<i32: 1>} : (!llvm.ptr<i32>) -> !llvm.ptr<i32>
+  %four = "llvm.alloca"(%i) : (i64) -> !llvm.ptr<array<4 x f32>>
+  llvm.return
+}
+"""
+
+
+def test_a_pointer_gives_its_element_type_to_each_op_that_needs_it(tmp_path):
+    (file := tmp_path / "old.mlir").write_text(TYPED_POINTERS)
+    mlir_lens("check", "--fix", file).checked()
+    printed = mlir_opt(file, "--mlir-print-op-generic").checked()
+    assert re.findall(r"(?:elem_type|byval) = (!llvm.\w+<.*?>|\w+)", printed) == [
+        "!llvm.struct<(i8, f32)>",
+        "f16",
+        "i32",
+        "!llvm.array<4 x f32>",
+    ]
+
+
+def test_a_pointer_keeps_its_element_type_where_no_fix_can_move_it(tmp_path):
+    text = """!cell = !llvm.ptr<i32>
+"llvm.func"() ({}) {sym_name = "f", function_type = !llvm.func<void (!cell)>, arg_attrs = [{llvm.byval}]} : () -> ()
+"""
+    (file := tmp_path / "old.mlir").write_text(text)
+    assert (mlir_lens("check", "--fix", file).status, file.read_text()) == (1, text)

@@ -3,15 +3,17 @@
 import json
 import subprocess
 import sys
+from contextlib import contextmanager
 
 URI = "file:///large.mlir"
 DOCUMENT = {"textDocument": {"uri": URI}}
 
 
 class RawClient:
-    def __init__(self):
+    def __init__(self, **options):
         command = [sys.executable, "-m", "mlir_lens", "serve"]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, **options)
 
     def send(self, *messages):
         """All in one write."""
@@ -30,9 +32,34 @@ class RawClient:
         self.send(message)
         return self.receive()
 
+    def until(self, is_wanted):
+        """The messages up to the first that is wanted."""
+        messages = [self.receive()]
+        while not is_wanted(messages[-1]):
+            messages.append(self.receive())
+        return messages
 
-def opening(text):
-    document = {"uri": URI, "languageId": "mlir", "version": 1, "text": text}
+    def reply(self, message):
+        """It passes over the server's other messages."""
+        self.send(message)
+        return self.until(lambda each: each.get("id") == message["id"] and "method" not in each)[-1]
+
+
+@contextmanager
+def started(capabilities=None, options=None, **process):
+    client = RawClient(**process)
+    with client.process:
+        try:
+            params = {"capabilities": capabilities or {}, "initializationOptions": options}
+            client.reply({"id": "first", "method": "initialize", "params": params})
+            client.send({"method": "initialized", "params": {}})
+            yield client
+        finally:
+            client.process.kill()
+
+
+def opening(text, uri=URI):
+    document = {"uri": uri, "languageId": "mlir", "version": 1, "text": text}
     return {"method": "textDocument/didOpen", "params": {"textDocument": document}}
 
 

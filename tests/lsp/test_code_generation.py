@@ -138,10 +138,7 @@ async def test_a_lens_gives_the_figures_for_each_chip_in_force(client):
     with pytest.raises(JsonRpcException, match="the file has changed"):
         await client.code_lens_resolve_async(stale)
 
-    # A kernel that has only moved is not compiled again, so its answer comes before that of the next request.
-    resolving = send(client, types.CODE_LENS_RESOLVE, (await unresolved(file))[0])
-    await unresolved(file)
-    assert resolving.result().command.title == nvidia.title
+    assert (await figures(file))[0].title == nvidia.title
 
     file.replace("@kernels", '@kernels [#rocdl.target<chip = "gfx1100">]')
     assert [each.title.partition(":")[0] for each in await figures(file)] == ["gfx1100"]

@@ -1,8 +1,10 @@
 """What a well-behaved client cannot send, so these tests write the bytes themselves."""
 
+import json
+
 import pytest
 
-from tests.lsp.raw_client import DOCUMENT, RawClient, change, hover, opening
+from tests.lsp.raw_client import DOCUMENT, RawClient, change, hover, opening, started
 
 LARGE = "".join(f"func.func @f{n}(%x: f32) {{\n  %y = arith.negf %x : f32\n  return\n}}\n" for n in range(10_000))
 
@@ -62,3 +64,60 @@ def test_a_waiting_request_can_be_cancelled_and_an_edit_supersedes_it(raw):
     raw.send(opening(LARGE), outline(3), cancellation, outline(4), change(2, 0, 0, "\n"))
     assert {each["id"]: each["error"]["code"] for each in (raw.receive(), raw.receive())} == {3: -32800, 4: -32801}
     assert raw.receive()["params"]["version"] == 2
+
+
+@pytest.mark.parametrize("header", [b"content-length:%d", b"Content-Type: text/x; charset=utf-8\r\nCONTENT-LENGTH: %d"])
+def test_headers_are_read_in_any_case_and_order(raw, header):
+    body = json.dumps({"jsonrpc": "2.0", "id": 3, "method": "no/such"}).encode()
+    raw.process.stdin.write(header % len(body) + b"\r\n\r\n" + body)
+    raw.process.stdin.flush()
+    assert raw.receive()["id"] == 3
+
+
+def test_after_shutdown_requests_are_refused_and_notifications_dropped():
+    with started() as client:
+        client.ask({"id": 1, "method": "shutdown"})
+        client.send(opening("oops"))
+        assert client.ask(hover(2, 0))["error"]["code"] == -32600
+        client.send({"method": "exit"})
+        assert client.process.wait(60) == 0
+
+
+def first_chip(client):
+    params = {**DOCUMENT, "position": {"line": 0, "character": 0}}
+    return client.reply({"id": 1, "method": "mlirLens/chips", "params": params})["result"][0]["name"]
+
+
+def new_settings(settings):
+    return {"method": "workspace/didChangeConfiguration", "params": {"settings": settings}}
+
+
+def test_only_settings_that_mention_us_replace_ours():
+    with started(options={"target": "sm_75"}) as client:
+        client.send(opening("gpu.module @kernels {\n}\n"))
+        for others in ({}, None, {"python": {"target": "sm_80"}}):
+            client.send(new_settings(others))
+            assert first_chip(client) == "sm_75"
+        for ours in ({"mlirLens": {"target": "sm_80"}}, {"mlirLens.target": "sm_86"}, {"target": "sm_89"}):
+            client.send(new_settings(ours))
+            assert first_chip(client) in str(ours)
+
+
+def test_settings_are_asked_for_at_the_start_and_after_a_bare_notification():
+    with started({"workspace": {"configuration": True}}, {"target": "sm_70"}) as client:
+        client.send(opening("gpu.module @kernels {\n}\n"))
+        for section, chip in [(None, "sm_70"), ({"target": "sm_75"}, "sm_75"), ({}, "sm_70")]:
+            question = client.until(lambda each: each.get("method") == "workspace/configuration")[-1]
+            assert question["params"]["items"] == [{"section": "mlirLens"}]
+            client.send({"id": question["id"], "result": [section]})
+            assert first_chip(client) == chip
+            client.send(new_settings(None))
+
+
+def test_a_text_with_colour_codes_reads_as_a_clean_one_and_keeps_its_places(raw):
+    line = "  \x1b[36m%y\x1b[0m = arith.\x1b[1mnegf\x1b[m \x1b[36m%x\x1b[0m : f32"
+    assert raw.ask(opening(f"func.func @f(%x: f32) {{\n{line}\n  return\n}}\n"))["params"]["diagnostics"] == []
+    column = line.index("%x")
+    assert "%x : f32" in raw.ask(hover(3, 1, column + 1))["result"]["contents"]["value"]
+    (error,) = raw.ask(change(2, 1, column + 2, "z"))["params"]["diagnostics"]
+    assert error["range"]["start"] == {"line": 1, "character": column}

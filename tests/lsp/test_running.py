@@ -36,6 +36,8 @@ class Editor(RawClient):
     def until(self, is_wanted):
         while not is_wanted(message := self.receive()):
             self.seen.append(message)
+            if message.get("method") == "window/workDoneProgress/create":
+                self.send({"id": message["id"], "result": None})
         return message
 
     def request(self, method, params):

@@ -4,8 +4,10 @@ import os
 
 import pytest
 
+from mlir_lens.backends import toolchain
 from mlir_lens.project.programs import tblgens_on_path
 from mlir_lens.trust import Trust
+from tests.lsp.raw_client import opening, started
 from tests.project.projects import add_settings, script
 from tests.support import mlir_lens
 
@@ -51,3 +53,76 @@ def test_a_command_counts_the_project_as_its_workspace(toy, monkeypatch):
     monkeypatch.setenv("PATH", f"{toy}/bin{os.pathsep}{os.environ['PATH']}")
     assert mlir_lens("check", toy) == (0, "", "")
     assert not mark.exists()
+
+
+LOWERED = "gpu.module @kernels [TARGET] {\n  llvm.func @wait() attributes {gpu.kernel} {\n    llvm.return\n  }\n}\n"
+NVIDIA = LOWERED.replace("TARGET", '#nvvm.target<chip = "sm_80", features = "+ptx76"MORE>')
+
+
+@pytest.fixture
+def work(tmp_path, monkeypatch):
+    (folder := tmp_path / "work").mkdir()
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def previewed(folder, text, is_trusted):
+    uri = (folder / "k.mlir").as_uri()
+    params = {"textDocument": {"uri": uri}, "position": {"line": 1, "character": 0}, "view": "run"}
+    with started(options={"trusted": is_trusted}) as client:
+        client.send(opening(text, uri))
+        return client.reply({"id": 1, "method": "mlirLens/preview", "params": params})["result"]
+
+
+def test_a_run_line_names_a_toolkit_only_with_trust_and_a_user_at_any_time(work):
+    mark, text = script(work / "kit/bin/ptxas", "exit 1"), NVIDIA.replace("MORE", "")
+    test = f"// RUN: mlir-opt %s --gpu-module-to-binary=toolkit=kit\n{text}"
+    assert "needs trust" in previewed(work, test, False)["problem"]["message"]
+    assert not mark.exists()
+    previewed(work, test, True)
+    mark.unlink()
+    mlir_lens("opt", "--gpu-module-to-binary=toolkit=kit", stdin=text)
+    assert mark.exists()
+
+
+def test_a_file_gives_ptxas_only_tuning_options_without_trust(work):
+    def assembled(option, *flags):
+        text = NVIDIA.replace("MORE", f', flags = {{"ptxas-cmd-options" = ["{option}"]}}')
+        return mlir_lens("opt", "--gpu-module-to-binary", *flags, stdin=text)
+
+    assembled("--maxrregcount=32").checked()
+    assert "needs trust" in assembled("--made-up").errors
+    assert "Unknown option" in assembled("--made-up", "--trust").errors
+    typed = "--nvvm-attach-target=chip=sm_80 ptxas-cmd-options=--made-up"
+    assert "Unknown option" in assembled("-v", typed).errors
+
+
+@pytest.mark.parametrize("path", ["../secret.bc", "link.bc", "//host/share/a.bc"])
+def test_a_file_links_nothing_outside_the_workspace_without_trust(work, path):
+    (work / "link.bc").symlink_to("../secret.bc")
+    text = NVIDIA.replace("MORE", f', link = ["{path}"]')
+    assert "needs trust" in mlir_lens("emit", "-", "--to", "ptx", stdin=text).errors
+
+
+@pytest.mark.parametrize(("variable", "value"), [("PATH", "llvm/bin"), ("PATH", "{}/llvm/bin"), ("ROCM_PATH", ".")])
+def test_the_environment_does_not_lead_to_a_linker_in_the_workspace(work, monkeypatch, variable, value):
+    mark = script(work / "llvm/bin/ld.lld", "exit 1")
+    monkeypatch.setenv(variable, value.format(work) + f":{os.environ['PATH']}" * (variable == "PATH"))
+    command = "emit", "-", "--to", "hsaco", "-o", "k.hsaco"
+    mlir_lens(*command, stdin=LOWERED.replace("TARGET", '#rocdl.target<chip = "gfx942">')).checked()
+    assert not mark.exists()
+
+
+@pytest.mark.parametrize("where", ["CUDA_HOME", "wheel of CUDA 13"])
+def test_a_ptxas_that_does_not_know_the_chip_gives_way_to_the_next(tmp_path, work, monkeypatch, where):
+    refusal = "echo \"ptxas fatal : Value 'sm_80' is not defined for option 'gpu-name'\" >&2; exit 1"
+    first = script(tmp_path / "old/bin/ptxas", refusal)
+    second = script(tmp_path / "nvidia/cu13/bin/ptxas", f'exec {toolchain.ptxas()[0]} "$@"')
+    monkeypatch.setenv("CUDA_ROOT", str(tmp_path / "old"))
+    if where == "CUDA_HOME":
+        monkeypatch.setenv(where, str(tmp_path / "nvidia/cu13"))
+    else:
+        monkeypatch.syspath_prepend(tmp_path)
+    mlir_lens("emit", "-", "--to", "cubin", "-o", "k.cubin", stdin=NVIDIA.replace("MORE", "")).checked()
+    assert first.exists()
+    assert second.exists()

@@ -32,7 +32,7 @@ def _roots(toolkit: str, variables: Iterable[str]) -> list[Path]:
 def _cuda_roots(toolkit: str) -> list[Path]:
     """A wheel beside our own code is as trusted as that, even in the workspace. `python -m` adds the current folder."""
     sites = [Path(folder) for folder in sys.path if Path(folder).is_absolute() and Path(folder) != real(Path())]
-    return [*_roots(toolkit, _CUDA_VARIABLES), *(site / wheel for wheel in _CUDA_WHEELS for site in sites)]
+    return [*_roots(toolkit, _CUDA_VARIABLES), *(site / wheel for site in sites for wheel in _CUDA_WHEELS)]
 
 
 def ptxas(toolkit: str = "") -> list[Path]:

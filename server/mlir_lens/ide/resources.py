@@ -21,15 +21,11 @@ from mlir_lens.targets import Chip, Vendor
 from mlir_lens.text.edits import Span
 
 MOST_TEXT = 50_000
-"""Nobody has asked for these figures, so lowering for them must not hold up typing."""
+"""Nobody has asked for these figures, so they must not keep a core busy at each key."""
 _LONGEST_SEARCHED = 200_000
 """In a longer file, a kernel's ops are looked at only when its figures are wanted, and it gets those of one chip."""
 _LONGEST_REASON = 100
 _LAUNCH = re.compile(rf"{re.escape(LAUNCH)}\b")
-
-
-class NoFigures(Exception):
-    """The message stands in for them."""
 
 
 class Gauge(NamedTuple):
@@ -50,18 +46,6 @@ class Gauge(NamedTuple):
             [op for op in self.op.block.ops if op.name == LAUNCH] if self.op.name == LAUNCH and self.op.block else []
         )
         return f"{Subject(self.chunk, self.op).symbol}#{beside.index(self.op) if beside else 0}"
-
-    def job(self, document: Document, chips: ChipChoice) -> Job:
-        """It has no line table, so it stays the same when the kernel only moves. Raises `NoFigures`."""
-        if length_of(self.chunk, self.op) > MOST_TEXT:
-            raise NoFigures(f"{self.chip.name}: too long to compile while typing")
-        try:
-            unit = unit_for(document, self.chunk, self.op, self.chip.vendor, chips, has_line_table=False)
-        except HasError:
-            raise NoFigures(f"{self.chip.name}: no figures until the errors are fixed") from None
-        except CannotRewrite as refusal:
-            raise NoFigures(_instead(self.chip, refusal)) from None
-        return Job(unit, wants_resources=True)
 
 
 def _launches(chunk: Chunk) -> Iterator[Operation]:
@@ -100,6 +84,21 @@ def gauge_at(document: Document, offset: int, vendor: Vendor, chips: ChipChoice)
     if op is None or not (op.name == LAUNCH or Subject(chunk, op).is_kernel):
         return None
     return next((Gauge(chunk, op, chip) for chip in _chips(op, chips, _required_vendor(op) or vendor)), None)
+
+
+def job_at(document: Document, offset: int, vendor: Vendor, chips: ChipChoice) -> Job | str:
+    """Of the gauge there, or what stands in for its figures. It has no line table, so a kernel may move freely."""
+    gauge = gauge_at(document, offset, vendor, chips)
+    assert gauge
+    chunk, op, chip = gauge
+    if length_of(chunk, op) > MOST_TEXT:
+        return f"{chip.name}: too long to compile while typing"
+    try:
+        return Job(unit_for(document, chunk, op, chip.vendor, chips, has_line_table=False), wants_resources=True)
+    except HasError:
+        return f"{chip.name}: no figures until the errors are fixed"
+    except CannotRewrite as refusal:
+        return _instead(chip, refusal)
 
 
 def _instead(chip: Chip, reason: Exception | str) -> str:

@@ -44,16 +44,35 @@ class Interned(metaclass=_Interning):
     def render(self, show: Show) -> str:
         raise NotImplementedError
 
+    def render_at_any_depth(self, show: Show) -> str:
+        """For a `show` that remembers. Python 3.12 and later limit the depth of calls through C, such as `join`."""
+        try:
+            return self.render(show)
+        except RecursionError:
+            for part in _innermost_first(self):
+                show(part)
+            return self.render(show)
+
     def __str__(self) -> str:
         try:
             return self._text
         except AttributeError:
-            object.__setattr__(self, "_text", self.render(str))
+            object.__setattr__(self, "_text", self.render_at_any_depth(str))
             return self._text
 
     def __repr__(self) -> str:
         """As MLIR's diagnostics spell it: `f"{type!r}"` is quoted, an attribute is not."""
         return str(self)
+
+
+def _innermost_first(whole: Interned) -> Iterator[Interned]:
+    seen, path = {whole}, [(whole, whole.parts())]
+    while path:
+        if (part := next((each for each in path[-1][1] if each not in seen), None)) is not None:
+            seen.add(part)
+            path.append((part, part.parts()))
+        elif (done := path.pop()[0]) is not whole:
+            yield done
 
 
 class Type(Interned):

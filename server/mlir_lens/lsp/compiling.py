@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
-from lsprotocol import types
-from pygls.exceptions import JsonRpcException
-
+from mlir_lens.lsp.answers import Superseded, stoppable
 from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.server import Server
 
@@ -17,11 +16,8 @@ if TYPE_CHECKING:  # the backends take long to import, so they wait for the firs
 
 _Answer = TypeVar("_Answer")
 _of_file: dict[OpenFile, "Compilations"] = {}
-
-
-class Superseded(JsonRpcException):
-    CODE = types.LSPErrorCodes.ContentModified.value
-    MESSAGE = "the file has changed"
+_last_asked: dict[tuple[OpenFile, Hashable], object] = {}
+"""A later request for a slot may share the compilation of an earlier one, which then cannot end it."""
 
 
 def compile_for(
@@ -30,14 +26,22 @@ def compile_for(
     """A later job for the same slot of the file ends this one, whose request is then refused."""
     from mlir_lens.backends.cache import Compilations
 
-    compilation = _of_file.setdefault(file, Compilations()).start(job, slot)
+    compilation = _of_file.setdefault(file, Compilations()).start(replace(job, trust=server.trust_for(file)), slot)
 
     def finish(outcome: "Compiled | BackendError") -> _Answer:
         if compilation.is_cancelled:
             raise Superseded
         return then(outcome)
 
-    return finish(compilation.outcome()) if compilation.is_done else server.in_background(compilation.outcome, finish)
+    def stop() -> None:
+        if _last_asked.get((file, slot)) is work:
+            give_up(file, slot)
+
+    if compilation.is_done:
+        return finish(compilation.outcome())
+    work = _last_asked[file, slot] = server.in_background(compilation.outcome, finish)
+    work.add_done_callback(lambda _: _last_asked.get((file, slot)) is work and _last_asked.pop((file, slot)))
+    return stoppable(work, stop)
 
 
 def give_up(file: OpenFile, slot: Hashable) -> None:

@@ -1,40 +1,58 @@
 """Reads the client's messages on a thread of its own, so that the server can see what is waiting."""
 
+import json
 import queue
+import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
-
-from pygls import io_
 
 Message = dict[str, Any]
 Task = Callable[[], None]
 
+_LENGTH = re.compile(rb"content-length:[ \t]*([0-9]{1,10})\s*", re.IGNORECASE)
+
+
+def cancelled_by(message: Message) -> int | str | None:
+    """The request that it cancels, if that is what it does."""
+    match message:
+        case {"method": "$/cancelRequest", "params": {"id": int() | str() as id}}:
+            return id
+    return None
+
+
+def _bodies(stream: BinaryIO) -> Iterator[bytes]:
+    """pygls's own reader knows only one spelling of the header."""
+    length = None
+    while line := stream.readline():
+        if found := _LENGTH.fullmatch(line):
+            length = int(found[1])
+        elif length is not None and not line.strip():
+            yield stream.read(length)
+            length = None
+
 
 class Inbox:
-    """To pygls's reader it stands in for the protocol."""
-
     def __init__(self, stream: BinaryIO) -> None:
         self._messages: queue.SimpleQueue[Message | Task | None] = queue.SimpleQueue()
         self._waiting: dict[int | str, bool] = {}
-        """For each request that has no answer yet: whether it is cancelled."""
+        """For each request that has not been taken up yet: whether it is cancelled."""
         threading.Thread(target=self._read, args=(stream,), daemon=True).start()
 
     def _read(self, stream: BinaryIO) -> None:
         try:
-            io_.run(threading.Event(), stream, self, error_handler=lambda *_: self._messages.put({}))  # type: ignore[arg-type]
+            for body in _bodies(stream):
+                try:
+                    self._receive(json.loads(body))
+                except (ValueError, TypeError, AttributeError, RecursionError):
+                    self._messages.put({})
         finally:
             self._messages.put(None)
 
-    def structure_message(self, data: Message) -> Message:
-        return data
-
-    def handle_message(self, message: Message) -> None:
-        if message.get("method") == "$/cancelRequest":
-            if (id := message["params"]["id"]) in self._waiting:
-                self._waiting[id] = True
-            return
-        if "method" in message and "id" in message:
+    def _receive(self, message: Message) -> None:
+        if (id := cancelled_by(message)) is not None and id in self._waiting:
+            self._waiting[id] = True
+        elif message.get("method") and "id" in message:
             self._waiting[message["id"]] = False
         self._messages.put(message)
 

@@ -11,7 +11,7 @@ from pygls.io_ import StdoutWriter
 
 from mlir_lens.lsp import diagnostics
 from mlir_lens.lsp.garbage import Collector
-from mlir_lens.lsp.inbox import Inbox, Message, Task
+from mlir_lens.lsp.inbox import Inbox, Message, Task, cancelled_by
 from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.progress import Progress
 from mlir_lens.lsp.server import Server
@@ -42,6 +42,7 @@ class Loop:
         self._inbox = Inbox(input)
         self._postponed: list[tuple[Message, OpenFile, int]] = []
         self._progress = Progress(server)
+        self._is_shut_down = False
         server.post = self._inbox.post
         server.protocol.set_writer(StdoutWriter(output))
 
@@ -51,7 +52,7 @@ class Loop:
         collected_at = time.monotonic()
         sys.setswitchinterval(_SECONDS_BEFORE_A_SWITCH)
         while True:
-            if inbox.is_empty and (self._resume() or self._work()):
+            if inbox.is_empty and not self._is_shut_down and (self._resume() or self._work()):
                 continue
             if inbox.is_empty or time.monotonic() > collected_at + _SECONDS_BETWEEN_COLLECTIONS:
                 collector.between_messages(sum(file.document.buffer.length for file in files.values()))
@@ -60,7 +61,9 @@ class Loop:
                 return
             if callable(message):
                 self._do(message)
-            elif file := self._awaited_file(message):
+            elif (request := cancelled_by(message)) is not None:
+                self._server.cancel(request)
+            elif not self._is_shut_down and (file := self._awaited_file(message)):
                 self._postponed.append((message, file, file.version))
             else:
                 self._handle(message)
@@ -100,6 +103,16 @@ class Loop:
                 return True
         return False
 
+    def _shut_down(self) -> None:
+        """Every request is answered before that one."""
+        postponed, self._postponed = self._postponed, []
+        for message, _, _ in postponed:
+            self._handle(message, is_superseded=True)
+        for request in list(self._server.awaited):
+            self._server.cancel(request)
+        self._progress.working_on(None)
+        self._is_shut_down = True
+
     def _handle(self, message: Message, *, is_superseded: bool = False) -> None:
         protocol = self._server.protocol
         refusal: tuple[int, str] | None = None
@@ -113,7 +126,11 @@ class Loop:
             refusal = types.ErrorCodes.InvalidRequest.value, "the message is not one of JSON-RPC 2.0"
         elif not self._server.is_initialized and message.get("method") not in (types.INITIALIZE, types.EXIT):
             refusal = types.ErrorCodes.ServerNotInitialized.value, "the server has not been initialized"
+        elif self._is_shut_down and message.get("method") != types.EXIT:
+            refusal = types.ErrorCodes.InvalidRequest.value, "the server has been shut down"
         else:
+            if message.get("method") == types.SHUTDOWN:
+                self._shut_down()
             try:
                 protocol.handle_message(protocol.structure_message({"params": None, **message}))
             except JsonRpcException:

@@ -1,12 +1,14 @@
 """A document as the client knows it."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import unquote
 
 from lsprotocol import types
 
 from mlir_lens.document import Document
+from mlir_lens.lsp.answers import Superseded
 from mlir_lens.lsp.positions import ColouredPositions, Positions
 from mlir_lens.project import Project
 from mlir_lens.project.findings import moved
@@ -17,6 +19,8 @@ from mlir_lens.text.terminals import colour_codes, without_colours
 
 if TYPE_CHECKING:
     from mlir_lens.ide.running.background import BackgroundRun
+
+_Answer = TypeVar("_Answer")
 
 _PIECE_SIZE = 32_000
 """Characters that take some ten milliseconds to read."""
@@ -51,11 +55,24 @@ class OpenFile:
         """The simulator's last run of this version."""
         self.run_findings: list[types.Diagnostic] = []
         self._failures = 0
+        self._awaited: set[Future[Any]] = set()
 
     def _positions(self) -> Positions:
         if self.coloured is None:
             return Positions(self.document.buffer, self._encoding)
         return ColouredPositions(self.coloured, colour_codes(self.coloured.text), self._encoding)
+
+    def until_changed(self, answer: Future[_Answer]) -> Future[_Answer]:
+        """It fails if the file is edited or closed before it is there."""
+        self._awaited.add(answer)
+        answer.add_done_callback(self._awaited.discard)
+        return answer
+
+    def supersede(self) -> None:
+        """End the work on the present text."""
+        self.forget_run()
+        for answer in list(self._awaited):
+            answer.set_exception(Superseded())
 
     def forget_run(self) -> None:
         if self.run:
@@ -78,7 +95,7 @@ class OpenFile:
 
     def change(self, changes: Iterable[types.TextDocumentContentChangeEvent], version: int) -> None:
         self.version, self.is_published, self.is_warned, self._failures = version, False, False, 0
-        self.forget_run()
+        self.supersede()
         for change in changes:
             if self.coloured is None and "\x1b" in change.text:
                 self.coloured = Buffer(self.document.text)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lsprotocol import types
 from pygls import exceptions, uris
@@ -21,9 +21,10 @@ from mlir_lens.settings import Settings, SettingsError, settings_for
 from mlir_lens.targets import UnknownChip, chip_named
 from mlir_lens.trust import Trust, real
 
-_log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from mlir_lens.ide.background.pool import Pool
 
-SECTION = "mlirLens"
+_log = logging.getLogger(__name__)
 
 _Done = TypeVar("_Done")
 _Result = TypeVar("_Result")
@@ -34,12 +35,6 @@ def path_of(uri: str) -> Path | None:
     return Path(path) if path else None
 
 
-class RequestFailed(exceptions.JsonRpcException):
-    """A request that is sound but cannot be carried out. The client shows the message."""
-
-    CODE = types.LSPErrorCodes.RequestFailed.value
-
-
 class _Protocol(LanguageServerProtocol):
     """pygls's own store of documents is slow on large files, and splits lines at characters that LSP does not."""
 
@@ -48,8 +43,10 @@ class _Protocol(LanguageServerProtocol):
     def _send_handler_result(self, future: Future[Any], *, msg_id: int | str) -> None:
         """A handler may return the future of `Server.in_background`, and is then answered when that is done."""
         if not future.cancelled() and future.exception() is None and isinstance(later := future.result(), Future):
+            self._server.awaited[msg_id] = later
             later.add_done_callback(partial(self._send_handler_result, msg_id=msg_id))
         else:
+            self._server.awaited.pop(msg_id, None)
             super()._send_handler_result(future, msg_id=msg_id)
 
     @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
@@ -69,6 +66,7 @@ class _Protocol(LanguageServerProtocol):
     @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
     def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
         if file := self._server.files.pop(params.text_document.uri, None):
+            file.supersede()
             for forget in self._server.on_close:
                 forget(file)
             self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
@@ -90,6 +88,9 @@ class Server(LanguageServer):
         """Hands a task to the working thread, from any other. The loop sets it."""
         self.lens_sources: list[Callable[[OpenFile], list[types.CodeLens]]] = []
         """For code lenses other than the preview's."""
+        self.awaited: dict[int | str, Future[Any]] = {}
+        """The answers that are being worked out in the background, by request."""
+        self.pool: Pool | None = None
         self._complaints: set[str] = set()
 
     @property
@@ -111,6 +112,7 @@ class Server(LanguageServer):
     def in_background(self, work: Callable[[], _Done], then: Callable[[_Done], _Result]) -> Future[_Result]:
         """`work` gets a thread of its own, so it must not touch a document. `then` runs on the working thread."""
         result: Future[_Result] = Future()
+        result.set_running_or_notify_cancel()  # `stoppable` makes one that can be cancelled
 
         def settle(outcome: Callable[[], _Result]) -> None:
             try:
@@ -132,12 +134,15 @@ class Server(LanguageServer):
         threading.Thread(target=run, daemon=True).start()
         return result
 
-    def configure(self, options: object) -> None:
-        if isinstance(options, dict):
-            self.options = options[SECTION] if isinstance(options.get(SECTION), dict) else options
-            self._complaints.clear()
-            for file in self.files.values():
-                self.apply_settings(file)
+    def cancel(self, request: int | str) -> None:
+        if answer := self.awaited.get(request):
+            answer.cancel()
+
+    def configure(self, options: Mapping[str, Any]) -> None:
+        self.options = options
+        self._complaints.clear()
+        for file in self.files.values():
+            self.apply_settings(file)
 
     def option(self, name: str) -> Any:
         """One of the client's settings, by its dotted name. Clients send them nested or flat."""

@@ -107,8 +107,6 @@ class Compiler(NamedTuple):
             if error.status == 1 and any(each.severity is Severity.ERROR for each in found):
                 return Outcome(None, found)
             raise CompilerError(self._account(error)) from None
-        except ValueError:
-            raise CompilerError("a flag holds a character that no program can be given") from None
         return Outcome(output.decode(errors="replace"), diagnostics_in(log, Buffer(text)))
 
     def _account(self, error: ProcessError) -> str:

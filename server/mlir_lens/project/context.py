@@ -22,6 +22,7 @@ class ProjectContext(Context):
         """It does not touch `base`, so any thread may make one."""
         self.key = key
         """Of the import."""
+        self.whole_import = imported
         self.imported = {name: facts for name, facts in imported["dialects"].items() if name != "builtin"}
         super().__init__({*base.dialect_names, *self.imported}, self._merged)
         self.base = base

@@ -79,7 +79,7 @@ class _Aliases:
 
     def show(self, value: Interned) -> str:
         if value not in self._texts:
-            text = value.render(self.show)
+            text = value.render_at_any_depth(self.show)
             if stem := _alias_stem(value):
                 name = f"{'!' if isinstance(value, ir.Type) else '#'}{stem}{self._counts[stem] or ''}"
                 self._counts[stem] += 1

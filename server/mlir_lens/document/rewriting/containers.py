@@ -23,7 +23,8 @@ def marking(text: str, module: OpItem) -> Edit:
     return Edit(brace, brace, " " * (not text[brace - 1].isspace()) + f"{_ATTRIBUTES} ")
 
 
-def _with_comments_above(text: str, start: int) -> int:
+def with_comments_above(text: str, start: int) -> int:
+    """Those that belong to the op there, and not to the file."""
     while start and text[start - 1] == "\n" and _OWN_COMMENT.match(text, above := text.rfind("\n", 0, start - 1) + 1):
         start = above
     return start
@@ -38,7 +39,7 @@ def wrapped_in_a_container(chunk: Chunk, edits: Sequence[Edit]) -> list[Edit]:
     """One edit that makes the others too. Aliases must stay at the top level, so those among the ops move up."""
     text, items = chunk.text, list(chunk.source.root)
     ops = [item for item in items if isinstance(item, OpItem)]
-    start = min(_with_comments_above(text, ops[0].start), *(edit.start for edit in edits))
+    start = min(with_comments_above(text, ops[0].start), *(edit.start for edit in edits))
     end = max(_with_comment_after(text, ops[-1].span.end), *(edit.end for edit in edits))
     aliases = [
         Edit(item.start, _with_comment_after(text, item.span.end), "")

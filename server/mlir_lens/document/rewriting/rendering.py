@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mlir_lens import ir
 from mlir_lens.document.rewriting.comments import Comments, Remarks, placed
-from mlir_lens.document.rewriting.containers import marking, wrapped_in_a_container
+from mlir_lens.document.rewriting.containers import marking, with_comments_above, wrapped_in_a_container
 from mlir_lens.document.rewriting.names import Names
 from mlir_lens.document.rewriting.workspace import Workspace, outermost_below_modules
 from mlir_lens.document.scopes import stem
@@ -69,6 +69,10 @@ class Renderer:
     def _after_trailer(self, offset: int) -> int:
         found = _TRAILER.match(self.text, offset)
         return found.end() if found else offset
+
+    def _after_the_opening_comments(self, root: Body) -> int:
+        """RUN lines and the like stay at the top of the file."""
+        return with_comments_above(self.text, self.text.rfind("\n", 0, root.first.start) + 1) if root.first else 0
 
     def _entries(self, region: Region) -> Iterator[Entry]:
         for block in region.blocks:
@@ -153,7 +157,7 @@ class Renderer:
         if not gone and not new:
             return
         is_first = position == 0 and body.owner is None
-        begin = position if is_first else self._after_trailer(position)
+        begin = self._after_the_opening_comments(body) if is_first else self._after_trailer(position)
         end = self._after_trailer(position + sum(item.lead + item.length for item in gone)) if gone else begin
         comments = self._comments(Span(begin, end), position, gone, new, self._outlined)
         printer = _EntryPrinter(self, comments)

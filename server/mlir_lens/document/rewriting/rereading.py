@@ -39,8 +39,8 @@ def require_same_programs(document: Document, edits: Sequence[Edit]) -> None:
     for chunk in document.chunks:
         own = edits[bisect_left(starts, chunk.start) : bisect_left(starts, chunk.start + len(chunk.text))]
         try:
-            if own:
-                chunk.read_all()
+            chunk.read_all()
+            if own and not chunk.source.broken:  # how far a broken op reaches is guessed from the layout
                 require_faithful(Workspace(chunk, [chunk.module]), [edit.shifted(-chunk.start) for edit in own])
         except CannotRewrite as refusal:
             raise CannotRewrite(str(refusal), refusal.span.shifted(chunk.start)) from None

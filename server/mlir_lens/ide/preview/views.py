@@ -9,6 +9,7 @@ from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.document.rewriting.lowering import Job, functions_tied_to
 from mlir_lens.document.rewriting.rendering import Renderer
+from mlir_lens.document.rewriting.rereading import require_faithful
 from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.document.transforming import run_steps
 from mlir_lens.extras import PACKAGES, install_hint
@@ -29,7 +30,7 @@ from mlir_lens.text.edits import Edit
 from mlir_lens.text.words import split_words
 
 MOST_TEXT = 1_000_000
-"""More would hold up the server for many seconds at each key."""
+"""More would take many seconds at each key."""
 _VENDORS = {"nvvm": Vendor.NVIDIA, "rocdl": Vendor.AMD} | {view: vendor for vendor, view in ASSEMBLY_VIEWS.items()}
 SOURCE = "source"
 
@@ -133,7 +134,11 @@ def check_size(length: int, command: str) -> None:
 def _show(result: Preview, document: Document, workspace: Workspace) -> None:
     edits = Renderer(workspace, document.buffer.newline).edits()
     result.listing = listing_of(workspace, edits, document.buffer)
-    result.edits = [edit.shifted(workspace.chunk.start) for edit in edits]
+    try:
+        require_faithful(workspace, edits)
+        result.edits = [edit.shifted(workspace.chunk.start) for edit in edits]
+    except CannotRewrite as refusal:
+        result.why_not_applied = str(refusal)
 
 
 def _refused(chunk: Chunk, refusal: CannotRewrite) -> NoPreview:

@@ -11,7 +11,6 @@ from mlir_lens.ide.markdown import code_block, counted, paragraphs
 from mlir_lens.ide.running import lanes
 from mlir_lens.ide.running.programs import Program
 from mlir_lens.ir import Value
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.simulator.options import Watch
 from mlir_lens.text.diagnostics import Diagnostic
 
@@ -24,12 +23,10 @@ ValueKey = tuple[int, int]
 
 @dataclass(frozen=True)
 class Request:
-    text: str
     offset: int
     """Of the function's op."""
     flags: str
     folder: Path
-    chips: ChipChoice
 
 
 @dataclass

@@ -1,16 +1,10 @@
-"""The child process of a run in the editor: it reads a `Request` and writes a `Report`."""
+"""What the child process of a run in the editor does: from a `Request` to a `Report`."""
 
 import argparse
-import os
-import pickle
-import sys
-import threading
-import time
 from collections import defaultdict
 from dataclasses import replace
 from typing import NoReturn
 
-from mlir_lens import dialects
 from mlir_lens.document import Document
 from mlir_lens.ide.running import flags
 from mlir_lens.ide.running.comparison import Comparison, variants_for
@@ -78,13 +72,13 @@ def _compare(program: Program, options: Options, chips: ChipChoice, report: Repo
     report.remarks = [Diagnostic(program.span_of(program.function), report.output.strip())]
 
 
-def report_for(request: Request) -> Report:
-    programs = programs_in(Document(request.text, dialects.upstream()))
+def report_for(request: Request, document: Document) -> Report:
+    programs = programs_in(document)
     program = next(each for each in programs if each.span_of(each.function).start == request.offset)
     report = Report()
     try:
         given = _read_flags(request.flags)
-        options, chips = flags.options_of(given, request.folder), replace(request.chips, forced=given.target)
+        options, chips = flags.options_of(given, request.folder), replace(document.chips, forced=given.target)
         (_compare if given.compare else _simulate)(program, options, chips, report)
     except UsageError as error:
         advice = "flags go in a comment above the function, as in '// mlir-lens run: --grid 2 --arg iota'"
@@ -92,15 +86,3 @@ def report_for(request: Request) -> Report:
     except Fault as fault:
         report.problems.append(program.diagnostic(fault))
     return report
-
-
-def _end_with(parent: int) -> None:
-    """A server that exits or is killed does not cancel its runs."""
-    while os.getppid() == parent:
-        time.sleep(1)
-    os._exit(1)
-
-
-if __name__ == "__main__":
-    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
-    sys.stdout.buffer.write(pickle.dumps(report_for(pickle.load(sys.stdin.buffer))))

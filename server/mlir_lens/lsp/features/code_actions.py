@@ -1,28 +1,31 @@
 """textDocument/codeAction and codeAction/resolve"""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from functools import partial
 from textwrap import shorten
 from typing import Any
 
 from lsprotocol import types
 
-from mlir_lens.document.rewriting.attempts import CannotRewrite
+from mlir_lens.document.rewriting.rereading import is_harmless
 from mlir_lens.ide import fixes
-from mlir_lens.ide.assists import assists_at, transformations_at
-from mlir_lens.ide.assists.site import Assist
-from mlir_lens.ide.assists.transformation import Transformation
-from mlir_lens.ide.lowerings import Offer, lowerings_at
+from mlir_lens.ide.actions import FIX_ALL, Action, Effort, actions_at, carried_out, changes_at, is_wanted
+from mlir_lens.ide.assists import assists_at
 from mlir_lens.lsp import diagnostics
+from mlir_lens.lsp.answers import RequestFailed
 from mlir_lens.lsp.open_file import OpenFile
-from mlir_lens.lsp.server import RequestFailed, Server
+from mlir_lens.lsp.server import Server
+from mlir_lens.lsp.workers import LONGEST_COPIED_UNASKED, in_a_worker
+from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit, Span
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite, types.CodeActionKind.SourceFixAll]
-_SWITCH_FORM = "refactor.rewrite.form"
 _EXPLAIN = "mlirLens.explain"
 _LONGEST_TITLE = 160
-_MOST_TEXT_TRIED = 60_000
-"""A lowering of no more text than this is tried when the user asks for the list, to say why it cannot work."""
+_OUTDATED = "The file has changed since this action was offered."
+
+_Actions = list[types.CodeAction]
 
 
 def workspace_edit(server: Server, file: OpenFile, edits: Iterable[Edit]) -> types.WorkspaceEdit:
@@ -33,57 +36,38 @@ def workspace_edit(server: Server, file: OpenFile, edits: Iterable[Edit]) -> typ
     return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, converted)])
 
 
-def _is_wanted(kind: str, only: Iterable[str] | None) -> bool:
-    return only is None or any(f"{kind}.".startswith(f"{getattr(wanted, 'value', wanted)}.") for wanted in only)
-
-
 def _fixes(server: Server, file: OpenFile, span: Span, only: Iterable[str] | None) -> Iterator[types.CodeAction]:
-    if _is_wanted("quickfix", only):
+    """They are offered seldom and their edits are small, so those come at once."""
+
+    def quick_fix(title: str, mended: Diagnostic, edits: Iterable[Edit], is_certain: bool = False) -> types.CodeAction:
+        shown, edit = [diagnostics.converted(file, mended)], workspace_edit(server, file, edits)
+        return types.CodeAction(title, types.CodeActionKind.QuickFix, shown, is_certain or None, edit=edit)
+
+    if is_wanted("quickfix", only):
         for diagnostic, fix in fixes.fixes_at(file.document, span):
-            yield types.CodeAction(
-                fix.title,
-                types.CodeActionKind.QuickFix,
-                diagnostics=[diagnostics.converted(file, diagnostic)],
-                is_preferred=fix.is_certain or None,
-                edit=workspace_edit(server, file, fix.edits),
-            )
-    if only is not None and _is_wanted("source.fixAll", only) and (edits := fixes.fix_all(file.document)):
-        yield types.CodeAction("Fix all", types.CodeActionKind.SourceFixAll, edit=workspace_edit(server, file, edits))
+            yield quick_fix(fix.title, diagnostic, fix.edits, fix.is_certain)
+        for assist in assists_at(file.document, span.start):
+            if assist.mends and is_harmless(file.document, edits := assist.edits()):
+                yield quick_fix(assist.title, assist.mends, edits)
 
 
-def _deferred(server: Server, file: OpenFile, span: Span) -> object:
-    """What resolving an action needs, where the client can ask for its edit later."""
-    can_resolve = "edit" in server.client_supports("text_document.code_action.resolve_support.properties", ())
-    return {"uri": file.uri, "version": file.version, "span": list(span)} if can_resolve else None
+def _effort(server: Server, file: OpenFile, params: types.CodeActionParams) -> Effort:
+    if "edit" not in server.client_supports("text_document.code_action.resolve_support.properties", ()):
+        return Effort.EDITS
+    if params.context.trigger_kind != types.CodeActionTriggerKind.Automatic:
+        return Effort.ALL_TRIED
+    return Effort.NARROW_TRIED if file.document.buffer.length <= LONGEST_COPIED_UNASKED else Effort.NONE_TRIED
 
 
-def _kind(assist: Assist) -> str:
-    return types.CodeActionKind.QuickFix.value if assist.mends else _SWITCH_FORM
-
-
-def _assist(server: Server, file: OpenFile, assist: Assist, span: Span) -> types.CodeAction:
-    """A quick fix is offered seldom and its edit is small, so that comes at once."""
-    action = types.CodeAction(assist.title, _kind(assist))
-    if assist.mends:
-        action.diagnostics = [diagnostics.converted(file, assist.mends)]
+def _converted(server: Server, file: OpenFile, span: Span, action: Action) -> types.CodeAction:
+    converted = types.CodeAction(action.title, action.kind)
+    if action.obstacle:
+        converted.disabled = types.CodeActionDisabled(action.obstacle)
+    elif action.edits is None:
+        converted.data = {"uri": file.uri, "version": file.version, "span": list(span)}
     else:
-        action.data = _deferred(server, file, span)
-    action.edit = None if action.data else workspace_edit(server, file, assist.edits())
-    return action
-
-
-def _rewrites(server: Server, file: OpenFile, span: Span) -> list[Offer | Transformation]:
-    chips = server.chips_for(file)
-    lowerings = (
-        each for each in lowerings_at(file.document, span, chips) if not each.is_needless(most_text=_MOST_TEXT_TRIED)
-    )
-    return [*transformations_at(file.document, span.start, chips), *lowerings]
-
-
-def _edits(offer: Offer | Transformation | Assist) -> list[Edit]:
-    if not (edits := list(offer.edits())):
-        raise CannotRewrite("it would change nothing", Span(0, 0))
-    return edits
+        converted.edit = workspace_edit(server, file, action.edits)
+    return converted
 
 
 def _refusal(title: str, reason: str) -> str:
@@ -107,61 +91,45 @@ def _with_reasons_as_actions(actions: list[types.CodeAction]) -> list[types.Code
     return [*(action for action in actions if not action.disabled), *reasons.values()]
 
 
-def _rewrite(
-    server: Server, file: OpenFile, offer: Offer | Transformation, params: types.CodeActionParams
-) -> types.CodeAction:
-    action = types.CodeAction(offer.title, offer.kind)
-    action.data = _deferred(server, file, file.positions.span(params.range))
-    if action.data:
-        is_automatic = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
-        is_wide = isinstance(offer, Offer) and offer.job.scope != "op"
-        obstacle = offer.obstacle(most_text=0 if is_automatic and is_wide else _MOST_TEXT_TRIED)
-    else:
-        try:
-            action.edit, obstacle = workspace_edit(server, file, _edits(offer)), None
-        except CannotRewrite as refusal:
-            obstacle = str(refusal)
-    action.disabled = types.CodeActionDisabled(obstacle) if obstacle else None
-    return action
-
-
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(_KINDS, resolve_provider=True))
-    def list_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+    def list_actions(params: types.CodeActionParams) -> _Actions | Future[_Actions]:
         file = server.file(params.text_document.uri)
-        span, only = file.positions.span(params.range), params.context.only
-        actions = list(_fixes(server, file, span, only))
-        offers = _rewrites(server, file, span)
-        actions += [_rewrite(server, file, offer, params) for offer in offers if _is_wanted(offer.kind, only)]
-        assists = (assist for assist in assists_at(file.document, span.start) if _is_wanted(_kind(assist), only))
-        actions += [_assist(server, file, assist, span) for assist in assists]
-        return actions if _can_disable(server) else _with_reasons_as_actions(actions)
+        server.apply_settings(file)
+        span, effort = file.positions.span(params.range), _effort(server, file, params)
+        only = params.context.only and [getattr(kind, "value", kind) for kind in params.context.only]
+        quick = list(_fixes(server, file, span, only))
+
+        def listed(found: list[Action]) -> _Actions:
+            actions = [*quick, *(_converted(server, file, span, each) for each in found)]
+            return actions if _can_disable(server) else _with_reasons_as_actions(actions)
+
+        task = partial(actions_at, span=span, only=only, effort=effort)
+        is_slow = effort is not Effort.NONE_TRIED and next(changes_at(file.document, span, only), None)
+        if is_slow or (only and is_wanted(FIX_ALL, only)):
+            return in_a_worker(server, file, "listing the actions", task, listed)
+        return listed(task(file.document))
 
     @server.command(_EXPLAIN)
     def explain(*arguments: Any) -> None:
         server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, " ".join(map(str, arguments))))
 
     @server.feature(types.CODE_ACTION_RESOLVE)
-    def resolve(action: types.CodeAction) -> types.CodeAction:
+    def resolve(action: types.CodeAction) -> types.CodeAction | Future[types.CodeAction]:
         if not isinstance(action.data, dict):
             return action
-        file = server.file(action.data["uri"])
-        span = Span(*action.data["span"])
-        offer: Offer | Transformation | Assist | None
-        if file.version != action.data["version"]:
-            offer = None
-        elif action.kind == _SWITCH_FORM:
-            offer = next((each for each in assists_at(file.document, span.start) if each.title == action.title), None)
-        else:
-            offers = _rewrites(server, file, span)
-            offer = next((each for each in offers if (each.kind, each.title) == (action.kind, action.title)), None)
-        if offer is None:
-            raise RequestFailed("The file has changed since this action was offered.")
-        try:
-            action.edit = workspace_edit(server, file, _edits(offer))
-        except CannotRewrite as refusal:
-            # Editors apply what they get here without a word, so the reason needs a message of its own.
-            action.edit = workspace_edit(server, file, ())
-            action.disabled = types.CodeActionDisabled(str(refusal)) if _can_disable(server) else None
-            explain(_refusal(offer.title, str(refusal)))
-        return action
+        if (file := server.file(action.data["uri"])).version != action.data["version"]:
+            raise RequestFailed(_OUTDATED)
+
+        def resolved(done: Action | None) -> types.CodeAction:
+            if done is None:
+                raise RequestFailed(_OUTDATED)
+            action.edit = workspace_edit(server, file, done.edits or ())
+            if done.obstacle:  # editors apply what they get here without a word
+                action.disabled = types.CodeActionDisabled(done.obstacle) if _can_disable(server) else None
+                explain(_refusal(done.title, done.obstacle))
+            return action
+
+        kind = getattr(action.kind, "value", action.kind)
+        task = partial(carried_out, span=Span(*action.data["span"]), kind=str(kind), title=action.title)
+        return in_a_worker(server, file, "the action", task, resolved)

@@ -1,18 +1,20 @@
 """The preview: textDocument/codeLens, our own requests, and the same preview as a command for any editor."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Future
+from functools import partial
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mlir_lens.extras import PACKAGES
-from mlir_lens.lsp.compiling import Superseded, compile_for, give_up
+from mlir_lens.lsp.answers import RequestFailed, Superseded, stoppable
+from mlir_lens.lsp.compiling import compile_for, give_up
 from mlir_lens.lsp.features.code_actions import workspace_edit
 from mlir_lens.lsp.open_file import OpenFile
-from mlir_lens.lsp.server import RequestFailed, Server
+from mlir_lens.lsp.server import Server
+from mlir_lens.lsp.workers import in_a_worker
 from mlir_lens.process import Runner
 
 if TYPE_CHECKING:  # the passes take long to import, so they wait for the first request
@@ -170,23 +172,6 @@ def _lenses(file: OpenFile) -> list[types.CodeLens]:
 
 
 def register(server: Server) -> None:
-    running: WeakKeyDictionary[OpenFile, list[tuple[int, Runner]]] = WeakKeyDictionary()
-
-    def in_background(file: OpenFile, work: "Callable[[Runner], Preview]") -> Future[Json]:
-        """The runs for earlier versions of the file are ended."""
-        version, runner, runs = file.version, Runner(), running.setdefault(file, [])
-        for superseded in (each for earlier, each in runs if earlier != version):
-            superseded.cancel()
-        runs.append((version, runner))
-
-        def finish(preview: "Preview") -> Json:
-            runs.remove((version, runner))
-            if file.version != version:
-                raise Superseded
-            return _result(server, file, preview)
-
-        return server.in_background(lambda: work(runner), finish)
-
     def answer(params: Any) -> Json | Future[Json]:
         from mlir_lens.ide.preview.compiled import COMPILED_VIEWS, compiled_preview
         from mlir_lens.ide.preview.views import preview
@@ -194,8 +179,11 @@ def register(server: Server) -> None:
         file, offset = place(server, params)
         request, chips = _request(params, offset), server.chips_for(file)
         if file.project.compiler and request.view in COMPILED_VIEWS:
-            return in_background(file, compiled_preview(file.document, request, file.project.compiler, chips))
-        return _completed(server, file, request.view, preview(file.document, request, chips))
+            runner, work = Runner(), compiled_preview(file.document, request, file.project.compiler, chips)
+            done = server.in_background(partial(work, runner), partial(_result, server, file))
+            return file.until_changed(stoppable(done, runner.cancel))
+        task = partial(preview, request=request, chips=chips)
+        return in_a_worker(server, file, "the preview", task, partial(_completed, server, file, request.view))
 
     @server.feature(PREVIEW)
     def on_preview(params: Any) -> Json | Future[Json]:

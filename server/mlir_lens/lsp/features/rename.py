@@ -3,8 +3,9 @@
 from lsprotocol import types
 
 from mlir_lens.ide.rename import CannotRename, prepare_rename, rename
+from mlir_lens.lsp.answers import RequestFailed
 from mlir_lens.lsp.features.code_actions import workspace_edit
-from mlir_lens.lsp.server import RequestFailed, Server
+from mlir_lens.lsp.server import Server
 
 
 def register(server: Server) -> None:

@@ -1,27 +1,37 @@
 """The code lens with a kernel's figures. It is compiled only when the client resolves it."""
 
 from concurrent.futures import Future
+from functools import partial
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from mlir_lens.lsp.compiling import Superseded, compile_for, forget, give_up
+from mlir_lens.lsp.answers import Superseded
+from mlir_lens.lsp.compiling import compile_for, forget, give_up
 from mlir_lens.lsp.features.preview import COMMAND, lens_place, wants_lenses
 from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.server import Server
+from mlir_lens.lsp.workers import LONGEST_COPIED_UNASKED, in_a_worker
 from mlir_lens.targets import Vendor
+from mlir_lens.trust import acting_with
+
+if TYPE_CHECKING:
+    from mlir_lens.backends.compilation import Job
 
 
 def _lenses(server: Server, file: OpenFile) -> list[types.CodeLens]:
     from mlir_lens.ide.preview.subjects import Subject
     from mlir_lens.ide.resources import gauges  # the backends take long to import, so they wait for a request
 
+    with acting_with(server.trust_for(file)):
+        found = gauges(file.document, server.chips_for(file)) if wants_lenses(server) else ()
     return [
         types.CodeLens(
             file.positions.range(gauge.span),
             data={"uri": file.uri, "version": file.version, "vendor": gauge.chip.vendor.value},
         )
-        for gauge in (gauges(file.document, server.chips_for(file)) if wants_lenses(server) else ())
+        for gauge in found
         if not Subject(gauge.chunk, gauge.op).is_for_spirv
     ]
 
@@ -37,11 +47,11 @@ def _meant(server: Server, lens: types.CodeLens) -> tuple[OpenFile, Vendor]:
 
 def _resolve(server: Server, lens: types.CodeLens) -> types.CodeLens | Future[types.CodeLens]:
     from mlir_lens.ide.preview.generation import ASSEMBLY_VIEWS
-    from mlir_lens.ide.resources import NoFigures, gauge_at, summary
+    from mlir_lens.ide.resources import gauge_at, job_at, summary
 
     file, vendor = _meant(server, lens)
-    chips = server.chips_for(file)
-    if (gauge := gauge_at(file.document, file.positions.offset(lens.range.start), vendor, chips)) is None:
+    chips, offset = server.chips_for(file), file.positions.offset(lens.range.start)
+    if (gauge := gauge_at(file.document, offset, vendor, chips)) is None:
         raise JsonRpcInvalidParams("there is no kernel at the lens")
     view, kernel = ASSEMBLY_VIEWS[gauge.chip.vendor], gauge.op.symbol_name
     slot, params = (gauge.name, view), lens_place(file, gauge.span.start) | {"view": view}
@@ -49,12 +59,16 @@ def _resolve(server: Server, lens: types.CodeLens) -> types.CodeLens | Future[ty
     def titled(title: str) -> types.CodeLens:
         return types.CodeLens(lens.range, types.Command(title, COMMAND, arguments=[params]), lens.data)
 
-    try:
-        job = gauge.job(file.document, chips)
-    except NoFigures as reason:
-        give_up(file, slot)
-        return titled(str(reason))
-    return compile_for(server, file, slot, job, lambda outcome: titled(summary(job, outcome, kernel)))
+    def compiled(job: "Job | str") -> types.CodeLens | Future[types.CodeLens]:
+        if isinstance(job, str):
+            give_up(file, slot)
+            return titled(job)
+        return compile_for(server, file, slot, job, lambda outcome: titled(summary(job, outcome, kernel)))
+
+    task = partial(job_at, offset=offset, vendor=vendor, chips=chips)
+    if file.document.buffer.length > LONGEST_COPIED_UNASKED:
+        return compiled(task(file.document))
+    return in_a_worker(server, file, "lowering", task, compiled, is_asked_for=False)
 
 
 def register(server: Server) -> None:

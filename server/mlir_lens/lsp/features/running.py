@@ -1,18 +1,18 @@
 """Running a kernel: code lenses, the commands that start and cancel a run, and what is shown afterwards."""
 
-import itertools
 from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
-from pygls import uris
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mlir_lens.lsp import diagnostics
+from mlir_lens.lsp.answers import RequestFailed, stoppable
 from mlir_lens.lsp.features.preview import Json, extra_json, lens_place, place
 from mlir_lens.lsp.open_file import OpenFile
-from mlir_lens.lsp.server import RequestFailed, Server
+from mlir_lens.lsp.progress import Bar
+from mlir_lens.lsp.server import Server, path_of
 from mlir_lens.process import ProcessError
 
 if TYPE_CHECKING:  # these take long to import, so they wait for the first request
@@ -24,7 +24,6 @@ RUN = "mlirLens.run"
 CANCEL = "mlirLens.cancelRun"
 _CODE = "run"
 _MOST_WITH_ALL_LENSES = 100
-_tokens = (f"mlir-lens/run/{number}" for number in itertools.count())
 
 
 def _lenses(file: OpenFile) -> list[types.CodeLens]:
@@ -115,16 +114,6 @@ def _finish(server: Server, file: OpenFile, run: "BackgroundRun", name: str, out
     return {"status": status, "message": message, "output": output}
 
 
-def _begin_progress(server: Server, run: "BackgroundRun", name: str) -> str | None:
-    if not server.client_supports("window.work_done_progress"):
-        return None
-    token = next(_tokens)
-    server.window_work_done_progress_create(types.WorkDoneProgressCreateParams(token))
-    server.work_done_progress.begin(token, types.WorkDoneProgressBegin(f"Running @{name}", cancellable=True))
-    server.work_done_progress.tokens[token].add_done_callback(lambda _: run.cancel())
-    return token
-
-
 def _start(server: Server, params: Any) -> Future[Json]:
     from mlir_lens.ide.running.background import BackgroundRun
     from mlir_lens.ide.running.reports import Request, stated_flags
@@ -133,25 +122,22 @@ def _start(server: Server, params: Any) -> Future[Json]:
     if not isinstance(given := params.get("flags", ""), str):
         raise JsonRpcInvalidParams("flags must be a string")
     program = _runnable(file, offset)
-    path = uris.to_fs_path(file.uri) if file.uri.startswith("file:") else None
-    start, name = program.span_of(program.function).start, program.name
-    flags = f"{stated_flags(file.document, program)} {given}"
-    request = Request(file.document.text, start, flags, Path(path).parent if path else Path(), server.chips_for(file))
+    path, start, name = path_of(file.uri), program.span_of(program.function).start, program.name
+    request = Request(start, f"{stated_flags(file.document, program)} {given}", path.parent if path else Path())
     file.forget_run()
-    run = file.run = BackgroundRun(start)
-    token = _begin_progress(server, run, name)
+    server.apply_settings(file)
+    run = file.run = BackgroundRun(request, file.document, server.trust_for(file))
+    bar = Bar(server, f"Running @{name}", run.cancel)
 
     def finish(outcome: "Report | ProcessError") -> Json:
-        if token:
-            server.work_done_progress.end(token, types.WorkDoneProgressEnd())
+        bar.end()
         return _finish(server, file, run, name, outcome)
 
     _show_state(server, file)
-    return server.in_background(lambda: run.perform(request), finish)
+    return stoppable(server.in_background(run.perform, finish), run.cancel)
 
 
 def register(server: Server) -> None:
-    server.on_close.append(OpenFile.forget_run)
     server.lens_sources.append(_lenses)
 
     @server.command(RUN)

@@ -1,0 +1,136 @@
+"""Starts workers when they are needed, keeps one for a while, and ends those whose work nobody wants."""
+
+import pickle
+import threading
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from typing import Any, Generic, TypeVar
+
+from mlir_lens.document import Document
+from mlir_lens.ide.background.orders import Dialects, Order
+from mlir_lens.process import Child, ProcessError, python_command
+from mlir_lens.project.context import ProjectContext
+from mlir_lens.syntax.context import Context
+from mlir_lens.trust import Trust
+
+_Result = TypeVar("_Result")
+
+_MOST_SECONDS = 600
+_MOST_AT_ONCE = 3
+_IDLE_SECONDS = 120
+_SECONDS_OF_GRACE = 0.5
+"""Most of the work that an editor cancels is nearly done, and a new worker would take longer."""
+
+
+def _after(seconds: float, action: Callable[[], object]) -> threading.Timer:
+    timer = threading.Timer(seconds, action)
+    timer.daemon = True
+    timer.start()
+    return timer
+
+
+class _Worker:
+    def __init__(self, title: str) -> None:
+        command, environment = python_command(f"{__package__}.worker")
+        self._child = Child(command, title, environment, keeps_log=False)
+        self._context: Context | None = None
+        self.is_ended = False
+
+    def fulfil(self, order: Order, context: Context) -> Any:
+        """Raises `OSError`, `EOFError` or `UnpicklingError` where the worker has ended."""
+        orders, replies = self._child.process.stdin, self._child.process.stdout
+        assert orders and replies
+        if context is not self._context:
+            self._context = context
+            pickle.dump(Dialects(context.whole_import if isinstance(context, ProjectContext) else None), orders)
+        pickle.dump(order, orders)
+        orders.flush()
+        return pickle.load(replies)
+
+    def end(self) -> None:
+        self.is_ended = True
+        self._child.kill()
+
+    def close(self) -> None:
+        self.end()
+        with suppress(OSError), self._child.process:
+            pass
+
+
+class Pool:
+    def __init__(self) -> None:
+        self.turns = threading.Semaphore(_MOST_AT_ONCE)
+        self.turns_of_the_unasked = threading.Semaphore(1)
+        """A screen full of lenses must leave room for what the user asks."""
+        self._lock = threading.Lock()
+        self._idle: tuple[_Worker, threading.Timer] | None = None
+
+    def take(self) -> _Worker | None:
+        with self._lock:
+            idle, self._idle = self._idle, None
+        if idle:
+            idle[1].cancel()
+        return idle[0] if idle else None
+
+    def keep(self, worker: _Worker) -> None:
+        with self._lock:
+            if self._idle is None and not worker.is_ended:
+                self._idle = worker, _after(_IDLE_SECONDS, self._retire)
+                return
+        worker.close()
+
+    def _retire(self) -> None:
+        if worker := self.take():
+            worker.close()
+
+
+class Work(Generic[_Result]):
+    """It takes the document as it is now. Without a pool it gets a worker of its own. Errors call it `title`."""
+
+    def __init__(
+        self, title: str, task: Callable[[Document], _Result], document: Document, trust: Trust, pool: Pool | None
+    ) -> None:
+        self._title, self._pool = title, pool
+        self._order, self._context = Order(task, document.name, document.text, document.chips, trust), document.context
+        self._lock = threading.Lock()
+        self._worker: _Worker | None = None
+        self._obstacle = ""
+        """Why it has been ended."""
+
+    def perform(self, *, is_asked_for: bool = True) -> _Result:
+        """Waits for the worker, so it needs a thread of its own. Raises `ProcessError`."""
+        pool = self._pool
+        with (
+            pool.turns_of_the_unasked if pool and not is_asked_for else nullcontext(),
+            pool.turns if pool else nullcontext(),
+        ):
+            return self._in_a_worker()
+
+    def _in_a_worker(self) -> _Result:
+        with self._lock:
+            if self._obstacle:
+                raise ProcessError(f"{self._title} {self._obstacle}")
+            worker = self._worker = (self._pool and self._pool.take()) or _Worker(self._title)
+        limit = _after(_MOST_SECONDS, lambda: self._end(f"did not finish in {_MOST_SECONDS} s"))
+        try:
+            result: _Result = worker.fulfil(self._order, self._context)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            worker.end()
+            raise ProcessError(f"{self._title} {self._obstacle or 'failed; the log of the server says why'}") from None
+        finally:
+            limit.cancel()
+            with self._lock:
+                self._worker = None
+            self._pool.keep(worker) if self._pool else worker.close()
+        return result
+
+    def cancel(self) -> None:
+        """Any thread may call it."""
+        self._obstacle = "was cancelled"
+        _after(_SECONDS_OF_GRACE if self._pool else 0, lambda: self._end(self._obstacle))
+
+    def _end(self, obstacle: str) -> None:
+        with self._lock:
+            self._obstacle = obstacle
+            if self._worker:
+                self._worker.end()

@@ -1,0 +1,47 @@
+"""The child process. It keeps the last document, so that the next order costs only what has changed."""
+
+import gc
+import logging
+import os
+import pickle
+import sys
+from contextlib import suppress
+from typing import BinaryIO
+
+from mlir_lens import dialects
+from mlir_lens.document import Document
+from mlir_lens.ide.background.orders import Dialects, Order
+from mlir_lens.project.context import ProjectContext
+from mlir_lens.text.edits import difference
+from mlir_lens.trust import acting_with
+
+_YOUNG_OBJECTS = 100_000
+"""With Python's default, reading a large file spends most of its time in the cycle collector."""
+
+
+def _serve(orders: BinaryIO, replies: BinaryIO) -> None:
+    document = Document("", dialects.upstream())
+    while True:
+        message: Order | Dialects = pickle.load(orders)
+        if isinstance(message, Dialects):
+            upstream = dialects.upstream()
+            document = Document("", ProjectContext(upstream, message.imported) if message.imported else upstream)
+            continue
+        if message.name != document.name:
+            document = Document(message.text, document.context, name=message.name)
+        elif message.text != document.text:
+            document.apply(difference(document.text, message.text))
+        document.chips = message.chips
+        with acting_with(message.trust):
+            replies.write(pickle.dumps(message.task(document)))
+        replies.flush()
+
+
+if __name__ == "__main__":
+    gc.set_threshold(_YOUNG_OBJECTS)
+    logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
+    output = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    with suppress(EOFError, BrokenPipeError):
+        _serve(sys.stdin.buffer, output)
+    os._exit(0)
