@@ -88,7 +88,7 @@ def test_a_run_line_names_a_toolkit_only_with_trust_and_a_user_at_any_time(work)
 def test_a_file_gives_ptxas_only_tuning_options_without_trust(work):
     def assembled(option, *flags):
         text = NVIDIA.replace("MORE", f', flags = {{"ptxas-cmd-options" = ["{option}"]}}')
-        return mlir_lens("opt", "--gpu-module-to-binary", *flags, stdin=text)
+        return mlir_lens("opt", *flags, "--gpu-module-to-binary", stdin=text)
 
     assembled("--maxrregcount=32").checked()
     assert "needs trust" in assembled("--made-up").errors
