@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -93,12 +92,7 @@ def test_in_place_keeps_permissions_and_links(file):
 
 
 def test_in_place_leaves_the_file_alone_when_the_disk_is_full(file):
-    def write_half(path, content):
-        with path.open("wb") as stream:
-            stream.write(content[:10])
-        raise OSError(28, "No space left on device")
-
-    with mock.patch.object(Path, "write_bytes", write_half):
+    with mock.patch("os.fsync", side_effect=OSError(28, "No space left on device")):
         run = mlir_lens("lower", file, "--to", "nvvm", "--in-place")
     assert (run.status, "No space left on device" in run.errors) == (2, True)
     assert file.read_text() == PLAIN

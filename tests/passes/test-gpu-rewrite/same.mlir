@@ -10,7 +10,8 @@ func.func @ids_and_halves(%d: f64, %n: i32) -> (index, index, f64, i1) {
 // -----
 
 gpu.module @m {
-  gpu.func @two(%x: f32, %n: i32) workgroup(%own: memref<2xf32, 3>) private(%scratch: memref<1xf32, 5>) kernel {
+  gpu.func @two(%x: f32, %n: i32) workgroup(%own: memref<2xf32, 3>) private(%scratch: memref<1xf32, 5>) kernel
+      attributes {known_block_size = array<i32: 128, 1, 1>} {
     %0 = gpu.all_reduce mul %x uniform {} : (f32) -> f32
     %1 = gpu.all_reduce %n uniform {
     ^bb0(%a: i32, %b: i32):

@@ -17,7 +17,6 @@ from mlir_lens.passes.transforms.gpu_rewrites.buffers import add_workgroup_buffe
 from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_in_a_loop, is_run_by_all
 from mlir_lens.passes.transforms.gpu_rewrites.ids import read_id
-from mlir_lens.passes.transforms.gpu_rewrites.launches import launched_blocks
 from mlir_lens.passes.transforms.gpu_rewrites.shuffles import shuffle
 
 patterns = Patterns[Rewriter]()
@@ -100,9 +99,8 @@ class _Expansion:
         """Unless the groups are a power of two in number, only the first lane's is whole. mlir-opt stores them all."""
         kernel = self._op.parent
         assert kernel
-        if known := kernel.optional_attr("known_block_size", ir.DenseArrayAttr):
-            return _has_odd_groups(math.prod(known.values))
-        return self._build.is_in_place or any(not n or _has_odd_groups(n) for _, n in launched_blocks([kernel]))
+        known = kernel.optional_attr("known_block_size", ir.DenseArrayAttr)
+        return known is None or _has_odd_groups(math.prod(known.values))
 
     def _place_in_block(self) -> tuple[Value, Value]:
         """The thread's linear id, and the number of threads."""
