@@ -1,5 +1,6 @@
 """Typing as a person does, in VS Code with its default settings."""
 
+import os
 import re
 
 import pytest
@@ -103,7 +104,7 @@ def new_line(editor, open_file, request):
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.mlir")), ids=lambda path: path.stem)
 def test_typing_a_sample_gives_the_sample(typed, sample):
     text = sample.read_text("utf-8")
-    assert typed(text, is_hurried=True) == text
+    assert typed(text, is_hurried=not os.environ.get("TYPE_EVERY_KEY")) == text
 
 
 def test_typing_every_key_of_a_kernel_gives_the_kernel(typed):

@@ -15,6 +15,8 @@ def offer(site: Site) -> Iterator[Assist]:
     op, item = site.op, site.item
     if op.is_opaque or not all(body.is_closed for body in item.bodies):
         return
+    if item.bodies and any(item.span.touches(each.start) for each in site.chunk.source.broken):
+        return  # how far a broken op reaches depends on the text around it
     to_generic = item.form.reading is Reading.CUSTOM
     # A custom form takes the op's rules for granted, and may have no way to say what breaks them.
     if to_generic or (isinstance(op.kind, OpDefinition) and op.kind.printer and site.error is None):

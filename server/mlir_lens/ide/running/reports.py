@@ -15,7 +15,6 @@ from mlir_lens.simulator.options import Watch
 from mlir_lens.text.diagnostics import Diagnostic
 
 _FLAGS_COMMENT = re.compile(r"\s*//\s*mlir-lens run:(.*)")
-_SUMMARY = re.compile(r"[^:]+ lanes: (differs|same|skipped)\b")
 
 ValueKey = tuple[int, int]
 """The offset of a value's definition, and its position among the results or arguments there."""
@@ -38,13 +37,8 @@ class Report:
     """The output, at the ops that it comes from."""
     watch: Watch = field(default_factory=Watch)
     held: dict[ValueKey, tuple[list[str | None], int]] = field(default_factory=dict)
-
-    @property
-    def verdict(self) -> str:
-        """Of a comparison, with what matters most first: `1 different, 2 same, 1 skipped`. Empty for a plain run."""
-        found = [summary[1] for summary in map(_SUMMARY.match, self.output.splitlines()) if summary]
-        words = {"differs": "different", "same": "same", "skipped": "skipped"}
-        return ", ".join(f"{found.count(each)} {words[each]}" for each in words if each in found)
+    verdict: str = ""
+    """Of a comparison, with what matters most first: `1 different, 2 same, 1 skipped`. Empty for a plain run."""
 
 
 def stated_flags(document: Document, program: Program) -> str:

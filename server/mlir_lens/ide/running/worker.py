@@ -1,7 +1,7 @@
 """What the child process of a run in the editor does: from a `Request` to a `Report`."""
 
 import argparse
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import NoReturn
 
@@ -68,6 +68,8 @@ def _simulate(program: Program, options: Options, chips: ChipChoice, report: Rep
 def _compare(program: Program, options: Options, chips: ChipChoice, report: Report) -> None:
     verdicts = list(Comparison(program, options).verdicts(variants_for(program, chips)))
     report.output = "".join(f"{verdict.summary}\n" for verdict in verdicts)
+    counts = Counter("skipped" if each.is_skipped else "different" if each.problem else "same" for each in verdicts)
+    report.verdict = ", ".join(f"{counts[word]} {word}" for word in ("different", "same", "skipped") if counts[word])
     report.problems = [verdict.problem for verdict in verdicts if verdict.problem and not verdict.is_skipped]
     report.remarks = [Diagnostic(program.span_of(program.function), report.output.strip())]
 
