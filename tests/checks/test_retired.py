@@ -193,3 +193,9 @@ def test_a_pointer_keeps_its_element_type_where_no_fix_can_move_it(tmp_path):
 """
     (file := tmp_path / "old.mlir").write_text(text)
     assert (mlir_lens("check", "--fix", file).status, file.read_text()) == (1, text)
+
+
+def test_an_old_return_becomes_that_of_its_function(tmp_path):
+    (file := tmp_path / "old.mlir").write_text("gpu.module @m {\n  gpu.func @f() kernel {\n    std.return\n  }\n}\n")
+    mlir_lens("check", "--fix", file).checked()
+    assert "gpu.return" in mlir_opt(file).checked()

@@ -126,3 +126,15 @@ def test_a_ptxas_that_does_not_know_the_chip_gives_way_to_the_next(tmp_path, wor
     mlir_lens("emit", "-", "--to", "cubin", "-o", "k.cubin", stdin=NVIDIA.replace("MORE", "")).checked()
     assert first.exists()
     assert second.exists()
+
+
+def test_checking_for_a_target_runs_no_ptxas_of_the_folder_that_it_is_given(tmp_path, work, monkeypatch):
+    mark = script(tmp_path / "theirs/cuda/bin/ptxas", "exit 1")
+    (tmp_path / "theirs/tests").mkdir()
+    text = LOWERED.replace(" [TARGET]", "").replace("llvm.return", "nvvm.barrier0\nllvm.return")
+    (tmp_path / "theirs/tests/k.mlir").write_text(text)
+    monkeypatch.setenv("CUDA_HOME", str(tmp_path / "theirs/cuda"))
+    mlir_lens("check", "../theirs", "--target", "sm_80").checked()
+    assert not mark.exists()
+    mlir_lens("check", "../theirs", "--target", "sm_80", "--trust")
+    assert mark.exists()

@@ -10,7 +10,15 @@ from typing import NamedTuple
 
 from mlir_lens.cli import parallel
 from mlir_lens.cli.formats import FORMATS
-from mlir_lens.cli.options import Projects, add_target, add_trust, chips_for, project_for, settings_or_defaults
+from mlir_lens.cli.options import (
+    Projects,
+    add_target,
+    add_trust,
+    chips_for,
+    project_for,
+    settings_or_defaults,
+    trust_for,
+)
 from mlir_lens.cli.reporting import (
     OUTSIDE,
     STDIN,
@@ -27,6 +35,7 @@ from mlir_lens.document import Document
 from mlir_lens.project import Project
 from mlir_lens.targets import Chip
 from mlir_lens.text.diagnostics import Diagnostic, Severity
+from mlir_lens.trust import acting_with
 
 _BYTES_WORTH_A_POOL = 300_000
 """Checking this much takes about twice as long as starting the workers."""
@@ -69,26 +78,30 @@ def _fixed(path: str, document: Document) -> Document:
         raise FileError(path, str(refusal), (line + 1, column + 1)) from None
 
 
+def _checked(path: str, format: str, fixed_in: Sequence[str], target: Chip | None, projects: Projects) -> Result:
+    settings, project, remark = settings_or_defaults(path, projects), project_for(path, projects), ""
+    document = Document(read_text(path), project.context, name=Path(path).name)
+    document.chips, document.ignored = chips_for(path, target, settings), settings.ignored
+    if fixed_in and (mended := _fixed(path, document)) is not document:
+        if leads_out_of(fixed_in, path):
+            remark = f"{path}: note: {OUTSIDE}"
+        else:
+            rewrite(path, document.text, mended.text)
+            document, remark = mended, f"fixed {path}"
+    diagnostics = _diagnostics(document, project)
+    entries = [FORMATS[format].diagnostic(shown_name(path), document.buffer, each) for each in diagnostics]
+    return Result(entries, int(any(each.severity is Severity.ERROR for each in diagnostics)), remark)
+
+
 def check_file(path: str, format: str, fixed_in: Sequence[str], target: Chip | None, projects: Projects) -> Result:
     """It is fixed if it lies in one of the files and folders of `fixed_in`."""
-    remark = ""
     try:
-        settings, project = settings_or_defaults(path, projects), project_for(path, projects)
-        document = Document(read_text(path), project.context, name=Path(path).name)
-        document.chips, document.ignored = chips_for(path, target, settings), settings.ignored
-        if fixed_in:
-            if (mended := _fixed(path, document)) is not document and leads_out_of(fixed_in, path):
-                remark = f"{path}: note: {OUTSIDE}"
-            elif mended is not document:
-                rewrite(path, document.text, mended.text)
-                document, remark = mended, f"fixed {path}"
-        diagnostics = _diagnostics(document, project)
-        entries = [FORMATS[format].diagnostic(shown_name(path), document.buffer, each) for each in diagnostics]
+        with acting_with(trust_for(path, projects)):  # --target may run ptxas
+            return _checked(path, format, fixed_in, target, projects)
     except FileError as error:
         return _failed(path, format, error)
     except Exception as error:
         return _crashed(path, format, repr(error))
-    return Result(entries, int(any(each.severity is Severity.ERROR for each in diagnostics)), remark)
 
 
 def _results(files: list[str], options: argparse.Namespace) -> Iterator[Result]:
@@ -135,6 +148,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     options = parser.parse_intermixed_args(arguments)
     if options.fix and STDIN in options.paths:
         parser.error("--fix needs files")
+    options.projects.folders = tuple(map(Path, filter(os.path.isdir, options.paths)))
     if not (files := files_in(options.paths)):
         print(f"no {', '.join(SUFFIXES)} files were found", file=sys.stderr)
     for file in {Path(file).parent: file for file in files}.values():

@@ -20,6 +20,7 @@ class Projects:
 
     def __init__(self, is_trusted: bool = False) -> None:
         self.is_trusted = is_trusted
+        self.folders: tuple[Path, ...] = ()
         self.has_faulty_settings = False
         self.loaded: dict[Settings, Project] = {}
         self.said: set[str] = set()
@@ -71,9 +72,9 @@ def project_for(path: str, projects: Projects) -> Project:
 
 
 def trust_for(path: str, projects: Projects) -> Trust:
-    """The workspace is the file's folder, and its project's."""
+    """The workspace is the file's folder, its project's, and those that the command was given."""
     files = filter(None, [Path(path), settings_or_defaults(path, projects).file])
-    return Trust(projects.is_trusted, tuple(file.parent for file in files))
+    return Trust(projects.is_trusted, (*projects.folders, *(file.parent for file in files)))
 
 
 def _chip(name: str) -> Chip:

@@ -16,6 +16,7 @@ from mlir_lens.text.edits import Edit, Span, difference
 _LONGEST_TEXT = 20_000
 _LONGEST_TITLE = 60
 _MOST_ADVICE = 2
+_WITH_THEIR_OWN_RETURN = ("gpu.func", "llvm.func")
 _STILL_BARE = (".return", ".call", ".call_indirect")
 
 
@@ -120,6 +121,12 @@ def _modernized(chunk: Chunk, item: Item) -> tuple[_Subject, Modernized] | None:
     if subject.spelling.rest.count(BODY) != len(subject.pieces) - 1:
         return None
     found = modernized(subject.spelling, _site(chunk, item))
+    if found and (owner := item.body.owner) and owner.op.name in _WITH_THEIR_OWN_RETURN:
+        own = f"{owner.op.kind.dialect}.return"
+        found = found._replace(
+            advice=tuple(each.replace("func.return", own) for each in found.advice),
+            choices=tuple(each._replace(name=own) if each.name == "func.return" else each for each in found.choices),
+        )
     return (subject, found) if found else None
 
 

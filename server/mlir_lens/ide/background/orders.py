@@ -19,6 +19,7 @@ class Order(NamedTuple):
     name: str
     text: str
     chips: ChipChoice
+    ignored: frozenset[str]
     trust: Trust
 
 

@@ -91,7 +91,8 @@ class Work(Generic[_Result]):
         self, title: str, task: Callable[[Document], _Result], document: Document, trust: Trust, pool: Pool | None
     ) -> None:
         self._title, self._pool = title, pool
-        self._order, self._context = Order(task, document.name, document.text, document.chips, trust), document.context
+        self._order = Order(task, document.name, document.text, document.chips, document.ignored, trust)
+        self._context = document.context
         self._lock = threading.Lock()
         self._worker: _Worker | None = None
         self._obstacle = ""

@@ -31,7 +31,7 @@ def _serve(orders: BinaryIO, replies: BinaryIO) -> None:
             document = Document(message.text, document.context, name=message.name)
         elif message.text != document.text:
             document.apply(difference(document.text, message.text))
-        document.chips = message.chips
+        document.chips, document.ignored = message.chips, message.ignored
         with acting_with(message.trust):
             replies.write(pickle.dumps(message.task(document)))
         replies.flush()
