@@ -165,6 +165,7 @@ def test_block_reductions_in_blocks_of_any_size(block):
     steps = [
         "%r = gpu.all_reduce add %x uniform {} : (i32) -> i32",
         f"%r = gpu.all_reduce %x uniform {body} : (i32) -> i32",
+        f"%r = gpu.all_reduce %x uniform {body.replace('xori', 'maxsi')} : (i32) -> i32",
     ]
     assert not differences(columns("i32", steps), *INPUTS, block=block)
 

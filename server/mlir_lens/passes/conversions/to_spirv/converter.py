@@ -184,7 +184,7 @@ class SpirvConverter(Converter):
             self._require_signed_index(numbers_of(value) or ())
         owner = value.owner
         source = owner if isinstance(owner, Operation) else owner.parent
-        is_parameter = isinstance(owner, Block) and owner.region and owner is owner.region.entry
+        is_parameter = isinstance(owner, Block) and owner.region and owner in owner.region.blocks[:1]
         if made_by(value, *_SIGN_EXTENDING) or (is_parameter and source and source.has_trait("FunctionOpInterface")):
             return self.converted(value)
         return self.exact(value, is_signed=True)
