@@ -180,3 +180,48 @@ def test_a_chip_that_llvm_lacks_is_named_at_the_module(chip, tmp_path):
 
 def test_a_wave_size_that_the_chip_lacks_is_warned_about():
     assert warned(written("", '[#rocdl.target<chip = "gfx942", features = "+wavefrontsize32">]'), "gfx942") == {1}
+
+
+def with_global(space, initial, name="g"):
+    type = f"memref<64xindex, {space}>"
+    uses = f"%t = gpu.thread_id x memref.store %n, %g[%n] : {type} %r = memref.load %g[%t] : {type}"
+    head, end = "gpu.func @k(%n: index, %out: memref<index>) kernel {", "memref.store %r, %out[] : memref<index>"
+    address = f"%g = memref.get_global @{name} : {type}"
+    return module([f"memref.global @{name} : {type} {initial}", head, f"{address} {uses}", end, "gpu.return }"])
+
+
+@pytest.mark.parametrize(
+    ("text", "on_nvidia", "on_amd"),
+    [
+        (with_global(3, "= dense<1>"), {2}, {2}),
+        (with_global(3, "= dense<0>"), {2}, {2}),
+        (with_global(3, "= uninitialized"), set(), set()),
+        (with_global(5, "= uninitialized"), {2}, {2}),
+        (with_global(1, ""), set(), {4}),
+        (with_global(1, "= dense<1>", "a.b"), {2}, set()),
+        (with_global(1, "= dense<1>", "a.b").replace("memref.global", 'memref.global "private"'), set(), set()),
+        (with_global(1, "= dense<1>").replace("@k", "@my.kernel"), {3}, set()),
+    ],
+    ids=["filled", "zeroed", "unfilled", "private", "declared", "dotted", "hidden", "kernel"],
+)
+def test_check_and_emit_agree_on_symbols(text, on_nvidia, on_amd, tmp_path):
+    assert warned(text, "sm_90") == refused(text, "sm_90", tmp_path / "out", "ptx") == on_nvidia
+    assert warned(text, "gfx942") == refused(text, "gfx942", tmp_path / "out") == on_amd
+
+
+def test_a_feature_needs_its_sign(tmp_path):
+    text = written("", '[#rocdl.target<chip = "gfx1100", features = "+cumode, +wavefrontsize64">]')
+    assert warned(text, "gfx1100") == refused(text, "gfx1100", tmp_path / "out") == {1}
+
+
+def test_the_oldest_amd_chips_cannot_exchange_values(tmp_path):
+    text = module([kernel("k", "gpu.subgroup_reduce add %x : (T) -> T", "i32", "i32")])
+    assert warned(text, "gfx700") == refused(text, "gfx700", tmp_path / "out") == {2}
+
+
+def test_masks_that_are_cut_from_a_packed_register_are_stored(tmp_path):
+    cuts = [
+        (f"vector<{shape}x{wide}>", f"vector<{shape}xi1>") for shape, wide in ((4, "i8"), (2, "i16"), ("2x3x4", "i8"))
+    ]
+    kernels = [kernel(f"k{at}", f"arith.trunci %x : T to {mask}", wide, mask) for at, (wide, mask) in enumerate(cuts)]
+    assert not refused(module(kernels), "sm_90", tmp_path / "out")

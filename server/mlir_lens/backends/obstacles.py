@@ -8,7 +8,9 @@ from mlir_lens import ir
 from mlir_lens.backends.machines import Machine
 from mlir_lens.backends.requirements import chip_complaint, version_complaint
 from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.dialects.llvm.globals import initial_value
 from mlir_lens.ir import Operation
+from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.targets import Chip, Vendor
 
 LIBDEVICE_PREFIX = "__nv_"
@@ -25,6 +27,9 @@ _COMPUTES_ON_FLOATS = re.compile(
 _F80, _F128 = ir.FloatType("f80"), ir.FloatType("f128")
 _ATOMIC_FLOATS = (ir.F16, ir.BF16, ir.F32, ir.F64)
 _ROUNDED_CAST = "llvm.intr.experimental.constrained.fptrunc"
+_SYMBOLS = ("llvm.func", "llvm.mlir.global")
+_PTX_NAME = re.compile(r"[A-Za-z][\w$]*|[_$][\w$]+|llvm\..*", re.ASCII)
+WORKGROUP_SPACE, _PRIVATE_SPACE = 3, 5
 
 
 class Obstacle(NamedTuple):
@@ -53,6 +58,10 @@ def unresolved_call(function: str, vendor: Vendor) -> str:
 
 def obstacles_in(module: Operation, machine: Machine) -> Iterator[Obstacle]:
     chip = machine.chip
+    if unsigned := next((each for each in chip.features if each[0] not in "+-"), None):
+        yield Obstacle(module, f"each of a target's features starts with + or -, unlike '{unsigned}'")
+    symbols = (op for op in module.children() if op.name in _SYMBOLS and not op.is_opaque)
+    yield from (Obstacle(op, reason) for op in symbols if (reason := _by_memory(op) or _by_name(op, chip)))
     for op in (module, *(op for child in module.children() if child.name == "llvm.func" for op in child.walk())):
         if op.is_opaque or not op.kind.is_registered:
             continue
@@ -62,6 +71,36 @@ def obstacles_in(module: Operation, machine: Machine) -> Iterator[Obstacle]:
             yield Obstacle(op, f"'{op.name}' {complaint}")
         elif reason := _by_types(op, chip) or _by_atomic(op, chip) or _by_meaning(op):
             yield Obstacle(op, reason)
+
+
+def is_only_declared(symbol: Operation) -> bool:
+    """Of a function or a global."""
+    is_empty = not symbol.regions[0].blocks and "value" not in symbol.attributes
+    return is_empty and (symbol.name == "llvm.func" or symbol.enum("linkage") in ("external", "extern_weak"))
+
+
+def address_space_of(variable: Operation) -> int:
+    space = variable.optional_attr("addr_space", ir.IntegerAttr)
+    return space.value if space else 0
+
+
+def _by_memory(symbol: Operation) -> str | None:
+    if address_space_of(symbol) == _PRIVATE_SPACE:
+        return "a global cannot be in a thread's private memory; use an attribution or 'memref.alloca'"
+    if address_space_of(symbol) != WORKGROUP_SPACE:
+        return None
+    computed = initial_value(symbol) if symbol.regions[0].blocks else None
+    if "value" in symbol.attributes or (computed and not made_by(computed, "llvm.mlir.undef", "llvm.mlir.poison")):
+        return "a GPU gives workgroup memory no initial value; leave it uninitialized, and store to it in the kernel"
+    return None
+
+
+def _by_name(symbol: Operation, chip: Chip) -> str | None:
+    """LLVM respells only the names that no other module can see."""
+    name, is_seen = symbol.string("sym_name"), symbol.enum("linkage") not in ("private", "internal")
+    if chip.vendor is Vendor.NVIDIA and is_seen and not is_only_declared(symbol) and not _PTX_NAME.fullmatch(name):
+        return f"PTX cannot spell the name '{name}'; use letters, digits, _ and $"
+    return None
 
 
 def _by_types(op: Operation, chip: Chip) -> str | None:

@@ -109,6 +109,7 @@ _AMD = {
     ),
     r"rocdl\.(s\.barrier\..*|s\.get\..*barrier\.state|s\.wait\..*|global\.load\.tr\..*)": _GFX12_ON,
     r"rocdl\.s\.waitcnt": _BEFORE_GFX1250,
+    r"rocdl\.(ds_bpermute|update\.dpp)|amdgpu\.dpp": Need("gfx801 or later", (((8,), _ON),)),
     r"rocdl\.permlanex16": Need("gfx1010 or later", (((10,), _ON),)),
     r"rocdl\.(.*\.load\.lds|load\.to\.lds)|amdgpu\.gather_to_lds": Need("a gfx9 or gfx10 chip", (((9,), (11,)),)),
 }

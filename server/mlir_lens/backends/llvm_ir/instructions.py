@@ -1,5 +1,6 @@
 """The ops of the llvm dialect that are instructions."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from mlir_lens import ir
@@ -114,9 +115,40 @@ def load(op: Operation, w: Writer) -> None:
     _access(op, w, [w.result_type, *w.operands()], "ordering")
 
 
-@exports("llvm.store", "llvm.fence")
-def store_or_fence(op: Operation, w: Writer) -> None:
-    _access(op, w, w.operands(), "ordering")
+def _holds_short_masks(type: Type) -> bool:
+    if types.is_array(type):
+        return _holds_short_masks(types.element_of(type))
+    return isinstance(type, ir.VectorType) and type.element is ir.I1 and type.shape in ((2,), (4,))
+
+
+def _as_bytes(operand: str, type: Type, w: Writer) -> str:
+    """A short mask, or an array of them, with the same bits in memory."""
+    if isinstance(type, ir.VectorType):
+        bits = f"i{type.element_count}"
+        return w.step("i8", f"zext {w.step(bits, f'bitcast {operand} to {bits}')} to i8")
+    row = types.element_of(type)
+    rows = [
+        _as_bytes(w.step(w.type(row), f"extractvalue {operand}, {at}"), row, w) for at in range(types.length_of(type))
+    ]
+    array = re.sub("<. x i1>", "i8", w.type(type))
+    whole = f"{array} poison"
+    for at, each in enumerate(rows):
+        whole = w.step(array, f"insertvalue {whole}, {each}, {at}")
+    return whole
+
+
+@exports("llvm.store")
+def store(op: Operation, w: Writer) -> None:
+    """NVIDIA's backend aborts where it stores a mask that was cut from one packed register."""
+    (value, pointer), type = w.operands(), op.operands[0].type
+    if w.shared.triple.startswith("nvptx") and _holds_short_masks(type):
+        value = _as_bytes(value, type, w)
+    _access(op, w, [value, pointer], "ordering")
+
+
+@exports("llvm.fence")
+def fence(op: Operation, w: Writer) -> None:
+    _access(op, w, [], "ordering")
 
 
 @exports("llvm.atomicrmw")

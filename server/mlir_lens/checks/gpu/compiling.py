@@ -14,11 +14,11 @@ from mlir_lens.checks.gpu.support import CODE, complaint_about
 from mlir_lens.checks.uniformity.program import is_function
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.llvm.functions import is_declaration
-from mlir_lens.ir import Operation
+from mlir_lens.ir import Operation, symbols
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.targeting import target_attributes
 from mlir_lens.syntax.tree import OpItem
-from mlir_lens.targets import Chip
+from mlir_lens.targets import Chip, Vendor
 from mlir_lens.targets.processors import is_known_to_llvm
 from mlir_lens.text.buffer import Buffer
 
@@ -91,7 +91,7 @@ def _findings(subject: Operation, chip: Chip, scene: Scene, *, may_run: bool = T
         return
     found = [(_written(op), reason) for op, reason, _ in obstacles.obstacles_in(module, machine)]
     if machine.libraries or (
-        found := found + list(_unresolved_calls(module, chip))
+        found := found + list(_unresolved_uses(module, chip))
     ):  # merely checking a file reads none that it names
         yield from found
     elif may_run and any(map(_is_left_to_the_compilers, subject.walk())):
@@ -100,12 +100,22 @@ def _findings(subject: Operation, chip: Chip, scene: Scene, *, may_run: bool = T
             yield source.op_on(failure.line), str(failure)
 
 
-def _unresolved_calls(module: Operation, chip: Chip) -> Iterator[_Finding]:
+def _unresolved_uses(module: Operation, chip: Chip) -> Iterator[_Finding]:
     declared = {op.symbol_name for op in module.children() if op.name == "llvm.func" and is_declaration(op)}
     for op in module.walk():
+        if op.name == "llvm.mlir.addressof" and chip.vendor is Vendor.AMD and (missing := _undefined_global(op)):
+            yield _written(op), f"@{missing} is not defined"
         callee = op.optional_attr("callee", ir.SymbolRefAttr) if op.name == "llvm.call" else None
         if callee and (name := callee.path[-1]) in declared and not obstacles.is_provided(name, chip.vendor):
             yield _written(op), obstacles.unresolved_call(name, chip.vendor)
+
+
+def _undefined_global(address: Operation) -> str | None:
+    """One that is only declared in workgroup memory gets its size from the launch."""
+    found = symbols.resolve(address, address.attr("global_name", ir.SymbolRefAttr))
+    if not found or found.name != "llvm.mlir.global" or obstacles.address_space_of(found) == obstacles.WORKGROUP_SPACE:
+        return None
+    return found.symbol_name if obstacles.is_only_declared(found) and found.enum("linkage") == "external" else None
 
 
 def _is_left_to_the_compilers(op: Operation) -> bool:
