@@ -136,6 +136,34 @@ def test_guards_of_a_matrix_op(steps, block, is_divided):
     assert codes(program(*guarded(steps, LOAD), block=block), "sm_80") == DIVERGENT * is_divided
 
 
+def test_a_guard_of_whole_warps_is_wrong_only_on_a_named_chip_with_wider_ones():
+    vote = "%s = gpu.subgroup_reduce add %k uniform : (i32) -> i32"
+    for op in (LOAD, vote):
+        text = program("%k = arith.constant 1 : i32", *guarded("divui %i, %c32; ult %v, %n", op), block=None)
+        assert codes(text) == []
+    assert codes(text, "gfx942") == DIVERGENT
+
+
+@pytest.mark.parametrize(
+    ("part", "op", "is_divided"),
+    [(0, "gpu.barrier", False), (1, "gpu.barrier", True), (1, LOAD, False), (2, LOAD, True)],
+)
+def test_an_id_that_is_split_by_a_basis(part, op, is_divided):
+    joined = "%flat = affine.linearize_index [%b, %y, %t] by (2, 64) : index"
+    split = "%part:3 = affine.delinearize_index %flat into (4, 32) : index, index, index"
+    text = program(joined, split, *guarded(f"ult %part#{part}, %n", op), block="64, 2, 1")
+    assert codes(text, "sm_80") == DIVERGENT * is_divided
+
+
+def test_one_thread_cannot_diverge():
+    count = "%old = memref.atomic_rmw addi %n, %a[] : (index, memref<index>) -> index".replace("index", "i32")
+    ops = count, "%ticket = arith.index_cast %old : i32 to index", *guarded("eq %ticket, %c0")
+    for block, wanted in (("1, 1, 1", []), ("2, 1, 1", DIVERGENT)):
+        known = f"known_block_size = array<i32: {block}>"
+        text = kernel(PRELUDE[0], *ops, arguments="%n: i32, %a: memref<i32>", attributes=known)
+        assert codes(text) == wanted
+
+
 SHARED = "memref<16x16xf16, 3>"
 COOPERATIVE = "!spirv.coopmatrix<16x16xf16, Subgroup, MatrixAcc>"
 

@@ -142,11 +142,17 @@ def _can_happen(op: Operation, meeting: _Meeting, scene: Scene) -> bool:
     program, home = scene.program, scene.program.home(op.block)
     is_for_rdna = "wmma" in meeting.barrier.name and not scene.chips.are_named
     widths = frozenset([_WMMA_LANES] if is_for_rdna else scene.ranges.subgroup_sizes)
-    return home is None or any(
-        _divided_meeting(op, program, uniformity)
+    if home is None:
+        return True
+    divided = {
+        ranges.subgroup_sizes.low
         for ranges, uniformity in _closer_looks(scene, home, widths)
-        if not any(ranges.passes(guard) is False for guard in guards_of(program, op))
-    )
+        if ranges.thread_count(home) != 1
+        and not any(ranges.passes(guard) is False for guard in guards_of(program, op))
+        and _divided_meeting(op, program, uniformity)
+    }
+    # Code for subgroups is written for one width, and with no chip named that may be either.
+    return divided == widths if meeting.group is Level.SUBGROUP and not scene.chips.are_named else bool(divided)
 
 
 @warns(*_VENDORS_DIALECTS, *(name for name in _NAMED if not name.startswith(_VENDORS_DIALECTS)))

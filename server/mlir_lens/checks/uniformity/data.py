@@ -20,6 +20,7 @@ _PRIVATE_SPACE = 5
 _MAY_DROP_DIFFERENCES = (
     *("div", "signed div", "floordiv", "ceildiv", "signed ceildiv", "shr", "signed shr"),
     *("and", "or", "xor", "mul", "sub"),
+    *("affine.apply", "affine.delinearize_index"),
 )
 
 
@@ -81,7 +82,9 @@ class Data:
             return self._variable(op)
         match behaviours.behaviour_of(op, threads.effective_name(op)):
             case Behaviour.PURE:
-                return self._group_op(op, Behaviour.PURE) if "group_operation" in op.attributes else self._pure(op)
+                return (
+                    self._group_op(op, Behaviour.PURE) if "group_operation" in op.attributes else self._pure(op, value)
+                )
             case Behaviour.LOAD:
                 return self._load(op)
             case Behaviour.SAME_FOR_ALL:
@@ -97,12 +100,12 @@ class Data:
             case behaviour:
                 return self._group_op(op, behaviour)
 
-    def _pure(self, op: Operation) -> Rule:
-        predicate = predicate_of(op) if op.result.type is ir.I1 else None
-        if predicate or op.name == "affine.apply" or intervals.OPERATIONS.get(op.name) in _MAY_DROP_DIFFERENCES:
-            if self._ranges.constant(op.result) is not None:
+    def _pure(self, op: Operation, value: Value) -> Rule:
+        predicate = predicate_of(op) if value.type is ir.I1 else None
+        if predicate or intervals.OPERATIONS.get(op.name, op.name) in _MAY_DROP_DIFFERENCES:
+            if self._ranges.constant(value) is not None:
                 return Rule()
-            if rule := self._runs.comparison(op, predicate) if predicate else self._runs.value(op):
+            if rule := self._runs.comparison(op, predicate) if predicate else self._runs.value(op, value):
                 return rule
         return Rule(uses(op))
 

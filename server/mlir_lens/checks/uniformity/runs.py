@@ -8,7 +8,7 @@ from mlir_lens.checks.uniformity.program import Program
 from mlir_lens.checks.uniformity.ranges import Ranges
 from mlir_lens.checks.uniformity.spread import UNIFORM, Level, differing, unknown
 from mlir_lens.checks.uniformity.sums import Sum, Sums, Term, number
-from mlir_lens.ir import Block, Operation
+from mlir_lens.ir import Block, Operation, Value
 
 BY_CHIP = "may differ within a subgroup, depending on the chip and the size of the block"
 
@@ -52,8 +52,8 @@ class Runs:
             return True
         return any(self._program.flow(block.region).enders(header, block))
 
-    def value(self, op: Operation) -> Rule | None:
-        return self._rule(op, lambda sums: sums.of(op.result).deciders(1))
+    def value(self, op: Operation, result: Value) -> Rule | None:
+        return self._rule(op, lambda sums: sums.of(result).deciders(1))
 
     def comparison(self, op: Operation, predicate: str) -> Rule | None:
         def question(sums: Sums) -> list[Term] | None:

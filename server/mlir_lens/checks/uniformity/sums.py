@@ -18,6 +18,7 @@ from mlir_lens.checks.uniformity.threads import Id, Register, launch_argument
 from mlir_lens.ir import Block, Operation, Value, affine, dominance
 from mlir_lens.verifier.rules import forwards
 
+_INDEX_LAYOUTS = ("affine.delinearize_index", "affine.linearize_index")
 _DEEPEST = 16
 _MOST_TERMS = 12
 _MOST_BITS_WIDENED = 11
@@ -110,6 +111,18 @@ def _with_low_bits(name: Hashable, operation: str, value: Sum, low: Sum) -> Sum 
     )
 
 
+def _laid_out(op: Operation, index: int) -> affine.Expr | None:
+    """A result of one of `_INDEX_LAYOUTS` in terms of its operands, where the basis is constant."""
+    is_split = op.name == "affine.delinearize_index"
+    basis, count = op.integers("static_basis"), len(op.results if is_split else op.operand_group("multi_index"))
+    if ir.DYNAMIC in (inner := basis[len(basis) - count + 1 :]):
+        return None
+    if not is_split:
+        return sum((affine.Dim(at) * prod(inner[at:]) for at in range(count)), affine.Constant(0))
+    within = affine.Dim(0) % prod(inner[index - 1 :]) if index else affine.Dim(0)
+    return within // prod(inner[index:])
+
+
 class Sums:
     def __init__(self, program: Program, ranges: Ranges, subgroup_size: int = 0) -> None:
         """With a subgroup size, an id is split into a part that subgroups share and the rest."""
@@ -127,13 +140,13 @@ class Sums:
                 self._depth += 1
                 try:
                     op = self._program.definition(value)
-                    found = self._result(op) if op else self._argument(value)
+                    found = self._result(op, value.index) if op else self._argument(value)
                 finally:
                     self._depth -= 1
                 self._known[value] = found if found and len(found.factors) <= _MOST_TERMS else whole
         return self._known[value]
 
-    def _result(self, op: Operation) -> Sum | None:
+    def _result(self, op: Operation, index: int) -> Sum | None:
         if register := self._ranges.register_read_by(op):
             return self._register(register, op, self._program.home(op.block))
         if op.name in CASTS and len(op.operands) == len(op.results) == 1:
@@ -141,6 +154,9 @@ class Sums:
         if op.name == "affine.apply":
             map = op.attr("map", ir.AffineMapAttr)
             return self.expression(map.results[0], op.operands, map.dims)
+        if op.name in _INDEX_LAYOUTS:
+            expr = _laid_out(op, index)
+            return self.expression(expr, op.operands, len(op.operands)) if expr else None
         if operation := intervals.OPERATIONS.get(op.name):
             left, right = (self.of(each) for each in op.operands)
             if operation in ("signed div", "signed rem") and left.subtracts:
