@@ -183,3 +183,44 @@ def test_an_argument_that_others_may_use_is_not_promoted(text, expected):
 @pytest.mark.parametrize("text", [launched(COUNT, "c1 s s"), launched(COPY, "c1 p s"), launched(COPY, "n p s")])
 def test_promotion_keeps_the_result(text):
     assert simulate(applied("promote", text))["s"].tolist() == simulate(text.replace("$0", ""))["s"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("ends", "count"),
+    [("%c2, %c700", 0), ("%c700, %c2", 0), ("%n, %c2", 700), ("%c2, %n", 700), ("%n, %n", 40), ("%c2, %n", 0)],
+)
+def test_threads_take_turns_where_a_block_may_be_too_small(ends, count):
+    type = "memref<2x1400xi32>"
+    constants = "".join(f"%c{each} = arith.constant {each} : index\n" for each in (0, 1, 2, 700))
+    text = f"""func.func @main(%m: {type}, %n: index) {{
+{constants}%one = arith.constant 1 : i32
+scf.$0parallel (%i) = (%c0) to (%c2) step (%c1) {{
+  scf.parallel (%j, %k) = (%c0, %c0) to ({ends}) step (%c1, %c1) {{  // both
+    %at = affine.apply affine_map<(j, k) -> (j + k * 2)>(%j, %k)
+    %old = memref.atomic_rmw addi %one, %m[%i, %at] : (i32, {type}) -> i32
+  }}
+}}
+return
+}}
+"""
+    before, after = (simulate(each, 0, count)["m"] for each in (text.replace("$0", ""), applied("map", text)))
+    assert before.tolist() == after.tolist()
+
+
+def test_a_reduction_must_fit_into_a_block():
+    assert "a block cannot have that many" in reason("map", by_rows(SUM).replace("constant 64", "constant 2000"))
+
+
+def promoting(type, use):
+    return f"gpu.module @m {{\ngpu.func @k({at('%a', f'%a: {type}')}) kernel {{\n{use}\ngpu.return\n}}\n}}\n"
+
+
+def test_a_copy_is_not_read_by_the_layout_of_its_original():
+    type = "memref<5xi32, strided<[2]>>"
+    cast = f"%all = memref.reinterpret_cast %a to offset: [0], sizes: [9], strides: [1] : {type} to {M}"
+    assert "relies on the layout of %a" in reason("promote", promoting(type, cast))
+
+
+def test_a_copy_is_as_aligned_as_its_uses_say():
+    promoted = applied("promote", promoting(M, f"%same = memref.assume_alignment %a, 16 : {M}"))
+    assert "{llvm.align = 16 : i64}" in promoted

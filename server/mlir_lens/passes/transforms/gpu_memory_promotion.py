@@ -1,5 +1,6 @@
 """A kernel works on a copy of an argument in workgroup memory, which its threads fill and write back together."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from mlir_lens import ir
@@ -10,14 +11,16 @@ from mlir_lens.ir import Block, MemRefType, Operation, Region, Value
 from mlir_lens.passes.aliasing import views_of
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.affine_to_standard.expressions import index_constant
+from mlir_lens.passes.conversions.memref_to_llvm.allocations import alignment_of
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.gpu_rewrites.buffers import add_workgroup_buffer
+from mlir_lens.passes.transforms.gpu_rewrites.buffers import add_workgroup_buffer, align_last_workgroup_buffer
 from mlir_lens.passes.transforms.gpu_rewrites.ids import read_id
 from mlir_lens.syntax.definitions import context_of
 
 _MARKS = ("gpu.promote_workgroup", "gpu.test_promote_workgroup")
+_READ_THE_LAYOUT = ("memref.reinterpret_cast", "memref.extract_aligned_pointer_as_index")
 
 
 @registers_pass("gpu-promote-workgroup-memory", anchor="gpu.func")
@@ -35,10 +38,15 @@ def promote(function: Operation, argument: Value, build: Rewriter, *, writes_bac
         raise PassError(function, f"workgroup memory needs a memref of static shape, and {argument.name} is {type!r}")
     if address_space_of(type) == "workgroup":
         raise PassError(function, f"{argument.name} is in workgroup memory already")
+    views = list(_with_views(argument))
+    if type.layout and (raw := next((op for each in views for op in each.users if op.name in _READ_THE_LAYOUT), None)):
+        raise PassError(raw, f"'{raw.name}' relies on the layout of {argument.name}, which the copy does not keep")
     exits = [block.terminator for block in body.blocks if block.terminator.name == "gpu.return"]
     if writes_back and len(exits) != 1:
         raise PassError(function, "all threads must write the copy back together, so there must be one 'gpu.return'")
     buffer = add_workgroup_buffer(function, type.shape, type.element, f"{argument.name[1:]}_shared")
+    if alignment := max((alignment_of(op) or 0 for each in views for op in each.users), default=0):
+        align_last_workgroup_buffer(function, alignment)
     argument.replace_uses(buffer)
     _move_views(buffer)
     build.source = function
@@ -50,6 +58,11 @@ def promote(function: Operation, argument: Value, build: Rewriter, *, writes_bac
         build.move_before(exits[0])
         build.op("gpu.barrier")
         copier.copy(buffer, argument)
+
+
+def _with_views(buffer: Value) -> Iterator[Value]:
+    yield buffer
+    yield from (each for user in buffer.users for view in views_of(buffer, user) for each in _with_views(view))
 
 
 def _move_views(buffer: Value) -> None:

@@ -1,7 +1,7 @@
 """A nest of `scf.parallel` loops with a mapping becomes one `gpu.launch`."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.values import constant_integer, constant_of
@@ -11,6 +11,7 @@ from mlir_lens.ir.cloning import Cloner
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.passes.captures import is_defined_in
 from mlir_lens.passes.conversions.affine_to_standard.expressions import compare, index_constant
+from mlir_lens.passes.conversions.loops_to_gpu.block_shapes import threads_taking_turns
 from mlir_lens.passes.conversions.loops_to_gpu.launches import id_of, new_launch, start_on_host
 from mlir_lens.passes.conversions.loops_to_gpu.parallel_checks import (
     Dimension,
@@ -34,8 +35,9 @@ _NEUTRAL = {
 def launch_parallel_nest(outermost: Operation, build: Rewriter) -> Operation:
     """Raises a `Refusal` before it changes anything."""
     NestCheck(outermost, allows_output=build.is_in_place).check(outermost)
+    sharing = threads_taking_turns(list(_nest(outermost))) if build.is_in_place else {}
     start_on_host(build, outermost)
-    return _Launcher(outermost, build).launch
+    return _Launcher(outermost, sharing, build).launch
 
 
 def _nest(loop: Operation) -> Iterator[Operation]:
@@ -46,12 +48,13 @@ def _nest(loop: Operation) -> Iterator[Operation]:
 
 
 class _Launcher:
-    def __init__(self, outermost: Operation, build: Rewriter) -> None:
+    def __init__(self, outermost: Operation, sharing: Mapping[str, int], build: Rewriter) -> None:
         self._outermost = outermost
         self._build = build
         loops = list(_nest(outermost))
         mapped = [each for loop in loops for each in dimensions_of(loop) if each.processor != SEQUENTIAL]
         self._guarded = {each.processor for each in mapped if not is_known_on_host(each.end, outermost)}
+        self._sharing = sharing
         counts = {each.processor: self._count(each) for each in mapped}
         one = next((value for value in outermost.operand_group("step") if constant_integer(value) == 1), None)
         self.launch = new_launch(build, outermost, counts, one or index_constant(build, 1))
@@ -69,6 +72,8 @@ class _Launcher:
         return index_constant(self._build, limit)
 
     def _count(self, dimension: Dimension) -> Value:
+        if threads := self._sharing.get(dimension.processor):
+            return index_constant(self._build, threads)
         count = (Dim(0) - Symbol(0)).ceildiv(Symbol(1))
         bounds = map(self._on_host, (dimension.end, dimension.start, dimension.step))
         return self._apply(dimension.count_map, count, *bounds, hint=f"{dimension.counter.name[1:]}_count")
@@ -103,14 +108,21 @@ class _Launcher:
                     build.block.insert(op, build.before)
             build.replace(loop, [self._reduce(loop)] if loop.results else [])
 
+    def _index(self, dimension: Dimension, hint: str = "") -> Value:
+        id, position = id_of(self.launch, dimension.processor), Dim(0) * Symbol(0) + Symbol(1)
+        return self._apply(dimension.index_map, position, id, dimension.step, dimension.start, hint=hint)
+
     def _enter(self, dimension: Dimension) -> None:
         build, body = self._build, Block()
-        if dimension.processor == SEQUENTIAL:
+        if dimension.processor == SEQUENTIAL or dimension.processor in self._sharing:
+            first, step = dimension.start, dimension.step
+            if threads := self._sharing.get(dimension.processor):
+                first = self._index(dimension, hint="first")
+                step = self._apply(dimension.index_map, Dim(0) * threads, step, hint="stride")
             build.replace_value(dimension.counter, body.add_argument(ir.INDEX))
-            build.op("scf.for", [dimension.start, dimension.end, dimension.step], regions=[Region([body])])
+            build.op("scf.for", [first, dimension.end, step], regions=[Region([body])])
         else:
-            id, position = id_of(self.launch, dimension.processor), Dim(0) * Symbol(0) + Symbol(1)
-            index = self._apply(dimension.index_map, position, id, dimension.step, dimension.start)
+            index = self._index(dimension)
             build.replace_value(dimension.counter, index)
             if dimension.processor not in self._guarded:
                 return

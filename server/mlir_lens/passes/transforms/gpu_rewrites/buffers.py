@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
+from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.gpu import attributions
 from mlir_lens.dialects.gpu.functions import attributions_of, parameters_of
 from mlir_lens.dialects.gpu.types import address_space
@@ -18,3 +19,9 @@ def add_workgroup_buffer(function: Operation, shape: Sequence[int], element: Typ
     function.regions[0].entry.set_arguments([*parameters_of(function), *workgroup, buffer, *private])
     function.set_attribute(attributions.WORKGROUP_COUNT, ir.IntegerAttr(len(workgroup) + 1))
     return buffer
+
+
+def align_last_workgroup_buffer(function: Operation, alignment: int) -> None:
+    name, count = attributions.ATTRIBUTE_LISTS["workgroup"], len(attributions_of(function)[0])
+    lists = [*(attributes_at(function, name, at) for at in range(count - 1)), {"llvm.align": ir.IntegerAttr(alignment)}]
+    function.set_attribute(name, ir.ArrayAttr(tuple(map(ir.DictionaryAttr.of, lists))))
