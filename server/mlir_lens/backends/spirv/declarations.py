@@ -15,8 +15,8 @@ _NAMED_FLOATS = (ir.F16, ir.F32, ir.F64)
 
 
 class Declarations:
-    def __init__(self, binary: Binary) -> None:
-        self._binary = binary
+    def __init__(self, binary: Binary, *, has_signed_types: bool) -> None:
+        self._binary, self._has_signed_types = binary, has_signed_types
         self._declared: dict[Hashable, Id] = {}
         """By content, since MLIR tells apart types that SPIR-V forbids to declare twice: `i32` and `ui32`."""
         self._types: dict[Type, Id] = {}
@@ -58,7 +58,7 @@ class Declarations:
             case ir.IntegerType(1):
                 return self._type("TypeBool")
             case ir.IntegerType(width, sign) if types.is_scalar(type):
-                return self._type("TypeInt", width, sign == "s")
+                return self._type("TypeInt", width, sign == "s" and self._has_signed_types)
             case ir.FloatType() if type in _NAMED_FLOATS:
                 return self._type("TypeFloat", type.width)
             case ir.BF16:

@@ -13,7 +13,7 @@ class Scope:
     def __init__(self, module: Operation) -> None:
         self.module = module
         self.binary = Binary()
-        self.declarations = Declarations(self.binary)
+        self.declarations = Declarations(self.binary, has_signed_types=module.enum("memory_model") != "OpenCL")
         self.values: dict[Value, Id] = {}
         self._symbols: dict[Operation, Id] = {}
         self._being_declared: set[Operation] = set()
