@@ -137,3 +137,27 @@ def test_a_module_with_no_kernel_is_a_library(tmp_path):
     text = "gpu.module @m { func.func @f() { return } }"
     mlir_lens("emit", "-", "--to", "spv", "-o", tmp_path / "out.spv", stdin=text).checked()
     run_program("spirv-val", tmp_path / "out.spv").checked()
+
+
+def test_opencl_has_no_signed_types():
+    environment = "#spirv.target_env<#spirv.vce<v1.4, [Kernel, Addresses], []>, #spirv.resource_limits<>>"
+    kernel = (
+        "gpu.func @k(%x: si32, %m: memref<si32>, %n: i32) kernel { memref.store %x, %m[] : memref<si32> gpu.return }"
+    )
+    assert is_written(f"gpu.module @m [{environment}] {{\n{kernel}\n}}", is_declared=True)
+
+
+@pytest.mark.parametrize(
+    "filler",
+    [
+        "\n".join(f"%sum{at} = arith.addi %n, %n : i32" for at in range(2100)),
+        "%wide = vector.broadcast %n : i32 to vector<1024xi32>",
+    ],
+    ids=["long", "wide"],
+)
+def test_only_the_command_line_tries_a_large_function(filler):
+    environment = "#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>"
+    header = "gpu.func @k(%n: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>}"
+    text = f'gpu.module @m [{environment}] {{\n{header} {{\n{filler}\ngpu.printf "hello"\ngpu.return\n}}\n}}'
+    assert not read(text).diagnostics()
+    assert "cannot be compiled to SPIR-V" in mlir_lens("check", "-", stdin=text).checked()

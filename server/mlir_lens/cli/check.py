@@ -88,6 +88,7 @@ def _checked(path: str, format: str, fixed_in: Sequence[str], target: Chip | Non
         else:
             rewrite(path, document.text, mended.text)
             document, remark = mended, f"fixed {path}"
+    document.is_thorough = True
     diagnostics = _diagnostics(document, project)
     entries = [FORMATS[format].diagnostic(shown_name(path), document.buffer, each) for each in diagnostics]
     return Result(entries, int(any(each.severity is Severity.ERROR for each in diagnostics)), remark)

@@ -29,6 +29,8 @@ class Document:
         self.buffer = Buffer(text)
         self.history = History()
         self.chips = ChipChoice()
+        self.is_thorough = False
+        """Whether to look also for the warnings that take too long for an editor."""
         self.ignored: frozenset[str] = frozenset()
         """The codes that the settings silence."""
         self._silencer = Silencer(self.buffer)
@@ -138,7 +140,7 @@ class Document:
         if self.work():
             return True
         for chunk in self._chunks:
-            chunk.hazards.choose(self.chips)
+            chunk.hazards.choose(self.chips, is_thorough=self.is_thorough)
             if not chunk.hazards.is_settled:
                 chunk.hazards.work()
                 return True
@@ -160,7 +162,7 @@ class Document:
             return [Diagnostic(Span(0, 0), f"this file is longer than {MAX_TEXT:,} characters, and is not read")]
         for chunk in self.chunks:
             chunk.settle()
-            chunk.hazards.choose(self.chips)
+            chunk.hazards.choose(self.chips, is_thorough=self.is_thorough)
             while waits_for_warnings and not chunk.hazards.is_settled:
                 chunk.hazards.work()
         is_hidden = partial(self._silencer.hides, self.ignored)

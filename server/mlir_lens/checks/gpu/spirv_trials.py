@@ -1,5 +1,6 @@
 """Compiles one function to SPIR-V on trial, with what it calls."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -15,19 +16,26 @@ from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.passes.transforms.spirv_requirements import Provisions, requirements_of
 
-_MOST_OPS = 2000
-"""A lowering cannot pause, so a longer function would hold up the editor."""
+_MOST_OPS, _MOST_ELEMENTS = 250, 256
+"""A lowering cannot pause, so a longer function or a larger vector would hold up the editor."""
 _READS_OF_GLOBALS = frozenset({"memref.get_global"})
 _LAUNCHES = frozenset({"gpu.launch_func"})
 
 
+def _has_large_vectors(op: Operation) -> bool:
+    types = (*op.operand_types, *op.result_types)
+    return any(isinstance(type, ir.VectorType) and type.element_count > _MOST_ELEMENTS for type in types)
+
+
 def _with_callees(function: Operation, program: Program) -> list[Operation] | None:
-    """None where they have too many ops, or one that is not known to be right."""
-    found, room = [function], _MOST_OPS
+    """None where they are too large, or have an op that is not known to be right."""
+    found, room = [function], sys.maxsize - 1 if program.is_thorough else _MOST_OPS
     for caller in found:
         program.reads.add(caller)
         ops = [*islice(ops_in(caller), room + 1)]
         if (room := room - len(ops)) < 0 or not all(op.kind.is_registered and program.is_valid(op) for op in ops):
+            return None
+        if not program.is_thorough and any(map(_has_large_vectors, ops)):
             return None
         for callee in (program.symbol(op, "callee") for op in ops if is_call(op)):
             if callee is None:

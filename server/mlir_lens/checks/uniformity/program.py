@@ -57,9 +57,13 @@ def is_call(op: Operation) -> bool:
 class Program:
     """It lasts until the next edit."""
 
-    def __init__(self, is_valid: Callable[[Operation], bool], searches: Searches | None = None) -> None:
+    def __init__(
+        self, is_valid: Callable[[Operation], bool], searches: Searches | None = None, *, is_thorough: bool = False
+    ) -> None:
         """Programs of one version of the text may share `searches`."""
         self.is_valid = is_valid
+        self.is_thorough = is_thorough
+        """No editor waits for the answers, so they may take as long as they need."""
         self._searches = {} if searches is None else searches
         self.reads: set[Hashable] = set()
         """The units that were looked into, and each symbol that was looked up: its op, and its region and name."""
