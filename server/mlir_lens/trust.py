@@ -19,7 +19,7 @@ class Untrusted(Exception):
 class Trust(NamedTuple):
     is_granted: bool = False
     folders: tuple[Path, ...] = ()
-    """The workspace, together with the current folder. Without trust nothing in it runs, and nothing else is read."""
+    """With the current folder and their repositories, the workspace. Without trust nothing in it runs."""
     typed: frozenset[str] = frozenset()
     """The values of options that the user has given, rather than a file."""
 
@@ -32,7 +32,8 @@ class Trust(NamedTuple):
     def holds(self, file: Path) -> bool:
         """Whether it lies in the workspace. Of the root or home folder, where editors start, only its own files do."""
         home = real(Path(os.path.expanduser("~")))  # noqa: PTH111  # Path may raise
-        folders = map(real, (*self.folders, Path()))
+        folders = [real(folder) for folder in (*self.folders, Path())]
+        folders += [outer for folder in folders for outer in folder.parents if os.path.exists(outer / ".git")]  # noqa: PTH110
         return any(
             file.parent == folder if home.is_relative_to(folder) else file.is_relative_to(folder) for folder in folders
         )
@@ -46,13 +47,16 @@ class Trust(NamedTuple):
         """Those of that name that may run, by default on the PATH. `shutil.which` would add the current folder."""
         return filter(self.may_run, programs_in(path_folders() if folders is None else folders, name))
 
-    def readable(self, name: str, folder: Path, installed: Iterable[Path] = ()) -> Path:
-        """The one decision on a path whose contents a file asks for. `installed` are folders of the user's tools."""
+    def readable(self, name: str, folder: Path, installed: Iterable[Path] = (), suffix: str | None = None) -> Path:
+        """The one decision on a path whose contents a file asks for.
+
+        Outside the workspace it must lie in one of the folders of the user's own tools, or have that suffix.
+        """
         if self.vouches_for(name):
             return folder / name
         if not is_remote(name) and "\0" not in name:
             file = real(folder / name)
-            if self.holds(file) or any(file.is_relative_to(real(each)) for each in installed):
+            if file.suffix == suffix or self.holds(file) or any(file.is_relative_to(real(each)) for each in installed):
                 return file
         raise Untrusted(f"reading '{name}', which is outside the workspace,")
 

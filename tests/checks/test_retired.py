@@ -199,3 +199,27 @@ def test_an_old_return_becomes_that_of_its_function(tmp_path):
     (file := tmp_path / "old.mlir").write_text("gpu.module @m {\n  gpu.func @f() kernel {\n    std.return\n  }\n}\n")
     mlir_lens("check", "--fix", file).checked()
     assert "gpu.return" in mlir_opt(file).checked()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "%at = llvm.getelementptr %p[%i] : (POINTER, i64) // Why.\n  -> POINTER",
+        "%x = llvm.load %p : // Why.\n  POINTER",
+        '%cell = "llvm.alloca"(%i) : (i64) // Why.\n  -> POINTER',
+        '%at = "llvm.getelementptr"(%p, %i) {rawConstantIndices = array<i32: -2147483648>} : !step',
+        "%at = llvm.getelementptr %p[%i] : (POINTER, i64) -> (POINTER)",
+        "%x = llvm.load %p : POINTER llvm.store %x, %p : POINTER",
+    ],
+)
+@pytest.mark.parametrize("pointer", ["!cell", "!llvm.ptr<f16>"])
+def test_no_fix_leaves_an_op_without_the_element_type(tmp_path, body, pointer):
+    aliases = "!cell = !llvm.ptr<f16>\n" * (pointer == "!cell") + "!step = (POINTER, i64) -> POINTER\n" * (
+        "!step" in body
+    )
+    text = f"{aliases}llvm.func @f(%p: POINTER, %i: i64) {{\n  {body}\n  llvm.return\n}}\n"
+    (file := tmp_path / "old.mlir").write_text(text.replace("POINTER", pointer))
+    if mlir_lens("check", "--fix", file).status:
+        assert "!llvm.ptr<f16>" in file.read_text()
+    else:
+        assert "f16" in mlir_opt(file).checked()

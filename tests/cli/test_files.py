@@ -146,3 +146,16 @@ def test_the_settings_are_those_above_the_file_however_its_path_is_spelt(folder,
     monkeypatch.chdir("here")
     assert "amdgcn" in mlir_lens("emit", "-", "--to", "llvm", stdin=KERNEL).checked()
     assert "amdgcn" not in mlir_lens("emit", "../source.mlir", "--to", "llvm").checked()
+
+
+def test_the_codes_in_the_strings_and_comments_of_a_log_stay(folder):
+    kept = '"my.op"() {text = "\x1b[31m"} : () -> ()  // \x1b[1m\n'
+    (file := folder / "log.mlir").write_text(f"\x1b[1m// -----// IR Dump After CSE (cse) //----- //\x1b[0m\n   {kept}")
+    mlir_lens("fmt", file).checked()
+    assert file.read_text() == f"// -----// IR Dump After CSE (cse) //----- //\n{kept}"
+
+
+@pytest.mark.parametrize(("closed", "source", "status"), [(0, "-", 2), (1, "source.mlir", 0), (2, "source.mlir", 0)])
+def test_a_closed_stream_gives_no_traceback(closed, source, status):
+    done = in_a_process("opt", source, "-o", "out.mlir", preexec_fn=lambda: os.close(closed))
+    assert (done.returncode, b"Traceback" in done.stderr) == (status, False)

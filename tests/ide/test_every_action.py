@@ -114,3 +114,22 @@ def test_a_rewrite_that_says_something_else_is_refused(monkeypatch, caplog, tmp_
     assert flaw in mlir_lens("lower", file, "--to", "nvvm", "--in-place").errors
     assert file.read_text() == text
     caplog.clear()
+
+
+@pytest.mark.parametrize("seed", range(len(HOLDERS)))
+def test_generic_form_and_other_line_ends_are_lowered_alike(seed):
+    text = generated(seed)
+    lowered = mlir_lens("lower", "-", "--to", "nvvm", stdin=text).checked()
+    for ending in ("\r\n", "\r"):
+        result = mlir_lens("lower", "-", "--to", "nvvm", stdin=text.replace("\n", ending)).checked()
+        assert result == lowered.replace("\n", ending)
+    generic = mlir_opt("--mlir-print-op-generic", stdin=text).checked()
+    mlir_opt(stdin=mlir_lens("lower", "-", "--to", "nvvm", stdin=generic).checked()).checked()
+
+
+def test_the_body_of_a_named_linalg_op_is_not_lowered():
+    type = "memref<2x2xf32>"
+    text = f"func.func @f(%a: {type}) {{\n  linalg.matmul ins(%a, %a : {type}, {type}) outs(%a : {type})\n  return\n}}"
+    generic = mlir_opt("--mlir-print-op-generic", stdin=text).checked()
+    line = generic[: generic.index("arith.addf")].count("\n") + 1
+    assert "follows from its name" in mlir_lens("lower", "-", "--to", "nvvm", "--line", line, stdin=generic).errors

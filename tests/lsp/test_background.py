@@ -1,6 +1,7 @@
 """Slow work holds up nothing, ends when it is not wanted, and does not outlive the server."""
 
 import os
+import signal
 import time
 from pathlib import Path
 
@@ -154,3 +155,18 @@ def test_progress_begins_only_once_its_token_is_accepted(answer):
             each["params"] for each in client.until(lambda each: each.get("id") == 3) if "$/progress" in each.values()
         ]
         assert [each["token"] for each in sent] == [creation["params"]["token"]] * ("result" in answer)
+
+
+def test_slow_previews_leave_room_for_actions_and_a_dead_worker_is_replaced():
+    with started() as client:
+        client.ask(opening(KERNEL))
+        assert client.reply(actions(1))["result"]
+        workers = children(client)
+        for worker in workers:
+            os.kill(worker, signal.SIGKILL)
+        assert has_ended(workers)
+        assert client.reply(actions(2))["result"]
+        client.ask(opening(LONG, "file:///long.mlir"))
+        elsewhere = FOR_HOURS["params"] | {"textDocument": {"uri": "file:///long.mlir"}}
+        client.send(*(FOR_HOURS | {"id": id, "params": elsewhere} for id in range(10, 14)))
+        assert client.ask(actions(3))["id"] == 3

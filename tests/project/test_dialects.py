@@ -207,7 +207,7 @@ def without_three():
     """tosa, emitc and async are not in the catalog, and come from their `.td` files."""
     files = ("Tosa/IR/TosaOps.td", "EmitC/IR/EmitC.td", "Async/IR/AsyncOps.td")
     sources, tblgens = (
-        Sources(upstream_files(), DialectSettings(files), upstream_files().parents[1]),
+        Sources(upstream_files(), DialectSettings(files), upstream_files().parents[1], Trust()),
         tblgens_on_path(Trust()),
     )
     upstream = dialects.upstream()

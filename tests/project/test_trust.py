@@ -138,3 +138,24 @@ def test_checking_for_a_target_runs_no_ptxas_of_the_folder_that_it_is_given(tmp_
     assert not mark.exists()
     mlir_lens("check", "../theirs", "--target", "sm_80", "--trust")
     assert mark.exists()
+
+
+def test_the_repository_around_a_file_is_part_of_its_workspace(tmp_path, work, monkeypatch):
+    mark = script(tmp_path / "bin/ld.lld", "exit 1")
+    (tmp_path / ".git").mkdir()
+    monkeypatch.setenv("PATH", f"{tmp_path}/bin:{os.environ['PATH']}")
+    text = LOWERED.replace("TARGET", '#rocdl.target<chip = "gfx942">')
+    mlir_lens("emit", "-", "--to", "hsaco", "-o", "k.hsaco", stdin=text).checked()
+    assert not mark.exists()
+
+
+@pytest.mark.parametrize("named", ["../secret.txt", "own.td"])
+def test_a_folder_has_no_other_kind_of_file_read_outside_it(tmp_path, work, named):
+    (tmp_path / "secret.txt").write_text("the password\n")
+    (work / "own.td").write_text(f'include "{tmp_path}/secret.txt"\n')
+    (work / "mlir-lens.toml").write_text(f'[dialects]\ntablegen = ["{named}"]\n')
+    (work / "empty.mlir").touch()
+    (work / "link.mlir").symlink_to("../secret.txt")
+    status, output, errors = mlir_lens("check", ".")
+    assert (status, output) == (0, "")
+    assert "secret.txt', which is outside the workspace, needs trust" in errors

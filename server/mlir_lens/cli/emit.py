@@ -84,7 +84,7 @@ def _is_a_terminal(output: str) -> bool:
 def _is_the_source(output: str, source: str) -> bool:
     """Under whatever name."""
     with suppress(OSError):
-        read = os.fstat(sys.stdin.fileno()) if source == STDIN else Path(source).stat()
+        read = os.fstat(0) if source == STDIN else Path(source).stat()
         return output != "-" and stat.S_ISREG(read.st_mode) and os.path.samestat(read, Path(output).stat())
     return False
 

@@ -45,12 +45,21 @@ def shown_name(path: str) -> str:
 
 
 def _files_under(folder: str) -> Iterator[str]:
-    """Without hidden folders, pipes and devices. A folder that cannot be listed is yielded, to give its error."""
+    """Without hidden folders, pipes and devices. A folder that cannot be listed is yielded, to give its error.
+
+    A link to some other kind of file elsewhere is not read, since a message would quote that.
+    """
     unreadable: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=unreadable.append):
         folders[:] = [name for name in folders if not name.startswith(".")]
         files = (str(Path(parent, name)) for name in names if name.endswith(SUFFIXES))
-        yield from (file for file in files if os.path.isfile(file) or not os.path.exists(file))  # noqa: PTH110, PTH113  # Path may raise
+        for file in files:
+            if leads_out_of([folder], file) and not os.path.realpath(file).endswith(
+                SUFFIXES
+            ):  # a message would quote it
+                print(f"{file}: note: {OUTSIDE}", file=sys.stderr)
+            elif os.path.isfile(file) or not os.path.exists(file):  # noqa: PTH110, PTH113  # Path may raise
+                yield file
     yield from (error.filename for error in unreadable)
 
 
@@ -71,6 +80,8 @@ def leads_out_of(paths: Sequence[str], file: str) -> bool:
 
 def read_text(path: str) -> str:
     """With its line ends as they are, and without a terminal's colour codes."""
+    if path == STDIN and sys.stdin is None:
+        raise FileError(shown_name(path), "cannot read it: it is closed", status=2)
     try:
         content = sys.stdin.buffer.read() if path == STDIN else Path(path).read_bytes()
     except OSError as error:
@@ -85,6 +96,8 @@ def read_text(path: str) -> str:
 
 
 def write_file(path: str, content: str | bytes) -> None:
+    if path.endswith(("/", os.sep)):
+        raise FileError(path, "cannot write it: it names a folder", status=2)
     try:
         write_whole(Path(path), content.encode("utf-8") if isinstance(content, str) else content)
     except OSError as error:

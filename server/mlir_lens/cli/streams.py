@@ -19,8 +19,9 @@ class OutputError(Exception):
 
 
 class _Guarded(io.TextIOBase):
-    def __init__(self, stream: TextIO) -> None:
-        self.stream = stream
+    def __init__(self, stream: TextIO | None) -> None:
+        """Python gives None for one that was closed before it started."""
+        self.stream = stream or io.TextIOWrapper(io.BytesIO())
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Hashable
 
 from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.splitting import DUMP_HEADER
 from mlir_lens.ir import Operation
-from mlir_lens.text.terminals import DUMP_HEADER
 from mlir_lens.verifier import verify
 
 _UNINDENTED_LINE = re.compile(r"^(?!//)\S[^\r\n]*", re.MULTILINE)

@@ -7,6 +7,7 @@ from itertools import count
 from mlir_lens.checks import retired
 from mlir_lens.checks.retired.modernizing import Modernized, Spelling, modernized
 from mlir_lens.checks.retired.rules import BODY, Site
+from mlir_lens.document import pointees
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.syntax.trail import Foreign
 from mlir_lens.syntax.tree import ANY_DIALECT, AliasItem, Item, LabelItem, OpItem
@@ -99,15 +100,17 @@ class _Subject:
         is_current = item.form.kind.is_registered and not is_old_constant
         return item.form.kind.name if is_current else self._written
 
-    def fix(self, new: Spelling, is_certain: bool) -> Fix:
+    def text_of(self, new: Spelling) -> str:
         is_renamed = new.name != self.spelling.name
-        name = self._written.replace(self._written.strip('"'), new.name) if is_renamed else self._written
+        return (self._written.replace(self._written.strip('"'), new.name) if is_renamed else self._written) + new.rest
+
+    def fix(self, new: Spelling, is_certain: bool) -> Fix:
         edits = (
             difference(old, text).shifted(piece.start)
-            for piece, text in zip(self.pieces, (name + new.rest).split(BODY), strict=False)
+            for piece, text in zip(self.pieces, self.text_of(new).split(BODY), strict=False)
             if (old := self._chunk.slice(*piece)) != text
         )
-        shown = " ".join((name + new.rest).replace(BODY, "…").split())
+        shown = " ".join(self.text_of(new).replace(BODY, "…").split())
         shown = new.name if new.rest == self.spelling.rest else shown
         title = f"Change to '{shown if len(shown) <= _LONGEST_TITLE else shown[: _LONGEST_TITLE - 1] + '…'}'"
         return Fix(title, tuple(edits), is_certain)
@@ -132,16 +135,15 @@ def _modernized(chunk: Chunk, item: Item) -> tuple[_Subject, Modernized] | None:
 
 def _fixes_of_readers(chunk: Chunk, alias: AliasItem) -> list[Edit] | None:
     """They have no error until the alias is fixed, and by then it has lost what they need. None if one has no fix."""
-    readers: set[Item] = set()
-    pending = [alias.name]
-    while pending:
-        readers |= (new := chunk.source.alias_readers.get(pending.pop(), set()) - readers)
-        pending += (each.name for each in new if isinstance(each, AliasItem))
     edits: list[Edit] = []
-    for subject, found in filter(None, (_modernized(chunk, each) for each in readers if isinstance(each, OpItem))):
-        if not (found.choices and found.is_first_certain):
+    for item in pointees.readers_of(chunk, alias):
+        subject, found = _modernized(chunk, item) or (_Subject(chunk, item), None)
+        if found and not (found.choices and found.is_first_certain):
             return None
-        edits += subject.fix(found.choices[0], True).edits
+        new = found.choices[0] if found else subject.spelling
+        if not pointees.has_its_element_types(subject.text_of(new), chunk, _site(chunk, item)):
+            return None
+        edits += subject.fix(new, True).edits
     return sorted(edits)
 
 
@@ -151,7 +153,10 @@ def _advised(chunk: Chunk, item: Item, diagnostic: Diagnostic) -> Diagnostic | N
     subject, found = both
     message = "; ".join([diagnostic.message, *found.advice[:_MOST_ADVICE]])
     fixes = tuple(subject.fix(new, found.is_first_certain and not at) for at, new in enumerate(found.choices))
-    if isinstance(item, AliasItem) and item.value is None and "ptr" in subject.spelling.rest:
+    site = _site(chunk, item)
+    if not all(pointees.has_its_element_types(subject.text_of(new), chunk, site) for new in found.choices):
+        fixes = ()
+    elif isinstance(item, AliasItem) and item.value is None and "ptr" in subject.spelling.rest:
         others = _fixes_of_readers(chunk, item)
         fixes = () if others is None else tuple(fix._replace(edits=(*fix.edits, *others)) for fix in fixes)
     return replace(diagnostic, message=message, code=retired.CODE, fixes=fixes)

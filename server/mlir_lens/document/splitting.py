@@ -6,9 +6,9 @@ from bisect import bisect_left
 from mlir_lens.checks.run_lines import RunLines
 from mlir_lens.syntax.braces import pair_braces
 from mlir_lens.text.edits import Span
-from mlir_lens.text.terminals import DUMP_HEADER
 
 MARKER = "// -----"
+DUMP_HEADER = "// -----// IR Dump "
 SPLIT_FLAG = "split-input-file"
 
 _DIVIDER = re.compile(rf"^(?:[ \t]*+(?P<marker>{MARKER})[ \t]*|{DUMP_HEADER}.*)(?=\r?$)", re.MULTILINE)

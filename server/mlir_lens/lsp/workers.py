@@ -23,8 +23,6 @@ def in_a_worker(
     title: str,
     task: Callable[[Document], _Done],
     then: Callable[[_Done], _Answer | Future[_Answer]],
-    *,
-    is_asked_for: bool = True,
 ) -> Future[_Answer]:
     """`then` runs on the working thread. An edit of the file ends the work, and the request is refused."""
     from mlir_lens.ide.background.pool import Pool, Work  # start-up time counts
@@ -35,7 +33,7 @@ def in_a_worker(
 
     def perform() -> _Done:
         try:
-            return work.perform(is_asked_for=is_asked_for)
+            return work.perform()
         except ProcessError as error:
             raise RequestFailed(str(error)) from None
 

@@ -46,7 +46,7 @@ def _own_tblgen(root: Path, settings: Settings, trust: Trust) -> Path | None:
 def _with_dialects(root: Path, settings: Settings, trust: Trust, earlier: Project | None) -> Project:
     on_path, own = tblgens_on_path(trust), _own_tblgen(root, settings, trust) if trust.is_granted else None
     tblgens = [own] if own else on_path
-    sources = Sources(root, settings.dialects, installed_includes([*tblgens, *on_path]))
+    sources = Sources(root, settings.dialects, installed_includes([*tblgens, *on_path]), trust)
     project = Project(problems=sources.problems, stamps=sources.stamps | {each: stamp_of(each) for each in tblgens})
     if not sources.units:
         return project

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mlir_lens.project.stamps import Stamp, stamp_of
 from mlir_lens.settings import DialectSettings
-from mlir_lens.trust import is_remote, real
+from mlir_lens.trust import Trust, Untrusted, is_remote, real
 
 DATABASE = "tablegen_compile_commands.yml"
 
@@ -47,11 +47,13 @@ def _located(folder: Path, name: str) -> Path:
 
 
 class Sources:
-    def __init__(self, root: Path, settings: DialectSettings, installed: Path | None) -> None:
+    def __init__(self, root: Path, settings: DialectSettings, installed: Path | None, trust: Trust) -> None:
         """`installed` holds MLIR's own files, and is searched last."""
+        self._trust = trust
         self.problems: list[str] = []
         self.stamps: dict[Path, Stamp] = {}
         """Also of the places where a file was looked for in vain."""
+        self._refused: set[Path] = set()
         self._scanned: dict[Path, _Scanned] = {}
         self._found: dict[tuple[Path, str], Path | None] = {}
         database = database_of(root, settings)
@@ -67,7 +69,7 @@ class Sources:
             units = [each for each in inside if any(file.name in _DIALECT_BASE for file in each.closure)]
         else:
             units = [unit(file) for pattern in settings.tablegen for file in self._matches(root, pattern)]
-        self.units = _outermost(units)
+        self.units = _outermost([unit for unit in units if self._refused.isdisjoint(unit.closure)])
 
     def digest(self) -> str:
         """Of the contents of every file that tblgen will read."""
@@ -78,18 +80,21 @@ class Sources:
         self.stamps.setdefault(file, stamp_of(file))
         return os.path.isfile(file)  # noqa: PTH113  # Path may raise
 
-    def _text(self, file: Path) -> str:
+    def _text(self, file: Path, suffix: str) -> str:
         try:
-            return file.read_text("utf-8", "replace")
+            return self._trust.readable(str(file), Path(), suffix=suffix).read_text("utf-8", "replace")
+        except Untrusted as error:
+            self._refused.add(file)
+            self.problems.append(str(error))
         except OSError as error:
             self.problems.append(f"{file}: cannot read it: {error.strerror}")
-            return ""
+        return ""
 
     def _entries(self, database: Path) -> Iterator[tuple[Path, list[Path]]]:
         if not self._is_there(database):
             self.problems.append(f"{database}: there is no such file")
             return
-        for entry in self._text(database).split("!FileInfo"):
+        for entry in self._text(database, ".yml").split("!FileInfo"):
             fields = dict(_DATABASE_FIELD.findall(entry))
             if fields.get("filepath"):
                 folders = [_located(database.parent, each) for each in fields.get("includes", "").split(";") if each]
@@ -107,7 +112,7 @@ class Sources:
 
     def _scan(self, file: Path) -> _Scanned:
         if file not in self._scanned:
-            text = self._text(file)
+            text = self._text(file, ".td")
             self._scanned[file] = _Scanned(hashlib.sha256(text.encode()).hexdigest(), _INCLUDE.findall(text))
         return self._scanned[file]
 
@@ -122,6 +127,9 @@ class Sources:
         closure, pending = {file: None}, [file]
         while pending:
             for name in self._scan(pending.pop()).included:
+                if is_remote(name) and not self._trust.is_granted:  # tblgen would look for it
+                    self._refused.add(file)
+                    self.problems.append(str(Untrusted(f"including '{name}'")))
                 found = next(filter(None, (self._find(folder, name) for folder in includes)), None)
                 if found and found not in closure:
                     closure[found] = None

@@ -4,20 +4,17 @@ import re
 
 from mlir_lens.text.edits import Edit, Span, apply_edits
 
-DUMP_HEADER = "// -----// IR Dump "
-
-_CODE = r"(?P<code>\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\(B|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)))"
-_STRING_OR_COMMENT = r'"(?:[^"\\\n]|\\.)*+"|//.*'
+_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\(B|\][^\x07\x1b\n]*+(?:\x07|\x1b\\))")
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_PIECE = re.compile(rf"(?P<syntax>{_CODE.pattern}|{_STRING}\(|//.*(?:IR Dump|-----).*)|{_STRING}|//.*")
+"""The name of a generic op and the header of a dump are syntax. Any other string or comment is the author's."""
 _CONTROL = re.compile("(?!\r\n)[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 """With those that turn the direction of writing."""
 
 
 def colour_codes(text: str) -> list[Span]:
-    """Outside a compiler's log, one in a string or a comment is the author's own."""
-    if "\x1b" not in text:
-        return []
-    pattern = _CODE if DUMP_HEADER in re.sub(_CODE, "", text) else f"{_CODE}|{_STRING_OR_COMMENT}"
-    return [Span(*found.span()) for found in re.finditer(pattern, text) if found["code"]]
+    pieces = (found.span() for found in _PIECE.finditer(text) if found["syntax"]) if "\x1b" in text else ()
+    return [Span(*found.span()) for piece in pieces for found in _CODE.finditer(text, *piece)]
 
 
 def without_colours(text: str) -> str:

@@ -8,7 +8,8 @@ from typing import Literal
 
 from mlir_lens import ir
 from mlir_lens.document.chunk import Chunk
-from mlir_lens.document.rewriting.attempts import attempt, require_no_errors
+from mlir_lens.document.problems import span_of
+from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt, require_no_errors
 from mlir_lens.document.rewriting.names import is_whole_group
 from mlir_lens.document.rewriting.rereading import checked_edits
 from mlir_lens.document.rewriting.workspace import Workspace
@@ -21,6 +22,7 @@ from mlir_lens.text.edits import Edit
 
 ScopeName = Literal["op", "function", "module"]
 FUNCTIONS = ("gpu.func", "func.func")
+_WITH_A_FREE_BODY = ("linalg.generic", "linalg.map", "linalg.reduce")
 _TYING_ATTRIBUTES = {"func.call": "callee", "func.constant": "value", "memref.get_global": "name"}
 
 
@@ -36,6 +38,9 @@ class Job:
 
     def check_source(self) -> None:
         require_no_errors(self.chunk, self.ops)
+        for op in self.ops:
+            if (parent := op.parent) and parent.has_trait("LinalgOp") and parent.name not in _WITH_A_FREE_BODY:
+                raise CannotRewrite(f"the body of '{parent.name}' follows from its name", span_of(op))
 
     def _users(self) -> Iterator[Operation]:
         """The ops elsewhere that may name what is lowered, such as its launches."""

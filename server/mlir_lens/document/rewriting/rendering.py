@@ -16,7 +16,7 @@ from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.syntax.op_parser import USE
 from mlir_lens.syntax.printer import Printer
 from mlir_lens.syntax.trail import AliasRead
-from mlir_lens.syntax.tree import ANY_DIALECT, Body, Item, LabelItem, OpItem
+from mlir_lens.syntax.tree import ANY_DIALECT, Body, Item, LabelItem, OpItem, Reading
 from mlir_lens.text.edits import Edit, Span, apply_edits
 
 Entry = Operation | Block
@@ -50,7 +50,7 @@ def _host_of(op: Operation) -> object:
 class Renderer:
     def __init__(self, workspace: Workspace, newline: str) -> None:
         self.workspace = workspace
-        self.text = workspace.chunk.text
+        self.text = re.sub(r"\r(?!\n)", "\n", workspace.chunk.text) if newline == "\r" else workspace.chunk.text
         self.names = Names(workspace)
         self._newline = newline
         self._outlined = {op.origin for op in workspace.walk() if _is_outlined(op) and isinstance(op.origin, OpItem)}
@@ -161,7 +161,9 @@ class Renderer:
         end = self._after_trailer(position + sum(item.lead + item.length for item in gone)) if gone else begin
         comments = self._comments(Span(begin, end), position, gone, new, self._outlined)
         printer = _EntryPrinter(self, comments)
-        printer.default_dialect = "" if body.default_dialect == ANY_DIALECT else body.default_dialect
+        # The regions of a generic op take theirs from the op around it, which may be changing.
+        is_inherited = body.owner and body.owner.form.reading is Reading.GENERIC
+        printer.default_dialect = "" if is_inherited or body.default_dialect == ANY_DIALECT else body.default_dialect
         outer, inner = self._indents(body, [*gone, *later])
         printer.indent_step = inner.removeprefix(outer) or self._step_in(gone) or "  "
         for entry in new:

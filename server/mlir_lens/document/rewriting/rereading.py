@@ -18,6 +18,7 @@ from mlir_lens.syntax.tree import OpItem
 from mlir_lens.text.edits import Edit, Span, apply_edits, line_edits
 
 _log = logging.getLogger(__name__)
+_log.addHandler(logging.NullHandler())  # a command prints the refusal itself
 
 
 def checked_edits(workspace: Workspace, newline: str) -> list[Edit]:

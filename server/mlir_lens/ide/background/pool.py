@@ -1,4 +1,4 @@
-"""Starts workers when they are needed, keeps one for a while, and ends those whose work nobody wants."""
+"""Starts workers when they are needed, keeps them for a while, and ends those whose work nobody wants."""
 
 import pickle
 import threading
@@ -16,8 +16,8 @@ from mlir_lens.trust import Trust
 _Result = TypeVar("_Result")
 
 _MOST_SECONDS = 600
-_MOST_AT_ONCE = 3
-_IDLE_SECONDS = 120
+_MOST_AT_ONCE = 2
+_IDLE_SECONDS = 60
 _SECONDS_OF_GRACE = 0.5
 """Most of the work that an editor cancels is nearly done, and a new worker would take longer."""
 
@@ -34,7 +34,11 @@ class _Worker:
         command, environment = python_command(f"{__package__}.worker")
         self._child = Child(command, title, environment, keeps_log=False)
         self._context: Context | None = None
-        self.is_ended = False
+        self._is_ended = False
+
+    @property
+    def is_alive(self) -> bool:
+        return not self._is_ended and self._child.process.poll() is None
 
     def fulfil(self, order: Order, context: Context) -> Any:
         """Raises `OSError`, `EOFError` or `UnpicklingError` where the worker has ended."""
@@ -48,7 +52,7 @@ class _Worker:
         return pickle.load(replies)
 
     def end(self) -> None:
-        self.is_ended = True
+        self._is_ended = True
         self._child.kill()
 
     def close(self) -> None:
@@ -59,28 +63,37 @@ class _Worker:
 
 class Pool:
     def __init__(self) -> None:
-        self.turns = threading.Semaphore(_MOST_AT_ONCE)
-        self.turns_of_the_unasked = threading.Semaphore(1)
-        """A screen full of lenses must leave room for what the user asks."""
         self._lock = threading.Lock()
-        self._idle: tuple[_Worker, threading.Timer] | None = None
+        self._turns: dict[str, threading.Semaphore] = {}
+        self._idle: dict[_Worker, threading.Timer] = {}
+
+    def turn(self, title: str) -> threading.Semaphore:
+        """Work waits only for that of the same title, so that slow previews leave room for actions."""
+        return self._turns.setdefault(title, threading.Semaphore(_MOST_AT_ONCE))
 
     def take(self) -> _Worker | None:
-        with self._lock:
-            idle, self._idle = self._idle, None
-        if idle:
-            idle[1].cancel()
-        return idle[0] if idle else None
+        """The one that was used last, so that those which are seldom needed retire."""
+        while True:
+            with self._lock:
+                if not self._idle:
+                    return None
+                worker, retirement = self._idle.popitem()
+            retirement.cancel()
+            if worker.is_alive:
+                return worker
+            worker.close()
 
     def keep(self, worker: _Worker) -> None:
+        if not worker.is_alive:
+            worker.close()
+            return
         with self._lock:
-            if self._idle is None and not worker.is_ended:
-                self._idle = worker, _after(_IDLE_SECONDS, self._retire)
-                return
-        worker.close()
+            self._idle[worker] = _after(_IDLE_SECONDS, lambda: self._retire(worker))
 
-    def _retire(self) -> None:
-        if worker := self.take():
+    def _retire(self, worker: _Worker) -> None:
+        with self._lock:
+            is_idle = self._idle.pop(worker, None)
+        if is_idle:
             worker.close()
 
 
@@ -98,13 +111,9 @@ class Work(Generic[_Result]):
         self._obstacle = ""
         """Why it has been ended."""
 
-    def perform(self, *, is_asked_for: bool = True) -> _Result:
+    def perform(self) -> _Result:
         """Waits for the worker, so it needs a thread of its own. Raises `ProcessError`."""
-        pool = self._pool
-        with (
-            pool.turns_of_the_unasked if pool and not is_asked_for else nullcontext(),
-            pool.turns if pool else nullcontext(),
-        ):
+        with self._pool.turn(self._title) if self._pool else nullcontext():
             return self._in_a_worker()
 
     def _in_a_worker(self) -> _Result:

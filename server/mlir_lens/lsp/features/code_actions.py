@@ -116,7 +116,7 @@ def register(server: Server) -> None:
 
     @server.feature(types.CODE_ACTION_RESOLVE)
     def resolve(action: types.CodeAction) -> types.CodeAction | Future[types.CodeAction]:
-        if not isinstance(action.data, dict):
+        if not isinstance(action.data, dict) or action.data.keys() != {"uri", "version", "span"}:
             return action
         if (file := server.file(action.data["uri"])).version != action.data["version"]:
             raise RequestFailed(_OUTDATED)

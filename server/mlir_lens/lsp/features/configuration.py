@@ -71,7 +71,7 @@ def register(server: Server) -> None:
             ask()
         else:
             pushed[:] = [options]
-            _configure(server, options)
+            _configure(server, {**initial, **options})
 
     @server.feature(CHIPS)
     def on_chips(params: Any) -> list[dict[str, Any]]:

@@ -68,7 +68,7 @@ def _resolve(server: Server, lens: types.CodeLens) -> types.CodeLens | Future[ty
     task = partial(job_at, offset=offset, vendor=vendor, chips=chips)
     if file.document.buffer.length > LONGEST_COPIED_UNASKED:
         return compiled(task(file.document))
-    return in_a_worker(server, file, "lowering", task, compiled, is_asked_for=False)
+    return in_a_worker(server, file, "lowering", task, compiled)
 
 
 def register(server: Server) -> None:
