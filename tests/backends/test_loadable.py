@@ -225,3 +225,27 @@ def test_masks_that_are_cut_from_a_packed_register_are_stored(tmp_path):
     ]
     kernels = [kernel(f"k{at}", f"arith.trunci %x : T to {mask}", wide, mask) for at, (wide, mask) in enumerate(cuts)]
     assert not refused(module(kernels), "sm_90", tmp_path / "out")
+
+
+def test_dynamic_workgroup_memory_lies_behind_the_static():
+    whole, part = (f"memref<{shape}, #gpu.address_space<workgroup>>" for shape in ("?xi8", "64xindex"))
+    uses = (
+        f"memref.store %t, {each}[%t] : {part} gpu.barrier %{each[1:]}0 = memref.load {each}[%n] : {part}"
+        for each in ("%own", "%view")
+    )
+    text = module(
+        [
+            f"gpu.func @k(%n: index, %out: memref<?xindex>) workgroup(%own: {part}) kernel {{",
+            f"%t = gpu.thread_id x %all = gpu.dynamic_shared_memory : {whole}",
+            f"%view = memref.view %all[%n][] : {whole} to {part}",
+            *uses,
+            "memref.store %own0, %out[%view0] : memref<?xindex> gpu.return }",
+        ]
+    )
+    for to in ("nvvm", "rocdl"):
+        lowered = mlir_lens("lower", "-", "--to", to, stdin=text).checked()
+        assert re.search(r"global external @__dynamic_shmem__0\(\) .*alignment = 16", lowered)
+    for source in (text, mlir_lens("opt", "--convert-gpu-to-nvvm", stdin=text).checked()):
+        ptx = mlir_lens("emit", "-", "--to", "ptx", stdin=source).checked()
+        assert ".extern .shared .align 16 .b8 __dynamic_shmem__0[]" in ptx
+    assert "group_segment_fixed_size 512" in mlir_lens("emit", "-", "--to", "amdgcn", stdin=text).checked()

@@ -13,6 +13,7 @@ from mlir_lens.dialects.llvm.globals import initial_value
 from mlir_lens.ir import Operation, Type
 
 _FLAG_BEHAVIORS = ("error", "warning", "require", "override", "append", "append_unique", "max", "min")
+_WORKGROUP_SPACE = 3
 
 
 def _head(op: Operation, is_declaration: bool = False) -> str:
@@ -25,13 +26,23 @@ def _head(op: Operation, is_declaration: bool = False) -> str:
     )
 
 
+def _is_dynamic_shared_memory(op: Operation, shared: Shared) -> bool:
+    """If it were defined, it would be an object of its own that ends where the next one starts."""
+    type, space = op.type_attr("global_type", Type), op.optional_attr("addr_space", ir.IntegerAttr)
+    is_shared = shared.triple.startswith(("nvptx", "amdgcn")) and space is not None and space.value == _WORKGROUP_SPACE
+    return is_shared and types.is_array(type) and types.length_of(type) == 0
+
+
 def _variable(op: Operation, shared: Shared) -> Iterator[str]:
     type, value = op.type_attr("global_type", Type), op.attributes.get("value")
     computed = initial_value(op) if op.regions[0].blocks else None
     is_declaration = op.enum("linkage") == "extern_weak" or (
         op.enum("linkage") == "external" and not (value or computed)
     )
-    if is_declaration:
+    head = _head(op, is_declaration)
+    if not is_declaration and _is_dynamic_shared_memory(op, shared):
+        head, initial = f"{global_name(op.string('sym_name'))} = external", ""
+    elif is_declaration:
         initial = ""
     elif computed:
         initial = shared.constants.of_value(computed)
@@ -39,7 +50,7 @@ def _variable(op: Operation, shared: Shared) -> Iterator[str]:
         initial = shared.constants.of_attribute(value, type) if value else "undef"
     space = op.optional_attr("addr_space", ir.IntegerAttr)
     definition = words(
-        _head(op, is_declaration),
+        head,
         space and address_space(space.value),
         flag(op, "externally_initialized", "externally_initialized"),
         flag(op, "constant", "constant") or "global",

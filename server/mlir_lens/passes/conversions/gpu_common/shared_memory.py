@@ -12,19 +12,19 @@ from mlir_lens.passes.patterns import Patterns
 patterns = Patterns[GpuConverter]()
 
 
+_WIDEST_ACCESS = 16
+
+
 def _variable(build: GpuConverter, space: int) -> Operation:
+    """Only a declaration lies behind the static buffers. mlir-opt makes a definition, which overlaps them."""
+    linkage, wanted = ("external", _WIDEST_ACCESS) if build.is_in_place else ("internal", build.shared_alignment)
     for known in build.variables():
         type, alignment = known.type_attr("global_type", Type), known.optional_attr("alignment", ir.IntegerAttr)
-        is_placed_alike = (known.integer("addr_space"), alignment and alignment.value) == (
-            space,
-            build.shared_alignment,
-        )
+        is_placed_alike = (known.integer("addr_space"), alignment and alignment.value) == (space, wanted)
         if is_placed_alike and llvm.is_array(type) and llvm.length_of(type) == 0:
             return known
     name = build.unused_symbol(f"__dynamic_shmem__{number}" for number in count())
-    return build.declare_global(
-        name, llvm.array(0, ir.I8), linkage="internal", alignment=build.shared_alignment, addr_space=space
-    )
+    return build.declare_global(name, llvm.array(0, ir.I8), linkage=linkage, alignment=wanted, addr_space=space)
 
 
 @patterns.lowers("gpu.dynamic_shared_memory")
