@@ -133,6 +133,51 @@ def test_the_types_around_a_typo_decide_what_was_meant(wrong, right):
     assert meant(in_function(wrong, arguments="%x: f32, %n: i32, %value: i32, %value1: f32")) == [right]
 
 
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("%y = arith.addi %x, %x : f32", "%y = arith.addf %x, %x : f32"),
+        ("%y = arith.divf %n, %n : index", "%y = arith.divsi %n, %n : index"),
+        ("%y = math.absi %x : f32", "%y = math.absf %x : f32"),
+        ("%y = arith.const 1 : i32", "%y = arith.constant 1 : i32"),
+        ("for %i = %n to %n step %n {}", "scf.for %i = %n to %n step %n {}"),
+        ("%y = ub.poison : vec<4xf32>", "%y = ub.poison : vector<4xf32>"),
+        ("%y = gpu.subgroup_reduce sum %x : (f32) -> f32", "%y = gpu.subgroup_reduce add %x : (f32) -> f32"),
+        ("%y = arith.addf %x, %x : f16", "%y = arith.addf %x, %x : f32"),
+        ("%y = arith.extf %x : f16 to f64", "%y = arith.extf %x : f32 to f64"),
+        ("%y = memref.load %m[%n] : memref<?xf32>", "%y = memref.load %m[%n] : memref<8xf32>"),
+        ("%y = memref.load %m[%n] : f32 // a", "%y = memref.load %m[%n] : memref<8xf32> // a"),
+        ("%y = arith.addf %x, %x // a", "%y = arith.addf %x, %x : f32 // a"),
+        ("memref.store %x, %m[%n]", "memref.store %x, %m[%n] : memref<8xf32>"),
+        ("%y = arith.addf %x %x : f32", "%y = arith.addf %x, %x : f32"),
+        ("%y = arith.addf %x, x : f32", "%y = arith.addf %x, %x : f32"),
+        ("%y = arith.addf %x, %x : f32;", "%y = arith.addf %x, %x : f32"),
+        ("%y = memref.load %m[%n : memref<8xf32>", "%y = memref.load %m[%n] : memref<8xf32>"),
+        ("%y = memref.load %m[%n] : memref<8xf32", "%y = memref.load %m[%n] : memref<8xf32>"),
+        ("%y = arith.index_cast %n : index -> i32", "%y = arith.index_cast %n : index to i32"),
+    ],
+)
+def test_the_first_fix_mends_a_newcomers_mistake(wrong, right):
+    arguments = "%x: f32, %n: index, %m: memref<8xf32>"
+    assert meant(in_function(wrong, arguments=arguments))[:1] == [right]
+    assert shown(in_function(right, arguments=arguments)) == []
+
+
+@pytest.mark.parametrize("name", ["@kernels", "@scale"])
+def test_a_symbol_that_was_typed_over_its_sigil_gets_it_back(name):
+    valid = "gpu.module @kernels {\n  gpu.func @scale() kernel {\n    gpu.return\n  }\n}\n"
+    assert after_each_fix(valid.replace(name, name[1:])) == [valid]
+
+
+def test_a_stated_type_is_mended_once_and_only_where_that_suits_every_operand_and_user():
+    def fixes(*ops):
+        return [len(error.fixes) for error in read(in_function(*ops)).diagnostics()]
+
+    assert fixes("%y = arith.addf %x, %x : f16") == [1, 0]
+    assert fixes("%y = arith.addf %x, %n : f32") == [0]
+    assert fixes("%y = arith.negf %x : f16", "%z = arith.negf %y : f16") == [0]
+
+
 def test_a_value_that_comes_later_is_not_suggested():
     assert meant(in_function("%y = arith.negf %totl : f32", "%total = arith.negf %x : f32")) == []
 

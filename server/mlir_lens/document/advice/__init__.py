@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from mlir_lens.document.advice import op_names, terminators, typos
+from mlir_lens.document.advice import op_names, punctuation, stated_types, terminators, typos
 from mlir_lens.document.advice.mistakes import Mistake, Suggestion
 from mlir_lens.document.advice.trials import typos_left
 from mlir_lens.document.chunk import Chunk
@@ -18,7 +18,8 @@ _MOST_OFFERED = 3
 
 def _suggestions(mistake: Mistake) -> Iterator[list[Suggestion]]:
     """In lots of equally likely ones, the likeliest first."""
-    return chain(typos.suggestions(mistake), terminators.suggestions(mistake), op_names.suggestions(mistake))
+    advisers = (typos, terminators, op_names, stated_types, punctuation)
+    return chain.from_iterable(adviser.suggestions(mistake) for adviser in advisers)
 
 
 def advised(chunk: Chunk, error: Diagnostic) -> Diagnostic:

@@ -1,5 +1,6 @@
 """An error with its surroundings, and what may be done about it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -8,6 +9,9 @@ from mlir_lens.document.scopes import Scope
 from mlir_lens.syntax.tree import Item
 from mlir_lens.text.diagnostics import Diagnostic, Fix
 from mlir_lens.text.edits import Edit, Span
+
+LONGEST_READ = 4_000
+_SHORTEST_ABBREVIATION = 3
 
 
 class Mistake(NamedTuple):
@@ -22,6 +26,15 @@ class Mistake(NamedTuple):
     @property
     def is_in_syntax(self) -> bool:
         return self.item in self.chunk.source.broken
+
+    @property
+    def end_of_what_was_read(self) -> int:
+        """For a syntax error. It is on the token that could not be read, or on the last character of a short line."""
+        at, end = self.error.span
+        start = max(at - LONGEST_READ, 0)
+        read = start + len(self.chunk.slice(start, at).rstrip())
+        is_cut_short = self.item.start < read == at == end - 1 and end == self.item.span.end
+        return end if is_cut_short and self.chunk.slice(at, end) != ";" else read
 
 
 class Suggestion(NamedTuple):
@@ -45,6 +58,19 @@ def own_spans(item: Item) -> list[Span]:
     start, end = item.span
     bounds = [start, *sorted(offset for body in item.bodies for offset in body.span), end]
     return [Span(*pair) for pair in zip(bounds[::2], bounds[1::2], strict=True)]
+
+
+def found_in_own_text(mistake: Mistake, pattern: re.Pattern[str]) -> Iterator[tuple[Span, str]]:
+    """The pattern's first group."""
+    for start, end in own_spans(mistake.item):
+        for found in pattern.finditer(mistake.chunk.slice(start, min(end, start + LONGEST_READ))):
+            yield Span(*found.span(1)).shifted(start), found[1]
+
+
+def abbreviated(word: str, names: Iterable[str]) -> list[str]:
+    """The names that the word is the start of, the shortest first."""
+    is_telling = len(word.rpartition(".")[2]) >= _SHORTEST_ABBREVIATION
+    return sorted((name for name in names if is_telling and name.startswith(word) and name != word), key=len)
 
 
 def unquoted(chunk: Chunk, span: Span) -> Span:

@@ -1,10 +1,10 @@
-"""What an op that does not exist may have been meant to be."""
+"""What an op that does not exist, or is for other types, may have been meant to be."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mlir_lens.document.advice.mistakes import Mistake, Suggestion, respellings, unquoted
+from mlir_lens.document.advice.mistakes import Mistake, Suggestion, abbreviated, respellings, unquoted
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.suggestions import similar
 from mlir_lens.syntax.tree import OpItem
@@ -13,6 +13,7 @@ _ARITHMETIC = ("arith", "math")
 _VARIANT = re.compile(r"(?<=..)(?:imum|num)?[fisu]*\Z")
 """What tells `maxsi`, `maxui`, `maximumf` and `maxnumf` apart."""
 _OPERATIONS_WITHOUT_OPS = ("acot", "cot", "coth", "csc", "mod", "nand", "nor", "not", "sec", "sign", "xnor")
+_WRONG_TYPE = re.compile(r"op (?:operand|result) #\d+ must be ")
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -26,6 +27,10 @@ def suggestions(mistake: Mistake) -> Iterator[list[Suggestion]]:
         is_bare = "." not in chunk.slice(*span) and span == error.span
         prefix = f"{item.body.default_dialect}." * is_bare
         yield from respellings(span, ([_shortened(name, prefix) for name in lot] for lot in lots))
+    elif isinstance(item, OpItem) and item.form.kind.dialect in _ARITHMETIC and _WRONG_TYPE.search(error.message):
+        kind = item.form.kind
+        variants = (name for name in chunk.context.op_names(kind.dialect) if _operation(name) == _operation(kind.name))
+        yield from respellings(unquoted(chunk, item.name_span), [sorted(set(variants) - {kind.name})])
 
 
 def _shortened(name: str, prefix: str) -> str:
@@ -44,7 +49,7 @@ def _meant(written: str, dialects: tuple[str, ...], context: Context) -> list[li
     if dot and not context.has_dialect(prefix):  # it may be another project's, so the rest must be right
         lots = similar(prefix, context.dialect_names)
         return [[name for other in lot if context.definition(name := f"{other}.{mnemonic}")] for lot in lots]
-    own = [prefix] if dot else [*dialects, "func"]
+    own = [prefix] if dot else [*dialects, "func", "scf"]
     slips = [
         [name for name in lot if not (_DIGITS.search(written) and _DIGITS.sub("", name) == _DIGITS.sub("", written))]
         for dialect in own
@@ -57,4 +62,6 @@ def _meant(written: str, dialects: tuple[str, ...], context: Context) -> list[li
         for dialect in dict.fromkeys([*own, *_ARITHMETIC])
         if (lot := [name for name in context.op_names(dialect) if _operation(name) == operation])
     ]
-    return variants if variants or operation in _OPERATIONS_WITHOUT_OPS else slips
+    if variants or operation in _OPERATIONS_WITHOUT_OPS:
+        return variants
+    return slips or [abbreviated(written, context.op_names(prefix)) if dot else []]

@@ -7,7 +7,15 @@ from contextlib import suppress
 from typing import NoReturn
 
 from mlir_lens import ir
-from mlir_lens.document.advice.mistakes import Mistake, Suggestion, own_spans, respellings, unquoted
+from mlir_lens.document.advice.mistakes import (
+    LONGEST_READ,
+    Mistake,
+    Suggestion,
+    abbreviated,
+    found_in_own_text,
+    respellings,
+    unquoted,
+)
 from mlir_lens.ir import Operation, dominance, symbols
 from mlir_lens.syntax.cursor import KEYWORD, ParseError
 from mlir_lens.syntax.marking import Rereader
@@ -16,17 +24,17 @@ from mlir_lens.syntax.tree import OpItem
 from mlir_lens.syntax.type_grammar import USUAL_TYPE_KEYWORDS
 from mlir_lens.text.edits import Span
 
-_LONGEST_READ = 4_000
 _WORD = re.compile(r"[\w.]+")
 _KEY = re.compile(r"[{,]\s*(\w+)\s*(?=[=,}])")
 _FOREIGN_TYPE = re.compile(r"(?:(?P<f>fp|float)|(?P<bf>bfloat)|(?P<i>u?int|[su]))(?P<width>[0-9]+)(?:_t)?")
 _FOREIGN_TYPES = {"bool": "i1", "double": "f64", "float": "f32", "half": "f16", "idx": "index", "int": "i32"}
 """As other languages call them."""
+_FOREIGN_KEYWORDS = {"prod": "mul", "shared": "workgroup", "sum": "add"}
 
 
 def suggestions(mistake: Mistake) -> Iterator[list[Suggestion]]:
     chunk, item, error = mistake
-    written = chunk.slice(error.span.start, min(error.span.end, error.span.start + _LONGEST_READ))
+    written = chunk.slice(error.span.start, min(error.span.end, error.span.start + LONGEST_READ))
     if written.startswith(("#", "!")):
         yield from respellings(
             error.span, _families(mistake, written) if "." in written else _aliases(mistake, written)
@@ -100,7 +108,7 @@ def _keywords(mistake: Mistake) -> Iterator[list[Suggestion]]:
     """For the word that the error is on, and the last one that was not as asked."""
     chunk, item, error = mistake
     start = item.start
-    if error.span.start > start + _LONGEST_READ:
+    if error.span.start > start + LONGEST_READ:
         return
     listener = _Listener(chunk.source, item, Span(start, min(error.span.end + 200, chunk.source.pieces.length)))
     listener.asked = defaultdict(list)
@@ -112,26 +120,22 @@ def _keywords(mistake: Mistake) -> Iterator[list[Suggestion]]:
         if _WORD.fullmatch(word := chunk.slice(*span)) and not word.isdigit():
             yield from respellings(span, similar(word, sorted(listener.asked[at])))
             yield from respellings(span, _types(word) if at == blamed and word not in USUAL_TYPE_KEYWORDS else ())
+            yield from respellings(span, [[each for each in listener.asked[at] if each == _FOREIGN_KEYWORDS.get(word)]])
 
 
 def _types(word: str) -> Lots:
     if foreign := _FOREIGN_TYPE.fullmatch(word):
         return ((next(kind for kind in ("f", "bf", "i") if foreign[kind]) + foreign["width"],),)
-    return ((_FOREIGN_TYPES[word],),) if word in _FOREIGN_TYPES else similar(word, USUAL_TYPE_KEYWORDS)
+    if word in _FOREIGN_TYPES:
+        return ((_FOREIGN_TYPES[word],),)
+    return similar(word, USUAL_TYPE_KEYWORDS) or tuple((each,) for each in abbreviated(word, USUAL_TYPE_KEYWORDS))
 
 
 # Names that the verifier misses
 
 
-def _in_own_text(mistake: Mistake, pattern: re.Pattern[str]) -> Iterator[tuple[Span, str]]:
-    """The pattern's first group."""
-    for start, end in own_spans(mistake.item):
-        for found in pattern.finditer(mistake.chunk.slice(start, min(end, start + _LONGEST_READ))):
-            yield Span(*found.span(1)).shifted(start), found[1]
-
-
 def _keys(mistake: Mistake, op: Operation) -> Iterator[list[Suggestion]]:
-    written = list(_in_own_text(mistake, _KEY))
+    written = list(found_in_own_text(mistake, _KEY))
     absent = sorted(op.kind.inherent - {key for _, key in written})
     for span, key in written:
         yield from respellings(span, () if key in op.kind.inherent else similar(key, absent))
@@ -156,5 +160,5 @@ def _unresolved(op: Operation) -> Iterator[tuple[str, Operation]]:
 def _symbols(mistake: Mistake, op: Operation) -> Iterator[list[Suggestion]]:
     for name, table in _unresolved(op):
         lots = similar_in(name, [table.regions[0]._symbols or ()], but=[op.symbol_name or ""])
-        for span, _ in _in_own_text(mistake, re.compile(rf"(@{re.escape(name)})(?![\w$.])")) if lots else ():
+        for span, _ in found_in_own_text(mistake, re.compile(rf"(@{re.escape(name)})(?![\w$.])")) if lots else ():
             yield from respellings(span, ([f"@{each}" for each in lot if KEYWORD.fullmatch(each)] for lot in lots))
