@@ -40,6 +40,20 @@ def test_a_word_gives_dialects_and_the_ops_that_need_no_prefix():
     assert {"module", "func", "gpu"} <= set(labels("$0"))
 
 
+def test_the_first_op_of_a_region_is_completed_while_the_op_around_it_has_a_typo():
+    assert "gpu.func" in labels("gpu.module name {\n  gpu.fun$0\n}")
+    assert "arith.addf" in labels("gpu.module @m {\n  gpu.func @f(%a: f3) kernel {\n    arith.a$0\n  }\n}")
+    assert "arith.addf" not in labels("func.func @f(%a: f3) attributes {\n  arith.a$0\n}")
+
+
+def test_a_loop_carries_a_number_rather_than_a_buffer():
+    assert ":%x})" in inserted("func.func @f(%m: memref<8xf32>, %x: f32) {\n  %r = scf.for$0\n}", "scf.for")
+
+
+def test_floats_are_first_compared_for_equality():
+    assert inserted(in_function("%r = arith.cmpf$0"), "arith.cmpf").startswith("arith.cmpf ${1|oeq,")
+
+
 def test_an_op_of_a_dialect_in_use_is_found_without_its_prefix():
     assert "gpu.shuffle" in labels(in_function("%t = gpu.thread_id x\n  %a, %b = shuf$0"))
 

@@ -38,7 +38,7 @@ def shown(line):
         ("gpu.shuffle xor %x,$0", "gpu.shuffle mode %value, «%offset», %width : type(value)"),
         ("gpu.shuffle xor %x, %a, %b : $0", "gpu.shuffle mode %value, %offset, %width : «type(value)»"),
         ("memref.load %m[%n, $0] : memref<4x4xf32>", "memref.load %memref[«%indices...»] : type(memref)"),
-        ("arith.addf %x, %x fastmath<$0", "arith.addf %lhs, %rhs (fastmath«fastmath»)? : type(result)"),
+        ("arith.addf %x, %x fastmath<$0", "arith.addf %lhs, %rhs (fastmath«<fastmath>»)? : type(result)"),
         ("scf.for %i = %n to $0", "scf.for %i = %lowerBound to «%upperBound» step %step { ... }"),
         ("affine.store %x, %m[%n + 1, $0", "affine.store %value, %memref[«%indices»] : type"),
         ("spirv.IAdd %x, $0", "spirv.IAdd %operand1, «%operand2» : type(result)"),

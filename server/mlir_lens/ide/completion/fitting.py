@@ -131,8 +131,11 @@ class Fitter:
             return template
         constraint = op.constraints.get(lead.removeprefix(type_key("")))
         at_hand = dict.fromkeys(value.type for value in self._values)
+        # A kernel's buffers are always in scope, but seldom what a loop carries or a branch gives.
+        wants_a_buffer = isinstance(types[lead], ir.MemRefType)
+        allowed = (each for each in at_hand if constraint is None or constraint.allows(each))
         best = None
-        for type in [each for each in at_hand if constraint is None or constraint.allows(each)][:_MOST_TYPES]:
+        for type in sorted(allowed, key=lambda each: isinstance(each, ir.MemRefType) != wants_a_buffer)[:_MOST_TYPES]:
             retyped = (_indexed(with_defaults(template, each), type) for each in _retypings(types, lead, type))
             if fitted := next((each for each in retyped if _tried(op, each).is_valid), None):
                 if all(each in at_hand for each in _tried(op, fitted).operands.values()):

@@ -208,9 +208,20 @@ def _read_up_to(place: Place, item: Item, cursor: int) -> None:
         _guess(place, item, cursor, rest)
 
 
+def _starts_a_region(place: Place, cursor: int) -> bool:
+    """The tree takes braces with only a word in them for a broken op's dictionary."""
+    last = place.tokens[0][-2:]
+    if not (place.op and place.op.regions.all and last) or last[0].text == "attributes":
+        return False
+    return last[-1].text == "{" and "\n" in place.chunk.text[last[-1].start : cursor]
+
+
 def _guess(place: Place, item: Item, cursor: int, rest: str) -> None:
     """In an op that is broken or unknown, a type, attribute or dictionary around the cursor can still be read."""
     tokens, openers = place.tokens
+    if _starts_a_region(place, cursor):
+        place.start, place.expected = cursor, Expectation(is_reached=True, is_op_name=True)
+        return
     for opener in (each for each in openers if each.text[-1] in "<{" and each.text != "<"):
         rule = Probe.optional_dictionary if opener.text == "{" else Probe.attribute
         inner = Probe(place.chunk.source, item, cursor, rest).run(opener.start, rule)

@@ -34,6 +34,8 @@ def signature_of_op(op: OpDefinition) -> Signature | None:
     for piece in _without_bodies(template):
         shown = re.sub(r"\s+", " ", piece) if isinstance(piece, str) else piece.label or piece.default
         if isinstance(piece, Hole) and piece != BODY:
+            if piece.default.startswith("<") and piece.label:  # its brackets are all that parts it from a keyword
+                shown = f"<{shown}>"
             name = piece.name.partition(".")[0]
             parameters.append(Parameter(name, Span(len(label), len(label) + len(shown)), _describe(op, name)))
         label += shown
