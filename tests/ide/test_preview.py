@@ -153,6 +153,7 @@ def test_a_subject_is_found_again_when_moved_or_renamed_but_not_mistaken_for_its
     assert again(text.replace("gpu.func @second", "$0gpu.func @renamed")).title.startswith("@renamed ")
     gone = text[: text.index("  // About the second")] + "$0" + text[text.index("  func.func") :]
     assert str(again(gone).problem) == "@kernels::@second is no longer here"
+    assert "'gpu.fnuc' is unknown" in str(again(text.replace("gpu.func @second", "$0gpu.fnuc @second")).problem)
 
 
 @pytest.mark.parametrize(

@@ -117,13 +117,20 @@ def _subject(result: Preview, document: Document, request: Request) -> Subject:
     if request.symbol is None:
         subject = subject_at(document, request.offset)
     elif (subject := subject_again(document, request.offset, request.symbol)) is None:
-        raise NoPreview(f"{request.symbol} is no longer here")
+        raise _syntax_error_on_the_line(document, request.offset) or NoPreview(f"{request.symbol} is no longer here")
     if subject is None:
         raise NoPreview("there is no function or gpu.module here")
     if request.scope == "module" and (subject := subject.module) is None:
         raise NoPreview("this function is not in a gpu.module")
     result.subject = SubjectName(subject.symbol, subject.span.start)
     return subject
+
+
+def _syntax_error_on_the_line(document: Document, offset: int) -> NoPreview | None:
+    """A typo in the first line of a function hides it, but it is still there."""
+    chunk, line_of = document.chunk_at(offset), document.buffer.line_of
+    errors = (NoPreview(each.message, chunk.start + each.span.start) for each in problems.syntax_errors(chunk))
+    return next((each for each in errors if line_of(each.offset or 0) == line_of(offset)), None)
 
 
 def check_size(length: int, command: str) -> None:
