@@ -66,6 +66,18 @@ def test_the_light_bulb_says_why_an_op_cannot_be_lowered(editor, open_file):
     assert "i32 or i64" in editor.notification("Cannot lower gpu.ballot to NVVM")["message"]
 
 
+def test_a_function_that_cannot_be_lowered_says_why_once_it_is_asked_to(editor, open_file):
+    kernel = "gpu.module @m {\n  gpu.func @odd(%t: tensor<4xf32>) kernel {\n    gpu.return\n  }\n}\n"
+    open_file("odd.mlir", f"// There is no light bulb here, to be taken for the one below.\n{kernel}")
+    eventually(editor.lenses)
+
+    editor.light_bulb("gpu.return")
+    editor.act("Lower function @odd to ROCDL")
+    assert eventually(editor.notifications) == [
+        "Cannot lower function @odd to ROCDL: LLVM has no type for 'tensor<4xf32>'"
+    ]
+
+
 def test_a_setting_turns_the_server_off_and_on(editor, open_file, vscode):
     open_file("off.mlir", KERNEL)
     editor.click_lens("Preview NVVM")

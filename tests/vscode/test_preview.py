@@ -179,6 +179,48 @@ def test_quick_presses_each_make_a_step(editor, open_file):
     eventually(editor.tabs, lambda tabs: tabs[2:] == ["6/7 convert-gpu-to-nvvm"])
 
 
+def test_the_title_of_a_step_keeps_up_with_edits_and_leaves_the_focus_in_the_source(editor, open_file, folder):
+    open_file("retitled.mlir", f"// RUN: mlir-opt %s --lower-affine\n{KERNELS}")
+    show(editor, "gpu.thread_id", "lower-affine")
+    editor.click_status("Step through")
+    eventually(editor.tabs, lambda tabs: tabs[2:] == ["1/1 lower-affine (no change)"])
+
+    editor.click("who am I", "source")
+    editor.press("End", "Enter")
+    editor.type("%next = affine.apply affine_map<(d0) -> (d0 + 1)>(%tid)")
+    eventually(editor.tabs, lambda tabs: tabs[2:] == ["1/1 lower-affine"])
+
+    editor.press("Escape", "Control+Home", *["ArrowRight"] * len("// RUN: mlir-opt %s "))
+    editor.type("--convert-scf-to-cf ")
+    eventually(editor.tabs, lambda tabs: tabs[2:] == ["1/2 convert-scf-to-cf"])
+    eventually(editor.added_lines, lambda lines: "cf.cond_br %valid, ^then, ^endif" in lines)
+    eventually(editor.status_bar, lambda text: "Ln 1, Col 41" in text)
+    editor.press("Control+S")
+    eventually((folder / "retitled.mlir").read_text, lambda text: "--convert-scf-to-cf --lower-affine" in text)
+
+
+def test_it_follows_a_settings_file_that_another_program_writes(editor, open_file, folder):
+    (folder / "project").mkdir()
+    settings = folder / "project/mlir-lens.toml"
+    open_file("project/watched.mlir", KERNELS)
+    show(editor, "gpu.thread_id", "NVVM")
+
+    settings.write_text('target = "sm_80"\n')
+    line_with(editor, "preview", "lowered to NVVM for sm_80")
+    settings.unlink()
+    line_with(editor, "preview", "lowered to NVVM for sm_90")
+
+
+def test_a_slow_preview_opens_although_another_tab_is_closed_meanwhile(editor, open_file):
+    filler = "".join(f"    %lane{number} = gpu.lane_id\n" for number in range(2_000))
+    open_file("bystander.mlir", "")
+    open_file("slow.mlir", KERNELS.replace("    gpu.return", f"{filler}    gpu.return", 1))
+    editor.click_lens("Preview NVVM")
+    editor.close_tab("bystander.mlir")
+
+    line_with(editor, "preview", "// @idle lowered to NVVM")
+
+
 def test_a_run_line_is_followed_and_its_substitutions_are_explained(editor, open_file):
     flags = "rocdl-attach-target=chip=%chip"
     open_file("followed.mlir", f"// RUN: mlir-opt %s --{flags}\n// -----\n{KERNELS}")

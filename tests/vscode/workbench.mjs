@@ -182,6 +182,10 @@ export class Workbench {
     return this.page.locator(".editor-group-container .tab .label-name").allInnerTexts();
   }
 
+  async closeTab(name) {
+    await this.page.locator(".editor-group-container .tab", { hasText: name }).click({ button: "middle" });
+  }
+
   /** The lines that the diff on screen shows as added. */
   async addedLines() {
     return this.page
@@ -315,6 +319,10 @@ export class Workbench {
     const toast = this.page.locator(".notification-toast", { hasText: text });
     const message = await toast.locator(".notification-list-item-message").innerText();
     return { message, buttons: await toast.locator(".monaco-button").allInnerTexts() };
+  }
+
+  async notifications() {
+    return this.page.locator(".notification-toast .notification-list-item-message").allInnerTexts();
   }
 
   /** Clicks a button of the notification that contains `text`. */

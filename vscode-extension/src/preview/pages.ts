@@ -11,8 +11,9 @@ export function resultUri(session: Session): vscode.Uri {
   return vscode.Uri.from({ scheme: SCHEME, path: `/${name} (preview).${session.language.suffix}` });
 }
 
-export function stepUri(step: number): vscode.Uri {
-  return vscode.Uri.from({ scheme: SCHEME, path: "/step.mlir", query: String(step) });
+/** A diff of the same two documents would keep its tab's old title. */
+export function stepUri(step: number, title: string): vscode.Uri {
+  return vscode.Uri.from({ scheme: SCHEME, path: "/step.mlir", query: String(step), fragment: title });
 }
 
 function uriOf({ input }: vscode.Tab): vscode.Uri | undefined {
@@ -23,13 +24,14 @@ function uriOf({ input }: vscode.Tab): vscode.Uri | undefined {
       : undefined;
 }
 
-export function tabsShowing(isWanted: (uri: vscode.Uri) => boolean): vscode.Tab[] {
-  return vscode.window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
-    .filter((tab) => {
-      const uri = uriOf(tab);
-      return uri !== undefined && isWanted(uri);
-    });
+export function tabsShowing(
+  isWanted: (uri: vscode.Uri) => boolean,
+  among: readonly vscode.Tab[] = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs),
+): vscode.Tab[] {
+  return among.filter((tab) => {
+    const uri = uriOf(tab);
+    return uri !== undefined && isWanted(uri);
+  });
 }
 
 export const isPage = (uri: vscode.Uri) => uri.scheme === SCHEME;

@@ -32,7 +32,12 @@ export class Preview implements vscode.Disposable {
     private readonly storage: vscode.Memento,
   ) {
     const { commands, window, workspace } = vscode;
+    const projects = workspace.createFileSystemWatcher("**/mlir-lens.toml");
     this.subscriptions = [
+      projects,
+      ...[projects.onDidCreate, projects.onDidChange, projects.onDidDelete].map((on) =>
+        on(() => this.session?.refreshSoon()),
+      ),
       workspace.registerTextDocumentContentProvider(SCHEME, this.pages),
       window.registerFileDecorationProvider(this.pages),
       vscode.languages.registerCodeLensProvider({ scheme: SCHEME }, this.pages),
@@ -54,7 +59,7 @@ export class Preview implements vscode.Disposable {
       window.onDidChangeVisibleTextEditors(() => this.paint()),
       window.onDidChangeActiveTextEditor((editor) => this.onCursor(editor)),
       window.onDidChangeTextEditorSelection(({ textEditor }) => this.onCursor(textEditor)),
-      window.tabGroups.onDidChangeTabs(({ closed }) => (closed.length > 0 ? this.onTabClosed() : undefined)),
+      window.tabGroups.onDidChangeTabs(({ closed }) => this.onTabsClosed(closed)),
     ];
   }
 
@@ -112,6 +117,7 @@ export class Preview implements vscode.Disposable {
       this.pages.refresh();
       this.paint();
       this.announce();
+      void this.retitleStep(session);
     });
     this.replaceSession(session);
     await session.refresh();
@@ -156,12 +162,12 @@ export class Preview implements vscode.Disposable {
     await vscode.window.tabGroups.close(tabsShowing(isPage));
   }
 
-  private async onTabClosed(): Promise<void> {
-    const source = this.session?.source.uri.toString();
-    if (source === undefined) {
-      return;
-    }
-    if (tabsShowing(isResult).length === 0 || tabsShowing((uri) => uri.toString() === source).length === 0) {
+  /** A preview that is still being made has no tab yet, so it counts which tabs have gone. */
+  private async onTabsClosed(closed: readonly vscode.Tab[]): Promise<void> {
+    const isSource = (uri: vscode.Uri) => uri.toString() === this.session?.source.uri.toString();
+    const isGone = (isWanted: typeof isSource) =>
+      tabsShowing(isWanted, closed).length > 0 && tabsShowing(isWanted).length === 0;
+    if (this.session && [isResult, isSource].some(isGone)) {
       await this.close();
     }
   }
@@ -183,8 +189,12 @@ export class Preview implements vscode.Disposable {
   }
 
   private paint(): void {
-    if (this.session) {
-      this.painter.paint(this.session, this.editors());
+    const [session, editors] = [this.session, this.editors()];
+    // New text reaches the editor a moment after its links, and is painted then. The editor may change its line ends.
+    const isShown = ({ document }: vscode.TextEditor) =>
+      document.getText().replaceAll("\r", "") === session?.text.replaceAll("\r", "");
+    if (session && editors.output.every(isShown)) {
+      this.painter.paint(session, editors);
       this.onCursor(vscode.window.activeTextEditor);
     }
   }
@@ -235,17 +245,34 @@ export class Preview implements vscode.Disposable {
     }
     // Past either end lies the preview again, which is step 0.
     const from = tabsShowing(isStep).length > 0 ? this.step : 0;
-    const step = (this.step = (((from + distance) % (count + 1)) + count + 1) % (count + 1));
+    await this.openStep(session, (((from + distance) % (count + 1)) + count + 1) % (count + 1), false);
+  }
+
+  private async openStep(session: Session, step: number, preserveFocus: boolean): Promise<void> {
+    const title = session.titleOf(step);
+    const shown = stepUri(step, title);
+    this.step = step;
     if (step > 0) {
-      const [before, after] = session.steps.slice(step - 1);
-      const title = `${String(step)}/${String(count)} ${after?.name ?? ""}${before?.text === after?.text ? " (no change)" : ""}`;
       const viewColumn = tabsShowing(isResult)[0]?.group.viewColumn;
-      await vscode.commands.executeCommand("vscode.diff", stepUri(step - 1), stepUri(step), title, {
-        viewColumn,
-        preview: false,
-      });
+      const options = { viewColumn, preview: false, preserveFocus };
+      await vscode.commands.executeCommand("vscode.diff", stepUri(step - 1, title), shown, title, options);
     }
-    await vscode.window.tabGroups.close(tabsShowing((uri) => isStep(uri) && uri.query !== String(step)));
+    const others = tabsShowing((uri) => isStep(uri) && uri.toString() !== shown.toString());
+    await vscode.window.tabGroups.close(others, preserveFocus);
+  }
+
+  /** An edit may change which pass a step is, or whether it does anything. A tab cannot be renamed, only replaced. */
+  private async retitleStep(session: Session): Promise<void> {
+    const [tab] = tabsShowing(isStep);
+    const step = Math.min(this.step, Math.max(session.steps.length - 1, 0));
+    if (tab && this.pendingSteps === undefined && tab.label !== session.titleOf(step)) {
+      const active = vscode.window.activeTextEditor;
+      await this.openStep(session, step, true);
+      // The diff leaves the focus alone but makes its group the active one, where Save and Close would then act.
+      if (active?.document === session.source) {
+        await vscode.window.showTextDocument(session.source, active.viewColumn);
+      }
+    }
   }
 
   private async apply(): Promise<void> {

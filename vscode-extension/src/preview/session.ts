@@ -8,7 +8,7 @@ import { type Language, languageOf, MLIR } from "./languages";
 import { Links, moved } from "./links";
 
 const SHORTEST_DELAY_MS = 120;
-const LONGEST_DELAY_FOR_CODE_MS = 1000;
+const LONGEST_DELAY_MS = 500;
 const UNANNOUNCED_MS = 500;
 
 export class Session {
@@ -87,6 +87,13 @@ export class Session {
     return `${commented([problem ? `Out of date: ${problem}` : good.title, ...notesOn(good)])}\n${good.text ?? ""}`;
   }
 
+  /** Of the diff between the text after a pass, counted from 1, and that before it. */
+  titleOf(step: number): string {
+    const [before, after] = this.steps.slice(step - 1);
+    const remark = before?.text === after?.text ? " (no change)" : "";
+    return `${String(step)}/${String(this.steps.length - 1)} ${after?.name ?? ""}${remark}`;
+  }
+
   follow(changes: readonly vscode.TextDocumentContentChangeEvent[]): void {
     for (const change of changes) {
       this.params = { ...this.params, ...placeIn(this.source, moved(this.params.position, change)) };
@@ -115,10 +122,9 @@ export class Session {
     if (token.isCancellationRequested) {
       return;
     }
-    // The server has one thread. The longer a preview holds it, the longer a pause in typing the next one waits for.
-    // Most of the time for compiled code is spent in other processes.
-    const held = Math.min(Date.now() - began, this.isMlir ? Infinity : LONGEST_DELAY_FOR_CODE_MS);
-    this.delay = this.latest ? Math.max(SHORTEST_DELAY_MS, held) : SHORTEST_DELAY_MS;
+    // To give up a slow preview costs the server a worker, so the next one waits for a longer pause in typing.
+    const taken = Math.min(Date.now() - began, LONGEST_DELAY_MS);
+    this.delay = this.latest ? Math.max(SHORTEST_DELAY_MS, taken) : SHORTEST_DELAY_MS;
     this.accept(
       answer ?? { version: 0, title: "", missingPasses: [], problem: { message: "the server gave no answer" } },
     );
