@@ -54,9 +54,7 @@ def _files_under(folder: str) -> Iterator[str]:
         folders[:] = [name for name in folders if not name.startswith(".")]
         files = (str(Path(parent, name)) for name in names if name.endswith(SUFFIXES))
         for file in files:
-            if leads_out_of([folder], file) and not os.path.realpath(file).endswith(
-                SUFFIXES
-            ):  # a message would quote it
+            if leads_out_of([folder], file) and not os.path.realpath(file).endswith(SUFFIXES):
                 print(f"{file}: note: {OUTSIDE}", file=sys.stderr)
             elif os.path.isfile(file) or not os.path.exists(file):  # noqa: PTH110, PTH113  # Path may raise
                 yield file
