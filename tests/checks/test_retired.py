@@ -223,3 +223,19 @@ def test_no_fix_leaves_an_op_without_the_element_type(tmp_path, body, pointer):
         assert "!llvm.ptr<f16>" in file.read_text()
     else:
         assert "f16" in mlir_opt(file).checked()
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        "gpu.func @f(%x: f32) kernel {\n%y = gpu.subgroup_reduce max %x : (f32) -> f32\ngpu.return\n}",
+        "gpu.func @f(%x: i32) kernel {\n%y = gpu.subgroup_reduce min %x : (i32) -> i32\ngpu.return\n}",
+        "func @f(%x: f32) kernel {\ngpu.return\n}",
+    ],
+)
+def test_each_successor_that_is_offered_fits_its_place(function):
+    text = f"gpu.module @m {{\n{function}\n}}\n"
+    fixes = read(text).diagnostics()[0].fixes
+    assert fixes
+    for fix in fixes:
+        mlir_opt(stdin=apply_edits(text, fix.edits)).checked()

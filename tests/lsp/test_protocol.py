@@ -121,3 +121,11 @@ def test_a_text_with_colour_codes_reads_as_a_clean_one_and_keeps_its_places(raw)
     assert "%x : f32" in raw.ask(hover(3, 1, column + 1))["result"]["contents"]["value"]
     (error,) = raw.ask(change(2, 1, column + 2, "z"))["params"]["diagnostics"]
     assert error["range"]["start"] == {"line": 1, "character": column}
+
+
+def test_lenses_are_refreshed_when_a_settings_file_changes_the_chip(tmp_path):
+    with started({"workspace": {"codeLens": {"refreshSupport": True}}}) as client:
+        client.ask(opening("gpu.module @kernels {\n}\n", (tmp_path / "k.mlir").as_uri()))
+        client.ask(hover(1, 0))
+        (tmp_path / "mlir-lens.toml").write_text('target = "sm_75"\n')
+        assert client.receive()["method"] == "workspace/codeLens/refresh"

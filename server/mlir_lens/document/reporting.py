@@ -127,7 +127,8 @@ def _with_advice(chunks: Sequence[Chunk], found: list[Diagnostic], within: Span 
     room = MOST_ADVISED
     for each in found:
         is_wanted = within is None or (each.span.start <= within.end and each.span.end >= within.start)
-        if room and is_wanted and (each.code, each.severity) in _MENDABLE:
+        is_a_choice = each.code == retired.CODE and len(each.fixes) > 1 and not each.fixes[0].is_certain
+        if room and is_wanted and (is_a_choice or ((each.code, each.severity) in _MENDABLE and not each.fixes)):
             chunk = chunks[max(bisect_right(chunks, each.span.start, key=lambda chunk: chunk.start) - 1, 0)]
             yield advised(chunk, each.shifted(-chunk.start)).shifted(chunk.start)
             room -= 1

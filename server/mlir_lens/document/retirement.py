@@ -1,5 +1,6 @@
 """Finds retired syntax in the ops that have a problem, and turns the table's answer into a diagnostic."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
@@ -17,7 +18,6 @@ from mlir_lens.text.edits import Edit, Span, difference
 _LONGEST_TEXT = 20_000
 _LONGEST_TITLE = 60
 _MOST_ADVICE = 2
-_WITH_THEIR_OWN_RETURN = ("gpu.func", "llvm.func")
 _STILL_BARE = (".return", ".call", ".call_indirect")
 
 
@@ -124,13 +124,22 @@ def _modernized(chunk: Chunk, item: Item) -> tuple[_Subject, Modernized] | None:
     if subject.spelling.rest.count(BODY) != len(subject.pieces) - 1:
         return None
     found = modernized(subject.spelling, _site(chunk, item))
-    if found and (owner := item.body.owner) and owner.op.name in _WITH_THEIR_OWN_RETURN:
-        own = f"{owner.op.kind.dialect}.return"
+    if found and (names := _renaming_in_place(item, subject.spelling)):
         found = found._replace(
-            advice=tuple(each.replace("func.return", own) for each in found.advice),
-            choices=tuple(each._replace(name=own) if each.name == "func.return" else each for each in found.choices),
+            advice=tuple(each.replace(*names) for each in found.advice),
+            choices=tuple(each._replace(name=each.name.replace(*names)) for each in found.choices),
         )
     return (subject, found) if found else None
+
+
+def _renaming_in_place(item: Item, spelling: Spelling) -> tuple[str, str] | None:
+    """Where the table's successor is of the func dialect, and the place calls for another's."""
+    around = item.body.owner.op if item.body.owner else None
+    if around and around.name in ("gpu.func", "llvm.func"):
+        return "func.return", f"{around.kind.dialect}.return"
+    if around and around.name == "gpu.module" and re.search(r"\)\s*kernel\b", spelling.rest):
+        return "func.func", "gpu.func"
+    return None
 
 
 def _fixes_of_readers(chunk: Chunk, alias: AliasItem) -> list[Edit] | None:

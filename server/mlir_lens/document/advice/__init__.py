@@ -24,9 +24,13 @@ def _suggestions(mistake: Mistake) -> Iterator[list[Suggestion]]:
 
 def advised(chunk: Chunk, error: Diagnostic) -> Diagnostic:
     """`error` is in the chunk's coordinates."""
-    if error.fixes or (item := chunk.source.root.item_at(error.span.start + 1)) is None:
+    if (item := chunk.source.root.item_at(error.span.start + 1)) is None:
         return error
     mistake, room = Mistake(chunk, item, error), _MOST_TRIED
+    if error.fixes:
+        mistake = mistake._replace(error=replace(error, message=error.message.partition("; ")[0]))  # without advice
+        fitting = tuple(fix for fix in error.fixes if typos_left(mistake, Suggestion(fix)) is not None)
+        return replace(error, fixes=fitting or error.fixes)
     for lot in _suggestions(mistake):
         tried = {each: left for each in lot[:room] if (left := typos_left(mistake, each)) is not None}
         if sound := [each for each in tried if tried[each] == min(tried.values())][:_MOST_OFFERED]:

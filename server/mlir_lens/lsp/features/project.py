@@ -91,6 +91,8 @@ class _Projects:
         for file in self._server.files.values():
             self._settle(file, reloads=False)
             self._server.apply_settings(file)
+        if self._server.client_supports("workspace.code_lens.refresh_support"):  # the chip may have changed
+            self._server.workspace_code_lens_refresh(None)
         in_use = {self._home_of.get(file) for file in self._server.files.values()}
         self._homes = {path: home for path, home in self._homes.items() if home in in_use}
         for home in self._homes.values():
