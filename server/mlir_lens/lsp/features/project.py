@@ -88,15 +88,19 @@ class _Projects:
     def refresh(self) -> None:
         """Look at all the settings and `.td` files again."""
         self._stamps.clear()
+        targets = self._targets()
         for file in self._server.files.values():
             self._settle(file, reloads=False)
             self._server.apply_settings(file)
-        if self._server.client_supports("workspace.code_lens.refresh_support"):  # the chip may have changed
-            self._server.workspace_code_lens_refresh(None)
         in_use = {self._home_of.get(file) for file in self._server.files.values()}
         self._homes = {path: home for path, home in self._homes.items() if home in in_use}
         for home in self._homes.values():
             self._load(home)
+        if self._targets() != targets and self._server.client_supports("workspace.code_lens.refresh_support"):
+            self._server.workspace_code_lens_refresh(None)
+
+    def _targets(self) -> dict[Path, str]:
+        return {path: home.settings.target for path, home in self._homes.items() if home.settings.target}
 
     def _look_later(self) -> None:
         def look() -> None:
