@@ -152,7 +152,12 @@ class Document:
         return sum(chunk.hazards.revision for chunk in self._chunks)
 
     def diagnostics(
-        self, most: int = MOST_DIAGNOSTICS, *, waits_for_warnings: bool = True, advises_within: Span | None = None
+        self,
+        most: int = MOST_DIAGNOSTICS,
+        *,
+        waits_for_warnings: bool = True,
+        advises_within: Span | None = None,
+        wants_fixes: bool = True,
     ) -> list[Diagnostic]:
         """In the order of the text. Without waiting, an op that no edit has touched keeps its earlier warnings.
 
@@ -173,6 +178,7 @@ class Document:
             may_be_test=self._may_be_test,
             is_hidden=is_hidden,
             advises_within=advises_within,
+            wants_fixes=wants_fixes,
         )
 
     def with_text(self, text: str) -> "Document":

@@ -123,14 +123,16 @@ class _Report:
         return shown
 
 
-def _with_advice(chunks: Sequence[Chunk], found: list[Diagnostic], within: Span | None) -> Iterator[Diagnostic]:
+def _with_advice(
+    chunks: Sequence[Chunk], found: list[Diagnostic], within: Span | None, wants_fixes: bool
+) -> Iterator[Diagnostic]:
     room = MOST_ADVISED
     for each in found:
         is_wanted = within is None or (each.span.start <= within.end and each.span.end >= within.start)
         is_a_choice = each.code == retired.CODE and len(each.fixes) > 1 and not each.fixes[0].is_certain
         if room and is_wanted and (is_a_choice or ((each.code, each.severity) in _MENDABLE and not each.fixes)):
             chunk = chunks[max(bisect_right(chunks, each.span.start, key=lambda chunk: chunk.start) - 1, 0)]
-            yield advised(chunk, each.shifted(-chunk.start)).shifted(chunk.start)
+            yield advised(chunk, each.shifted(-chunk.start), wants_fixes=wants_fixes).shifted(chunk.start)
             room -= 1
         else:
             yield each
@@ -148,6 +150,7 @@ def diagnostics_of(
     may_be_test: bool = True,
     is_hidden: Callable[[Diagnostic], bool] = lambda diagnostic: False,
     advises_within: Span | None = None,
+    wants_fixes: bool = True,
 ) -> list[Diagnostic]:
     """In the order of the text. After `most` of them, one more gives the count of the rest."""
     if binary := encodings.binary_content(buffer):
@@ -155,5 +158,5 @@ def diagnostics_of(
     report = _Report(chunks, buffer, most, may_be_test, is_hidden)
     found = report.diagnostics()
     undecoded = encodings.undecoded_byte(buffer, found)
-    found = [undecoded] if undecoded else list(_with_advice(chunks, found, advises_within))
+    found = [undecoded] if undecoded else list(_with_advice(chunks, found, advises_within, wants_fixes))
     return list(map(_as_warning, found)) if passes_with_unexpected_errors(report.run_lines) else found

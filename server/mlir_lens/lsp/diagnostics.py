@@ -27,7 +27,7 @@ def converted(file: OpenFile, diagnostic: Diagnostic, source: str = "mlir-lens")
 
 def published(file: OpenFile) -> types.PublishDiagnosticsParams:
     """With the warnings that have been found so far. The file notes them as sent."""
-    ours = file.document.diagnostics(waits_for_warnings=False)
+    ours = file.document.diagnostics(waits_for_warnings=False, wants_fixes=False)
     file.sent = [converted(file, diagnostic) for diagnostic in ours]
     if compiler := file.project.compiler:
         theirs = without_repeats(file.compiler_diagnostics, ours, file.document.buffer)

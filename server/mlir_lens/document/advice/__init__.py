@@ -22,11 +22,13 @@ def _suggestions(mistake: Mistake) -> Iterator[list[Suggestion]]:
     return chain.from_iterable(adviser.suggestions(mistake) for adviser in advisers)
 
 
-def advised(chunk: Chunk, error: Diagnostic) -> Diagnostic:
-    """`error` is in the chunk's coordinates."""
+def advised(chunk: Chunk, error: Diagnostic, *, wants_fixes: bool = True) -> Diagnostic:
+    """`error` is in the chunk's coordinates. Without `wants_fixes`, only what the message would show is tried."""
     if (item := chunk.source.root.item_at(error.span.start + 1)) is None:
         return error
     mistake, room = Mistake(chunk, item, error), _MOST_TRIED
+    if not wants_fixes and (error.fixes or not any(each.meant for lot in _suggestions(mistake) for each in lot)):
+        return error
     if error.fixes:
         mistake = mistake._replace(error=replace(error, message=error.message.partition("; ")[0]))  # without advice
         fitting = tuple(fix for fix in error.fixes if typos_left(mistake, Suggestion(fix)) is not None)

@@ -6,7 +6,6 @@ from typing import Any
 
 from lsprotocol import types
 
-from mlir_lens.ide.preview.chips import chosen_chips
 from mlir_lens.lsp.features.preview import as_json, chip_json, place, wants_lenses
 from mlir_lens.lsp.server import Server
 
@@ -75,5 +74,7 @@ def register(server: Server) -> None:
 
     @server.feature(CHIPS)
     def on_chips(params: Any) -> list[dict[str, Any]]:
+        from mlir_lens.ide.preview.chips import chosen_chips  # it brings the backends, and start-up time counts
+
         file, offset = place(server, as_json(params))
         return list(map(chip_json, chosen_chips(file.document, offset, server.chips_for(file))))
