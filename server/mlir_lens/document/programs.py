@@ -1,8 +1,9 @@
 """A chunk taken as a whole program, as mlir-opt takes it."""
 
 from mlir_lens.document import foreign_types, problems
-from mlir_lens.document.advice import MOST_ADVISED, advised
+from mlir_lens.document.advice import advised
 from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.reporting import MOST_ADVISED
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.tree import MetadataItem, OpItem, Reading
 from mlir_lens.syntax.whole_printer import print_program

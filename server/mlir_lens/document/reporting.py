@@ -11,7 +11,6 @@ from mlir_lens.checks.expectations import expectations_in
 from mlir_lens.checks.retired.passes import retired_passes
 from mlir_lens.checks.run_lines import RunLines
 from mlir_lens.document import dump_logs, problems, retirement
-from mlir_lens.document.advice import MOST_ADVISED, advised
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.hazard_reports import hazard_findings
 from mlir_lens.document.lit_tests import LitChunk, Problem, passes_with_unexpected_errors
@@ -23,6 +22,8 @@ from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
 
 MOST_DIAGNOSTICS = 1_000
+MOST_ADVISED = 20
+"""Errors of one file. The editor asks for the fixes of any other one when the cursor is on it."""
 TOO_MANY = "too-many-problems"
 _MENDABLE = ((None, Severity.ERROR), (problems.FOREIGN_DIALECT, Severity.HINT))
 
@@ -131,6 +132,8 @@ def _with_advice(
         is_wanted = within is None or (each.span.start <= within.end and each.span.end >= within.start)
         is_a_choice = each.code == retired.CODE and len(each.fixes) > 1 and not each.fixes[0].is_certain
         if room and is_wanted and (is_a_choice or ((each.code, each.severity) in _MENDABLE and not each.fixes)):
+            from mlir_lens.document.advice import advised  # a file without errors never needs it
+
             chunk = chunks[max(bisect_right(chunks, each.span.start, key=lambda chunk: chunk.start) - 1, 0)]
             yield advised(chunk, each.shifted(-chunk.start), wants_fixes=wants_fixes).shifted(chunk.start)
             room -= 1

@@ -10,8 +10,6 @@ from mlir_lens.document.advice.trials import typos_left
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.text.diagnostics import Diagnostic
 
-MOST_ADVISED = 20
-"""Errors of one file. The editor asks for the fixes of any other one when the cursor is on it."""
 _MOST_TRIED = 12
 _MOST_OFFERED = 3
 
