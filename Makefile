@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_PACKAGES := vscode-extension/node_modules/.package-lock.json tests/vscode/node_modules/.package-lock.json
 
-.PHONY: demo test lint vsix benchmark catalog tools
+.PHONY: demo test expected lint vsix benchmark catalog tools
 
 demo: $(BIN)/mlir-lens
 	@echo "== Every mistake at once"
@@ -16,6 +16,10 @@ test: lint
 	$(BIN)/python -m compileall -q server
 	$(BIN)/pytest -n auto --dist loadgroup
 	npm --prefix vscode-extension test
+
+# Writes anew the committed results that tests compare with. Needs MLIR 22, which judges them.
+expected: .venv/dev-tools
+	MLIR_LENS_REFRESH=1 MLIR_LENS_NO_SKIPS=1 $(BIN)/pytest -q -n auto -m expected
 
 lint: .venv/dev-tools $(NODE_PACKAGES)
 	$(BIN)/ruff check .

@@ -2,7 +2,11 @@ import logging
 
 import pytest
 
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("tests.support", "tests.pass_cases")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "expected: compares with a committed file, which `make expected` writes anew")
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,7 @@
 """What many tests share: the command line, MLIR's tools and the corpus."""
 
 import contextlib
+import difflib
 import io
 import os
 import shutil
@@ -18,6 +19,7 @@ REPOSITORY = Path(__file__).parent.parent
 SAMPLES = REPOSITORY / "samples"
 SHARED = REPOSITORY.parent / "shared"
 GENERIC = ("--mlir-print-op-generic", "--mlir-print-local-scope")
+IS_REFRESHING = bool(os.environ.get("MLIR_LENS_REFRESH"))
 
 
 class Run(NamedTuple):
@@ -32,8 +34,8 @@ class Run(NamedTuple):
 
 
 def lacking(reason):
-    """Skip on a user's machine, and fail in CI."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    """Skip on a user's machine, and fail in our CI, which has everything."""
+    (pytest.fail if os.environ.get("MLIR_LENS_NO_SKIPS") else pytest.skip)(reason)
 
 
 def program(name):
@@ -42,6 +44,21 @@ def program(name):
 
 def shared(path):
     return SHARED / path if (SHARED / path).exists() else lacking(f"{SHARED / path} is missing")
+
+
+def assert_recorded(path, text, *, judge=None):
+    """`text` is that of a committed file. `make expected` writes it there instead, if `judge` accepts it."""
+    recorded = path.read_text("utf-8") if path.exists() else ""
+    if path.exists() and text == recorded:
+        return
+    if not IS_REFRESHING:
+        name = path.relative_to(REPOSITORY).as_posix()
+        diff = difflib.unified_diff(recorded.splitlines(), text.splitlines(), name, "now", n=1, lineterm="")
+        pytest.fail("\n".join([*diff, f"If the change is meant, `make expected` writes {name} anew."]), pytrace=False)
+    if judge:
+        judge(text)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, "utf-8", newline="\n")
 
 
 def mlir_lens(*arguments, stdin=""):

@@ -1,35 +1,6 @@
-"""The clean-up passes. A file's `// EXACTLY-AS-MLIR-OPT: FLAGS` line compares the two outputs as they are."""
+"""The options of the clean-up passes."""
 
-import re
-import shlex
-
-from tests.support import GENERIC, mlir_opt, our_opt
-from tests.test_passes import SPLIT, lines_marked
-
-CONSTANT = re.compile(r'(%\w+) = ("(?:arith|llvm\.mlir)\.constant".*)')
-
-
-def with_constants_inline(text):
-    """The lines of the IR, up to the names of values and the places of constants, which are counted."""
-    lines = []
-    for function in mlir_opt(SPLIT, *GENERIC, stdin=text).checked().split('"func.func"'):
-        constants = CONSTANT.findall(function)
-        names = dict(constants)
-        body = re.sub(
-            r"%\w+", lambda use, names=names: names.setdefault(use[0], f"%{len(names)}"), CONSTANT.sub("", function)
-        )
-        lines += [*filter(None, map(str.strip, body.splitlines())), *sorted(value for _, value in constants)]
-    return lines
-
-
-@lines_marked("EXACTLY-AS-MLIR-OPT")
-def test_the_output_is_that_of_mlir_opt(path, line):
-    ours, theirs = (
-        with_constants_inline(opt(SPLIT, *shlex.split(line), path).checked()) for opt in (our_opt, mlir_opt)
-    )
-    assert ours == theirs
-    assert ours != with_constants_inline(path.read_text())
-
+from tests.support import our_opt
 
 CHAIN = """
 func.func @chain(%x: i32) -> i32 {

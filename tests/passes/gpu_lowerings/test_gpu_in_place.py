@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from tests.pass_cases import dataflow
 from tests.support import SAMPLES, mlir_lens, mlir_opt, our_opt
-from tests.test_passes import dataflow
 
 FLAGS = {"nvvm": "--convert-gpu-to-nvvm", "rocdl": "--convert-gpu-to-rocdl=chipset=gfx942"}
 KERNELS = ["ballot-compaction", "scan", "tiled-matmul", "vector-add", "warp-reduction"]

@@ -7,8 +7,8 @@ import pytest
 from mlir_lens.document import transforming  # noqa: F401  (registers gpu-module-to-binary)
 from mlir_lens.passes.pipeline import parse_pipeline, steps_from_flags
 from mlir_lens.passes.registry import PipelineError
+from tests.pass_cases import dataflow
 from tests.support import SAMPLES, mlir_opt, our_opt
-from tests.test_passes import dataflow
 
 NVVM, ROCDL = "gpu-lower-to-nvvm-pipeline", "gpu-lower-to-rocdl-pipeline"
 VECTOR_ADD = SAMPLES / "vector-add.mlir"
