@@ -1,9 +1,9 @@
 """Says in words what a type is."""
 
 from mlir_lens import ir
+from mlir_lens.analysis.data_layout import DEFAULT_LAYOUT
 from mlir_lens.ide.markdown import code, counted
 from mlir_lens.ir import DYNAMIC, Type, Unknowable
-from mlir_lens.ir.elements import storage_bytes
 from mlir_lens.ir.layout import strides_and_offset
 from mlir_lens.ir.types import spell_size
 
@@ -53,7 +53,7 @@ def _shape(type: ir.ShapedType) -> str:
     if DYNAMIC in type.shape or (isinstance(type, ir.VectorType) and type.scalable):
         return f"{noun} of {code(type.element)} of rank {type.rank}, whose size is known only at run time."
     size = (
-        f" ({counted(type.element_count * storage_bytes(type.element), 'byte')})"
+        f" ({counted(type.element_count * DEFAULT_LAYOUT.size_of(type.element), 'byte')})"
         if isinstance(type.element, _SIZED) and type.element is not ir.I1
         else ""
     )

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from mlir_lens import ir
+from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.ir import Type
 from mlir_lens.simulator import layout, numbers
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.grid import HOST
 from mlir_lens.simulator.machine import Machine
-from mlir_lens.simulator.memory import Allocation, Scope, split_addresses
+from mlir_lens.simulator.memory import Allocation, split_addresses
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.races import History, Race
 from mlir_lens.simulator.values import Datum, Lanes, derived, padded, rearranged
@@ -70,8 +71,8 @@ def _parts(machine: Machine, address: Lanes, size: int, mask: Array | None, verb
             at = strays.argmax()
             place = f"{size} bytes at offset {own_offsets[at]} of {allocation.name}, which has {allocation.size}"
             raise machine.fault(f"out of bounds: {verb} {place}", own_lanes[at])
-        if allocation.scope is not Scope.GLOBAL:
-            copies = own_lanes if allocation.scope is Scope.PRIVATE else machine.batch.block[own_lanes]
+        if allocation.space is not MemorySpace.GLOBAL:
+            copies = own_lanes if allocation.space is MemorySpace.PRIVATE else machine.batch.block[own_lanes]
             own_offsets = own_offsets + copies * allocation.pitch
         cells = allocation.cells_at(own_offsets, size)
         count = len(cells) // len(own_lanes)
@@ -79,7 +80,7 @@ def _parts(machine: Machine, address: Lanes, size: int, mask: Array | None, verb
 
 
 def _history(machine: Machine, allocation: Allocation) -> History | None:
-    if machine.batch.launch is HOST or allocation.scope is Scope.PRIVATE:
+    if machine.batch.launch is HOST or allocation.space is MemorySpace.PRIVATE:
         return None
     machine.clock.ops.append(machine.op)
     return allocation.history(machine.clock)
@@ -104,7 +105,7 @@ def _fetch(machine: Machine, part: _Part, type: Type, *, may_be_blank: bool = Fa
     data = numbers.from_bits(allocation.cells[part.cells].view(f"u{layout.size_of(type)}"), type)
     if allocation.causes is None or not (causes := allocation.causes[part.cells]).any():
         return Lanes(data)
-    if allocation.scope is Scope.WORKGROUP and (blanks := causes == allocation.blank).any():
+    if allocation.space is MemorySpace.WORKGROUP and (blanks := causes == allocation.blank).any():
         if not may_be_blank:
             at = int(blanks.argmax())
             raise machine.fault(f"reads uninitialized workgroup memory: {_place(part, at)}", part.lanes[at])
@@ -116,7 +117,7 @@ def _put(machine: Machine, part: _Part, type: Type, value: Lanes) -> Array:
     """Gives the cells that it has tried to write."""
     allocation, count = part.allocation, len(part.cells) // len(part.places)
     if value.undefined is not None and value.undefined.any():
-        if allocation.scope is not Scope.PRIVATE and not machine.run.keeps_undefined:
+        if allocation.space is not MemorySpace.PRIVATE and not machine.run.keeps_undefined:
             at = int((value.undefined != 0).argmax())
             raise machine.undefined("stores a value that is undefined", part.lanes[at * count], value.undefined[at])
         allocation.track_causes()
@@ -152,7 +153,7 @@ def _by_elements(machine: Machine, type: Type, address: Lanes) -> tuple[Type, La
     if not isinstance(type, ir.VectorType):
         return type, address
     shape = numbers.shape_of(type)
-    rows = spread(machine, address, shape[:-1], layout.row_size(type))
+    rows = spread(machine, address, shape[:-1], layout.size_of(type) // prod(shape[:-1]))
     return type.element, spread(machine, rows, shape[-1:], layout.size_of(type.element))
 
 
@@ -254,6 +255,6 @@ def bytes_at(machine: Machine, address: int, lane: int) -> bytes:
     starts, offsets = split_addresses(np.array([address]))
     if (allocation := machine.run.memory.at(int(starts[0]))) is None or not 0 <= offsets[0] <= allocation.size:
         raise machine.fault("reads through a pointer that is null, freed or stray", lane)
-    copy = {Scope.GLOBAL: 0, Scope.WORKGROUP: machine.batch.block[lane], Scope.PRIVATE: lane}[allocation.scope]
+    copy = {MemorySpace.WORKGROUP: machine.batch.block[lane], MemorySpace.PRIVATE: lane}.get(allocation.space, 0)
     own = allocation.cells.view(np.uint8)[copy * allocation.pitch :][: allocation.size]
     return own[offsets[0] :][:_LONGEST_STRING].tobytes()

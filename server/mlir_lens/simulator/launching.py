@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import prod
 
+from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.dialects.gpu import functions
 from mlir_lens.dialects.gpu import launch as launch_op
 from mlir_lens.ir import Operation, Value
@@ -12,7 +13,6 @@ from mlir_lens.simulator.faults import Fault
 from mlir_lens.simulator.grid import Batch, Launch
 from mlir_lens.simulator.kernels import stated_block_size
 from mlir_lens.simulator.machine import Frame, Machine
-from mlir_lens.simulator.memory import Scope
 from mlir_lens.simulator.values import Datum, index
 
 _LARGEST_BLOCK = 1024
@@ -61,8 +61,8 @@ def _own_arguments(machine: Machine, kernel: Operation) -> list[Datum]:
         workgroup, private = functions.attributions_of(kernel)
     return [
         *ids,
-        *(memrefs.on_stack(machine, each, Scope.WORKGROUP) for each in workgroup),
-        *(memrefs.on_stack(machine, each, Scope.PRIVATE) for each in private),
+        *(memrefs.on_stack(machine, each, MemorySpace.WORKGROUP) for each in workgroup),
+        *(memrefs.on_stack(machine, each, MemorySpace.PRIVATE) for each in private),
     ]
 
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.ir import Block, Operation, Region, Unknowable, Value
 from mlir_lens.simulator.clock import Clock
 from mlir_lens.simulator.faults import CannotRun, Fault, Remark, Unsupported
 from mlir_lens.simulator.grid import HOST, Batch
 from mlir_lens.simulator.member_masks import MemberMasks
-from mlir_lens.simulator.memory import MemoryLimit, Scope
+from mlir_lens.simulator.memory import MemoryLimit
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.options import MEBIBYTE
 from mlir_lens.simulator.schedule import Loop, Step, schedule_of
@@ -131,25 +132,25 @@ class Machine:
 
     # Resources
 
-    def allocate(self, name: str, size: int, scope: Scope) -> int:
+    def allocate(self, name: str, size: int, space: MemorySpace) -> int:
         if size < 0:
             raise self.fault(f"allocates a negative size for {name}")
-        if scope is Scope.GLOBAL or self.batch.launch is HOST:
+        if space is MemorySpace.GLOBAL or self.batch.launch is HOST:
             return self.run.memory.allocate(name, size)
-        copies = self.batch.size if scope is Scope.PRIVATE else self.batch.block_count
+        copies = self.batch.size if space is MemorySpace.PRIVATE else self.batch.block_count
         return self.run.memory.allocate(
-            name, size, scope, copies, self.cause(f"it was read from {name} before any store")
+            name, size, space, copies, self.cause(f"it was read from {name} before any store")
         )
 
-    def allocate_on_stack(self, name: str, size: int, scope: Scope = Scope.PRIVATE) -> Lanes:
-        self.frame.stack.append(address := self.allocate(name, size, scope))
+    def allocate_on_stack(self, name: str, size: int, space: MemorySpace = MemorySpace.PRIVATE) -> Lanes:
+        self.frame.stack.append(address := self.allocate(name, size, space))
         return index(address)
 
-    def variable(self, key: object, name: str, size: int, scope: Scope) -> tuple[Lanes, bool]:
+    def variable(self, key: object, name: str, size: int, space: MemorySpace) -> tuple[Lanes, bool]:
         """Its address, and whether it is new."""
-        known = self.run.globals if scope is Scope.GLOBAL else self.variables
+        known = self.run.globals if space is MemorySpace.GLOBAL else self.variables
         if is_new := key not in known:
-            known[key] = self.allocate(name, size, scope)
+            known[key] = self.allocate(name, size, space)
         return index(known[key]), is_new
 
     def print(self, text: str, lane: int = 0) -> None:

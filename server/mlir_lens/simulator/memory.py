@@ -1,10 +1,10 @@
 """Allocations. The high bits of an address name one, so an access that strays never lands in another."""
 
 from collections.abc import Callable
-from enum import StrEnum
 
 import numpy as np
 
+from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.ir import Operation
 from mlir_lens.simulator.clock import GLOBAL_MEMORY, WORKGROUP_MEMORY, Clock
 from mlir_lens.simulator.numbers import Array
@@ -14,19 +14,15 @@ _OFFSET_BITS = 40
 _WIDEST_CELL = 8
 
 
-class Scope(StrEnum):
-    GLOBAL = "global"
-    WORKGROUP = "workgroup"
-    PRIVATE = "private"
-
-
 class Allocation:
     """A copy of `size` bytes for each block or lane that has its own, held as cells no wider than any access."""
 
-    def __init__(self, name: str, size: int, scope: Scope, copies: int, blank: int, charge: Callable[[int], None]):
+    def __init__(
+        self, name: str, size: int, space: MemorySpace, copies: int, blank: int, charge: Callable[[int], None]
+    ):
         self.name = name
         self.size = size
-        self.scope = scope
+        self.space = space
         self.pitch = -(-size // _WIDEST_CELL) * _WIDEST_CELL
         self.blank = blank
         """Why a cell that was never written is undefined; 0 where it holds zero."""
@@ -53,7 +49,7 @@ class Allocation:
     def history(self, clock: Clock) -> History:
         if self._history is None:
             self._pay(History.BYTES_PER_CELL * len(self.cells))
-            memory = WORKGROUP_MEMORY if self.scope is Scope.WORKGROUP else GLOBAL_MEMORY
+            memory = WORKGROUP_MEMORY if self.space is MemorySpace.WORKGROUP else GLOBAL_MEMORY
             self._history = History(clock, memory, len(self.cells))
         return self._history
 
@@ -99,9 +95,11 @@ class Memory:
         self.require(size)
         self._used += size
 
-    def allocate(self, name: str, size: int, scope: Scope = Scope.GLOBAL, copies: int = 1, blank: int = 0) -> int:
+    def allocate(
+        self, name: str, size: int, space: MemorySpace = MemorySpace.GLOBAL, copies: int = 1, blank: int = 0
+    ) -> int:
         self._last_number += 1
-        self.allocations[self._last_number] = Allocation(name, size, scope, copies, blank, self.charge)
+        self.allocations[self._last_number] = Allocation(name, size, space, copies, blank, self.charge)
         return self._last_number << _OFFSET_BITS
 
     def at(self, address: int) -> Allocation | None:

@@ -6,13 +6,12 @@ from math import prod
 import numpy as np
 
 from mlir_lens import ir
-from mlir_lens.dialects.gpu.types import is_workgroup_memory
+from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.ir import MemRefType, Value
 from mlir_lens.ir.layout import strides_and_offset
 from mlir_lens.simulator import accesses, alignment, layout
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
-from mlir_lens.simulator.memory import Scope
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.values import Lanes, MemRef, derived, for_each_lane, index, padded
 
@@ -21,10 +20,9 @@ def name_of(value: Value) -> str:
     return value.name if value.name.startswith("%") else "a buffer"
 
 
-def scope_of(type: MemRefType, otherwise: Scope) -> Scope:
-    space = type.memory_space
-    is_spirv_workgroup = ir.is_dialect_attr(space, "spirv.storage_class") and space.parameters[0] == "Workgroup"
-    return Scope.WORKGROUP if is_spirv_workgroup or is_workgroup_memory(type) else otherwise
+def space_for(type: ir.Type, otherwise: MemorySpace) -> MemorySpace:
+    """How it is allocated decides who has a copy of its own, unless it is workgroup memory."""
+    return MemorySpace.WORKGROUP if space_of(type) is MemorySpace.WORKGROUP else otherwise
 
 
 def row_major(sizes: Sequence[Lanes]) -> tuple[Lanes, ...]:
@@ -55,10 +53,10 @@ def shape_given(machine: Machine, type: MemRefType, dynamic_sizes: Sequence[Lane
     return shape
 
 
-def on_stack(machine: Machine, value: Value, scope: Scope, dynamic_sizes: Sequence[Lanes] = ()) -> MemRef:
+def on_stack(machine: Machine, value: Value, space: MemorySpace, dynamic_sizes: Sequence[Lanes] = ()) -> MemRef:
     type = value.typed(MemRefType)
     memref, size = laid_out(type, shape_given(machine, type, dynamic_sizes))
-    return memref._replace(base=machine.allocate_on_stack(name_of(value), size, scope))
+    return memref._replace(base=machine.allocate_on_stack(name_of(value), size, space))
 
 
 def shape_of(machine: Machine, memref: MemRef) -> tuple[int, ...]:

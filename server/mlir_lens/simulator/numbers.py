@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlir_lens import ir
+from mlir_lens.analysis.data_layout import bytes_for
 from mlir_lens.ir import Type
 from mlir_lens.simulator.faults import Unsupported
 
@@ -127,11 +128,6 @@ def readable(data: Array, type: Type) -> Array:
     is_unsigned = isinstance(scalar, ir.IntegerType) and scalar.sign == "u"
     numbers = data if is_unsigned else as_signed(data, width)
     return numbers if width > 64 else numbers.astype(f"{'u' if is_unsigned else 'i'}{bytes_for(width)}")
-
-
-def bytes_for(width: int) -> int:
-    """The least power of two that has room for that many bits."""
-    return 1 << max((width - 1).bit_length() - 3, 0)
 
 
 def spell(data: Array) -> str:

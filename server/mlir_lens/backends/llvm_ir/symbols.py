@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from mlir_lens import ir
+from mlir_lens.analysis.memory_spaces import MemorySpace, space_named
 from mlir_lens.backends.llvm_ir import attributes
 from mlir_lens.backends.llvm_ir.functions import placement
 from mlir_lens.backends.llvm_ir.metadata import text
@@ -13,7 +14,6 @@ from mlir_lens.dialects.llvm.globals import initial_value
 from mlir_lens.ir import Operation, Type
 
 _FLAG_BEHAVIORS = ("error", "warning", "require", "override", "append", "append_unique", "max", "min")
-_WORKGROUP_SPACE = 3
 
 
 def _head(op: Operation, is_declaration: bool = False) -> str:
@@ -28,8 +28,8 @@ def _head(op: Operation, is_declaration: bool = False) -> str:
 
 def _is_dynamic_shared_memory(op: Operation, shared: Shared) -> bool:
     """If it were defined, it would be an object of its own that ends where the next one starts."""
-    type, space = op.type_attr("global_type", Type), op.optional_attr("addr_space", ir.IntegerAttr)
-    is_shared = shared.triple.startswith(("nvptx", "amdgcn")) and space is not None and space.value == _WORKGROUP_SPACE
+    type, space = op.type_attr("global_type", Type), space_named(op.attributes.get("addr_space"))
+    is_shared = shared.triple.startswith(("nvptx", "amdgcn")) and space is MemorySpace.WORKGROUP
     return is_shared and types.is_array(type) and types.length_of(type) == 0
 
 

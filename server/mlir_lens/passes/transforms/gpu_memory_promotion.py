@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mlir_lens import ir
+from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.gpu.functions import parameters_of
-from mlir_lens.dialects.gpu.types import address_space_of
 from mlir_lens.ir import Block, MemRefType, Operation, Region, Value
 from mlir_lens.passes.aliasing import views_of
 from mlir_lens.passes.builder import HINT
@@ -36,7 +36,7 @@ def promote(function: Operation, argument: Value, build: Rewriter, *, writes_bac
     type, body = argument.type, function.regions[0]
     if not isinstance(type, MemRefType) or not type.has_static_shape:
         raise PassError(function, f"workgroup memory needs a memref of static shape, and {argument.name} is {type!r}")
-    if address_space_of(type) == "workgroup":
+    if space_of(type) is MemorySpace.WORKGROUP:
         raise PassError(function, f"{argument.name} is in workgroup memory already")
     views = list(_with_views(argument))
     if type.layout and (raw := next((op for each in views for op in each.users if op.name in _READ_THE_LAYOUT), None)):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mlir_lens import ir
+from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.shapes import reassociation_of
 from mlir_lens.dialects.common.slices import dropped_dimensions
@@ -11,7 +12,6 @@ from mlir_lens.ir.affine import Dim
 from mlir_lens.simulator import accesses, alignment, memrefs, numbers, values
 from mlir_lens.simulator.grid import HOST
 from mlir_lens.simulator.machine import Machine
-from mlir_lens.simulator.memory import Scope
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import atomics, composites, control, groups
 from mlir_lens.simulator.semantics.common.elementwise import nothing, same
@@ -29,7 +29,7 @@ def allocate(op: Operation, machine: Machine, *_: Lanes) -> MemRef:
     """In a kernel, each thread or block gets its own, until the kernel's end."""
     type = op.result.typed(MemRefType)
     memref, size = memrefs.laid_out(type, memrefs.shape_given(machine, type, machine.group(op, "dynamicSizes")))
-    address = machine.allocate(memrefs.name_of(op.result), size, memrefs.scope_of(type, Scope.PRIVATE))
+    address = machine.allocate(memrefs.name_of(op.result), size, memrefs.space_for(type, MemorySpace.PRIVATE))
     if machine.batch.launch is not HOST:
         machine.variables[address] = address
     return memref._replace(base=index(address))
@@ -37,8 +37,8 @@ def allocate(op: Operation, machine: Machine, *_: Lanes) -> MemRef:
 
 @runs("memref.alloca")
 def allocate_on_stack(op: Operation, machine: Machine, *_: Lanes) -> MemRef:
-    scope = memrefs.scope_of(op.result.typed(MemRefType), Scope.PRIVATE)
-    return memrefs.on_stack(machine, op.result, scope, machine.group(op, "dynamicSizes"))
+    space = memrefs.space_for(op.result.typed(MemRefType), MemorySpace.PRIVATE)
+    return memrefs.on_stack(machine, op.result, space, machine.group(op, "dynamicSizes"))
 
 
 @runs("memref.alloca_scope")
@@ -60,7 +60,7 @@ def get_global(op: Operation, machine: Machine) -> MemRef:
     declaration, type = control.symbol_of(op, "name"), op.result.typed(MemRefType)
     memref, size = memrefs.laid_out(type, type.shape)
     base, is_new = machine.variable(
-        declaration, f"@{declaration.symbol_name}", size, memrefs.scope_of(type, Scope.GLOBAL)
+        declaration, f"@{declaration.symbol_name}", size, memrefs.space_for(type, MemorySpace.GLOBAL)
     )
     memref = memref._replace(base=base)
     if is_new and (initial := declaration.optional_attr("initial_value", ir.ElementsAttr)):

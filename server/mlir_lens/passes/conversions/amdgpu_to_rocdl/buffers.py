@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from mlir_lens import ir
+from mlir_lens.analysis.data_layout import DEFAULT_LAYOUT
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Type, Value, VectorType
 from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import is_at_least, require_chip
@@ -26,7 +27,7 @@ _UPDATES = ("atomic_cmpswap", "atomic_fadd", "atomic_fmax", "atomic_smax", "atom
 
 
 def _element_bytes(memref: Descriptor) -> int:
-    return bit_count(memref.build.convert_type(memref.type.element)) // 8
+    return DEFAULT_LAYOUT.size_of(memref.build.convert_type(memref.type.element))
 
 
 def _byte_count(memref: Descriptor) -> Value:

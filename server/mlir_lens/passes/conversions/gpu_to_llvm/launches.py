@@ -1,6 +1,7 @@
 """A launch keeps its op, with llvm operands and a stream. The translation to LLVM IR makes the calls for it."""
 
 from mlir_lens import ir
+from mlir_lens.analysis.data_layout import DEFAULT_LAYOUT
 from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.passes.conversions.gpu_common.runtime import new_handle
 from mlir_lens.passes.conversions.gpu_to_llvm.converter import HostConverter
@@ -15,7 +16,7 @@ def _byte_count(type: Type) -> int:
         raise Refusal(f"a size can be passed only for a memref of static shape, not for {type!r}")
     if not isinstance(type.element, ir.IntegerType | ir.FloatType) or type.element.width % 8:
         raise Refusal(f"the elements of {type!r} are not numbers of whole bytes")
-    return type.element_count * type.element.width // 8
+    return DEFAULT_LAYOUT.size_of(type)
 
 
 def _arguments(op: Operation, build: HostConverter) -> list[Value]:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.analysis.data_layout import DEFAULT_LAYOUT, bytes_for
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.llvm import types as llvm
-from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Type, Value
+from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.ir.layout import times
 from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, require_room_for_blocks
-from mlir_lens.passes.conversions.to_llvm.descriptors import POINTER_BYTES, Descriptor, descriptor_of
+from mlir_lens.passes.conversions.to_llvm.descriptors import Descriptor, descriptor_of
 from mlir_lens.passes.conversions.to_llvm.heap import Heap
 from mlir_lens.passes.patterns import Patterns, Refusal
 
@@ -78,30 +79,6 @@ def _rounded_up(build: LlvmConverter, number: Value, multiple: Value) -> Value:
     return build.like("llvm.sub", bumped, build.like("llvm.urem", bumped, multiple, hint="excess"), hint="rounded")
 
 
-def _power_of_two_from(number: int) -> int:
-    return 1 << (number - 1).bit_length()
-
-
-def _byte_size(build: LlvmConverter, type: Type) -> int:
-    """In the default data layout."""
-    index_bytes = (build.index_type.width + 7) // 8
-    match type:
-        case ir.IntegerType() | ir.FloatType():
-            return (type.width + 7) // 8
-        case ir.IndexType():
-            return index_bytes
-        case ir.ComplexType():
-            return 2 * _byte_size(build, type.element)
-        case ir.VectorType():
-            *outer, length = type.shape or (1,)
-            return math.prod(outer) * _power_of_two_from(length) * _byte_size(build, type.element)
-        case MemRefType():
-            return (
-                2 * POINTER_BYTES + (1 + 2 * type.rank) * index_bytes if type.has_rank else POINTER_BYTES + index_bytes
-            )
-    return POINTER_BYTES
-
-
 def _with_malloc(op: Operation, build: LlvmConverter, heap: Heap) -> Value:
     """An alignment is met by asking for that much more. Elements that are not scalars are aligned to their size."""
     extent = _extent(op, build)
@@ -123,9 +100,9 @@ def _with_malloc(op: Operation, build: LlvmConverter, heap: Heap) -> Value:
 def _with_aligned_alloc(op: Operation, build: LlvmConverter, heap: Heap) -> Value:
     """That function wants a size that is a multiple of the alignment."""
     extent = _extent(op, build)
-    type, element_bytes = extent.type, _byte_size(build, extent.type.element)
-    byte_count = build.size_in_bytes(build.convert_type(type.element), extent.element_count)
-    multiple = alignment_of(op) or max(_LEAST_ALIGNED_ALLOC, _power_of_two_from(element_bytes))
+    type, element = extent.type, build.convert_type(extent.type.element)
+    element_bytes, byte_count = DEFAULT_LAYOUT.size_of(element), build.size_in_bytes(element, extent.element_count)
+    multiple = alignment_of(op) or max(_LEAST_ALIGNED_ALLOC, bytes_for(8 * element_bytes))
     alignment = build.index_constant(multiple)
     if element_bytes * math.prod(size for size in type.shape if size != DYNAMIC) % multiple:
         byte_count = _rounded_up(build, byte_count, alignment)

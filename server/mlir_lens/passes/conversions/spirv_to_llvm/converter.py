@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from mlir_lens import ir
+from mlir_lens.analysis.data_layout import DEFAULT_LAYOUT
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.spirv import types
 from mlir_lens.ir import Operation, Type
@@ -32,13 +33,6 @@ class ClientApi(StrEnum):
     WEBGPU = "WebGPU"
 
 
-def _byte_size(type: Type) -> int | None:
-    if isinstance(type, types.ArrayType):
-        size = _byte_size(type.element)
-        return size and size * type.length
-    return types.total_width(type) // 8 if types.is_scalar(type) or types.is_vector(type) else None
-
-
 class FromSpirvConverter(LlvmConverter):
     def __init__(self, context: Context, client: ClientApi = ClientApi.UNKNOWN, *, is_in_place: bool = False) -> None:
         super().__init__(context, is_in_place=is_in_place)
@@ -52,10 +46,11 @@ class FromSpirvConverter(LlvmConverter):
             case types.PointerType():
                 return llvm.pointer(self._spaces.get(type.storage_class, 0))
             case types.ArrayType() | types.RuntimeArrayType():
-                if type.stride and type.stride != _byte_size(type.element):
+                element = self.convert_type(type.element)
+                if type.stride and type.stride != DEFAULT_LAYOUT.size_of(element):
                     raise Refusal(f"LLVM's arrays have no gaps, and the stride of {type!r} is not its element's size")
                 length = type.length if isinstance(type, types.ArrayType) else 0
-                return llvm.array(length, self.convert_type(type.element))
+                return llvm.array(length, element)
             case types.StructType():
                 return self._struct(type)
         return super().convert_other_type(type)

@@ -3,31 +3,16 @@
 from functools import partial
 
 from mlir_lens import ir
+from mlir_lens.analysis.data_layout import DEFAULT_LAYOUT, bytes_for
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Type, Value, VectorType
 from mlir_lens.ir.layout import contiguous_strides
 from mlir_lens.passes.conversions.memref_to_llvm.allocations import alignment_of
 from mlir_lens.passes.conversions.to_llvm import Descriptor, LlvmConverter, element_pointer
 from mlir_lens.passes.conversions.to_llvm.converter import layout_of
-from mlir_lens.passes.conversions.to_llvm.descriptors import POINTER_BYTES
-from mlir_lens.passes.conversions.to_llvm.elementwise import rows_of
 from mlir_lens.passes.conversions.vector_to_llvm.building import require_unmasked
 from mlir_lens.passes.conversions.vector_to_llvm.options import Options
 from mlir_lens.passes.folds.vector.memory import moved_vector
 from mlir_lens.passes.patterns import Patterns, Refusal
-
-_WIDEST_ALIGNED_INTEGER = 64
-
-
-def _preferred_alignment(type: Type) -> int:
-    """Of a converted type, in LLVM's default data layout."""
-    _, row = rows_of(type)
-    if isinstance(row, ir.IntegerType):
-        bits = min(row.width, _WIDEST_ALIGNED_INTEGER)
-    else:
-        element = ir.element_of(row)
-        bits = element.width if isinstance(element, ir.IntegerType | ir.FloatType) else POINTER_BYTES * 8
-        bits *= row.element_count if isinstance(row, VectorType) else 1
-    return 1 << (max(bits - 1, 0) // 8).bit_length()
 
 
 def _memref(op: Operation) -> MemRefType:
@@ -45,9 +30,8 @@ def _vector(op: Operation) -> VectorType:
 
 def _alignment(op: Operation, build: LlvmConverter, options: Options) -> int:
     vector, element = _vector(op), _memref(op).element
-    return alignment_of(op) or _preferred_alignment(
-        build.convert_type(vector if options.use_vector_alignment else element)
-    )
+    aligned = build.convert_type(vector if options.use_vector_alignment else element)
+    return alignment_of(op) or DEFAULT_LAYOUT.of(aligned).alignment
 
 
 def _address(op: Operation, build: LlvmConverter) -> Value:
@@ -74,7 +58,7 @@ def _in_memory(op: Operation, build: LlvmConverter) -> Type:
         _memref(op).element, VectorType
     ):
         return type
-    return ir.same_shape_as(type, ir.IntegerType(max(8, 1 << (element.width - 1).bit_length())))
+    return ir.same_shape_as(type, ir.IntegerType(8 * bytes_for(element.width)))
 
 
 def _unpacked(op: Operation, name: str, build: LlvmConverter) -> Value:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.ir import Operation, Type
 from mlir_lens.simulator import numbers
 from mlir_lens.simulator.clock import Fence
 from mlir_lens.simulator.machine import Machine
-from mlir_lens.simulator.memory import Scope
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common.composites import reduced
 from mlir_lens.simulator.table import Meaning
@@ -153,7 +153,7 @@ def flag(data: Array, *sources: Lanes) -> Lanes:
 
 def dynamic_memory(machine: Machine) -> Lanes:
     name = "the dynamic workgroup memory"
-    return machine.variable(name, name, machine.batch.launch.shared_bytes, Scope.WORKGROUP)[0]
+    return machine.variable(name, name, machine.batch.launch.shared_bytes, MemorySpace.WORKGROUP)[0]
 
 
 def register(name: str, axis: int = 0) -> Meaning:

@@ -5,19 +5,18 @@ from itertools import islice
 import numpy as np
 
 from mlir_lens import ir
+from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.dialects.llvm.memory import indices_of
 from mlir_lens.ir import Operation, Type
 from mlir_lens.simulator import accesses, alignment, layout, memrefs, numbers, values
 from mlir_lens.simulator.clock import ALL_MEMORY, GLOBAL_MEMORY, WORKGROUP_MEMORY, Fence
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
-from mlir_lens.simulator.memory import Scope
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import atomics, control, groups, pointers
 from mlir_lens.simulator.table import runs
 from mlir_lens.simulator.values import Datum, Lanes, merged
 
-_WORKGROUP_SPACE = 3
 _TAGGED_MEMORIES = {"local": WORKGROUP_MEMORY, "global": GLOBAL_MEMORY}
 _ATOMICS = {
     **{name: name.lstrip("_") for name in ("add", "sub", "_and", "_or", "_xor", "nand")},
@@ -68,12 +67,12 @@ def address_of(op: Operation, machine: Machine) -> Lanes:
     variable = control.symbol_of(op, "global_name")
     if variable.name != "llvm.mlir.global":
         raise Unsupported("it has no pointers to functions")
-    type, space = variable.type_attr("global_type", Type), variable.optional_attr("addr_space", ir.IntegerAttr)
-    scope, size = Scope.WORKGROUP if space and space.value == _WORKGROUP_SPACE else Scope.GLOBAL, layout.size_of(type)
-    if scope is Scope.WORKGROUP and not size:
+    type = variable.type_attr("global_type", Type)
+    space, size = memrefs.space_for(op.result.type, MemorySpace.GLOBAL), layout.size_of(type)
+    if space is MemorySpace.WORKGROUP and not size:
         return groups.dynamic_memory(machine)
-    address, is_new = machine.variable(variable, f"@{variable.symbol_name}", size, scope)
-    if is_new and scope is Scope.GLOBAL:
+    address, is_new = machine.variable(variable, f"@{variable.symbol_name}", size, space)
+    if is_new and space is MemorySpace.GLOBAL:
         host = machine.as_host()
         if initial := variable.attributes.get("value"):
             accesses.store(host, type, address, values.constant(initial, type))

@@ -1,12 +1,12 @@
 """Variables, pointers and atomics."""
 
 from mlir_lens import ir
+from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.dialects.spirv.types import PointerType
 from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.simulator import accesses, alignment, layout, memrefs, values
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
-from mlir_lens.simulator.memory import Scope
 from mlir_lens.simulator.semantics.common import atomics, control, pointers
 from mlir_lens.simulator.table import Meaning, define, runs
 from mlir_lens.simulator.values import Datum, Lanes, index
@@ -19,7 +19,6 @@ _SCALARS = {
     **{"SubgroupLocalInvocationId": "lane_id", "SubgroupId": "subgroup_id"},
     **{"SubgroupSize": "subgroup_size", "NumSubgroups": "num_subgroups"},
 }
-_SCOPES = {"Workgroup": Scope.WORKGROUP, "Private": Scope.PRIVATE, "Input": Scope.PRIVATE}
 _ATOMICS = {
     **{"IAdd": "add", "ISub": "sub", "IIncrement": "add", "IDecrement": "sub", "Exchange": "assign"},
     **{"And": "and", "Or": "or", "Xor": "xor", "SMin": "minsi", "SMax": "maxsi", "UMin": "minui", "UMax": "maxui"},
@@ -57,9 +56,9 @@ def specialization(op: Operation, machine: Machine) -> Datum:
 @runs("spirv.mlir.addressof")
 def address_of(op: Operation, machine: Machine) -> Lanes:
     variable, type = control.symbol_of(op, "variable"), op.result.typed(PointerType)
-    scope = _SCOPES.get(type.storage_class, Scope.GLOBAL)
-    address, is_new = machine.variable(variable, f"@{variable.symbol_name}", layout.size_of(type.pointee), scope)
-    owner = machine.as_host() if is_new and scope is Scope.GLOBAL else machine
+    space = MemorySpace.PRIVATE if type.storage_class == "Input" else space_of(type) or MemorySpace.GLOBAL
+    address, is_new = machine.variable(variable, f"@{variable.symbol_name}", layout.size_of(type.pointee), space)
+    owner = machine.as_host() if is_new and space is MemorySpace.GLOBAL else machine
     with owner.only(owner.batch.exists):
         if is_new and "built_in" in variable.attributes:
             accesses.store(owner, type.pointee, address, _built_in(machine, variable.string("built_in")))
