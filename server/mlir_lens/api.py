@@ -5,18 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from mlir_lens import dialects
 from mlir_lens.document import Chunk, problems, programs
+from mlir_lens.interpreter import deep_recursion
 from mlir_lens.ir import Attribute, Block, Operation, Region, Type, Value
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes import pipeline, registry
-from mlir_lens.passes.origins import reading_from
 from mlir_lens.text import diagnostics
-from mlir_lens.text.buffer import Buffer
-from mlir_lens.text.encodings import BYTE_ORDER_MARK
-from mlir_lens.text.terminals import without_colours
 from mlir_lens.text.words import split_words
-from mlir_lens.trust import Trust, acting_with
+from mlir_lens.workspace import File, Workspace
 
 __all__ = [
     "Attribute",
@@ -77,13 +73,12 @@ class PassError(Error):
 
 @dataclass(frozen=True)
 class _Source:
-    name: str
-    buffer: Buffer
+    file: File
     chunk: Chunk
 
     def placed(self, offset: int, message: str, notes: Iterable[Diagnostic] = ()) -> Diagnostic:
-        line, column = self.buffer.position(offset)
-        return Diagnostic(self.name, line + 1, column + 1, message, tuple(notes))
+        line, column = self.file.document.buffer.position(offset)
+        return Diagnostic(self.file.name, line + 1, column + 1, message, tuple(notes))
 
     def raise_any(self, kind: type[Error], errors: Iterable[diagnostics.Diagnostic]) -> None:
         placed = [
@@ -102,6 +97,7 @@ class Program:
         """The `builtin.module`: the text's own if it is a single module, else one made around its ops."""
         self._source = source
 
+    @deep_recursion()
     def verify(self) -> None:
         """Raises `VerificationError`. What `run` gives is verified already."""
         self._source.raise_any(VerificationError, programs.verification_errors(self._source.chunk))
@@ -110,26 +106,29 @@ class Program:
         """The root and every op inside it, in text order; given `names`, only the ops that have one of them."""
         return (op for op in self.root.walk() if not names or op.name in names)
 
+    @deep_recursion()
     def position(self, op: Operation) -> tuple[int, int]:
         """The line and column in the parsed text of `op`, or of the op that it was lowered from."""
-        line, column = self._source.buffer.position(problems.span_of(op).start)
-        return line + 1, column + 1
+        place = self._source.placed(problems.span_of(op).start, "")
+        return place.line, place.column
 
+    @deep_recursion()
     def run(self, passes: str, *, trust: bool = False) -> Program:
         """The program after `passes`: mlir-opt's flags (`--cse`) or a pipeline (`builtin.module(cse)`).
 
         With `trust`, the program's own attributes may give ptxas any option, and link any file.
         Raises `PipelineError`, `VerificationError` if this program is not valid, or `PassError`.
         """
-        from mlir_lens.document.transforming import run_steps  # importing every pass takes time
+        from mlir_lens.workspace.pipelines import Pipeline  # importing every pass takes time
 
-        steps, source = _steps(passes), self._source
+        source, workspace = self._source, Workspace(trusts_everything=trust)
+        steps = Pipeline(_steps(passes), workspace.configuration(source.file.path).trust)
         self.verify()
         root = Cloner().op(self.root)
-        with reading_from(source.name, source.buffer, 0), acting_with(Trust(trust, (), pipeline.option_values(steps))):
-            source.raise_any(PassError, run_steps(root, steps))
+        source.raise_any(PassError, steps.run(root, source.file, source.chunk))
         return Program(root, source)
 
+    @deep_recursion()
     def to_text(self, *, generic: bool = False, aliases: bool = True) -> str:
         """As `mlir-lens opt` prints it. A program that is not valid is printed in generic form."""
         is_generic = generic or any(programs.verification_errors(self._source.chunk))
@@ -148,11 +147,12 @@ def _steps(passes: str) -> list[pipeline.Step]:
         raise PipelineError(str(error)) from None
 
 
+@deep_recursion()
 def parse(text: str, *, name: str = "<string>", allow_unregistered_dialect: bool = False) -> Program:
     """Reads a program without verifying it. `name` is the file in its diagnostics. Raises `ParseError`."""
-    text = without_colours(text.removeprefix(BYTE_ORDER_MARK))
-    chunk = Chunk(text, dialects.upstream())
-    source = _Source(name, Buffer(text), chunk)
+    file = Workspace().open(None, name, text)
+    chunk = Chunk(file.document.text, file.project.context)
+    source = _Source(file, chunk)
     errors = programs.reading_errors(chunk, allows_unregistered=allow_unregistered_dialect)
     source.raise_any(ParseError, errors or programs.unknown_syntax_errors(chunk))
     return Program(chunk.program, source)

@@ -1,7 +1,6 @@
 """A project's settings: the nearest `mlir-lens.toml`."""
 
 import os
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -86,12 +85,15 @@ def _ignored(file: Path, warnings: object) -> frozenset[str]:
     return frozenset(codes)
 
 
-def settings_for(path: Path) -> Settings:
-    """Those that apply to the file at `path`, which need not exist."""
+def places_for(path: Path) -> list[Path]:
+    """Where the settings for the file at `path` may be, the nearest first."""
     whole = Path(os.path.realpath(path.parent), path.name) if ".." in path.parts else path.absolute()
-    candidates = (folder / FILE_NAME for folder in whole.parents)
-    if (file := next(filter(os.path.isfile, candidates), None)) is None:
-        return Settings()
+    return [folder / FILE_NAME for folder in whole.parents]
+
+
+def read_settings(file: Path) -> Settings:
+    import tomllib  # most files have no settings, and start-up time counts
+
     try:
         table = tomllib.loads(file.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:

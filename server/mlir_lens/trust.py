@@ -23,8 +23,8 @@ class Trust(NamedTuple):
     typed: frozenset[str] = frozenset()
     """The values of options that the user has given, rather than a file."""
 
-    def including(self, *folders: Path) -> "Trust":
-        return self._replace(folders=(*self.folders, *folders))
+    def with_typed(self, values: Iterable[str]) -> "Trust":
+        return self._replace(typed=frozenset(values))
 
     def vouches_for(self, value: str) -> bool:
         return self.is_granted or value in self.typed

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from mlir_lens.cli import check, parallel
+from mlir_lens.workspace import File
 from tests.checks.reading import in_function
 from tests.support import mlir_lens
 
@@ -101,8 +102,8 @@ def test_wrong_usage(write, arguments):
 def test_a_fault_costs_only_its_file(write, monkeypatch):
     write("a.mlir", "// fault\n")
     write("b.mlir", BAD)
-    real = check.Document
-    monkeypatch.setattr(check, "Document", lambda text, *rest, **named: 1 / 0 if "fault" in text else real(text, *rest))
+    real = File.check
+    monkeypatch.setattr(File, "check", lambda file: 1 / 0 if "fault" in file.document.text else real(file))
     first, second = records(".")
     assert first["message"].startswith("a fault in mlir-lens: ZeroDivisionError")
     assert (second["file"], second["line"]) == ("b.mlir", 2)

@@ -4,10 +4,8 @@ from functools import cache
 from pathlib import Path
 
 from mlir_lens.document import Document
-from mlir_lens.project.loading import load_project
-from mlir_lens.settings import settings_for
 from mlir_lens.text.diagnostics import Severity
-from mlir_lens.trust import Trust
+from mlir_lens.workspace import Workspace
 from tests.support import run_program
 
 
@@ -35,7 +33,7 @@ def replace_in(file, old, new):
 
 
 def project_in(folder, *, is_trusted=False):
-    return load_project(settings_for(folder / "any.mlir"), Trust(is_trusted))
+    return Workspace(trusts_everything=is_trusted).open(folder / "any.mlir", "any.mlir", "").project
 
 
 def errors(text, context):

@@ -13,6 +13,7 @@ from mlir_lens.project.context import ProjectContext
 from mlir_lens.project.importing import import_sources, key_of
 from mlir_lens.project.programs import tblgens_on_path
 from mlir_lens.project.sources import Sources
+from mlir_lens.project.stamps import have_changed
 from mlir_lens.settings import DialectSettings
 from mlir_lens.syntax.context import Context
 from mlir_lens.trust import Trust
@@ -146,7 +147,7 @@ def test_an_import_is_cached_by_content(toy, monkeypatch):
         patch.delattr(Runner, "run_python")
         assert project_in(toy).context.key == first.context.key
     replace_in(toy / "include/Toy/ToyBase.td", '"queue"', '"fifo"')
-    assert first.is_stale
+    assert have_changed(first.stamps)
     assert project_in(toy).context.family("!toy.fifo")
 
 

@@ -1,6 +1,8 @@
 """The command line: one module a command, imported only when it runs."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
@@ -9,6 +11,7 @@ from contextlib import suppress
 from mlir_lens import __version__
 from mlir_lens.cli.reporting import InputError
 from mlir_lens.cli.streams import OutputError, guarded
+from mlir_lens.interpreter import deep_recursion, prepare_own_process
 
 _COMMANDS = {
     "check": "report the errors in files and folders",
@@ -23,7 +26,11 @@ _COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    with guarded():
+    """Without arguments, it takes those of the process, and the process for its own."""
+    if arguments is None:
+        prepare_own_process()
+        atexit.register(gc.freeze)  # or Python would search all objects for cycles as it exits
+    with deep_recursion(), guarded():
         try:
             try:
                 return _run(sys.argv[1:] if arguments is None else arguments)

@@ -10,15 +10,7 @@ from typing import NamedTuple
 
 from mlir_lens.cli import parallel
 from mlir_lens.cli.formats import FORMATS
-from mlir_lens.cli.options import (
-    Projects,
-    add_target,
-    add_trust,
-    chips_for,
-    project_for,
-    settings_or_defaults,
-    trust_for,
-)
+from mlir_lens.cli.options import add_target, add_trust, open_file, workspace_for
 from mlir_lens.cli.reporting import (
     OUTSIDE,
     STDIN,
@@ -26,16 +18,12 @@ from mlir_lens.cli.reporting import (
     FileError,
     files_in,
     leads_out_of,
-    read_text,
     rewrite,
     shown_name,
 )
 from mlir_lens.cli.streams import unguarded
-from mlir_lens.document import Document
-from mlir_lens.project import Project
-from mlir_lens.targets import Chip
-from mlir_lens.text.diagnostics import Diagnostic, Severity
-from mlir_lens.trust import acting_with
+from mlir_lens.text.diagnostics import Severity
+from mlir_lens.workspace import File, Workspace
 
 _BYTES_WORTH_A_POOL = 300_000
 """Checking this much takes about twice as long as starting the workers."""
@@ -56,58 +44,42 @@ def _crashed(path: str, format: str, cause: str = "the process that checked it d
     return _failed(path, format, FileError(shown_name(path), f"a fault in mlir-lens: {cause}"))
 
 
-def _diagnostics(document: Document, project: Project) -> list[Diagnostic]:
-    ours = document.diagnostics()
-    if project.compiler is None:
-        return ours
-    from mlir_lens.process import Runner  # not needed otherwise, and start-up time counts
-    from mlir_lens.project.findings import without_repeats
-
-    theirs = without_repeats(project.compiler.check(document.text, Runner()), ours, document.buffer)
-    return sorted([*ours, *theirs], key=lambda each: each.span)
-
-
-def _fixed(path: str, document: Document) -> Document:
+def _fix(file: File, path: str, fixed_in: Sequence[str]) -> str:
+    """Returns a remark."""
     from mlir_lens.document.rewriting.attempts import CannotRewrite  # not needed otherwise, and start-up time counts
     from mlir_lens.ide.fixes import fixed
 
     try:
-        return fixed(document)
+        mended = fixed(file.document)
     except CannotRewrite as refusal:
-        line, column = document.buffer.position(refusal.span.start)
+        line, column = file.document.buffer.position(refusal.span.start)
         raise FileError(path, str(refusal), (line + 1, column + 1)) from None
+    if mended is file.document:
+        return ""
+    if leads_out_of(fixed_in, path):
+        return f"{path}: note: {OUTSIDE}"
+    rewrite(file, mended.text)
+    file.document = mended
+    return f"fixed {path}"
 
 
-def _checked(path: str, format: str, fixed_in: Sequence[str], target: Chip | None, projects: Projects) -> Result:
-    settings, project, remark = settings_or_defaults(path, projects), project_for(path, projects), ""
-    document = Document(read_text(path), project.context, name=Path(path).name)
-    document.chips, document.ignored = chips_for(path, target, settings), settings.ignored
-    if fixed_in and (mended := _fixed(path, document)) is not document:
-        if leads_out_of(fixed_in, path):
-            remark = f"{path}: note: {OUTSIDE}"
-        else:
-            rewrite(path, document.text, mended.text)
-            document, remark = mended, f"fixed {path}"
-    document.is_thorough = True
-    diagnostics = _diagnostics(document, project)
-    entries = [FORMATS[format].diagnostic(shown_name(path), document.buffer, each) for each in diagnostics]
-    return Result(entries, int(any(each.severity is Severity.ERROR for each in diagnostics)), remark)
-
-
-def check_file(path: str, format: str, fixed_in: Sequence[str], target: Chip | None, projects: Projects) -> Result:
+def check_file(path: str, format: str, fixed_in: Sequence[str], workspace: Workspace) -> Result:
     """It is fixed if it lies in one of the files and folders of `fixed_in`."""
     try:
-        with acting_with(trust_for(path, projects)):  # --target may run ptxas
-            return _checked(path, format, fixed_in, target, projects)
+        file = open_file(workspace, path)
+        remark = _fix(file, path, fixed_in) if fixed_in else ""
+        diagnostics = file.check()
+        entries = [FORMATS[format].diagnostic(file.name, file.document.buffer, each) for each in diagnostics]
+        return Result(entries, int(any(each.severity is Severity.ERROR for each in diagnostics)), remark)
     except FileError as error:
         return _failed(path, format, error)
     except Exception as error:
         return _crashed(path, format, repr(error))
 
 
-def _results(files: list[str], options: argparse.Namespace) -> Iterator[Result]:
+def _results(files: list[str], options: argparse.Namespace, workspace: Workspace) -> Iterator[Result]:
     format, fixed_in = options.format, options.paths if options.fix else ()
-    check = partial(check_file, format=format, fixed_in=fixed_in, target=options.target, projects=options.projects)
+    check = partial(check_file, format=format, fixed_in=fixed_in, workspace=workspace)
     workers = min(parallel.most_workers(), len(files))
     sizes = (Path(file).stat().st_size for file in files if os.path.isfile(file))  # noqa: PTH113  # Path may raise
     if workers < 2 or STDIN in files or sum(sizes) < _BYTES_WORTH_A_POOL:
@@ -115,13 +87,13 @@ def _results(files: list[str], options: argparse.Namespace) -> Iterator[Result]:
     return parallel.in_processes(check, files, workers, partial(_crashed, format=format))
 
 
-def _report(files: list[str], options: argparse.Namespace) -> int:
+def _report(files: list[str], options: argparse.Namespace, workspace: Workspace) -> int:
     format, bar = FORMATS[options.format], parallel.ProgressBar(len(files), unguarded(sys.stderr))
     status, separator = 0, ""
     sys.stdout.write(format.opening)
     sys.stdout.flush()  # or each worker would inherit what is buffered
     try:
-        for done, result in enumerate(_results(files, options), 1):
+        for done, result in enumerate(_results(files, options, workspace), 1):
             if result.entries or result.remark:
                 bar.clear()
             if result.remark:
@@ -149,12 +121,12 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     options = parser.parse_intermixed_args(arguments)
     if options.fix and STDIN in options.paths:
         parser.error("--fix needs files")
-    options.projects.folders = tuple(map(Path, filter(os.path.isdir, options.paths)))
+    workspace = workspace_for(options)
+    workspace.folders = tuple(map(Path, filter(os.path.isdir, options.paths)))
     if not (files := files_in(options.paths)):
         print(f"no {', '.join(SUFFIXES)} files were found", file=sys.stderr)
-    for file in {Path(file).parent: file for file in files}.values():
-        chips_for(file, options.target, settings_or_defaults(file, options.projects))
-        project_for(file, options.projects)
-    if options.projects.has_faulty_settings and options.fix:
+    for path in {Path(file).parent: Path(file) for file in files}.values():  # so that no worker has anything to tell
+        workspace.project(workspace.configuration(path))
+    if workspace.faults and options.fix:
         return 2  # no file is changed on a guess
-    return max(_report(files, options), 2 * options.projects.has_faulty_settings)
+    return max(_report(files, options, workspace), 2 * bool(workspace.faults))

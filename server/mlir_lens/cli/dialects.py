@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mlir_lens.cli.options import add_trust, project_for
+from mlir_lens.cli.options import add_trust, workspace_for
 from mlir_lens.project.context import ProjectContext
 from mlir_lens.project.coverage import Coverage, coverage_of
 from mlir_lens.syntax.context import Context
@@ -55,7 +55,8 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     path = Path(options.path)
     if not path.exists():
         parser.error(f"there is no {path}")
-    project = project_for(str(path / "any.mlir" if path.is_dir() else path), options.projects)
+    workspace = workspace_for(options)
+    project = workspace.project(workspace.configuration(path / "any.mlir" if path.is_dir() else path))
     context = project.context
     own = context.imported.keys() if isinstance(context, ProjectContext) else ()
     names = sorted(context.dialect_names, key=lambda name: (name not in own, name))
@@ -66,4 +67,4 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
         for line in _details(coverages[row[0]]) if options.verbose and row[0] in own else ():
             print(line)
-    return int(bool(project.problems or options.projects.has_faulty_settings))
+    return int(bool(project.problems or workspace.faults))

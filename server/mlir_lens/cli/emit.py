@@ -16,18 +16,16 @@ from mlir_lens.backends.results import BackendError
 from mlir_lens.backends.spirv import serialize
 from mlir_lens.backends.spirv_interfaces import duties_of_the_host
 from mlir_lens.backends.spirv_units import prepare_spirv, spirv_modules_in
-from mlir_lens.cli.options import add_target, add_trust, chips_for, project_for, trust_for
-from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, InputError, as_text, read_text, shown_name, write_output
+from mlir_lens.cli.options import add_target, add_trust, open_to_compile
+from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, InputError, as_text, write_output
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import ChipChoice
-from mlir_lens.passes.origins import reading_from
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.targets import Vendor
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
-from mlir_lens.trust import acting_with
 
 
 class _Kind(NamedTuple):
@@ -168,17 +166,11 @@ def _compiled(module: _Module, to: str, chips: ChipChoice) -> bytes:
 
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     options = _options(parser, arguments)
-    name, chips = shown_name(options.file), chips_for(options.file, options.target)
-    document = Document(
-        read_text(options.file), project_for(options.file, options.projects).context, name=Path(name).name
-    )
-    module = _chosen(name, document, options)
+    file = open_to_compile(options)
+    module = _chosen(file.name, file.document, options)
     try:
-        with (
-            reading_from(name, document.buffer, module.chunk.start),
-            acting_with(trust_for(options.file, options.projects)),
-        ):
-            content = _compiled(module, options.to, chips)
+        with file.transforming(module.chunk):
+            content = _compiled(module, options.to, file.configuration.chips)
     except PassError as error:
         raise module.refusal(error) from None
     except BackendError as error:

@@ -2,10 +2,9 @@
 
 import argparse
 from collections.abc import Sequence
-from pathlib import Path
 
-from mlir_lens.cli.options import add_target, add_trust, chips_for, project_for
-from mlir_lens.cli.reporting import STDIN, InputError, as_text, read_text, rewrite, shown_name
+from mlir_lens.cli.options import add_target, add_trust, open_to_compile
+from mlir_lens.cli.reporting import STDIN, InputError, as_text, rewrite, shown_name
 from mlir_lens.cli.streams import print_exactly
 from mlir_lens.document import Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite
@@ -53,10 +52,8 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         parser.error("--scope needs --line")
     if options.in_place and options.file == STDIN:
         parser.error("--in-place needs a file")
-    name, chips = shown_name(options.file), chips_for(options.file, options.target)
-    document = Document(
-        read_text(options.file), project_for(options.file, options.projects).context, name=Path(name).name
-    )
+    file = open_to_compile(options)
+    name, document, chips = file.name, file.document, file.configuration.chips
     if options.line is not None:
         offers = [_offer_on_line(document, options, chips)]
     elif not (offers := list(module_lowerings(document, options.to, chips))):
@@ -67,7 +64,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         error = Diagnostic(refusal.span, f"cannot lower to {TARGET_TITLES[options.to]}: {refusal}")
         raise InputError(as_text(name, document.buffer, error)) from None
     if options.in_place:
-        rewrite(options.file, document.text, text)
+        rewrite(file, text)
     else:
-        print_exactly(text)
+        print_exactly(file.mark + text)
     return 0

@@ -2,20 +2,22 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from mlir_lens.checks import expectations
-from mlir_lens.cli.options import add_trust, project_for, trust_for
-from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, as_text, read_text, shown_name, write_output
+from mlir_lens.cli.options import add_trust, open_file, workspace_for
+from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, as_text, write_output
 from mlir_lens.document import Chunk, programs
 from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, markers_in
-from mlir_lens.passes.origins import reading_from
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
-from mlir_lens.text.encodings import BYTE_ORDER_MARK
-from mlir_lens.trust import Trust, acting_with
+from mlir_lens.trust import Trust
+
+if TYPE_CHECKING:
+    from mlir_lens.workspace.pipelines import Pipeline
 
 _ALONE = {SPLIT_FLAG: MARKER, "verify-diagnostics": "all"}
 """What a flag means without a value. As in mlir-opt, the next argument is never its value."""
@@ -81,43 +83,34 @@ def _separate_passes(arguments: Sequence[str], parser: argparse.ArgumentParser) 
     return own, passes
 
 
-def _pipeline(flags: list[str], parser: argparse.ArgumentParser, trust: Trust) -> Callable[[Chunk], list[Diagnostic]]:
-    if not flags:
-        return lambda chunk: []
-    from mlir_lens.document.transforming import run_steps  # importing every pass takes time
-    from mlir_lens.passes.pipeline import option_values, steps_from_flags
+def _pipeline(flags: list[str], parser: argparse.ArgumentParser, trust: Trust) -> "Pipeline":
+    from mlir_lens.passes.pipeline import steps_from_flags  # importing every pass takes time
     from mlir_lens.passes.registry import PipelineError
+    from mlir_lens.workspace.pipelines import Pipeline
 
     try:
-        steps = steps_from_flags(flags)
+        return Pipeline(steps_from_flags(flags), trust)
     except PipelineError as error:
         parser.error(str(error))
-
-    def transform(chunk: Chunk) -> list[Diagnostic]:
-        with acting_with(trust._replace(typed=option_values(steps))):
-            return run_steps(chunk.program, steps)
-
-    return transform
 
 
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     _add_flags(parser)
     own, passes = _separate_passes(arguments, parser)
     options = parser.parse_args(own)
-    transform = _pipeline(passes, parser, trust_for(options.file, options.projects))
-    text, context = read_text(options.file), project_for(options.file, options.projects).context
-    text = text.removeprefix(BYTE_ORDER_MARK)
-    buffer, outputs, status = Buffer(text), [], 0
+    workspace = workspace_for(options)
+    pipeline = _pipeline(passes, parser, workspace.configuration(Path(options.file)).trust) if passes else None
+    file = open_file(workspace, options.file)
+    text, buffer, outputs, status = file.document.text, file.document.buffer, [], 0
     markers = markers_in(text, options.split_input_file) if options.split_input_file else []
     for start, end in zip([0, *(each.end for each in markers)], [*(each.start for each in markers), None], strict=True):
-        chunk = Chunk(text[start:end], context, start)
+        chunk = Chunk(text[start:end], file.project.context, start)
         program = chunk.program
-        with reading_from(shown_name(options.file), buffer, chunk.start):
-            errors = _errors(chunk, options) or transform(chunk)
+        errors = _errors(chunk, options) or (pipeline.run(program, file, chunk) if pipeline else [])
         reported = _surprises(chunk, errors, options.verify_diagnostics) if options.verify_diagnostics else errors[:1]
         for error in reported:
             placed = replace(error, span=error.upstream_span or error.span).shifted(chunk.start)
-            print(as_text(shown_name(options.file), buffer, placed), file=sys.stderr)
+            print(as_text(file.name, buffer, placed), file=sys.stderr)
         status |= bool(reported)
         is_generic, has_aliases = options.mlir_print_op_generic, not options.mlir_print_local_scope
         outputs.append(

@@ -1,11 +1,12 @@
 """Runs a function over many inputs on every core, and shows how far it is."""
 
 import os
-import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import TextIO, TypeVar
+from typing import Any, TextIO, TypeVar
+
+from mlir_lens.interpreter import prepare_own_process
 
 _Input = TypeVar("_Input")
 _Output = TypeVar("_Output")
@@ -20,17 +21,29 @@ def most_workers() -> int:
     return min(cores, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else cores
 
 
-def _start_worker(recursion_limit: int) -> None:
-    sys.setrecursionlimit(recursion_limit)
+_work: Callable[[Any], Any]
+"""Only in a worker process. It is sent once, so that what it learns from one input serves the next."""
+
+
+def _start_worker(work: Callable[[Any], Any]) -> None:
+    import signal  # start-up time counts
+
+    global _work
+    _work = work
+    prepare_own_process()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
+
+
+def _do_work(input: Any) -> Any:
+    return _work(input)
 
 
 def _until_a_crash(work: Callable[[_Input], _Output], inputs: Sequence[_Input], workers: int) -> Iterator[_Output]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor  # slow to import
 
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(sys.getrecursionlimit(),))
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(work,))
     try:
-        yield from pool.map(work, inputs)
+        yield from pool.map(_do_work, inputs)
     except BrokenProcessPool:
         return
     finally:

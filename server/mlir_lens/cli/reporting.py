@@ -11,8 +11,9 @@ from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
 from mlir_lens.text.encodings import BYTECODE, NOT_UTF8
-from mlir_lens.text.terminals import without_colours
 from mlir_lens.trust import real
+from mlir_lens.workspace import File
+from mlir_lens.workspace.given_text import plain
 
 STDIN = "-"
 STDOUT_NAMES = ("-", "/dev/stdout")
@@ -77,7 +78,7 @@ def leads_out_of(paths: Sequence[str], file: str) -> bool:
 
 
 def read_text(path: str) -> str:
-    """With its line ends as they are, and without a terminal's colour codes."""
+    """With its line ends as they are."""
     if path == STDIN and sys.stdin is None:
         raise FileError(shown_name(path), "cannot read it: it is closed", status=2)
     try:
@@ -87,7 +88,7 @@ def read_text(path: str) -> str:
     if content.startswith(_BYTECODE_MAGIC):
         raise FileError(shown_name(path), BYTECODE, (1, 1))
     try:
-        return without_colours(content.decode("utf-8"))
+        return content.decode("utf-8")
     except UnicodeDecodeError as error:
         line, column = content.count(b"\n", 0, error.start), error.start - content.rfind(b"\n", 0, error.start)
         raise FileError(shown_name(path), NOT_UTF8, (line + 1, column)) from None
@@ -110,13 +111,14 @@ def write_output(path: str, content: str | bytes) -> None:
         write_file(path, content)
 
 
-def rewrite(path: str, old: str, new: str) -> None:
-    """Of a file that was read as `old`. What somebody has saved since is not written over."""
+def rewrite(file: File, text: str) -> None:
+    """`text` takes the place of its document's. What somebody has saved since it was read is not written over."""
+    path = file.name
     if not os.path.isfile(path):  # noqa: PTH113  # Path may raise
         raise FileError(path, "cannot change it: it is no plain file", status=2)
-    if read_text(path) != old:
+    if plain(read_text(path)) != file.document.text:
         raise FileError(path, "it has changed since it was read, and is left as it is", status=2)
-    write_file(path, new)
+    write_file(path, file.mark + text)
 
 
 def _entry(name: str, buffer: Buffer, span: Span, label: str, message: str) -> Iterator[str]:

@@ -7,25 +7,22 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlir_lens.cli.options import add_target, add_trust, chips_for, project_for
+from mlir_lens.cli.options import add_target, add_trust, open_to_compile
 from mlir_lens.cli.reporting import (
     OUTSIDE,
     FileError,
     InputError,
     as_text,
     leads_out_of,
-    read_text,
-    shown_name,
     write_file,
 )
-from mlir_lens.document import Document
 from mlir_lens.ide.running import flags, lanes
 from mlir_lens.ide.running.programs import Program, program_named
 from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.simulator.faults import Fault, UsageError
 from mlir_lens.simulator.options import Options
 from mlir_lens.text.diagnostics import Diagnostic, Severity
-from mlir_lens.trust import Trust, acting_with
+from mlir_lens.trust import acting_with
 
 if TYPE_CHECKING:  # these import NumPy, which may be missing
     from mlir_lens.simulator.running import Result
@@ -98,8 +95,8 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     given = parser.parse_args(flags.with_values_attached(arguments))
     if given.compare and (given.save or given.watch):
         parser.error("--compare goes with neither --save nor --watch")
-    name, chips = shown_name(given.file), chips_for(given.file, given.target)
-    document = Document(read_text(given.file), project_for(given.file, given.projects).context, name=Path(name).name)
+    file = open_to_compile(given)
+    name, document, chips = file.name, file.document, file.configuration.chips
 
     def show(diagnostic: Diagnostic) -> str:
         return as_text(name, document.buffer, diagnostic)
@@ -113,8 +110,9 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     if errors := program.errors():
         raise InputError("\n".join(map(show, errors)))
     options = flags.options_of(given, Path())
+    typed = (source for each in map(str.strip, given.arg) for source in (each, each.rpartition("@")[0]))  # FILE@SHAPE
     try:
-        with acting_with(Trust(is_granted=True)):  # a run starts no program, and the user has named each of its files
+        with acting_with(file.configuration.trust.with_typed(typed)):
             if given.compare:
                 return _compare(program, options, chips, show)
             return _simulate(program, options, chips, given.save)

@@ -15,8 +15,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument("--stdio", action="store_true", help="the default, and the only transport")
     parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
     parser.add_argument("--trust", action="store_true", help="run the programs that any mlir-lens.toml names")
-    server = make_server()
-    server.trusts_everything = parser.parse_args(arguments).trust
+    server = make_server(trusts_everything=parser.parse_args(arguments).trust)
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs refused requests as faults
     # The protocol gets streams of its own, so that nothing else can write to the client.

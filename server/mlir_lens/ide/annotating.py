@@ -19,7 +19,6 @@ def _edits(buffer: Buffer, error: Diagnostic, expectations: list[Expectation]) -
     lines = [buffer.line_of(span.start) for _, span, _ in wanted]
     for line, (kind, _, message) in zip(lines, wanted, strict=True):
         text, start = buffer.line_text(line), buffer.line_start(line)
-        start += text.startswith("\ufeff")
         indent = text[: len(text) - len(text.lstrip(" \t"))]
         annotation = f"// expected-{kind} @below {{{{{_OWN_WORDS.split(message, maxsplit=1)[0]}}}}}"
         yield Edit(start, start, indent + annotation + buffer.newline)

@@ -1,9 +1,10 @@
 """Diagnostics, as the protocol has them."""
 
+from collections.abc import Iterator
+
 from lsprotocol import types
 
-from mlir_lens.lsp.open_file import OpenFile
-from mlir_lens.project.findings import without_repeats
+from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 
 _SEVERITIES = {
@@ -13,7 +14,7 @@ _SEVERITIES = {
 }
 
 
-def converted(file: OpenFile, diagnostic: Diagnostic, source: str = "mlir-lens") -> types.Diagnostic:
+def converted(file: ClientFile, diagnostic: Diagnostic, source: str = "mlir-lens") -> types.Diagnostic:
     notes = [types.DiagnosticRelatedInformation(file.location(span), message) for span, message in diagnostic.notes]
     return types.Diagnostic(
         range=file.positions.range(diagnostic.span),
@@ -25,13 +26,20 @@ def converted(file: OpenFile, diagnostic: Diagnostic, source: str = "mlir-lens")
     )
 
 
-def published(file: OpenFile) -> types.PublishDiagnosticsParams:
-    """With the warnings that have been found so far. The file notes them as sent."""
-    ours = file.document.diagnostics(waits_for_warnings=False, wants_fixes=False)
-    file.sent = [converted(file, diagnostic) for diagnostic in ours]
+def _of_the_run(file: ClientFile) -> Iterator[types.Diagnostic]:
+    """None is an error, since mlir-opt would accept the text."""
+    if report := file.run and file.run.report:
+        for group, severity in (
+            (report.problems, types.DiagnosticSeverity.Warning),
+            (report.remarks, types.DiagnosticSeverity.Information),
+        ):
+            for finding in (converted(file, each) for each in group):
+                finding.severity, finding.code = severity, "run"
+                yield finding
+
+
+def published(file: ClientFile) -> types.PublishDiagnosticsParams:
+    found = [converted(file, diagnostic) for diagnostic in file.shown]
     if compiler := file.project.compiler:
-        theirs = without_repeats(file.compiler_diagnostics, ours, file.document.buffer)
-        file.sent += (converted(file, diagnostic, compiler.name) for diagnostic in theirs)
-    file.sent += file.run_findings
-    file.sent_revision = file.document.warnings_revision
-    return types.PublishDiagnosticsParams(file.uri, file.sent, file.version)
+        found += (converted(file, diagnostic, compiler.name) for diagnostic in file.compiler_news())
+    return types.PublishDiagnosticsParams(file.uri, [*found, *_of_the_run(file)], file.version)

@@ -1,14 +1,12 @@
 """Reads the client's messages on a thread of its own, so that the server can see what is waiting."""
 
 import json
-import queue
 import re
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
 Message = dict[str, Any]
-Task = Callable[[], None]
 
 _LENGTH = re.compile(rb"content-length:[ \t]*([0-9]{1,10})\s*", re.IGNORECASE)
 
@@ -33,8 +31,9 @@ def _bodies(stream: BinaryIO) -> Iterator[bytes]:
 
 
 class Inbox:
-    def __init__(self, stream: BinaryIO) -> None:
-        self._messages: queue.SimpleQueue[Message | Task | None] = queue.SimpleQueue()
+    def __init__(self, stream: BinaryIO, deliver: Callable[[Message | None], None]) -> None:
+        """It delivers None after the last message, and an empty one for text that is not JSON."""
+        self._deliver = deliver
         self._waiting: dict[int | str, bool] = {}
         """For each request that has not been taken up yet: whether it is cancelled."""
         threading.Thread(target=self._read, args=(stream,), daemon=True).start()
@@ -45,28 +44,16 @@ class Inbox:
                 try:
                     self._receive(json.loads(body))
                 except (ValueError, TypeError, AttributeError, RecursionError):
-                    self._messages.put({})
+                    self._deliver({})
         finally:
-            self._messages.put(None)
+            self._deliver(None)
 
     def _receive(self, message: Message) -> None:
         if (id := cancelled_by(message)) is not None and id in self._waiting:
             self._waiting[id] = True
         elif message.get("method") and "id" in message:
             self._waiting[message["id"]] = False
-        self._messages.put(message)
-
-    def post(self, task: Task) -> None:
-        """Any thread may hand the working thread something to do."""
-        self._messages.put(task)
-
-    @property
-    def is_empty(self) -> bool:
-        return self._messages.empty()
-
-    def take(self) -> Message | Task | None:
-        """None after the last message, and an empty one for text that is not JSON."""
-        return self._messages.get()
+        self._deliver(message)
 
     def is_cancelled(self, message: Message) -> bool:
         return "method" in message and self._waiting.get(message.get("id", ""), False)

@@ -3,17 +3,15 @@
 import logging
 import sys
 import time
+from functools import partial
 from typing import BinaryIO
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.io_ import StdoutWriter
 
-from mlir_lens.lsp import diagnostics
+from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.garbage import Collector
-from mlir_lens.lsp.inbox import Inbox, Message, Task, cancelled_by
-from mlir_lens.lsp.open_file import OpenFile
-from mlir_lens.lsp.progress import Progress
+from mlir_lens.lsp.inbox import Inbox, Message, cancelled_by
 from mlir_lens.lsp.server import Server
 
 _log = logging.getLogger(__name__)
@@ -38,55 +36,45 @@ _SECONDS_BEFORE_A_SWITCH = 0.0005
 
 class Loop:
     def __init__(self, server: Server, input: BinaryIO, output: BinaryIO) -> None:
-        self._server = server
-        self._inbox = Inbox(input)
-        self._postponed: list[tuple[Message, OpenFile, int]] = []
-        self._progress = Progress(server)
-        self._is_shut_down = False
-        server.post = self._inbox.post
-        server.protocol.set_writer(StdoutWriter(output))
+        self._server, self._live = server, server.live
+        self._inbox = Inbox(input, lambda message: server.live.scheduler.post(partial(self._receive, message)))
+        self._postponed: list[tuple[Message, ClientFile, int]] = []
+        self._is_shut_down = self._has_ended = False
+        server.protocol.write_to(output)
 
     def run(self) -> None:
         """Until the client's stream ends."""
-        collector, files, inbox = Collector(), self._server.files, self._inbox
+        collector, scheduler = Collector(), self._live.scheduler
         collected_at = time.monotonic()
         sys.setswitchinterval(_SECONDS_BEFORE_A_SWITCH)
-        while True:
-            if inbox.is_empty and not self._is_shut_down and (self._resume() or self._work()):
+        while not self._has_ended:
+            if scheduler.is_idle and (self._resume() or self._live.work()):
                 continue
-            if inbox.is_empty or time.monotonic() > collected_at + _SECONDS_BETWEEN_COLLECTIONS:
-                collector.between_messages(sum(file.document.buffer.length for file in files.values()))
+            if scheduler.is_idle or time.monotonic() > collected_at + _SECONDS_BETWEEN_COLLECTIONS:
+                collector.between_messages(sum(file.document.buffer.length for file in self._live.files.values()))
                 collected_at = time.monotonic()
-            if (message := inbox.take()) is None:
-                return
-            if callable(message):
-                self._do(message)
-            elif (request := cancelled_by(message)) is not None:
-                self._server.cancel(request)
-            elif not self._is_shut_down and (file := self._awaited_file(message)):
-                self._postponed.append((message, file, file.version))
-            else:
-                self._handle(message)
+            scheduler.run_next()
 
-    @staticmethod
-    def _do(task: Task) -> None:
-        try:
-            task()
-        except BrokenPipeError:
-            raise
-        except Exception:
-            _log.exception("taking over the result of another thread failed")
+    def _receive(self, message: Message | None) -> None:
+        if message is None:
+            self._has_ended = True
+        elif (request := cancelled_by(message)) is not None:
+            self._server.cancel(request)
+        elif file := self._awaited_file(message):
+            self._postponed.append((message, file, file.version))
+        else:
+            self._handle(message)
 
-    def _awaited_file(self, message: Message) -> OpenFile | None:
+    def _awaited_file(self, message: Message) -> ClientFile | None:
         match message:
             case {"id": _, "method": str(method), "params": {"textDocument": {"uri": str(uri)}}}:
-                file = self._server.files.get(uri)
+                file = self._live.files.get(uri)
                 if file and (file.awaits_dialects or not (method in _ABOUT_ONE_PLACE or self._is_ready(file))):
                     return file
         return None
 
     @staticmethod
-    def _is_ready(file: OpenFile) -> bool:
+    def _is_ready(file: ClientFile) -> bool:
         try:
             return file.is_published or file.document.is_read
         except Exception:
@@ -96,7 +84,7 @@ class Loop:
     def _resume(self) -> bool:
         """Deal with a postponed request that need wait no longer. Returns whether there was one."""
         for at, (message, file, version) in enumerate(self._postponed):
-            is_superseded = self._server.files.get(file.uri) is not file or file.version != version
+            is_superseded = self._live.files.get(file.uri) is not file or file.version != version
             if is_superseded or self._inbox.is_cancelled(message) or file.is_published:
                 del self._postponed[at]
                 self._handle(message, is_superseded=is_superseded)
@@ -110,7 +98,8 @@ class Loop:
             self._handle(message, is_superseded=True)
         for request in list(self._server.awaited):
             self._server.cancel(request)
-        self._progress.working_on(None)
+        self._server.client.reading(None)
+        self._live.shut_down()
         self._is_shut_down = True
 
     def _handle(self, message: Message, *, is_superseded: bool = False) -> None:
@@ -137,38 +126,4 @@ class Loop:
                 refusal = types.ErrorCodes.InvalidParams.value, "the parameters do not fit the method"
         self._inbox.done_with(message)
         if refusal and (not message or ("id" in message and not message.keys() & {"result", "error"})):
-            error = {"code": refusal[0], "message": refusal[1]}
-            protocol._send_data({"jsonrpc": "2.0", "id": message.get("id"), "error": error})
-
-    def _work(self) -> bool:
-        """A slice of analysis of the file that was last touched. Returns whether there was any to do.
-
-        The errors of all files come before the warnings of any.
-        """
-        files = [file for file in self._server.files.values() if not file.awaits_dialects]
-        file = next((file for file in reversed(files) if not file.is_published), None)
-        self._progress.working_on(file)
-        if (file := file or next((file for file in reversed(files) if not file.is_warned), None)) is None:
-            return False
-        try:
-            if file.is_published:
-                self._work_on_warnings(file)
-            elif not file.document.work():
-                file.is_published = True
-                self._server.text_document_publish_diagnostics(diagnostics.published(file))
-        except BrokenPipeError:
-            raise
-        except Exception:
-            _log.exception("analysing %s failed", file.uri)
-            file.analysis_failed()
-        return True
-
-    def _work_on_warnings(self, file: OpenFile) -> None:
-        if file.document.work_on_warnings():
-            return
-        file.is_warned = True
-        if file.document.warnings_revision != file.sent_revision:
-            earlier, latest = file.sent, diagnostics.published(file)
-            if latest.diagnostics != earlier:
-                self._server.text_document_publish_diagnostics(latest)
-        self._server.apply_settings(file)  # `mlir-lens.toml` may have changed
+            protocol.refuse(message.get("id"), *refusal)

@@ -1,13 +1,10 @@
 """Between offsets and LSP's positions, in the encoding that the client has chosen."""
 
-from bisect import bisect_left, bisect_right
-from itertools import accumulate
-from operator import sub
-
 from lsprotocol import types
 
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.edits import Edit, Span
+from mlir_lens.workspace.given_text import GivenText
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _LONE_SURROGATES = "surrogatepass"  # JSON can carry them
@@ -47,20 +44,15 @@ class Positions:
         return types.TextEdit(self.range(Span(edit.start, edit.end)), edit.text)
 
 
-class ColouredPositions(Positions):
-    """For a text that the client has with a terminal's colour codes, and the document without."""
+class GivenPositions(Positions):
+    """For a text of which the client has more than the document."""
 
-    def __init__(self, coloured: Buffer, codes: list[Span], encoding: str) -> None:
-        super().__init__(coloured, encoding)
-        self._codes = codes
-        self._skipped = list(accumulate((end - start for start, end in codes), initial=0))
-        self._places = list(map(sub, (code.start for code in codes), self._skipped))
-        """Of the codes, in the document."""
+    def __init__(self, given: GivenText, encoding: str) -> None:
+        super().__init__(given.buffer, encoding)
+        self._given = given
 
     def offset(self, position: types.Position) -> int:
-        offset = super().offset(position)
-        passed = bisect_left(self._codes, offset, key=lambda code: code.start)
-        return max(offset - self._skipped[passed], self._places[passed - 1]) if passed else offset
+        return self._given.in_document(super().offset(position))
 
     def position(self, offset: int) -> types.Position:
-        return super().position(offset + self._skipped[bisect_right(self._places, offset)])
+        return super().position(self._given.from_document(offset))

@@ -1,24 +1,26 @@
 """Tells the client about work that takes long."""
 
-import itertools
 import time
+import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from mlir_lens.lsp.open_file import OpenFile
-from mlir_lens.lsp.server import Server
+from mlir_lens.lsp.client_file import ClientFile
+
+if TYPE_CHECKING:
+    from mlir_lens.lsp.server import Server
 
 _SECONDS_UNANNOUNCED = 0.5
-_tokens = (f"mlir-lens/{number}" for number in itertools.count())
 
 
 class Bar:
     """It begins once the client has accepted its token, unless it has been ended by then."""
 
-    def __init__(self, server: Server, title: str, cancel: Callable[[], None] | None = None) -> None:
-        self._progress, self._token = server.work_done_progress, next(_tokens)
+    def __init__(self, server: "Server", title: str, cancel: Callable[[], None] | None = None) -> None:
+        self._progress, self._token = server.work_done_progress, f"mlir-lens/{uuid.uuid4()}"
         self._title, self._cancel = title, cancel
         self._has_begun = self._has_ended = False
         if server.client_supports("window.work_done_progress"):
@@ -42,13 +44,13 @@ class Bar:
 class Progress:
     """Of the analysis."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: "Server") -> None:
         self._server = server
         self._bar: Bar | None = None
-        self._file: OpenFile | None = None
+        self._file: ClientFile | None = None
         self._since = 0.0
 
-    def working_on(self, file: OpenFile | None) -> None:
+    def working_on(self, file: ClientFile | None) -> None:
         """Call it before each slice of work, and with None when there is none."""
         if file is not self._file:
             if self._bar:

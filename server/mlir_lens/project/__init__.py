@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlir_lens import dialects
-from mlir_lens.project.stamps import Stamp, stamp_of
+from mlir_lens.project.stamps import Stamp
 from mlir_lens.syntax.context import Context
 
 if TYPE_CHECKING:
@@ -28,7 +28,3 @@ class Project:
     """The programs that it names and that are not run, for lack of trust."""
     stamps: Mapping[Path, Stamp] = field(default_factory=dict)
     """Of the files that its dialects rest on."""
-
-    @property
-    def is_stale(self) -> bool:
-        return any(stamp_of(file) != stamp for file, stamp in self.stamps.items())

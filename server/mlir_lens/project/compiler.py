@@ -54,8 +54,7 @@ def _passes_of(compiler: "Compiler", stamp: Stamp) -> dict[str, str]:
 
 def _as_input(text: str) -> bytes:
     """Every place stays where it is. MLIR 22 complains of unmet `expected-` lines even when not asked to check them."""
-    plain = with_blank_locations(text).replace("\ufeff", "   ", text.startswith("\ufeff"))
-    return _EXPECTATION.sub("expected_", plain).encode(errors="replace")
+    return _EXPECTATION.sub("expected_", with_blank_locations(text)).encode(errors="replace")
 
 
 class Compiler(NamedTuple):

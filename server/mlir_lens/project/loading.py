@@ -24,10 +24,8 @@ def has_dialects(settings: Settings) -> bool:
 
 def load_project(settings: Settings, trust: Trust, earlier: Project | None = None) -> Project:
     """While the `.td` files have the same contents, it keeps the context of the `earlier` one."""
-    if settings.file is None:
-        return Project()
+    assert settings.file
     root, opt = settings.file.parent, settings.compiler.opt
-    trust = trust.including(root)
     project = _with_dialects(root, settings, trust, earlier) if has_dialects(settings) else Project()
     if not trust.is_granted:
         return replace(project, withheld=[name for name in (settings.dialects.tblgen, opt) if name])

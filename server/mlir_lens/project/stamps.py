@@ -1,5 +1,6 @@
 """Tells cheaply whether a file has changed."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 Stamp = tuple[int, int, int] | None
@@ -12,3 +13,7 @@ def stamp_of(file: Path) -> Stamp:
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def have_changed(stamps: Mapping[Path, Stamp]) -> bool:
+    return any(stamp_of(file) != stamp for file, stamp in stamps.items())

@@ -6,8 +6,8 @@ import pkgutil
 from mlir_lens.lsp.server import Server
 
 
-def make_server() -> Server:
-    server = Server()
+def make_server(*, trusts_everything: bool) -> Server:
+    server = Server(trusts_everything=trusts_everything)
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}").register(server)
     return server

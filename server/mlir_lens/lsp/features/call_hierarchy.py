@@ -7,11 +7,11 @@ from lsprotocol import types
 from mlir_lens.document import Document
 from mlir_lens.ide.call_hierarchy import Calls, function_at, incoming_calls, outgoing_calls
 from mlir_lens.ide.outline import Entry
-from mlir_lens.lsp.open_file import OpenFile
+from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.server import Server
 
 
-def _item(file: OpenFile, entry: Entry) -> types.CallHierarchyItem:
+def _item(file: ClientFile, entry: Entry) -> types.CallHierarchyItem:
     whole, name = map(file.positions.range, (entry.span, entry.name_span))
     return types.CallHierarchyItem(entry.name, types.SymbolKind.Function, file.uri, whole, name, detail=entry.detail)
 

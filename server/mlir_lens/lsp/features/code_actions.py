@@ -13,12 +13,12 @@ from mlir_lens.ide import fixes
 from mlir_lens.ide.actions import FIX_ALL, Action, Effort, actions_at, carried_out, changes_at, is_wanted
 from mlir_lens.ide.assists import assists_at
 from mlir_lens.lsp import diagnostics
-from mlir_lens.lsp.answers import RequestFailed
-from mlir_lens.lsp.open_file import OpenFile
+from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.server import Server
-from mlir_lens.lsp.workers import LONGEST_COPIED_UNASKED, in_a_worker
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit, Span
+from mlir_lens.workspace.live import LONGEST_COPIED_UNASKED
+from mlir_lens.workspace.scheduling import Refused
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite, types.CodeActionKind.SourceFixAll]
 _EXPLAIN = "mlirLens.explain"
@@ -28,7 +28,7 @@ _OUTDATED = "The file has changed since this action was offered."
 _Actions = list[types.CodeAction]
 
 
-def workspace_edit(server: Server, file: OpenFile, edits: Iterable[Edit]) -> types.WorkspaceEdit:
+def workspace_edit(server: Server, file: ClientFile, edits: Iterable[Edit]) -> types.WorkspaceEdit:
     converted = [file.positions.edit(edit) for edit in sorted(edits, key=lambda edit: (edit.start, edit.end))]
     if not server.client_supports("workspace.workspace_edit.document_changes"):
         return types.WorkspaceEdit(changes={file.uri: converted})
@@ -36,7 +36,7 @@ def workspace_edit(server: Server, file: OpenFile, edits: Iterable[Edit]) -> typ
     return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, converted)])
 
 
-def _fixes(server: Server, file: OpenFile, span: Span, only: Iterable[str] | None) -> Iterator[types.CodeAction]:
+def _fixes(server: Server, file: ClientFile, span: Span, only: Iterable[str] | None) -> Iterator[types.CodeAction]:
     """They are offered seldom and their edits are small, so those come at once."""
 
     def quick_fix(title: str, mended: Diagnostic, edits: Iterable[Edit], is_certain: bool = False) -> types.CodeAction:
@@ -51,7 +51,7 @@ def _fixes(server: Server, file: OpenFile, span: Span, only: Iterable[str] | Non
                 yield quick_fix(assist.title, assist.mends, edits)
 
 
-def _effort(server: Server, file: OpenFile, params: types.CodeActionParams) -> Effort:
+def _effort(server: Server, file: ClientFile, params: types.CodeActionParams) -> Effort:
     if "edit" not in server.client_supports("text_document.code_action.resolve_support.properties", ()):
         return Effort.EDITS
     if params.context.trigger_kind != types.CodeActionTriggerKind.Automatic:
@@ -59,7 +59,7 @@ def _effort(server: Server, file: OpenFile, params: types.CodeActionParams) -> E
     return Effort.NARROW_TRIED if file.document.buffer.length <= LONGEST_COPIED_UNASKED else Effort.NONE_TRIED
 
 
-def _converted(server: Server, file: OpenFile, span: Span, action: Action) -> types.CodeAction:
+def _converted(server: Server, file: ClientFile, span: Span, action: Action) -> types.CodeAction:
     converted = types.CodeAction(action.title, action.kind)
     if action.obstacle:
         converted.disabled = types.CodeActionDisabled(action.obstacle)
@@ -95,7 +95,7 @@ def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(_KINDS, resolve_provider=True))
     def list_actions(params: types.CodeActionParams) -> _Actions | Future[_Actions]:
         file = server.file(params.text_document.uri)
-        server.apply_settings(file)
+        server.live.configure(file)
         span, effort = file.positions.span(params.range), _effort(server, file, params)
         only = params.context.only and [getattr(kind, "value", kind) for kind in params.context.only]
         quick = list(_fixes(server, file, span, only))
@@ -107,23 +107,23 @@ def register(server: Server) -> None:
         task = partial(actions_at, span=span, only=only, effort=effort)
         is_slow = effort is not Effort.NONE_TRIED and next(changes_at(file.document, span, only), None)
         if is_slow or (only and is_wanted(FIX_ALL, only)):
-            return in_a_worker(server, file, "listing the actions", task, listed)
+            return server.live.in_a_worker(file, "listing the actions", task, listed)
         return listed(task(file.document))
 
     @server.command(_EXPLAIN)
     def explain(*arguments: Any) -> None:
-        server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, " ".join(map(str, arguments))))
+        server.show(" ".join(map(str, arguments)))
 
     @server.feature(types.CODE_ACTION_RESOLVE)
     def resolve(action: types.CodeAction) -> types.CodeAction | Future[types.CodeAction]:
         if not isinstance(action.data, dict) or action.data.keys() != {"uri", "version", "span"}:
             return action
         if (file := server.file(action.data["uri"])).version != action.data["version"]:
-            raise RequestFailed(_OUTDATED)
+            raise Refused(_OUTDATED)
 
         def resolved(done: Action | None) -> types.CodeAction:
             if done is None:
-                raise RequestFailed(_OUTDATED)
+                raise Refused(_OUTDATED)
             action.edit = workspace_edit(server, file, done.edits or ())
             if done.obstacle:  # editors apply what they get here without a word
                 action.disabled = types.CodeActionDisabled(done.obstacle) if _can_disable(server) else None
@@ -132,4 +132,4 @@ def register(server: Server) -> None:
 
         kind = getattr(action.kind, "value", action.kind)
         task = partial(carried_out, span=Span(*action.data["span"]), kind=str(kind), title=action.title)
-        return in_a_worker(server, file, "the action", task, resolved)
+        return server.live.in_a_worker(file, "the action", task, resolved)

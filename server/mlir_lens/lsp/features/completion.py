@@ -8,7 +8,7 @@ from mlir_lens.ide.completion.items import Completion, Kind
 from mlir_lens.ide.completion.ops import op_documentation
 from mlir_lens.ide.completion.templates import Hole, as_snippet, filled
 from mlir_lens.ide.run_line_help import run_line_completions
-from mlir_lens.lsp.open_file import OpenFile
+from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.server import Server
 from mlir_lens.text.edits import Span
 
@@ -46,7 +46,7 @@ def register(server: Server) -> None:
     options = types.CompletionOptions(trigger_characters=_TRIGGERS + _RUN_LINE_TRIGGERS, resolve_provider=True)
 
     def item(
-        file: OpenFile, completion: Completion, rank: int, typed: types.Range, word: types.Range
+        file: ClientFile, completion: Completion, rank: int, typed: types.Range, word: types.Range
     ) -> types.CompletionItem:
         text, format = _insertion(completion, has_snippets=server.client_supports(f"{_ITEM}.snippet_support"))
         has_two_ranges = typed != word and server.client_supports(f"{_ITEM}.insert_replace_support")
@@ -77,7 +77,7 @@ def register(server: Server) -> None:
 
     @server.feature(types.COMPLETION_ITEM_RESOLVE)
     def on_resolve(item: types.CompletionItem) -> types.CompletionItem:
-        asked_last = next(reversed(server.files.values()), None)
+        asked_last = next(reversed(server.live.files.values()), None)
         context = asked_last.document.context if asked_last else dialects.upstream()
         if isinstance(item.data, str) and (docs := op_documentation(context, item.data)):
             has_markdown = types.MarkupKind.Markdown in server.client_supports(f"{_ITEM}.documentation_format", ())

@@ -1,4 +1,4 @@
-"""The client's settings, and the chip that follows from them."""
+"""The client's settings and folders, its news of files on disk, and the chip that follows from them."""
 
 from collections.abc import Mapping
 from concurrent.futures import Future
@@ -6,8 +6,10 @@ from typing import Any
 
 from lsprotocol import types
 
+from mlir_lens.lsp.client_file import path_of
 from mlir_lens.lsp.features.preview import as_json, chip_json, place, wants_lenses
 from mlir_lens.lsp.server import Server
+from mlir_lens.workspace import Preferences
 
 CHIPS = "mlirLens/chips"
 _SECTION = "mlirLens"
@@ -28,13 +30,25 @@ def _ours(settings: object) -> dict[str, Any] | None:
     return dotted or (settings if any(name.partition(".")[0] in _NAMES for name in settings) else None)
 
 
+def _take(server: Server, options: Mapping[str, Any]) -> None:
+    server.options = options
+    target, listed = server.option("target"), server.option("warnings.ignore")
+    ignored = frozenset(map(str, listed if isinstance(listed, list) else ()))
+    server.live.prefer(Preferences(target=str(target) if target else None, ignored=ignored))
+
+
+def _take_folders(server: Server) -> None:
+    uris = list(server.workspace.folders) or [server.workspace.root_uri or ""]
+    server.live.folders = tuple(filter(None, map(path_of, uris)))
+
+
 def _configure(server: Server, options: Mapping[str, Any]) -> None:
     lenses, hints = _lens_settings(server), server.options.get("inlayHints")
-    server.configure(options)
-    if _lens_settings(server) != lenses and server.client_supports("workspace.code_lens.refresh_support"):
-        server.workspace_code_lens_refresh(None)
-    if server.options.get("inlayHints") != hints and server.client_supports("workspace.inlay_hint.refresh_support"):
-        server.workspace_inlay_hint_refresh(None)
+    _take(server, options)
+    if _lens_settings(server) != lenses:
+        server.refresh("code_lens")
+    if server.options.get("inlayHints") != hints:
+        server.refresh("inlay_hint")
 
 
 def register(server: Server) -> None:
@@ -56,9 +70,11 @@ def register(server: Server) -> None:
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         options = params.initialization_options
-        server.trusts_workspace = isinstance(options, dict) and options.get("trusted") is True
+        # Only this first message can give trust.
+        server.live.trusts_folders = isinstance(options, dict) and options.get("trusted") is True
+        _take_folders(server)
         initial.update(_ours(options) or {})
-        server.configure(initial)
+        _take(server, initial)
 
     @server.feature(types.INITIALIZED)
     def initialized(params: types.InitializedParams) -> None:
@@ -72,9 +88,22 @@ def register(server: Server) -> None:
             pushed[:] = [options]
             _configure(server, {**initial, **options})
 
+    @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def did_change_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
+        _take_folders(server)
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    def did_change_watched_files(params: types.DidChangeWatchedFilesParams) -> None:
+        server.live.refresh()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def did_save(params: types.DidSaveTextDocumentParams) -> None:
+        if file := server.live.files.get(params.text_document.uri):
+            server.live.saved(file)
+
     @server.feature(CHIPS)
     def on_chips(params: Any) -> list[dict[str, Any]]:
         from mlir_lens.ide.preview.chips import chosen_chips  # it brings the backends, and start-up time counts
 
         file, offset = place(server, as_json(params))
-        return list(map(chip_json, chosen_chips(file.document, offset, server.chips_for(file))))
+        return list(map(chip_json, chosen_chips(file.document, offset, server.live.configure(file).chips)))

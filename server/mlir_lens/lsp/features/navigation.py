@@ -8,21 +8,20 @@ from lsprotocol import types
 
 from mlir_lens.ide import navigation
 from mlir_lens.ide.locations import file_locations_at
-from mlir_lens.lsp.open_file import OpenFile
-from mlir_lens.lsp.server import Server, path_of
+from mlir_lens.lsp.client_file import ClientFile
+from mlir_lens.lsp.server import Server
 from mlir_lens.trust import is_remote
 
 _MOST_HIGHLIGHTS = 1_000
 """Those nearest to the cursor are sent."""
 
 
-def _sources(server: Server, file: OpenFile, offset: int) -> Iterator[types.Location]:
+def _sources(server: Server, file: ClientFile, offset: int) -> Iterator[types.Location]:
     """The places that a `loc(...)` names. A relative path starts beside the file, or at a workspace folder."""
-    own = path_of(file.uri)
     for place in file_locations_at(file.document, offset):
         if is_remote(place.file):
             continue
-        folders = [*([own.parent] if own else []), *server.folders]
+        folders = [*([file.path.parent] if file.path else []), *server.live.folders]
         paths = [Path(place.file)] if Path(place.file).is_absolute() else [folder / place.file for folder in folders]
         if path := next(filter(os.path.isfile, paths), None):
             start = types.Position(*(min(max(number - 1, 0), 2**31 - 1) for number in (place.line, place.column)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from mlir_lens.ide.outline import Entry, outline
-from mlir_lens.lsp.open_file import OpenFile
+from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.server import Server
 
 KINDS = {
@@ -17,7 +17,7 @@ KINDS = {
 }
 
 
-def _nested(file: OpenFile, entry: Entry) -> types.DocumentSymbol:
+def _nested(file: ClientFile, entry: Entry) -> types.DocumentSymbol:
     return types.DocumentSymbol(
         name=entry.name,
         kind=KINDS[entry.kind],
@@ -28,7 +28,9 @@ def _nested(file: OpenFile, entry: Entry) -> types.DocumentSymbol:
     )
 
 
-def flattened(file: OpenFile, entries: list[Entry], container: str | None = None) -> Iterator[types.SymbolInformation]:
+def flattened(
+    file: ClientFile, entries: list[Entry], container: str | None = None
+) -> Iterator[types.SymbolInformation]:
     for entry in entries:
         yield types.SymbolInformation(
             file.location(entry.span), entry.name, KINDS[entry.kind], container_name=container

@@ -9,13 +9,11 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mlir_lens.extras import PACKAGES
-from mlir_lens.lsp.answers import RequestFailed, Superseded, stoppable
-from mlir_lens.lsp.compiling import compile_for, give_up
+from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.features.code_actions import workspace_edit
-from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.server import Server
-from mlir_lens.lsp.workers import in_a_worker
 from mlir_lens.process import Runner
+from mlir_lens.workspace.scheduling import Refused, Superseded, stoppable
 
 if TYPE_CHECKING:  # the passes take long to import, so they wait for the first request
     from mlir_lens.backends.results import BackendError, Compiled
@@ -37,13 +35,13 @@ def as_json(params: Any) -> Any:
     return {key: as_json(value) for key, value in params._asdict().items()} if hasattr(params, "_asdict") else params
 
 
-def lens_place(file: OpenFile, offset: int) -> Json:
+def lens_place(file: ClientFile, offset: int) -> Json:
     """Parameters that mean the same op after the text around it has been edited."""
     position, anchor = file.positions.position(offset), [file.version, file.document.history.revision, offset]
     return {"textDocument": {"uri": file.uri}, "position": position, "anchor": anchor}
 
 
-def place(server: Server, params: object) -> tuple[OpenFile, int]:
+def place(server: Server, params: object) -> tuple[ClientFile, int]:
     """The file and the offset that a request of ours is about."""
     match params:
         case {"textDocument": {"uri": str(uri)}, "anchor": [version, int(revision), int(offset)], **others}:
@@ -52,7 +50,7 @@ def place(server: Server, params: object) -> tuple[OpenFile, int]:
             if now is not None and 0 <= now <= file.document.buffer.length:
                 return file, now
             if "symbol" not in others:
-                raise RequestFailed("The file has changed, and what this link was for is no longer there.")
+                raise Refused("The file has changed, and what this link was for is no longer there.")
     match params:
         case {"textDocument": {"uri": str(uri)}, "position": {"line": int(line), "character": int(column)}}:
             if min(line, column) >= 0:
@@ -87,7 +85,7 @@ def _request(params: Json, offset: int) -> "Request":
     )
 
 
-def _params(file: OpenFile, request: "Request") -> Json:
+def _params(file: ClientFile, request: "Request") -> Json:
     params = {"textDocument": {"uri": file.uri}, "position": file.positions.position(request.offset)}
     if request.symbol:
         return params | {"view": request.view, "symbol": request.symbol}
@@ -107,7 +105,7 @@ def extra_json(extra: str, need: str) -> Json:
     return {"name": extra, "need": need, "packages": list(PACKAGES[extra])}
 
 
-def _result(server: Server, file: OpenFile, preview: "Preview") -> Json:
+def _result(server: Server, file: ClientFile, preview: "Preview") -> Json:
     result: Json = {"version": file.version, "title": preview.title, "missingPasses": preview.missing_passes}
     result |= {"notes": preview.notes, "chips": list(map(chip_json, preview.chips))}
     if subject := preview.subject:
@@ -133,7 +131,7 @@ def _result(server: Server, file: OpenFile, preview: "Preview") -> Json:
     return result
 
 
-def _completed(server: Server, file: OpenFile, view: str, preview: "Preview") -> Json | Future[Json]:
+def _completed(server: Server, file: ClientFile, view: str, preview: "Preview") -> Json | Future[Json]:
     from mlir_lens.ide.preview.views import complete
 
     version, slot = file.version, (view, preview.subject and preview.subject.symbol)
@@ -145,8 +143,8 @@ def _completed(server: Server, file: OpenFile, view: str, preview: "Preview") ->
         return _result(server, file, preview)
 
     if preview.job:
-        return compile_for(server, file, slot, preview.job, finish)
-    give_up(file, slot)
+        return server.live.compile(file, slot, preview.job, finish)
+    file.compiling.give_up(slot)
     return _result(server, file, preview)
 
 
@@ -155,7 +153,7 @@ def wants_lenses(server: Server) -> bool:
     return not isinstance(options, dict) or options.get("codeLens") is not False
 
 
-def _lenses(file: OpenFile) -> list[types.CodeLens]:
+def _lenses(file: ClientFile) -> list[types.CodeLens]:
     from mlir_lens.ide.preview.choices import fitting_lowerings
     from mlir_lens.ide.preview.subjects import kernels
 
@@ -177,13 +175,13 @@ def register(server: Server) -> None:
         from mlir_lens.ide.preview.views import preview
 
         file, offset = place(server, params)
-        request, chips = _request(params, offset), server.chips_for(file)
+        request, chips = _request(params, offset), server.live.configure(file).chips
         if file.project.compiler and request.view in COMPILED_VIEWS:
             runner, work = Runner(), compiled_preview(file.document, request, file.project.compiler, chips)
-            done = server.in_background(partial(work, runner), partial(_result, server, file))
+            done = server.live.scheduler.in_background(partial(work, runner), partial(_result, server, file))
             return file.until_changed(stoppable(done, runner.cancel))
         task = partial(preview, request=request, chips=chips)
-        return in_a_worker(server, file, "the preview", task, partial(_completed, server, file, request.view))
+        return server.live.in_a_worker(file, "the preview", task, partial(_completed, server, file, request.view))
 
     @server.feature(PREVIEW)
     def on_preview(params: Any) -> Json | Future[Json]:
@@ -210,7 +208,7 @@ def register(server: Server) -> None:
             return {"choices": choices, "passes": [{"name": name, "summary": passes[name]} for name in passes]}
 
         if compiler:
-            return server.in_background(compiler.passes, with_passes)
+            return server.live.scheduler.in_background(compiler.passes, with_passes)
         return with_passes({each.name: each.summary for each in all_passes().values()})
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)

@@ -3,9 +3,9 @@
 from lsprotocol import types
 
 from mlir_lens.ide.rename import CannotRename, prepare_rename, rename
-from mlir_lens.lsp.answers import RequestFailed
 from mlir_lens.lsp.features.code_actions import workspace_edit
 from mlir_lens.lsp.server import Server
+from mlir_lens.workspace.scheduling import Refused
 
 
 def register(server: Server) -> None:
@@ -15,7 +15,7 @@ def register(server: Server) -> None:
         try:
             return file.positions.range(prepare_rename(file.document, file.positions.offset(params.position)))
         except CannotRename as refusal:
-            raise RequestFailed(str(refusal)) from None
+            raise Refused(str(refusal)) from None
 
     @server.feature(types.TEXT_DOCUMENT_RENAME)
     def on_rename(params: types.RenameParams) -> types.WorkspaceEdit:
@@ -23,5 +23,5 @@ def register(server: Server) -> None:
         try:
             edits = rename(file.document, file.positions.offset(params.position), params.new_name)
         except CannotRename as refusal:
-            raise RequestFailed(str(refusal)) from None
+            raise Refused(str(refusal)) from None
         return workspace_edit(server, file, edits)

@@ -7,25 +7,25 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from mlir_lens.lsp.answers import Superseded
-from mlir_lens.lsp.compiling import compile_for, forget, give_up
+from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.features.preview import COMMAND, lens_place, wants_lenses
-from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.server import Server
-from mlir_lens.lsp.workers import LONGEST_COPIED_UNASKED, in_a_worker
 from mlir_lens.targets import Vendor
 from mlir_lens.trust import acting_with
+from mlir_lens.workspace.live import LONGEST_COPIED_UNASKED
+from mlir_lens.workspace.scheduling import Superseded
 
 if TYPE_CHECKING:
     from mlir_lens.backends.compilation import Job
 
 
-def _lenses(server: Server, file: OpenFile) -> list[types.CodeLens]:
+def _lenses(server: Server, file: ClientFile) -> list[types.CodeLens]:
     from mlir_lens.ide.preview.subjects import Subject
     from mlir_lens.ide.resources import gauges  # the backends take long to import, so they wait for a request
 
-    with acting_with(server.trust_for(file)):
-        found = gauges(file.document, server.chips_for(file)) if wants_lenses(server) else ()
+    configuration = server.live.configure(file)
+    with acting_with(configuration.trust):
+        found = gauges(file.document, configuration.chips) if wants_lenses(server) else ()
     return [
         types.CodeLens(
             file.positions.range(gauge.span),
@@ -36,12 +36,12 @@ def _lenses(server: Server, file: OpenFile) -> list[types.CodeLens]:
     ]
 
 
-def _meant(server: Server, lens: types.CodeLens) -> tuple[OpenFile, Vendor]:
+def _meant(server: Server, lens: types.CodeLens) -> tuple[ClientFile, Vendor]:
     match lens.data:
         case {"uri": str(uri), "version": version, "vendor": str(vendor)} if vendor in list(Vendor):
-            if uri not in server.files or server.files[uri].version != version:
+            if uri not in server.live.files or server.live.files[uri].version != version:
                 raise Superseded
-            return server.files[uri], Vendor(vendor)
+            return server.live.files[uri], Vendor(vendor)
     raise JsonRpcInvalidParams("the lens is not one of this server's")
 
 
@@ -50,7 +50,7 @@ def _resolve(server: Server, lens: types.CodeLens) -> types.CodeLens | Future[ty
     from mlir_lens.ide.resources import gauge_at, job_at, summary
 
     file, vendor = _meant(server, lens)
-    chips, offset = server.chips_for(file), file.positions.offset(lens.range.start)
+    chips, offset = server.live.configure(file).chips, file.positions.offset(lens.range.start)
     if (gauge := gauge_at(file.document, offset, vendor, chips)) is None:
         raise JsonRpcInvalidParams("there is no kernel at the lens")
     view, kernel = ASSEMBLY_VIEWS[gauge.chip.vendor], gauge.op.symbol_name
@@ -61,18 +61,17 @@ def _resolve(server: Server, lens: types.CodeLens) -> types.CodeLens | Future[ty
 
     def compiled(job: "Job | str") -> types.CodeLens | Future[types.CodeLens]:
         if isinstance(job, str):
-            give_up(file, slot)
+            file.compiling.give_up(slot)
             return titled(job)
-        return compile_for(server, file, slot, job, lambda outcome: titled(summary(job, outcome, kernel)))
+        return server.live.compile(file, slot, job, lambda outcome: titled(summary(job, outcome, kernel)))
 
     task = partial(job_at, offset=offset, vendor=vendor, chips=chips)
     if file.document.buffer.length > LONGEST_COPIED_UNASKED:
         return compiled(task(file.document))
-    return in_a_worker(server, file, "lowering", task, compiled)
+    return server.live.in_a_worker(file, "lowering", task, compiled)
 
 
 def register(server: Server) -> None:
-    server.on_close.append(forget)
     server.lens_sources.append(lambda file: _lenses(server, file))
 
     @server.feature(types.CODE_LENS_RESOLVE)

@@ -7,26 +7,24 @@ from typing import TYPE_CHECKING, Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from mlir_lens.lsp import diagnostics
-from mlir_lens.lsp.answers import RequestFailed, stoppable
+from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.features.preview import Json, extra_json, lens_place, place
-from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.progress import Bar
-from mlir_lens.lsp.server import Server, path_of
+from mlir_lens.lsp.server import Server
 from mlir_lens.process import ProcessError
+from mlir_lens.workspace.scheduling import Refused, stoppable
 
 if TYPE_CHECKING:  # these take long to import, so they wait for the first request
-    from mlir_lens.ide.running.background import BackgroundRun
     from mlir_lens.ide.running.programs import Program
     from mlir_lens.ide.running.reports import Report
+    from mlir_lens.workspace.runs import BackgroundRun
 
 RUN = "mlirLens.run"
 CANCEL = "mlirLens.cancelRun"
-_CODE = "run"
 _MOST_WITH_ALL_LENSES = 100
 
 
-def _lenses(file: OpenFile) -> list[types.CodeLens]:
+def _lenses(file: ClientFile) -> list[types.CodeLens]:
     from mlir_lens.ide.running.programs import entries_in
 
     programs, lenses = entries_in(file.document), []
@@ -47,7 +45,7 @@ def _lenses(file: OpenFile) -> list[types.CodeLens]:
     return lenses
 
 
-def _runnable(file: OpenFile, offset: int) -> "Program":
+def _runnable(file: ClientFile, offset: int) -> "Program":
     from mlir_lens.ide.running.flags import require_numpy
     from mlir_lens.ide.running.programs import program_at
     from mlir_lens.simulator.faults import UsageError
@@ -55,47 +53,32 @@ def _runnable(file: OpenFile, offset: int) -> "Program":
     try:
         require_numpy()
     except UsageError as error:
-        raise RequestFailed(
-            str(error), data={"missingExtra": extra_json("run", "running a kernel needs NumPy")}
-        ) from None
+        raise Refused(str(error), data={"missingExtra": extra_json("run", "running a kernel needs NumPy")}) from None
     try:
         program = program_at(file.document, offset)
     except UsageError as error:
-        raise RequestFailed(str(error)) from None
+        raise Refused(str(error)) from None
     if errors := program.errors():
         line = file.positions.position(errors[0].span.start).line + 1
-        raise RequestFailed(f"@{program.name} cannot run while there is an error on line {line}: {errors[0].message}")
+        raise Refused(f"@{program.name} cannot run while there is an error on line {line}: {errors[0].message}")
     return program
 
 
-def _findings(file: OpenFile, report: "Report") -> list[types.Diagnostic]:
-    """None is an error, since mlir-opt would accept the text."""
-    findings = []
-    for group, severity in (
-        (report.problems, types.DiagnosticSeverity.Warning),
-        (report.remarks, types.DiagnosticSeverity.Information),
-    ):
-        for finding in (diagnostics.converted(file, each) for each in group):
-            finding.severity, finding.code = severity, _CODE
-            findings.append(finding)
-    return findings
+def _show_state(server: Server, file: ClientFile) -> None:
+    server.refresh("code_lens")
+    server.live.show(file)
 
 
-def _show_state(server: Server, file: OpenFile) -> None:
-    if server.client_supports("workspace.code_lens.refresh_support"):
-        server.workspace_code_lens_refresh(None)
-    if file.is_published and server.files.get(file.uri) is file:
-        server.text_document_publish_diagnostics(diagnostics.published(file))
-
-
-def _finish(server: Server, file: OpenFile, run: "BackgroundRun", name: str, outcome: "Report | ProcessError") -> Json:
+def _finish(
+    server: Server, file: ClientFile, run: "BackgroundRun", name: str, outcome: "Report | ProcessError"
+) -> Json:
     run.is_running, output = False, ""
     if run.is_cancelled:
         status, message = "cancelled", "the run was cancelled"
     elif isinstance(outcome, ProcessError):
         status, message = "failed", str(outcome)
     else:
-        run.report, file.run_findings, output = outcome, _findings(file, outcome), outcome.output
+        run.report, output = outcome, outcome.output
         status, message = (
             "finished",
             "the run has finished" + "; hover over a value to see its lanes" * bool(outcome.held),
@@ -110,23 +93,22 @@ def _finish(server: Server, file: OpenFile, run: "BackgroundRun", name: str, out
     if status != "cancelled":
         kind = types.MessageType.Info if status == "finished" else types.MessageType.Warning
         server.window_log_message(types.LogMessageParams(types.MessageType.Info, f"@{name}: {message}\n{output}"))
-        server.window_show_message(types.ShowMessageParams(kind, f"@{name}: {message}"))
+        server.show(f"@{name}: {message}", kind)
     return {"status": status, "message": message, "output": output}
 
 
 def _start(server: Server, params: Any) -> Future[Json]:
-    from mlir_lens.ide.running.background import BackgroundRun
     from mlir_lens.ide.running.reports import Request, stated_flags
+    from mlir_lens.workspace.runs import BackgroundRun
 
     file, offset = place(server, params)
     if not isinstance(given := params.get("flags", ""), str):
         raise JsonRpcInvalidParams("flags must be a string")
     program = _runnable(file, offset)
-    path, start, name = path_of(file.uri), program.span_of(program.function).start, program.name
+    path, start, name = file.path, program.span_of(program.function).start, program.name
     request = Request(start, f"{stated_flags(file.document, program)} {given}", path.parent if path else Path())
     file.forget_run()
-    server.apply_settings(file)
-    run = file.run = BackgroundRun(request, file.document, server.trust_for(file))
+    run = file.run = BackgroundRun(request, file.document, server.live.configure(file).trust)
     bar = Bar(server, f"Running @{name}", run.cancel)
 
     def finish(outcome: "Report | ProcessError") -> Json:
@@ -134,7 +116,7 @@ def _start(server: Server, params: Any) -> Future[Json]:
         return _finish(server, file, run, name, outcome)
 
     _show_state(server, file)
-    return stoppable(server.in_background(run.perform, finish), run.cancel)
+    return stoppable(server.live.scheduler.in_background(run.perform, finish), run.cancel)
 
 
 def register(server: Server) -> None:

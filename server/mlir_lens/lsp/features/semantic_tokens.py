@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 from lsprotocol import types
 
 from mlir_lens.ide.semantic_tokens import Kind, Run, runs
-from mlir_lens.lsp.open_file import OpenFile
+from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.positions import Positions
 from mlir_lens.lsp.server import Server
 from mlir_lens.text.edits import Span
@@ -99,13 +99,14 @@ def _edits(old: list[_Piece], new: list[_Piece]) -> list[types.SemanticTokensEdi
 
 
 def register(server: Server) -> None:
-    answers: WeakKeyDictionary[OpenFile, _Answer] = WeakKeyDictionary()
+    answers: WeakKeyDictionary[ClientFile, _Answer] = WeakKeyDictionary()
     ids = map(str, itertools.count())
 
-    def encoded(file: OpenFile, span: Span) -> tuple[dict[Hashable, _Encoded], list[_Piece]]:
+    def encoded(file: ClientFile, span: Span) -> tuple[dict[Hashable, _Encoded], list[_Piece]]:
         # Where the client has a grammar, a token on a comment would hide the FileCheck lines that it colours.
         has_literals = not server.client_supports("text_document.semantic_tokens.augments_syntax_tokens")
-        known, found = answers.get(file, _Answer()).runs, [] if file.coloured else list(runs(file.document, span))
+        is_coloured = file.given and file.given.has_escapes
+        known, found = answers.get(file, _Answer()).runs, [] if is_coloured else list(runs(file.document, span))
         keys = [run.key for run in found]
         in_order = [
             known.get(key) or _encode(run, file.positions, has_literals) for key, run in zip(keys, found, strict=True)
@@ -113,7 +114,7 @@ def register(server: Server) -> None:
         start = file.positions.position(found[0].chunk.start + found[0].span.start if found else 0)
         return dict(zip(keys, in_order, strict=True)), _pieces(in_order, _Step(start.line, start.character))
 
-    def answer(file: OpenFile) -> _Answer:
+    def answer(file: ClientFile) -> _Answer:
         answers[file] = _Answer(next(ids), *encoded(file, Span(0, file.document.buffer.length)))
         return answers[file]
 

@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from mlir_lens.ide.folding import folds
 from mlir_lens.ide.selection import selection_spans
-from mlir_lens.lsp.open_file import OpenFile
+from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.server import Server
 from mlir_lens.text.edits import Span
 
@@ -17,7 +17,7 @@ _MOST_STEPS = 100
 """The protocol nests them, and JSON cannot nest without end."""
 
 
-def _selection(file: OpenFile, offset: int) -> types.SelectionRange:
+def _selection(file: ClientFile, offset: int) -> types.SelectionRange:
     *inner, outermost = selection_spans(file.document, offset)[:_MOST_STEPS] or [Span(offset, offset)]
     selection = types.SelectionRange(file.positions.range(outermost))
     for span in reversed(inner):

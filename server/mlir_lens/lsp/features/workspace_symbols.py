@@ -7,10 +7,10 @@ from lsprotocol import types
 
 from mlir_lens.ide.outline import Entry, outline
 from mlir_lens.ide.workspace_symbols import Index, ScannedSymbol, matches, scan
+from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.features.outline import KINDS
-from mlir_lens.lsp.open_file import OpenFile
 from mlir_lens.lsp.positions import Positions
-from mlir_lens.lsp.server import Server, path_of
+from mlir_lens.lsp.server import Server
 from mlir_lens.text.buffer import Buffer
 
 _MOST_SYMBOLS = 500
@@ -24,7 +24,7 @@ def _scanned(uri: str, symbol: ScannedSymbol, positions: Positions) -> types.Sym
 
 
 def _outlined(
-    file: OpenFile, query: str, entries: list[Entry], container: str | None = None
+    file: ClientFile, query: str, entries: list[Entry], container: str | None = None
 ) -> Iterator[types.SymbolInformation]:
     for entry in entries:
         is_named = entry.name[0] in "@#!"
@@ -38,16 +38,16 @@ def register(server: Server) -> None:
     index = Index()
 
     def everywhere(query: str) -> Iterator[types.SymbolInformation]:
-        positions = Positions(Buffer(""), types.PositionEncodingKind(server.workspace.position_encoding).value)
-        for uri, file in reversed(server.files.items()):
+        positions = Positions(Buffer(""), server.encoding)
+        for uri, file in reversed(server.live.files.items()):
             if file.document.is_read:
                 yield from _outlined(file, query, outline(file.document))
             else:
                 yield from (
                     _scanned(uri, each, positions) for each in scan(file.document.text) if matches(query, each.name)
                 )
-        opened = {path for uri in server.files if (path := path_of(uri))}
-        for path, symbol in index.search(query, server.folders, without=opened):
+        opened = {file.path for file in server.live.files.values() if file.path}
+        for path, symbol in index.search(query, server.live.folders, without=opened):
             yield _scanned(path.as_uri(), symbol, positions)
 
     @server.feature(types.WORKSPACE_SYMBOL)

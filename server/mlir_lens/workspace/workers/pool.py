@@ -7,11 +7,11 @@ from contextlib import nullcontext, suppress
 from typing import Any, Generic, TypeVar
 
 from mlir_lens.document import Document
-from mlir_lens.ide.background.orders import Dialects, Order
 from mlir_lens.process import Child, ProcessError, python_command
-from mlir_lens.project.context import ProjectContext
 from mlir_lens.syntax.context import Context
 from mlir_lens.trust import Trust
+from mlir_lens.workspace.scheduling import after
+from mlir_lens.workspace.workers.orders import Dialects, Order
 
 _Result = TypeVar("_Result")
 
@@ -20,13 +20,6 @@ _MOST_AT_ONCE = 2
 _IDLE_SECONDS = 60
 _SECONDS_OF_GRACE = 0.5
 """Most of the work that an editor cancels is nearly done, and a new worker would take longer."""
-
-
-def _after(seconds: float, action: Callable[[], object]) -> threading.Timer:
-    timer = threading.Timer(seconds, action)
-    timer.daemon = True
-    timer.start()
-    return timer
 
 
 class _Worker:
@@ -42,6 +35,8 @@ class _Worker:
 
     def fulfil(self, order: Order, context: Context) -> Any:
         """Raises `OSError`, `EOFError` or `UnpicklingError` where the worker has ended."""
+        from mlir_lens.project.context import ProjectContext  # the server's start-up time counts
+
         orders, replies = self._child.process.stdin, self._child.process.stdout
         assert orders and replies
         if context is not self._context:
@@ -88,7 +83,12 @@ class Pool:
             worker.close()
             return
         with self._lock:
-            self._idle[worker] = _after(_IDLE_SECONDS, lambda: self._retire(worker))
+            self._idle[worker] = after(_IDLE_SECONDS, lambda: self._retire(worker))
+
+    def close(self) -> None:
+        """End the idle workers."""
+        while worker := self.take():
+            worker.close()
 
     def _retire(self, worker: _Worker) -> None:
         with self._lock:
@@ -121,7 +121,7 @@ class Work(Generic[_Result]):
             if self._obstacle:
                 raise ProcessError(f"{self._title} {self._obstacle}")
             worker = self._worker = (self._pool and self._pool.take()) or _Worker(self._title)
-        limit = _after(_MOST_SECONDS, lambda: self._end(f"did not finish in {_MOST_SECONDS} s"))
+        limit = after(_MOST_SECONDS, lambda: self._end(f"did not finish in {_MOST_SECONDS} s"))
         try:
             result: _Result = worker.fulfil(self._order, self._context)
         except (OSError, EOFError, pickle.UnpicklingError):
@@ -137,7 +137,7 @@ class Work(Generic[_Result]):
     def cancel(self) -> None:
         """Any thread may call it."""
         self._obstacle = "was cancelled"
-        _after(_SECONDS_OF_GRACE if self._pool else 0, lambda: self._end(self._obstacle))
+        after(_SECONDS_OF_GRACE if self._pool else 0, lambda: self._end(self._obstacle))
 
     def _end(self, obstacle: str) -> None:
         with self._lock:

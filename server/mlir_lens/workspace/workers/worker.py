@@ -1,6 +1,5 @@
 """The child process. It keeps the last document, so that the next order costs only what has changed."""
 
-import gc
 import logging
 import os
 import pickle
@@ -10,13 +9,11 @@ from typing import BinaryIO
 
 from mlir_lens import dialects
 from mlir_lens.document import Document
-from mlir_lens.ide.background.orders import Dialects, Order
+from mlir_lens.interpreter import prepare_own_process
 from mlir_lens.project.context import ProjectContext
 from mlir_lens.text.edits import difference
 from mlir_lens.trust import acting_with
-
-_YOUNG_OBJECTS = 100_000
-"""With Python's default, reading a large file spends most of its time in the cycle collector."""
+from mlir_lens.workspace.workers.orders import Dialects, Order
 
 
 def _serve(orders: BinaryIO, replies: BinaryIO) -> None:
@@ -38,7 +35,7 @@ def _serve(orders: BinaryIO, replies: BinaryIO) -> None:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(_YOUNG_OBJECTS)
+    prepare_own_process()
     logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

@@ -3,10 +3,10 @@
 from functools import partial
 
 from mlir_lens.document import Document
-from mlir_lens.ide.background.pool import Work
 from mlir_lens.ide.running.reports import Report, Request, describe_lanes
 from mlir_lens.process import ProcessError
 from mlir_lens.trust import Trust
+from mlir_lens.workspace.workers.pool import Work
 
 
 def _report_for(request: Request, document: Document) -> Report:

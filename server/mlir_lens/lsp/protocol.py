@@ -1,0 +1,60 @@
+"""All that rests on pygls's private names and inner workings. pyproject.toml pins the release that is tested."""
+
+from concurrent.futures import Future
+from functools import partial
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.io_ import StdoutWriter
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from mlir_lens.workspace.scheduling import Refused, Superseded
+
+if TYPE_CHECKING:
+    from mlir_lens.lsp.server import Server
+
+
+def _translated(future: Future[Any]) -> Future[Any]:
+    if future.cancelled() or not isinstance(error := future.exception(), Refused):
+        return future
+    code = types.LSPErrorCodes.ContentModified if isinstance(error, Superseded) else types.LSPErrorCodes.RequestFailed
+    refused: Future[Any] = Future()
+    refused.set_exception(JsonRpcException(str(error), code.value, error.data))
+    return refused
+
+
+class Protocol(LanguageServerProtocol):
+    """pygls's own store of documents is slow on large files, and splits lines at characters that LSP does not."""
+
+    _server: "Server"
+
+    def write_to(self, output: BinaryIO) -> None:
+        self.set_writer(StdoutWriter(output))
+
+    def refuse(self, request: object, code: int, message: str) -> None:
+        """Also one that has no id, which pygls would leave out."""
+        self._send_data({"jsonrpc": "2.0", "id": request, "error": {"code": code, "message": message}})
+
+    def _send_handler_result(self, future: Future[Any], *, msg_id: int | str) -> None:
+        """A handler may return a future of the workspace, and is then answered when that is done."""
+        if not future.cancelled() and future.exception() is None and isinstance(later := future.result(), Future):
+            self._server.awaited[msg_id] = later
+            later.add_done_callback(partial(self._send_handler_result, msg_id=msg_id))
+        else:
+            self._server.awaited.pop(msg_id, None)
+            super()._send_handler_result(_translated(future), msg_id=msg_id)
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
+    def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
+        self._server.opened(params.text_document)
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        if params.text_document.uri in self._server.live.files:  # VS Code sends one more after "Revert and Close"
+            file = self._server.file(params.text_document.uri)
+            file.change(map(file.edit_for, params.content_changes), params.text_document.version)
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
+    def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
+        self._server.closed(params.text_document.uri)

@@ -1,0 +1,64 @@
+"""A text, with all that applies to it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from mlir_lens.document import Chunk, Document
+from mlir_lens.passes.origins import reading_from
+from mlir_lens.passes.targeting import ChipChoice
+from mlir_lens.project import Project
+from mlir_lens.settings import Settings
+from mlir_lens.text.diagnostics import Diagnostic
+from mlir_lens.trust import Trust, acting_with
+from mlir_lens.workspace.given_text import mark_of, plain
+
+
+class Configuration(NamedTuple):
+    """What follows from a file's place, and from the user's preferences."""
+
+    settings: Settings = Settings()
+    is_guess: bool = False
+    """Whether the settings are the defaults only because their file is faulty."""
+    chips: ChipChoice = ChipChoice()
+    ignored: frozenset[str] = frozenset()
+    trust: Trust = Trust()
+    """For what the file names."""
+    project_trust: Trust = Trust()
+    """For what the settings name. They may lie above the folders that are trusted."""
+
+
+class File:
+    _piece_size: int | None = None
+
+    def __init__(self, path: Path | None, name: str, text: str, configuration: Configuration, project: Project) -> None:
+        self.path, self.name = path, name
+        self.configuration, self.project = configuration, project
+        self.mark = mark_of(text)
+        """The byte order mark, or nothing. It goes before any text that takes the place of the document's."""
+        self.read(plain(text))
+
+    def read(self, text: str) -> None:
+        """Start a new document."""
+        self.document = Document(text, self.project.context, name=Path(self.name).name, piece_size=self._piece_size)
+        self.document.chips, self.document.ignored = self.configuration.chips, self.configuration.ignored
+
+    @contextmanager
+    def transforming(self, chunk: Chunk, trust: Trust | None = None) -> Iterator[None]:
+        """Passes and backends then know where the chunk's ops are written, and what may run."""
+        with reading_from(self.name, self.document.buffer, chunk.start), acting_with(trust or self.configuration.trust):
+            yield
+
+    def check(self) -> list[Diagnostic]:
+        """All that we and the project's compiler have to say, however long it takes."""
+        self.document.is_thorough = True
+        with acting_with(self.configuration.trust):  # a forced chip may have ptxas run
+            ours = self.document.diagnostics()
+        if self.project.compiler is None:
+            return ours
+        from mlir_lens.process import Runner  # not needed otherwise, and start-up time counts
+        from mlir_lens.project.findings import without_repeats
+
+        theirs = self.project.compiler.check(self.document.text, Runner())
+        return sorted([*ours, *without_repeats(theirs, ours, self.document.buffer)], key=lambda each: each.span)

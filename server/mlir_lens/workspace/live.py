@@ -1,0 +1,214 @@
+"""A workspace whose files are being edited. Nothing here waits: slow work is done in slices, threads or workers."""
+
+import logging
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from mlir_lens.document import Document
+from mlir_lens.process import ProcessError, Runner
+from mlir_lens.project import Project
+from mlir_lens.text.diagnostics import Diagnostic
+from mlir_lens.workspace.editor import Editor, ShownFile
+from mlir_lens.workspace.file import Configuration
+from mlir_lens.workspace.projects import ProjectWatcher
+from mlir_lens.workspace.scheduling import Refused, Scheduler, Superseded, stoppable
+from mlir_lens.workspace.workers.pool import Pool, Work
+from mlir_lens.workspace.workspace import Preferences, Workspace
+
+if TYPE_CHECKING:  # the backends take long to import
+    from mlir_lens.backends.compilation import Job
+    from mlir_lens.backends.results import BackendError, Compiled
+
+_log = logging.getLogger(__name__)
+
+_Done = TypeVar("_Done")
+_Answer = TypeVar("_Answer")
+
+LONGEST_COPIED_UNASKED = 1_000_000
+"""In characters. For a longer file, a worker's copy is not worth what nobody has asked for."""
+_LONGEST_WAIT = 10.0
+"""For a file's dialects, in seconds. After that it is read without them, until they come."""
+
+
+class LiveWorkspace(Workspace, Generic[ShownFile]):
+    def __init__(self, editor: Editor[ShownFile], *, trusts_everything: bool = False) -> None:
+        super().__init__(editor, trusts_everything=trusts_everything)
+        self.scheduler = Scheduler()
+        self.files: dict[str, ShownFile] = {}
+        """By URI. The last is the first to be analysed."""
+        self._editor = editor
+        self._watcher = ProjectWatcher(self, self.scheduler, self._loaded, self.refresh)
+        self._pool = Pool()
+
+    def add(self, file: ShownFile) -> None:
+        self.close(file.uri)
+        self.files[file.uri] = file
+        self._settle(file)
+        self._watcher.want(file.configuration)
+        if self._lacks_project(file):
+            file.awaits_dialects = True
+            self.scheduler.later(_LONGEST_WAIT, partial(setattr, file, "awaits_dialects", False))
+
+    def touch(self, uri: str) -> ShownFile:
+        """It becomes the first to be analysed."""
+        self.files[uri] = self.files.pop(uri)
+        return self.files[uri]
+
+    def close(self, uri: str) -> None:
+        if file := self.files.pop(uri, None):
+            file.close()
+
+    def shut_down(self) -> None:
+        for uri in list(self.files):
+            self.close(uri)
+        self.refresh()
+        self._pool.close()
+
+    # Settings and projects
+
+    def prefer(self, preferences: Preferences) -> None:
+        self.preferences = preferences
+        self.faults.clear()
+        for file in self.files.values():
+            self.configure(file)
+
+    def configure(self, file: ShownFile) -> Configuration:
+        """By the settings as they are now."""
+        file.configure(self.configuration(file.path))
+        return file.configuration
+
+    def refresh(self) -> None:
+        """Look at all the settings and `.td` files again."""
+        files = self.files.values()
+        targets = [file.project_configuration.settings.target for file in files]
+        self._watcher.forget_places()
+        for file in files:
+            self._settle(file)
+        self._watcher.want_only(file.project_configuration for file in files)
+        if targets != [file.project_configuration.settings.target for file in files]:
+            self._editor.targets_changed()
+
+    def _settle(self, file: ShownFile) -> None:
+        """Give it the project of its nearest settings file. While that file is faulty, it keeps the one it has."""
+        if file.path:
+            self._watcher.watch(file.path)
+        if not self.configure(file).is_guess:
+            file.project_configuration = file.configuration
+            if not self._lacks_project(file):
+                self._give(file, self.project(file.configuration))
+
+    def _lacks_project(self, file: ShownFile) -> bool:
+        return file.project_configuration.settings.file not in (None, *self.projects)
+
+    def _loaded(self, settings_file: Path) -> None:
+        project = self.projects[settings_file]
+        if project.stamps:
+            self._editor.dialects_loaded()
+        for file in self.files.values():
+            if file.project_configuration.settings.file == settings_file:
+                self._give(file, project)
+
+    def _give(self, file: ShownFile, project: Project) -> None:
+        was_shown, earlier = file.is_published, file.project
+        file.join(project)
+        if project.compiler != earlier.compiler:
+            self._take_from_compiler(file, [])
+        if file.awaits_compiler:
+            self.saved(file)
+        if was_shown and project.context is not earlier.context:
+            self._editor.dialects_changed()
+
+    # Diagnostics
+
+    def work(self) -> bool:
+        """A slice of analysis of the file that was last touched. Returns whether there was any to do.
+
+        The errors of all files come before the warnings of any.
+        """
+        files = [file for file in self.files.values() if not file.awaits_dialects]
+        file = next((file for file in reversed(files) if not file.is_published), None)
+        self._editor.reading(file)
+        if (file := file or next((file for file in reversed(files) if not file.is_warned), None)) is None:
+            return False
+        try:
+            if file.is_published:
+                self._work_on_warnings(file)
+            elif not file.document.work():
+                file.is_published = True
+                self.show(file)
+        except BrokenPipeError:
+            raise
+        except Exception:
+            _log.exception("analysing %s failed", file.uri)
+            file.analysis_failed()
+        return True
+
+    def _work_on_warnings(self, file: ShownFile) -> None:
+        if file.document.work_on_warnings():
+            return
+        file.is_warned = True
+        if file.document.warnings_revision != file.shown_revision and file.update_shown():
+            self._editor.show_diagnostics(file)
+        self.configure(file)  # `mlir-lens.toml` may have changed
+
+    def show(self, file: ShownFile) -> None:
+        """Its diagnostics, unless they will be shown anyway once it is read."""
+        if file.is_published and self.files.get(file.uri) is file:
+            file.update_shown()
+            self._editor.show_diagnostics(file)
+
+    def saved(self, file: ShownFile) -> None:
+        """The project's compiler runs. An earlier run is ended, and the result for a changed text is dropped."""
+        file.stop_compiler()
+        file.awaits_compiler = self._lacks_project(file)
+        if (compiler := file.project.compiler) is None:
+            return
+        version = file.version
+        runner = file.compiler_run = Runner()
+
+        def finished(found: list[Diagnostic]) -> None:
+            if file.compiler_run is runner and file.version == version:
+                self._take_from_compiler(file, found)
+
+        self.scheduler.in_background(partial(compiler.check, file.document.text, runner), finished)
+
+    def _take_from_compiler(self, file: ShownFile, found: list[Diagnostic]) -> None:
+        if found != file.compiler_diagnostics:
+            file.compiler_diagnostics = found
+            self.show(file)
+
+    # Answers that come later
+
+    def in_a_worker(
+        self,
+        file: ShownFile,
+        title: str,
+        task: Callable[[Document], _Done],
+        then: Callable[[_Done], _Answer | Future[_Answer]],
+    ) -> Future[_Answer]:
+        """`then` runs on the working thread. An edit of the file ends the work, and the request is refused."""
+        work = Work(title, task, file.document, self.configure(file).trust, self._pool)
+
+        def perform() -> _Done:
+            try:
+                return work.perform()
+            except ProcessError as error:
+                raise Refused(str(error)) from None
+
+        def finish(done: _Done) -> _Answer | Future[_Answer]:
+            if answer.done():
+                raise Superseded
+            return then(done)
+
+        answer: Future[_Answer] = stoppable(self.scheduler.in_background(perform, finish), work.cancel)
+        return file.until_changed(answer)
+
+    def compile(
+        self, file: ShownFile, slot: Hashable, job: "Job", then: "Callable[[Compiled | BackendError], _Answer]"
+    ) -> _Answer | Future[_Answer]:
+        """By LLVM or ptxas, under the file's trust."""
+        return file.compiling.start(self.scheduler, slot, replace(job, trust=self.configure(file).trust), then)

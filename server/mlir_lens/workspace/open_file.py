@@ -1,0 +1,131 @@
+"""A file that an editor has open: its edits, how far it is analysed, and the work that waits on it."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from operator import attrgetter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import unquote
+
+from mlir_lens.process import Runner
+from mlir_lens.project import Project
+from mlir_lens.project.findings import moved, without_repeats
+from mlir_lens.text.buffer import Buffer
+from mlir_lens.text.diagnostics import Diagnostic
+from mlir_lens.text.edits import Edit
+from mlir_lens.workspace.compiling import Compiling
+from mlir_lens.workspace.file import Configuration, File
+from mlir_lens.workspace.given_text import GivenText, may_need_hiding
+from mlir_lens.workspace.scheduling import Superseded
+
+if TYPE_CHECKING:
+    from mlir_lens.workspace.runs import BackgroundRun
+
+_Answer = TypeVar("_Answer")
+
+_VISIBLE = attrgetter("span", "message", "severity", "code", "notes")
+"""An editor asks for the fixes of a diagnostic when it wants them."""
+
+
+class OpenFile(File):
+    _piece_size = 32_000
+    """Characters that take some ten milliseconds to read."""
+
+    def __init__(self, uri: str, path: Path | None, text: str, version: int) -> None:
+        """It gets its configuration and its project when it is added to a workspace."""
+        super().__init__(path, unquote(uri.rpartition("/")[2]), text, Configuration(), Project())
+        self.uri, self.version = uri, version
+        self.project_configuration = self.configuration
+        """The last one that was no guess."""
+        self.given = GivenText(text) if self.document.buffer.length != len(text) else None
+        """The editor's text, where that is not the document's."""
+        self.is_published = False
+        """Whether the errors of this version have been shown."""
+        self.is_warned = False
+        """Whether its warnings are complete too."""
+        self.shown: list[Diagnostic] = []
+        self.shown_revision = 0
+        """The document's `warnings_revision` when they were shown."""
+        self.awaits_dialects = False
+        """While its project is first loaded, it is not analysed."""
+        self.awaits_compiler = False
+        """Whether it was saved in that time."""
+        self.compiler_run: Runner | None = None
+        self.compiler_diagnostics: list[Diagnostic] = []
+        """From when it was last saved, without those that an edit has touched since."""
+        self.compiling = Compiling()
+        self.run: BackgroundRun | None = None
+        """The simulator's last run of this version."""
+        self._failures = 0
+        self._awaited: set[Future[Any]] = set()
+
+    @property
+    def given_buffer(self) -> Buffer:
+        return (self.given or self.document).buffer
+
+    def change(self, edits: Iterable[Edit], version: int) -> None:
+        """Their offsets are those of `given_buffer`. Each is made before the next is taken."""
+        self.version, self.is_published, self.is_warned, self._failures = version, False, False, 0
+        self._supersede()
+        for edit in edits:
+            if self.given is None and may_need_hiding(self.document.buffer, edit):
+                self.given = GivenText(self.document.text)
+            own = self.given.apply(edit, self.document.buffer) if self.given else edit
+            self.document.apply(own)
+            self.compiler_diagnostics = moved(self.compiler_diagnostics, own)
+
+    def configure(self, configuration: Configuration) -> None:
+        """Where it bears on them, the warnings are worked out again."""
+        self.configuration, document = configuration, self.document
+        if (configuration.chips, configuration.ignored) != (document.chips, document.ignored):
+            document.chips, document.ignored = configuration.chips, configuration.ignored
+            self.is_warned, self.shown_revision = False, -1
+
+    def join(self, project: Project) -> None:
+        """If the project's dialects are others, the text is read again."""
+        self.project, self.awaits_dialects = project, False
+        if project.context is not self.document.context:
+            self.read(self.document.text)
+            self.is_published = self.is_warned = False
+
+    def analysis_failed(self) -> None:
+        """The document starts again from its text, but is given up until the next edit if that fails too."""
+        self._failures += 1
+        self.is_published = self.is_warned = self._failures > 1
+
+    def update_shown(self) -> bool:
+        """With the warnings that have been found so far. Returns whether the user would see a change."""
+        earlier, self.shown = self.shown, self.document.diagnostics(waits_for_warnings=False, wants_fixes=False)
+        self.shown_revision = self.document.warnings_revision
+        return list(map(_VISIBLE, self.shown)) != list(map(_VISIBLE, earlier))
+
+    def compiler_news(self) -> Iterator[Diagnostic]:
+        """What the project's compiler says beyond what is `shown`."""
+        return without_repeats(self.compiler_diagnostics, self.shown, self.document.buffer)
+
+    def until_changed(self, answer: Future[_Answer]) -> Future[_Answer]:
+        """It fails if the file is edited or closed before it is there."""
+        self._awaited.add(answer)
+        answer.add_done_callback(self._awaited.discard)
+        return answer
+
+    def _supersede(self) -> None:
+        """End the work on the present text."""
+        self.forget_run()
+        for answer in list(self._awaited):
+            answer.set_exception(Superseded())
+
+    def forget_run(self) -> None:
+        if self.run:
+            self.run.cancel()
+        self.run = None
+
+    def stop_compiler(self) -> None:
+        if self.compiler_run:
+            self.compiler_run.cancel()
+        self.compiler_run = None
+
+    def close(self) -> None:
+        self._supersede()
+        self.stop_compiler()
+        self.compiling.give_up_all()
