@@ -8,7 +8,7 @@
 
 gpu.module @kernels {
   gpu.func @matmul(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memref<?x?xf32>)
-      workgroup(%a_tile: !tile, %b_tile: !tile) kernel
+      workgroup(%a_tile : !tile, %b_tile : !tile) kernel
       attributes {known_block_size = array<i32: 16, 16, 1>} {
     %c0 = arith.constant 0 : index
     %c1 = arith.constant 1 : index
