@@ -1,0 +1,64 @@
+"""Runs the examples in README.md and docs/, a page at a time, in a folder that has a copy of samples/.
+
+- An `mlir` block that starts with `// NAME.mlir` is saved as that file.
+- Each `$` line of a `console` block is run, and must print the lines below it, where `...` stands for any text.
+- A `diff` block is the cure for a warning: applied to the last file, it must leave the last command nothing to say.
+"""
+
+import doctest
+import os
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import REPOSITORY, SAMPLES, mlir_lens, program, run_program
+
+MEASUREMENTS = ("conformance.md", "performance.md")  # their commands take minutes
+PAGES = [
+    page
+    for page in (REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md")))
+    if "```console" in page.read_text() and page.name not in MEASUREMENTS
+]
+NEEDED_PROGRAMS = {"code-generation.md": "ld.lld-22", "differences.md": "mlir-opt-22", "projects.md": "llvm-tblgen-22"}
+
+
+def output_of(command):
+    """A plain call of mlir-lens is made in this process, which is much quicker than a shell."""
+    name, *arguments = shlex.split(command)
+    if name == "mlir-lens" and not {"|", "&&"} & set(arguments):
+        run = mlir_lens(*arguments)
+    else:
+        run = run_program("sh", "-c", command)
+    return (run.output + run.errors).rstrip()
+
+
+def patched(text, diff):
+    old, new = ("".join(line[1:] for line in diff.splitlines(True) if line[0] != sign) for sign in "+-")
+    assert text.count(old) == 1
+    return text.replace(old, new)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_print_what_the_page_says(page, tmp_path, monkeypatch):
+    if page.name in NEEDED_PROGRAMS:
+        program(NEEDED_PROGRAMS[page.name])
+    shutil.copytree(SAMPLES, tmp_path / "samples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL):
+        if language == "mlir" and (named := re.match(r"// (\S+\.mlir)\n", block)):
+            file = tmp_path / named[1]
+            file.write_text(block)
+        elif language == "console":
+            for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+                printed = output_of(command)
+                is_as_shown = doctest.OutputChecker().check_output(shown.rstrip(), printed, doctest.ELLIPSIS)
+                assert is_as_shown, f"$ {command}\n{printed}"
+        elif language == "diff":
+            file.write_text(patched(file.read_text(), block))
+            assert output_of(command) == ""
