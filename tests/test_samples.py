@@ -3,10 +3,10 @@
 import pytest
 
 from mlir_lens import dialects
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.lowerings import lowerings_at
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.text.edits import Span, apply_edits
 from tests.support import SAMPLES, mlir_lens, mlir_opt
 

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pytest
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.ide.assists import transformations_at
-from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.targets import chip_named
 from mlir_lens.text.edits import apply_edits
 from tests.checks.gpu.marked import codes

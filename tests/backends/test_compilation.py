@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from mlir_lens import dialects
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.backends import toolchain, units
 from mlir_lens.backends.cache import Compilations
 from mlir_lens.backends.compilation import Compilation, Format, Job, compile_now
 from mlir_lens.backends.llvm_ir import SourceFile
 from mlir_lens.backends.results import BackendError, MissingExtra
 from mlir_lens.document import Chunk
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.syntax.whole_printer import print_program
 from mlir_lens.targets import chip_named

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from mlir_lens.checks.uniformity.spread import Level
+from mlir_lens.analysis.uniformity.divergence import Level
 from mlir_lens.ide.describe_uniformity import Inquiry
 from tests.checks.reading import read
 from tests.support import program
@@ -96,7 +96,7 @@ def levels_in(function):
     values = (
         value for block in blocks for value in (*block.arguments, *(each for op in block.ops for each in op.results))
     )
-    return {value.name: inquiry.spread(value).level for value in values}
+    return {value.name: inquiry.divergence(value).level for value in values}
 
 
 @pytest.mark.parametrize("seed", range(4))

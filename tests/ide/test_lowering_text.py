@@ -5,9 +5,9 @@ import textwrap
 
 import pytest
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.lowerings import lowerings_at
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.text.edits import apply_edits
 from tests.ide.fixtures import opened
 from tests.support import mlir_opt

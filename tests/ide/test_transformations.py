@@ -5,10 +5,10 @@ import textwrap
 
 import pytest
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.assists import transformations_at
 from mlir_lens.ide.lowerings import lowerings_at
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.targets import chip_named
 from mlir_lens.text.edits import apply_edits
 from tests.ide.fixtures import opened, without_cursor

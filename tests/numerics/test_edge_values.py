@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 import pytest
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.lowering import lowering_to
-from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.simulator.kernels import functions_in
 from mlir_lens.simulator.running import Simulation
 from mlir_lens.targets import chip_named

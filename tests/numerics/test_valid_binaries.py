@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.backends.spirv import serialize
 from mlir_lens.backends.spirv_units import prepare_spirv, spirv_modules_in
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.targeting import ChipChoice
 from tests.checks.reading import read
 from tests.numerics.cases import INTEGERS, cases_on, widths_with
 from tests.numerics.kernels import TARGETS, Batch, is_refused, module

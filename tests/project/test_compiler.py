@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from mlir_lens import dialects
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
 from mlir_lens.ide.preview.compiled import compiled_preview
 from mlir_lens.ide.preview.views import Request
-from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.process import Runner
 from mlir_lens.project.compiler import Compiler
 from mlir_lens.project.findings import diagnostics_in, moved

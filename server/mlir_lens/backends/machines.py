@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from mlir_lens import ir
+from mlir_lens.analysis.targets import chip_of, declared_targets
 from mlir_lens.backends.llvm_ir import Platform
 from mlir_lens.ir import DialectAttr, Operation
-from mlir_lens.passes.targeting import chip_of, declared_targets
 from mlir_lens.targets import Chip, Vendor
 
 HSA, PAL = "amdgcn-amd-amdhsa", "amdgcn-amd-amdpal"

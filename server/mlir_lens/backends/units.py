@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.backends import llvm_ir
 from mlir_lens.backends.llvm_ir import SourceFile
 from mlir_lens.backends.machines import SHADER_CONVENTIONS, Machine, machine_for
@@ -14,9 +15,8 @@ from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.casts import CAST, reconcile
 from mlir_lens.passes.conversions.gpu_to_rocdl.block_sizes import allow_any_block
-from mlir_lens.passes.lowering import lowering_to
+from mlir_lens.passes.lowering import known_chips, lowering_to
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.passes.transforms import gpu_outlining
 from mlir_lens.targets import Vendor
 from mlir_lens.targets.features import VENDORS
@@ -119,7 +119,7 @@ def lowered(module: Operation, vendor: Vendor, chips: ChipChoice) -> Operation:
 
 def lowered_for(module: Operation, vendor: Vendor, chips: ChipChoice) -> tuple[Operation, Machine]:
     """For the first of its targets from that vendor. Raises `PassError`."""
-    chip = targets_at(module, chips, vendor).known()[0]
+    chip = known_chips(targets_at(module, chips, vendor))[0]
     machine, done = machine_for(module, chip), lowered(module, vendor, ChipChoice(forced=chip))
     return done, replace(machine, chip=with_ptx_for(chip, _own_ops(done), _USUAL_PTX))
 

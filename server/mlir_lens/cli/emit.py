@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.backends import units
 from mlir_lens.backends.compilation import Format, Job, compile_now
 from mlir_lens.backends.llvm_ir import SourceFile
@@ -21,7 +22,6 @@ from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, InputError, as_text, wr
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.ir import Operation
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.targets import Vendor
 from mlir_lens.text.diagnostics import Diagnostic, Severity

@@ -3,13 +3,14 @@
 import argparse
 from collections.abc import Sequence
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.cli.options import add_target, add_trust, open_to_compile
 from mlir_lens.cli.reporting import STDIN, InputError, as_text, rewrite, shown_name
 from mlir_lens.cli.streams import print_exactly
 from mlir_lens.document import Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.lowerings import Offer, lowerings_at, module_lowerings, op_at
-from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice
+from mlir_lens.passes.lowering import TARGET_TITLES
 from mlir_lens.syntax.tree import OpItem
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Span, apply_edits

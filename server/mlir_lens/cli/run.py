@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.cli.options import add_target, add_trust, open_to_compile
 from mlir_lens.cli.reporting import (
     OUTSIDE,
@@ -18,7 +19,6 @@ from mlir_lens.cli.reporting import (
 )
 from mlir_lens.ide.running import flags, lanes
 from mlir_lens.ide.running.programs import Program, program_named
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.simulator.faults import Fault, UsageError
 from mlir_lens.simulator.options import Options
 from mlir_lens.text.diagnostics import Diagnostic, Severity

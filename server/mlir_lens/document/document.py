@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from functools import partial
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.checks.silencing import Silencer
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.history import History
 from mlir_lens.document.reporting import MOST_DIAGNOSTICS, diagnostics_of, has_test_marks
 from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, chunk_spans, marker_of, may_affect_splitting
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.limits import MAX_TEXT
 from mlir_lens.text.buffer import Buffer

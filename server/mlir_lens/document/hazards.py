@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator
 from typing import NamedTuple
 
+from mlir_lens.analysis.program import Program, Searches, is_unit, owner_of, unit_of
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.checks.gpu.hazards import Hazard
-from mlir_lens.checks.uniformity.program import Program, Searches, is_unit, owner_of, unit_of
 from mlir_lens.document.linker import Dirt
 from mlir_lens.ir import Block, Operation, Value
-from mlir_lens.passes.lowering import ChipChoice
 
 _SECONDS_AT_ONCE = 0.001
 

@@ -2,17 +2,17 @@
 
 from functools import cached_property
 
+from mlir_lens.analysis import threads
+from mlir_lens.analysis.intervals import Interval
+from mlir_lens.analysis.program import Program
+from mlir_lens.analysis.ranges import Ranges
+from mlir_lens.analysis.targets import ChipChoice
+from mlir_lens.analysis.uniformity.analysis import Uniformity
+from mlir_lens.analysis.uniformity.divergence import Cause, Divergence, Level
 from mlir_lens.checks.gpu.chips import chips_at
-from mlir_lens.checks.uniformity import threads
-from mlir_lens.checks.uniformity.analysis import Uniformity
-from mlir_lens.checks.uniformity.intervals import Interval
-from mlir_lens.checks.uniformity.program import Program
-from mlir_lens.checks.uniformity.ranges import Ranges
-from mlir_lens.checks.uniformity.spread import Cause, Level, Spread
 from mlir_lens.document import Chunk
 from mlir_lens.ide.markdown import code, paragraphs
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.lowering import ChipChoice
 
 _MOST_NODES = 400
 """A request must be answered at once."""
@@ -45,23 +45,23 @@ class Inquiry:
             self._by_home[home] = self._analyses[sizes]
         return self._by_home[home]
 
-    def spread(self, value: Value) -> Spread | None:
+    def divergence(self, value: Value) -> Divergence | None:
         """None outside GPU code."""
         if (home := self._program.home(self._program.block_of(value))) is None:
             return None
         analysis = self._analysis(home)
-        spread = analysis.of(value)
-        if not (threads.is_device_code(home) or spread.evidence):
+        divergence = analysis.of(value)
+        if not (threads.is_device_code(home) or divergence.evidence):
             return None
-        return spread if self._chunk.source.unread else analysis.in_context(spread)
+        return divergence if self._chunk.source.unread else analysis.in_context(divergence)
 
     def describe(self, value: Value) -> str | None:
         """As Markdown."""
-        if (spread := self.spread(value)) is None:
+        if (divergence := self.divergence(value)) is None:
             return None
-        cause = spread.cause if spread.evidence is spread.level else spread.doubt
-        is_own = cause is not None and cause.place in (value, value._owner) and spread.evidence is spread.level
-        return paragraphs(f"{_TITLES[spread.level]}{'' if is_own else _because(cause)}.", self._registers(value))
+        cause = divergence.cause if divergence.evidence is divergence.level else divergence.doubt
+        is_own = cause is not None and cause.place in (value, value._owner) and divergence.evidence is divergence.level
+        return paragraphs(f"{_TITLES[divergence.level]}{'' if is_own else _because(cause)}.", self._registers(value))
 
     def _registers(self, value: Value) -> str | None:
         function = self._program.entered(value)

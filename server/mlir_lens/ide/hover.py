@@ -5,6 +5,7 @@ import textwrap
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.catalog.schema import Description
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.scopes import Guess, definition_site
@@ -18,7 +19,6 @@ from mlir_lens.ide.records import record_of_op, record_of_value, words_of
 from mlir_lens.ide.shuffles import draw_shuffle
 from mlir_lens.ide.walking import own_length, own_spans
 from mlir_lens.ir import Attribute, Block, Operation, Type, Value
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.syntax.cursor import KEYWORD
 from mlir_lens.syntax.definitions import OpDefinition
 from mlir_lens.syntax.marking import marks_in, show_with_aliases

@@ -51,8 +51,8 @@ def uniformity_hints(document: Document, span: Span) -> list[Hint]:
             starts = name_starts(item, start)
             for slot, value in _defined(chunk, item):
                 offset = starts[slot] + len(item.names[slot])
-                if part.touches(offset) and (spread := inquiry.spread(value)) and spread.level is not None:
-                    hints.append(Hint(chunk.start + offset, LABELS[spread.level]))
+                if part.touches(offset) and (divergence := inquiry.divergence(value)) and divergence.level is not None:
+                    hints.append(Hint(chunk.start + offset, LABELS[divergence.level]))
     return sorted(hints)
 
 

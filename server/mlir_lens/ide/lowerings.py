@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.document.rewriting.lowering import FUNCTIONS, Job, ScopeName, functions_tied_to
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import TARGET_TITLES, lowering_to
 from mlir_lens.passes.origins import reading_from
-from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.syntax.tree import Body, OpItem
 from mlir_lens.text.edits import Edit, Span
 

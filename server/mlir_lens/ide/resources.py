@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.backends import toolchain, units
 from mlir_lens.backends.compilation import Job
 from mlir_lens.backends.excerpts import LAUNCH
@@ -15,7 +16,6 @@ from mlir_lens.ide.lowerings import op_at
 from mlir_lens.ide.preview.generation import HasError, length_of, unit_for
 from mlir_lens.ide.preview.subjects import Subject, kernels
 from mlir_lens.ir import Operation
-from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.syntax.tree import OpItem
 from mlir_lens.targets import Chip, Vendor
 from mlir_lens.text.edits import Span

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from mlir_lens import ir
+from mlir_lens.analysis.calls import arguments_of
 from mlir_lens.dialects.common.functions import attributes_at, signature_of
 from mlir_lens.dialects.gpu.types import is_workgroup_memory
 from mlir_lens.ir import Block, MemRefType, Operation, Value, symbols
-from mlir_lens.passes.callers import arguments_of
 from mlir_lens.passes.effects import effects_of
 from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.verifier.rules import forwards

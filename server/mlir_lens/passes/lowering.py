@@ -4,8 +4,10 @@ import importlib
 from collections.abc import Sequence
 from typing import Protocol
 
+from mlir_lens.analysis.targets import ChipChoice, Targets
 from mlir_lens.ir import Operation
-from mlir_lens.passes.targeting import ChipChoice as ChipChoice
+from mlir_lens.passes.patterns import PassError
+from mlir_lens.targets import Chip
 
 TARGET_TITLES = {"nvvm": "NVVM", "rocdl": "ROCDL", "spirv": "SPIR-V"}
 
@@ -33,3 +35,10 @@ class Lowering(Protocol):
 def lowering_to(target: str) -> Lowering:
     lowering: Lowering = importlib.import_module(f"{__package__}.conversions.gpu_to_{target}").LOWERING
     return lowering
+
+
+def known_chips(targets: Targets) -> tuple[Chip, ...]:
+    """For code that must suit them all. Raises `PassError` at the module if one is unknown."""
+    if targets.module and targets.unknown:
+        raise PassError(targets.module, targets.unknown[0].reason)
+    return targets.chips

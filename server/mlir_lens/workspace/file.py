@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Chunk, Document
 from mlir_lens.passes.origins import reading_from
-from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.project import Project
 from mlir_lens.settings import Settings
 from mlir_lens.text.diagnostics import Diagnostic

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from mlir_lens.passes.targeting import ChipChoice
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.project import Project
 from mlir_lens.project.stamps import Stamp, stamp_of
 from mlir_lens.settings import Settings, SettingsError, places_for, read_settings

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from mlir_lens.passes.lowering import ChipChoice
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.targets import chip_named
 from mlir_lens.text.edits import apply_edits
 from tests.checks.reading import read

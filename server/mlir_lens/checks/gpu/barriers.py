@@ -6,16 +6,16 @@ from itertools import product
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from mlir_lens.analysis.intervals import point
+from mlir_lens.analysis.program import CALLS, Program, is_call, is_function
+from mlir_lens.analysis.ranges import Ranges, guards_of
+from mlir_lens.analysis.threads import effective_name
+from mlir_lens.analysis.uniformity.analysis import Uniformity
+from mlir_lens.analysis.uniformity.divergence import Divergence, Level
+from mlir_lens.analysis.uniformity.graph import Choice
 from mlir_lens.checks.gpu.blocks import blocks_running
 from mlir_lens.checks.gpu.hazards import Hazard, Remark
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
-from mlir_lens.checks.uniformity.analysis import Uniformity
-from mlir_lens.checks.uniformity.graph import Choice
-from mlir_lens.checks.uniformity.intervals import point
-from mlir_lens.checks.uniformity.program import CALLS, Program, is_call, is_function
-from mlir_lens.checks.uniformity.ranges import Ranges, guards_of
-from mlir_lens.checks.uniformity.spread import Level, Spread
-from mlir_lens.checks.uniformity.threads import effective_name
 from mlir_lens.ir import Operation
 
 CODE = "divergent-barrier"
@@ -70,7 +70,7 @@ _SUSPECTS = _Suspects()
 class _Meeting(NamedTuple):
     barrier: Operation
     group: Level
-    reach: Spread
+    reach: Divergence
     """From the entry of the function that was asked about, in terms of its arguments."""
 
 

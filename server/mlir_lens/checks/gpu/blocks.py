@@ -2,9 +2,9 @@
 
 from itertools import islice
 
-from mlir_lens.checks.uniformity.program import Program, is_function, is_unit, ops_in
-from mlir_lens.checks.uniformity.ranges import Ranges
-from mlir_lens.checks.uniformity.threads import is_kernel
+from mlir_lens.analysis.program import Program, is_function, is_unit, ops_in
+from mlir_lens.analysis.ranges import Ranges
+from mlir_lens.analysis.threads import is_kernel
 from mlir_lens.dialects.gpu.launch import size_operands
 from mlir_lens.ir import Operation
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from itertools import islice, product
 
 from mlir_lens import ir
+from mlir_lens.analysis.intervals import Interval
+from mlir_lens.analysis.program import is_function
+from mlir_lens.analysis.ranges import Guard, Ranges, Source, guards_of
+from mlir_lens.analysis.threads import Id, Register
+from mlir_lens.analysis.uniformity.divergence import Level
+from mlir_lens.analysis.uniformity.graph import Choice
 from mlir_lens.checks.gpu.hazards import Hazard, Remark
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
 from mlir_lens.checks.gpu.windows import ACCESSES, THROUGH_POINTERS, Window, windows_of
-from mlir_lens.checks.uniformity.graph import Choice
-from mlir_lens.checks.uniformity.intervals import Interval
-from mlir_lens.checks.uniformity.program import is_function
-from mlir_lens.checks.uniformity.ranges import Guard, Ranges, Source, guards_of
-from mlir_lens.checks.uniformity.spread import Level
-from mlir_lens.checks.uniformity.threads import Id, Register
 from mlir_lens.ir import Operation
 
 CODE = "out-of-bounds"

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
+from mlir_lens.analysis.intervals import Interval, hull
+from mlir_lens.analysis.targets import ChipChoice, Targets, targets_at
 from mlir_lens.checks.gpu.hazards import Remark
-from mlir_lens.checks.uniformity.intervals import Interval, hull
 from mlir_lens.ir import Operation
-from mlir_lens.passes.targeting import ChipChoice, Targets, targets_at
 from mlir_lens.targets import Chip, Vendor
 
 _ANY_SUBGROUP_SIZE = Interval(4, 128)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mlir_lens import ir
+from mlir_lens.analysis.program import is_function
+from mlir_lens.analysis.targets import target_attributes
 from mlir_lens.backends import compilation, obstacles, units
 from mlir_lens.backends.excerpts import LAUNCH, excerpt, parts_of
 from mlir_lens.backends.llvm_ir import SourceFile
@@ -11,12 +13,10 @@ from mlir_lens.backends.results import BackendError
 from mlir_lens.checks.gpu.hazards import Hazard
 from mlir_lens.checks.gpu.scene import Hazards, Scene
 from mlir_lens.checks.gpu.support import CODE, complaint_about
-from mlir_lens.checks.uniformity.program import is_function
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.llvm.functions import is_declaration
 from mlir_lens.ir import Operation, symbols
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.targeting import target_attributes
 from mlir_lens.syntax.tree import OpItem
 from mlir_lens.targets import Chip, Vendor
 from mlir_lens.targets.processors import is_known_to_llvm

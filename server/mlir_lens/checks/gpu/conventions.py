@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from functools import partial
 
 from mlir_lens import ir
+from mlir_lens.analysis.targets import target_attributes
+from mlir_lens.analysis.threads import SHADER_STAGES, convention_of
 from mlir_lens.checks import retired
 from mlir_lens.checks.gpu.hazards import Hazard, Remark, Repair, replacing
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
 from mlir_lens.checks.gpu.support import can_be_emitted
-from mlir_lens.checks.uniformity.threads import SHADER_STAGES, convention_of
 from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.llvm import functions, types
 from mlir_lens.ir import Operation
-from mlir_lens.passes.targeting import target_attributes
 
 CODE = "calling-convention"
 

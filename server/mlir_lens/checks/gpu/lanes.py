@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from mlir_lens import ir
+from mlir_lens.analysis import intervals, threads
+from mlir_lens.analysis.program import place_in_text
+from mlir_lens.analysis.ranges import ALWAYS_ENTERED, COUNTED_LOOPS, SELECTS, Guard, Ranges, Source, guards_of
+from mlir_lens.analysis.threads import Id, Register
+from mlir_lens.analysis.uniformity.behaviours import Behaviour, behaviour_of
+from mlir_lens.analysis.uniformity.control import RETURNS
+from mlir_lens.analysis.uniformity.divergence import Level
+from mlir_lens.analysis.uniformity.graph import Choice
 from mlir_lens.checks.gpu.hazards import Hazard, Repair
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
-from mlir_lens.checks.uniformity import intervals, threads
-from mlir_lens.checks.uniformity.behaviours import Behaviour, behaviour_of
-from mlir_lens.checks.uniformity.control import RETURNS
-from mlir_lens.checks.uniformity.graph import Choice
-from mlir_lens.checks.uniformity.program import place_in_text
-from mlir_lens.checks.uniformity.ranges import ALWAYS_ENTERED, COUNTED_LOOPS, SELECTS, Guard, Ranges, Source, guards_of
-from mlir_lens.checks.uniformity.spread import Level
-from mlir_lens.checks.uniformity.threads import Id, Register
 from mlir_lens.ir import Operation, Value
 from mlir_lens.verifier.rules import forwards
 

@@ -6,10 +6,10 @@ from functools import partial
 from math import prod
 
 from mlir_lens import ir
+from mlir_lens.analysis.threads import stated_sizes
 from mlir_lens.checks.gpu.chips import Chips, chips_at, on_each
 from mlir_lens.checks.gpu.hazards import Hazard, Remark
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
-from mlir_lens.checks.uniformity.threads import stated_sizes
 from mlir_lens.dialects.gpu.launch import size_operands
 from mlir_lens.ir import Operation
 from mlir_lens.targets import MOST_THREADS, Chip

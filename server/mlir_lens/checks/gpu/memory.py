@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from mlir_lens import ir
+from mlir_lens.analysis import threads
+from mlir_lens.analysis.program import CALLS, Program, is_call, is_function
 from mlir_lens.checks.gpu.chips import Chips, on_each
 from mlir_lens.checks.gpu.hazards import Hazard, Remark
 from mlir_lens.checks.gpu.launches import chips_of_launch
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
-from mlir_lens.checks.uniformity import threads
-from mlir_lens.checks.uniformity.program import CALLS, Program, is_call, is_function
 from mlir_lens.dialects.gpu import functions, launch
 from mlir_lens.dialects.gpu.types import is_workgroup_memory
 from mlir_lens.ir import Operation, Type, Value

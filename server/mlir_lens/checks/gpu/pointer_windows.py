@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from mlir_lens.analysis.intervals import point
 from mlir_lens.checks.gpu.scene import Scene
 from mlir_lens.checks.gpu.windows import Window
-from mlir_lens.checks.uniformity.intervals import point
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.llvm.memory import indices_of
 from mlir_lens.dialects.spirv import types as spirv

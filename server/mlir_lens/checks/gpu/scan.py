@@ -5,13 +5,13 @@ import logging
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from mlir_lens.analysis import threads
+from mlir_lens.analysis.program import Program, is_unit, ops_in
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.checks.gpu.hazards import Hazard
 from mlir_lens.checks.gpu.memory import CLAIMING_OPS
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
-from mlir_lens.checks.uniformity import threads
-from mlir_lens.checks.uniformity.program import Program, is_unit, ops_in
 from mlir_lens.ir import Operation, Unknowable
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.targets import Vendor
 from mlir_lens.targets.features import VENDORS
 

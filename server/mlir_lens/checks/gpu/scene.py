@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection, Hashable, Iterator
 from functools import cached_property
 
+from mlir_lens.analysis.program import Program, ops_in
+from mlir_lens.analysis.ranges import Ranges
+from mlir_lens.analysis.targets import ChipChoice
+from mlir_lens.analysis.uniformity.analysis import Uniformity
 from mlir_lens.checks.gpu.chips import chips_at
 from mlir_lens.checks.gpu.hazards import Hazard
-from mlir_lens.checks.uniformity.analysis import Uniformity
-from mlir_lens.checks.uniformity.program import Program, ops_in
-from mlir_lens.checks.uniformity.ranges import Ranges
 from mlir_lens.ir import Operation
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.targets import Vendor
 from mlir_lens.verifier.rules import Rules
 

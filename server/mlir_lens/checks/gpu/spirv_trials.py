@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from mlir_lens import ir
+from mlir_lens.analysis.program import Program, is_call, is_function, is_unit, ops_in
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.backends.spirv import serialize
 from mlir_lens.backends.spirv_units import finish_spirv
 from mlir_lens.checks.gpu.capabilities import declaration_of
-from mlir_lens.checks.uniformity.program import Program, is_call, is_function, is_unit, ops_in
 from mlir_lens.dialects.gpu.functions import is_kernel
 from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.passes.transforms.spirv_requirements import Provisions, requirements_of
 
 _MOST_OPS, _MOST_ELEMENTS = 250, 256

@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.checks.uniformity.intervals import Interval
-from mlir_lens.checks.uniformity.ranges import Ranges
+from mlir_lens.analysis.intervals import Interval
+from mlir_lens.analysis.ranges import Ranges
 from mlir_lens.dialects.gpu.types import matrix_of
 from mlir_lens.ir import MemRefType, Operation, Type, Value
 from mlir_lens.ir.layout import strides_and_offset

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mlir_lens import ir
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.problems import span_of
 from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt, require_no_errors
@@ -16,7 +17,7 @@ from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.document.scopes import stem
 from mlir_lens.ir import Operation, Value, symbols
 from mlir_lens.passes.casts import CAST
-from mlir_lens.passes.lowering import ChipChoice, lowering_to
+from mlir_lens.passes.lowering import lowering_to
 from mlir_lens.syntax.tree import OpItem
 from mlir_lens.text.edits import Edit
 

@@ -3,12 +3,12 @@
 import importlib
 from collections.abc import Iterator
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
 from mlir_lens.ide.assists import ballot_type, cluster_size, group_scope, signed_lane, switch_form
 from mlir_lens.ide.assists.site import Assist, Site
 from mlir_lens.ide.assists.transformation import Place, Transformation
 from mlir_lens.ide.lowerings import op_at
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.syntax.tree import OpItem
 
 _OFFERS = (group_scope.offer, ballot_type.offer, signed_lane.offer, cluster_size.offer, switch_form.offer)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from math import prod
 
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.ide.assists.transformation import Place, Transformation
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.gpu_common.ids import known_sizes
+from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.passes.transforms.gpu_rewrites import all_reduce, subgroup_reduce
 from mlir_lens.passes.transforms.gpu_rewrites.blocks import simplify_blocks
 from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_run_by_all
@@ -35,7 +36,7 @@ def _in_block(op: Operation, build: Rewriter) -> None:
 def _subgroup_size(op: Operation, choice: ChipChoice) -> int | None:
     """None where nothing states it."""
     targets = targets_at(op, choice)
-    sizes = {chip.subgroup_size for chip in targets.known()}
+    sizes = {chip.subgroup_size for chip in known_chips(targets)}
     if targets.are_named and not sizes:
         raise Refusal("the subgroup size of the module's target is not known")
     return sizes.pop() if len(sizes) == 1 else None

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt, require_no_errors
 from mlir_lens.document.rewriting.rereading import checked_edits
 from mlir_lens.document.rewriting.workspace import Workspace, outermost_below_modules
 from mlir_lens.ir import Operation
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.syntax.tree import OpItem
 from mlir_lens.text.edits import Edit

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.document import Document
 from mlir_lens.ide.preview.subjects import program_at, subject_at
 from mlir_lens.ir import Operation
-from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.targets import Chip, UnknownChip, Vendor, chip_named
 
 

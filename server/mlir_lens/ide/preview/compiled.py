@@ -6,6 +6,7 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
 from mlir_lens.ide.preview.chips import named_by_a_pipeline
 from mlir_lens.ide.preview.listing import Lines, Listing
@@ -22,7 +23,6 @@ from mlir_lens.ide.preview.views import (
     chosen_run_line,
     words_of,
 )
-from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.process import Runner
 from mlir_lens.project.compiler import PIPELINE_FLAGS, Compiler, CompilerError, reading_flags
 from mlir_lens.project.locations import linked_lines

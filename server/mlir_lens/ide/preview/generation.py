@@ -1,5 +1,6 @@
 """Gets a part of a document ready to compile."""
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.backends import units
 from mlir_lens.backends.excerpts import excerpt, parts_of
 from mlir_lens.backends.llvm_ir import SourceFile
@@ -7,7 +8,6 @@ from mlir_lens.document import Chunk, Document
 from mlir_lens.document.problems import span_of
 from mlir_lens.document.rewriting.attempts import CannotRewrite, require_no_errors
 from mlir_lens.ir import Operation
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.passes.origins import reading_from
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.syntax.tree import OpItem

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.analysis.targets import declared_targets, target_attributes
 from mlir_lens.backends.units import is_entry_point, vendor_of
 from mlir_lens.dialects.gpu.functions import is_kernel
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.problems import span_of
 from mlir_lens.ide.lowerings import op_at
 from mlir_lens.ir import Operation
-from mlir_lens.passes.targeting import declared_targets, target_attributes
 from mlir_lens.targets import Vendor
 from mlir_lens.text.edits import Span
 

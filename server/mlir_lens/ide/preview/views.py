@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.backends import compilation, results
 from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.document.rewriting.attempts import CannotRewrite
@@ -23,7 +24,6 @@ from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.passes.lowering import TARGET_TITLES
 from mlir_lens.passes.pipeline import Step, parse_pipeline, steps_from_flags
 from mlir_lens.passes.registry import PipelineError
-from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.syntax.tree import OpItem
 from mlir_lens.targets import Vendor
 from mlir_lens.text.edits import Edit

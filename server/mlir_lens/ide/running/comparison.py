@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, entry_point_abi
 from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt
 from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.ide.running.programs import LOWERED_FUNCTIONS, Program
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import TARGET_TITLES, lowering_to
-from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.passes.transforms import gpu_outlining
 from mlir_lens.simulator.comparing import Reference, outcome_of
 from mlir_lens.simulator.faults import CannotRun, Fault, UsageError

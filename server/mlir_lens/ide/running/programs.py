@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.simulator.faults import Fault, UsageError
 from mlir_lens.simulator.kernels import functions_in, is_entry, is_kernel, kernels_launched_by
 from mlir_lens.syntax.tree import OpItem
@@ -58,7 +59,7 @@ class Program(NamedTuple):
         marks = {name.partition(".")[0] for name in kernel.attributes} | {op.kind.dialect for op in kernel.walk()}
         vendor = next((vendor for dialect, vendor in VENDORS.items() if dialect in marks), None)
         try:
-            return next(iter(targets_at(kernel, choice, vendor).known()), DEFAULT_CHIPS[Vendor.NVIDIA])
+            return next(iter(known_chips(targets_at(kernel, choice, vendor))), DEFAULT_CHIPS[Vendor.NVIDIA])
         except PassError as error:
             raise Fault(error.op, f"{error.reason}; choose one with --target") from None
 

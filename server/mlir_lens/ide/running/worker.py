@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import NoReturn
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
 from mlir_lens.ide.running import flags
 from mlir_lens.ide.running.comparison import Comparison, variants_for
 from mlir_lens.ide.running.programs import Program, programs_in
 from mlir_lens.ide.running.reports import Report, Request
 from mlir_lens.ir import Operation
-from mlir_lens.passes.lowering import ChipChoice
 from mlir_lens.simulator.faults import Fault, UsageError
 from mlir_lens.simulator.options import Options, Watch
 from mlir_lens.simulator.running import Simulation

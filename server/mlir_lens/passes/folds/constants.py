@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from mlir_lens import ir
+from mlir_lens.analysis.integer_operations import signed, unsigned
 from mlir_lens.ir import Attribute, FloatType, Operation, Type, Value
 from mlir_lens.ir.floats import Specials
 
@@ -49,14 +50,6 @@ def width_of(type: Type) -> int:
     """Of the elements. Constants of type `index` have 64 bits."""
     element = ir.element_of(type)
     return 64 if element is ir.INDEX else ir.bit_width(element)
-
-
-def unsigned(number: int, width: int) -> int:
-    return number & (1 << width) - 1
-
-
-def signed(number: int, width: int) -> int:
-    return ir.IntegerType(width, "s").wrap(number)
 
 
 def is_splat(value: Value, number: int) -> bool:

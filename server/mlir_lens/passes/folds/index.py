@@ -1,11 +1,12 @@
 """The folds of the index dialect. Its width is not known yet, so a fold must hold with 32 bits and with 64."""
 
 from mlir_lens import ir
+from mlir_lens.analysis import integer_operations as operations
+from mlir_lens.analysis.integer_operations import signed, unsigned
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.folding import Folded, folds, makes_constant
-from mlir_lens.passes.folds import integer_operations as operations
-from mlir_lens.passes.folds.constants import is_splat, made_by, signed, splat_of, unsigned, width_of
+from mlir_lens.passes.folds.constants import is_splat, made_by, splat_of, width_of
 
 _NARROW, _WIDE = 32, 64
 _OPERATIONS = {

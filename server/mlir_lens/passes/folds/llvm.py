@@ -1,11 +1,12 @@
 """The folds of the llvm dialect."""
 
 from mlir_lens import ir
+from mlir_lens.analysis.integer_operations import unsigned
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.folding import Folded, folds, makes_constant
-from mlir_lens.passes.folds.constants import made_by, unsigned
+from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.passes.patterns import Kept
 
 _DYNAMIC_INDEX = -(2**31)

@@ -1,22 +1,14 @@
 """The folds of the spirv dialect."""
 
 from mlir_lens import ir
+from mlir_lens.analysis import integer_operations as operations
+from mlir_lens.analysis.integer_operations import unsigned
 from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.dialects.spirv import types
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.folding import Folded, folds, makes_constant
-from mlir_lens.passes.folds import integer_operations as operations
-from mlir_lens.passes.folds.constants import (
-    attribute_of,
-    computed,
-    is_splat,
-    made_by,
-    numbers_of,
-    splat_of,
-    unsigned,
-    width_of,
-)
+from mlir_lens.passes.folds.constants import attribute_of, computed, is_splat, made_by, numbers_of, splat_of, width_of
 from mlir_lens.passes.folds.llvm import chain_of_casts
 
 

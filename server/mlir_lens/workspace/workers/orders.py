@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
-from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.trust import Trust
 
 if TYPE_CHECKING:

@@ -1,9 +1,10 @@
 """What differs among AMD's chips."""
 
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.ir import Operation, Type
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import PassError, Refusal
-from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.targets import Chip, UnknownChip, Vendor, chip_named
 
 _FNUZ_FORMATS = {"f8E4M3FNUZ": "fp8", "f8E5M2FNUZ": "bf8"}
@@ -21,7 +22,7 @@ def chips_for_pass(op: Operation, chipset: str) -> tuple[Chip, ...]:
     if chipset and not (forced and forced.vendor is Vendor.AMD):
         raise PassError(op, f"Invalid chipset name: {chipset}")
     targets = targets_at(op, ChipChoice(forced), Vendor.AMD)
-    return targets.known() if targets.are_named else (NO_CHIPSET,)
+    return known_chips(targets) if targets.are_named else (NO_CHIPSET,)
 
 
 def _is_among(chip: Chip, least: str, below: str) -> bool:

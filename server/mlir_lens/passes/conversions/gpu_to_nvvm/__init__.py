@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions import nvgpu_to_nvvm
 from mlir_lens.passes.conversions.gpu_common import stages
@@ -11,9 +12,9 @@ from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
 from mlir_lens.passes.conversions.nvgpu_to_nvvm.converter import ANY_CHIP
 from mlir_lens.passes.conversions.to_llvm import index_bitwidth_at
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import unrolling
+from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.syntax.definitions import context_of
 from mlir_lens.targets import Vendor
 
@@ -47,7 +48,7 @@ def convert_gpu_to_nvvm(module: Operation, options: Options) -> None:
 
 
 def _in_place_converter(op: Operation, chips: ChipChoice) -> NvvmConverter:
-    known = targets_at(op, chips, Vendor.NVIDIA).known()
+    known = known_chips(targets_at(op, chips, Vendor.NVIDIA))
     return NvvmConverter(context_of(op), known, index_bitwidth=index_bitwidth_at(op), is_in_place=True)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions import amdgpu_to_rocdl
 from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import chips_for_pass
@@ -10,10 +11,10 @@ from mlir_lens.passes.conversions.gpu_common.in_place import InPlaceLowering
 from mlir_lens.passes.conversions.gpu_to_rocdl import messages, ocml, shuffles, threads, waves
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter, Runtime
 from mlir_lens.passes.conversions.to_llvm import index_bitwidth_at
+from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import PassError as PassError
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.syntax.definitions import context_of
 from mlir_lens.targets import Chip as Chip
 from mlir_lens.targets import UnknownChip as UnknownChip
@@ -70,7 +71,7 @@ def convert_math_to_rocdl(root: Operation, options: MathOptions) -> None:
 
 def _in_place_converter(op: Operation, chips: ChipChoice) -> RocdlConverter:
     targets = targets_at(op, chips, Vendor.AMD)
-    build = RocdlConverter(context_of(op), targets.known(), index_bitwidth=index_bitwidth_at(op), is_in_place=True)
+    build = RocdlConverter(context_of(op), known_chips(targets), index_bitwidth=index_bitwidth_at(op), is_in_place=True)
     build.subgroup_sizes |= _other_wave_sizes(op, is_chip_named=targets.are_named)
     return build
 

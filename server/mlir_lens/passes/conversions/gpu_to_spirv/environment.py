@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mlir_lens import ir
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.dialects.common.functions import signature_of
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.spirv.attributes import (
@@ -16,7 +17,6 @@ from mlir_lens.dialects.spirv.attributes import (
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.passes.conversions.gpu_to_spirv.ids import stated_size
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.targeting import ChipChoice, targets_at
 from mlir_lens.passes.transforms.spirv_lower_abi_attrs import interface_abis, variable_type
 from mlir_lens.passes.transforms.spirv_requirements import (
     HOST_SET_SIZE,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from mlir_lens import ir
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.dialects.gpu.functions import is_kernel
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TARGET_ENV
 from mlir_lens.ir import Attribute, Operation, symbols
@@ -15,7 +16,6 @@ from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
 from mlir_lens.passes.conversions.to_spirv.views import FOLDED_INTO_USERS
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.targeting import ChipChoice
 from mlir_lens.passes.transforms.spirv_validity import require_valid
 from mlir_lens.syntax.definitions import context_of
 

@@ -5,7 +5,6 @@ from mlir_lens.passes.conversions.gpu_common.structure import are_converted, wit
 from mlir_lens.passes.conversions.nvgpu_to_nvvm import barriers, copies, reciprocals, tensor_maps, warpgroups, warps
 from mlir_lens.passes.conversions.nvgpu_to_nvvm.converter import ANY_CHIP, NvidiaConverter
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
-from mlir_lens.passes.lowering import ChipChoice as ChipChoice
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.syntax.definitions import context_of

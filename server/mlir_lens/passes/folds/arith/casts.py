@@ -2,6 +2,7 @@
 
 import math
 
+from mlir_lens.analysis.integer_operations import signed, unsigned
 from mlir_lens.ir import FloatType, Operation, Value
 from mlir_lens.passes.flags import has_fastmath
 from mlir_lens.passes.folding import Folded, folds
@@ -12,8 +13,6 @@ from mlir_lens.passes.folds.constants import (
     fits_a_double,
     float_type_of,
     made_by,
-    signed,
-    unsigned,
     width_of,
 )
 from mlir_lens.passes.patterns import Kept

@@ -3,6 +3,7 @@
 import math
 
 from mlir_lens import ir
+from mlir_lens.analysis.integer_operations import RELATIONS, comparison, holds_for_equals
 from mlir_lens.ir import Operation
 from mlir_lens.passes.folding import Folded, folds
 from mlir_lens.passes.folds.constants import (
@@ -16,7 +17,6 @@ from mlir_lens.passes.folds.constants import (
     made_by,
     width_of,
 )
-from mlir_lens.passes.folds.integer_operations import RELATIONS, comparison, holds_for_equals
 from mlir_lens.passes.patterns import Kept
 from mlir_lens.syntax.definitions import OpDefinition
 

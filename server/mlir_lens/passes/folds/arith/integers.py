@@ -1,8 +1,8 @@
 """Integer arithmetic: the identities first, then constants."""
 
+from mlir_lens.analysis import integer_operations as operations
 from mlir_lens.ir import Attribute, Operation, Value
 from mlir_lens.passes.folding import Folded, folds
-from mlir_lens.passes.folds import integer_operations as operations
 from mlir_lens.passes.folds.constants import (
     computed,
     computed_on_integers,

@@ -1,10 +1,11 @@
 """The folds of the ops that rearrange a vector."""
 
 from mlir_lens import ir
+from mlir_lens.analysis.integer_operations import unsigned
 from mlir_lens.dialects.vector.types import Extent, extents
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.folding import Folded, folds
-from mlir_lens.passes.folds.constants import constant_of_type, made_by, numbers_of, splat_of, unsigned, width_of
+from mlir_lens.passes.folds.constants import constant_of_type, made_by, numbers_of, splat_of, width_of
 from mlir_lens.passes.folds.vector.parts import shape_of, uniform_constant
 from mlir_lens.passes.patterns import Kept
 

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.analysis.integer_operations import signed, unsigned
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.folds.constants import is_splat, made_by, signed, splat_of, unsigned, width_of
+from mlir_lens.passes.folds.constants import is_splat, made_by, splat_of, width_of
 from mlir_lens.passes.patterns import Kept, Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.canonicalize.building import constant, maker

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
+from mlir_lens.analysis.integer_operations import signed, unsigned
 from mlir_lens.ir import Operation, Value
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
-from mlir_lens.passes.folds.constants import is_splat, signed, splat_of, unsigned, width_of
+from mlir_lens.passes.folds.constants import is_splat, splat_of, width_of
 from mlir_lens.passes.patterns import Kept, Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.canonicalize.building import is_defined_in, set_results, splice, without

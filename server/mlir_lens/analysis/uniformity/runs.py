@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from mlir_lens import ir
-from mlir_lens.checks.uniformity.graph import Rule, uses
-from mlir_lens.checks.uniformity.program import Program
-from mlir_lens.checks.uniformity.ranges import Ranges
-from mlir_lens.checks.uniformity.spread import UNIFORM, Level, differing, unknown
-from mlir_lens.checks.uniformity.sums import Sum, Sums, Term, number
+from mlir_lens.analysis.index_expressions import Sum, Sums, Term, number
+from mlir_lens.analysis.program import Program
+from mlir_lens.analysis.ranges import Ranges
+from mlir_lens.analysis.uniformity.divergence import UNIFORM, Level, differing, unknown
+from mlir_lens.analysis.uniformity.graph import Rule, uses
 from mlir_lens.ir import Block, Operation, Value
 
 BY_CHIP = "may differ within a subgroup, depending on the chip and the size of the block"

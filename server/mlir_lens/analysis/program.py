@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Hashable, Iterator
 
 from mlir_lens import ir
-from mlir_lens.checks.uniformity.flow import Flow
+from mlir_lens.analysis.control_flow import Flow
 from mlir_lens.ir import Block, Operation, Region, Value, symbols
 
 CALLS = frozenset({"func.call", "llvm.call", "llvm.invoke", "spirv.FunctionCall"})

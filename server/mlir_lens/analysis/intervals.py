@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.analysis import integer_operations as exact
 from mlir_lens.ir import Type
-from mlir_lens.passes.folds import integer_operations as exact
 
 
 class Interval(NamedTuple):

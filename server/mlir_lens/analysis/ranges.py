@@ -8,10 +8,10 @@ from math import prod
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.checks.uniformity import intervals, threads
-from mlir_lens.checks.uniformity.intervals import Interval, combined, compared, hull, point, width_of
-from mlir_lens.checks.uniformity.program import Program, owner_of
-from mlir_lens.checks.uniformity.threads import Id, Register
+from mlir_lens.analysis import intervals, threads
+from mlir_lens.analysis.intervals import Interval, combined, compared, hull, point, width_of
+from mlir_lens.analysis.program import Program, owner_of
+from mlir_lens.analysis.threads import Id, Register
 from mlir_lens.dialects.gpu.launch import size_operands
 from mlir_lens.ir import Operation, Value, affine
 from mlir_lens.targets import MOST_THREADS

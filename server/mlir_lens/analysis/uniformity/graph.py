@@ -1,10 +1,10 @@
-"""The nodes that the analysis gives a spread, and what each depends on."""
+"""The nodes that the analysis gives a divergence, and what each depends on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mlir_lens.checks.uniformity.spread import UNIFORM, Level, Spread
+from mlir_lens.analysis.uniformity.divergence import UNIFORM, Divergence, Level
 from mlir_lens.ir import Block, Operation, Value
 
 
@@ -50,7 +50,7 @@ class Rule(NamedTuple):
     """A node differs as much as `own` and its inputs do."""
 
     inputs: Sequence[Node] = ()
-    own: Spread = UNIFORM
+    own: Divergence = UNIFORM
     capped: Sequence[Node] = ()
     """Inputs that count only up to `Level.SUBGROUP`."""
 

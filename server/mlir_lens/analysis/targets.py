@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.ir import DialectAttr, Operation
-from mlir_lens.passes.patterns import PassError
 from mlir_lens.targets import DEFAULT_CHIPS, Chip, ImpossibleFeatures, UnknownChip, Vendor, chip_named
 
 TARGET_ATTRIBUTES = {"nvvm.target": Vendor.NVIDIA, "rocdl.target": Vendor.AMD}
@@ -41,12 +40,6 @@ class Targets:
     @property
     def are_named(self) -> bool:
         return self.chosen_by != "default"
-
-    def known(self) -> tuple[Chip, ...]:
-        """For code that must suit them all. Raises `PassError` at the module if one is unknown."""
-        if self.module and self.unknown:
-            raise PassError(self.module, self.unknown[0].reason)
-        return self.chips
 
 
 def target_attributes(module: Operation | None) -> list[ir.Attribute]:

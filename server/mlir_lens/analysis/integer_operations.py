@@ -4,7 +4,15 @@ import operator
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mlir_lens.passes.folds.constants import signed, unsigned
+from mlir_lens import ir
+
+
+def unsigned(number: int, width: int) -> int:
+    return number & (1 << width) - 1
+
+
+def signed(number: int, width: int) -> int:
+    return ir.IntegerType(width, "s").wrap(number)
 
 
 class IntegerOperation(NamedTuple):

@@ -9,12 +9,12 @@ from math import gcd, prod
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.checks.uniformity import intervals
-from mlir_lens.checks.uniformity.intervals import Interval, width_of
-from mlir_lens.checks.uniformity.program import Program
-from mlir_lens.checks.uniformity.ranges import CASTS, Ranges
-from mlir_lens.checks.uniformity.spread import Level
-from mlir_lens.checks.uniformity.threads import Id, Register, launch_argument
+from mlir_lens.analysis import intervals
+from mlir_lens.analysis.intervals import Interval, width_of
+from mlir_lens.analysis.program import Program
+from mlir_lens.analysis.ranges import CASTS, Ranges
+from mlir_lens.analysis.threads import Id, Register, launch_argument
+from mlir_lens.analysis.uniformity.divergence import Level
 from mlir_lens.ir import Block, Operation, Value, affine, dominance
 from mlir_lens.verifier.rules import forwards
 

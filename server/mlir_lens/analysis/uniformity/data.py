@@ -1,14 +1,15 @@
 """The rules for the results of ops without regions, and for the arguments of functions and launches."""
 
 from mlir_lens import ir
-from mlir_lens.checks.uniformity import behaviours, intervals, threads
-from mlir_lens.checks.uniformity.behaviours import Behaviour
-from mlir_lens.checks.uniformity.graph import Node, Reach, Rule, use, uses
-from mlir_lens.checks.uniformity.program import Program
-from mlir_lens.checks.uniformity.ranges import Ranges, predicate_of
-from mlir_lens.checks.uniformity.runs import BY_CHIP, Runs
-from mlir_lens.checks.uniformity.spread import Level, Spread, differing, unknown
-from mlir_lens.checks.uniformity.threads import Id, Register
+from mlir_lens.analysis import intervals, threads
+from mlir_lens.analysis.program import Program
+from mlir_lens.analysis.ranges import Ranges, predicate_of
+from mlir_lens.analysis.threads import Id, Register
+from mlir_lens.analysis.uniformity import behaviours
+from mlir_lens.analysis.uniformity.behaviours import Behaviour
+from mlir_lens.analysis.uniformity.divergence import Divergence, Level, differing, unknown
+from mlir_lens.analysis.uniformity.graph import Node, Reach, Rule, use, uses
+from mlir_lens.analysis.uniformity.runs import BY_CHIP, Runs
 from mlir_lens.dialects.common.functions import signature_of
 from mlir_lens.dialects.gpu.types import address_space_of
 from mlir_lens.ir import Operation, Type, Value
@@ -59,9 +60,9 @@ class Data:
         row = (sizes[0] or 1) * ((sizes[1] or 1) if register.axis == 2 else 1)
         if register.id is Id.SUBGROUP or (register.axis and row % self._ranges.subgroup_sizes.high == 0):
             return self._per_subgroup(place, home)
-        spread = differing(Level.LANE, place)
+        divergence = differing(Level.LANE, place)
         is_unsure = register.axis and row % self._ranges.subgroup_sizes.low == 0
-        return Rule(own=differing(Level.SUBGROUP, place).joined(unknown(place, BY_CHIP)) if is_unsure else spread)
+        return Rule(own=differing(Level.SUBGROUP, place).joined(unknown(place, BY_CHIP)) if is_unsure else divergence)
 
     def parameter(self, home: Operation, argument: Value) -> Rule:
         if home.name == "gpu.launch":
@@ -72,7 +73,7 @@ class Data:
             return Rule()
         if threads.shader_stage(home):
             return Rule(own=differing(Level.LANE, argument))
-        return Rule(own=Spread(parameters=frozenset({(argument, Level.LANE)})))
+        return Rule(own=Divergence(parameters=frozenset({(argument, Level.LANE)})))
 
     def result(self, op: Operation, value: Value) -> Rule:
         home = self._program.home(op.block)

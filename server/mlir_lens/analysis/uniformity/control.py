@@ -3,12 +3,12 @@
 from collections.abc import Hashable, Iterable, Sequence
 
 from mlir_lens import ir
-from mlir_lens.checks.uniformity.flow import Edge
-from mlir_lens.checks.uniformity.graph import Branches, Choice, Node, Reach, Rule, Use, use, uses
-from mlir_lens.checks.uniformity.program import Program, ops_in, owner_of, place_in_text
-from mlir_lens.checks.uniformity.ranges import ALWAYS_ENTERED, COUNTED_LOOPS, Ranges
-from mlir_lens.checks.uniformity.runs import Runs
-from mlir_lens.checks.uniformity.spread import Level, differing, unknown
+from mlir_lens.analysis.control_flow import Edge
+from mlir_lens.analysis.program import Program, ops_in, owner_of, place_in_text
+from mlir_lens.analysis.ranges import ALWAYS_ENTERED, COUNTED_LOOPS, Ranges
+from mlir_lens.analysis.uniformity.divergence import Level, differing, unknown
+from mlir_lens.analysis.uniformity.graph import Branches, Choice, Node, Reach, Rule, Use, use, uses
+from mlir_lens.analysis.uniformity.runs import Runs
 from mlir_lens.ir import Block, Operation, Region, Value, dominance
 from mlir_lens.verifier.rules import forwards
 

@@ -4,21 +4,21 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from mlir_lens.checks.uniformity import threads
-from mlir_lens.checks.uniformity.control import Control, early_returns, returns_of
-from mlir_lens.checks.uniformity.data import Data
-from mlir_lens.checks.uniformity.graph import Branches, Choice, Node, Reach, Returned, Rule, Use, use
-from mlir_lens.checks.uniformity.program import Program, is_call, is_function, is_unit, ops_in
-from mlir_lens.checks.uniformity.ranges import Ranges
-from mlir_lens.checks.uniformity.runs import Runs
-from mlir_lens.checks.uniformity.spread import UNIFORM, Level, Spread, unknown
+from mlir_lens.analysis import threads
+from mlir_lens.analysis.program import Program, is_call, is_function, is_unit, ops_in
+from mlir_lens.analysis.ranges import Ranges
+from mlir_lens.analysis.uniformity.control import Control, early_returns, returns_of
+from mlir_lens.analysis.uniformity.data import Data
+from mlir_lens.analysis.uniformity.divergence import UNIFORM, Divergence, Level, unknown
+from mlir_lens.analysis.uniformity.graph import Branches, Choice, Node, Reach, Returned, Rule, Use, use
+from mlir_lens.analysis.uniformity.runs import Runs
 from mlir_lens.ir import Block, Operation, Unknowable, Value
 
 _MOST_NODES = 2_000
 """What one question may visit. What lies further away is unknown."""
 _DEEPEST_CALL = 12
 _MOST_OPS_SEARCHED_FOR_CALLS = 5_000
-_UNKNOWN = Spread(bound=Level.LANE)
+_UNKNOWN = Divergence(bound=Level.LANE)
 
 
 class Uniformity:
@@ -26,61 +26,61 @@ class Uniformity:
         self._program, self._most_nodes = program, most_nodes
         runs = Runs(program, ranges)
         self._control, self._data = Control(program, ranges, runs), Data(program, ranges, runs)
-        self._solved: dict[Node, Spread] = {}
+        self._solved: dict[Node, Divergence] = {}
         self._entered: list[Operation] = []
         self._calls: dict[Operation, dict[Operation | None, list[Operation]]] = {}
 
-    def of(self, node: Node) -> Spread:
+    def of(self, node: Node) -> Divergence:
         """In terms of the arguments of its function."""
         solved = self._solved
         if node in solved:
             return solved[node]
-        spreads: dict[Node, Spread] = {}
+        found: dict[Node, Divergence] = {}
         dependents: defaultdict[Node, list[tuple[Node, Level]]] = defaultdict(list)
         queue = deque([node])
-        while queue and len(spreads) < self._most_nodes:
-            if (current := queue.popleft()) in spreads:
+        while queue and len(found) < self._most_nodes:
+            if (current := queue.popleft()) in found:
                 continue
             rule = self._rule(current)
-            spread = rule.own
+            divergence = rule.own
             for source, cap in rule.edges():
                 if source in solved:
-                    spread = spread.joined(solved[source], cap)
+                    divergence = divergence.joined(solved[source], cap)
                 else:
                     dependents[source].append((current, cap))
                     queue.append(source)
-            spreads[current] = spread
-        unvisited = [each for each in queue if each not in spreads]
-        spreads.update(dict.fromkeys(unvisited, _UNKNOWN))
-        changed = deque(each for each, spread in spreads.items() if spread is not UNIFORM)
+            found[current] = divergence
+        unvisited = [each for each in queue if each not in found]
+        found.update(dict.fromkeys(unvisited, _UNKNOWN))
+        changed = deque(each for each, divergence in found.items() if divergence is not UNIFORM)
         while changed:
             source = changed.popleft()
             for dependent, cap in dependents.get(source, ()):
-                if (spread := spreads[dependent].joined(spreads[source], cap)) is not spreads[dependent]:
-                    spreads[dependent] = spread
+                if (divergence := found[dependent].joined(found[source], cap)) is not found[dependent]:
+                    found[dependent] = divergence
                     changed.append(dependent)
         for each in unvisited:
-            spreads.pop(each, None)
-        solved.update(spreads)
-        return spreads[node]
+            found.pop(each, None)
+        solved.update(found)
+        return found[node]
 
-    def reach(self, op: Operation) -> Spread:
+    def reach(self, op: Operation) -> Divergence:
         """How threads differ in whether they run it, and how often."""
         home = self._program.home(op.block)
         ops = (op, *(early_returns(self._program, home, op) if home else ()))
         return _join(self.of(Reach(each.block)) for each in ops if each.block)
 
-    def as_called(self, spread: Spread, call: Operation) -> Spread:
+    def as_called(self, divergence: Divergence, call: Operation) -> Divergence:
         """From the terms of the callee to those of the caller."""
-        found = spread._replace(parameters=frozenset())
-        for passed, cap in self._passed(spread, call):
+        found = divergence._replace(parameters=frozenset())
+        for passed, cap in self._passed(divergence, call):
             found = found.joined(self.of(passed), cap)
         return found
 
-    def in_context(self, spread: Spread, depth: int = _DEEPEST_CALL) -> Spread:
+    def in_context(self, divergence: Divergence, depth: int = _DEEPEST_CALL) -> Divergence:
         """With what the calls in its module pass for the arguments that it depends on."""
-        found = spread._replace(parameters=frozenset())
-        for parameter, cap in spread.ordered_parameters():
+        found = divergence._replace(parameters=frozenset())
+        for parameter, cap in divergence.ordered_parameters():
             function = self._program.entered(parameter)
             calls = self._calls_of(function) if function and function not in self._entered and depth else []
             if not (function and calls):
@@ -110,11 +110,11 @@ class Uniformity:
         return self._calls[module].get(function, [])
 
     @staticmethod
-    def _passed(spread: Spread, call: Operation) -> list[tuple[Node, Level]]:
+    def _passed(divergence: Divergence, call: Operation) -> list[tuple[Node, Level]]:
         operands = call.operands
         return [
             (use(operands[each.index], call), cap)
-            for each, cap in spread.ordered_parameters()
+            for each, cap in divergence.ordered_parameters()
             if each.index < len(operands)
         ]
 
@@ -183,8 +183,8 @@ def _ops_of_functions(module: Operation) -> Iterator[Operation]:
         yield from ops_in(op) if is_unit(op) else (op,)
 
 
-def _join(spreads: Iterable[Spread]) -> Spread:
+def _join(divergences: Iterable[Divergence]) -> Divergence:
     found = UNIFORM
-    for spread in spreads:
-        found = found.joined(spread)
+    for divergence in divergences:
+        found = found.joined(divergence)
     return found

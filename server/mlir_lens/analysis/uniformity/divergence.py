@@ -25,7 +25,7 @@ class Cause(NamedTuple):
         return self.place.name
 
 
-class Spread(NamedTuple):
+class Divergence(NamedTuple):
     """Its level lies between `evidence` and `bound`."""
 
     evidence: Level = Level.WORKGROUP
@@ -37,7 +37,7 @@ class Spread(NamedTuple):
     parameters: frozenset[tuple[Value, Level]] = frozenset()
     """It also differs as these arguments of its function do, each up to a level. The caller decides that."""
 
-    def joined(self, other: "Spread", cap: Level = Level.LANE) -> "Spread":
+    def joined(self, other: "Divergence", cap: Level = Level.LANE) -> "Divergence":
         """`other` counts only up to `cap`. Where it adds nothing, this is the same object."""
         evidence, bound = min(other.evidence, cap), min(other.bound, cap)
         found = self
@@ -61,13 +61,13 @@ class Spread(NamedTuple):
         return sorted(self.parameters, key=lambda entry: (entry[0].index, entry[1]))
 
 
-UNIFORM = Spread()
+UNIFORM = Divergence()
 
 
-def differing(level: Level, place: Operation | Value) -> Spread:
+def differing(level: Level, place: Operation | Value) -> Divergence:
     cause = Cause(place, "differs for each lane" if level is Level.LANE else "differs between subgroups")
-    return Spread(level, level, cause, cause) if level else UNIFORM
+    return Divergence(level, level, cause, cause) if level else UNIFORM
 
 
-def unknown(place: Operation | Value, predicate: str = "is not followed", bound: Level = Level.LANE) -> Spread:
-    return Spread(Level.WORKGROUP, bound, None, Cause(place, predicate))
+def unknown(place: Operation | Value, predicate: str = "is not followed", bound: Level = Level.LANE) -> Divergence:
+    return Divergence(Level.WORKGROUP, bound, None, Cause(place, predicate))
