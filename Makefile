@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_PACKAGES := vscode-extension/node_modules/.package-lock.json tests/vscode/node_modules/.package-lock.json
 
-.PHONY: demo test expected lint vsix benchmark catalog tools
+.PHONY: demo test expected lint vsix conformance race benchmark catalog tools
 
 demo: $(BIN)/mlir-lens
 	@echo "== Every mistake at once"
@@ -32,9 +32,18 @@ lint: .venv/dev-tools $(NODE_PACKAGES)
 vsix: $(BIN)/mlir-lens vscode-extension/node_modules/.package-lock.json
 	npm --prefix vscode-extension run package
 
+# The figures of docs/conformance.md: make conformance MLIR_LENS_CORPUS=../llvm-project ARGS='read --sample 200'
+conformance: $(BIN)/mlir-lens
+	$(BIN)/python -m tools.conformance $(ARGS)
+
+# These two give the figures of docs/performance.md.
+race: $(BIN)/mlir-lens
+	$(BIN)/python -m compileall -q server
+	$(BIN)/python -m tools.race $(ARGS)
+
 benchmark: .venv/dev-tools
 	$(BIN)/python -m compileall -q server
-	$(BIN)/python -m tests.benchmarks
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 catalog: $(BIN)/mlir-lens
 	$(BIN)/python -m mlir_lens.catalog.importer

@@ -13,7 +13,8 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.support import GENERIC, file_check, mlir_opt, our_opt
+from tests.support import file_check, mlir_opt, our_opt
+from tools.oracle import CANONICAL, GENERIC, dataflow_of
 
 FOLDER = Path(__file__).parent / "passes"
 SPLIT = "--split-input-file"
@@ -22,19 +23,7 @@ CONSTANT = re.compile(r'(%\w+) = ("(?:arith|llvm\.mlir)\.constant".*)')
 
 def dataflow(text):
     """Canonical IR, up to the names of values and the order of the ops that only compute one."""
-    names, placed, free = {}, [], []
-    for line in mlir_opt(SPLIT, "--canonicalize", "--cse", *GENERIC, stdin=text).checked().splitlines():
-        line = line.strip()
-        if line.startswith("^"):
-            line = line.partition("//")[0]
-            names.update({name: f"<{len(placed)}.{at}>" for at, name in enumerate(re.findall(r"%\w+", line))})
-        results, op = re.match(r"(?:(%[^=]*) = )?(.*)", line).groups()
-        op = re.sub(r"%\w+", lambda use: names.get(use[0], "<later>"), op)
-        has_place = not results or op.endswith("{") or re.match(r'"[^"]*(load|call|atomic|alloc)', op, re.IGNORECASE)
-        (placed if has_place else free).append(op)
-        identity = hash((len(placed) if has_place else None, op))
-        names.update({name: f"<{identity}.{at}>" for at, name in enumerate(re.findall(r"%\w+", results or ""))})
-    return placed, sorted(free)
+    return dataflow_of(mlir_opt(SPLIT, *CANONICAL, stdin=text).checked())
 
 
 def with_constants_inline(text):

@@ -14,11 +14,13 @@ from unittest import mock
 import pytest
 
 from mlir_lens.cli import main
+from tools.corpus import VARIABLE, Corpus
+from tools.oracle import MLIR_OPT
 
 REPOSITORY = Path(__file__).parent.parent
 SAMPLES = REPOSITORY / "samples"
 SHARED = REPOSITORY.parent / "shared"
-GENERIC = ("--mlir-print-op-generic", "--mlir-print-local-scope")
+EXPECTED = REPOSITORY / "tests/expected"
 IS_REFRESHING = bool(os.environ.get("MLIR_LENS_REFRESH"))
 
 
@@ -44,6 +46,33 @@ def program(name):
 
 def shared(path):
     return SHARED / path if (SHARED / path).exists() else lacking(f"{SHARED / path} is missing")
+
+
+def corpus():
+    """That which MLIR_LENS_CORPUS names, or else one beside the checkout."""
+    if named := os.environ.get(VARIABLE):
+        return Corpus.at(Path(named).resolve())
+    if (SHARED / "corpus").exists():
+        return Corpus.at(SHARED / "corpus")
+    return lacking(f"set {VARIABLE} to a checkout of LLVM")
+
+
+def upstream_test(path):
+    """A file or folder of LLVM's mlir/test."""
+    found = corpus().projects["llvm"] / path
+    return found if found.exists() else lacking(f"the corpus has no {path}")
+
+
+def known_failures(name):
+    """The file that lists them. Each corpus has its own, since files differ between releases."""
+    folder = EXPECTED / f"corpus-{corpus().fingerprint()}"
+    if not folder.exists() and not IS_REFRESHING:
+        lacking("this corpus has no lists of known failures yet: `make expected` writes them")
+    return folder / f"{name}.txt"
+
+
+def one_a_line(items):
+    return "".join(f"{each}\n" for each in items)
 
 
 def assert_recorded(path, text, *, judge=None):
@@ -83,7 +112,7 @@ def run_program(name, *arguments, stdin=""):
 
 
 def mlir_opt(*arguments, stdin=""):
-    return run_program("mlir-opt-22", "--allow-unregistered-dialect", *arguments, stdin=stdin)
+    return run_program(MLIR_OPT, "--allow-unregistered-dialect", *arguments, stdin=stdin)
 
 
 def our_opt(*arguments, stdin=""):

@@ -1,15 +1,14 @@
 """Every `valid*.mlir` and `invalid*.mlir` under tests/ means the same to us as to mlir-opt."""
 
-import re
 from pathlib import Path
 
 import pytest
 
-from tests.support import GENERIC, mlir_lens, mlir_opt, our_opt
+from tests.support import mlir_lens, mlir_opt, our_opt
+from tools.oracle import GENERIC, QUOTED_OP
 
 TESTS = Path(__file__).parent
 SPLIT = "--split-input-file"
-QUOTED_OP = re.compile(r'"\w+\.[\w.]+"\(')
 
 
 def files(pattern):

@@ -1,73 +1,54 @@
-"""Upstream's real files, and a sample of each conformance row against a floor."""
+"""Upstream's real files, and a sample of each conformance row against the list of its known failures."""
 
-import json
 import re
-import shlex
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
 import pytest
 
-from tests.support import mlir_lens, mlir_opt, program, shared
+from tests.support import (
+    assert_recorded,
+    corpus,
+    known_failures,
+    mlir_lens,
+    mlir_opt,
+    one_a_line,
+    program,
+    upstream_test,
+)
+from tools.conformance import MODES
+from tools.conformance.trial import Trial
+from tools.oracle import MLIR_OPT
 
-# A sample is small, so each floor lies a little below the figure for the whole corpus.
-FLOORS = {
-    "read": (250, {"no false error": 99.5, "prints back": 99}),
-    "reject": (500, {"gpu": 97, "same line": 90, "same words": 85}),
-    "mutate": (300, {"gpu": 97, "core": 95}),
-    "recover": (300, {"": 98}),
-    "wild": (200, {"": 97}),
-    "inline": (25, {"rocdl": 70, "": 85}),
-}
-LOWER_FLOORS = {
-    "--convert-scf-to-cf --convert-gpu-to-nvvm": 90,
-    "--convert-scf-to-cf --convert-gpu-to-rocdl=chipset=gfx942": 80,
-    "--convert-gpu-to-spirv": 90,
-    "--convert-scf-to-cf": 95,
-    "--lower-affine": 95,
-    "--convert-arith-to-llvm": 90,
-    "--convert-func-to-llvm": 90,
-    "--finalize-memref-to-llvm": 90,
-    "--convert-vector-to-llvm": 80,
-}
-
-
-def has_an_unsized_all_reduce(miss):
-    """mlir-opt's code for that has a race, so it is no judge. The simulator checks ours."""
-    text = miss.read_text("utf-8")
-    return "gpu.all_reduce" in text and "known_block_size" not in text and "differs" in text.splitlines()[-1]
+SAMPLE_SIZES = {"read": 250, "reject": 500, "mutate": 300, "recover": 300, "wild": 200, "inline": 25, "lower": 60}
+PASSES = [
+    "--convert-scf-to-cf --convert-gpu-to-nvvm",
+    "--convert-scf-to-cf --convert-gpu-to-rocdl=chipset=gfx942",
+    "--convert-gpu-to-spirv",
+    "--convert-scf-to-cf",
+    "--lower-affine",
+    "--convert-arith-to-llvm",
+    "--convert-func-to-llvm",
+    "--finalize-memref-to-llvm",
+    "--convert-vector-to-llvm",
+]
 
 
-def scores(sample, *arguments):
-    program("mlir-opt-22")
-    tool = shlex.join([sys.executable, "-m", "mlir_lens"])
-    command = [sys.executable, shared("tools/conform"), "--tool", tool, "--json", "--sample", str(sample), *arguments]
-    with tempfile.TemporaryDirectory() as kept:
-        command[2:2] = ["--keep", kept]
-        rows = json.loads(subprocess.run(command, capture_output=True, check=True, timeout=800).stdout)
-        unsized = Path(kept, "lower-convert-scf-to-cf-convert-gpu-to-nvvm").glob("*.mlir")
-        left_out = {"lower --convert-scf-to-cf --convert-gpu-to-nvvm": sum(map(has_an_unsized_all_reduce, unsized))}
-    assert all(cases for _, cases in rows.values())
-    return {row: 100 * passed / (cases - left_out.get(row, 0)) for row, (passed, cases) in rows.items()}
-
-
-@pytest.mark.parametrize("mode", FLOORS)
-def test_a_sample_of_each_row_reaches_its_floor(mode):
-    sample, floors = FLOORS[mode]
-    for row, score in scores(sample, mode).items():
-        assert score >= next(floor for words, floor in floors.items() if words in row), row
-
-
-def test_a_sample_of_each_pass_reaches_its_floor():
-    for row, score in scores(60, "lower", *LOWER_FLOORS).items():
-        assert score >= LOWER_FLOORS[row.removeprefix("lower ")], row
+@pytest.mark.expected
+@pytest.mark.parametrize("mode", MODES)
+def test_only_the_known_failures_fail(mode):
+    known = known_failures(mode)
+    trial = Trial(corpus(), mlir_opt=program(MLIR_OPT), sample_size=SAMPLE_SIZES[mode], pass_flags=PASSES)
+    lines = []
+    for row in MODES[mode](trial):
+        assert row.results, row.label
+        lines += [f"{row.label} ({len(row.results)} tried)", *sorted(f"  {case.name}" for case, _ in row.failures)]
+        for case, fault in row.failures:
+            print(f"{row.label}: {case.name}: {fault}")  # pytest shows this only after a failure
+    assert_recorded(known, one_a_line(lines))
 
 
 def chunks_of(path):
     """Without their annotations, each with mlir-opt's verdict."""
-    whole = shared(f"corpus/llvm/{path}").read_text().replace("expected-", "").replace("RUN:", "")
+    whole = upstream_test(f"{path}").read_text().replace("expected-", "").replace("RUN:", "")
     # The corpus has MLIR 21's gpu.rotate, for which mlir-opt 22 would reject all of ops.mlir.
     texts = re.sub(r".*gpu\.rotate %\w+, %.*", "", whole).split("// -----")
     return [(text, mlir_opt(stdin=text)) for text in texts]

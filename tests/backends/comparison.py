@@ -12,7 +12,7 @@ from mlir_lens.backends.llvm_ir import SourceFile, export
 from mlir_lens.document import Chunk
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.text.buffer import Buffer
-from tests.support import mlir_opt, run_program, shared
+from tests.support import corpus, mlir_opt, run_program
 
 _PIPELINE = (
     "--pass-pipeline=builtin.module(gpu-kernel-outlining,convert-nvgpu-to-nvvm,convert-vector-to-scf,"
@@ -59,7 +59,8 @@ def compare(text):
 
 
 def corpus_files(pattern):
-    return [path for path in sorted(shared("corpus").rglob("*.mlir")) if re.search(pattern, path.read_text())]
+    files = corpus().files().items()
+    return [(name, path) for name, path in files if re.search(pattern, path.read_text("utf-8", "replace"))]
 
 
 def lowered_modules(path, target):
@@ -75,22 +76,22 @@ def written_modules(path):
 
 
 def rows(stride=1):
-    """Triples of a row's name, a file and a module."""
-    for path in corpus_files(r"gpu\.(module|launch) ")[::stride]:
+    """Triples of a row's name, a file's name and a module."""
+    for file, path in corpus_files(r"gpu\.(module|launch) ")[::stride]:
         for target in _LOWERINGS:
-            yield from ((f"lowered to {target}", path, text) for text in lowered_modules(path, target))
-    for path in corpus_files(r"llvm\.func(?s:.*)\b(nvvm|rocdl)\.")[::stride]:
-        yield from (("written in nvvm or rocdl", path, text) for text in written_modules(path))
+            yield from ((f"lowered to {target}", file, text) for text in lowered_modules(path, target))
+    for file, path in corpus_files(r"llvm\.func(?s:.*)\b(nvvm|rocdl)\.")[::stride]:
+        yield from (("written in nvvm or rocdl", file, text) for text in written_modules(path))
 
 
 def main():
     same, total = Counter(), Counter()
-    for row, path, text in rows():
+    for row, file, text in rows():
         for name, (theirs, ours) in compare(text).items():
             total[row] += 1
             same[row] += ours == theirs
             if ours != theirs:
-                print(f"{path}: {name} differs ({row})\n{theirs}\n{ours}\n", file=sys.stderr)
+                print(f"{file}: {name} differs ({row})\n{theirs}\n{ours}\n", file=sys.stderr)
     for row in total:
         print(f"{row}: {same[row]} of {total[row]}")
 

@@ -8,7 +8,7 @@ from mlir_lens.passes.conversions import nvvm_to_llvm
 from mlir_lens.passes.patterns import PassError
 from tests.backends import comparison
 from tests.backends.comparison import optimized_functions, our_llvm_ir
-from tests.support import run_program, shared
+from tests.support import assert_recorded, known_failures, one_a_line, run_program
 
 INPUTS = Path(__file__).parent / "inputs"
 
@@ -87,8 +87,14 @@ def test_what_has_no_llvm_ir_is_an_error_at_its_op(body, culprit, reason):
     assert error.value.op.name == culprit
 
 
+@pytest.mark.expected
 def test_a_sample_of_the_corpus_optimizes_to_the_same_code():
-    shared("corpus")
-    pairs = [pair for _, _, text in list(comparison.rows(stride=9))[::3] for pair in comparison.compare(text).values()]
-    assert len(pairs) >= 20
-    assert sum(theirs == ours for theirs, ours in pairs) >= 0.95 * len(pairs)
+    known = known_failures("llvm-ir")
+    functions = [
+        (f"{file}: {name}, {row}", theirs == ours)
+        for row, file, text in list(comparison.rows(stride=9))[::3]
+        for name, (theirs, ours) in comparison.compare(text).items()
+    ]
+    assert len(functions) >= 20
+    differing = [name for name, is_same in functions if not is_same]
+    assert_recorded(known, one_a_line([f"{len(functions)} functions tried", *differing]))

@@ -1,10 +1,11 @@
 """The simulator's benchmark: a sum by 65,536 threads, through workgroup memory, shuffles and an atomic."""
 
 import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from tools import MLIR_LENS
+from tools.timing import Times
 
 THREADS = 65_536
 REDUCTION = f"""
@@ -51,16 +52,17 @@ gpu.module @kernels {{
 
 def simulation_times(runs=5):
     """In milliseconds, of whole commands, with start-up and printing."""
-    samples = {"run, 65,536-thread reduction": [], "run --compare, the same": []}
+    times = Times()
+    variants = {
+        "run, 65,536-thread reduction": ([], f"total = [{THREADS}]"),
+        "run --compare, the same": (["--compare"], ": same"),
+    }
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "sum.mlir")).write_text(REDUCTION)
-        command = [sys.executable, "-m", "mlir_lens", "run", path, f"--grid={THREADS // 256}", "--arg=1", "--arg=0"]
-        for times, flags, last_line in zip(
-            samples.values(), ([], ["--compare"]), (f"total = [{THREADS}]", ": same"), strict=True
-        ):
+        command = [*MLIR_LENS, "run", path, f"--grid={THREADS // 256}", "--arg=1", "--arg=0"]
+        for figure, (flags, last_line) in variants.items():
             for _ in range(runs):
-                start = time.perf_counter()
-                output = subprocess.run([*command, *flags], check=True, capture_output=True, text=True).stdout
-                times.append((time.perf_counter() - start) * 1000)
+                with times.of(figure):
+                    output = subprocess.run([*command, *flags], check=True, capture_output=True, text=True).stdout
                 assert output.endswith(f"{last_line}\n")
-    return samples
+    return times

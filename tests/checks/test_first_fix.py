@@ -8,7 +8,7 @@ import pytest
 
 from mlir_lens.text.edits import Edit, apply_edits
 from tests.checks.reading import read
-from tests.support import SAMPLES, mlir_opt
+from tests.support import EXPECTED, SAMPLES, assert_recorded, mlir_opt, one_a_line
 
 REGIONS = (Path(__file__).parent / "regions.mlir").read_text().split("// -----\n")
 PROGRAMS = REGIONS + [
@@ -41,6 +41,7 @@ def assert_valid(texts):
     mlir_opt("--split-input-file", stdin="// -----\n".join(dict.fromkeys(texts))).checked()
 
 
+@pytest.mark.expected
 @pytest.mark.parametrize("kind", WORDS)
 def test_the_fix_of_a_typo_verifies_and_is_nearly_always_what_was_meant(kind):
     chance, outcomes = random.Random(kind), []
@@ -50,9 +51,10 @@ def test_the_fix_of_a_typo_verifies_and_is_nearly_always_what_was_meant(kind):
         is_definition = re.match(r"[^\n]*= |\(|:", text[found.end() :]) and kind in ("value", "name")
         if not is_definition and (texts := fixed_texts(misspelt)) is not None:
             outcomes.append((text, texts, misspelt[found.start() :].partition("\n")[0]))
+    missed = [f"  {line}" for text, texts, line in outcomes if text not in texts]
+    listing = [f"{len(outcomes)} typos tried. No fix gives what was meant for:", *missed]
+    assert_recorded(EXPECTED / f"typo-fixes/{kind}.txt", one_a_line(listing))
     assert_valid(each for _, texts, _ in outcomes for each in texts)
-    missed = [line for text, texts, line in outcomes if text not in texts]
-    assert len(missed) < len(outcomes) / 10, missed
 
 
 @pytest.mark.parametrize("text", REGIONS, ids=range(len(REGIONS)))

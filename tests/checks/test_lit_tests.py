@@ -4,7 +4,7 @@ from mlir_lens.checks.run_lines import RunLines
 from mlir_lens.ide.fixes import fixes_at
 from mlir_lens.text.edits import Edit, Span, apply_edits
 from tests.checks.reading import in_function, lines, read, shown
-from tests.support import mlir_opt, shared
+from tests.support import assert_recorded, known_failures, mlir_opt, one_a_line, upstream_test
 
 RUN = "// RUN: mlir-opt %s -split-input-file -verify-diagnostics\n"
 BAD = "%y = arith.addi %x, %x : f32"
@@ -155,7 +155,9 @@ def test_the_quick_fix_is_only_for_tests():
     assert not annotated(in_function(BAD), "%y")
 
 
-@pytest.mark.parametrize("dialect", ["Arith", "Affine", "Func", "MemRef", "SCF", "Tensor"])
-def test_upstream_tests_show_next_to_nothing(dialect):
-    text = shared(f"corpus/llvm/Dialect/{dialect}/invalid.mlir").read_text()
-    assert len(shown(text)) <= text.count("expected-error") // 10
+@pytest.mark.expected
+def test_upstream_tests_show_only_the_known_diagnostics():
+    known = known_failures("expected-errors")
+    files = [f"Dialect/{dialect}/invalid.mlir" for dialect in ("Arith", "Affine", "Func", "MemRef", "SCF", "Tensor")]
+    found = [f"{file}:{line}: {text}" for file in files for line, _, text in shown(upstream_test(file).read_text())]
+    assert_recorded(known, one_a_line(found))

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support import GENERIC, mlir_lens, mlir_opt, our_opt
+from tests.support import mlir_lens, mlir_opt, our_opt
+from tools.oracle import GENERIC
 
 PROGRAM = """\
 #shift = affine_map<(i) -> (i + 1)>

@@ -5,7 +5,8 @@ from mlir_lens.document import Document
 from mlir_lens.ide.assists import assists_at
 from mlir_lens.text.edits import apply_edits
 from tests.ide.fixtures import at_cursor, without_cursor
-from tests.support import GENERIC, mlir_opt
+from tests.support import mlir_opt
+from tools.oracle import GENERIC
 
 FUNCTION = "func.func @f(%x: f32, %p: i1, %n: i32, %s: si16) {{\n  {}\n  return\n}}"
 

@@ -8,7 +8,8 @@ from mlir_lens.document import Document
 from mlir_lens.ide.formatting import formatting_edits
 from mlir_lens.text.edits import apply_edits
 from tests.ide.fixtures import opened
-from tests.support import GENERIC, SAMPLES, mlir_opt, shared
+from tests.support import SAMPLES, mlir_opt, upstream_test
+from tools.oracle import GENERIC
 
 DIVIDER = "\n// -----\n"
 
@@ -173,7 +174,7 @@ def test_only_blanks_change_in_a_half_typed_file(sample):
 @pytest.fixture(scope="module")
 def corpus():
     """A sample of the files of upstream's dialects, as one text."""
-    files = sorted(shared("corpus/llvm/Dialect").rglob("*.mlir"))
+    files = sorted(upstream_test("Dialect").rglob("*.mlir"))
     small = [path for path in files if "invalid" not in path.name and path.stat().st_size < 12_000]
     return [path.read_text("utf-8") for path in small[::25]]
 

@@ -21,7 +21,8 @@ from mlir_lens.syntax.whole_printer import print_program
 from mlir_lens.targets import chip_named
 from mlir_lens.text.edits import apply_edits
 from tests.ide.fixtures import opened, without_cursor
-from tests.support import GENERIC, SAMPLES, mlir_opt
+from tests.support import SAMPLES, mlir_opt
+from tools.oracle import GENERIC
 
 TWO_KERNELS = """
     // About the file.

@@ -2,6 +2,8 @@
 
 from lsprotocol import types
 
+from tools.raw_client import offset_of
+
 
 def position(text, offset):
     before = text[:offset].replace("\r\n", "\n").split("\n")
@@ -22,9 +24,7 @@ class File:
         return types.Range(self.at(needle, 0), self.at(needle, len(needle)))
 
     def offset(self, place):
-        lines = self.text.split("\n")
-        column = len(lines[place.line].encode("utf-16-le")[: 2 * place.character].decode("utf-16-le"))
-        return sum(len(line) + 1 for line in lines[: place.line]) + column
+        return offset_of(self.text, place.line, place.character)
 
     def slice(self, range):
         return self.text[self.offset(range.start) : self.offset(range.end)]

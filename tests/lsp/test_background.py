@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from mlir_lens.backends import toolchain
-from tests.lsp.raw_client import DOCUMENT, change, hover, opening, started
 from tests.project.projects import script
+from tools.raw_client import DOCUMENT, change, hover, opening, started
 
 CHAIN = "".join(f"  %v{n + 1} = arith.addf %v{n}, %v0 : f32\n" for n in range(3000))
 LONG = f"func.func @long(%v0: f32) -> f32 {{\n{CHAIN}  return %v3000 : f32\n}}\n"

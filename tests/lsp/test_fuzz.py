@@ -5,8 +5,8 @@ import os
 
 import pytest
 
-from tests.lsp.raw_client import DOCUMENT, RawClient, change, opening
 from tests.support import SAMPLES
+from tools.raw_client import DOCUMENT, RawClient, change, opening
 
 STRIDE = int(os.environ.get("FUZZ_STRIDE", "97"))
 CAPABILITIES = {"textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}}}}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.lsp.raw_client import DOCUMENT, RawClient, change, hover, opening, started
+from tools.raw_client import DOCUMENT, RawClient, change, hover, opening, started
 
 LARGE = "".join(f"func.func @f{n}(%x: f32) {{\n  %y = arith.negf %x : f32\n  return\n}}\n" for n in range(10_000))
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.lsp.raw_client import DOCUMENT, RawClient, change, hover, opening
+from tools.raw_client import DOCUMENT, RawClient, change, hover, opening
 
 KERNEL = """\
 gpu.module @kernels {

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.checks.gpu.marked import kernel
-from tests.lsp.raw_client import DOCUMENT, RawClient, change, hover, opening
+from tools.raw_client import DOCUMENT, RawClient, change, hover, opening
 
 BALLOT = kernel("%t = gpu.thread_id x", "%votes = rocdl.ballot %p : i32", arguments="%p: i1")
 

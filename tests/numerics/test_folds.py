@@ -1,6 +1,7 @@
 """Lowerings fold the ops on constants, so each fold must give what the op gives."""
 
 import re
+from collections import Counter
 
 import pytest
 
@@ -12,6 +13,7 @@ from mlir_lens.syntax.definitions import context_of
 from tests.numerics.cases import FORMATS, INTEGERS
 from tests.numerics.test_edge_values import is_right, table_of
 from tests.simulator.programs import read
+from tests.support import EXPECTED, assert_recorded, one_a_line
 
 
 def spelled(number, type):
@@ -40,16 +42,20 @@ def batches(type):
             yield case, rows[:: 1 if len(rows) < 200 else 3]
 
 
+@pytest.mark.expected
 @pytest.mark.parametrize("type", [*INTEGERS, "f32"])
 def test_folds_at_the_edges(type):
     table = list(batches(type))
     text = "\n".join(function_for(at, *each) for at, each in enumerate(table))
-    functions, wrong, folded = read(text, "f0").function.block.ops, [], 0
+    functions, wrong, unfolded = read(text, "f0").function.block.ops, [], Counter()
     for function, (case, rows) in zip(functions, table, strict=True):
         *_, op, end = function.regions[0].entry.ops
         if fold(op, Rewriter(context_of(op))) and (numbers := numbers_of(end.operands[0])):
-            folded += 1
             found = [*map(ir.FloatType(case.result).format.decode, numbers)] if case.result in FORMATS else numbers
             outcomes = zip(rows, found * (len(rows) // len(found)), strict=True)
             wrong += [(case.name, *row, each) for row, each in outcomes if not is_right(case, each, row[1])][:1]
-    assert (wrong, folded > len(table) / 2) == ([], True)
+        else:
+            unfolded[case.name] += 1
+    assert wrong == []
+    listing = [f"{len(table)} ops tried. Not folded:", *(f"  {name}: {count}" for name, count in unfolded.items())]
+    assert_recorded(EXPECTED / f"folds/{type}.txt", one_a_line(listing))

@@ -18,7 +18,7 @@ from mlir_lens.settings import DialectSettings
 from mlir_lens.syntax.context import Context
 from mlir_lens.trust import Trust
 from tests.project.projects import errors, in_function, project_in, replace_in, upstream_files
-from tests.support import SAMPLES, mlir_lens, mlir_opt, shared
+from tests.support import SAMPLES, mlir_lens, mlir_opt, upstream_test
 
 TOY = SAMPLES / "toy"
 HEADER = """
@@ -238,7 +238,7 @@ def test_mistakes_are_found_in_dialects_that_the_catalog_lacks(without_three, li
 def test_their_valid_corpus_cases_get_no_error(without_three, folder):
     texts = [
         re.sub(r"(?m)^\s*//.*", "", text).replace("expected-", "")
-        for file in sorted(shared(f"corpus/llvm/Dialect/{folder}").glob("*.mlir"))
+        for file in sorted(upstream_test(f"Dialect/{folder}").glob("*.mlir"))
         for text in file.read_text().split("// -----")
     ]
     printed = mlir_opt("--split-input-file", stdin="\n// -----\n".join(texts)).output.split("// -----")

@@ -7,9 +7,9 @@ import pytest
 from mlir_lens.backends import toolchain
 from mlir_lens.project.programs import tblgens_on_path
 from mlir_lens.trust import Trust
-from tests.lsp.raw_client import opening, started
 from tests.project.projects import add_settings, script
 from tests.support import mlir_lens
+from tools.raw_client import opening, started
 
 TBLGEN = 'exec llvm-tblgen-22 "$@"'
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.simulator.programs import differences, results, simulate
-from tests.support import SAMPLES, file_check, mlir_lens, shared
+from tests.support import SAMPLES, file_check, mlir_lens, upstream_test
 
 RUNS = {
     "vector-add": (("random:1@300", "random:2@300", "zeros@300"), {"name": "add_on_gpu"}),
@@ -50,10 +50,10 @@ def test_samples_keep_their_meaning(name):
 
 @pytest.mark.parametrize("name", CUDA_TESTS)
 def test_cuda_integration_tests(name):
-    path = shared(f"corpus/llvm/Integration/GPU/CUDA/{name}.mlir")
+    path = upstream_test(f"Integration/GPU/CUDA/{name}.mlir")
     file_check(path, mlir_lens("run", path).checked())
 
 
 @pytest.mark.parametrize("name", ["all-reduce-op", "all-reduce-region", "printf"])
 def test_cuda_integration_tests_keep_their_meaning(name):
-    assert not differences(shared(f"corpus/llvm/Integration/GPU/CUDA/{name}.mlir").read_text())
+    assert not differences(upstream_test(f"Integration/GPU/CUDA/{name}.mlir").read_text())

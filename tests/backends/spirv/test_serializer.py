@@ -8,7 +8,7 @@ from mlir_lens import dialects
 from mlir_lens.backends.spirv import serialize
 from mlir_lens.document import Chunk, problems
 from mlir_lens.passes.patterns import PassError
-from tests.support import SAMPLES, mlir_lens, program, run_program, shared
+from tests.support import SAMPLES, mlir_lens, program, run_program, upstream_test
 
 FOLDER = Path(__file__).parent
 CORPUS_SAMPLE = ("atomic-ops", "constant", "image-ops", "loop", "memory-ops", "selection", "spec-constant")
@@ -85,7 +85,7 @@ def test_our_modules_read_back_as_those_of_mlir_translate(name):
 
 @pytest.mark.parametrize("name", CORPUS_SAMPLE)
 def test_the_corpus_reads_back_as_with_mlir_translate(name):
-    for text in pieces(shared(f"corpus/llvm/Target/SPIRV/{name}.mlir")):
+    for text in pieces(upstream_test(f"Target/SPIRV/{name}.mlir")):
         assert_same_as_mlir_translate(text)
 
 

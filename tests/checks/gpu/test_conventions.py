@@ -5,7 +5,8 @@ import pytest
 from mlir_lens.ide.fixes import fixed
 from tests.checks.gpu.marked import codes, repaired
 from tests.checks.reading import read
-from tests.support import GENERIC, mlir_lens, program
+from tests.support import mlir_lens, program
+from tools.oracle import GENERIC
 
 CONVENTIONS = [f"amdgpu_{name}" for name in ("kernel", "vs", "gs", "ps", "cs", "hs", "ls", "es", "gfx")]
 ON_THE_STACK = ("sret", "byval", "inalloca", "preallocated", "byref")

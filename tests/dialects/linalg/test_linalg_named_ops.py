@@ -6,7 +6,8 @@ import pytest
 
 from mlir_lens import dialects
 from mlir_lens.dialects.linalg.named import NAMED
-from tests.support import GENERIC, mlir_lens, mlir_opt, our_opt
+from tests.support import mlir_lens, mlir_opt, our_opt
+from tools.oracle import GENERIC
 
 WITH_LAYOUTS = [name for name, named in NAMED.items() if named.layouts and name != "linalg.fill_rng_2d"]
 SIZES = dict(zip("bcdfghkmnwDHKMNW", range(2, 18), strict=True))
