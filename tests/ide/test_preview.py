@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from mlir_lens import dialects, ir
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.backends import toolchain
 from mlir_lens.document import Document
 from mlir_lens.ide.lowerings import lowerings_at
@@ -14,7 +15,7 @@ from mlir_lens.ide.preview.chips import chosen_chips
 from mlir_lens.ide.preview.choices import choices_at, fitting_lowerings
 from mlir_lens.ide.preview.subjects import kernels
 from mlir_lens.ide.preview.views import Request, preview
-from mlir_lens.passes.lowering import TARGET_TITLES, ChipChoice
+from mlir_lens.passes.lowering import TARGET_TITLES
 from mlir_lens.passes.pipeline import Step, step_named
 from mlir_lens.passes.registry import NoOptions, Pass
 from mlir_lens.syntax.whole_printer import print_program
