@@ -159,3 +159,20 @@ def test_the_codes_in_the_strings_and_comments_of_a_log_stay(folder):
 def test_a_closed_stream_gives_no_traceback(closed, source, status):
     done = in_a_process("opt", source, "-o", "out.mlir", preexec_fn=lambda: os.close(closed))
     assert (done.returncode, b"Traceback" in done.stderr) == (status, False)
+
+
+@pytest.mark.parametrize("name", ["fmt", "fix", "lower"])
+def test_a_file_that_is_changed_keeps_its_byte_order_mark(folder, name):
+    text, *arguments = WRITERS[name]
+    results = []
+    for mark in ("", "\ufeff"):
+        (folder / "k.mlir").write_text(mark + text, "utf-8")
+        mlir_lens(*arguments).checked()
+        results.append((folder / "k.mlir").read_text("utf-8"))
+    assert "\ufeff" + text != results[1] == "\ufeff" + results[0]
+
+
+@pytest.mark.parametrize("command", ["check", "opt"])
+def test_a_byte_order_mark_is_no_column_and_hides_no_run_line(command):
+    for text in ("arith.nothing", "// RUN: mlir-opt --convert-scf-to-std\n"):
+        assert mlir_lens(command, "-", stdin="\ufeff" + text) == mlir_lens(command, "-", stdin=text)

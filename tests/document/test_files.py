@@ -22,7 +22,6 @@ HEADER = "// -----// IR Dump After CSE (cse) //----- //\n"
         (f"module {{\n{FUNCTION}// -----\n}}\n", 1),
         (f"func.func @unclosed() {{\n// -----\n{FUNCTION}", 2),
         (f"// RUN: mlir-opt %s\n{FUNCTION}// -----\n{FUNCTION}", 1),
-        (f"\ufeff// RUN: mlir-opt %s\n{FUNCTION}// -----\n{FUNCTION}", 1),
         (f"// RUN: mlir-opt %s \\\n// RUN:   --split-input-file\n{FUNCTION}// -----\n{FUNCTION}", 2),
         (f"// RUN: mlir-opt %s\n{HEADER}{FUNCTION}{HEADER}{FUNCTION}", 3),
     ],
@@ -80,7 +79,6 @@ def test_a_dump_of_a_module_must_hold_its_callees():
     "change",
     [
         lambda text: text.replace("\n", "\r\n"),
-        lambda text: "\ufeff" + text,
         lambda text: text.replace("  ", "\t"),
         str.rstrip,
         lambda text: text.replace("\n", " // größe 😀 \u2028 \x0c \ufffd\n"),
@@ -94,8 +92,8 @@ def test_layout_and_locations_do_not_move_an_error(change):
     assert (document.buffer.line_of(error.span.start), document.text[slice(*error.span)]) == (2, "arith.addi")
 
 
-def test_a_fix_keeps_the_byte_order_mark():
-    assert fixed(read("\ufefffunc @f() {\r\n\treturn\r\n}")).text == "\ufefffunc.func @f() {\r\n\treturn\r\n}"
+def test_a_fix_keeps_line_ends_and_tabs():
+    assert fixed(read("func @f() {\r\n\treturn\r\n}")).text == "func.func @f() {\r\n\treturn\r\n}"
 
 
 def test_resources_and_elided_constants():

@@ -129,3 +129,31 @@ def test_lenses_are_refreshed_when_a_settings_file_changes_the_chip(tmp_path):
         client.ask(hover(1, 0))
         (tmp_path / "mlir-lens.toml").write_text('target = "sm_75"\n')
         assert client.receive()["method"] == "workspace/codeLens/refresh"
+
+
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_a_byte_order_mark_keeps_its_column_and_no_edit_of_ours_touches_it(raw, is_typed):
+    text = "  func.func private @f(f33)\n"
+    published = raw.ask(opening("\ufeff" * (not is_typed) + text))
+    published = raw.ask(change(2, 0, 0, "\ufeff")) if is_typed else published
+    (error,) = published["params"]["diagnostics"]
+    assert error["range"]["start"] == {"line": 0, "character": 1 + text.index("f33")}
+    assert raw.ask(change(3, 0, 26, "2", end=(0, 27)))["params"]["diagnostics"] == []
+
+    def ask(method, **params):
+        return raw.reply({"id": 1, "method": f"textDocument/{method}", "params": DOCUMENT | params})["result"]
+
+    assert ask("semanticTokens/full")["data"][:2] == [0, 3]
+    (edit,) = ask("formatting", options={"tabSize": 2, "insertSpaces": True})
+    assert (edit["range"]["start"]["character"], edit["range"]["end"]["character"], edit["newText"]) == (1, 3, "")
+    assert raw.ask(change(4, 0, 0, "", end=(0, 1)))["params"]["diagnostics"] == []
+    assert ask("semanticTokens/full")["data"][:2] == [0, 2]
+
+
+def test_trust_follows_the_folders_of_the_workspace(tmp_path):
+    (tmp_path / "mlir-lens.toml").write_text('[compiler]\nopt = "./opt"')
+    elsewhere = {"uri": (tmp_path / "elsewhere").as_uri(), "name": "elsewhere"}
+    with started(options={"trusted": True}) as client:
+        event = {"added": [elsewhere], "removed": []}
+        client.send({"method": "workspace/didChangeWorkspaceFolders", "params": {"event": event}})
+        assert "will not run" in client.ask(opening("", (tmp_path / "k.mlir").as_uri()))["params"]["message"]
