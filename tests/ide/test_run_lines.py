@@ -1,8 +1,14 @@
 """What the preview takes from RUN lines."""
 
+import random
+import shlex
+
 import pytest
 
+from mlir_lens.checks.run_lines import RunLines, has_open_quote, invocations_in
 from mlir_lens.ide.preview.run_lines import run_lines
+from mlir_lens.ide.run_line_help import run_line_hover
+from tests.ide.fixtures import opened
 
 
 @pytest.mark.parametrize(
@@ -43,3 +49,35 @@ def test_substitutions_that_double_each_other_stay_small():
     definitions = "".join(f"// DEFINE: %{{d{at + 1}}} = %{{d{at}}} %{{d{at}}}\n" for at in range(60))
 
     assert run_lines(definitions + "// RUN: mlir-opt -a %{d60}")[0].flags == ("a",)
+
+
+@pytest.mark.parametrize("start", ["/// RUN:", "\t// // RUN:", "//RUN:"])
+def test_checks_previews_and_help_see_the_same_lines(start):
+    document, span = opened(f"{start} mlir-opt --split-input-file='// x' \\\n{start} -c$0se")
+    assert RunLines(document.text).value_of("split-input-file") == "// x"
+    assert [line.flags for line in run_lines(document.text)] == [("cse",)]
+    assert run_line_hover(document, span.start)
+
+
+def test_words_are_those_of_a_shell():
+    choose = random.Random(0)
+    for _ in range(2_000):
+        command = "".join(choose.choices("ab  '\"\\=#", k=8)) + "z"
+        try:
+            words = shlex.split(command)
+        except ValueError:
+            assert has_open_quote(command), command
+        else:
+            assert (invocations_in(command), has_open_quote(command)) == ([words], False), command
+
+
+@pytest.mark.parametrize(
+    ("text", "does_more"),
+    [
+        ('// RUN: mlir-opt %s "-cse"', True),
+        ("// DEFINE: %{flags} = -cse\n// RUN: mlir-opt %{flags}", True),
+        ("// DEFINE: %{flags} = -verify-diagnostics\n// RUN: mlir-opt %{flags}", False),
+    ],
+)
+def test_quotes_and_definitions_hide_no_flag(text, does_more):
+    assert RunLines(text).do_more_than_verify is does_more

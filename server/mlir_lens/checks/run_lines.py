@@ -1,62 +1,125 @@
-"""The RUN lines of a lit test, and what they say about how the file is read."""
+"""The one reader of a lit test's RUN lines: their directives, commands and words. Nothing here executes any."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import dropwhile, groupby
 from typing import NamedTuple
 
-_DIRECTIVE = re.compile(r"//[ \t]*+(?:RUN|(?:RE)?DEFINE):([^\r\n]*)")
-_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|>&|[^\s|&;])+|[|&;]+""")
+PIPELINE_FLAGS = ("pass-pipeline", "p")
+
+_DIRECTIVE = re.compile(r"//[ \t]*+(RUN|DEFINE|REDEFINE):([^\r\n]*)")
+_QUOTED = re.compile(r"""'(?P<single>[^']*+)(?P<end>'?)|"(?P<double>(?:[^"\\]|\\.?)*+)(?P<stop>"?)|\\(?P<escaped>.)""")
+_WORD = re.compile(rf"(?:{_QUOTED.pattern}|>&|[^\s|&;])++|(?P<separator>[|&;]++)")
+_OPT = re.compile(r"(?!-)(?:.*[-/%])?opt(?:-\d+)?")
 _TOOLS_THAT_READ_NO_IR = ("FileCheck", "cat", "grep", "sed", "echo", "diff", "rm", "mkdir", "count", "split-file")
-_DRIVER_FLAG = re.compile(
+_QUIET_FLAG = re.compile(
     r"-$|--?(?:o|split-input-file|output-split-marker|verify-[\w-]+|allow-unregistered-dialect|no-implicit-module"
     r"|mlir-[\w-]+|emit-bytecode[\w-]*)(?:=|$)"
 )
+"""Those with which mlir-opt reports nothing more than without."""
+_LONGEST_COMMAND = 100_000
+"""Substitutions that double each other could otherwise fill the memory."""
 
 
-class RunLine(NamedTuple):
+class Directive(NamedTuple):
+    keyword: str
     start: int
-    command: str
+    """Of its text, which follows the colon."""
+    text: str
+
+    @property
+    def is_continued(self) -> bool:
+        return self.text.rstrip().endswith("\\")
+
+
+class Command(NamedTuple):
+    """That of a RUN line, with the lines that continue it."""
+
+    written: str
+    expanded: str
+    """With the values of the DEFINE lines before it."""
+
+
+def directives_in(text: str) -> Iterator[Directive]:
+    """Those that have a line to themselves."""
+    for found in _DIRECTIVE.finditer(text):
+        if not text[text.rfind("\n", 0, found.start()) + 1 : found.start()].strip(" \t/"):
+            yield Directive(found[1], found.start(2), found[2])
+
+
+def joined(directives: Iterable[Directive]) -> str:
+    """The text of some that continue each other."""
+    return "".join(each.text.rstrip()[:-1] if each.is_continued else each.text for each in directives)
+
+
+def _unquoted(found: re.Match[str]) -> str:
+    return found["single"] or found["escaped"] or re.sub(r'\\(["\\])', r"\1", found["double"] or "")
+
+
+def invocations_in(command: str) -> list[list[str]]:
+    """The words of each program in it, as a shell would pass them. An open quote runs to the end."""
+    groups = groupby(_WORD.finditer(command), key=lambda word: bool(word["separator"]))
+    return [[_QUOTED.sub(_unquoted, word[0]) for word in words] for is_separator, words in groups if not is_separator]
+
+
+def has_open_quote(command: str) -> bool:
+    return any("" in found.group("end", "stop") for found in _QUOTED.finditer(command))
+
+
+def is_opt(word: str) -> bool:
+    """Whether it names mlir-opt, or another project's program of that kind."""
+    return bool(_OPT.fullmatch(word))
 
 
 class RunLines:
     def __init__(self, text: str) -> None:
-        found = _DIRECTIVE.finditer(text) if "RUN:" in text else ()
-        self.lines = [
-            RunLine(each.start(1), each[1])
-            for each in found
-            if not text[text.rfind("\n", 0, each.start()) + 1 : each.start()].strip(" \t/\ufeff")
-        ]
+        self.directives = list(directives_in(text)) if "RUN:" in text else []
 
     def __bool__(self) -> bool:
-        return bool(self.lines)
+        return bool(self.directives)
+
+    @cached_property
+    def commands(self) -> list[Command]:
+        """As in lit, the latest definition is substituted first, so it can use the earlier ones."""
+        commands: list[Command] = []
+        definitions: dict[str, str] = {}
+        first = 0
+        for end, directive in enumerate(self.directives, 1):
+            if directive.is_continued and end < len(self.directives):
+                continue
+            written = expanded = joined(self.directives[first:end])
+            first = end
+            if directive.keyword != "RUN":
+                name, _, value = written.partition("=")
+                definitions[name.strip()] = value.strip()
+                continue
+            for name, value in reversed(definitions.items()):
+                if len(expanded) + expanded.count(name) * len(value) <= _LONGEST_COMMAND:
+                    expanded = expanded.replace(name, value)
+            commands.append(Command(written, expanded))
+        return commands
+
+    def _invocations(self) -> Iterator[list[str]]:
+        for command in self.commands:
+            for words in invocations_in(command.expanded):
+                yield list(dropwhile(("not", "--crash").__contains__, words))
 
     def has_flag(self, name: str) -> bool:
-        return any(f"-{name}" in line.command for line in self.lines)
+        return any(f"-{name}" in directive.text for directive in self.directives)
 
     def value_of(self, name: str) -> str | None:
         """Of the first flag with that name. It is empty for a flag that has none."""
         if not self.has_flag(name):
             return None
         flags = (word.partition("=") for words in self._invocations() for word in words)
-        value = next((value for flag, _, value in flags if flag.endswith(f"-{name}")), "")
-        return re.sub(r"""'([^']*)'|"([^"]*)\"""", r"\1\2", value)
+        return next((value for flag, _, value in flags if flag.endswith(f"-{name}")), "")
 
-    def _invocations(self) -> Iterator[list[str]]:
-        words: list[str] = []
-        script = "".join(line.command.rstrip() + "\n" for line in self.lines).replace("\\\n", " ")
-        for word in _WORD.findall(script.replace("\n", " ; ")):
-            if word[0] in "|&;":
-                yield words
-                words = []
-            elif words or word not in ("not", "--crash"):
-                words.append(word)
-
-    @property
+    @cached_property
     def do_more_than_verify(self) -> bool:
         """Whether they run passes, or another tool than mlir-opt, which may report things of its own."""
         return any(
-            not re.search(r"-opt(?:-[0-9]+)?$", tool)
-            or any(word.startswith(("-", "%{")) and not _DRIVER_FLAG.match(word) for word in arguments)
+            not is_opt(tool) or any(word.startswith(("-", "%{")) and not _QUIET_FLAG.match(word) for word in arguments)
             for tool, *arguments in filter(None, self._invocations())
             if not tool.startswith(_TOOLS_THAT_READ_NO_IR)
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mlir_lens.checks import expectations
+from mlir_lens.checks.run_lines import PIPELINE_FLAGS
 from mlir_lens.cli.options import add_trust, open_file, workspace_for
 from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, as_text, write_output
 from mlir_lens.document import Chunk, programs
@@ -74,7 +75,7 @@ def _separate_passes(arguments: Sequence[str], parser: argparse.ArgumentParser) 
     for previous, argument in zip(["", *arguments], arguments, strict=False):
         is_flag = argument.startswith("-") and argument != STDIN and previous != "-o"
         is_pass = is_flag and argument.partition("=")[0] not in parser._option_string_actions
-        if is_pass or (previous.lstrip("-") in ("pass-pipeline", "p") and previous[0] == "-"):
+        if is_pass or (previous.lstrip("-") in PIPELINE_FLAGS and previous[0] == "-"):
             passes.append(argument)
         elif is_flag and (name := argument.lstrip("-").removesuffix("=")) in _ALONE:
             own.append(f"--{name}={_ALONE[name]}")

@@ -76,7 +76,7 @@ def _is_reached(problem: Problem, stop: Problem) -> bool:
 
 
 def passes_with_unexpected_errors(run_lines: RunLines) -> bool:
-    verifying = [line.command for line in run_lines.lines if "-verify-diagnostics" in line.command]
+    verifying = [each.expanded for each in run_lines.commands if "-verify-diagnostics" in each.expanded]
     return bool(verifying) and all("only-expected" in command for command in verifying)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from enum import Enum
 from typing import NamedTuple, get_origin
 
+from mlir_lens.checks.run_lines import PIPELINE_FLAGS, Directive, directives_in, invocations_in, is_opt, joined
 from mlir_lens.document import Document
 from mlir_lens.ide.completion import Completions
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
@@ -15,12 +16,8 @@ from mlir_lens.passes.registry import Flag, NamedPipeline, all_passes
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.edits import Span
 
-_DIRECTIVE = re.compile(r"[ \t\ufeff]*+//++[ \t]*+(RUN|DEFINE|REDEFINE):")
-_SHELL_WORD = re.compile(r"""(?:'[^']*+'?|"[^"]*+"?|[^\s|&;'"])++|[|&;]++""")
-_OPT = re.compile(r"(?:[^-].*[-/]|[%/])?opt(?:-\d+)?")
 _NAME_PART = re.compile(r"[\w.-]*")
 _OPEN_OPTIONS = re.compile(r"(?<![\w.-])([\w.-]++)\s*+\{((?:[^{}]|\{[^{}]*+\})*+)$")
-_PIPELINE_FLAGS = ("pass-pipeline", "p")
 _ANCHORS = ("builtin.module", "func.func", "gpu.module", "gpu.func", "llvm.func", "spirv.module", "any")
 _WITH_UNDERSCORES = ("spirv-attach-target",)
 """mlir-opt takes their options in that spelling only."""
@@ -75,34 +72,26 @@ class _Place(NamedTuple):
     """The one whose value it is."""
 
 
-def _command_before(buffer: Buffer, offset: int) -> tuple[str, str] | None:
-    """The directive's keyword, and its text so far, with that of the lines that it continues."""
+def _directives_before(buffer: Buffer, offset: int) -> list[Directive]:
+    """The one at the offset, up to there and with a NUL for the cursor, after those that it continues."""
     line, column = buffer.position(offset)
-    text = buffer.line_text(line)[:column]
-    if (directive := _DIRECTIVE.match(text)) is None:
-        return None
-    command = text[directive.end() :]
-    for earlier in range(line - 1, max(line - _MOST_CONTINUED_LINES, -1), -1):
-        text = buffer.line_text(earlier).rstrip()
-        if not (found := _DIRECTIVE.match(text)) or not text.endswith("\\"):
+    found = list(directives_in(buffer.line_text(line)[:column] + "\0"))
+    for earlier in range(line - 1, max(line - _MOST_CONTINUED_LINES, -1), -1) if found else ():
+        if (directive := next(directives_in(buffer.line_text(earlier)), None)) is None or not directive.is_continued:
             break
-        command = text[found.end() : -1] + command
-    return directive[1], command
+        found.insert(0, directive)
+    return found
 
 
 def _place_at(buffer: Buffer, offset: int) -> _Place | None:
-    if (before := _command_before(buffer, offset)) is None:
+    if not (directives := _directives_before(buffer, offset)):
         return None
-    keyword, command = before
-    words: list[str] = []
-    is_opt = keyword != "RUN"  # a definition often holds flags alone
-    for word in _SHELL_WORD.findall(command + "\0"):
-        is_opt = word[0] not in "|&;" and (is_opt or bool(_OPT.fullmatch(word)))
-        words.append(re.sub("['\"\0]", "", word))
-    previous, word = ["", *words][-2:]
-    if previous.startswith("-") and previous.lstrip("-") in _PIPELINE_FLAGS:
+    *others, words = invocations_in(joined(directives))
+    holds_flags_alone = directives[-1].keyword != "RUN" and not others  # as a definition often does
+    previous, word = ["", *words][-2], words[-1].removesuffix("\0")
+    if previous.startswith("-") and previous.lstrip("-") in PIPELINE_FLAGS:
         word = f"{previous}={word}"
-    if not is_opt or not word.startswith("-"):
+    if not word.startswith("-") or not (holds_flags_alone or any(map(is_opt, words))):
         return None
     name, has_value, value = word.lstrip("-").partition("=")
     typed = _name_at_start((value if has_value else name)[::-1])[::-1]
@@ -111,7 +100,7 @@ def _place_at(buffer: Buffer, offset: int) -> _Place | None:
     place = _Place(Span(offset - min(len(typed), column), offset + len(rest)), typed)
     if not has_value:
         return place
-    if name in _PIPELINE_FLAGS:
+    if name in PIPELINE_FLAGS:
         if (options := _OPEN_OPTIONS.search(value)) is None:
             return place._replace(in_pipeline=True)
         name, value = options.groups()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlir_lens.checks import expectations
-from mlir_lens.checks.run_lines import RunLines
+from mlir_lens.checks.run_lines import PIPELINE_FLAGS, RunLines
 from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, chunk_spans, marker_of
 from mlir_lens.process import ProcessError, Runner
 from mlir_lens.project.findings import diagnostics_in
@@ -18,7 +18,6 @@ from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
 
-PIPELINE_FLAGS = ("pass-pipeline", "p")
 _PASS_SECTION = re.compile(r"^ {4}Passes:.*?(?=^ {2}-|\Z)", re.MULTILINE | re.DOTALL)
 _PASS_IN_HELP = re.compile(r"^ {6}--([\w.-]+)[ \t-]*+([^\r\n]*)", re.MULTILINE)
 _OPTION = re.compile(r"(?<![\w-])([\w-]++)\s*=")

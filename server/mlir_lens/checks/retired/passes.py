@@ -41,8 +41,8 @@ _NAME = re.compile(r"""(?:(?<=\s)--?|[(,]\s*)([a-z][\w-]*)(?=[\s=,){'"]|$)""")
 
 def retired_passes(run_lines: RunLines) -> Iterator[Diagnostic]:
     """Fix-all leaves them, since the rest of the command may need to change too."""
-    for line in run_lines.lines:
-        for found in _NAME.finditer(line.command):
+    for line in run_lines.directives:
+        for found in _NAME.finditer(line.text):
             span, name = Span(*found.span(1)).shifted(line.start), found[1]
             if new := _RENAMED.get(name):
                 fixes = (Fix(f"Change to '{new}'", (Edit(*span, new),)),)

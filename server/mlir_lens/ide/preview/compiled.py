@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from mlir_lens.analysis.targets import ChipChoice
+from mlir_lens.checks.run_lines import PIPELINE_FLAGS
 from mlir_lens.document import Document
 from mlir_lens.ide.preview.chips import named_by_a_pipeline
 from mlir_lens.ide.preview.listing import Lines, Listing
@@ -24,7 +25,7 @@ from mlir_lens.ide.preview.views import (
     words_of,
 )
 from mlir_lens.process import Runner
-from mlir_lens.project.compiler import PIPELINE_FLAGS, Compiler, CompilerError, reading_flags
+from mlir_lens.project.compiler import Compiler, CompilerError, reading_flags
 from mlir_lens.project.locations import linked_lines
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Severity

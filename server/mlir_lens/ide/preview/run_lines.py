@@ -1,19 +1,14 @@
 """The pass pipelines in a file's RUN lines. Only pass flags are taken from them: nothing is ever executed."""
 
 import re
-import shlex
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby
 from typing import NamedTuple
 
+from mlir_lens.checks.run_lines import PIPELINE_FLAGS, RunLines, has_open_quote, invocations_in, is_opt
 from mlir_lens.passes.pipeline import Step, steps_from_flags
 from mlir_lens.passes.registry import all_passes
-from mlir_lens.project.compiler import PIPELINE_FLAGS
 
-_DIRECTIVE = re.compile(r"^[ \t]*+//[ \t]*+(RUN|DEFINE|REDEFINE):([^\r\n]*)", re.MULTILINE)
-_OPT = re.compile(r"(?:.*[-/%])?opt(?:-\d+)?")
-_SEPARATOR = re.compile(r"[|&;]+")
 _DRIVER_FLAG = re.compile(
     r"o|color|(?:allow-unregistered|debug|dump-pass|elide-resource|emit-bytecode|irdl|load|log|mlir|no-implicit"
     r"|output-split|profile-actions|remark|remarks|run-reproducer|show-dialects|split-input|verify)(?:-.*)?"
@@ -23,8 +18,6 @@ _CONDITION = re.compile(r"%if\b[^%]*+%\{((?:[^%]|%(?!\}))*+)%\}(?:\s*%else\s*%\{
 CHIP_OPTIONS = ("chip", "chipset", "cubin-chip")
 _CHIP_OPTION = re.compile(rf"(?<![\w-])(?:{'|'.join(CHIP_OPTIONS)})=([\w:+-]+)")
 _NO_PASS = "any()"
-_LONGEST_COMMAND = 100_000
-"""Substitutions that double each other could otherwise fill the memory."""
 
 
 class RunLine(NamedTuple):
@@ -97,7 +90,7 @@ class RunLine(NamedTuple):
 def run_lines(text: str) -> list[RunLine]:
     """Those that name a pass, each pipeline once."""
     found: dict[tuple[str, ...], RunLine] = {}
-    for written, command in _commands(text):
+    for written, command in RunLines(text).commands:
         flags = tuple(_pass_flags(command))
         found.setdefault(flags, RunLine(flags, written != command and flags != tuple(_pass_flags(written))))
     return [line for line in found.values() if line.passes]
@@ -120,44 +113,11 @@ def index_again(index: int, earlier: Sequence[str], now: Sequence[str]) -> int |
     return None if heir is None else now.index(heir)
 
 
-def _commands(text: str) -> Iterator[tuple[str, str]]:
-    """Each as it is written, and with the definitions put in. Of an `%if`, the first branch counts."""
-    definitions: dict[str, str] = {}
-    pending = ""
-    for keyword, rest in _DIRECTIVE.findall(text) if "RUN:" in text else ():
-        pending += rest.rstrip()
-        if pending.endswith("\\"):
-            pending = pending[:-1]
-            continue
-        if keyword == "RUN":
-            yield _CONDITION.sub(r"\1", pending), _CONDITION.sub(r"\1", _expanded(pending, definitions))
-        else:
-            name, _, value = pending.partition("=")
-            definitions[name.strip()] = value.strip()
-        pending = ""
-
-
-def _expanded(command: str, definitions: dict[str, str]) -> str:
-    """As in lit, the latest definition is substituted first, so it can use the earlier ones."""
-    for name, value in reversed(definitions.items()):
-        if len(command) + command.count(name) * len(value) <= _LONGEST_COMMAND:
-            command = command.replace(name, value)
-    return command
-
-
 def _pass_flags(command: str) -> Iterator[str]:
-    """Of each `opt` program in a shell pipeline."""
-    lexer = shlex.shlex(command, posix=True, punctuation_chars="|&;")
-    lexer.whitespace_split = True
-    try:
-        words = list(lexer)
-    except ValueError:  # a quote is open
-        return
-    for _, group in groupby(words, key=lambda word: bool(_SEPARATOR.fullmatch(word))):
-        remaining = iter(group)
-        if not any(not word.startswith("-") and _OPT.fullmatch(word) for word in remaining):
-            continue
-        yield from flags_among(remaining)
+    """Of each `opt` program in it. Of an `%if`, the first branch counts."""
+    for words in map(iter, () if has_open_quote(command) else invocations_in(_CONDITION.sub(r"\1", command))):
+        if any(map(is_opt, words)):
+            yield from flags_among(words)
 
 
 def flags_among(words: Iterator[str]) -> Iterator[str]:
