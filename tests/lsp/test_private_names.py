@@ -1,0 +1,30 @@
+import ast
+import importlib.metadata
+import tomllib
+
+from pygls.lsp.server import LanguageServer
+
+from tests.support import REPOSITORY
+
+
+def test_only_one_file_uses_or_overrides_a_private_name_of_pygls():
+    server = LanguageServer("any", "1")
+    parts = server, server.protocol, server.protocol.fm, server.work_done_progress
+    private = {name for part in parts for name in dir(part) if name.startswith("_") and not name.endswith("__")}
+
+    def names(node, *, is_in_a_subclass=False):
+        is_in_a_subclass |= any("LanguageServer" in ast.unparse(base) for base in getattr(node, "bases", ()))
+        if isinstance(node, ast.Attribute) and (is_in_a_subclass or ast.unparse(node.value) != "self"):
+            yield node.attr
+        elif isinstance(node, ast.FunctionDef) and is_in_a_subclass:
+            yield node.name
+        for child in ast.iter_child_nodes(node):
+            yield from names(child, is_in_a_subclass=is_in_a_subclass)
+
+    files = (REPOSITORY / "server/mlir_lens/lsp").rglob("*.py")
+    assert [file.name for file in files if private & set(names(ast.parse(file.read_text())))] == ["protocol.py"]
+
+
+def test_the_release_of_pygls_that_is_tested_is_the_one_that_users_get():
+    dependencies = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert f"pygls=={importlib.metadata.version('pygls')}" in dependencies
