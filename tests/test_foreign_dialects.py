@@ -8,7 +8,7 @@ import pytest
 from mlir_lens import dialects
 from mlir_lens.document import Document
 from mlir_lens.document.scopes import definition_site
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from tests.document.test_incremental import play
 
 PROJECTS = {path.stem: path.read_text() for path in sorted((Path(__file__).parent / "syntax/foreign").glob("*.mlir"))}

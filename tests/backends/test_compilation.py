@@ -14,7 +14,7 @@ from mlir_lens.backends.llvm_ir import SourceFile
 from mlir_lens.backends.results import BackendError, MissingExtra
 from mlir_lens.document import Chunk
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.syntax.whole_printer import print_program
+from mlir_lens.syntax.printing.whole_printer import print_program
 from mlir_lens.targets import chip_named
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.trust import Trust

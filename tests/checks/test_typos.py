@@ -4,8 +4,8 @@ import pytest
 
 from mlir_lens.document.advice.excerpts import Excerpt
 from mlir_lens.document.reporting import MOST_ADVISED
-from mlir_lens.syntax.suggestions import closest, similar_in
 from mlir_lens.text.edits import apply_edits
+from mlir_lens.text.suggestions import closest, similar_in
 from tests.checks.reading import after_each_fix, in_function, read, shown
 
 CALLEE = "func.func private @helper()\n"

@@ -9,7 +9,7 @@ import pytest
 from mlir_lens import dialects
 from mlir_lens.document import Document
 from mlir_lens.document.scopes import definition_site
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.edits import Edit
 from tests.support import REPOSITORY, SAMPLES
 

@@ -6,7 +6,7 @@ from mlir_lens.ide.completion import completions
 from mlir_lens.ide.completion.ops import op_documentation
 from mlir_lens.ide.completion.templates import as_snippet
 from mlir_lens.ide.signature_help import signature_help
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from tests.ide.fixtures import at_cursor
 from tests.support import REPOSITORY, SAMPLES
 

@@ -18,7 +18,7 @@ from mlir_lens.ide.preview.views import Request, preview
 from mlir_lens.passes.lowering import TARGET_TITLES
 from mlir_lens.passes.pipeline import Step, step_named
 from mlir_lens.passes.registry import NoOptions, Pass
-from mlir_lens.syntax.whole_printer import print_program
+from mlir_lens.syntax.printing.whole_printer import print_program
 from mlir_lens.targets import chip_named
 from mlir_lens.text.edits import apply_edits
 from tests.ide.fixtures import opened, without_cursor

@@ -5,9 +5,9 @@ import pytest
 from mlir_lens import dialects
 from mlir_lens.document import Document
 from mlir_lens.ide.completion.op_templates import op_template
-from mlir_lens.ide.completion.samples import family_template
+from mlir_lens.ide.completion.samples import instance_template
 from mlir_lens.ide.completion.templates import BODY, Hole, as_snippet, choice, filled, handwritten, parse_template
-from mlir_lens.syntax.tree import Reading
+from mlir_lens.syntax.tree.items import Reading
 
 CONTEXT = dialects.upstream()
 DIALECTS = "affine amdgpu arith bufferization builtin cf complex func gpu index linalg llvm math memref nvgpu nvvm"
@@ -39,7 +39,9 @@ def test_the_handwritten_snippets_are_of_real_ops_and_parse():
 
 
 def test_the_snippets_of_types_and_attributes_parse():
-    families = [filled(family_template(CONTEXT.family(name))) for name in handwritten("families")]
+    attrs_and_types = [
+        filled(instance_template(CONTEXT.attr_or_type_def(name))) for name in handwritten("attrs_and_types")
+    ]
     builtin = [
         name + filled(parse_template(rest))
         for section in ("types", "attributes")
@@ -50,7 +52,7 @@ def test_the_snippets_of_types_and_attributes_parse():
         for snippets in handwritten("discardable").values()
         for name, rest in snippets.items()
     ]
-    assert unreadable(f"#alias = {text}" for text in families + builtin + entries) == {}
+    assert unreadable(f"#alias = {text}" for text in attrs_and_types + builtin + entries) == {}
 
 
 def test_holes_of_one_name_share_a_tab_stop_and_the_last_body_is_the_end():

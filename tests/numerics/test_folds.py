@@ -9,7 +9,7 @@ from mlir_lens import ir
 from mlir_lens.passes.folding import fold
 from mlir_lens.passes.folds.constants import numbers_of
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 from tests.numerics.cases import FORMATS, INTEGERS
 from tests.numerics.test_edge_values import is_right, table_of
 from tests.simulator.programs import read

@@ -136,7 +136,7 @@ def test_including_upstream_as_it_is_changes_nothing(tmp_path):
         tmp_path, 'include "mlir/Dialect/LLVMIR/LLVMTypes.td"\ninclude "mlir/Dialect/SCF/IR/SCFOps.td"'
     ).context
     assert context.own_definitions == {"llvm": set(), "scf": set()}
-    assert context.family("!llvm.ptr") is dialects.upstream().family("!llvm.ptr")
+    assert context.attr_or_type_def("!llvm.ptr") is dialects.upstream().attr_or_type_def("!llvm.ptr")
     assert context.load("scf") is dialects.upstream().load("scf")
 
 
@@ -148,7 +148,7 @@ def test_an_import_is_cached_by_content(toy, monkeypatch):
         assert project_in(toy).context.key == first.context.key
     replace_in(toy / "include/Toy/ToyBase.td", '"queue"', '"fifo"')
     assert have_changed(first.stamps)
-    assert project_in(toy).context.family("!toy.fifo")
+    assert project_in(toy).context.attr_or_type_def("!toy.fifo")
 
 
 def test_a_broken_file_gives_one_message_and_the_rest_goes_on(toy):

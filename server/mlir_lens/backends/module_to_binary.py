@@ -7,7 +7,7 @@ from mlir_lens.ir import Attribute, DialectAttr, Operation
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 from mlir_lens.text.words import split_words
 
 _FORMATS = {

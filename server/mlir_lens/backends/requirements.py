@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.targets import Chip, Vendor
 from mlir_lens.targets.features import Need, needs_of
 from mlir_lens.targets.processors import least_ptx, stated_ptx

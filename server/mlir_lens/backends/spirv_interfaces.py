@@ -11,7 +11,7 @@ from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.transforms.spirv_calls import run_by
 from mlir_lens.passes.transforms.spirv_requirements import HOST_SET_SIZE, Provisions
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 
 def _function_of(declaration: Operation) -> Operation:

@@ -20,7 +20,7 @@ from mlir_lens.passes.transforms.spirv_requirements import (
 )
 from mlir_lens.passes.transforms.spirv_update_vce import least_triple, spirv_update_vce
 from mlir_lens.passes.transforms.spirv_validity import require_bindable, require_valid
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import verify
 

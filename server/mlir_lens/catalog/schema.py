@@ -58,7 +58,7 @@ class Constraint(TypedDict, total=False):
     test: Term
     builds: Term
     """The one type that satisfies it; for an attribute, the type that its syntax leaves out."""
-    family: str
+    definition: str
     """The dialect type or attribute that it asks for, with its sigil."""
     storage: str
     """The class of the type or attribute, or `SymbolName`."""
@@ -125,7 +125,7 @@ class Parameter(TypedDict):
     default: NotRequired[Term]
 
 
-class FamilyFacts(TypedDict, total=False):
+class AttrOrTypeFacts(TypedDict, total=False):
     """A dialect's type or attribute."""
 
     parameters: list[Parameter]
@@ -137,8 +137,8 @@ class FamilyFacts(TypedDict, total=False):
 
 class DialectFacts(TypedDict):
     ops: dict[str, OpFacts]
-    types: dict[str, FamilyFacts]
-    attributes: dict[str, FamilyFacts]
+    types: dict[str, AttrOrTypeFacts]
+    attributes: dict[str, AttrOrTypeFacts]
     enums: dict[str, EnumFacts]
     constraints: list[Constraint]
 

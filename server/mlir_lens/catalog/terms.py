@@ -38,7 +38,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
 
 
 class Maker(Protocol):
-    def make(self, family: str, parameters: Sequence[Any]) -> Any:
+    def make(self, definition: str, parameters: Sequence[Any]) -> Any:
         """An instance of the dialect type or attribute with this name or class."""
 
     def load(self, dialect: str) -> object:
@@ -72,7 +72,7 @@ def is_defined(function: str) -> bool:
     )
 
 
-def opaque_family(value: OpaqueType | OpaqueAttr) -> str | None:
+def opaque_name(value: OpaqueType | OpaqueAttr) -> str | None:
     """`!toy.list`, whether it is written `!toy.list<...>` or `!toy<list ...>`."""
     found = re.match(r"([!#][\w$]+)(?:\.|<\s*)([\w.]+)", value.text)
     return f"{found[1]}.{found[2]}" if found else None
@@ -84,9 +84,9 @@ def is_instance(value: Any, class_name: str, maker: Maker) -> bool:
         raise Unknowable
     if class_name[0] in "!#":
         if isinstance(value, OpaqueType | OpaqueAttr):
-            return opaque_family(value) == class_name
-        return isinstance(value, DialectType | DialectAttr) and value.family.name == class_name[1:]
-    if isinstance(value, DialectType | DialectAttr) and class_name in value.family.classes:
+            return opaque_name(value) == class_name
+        return isinstance(value, DialectType | DialectAttr) and value.definition.name == class_name[1:]
+    if isinstance(value, DialectType | DialectAttr) and class_name in value.definition.classes:
         return True
     if "." in class_name:
         maker.load(class_name.partition(".")[0].lower())
@@ -99,7 +99,7 @@ def _apply(name: str, arguments: list[Any]) -> Any:
     subject = arguments[0] if arguments else None
     if isinstance(subject, DialectAttr) or (isinstance(subject, DialectType) and name != "type"):
         wanted = name.replace("_", "")
-        for parameter, value in zip(subject.family.parameter_names, subject.parameters, strict=True):
+        for parameter, value in zip(subject.definition.parameter_names, subject.parameters, strict=True):
             if parameter.replace("_", "").lower() == wanted:
                 return value
     function = _OPERATORS.get(name) or FUNCTIONS.get(name)

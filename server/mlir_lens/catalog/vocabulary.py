@@ -185,7 +185,7 @@ def _value(attribute: Any) -> Any:
 @term_function("accessor")
 def _accessor(part: Any) -> Any:
     """What the op's getter of that name returns: a plain value for simple attributes."""
-    if isinstance(part, ir.DialectAttr) and part.family.parameter_names == ("value",):
+    if isinstance(part, ir.DialectAttr) and part.definition.parameter_names == ("value",):
         return part["value"]
     return part.value if isinstance(part, ir.IntegerAttr) else part
 

@@ -3,8 +3,7 @@
 from functools import lru_cache
 
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import Context, OpDefinition
 from mlir_lens.verifier.rules import verifies, verifies_child, verifies_last
 
 

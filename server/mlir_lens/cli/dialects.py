@@ -27,7 +27,7 @@ def _origin(context: Context, name: str) -> str:
 def _row(name: str, coverage: Coverage, origin: str) -> tuple[str, ...]:
     shares = (
         (coverage.ops, coverage.unread_ops),
-        (coverage.families, coverage.unread_families),
+        (coverage.attrs_and_types, coverage.unread_attrs_and_types),
         (coverage.constraints, coverage.unchecked_constraints),
     )
     return (
@@ -40,7 +40,7 @@ def _row(name: str, coverage: Coverage, origin: str) -> tuple[str, ...]:
 
 def _details(coverage: Coverage) -> Iterator[str]:
     for reason, names in (
-        ("read tolerantly", [*coverage.unread_ops, *coverage.unread_families]),
+        ("read tolerantly", [*coverage.unread_ops, *coverage.unread_attrs_and_types]),
         ("not fully checked", coverage.unchecked_constraints),
         ("has a verifier in C++", coverage.unverified_ops),
     ):

@@ -11,7 +11,7 @@ from mlir_lens.document import Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.lowerings import Offer, lowerings_at, module_lowerings, op_at
 from mlir_lens.passes.lowering import TARGET_TITLES
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Span, apply_edits
 

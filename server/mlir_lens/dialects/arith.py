@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.common.casts import can_cast, has_one_index_side
 from mlir_lens.ir import Operation, Type
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import names_results, parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, verifies
 
 names_results("arith.addui_extended")(lambda op: ["sum", "overflow"])

@@ -4,13 +4,20 @@ from typing import Any
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Show, Type
-from mlir_lens.syntax.hooks import parses, parses_directive, parses_family, prints, prints_directive, prints_family
-from mlir_lens.syntax.op_parser import Argument, OpParser, OpState, Use
-from mlir_lens.syntax.printer import Printer
-from mlir_lens.syntax.reader import Reader
+from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState, Use
+from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.hooks import (
+    parses,
+    parses_directive,
+    parses_parameters,
+    prints,
+    prints_directive,
+    prints_parameters,
+)
+from mlir_lens.syntax.printing.printer import Printer
 
 
-@parses_family("!async.value")
+@parses_parameters("!async.value")
 def parse_value_type(p: Reader) -> list[Type]:
     p.expect("<")
     held = p.type()
@@ -18,7 +25,7 @@ def parse_value_type(p: Reader) -> list[Type]:
     return [held]
 
 
-@prints_family("!async.value")
+@prints_parameters("!async.value")
 def spell_value_type(show: Show, held: Type) -> str:
     return f"<{show(held)}>"
 

@@ -3,9 +3,9 @@
 from mlir_lens import ir
 from mlir_lens.ir import Operation
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import infers, parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 
 infers("bufferization.dealloc")(lambda op: [ir.I1] * len(op.operand_group("retained")))
 

@@ -6,9 +6,9 @@ from typing import Any
 from mlir_lens import ir
 from mlir_lens.catalog.schema import DialectFacts, Parameter
 from mlir_lens.ir import FloatAttr, Operation, Show, Type
-from mlir_lens.syntax.attribute_grammar import parse_array_element
-from mlir_lens.syntax.hooks import extends, names_results, parses_family, prints_family
-from mlir_lens.syntax.reader import Reader
+from mlir_lens.syntax.grammars.attribute_grammar import parse_array_element
+from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.hooks import extends, names_results, parses_parameters, prints_parameters
 from mlir_lens.verifier import Faults, verifies
 
 names_results("complex.constant")(lambda op: ["cst"])
@@ -20,7 +20,7 @@ def number_states_its_own_type(facts: DialectFacts) -> None:
     facts["attributes"]["number"]["parameters"][-1] = Parameter(name="type", kind="type")
 
 
-@parses_family("#complex.number")
+@parses_parameters("#complex.number")
 def parse_number(p: Reader) -> Sequence[Any]:
     p.expect("<")
     start = p.pos
@@ -38,7 +38,7 @@ def parse_number(p: Reader) -> Sequence[Any]:
     return FloatAttr.of(real, element), FloatAttr.of(imaginary, element), ir.ComplexType(element)
 
 
-@prints_family("#complex.number")
+@prints_parameters("#complex.number")
 def spell_number(show: Show, real: FloatAttr, imaginary: FloatAttr, type: ir.ComplexType) -> str:
     # The parts are read as f64 whatever their type, so a hexadecimal one must be spelled as that.
     parts = ", ".join(ir.F64.format.spell(FloatAttr.of(part.value).bits) for part in (real, imaginary))

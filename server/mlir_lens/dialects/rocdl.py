@@ -2,9 +2,9 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Operation
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import UNKNOWN_FAMILY_MESSAGES, parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, verifies_attribute
 from mlir_lens.verifier.rules import OPEN_DIALECTS, plain
 

@@ -10,9 +10,9 @@ from mlir_lens.dialects import upstream
 from mlir_lens.dialects.common.functions import parse_function, print_function
 from mlir_lens.dialects.common.index_lists import mixed, parse_index_list, parse_trailing_uses, spell_index_list
 from mlir_lens.ir import DYNAMIC, Attribute, Operation, Type, Value
+from mlir_lens.syntax.grammars.op_parser import OpParser
 from mlir_lens.syntax.hooks import extends, extends_elsewhere, parses, parses_directive, prints, prints_directive
-from mlir_lens.syntax.op_parser import OpParser
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier.rules import OPEN_DIALECTS
 
 _TEST_OP = re.compile(r"\.test[._]")

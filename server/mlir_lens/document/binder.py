@@ -6,10 +6,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.document.linker import Dirt, Linker
+from mlir_lens.document.linker import Changes, Linker
 from mlir_lens.document.scopes import Guess, Scope, member, stem, visible_from
 from mlir_lens.ir import Block, Operation, StandIn, Value, dominance
-from mlir_lens.syntax.tree import Item, LabelItem, OperandForm, OpItem
+from mlir_lens.syntax.tree.items import Item, LabelItem, OperandForm, OpItem
 from mlir_lens.verifier.verify import has_opaque_part
 
 
@@ -36,28 +36,30 @@ class Binder:
         self.repeated_labels: dict[Scope, list[LabelItem]] = {}
         self._unresolved: defaultdict[str, set[Operation]] = defaultdict(set)
 
-    def bind(self, dirt: Dirt) -> None:
+    def bind(self, changes: Changes) -> None:
         scopes = self._linker.scopes
-        for item in dirt.dropped:
+        for item in changes.dropped:
             self._forget(item)
-        for value in dirt.dropped_values:
+        for value in changes.dropped_values:
             self.redefinitions.pop(value, None)
         self.repeated_labels = {scope: labels for scope, labels in self.repeated_labels.items() if scope.body in scopes}
-        self._check_definitions(dirt)
+        self._check_definitions(changes)
         blocks: dict[Scope, dict[str, Block]] = {}
-        for scope in (*dirt.new_scopes, *dirt.relabelled):
-            if scope.body in scopes and (scope.labels or scope in dirt.relabelled):
+        for scope in (*changes.new_scopes, *changes.relabelled):
+            if scope.body in scopes and (scope.labels or scope in changes.relabelled):
                 blocks[scope] = self._label_table(scope)
-                dirt.stale.update(item.op for item in scope.body if isinstance(item, OpItem) and item.form.successors)
-        for op in dirt.stale:
+                changes.stale.update(
+                    item.op for item in scope.body if isinstance(item, OpItem) and item.form.successors
+                )
+        for op in changes.stale:
             old = op.origin
-            if isinstance(old, OpItem) and op.block and old not in dirt.unbound:
+            if isinstance(old, OpItem) and op.block and old not in changes.unbound:
                 self._forget(old)
-                dirt.changed.update((op, op.block, *((operand.defined, "users") for operand in op.operands)))
-                self._bind(old, scopes[old.body], blocks, dirt)
-                dirt.unfinished.add(scopes[old.body])
-        for item, scope in dirt.unbound.items():
-            self._bind(item, scope, blocks, dirt)
+                changes.changed.update((op, op.block, *((operand.defined, "users") for operand in op.operands)))
+                self._bind(old, scopes[old.body], blocks, changes)
+                changes.unfinished.add(scopes[old.body])
+        for item, scope in changes.unbound.items():
+            self._bind(item, scope, blocks, changes)
             if item.form.regions:
                 self._linker.complete(item)
 
@@ -71,32 +73,32 @@ class Binder:
 
     # Definitions
 
-    def _check_definitions(self, dirt: Dirt) -> None:
+    def _check_definitions(self, changes: Changes) -> None:
         scopes = self._linker.scopes
         renamed: defaultdict[Scope, set[str]] = defaultdict(set)
-        for scope, name in dirt.renamed:
+        for scope, name in changes.renamed:
             if scope.body in scopes:
                 renamed[scope].add(name)
         for scope, names in renamed.items():
-            self._follow_names(scope, names, dirt)
-        for scope in dirt.new_scopes:
+            self._follow_names(scope, names, changes)
+        for scope in changes.new_scopes:
             outer_names = [outer.values for outer in scope.outwards() if outer is not scope and outer.values]
             taken = {name for names in outer_names for name in names.keys() & scope.values.keys()}
             for name in taken.union(scope.repeats or ()) if scope.body in scopes else ():
                 self._check_name(scope, name)
 
-    def _follow_names(self, scope: Scope, names: set[str], dirt: Dirt) -> None:
+    def _follow_names(self, scope: Scope, names: set[str], changes: Changes) -> None:
         """The scope has gained or lost these, so a use inside it may mean another definition than before."""
         for name in self._unresolved.keys() & names:
-            dirt.stale.update(self._unresolved[name])
+            changes.stale.update(self._unresolved[name])
         for outer in scope.outwards():
             rivals = (outer.repeats or {}).keys() if outer is scope else outer.values.keys()
             for first in (first for name in rivals & names for first in outer.definitions(name)):
-                dirt.stale.update(user for value in _group(first) for user in value._users)
+                changes.stale.update(user for value in _group(first) for user in value._users)
         inside = list(scope.inwards()) if scope.may_hold_inside(names) else [scope]
         for other in (*scope.outwards(), *inside):
             if other.guesses and (guessed := other.guesses.keys() & names):
-                dirt.stale.update(
+                changes.stale.update(
                     *(other.guesses[name]._users for name in guessed), filter(None, [other.region._parent])
                 )
         for inner in inside:
@@ -128,7 +130,7 @@ class Binder:
 
     # Uses
 
-    def _bind(self, item: OpItem, scope: Scope, blocks: dict[Scope, dict[str, Block]], dirt: Dirt) -> None:
+    def _bind(self, item: OpItem, scope: Scope, blocks: dict[Scope, dict[str, Block]], changes: Changes) -> None:
         op, names, local = item.op, item.names, scope.values
         operands = []
         is_doubtful = scope.repeats or op.is_opaque
@@ -140,10 +142,10 @@ class Binder:
             operands.append(value)
         if operands or op.operands:
             op.set_operands(operands)
-            dirt.used += operands
+            changes.used += operands
         if item.form.successors:
-            self._bind_successors(item, scope, blocks, dirt)
-        dirt.unverified.add(op)
+            self._bind_successors(item, scope, blocks, changes)
+        changes.unverified.add(op)
 
     def _resolve(self, item: OpItem, form: OperandForm, scope: Scope) -> Value:
         name, op = item.names[form.slot], item.op
@@ -176,7 +178,9 @@ class Binder:
         if not item.op.is_opaque:
             self.misuses.setdefault(item, []).append(misuse)
 
-    def _bind_successors(self, item: OpItem, scope: Scope, blocks: dict[Scope, dict[str, Block]], dirt: Dirt) -> None:
+    def _bind_successors(
+        self, item: OpItem, scope: Scope, blocks: dict[Scope, dict[str, Block]], changes: Changes
+    ) -> None:
         if scope not in blocks:
             blocks[scope] = self._label_table(scope)
         successors = []
@@ -186,7 +190,7 @@ class Binder:
             successors.append(block or Block(name=item.names[slot]))
         item.op.successors = tuple(successors)
         dominance.control_flow_changed(scope.region)
-        dirt.changed.add(dominance.control_flow_key(scope.region))
+        changes.changed.add(dominance.control_flow_key(scope.region))
 
 
 def _group(first: Value) -> list[Value]:

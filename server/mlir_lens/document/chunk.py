@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from mlir_lens.document.binder import Binder
 from mlir_lens.document.hazards import Hazards
-from mlir_lens.document.linker import Dirt, Linker
+from mlir_lens.document.linker import Changes, Linker
 from mlir_lens.document.verdicts import Verdicts
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.source import Source
-from mlir_lens.syntax.tree import Body, Item, OpItem, Splice, UnreadItem
+from mlir_lens.syntax.tree.items import Body, Item, OpItem, Splice, UnreadItem
+from mlir_lens.syntax.tree.source import Source
 from mlir_lens.text.edits import Edit
 
 _OPS_VERIFIED_AT_ONCE = 500
@@ -69,12 +69,12 @@ class Chunk:
         for splices in passes:
             for splice in splices:
                 linker.apply(splice)
-            self.binder.bind(linker.dirt)
-            for scope in list(linker.dirt.unfinished):
+            self.binder.bind(linker.changes)
+            for scope in list(linker.changes.unfinished):
                 if scope.body in self.scopes:
                     linker.finish(scope)
-            self.hazards.note(linker.dirt, self.verdicts.note(linker.dirt))
-            linker.dirt = Dirt()
+            self.hazards.note(linker.changes, self.verdicts.note(linker.changes))
+            linker.changes = Changes()
         self.is_intact = True
 
     @property

@@ -6,7 +6,7 @@ from mlir_lens.document import problems
 from mlir_lens.document.binder import type_clash
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.diagnostics import Diagnostic, Note, Severity
 from mlir_lens.verifier.verify import has_opaque_part, is_mere_text, verify
 

@@ -6,7 +6,7 @@ from functools import partial
 from mlir_lens.checks.gpu.hazards import Hazard, Repair
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.problems import Finding, span_of
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.diagnostics import Diagnostic, Fix, Note, Severity
 from mlir_lens.text.edits import difference
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mlir_lens.analysis.program import Program, Searches, is_unit, owner_of, unit_of
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.checks.gpu.hazards import Hazard
-from mlir_lens.document.linker import Dirt
+from mlir_lens.document.linker import Changes
 from mlir_lens.ir import Block, Operation, Value
 
 _SECONDS_AT_ONCE = 0.001
@@ -51,17 +51,17 @@ class Hazards:
             self._choice, self._is_thorough, self._running = choice, is_thorough, None
             self._pending.update(dict.fromkeys(self._outcomes))
 
-    def note(self, dirt: Dirt, reverified: Collection[Operation]) -> None:
+    def note(self, changes: Changes, reverified: Collection[Operation]) -> None:
         self._running, self._searches = None, {}
         if not self._outcomes:
             return
-        blocks = {op.block for op in reverified} | {key for key in dirt.changed if isinstance(key, Block)}
+        blocks = {op.block for op in reverified} | {key for key in changes.changed if isinstance(key, Block)}
         units = {unit_of(owner) for block in blocks if block and (owner := owner_of(block))}
         units.update(filter(is_unit, reverified))
-        for key in (*units, *reverified, *dirt.changed) if self._readers else ():
+        for key in (*units, *reverified, *changes.changed) if self._readers else ():
             self._pending.update(dict.fromkeys(self._readers.get(key, ())))
         self._pending.update(dict.fromkeys(units))
-        for unit in dirt.dropped_ops:
+        for unit in changes.dropped_ops:
             self._forget(unit)
 
     def _forget(self, unit: Operation) -> None:

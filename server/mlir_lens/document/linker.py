@@ -1,6 +1,6 @@
 """Makes the IR follow the splices of the syntax tree: its ops, blocks and regions, and the names they define.
 
-Uses are bound afterwards, by the binder, from what is noted here in `Dirt`.
+Uses are bound afterwards, by the binder, from what is noted here in `Changes`.
 """
 
 from __future__ import annotations
@@ -12,15 +12,14 @@ from dataclasses import dataclass, field
 from mlir_lens.document.scopes import Guess, Scope, stem
 from mlir_lens.ir import Block, Operation, Region, Type, Unknowable, Value, dominance
 from mlir_lens.syntax import hooks
-from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.tree import Body, Item, LabelItem, OpItem, Reading, RegionForm, Splice
+from mlir_lens.syntax.context import Context, OpDefinition
+from mlir_lens.syntax.tree.items import Body, Item, LabelItem, OpItem, Reading, RegionForm, Splice
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass
-class Dirt:
+class Changes:
     """What a batch of splices leaves to do."""
 
     unbound: dict[OpItem, Scope] = field(default_factory=dict)
@@ -46,7 +45,7 @@ class Dirt:
 class Linker:
     def __init__(self, root: Body, module: Operation) -> None:
         self.scopes: dict[Body, Scope] = {root: Scope(root, None)}
-        self.dirt = Dirt()
+        self.changes = Changes()
         scope = self.scopes[root]
         scope.region.set_blocks([scope.entry])
         module.regions = (scope.region,)
@@ -55,7 +54,7 @@ class Linker:
         """Values of the ops being replaced, which their successors take over so that no use has to change."""
 
     def apply(self, splice: Splice) -> None:
-        scope, dirt = self.scopes[splice.body], self.dirt
+        scope, changes = self.scopes[splice.body], self.changes
         kept = {body for item in splice.removed for body in item.bodies if body in self.scopes}
         kept.intersection_update(body for item in splice.added for body in item.bodies)
         has_labels = any(isinstance(item, LabelItem) for item in (*splice.removed, *splice.added))
@@ -72,15 +71,15 @@ class Linker:
             self._remove(item, scope, kept, keeps_values=keeps_order)
         new_ops = self._add_all(splice.added, scope)
         self._retire(self._spare.values())
-        dirt.renamed.update((scope, stem(name)) for name in self._spare)
+        changes.renamed.update((scope, stem(name)) for name in self._spare)
         self._spare = {}
         new_names = {stem(result.name) for op in new_ops for result in op.results if result.name}
-        dirt.renamed.update(
+        changes.renamed.update(
             (scope, name)
             for name in old_names | new_names
             if not keeps_order or self._is_contested(scope, name, old_names, new_names)
         )
-        dirt.renamed.update(
+        changes.renamed.update(
             (scope, name)
             for item in (*splice.removed, *splice.added)
             if isinstance(item, LabelItem)
@@ -92,7 +91,7 @@ class Linker:
             self._insert(new_ops, scope, splice)
         for body, former in former_owners.items():
             self._reseat(self.scopes[body], former)
-        dirt.unfinished.add(scope)
+        changes.unfinished.add(scope)
 
     @staticmethod
     def _changes_entry(scope: Scope) -> bool:
@@ -109,20 +108,20 @@ class Linker:
 
     def _retire(self, values: Iterable[Value]) -> None:
         for value in values:
-            self.dirt.stale.update(value._users)
+            self.changes.stale.update(value._users)
             value._users.clear()  # at once, since taking them out one by one is quadratic
-            self.dirt.changed.add(value)
-            self.dirt.dropped_values.append(value)
+            self.changes.changed.add(value)
+            self.changes.dropped_values.append(value)
 
     def _remove(self, item: Item, scope: Scope, kept: set[Body], *, keeps_values: bool) -> None:
-        dirt = self.dirt
-        dirt.dropped.append(item)
+        changes = self.changes
+        changes.dropped.append(item)
         if isinstance(item, LabelItem) and scope.labels:
             block = scope.labels.pop(item)
             for argument in block._arguments:
                 scope.undefine(argument.name, argument)
             self._retire(block._arguments)
-            dirt.changed.update((block, (block, "arguments")))
+            changes.changed.update((block, (block, "arguments")))
         if not isinstance(item, OpItem):
             return
         op = item.op
@@ -133,33 +132,33 @@ class Linker:
                 continue
             self._retire([result])
         self._unlink(op, scope)
-        dirt.unbound.pop(item, None)
+        changes.unbound.pop(item, None)
         for inner in _implied_ops(item):
-            dirt.dropped_ops.append(inner)
+            changes.dropped_ops.append(inner)
             inner.detach()
         for body in item.bodies:
             if body not in kept:
                 self._remove_scope(self.scopes.pop(body))
 
     def _unlink(self, op: Operation, scope: Scope) -> None:
-        dirt = self.dirt
-        dirt.changed.update((op, op.block, (scope.region, op.symbol_name or "")))
-        dirt.changed.update((operand.defined, "users") for operand in op.operands)
+        changes = self.changes
+        changes.changed.update((op, op.block, (scope.region, op.symbol_name or "")))
+        changes.changed.update((operand.defined, "users") for operand in op.operands)
         if op._next is None:
             self._last_changed(op, scope)
         op.set_operands(())
-        dirt.dropped_ops.append(op)
+        changes.dropped_ops.append(op)
         op.detach()
 
     def _last_changed(self, op: Operation, scope: Scope) -> None:
         """`op` is becoming, or ceasing to be, the last of its block."""
-        self.dirt.unverified.update(filter(None, (op._previous, scope.region._parent)))
+        self.changes.unverified.update(filter(None, (op._previous, scope.region._parent)))
         if op.successors or (op._previous and op._previous.successors):
             self._control_flow_changed(scope)
 
     def _control_flow_changed(self, scope: Scope) -> None:
         dominance.control_flow_changed(scope.region)
-        self.dirt.changed.add(dominance.control_flow_key(scope.region))
+        self.changes.changed.add(dominance.control_flow_key(scope.region))
 
     def _remove_scope(self, scope: Scope) -> None:
         self._drop_implied(scope)
@@ -205,7 +204,7 @@ class Linker:
             scope.define(name, op.results[0])
         elif form.result_counts:
             self._define_results(item, scope)
-        self.dirt.unbound[item] = scope
+        self.changes.unbound[item] = scope
         if form.regions:
             spare, self._spare = self._spare, {}
             bodies = iter(item.region_bodies)
@@ -238,7 +237,7 @@ class Linker:
             return value
         del spare[value.name]
         old._owner, old.index = value._owner, value.index
-        self.dirt.changed.add(old)
+        self.changes.changed.add(old)
         return old
 
     def _region(self, owner: OpItem, form: RegionForm, body: Body, parent: Scope) -> Region:
@@ -247,7 +246,7 @@ class Linker:
             self.scopes[body] = Scope(body, parent, is_counted="SymbolTable" not in owner.form.kind.traits)
             parent.children = parent.children or set()
             parent.children.add(self.scopes[body])
-            self.dirt.new_scopes.append(self.scopes[body])
+            self.changes.new_scopes.append(self.scopes[body])
         scope = self.scopes[body]
         arguments = [(owner.names[slot], type) for slot, type in form.arguments]
         is_guessed = owner.form.reading is Reading.TOLERANT
@@ -258,7 +257,7 @@ class Linker:
         if is_new:
             self._add_all(body, scope)
             self._link(scope)
-        self.dirt.unfinished.add(scope)
+        self.changes.unfinished.add(scope)
         return scope.region
 
     def _set_arguments(
@@ -278,9 +277,9 @@ class Linker:
         scope.define_arguments(() if is_guessed else values)
         if not is_new:
             self._retire(value for value in old if value not in values)
-            self.dirt.renamed.update((scope, value.name) for value in set(old) ^ set(values))
-            self.dirt.renamed.update((scope, name) for name in scope.repeats or ())
-            self.dirt.changed.add((scope.entry, "arguments"))
+            self.changes.renamed.update((scope, value.name) for value in set(old) ^ set(values))
+            self.changes.renamed.update((scope, name) for name in scope.repeats or ())
+            self.changes.changed.add((scope.entry, "arguments"))
 
     # Blocks
 
@@ -296,7 +295,7 @@ class Linker:
         scope.region.set_blocks([scope.entry, *blocks] if has_entry else blocks)
 
     def _relink(self, scope: Scope) -> None:
-        dirt, old_blocks = self.dirt, scope.region._blocks
+        changes, old_blocks = self.changes, scope.region._blocks
         for item in scope.body:
             if isinstance(item, OpItem):
                 item.op.detach()
@@ -304,10 +303,10 @@ class Linker:
             block.region = None
         self._link(scope)
         self._control_flow_changed(scope)
-        dirt.changed.update((scope.region, *old_blocks, *scope.region._blocks))
-        dirt.changed.update((scope.region, name) for name in scope.region._symbols or ())
-        dirt.unverified.update(scope.region.walk(), filter(None, [scope.region._parent]))
-        dirt.relabelled.add(scope)
+        changes.changed.update((scope.region, *old_blocks, *scope.region._blocks))
+        changes.changed.update((scope.region, name) for name in scope.region._symbols or ())
+        changes.unverified.update(scope.region.walk(), filter(None, [scope.region._parent]))
+        changes.relabelled.add(scope)
 
     def _insert(self, ops: list[Operation], scope: Scope, splice: Splice) -> None:
         """For a splice that leaves the blocks as they are."""
@@ -322,7 +321,7 @@ class Linker:
         assert block
         for op in ops:
             block.insert(op, before)
-            self.dirt.changed.update((block, (scope.region, op.symbol_name or "")))
+            self.changes.changed.update((block, (scope.region, op.symbol_name or "")))
         if before is None:
             self._last_changed(ops[0], scope)
             self._last_changed(ops[-1], scope)
@@ -336,7 +335,7 @@ class Linker:
         if owner.kind is not former.kind or self._changes_entry(scope):
             self._relink(scope)
         if owner.kind is not former.kind or owner.is_opaque != former.is_opaque:
-            self.dirt.new_scopes += (
+            self.changes.new_scopes += (
                 scope.inwards() if not (owner.kind.is_registered and former.kind.is_registered) else ()
             )
 
@@ -353,7 +352,7 @@ class Linker:
             return
         if not region._blocks and ("syntax" in kind.facts or end_block or "terminator" in kind.facts):
             region.set_blocks([scope.entry])
-            self.dirt.changed.add(region)
+            self.changes.changed.add(region)
         block = region._blocks[-1] if region._blocks else None
         last = block and block._last
         if block is None or (isinstance(last, Operation) and _may_end_a_block(last, kind.context)):
@@ -366,13 +365,13 @@ class Linker:
         if scope.implied:
             block.insert(scope.implied)
             self._last_changed(scope.implied, scope)
-            self.dirt.changed.add(block)
-            self.dirt.unverified.add(scope.implied)
+            self.changes.changed.add(block)
+            self.changes.unverified.add(scope.implied)
 
     def complete(self, item: OpItem) -> None:
         if item.form.reading is Reading.CUSTOM and (fill := hooks.completes.get(item.op.kind.hook_name)):
             _guarded(lambda: fill(item.op, item.form.extra))
-            self.dirt.unverified.update(_implied_ops(item))
+            self.changes.unverified.update(_implied_ops(item))
 
 
 def _implied_ops(item: OpItem) -> list[Operation]:

@@ -9,8 +9,8 @@ from mlir_lens.checks.expectations import Expectation, compare
 from mlir_lens.checks.run_lines import RunLines
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.trail import AliasRead, Foreign
-from mlir_lens.syntax.tree import Item, MetadataItem, OpItem
+from mlir_lens.syntax.grammars.trail import AliasRead, Foreign
+from mlir_lens.syntax.tree.items import Item, MetadataItem, OpItem
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 

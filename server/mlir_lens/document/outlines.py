@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.verifier.structure import has_plain_operands
 from mlir_lens.verifier.verify import is_plainly_placed
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mlir_lens.checks.retired.modernizing import Spelling, modernized
 from mlir_lens.checks.retired.rules import BODY, Site
 from mlir_lens.document.chunk import Chunk
-from mlir_lens.syntax.tree import AliasItem, Item, OpItem
+from mlir_lens.syntax.tree.items import AliasItem, Item, OpItem
 
 _NEEDS_ONE = re.compile(r"\bllvm\.(?:load|store|getelementptr|alloca)\b")
 _ALIAS = re.compile(r"[!#][\w$-]++(?![.<])")

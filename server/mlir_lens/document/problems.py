@@ -10,8 +10,8 @@ from mlir_lens.document.binder import Misuse
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.scopes import definition_site, stem, visible_from
 from mlir_lens.ir import Block, Location, Operation, Value
-from mlir_lens.syntax.trail import Claim, Foreign, LocationUse
-from mlir_lens.syntax.tree import Body, Item, LabelItem, OpItem
+from mlir_lens.syntax.grammars.trail import Claim, Foreign, LocationUse
+from mlir_lens.syntax.tree.items import Body, Item, LabelItem, OpItem
 from mlir_lens.text.diagnostics import Diagnostic, Note, Severity
 from mlir_lens.text.edits import Span
 from mlir_lens.verifier import Fault

@@ -5,8 +5,8 @@ from mlir_lens.document.advice import advised
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.reporting import MOST_ADVISED
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.tree import MetadataItem, OpItem, Reading
-from mlir_lens.syntax.whole_printer import print_program
+from mlir_lens.syntax.printing.whole_printer import print_program
+from mlir_lens.syntax.tree.items import MetadataItem, OpItem, Reading
 from mlir_lens.text.diagnostics import Diagnostic
 
 

@@ -15,7 +15,7 @@ from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.hazard_reports import hazard_findings
 from mlir_lens.document.lit_tests import LitChunk, Problem, passes_with_unexpected_errors
 from mlir_lens.document.problems import Finding
-from mlir_lens.syntax.tree import Item
+from mlir_lens.syntax.tree.items import Item
 from mlir_lens.text import encodings
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity

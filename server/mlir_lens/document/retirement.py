@@ -10,8 +10,8 @@ from mlir_lens.checks.retired.modernizing import Modernized, Spelling, modernize
 from mlir_lens.checks.retired.rules import BODY, Site
 from mlir_lens.document import pointees
 from mlir_lens.document.chunk import Chunk
-from mlir_lens.syntax.trail import Foreign
-from mlir_lens.syntax.tree import ANY_DIALECT, AliasItem, Item, LabelItem, OpItem
+from mlir_lens.syntax.grammars.trail import Foreign
+from mlir_lens.syntax.tree.items import ANY_DIALECT, AliasItem, Item, LabelItem, OpItem
 from mlir_lens.text.diagnostics import Diagnostic, Fix, Severity
 from mlir_lens.text.edits import Edit, Span, difference
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from mlir_lens import ir
 from mlir_lens.ir import Block, Operation, Region, Type, Value
-from mlir_lens.syntax.tree import Body, Item, LabelItem, OpItem
+from mlir_lens.syntax.tree.items import Body, Item, LabelItem, OpItem
 
 
 class Guess(Value):

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 
 from mlir_lens.checks.run_lines import RunLines
-from mlir_lens.syntax.braces import pair_braces
+from mlir_lens.syntax.tree.braces import pair_braces
 from mlir_lens.text.edits import Span
 
 MARKER = "// -----"

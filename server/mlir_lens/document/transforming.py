@@ -8,7 +8,7 @@ from mlir_lens.document.problems import fault_diagnostic, span_of
 from mlir_lens.ir import Operation
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.pipeline import Step
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.verifier import verify
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Hashable
 
-from mlir_lens.document.linker import Dirt
+from mlir_lens.document.linker import Changes
 from mlir_lens.document.outlines import outline_of
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.tree import OpForm, OpItem
+from mlir_lens.syntax.tree.items import OpForm, OpItem
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import Fault, verify
 from mlir_lens.verifier.verify import advise, is_plainly_placed, is_sound_anywhere
@@ -23,15 +23,15 @@ class Verdicts:
         self.runs = 0
         """How many times an op has been verified."""
 
-    def note(self, dirt: Dirt) -> Collection[Operation]:
+    def note(self, changes: Changes) -> Collection[Operation]:
         """Returns the ops that it will verify for it."""
-        affected = dict.fromkeys(dirt.unverified)
+        affected = dict.fromkeys(changes.unverified)
         if self._readers:
-            users = {(value.defined, "users") for value in set(dirt.used)}
-            for key in self._readers.keys() & (dirt.changed | users):
+            users = {(value.defined, "users") for value in set(changes.used)}
+            for key in self._readers.keys() & (changes.changed | users):
                 affected.update(dict.fromkeys(self._readers[key]))
         self._pending.update(affected)
-        for op in dirt.dropped_ops:
+        for op in changes.dropped_ops:
             self._forget(op)
         return affected
 

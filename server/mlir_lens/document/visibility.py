@@ -6,7 +6,7 @@ from itertools import islice
 from mlir_lens.document.scopes import Scope
 from mlir_lens.ir import Block, Operation, Type, Value
 from mlir_lens.ir.dominance import block_dominates, is_graph_region, is_reachable
-from mlir_lens.syntax.tree import Item, LabelItem, OpItem
+from mlir_lens.syntax.tree.items import Item, LabelItem, OpItem
 
 MOST_PER_REGION = 200
 """Results of ops, the nearest first."""

@@ -8,7 +8,7 @@ from mlir_lens.document import Chunk, Document
 from mlir_lens.ide.entities import Symbol, global_names, is_function, occurrence_at, occurrences_of
 from mlir_lens.ide.outline import Entry, op_entry
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.tree import Item, OpItem
+from mlir_lens.syntax.tree.items import Item, OpItem
 from mlir_lens.text.edits import Span
 
 

@@ -11,10 +11,10 @@ from mlir_lens.ide.shuffles import draw_shuffle
 from mlir_lens.ide.walking import own_length
 from mlir_lens.ir import Region
 from mlir_lens.ir.kinds import Groups
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.marking import marks_in, show_with_aliases
-from mlir_lens.syntax.printer import Printer, SourceNaming
-from mlir_lens.syntax.tree import OpItem, Reading
+from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.printing.printer import Printer, SourceNaming
+from mlir_lens.syntax.tree.items import OpItem, Reading
+from mlir_lens.syntax.tree.marking import marks_in, show_with_aliases
 
 _LONGEST_OP = 4_000
 _ARITIES = {"one": "", "optional": ", optional", "variadic": ", any number", "nested": ", lists of them"}

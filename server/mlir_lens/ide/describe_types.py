@@ -37,7 +37,7 @@ def describe_type(type: Type) -> str:
 
 def of_a_dialect(instance: ir.DialectType | ir.DialectAttr) -> str:
     """Ends a sentence with its dialect, and lists its parameters."""
-    named = zip(instance.family.parameter_names, instance.parameters, strict=True)
+    named = zip(instance.definition.parameter_names, instance.parameters, strict=True)
     listed = [f"\n- {name}: {code(_plain(value))}" for name, value in named if value not in (None, (), "")]
     return f"of the {code(instance.name.partition('.')[0])} dialect.\n" + "".join(listed)
 

@@ -10,9 +10,9 @@ from mlir_lens.document import Chunk, Document
 from mlir_lens.document.scopes import Guess, definition_site, stem
 from mlir_lens.ide.walking import name_starts, own_spans
 from mlir_lens.ir import Block, Operation, Value, symbols
-from mlir_lens.syntax.cursor import KEYWORD, STRING_PATTERN, SUFFIX, Cursor, ParseError
-from mlir_lens.syntax.op_parser import USE
-from mlir_lens.syntax.tree import AliasItem, Item, LabelItem, OpItem
+from mlir_lens.syntax.grammars.cursor import KEYWORD, STRING_PATTERN, SUFFIX, Cursor, ParseError
+from mlir_lens.syntax.grammars.op_parser import USE
+from mlir_lens.syntax.tree.items import AliasItem, Item, LabelItem, OpItem
 from mlir_lens.text.edits import Span
 
 SYMBOL = rf"@(?:{KEYWORD.pattern}|{STRING_PATTERN})"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.catalog.enums import Enum
 from mlir_lens.ir import Operation, Unknowable
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.families import Family
+from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.formats.attr_or_type_defs import AttrOrTypeDef
 
 
 class EnumUse(NamedTuple):
@@ -35,10 +35,12 @@ def enum_uses(op: Operation) -> Iterator[EnumUse]:
 
 def enum_parameters(value: object) -> Iterator[EnumUse]:
     """Of a dialect's type or attribute."""
-    if not isinstance(value, ir.DialectAttr | ir.DialectType) or not isinstance(family := value.family, Family):
+    if not isinstance(value, ir.DialectAttr | ir.DialectType) or not isinstance(
+        definition := value.definition, AttrOrTypeDef
+    ):
         return
-    for parameter, held in zip(family.parameters, value.parameters, strict=False):
-        if parameter["kind"] == "enum" and (enum := family.dialect.enums.get(parameter["of"])):
+    for parameter, held in zip(definition.parameters, value.parameters, strict=False):
+        if parameter["kind"] == "enum" and (enum := definition.dialect.enums.get(parameter["of"])):
             spellings = held if isinstance(held, tuple) else (held,)
             cases = [case for spelling in spellings if isinstance(spelling, str) for case in enum.split(spelling)]
-            yield EnumUse(family.full_name, enum, cases)
+            yield EnumUse(definition.full_name, enum, cases)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from mlir_lens.document import Document
 from mlir_lens.document.splitting import chunk_spans
-from mlir_lens.syntax.braces import pair_braces
+from mlir_lens.syntax.tree.braces import pair_braces
 from mlir_lens.text.buffer import Buffer
 
 Kind = Literal["braces", "comments", "aliases", "chunk"]

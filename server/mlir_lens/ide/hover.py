@@ -19,11 +19,11 @@ from mlir_lens.ide.records import record_of_op, record_of_value, words_of
 from mlir_lens.ide.shuffles import draw_shuffle
 from mlir_lens.ide.walking import own_length, own_spans
 from mlir_lens.ir import Attribute, Block, Operation, Type, Value
-from mlir_lens.syntax.cursor import KEYWORD
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.marking import marks_in, show_with_aliases
-from mlir_lens.syntax.trail import AliasRead, Mark
-from mlir_lens.syntax.tree import AliasItem, Item, OpItem
+from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.grammars.cursor import KEYWORD
+from mlir_lens.syntax.grammars.trail import AliasRead, Mark
+from mlir_lens.syntax.tree.items import AliasItem, Item, OpItem
+from mlir_lens.syntax.tree.marking import marks_in, show_with_aliases
 from mlir_lens.text.edits import Span
 
 _LONGEST_ITEM = 200_000

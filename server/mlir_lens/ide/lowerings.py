@@ -10,7 +10,7 @@ from mlir_lens.document.rewriting.lowering import FUNCTIONS, Job, ScopeName, fun
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import TARGET_TITLES, lowering_to
 from mlir_lens.passes.origins import reading_from
-from mlir_lens.syntax.tree import Body, OpItem
+from mlir_lens.syntax.tree.items import Body, OpItem
 from mlir_lens.text.edits import Edit, Span
 
 _MOST_NAMED = 3

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from mlir_lens import ir
 from mlir_lens.document import Chunk, Document
 from mlir_lens.ide.entities import Symbol, definition_of, is_module
-from mlir_lens.syntax.tree import AliasItem, Body, OpItem
+from mlir_lens.syntax.tree.items import AliasItem, Body, OpItem
 from mlir_lens.text.edits import Span
 
 Kind = Literal["module", "function", "global", "type", "constant"]

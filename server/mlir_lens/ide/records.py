@@ -4,12 +4,11 @@ import re
 
 from mlir_lens import ir
 from mlir_lens.catalog.schema import Description
-from mlir_lens.catalog.terms import opaque_family
+from mlir_lens.catalog.terms import opaque_name
 from mlir_lens.dialects.docs import OpDocs, docs_of
 from mlir_lens.ide.markdown import paragraphs
 from mlir_lens.project import installed
-from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import Context, OpDefinition
 
 _LONGEST_DETAILS = 4_000
 _FENCE = re.compile(r"^ *```", re.MULTILINE)
@@ -24,7 +23,7 @@ def record_of_value(context: Context, value: object) -> Description | None:
     """For a dialect's type or attribute, whether or not we can read it."""
     if isinstance(value, ir.DialectType | ir.DialectAttr):
         return context.description(("!" if isinstance(value, ir.Type) else "#") + value.name)
-    name = opaque_family(value) if isinstance(value, ir.OpaqueType | ir.OpaqueAttr) else None
+    name = opaque_name(value) if isinstance(value, ir.OpaqueType | ir.OpaqueAttr) else None
     return context.description(name) if name else None
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import OpDefinition
 
 _SITE = "https://mlir.llvm.org/docs/Dialects/"
 _PAGES = {

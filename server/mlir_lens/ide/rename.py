@@ -20,8 +20,8 @@ from mlir_lens.ide.entities import (
 )
 from mlir_lens.ir import Block, Operation, Value
 from mlir_lens.ir.attributes import quote, spell_name
-from mlir_lens.syntax.cursor import STRING, SUFFIX
-from mlir_lens.syntax.tree import AliasItem, Body, Item, LabelItem
+from mlir_lens.syntax.grammars.cursor import STRING, SUFFIX
+from mlir_lens.syntax.tree.items import AliasItem, Body, Item, LabelItem
 from mlir_lens.text.edits import Edit, Span
 
 _NOTHING_HERE = "Only a value, block, alias or symbol that is defined in this file can be renamed."

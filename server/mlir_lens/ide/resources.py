@@ -16,7 +16,7 @@ from mlir_lens.ide.lowerings import op_at
 from mlir_lens.ide.preview.generation import HasError, length_of, unit_for
 from mlir_lens.ide.preview.subjects import Subject, kernels
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.targets import Chip, Vendor
 from mlir_lens.text.edits import Span
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from mlir_lens.document import Chunk, Document
 from mlir_lens.ide.walking import bodies_of, own_spans
-from mlir_lens.syntax.cursor import STRING_PATTERN, SUFFIX
-from mlir_lens.syntax.marking import marks_in
-from mlir_lens.syntax.tree import Item, LabelItem, OpItem
+from mlir_lens.syntax.grammars.cursor import STRING_PATTERN, SUFFIX
+from mlir_lens.syntax.tree.items import Item, LabelItem, OpItem
+from mlir_lens.syntax.tree.marking import marks_in
 from mlir_lens.text.edits import Span
 
 _TOKEN = re.compile(rf"//[^\r\n]*|@?{STRING_PATTERN}|%{SUFFIX}#[0-9]+|[%^#!@]{SUFFIX}|[\w$.]+|->|[<>]=|\S")

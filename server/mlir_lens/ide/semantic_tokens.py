@@ -14,9 +14,9 @@ from mlir_lens.document.scopes import definition_site
 from mlir_lens.ide.entities import SYMBOL, is_function, is_module, unquoted
 from mlir_lens.ide.enums import enum_uses
 from mlir_lens.ide.walking import bodies_of, chunks_meeting, name_starts, own_spans
-from mlir_lens.syntax.cursor import KEYWORD, SUFFIX
-from mlir_lens.syntax.tree import AliasItem, Body, Item, LabelItem, OpItem, UnreadItem
-from mlir_lens.syntax.type_grammar import is_type_keyword
+from mlir_lens.syntax.grammars.cursor import KEYWORD, SUFFIX
+from mlir_lens.syntax.grammars.type_grammar import is_type_keyword
+from mlir_lens.syntax.tree.items import AliasItem, Body, Item, LabelItem, OpItem, UnreadItem
 from mlir_lens.text.edits import Span
 
 Kind = Literal[

@@ -7,7 +7,7 @@ from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.ide.markdown import code_block, paragraphs
 from mlir_lens.ir import Operation, Value
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 from mlir_lens.verifier import verify
 
 _WARP = 32

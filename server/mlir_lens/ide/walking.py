@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mlir_lens.document import Chunk, Document
-from mlir_lens.syntax.tree import Body, Item
+from mlir_lens.syntax.tree.items import Body, Item
 from mlir_lens.text.edits import Span
 
 

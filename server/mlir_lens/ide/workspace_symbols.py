@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mlir_lens.ide.entities import SYMBOL, unquoted
 from mlir_lens.ide.outline import Kind
-from mlir_lens.syntax.cursor import STRING_PATTERN
+from mlir_lens.syntax.grammars.cursor import STRING_PATTERN
 
 _SUFFIXES = (".mlir", ".ttir", ".ttgir")
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeGuard
 
-from mlir_lens.ir.interning import Attribute, Family, Parameterized, Show, Type, interned
+from mlir_lens.ir.interning import Attribute, AttrOrTypeDef, Parameterized, Show, Type, interned
 from mlir_lens.ir.types import F64, I1, I32, I64, NONE, FloatType, IntegerType, spell_size
 
 BARE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_$.]*")
@@ -157,11 +157,11 @@ class DistinctAttr(Attribute):
 
 @interned
 class DialectAttr(Attribute, Parameterized):
-    family: Family
+    definition: AttrOrTypeDef
     parameters: tuple[Any, ...]
 
     def render(self, show: Show) -> str:
-        return "#" + self.family.render(self.parameters, show)
+        return "#" + self.definition.render(self.parameters, show)
 
 
 @interned
@@ -192,13 +192,13 @@ def symbol(*path: str) -> SymbolRefAttr:
 
 
 def is_dialect_attr(attribute: object, name: str) -> TypeGuard[DialectAttr]:
-    return isinstance(attribute, DialectAttr) and attribute.family.name == name
+    return isinstance(attribute, DialectAttr) and attribute.definition.name == name
 
 
 def type_of(attribute: Attribute) -> Type | None:
     """The type of a typed attribute."""
     if isinstance(attribute, DialectAttr):
-        return attribute["type"] if "TypedAttr" in attribute.family.classes else None
+        return attribute["type"] if "TypedAttr" in attribute.definition.classes else None
     found: Type | None = getattr(attribute, "type", None)
     return found
 

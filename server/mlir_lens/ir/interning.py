@@ -96,7 +96,7 @@ def interned(cls: type[_Instance]) -> type[_Instance]:
     return dataclass(frozen=True, slots=True, eq=False, repr=False)(cls)
 
 
-class Family(Protocol):
+class AttrOrTypeDef(Protocol):
     """What the instances of one dialect type or attribute share."""
 
     name: str
@@ -115,12 +115,12 @@ class Parameterized:
     """Access by name to the parameters of a dialect's type or attribute."""
 
     __slots__ = ()
-    family: Family
+    definition: AttrOrTypeDef
     parameters: tuple[Any, ...]
 
     @property
     def name(self) -> str:
-        return self.family.name
+        return self.definition.name
 
     def __getitem__(self, parameter: str) -> Any:
-        return self.parameters[self.family.parameter_names.index(parameter)]
+        return self.parameters[self.definition.parameter_names.index(parameter)]

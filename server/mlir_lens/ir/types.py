@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal, Self, TypeGuard
 
 from mlir_lens.ir.floats import FORMATS, FloatFormat
-from mlir_lens.ir.interning import Attribute, Family, Parameterized, Show, Type, interned
+from mlir_lens.ir.interning import Attribute, AttrOrTypeDef, Parameterized, Show, Type, interned
 
 DYNAMIC = -(2**63)
 """A size, stride or offset known only at run time: `?`."""
@@ -176,11 +176,11 @@ class MemRefType(ShapedType):
 
 @interned
 class DialectType(Type, Parameterized):
-    family: Family
+    definition: AttrOrTypeDef
     parameters: tuple[Any, ...]
 
     def render(self, show: Show) -> str:
-        return "!" + self.family.render(self.parameters, show)
+        return "!" + self.definition.render(self.parameters, show)
 
 
 @interned
@@ -221,7 +221,7 @@ def bit_width(type: Type) -> int:
 
 
 def is_dialect_type(type: object, name: str) -> TypeGuard[DialectType]:
-    return isinstance(type, DialectType) and type.family.name == name
+    return isinstance(type, DialectType) and type.definition.name == name
 
 
 def have_compatible_shapes(types: Sequence[Type]) -> bool:

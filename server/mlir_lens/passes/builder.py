@@ -8,8 +8,7 @@ from mlir_lens import ir
 from mlir_lens.ir import Block, Operation, Region, Type, Value
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
-from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import Context, OpDefinition
 
 Operands = Sequence[Value] | Mapping[str, Value | Sequence[Value] | None]
 """In order, or by the names of their groups."""

@@ -11,7 +11,7 @@ from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.registry import PipelineError, Stage, registers_pass, registers_pipeline
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 from mlir_lens.targets import DEFAULT_CHIPS, UnknownChip, Vendor, chip_named
 
 _KERNELS = ("gpu.module",)

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 
 from mlir_lens.ir import Location, Operation
 from mlir_lens.ir.locations import FileLoc
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.buffer import Buffer
 
 _locate: ContextVar[Callable[[OpItem], Location] | None] = ContextVar("locate", default=None)

@@ -9,7 +9,7 @@ from lark import Lark, LarkError, Token, Tree
 
 from mlir_lens.ir import Operation
 from mlir_lens.passes.registry import NamedPipeline, Pass, PipelineError, all_passes
-from mlir_lens.syntax.suggestions import closest
+from mlir_lens.text.suggestions import closest
 from mlir_lens.text.words import split_words
 
 _ANY = "any"

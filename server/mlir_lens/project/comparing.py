@@ -7,7 +7,7 @@ imported along with it.
 from collections.abc import Iterator
 from typing import Any
 
-from mlir_lens.catalog.schema import DialectFacts, FamilyFacts, OpFacts
+from mlir_lens.catalog.schema import AttrOrTypeFacts, DialectFacts, OpFacts
 
 SLOTS = ("operands", "attributes", "results", "regions", "successors")
 
@@ -48,30 +48,34 @@ def differing_ops(theirs: DialectFacts, ours: DialectFacts) -> Iterator[str]:
             yield mnemonic
 
 
-def _family_outline(family: FamilyFacts) -> object:
-    parameters = [(each["name"], each.get("is_list"), each.get("optional")) for each in family.get("parameters", ())]
-    return parameters, family.get("syntax"), family.get("handwritten_syntax")
+def _attr_or_type_outline(definition: AttrOrTypeFacts) -> object:
+    parameters = [
+        (each["name"], each.get("is_list"), each.get("optional")) for each in definition.get("parameters", ())
+    ]
+    return parameters, definition.get("syntax"), definition.get("handwritten_syntax")
 
 
-def _enums_of(family: FamilyFacts, dialect: DialectFacts) -> dict[str, object]:
+def _enums_of(definition: AttrOrTypeFacts, dialect: DialectFacts) -> dict[str, object]:
     """By parameter. One whose enum is in a file that was not included is missing."""
     return {
-        each["name"]: _cases(dialect, each["of"]) for each in family.get("parameters", ()) if each["kind"] == "enum"
+        each["name"]: _cases(dialect, each["of"]) for each in definition.get("parameters", ()) if each["kind"] == "enum"
     }
 
 
-def families_of(dialect: str, facts: DialectFacts) -> dict[str, FamilyFacts]:
+def attrs_and_types_of(dialect: str, facts: DialectFacts) -> dict[str, AttrOrTypeFacts]:
     """By their full names."""
     tables = ("!", facts["types"]), ("#", facts["attributes"])
-    return {f"{sigil}{dialect}.{mnemonic}": family for sigil, table in tables for mnemonic, family in table.items()}
+    return {
+        f"{sigil}{dialect}.{mnemonic}": definition for sigil, table in tables for mnemonic, definition in table.items()
+    }
 
 
-def differing_families(dialect: str, theirs: DialectFacts, ours: DialectFacts) -> Iterator[str]:
+def differing_attrs_and_types(dialect: str, theirs: DialectFacts, ours: DialectFacts) -> Iterator[str]:
     """The full names of those that both define, but not alike."""
-    known = families_of(dialect, ours)
-    for name, family in families_of(dialect, theirs).items():
+    known = attrs_and_types_of(dialect, ours)
+    for name, definition in attrs_and_types_of(dialect, theirs).items():
         if name in known:
-            new, old = _enums_of(family, theirs), _enums_of(known[name], ours)
+            new, old = _enums_of(definition, theirs), _enums_of(known[name], ours)
             has_other_cases = any(new[each] != old[each] for each in new.keys() & old.keys())
-            if has_other_cases or _family_outline(family) != _family_outline(known[name]):
+            if has_other_cases or _attr_or_type_outline(definition) != _attr_or_type_outline(known[name]):
                 yield name

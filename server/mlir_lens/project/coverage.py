@@ -5,18 +5,17 @@ from typing import NamedTuple
 
 from mlir_lens.catalog.schema import Term
 from mlir_lens.catalog.terms import is_defined
-from mlir_lens.project.comparing import families_of
-from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.project.comparing import attrs_and_types_of
+from mlir_lens.syntax.context import Context, OpDefinition
 
 
 class Coverage(NamedTuple):
     ops: int
-    families: int
+    attrs_and_types: int
     constraints: int
     unread_ops: list[str]
     """Their custom form needs C++."""
-    unread_families: list[str]
+    unread_attrs_and_types: list[str]
     unchecked_constraints: list[str]
     """Each as `op: summary`. Some part of it needs C++."""
     unverified_ops: list[str]
@@ -39,15 +38,17 @@ def coverage_of(context: Context, name: str) -> Coverage:
     dialect = context.load(name)
     assert dialect
     ops = [op for each in dialect.op_names if (op := context.definition(each))]
-    families = [family for each in families_of(name, dialect.facts) if (family := context.family(each))]
-    getters = {each.replace("_", "").lower() for family in families for each in family.parameter_names}
+    attrs_and_types = [
+        definition for each in attrs_and_types_of(name, dialect.facts) if (definition := context.attr_or_type_def(each))
+    ]
+    getters = {each.replace("_", "").lower() for definition in attrs_and_types for each in definition.parameter_names}
     constraints = [(f"{op.name}: {what}", test) for op in ops for what, test in _constraints(op)]
     return Coverage(
         len(ops),
-        len(families),
+        len(attrs_and_types),
         len(constraints),
         [op.name for op in ops if op.has_custom_form and op.parser is None],
-        [family.full_name for family in families if not family.is_readable],
+        [definition.full_name for definition in attrs_and_types if not definition.is_readable],
         [what for what, test in constraints if not _is_understood(test, getters)],
         [op.name for op in ops if "handwritten_rules" in op.facts and not op.hook_name],
     )

@@ -3,20 +3,19 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from mlir_lens.catalog.schema import FamilyFacts, OpFacts
+from mlir_lens.catalog.schema import AttrOrTypeFacts, OpFacts
 from mlir_lens.dialects.common import index_lists as index_lists  # registers its directive
 from mlir_lens.ir.kinds import MAY_HAVE_GRAPH_REGIONS
-from mlir_lens.syntax.context import Dialect
-from mlir_lens.syntax.cursor import ParseError
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.families import Family
-from mlir_lens.syntax.format_parser import compile_parser
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.tree import ANY_DIALECT
+from mlir_lens.syntax.context import Dialect, OpDefinition
+from mlir_lens.syntax.formats.attr_or_type_defs import AttrOrTypeDef
+from mlir_lens.syntax.formats.format_parser import compile_parser
+from mlir_lens.syntax.grammars.cursor import ParseError
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
+from mlir_lens.syntax.tree.items import ANY_DIALECT
 
 
-class OwnFamily(Family):
-    def __init__(self, full_name: str, facts: FamilyFacts, dialect: Dialect) -> None:
+class OwnAttrOrTypeDef(AttrOrTypeDef):
+    def __init__(self, full_name: str, facts: AttrOrTypeFacts, dialect: Dialect) -> None:
         super().__init__(full_name, facts, dialect)
         self.hook_name = ""
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from mlir_lens.catalog import store
 from mlir_lens.catalog.schema import Description
 from mlir_lens.project.programs import installed_includes, tblgens_on_path
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.trust import Trust
 
 _DIALECT_NAME = re.compile(rb'let name = "(\w+)";')

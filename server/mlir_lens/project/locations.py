@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mlir_lens.project.findings import STDIN
-from mlir_lens.syntax.cursor import STRING_PATTERN
+from mlir_lens.syntax.grammars.cursor import STRING_PATTERN
 from mlir_lens.text.edits import Edit, Span, apply_edits
 
 _START = re.compile(rf"{STRING_PATTERN}|//.*|(?<=[^\s=,:(\[<])(?P<trailing>[ \t]++loc\()")

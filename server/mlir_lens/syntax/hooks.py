@@ -13,9 +13,9 @@ from mlir_lens.catalog.schema import DialectFacts
 from mlir_lens.ir import Attribute, Block, Operation, Show, Type
 
 if TYPE_CHECKING:
-    from mlir_lens.syntax.op_parser import OpParser, OpState
-    from mlir_lens.syntax.printer import Printer
-    from mlir_lens.syntax.reader import Reader
+    from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
+    from mlir_lens.syntax.grammars.reader import Reader
+    from mlir_lens.syntax.printing.printer import Printer
 
 _Hook = TypeVar("_Hook")
 
@@ -76,20 +76,20 @@ names_results: Registry[Callable[[Operation], Sequence[str]]] = Registry()
 
 # Types and attributes
 
-parses_family: Registry[Callable[[Reader], Sequence[Any]]] = Registry()
+parses_parameters: Registry[Callable[[Reader], Sequence[Any]]] = Registry()
 """Reads what follows the mnemonic, and returns the parameters."""
-prints_family: Registry[Callable[..., str]] = Registry()
+prints_parameters: Registry[Callable[..., str]] = Registry()
 """Takes `show` and the parameters, and returns what follows the mnemonic."""
-verifies_family: Registry[Callable[..., str | None]] = Registry()
+verifies_parameters: Registry[Callable[..., str | None]] = Registry()
 """Takes the parameters, and returns what is wrong with them."""
-makes_family: Registry[Callable[..., Type | Attribute]] = Registry()
+makes_instance: Registry[Callable[..., Type | Attribute]] = Registry()
 """Takes the parameters, for a family with a class of its own."""
-parses_family_directive: Registry[Callable[..., tuple[Any, ...]]] = Registry()
-prints_family_directive: Registry[Callable[..., str]] = Registry()
+parses_parameter_directive: Registry[Callable[..., tuple[Any, ...]]] = Registry()
+prints_parameter_directive: Registry[Callable[..., str]] = Registry()
 """Takes `show` and every argument."""
-parses_parameter: Registry[Callable[[Reader], Any]] = Registry()
+parses_custom_parameter: Registry[Callable[[Reader], Any]] = Registry()
 """A parameter of kind `custom`, named `#dialect.mnemonic.parameter` or, for all of a dialect, `dialect.parameter`."""
-prints_parameter: Registry[Callable[[Show, Any], str]] = Registry()
+prints_custom_parameter: Registry[Callable[[Show, Any], str]] = Registry()
 names_alias: Registry[Callable[[Type | Attribute], str | None]] = Registry()
 """The stem of the alias that mlir-opt prints for an instance."""
 

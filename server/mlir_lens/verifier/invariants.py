@@ -6,7 +6,7 @@ from typing import Any
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Unknowable, Value
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS, RESULT_SEGMENTS, Groups
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import OpDefinition
 
 Complaints = Iterator[str]
 

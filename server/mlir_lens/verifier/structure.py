@@ -2,8 +2,8 @@
 
 from mlir_lens.ir import Block, Operation, Region, Value, dominance
 from mlir_lens.ir.tracking import record
-from mlir_lens.syntax.printer import Printer, SourceNaming
-from mlir_lens.syntax.tree import Body
+from mlir_lens.syntax.printing.printer import Printer, SourceNaming
+from mlir_lens.syntax.tree.items import Body
 from mlir_lens.verifier.rules import Fault, Faults, plain
 
 

@@ -3,7 +3,7 @@
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Type, Unknowable, symbols
 from mlir_lens.syntax import hooks
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.verifier.rules import Fault, Faults, accepts_results, forwards, plain, verifies, verifies_last
 
 STRUCTURAL_TRAITS = ("HasParent", "SingleBlock")

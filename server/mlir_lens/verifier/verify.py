@@ -9,8 +9,7 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Unknowable
 from mlir_lens.ir.tracking import READS
-from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import Context, OpDefinition
 from mlir_lens.verifier import invariants, structure, traits
 from mlir_lens.verifier.rules import (
     OPEN_DIALECTS,
@@ -193,7 +192,8 @@ def _has_own_shapes(op: Operation) -> bool:
     """Only C++ knows the shape and the elements of a dialect's own shaped type, which the traits are about."""
     types = op.operand_types + op.result_types
     return any(
-        isinstance(type, ir.OpaqueType) or (isinstance(type, ir.DialectType) and "ShapedType" in type.family.classes)
+        isinstance(type, ir.OpaqueType)
+        or (isinstance(type, ir.DialectType) and "ShapedType" in type.definition.classes)
         for type in types
     )
 

@@ -6,7 +6,7 @@ from mlir_lens import ir
 from mlir_lens.dialects import upstream
 from mlir_lens.dialects.spirv import attributes, types
 from mlir_lens.document import Document
-from mlir_lens.syntax.reader import Reader
+from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.text.edits import Edit
 from tests.support import mlir_opt, our_opt
 

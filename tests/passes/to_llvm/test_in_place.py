@@ -6,7 +6,7 @@ from mlir_lens import dialects
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter, core_patterns
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.syntax.whole_printer import print_program
+from mlir_lens.syntax.printing.whole_printer import print_program
 from tests.support import mlir_opt
 
 

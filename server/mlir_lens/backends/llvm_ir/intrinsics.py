@@ -8,7 +8,7 @@ from mlir_lens.backends.llvm_ir.metadata import text
 from mlir_lens.backends.llvm_ir.spelling import words
 from mlir_lens.backends.llvm_ir.writer import Writer, exports, under
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import OpDefinition
 
 _PREFIX = "llvm.intr."
 _RENAMED = {"vastart": "va_start", "vacopy": "va_copy", "vaend": "va_end"}

@@ -43,7 +43,7 @@ def text(value: str) -> str:
 
 
 def _loop_settings(annotation: DialectAttr, prefix: str = "") -> Iterator[tuple[str, ir.IntegerAttr]]:
-    for name, value in zip(annotation.family.parameter_names, annotation.parameters, strict=True):
+    for name, value in zip(annotation.definition.parameter_names, annotation.parameters, strict=True):
         if isinstance(value, ir.IntegerAttr):
             yield prefix + name, value
         elif isinstance(value, DialectAttr) and not prefix:

@@ -14,7 +14,7 @@ from mlir_lens.backends.results import Listing
 from mlir_lens.dialects.llvm.functions import is_declaration
 from mlir_lens.ir import Operation
 from mlir_lens.ir.symbols import lookup_in
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.buffer import Buffer
 
 _COMPILED_APART = ("builtin.module", "gpu.module", "gpu.binary")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from enum import Enum, auto
 
 from mlir_lens import ir
-from mlir_lens.dialects.spirv.definitions import enum, family
+from mlir_lens.dialects.spirv.definitions import attr_or_type_def, enum
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.passes.patterns import PassError, Refusal
 
@@ -84,7 +84,7 @@ def literal_words(attribute: Attribute) -> list[int]:
 
 def _parameter_words(attribute: ir.DialectAttr) -> list[int]:
     words = []
-    for parameter, value in zip(family(f"#{attribute.name}").parameters, attribute.parameters, strict=True):
+    for parameter, value in zip(attr_or_type_def(f"#{attribute.name}").parameters, attribute.parameters, strict=True):
         if parameter["kind"] == "enum":
             words.append(case_number(parameter["of"], value))
         elif isinstance(value, int | Attribute):

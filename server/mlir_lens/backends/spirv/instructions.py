@@ -9,7 +9,7 @@ from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.constants import type_of_value
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.passes.patterns import Refusal
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import OpDefinition
 
 _GIVEN_AS_CONSTANTS = ("spirv.scope", "spirv.memory_semantics", "spirv.coop_matrix_layout_khr")
 """The enums that an instruction takes as the id of a constant."""

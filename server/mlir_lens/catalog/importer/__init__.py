@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from mlir_lens import process
-from mlir_lens.catalog.importer.families import family_facts
+from mlir_lens.catalog.importer.attrs_and_types import attr_or_type_facts
 from mlir_lens.catalog.importer.ops import op_facts
 from mlir_lens.catalog.importer.records import Dump, Names, Record
 from mlir_lens.catalog.importer.tables import Tables
@@ -51,10 +51,10 @@ def _absorb(dump: Dump, names: Names, dialects: dict[str, DialectFacts], guard: 
         if op["opName"] not in table.facts["ops"]:
             with guard(op):
                 table.facts["ops"][op["opName"]] = op_facts(op, table)
-    for family in dump.all("AttrOrTypeDef"):
-        if family["mnemonic"] and family["dialect"]["name"] != "builtin":
-            table = tables_of(family["dialect"]["name"])
-            known = table.facts["types"] if family.is_a("TypeDef") else table.facts["attributes"]
-            if family["mnemonic"] not in known:
-                with guard(family):
-                    known[family["mnemonic"]] = family_facts(family, table)
+    for definition in dump.all("AttrOrTypeDef"):
+        if definition["mnemonic"] and definition["dialect"]["name"] != "builtin":
+            table = tables_of(definition["dialect"]["name"])
+            known = table.facts["types"] if definition.is_a("TypeDef") else table.facts["attributes"]
+            if definition["mnemonic"] not in known:
+                with guard(definition):
+                    known[definition["mnemonic"]] = attr_or_type_facts(definition, table)

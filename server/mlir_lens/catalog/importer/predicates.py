@@ -145,8 +145,8 @@ class _Reducer(Transformer[Token, Term]):
         return UNCHECKED if template else [_snake_case(name), *arguments]
 
     def _instance_test(self, subject: Term, class_: str) -> Term:
-        if family := self._names.family(class_, self._namespace):
-            return ["isa", subject, family]
+        if definition := self._names.definition(class_, self._namespace):
+            return ["isa", subject, definition]
         if enum := self._names.integer_enum(class_, self._namespace):
             values = [case["value"] for case in enum["enumerants"]]
             number = ["int", subject]
@@ -158,8 +158,8 @@ class _Reducer(Transformer[Token, Term]):
         return ["isa", subject, class_name(class_)]
 
     def _construction(self, class_: str, arguments: list[Term]) -> Term:
-        if family := self._names.family(class_, self._namespace):
-            return ["make", family, *arguments]
+        if definition := self._names.definition(class_, self._namespace):
+            return ["make", definition, *arguments]
         name = class_name(class_)
         if "." in name:
             return ["make", name, *arguments]

@@ -66,7 +66,7 @@ class Names:
         self._dumps = dumps
 
     @cached_property
-    def _families(self) -> dict[str, list[Record]]:
+    def _attrs_and_types(self) -> dict[str, list[Record]]:
         return self._by_field("AttrOrTypeDef", "cppClassName")
 
     @cached_property
@@ -93,9 +93,9 @@ class Names:
         wanted = qualifier or short_name(namespace)
         return next((record for record in index.get(name, ()) if wanted in record.namespace.split("::")), None)
 
-    def family(self, spelling: str, namespace: str = "") -> str | None:
+    def definition(self, spelling: str, namespace: str = "") -> str | None:
         """The dialect type or attribute of that class, with its sigil."""
-        found = self._choose(self._families, spelling, namespace)
+        found = self._choose(self._attrs_and_types, spelling, namespace)
         if found is None or not found["mnemonic"] or found["dialect"]["name"] == "builtin":
             return None
         return f"{'!' if found.is_a('TypeDef') else '#'}{found['dialect']['name']}.{found['mnemonic']}"

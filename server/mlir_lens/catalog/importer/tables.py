@@ -96,8 +96,8 @@ class Tables:
         if typed and typed["builderCall"] and (builds := reader.expression(typed["builderCall"])) != UNCHECKED:
             facts["builds"] = builds
         class_ = record["storageType"] if record.is_a("Attr") else typed and typed["cppType"]
-        if "enum" not in facts and class_ and (family := self.names.family(class_, namespace)):
-            facts["family"] = family
+        if "enum" not in facts and class_ and (definition := self.names.definition(class_, namespace)):
+            facts["definition"] = definition
         elif class_ and not record.is_a("Attr") and class_name(class_) != "Type":
             facts["storage"] = class_name(class_)
         return facts

@@ -17,7 +17,7 @@ from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.llvm.functions import is_declaration
 from mlir_lens.ir import Operation, symbols
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.targets import Chip, Vendor
 from mlir_lens.targets.processors import is_known_to_llvm
 from mlir_lens.text.buffer import Buffer

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mlir_lens.checks.retired.rules import Rename, Replacement, Rewrite, Row, Site
-from mlir_lens.syntax.cursor import STRING_PATTERN
+from mlir_lens.syntax.grammars.cursor import STRING_PATTERN
 
 _QUOTED_OR_COMMENT = rf"{STRING_PATTERN}|//[^\r\n]*"
 _MOST_REPEATS = 8  # a replacement may uncover another match, as in a pointer to a pointer

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from mlir_lens.syntax.cursor import SUFFIX
+from mlir_lens.syntax.grammars.cursor import SUFFIX
 
 BODY = "\ud800"
 """Stands for the inside of a region in an op's text. UTF-8 cannot hold a lone surrogate."""

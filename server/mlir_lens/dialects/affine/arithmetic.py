@@ -5,9 +5,9 @@ from mlir_lens.dialects.affine.operands import parse_dims_and_symbols, spell_app
 from mlir_lens.dialects.affine.validity import Scope
 from mlir_lens.dialects.common import index_lists  # noqa: F401  # the syntax of a basis
 from mlir_lens.ir import AffineMapAttr, Operation
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, plain, verifies
 
 _MAP_OPS = ("affine.apply", "affine.min", "affine.max")

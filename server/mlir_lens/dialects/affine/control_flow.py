@@ -16,9 +16,9 @@ from mlir_lens.dialects.common.structured import (
 from mlir_lens.ir import AffineMapAttr, IntegerSetAttr, Operation
 from mlir_lens.ir.affine import Constant, Symbol
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
 from mlir_lens.syntax.hooks import parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, verifies, verifies_last
 
 COMBINERS = {"lower": "max", "upper": "min"}

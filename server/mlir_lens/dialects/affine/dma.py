@@ -11,9 +11,9 @@ from mlir_lens.catalog.schema import Constraint, DialectFacts, OpFacts, ValueSlo
 from mlir_lens.dialects.affine.operands import parse_subscripts, spell_access
 from mlir_lens.dialects.affine.validity import Scope
 from mlir_lens.ir import AffineMapAttr, Operation, Type, Unknowable, Value
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
 from mlir_lens.syntax.hooks import extends, parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, verifies
 
 _ROLES = {"affine.dma_start": ("src", "dst", "tag"), "affine.dma_wait": ("tag",)}

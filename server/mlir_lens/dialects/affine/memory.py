@@ -5,9 +5,9 @@ from mlir_lens.dialects.affine.operands import parse_subscripts, spell_access
 from mlir_lens.dialects.affine.validity import Scope, dimensions_then_symbols
 from mlir_lens.dialects.common import prefetches
 from mlir_lens.ir import AffineMapAttr, Operation, Type
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
 from mlir_lens.syntax.hooks import parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, verifies
 
 _LOADS = ("affine.load", "affine.vector_load")

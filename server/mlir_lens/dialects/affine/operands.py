@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from mlir_lens.ir import AffineMapAttr, IntegerSetAttr, Value
 from mlir_lens.ir.affine import Dim, Expr, Symbol
-from mlir_lens.syntax.affine_grammar import parse_expression
-from mlir_lens.syntax.op_parser import OpParser, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.grammars.affine_grammar import parse_expression
+from mlir_lens.syntax.grammars.op_parser import OpParser, Use
+from mlir_lens.syntax.printing.printer import Printer
 
 
 class AppliedMap(NamedTuple):

@@ -11,11 +11,10 @@ from mlir_lens.dialects.affine.validity import dimensions_then_symbols
 from mlir_lens.dialects.common.structured import print_body
 from mlir_lens.ir import AffineMapAttr, Operation, Type, Value
 from mlir_lens.ir.affine import Constant, Dim, Expr, Symbol
-from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import Context, context_of
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
 from mlir_lens.syntax.hooks import parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, verifies
 
 

@@ -6,7 +6,7 @@ from mlir_lens import ir
 from mlir_lens.dialects.gpu.types import address_space_of
 from mlir_lens.ir import MemRefType, Operation
 from mlir_lens.ir.layout import contiguous_strides
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 from mlir_lens.verifier import Faults, verifies
 
 _RAW_BUFFER_OPS = ("load", "store", "atomic_cmpswap", "atomic_fadd", "atomic_fmax", "atomic_smax", "atomic_umin")

@@ -2,10 +2,10 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Operation, Type, Value
+from mlir_lens.syntax.grammars.op_parser import OpParser
+from mlir_lens.syntax.grammars.type_grammar import parse_dimensions
 from mlir_lens.syntax.hooks import parses_directive, prints_directive
-from mlir_lens.syntax.op_parser import OpParser
-from mlir_lens.syntax.printer import Printer
-from mlir_lens.syntax.type_grammar import parse_dimensions
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, verifies
 
 _WAVE_SIZE = 64

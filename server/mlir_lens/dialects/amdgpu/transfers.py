@@ -7,7 +7,7 @@ from mlir_lens.dialects.gpu.memory import has_unit_inner_stride
 from mlir_lens.dialects.gpu.types import element_width, is_workgroup_memory
 from mlir_lens.ir import MemRefType, Operation, Type
 from mlir_lens.ir.layout import strides_and_offset
-from mlir_lens.syntax.hooks import verifies_family
+from mlir_lens.syntax.hooks import verifies_parameters
 from mlir_lens.verifier import Faults, verifies
 
 __all__ = ["index_lists"]  # the descriptors' formats use its directive
@@ -51,7 +51,7 @@ def loads_a_size_that_the_hardware_can(op: Operation) -> Faults:
         yield f"Transferring type size mismatch: expected num of elements: {count}"
 
 
-@verifies_family("!amdgpu.tdm_gather_base")
+@verifies_parameters("!amdgpu.tdm_gather_base")
 def gather_base_fault(element: Type, index: Type) -> str | None:
     if isinstance(element, ir.IntegerType | ir.FloatType) and element.width not in _DMA_ELEMENT_BITS:
         actual = f"type {element!r} is {element.width // 8} bytes wide"

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Operation, Type
 from mlir_lens.ir.attributes import spell_dictionary
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
+from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState, RegionSyntax
 from mlir_lens.syntax.hooks import Registry
-from mlir_lens.syntax.op_parser import Argument, OpParser, OpState, RegionSyntax
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, verifies
 from mlir_lens.verifier.rules import Rules
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from mlir_lens import ir
 from mlir_lens.ir import DYNAMIC, Operation, Value
+from mlir_lens.syntax.grammars.op_parser import OpParser, Use
 from mlir_lens.syntax.hooks import parses_directive, prints_directive
-from mlir_lens.syntax.op_parser import OpParser, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 
 
 def mixed(constants: Sequence[int], values: Sequence[Value]) -> list[int | Value]:

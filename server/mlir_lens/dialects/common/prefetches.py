@@ -2,7 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.op_parser import OpParser, OpState
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 
 HINTS = ("isWrite", "localityHint", "isDataCache")
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from mlir_lens.ir import Operation, Region, Type, Value
 from mlir_lens.ir.types import spell_results
-from mlir_lens.syntax.op_parser import Argument, OpParser, OpState, RegionSyntax, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState, RegionSyntax, Use
+from mlir_lens.syntax.printing.printer import Printer
 
 
 def with_types(arguments: Sequence[Argument], types: Sequence[Type]) -> list[Argument]:

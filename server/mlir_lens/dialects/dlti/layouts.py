@@ -88,7 +88,7 @@ def _pointer_fault(type: ir.DialectType, value: Attribute) -> str | None:
     return f"expected layout attribute for {type!r} to be a #ptr.spec attribute"
 
 
-_FAULT_BY_FAMILY: dict[str, Callable[[ir.DialectType, Attribute], str | None]] = {
+_FAULT_BY_TYPE: dict[str, Callable[[ir.DialectType, Attribute], str | None]] = {
     "llvm.ptr": _llvm_pointer_fault,
     "llvm.struct": _llvm_struct_fault,
     "ptr.ptr": _pointer_fault,
@@ -105,10 +105,10 @@ def _type_fault(entry: DialectAttr) -> str | None:
             return None if is_width else f"expected integer attribute in the data layout entry for {type!r}"
         case ir.IntegerType() | ir.FloatType():
             return _scalar_fault(entry)
-        case ir.DialectType() if type.name in _FAULT_BY_FAMILY:
-            return _FAULT_BY_FAMILY[type.name](type, value)
+        case ir.DialectType() if type.name in _FAULT_BY_TYPE:
+            return _FAULT_BY_TYPE[type.name](type, value)
         case ir.DialectType():
-            has_layout = any(name.endswith("DataLayoutTypeInterface") for name in type.family.classes)
+            has_layout = any(name.endswith("DataLayoutTypeInterface") for name in type.definition.classes)
             return None if has_layout else "data layout specified for a type that does not support it"
     return "unexpected data layout for a built-in type"
 

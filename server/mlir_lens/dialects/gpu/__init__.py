@@ -39,7 +39,7 @@ def add_types_and_ballot(facts: DialectFacts) -> None:
 
     bit = Constraint(summary="1-bit signless integer", test=["is_signless_integer", "$self", 1], builds=["i1_type"])
     mask = Constraint(summary="signless integer", test=["is_signless_integer", "$self"])
-    facts["types"].update(types.FAMILIES)
+    facts["types"].update(types.TYPES)
     facts["ops"]["ballot"] = OpFacts(
         operands=[slot("predicate", bit)],
         results=[slot("result", mask)],

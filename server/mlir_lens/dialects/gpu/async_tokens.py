@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from mlir_lens.dialects.gpu.types import async_token
 from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.syntax.grammars.op_parser import OpParser, Use
 from mlir_lens.syntax.hooks import parses_directive, prints_directive
-from mlir_lens.syntax.op_parser import OpParser, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 
 
 @parses_directive("gpu.AsyncDependencies")

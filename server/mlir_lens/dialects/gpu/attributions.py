@@ -8,8 +8,8 @@ from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.gpu.types import address_space_of
 from mlir_lens.ir import Attribute, Operation, Value
 from mlir_lens.ir.attributes import spell_dictionary
-from mlir_lens.syntax.op_parser import Argument, OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults
 
 WORKGROUP_COUNT = "workgroup_attributions"

@@ -7,9 +7,9 @@ from mlir_lens import ir
 from mlir_lens.catalog.terms import class_test
 from mlir_lens.ir import Attribute, Operation, Show, Unknowable
 from mlir_lens.syntax import hooks
-from mlir_lens.syntax.op_parser import OpParser
-from mlir_lens.syntax.printer import Printer
-from mlir_lens.syntax.reader import Reader
+from mlir_lens.syntax.grammars.op_parser import OpParser
+from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.printing.printer import Printer
 
 _TARGETS = ("nvvm.target", "rocdl.target", "spirv.target_env", "xevm.target")
 _DEFAULT_FORMAT = "fatbin"
@@ -53,14 +53,14 @@ def print_handler(p: Printer, op: Operation, handler: Attribute | None) -> None:
         p.write(f"<{p.show(handler)}>")
 
 
-@hooks.verifies_family("#gpu.select_object")
+@hooks.verifies_parameters("#gpu.select_object")
 def selection_fault(target: Attribute | None) -> str | None:
     if isinstance(target, ir.IntegerAttr):
         return "the object index must be positive" if target.value < 0 else None
     return None if target is None or _may_be_target(target) else "the target attribute must be a GPU Target attribute"
 
 
-@hooks.parses_family_directive("gpu.Object")
+@hooks.parses_parameter_directive("gpu.Object")
 def parse_object(p: Reader) -> tuple[str, Attribute]:
     start = p.pos
     format = p.optional_keyword()
@@ -71,19 +71,19 @@ def parse_object(p: Reader) -> tuple[str, Attribute]:
     return format or _DEFAULT_FORMAT, p.attribute_of_class(ir.StringAttr)
 
 
-@hooks.prints_family_directive("gpu.Object")
+@hooks.prints_parameter_directive("gpu.Object")
 def spell_object(show: Show, format: str, contents: Attribute) -> str:
     return show(contents) if format == _DEFAULT_FORMAT else f"{format} = {show(contents)}"
 
 
-@hooks.verifies_family("#gpu.object")
+@hooks.verifies_parameters("#gpu.object")
 def object_fault(target: Attribute, *_: object) -> str | None:
     if _may_be_target(target):
         return None
     return "the target attribute must implement or promise the `gpu::TargetAttrInterface`"
 
 
-@hooks.verifies_family("#gpu.kernel_metadata")
+@hooks.verifies_parameters("#gpu.kernel_metadata")
 def kernel_fault(name: ir.StringAttr, type: ir.Type, arguments: ir.ArrayAttr | None, metadata: object) -> str | None:
     if not name.value:
         return "the kernel name can't be empty"
@@ -92,15 +92,15 @@ def kernel_fault(name: ir.StringAttr, type: ir.Type, arguments: ir.ArrayAttr | N
     return None
 
 
-@hooks.parses_family("#gpu.kernel_table")
+@hooks.parses_parameters("#gpu.kernel_table")
 def parse_kernel_table(p: Reader) -> Sequence[Any]:
     """The table is kept in the order of the kernels' names."""
 
     def kernel() -> ir.DialectAttr:
-        start, family = p.pos, p.context.family("#gpu.kernel_metadata")
-        assert family
-        found = p.attribute() if p.at("#") else family.parse_stripped(p)
-        if not ir.is_dialect_attr(found, family.name):
+        start, definition = p.pos, p.context.attr_or_type_def("#gpu.kernel_metadata")
+        assert definition
+        found = p.attribute() if p.at("#") else definition.parse_stripped(p)
+        if not ir.is_dialect_attr(found, definition.name):
             raise p.error("invalid kind of attribute specified", start)
         return found
 
@@ -110,12 +110,12 @@ def parse_kernel_table(p: Reader) -> Sequence[Any]:
     return [tuple(sorted(kernels, key=lambda each: each["name"].value))]
 
 
-@hooks.prints_family("#gpu.kernel_table")
+@hooks.prints_parameters("#gpu.kernel_table")
 def spell_kernel_table(show: Show, kernels: tuple[Attribute, ...]) -> str:
     return f"<[{', '.join(map(show, kernels))}]>" if kernels else "<>"
 
 
-@hooks.verifies_family("#gpu.kernel_table")
+@hooks.verifies_parameters("#gpu.kernel_table")
 def kernel_table_fault(kernels: tuple[ir.DialectAttr, ...]) -> str | None:
     is_unique = len({kernel["name"] for kernel in kernels}) == len(kernels)
     return None if is_unique else "expected all kernels to be uniquely named"

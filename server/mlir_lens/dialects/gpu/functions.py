@@ -6,9 +6,9 @@ from mlir_lens.dialects.common.functions import signature_of
 from mlir_lens.dialects.gpu import attributions
 from mlir_lens.dialects.gpu.attributions import Attributions
 from mlir_lens.ir import Attribute, Operation, Value
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Fault, Faults, verifies, verifies_attribute
 
 KERNEL = "gpu.kernel"

@@ -2,9 +2,9 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Operation
+from mlir_lens.syntax.grammars.op_parser import OpParser
 from mlir_lens.syntax.hooks import parses_directive, prints_directive
-from mlir_lens.syntax.op_parser import OpParser
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, plain, verifies, verifies_last
 
 FLOAT_REDUCTIONS = ("minnumf", "maxnumf", "minimumf", "maximumf")
@@ -13,13 +13,13 @@ INTEGER_REDUCTIONS = ("minsi", "minui", "maxsi", "maxui", "and", "or", "xor")
 
 @parses_directive("gpu.AllReduceOperation")
 def parse_reduction(p: OpParser) -> tuple[Attribute | None]:
-    start, family = p.pos, p.context.family("#gpu.all_reduce_op")
-    assert family and family.enum
+    start, definition = p.pos, p.context.attr_or_type_def("#gpu.all_reduce_op")
+    assert definition and definition.enum
     if (word := p.optional_keyword()) is None:
         return (None,)
-    if word not in family.enum.cases:
-        raise p.misspelt("invalid op kind", start, family.enum.cases)
-    p.mark(start, reduction := family.make(word))
+    if word not in definition.enum.cases:
+        raise p.misspelt("invalid op kind", start, definition.enum.cases)
+    p.mark(start, reduction := definition.make(word))
     return (reduction,)
 
 

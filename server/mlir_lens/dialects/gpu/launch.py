@@ -9,9 +9,9 @@ from mlir_lens.dialects.gpu.attributions import Attributions
 from mlir_lens.dialects.gpu.types import async_token
 from mlir_lens.ir import Operation, Value
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
+from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState, Use
 from mlir_lens.syntax.hooks import parses, prints
-from mlir_lens.syntax.op_parser import Argument, OpParser, OpState, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, plain, verifies, verifies_last
 
 _SHARED_MEMORY = "dynamic_shared_memory_size"

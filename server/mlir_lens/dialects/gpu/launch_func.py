@@ -7,9 +7,9 @@ from mlir_lens.dialects.common.functions import signature_of
 from mlir_lens.dialects.gpu.functions import KERNEL, is_kernel
 from mlir_lens.dialects.gpu.launch import has_clusters, size_operands
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value, symbols
+from mlir_lens.syntax.grammars.op_parser import OpParser, Use
 from mlir_lens.syntax.hooks import parses_directive, prints_directive
-from mlir_lens.syntax.op_parser import OpParser, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Fault, Faults, plain, verifies, verifies_attribute
 
 CONTAINER_MODULE = "gpu.container_module"

@@ -4,22 +4,22 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.catalog.schema import FamilyFacts
+from mlir_lens.catalog.schema import AttrOrTypeFacts
 from mlir_lens.catalog.terms import CLASS_TESTS
 from mlir_lens.ir import Attribute, Show, Type, Unknowable
 from mlir_lens.ir.attributes import quote
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.families import handwritten_family
-from mlir_lens.syntax.reader import Reader
-from mlir_lens.syntax.type_grammar import parse_dimensions
+from mlir_lens.syntax.formats.attr_or_type_defs import handwritten_facts
+from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.grammars.type_grammar import parse_dimensions
 
-FAMILIES: dict[str, FamilyFacts] = {
-    "async.token": handwritten_family(classes=["gpu.AsyncTokenType"]),
-    "mma_matrix": handwritten_family("shape", "elementType", "operand", classes=["gpu.MMAMatrixType"]),
-    "sparse.dntensor_handle": handwritten_family(classes=["gpu.SparseDnTensorHandleType"]),
-    "sparse.spgemmop_handle": handwritten_family(classes=["gpu.SparseSpGEMMOpHandleType"]),
-    "sparse.spmat_handle": handwritten_family(classes=["gpu.SparseSpMatHandleType"]),
+TYPES: dict[str, AttrOrTypeFacts] = {
+    "async.token": handwritten_facts(classes=["gpu.AsyncTokenType"]),
+    "mma_matrix": handwritten_facts("shape", "elementType", "operand", classes=["gpu.MMAMatrixType"]),
+    "sparse.dntensor_handle": handwritten_facts(classes=["gpu.SparseDnTensorHandleType"]),
+    "sparse.spgemmop_handle": handwritten_facts(classes=["gpu.SparseSpGEMMOpHandleType"]),
+    "sparse.spmat_handle": handwritten_facts(classes=["gpu.SparseSpMatHandleType"]),
 }
 MATRIX_ROLES = ("AOp", "BOp", "COp")
 _MATRIX_ELEMENTS = {
@@ -29,7 +29,7 @@ _MATRIX_ELEMENTS = {
 
 hooks.UNKNOWN_FAMILY_MESSAGES["!gpu"] = "unknown gpu type: {}"
 # A family vouches for its own instances, so these tests see only other types.
-CLASS_TESTS.update({facts["interfaces"][0]: lambda type: False for facts in FAMILIES.values()})
+CLASS_TESTS.update({facts["interfaces"][0]: lambda type: False for facts in TYPES.values()})
 
 
 def async_token(context: Context) -> Type:
@@ -76,7 +76,7 @@ def matrix_of(value: ir.Value) -> Matrix:
     return Matrix(*value.typed(ir.DialectType).parameters)
 
 
-@hooks.parses_family("!gpu.mma_matrix")
+@hooks.parses_parameters("!gpu.mma_matrix")
 def parse_matrix(p: Reader) -> Sequence[Any]:
     p.expect("<")
     shape, element = parse_dimensions(p, dynamic=False), p.type()
@@ -86,12 +86,12 @@ def parse_matrix(p: Reader) -> Sequence[Any]:
     return shape, element, role
 
 
-@hooks.prints_family("!gpu.mma_matrix")
+@hooks.prints_parameters("!gpu.mma_matrix")
 def spell_matrix(show: Show, shape: tuple[int, ...], element: Type, role: str) -> str:
     return f"<{''.join(f'{size}x' for size in shape)}{show(element)}, {quote(role)}>"
 
 
-@hooks.verifies_family("!gpu.mma_matrix")
+@hooks.verifies_parameters("!gpu.mma_matrix")
 def matrix_fault(shape: tuple[int, ...], element: Type, role: str) -> str | None:
     if role not in MATRIX_ROLES:
         return "operand expected to be one of AOp, BOp or COp"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.dialects.linalg.named import UNARY
 from mlir_lens.ir import Attribute, Block, Operation, Type
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 _ARITHMETIC = {
     # On complex numbers, floats, integers and booleans.

@@ -10,11 +10,11 @@ from mlir_lens.dialects.linalg.structured import inputs_of, layout_maps, outputs
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.ir.affine import AffineMapAttr
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
-from mlir_lens.syntax.generic_form import set_properties
+from mlir_lens.syntax.formats.generic_form import set_properties
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, RegionSyntax
+from mlir_lens.syntax.grammars.stripped import parse_dense_array
 from mlir_lens.syntax.hooks import completes, ends_block, names_results, parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState, RegionSyntax
-from mlir_lens.syntax.printer import Printer
-from mlir_lens.syntax.stripped import parse_dense_array
+from mlir_lens.syntax.printing.printer import Printer
 
 _GENERIC_TRAITS = ("doc", "indexing_maps", "iterator_types", "library_call")
 _LISTS = {"linalg.reduce": "dimensions", "linalg.broadcast": "dimensions", "linalg.transpose": "permutation"}

@@ -5,8 +5,8 @@ from typing import Any
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types
 from mlir_lens.ir import Operation, Type, Unknowable
+from mlir_lens.syntax.grammars.op_parser import OpParser
 from mlir_lens.syntax.hooks import parses_directive, prints_directive
-from mlir_lens.syntax.op_parser import OpParser
 from mlir_lens.verifier import Faults, verifies
 
 _MOST_VECTOR_BITS = 2**17

@@ -7,8 +7,8 @@ from mlir_lens.catalog.terms import CLASS_TESTS
 from mlir_lens.ir import Attribute, DialectAttr, Show, Type
 from mlir_lens.ir.locations import FusedLoc
 from mlir_lens.syntax import hooks
-from mlir_lens.syntax.reader import Reader
-from mlir_lens.syntax.stripped import spell_stripped
+from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.grammars.stripped import spell_stripped
 
 hooks.UNKNOWN_FAMILY_MESSAGES["#llvm"] = "unknown attribute `{}` in dialect `llvm`"
 
@@ -32,7 +32,7 @@ def mnemonic_of(value: Type | Attribute) -> str:
     return value.name.removeprefix("llvm.")
 
 
-@hooks.parses_family("#llvm.constant_range")
+@hooks.parses_parameters("#llvm.constant_range")
 def _parse_range(p: Reader) -> tuple[int, int, int]:
     p.expect("<")
     width = p.type_of_class(ir.IntegerType).width
@@ -45,19 +45,21 @@ def _parse_range(p: Reader) -> tuple[int, int, int]:
     return signed.wrap(lower), signed.wrap(upper), width
 
 
-@hooks.prints_family("#llvm.constant_range")
+@hooks.prints_parameters("#llvm.constant_range")
 def _spell_range(show: Show, lower: int, upper: int, width: int) -> str:
     return f"<i{width}, {lower}, {upper}>"
 
 
-@hooks.parses_parameter("#llvm.tbaa_type_desc.members")
+@hooks.parses_custom_parameter("#llvm.tbaa_type_desc.members")
 def _parse_members(p: Reader) -> tuple[Attribute, ...]:
-    family = p.context.family("#llvm.tbaa_member")
-    assert family
+    definition = p.context.attr_or_type_def("#llvm.tbaa_member")
+    assert definition
 
     def member() -> Any:
         start = p.pos
-        if not ir.is_dialect_attr(found := p.attribute() if p.at("#") else family.parse_stripped(p), family.name):
+        if not ir.is_dialect_attr(
+            found := p.attribute() if p.at("#") else definition.parse_stripped(p), definition.name
+        ):
             raise p.error("invalid kind of attribute specified", start)
         return found
 
@@ -67,18 +69,18 @@ def _parse_members(p: Reader) -> tuple[Attribute, ...]:
     return tuple(members)
 
 
-@hooks.prints_parameter("#llvm.tbaa_type_desc.members")
+@hooks.prints_custom_parameter("#llvm.tbaa_type_desc.members")
 def _spell_members(show: Show, members: tuple[Attribute, ...]) -> str:
     return f"{{{', '.join(spell_stripped(member, show) for member in members)}}}"
 
 
-@hooks.verifies_family("#llvm.alias_scope")
+@hooks.verifies_parameters("#llvm.alias_scope")
 def _verify_alias_scope(identity: Attribute, domain: Attribute, description: Attribute | None) -> str | None:
     is_valid = isinstance(identity, ir.StringAttr | ir.DistinctAttr)
     return None if is_valid else "id of an alias scope must be a StringAttr or a DistrinctAttr"
 
 
-@hooks.verifies_family("#llvm.target_features")
+@hooks.verifies_parameters("#llvm.target_features")
 def _verify_features(features: tuple[ir.StringAttr, ...]) -> str | None:
     for feature in features:
         if not feature.value:
@@ -90,7 +92,7 @@ def _verify_features(features: tuple[ir.StringAttr, ...]) -> str | None:
     return None
 
 
-@hooks.verifies_family("#llvm.mlir.module_flag")
+@hooks.verifies_parameters("#llvm.mlir.module_flag")
 def _verify_module_flag(behavior: str, key: ir.StringAttr, value: Attribute) -> str | None:
     if key.value == "CG Profile":
         if isinstance(value, ir.ArrayAttr) and all(ir.is_dialect_attr(each, "llvm.cgprofile_entry") for each in value):

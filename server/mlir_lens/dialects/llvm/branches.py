@@ -5,9 +5,9 @@ from typing import Any
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Block, DialectAttr, Operation, Type, Value, symbols
+from mlir_lens.syntax.grammars.op_parser import OpParser
 from mlir_lens.syntax.hooks import parses_directive, prints_directive
-from mlir_lens.syntax.op_parser import OpParser
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, plain, verifies
 from mlir_lens.verifier.rules import forwards
 

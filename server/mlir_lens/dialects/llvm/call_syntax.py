@@ -10,9 +10,9 @@ from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.ir.attributes import spell_dictionary
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
 from mlir_lens.syntax.hooks import parses, parses_directive, prints, prints_directive
-from mlir_lens.syntax.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 
 _IN_SYNTAX = (
     "callee", "intrin", "var_callee_type", "CConv", "TailCallKind", "op_bundle_sizes", "op_bundle_tags",

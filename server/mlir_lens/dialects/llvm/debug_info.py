@@ -9,7 +9,7 @@ from mlir_lens.dialects.llvm import dwarf
 from mlir_lens.dialects.llvm.attributes import mnemonic_of
 from mlir_lens.ir import Show
 from mlir_lens.syntax import hooks
-from mlir_lens.syntax.reader import Reader
+from mlir_lens.syntax.grammars.reader import Reader
 
 _TYPES = ("null_type", "basic_type", "composite_type", "derived_type", "string_type", "subroutine_type")
 _VARIABLES = ("global_variable", "local_variable")
@@ -45,14 +45,14 @@ hooks.names_alias(*(f"#llvm.di_{kind}" for kind in _ALIASED))(mnemonic_of)
 
 
 def _constant(parameter: str, what: str, names: Collection[str]) -> None:
-    @hooks.parses_parameter(f"llvm.{parameter}")
+    @hooks.parses_custom_parameter(f"llvm.{parameter}")
     def parse(p: Reader) -> str:
         start, name = p.pos, p.keyword()
         if name not in names:
             raise p.misspelt(f"invalid debug info debug info {what} name: {name}", start, names)
         return name
 
-    hooks.prints_parameter(f"llvm.{parameter}")(lambda show, name: str(name))
+    hooks.prints_custom_parameter(f"llvm.{parameter}")(lambda show, name: str(name))
 
 
 _constant("tag", "tag", dwarf.TAGS)
@@ -62,7 +62,7 @@ _constant("callingConvention", "calling convention", dwarf.CALLING_CONVENTIONS)
 _constant("opcode", "operation encoding", dwarf.OPERATIONS)
 
 
-@hooks.parses_family_directive("llvm.ExpressionArg")
+@hooks.parses_parameter_directive("llvm.ExpressionArg")
 def _parse_arguments(p: Reader, opcode: str) -> tuple[Any, ...]:
     first = p.pos
 
@@ -77,6 +77,6 @@ def _parse_arguments(p: Reader, opcode: str) -> tuple[Any, ...]:
     return (tuple(p.separated(argument)),)
 
 
-@hooks.prints_family_directive("llvm.ExpressionArg")
+@hooks.prints_parameter_directive("llvm.ExpressionArg")
 def _spell_arguments(show: Show, opcode: str, arguments: tuple[int | str, ...]) -> str:
     return ", ".join(map(str, arguments))

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.ir import UNKNOWN, Operation, Type, Unknowable
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, plain, verifies
 
 

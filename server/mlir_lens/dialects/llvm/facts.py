@@ -1,7 +1,7 @@
 """What TableGen does not say about the llvm dialect."""
 
 from mlir_lens.catalog.schema import DialectFacts, Parameter
-from mlir_lens.syntax.families import handwritten_family
+from mlir_lens.syntax.formats.attr_or_type_defs import handwritten_facts
 from mlir_lens.syntax.hooks import extends
 
 _PIXEL_SHADER = 89
@@ -10,7 +10,7 @@ _PIXEL_SHADER = 89
 @extends("llvm")
 def _extend(facts: DialectFacts) -> None:
     for name in ("void", "token", "label", "metadata"):
-        facts["types"][name] = handwritten_family(classes=[f"LLVM.LLVM{name.title()}Type"])
+        facts["types"][name] = handwritten_facts(classes=[f"LLVM.LLVM{name.title()}Type"])
     facts["types"]["struct"]["parameters"] = [
         Parameter(name="body", kind="custom", is_list=True),
         Parameter(name="name", kind="custom"),

@@ -5,9 +5,9 @@ from mlir_lens.dialects.common import functions
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.dialects.llvm.globals import names_a_comdat
 from mlir_lens.ir import DialectAttr, DialectType, Operation, Type
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Fault, Faults, plain, verifies, verifies_last
 
 _KEYWORDS = ("linkage", "visibility_", "unnamed_addr", "CConv")

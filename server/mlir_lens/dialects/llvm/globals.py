@@ -6,9 +6,9 @@ from mlir_lens import ir
 from mlir_lens.dialects.common.functions import print_body
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value, symbols
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, RegionSyntax
 from mlir_lens.syntax.hooks import parses, parses_directive, prints, prints_directive
-from mlir_lens.syntax.op_parser import OpParser, OpState, RegionSyntax
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Fault, Faults, plain, verifies, verifies_last
 from mlir_lens.verifier.rules import verifies_child
 
@@ -104,9 +104,9 @@ def _print_alias(p: Printer, op: Operation) -> None:
 
 @parses_directive("llvm.LLVMLinkage")
 def _parse_linkage(p: OpParser) -> tuple[Any, ...]:
-    family = p.context.family("#llvm.linkage")
-    assert family and family.enum
-    return (family.make(p.optional_keyword(family.enum.cases) or "external"),)
+    definition = p.context.attr_or_type_def("#llvm.linkage")
+    assert definition and definition.enum
+    return (definition.make(p.optional_keyword(definition.enum.cases) or "external"),)
 
 
 prints_directive("llvm.LLVMLinkage")(lambda p, op, linkage: p.write(linkage["linkage"]))

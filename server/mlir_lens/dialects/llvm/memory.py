@@ -5,9 +5,9 @@ from typing import Any
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.ir import Operation, Type, Unknowable, Value
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import parses, parses_directive, prints, prints_directive
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, verifies
 
 DYNAMIC_INDEX = -(2**31)

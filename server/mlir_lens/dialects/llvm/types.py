@@ -60,8 +60,8 @@ def is_target_extension(type: object) -> TypeGuard[DialectType]:
     return ir.is_dialect_type(type, "llvm.target")
 
 
-def _parameter(type: Type, family: str, name: str) -> Any:
-    if not ir.is_dialect_type(type, family):
+def _parameter(type: Type, definition: str, name: str) -> Any:
+    if not ir.is_dialect_type(type, definition):
         raise Unknowable
     return type[name]
 
@@ -129,7 +129,7 @@ def _is_foreign_pointer(type: Type) -> bool:
     space = type.parameters[0]
     if isinstance(space, ir.OpaqueAttr):
         raise Unknowable
-    return isinstance(space, ir.DialectAttr) and "LLVM.LLVMAddrSpaceAttrInterface" in space.family.classes
+    return isinstance(space, ir.DialectAttr) and "LLVM.LLVMAddrSpaceAttrInterface" in space.definition.classes
 
 
 def is_compatible_outer(type: Type) -> bool:

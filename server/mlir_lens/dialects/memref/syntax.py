@@ -9,7 +9,8 @@ from mlir_lens.dialects.common.index_lists import parse_trailing_uses, spell_sub
 from mlir_lens.dialects.memref.types import dma_parts, metadata_types
 from mlir_lens.ir import Attribute, MemRefType, Operation, Type
 from mlir_lens.ir.attributes import spell_type_suffix
-from mlir_lens.syntax import affine_grammar
+from mlir_lens.syntax.grammars import affine_grammar
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
 from mlir_lens.syntax.hooks import (
     ends_block,
     infers,
@@ -19,8 +20,7 @@ from mlir_lens.syntax.hooks import (
     prints,
     prints_directive,
 )
-from mlir_lens.syntax.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 
 _NAMED_AFTER_THEIR_OP = (
     "alloc", "alloca", "cast", "collapse_shape", "dim", "expand_shape", "reinterpret_cast", "reshape", "subview",

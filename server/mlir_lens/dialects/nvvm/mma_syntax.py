@@ -7,9 +7,9 @@ from mlir_lens import dialects, ir
 from mlir_lens.dialects.nvvm.types import mma_element
 from mlir_lens.ir import Attribute, Operation, Type
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
 from mlir_lens.syntax.hooks import parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 
 ELEMENT_ATTRIBUTES = ("multiplicandAPtxType", "multiplicandBPtxType")
 MATRICES = ("A", "B", "C")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mlir_lens import dialects, ir
 from mlir_lens.ir import ArrayAttr, Attribute, Operation
-from mlir_lens.syntax.hooks import verifies_family
+from mlir_lens.syntax.hooks import verifies_parameters
 from mlir_lens.verifier import Faults, plain, verifies
 
 _VERSION = re.compile(r"...([0-9]{1,9})")
@@ -29,7 +29,7 @@ def runs_on(op: Operation, chip: str) -> bool:
     return chip.endswith("a") and version in versions if requirement["is_exact"] else version >= versions[0]
 
 
-@verifies_family("#nvvm.target")
+@verifies_parameters("#nvvm.target")
 def complaint_about_target(
     level: int, triple: str, chip: str, features: str, flags: Attribute | None, link: ArrayAttr | None, is_checked: bool
 ) -> str | None:

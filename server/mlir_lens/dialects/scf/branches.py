@@ -6,10 +6,10 @@ from mlir_lens import ir
 from mlir_lens.dialects.common.region_branches import has_edges, runs_one_region
 from mlir_lens.dialects.common.structured import parse_then_else, print_then_else, spell_arrow
 from mlir_lens.ir import Block, Operation, Region
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import ends_block, parses, parses_directive, prints, prints_directive
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Fault, Faults, verifies
 
 has_edges("scf.if", "scf.execute_region")(runs_one_region)

@@ -8,10 +8,10 @@ from mlir_lens.dialects.common.interfaces import declared_only
 from mlir_lens.dialects.common.structured import spell_carried, with_types
 from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import ends_block, parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Fault, Faults, plain, verifies
 
 _RANGE_PARTS = {"LowerBound": "lower bound", "UpperBound": "upper bound", "Step": "step"}

@@ -6,9 +6,9 @@ from mlir_lens import ir
 from mlir_lens.dialects.common.region_branches import Carried, Edge, carries, has_edges, loop_edges, passes_on
 from mlir_lens.dialects.common.structured import parse_iter_args, print_body, spell_carried, with_types
 from mlir_lens.ir import Operation
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Fault, Faults, verifies, verifies_last
 
 _CARRIED_COUNT = "mismatch in number of loop-carried values and defined values"

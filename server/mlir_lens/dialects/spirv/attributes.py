@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any, cast
 
 from mlir_lens import ir
-from mlir_lens.dialects.spirv.definitions import family
+from mlir_lens.dialects.spirv.definitions import attr_or_type_def
 from mlir_lens.ir import Operation
 
 TARGET_ENV = "spirv.target_env"
@@ -31,7 +31,7 @@ class Version(StrEnum):
 
 def attribute(mnemonic: str, *values: Any, **named: Any) -> ir.DialectAttr:
     """One that the catalog defines: `attribute("scope", "Subgroup")`, `attribute("resource_limits")`."""
-    return cast(ir.DialectAttr, family(f"#spirv.{mnemonic}").make(*values, **named))
+    return cast(ir.DialectAttr, attr_or_type_def(f"#spirv.{mnemonic}").make(*values, **named))
 
 
 def flags(op: Operation, name: str) -> frozenset[str]:
@@ -59,7 +59,7 @@ class TripleAttr(ir.DialectAttr):
 
 
 def triple(version: str, capabilities: Iterable[str] = (), extensions: Iterable[str] = ()) -> TripleAttr:
-    return TripleAttr(family("#spirv.vce"), (Version(version), tuple(capabilities), tuple(extensions)))
+    return TripleAttr(attr_or_type_def("#spirv.vce"), (Version(version), tuple(capabilities), tuple(extensions)))
 
 
 class TargetEnvAttr(ir.DialectAttr):
@@ -92,7 +92,7 @@ def make_target_env(
     device_id: int | None = None,
 ) -> TargetEnvAttr:
     parameters = triple, limits or attribute("resource_limits"), client_api, vendor, device_type, device_id
-    return TargetEnvAttr(family("#spirv.target_env"), parameters)
+    return TargetEnvAttr(attr_or_type_def("#spirv.target_env"), parameters)
 
 
 def default_target_env() -> TargetEnvAttr:
@@ -130,7 +130,7 @@ class InterfaceVarABIAttr(ir.DialectAttr):
 
 
 def interface_var_abi(descriptor_set: int, binding: int, storage_class: str | None = None) -> InterfaceVarABIAttr:
-    return InterfaceVarABIAttr(family("#spirv.interface_var_abi"), (descriptor_set, binding, storage_class))
+    return InterfaceVarABIAttr(attr_or_type_def("#spirv.interface_var_abi"), (descriptor_set, binding, storage_class))
 
 
 def entry_point_abi(workgroup_size: Iterable[int], subgroup_size: int | None = None) -> ir.DialectAttr:

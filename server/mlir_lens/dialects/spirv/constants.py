@@ -6,11 +6,11 @@ from mlir_lens.dialects.spirv.parsing import flat_symbol
 from mlir_lens.dialects.spirv.types import ArmTensorType, ArrayType, CooperativeMatrixType
 from mlir_lens.dialects.spirv.values import is_constant, is_result_of
 from mlir_lens.ir import Attribute, Block, Operation, Type, Unknowable, symbols
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import ends_block, names_results, parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.printing.printer import Printer
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.verifier import Faults, plain, verifies, verifies_last
 
 _COMPOSITE = "spirv.SpecConstantComposite"

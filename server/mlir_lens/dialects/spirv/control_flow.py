@@ -7,9 +7,9 @@ from mlir_lens.dialects import cf
 from mlir_lens.dialects.spirv.attributes import attribute
 from mlir_lens.dialects.spirv.parsing import bare_enum
 from mlir_lens.ir import Block, Operation, Value
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import parses, parses_directive, prints, prints_directive
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, verifies, verifies_last
 from mlir_lens.verifier.rules import forwards
 

@@ -3,7 +3,7 @@
 from mlir_lens.catalog.enums import Enum
 from mlir_lens.catalog.schema import DialectFacts
 from mlir_lens.dialects import upstream
-from mlir_lens.syntax.families import Family, handwritten_family
+from mlir_lens.syntax.formats.attr_or_type_defs import AttrOrTypeDef, handwritten_facts
 from mlir_lens.syntax.hooks import UNKNOWN_FAMILY_MESSAGES, extends
 
 # Constraints read a parameter by its name, so the names follow the catalog's terms.
@@ -29,14 +29,14 @@ UNKNOWN_FAMILY_MESSAGES["#spirv"] = "unknown SPIR-V attribute kind: {}"
 
 
 @extends("spirv")
-def add_families(facts: DialectFacts) -> None:
-    facts["types"].update({name: handwritten_family(*parameters) for name, parameters in _TYPES.items()})
-    facts["attributes"].update({name: handwritten_family(*parameters) for name, parameters in _ATTRIBUTES.items()})
+def add_attrs_and_types(facts: DialectFacts) -> None:
+    facts["types"].update({name: handwritten_facts(*parameters) for name, parameters in _TYPES.items()})
+    facts["attributes"].update({name: handwritten_facts(*parameters) for name, parameters in _ATTRIBUTES.items()})
 
 
-def family(name: str) -> Family:
+def attr_or_type_def(name: str) -> AttrOrTypeDef:
     """`name` has its sigil: `!spirv.ptr`, `#spirv.scope`."""
-    found = upstream().family(name)
+    found = upstream().attr_or_type_def(name)
     assert found, f"{name} is not defined"
     return found
 

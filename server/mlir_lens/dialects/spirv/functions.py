@@ -8,9 +8,9 @@ from mlir_lens.dialects.spirv.parsing import quoted_enum
 from mlir_lens.dialects.spirv.types import ArmTensorType, ArrayType, PointerType
 from mlir_lens.dialects.spirv.variables import is_buffer_pointer
 from mlir_lens.ir import Attribute, Operation, Type, symbols
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, plain, verifies, verifies_last
 
 _FUNCTION = "spirv.func"

@@ -8,9 +8,9 @@ from mlir_lens.dialects.spirv.attributes import flags
 from mlir_lens.dialects.spirv.parsing import quoted_enum
 from mlir_lens.dialects.spirv.types import ImageType, SampledImageType, component_count
 from mlir_lens.ir import Operation, Type
+from mlir_lens.syntax.grammars.op_parser import OpParser
 from mlir_lens.syntax.hooks import parses_directive, prints_directive
-from mlir_lens.syntax.op_parser import OpParser
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, plain, verifies
 
 _MIPMAPPED = ("Dim1D", "Dim2D", "Dim3D", "Cube")

@@ -7,9 +7,9 @@ from mlir_lens.dialects.spirv.parsing import quoted_enum
 from mlir_lens.dialects.spirv.types import PointerType, StructType
 from mlir_lens.dialects.spirv.values import literal_integer
 from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, plain, verifies
 
 _ACCESS = ("memory_access", "alignment")

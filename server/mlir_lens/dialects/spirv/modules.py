@@ -4,9 +4,9 @@ from mlir_lens import ir
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TARGET_ENV, TargetEnvAttr, TripleAttr
 from mlir_lens.dialects.spirv.parsing import bare_enum, flat_symbol, quoted_enum
 from mlir_lens.ir import Attribute, Block, Operation, symbols
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import ends_block, parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, plain, verifies
 from mlir_lens.verifier.rules import verifies_attribute, verifies_child
 

@@ -1,9 +1,9 @@
 """Pieces of syntax that the dialect's types, attributes and ops share."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.spirv.definitions import enum, family
+from mlir_lens.dialects.spirv.definitions import attr_or_type_def, enum
 from mlir_lens.ir import Attribute
-from mlir_lens.syntax.reader import Reader
+from mlir_lens.syntax.grammars.reader import Reader
 
 
 def enum_keyword(p: Reader, enum_name: str, complaint: str) -> str:
@@ -16,7 +16,7 @@ def enum_keyword(p: Reader, enum_name: str, complaint: str) -> str:
 
 def bare_enum(p: Reader, mnemonic: str) -> Attribute:
     """The attribute `#spirv.mnemonic`, written as a keyword."""
-    kind = family(f"#spirv.{mnemonic}")
+    kind = attr_or_type_def(f"#spirv.{mnemonic}")
     keyword = enum_keyword(p, kind.parameters[0]["of"], f"invalid {mnemonic} attribute specification: {{}}")
     made: Attribute = kind.make(keyword)
     return made
@@ -24,7 +24,7 @@ def bare_enum(p: Reader, mnemonic: str) -> Attribute:
 
 def quoted_enum(p: Reader, mnemonic: str) -> ir.DialectAttr:
     """The attribute `#spirv.mnemonic`, written as a string."""
-    start, kind = p.pos, family(f"#spirv.{mnemonic}")
+    start, kind = p.pos, attr_or_type_def(f"#spirv.{mnemonic}")
     assert kind.enum
     if not isinstance(written := p.attribute(ir.NONE), ir.StringAttr):
         raise p.error(f"expected {mnemonic} attribute specified as string", start)

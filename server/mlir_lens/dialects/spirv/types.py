@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeGuard, cast
 
 from mlir_lens import ir
-from mlir_lens.dialects.spirv.definitions import enum, family
+from mlir_lens.dialects.spirv.definitions import attr_or_type_def, enum
 from mlir_lens.ir import Attribute, Show, Type
 from mlir_lens.ir.interning import interned
 
@@ -30,7 +30,7 @@ class PointerType(ir.DialectType):
 
 
 def pointer(pointee: Type, storage_class: str) -> PointerType:
-    return PointerType(family("!spirv.ptr"), (pointee, storage_class))
+    return PointerType(attr_or_type_def("!spirv.ptr"), (pointee, storage_class))
 
 
 class _Homogeneous(ir.DialectType):
@@ -59,7 +59,7 @@ class ArrayType(_Strided):
 
 
 def array(length: int, element: Type, stride: int = 0) -> ArrayType:
-    return ArrayType(family("!spirv.array"), (length, element, stride))
+    return ArrayType(attr_or_type_def("!spirv.array"), (length, element, stride))
 
 
 class RuntimeArrayType(_Strided):
@@ -67,7 +67,7 @@ class RuntimeArrayType(_Strided):
 
 
 def runtime_array(element: Type, stride: int = 0) -> RuntimeArrayType:
-    return RuntimeArrayType(family("!spirv.rtarray"), (element, stride))
+    return RuntimeArrayType(attr_or_type_def("!spirv.rtarray"), (element, stride))
 
 
 class MatrixType(_Homogeneous):
@@ -87,7 +87,7 @@ class MatrixType(_Homogeneous):
 
 
 def matrix(columns: int, rows: int, element: Type) -> MatrixType:
-    return MatrixType(family("!spirv.matrix"), (columns, rows, element))
+    return MatrixType(attr_or_type_def("!spirv.matrix"), (columns, rows, element))
 
 
 class ImageType(_Homogeneous):
@@ -119,7 +119,7 @@ def image(
     sampler_use: str = "SamplerUnknown",
     format: str = "Unknown",
 ) -> ImageType:
-    return ImageType(family("!spirv.image"), (element, dim, depth, arrayed, sampling, sampler_use, format))
+    return ImageType(attr_or_type_def("!spirv.image"), (element, dim, depth, arrayed, sampling, sampler_use, format))
 
 
 class SampledImageType(ir.DialectType):
@@ -131,7 +131,7 @@ class SampledImageType(ir.DialectType):
 
 
 def sampled_image(image: ImageType) -> SampledImageType:
-    return SampledImageType(family("!spirv.sampled_image"), (image,))
+    return SampledImageType(attr_or_type_def("!spirv.sampled_image"), (image,))
 
 
 # These two are shaped types, so that `dense<...>` literals and the shape traits take them.
@@ -151,7 +151,9 @@ class CooperativeMatrixType(ir.ShapedType):
         return self.shape[1]
 
     def render(self, show: Show) -> str:
-        return "!" + family("!spirv.coopmatrix").render((*self.shape, self.element, self.scope, self.use), show)
+        return "!" + attr_or_type_def("!spirv.coopmatrix").render(
+            (*self.shape, self.element, self.scope, self.use), show
+        )
 
 
 def cooperative_matrix(rows: int, columns: int, element: Type, scope: str, use: str) -> CooperativeMatrixType:
@@ -161,7 +163,7 @@ def cooperative_matrix(rows: int, columns: int, element: Type, scope: str, use: 
 @interned
 class ArmTensorType(ir.ShapedType):
     def render(self, show: Show) -> str:
-        return "!" + family("!spirv.arm.tensor").render((self.dimensions, self.element), show)
+        return "!" + attr_or_type_def("!spirv.arm.tensor").render((self.dimensions, self.element), show)
 
 
 def arm_tensor(shape: Iterable[int] | None, element: Type) -> ArmTensorType:
@@ -234,7 +236,7 @@ def struct(
         return Member(member) if isinstance(member, Type) else member._replace(decorations=ordered(member.decorations))
 
     body = None if members is None else tuple(map(normalized, members))
-    return StructType(family("!spirv.struct"), (body, ordered(decorations), identifier))
+    return StructType(attr_or_type_def("!spirv.struct"), (body, ordered(decorations), identifier))
 
 
 def _identified_structs(root: Type) -> dict[str, StructType]:

@@ -6,9 +6,9 @@ from mlir_lens.dialects.spirv.parsing import flat_symbol
 from mlir_lens.dialects.spirv.types import ArrayType, PointerType
 from mlir_lens.dialects.spirv.values import is_constant, is_result_of
 from mlir_lens.ir import Operation, Type, symbols
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.hooks import names_results, parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults, verifies
 
 _BINDING = ("descriptor_set", "binding")

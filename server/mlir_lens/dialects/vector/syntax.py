@@ -11,10 +11,10 @@ from mlir_lens.dialects.vector import types
 from mlir_lens.ir import AffineMapAttr, Attribute, Block, Operation, ShapedType, Type, VectorType
 from mlir_lens.ir.attributes import spell_dictionary
 from mlir_lens.ir.types import spell_results
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
 from mlir_lens.syntax.hooks import ends_block, extends, infers, names_results, parses, prints
-from mlir_lens.syntax.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printer import Printer
+from mlir_lens.syntax.printing.printer import Printer
 
 names_results("vector.vscale")(lambda op: ["vscale"])
 term_function("interleaved_type")(types.interleaved_type)
@@ -56,14 +56,14 @@ def _iterator_types(p: OpParser, written: Attribute | None, start: int) -> ir.Ar
     """The custom form writes them as strings."""
     if not isinstance(written, ir.ArrayAttr):
         raise p.error('expected "iterator_types" array attribute', start)
-    family = p.context.family("#vector.iterator_type")
-    assert family
+    definition = p.context.attr_or_type_def("#vector.iterator_type")
+    assert definition
 
     def converted(item: Attribute) -> Attribute:
         keyword = item.value if isinstance(item, ir.StringAttr) else str(item)
-        if family.enum is None or keyword not in family.enum.cases:
+        if definition.enum is None or keyword not in definition.enum.cases:
             raise p.error(f"unexpected iterator_type ({keyword})", start)
-        made: Attribute = family.make(keyword)
+        made: Attribute = definition.make(keyword)
         return made
 
     return ir.ArrayAttr(tuple(map(converted, written)))

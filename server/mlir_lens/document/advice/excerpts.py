@@ -9,8 +9,8 @@ from mlir_lens.document.advice.mistakes import own_spans
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.scopes import definition_site
 from mlir_lens.ir import Block, symbols
-from mlir_lens.syntax.cursor import SUFFIX
-from mlir_lens.syntax.tree import Item, OpItem
+from mlir_lens.syntax.grammars.cursor import SUFFIX
+from mlir_lens.syntax.tree.items import Item, OpItem
 from mlir_lens.text.edits import Span
 
 _NAME = re.compile(rf"[%^@#!]{SUFFIX}")

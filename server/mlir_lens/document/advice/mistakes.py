@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.scopes import Scope
-from mlir_lens.syntax.tree import Item
+from mlir_lens.syntax.tree.items import Item
 from mlir_lens.text.diagnostics import Diagnostic, Fix
 from mlir_lens.text.edits import Edit, Span
 

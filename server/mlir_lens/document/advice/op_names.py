@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from mlir_lens.document.advice.mistakes import Mistake, Suggestion, abbreviated, respellings, unquoted
 from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.suggestions import similar
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
+from mlir_lens.text.suggestions import similar
 
 _ARITHMETIC = ("arith", "math")
 _VARIANT = re.compile(r"(?<=..)(?:imum|num)?[fisu]*\Z")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mlir_lens.document.advice.mistakes import Mistake, Suggestion, respelling
-from mlir_lens.syntax.cursor import KEYWORD
+from mlir_lens.syntax.grammars.cursor import KEYWORD
 from mlir_lens.text.diagnostics import Fix
 from mlir_lens.text.edits import Edit, Span
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mlir_lens import ir
 from mlir_lens.document.advice.mistakes import Mistake, Suggestion, found_in_own_text, respelling
-from mlir_lens.syntax.cursor import SUFFIX
+from mlir_lens.syntax.grammars.cursor import SUFFIX
 from mlir_lens.text.diagnostics import Fix
 from mlir_lens.text.edits import Edit
 

@@ -11,11 +11,11 @@ from mlir_lens.document.advice.mistakes import Mistake, Suggestion, respelling
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.visibility import nearest_of_types, values_at
 from mlir_lens.ir import Block, Operation, Type
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.suggestions import similar
-from mlir_lens.syntax.tree import Body, Item, LabelItem, OpItem
+from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.tree.items import Body, Item, LabelItem, OpItem
 from mlir_lens.text.diagnostics import Fix
 from mlir_lens.text.edits import Edit
+from mlir_lens.text.suggestions import similar
 
 _NO_TERMINATOR = ("block with no terminator", "empty block")
 _USUAL_NAMES = ("return", "yield", "terminator")

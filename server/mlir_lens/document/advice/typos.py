@@ -17,12 +17,12 @@ from mlir_lens.document.advice.mistakes import (
     unquoted,
 )
 from mlir_lens.ir import Operation, dominance, symbols
-from mlir_lens.syntax.cursor import KEYWORD, ParseError
-from mlir_lens.syntax.marking import Rereader
-from mlir_lens.syntax.suggestions import Lots, similar, similar_in
-from mlir_lens.syntax.tree import OpItem
-from mlir_lens.syntax.type_grammar import USUAL_TYPE_KEYWORDS
+from mlir_lens.syntax.grammars.cursor import KEYWORD, ParseError
+from mlir_lens.syntax.grammars.type_grammar import USUAL_TYPE_KEYWORDS
+from mlir_lens.syntax.tree.items import OpItem
+from mlir_lens.syntax.tree.marking import Rereader
 from mlir_lens.text.edits import Span
+from mlir_lens.text.suggestions import Lots, similar, similar_in
 
 _WORD = re.compile(r"[\w.]+")
 _KEY = re.compile(r"[{,]\s*(\w+)\s*(?=[=,}])")
@@ -37,7 +37,7 @@ def suggestions(mistake: Mistake) -> Iterator[list[Suggestion]]:
     written = chunk.slice(error.span.start, min(error.span.end, error.span.start + LONGEST_READ))
     if written.startswith(("#", "!")):
         yield from respellings(
-            error.span, _families(mistake, written) if "." in written else _aliases(mistake, written)
+            error.span, _attrs_and_types(mistake, written) if "." in written else _aliases(mistake, written)
         )
     if mistake.is_in_syntax:
         yield from _keywords(mistake)
@@ -68,7 +68,7 @@ def _aliases(mistake: Mistake, name: str) -> Iterator[list[str]]:
         yield [each for each in lot if each[0] == name[0]]
 
 
-def _families(mistake: Mistake, name: str) -> Lots:
+def _attrs_and_types(mistake: Mistake, name: str) -> Lots:
     """A dialect that we do not know may be another project's, so there only its own name may be misspelt."""
     context, sigil = mistake.chunk.context, name[0]
     prefix, _, mnemonic = name[1:].partition(".")
@@ -76,7 +76,7 @@ def _families(mistake: Mistake, name: str) -> Lots:
         known = dialect.facts["types" if sigil == "!" else "attributes"]
         return () if mnemonic in known else similar(name, (f"{sigil}{prefix}.{each}" for each in known))
     names = (f"{sigil}{other}.{mnemonic}" for lot in similar(prefix, context.dialect_names) for other in lot)
-    return (tuple(filter(context.family, names)),)
+    return (tuple(filter(context.attr_or_type_def, names)),)
 
 
 # Keywords

@@ -9,7 +9,7 @@ from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.ir import Operation
 from mlir_lens.passes.patterns import PassError, Refusal
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.text.edits import Span
 from mlir_lens.verifier import verify

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from mlir_lens.syntax.cursor import STRING_PATTERN
-from mlir_lens.syntax.tree import Item
+from mlir_lens.syntax.grammars.cursor import STRING_PATTERN
+from mlir_lens.syntax.tree.items import Item
 from mlir_lens.text.edits import Span
 
 _REMARK = re.compile(rf"{STRING_PATTERN}|(?P<comment>[ \t]*+//[^\r\n]*+)|(?P<blank>\n(?=[ \t]*+\r?\n))")

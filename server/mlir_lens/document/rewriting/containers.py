@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mlir_lens.dialects.gpu.launch_func import CONTAINER_MODULE
 from mlir_lens.document.chunk import Chunk
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.edits import Edit, apply_edits
 
 _ATTRIBUTES = f"attributes {{{CONTAINER_MODULE}}}"

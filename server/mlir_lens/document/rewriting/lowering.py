@@ -18,7 +18,7 @@ from mlir_lens.document.scopes import stem
 from mlir_lens.ir import Operation, Value, symbols
 from mlir_lens.passes.casts import CAST
 from mlir_lens.passes.lowering import lowering_to
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.edits import Edit
 
 ScopeName = Literal["op", "function", "module"]

@@ -11,7 +11,7 @@ from mlir_lens.ir import Block, Operation, Region, Type, Value
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.casts import CAST
 from mlir_lens.passes.rewriter import is_named
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 
 _NOT_IN_A_NAME = re.compile(r"\W+", re.ASCII)
 _LONGEST_CHAIN = 20

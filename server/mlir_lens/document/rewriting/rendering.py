@@ -13,10 +13,10 @@ from mlir_lens.document.rewriting.names import Names
 from mlir_lens.document.rewriting.workspace import Workspace, outermost_below_modules
 from mlir_lens.document.scopes import stem
 from mlir_lens.ir import Block, Operation, Region
-from mlir_lens.syntax.op_parser import USE
-from mlir_lens.syntax.printer import Printer
-from mlir_lens.syntax.trail import AliasRead
-from mlir_lens.syntax.tree import ANY_DIALECT, Body, Item, LabelItem, OpItem, Reading
+from mlir_lens.syntax.grammars.op_parser import USE
+from mlir_lens.syntax.grammars.trail import AliasRead
+from mlir_lens.syntax.printing.printer import Printer
+from mlir_lens.syntax.tree.items import ANY_DIALECT, Body, Item, LabelItem, OpItem, Reading
 from mlir_lens.text.edits import Edit, Span, apply_edits
 
 Entry = Operation | Block

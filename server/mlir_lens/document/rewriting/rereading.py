@@ -14,7 +14,7 @@ from mlir_lens.document.rewriting.comments import comments_in
 from mlir_lens.document.rewriting.rendering import Renderer
 from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.ir import Block, Operation, Value
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.edits import Edit, Span, apply_edits, line_edits
 
 _log = logging.getLogger(__name__)

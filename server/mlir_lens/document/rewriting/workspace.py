@@ -7,7 +7,7 @@ from mlir_lens.dialects.gpu.launch_func import CONTAINER_MODULE
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.ir import Block, Operation, Region, symbols
 from mlir_lens.ir.cloning import Cloner
-from mlir_lens.syntax.tree import LabelItem, OpItem, Reading
+from mlir_lens.syntax.tree.items import LabelItem, OpItem, Reading
 
 
 def outermost_below_modules(op: Operation) -> Operation:

@@ -9,7 +9,7 @@ from mlir_lens.ide.assists import ballot_type, cluster_size, group_scope, signed
 from mlir_lens.ide.assists.site import Assist, Site
 from mlir_lens.ide.assists.transformation import Place, Transformation
 from mlir_lens.ide.lowerings import op_at
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 
 _OFFERS = (group_scope.offer, ballot_type.offer, signed_lane.offer, cluster_size.offer, switch_form.offer)
 _TRANSFORMATIONS = ("map_loops", "outline_launch", "promote_argument", "expand_reduction", "make_async")

@@ -9,11 +9,11 @@ from mlir_lens.ide.locations import location_spans
 from mlir_lens.ide.walking import bodies_of, name_starts, own_spans
 from mlir_lens.ir import Attribute, Block, Operation, Region, Value
 from mlir_lens.ir.kinds import NO_ATTRIBUTES
-from mlir_lens.syntax.braces import indent_at
-from mlir_lens.syntax.cursor import STRING_PATTERN, SUFFIX
-from mlir_lens.syntax.marking import marks_in, show_with_aliases
-from mlir_lens.syntax.printer import Printer
-from mlir_lens.syntax.tree import ANY_DIALECT, Body, Item, LabelItem, OpItem, Reading
+from mlir_lens.syntax.grammars.cursor import STRING_PATTERN, SUFFIX
+from mlir_lens.syntax.printing.printer import Printer
+from mlir_lens.syntax.tree.braces import indent_at
+from mlir_lens.syntax.tree.items import ANY_DIALECT, Body, Item, LabelItem, OpItem, Reading
+from mlir_lens.syntax.tree.marking import marks_in, show_with_aliases
 from mlir_lens.text.edits import Edit, Span, apply_edits, difference
 
 _COMMENT = re.compile(rf"{STRING_PATTERN}|(//[^\r\n]*)")

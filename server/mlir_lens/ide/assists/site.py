@@ -12,8 +12,8 @@ from mlir_lens.document.problems import fault_diagnostic
 from mlir_lens.ide.assists.reprinting import indentation, reprinted
 from mlir_lens.ir import Operation, Value
 from mlir_lens.ir.kinds import NO_ATTRIBUTES
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.tree import OpItem, Reading
+from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.tree.items import OpItem, Reading
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit
 from mlir_lens.verifier import verify

@@ -6,8 +6,8 @@ from mlir_lens.document.rewriting.rereading import require_faithful
 from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.ide.assists.reprinting import reprinted
 from mlir_lens.ide.assists.site import Assist, Site
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.tree import Reading
+from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.tree.items import Reading
 from mlir_lens.text.edits import Edit
 
 

@@ -11,7 +11,7 @@ from mlir_lens.document.rewriting.rereading import checked_edits
 from mlir_lens.document.rewriting.workspace import Workspace, outermost_below_modules
 from mlir_lens.ir import Operation
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.edits import Edit
 
 

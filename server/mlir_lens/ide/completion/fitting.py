@@ -17,11 +17,10 @@ from mlir_lens.ide.completion.symbols import LAUNCH, callees_for
 from mlir_lens.ide.completion.templates import Hole, Template, filled, holes_of, listed, with_defaults
 from mlir_lens.ide.completion.values import returned_types, values_in_scope
 from mlir_lens.ir import Type, Value
-from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.cursor import SUFFIX
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.format_types import type_key
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.context import Context, OpDefinition
+from mlir_lens.syntax.formats.format_types import type_key
+from mlir_lens.syntax.grammars.cursor import SUFFIX
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.edits import Edit
 
 _NAME = re.compile(rf"%{SUFFIX}")

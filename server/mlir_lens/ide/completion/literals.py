@@ -11,15 +11,15 @@ from mlir_lens.ide.completion.op_templates import attributes_in_format
 from mlir_lens.ide.completion.ops import dialects_nearby
 from mlir_lens.ide.completion.place import Place
 from mlir_lens.ide.completion.probe import Dictionary
-from mlir_lens.ide.completion.samples import attribute_template, enum_spellings, family_template
+from mlir_lens.ide.completion.samples import attribute_template, enum_spellings, instance_template
 from mlir_lens.ide.completion.symbols import call_at
 from mlir_lens.ide.completion.templates import filled, handwritten, parse_template
 from mlir_lens.ide.completion.values import types_like, types_named, values_in_scope
 from mlir_lens.ir import Attribute, Type
 from mlir_lens.ir.attributes import quote
 from mlir_lens.ir.floats import FORMATS
-from mlir_lens.syntax.constraints import Constraint
-from mlir_lens.syntax.format_types import type_key
+from mlir_lens.syntax.formats.constraints import Constraint
+from mlir_lens.syntax.formats.format_types import type_key
 
 _SCALARS = ("f32", "f16", "bf16", "f64", "index", "i32", "i64", "i1", "i8", "i16")
 _RARE_SCALARS = (*(f"{sign}i{width}" for sign in "su" for width in (8, 16, 32, 64)), *FORMATS, "none")
@@ -107,7 +107,7 @@ def attribute_completions(place: Place) -> Iterator[Completion]:
     if place.word.sigil or not wants_one_kind(place):
         for word in place.expected.attribute_keywords:
             yield _with_snippet(place, word, Kind.ATTRIBUTE, handwritten("attributes").get(word))
-        yield from _families(place, "#")
+        yield from _attrs_and_types(place, "#")
 
 
 # Types
@@ -124,7 +124,7 @@ def type_completions(place: Place) -> Iterator[Completion]:
     yield from _aliases(place, "!", constraint)
     yield from (Completion(name, Kind.TYPE) for name in _SCALARS)
     yield from (_with_snippet(place, name, Kind.TYPE, rest) for name, rest in handwritten("types").items())
-    yield from _families(place, "!")
+    yield from _attrs_and_types(place, "!")
     yield from (Completion(name, Kind.TYPE) for name in _RARE_SCALARS)
 
 
@@ -168,14 +168,14 @@ def _mnemonics(place: Place, prefix: str) -> list[str]:
     return sorted(dialect.facts["types" if prefix[0] == "!" else "attributes"]) if dialect else []
 
 
-def _families(place: Place, sigil: str) -> Iterator[Completion]:
+def _attrs_and_types(place: Place, sigil: str) -> Iterator[Completion]:
     """Before the dot: dialects, and the families of those in use."""
     context, typed, matches = place.chunk.context, place.word.typed, matcher(place.word.typed)
     dialect, dot, _ = typed.removeprefix(sigil).partition(".")
     for each in [dialect] if dot else dialects_nearby(place) if typed else ():
         names = filter(matches, (f"{sigil}{each}.{mnemonic}" for mnemonic in _mnemonics(place, sigil + each)))
-        for family in filter(None, map(context.family, names)):
-            template = None if place.text_after.startswith("<") else family_template(family)
-            yield Completion(family.full_name, Kind.TYPE if sigil == "!" else Kind.ATTRIBUTE, template=template)
+        for definition in filter(None, map(context.attr_or_type_def, names)):
+            template = None if place.text_after.startswith("<") else instance_template(definition)
+            yield Completion(definition.full_name, Kind.TYPE if sigil == "!" else Kind.ATTRIBUTE, template=template)
     if place.word.sigil and not dot:
         yield from (Completion(sigil + name, Kind.DIALECT, "dialect") for name in sorted(context.dialect_names))

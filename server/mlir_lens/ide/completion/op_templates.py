@@ -20,11 +20,11 @@ from mlir_lens.ide.completion.templates import (
     with_defaults,
 )
 from mlir_lens.syntax import hooks
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.family_format import variables_in
-from mlir_lens.syntax.format_parser import arity_of, is_flag, part_name
-from mlir_lens.syntax.format_types import type_key
-from mlir_lens.syntax.spacing import Spacing, UnreadableFormat
+from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.formats.attr_or_type_format import variables_in
+from mlir_lens.syntax.formats.format_parser import arity_of, is_flag, part_name
+from mlir_lens.syntax.formats.format_types import type_key
+from mlir_lens.syntax.formats.spacing import Spacing, UnreadableFormat
 
 Pieces = Iterator[str | Hole]
 

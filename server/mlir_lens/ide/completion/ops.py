@@ -11,7 +11,7 @@ from mlir_lens.ide.completion.signatures import signature_of_op
 from mlir_lens.ide.markdown import code_block, paragraphs
 from mlir_lens.ide.records import op_docs
 from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.tree import ANY_DIALECT
+from mlir_lens.syntax.tree.items import ANY_DIALECT
 
 _NEARBY = 10_000
 _MOST_FITTED = 12

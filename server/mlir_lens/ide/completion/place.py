@@ -9,10 +9,10 @@ from mlir_lens.document import Chunk, Document
 from mlir_lens.document.scopes import Scope
 from mlir_lens.ide.completion.probe import STAND_IN, Expectation, Probe
 from mlir_lens.ir import Type
-from mlir_lens.syntax.braces import indent_at
-from mlir_lens.syntax.cursor import STRING_PATTERN, SUFFIX
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.tree import Body, Item
+from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.grammars.cursor import STRING_PATTERN, SUFFIX
+from mlir_lens.syntax.tree.braces import indent_at
+from mlir_lens.syntax.tree.items import Body, Item
 from mlir_lens.text.edits import Span
 
 _LOOKS_BACK = 4_000

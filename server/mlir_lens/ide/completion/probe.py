@@ -10,15 +10,15 @@ from typing import TypeVar
 from mlir_lens.catalog.schema import Element
 from mlir_lens.ide.completion.op_templates import directive_subject, is_declarative
 from mlir_lens.ir import Attribute, Type
-from mlir_lens.syntax.cursor import ParseError
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.format_parser import FormatCompiler, Step, Test, part_name
-from mlir_lens.syntax.format_types import Found, type_key
-from mlir_lens.syntax.generic_form import parse_generic
-from mlir_lens.syntax.marking import Rereader
-from mlir_lens.syntax.op_parser import Mention, OpParser, OpState, Use
-from mlir_lens.syntax.source import Source
-from mlir_lens.syntax.tree import Body, Item
+from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.formats.format_parser import FormatCompiler, Step, Test, part_name
+from mlir_lens.syntax.formats.format_types import Found, type_key
+from mlir_lens.syntax.formats.generic_form import parse_generic
+from mlir_lens.syntax.grammars.cursor import ParseError
+from mlir_lens.syntax.grammars.op_parser import Mention, OpParser, OpState, Use
+from mlir_lens.syntax.tree.items import Body, Item
+from mlir_lens.syntax.tree.marking import Rereader
+from mlir_lens.syntax.tree.source import Source
 
 _Item = TypeVar("_Item")
 

@@ -10,12 +10,12 @@ from mlir_lens.catalog.terms import is_instance
 from mlir_lens.ide.completion.templates import Hole, Template, choice, filled, handwritten, parse_template
 from mlir_lens.ir import Attribute, Type, Unknowable
 from mlir_lens.ir.attributes import BARE_NAME, quote
-from mlir_lens.syntax.constraints import DENSE_ARRAY_ELEMENTS, Constraint
 from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.cursor import ParseError
-from mlir_lens.syntax.families import Family
-from mlir_lens.syntax.reader import Reader
-from mlir_lens.syntax.spacing import Spacing, UnreadableFormat
+from mlir_lens.syntax.formats.attr_or_type_defs import AttrOrTypeDef
+from mlir_lens.syntax.formats.constraints import DENSE_ARRAY_ELEMENTS, Constraint
+from mlir_lens.syntax.formats.spacing import Spacing, UnreadableFormat
+from mlir_lens.syntax.grammars.cursor import ParseError
+from mlir_lens.syntax.grammars.reader import Reader
 
 _PLAIN_PARAMETERS = {"integer": "1", "boolean": "false", "string": '""', "affine_map": "(d0) -> (d0)"}
 
@@ -50,8 +50,8 @@ def _sample_for(constraint: Constraint, context: Context, *, is_type: bool) -> s
 def sample_type(constraint: Constraint, context: Context) -> str:
     if constraint.built:
         return str(constraint.built)
-    if constraint.family:
-        return filled(family_template(constraint.family))
+    if constraint.definition:
+        return filled(instance_template(constraint.definition))
     return _sample_for(constraint, context, is_type=True) or "f32"
 
 
@@ -61,12 +61,12 @@ def enum_keywords(enum: Enum) -> list[str]:
 
 def attribute_template(name: str, constraint: Constraint, context: Context, *, is_in_format: bool) -> Template:
     """An op's format leaves out what the definition already says; a dictionary does not."""
-    family, element = constraint.family, DENSE_ARRAY_ELEMENTS.get(constraint.storage)
+    definition, element = constraint.definition, DENSE_ARRAY_ELEMENTS.get(constraint.storage)
     if cases := enum_spellings(constraint, is_in_format=is_in_format):
         return (choice(name, cases.values()),)
-    if family:
-        body = _body(family) if is_in_format and family.has_body else None
-        return _owned(name, _stripped(body) if body else family_template(family))
+    if definition:
+        body = _body(definition) if is_in_format and definition.has_body else None
+        return _owned(name, _stripped(body) if body else instance_template(definition))
     if constraint.storage.endswith("SymbolRefAttr") or (constraint.storage == "SymbolName" and is_in_format):
         return (Hole(name, "@name" if name == "sym_name" else f"@{name}", label=f"@{name}"),)
     if element:
@@ -88,14 +88,14 @@ def enum_spellings(constraint: Constraint, *, is_in_format: bool) -> dict[str, s
         return {}
     values = {case: constraint.attribute_from(case) for case in enum.cases}
     allowed = [case for case, value in values.items() if constraint.allows(value)]
-    keywords, family = dict(zip(enum.cases, enum_keywords(enum), strict=True)), constraint.family
+    keywords, definition = dict(zip(enum.cases, enum_keywords(enum), strict=True)), constraint.definition
     if is_in_format and constraint.integer_enum:
         wrapper = constraint.facts.get("keyword")
         return {case: f"{wrapper}<{case}>" if wrapper else keywords[case] for case in allowed}
-    if family and not family.is_readable:
+    if definition and not definition.is_readable:
         return {}
-    if is_in_format and family and family.has_body:
-        return {case: family.spell_body((case,), str).lstrip() for case in allowed}
+    if is_in_format and definition and definition.has_body:
+        return {case: definition.spell_body((case,), str).lstrip() for case in allowed}
     return {case: str(values[case]) for case in allowed}
 
 
@@ -109,69 +109,69 @@ def _stripped(template: Template) -> Template:
 
 
 @cache
-def family_template(family: Family) -> Template:
+def instance_template(definition: AttrOrTypeDef) -> Template:
     """With its name."""
-    body = _body(family)
+    body = _body(definition)
     if not body or filled(body).startswith("<"):
-        return family.full_name, *body
-    dialect, _, mnemonic = family.full_name.partition(".")
+        return definition.full_name, *body
+    dialect, _, mnemonic = definition.full_name.partition(".")
     return f"{dialect}<{mnemonic}", *body, ">"
 
 
-def _body(family: Family) -> Template:
-    if written := handwritten("families").get(family.full_name):
+def _body(definition: AttrOrTypeDef) -> Template:
+    if written := handwritten("attrs_and_types").get(definition.full_name):
         return parse_template(written)
-    unknown = ("<", Hole("parameters", "", label="..."), ">") if family.parameters else ()
-    if family.facts.get("handwritten_syntax"):
+    unknown = ("<", Hole("parameters", "", label="..."), ">") if definition.parameters else ()
+    if definition.facts.get("handwritten_syntax"):
         return unknown
     try:
-        return tuple(filter(None, _elements(family, family.facts.get("syntax", []), Spacing())))
+        return tuple(filter(None, _elements(definition, definition.facts.get("syntax", []), Spacing())))
     except UnreadableFormat:
         return unknown
 
 
-def _elements(family: Family, elements: list[Element], spacing: Spacing) -> Iterator[str | Hole]:
+def _elements(definition: AttrOrTypeDef, elements: list[Element], spacing: Spacing) -> Iterator[str | Hole]:
     """Only what must be written."""
-    parameters = {f"${each['name']}": each for each in family.parameters if each["kind"] != "self_type"}
+    parameters = {f"${each['name']}": each for each in definition.parameters if each["kind"] != "self_type"}
     for element in elements:
         match element:
             case ["space", text]:
                 yield spacing.whitespace(text).strip("\n")
             case ["optional", _, otherwise, _]:
-                yield from _elements(family, otherwise, spacing)
+                yield from _elements(definition, otherwise, spacing)
             case ["params"] | ["struct", ["params"]]:
                 yield spacing.variable()
-                yield from _listed(family, list(parameters.values()), has_keys=element[0] == "struct")
+                yield from _listed(definition, list(parameters.values()), has_keys=element[0] == "struct")
             case ["struct", *members] if all(isinstance(member, str) for member in members):
                 yield spacing.variable()
-                yield from _listed(family, [parameters[member] for member in members], has_keys=True)
+                yield from _listed(definition, [parameters[member] for member in members], has_keys=True)
             case ["qualified", str() as name] | (str() as name) if name in parameters:
                 yield spacing.variable()
-                yield _parameter(family, parameters[name])
+                yield _parameter(definition, parameters[name])
             case str():
                 yield spacing.literal(element) + element
             case _:
                 raise UnreadableFormat
 
 
-def _listed(family: Family, parameters: list[Parameter], *, has_keys: bool) -> Iterator[str | Hole]:
+def _listed(definition: AttrOrTypeDef, parameters: list[Parameter], *, has_keys: bool) -> Iterator[str | Hole]:
     required = [each for each in parameters if not each.get("optional")]
     for at, parameter in enumerate(required):
         yield ", " * bool(at) + f"{parameter['name']} = " * has_keys
-        yield _parameter(family, parameter)
+        yield _parameter(definition, parameter)
     if not required:
         yield Hole("parameters", "", label="...")
 
 
-def _parameter(family: Family, parameter: Parameter) -> Hole:
-    name, kind, context = parameter["name"], parameter["kind"], family.dialect.context
+def _parameter(definition: AttrOrTypeDef, parameter: Parameter) -> Hole:
+    name, kind, context = parameter["name"], parameter["kind"], definition.dialect.context
     if kind == "enum":
-        return choice(name, enum_keywords(family.dialect.enums[parameter["of"]]))
+        return choice(name, enum_keywords(definition.dialect.enums[parameter["of"]]))
     if kind not in ("type", "attribute"):
         return Hole(name, _PLAIN_PARAMETERS.get(kind, name), label=name)
     if parameter["of"][0] in "!#":
-        inner = context.family(parameter["of"])
-        return Hole(name, filled(family_template(inner)) if inner and inner is not family else name, label=name)
+        inner = context.attr_or_type_def(parameter["of"])
+        return Hole(name, filled(instance_template(inner)) if inner and inner is not definition else name, label=name)
     if parameter["of"] in DENSE_ARRAY_ELEMENTS:
         return Hole(name, "[0]", label=name)
     samples = _samples(context, is_type=kind == "type")

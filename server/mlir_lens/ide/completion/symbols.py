@@ -11,10 +11,10 @@ from mlir_lens.ide.completion.items import Completion, Kind, matcher
 from mlir_lens.ide.completion.place import Place
 from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.ir.attributes import spell_name
-from mlir_lens.syntax.cursor import KEYWORD, STRING_PATTERN, ParseError
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.reader import Reader
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.grammars.cursor import KEYWORD, STRING_PATTERN, ParseError
+from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.tree.items import OpItem
 
 LAUNCH = "gpu.launch_func"
 _CALLS = {"func.call": "func.func", "llvm.call": "llvm.func", "spirv.FunctionCall": "spirv.func"}

@@ -12,7 +12,7 @@ from mlir_lens.ide.completion.place import Place
 from mlir_lens.ide.completion.signatures import active_part
 from mlir_lens.ide.completion.symbols import call_at, parameters_of
 from mlir_lens.ir import Type, Value
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.text.edits import Edit, Span
 
 

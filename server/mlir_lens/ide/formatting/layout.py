@@ -3,9 +3,9 @@
 import re
 
 from mlir_lens.ide.formatting.spacing import Gap, OwnText, Rigour, rigour_for
-from mlir_lens.syntax.source import Source
-from mlir_lens.syntax.trail import Foreign
-from mlir_lens.syntax.tree import Body, Item, LabelItem, MetadataItem, OpForm, OpItem, UnreadItem
+from mlir_lens.syntax.grammars.trail import Foreign
+from mlir_lens.syntax.tree.items import Body, Item, LabelItem, MetadataItem, OpForm, OpItem, UnreadItem
+from mlir_lens.syntax.tree.source import Source
 from mlir_lens.text.edits import Edit, Span
 
 _STEP = 2

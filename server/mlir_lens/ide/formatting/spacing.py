@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mlir_lens.catalog.schema import Element
-from mlir_lens.syntax.cursor import KEYWORD, STRING_PATTERN, SUFFIX, TRIVIA
-from mlir_lens.syntax.definitions import OpDefinition
-from mlir_lens.syntax.format_parser import arity_of, part_name
-from mlir_lens.syntax.tree import Item, LabelItem, OpItem, Reading
+from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.formats.format_parser import arity_of, part_name
+from mlir_lens.syntax.grammars.cursor import KEYWORD, STRING_PATTERN, SUFFIX, TRIVIA
+from mlir_lens.syntax.tree.items import Item, LabelItem, OpItem, Reading
 from mlir_lens.text.edits import Span
 
 _TOKEN = re.compile(rf"(?P<gap>{TRIVIA.pattern})(?P<token>@?{STRING_PATTERN}|[%^#!@]{SUFFIX}|[\w$.]++|->|::|.|\Z)")
@@ -66,8 +66,8 @@ def _is_printed_evenly(op: OpDefinition) -> bool:
             return True
         if (name := part_name(element)) not in op.attribute_slots:
             return may_be_empty or arity_of(op, name) == "one"
-        family = op.constraints[name].family
-        return family is None or family.facts.get("syntax", [""])[0] == "<"
+        definition = op.constraints[name].definition
+        return definition is None or definition.facts.get("syntax", [""])[0] == "<"
 
     return "syntax" in op.facts and is_even(op.facts["syntax"], is_guarded=False)
 

@@ -10,7 +10,7 @@ from mlir_lens.document.rewriting.attempts import CannotRewrite, require_no_erro
 from mlir_lens.ir import Operation
 from mlir_lens.passes.origins import reading_from
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.targets import Vendor
 
 CODE_TITLES = {"llvm": "LLVM IR", "ptx": "PTX", "amdgcn": "AMDGCN"}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mlir_lens.document import Chunk
 from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.ir import Block, Operation
-from mlir_lens.syntax.tree import LabelItem, OpItem
+from mlir_lens.syntax.tree.items import LabelItem, OpItem
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.edits import Edit, Span, apply_edits
 

@@ -24,7 +24,7 @@ from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.passes.lowering import TARGET_TITLES
 from mlir_lens.passes.pipeline import Step, parse_pipeline, steps_from_flags
 from mlir_lens.passes.registry import PipelineError
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.targets import Vendor
 from mlir_lens.text.edits import Edit
 from mlir_lens.text.words import split_words

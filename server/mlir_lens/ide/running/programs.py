@@ -10,7 +10,7 @@ from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.simulator.faults import Fault, UsageError
 from mlir_lens.simulator.kernels import functions_in, is_entry, is_kernel, kernels_launched_by
-from mlir_lens.syntax.tree import OpItem
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.targets import DEFAULT_CHIPS, Chip, Vendor
 from mlir_lens.targets.features import VENDORS
 from mlir_lens.text.diagnostics import Diagnostic, Note

@@ -9,7 +9,7 @@ from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmCon
 from mlir_lens.passes.conversions.to_llvm.elementwise import discardable_attributes
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 patterns = Patterns[LlvmConverter]()
 

@@ -5,7 +5,7 @@ from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmCon
 from mlir_lens.passes.conversions.to_llvm.elementwise import one_to_one
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 patterns = Patterns[LlvmConverter]()
 

@@ -18,7 +18,7 @@ from mlir_lens.passes.conversions.to_llvm.signatures import unpacked_results
 from mlir_lens.passes.flags import has_fastmath
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 _without_log1p = Patterns[LlvmConverter]()
 patterns = Patterns(_without_log1p)

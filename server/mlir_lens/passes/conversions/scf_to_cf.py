@@ -10,7 +10,7 @@ from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.patterns import PassError, Patterns, Refusal
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.passes.rewriter import Rewriter, is_named
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 patterns: Patterns[Rewriter] = Patterns()
 

@@ -14,7 +14,7 @@ from mlir_lens.passes.registry import registers_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.expand_strided_metadata.metadata import Metadata, compute, product
 from mlir_lens.passes.transforms.gpu_rewrites import rewrite_until_settled
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 patterns = Patterns[Rewriter]()
 

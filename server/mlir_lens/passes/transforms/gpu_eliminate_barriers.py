@@ -11,7 +11,7 @@ from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_rewrites import rewrite_until_settled
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 _BARRIER = "gpu.barrier"
 _RUN_ONCE = ("scf.if", "memref.alloca_scope")

@@ -6,7 +6,7 @@ from enum import StrEnum
 from mlir_lens import ir
 from mlir_lens.ir import Operation
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 LOOP = "scf.parallel"
 MAPPING = "mapping"

@@ -17,7 +17,7 @@ from mlir_lens.passes.registry import registers_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_rewrites.buffers import add_workgroup_buffer, align_last_workgroup_buffer
 from mlir_lens.passes.transforms.gpu_rewrites.ids import read_id
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 _MARKS = ("gpu.promote_workgroup", "gpu.test_promote_workgroup")
 _READ_THE_LAYOUT = ("memref.reinterpret_cast", "memref.extract_aligned_pointer_as_index")

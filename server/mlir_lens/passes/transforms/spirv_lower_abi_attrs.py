@@ -20,7 +20,7 @@ from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import NoOptions, registers_pass
 from mlir_lens.passes.transforms.spirv_layouts import with_vulkan_layout
 from mlir_lens.passes.transforms.spirv_requirements import Provisions, case_requirements, is_input_or_output
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 _EXECUTION_MODELS = {"Kernel": "Kernel", "Shader": "GLCompute"}
 _EXECUTION_MODES = {

@@ -12,7 +12,7 @@ from mlir_lens.dialects.spirv.definitions import enum
 from mlir_lens.dialects.spirv.values import is_constant
 from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import OpDefinition
 
 _CORE_EXTENSIONS = {
     Version.V1_3: "KHR_shader_draw_parameters KHR_16bit_storage KHR_device_group KHR_multiview"
@@ -188,10 +188,10 @@ def op_requirements(op: Operation) -> Iterator[Requirement]:
     if op.name in _INTEGER_DOT_PRODUCTS:
         yield from _of_dot_product(op)
     for name in kind.attribute_slots:
-        family = kind.constraints[name].family
-        if family and family.enum and name in op.attributes:
-            for keyword in family.enum.split(op.enum(name) or ""):
-                yield from _listed(family.enum.facts.get("availability", {}).get(keyword, {}))
+        definition = kind.constraints[name].definition
+        if definition and definition.enum and name in op.attributes:
+            for keyword in definition.enum.split(op.enum(name) or ""):
+                yield from _listed(definition.enum.facts.get("availability", {}).get(keyword, {}))
     mentioned = [*op.operand_types, *op.result_types]
     if op.name == "spirv.GlobalVariable":
         mentioned.append(op.type_attr("type", Type))

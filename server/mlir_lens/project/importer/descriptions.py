@@ -18,8 +18,11 @@ def _lines(file: Path) -> list[str]:
 def _named_records(dump: Dump) -> Iterator[tuple[str, Record]]:
     yield from ((dialect["name"], dialect) for dialect in dump.all("Dialect"))
     yield from ((f"{op['opDialect']['name']}.{op['opName']}", op) for op in dump.all("Op"))
-    for family in (each for each in dump.all("AttrOrTypeDef") if each["mnemonic"]):
-        yield f"{'!' if family.is_a('TypeDef') else '#'}{family['dialect']['name']}.{family['mnemonic']}", family
+    for definition in (each for each in dump.all("AttrOrTypeDef") if each["mnemonic"]):
+        yield (
+            f"{'!' if definition.is_a('TypeDef') else '#'}{definition['dialect']['name']}.{definition['mnemonic']}",
+            definition,
+        )
     yield from ((f"{enum['cppNamespace']}::{enum['className']}", enum) for enum in dump.all("EnumInfo"))
 
 

@@ -15,10 +15,12 @@ _TERM_FIELDS = ("test", "builds", "transform", "default")
 
 
 def prune(dialects: Mapping[str, DialectFacts]) -> None:
-    families = [
-        family for facts in dialects.values() for family in (*facts["types"].values(), *facts["attributes"].values())
+    attrs_and_types = [
+        definition
+        for facts in dialects.values()
+        for definition in (*facts["types"].values(), *facts["attributes"].values())
     ]
-    parameters = [parameter for family in families for parameter in family.get("parameters", ())]
+    parameters = [parameter for definition in attrs_and_types for parameter in definition.get("parameters", ())]
     getters = {parameter["name"].replace("_", "").lower() for parameter in parameters}
 
     def pruned(term: Term) -> Term:

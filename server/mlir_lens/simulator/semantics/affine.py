@@ -21,7 +21,7 @@ from mlir_lens.simulator.semantics.common.atomics import RMW_KINDS
 from mlir_lens.simulator.semantics.common.elementwise import combine, nothing
 from mlir_lens.simulator.table import runs
 from mlir_lens.simulator.values import Datum, Lanes, derived, index
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 _OPERATORS = {
     "+": operator.add,

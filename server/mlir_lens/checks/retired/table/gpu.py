@@ -15,7 +15,7 @@ from mlir_lens.checks.retired.rules import (
     shape_and_element,
     term,
 )
-from mlir_lens.syntax.cursor import STRING_PATTERN
+from mlir_lens.syntax.grammars.cursor import STRING_PATTERN
 
 _INDEX_OPS = r"gpu\.(thread_id|block_id|block_dim|grid_dim|global_id)"
 _EXTREMES = ("si", "ui", "numf", "imumf")

@@ -3,7 +3,7 @@
 import re
 
 from mlir_lens.checks.retired.rules import ANGLES, ENTRIES, TYPE, Replacement, Row, Site, renames, rewrite, term
-from mlir_lens.syntax.cursor import STRING_PATTERN
+from mlir_lens.syntax.grammars.cursor import STRING_PATTERN
 
 _FLOATS = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64", "fp128": "f128", "x86_fp80": "f80"}
 _SCALAR = rf"(?:i[0-9]+|{'|'.join(_FLOATS)})\b"

@@ -6,7 +6,7 @@ from mlir_lens.passes.conversions.affine_to_standard import accesses, control_fl
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.registry import NoOptions, registers_pass
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 patterns = Patterns(accesses.patterns, control_flow.patterns, indices.patterns)
 

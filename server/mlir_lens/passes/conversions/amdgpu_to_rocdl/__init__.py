@@ -14,7 +14,7 @@ from mlir_lens.passes.conversions.to_llvm import index_bitwidth_at
 from mlir_lens.passes.patterns import PassError as PassError
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 from mlir_lens.targets import UnknownChip as UnknownChip
 from mlir_lens.targets import Vendor as Vendor
 from mlir_lens.targets import chip_named as chip_named

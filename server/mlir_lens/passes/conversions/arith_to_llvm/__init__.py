@@ -5,7 +5,7 @@ from mlir_lens.passes.conversions.arith_to_llvm import divisions, instructions
 from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 patterns = Patterns(instructions.patterns, divisions.patterns)
 

@@ -9,7 +9,7 @@ from mlir_lens.passes.conversions.complex_to_llvm.arithmetic import patterns
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 __all__ = ["patterns"]
 

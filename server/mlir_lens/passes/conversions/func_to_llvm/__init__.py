@@ -7,7 +7,7 @@ from mlir_lens.passes.conversions.func_to_llvm import calls, functions
 from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter, index_bitwidth_at
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 patterns = Patterns(functions.patterns, calls.patterns)
 

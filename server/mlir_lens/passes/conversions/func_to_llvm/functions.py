@@ -52,9 +52,9 @@ def _memory_effects(op: Operation, build: LlvmConverter) -> Attribute | None:
         return None
     if op.attributes[READ_NONE] is not ir.UNIT:
         raise Refusal(f"'{READ_NONE}' must be a unit attribute")
-    family = build.context.family("#llvm.memory_effects")
-    assert family
-    effects: Attribute = family.make(*["none"] * len(family.parameter_names))
+    definition = build.context.attr_or_type_def("#llvm.memory_effects")
+    assert definition
+    effects: Attribute = definition.make(*["none"] * len(definition.parameter_names))
     return effects
 
 

@@ -82,7 +82,7 @@ class GpuConverter(LlvmConverter):
 
     def value_range(self, lower: int, upper: int) -> Attribute:
         """Of an `i32`, without `upper` itself."""
-        family = self.context.family("#llvm.constant_range")
-        assert family
-        made: Attribute = family.make(lower, upper, ir.I32.width)
+        definition = self.context.attr_or_type_def("#llvm.constant_range")
+        assert definition
+        made: Attribute = definition.make(lower, upper, ir.I32.width)
         return made

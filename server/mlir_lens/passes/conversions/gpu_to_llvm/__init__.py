@@ -12,7 +12,7 @@ from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 patterns = Patterns[HostConverter](
     *(module.patterns for module in (launches, memory, sparse_handles, sparse_products, streams))

@@ -23,11 +23,11 @@ class HostConverter(LlvmConverter):
 
     def convert_other_type(self, type: Type) -> Type:
         if isinstance(type, ir.DialectType):
-            if type.family.name in _POINTERS:
+            if type.definition.name in _POINTERS:
                 return llvm.pointer()
-            if type.family.name == "async.token":
+            if type.definition.name == "async.token":
                 return type
-            if type.family.name == "async.value":
+            if type.definition.name == "async.value":
                 value: Type = self.context.make("!async.value", self.convert_types(type.parameters))
                 return value
         return super().convert_other_type(type)

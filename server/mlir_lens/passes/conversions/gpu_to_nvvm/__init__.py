@@ -15,7 +15,7 @@ from mlir_lens.passes.conversions.vector_to_llvm.rewrites import unrolling
 from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 from mlir_lens.targets import Vendor
 
 _own_patterns = Patterns[NvvmConverter](

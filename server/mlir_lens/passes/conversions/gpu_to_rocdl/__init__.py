@@ -15,7 +15,7 @@ from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import PassError as PassError
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 from mlir_lens.targets import Chip as Chip
 from mlir_lens.targets import UnknownChip as UnknownChip
 from mlir_lens.targets import Vendor

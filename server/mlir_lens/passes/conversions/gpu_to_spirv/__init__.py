@@ -12,7 +12,7 @@ from mlir_lens.passes.conversions.to_spirv import IndexOptions
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
 from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 LOWERING = SpirvLowering()
 

@@ -17,7 +17,7 @@ from mlir_lens.passes.conversions.to_spirv.views import FOLDED_INTO_USERS
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.spirv_validity import require_valid
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 _ONLY_WITH_THEIR_FUNCTION = frozenset(
     ("gpu.func", "gpu.return", "func.func", "func.return", "func.call", "memref.global", "memref.get_global")

@@ -11,7 +11,7 @@ from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_map_parallel_loops import LOOP
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 _VISITED = "SCFToGPU_visited"
 """mlir-opt leaves this on each launch that it makes from an `scf.parallel`."""

@@ -7,7 +7,7 @@ from mlir_lens.passes.conversions.nvgpu_to_nvvm.converter import ANY_CHIP, Nvidi
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 from mlir_lens.targets import Vendor as Vendor
 
 patterns = Patterns(*(module.patterns for module in (barriers, copies, reciprocals, tensor_maps, warpgroups, warps)))

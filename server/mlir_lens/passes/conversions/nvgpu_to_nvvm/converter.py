@@ -44,7 +44,7 @@ class NvidiaConverter(GpuConverter):
 
     def convert_other_type(self, type: Type) -> Type:
         if isinstance(type, ir.DialectType):
-            match type.family.name:
+            match type.definition.name:
                 case "nvgpu.device.async.token":
                     return ir.I32
                 case "nvgpu.mbarrier.token" | "nvgpu.warpgroup.descriptor":

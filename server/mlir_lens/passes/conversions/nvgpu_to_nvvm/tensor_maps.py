@@ -37,9 +37,9 @@ def long_constant(build: LlvmConverter, number: int) -> Value:
 
 
 def _enum_number(build: LlvmConverter, attribute: str, keyword: str) -> int:
-    family = build.context.family(f"#nvgpu.{attribute}")
-    assert family and family.enum
-    return family.enum.cases[keyword]
+    definition = build.context.attr_or_type_def(f"#nvgpu.{attribute}")
+    assert definition and definition.enum
+    return definition.enum.cases[keyword]
 
 
 @patterns.lowers("nvgpu.tma.create.descriptor")

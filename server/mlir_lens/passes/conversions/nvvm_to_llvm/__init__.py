@@ -5,7 +5,7 @@ from mlir_lens.passes.conversions.nvvm_to_llvm import instructions, written
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 patterns = Patterns(instructions.patterns, written.patterns)
 

@@ -19,8 +19,7 @@ from mlir_lens.passes.conversions.spirv_to_llvm import (
 from mlir_lens.passes.conversions.spirv_to_llvm.converter import ClientApi, FromSpirvConverter
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import NoOptions, registers_pass
-from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import Context, context_of
 
 patterns = Patterns(*(part.patterns for part in (arithmetic, bits, composites, control_flow, groups, memory, modules)))
 

@@ -24,7 +24,7 @@ from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
 from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import NoOptions, registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 _PARTS = (
     *(narrow_floats, arithmetic, bit_counts, casts, comparisons, math, powers),

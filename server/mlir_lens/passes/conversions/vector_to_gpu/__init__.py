@@ -10,7 +10,7 @@ from mlir_lens.passes.conversions.vector_to_gpu.webs import webs_in
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from mlir_lens.passes.conversions.vector_to_llvm.options import Options
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import prepare_vectors
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import registers_pass
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 
 def _patterns_for(options: Options) -> Patterns[LlvmConverter]:

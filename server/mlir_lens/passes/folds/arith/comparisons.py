@@ -18,7 +18,7 @@ from mlir_lens.passes.folds.constants import (
     width_of,
 )
 from mlir_lens.passes.patterns import Kept
-from mlir_lens.syntax.definitions import OpDefinition
+from mlir_lens.syntax.context import OpDefinition
 
 _MIRRORED = str.maketrans("lg", "gl")
 

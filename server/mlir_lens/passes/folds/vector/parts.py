@@ -9,7 +9,7 @@ from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.folds.constants import attribute_of, constant_of_type, is_poison, numbers_of, splat_of
 from mlir_lens.passes.patterns import Kept
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 POISON_INDEX = -1
 
@@ -71,9 +71,9 @@ def make_position_static(op: Operation, vectors: Sequence[Value]) -> Kept | None
 
 
 def poison_for(op: Operation) -> Attribute:
-    family = context_of(op).family("#ub.poison")
-    assert family
-    made: Attribute = family.make()
+    definition = context_of(op).attr_or_type_def("#ub.poison")
+    assert definition
+    made: Attribute = definition.make()
     return made
 
 

@@ -20,7 +20,7 @@ from mlir_lens.passes.transforms.canonicalize import (
     regions,
 )
 from mlir_lens.passes.transforms.gpu_rewrites.blocks import simplify_blocks
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 patterns = Patterns(
     *(module.patterns for module in (affine_maps, arithmetic, branches, conditionals, kernels, loops, memory))

@@ -6,7 +6,7 @@ from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import NoOptions, registers_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.expand_strided_metadata import queries, views
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 patterns = Patterns(queries.patterns, views.patterns)
 

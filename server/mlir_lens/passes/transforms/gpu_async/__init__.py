@@ -6,7 +6,7 @@ from mlir_lens.passes.registry import registers_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_async.chains import chain
 from mlir_lens.passes.transforms.gpu_async.tasks import defer_waits, give_each_use_its_own_token
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 
 @registers_pass("gpu-async-region", anchor="func.func")

@@ -15,7 +15,7 @@ from mlir_lens.passes.transforms.gpu_async.chains import (
     can_be_async,
     needs_finished_work,
 )
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 _TASK = "async.execute"
 

@@ -11,9 +11,9 @@ from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_outlining.kernels import outline
 from mlir_lens.passes.transforms.gpu_outlining.modules import KernelModules
 from mlir_lens.passes.transforms.gpu_outlining.sinking import is_index_computation, sink_into
-from mlir_lens.syntax.cursor import ParseError
-from mlir_lens.syntax.definitions import context_of
-from mlir_lens.syntax.reader import Reader
+from mlir_lens.syntax.context import context_of
+from mlir_lens.syntax.grammars.cursor import ParseError
+from mlir_lens.syntax.grammars.reader import Reader
 
 
 @dataclass(frozen=True)

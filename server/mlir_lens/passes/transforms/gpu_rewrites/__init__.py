@@ -7,7 +7,7 @@ from mlir_lens.passes.registry import registers_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_rewrites import all_reduce, ids, shuffles
 from mlir_lens.passes.transforms.gpu_rewrites.blocks import simplify_blocks
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 patterns = Patterns(ids.patterns, shuffles.patterns)
 

@@ -9,7 +9,7 @@ from mlir_lens.dialects.gpu.functions import attributions_of, parameters_of
 from mlir_lens.dialects.gpu.types import address_space
 from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.passes.builder import HINT
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 
 def add_workgroup_buffer(function: Operation, shape: Sequence[int], element: Type, hint: str) -> Value:

@@ -15,7 +15,7 @@ from mlir_lens.passes.conversions.vector_to_llvm.rewrites import (
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.syntax.definitions import context_of
+from mlir_lens.syntax.context import context_of
 
 
 def _patterns_for(options: Options) -> Patterns[Rewriter]:

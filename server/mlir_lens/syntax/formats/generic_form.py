@@ -1,0 +1,73 @@
+"""The generic form of an op: `"name"(operands)[successors] <{properties}> (regions) {attributes} : type`."""
+
+from mlir_lens import ir
+from mlir_lens.ir.kinds import OPERAND_SEGMENTS, RESULT_SEGMENTS, UNREGISTERED_PROPERTIES
+from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
+
+_OLD_SEGMENT_NAMES = {"operand_segment_sizes": OPERAND_SEGMENTS, "result_segment_sizes": RESULT_SEGMENTS}
+
+
+def parse_generic(p: OpParser, state: OpState) -> None:
+    """From after the name."""
+    p.expect("(", " to start operand list")
+    uses = p.uses()
+    p.expect(")", " to end operand list")
+    if p.at("["):
+        if state.kind.is_registered and "IsTerminator" not in state.kind.traits:
+            raise p.plain_error("successors in non-terminator")
+        p.expect("[")
+        if p.at("]"):
+            raise p.wrong_token("expected list element")
+        state.successors = p.separated(p.successor)
+        if not p.accept("]"):
+            raise p.wrong_token("expected ',' or ']'")
+    properties = None
+    if p.accept("<"):
+        properties = p.attribute()
+        p.expect(">", " to close properties")
+    if p.accept("("):
+        state.regions = p.separated(p.region)
+        p.expect(")", " to end region list")
+    state.attributes = p.optional_dictionary()
+    if not p.accept(":"):
+        raise p.wrong_token("expected ':' followed by operation type")
+    start = p.pos
+    if not isinstance(type := p.type(), ir.FunctionType):
+        raise p.plain_error("expected function type", start)
+    if len(type.inputs) != len(uses):
+        plural = "" if len(uses) == 1 else "s"
+        raise p.plain_error(f"expected {len(uses)} operand type{plural} but had {len(type.inputs)}", start)
+    state.add(uses, type.inputs)
+    state.result_types = list(type.results)
+    if properties:
+        set_properties(p, state, properties)
+
+
+def set_properties(p: OpParser, state: OpState, properties: ir.Attribute) -> None:
+    kind = state.kind
+    if not isinstance(kind, OpDefinition):
+        state.attributes[UNREGISTERED_PROPERTIES] = properties
+        return
+    context = f"invalid properties {properties} for op {kind.name}: "
+    if not kind.inherent:
+        raise p.plain_error(context + "this operation does not support properties", state.start)
+    if not isinstance(properties, ir.DictionaryAttr):
+        raise p.plain_error(context + "expected DictionaryAttr to set properties", state.start)
+    for written, value in properties.entries:
+        name = _OLD_SEGMENT_NAMES.get(written, written)
+        constraint = kind.constraints[name] if name in kind.attribute_slots else None
+        if constraint and "property" not in constraint.facts and not constraint.is_of_class(value):
+            complaint = f"Invalid attribute `{name}` in property conversion: {value}"
+            raise p.plain_error(context + complaint, state.start)
+        if name in kind.segment_attributes and (problem := _segments_problem(kind, name, value)):
+            raise p.plain_error(context + problem, state.start)
+        if name in kind.inherent:
+            state.attributes[name] = value
+
+
+def _segments_problem(kind: OpDefinition, name: str, sizes: ir.Attribute) -> str | None:
+    if not isinstance(sizes, ir.DenseArrayAttr) or sizes.element is not ir.I32:
+        return "expected DenseI32ArrayAttr for key `value`"
+    given, wanted = len(sizes.values), len((kind.operands if name == OPERAND_SEGMENTS else kind.results).all)
+    return None if given == wanted else f"size mismatch in attribute conversion: {given} vs {wanted}"

@@ -1,0 +1,1 @@
+"""Prints ops and whole programs. It knows no dialect."""

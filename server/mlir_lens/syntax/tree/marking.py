@@ -1,0 +1,65 @@
+"""Reads an item again, to learn where its types and attributes are written."""
+
+import copy
+from collections.abc import Iterable
+
+from mlir_lens.ir import Attribute, FunctionType, Interned, Show, Type
+from mlir_lens.syntax.grammars.trail import Mark
+from mlir_lens.syntax.tree.item_parser import ItemParser
+from mlir_lens.syntax.tree.items import AliasItem, Body, Item, LabelItem, OpItem
+from mlir_lens.syntax.tree.source import Source
+from mlir_lens.text.edits import Span
+
+
+class Rereader(ItemParser):
+    def __init__(self, source: Source, item: Item, window: Span | None = None) -> None:
+        """Given `window`, it sees only that part of the text, and counts from the start of that."""
+        super().__init__(source.pieces.slice(*window) if window else source.text, source.context)
+        self.marks = []
+        self.default_dialect = item.body.default_dialect
+        self._source = source
+        self._bodies_by_start = {body.start - (window.start if window else 0): body for body in item.bodies}
+
+    def alias(self, name: str, span: Span) -> Type | Attribute:
+        definition = self._source.alias_named(name)
+        if definition is None or definition.value is None:
+            raise self.unreadable()
+        return definition.value
+
+    def body(self, *, is_inline: bool) -> Body:
+        if (body := self._bodies_by_start.get(self.last_end)) is None:
+            raise self.unreadable()
+        self.advance(self.last_end + body.length)
+        return copy.copy(body)  # the parser writes to the body that it is given
+
+
+def marks_in(source: Source, item: Item) -> list[Mark]:
+    """Inner ones come before those that hold them."""
+    if not isinstance(item, OpItem | LabelItem | AliasItem):
+        return []
+    start, end = item.span
+    origin = source.pieces.whole_lines(start, start).start
+    marker = Rereader(source, item, Span(origin, end))
+    marker.advance(start - origin)
+    marker.item(is_top_level=item.body is source.root)
+    return [Mark(span.shifted(origin), value, alias) for span, value, alias in dict.fromkeys(marker.marks or ())]
+
+
+def outermost_types(marks: Iterable[Mark]) -> set[Type]:
+    """Those that are no part of another type, other than of a function's."""
+    found, covered = set(), 0
+    for span, value, _ in sorted(marks, key=lambda mark: (mark.span.start, -mark.span.end)):
+        if isinstance(value, Type) and span.start >= covered:
+            found.add(value)
+            covered = covered if isinstance(value, FunctionType) else span.end
+    return found
+
+
+def show_with_aliases(marks: Iterable[Mark]) -> Show:
+    """Spells types and attributes with the aliases that the marked text uses."""
+    aliases: dict[object, str] = {mark.value: mark.alias for mark in marks if mark.alias}
+
+    def show(value: Interned) -> str:
+        return aliases.get(value) or value.render(show)
+
+    return show if aliases else str
