@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.analysis.memory_spaces import MemorySpace, space_named
 from mlir_lens.backends.machines import Machine
 from mlir_lens.backends.requirements import chip_complaint, version_complaint
 from mlir_lens.dialects.llvm import types as llvm
@@ -29,7 +30,6 @@ _ATOMIC_FLOATS = (ir.F16, ir.BF16, ir.F32, ir.F64)
 _ROUNDED_CAST = "llvm.intr.experimental.constrained.fptrunc"
 _SYMBOLS = ("llvm.func", "llvm.mlir.global")
 _PTX_NAME = re.compile(r"[A-Za-z][\w$]*|[_$][\w$]+|llvm\..*", re.ASCII)
-WORKGROUP_SPACE, _PRIVATE_SPACE = 3, 5
 
 
 class Obstacle(NamedTuple):
@@ -79,15 +79,11 @@ def is_only_declared(symbol: Operation) -> bool:
     return is_empty and (symbol.name == "llvm.func" or symbol.enum("linkage") in ("external", "extern_weak"))
 
 
-def address_space_of(variable: Operation) -> int:
-    space = variable.optional_attr("addr_space", ir.IntegerAttr)
-    return space.value if space else 0
-
-
 def _by_memory(symbol: Operation) -> str | None:
-    if address_space_of(symbol) == _PRIVATE_SPACE:
+    space = space_named(symbol.attributes.get("addr_space"))
+    if space is MemorySpace.PRIVATE:
         return "a global cannot be in a thread's private memory; use an attribution or 'memref.alloca'"
-    if address_space_of(symbol) != WORKGROUP_SPACE:
+    if space is not MemorySpace.WORKGROUP:
         return None
     computed = initial_value(symbol) if symbol.regions[0].blocks else None
     if "value" in symbol.attributes or (computed and not made_by(computed, "llvm.mlir.undef", "llvm.mlir.poison")):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import count, islice
 from typing import TypeVar
 
+from mlir_lens.analysis.effects import is_dead
 from mlir_lens.ir import Operation, Region
-from mlir_lens.passes.effects import is_dead
 from mlir_lens.passes.folding import fold
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.rewriter import Rewriter, is_named

@@ -48,3 +48,13 @@ spirv.module Logical GLSL450 {
     spirv.Return
   }
 }
+
+// -----
+gpu.module @padding [#nvvm.target<chip = "sm_80">] {
+  gpu.func @three_take_the_room_of_four() workgroup(%tile: memref<4000xvector<3xf32>, 3>) kernel {  // ! workgroup-memory
+    gpu.return
+  }
+  gpu.func @bits_are_packed() workgroup(%tile: memref<49152xvector<8xi1>, 3>) kernel {
+    gpu.return
+  }
+}

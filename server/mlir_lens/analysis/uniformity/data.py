@@ -2,6 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.analysis import intervals, threads
+from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.analysis.program import Program
 from mlir_lens.analysis.ranges import Ranges, predicate_of
 from mlir_lens.analysis.threads import Id, Register
@@ -11,30 +12,16 @@ from mlir_lens.analysis.uniformity.divergence import Divergence, Level, differin
 from mlir_lens.analysis.uniformity.graph import Node, Reach, Rule, use, uses
 from mlir_lens.analysis.uniformity.runs import BY_CHIP, Runs
 from mlir_lens.dialects.common.functions import signature_of
-from mlir_lens.dialects.gpu.types import address_space_of
-from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.ir import Operation, Value
 
 _VARIABLES = ("memref.alloca", "llvm.alloca", "spirv.Variable")
 _STORED_VALUE = {"memref.store": 0, "llvm.store": 0, "spirv.Store": 1}
 _PLAIN_LOADS = ("memref.load", "llvm.load", "spirv.Load")
-_PRIVATE_SPACE = 5
 _MAY_DROP_DIFFERENCES = (
     *("div", "signed div", "floordiv", "ceildiv", "signed ceildiv", "shr", "signed shr"),
     *("and", "or", "xor", "mul", "sub"),
     *("affine.apply", "affine.delinearize_index"),
 )
-
-
-def _is_private(type: Type) -> bool:
-    """Whether each thread finds memory of its own at such an address."""
-    if isinstance(type, ir.MemRefType):
-        space = type.memory_space
-        return (
-            space.value == _PRIVATE_SPACE if isinstance(space, ir.IntegerAttr) else address_space_of(type) == "private"
-        )
-    if ir.is_dialect_type(type, "llvm.ptr"):
-        return bool(type.parameters[0] == _PRIVATE_SPACE)
-    return ir.is_dialect_type(type, "spirv.ptr") and getattr(type, "storage_class", "") in ("Function", "Private")
 
 
 class Data:
@@ -126,7 +113,7 @@ class Data:
     def _load(self, op: Operation) -> Rule:
         if (store := self._only_store(op)) and store.block:
             return Rule([use(store.operands[_STORED_VALUE[store.name]], store)])
-        if any(_is_private(operand.type) for operand in op.operands):
+        if any(space_of(operand.type) is MemorySpace.PRIVATE for operand in op.operands):
             return Rule(own=unknown(op, "reads each thread's own memory"))
         may_change = "volatile_" in op.attributes or (op.name == "llvm.load" and op.enum("ordering") != "not_atomic")
         return (

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mlir_lens import ir
+from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.analysis.program import is_function
 from mlir_lens.analysis.targets import target_attributes
 from mlir_lens.backends import compilation, obstacles, units
@@ -113,7 +114,7 @@ def _unresolved_uses(module: Operation, chip: Chip) -> Iterator[_Finding]:
 def _undefined_global(address: Operation) -> str | None:
     """One that is only declared in workgroup memory gets its size from the launch."""
     found = symbols.resolve(address, address.attr("global_name", ir.SymbolRefAttr))
-    if not found or found.name != "llvm.mlir.global" or obstacles.address_space_of(found) == obstacles.WORKGROUP_SPACE:
+    if not found or found.name != "llvm.mlir.global" or space_of(address.result.type) is MemorySpace.WORKGROUP:
         return None
     return found.symbol_name if obstacles.is_only_declared(found) and found.enum("linkage") == "external" else None
 

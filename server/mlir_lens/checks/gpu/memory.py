@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from mlir_lens import ir
 from mlir_lens.analysis import threads
+from mlir_lens.analysis.data_layout import DataLayout
+from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.analysis.program import CALLS, Program, is_call, is_function
 from mlir_lens.checks.gpu.chips import Chips, on_each
 from mlir_lens.checks.gpu.hazards import Hazard, Remark
 from mlir_lens.checks.gpu.launches import chips_of_launch
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
 from mlir_lens.dialects.gpu import functions, launch
-from mlir_lens.dialects.gpu.types import is_workgroup_memory
-from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.ir import Operation, Type, Unknowable, Value
 from mlir_lens.targets.limits import limits_of
 
 CODE = "workgroup-memory"
@@ -19,58 +19,26 @@ CODE = "workgroup-memory"
 _GLOBAL_USES = {"memref.get_global": "name", "llvm.mlir.addressof": "global_name", "spirv.mlir.addressof": "variable"}
 _ALLOCATIONS = ("memref.alloc", "memref.alloca")
 CLAIMING_OPS = frozenset({*_GLOBAL_USES, *_ALLOCATIONS, *CALLS})
-_WORKGROUP_SPACE = 3
 _MOST_NOTES = 4
+_LAYOUT = DataLayout(pointer_size=4)
+"""Pointers into the smaller address spaces are no wider."""
 
 
 def _least_size(type: Type) -> int:
-    """In bytes, without padding. What is not known counts for nothing."""
-    if isinstance(type, ir.IntegerType | ir.FloatType):
-        return -(-type.width // 8)
-    if type is ir.INDEX:
-        return 8
-    if ir.is_dialect_type(type, "llvm.ptr"):
-        return 4  # in the smaller address spaces
-    if isinstance(type, ir.ComplexType):
-        return 2 * _least_size(type.element)
-    if isinstance(type, ir.VectorType) and isinstance(type.element, ir.IntegerType | ir.FloatType):
-        return -(-type.element_count * type.element.width // 8)
-    if isinstance(type, ir.ShapedType):
-        return type.element_count * _least_size(type.element) if type.has_static_shape else 0
-    if not isinstance(type, ir.DialectType) or type.name not in (
-        "llvm.array",
-        "spirv.array",
-        "llvm.struct",
-        "spirv.struct",
-    ):
+    """What is not known counts for nothing."""
+    try:
+        return _LAYOUT.size_of(type)
+    except Unknowable:
         return 0
-    if type.name.endswith("struct"):
-        members = getattr(type, "member_types", None) if type.name == "spirv.struct" else type["body"]
-        return sum(map(_least_size, members or ()))
-    element = next(each for each in type.parameters if isinstance(each, Type))
-    return _least_size(element) * next(each for each in type.parameters if isinstance(each, int))
 
 
 def _is_shared(type: Type) -> bool:
-    if not isinstance(type, ir.MemRefType):
-        return False
-    return is_workgroup_memory(type) or str(type.memory_space) == "#spirv.storage_class<Workgroup>"
+    return space_of(type) is MemorySpace.WORKGROUP
 
 
 def _size_of_global(op: Operation) -> int:
-    if op.name == "llvm.mlir.global":
-        return _least_size(op.type_attr("global_type", Type)) if op.integer("addr_space") == _WORKGROUP_SPACE else 0
-    if op.name == "spirv.GlobalVariable":
-        pointer = op.type_attr("type", Type)
-        return (
-            _least_size(getattr(pointer, "pointee", pointer))
-            if getattr(pointer, "storage_class", "") == "Workgroup"
-            else 0
-        )
-    if op.name != "memref.global":
-        return 0
-    type = op.type_attr("type", Type)
-    return _least_size(type) if _is_shared(type) else 0
+    type = op.type_attr("global_type" if op.name == "llvm.mlir.global" else "type", Type)
+    return _least_size(getattr(type, "pointee", type))
 
 
 def _buffers(kernel: Operation, program: Program) -> Iterator[tuple[Operation | Value, int]]:
@@ -85,7 +53,7 @@ def _buffers(kernel: Operation, program: Program) -> Iterator[tuple[Operation | 
                 homes += [callee] if (callee := program.callee(op)) and callee not in homes else []
             elif op.name in _ALLOCATIONS:
                 yield op, _least_size(op.result.type) if _is_shared(op.result.type) else 0
-            elif variable := program.symbol(op, _GLOBAL_USES[op.name]):
+            elif _is_shared(op.result.type) and (variable := program.symbol(op, _GLOBAL_USES[op.name])):
                 yield variable, _size_of_global(variable)
 
 

@@ -2,10 +2,10 @@
 
 from functools import cache
 
+from mlir_lens.analysis.aliasing import Callers
 from mlir_lens.analysis.calls import calls_of
 from mlir_lens.document import Chunk
 from mlir_lens.ir import Operation
-from mlir_lens.passes.aliasing import Callers
 
 
 def callers_in(chunk: Chunk) -> Callers:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
+from mlir_lens.analysis.aliasing import Callers
 from mlir_lens.ide.assists.callers import callers_in
 from mlir_lens.ide.assists.transformation import Place, Transformation
 from mlir_lens.ir import Operation
-from mlir_lens.passes.aliasing import Callers
 from mlir_lens.passes.conversions.loops_to_gpu.affine_nests import launch_affine_nest, mappable_loops, trip_count
 from mlir_lens.passes.conversions.loops_to_gpu.dependences import require_independence
 from mlir_lens.passes.conversions.loops_to_gpu.parallel_nests import launch_parallel_nest

@@ -5,6 +5,8 @@ from functools import partial
 from math import prod
 
 from mlir_lens import ir
+from mlir_lens.analysis.aliasing import Callers, is_buffer, may_alias, views_of
+from mlir_lens.analysis.effects import READ, own_accesses
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.gpu.functions import is_kernel, parameters_of
 from mlir_lens.dialects.gpu.launch import size_operands
@@ -12,8 +14,6 @@ from mlir_lens.ide.assists.callers import callers_in
 from mlir_lens.ide.assists.transformation import Place, Transformation
 from mlir_lens.ide.entities import occurrence_at
 from mlir_lens.ir import Operation, Value, symbols
-from mlir_lens.passes.aliasing import Callers, is_buffer, may_alias, views_of
-from mlir_lens.passes.effects import READ, own_accesses
 from mlir_lens.passes.patterns import PassError, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_memory_promotion import promote

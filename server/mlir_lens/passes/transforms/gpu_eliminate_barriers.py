@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from operator import attrgetter
 
 from mlir_lens import ir
+from mlir_lens.analysis.aliasing import may_alias
+from mlir_lens.analysis.effects import ALLOCATE, ANY_ACCESS, FREE, READ, Access, accesses_of
 from mlir_lens.ir import Operation
-from mlir_lens.passes.aliasing import may_alias
-from mlir_lens.passes.effects import ALLOCATE, ANY_ACCESS, FREE, READ, Access, accesses_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.registry import registers_pass
 from mlir_lens.passes.rewriter import Rewriter

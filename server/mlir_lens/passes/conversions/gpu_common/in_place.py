@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from mlir_lens import ir
+from mlir_lens.analysis.effects import is_dead
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.ir import Operation, Value, symbols
 from mlir_lens.passes.conversions import affine_to_standard
@@ -11,7 +12,6 @@ from mlir_lens.passes.conversions.gpu_common import stages
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.scf_to_cf import lower_control_flow
 from mlir_lens.passes.conversions.vector_to_llvm import rewrites as vector_rewrites
-from mlir_lens.passes.effects import is_dead
 from mlir_lens.passes.folds.llvm import inserted_value
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.rewriter import is_named

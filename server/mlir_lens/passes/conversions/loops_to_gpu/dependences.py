@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
+from mlir_lens.analysis.aliasing import Callers, base_of, how_to_tell_apart, may_alias
+from mlir_lens.analysis.effects import ALLOCATE, READ, own_accesses
 from mlir_lens.ir import DYNAMIC, AffineMapAttr, MemRefType, Operation, Value
 from mlir_lens.ir.affine import Binary, Constant, Dim, Expr, Symbol
 from mlir_lens.ir.layout import strides_and_offset
-from mlir_lens.passes.aliasing import Callers, base_of, how_to_tell_apart, may_alias
 from mlir_lens.passes.captures import inside_out, is_defined_in
-from mlir_lens.passes.effects import ALLOCATE, READ, own_accesses
 from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.passes.patterns import PassError
 

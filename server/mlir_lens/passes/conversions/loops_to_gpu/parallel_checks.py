@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.analysis.aliasing import may_alias
+from mlir_lens.analysis.effects import READ, WRITE, is_free_of_effects, own_accesses
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.ir import AffineMapAttr, Operation, Value
 from mlir_lens.ir.affine import Constant
-from mlir_lens.passes.aliasing import may_alias
 from mlir_lens.passes.captures import captured_by, is_defined_in
-from mlir_lens.passes.effects import READ, WRITE, is_free_of_effects, own_accesses
 from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.transforms.gpu_map_parallel_loops import LOOP, MAPPING, SEQUENTIAL

@@ -1,9 +1,9 @@
 """Every thread runs what stands beside an inner `scf.parallel`, where the program runs it once and in order."""
 
+from mlir_lens.analysis.aliasing import may_alias
+from mlir_lens.analysis.effects import ALLOCATE, READ, Access, accesses_of
 from mlir_lens.ir import Operation
-from mlir_lens.passes.aliasing import may_alias
 from mlir_lens.passes.conversions.loops_to_gpu.parallel_checks import dimensions_of
-from mlir_lens.passes.effects import ALLOCATE, READ, Access, accesses_of
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_map_parallel_loops import LOOP, SEQUENTIAL

@@ -1,11 +1,11 @@
 """Brings products into the one form that the target has, and folds the transpositions that this takes into reads."""
 
 from mlir_lens import ir
+from mlir_lens.analysis.effects import ALLOCATE, READ, effects_of
 from mlir_lens.dialects.vector.types import indexing_maps, iterator_types, loop_positions
 from mlir_lens.ir import AffineMapAttr, Operation, Value, VectorType
 from mlir_lens.ir.affine import Dim
 from mlir_lens.passes.conversions.vector_to_llvm.building import require_unmasked, transposed
-from mlir_lens.passes.effects import effects_of
 from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.passes.folds.vector.memory import in_bounds
 from mlir_lens.passes.patterns import Patterns, Refusal
@@ -60,7 +60,7 @@ def patterns_for(right_loops: tuple[int, int], *, flips_narrow: bool) -> Pattern
 def _may_be_delayed(read: Operation, until: Operation) -> bool:
     between = read.next
     while between and between is not until:
-        if (effects := effects_of(between)) is None or effects - {"MemoryRead", "MemoryAllocate"}:
+        if (effects := effects_of(between)) is None or effects - {READ, ALLOCATE}:
             return False
         between = between.next
     return between is until

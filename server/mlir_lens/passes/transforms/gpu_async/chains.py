@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
+from mlir_lens.analysis.effects import is_free_of_effects
 from mlir_lens.dialects.gpu.types import async_token
 from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.passes.builder import HINT
-from mlir_lens.passes.effects import is_free_of_effects
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.rewriter import Rewriter
 

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from mlir_lens import ir
 from mlir_lens.analysis.calls import arguments_of
+from mlir_lens.analysis.effects import effects_of
+from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.dialects.common.functions import attributes_at, signature_of
-from mlir_lens.dialects.gpu.types import is_workgroup_memory
 from mlir_lens.ir import Block, MemRefType, Operation, Value, symbols
-from mlir_lens.passes.effects import effects_of
-from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.verifier.rules import forwards
 
 Callers = Callable[[Operation], Sequence[Operation]]
@@ -22,6 +21,11 @@ _PASS_THEIR_VALUES_ON = (
     *("affine.for", "affine.if", "memref.alloca_scope"),
 )
 _DEEPEST_CALL = 4
+
+
+def made_by(value: Value, *names: str) -> Operation | None:
+    op = value._owner
+    return op if isinstance(op, Operation) and op.name in names and not op.is_opaque else None
 
 
 def is_view(op: Operation) -> bool:
@@ -161,12 +165,7 @@ def _is_out_of_reach(first: Value, second: Value) -> bool:
         return bool(is_named) or not _may_escape(first)
     function, type = function_taking(second), first.type
     is_from_host = function is not None and "gpu.kernel" in function.attributes
-    return (
-        is_from_host
-        and made_by(first, _GLOBAL) is not None
-        and isinstance(type, MemRefType)
-        and is_workgroup_memory(type)
-    )
+    return is_from_host and made_by(first, _GLOBAL) is not None and space_of(type) is MemorySpace.WORKGROUP
 
 
 def _origins_may_alias(first: Value, second: Value, callers: Callers | None, depth: int) -> bool:
