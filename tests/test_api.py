@@ -1,9 +1,13 @@
 import doctest
+import subprocess
+import sys
 
 import pytest
 
 from mlir_lens import api
+from mlir_lens.interpreter import deep_recursion
 from tests.support import REPOSITORY, SAMPLES, mlir_lens
+from tests.test_pythons import DEEP
 
 INVALID = "func.func @f(%x: f32) -> i32 {\n  return %x : f32\n}\n"
 
@@ -60,3 +64,42 @@ def test_a_pass_that_fails_says_where():
     with pytest.raises(api.PassError, match="no target attributes") as raised:
         program.run("--gpu-module-to-binary")
     assert raised.value.diagnostics[0].line == 2
+
+
+@pytest.fixture
+def low_limit():
+    earlier = sys.getrecursionlimit()
+    sys.setrecursionlimit(1_000)
+    yield
+    sys.setrecursionlimit(earlier)
+
+
+@pytest.mark.parametrize("name", ["regions", "aliases", "types"])
+def test_input_at_the_limits_needs_nothing_of_the_caller(low_limit, name):
+    program = api.parse(DEEP[name], allow_unregistered_dialect=True)
+    program.verify()
+    expected = mlir_lens("opt", "--allow-unregistered-dialect", stdin=DEEP[name]).checked()
+    assert str(program) == str(program.run("")) == expected
+    ops = list(program.walk())
+    assert ops == list(program.root.walk())
+    assert program.position(ops[-1]) >= (1, 1)
+    assert all(str(value) for op in ops for value in op.attributes.values())
+    with pytest.raises(api.ParseError):
+        api.parse(DEEP["too deep"])
+    assert sys.getrecursionlimit() == 1_000
+
+
+def test_calls_that_overlap_keep_the_limit_up_until_the_last_has_ended(low_limit):
+    first, second = deep_recursion(), deep_recursion()
+    first.__enter__(), second.__enter__(), first.__exit__(None, None, None)
+    assert sys.getrecursionlimit() > 1_000
+    second.__exit__(None, None, None)
+    assert sys.getrecursionlimit() == 1_000
+
+
+def test_importing_and_making_a_context_change_no_setting_of_python():
+    script = (
+        "import gc, sys; state = lambda: (sys.getrecursionlimit(), gc.get_threshold()); before = state();"
+        "from mlir_lens import api, cli, dialects; dialects.upstream().load('gpu'); assert state() == before"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -7,6 +7,7 @@ import pytest
 
 from mlir_lens.document import Document
 from mlir_lens.ide.running.reports import Request
+from mlir_lens.syntax.limits import MAX_REGION_DEPTH
 from mlir_lens.text.edits import Edit, apply_edits
 from mlir_lens.text.terminals import without_colours
 from mlir_lens.workspace import Preferences
@@ -15,6 +16,7 @@ from mlir_lens.workspace.runs import BackgroundRun
 from mlir_lens.workspace.scheduling import Superseded
 from tests.project.projects import script
 from tests.support import program
+from tests.test_limits import nested_regions
 
 BALLOT = "func.func @f(%p: i1) {\n  %votes = gpu.ballot %p : i64\n  return\n}\n"
 
@@ -94,3 +96,9 @@ def test_the_document_never_has_a_mark_or_colours_and_offsets_match(seed):
         for offset in range(len(text)) if file.given else ():
             there = file.given.from_document(offset)
             assert (given[there], file.given.in_document(there)) == (text[offset], offset)
+
+
+def test_a_worker_reads_input_at_the_limits(new_editor, tmp_path):
+    editor = new_editor()
+    file = editor.open(tmp_path / "a.mlir", nested_regions(MAX_REGION_DEPTH))
+    assert editor.result(editor.workspace.in_a_worker(file, "the test", Document.diagnostics, list)) == []

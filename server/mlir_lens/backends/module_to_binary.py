@@ -84,4 +84,4 @@ def _compiled(module: Operation, target: DialectAttr, options: Options) -> bytes
         job = compilation.Job(units.exported(module, machine), format, toolkit=options.toolkit)
         return compilation.compile_now(job).content
     except (results.BackendError, ValueError) as error:  # the latter for an unknown chip, or an open quote
-        raise PassError(module, str(error)) from None
+        raise PassError(module, str(error)) from error

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from mlir_lens.cli import parallel
 from mlir_lens.cli.formats import FORMATS
-from mlir_lens.cli.options import add_target, add_trust, open_file, workspace_for
+from mlir_lens.cli.opening import open_file, rewrite, workspace_for
+from mlir_lens.cli.options import add_target, add_trust
 from mlir_lens.cli.reporting import (
     OUTSIDE,
     STDIN,
@@ -18,7 +19,6 @@ from mlir_lens.cli.reporting import (
     FileError,
     files_in,
     leads_out_of,
-    rewrite,
     shown_name,
 )
 from mlir_lens.cli.streams import unguarded

@@ -17,7 +17,8 @@ from mlir_lens.backends.results import BackendError
 from mlir_lens.backends.spirv import serialize
 from mlir_lens.backends.spirv_interfaces import duties_of_the_host
 from mlir_lens.backends.spirv_units import prepare_spirv, spirv_modules_in
-from mlir_lens.cli.options import add_target, add_trust, open_to_compile
+from mlir_lens.cli.opening import open_to_compile
+from mlir_lens.cli.options import add_target, add_trust
 from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, InputError, as_text, write_output
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.document import Chunk, Document, problems

@@ -4,8 +4,9 @@ import argparse
 from collections.abc import Sequence
 
 from mlir_lens.analysis.targets import ChipChoice
-from mlir_lens.cli.options import add_target, add_trust, open_to_compile
-from mlir_lens.cli.reporting import STDIN, InputError, as_text, rewrite, shown_name
+from mlir_lens.cli.opening import open_to_compile, rewrite
+from mlir_lens.cli.options import add_target, add_trust
+from mlir_lens.cli.reporting import STDIN, InputError, as_text, shown_name
 from mlir_lens.cli.streams import print_exactly
 from mlir_lens.document import Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite

@@ -1,23 +1,9 @@
-"""Options that several commands share, and the workspace that they describe."""
+"""Options that several commands share."""
 
 import argparse
-import sys
-from collections.abc import Sequence
-from pathlib import Path
 
-from mlir_lens.cli.reporting import read_text, shown_name
 from mlir_lens.settings import FILE_NAME
 from mlir_lens.targets import Chip, UnknownChip, chip_named
-from mlir_lens.text.diagnostics import Severity
-from mlir_lens.workspace import File, Listener, Preferences, Workspace
-
-
-class _Terminal(Listener):
-    def tell(self, severity: Severity, message: str) -> None:
-        print(f"{severity}: {message}", file=sys.stderr)
-
-    def withheld(self, programs: Sequence[str], settings_file: Path) -> None:
-        print(f"note: {settings_file} names {' and '.join(programs)}, which only --trust will run", file=sys.stderr)
 
 
 def add_trust(parser: argparse.ArgumentParser) -> None:
@@ -39,22 +25,3 @@ def add_target(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--target", type=_chip, metavar="CHIP", help="such as sm_90 or gfx942; overrides the module's own"
     )
-
-
-def workspace_for(options: argparse.Namespace) -> Workspace:
-    workspace = Workspace(_Terminal(), trusts_everything=options.trust)
-    workspace.preferences = Preferences(forced_chip=getattr(options, "target", None))
-    return workspace
-
-
-def open_file(workspace: Workspace, path: str) -> File:
-    """Standard input has the settings of the current folder."""
-    return workspace.open(Path(path), shown_name(path), read_text(path))
-
-
-def open_to_compile(options: argparse.Namespace) -> File:
-    """The settings may choose the chip, so faulty ones stop the command."""
-    file = open_file(workspace := workspace_for(options), options.file)
-    if workspace.faults:
-        sys.exit(2)  # the workspace has told why
-    return file

@@ -12,8 +12,6 @@ from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
 from mlir_lens.text.encodings import BYTECODE, NOT_UTF8
 from mlir_lens.trust import real
-from mlir_lens.workspace import File
-from mlir_lens.workspace.given_text import plain
 
 STDIN = "-"
 STDOUT_NAMES = ("-", "/dev/stdout")
@@ -109,16 +107,6 @@ def write_output(path: str, content: str | bytes) -> None:
         print_exactly(content)
     else:
         write_file(path, content)
-
-
-def rewrite(file: File, text: str) -> None:
-    """`text` takes the place of its document's. What somebody has saved since it was read is not written over."""
-    path = file.name
-    if not os.path.isfile(path):  # noqa: PTH113  # Path may raise
-        raise FileError(path, "cannot change it: it is no plain file", status=2)
-    if plain(read_text(path)) != file.document.text:
-        raise FileError(path, "it has changed since it was read, and is left as it is", status=2)
-    write_file(path, file.mark + text)
 
 
 def _entry(name: str, buffer: Buffer, span: Span, label: str, message: str) -> Iterator[str]:

@@ -14,7 +14,6 @@ from mlir_lens.syntax.limits import MAX_TEXT
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit, Span, difference
-from mlir_lens.text.encodings import BYTE_ORDER_MARK
 from mlir_lens.text.pieces import PieceTable
 
 
@@ -90,8 +89,7 @@ class Document:
         self._has_dividers |= MARKER in lines or SPLIT_FLAG in lines
         self._may_be_test |= has_test_marks(lines)
         self._silencer.note(lines)
-        moves_start = edit.start <= 1 and BYTE_ORDER_MARK in lines
-        if not self._chunks or is_too_long or moves_start or (self._has_dividers and self._may_split_otherwise(lines)):
+        if not self._chunks or is_too_long or (self._has_dividers and self._may_split_otherwise(lines)):
             self._resplit()
             return
         chunk = self._chunk_holding(self._chunks, edit.start)
@@ -107,7 +105,6 @@ class Document:
         """Chunks whose text is the same are kept, and one that has changed is edited."""
         spans = chunk_spans(self.text) if len(self.text) <= MAX_TEXT else [Span(0, 0)]
         self._marker = marker_of(self.text)
-        spans[0] = Span(int(self.text.startswith(BYTE_ORDER_MARK)), spans[0].end)
         texts, old = [self.text[start:end] for start, end in spans], self._chunks
         shared = min(len(old), len(texts))
         head = next((at for at in range(shared) if old[at].text != texts[at]), shared)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from mlir_lens.backends import module_to_binary as module_to_binary  # registers its pass
 from mlir_lens.document.problems import fault_diagnostic, span_of
@@ -15,18 +16,25 @@ from mlir_lens.verifier import verify
 _log = logging.getLogger(__name__)
 
 
-def run_steps(program: Operation, steps: Iterable[Step]) -> list[Diagnostic]:
+class Failure(NamedTuple):
+    error: Diagnostic
+    cause: BaseException | None = None
+    """What kept the pass from its work, such as a package that is missing."""
+
+
+def run_steps(program: Operation, steps: Iterable[Step]) -> Failure | None:
     """Changes `program`, and verifies it after each step. Stops at the first error."""
     context = context_of(program)
     for step in steps:
         try:
             step.run(program)
         except PassError as error:
-            return [Diagnostic(span_of(error.op), str(error))]
+            return Failure(Diagnostic(span_of(error.op), str(error)), error.__cause__)
         except Exception as error:
             _log.exception("%s failed", step.pass_.name)
-            return [Diagnostic(span_of(program), f"{step.pass_.name} failed by a fault in mlir-lens: {error!r}")]
+            message = f"{step.pass_.name} failed by a fault in mlir-lens: {error!r}"
+            return Failure(Diagnostic(span_of(program), message))
         for op in program.walk():
             if faults := verify(op, context):
-                return [fault_diagnostic(op, faults[0])]
-    return []
+                return Failure(fault_diagnostic(op, faults[0]))
+    return None

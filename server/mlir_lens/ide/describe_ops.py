@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from mlir_lens.dialects.docs import docs_of
 from mlir_lens.document import Chunk
+from mlir_lens.document.walking import own_length
 from mlir_lens.ide.markdown import code, code_block, escaped, paragraphs
 from mlir_lens.ide.records import op_docs, record_of_op, words_of
 from mlir_lens.ide.reference import reference_url
 from mlir_lens.ide.shuffles import draw_shuffle
-from mlir_lens.ide.walking import own_length
 from mlir_lens.ir import Region
 from mlir_lens.ir.kinds import Groups
 from mlir_lens.syntax.context import OpDefinition

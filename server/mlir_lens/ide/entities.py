@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.scopes import Guess, definition_site, stem
-from mlir_lens.ide.walking import name_starts, own_spans
+from mlir_lens.document.walking import name_starts, own_spans
 from mlir_lens.ir import Block, Operation, Value, symbols
 from mlir_lens.syntax.grammars.cursor import KEYWORD, STRING_PATTERN, SUFFIX, Cursor, ParseError
 from mlir_lens.syntax.grammars.op_parser import USE

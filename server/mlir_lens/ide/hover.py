@@ -9,6 +9,7 @@ from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.catalog.schema import Description
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.scopes import Guess, definition_site
+from mlir_lens.document.walking import own_length, own_spans
 from mlir_lens.ide.describe_attributes import describe_attribute, describe_case
 from mlir_lens.ide.describe_ops import describe_op
 from mlir_lens.ide.describe_types import describe_type
@@ -17,7 +18,6 @@ from mlir_lens.ide.enums import enum_parameters, enum_uses
 from mlir_lens.ide.markdown import code, code_block, escaped, paragraphs
 from mlir_lens.ide.records import record_of_op, record_of_value, words_of
 from mlir_lens.ide.shuffles import draw_shuffle
-from mlir_lens.ide.walking import own_length, own_spans
 from mlir_lens.ir import Attribute, Block, Operation, Type, Value
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.grammars.cursor import KEYWORD

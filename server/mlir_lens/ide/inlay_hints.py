@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.document import Chunk, Document
-from mlir_lens.ide.walking import chunks_meeting, items_meeting, name_starts
+from mlir_lens.document.walking import chunks_meeting, items_meeting, name_starts
 from mlir_lens.syntax.tree.items import Item, LabelItem, OpItem, Reading
 from mlir_lens.syntax.tree.marking import marks_in, outermost_types, show_with_aliases
 from mlir_lens.text.edits import Span

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from mlir_lens.document import Chunk, Document
+from mlir_lens.document.walking import own_spans
 from mlir_lens.ide.entities import unquoted
-from mlir_lens.ide.walking import own_spans
 from mlir_lens.ir.locations import CallSiteLoc, FileLoc, FusedLoc, NameLoc
 from mlir_lens.syntax.grammars.cursor import STRING_PATTERN, SUFFIX
 from mlir_lens.text.edits import Span

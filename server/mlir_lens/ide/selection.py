@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mlir_lens.document import Chunk, Document
-from mlir_lens.ide.walking import bodies_of, own_spans
+from mlir_lens.document.walking import bodies_of, own_spans
 from mlir_lens.syntax.grammars.cursor import STRING_PATTERN, SUFFIX
 from mlir_lens.syntax.tree.items import Item, LabelItem, OpItem
 from mlir_lens.syntax.tree.marking import marks_in

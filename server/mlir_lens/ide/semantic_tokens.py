@@ -11,9 +11,9 @@ from typing import Literal
 from mlir_lens import ir
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.scopes import definition_site
+from mlir_lens.document.walking import bodies_of, chunks_meeting, name_starts, own_spans
 from mlir_lens.ide.entities import SYMBOL, is_function, is_module, unquoted
 from mlir_lens.ide.enums import enum_uses
-from mlir_lens.ide.walking import bodies_of, chunks_meeting, name_starts, own_spans
 from mlir_lens.syntax.grammars.cursor import KEYWORD, SUFFIX
 from mlir_lens.syntax.grammars.type_grammar import is_type_keyword
 from mlir_lens.syntax.tree.items import AliasItem, Body, Item, LabelItem, OpItem, UnreadItem

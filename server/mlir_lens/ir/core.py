@@ -283,9 +283,15 @@ class Operation:
 
     def walk(self) -> Iterator[Operation]:
         """This op, then everything inside it, in text order. The op in hand may be erased meanwhile."""
-        yield self
-        for region in self.regions:
-            yield from region.walk()
+        pending: list[Iterator[Operation]] = [iter((self,))]  # recursion would need a higher limit than Python's own
+        while pending:
+            for op in pending[-1]:
+                yield op
+                if op.regions:
+                    pending.append(each for region in op.regions for block in list(region.blocks) for each in block.ops)
+                    break
+            else:
+                pending.pop()
 
     # Changes
 

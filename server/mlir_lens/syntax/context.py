@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -21,7 +20,6 @@ from mlir_lens.syntax.formats.constraints import Constraint
 from mlir_lens.syntax.formats.format_parser import compile_parser
 from mlir_lens.syntax.formats.format_printer import compile_printer
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.limits import RECURSION_LIMIT
 
 if TYPE_CHECKING:
     from mlir_lens.syntax.printing.printer import Printer
@@ -54,7 +52,6 @@ class Context:
 
     def __init__(self, dialect_names: Collection[str], load_facts: Callable[[str], DialectFacts]) -> None:
         """`load_facts` also registers the dialect's hooks."""
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
         self.dialect_names = dialect_names
         self.type_cache: dict[str, Type] = {}
         self._load_facts = load_facts

@@ -13,5 +13,3 @@ MAX_INTEGER_DIGITS = 3_500
 """Python refuses to print more than 4,300 decimal digits, which this many hexadecimal ones stay below."""
 MAX_RESULTS = 100_000
 """Under one name."""
-RECURSION_LIMIT = 30_000
-"""What Python needs for all this: a region takes about twenty frames."""

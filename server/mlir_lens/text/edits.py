@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -59,6 +58,8 @@ def difference(old: str, new: str) -> Edit:
 
 def line_edits(old: str, new: str) -> list[Edit]:
     """Edits that turn `old` into `new`, and leave the lines that they share alone."""
+    from difflib import SequenceMatcher  # start-up time counts
+
     before, after = (re.findall(r"[^\n]*\n|[^\n]+", text) if old != new else [] for text in (old, new))
     starts = list(accumulate(map(len, before), initial=0))
     return [

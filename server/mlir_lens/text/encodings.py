@@ -6,7 +6,6 @@ from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
 
-BYTE_ORDER_MARK = "\ufeff"
 BYTECODE = "this is MLIR bytecode; mlir-opt turns it into text"
 NOT_UTF8 = "this is not UTF-8 text"
 

@@ -19,4 +19,5 @@ class Pipeline:
     def run(self, program: Operation, file: File, chunk: Chunk) -> list[Diagnostic]:
         """Changes `program`, which is the chunk's or a copy of it."""
         with file.transforming(chunk, self._trust):
-            return run_steps(program, self._steps)
+            failure = run_steps(program, self._steps)
+        return [failure.error] if failure else []

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate, islice
 
-from mlir_lens.document.advice.mistakes import own_spans
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.scopes import definition_site
+from mlir_lens.document.walking import own_spans
 from mlir_lens.ir import Block, symbols
 from mlir_lens.syntax.grammars.cursor import SUFFIX
 from mlir_lens.syntax.tree.items import Item, OpItem

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.scopes import Scope
+from mlir_lens.document.walking import own_spans
 from mlir_lens.syntax.tree.items import Item
 from mlir_lens.text.diagnostics import Diagnostic, Fix
 from mlir_lens.text.edits import Edit, Span
@@ -51,13 +52,6 @@ def respelling(span: Span, meant: str) -> Suggestion:
 
 def respellings(span: Span, lots: Iterable[Iterable[str]]) -> Iterator[list[Suggestion]]:
     return ([respelling(span, meant) for meant in lot] for lot in lots)
-
-
-def own_spans(item: Item) -> list[Span]:
-    """Of its text around its regions."""
-    start, end = item.span
-    bounds = [start, *sorted(offset for body in item.bodies for offset in body.span), end]
-    return [Span(*pair) for pair in zip(bounds[::2], bounds[1::2], strict=True)]
 
 
 def found_in_own_text(mistake: Mistake, pattern: re.Pattern[str]) -> Iterator[tuple[Span, str]]:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from mlir_lens.document import Chunk
+from mlir_lens.document.walking import bodies_of, name_starts, own_spans
 from mlir_lens.ide.locations import location_spans
-from mlir_lens.ide.walking import bodies_of, name_starts, own_spans
 from mlir_lens.ir import Attribute, Block, Operation, Region, Value
 from mlir_lens.ir.kinds import NO_ATTRIBUTES
 from mlir_lens.syntax.grammars.cursor import STRING_PATTERN, SUFFIX

@@ -13,7 +13,6 @@ from mlir_lens.document.rewriting.rendering import Renderer
 from mlir_lens.document.rewriting.rereading import require_faithful
 from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.document.transforming import run_steps
-from mlir_lens.extras import PACKAGES, install_hint
 from mlir_lens.ide.preview.chips import ChosenChip, chip_for, chosen_chips, named_by_a_pipeline
 from mlir_lens.ide.preview.generation import ASSEMBLY_VIEWS, CODE_TITLES, length_of, unit_for
 from mlir_lens.ide.preview.listing import Lines, Listing, excerpt, listing_of
@@ -257,9 +256,10 @@ def _run(result: Preview, document: Document, request: Request, steps: Sequence[
     if request.has_steps:
         result.stages.append(Stage(SOURCE, excerpt(workspace, [])))
     for step in steps:
-        if errors := run_steps(program, [step]):
-            result.missing_extra = _extra_called_for(errors[0].message)
-            raise NoPreview(f"{step.pass_.name} failed: {errors[0].message}", chunk.start + errors[0].span.start)
+        if failure := run_steps(program, [step]):
+            error, cause = failure
+            result.missing_extra = cause if isinstance(cause, results.MissingExtra) else None
+            raise NoPreview(f"{step.pass_.name} failed: {error.message}", chunk.start + error.span.start)
         # The renderer itself writes a module whose only attribute says that it launches kernels.
         if program is workspace.root and program.attributes and not workspace.becomes_a_container(program):
             program = _made_explicit(program)
@@ -278,12 +278,6 @@ def _chips_of(steps: Sequence[Step], chunk: Chunk) -> list[ChosenChip]:
         chip_for(op, ChipChoice(), chip.vendor) for op, each in targets if each.are_named for chip in each.chips
     )
     return list({chip.name: chip for chip in (*named, *declared)}.values())
-
-
-def _extra_called_for(message: str) -> results.MissingExtra | None:
-    """All that a failed pass leaves is its message."""
-    need, _, hint = message.rpartition("; ")
-    return next((results.MissingExtra(need, extra) for extra in PACKAGES if hint == install_hint(extra)), None)
 
 
 def _check_source(chunk: Chunk) -> None:

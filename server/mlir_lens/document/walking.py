@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from mlir_lens.document import Chunk, Document
+from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.document import Document
 from mlir_lens.syntax.tree.items import Body, Item
 from mlir_lens.text.edits import Span
 

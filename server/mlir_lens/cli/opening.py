@@ -1,0 +1,49 @@
+"""The workspace that a command's options describe, and the files in it."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from mlir_lens.cli.reporting import FileError, read_text, shown_name, write_file
+from mlir_lens.text.diagnostics import Severity
+from mlir_lens.workspace import File, Listener, Preferences, Workspace
+from mlir_lens.workspace.given_text import plain
+
+
+class _Terminal(Listener):
+    def tell(self, severity: Severity, message: str) -> None:
+        print(f"{severity}: {message}", file=sys.stderr)
+
+    def withheld(self, programs: Sequence[str], settings_file: Path) -> None:
+        print(f"note: {settings_file} names {' and '.join(programs)}, which only --trust will run", file=sys.stderr)
+
+
+def workspace_for(options: argparse.Namespace) -> Workspace:
+    workspace = Workspace(_Terminal(), trusts_everything=options.trust)
+    workspace.preferences = Preferences(forced_chip=getattr(options, "target", None))
+    return workspace
+
+
+def open_file(workspace: Workspace, path: str) -> File:
+    """Standard input has the settings of the current folder."""
+    return workspace.open(Path(path), shown_name(path), read_text(path))
+
+
+def open_to_compile(options: argparse.Namespace) -> File:
+    """The settings may choose the chip, so faulty ones stop the command."""
+    file = open_file(workspace := workspace_for(options), options.file)
+    if workspace.faults:
+        sys.exit(2)  # the workspace has told why
+    return file
+
+
+def rewrite(file: File, text: str) -> None:
+    """`text` takes the place of its document's. What somebody has saved since it was read is not written over."""
+    path = file.name
+    if not os.path.isfile(path):  # noqa: PTH113  # Path may raise
+        raise FileError(path, "cannot change it: it is no plain file", status=2)
+    if plain(read_text(path)) != file.document.text:
+        raise FileError(path, "it has changed since it was read, and is left as it is", status=2)
+    write_file(path, file.mark + text)
