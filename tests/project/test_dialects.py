@@ -15,7 +15,7 @@ from mlir_lens.project.programs import tblgens_on_path
 from mlir_lens.project.sources import Sources
 from mlir_lens.project.stamps import have_changed
 from mlir_lens.settings import DialectSettings
-from mlir_lens.syntax.context import Context
+from mlir_lens.syntax.context import Context, Release
 from mlir_lens.trust import Trust
 from tests.project.projects import errors, in_function, project_in, replace_in, upstream_files
 from tests.support import SAMPLES, mlir_lens, mlir_opt, upstream_test
@@ -103,7 +103,7 @@ def test_an_upstream_op_is_replaced_and_loses_our_hooks(tmp_path):
     assert errors(text, context) == []
     assert errors(text, dialects.upstream())
     assert errors(in_function("%0 = arith.constant 1 : i32"), context) == ["custom op 'arith.constant' expected 'of'"]
-    assert context.definition("arith.addi") is dialects.upstream().definition("arith.addi")
+    assert context.definition("arith.addi").hook_name == "arith.addi"
     assert hover(Document(text, context), text.index("constant")).markdown.startswith("**`arith.constant`**: Their")
 
 
@@ -137,7 +137,7 @@ def test_including_upstream_as_it_is_changes_nothing(tmp_path):
     ).context
     assert context.own_definitions == {"llvm": set(), "scf": set()}
     assert context.attr_or_type_def("!llvm.ptr") is dialects.upstream().attr_or_type_def("!llvm.ptr")
-    assert context.load("scf") is dialects.upstream().load("scf")
+    assert context.load("scf").facts["ops"] == dialects.upstream().load("scf").facts["ops"]
 
 
 def test_an_import_is_cached_by_content(toy, monkeypatch):
@@ -211,8 +211,8 @@ def without_three():
         Sources(upstream_files(), DialectSettings(files), upstream_files().parents[1], Trust()),
         tblgens_on_path(Trust()),
     )
-    upstream = dialects.upstream()
-    base = Context(upstream.dialect_names - {"tosa", "emitc", "async"}, dialects.load_facts)
+    whole = dialects.MLIR_22
+    base = Context(Release(whole.names - {"tosa", "emitc", "async"}, whole.load_facts, whole.load))
     return ProjectContext(base, import_sources(sources, tblgens, key_of(sources, tblgens)))
 
 

@@ -6,9 +6,9 @@ from mlir_lens import ir
 from mlir_lens.analysis.calls import arguments_of
 from mlir_lens.analysis.effects import effects_of
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
-from mlir_lens.dialects.common.functions import attributes_at, signature_of
+from mlir_lens.interfaces.branches import SuccessorOperands
+from mlir_lens.interfaces.functions import attributes_at, signature_of
 from mlir_lens.ir import Block, MemRefType, Operation, Value, symbols
-from mlir_lens.verifier.rules import forwards
 
 Callers = Callable[[Operation], Sequence[Operation]]
 """As `calls_of`, which needs the whole program."""
@@ -69,7 +69,9 @@ def _choices(value: Value) -> list[Value] | None:
     if isinstance(owner, Block) and owner.region and owner is not owner.region.entry:
         ends = (block.last for block in owner.region.blocks)
         edges = [(end, at) for end in ends if end for at, target in enumerate(end.successors) if target is owner]
-        passed = [rule(end, at) if (rule := forwards.get(end.name)) and not end.is_opaque else () for end, at in edges]
+        passed = [
+            rule(end, at) if (rule := SuccessorOperands.of(end.kind)) and not end.is_opaque else () for end, at in edges
+        ]
         return [each[value.index] for each in passed] if all(value.index < len(each) for each in passed) else None
     op = owner.parent if isinstance(owner, Block) else owner
     if op is None or op.is_opaque or op.name not in _PASS_THEIR_VALUES_ON:

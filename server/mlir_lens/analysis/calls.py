@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import signature_of
+from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Operation, Value, symbols
 
 _LAUNCH = "gpu.launch_func"

@@ -15,8 +15,8 @@ from mlir_lens.analysis.program import Program
 from mlir_lens.analysis.ranges import CASTS, Ranges
 from mlir_lens.analysis.threads import Id, Register, launch_argument
 from mlir_lens.analysis.uniformity.divergence import Level
+from mlir_lens.interfaces.branches import SuccessorOperands
 from mlir_lens.ir import Block, Operation, Value, affine, dominance
-from mlir_lens.verifier.rules import forwards
 
 _INDEX_LAYOUTS = ("affine.delinearize_index", "affine.linearize_index")
 _DEEPEST = 16
@@ -258,7 +258,7 @@ class Sums:
         edges = self._program.flow(header.region).arrivals.get(header, ())
         for edge in edges if len(edges) == 2 else ():
             branch = edge.source._last
-            if branch and self._program.is_valid(branch) and (forwarded := forwards.get(branch.name)):
+            if branch and self._program.is_valid(branch) and (forwarded := SuccessorOperands.of(branch.kind)):
                 for each in forwarded(branch, edge.number)[value.index : value.index + 1]:
                     passed[dominance.block_dominates(header, edge.source)] = each
         return self._counter(value, passed[False], passed[True], (header,)) if len(passed) == 2 else None

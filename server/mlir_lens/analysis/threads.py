@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import attributes_at
+from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Operation
 
 SHADER_STAGES = {

@@ -1,5 +1,6 @@
 """The catalog's schema: what is known about a dialect without running any of its code."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, NotRequired, TypedDict
 
 from mlir_lens.ir.kinds import Arity
@@ -120,7 +121,7 @@ class Parameter(TypedDict):
     kind: Literal["integer", "boolean", "string", "type", "attribute", "self_type", "enum", "affine_map", "custom"]
     is_list: NotRequired[bool]
     of: NotRequired[str]
-    """The enum, the family with its sigil, or the class."""
+    """The enum, the type or attribute with its sigil, or the class."""
     optional: NotRequired[bool]
     default: NotRequired[Term]
 
@@ -156,3 +157,21 @@ class Description(TypedDict):
 
 def empty_dialect() -> DialectFacts:
     return DialectFacts(ops={}, types={}, attributes={}, enums={}, constraints=[])
+
+
+def handwritten_facts(*parameter_names: str, classes: Sequence[str] = ()) -> AttrOrTypeFacts:
+    """Of a type or attribute that TableGen does not define."""
+    parameters = [Parameter(name=name, kind="custom") for name in parameter_names]
+    return AttrOrTypeFacts(parameters=parameters, interfaces=list(classes), handwritten_syntax=bool(parameters))
+
+
+def new_slot(facts: DialectFacts, name: str, constraint: Constraint) -> ValueSlot:
+    """For an op that TableGen does not define."""
+    facts["constraints"].append(constraint)
+    return ValueSlot(name=name, constraint=len(facts["constraints"]) - 1)
+
+
+def attrs_and_types_of(dialect: str, facts: DialectFacts) -> dict[str, AttrOrTypeFacts]:
+    """By their full names."""
+    tables = ("!", facts["types"]), ("#", facts["attributes"])
+    return {f"{sigil}{dialect}.{mnemonic}": each for sigil, table in tables for mnemonic, each in table.items()}

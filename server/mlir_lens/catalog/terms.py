@@ -7,15 +7,19 @@ from itertools import repeat
 from typing import Any, Protocol, TypeVar
 
 from mlir_lens.catalog.schema import Term
+from mlir_lens.catalog.vocabulary import CLASS_TESTS, FUNCTIONS
 from mlir_lens.ir import DialectAttr, DialectType, OpaqueAttr, OpaqueType, Unknowable
+from mlir_lens.ir.hooks import Hook
 from mlir_lens.ir.types import UnknownType
 
 Variables = Callable[[str], Any]
 Compiled = Callable[[Variables], Any]
-_Function = TypeVar("_Function", bound=Callable[..., Any])
+_Answer = TypeVar("_Answer")
 
-FUNCTIONS: dict[str, Callable[..., Any]] = {}
-CLASS_TESTS: dict[str, Callable[[Any], bool]] = {}
+TermFunction: Hook[Callable[..., Any]] = Hook()
+"""A function that the dialect's terms call. An op's operands and results reach it as their types."""
+ClassTest: Hook[Callable[[Any], bool]] = Hook()
+"""Which types or attributes belong to a class or interface that terms ask about with `isa`."""
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "==": operator.eq,
@@ -30,6 +34,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "/": operator.floordiv,
     "%": operator.mod,
     "&": operator.and_,
+    "|": lambda *flags: "|".join(flags),
     "~": operator.invert,
     "not": operator.not_,
     "at": operator.getitem,
@@ -37,36 +42,16 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
 }
 
 
-class Maker(Protocol):
-    def make(self, definition: str, parameters: Sequence[Any]) -> Any:
+class Vocabulary(Protocol):
+    """What a term may name beyond the builtin functions and classes."""
+
+    def make(self, name: str, parameters: Sequence[Any]) -> Any:
         """An instance of the dialect type or attribute with this name or class."""
 
-    def load(self, dialect: str) -> object:
-        """Bring in the functions and classes that the dialect defines, if there is one of that name."""
+    def hook(self, hook: Hook[_Answer], name: str) -> _Answer | None: ...
 
 
-def term_function(name: str) -> Callable[[_Function], _Function]:
-    """Define a function that terms call. An op's operands and results reach it as their types."""
-
-    def register(function: _Function) -> _Function:
-        FUNCTIONS[name] = function
-        return function
-
-    return register
-
-
-def class_test(name: str) -> Callable[[_Function], _Function]:
-    """Define which types or attributes belong to a class or interface that terms ask about with `isa`."""
-
-    def register(test: _Function) -> _Function:
-        CLASS_TESTS[name] = test
-        return test
-
-    return register
-
-
-def is_defined(function: str) -> bool:
-    """So far: each dialect that is loaded adds its own."""
+def is_builtin(function: str) -> bool:
     return (
         function in FUNCTIONS or function in _OPERATORS or function in ("and", "or", "all", "any", "if", "isa", "make")
     )
@@ -78,8 +63,8 @@ def opaque_name(value: OpaqueType | OpaqueAttr) -> str | None:
     return f"{found[1]}.{found[2]}" if found else None
 
 
-def is_instance(value: Any, class_name: str, maker: Maker) -> bool:
-    """`class_name` is a family with its sigil, or a class."""
+def is_instance(value: Any, class_name: str, vocabulary: Vocabulary) -> bool:
+    """`class_name` is the name of a type or attribute with its sigil, or a class."""
     if isinstance(value, UnknownType):
         raise Unknowable
     if class_name[0] in "!#":
@@ -88,21 +73,18 @@ def is_instance(value: Any, class_name: str, maker: Maker) -> bool:
         return isinstance(value, DialectType | DialectAttr) and value.definition.name == class_name[1:]
     if isinstance(value, DialectType | DialectAttr) and class_name in value.definition.classes:
         return True
-    if "." in class_name:
-        maker.load(class_name.partition(".")[0].lower())
-    if class_name not in CLASS_TESTS:
+    if (test := CLASS_TESTS.get(class_name) or vocabulary.hook(ClassTest, class_name)) is None:
         raise Unknowable
-    return CLASS_TESTS[class_name](value)
+    return test(value)
 
 
-def _apply(name: str, arguments: list[Any]) -> Any:
+def _apply(name: str, function: Callable[..., Any] | None, arguments: list[Any]) -> Any:
     subject = arguments[0] if arguments else None
     if isinstance(subject, DialectAttr) or (isinstance(subject, DialectType) and name != "type"):
         wanted = name.replace("_", "")
         for parameter, value in zip(subject.definition.parameter_names, subject.parameters, strict=True):
             if parameter.replace("_", "").lower() == wanted:
                 return value
-    function = _OPERATORS.get(name) or FUNCTIONS.get(name)
     if function is None:
         raise Unknowable
     try:
@@ -130,27 +112,32 @@ def _with_item(variables: Variables, item: Any) -> Variables:
     return lambda name: item if name == "item" else variables(name)
 
 
-def compile_term(term: Term, maker: Maker) -> Compiled:
+def compile_term(term: Term, vocabulary: Vocabulary) -> Compiled:
     if not isinstance(term, list):
         return (lambda variables: variables(term[1:])) if str(term).startswith("$") else lambda variables: term
     name, *arguments = term
-    parts = [compile_term(argument, maker) for argument in arguments]
+    parts = [compile_term(argument, vocabulary) for argument in arguments]
     match name:
         case "and" | "or":
             return lambda variables: _decide(zip(parts, repeat(variables)), name == "or")
         case "all" | "any":
             items, test = parts
             return lambda variables: _decide(
-                ((test, _with_item(variables, item)) for item in _apply("items", [items(variables)])), name == "any"
+                (
+                    (test, _with_item(variables, item))
+                    for item in _apply("items", FUNCTIONS["items"], [items(variables)])
+                ),
+                name == "any",
             )
         case "if":
             condition, then, otherwise = parts
             return lambda variables: (then if condition(variables) else otherwise)(variables)
         case "isa":
-            return lambda variables: is_instance(parts[0](variables), arguments[1], maker)
+            return lambda variables: is_instance(parts[0](variables), arguments[1], vocabulary)
         case "make":
-            return lambda variables: maker.make(arguments[0], [part(variables) for part in parts[1:]])
-    return lambda variables: _apply(name, [part(variables) for part in parts])
+            return lambda variables: vocabulary.make(arguments[0], [part(variables) for part in parts[1:]])
+    function = _OPERATORS.get(name) or FUNCTIONS.get(name) or vocabulary.hook(TermFunction, name)
+    return lambda variables: _apply(name, function, [part(variables) for part in parts])
 
 
 def about(subject: Any) -> Variables:
@@ -164,5 +151,5 @@ def about(subject: Any) -> Variables:
     return variables
 
 
-def evaluate_on(term: Term, subject: Any, maker: Maker) -> Any:
-    return compile_term(term, maker)(about(subject))
+def evaluate_on(term: Term, subject: Any, vocabulary: Vocabulary) -> Any:
+    return compile_term(term, vocabulary)(about(subject))

@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.catalog.terms import CLASS_TESTS, FUNCTIONS, term_function
 from mlir_lens.ir import Unknowable
 from mlir_lens.ir.floats import FORMATS
 from mlir_lens.ir.layout import strides_and_offset
 
 Test = Callable[[Any], bool]
 
+DENSE_ARRAY_ELEMENTS: dict[str, ir.Type] = {
+    "DenseBoolArrayAttr": ir.I1,
+    **{f"Dense{str(type).upper()}ArrayAttr": type for type in (ir.I8, ir.I16, ir.I32, ir.I64, ir.F32, ir.F64)},
+}
 _FLOAT_CLASSES = {
     "BFloat16Type": "bf16",
     "FloatTF32Type": "tf32",
@@ -64,18 +67,33 @@ def _unknown() -> Any:
     raise Unknowable
 
 
-@term_function("type")
 def _type(subject: Any) -> Any:
     if isinstance(subject, ir.Attribute):
         return ir.type_of(subject) or _unknown()
     return _unknown() if subject is None or isinstance(subject, tuple) else subject
 
 
-@term_function("items")
 def _items(subject: Any) -> tuple[Any, ...]:
     if isinstance(subject, ir.Region):
         return tuple(subject.blocks)
     return subject.values if isinstance(subject, ir.DenseArrayAttr) else tuple(subject)
+
+
+def _value(attribute: Any) -> Any:
+    if isinstance(attribute, ir.DenseArrayAttr | ir.ArrayAttr):
+        return _items(attribute)
+    return attribute.value
+
+
+def _accessor(part: Any) -> Any:
+    """What the op's getter of that name returns: a plain value for simple attributes."""
+    if isinstance(part, ir.DialectAttr) and part.definition.parameter_names == ("value",):
+        return part["value"]
+    return part.value if isinstance(part, ir.IntegerAttr) else part
+
+
+def _vector_type(shape: Iterable[int], element: ir.Type, scalable: Iterable[bool] = ()) -> ir.Type:
+    return ir.VectorType(tuple(shape), element, tuple(at for at, flag in enumerate(scalable) if flag))
 
 
 _SAME_NAME = (
@@ -84,18 +102,12 @@ _SAME_NAME = (
     ir.IntegerSetAttr, ir.IntegerType, ir.SparseElementsAttr, ir.StridedLayoutAttr, ir.StringAttr, ir.SymbolRefAttr,
     ir.TensorType, ir.TupleType, ir.Type, ir.TypeAttr, ir.UnitAttr, ir.VectorType,
 )  # fmt: skip
-CLASS_TESTS.update({cls.__name__: _instance_of(cls) for cls in _SAME_NAME})
-CLASS_TESTS.update({name: _identical_to(type) for name, type in _NAMED_TYPES.items()})
-CLASS_TESTS.update(
-    {
-        f"Dense{str(type).upper()}ArrayAttr": _dense_array_of(type)
-        for type in (ir.I8, ir.I16, ir.I32, ir.I64, ir.F32, ir.F64)
-    }
-)
-CLASS_TESTS.update(
+CLASS_TESTS: dict[str, Test] = dict(
+    {cls.__name__: _instance_of(cls) for cls in _SAME_NAME}
+    | {name: _identical_to(type) for name, type in _NAMED_TYPES.items()}
+    | {name: _dense_array_of(type) for name, type in DENSE_ARRAY_ELEMENTS.items()},
     BaseMemRefType=_instance_of(ir.MemRefType),
     BoolAttr=lambda value: isinstance(value, ir.IntegerAttr) and value.type is ir.I1,
-    DenseBoolArrayAttr=_dense_array_of(ir.I1),
     DenseFPElementsAttr=_dense_elements_of(ir.FloatType),
     DenseIntElementsAttr=_dense_elements_of(ir.IntegerType, ir.IndexType),
     DenseIntOrFPElementsAttr=_dense_elements_of(ir.IntegerType, ir.IndexType, ir.FloatType, ir.ComplexType),
@@ -116,11 +128,15 @@ CLASS_TESTS.update(
 )
 
 _SHORT_NAMES = (ir.BF16, ir.INDEX, *map(ir.FloatType, ("tf32", "f16", "f32", "f64", "f80", "f128")))
-FUNCTIONS.update({f"is_{type}": _identical_to(type) for type in _SHORT_NAMES})
-FUNCTIONS.update(
-    {f"{type}_type": _constant(type) for type in (*_SHORT_NAMES, ir.NONE, ir.I1, ir.I8, ir.I16, ir.I32, ir.I64)}
-)
-FUNCTIONS.update(
+FUNCTIONS: dict[str, Callable[..., Any]] = dict(
+    {f"is_{type}": _identical_to(type) for type in _SHORT_NAMES},
+    **{f"{type}_type": _constant(type) for type in (*_SHORT_NAMES, ir.NONE, ir.I1, ir.I8, ir.I16, ir.I32, ir.I64)},
+    accessor=_accessor,
+    as_array_ref=_items,
+    items=_items,
+    type=_type,
+    value=_value,
+    vector_type=_vector_type,
     all_dims_scalable=lambda type: 0 < len(type.scalable) == type.rank,
     back=lambda items: items[-1],
     bool_attr=lambda value: ir.TRUE if value else ir.FALSE,
@@ -173,26 +189,3 @@ FUNCTIONS.update(
     has_n_items=lambda region, count: len(region.blocks) == count,
     has_n_items_or_less=lambda region, count: len(region.blocks) <= count,
 )
-
-
-@term_function("value")
-def _value(attribute: Any) -> Any:
-    if isinstance(attribute, ir.DenseArrayAttr | ir.ArrayAttr):
-        return _items(attribute)
-    return attribute.value
-
-
-@term_function("accessor")
-def _accessor(part: Any) -> Any:
-    """What the op's getter of that name returns: a plain value for simple attributes."""
-    if isinstance(part, ir.DialectAttr) and part.definition.parameter_names == ("value",):
-        return part["value"]
-    return part.value if isinstance(part, ir.IntegerAttr) else part
-
-
-@term_function("vector_type")
-def _vector_type(shape: Iterable[int], element: ir.Type, scalable: Iterable[bool] = ()) -> ir.Type:
-    return ir.VectorType(tuple(shape), element, tuple(at for at, flag in enumerate(scalable) if flag))
-
-
-FUNCTIONS["as_array_ref"] = _items

@@ -19,7 +19,7 @@ def _origin(context: Context, name: str) -> str:
     record = context.description(name)
     file = Path(record["file"] if record else "")
     shown = str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
-    if not context.base.has_dialect(name):
+    if name not in context.release.names:
         return shown
     count = len(context.own_definitions[name])
     return f"built in, with {count} replaced or added by {shown}" if count else f"built in, and the same in {shown}"

@@ -3,18 +3,20 @@
 from collections.abc import Callable, Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.casts import can_cast, has_one_index_side
+from mlir_lens.dialects.common.casts import Castable, has_one_index_side
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation, Type
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import names_results, parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
 
-names_results("arith.addui_extended")(lambda op: ["sum", "overflow"])
-names_results("arith.mulsi_extended", "arith.mului_extended")(lambda op: ["low", "high"])
+dialect = Dialect("arith")
+
+dialect.names_results("arith.addui_extended")(lambda op: ["sum", "overflow"])
+dialect.names_results("arith.mulsi_extended", "arith.mului_extended")(lambda op: ["low", "high"])
 
 
-@names_results("arith.constant")
+@dialect.names_results("arith.constant")
 def name_after_value(op: Operation) -> Sequence[str]:
     if (constant := op.optional_attr("value", ir.IntegerAttr)) is None:
         return ["cst"]
@@ -23,7 +25,7 @@ def name_after_value(op: Operation) -> Sequence[str]:
     return [f"c{constant.value}" if constant.type is ir.INDEX else f"c{constant.value}_{constant.type}"]
 
 
-@verifies("arith.constant")
+@dialect.verifies("arith.constant")
 def holds_numbers(op: Operation) -> Faults:
     type, value = op.result.type, op.attributes["value"]
     if isinstance(type, ir.IntegerType) and type.sign:
@@ -35,7 +37,7 @@ def holds_numbers(op: Operation) -> Faults:
         yield "intializing scalable vectors with elements attribute is not supported unless it's a vector splat"
 
 
-@parses("arith.select")
+@dialect.parses("arith.select")
 def parse_select(p: OpParser, op: OpState) -> None:
     operands = p.exactly(3)
     op.attributes.update(p.optional_dictionary())
@@ -45,7 +47,7 @@ def parse_select(p: OpParser, op: OpState) -> None:
     op.result_types = [result]
 
 
-@prints("arith.select")
+@dialect.prints("arith.select")
 def print_select(p: Printer, op: Operation) -> None:
     p.write(f" {p.names(op.operands)}")
     p.attributes(op)
@@ -53,7 +55,7 @@ def print_select(p: Printer, op: Operation) -> None:
     p.write(f" : {p.shown([op.result.type] if condition is ir.I1 else [condition, op.result.type])}")
 
 
-@verifies("arith.select")
+@dialect.verifies("arith.select")
 def has_one_condition_or_one_for_each_element(op: Operation) -> Faults:
     condition, result = op.operand("condition").type, op.result.type
     if condition is ir.I1:
@@ -80,23 +82,23 @@ def _elementwise(test: Callable[[Type, Type], bool]) -> Callable[[Type, Type], b
     return is_compatible
 
 
-@can_cast("arith.extf", "arith.extsi", "arith.extui", "arith.scaling_extf")
+@dialect.implements(Castable, "arith.extf", "arith.extsi", "arith.extui", "arith.scaling_extf")
 @_elementwise
 def widens(source: Type, target: Type) -> bool:
     return ir.bit_width(source) < ir.bit_width(target)
 
 
-@can_cast("arith.truncf", "arith.trunci", "arith.scaling_truncf")
+@dialect.implements(Castable, "arith.truncf", "arith.trunci", "arith.scaling_truncf")
 @_elementwise
 def narrows(source: Type, target: Type) -> bool:
     return ir.bit_width(source) > ir.bit_width(target)
 
 
-@can_cast("arith.bitcast")
+@dialect.implements(Castable, "arith.bitcast")
 @_elementwise
 def keeps_the_width(source: Type, target: Type) -> bool:
     return ir.bit_width(source) == ir.bit_width(target)
 
 
-can_cast("arith.index_cast", "arith.index_castui")(_elementwise(has_one_index_side))
-can_cast("arith.fptosi", "arith.fptoui", "arith.sitofp", "arith.uitofp")(_have_one_layout)
+dialect.implements(Castable, "arith.index_cast", "arith.index_castui")(_elementwise(has_one_index_side))
+dialect.implements(Castable, "arith.fptosi", "arith.fptoui", "arith.sitofp", "arith.uitofp")(_have_one_layout)

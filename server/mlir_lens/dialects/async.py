@@ -3,21 +3,16 @@
 from typing import Any
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation, Show, Type
 from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState, Use
 from mlir_lens.syntax.grammars.reader import Reader
-from mlir_lens.syntax.hooks import (
-    parses,
-    parses_directive,
-    parses_parameters,
-    prints,
-    prints_directive,
-    prints_parameters,
-)
 from mlir_lens.syntax.printing.printer import Printer
 
+dialect = Dialect("async")
 
-@parses_parameters("!async.value")
+
+@dialect.parses_parameters("!async.value")
 def parse_value_type(p: Reader) -> list[Type]:
     p.expect("<")
     held = p.type()
@@ -25,7 +20,7 @@ def parse_value_type(p: Reader) -> list[Type]:
     return [held]
 
 
-@prints_parameters("!async.value")
+@dialect.prints_parameters("!async.value")
 def spell_value_type(show: Show, held: Type) -> str:
     return f"<{show(held)}>"
 
@@ -35,17 +30,17 @@ def _held_by(type: Type) -> Type | None:
     return held
 
 
-@parses_directive("async.AwaitResultType")
+@dialect.parses_directive("async.AwaitResultType")
 def parse_awaited_type(p: OpParser) -> tuple[Any, ...]:
     return (type := p.type()), _held_by(type)
 
 
-@prints_directive("async.AwaitResultType")
+@dialect.prints_directive("async.AwaitResultType")
 def print_awaited_type(p: Printer, op: Operation, awaited: Type, result: Type | None) -> None:
     p.type(awaited)
 
 
-@parses("async.execute")
+@dialect.parses("async.execute")
 def parse_execute(p: OpParser, op: OpState) -> None:
     def awaited_value() -> tuple[Use, Type, Argument]:
         use = p.use()
@@ -66,7 +61,7 @@ def parse_execute(p: OpParser, op: OpState) -> None:
     op.regions.append(p.region(argument for _, _, argument in values))
 
 
-@prints("async.execute")
+@dialect.prints("async.execute")
 def print_execute(p: Printer, op: Operation) -> None:
     if dependencies := op.operand_group("dependencies"):
         p.write(f" [{p.names(dependencies)}]")

@@ -1,16 +1,18 @@
 """The bufferization dialect."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import infers, parses, prints
 from mlir_lens.syntax.printing.printer import Printer
 
-infers("bufferization.dealloc")(lambda op: [ir.I1] * len(op.operand_group("retained")))
+dialect = Dialect("bufferization")
+
+dialect.infers("bufferization.dealloc")(lambda op: [ir.I1] * len(op.operand_group("retained")))
 
 
-@parses("bufferization.alloc_tensor")
+@dialect.parses("bufferization.alloc_tensor")
 def parse_alloc_tensor(p: OpParser, op: OpState) -> None:
     p.expect("(")
     sizes = p.uses()
@@ -28,7 +30,7 @@ def parse_alloc_tensor(p: OpParser, op: OpState) -> None:
     op.set_segments(len(sizes), len(copied), len(hint))
 
 
-@prints("bufferization.alloc_tensor")
+@dialect.prints("bufferization.alloc_tensor")
 def print_alloc_tensor(p: Printer, op: Operation) -> None:
     p.write(f"({p.names(op.operand_group('dynamic_sizes'))})")
     if copied := op.optional_operand("copy"):

@@ -1,22 +1,24 @@
 """The builtin dialect."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
 from mlir_lens.text.diagnostics import Severity
-from mlir_lens.verifier import Fault, Faults, verifies
-from mlir_lens.verifier.rules import advises
+from mlir_lens.verifier import Fault, Faults
+
+dialect = Dialect("builtin")
 
 _SYMBOL_ATTRIBUTES = ("sym_name", "sym_visibility")
 
 
-@verifies("builtin.module")
+@dialect.verifies("builtin.module")
 def attributes_belong_to_dialects(op: Operation) -> Faults:
     for name in sorted(op.attributes):
         if "." not in name and name not in _SYMBOL_ATTRIBUTES:
             yield f"can only contain attributes with dialect-prefixed names, found: '{name}'"
 
 
-@advises("builtin.module")
+@dialect.advises("builtin.module")
 def has_one_data_layout(op: Operation) -> Faults:
     layouts = [name for name, value in sorted(op.attributes.items()) if ir.is_dialect_attr(value, "dlti.dl_spec")]
     if len(layouts) > 1:
@@ -27,7 +29,7 @@ def has_one_data_layout(op: Operation) -> Faults:
         )
 
 
-@verifies("builtin.unrealized_conversion_cast")
+@dialect.verifies("builtin.unrealized_conversion_cast")
 def gives_a_result(op: Operation) -> Faults:
     if not op.results:
         yield "expected at least one result for cast operation"

@@ -4,31 +4,33 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.interfaces.branches import SuccessorOperands
 from mlir_lens.ir import Attribute, Block, Operation, Type, Value
 from mlir_lens.syntax.grammars.op_parser import OpParser
-from mlir_lens.syntax.hooks import parses_directive, prints_directive
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, verifies
-from mlir_lens.verifier.rules import forwards
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("cf")
 
 
-@forwards("cf.br")
+@dialect.implements(SuccessorOperands, "cf.br")
 def all_operands(op: Operation, index: int) -> Sequence[Value]:
     return op.operands
 
 
-@forwards("cf.cond_br")
+@dialect.implements(SuccessorOperands, "cf.cond_br")
 def operands_of_one_side(op: Operation, index: int) -> Sequence[Value]:
     return op.operand_group("falseDestOperands" if index else "trueDestOperands")
 
 
-@forwards("cf.switch")
+@dialect.implements(SuccessorOperands, "cf.switch")
 def operands_of_one_case(op: Operation, index: int) -> Sequence[Value]:
     cases = op.nested_operands("caseOperands", "case_operand_segments")
     return (cases[index - 1] if index <= len(cases) else ()) if index else op.operand_group("defaultOperands")
 
 
-@parses_directive("cf.SwitchOpCases")
+@dialect.parses_directive("cf.SwitchOpCases")
 def parse_cases(p: OpParser, flag_type: Type) -> tuple[Any, ...]:
     p.expect_keyword("default")
     p.expect(":")
@@ -42,7 +44,7 @@ def parse_cases(p: OpParser, flag_type: Type) -> tuple[Any, ...]:
     return *default, case_values, *([case[part] for case in cases] for part in range(3))
 
 
-@prints_directive("cf.SwitchOpCases")
+@dialect.prints_directive("cf.SwitchOpCases")
 def print_cases(
     p: Printer,
     op: Operation,
@@ -66,7 +68,7 @@ def print_cases(
     p.newline()
 
 
-@verifies("cf.switch")
+@dialect.verifies("cf.switch")
 def has_a_value_for_each_case(op: Operation) -> Faults:
     values, cases = op.optional_attr("case_values", ir.DenseElementsAttr), len(op.successors) - 1
     flag_type = op.operand("flag").type

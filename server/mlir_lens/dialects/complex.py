@@ -5,22 +5,24 @@ from typing import Any
 
 from mlir_lens import ir
 from mlir_lens.catalog.schema import DialectFacts, Parameter
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import FloatAttr, Operation, Show, Type
 from mlir_lens.syntax.grammars.attribute_grammar import parse_array_element
 from mlir_lens.syntax.grammars.reader import Reader
-from mlir_lens.syntax.hooks import extends, names_results, parses_parameters, prints_parameters
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
 
-names_results("complex.constant")(lambda op: ["cst"])
+dialect = Dialect("complex")
+
+dialect.names_results("complex.constant")(lambda op: ["cst"])
 
 
-@extends("complex")
+@dialect.defines("complex")
 def number_states_its_own_type(facts: DialectFacts) -> None:
     """A type after the attribute is ignored."""
     facts["attributes"]["number"]["parameters"][-1] = Parameter(name="type", kind="type")
 
 
-@parses_parameters("#complex.number")
+@dialect.parses_parameters("#complex.number")
 def parse_number(p: Reader) -> Sequence[Any]:
     p.expect("<")
     start = p.pos
@@ -38,14 +40,14 @@ def parse_number(p: Reader) -> Sequence[Any]:
     return FloatAttr.of(real, element), FloatAttr.of(imaginary, element), ir.ComplexType(element)
 
 
-@prints_parameters("#complex.number")
+@dialect.prints_parameters("#complex.number")
 def spell_number(show: Show, real: FloatAttr, imaginary: FloatAttr, type: ir.ComplexType) -> str:
     # The parts are read as f64 whatever their type, so a hexadecimal one must be spelled as that.
     parts = ", ".join(ir.F64.format.spell(FloatAttr.of(part.value).bits) for part in (real, imaginary))
     return f"<:{show(type.element)} {parts}> : {show(type)}"
 
 
-@verifies("complex.constant")
+@dialect.verifies("complex.constant")
 def holds_two_elements(op: Operation) -> Faults:
     parts, element = op.attr("value", ir.ArrayAttr).items, op.result.typed(ir.ComplexType).element
     if len(parts) != 2:
@@ -62,7 +64,7 @@ def _total_width(type: Type) -> int:
     return 2 * ir.bit_width(type.element) if isinstance(type, ir.ComplexType) else ir.bit_width(type)
 
 
-@verifies("complex.bitcast")
+@dialect.verifies("complex.bitcast")
 def packs_or_unpacks_a_complex_number(op: Operation) -> Faults:
     source, target = op.operands[0].type, op.result.type
     if source is target:

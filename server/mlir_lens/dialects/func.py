@@ -1,17 +1,20 @@
 """The func dialect."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import parse_function, print_function, signature_of
+from mlir_lens.dialects.common.functions import parse_function, print_function
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Operation, symbols
-from mlir_lens.syntax.hooks import names_results, parses, prints
-from mlir_lens.verifier import Fault, Faults, plain, verifies, verifies_last
+from mlir_lens.verifier import Fault, Faults, plain
 
-parses("func.func")(parse_function)
-prints("func.func")(print_function)
-names_results("func.constant")(lambda op: ["f"])
+dialect = Dialect("func")
+
+dialect.parses("func.func")(parse_function)
+dialect.prints("func.func")(print_function)
+dialect.names_results("func.constant")(lambda op: ["f"])
 
 
-@verifies("func.func")
+@dialect.verifies("func.func")
 def declaration_is_not_public(op: Operation) -> Faults:
     if not op.regions[0].blocks and op.attributes.get("sym_visibility") in (None, ir.StringAttr("public")):
         yield "symbol declaration cannot have public visibility"
@@ -22,7 +25,7 @@ def _function(user: Operation, attribute: str) -> Operation | None:
     return found if found and found.name == "func.func" else None
 
 
-@verifies_last("func.call")
+@dialect.verifies_last("func.call")
 def matches_its_callee(op: Operation) -> Faults:
     if (callee := _function(op, "callee")) is None:
         yield f"'{op.attr('callee', ir.SymbolRefAttr).path[0]}' does not reference a valid function"
@@ -45,7 +48,7 @@ def matches_its_callee(op: Operation) -> Faults:
             yield Fault(f"result type mismatch at index {at}", notes=notes)
 
 
-@verifies_last("func.constant")
+@dialect.verifies_last("func.constant")
 def names_a_function_of_its_type(op: Operation) -> Faults:
     if (function := _function(op, "value")) is None:
         yield f"reference to undefined function '{op.attr('value', ir.SymbolRefAttr).path[0]}'"
@@ -53,7 +56,7 @@ def names_a_function_of_its_type(op: Operation) -> Faults:
         yield "reference to function with mismatched type"
 
 
-@verifies("func.return")
+@dialect.verifies("func.return")
 def returns_what_its_function_does(op: Operation) -> Faults:
     function = op.parent
     assert function

@@ -1,5 +1,8 @@
 """The shape dialect."""
 
-from mlir_lens.verifier.rules import OPEN_DIALECTS
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.verifier.rules import AllowsUnknownOps
 
-OPEN_DIALECTS.add("shape")
+dialect = Dialect("shape")
+
+dialect.implements(AllowsUnknownOps, "shape")(True)

@@ -9,20 +9,25 @@ from mlir_lens.catalog.schema import DialectFacts, Element
 from mlir_lens.dialects import upstream
 from mlir_lens.dialects.common.functions import parse_function, print_function
 from mlir_lens.dialects.common.index_lists import mixed, parse_index_list, parse_trailing_uses, spell_index_list
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import DYNAMIC, Attribute, Operation, Type, Value
 from mlir_lens.syntax.grammars.op_parser import OpParser
-from mlir_lens.syntax.hooks import extends, extends_elsewhere, parses, parses_directive, prints, prints_directive
+from mlir_lens.syntax.hooks import (
+    ExtensionOp,
+)
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier.rules import OPEN_DIALECTS
+from mlir_lens.verifier.rules import AllowsUnknownOps
+
+dialect = Dialect("transform")
 
 _TEST_OP = re.compile(r"\.test[._]")
 
-OPEN_DIALECTS.add("transform")
-parses("transform.named_sequence")(parse_function)
-prints("transform.named_sequence")(print_function)
+dialect.implements(AllowsUnknownOps, "transform")(True)
+dialect.parses("transform.named_sequence")(parse_function)
+dialect.prints("transform.named_sequence")(print_function)
 
 
-@extends_elsewhere("transform")
+@dialect.implements(ExtensionOp, "transform")
 def is_of_another_extension(name: str) -> bool:
     """mlir-opt's own test ops, and those in a namespace that upstream does not have, such as `transform.iree`."""
     namespace = name.rpartition(".")[0] + "."
@@ -38,7 +43,7 @@ def _directives(element: Element) -> Iterator[list[Element]]:
             yield from _directives(inner)
 
 
-@extends("transform")
+@dialect.defines("transform")
 def tell_overloads_apart(facts: DialectFacts) -> None:
     """In C++ a directive's arguments choose among those of one name."""
     for op in facts["ops"].values():
@@ -50,7 +55,7 @@ def tell_overloads_apart(facts: DialectFacts) -> None:
                 directive[1] = "VariadicSemiFunctionType"
 
 
-@parses_directive("transform.ScalableIndexList")
+@dialect.parses_directive("transform.ScalableIndexList")
 def parse_scalable_sizes(p: OpParser) -> tuple[Any, ...]:
     """`[4, [8], %n]`"""
     uses, scalable = [], []
@@ -69,7 +74,7 @@ def parse_scalable_sizes(p: OpParser) -> tuple[Any, ...]:
     return uses, constants, ir.DenseArrayAttr(ir.I1, tuple(map(int, scalable)))
 
 
-@prints_directive("transform.ScalableIndexList")
+@dialect.prints_directive("transform.ScalableIndexList")
 def print_scalable_sizes(
     p: Printer, op: Operation, values: list[Value], constants: ir.DenseArrayAttr, flags: ir.DenseArrayAttr | None
 ) -> None:
@@ -78,7 +83,7 @@ def print_scalable_sizes(
     p.write(f"[{', '.join(f'[{size}]' if at in scalable else size for at, size in enumerate(sizes))}]")
 
 
-@parses_directive("transform.PackedOrDynamicIndexList")
+@dialect.parses_directive("transform.PackedOrDynamicIndexList")
 def parse_packed_sizes(p: OpParser) -> tuple[Any, ...]:
     """`*(%sizes)` or `[4, %n]`"""
     if p.accept("*"):
@@ -86,14 +91,14 @@ def parse_packed_sizes(p: OpParser) -> tuple[Any, ...]:
     return None, *parse_index_list(p)
 
 
-@prints_directive("transform.PackedOrDynamicIndexList")
+@dialect.prints_directive("transform.PackedOrDynamicIndexList")
 def print_packed_sizes(
     p: Printer, op: Operation, packed: Value | None, values: list[Value], constants: ir.DenseArrayAttr
 ) -> None:
     p.write(f"*({p.name(packed)})" if packed else spell_index_list(p, constants.values, values))
 
 
-@parses_directive("transform.VariadicSemiFunctionType")
+@dialect.parses_directive("transform.VariadicSemiFunctionType")
 def parse_type_or_signature(p: OpParser) -> tuple[Type, list[Type]]:
     """`!a`, or `(!a) -> (!b, !c)`"""
     if not p.accept("("):
@@ -104,12 +109,12 @@ def parse_type_or_signature(p: OpParser) -> tuple[Type, list[Type]]:
     return operand, p.result_types()
 
 
-@prints_directive("transform.VariadicSemiFunctionType")
+@dialect.prints_directive("transform.VariadicSemiFunctionType")
 def print_type_or_signature(p: Printer, op: Operation, operand: Type, *_: object) -> None:
     p.type(ir.FunctionType((operand,), op.result_types) if op.results else operand)
 
 
-@parses_directive("transform.SemiFunctionType")
+@dialect.parses_directive("transform.SemiFunctionType")
 def parse_with_one_result(p: OpParser, is_result_optional: str = "true") -> tuple[Any, ...]:
     start = p.pos
     if is_result_optional == "false" and not p.at("("):
@@ -120,10 +125,10 @@ def parse_with_one_result(p: OpParser, is_result_optional: str = "true") -> tupl
     return operand, next(iter(results), None)
 
 
-prints_directive("transform.SemiFunctionType")(print_type_or_signature)
+dialect.prints_directive("transform.SemiFunctionType")(print_type_or_signature)
 
 
-@parses_directive("transform.SequenceOpOperands")
+@dialect.parses_directive("transform.SequenceOpOperands")
 def parse_roots(p: OpParser) -> tuple[Any, ...]:
     """`%root, %more : !a, !b`, or nothing."""
     if (root := p.optional_use()) is None:
@@ -136,14 +141,14 @@ def parse_roots(p: OpParser) -> tuple[Any, ...]:
     return root, root_type, bindings, binding_types
 
 
-@prints_directive("transform.SequenceOpOperands")
+@dialect.prints_directive("transform.SequenceOpOperands")
 def print_roots(p: Printer, op: Operation, *_: object) -> None:
     if op.operands:
         types = p.shown(op.operand_types)
         p.write(f"{p.names(op.operands)} : {f'({types})' if len(op.operands) > 1 else types}")
 
 
-@parses_directive("transform.TransformMatchDims")
+@dialect.parses_directive("transform.TransformMatchDims")
 def parse_positions(p: OpParser) -> tuple[Any, ...]:
     """`all`, `except(0, 1)` or `0, 1`"""
     if p.accept_keyword("all"):
@@ -153,7 +158,7 @@ def parse_positions(p: OpParser) -> tuple[Any, ...]:
     return ir.i64_array(p.separated(p.integer)), None, None
 
 
-@prints_directive("transform.TransformMatchDims")
+@dialect.prints_directive("transform.TransformMatchDims")
 def print_positions(
     p: Printer, op: Operation, positions: ir.DenseArrayAttr, is_inverted: Attribute | None, is_all: Attribute | None
 ) -> None:

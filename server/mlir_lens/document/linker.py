@@ -347,7 +347,7 @@ class Linker:
             return
         op, kind = item.op, item.form.kind
         assert isinstance(kind, OpDefinition)
-        end_block = hooks.ends_block.get(kind.hook_name)
+        end_block = hooks.ImpliedTerminator.of(kind)
         if not (end_block or "terminator" in kind.facts or "SingleBlock" in kind.traits):
             return
         if not region._blocks and ("syntax" in kind.facts or end_block or "terminator" in kind.facts):
@@ -369,7 +369,7 @@ class Linker:
             self.changes.unverified.add(scope.implied)
 
     def complete(self, item: OpItem) -> None:
-        if item.form.reading is Reading.CUSTOM and (fill := hooks.completes.get(item.op.kind.hook_name)):
+        if item.form.reading is Reading.CUSTOM and (fill := hooks.ImpliedRegions.of(item.op.kind)):
             _guarded(lambda: fill(item.op, item.form.extra))
             self.changes.unverified.update(_implied_ops(item))
 

@@ -8,7 +8,7 @@ from mlir_lens import ir
 from mlir_lens.catalog.enums import Enum
 from mlir_lens.ir import Operation, Unknowable
 from mlir_lens.syntax.context import OpDefinition
-from mlir_lens.syntax.formats.attr_or_type_defs import AttrOrTypeDef
+from mlir_lens.syntax.grammars.definitions import AttrOrTypeDef
 
 
 class EnumUse(NamedTuple):

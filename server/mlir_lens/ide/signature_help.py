@@ -1,12 +1,12 @@
 """Signature help: the syntax of the op being typed, or the parameters of the function that it calls."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import known_signature
 from mlir_lens.document import Document
 from mlir_lens.ide.completion.place import Place, place_at
 from mlir_lens.ide.completion.signatures import Parameter, Signature, active_part, signature_of_op
 from mlir_lens.ide.completion.symbols import Call, call_at, parameters_of
 from mlir_lens.ide.records import op_docs
+from mlir_lens.interfaces.functions import known_signature
 from mlir_lens.text.edits import Span
 
 

@@ -99,10 +99,15 @@ def interned(cls: type[_Instance]) -> type[_Instance]:
 class AttrOrTypeDef(Protocol):
     """What the instances of one dialect type or attribute share."""
 
-    name: str
-    parameter_names: tuple[str, ...]
-    classes: frozenset[str]
-    """Its class and interfaces, as constraints name them."""
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def parameter_names(self) -> tuple[str, ...]: ...
+
+    @property
+    def classes(self) -> frozenset[str]:
+        """Its class and interfaces, as constraints name them."""
 
     def spell_body(self, values: tuple[Any, ...], show: Show) -> str:
         """The text after the mnemonic."""

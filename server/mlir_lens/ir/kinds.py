@@ -1,10 +1,13 @@
 """What all ops of one name share, as far as the IR itself needs it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
+from mlir_lens.ir.hooks import Hook
 from mlir_lens.ir.interning import Attribute
+
+_Answer = TypeVar("_Answer")
 
 Arity = Literal["one", "optional", "variadic", "nested"]
 """How many values a named group holds. A nested group is a list of lists."""
@@ -56,7 +59,7 @@ class OpKind:
     def __init__(self, name: str) -> None:
         self.name = name
         self.hook_name = name
-        """What its hooks and rules are found by. Empty for a project's own definition, which they may not fit."""
+        """What upstream's answers are found by. Empty for a project's own definition, which they may not fit."""
         self.dialect = name.partition(".")[0]
         self.traits: frozenset[str] = frozenset()
         """Traits and interfaces, such as `IsTerminator` and `FunctionOpInterface`."""
@@ -64,6 +67,19 @@ class OpKind:
         self.inherent: frozenset[str] = frozenset()
         """The attributes that the generic form prints as properties."""
         self.defaults = NO_ATTRIBUTES
+        self.implied = NO_ATTRIBUTES
+        """Every attribute's default, which the custom form leaves out."""
+        self.default_dialect = ""
+        """The one whose ops need no prefix in its regions."""
+
+    def hooks(self, hook: Hook[_Answer]) -> Sequence[_Answer]:
+        """The answers for its name, then for its traits, then for its dialect."""
+        return ()
+
+    @property
+    def printer(self) -> Callable[..., None] | None:
+        """Takes a printer and the op, and writes what follows its name. None where it has only the generic form."""
+        return None
 
     def attribute_complaints(self, attributes: Mapping[str, Attribute]) -> Iterator[str]:
         """About those that do not satisfy their constraints."""

@@ -1,42 +1,31 @@
 """Replacing an op by a constant or by a value that exists already. The folds are in `folds`, one module a dialect."""
 
-import importlib
-import importlib.util
 from collections.abc import Callable, Sequence
-from functools import cache
 
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value
+from mlir_lens.ir.hooks import Hook, in_package
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import Kept
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.syntax.hooks import Registry
 
 Folded = Value | Attribute | Sequence[Value | Attribute] | Kept | None
 """None where the op does not fold."""
 
-folds: Registry[Callable[[Operation], Folded]] = Registry()
+_upstream_folds = in_package(f"{__package__}.folds")
+
+Fold: Hook[Callable[[Operation], Folded]] = Hook(lambda dialect: _upstream_folds("traits") + _upstream_folds(dialect))
 """By the name of an op, or of a trait: an op's own fold is tried first."""
-makes_constant: Registry[Callable[[Builder, Attribute, Type], Value | None]] = Registry()
+ConstantMaker: Hook[Callable[[Builder, Attribute, Type], Value | None]] = Hook(_upstream_folds)
 """By dialect: the op for a constant that one of its ops folds to."""
-
-
-@cache
-def _load_folds(dialect: str) -> None:
-    name = f"{__package__}.folds.{dialect}"
-    if dialect.isidentifier() and importlib.util.find_spec(name):
-        importlib.import_module(name)
 
 
 def fold(op: Operation, build: Rewriter, may_make: Callable[[Operation], bool] = lambda constant: True) -> bool:
     """Whether `op` has been replaced or changed. Afterwards `build.made` holds the new constants."""
-    if op.is_opaque or not (op.kind.is_registered and op.kind.hook_name) or op.has_trait("ConstantLike"):
+    if op.is_opaque or op.has_trait("ConstantLike"):
         return False
     if build.is_in_place and op.results and not any(result._users for result in op.results):
         return False
-    _load_folds(op.kind.dialect)
-    attempts = (
-        attempt(op) for name in (op.name, *sorted(op.kind.traits & folds.hooks.keys())) if (attempt := folds.get(name))
-    )
+    attempts = (attempt(op) for attempt in op.kind.hooks(Fold))
     try:
         folded = next((result for result in attempts if result is not None), None)
     except Unknowable:
@@ -46,7 +35,7 @@ def fold(op: Operation, build: Rewriter, may_make: Callable[[Operation], bool] =
     build.start(op)
     if isinstance(folded, Kept):
         return True
-    make = makes_constant.get(op.kind.dialect)
+    make = ConstantMaker.of(op.kind)
     values = []
     for part, result in zip([folded] if isinstance(folded, Value | Attribute) else folded, op.results, strict=True):
         value = part if isinstance(part, Value) else make(build, part, result.type) if make else None

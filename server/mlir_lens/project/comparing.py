@@ -7,7 +7,7 @@ imported along with it.
 from collections.abc import Iterator
 from typing import Any
 
-from mlir_lens.catalog.schema import AttrOrTypeFacts, DialectFacts, OpFacts
+from mlir_lens.catalog.schema import AttrOrTypeFacts, DialectFacts, OpFacts, attrs_and_types_of
 
 SLOTS = ("operands", "attributes", "results", "regions", "successors")
 
@@ -59,14 +59,6 @@ def _enums_of(definition: AttrOrTypeFacts, dialect: DialectFacts) -> dict[str, o
     """By parameter. One whose enum is in a file that was not included is missing."""
     return {
         each["name"]: _cases(dialect, each["of"]) for each in definition.get("parameters", ()) if each["kind"] == "enum"
-    }
-
-
-def attrs_and_types_of(dialect: str, facts: DialectFacts) -> dict[str, AttrOrTypeFacts]:
-    """By their full names."""
-    tables = ("!", facts["types"]), ("#", facts["attributes"])
-    return {
-        f"{sigil}{dialect}.{mnemonic}": definition for sigil, table in tables for mnemonic, definition in table.items()
     }
 
 

@@ -2,20 +2,20 @@
 
 import copy
 import json
-from functools import cached_property
+from functools import cached_property, partial
 
-from mlir_lens.catalog import store
-from mlir_lens.catalog.schema import Description, DialectFacts, empty_dialect
-from mlir_lens.project.comparing import attrs_and_types_of, differing_attrs_and_types, differing_ops, slots_of
-from mlir_lens.project.definitions import OwnAttrOrTypeDef, OwnOp
+from mlir_lens.catalog.dialects import LoadedDialect
+from mlir_lens.catalog.schema import Description, DialectFacts, OpFacts, attrs_and_types_of, empty_dialect
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.project.comparing import differing_attrs_and_types, differing_ops, slots_of
+from mlir_lens.project.definitions import OwnOp
 from mlir_lens.project.importing import Imported
-from mlir_lens.syntax.context import Context, Dialect, OpDefinition
-from mlir_lens.syntax.formats.attr_or_type_defs import AttrOrTypeDef
+from mlir_lens.syntax.context import Context, OpDefinition
+from mlir_lens.syntax.grammars.definitions import AttrOrTypeDef
 
 
 class ProjectContext(Context):
-    """Types are interned by their family, and our hooks make upstream's. So what the project leaves as it is, or
-    defines just as we do, is the very object that `base` has."""
+    """What the project leaves as it is, or defines just as we do, stays upstream's."""
 
     def __init__(self, base: Context, imported: Imported, key: str = "") -> None:
         """It does not touch `base`, so any thread may make one."""
@@ -23,16 +23,16 @@ class ProjectContext(Context):
         """Of the import."""
         self.whole_import = imported
         self.imported = {name: facts for name, facts in imported["dialects"].items() if name != "builtin"}
-        super().__init__({*base.dialect_names, *self.imported}, self._merged)
-        self.base = base
+        super().__init__(base.release, [*base.extra, *map(self._as_dialect, self.imported)])
         self.partial_dialects = {name for name in imported["partial"] if not base.has_dialect(name)}
         self._descriptions = imported["descriptions"]
         self._own_ops: set[str] = set()
-        self._replaced_attrs_and_types: set[str] = set()
+        self._replaced: set[str] = set()
+        """Upstream's types and attributes that it defines otherwise."""
         for name, theirs in self.imported.items():
-            ours = store.load_dialect(name) if base.has_dialect(name) else empty_dialect()
+            ours = self.release.load_facts(name) if name in self.release.names else empty_dialect()
             self._own_ops.update(f"{name}.{mnemonic}" for mnemonic in differing_ops(theirs, ours))
-            self._replaced_attrs_and_types.update(differing_attrs_and_types(name, theirs, ours))
+            self._replaced.update(differing_attrs_and_types(name, theirs, ours))
 
     def description(self, name: str) -> Description | None:
         return self._descriptions.get(name)
@@ -40,66 +40,41 @@ class ProjectContext(Context):
     @cached_property
     def own_definitions(self) -> dict[str, set[str]]:
         """By dialect: the ops, types and attributes that the project adds or defines otherwise."""
-        attrs_and_types = (
-            definition for name, facts in self.imported.items() for definition in attrs_and_types_of(name, facts)
-        )
-        added = (definition for definition in attrs_and_types if self.base.attr_or_type_def(definition) is None)
+        defined = (each for name, facts in self.imported.items() for each in attrs_and_types_of(name, facts))
+        added = (name for name in defined if self.release.context.attr_or_type_def(name) is None)
         found: dict[str, set[str]] = {name: set() for name in self.imported}
-        for name in (*self._own_ops, *self._replaced_attrs_and_types, *added):
+        for name in (*self._own_ops, *self._replaced, *added):
             found[name.lstrip("!#").partition(".")[0]].add(name)
         return found
 
-    def load(self, dialect: str) -> Dialect | None:
-        if dialect not in self._dialects and self.has_dialect(dialect):
-            is_shared = not self._replaced_attrs_and_types and not (
-                dialect in self.imported and self.own_definitions[dialect]
-            )
-            shared = self.base.load(dialect) if is_shared else None
-            self._dialects[dialect] = shared or Dialect(dialect, self._merged(dialect), self)
-        return self._dialects.get(dialect)
+    def _as_dialect(self, name: str) -> Dialect:
+        dialect = Dialect(name)
+        dialect.defines(name)(partial(self._lay_over, name))
+        return dialect
 
-    def _merged(self, name: str) -> DialectFacts:
-        ours = loaded.facts if (loaded := self.base.load(name)) else empty_dialect()
-        theirs = self.imported.get(name) or empty_dialect()
+    def _lay_over(self, name: str, facts: DialectFacts) -> None:
+        theirs = self.imported[name]
         ops = {key: copy.deepcopy(op) for key, op in theirs["ops"].items() if f"{name}.{key}" in self._own_ops}
         for _, slot in (each for op in ops.values() for each in slots_of(op)):
-            slot["constraint"] += len(ours["constraints"])
-        merged = DialectFacts(
-            ops=ours["ops"] | ops,
-            types=dict(ours["types"]),
-            attributes=dict(ours["attributes"]),
-            enums=ours["enums"] | theirs["enums"],
-            constraints=ours["constraints"] + theirs["constraints"],
-        )
-        for definition, facts in attrs_and_types_of(name, theirs).items():
-            table, mnemonic = merged["types" if definition[0] == "!" else "attributes"], definition.partition(".")[2]
-            if definition in self._replaced_attrs_and_types or mnemonic not in table:
-                table[mnemonic] = facts
-        return merged
+            slot["constraint"] += len(facts["constraints"])
+        facts["ops"] |= ops
+        facts["enums"] |= theirs["enums"]
+        facts["constraints"] += theirs["constraints"]
+        for full_name, definition in attrs_and_types_of(name, theirs).items():
+            table, mnemonic = facts["types" if full_name[0] == "!" else "attributes"], full_name.partition(".")[2]
+            if full_name in self._replaced or mnemonic not in table:
+                table[mnemonic] = definition
 
     def _names_a_replaced_one(self, facts: object) -> bool:
-        text = json.dumps(facts)
-        return any(f'"{definition}"' in text for definition in self._replaced_attrs_and_types)
+        text = json.dumps(facts) if self._replaced else ""
+        return any(f'"{name}"' in text for name in self._replaced)
 
-    def definition(self, name: str) -> OpDefinition | None:
-        if name not in self._definitions:
-            prefix, _, mnemonic = name.partition(".")
-            if (dialect := self.load(prefix)) is None or (facts := dialect.facts["ops"].get(mnemonic)) is None:
-                return None
-            constraints = [dialect.facts["constraints"][slot["constraint"]] for _, slot in slots_of(facts)]
-            is_own = name in self._own_ops or self._names_a_replaced_one(constraints)
-            shared = None if is_own else self.base.definition(name)
-            self._definitions[name] = shared or OwnOp(name, facts, dialect)
-        return self._definitions[name]
+    def _define_op(self, name: str, facts: OpFacts, dialect: LoadedDialect) -> OpDefinition:
+        constraints = [dialect.facts["constraints"][slot["constraint"]] for _, slot in slots_of(facts)]
+        if name in self._own_ops or self._names_a_replaced_one(constraints):
+            return OwnOp(name, facts, dialect, self)
+        return super()._define_op(name, facts, dialect)
 
-    def attr_or_type_def(self, name: str) -> AttrOrTypeDef | None:
-        if name not in self._attrs_and_types:
-            prefix, _, mnemonic = name[1:].partition(".")
-            if (dialect := self.load(prefix)) is None:
-                return None
-            if (facts := dialect.facts["types" if name[0] == "!" else "attributes"].get(mnemonic)) is None:
-                return None
-            is_own = name in self._replaced_attrs_and_types or self._names_a_replaced_one(facts)
-            shared = None if is_own else self.base.attr_or_type_def(name)
-            self._attrs_and_types[name] = shared or OwnAttrOrTypeDef(name, facts, dialect)
-        return self._attrs_and_types[name]
+    def _is_own(self, definition: AttrOrTypeDef, upstream: AttrOrTypeDef | None) -> bool:
+        is_replaced = definition.full_name in self._replaced or self._names_a_replaced_one(definition.facts)
+        return is_replaced or (upstream is None and definition.dialect.name in self.imported)

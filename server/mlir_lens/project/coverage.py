@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlir_lens.catalog.schema import Term
-from mlir_lens.catalog.terms import is_defined
-from mlir_lens.project.comparing import attrs_and_types_of
+from mlir_lens.catalog.dialects import LoadedDialect
+from mlir_lens.catalog.schema import Term, attrs_and_types_of
+from mlir_lens.catalog.terms import TermFunction, is_builtin
 from mlir_lens.syntax.context import Context, OpDefinition
 
 
@@ -22,11 +22,11 @@ class Coverage(NamedTuple):
     """Those of the project that have a verifier in C++."""
 
 
-def _is_understood(term: Term, getters: set[str]) -> bool:
+def _is_understood(term: Term, getters: set[str], dialect: LoadedDialect) -> bool:
     if not isinstance(term, list):
         return True
-    is_known = is_defined(term[0]) or term[0].replace("_", "") in getters
-    return is_known and all(_is_understood(part, getters) for part in term[1:])
+    is_known = is_builtin(term[0]) or term[0].replace("_", "") in getters or bool(dialect.hook(TermFunction, term[0]))
+    return is_known and all(_is_understood(part, getters, dialect) for part in term[1:])
 
 
 def _constraints(op: OpDefinition) -> Iterator[tuple[str, Term]]:
@@ -49,6 +49,6 @@ def coverage_of(context: Context, name: str) -> Coverage:
         len(constraints),
         [op.name for op in ops if op.has_custom_form and op.parser is None],
         [definition.full_name for definition in attrs_and_types if not definition.is_readable],
-        [what for what, test in constraints if not _is_understood(test, getters)],
+        [what for what, test in constraints if not _is_understood(test, getters, dialect)],
         [op.name for op in ops if "handwritten_rules" in op.facts and not op.hook_name],
     )

@@ -1,23 +1,16 @@
-"""A project's own ops, types and attributes. None of our hooks applies to them, and their C++ is out of reach."""
+"""A project's own ops. None of our hooks applies to them, and their C++ is out of reach."""
 
 from collections.abc import Callable
 from functools import cached_property
 
-from mlir_lens.catalog.schema import AttrOrTypeFacts, OpFacts
-from mlir_lens.dialects.common import index_lists as index_lists  # registers its directive
+from mlir_lens.catalog.dialects import LoadedDialect
+from mlir_lens.catalog.schema import OpFacts
 from mlir_lens.ir.kinds import MAY_HAVE_GRAPH_REGIONS
-from mlir_lens.syntax.context import Dialect, OpDefinition
-from mlir_lens.syntax.formats.attr_or_type_defs import AttrOrTypeDef
+from mlir_lens.syntax.context import Context, OpDefinition
 from mlir_lens.syntax.formats.format_parser import compile_parser
 from mlir_lens.syntax.grammars.cursor import ParseError
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.tree.items import ANY_DIALECT
-
-
-class OwnAttrOrTypeDef(AttrOrTypeDef):
-    def __init__(self, full_name: str, facts: AttrOrTypeFacts, dialect: Dialect) -> None:
-        super().__init__(full_name, facts, dialect)
-        self.hook_name = ""
 
 
 def _lenient(facts: OpFacts) -> OpFacts:
@@ -42,13 +35,13 @@ def _index_lists(element: object) -> list[list[object]]:
 
 
 class OwnOp(OpDefinition):
-    def __init__(self, name: str, facts: OpFacts, dialect: Dialect) -> None:
-        super().__init__(name, _lenient(facts), dialect)
+    def __init__(self, name: str, facts: OpFacts, dialect: LoadedDialect, context: Context) -> None:
+        super().__init__(name, _lenient(facts), dialect, context)
         self.hook_name = ""
 
-    def may_use_directive(self, name: str) -> bool:
+    def means_upstreams(self, directive: str) -> bool:
         """Only the one that MLIR offers to every dialect, and of its overloads the plain one."""
-        return name == "DynamicIndexList" and all(len(each) == 2 for each in _index_lists(self.facts["syntax"]))
+        return directive == "DynamicIndexList" and all(len(each) == 2 for each in _index_lists(self.facts["syntax"]))
 
     @cached_property
     def parser(self) -> Callable[[OpParser, OpState], None] | None:

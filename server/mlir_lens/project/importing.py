@@ -22,7 +22,7 @@ _IMPORTS_KEPT = 40
 class Imported(TypedDict):
     dialects: dict[str, DialectFacts]
     descriptions: dict[str, Description]
-    """By the name of a dialect or op, of a family with its sigil, or of an enum with its namespace."""
+    """By the name of a dialect or op, of a type or attribute with its sigil, or of an enum with its namespace."""
     partial: list[str]
     """The dialects that may have further ops."""
     problems: list[str]

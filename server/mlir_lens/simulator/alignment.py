@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import attributes_at
+from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Operation, Type
 from mlir_lens.simulator import layout
 from mlir_lens.simulator.machine import Machine

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mlir_lens import ir, trust
-from mlir_lens.dialects.common.functions import signature_of
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.spirv import types as spirv
+from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import MemRefType, Operation, Type
 from mlir_lens.simulator import layout, numbers
 from mlir_lens.simulator.calling import bound_variables, word_of

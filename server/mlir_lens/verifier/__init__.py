@@ -1,6 +1,6 @@
-"""Verifies one op at a time, as mlir-opt does and in its words. Dialects add rules with the names gathered here."""
+"""Verifies one op at a time, as mlir-opt does and in its words."""
 
-from mlir_lens.verifier.rules import Fault, Faults, plain, verifies, verifies_attribute, verifies_last
+from mlir_lens.verifier.rules import Fault, Faults, plain
 from mlir_lens.verifier.verify import verify
 
-__all__ = ["Fault", "Faults", "plain", "verifies", "verifies_attribute", "verifies_last", "verify"]
+__all__ = ["Fault", "Faults", "plain", "verify"]

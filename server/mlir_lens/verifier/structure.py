@@ -1,6 +1,6 @@
 """The rules that hold for every op: dominance, isolation, terminators and successors."""
 
-from mlir_lens.ir import Block, Operation, Region, Value, dominance
+from mlir_lens.ir import Block, Operation, Region, Value, dominance, symbols
 from mlir_lens.ir.tracking import record
 from mlir_lens.syntax.printing.printer import Printer, SourceNaming
 from mlir_lens.syntax.tree.items import Body
@@ -95,3 +95,13 @@ def blocks_are_whole(op: Operation) -> Faults:
             yield plain("invalid block name in region with named arguments", at=blocks[1])
         if any(block._first is None for block in blocks) and _needs_terminator(region):
             yield plain("empty block: expect at least a terminator")
+
+
+def is_defined_once(op: Operation) -> Faults:
+    """For any op that has a `sym_name`."""
+    table = op.parent
+    if table and op.symbol_name is not None and table.has_trait("SymbolTable"):
+        first = symbols.lookup_in(table, op.symbol_name)
+        if first is not None and first is not op:
+            notes = ((first, "see existing symbol definition here"),)
+            yield plain(f"redefinition of symbol named '{op.symbol_name}'", notes=notes)

@@ -8,28 +8,31 @@ from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Unknowable
+from mlir_lens.ir.hooks import Hook
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens.ir.tracking import READS
 from mlir_lens.syntax.context import Context, OpDefinition
-from mlir_lens.verifier import invariants, structure, traits
+from mlir_lens.verifier import invariants, structure
 from mlir_lens.verifier.rules import (
-    OPEN_DIALECTS,
+    Advice,
+    AllowsUnknownOps,
+    AttributeRule,
+    ChildRule,
     Fault,
     Faults,
-    Rules,
-    advises,
+    LastRule,
+    Rule,
     plain,
-    verifies,
-    verifies_attribute,
-    verifies_child,
-    verifies_last,
 )
 
 _log = logging.getLogger(__name__)
 
-Rule = Callable[[Operation], Faults]
+Check = Callable[[Operation], Faults]
 
+_STRUCTURAL_TRAITS = ("HasParent", "SingleBlock")
+"""These are verified before the op's constraints."""
 _SELF_CONTAINED_TRAITS = (
-    *traits.STRUCTURAL_TRAITS, "Elementwise", "IsTerminator", "NoRegionArguments", "SameOperandsAndResultElementType",
+    *_STRUCTURAL_TRAITS, "Elementwise", "IsTerminator", "NoRegionArguments", "SameOperandsAndResultElementType",
     "SameOperandsAndResultShape", "SameOperandsAndResultType", "SameOperandsElementType", "SameOperandsShape",
     "SameTypeOperands", "SingleBlockImplicitTerminator", "SymbolTable",
 )  # fmt: skip
@@ -42,11 +45,11 @@ _sound_signatures: dict[Hashable, bool] = {}
 class _Plan(NamedTuple):
     """An op's rules in their order. The declared ones depend on its signature alone."""
 
-    declared_counts: Sequence[Rule]
-    structural: Sequence[Rule]
-    declared_constraints: Sequence[Rule]
-    declared_relations: Sequence[Rule]
-    others: Sequence[Rule]
+    declared_counts: Sequence[Check]
+    structural: Sequence[Check]
+    declared_constraints: Sequence[Check]
+    declared_relations: Sequence[Check]
+    others: Sequence[Check]
 
 
 def verify(
@@ -62,12 +65,12 @@ def verify(
     try:
         own = _own_fault(op, context, by_text=by_text)
         if own is None:
-            rules = [*verifies_child.of(op._parent.kind.hook_name)] if op._parent else []
+            rules = [*op._parent.kind.hooks(ChildRule)] if op._parent else []
             rules += [structure.ends_its_block] if op._next is None or op.successors else []
             rules += [structure.blocks_are_whole] if op.regions else []
             own = _first(op, rules) if rules else None
         use = None if structure.has_plain_operands(op) else _first(op, (structure.operands_are_available,))
-        name = _first(op, (traits.is_defined_once,)) if "sym_name" in op.attributes else None
+        name = _first(op, (structure.is_defined_once,)) if "sym_name" in op.attributes else None
         return [fault for fault in (own, use, name) if fault]
     finally:
         READS.log = outer
@@ -75,14 +78,16 @@ def verify(
 
 def is_sound_anywhere(op: Operation) -> bool:
     """Whether an op like it has been verified, by rules that looked at nothing but its types and attributes."""
-    return _sound_signatures.get(_signature(op), False) and "sym_name" not in op.attributes and not advises.of(op.name)
+    return (
+        _sound_signatures.get(_signature(op), False) and "sym_name" not in op.attributes and not op.kind.hooks(Advice)
+    )
 
 
 def is_plainly_placed(op: Operation) -> bool:
     """Whether nothing about its place can be at fault. With `is_sound_anywhere`, it then needs no verifying."""
     region = op.block and op.block.region
     parent = region and region._parent
-    if op._next is None or (parent and parent.kind.hook_name in verifies_child.by_name):
+    if op._next is None or (parent and parent.kind.hooks(ChildRule)):
         return False
     operands = op.operands
     return not operands or (structure.has_plain_operands(op) and len(set(operands)) == len(operands))
@@ -93,7 +98,7 @@ def _signature(op: Operation) -> Hashable:
     return op.kind, len(op.operands), len(op.regions), len(op.successors), *types, *op.attributes.items()
 
 
-def _first(op: Operation, rules: Iterable[Rule]) -> Fault | None:
+def _first(op: Operation, rules: Iterable[Check]) -> Fault | None:
     is_unsure = False
     for rule in rules:
         try:
@@ -114,7 +119,7 @@ def _first(op: Operation, rules: Iterable[Rule]) -> Fault | None:
 
 def advise(op: Operation, reads: list[Hashable]) -> list[Fault]:
     """For an op that has no fault. Each rule gives one finding at most."""
-    if op.is_opaque or not (rules := advises.of(op.kind.hook_name)):
+    if op.is_opaque or not (rules := op.kind.hooks(Advice)):
         return []
     outer, READS.log = READS.log, reads
     try:
@@ -136,24 +141,26 @@ def is_mere_text(value: ir.Interned, context: Context) -> bool:
     return all(is_mere_text(part, context) for part in value.parts() if has_opaque_part(part))
 
 
-@lru_cache(maxsize=4096)
-def _plan(kind: OpDefinition, registered_rules: int) -> _Plan:
-    def declared(*checks: Callable[..., Faults]) -> list[Rule]:
+@memoized()
+def _plan(kind: OpDefinition) -> _Plan:
+    def declared(*checks: Callable[..., Faults]) -> list[Check]:
         return [partial(check, kind=kind) for check in checks]
 
     listed = kind.facts.get("traits", [])
     if not kind.hook_name:
         listed = [trait for trait in listed if trait in _SELF_CONTAINED_TRAITS]
-    names = [trait for trait in listed if trait not in traits.STRUCTURAL_TRAITS] + [kind.hook_name]
+    answers = kind.loaded_dialect.answers
+
+    def written(hook: Hook[Check]) -> list[Check]:
+        shared = [rule for trait in listed if trait not in _STRUCTURAL_TRAITS for rule in answers(hook, trait)]
+        return shared + answers(hook, kind.name, with_upstream=bool(kind.hook_name))
+
     return _Plan(
         declared(invariants.counts),
-        [rule for trait in listed if trait in traits.STRUCTURAL_TRAITS for rule in verifies.of(trait)],
+        [rule for trait in listed if trait in _STRUCTURAL_TRAITS for rule in answers(Rule, trait)],
         declared(invariants.attributes, invariants.types),
         declared(invariants.relations),
-        [
-            *(declared(invariants.regions) if kind.regions.all else ()),
-            *(rule for rules in (verifies, verifies_last) for name in names for rule in rules.of(name)),
-        ],
+        [*(declared(invariants.regions) if kind.regions.all else ()), *written(Rule), *written(LastRule)],
     )
 
 
@@ -161,7 +168,7 @@ def _own_fault(op: Operation, context: Context, *, by_text: bool) -> Fault | Non
     kind, log = op.kind, READS.log
     if not isinstance(kind, OpDefinition):
         return _unregistered(op, context) or _attribute_fault(op, context)
-    signature, plan = _signature(op), _plan(kind, Rules.total)
+    signature, plan = _signature(op), _plan(kind)
     known = _sound_signatures.get(signature)
     has_distinct_operands = len(set(op.operands)) == len(op.operands)  # a rule may compare them
     if known and has_distinct_operands:
@@ -200,8 +207,8 @@ def _has_own_shapes(op: Operation) -> bool:
 
 def _unregistered(op: Operation, context: Context) -> Fault | None:
     dialect = op.kind.dialect
-    is_open = dialect in OPEN_DIALECTS or dialect in context.partial_dialects
-    if is_open or not context.has_dialect(dialect) or "." not in op.name:
+    is_closed = context.has_dialect(dialect) and dialect not in context.partial_dialects
+    if not is_closed or "." not in op.name or context.hook(AllowsUnknownOps, dialect):
         return None
     return plain(
         f"unregistered operation '{op.name}' found in dialect ('{dialect}') that does not allow unknown operations"
@@ -212,12 +219,13 @@ def _attribute_fault(op: Operation, context: Context) -> Fault | None:
     if "." not in "".join(op.attributes):
         return None
 
-    def applied(rule: Callable[[Operation, ir.Attribute], Faults], value: ir.Attribute) -> Rule:
+    def applied(rule: Callable[[Operation, ir.Attribute], Faults], value: ir.Attribute) -> Check:
         return lambda op: rule(op, value)
 
     for name, value in op.attributes.items():
         dialect, dot, _ = name.partition(".")
-        rules = verifies_attribute.of(name) or verifies_attribute.of(dialect) if dot and context.load(dialect) else ()
+        loaded = context.load(dialect) if dot else None
+        rules = loaded.answers(AttributeRule, name) or loaded.answers(AttributeRule, dialect) if loaded else ()
         if fault := _first(op, [applied(rule, value) for rule in rules]):
             return fault
     return None

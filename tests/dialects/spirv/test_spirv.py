@@ -6,13 +6,13 @@ from mlir_lens import ir
 from mlir_lens.dialects import upstream
 from mlir_lens.dialects.spirv import attributes, types
 from mlir_lens.document import Document
-from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.grammars.builtin_reader import BuiltinReader
 from mlir_lens.text.edits import Edit
 from tests.support import mlir_opt, our_opt
 
 
 def parse_type(text):
-    return Reader(text, upstream()).type()
+    return BuiltinReader(text, upstream()).type()
 
 
 def test_a_constructed_type_is_the_parsed_one():

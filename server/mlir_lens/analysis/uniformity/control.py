@@ -9,8 +9,8 @@ from mlir_lens.analysis.ranges import ALWAYS_ENTERED, COUNTED_LOOPS, Ranges
 from mlir_lens.analysis.uniformity.divergence import Level, differing, unknown
 from mlir_lens.analysis.uniformity.graph import Branches, Choice, Node, Reach, Rule, Use, use, uses
 from mlir_lens.analysis.uniformity.runs import Runs
+from mlir_lens.interfaces.branches import SuccessorOperands
 from mlir_lens.ir import Block, Operation, Region, Value, dominance
-from mlir_lens.verifier.rules import forwards
 
 _CHOOSES_A_REGION = ("scf.if", "affine.if", "scf.index_switch")
 RETURNS = frozenset({"func.return", "gpu.return", "llvm.return", "spirv.Return", "spirv.ReturnValue"})
@@ -142,7 +142,7 @@ class Control:
         for edge in flow.arrivals.get(block, ()):
             branch = edge.source._last
             assert branch
-            forwarded = forwards.get(branch.name) if self._program.is_valid(branch) else None
+            forwarded = SuccessorOperands.of(branch.kind) if self._program.is_valid(branch) else None
             if forwarded is None or argument.index >= len(passed := forwarded(branch, edge.number)):
                 return Rule(own=unknown(branch))
             inputs.append(Use(passed[argument.index], block))

@@ -11,7 +11,7 @@ from mlir_lens.analysis.uniformity.behaviours import Behaviour
 from mlir_lens.analysis.uniformity.divergence import Divergence, Level, differing, unknown
 from mlir_lens.analysis.uniformity.graph import Node, Reach, Rule, use, uses
 from mlir_lens.analysis.uniformity.runs import BY_CHIP, Runs
-from mlir_lens.dialects.common.functions import signature_of
+from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Operation, Value
 
 _VARIABLES = ("memref.alloca", "llvm.alloca", "spirv.Variable")

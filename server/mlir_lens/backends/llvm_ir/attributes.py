@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir.spelling import Inexpressible, Types, flag, is_set, string, words
-from mlir_lens.dialects.common.functions import attributes_at
+from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Attribute, DialectAttr, Operation
 
 _CONVENTIONS_WITHOUT_CC = ("amdgpu_", "ptx_", "spir_")

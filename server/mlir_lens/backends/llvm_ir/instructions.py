@@ -17,9 +17,9 @@ from mlir_lens.backends.llvm_ir.spelling import (
     words,
 )
 from mlir_lens.backends.llvm_ir.writer import Writer, exports, under
-from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.llvm import types
 from mlir_lens.dialects.llvm.memory import indices_of
+from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Operation, Type, Value
 
 _STACK_SPACE = 5

@@ -7,9 +7,9 @@ from mlir_lens.backends.spirv.binary import Id, Instruction, Section, blaming, i
 from mlir_lens.backends.spirv.decorations import decorate
 from mlir_lens.backends.spirv.instructions import bind_global, encode
 from mlir_lens.backends.spirv.scope import Scope
-from mlir_lens.dialects.common.functions import attributes_at, signature_of
 from mlir_lens.dialects.spirv.attributes import DECORATION
 from mlir_lens.dialects.spirv.control_flow import operands_of_one_case, operands_of_one_side
+from mlir_lens.interfaces.functions import attributes_at, signature_of
 from mlir_lens.ir import Block, Operation, Value
 from mlir_lens.ir.locations import FileLoc
 from mlir_lens.passes.origins import location_of

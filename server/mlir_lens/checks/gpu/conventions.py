@@ -11,8 +11,8 @@ from mlir_lens.checks import retired
 from mlir_lens.checks.gpu.hazards import Hazard, Remark, Repair, replacing
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
 from mlir_lens.checks.gpu.support import can_be_emitted
-from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.llvm import functions, types
+from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Operation
 
 CODE = "calling-convention"

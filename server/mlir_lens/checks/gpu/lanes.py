@@ -15,8 +15,8 @@ from mlir_lens.analysis.uniformity.divergence import Level
 from mlir_lens.analysis.uniformity.graph import Choice
 from mlir_lens.checks.gpu.hazards import Hazard, Repair
 from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
+from mlir_lens.interfaces.branches import SuccessorOperands
 from mlir_lens.ir import Operation, Value
-from mlir_lens.verifier.rules import forwards
 
 CODE = "undefined-lane"
 
@@ -88,7 +88,7 @@ class _Trail:
         elif user.name in COUNTED_LOOPS:
             carried = zip(reversed(user.operands), reversed(user.regions[0].entry.arguments[1:]), strict=False)
             yield from ((argument, mask) for passed, argument in carried if passed is value)
-        elif forwarded := forwards.get(user.name):
+        elif forwarded := SuccessorOperands.of(user.kind):
             for number, target in enumerate(user.successors):
                 lanes = self.passing(mask, Guard(user, number)) if len(user.successors) > 1 else mask
                 pairs = zip(forwarded(user, number), target.arguments, strict=False)

@@ -1,6 +1,7 @@
 """Syntax that earlier versions of MLIR had, and what it has become. The table is imported only when it is needed."""
 
-CODE = "retired-syntax"
+from mlir_lens.dialects.common.retired_attributes import CODE as CODE
+
 DIALECTS = frozenset({"std", "spv", "loop", "mesh"})
 """Those that are gone."""
 UNCLAIMED_DIALECTS = frozenset({"std", "spv"})

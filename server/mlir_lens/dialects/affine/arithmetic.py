@@ -4,16 +4,18 @@ from mlir_lens import ir
 from mlir_lens.dialects.affine.operands import parse_dims_and_symbols, spell_applied
 from mlir_lens.dialects.affine.validity import Scope
 from mlir_lens.dialects.common import index_lists  # noqa: F401  # the syntax of a basis
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import AffineMapAttr, Operation
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("affine")
 
 _MAP_OPS = ("affine.apply", "affine.min", "affine.max")
 
 
-@parses(*_MAP_OPS)
+@dialect.parses(*_MAP_OPS)
 def parse_application(p: OpParser, op: OpState) -> None:
     op.attributes["map"] = map = p.attribute_of_class(AffineMapAttr)
     dims, symbols = parse_dims_and_symbols(p)
@@ -25,19 +27,19 @@ def parse_application(p: OpParser, op: OpState) -> None:
     op.result_types = [ir.INDEX] * (len(map.results) if is_apply else 1)
 
 
-@prints(*_MAP_OPS)
+@dialect.prints(*_MAP_OPS)
 def print_application(p: Printer, op: Operation) -> None:
     p.write(f" {spell_applied(p, op.attr('map', AffineMapAttr), op.operands)}")
     p.attributes(op, "map")
 
 
-@verifies(*_MAP_OPS)
+@dialect.verifies(*_MAP_OPS)
 def has_an_operand_for_each_input(op: Operation) -> Faults:
     if len(op.operands) != op.attr("map", AffineMapAttr).input_count:
         yield "operand count and affine map dimension and symbol count must match"
 
 
-@verifies("affine.apply")
+@dialect.verifies("affine.apply")
 def gives_one_value_and_keeps_dimensions_apart(op: Operation) -> Faults:
     map = op.attr("map", AffineMapAttr)
     if len(map.results) != 1:
@@ -48,25 +50,25 @@ def gives_one_value_and_keeps_dimensions_apart(op: Operation) -> Faults:
             yield plain("dimensional operand cannot be used as a symbol")
 
 
-@verifies("affine.min", "affine.max")
+@dialect.verifies("affine.min", "affine.max")
 def has_something_to_compare(op: Operation) -> Faults:
     if not op.attr("map", AffineMapAttr).results:
         yield "affine map expect at least one result"
 
 
-@verifies("affine.delinearize_index")
+@dialect.verifies("affine.delinearize_index")
 def gives_an_index_for_each_basis_element(op: Operation) -> Faults:
     if len(op.results) - len(op.integers("static_basis")) not in (0, 1):
         yield "should return an index for each basis element and up to one extra index"
 
 
-@verifies("affine.linearize_index")
+@dialect.verifies("affine.linearize_index")
 def takes_an_index_for_each_basis_element(op: Operation) -> Faults:
     if len(op.operand_group("multi_index")) - len(op.integers("static_basis")) not in (0, 1):
         yield "should be passed a basis element for each index except possibly the first"
 
 
-@verifies("affine.delinearize_index", "affine.linearize_index")
+@dialect.verifies("affine.delinearize_index", "affine.linearize_index")
 def has_a_value_for_each_dynamic_basis_element(op: Operation) -> Faults:
     if op.integers("static_basis").count(ir.DYNAMIC) != len(op.operand_group("dynamic_basis")):
         yield (
@@ -75,7 +77,7 @@ def has_a_value_for_each_dynamic_basis_element(op: Operation) -> Faults:
         )
 
 
-@verifies("affine.delinearize_index")
+@dialect.verifies("affine.delinearize_index")
 def basis_is_positive(op: Operation) -> Faults:
     if any(ir.DYNAMIC < size <= 0 for size in op.integers("static_basis")):
         yield "no basis element may be statically non-positive"

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from mlir_lens import ir
 from mlir_lens.dialects.affine.operands import AppliedMap, parse_dims_and_symbols, spell_applied
 from mlir_lens.dialects.affine.validity import dimensions_then_symbols
-from mlir_lens.dialects.common.region_branches import Carried, Edge, carries, has_edges
 from mlir_lens.dialects.common.structured import (
     parse_iter_args,
     parse_then_else,
@@ -13,13 +12,16 @@ from mlir_lens.dialects.common.structured import (
     print_then_else,
     spell_carried,
 )
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.interfaces.branches import Carried, CarriedValues, Edge, RegionEdges
 from mlir_lens.ir import AffineMapAttr, IntegerSetAttr, Operation
 from mlir_lens.ir.affine import Constant, Symbol
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, verifies, verifies_last
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("affine")
 
 COMBINERS = {"lower": "max", "upper": "min"}
 """How a bound with several results is settled."""
@@ -64,7 +66,7 @@ def _parse_step(p: OpParser) -> ir.IntegerAttr:
     return step
 
 
-@parses("affine.for")
+@dialect.parses("affine.for")
 def parse_for(p: OpParser, op: OpState) -> None:
     induction = p.argument().typed(ir.INDEX)
     p.expect("=")
@@ -89,7 +91,7 @@ def _spell_bound(p: Printer, op: Operation, side: str) -> str:
     return spell_applied(p, map, operands) if map.input_count else str(map.results[0])
 
 
-@prints("affine.for")
+@dialect.prints("affine.for")
 def print_for(p: Printer, op: Operation) -> None:
     induction = op.regions[0].entry.arguments[0]
     p.write(f" {p.name(induction)} = {_spell_bound(p, op, 'lower')} to {_spell_bound(p, op, 'upper')}")
@@ -113,14 +115,14 @@ def _trip_count(loop: Operation) -> int | None:
     return None
 
 
-@carries("affine.for")
+@dialect.implements(CarriedValues, "affine.for")
 def carried_by_for(op: Operation) -> Carried:
     body = op.regions[0].entry
     yielded = body.terminator.operands if _has_sound_yield(op) else ()
     return Carried(op.operand_group("inits"), body.arguments[1:], yielded)
 
 
-@has_edges("affine.for")
+@dialect.implements(RegionEdges, "affine.for")
 def edges_that_can_be_taken(op: Operation) -> Iterator[Edge]:
     body, initial, trips = op.regions[0], op.operand_group("inits"), _trip_count(op)
     if not trips:
@@ -129,7 +131,7 @@ def edges_that_can_be_taken(op: Operation) -> Iterator[Edge]:
         yield Edge(body, body, body.entry.arguments[1:])
 
 
-@verifies_last("affine.for")
+@dialect.verifies_last("affine.for")
 def counts_between_valid_bounds(op: Operation) -> Faults:
     if op.regions[0].entry.argument_types[:1] != (ir.INDEX,):
         yield "expected body to have a single index argument for the induction variable"
@@ -144,26 +146,26 @@ def counts_between_valid_bounds(op: Operation) -> Faults:
         yield _CARRIED_COUNT
 
 
-@parses("affine.if")
+@dialect.parses("affine.if")
 def parse_if(p: OpParser, op: OpState) -> None:
     op.attributes["condition"] = condition = p.attribute_of_class(IntegerSetAttr)
     op.add(_parse_inputs(p, op, condition), ir.INDEX)
     parse_then_else(p, op)
 
 
-@prints("affine.if")
+@dialect.prints("affine.if")
 def print_if(p: Printer, op: Operation) -> None:
     p.write(f" {spell_applied(p, op.attr('condition', IntegerSetAttr), op.operands)}")
     print_then_else(p, op, "condition")
 
 
-@has_edges("affine.if")
+@dialect.implements(RegionEdges, "affine.if")
 def edge_past_a_missing_else(op: Operation) -> Iterator[Edge]:
     if not op.region("elseRegion").blocks:
         yield Edge(None, None, op.results)
 
 
-@verifies("affine.if")
+@dialect.verifies("affine.if")
 def tests_valid_operands(op: Operation) -> Faults:
     condition = op.attr("condition", IntegerSetAttr)
     if len(op.operands) != condition.dims + condition.symbols:
@@ -171,7 +173,7 @@ def tests_valid_operands(op: Operation) -> Faults:
     yield from dimensions_then_symbols(op, op.operands, condition.dims)
 
 
-@verifies("affine.yield")
+@dialect.verifies("affine.yield")
 def yields_the_results_of_its_parent(op: Operation) -> Faults:
     parent = op.parent
     if parent is None or parent.name not in ("affine.for", "affine.if", "affine.parallel"):

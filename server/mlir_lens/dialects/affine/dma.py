@@ -10,11 +10,13 @@ from mlir_lens import ir
 from mlir_lens.catalog.schema import Constraint, DialectFacts, OpFacts, ValueSlot
 from mlir_lens.dialects.affine.operands import parse_subscripts, spell_access
 from mlir_lens.dialects.affine.validity import Scope
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import AffineMapAttr, Operation, Type, Unknowable, Value
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.hooks import extends, parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("affine")
 
 _ROLES = {"affine.dma_start": ("src", "dst", "tag"), "affine.dma_wait": ("tag",)}
 _LONG_NAMES = {"src": "source", "dst": "destination", "tag": "tag"}
@@ -27,7 +29,7 @@ class Access(NamedTuple):
     indices: Sequence[Value]
 
 
-@extends("affine")
+@dialect.defines("affine")
 def define_dma_ops(facts: DialectFacts) -> None:
     facts["constraints"].append(Constraint(summary="variadic of any type"))
     operands = ValueSlot(name="operands", constraint=len(facts["constraints"]) - 1, arity="variadic")
@@ -73,7 +75,7 @@ def _is_ranked_memref(type: Type) -> bool:
     return isinstance(type, ir.MemRefType) and type.has_rank
 
 
-@parses("affine.dma_start")
+@dialect.parses("affine.dma_start")
 def parse_start(p: OpParser, op: OpState) -> None:
     accesses, count = _parse_accesses(p, op), p.use()
     stride = p.uses() if p.accept(",") else []
@@ -84,7 +86,7 @@ def parse_start(p: OpParser, op: OpState) -> None:
     _add_operands(op, accesses, types, [count, *stride])
 
 
-@parses("affine.dma_wait")
+@dialect.parses("affine.dma_wait")
 def parse_wait(p: OpParser, op: OpState) -> None:
     accesses, count, type = _parse_accesses(p, op), p.use(), p.colon_type()
     if not _is_ranked_memref(type):
@@ -92,14 +94,14 @@ def parse_wait(p: OpParser, op: OpState) -> None:
     _add_operands(op, accesses, [type], [count])
 
 
-@prints(*_ROLES)
+@dialect.prints(*_ROLES)
 def print_dma(p: Printer, op: Operation) -> None:
     accesses, counts = split_operands(op)
     places = ", ".join(spell_access(p, access.memref, access.map, access.indices) for access in accesses)
     p.write(f" {places}, {p.names(counts)} : {p.shown(access.memref.type for access in accesses)}")
 
 
-@verifies(*_ROLES)
+@dialect.verifies(*_ROLES)
 def addresses_memrefs(op: Operation) -> Faults:
     accesses, counts = split_operands(op)
     for access in accesses:

@@ -4,11 +4,13 @@ from mlir_lens import ir
 from mlir_lens.dialects.affine.operands import parse_subscripts, spell_access
 from mlir_lens.dialects.affine.validity import Scope, dimensions_then_symbols
 from mlir_lens.dialects.common import prefetches
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import AffineMapAttr, Operation, Type
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("affine")
 
 _LOADS = ("affine.load", "affine.vector_load")
 _STORES = ("affine.store", "affine.vector_store")
@@ -34,7 +36,7 @@ def _parse_types(p: OpParser, op: OpState) -> tuple[ir.MemRefType, Type]:
     return memref, p.type_of_class(ir.VectorType)
 
 
-@parses(*_LOADS)
+@dialect.parses(*_LOADS)
 def parse_load(p: OpParser, op: OpState) -> None:
     memref, indices = _parse_place(p, op)
     memref_type, value_type = _parse_types(p, op)
@@ -43,7 +45,7 @@ def parse_load(p: OpParser, op: OpState) -> None:
     op.result_types = [value_type]
 
 
-@parses(*_STORES)
+@dialect.parses(*_STORES)
 def parse_store(p: OpParser, op: OpState) -> None:
     value = p.use()
     p.expect(",")
@@ -61,7 +63,7 @@ def _moved_type(op: Operation) -> Type:
     return (op.result if op.results else op.operand("value")).type
 
 
-@prints(*_LOADS, *_STORES)
+@dialect.prints(*_LOADS, *_STORES)
 def print_access(p: Printer, op: Operation) -> None:
     stored = "" if op.results else f"{p.name(op.operand('value'))}, "
     p.write(f" {stored}{_spell_place(p, op)}")
@@ -75,19 +77,19 @@ def _memref_type(op: Operation) -> ir.MemRefType:
     return op.operand("memref").typed(ir.MemRefType)
 
 
-@verifies("affine.load")
+@dialect.verifies("affine.load")
 def loads_an_element(op: Operation) -> Faults:
     if _moved_type(op) is not _memref_type(op).element:
         yield "result type must match element type of memref"
 
 
-@verifies("affine.store")
+@dialect.verifies("affine.store")
 def stores_an_element(op: Operation) -> Faults:
     if _moved_type(op) is not _memref_type(op).element:
         yield "value to store must have the same type as memref element type"
 
 
-@verifies(*_LOADS, *_STORES)
+@dialect.verifies(*_LOADS, *_STORES)
 def subscripts_fit_the_memref(op: Operation) -> Faults:
     map, indices = op.attr("map", AffineMapAttr), op.operand_group("indices")
     if len(map.results) != _memref_type(op).rank:
@@ -97,13 +99,13 @@ def subscripts_fit_the_memref(op: Operation) -> Faults:
     yield from dimensions_then_symbols(op, indices, map.dims)
 
 
-@verifies(*_VECTOR_ACCESSES)
+@dialect.verifies(*_VECTOR_ACCESSES)
 def moves_a_vector_of_elements(op: Operation) -> Faults:
     if ir.element_of(_moved_type(op)) is not _memref_type(op).element:
         yield "requires memref and vector types of the same elemental type"
 
 
-@parses("affine.prefetch")
+@dialect.parses("affine.prefetch")
 def parse_prefetch(p: OpParser, op: OpState) -> None:
     memref, indices = _parse_place(p, op)
     keywords = prefetches.parse_hints(p, op)
@@ -112,14 +114,14 @@ def parse_prefetch(p: OpParser, op: OpState) -> None:
     prefetches.set_keywords(p, op, *keywords)
 
 
-@prints("affine.prefetch")
+@dialect.prints("affine.prefetch")
 def print_prefetch(p: Printer, op: Operation) -> None:
     p.write(f" {_spell_place(p, op)}{prefetches.spell_hints(op)}")
     p.attributes(op, "map", *prefetches.HINTS)
     p.write(f" : {p.show(_memref_type(op))}")
 
 
-@verifies("affine.prefetch")
+@dialect.verifies("affine.prefetch")
 def prefetches_one_element(op: Operation) -> Faults:
     map, indices = op.attr("map", AffineMapAttr), op.operand_group("indices")
     if len(map.results) != _memref_type(op).rank:

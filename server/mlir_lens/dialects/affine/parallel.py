@@ -9,13 +9,16 @@ from mlir_lens.dialects.affine.control_flow import COMBINERS
 from mlir_lens.dialects.affine.operands import InlineMap, parse_subscripts, spell_inline
 from mlir_lens.dialects.affine.validity import dimensions_then_symbols
 from mlir_lens.dialects.common.structured import print_body
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import AffineMapAttr, Operation, Type, Value
 from mlir_lens.ir.affine import Constant, Dim, Expr, Symbol
-from mlir_lens.syntax.context import Context, context_of
+from mlir_lens.syntax.context import context_of
+from mlir_lens.syntax.grammars.definitions import Definitions
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("affine")
 
 
 def _integers(*signs: str) -> Callable[[Type], bool]:
@@ -31,7 +34,7 @@ _REDUCES: dict[str, Callable[[Type], bool]] = {
 }
 
 
-def _reduction_kinds(context: Context) -> Enum:
+def _reduction_kinds(context: Definitions) -> Enum:
     memref = context.load("memref")  # its `atomic_rmw` has the same kinds, and the catalog lists them there
     assert memref
     return memref.enums["AtomicRMWKind"]
@@ -98,7 +101,7 @@ def _parse_reduction(p: OpParser) -> int:
     return number
 
 
-@parses("affine.parallel")
+@dialect.parses("affine.parallel")
 def parse_parallel(p: OpParser, op: OpState) -> None:
     inductions = [argument.typed(ir.INDEX) for argument in p.arguments()]
     p.expect("=")
@@ -125,7 +128,7 @@ def _spell_bounds(p: Printer, op: Operation, side: str) -> str:
     )
 
 
-@prints("affine.parallel")
+@dialect.prints("affine.parallel")
 def print_parallel(p: Printer, op: Operation) -> None:
     p.write(f" ({p.names(op.regions[0].entry.arguments)})")
     p.write(f" = ({_spell_bounds(p, op, 'lower')}) to ({_spell_bounds(p, op, 'upper')})")
@@ -137,7 +140,7 @@ def print_parallel(p: Printer, op: Operation) -> None:
     p.attributes(op, *op.kind.inherent)
 
 
-@verifies("affine.parallel")
+@dialect.verifies("affine.parallel")
 def has_bounds_and_a_step_for_each_loop(op: Operation) -> Faults:
     lower, upper = (len(bound_groups(op, side)) for side in COMBINERS)
     steps, loops = len(_listed_integers(op, "steps")), len(op.regions[0].entry.arguments)
@@ -154,7 +157,7 @@ def has_bounds_and_a_step_for_each_loop(op: Operation) -> Faults:
             yield f"expected {side} bounds map to have {sum(groups)} results"
 
 
-@verifies("affine.parallel")
+@dialect.verifies("affine.parallel")
 def has_a_reduction_for_each_result(op: Operation) -> Faults:
     reductions = reductions_of(op)
     if len(reductions) != len(op.results):
@@ -164,7 +167,7 @@ def has_a_reduction_for_each_result(op: Operation) -> Faults:
             yield "result type cannot match reduction attribute"
 
 
-@verifies("affine.parallel")
+@dialect.verifies("affine.parallel")
 def bounds_are_valid(op: Operation) -> Faults:
     for side in COMBINERS:
         map, operands = bounds_of(op, side)

@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu.types import address_space_of
 from mlir_lens.ir import MemRefType, Operation
 from mlir_lens.ir.layout import contiguous_strides
 from mlir_lens.syntax.context import context_of
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("amdgpu")
 
 _RAW_BUFFER_OPS = ("load", "store", "atomic_cmpswap", "atomic_fadd", "atomic_fmax", "atomic_smax", "atomic_umin")
 _FAT_BUFFER = "fat_raw_buffer"
@@ -25,7 +28,7 @@ def is_fat_buffer(type: MemRefType) -> bool:
     return ir.is_dialect_attr(space, "amdgpu.address_space") and space.parameters == (_FAT_BUFFER,)
 
 
-@verifies(*(f"amdgpu.raw_buffer_{name}" for name in _RAW_BUFFER_OPS))
+@dialect.verifies(*(f"amdgpu.raw_buffer_{name}" for name in _RAW_BUFFER_OPS))
 def indexes_global_memory(op: Operation) -> Faults:
     buffer = op.operand("memref").typed(MemRefType)
     if not is_global_memory(buffer):
@@ -42,7 +45,7 @@ def _without_offset(type: MemRefType) -> MemRefType | None:
     return replace(type, layout=None if is_identity else ir.StridedLayoutAttr(strides))
 
 
-@verifies("amdgpu.fat_raw_buffer_cast")
+@dialect.verifies("amdgpu.fat_raw_buffer_cast")
 def keeps_the_type_but_for_its_space(op: Operation) -> Faults:
     source = op.operand("source").typed(MemRefType)
     if (view := _without_offset(source) if "resetOffset" in op.attributes else source) is None:

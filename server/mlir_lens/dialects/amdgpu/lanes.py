@@ -1,19 +1,22 @@
 """The ops that move values between the lanes of a wave."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("amdgpu")
 
 _ROW_SHIFTS = ("row_shl", "row_shr", "row_ror")
 
 
-@verifies("amdgpu.dpp")
+@dialect.verifies("amdgpu.dpp")
 def moves_at_most_64_bits(op: Operation) -> Faults:
     if isinstance(type := op.operand("src").type, ir.IntegerType | ir.FloatType) and type.width > 64:
         yield "integer and floating point types larger than 64 bits are not supported"
 
 
-@verifies("amdgpu.dpp")
+@dialect.verifies("amdgpu.dpp")
 def argument_suits_the_permutation(op: Operation) -> Faults:
     kind, argument = op.enum("kind"), op.attributes.get("permArgument")
     if kind == "quad_perm":
@@ -30,7 +33,7 @@ def argument_suits_the_permutation(op: Operation) -> Faults:
         yield "Expected unit attribute for permArgument, but found non-trivial argument"
 
 
-@verifies("amdgpu.permlane_swap")
+@dialect.verifies("amdgpu.permlane_swap")
 def swaps_rows_or_halves(op: Operation) -> Faults:
     if op.integer("row_length") not in (16, 32):
         yield "row_length attribute must either be 16 or 32."

@@ -1,25 +1,27 @@
 """The matrix multiplications: MFMA and WMMA, with their sparse and scaled forms."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.syntax.grammars.op_parser import OpParser
 from mlir_lens.syntax.grammars.type_grammar import parse_dimensions
-from mlir_lens.syntax.hooks import parses_directive, prints_directive
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("amdgpu")
 
 _WAVE_SIZE = 64
 _E8M0 = ir.FloatType("f8E8M0FNU")
 
 
-@parses_directive("amdgpu.MNKDimensionList")
+@dialect.parses_directive("amdgpu.MNKDimensionList")
 def parse_sizes(p: OpParser) -> tuple[Attribute, ...]:
     if len(sizes := parse_dimensions(p, dynamic=False, trailing_x=False)) != 3:
         raise p.error("expected 3 dimensions in MNK dimension list")
     return tuple(ir.IntegerAttr(size, ir.I32) for size in sizes)
 
 
-@prints_directive("amdgpu.MNKDimensionList")
+@dialect.prints_directive("amdgpu.MNKDimensionList")
 def print_sizes(p: Printer, op: Operation, *sizes: ir.IntegerAttr) -> None:
     p.write("x".join(str(size.value) for size in sizes))
 
@@ -38,7 +40,7 @@ def _lane_share_faults(what: str, actual: int, total: int) -> Faults:
         yield f"expected {total // _WAVE_SIZE} {what} values for this operation but got {actual}"
 
 
-@verifies("amdgpu.mfma")
+@dialect.verifies("amdgpu.mfma")
 def sources_are_alike(op: Operation) -> Faults:
     a, b, _ = op.operands
     if _float_width(a.type) not in (4, 6, 8):
@@ -50,7 +52,7 @@ def sources_are_alike(op: Operation) -> Faults:
         yield "expected both small-float source vectors to have the same length"
 
 
-@verifies("amdgpu.mfma")
+@dialect.verifies("amdgpu.mfma")
 def lanes_hold_the_matrices(op: Operation) -> Faults:
     m, n, k, blocks = map(op.integer, ("m", "n", "k", "blocks"))
     source = op.operand("sourceA")
@@ -60,7 +62,7 @@ def lanes_hold_the_matrices(op: Operation) -> Faults:
     yield from _lane_share_faults("result", _length(op.result), m * n * blocks)
 
 
-@verifies("amdgpu.mfma")
+@dialect.verifies("amdgpu.mfma")
 def options_suit_the_precision(op: Operation) -> Faults:
     is_double = ir.element_of(op.result.type) is ir.F64
     if is_double and op.enum("blgp") != "none":
@@ -73,7 +75,7 @@ def options_suit_the_precision(op: Operation) -> Faults:
         yield "negation flags only available for double-precision operations"
 
 
-@verifies("amdgpu.sparse_mfma")
+@dialect.verifies("amdgpu.sparse_mfma")
 def sparse_source_goes_with_the_dense_one(op: Operation) -> Faults:
     sparse, dense, _, indices = op.operands
     element = ir.element_of(sparse.type)
@@ -92,7 +94,7 @@ def sparse_source_goes_with_the_dense_one(op: Operation) -> Faults:
     yield from _lane_share_faults("result", _length(op.result), m * n)
 
 
-@verifies("amdgpu.wmma")
+@dialect.verifies("amdgpu.wmma")
 def sources_go_with_the_destination(op: Operation) -> Faults:
     a, b, destination = op.operands
     if _length(a) != _length(b):
@@ -109,7 +111,7 @@ def sources_go_with_the_destination(op: Operation) -> Faults:
         yield "unsigned flags are not supported for float types"
 
 
-@verifies("amdgpu.scaled_wmma")
+@dialect.verifies("amdgpu.scaled_wmma")
 def lengths_suit_the_size(op: Operation) -> Faults:
     a, b, m = op.operand("sourceA"), op.operand("sourceB"), op.integer("m")
     size = f"{m}x16x128"
@@ -124,7 +126,7 @@ def lengths_suit_the_size(op: Operation) -> Faults:
         yield f"for {size}, a_first_scale_lane must be 0"
 
 
-@verifies("amdgpu.scaled_wmma")
+@dialect.verifies("amdgpu.scaled_wmma")
 def scales_suit_the_sources(op: Operation) -> Faults:
     """Either both scales are E8M0, or each is E4M3 just where its source is a 4-bit float."""
     elements = {name: ir.element_of(op.operand(name).type) for name in ("sourceA", "scaleA", "sourceB", "scaleB")}

@@ -1,18 +1,21 @@
 """The ops that pack small floats into words, and unpack them."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu.types import element_width
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("amdgpu")
 
 
-@verifies("amdgpu.packed_scaled_trunc", "amdgpu.packed_stoch_round_fp8", "amdgpu.packed_trunc_2xfp8")
+@dialect.verifies("amdgpu.packed_scaled_trunc", "amdgpu.packed_stoch_round_fp8", "amdgpu.packed_trunc_2xfp8")
 def existing_word_has_the_result_type(op: Operation) -> Faults:
     if (existing := op.optional_operand("existing")) and existing.type is not op.result.type:
         yield "existing values must have same type as result"
 
 
-@verifies("amdgpu.scaled_ext_packed_matrix")
+@dialect.verifies("amdgpu.scaled_ext_packed_matrix")
 def scale_position_suits_the_block(op: Operation) -> Faults:
     block, lane, byte = map(op.integer, ("blockSize", "firstScaleLane", "firstScaleByte"))
     if element_width(op.operand("source").typed(ir.VectorType)) != 8:

@@ -3,12 +3,14 @@
 from mlir_lens import ir
 from mlir_lens.dialects.amdgpu.buffers import is_fat_buffer, is_global_memory
 from mlir_lens.dialects.common import index_lists
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu.memory import has_unit_inner_stride
 from mlir_lens.dialects.gpu.types import element_width, is_workgroup_memory
 from mlir_lens.ir import MemRefType, Operation, Type
 from mlir_lens.ir.layout import strides_and_offset
-from mlir_lens.syntax.hooks import verifies_parameters
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("amdgpu")
 
 __all__ = ["index_lists"]  # the descriptors' formats use its directive
 
@@ -24,7 +26,7 @@ def _has_contiguous_rows(type: MemRefType) -> bool:
     return type.shape[-1] == 1 and strides_and_offset(type) is not None
 
 
-@verifies("amdgpu.gather_to_lds")
+@dialect.verifies("amdgpu.gather_to_lds")
 def gathers_from_global_memory(op: Operation) -> Faults:
     source, destination = (op.operand(name).typed(MemRefType) for name in ("src", "dst"))
     if not _has_contiguous_rows(destination):
@@ -40,7 +42,7 @@ def gathers_from_global_memory(op: Operation) -> Faults:
         yield "destination memory address space must be Workgroup"
 
 
-@verifies("amdgpu.transpose_load")
+@dialect.verifies("amdgpu.transpose_load")
 def loads_a_size_that_the_hardware_can(op: Operation) -> Faults:
     if not is_workgroup_memory(op.operand("src").typed(MemRefType)):
         yield "source memory address space must be Workgroup"
@@ -51,7 +53,7 @@ def loads_a_size_that_the_hardware_can(op: Operation) -> Faults:
         yield f"Transferring type size mismatch: expected num of elements: {count}"
 
 
-@verifies_parameters("!amdgpu.tdm_gather_base")
+@dialect.verifies_parameters("!amdgpu.tdm_gather_base")
 def gather_base_fault(element: Type, index: Type) -> str | None:
     if isinstance(element, ir.IntegerType | ir.FloatType) and element.width not in _DMA_ELEMENT_BITS:
         actual = f"type {element!r} is {element.width // 8} bytes wide"
@@ -59,7 +61,7 @@ def gather_base_fault(element: Type, index: Type) -> str | None:
     return None if index in (ir.I16, ir.I32) else f"index type must be i16 or i32 but index type is {index!r}."
 
 
-@verifies("amdgpu.make_dma_base", "amdgpu.make_gather_dma_base")
+@dialect.verifies("amdgpu.make_dma_base", "amdgpu.make_gather_dma_base")
 def pairs_global_memory_with_lds(op: Operation) -> Faults:
     lds = op.operand("lds").typed(MemRefType)
     if not is_workgroup_memory(lds):
@@ -70,7 +72,7 @@ def pairs_global_memory_with_lds(op: Operation) -> Faults:
         yield f"element type must be 1, 2, 4, or 8 bytes long but type was {width} bits long."
 
 
-@verifies("amdgpu.make_gather_dma_descriptor")
+@dialect.verifies("amdgpu.make_gather_dma_descriptor")
 def gathers_rows_by_the_base_index_type(op: Operation) -> Faults:
     if len(op.integers("global_static_sizes")) > 2:
         yield "tensor and tile must be at most of rank two in gather mode."
@@ -78,7 +80,7 @@ def gathers_rows_by_the_base_index_type(op: Operation) -> Faults:
         yield "indices' element type must match base's element type."
 
 
-@verifies("amdgpu.make_dma_descriptor", "amdgpu.make_gather_dma_descriptor")
+@dialect.verifies("amdgpu.make_dma_descriptor", "amdgpu.make_gather_dma_descriptor")
 def describes_a_tile_of_a_tensor(op: Operation) -> Faults:
     strides, rank = op.integers("global_static_strides"), len(op.integers("global_static_sizes"))
     if not strides:

@@ -3,17 +3,20 @@
 from collections.abc import Callable, Sequence
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.hooks import Registry
-from mlir_lens.verifier import Faults, verifies_last
+from mlir_lens.ir.hooks import Hook
+from mlir_lens.verifier import Faults
 
-has_destinations: Registry[Callable[[Operation], Sequence[int]]] = Registry()
-"""By op: the positions of the operands that it writes into."""
+dialect = Dialect("builtin")
+
+Destinations: Hook[Callable[[Operation], Sequence[int]]] = Hook()
+"""The positions of the operands that an op writes into."""
 
 
-@verifies_last("DestinationStyleOpInterface")
+@dialect.verifies_last("DestinationStyleOpInterface")
 def has_a_result_for_each_tensor_destination(op: Operation) -> Faults:
-    if (destinations := has_destinations.get(op.name)) is None:
+    if (destinations := Destinations.of(op.kind)) is None:
         return
     positions, types = destinations(op), op.operand_types
     for at in positions:

@@ -1,33 +1,33 @@
 """What function-like ops share: their signature's syntax, and the rules of `FunctionOpInterface`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.interfaces.functions import attributes_at, signature_of
 from mlir_lens.ir import Attribute, Operation, Type
 from mlir_lens.ir.attributes import spell_dictionary
+from mlir_lens.ir.hooks import Hook
 from mlir_lens.syntax.context import context_of
 from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState, RegionSyntax
-from mlir_lens.syntax.hooks import Registry
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, verifies
-from mlir_lens.verifier.rules import Rules
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("builtin")
 
 Attributes = Mapping[str, Attribute]
 
 SIGNATURE_ATTRIBUTES = ("sym_name", "function_type", "arg_attrs", "res_attrs")
 """Those that the signature's syntax stands for."""
 
-reads_signature: Registry[Callable[[Operation], ir.FunctionType]] = Registry()
-"""For a function whose `function_type` is not a builtin one."""
-verifies_argument_attribute: Rules[Callable[[Operation, int, str, Attribute], Faults]] = Rules()
+ArgumentAttributeRule: Hook[Callable[[Operation, int, str, Attribute], Faults]] = Hook()
 """By dialect: takes the function, the argument's index, and the attribute's name and value."""
-verifies_result_attribute: Rules[Callable[[Operation, int, str, Attribute], Faults]] = Rules()
-verifies_signature: Rules[Callable[[Operation], Faults]] = Rules()
-"""By the function op's name: what is checked before the attributes of its arguments."""
-checks_own_body: set[str] = set()
-"""Functions whose entry block takes more than their signature says."""
+ResultAttributeRule: Hook[Callable[[Operation, int, str, Attribute], Faults]] = Hook()
+SignatureRule: Hook[Callable[[Operation], Faults]] = Hook()
+"""What is checked before the attributes of a function's arguments."""
+ChecksOwnBody: Hook[bool] = Hook()
+"""For a function whose entry block takes more than its signature says."""
 
 
 class Signature(NamedTuple):
@@ -119,13 +119,6 @@ def parse_body(p: OpParser, arguments: Sequence[Argument]) -> RegionSyntax:
     return region
 
 
-def attributes_at(op: Operation, list_name: str, index: int) -> Attributes:
-    """Of one argument (`arg_attrs`) or result (`res_attrs`)."""
-    listed = op.optional_attr(list_name, ir.ArrayAttr)
-    found = listed.items[index] if listed and index < len(listed.items) else None
-    return dict(found.entries) if isinstance(found, ir.DictionaryAttr) else {}
-
-
 def _typed(p: Printer, type: Type, attributes: Attributes) -> str:
     return p.show(type) + (f" {spell_dictionary(attributes.items(), p.show)}" if attributes else "")
 
@@ -159,27 +152,14 @@ def print_body(p: Printer, op: Operation) -> None:
         p.region(op.regions[0], entry_arguments=False)
 
 
-def signature_of(function: Operation) -> ir.FunctionType:
-    read = reads_signature.get(function.name)
-    return read(function) if read else function.type_attr("function_type", ir.FunctionType)
-
-
-def known_signature(op: Operation) -> ir.FunctionType | None:
-    """None for an op that is no function, or whose signature could not be read."""
-    if op.has_trait("FunctionOpInterface"):
-        with suppress(ir.Unknowable):
-            return signature_of(op)
-    return None
-
-
-@verifies("FunctionOpInterface")
+@dialect.verifies("FunctionOpInterface")
 def attributes_go_with_the_signature(op: Operation) -> Faults:
-    for check in verifies_signature.of(op.name):
+    for check in op.kind.hooks(SignatureRule):
         yield from check(op)
     type = signature_of(op)
     for name, what, types, rules in (
-        ("arg_attrs", "argument", type.inputs, verifies_argument_attribute),
-        ("res_attrs", "result", type.results, verifies_result_attribute),
+        ("arg_attrs", "argument", type.inputs, ArgumentAttributeRule),
+        ("res_attrs", "result", type.results, ResultAttributeRule),
     ):
         listed = op.optional_attr(name, ir.ArrayAttr)
         if listed and len(listed.items) != len(types):
@@ -190,15 +170,13 @@ def attributes_go_with_the_signature(op: Operation) -> Faults:
             for key, value in attributes_at(op, name, index).items():
                 if "." not in key:
                     yield f"{what}s may only have dialect attributes"
-                dialect = key.partition(".")[0]
-                context_of(op).load(dialect)
-                for rule in rules.of(dialect):
+                for rule in context_of(op).hooks(rules, key.partition(".")[0]):
                     yield from rule(op, index, key, value)
 
 
-@verifies("FunctionOpInterface")
+@dialect.verifies("FunctionOpInterface")
 def entry_block_takes_the_inputs(op: Operation) -> Faults:
-    if op.name not in checks_own_body:
+    if not ChecksOwnBody.of(op.kind):
         yield from entry_block_faults(op, "function")
 
 

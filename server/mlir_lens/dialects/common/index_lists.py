@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import DYNAMIC, Operation, Value
 from mlir_lens.syntax.grammars.op_parser import OpParser, Use
-from mlir_lens.syntax.hooks import parses_directive, prints_directive
 from mlir_lens.syntax.printing.printer import Printer
+
+dialect = Dialect("builtin")
 
 
 def mixed(constants: Sequence[int], values: Sequence[Value]) -> list[int | Value]:
@@ -39,12 +41,12 @@ def spell_index_list(p: Printer, constants: Sequence[int], values: Sequence[Valu
     return brackets[0] + ", ".join(entries) + brackets[1]
 
 
-@parses_directive("DynamicIndexList")
+@dialect.parses_directive("DynamicIndexList")
 def parse_directive(p: OpParser, *options: str) -> tuple[Any, ...]:
     return parse_index_list(p, "(" if "Paren" in options else "[")
 
 
-@prints_directive("DynamicIndexList")
+@dialect.prints_directive("DynamicIndexList")
 def print_directive(
     p: Printer, op: Operation, values: list[Value], constants: ir.DenseArrayAttr, *options: str
 ) -> None:

@@ -1,16 +1,15 @@
-"""Attribute interfaces that no builtin attribute has."""
+"""Attribute interfaces that no builtin attribute has: an attribute has one only where its definition lists it."""
 
 from mlir_lens import ir
-from mlir_lens.catalog.terms import class_test
+from mlir_lens.dialects.dialect import Dialect
+
+dialect = Dialect("builtin")
+
+MAPPING, MASKING = "DeviceMappingAttrInterface", "DeviceMaskingAttrInterface"
 
 
-def declared_only(*interfaces: str) -> None:
-    """An attribute has these only where its definition lists them."""
-    for interface in interfaces:
-        class_test(interface)(_without_listing_it)
-
-
-def _without_listing_it(attribute: ir.Attribute) -> bool:
+@dialect.class_test(MAPPING, MASKING, "ub.PoisonAttrInterface")
+def without_listing_it(attribute: ir.Attribute) -> bool:
     if isinstance(attribute, ir.OpaqueAttr):
         raise ir.Unknowable
     return False

@@ -1,40 +1,13 @@
 """The rules of `RegionBranchOpInterface` and `LoopLikeOpInterface`, for ops that declare how their values flow."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from mlir_lens.ir import Operation, Region, Value
-from mlir_lens.syntax.hooks import Registry
-from mlir_lens.verifier import Fault, Faults, verifies_last
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.interfaces.branches import CarriedValues, Edge, PassedOperands, RegionEdges
+from mlir_lens.ir import Operation, Value
+from mlir_lens.verifier import Fault, Faults
 
-
-class Edge(NamedTuple):
-    """One way that control may go. None, at either end, is the op itself."""
-
-    source: Region | None
-    target: Region | None
-    inputs: Sequence[Value] = ()
-    """The target's arguments, or the op's results, that receive values."""
-    operands: Sequence[Value] = ()
-    """What the op passes, where it is the source. A region's terminators say what they pass."""
-
-
-class Carried(NamedTuple):
-    """The values that a loop hands from one iteration to the next."""
-
-    initial: Sequence[Value]
-    arguments: Sequence[Value]
-    yielded: Sequence[Value] = ()
-    results: Sequence[Value] | None = None
-    """None where the results are not the carried values."""
-
-
-has_edges: Registry[Callable[[Operation], Iterable[Edge]]] = Registry()
-"""By op. Those from the op come first, then those of each region: the first faulty edge is the one reported."""
-passes_on: Registry[Callable[[Operation], Sequence[Value]]] = Registry()
-"""By terminator: what it passes along an edge, where that is not all its operands."""
-carries: Registry[Callable[[Operation], Carried]] = Registry()
-"""By loop."""
+dialect = Dialect("builtin")
 
 
 def runs_one_region(op: Operation) -> Iterator[Edge]:
@@ -57,7 +30,7 @@ def _branch_points(op: Operation, edge: Edge) -> Iterator[tuple[Operation, Seque
         return
     for block in edge.source.blocks:
         if (last := block.last) and last.has_trait("RegionBranchTerminatorOpInterface"):
-            passed = passes_on.get(last.name)
+            passed = PassedOperands.of(last.kind)
             yield last, passed(last) if passed else last.operands
 
 
@@ -71,9 +44,9 @@ def _mismatch(operands: Sequence[Value], inputs: Sequence[Value]) -> str | None:
     return None
 
 
-@verifies_last("RegionBranchOpInterface")
+@dialect.verifies_last("RegionBranchOpInterface")
 def types_match_along_edges(op: Operation) -> Faults:
-    edges = has_edges.get(op.name)
+    edges = RegionEdges.of(op.kind)
     for edge in edges(op) if edges else ():
         for point, operands in _branch_points(op, edge):
             if mismatch := _mismatch(operands, edge.inputs):
@@ -83,9 +56,9 @@ def types_match_along_edges(op: Operation) -> Faults:
                 yield Fault(f"along control flow edge from {source} to {target}: {mismatch}", notes=notes)
 
 
-@verifies_last("LoopLikeOpInterface")
+@dialect.verifies_last("LoopLikeOpInterface")
 def carried_values_keep_their_types(op: Operation) -> Faults:
-    if (carried := carries.get(op.name)) is None:
+    if (carried := CarriedValues.of(op.kind)) is None:
         return
     initial, arguments, yielded, results = carried(op)
     count = len(arguments)

@@ -5,9 +5,11 @@ from functools import partial
 from typing import Any
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, DialectAttr, Show, Type
-from mlir_lens.syntax import hooks
 from mlir_lens.syntax.grammars.reader import Reader
+
+dialect = Dialect("dlti")
 
 Key = Type | ir.StringAttr
 Entries = tuple[DialectAttr, ...]
@@ -15,8 +17,6 @@ Entries = tuple[DialectAttr, ...]
 _ENTRY = "#dlti.dl_entry"
 _MAPS = ("#dlti.dl_spec", "#dlti.map")
 _TARGET_SPECS = ("#dlti.target_device_spec", "#dlti.target_system_spec")
-
-hooks.UNKNOWN_FAMILY_MESSAGES["#dlti"] = "unknown attribute `{}` in dialect `dlti`"
 
 
 def entries_of(listing: DialectAttr) -> dict[Key, Attribute]:
@@ -29,7 +29,7 @@ def _optional_key(p: Reader, *, allows_types: bool) -> Key | None:
     return p.optional_type() if allows_types else None
 
 
-@hooks.parses_parameters(_ENTRY)
+@dialect.parses_parameters(_ENTRY)
 def parse_entry(p: Reader) -> Sequence[Any]:
     p.expect("<")
     if (key := _optional_key(p, allows_types=True)) is None:
@@ -40,7 +40,7 @@ def parse_entry(p: Reader) -> Sequence[Any]:
     return key, value
 
 
-@hooks.prints_parameters(_ENTRY)
+@dialect.prints_parameters(_ENTRY)
 def spell_entry(show: Show, key: Key, value: Attribute) -> str:
     return f"<{show(key)}, {show(value)}>"
 
@@ -59,12 +59,12 @@ def _listed_entry(p: Reader, *, allows_types: bool) -> Attribute:
     return entry
 
 
-@hooks.parses_parameters(*_MAPS)
+@dialect.parses_parameters(*_MAPS)
 def parse_map(p: Reader) -> Sequence[Any]:
     return [tuple(p.bracketed("<", partial(_listed_entry, p, allows_types=True)))]
 
 
-@hooks.parses_parameters(*_TARGET_SPECS)
+@dialect.parses_parameters(*_TARGET_SPECS)
 def parse_target_spec(p: Reader) -> Sequence[Any]:
     start = p.pos
     if not (entries := p.bracketed("<", partial(_listed_entry, p, allows_types=False))):
@@ -72,12 +72,12 @@ def parse_target_spec(p: Reader) -> Sequence[Any]:
     return [tuple(entries)]
 
 
-@hooks.prints_parameters(*_MAPS, *_TARGET_SPECS)
+@dialect.prints_parameters(*_MAPS, *_TARGET_SPECS)
 def spell_entries(show: Show, entries: Entries) -> str:
     return f"<{', '.join(' = '.join(map(show, entry.parameters)) for entry in entries)}>"
 
 
-@hooks.verifies_parameters(*_MAPS)
+@dialect.verifies_parameters(*_MAPS)
 def key_fault(entries: Entries, *, allows_types: bool = True) -> str | None:
     seen = set()
     for key in (entry["key"] for entry in entries):
@@ -91,10 +91,10 @@ def key_fault(entries: Entries, *, allows_types: bool = True) -> str | None:
     return None
 
 
-hooks.verifies_parameters("#dlti.target_device_spec")(partial(key_fault, allows_types=False))
+dialect.verifies_parameters("#dlti.target_device_spec")(partial(key_fault, allows_types=False))
 
 
-@hooks.verifies_parameters("#dlti.target_system_spec")
+@dialect.verifies_parameters("#dlti.target_system_spec")
 def device_fault(entries: Entries) -> str | None:
     seen = set()
     for name, device in (entry.parameters for entry in entries):

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.dlti.entries import entries_of
 from mlir_lens.ir import Attribute, DialectAttr, Operation, Type
-from mlir_lens.verifier import Faults, plain, verifies_attribute
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("dlti")
 
 _LAYOUT = "dlti.dl_spec"
 _ATTRIBUTES = (_LAYOUT, "dlti.map", "dlti.target_system_spec")
@@ -34,7 +37,7 @@ def layout_of(op: Operation) -> DialectAttr | None:
     return layout if declares_layout(op) and ir.is_dialect_attr(layout, _LAYOUT) else None
 
 
-@verifies_attribute("dlti", *_ATTRIBUTES)
+@dialect.verifies_attribute("dlti", *_ATTRIBUTES)
 def attributes_hold_their_namesakes(op: Operation, _: Attribute) -> Faults:
     for name, value in sorted(op.attributes.items()):
         if name in _ATTRIBUTES and not ir.is_dialect_attr(value, name):
@@ -120,7 +123,7 @@ def _name_fault(entry: DialectAttr) -> str | None:
     return f"unknown data layout entry name: {name}" if name.startswith("dlti.") and name not in _KEYS else None
 
 
-@verifies_attribute(_LAYOUT)
+@dialect.verifies_attribute(_LAYOUT)
 def entries_suit_their_keys(op: Operation, _: Attribute) -> Faults:
     entries = layout["entries"] if (layout := layout_of(op)) else ()
     faults = [_type_fault(entry) for entry in entries if isinstance(entry["key"], Type)]
@@ -128,7 +131,7 @@ def entries_suit_their_keys(op: Operation, _: Attribute) -> Faults:
     yield from map(plain, filter(None, faults))
 
 
-@verifies_attribute(_LAYOUT)
+@dialect.verifies_attribute(_LAYOUT)
 def agrees_with_enclosing_layouts(op: Operation, _: Attribute) -> Faults:
     if (layout := layout_of(op)) is None:
         return

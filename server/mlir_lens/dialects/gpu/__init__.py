@@ -1,6 +1,7 @@
 """The gpu dialect."""
 
-from mlir_lens.catalog.schema import Constraint, DialectFacts, OpFacts, ValueSlot
+from mlir_lens.catalog.schema import Constraint, DialectFacts, OpFacts, new_slot
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu import (
     async_tokens,
     binaries,
@@ -13,35 +14,19 @@ from mlir_lens.dialects.gpu import (
     types,
     warp_regions,
 )
-from mlir_lens.syntax.hooks import extends
 
-__all__ = [
-    "async_tokens",
-    "binaries",
-    "functions",
-    "group_ops",
-    "ids",
-    "launch",
-    "launch_func",
-    "memory",
-    "types",
-    "warp_regions",
-]
+_PARTS = async_tokens, binaries, functions, group_ops, ids, launch, launch_func, memory, types, warp_regions
+dialect = Dialect("gpu", *(part.dialect for part in _PARTS))
 
 
-@extends("gpu")
+@dialect.defines("gpu")
 def add_types_and_ballot(facts: DialectFacts) -> None:
     """`gpu.ballot` is newer than MLIR 22, so the catalog does not have it."""
-
-    def slot(name: str, constraint: Constraint) -> ValueSlot:
-        facts["constraints"].append(constraint)
-        return ValueSlot(name=name, constraint=len(facts["constraints"]) - 1)
-
     bit = Constraint(summary="1-bit signless integer", test=["is_signless_integer", "$self", 1], builds=["i1_type"])
     mask = Constraint(summary="signless integer", test=["is_signless_integer", "$self"])
     facts["types"].update(types.TYPES)
     facts["ops"]["ballot"] = OpFacts(
-        operands=[slot("predicate", bit)],
-        results=[slot("result", mask)],
+        operands=[new_slot(facts, "predicate", bit)],
+        results=[new_slot(facts, "result", mask)],
         syntax=["$predicate", ["attr-dict"], ":", ["type", "$result"]],
     )

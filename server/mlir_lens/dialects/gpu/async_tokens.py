@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu.types import async_token
 from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.syntax.grammars.op_parser import OpParser, Use
-from mlir_lens.syntax.hooks import parses_directive, prints_directive
 from mlir_lens.syntax.printing.printer import Printer
 
+dialect = Dialect("gpu")
 
-@parses_directive("gpu.AsyncDependencies")
+
+@dialect.parses_directive("gpu.AsyncDependencies")
 def parse_dependencies(p: OpParser) -> tuple[Type | None, list[Use]]:
     start = p.pos
     is_async = p.accept_keyword("async")
@@ -18,7 +20,7 @@ def parse_dependencies(p: OpParser) -> tuple[Type | None, list[Use]]:
     return async_token(p.context) if is_async else None, p.optional_uses("[")
 
 
-@prints_directive("gpu.AsyncDependencies")
+@dialect.prints_directive("gpu.AsyncDependencies")
 def print_dependencies(p: Printer, op: Operation, token: object, dependencies: Sequence[Value]) -> None:
     parts = ["async" if token else "", f"[{p.names(dependencies)}]" if dependencies else ""]
     p.write(" ".join(filter(None, parts)))

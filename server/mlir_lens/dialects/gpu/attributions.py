@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.gpu.types import address_space_of
+from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Attribute, Operation, Value
 from mlir_lens.ir.attributes import spell_dictionary
 from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState

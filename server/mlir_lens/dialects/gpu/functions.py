@@ -2,19 +2,21 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.common import functions
-from mlir_lens.dialects.common.functions import signature_of
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu import attributions
 from mlir_lens.dialects.gpu.attributions import Attributions
+from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Attribute, Operation, Value
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults, verifies, verifies_attribute
+from mlir_lens.verifier import Fault, Faults
+
+dialect = Dialect("gpu")
 
 KERNEL = "gpu.kernel"
 _KNOWN_SIZES = ("gpu.known_block_size", "gpu.known_cluster_size", "gpu.known_grid_size")
 
-functions.checks_own_body.add("gpu.func")
+dialect.implements(functions.ChecksOwnBody, "gpu.func")(True)
 
 
 def is_kernel(function: Operation) -> bool:
@@ -30,7 +32,7 @@ def attributions_of(function: Operation) -> Attributions:
     return attributions.attributions_after(function, len(signature_of(function).inputs))
 
 
-@parses("gpu.func")
+@dialect.parses("gpu.func")
 def parse_function(p: OpParser, op: OpState) -> None:
     op.attributes["sym_name"] = ir.StringAttr(p.symbol_name())
     start = p.pos
@@ -46,7 +48,7 @@ def parse_function(p: OpParser, op: OpState) -> None:
     op.regions.append(p.region([*signature.arguments, *buffers]))
 
 
-@prints("gpu.func")
+@dialect.prints("gpu.func")
 def print_function(p: Printer, op: Operation) -> None:
     p.write(f" {p.symbol(op.string('sym_name'))}")
     functions.print_signature(p, op, signature_of(op))
@@ -58,13 +60,13 @@ def print_function(p: Printer, op: Operation) -> None:
     functions.print_body(p, op)
 
 
-@verifies("gpu.func")
+@dialect.verifies("gpu.func")
 def kernel_returns_nothing(op: Operation) -> Faults:
     if is_kernel(op) and signature_of(op).results:
         yield "expected void return type for kernel function"
 
 
-@verifies("gpu.func")
+@dialect.verifies("gpu.func")
 def body_takes_inputs_and_attributions(op: Operation) -> Faults:
     if not op.regions[0].blocks:
         yield "expected body with at least one block"
@@ -77,7 +79,7 @@ def body_takes_inputs_and_attributions(op: Operation) -> Faults:
     yield from attributions.attribution_faults(attributions_of(op))
 
 
-@verifies("gpu.return")
+@dialect.verifies("gpu.return")
 def returns_what_its_function_does(op: Operation) -> Faults:
     function = op.parent
     assert function
@@ -90,7 +92,7 @@ def returns_what_its_function_does(op: Operation) -> Faults:
 
 
 def _register_known_size(name: str) -> None:
-    @verifies_attribute(name)
+    @dialect.verifies_attribute(name)
     def has_three_dimensions(op: Operation, sizes: Attribute) -> Faults:
         if not isinstance(sizes, ir.DenseArrayAttr) or sizes.element is not ir.I32:
             yield f"{name} must be a dense i32 array"

@@ -1,17 +1,19 @@
 """The ops in which the lanes of a subgroup, or the threads of a workgroup, work together."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.syntax.grammars.op_parser import OpParser
-from mlir_lens.syntax.hooks import parses_directive, prints_directive
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain, verifies, verifies_last
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("gpu")
 
 FLOAT_REDUCTIONS = ("minnumf", "maxnumf", "minimumf", "maximumf")
 INTEGER_REDUCTIONS = ("minsi", "minui", "maxsi", "maxui", "and", "or", "xor")
 
 
-@parses_directive("gpu.AllReduceOperation")
+@dialect.parses_directive("gpu.AllReduceOperation")
 def parse_reduction(p: OpParser) -> tuple[Attribute | None]:
     start, definition = p.pos, p.context.attr_or_type_def("#gpu.all_reduce_op")
     assert definition and definition.enum
@@ -23,13 +25,13 @@ def parse_reduction(p: OpParser) -> tuple[Attribute | None]:
     return (reduction,)
 
 
-@prints_directive("gpu.AllReduceOperation")
+@dialect.prints_directive("gpu.AllReduceOperation")
 def print_reduction(p: Printer, op: Operation, reduction: Attribute | None) -> None:
     p.write(op.enum("op") or "")
 
 
-@verifies("gpu.subgroup_reduce")
-@verifies_last("gpu.all_reduce")
+@dialect.verifies("gpu.subgroup_reduce")
+@dialect.verifies_last("gpu.all_reduce")
 def reduction_suits_the_type(op: Operation) -> Faults:
     reduction, element = op.enum("op"), ir.element_of(op.result.type)
     if op.regions and op.regions[0].blocks:
@@ -38,13 +40,13 @@ def reduction_suits_the_type(op: Operation) -> Faults:
         yield plain(f"`{reduction}` reduction operation is not compatible with type {op.result.type!r}")
 
 
-@verifies_last("gpu.all_reduce")
+@dialect.verifies_last("gpu.all_reduce")
 def has_a_reduction_or_a_body(op: Operation) -> Faults:
     if bool(op.regions[0].blocks) == ("op" in op.attributes):
         yield plain("expected either an op attribute or a non-empty body")
 
 
-@verifies_last("gpu.all_reduce")
+@dialect.verifies_last("gpu.all_reduce")
 def body_combines_two_values(op: Operation) -> Faults:
     if not (blocks := op.regions[0].blocks):
         return
@@ -71,7 +73,7 @@ def cluster_stride(op: Operation) -> int:
     return op.integer("cluster_stride") % 2**32
 
 
-@verifies("gpu.subgroup_reduce")
+@dialect.verifies("gpu.subgroup_reduce")
 def cluster_is_a_power_of_two(op: Operation) -> Faults:
     size, stride = cluster_size(op), cluster_stride(op)
     if size is not None and size.bit_count() != 1:
@@ -82,13 +84,13 @@ def cluster_is_a_power_of_two(op: Operation) -> Faults:
         yield f"cluster stride {stride} is not a power of two"
 
 
-@verifies("gpu.rotate")
+@dialect.verifies("gpu.rotate")
 def offset_is_below_the_width(op: Operation) -> Faults:
     if op.integer("offset") >= (width := op.integer("width") % 2**32):
         yield f"offset must be in the range [0, {width})"
 
 
-@verifies("gpu.subgroup_broadcast")
+@dialect.verifies("gpu.subgroup_broadcast")
 def lane_goes_with_the_kind(op: Operation) -> Faults:
     needs_lane, has_lane = op.enum("broadcast_type") == "specific_lane", op.optional_operand("lane") is not None
     if needs_lane != has_lane:

@@ -1,7 +1,9 @@
 """The ops that give a thread's place in its launch."""
 
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.hooks import names_results
+
+dialect = Dialect("gpu")
 
 DIMENSION_OPS = (
     "gpu.block_dim",
@@ -17,6 +19,6 @@ DIMENSION_OPS = (
 """Those that take `x`, `y` or `z`."""
 
 
-@names_results(*DIMENSION_OPS)
+@dialect.names_results(*DIMENSION_OPS)
 def name_after_dimension(op: Operation) -> list[str]:
     return [f"{op.name.removeprefix('gpu.')}_{op.enum('dimension')}"]

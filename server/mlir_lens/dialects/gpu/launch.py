@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu import attributions
 from mlir_lens.dialects.gpu.async_tokens import parse_dependencies, print_dependencies
 from mlir_lens.dialects.gpu.attributions import Attributions
@@ -10,9 +11,10 @@ from mlir_lens.dialects.gpu.types import async_token
 from mlir_lens.ir import Operation, Value
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState, Use
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain, verifies, verifies_last
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("gpu")
 
 _SHARED_MEMORY = "dynamic_shared_memory_size"
 _SYMBOLS = ("module", "function")
@@ -89,7 +91,7 @@ def _parse_symbol(p: OpParser) -> ir.SymbolRefAttr:
     return symbol
 
 
-@parses("gpu.launch")
+@dialect.parses("gpu.launch")
 def parse_launch(p: OpParser, op: OpState) -> None:
     token, dependencies = parse_dependencies(p)
     op.result_types = [token] if token else []
@@ -112,7 +114,7 @@ def parse_launch(p: OpParser, op: OpState) -> None:
     op.attributes.update(p.optional_dictionary())
 
 
-@prints("gpu.launch")
+@dialect.prints("gpu.launch")
 def print_launch(p: Printer, op: Operation) -> None:
     dependencies = op.operand_group("asyncDependencies")
     p.write(" " if op.results or dependencies else "")
@@ -131,20 +133,20 @@ def print_launch(p: Printer, op: Operation) -> None:
     p.attributes(op, OPERAND_SEGMENTS, attributions.WORKGROUP_COUNT, *_SYMBOLS)
 
 
-@verifies("gpu.launch")
+@dialect.verifies("gpu.launch")
 def cluster_has_all_sizes(op: Operation) -> Faults:
     if size_operands(op, "cluster") and not has_clusters(op):
         yield "cluster size must be all present"
 
 
-@verifies_last("gpu.launch")
+@dialect.verifies_last("gpu.launch")
 def body_takes_ids_and_attributions(op: Operation) -> Faults:
     if len(op.regions[0].entry.arguments) < _IDS_AND_SIZES + attributions.workgroup_count(op):
         yield "unexpected number of region arguments"
     yield from attributions.attribution_faults(attributions_of(op))
 
 
-@verifies_last("gpu.launch")
+@dialect.verifies_last("gpu.launch")
 def body_leaves_by_its_terminator(op: Operation) -> Faults:
     for block in op.regions[0].blocks:
         last = block.terminator

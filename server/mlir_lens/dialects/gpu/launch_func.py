@@ -3,31 +3,33 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import signature_of
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu.functions import KERNEL, is_kernel
 from mlir_lens.dialects.gpu.launch import has_clusters, size_operands
+from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value, symbols
 from mlir_lens.syntax.grammars.op_parser import OpParser, Use
-from mlir_lens.syntax.hooks import parses_directive, prints_directive
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults, plain, verifies, verifies_attribute
+from mlir_lens.verifier import Fault, Faults, plain
+
+dialect = Dialect("gpu")
 
 CONTAINER_MODULE = "gpu.container_module"
 
 
-@parses_directive("gpu.LaunchDimType")
+@dialect.parses_directive("gpu.LaunchDimType")
 def parse_size_type(p: OpParser, cluster_size: Use | None) -> tuple[Type | None, ...]:
     type = p.type() if p.accept(":") else ir.INDEX
     return type, *[type if cluster_size else None] * 3
 
 
-@prints_directive("gpu.LaunchDimType")
+@dialect.prints_directive("gpu.LaunchDimType")
 def print_size_type(p: Printer, op: Operation, type: Type, *_: object) -> None:
     if type is not ir.INDEX:
         p.write(f": {p.show(type)}")
 
 
-@parses_directive("gpu.LaunchFuncOperands")
+@dialect.parses_directive("gpu.LaunchFuncOperands")
 def parse_arguments(p: OpParser) -> tuple[list[Use], list[Type]]:
     if not p.accept_keyword("args"):
         return [], []
@@ -35,7 +37,7 @@ def parse_arguments(p: OpParser) -> tuple[list[Use], list[Type]]:
     return [use for use, _ in arguments], [type for _, type in arguments]
 
 
-@prints_directive("gpu.LaunchFuncOperands")
+@dialect.prints_directive("gpu.LaunchFuncOperands")
 def print_arguments(p: Printer, op: Operation, arguments: Sequence[Value], types: Sequence[Type]) -> None:
     if arguments:
         p.write(f"args({', '.join(f'{p.name(argument)} : {p.show(argument.type)}' for argument in arguments)})")
@@ -45,13 +47,13 @@ def _is_container(op: Operation) -> bool:
     return op.name == "builtin.module" and op.attributes.get(CONTAINER_MODULE) is ir.UNIT
 
 
-@verifies_attribute(CONTAINER_MODULE)
+@dialect.verifies_attribute(CONTAINER_MODULE)
 def marks_a_module(op: Operation, value: Attribute) -> Faults:
     if value is ir.UNIT and op.name != "builtin.module":
         yield plain(f"expected '{CONTAINER_MODULE}' attribute to be attached to 'builtin.module'")
 
 
-@verifies("gpu.launch_func")
+@dialect.verifies("gpu.launch_func")
 def names_a_kernel(op: Operation) -> Faults:
     """MLIR checks only the launches that stand directly in a function of the container."""
     module = op.parent and op.parent.parent
@@ -85,7 +87,7 @@ def _kernel_faults(op: Operation, name: ir.SymbolRefAttr, kernel: Operation | No
                 yield f"type of function argument {at} does not match"
 
 
-@verifies("gpu.launch_func")
+@dialect.verifies("gpu.launch_func")
 def is_in_a_container(op: Operation) -> Faults:
     if (module := op.enclosing("builtin.module")) is None:
         yield "expected to belong to a module"
@@ -93,7 +95,7 @@ def is_in_a_container(op: Operation) -> Faults:
         yield f"expected the closest surrounding module to have the '{CONTAINER_MODULE}' attribute"
 
 
-@verifies("gpu.launch_func")
+@dialect.verifies("gpu.launch_func")
 def cluster_sizes_have_one_type(op: Operation) -> Faults:
     if has_clusters(op) and len({size.type for size in size_operands(op, "cluster")}) > 1:
         yield "expects types of the cluster dimensions must be the same"

@@ -1,11 +1,14 @@
 """The ops that allocate and copy memory, and those that load, store and multiply matrices."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu.types import MATRIX_ROLES, address_space_of, matrix_of
 from mlir_lens.dialects.memref.types import symbol_count
 from mlir_lens.ir import DYNAMIC, Operation
 from mlir_lens.ir.layout import strides_and_offset
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("gpu")
 
 
 def has_unit_inner_stride(type: ir.MemRefType) -> bool:
@@ -13,7 +16,7 @@ def has_unit_inner_stride(type: ir.MemRefType) -> bool:
     return layout is not None and layout[0][-1:] in ((), (1,))
 
 
-@verifies("gpu.alloc")
+@dialect.verifies("gpu.alloc")
 def is_given_its_sizes_and_symbols(op: Operation) -> Faults:
     type = op.result.typed(ir.MemRefType)
     given, wanted = len(op.operand_group("dynamicSizes")), type.shape.count(DYNAMIC)
@@ -23,7 +26,7 @@ def is_given_its_sizes_and_symbols(op: Operation) -> Faults:
         yield "symbol operand count does not equal memref symbol count"
 
 
-@verifies("gpu.memcpy")
+@dialect.verifies("gpu.memcpy")
 def copies_like_to_like(op: Operation) -> Faults:
     source, destination = op.operand("src").type, op.operand("dst").type
     if ir.element_of(source) is not ir.element_of(destination):
@@ -32,7 +35,7 @@ def copies_like_to_like(op: Operation) -> Faults:
         yield "arguments have incompatible shape"
 
 
-@verifies("gpu.dynamic_shared_memory")
+@dialect.verifies("gpu.dynamic_shared_memory")
 def is_unsized_workgroup_memory(op: Operation) -> Faults:
     type = op.result.typed(ir.MemRefType)
     if address_space_of(type) != "workgroup":
@@ -41,13 +44,13 @@ def is_unsized_workgroup_memory(op: Operation) -> Faults:
         yield "result memref type must be memref<?xi8, #gpu.address_space<workgroup>>"
 
 
-@verifies("gpu.subgroup_mma_load_matrix")
+@dialect.verifies("gpu.subgroup_mma_load_matrix")
 def loads_whole_rows(op: Operation) -> Faults:
     if not has_unit_inner_stride(op.operand("srcMemref").typed(ir.MemRefType)):
         yield plain("expected source memref most minor dim must have unit stride")
 
 
-@verifies("gpu.subgroup_mma_store_matrix")
+@dialect.verifies("gpu.subgroup_mma_store_matrix")
 def stores_whole_rows_of_a_result(op: Operation) -> Faults:
     if not has_unit_inner_stride(op.operand("dstMemref").typed(ir.MemRefType)):
         yield plain("expected destination memref most minor dim must have unit stride")
@@ -55,7 +58,7 @@ def stores_whole_rows_of_a_result(op: Operation) -> Faults:
         yield plain("expected the operand matrix being stored to have 'COp' operand type")
 
 
-@verifies("gpu.subgroup_mma_compute")
+@dialect.verifies("gpu.subgroup_mma_compute")
 def operands_make_a_product(op: Operation) -> Faults:
     a, b, c = map(matrix_of, op.operands)
     if (a.role, b.role, c.role) != MATRIX_ROLES:

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.catalog.schema import AttrOrTypeFacts
-from mlir_lens.catalog.terms import CLASS_TESTS
+from mlir_lens.catalog.schema import AttrOrTypeFacts, handwritten_facts
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, Show, Type, Unknowable
 from mlir_lens.ir.attributes import quote
-from mlir_lens.syntax import hooks
-from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.formats.attr_or_type_defs import handwritten_facts
+from mlir_lens.syntax.grammars.definitions import Definitions
+from mlir_lens.syntax.grammars.dialect_grammar import UnknownName
 from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.syntax.grammars.type_grammar import parse_dimensions
+
+dialect = Dialect("gpu")
 
 TYPES: dict[str, AttrOrTypeFacts] = {
     "async.token": handwritten_facts(classes=["gpu.AsyncTokenType"]),
@@ -27,17 +28,17 @@ _MATRIX_ELEMENTS = {
     *(ir.IntegerType(width, sign) for width in (8, 32) for sign in ("s", "u")),
 }
 
-hooks.UNKNOWN_FAMILY_MESSAGES["!gpu"] = "unknown gpu type: {}"
-# A family vouches for its own instances, so these tests see only other types.
-CLASS_TESTS.update({facts["interfaces"][0]: lambda type: False for facts in TYPES.values()})
+dialect.implements(UnknownName, "!gpu")("unknown gpu type: {}")
+# A definition vouches for its own instances, so these tests see only other types.
+dialect.class_test(*(facts["interfaces"][0] for facts in TYPES.values()))(lambda type: False)
 
 
-def async_token(context: Context) -> Type:
+def async_token(context: Definitions) -> Type:
     token: Type = context.make("!gpu.async.token", ())
     return token
 
 
-def address_space(context: Context, name: str) -> Attribute:
+def address_space(context: Definitions, name: str) -> Attribute:
     """`global`, `workgroup` or `private`."""
     space: Attribute = context.make("#gpu.address_space", (name,))
     return space
@@ -76,7 +77,7 @@ def matrix_of(value: ir.Value) -> Matrix:
     return Matrix(*value.typed(ir.DialectType).parameters)
 
 
-@hooks.parses_parameters("!gpu.mma_matrix")
+@dialect.parses_parameters("!gpu.mma_matrix")
 def parse_matrix(p: Reader) -> Sequence[Any]:
     p.expect("<")
     shape, element = parse_dimensions(p, dynamic=False), p.type()
@@ -86,12 +87,12 @@ def parse_matrix(p: Reader) -> Sequence[Any]:
     return shape, element, role
 
 
-@hooks.prints_parameters("!gpu.mma_matrix")
+@dialect.prints_parameters("!gpu.mma_matrix")
 def spell_matrix(show: Show, shape: tuple[int, ...], element: Type, role: str) -> str:
     return f"<{''.join(f'{size}x' for size in shape)}{show(element)}, {quote(role)}>"
 
 
-@hooks.verifies_parameters("!gpu.mma_matrix")
+@dialect.verifies_parameters("!gpu.mma_matrix")
 def matrix_fault(shape: tuple[int, ...], element: Type, role: str) -> str | None:
     if role not in MATRIX_ROLES:
         return "operand expected to be one of AOp, BOp or COp"

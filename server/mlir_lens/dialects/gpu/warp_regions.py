@@ -1,14 +1,16 @@
 """`gpu.warp_execute_on_lane_0`: a region that one lane runs, on vectors that all lanes share out."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation, Type, Unknowable
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("gpu")
 
 
-@parses("gpu.warp_execute_on_lane_0")
+@dialect.parses("gpu.warp_execute_on_lane_0")
 def parse_warp_region(p: OpParser, op: OpState) -> None:
     p.expect("(")
     op.add(p.use(), ir.INDEX)
@@ -25,7 +27,7 @@ def parse_warp_region(p: OpParser, op: OpState) -> None:
     op.attributes.update(p.optional_dictionary())
 
 
-@prints("gpu.warp_execute_on_lane_0")
+@dialect.prints("gpu.warp_execute_on_lane_0")
 def print_warp_region(p: Printer, op: Operation) -> None:
     p.write(f"({p.name(op.operand('laneid'))})[{op.integer('warp_size')}]")
     if arguments := op.operand_group("args"):
@@ -53,7 +55,7 @@ def _distribution_faults(whole: Type, share: Type, warp_size: int) -> Faults:
         yield f"incompatible distribution dimensions from {whole!r} to {share!r} with warp size = {warp_size}"
 
 
-@verifies("gpu.warp_execute_on_lane_0")
+@dialect.verifies("gpu.warp_execute_on_lane_0")
 def values_are_shared_out_evenly(op: Operation) -> Faults:
     body, arguments = op.regions[0].entry, op.operand_group("args")
     if len(arguments) != len(body.arguments):

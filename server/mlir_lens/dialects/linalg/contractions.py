@@ -3,17 +3,20 @@
 from collections import Counter
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.linalg.structured import indexing_maps, input_count, is_projection, layout_maps, shape_of
 from mlir_lens.ir import Operation
 from mlir_lens.ir.affine import AffineMapAttr, Dim, Expr
-from mlir_lens.verifier import Faults, plain, verifies, verifies_last
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("linalg")
 
 _BATCH, _M, _N, _K = map(Dim, range(4))
 _BROADCASTS = ({(_K,), (_BATCH, _K), (_M, _K)}, {(_K,), (_BATCH, _K), (_K, _N)})
 """What a batched op's left and right operands may be indexed by, short of all three dimensions."""
 
 
-@verifies("linalg.matmul")
+@dialect.verifies("linalg.matmul")
 def transposes_or_broadcasts(op: Operation) -> Faults:
     for map, default in zip(indexing_maps(op)[:2], layout_maps(op.name), strict=False):
         if not set(map.results) <= set(default.results):
@@ -34,7 +37,7 @@ def _batched_input(map: AffineMapAttr, default: AffineMapAttr, side: int) -> Fau
         yield "Invalid batch dimension expression."
 
 
-@verifies("linalg.batch_matmul", "linalg.batch_reduce_matmul")
+@dialect.verifies("linalg.batch_matmul", "linalg.batch_reduce_matmul")
 def keeps_the_batch_first(op: Operation) -> Faults:
     maps, defaults = indexing_maps(op), layout_maps(op.name)
     if len(maps) != len(defaults):
@@ -48,7 +51,7 @@ def keeps_the_batch_first(op: Operation) -> Faults:
         yield "Invalid output map result dimension."
 
 
-@verifies("linalg.contract")
+@dialect.verifies("linalg.contract")
 def each_loop_is_parallel_or_contracts(op: Operation) -> Faults:
     maps = indexing_maps(op)[: len(op.operands)]
     for map, type in zip(maps, op.operand_types, strict=False):
@@ -76,7 +79,7 @@ def each_loop_is_parallel_or_contracts(op: Operation) -> Faults:
         yield plain("'indexing_maps' do not specify a contracting dimension")
 
 
-@verifies_last("ContractionOpInterface")
+@dialect.verifies_last("ContractionOpInterface")
 def contracts_two_inputs(op: Operation) -> Faults:
     if input_count(op) != 2 or len(op.operands) != 3:
         yield plain("expected op with 2 inputs and 1 output")

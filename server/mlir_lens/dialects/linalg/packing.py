@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import DYNAMIC, Operation, Value
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("linalg")
 
 
 def _unpacked_and_packed(op: Operation) -> tuple[ir.TensorType, ir.TensorType]:
@@ -35,7 +38,7 @@ def packed_shape(shape: Sequence[int], tiles: dict[int, int], outer_order: Seque
     return [*(outer[at] for at in outer_order or range(len(outer))), *tiles.values()]
 
 
-@verifies("linalg.pack", "linalg.unpack")
+@dialect.verifies("linalg.pack", "linalg.unpack")
 def tiles_give_the_packed_shape(op: Operation) -> Faults:
     unpacked, packed = _unpacked_and_packed(op)
     tiles, positions, order = op.integers("static_inner_tiles"), op.integers("inner_dims_pos"), _outer_order(op)
@@ -59,13 +62,13 @@ def tiles_give_the_packed_shape(op: Operation) -> Faults:
         yield plain(f"expected {wanted!r} for the packed domain value, got {packed!r}")
 
 
-@verifies("linalg.pack", "linalg.unpack")
+@dialect.verifies("linalg.pack", "linalg.unpack")
 def no_tile_is_a_constant_zero(op: Operation) -> Faults:
     if 0 in _constant_tiles(op):
         yield plain("invalid zero tile factor")
 
 
-@verifies("linalg.pack")
+@dialect.verifies("linalg.pack")
 def pads_partial_tiles(op: Operation) -> Faults:
     source, packed = _unpacked_and_packed(op)
     if padding := op.optional_operand("padding_value"):

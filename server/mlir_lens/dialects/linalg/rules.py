@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.linalg.bodies import element_or_self
 from mlir_lens.dialects.linalg.structured import indexing_maps, input_count, loop_count, outputs_of, shape_of
 from mlir_lens.ir import DYNAMIC, Operation, Unknowable
 from mlir_lens.ir.affine import AffineMapAttr, Constant, Dim, Expr
-from mlir_lens.verifier import Faults, verifies, verifies_last
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("linalg")
 
 _WINOGRAD = ("linalg.winograd_filter_transform", "linalg.winograd_input_transform", "linalg.winograd_output_transform")
 
@@ -19,7 +22,7 @@ def _structured_parent(op: Operation) -> Operation | None:
     return parent if parent and parent.has_trait("LinalgOp") else None
 
 
-@verifies("linalg.index")
+@dialect.verifies("linalg.index")
 def names_a_loop(op: Operation) -> Faults:
     if (parent := _structured_parent(op)) is None:
         yield "expected parent op with LinalgOp interface"
@@ -27,7 +30,7 @@ def names_a_loop(op: Operation) -> Faults:
         yield f"expected dim ({dim}) to be lower than the number of loops ({loops}) of the enclosing LinalgOp"
 
 
-@verifies("linalg.yield")
+@dialect.verifies("linalg.yield")
 def yields_an_element_of_each_output(op: Operation) -> Faults:
     if (parent := _structured_parent(op)) is None:
         has_one_region = op.parent and len(op.parent.regions) == 1
@@ -47,7 +50,7 @@ def yields_an_element_of_each_output(op: Operation) -> Faults:
             )
 
 
-@verifies_last("LinalgOp", "linalg.softmax", *_WINOGRAD)
+@dialect.verifies_last("LinalgOp", "linalg.softmax", *_WINOGRAD)
 def results_are_the_tensor_outputs(op: Operation) -> Faults:
     outputs = list(enumerate(op.operand_types))[input_count(op) :]
     if any(isinstance(type, ir.OpaqueType) for _, type in outputs):
@@ -66,7 +69,7 @@ def results_are_the_tensor_outputs(op: Operation) -> Faults:
             yield f"expected type of operand #{at} ({type!r}) to match type of corresponding result ({result!r})"
 
 
-@verifies_last("LinalgOp")
+@dialect.verifies_last("LinalgOp")
 def does_not_mix_tensors_and_buffers(op: Operation) -> Faults:
     if {ir.TensorType, ir.MemRefType} <= set(map(type, op.operand_types)):
         yield "expected to have pure tensor or buffer semantics"
@@ -94,7 +97,7 @@ def _stays_in_bounds(at: int, map: AffineMapAttr, shape: Sequence[int], extents:
             )
 
 
-@verifies_last("LinalgOp")
+@dialect.verifies_last("LinalgOp")
 def maps_fit_the_operands(op: Operation) -> Faults:
     maps = indexing_maps(op)
     if len(maps) != len(op.operands):
@@ -123,7 +126,7 @@ def maps_fit_the_operands(op: Operation) -> Faults:
             yield f"expected indexing_map #{at} to have {loop_count(op)} dim(s) to match the number of loops"
 
 
-@verifies_last("LinalgOp")
+@dialect.verifies_last("LinalgOp")
 def block_takes_an_element_of_each_operand(op: Operation) -> Faults:
     if not op.regions[0].blocks:
         yield "expects to have 1 region with 1 block"

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.linalg.structured import inputs_of, outputs_of, shape_of
 from mlir_lens.ir import Operation, Value
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("linalg")
 
 
 def _listed(sizes: Sequence[int]) -> str:
@@ -16,7 +19,7 @@ def _shapes(values: Sequence[Value]) -> list[tuple[int, ...]]:
     return [shape_of(value.type) for value in values]
 
 
-@verifies("linalg.fill")
+@dialect.verifies("linalg.fill")
 def fills_with_an_element(op: Operation) -> Faults:
     if len(inputs_of(op)) != 1 or len(outputs_of(op)) != 1:
         yield plain("expected op with 1 input and 1 output")
@@ -27,7 +30,7 @@ def fills_with_an_element(op: Operation) -> Faults:
         yield f"expected fill value type ({value!r}) to match output element type ({output.element!r})"
 
 
-@verifies("linalg.map")
+@dialect.verifies("linalg.map")
 def maps_equal_shapes(op: Operation) -> Faults:
     arguments = op.regions[0].entry.argument_types
     if len(arguments) != len(op.operands):
@@ -42,7 +45,7 @@ def maps_equal_shapes(op: Operation) -> Faults:
             yield f"expected shape of input ({_listed(shape)}) to match shape of output ({_listed(output)})"
 
 
-@verifies("linalg.reduce")
+@dialect.verifies("linalg.reduce")
 def drops_the_reduced_dimensions(op: Operation) -> Faults:
     inputs, outputs = _shapes(inputs_of(op)), _shapes(outputs_of(op))
     if not inputs:
@@ -67,7 +70,7 @@ def drops_the_reduced_dimensions(op: Operation) -> Faults:
         yield f"init dimensions [{_listed(output)}] doesn't match input dimensions after reduction [{_listed(kept)}]"
 
 
-@verifies("linalg.reduce")
+@dialect.verifies("linalg.reduce")
 def combiner_takes_the_elements(op: Operation) -> Faults:
     arguments = op.regions[0].entry.argument_types
     if len(arguments) != len(op.operands):
@@ -78,7 +81,7 @@ def combiner_takes_the_elements(op: Operation) -> Faults:
             yield f"{what} element type {element!r} does not match corresponding block argument type {argument!r}"
 
 
-@verifies("linalg.transpose")
+@dialect.verifies("linalg.transpose")
 def permutes_the_shape(op: Operation) -> Faults:
     (input, output), permutation = _shapes(op.operands), op.integers("permutation")
     if sorted(permutation) != list(range(len(permutation))):
@@ -92,7 +95,7 @@ def permutes_the_shape(op: Operation) -> Faults:
             yield f"dim(result, {at}) = {output[at]} doesn't match dim(input, permutation[{at}]) = {input[source]}"
 
 
-@verifies("linalg.broadcast")
+@dialect.verifies("linalg.broadcast")
 def adds_its_dimensions(op: Operation) -> Faults:
     (input, output), added = _shapes(op.operands), op.integers("dimensions")
     if len(input) + len(added) != len(output):
@@ -109,7 +112,7 @@ def adds_its_dimensions(op: Operation) -> Faults:
             yield f"input dim {at} should match init dim {dimension}. input: {size}, init: {output[dimension]}"
 
 
-@verifies("linalg.softmax")
+@dialect.verifies("linalg.softmax")
 def keeps_the_shape(op: Operation) -> Faults:
     input = shape_of(op.operand("input").type)
     if not ir.have_compatible_shapes(op.operand_types):

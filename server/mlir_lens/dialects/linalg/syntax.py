@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects.common import index_lists  # noqa: F401  (the directive of pack and unpack)
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.linalg.bodies import Plan, Step, UnsupportedTypes, build_body, plan_formula
 from mlir_lens.dialects.linalg.named import MATMULS, NAMED, Named, pointwise
 from mlir_lens.dialects.linalg.structured import inputs_of, layout_maps, outputs_of
@@ -11,10 +12,11 @@ from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.ir.affine import AffineMapAttr
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.syntax.formats.generic_form import set_properties
+from mlir_lens.syntax.grammars.attribute_grammar import parse_dense_array
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, RegionSyntax
-from mlir_lens.syntax.grammars.stripped import parse_dense_array
-from mlir_lens.syntax.hooks import completes, ends_block, names_results, parses, prints
 from mlir_lens.syntax.printing.printer import Printer
+
+dialect = Dialect("linalg")
 
 _GENERIC_TRAITS = ("doc", "indexing_maps", "iterator_types", "library_call")
 _LISTS = {"linalg.reduce": "dimensions", "linalg.broadcast": "dimensions", "linalg.transpose": "permutation"}
@@ -27,9 +29,11 @@ _RESULT_NAMES = {
     "linalg.unpack": "unpack",
 }
 
-completes(*NAMED, *_LISTS, "linalg.map", "linalg.elementwise")(build_body)
-ends_block("linalg.generic", "linalg.map", "linalg.reduce")(lambda op, block: None)  # their yield must be written
-names_results(*_RESULT_NAMES)(lambda op: [_RESULT_NAMES[op.name]] if op.results else [])
+dialect.completes(*NAMED, *_LISTS, "linalg.map", "linalg.elementwise")(build_body)
+dialect.ends_block("linalg.generic", "linalg.map", "linalg.reduce")(
+    lambda op, block: None
+)  # their yield must be written
+dialect.names_results(*_RESULT_NAMES)(lambda op: [_RESULT_NAMES[op.name]] if op.results else [])
 
 # What all structured ops share
 
@@ -76,14 +80,14 @@ def _print_results(p: Printer, op: Operation) -> None:
     p.write(f" -> {ir.types.spell_results(op.result_types, p.show)}" if op.results else "")
 
 
-@parses("linalg.yield")
+@dialect.parses("linalg.yield")
 def parse_yield(p: OpParser, op: OpState) -> None:
     uses = p.uses()
     op.attributes.update(p.optional_dictionary())
     op.add(uses, p.colon_types() if uses else [])
 
 
-@prints("linalg.yield")
+@dialect.prints("linalg.yield")
 def print_yield(p: Printer, op: Operation) -> None:
     p.write(f" {p.names(op.operands)}" if op.operands else "")
     p.attributes(op)
@@ -102,7 +106,7 @@ def _iterator_type(p: OpParser, written: Attribute) -> Attribute:
     return made
 
 
-@parses("linalg.generic")
+@dialect.parses("linalg.generic")
 def parse_generic(p: OpParser, op: OpState) -> None:
     start = p.pos
     op.attributes.update(p.attribute_of_class(ir.DictionaryAttr).entries)
@@ -117,7 +121,7 @@ def parse_generic(p: OpParser, op: OpState) -> None:
     op.result_types = p.optional_arrow_types()
 
 
-@prints("linalg.generic")
+@dialect.prints("linalg.generic")
 def print_generic(p: Printer, op: Operation) -> None:
     traits = {name: op.attributes[name] for name in _GENERIC_TRAITS if name in op.attributes}
     keywords = (op.kind.enum_case("iterator_types", each) for each in op.attr("iterator_types", ir.ArrayAttr))
@@ -162,7 +166,7 @@ def _parse_maps(p: OpParser, op: OpState) -> bool:
     return True
 
 
-@parses(*NAMED)
+@dialect.parses(*NAMED)
 def parse_named(p: OpParser, op: OpState) -> None:
     name = op.kind.name
     if name in MATMULS and not _parse_maps(p, op):
@@ -172,7 +176,7 @@ def parse_named(p: OpParser, op: OpState) -> None:
     _parse_named(p, op, NAMED[name])
 
 
-@parses("linalg.elementwise")
+@dialect.parses("linalg.elementwise")
 def parse_elementwise(p: OpParser, op: OpState) -> None:
     p.expect_keyword("kind")
     p.expect("=")
@@ -196,7 +200,7 @@ def _has_default_maps(op: Operation, maps: ir.ArrayAttr) -> bool:
     return op.name in MATMULS and maps.items == layout_maps(op.name)
 
 
-@prints(*NAMED, "linalg.elementwise")
+@dialect.prints(*NAMED, "linalg.elementwise")
 def print_named(p: Printer, op: Operation) -> None:
     leading = [name for name in ("kind", "indexing_maps") if name in op.kind.inherent and name in op.attributes]
     if "kind" in leading:
@@ -212,7 +216,7 @@ def print_named(p: Printer, op: Operation) -> None:
 # Ops whose results are their outputs: map, reduce, transpose and broadcast
 
 
-@parses("linalg.transpose", "linalg.broadcast")
+@dialect.parses("linalg.transpose", "linalg.broadcast")
 def parse_rearrangement(p: OpParser, op: OpState) -> None:
     _parse_destinations(p, op)
     op.regions.append(RegionSyntax())
@@ -228,7 +232,7 @@ def _parse_destinations(p: OpParser, op: OpState) -> None:
     op.attributes.update(p.optional_dictionary())
 
 
-@prints("linalg.transpose", "linalg.broadcast")
+@dialect.prints("linalg.transpose", "linalg.broadcast")
 def print_destinations(p: Printer, op: Operation) -> None:
     _print_operands(p, op)
     if name := _LISTS.get(op.name, ""):
@@ -241,7 +245,7 @@ def _payload_operands(name: str, count: int) -> tuple[int, ...]:
     return (*([count - 1] if name == "linalg.reduce" else []), *range(count - 1))
 
 
-@parses("linalg.map", "linalg.reduce")
+@dialect.parses("linalg.map", "linalg.reduce")
 def parse_with_payload(p: OpParser, op: OpState) -> None:
     if not p.accept("{"):
         _parse_destinations(p, op)
@@ -266,7 +270,7 @@ def _lone_payload(op: Operation) -> Operation | None:
     return payload if is_lone and operands and payload.operands == operands and not payload.regions else None
 
 
-@prints("linalg.map", "linalg.reduce")
+@dialect.prints("linalg.map", "linalg.reduce")
 def print_with_payload(p: Printer, op: Operation) -> None:
     if payload := _lone_payload(op):
         p.write(f" {{ {payload.name}")

@@ -1,9 +1,12 @@
 """The rules of the Winograd transforms. F(m, r) gives m outputs of an r-tap filter from a tile of m + r - 1 inputs."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.linalg.structured import shape_of
 from mlir_lens.ir import DYNAMIC, Operation
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("linalg")
 
 
 def _outputs_and_taps(op: Operation) -> tuple[int, int]:
@@ -17,7 +20,7 @@ def _has_output_shape(op: Operation, *shape: int) -> Faults:
         yield "the output shape is not expected"
 
 
-@verifies("linalg.winograd_filter_transform")
+@dialect.verifies("linalg.winograd_filter_transform")
 def filter_has_r_taps(op: Operation) -> Faults:
     m, r = _outputs_and_taps(op)
     filters, height, width, channels = shape_of(op.operand("filter").type)
@@ -29,7 +32,7 @@ def filter_has_r_taps(op: Operation) -> Faults:
     yield from _has_output_shape(op, *(m + r - 1 if size == r else 1 for size in (height, width)), channels, filters)
 
 
-@verifies("linalg.winograd_input_transform")
+@dialect.verifies("linalg.winograd_input_transform")
 def input_is_cut_into_tiles(op: Operation) -> Faults:
     m, r = _outputs_and_taps(op)
     batch, *sizes, channels = shape_of(op.operand("input").type)
@@ -41,7 +44,7 @@ def input_is_cut_into_tiles(op: Operation) -> Faults:
     yield from _has_output_shape(op, *tiles, *counts, batch, channels)
 
 
-@verifies("linalg.winograd_output_transform")
+@dialect.verifies("linalg.winograd_output_transform")
 def tiles_are_joined(op: Operation) -> Faults:
     m, r = _outputs_and_taps(op)
     height, width, rows, columns, batch, filters = shape_of(op.operand("value").type)

@@ -1,10 +1,7 @@
 """The llvm dialect."""
 
-# First, because `types` makes instances of the families that it adds.
-from mlir_lens.dialects.llvm import facts  # noqa: F401
-
-# isort: split
-from mlir_lens.dialects.llvm import (  # noqa: F401
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.llvm import (
     aggregates,
     arithmetic,
     attributes,
@@ -15,6 +12,7 @@ from mlir_lens.dialects.llvm import (  # noqa: F401
     data_layout,
     debug_info,
     exceptions,
+    facts,
     functions,
     globals,
     memory,
@@ -22,4 +20,26 @@ from mlir_lens.dialects.llvm import (  # noqa: F401
     references,
     type_syntax,
     vocabulary,
+)
+
+dialect = Dialect(
+    "llvm",
+    aggregates.dialect,
+    arithmetic.dialect,
+    attributes.dialect,
+    branches.dialect,
+    call_syntax.dialect,
+    calls.dialect,
+    constants.dialect,
+    data_layout.dialect,
+    debug_info.dialect,
+    exceptions.dialect,
+    facts.dialect,
+    functions.dialect,
+    globals.dialect,
+    memory.dialect,
+    parameters.dialect,
+    references.dialect,
+    type_syntax.dialect,
+    vocabulary.dialect,
 )

@@ -3,18 +3,20 @@
 from typing import Any
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import types
 from mlir_lens.ir import Operation, Type, Unknowable
 from mlir_lens.syntax.grammars.op_parser import OpParser
-from mlir_lens.syntax.hooks import parses_directive, prints_directive
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("llvm")
 
 _MOST_VECTOR_BITS = 2**17
 
-prints_directive("llvm.InsertExtractValueElementType", "llvm.ShuffleType")(lambda p, op, *parts: None)
+dialect.prints_directive("llvm.InsertExtractValueElementType", "llvm.ShuffleType")(lambda p, op, *parts: None)
 
 
-@parses_directive("llvm.InsertExtractValueElementType")
+@dialect.parses_directive("llvm.InsertExtractValueElementType")
 def _part_type(p: OpParser, container: Type, position: ir.DenseArrayAttr) -> tuple[Any, ...]:
     try:
         return (types.type_at(container, position.values),)
@@ -24,7 +26,7 @@ def _part_type(p: OpParser, container: Type, position: ir.DenseArrayAttr) -> tup
         raise p.unreadable() from None
 
 
-@verifies("llvm.extractvalue", "llvm.insertvalue")
+@dialect.verifies("llvm.extractvalue", "llvm.insertvalue")
 def part_has_the_type_at_its_position(op: Operation) -> Faults:
     container = op.operand("container").type
     try:
@@ -39,20 +41,20 @@ def part_has_the_type_at_its_position(op: Operation) -> Faults:
         yield f"Type mismatch: extracting from {container!r} should produce {part!r} but this op returns {given!r}"
 
 
-@parses_directive("llvm.ShuffleType")
+@dialect.parses_directive("llvm.ShuffleType")
 def _shuffled_type(p: OpParser, vector: Type, mask: ir.DenseArrayAttr) -> tuple[Any, ...]:
     if not isinstance(vector, ir.VectorType) or types.is_known_incompatible(vector):
         raise p.error("expected an LLVM compatible vector type")
     return (vector.with_shape([len(mask.values)]),)
 
 
-@verifies("llvm.shufflevector")
+@dialect.verifies("llvm.shufflevector")
 def scalable_shuffle_is_a_splat(op: Operation) -> Faults:
     if op.operand("v1").typed(ir.VectorType).scalable and any(op.integers("mask")):
         yield "expected a splat operation for scalable vectors"
 
 
-@verifies("llvm.intr.vector.insert", "llvm.intr.vector.extract")
+@dialect.verifies("llvm.intr.vector.insert", "llvm.intr.vector.extract")
 def vectors_are_not_too_big(op: Operation) -> Faults:
     for value in (*op.operands, *op.results):
         vector = value.typed(ir.VectorType)

@@ -1,16 +1,18 @@
 """Comparisons, casts, and the other ops that compute a value."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("llvm")
 
 
-@parses("llvm.icmp", "llvm.fcmp")
+@dialect.parses("llvm.icmp", "llvm.fcmp")
 def _parse_comparison(p: OpParser, op: OpState) -> None:
     predicate_start, predicate = p.pos, p.attribute_of_class(ir.StringAttr).value
     left = p.use()
@@ -31,14 +33,14 @@ def _parse_comparison(p: OpParser, op: OpState) -> None:
     op.result_types = [ir.same_shape_as(type, ir.I1)]
 
 
-@prints("llvm.icmp", "llvm.fcmp")
+@dialect.prints("llvm.icmp", "llvm.fcmp")
 def _print_comparison(p: Printer, op: Operation) -> None:
     p.write(f' "{op.enum("predicate")}" {p.names(op.operands)}')
     p.attributes(op, "predicate")
     p.write(f" : {p.show(op.operands[0].type)}")
 
 
-@verifies("llvm.sext", "llvm.zext")
+@dialect.verifies("llvm.sext", "llvm.zext")
 def widens(op: Operation) -> Faults:
     source, result = op.operands[0].type, op.result.type
     if isinstance(source, ir.VectorType):
@@ -52,7 +54,7 @@ def widens(op: Operation) -> Faults:
         yield plain("integer width of the output type is smaller or equal to the integer width of the input type")
 
 
-@verifies("llvm.bitcast")
+@dialect.verifies("llvm.bitcast")
 def keeps_pointers_as_they_are(op: Operation) -> Faults:
     source, result = op.operands[0].type, op.result.type
     if types.is_pointer(ir.element_of(source)) != types.is_pointer(ir.element_of(result)):
@@ -67,7 +69,7 @@ def keeps_pointers_as_they_are(op: Operation) -> Faults:
         yield "cannot cast pointers of different address spaces, use 'llvm.addrspacecast' instead"
 
 
-@verifies("llvm.intr.sincos")
+@dialect.verifies("llvm.intr.sincos")
 def gives_a_pair(op: Operation) -> Faults:
     type = op.result.type
     if not types.is_struct(type) or types.members_of(type) != op.operand_types * 2:
@@ -75,7 +77,7 @@ def gives_a_pair(op: Operation) -> Faults:
         yield f"expected result type to be {wanted}, but got {type!r}"
 
 
-@verifies("llvm.inline_asm")
+@dialect.verifies("llvm.inline_asm")
 def is_no_forced_tail_call(op: Operation) -> Faults:
     if op.enum("tail_call_kind") == "musttail":
         yield "tail call kind 'musttail' is not supported by this operation"

@@ -3,20 +3,18 @@
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.catalog.terms import CLASS_TESTS
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, DialectAttr, Show, Type
 from mlir_lens.ir.locations import FusedLoc
-from mlir_lens.syntax import hooks
 from mlir_lens.syntax.grammars.reader import Reader
-from mlir_lens.syntax.grammars.stripped import spell_stripped
+from mlir_lens.syntax.printing.printer import spell_stripped
 
-hooks.UNKNOWN_FAMILY_MESSAGES["#llvm"] = "unknown attribute `{}` in dialect `llvm`"
+dialect = Dialect("llvm")
 
-CLASS_TESTS.update(
-    FusedLoc=lambda value: isinstance(value, FusedLoc),
-    TBAANodeAttr=lambda value: (
-        isinstance(value, DialectAttr) and value.name in ("llvm.tbaa_root", "llvm.tbaa_type_desc")
-    ),
+
+dialect.class_test("FusedLoc")(lambda value: isinstance(value, FusedLoc))
+dialect.class_test("TBAANodeAttr")(
+    lambda value: isinstance(value, DialectAttr) and value.name in ("llvm.tbaa_root", "llvm.tbaa_type_desc")
 )
 
 _ALIASED = (
@@ -26,13 +24,13 @@ _ALIASED = (
 )  # fmt: skip
 
 
-@hooks.names_alias(*(f"#llvm.{mnemonic}" for mnemonic in _ALIASED))
+@dialect.names_alias(*(f"#llvm.{mnemonic}" for mnemonic in _ALIASED))
 def mnemonic_of(value: Type | Attribute) -> str:
     assert isinstance(value, DialectAttr)
     return value.name.removeprefix("llvm.")
 
 
-@hooks.parses_parameters("#llvm.constant_range")
+@dialect.parses_parameters("#llvm.constant_range")
 def _parse_range(p: Reader) -> tuple[int, int, int]:
     p.expect("<")
     width = p.type_of_class(ir.IntegerType).width
@@ -45,12 +43,12 @@ def _parse_range(p: Reader) -> tuple[int, int, int]:
     return signed.wrap(lower), signed.wrap(upper), width
 
 
-@hooks.prints_parameters("#llvm.constant_range")
+@dialect.prints_parameters("#llvm.constant_range")
 def _spell_range(show: Show, lower: int, upper: int, width: int) -> str:
     return f"<i{width}, {lower}, {upper}>"
 
 
-@hooks.parses_custom_parameter("#llvm.tbaa_type_desc.members")
+@dialect.parses_custom_parameter("#llvm.tbaa_type_desc.members")
 def _parse_members(p: Reader) -> tuple[Attribute, ...]:
     definition = p.context.attr_or_type_def("#llvm.tbaa_member")
     assert definition
@@ -69,18 +67,18 @@ def _parse_members(p: Reader) -> tuple[Attribute, ...]:
     return tuple(members)
 
 
-@hooks.prints_custom_parameter("#llvm.tbaa_type_desc.members")
+@dialect.prints_custom_parameter("#llvm.tbaa_type_desc.members")
 def _spell_members(show: Show, members: tuple[Attribute, ...]) -> str:
     return f"{{{', '.join(spell_stripped(member, show) for member in members)}}}"
 
 
-@hooks.verifies_parameters("#llvm.alias_scope")
+@dialect.verifies_parameters("#llvm.alias_scope")
 def _verify_alias_scope(identity: Attribute, domain: Attribute, description: Attribute | None) -> str | None:
     is_valid = isinstance(identity, ir.StringAttr | ir.DistinctAttr)
     return None if is_valid else "id of an alias scope must be a StringAttr or a DistrinctAttr"
 
 
-@hooks.verifies_parameters("#llvm.target_features")
+@dialect.verifies_parameters("#llvm.target_features")
 def _verify_features(features: tuple[ir.StringAttr, ...]) -> str | None:
     for feature in features:
         if not feature.value:
@@ -92,7 +90,7 @@ def _verify_features(features: tuple[ir.StringAttr, ...]) -> str | None:
     return None
 
 
-@hooks.verifies_parameters("#llvm.mlir.module_flag")
+@dialect.verifies_parameters("#llvm.mlir.module_flag")
 def _verify_module_flag(behavior: str, key: ir.StringAttr, value: Attribute) -> str | None:
     if key.value == "CG Profile":
         if isinstance(value, ir.ArrayAttr) and all(ir.is_dialect_attr(each, "llvm.cgprofile_entry") for each in value):

@@ -4,30 +4,36 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.interfaces.branches import SuccessorOperands
 from mlir_lens.ir import Attribute, Block, DialectAttr, Operation, Type, Value, symbols
 from mlir_lens.syntax.grammars.op_parser import OpParser
-from mlir_lens.syntax.hooks import parses_directive, prints_directive
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain, verifies
-from mlir_lens.verifier.rules import forwards
+from mlir_lens.verifier import Faults, plain
 
-forwards("llvm.br")(lambda op, index: op.operands)
-forwards("llvm.cond_br")(lambda op, index: op.operand_group("falseDestOperands" if index else "trueDestOperands"))
-forwards("llvm.invoke")(lambda op, index: op.operand_group("unwindDestOperands" if index else "normalDestOperands"))
+dialect = Dialect("llvm")
+
+dialect.implements(SuccessorOperands, "llvm.br")(lambda op, index: op.operands)
+dialect.implements(SuccessorOperands, "llvm.cond_br")(
+    lambda op, index: op.operand_group("falseDestOperands" if index else "trueDestOperands")
+)
+dialect.implements(SuccessorOperands, "llvm.invoke")(
+    lambda op, index: op.operand_group("unwindDestOperands" if index else "normalDestOperands")
+)
 
 
 def _group_at(groups: Sequence[Sequence[Value]], index: int) -> Sequence[Value]:
     return groups[index] if index < len(groups) else ()
 
 
-@forwards("llvm.switch")
+@dialect.implements(SuccessorOperands, "llvm.switch")
 def operands_of_one_case(op: Operation, index: int) -> Sequence[Value]:
     if index == 0:
         return op.operand_group("defaultOperands")
     return _group_at(op.nested_operands("caseOperands", "case_operand_segments"), index - 1)
 
 
-@forwards("llvm.indirectbr")
+@dialect.implements(SuccessorOperands, "llvm.indirectbr")
 def operands_of_one_target(op: Operation, index: int) -> Sequence[Value]:
     return _group_at(op.nested_operands("succOperands", "indbr_operand_segments"), index)
 
@@ -49,7 +55,7 @@ def _print_targets(p: Printer, labels: Sequence[str], blocks: list[Block], opera
     p.write("]")
 
 
-@parses_directive("llvm.SwitchOpCases")
+@dialect.parses_directive("llvm.SwitchOpCases")
 def _parse_cases(p: OpParser, flag_type: Type) -> tuple[Any, ...]:
     values = []
 
@@ -63,7 +69,7 @@ def _parse_cases(p: OpParser, flag_type: Type) -> tuple[Any, ...]:
     return case_values, *_columns(cases)
 
 
-@prints_directive("llvm.SwitchOpCases")
+@dialect.prints_directive("llvm.SwitchOpCases")
 def _print_cases(
     p: Printer,
     op: Operation,
@@ -77,19 +83,19 @@ def _print_cases(
     _print_targets(p, [f"{number}: " for number in numbers], blocks, operands)
 
 
-@parses_directive("llvm.IndirectBrOpSucessors")
+@dialect.parses_directive("llvm.IndirectBrOpSucessors")
 def _parse_indirect_targets(p: OpParser, address_type: Type) -> tuple[Any, ...]:
     return _columns(p.bracketed("[", p.successor_with_operands))
 
 
-@prints_directive("llvm.IndirectBrOpSucessors")
+@dialect.prints_directive("llvm.IndirectBrOpSucessors")
 def _print_indirect_targets(
     p: Printer, op: Operation, address_type: Type, blocks: list[Block], operands: list[list[Value]], types: object
 ) -> None:
     _print_targets(p, [""] * len(blocks), blocks, operands)
 
 
-@verifies("llvm.switch")
+@dialect.verifies("llvm.switch")
 def has_a_value_for_each_case(op: Operation) -> Faults:
     values = op.optional_attr("case_values", ir.DenseElementsAttr)
     if (values.type.element_count if values else 0) != len(op.successors) - 1:
@@ -102,14 +108,14 @@ def _tags_in(function: Operation, tag: Attribute) -> Iterator[Operation]:
     return (op for op in function.walk() if op.name == "llvm.blocktag" and op.attributes.get("tag") is tag)
 
 
-@verifies("llvm.blocktag")
+@dialect.verifies("llvm.blocktag")
 def tag_is_unique(op: Operation) -> Faults:
     function, tag = op.enclosing("llvm.func"), op.attr("tag", DialectAttr)
     if function and next(_tags_in(function, tag)) is not op:
         yield plain(f"duplicate block tag '{tag['id']}' in the same function: ")
 
 
-@verifies("llvm.blockaddress")
+@dialect.verifies("llvm.blockaddress")
 def names_a_tagged_block(op: Operation) -> Faults:
     address = op.attr("block_addr", DialectAttr)
     function = symbols.resolve(op, address["function"])

@@ -6,13 +6,16 @@ from typing import Any, NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.dialects.common import functions
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import keywords, types
+from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.ir.attributes import spell_dictionary
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lens.syntax.printing.printer import Printer
+
+dialect = Dialect("llvm")
 
 _IN_SYNTAX = (
     "callee", "intrin", "var_callee_type", "CConv", "TailCallKind", "op_bundle_sizes", "op_bundle_tags",
@@ -26,7 +29,7 @@ class _Bundles(NamedTuple):
     tags: ir.ArrayAttr | None
 
 
-@parses_directive("llvm.OpBundles")
+@dialect.parses_directive("llvm.OpBundles")
 def _parse_bundles(p: OpParser) -> tuple[Any, ...]:
     """`["tag"(%a, %b : i32, i32), ...]`, or nothing."""
 
@@ -52,7 +55,7 @@ def _spell_bundles(p: Printer, op: Operation) -> str:
     return f" [{', '.join(map(bundle, op.attr('op_bundle_tags', ir.ArrayAttr), groups))}]" if groups else ""
 
 
-prints_directive("llvm.OpBundles")(lambda p, op, *parts: p.write(_spell_bundles(p, op)))
+dialect.prints_directive("llvm.OpBundles")(lambda p, op, *parts: p.write(_spell_bundles(p, op)))
 
 
 def _parse_callee(p: OpParser, op: OpState) -> list[Use]:
@@ -111,7 +114,7 @@ def _parse_rest(p: OpParser, op: OpState, uses: list[Use], *forwarded: tuple[lis
     keywords.add_attributes(p, op, written)
 
 
-@parses("llvm.call")
+@dialect.parses("llvm.call")
 def _parse_call(p: OpParser, op: OpState) -> None:
     keywords.parse_keywords(p, op, "CConv", "TailCallKind")
     uses = _parse_callee(p, op)
@@ -119,7 +122,7 @@ def _parse_call(p: OpParser, op: OpState) -> None:
     _parse_rest(p, op, uses)
 
 
-@parses("llvm.invoke")
+@dialect.parses("llvm.invoke")
 def _parse_invoke(p: OpParser, op: OpState) -> None:
     keywords.parse_keywords(p, op, "CConv")
     uses = _parse_callee(p, op)
@@ -133,7 +136,7 @@ def _parse_invoke(p: OpParser, op: OpState) -> None:
     _parse_rest(p, op, uses, *forwarded)
 
 
-@parses("llvm.call_intrinsic")
+@dialect.parses("llvm.call_intrinsic")
 def _parse_intrinsic_call(p: OpParser, op: OpState) -> None:
     op.attributes["intrin"] = p.attribute_of_class(ir.StringAttr)
     _parse_rest(p, op, p.uses("("))
@@ -148,13 +151,13 @@ def arguments_of(call: Operation) -> tuple[Value, ...]:
 
 def _spell_types(p: Printer, op: Operation, values: Sequence[Value], list_name: str) -> str:
     def typed(at: int, value: Value) -> str:
-        attributes = functions.attributes_at(op, list_name, at)
+        attributes = attributes_at(op, list_name, at)
         return p.show(value.type) + (f" {spell_dictionary(attributes.items(), p.show)}" if attributes else "")
 
     return ", ".join(typed(at, value) for at, value in enumerate(values))
 
 
-@prints("llvm.call", "llvm.invoke", "llvm.call_intrinsic")
+@dialect.prints("llvm.call", "llvm.invoke", "llvm.call_intrinsic")
 def _print(p: Printer, op: Operation) -> None:
     keywords.print_keywords(p, op, *(name for name in ("CConv", "TailCallKind") if name in op.kind.inherent))
     named, arguments = op.attributes.get("callee") or op.attributes.get("intrin"), arguments_of(op)
@@ -167,6 +170,6 @@ def _print(p: Printer, op: Operation) -> None:
     p.write(_spell_bundles(p, op))
     p.attributes(op, *_IN_SYNTAX)
     results = _spell_types(p, op, op.results, "res_attrs")
-    is_bare = bool(op.results) and not functions.attributes_at(op, "res_attrs", 0)
+    is_bare = bool(op.results) and not attributes_at(op, "res_attrs", 0)
     p.write(" : " if named else f" : {p.show(op.operands[0].type)}, ")
     p.write(f"({_spell_types(p, op, arguments, 'arg_attrs')}) -> {results if is_bare else f'({results})'}")

@@ -1,21 +1,24 @@
 """The rules of calls."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import functions, types
 from mlir_lens.dialects.llvm.call_syntax import arguments_of
 from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.ir.locations import FusedLoc, UnknownLoc
-from mlir_lens.verifier import Faults, plain, verifies, verifies_last
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("llvm")
 
 
-@verifies("llvm.call_intrinsic")
+@dialect.verifies("llvm.call_intrinsic")
 def names_an_intrinsic(op: Operation) -> Faults:
     if not op.string("intrin").startswith("llvm."):
         yield "intrinsic name must start with 'llvm.'"
 
 
-@verifies("llvm.invoke")
-@verifies_last("llvm.call")
+@dialect.verifies("llvm.invoke")
+@dialect.verifies_last("llvm.call")
 def matches_its_variadic_type(op: Operation) -> Faults:
     if "var_callee_type" not in op.attributes:
         return
@@ -34,7 +37,7 @@ def matches_its_variadic_type(op: Operation) -> Faults:
         yield f"var_callee_type return type mismatch: {result!r} != {op.result.type!r}"
 
 
-@verifies("llvm.call", "llvm.invoke", "llvm.call_intrinsic", "llvm.intr.assume")
+@dialect.verifies("llvm.call", "llvm.invoke", "llvm.call_intrinsic", "llvm.intr.assume")
 def has_a_tag_for_each_bundle(op: Operation) -> Faults:
     tags = tuple(op.optional_attr("op_bundle_tags", ir.ArrayAttr) or ())
     if not all(isinstance(tag, ir.StringAttr) for tag in tags):
@@ -43,7 +46,7 @@ def has_a_tag_for_each_bundle(op: Operation) -> Faults:
         yield plain(f"expected {count} operand bundle tags, but actually got {len(tags)}")
 
 
-@verifies_last("llvm.call")
+@dialect.verifies_last("llvm.call")
 def matches_its_callee(op: Operation) -> Faults:
     if (name := op.optional_attr("callee", ir.SymbolRefAttr)) is None:
         if not op.operands:

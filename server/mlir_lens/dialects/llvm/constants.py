@@ -1,19 +1,22 @@
 """The rules of `llvm.mlir.constant` and `llvm.mlir.zero`."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import types
 from mlir_lens.dialects.llvm.globals import holds_string, string_type
 from mlir_lens.ir import Attribute, Operation, Type
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("llvm")
 
 
-@verifies("llvm.mlir.zero")
+@dialect.verifies("llvm.mlir.zero")
 def type_has_a_zero(op: Operation) -> Faults:
     if types.is_target_extension(type := op.result.type) and not types.has_zero_value(type):
         yield "target extension type does not support zero-initializer"
 
 
-@verifies("llvm.mlir.constant")
+@dialect.verifies("llvm.mlir.constant")
 def value_suits_its_type(op: Operation) -> Faults:
     value, type = op.attr("value", Attribute), op.result.type
     if isinstance(value, ir.StringAttr):

@@ -4,8 +4,11 @@ import re
 from collections.abc import Callable
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, Operation
-from mlir_lens.verifier import Faults, verifies_attribute
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("llvm")
 
 
 class _Invalid(Exception):
@@ -128,7 +131,7 @@ _CHECKS: dict[str, Callable[[str, str], None]] = {
 }
 
 
-@verifies_attribute("llvm.data_layout")
+@dialect.verifies_attribute("llvm.data_layout")
 def is_a_valid_layout(op: Operation, layout: Attribute) -> Faults:
     if not isinstance(layout, ir.StringAttr):
         yield "expected 'llvm.data_layout' to be a string attributes"

@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.catalog.terms import CLASS_TESTS
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import dwarf
 from mlir_lens.dialects.llvm.attributes import mnemonic_of
 from mlir_lens.ir import Show
-from mlir_lens.syntax import hooks
 from mlir_lens.syntax.grammars.reader import Reader
+
+dialect = Dialect("llvm")
 
 _TYPES = ("null_type", "basic_type", "composite_type", "derived_type", "string_type", "subroutine_type")
 _VARIABLES = ("global_variable", "local_variable")
@@ -32,27 +33,25 @@ def _one_of(*kinds: str) -> Callable[[Any], bool]:
     return lambda value: isinstance(value, ir.DialectAttr) and value.name in names
 
 
-CLASS_TESTS.update(
-    DILocalScopeAttr=_one_of(*_LOCAL_SCOPES),
-    DINodeAttr=_one_of(*_TYPES, *_VARIABLES, *_SCOPES, *_OTHER_NODES),
-    DIScopeAttr=_one_of(*_SCOPES),
-    DITypeAttr=_one_of(*_TYPES),
-    DIVariableAttr=_one_of(*_VARIABLES),
-)
+dialect.class_test("DILocalScopeAttr")(_one_of(*_LOCAL_SCOPES))
+dialect.class_test("DINodeAttr")(_one_of(*_TYPES, *_VARIABLES, *_SCOPES, *_OTHER_NODES))
+dialect.class_test("DIScopeAttr")(_one_of(*_SCOPES))
+dialect.class_test("DITypeAttr")(_one_of(*_TYPES))
+dialect.class_test("DIVariableAttr")(_one_of(*_VARIABLES))
 
 _ALIASED = (*_TYPES, *_VARIABLES, *_SCOPES, "global_variable_expression", "imported_entity", "label")
-hooks.names_alias(*(f"#llvm.di_{kind}" for kind in _ALIASED))(mnemonic_of)
+dialect.names_alias(*(f"#llvm.di_{kind}" for kind in _ALIASED))(mnemonic_of)
 
 
 def _constant(parameter: str, what: str, names: Collection[str]) -> None:
-    @hooks.parses_custom_parameter(f"llvm.{parameter}")
+    @dialect.parses_custom_parameter(f"llvm.{parameter}")
     def parse(p: Reader) -> str:
         start, name = p.pos, p.keyword()
         if name not in names:
             raise p.misspelt(f"invalid debug info debug info {what} name: {name}", start, names)
         return name
 
-    hooks.prints_custom_parameter(f"llvm.{parameter}")(lambda show, name: str(name))
+    dialect.prints_custom_parameter(f"llvm.{parameter}")(lambda show, name: str(name))
 
 
 _constant("tag", "tag", dwarf.TAGS)
@@ -62,7 +61,7 @@ _constant("callingConvention", "calling convention", dwarf.CALLING_CONVENTIONS)
 _constant("opcode", "operation encoding", dwarf.OPERATIONS)
 
 
-@hooks.parses_parameter_directive("llvm.ExpressionArg")
+@dialect.parses_parameter_directive("llvm.ExpressionArg")
 def _parse_arguments(p: Reader, opcode: str) -> tuple[Any, ...]:
     first = p.pos
 
@@ -77,6 +76,6 @@ def _parse_arguments(p: Reader, opcode: str) -> tuple[Any, ...]:
     return (tuple(p.separated(argument)),)
 
 
-@hooks.prints_parameter_directive("llvm.ExpressionArg")
+@dialect.prints_parameter_directive("llvm.ExpressionArg")
 def _spell_arguments(show: Show, opcode: str, arguments: tuple[int | str, ...]) -> str:
     return ", ".join(map(str, arguments))

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.ir import UNKNOWN, Operation, Type, Unknowable
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("llvm")
 
 
-@parses("llvm.landingpad")
+@dialect.parses("llvm.landingpad")
 def _parse(p: OpParser, op: OpState) -> None:
     keywords.parse_flag(p, op, "cleanup")
     while p.accept("(") and p.optional_keyword(("filter", "catch")):
@@ -19,7 +21,7 @@ def _parse(p: OpParser, op: OpState) -> None:
     op.result_types = [p.colon_type()]
 
 
-@prints("llvm.landingpad")
+@dialect.prints("llvm.landingpad")
 def _print(p: Printer, op: Operation) -> None:
     p.write(" cleanup" * ("cleanup" in op.attributes))
     for clause in op.operands:
@@ -28,7 +30,7 @@ def _print(p: Printer, op: Operation) -> None:
     p.write(f" : {p.show(op.result.type)}")
 
 
-@verifies("llvm.invoke")
+@dialect.verifies("llvm.invoke")
 def unwinds_to_a_landing_pad(op: Operation) -> Faults:
     block = op.successors[1]
     if block.region is None:
@@ -54,7 +56,7 @@ def _exception_ops(function: Operation) -> Iterator[Operation]:
                 yield op
 
 
-@verifies("llvm.landingpad", "llvm.resume")
+@dialect.verifies("llvm.landingpad", "llvm.resume")
 def has_its_functions_exception_type(op: Operation) -> Faults:
     function = op.enclosing("llvm.func")
     if function and _exception_type(next(_exception_ops(function), op)) is not _exception_type(op):
@@ -62,7 +64,7 @@ def has_its_functions_exception_type(op: Operation) -> Faults:
         yield plain(f"'{op.name}' should have a consistent {what} type inside a function", at=function)
 
 
-@verifies("llvm.landingpad")
+@dialect.verifies("llvm.landingpad")
 def catches_constants(op: Operation) -> Faults:
     if (function := op.enclosing("llvm.func")) and "personality" not in function.attributes:
         yield plain("llvm.landingpad needs to be in a function with a personality")

@@ -1,16 +1,22 @@
 """What TableGen does not say about the llvm dialect."""
 
-from mlir_lens.catalog.schema import DialectFacts, Parameter
-from mlir_lens.syntax.formats.attr_or_type_defs import handwritten_facts
-from mlir_lens.syntax.hooks import extends
+from mlir_lens.catalog.schema import DialectFacts, Parameter, handwritten_facts
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.llvm import types
+
+dialect = Dialect("llvm")
 
 _PIXEL_SHADER = 89
+_HANDWRITTEN = types.VOID, types.TOKEN, types.LABEL, types.METADATA
+
+for _type in (*_HANDWRITTEN, types.PPC_FP128):
+    dialect.makes_instance(f"!{_type.name}")(lambda type=_type: type)
 
 
-@extends("llvm")
+@dialect.defines("llvm")
 def _extend(facts: DialectFacts) -> None:
-    for name in ("void", "token", "label", "metadata"):
-        facts["types"][name] = handwritten_facts(classes=[f"LLVM.LLVM{name.title()}Type"])
+    for type in _HANDWRITTEN:
+        facts["types"][type.name.removeprefix("llvm.")] = handwritten_facts(classes=list(type.definition.classes))
     facts["types"]["struct"]["parameters"] = [
         Parameter(name="body", kind="custom", is_list=True),
         Parameter(name="name", kind="custom"),

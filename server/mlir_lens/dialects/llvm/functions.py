@@ -2,13 +2,16 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.common import functions
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.dialects.llvm.globals import names_a_comdat
+from mlir_lens.interfaces.functions import FunctionSignature
 from mlir_lens.ir import DialectAttr, DialectType, Operation, Type
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults, plain, verifies, verifies_last
+from mlir_lens.verifier import Fault, Faults, plain
+
+dialect = Dialect("llvm")
 
 _KEYWORDS = ("linkage", "visibility_", "unnamed_addr", "CConv")
 
@@ -21,7 +24,7 @@ def is_declaration(function: Operation) -> bool:
     return not function.regions[0].blocks
 
 
-@functions.reads_signature("llvm.func")
+@dialect.implements(FunctionSignature, "llvm.func")
 def _signature(op: Operation) -> ir.FunctionType:
     result = types.result_of(type_of(op))
     return ir.FunctionType(types.inputs_of(type_of(op)), () if result is types.VOID else (result,))
@@ -38,7 +41,7 @@ def _function_type(p: OpParser, signature: functions.Signature, start: int) -> T
     return types.function(result, signature.inputs, signature.is_variadic)
 
 
-@parses("llvm.func")
+@dialect.parses("llvm.func")
 def _parse(p: OpParser, op: OpState) -> None:
     keywords.parse_keywords(p, op, *_KEYWORDS)
     start = p.pos
@@ -58,7 +61,7 @@ def _parse(p: OpParser, op: OpState) -> None:
     op.regions.append(p.optional_region(signature.arguments))
 
 
-@prints("llvm.func")
+@dialect.prints("llvm.func")
 def _print(p: Printer, op: Operation) -> None:
     keywords.print_keywords(p, op, *_KEYWORDS)
     p.write(f" {p.symbol(op.string('sym_name'))}")
@@ -70,7 +73,7 @@ def _print(p: Printer, op: Operation) -> None:
     functions.print_body(p, op)
 
 
-@verifies("llvm.func")
+@dialect.verifies("llvm.func")
 def attributes_agree(op: Operation) -> Faults:
     linkage = op.enum("linkage")
     if linkage == "common":
@@ -86,14 +89,14 @@ def attributes_agree(op: Operation) -> Faults:
         yield "with optimize_none must also be no_inline"
 
 
-@verifies_last("llvm.func")
+@dialect.verifies_last("llvm.func")
 def takes_llvm_types(op: Operation) -> Faults:
     for at, input in enumerate(() if is_declaration(op) else types.inputs_of(type_of(op))):
         if not types.is_compatible(input):
             yield f"entry block argument #{at} is not of LLVM type"
 
 
-@verifies("llvm.return")
+@dialect.verifies("llvm.return")
 def returns_what_its_function_does(op: Operation) -> Faults:
     function = op.enclosing("llvm.func")
     if function and op.operand_types != (results := _signature(function).results):

@@ -4,13 +4,14 @@ from typing import Any
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.functions import print_body
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value, symbols
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, RegionSyntax
-from mlir_lens.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults, plain, verifies, verifies_last
-from mlir_lens.verifier.rules import verifies_child
+from mlir_lens.verifier import Fault, Faults, plain
+
+dialect = Dialect("llvm")
 
 _IN_SYNTAX = ("linkage", "visibility_", "thread_local_", "unnamed_addr", "sym_name")
 _IFUNC_LINKAGES = ("private", "internal", "linkonce", "weak", "linkonce_odr", "weak_odr", "external")
@@ -46,7 +47,7 @@ def _parse_optional_type(p: OpParser, op: OpState) -> Type | None:
     return next(iter(listed), None)
 
 
-@parses("llvm.mlir.global")
+@dialect.parses("llvm.mlir.global")
 def _parse_global(p: OpParser, op: OpState) -> None:
     _parse_qualifiers(p, op)
     keywords.parse_flag(p, op, "constant")
@@ -68,7 +69,7 @@ def _parse_global(p: OpParser, op: OpState) -> None:
     keywords.add_attributes(p, op, written)
 
 
-@prints("llvm.mlir.global")
+@dialect.prints("llvm.mlir.global")
 def _print_global(p: Printer, op: Operation) -> None:
     _print_qualifiers(p, op)
     value = op.attributes.get("value")
@@ -82,7 +83,7 @@ def _print_global(p: Printer, op: Operation) -> None:
         print_body(p, op)
 
 
-@parses("llvm.mlir.alias")
+@dialect.parses("llvm.mlir.alias")
 def _parse_alias(p: OpParser, op: OpState) -> None:
     _parse_qualifiers(p, op)
     op.attributes["sym_name"] = ir.StringAttr(p.symbol_name())
@@ -93,7 +94,7 @@ def _parse_alias(p: OpParser, op: OpState) -> None:
     op.regions.append(p.region())
 
 
-@prints("llvm.mlir.alias")
+@dialect.prints("llvm.mlir.alias")
 def _print_alias(p: Printer, op: Operation) -> None:
     _print_qualifiers(p, op)
     p.write(f" {p.symbol(op.string('sym_name'))}")
@@ -102,14 +103,14 @@ def _print_alias(p: Printer, op: Operation) -> None:
     print_body(p, op)
 
 
-@parses_directive("llvm.LLVMLinkage")
+@dialect.parses_directive("llvm.LLVMLinkage")
 def _parse_linkage(p: OpParser) -> tuple[Any, ...]:
     definition = p.context.attr_or_type_def("#llvm.linkage")
     assert definition and definition.enum
     return (definition.make(p.optional_keyword(definition.enum.cases) or "external"),)
 
 
-prints_directive("llvm.LLVMLinkage")(lambda p, op, linkage: p.write(linkage["linkage"]))
+dialect.prints_directive("llvm.LLVMLinkage")(lambda p, op, linkage: p.write(linkage["linkage"]))
 
 
 def _can_be_stored(type: Type) -> bool:
@@ -118,13 +119,13 @@ def _can_be_stored(type: Type) -> bool:
     return types.is_compatible_outer(type) and type not in (types.VOID, types.TOKEN, types.METADATA, types.LABEL)
 
 
-@verifies("llvm.mlir.global")
+@dialect.verifies("llvm.mlir.global")
 def holds_an_llvm_type(op: Operation) -> Faults:
     if not _can_be_stored(op.type_attr("global_type", Type)):
         yield "expects type to be a valid element type for an LLVM global"
 
 
-@verifies("llvm.mlir.global", "llvm.linker_options", "llvm.module_flags")
+@dialect.verifies("llvm.mlir.global", "llvm.linker_options", "llvm.module_flags")
 def is_in_a_module(op: Operation) -> Faults:
     parent = op.parent
     if parent and parent.kind.is_registered and not parent.kind.traits >= {"SymbolTable", "IsIsolatedFromAbove"}:
@@ -155,7 +156,7 @@ def names_a_comdat(op: Operation) -> Faults:
             yield plain("expected comdat symbol")
 
 
-@verifies("llvm.mlir.global")
+@dialect.verifies("llvm.mlir.global")
 def value_suits_its_type_and_linkage(op: Operation) -> Faults:
     type, value = op.type_attr("global_type", Type), op.attributes.get("value")
     if isinstance(value, ir.StringAttr) and not holds_string(type, value.value):
@@ -174,7 +175,7 @@ def value_suits_its_type_and_linkage(op: Operation) -> Faults:
         yield plain("alignment attribute is not a power of 2")
 
 
-@verifies_last("llvm.mlir.global", "llvm.mlir.alias")
+@dialect.verifies_last("llvm.mlir.global", "llvm.mlir.alias")
 def region_ends_by_returning(op: Operation) -> Faults:
     if op.regions[0].blocks and (last := op.regions[0].entry.terminator).name != "llvm.return":
         note = "in custom textual format, the absence of terminator implies 'llvm.return'"
@@ -195,19 +196,19 @@ def _has_side_effects(op: Operation) -> bool:
     return op.kind.dialect == "llvm" or not op.has_trait("MemoryEffectOpInterface")
 
 
-@verifies_child("llvm.mlir.global")
+@dialect.verifies_child("llvm.mlir.global")
 def is_pure_in_a_global(op: Operation) -> Faults:
     if _has_side_effects(op):
         yield plain("ops with side effects not allowed in global initializers")
 
 
-@verifies_child("llvm.mlir.alias")
+@dialect.verifies_child("llvm.mlir.alias")
 def is_pure_in_an_alias(op: Operation) -> Faults:
     if _has_side_effects(op):
         yield plain("ops with side effects are not allowed in alias initializers")
 
 
-@verifies_last("llvm.mlir.global")
+@dialect.verifies_last("llvm.mlir.global")
 def region_computes_its_value(op: Operation) -> Faults:
     if not op.regions[0].blocks:
         return
@@ -220,7 +221,7 @@ def region_computes_its_value(op: Operation) -> Faults:
         yield "cannot have both initializer value and region"
 
 
-@verifies("llvm.mlir.alias")
+@dialect.verifies("llvm.mlir.alias")
 def alias_has_a_type_and_linkage(op: Operation) -> Faults:
     if not _can_be_stored(op.type_attr("alias_type", Type)):
         yield "expects type to be a valid element type for an LLVM global alias"
@@ -229,27 +230,27 @@ def alias_has_a_type_and_linkage(op: Operation) -> Faults:
         yield f"'{linkage}' linkage not supported in aliases, available options: {options}"
 
 
-@verifies_last("llvm.mlir.alias")
+@dialect.verifies_last("llvm.mlir.alias")
 def region_computes_an_address(op: Operation) -> Faults:
     value = initial_value(op)
     if value is None or not (types.is_pointer(value.type) or value.type is ir.UNKNOWN):
         yield "initializer region must always return a pointer"
 
 
-@verifies("llvm.mlir.ifunc")
+@dialect.verifies("llvm.mlir.ifunc")
 def ifunc_has_a_linkage(op: Operation) -> Faults:
     if (linkage := op.enum("linkage")) not in _IFUNC_LINKAGES:
         options = f"{', '.join(_IFUNC_LINKAGES[:-1])}, or external linkage"
         yield f"'{linkage}' linkage not supported in ifuncs, available options: {options}"
 
 
-@verifies_child("llvm.comdat")
+@dialect.verifies_child("llvm.comdat")
 def is_a_selector(op: Operation) -> Faults:
     if op.name != "llvm.comdat_selector":
         yield plain("only comdat selector symbols can appear in a comdat region")
 
 
-@verifies("llvm.module_flags")
+@dialect.verifies("llvm.module_flags")
 def holds_only_flags(op: Operation) -> Faults:
     if not all(ir.is_dialect_attr(flag, "llvm.mlir.module_flag") for flag in op.attr("flags", ir.ArrayAttr)):
         yield "expected a module flag attribute"

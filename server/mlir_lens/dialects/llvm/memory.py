@@ -3,12 +3,14 @@
 from typing import Any
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.ir import Operation, Type, Unknowable, Value
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("llvm")
 
 DYNAMIC_INDEX = -(2**31)
 """Marks the place of a value among the constant indices of `llvm.getelementptr`."""
@@ -17,7 +19,7 @@ _FLOAT_UPDATES = ("fadd", "fsub", "fmin", "fmax", "fminimum", "fmaximum")
 _BELOW_MONOTONIC = ("not_atomic", "unordered")
 
 
-@parses("llvm.alloca")
+@dialect.parses("llvm.alloca")
 def _parse_alloca(p: OpParser, op: OpState) -> None:
     keywords.parse_flag(p, op, "inalloca")
     size = p.use()
@@ -39,7 +41,7 @@ def _parse_alloca(p: OpParser, op: OpState) -> None:
     keywords.add_attributes(p, op, written)
 
 
-@prints("llvm.alloca")
+@dialect.prints("llvm.alloca")
 def _print_alloca(p: Printer, op: Operation) -> None:
     p.write(" inalloca" * ("inalloca" in op.attributes))
     p.write(f" {p.name(op.operands[0])} x {p.show(op.attributes['elem_type'])}")
@@ -48,13 +50,13 @@ def _print_alloca(p: Printer, op: Operation) -> None:
     p.function_type(op.operand_types, op.result_types)
 
 
-@verifies("llvm.alloca")
+@dialect.verifies("llvm.alloca")
 def allocates_what_lives_in_memory(op: Operation) -> Faults:
     if types.is_target_extension(type := op.type_attr("elem_type", Type)) and not types.lives_in_memory(type):
         yield "this target extension type cannot be used in alloca"
 
 
-@parses_directive("llvm.GEPIndices")
+@dialect.parses_directive("llvm.GEPIndices")
 def _parse_indices(p: OpParser) -> tuple[Any, ...]:
     uses = []
 
@@ -75,12 +77,12 @@ def indices_of(gep: Operation) -> list[int | Value]:
     return [next(values) if index == DYNAMIC_INDEX else index for index in gep.integers("rawConstantIndices")]
 
 
-@prints_directive("llvm.GEPIndices")
+@dialect.prints_directive("llvm.GEPIndices")
 def _print_indices(p: Printer, op: Operation, values: list[Value], constants: ir.DenseArrayAttr) -> None:
     p.write(", ".join(p.name(index) if isinstance(index, Value) else str(index) for index in indices_of(op)))
 
 
-@verifies("llvm.getelementptr")
+@dialect.verifies("llvm.getelementptr")
 def indices_follow_the_type(op: Operation) -> Faults:
     indices = op.integers("rawConstantIndices")
     if indices.count(DYNAMIC_INDEX) != len(op.operand_group("dynamicIndices")):
@@ -112,13 +114,13 @@ def _can_be_atomic(type: Type) -> bool:
     return is_scalar and ir.bit_width(type) >= 8 and ir.bit_width(type).bit_count() == 1
 
 
-@verifies("DereferenceableOpInterface")
+@dialect.verifies("DereferenceableOpInterface")
 def only_a_pointer_is_dereferenceable(op: Operation) -> Faults:
     if "dereferenceable" in op.attributes and not types.is_pointer(op.result.type):
         yield "expected op to return a single LLVM pointer type"
 
 
-@verifies("llvm.load", "llvm.store")
+@dialect.verifies("llvm.load", "llvm.store")
 def atomic_access_is_supported(op: Operation) -> Faults:
     ordering = op.enum("ordering")
     if ordering in (None, "not_atomic"):
@@ -134,7 +136,7 @@ def atomic_access_is_supported(op: Operation) -> Faults:
         yield "expected alignment for atomic access"
 
 
-@verifies("llvm.atomicrmw")
+@dialect.verifies("llvm.atomicrmw")
 def update_suits_its_type(op: Operation) -> Faults:
     type, update = op.operand("val").type, op.enum("bin_op")
     if update in _FLOAT_UPDATES:
@@ -149,7 +151,7 @@ def update_suits_its_type(op: Operation) -> Faults:
         yield "expected at least 'monotonic' ordering"
 
 
-@verifies("llvm.cmpxchg")
+@dialect.verifies("llvm.cmpxchg")
 def exchange_is_supported(op: Operation) -> Faults:
     if not _can_be_atomic(op.operand("val").type):
         yield "unexpected LLVM IR type"
@@ -159,13 +161,13 @@ def exchange_is_supported(op: Operation) -> Faults:
         yield "failure ordering cannot be 'release' or 'acq_rel'"
 
 
-@verifies("llvm.fence")
+@dialect.verifies("llvm.fence")
 def orders_something(op: Operation) -> Faults:
     if op.enum("ordering") in (*_BELOW_MONOTONIC, "monotonic"):
         yield "can be given only acquire, release, acq_rel, and seq_cst orderings"
 
 
-@verifies("llvm.intr.masked.gather", "llvm.intr.masked.scatter")
+@dialect.verifies("llvm.intr.masked.gather", "llvm.intr.masked.scatter")
 def has_a_pointer_for_each_element(op: Operation) -> Faults:
     data, pointers = (op.result if op.results else op.operand("value")).typed(ir.VectorType), op.operand("ptrs").type
     if pointers is not (wanted := data.with_element(ir.element_of(pointers))):

@@ -3,10 +3,17 @@
 from collections.abc import Callable
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import signature_of, verifies_argument_attribute, verifies_result_attribute
+from mlir_lens.dialects.common.functions import (
+    ArgumentAttributeRule,
+    ResultAttributeRule,
+)
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import types
+from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Attribute, Operation, Type
 from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("llvm")
 
 _CLASSES = {"a unit": ir.UnitAttr, "a type": ir.TypeAttr, "an integer": ir.IntegerAttr}
 _TYPE_TESTS: dict[str, Callable[[Type], bool]] = {
@@ -48,12 +55,12 @@ def _faults(type: Type, name: str, value: Attribute) -> Faults:
         yield plain(f'"{name}" attribute attached to non-{carrier} LLVM type')
 
 
-@verifies_argument_attribute("llvm")
+@dialect.implements(ArgumentAttributeRule, "llvm")
 def suits_its_argument(op: Operation, index: int, name: str, value: Attribute) -> Faults:
     return _faults(signature_of(op).inputs[index], name, value)
 
 
-@verifies_result_attribute("llvm")
+@dialect.implements(ResultAttributeRule, "llvm")
 def suits_its_result(op: Operation, index: int, name: str, value: Attribute) -> Faults:
     type = signature_of(op).results[index]
     if type is types.VOID:

@@ -1,10 +1,13 @@
 """The rules of ops that name a global, an alias or a function."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import functions, types
 from mlir_lens.dialects.llvm.globals import initial_value
 from mlir_lens.ir import Operation, Type, Unknowable, symbols
-from mlir_lens.verifier import Faults, plain, verifies, verifies_last
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("llvm")
 
 
 def _named(op: Operation, attribute: str, *kinds: str) -> Operation | None:
@@ -18,7 +21,7 @@ def _aliased_value(alias: Operation) -> ir.Value:
     return value
 
 
-@verifies_last("llvm.mlir.addressof")
+@dialect.verifies_last("llvm.mlir.addressof")
 def names_something_in_its_address_space(op: Operation) -> Faults:
     symbol = _named(op, "global_name", "llvm.mlir.global", "llvm.mlir.alias", "llvm.func", "llvm.mlir.ifunc")
     if symbol is None:
@@ -31,7 +34,7 @@ def names_something_in_its_address_space(op: Operation) -> Faults:
             yield "pointer address space must match address space of the referenced global or alias"
 
 
-@verifies_last("llvm.dso_local_equivalent")
+@dialect.verifies_last("llvm.dso_local_equivalent")
 def names_a_function(op: Operation) -> Faults:
     if (symbol := _named(op, "function_name", "llvm.func", "llvm.mlir.alias")) is None:
         yield "must reference a global defined by 'llvm.func' or 'llvm.mlir.alias'"
@@ -55,7 +58,7 @@ def _resolver_of(ifunc: Operation) -> Operation | None:
     return symbol
 
 
-@verifies_last("llvm.mlir.ifunc")
+@dialect.verifies_last("llvm.mlir.ifunc")
 def resolver_returns_a_pointer(op: Operation) -> Faults:
     if (resolver := _resolver_of(op)) is None:
         yield "must have a function resolver"
@@ -67,7 +70,7 @@ def resolver_returns_a_pointer(op: Operation) -> Faults:
         yield "resolver has incorrect type"
 
 
-@verifies("llvm.mlir.global_ctors", "llvm.mlir.global_dtors")
+@dialect.verifies("llvm.mlir.global_ctors", "llvm.mlir.global_dtors")
 def lists_defined_functions(op: Operation) -> Faults:
     listed = op.name.rpartition("_")[2]
     names, priorities, data = (op.attr(name, ir.ArrayAttr).items for name in (listed, "priorities", "data"))

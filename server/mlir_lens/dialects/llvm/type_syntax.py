@@ -3,14 +3,17 @@
 from contextvars import ContextVar
 from typing import Any
 
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import types
 from mlir_lens.ir import Show, Type
 from mlir_lens.ir.attributes import quote
-from mlir_lens.syntax import hooks
+from mlir_lens.syntax.grammars.dialect_grammar import UnknownName
 from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.syntax.grammars.trail import Claim
 from mlir_lens.syntax.grammars.type_grammar import is_type_keyword
 from mlir_lens.text.edits import Span
+
+dialect = Dialect("llvm")
 
 _enclosing_structs: ContextVar[tuple[str, ...]] = ContextVar("enclosing_structs", default=())
 
@@ -21,7 +24,7 @@ def _unknown_type(keyword: str) -> str:
     return f"unknown LLVM type: {keyword}" if keyword else "expected valid keyword"
 
 
-hooks.UNKNOWN_FAMILY_MESSAGES["!llvm"] = _unknown_type
+dialect.implements(UnknownName, "!llvm")(_unknown_type)
 
 
 def _parse_nested(p: Reader) -> Type:
@@ -43,20 +46,20 @@ def _spell_list(show: Show, listed: tuple[Type, ...], *more: str) -> str:
     return ", ".join([*(_spell_nested(show, type) for type in listed), *more])
 
 
-hooks.parses_parameter_directive("llvm.PrettyLLVMType")(lambda p: (_parse_nested(p),))
-hooks.prints_parameter_directive("llvm.PrettyLLVMType")(_spell_nested)
+dialect.parses_parameter_directive("llvm.PrettyLLVMType")(lambda p: (_parse_nested(p),))
+dialect.prints_parameter_directive("llvm.PrettyLLVMType")(_spell_nested)
 
 
 def _can_be_member(type: Type) -> bool:
     return type not in (types.VOID, types.LABEL, types.METADATA, types.TOKEN) and not types.is_function(type)
 
 
-@hooks.verifies_parameters("!llvm.array")
+@dialect.verifies_parameters("!llvm.array")
 def _verify_array(element: Type, count: int) -> str | None:
     return None if _can_be_member(element) else f"invalid array element type: {element!r}"
 
 
-@hooks.parses_parameter_directive("llvm.FunctionTypes")
+@dialect.parses_parameter_directive("llvm.FunctionTypes")
 def _parse_inputs(p: Reader) -> tuple[Any, ...]:
     inputs: list[Type] = []
     is_variadic = False
@@ -67,12 +70,12 @@ def _parse_inputs(p: Reader) -> tuple[Any, ...]:
     return tuple(inputs), is_variadic
 
 
-@hooks.prints_parameter_directive("llvm.FunctionTypes")
+@dialect.prints_parameter_directive("llvm.FunctionTypes")
 def _spell_inputs(show: Show, inputs: tuple[Type, ...], is_variadic: bool) -> str:
     return _spell_list(show, inputs, *["..."] * is_variadic) + ")"
 
 
-@hooks.verifies_parameters("!llvm.func")
+@dialect.verifies_parameters("!llvm.func")
 def _verify_function(result: Type, inputs: tuple[Type, ...], is_variadic: bool) -> str | None:
     if result in (types.METADATA, types.LABEL) or types.is_function(result):
         return f"invalid function result type: {result!r}"
@@ -80,7 +83,7 @@ def _verify_function(result: Type, inputs: tuple[Type, ...], is_variadic: bool) 
     return None if wrong is None else f"invalid function argument type: {wrong!r}"
 
 
-@hooks.parses_parameter_directive("llvm.ExtTypeParams")
+@dialect.parses_parameter_directive("llvm.ExtTypeParams")
 def _parse_target_parameters(p: Reader) -> tuple[Any, ...]:
     listed: list[Type] = []
     numbers: list[int] = []
@@ -97,12 +100,12 @@ def _parse_target_parameters(p: Reader) -> tuple[Any, ...]:
     return tuple(listed), tuple(numbers)
 
 
-@hooks.prints_parameter_directive("llvm.ExtTypeParams")
+@dialect.prints_parameter_directive("llvm.ExtTypeParams")
 def _spell_target_parameters(show: Show, listed: tuple[Type, ...], numbers: tuple[int, ...]) -> str:
     return ", ".join([*map(show, listed), *map(str, numbers)])
 
 
-@hooks.parses_parameters("!llvm.struct")
+@dialect.parses_parameters("!llvm.struct")
 def _parse_struct(p: Reader) -> tuple[tuple[Type, ...], str | None, types.StructForm]:
     p.expect("<")
     name, enclosing, start = p.optional_string(), _enclosing_structs.get(), p.pos
@@ -138,7 +141,7 @@ def _claim(p: Reader, start: int, name: str, body: object, complaint: str) -> No
     p.trail.append(Claim(Span(start, p.last_end), f"!llvm.struct<{name}>", body, complaint))
 
 
-@hooks.prints_parameters("!llvm.struct")
+@dialect.prints_parameters("!llvm.struct")
 def _spell_struct(show: Show, members: tuple[Type, ...], name: str | None, form: types.StructForm) -> str:
     parts = [] if name is None else [quote(name)]
     if form != "reference":
@@ -146,7 +149,7 @@ def _spell_struct(show: Show, members: tuple[Type, ...], name: str | None, form:
     return f"<{', '.join(parts)}>"
 
 
-@hooks.verifies_parameters("!llvm.struct")
+@dialect.verifies_parameters("!llvm.struct")
 def _verify_struct(members: tuple[Type, ...], name: str | None, form: types.StructForm) -> str | None:
     wrong = next((member for member in members if not _can_be_member(member)), None)
     return None if wrong is None else f"invalid LLVM structure element type: {wrong!r}"

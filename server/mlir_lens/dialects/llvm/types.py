@@ -5,10 +5,10 @@ A test raises `Unknowable` for a type that could not be read, and an accessor fo
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, Literal, TypeGuard
+from typing import Any, Literal, NamedTuple, TypeGuard
 
 from mlir_lens import dialects, ir
-from mlir_lens.ir import DialectType, Type, Unknowable
+from mlir_lens.ir import DialectType, Show, Type, Unknowable
 
 StructForm = Literal["", "packed", "opaque", "reference"]
 """A reference is `struct<"name">`, which stands for the enclosing struct of that name."""
@@ -21,7 +21,25 @@ def _make(mnemonic: str, *parameters: Any) -> DialectType:
     return made
 
 
-VOID, TOKEN, LABEL, METADATA, PPC_FP128 = map(_make, ("void", "token", "label", "metadata", "ppc_fp128"))
+class _Keyword(NamedTuple):
+    """Defines a type that is only a name. It needs no context, so its one instance can be a constant."""
+
+    name: str
+    classes: frozenset[str] = frozenset()
+    parameter_names: tuple[str, ...] = ()
+
+    def spell_body(self, values: tuple[Any, ...], show: Show) -> str:
+        return ""
+
+    def render(self, parameters: tuple[Any, ...], show: Show) -> str:
+        return self.name
+
+
+VOID, TOKEN, LABEL, METADATA = (
+    DialectType(_Keyword(f"llvm.{name}", frozenset({f"LLVM.LLVM{name.title()}Type"})), ())
+    for name in ("void", "token", "label", "metadata")
+)
+PPC_FP128 = DialectType(_Keyword("llvm.ppc_fp128", frozenset({"FloatType", "VectorElementTypeInterface"})), ())
 
 
 def pointer(space: int = 0) -> DialectType:

@@ -3,30 +3,34 @@
 from collections.abc import Iterator
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.region_branches import has_edges, runs_one_region
+from mlir_lens.dialects.common.region_branches import runs_one_region
 from mlir_lens.dialects.common.shapes import dynamic_size_faults
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.memref.types import has_identity_layout, symbol_count
+from mlir_lens.interfaces.branches import RegionEdges
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Region, symbols
-from mlir_lens.verifier import Faults, plain, verifies, verifies_last
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("memref")
 
 _FLOAT_KINDS = {"addf", "maximumf", "minimumf", "mulf"}
 _INTEGER_KINDS = {"addi", "andi", "maxs", "maxu", "mins", "minu", "muli", "ori", "xori"}
 _EFFECTS = {"MemoryAllocate", "MemoryFree", "MemoryRead", "MemoryWrite"}
 _DECLARES_EFFECTS = {"MemoryEffectOpInterface", "HasRecursiveMemoryEffects"}
 
-has_edges("memref.alloca_scope")(runs_one_region)
+dialect.implements(RegionEdges, "memref.alloca_scope")(runs_one_region)
 
 
 # Allocation
 
 
-@verifies("memref.alloca")
+@dialect.verifies("memref.alloca")
 def is_in_an_allocation_scope(op: Operation) -> Faults:
     if not any(each.has_trait("AutomaticAllocationScope") or not each.kind.is_registered for each in op.ancestors()):
         yield "requires an ancestor op with AutomaticAllocationScope trait"
 
 
-@verifies("memref.alloc", "memref.alloca")
+@dialect.verifies("memref.alloc", "memref.alloca")
 def has_an_operand_for_each_unknown(op: Operation) -> Faults:
     type = op.result.typed(MemRefType)
     yield from dynamic_size_faults(type, len(op.operand_group("dynamicSizes")))
@@ -34,7 +38,7 @@ def has_an_operand_for_each_unknown(op: Operation) -> Faults:
         yield f"symbol operand count does not equal memref symbol count: expected {wanted}, got {given}"
 
 
-@verifies("memref.realloc")
+@dialect.verifies("memref.realloc")
 def changes_only_the_size(op: Operation) -> Faults:
     source, result = op.operands[0].typed(MemRefType), op.result.typed(MemRefType)
     for name, type in (("source", source), ("result", result)):
@@ -50,13 +54,13 @@ def changes_only_the_size(op: Operation) -> Faults:
         yield plain(f"{'unnecessary' if has_size else 'missing'} dimension operand for result type {result!r}")
 
 
-@verifies("memref.assume_alignment")
+@dialect.verifies("memref.assume_alignment")
 def alignment_is_a_power_of_two(op: Operation) -> Faults:
     if op.integer("alignment").bit_count() != 1:
         yield "alignment must be power of 2"
 
 
-@verifies("memref.distinct_objects")
+@dialect.verifies("memref.distinct_objects")
 def returns_its_operands(op: Operation) -> Faults:
     if op.operand_types != op.result_types:
         yield "operand types and result types must match"
@@ -67,7 +71,7 @@ def returns_its_operands(op: Operation) -> Faults:
 # Globals
 
 
-@verifies("memref.global")
+@dialect.verifies("memref.global")
 def initial_value_fits_its_type(op: Operation) -> Faults:
     type, value = op.type_attr("type", MemRefType), op.attributes.get("initial_value")
     if not type.has_static_shape:
@@ -83,7 +87,7 @@ def initial_value_fits_its_type(op: Operation) -> Faults:
         yield f"initial value should be a unit or elements attribute, but got {value}"
 
 
-@verifies_last("memref.get_global")
+@dialect.verifies_last("memref.get_global")
 def names_a_global_of_its_type(op: Operation) -> Faults:
     reference = op.attr("name", ir.SymbolRefAttr)
     found, name = symbols.resolve(op, reference), reference.path[0]
@@ -103,14 +107,14 @@ _WRONG_INDEX_COUNT = {
 }
 
 
-@verifies(*_WRONG_INDEX_COUNT)
+@dialect.verifies(*_WRONG_INDEX_COUNT)
 def has_an_index_for_each_dimension(op: Operation) -> Faults:
     rank, count = op.operand("memref").typed(MemRefType).rank, len(op.operand_group("indices"))
     if rank != count:
         yield _WRONG_INDEX_COUNT[op.name].format(rank=rank, count=count)
 
 
-@verifies("memref.atomic_rmw")
+@dialect.verifies("memref.atomic_rmw")
 def kind_suits_the_value(op: Operation) -> Faults:
     kind, type = op.enum("kind"), op.result.type
     if kind in _FLOAT_KINDS and not isinstance(type, ir.FloatType):
@@ -129,7 +133,7 @@ def _ops_with_effects(region: Region) -> Iterator[Operation]:
                 yield op
 
 
-@verifies("memref.generic_atomic_rmw")
+@dialect.verifies("memref.generic_atomic_rmw")
 def body_is_a_pure_function_of_the_old_value(op: Operation) -> Faults:
     body = op.regions[0]
     if not body.blocks or len(body.entry.arguments) != 1:
@@ -140,7 +144,7 @@ def body_is_a_pure_function_of_the_old_value(op: Operation) -> Faults:
         yield plain("body of 'memref.generic_atomic_rmw' should contain only operations with no side effects", inner)
 
 
-@verifies("memref.atomic_yield")
+@dialect.verifies("memref.atomic_yield")
 def yields_the_type_of_its_parent(op: Operation) -> Faults:
     parent = op.parent
     assert parent
@@ -151,7 +155,7 @@ def yields_the_type_of_its_parent(op: Operation) -> Faults:
 # Direct memory access
 
 
-@verifies("memref.dma_start")
+@dialect.verifies("memref.dma_start")
 def operands_follow_the_ranks(op: Operation) -> Faults:
     types, least, at = op.operand_types, 4, 0
     if len(types) < least:
@@ -177,7 +181,7 @@ def operands_follow_the_ranks(op: Operation) -> Faults:
         yield "expected stride and num elements per stride to be of type index"
 
 
-@verifies("memref.dma_wait")
+@dialect.verifies("memref.dma_wait")
 def has_an_index_for_each_dimension_of_the_tag(op: Operation) -> Faults:
     rank, count = op.operands[0].typed(MemRefType).rank, len(op.operand_group("tagIndices"))
     if rank != count:

@@ -6,21 +6,15 @@ from typing import Any
 from mlir_lens import ir
 from mlir_lens.dialects.common import prefetches
 from mlir_lens.dialects.common.index_lists import parse_trailing_uses, spell_subscripted
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.memref.types import dma_parts, metadata_types
 from mlir_lens.ir import Attribute, MemRefType, Operation, Type
 from mlir_lens.ir.attributes import spell_type_suffix
 from mlir_lens.syntax.grammars import affine_grammar
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.hooks import (
-    ends_block,
-    infers,
-    names_results,
-    parses,
-    parses_directive,
-    prints,
-    prints_directive,
-)
 from mlir_lens.syntax.printing.printer import Printer
+
+dialect = Dialect("memref")
 
 _NAMED_AFTER_THEIR_OP = (
     "alloc", "alloca", "cast", "collapse_shape", "dim", "expand_shape", "reinterpret_cast", "reshape", "subview",
@@ -33,23 +27,23 @@ _RESULT_NAMES = {
     "memory_space_cast": "memspacecast",
 }
 
-names_results(*(f"memref.{name}" for name in _RESULT_NAMES))(
+dialect.names_results(*(f"memref.{name}" for name in _RESULT_NAMES))(
     lambda op: [_RESULT_NAMES[op.name.removeprefix("memref.")]]
 )
 
 
-@names_results("memref.extract_strided_metadata")
+@dialect.names_results("memref.extract_strided_metadata")
 def name_metadata(op: Operation) -> Sequence[str]:
     rank = len(op.result_group("sizes"))
     return ["base_buffer", "offset", *["sizes"] * rank, *["strides"] * rank]
 
 
-@infers("memref.extract_strided_metadata")
+@dialect.infers("memref.extract_strided_metadata")
 def infer_metadata(op: Operation) -> Sequence[Type]:
     return metadata_types(op.operands[0].typed(MemRefType))
 
 
-@infers("memref.distinct_objects")
+@dialect.infers("memref.distinct_objects")
 def infer_distinct_objects(op: Operation) -> Sequence[Type]:
     return op.operand_types
 
@@ -70,21 +64,21 @@ def _ranked_memref(p: OpParser) -> MemRefType:
     return type
 
 
-@parses("memref.alloca_scope")
+@dialect.parses("memref.alloca_scope")
 def parse_alloca_scope(p: OpParser, state: OpState) -> None:
     state.result_types = p.optional_arrow_types()
     state.regions.append(p.region())
     state.attributes.update(p.optional_dictionary())
 
 
-@prints("memref.alloca_scope")
+@dialect.prints("memref.alloca_scope")
 def print_alloca_scope(p: Printer, op: Operation) -> None:
     p.write(f" -> ({p.shown(op.result_types)}) " if op.results else " ")
     p.region(op.regions[0], terminators=bool(op.results))
     p.attributes(op)
 
 
-@parses("memref.dma_start")
+@dialect.parses("memref.dma_start")
 def parse_dma_start(p: OpParser, state: OpState) -> None:
     source = _subscripted(p)
     p.expect(",")
@@ -104,7 +98,7 @@ def parse_dma_start(p: OpParser, state: OpState) -> None:
     state.add(stride, ir.INDEX)
 
 
-@prints("memref.dma_start")
+@dialect.prints("memref.dma_start")
 def print_dma_start(p: Printer, op: Operation) -> None:
     parts = dma_parts(op)
     accesses = parts.source, parts.target, parts.tag
@@ -114,7 +108,7 @@ def print_dma_start(p: Printer, op: Operation) -> None:
     p.write(f" : {p.shown(access[0].type for access in accesses)}")
 
 
-@parses("memref.generic_atomic_rmw")
+@dialect.parses("memref.generic_atomic_rmw")
 def parse_generic_atomic_rmw(p: OpParser, state: OpState) -> None:
     access = _subscripted(p)
     p.expect(":")
@@ -126,10 +120,10 @@ def parse_generic_atomic_rmw(p: OpParser, state: OpState) -> None:
 
 
 # Its definition names an implicit terminator, but the custom form never adds one.
-ends_block("memref.generic_atomic_rmw")(lambda op, block: None)
+dialect.ends_block("memref.generic_atomic_rmw")(lambda op, block: None)
 
 
-@prints("memref.generic_atomic_rmw")
+@dialect.prints("memref.generic_atomic_rmw")
 def print_generic_atomic_rmw(p: Printer, op: Operation) -> None:
     memref, *indices = op.operands
     p.write(f" {spell_subscripted(p, memref, indices)} : {p.show(memref.type)} ")
@@ -137,7 +131,7 @@ def print_generic_atomic_rmw(p: Printer, op: Operation) -> None:
     p.attributes(op)
 
 
-@parses("memref.prefetch")
+@dialect.parses("memref.prefetch")
 def parse_prefetch(p: OpParser, state: OpState) -> None:
     access = _subscripted(p)
     keywords = prefetches.parse_hints(p, state)
@@ -146,7 +140,7 @@ def parse_prefetch(p: OpParser, state: OpState) -> None:
     prefetches.set_keywords(p, state, *keywords)
 
 
-@prints("memref.prefetch")
+@dialect.prints("memref.prefetch")
 def print_prefetch(p: Printer, op: Operation) -> None:
     memref, *indices = op.operands
     p.write(f" {spell_subscripted(p, memref, indices)}{prefetches.spell_hints(op)}")
@@ -154,7 +148,7 @@ def print_prefetch(p: Printer, op: Operation) -> None:
     p.write(f" : {p.show(memref.type)}")
 
 
-@parses("memref.transpose")
+@dialect.parses("memref.transpose")
 def parse_transpose(p: OpParser, state: OpState) -> None:
     source, start = p.use(), p.pos
     if not isinstance(permutation := affine_grammar.parse_map_or_set(p), ir.AffineMapAttr):
@@ -166,14 +160,14 @@ def parse_transpose(p: OpParser, state: OpState) -> None:
     state.result_types = [p.type()]
 
 
-@prints("memref.transpose")
+@dialect.prints("memref.transpose")
 def print_transpose(p: Printer, op: Operation) -> None:
     p.write(f" {p.name(op.operands[0])} {op.attr('permutation', ir.AffineMapAttr).spell()}")
     p.attributes(op, "permutation")
     p.write(f" : {p.show(op.operands[0].type)} to {p.show(op.result.type)}")
 
 
-@parses_directive("memref.GlobalMemrefOpTypeAndInitialValue")
+@dialect.parses_directive("memref.GlobalMemrefOpTypeAndInitialValue")
 def parse_type_and_initial_value(p: OpParser) -> tuple[Any, ...]:
     start, type = p.pos, p.type()
     if not isinstance(type, MemRefType) or not type.has_static_shape:
@@ -188,7 +182,7 @@ def parse_type_and_initial_value(p: OpParser) -> tuple[Any, ...]:
     return ir.TypeAttr(type), value
 
 
-@prints_directive("memref.GlobalMemrefOpTypeAndInitialValue")
+@dialect.prints_directive("memref.GlobalMemrefOpTypeAndInitialValue")
 def print_type_and_initial_value(p: Printer, op: Operation, type: ir.TypeAttr, value: Attribute | None) -> None:
     p.type(type.value)
     if value is ir.UNIT:

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects.common import shapes, slices
-from mlir_lens.dialects.common.casts import can_cast
+from mlir_lens.dialects.common.casts import Castable
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.memref import types
 from mlir_lens.dialects.memref.types import has_identity_layout, strided_layout
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Type
 from mlir_lens.ir.affine import Dim
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("memref")
 
 
 def _source_and_result(op: Operation) -> tuple[MemRefType, MemRefType]:
@@ -32,7 +35,7 @@ def _layouts_may_be_equal(source: MemRefType, result: MemRefType) -> bool:
     return all(map(_may_be_equal, (before.offset, *before.strides), (after.offset, *after.strides)))
 
 
-@can_cast("memref.cast")
+@dialect.implements(Castable, "memref.cast")
 def changes_only_what_is_static(source: Type, result: Type) -> bool:
     assert isinstance(source, MemRefType)
     assert isinstance(result, MemRefType)
@@ -43,7 +46,7 @@ def changes_only_what_is_static(source: Type, result: Type) -> bool:
     return source.has_rank or result.has_rank
 
 
-@can_cast("memref.memory_space_cast")
+@dialect.implements(Castable, "memref.memory_space_cast")
 def changes_only_the_memory_space(source: Type, result: Type) -> bool:
     assert isinstance(source, MemRefType)
     assert isinstance(result, MemRefType)
@@ -54,7 +57,7 @@ def _spell(entry: int) -> str:
     return "dynamic" if entry == DYNAMIC else str(entry)
 
 
-@verifies("memref.reinterpret_cast")
+@dialect.verifies("memref.reinterpret_cast")
 def result_has_the_given_layout(op: Operation) -> Faults:
     source, result = _source_and_result(op)
     yield from slices.list_faults(op, result.rank, offset_count=1)
@@ -92,7 +95,7 @@ def _is_laid_out_as(result: MemRefType, full: MemRefType) -> bool:
     )
 
 
-@verifies("memref.subview")
+@dialect.verifies("memref.subview")
 def result_is_the_slice(op: Operation) -> Faults:
     source, result = _source_and_result(op)
     yield from slices.list_faults(op, source.rank)
@@ -119,7 +122,7 @@ def result_is_the_slice(op: Operation) -> Faults:
     yield from slices.bounds_faults(source.shape, slice)
 
 
-@verifies("memref.view")
+@dialect.verifies("memref.view")
 def views_plain_bytes(op: Operation) -> Faults:
     source, result = _source_and_result(op)
     for name, type in (("base", source), ("result", result)):
@@ -131,7 +134,7 @@ def views_plain_bytes(op: Operation) -> Faults:
     yield from shapes.dynamic_size_faults(result, len(op.operand_group("sizes")))
 
 
-@verifies("memref.transpose")
+@dialect.verifies("memref.transpose")
 def result_is_the_source_permuted(op: Operation) -> Faults:
     source, result = _source_and_result(op)
     permutation = op.attr("permutation", ir.AffineMapAttr)
@@ -148,7 +151,7 @@ def result_is_the_source_permuted(op: Operation) -> Faults:
 # Reshaping
 
 
-@verifies("memref.reshape")
+@dialect.verifies("memref.reshape")
 def reshapes_contiguous_memory(op: Operation) -> Faults:
     source, result = _source_and_result(op)
     if source.element is not result.element:
@@ -182,7 +185,7 @@ def _group_faults(collapsed: Sequence[int], expanded: Sequence[int], groups: sha
         yield f"expanded rank ({len(expanded)}) inconsistent with number of reassociation indices ({covered})"
 
 
-@verifies("memref.expand_shape")
+@dialect.verifies("memref.expand_shape")
 def result_is_the_source_expanded(op: Operation) -> Faults:
     source, result = _source_and_result(op)
     if source.rank > result.rank:
@@ -200,7 +203,7 @@ def result_is_the_source_expanded(op: Operation) -> Faults:
             yield f"invalid output shape provided at pos {at}"
 
 
-@verifies("memref.collapse_shape")
+@dialect.verifies("memref.collapse_shape")
 def result_is_the_source_collapsed(op: Operation) -> Faults:
     source, result = _source_and_result(op)
     if source.rank < result.rank:

@@ -1,10 +1,13 @@
 """The ops that copy between global and shared memory: `cp.async`, and the tensor memory accelerator."""
 
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu.memory import has_unit_inner_stride
 from mlir_lens.dialects.gpu.types import element_width, is_workgroup_memory
 from mlir_lens.dialects.nvgpu.types import SHARED_MEMORY, TensorMap, tensor_map_of
 from mlir_lens.ir import MemRefType, Operation, Value
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("nvgpu")
 
 _COPY_BYTES = (4, 8, 16)
 _MAX_COORDINATES = 5
@@ -14,7 +17,7 @@ _SWIZZLE_BYTES = {"swizzle_32b": 32, "swizzle_64b": 64, "swizzle_128b": 128}
 _NOT_SHARED = "has incorrect address space, it must be shared memory address space."
 
 
-@verifies("nvgpu.device_async_copy")
+@dialect.verifies("nvgpu.device_async_copy")
 def copies_rows_to_shared_memory(op: Operation) -> Faults:
     source, destination = (op.operand(name).typed(MemRefType) for name in ("src", "dst"))
     ends = (("source", source, "srcIndices"), ("destination", destination, "dstIndices"))
@@ -30,7 +33,7 @@ def copies_rows_to_shared_memory(op: Operation) -> Faults:
             yield f"expected {type.rank} {end} indices, got {count}"
 
 
-@verifies("nvgpu.device_async_copy")
+@dialect.verifies("nvgpu.device_async_copy")
 def copies_a_size_that_the_hardware_can(op: Operation) -> Faults:
     destination, count = op.operand("dst").typed(MemRefType), op.integer("dstElements")
     width = element_width(destination)
@@ -80,7 +83,7 @@ def _buffer_faults(tile: MemRefType, buffer: Value) -> Faults:
         yield plain("the bytes in the last dimension of the tensor map must be a multiple of 16")
 
 
-@verifies("nvgpu.tma.async.load", "nvgpu.tma.async.store")
+@dialect.verifies("nvgpu.tma.async.load", "nvgpu.tma.async.store")
 def moves_one_tile_of_its_map(op: Operation) -> Faults:
     map, coordinates = tensor_map_of(op.operand("tensorMapDescriptor")), op.operand_group("coordinates")
     yield from tensor_map_faults(map)
@@ -91,7 +94,7 @@ def moves_one_tile_of_its_map(op: Operation) -> Faults:
         yield plain("number of coordinates do not match with the rank of tensor descriptor map.")
 
 
-@verifies("nvgpu.tma.create.descriptor")
+@dialect.verifies("nvgpu.tma.create.descriptor")
 def describes_a_tile(op: Operation) -> Faults:
     if len(op.operand_group("boxDimensions")) > _MAX_COORDINATES:
         yield plain(_TOO_MANY_COORDINATES)

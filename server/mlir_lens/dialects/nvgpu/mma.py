@@ -1,10 +1,13 @@
 """The matrix ops of one warp: `nvgpu.ldmatrix`, `nvgpu.mma.sync` and `nvgpu.mma.sp.sync`."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu.types import element_width, is_workgroup_memory
 from mlir_lens.dialects.nvgpu.types import SHARED_MEMORY
 from mlir_lens.ir import Operation, Type, Unknowable, VectorType
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("nvgpu")
 
 _WARP_SIZE = 32
 _REGISTER_BITS = 32
@@ -12,7 +15,7 @@ _TILE_SIDE = 8
 _SPARSE = "nvgpu.mma.sp.sync"
 
 
-@verifies("nvgpu.ldmatrix")
+@dialect.verifies("nvgpu.ldmatrix")
 def loads_a_register_for_each_tile(op: Operation) -> Faults:
     registers = op.result.typed(VectorType)
     width = element_width(registers)
@@ -42,7 +45,7 @@ def _is_input_element(type: Type) -> bool:
     return type.width in (4, 8) if isinstance(type, ir.IntegerType) else type in (ir.F16, ir.BF16, ir.F32, ir.F64)
 
 
-@verifies(_SPARSE)
+@dialect.verifies(_SPARSE)
 def selects_a_pair_of_threads(op: Operation) -> Faults:
     if op.integer("sparsitySelector") not in (0, 1):
         yield "sparsity selector should be 0 or 1"
@@ -50,7 +53,7 @@ def selects_a_pair_of_threads(op: Operation) -> Faults:
         yield plain("f64 is not supported for sparse mode")
 
 
-@verifies("nvgpu.mma.sync", _SPARSE)
+@dialect.verifies("nvgpu.mma.sync", _SPARSE)
 def fragments_fill_the_shape(op: Operation) -> Faults:
     fragments = {name: op.operand(f"matrix{name}").typed(VectorType) for name in "ABC"}
     element = fragments["A"].element

@@ -1,10 +1,13 @@
 """`nvgpu.rcp`."""
 
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("nvgpu")
 
 
-@verifies("nvgpu.rcp")
+@dialect.verifies("nvgpu.rcp")
 def is_approximate_and_flushes(op: Operation) -> Faults:
     if op.enum("rounding") != "approx" or "ftz" not in op.attributes:
         yield f"has a limitation. {op.attributes['rounding']} or non-ftz is not supported yet."

@@ -4,13 +4,9 @@ from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.ir import Value
-from mlir_lens.syntax.hooks import UNKNOWN_FAMILY_MESSAGES
 
 SHARED_MEMORY = "a memory space attribute of IntegerAttr(3) or gpu::AddressSpaceAttr(Workgroup)"
 """As diagnostics ask for it."""
-
-UNKNOWN_FAMILY_MESSAGES["!nvgpu"] = "unknown  type `{}` in dialect `nvgpu`"
-UNKNOWN_FAMILY_MESSAGES["#nvgpu"] = "unknown attribute `{}` in dialect `nvgpu`"
 
 
 class TensorMap(NamedTuple):

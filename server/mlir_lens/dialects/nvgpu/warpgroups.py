@@ -1,10 +1,13 @@
 """The matrix ops of a warpgroup."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.nvgpu.copies import tensor_map_faults
 from mlir_lens.dialects.nvgpu.types import matrix_of, tensor_map_of
 from mlir_lens.ir import Operation, Type, Unknowable
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("nvgpu")
 
 _ROWS = 64
 _TF32 = ir.FloatType("tf32")
@@ -37,7 +40,7 @@ def _rows_and_columns(matrix: ir.ShapedType) -> tuple[int, ...]:
     return matrix.shape[:2]
 
 
-@verifies("nvgpu.warpgroup.generate.descriptor")
+@dialect.verifies("nvgpu.warpgroup.generate.descriptor")
 def map_is_fully_swizzled(op: Operation) -> Faults:
     map = tensor_map_of(op.operand("tensorMap"))
     yield from tensor_map_faults(map)
@@ -45,7 +48,7 @@ def map_is_fully_swizzled(op: Operation) -> Faults:
         yield plain("supports only swizzle_128b is supported for the time being")
 
 
-@verifies("nvgpu.warpgroup.mma")
+@dialect.verifies("nvgpu.warpgroup.mma")
 def shapes_make_a_product(op: Operation) -> Faults:
     if "transposeA" in op.attributes and "transposeB" not in op.attributes:
         yield "supports non-transpose A (Row Major) and transpose B (Column Major) for the time being "
@@ -62,7 +65,7 @@ def shapes_make_a_product(op: Operation) -> Faults:
         yield f"2nd dim matrix-B ( {b.shape[1]} ) != 2nd dim matrix-C ( {c.shape[1]} )"
 
 
-@verifies("nvgpu.warpgroup.mma")
+@dialect.verifies("nvgpu.warpgroup.mma")
 def has_an_instruction(op: Operation) -> Faults:
     a, b, c = map(matrix_of, op.operands)
     product = f"{c.element!r} += {a.element!r} * {b.element!r}"
@@ -74,7 +77,7 @@ def has_an_instruction(op: Operation) -> Faults:
         yield f"hit a limitation: {product}, it is not supported yet"
 
 
-@verifies("nvgpu.warpgroup.mma.store")
+@dialect.verifies("nvgpu.warpgroup.mma.store")
 def stores_the_whole_accumulator(op: Operation) -> Faults:
     matrix = matrix_of(op.operand("matrixD"))
     if matrix.element is not ir.F32:
@@ -85,7 +88,7 @@ def stores_the_whole_accumulator(op: Operation) -> Faults:
         yield f"results [{matrix!r}][{matrix.shape[1]}] values. However, {destination}"
 
 
-@verifies("nvgpu.warpgroup.mma.init.accumulator")
+@dialect.verifies("nvgpu.warpgroup.mma.init.accumulator")
 def accumulator_fits_an_instruction(op: Operation) -> Faults:
     matrix = matrix_of(op.result)
     rows, columns = _rows_and_columns(matrix)

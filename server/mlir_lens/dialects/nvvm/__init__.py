@@ -1,5 +1,7 @@
 """The nvvm dialect."""
 
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.llvm import vocabulary
 from mlir_lens.dialects.nvvm import (
     barriers,
     conversions,
@@ -14,24 +16,24 @@ from mlir_lens.dialects.nvvm import (
     warps,
     wgmma,
 )
-from mlir_lens.syntax.hooks import UNKNOWN_FAMILY_MESSAGES
-from mlir_lens.verifier.rules import OPEN_DIALECTS
+from mlir_lens.verifier.rules import AllowsUnknownOps
 
-__all__ = [
-    "barriers",
-    "conversions",
-    "copies",
-    "fragments",
-    "kernels",
-    "mma",
-    "mma_syntax",
-    "targets",
-    "tensor_memory",
-    "threads",
-    "warps",
-    "wgmma",
-]
+dialect = Dialect(
+    "nvvm",
+    vocabulary.dialect,
+    barriers.dialect,
+    conversions.dialect,
+    copies.dialect,
+    fragments.dialect,
+    kernels.dialect,
+    mma.dialect,
+    mma_syntax.dialect,
+    targets.dialect,
+    tensor_memory.dialect,
+    threads.dialect,
+    warps.dialect,
+    wgmma.dialect,
+)
 
-OPEN_DIALECTS.add("nvvm")
-UNKNOWN_FAMILY_MESSAGES["#nvvm"] = "unknown attribute `{}` in dialect `nvvm`"
-UNKNOWN_FAMILY_MESSAGES["!nvvm"] = "dialect 'nvvm' provides no type parsing hook"
+
+dialect.implements(AllowsUnknownOps, "nvvm")(True)

@@ -1,8 +1,11 @@
 """The rules of barriers and fences."""
 
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.nvvm.types import Space, space_of
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("nvvm")
 
 _SCOPED_MBARRIER_OPS = (
     "nvvm.mbarrier.arrive",
@@ -16,7 +19,7 @@ _SCOPED_MBARRIER_OPS = (
 )
 
 
-@verifies("nvvm.barrier")
+@dialect.verifies("nvvm.barrier")
 def barrier_is_named_or_reduces(op: Operation) -> Faults:
     barrier, predicate = op.optional_operand("barrierId"), op.optional_operand("reductionPredicate")
     reduction = op.enum("reductionOp")
@@ -28,7 +31,7 @@ def barrier_is_named_or_reduces(op: Operation) -> Faults:
         yield "reduction predicate and reduction operation must be specified together"
 
 
-@verifies("nvvm.mbarrier.arrive.expect_tx")
+@dialect.verifies("nvvm.mbarrier.arrive.expect_tx")
 def predicate_goes_with_the_plainest_form(op: Operation) -> Faults:
     if not op.optional_operand("predicate"):
         return
@@ -42,7 +45,7 @@ def predicate_goes_with_the_plainest_form(op: Operation) -> Faults:
         yield plain("mbarrier with relaxed semantics is not supported when using predicate")
 
 
-@verifies(*_SCOPED_MBARRIER_OPS)
+@dialect.verifies(*_SCOPED_MBARRIER_OPS)
 def stays_within_a_cluster(op: Operation) -> Faults:
     if op.enum("scope") not in ("cta", "cluster"):
         yield plain("mbarrier scope must be either CTA or Cluster")
@@ -50,7 +53,7 @@ def stays_within_a_cluster(op: Operation) -> Faults:
         yield plain("mbarrier in shared_cluster space cannot return any value")
 
 
-@verifies("nvvm.fence.proxy")
+@dialect.verifies("nvvm.fence.proxy")
 def proxy_works_both_ways(op: Operation) -> Faults:
     kind, space = op.enum("kind"), op.enum("space")
     if kind == "tensormap":
@@ -63,7 +66,7 @@ def proxy_works_both_ways(op: Operation) -> Faults:
         yield "only async_shared fence can have space attribute"
 
 
-@verifies("nvvm.fence.proxy.acquire", "nvvm.fence.proxy.release")
+@dialect.verifies("nvvm.fence.proxy.acquire", "nvvm.fence.proxy.release")
 def leads_from_generic_to_tensormap(op: Operation) -> Faults:
     if op.enum("fromProxy") != "generic":
         yield "uni-directional proxies only support generic for from_proxy attribute"
@@ -71,13 +74,13 @@ def leads_from_generic_to_tensormap(op: Operation) -> Faults:
         yield "uni-directional proxies only support tensormap for to_proxy attribute"
 
 
-@verifies("nvvm.fence.sync_restrict", "nvvm.fence.proxy.sync_restrict")
+@dialect.verifies("nvvm.fence.sync_restrict", "nvvm.fence.proxy.sync_restrict")
 def acquires_or_releases(op: Operation) -> Faults:
     if op.enum("order") not in ("acquire", "release"):
         yield "only acquire and release semantics are supported"
 
 
-@verifies("nvvm.fence.proxy.sync_restrict")
+@dialect.verifies("nvvm.fence.proxy.sync_restrict")
 def leads_from_generic_to_async(op: Operation) -> Faults:
     if op.enum("fromProxy") != "generic":
         yield "only generic is support for from_proxy attribute"

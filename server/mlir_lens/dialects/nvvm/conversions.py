@@ -1,8 +1,11 @@
 """The rules of the ops that convert between float formats."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation, Type
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("nvvm")
 
 _EXPONENT = ir.FloatType("f8E8M0FNU")
 _F8 = (ir.FloatType("f8E4M3FN"), ir.FloatType("f8E5M2"))
@@ -29,7 +32,7 @@ def _conversions(op: Operation) -> str:
     return f"conversions from {source} to {target}"
 
 
-@verifies(*_NARROW_FORMATS)
+@dialect.verifies(*_NARROW_FORMATS)
 def narrow_format_is_supported(op: Operation) -> Faults:
     formats = _NARROW_FORMATS[op.name]
     if op.type_attr("dstTy" if "dstTy" in op.kind.inherent else "srcType", Type) not in formats:
@@ -37,13 +40,13 @@ def narrow_format_is_supported(op: Operation) -> Faults:
         yield f"Only {' and '.join(map(repr, formats))} {subject} supported for {_conversions(op)}."
 
 
-@verifies("nvvm.convert.bf16x2.to.f8x2")
+@dialect.verifies("nvvm.convert.bf16x2.to.f8x2")
 def exponents_round_down_or_up(op: Operation) -> Faults:
     if op.enum("rnd") not in ("rz", "rp"):
         yield f"Only RZ and RP rounding modes are supported for {_conversions(op)}."
 
 
-@verifies("nvvm.convert.f32x2.to.f8x2")
+@dialect.verifies("nvvm.convert.f32x2.to.f8x2")
 def modes_suit_the_byte_format(op: Operation) -> Faults:
     format, rounding = op.type_attr("dstTy", Type), op.enum("rnd")
     if format in _F8:
@@ -61,7 +64,7 @@ def modes_suit_the_byte_format(op: Operation) -> Faults:
         yield f"Only {ir.quoted(_F8)}, and {_EXPONENT!r} types are supported for {_conversions(op)}"
 
 
-@verifies("nvvm.convert.f32x2.to.f16x2", "nvvm.convert.f32x2.to.bf16x2")
+@dialect.verifies("nvvm.convert.f32x2.to.f16x2", "nvvm.convert.f32x2.to.bf16x2")
 def random_bits_go_with_stochastic_rounding(op: Operation) -> Faults:
     rounding, random_bits = op.enum("rnd"), op.optional_operand("random_bits")
     if rounding not in ("rn", "rz", "rs"):
@@ -72,7 +75,7 @@ def random_bits_go_with_stochastic_rounding(op: Operation) -> Faults:
         yield "random_bits not supported for RN and RZ rounding modes."
 
 
-@verifies("nvvm.convert.float.to.tf32")
+@dialect.verifies("nvvm.convert.float.to.tf32")
 def rounds_to_nearest_or_zero(op: Operation) -> Faults:
     rounding = op.enum("rnd")
     if rounding not in ("rn", "rz", "rna"):

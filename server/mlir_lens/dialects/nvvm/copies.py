@@ -1,14 +1,17 @@
 """The rules of the asynchronous copies, bulk stores and prefetches."""
 
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.nvvm.types import Space, space_of
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("nvvm")
 
 _TENSOR_LOAD = "nvvm.cp.async.bulk.tensor.shared.cluster.global"
 _NO_MULTICAST = plain("Multicast is not supported with shared::cta mode.")
 
 
-@verifies("nvvm.cp.async.shared.global")
+@dialect.verifies("nvvm.cp.async.shared.global")
 def size_suits_the_cache(op: Operation) -> Faults:
     modifier, size = op.enum("modifier"), op.integer("size")
     if modifier not in ("cg", "ca"):
@@ -19,13 +22,13 @@ def size_suits_the_cache(op: Operation) -> Faults:
         yield plain("CG cache modifier is only support for 16 bytes copy.")
 
 
-@verifies("nvvm.cp.async.bulk.shared.cluster.global")
+@dialect.verifies("nvvm.cp.async.bulk.shared.cluster.global")
 def multicasts_only_to_a_cluster(op: Operation) -> Faults:
     if space_of(op, "dstMem") == Space.SHARED and op.optional_operand("multicastMask"):
         yield _NO_MULTICAST
 
 
-@verifies("nvvm.st.bulk")
+@dialect.verifies("nvvm.st.bulk")
 def fills_with_zero(op: Operation) -> Faults:
     if value := op.integer("initVal"):
         yield f"only 0 is supported for initVal, got {value % 2**64}"
@@ -46,7 +49,7 @@ def _has_a_supported_rank(op: Operation) -> Faults:
         yield plain(f"to use {mode} mode, the tensor has to be at least 3-dimensional")
 
 
-@verifies(_TENSOR_LOAD)
+@dialect.verifies(_TENSOR_LOAD)
 def options_suit_the_destination(op: Operation) -> Faults:
     is_for_one_block, space = op.integer("isCTAOnly"), space_of(op, "dstMem")
     if op.optional_operand("predicate"):
@@ -65,7 +68,7 @@ def options_suit_the_destination(op: Operation) -> Faults:
         yield plain("Shared::cluster destination requires address-space 7.")
 
 
-@verifies(_TENSOR_LOAD, "nvvm.cp.async.bulk.tensor.prefetch")
+@dialect.verifies(_TENSOR_LOAD, "nvvm.cp.async.bulk.tensor.prefetch")
 def coordinates_suit_the_load_mode(op: Operation) -> Faults:
     yield from _has_a_supported_rank(op)
     mode, offsets = op.enum("mode") or "", len(op.operand_group("im2colOffsets"))
@@ -76,7 +79,7 @@ def coordinates_suit_the_load_mode(op: Operation) -> Faults:
         yield plain(f" im2col offsets expected {expected} (provided {offsets})")
 
 
-@verifies("nvvm.cp.async.bulk.tensor.global.shared.cta")
+@dialect.verifies("nvvm.cp.async.bulk.tensor.global.shared.cta")
 def coordinates_suit_the_store_mode(op: Operation) -> Faults:
     mode = op.enum("mode")
     if op.optional_operand("predicate"):
@@ -89,7 +92,7 @@ def coordinates_suit_the_store_mode(op: Operation) -> Faults:
     yield from _has_a_supported_rank(op)
 
 
-@verifies("nvvm.cp.async.bulk.tensor.reduce")
+@dialect.verifies("nvvm.cp.async.bulk.tensor.reduce")
 def reduction_does_not_scatter(op: Operation) -> Faults:
     if op.enum("mode") == "tile_scatter4":
         yield plain("Scatter mode unsupported for CpAsyncBulkTensorReduceOp")
@@ -99,7 +102,7 @@ def reduction_does_not_scatter(op: Operation) -> Faults:
 # nvvm.prefetch
 
 
-@verifies("nvvm.prefetch")
+@dialect.verifies("nvvm.prefetch")
 def prefetches_one_thing(op: Operation) -> Faults:
     is_tensor_map, level = "tensormap" in op.attributes, op.enum("cacheLevel")
     if is_tensor_map and level:

@@ -1,9 +1,12 @@
 """The rules of the WMMA ops, and of the ops that move matrix fragments to and from shared memory."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.nvvm.types import Fragment, Space, can_wmma_multiply, shape_of, space_of, wmma_fragment
 from mlir_lens.ir import DialectAttr, Operation
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("nvvm")
 
 _WMMA_SPACES = (Space.GENERIC, Space.GLOBAL, Space.SHARED)
 _NO_SUCH_VARIANT = "invalid attribute combination"
@@ -19,7 +22,7 @@ def _gives_struct(op: Operation, fragment: Fragment) -> Faults:
         yield f"expected destination type is a structure of {fragment.size} elements of type {fragment.register!r}"
 
 
-@verifies("nvvm.wmma.load")
+@dialect.verifies("nvvm.wmma.load")
 def loads_a_fragment(op: Operation) -> Faults:
     if space_of(op, "ptr") not in _WMMA_SPACES:
         yield "expected source pointer in memory space 0, 1, 3"
@@ -31,7 +34,7 @@ def loads_a_fragment(op: Operation) -> Faults:
         yield "expected destination type to be f64"
 
 
-@verifies("nvvm.wmma.store")
+@dialect.verifies("nvvm.wmma.store")
 def stores_an_accumulator(op: Operation) -> Faults:
     if space_of(op, "ptr") not in _WMMA_SPACES:
         yield "expected operands to be a source pointer in memory space 0, 1, 3"
@@ -44,7 +47,7 @@ def stores_an_accumulator(op: Operation) -> Faults:
         yield f"expected data operands of type {fragment.register!r}"
 
 
-@verifies("nvvm.wmma.mma")
+@dialect.verifies("nvvm.wmma.mma")
 def takes_three_fragments(op: Operation) -> Faults:
     a, b, c = _fragment(op, "eltypeA", "a"), _fragment(op, "eltypeA", "b"), _fragment(op, "eltypeB", "c")
     if not (a and b and c and can_wmma_multiply(shape_of(op), op.enum("eltypeA") or "", op.enum("eltypeB") or "")):
@@ -59,7 +62,7 @@ def takes_three_fragments(op: Operation) -> Faults:
     yield from _gives_struct(op, c)
 
 
-@verifies("nvvm.ldmatrix")
+@dialect.verifies("nvvm.ldmatrix")
 def loads_whole_matrices(op: Operation) -> Faults:
     shape = op.attr("shape", DialectAttr).parameters
     count, layout, element = op.integer("num"), op.enum("layout"), op.enum("eltType")
@@ -91,7 +94,7 @@ def loads_whole_matrices(op: Operation) -> Faults:
         yield f"expected destination type is a structure of {size} elements of type i32"
 
 
-@verifies("nvvm.stmatrix")
+@dialect.verifies("nvvm.stmatrix")
 def stores_whole_matrices(op: Operation) -> Faults:
     shape, element = op.attr("shape", DialectAttr).parameters, op.enum("eltType")
     if len(op.operand_group("sources")) not in (1, 2, 4):

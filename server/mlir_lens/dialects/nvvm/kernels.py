@@ -3,12 +3,16 @@
 from functools import partial
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import attributes_at, verifies_argument_attribute
+from mlir_lens.dialects.common.functions import ArgumentAttributeRule
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Attribute, Operation
-from mlir_lens.verifier import Faults, plain, verifies_attribute
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("nvvm")
 
 
-@verifies_attribute("nvvm.kernel")
+@dialect.verifies_attribute("nvvm.kernel")
 def kernel_is_an_llvm_function(op: Operation, value: Attribute) -> Faults:
     if op.name != "llvm.func":
         yield plain("'nvvm.kernel' attribute attached to unexpected op")
@@ -25,12 +29,12 @@ def _is_an_integer(name: str, op: Operation, value: Attribute) -> Faults:
 
 
 for _name in ("nvvm.maxntid", "nvvm.reqntid", "nvvm.cluster_dim"):
-    verifies_attribute(_name)(partial(_has_up_to_three_sizes, _name))
+    dialect.verifies_attribute(_name)(partial(_has_up_to_three_sizes, _name))
 for _name in ("nvvm.minctasm", "nvvm.maxnreg", "nvvm.cluster_max_blocks"):
-    verifies_attribute(_name)(partial(_is_an_integer, _name))
+    dialect.verifies_attribute(_name)(partial(_is_an_integer, _name))
 
 
-@verifies_attribute("nvvm.blocksareclusters")
+@dialect.verifies_attribute("nvvm.blocksareclusters")
 def block_and_cluster_sizes_are_fixed(op: Operation, value: Attribute) -> Faults:
     if "nvvm.reqntid" not in op.attributes or "nvvm.cluster_dim" not in op.attributes:
         yield plain(
@@ -38,7 +42,7 @@ def block_and_cluster_sizes_are_fixed(op: Operation, value: Attribute) -> Faults
         )
 
 
-@verifies_argument_attribute("nvvm")
+@dialect.implements(ArgumentAttributeRule, "nvvm")
 def grid_constant_is_passed_by_value(op: Operation, index: int, name: str, value: Attribute) -> Faults:
     if name != "nvvm.grid_constant":
         return

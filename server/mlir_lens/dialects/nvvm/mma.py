@@ -1,10 +1,13 @@
 """The rules of `nvvm.mma.sync` and its sparse and block-scaled variants."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.nvvm.mma_syntax import ELEMENT_ATTRIBUTES, MATRICES
 from mlir_lens.dialects.nvvm.types import MmaFragments, mma_depth, mma_element, mma_fragments, shape_of
 from mlir_lens.ir import Operation, Unknowable
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("nvvm")
 
 _DENSE, _SPARSE = "nvvm.mma.sync", "nvvm.mma.sp.sync"
 
@@ -16,7 +19,7 @@ def _element(op: Operation) -> str:
     return element
 
 
-@verifies(_DENSE, _SPARSE)
+@dialect.verifies(_DENSE, _SPARSE)
 def is_a_known_variant(op: Operation) -> Faults:
     element, shape, is_sparse = _element(op), shape_of(op), op.name == _SPARSE
     if shape.m == 16:
@@ -45,7 +48,7 @@ def _holds_fragments(op: Operation, fragments: MmaFragments) -> Faults:
         yield f"Could not match allowed types for the result; expected one of {expected} but got {op.result.type}"
 
 
-@verifies(_DENSE, _SPARSE)
+@dialect.verifies(_DENSE, _SPARSE)
 def says_how_integers_combine(op: Operation) -> Faults:
     element = _element(op)
     if element == "b1" and op.enum("b1Op") is None:
@@ -54,7 +57,7 @@ def says_how_integers_combine(op: Operation) -> Faults:
         yield "op requires intOverflowBehavior attribute"
 
 
-@verifies(_DENSE)
+@dialect.verifies(_DENSE)
 def multiplies_rows_by_columns(op: Operation) -> Faults:
     element, shape = _element(op), shape_of(op)
     if (op.enum("layoutA"), op.enum("layoutB")) != ("row", "col") and (element, shape) != ("f16", (8, 8, 4)):
@@ -65,12 +68,12 @@ def multiplies_rows_by_columns(op: Operation) -> Faults:
         )
 
 
-@verifies("nvvm.mma.block_scale")
+@dialect.verifies("nvvm.mma.block_scale")
 def dense_scaling_is_supported(op: Operation) -> Faults:
     yield from _scaling(op, 32, "mma")
 
 
-@verifies("nvvm.mma.sp.block_scale")
+@dialect.verifies("nvvm.mma.sp.block_scale")
 def sparse_scaling_is_supported(op: Operation) -> Faults:
     if "orderedMetadata" not in op.attributes:
         yield "'orderedMetadata' attribute is mandatory"

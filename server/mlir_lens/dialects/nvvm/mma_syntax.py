@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlir_lens import dialects, ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.nvvm.types import mma_element
 from mlir_lens.ir import Attribute, Operation, Type
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
+
+dialect = Dialect("nvvm")
 
 ELEMENT_ATTRIBUTES = ("multiplicandAPtxType", "multiplicandBPtxType")
 MATRICES = ("A", "B", "C")
@@ -65,7 +67,7 @@ def _parse_matrix_types(p: OpParser, op: OpState) -> list[Type]:
     return types
 
 
-@parses(*_CLAUSES)
+@dialect.parses(*_CLAUSES)
 def parse_mma(p: OpParser, op: OpState) -> None:
     name = op.kind.name
     matrices = [_parse_group(p, matrix) for matrix in MATRICES]
@@ -87,7 +89,7 @@ def parse_mma(p: OpParser, op: OpState) -> None:
     op.set_segments(*map(len, matrices), *(1 for clause, _ in clauses for _ in clause.types))
 
 
-@prints(*_CLAUSES)
+@dialect.prints(*_CLAUSES)
 def print_mma(p: Printer, op: Operation) -> None:
     matrices = [op.operand_group(f"operand{matrix}") for matrix in MATRICES]
     for matrix, registers in zip(MATRICES, matrices, strict=True):

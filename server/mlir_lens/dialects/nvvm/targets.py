@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from mlir_lens import dialects, ir
+from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import ArrayAttr, Attribute, Operation
-from mlir_lens.syntax.hooks import verifies_parameters
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+from mlir_lens.verifier.rules import TargetRule
+
+dialect = Dialect("nvvm")
 
 _VERSION = re.compile(r"...([0-9]{1,9})")
 _REQUIREMENT = re.compile(r"NVVMRequiresSM(?P<is_exact>a?)<(?P<versions>[0-9,]+)>")
@@ -29,7 +32,7 @@ def runs_on(op: Operation, chip: str) -> bool:
     return chip.endswith("a") and version in versions if requirement["is_exact"] else version >= versions[0]
 
 
-@verifies_parameters("#nvvm.target")
+@dialect.verifies_parameters("#nvvm.target")
 def complaint_about_target(
     level: int, triple: str, chip: str, features: str, flags: Attribute | None, link: ArrayAttr | None, is_checked: bool
 ) -> str | None:
@@ -50,21 +53,14 @@ def _checked_chips(module: Operation) -> Iterator[str]:
             yield target["chip"]
 
 
-@verifies("gpu.module")
-def chips_are_not_too_old(op: Operation) -> Faults:
-    for version in map(sm_version, _checked_chips(op)):
-        if version is not None and version < _OLDEST_VERSION:
-            yield plain(f"Minimum NVVM target SM version is sm_{_OLDEST_VERSION}")
+@dialect.implements(TargetRule, "#nvvm.target")
+def chip_is_not_too_old(target: ir.DialectAttr) -> Faults:
+    version = sm_version(target["chip"])
+    if target["verifyTarget"] and version is not None and version < _OLDEST_VERSION:
+        yield plain(f"Minimum NVVM target SM version is sm_{_OLDEST_VERSION}")
 
 
-def _requirement_traits() -> set[str]:
-    dialect = dialects.upstream().load("nvvm")
-    assert dialect
-    traits = {trait for facts in dialect.facts["ops"].values() for trait in facts.get("traits", ())}
-    return set(filter(_REQUIREMENT.fullmatch, traits))
-
-
-@verifies(*_requirement_traits())
+@dialect.verifies(_REQUIREMENT)
 def runs_on_its_modules_chips(op: Operation) -> Faults:
     for module in op.ancestors():
         for chip in _checked_chips(module) if module.name == "gpu.module" else ():

@@ -1,15 +1,18 @@
 """The rules of the `nvvm.tcgen05` ops."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm.types import is_pointer
 from mlir_lens.ir import Operation, Type
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("nvvm")
 
 _LEAST_REGISTERS = {"shape_16x128b": 2, "shape_16x256b": 4}
 _SPLIT_SHAPE = "shape_16x32bx2"
 
 
-@verifies("nvvm.tcgen05.cp")
+@dialect.verifies("nvvm.tcgen05.cp")
 def multicast_suits_the_shape(op: Operation) -> Faults:
     shape, multicast = op.enum("shape"), op.enum("multicast")
     if shape == "shape_64x128b":
@@ -22,7 +25,7 @@ def multicast_suits_the_shape(op: Operation) -> Faults:
         yield plain("Invalid multicast type for tcgen05.cp Op")
 
 
-@verifies("nvvm.tcgen05.ld", "nvvm.tcgen05.st")
+@dialect.verifies("nvvm.tcgen05.ld", "nvvm.tcgen05.st")
 def split_shape_has_an_offset(op: Operation) -> Faults:
     if op.enum("shape") == _SPLIT_SHAPE and not op.optional_operand("offset"):
         yield plain("shape 16x32bx2 requires offset argument")
@@ -34,19 +37,19 @@ def _fills_the_shape(op: Operation, what: str, type: Type) -> Faults:
         yield plain(f"invalid {what} length {length} for shape {shape} in {op.name.removeprefix('nvvm.')} Op")
 
 
-@verifies("nvvm.tcgen05.ld")
+@dialect.verifies("nvvm.tcgen05.ld")
 def load_suits_the_shape(op: Operation) -> Faults:
     if op.enum("shape") != _SPLIT_SHAPE and op.optional_operand("offset"):
         yield plain("offset argument is only supported for shape 16x32bx2")
     yield from _fills_the_shape(op, "result type", op.result.type)
 
 
-@verifies("nvvm.tcgen05.st")
+@dialect.verifies("nvvm.tcgen05.st")
 def store_suits_the_shape(op: Operation) -> Faults:
     yield from _fills_the_shape(op, "input", op.operand("val").type)
 
 
-@verifies("nvvm.tcgen05.mma", "nvvm.tcgen05.mma.sp")
+@dialect.verifies("nvvm.tcgen05.mma", "nvvm.tcgen05.mma.sp")
 def lane_mask_and_shift_are_possible(op: Operation) -> Faults:
     if mask := op.optional_operand("disableOutputLane"):
         length = mask.typed(ir.VectorType).element_count
@@ -59,7 +62,7 @@ def lane_mask_and_shift_are_possible(op: Operation) -> Faults:
             yield plain("Cannot use collector buffer operation fill or use with ashift")
 
 
-@verifies("nvvm.tcgen05.mma.block_scale", "nvvm.tcgen05.mma.sp.block_scale")
+@dialect.verifies("nvvm.tcgen05.mma.block_scale", "nvvm.tcgen05.mma.sp.block_scale")
 def block_size_suits_the_kind(op: Operation) -> Faults:
     kind, block = op.enum("kind"), op.enum("blockScale")
     if kind == "mxf4nvf4" and block == "default":

@@ -1,13 +1,16 @@
 """The rules of the ops that one thread runs by itself, on its registers or the chip's."""
 
-from mlir_lens import dialects, ir
+import re
+
+from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import DialectAttr, Operation
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
 
-_SPECIAL_REGISTERS = [name for name in dialects.upstream().op_names("nvvm") if name.startswith("nvvm.read.ptx.sreg.")]
+dialect = Dialect("nvvm")
 
 
-@verifies(*_SPECIAL_REGISTERS)
+@dialect.verifies(re.compile(r"nvvm\.read\.ptx\.sreg\..*"))
 def range_is_well_formed(op: Operation) -> Faults:
     """Equal bounds mean no value or every value, and only two numbers stand for those."""
     bounds = op.optional_attr("range", DialectAttr) if "range" in op.kind.inherent else None
@@ -22,7 +25,7 @@ def range_is_well_formed(op: Operation) -> Faults:
         )
 
 
-@verifies("nvvm.prmt")
+@dialect.verifies("nvvm.prmt")
 def second_source_suits_the_mode(op: Operation) -> Faults:
     mode = op.enum("mode")
     takes_two = mode in ("default", "f4e", "b4e")
@@ -30,7 +33,7 @@ def second_source_suits_the_mode(op: Operation) -> Faults:
         yield plain(f"mode '{mode}' {'requires' if takes_two else 'does not accept'} 'hi' operand.")
 
 
-@verifies("nvvm.setmaxregister")
+@dialect.verifies("nvvm.setmaxregister")
 def register_count_is_possible(op: Operation) -> Faults:
     count = op.integer("regCount")
     if count % 8:
@@ -39,7 +42,7 @@ def register_count_is_possible(op: Operation) -> Faults:
         yield "new register size must be in between 24 to 256"
 
 
-@verifies("nvvm.pmevent")
+@dialect.verifies("nvvm.pmevent")
 def names_its_events_one_way(op: Operation) -> Faults:
     event, mask = op.optional_attr("eventId", ir.IntegerAttr), op.optional_attr("maskedEventId", ir.IntegerAttr)
     if not event and not mask:
@@ -50,7 +53,7 @@ def names_its_events_one_way(op: Operation) -> Faults:
         yield "`id` must be between 0 and 15"
 
 
-@verifies("nvvm.clusterlaunchcontrol.query.cancel")
+@dialect.verifies("nvvm.clusterlaunchcontrol.query.cancel")
 def result_suits_the_query(op: Operation) -> Faults:
     if op.enum("query_type") == "is_canceled":
         if op.result.type is not ir.I1:

@@ -1,9 +1,12 @@
 """The rules of the ops through which the threads of a warp exchange values."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm.types import is_struct, members_of
 from mlir_lens.ir import Operation, Type
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("nvvm")
 
 
 def _is(what: str, expected: Type, found: Type) -> Faults:
@@ -15,7 +18,7 @@ def _is_integer(type: Type, width: int) -> bool:
     return isinstance(type, ir.IntegerType) and type.width == width
 
 
-@verifies("nvvm.shfl.sync")
+@dialect.verifies("nvvm.shfl.sync")
 def shuffle_gives_its_value_type(op: Operation) -> Faults:
     value, result = op.operand("val").type, op.result.type
     reports_validity = "return_value_and_is_valid" in op.attributes
@@ -33,7 +36,7 @@ def shuffle_gives_its_value_type(op: Operation) -> Faults:
         yield from _is("second element in the returned struct", ir.I1, members[1])
 
 
-@verifies("nvvm.vote.sync")
+@dialect.verifies("nvvm.vote.sync")
 def only_a_ballot_gives_a_mask(op: Operation) -> Faults:
     if op.enum("kind") == "ballot":
         if op.result.type is not ir.I32:
@@ -42,7 +45,7 @@ def only_a_ballot_gives_a_mask(op: Operation) -> Faults:
         yield "vote.sync 'any', 'all' and 'uni' returns an i1"
 
 
-@verifies("nvvm.match.sync")
+@dialect.verifies("nvvm.match.sync")
 def match_gives_a_mask(op: Operation) -> Faults:
     result = op.result.type
     if op.enum("kind") == "all":
@@ -53,7 +56,7 @@ def match_gives_a_mask(op: Operation) -> Faults:
         yield "match.sync 'any' returns an i32"
 
 
-@verifies("nvvm.redux.sync")
+@dialect.verifies("nvvm.redux.sync")
 def reduction_suits_the_type(op: Operation) -> Faults:
     kind, type = op.enum("kind"), op.result.type
     for flag in ("abs", "nan"):

@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm.types import members_of
 from mlir_lens.dialects.nvvm.types import shape_of
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("nvvm")
 
 
 class _Variant(NamedTuple):
@@ -27,7 +30,7 @@ _FLOAT_WIDTHS = range(8, 257, 8)
 _INTEGER_WIDTHS = (8, 16, 24, *range(32, 257, 16))
 
 
-@verifies("nvvm.wgmma.mma_async")
+@dialect.verifies("nvvm.wgmma.mma_async")
 def accumulates_in_one_type(op: Operation) -> Faults:
     members, accumulator = members_of(op.result.type), op.enum("typeD")
     for member in members:
@@ -39,7 +42,7 @@ def accumulates_in_one_type(op: Operation) -> Faults:
         yield "has s32 output, scaleA and scaleB cannot be neg"
 
 
-@verifies("nvvm.wgmma.mma_async")
+@dialect.verifies("nvvm.wgmma.mma_async")
 def is_a_known_variant(op: Operation) -> Faults:
     a, b, accumulator, shape = op.enum("typeA"), op.enum("typeB"), op.enum("typeD"), shape_of(op)
     variant = next((variant for variant in _VARIANTS if a in variant.multiplicands), None)
@@ -59,7 +62,7 @@ def is_a_known_variant(op: Operation) -> Faults:
         )
 
 
-@verifies("nvvm.wgmma.mma_async")
+@dialect.verifies("nvvm.wgmma.mma_async")
 def result_holds_the_accumulator(op: Operation) -> Faults:
     accumulator, found = op.enum("typeD"), len(members_of(op.result.type))
     if (expected := shape_of(op).n // (4 if accumulator == "f16" else 2)) != found:

@@ -3,37 +3,40 @@
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.region_branches import has_edges, runs_one_region
+from mlir_lens.dialects.common.region_branches import runs_one_region
 from mlir_lens.dialects.common.structured import parse_then_else, print_then_else, spell_arrow
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.interfaces.branches import RegionEdges
 from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.syntax.context import context_of
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import ends_block, parses, parses_directive, prints, prints_directive
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults, verifies
+from mlir_lens.verifier import Fault, Faults
 
-has_edges("scf.if", "scf.execute_region")(runs_one_region)
+dialect = Dialect("scf")
+
+dialect.implements(RegionEdges, "scf.if", "scf.execute_region")(runs_one_region)
 
 
-@parses("scf.if")
+@dialect.parses("scf.if")
 def parse_if(p: OpParser, op: OpState) -> None:
     op.add(p.use(), ir.I1)
     parse_then_else(p, op)
 
 
-@prints("scf.if")
+@dialect.prints("scf.if")
 def print_if(p: Printer, op: Operation) -> None:
     p.write(f" {p.names(op.operands)}")
     print_then_else(p, op)
 
 
-@verifies("scf.if")
+@dialect.verifies("scf.if")
 def gives_results_either_way(op: Operation) -> Faults:
     if op.results and not op.region("elseRegion").blocks:
         yield "must have an else block if defining values"
 
 
-@parses("scf.execute_region")
+@dialect.parses("scf.execute_region")
 def parse_execute_region(p: OpParser, op: OpState) -> None:
     op.result_types = p.optional_arrow_types()
     if p.accept_keyword("no_inline"):
@@ -42,14 +45,14 @@ def parse_execute_region(p: OpParser, op: OpState) -> None:
     op.attributes.update(p.optional_dictionary())
 
 
-@prints("scf.execute_region")
+@dialect.prints("scf.execute_region")
 def print_execute_region(p: Printer, op: Operation) -> None:
     p.write(f"{spell_arrow(p, op)} {'no_inline ' * ('no_inline' in op.attributes)}")
     p.region(op.regions[0])
     p.attributes(op, "no_inline")
 
 
-@verifies("scf.execute_region")
+@dialect.verifies("scf.execute_region")
 def has_an_entry_without_arguments(op: Operation) -> Faults:
     if not op.regions[0].blocks:
         yield "region needs to have at least one block"
@@ -57,7 +60,7 @@ def has_an_entry_without_arguments(op: Operation) -> Faults:
         yield "region cannot have any arguments"
 
 
-@parses_directive("scf.SwitchCases")
+@dialect.parses_directive("scf.SwitchCases")
 def parse_cases(p: OpParser) -> tuple[Any, ...]:
     values, regions = [], []
     while p.accept_keyword("case"):
@@ -69,7 +72,7 @@ def parse_cases(p: OpParser) -> tuple[Any, ...]:
     return ir.i64_array(values), regions
 
 
-@prints_directive("scf.SwitchCases")
+@dialect.prints_directive("scf.SwitchCases")
 def print_cases(p: Printer, op: Operation, values: ir.DenseArrayAttr, regions: list[Region]) -> None:
     for value, region in zip(values.values, regions, strict=True):
         p.newline()
@@ -77,12 +80,12 @@ def print_cases(p: Printer, op: Operation, values: ir.DenseArrayAttr, regions: l
         p.region(region)
 
 
-@ends_block("scf.index_switch")
+@dialect.ends_block("scf.index_switch")
 def only_the_default_implies_a_yield(op: Operation, block: Block) -> Operation | None:
     return Operation(context_of(op).kind("scf.yield")) if block.region is op.regions[0] else None
 
 
-@verifies("scf.index_switch")
+@dialect.verifies("scf.index_switch")
 def has_a_region_for_each_case(op: Operation) -> Faults:
     cases = op.integers("cases")
     if len(cases) != len(op.regions) - 1:
@@ -94,7 +97,7 @@ def has_a_region_for_each_case(op: Operation) -> Faults:
         seen.add(value)
 
 
-@verifies("scf.index_switch")
+@dialect.verifies("scf.index_switch")
 def each_case_yields_the_results(op: Operation) -> Faults:
     for index, region in enumerate(op.regions):
         name = f"case region #{index - 1}" if index else "default region"

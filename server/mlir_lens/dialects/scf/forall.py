@@ -2,25 +2,24 @@
 
 from mlir_lens import ir
 from mlir_lens.catalog.terms import is_instance
-from mlir_lens.dialects.common.destination_style import has_destinations
+from mlir_lens.dialects.common.destination_style import Destinations
 from mlir_lens.dialects.common.index_lists import parse_index_list, spell_index_list
-from mlir_lens.dialects.common.interfaces import declared_only
+from mlir_lens.dialects.common.interfaces import MAPPING, MASKING
 from mlir_lens.dialects.common.structured import spell_carried, with_types
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.syntax.context import context_of
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import ends_block, parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults, plain, verifies
+from mlir_lens.verifier import Fault, Faults, plain
+
+dialect = Dialect("scf")
 
 _RANGE_PARTS = {"LowerBound": "lower bound", "UpperBound": "upper bound", "Step": "step"}
-_MAPPING, _MASKING = "DeviceMappingAttrInterface", "DeviceMaskingAttrInterface"
-
-declared_only(_MAPPING, _MASKING)
 
 
-@parses("scf.forall")
+@dialect.parses("scf.forall")
 def parse_forall(p: OpParser, op: OpState) -> None:
     inductions = [argument.typed(ir.INDEX) for argument in p.arguments()]
     if p.accept_keyword("in"):
@@ -44,7 +43,7 @@ def parse_forall(p: OpParser, op: OpState) -> None:
     op.attributes.update(p.optional_dictionary())
 
 
-@prints("scf.forall")
+@dialect.prints("scf.forall")
 def print_forall(p: Printer, op: Operation) -> None:
     lower, upper, step = (
         spell_index_list(p, op.integers(f"static{part}"), op.operand_group(f"dynamic{part}"), "()")
@@ -62,30 +61,30 @@ def _rank(forall: Operation) -> int:
     return len(forall.integers("staticLowerBound"))
 
 
-@ends_block("scf.forall")
+@dialect.ends_block("scf.forall")
 def empty_in_parallel(op: Operation, block: Block) -> Operation:
     return Operation(context_of(op).kind("scf.forall.in_parallel"), regions=[Region([Block()])])
 
 
-@parses("scf.forall.in_parallel")
+@dialect.parses("scf.forall.in_parallel")
 def parse_in_parallel(p: OpParser, op: OpState) -> None:
     op.regions.append(p.region())
     op.attributes.update(p.optional_dictionary())
 
 
-@ends_block("scf.forall.in_parallel")
+@dialect.ends_block("scf.forall.in_parallel")
 def has_a_block_but_no_terminator(op: Operation, block: Block) -> None:
     return None
 
 
-@prints("scf.forall.in_parallel")
+@dialect.prints("scf.forall.in_parallel")
 def print_in_parallel(p: Printer, op: Operation) -> None:
     p.write(" ")
     p.region(op.regions[0])
     p.attributes(op)
 
 
-@verifies("scf.forall")
+@dialect.verifies("scf.forall")
 def body_takes_indices_then_outputs(op: Operation) -> Faults:
     rank, outputs, arguments = _rank(op), op.operand_group("outputs"), op.regions[0].entry.argument_types
     if len(op.results) != len(outputs):
@@ -100,7 +99,7 @@ def body_takes_indices_then_outputs(op: Operation) -> Faults:
             yield f"type mismatch between {at}-th output and corresponding block argument"
 
 
-@verifies("scf.forall")
+@dialect.verifies("scf.forall")
 def maps_each_loop(op: Operation) -> Faults:
     mapping = op.optional_attr("mapping", ir.ArrayAttr)
     if mapping is None or not mapping.items:
@@ -109,13 +108,13 @@ def maps_each_loop(op: Operation) -> Faults:
     def count(interface: str) -> int:
         return sum(is_instance(item, interface, context_of(op)) for item in mapping)
 
-    if count(_MAPPING) != _rank(op):
+    if count(MAPPING) != _rank(op):
         yield "mapping attribute size must match op rank"
-    if count(_MASKING) > 1:
+    if count(MASKING) > 1:
         yield '"mapping" supports at most one device masking attribute'
 
 
-@verifies("scf.forall")
+@dialect.verifies("scf.forall")
 def has_a_range_for_each_loop(op: Operation) -> Faults:
     for part, name in _RANGE_PARTS.items():
         constants = op.integers(f"static{part}")
@@ -125,10 +124,10 @@ def has_a_range_for_each_loop(op: Operation) -> Faults:
             yield plain(f"expected {count} dynamic {name} values")
 
 
-has_destinations("scf.forall")(lambda op: range(len(op.operands) - len(op.results), len(op.operands)))
+dialect.implements(Destinations, "scf.forall")(lambda op: range(len(op.operands) - len(op.results), len(op.operands)))
 
 
-@verifies("scf.forall.in_parallel")
+@dialect.verifies("scf.forall.in_parallel")
 def only_combines_into_the_outputs(op: Operation) -> Faults:
     assert op.block and op.parent
     outputs = op.block.arguments[_rank(op.parent) :]

@@ -3,18 +3,21 @@
 from collections.abc import Iterator
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.region_branches import Carried, Edge, carries, has_edges, loop_edges, passes_on
+from mlir_lens.dialects.common.region_branches import loop_edges
 from mlir_lens.dialects.common.structured import parse_iter_args, print_body, spell_carried, with_types
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.interfaces.branches import Carried, CarriedValues, Edge, PassedOperands, RegionEdges
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults, verifies, verifies_last
+from mlir_lens.verifier import Fault, Faults
+
+dialect = Dialect("scf")
 
 _CARRIED_COUNT = "mismatch in number of loop-carried values and defined values"
 
 
-@parses("scf.for")
+@dialect.parses("scf.for")
 def parse_for(p: OpParser, op: OpState) -> None:
     if p.accept_keyword("unsigned"):
         op.attributes["unsignedCmp"] = ir.UNIT
@@ -32,7 +35,7 @@ def parse_for(p: OpParser, op: OpState) -> None:
     op.attributes.update(p.optional_dictionary())
 
 
-@prints("scf.for")
+@dialect.prints("scf.for")
 def print_for(p: Printer, op: Operation) -> None:
     induction = op.regions[0].entry.arguments[0]
     lower, upper, step = map(p.name, op.operands[:3])
@@ -44,30 +47,30 @@ def print_for(p: Printer, op: Operation) -> None:
     p.attributes(op, "unsignedCmp")
 
 
-@carries("scf.for")
+@dialect.implements(CarriedValues, "scf.for")
 def carried_by_for(op: Operation) -> Carried:
     body = op.regions[0].entry
     return Carried(op.operand_group("initArgs"), body.arguments[1:], body.terminator.operands, op.results)
 
 
-@has_edges("scf.for")
+@dialect.implements(RegionEdges, "scf.for")
 def edges_of_for(op: Operation) -> Iterator[Edge]:
     return loop_edges(op, op.operand_group("initArgs"), op.regions[0].entry.arguments[1:])
 
 
-@verifies("scf.for")
+@dialect.verifies("scf.for")
 def has_a_result_for_each_initial_value(op: Operation) -> Faults:
     if len(op.operand_group("initArgs")) != len(op.results):
         yield _CARRIED_COUNT
 
 
-@verifies_last("scf.for")
+@dialect.verifies_last("scf.for")
 def counts_in_the_type_of_its_bounds(op: Operation) -> Faults:
     if op.regions[0].entry.argument_types[:1] != op.operand_types[:1]:
         yield "expected induction variable to be same type as bounds and step"
 
 
-@parses("scf.while")
+@dialect.parses("scf.while")
 def parse_while(p: OpParser, op: OpState) -> None:
     arguments, initial = p.assignments() if p.at("(") else ([], [])
     start = p.pos
@@ -84,7 +87,7 @@ def parse_while(p: OpParser, op: OpState) -> None:
     op.attributes.update(p.optional_keyword_dictionary())
 
 
-@prints("scf.while")
+@dialect.prints("scf.while")
 def print_while(p: Printer, op: Operation) -> None:
     before, after = op.regions
     if op.operands:
@@ -98,10 +101,10 @@ def print_while(p: Printer, op: Operation) -> None:
     p.attributes(op, keyword=True)
 
 
-passes_on("scf.condition")(lambda op: op.operand_group("args"))
+dialect.implements(PassedOperands, "scf.condition")(lambda op: op.operand_group("args"))
 
 
-@has_edges("scf.while")
+@dialect.implements(RegionEdges, "scf.while")
 def edges_of_while(op: Operation) -> Iterator[Edge]:
     before, after = op.regions
     yield Edge(None, before, before.entry.arguments, op.operands)
@@ -110,7 +113,7 @@ def edges_of_while(op: Operation) -> Iterator[Edge]:
     yield Edge(after, before, before.entry.arguments)
 
 
-@verifies("scf.while")
+@dialect.verifies("scf.while")
 def regions_end_with_condition_and_yield(op: Operation) -> Faults:
     for name, terminator in (("before", "scf.condition"), ("after", "scf.yield")):
         if (last := op.region(name).entry.last) and last.name != terminator:

@@ -3,15 +3,17 @@
 from mlir_lens import ir
 from mlir_lens.dialects.common.structured import spell_arrow
 from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults, verifies, verifies_last
+from mlir_lens.verifier import Fault, Faults
+
+dialect = Dialect("scf")
 
 
-@parses("scf.parallel")
+@dialect.parses("scf.parallel")
 def parse_parallel(p: OpParser, op: OpState) -> None:
     inductions = [argument.typed(ir.INDEX) for argument in p.arguments()]
     rank = len(inductions)
@@ -28,7 +30,7 @@ def parse_parallel(p: OpParser, op: OpState) -> None:
     op.add(initial, op.result_types)
 
 
-@prints("scf.parallel")
+@dialect.prints("scf.parallel")
 def print_parallel(p: Printer, op: Operation) -> None:
     lower, upper, step, initial = (
         p.names(op.operand_group(name)) for name in ("lowerBound", "upperBound", "step", "initVals")
@@ -39,7 +41,7 @@ def print_parallel(p: Printer, op: Operation) -> None:
     p.attributes(op, OPERAND_SEGMENTS)
 
 
-@verifies("scf.parallel")
+@dialect.verifies("scf.parallel")
 def has_a_step_for_each_induction_variable(op: Operation) -> Faults:
     steps, inductions = op.operand_group("step"), op.regions[0].entry.argument_types
     if not steps:
@@ -53,7 +55,7 @@ def has_a_step_for_each_induction_variable(op: Operation) -> Faults:
         yield "expects arguments for the induction variable to be of index type"
 
 
-@verifies("scf.parallel")
+@dialect.verifies("scf.parallel")
 def reduces_to_its_results(op: Operation) -> Faults:
     if (reduce := op.regions[0].entry.last) is None:
         return
@@ -70,7 +72,7 @@ def reduces_to_its_results(op: Operation) -> Faults:
             yield Fault(f"expects type of {at}-th reduction operand: {given!r} to be the same as {result}", reduce)
 
 
-@verifies_last("scf.reduce")
+@dialect.verifies_last("scf.reduce")
 def has_a_reduction_for_each_operand(op: Operation) -> Faults:
     if len(op.regions) != len(op.operands):
         operands = f"number of reduction operands: {len(op.operands)}"
@@ -84,7 +86,7 @@ def has_a_reduction_for_each_operand(op: Operation) -> Faults:
             yield "reduction bodies must be terminated with an 'scf.reduce.return' op"
 
 
-@verifies("scf.reduce.return")
+@dialect.verifies("scf.reduce.return")
 def returns_the_type_being_reduced(op: Operation) -> Faults:
     assert op.block
     if (types := op.block.argument_types) and op.operands[0].type is not types[0]:

@@ -1,19 +1,21 @@
 """Arithmetic, bit and selection ops, with those of the GL instruction set."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv.types import StructType, component_count, total_width
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("spirv")
 
 _TERNARY = ("spirv.GL.FClamp", "spirv.GL.SClamp", "spirv.GL.UClamp", "spirv.GL.Fma")
 _EXTENDED = ("spirv.IAddCarry", "spirv.ISubBorrow", "spirv.SMulExtended", "spirv.UMulExtended")
 _DOT_PRODUCTS = tuple(f"spirv.{signs}Dot{suffix}" for signs in ("S", "U", "SU") for suffix in ("", "AccSat"))
 
 
-@parses(*_TERNARY)
+@dialect.parses(*_TERNARY)
 def parse_ternary(p: OpParser, op: OpState) -> None:
     """`%a, %b, %c : f32`, or `(%a, %b, %c)` with a function type."""
     is_functional = p.at("(")
@@ -32,7 +34,7 @@ def parse_ternary(p: OpParser, op: OpState) -> None:
         raise p.error("expected function type", start)
 
 
-@prints(*_TERNARY)
+@dialect.prints(*_TERNARY)
 def print_ternary(p: Printer, op: Operation) -> None:
     is_uniform = set(op.operand_types) == {op.result.type}
     p.write(f" {p.names(op.operands)}" if is_uniform else f"({p.names(op.operands)})")
@@ -41,7 +43,7 @@ def print_ternary(p: Printer, op: Operation) -> None:
     p.type(op.result.type if is_uniform else ir.FunctionType(op.operand_types, op.result_types))
 
 
-@parses(*_EXTENDED)
+@dialect.parses(*_EXTENDED)
 def parse_extended(p: OpParser, op: OpState) -> None:
     op.attributes.update(p.optional_dictionary())
     uses = p.uses()
@@ -53,13 +55,13 @@ def parse_extended(p: OpParser, op: OpState) -> None:
     op.result_types = [type]
 
 
-@prints(*_EXTENDED)
+@dialect.prints(*_EXTENDED)
 def print_extended(p: Printer, op: Operation) -> None:
     p.attributes(op)
     p.write(f" {p.names(op.operands)} : {p.show(op.result.type)}")
 
 
-@verifies(*_EXTENDED)
+@dialect.verifies(*_EXTENDED)
 def gives_a_pair_of_its_operand_type(op: Operation) -> Faults:
     members = op.result.typed(StructType).member_types
     if len(members) != 2:
@@ -68,7 +70,7 @@ def gives_a_pair_of_its_operand_type(op: Operation) -> Faults:
         yield "expected all operand types and struct member types are the same"
 
 
-@verifies(*_DOT_PRODUCTS)
+@dialect.verifies(*_DOT_PRODUCTS)
 def format_goes_with_packed_operands(op: Operation) -> Faults:
     factor, format = op.operands[0].type, op.enum("format")
     if not isinstance(factor, ir.IntegerType):
@@ -80,7 +82,7 @@ def format_goes_with_packed_operands(op: Operation) -> Faults:
         yield f"with specified Packed Vector Format ({format}) requires integer vector operands to be 32-bits wide"
 
 
-@verifies(*_DOT_PRODUCTS)
+@dialect.verifies(*_DOT_PRODUCTS)
 def result_is_as_wide_as_a_factor(op: Operation) -> Faults:
     factor, result = total_width(op.operands[0].type), total_width(op.result.type)
     if factor > result:
@@ -88,14 +90,14 @@ def result_is_as_wide_as_a_factor(op: Operation) -> Faults:
         yield f"result type has insufficient bit-width ({result} bits) for {operand}"
 
 
-@verifies("spirv.ShiftLeftLogical", "spirv.ShiftRightArithmetic", "spirv.ShiftRightLogical")
+@dialect.verifies("spirv.ShiftLeftLogical", "spirv.ShiftRightArithmetic", "spirv.ShiftRightLogical")
 def shift_keeps_its_type(op: Operation) -> Faults:
     if (base := op.operands[0].type) is not op.result.type:
         provided = f"{base!r} and {op.result.type!r}"
         yield plain(f"expected the same type for the first operand and result, but provided {provided}")
 
 
-@verifies("spirv.VectorTimesScalar")
+@dialect.verifies("spirv.VectorTimesScalar")
 def scales_by_its_element_type(op: Operation) -> Faults:
     if op.operand("vector").type is not op.result.type:
         yield "vector operand and result type mismatch"
@@ -103,7 +105,7 @@ def scales_by_its_element_type(op: Operation) -> Faults:
         yield "scalar operand and result element type match"
 
 
-@verifies("spirv.Select")
+@dialect.verifies("spirv.Select")
 def has_a_condition_for_each_component(op: Operation) -> Faults:
     condition, result = op.operand("condition").type, op.result.type
     if not isinstance(condition, ir.VectorType):
@@ -114,7 +116,7 @@ def has_a_condition_for_each_component(op: Operation) -> Faults:
         yield "result should have the same number of elements as the condition when condition is of vector type"
 
 
-@verifies("spirv.GL.FrexpStruct")
+@dialect.verifies("spirv.GL.FrexpStruct")
 def gives_significand_and_exponent(op: Operation) -> Faults:
     members, operand = op.result.typed(StructType).member_types, op.operands[0].type
     if len(members) != 2:
@@ -132,7 +134,7 @@ def gives_significand_and_exponent(op: Operation) -> Faults:
         yield plain(f"{subject} have the same number of components as the operand type")
 
 
-@verifies("spirv.GL.Ldexp")
+@dialect.verifies("spirv.GL.Ldexp")
 def has_an_exponent_for_each_component(op: Operation) -> Faults:
     significand, exponent = op.operand_types
     if isinstance(significand, ir.VectorType) != isinstance(exponent, ir.VectorType):

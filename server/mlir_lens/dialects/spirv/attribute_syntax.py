@@ -4,19 +4,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv import attributes
 from mlir_lens.dialects.spirv.attributes import UNKNOWN, TripleAttr
 from mlir_lens.dialects.spirv.parsing import enum_keyword, word
 from mlir_lens.ir import Attribute, Show
 from mlir_lens.syntax.grammars.reader import Reader
-from mlir_lens.syntax.hooks import makes_instance, parses_parameters, prints_parameters
 
-makes_instance("#spirv.interface_var_abi")(attributes.interface_var_abi)
-makes_instance("#spirv.target_env")(attributes.make_target_env)
-makes_instance("#spirv.vce")(attributes.triple)
+dialect = Dialect("spirv")
+
+dialect.makes_instance("#spirv.interface_var_abi")(attributes.interface_var_abi)
+dialect.makes_instance("#spirv.target_env")(attributes.make_target_env)
+dialect.makes_instance("#spirv.vce")(attributes.triple)
 
 
-@parses_parameters("#spirv.vce")
+@dialect.parses_parameters("#spirv.vce")
 def parse_triple(p: Reader) -> Sequence[Any]:
     p.expect("<")
     version = enum_keyword(p, "Version", "unknown version: {}")
@@ -28,7 +30,7 @@ def parse_triple(p: Reader) -> Sequence[Any]:
     return version, capabilities, extensions
 
 
-@prints_parameters("#spirv.vce")
+@dialect.prints_parameters("#spirv.vce")
 def spell_triple(show: Show, version: str, capabilities: Sequence[str], extensions: Sequence[str]) -> str:
     return f"<{version}, [{', '.join(capabilities)}], [{', '.join(extensions)}]>"
 
@@ -55,7 +57,7 @@ def _device(p: Reader) -> tuple[str, str, int | None]:
     return vendor, device_type, device_id
 
 
-@parses_parameters("#spirv.target_env")
+@dialect.parses_parameters("#spirv.target_env")
 def parse_target_env(p: Reader) -> Sequence[Any]:
     p.expect("<")
     triple = p.attribute_of_class(TripleAttr)
@@ -68,7 +70,7 @@ def parse_target_env(p: Reader) -> Sequence[Any]:
     return triple, limits, api, *device
 
 
-@prints_parameters("#spirv.target_env")
+@dialect.prints_parameters("#spirv.target_env")
 def spell_target_env(
     show: Show, triple: Attribute, limits: Attribute, api: str, vendor: str, device_type: str, device_id: int | None
 ) -> str:
@@ -81,7 +83,7 @@ def spell_target_env(
     return f"<{', '.join(parts)}, {show(limits)}>"
 
 
-@parses_parameters("#spirv.interface_var_abi")
+@dialect.parses_parameters("#spirv.interface_var_abi")
 def parse_interface_var_abi(p: Reader) -> Sequence[Any]:
     p.expect("<")
     p.expect("(")
@@ -94,6 +96,6 @@ def parse_interface_var_abi(p: Reader) -> Sequence[Any]:
     return descriptor_set, binding, storage_class
 
 
-@prints_parameters("#spirv.interface_var_abi")
+@dialect.prints_parameters("#spirv.interface_var_abi")
 def spell_interface_var_abi(show: Show, descriptor_set: int, binding: int, storage_class: str | None) -> str:
     return f"<({descriptor_set}, {binding}){f', {storage_class}' if storage_class else ''}>"

@@ -1,9 +1,12 @@
 """The rules of conversions between numbers and between pointers."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv.types import PointerType, total_width
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("spirv")
 
 _SPECIFIC_CLASSES = ("Workgroup", "CrossWorkgroup", "Function")
 _MUST_BE_SPECIFIC = "must point to the Workgroup, CrossWorkgroup, or Function Storage Class"
@@ -11,7 +14,7 @@ _MUST_BE_GENERIC = "type must be of storage class Generic"
 _FROM_GENERIC = ("spirv.GenericCastToPtr", "spirv.GenericCastToPtrExplicit")
 
 
-@verifies("spirv.Bitcast")
+@dialect.verifies("spirv.Bitcast")
 def reinterprets_the_same_bits(op: Operation) -> Faults:
     source, result = op.operands[0].type, op.result.type
     if source is result:
@@ -24,7 +27,7 @@ def reinterprets_the_same_bits(op: Operation) -> Faults:
         yield f"mismatch in result type bitwidth {total_width(result)} and operand type bitwidth {total_width(source)}"
 
 
-@verifies("spirv.FConvert", "spirv.SConvert", "spirv.UConvert")
+@dialect.verifies("spirv.FConvert", "spirv.SConvert", "spirv.UConvert")
 def changes_the_width(op: Operation) -> Faults:
     source, result = op.operands[0].type, op.result.type
     if isinstance(source, ir.ShapedType) and type(source) is not type(result):
@@ -45,17 +48,17 @@ def _converts_an_address(op: Operation, integer: ir.Value, pointer: ir.Value, ro
         yield plain(f"{role} must be a physical pointer")
 
 
-@verifies("spirv.ConvertPtrToU")
+@dialect.verifies("spirv.ConvertPtrToU")
 def takes_a_physical_pointer(op: Operation) -> Faults:
     return _converts_an_address(op, op.result, op.operands[0], "operand")
 
 
-@verifies("spirv.ConvertUToPtr")
+@dialect.verifies("spirv.ConvertUToPtr")
 def gives_a_physical_pointer(op: Operation) -> Faults:
     return _converts_an_address(op, op.operands[0], op.result, "result")
 
 
-@verifies("spirv.PtrCastToGeneric")
+@dialect.verifies("spirv.PtrCastToGeneric")
 def casts_to_generic(op: Operation) -> Faults:
     if op.operands[0].typed(PointerType).storage_class not in _SPECIFIC_CLASSES:
         yield plain(f"pointer {_MUST_BE_SPECIFIC}")
@@ -63,7 +66,7 @@ def casts_to_generic(op: Operation) -> Faults:
         yield plain(f"result {_MUST_BE_GENERIC}")
 
 
-@verifies(*_FROM_GENERIC)
+@dialect.verifies(*_FROM_GENERIC)
 def casts_from_generic(op: Operation) -> Faults:
     if op.operands[0].typed(PointerType).storage_class != "Generic":
         yield plain(f"pointer {_MUST_BE_GENERIC}")
@@ -71,7 +74,7 @@ def casts_from_generic(op: Operation) -> Faults:
         yield plain(f"result {_MUST_BE_SPECIFIC}")
 
 
-@verifies("spirv.PtrCastToGeneric", *_FROM_GENERIC)
+@dialect.verifies("spirv.PtrCastToGeneric", *_FROM_GENERIC)
 def keeps_the_pointee(op: Operation) -> Faults:
     source, result = op.operands[0].typed(PointerType).pointee, op.result.typed(PointerType).pointee
     if source is not result:

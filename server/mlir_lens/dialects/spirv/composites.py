@@ -1,12 +1,14 @@
 """Ops that build composites and take them apart."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv.types import CooperativeMatrixType, component_count, is_composite, part_count, part_type
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("spirv")
 
 _UNDEFINED_COMPONENT = 0xFFFFFFFF
 
@@ -31,7 +33,7 @@ def _indexed_type(type: Type, indices: Attribute) -> Type | str:
     return type
 
 
-@parses("spirv.CompositeExtract")
+@dialect.parses("spirv.CompositeExtract")
 def parse_extract(p: OpParser, op: OpState) -> None:
     composite = p.use()
     start = p.pos
@@ -42,12 +44,12 @@ def parse_extract(p: OpParser, op: OpState) -> None:
     op.result_types = [part]
 
 
-@prints("spirv.CompositeExtract")
+@dialect.prints("spirv.CompositeExtract")
 def print_extract(p: Printer, op: Operation) -> None:
     p.write(f" {p.names(op.operands)}{p.show(op.attributes['indices'])} : {p.shown(op.operand_types)}")
 
 
-@verifies("spirv.CompositeExtract")
+@dialect.verifies("spirv.CompositeExtract")
 def gives_the_indexed_part(op: Operation) -> Faults:
     if isinstance(part := _indexed_type(op.operands[0].type, op.attributes["indices"]), str):
         yield plain(part)
@@ -55,7 +57,7 @@ def gives_the_indexed_part(op: Operation) -> Faults:
         yield f"invalid result type: expected {part!r} but provided {op.result.type!r}"
 
 
-@parses("spirv.CompositeInsert")
+@dialect.parses("spirv.CompositeInsert")
 def parse_insert(p: OpParser, op: OpState) -> None:
     uses = p.exactly(2)
     op.attributes["indices"] = p.attribute()
@@ -65,13 +67,13 @@ def parse_insert(p: OpParser, op: OpState) -> None:
     op.add(uses, [part, *op.result_types])
 
 
-@prints("spirv.CompositeInsert")
+@dialect.prints("spirv.CompositeInsert")
 def print_insert(p: Printer, op: Operation) -> None:
     part, composite = map(p.show, op.operand_types)
     p.write(f" {p.names(op.operands)}{p.show(op.attributes['indices'])} : {part} into {composite}")
 
 
-@verifies("spirv.CompositeInsert")
+@dialect.verifies("spirv.CompositeInsert")
 def replaces_the_indexed_part(op: Operation) -> Faults:
     given, composite = op.operand_types
     if isinstance(part := _indexed_type(composite, op.attributes["indices"]), str):
@@ -82,7 +84,7 @@ def replaces_the_indexed_part(op: Operation) -> Faults:
         yield f"result type should be the same as the composite type, but found {composite!r} vs {op.result.type!r}"
 
 
-@verifies("spirv.CompositeConstruct")
+@dialect.verifies("spirv.CompositeConstruct")
 def has_every_part(op: Operation) -> Faults:
     result, given = op.result.type, op.operand_types
     is_cooperative = isinstance(result, CooperativeMatrixType)
@@ -111,7 +113,7 @@ def _concatenates_to(result: ir.VectorType, pieces: tuple[Type, ...]) -> Faults:
         yield f"has incorrect number of operands: expected {result.element_count}, but provided {total}"
 
 
-@verifies("spirv.VectorShuffle")
+@dialect.verifies("spirv.VectorShuffle")
 def selects_each_component_from_the_operands(op: Operation) -> Faults:
     components = op.attr("components", ir.ArrayAttr)
     selectors = [item.value % 2**32 for item in components if isinstance(item, ir.IntegerAttr)]

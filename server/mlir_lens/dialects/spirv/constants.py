@@ -1,6 +1,7 @@
 """Constants and specialization constants."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.parsing import flat_symbol
 from mlir_lens.dialects.spirv.types import ArmTensorType, ArrayType, CooperativeMatrixType
@@ -8,10 +9,11 @@ from mlir_lens.dialects.spirv.values import is_constant, is_result_of
 from mlir_lens.ir import Attribute, Block, Operation, Type, Unknowable, symbols
 from mlir_lens.syntax.context import context_of
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import ends_block, names_results, parses, prints
 from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.syntax.tree.items import OpItem
-from mlir_lens.verifier import Faults, plain, verifies, verifies_last
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("spirv")
 
 _COMPOSITE = "spirv.SpecConstantComposite"
 _REPLICATE = "spirv.EXT.SpecConstantCompositeReplicate"
@@ -20,7 +22,7 @@ _OPERATION = "spirv.SpecConstantOperation"
 # Constants
 
 
-@parses("spirv.Constant")
+@dialect.parses("spirv.Constant")
 def parse_constant(p: OpParser, op: OpState) -> None:
     value = op.attributes["value"] = p.attribute()
     type = ir.type_of(value) or ir.NONE
@@ -28,14 +30,14 @@ def parse_constant(p: OpParser, op: OpState) -> None:
     op.result_types = [p.colon_type() if is_written else type]
 
 
-@prints("spirv.Constant")
+@dialect.prints("spirv.Constant")
 def print_constant(p: Printer, op: Operation) -> None:
     p.write(f" {p.show(op.attributes['value'])}")
     if isinstance(op.result.type, ArrayType):
         p.write(f" : {p.show(op.result.type)}")
 
 
-@names_results("spirv.Constant")
+@dialect.names_results("spirv.Constant")
 def name_after_the_value(op: Operation) -> list[str]:
     type, integer = op.result.type, op.optional_attr("value", ir.IntegerAttr)
     if integer and isinstance(type, ir.IntegerType):
@@ -45,7 +47,7 @@ def name_after_the_value(op: Operation) -> list[str]:
     return [f"cst_{type}" if isinstance(type, ir.FloatType) else "cst"]
 
 
-@verifies("spirv.Constant")
+@dialect.verifies("spirv.Constant")
 def value_has_the_result_type(op: Operation) -> Faults:
     return _fits(op.attributes["value"], op.result.type)
 
@@ -98,7 +100,7 @@ def _first_part(composite: Type) -> Type:
     return types.part_type(composite, 0)
 
 
-@verifies("spirv.EXT.ConstantCompositeReplicate")
+@dialect.verifies("spirv.EXT.ConstantCompositeReplicate")
 def repeats_a_part_of_the_result(op: Operation) -> Faults:
     if (given := type_of_value(op.attributes["value"])) is None:
         yield plain("unknown value attribute type")
@@ -123,7 +125,7 @@ def specialized_type(op: Operation) -> Type | None:
     return op.type_attr("type", Type) if op.name == _COMPOSITE else None
 
 
-@parses("spirv.SpecConstant")
+@dialect.parses("spirv.SpecConstant")
 def parse_scalar(p: OpParser, op: OpState) -> None:
     op.attributes["sym_name"] = ir.StringAttr(p.symbol_name())
     if p.accept_keyword("spec_id"):
@@ -135,7 +137,7 @@ def parse_scalar(p: OpParser, op: OpState) -> None:
         op.attributes["default_value"] = value
 
 
-@prints("spirv.SpecConstant")
+@dialect.prints("spirv.SpecConstant")
 def print_scalar(p: Printer, op: Operation) -> None:
     p.write(f" {p.symbol(op.string('sym_name'))}")
     if number := op.optional_attr("spec_id", ir.IntegerAttr):
@@ -143,7 +145,7 @@ def print_scalar(p: Printer, op: Operation) -> None:
     p.write(f" = {p.show(op.attributes['default_value'])}")
 
 
-@verifies("spirv.SpecConstant")
+@dialect.verifies("spirv.SpecConstant")
 def has_an_id_and_a_scalar_default(op: Operation) -> Faults:
     if (number := op.optional_attr("spec_id", ir.IntegerAttr)) and number.value < 0:
         yield "SpecId cannot be negative"
@@ -153,7 +155,7 @@ def has_an_id_and_a_scalar_default(op: Operation) -> Faults:
         yield "default value bitwidth disallowed"
 
 
-@parses(_COMPOSITE, _REPLICATE)
+@dialect.parses(_COMPOSITE, _REPLICATE)
 def parse_composite(p: OpParser, op: OpState) -> None:
     op.attributes["sym_name"] = ir.StringAttr(p.symbol_name())
     p.expect("(")
@@ -165,19 +167,19 @@ def parse_composite(p: OpParser, op: OpState) -> None:
     op.attributes["type"] = ir.TypeAttr(p.colon_type())
 
 
-@prints(_COMPOSITE, _REPLICATE)
+@dialect.prints(_COMPOSITE, _REPLICATE)
 def print_composite(p: Printer, op: Operation) -> None:
     parts = [op.attributes["constituent"]] if op.name == _REPLICATE else op.attr("constituents", ir.ArrayAttr).items
     p.write(f" {p.symbol(op.string('sym_name'))} ({p.shown(parts)}) : {p.show(op.type_attr('type', Type))}")
 
 
-@verifies(_COMPOSITE, _REPLICATE)
+@dialect.verifies(_COMPOSITE, _REPLICATE)
 def has_a_composite_type(op: Operation) -> Faults:
     if not types.is_composite(type := op.type_attr("type", Type)):
         yield plain(f"result type must be a composite type, but provided {type!r}")
 
 
-@verifies(_COMPOSITE)
+@dialect.verifies(_COMPOSITE)
 def has_a_constant_for_each_part(op: Operation) -> Faults:
     type, references = op.type_attr("type", Type), op.attr("constituents", ir.ArrayAttr).items
     if isinstance(type, CooperativeMatrixType):
@@ -191,7 +193,7 @@ def has_a_constant_for_each_part(op: Operation) -> Faults:
             yield plain(f"has incorrect types of operands: expected {wanted!r}, but provided {given!r}")
 
 
-@verifies(_REPLICATE)
+@dialect.verifies(_REPLICATE)
 def repeats_a_scalar_constant(op: Operation) -> Faults:
     if (found := symbols.resolve(op, op.attr("constituent", ir.SymbolRefAttr))) is None:
         yield plain("splat spec constant reference defining constituent not found")
@@ -201,7 +203,7 @@ def repeats_a_scalar_constant(op: Operation) -> Faults:
         yield plain(f"constituent has incorrect type: expected {wanted!r}, but provided {given!r}")
 
 
-@verifies("spirv.mlir.referenceof")
+@dialect.verifies("spirv.mlir.referenceof")
 def names_a_constant_of_its_type(op: Operation) -> Faults:
     found = symbols.resolve(op, op.attr("spec_const", ir.SymbolRefAttr))
     if (type := found and specialized_type(found)) is None:
@@ -210,7 +212,7 @@ def names_a_constant_of_its_type(op: Operation) -> Faults:
         yield "result type mismatch with the referenced specialization constant's type"
 
 
-@parses(_OPERATION)
+@dialect.parses(_OPERATION)
 def parse_operation(p: OpParser, op: OpState) -> None:
     p.expect_keyword("wraps")
     if not p.at('"'):
@@ -222,19 +224,19 @@ def parse_operation(p: OpParser, op: OpState) -> None:
     op.attributes.update(p.optional_dictionary())
 
 
-@ends_block(_OPERATION)
+@dialect.ends_block(_OPERATION)
 def yield_the_result(op: Operation, block: Block) -> Operation:
     return Operation(context_of(op).kind("spirv.mlir.yield"), block.last.results[:1] if block.last else ())
 
 
-@prints(_OPERATION)
+@dialect.prints(_OPERATION)
 def print_operation(p: Printer, op: Operation) -> None:
     p.write(" wraps ")
     p.generic(op.regions[0].entry.ops[0])
     p.attributes(op)
 
 
-@verifies_last(_OPERATION)
+@dialect.verifies_last(_OPERATION)
 def wraps_one_op_on_constants(op: Operation) -> Faults:
     ops = op.regions[0].entry.ops
     if len(ops) != 2:

@@ -4,37 +4,39 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects import cf
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv.attributes import attribute
 from mlir_lens.dialects.spirv.parsing import bare_enum
+from mlir_lens.interfaces.branches import SuccessorOperands
 from mlir_lens.ir import Block, Operation, Value
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, verifies, verifies_last
-from mlir_lens.verifier.rules import forwards
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("spirv")
 
 _CONTROLS = {"spirv.mlir.loop": "loop_control", "spirv.mlir.selection": "selection_control"}
 _MERGE = "spirv.mlir.merge"
 
 # Branches
 
-forwards("spirv.Branch")(cf.all_operands)
-parses_directive("spirv.SwitchOpCases")(cf.parse_cases)
-prints_directive("spirv.SwitchOpCases")(cf.print_cases)
+dialect.implements(SuccessorOperands, "spirv.Branch")(cf.all_operands)
+dialect.parses_directive("spirv.SwitchOpCases")(cf.parse_cases)
+dialect.prints_directive("spirv.SwitchOpCases")(cf.print_cases)
 
 
-@forwards("spirv.BranchConditional")
+@dialect.implements(SuccessorOperands, "spirv.BranchConditional")
 def operands_of_one_side(op: Operation, index: int) -> Sequence[Value]:
     return op.operand_group("falseTargetOperands" if index else "trueTargetOperands")
 
 
-@forwards("spirv.Switch")
+@dialect.implements(SuccessorOperands, "spirv.Switch")
 def operands_of_one_case(op: Operation, index: int) -> Sequence[Value]:
     cases = [op.operand_group("defaultOperands"), *op.nested_operands("targetOperands", "case_operand_segments")]
     return cases[index] if index < len(cases) else ()
 
 
-@parses("spirv.BranchConditional")
+@dialect.parses("spirv.BranchConditional")
 def parse_conditional(p: OpParser, op: OpState) -> None:
     op.add(p.use(), ir.I1)
     if p.accept("["):
@@ -57,7 +59,7 @@ def _weights(op: Operation) -> list[int] | None:
     return None if listed is None else [item.value for item in listed if isinstance(item, ir.IntegerAttr)]
 
 
-@prints("spirv.BranchConditional")
+@dialect.prints("spirv.BranchConditional")
 def print_conditional(p: Printer, op: Operation) -> None:
     p.write(f" {p.name(op.operands[0])}")
     if weights := _weights(op):
@@ -67,7 +69,7 @@ def print_conditional(p: Printer, op: Operation) -> None:
         p.successor(successor, operands_of_one_side(op, index))
 
 
-@verifies("spirv.BranchConditional")
+@dialect.verifies("spirv.BranchConditional")
 def has_a_weight_for_each_side(op: Operation) -> Faults:
     if (weights := _weights(op)) is None:
         return
@@ -77,7 +79,7 @@ def has_a_weight_for_each_side(op: Operation) -> Faults:
         yield "branch weights cannot both be zero"
 
 
-@verifies("spirv.Switch")
+@dialect.verifies("spirv.Switch")
 def has_a_literal_for_each_target(op: Operation) -> Faults:
     literals, selector = op.optional_attr("literals", ir.DenseElementsAttr), op.operand("selector").type
     count, targets = literals.type.element_count if literals else 0, len(op.successors) - 1
@@ -87,7 +89,7 @@ def has_a_literal_for_each_target(op: Operation) -> Faults:
         yield f"number of literals ({count}) should match number of targets ({targets})"
 
 
-@verifies("spirv.Unreachable")
+@dialect.verifies("spirv.Unreachable")
 def is_not_in_an_entry_block(op: Operation) -> Faults:
     if op.block and op.block.region and op.block is op.block.region.entry:
         yield "cannot be used in reachable block"
@@ -96,7 +98,7 @@ def is_not_in_an_entry_block(op: Operation) -> Faults:
 # Selections and loops
 
 
-@parses(*_CONTROLS)
+@dialect.parses(*_CONTROLS)
 def parse_construct(p: OpParser, op: OpState) -> None:
     name = _CONTROLS[op.kind.name]
     op.attributes[name] = attribute(name, "None")
@@ -108,7 +110,7 @@ def parse_construct(p: OpParser, op: OpState) -> None:
     op.regions.append(p.region())
 
 
-@prints(*_CONTROLS)
+@dialect.prints(*_CONTROLS)
 def print_construct(p: Printer, op: Operation) -> None:
     if (control := op.enum(_CONTROLS[op.name])) != "None":
         p.write(f" control({control})")
@@ -121,7 +123,7 @@ def _only_op(block: Block, name: str) -> Operation | None:
     return last if last and last.name == name and last is block.first else None
 
 
-@verifies_last(*_CONTROLS)
+@dialect.verifies_last(*_CONTROLS)
 def merges_in_its_last_block(op: Operation) -> Faults:
     blocks = op.regions[0].blocks
     if blocks and not _only_op(blocks[-1], _MERGE):
@@ -130,13 +132,13 @@ def merges_in_its_last_block(op: Operation) -> Faults:
         yield f"should not have '{_MERGE}' op outside the merge block"
 
 
-@verifies_last("spirv.mlir.selection")
+@dialect.verifies_last("spirv.mlir.selection")
 def has_a_header(op: Operation) -> Faults:
     if len(op.regions[0].blocks) == 1:
         yield "must have a selection header block"
 
 
-@verifies_last("spirv.mlir.loop")
+@dialect.verifies_last("spirv.mlir.loop")
 def has_entry_header_and_continue_blocks(op: Operation) -> Faults:
     if not (blocks := op.regions[0].blocks):
         return

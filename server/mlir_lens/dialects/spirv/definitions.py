@@ -1,10 +1,13 @@
-"""The dialect's enums and families, with those that TableGen does not define."""
+"""The dialect's enums, types and attributes, with those that TableGen does not define."""
 
 from mlir_lens.catalog.enums import Enum
-from mlir_lens.catalog.schema import DialectFacts
+from mlir_lens.catalog.schema import DialectFacts, handwritten_facts
 from mlir_lens.dialects import upstream
-from mlir_lens.syntax.formats.attr_or_type_defs import AttrOrTypeDef, handwritten_facts
-from mlir_lens.syntax.hooks import UNKNOWN_FAMILY_MESSAGES, extends
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.syntax.grammars.definitions import AttrOrTypeDef
+from mlir_lens.syntax.grammars.dialect_grammar import UnknownName
+
+dialect = Dialect("spirv")
 
 # Constraints read a parameter by its name, so the names follow the catalog's terms.
 _TYPES = {
@@ -24,11 +27,11 @@ _ATTRIBUTES = {
     "vce": ("version", "capabilities", "extensions"),
 }
 
-UNKNOWN_FAMILY_MESSAGES["!spirv"] = "unknown SPIR-V type: {}"
-UNKNOWN_FAMILY_MESSAGES["#spirv"] = "unknown SPIR-V attribute kind: {}"
+dialect.implements(UnknownName, "!spirv")("unknown SPIR-V type: {}")
+dialect.implements(UnknownName, "#spirv")("unknown SPIR-V attribute kind: {}")
 
 
-@extends("spirv")
+@dialect.defines("spirv")
 def add_attrs_and_types(facts: DialectFacts) -> None:
     facts["types"].update({name: handwritten_facts(*parameters) for name, parameters in _TYPES.items()})
     facts["attributes"].update({name: handwritten_facts(*parameters) for name, parameters in _ATTRIBUTES.items()})

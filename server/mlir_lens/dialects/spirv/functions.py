@@ -2,23 +2,30 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.common import functions
-from mlir_lens.dialects.common.functions import signature_of, verifies_signature
+from mlir_lens.dialects.common.functions import (
+    ArgumentAttributeRule,
+    ResultAttributeRule,
+    SignatureRule,
+)
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv.attributes import DECORATION, INTERFACE_VAR_ABI, InterfaceVarABIAttr
 from mlir_lens.dialects.spirv.parsing import quoted_enum
 from mlir_lens.dialects.spirv.types import ArmTensorType, ArrayType, PointerType
 from mlir_lens.dialects.spirv.variables import is_buffer_pointer
+from mlir_lens.interfaces.functions import attributes_at, signature_of
 from mlir_lens.ir import Attribute, Operation, Type, symbols
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain, verifies, verifies_last
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("spirv")
 
 _FUNCTION = "spirv.func"
 _GRAPH = "spirv.ARM.Graph"
 _ALIASING = ("Aliased", "Restrict")
 
 
-@parses(_FUNCTION, _GRAPH)
+@dialect.parses(_FUNCTION, _GRAPH)
 def parse_function(p: OpParser, op: OpState) -> None:
     op.attributes["sym_name"] = ir.StringAttr(p.symbol_name())
     signature = functions.parse_signature(p)
@@ -30,7 +37,7 @@ def parse_function(p: OpParser, op: OpState) -> None:
     op.regions.append(p.optional_region(signature.arguments))
 
 
-@prints(_FUNCTION, _GRAPH)
+@dialect.prints(_FUNCTION, _GRAPH)
 def print_function(p: Printer, op: Operation) -> None:
     p.write(f" {p.symbol(op.string('sym_name'))}")
     functions.print_signature(p, op, signature_of(op))
@@ -43,18 +50,18 @@ def print_function(p: Printer, op: Operation) -> None:
 # Functions
 
 
-@verifies_signature(_FUNCTION)
+@dialect.implements(SignatureRule, _FUNCTION)
 def returns_one_value_at_most(op: Operation) -> Faults:
     if len(signature_of(op).results) > 1:
         yield "cannot have more than one result"
 
 
-@verifies_signature(_FUNCTION)
+@dialect.implements(SignatureRule, _FUNCTION)
 def buffer_pointers_say_whether_they_alias(op: Operation) -> Faults:
     for index, type in enumerate(signature_of(op).inputs):
         if not isinstance(type, PointerType):
             continue
-        found = functions.attributes_at(op, "arg_attrs", index).get(DECORATION)
+        found = attributes_at(op, "arg_attrs", index).get(DECORATION)
         decoration = found.parameters[0] if ir.is_dialect_attr(found, DECORATION) else None
         pointee = type.pointee
         if is_buffer_pointer(pointee) and decoration not in ("AliasedPointer", "RestrictPointer"):
@@ -65,13 +72,13 @@ def buffer_pointers_say_whether_they_alias(op: Operation) -> Faults:
             yield "with physical buffer pointer must be decorated either 'Aliased' or 'Restrict'"
 
 
-@verifies("spirv.Return")
+@dialect.verifies("spirv.Return")
 def function_returns_nothing(op: Operation) -> Faults:
     if (function := op.enclosing(_FUNCTION)) and signature_of(function).results:
         yield "cannot be used in functions returning value"
 
 
-@verifies("spirv.ReturnValue")
+@dialect.verifies("spirv.ReturnValue")
 def returns_what_its_function_does(op: Operation) -> Faults:
     if (function := op.enclosing(_FUNCTION)) is None:
         return
@@ -82,7 +89,7 @@ def returns_what_its_function_does(op: Operation) -> Faults:
         yield f" return value's type ({given!r}) mismatch with function's result type ({results[0]!r})"
 
 
-@verifies_last("spirv.FunctionCall")
+@dialect.verifies_last("spirv.FunctionCall")
 def matches_its_callee(op: Operation) -> Faults:
     reference = op.attr("callee", ir.SymbolRefAttr)
     callee = symbols.resolve(op, reference)
@@ -106,16 +113,16 @@ def matches_its_callee(op: Operation) -> Faults:
 
 # Graphs
 
-functions.checks_own_body.add(_GRAPH)
+dialect.implements(functions.ChecksOwnBody, _GRAPH)(True)
 
 
-@verifies_signature(_GRAPH)
+@dialect.implements(SignatureRule, _GRAPH)
 def has_an_output(op: Operation) -> Faults:
     if not signature_of(op).results:
         yield "there should be at least one result"
 
 
-@verifies(_GRAPH)
+@dialect.verifies(_GRAPH)
 def maps_tensors_to_tensors(op: Operation) -> Faults:
     signature = signature_of(op)
     for what, types in (("argument", signature.inputs), ("result", signature.results)):
@@ -124,12 +131,12 @@ def maps_tensors_to_tensors(op: Operation) -> Faults:
                 yield f"type of {what} #{at} must be a TensorArmType, but got {type!r}"
 
 
-@verifies(_GRAPH)
+@dialect.verifies(_GRAPH)
 def entry_block_takes_the_inputs(op: Operation) -> Faults:
     yield from functions.entry_block_faults(op, "graph")
 
 
-@verifies("spirv.ARM.GraphOutputs")
+@dialect.verifies("spirv.ARM.GraphOutputs")
 def gives_what_its_graph_does(op: Operation) -> Faults:
     if (graph := op.enclosing(_GRAPH)) is None:
         return
@@ -156,12 +163,12 @@ def _describes_a_variable(type: Type, name: str, value: Attribute) -> Faults:
         yield plain(f"'{name}' attribute cannot specify storage class when attaching to a non-scalar value")
 
 
-@functions.verifies_argument_attribute("spirv")
+@dialect.implements(ArgumentAttributeRule, "spirv")
 def suits_an_argument(op: Operation, index: int, name: str, value: Attribute) -> Faults:
     return _describes_a_variable(signature_of(op).inputs[index], name, value)
 
 
-@functions.verifies_result_attribute("spirv")
+@dialect.implements(ResultAttributeRule, "spirv")
 def suits_a_result(op: Operation, index: int, name: str, value: Attribute) -> Faults:
     if op.name != _GRAPH:
         yield plain("cannot attach SPIR-V attributes to region result which is not part of a spirv::GraphARMOp type")

@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv.attributes import flags
 from mlir_lens.dialects.spirv.parsing import quoted_enum
 from mlir_lens.dialects.spirv.types import ImageType, SampledImageType, component_count
 from mlir_lens.ir import Operation, Type
 from mlir_lens.syntax.grammars.op_parser import OpParser
-from mlir_lens.syntax.hooks import parses_directive, prints_directive
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("spirv")
 
 _MIPMAPPED = ("Dim1D", "Dim2D", "Dim3D", "Cube")
 _SIZE_COMPONENTS = {"Dim1D": 1, "Buffer": 1, "Dim2D": 2, "Cube": 2, "Rect": 2, "Dim3D": 3}
 
 
-@parses_directive("spirv.ImageOperands")
+@dialect.parses_directive("spirv.ImageOperands")
 def parse_image_operands(p: OpParser) -> tuple[Any, ...]:
     if not p.accept("["):
         return (None,)
@@ -26,13 +28,13 @@ def parse_image_operands(p: OpParser) -> tuple[Any, ...]:
     return (operands,)
 
 
-@prints_directive("spirv.ImageOperands")
+@dialect.prints_directive("spirv.ImageOperands")
 def print_image_operands(p: Printer, op: Operation, operands: ir.DialectAttr | None) -> None:
     if operands:
         p.write(f'["{operands.parameters[0]}"]')
 
 
-@verifies(
+@dialect.verifies(
     "spirv.ImageDrefGather",
     "spirv.ImageFetch",
     "spirv.ImageRead",
@@ -102,7 +104,7 @@ def _gradients(op: Operation, arguments: Sequence[Type]) -> Faults:
         yield plain("Grad arguments must be a vector of floating-point type")
 
 
-@verifies("spirv.ImageQuerySize")
+@dialect.verifies("spirv.ImageQuerySize")
 def gives_a_size_for_each_dimension(op: Operation) -> Faults:
     image = op.operands[0].typed(ImageType)
     if image.dim not in _SIZE_COMPONENTS:

@@ -1,10 +1,13 @@
 """The rules of ops on matrices and on cooperative matrices."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv.attributes import flags
 from mlir_lens.dialects.spirv.types import CooperativeMatrixType, MatrixType, PointerType, is_scalar
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("spirv")
 
 _FORBIDDEN_ACCESS = {
     "spirv.KHR.CooperativeMatrixLoad": "MakePointerAvailable",
@@ -12,14 +15,14 @@ _FORBIDDEN_ACCESS = {
 }
 
 
-@verifies("spirv.MatrixTimesScalar")
+@dialect.verifies("spirv.MatrixTimesScalar")
 def scales_by_its_component_type(op: Operation) -> Faults:
     matrix, scalar = op.operand_types
     if isinstance(matrix, MatrixType | CooperativeMatrixType) and matrix.element is not scalar:
         yield "input matrix components' type and scaling value must have the same type"
 
 
-@verifies("spirv.Transpose")
+@dialect.verifies("spirv.Transpose")
 def swaps_rows_and_columns(op: Operation) -> Faults:
     source, result = op.operands[0].typed(MatrixType), op.result.typed(MatrixType)
     if source.rows != result.columns:
@@ -30,7 +33,7 @@ def swaps_rows_and_columns(op: Operation) -> Faults:
         yield plain("input and output matrices must have the same component type")
 
 
-@verifies("spirv.MatrixTimesVector")
+@dialect.verifies("spirv.MatrixTimesVector")
 def maps_columns_to_rows(op: Operation) -> Faults:
     matrix = op.operand("matrix").typed(MatrixType)
     vector, result = op.operand("vector").typed(ir.VectorType), op.result.typed(ir.VectorType)
@@ -42,7 +45,7 @@ def maps_columns_to_rows(op: Operation) -> Faults:
         yield "matrix and result element types must match"
 
 
-@verifies("spirv.VectorTimesMatrix")
+@dialect.verifies("spirv.VectorTimesMatrix")
 def maps_rows_to_columns(op: Operation) -> Faults:
     matrix = op.operand("matrix").typed(MatrixType)
     vector, result = op.operand("vector").typed(ir.VectorType), op.result.typed(ir.VectorType)
@@ -54,7 +57,7 @@ def maps_rows_to_columns(op: Operation) -> Faults:
         yield "matrix must be a matrix with the same component type as the component type in result"
 
 
-@verifies("spirv.MatrixTimesMatrix")
+@dialect.verifies("spirv.MatrixTimesMatrix")
 def factors_fit_the_product(op: Operation) -> Faults:
     left, right, result = (value.typed(MatrixType) for value in (*op.operands, op.result))
     if left.columns != right.rows:
@@ -69,14 +72,14 @@ def factors_fit_the_product(op: Operation) -> Faults:
         yield plain("left and result matrices must have equal rows' count")
 
 
-@verifies(*_FORBIDDEN_ACCESS)
+@dialect.verifies(*_FORBIDDEN_ACCESS)
 def accesses_plain_elements(op: Operation) -> Faults:
     pointee = op.operand("pointer").typed(PointerType).pointee
     if not isinstance(pointee, ir.VectorType) and not is_scalar(pointee):
         yield f"Pointer must point to a scalar or vector type but provided {pointee!r}"
 
 
-@verifies(*_FORBIDDEN_ACCESS)
+@dialect.verifies(*_FORBIDDEN_ACCESS)
 def memory_operand_suits_the_access(op: Operation) -> Faults:
     if "memory_operand" not in op.attributes:
         return
@@ -89,7 +92,7 @@ def memory_operand_suits_the_access(op: Operation) -> Faults:
         yield "found alignment attribute for non-'Aligned' memory operand"
 
 
-@verifies("spirv.KHR.CooperativeMatrixMulAdd")
+@dialect.verifies("spirv.KHR.CooperativeMatrixMulAdd")
 def operands_fit_each_other(op: Operation) -> Faults:
     a, b, c = matrices = [operand.typed(CooperativeMatrixType) for operand in op.operands]
     for index, use in enumerate(("MatrixA", "MatrixB", "MatrixAcc")):

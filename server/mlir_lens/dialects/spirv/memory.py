@@ -1,6 +1,7 @@
 """Loads, stores, access chains, atomics and barriers."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.attributes import flags
 from mlir_lens.dialects.spirv.parsing import quoted_enum
@@ -8,9 +9,10 @@ from mlir_lens.dialects.spirv.types import PointerType, StructType
 from mlir_lens.dialects.spirv.values import literal_integer
 from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("spirv")
 
 _ACCESS = ("memory_access", "alignment")
 _SOURCE_ACCESS = ("source_memory_access", "source_alignment")
@@ -49,7 +51,7 @@ def _spell_pointer(p: Printer, pointer: Value) -> str:
     return f'"{pointer.typed(PointerType).storage_class}" {p.name(pointer)}'
 
 
-@parses("spirv.Load")
+@dialect.parses("spirv.Load")
 def parse_load(p: OpParser, op: OpState) -> None:
     storage_class, pointer = _storage_class(p), p.use()
     _parse_access(p, op, *_ACCESS)
@@ -58,14 +60,14 @@ def parse_load(p: OpParser, op: OpState) -> None:
     op.add(pointer, types.pointer(type, storage_class))
 
 
-@prints("spirv.Load")
+@dialect.prints("spirv.Load")
 def print_load(p: Printer, op: Operation) -> None:
     p.write(f" {_spell_pointer(p, op.operands[0])}{_spell_access(op, *_ACCESS)}")
     p.attributes(op, *_ACCESS)
     p.write(f" : {p.show(op.result.type)}")
 
 
-@parses("spirv.Store")
+@dialect.parses("spirv.Store")
 def parse_store(p: OpParser, op: OpState) -> None:
     storage_class, uses = _storage_class(p), p.exactly(2)
     _parse_access(p, op, *_ACCESS)
@@ -73,20 +75,20 @@ def parse_store(p: OpParser, op: OpState) -> None:
     op.add(uses, [types.pointer(type, storage_class), type])
 
 
-@parses("spirv.INTEL.SubgroupBlockWrite")
+@dialect.parses("spirv.INTEL.SubgroupBlockWrite")
 def parse_block_write(p: OpParser, op: OpState) -> None:
     storage_class, uses, type = _storage_class(p), p.exactly(2), p.colon_type()
     op.add(uses, [types.pointer(_component(type), storage_class), type])
 
 
-@prints("spirv.Store", "spirv.INTEL.SubgroupBlockWrite")
+@dialect.prints("spirv.Store", "spirv.INTEL.SubgroupBlockWrite")
 def print_store(p: Printer, op: Operation) -> None:
     pointer, value = op.operands
     p.write(f" {_spell_pointer(p, pointer)}, {p.name(value)}{_spell_access(op, *_ACCESS)} : {p.show(value.type)}")
     p.attributes(op, *_ACCESS)
 
 
-@parses("spirv.CopyMemory")
+@dialect.parses("spirv.CopyMemory")
 def parse_copy(p: OpParser, op: OpState) -> None:
     target_class, target = _storage_class(p), p.use()
     p.expect(",")
@@ -99,7 +101,7 @@ def parse_copy(p: OpParser, op: OpState) -> None:
     op.add([target, source], [types.pointer(type, target_class), types.pointer(type, source_class)])
 
 
-@prints("spirv.CopyMemory")
+@dialect.prints("spirv.CopyMemory")
 def print_copy(p: Printer, op: Operation) -> None:
     target, source = op.operands
     p.write(f" {_spell_pointer(p, target)}, {_spell_pointer(p, source)}{_spell_access(op, *_ACCESS)}")
@@ -116,20 +118,20 @@ def _component(type: Type) -> Type:
     return type.element if isinstance(type, ir.VectorType) else type
 
 
-@verifies("spirv.Load", "spirv.Store", *_BLOCK_ACCESSES)
+@dialect.verifies("spirv.Load", "spirv.Store", *_BLOCK_ACCESSES)
 def moves_what_is_pointed_to(op: Operation) -> Faults:
     moved = (op.result if op.results else op.operand("value")).type
     if op.operand("ptr").typed(PointerType).pointee is not (_component(moved) if op.name in _BLOCK_ACCESSES else moved):
         yield "mismatch in result type and pointer type"
 
 
-@verifies("spirv.CopyMemory")
+@dialect.verifies("spirv.CopyMemory")
 def copies_between_equal_types(op: Operation) -> Faults:
     if len({operand.typed(PointerType).pointee for operand in op.operands}) > 1:
         yield "both operands must be pointers to the same type"
 
 
-@verifies("spirv.Load", "spirv.Store", "spirv.CopyMemory")
+@dialect.verifies("spirv.Load", "spirv.Store", "spirv.CopyMemory")
 def alignment_goes_with_aligned_access(op: Operation) -> Faults:
     for access, alignment in (_ACCESS, _SOURCE_ACCESS) if op.name == "spirv.CopyMemory" else (_ACCESS,):
         is_aligned = "Aligned" in flags(op, access)
@@ -140,7 +142,7 @@ def alignment_goes_with_aligned_access(op: Operation) -> Faults:
             yield f"invalid alignment specification {relation} memory access specification"
 
 
-@verifies("spirv.AccessChain", "spirv.PtrAccessChain", "spirv.InBoundsPtrAccessChain")
+@dialect.verifies("spirv.AccessChain", "spirv.PtrAccessChain", "spirv.InBoundsPtrAccessChain")
 def points_to_the_indexed_part(op: Operation) -> Faults:
     subject = "'spirv.AccessChain'"  # mlir-opt names this op for all three
     base = op.operand("base_ptr").typed(PointerType)
@@ -165,7 +167,7 @@ def points_to_the_indexed_part(op: Operation) -> Faults:
 # Atomics and barriers
 
 
-@verifies(*_ATOMIC_UPDATES)
+@dialect.verifies(*_ATOMIC_UPDATES)
 def updates_a_number_of_its_kind(op: Operation) -> Faults:
     pointee = op.operand("pointer").typed(PointerType).pointee
     kind, name = (ir.FloatType, "float") if op.name == "spirv.EXT.AtomicFAdd" else (ir.IntegerType, "integer")
@@ -173,7 +175,7 @@ def updates_a_number_of_its_kind(op: Operation) -> Faults:
         yield f"pointer operand must point to an {name} value, found {pointee!r}"
 
 
-@verifies(*_ATOMIC_UPDATES, "spirv.ControlBarrier", "spirv.MemoryBarrier")
+@dialect.verifies(*_ATOMIC_UPDATES, "spirv.ControlBarrier", "spirv.MemoryBarrier")
 def has_one_ordering(op: Operation) -> Faults:
     if len(flags(op, "semantics" if op.operands else "memory_semantics") & _ORDERINGS) > 1:
         yield plain(
@@ -182,7 +184,7 @@ def has_one_ordering(op: Operation) -> Faults:
         )
 
 
-@verifies("spirv.EXT.EmitMeshTasks")
+@dialect.verifies("spirv.EXT.EmitMeshTasks")
 def payload_is_in_task_memory(op: Operation) -> Faults:
     payload = op.optional_operand("payload")
     if payload and payload.typed(PointerType).storage_class != "TaskPayloadWorkgroupEXT":

@@ -1,14 +1,15 @@
 """Modules, their entry points, and the dialect's attributes on other ops."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TARGET_ENV, TargetEnvAttr, TripleAttr
 from mlir_lens.dialects.spirv.parsing import bare_enum, flat_symbol, quoted_enum
 from mlir_lens.ir import Attribute, Block, Operation, symbols
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import ends_block, parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain, verifies
-from mlir_lens.verifier.rules import verifies_attribute, verifies_child
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("spirv")
 
 _MODULE = "spirv.module"
 _ENTRY_POINT = "spirv.EntryPoint"
@@ -17,7 +18,7 @@ _MODELS = ("addressing_model", "memory_model")
 # Modules
 
 
-@parses(_MODULE)
+@dialect.parses(_MODULE)
 def parse_module(p: OpParser, op: OpState) -> None:
     if (name := p.optional_symbol_name()) is not None:
         op.attributes["sym_name"] = ir.StringAttr(name)
@@ -29,12 +30,12 @@ def parse_module(p: OpParser, op: OpState) -> None:
     op.regions.append(p.region())
 
 
-@ends_block(_MODULE)
+@dialect.ends_block(_MODULE)
 def no_terminator(op: Operation, block: Block) -> None:
     """Having this hook gives `{}` its one block."""
 
 
-@prints(_MODULE)
+@dialect.prints(_MODULE)
 def print_module(p: Printer, op: Operation) -> None:
     if op.symbol_name is not None:
         p.write(f" {p.symbol(op.symbol_name)}")
@@ -52,19 +53,19 @@ def _module_of(op: Operation | None) -> Operation | None:
     return parent if parent and parent.name == _MODULE else None
 
 
-@verifies_child(_MODULE)
+@dialect.verifies_child(_MODULE)
 def module_holds_only_its_dialect(op: Operation) -> Faults:
     if op.kind.dialect != "spirv":
         yield plain(f"'{_MODULE}' can only contain spirv.* ops")
 
 
-@verifies_child("spirv.func")
+@dialect.verifies_child("spirv.func")
 def function_holds_only_its_dialect(op: Operation) -> Faults:
     if op.kind.dialect != "spirv" and _module_of(op.parent):
         yield plain(f"functions in '{_MODULE}' can only contain spirv.* ops")
 
 
-@verifies("spirv.func")
+@dialect.verifies("spirv.func")
 def declaration_is_imported(op: Operation) -> Faults:
     linkage = op.optional_attr("linkage_attributes", ir.DialectAttr)
     is_imported = linkage is not None and linkage["linkage_type"].parameters == ("Import",)
@@ -76,7 +77,7 @@ def declaration_is_imported(op: Operation) -> Faults:
 # Entry points
 
 
-@parses(_ENTRY_POINT, "spirv.ARM.GraphEntryPoint")
+@dialect.parses(_ENTRY_POINT, "spirv.ARM.GraphEntryPoint")
 def parse_entry_point(p: OpParser, op: OpState) -> None:
     if op.kind.name == _ENTRY_POINT:
         op.attributes["execution_model"] = quoted_enum(p, "execution_model")
@@ -84,7 +85,7 @@ def parse_entry_point(p: OpParser, op: OpState) -> None:
     op.attributes["interface"] = ir.ArrayAttr(tuple(p.separated(lambda: flat_symbol(p)) if p.accept(",") else ()))
 
 
-@prints(_ENTRY_POINT, "spirv.ARM.GraphEntryPoint")
+@dialect.prints(_ENTRY_POINT, "spirv.ARM.GraphEntryPoint")
 def print_entry_point(p: Printer, op: Operation) -> None:
     if op.name == _ENTRY_POINT:
         p.write(f' "{op.enum("execution_model")}"')
@@ -96,7 +97,7 @@ def _names_a(module: Operation, reference: ir.SymbolRefAttr, op_name: str) -> bo
     return found is not None and found.name == op_name
 
 
-@verifies(_ENTRY_POINT)
+@dialect.verifies(_ENTRY_POINT)
 def names_a_function_and_globals(op: Operation) -> Faults:
     if (module := _module_of(op)) is None:
         return
@@ -109,7 +110,7 @@ def names_a_function_and_globals(op: Operation) -> Faults:
             yield plain(f"expected spirv.GlobalVariable symbol reference instead of'{variable}'")
 
 
-@verifies(_ENTRY_POINT)
+@dialect.verifies(_ENTRY_POINT)
 def is_declared_once(op: Operation) -> Faults:
     def identity(other: Operation) -> tuple[object, ...]:
         return other.name, other.attributes.get("fn"), other.attributes.get("execution_model")
@@ -121,7 +122,7 @@ def is_declared_once(op: Operation) -> Faults:
         earlier = earlier.previous
 
 
-@parses("spirv.ExecutionMode")
+@dialect.parses("spirv.ExecutionMode")
 def parse_execution_mode(p: OpParser, op: OpState) -> None:
     function = p.attribute()
     if isinstance(function, ir.SymbolRefAttr) and len(function.path) == 1:  # else MLIR finds it missing
@@ -131,7 +132,7 @@ def parse_execution_mode(p: OpParser, op: OpState) -> None:
     op.attributes["values"] = ir.ArrayAttr(tuple(values))
 
 
-@prints("spirv.ExecutionMode")
+@dialect.prints("spirv.ExecutionMode")
 def print_execution_mode(p: Printer, op: Operation) -> None:
     values = [item.value for item in op.attr("values", ir.ArrayAttr) if isinstance(item, ir.IntegerAttr)]
     p.write(f' {op.attributes["fn"]} "{op.enum("execution_mode")}"' + "".join(f", {value}" for value in values))
@@ -140,19 +141,19 @@ def print_execution_mode(p: Printer, op: Operation) -> None:
 # Attributes on an op of any dialect
 
 
-@verifies_attribute(TARGET_ENV)
+@dialect.verifies_attribute(TARGET_ENV)
 def is_a_target(op: Operation, value: Attribute) -> Faults:
     if not isinstance(value, TargetEnvAttr):
         yield plain(f"'{TARGET_ENV}' must be a spirv::TargetEnvAttr")
 
 
-@verifies_attribute(ENTRY_POINT_ABI)
+@dialect.verifies_attribute(ENTRY_POINT_ABI)
 def is_an_entry_point_abi(op: Operation, value: Attribute) -> Faults:
     if not ir.is_dialect_attr(value, ENTRY_POINT_ABI):
         yield plain(f"'{ENTRY_POINT_ABI}' attribute must be an entry point ABI attribute")
 
 
-@verifies_attribute("spirv")
+@dialect.verifies_attribute("spirv")
 def has_no_other_attribute(op: Operation, value: Attribute) -> Faults:
     for name in sorted(op.attributes):
         if name.startswith("spirv.") and name not in (TARGET_ENV, ENTRY_POINT_ABI):

@@ -5,6 +5,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.parsing import enum_keyword, optional_word, word
 from mlir_lens.dialects.spirv.types import Decoration, Member
@@ -13,8 +14,9 @@ from mlir_lens.ir.types import spell_size
 from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.syntax.grammars.trail import Claim
 from mlir_lens.syntax.grammars.type_grammar import parse_dimensions
-from mlir_lens.syntax.hooks import makes_instance, parses_parameters, prints_parameters
 from mlir_lens.text.edits import Span
+
+dialect = Dialect("spirv")
 
 _IMAGE_ENUMS = ("Dim", "ImageDepthInfo", "ImageArrayedInfo", "ImageSamplingInfo", "ImageSamplerUseInfo", "ImageFormat")
 _UNKNOWN_CASE = "unknown attribute: '{}'"
@@ -23,15 +25,15 @@ _MISSING_OFFSET = "offset specification must be given for all members"
 _open_structs: ContextVar[tuple[str, ...]] = ContextVar("open_structs", default=())
 """The identifiers of the structs whose members are being read."""
 
-makes_instance("!spirv.arm.tensor")(types.arm_tensor)
-makes_instance("!spirv.array")(types.array)
-makes_instance("!spirv.coopmatrix")(types.cooperative_matrix)
-makes_instance("!spirv.image")(types.image)
-makes_instance("!spirv.matrix")(types.matrix)
-makes_instance("!spirv.ptr")(types.pointer)
-makes_instance("!spirv.rtarray")(types.runtime_array)
-makes_instance("!spirv.sampled_image")(types.sampled_image)
-makes_instance("!spirv.struct")(types.struct)
+dialect.makes_instance("!spirv.arm.tensor")(types.arm_tensor)
+dialect.makes_instance("!spirv.array")(types.array)
+dialect.makes_instance("!spirv.coopmatrix")(types.cooperative_matrix)
+dialect.makes_instance("!spirv.image")(types.image)
+dialect.makes_instance("!spirv.matrix")(types.matrix)
+dialect.makes_instance("!spirv.ptr")(types.pointer)
+dialect.makes_instance("!spirv.rtarray")(types.runtime_array)
+dialect.makes_instance("!spirv.sampled_image")(types.sampled_image)
+dialect.makes_instance("!spirv.struct")(types.struct)
 
 
 def _element(p: Reader) -> Type:
@@ -81,7 +83,7 @@ def _spell_stride(stride: int) -> str:
     return f", stride={stride}" if stride else ""
 
 
-@parses_parameters("!spirv.array")
+@dialect.parses_parameters("!spirv.array")
 def parse_array(p: Reader) -> Sequence[Any]:
     p.expect("<")
     start = p.pos
@@ -91,23 +93,23 @@ def parse_array(p: Reader) -> Sequence[Any]:
     return length, *_element_and_stride(p)
 
 
-@prints_parameters("!spirv.array")
+@dialect.prints_parameters("!spirv.array")
 def spell_array(show: Show, length: int, element: Type, stride: int) -> str:
     return f"<{length} x {show(element)}{_spell_stride(stride)}>"
 
 
-@parses_parameters("!spirv.rtarray")
+@dialect.parses_parameters("!spirv.rtarray")
 def parse_runtime_array(p: Reader) -> Sequence[Any]:
     p.expect("<")
     return _element_and_stride(p)
 
 
-@prints_parameters("!spirv.rtarray")
+@dialect.prints_parameters("!spirv.rtarray")
 def spell_runtime_array(show: Show, element: Type, stride: int) -> str:
     return f"<{show(element)}{_spell_stride(stride)}>"
 
 
-@parses_parameters("!spirv.ptr")
+@dialect.parses_parameters("!spirv.ptr")
 def parse_pointer(p: Reader) -> Sequence[Any]:
     p.expect("<")
     parameters = _element(p), _next_case(p, "StorageClass", "unknown storage class: {}")
@@ -115,7 +117,7 @@ def parse_pointer(p: Reader) -> Sequence[Any]:
     return parameters
 
 
-@prints_parameters("!spirv.ptr", "!spirv.image", "!spirv.sampled_image")
+@dialect.prints_parameters("!spirv.ptr", "!spirv.image", "!spirv.sampled_image")
 def spell_type_and_keywords(show: Show, type: Type, *keywords: str) -> str:
     return f"<{', '.join([show(type), *keywords])}>"
 
@@ -123,7 +125,7 @@ def spell_type_and_keywords(show: Show, type: Type, *keywords: str) -> str:
 # Images
 
 
-@parses_parameters("!spirv.image")
+@dialect.parses_parameters("!spirv.image")
 def parse_image(p: Reader) -> Sequence[Any]:
     p.expect("<")
     parameters = _element(p), *[_next_case(p, name) for name in _IMAGE_ENUMS]
@@ -131,7 +133,7 @@ def parse_image(p: Reader) -> Sequence[Any]:
     return parameters
 
 
-@parses_parameters("!spirv.sampled_image")
+@dialect.parses_parameters("!spirv.sampled_image")
 def parse_sampled_image(p: Reader) -> Sequence[Any]:
     p.expect("<")
     start = p.pos
@@ -146,7 +148,7 @@ def parse_sampled_image(p: Reader) -> Sequence[Any]:
 # Matrices and tensors
 
 
-@parses_parameters("!spirv.matrix")
+@dialect.parses_parameters("!spirv.matrix")
 def parse_matrix(p: Reader) -> Sequence[Any]:
     p.expect("<")
     start = p.pos
@@ -167,12 +169,12 @@ def parse_matrix(p: Reader) -> Sequence[Any]:
     return columns, rows, column.element
 
 
-@prints_parameters("!spirv.matrix")
+@dialect.prints_parameters("!spirv.matrix")
 def spell_matrix(show: Show, columns: int, rows: int, element: Type) -> str:
     return f"<{columns} x {show(ir.VectorType((rows,), element))}>"
 
 
-@parses_parameters("!spirv.coopmatrix")
+@dialect.parses_parameters("!spirv.coopmatrix")
 def parse_cooperative_matrix(p: Reader) -> Sequence[Any]:
     p.expect("<")
     parameters = (
@@ -185,12 +187,12 @@ def parse_cooperative_matrix(p: Reader) -> Sequence[Any]:
     return parameters
 
 
-@prints_parameters("!spirv.coopmatrix")
+@dialect.prints_parameters("!spirv.coopmatrix")
 def spell_cooperative_matrix(show: Show, rows: int, columns: int, element: Type, scope: str, use: str) -> str:
     return f"<{rows}x{columns}x{show(element)}, {scope}, {use}>"
 
 
-@parses_parameters("!spirv.arm.tensor")
+@dialect.parses_parameters("!spirv.arm.tensor")
 def parse_arm_tensor(p: Reader) -> Sequence[Any]:
     p.expect("<")
     start, shape = p.pos, None
@@ -207,7 +209,7 @@ def parse_arm_tensor(p: Reader) -> Sequence[Any]:
     return shape, element
 
 
-@prints_parameters("!spirv.arm.tensor")
+@dialect.prints_parameters("!spirv.arm.tensor")
 def spell_arm_tensor(show: Show, shape: Sequence[int] | None, element: Type) -> str:
     return f"<{'*' if shape is None else 'x'.join(map(spell_size, shape))}x{show(element)}>"
 
@@ -247,7 +249,7 @@ def _members(p: Reader, identifier: str) -> list[Member]:
     return members
 
 
-@parses_parameters("!spirv.struct")
+@dialect.parses_parameters("!spirv.struct")
 def parse_struct(p: Reader) -> Sequence[Any]:
     start = p.pos
     p.expect("<")
@@ -296,7 +298,7 @@ def _spell_member(show: Show, member: Member) -> str:
     return show(member.type) + (f" [{', '.join(extras)}]" if extras else "")
 
 
-@prints_parameters("!spirv.struct")
+@dialect.prints_parameters("!spirv.struct")
 def spell_struct(
     show: Show, members: Sequence[Member] | None, decorations: Sequence[Decoration], identifier: str
 ) -> str:

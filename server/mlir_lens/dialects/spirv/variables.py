@@ -1,15 +1,17 @@
 """Variables of functions and of modules."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv.attributes import attribute
 from mlir_lens.dialects.spirv.parsing import flat_symbol
 from mlir_lens.dialects.spirv.types import ArrayType, PointerType
 from mlir_lens.dialects.spirv.values import is_constant, is_result_of
 from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.hooks import names_results, parses, prints
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("spirv")
 
 _BINDING = ("descriptor_set", "binding")
 
@@ -50,7 +52,7 @@ def is_buffer_pointer(type: Type) -> bool:
     return isinstance(type, PointerType) and type.storage_class == "PhysicalStorageBuffer"
 
 
-@parses("spirv.Variable")
+@dialect.parses("spirv.Variable")
 def parse_variable(p: OpParser, op: OpState) -> None:
     initializer = []
     if p.accept_keyword("init"):
@@ -63,7 +65,7 @@ def parse_variable(p: OpParser, op: OpState) -> None:
     op.attributes["storage_class"] = attribute("storage_class", type.storage_class)
 
 
-@prints("spirv.Variable")
+@dialect.prints("spirv.Variable")
 def print_variable(p: Printer, op: Operation) -> None:
     if op.operands:
         p.write(f" init({p.names(op.operands)})")
@@ -71,7 +73,7 @@ def print_variable(p: Printer, op: Operation) -> None:
     p.write(f" : {p.show(op.result.type)}")
 
 
-@verifies("spirv.Variable")
+@dialect.verifies("spirv.Variable")
 def belongs_to_a_function(op: Operation) -> Faults:
     if op.enum("storage_class") != "Function":
         yield "can only be used to model function-level variables. Use spirv.GlobalVariable for module-level variables."
@@ -84,7 +86,7 @@ def belongs_to_a_function(op: Operation) -> Faults:
             yield f"cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)"
 
 
-@verifies("spirv.Variable")
+@dialect.verifies("spirv.Variable")
 def buffer_pointers_say_whether_they_alias(op: Operation) -> Faults:
     held = op.result.typed(PointerType).pointee
     if not is_buffer_pointer(held.element if isinstance(held, ArrayType) else held):
@@ -96,7 +98,7 @@ def buffer_pointers_say_whether_they_alias(op: Operation) -> Faults:
         yield " with physical buffer pointer must have exactly one aliasing decoration"
 
 
-@parses("spirv.GlobalVariable")
+@dialect.parses("spirv.GlobalVariable")
 def parse_global(p: OpParser, op: OpState) -> None:
     op.attributes["sym_name"] = ir.StringAttr(p.symbol_name())
     if p.accept_keyword("initializer"):
@@ -107,7 +109,7 @@ def parse_global(p: OpParser, op: OpState) -> None:
     op.attributes["type"] = ir.TypeAttr(_pointer_type(p))
 
 
-@prints("spirv.GlobalVariable")
+@dialect.prints("spirv.GlobalVariable")
 def print_global(p: Printer, op: Operation) -> None:
     p.write(f" {p.symbol(op.string('sym_name'))}")
     if initializer := op.attributes.get("initializer"):
@@ -116,7 +118,7 @@ def print_global(p: Printer, op: Operation) -> None:
     p.write(f" : {p.show(op.type_attr('type', Type))}")
 
 
-@verifies("spirv.GlobalVariable")
+@dialect.verifies("spirv.GlobalVariable")
 def points_outside_any_function(op: Operation) -> Faults:
     if not isinstance(type := op.type_attr("type", Type), PointerType):
         yield "result must be of a !spv.ptr type"
@@ -124,7 +126,7 @@ def points_outside_any_function(op: Operation) -> Faults:
         yield f"storage class cannot be '{type.storage_class}'"
 
 
-@verifies("spirv.GlobalVariable")
+@dialect.verifies("spirv.GlobalVariable")
 def starts_as_a_specialization_constant(op: Operation) -> Faults:
     if reference := op.optional_attr("initializer", ir.SymbolRefAttr):
         found = symbols.resolve(op, reference)
@@ -132,12 +134,12 @@ def starts_as_a_specialization_constant(op: Operation) -> Faults:
             yield "initializer must be result of a spirv.SpecConstant or spirv.SpecConstantCompositeOp op"
 
 
-@names_results("spirv.mlir.addressof")
+@dialect.names_results("spirv.mlir.addressof")
 def name_after_the_variable(op: Operation) -> list[str]:
     return [f"{op.attr('variable', ir.SymbolRefAttr).path[0]}_addr"]
 
 
-@verifies("spirv.mlir.addressof")
+@dialect.verifies("spirv.mlir.addressof")
 def names_a_global_of_its_type(op: Operation) -> Faults:
     variable = symbols.resolve(op, op.attr("variable", ir.SymbolRefAttr))
     if variable is None or variable.name != "spirv.GlobalVariable":

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 from mlir_lens import ir
-from mlir_lens.catalog.terms import class_test, term_function
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv import attributes, types
 from mlir_lens.ir import Operation, Type
+
+dialect = Dialect("spirv")
 
 _CLASSES: dict[str, type] = {
     "spirv.ArrayType": types.ArrayType,
@@ -27,25 +29,20 @@ def _instance_of(cls: type) -> Callable[[object], bool]:
 
 
 for _name, _class in _CLASSES.items():
-    class_test(_name)(_instance_of(_class))
+    dialect.class_test(_name)(_instance_of(_class))
 
 
-@term_function("unary_op_result_type")
+@dialect.term_function("unary_op_result_type")
 def booleans_like(type: Type) -> Type:
     return ir.VectorType((type.element_count,), ir.I1) if isinstance(type, ir.VectorType) else ir.I1
 
 
-@term_function("|")
-def join_flags(*keywords: str) -> str:
-    return "|".join(keywords)
-
-
-@term_function("bit_enum_contains_any")
+@dialect.term_function("bit_enum_contains_any")
 def has_any_flag(flags: ir.DialectAttr, wanted: str) -> bool:
     return not set(flags.parameters[0].split("|")).isdisjoint(wanted.split("|"))
 
 
-@term_function("is_direct_in_module_like_op")
+@dialect.term_function("is_direct_in_module_like_op")
 def is_module_like(op: Operation | None) -> bool:
     return op is not None and op.has_trait("SymbolTable")
 
@@ -58,11 +55,11 @@ def _is_within(op: Operation | None, is_wanted: Callable[[Operation], bool]) -> 
     return False
 
 
-@term_function("is_nested_in_function_op_interface")
+@dialect.term_function("is_nested_in_function_op_interface")
 def is_within_function(op: Operation | None) -> bool:
     return _is_within(op, lambda outer: outer.has_trait("FunctionOpInterface"))
 
 
-@term_function("is_nested_in_graph_arm_op_interface")
+@dialect.term_function("is_nested_in_graph_arm_op_interface")
 def is_within_graph(op: Operation | None) -> bool:
     return _is_within(op, lambda outer: outer.name == "spirv.ARM.Graph")

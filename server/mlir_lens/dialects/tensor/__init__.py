@@ -1,6 +1,6 @@
 """The tensor dialect."""
 
-from mlir_lens.dialects.common import index_lists
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.tensor import rules, syntax
 
-__all__ = ["index_lists", "rules", "syntax"]
+dialect = Dialect("tensor", rules.dialect, syntax.dialect)

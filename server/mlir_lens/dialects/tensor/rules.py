@@ -4,25 +4,28 @@ from itertools import pairwise
 
 from mlir_lens import ir
 from mlir_lens.dialects.common import shapes, slices
-from mlir_lens.dialects.common.casts import can_cast
-from mlir_lens.dialects.common.destination_style import has_destinations
+from mlir_lens.dialects.common.casts import Castable
+from mlir_lens.dialects.common.destination_style import Destinations
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.tensor import types
 from mlir_lens.ir import DYNAMIC, Operation, TensorType, Type, Value
-from mlir_lens.verifier import Faults, plain, verifies, verifies_last
+from mlir_lens.verifier import Faults, plain
 
-has_destinations("tensor.insert", "tensor.insert_slice")(lambda op: [1])
+dialect = Dialect("tensor")
+
+dialect.implements(Destinations, "tensor.insert", "tensor.insert_slice")(lambda op: [1])
 
 
 def _tensor(value: Value) -> TensorType:
     return value.typed(TensorType)
 
 
-@can_cast("tensor.cast")
+@dialect.implements(Castable, "tensor.cast")
 def changes_only_what_is_static(source: Type, result: Type) -> bool:
     return ir.element_of(source) is ir.element_of(result) and ir.have_compatible_shapes([source, result])
 
 
-@can_cast("tensor.bitcast")
+@dialect.implements(Castable, "tensor.bitcast")
 def keeps_shape_and_bit_width(source: Type, result: Type) -> bool:
     widths = {ir.bit_width(ir.element_of(type)) for type in (source, result)}
     return len(widths) == 1 and ir.have_compatible_shapes([source, result])
@@ -31,12 +34,12 @@ def keeps_shape_and_bit_width(source: Type, result: Type) -> bool:
 # Making tensors
 
 
-@verifies("tensor.empty", "tensor.generate")
+@dialect.verifies("tensor.empty", "tensor.generate")
 def has_an_operand_for_each_dynamic_size(op: Operation) -> Faults:
     return shapes.dynamic_size_faults(_tensor(op.result), len(op.operands))
 
 
-@verifies("tensor.splat")
+@dialect.verifies("tensor.splat")
 def splat_has_an_operand_for_each_dynamic_size(op: Operation) -> Faults:
     return shapes.dynamic_size_faults(_tensor(op.result), len(op.operand_group("dynamicSizes")))
 
@@ -45,7 +48,7 @@ def _yields_an_element(op: Operation) -> bool:
     return op.regions[0].entry.terminator.operand_types in ((), (_tensor(op.result).element,))
 
 
-@verifies_last("tensor.generate")
+@dialect.verifies_last("tensor.generate")
 def body_maps_indices_to_an_element(op: Operation) -> Faults:
     arguments = op.regions[0].entry.argument_types
     if any(type is not ir.INDEX for type in arguments):
@@ -56,7 +59,7 @@ def body_maps_indices_to_an_element(op: Operation) -> Faults:
         yield "body must be terminated with a `yield` operation of the tensor element type"
 
 
-@verifies("tensor.pad")
+@dialect.verifies("tensor.pad")
 def result_is_the_source_padded(op: Operation) -> Faults:
     source, result = _tensor(op.operands[0]), _tensor(op.result)
     low, high = op.integers("static_low"), op.integers("static_high")
@@ -68,7 +71,7 @@ def result_is_the_source_padded(op: Operation) -> Faults:
         yield plain(f"specified type {result!r} does not match the inferred type {wanted!r}")
 
 
-@verifies_last("tensor.pad")
+@dialect.verifies_last("tensor.pad")
 def body_maps_indices_to_padding(op: Operation) -> Faults:
     arguments, rank = op.regions[0].entry.argument_types, _tensor(op.result).rank
     if len(arguments) != rank:
@@ -80,7 +83,7 @@ def body_maps_indices_to_padding(op: Operation) -> Faults:
         yield "expected yield type to match shape element type"
 
 
-@verifies("tensor.concat")
+@dialect.verifies("tensor.concat")
 def result_is_the_inputs_joined(op: Operation) -> Faults:
     inputs, result, dimension = [_tensor(each) for each in op.operands], _tensor(op.result), op.integer("dim")
     if not inputs:
@@ -103,13 +106,13 @@ def result_is_the_inputs_joined(op: Operation) -> Faults:
 # Elements and slices
 
 
-@verifies("tensor.extract")
+@dialect.verifies("tensor.extract")
 def extracts_with_an_index_for_each_dimension(op: Operation) -> Faults:
     if len(op.operand_group("indices")) != _tensor(op.operand("tensor")).rank:
         yield "incorrect number of indices for extract_element"
 
 
-@verifies("tensor.insert")
+@dialect.verifies("tensor.insert")
 def inserts_with_an_index_for_each_dimension(op: Operation) -> Faults:
     if len(op.operand_group("indices")) != _tensor(op.operand("dest")).rank:
         yield "incorrect number of indices"
@@ -127,14 +130,14 @@ def _slice_faults(op: Operation, whole: TensorType, part: TensorType) -> Faults:
     yield from slices.bounds_faults(whole.shape, slice)
 
 
-@verifies("tensor.extract_slice")
+@dialect.verifies("tensor.extract_slice")
 def result_is_the_slice(op: Operation) -> Faults:
     source = _tensor(op.operand("source"))
     yield from slices.list_faults(op, source.rank)
     yield from _slice_faults(op, source, _tensor(op.result))
 
 
-@verifies("tensor.insert_slice", "tensor.parallel_insert_slice")
+@dialect.verifies("tensor.insert_slice", "tensor.parallel_insert_slice")
 def source_is_the_slice(op: Operation) -> Faults:
     destination = _tensor(op.operand("dest"))
     yield from slices.list_faults(op, destination.rank)
@@ -175,13 +178,13 @@ def _gathered_faults(op: Operation, attribute: str, whole_name: str, part_name: 
         yield f"{part_name} type mismatch: expected {full!r} or its rank-reduced variant {reduced!r} (got: {part!r})"
 
 
-@verifies("tensor.gather")
+@dialect.verifies("tensor.gather")
 def result_is_what_the_indices_select(op: Operation) -> Faults:
     yield from _coordinate_faults(op, "gather_dims", "source")
     yield from _gathered_faults(op, "gather_dims", "source", "result", op.result.type)
 
 
-@verifies("tensor.scatter")
+@dialect.verifies("tensor.scatter")
 def source_is_what_the_indices_select(op: Operation) -> Faults:
     yield from _coordinate_faults(op, "scatter_dims", "dest")
     if "unique" not in op.attributes:
@@ -192,7 +195,7 @@ def source_is_what_the_indices_select(op: Operation) -> Faults:
 # Reshaping
 
 
-@verifies("tensor.reshape")
+@dialect.verifies("tensor.reshape")
 def keeps_its_elements(op: Operation) -> Faults:
     source, result = _tensor(op.operands[0]), _tensor(op.result)
     if source.element is not result.element:
@@ -233,13 +236,13 @@ def _reassociation_faults(op: Operation, expanded: TensorType, collapsed: Tensor
         yield f"expected collapsed type to be {wanted!r}, but got {collapsed!r}"
 
 
-@verifies("tensor.expand_shape")
+@dialect.verifies("tensor.expand_shape")
 def result_is_the_source_expanded(op: Operation) -> Faults:
     yield from shapes.output_shape_faults(op, "dims")
     yield from _reassociation_faults(op, _tensor(op.result), _tensor(op.operands[0]))
 
 
-@verifies("tensor.collapse_shape")
+@dialect.verifies("tensor.collapse_shape")
 def result_is_the_source_collapsed(op: Operation) -> Faults:
     if not all(shapes.reassociation_of(op)):
         yield "reassociation indices must not be empty"

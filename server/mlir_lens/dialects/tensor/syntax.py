@@ -2,7 +2,9 @@
 
 from mlir_lens.catalog.schema import DialectFacts
 from mlir_lens.dialects.common.relations import derive, relation_about
-from mlir_lens.syntax.hooks import extends, names_results
+from mlir_lens.dialects.dialect import Dialect
+
+dialect = Dialect("tensor")
 
 _NAMED_AFTER_THEIR_OP = (
     "cast", "concat", "dim", "from_elements", "gather", "rank", "reshape", "scatter", "splat",
@@ -19,11 +21,11 @@ _RESULT_NAMES = {
     "pad": "padded",
 }
 
-names_results(*(f"tensor.{name}" for name in _RESULT_NAMES))(
+dialect.names_results(*(f"tensor.{name}" for name in _RESULT_NAMES))(
     lambda op: [_RESULT_NAMES[op.name.removeprefix("tensor.")]]
 )
 
 
-@extends("tensor")
+@dialect.defines("tensor")
 def complete_relations(facts: DialectFacts) -> None:
     derive(relation_about(facts["ops"]["from_elements"], "operand types"), "result", "elements", "type_of_each_element")

@@ -1,10 +1,13 @@
 """The rules of products, reductions and scans."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.vector import types
 from mlir_lens.dialects.vector.types import extents
 from mlir_lens.ir import AffineMapAttr, Operation, Type, VectorType
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
+
+dialect = Dialect("vector")
 
 _FLOAT_KINDS = {"minnumf", "maxnumf", "minimumf", "maximumf"}
 
@@ -19,7 +22,7 @@ def _can_combine(op: Operation, element: Type) -> bool:
 # Products
 
 
-@verifies("vector.contract")
+@dialect.verifies("vector.contract")
 def has_a_projection_for_each_operand(op: Operation) -> Faults:
     element = ir.element_of(op.operands[0].type)
     if isinstance(element, ir.IntegerType) and element.sign:
@@ -39,7 +42,7 @@ def has_a_projection_for_each_operand(op: Operation) -> Faults:
             yield f"expected indexing map {at} to be a projected permutation of its inputs"
 
 
-@verifies("vector.contract")
+@dialect.verifies("vector.contract")
 def shapes_agree_along_each_loop(op: Operation) -> Faults:
     (lhs, rhs), kinds = types.loop_extents(op), types.iterator_types(op)
     contracted = {loop for loop in lhs.keys() & rhs.keys() if kinds[loop] == "reduction"}
@@ -66,7 +69,7 @@ def shapes_agree_along_each_loop(op: Operation) -> Faults:
         yield f"invalid indexing maps are non-invertible: ({joined.spell()})"
 
 
-@verifies("vector.outerproduct")
+@dialect.verifies("vector.outerproduct")
 def result_spans_both_operands(op: Operation) -> Faults:
     lhs, rhs, result = op.operands[0].typed(VectorType), op.operands[1].type, op.result.typed(VectorType)
     if lhs.rank != 1:
@@ -90,7 +93,7 @@ def result_spans_both_operands(op: Operation) -> Faults:
 # Reductions
 
 
-@verifies("vector.reduction")
+@dialect.verifies("vector.reduction")
 def reduces_one_dimension(op: Operation) -> Faults:
     if (rank := op.operands[0].typed(VectorType).rank) > 1:
         yield f"unsupported reduction rank: {rank}"
@@ -98,14 +101,14 @@ def reduces_one_dimension(op: Operation) -> Faults:
         yield f"unsupported reduction type '{op.result.type!r}' for kind '{op.enum('kind')}'"
 
 
-@verifies("vector.multi_reduction")
+@dialect.verifies("vector.multi_reduction")
 def result_has_the_other_dimensions(op: Operation) -> Faults:
     source = op.operands[0].typed(VectorType)
     if op.result.type is not types.reduced_type(source, op.integers("reduction_dims")):
         yield f"destination type {op.result.type!r} is incompatible with source type {source!r}"
 
 
-@verifies("vector.scan")
+@dialect.verifies("vector.scan")
 def initial_value_has_the_other_dimensions(op: Operation) -> Faults:
     source, initial = (operand.typed(VectorType) for operand in op.operands)
     if (dimension := op.integer("reduction_dim")) >= source.rank:

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.vector import types
 from mlir_lens.ir import Operation, Value, VectorType
-from mlir_lens.verifier import Faults, plain, verifies
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("vector")
 
 
-@verifies("vector.constant_mask")
+@dialect.verifies("vector.constant_mask")
 def sizes_lie_within_the_mask(op: Operation) -> Faults:
     dimensions, sizes = types.extents(op.result.type), op.integers("mask_dim_sizes")
     if not dimensions:
@@ -28,7 +31,7 @@ def sizes_lie_within_the_mask(op: Operation) -> Faults:
         yield "expected all mask dim sizes to be zeros, as a result of conjunction with zero mask dim"
 
 
-@verifies("vector.create_mask")
+@dialect.verifies("vector.create_mask")
 def has_a_size_for_each_dimension(op: Operation) -> Faults:
     rank = op.result.typed(VectorType).rank
     if not rank and len(op.operands) != 1:
@@ -61,7 +64,7 @@ def mask_type_for(masked: Operation) -> VectorType:
     raise ir.Unknowable
 
 
-@verifies("vector.mask")
+@dialect.verifies("vector.mask")
 def masks_one_op_and_returns_its_results(op: Operation) -> Faults:
     *body, terminator = op.regions[0].entry.ops
     if len(body) > 1:

@@ -3,15 +3,18 @@
 import math
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.destination_style import has_destinations
+from mlir_lens.dialects.common.destination_style import Destinations
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.memref.types import has_identity_layout, strided_layout, with_canonical_layout
 from mlir_lens.dialects.vector import types
 from mlir_lens.dialects.vector.types import element_bits
 from mlir_lens.ir import AffineMapAttr, MemRefType, Operation, ShapedType, VectorType
 from mlir_lens.ir.affine import Constant, Dim
-from mlir_lens.verifier import Faults, verifies
+from mlir_lens.verifier import Faults
 
-has_destinations("vector.transfer_write")(lambda op: [1])
+dialect = Dialect("vector")
+
+dialect.implements(Destinations, "vector.transfer_write")(lambda op: [1])
 
 
 def _base(op: Operation) -> ShapedType:
@@ -33,7 +36,7 @@ def _index_count_faults(op: Operation, group: str = "indices") -> Faults:
 # Loads and stores
 
 
-@verifies("vector.load", "vector.store")
+@dialect.verifies("vector.load", "vector.store")
 def moves_contiguous_elements(op: Operation) -> Faults:
     base, (name, vector) = op.operand("base").typed(MemRefType), _moved(op)
     if vector.scalable or vector.element_count != 1:
@@ -57,7 +60,7 @@ def _element_faults(op: Operation) -> Faults:
         yield f"base and {name} element type should match"
 
 
-@verifies("vector.maskedload", "vector.maskedstore")
+@dialect.verifies("vector.maskedload", "vector.maskedstore")
 def mask_has_the_shape_of_the_vector(op: Operation) -> Faults:
     name, vector = _moved(op)
     yield from _element_faults(op)
@@ -66,7 +69,7 @@ def mask_has_the_shape_of_the_vector(op: Operation) -> Faults:
         yield f"expected {name} shape to match mask shape"
 
 
-@verifies("vector.expandload", "vector.compressstore")
+@dialect.verifies("vector.expandload", "vector.compressstore")
 def mask_has_the_length_of_the_vector(op: Operation) -> Faults:
     name, vector = _moved(op)
     yield from _element_faults(op)
@@ -80,7 +83,7 @@ def _unranked_base_faults(op: Operation, what: str) -> Faults:
         yield f"requires {what} to be a memref or ranked tensor type"
 
 
-@verifies("vector.gather", "vector.scatter")
+@dialect.verifies("vector.gather", "vector.scatter")
 def has_an_index_and_a_mask_bit_for_each_element(op: Operation) -> Faults:
     name, vector = _moved(op)
     yield from _unranked_base_faults(op, "base")
@@ -91,7 +94,7 @@ def has_an_index_and_a_mask_bit_for_each_element(op: Operation) -> Faults:
             yield f"expected {name} dim to match {other} dim"
 
 
-@verifies("vector.maskedload", "vector.expandload", "vector.gather")
+@dialect.verifies("vector.maskedload", "vector.expandload", "vector.gather")
 def passes_through_its_result_type(op: Operation) -> Faults:
     if op.operand("pass_thru").type is not op.result.type:
         yield "expected pass_thru of same type as result type"
@@ -101,7 +104,7 @@ def _is_contiguous(type: MemRefType) -> bool:
     return strided_layout(type) is not None and with_canonical_layout(type).layout is None
 
 
-@verifies("vector.type_cast")
+@dialect.verifies("vector.type_cast")
 def regroups_the_same_elements(op: Operation) -> Faults:
     source, result = op.operands[0].typed(MemRefType), op.result.typed(MemRefType)
     if not _is_contiguous(source):
@@ -125,7 +128,7 @@ def _row_bits(op: Operation, type: ir.Type) -> int:
     return element_bits(op, ir.element_of(type)) * math.prod(row)
 
 
-@verifies("vector.transfer_read", "vector.transfer_write")
+@dialect.verifies("vector.transfer_read", "vector.transfer_write")
 def transfer_has_an_index_for_each_dimension(op: Operation) -> Faults:
     if not _base(op).has_rank:
         raise ir.Unknowable  # MLIR takes the rank regardless
@@ -138,7 +141,7 @@ def transfer_has_an_index_for_each_dimension(op: Operation) -> Faults:
     yield from _unranked_base_faults(op, "source")
 
 
-@verifies("vector.transfer_read", "vector.transfer_write")
+@dialect.verifies("vector.transfer_read", "vector.transfer_write")
 def rows_hold_whole_elements(op: Operation) -> Faults:
     element, (_, vector) = _base(op).element, _moved(op)
     if element is not vector.element and (bits := _row_bits(op, element)) and _row_bits(op, vector) % bits:
@@ -146,7 +149,7 @@ def rows_hold_whole_elements(op: Operation) -> Faults:
         yield f"requires the bitwidth of the minor 1-D vector to be an integral multiple of the bitwidth of {unit}"
 
 
-@verifies("vector.transfer_read", "vector.transfer_write")
+@dialect.verifies("vector.transfer_read", "vector.transfer_write")
 def permutation_leads_from_the_base_to_the_vector(op: Operation) -> Faults:
     base, (_, vector), mask = _base(op), _moved(op), op.optional_operand("mask")
     permutation = op.attr("permutation_map", AffineMapAttr)
@@ -167,7 +170,7 @@ def permutation_leads_from_the_base_to_the_vector(op: Operation) -> Faults:
         yield f"expects the in_bounds attr of same rank as permutation_map results: {sizes}"
 
 
-@verifies("vector.transfer_read")
+@dialect.verifies("vector.transfer_read")
 def pads_with_an_element(op: Operation) -> Faults:
     element, padding = _base(op).element, op.operand("padding").type
     if isinstance(element, VectorType):
@@ -179,7 +182,7 @@ def pads_with_an_element(op: Operation) -> Faults:
         yield "requires formal padding and source of the same elemental type"
 
 
-@verifies("vector.transfer_read", "vector.transfer_write")
+@dialect.verifies("vector.transfer_read", "vector.transfer_write")
 def permutation_only_selects_and_broadcasts(op: Operation) -> Faults:
     results = op.attr("permutation_map", AffineMapAttr).results
     for at, result in enumerate(results):

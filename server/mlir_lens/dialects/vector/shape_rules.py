@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from mlir_lens.dialects.common.shapes import integer_items
+from mlir_lens.dialects.common.traits import CompatibleResults
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.vector.types import Extent, element_bits, extents
 from mlir_lens.ir import DYNAMIC, Operation, VectorType
-from mlir_lens.verifier import Faults, plain, verifies
-from mlir_lens.verifier.rules import accepts_results
+from mlir_lens.verifier import Faults, plain
+
+dialect = Dialect("vector")
 
 POISON_INDEX = -1
 
@@ -15,7 +18,7 @@ def _source_and_result(op: Operation) -> tuple[VectorType, VectorType]:
     return op.operands[0].typed(VectorType), op.result.typed(VectorType)
 
 
-@verifies("vector.broadcast")
+@dialect.verifies("vector.broadcast")
 def source_stretches_to_the_result(op: Operation) -> Faults:
     source, result = op.operands[0].type, op.result.typed(VectorType)
     if source is not result.element and not isinstance(source, VectorType):
@@ -28,7 +31,7 @@ def source_stretches_to_the_result(op: Operation) -> Faults:
             yield f"dimension mismatch ({old} vs. {new})"
 
 
-@verifies("vector.shuffle")
+@dialect.verifies("vector.shuffle")
 def mask_selects_from_both_operands(op: Operation) -> Faults:
     (first, result), second = _source_and_result(op), op.operands[1].typed(VectorType)
     if first.rank != second.rank or result.rank != (first.rank or 1):
@@ -45,7 +48,7 @@ def mask_selects_from_both_operands(op: Operation) -> Faults:
             yield f"mask index #{number} out of range"
 
 
-@verifies("vector.shape_cast")
+@dialect.verifies("vector.shape_cast")
 def keeps_its_elements(op: Operation) -> Faults:
     source, result = _source_and_result(op)
     if source.element is not result.element:
@@ -58,7 +61,7 @@ def keeps_its_elements(op: Operation) -> Faults:
             yield f"has different number of {what} at source ({old}) and result ({new})"
 
 
-@verifies("vector.bitcast")
+@dialect.verifies("vector.bitcast")
 def keeps_the_bits_of_each_row(op: Operation) -> Faults:
     source, result = _source_and_result(op)
     for at, (old, new) in enumerate(zip(source.shape[:-1], result.shape[:-1], strict=True)):
@@ -71,7 +74,7 @@ def keeps_the_bits_of_each_row(op: Operation) -> Faults:
         yield "source/result bitwidth of the minor 1-D vectors must be equal"
 
 
-@verifies("vector.transpose")
+@dialect.verifies("vector.transpose")
 def result_is_the_source_permuted(op: Operation) -> Faults:
     (source, result), order = _source_and_result(op), op.integers("permutation")
     if source.rank != result.rank:
@@ -97,7 +100,7 @@ def _position_faults(position: Sequence[int], vector: VectorType, bound: str) ->
             yield f"expected position attribute #{number} to be {wanted}"
 
 
-@verifies("vector.extract")
+@dialect.verifies("vector.extract")
 def extracts_from_within_the_source(op: Operation) -> Faults:
     source, position = op.operands[0].typed(VectorType), op.integers("static_position")
     if isinstance(op.result.type, VectorType) and not op.result.type.rank:
@@ -112,13 +115,13 @@ def extracts_from_within_the_source(op: Operation) -> Faults:
     yield from _position_faults(position, source, "vector dimension or poison (-1)")
 
 
-@accepts_results("vector.extract")
+@dialect.implements(CompatibleResults, "vector.extract")
 def may_keep_one_element_in_a_vector(op: Operation, inferred: Sequence[object]) -> bool:
     pairs = (inferred[0], op.result.type), (op.result.type, inferred[0])
     return any(isinstance(one, VectorType) and one.shape == (1,) and one.element is other for one, other in pairs)
 
 
-@verifies("vector.insert")
+@dialect.verifies("vector.insert")
 def inserts_within_the_destination(op: Operation) -> Faults:
     value, destination, position = op.operands[0].type, op.result.typed(VectorType), op.integers("static_position")
     if isinstance(value, VectorType) and not value.rank:
@@ -157,7 +160,7 @@ def _scalable_size_faults(at: int, part: Extent, whole: Extent) -> Faults:
         yield f"expected size at idx={at} to match {wanted}"
 
 
-@verifies("vector.extract_strided_slice")
+@dialect.verifies("vector.extract_strided_slice")
 def slice_lies_within_the_source(op: Operation) -> Faults:
     source, result = _source_and_result(op)
     offsets, sizes, strides = (integer_items(op.attributes[name]) for name in ("offsets", "sizes", "strides"))
@@ -175,7 +178,7 @@ def slice_lies_within_the_source(op: Operation) -> Faults:
         yield from _scalable_size_faults(at, part, whole)
 
 
-@verifies("vector.insert_strided_slice")
+@dialect.verifies("vector.insert_strided_slice")
 def slice_lies_within_the_destination(op: Operation) -> Faults:
     source, destination = _source_and_result(op)
     offsets, strides = (integer_items(op.attributes[name]) for name in ("offsets", "strides"))

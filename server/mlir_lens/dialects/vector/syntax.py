@@ -4,24 +4,25 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.catalog.schema import DialectFacts
-from mlir_lens.catalog.terms import term_function
 from mlir_lens.dialects.common.index_lists import parse_trailing_uses, spell_subscripted
 from mlir_lens.dialects.common.relations import derive, relation_about, type_of_each_element
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.vector import types
 from mlir_lens.ir import AffineMapAttr, Attribute, Block, Operation, ShapedType, Type, VectorType
 from mlir_lens.ir.attributes import spell_dictionary
 from mlir_lens.ir.types import spell_results
 from mlir_lens.syntax.context import context_of
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.hooks import ends_block, extends, infers, names_results, parses, prints
 from mlir_lens.syntax.printing.printer import Printer
 
-names_results("vector.vscale")(lambda op: ["vscale"])
-term_function("interleaved_type")(types.interleaved_type)
-term_function("deinterleaved_type")(types.deinterleaved_type)
+dialect = Dialect("vector")
+
+dialect.names_results("vector.vscale")(lambda op: ["vscale"])
+dialect.term_function("interleaved_type")(types.interleaved_type)
+dialect.term_function("deinterleaved_type")(types.deinterleaved_type)
 
 
-@extends("vector")
+@dialect.defines("vector")
 def complete_relations(facts: DialectFacts) -> None:
     ops = facts["ops"]
     derive(relation_about(ops["from_elements"], "element count"), "dest", "elements", "type_of_each_element")
@@ -32,19 +33,19 @@ def complete_relations(facts: DialectFacts) -> None:
         relation_about(ops[name], "multiple")["test"] = ["==", ["%", ["int", "$pos"], ["num_elements", part]], 0]
 
 
-@infers("vector.to_elements")
+@dialect.infers("vector.to_elements")
 def infer_elements(op: Operation) -> Sequence[Type]:
     return type_of_each_element(op.operands[0].typed(VectorType))
 
 
-@infers("vector.shuffle")
+@dialect.infers("vector.shuffle")
 def infer_shuffle(op: Operation) -> Sequence[Type]:
     if not op.operands:
         raise ir.Unknowable
     return [types.shuffled_type(op.operands[0].typed(VectorType), len(op.integers("mask")))]
 
 
-@infers("vector.extract")
+@dialect.infers("vector.extract")
 def infer_extract(op: Operation) -> Sequence[Type]:
     return [types.extracted_type(op.operands[0].typed(VectorType), len(op.integers("static_position")))]
 
@@ -69,7 +70,7 @@ def _iterator_types(p: OpParser, written: Attribute | None, start: int) -> ir.Ar
     return ir.ArrayAttr(tuple(map(converted, written)))
 
 
-@parses("vector.contract")
+@dialect.parses("vector.contract")
 def parse_contract(p: OpParser, state: OpState) -> None:
     start = p.pos
     leading = p.attribute_of_class(ir.DictionaryAttr)
@@ -92,7 +93,7 @@ def parse_contract(p: OpParser, state: OpState) -> None:
     state.add(masks, [ir.same_shape_as(type, ir.I1) for type in written[: len(masks)]])
 
 
-@prints("vector.contract")
+@dialect.prints("vector.contract")
 def print_contract(p: Printer, op: Operation) -> None:
     leading = {name: op.attributes[name] for name in ("indexing_maps", "iterator_types", "kind")}
     leading["iterator_types"] = ir.ArrayAttr(tuple(map(ir.StringAttr, types.iterator_types(op))))
@@ -101,7 +102,7 @@ def print_contract(p: Printer, op: Operation) -> None:
     p.write(f" : {p.shown(op.operand_types[:2])} into {p.show(op.result.type)}")
 
 
-@parses("vector.outerproduct")
+@dialect.parses("vector.outerproduct")
 def parse_outer_product(p: OpParser, state: OpState) -> None:
     uses = p.uses()
     state.attributes.update(p.optional_dictionary())
@@ -116,7 +117,7 @@ def parse_outer_product(p: OpParser, state: OpState) -> None:
     state.add(uses[:3], [lhs, rhs, *state.result_types][: len(uses)])
 
 
-@prints("vector.outerproduct")
+@dialect.prints("vector.outerproduct")
 def print_outer_product(p: Printer, op: Operation) -> None:
     p.write(f" {p.names(op.operands)}")
     shows_default_kind = op.optional_operand("acc") is not None
@@ -166,7 +167,7 @@ def _finish_transfer(p: OpParser, state: OpState, mask: Use | None) -> tuple[Sha
     return base, vector, [types.transfer_mask_type(vector, permutation)]
 
 
-@parses("vector.transfer_read")
+@dialect.parses("vector.transfer_read")
 def parse_transfer_read(p: OpParser, state: OpState) -> None:
     base, indices = p.use(), p.uses("[")
     p.expect(",")
@@ -180,7 +181,7 @@ def parse_transfer_read(p: OpParser, state: OpState) -> None:
     state.result_types = [vector_type]
 
 
-@parses("vector.transfer_write")
+@dialect.parses("vector.transfer_write")
 def parse_transfer_write(p: OpParser, state: OpState) -> None:
     vector = p.use()
     p.expect(",")
@@ -193,7 +194,7 @@ def parse_transfer_write(p: OpParser, state: OpState) -> None:
     state.result_types = [base_type] if isinstance(base_type, ir.TensorType) else []
 
 
-@prints("vector.transfer_read", "vector.transfer_write")
+@dialect.prints("vector.transfer_read", "vector.transfer_write")
 def print_transfer(p: Printer, op: Operation) -> None:
     base, mask = op.operand("base"), op.operand_group("mask")
     access = spell_subscripted(p, base, op.operand_group("indices"))
@@ -215,7 +216,7 @@ def print_transfer(p: Printer, op: Operation) -> None:
 # Masking
 
 
-@parses("vector.mask")
+@dialect.parses("vector.mask")
 def parse_mask(p: OpParser, state: OpState) -> None:
     mask = p.use()
     passthru = p.use() if p.accept(",") else None
@@ -229,14 +230,14 @@ def parse_mask(p: OpParser, state: OpState) -> None:
         state.add(passthru, state.result_types[0])
 
 
-@ends_block("vector.mask")
+@dialect.ends_block("vector.mask")
 def yield_masked_results(op: Operation, block: Block) -> Operation:
     masked = block.first
     results = masked.results if masked and masked is block.last else ()
     return Operation(context_of(op).kind("vector.yield"), results)
 
 
-@prints("vector.mask")
+@dialect.prints("vector.mask")
 def print_mask(p: Printer, op: Operation) -> None:
     p.write(f" {p.names(op.operands)} {{ ")
     if first := op.regions[0].entry.first:

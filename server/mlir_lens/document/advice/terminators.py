@@ -6,10 +6,10 @@ from functools import cache
 from itertools import islice, product
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import known_signature
 from mlir_lens.document.advice.mistakes import Mistake, Suggestion, respelling
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.visibility import nearest_of_types, values_at
+from mlir_lens.interfaces.functions import known_signature
 from mlir_lens.ir import Block, Operation, Type
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.tree.items import Body, Item, LabelItem, OpItem

@@ -7,7 +7,6 @@ from itertools import count
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import known_signature
 from mlir_lens.document import Chunk
 from mlir_lens.document.visibility import nearest_of_types
 from mlir_lens.ide.completion.op_templates import op_template, template_with_results
@@ -16,6 +15,7 @@ from mlir_lens.ide.completion.samples import type_written
 from mlir_lens.ide.completion.symbols import LAUNCH, callees_for
 from mlir_lens.ide.completion.templates import Hole, Template, filled, holes_of, listed, with_defaults
 from mlir_lens.ide.completion.values import returned_types, values_in_scope
+from mlir_lens.interfaces.functions import known_signature
 from mlir_lens.ir import Type, Value
 from mlir_lens.syntax.context import Context, OpDefinition
 from mlir_lens.syntax.formats.format_types import type_key

@@ -5,7 +5,6 @@ import textwrap
 from collections.abc import Iterator
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import known_signature
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
 from mlir_lens.ide.completion.op_templates import attributes_in_format
 from mlir_lens.ide.completion.ops import dialects_nearby
@@ -15,6 +14,7 @@ from mlir_lens.ide.completion.samples import attribute_template, enum_spellings,
 from mlir_lens.ide.completion.symbols import call_at
 from mlir_lens.ide.completion.templates import filled, handwritten, parse_template
 from mlir_lens.ide.completion.values import types_like, types_named, values_in_scope
+from mlir_lens.interfaces.functions import known_signature
 from mlir_lens.ir import Attribute, Type
 from mlir_lens.ir.attributes import quote
 from mlir_lens.ir.floats import FORMATS
@@ -169,7 +169,7 @@ def _mnemonics(place: Place, prefix: str) -> list[str]:
 
 
 def _attrs_and_types(place: Place, sigil: str) -> Iterator[Completion]:
-    """Before the dot: dialects, and the families of those in use."""
+    """Before the dot: dialects, and the types or attributes of those in use."""
     context, typed, matches = place.chunk.context, place.word.typed, matcher(place.word.typed)
     dialect, dot, _ = typed.removeprefix(sigil).partition(".")
     for each in [dialect] if dot else dialects_nearby(place) if typed else ():

@@ -32,7 +32,7 @@ _FOR_EACH_RESULT = re.compile(r"\[\[(.*?)\]\]", re.DOTALL)
 
 
 def is_declarative(op: OpDefinition) -> bool:
-    return "syntax" in op.facts and not hooks.parses.get(op.hook_name)
+    return "syntax" in op.facts and not hooks.CustomParser.of(op)
 
 
 @cache
@@ -59,7 +59,7 @@ def template_with_results(op: OpDefinition, count: int) -> Template | None:
 
 
 def _template(op: OpDefinition, with_options: bool) -> Template | None:
-    if not (with_options and is_declarative(op)) and (written := _written(op.hook_name)) is not None:
+    if not (with_options and is_declarative(op)) and (written := _written(op)) is not None:
         return parse_template(written)
     if not is_declarative(op):
         return None
@@ -75,11 +75,12 @@ def _by_name(section: str) -> dict[str, Any]:
     return {name: entry for names, entry in handwritten(section).items() for name in names.split()}
 
 
-def _written(name: str) -> str | None:
+def _written(op: OpDefinition) -> str | None:
+    name = op.hook_name
     snippets: dict[str, str] = _by_name("ops")
     if name in snippets:
         return snippets[name]
-    patterns = (key for key in snippets if "*" in key and hooks.parses.get(name) and fnmatchcase(name, key))
+    patterns = (key for key in snippets if "*" in key and hooks.CustomParser.of(op) and fnmatchcase(name, key))
     return next((snippets[key] for key in patterns), None)
 
 

@@ -1,4 +1,4 @@
-"""Templates for types and attributes: of a dialect's family, or whatever satisfies a constraint."""
+"""Templates for types and attributes: of one that a dialect defines, or whatever satisfies a constraint."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -7,47 +7,48 @@ from mlir_lens import ir
 from mlir_lens.catalog.enums import Enum
 from mlir_lens.catalog.schema import Element, Parameter
 from mlir_lens.catalog.terms import is_instance
+from mlir_lens.catalog.vocabulary import DENSE_ARRAY_ELEMENTS
 from mlir_lens.ide.completion.templates import Hole, Template, choice, filled, handwritten, parse_template
 from mlir_lens.ir import Attribute, Type, Unknowable
 from mlir_lens.ir.attributes import BARE_NAME, quote
-from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.formats.attr_or_type_defs import AttrOrTypeDef
-from mlir_lens.syntax.formats.constraints import DENSE_ARRAY_ELEMENTS, Constraint
+from mlir_lens.ir.memoizing import memoized
+from mlir_lens.syntax.formats.constraints import Constraint
 from mlir_lens.syntax.formats.spacing import Spacing, UnreadableFormat
+from mlir_lens.syntax.grammars.builtin_reader import BuiltinReader
 from mlir_lens.syntax.grammars.cursor import ParseError
-from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.grammars.definitions import AttrOrTypeDef, Definitions
 
 _PLAIN_PARAMETERS = {"integer": "1", "boolean": "false", "string": '""', "affine_map": "(d0) -> (d0)"}
 
 
-@cache
-def _read(text: str, context: Context, *, is_type: bool) -> Type | Attribute:
-    return Reader(text, context).type() if is_type else Reader(text, context).attribute()
+@memoized()
+def _read(context: Definitions, text: str, *, is_type: bool) -> Type | Attribute:
+    return BuiltinReader(text, context).type() if is_type else BuiltinReader(text, context).attribute()
 
 
 @cache
-def type_written(text: str, context: Context) -> Type | None:
+def type_written(text: str, context: Definitions) -> Type | None:
     """None for a text that is something else."""
     try:
-        return Reader(text, context).optional_type()
+        return BuiltinReader(text, context).optional_type()
     except ParseError:
         return None
 
 
-def _samples(context: Context, *, is_type: bool) -> Iterator[tuple[str, Type | Attribute]]:
+def _samples(context: Definitions, *, is_type: bool) -> Iterator[tuple[str, Type | Attribute]]:
     """Read as they are needed, since the later ones load dialects."""
     for text in handwritten("samples")["types" if is_type else "attributes"]:
-        yield text, _read(text, context, is_type=is_type)
+        yield text, _read(context, text, is_type=is_type)
 
 
-def _sample_for(constraint: Constraint, context: Context, *, is_type: bool) -> str | None:
+def _sample_for(constraint: Constraint, context: Definitions, *, is_type: bool) -> str | None:
     fitting = (text for text, value in _samples(context, is_type=is_type) if constraint.allows(value))
     of_class = (text for text, value in _samples(context, is_type=is_type) if constraint.is_of_class(value))
     return next(fitting, None) or next(of_class, None)
 
 
 @cache
-def sample_type(constraint: Constraint, context: Context) -> str:
+def sample_type(constraint: Constraint, context: Definitions) -> str:
     if constraint.built:
         return str(constraint.built)
     if constraint.definition:
@@ -59,7 +60,7 @@ def enum_keywords(enum: Enum) -> list[str]:
     return [case if BARE_NAME.fullmatch(case) else quote(case) for case in enum.cases]
 
 
-def attribute_template(name: str, constraint: Constraint, context: Context, *, is_in_format: bool) -> Template:
+def attribute_template(name: str, constraint: Constraint, context: Definitions, *, is_in_format: bool) -> Template:
     """An op's format leaves out what the definition already says; a dictionary does not."""
     definition, element = constraint.definition, DENSE_ARRAY_ELEMENTS.get(constraint.storage)
     if cases := enum_spellings(constraint, is_in_format=is_in_format):
@@ -164,7 +165,7 @@ def _listed(definition: AttrOrTypeDef, parameters: list[Parameter], *, has_keys:
 
 
 def _parameter(definition: AttrOrTypeDef, parameter: Parameter) -> Hole:
-    name, kind, context = parameter["name"], parameter["kind"], definition.dialect.context
+    name, kind, context = parameter["name"], parameter["kind"], definition.context
     if kind == "enum":
         return choice(name, enum_keywords(definition.dialect.enums[parameter["of"]]))
     if kind not in ("type", "attribute"):
@@ -175,11 +176,13 @@ def _parameter(definition: AttrOrTypeDef, parameter: Parameter) -> Hole:
     if parameter["of"] in DENSE_ARRAY_ELEMENTS:
         return Hole(name, "[0]", label=name)
     samples = _samples(context, is_type=kind == "type")
-    return Hole(name, next((text for text, each in samples if _is_a(each, parameter["of"], context)), name), label=name)
+    return Hole(
+        name, next((text for text, each in samples if _is_a(each, parameter["of"], definition)), name), label=name
+    )
 
 
-def _is_a(value: Type | Attribute, class_name: str, context: Context) -> bool:
+def _is_a(value: Type | Attribute, class_name: str, owner: AttrOrTypeDef) -> bool:
     try:
-        return is_instance(value, class_name, context)
+        return is_instance(value, class_name, owner.dialect)
     except Unknowable:
         return True

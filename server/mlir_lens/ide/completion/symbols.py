@@ -6,14 +6,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import known_signature
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
 from mlir_lens.ide.completion.place import Place
+from mlir_lens.interfaces.functions import known_signature
 from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.ir.attributes import spell_name
 from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.grammars.builtin_reader import BuiltinReader
 from mlir_lens.syntax.grammars.cursor import KEYWORD, STRING_PATTERN, ParseError
-from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.syntax.tree.items import OpItem
 
 LAUNCH = "gpu.launch_func"
@@ -43,7 +43,7 @@ def _tables(place: Place) -> Iterator[Operation]:
 
 def _resolve(place: Place, reference: str) -> Operation | None:
     try:
-        path = Reader(reference, place.chunk.context).attribute_of_class(ir.SymbolRefAttr)
+        path = BuiltinReader(reference, place.chunk.context).attribute_of_class(ir.SymbolRefAttr)
     except ParseError:
         return None
     return next(filter(None, (symbols.resolve_in(table, path) for table in _tables(place))), None)

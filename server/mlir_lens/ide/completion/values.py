@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import known_signature
 from mlir_lens.document.scopes import member, stem
 from mlir_lens.document.visibility import MOST_PER_REGION, values_at
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
 from mlir_lens.ide.completion.place import Place
 from mlir_lens.ide.completion.signatures import active_part
 from mlir_lens.ide.completion.symbols import call_at, parameters_of
+from mlir_lens.interfaces.functions import known_signature
 from mlir_lens.ir import Type, Value
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.text.edits import Edit, Span

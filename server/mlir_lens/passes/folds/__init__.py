@@ -1,5 +1,1 @@
 """The folds, one module a dialect, each loaded on first use. Those of traits apply to every dialect."""
-
-from mlir_lens.passes.folds import traits
-
-__all__ = ["traits"]

@@ -1,12 +1,15 @@
 """The folds of the builtin dialect."""
 
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
 from mlir_lens.passes.casts import CAST
-from mlir_lens.passes.folding import Folded, folds
+from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import made_by
 
+dialect = Dialect("builtin")
 
-@folds(CAST)
+
+@dialect.implements(Fold, CAST)
 def cancel(op: Operation) -> Folded:
     if not op.operands:
         return None

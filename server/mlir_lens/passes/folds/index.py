@@ -3,10 +3,13 @@
 from mlir_lens import ir
 from mlir_lens.analysis import integer_operations as operations
 from mlir_lens.analysis.integer_operations import signed, unsigned
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.builder import Builder
-from mlir_lens.passes.folding import Folded, folds, makes_constant
+from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
 from mlir_lens.passes.folds.constants import is_splat, made_by, splat_of, width_of
+
+dialect = Dialect("index")
 
 _NARROW, _WIDE = 32, 64
 _OPERATIONS = {
@@ -34,13 +37,13 @@ _OPERATIONS = {
 _RIGHT_IDENTITIES = {"index.add": 0, "index.sub": 0, "index.mul": 1}
 
 
-@makes_constant("index")
+@dialect.implements(ConstantMaker, "index")
 def index_constant(build: Builder, value: Attribute, type: Type) -> Value | None:
     name = {ir.INDEX: "index.constant", ir.I1: "index.bool.constant"}.get(type)
     return build.value(name, type, value=value) if name and ir.type_of(value) is type else None
 
 
-@folds(*_OPERATIONS)
+@dialect.implements(Fold, *_OPERATIONS)
 def arithmetic(op: Operation) -> Folded:
     left, right = map(splat_of, op.operands)
     if left is not None and right is not None:
@@ -52,7 +55,7 @@ def arithmetic(op: Operation) -> Folded:
     return op.operands[1] if op.name == "index.mul" and is_splat(op.operands[1], 0) else None
 
 
-@folds("index.casts", "index.castu")
+@dialect.implements(Fold, "index.casts", "index.castu")
 def cast(op: Operation) -> Folded:
     source, type = op.operands[0], op.result.type
     if (number := splat_of(source)) is None:
@@ -88,7 +91,7 @@ def _verdict(predicate: str, left: Value, right: int, width: int) -> bool | None
     return at_least if at_least == at_most else None
 
 
-@folds("index.cmp")
+@dialect.implements(Fold, "index.cmp")
 def compare(op: Operation) -> Folded:
     (left, right), predicate = op.operands, op.enum("pred") or ""
     if (number := splat_of(right)) is not None:

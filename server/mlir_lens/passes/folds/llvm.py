@@ -3,22 +3,25 @@
 from mlir_lens import ir
 from mlir_lens.analysis.integer_operations import unsigned
 from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.builder import Builder
-from mlir_lens.passes.folding import Folded, folds, makes_constant
+from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
 from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.passes.patterns import Kept
+
+dialect = Dialect("llvm")
 
 _DYNAMIC_INDEX = -(2**31)
 _LARGEST_STATIC_INDEX = 2**28 - 1
 
 
-@makes_constant("llvm")
+@dialect.implements(ConstantMaker, "llvm")
 def constant(build: Builder, value: Attribute, type: Type) -> Value:
     return build.value("llvm.mlir.constant", type, value=value)
 
 
-@folds("llvm.extractvalue")
+@dialect.implements(Fold, "llvm.extractvalue")
 def inserted_value(op: Operation) -> Folded:
     """Insertions elsewhere are skipped."""
     wanted, container = op.integers("position"), op.operands[0]
@@ -35,7 +38,7 @@ def inserted_value(op: Operation) -> Folded:
     return Kept.CHANGED
 
 
-@folds("llvm.bitcast", "llvm.addrspacecast")
+@dialect.implements(Fold, "llvm.bitcast", "llvm.addrspacecast")
 def chain_of_casts(op: Operation) -> Folded:
     source = op.operands[0]
     if source.type is op.result.type:
@@ -48,7 +51,7 @@ def chain_of_casts(op: Operation) -> Folded:
     return Kept.CHANGED
 
 
-@folds("llvm.getelementptr")
+@dialect.implements(Fold, "llvm.getelementptr")
 def constant_indices(op: Operation) -> Folded:
     base, *values = op.operands
     pending, kept, indices = iter(values), [], []
@@ -69,7 +72,7 @@ def constant_indices(op: Operation) -> Folded:
     return Kept.CHANGED
 
 
-@folds("llvm.zext", "llvm.or", "llvm.shl")
+@dialect.implements(Fold, "llvm.zext", "llvm.or", "llvm.shl")
 def on_constants(op: Operation) -> Folded:
     known = [number for number in map(constant_integer, op.operands) if number is not None]
     if len(known) < len(op.operands) or not isinstance(type := op.result.type, ir.IntegerType):
@@ -80,7 +83,7 @@ def on_constants(op: Operation) -> Folded:
     return ir.IntegerAttr(first | sum(others), type)
 
 
-@folds("llvm.icmp")
+@dialect.implements(Fold, "llvm.icmp")
 def equal_to_itself(op: Operation) -> Folded:
     predicate, (left, right) = op.enum("predicate"), op.operands
     if predicate not in ("eq", "ne") or left is not right or op.result.type is not ir.I1:

@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
-from mlir_lens.passes.folding import Folded, folds, makes_constant
+from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
 from mlir_lens.passes.folds.arith import arith_constant
 from mlir_lens.passes.folds.constants import (
     computed,
@@ -18,7 +19,9 @@ from mlir_lens.passes.folds.constants import (
     with_sign,
 )
 
-makes_constant("math")(arith_constant)
+dialect = Dialect("math")
+
+dialect.implements(ConstantMaker, "math")(arith_constant)
 
 
 def _integral(round_off: Callable[[float], int]) -> Callable[[float], float]:
@@ -55,7 +58,7 @@ _BIT_COUNTS: dict[str, Callable[[int, int], int]] = {
 }
 
 
-@folds(*_LIBRARY_FUNCTIONS)
+@dialect.implements(Fold, *_LIBRARY_FUNCTIONS)
 def library_function(op: Operation) -> Folded:
     """In the two formats that the C library has. A domain or range error is left for run time."""
 
@@ -68,46 +71,46 @@ def library_function(op: Operation) -> Folded:
     return computed_on_floats(op, compute)
 
 
-@folds("math.ceil", "math.floor")
+@dialect.implements(Fold, "math.ceil", "math.floor")
 def round_one_way(op: Operation) -> Folded:
     return computed_on_floats(op, _integral(math.ceil if op.name == "math.ceil" else math.floor))
 
 
-@folds("math.absf")
+@dialect.implements(Fold, "math.absf")
 def magnitude(op: Operation) -> Folded:
     return computed(op, lambda bits: with_sign(bits, float_type_of(op.result), False))
 
 
-@folds("math.copysign")
+@dialect.implements(Fold, "math.copysign")
 def copy_sign(op: Operation) -> Folded:
     type = float_type_of(op.result)
     return computed(op, lambda bits, model: with_sign(bits, type, has_sign(model, type)))
 
 
-@folds(*_CLASSES)
+@dialect.implements(Fold, *_CLASSES)
 def classify(op: Operation) -> Folded:
     return computed_from_floats(op, _CLASSES[op.name])
 
 
-@folds("math.isnormal")
+@dialect.implements(Fold, "math.isnormal")
 def is_normal(op: Operation) -> Folded:
     smallest = 2.0 ** (1 - float_type_of(op.operands[0]).format.bias)
     return computed_from_floats(op, lambda number: smallest <= abs(number) < math.inf)
 
 
-@folds("math.absi")
+@dialect.implements(Fold, "math.absi")
 def absolute(op: Operation) -> Folded:
     return computed_on_integers(op, abs, is_signed=True)
 
 
-@folds(*_BIT_COUNTS)
+@dialect.implements(Fold, *_BIT_COUNTS)
 def count_bits(op: Operation) -> Folded:
     return computed_on_integers(
         op, lambda number: _BIT_COUNTS[op.name](number, width_of(op.result.type)), is_signed=False
     )
 
 
-@folds("math.ipowi")
+@dialect.implements(Fold, "math.ipowi")
 def integer_power(op: Operation) -> Folded:
     def power(base: int, exponent: int) -> int | None:
         if exponent >= 0 or abs(base) == 1:

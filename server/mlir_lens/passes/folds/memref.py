@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.shapes import reassociation_of
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.memref.types import strided_layout
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
-from mlir_lens.passes.folding import Folded, folds, makes_constant
+from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
 from mlir_lens.passes.folds.arith import arith_constant
 from mlir_lens.passes.folds.constants import made_by, splat_of
 from mlir_lens.passes.patterns import Kept
 
-makes_constant("memref")(arith_constant)
+dialect = Dialect("memref")
+
+dialect.implements(ConstantMaker, "memref")(arith_constant)
 
 Index = int | Value
 SLICE_PARTS = ("offsets", "sizes", "strides")
@@ -39,8 +42,10 @@ def _set_operands(op: Operation, operands: Sequence[Value]) -> Kept | None:
     return Kept.CHANGED
 
 
-@folds("memref.cast", "memref.dealloc", "memref.load", "memref.prefetch", "memref.dma_start", "memref.dma_wait")
-@folds("memref.store", "memref.atomic_rmw")
+@dialect.implements(
+    Fold, "memref.cast", "memref.dealloc", "memref.load", "memref.prefetch", "memref.dma_start", "memref.dma_wait"
+)
+@dialect.implements(Fold, "memref.store", "memref.atomic_rmw")
 def look_through_casts(op: Operation) -> Kept | None:
     """A memref that is itself stored keeps its type."""
     stored = op.optional_operand("value") if "value" in op.kind.operands.index else None
@@ -61,14 +66,14 @@ def only_forgets(cast: Operation) -> bool:
     return all(old != DYNAMIC or new == DYNAMIC for old, new in pairs)
 
 
-@folds("memref.copy", "memref.extract_strided_metadata")
+@dialect.implements(Fold, "memref.copy", "memref.extract_strided_metadata")
 def look_through_forgetful_casts(op: Operation) -> Folded:
     casts = [made_by(each, "memref.cast") for each in op.operands]
     pairs = zip(op.operands, casts, strict=True)
     return _set_operands(op, [cast.operands[0] if cast and only_forgets(cast) else each for each, cast in pairs])
 
 
-@folds("memref.dim")
+@dialect.implements(Fold, "memref.dim")
 def dimension(op: Operation) -> Folded:
     source, at = op.operands[0], splat_of(op.operands[1])
     shape = source.typed(MemRefType).dimensions
@@ -84,19 +89,19 @@ def dimension(op: Operation) -> Folded:
     return look_through_casts(op)
 
 
-@folds("memref.rank")
+@dialect.implements(Fold, "memref.rank")
 def rank(op: Operation) -> Folded:
     type = op.operands[0].typed(MemRefType)
     return index_attribute(type.rank) if type.has_rank else None
 
 
-@folds("memref.assume_alignment")
+@dialect.implements(Fold, "memref.assume_alignment")
 def repeated_assumption(op: Operation) -> Folded:
     earlier = made_by(op.operands[0], op.name)
     return op.operands[0] if earlier and earlier.integer("alignment") == op.integer("alignment") else None
 
 
-@folds("memref.memory_space_cast")
+@dialect.implements(Fold, "memref.memory_space_cast")
 def chained_space_casts(op: Operation) -> Folded:
     return _set_operands(op, earlier.operands) if (earlier := made_by(op.operands[0], op.name)) else None
 
@@ -105,7 +110,7 @@ def _are_all(indices: Sequence[Index], number: int) -> bool:
     return all((splat_of(each) if isinstance(each, Value) else each) == number for each in indices)
 
 
-@folds("memref.reinterpret_cast")
+@dialect.implements(Fold, "memref.reinterpret_cast")
 def reinterpretation(op: Operation) -> Folded:
     source, *rest = op.operands
     earlier = made_by(source, op.name, "memref.cast", "memref.subview")
@@ -115,7 +120,7 @@ def reinterpretation(op: Operation) -> Folded:
     return source if source.type is type and type.has_static_shape and op.integers("static_offsets") == (0,) else None
 
 
-@folds("memref.subview")
+@dialect.implements(Fold, "memref.subview")
 def whole_view(op: Operation) -> Folded:
     source, type = op.operands[0], op.result.typed(MemRefType)
     if source.type is not type:
@@ -130,13 +135,13 @@ def whole_view(op: Operation) -> Folded:
     )
 
 
-@folds("memref.view")
+@dialect.implements(Fold, "memref.view")
 def same_view(op: Operation) -> Folded:
     source, type = op.operands[0], op.result.typed(MemRefType)
     return source if source.type is type and type.has_static_shape and splat_of(op.operands[1]) == 0 else None
 
 
-@folds("memref.expand_shape", "memref.collapse_shape")
+@dialect.implements(Fold, "memref.expand_shape", "memref.collapse_shape")
 def undone_reshape(op: Operation) -> Folded:
     source, type = op.operands[0], op.result.typed(MemRefType)
     if source.type is type:
@@ -155,7 +160,7 @@ def undone_reshape(op: Operation) -> Folded:
     return inverse.operands[0] if is_unambiguous else None
 
 
-@folds("memref.transpose")
+@dialect.implements(Fold, "memref.transpose")
 def transposition(op: Operation) -> Folded:
     source, order = op.operands[0], op.attr("permutation", ir.AffineMapAttr)
     if order.is_identity and source.type is op.result.type:

@@ -4,12 +4,15 @@ from mlir_lens import ir
 from mlir_lens.analysis import integer_operations as operations
 from mlir_lens.analysis.integer_operations import unsigned
 from mlir_lens.dialects.common.shapes import integer_items
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.spirv import types
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.builder import Builder
-from mlir_lens.passes.folding import Folded, folds, makes_constant
+from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
 from mlir_lens.passes.folds.constants import attribute_of, computed, is_splat, made_by, numbers_of, splat_of, width_of
 from mlir_lens.passes.folds.llvm import chain_of_casts
+
+dialect = Dialect("spirv")
 
 
 def _remainder(left: int, right: int, width: int) -> int | None:
@@ -63,7 +66,7 @@ _RIGHT_ABSORBERS = {
 _REMAINDERS = ("spirv.SMod", "spirv.SRem", "spirv.UMod")
 
 
-@makes_constant("spirv")
+@dialect.implements(ConstantMaker, "spirv")
 def spirv_constant(build: Builder, value: Attribute, type: Type) -> Value | None:
     fits = ir.type_of(value) is type or (isinstance(value, ir.ArrayAttr) and isinstance(type, types.ArrayType))
     return build.value("spirv.Constant", type, value=value) if fits else None
@@ -83,7 +86,7 @@ def _computed(op: Operation, compute: operations.IntegerOperation) -> Attribute 
     return computed(op, lambda *numbers: compute(numbers[0], numbers[-1], width_of(type)))
 
 
-@folds(*_OPERATIONS, "spirv.LogicalAnd", "spirv.LogicalOr")
+@dialect.implements(Fold, *_OPERATIONS, "spirv.LogicalAnd", "spirv.LogicalOr")
 def binary(op: Operation) -> Folded:
     (left, right), name = op.operands, op.name
     if name in _RIGHT_IDENTITIES and is_splat(right, _RIGHT_IDENTITIES[name]):
@@ -109,7 +112,7 @@ def _keeps_every_bit(mask: Value, *, of: Value) -> bool:
     return bool(extension and bits is not None and not unsigned(~bits, width_of(extension.operands[0].type)))
 
 
-@folds("spirv.SNegate", "spirv.Not", "spirv.LogicalNot")
+@dialect.implements(Fold, "spirv.SNegate", "spirv.Not", "spirv.LogicalNot")
 def negation(op: Operation) -> Folded:
     if inner := made_by(op.operands[0], op.name):
         return inner.operands[0]
@@ -117,7 +120,7 @@ def negation(op: Operation) -> Folded:
     return _computed(op, operations.IntegerOperation(False, lambda value, *_: -value if is_arithmetic else ~value))
 
 
-@folds("spirv.Select")
+@dialect.implements(Fold, "spirv.Select")
 def selection(op: Operation) -> Folded:
     condition, if_true, if_false = op.operands
     if if_true is if_false:
@@ -127,10 +130,10 @@ def selection(op: Operation) -> Folded:
     return computed(op, lambda holds, one, other: one if holds else other) if numbers_of(condition) else None
 
 
-folds("spirv.Bitcast")(chain_of_casts)
+dialect.implements(Fold, "spirv.Bitcast")(chain_of_casts)
 
 
-@folds("spirv.CompositeExtract")
+@dialect.implements(Fold, "spirv.CompositeExtract")
 def part(op: Operation) -> Folded:
     composite, path = op.operands[0], integer_items(op.attributes["indices"])
     while insertion := made_by(composite, "spirv.CompositeInsert"):

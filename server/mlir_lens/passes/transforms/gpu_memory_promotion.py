@@ -6,8 +6,8 @@ from dataclasses import replace
 from mlir_lens import ir
 from mlir_lens.analysis.aliasing import views_of
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
-from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.gpu.functions import parameters_of
+from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Block, MemRefType, Operation, Region, Value
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.affine_to_standard.expressions import index_constant

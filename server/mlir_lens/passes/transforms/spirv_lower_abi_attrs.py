@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import attributes_at, signature_of
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.attributes import (
     ENTRY_POINT_ABI,
@@ -14,6 +13,7 @@ from mlir_lens.dialects.spirv.attributes import (
     attribute,
     declared_target_env,
 )
+from mlir_lens.interfaces.functions import attributes_at, signature_of
 from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import PassError

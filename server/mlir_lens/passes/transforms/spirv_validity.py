@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import signature_of
 from mlir_lens.dialects.spirv import types
+from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Block, Operation, Type, Value
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.transforms.spirv_calls import callee_of, run_by

@@ -1,7 +1,7 @@
 """Takes out of a project's facts what only its C++ could tell.
 
-A function of the project's may share its name with one that an upstream dialect defines for its own terms. No
-dialect is loaded in this process, so here just the functions on builtin types and attributes count as defined.
+A function of the project's may share its name with one that an upstream dialect defines for its own terms, so just
+the functions on builtin types and attributes count as defined.
 """
 
 from collections.abc import Mapping
@@ -9,7 +9,8 @@ from typing import Any
 
 from mlir_lens.catalog.importer.predicates import UNCHECKED
 from mlir_lens.catalog.schema import DialectFacts, Term
-from mlir_lens.catalog.terms import CLASS_TESTS, is_defined
+from mlir_lens.catalog.terms import is_builtin
+from mlir_lens.catalog.vocabulary import CLASS_TESTS
 
 _TERM_FIELDS = ("test", "builds", "transform", "default")
 
@@ -26,7 +27,7 @@ def prune(dialects: Mapping[str, DialectFacts]) -> None:
     def pruned(term: Term) -> Term:
         if not isinstance(term, list):
             return term
-        is_known = is_defined(term[0]) or term[0].replace("_", "") in getters
+        is_known = is_builtin(term[0]) or term[0].replace("_", "") in getters
         return [term[0], *map(pruned, term[1:])] if is_known else UNCHECKED
 
     holders: list[Any] = [constraint for facts in dialects.values() for constraint in facts["constraints"]]

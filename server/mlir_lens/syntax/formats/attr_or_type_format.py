@@ -1,24 +1,21 @@
 """Compiles the declarative format of a type or attribute into a parser and a printer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.catalog.schema import Element, Parameter
 from mlir_lens.catalog.terms import is_instance
+from mlir_lens.catalog.vocabulary import DENSE_ARRAY_ELEMENTS
 from mlir_lens.ir import Show, Unknowable
 from mlir_lens.ir.attributes import quote
 from mlir_lens.syntax import hooks
-from mlir_lens.syntax.formats.constraints import DENSE_ARRAY_ELEMENTS
 from mlir_lens.syntax.formats.spacing import Spacing, UnreadableFormat, is_keyword
 from mlir_lens.syntax.grammars import affine_grammar
-from mlir_lens.syntax.grammars.stripped import parse_dense_array, spell_stripped
-
-if TYPE_CHECKING:
-    from mlir_lens.syntax.formats.attr_or_type_defs import AttrOrTypeDef
-    from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.grammars.attribute_grammar import parse_dense_array
+from mlir_lens.syntax.grammars.definitions import AttrOrTypeDef, BodySyntax
+from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.printing.printer import spell_stripped
 
 Values = dict[str, Any]
 
@@ -51,7 +48,19 @@ def _boolean(p: Reader) -> bool:
     return bool(p.integer())
 
 
-class AttrOrTypeFormat:
+def compile_body(definition: AttrOrTypeDef) -> BodySyntax | None:
+    """None where we cannot read it."""
+    parse, spell = definition.hook(hooks.ParametersParser), definition.hook(hooks.ParametersPrinter)
+    if parse and spell:
+        return BodySyntax(parse, spell)
+    try:
+        format = None if definition.facts.get("handwritten_syntax") else _Format(definition)
+    except UnreadableFormat:
+        return None
+    return BodySyntax(format.parse, format.spell) if format else None
+
+
+class _Format:
     def __init__(self, definition: AttrOrTypeDef) -> None:
         self._definition = definition
         self._parameters = {parameter["name"]: parameter for parameter in definition.parameters}
@@ -196,8 +205,9 @@ class AttrOrTypeFormat:
 
     def _directive(self, name: str, arguments: list[Element]) -> _Piece:
         keys = f"{self._definition.dialect.name}.{name}", name
-        read, write = hooks.parses_parameter_directive.get(*keys), hooks.prints_parameter_directive.get(*keys)
-        if read is None or write is None or not self._definition.hook_name:
+        read = self._definition.hook(hooks.ParameterDirectiveParser, *keys)
+        write = self._definition.hook(hooks.ParameterDirectivePrinter, *keys)
+        if read is None or write is None:
             raise UnreadableFormat
         outputs = [argument[1:] for argument in arguments if isinstance(argument, str)]
 
@@ -213,9 +223,11 @@ class AttrOrTypeFormat:
     # Parameters
 
     def _field(self, parameter: Parameter, *, is_qualified: bool) -> _Field:
-        keys = (f"{owner}.{parameter['name']}" for owner in (self._definition.full_name, self._definition.dialect.name))
-        for key in keys if parameter["kind"] == "custom" and self._definition.hook_name else ():
-            if (read := hooks.parses_custom_parameter.get(key)) and (write := hooks.prints_custom_parameter.get(key)):
+        definition = self._definition
+        if parameter["kind"] == "custom":
+            keys = [f"{owner}.{parameter['name']}" for owner in (definition.full_name, definition.dialect.name)]
+            read = definition.hook(hooks.CustomParameterParser, *keys)
+            if read and (write := definition.hook(hooks.CustomParameterPrinter, *keys)):
                 return _Field(read, write)
         item = self._item(parameter, is_qualified)
         if not parameter.get("is_list"):
@@ -254,7 +266,7 @@ class AttrOrTypeFormat:
         return _Field(lambda p: p.enum(enum, complaint), spell)
 
     def _nested(self, parameter: Parameter, is_qualified: bool) -> _Field:
-        class_name, context = parameter["of"], self._definition.dialect.context
+        class_name = parameter["of"]
         is_type = parameter["kind"] == "type"
         is_stripped = not is_qualified and (class_name[0] in "!#" or class_name in DENSE_ARRAY_ELEMENTS)
 
@@ -263,13 +275,13 @@ class AttrOrTypeFormat:
             if is_stripped and not p.at("!" if is_type else "#"):
                 if class_name in DENSE_ARRAY_ELEMENTS:
                     return parse_dense_array(p, DENSE_ARRAY_ELEMENTS[class_name])
-                if (definition := context.attr_or_type_def(class_name)) and definition.has_body:
+                if (definition := p.context.attr_or_type_def(class_name)) and definition.has_body:
                     return definition.parse_stripped(p)
                 if definition and not definition.is_readable:
                     raise p.unreadable()
             value = p.type() if is_type else p.attribute()
             try:
-                fits = is_instance(value, class_name, context)
+                fits = is_instance(value, class_name, self._definition.dialect)
             except Unknowable:
                 fits = True
             if not fits:

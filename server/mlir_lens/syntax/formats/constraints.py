@@ -1,33 +1,26 @@
 """What a definition asks of one operand, result, attribute or region."""
 
-from __future__ import annotations
-
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mlir_lens import ir
 from mlir_lens.catalog import schema
+from mlir_lens.catalog.dialects import LoadedDialect
 from mlir_lens.catalog.enums import Enum
 from mlir_lens.catalog.terms import about, compile_term, evaluate_on, is_instance
+from mlir_lens.catalog.vocabulary import DENSE_ARRAY_ELEMENTS
 from mlir_lens.ir import Attribute, Type, Unknowable
-
-if TYPE_CHECKING:
-    from mlir_lens.syntax.context import Dialect
-    from mlir_lens.syntax.formats.attr_or_type_defs import AttrOrTypeDef
-
-DENSE_ARRAY_ELEMENTS: dict[str, Type] = {
-    "DenseBoolArrayAttr": ir.I1,
-    **{f"Dense{str(type).upper()}ArrayAttr": type for type in (ir.I8, ir.I16, ir.I32, ir.I64, ir.F32, ir.F64)},
-}
+from mlir_lens.syntax.grammars.definitions import AttrOrTypeDef, Definitions
 
 
 class Constraint:
-    def __init__(self, facts: schema.Constraint, dialect: Dialect) -> None:
+    def __init__(self, facts: schema.Constraint, dialect: LoadedDialect, context: Definitions) -> None:
         self.facts = facts
         self.summary = facts.get("summary", "")
         self.storage = facts.get("storage", "")
         self._dialect = dialect
-        self._test = compile_term(facts.get("test", True), dialect.context)
+        self._context = context
+        self._test = compile_term(facts.get("test", True), dialect)
         self._allows_type = lru_cache(maxsize=32)(self._allows)
 
     def allows(self, subject: object) -> bool:
@@ -46,7 +39,7 @@ class Constraint:
         if "enum" in self.facts:
             return self.allows(subject)
         try:
-            return not class_name or is_instance(subject, class_name, self._dialect.context)
+            return not class_name or is_instance(subject, class_name, self._dialect)
         except Unknowable:
             return True
 
@@ -54,14 +47,14 @@ class Constraint:
     def built(self) -> Type | None:
         """The one type that satisfies it; for an attribute, the type that its syntax leaves out."""
         try:
-            built = evaluate_on(self.facts.get("builds"), None, self._dialect.context)
+            built = evaluate_on(self.facts.get("builds"), None, self._dialect)
         except Unknowable:
             return None
         return built if isinstance(built, Type) else None
 
     @cached_property
     def definition(self) -> AttrOrTypeDef | None:
-        return self._dialect.context.attr_or_type_def(self.facts["definition"]) if "definition" in self.facts else None
+        return self._context.attr_or_type_def(self.facts["definition"]) if "definition" in self.facts else None
 
     @cached_property
     def integer_enum(self) -> Enum | None:

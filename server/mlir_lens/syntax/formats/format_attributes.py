@@ -1,21 +1,19 @@
 """How an op's declarative format reads and writes one of its attributes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.catalog.enums import Enum
+from mlir_lens.catalog.vocabulary import DENSE_ARRAY_ELEMENTS
 from mlir_lens.ir import Attribute, Show
 from mlir_lens.ir.attributes import BARE_NAME, quote, spell_name
-from mlir_lens.syntax.formats.constraints import DENSE_ARRAY_ELEMENTS, Constraint
+from mlir_lens.syntax.formats.constraints import Constraint
 from mlir_lens.syntax.formats.spacing import UnreadableFormat
 from mlir_lens.syntax.grammars import attribute_grammar
-from mlir_lens.syntax.grammars.stripped import parse_dense_array, spell_stripped
-
-if TYPE_CHECKING:
-    from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.grammars.attribute_grammar import parse_dense_array
+from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.printing.printer import spell_stripped
 
 _FIRST_CHARACTER = {"ArrayAttr": "[", "StringAttr": '"', "SymbolRefAttr": "@", "FlatSymbolRefAttr": "@"}
 

@@ -1,10 +1,8 @@
 """Compiles an op's declarative format into a parser."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mlir_lens import ir
 from mlir_lens.catalog.schema import Element
@@ -13,12 +11,10 @@ from mlir_lens.ir.kinds import OPERAND_SEGMENTS, RESULT_SEGMENTS, Arity
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.formats.format_attributes import attribute_syntax
 from mlir_lens.syntax.formats.format_types import Found, plan_deductions, type_key
+from mlir_lens.syntax.formats.signatures import OpSignature
 from mlir_lens.syntax.formats.spacing import UnreadableFormat, is_keyword
 from mlir_lens.syntax.grammars import attribute_grammar, type_grammar
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, RegionSyntax
-
-if TYPE_CHECKING:
-    from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, RegionSyntax, ResultTypes
 
 Step = Callable[[OpParser, OpState, Found], object]
 Test = Callable[[OpParser], bool]
@@ -35,7 +31,7 @@ _BUILTIN_NAMES = {
 }
 
 
-def compile_parser(op: OpDefinition) -> Callable[[OpParser, OpState], None] | None:
+def compile_parser(op: OpSignature) -> Callable[[OpParser, OpState], None] | None:
     try:
         return FormatCompiler(op).compile() if "syntax" in op.facts else None
     except UnreadableFormat:
@@ -47,14 +43,14 @@ def part_name(element: Element) -> str:
     return element[1:] if isinstance(element, str) else f"*{element[0]}"
 
 
-def arity_of(op: OpDefinition, name: str) -> Arity:
+def arity_of(op: OpSignature, name: str) -> Arity:
     for groups in (op.operands, op.results, op.regions, op.successors):
         if name in groups.index:
             return groups.all[groups.index[name]].arity
     return "variadic"
 
 
-def is_flag(op: OpDefinition, element: Element) -> bool:
+def is_flag(op: OpSignature, element: Element) -> bool:
     """A unit attribute: its optional group is all that is written of it."""
     name = part_name(element)
     return element[0] == "$" and name in op.attribute_slots and op.constraints[name].storage == "UnitAttr"
@@ -95,7 +91,7 @@ def _reader(arity: Arity, starts: Test, item: Callable[[OpParser], Any]) -> Call
 
 
 class FormatCompiler:
-    def __init__(self, op: OpDefinition) -> None:
+    def __init__(self, op: OpSignature) -> None:
         self.op = op
         self.typed: set[str] = set()
         self.written: set[str] = set()
@@ -252,8 +248,8 @@ class FormatCompiler:
         return step
 
     def _directive(self, name: str, arguments: list[Element]) -> Step:
-        read = hooks.parses_directive.get(f"{self.op.dialect}.{name}", name)
-        if read is None or not self.op.may_use_directive(name):
+        read = self.op.directive(hooks.DirectiveParser, name)
+        if read is None:
             raise UnreadableFormat
         inputs = [self._input(argument) for argument in arguments if argument[0] in ("ref", "word")]
         outputs = [self._output(argument) for argument in arguments if argument[0] not in ("ref", "word")]
@@ -297,7 +293,7 @@ class FormatCompiler:
         typed.update(op.operands.index if "*operands" in typed else (), op.results.index if "*results" in typed else ())
         plan = plan_deductions(op, typed)
         is_inferred = not typed.issuperset(op.results.index.keys() - plan.keys())
-        if (op.operands.index.keys() - typed - plan.keys()) or (is_inferred and not hooks.infers.get(op.hook_name)):
+        if (op.operands.index.keys() - typed - plan.keys()) or (is_inferred and not ResultTypes.of(op)):
             raise UnreadableFormat
         # The types that a later deduction needs may be written only as one list.
         steps: list[Step] = [
@@ -362,7 +358,7 @@ class FormatCompiler:
             state.successors += found.get(name, [])
 
 
-def _spreading(op: OpDefinition, kind: str) -> Step:
+def _spreading(op: OpSignature, kind: str) -> Step:
     groups = op.operands if kind == "operands" else op.results
 
     def step(p: OpParser, state: OpState, found: Found) -> None:

@@ -1,9 +1,7 @@
 """Compiles an op's declarative format into a printer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mlir_lens import ir
 from mlir_lens.catalog.schema import Element
@@ -13,18 +11,15 @@ from mlir_lens.syntax import hooks
 from mlir_lens.syntax.formats.attr_or_type_format import variables_in
 from mlir_lens.syntax.formats.format_attributes import attribute_syntax
 from mlir_lens.syntax.formats.format_parser import arity_of, is_flag, part_name
+from mlir_lens.syntax.formats.signatures import OpSignature
 from mlir_lens.syntax.formats.spacing import Spacing, UnreadableFormat
-from mlir_lens.syntax.grammars.stripped import spell_stripped
+from mlir_lens.syntax.printing.printer import Printer, spell_stripped
 
-if TYPE_CHECKING:
-    from mlir_lens.syntax.context import OpDefinition
-    from mlir_lens.syntax.printing.printer import Printer
-
-Step = Callable[["Printer", Operation], None]
+Step = Callable[[Printer, Operation], None]
 Getter = Callable[[Operation], Sequence[Any]]
 
 
-def compile_printer(op: OpDefinition) -> Step | None:
+def compile_printer(op: OpSignature) -> Step | None:
     try:
         return _Compiler(op).sequence(op.facts["syntax"]) if "syntax" in op.facts else None
     except UnreadableFormat:
@@ -38,7 +33,7 @@ def _flatten(element: Element) -> Iterator[Element]:
 
 
 class _Compiler:
-    def __init__(self, op: OpDefinition) -> None:
+    def __init__(self, op: OpSignature) -> None:
         self.op = op
         self.spacing = Spacing()
         syntax = op.facts.get("syntax", [])
@@ -96,7 +91,7 @@ class _Compiler:
                 takes, gives = self._getter(part_name(inputs)), self._getter(part_name(results))
                 return lambda p, op: p.function_type([v.type for v in takes(op)], [v.type for v in gives(op)])
             case ["custom", name, *arguments]:
-                write = hooks.prints_directive.get(f"{self.op.dialect}.{name}", name)
+                write = self.op.directive(hooks.DirectivePrinter, name)
                 if write is None:
                     raise UnreadableFormat
                 getters = [self._argument(argument) for argument in arguments]

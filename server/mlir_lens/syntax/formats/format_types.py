@@ -1,31 +1,26 @@
 """Works out the types that an op's declarative format leaves out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mlir_lens import ir
 from mlir_lens.catalog.schema import Term
 from mlir_lens.catalog.terms import about, compile_term
 from mlir_lens.ir import Type, Unknowable
-from mlir_lens.syntax import hooks
-
-if TYPE_CHECKING:
-    from mlir_lens.syntax.context import OpDefinition
-    from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
+from mlir_lens.syntax.formats.signatures import OpSignature
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, ResultTypes
 
 Found = dict[str, Any]
 """What the format has read: operands, regions and successors by name, types under `type_key`."""
-Deduction = Callable[["OpParser", "OpState", Found], "Type | list[Type]"]
+Deduction = Callable[[OpParser, OpState, Found], Type | list[Type]]
 
 
 def type_key(name: str) -> str:
     return f"type of {name}"
 
 
-def plan_deductions(op: OpDefinition, written: Collection[str]) -> dict[str, Deduction]:
+def plan_deductions(op: OpSignature, written: Collection[str]) -> dict[str, Deduction]:
     """How to find each type that is not written, in an order that works. Parts with no way are left out."""
     values = [group.name for group in (*op.operands.all, *op.results.all)]
     variadic = {group.name for group in (*op.operands.all, *op.results.all) if group.arity != "one"}
@@ -47,9 +42,7 @@ def plan_deductions(op: OpDefinition, written: Collection[str]) -> dict[str, Ded
 
     def built(name: str) -> Deduction | None:
         type = (
-            None
-            if name in variadic and name in op.results.index and hooks.infers.get(op.hook_name)
-            else op.constraints[name].built
+            None if name in variadic and name in op.results.index and ResultTypes.of(op) else op.constraints[name].built
         )
         return None if type is None else lambda p, state, found: type
 
@@ -62,7 +55,7 @@ def plan_deductions(op: OpDefinition, written: Collection[str]) -> dict[str, Ded
         known.add(step[0])
 
 
-def _types_of(op: OpDefinition, name: str, p: OpParser, state: OpState, found: Found) -> list[Type]:
+def _types_of(op: OpSignature, name: str, p: OpParser, state: OpState, found: Found) -> list[Type]:
     if name not in op.attribute_slots:
         types = found.get(type_key(name), [])
         return [types] if isinstance(types, Type) else types
@@ -71,7 +64,7 @@ def _types_of(op: OpDefinition, name: str, p: OpParser, state: OpState, found: F
     return [type]
 
 
-def _copied(op: OpDefinition, source: str) -> Deduction:
+def _copied(op: OpSignature, source: str) -> Deduction:
     def deduce(p: OpParser, state: OpState, found: Found) -> Type | list[Type]:
         types = _types_of(op, source, p, state, found)
         return types[0] if len(types) == 1 else types
@@ -79,8 +72,8 @@ def _copied(op: OpDefinition, source: str) -> Deduction:
     return deduce
 
 
-def _transformed(op: OpDefinition, source: str, transform: Term, is_variadic: bool) -> Deduction:
-    constraint, transformed = op.constraints[source], compile_term(transform, op.context)
+def _transformed(op: OpSignature, source: str, transform: Term, is_variadic: bool) -> Deduction:
+    constraint, transformed = op.constraints[source], compile_term(transform, op.loaded_dialect)
 
     @lru_cache(maxsize=64)
     def apply(types: tuple[Type, ...]) -> Any:

@@ -2,7 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS, RESULT_SEGMENTS, UNREGISTERED_PROPERTIES
-from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.formats.signatures import OpSignature
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 
 _OLD_SEGMENT_NAMES = {"operand_segment_sizes": OPERAND_SEGMENTS, "result_segment_sizes": RESULT_SEGMENTS}
@@ -46,7 +46,7 @@ def parse_generic(p: OpParser, state: OpState) -> None:
 
 def set_properties(p: OpParser, state: OpState, properties: ir.Attribute) -> None:
     kind = state.kind
-    if not isinstance(kind, OpDefinition):
+    if not isinstance(kind, OpSignature):
         state.attributes[UNREGISTERED_PROPERTIES] = properties
         return
     context = f"invalid properties {properties} for op {kind.name}: "
@@ -66,7 +66,7 @@ def set_properties(p: OpParser, state: OpState, properties: ir.Attribute) -> Non
             state.attributes[name] = value
 
 
-def _segments_problem(kind: OpDefinition, name: str, sizes: ir.Attribute) -> str | None:
+def _segments_problem(kind: OpSignature, name: str, sizes: ir.Attribute) -> str | None:
     if not isinstance(sizes, ir.DenseArrayAttr) or sizes.element is not ir.I32:
         return "expected DenseI32ArrayAttr for key `value`"
     given, wanted = len(sizes.values), len((kind.operands if name == OPERAND_SEGMENTS else kind.results).all)

@@ -1,14 +1,9 @@
 """The grammar of affine expressions, maps and sets."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from mlir_lens.ir.affine import OPERATORS, AffineMapAttr, Constant, Dim, Expr, IntegerSetAttr, Symbol
-
-if TYPE_CHECKING:
-    from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.grammars.reader import Reader
 
 Identifier = Callable[[], Expr | None]
 """Reads a dimension or a symbol, where the next token is one."""

@@ -1,10 +1,7 @@
 """The grammar of the builtin attributes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from mlir_lens import ir
 from mlir_lens.ir import DYNAMIC, Attribute, Type
@@ -16,9 +13,7 @@ from mlir_lens.syntax.grammars import (
     numbers,
     type_grammar,
 )
-
-if TYPE_CHECKING:
-    from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.grammars.reader import Reader
 
 _FIRST = re.compile(r'[@"\[{#0-9]|-(?!>)')
 _WORDS: dict[str, Attribute] = {"true": ir.TRUE, "false": ir.FALSE, "unit": ir.UNIT}
@@ -195,3 +190,15 @@ _RULES: dict[str, Callable[[Reader, Type | None], Attribute]] = {
     "sparse": elements_grammar.parse_sparse,
     "strided": _strided,
 }
+
+
+def parse_dense_array(p: Reader, element: Type) -> ir.DenseArrayAttr:
+    """`[1, 2]`, as a format writes it."""
+
+    def item() -> int:
+        is_integer = isinstance(element, ir.IntegerType) and element is not ir.I1
+        if is_integer and not (p.at("-") or p.text[p.pos : p.pos + 1].isdigit()):
+            raise p.error("expected integer value")
+        return parse_array_element(p, element)
+
+    return ir.DenseArrayAttr(element, tuple(p.bracketed("[", item)))

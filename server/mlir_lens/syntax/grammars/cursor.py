@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from mlir_lens.syntax.limits import MAX_INTEGER_DIGITS
+from mlir_lens.ir import Attribute, Type
+from mlir_lens.syntax.grammars.trail import Mark
+from mlir_lens.syntax.limits import MAX_INTEGER_DIGITS, MAX_NESTING
 from mlir_lens.text.diagnostics import Diagnostic, Fix, Note
 from mlir_lens.text.edits import Span
 
@@ -41,6 +43,8 @@ class Cursor:
         """The furthest place that was looked at before going back."""
         self.prefix = ""
         """What MLIR puts before the errors of the custom op being read."""
+        self.marks: list[Mark] | None = None
+        self._nesting = 0
         self.advance(0)
 
     def advance(self, end: int) -> None:
@@ -57,6 +61,20 @@ class Cursor:
         if found := pattern.match(self.text, self.pos):
             self.advance(found.end())
         return found
+
+    def nested(self, read: Callable[..., _Item], *arguments: Any) -> _Item:
+        """Call a grammar rule that may recurse."""
+        if self._nesting >= MAX_NESTING:
+            raise self.plain_error(f"nested more than {MAX_NESTING} levels deep")
+        self._nesting += 1
+        try:
+            return read(*arguments)
+        finally:
+            self._nesting -= 1
+
+    def mark(self, start: int, value: Type | Attribute | None, alias: str = "") -> None:
+        if self.marks is not None:
+            self.marks.append(Mark(Span(start, self.last_end), value, alias))
 
     # Errors. Each is returned, for the caller to raise.
 

@@ -1,20 +1,20 @@
 """The grammar of `!name` and `#name`: aliases, and the types and attributes of dialects."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Type
 from mlir_lens.ir.attributes import quote
-from mlir_lens.syntax import hooks
+from mlir_lens.ir.hooks import Hook
 from mlir_lens.syntax.grammars.cursor import STRING_PATTERN, SUFFIX, ParseError
+from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.syntax.grammars.trail import Foreign
 from mlir_lens.text.edits import Span
 
-if TYPE_CHECKING:
-    from mlir_lens.syntax.grammars.reader import Reader
+UnknownName: Hook[str | Callable[[str], str]] = Hook()
+"""By sigil and dialect (`!gpu`), once all its types or attributes are known: the error for any other, with `{}` for its
+mnemonic, or a function of that."""
 
 _NAME = re.compile(rf"[!#]({SUFFIX})")
 _LONG_FORM = re.compile(r"([!#][\w$]+)<([A-Za-z][\w.]*(?:<.*>)?)>", re.DOTALL)
@@ -58,7 +58,7 @@ def _parse(p: Reader, type: Type | None) -> Type | Attribute:
         p.expect("<")
         mnemonic = p.optional_keyword() or ""
     definition = p.context.attr_or_type_def(f"{sigil}{dialect}.{mnemonic}")
-    if definition is None and (complaint := hooks.UNKNOWN_FAMILY_MESSAGES.get(sigil + dialect)):
+    if definition is None and (complaint := p.context.hook(UnknownName, sigil + dialect)):
         raise p.plain_error(complaint(mnemonic) if callable(complaint) else complaint.format(mnemonic), start)
     if definition is None or not definition.is_readable:
         return _opaque(p, found, type)

@@ -1,18 +1,14 @@
 """The grammar of `dense<>`, `sparse<>` and `dense_resource<>`."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, ShapedType, Type
 from mlir_lens.ir.elements import storage_bytes
 from mlir_lens.syntax.grammars import numbers
 from mlir_lens.syntax.grammars.numbers import Literal
-
-if TYPE_CHECKING:
-    from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.grammars.reader import Reader
 
 _HEX = re.compile(r"0x(?:[0-9a-fA-F]{2})*+")
 _LARGE = re.compile(r"\[[-+0-9eE., \[\]\r\n]{4096,}+(?=>)")

@@ -1,17 +1,12 @@
 """The grammar of `loc(...)`."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from mlir_lens.ir import OpaqueAttr
 from mlir_lens.ir.locations import CallSiteLoc, DeferredLoc, FileLoc, FusedLoc, Location, NameLoc, UnknownLoc
+from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.syntax.grammars.trail import LocationUse
 from mlir_lens.text.edits import Span
-
-if TYPE_CHECKING:
-    from mlir_lens.syntax.grammars.reader import Reader
 
 _ALIAS = re.compile(r"#[\w$-]++(?![.<])")
 

@@ -1,13 +1,9 @@
 """The grammar of `{-# ... #-}`, which holds a file's resources."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.grammars.reader import Reader
 
 _BLOB = re.compile(r'"0x[0-9a-fA-F]*+"')
 _ALIGNMENT_DIGITS = 8

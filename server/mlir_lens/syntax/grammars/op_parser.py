@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value
+from mlir_lens.ir.hooks import Hook
 from mlir_lens.ir.kinds import NO_ATTRIBUTES, OPERAND_SEGMENTS, OpKind
-from mlir_lens.syntax import hooks
+from mlir_lens.syntax.grammars.builtin_reader import BuiltinReader
 from mlir_lens.syntax.grammars.cursor import SUFFIX
-from mlir_lens.syntax.grammars.reader import Reader
-
-if TYPE_CHECKING:
-    from mlir_lens.syntax.context import Context
-    from mlir_lens.syntax.tree.items import Body
+from mlir_lens.syntax.grammars.definitions import Definitions
+from mlir_lens.syntax.grammars.trail import AliasRead
 
 USE = re.compile(rf"(%{SUFFIX})(?: *#([0-9]{{1,9}}))?")
 LABEL = re.compile(rf"\^{SUFFIX}")
+
+ResultTypes: Hook[Callable[[Operation], Sequence[Type]]] = Hook()
+"""From an op that has only its operands' types and its attributes."""
+
+
+class InferenceError(Exception):
+    """The operands allow no result type. The message is reported as it stands."""
 
 
 class Use(NamedTuple):
@@ -45,20 +50,29 @@ class Argument(NamedTuple):
 
 
 class RegionSyntax(NamedTuple):
-    body: Body | None = None
-    """None for a region that the text leaves out."""
+    body: Any = None
+    """What the parser's `region` has made of it. None for a region that the text leaves out."""
     arguments: tuple[Argument, ...] = ()
 
 
-class OpParser(Reader):
+class OpParser(BuiltinReader):
     """Names are only read here. The document binds them."""
 
-    def __init__(self, text: str, context: Context) -> None:
+    def __init__(self, text: str, context: Definitions) -> None:
         super().__init__(text, context)
         self.mentions: dict[int, str] = {}
         """Every name of a value or block in the op being read, by its start."""
         self.named_results = 0
         """How many results the text names before the op being read. A region inside it overwrites this."""
+        self.default_dialect = "builtin"
+
+    def forget_since(self, count: int) -> None:
+        """Drop the traces of a failed attempt. Its aliases still decide that it fails."""
+        self.trail[count:] = [trace for trace in self.trail[count:] if isinstance(trace, AliasRead)]
+
+    def is_unclosed(self, opener: int) -> bool:
+        """Whether the `{` there has no `}`."""
+        return False
 
     def optional_use(self) -> Use | None:
         start = self.pos
@@ -204,14 +218,14 @@ class OpState:
 
     def infer_results(self) -> None:
         """By the op's `infers` hook, from the operands and attributes so far."""
-        infer = hooks.infers.get(self.kind.name)
+        infer = ResultTypes.of(self.kind)
         assert infer, f"{self.kind.name} has no way to infer its results"
         operands = [Value(type) for _, type in self.operands]
         try:
             self.result_types = list(
                 infer(Operation(self.kind, operands, (), {**self.kind.defaults, **self.attributes}))
             )
-        except hooks.InferenceError as error:
+        except InferenceError as error:
             raise self._p.plain_error(str(error), self.start) from None
         except Unknowable:
             raise self._p.unreadable() from None

@@ -1,77 +1,40 @@
-"""Reads types and attributes. Their grammars are in the `*_grammar` modules."""
-
-from __future__ import annotations
+"""What the grammars and the dialects' hooks read with. `builtin_reader` ties it to the grammars."""
 
 import builtins
 import re
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Iterable
+from typing import TypeVar
 
 from mlir_lens.catalog.enums import Enum
 from mlir_lens.ir import Attribute, FunctionType, Location, Type
-from mlir_lens.syntax.grammars import attribute_grammar, location_grammar, type_grammar
 from mlir_lens.syntax.grammars.cursor import KEYWORD, STRING_PATTERN, Cursor, ParseError
-from mlir_lens.syntax.grammars.trail import Mark, Trace
-from mlir_lens.syntax.limits import MAX_NESTING
+from mlir_lens.syntax.grammars.definitions import Definitions
+from mlir_lens.syntax.grammars.trail import Trace
 from mlir_lens.text.edits import Span
 
-if TYPE_CHECKING:
-    from mlir_lens.syntax.context import Context
-
-_Result = TypeVar("_Result")
 _Attr = TypeVar("_Attr", bound=Attribute)
 _Type = TypeVar("_Type", bound=Type)
 
-_CACHED_TYPES = 20_000
 _SYMBOL = re.compile(rf"@(?:{KEYWORD.pattern}|(?P<quoted>{STRING_PATTERN}))")
-_TYPE_TEXT = re.compile(r"(?:memref|vector|tensor)<(?:[^<>\n]++|<[^<>\n]*+>)*+>|[ifb][\w$.]++")
 
 
 class Reader(Cursor):
-    def __init__(self, text: str, context: Context) -> None:
+    def __init__(self, text: str, context: Definitions) -> None:
         super().__init__(text)
         self.context = context
         self.trail: list[Trace] = []
-        self.marks: list[Mark] | None = None
-        self._nesting = 0
 
     def alias(self, name: str, span: Span) -> Type | Attribute:
         """The value of `!name` or `#name`."""
         raise self.plain_error(f"undefined symbol alias id '{name[1:]}'", span)
 
-    def nested(self, read: Callable[..., _Result], *arguments: Any) -> _Result:
-        """Call a grammar rule that may recurse."""
-        if self._nesting >= MAX_NESTING:
-            raise self.plain_error(f"nested more than {MAX_NESTING} levels deep")
-        self._nesting += 1
-        try:
-            return read(*arguments)
-        finally:
-            self._nesting -= 1
-
-    def mark(self, start: int, value: Type | Attribute | None, alias: str = "") -> None:
-        if self.marks is not None:
-            self.marks.append(Mark(Span(start, self.last_end), value, alias))
-
     # Types
 
     def type(self) -> Type:
-        start, cache = self.pos, self.context.type_cache
-        spelled = _TYPE_TEXT.match(self.text, start) if self.marks is None else None
-        if spelled and (known := cache.get(spelled[0])) is not None:
-            self.advance(spelled.end())
-            return known
-        traces = len(self.trail)
-        type = self.nested(type_grammar.parse_type, self)
-        if spelled and spelled.end() == self.last_end and len(self.trail) == traces:
-            if len(cache) >= _CACHED_TYPES:
-                cache.clear()
-            cache[spelled[0]] = type
-        self.mark(start, type)
-        return type
+        raise NotImplementedError
 
     def optional_type(self) -> Type | None:
-        return self.type() if type_grammar.starts_type(self) else None
+        raise NotImplementedError
 
     def type_of_class(self, expected: builtins.type[_Type]) -> _Type:
         start = self.pos
@@ -106,26 +69,16 @@ class Reader(Cursor):
 
     def attribute(self, type: Type | None = None) -> Attribute:
         """Given `type`, the text has no `: type`."""
-        start = self.pos
-        attribute = self.nested(attribute_grammar.parse_attribute, self, type)
-        self.mark(start, attribute)
-        return attribute
+        raise NotImplementedError
 
     def optional_attribute(self, type: Type | None = None) -> Attribute | None:
-        return self.attribute(type) if attribute_grammar.starts_attribute(self) else None
+        raise NotImplementedError
 
     def attribute_of_class(self, expected: builtins.type[_Attr], type: Type | None = None) -> _Attr:
         start = self.pos
         if not isinstance(found := self.attribute(type), expected):
             raise self.error("invalid kind of attribute specified", start)
         return found
-
-    def optional_dictionary(self) -> dict[str, Attribute]:
-        return attribute_grammar.parse_entries(self) if self.at("{") and not self.at("{-#") else {}
-
-    def optional_keyword_dictionary(self) -> dict[str, Attribute]:
-        """`attributes {...}`"""
-        return attribute_grammar.parse_entries(self) if self.accept_keyword("attributes") else {}
 
     def optional_symbol_name(self) -> str | None:
         found = self.take(_SYMBOL)
@@ -138,7 +91,7 @@ class Reader(Cursor):
 
     def optional_location(self) -> Location | None:
         """The `loc(...)` after an op or an argument."""
-        return location_grammar.parse_trailing(self) if self.accept_keyword("loc") else None
+        raise NotImplementedError
 
     def enum(self, enum: Enum, complaint: str | None = None) -> str:
         """A keyword, or flags, in their canonical spelling. `complaint` may hold `{}` for the wrong word."""

@@ -1,17 +1,13 @@
 """The grammar of the builtin types."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from mlir_lens import ir
 from mlir_lens.ir import DYNAMIC, Attribute, Type
 from mlir_lens.ir.floats import FORMATS
 from mlir_lens.syntax.grammars import dialect_grammar
-
-if TYPE_CHECKING:
-    from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.grammars.reader import Reader
 
 _MAX_INTEGER_WIDTH = 2**24 - 1
 _INTEGER = re.compile(r"([su]?)i([0-9]+)")

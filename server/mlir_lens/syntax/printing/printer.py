@@ -5,10 +5,8 @@ from typing import Protocol, TypeVar
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Block, Operation, Region, Show, Type, Value
-from mlir_lens.ir.attributes import quote, spell_dictionary, spell_name
+from mlir_lens.ir.attributes import quote, spell_dictionary, spell_name, spell_scalar
 from mlir_lens.ir.kinds import NO_ATTRIBUTES, UNREGISTERED_PROPERTIES
-from mlir_lens.syntax.context import OpDefinition
-from mlir_lens.syntax.grammars.stripped import spell_stripped
 
 _Item = TypeVar("_Item")
 
@@ -37,6 +35,20 @@ def spell_result_names(names: Sequence[str]) -> str:
         stem = name.partition("#")[0]
         counts[stem] = counts.get(stem, 0) + 1
     return ", ".join(stem if count == 1 else f"{stem}:{count}" for stem, count in counts.items())
+
+
+def spell_stripped(value: Type | Attribute, show: Show) -> str:
+    """As a format writes it: without the name that the definition already gives."""
+    if isinstance(value, ir.DenseArrayAttr):
+        return f"[{', '.join(spell_scalar(each, value.element) for each in value.values)}]"
+    if isinstance(value, ir.DialectType | ir.DialectAttr) and not _is_aliased(value, show):
+        return value.definition.spell_body(value.parameters, show).lstrip(" ") or show(value)
+    return show(value)
+
+
+def _is_aliased(value: ir.Interned, show: Show) -> bool:
+    text = show(value)
+    return "<" not in text and "." not in text
 
 
 class Printer:
@@ -120,7 +132,7 @@ class Printer:
 
     def attributes(self, op: Operation, *elided: str, keyword: bool = False) -> None:
         """` {...}`, without the attributes named and those that have their default."""
-        implied = op.kind.implied if isinstance(op.kind, OpDefinition) else NO_ATTRIBUTES
+        implied = op.kind.implied
         shown = [entry for entry in op.attributes.items() if entry[0] not in elided]
         self.dictionary({name: value for name, value in shown if value is not implied.get(name)}, keyword=keyword)
 
@@ -167,12 +179,12 @@ class Printer:
 
     def op_without_results(self, op: Operation) -> None:
         kind = op.kind
-        if self.is_generic or not isinstance(kind, OpDefinition) or kind.printer is None:
+        if self.is_generic or kind.printer is None:
             self.generic(op)
             return
         is_implied = kind.dialect == self.default_dialect and kind.name.count(".") == 1
         self.write(kind.name.partition(".")[2] if is_implied else kind.name)
-        outer, self.default_dialect = self.default_dialect, kind.facts.get("default_dialect", "")
+        outer, self.default_dialect = self.default_dialect, kind.default_dialect
         kind.printer(self, op)
         self.default_dialect = outer
 

@@ -2,12 +2,19 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from mlir_lens import ir
 from mlir_lens.ir import Block, Interned, Operation, Region, Value
-from mlir_lens.syntax import hooks
+from mlir_lens.ir.hooks import Hook
+from mlir_lens.syntax.grammars.definitions import AttrOrTypeDef
 from mlir_lens.syntax.printing.printer import Printer
+
+ResultNames: Hook[Callable[[Operation], Sequence[str]]] = Hook()
+"""The names, without `%`, that mlir-opt gives the results. A run of one name is a group."""
+AliasName: Hook[Callable[[ir.Type | ir.Attribute], str | None]] = Hook()
+"""By type or attribute: the stem of the alias that mlir-opt prints for an instance."""
 
 _ILLEGAL_IN_NAME = re.compile(r"[^A-Za-z0-9$._-]")
 
@@ -50,7 +57,7 @@ class Numbering:
             taken -= added
 
     def _name_results(self, op: Operation, taken: set[str]) -> list[str]:
-        suggest = None if self._is_generic else hooks.names_results.get(op.kind.hook_name)
+        suggest = None if self._is_generic else ResultNames.of(op.kind)
         hints = suggest(op) if suggest else ()
         if op.results and len(hints) == len(op.results):
             runs = [(self._unique(hint, taken), len(list(run))) for hint, run in groupby(hints)]
@@ -90,8 +97,8 @@ class _Aliases:
 
 
 def _alias_stem(value: Interned) -> str | None:
-    if isinstance(value, ir.DialectType | ir.DialectAttr):
-        name = hooks.names_alias.get(("!" if isinstance(value, ir.Type) else "#") + value.name)
+    if isinstance(value, ir.DialectType | ir.DialectAttr) and isinstance(value.definition, AttrOrTypeDef):
+        name = value.definition.hook(AliasName)
         return name(value) if name else None
     return "map" if isinstance(value, ir.AffineMapAttr) else "set" if isinstance(value, ir.IntegerSetAttr) else None
 

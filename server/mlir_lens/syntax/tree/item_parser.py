@@ -17,6 +17,7 @@ from mlir_lens.syntax.grammars.metadata_grammar import parse_metadata
 from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState, RegionSyntax, Use
 from mlir_lens.syntax.grammars.trail import AliasRead, Foreign, Trace
 from mlir_lens.syntax.limits import MAX_ALIAS_DEPTH, MAX_ALIAS_PARTS, MAX_RESULTS
+from mlir_lens.syntax.printing.whole_printer import AliasName
 from mlir_lens.syntax.tree.items import (
     ANY_DIALECT,
     AliasItem,
@@ -48,9 +49,10 @@ _NAMELESS = OpKind("")
 class ItemParser(OpParser):
     """Subclasses say how a region's body is read."""
 
+    context: Context
+
     def __init__(self, text: str, context: Context) -> None:
         super().__init__(text, context)
-        self.default_dialect = "builtin"
         self._bodies: list[tuple[int, Body]] = []
         """Of the op being read, each with its start."""
 
@@ -79,14 +81,6 @@ class ItemParser(OpParser):
             self.mentions, self._bodies, self.trail, self.prefix = outer
         self._bodies.append((start, body))
         return body
-
-    def forget_since(self, count: int) -> None:
-        """Drop the traces of a failed attempt. Its aliases still decide that it fails."""
-        self.trail[count:] = [trace for trace in self.trail[count:] if isinstance(trace, AliasRead)]
-
-    def is_unclosed(self, opener: int) -> bool:
-        """Whether the `{` there has no `}`."""
-        return False
 
     def item(self, *, is_top_level: bool, is_inline: bool = False) -> Item:
         """Its lengths and offsets are set. Its bodies are not yet told their owner."""
@@ -195,7 +189,7 @@ class ItemParser(OpParser):
         if item.depth > MAX_ALIAS_DEPTH:
             raise self.plain_error(f"aliases are nested more than {MAX_ALIAS_DEPTH} levels deep", start)
         # Debug information shares its parts heavily, and is always printed through aliases.
-        is_shared = isinstance(item.value, ir.DialectAttr) and hooks.names_alias.get(f"#{item.value.name}")
+        is_shared = isinstance(item.value, ir.DialectAttr) and self.context.hooks(AliasName, f"#{item.value.name}")
         item.parts = (
             1
             if is_shared
@@ -302,7 +296,7 @@ class ItemParser(OpParser):
         self.prefix = f"custom op '{kind.name}' "
         if kind.parser is None:
             raise self.unreadable() if kind.has_custom_form else self.error("has no custom assembly form", name)
-        self.default_dialect = kind.facts.get("default_dialect", "")
+        self.default_dialect = kind.default_dialect
         kind.parser(self, state)
         # MLIR has no room for an op's own attribute of the wrong class, and drops it without a word.
         for key in (
@@ -314,7 +308,7 @@ class ItemParser(OpParser):
                 del state.attributes[key]
 
     def _unknown_op(self, kind: OpKind, written: str, name: Span) -> ParseError:
-        is_extension = hooks.extends_elsewhere.get(kind.dialect)
+        is_extension = self.context.hook(hooks.ExtensionOp, kind.dialect)
         if kind.dialect in self.context.partial_dialects or (is_extension and is_extension(kind.name)):
             return self.unreadable()
         tried = "" if written == kind.name else f" (tried '{kind.name}' as well)"

@@ -16,26 +16,23 @@ from typing import NamedTuple
 from mlir_lens.ir import Attribute, Location, Operation, Type
 from mlir_lens.ir.kinds import OpKind
 from mlir_lens.syntax.grammars.trail import Trace
-from mlir_lens.syntax.tree.siblings import Page, Siblings
+from mlir_lens.syntax.tree.siblings import Sibling, Siblings
 from mlir_lens.text.edits import Span
 
 ANY_DIALECT = "*"
 """The default dialect inside an op whose syntax we do not know."""
 
 
-class Item:
-    __slots__ = ("lead", "length", "page", "reach", "traces")
+class Item(Sibling):
+    __slots__ = ("reach", "traces")
 
-    page: Page
     bodies: tuple[Body, ...] = ()
     """In the order of the text."""
     names: tuple[str, ...] = ()
     """The values and blocks that its own text names, in order. An index into it is a *slot*."""
 
     def __init__(self) -> None:
-        self.lead = 0
-        """The length of the blank text and comments before it."""
-        self.length = 0
+        self.lead = self.length = 0
         self.reach = 0
         """How far past its end lies the last token that reading it looked at."""
         self.traces: tuple[Trace, ...] = ()
@@ -215,7 +212,7 @@ class UnreadItem(Item):
         return (self,)
 
 
-class Body(Siblings):
+class Body(Siblings[Item]):
     """What lies between a region's braces, or a whole text."""
 
     __slots__ = ("default_dialect", "far_reaching", "is_closed", "length", "number", "own_offset", "owner")

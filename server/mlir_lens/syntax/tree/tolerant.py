@@ -4,24 +4,18 @@ Nothing ends an op in MLIR, so this goes by how people lay text out. In doubt it
 a new op may get an error, while text that is passed over only goes unchecked.
 """
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from mlir_lens import ir
 from mlir_lens.ir.kinds import OpKind
 from mlir_lens.syntax.grammars.cursor import KEYWORD, STRING_PATTERN, SUFFIX, TRIVIA, ParseError
 from mlir_lens.syntax.grammars.dialect_grammar import note_if_foreign
-from mlir_lens.syntax.grammars.op_parser import LABEL, Argument, OpState, Use
+from mlir_lens.syntax.grammars.op_parser import LABEL, Argument, OpParser, OpState, Use
 from mlir_lens.syntax.grammars.type_grammar import starts_type
 from mlir_lens.syntax.tree.braces import indent_at
 from mlir_lens.syntax.tree.items import ANY_DIALECT
 from mlir_lens.text.edits import Span
-
-if TYPE_CHECKING:
-    from mlir_lens.syntax.tree.item_parser import ItemParser
 
 _WORD = KEYWORD.pattern
 _DOTTED = rf"(?=[A-Za-z_]\w*\.\w){_WORD}"
@@ -47,7 +41,7 @@ _CLAUSE_WORDS = ("attributes", "to", "into", "from", "step", "as", "with")
 
 
 def read_tolerantly(
-    p: ItemParser,
+    p: OpParser,
     state: OpState,
     start: int,
     outer_dialect: str = "builtin",
@@ -63,7 +57,7 @@ def read_tolerantly(
 
 
 class _Scan:
-    def __init__(self, p: ItemParser, state: OpState, start: int, outer_dialect: str, is_broken: bool) -> None:
+    def __init__(self, p: OpParser, state: OpState, start: int, outer_dialect: str, is_broken: bool) -> None:
         self._p = p
         self._state = state
         self._indent = indent_at(p.text, start)

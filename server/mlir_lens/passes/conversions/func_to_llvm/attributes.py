@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import attributes_at
+from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Attribute, Operation, Type
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.conversions.to_llvm.elementwise import discardable_attributes

@@ -3,8 +3,8 @@
 from itertools import islice
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import MemRefType, Operation, Type, Value
 from mlir_lens.passes.conversions.func_to_llvm.attributes import attribute_list, kept_attributes
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter, signatures

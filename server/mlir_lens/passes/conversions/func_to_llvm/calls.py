@@ -7,8 +7,8 @@ caller moves it to its own stack.
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import signature_of
 from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import MemRefType, Operation, Type, Value, symbols
 from mlir_lens.passes.conversions.func_to_llvm.attributes import argument_attributes, is_variadic, takes_bare_pointers
 from mlir_lens.passes.conversions.to_llvm import Descriptor, LlvmConverter, UnrankedDescriptor, signatures

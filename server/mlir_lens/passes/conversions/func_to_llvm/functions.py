@@ -1,8 +1,8 @@
 """`func.func`."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import attributes_at, signature_of
 from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.interfaces.functions import attributes_at, signature_of
 from mlir_lens.ir import Attribute, Block, Operation, Type, Value
 from mlir_lens.passes.conversions.func_to_llvm.attributes import (
     LINKAGE,

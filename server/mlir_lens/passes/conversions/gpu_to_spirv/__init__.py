@@ -1,9 +1,9 @@
 """convert-gpu-to-spirv"""
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import signature_of
 from mlir_lens.dialects.gpu.functions import KERNEL, is_kernel
 from mlir_lens.dialects.spirv.attributes import default_target_env
+from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Operation
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.conversions.gpu_to_spirv import modules

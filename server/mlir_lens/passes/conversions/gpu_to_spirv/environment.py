@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from mlir_lens import ir
 from mlir_lens.analysis.targets import ChipChoice, targets_at
-from mlir_lens.dialects.common.functions import signature_of
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.spirv.attributes import (
     ENTRY_POINT_ABI,
@@ -14,6 +13,7 @@ from mlir_lens.dialects.spirv.attributes import (
     make_target_env,
     triple,
 )
+from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.passes.conversions.gpu_to_spirv.ids import stated_size
 from mlir_lens.passes.patterns import PassError

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import signature_of
 from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.spirv_to_llvm.converter import FromSpirvConverter
 from mlir_lens.passes.conversions.to_llvm.converter import require_room_for_blocks

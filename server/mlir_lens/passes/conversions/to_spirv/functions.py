@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import signature_of
 from mlir_lens.dialects.spirv.attributes import attribute
+from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
 from mlir_lens.passes.patterns import Patterns, Refusal

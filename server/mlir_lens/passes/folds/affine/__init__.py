@@ -6,21 +6,24 @@ from collections.abc import Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.affine.validity import Scope
 from mlir_lens.dialects.common.index_lists import mixed
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import AffineMapAttr, Attribute, IntegerSetAttr, Operation, Value, symbols
 from mlir_lens.ir.affine import Constant, Dim, Symbol
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
-from mlir_lens.passes.folding import Folded, folds, makes_constant
+from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
 from mlir_lens.passes.folds.affine.composition import Applied
 from mlir_lens.passes.folds.arith import arith_constant
 from mlir_lens.passes.folds.constants import constant_of_type, made_by, splat_of
 from mlir_lens.passes.folds.memref import index_attribute, look_through_casts
 from mlir_lens.passes.patterns import Kept
 
-makes_constant("affine")(arith_constant)
-folds("affine.store", "affine.prefetch", "affine.dma_start", "affine.dma_wait")(look_through_casts)
+dialect = Dialect("affine")
+
+dialect.implements(ConstantMaker, "affine")(arith_constant)
+dialect.implements(Fold, "affine.store", "affine.prefetch", "affine.dma_start", "affine.dma_wait")(look_through_casts)
 
 
-@folds("affine.apply")
+@dialect.implements(Fold, "affine.apply")
 def application(op: Operation) -> Folded:
     applied = Applied.by(op)
     match applied.results[0]:
@@ -37,7 +40,7 @@ def _with_constants(applied: Applied) -> Applied:
     return applied._replace(results=tuple(each if number is None else Constant(number) for each, number in pairs))
 
 
-@folds("affine.min", "affine.max")
+@dialect.implements(Fold, "affine.min", "affine.max")
 def extremum(op: Operation) -> Folded:
     applied = _with_constants(Applied.by(op))
     numbers = [each.value for each in applied.results if isinstance(each, Constant)]
@@ -79,7 +82,7 @@ def _results_of_empty_loop(op: Operation, trips: int | None) -> Sequence[Value] 
     return [initial[carried.index(value)] if value in carried else value for value in yielded]
 
 
-@folds("affine.for")
+@dialect.implements(Fold, "affine.for")
 def loop(op: Operation) -> Folded:
     lower, upper, initial = _bound(op, "lower"), _bound(op, "upper"), op.operand_group("inits")
     trips = None
@@ -93,7 +96,7 @@ def loop(op: Operation) -> Folded:
     return _update(op, sum(groups, ()), lowerBoundMap=lower.map, upperBoundMap=upper.map, **segments)
 
 
-@folds("affine.parallel")
+@dialect.implements(Fold, "affine.parallel")
 def parallel_loop(op: Operation) -> Folded:
     below, above = (op.attr(f"{side}BoundsMap", AffineMapAttr) for side in ("lower", "upper"))
     lower = Applied.of(below, op.operands[: below.input_count]).composed(Scope(op))
@@ -101,7 +104,7 @@ def parallel_loop(op: Operation) -> Folded:
     return _update(op, lower.operands + upper.operands, lowerBoundsMap=lower.map, upperBoundsMap=upper.map)
 
 
-@folds("affine.if")
+@dialect.implements(Fold, "affine.if")
 def condition(op: Operation) -> Folded:
     old, scope = op.attr("condition", IntegerSetAttr), Scope(op)
     new = Applied(tuple(expr for expr, _ in old.constraints), op.operands[: old.dims], op.operands[old.dims :])
@@ -110,7 +113,7 @@ def condition(op: Operation) -> Folded:
     return _update(op, new.operands, condition=IntegerSetAttr(len(new.dims), len(new.symbols), constraints))
 
 
-@folds("affine.load")
+@dialect.implements(Fold, "affine.load")
 def load(op: Operation) -> Folded:
     if changed := look_through_casts(op):
         return changed
@@ -147,7 +150,7 @@ def _static_strides(op: Operation, index_count: int) -> list[int] | None:
     return None if ir.DYNAMIC in sizes else [math.prod(inner[at:]) for at in range(index_count)]
 
 
-@folds("affine.delinearize_index")
+@dialect.implements(Fold, "affine.delinearize_index")
 def delinearize(op: Operation) -> Folded:
     if changed := _make_basis_static(op, op.operands[:1]):
         return changed
@@ -163,7 +166,7 @@ def delinearize(op: Operation) -> Folded:
     return indices
 
 
-@folds("affine.linearize_index")
+@dialect.implements(Fold, "affine.linearize_index")
 def linearize(op: Operation) -> Folded:
     indices = op.operand_group("multi_index")
     if changed := _make_basis_static(op, indices):

@@ -1,15 +1,17 @@
 """The folds of the arith dialect."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, Type, Value
 from mlir_lens.passes.builder import Builder
-from mlir_lens.passes.folding import makes_constant
+from mlir_lens.passes.folding import ConstantMaker
 from mlir_lens.passes.folds.arith import casts, comparisons, floats, integers
 
-__all__ = ["arith_constant", "casts", "comparisons", "floats", "integers"]
+_PARTS = casts, comparisons, floats, integers
+dialect = Dialect("arith", *(part.dialect for part in _PARTS))
 
 
-@makes_constant("arith")
+@dialect.implements(ConstantMaker, "arith")
 def arith_constant(build: Builder, value: Attribute, type: Type) -> Value | None:
     """The dialects that have no constants of their own use this too."""
     if ir.is_dialect_attr(value, "ub.poison"):

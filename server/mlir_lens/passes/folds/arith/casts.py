@@ -3,9 +3,10 @@
 import math
 
 from mlir_lens.analysis.integer_operations import signed, unsigned
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import FloatType, Operation, Value
 from mlir_lens.passes.flags import has_fastmath
-from mlir_lens.passes.folding import Folded, folds
+from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import (
     computed,
     computed_from_floats,
@@ -17,6 +18,8 @@ from mlir_lens.passes.folds.constants import (
 )
 from mlir_lens.passes.patterns import Kept
 
+dialect = Dialect("arith")
+
 _DOUBLE_PRECISION = 53
 
 
@@ -25,18 +28,18 @@ def _cast_directly(op: Operation, source: Value) -> Kept:
     return Kept.CHANGED
 
 
-@folds("arith.index_cast", "arith.index_castui")
+@dialect.implements(Fold, "arith.index_cast", "arith.index_castui")
 def resize(op: Operation) -> Folded:
     return computed_on_integers(op, int, is_signed=not op.name.endswith("ui"))
 
 
-@folds("arith.extsi", "arith.extui")
+@dialect.implements(Fold, "arith.extsi", "arith.extui")
 def extend(op: Operation) -> Folded:
     inner = made_by(op.operands[0], op.name)
     return _cast_directly(op, inner.operands[0]) if inner else resize(op)
 
 
-@folds("arith.trunci")
+@dialect.implements(Fold, "arith.trunci")
 def truncate(op: Operation) -> Folded:
     if inner := made_by(op.operands[0], "arith.extsi", "arith.extui", "arith.trunci"):
         source = inner.operands[0]
@@ -47,7 +50,7 @@ def truncate(op: Operation) -> Folded:
     return resize(op)
 
 
-@folds("arith.bitcast")
+@dialect.implements(Fold, "arith.bitcast")
 def bitcast(op: Operation) -> Folded:
     return computed(op, lambda bits: unsigned(bits, width_of(op.result.type)))
 
@@ -62,7 +65,7 @@ def _convert_exactly(op: Operation) -> Folded:
     return computed_from_floats(op, lambda number: _exact_bits(number, float_type_of(op.result)))
 
 
-@folds("arith.extf")
+@dialect.implements(Fold, "arith.extf")
 def extend_float(op: Operation) -> Folded:
     inner = made_by(op.operands[0], "arith.truncf")
     may_skip_rounding = inner and has_fastmath(inner, "contract") and has_fastmath(op, "contract")
@@ -77,7 +80,7 @@ def _holds_all_of(wide: FloatType, narrow: FloatType) -> bool:
     )
 
 
-@folds("arith.truncf")
+@dialect.implements(Fold, "arith.truncf")
 def truncate_float(op: Operation) -> Folded:
     inner = made_by(op.operands[0], "arith.extf")
     if inner and _holds_all_of(float_type_of(inner.result), float_type_of(source := inner.operands[0])):
@@ -99,13 +102,13 @@ def _nearest_float(number: int, type: FloatType) -> int | None:
     return type.format.encode(float(number))
 
 
-@folds("arith.sitofp", "arith.uitofp")
+@dialect.implements(Fold, "arith.sitofp", "arith.uitofp")
 def to_float(op: Operation) -> Folded:
     type = float_type_of(op.result)
     return computed_on_integers(op, lambda number: _nearest_float(number, type), is_signed=op.name == "arith.sitofp")
 
 
-@folds("arith.fptosi", "arith.fptoui")
+@dialect.implements(Fold, "arith.fptosi", "arith.fptoui")
 def to_integer(op: Operation) -> Folded:
     read, width = signed if op.name == "arith.fptosi" else unsigned, width_of(op.result.type)
 

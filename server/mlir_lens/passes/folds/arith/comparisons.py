@@ -4,8 +4,9 @@ import math
 
 from mlir_lens import ir
 from mlir_lens.analysis.integer_operations import RELATIONS, comparison, holds_for_equals
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
-from mlir_lens.passes.folding import Folded, folds
+from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import (
     computed,
     computed_from_floats,
@@ -20,10 +21,12 @@ from mlir_lens.passes.folds.constants import (
 from mlir_lens.passes.patterns import Kept
 from mlir_lens.syntax.context import OpDefinition
 
+dialect = Dialect("arith")
+
 _MIRRORED = str.maketrans("lg", "gl")
 
 
-@folds("arith.cmpi")
+@dialect.implements(Fold, "arith.cmpi")
 def compare_integers(op: Operation) -> Folded:
     (left, right), predicate = op.operands, op.enum("predicate") or ""
     if left is right:
@@ -49,7 +52,7 @@ def _float_comparison(predicate: str, left: float, right: float) -> bool:
     return predicate == "ord" or (predicate != "uno" and RELATIONS[predicate[1:]](left, right))
 
 
-@folds("arith.cmpf")
+@dialect.implements(Fold, "arith.cmpf")
 def compare_floats(op: Operation) -> Folded:
     predicate = op.enum("predicate") or ""
     if op.result.type is not ir.I1 or any(map(is_poison, op.operands)):
@@ -59,7 +62,7 @@ def compare_floats(op: Operation) -> Folded:
     return computed_from_floats(op, lambda left, right: _float_comparison(predicate, left, right))
 
 
-@folds("arith.select")
+@dialect.implements(Fold, "arith.select")
 def select(op: Operation) -> Folded:
     condition, if_true, if_false = op.operands
     if if_true is if_false or is_splat(condition, 1):

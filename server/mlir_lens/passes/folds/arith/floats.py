@@ -3,9 +3,10 @@
 import math
 import operator
 
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.flags import has_fastmath
-from mlir_lens.passes.folding import Folded, folds
+from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import (
     computed,
     computed_on_floats,
@@ -16,13 +17,15 @@ from mlir_lens.passes.folds.constants import (
     with_sign,
 )
 
+dialect = Dialect("arith")
+
 
 def _is_exactly(value: Value, number: float) -> bool:
     found = float_splat_of(value)
     return found is not None and found == number and math.copysign(1, found) == math.copysign(1, number)
 
 
-@folds("arith.negf")
+@dialect.implements(Fold, "arith.negf")
 def negate(op: Operation) -> Folded:
     if inner := made_by(op.operands[0], "arith.negf"):
         return inner.operands[0]
@@ -30,17 +33,17 @@ def negate(op: Operation) -> Folded:
     return computed(op, lambda bits: with_sign(bits, type, not has_sign(bits, type)))
 
 
-@folds("arith.addf")
+@dialect.implements(Fold, "arith.addf")
 def add(op: Operation) -> Folded:
     return op.operands[0] if _is_exactly(op.operands[1], -0.0) else computed_on_floats(op, operator.add)
 
 
-@folds("arith.subf")
+@dialect.implements(Fold, "arith.subf")
 def subtract(op: Operation) -> Folded:
     return op.operands[0] if _is_exactly(op.operands[1], 0.0) else computed_on_floats(op, operator.sub)
 
 
-@folds("arith.mulf")
+@dialect.implements(Fold, "arith.mulf")
 def multiply(op: Operation) -> Folded:
     left, right = op.operands
     if _is_exactly(right, 1.0):
@@ -50,7 +53,7 @@ def multiply(op: Operation) -> Folded:
     return computed_on_floats(op, operator.mul)
 
 
-@folds("arith.divf")
+@dialect.implements(Fold, "arith.divf")
 def divide(op: Operation) -> Folded:
     def quotient(left: float, right: float) -> float:
         return left / right if right else left * math.copysign(math.inf, right)
@@ -58,14 +61,14 @@ def divide(op: Operation) -> Folded:
     return op.operands[0] if _is_exactly(op.operands[1], 1.0) else computed_on_floats(op, quotient)
 
 
-@folds("arith.remf")
+@dialect.implements(Fold, "arith.remf")
 def remainder(op: Operation) -> Folded:
     return computed_on_floats(
         op, lambda left, right: math.fmod(left, right) if right and not math.isinf(left) else math.nan
     )
 
 
-@folds("arith.maximumf", "arith.minimumf", "arith.maxnumf", "arith.minnumf")
+@dialect.implements(Fold, "arith.maximumf", "arith.minimumf", "arith.maxnumf", "arith.minnumf")
 def extremum(op: Operation) -> Folded:
     left, right = op.operands
     is_max, skips_nan = op.name.startswith("arith.max"), op.name.endswith("numf")

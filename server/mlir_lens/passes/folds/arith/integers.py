@@ -1,8 +1,9 @@
 """Integer arithmetic: the identities first, then constants."""
 
 from mlir_lens.analysis import integer_operations as operations
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, Operation, Value
-from mlir_lens.passes.folding import Folded, folds
+from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import (
     computed,
     computed_on_integers,
@@ -11,6 +12,8 @@ from mlir_lens.passes.folds.constants import (
     made_by,
     width_of,
 )
+
+dialect = Dialect("arith")
 
 _OPERATIONS = {
     "arith.addi": operations.ADD,
@@ -59,7 +62,7 @@ def _all_ones_of_complement(op: Operation) -> Value | None:
     return None
 
 
-@folds("arith.addi")
+@dialect.implements(Fold, "arith.addi")
 def add(op: Operation) -> Folded:
     left, right = op.operands
     if is_splat(right, 0):
@@ -70,7 +73,7 @@ def add(op: Operation) -> Folded:
     return _on_constants(op)
 
 
-@folds("arith.subi")
+@dialect.implements(Fold, "arith.subi")
 def subtract(op: Operation) -> Folded:
     left, right = op.operands
     if left is right and (zero := _zero(left)):
@@ -80,13 +83,13 @@ def subtract(op: Operation) -> Folded:
     return _other_operand(made_by(left, "arith.addi"), right) or _on_constants(op)
 
 
-@folds("arith.muli")
+@dialect.implements(Fold, "arith.muli")
 def multiply(op: Operation) -> Folded:
     left, right = op.operands
     return right if is_splat(right, 0) else left if is_splat(right, 1) else _on_constants(op)
 
 
-@folds("arith.divsi", "arith.divui")
+@dialect.implements(Fold, "arith.divsi", "arith.divui")
 def divide(op: Operation) -> Folded:
     left, right = op.operands
     if is_splat(right, 1):
@@ -96,7 +99,7 @@ def divide(op: Operation) -> Folded:
     return (_other_operand(product, right) if is_exact else None) or _on_constants(op)
 
 
-@folds("arith.ceildivsi", "arith.ceildivui", "arith.floordivsi")
+@dialect.implements(Fold, "arith.ceildivsi", "arith.ceildivui", "arith.floordivsi")
 def divide_and_round(op: Operation) -> Folded:
     left, right = op.operands
     if is_splat(right, 1):
@@ -106,17 +109,17 @@ def divide_and_round(op: Operation) -> Folded:
     return None if op.name == "arith.ceildivsi" and has_least and not is_splat(left, 0) else _on_constants(op)
 
 
-@folds("arith.remsi", "arith.remui")
+@dialect.implements(Fold, "arith.remsi", "arith.remui")
 def remainder(op: Operation) -> Folded:
     return _zero(op.result) if is_splat(op.operands[1], 1) else _on_constants(op)
 
 
-@folds("arith.shli", "arith.shrsi", "arith.shrui")
+@dialect.implements(Fold, "arith.shli", "arith.shrsi", "arith.shrui")
 def shift(op: Operation) -> Folded:
     return op.operands[0] if is_splat(op.operands[1], 0) else _on_constants(op)
 
 
-@folds("arith.andi")
+@dialect.implements(Fold, "arith.andi")
 def bitwise_and(op: Operation) -> Folded:
     left, right = op.operands
     if is_splat(right, 0):
@@ -131,7 +134,7 @@ def bitwise_and(op: Operation) -> Folded:
     return _on_constants(op)
 
 
-@folds("arith.ori")
+@dialect.implements(Fold, "arith.ori")
 def bitwise_or(op: Operation) -> Folded:
     left, right = op.operands
     if is_splat(right, 0):
@@ -139,7 +142,7 @@ def bitwise_or(op: Operation) -> Folded:
     return right if is_splat(right, -1) else _all_ones_of_complement(op) or _on_constants(op)
 
 
-@folds("arith.xori")
+@dialect.implements(Fold, "arith.xori")
 def bitwise_xor(op: Operation) -> Folded:
     left, right = op.operands
     if is_splat(right, 0):
@@ -153,7 +156,7 @@ def bitwise_xor(op: Operation) -> Folded:
     )
 
 
-@folds("arith.maxsi", "arith.maxui", "arith.minsi", "arith.minui")
+@dialect.implements(Fold, "arith.maxsi", "arith.maxui", "arith.minsi", "arith.minui")
 def extremum(op: Operation) -> Folded:
     left, right = op.operands
     lowest = (1 << width_of(left.type)) // 2 if _OPERATIONS[op.name].is_signed else 0
@@ -168,7 +171,7 @@ def _both(first: Value | Attribute | None, second: Value | Attribute | None) -> 
     return (first, second) if first and second else None
 
 
-@folds("arith.addui_extended")
+@dialect.implements(Fold, "arith.addui_extended")
 def add_with_carry(op: Operation) -> Folded:
     left, right = op.operands
     if is_splat(right, 0):
@@ -180,7 +183,7 @@ def add_with_carry(op: Operation) -> Folded:
     )
 
 
-@folds("arith.mulsi_extended", "arith.mului_extended")
+@dialect.implements(Fold, "arith.mulsi_extended", "arith.mului_extended")
 def multiply_wide(op: Operation) -> Folded:
     left, right = op.operands
     is_signed, width = op.name == "arith.mulsi_extended", width_of(left.type)

@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.folding import Folded, folds
+from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import constant_of_type, made_by
 from mlir_lens.passes.folds.vector.parts import (
     POISON_INDEX,
@@ -25,8 +26,10 @@ from mlir_lens.passes.folds.vector.parts import (
 from mlir_lens.passes.folds.vector.shapes import only_adds_leading_ones
 from mlir_lens.passes.patterns import Kept
 
+dialect = Dialect("vector")
 
-@folds("vector.extract")
+
+@dialect.implements(Fold, "vector.extract")
 def extraction(op: Operation) -> Folded:
     source = op.operands[0]
     if source.type is op.result.type:
@@ -167,7 +170,7 @@ def _slice_of_inserted_slices(op: Operation) -> Kept | None:
     return None
 
 
-@folds("vector.extract_strided_slice")
+@dialect.implements(Fold, "vector.extract_strided_slice")
 def strided_slice(op: Operation) -> Folded:
     source, type = op.operands[0], op.result.typed(ir.VectorType)
     if source.type is type:
@@ -179,7 +182,7 @@ def strided_slice(op: Operation) -> Folded:
     return constant_of_type(type, [elements[start + linear_position(at, shape)] for at in positions_in(type.shape)])
 
 
-@folds("vector.to_elements")
+@dialect.implements(Fold, "vector.to_elements")
 def to_elements(op: Operation) -> Sequence[Value] | None:
     if maker := made_by(op.operands[0], "vector.from_elements"):
         return maker.operands

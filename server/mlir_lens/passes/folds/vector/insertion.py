@@ -1,8 +1,9 @@
 """The folds of the ops that put a vector together."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
-from mlir_lens.passes.folding import Folded, folds
+from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import constant_of_type, is_poison, made_by, splat_of
 from mlir_lens.passes.folds.vector.parts import (
     POISON_INDEX,
@@ -16,10 +17,12 @@ from mlir_lens.passes.folds.vector.parts import (
     static_position,
 )
 
+dialect = Dialect("vector")
+
 _LARGEST_COPIED_CONSTANT = 256
 
 
-@folds("vector.insert")
+@dialect.implements(Fold, "vector.insert")
 def insertion(op: Operation) -> Folded:
     part, whole = op.operands[:2]
     type = op.result.typed(ir.VectorType)
@@ -40,12 +43,12 @@ def insertion(op: Operation) -> Folded:
     return constant_of_type(type, elements)
 
 
-@folds("vector.insert_strided_slice")
+@dialect.implements(Fold, "vector.insert_strided_slice")
 def whole_slice(op: Operation) -> Folded:
     return op.operands[0] if op.operands[0].type is op.result.type else None
 
 
-@folds("vector.from_elements")
+@dialect.implements(Fold, "vector.from_elements")
 def from_elements(op: Operation) -> Folded:
     parts = made_by(op.operands[0], "vector.to_elements")
     if parts and parts.results == op.operands and parts.operands[0].type is op.result.type:
@@ -54,7 +57,7 @@ def from_elements(op: Operation) -> Folded:
     return constant_of_type(op.result.type, numbers) if len(numbers) == len(op.operands) else None
 
 
-@folds("vector.shuffle")
+@dialect.implements(Fold, "vector.shuffle")
 def shuffle(op: Operation) -> Folded:
     (first, second), mask = op.operands, op.integers("mask")
     if not shape_of(first):
@@ -74,7 +77,7 @@ def shuffle(op: Operation) -> Folded:
     return constant_of_type(op.result.type, [elements[index] for index in mask])
 
 
-@folds("vector.constant_mask")
+@dialect.implements(Fold, "vector.constant_mask")
 def uniform_mask(op: Operation) -> Folded:
     sizes = op.integers("mask_dim_sizes")
     if sizes == (shape_of(op.result) or (1,)):

@@ -1,17 +1,20 @@
 """The folds of masks and of the ops that access memory."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.vector.types import extents
 from mlir_lens.ir import AffineMapAttr, Operation, Value
 from mlir_lens.ir.affine import Dim
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
-from mlir_lens.passes.folding import Folded, folds
+from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import made_by, splat_of
 from mlir_lens.passes.folds.memref import look_through_casts
 from mlir_lens.passes.folds.vector.parts import shape_of
 from mlir_lens.passes.patterns import Kept
 
-folds("vector.load", "vector.store", "vector.maskedload", "vector.maskedstore")(look_through_casts)
+dialect = Dialect("vector")
+
+dialect.implements(Fold, "vector.load", "vector.store", "vector.maskedload", "vector.maskedstore")(look_through_casts)
 
 
 def uniform_value(mask: Value) -> bool | None:
@@ -72,7 +75,7 @@ def _simplify_transfer(op: Operation) -> Folded:
     return _infer_bounds(op) or (set_mask(op, None) if mask and uniform_value(mask) else look_through_casts(op))
 
 
-@folds("vector.transfer_read")
+@dialect.implements(Fold, "vector.transfer_read")
 def read(op: Operation) -> Folded:
     write = made_by(op.operands[0], "vector.transfer_write")
     if write and all(in_bounds(write)) and _is_same_place(write, op):
@@ -80,7 +83,7 @@ def read(op: Operation) -> Folded:
     return _simplify_transfer(op)
 
 
-@folds("vector.transfer_write")
+@dialect.implements(Fold, "vector.transfer_write")
 def write(op: Operation) -> Folded:
     base, read = op.operand("base"), made_by(op.operands[0], "vector.transfer_read")
     if op.results and read and _is_same_place(read, op):
@@ -96,7 +99,7 @@ def write(op: Operation) -> Folded:
     return _simplify_transfer(op)
 
 
-@folds("vector.mask")
+@dialect.implements(Fold, "vector.mask")
 def needless_mask(op: Operation) -> Folded:
     body = op.regions[0].entry
     masked, end = body.first, body.terminator

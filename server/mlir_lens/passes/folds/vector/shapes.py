@@ -2,12 +2,15 @@
 
 from mlir_lens import ir
 from mlir_lens.analysis.integer_operations import unsigned
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.vector.types import Extent, extents
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.folding import Folded, folds
+from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import constant_of_type, made_by, numbers_of, splat_of, width_of
 from mlir_lens.passes.folds.vector.parts import shape_of, uniform_constant
 from mlir_lens.passes.patterns import Kept
+
+dialect = Dialect("vector")
 
 
 def _take_from(op: Operation, source: Value) -> Folded:
@@ -29,7 +32,7 @@ def _keeps_the_order(transpose: Operation) -> bool:
     return moved == sorted(moved)
 
 
-@folds("vector.broadcast")
+@dialect.implements(Fold, "vector.broadcast")
 def broadcast(op: Operation) -> Folded:
     source = op.operands[0]
     if source.type is op.result.type:
@@ -42,7 +45,7 @@ def broadcast(op: Operation) -> Folded:
     return uniform_constant(source, op.result.type)
 
 
-@folds("vector.shape_cast")
+@dialect.implements(Fold, "vector.shape_cast")
 def shape_cast(op: Operation) -> Folded:
     source, type = op.operands[0], op.result.type
     if source.type is type:
@@ -55,7 +58,7 @@ def shape_cast(op: Operation) -> Folded:
     return constant_of_type(type, numbers) if (numbers := numbers_of(source)) else uniform_constant(source, type)
 
 
-@folds("vector.transpose")
+@dialect.implements(Fold, "vector.transpose")
 def transpose(op: Operation) -> Folded:
     source = op.operands[0]
     if source.type is op.result.type and _keeps_the_order(op):
@@ -63,7 +66,7 @@ def transpose(op: Operation) -> Folded:
     return uniform_constant(source, op.result.type)
 
 
-@folds("vector.bitcast")
+@dialect.implements(Fold, "vector.bitcast")
 def bitcast(op: Operation) -> Folded:
     source, type = op.operands[0], op.result.type
     if source.type is type:

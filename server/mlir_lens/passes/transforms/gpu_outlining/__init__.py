@@ -12,8 +12,8 @@ from mlir_lens.passes.transforms.gpu_outlining.kernels import outline
 from mlir_lens.passes.transforms.gpu_outlining.modules import KernelModules
 from mlir_lens.passes.transforms.gpu_outlining.sinking import is_index_computation, sink_into
 from mlir_lens.syntax.context import context_of
+from mlir_lens.syntax.grammars.builtin_reader import BuiltinReader
 from mlir_lens.syntax.grammars.cursor import ParseError
-from mlir_lens.syntax.grammars.reader import Reader
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def _launches_in(root: Operation) -> list[Operation]:
 
 def _data_layout(module: Operation, text: str) -> Attribute:
     try:
-        layout = Reader(text, context_of(module)).attribute()
+        layout = BuiltinReader(text, context_of(module)).attribute()
     except ParseError:
         layout = None
     if not ir.is_dialect_attr(layout, "dlti.dl_spec"):

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.gpu import attributions
 from mlir_lens.dialects.gpu.functions import attributions_of, parameters_of
 from mlir_lens.dialects.gpu.types import address_space
+from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.passes.builder import HINT
 from mlir_lens.syntax.context import context_of

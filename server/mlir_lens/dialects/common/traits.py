@@ -1,13 +1,20 @@
 """The rules of the traits and interfaces that many dialects share."""
 
-from mlir_lens import ir
-from mlir_lens.ir import Operation, Type, Unknowable, symbols
-from mlir_lens.syntax import hooks
-from mlir_lens.syntax.context import OpDefinition
-from mlir_lens.verifier.rules import Fault, Faults, accepts_results, forwards, plain, verifies, verifies_last
+from collections.abc import Callable, Sequence
 
-STRUCTURAL_TRAITS = ("HasParent", "SingleBlock")
-"""These are verified before the op's constraints."""
+from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.interfaces.branches import SuccessorOperands
+from mlir_lens.ir import Operation, Type, Unknowable
+from mlir_lens.ir.hooks import Hook
+from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.grammars.op_parser import InferenceError, ResultTypes
+from mlir_lens.verifier import Fault, Faults, plain
+
+dialect = Dialect("builtin")
+
+CompatibleResults: Hook[Callable[[Operation, Sequence[object]], bool]] = Hook()
+"""Whether an op's result types go with the inferred ones, where they need not be equal."""
 
 
 def _definition(op: Operation) -> OpDefinition:
@@ -15,14 +22,14 @@ def _definition(op: Operation) -> OpDefinition:
     return op.kind
 
 
-@verifies("HasParent")
+@dialect.verifies("HasParent")
 def has_parent(op: Operation) -> Faults:
     parents = _definition(op).facts.get("parents")
     if parents and (op.parent is None or op.parent.name not in parents):
         yield f"expects parent op {'to be one of ' * (len(parents) > 1)}'{', '.join(parents)}'"
 
 
-@verifies("SingleBlock")
+@dialect.verifies("SingleBlock")
 def has_single_block(op: Operation) -> Faults:
     for index, region in enumerate(op.regions):
         if len(region.blocks) > 1:
@@ -31,7 +38,7 @@ def has_single_block(op: Operation) -> Faults:
             yield "expects a non-empty block"
 
 
-@verifies_last("SingleBlockImplicitTerminator")
+@dialect.verifies_last("SingleBlockImplicitTerminator")
 def ends_with_its_terminator(op: Operation) -> Faults:
     terminator = _definition(op).facts.get("terminator")
     for region in op.regions:
@@ -42,20 +49,20 @@ def ends_with_its_terminator(op: Operation) -> Faults:
             yield Fault(f"expects regions to end with '{terminator}', found '{last.name}'", notes=((None, note),))
 
 
-@verifies("NoRegionArguments")
+@dialect.verifies("NoRegionArguments")
 def regions_take_nothing(op: Operation) -> Faults:
     for index, region in enumerate(op.regions):
         if region.blocks and region.entry.arguments:
             yield f"region {f'#{index} ' * (len(op.regions) > 1)}should have no arguments"
 
 
-@verifies("IsTerminator")
+@dialect.verifies("IsTerminator")
 def is_last(op: Operation) -> Faults:
     if op.next is not None:
         yield "must be the last operation in the parent block"
 
 
-@verifies("SameTypeOperands")
+@dialect.verifies("SameTypeOperands")
 def operands_have_one_type(op: Operation) -> Faults:
     if len(set(op.operand_types)) > 1:
         yield "requires all operands to have the same type"
@@ -65,7 +72,7 @@ def _all_types(op: Operation) -> tuple[Type, ...]:
     return op.operand_types + op.result_types
 
 
-@verifies("SameOperandsAndResultType")
+@dialect.verifies("SameOperandsAndResultType")
 def all_have_one_type(op: Operation) -> Faults:
     types = _all_types(op)
     if not op.operands:
@@ -86,31 +93,31 @@ def _have_one_shape(types: tuple[Type, ...]) -> bool:
     return ir.have_compatible_shapes(types) and len(is_scalable) < 2
 
 
-@verifies("SameOperandsAndResultShape")
+@dialect.verifies("SameOperandsAndResultShape")
 def all_have_one_shape(op: Operation) -> Faults:
     if not _have_one_shape(_all_types(op)):
         yield "requires the same shape for all operands and results"
 
 
-@verifies("SameOperandsShape")
+@dialect.verifies("SameOperandsShape")
 def operands_have_one_shape(op: Operation) -> Faults:
     if not _have_one_shape(op.operand_types):
         yield "requires the same shape for all operands"
 
 
-@verifies("SameOperandsElementType")
+@dialect.verifies("SameOperandsElementType")
 def operands_have_one_element_type(op: Operation) -> Faults:
     if len(set(map(ir.element_of, op.operand_types))) > 1:
         yield "requires the same element type for all operands"
 
 
-@verifies("SameOperandsAndResultElementType")
+@dialect.verifies("SameOperandsAndResultElementType")
 def all_have_one_element_type(op: Operation) -> Faults:
     if len(set(map(ir.element_of, _all_types(op)))) > 1:
         yield "requires the same element type for all operands and results"
 
 
-@verifies("Elementwise")
+@dialect.verifies("Elementwise")
 def maps_over_elements(op: Operation) -> Faults:
     def mapped(types: tuple[Type, ...]) -> tuple[Type, ...]:
         return tuple(each for each in types if isinstance(each, ir.VectorType | ir.TensorType))
@@ -127,24 +134,24 @@ def maps_over_elements(op: Operation) -> Faults:
         yield "all non-scalar operands/results must have the same shape and base type"
 
 
-@verifies_last("InferTypeOpInterface")
+@dialect.verifies_last("InferTypeOpInterface")
 def results_are_as_inferred(op: Operation) -> Faults:
-    if (infer := hooks.infers.get(op.name)) is None:
+    if (infer := ResultTypes.of(op.kind)) is None:
         return
     try:
         inferred = tuple(infer(op))
-    except hooks.InferenceError as error:
+    except InferenceError as error:
         yield plain(str(error))
         return
-    accepts = accepts_results.get(op.name)
+    accepts = CompatibleResults.of(op.kind)
     if inferred != op.result_types and not (accepts and accepts(op, inferred)):
         actual = f"return type(s) of operation {ir.quoted(op.result_types)}"
         yield f"inferred type(s) {ir.quoted(inferred)} are incompatible with {actual}"
 
 
-@verifies("BranchOpInterface")
+@dialect.verifies("BranchOpInterface")
 def passes_what_successors_take(op: Operation) -> Faults:
-    forwarded = forwards.get(op.name)
+    forwarded = SuccessorOperands.of(op.kind)
     for index, successor in enumerate(op.successors if forwarded else ()):
         assert forwarded
         operands, arguments = forwarded(op, index), successor.arguments
@@ -159,7 +166,7 @@ def passes_what_successors_take(op: Operation) -> Faults:
                 yield plain(f"type mismatch for bb argument #{at} of successor #{index}")
 
 
-@verifies("WeightedBranchOpInterface")
+@dialect.verifies("WeightedBranchOpInterface")
 def has_a_weight_for_each_successor(op: Operation) -> Faults:
     weights = op.optional_attr("branch_weights", ir.DenseArrayAttr)
     if weights and weights.values and len(weights.values) != len(op.successors):
@@ -169,7 +176,7 @@ def has_a_weight_for_each_successor(op: Operation) -> Faults:
         yield plain("branch weights cannot all be zero")
 
 
-@verifies("SymbolOpInterface")
+@dialect.verifies("SymbolOpInterface")
 def is_a_symbol(op: Operation) -> Faults:
     slot = _definition(op).attribute_slots.get("sym_name")
     if "sym_name" not in op.attributes and slot and slot.get("optional"):
@@ -185,19 +192,9 @@ def is_a_symbol(op: Operation) -> Faults:
         yield "symbol's parent must have the SymbolTable trait"
 
 
-@verifies("SymbolTable")
+@dialect.verifies("SymbolTable")
 def is_a_symbol_table(op: Operation) -> Faults:
     if len(op.regions) != 1:
         yield "Operations with a 'SymbolTable' must have exactly one region"
     if len(op.regions[0].blocks) != 1:
         yield "Operations with a 'SymbolTable' must have exactly one block"
-
-
-def is_defined_once(op: Operation) -> Faults:
-    """For any op that has a `sym_name`."""
-    table = op.parent
-    if table and op.symbol_name is not None and table.has_trait("SymbolTable"):
-        first = symbols.lookup_in(table, op.symbol_name)
-        if first is not None and first is not op:
-            notes = ((first, "see existing symbol definition here"),)
-            yield plain(f"redefinition of symbol named '{op.symbol_name}'", notes=notes)

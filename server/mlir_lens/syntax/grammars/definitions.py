@@ -1,42 +1,75 @@
-"""The definition of one of a dialect's types or attributes."""
+"""The definition of one of a dialect's types or attributes, and where a reader looks those up."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from mlir_lens import ir
+from mlir_lens.catalog.dialects import LoadedDialect
 from mlir_lens.catalog.enums import Enum
 from mlir_lens.catalog.schema import AttrOrTypeFacts, Parameter
-from mlir_lens.ir import Show, Type
-from mlir_lens.syntax import hooks
-from mlir_lens.syntax.formats.attr_or_type_format import AttrOrTypeFormat
-from mlir_lens.syntax.formats.spacing import UnreadableFormat
-from mlir_lens.syntax.grammars.cursor import ParseError
+from mlir_lens.catalog.terms import Vocabulary
+from mlir_lens.ir import Attribute, Show, Type
+from mlir_lens.ir.hooks import Hook
+from mlir_lens.ir.kinds import OpKind
+from mlir_lens.syntax.grammars.cursor import Cursor, ParseError
 
-if TYPE_CHECKING:
-    from mlir_lens.syntax.context import Dialect
-    from mlir_lens.syntax.grammars.reader import Reader
+_Answer = TypeVar("_Answer")
+
+ParametersRule: Hook[Callable[..., str | None]] = Hook()
+"""Takes the parameters, and returns what is wrong with them."""
+Constructor: Hook[Callable[..., Type | Attribute]] = Hook()
+"""Takes the parameters, for a type or attribute with a class of its own."""
 
 
-def handwritten_facts(*parameter_names: str, classes: Sequence[str] = ()) -> AttrOrTypeFacts:
-    """The facts of a family that TableGen does not define, for a dialect's `extends` hook."""
-    parameters = [Parameter(name=name, kind="custom") for name in parameter_names]
-    return AttrOrTypeFacts(parameters=parameters, interfaces=list(classes), handwritten_syntax=bool(parameters))
+class Definitions(Vocabulary, Protocol):
+    """What reading asks of a context."""
+
+    type_cache: dict[str, Type]
+    caches: dict[object, Any]
+
+    def has_dialect(self, name: str) -> bool: ...
+
+    def load(self, dialect: str) -> LoadedDialect | None: ...
+
+    def definition(self, name: str) -> OpKind | None: ...
+
+    def attr_or_type_def(self, name: str) -> AttrOrTypeDef | None: ...
+
+
+class BodySyntax(NamedTuple):
+    parse: Callable[[Any], Sequence[Any]]
+    """Takes the reader."""
+    spell: Callable[..., str]
 
 
 class AttrOrTypeDef:
-    def __init__(self, full_name: str, facts: AttrOrTypeFacts, dialect: Dialect) -> None:
+    def __init__(
+        self,
+        full_name: str,
+        facts: AttrOrTypeFacts,
+        dialect: LoadedDialect,
+        context: Definitions,
+        compile: Callable[[AttrOrTypeDef], BodySyntax | None],
+    ) -> None:
         self.full_name = full_name
-        self.hook_name = full_name
-        """What its hooks are found by. Empty for a project's own definition, which they may not fit."""
+        self.is_upstream = True
+        """False for a project's own definition, which upstream's answers may not fit."""
         self.name = full_name[1:]
         self.facts = facts
         self.dialect = dialect
+        self.context = context
+        self._compile = compile
         self.parameters = facts.get("parameters", [])
         self.parameter_names = tuple(parameter["name"] for parameter in self.parameters)
         self.classes = frozenset(facts.get("interfaces", ()))
+
+    def hook(self, hook: Hook[_Answer], *names: str) -> _Answer | None:
+        """For the first of the names that has an answer; by default for its own."""
+        answers = self.dialect.overriding(hook, *names or [self.full_name], with_upstream=self.is_upstream)
+        return answers[0] if answers else None
 
     def __repr__(self) -> str:
         return self.full_name
@@ -48,17 +81,16 @@ class AttrOrTypeDef:
         return self.dialect.enums[self.parameters[0]["of"]] if is_enum and "is_list" not in self.parameters[0] else None
 
     @cached_property
-    def _syntax(self) -> tuple[Callable[[Reader], Sequence[Any]], Callable[..., str]] | None:
-        parse, spell = hooks.parses_parameters.get(self.hook_name), hooks.prints_parameters.get(self.hook_name)
-        if parse and spell:
-            return parse, spell
-        if self.facts.get("handwritten_syntax"):
-            return None
-        try:
-            format = AttrOrTypeFormat(self)
-        except UnreadableFormat:
-            return None
-        return format.parse, format.spell
+    def _syntax(self) -> BodySyntax | None:
+        return self._compile(self)
+
+    @cached_property
+    def _constructor(self) -> Callable[..., Type | Attribute] | None:
+        return self.hook(Constructor)
+
+    @cached_property
+    def _rule(self) -> Callable[..., str | None] | None:
+        return self.hook(ParametersRule)
 
     @property
     def is_readable(self) -> bool:
@@ -79,18 +111,18 @@ class AttrOrTypeDef:
     def make(self, *values: Any, **named: Any) -> Any:
         """Parameters that are not given take their defaults."""
         rest = (named.get(each["name"], self.default_of(each)) for each in self.parameters[len(values) :])
-        if make := hooks.makes_instance.get(self.hook_name):
-            return make(*values, *rest)
+        if self._constructor:
+            return self._constructor(*values, *rest)
         carrier = ir.DialectType if self.full_name[0] == "!" else ir.DialectAttr
         return carrier(self, (*values, *rest))
 
     # Reading
 
-    def parse_parameters(self, p: Reader) -> Sequence[Any]:
+    def parse_parameters(self, p: Cursor) -> Sequence[Any]:
         assert self._syntax
-        return p.nested(self._syntax[0], p)
+        return p.nested(self._syntax.parse, p)
 
-    def parse_absent_body(self, p: Reader, start: int) -> Sequence[Any]:
+    def parse_absent_body(self, p: Cursor, start: int) -> Sequence[Any]:
         text, pos, last_end = p.text, p.pos, p.last_end
         p.text, p.pos = "", 0
         try:
@@ -101,17 +133,17 @@ class AttrOrTypeDef:
         finally:
             p.text, p.pos, p.last_end = text, pos, last_end
 
-    def complete(self, p: Reader, start: int, values: Sequence[Any], type: Type | None) -> Any:
+    def complete(self, p: Cursor, start: int, values: Sequence[Any], type: Type | None) -> Any:
         """The verified instance. `type` is the one written after an attribute."""
         values = [
             (type or ir.NONE) if parameter["kind"] == "self_type" else value
             for parameter, value in zip(self.parameters, values, strict=True)
         ]
-        if (verify := hooks.verifies_parameters.get(self.hook_name)) and (complaint := verify(*values)):
+        if self._rule and (complaint := self._rule(*values)):
             raise p.plain_error(complaint, start)
         return self.make(*values)
 
-    def parse_stripped(self, p: Reader, type: Type | None = None) -> Any:
+    def parse_stripped(self, p: Cursor, type: Type | None = None) -> Any:
         """An instance written without its name."""
         start = p.pos
         instance = self.complete(p, start, self.parse_parameters(p), type)
@@ -122,7 +154,7 @@ class AttrOrTypeDef:
 
     def spell_body(self, values: tuple[Any, ...], show: Show) -> str:
         assert self._syntax, f"{self.full_name} has no syntax"
-        return self._syntax[1](show, *values)
+        return self._syntax.spell(show, *values)
 
     def render(self, parameters: tuple[Any, ...], show: Show) -> str:
         body = self.spell_body(parameters, show)

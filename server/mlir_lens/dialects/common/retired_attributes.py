@@ -1,11 +1,13 @@
-"""Warnings on retired attributes, which mlir-opt accepts and then ignores. The table has their fixes."""
+"""Warnings on retired attributes, which mlir-opt accepts and then ignores. `checks/retired` has their fixes."""
 
-from mlir_lens.checks.retired import CODE
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import Fault, Faults
-from mlir_lens.verifier.rules import advises
 
+dialect = Dialect("builtin")
+
+CODE = "retired-syntax"
 _IGNORED = {
     "builtin.module": ("gpu.kernel_module", "spv.target_env"),
     "func.func": ("spv.entry_point_abi", "spv.target_env"),
@@ -15,7 +17,7 @@ _IGNORED = {
 }
 
 
-@advises(*_IGNORED)
+@dialect.advises(*_IGNORED)
 def has_no_retired_attribute(op: Operation) -> Faults:
     for name in _IGNORED[op.name]:
         if name in op.attributes and ("." in name or str(op.attributes[name]).startswith("#llvm.")):

@@ -1,20 +1,22 @@
 """Hints on what we read although MLIR 22 does not."""
 
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import Fault, Faults
-from mlir_lens.verifier.rules import advises
+
+dialect = Dialect("builtin")
 
 CODE = "newer-than-mlir-22"
 
 
-@advises("gpu.ballot")
+@dialect.advises("gpu.ballot")
 def is_newer_than_mlir_22(op: Operation) -> Faults:
     message = f"'{op.name}' is newer than MLIR 22; mlir-opt 22 reads this file only once the op is lowered"
     yield Fault(message, is_plain=True, severity=Severity.HINT, code=CODE)
 
 
-@advises("llvm.func", "llvm.call", "llvm.invoke")
+@dialect.advises("llvm.func", "llvm.call", "llvm.invoke")
 def has_a_convention_that_mlir_22_spells(op: Operation) -> Faults:
     if op.enum("CConv") == "amdgpu_pscc":
         message = "MLIR 22 cannot spell 'amdgpu_pscc', so mlir-opt 22 does not read this file"

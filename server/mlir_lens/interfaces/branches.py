@@ -1,0 +1,38 @@
+"""How control, and the values that it takes along, go from block to block and from region to region."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from mlir_lens.ir import Operation, Region, Value
+from mlir_lens.ir.hooks import Hook
+
+
+class Edge(NamedTuple):
+    """One way that control may go. None, at either end, is the op itself."""
+
+    source: Region | None
+    target: Region | None
+    inputs: Sequence[Value] = ()
+    """The target's arguments, or the op's results, that receive values."""
+    operands: Sequence[Value] = ()
+    """What the op passes, where it is the source. A region's terminators say what they pass."""
+
+
+class Carried(NamedTuple):
+    """The values that a loop hands from one iteration to the next."""
+
+    initial: Sequence[Value]
+    arguments: Sequence[Value]
+    yielded: Sequence[Value] = ()
+    results: Sequence[Value] | None = None
+    """None where the results are not the carried values."""
+
+
+SuccessorOperands: Hook[Callable[[Operation, int], Sequence[Value]]] = Hook()
+"""What a branch passes to the successor with that index."""
+RegionEdges: Hook[Callable[[Operation], Iterable[Edge]]] = Hook()
+"""Those from the op come first, then those of each region: the first faulty edge is the one reported."""
+PassedOperands: Hook[Callable[[Operation], Sequence[Value]]] = Hook()
+"""What a terminator passes along an edge, where that is not all its operands."""
+CarriedValues: Hook[Callable[[Operation], Carried]] = Hook()
+"""Of a loop."""

@@ -1,0 +1,73 @@
+"""How dialects say what their definitions cannot.
+
+A hook is a question, such as "how is this op parsed" or "is it a barrier". A dialect is a value that holds answers.
+Neither knows a context, and nothing here is filled in by importing a module.
+"""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, Protocol, TypeVar
+
+_Answer = TypeVar("_Answer")
+
+Key = str | re.Pattern[str]
+"""The name of an op, a trait, a dialect or whatever else the hook says; or a pattern for whole names."""
+
+
+class Answers:
+    """Answers to hooks, in the order in which they were given."""
+
+    def __init__(self, *parts: Answers) -> None:
+        self.by_name: dict[tuple[Hook[Any], str], list[Any]] = {}
+        self.by_pattern: list[tuple[Hook[Any], re.Pattern[str], Any]] = []
+        for part in parts:
+            for key, answers in part.by_name.items():
+                self.by_name.setdefault(key, []).extend(answers)
+            self.by_pattern += part.by_pattern
+
+    def implements(self, hook: Hook[_Answer], *keys: Key) -> Callable[[_Answer], _Answer]:
+        """A decorator. For an answer that is no function, call it."""
+
+        def add(answer: _Answer) -> _Answer:
+            for key in keys:
+                if isinstance(key, str):
+                    self.by_name.setdefault((hook, key), []).append(answer)
+                else:
+                    self.by_pattern.append((hook, key, answer))
+            return answer
+
+        return add
+
+    def to(self, hook: Hook[_Answer], name: str) -> list[_Answer]:
+        matching = [answer for each, pattern, answer in self.by_pattern if each is hook and pattern.fullmatch(name)]
+        return self.by_name.get((hook, name), []) + matching
+
+
+class Answering(Protocol):
+    def hooks(self, hook: Hook[_Answer]) -> Sequence[_Answer]: ...
+
+
+class Hook(Generic[_Answer]):
+    def __init__(self, upstream: Callable[[str], Iterable[Answers]] = lambda dialect: ()) -> None:
+        """`upstream` loads the answers of one of our own dialects, where they live in a layer above `dialects`."""
+        self.upstream = upstream
+
+    def of(self, kind: Answering) -> _Answer | None:
+        """The most specific answer for a kind of op."""
+        answers = kind.hooks(self)
+        return answers[0] if answers else None
+
+
+def in_package(package: str) -> Callable[[str], list[Answers]]:
+    """Loads the value `dialect` from the module of the package that is named after a dialect, if there is one."""
+
+    def load(dialect: str) -> list[Answers]:
+        name = f"{package}.{dialect}"
+        exists = dialect.isidentifier() and importlib.util.find_spec(name)
+        return [importlib.import_module(name).dialect] if exists else []
+
+    return load
