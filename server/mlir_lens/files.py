@@ -1,10 +1,12 @@
-"""The one way in which we write a file."""
+"""Which files are MLIR's, and the one way in which we write a file."""
 
 import errno
 import os
 import stat
 from contextlib import suppress
 from pathlib import Path
+
+SUFFIXES = (".mlir", ".ttir", ".ttgir")
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -8,7 +8,6 @@ import pytest
 from mlir_lens import dialects
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.backends import toolchain, units
-from mlir_lens.backends.cache import Compilations
 from mlir_lens.backends.compilation import Compilation, Format, Job, compile_now
 from mlir_lens.backends.llvm_ir import SourceFile
 from mlir_lens.backends.results import BackendError, MissingExtra
@@ -18,6 +17,7 @@ from mlir_lens.syntax.printing.whole_printer import print_program
 from mlir_lens.targets import chip_named
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.trust import Trust
+from mlir_lens.workspace.compiling import Compilations
 from tests.support import SAMPLES, run_program
 
 GPU_SAMPLES = [path for path in sorted(SAMPLES.glob("*.mlir")) if "gpu.module" in path.read_text()]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mlir_lens.cli.streams import print_exactly
-from mlir_lens.files import write_whole
+from mlir_lens.files import SUFFIXES, write_whole
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
@@ -16,7 +16,6 @@ from mlir_lens.trust import real
 STDIN = "-"
 STDOUT_NAMES = ("-", "/dev/stdout")
 OUTSIDE = "it is a link that leads out of the folder, and is left as it is"
-SUFFIXES = (".mlir", ".ttir", ".ttgir")
 _BYTECODE_MAGIC = b"ML\xefR"
 _WIDEST_EXCERPT = 160
 

@@ -64,16 +64,11 @@ def _placement(type: ir.ShapedType) -> str:
     if not isinstance(type, ir.MemRefType):
         return ""
     space = type.memory_space
-    is_named = isinstance(space, ir.DialectAttr) and space.name == "gpu.address_space"
-    sentences = (
-        [
-            f"In {space['value']} memory."
-            if is_named and isinstance(space, ir.DialectAttr)
-            else f"In memory space {code(str(space).removesuffix(' : i64'))}."
-        ]
-        if space
-        else []
-    )
+    sentences = []
+    if isinstance(space, ir.DialectAttr) and space.name == "gpu.address_space":
+        sentences.append(f"In {space['value']} memory.")
+    elif space:
+        sentences.append(f"In memory space {code(str(space).removesuffix(' : i64'))}.")
     try:
         layout = strides_and_offset(type) if type.has_rank and (type.rank > 1 or type.layout) else None
     except Unknowable:

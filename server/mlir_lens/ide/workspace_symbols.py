@@ -8,11 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from mlir_lens.files import SUFFIXES
 from mlir_lens.ide.entities import SYMBOL, unquoted
 from mlir_lens.ide.outline import Kind
+from mlir_lens.project.stamps import Stamp, stamp_of
 from mlir_lens.syntax.grammars.cursor import STRING_PATTERN
 
-_SUFFIXES = (".mlir", ".ttir", ".ttgir")
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__")
 _LARGEST_FILE = 20_000_000
 _SECONDS_A_SEARCH = 0.5
@@ -66,7 +67,7 @@ class Index:
     """Remembers each file's symbols until the file changes."""
 
     def __init__(self) -> None:
-        self._files: dict[Path, tuple[tuple[int, int], list[ScannedSymbol]]] = {}
+        self._files: dict[Path, tuple[Stamp, list[ScannedSymbol]]] = {}
 
     def search(
         self, query: str, folders: Iterable[Path], *, without: Collection[Path] = ()
@@ -82,16 +83,15 @@ class Index:
             yield from ((path, symbol) for symbol in symbols if matches(query, symbol.name))
 
     def _refresh(self, path: Path, *, may_read: bool) -> None:
-        status = path.stat()
-        stamp = status.st_mtime_ns, status.st_size
+        stamp = stamp_of(path)
         if path in self._files and self._files[path][0] == stamp:
             return
         self._files.pop(path, None)
-        if may_read and status.st_size <= _LARGEST_FILE and path.is_file():
+        if may_read and path.is_file() and path.stat().st_size <= _LARGEST_FILE:
             self._files[path] = stamp, list(scan(path.read_text("utf-8-sig", "replace")))
 
 
 def _files_in(root: Path) -> Iterator[Path]:
     for folder, children, names in os.walk(root):
         children[:] = sorted(name for name in children if not name.startswith(".") and name not in _SKIPPED_FOLDERS)
-        yield from (Path(folder, name) for name in sorted(names) if name.endswith(_SUFFIXES))
+        yield from (Path(folder, name) for name in sorted(names) if name.endswith(SUFFIXES))

@@ -1,6 +1,7 @@
 """The server: a live workspace, and what the client has said about itself."""
 
 import logging
+import typing
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from pathlib import Path
@@ -23,6 +24,11 @@ from mlir_lens.workspace.live import LiveWorkspace
 _log = logging.getLogger(__name__)
 
 _WATCHED = ("**/*.td", f"**/{FILE_NAME}", "**/tablegen_compile_commands.yml")
+
+
+class _AtAPosition(typing.Protocol):
+    text_document: types.TextDocumentIdentifier
+    position: types.Position
 
 
 class Server(LanguageServer):
@@ -60,6 +66,11 @@ class Server(LanguageServer):
         if uri not in self.live.files:
             raise exceptions.JsonRpcInvalidParams(f"{uri} is not open")
         return self.live.touch(uri)
+
+    def place(self, params: _AtAPosition) -> tuple[ClientFile, int]:
+        """The file and the offset that a request is about."""
+        file = self.file(params.text_document.uri)
+        return file, file.positions.offset(params.position)
 
     def cancel(self, request: int | str) -> None:
         if answer := self.awaited.get(request):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,22 +43,16 @@ class Outcome(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-@lru_cache(maxsize=8)
-def _passes_of(compiler: "Compiler", stamp: Stamp) -> dict[str, str]:
-    text = ""
-    with suppress(ProcessError):
-        text = Runner().run([str(compiler.program), "--help"], seconds=compiler.seconds).output.decode(errors="replace")
-    return dict(each for section in _PASS_SECTION.findall(text) for each in _PASS_IN_HELP.findall(section))
-
-
 def _as_input(text: str) -> bytes:
     """Every place stays where it is. MLIR 22 complains of unmet `expected-` lines even when not asked to check them."""
     return _EXPECTATION.sub("expected_", with_blank_locations(text)).encode(errors="replace")
 
 
-class Compiler(NamedTuple):
+@dataclass(frozen=True)
+class Compiler:
     program: Path
     seconds: float
+    _passes: dict[Stamp, dict[str, str]] = field(default_factory=dict, compare=False)
 
     @property
     def name(self) -> str:
@@ -76,7 +70,12 @@ class Compiler(NamedTuple):
 
     def passes(self) -> Mapping[str, str]:
         """Those that its `--help` lists, each with its summary."""
-        return _passes_of(self, stamp_of(self.program))
+        if (stamp := stamp_of(self.program)) not in self._passes:
+            text = ""
+            with suppress(ProcessError):
+                text = Runner().run([str(self.program), "--help"], seconds=self.seconds).output.decode(errors="replace")
+            self._passes[stamp] = dict(_PASS_IN_HELP.findall("".join(_PASS_SECTION.findall(text))))
+        return self._passes[stamp]
 
     def pass_flags(self, flags: Sequence[str]) -> tuple[list[str], list[str]]:
         """Of `name` or `name=value` flags: the arguments for those that are its passes, and the others' names.

@@ -12,39 +12,34 @@ from mlir_lens.project.importing import import_sources, key_of
 from mlir_lens.project.programs import installed_includes, named_program, tblgens_on_path
 from mlir_lens.project.sources import Sources, database_of
 from mlir_lens.project.stamps import stamp_of
-from mlir_lens.settings import Settings
+from mlir_lens.settings import DialectSettings, Settings
 from mlir_lens.trust import Trust
-
-
-def has_dialects(settings: Settings) -> bool:
-    if settings.file is None or settings.dialects.tablegen is not None:
-        return bool(settings.dialects.tablegen)
-    return database_of(settings.file.parent, settings.dialects) is not None
 
 
 def load_project(settings: Settings, trust: Trust, earlier: Project | None = None) -> Project:
     """While the `.td` files have the same contents, it keeps the context of the `earlier` one."""
     assert settings.file
-    root, opt = settings.file.parent, settings.compiler.opt
-    project = _with_dialects(root, settings, trust, earlier) if has_dialects(settings) else Project()
-    if not trust.is_granted:
-        return replace(project, withheld=[name for name in (settings.dialects.tblgen, opt) if name])
-    program = named_program(opt, root, trust) if opt else None
-    return replace(project, compiler=Compiler(program, settings.compiler.timeout) if program else None)
+    root, names = settings.file.parent, (settings.dialects.tblgen, settings.compiler.opt)
+    tblgen, opt = programs = [named_program(name, root, trust) for name in names]
+    return replace(
+        _with_dialects(root, settings.dialects, tblgen, trust, earlier),
+        compiler=Compiler(opt, settings.compiler.timeout) if opt else None,
+        withheld=[name for name, program in zip(names, programs, strict=True) if name and not program],
+    )
 
 
-def _own_tblgen(root: Path, settings: Settings, trust: Trust) -> Path | None:
-    """The one that the settings name, or else the one in the build folder."""
-    if settings.dialects.tblgen:
-        return named_program(settings.dialects.tblgen, root, trust)
-    database = database_of(root, settings.dialects)
-    return next(trust.programs("llvm-tblgen", [database.parent / "bin"]), None) if database else None
-
-
-def _with_dialects(root: Path, settings: Settings, trust: Trust, earlier: Project | None) -> Project:
-    on_path, own = tblgens_on_path(trust), _own_tblgen(root, settings, trust) if trust.is_granted else None
+def _with_dialects(
+    root: Path, settings: DialectSettings, own: Path | None, trust: Trust, earlier: Project | None
+) -> Project:
+    """`own` is the tblgen that the settings name. Failing that, one in the build folder comes first."""
+    database = database_of(root, settings)
+    if not (database if settings.tablegen is None else settings.tablegen):
+        return Project()
+    if database and not own and trust.is_granted:
+        own = next(trust.programs("llvm-tblgen", [database.parent / "bin"]), None)
+    on_path = tblgens_on_path(trust)
     tblgens = [own] if own else on_path
-    sources = Sources(root, settings.dialects, installed_includes([*tblgens, *on_path]), trust)
+    sources = Sources(root, settings, installed_includes([*tblgens, *on_path]), trust)
     project = Project(problems=sources.problems, stamps=sources.stamps | {each: stamp_of(each) for each in tblgens})
     if not sources.units:
         return project

@@ -7,9 +7,9 @@ from pathlib import Path
 from mlir_lens.trust import Trust, real, versions_on_path
 
 
-def named_program(name: str, root: Path, trust: Trust) -> Path | None:
+def named_program(name: str | None, root: Path, trust: Trust) -> Path | None:
     """What the settings name needs trust. A bare name is looked up on the PATH, and any other starts at `root`."""
-    if not trust.is_granted:
+    if not (name and trust.is_granted):
         return None
     on_path = trust.programs(name) if Path(name).name == name else iter(())
     return next(on_path, root / os.path.expanduser(name))  # noqa: PTH111  # Path may raise

@@ -1,4 +1,6 @@
-"""Answers that wait for LLVM or ptxas, while the working thread goes on."""
+"""Compilations for an editor, which asks for the same code often, and soon loses interest in older code."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
@@ -7,31 +9,32 @@ from typing import TYPE_CHECKING, TypeVar
 from mlir_lens.workspace.scheduling import Scheduler, Superseded, stoppable
 
 if TYPE_CHECKING:  # the backends take long to import, so they wait for the first request
-    from mlir_lens.backends.cache import Compilations
-    from mlir_lens.backends.compilation import Job
+    from mlir_lens.backends.compilation import Compilation, Job
     from mlir_lens.backends.results import BackendError, Compiled
 
 _Answer = TypeVar("_Answer")
 
+_MOST_KEPT = 64
 
-class Compiling:
-    """For one file. A *slot* is anything that shows one result at a time."""
+
+class Compilations:
+    """Of one file. A *slot* is anything that shows one result at a time."""
 
     def __init__(self) -> None:
-        self._compilations: Compilations | None = None
+        self._known: dict[Hashable, Compilation] = {}
+        """By what is compiled, the latest used last."""
+        self._awaited: dict[Hashable, Compilation] = {}
+        """By slot."""
         self._last_asked: dict[Hashable, object] = {}
         """A later request for a slot may share the compilation of an earlier one, which then cannot end it."""
 
-    def start(
-        self, scheduler: Scheduler, slot: Hashable, job: "Job", then: "Callable[[Compiled | BackendError], _Answer]"
+    def answer(
+        self, scheduler: Scheduler, job: Job, slot: Hashable, then: Callable[[Compiled | BackendError], _Answer]
     ) -> _Answer | Future[_Answer]:
         """A later job for the same slot ends this one, whose request is then refused."""
-        from mlir_lens.backends.cache import Compilations
+        compilation = self.start(job, slot)
 
-        self._compilations = self._compilations or Compilations()
-        compilation = self._compilations.start(job, slot)
-
-        def finish(outcome: "Compiled | BackendError") -> _Answer:
+        def finish(outcome: Compiled | BackendError) -> _Answer:
             if compilation.is_cancelled:
                 raise Superseded
             return then(outcome)
@@ -45,10 +48,27 @@ class Compiling:
         work.add_done_callback(lambda _: is_last() and self._last_asked.pop(slot))
         return stoppable(work, lambda: self.give_up(slot) if is_last() else None)
 
+    def start(self, job: Job, slot: Hashable) -> Compilation:
+        """It may be under way, or done already. It supersedes what the slot was waiting for."""
+        from mlir_lens.backends.compilation import Compilation
+
+        key = job.unit.llvm_ir.text, job.unit.machine, job.format, job.wants_resources
+        known = self._known.pop(key, None)
+        compilation = self._known[key] = known if known and known.is_lasting else Compilation(job)
+        if len(self._known) > _MOST_KEPT:
+            del self._known[next(iter(self._known))]
+        if self._awaited.get(slot) is not compilation:
+            self.give_up(slot)
+        self._awaited = {other: each for other, each in self._awaited.items() if not each.is_done}
+        self._awaited[slot] = compilation
+        return compilation
+
     def give_up(self, slot: Hashable) -> None:
-        if self._compilations:
-            self._compilations.give_up(slot)
+        """What it was waiting for is cancelled, unless another slot waits for that too."""
+        compilation = self._awaited.pop(slot, None)
+        if compilation and not compilation.is_done and compilation not in self._awaited.values():
+            compilation.cancel()
 
     def give_up_all(self) -> None:
-        if self._compilations:
-            self._compilations.give_up_all()
+        for slot in list(self._awaited):
+            self.give_up(slot)

@@ -13,7 +13,7 @@ from mlir_lens.project.findings import moved, without_repeats
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit
-from mlir_lens.workspace.compiling import Compiling
+from mlir_lens.workspace.compiling import Compilations
 from mlir_lens.workspace.file import Configuration, File
 from mlir_lens.workspace.given_text import GivenText, may_need_hiding
 from mlir_lens.workspace.scheduling import Superseded
@@ -53,7 +53,7 @@ class OpenFile(File):
         self.compiler_run: Runner | None = None
         self.compiler_diagnostics: list[Diagnostic] = []
         """From when it was last saved, without those that an edit has touched since."""
-        self.compiling = Compiling()
+        self.compilations = Compilations()
         self.run: BackgroundRun | None = None
         """The simulator's last run of this version."""
         self._failures = 0
@@ -128,4 +128,4 @@ class OpenFile(File):
     def close(self) -> None:
         self._supersede()
         self.stop_compiler()
-        self.compiling.give_up_all()
+        self.compilations.give_up_all()

@@ -29,8 +29,8 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
     def prepare(params: types.CallHierarchyPrepareParams) -> list[types.CallHierarchyItem] | None:
-        file = server.file(params.text_document.uri)
-        function = function_at(file.document, file.positions.offset(params.position))
+        file, offset = server.place(params)
+        function = function_at(file.document, offset)
         return function and [_item(file, function)]
 
     @server.feature(types.CALL_HIERARCHY_INCOMING_CALLS)

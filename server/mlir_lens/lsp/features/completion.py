@@ -2,7 +2,6 @@
 
 from lsprotocol import types
 
-from mlir_lens import dialects
 from mlir_lens.ide.completion import completions
 from mlir_lens.ide.completion.items import Completion, Kind
 from mlir_lens.ide.completion.ops import op_documentation
@@ -64,8 +63,7 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
     def on_completion(params: types.CompletionParams) -> types.CompletionList:
-        file = server.file(params.text_document.uri)
-        offset = file.positions.offset(params.position)
+        file, offset = server.place(params)
         in_run_line = run_line_completions(file.document, offset)
         if not in_run_line and params.context and params.context.trigger_character in _RUN_LINE_TRIGGERS:
             return types.CompletionList(is_incomplete=False, items=[])
@@ -78,7 +76,7 @@ def register(server: Server) -> None:
     @server.feature(types.COMPLETION_ITEM_RESOLVE)
     def on_resolve(item: types.CompletionItem) -> types.CompletionItem:
         asked_last = next(reversed(server.live.files.values()), None)
-        context = asked_last.document.context if asked_last else dialects.upstream()
+        context = (asked_last or server.live.open(None, "", "")).project.context
         if isinstance(item.data, str) and (docs := op_documentation(context, item.data)):
             has_markdown = types.MarkupKind.Markdown in server.client_supports(f"{_ITEM}.documentation_format", ())
             item.documentation = types.MarkupContent(types.MarkupKind.Markdown, docs) if has_markdown else docs

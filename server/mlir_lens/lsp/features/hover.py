@@ -11,8 +11,7 @@ from mlir_lens.lsp.server import Server
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def on_hover(params: types.HoverParams) -> types.Hover | None:
-        file = server.file(params.text_document.uri)
-        offset = file.positions.offset(params.position)
+        file, offset = server.place(params)
         if (found := run_line_hover(file.document, offset) or hover(file.document, offset)) is None:
             return None
         markdown = paragraphs(found.markdown, file.run.describe_lanes(file.document, offset) if file.run else None)

@@ -31,8 +31,7 @@ def _sources(server: Server, file: ClientFile, offset: int) -> Iterator[types.Lo
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     def definition(params: types.DefinitionParams) -> types.Location | list[types.Location] | None:
-        file = server.file(params.text_document.uri)
-        offset = file.positions.offset(params.position)
+        file, offset = server.place(params)
         if sources := list(_sources(server, file, offset)):
             return sources
         if span := navigation.definition(file.document, offset):
@@ -44,15 +43,13 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
     def references(params: types.ReferenceParams) -> list[types.Location]:
-        file = server.file(params.text_document.uri)
-        offset = file.positions.offset(params.position)
+        file, offset = server.place(params)
         spans = navigation.references(file.document, offset, with_definition=params.context.include_declaration)
         return [file.location(span) for span in spans]
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
     def highlights(params: types.DocumentHighlightParams) -> list[types.DocumentHighlight]:
-        file = server.file(params.text_document.uri)
-        offset = file.positions.offset(params.position)
+        file, offset = server.place(params)
         kinds = {True: types.DocumentHighlightKind.Write, False: types.DocumentHighlightKind.Read}
         found = navigation.highlights(file.document, offset, most=_MOST_HIGHLIGHTS)
         return [types.DocumentHighlight(file.positions.range(each.span), kinds[each.is_definition]) for each in found]

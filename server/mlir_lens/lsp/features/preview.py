@@ -12,8 +12,7 @@ from mlir_lens.extras import PACKAGES
 from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.features.code_actions import workspace_edit
 from mlir_lens.lsp.server import Server
-from mlir_lens.process import Runner
-from mlir_lens.workspace.scheduling import Refused, Superseded, stoppable
+from mlir_lens.workspace.scheduling import Refused, Superseded
 
 if TYPE_CHECKING:  # the passes take long to import, so they wait for the first request
     from mlir_lens.backends.results import BackendError, Compiled
@@ -144,7 +143,7 @@ def _completed(server: Server, file: ClientFile, view: str, preview: "Preview") 
 
     if preview.job:
         return server.live.compile(file, slot, preview.job, finish)
-    file.compiling.give_up(slot)
+    file.compilations.give_up(slot)
     return _result(server, file, preview)
 
 
@@ -177,9 +176,8 @@ def register(server: Server) -> None:
         file, offset = place(server, params)
         request, chips = _request(params, offset), server.live.configure(file).chips
         if file.project.compiler and request.view in COMPILED_VIEWS:
-            runner, work = Runner(), compiled_preview(file.document, request, file.project.compiler, chips)
-            done = server.live.scheduler.in_background(partial(work, runner), partial(_result, server, file))
-            return file.until_changed(stoppable(done, runner.cancel))
+            work = compiled_preview(file.document, request, file.project.compiler, chips)
+            return server.live.with_a_runner(file, work, partial(_result, server, file))
         task = partial(preview, request=request, chips=chips)
         return server.live.in_a_worker(file, "the preview", task, partial(_completed, server, file, request.view))
 

@@ -11,17 +11,17 @@ from mlir_lens.workspace.scheduling import Refused
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     def on_prepare(params: types.PrepareRenameParams) -> types.Range:
-        file = server.file(params.text_document.uri)
+        file, offset = server.place(params)
         try:
-            return file.positions.range(prepare_rename(file.document, file.positions.offset(params.position)))
+            return file.positions.range(prepare_rename(file.document, offset))
         except CannotRename as refusal:
             raise Refused(str(refusal)) from None
 
     @server.feature(types.TEXT_DOCUMENT_RENAME)
     def on_rename(params: types.RenameParams) -> types.WorkspaceEdit:
-        file = server.file(params.text_document.uri)
+        file, offset = server.place(params)
         try:
-            edits = rename(file.document, file.positions.offset(params.position), params.new_name)
+            edits = rename(file.document, offset, params.new_name)
         except CannotRename as refusal:
             raise Refused(str(refusal)) from None
         return workspace_edit(server, file, edits)

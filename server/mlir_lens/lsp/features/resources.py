@@ -61,7 +61,7 @@ def _resolve(server: Server, lens: types.CodeLens) -> types.CodeLens | Future[ty
 
     def compiled(job: "Job | str") -> types.CodeLens | Future[types.CodeLens]:
         if isinstance(job, str):
-            file.compiling.give_up(slot)
+            file.compilations.give_up(slot)
             return titled(job)
         return server.live.compile(file, slot, job, lambda outcome: titled(summary(job, outcome, kernel)))
 

@@ -14,8 +14,8 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_SIGNATURE_HELP, options)
     def on_signature_help(params: types.SignatureHelpParams) -> types.SignatureHelp | None:
-        file = server.file(params.text_document.uri)
-        if (signature := signature_help(file.document, file.positions.offset(params.position))) is None:
+        file, offset = server.place(params)
+        if (signature := signature_help(file.document, offset)) is None:
             return None
         label = signature.label
 
