@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_PACKAGES := vscode-extension/node_modules/.package-lock.json tests/vscode/node_modules/.package-lock.json
 
-.PHONY: demo test expected lint vsix conformance race benchmark catalog tools
+.PHONY: demo test expected lint vsix conformance race benchmark catalog icon tools
 
 demo: $(BIN)/mlir-lens
 	@echo "== Every mistake at once"
@@ -47,6 +47,10 @@ benchmark: .venv/dev-tools
 
 catalog: $(BIN)/mlir-lens
 	$(BIN)/python -m mlir_lens.catalog.importer
+
+# Needs librsvg.
+icon:
+	rsvg-convert vscode-extension/images/icon.svg -o vscode-extension/images/icon.png
 
 # What the tests compare against and run in. Needs Debian or Ubuntu with MLIR 22, root, and micromamba.
 tools:

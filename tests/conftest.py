@@ -2,14 +2,7 @@ import logging
 
 import pytest
 
-from mlir_lens.interpreter import prepare_own_process
-
 pytest.register_assert_rewrite("tests.support", "tests.pass_cases")
-
-
-def pytest_configure(config):
-    prepare_own_process()  # many tests call the parts of the product directly
-    config.addinivalue_line("markers", "expected: compares with a committed file, which `make expected` writes anew")
 
 
 @pytest.fixture(autouse=True)

@@ -3,10 +3,14 @@
 import shutil
 import subprocess
 import sys
+import tarfile
 import tomllib
+from email import message_from_bytes
+from zipfile import ZipFile
 
+from mlir_lens import __version__
 from mlir_lens.extras import PACKAGES
-from tests.support import REPOSITORY, SAMPLES, program
+from tests.support import LICENCE, REPOSITORY, SAMPLES, program
 
 
 def test_an_install_from_git_checks_lowers_and_documents(tmp_path):
@@ -19,7 +23,7 @@ def test_an_install_from_git_checks_lowers_and_documents(tmp_path):
 
     git, copy, scripts = program("git"), tmp_path / "copy", tmp_path / "venv/bin"
     shutil.copytree(REPOSITORY / "server", copy / "server")
-    for name in ("pyproject.toml", "README.md", ".gitignore"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", "NOTICE", ".gitignore"):
         shutil.copy(REPOSITORY / name, copy)
     run(git, "init", cwd=copy)
     run(git, "add", ".", cwd=copy)
@@ -34,6 +38,23 @@ def test_an_install_from_git_checks_lowers_and_documents(tmp_path):
     assert "cf.cond_br" in run(scripts / "mlir-lens", "opt", "-p", "builtin.module(convert-scf-to-cf)", sample)
     summary = "from mlir_lens.dialects.docs import docs_of; print(docs_of('gpu.barrier').summary)"
     assert "Waits" in run(scripts / "python", "-c", summary)
+
+
+def test_the_sdist_and_the_wheel_made_from_it_have_the_licence_and_the_notice(tmp_path):
+    command = [sys.executable, "-m", "build", "--outdir", tmp_path, REPOSITORY]
+    subprocess.run(command, capture_output=True, timeout=600, check=True)
+    release = f"mlir_lens-{__version__}"
+    with (
+        tarfile.open(tmp_path / f"{release}.tar.gz") as sdist,
+        ZipFile(tmp_path / f"{release}-py3-none-any.whl") as wheel,
+    ):
+        for name in ("LICENSE", "NOTICE"):
+            text = (REPOSITORY / name).read_bytes()
+            assert sdist.extractfile(f"{release}/{name}").read() == text
+            assert wheel.read(f"{release}.dist-info/licenses/{name}") == text
+        assert message_from_bytes(wheel.read(f"{release}.dist-info/METADATA"))["License-Expression"] == LICENCE
+        contents = {name.split("/")[1] for name in sdist.getnames()} - {"PKG-INFO", "pyproject.toml", ".gitignore"}
+        assert contents == {"server", "README.md", "CHANGELOG.md", "LICENSE", "NOTICE"}
 
 
 def test_hints_name_the_packages_of_each_extra():

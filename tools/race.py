@@ -7,6 +7,7 @@ so a fast wrong answer does not stop the clock. Times are medians. It needs Linu
 import argparse
 import json
 import random
+import re
 import shlex
 import shutil
 import statistics
@@ -31,6 +32,13 @@ _PLANTED_FAULTS = 20
 _TYPED_LINE = "    %typed00 = arith.addf %v0, %v0 : f16"
 
 
+def _faulty_among(lines: list[str], planted: list[int]) -> list[int]:
+    """An addition in f16 is right if it adds only the results of other such additions."""
+    values = {at: re.findall(r"%\w+", lines[at]) for at in planted}
+    halves = {result for result, *_ in values.values()}
+    return [at for at, (_, *operands) in values.items() if not halves.issuperset(operands)]
+
+
 class _Run:
     """One server on one file."""
 
@@ -48,7 +56,7 @@ class _Run:
     def open_and_mend(self, planted: list[int]) -> None:
         lines = (line.removesuffix("f32") + "f16" if at in planted else line for at, line in enumerate(self.lines))
         self.session.open("\n".join(lines))
-        self._answered("open", *planted)
+        self._answered("open", *_faulty_among(self.lines, planted))
         for line in planted:
             self._set_type(line, "f32")
         self.session.errors(lambda found: not found)

@@ -9,8 +9,9 @@ from tools.race import FIGURES, main
 
 
 def test_both_servers_give_each_figure(capsys):
-    main(["kernels-1000", "--edits=2", "--json", "--peer", program("mlir-lsp-server-22")])
-    figures = json.loads(capsys.readouterr().out)["kernels-1000"]
+    """In a file this small, two planted faults cancel out."""
+    main(["kernels-200", "--edits=2", "--json", "--peer", program("mlir-lsp-server-22")])
+    figures = json.loads(capsys.readouterr().out)["kernels-200"]
     assert list(figures) == list(FIGURES)
     assert all(each["server"] > 0 and each["peer"] > 0 for each in figures.values())
 

@@ -5,12 +5,17 @@ from contextlib import suppress
 
 import pytest
 
-from tests.vscode.window import installed_vscode, window
+from tests.vscode.window import built_extension, installed_vscode, window
 
 
 @pytest.fixture(scope="package")
-def vscode(tmp_path_factory):
-    return installed_vscode(tmp_path_factory.mktemp("code"))
+def vsix():
+    return built_extension()
+
+
+@pytest.fixture(scope="package")
+def vscode(tmp_path_factory, vsix):
+    return installed_vscode(tmp_path_factory.mktemp("code"), vsix)
 
 
 @pytest.fixture(scope="package")

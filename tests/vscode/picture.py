@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.support import REPOSITORY, SAMPLES
 from tests.vscode.editor import eventually
-from tests.vscode.window import SCREENSHOTS, installed_vscode, window
+from tests.vscode.window import SCREENSHOTS, built_extension, installed_vscode, window
 
 SAMPLE = "warp-reduction.mlir"
 SETTINGS = {
@@ -22,7 +22,7 @@ SETTINGS = {
 def main(scratch):
     folder = scratch / "samples"
     shutil.copytree(SAMPLES, folder)
-    vscode = installed_vscode(scratch)
+    vscode = installed_vscode(scratch, built_extension())
     with window(vscode, folder, is_trusted=True) as editor:
         vscode.configure(SETTINGS)
         editor.resize(1360, 600)

@@ -49,14 +49,14 @@ def test_after_a_run_a_hover_shows_each_lane(editor, open_file, vscode):
     editor.screenshot("compared")
 
 
-def test_a_projects_compiler_runs_only_once_its_folder_is_trusted(tmp_path_factory):
+def test_a_projects_compiler_runs_only_once_its_folder_is_trusted(vsix, tmp_path_factory):
     program("llvm-tblgen-22")
     toy = shutil.copytree(SAMPLES / "toy", tmp_path_factory.mktemp("project") / "toy")
     mark = script(toy / "bin/toy-opt", "echo '<stdin>:2:3: error: only the compiler knows this' >&2; exit 1")
     add_settings(toy, '[compiler]\nopt = "bin/toy-opt"')
     (toy / "main.mlir").write_text("func.func @main() {\n  return\n}\n")
 
-    with window(installed_vscode(tmp_path_factory.mktemp("code")), toy) as editor:
+    with window(installed_vscode(tmp_path_factory.mktemp("code"), vsix), toy) as editor:
         editor.open_file(toy / "main.mlir")
         assert "toy-opt" in editor.notification("will not run")["message"]
         editor.press("Control+S")

@@ -14,15 +14,23 @@ EXTENSION = REPOSITORY / "vscode-extension"
 SCREENSHOTS = REPOSITORY / "build/screenshots"
 
 
-def installed_vscode(home):
-    """With a fresh build of the extension. Keep `home` short: code-server puts a Unix socket under it."""
-    vscode, npm = CodeServer(Path(program(REPOSITORY / ".tools/code-server/bin/code-server")), home), program("npm")
-    for package in (EXTENSION, HERE):
-        installed = package / "node_modules/.package-lock.json"
-        if not installed.exists() or installed.stat().st_mtime < (package / "package-lock.json").stat().st_mtime:
-            run([npm, "ci"], cwd=package)
-    run([npm, "run", "package"], cwd=EXTENSION)
-    vscode.install(REPOSITORY / "dist/mlir-lens.vsix")
+def npm_install(package):
+    installed = package / "node_modules/.package-lock.json"
+    if not installed.exists() or installed.stat().st_mtime < (package / "package-lock.json").stat().st_mtime:
+        run([program("npm"), "ci"], cwd=package)
+
+
+def built_extension():
+    npm_install(EXTENSION)
+    run([program("npm"), "run", "package"], cwd=EXTENSION)
+    return REPOSITORY / "dist/mlir-lens.vsix"
+
+
+def installed_vscode(home, vsix):
+    """Keep `home` short: code-server puts a Unix socket under it."""
+    vscode = CodeServer(Path(program(REPOSITORY / ".tools/code-server/bin/code-server")), home)
+    npm_install(HERE)
+    vscode.install(vsix)
     return vscode
 
 

@@ -23,6 +23,10 @@ rmSync("out/server/lib/bin", { recursive: true, force: true });
 for (const folder of readdirSync("out/server/lib").filter((name) => name.endsWith(".dist-info"))) {
   rmSync(`out/server/lib/${folder}/direct_url.json`, { force: true });
 }
+// The server uses neither, and each has a file under another licence than Lark's own.
+for (const folder of ["tools", "__pyinstaller"]) {
+  rmSync(`out/server/lib/lark/${folder}`, { recursive: true, force: true });
+}
 for (const script of ["launch.py", "extras.py"]) {
   copyFileSync(`python/${script}`, `out/server/${script}`);
 }
