@@ -27,3 +27,9 @@ async def test_a_client_without_snippets_gets_plain_text(uninitialized_client):
     item = (await completed(uninitialized_client, File(uninitialized_client, TEXT), "gpu.shuf"))[0]
     assert (item.text_edit.new_text, item.insert_text_format) == ("gpu.shuffle", None)
     assert isinstance((await uninitialized_client.completion_item_resolve_async(item)).documentation, str)
+
+
+async def test_an_op_with_nothing_to_fill_in_comes_with_all_its_words(client):
+    file = File(client, "func.func @f() {\n  %t = gpu.wa\n  return\n}\n")
+    item = (await completed(client, file, "gpu.wa"))[0]
+    assert (item.label, item.text_edit.new_text) == ("gpu.wait", "gpu.wait async")

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterator
 from enum import Enum, auto
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from mlir_lens.catalog.schema import Element
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.formats.format_parser import arity_of, part_name
 from mlir_lens.syntax.grammars.cursor import KEYWORD, STRING_PATTERN, SUFFIX, TRIVIA
@@ -45,7 +45,7 @@ def rigour_for(item: Item) -> Rigour:
     return Rigour.FULL if _is_printed_evenly(kind) else Rigour.LENIENT
 
 
-@cache
+@memoized()
 def _is_printed_evenly(op: OpDefinition) -> bool:
     """MLIR writes the space before a part that turns out empty, and before one that brings its own."""
 

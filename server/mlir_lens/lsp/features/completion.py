@@ -36,7 +36,9 @@ def _insertion(completion: Completion, *, has_snippets: bool) -> tuple[str, type
     template = completion.template
     if template is None:
         return completion.label, None
-    if has_snippets and any(isinstance(piece, Hole) for piece in template):
+    if not any(isinstance(piece, Hole) for piece in template):
+        return filled(template), None
+    if has_snippets:
         return as_snippet(template), types.InsertTextFormat.Snippet
     return completion.label if completion.kind is Kind.OP else filled(template), None
 
