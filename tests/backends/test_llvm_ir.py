@@ -3,12 +3,15 @@ from pathlib import Path
 import pytest
 
 from mlir_lens import dialects
-from mlir_lens.backends.llvm_ir.writer import rule_for
+from mlir_lens.backends.llvm_ir import export
+from mlir_lens.backends.llvm_ir.writer import Export
+from mlir_lens.document import Document
 from mlir_lens.passes.conversions import nvvm_to_llvm
 from mlir_lens.passes.patterns import PassError
 from tests.backends import comparison
 from tests.backends.comparison import optimized_functions, our_llvm_ir
 from tests.support import assert_recorded, known_failures, one_a_line, run_program
+from tests.toy_dialects import context_with, toy_dialect
 
 INPUTS = Path(__file__).parent / "inputs"
 
@@ -48,7 +51,9 @@ def test_a_shared_memory_descriptor_packs_its_fields():
 @pytest.mark.parametrize("dialect", ["nvvm", "rocdl"])
 def test_every_op_of_a_target_has_a_rule(dialect):
     names = [f"{dialect}.{name}" for name in dialects.upstream().load(dialect).facts["ops"]]
-    assert [name for name in names if not (rule_for(name) or nvvm_to_llvm.patterns.of(name))] == []
+    assert [
+        name for name in names if not (Export.of(dialects.upstream().kind(name)) or nvvm_to_llvm.patterns.of(name))
+    ] == []
 
 
 def test_lines_keep_their_names_and_know_their_source():
@@ -98,3 +103,12 @@ def test_a_sample_of_the_corpus_optimizes_to_the_same_code():
     assert len(functions) >= 20
     differing = [name for name, is_same in functions if not is_same]
     assert_recorded(known, one_a_line([f"{len(functions)} functions tried", *differing]))
+
+
+def test_a_dialect_from_outside_exports_its_op_in_its_own_context_only():
+    text = 'llvm.func @f() {\n  "toy.pause"() : () -> ()\n  llvm.return\n}'
+    toy = toy_dialect(pause={})
+    toy.implements(Export, "toy.pause")(lambda op, w: w.call("donothing"))
+    assert "call void @llvm.donothing()" in export(Document(text, context_with(toy)).chunks[0].module).text
+    with pytest.raises(PassError, match=r"toy\.pause"):
+        export(Document(text, context_with(toy_dialect(pause={}))).chunks[0].module)

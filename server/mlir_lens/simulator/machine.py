@@ -18,7 +18,7 @@ from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.options import MEBIBYTE
 from mlir_lens.simulator.schedule import Loop, Step, schedule_of
 from mlir_lens.simulator.state import Printed, Run
-from mlir_lens.simulator.table import meaning_of
+from mlir_lens.simulator.table import Semantics
 from mlir_lens.simulator.values import Datum, Lanes, for_each_lane, index, merged, padded
 
 _DEEPEST_CALL = 64
@@ -243,7 +243,7 @@ class Machine:
     def _leave(self, terminator: Operation | None, waiting: dict[Block, Arrivals], exits: Arrivals) -> None:
         if terminator is None:
             exits.add(self.active, ())
-        elif terminator.successors or meaning_of(terminator.name):
+        elif terminator.successors or Semantics.of(terminator.kind):
             for condition, target, arguments in self._execute(terminator) or ():
                 if (lanes := self.active & condition).any():
                     waiting.setdefault(target, Arrivals()).add(lanes, arguments)
@@ -252,7 +252,7 @@ class Machine:
 
     def _execute(self, op: Operation) -> Datum:
         self.op = op
-        if op.is_opaque or (meaning := meaning_of(op.kind.hook_name)) is None:
+        if op.is_opaque or (meaning := Semantics.of(op.kind)) is None:
             raise CannotRun(op, f"the simulator cannot run '{op.name}'")
         result = meaning(op, self, *self.read(op.operands))
         return self._rounded(op, result) if self._inexact is op else result

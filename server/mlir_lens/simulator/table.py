@@ -1,8 +1,10 @@
-"""What each op means, by its name. The module of a dialect is imported when one of its ops first runs."""
+"""What ops mean. Upstream's answers are in `semantics`, and load when an op of their dialect first runs."""
 
-import importlib
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
+
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.ir.hooks import Hook, in_package
 
 Meaning = Callable[..., Any]
 """Takes the op, the machine and what its operands hold. Gives what its result holds, or a list for several.
@@ -12,25 +14,13 @@ with its operands.
 """
 _Meaning = TypeVar("_Meaning", bound=Meaning)
 
-_DIALECTS = frozenset(
-    ("affine", "arith", "builtin", "cf", "func", "gpu", "index", "llvm", "math", "memref", "nvvm", "rocdl", "scf")
-).union(("spirv", "ub", "vector"))
-_meanings: dict[str, Meaning] = {}
+Semantics: Hook[Meaning] = Hook(in_package(f"{__package__}.semantics"))
 
 
-def runs(*names: str) -> Callable[[_Meaning], _Meaning]:
-    def register(meaning: _Meaning) -> _Meaning:
-        _meanings.update(dict.fromkeys(names, meaning))
-        return meaning
+class SimulatedDialect(Dialect):
+    def runs(self, *names: str) -> Callable[[_Meaning], _Meaning]:
+        return self.implements(Semantics, *names)  # type: ignore[return-value]
 
-    return register
-
-
-def define(prefix: str, meanings: Mapping[str, Meaning]) -> None:
-    _meanings.update({prefix + name: meaning for name, meaning in meanings.items()})
-
-
-def meaning_of(name: str) -> Meaning | None:
-    if name not in _meanings and (dialect := name.partition(".")[0]) in _DIALECTS:
-        importlib.import_module(f"{__package__}.semantics.{dialect}")
-    return _meanings.get(name)
+    def runs_each(self, prefix: str, meanings: Mapping[str, Meaning]) -> None:
+        for name, meaning in meanings.items():
+            self.runs(prefix + name)(meaning)

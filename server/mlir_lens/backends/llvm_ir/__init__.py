@@ -1,6 +1,5 @@
 """Exports the llvm, nvvm and rocdl dialects as the text of LLVM IR, for LLVM 22."""
 
-from mlir_lens.backends.llvm_ir import instructions, intrinsics, nvvm, rocdl
 from mlir_lens.backends.llvm_ir.module import Platform, SourceFile, export
 
-__all__ = ["Platform", "SourceFile", "export", "instructions", "intrinsics", "nvvm", "rocdl"]
+__all__ = ["Platform", "SourceFile", "export"]

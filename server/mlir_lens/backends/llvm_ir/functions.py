@@ -8,11 +8,12 @@ from mlir_lens import ir
 from mlir_lens.backends.llvm_ir import attributes
 from mlir_lens.backends.llvm_ir.instructions import passed_values
 from mlir_lens.backends.llvm_ir.spelling import Inexpressible, alignment, commas, global_name, identifier, string, words
-from mlir_lens.backends.llvm_ir.writer import Line, Rule, Shared, Writer, rule_for
+from mlir_lens.backends.llvm_ir.writer import Export, Line, Rule, Shared, Writer
 from mlir_lens.dialects.llvm import functions, types
 from mlir_lens.ir import Block, Operation, Value
 from mlir_lens.passes.casts import CAST
 from mlir_lens.passes.patterns import PassError
+from mlir_lens.syntax.context import OpDefinition
 
 _Arrivals = dict[Block, list[tuple[Block, Sequence[Value]]]]
 _SIZE_HINTS = {
@@ -137,7 +138,9 @@ def _write_block(block: Block, arrivals: _Arrivals, w: Writer) -> None:
 
 
 def _rule(op: Operation) -> Rule | None:
-    return rule_for(op.name) if op.kind.is_registered and not op.is_opaque else None
+    """Also for a project's own definition of the op, since rules ask for operands and attributes by name."""
+    kind = op.kind
+    return kind.loaded_dialect.hook(Export, op.name) if isinstance(kind, OpDefinition) and not op.is_opaque else None
 
 
 def _check_lowered(function: Operation) -> None:

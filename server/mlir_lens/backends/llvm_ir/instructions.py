@@ -16,12 +16,14 @@ from mlir_lens.backends.llvm_ir.spelling import (
     string,
     words,
 )
-from mlir_lens.backends.llvm_ir.writer import Writer, exports, under
+from mlir_lens.backends.llvm_ir.writer import Export, Writer, under
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import types
 from mlir_lens.dialects.llvm.memory import indices_of
 from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Operation, Type, Value
 
+dialect = Dialect("llvm")
 _STACK_SPACE = 5
 _FLAGS = {
     "isExact": "exact",
@@ -42,24 +44,28 @@ def _opcode(op: Operation, w: Writer) -> str:
     return words(name, is_atomic and "atomic", *flags, *wraps, w.fast_math)
 
 
-@exports(*constants.LEAVES)
+@dialect.implements(Export, *constants.LEAVES)
 def constant(op: Operation, w: Writer) -> None:
     w.name(op.result)  # so that a value that cannot be spelled is reported here, not where it is used
 
 
-@exports(*under("llvm", "add sub mul sdiv udiv srem urem and or xor shl lshr ashr fadd fsub fmul fdiv frem"))
+@dialect.implements(
+    Export, *under("llvm", "add sub mul sdiv udiv srem urem and or xor shl lshr ashr fadd fsub fmul fdiv frem")
+)
 def binary(op: Operation, w: Writer) -> None:
     w.finish(_opcode(op, w), f"{w.operand(op.operands[0])},", w.name(op.operands[1]))
 
 
-@exports("llvm.icmp", "llvm.fcmp")
+@dialect.implements(Export, "llvm.icmp", "llvm.fcmp")
 def comparison(op: Operation, w: Writer) -> None:
     predicate = (op.enum("predicate") or "").lstrip("_")
     w.finish(_opcode(op, w), predicate, f"{w.operand(op.operands[0])},", w.name(op.operands[1]))
 
 
-@exports(*under("llvm", "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr bitcast"))
-@exports("llvm.addrspacecast")
+@dialect.implements(
+    Export, *under("llvm", "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr bitcast")
+)
+@dialect.implements(Export, "llvm.addrspacecast")
 def cast(op: Operation, w: Writer) -> None:
     """MLIR lets any cast keep the type, and LLVM only a bitcast."""
     source = op.operands[0]
@@ -69,12 +75,12 @@ def cast(op: Operation, w: Writer) -> None:
         w.finish("bitcast" if source.type is op.result.type else _opcode(op, w), w.operand(source), "to", w.result_type)
 
 
-@exports(*under("llvm", "fneg freeze select extractelement insertelement unreachable"))
+@dialect.implements(Export, *under("llvm", "fneg freeze select extractelement insertelement unreachable"))
 def plain(op: Operation, w: Writer) -> None:
     w.finish(_opcode(op, w), commas(w.operands()))
 
 
-@exports("llvm.extractvalue", "llvm.insertvalue")
+@dialect.implements(Export, "llvm.extractvalue", "llvm.insertvalue")
 def member(op: Operation, w: Writer) -> None:
     if position := op.integers("position"):
         w.finish(_opcode(op, w), commas([*w.operands(), *map(str, position)]))
@@ -83,7 +89,7 @@ def member(op: Operation, w: Writer) -> None:
         w.finish("select", commas(["i1 true", whole, whole]))
 
 
-@exports("llvm.shufflevector")
+@dialect.implements(Export, "llvm.shufflevector")
 def shuffle(op: Operation, w: Writer) -> None:
     result = op.result.typed(ir.VectorType)
     lanes = commas(f"i32 {'poison' if lane < 0 else lane}" for lane in op.integers("mask"))
@@ -91,7 +97,7 @@ def shuffle(op: Operation, w: Writer) -> None:
     w.finish("shufflevector", commas([*w.operands(), mask]))
 
 
-@exports("llvm.va_arg")
+@dialect.implements(Export, "llvm.va_arg")
 def variadic_argument(op: Operation, w: Writer) -> None:
     w.finish("va_arg", commas([*w.operands(), w.result_type]))
 
@@ -110,7 +116,7 @@ def _access(op: Operation, w: Writer, operands: Sequence[str], *orderings: str) 
     w.finish(commas([words(_opcode(op, w), commas(operands), _orderings(op, *orderings)), alignment(op)]))
 
 
-@exports("llvm.load")
+@dialect.implements(Export, "llvm.load")
 def load(op: Operation, w: Writer) -> None:
     _access(op, w, [w.result_type, *w.operands()], "ordering")
 
@@ -137,7 +143,7 @@ def _as_bytes(operand: str, type: Type, w: Writer) -> str:
     return whole
 
 
-@exports("llvm.store")
+@dialect.implements(Export, "llvm.store")
 def store(op: Operation, w: Writer) -> None:
     """NVIDIA's backend aborts where it stores a mask that was cut from one packed register."""
     (value, pointer), type = w.operands(), op.operands[0].type
@@ -146,23 +152,23 @@ def store(op: Operation, w: Writer) -> None:
     _access(op, w, [value, pointer], "ordering")
 
 
-@exports("llvm.fence")
+@dialect.implements(Export, "llvm.fence")
 def fence(op: Operation, w: Writer) -> None:
     _access(op, w, [], "ordering")
 
 
-@exports("llvm.atomicrmw")
+@dialect.implements(Export, "llvm.atomicrmw")
 def update(op: Operation, w: Writer) -> None:
     pointer, value = w.operands()
     _access(op, w, [words((op.enum("bin_op") or "").lstrip("_"), pointer), value], "ordering")
 
 
-@exports("llvm.cmpxchg")
+@dialect.implements(Export, "llvm.cmpxchg")
 def exchange(op: Operation, w: Writer) -> None:
     _access(op, w, w.operands(), "success_ordering", "failure_ordering")
 
 
-@exports("llvm.alloca")
+@dialect.implements(Export, "llvm.alloca")
 def allocation(op: Operation, w: Writer) -> None:
     space, triple = types.address_space(op.result.type), w.shared.triple
     if triple.startswith(("nvptx", "amdgcn")) and space not in (0, _STACK_SPACE):
@@ -175,7 +181,7 @@ def allocation(op: Operation, w: Writer) -> None:
         w.finish("addrspacecast", w.step(f"ptr {stack}", f"{instruction}, {stack}"), "to ptr")
 
 
-@exports("llvm.getelementptr")
+@dialect.implements(Export, "llvm.getelementptr")
 def element_pointer(op: Operation, w: Writer) -> None:
     indices = [w.operand(index) if isinstance(index, Value) else f"i32 {index}" for index in indices_of(op)]
     element = w.type(op.type_attr("elem_type", Type))
@@ -185,22 +191,22 @@ def element_pointer(op: Operation, w: Writer) -> None:
 # Control flow
 
 
-@exports("llvm.return")
+@dialect.implements(Export, "llvm.return")
 def return_(op: Operation, w: Writer) -> None:
     w.finish("ret", commas(w.operands()) or "void")
 
 
-@exports("llvm.br")
+@dialect.implements(Export, "llvm.br")
 def branch(op: Operation, w: Writer) -> None:
     w.finish("br", w.label(0))
 
 
-@exports("llvm.cond_br")
+@dialect.implements(Export, "llvm.cond_br")
 def conditional_branch(op: Operation, w: Writer) -> None:
     w.finish("br", commas([*w.operands("condition"), w.label(0), w.label(1)]))
 
 
-@exports("llvm.switch")
+@dialect.implements(Export, "llvm.switch")
 def switch(op: Operation, w: Writer) -> None:
     listed, type = op.optional_attr("case_values", ir.DenseElementsAttr), w.type(op.operand("value").type)
     cases = (f"{type} {value}, {w.label(at)}" for at, value in enumerate(listed.values if listed else (), 1))
@@ -242,7 +248,7 @@ def _call_keyword(op: Operation, attribute: str) -> str:
     return words(kind != "none" and kind, "call")
 
 
-@exports("llvm.call")
+@dialect.implements(Export, "llvm.call")
 def call(op: Operation, w: Writer) -> None:
     values = op.operand_group("callee_operands")
     callee, values = (
@@ -255,7 +261,7 @@ def call(op: Operation, w: Writer) -> None:
     w.finish(head, f"{callee}({commas(arguments(op, w, values))})", attributes.of_function(op), bundles(op, w))
 
 
-@exports("llvm.inline_asm")
+@dialect.implements(Export, "llvm.inline_asm")
 def inline_assembly(op: Operation, w: Writer) -> None:
     values = [
         words(w.type(value.type), _element_type(op, w, at), w.name(value)) for at, value in enumerate(op.operands)

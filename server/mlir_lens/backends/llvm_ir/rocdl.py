@@ -1,12 +1,16 @@
 """The rocdl dialect. `rocdl.ds_bpermute` calls `llvm.amdgcn.ds.bpermute`."""
 
+import re
+
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir import attributes, instructions
 from mlir_lens.backends.llvm_ir.intrinsics import operands_and_immediates
 from mlir_lens.backends.llvm_ir.spelling import words
-from mlir_lens.backends.llvm_ir.writer import Writer, exports
+from mlir_lens.backends.llvm_ir.writer import Export, Writer
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
 
+dialect = Dialect("rocdl")
 _PRECEDES = {
     **dict.fromkeys(("signA", "fmtA"), "a"),
     **dict.fromkeys(("signB", "fmtB"), "b"),
@@ -19,25 +23,14 @@ _PRECEDES = {
 _SIZE_FUNCTIONS = {"workgroup": "__ockl_get_local_size", "grid": "__ockl_get_num_groups"}
 
 
-@exports("rocdl.")
-def intrinsic(op: Operation, w: Writer) -> None:
-    returns = instructions.returned(op, w)
-    if bounds := op.optional_attr("range", ir.DialectAttr):
-        returns = words(attributes.value_range(bounds), returns)
-    elif ".buffer.atomic." in op.name and not op.results:
-        returns = w.type(op.operands[0].type)  # the op drops the old value
-    name = op.name.removeprefix("rocdl.").replace("_", ".")
-    w.call(f"amdgcn.{name}", operands_and_immediates(op, w, _PRECEDES), returns)
-
-
-@exports("rocdl.barrier")
+@dialect.implements(Export, "rocdl.barrier")
 def barrier(op: Operation, w: Writer) -> None:
     w.write('fence syncscope("workgroup") release')
     w.call("amdgcn.s.barrier")
     w.write('fence syncscope("workgroup") acquire')
 
 
-@exports("rocdl.workgroup.dim.", "rocdl.grid.dim.")
+@dialect.implements(Export, re.compile(r"rocdl\.(workgroup|grid)\.dim\.."))
 def size(op: Operation, w: Writer) -> None:
     _, subject, _, axis = op.name.split(".")
     function, bounds = _SIZE_FUNCTIONS[subject], op.optional_attr("range", ir.DialectAttr)
@@ -49,3 +42,14 @@ def size(op: Operation, w: Writer) -> None:
     else:
         w.wide_forms[op.result] = wide = w.step("i64", call)
         w.finish("trunc", wide, "to", w.result_type)
+
+
+@dialect.implements(Export, re.compile(r"rocdl\..*"))
+def intrinsic(op: Operation, w: Writer) -> None:
+    returns = instructions.returned(op, w)
+    if bounds := op.optional_attr("range", ir.DialectAttr):
+        returns = words(attributes.value_range(bounds), returns)
+    elif ".buffer.atomic." in op.name and not op.results:
+        returns = w.type(op.operands[0].type)  # the op drops the old value
+    name = op.name.removeprefix("rocdl.").replace("_", ".")
+    w.call(f"amdgcn.{name}", operands_and_immediates(op, w, _PRECEDES), returns)

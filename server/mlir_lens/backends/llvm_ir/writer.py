@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir import constants
@@ -10,6 +10,7 @@ from mlir_lens.backends.llvm_ir.metadata import Metadata
 from mlir_lens.backends.llvm_ir.spelling import Types, commas, identifier, keywords, words
 from mlir_lens.dialects.llvm import types
 from mlir_lens.ir import Block, Operation, Type, Value
+from mlir_lens.ir.hooks import Answers, Hook, in_package
 
 
 class Line(NamedTuple):
@@ -138,24 +139,15 @@ def _holds_floats(type: Type) -> bool:
     return types.is_float(ir.element_of(type))
 
 
+def _upstream(dialect: str) -> list[Answers]:
+    """The rules for llvm's ops are in two modules."""
+    modules = {"llvm": ("instructions", "intrinsics"), "nvvm": ("nvvm",), "rocdl": ("rocdl",)}
+    return [answers for name in modules.get(dialect, ()) for answers in in_package(str(__package__))(name)]
+
+
 Rule = Callable[[Operation, Writer], None]
-_Rule = TypeVar("_Rule", bound=Rule)
-_rules: dict[str, Rule] = {}
-
-
-def exports(*names: str) -> Callable[[_Rule], _Rule]:
-    """A name that ends in a dot stands for all the ops under it that have no rule of their own."""
-
-    def register(rule: _Rule) -> _Rule:
-        _rules.update(dict.fromkeys(names, rule))
-        return rule
-
-    return register
-
-
-def rule_for(name: str) -> Rule | None:
-    prefixes = (name[: at + 1] for at in reversed(range(len(name))) if name[at] == ".")
-    return _rules.get(name) or next(filter(None, map(_rules.get, prefixes)), None)
+Export: Hook[Rule] = Hook(_upstream)
+"""A rule for a name goes before one for a pattern, and an earlier pattern before a later one."""
 
 
 def under(prefix: str, names: str) -> Sequence[str]:

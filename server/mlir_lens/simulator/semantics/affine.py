@@ -19,10 +19,11 @@ from mlir_lens.simulator.semantics import vector
 from mlir_lens.simulator.semantics.common import control, groups
 from mlir_lens.simulator.semantics.common.atomics import RMW_KINDS
 from mlir_lens.simulator.semantics.common.elementwise import combine, nothing
-from mlir_lens.simulator.table import runs
+from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, derived, index
 from mlir_lens.syntax.context import context_of
 
+dialect = SimulatedDialect("affine")
 _OPERATORS = {
     "+": operator.add,
     "*": operator.mul,
@@ -31,7 +32,7 @@ _OPERATORS = {
     "mod": operator.mod,
 }
 
-runs("affine.prefetch")(nothing)
+dialect.runs("affine.prefetch")(nothing)
 
 
 def _evaluate(machine: Machine, expr: Expr, operands: Sequence[Lanes], dims: int) -> Array:
@@ -55,29 +56,29 @@ def _extreme(kind: str, candidates: Sequence[Lanes]) -> Lanes:
     return reduce(lambda left, right: combine(f"{kind}si", ir.INDEX, left, right), candidates)
 
 
-@runs("affine.apply")
+@dialect.runs("affine.apply")
 def apply(op: Operation, machine: Machine, *operands: Lanes) -> list[Lanes]:
     return _apply(machine, op, "map", operands)
 
 
-@runs("affine.min", "affine.max")
+@dialect.runs("affine.min", "affine.max")
 def extreme(op: Operation, machine: Machine, *operands: Lanes) -> Lanes:
     return _extreme(op.name[-3:], _apply(machine, op, "map", operands))
 
 
-@runs("affine.load", "affine.vector_load")
+@dialect.runs("affine.load", "affine.vector_load")
 def load(op: Operation, machine: Machine, _: Datum, *operands: Lanes) -> Datum:
     type, address = vector.run_of(machine, op.operands[0], _apply(machine, op, "map", operands), op.result.type)
     return accesses.load(machine, type, address)
 
 
-@runs("affine.store", "affine.vector_store")
+@dialect.runs("affine.store", "affine.vector_store")
 def store(op: Operation, machine: Machine, value: Datum, _: Datum, *operands: Lanes) -> None:
     type, address = vector.run_of(machine, op.operands[1], _apply(machine, op, "map", operands), op.operands[0].type)
     accesses.store(machine, type, address, value)
 
 
-@runs("affine.if")
+@dialect.runs("affine.if")
 def conditional(op: Operation, machine: Machine, *operands: Lanes) -> list[Datum]:
     condition, holds = op.attr("condition", ir.IntegerSetAttr), np.ones(1, bool)
     for expr, is_equality in condition.constraints:
@@ -87,7 +88,7 @@ def conditional(op: Operation, machine: Machine, *operands: Lanes) -> list[Datum
     return control.choose(machine, [(taken, op.regions[0]), (~taken, op.regions[1])])
 
 
-@runs("affine.for")
+@dialect.runs("affine.for")
 def counted(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
     start, end = (
         _extreme(kind, _apply(machine, op, f"{side}BoundMap", machine.group(op, f"{side}BoundOperands")))
@@ -101,7 +102,7 @@ def counted(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
     )
 
 
-@runs("affine.parallel")
+@dialect.runs("affine.parallel")
 def parallel(op: Operation, machine: Machine, *operands: Lanes) -> list[Datum]:
     def bounds(kind: str, side: str, inputs: Sequence[Lanes]) -> list[Lanes]:
         results = iter(_apply(machine, op, f"{side}BoundsMap", inputs))
@@ -125,14 +126,14 @@ def _strides(op: Operation, machine: Machine, count: int) -> tuple[Lanes, ...]:
     return memrefs.row_major([index(1), *basis][-count:])
 
 
-@runs("affine.linearize_index")
+@dialect.runs("affine.linearize_index")
 def linearize(op: Operation, machine: Machine, *operands: Lanes) -> Lanes:
     parts = machine.group(op, "multi_index")
     terms = [part.data * stride.data for part, stride in zip(parts, _strides(op, machine, len(parts)), strict=True)]
     return derived(reduce(operator.add, terms), *operands)
 
 
-@runs("affine.delinearize_index")
+@dialect.runs("affine.delinearize_index")
 def delinearize(op: Operation, machine: Machine, *operands: Lanes) -> list[Lanes]:
     rest, parts = operands[0].integers, []
     for stride in _strides(op, machine, len(op.results)):

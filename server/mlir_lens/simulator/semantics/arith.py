@@ -4,12 +4,13 @@ from mlir_lens.ir import Operation
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import elementwise as each
-from mlir_lens.simulator.table import define, runs
+from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes
 
+dialect = SimulatedDialect("arith")
 _EXTREMES = ("minsi", "minui", "maxsi", "maxui", "minnumf", "maxnumf", "minimumf", "maximumf")
 
-define(
+dialect.runs_each(
     "arith.",
     {
         "constant": each.constant,
@@ -50,7 +51,7 @@ define(
 )
 
 
-@runs("arith.truncf")
+@dialect.runs("arith.truncf")
 def narrow_float(op: Operation, machine: Machine, value: Lanes) -> Datum:
     if op.enum("roundingmode") not in (None, "to_nearest_even"):
         raise Unsupported("it rounds only to the nearest even number")

@@ -7,8 +7,10 @@ from mlir_lens.ir import MemRefType, Operation
 from mlir_lens.simulator import numbers
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
-from mlir_lens.simulator.table import runs
+from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, MemRef, derived, reshaped
+
+dialect = SimulatedDialect("builtin")
 
 
 def _cast(value: Datum, type: ir.Type, new_type: ir.Type) -> Datum:
@@ -25,7 +27,7 @@ def _cast(value: Datum, type: ir.Type, new_type: ir.Type) -> Datum:
     raise Unsupported(f"it cannot turn {type!r} into {new_type!r}")
 
 
-@runs("builtin.unrealized_conversion_cast")
+@dialect.runs("builtin.unrealized_conversion_cast")
 def cast(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
     if len(operands) != len(op.results):
         raise Unsupported("it changes the number of values")

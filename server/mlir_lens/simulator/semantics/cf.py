@@ -3,12 +3,13 @@
 from mlir_lens.ir import Operation
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import control
-from mlir_lens.simulator.table import define, runs
+from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Lanes
 
-define("cf.", {"br": control.branch, "cond_br": control.branch_if, "switch": control.switch("case_values")})
+dialect = SimulatedDialect("cf")
+dialect.runs_each("cf.", {"br": control.branch, "cond_br": control.branch_if, "switch": control.switch("case_values")})
 
 
-@runs("cf.assert")
+@dialect.runs("cf.assert")
 def assertion(op: Operation, machine: Machine, condition: Lanes) -> None:
     machine.forbid(~machine.decide(condition), f"assertion failed: {op.string('msg')}")

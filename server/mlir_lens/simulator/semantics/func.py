@@ -1,6 +1,7 @@
 """The func dialect."""
 
 from mlir_lens.simulator.semantics.common import control
-from mlir_lens.simulator.table import define
+from mlir_lens.simulator.table import SimulatedDialect
 
-define("func.", {"call": control.call, "return": control.give_back})
+dialect = SimulatedDialect("func")
+dialect.runs_each("func.", {"call": control.call, "return": control.give_back})

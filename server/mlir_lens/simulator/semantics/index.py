@@ -1,10 +1,11 @@
 """The index dialect, with indices of 64 bits."""
 
 from mlir_lens.simulator.semantics.common import elementwise as each
-from mlir_lens.simulator.table import define
+from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import index
 
-define(
+dialect = SimulatedDialect("index")
+dialect.runs_each(
     "index.",
     {
         **dict.fromkeys(("constant", "bool.constant"), each.constant),

@@ -10,9 +10,10 @@ from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import elementwise as each
 from mlir_lens.simulator.semantics.common import libm
-from mlir_lens.simulator.table import define, runs
+from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes
 
+dialect = SimulatedDialect("math")
 _RENAMED = {"absf": "fabs", "powf": "pow", "fpowi": "powi", "roundeven": "rint"}
 
 
@@ -21,7 +22,7 @@ def _integer_power(base: Array, exponent: Array) -> Any:
     return np.where(exponent < 0, reciprocal, base ** np.maximum(exponent, 0))
 
 
-define(
+dialect.runs_each(
     "math.",
     {
         **libm.FUNCTIONS,
@@ -37,7 +38,7 @@ define(
 )
 
 
-@runs("math.isnormal")
+@dialect.runs("math.isnormal")
 def is_normal(op: Operation, machine: Machine, value: Lanes) -> Datum:
     least = numbers.least_normal(op.operands[0].type)
     return each.elementwise(lambda data: np.isfinite(data) & (np.abs(data) >= least))(op, machine, value)

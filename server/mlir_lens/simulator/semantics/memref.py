@@ -15,16 +15,17 @@ from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import atomics, composites, control, groups
 from mlir_lens.simulator.semantics.common.elementwise import nothing, same
-from mlir_lens.simulator.table import runs
+from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, MemRef, derived, index, rearranged
 
-runs("memref.memory_space_cast")(same)
-runs("memref.prefetch")(nothing)
+dialect = SimulatedDialect("memref")
+dialect.runs("memref.memory_space_cast")(same)
+dialect.runs("memref.prefetch")(nothing)
 
 # Allocations
 
 
-@runs("memref.alloc")
+@dialect.runs("memref.alloc")
 def allocate(op: Operation, machine: Machine, *_: Lanes) -> MemRef:
     """In a kernel, each thread or block gets its own, until the kernel's end."""
     type = op.result.typed(MemRefType)
@@ -35,18 +36,18 @@ def allocate(op: Operation, machine: Machine, *_: Lanes) -> MemRef:
     return memref._replace(base=index(address))
 
 
-@runs("memref.alloca")
+@dialect.runs("memref.alloca")
 def allocate_on_stack(op: Operation, machine: Machine, *_: Lanes) -> MemRef:
     space = memrefs.space_for(op.result.typed(MemRefType), MemorySpace.PRIVATE)
     return memrefs.on_stack(machine, op.result, space, machine.group(op, "dynamicSizes"))
 
 
-@runs("memref.alloca_scope")
+@dialect.runs("memref.alloca_scope")
 def allocation_scope(op: Operation, machine: Machine) -> list[Datum]:
     return machine.enter(op.regions[0])
 
 
-@runs("memref.dealloc")
+@dialect.runs("memref.dealloc")
 def free(op: Operation, machine: Machine, memref: MemRef) -> None:
     if machine.batch.launch is HOST:
         address = machine.uniform(memref.base, "the buffer")
@@ -55,7 +56,7 @@ def free(op: Operation, machine: Machine, memref: MemRef) -> None:
         machine.run.memory.free(address)
 
 
-@runs("memref.get_global")
+@dialect.runs("memref.get_global")
 def get_global(op: Operation, machine: Machine) -> MemRef:
     declaration, type = control.symbol_of(op, "name"), op.result.typed(MemRefType)
     memref, size = memrefs.laid_out(type, type.shape)
@@ -72,28 +73,28 @@ def get_global(op: Operation, machine: Machine) -> MemRef:
 # Accesses
 
 
-@runs("memref.load")
+@dialect.runs("memref.load")
 def load(op: Operation, machine: Machine, _: MemRef, *indices: Lanes) -> Datum:
     return accesses.load(machine, op.result.type, memrefs.checked_address(machine, op.operands[0], indices))
 
 
-@runs("memref.store")
+@dialect.runs("memref.store")
 def store(op: Operation, machine: Machine, value: Datum, _: MemRef, *indices: Lanes) -> None:
     accesses.store(machine, op.operands[0].type, memrefs.checked_address(machine, op.operands[1], indices), value)
 
 
-@runs("memref.copy")
+@dialect.runs("memref.copy")
 def copy(op: Operation, machine: Machine, source: MemRef, target: MemRef) -> None:
     memrefs.copy(machine, source, target, ir.element_of(op.operands[0].type))
 
 
-@runs("memref.atomic_rmw")
+@dialect.runs("memref.atomic_rmw")
 def atomic(op: Operation, machine: Machine, value: Lanes, _: MemRef, *indices: Lanes) -> Lanes:
     address = memrefs.checked_address(machine, op.operands[1], indices)
     return atomics.update(machine, atomics.RMW_KINDS[op.enum("kind") or ""], op.result.type, address, value)
 
 
-@runs("memref.generic_atomic_rmw")
+@dialect.runs("memref.generic_atomic_rmw")
 def atomic_region(op: Operation, machine: Machine, _: MemRef, *indices: Lanes) -> Lanes:
     def change(found: Lanes, lanes: Array) -> Lanes:
         slots, chosen = np.zeros(machine.batch.size, np.intp), np.zeros(machine.batch.size, bool)
@@ -109,7 +110,7 @@ def atomic_region(op: Operation, machine: Machine, _: MemRef, *indices: Lanes) -
 # Queries
 
 
-@runs("memref.dim")
+@dialect.runs("memref.dim")
 def dimension(op: Operation, machine: Machine, memref: MemRef, axis: Lanes) -> Lanes:
     machine.forbid(
         axis.data >= len(memref.sizes), f"asks for a dimension that a memref of rank {len(memref.sizes)} lacks"
@@ -117,17 +118,17 @@ def dimension(op: Operation, machine: Machine, memref: MemRef, axis: Lanes) -> L
     return composites.element_at(machine, values.concatenated(memref.sizes), axis)
 
 
-@runs("memref.rank")
+@dialect.runs("memref.rank")
 def rank(op: Operation, machine: Machine, memref: MemRef) -> Lanes:
     return index(len(memref.sizes))
 
 
-@runs("memref.extract_aligned_pointer_as_index")
+@dialect.runs("memref.extract_aligned_pointer_as_index")
 def pointer(op: Operation, machine: Machine, memref: MemRef) -> Lanes:
     return memref.base
 
 
-@runs("memref.extract_strided_metadata")
+@dialect.runs("memref.extract_strided_metadata")
 def metadata(op: Operation, machine: Machine, memref: MemRef) -> list[Datum]:
     return [MemRef(memref.base, index(0), (), ()), memref.offset, *memref.sizes, *memref.strides]
 
@@ -144,19 +145,19 @@ def _lists(op: Operation, machine: Machine) -> list[list[Lanes]]:
     return [machine.read_mixed(mixed(op.integers(f"static_{name}"), op.operand_group(name))) for name in names]
 
 
-@runs("memref.assume_alignment")
+@dialect.runs("memref.assume_alignment")
 def assume_alignment(op: Operation, machine: Machine, memref: MemRef) -> MemRef:
     element = ir.element_of(op.result.type)
     alignment.checked(machine, memrefs.address_of(memref, element, [index(0)] * len(memref.sizes)), element)
     return memref
 
 
-@runs("memref.distinct_objects")
+@dialect.runs("memref.distinct_objects")
 def distinct_objects(op: Operation, machine: Machine, *operands: MemRef) -> list[Datum]:
     return list(operands)
 
 
-@runs("memref.cast")
+@dialect.runs("memref.cast")
 def cast(op: Operation, machine: Machine, memref: MemRef) -> MemRef:
     type = op.result.typed(MemRefType)
     if type.has_rank:
@@ -168,7 +169,7 @@ def cast(op: Operation, machine: Machine, memref: MemRef) -> MemRef:
     return memref
 
 
-@runs("memref.subview")
+@dialect.runs("memref.subview")
 def subview(op: Operation, machine: Machine, source: MemRef, *_: Lanes) -> MemRef:
     offsets, sizes, steps = _lists(op, machine)
     offset = memrefs.address_of(source._replace(base=index(0)), ir.I8, offsets)
@@ -178,20 +179,20 @@ def subview(op: Operation, machine: Machine, source: MemRef, *_: Lanes) -> MemRe
     return MemRef(source.base, offset, tuple(sizes[at] for at in kept), strides)
 
 
-@runs("memref.reinterpret_cast")
+@dialect.runs("memref.reinterpret_cast")
 def reinterpret(op: Operation, machine: Machine, source: MemRef, *_: Lanes) -> MemRef:
     (offset,), sizes, strides = _lists(op, machine)
     return MemRef(source.base, offset, tuple(sizes), tuple(strides))
 
 
-@runs("memref.view")
+@dialect.runs("memref.view")
 def view(op: Operation, machine: Machine, source: MemRef, shift: Lanes, *dynamic: Lanes) -> MemRef:
     given = iter(dynamic)
     sizes = tuple(next(given) if size == ir.DYNAMIC else index(size) for size in op.result.typed(MemRefType).shape)
     return MemRef(memrefs.address_of(source, ir.I8, [shift]), index(0), sizes, memrefs.row_major(sizes))
 
 
-@runs("memref.transpose")
+@dialect.runs("memref.transpose")
 def transpose(op: Operation, machine: Machine, source: MemRef) -> MemRef:
     order = [each.position for each in op.attr("permutation", ir.AffineMapAttr).results if isinstance(each, Dim)]
     return source._replace(
@@ -199,7 +200,7 @@ def transpose(op: Operation, machine: Machine, source: MemRef) -> MemRef:
     )
 
 
-@runs("memref.expand_shape")
+@dialect.runs("memref.expand_shape")
 def expand(op: Operation, machine: Machine, source: MemRef, *_: Lanes) -> MemRef:
     sizes = machine.read_mixed(mixed(op.integers("static_output_shape"), op.operand_group("output_shape")))
     strides = [
@@ -210,7 +211,7 @@ def expand(op: Operation, machine: Machine, source: MemRef, *_: Lanes) -> MemRef
     return source._replace(sizes=tuple(sizes), strides=tuple(strides or memrefs.row_major(sizes)))
 
 
-@runs("memref.collapse_shape")
+@dialect.runs("memref.collapse_shape")
 def collapse(op: Operation, machine: Machine, source: MemRef) -> MemRef:
     """A group has the stride of its last dimension whose size is not 1."""
     sizes, strides = [], []
@@ -224,7 +225,7 @@ def collapse(op: Operation, machine: Machine, source: MemRef) -> MemRef:
     return source._replace(sizes=tuple(sizes), strides=tuple(strides))
 
 
-@runs("memref.reshape")
+@dialect.runs("memref.reshape")
 def reshape(op: Operation, machine: Machine, source: MemRef, shape: MemRef) -> MemRef:
     sizes = tuple(composites.elements(memrefs.contents(machine, shape, ir.element_of(op.operands[1].type))))
     return source._replace(sizes=sizes, strides=memrefs.row_major(sizes))

@@ -11,9 +11,10 @@ from mlir_lens.simulator.member_masks import WARP_SIZE
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import groups
 from mlir_lens.simulator.semantics.common.elementwise import Compute, elementwise, nothing
-from mlir_lens.simulator.table import Meaning, define, runs
+from mlir_lens.simulator.table import Meaning, SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, derived, for_each_lane, index, merged
 
+dialect = SimulatedDialect("nvvm")
 _BY_AXIS = {
     **{"tid": "thread_id", "ntid": "block_dim", "ctaid": "block_id", "nctaid": "grid_dim"},
     **{"clusterid": "cluster_id", "nclusterid": "cluster_dim"},
@@ -35,19 +36,15 @@ def _lane_mask(name: str) -> Meaning:
     return lambda op, machine: Lanes(numbers.wrap(_LANE_MASKS[name](1 << machine.batch.lane), WARP_SIZE))
 
 
-define(
+dialect.runs_each(
     "nvvm.read.ptx.sreg.",
     {
-        **{
-            f"{name}.{axis}": groups.register(own, at)
-            for name, own in _BY_AXIS.items()
-            for at, axis in enumerate("xyz")
-        },
+        **groups.registers_by_axis(_BY_AXIS),
         **{name: groups.register(own) for name, own in _SCALARS.items()},
         **{f"lanemask.{name}": _lane_mask(name) for name in _LANE_MASKS},
     },
 )
-define(
+dialect.runs_each(
     "nvvm.",
     {
         "barrier0": groups.barrier,
@@ -57,14 +54,14 @@ define(
 )
 
 
-@runs("nvvm.bar.warp.sync")
+@dialect.runs("nvvm.bar.warp.sync")
 def synchronize_warp(op: Operation, machine: Machine, mask: Lanes) -> None:
     _synchronize(machine, mask)
     machine.forbid(~_names(mask, machine.batch.lane), _NOT_A_MEMBER)
     machine.clock.meet_subgroup(machine.active)
 
 
-@runs("nvvm.barrier")
+@dialect.runs("nvvm.barrier")
 def barrier(op: Operation, machine: Machine, *_: Lanes) -> None:
     if op.results or op.operand_group("numberOfThreads"):
         raise Unsupported("it has only barriers for the whole block, without a reduction")
@@ -87,7 +84,7 @@ def _for_members(machine: Machine, result: Lanes, mask: Lanes, *sources: Lanes) 
     return derived(result.data, result, mask, *sources).undefined_where(~_names(mask, machine.batch.lane), reason)
 
 
-@runs("nvvm.shfl.sync")
+@dialect.runs("nvvm.shfl.sync")
 def shuffle(op: Operation, machine: Machine, mask: Lanes, value: Lanes, offset: Lanes, packed: Lanes) -> Datum:
     _synchronize(machine, mask)
     lane, step, clamp, segment = (
@@ -109,7 +106,7 @@ def shuffle(op: Operation, machine: Machine, mask: Lanes, value: Lanes, offset: 
     return moved, _for_members(machine, groups.flag(is_in_range), mask, offset, packed)
 
 
-@runs("nvvm.vote.sync")
+@dialect.runs("nvvm.vote.sync")
 def vote(op: Operation, machine: Machine, mask: Lanes, predicate: Lanes) -> Lanes:
     _synchronize(machine, mask)
     votes, voters = groups.ballot(machine, predicate, mask.data), groups.active_mask(machine) & mask.data
@@ -118,7 +115,7 @@ def vote(op: Operation, machine: Machine, mask: Lanes, predicate: Lanes) -> Lane
     return _for_members(machine, groups.flag(result, votes), mask)
 
 
-@runs("nvvm.match.sync")
+@dialect.runs("nvvm.match.sync")
 def match(op: Operation, machine: Machine, mask: Lanes, value: Lanes) -> Datum:
     _synchronize(machine, mask)
     rows = for_each_lane(value.data, machine.batch.size).reshape(-1, groups.subgroup_size(machine))
@@ -131,7 +128,7 @@ def match(op: Operation, machine: Machine, mask: Lanes, value: Lanes) -> Datum:
     return tuple(_for_members(machine, groups.flag(each), mask, value) for each in (mask.data * agree, agree))
 
 
-@runs("nvvm.redux.sync")
+@dialect.runs("nvvm.redux.sync")
 def reduce(op: Operation, machine: Machine, value: Lanes, mask: Lanes) -> Lanes:
     """Parts of one warp may each have a mask of their own."""
     _synchronize(machine, mask)

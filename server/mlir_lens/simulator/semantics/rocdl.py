@@ -10,9 +10,10 @@ from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import groups
 from mlir_lens.simulator.semantics.common.elementwise import count_ones, elementwise, nothing
-from mlir_lens.simulator.table import define, runs
+from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, derived, merged
 
+dialect = SimulatedDialect("rocdl")
 _BY_AXIS = {
     "workitem.id": "thread_id",
     "workgroup.id": "block_id",
@@ -25,14 +26,11 @@ _COUNTERS_BEFORE_GFX10 = {WORKGROUP_MEMORY: 0x0F00, GLOBAL_MEMORY: 0xC00F}
 _ROW = 16
 _QUAD_MODE = 0x80
 
-define(
+dialect.runs("rocdl.ballot")(groups.ballot_op)
+dialect.runs_each(
     "rocdl.",
     {
-        **{
-            f"{name}.{axis}": groups.register(own, at)
-            for name, own in _BY_AXIS.items()
-            for at, axis in enumerate("xyz")
-        },
+        **groups.registers_by_axis(_BY_AXIS),
         "wavefrontsize": groups.register("subgroup_size"),
         "barrier": groups.barrier,
         **dict.fromkeys(_HINTS, nothing),
@@ -41,14 +39,14 @@ define(
 )
 
 
-@runs("rocdl.s.barrier")
+@dialect.runs("rocdl.s.barrier")
 def bare_barrier(op: Operation, machine: Machine) -> None:
     """It fences nothing, but the accesses of one wave keep their order."""
     groups.meet_block(machine, Fence(()))
     machine.clock.meet_subgroup(machine.active)
 
 
-@runs("rocdl.s.barrier.signal", "rocdl.s.barrier.wait")
+@dialect.runs("rocdl.s.barrier.signal", "rocdl.s.barrier.wait")
 def split_barrier(op: Operation, machine: Machine) -> None:
     if op.integer("id") != _WORKGROUP_BARRIER:
         raise Unsupported(f"it has only the workgroup's barrier, {_WORKGROUP_BARRIER}")
@@ -61,14 +59,14 @@ def split_barrier(op: Operation, machine: Machine) -> None:
     machine.clock.meet_subgroup(machine.active)
 
 
-@runs("rocdl.s.wait.dscnt", "rocdl.s.wait.storecnt")
+@dialect.runs("rocdl.s.wait.dscnt", "rocdl.s.wait.storecnt")
 def wait_for_counter(op: Operation, machine: Machine) -> None:
     """To wait until no access is outstanding is what a fence compiles to."""
     if op.integer("count") == 0:
         machine.clock.fence(machine.active, Fence([WORKGROUP_MEMORY if "dscnt" in op.name else GLOBAL_MEMORY]))
 
 
-@runs("rocdl.s.waitcnt")
+@dialect.runs("rocdl.s.waitcnt")
 def wait_for_counters(op: Operation, machine: Machine) -> None:
     """The fields are lgkmcnt and vmcnt. From gfx10 on, vmcnt does not count stores."""
     major = machine.run.chip.version[0]
@@ -77,25 +75,19 @@ def wait_for_counters(op: Operation, machine: Machine) -> None:
     machine.clock.fence(machine.active, Fence(drained))
 
 
-@runs("rocdl.mbcnt.lo", "rocdl.mbcnt.hi")
+@dialect.runs("rocdl.mbcnt.lo", "rocdl.mbcnt.hi")
 def count_below(op: Operation, machine: Machine, mask: Lanes, base: Lanes) -> Lanes:
     """The bits of one half of a mask that belong to lower lanes."""
     below = np.clip(machine.batch.lane - (32 if op.name.endswith("hi") else 0), 0, 32)
     return derived(numbers.wrap(count_ones(mask.integers & (1 << below) - 1, 32) + base.integers, 32), mask, base)
 
 
-@runs("rocdl.ballot")
-def ballot(op: Operation, machine: Machine, predicate: Lanes) -> Lanes:
-    votes = groups.ballot(machine, predicate)
-    return derived(numbers.fit(votes.data, op.result.type), votes)
-
-
-@runs("rocdl.readfirstlane")
+@dialect.runs("rocdl.readfirstlane")
 def read_first(op: Operation, machine: Machine, value: Lanes) -> Lanes:
     return groups.read_lane(machine, value, groups.first_of(machine, machine.active))
 
 
-@runs("rocdl.readlane")
+@dialect.runs("rocdl.readlane")
 def read(op: Operation, machine: Machine, value: Lanes, lane: Lanes) -> Lanes:
     groups.require_uniform(machine, lane, "the lane")
     moved = groups.read_lane(machine, value, lane.data)
@@ -108,7 +100,7 @@ def _through_lds(op: Operation, machine: Machine, value: Lanes, source: Array, c
     return derived(moved.data, moved, control)
 
 
-@runs("rocdl.ds_bpermute")
+@dialect.runs("rocdl.ds_bpermute")
 def permute(op: Operation, machine: Machine, address: Lanes, value: Lanes) -> Lanes:
     source = address.integers >> 2
     if machine.run.chip.permutes_within_halves:
@@ -120,7 +112,7 @@ def _in_quad(lane: Array, selectors: int) -> Array:
     return np.asarray(lane & ~3 | selectors >> 2 * (lane & 3) & 3)
 
 
-@runs("rocdl.ds_swizzle")
+@dialect.runs("rocdl.ds_swizzle")
 def swizzle(op: Operation, machine: Machine, value: Lanes, offset: Lanes) -> Lanes:
     lane, pattern = machine.batch.lane, machine.uniform(offset, "the pattern") & 0xFFFF
     if pattern >> 8 == _QUAD_MODE:
@@ -131,7 +123,7 @@ def swizzle(op: Operation, machine: Machine, value: Lanes, offset: Lanes) -> Lan
     return _through_lds(op, machine, value, lane & 32 | (lane & kept | added) ^ flipped, offset)
 
 
-@runs("rocdl.permlane16.swap", "rocdl.permlane32.swap")
+@dialect.runs("rocdl.permlane16.swap", "rocdl.permlane32.swap")
 def swap_rows(op: Operation, machine: Machine, first: Lanes, second: Lanes) -> Datum:
     """The odd rows of the first operand change places with the even rows of the second."""
     row, lane = 16 if "16" in op.name else 32, machine.batch.lane
@@ -140,7 +132,7 @@ def swap_rows(op: Operation, machine: Machine, first: Lanes, second: Lanes) -> D
     return merged(is_odd, from_second, first), merged(is_odd, second, from_first)
 
 
-@runs("rocdl.permlanex16")
+@dialect.runs("rocdl.permlanex16")
 def across_rows(op: Operation, machine: Machine, old: Lanes, value: Lanes, low: Lanes, high: Lanes) -> Lanes:
     """Each lane of a row has four bits that choose a lane of the neighbouring row."""
     lane = machine.batch.lane
@@ -176,7 +168,7 @@ def _dpp_source(lane: Array, control: int, size: int) -> Array:
     return np.asarray(source)
 
 
-@runs("rocdl.update.dpp")
+@dialect.runs("rocdl.update.dpp")
 def move_data(op: Operation, machine: Machine, old: Lanes, value: Lanes) -> Datum:
     lane = machine.batch.lane
     source = _dpp_source(lane, op.integer("dppCtrl"), groups.subgroup_size(machine))

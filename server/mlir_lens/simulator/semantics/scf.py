@@ -7,28 +7,30 @@ from mlir_lens.ir import Operation
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Arrivals, Machine
 from mlir_lens.simulator.semantics.common import control
-from mlir_lens.simulator.table import runs
+from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, index
 
+dialect = SimulatedDialect("scf")
 
-@runs("scf.if")
+
+@dialect.runs("scf.if")
 def conditional(op: Operation, machine: Machine, condition: Lanes) -> list[Datum]:
     taken = machine.decide(condition)
     return control.choose(machine, [(taken, op.regions[0]), (~taken, op.regions[1])])
 
 
-@runs("scf.index_switch")
+@dialect.runs("scf.index_switch")
 def switch(op: Operation, machine: Machine, selector: Lanes) -> list[Datum]:
     cases = index(np.array(op.integers("cases"), np.int64)).data
     return control.choose(machine, list(zip(control.cases_of(machine, selector, cases), op.regions, strict=True)))
 
 
-@runs("scf.execute_region")
+@dialect.runs("scf.execute_region")
 def execute(op: Operation, machine: Machine) -> list[Datum]:
     return machine.enter(op.regions[0])
 
 
-@runs("scf.for")
+@dialect.runs("scf.for")
 def counted(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
     def body(counter: Lanes, carried: list[Datum]) -> list[Datum]:
         return machine.enter(op.regions[0], [counter, *carried])
@@ -37,7 +39,7 @@ def counted(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
     return control.count(machine, operands[:3], list(operands[3:]), body, op.operands[0].type, signed=signed)
 
 
-@runs("scf.while")
+@dialect.runs("scf.while")
 def repeat(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
     results, carried = Arrivals(), list(operands)
     with machine.only(machine.active):
@@ -51,7 +53,7 @@ def repeat(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
             carried = machine.enter(op.regions[1], passed)
 
 
-@runs("scf.parallel")
+@dialect.runs("scf.parallel")
 def parallel(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
     reducers = op.regions[0].entry.terminator.regions
 
@@ -63,7 +65,7 @@ def parallel(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
     return control.count_nested(machine, list(bounds), machine.group(op, "initVals"), body)
 
 
-@runs("scf.forall")
+@dialect.runs("scf.forall")
 def for_all(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
     if op.results:
         raise Unsupported("it has no tensors")

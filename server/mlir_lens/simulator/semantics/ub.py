@@ -1,6 +1,7 @@
 """The ub dialect."""
 
 from mlir_lens.simulator.semantics.common import control, elementwise
-from mlir_lens.simulator.table import define
+from mlir_lens.simulator.table import SimulatedDialect
 
-define("ub.", {"poison": elementwise.poison, "unreachable": control.unreachable})
+dialect = SimulatedDialect("ub")
+dialect.runs_each("ub.", {"poison": elementwise.poison, "unreachable": control.unreachable})

@@ -14,12 +14,13 @@ from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import composites, elementwise, groups, libm, printing
-from mlir_lens.simulator.table import define, runs
+from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, derived, index, merged, padded, rearranged
 
+dialect = SimulatedDialect("vector")
 _PUNCTUATION = {"newline": "\n", "comma": ", ", "open": "( ", "close": " )", "no_punctuation": ""}
 
-define(
+dialect.runs_each(
     "vector.",
     {
         "bitcast": elementwise.bitcast,
@@ -41,7 +42,7 @@ def _position(op: Operation, machine: Machine) -> list[Lanes]:
     return machine.read_mixed(mixed(op.integers("static_position"), op.operand_group("dynamic_position")))
 
 
-@runs("vector.broadcast")
+@dialect.runs("vector.broadcast")
 def broadcast(op: Operation, machine: Machine, value: Lanes) -> Datum:
     shape = numbers.shape_of(op.result.type)
 
@@ -52,14 +53,14 @@ def broadcast(op: Operation, machine: Machine, value: Lanes) -> Datum:
     return rearranged(stretch, value)
 
 
-@runs("vector.extract")
+@dialect.runs("vector.extract")
 def extract(op: Operation, machine: Machine, vector: Lanes, *_: Lanes) -> Lanes:
     for position in _position(op, machine):
         vector = composites.element_at(machine, vector, position)
     return values.reshaped(vector, op.result.type)
 
 
-@runs("vector.insert")
+@dialect.runs("vector.insert")
 def insert(op: Operation, machine: Machine, part: Lanes, vector: Lanes, *_: Lanes) -> Lanes:
     def into(whole: Lanes, path: Sequence[Lanes]) -> Lanes:
         if not path:
@@ -71,27 +72,27 @@ def insert(op: Operation, machine: Machine, part: Lanes, vector: Lanes, *_: Lane
     return into(vector, _position(op, machine))
 
 
-@runs("vector.extract_strided_slice")
+@dialect.runs("vector.extract_strided_slice")
 def extract_slice(op: Operation, machine: Machine, vector: Lanes) -> Datum:
     return composites.window(vector, integer_items(op.attributes["offsets"]), integer_items(op.attributes["sizes"]))
 
 
-@runs("vector.insert_strided_slice")
+@dialect.runs("vector.insert_strided_slice")
 def insert_slice(op: Operation, machine: Machine, part: Lanes, vector: Lanes) -> Datum:
     return composites.with_window(vector, integer_items(op.attributes["offsets"]), part)
 
 
-@runs("vector.transpose")
+@dialect.runs("vector.transpose")
 def transpose(op: Operation, machine: Machine, vector: Lanes) -> Datum:
     return rearranged(lambda data: data.transpose(0, *(at + 1 for at in op.integers("permutation"))), vector)
 
 
-@runs("vector.reduction")
+@dialect.runs("vector.reduction")
 def reduction(op: Operation, machine: Machine, vector: Lanes, *start: Lanes) -> Lanes:
     return composites.folded(machine, op.enum("kind") or "", op.result.type, vector, start)
 
 
-@runs("vector.create_mask", "vector.constant_mask")
+@dialect.runs("vector.create_mask", "vector.constant_mask")
 def make_mask(op: Operation, machine: Machine, *given: Lanes) -> Lanes:
     shape = numbers.shape_of(op.result.type)
     ends = given or [index(end) for end in op.integers("mask_dim_sizes")]
@@ -105,7 +106,7 @@ def _spelled(data: Array) -> str:
     return f"( {', '.join(map(_spelled, data))} )" if data.ndim else printing.plainly(data)
 
 
-@runs("vector.print")
+@dialect.runs("vector.print")
 def print_vector(op: Operation, machine: Machine, *operands: Lanes) -> None:
     literal = op.optional_attr("stringLiteral", ir.StringAttr)
     end = literal.value if literal else _PUNCTUATION[op.enum("punctuation") or "newline"]
@@ -177,14 +178,14 @@ def _addresses(op: Operation, machine: Machine, type: Type, mask: Array | None) 
     return _memref_type(source).element, memrefs.checked_address(machine, source, moved, mask, by_rows=False)
 
 
-@runs("vector.load", "vector.maskedload", "vector.gather", "vector.expandload")
+@dialect.runs("vector.load", "vector.maskedload", "vector.gather", "vector.expandload")
 def load(op: Operation, machine: Machine, *operands: Datum) -> Datum:
     mask = _mask(op, machine)
     loaded = accesses.load(machine, *_addresses(op, machine, op.result.type, mask), mask)
     return loaded if mask is None else merged(mask, loaded, operands[-1])
 
 
-@runs("vector.store", "vector.maskedstore", "vector.scatter", "vector.compressstore")
+@dialect.runs("vector.store", "vector.maskedstore", "vector.scatter", "vector.compressstore")
 def store(op: Operation, machine: Machine, *_: Datum) -> None:
     mask, value = _mask(op, machine), op.operand("valueToStore")
     accesses.store(machine, *_addresses(op, machine, value.type, mask), machine.read([value])[0], mask)
@@ -211,14 +212,14 @@ def _transferred(op: Operation, machine: Machine, type: Type) -> tuple[Type, Lan
     return element, spread, mask
 
 
-@runs("vector.transfer_read")
+@dialect.runs("vector.transfer_read")
 def transfer_read(op: Operation, machine: Machine, *_: Datum) -> Datum:
     element, address, mask = _transferred(op, machine, op.result.type)
     padding = rearranged(lambda data: padded(data, mask.ndim), machine.group(op, "padding")[0])
     return merged(mask, accesses.load(machine, element, address, mask), padding)
 
 
-@runs("vector.transfer_write")
+@dialect.runs("vector.transfer_write")
 def transfer_write(op: Operation, machine: Machine, value: Lanes, *_: Datum) -> None:
     element, address, mask = _transferred(op, machine, op.operands[0].type)
     accesses.store(machine, element, address, value, mask)

@@ -1,15 +1,18 @@
 """Asynchronous copies, and prefetches."""
 
 from mlir_lens.backends.llvm_ir.nvvm.templates import arguments, call, export_calls, intrinsic_name, part
-from mlir_lens.backends.llvm_ir.writer import Writer, exports
+from mlir_lens.backends.llvm_ir.writer import Export, Writer
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.nvvm.types import Space, space_of
 from mlir_lens.ir import Operation
 
+dialect = Dialect("nvvm")
 _HINT = "l2CacheHint=i64:0 l2CacheHint?"
 _MULTICAST_AND_HINT = "multicastMask=i16:0 l2CacheHint=i64:0 multicastMask? l2CacheHint?"
 _PARAMETER_SPACE = "ptr addrspace(101)"
 
 export_calls(
+    dialect,
     {
         "cp.async.commit.group": "cp.async.commit.group",
         "cp.async.wait.group": ("cp.async.wait.group", "n"),
@@ -22,16 +25,16 @@ export_calls(
             f"dstMem srcMem size {_HINT} byteMask",
         ),
         "cp.async.bulk.shared.cluster.shared.cta": ("cp.async.bulk.shared.cta.to.cluster", "dstMem mbar srcMem size"),
-    }
+    },
 )
 
 
-@exports("nvvm.st.bulk")
+@dialect.implements(Export, "nvvm.st.bulk")
 def bulk_store(op: Operation, w: Writer) -> None:
     call(op, w, "st.bulk.shared.cta" if space_of(op, "addr") == Space.SHARED else "st.bulk", "addr size initVal")
 
 
-@exports("nvvm.cp.async.bulk.shared.cluster.global")
+@dialect.implements(Export, "nvvm.cp.async.bulk.shared.cluster.global")
 def bulk_load(op: Operation, w: Writer) -> None:
     target, rest = ("cta", _HINT) if space_of(op, "dstMem") == Space.SHARED else ("cluster", _MULTICAST_AND_HINT)
     call(op, w, f"cp.async.bulk.global.to.shared.{target}", f"dstMem mbar srcMem size {rest}")
@@ -46,22 +49,22 @@ def _tensor_intrinsic(op: Operation, kind: str) -> str:
     return intrinsic_name(op, f"cp.async.bulk.tensor.{kind}.{{mode}}.{_rank(op)}")
 
 
-@exports("nvvm.cp.async.bulk.tensor.prefetch")
+@dialect.implements(Export, "nvvm.cp.async.bulk.tensor.prefetch")
 def tensor_prefetch(op: Operation, w: Writer) -> None:
     w.call(_tensor_intrinsic(op, "prefetch"), arguments(op, w, f"tmaDescriptor coordinates im2colOffsets {_HINT}"))
 
 
-@exports("nvvm.cp.async.bulk.tensor.reduce")
+@dialect.implements(Export, "nvvm.cp.async.bulk.tensor.reduce")
 def tensor_reduction(op: Operation, w: Writer) -> None:
     w.call(_tensor_intrinsic(op, "reduce.{redKind}"), arguments(op, w, f"srcMem tmaDescriptor coordinates {_HINT}"))
 
 
-@exports("nvvm.cp.async.bulk.tensor.global.shared.cta")
+@dialect.implements(Export, "nvvm.cp.async.bulk.tensor.global.shared.cta")
 def tensor_store(op: Operation, w: Writer) -> None:
     w.call(_tensor_intrinsic(op, "s2g"), arguments(op, w, f"srcMem tmaDescriptor coordinates {_HINT}"))
 
 
-@exports("nvvm.cp.async.bulk.tensor.shared.cluster.global")
+@dialect.implements(Export, "nvvm.cp.async.bulk.tensor.shared.cluster.global")
 def tensor_load(op: Operation, w: Writer) -> None:
     places = "dstMem mbar tmaDescriptor coordinates im2colOffsets"
     if part(op, "isCTAOnly"):
@@ -71,7 +74,7 @@ def tensor_load(op: Operation, w: Writer) -> None:
         w.call(_tensor_intrinsic(op, "g2s"), [*arguments(op, w, f"{places} {_MULTICAST_AND_HINT}"), group])
 
 
-@exports("nvvm.prefetch")
+@dialect.implements(Export, "nvvm.prefetch")
 def prefetch(op: Operation, w: Writer) -> None:
     if part(op, "in_param_space"):
         cast = f"addrspacecast {w.operand(op.operand('addr'))} to {_PARAMETER_SPACE}"

@@ -1,25 +1,28 @@
 """The matrix products of a warp, and the loads and stores of their fragments."""
 
 from mlir_lens.backends.llvm_ir.nvvm.templates import call, export_calls, part
-from mlir_lens.backends.llvm_ir.writer import Writer, exports
+from mlir_lens.backends.llvm_ir.writer import Export, Writer
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.nvvm.mma_syntax import ELEMENT_ATTRIBUTES
 from mlir_lens.dialects.nvvm.types import mma_element
 from mlir_lens.ir import Operation
 
+dialect = Dialect("nvvm")
 _WMMA = "wmma.m{m}n{n}k{k}"
 
 export_calls(
+    dialect,
     {
         "wmma.load": _WMMA + ".load.{frag}.{layout}.stride.{eltype}",
         "wmma.store": _WMMA + ".store.d.{layout}.stride.{eltype}",
         "wgmma.fence.aligned": "wgmma.fence.sync.aligned",
         "wgmma.commit.group.sync.aligned": "wgmma.commit_group.sync.aligned",
         "wgmma.wait.group.sync.aligned": ("wgmma.wait_group.sync.aligned", "group"),
-    }
+    },
 )
 
 
-@exports("nvvm.ldmatrix", "nvvm.stmatrix")
+@dialect.implements(Export, "nvvm.ldmatrix", "nvvm.stmatrix")
 def whole_matrices(op: Operation, w: Writer) -> None:
     name, count = op.name.removeprefix("nvvm."), part(op, "num") or len(op.operands) - 1
     trans = part(op, "layout") == "col" and "trans"
@@ -35,7 +38,7 @@ def _signature(a: str, b: str, c: str | None, d: str | None) -> str:
     return a if a == b else f"{a}.{b}"
 
 
-@exports("nvvm.wmma.mma")
+@dialect.implements(Export, "nvvm.wmma.mma")
 def fragment_product(op: Operation, w: Writer) -> None:
     multiplicand, accumulator = part(op, "eltypeA"), part(op, "eltypeB")
     elements = _signature(multiplicand, multiplicand, accumulator, accumulator)
@@ -47,19 +50,19 @@ def _elements(op: Operation) -> str:
     return _signature(part(op, ELEMENT_ATTRIBUTES[0]), part(op, ELEMENT_ATTRIBUTES[1]), *accumulators)
 
 
-@exports("nvvm.mma.sync")
+@dialect.implements(Export, "nvvm.mma.sync")
 def dense_product(op: Operation, w: Writer) -> None:
     call(op, w, "mma.{b1Op}.{shape}.{layoutA}.{layoutB}.{intOverflowBehavior}.{elements}", elements=_elements(op))
 
 
-@exports("nvvm.mma.sp.sync")
+@dialect.implements(Export, "nvvm.mma.sp.sync")
 def sparse_product(op: Operation, w: Writer) -> None:
     kind = part(op, "kind") and f"kind.{part(op, 'kind')}"
     name = "mma.sp.{orderedMetadata}.{shape}.row.col.{kind}.{intOverflowBehavior}.{elements}"
     call(op, w, name, kind=kind, elements=_elements(op))
 
 
-@exports("nvvm.mma.block_scale", "nvvm.mma.sp.block_scale")
+@dialect.implements(Export, "nvvm.mma.block_scale", "nvvm.mma.sp.block_scale")
 def scaled_product(op: Operation, w: Writer) -> None:
     sparse, size = ".sp." in op.name and "sp.ordered.metadata", part(op, "scaleVecSize").removeprefix("x")
     name = "mma.{sparse}.block.scale.{shape}.row.col.{kind}.scale.{size}x.{elements}.{blockScaleFormat}"

@@ -2,18 +2,21 @@
 
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir.nvvm.templates import arguments, export_calls, intrinsic_name, part
-from mlir_lens.backends.llvm_ir.writer import Writer, exports, under
+from mlir_lens.backends.llvm_ir.writer import Export, Writer, under
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.nvvm.types import Space, space_of
 from mlir_lens.ir import Operation
 
+dialect = Dialect("nvvm")
 export_calls(
+    dialect,
     {
         "mbarrier.init": "mbarrier.init.{shared}",
         "mbarrier.inval": "mbarrier.inval.{shared}",
         "mbarrier.arrive.nocomplete": "mbarrier.arrive.noComplete.{shared}",
         "mbarrier.arrive_drop.nocomplete": "mbarrier.arrive.drop.noComplete.{shared}",
         "cp.async.mbarrier.arrive": "cp.async.mbarrier.arrive.{noinc}.{shared}",
-    }
+    },
 )
 
 
@@ -31,17 +34,17 @@ def _scoped(op: Operation, w: Writer, rest: str, variant: str = "") -> None:
     w.call(name, operands, "i64" if "arrive" in stem and not is_remote else "")
 
 
-@exports(*under("nvvm.mbarrier", "arrive arrive_drop"))
+@dialect.implements(Export, *under("nvvm.mbarrier", "arrive arrive_drop"))
 def arrival(op: Operation, w: Writer) -> None:
     _scoped(op, w, "count=i32:1")
 
 
-@exports(*under("nvvm.mbarrier", "expect_tx complete_tx arrive.expect_tx arrive_drop.expect_tx"))
+@dialect.implements(Export, *under("nvvm.mbarrier", "expect_tx complete_tx arrive.expect_tx arrive_drop.expect_tx"))
 def transaction(op: Operation, w: Writer) -> None:
     _scoped(op, w, "txcount")
 
 
-@exports(*under("nvvm.mbarrier", "test.wait try_wait"))
+@dialect.implements(Export, *under("nvvm.mbarrier", "test.wait try_wait"))
 def wait(op: Operation, w: Writer) -> None:
     parity, limit = "parity" if op.operand("stateOrPhase").type is ir.I32 else "", part(op, "ticks")
     _scoped(op, w, "stateOrPhase ticks" if limit else "stateOrPhase", f"{parity}.{limit}")

@@ -12,7 +12,8 @@ from collections.abc import Mapping
 
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir.spelling import is_set
-from mlir_lens.backends.llvm_ir.writer import Writer, boolean, exports
+from mlir_lens.backends.llvm_ir.writer import Export, Writer, boolean
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import types
 from mlir_lens.dialects.nvvm.types import Space
 from mlir_lens.ir import Operation
@@ -98,10 +99,10 @@ def call(op: Operation, w: Writer, name: str, template: str = "", /, **given: ob
     w.call(intrinsic_name(op, name, **given), arguments(op, w, template))
 
 
-def export_calls(table: Mapping[str, str | tuple[str, str]]) -> None:
+def export_calls(dialect: Dialect, table: Mapping[str, str | tuple[str, str]]) -> None:
     """By the names of ops without `nvvm.`: the template of the name, or both templates."""
 
-    @exports(*(f"nvvm.{name}" for name in table))
+    @dialect.implements(Export, *(f"nvvm.{name}" for name in table))
     def rule(op: Operation, w: Writer) -> None:
         entry = table[op.name.removeprefix("nvvm.")]
         call(op, w, *((entry, "") if isinstance(entry, str) else entry))

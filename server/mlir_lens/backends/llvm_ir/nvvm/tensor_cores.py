@@ -2,10 +2,12 @@
 
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir.nvvm.templates import call, export_calls, intrinsic_name, part
-from mlir_lens.backends.llvm_ir.writer import Writer, exports, under
+from mlir_lens.backends.llvm_ir.writer import Export, Writer, under
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import types
 from mlir_lens.ir import Operation
 
+dialect = Dialect("nvvm")
 _KINDS = ("f16", "tf32", "f8f6f4", "i8")
 _COLLECTOR_OPS = ("discard", "lastuse", "fill", "use")
 _DESCRIPTOR_FIELDS = ((14, 0), (14, 16), (14, 32), (3, 46), (3, 49), (1, 52), (3, 61))
@@ -13,6 +15,7 @@ _DESCRIPTOR_FIELDS = ((14, 0), (14, 16), (14, 32), (3, 46), (3, 49), (1, 52), (3
 _VERSION_FIELD = 3
 
 export_calls(
+    dialect,
     {
         "tcgen05.alloc": "tcgen05.alloc.{shared}.{group}",
         "tcgen05.dealloc": "tcgen05.dealloc.{group}",
@@ -20,22 +23,22 @@ export_calls(
         "tcgen05.commit": "tcgen05.commit.{multicastMask}.{shared}.{group}",
         "tcgen05.fence": "tcgen05.fence.{kind}.thread.sync",
         "tcgen05.shift": "tcgen05.shift.down.{group}",
-    }
+    },
 )
 
 
-@exports("nvvm.tcgen05.wait")
+@dialect.implements(Export, "nvvm.tcgen05.wait")
 def wait(op: Operation, w: Writer) -> None:
     call(op, w, "tcgen05.wait.ld" if part(op, "kind") == "load" else "tcgen05.wait.st")
 
 
-@exports("nvvm.tcgen05.cp")
+@dialect.implements(Export, "nvvm.tcgen05.cp")
 def copy(op: Operation, w: Writer) -> None:
     shape = "_".join(filter(None, (part(op, "shape"), part(op, "multicast"))))
     call(op, w, "tcgen05.cp.{shape}.{srcFormat}.{group}", shape=shape)
 
 
-@exports("nvvm.tcgen05.ld", "nvvm.tcgen05.st")
+@dialect.implements(Export, "nvvm.tcgen05.ld", "nvvm.tcgen05.st")
 def access(op: Operation, w: Writer) -> None:
     """One repetition of the wider shapes takes several registers."""
     type = (op.result if op.results else op.operand("val")).type
@@ -45,7 +48,7 @@ def access(op: Operation, w: Writer) -> None:
     call(op, w, name, "tmemAddr offset pack" if op.results else "tmemAddr offset val unpack")
 
 
-@exports("nvvm.tcgen05.mma_smem_desc")
+@dialect.implements(Export, "nvvm.tcgen05.mma_smem_desc")
 def descriptor(op: Operation, w: Writer) -> None:
     bits, operands = "i64 0", w.operands()
     operands.insert(_VERSION_FIELD, "i32 1")
@@ -58,7 +61,7 @@ def descriptor(op: Operation, w: Writer) -> None:
     w.finish("bitcast", bits, "to i64")
 
 
-@exports(*under("nvvm.tcgen05", "mma mma.sp mma.ws mma.ws.sp mma.block_scale mma.sp.block_scale"))
+@dialect.implements(Export, *under("nvvm.tcgen05", "mma mma.sp mma.ws mma.ws.sp mma.block_scale mma.sp.block_scale"))
 def product(op: Operation, w: Writer) -> None:
     stem = op.name.removeprefix("nvvm.").removesuffix(".block_scale")
     stem += ".tensor" if types.is_pointer(op.operand("matrixA").type) else ".shared"

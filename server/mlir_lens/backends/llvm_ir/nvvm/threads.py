@@ -1,14 +1,19 @@
 """Special registers, barriers, fences, and what the lanes of a warp do together."""
 
+import re
+
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir import attributes
 from mlir_lens.backends.llvm_ir.nvvm.templates import arguments, call, export_calls, part
 from mlir_lens.backends.llvm_ir.spelling import words
-from mlir_lens.backends.llvm_ir.writer import Writer, exports
+from mlir_lens.backends.llvm_ir.writer import Export, Writer
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.nvvm.types import Space, space_of
 from mlir_lens.ir import Operation
 
+dialect = Dialect("nvvm")
 export_calls(
+    dialect,
     {
         **{name: name for name in ("bar.warp.sync", "exit", "fence.sc.cluster", "nanosleep", "rcp.approx.ftz.f")},
         "cluster.arrive": "barrier.cluster.arrive.{aligned}",
@@ -23,28 +28,28 @@ export_calls(
         "redux.sync": "redux.sync.{kind}.{abs}.{nan}",
         "setmaxregister": ("setmaxnreg.{action}.sync.aligned.u32", "regCount"),
         "vote.sync": "vote.{kind}.sync",
-    }
+    },
 )
 
 
-@exports("nvvm.read.ptx.sreg.")
+@dialect.implements(Export, re.compile(r"nvvm\.read\.ptx\.sreg\..*"))
 def special_register(op: Operation, w: Writer) -> None:
     bounds = op.optional_attr("range", ir.DialectAttr)
     name = op.name.replace(".smem.size", "_smem_size")
     w.call(name, returns=words(bounds and attributes.value_range(bounds), w.result_type))
 
 
-@exports("nvvm.breakpoint")
+@dialect.implements(Export, "nvvm.breakpoint")
 def breakpoint_(op: Operation, w: Writer) -> None:
     w.call("debugtrap")
 
 
-@exports("nvvm.barrier0")
+@dialect.implements(Export, "nvvm.barrier0")
 def whole_barrier(op: Operation, w: Writer) -> None:
     w.call("nvvm.barrier.cta.sync.aligned.all", ["i32 0"])
 
 
-@exports("nvvm.barrier")
+@dialect.implements(Export, "nvvm.barrier")
 def barrier(op: Operation, w: Writer) -> None:
     threads = "count" if op.operand_group("numberOfThreads") else "all"
     operands = arguments(op, w, "barrierId=i32:0 numberOfThreads")
@@ -59,52 +64,52 @@ def barrier(op: Operation, w: Writer) -> None:
         w.finish("zext", w.call_step("i1", name, operands), "to i32")
 
 
-@exports("nvvm.memory.barrier")
+@dialect.implements(Export, "nvvm.memory.barrier")
 def memory_barrier(op: Operation, w: Writer) -> None:
     scope = part(op, "scope")
     call(op, w, {"gpu": "membar.gl", "cluster": "fence.sc.cluster"}.get(scope, f"membar.{scope}"))
 
 
-@exports("nvvm.fence.proxy")
+@dialect.implements(Export, "nvvm.fence.proxy")
 def proxy_fence(op: Operation, w: Writer) -> None:
     call(op, w, "fence.proxy.{kind}_{space}" if part(op, "space") else "fence.proxy.{kind}")
 
 
-@exports("nvvm.fence.sync_restrict", "nvvm.fence.proxy.sync_restrict")
+@dialect.implements(Export, "nvvm.fence.sync_restrict", "nvvm.fence.proxy.sync_restrict")
 def restricted_fence(op: Operation, w: Writer) -> None:
     proxy, space = "proxy" in op.name and "proxy.async_generic", "cluster" if part(op, "order") == "acquire" else "cta"
     call(op, w, "fence.{proxy}.{order}.sync_restrict.space.{space}.scope.cluster", proxy=proxy, space=space)
 
 
-@exports("nvvm.shfl.sync")
+@dialect.implements(Export, "nvvm.shfl.sync")
 def shuffle(op: Operation, w: Writer) -> None:
     type = f"{op.operand('val').type}{'p' if part(op, 'return_value_and_is_valid') else ''}"
     call(op, w, "shfl.sync.{kind}.{type}", type=type)
 
 
-@exports("nvvm.match.sync")
+@dialect.implements(Export, "nvvm.match.sync")
 def match(op: Operation, w: Writer) -> None:
     call(op, w, "match.{kind}.sync.{type}", type=f"{op.operand('val').type}{'p' if part(op, 'kind') == 'all' else ''}")
 
 
-@exports("nvvm.elect.sync")
+@dialect.implements(Export, "nvvm.elect.sync")
 def election(op: Operation, w: Writer) -> None:
     pair = w.call_step("{ i32, i1 }", op.name, arguments(op, w, "membermask=i32:-1"))
     w.finish(f"extractvalue {pair}, 1")
 
 
-@exports("nvvm.mapa")
+@dialect.implements(Export, "nvvm.mapa")
 def map_address(op: Operation, w: Writer) -> None:
     call(op, w, "mapa.shared.cluster" if space_of(op, "a") == Space.SHARED else "mapa")
 
 
-@exports("nvvm.pmevent")
+@dialect.implements(Export, "nvvm.pmevent")
 def performance_event(op: Operation, w: Writer) -> None:
     mask = op.integer("maskedEventId") if "maskedEventId" in op.attributes else 1 << op.integer("eventId")
     w.call("nvvm.pm.event.mask", [f"i16 {mask}"])
 
 
-@exports("nvvm.clusterlaunchcontrol.query.cancel")
+@dialect.implements(Export, "nvvm.clusterlaunchcontrol.query.cancel")
 def cancellation_query(op: Operation, w: Writer) -> None:
     query = part(op, "query_type").replace("cta_id_", "ctaid.")
     call(op, w, f"clusterlaunchcontrol.query_cancel.{query}")

@@ -1,6 +1,6 @@
 """What lanes and threads do together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -159,3 +159,12 @@ def dynamic_memory(machine: Machine) -> Lanes:
 def register(name: str, axis: int = 0) -> Meaning:
     """An op that reads what the gpu dialect's op of that name does."""
     return lambda op, machine: index(machine.batch.ids(name, axis))
+
+
+def registers_by_axis(ids: Mapping[str, str]) -> dict[str, Meaning]:
+    return {f"{name}.{axis}": register(own, at) for name, own in ids.items() for at, axis in enumerate("xyz")}
+
+
+def ballot_op(op: Operation, machine: Machine, predicate: Lanes) -> Lanes:
+    votes = ballot(machine, predicate)
+    return derived(numbers.fit(votes.data, op.result.type), votes)

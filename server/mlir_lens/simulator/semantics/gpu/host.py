@@ -13,10 +13,11 @@ from mlir_lens.simulator.options import Triple
 from mlir_lens.simulator.semantics import memref
 from mlir_lens.simulator.semantics.common import control
 from mlir_lens.simulator.semantics.common.elementwise import nothing
-from mlir_lens.simulator.table import runs
+from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum
 
-runs("gpu.wait", "gpu.host_register", "gpu.host_unregister", "gpu.set_default_device")(nothing)
+dialect = SimulatedDialect("gpu")
+dialect.runs("gpu.wait", "gpu.host_register", "gpu.host_unregister", "gpu.set_default_device")(nothing)
 
 
 def _launch_of(op: Operation, machine: Machine) -> Launch:
@@ -30,13 +31,13 @@ def _launch_of(op: Operation, machine: Machine) -> Launch:
     return Launch(sizes("grid"), sizes("block"), machine.run.chip.subgroup_size, shared, sizes("cluster"))
 
 
-@runs("gpu.launch")
+@dialect.runs("gpu.launch")
 def launch_body(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
     launch_kernel(machine, op, _launch_of(op, machine), [])
     return nothing(op, machine)
 
 
-@runs("gpu.launch_func")
+@dialect.runs("gpu.launch_func")
 def launch_named(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
     kernel, operands = control.symbol_of(op, "kernel"), op.operand_group("kernelOperands")
     if not kernel.regions or not kernel.regions[0].blocks:
@@ -46,24 +47,24 @@ def launch_named(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
     return nothing(op, machine)
 
 
-@runs("gpu.alloc")
+@dialect.runs("gpu.alloc")
 def allocate(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
     return [memref.allocate(op, machine), *nothing(op, machine)[1:]]
 
 
-@runs("gpu.dealloc")
+@dialect.runs("gpu.dealloc")
 def free(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
     memref.free(op, machine, operands[-1])
     return nothing(op, machine)
 
 
-@runs("gpu.memcpy")
+@dialect.runs("gpu.memcpy")
 def copy(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
     memrefs.copy(machine, operands[-1], operands[-2], ir.element_of(op.operand("src").type))
     return nothing(op, machine)
 
 
-@runs("gpu.memset")
+@dialect.runs("gpu.memset")
 def fill(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
     memrefs.fill(machine, operands[-2], op.operand("value").type, operands[-1])
     return nothing(op, machine)

@@ -8,9 +8,11 @@ from mlir_lens.simulator import numbers
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import groups
-from mlir_lens.simulator.table import runs
+from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Lanes, derived
 
+dialect = SimulatedDialect("gpu")
+dialect.runs("gpu.ballot")(groups.ballot_op)
 _BEYOND_WIDTH = "this op gives nothing to a lane at or above its width"
 
 
@@ -19,7 +21,7 @@ def _require_room(machine: Machine, lanes: Array | int, what: str) -> None:
     machine.forbid(np.atleast_1d(lanes) > size, f"{what} exceeds the subgroup size {size}")
 
 
-@runs("gpu.shuffle")
+@dialect.runs("gpu.shuffle")
 def shuffle(op: Operation, machine: Machine, value: Lanes, offset: Lanes, width: Lanes) -> list[Lanes]:
     groups.require_uniform(machine, width, "the width")
     _require_room(machine, width.data, "the width")
@@ -37,7 +39,7 @@ def shuffle(op: Operation, machine: Machine, value: Lanes, offset: Lanes, width:
     return [moved.undefined_where(is_outside & ~is_beyond, reason), valid]
 
 
-@runs("gpu.rotate")
+@dialect.runs("gpu.rotate")
 def rotate(op: Operation, machine: Machine, value: Lanes) -> list[Lanes]:
     lane, width = machine.batch.lane, op.integer("width")
     _require_room(machine, width, "the width")
@@ -45,13 +47,7 @@ def rotate(op: Operation, machine: Machine, value: Lanes) -> list[Lanes]:
     return [moved.undefined_where(lane >= width, machine.cause(_BEYOND_WIDTH)), groups.flag(lane < width)]
 
 
-@runs("gpu.ballot")
-def ballot(op: Operation, machine: Machine, predicate: Lanes) -> Lanes:
-    votes = groups.ballot(machine, predicate)
-    return derived(numbers.fit(votes.data, op.result.type), votes)
-
-
-@runs("gpu.subgroup_broadcast")
+@dialect.runs("gpu.subgroup_broadcast")
 def broadcast(op: Operation, machine: Machine, value: Lanes, lane: Lanes | None = None) -> Lanes:
     if lane is None:
         return groups.read_lane(machine, value, groups.first_of(machine, machine.active))
@@ -59,7 +55,7 @@ def broadcast(op: Operation, machine: Machine, value: Lanes, lane: Lanes | None 
     return groups.read_named_lane(machine, value, lane)
 
 
-@runs("gpu.subgroup_reduce")
+@dialect.runs("gpu.subgroup_reduce")
 def reduce_subgroup(op: Operation, machine: Machine, value: Lanes) -> Lanes:
     size, stride = cluster_size(op) or groups.subgroup_size(machine), cluster_stride(op)
     _require_room(machine, size * stride, "the cluster")
@@ -68,7 +64,7 @@ def reduce_subgroup(op: Operation, machine: Machine, value: Lanes) -> Lanes:
     return groups.reduce(machine, value, groups.by_kind(machine, op.enum("op") or "", op.result.type), size, stride)
 
 
-@runs("gpu.all_reduce")
+@dialect.runs("gpu.all_reduce")
 def reduce_block(op: Operation, machine: Machine, value: Lanes) -> Lanes:
     def by_region(left: Lanes, right: Lanes, lanes: Array) -> Lanes:
         with machine.only(lanes):

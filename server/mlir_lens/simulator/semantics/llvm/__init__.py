@@ -1,5 +1,6 @@
 """The llvm dialect, after LLVM's language reference."""
 
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.simulator.semantics.llvm import instructions, intrinsics, memory
 
-__all__ = ["instructions", "intrinsics", "memory"]
+dialect = Dialect("llvm", instructions.dialect, intrinsics.dialect, memory.dialect)

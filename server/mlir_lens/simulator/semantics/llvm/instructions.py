@@ -3,9 +3,10 @@
 from mlir_lens.simulator import values
 from mlir_lens.simulator.semantics.common import composites, control
 from mlir_lens.simulator.semantics.common import elementwise as each
-from mlir_lens.simulator.table import define
+from mlir_lens.simulator.table import SimulatedDialect
 
-define(
+dialect = SimulatedDialect("llvm")
+dialect.runs_each(
     "llvm.",
     {
         "mlir.constant": each.constant,

@@ -8,9 +8,10 @@ from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import composites, groups, libm
 from mlir_lens.simulator.semantics.common import elementwise as each
-from mlir_lens.simulator.table import Meaning, define, runs
+from mlir_lens.simulator.table import Meaning, SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, index
 
+dialect = SimulatedDialect("llvm")
 _EXTREMES = {
     **{"smin": "minsi", "smax": "maxsi", "umin": "minui", "umax": "maxui"},
     **{name: f"{name}f" for name in ("minnum", "maxnum", "minimum", "maximum")},
@@ -37,7 +38,7 @@ def _counting(meaning: Meaning) -> Meaning:
     return count
 
 
-define(
+dialect.runs_each(
     "llvm.intr.",
     {
         **libm.FUNCTIONS,
@@ -62,12 +63,12 @@ define(
 )
 
 
-@runs("llvm.intr.trap", "llvm.intr.debugtrap")
+@dialect.runs("llvm.intr.trap", "llvm.intr.debugtrap")
 def trap(op: Operation, machine: Machine) -> None:
     raise machine.fault("traps")
 
 
-@runs("llvm.intr.is.fpclass")
+@dialect.runs("llvm.intr.is.fpclass")
 def classify(op: Operation, machine: Machine, value: Lanes) -> Lanes:
     """Bits 0 and 1 are for NaNs. Bits 2 to 9 are for the classes from negative to positive infinity."""
     size = np.abs(value.data.astype(np.float64))
@@ -76,7 +77,7 @@ def classify(op: Operation, machine: Machine, value: Lanes) -> Lanes:
     return groups.flag(op.integer("bit") >> bit & 1, value)
 
 
-@runs("llvm.call_intrinsic")
+@dialect.runs("llvm.call_intrinsic")
 def call_by_name(op: Operation, machine: Machine, *operands: Datum) -> Lanes:
     if (name := op.string("intrin")) == "llvm.nvvm.activemask":
         return Lanes(groups.active_mask(machine))

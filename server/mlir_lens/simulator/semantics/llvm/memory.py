@@ -14,9 +14,10 @@ from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import atomics, control, groups, pointers
-from mlir_lens.simulator.table import runs
+from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, merged
 
+dialect = SimulatedDialect("llvm")
 _TAGGED_MEMORIES = {"local": WORKGROUP_MEMORY, "global": GLOBAL_MEMORY}
 _ATOMICS = {
     **{name: name.lstrip("_") for name in ("add", "sub", "_and", "_or", "_xor", "nand")},
@@ -26,7 +27,7 @@ _ATOMICS = {
 }
 
 
-@runs("llvm.fence")
+@dialect.runs("llvm.fence")
 def fence(op: Operation, machine: Machine) -> None:
     """AMD's `amdgpu-synchronize-as` tags limit it to the address spaces that they name."""
     stated, tags = op.optional_attr("syncscope", ir.StringAttr), op.attributes.get("llvm.mmra")
@@ -42,7 +43,7 @@ def fence(op: Operation, machine: Machine) -> None:
         machine.clock.fence(machine.active, own)
 
 
-@runs("llvm.intr.assume")
+@dialect.runs("llvm.intr.assume")
 def assume(op: Operation, machine: Machine, condition: Lanes, *operands: Lanes) -> None:
     """An `align` bundle has a pointer, an alignment, and perhaps an offset to subtract first."""
     machine.forbid(~condition.flags & (condition.causes == 0), "assumes something that is false")
@@ -56,13 +57,13 @@ def assume(op: Operation, machine: Machine, condition: Lanes, *operands: Lanes) 
             alignment.require(machine, address, machine.uniform(bundle[1], "the alignment"), "which this op states")
 
 
-@runs("llvm.alloca")
+@dialect.runs("llvm.alloca")
 def allocate(op: Operation, machine: Machine, count: Lanes) -> Lanes:
     size = machine.uniform(count, "the size") * layout.size_of(op.type_attr("elem_type", Type))
     return machine.allocate_on_stack(memrefs.name_of(op.result), size)
 
 
-@runs("llvm.mlir.addressof")
+@dialect.runs("llvm.mlir.addressof")
 def address_of(op: Operation, machine: Machine) -> Lanes:
     variable = control.symbol_of(op, "global_name")
     if variable.name != "llvm.mlir.global":
@@ -81,14 +82,14 @@ def address_of(op: Operation, machine: Machine) -> Lanes:
     return address
 
 
-@runs("llvm.getelementptr")
+@dialect.runs("llvm.getelementptr")
 def element_pointer(op: Operation, machine: Machine, base: Lanes, *_: Lanes) -> Lanes:
     first, *path = [pointers.signed_index(machine, each) for each in indices_of(op)]
     type = op.type_attr("elem_type", Type)
     return pointers.descend(machine, pointers.stepped(base, first, layout.size_of(type)), type, path)
 
 
-@runs("llvm.load")
+@dialect.runs("llvm.load")
 def load(op: Operation, machine: Machine, address: Lanes) -> Datum:
     alignment.checked(machine, address, op.result.type)
     if op.enum("ordering") not in (None, "not_atomic"):
@@ -96,7 +97,7 @@ def load(op: Operation, machine: Machine, address: Lanes) -> Datum:
     return accesses.load(machine, op.result.type, address)
 
 
-@runs("llvm.store")
+@dialect.runs("llvm.store")
 def store(op: Operation, machine: Machine, value: Datum, address: Lanes) -> None:
     alignment.checked(machine, address, op.operands[0].type)
     if op.enum("ordering") not in (None, "not_atomic"):
@@ -105,21 +106,21 @@ def store(op: Operation, machine: Machine, value: Datum, address: Lanes) -> None
         accesses.store(machine, op.operands[0].type, address, value)
 
 
-@runs("llvm.atomicrmw")
+@dialect.runs("llvm.atomicrmw")
 def atomic(op: Operation, machine: Machine, address: Lanes, value: Lanes) -> Lanes:
     if (kind := _ATOMICS.get(op.enum("bin_op") or "")) is None:
         raise Unsupported(f"it does not know '{op.enum('bin_op')}'")
     return atomics.update(machine, kind, op.result.type, alignment.checked(machine, address, op.result.type), value)
 
 
-@runs("llvm.cmpxchg")
+@dialect.runs("llvm.cmpxchg")
 def compare_and_swap(op: Operation, machine: Machine, address: Lanes, expected: Lanes, new: Lanes) -> Datum:
     alignment.checked(machine, address, op.operands[1].type)
     found = atomics.compare_and_swap(machine, op.operands[1].type, address, expected, new)
     return found, groups.flag(found.data == expected.data, found, expected)
 
 
-@runs("llvm.intr.memcpy", "llvm.intr.memmove", "llvm.intr.memset")
+@dialect.runs("llvm.intr.memcpy", "llvm.intr.memmove", "llvm.intr.memset")
 def write_bytes(op: Operation, machine: Machine, target: Lanes, source: Lanes, length: Lanes) -> None:
     shape = (machine.uniform(length, "the length"),)
     for position, address in enumerate((target, source) if shape[0] else ()):
@@ -139,14 +140,14 @@ def _addresses(op: Operation, machine: Machine, type: Type, start: Lanes, mask: 
     return start if start.data.ndim > 1 else accesses.spread(machine, start, numbers.shape_of(type), size)
 
 
-@runs("llvm.intr.masked.load", "llvm.intr.masked.gather", "llvm.intr.masked.expandload")
+@dialect.runs("llvm.intr.masked.load", "llvm.intr.masked.gather", "llvm.intr.masked.expandload")
 def masked_load(op: Operation, machine: Machine, start: Lanes, flags: Lanes, other: Lanes | None = None) -> Datum:
     type, mask = op.result.type, machine.decide(flags)
     loaded = accesses.load(machine, numbers.scalar_of(type), _addresses(op, machine, type, start, mask), mask)
     return merged(mask, loaded, other or values.filled(type, machine.cause("this load's mask leaves it out")))
 
 
-@runs("llvm.intr.masked.store", "llvm.intr.masked.scatter", "llvm.intr.masked.compressstore")
+@dialect.runs("llvm.intr.masked.store", "llvm.intr.masked.scatter", "llvm.intr.masked.compressstore")
 def masked_store(op: Operation, machine: Machine, value: Lanes, start: Lanes, flags: Lanes) -> None:
     type, mask = op.operands[0].type, machine.decide(flags)
     accesses.store(machine, numbers.scalar_of(type), _addresses(op, machine, type, start, mask), value, mask)

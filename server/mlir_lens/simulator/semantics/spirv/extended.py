@@ -5,8 +5,9 @@ import numpy as np
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import elementwise as each
 from mlir_lens.simulator.semantics.common import libm, runtime
-from mlir_lens.simulator.table import Meaning, define
+from mlir_lens.simulator.table import Meaning, SimulatedDialect
 
+dialect = SimulatedDialect("spirv")
 _NAMED_AS_IN_C = (
     *("Asinh", "Atan", "Cos", "Cosh", "Sin", "Sinh", "Tan", "Tanh"),
     *("Ceil", "Floor", "Exp", "Exp2", "Fma", "FAbs", "Ldexp"),
@@ -49,7 +50,7 @@ def _mix(start: Array, end: Array, weight: Array) -> Array:
     return np.asarray(start * (1 - weight) + end * weight)
 
 
-define(
+dialect.runs_each(
     "spirv.GL.",
     {
         **{name: libm.FUNCTIONS[name.lower()] for name in _NAMED_AS_IN_C},
@@ -82,7 +83,7 @@ define(
         ),
     },
 )
-define(
+dialect.runs_each(
     "spirv.CL.",
     {
         **libm.FUNCTIONS,

@@ -10,9 +10,10 @@ from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import elementwise, groups
-from mlir_lens.simulator.table import Meaning, define, runs
+from mlir_lens.simulator.table import Meaning, SimulatedDialect
 from mlir_lens.simulator.values import Lanes, derived, index, merged
 
+dialect = SimulatedDialect("spirv")
 _KINDS = {
     **{"IAdd": "add", "FAdd": "add", "IMul": "mul", "FMul": "mul", "FMin": "minnumf", "FMax": "maxnumf"},
     **{"SMin": "minsi", "SMax": "maxsi", "UMin": "minui", "UMax": "maxui"},
@@ -50,12 +51,12 @@ def _fence_of(op: Operation) -> Fence:
     )
 
 
-@runs("spirv.MemoryBarrier")
+@dialect.runs("spirv.MemoryBarrier")
 def fence(op: Operation, machine: Machine) -> None:
     machine.clock.fence(machine.active, _fence_of(op))
 
 
-@runs("spirv.ControlBarrier")
+@dialect.runs("spirv.ControlBarrier")
 def barrier(op: Operation, machine: Machine) -> None:
     groups.require_all(machine, _size(op, machine), "barrier")
     if op.enum("execution_scope") == "Workgroup":
@@ -96,9 +97,9 @@ def _shuffle(source: elementwise.Compute) -> Meaning:
     return meaning
 
 
-define("spirv.Group", {name: _arithmetic(kind, is_uniform=True) for name, kind in _KINDS.items()})
-define("spirv.KHR.Group", {name: _arithmetic("mul", is_uniform=True) for name in ("IMul", "FMul")})
-define(
+dialect.runs_each("spirv.Group", {name: _arithmetic(kind, is_uniform=True) for name, kind in _KINDS.items()})
+dialect.runs_each("spirv.KHR.Group", {name: _arithmetic("mul", is_uniform=True) for name in ("IMul", "FMul")})
+dialect.runs_each(
     "spirv.GroupNonUniform",
     {
         **{name: _arithmetic(kind, is_uniform=False) for name, kind in _KINDS.items()},
@@ -111,14 +112,14 @@ define(
 )
 
 
-@runs("spirv.GroupNonUniformBroadcast")
+@dialect.runs("spirv.GroupNonUniformBroadcast")
 def broadcast(op: Operation, machine: Machine, value: Lanes, lane: Lanes) -> Lanes:
     _lane(op, machine)
     groups.require_uniform(machine, lane, "the lane")
     return groups.read_named_lane(machine, value, lane)
 
 
-@runs("spirv.GroupNonUniformRotateKHR")
+@dialect.runs("spirv.GroupNonUniformRotateKHR")
 def rotate(op: Operation, machine: Machine, value: Lanes, delta: Lanes, cluster: Lanes | None = None) -> Lanes:
     lane, size = _lane(op, machine), cluster.integers if cluster else groups.subgroup_size(machine)
     return groups.read_named_lane(
@@ -126,25 +127,25 @@ def rotate(op: Operation, machine: Machine, value: Lanes, delta: Lanes, cluster:
     )
 
 
-@runs("spirv.GroupNonUniformElect")
+@dialect.runs("spirv.GroupNonUniformElect")
 def elect(op: Operation, machine: Machine) -> Lanes:
     return groups.flag(_lane(op, machine) == groups.first_of(machine, machine.active))
 
 
-@runs("spirv.GroupNonUniformAll", "spirv.GroupNonUniformAny")
+@dialect.runs("spirv.GroupNonUniformAll", "spirv.GroupNonUniformAny")
 def vote(op: Operation, machine: Machine, predicate: Lanes) -> Lanes:
     kind = "and" if op.name.endswith("All") else "or"
     return groups.reduce(machine, predicate, groups.by_kind(machine, kind, ir.I1), _size(op, machine))
 
 
-@runs("spirv.GroupNonUniformAllEqual")
+@dialect.runs("spirv.GroupNonUniformAllEqual")
 def are_all_equal(op: Operation, machine: Machine, value: Lanes) -> Lanes:
     first = groups.read_lane(machine, value, groups.first_of(machine, machine.active))
     is_equal = groups.flag((first.data == value.data).reshape(len(first.data), -1).all(axis=1), first, value)
     return groups.reduce(machine, is_equal, groups.by_kind(machine, "and", ir.I1), _size(op, machine))
 
 
-@runs("spirv.GroupNonUniformBallot", "spirv.KHR.SubgroupBallot")
+@dialect.runs("spirv.GroupNonUniformBallot", "spirv.KHR.SubgroupBallot")
 def ballot(op: Operation, machine: Machine, predicate: Lanes) -> Lanes:
     return values.bitcast(values.concatenated([groups.ballot(machine, predicate), index(0)]), _PAIR, _WORDS)
 
@@ -155,7 +156,7 @@ def _votes(op: Operation, machine: Machine, words: Lanes) -> Array:
     return numbers.wrap(values.bitcast(words, _WORDS, _PAIR).data[:, 0], groups.subgroup_size(machine))
 
 
-@runs("spirv.GroupNonUniformBallotFindLSB", "spirv.GroupNonUniformBallotFindMSB")
+@dialect.runs("spirv.GroupNonUniformBallotFindLSB", "spirv.GroupNonUniformBallotFindMSB")
 def find_vote(op: Operation, machine: Machine, words: Lanes) -> Lanes:
     votes = _votes(op, machine, words)
     found = elementwise.trailing_zeros(votes, 64) if op.name.endswith("LSB") else elementwise.bit_length(votes, 64) - 1
@@ -163,7 +164,7 @@ def find_vote(op: Operation, machine: Machine, words: Lanes) -> Lanes:
     return result.undefined_where(votes == 0, machine.cause("this ballot has no bit set"))
 
 
-@runs("spirv.GroupNonUniformBallotBitCount")
+@dialect.runs("spirv.GroupNonUniformBallotBitCount")
 def count_votes(op: Operation, machine: Machine, words: Lanes) -> Lanes:
     votes, own = _votes(op, machine, words), np.uint64(1) << index(machine.batch.lane).data
     counted = {"InclusiveScan": votes & (own | own - 1), "ExclusiveScan": votes & own - 1}

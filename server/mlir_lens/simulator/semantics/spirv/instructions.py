@@ -11,9 +11,10 @@ from mlir_lens.simulator import numbers, values
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import composites, control, libm
 from mlir_lens.simulator.semantics.common import elementwise as each
-from mlir_lens.simulator.table import Meaning, define, runs
+from mlir_lens.simulator.table import Meaning, SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, derived
 
+dialect = SimulatedDialect("spirv")
 _ORDERS = {"LessThan": "lt", "LessThanEqual": "le", "GreaterThan": "gt", "GreaterThanEqual": "ge"}
 _RELATIONS = _ORDERS | {"Equal": "eq", "NotEqual": "ne"}
 _POINTER_CASTS = ("PtrCastToGeneric", "GenericCastToPtr", "GenericCastToPtrExplicit")
@@ -40,7 +41,7 @@ def _float_remainder(meaning: Meaning) -> Meaning:
     return _by_client(each.restricted(meaning, lambda x, y: np.isfinite(x) & np.isinf(y), reason), meaning)
 
 
-define(
+dialect.runs_each(
     "spirv.",
     {
         "Constant": each.constant,
@@ -95,43 +96,43 @@ define(
 )
 
 
-@runs("spirv.mlir.selection", "spirv.mlir.loop")
+@dialect.runs("spirv.mlir.selection", "spirv.mlir.loop")
 def structured(op: Operation, machine: Machine) -> list[Datum]:
     return machine.enter(op.regions[0]) if op.regions[0].blocks else []
 
 
-@runs("spirv.ISubBorrow")
+@dialect.runs("spirv.ISubBorrow")
 def difference_and_borrow(op: Operation, machine: Machine, left: Lanes, right: Lanes) -> Datum:
     parts = (left.data - right.data, left.data < right.data)
     return tuple(derived(numbers.fit(part, op.operands[0].type), left, right) for part in parts)
 
 
-@runs("spirv.CompositeConstruct")
+@dialect.runs("spirv.CompositeConstruct")
 def construct(op: Operation, machine: Machine, *parts: Datum) -> Datum:
     return values.concatenated(parts) if isinstance(op.result.type, ir.VectorType) else parts
 
 
-@runs("spirv.CompositeExtract")
+@dialect.runs("spirv.CompositeExtract")
 def extract(op: Operation, machine: Machine, whole: Datum) -> Datum:
     return composites.part_at(whole, integer_items(op.attributes["indices"]))
 
 
-@runs("spirv.CompositeInsert")
+@dialect.runs("spirv.CompositeInsert")
 def insert(op: Operation, machine: Machine, part: Datum, whole: Datum) -> Datum:
     return composites.with_part(whole, integer_items(op.attributes["indices"]), part)
 
 
-@runs("spirv.VectorShuffle")
+@dialect.runs("spirv.VectorShuffle")
 def shuffle(op: Operation, machine: Machine, left: Lanes, right: Lanes) -> Lanes:
     return composites.shuffled(machine, left, right, integer_items(op.attributes["components"]))
 
 
-@runs("spirv.Dot")
+@dialect.runs("spirv.Dot")
 def dot(op: Operation, machine: Machine, left: Lanes, right: Lanes) -> Lanes:
     return composites.folded(machine, "add", op.result.type, each.combine("mul", op.result.type, left, right))
 
 
-@runs("spirv.SDot", "spirv.UDot", "spirv.SUDot")
+@dialect.runs("spirv.SDot", "spirv.UDot", "spirv.SUDot")
 def integer_dot(op: Operation, machine: Machine, *operands: Lanes) -> Lanes:
     """A scalar operand is four packed bytes."""
     factors = []

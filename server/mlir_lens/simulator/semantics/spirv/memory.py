@@ -8,9 +8,10 @@ from mlir_lens.simulator import accesses, alignment, layout, memrefs, values
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import atomics, control, pointers
-from mlir_lens.simulator.table import Meaning, define, runs
+from mlir_lens.simulator.table import Meaning, SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, index
 
+dialect = SimulatedDialect("spirv")
 _BY_AXIS = {
     **{"LocalInvocationId": "thread_id", "WorkgroupId": "block_id", "GlobalInvocationId": "global_id"},
     **{"WorkgroupSize": "block_dim", "NumWorkgroups": "grid_dim"},
@@ -48,12 +49,12 @@ def _specialized(constant: Operation | None, type: Type) -> Datum:
     return tuple(parts) if members else values.concatenated(parts)
 
 
-@runs("spirv.mlir.referenceof")
+@dialect.runs("spirv.mlir.referenceof")
 def specialization(op: Operation, machine: Machine) -> Datum:
     return _specialized(control.symbol_of(op, "spec_const"), op.result.type)
 
 
-@runs("spirv.mlir.addressof")
+@dialect.runs("spirv.mlir.addressof")
 def address_of(op: Operation, machine: Machine) -> Lanes:
     variable, type = control.symbol_of(op, "variable"), op.result.typed(PointerType)
     space = MemorySpace.PRIVATE if type.storage_class == "Input" else space_of(type) or MemorySpace.GLOBAL
@@ -69,7 +70,7 @@ def address_of(op: Operation, machine: Machine) -> Lanes:
     return address
 
 
-@runs("spirv.Variable")
+@dialect.runs("spirv.Variable")
 def variable(op: Operation, machine: Machine, initial: Datum = None) -> Lanes:
     type = op.result.typed(PointerType).pointee
     address = machine.allocate_on_stack(memrefs.name_of(op.result), layout.size_of(type))
@@ -78,7 +79,7 @@ def variable(op: Operation, machine: Machine, initial: Datum = None) -> Lanes:
     return address
 
 
-@runs("spirv.AccessChain", "spirv.PtrAccessChain", "spirv.InBoundsPtrAccessChain")
+@dialect.runs("spirv.AccessChain", "spirv.PtrAccessChain", "spirv.InBoundsPtrAccessChain")
 def access_chain(op: Operation, machine: Machine, base: Lanes, *_: Lanes) -> Lanes:
     type, path = (
         op.operands[0].typed(PointerType).pointee,
@@ -89,17 +90,17 @@ def access_chain(op: Operation, machine: Machine, base: Lanes, *_: Lanes) -> Lan
     return pointers.descend(machine, base, type, path)
 
 
-@runs("spirv.Load")
+@dialect.runs("spirv.Load")
 def load(op: Operation, machine: Machine, address: Lanes) -> Datum:
     return accesses.load(machine, op.result.type, alignment.checked(machine, address, ir.I8))
 
 
-@runs("spirv.Store")
+@dialect.runs("spirv.Store")
 def store(op: Operation, machine: Machine, address: Lanes, value: Datum) -> None:
     accesses.store(machine, op.operands[1].type, alignment.checked(machine, address, ir.I8), value)
 
 
-@runs("spirv.AtomicCompareExchange", "spirv.AtomicCompareExchangeWeak")
+@dialect.runs("spirv.AtomicCompareExchange", "spirv.AtomicCompareExchangeWeak")
 def compare_and_swap(op: Operation, machine: Machine, address: Lanes, new: Lanes, expected: Lanes) -> Lanes:
     return atomics.compare_and_swap(machine, op.result.type, address, expected, new)
 
@@ -110,7 +111,7 @@ def _atomic(kind: str) -> Meaning:
     )
 
 
-define(
+dialect.runs_each(
     "spirv.",
     {
         **{f"Atomic{name}": _atomic(kind) for name, kind in _ATOMICS.items()},
