@@ -19,7 +19,9 @@ test: lint
 
 # Writes anew the committed results that tests compare with. Needs MLIR 22, which judges them.
 expected: .venv/dev-tools
-	MLIR_LENS_REFRESH=1 MLIR_LENS_NO_SKIPS=1 $(BIN)/pytest -q -n auto -m expected
+	mlir-opt-22 --version
+	rm -rf tests/expected/mlir-opt
+	MLIR_LENS_REFRESH=1 $(BIN)/pytest -q -n auto -m expected
 
 lint: .venv/dev-tools $(NODE_PACKAGES)
 	$(BIN)/ruff check .

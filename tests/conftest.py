@@ -3,6 +3,7 @@ import logging
 import pytest
 
 pytest.register_assert_rewrite("tests.support", "tests.pass_cases")
+pytest_plugins = ["tests.recording"]
 
 
 @pytest.fixture(autouse=True)

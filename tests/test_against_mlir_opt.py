@@ -23,10 +23,13 @@ def test_a_valid_file_has_no_error(path):
 @files("valid*.mlir")
 @pytest.mark.parametrize("form", [(), GENERIC], ids=["custom", "generic"])
 def test_a_valid_file_prints_back_as_the_same_ir(path, form):
+    """The first assertion needs no MLIR."""
     ours = our_opt(SPLIT, *form, path).checked()
+    assert our_opt(SPLIT, *GENERIC, stdin=ours).checked() == (
+        ours if form else our_opt(SPLIT, *GENERIC, path).checked()
+    )
     assert mlir_opt(SPLIT, *GENERIC, stdin=ours).checked() == mlir_opt(SPLIT, *GENERIC, path).checked()
     assert QUOTED_OP.findall(ours) == QUOTED_OP.findall(mlir_opt(SPLIT, *form, path).checked())
-    our_opt(SPLIT, stdin=ours).checked()
 
 
 @files("invalid*.mlir")

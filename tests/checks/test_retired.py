@@ -31,8 +31,9 @@ def test_fix_all_gives_what_mlir_opt_accepts(old):
 
 
 @pytest.mark.parametrize("old", CHUNKS, ids=range(len(CHUNKS)))
-def test_an_error_starts_with_the_message_of_mlir_opt(old):
-    line, message = re.search(r":(\d+):\d+: error: (.*)", run_program("mlir-opt-22", stdin=old).errors).groups()
+def test_an_error_starts_with_the_message_of_mlir_opt(old, recorded_mlir_opt):
+    theirs = recorded_mlir_opt("--allow-unregistered-dialect=false", stdin=old)
+    line, message = re.search(r":(\d+):\d+: error: (.*)", theirs.errors).groups()
     ours = [text.partition("; ")[0] for at, _, text in shown(old) if at == int(line)]
     assert any(message.startswith(text) for text in ours), (message, ours)
 
@@ -46,7 +47,7 @@ def test_fix_all_on_public_files(name):
 
 
 def test_fix_all_leaves_the_choice_between_successors():
-    old = shared("cases/old-tutorial-syntax.mlir").read_text()
+    old = in_function("%sum = addf %x, %x : f32\n  %greatest = arith.maxf %sum, %x : f32")
     new = apply_edits(old, fix_all(read(old)))
     assert "arith.maxf" in new
     choices = after_each_fix(new)
@@ -153,11 +154,11 @@ def test_the_count_of_the_rest_includes_ops_of_retired_dialects():
 @pytest.mark.parametrize(
     "place", ["gpu.module @m { gpu.func @f(%n: i32) kernel {\nOP\ngpu.return } }", "%n = ub.poison : i32\nOP"]
 )
-def test_a_retired_op_gives_one_error_wherever_it_stands(place, op):
+def test_a_retired_op_gives_one_error_wherever_it_stands(place, op, recorded_mlir_opt):
     text = place.replace("OP", op)
     ((_, _, message),) = shown(text)
     assert "is now 'arith." in message
-    assert message.partition("; ")[0] in mlir_opt(stdin=text).errors
+    assert message.partition("; ")[0] in recorded_mlir_opt(stdin=text).errors
 
 
 TYPED_POINTERS = """!row = !llvm.ptr<f16>

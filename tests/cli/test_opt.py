@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import mlir_lens, mlir_opt, our_opt
+from tests.support import mlir_lens, our_opt
 from tools.oracle import GENERIC
 
 PROGRAM = """\
@@ -22,8 +22,9 @@ UNKNOWN_OP = '"my.op"() : () -> ()\n'
 
 
 @pytest.mark.parametrize("flags", [(), GENERIC[:1], GENERIC[1:], GENERIC])
-def test_it_prints_as_mlir_opt_does(flags):
-    assert our_opt(*flags, stdin=PROGRAM).checked().strip() == mlir_opt(*flags, stdin=PROGRAM).checked().strip()
+def test_it_prints_as_mlir_opt_does(flags, recorded_mlir_opt):
+    ours, theirs = (opt(*flags, stdin=PROGRAM).checked().strip() for opt in (our_opt, recorded_mlir_opt))
+    assert ours == theirs
 
 
 def test_an_unknown_dialect_needs_its_flag():
@@ -55,9 +56,9 @@ def test_a_failed_chunk_costs_only_itself():
         ("// expected-error @+1 {{anything}}\nmodule {}", 'expected error "anything" was not produced'),
     ],
 )
-def test_verify_diagnostics(text, complaint):
+def test_verify_diagnostics(text, complaint, recorded_mlir_opt):
     run = our_opt("--verify-diagnostics", stdin=text)
-    assert run.status == mlir_opt("--verify-diagnostics", stdin=text).status == bool(complaint)
+    assert run.status == recorded_mlir_opt("--verify-diagnostics", stdin=text).status == bool(complaint)
     assert (complaint or "") in run.errors
 
 

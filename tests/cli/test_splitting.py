@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import mlir_lens, mlir_opt, our_opt
+from tests.support import mlir_lens, our_opt
 
 SAME = "func.func private @same()"
 
@@ -21,11 +21,11 @@ SAME = "func.func private @same()"
         ("#cut", "\n#cut\n"),
     ],
 )
-def test_a_file_is_split_where_mlir_opt_splits_it(marker, between):
+def test_a_file_is_split_where_mlir_opt_splits_it(marker, between, recorded_mlir_opt):
     flag = "--split-input-file" + f"={marker}" * bool(marker)
     written = "--split-input-file" + f"='{marker[:1]}''{marker[1:]}'" * bool(marker)
     text = f"// RUN: mlir-opt %s {written}\n{SAME}{between}{SAME}\n"
-    theirs, ours = mlir_opt(flag, stdin=text), our_opt(flag, "-", stdin=text)
+    theirs, ours = recorded_mlir_opt(flag, stdin=text), our_opt(flag, "-", stdin=text)
     assert (ours.status, ours.output) == (theirs.status, theirs.output)
     assert mlir_lens("check", "-", stdin=text).status == theirs.status
 
@@ -34,6 +34,6 @@ def test_a_file_is_split_where_mlir_opt_splits_it(marker, between):
 @pytest.mark.parametrize(
     "announcement", ["", "// expected-error@below {{undeclared}}", "// expected-error@below {{other}}"]
 )
-def test_diagnostics_are_verified_as_by_mlir_opt(which, announcement):
+def test_diagnostics_are_verified_as_by_mlir_opt(which, announcement, recorded_mlir_opt):
     text, flag = f'{announcement}\n"my.op"(%x) : (f32) -> ()\n', f"--verify-diagnostics{which}"
-    assert our_opt(flag, "-", stdin=text).status == mlir_opt(flag, stdin=text).status
+    assert our_opt(flag, "-", stdin=text).status == recorded_mlir_opt(flag, stdin=text).status

@@ -22,12 +22,12 @@ USES = [
 @pytest.mark.parametrize("type", TYPES)
 def test_only_a_whole_program_tells_them_apart(type, other, differs):
     texts = [use.replace("ONE", type.format("my.tile<1>")).replace("TWO", type.format(other)) for use in USES]
-    judged = mlir_opt("--split-input-file", "--allow-unregistered-dialect", stdin="\n// -----\n".join(texts))
-    is_refused = differs or type.startswith("memref")  # it takes no unknown memory space at all
-    assert judged.errors.count("error:") == len(texts) * is_refused
     for text in texts:
         document = Document(text, dialects.upstream())
         assert [each.message for each in document.diagnostics() if each.severity == "error"] == []
         (chunk,) = document.chunks
         errors = [*foreign_types.reading_errors(chunk)] or [*foreign_types.verification_errors(chunk)]
         assert bool(errors) == differs, text
+    judged = mlir_opt("--split-input-file", "--allow-unregistered-dialect", stdin="\n// -----\n".join(texts))
+    is_refused = differs or type.startswith("memref")  # it takes no unknown memory space at all
+    assert judged.errors.count("error:") == len(texts) * is_refused

@@ -30,7 +30,7 @@ def test_each_bundled_package_has_its_notice(files):
     notices = dict(zip(parts[::2], parts[1::2], strict=True))
     python = {found[1] for name in files if (found := re.search(r"(\w+)-[^/]*\.dist-info/", name))} - {"mlir_lens"}
     npm = json.loads((EXTENSION / "package.json").read_text())["dependencies"]
-    assert notices.keys() >= {*python, "lark", "pygls", *npm, "vscode-jsonrpc"}
+    assert notices.keys() >= {*python, "lark", "pygls", *npm, "vscode-jsonrpc", "brace-expansion"}
     assert [name for name, text in notices.items() if "copyright" not in text.lower()] == []
 
 

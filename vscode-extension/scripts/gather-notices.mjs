@@ -1,9 +1,11 @@
 // Puts our licence in the extension, and those of the npm and Python packages that the two bundles hold.
-import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { copyFileSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, join, resolve } from "node:path";
 
 const LIBRARIES = "out/server/lib";
 const read = (file) => readFileSync(file, "utf8");
+const manifestOf = (folder) => JSON.parse(read(join(folder, "package.json")));
 
 function notice(title, folder, entries) {
   const files = entries
@@ -17,7 +19,7 @@ function notice(title, folder, entries) {
 }
 
 function npmNotice(folder) {
-  const { name, version } = JSON.parse(read(join(folder, "package.json")));
+  const { name, version } = manifestOf(folder);
   return notice(`${name} ${version} (npm)`, folder, readdirSync(folder));
 }
 
@@ -27,11 +29,21 @@ function pythonNotice(distInfo) {
   return notice(`${nameAndVersion} (Python)`, folder, readdirSync(folder, { recursive: true }));
 }
 
+function dependenciesOf(folder) {
+  const { paths } = createRequire(join(folder, "package.json")).resolve;
+  const find = (name) => paths(name).map((modules) => join(modules, name)).find(existsSync);
+  return Object.keys(manifestOf(folder).dependencies ?? {}).map(find);
+}
+
 const packageOf = (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [];
-const npmPackages = [...new Set(JSON.parse(read("out/inputs.json")).flatMap(packageOf))];
+const npmPackages = new Set(JSON.parse(read("out/inputs.json")).flatMap(packageOf).map((folder) => resolve(folder)));
+// A package may come with its dependencies bundled already, where esbuild does not see them.
+for (const folder of npmPackages) {
+  dependenciesOf(folder).forEach((each) => npmPackages.add(each));
+}
 const pythonPackages = readdirSync(LIBRARIES).filter((name) => /^(?!mlir_lens-).*\.dist-info$/.test(name));
 
-const notices = [...npmPackages.sort().map(npmNotice), ...pythonPackages.sort().map(pythonNotice)];
+const notices = [...[...npmPackages].sort().map(npmNotice), ...pythonPackages.sort().map(pythonNotice)];
 writeFileSync("THIRD-PARTY-NOTICES.txt", ["MLIR Lens bundles these packages.", ...notices].join("\n\n"));
 for (const name of ["LICENSE", "NOTICE"]) {
   copyFileSync(join("..", name), name);

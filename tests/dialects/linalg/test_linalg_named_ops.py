@@ -41,7 +41,7 @@ def test_every_op_has_its_custom_form(part):
     assert [name for name in context.op_names("linalg") if getattr(context.definition(name), part) is None] == []
 
 
-def test_a_fault_in_an_implied_body_is_shown_on_its_op():
+def test_a_fault_in_an_implied_body_is_shown_on_its_op(recorded_mlir_opt):
     """mlir-opt gives these errors no place."""
     text = """func.func @f(%half: memref<4xf16>, %single: memref<4xf32>) {
       linalg.exp ins(%half : memref<4xf16>) outs(%single : memref<4xf32>)
@@ -50,5 +50,5 @@ def test_a_fault_in_an_implied_body_is_shown_on_its_op():
     }"""
     first, second = re.findall(r":(\d+):\d+: error: (.*)", mlir_lens("check", "-", stdin=text).output)
     assert first[0] == "2"
-    assert first[1] in mlir_opt(stdin=text).errors
+    assert first[1] in recorded_mlir_opt(stdin=text).errors
     assert second == ("3", "'arith.addf' op requires the same type for all operands and results")

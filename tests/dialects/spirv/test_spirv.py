@@ -8,7 +8,7 @@ from mlir_lens.dialects.spirv import attributes, types
 from mlir_lens.document import Document
 from mlir_lens.syntax.grammars.builtin_reader import BuiltinReader
 from mlir_lens.text.edits import Edit
-from tests.support import mlir_opt, our_opt
+from tests.support import our_opt
 
 
 def parse_type(text):
@@ -45,7 +45,7 @@ def test_an_op_has_the_target_of_its_module_or_else_the_default():
     assert target.limits["subgroup_size"] == 32
 
 
-def test_a_graph_prints_as_in_mlir_opt():
+def test_a_graph_prints_as_in_mlir_opt(recorded_mlir_opt):
     text = """
         !t = !spirv.arm.tensor<2xi8>
         spirv.ARM.Graph @g(%x: !t) -> (!t {spirv.interface_var_abi = #spirv.interface_var_abi<(0, 1)>})
@@ -54,12 +54,12 @@ def test_a_graph_prints_as_in_mlir_opt():
         }
         spirv.ARM.GraphEntryPoint @g, @input, @output
     """
-    assert our_opt(stdin=text).checked() == mlir_opt(stdin=text).checked()
+    assert our_opt(stdin=text).checked() == recorded_mlir_opt(stdin=text).checked()
 
 
-def test_an_identifier_names_one_struct():
+def test_an_identifier_names_one_struct(recorded_mlir_opt):
     text = "func.func private @f(!spirv.struct<point, (f32)>, !spirv.struct<point, (f64)>)"
-    assert mlir_opt(stdin=text).status == 1  # it gives no message
+    assert recorded_mlir_opt(stdin=text).status == 1  # it gives no message
     assert "struct 'point' is already defined with a different body" in our_opt(stdin=text).errors
 
 

@@ -19,8 +19,8 @@ def host_code(text):
     return dataflow(re.sub(r"(gpu\.binary @\w+).*", r'\1 [#gpu.object<#nvvm.target, "">]', text))
 
 
-def test_the_steps_are_those_of_mlir_opt():
-    dumped = mlir_opt(f"--{NVVM}", "--dump-pass-pipeline").errors
+def test_the_steps_are_those_of_mlir_opt(recorded_mlir_opt):
+    dumped = recorded_mlir_opt(f"--{NVVM}", "--dump-pass-pipeline").errors
     theirs = re.findall(r"^( +)([a-z-]+)(?=[{,\n])", dumped, re.MULTILINE)
     renamed = {"convert-vector-to-scf": "unroll-vectors"}
     assert [(step.pass_.name, step.nesting) for step in steps_from_flags([f"--{NVVM}"])] == [
