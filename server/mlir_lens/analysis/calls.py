@@ -1,29 +1,83 @@
-"""Where a function is called or a kernel is launched."""
+"""Which functions call or launch which."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from mlir_lens import ir
+from mlir_lens.analysis.kernels import is_kernel
+from mlir_lens.analysis.program import CALLS, Program, is_call, is_function, is_unit, ops_in
 from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Operation, Value, symbols
 
 _LAUNCH = "gpu.launch_func"
+_SITES = CALLS | {_LAUNCH}
 
 
 def arguments_of(call: Operation) -> Sequence[Value]:
     return call.operand_group("kernelOperands") if call.name == _LAUNCH else call.operands
 
 
+def callee_of(op: Operation, program: Program | None = None) -> Operation | None:
+    """The function that it calls or launches by name, if it does."""
+    if op.name not in _SITES or op.is_opaque:
+        return None
+    found = (program or Program()).symbol(op, "kernel" if op.name == _LAUNCH else "callee")
+    return found if found and is_function(found) else None
+
+
+def run_by(function: Operation) -> list[Operation]:
+    """The function, and those that it calls, directly or not."""
+    found = [function]
+    for caller in found:
+        callees = dict.fromkeys(map(callee_of, filter(is_call, caller.walk())))
+        found += [each for each in callees if each and each not in found]
+    return found
+
+
+def kernels_launched_by(function: Operation) -> Iterator[Operation]:
+    """Through calls too. A kernel launches itself, and a `gpu.launch` counts as a kernel."""
+    if is_kernel(function):
+        yield function
+        return
+    for op in (op for host in run_by(function) for op in host.walk()):
+        if kernel := op if op.name == "gpu.launch" else op.name == _LAUNCH and callee_of(op):
+            yield kernel
+
+
+def functions_in(module: Operation | None, program: Program, most_ops: int | None = None) -> list[Operation]:
+    """The valid ones directly in it; none if it has more than `most_ops` at its top level."""
+    if module is None or not is_unit(module):
+        return []
+    program.reads.add(module)
+    ops = list(islice(ops_in(module), most_ops and most_ops + 1))
+    functions = [] if most_ops and len(ops) > most_ops else list(filter(is_function, ops))
+    program.reads.update(functions)
+    return list(filter(program.is_valid, functions))
+
+
+def sites_in(
+    module: Operation | None, program: Program, most_ops: int | None = None
+) -> dict[Operation, list[Operation]]:
+    """The calls and launches that its own code has, by function. There may be others, so these are only evidence."""
+    found: dict[Operation, list[Operation]] = {}
+    functions = functions_in(module, program, most_ops)
+    for caller in (*functions, module) if module and not most_ops else functions:
+        for op in program.ops_named(caller, _SITES):
+            if callee := callee_of(op, program):
+                found.setdefault(callee, []).append(op)
+    return found
+
+
 def calls_of(function: Operation) -> list[Operation]:
     """All of them, or none where there may be others. A kernel that its file launches is not launched elsewhere."""
-    is_private = function.attributes.get("sym_visibility") is ir.StringAttr("private")
-    if not is_private and "gpu.kernel" not in function.attributes:
+    if function.attributes.get("sym_visibility") is not ir.StringAttr("private") and not is_kernel(function):
         return []
     calls, count = [], len(signature_of(function).inputs)
     for op in [function, *function.ancestors()][-1].walk():
         if op.is_opaque:
             return []  # it may name the function
         if function in symbols.referred_to(op):
-            if op.name not in ("func.call", _LAUNCH) or len(arguments_of(op)) != count:
+            if callee_of(op) is not function or len(arguments_of(op)) != count:
                 return []
             calls.append(op)
     return calls

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mlir_lens.ir import Block, Region
-from mlir_lens.ir.dominance import block_dominates, is_reachable, successors_of
+from mlir_lens.ir.dominance import block_dominates, immediate_dominators, postorder, successors_of
 
 _DEAD_ENDS = ("llvm.unreachable", "spirv.Unreachable", "ub.unreachable")
 
@@ -29,9 +29,17 @@ def _closure(starts: Iterable[Block], following: Callable[[Block], Iterable[Bloc
     return found
 
 
-class Flow:
-    def __init__(self, region: Region) -> None:
-        self._blocks = [block for block in region.blocks if is_reachable(block)]
+def is_in_a_loop(block: Block) -> bool:
+    """One that is made of branches."""
+    return block in _closure(successors_of(block), successors_of)
+
+
+class ControlFlow:
+    def __init__(self, region: Region, *, counts_traps: bool = False) -> None:
+        """Unless it `counts_traps`, a branch to where a thread can only trap divides nothing."""
+        reachable = set(postorder(region.entry))
+        self._blocks = [block for block in region.blocks if block in reachable]
+        self._counts_traps = counts_traps
         self.arrivals: defaultdict[Block, list[Edge]] = defaultdict(list)
         for block in self._blocks:
             for number, target in enumerate(block._last.successors if block._last else ()):
@@ -42,8 +50,9 @@ class Flow:
 
     @cached_property
     def _ways_on(self) -> dict[Block, list[Block]]:
-        """Successors, without those from which a thread can only trap: a failed assertion divides nothing."""
-        doomed = {block for block in self._blocks if block._last and block._last.name in _DEAD_ENDS}
+        """The successors that count."""
+        traps = (block for block in self._blocks if block._last and block._last.name in _DEAD_ENDS)
+        doomed = set(() if self._counts_traps else traps)
         pending = list(doomed)
         while pending:
             for source in self._predecessors(pending.pop()):
@@ -78,16 +87,7 @@ class Flow:
         order, exits = self._backward_postorder()
         number, end = {block: at for at, block in enumerate(order)}, len(order)
         targets = [[number[each] for each in self._ways_on[block]] + [end] * (block in exits) for block in order]
-        post_dominators, is_settled = [-1] * end + [end], False
-        while not is_settled:
-            is_settled = True
-            for at in reversed(range(end)):
-                common, *others = (target for target in targets[at] if post_dominators[target] >= 0)
-                for other in others:
-                    while common != other:
-                        common, other = post_dominators[min(common, other)], max(common, other)
-                if post_dominators[at] != common:
-                    post_dominators[at], is_settled = common, False
+        post_dominators = immediate_dominators([*targets, []])
         found = defaultdict(list)
         for source in self._blocks:
             for target in dict.fromkeys(self._ways_on[source]):
@@ -101,7 +101,10 @@ class Flow:
         """The edges, as source and target, that lead to it for certain where another from that source may not."""
         return self._controllers.get(block, [])
 
-    def choosers(self, block: Block, groups: Collection[Collection[Edge]]) -> Iterator[Block]:
+    def always_runs_once(self, block: Block) -> bool:
+        return block in self._ways_on and not self.controllers(block)
+
+    def deciding_blocks(self, block: Block, groups: Collection[Collection[Edge]]) -> Iterator[Block]:
         """The blocks whose branch has a say in which group of edges it is entered by."""
 
         def earlier(other: Block) -> list[Block]:
@@ -135,13 +138,13 @@ class Flow:
     def _loop(self, header: Block, latches: list[Block]) -> dict[Block, None]:
         return dict.fromkeys(_closure(latches, lambda block: [] if block is header else self._predecessors(block)))
 
-    def enders(self, inside: Block, outside: Block) -> Iterator[Block]:
+    def loop_exits(self, inside: Block, outside: Block) -> Iterator[Block]:
         """The blocks whose branch has a say in when a thread leaves the loops that hold only the first block."""
         for loop in self._loops.get(inside, ()):
             if outside not in loop:
-                yield from self._enders_of(loop, outside)
+                yield from self._exits_of(loop, outside)
 
-    def _enders_of(self, loop: dict[Block, None], outside: Block) -> Iterator[Block]:
+    def _exits_of(self, loop: dict[Block, None], outside: Block) -> Iterator[Block]:
         """Threads that leave by a way that does not lead to `outside` make no difference there."""
         exits = {target for block in loop for target in self._ways_on[block] if target not in loop}
         if len(exits) > 1:

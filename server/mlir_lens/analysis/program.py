@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Hashable, Iterator
 
 from mlir_lens import ir
-from mlir_lens.analysis.control_flow import Flow
+from mlir_lens.analysis.control_flow import ControlFlow
 from mlir_lens.ir import Block, Operation, Region, Value, symbols
 
 CALLS = frozenset({"func.call", "llvm.call", "llvm.invoke", "spirv.FunctionCall"})
@@ -14,6 +14,10 @@ Searches = dict[tuple[Operation, Container[str]], list[Operation]]
 
 def is_function(op: Operation) -> bool:
     return op.has_trait("FunctionOpInterface")
+
+
+def is_home(op: Operation) -> bool:
+    return is_function(op) or op.name == "gpu.launch"
 
 
 def is_unit(op: Operation) -> bool:
@@ -58,7 +62,11 @@ class Program:
     """It lasts until the next edit."""
 
     def __init__(
-        self, is_valid: Callable[[Operation], bool], searches: Searches | None = None, *, is_thorough: bool = False
+        self,
+        is_valid: Callable[[Operation], bool] = lambda op: not op.is_opaque,
+        searches: Searches | None = None,
+        *,
+        is_thorough: bool = False,
     ) -> None:
         """Programs of one version of the text may share `searches`."""
         self.is_valid = is_valid
@@ -68,7 +76,7 @@ class Program:
         self.reads: set[Hashable] = set()
         """The units that were looked into, and each symbol that was looked up: its op, and its region and name."""
         self._homes: dict[Block, Operation | None] = {}
-        self._flows: dict[Region, Flow] = {}
+        self._flows: dict[Region, ControlFlow] = {}
 
     def home(self, block: Block | None) -> Operation | None:
         """The function or `gpu.launch` that it belongs to."""
@@ -78,8 +86,7 @@ class Program:
             owner = owner_of(block)
             if owner:
                 self.reads.add(unit_of(owner))
-            is_home = owner is None or is_function(owner) or owner.name == "gpu.launch"
-            self._homes[block] = owner if owner is None or is_home else self.home(owner.block)
+            self._homes[block] = owner if owner is None or is_home(owner) else self.home(owner.block)
         return self._homes[block]
 
     def block_of(self, value: Value) -> Block | None:
@@ -111,9 +118,9 @@ class Program:
         """Spares `ops_named` a walk that the caller has made anyway."""
         self._searches[owner, names] = ops
 
-    def flow(self, region: Region) -> Flow:
+    def flow(self, region: Region) -> ControlFlow:
         if region not in self._flows:
-            self._flows[region] = Flow(region)
+            self._flows[region] = ControlFlow(region)
         return self._flows[region]
 
     def symbol(self, user: Operation, attribute: str) -> Operation | None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.analysis import intervals, threads
 from mlir_lens.analysis.intervals import Interval, combined, compared, hull, point, width_of
+from mlir_lens.analysis.kernels import stated_sizes
 from mlir_lens.analysis.program import Program, owner_of
 from mlir_lens.analysis.threads import Id, Register
 from mlir_lens.dialects.gpu.launch import size_operands
@@ -31,7 +32,6 @@ _AFFINE_OPERATIONS = {"+": "add", "*": "mul", "floordiv": "floordiv", "ceildiv":
 _AFFINE_REDUCTIONS = {"affine.apply": "signed min", "affine.min": "signed min", "affine.max": "signed max"}
 ALWAYS_ENTERED = ("scf.execute_region", "memref.alloca_scope", "spirv.mlir.selection", "spirv.mlir.loop")
 _TWO_WAY_BRANCHES = ("cf.cond_br", "llvm.cond_br", "spirv.BranchConditional")
-_EXECUTION_MODES = frozenset({"spirv.ExecutionMode"})
 _DEEPEST = 40
 _MOST_BRANCHES = 16
 _MOST_BLOCKS = 2**32
@@ -172,20 +172,11 @@ class Ranges:
             found = self._block
         elif home and home.name == "gpu.launch" and self._program.is_valid(home):
             found = [self.constant(size) for size in size_operands(home, level)]
-        elif home and (stated := threads.stated_sizes(home, level)):
+        elif home and (stated := stated_sizes(home, level, self._program)):
             found = stated[1]
-        elif home and home.name == "spirv.func" and level == "block":
-            found = self._local_size(home) or found
         elif self._launch and home is self._program.symbol(self._launch, "kernel"):
             found = [self.constant(size) for size in size_operands(self._launch, level)]
         return [size if size and size > 0 else None for size in found]
-
-    def _local_size(self, function: Operation) -> list[int] | None:
-        for mode in self._program.ops_named(function._parent, _EXECUTION_MODES) if function._parent else ():
-            if mode.enum("execution_mode") == "LocalSize" and self._program.symbol(mode, "fn") is function:
-                sizes = [each.value for each in mode.attr("values", ir.ArrayAttr) if isinstance(each, ir.IntegerAttr)]
-                return [*sizes, 1, 1, 1][:3]
-        return None
 
     def register_read_by(self, op: Operation) -> Register | None:
         """Also one that is a component of a SPIR-V built-in, or whose axis is an operand."""

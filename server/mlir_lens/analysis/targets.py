@@ -1,14 +1,17 @@
 """Decides which chips an op is meant for. Warnings, lowerings, code generation and the simulator all ask here."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.analysis.intervals import Interval, hull
 from mlir_lens.ir import DialectAttr, Operation
 from mlir_lens.targets import DEFAULT_CHIPS, Chip, ImpossibleFeatures, UnknownChip, Vendor, chip_named
 
 TARGET_ATTRIBUTES = {"nvvm.target": Vendor.NVIDIA, "rocdl.target": Vendor.AMD}
+_SPIRV_TARGET = "spirv.target_env"
+_ANY_SUBGROUP_SIZE = Interval(4, 128)
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,25 @@ class Targets:
     @property
     def are_named(self) -> bool:
         return self.chosen_by != "default"
+
+    @property
+    def subgroup_sizes(self) -> Interval:
+        is_known = self.chips and not self.unknown
+        return hull(*(chip.subgroup_size for chip in self.chips)) if is_known else _ANY_SUBGROUP_SIZE
+
+    def failing(self, is_wrong: Callable[[Chip], object]) -> list[Chip]:
+        """Code must suit each chip that is named, but only one of those that are assumed."""
+        found = [chip for chip in self.chips if is_wrong(chip)]
+        return found if self.are_named or len(found) == len(self.chips) else []
+
+    def note(self, op: Operation) -> tuple[Operation, str]:
+        """Why `op` is checked against these, and where to say so."""
+        names = " and ".join(chip.name for chip in self.chips)
+        if self.module:
+            return self.module, f"the module targets {names}"
+        if self.are_named:
+            return op, f"{names} is chosen by {self.chosen_by}"
+        return op, f"no chip is named, so this is checked for {names}"
 
 
 def target_attributes(module: Operation | None) -> list[ir.Attribute]:
@@ -78,7 +100,7 @@ def targets_at(
     unknown = tuple(each for each in declared if isinstance(each, UnknownTarget))
     if (forced := choice.forced) and vendor in (None, forced.vendor):
         return _forced(forced, module, chips, unknown)
-    spirv_size = None if vendor else _spirv_subgroup_size(op, module)
+    spirv_size = None if vendor else _spirv_subgroup_size(op)
     if declared or (not vendor and target_attributes(module) and spirv_size is None):
         return Targets(chips, "module", module, unknown)
     if (fallback := choice.fallback) and vendor in (None, fallback.vendor):
@@ -105,7 +127,14 @@ def _forced(
     return Targets((chip_named(chip.name, features),), "--target")
 
 
-def _spirv_subgroup_size(op: Operation, module: Operation | None) -> int | None:
-    stated = (*target_attributes(module), *(each.attributes.get("spirv.target_env") for each in (op, *op.ancestors())))
-    env = next((each for each in stated if ir.is_dialect_attr(each, "spirv.target_env")), None)
-    return max(int(env["limits"]["subgroup_size"]), 1) if isinstance(env, DialectAttr) else None
+def spirv_target_at(op: Operation) -> tuple[Operation, DialectAttr] | None:
+    """The nearest target environment, with the op that states it."""
+    for owner in (op, *op.ancestors()):
+        for stated in (*target_attributes(owner), owner.attributes.get(_SPIRV_TARGET)):
+            if ir.is_dialect_attr(stated, _SPIRV_TARGET):
+                return owner, stated
+    return None
+
+
+def _spirv_subgroup_size(op: Operation) -> int | None:
+    return max(int(found[1]["limits"]["subgroup_size"]), 1) if (found := spirv_target_at(op)) else None

@@ -1,35 +1,11 @@
-"""The ops that give a thread its place, and the functions that threads start in."""
+"""The ops that give a thread its place."""
 
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Operation
-
-SHADER_STAGES = {
-    "amdgpu_vscc": "vertex",
-    "amdgpu_gscc": "geometry",
-    "amdgpu_pscc": "pixel",
-    "amdgpu_cscc": "compute",
-    "amdgpu_hscc": "hull",
-    "amdgpu_lscc": "local",
-    "amdgpu_escc": "export",
-}
-_KERNEL_CONVENTIONS = ("amdgpu_kernelcc", "ptx_kernelcc", "spir_kernelcc")
-_KERNEL_MARKS = ("gpu.kernel", "nvvm.kernel", "rocdl.kernel", "spirv.entry_point_abi")
-_STATED_SIZES = {
-    "block": (
-        "known_block_size",
-        "gpu.known_block_size",
-        "nvvm.reqntid",
-        "rocdl.reqd_work_group_size",
-        "reqd_work_group_size",
-    ),
-    "grid": ("known_grid_size", "gpu.known_grid_size"),
-    "cluster": ("known_cluster_size", "gpu.known_cluster_size", "nvvm.cluster_dim"),
-}
 
 
 class Id(Enum):
@@ -104,41 +80,3 @@ def register_named_by(op: Operation) -> Register | None:
 
 def launch_argument(index: int) -> Register | None:
     return Register(_LAUNCH_ARGUMENTS[index // 3], index % 3) if index < 3 * len(_LAUNCH_ARGUMENTS) else None
-
-
-def convention_of(op: Operation) -> str | None:
-    """Of an `llvm.func` or a call, as it is once exported."""
-    if op.name == "llvm.func" and "rocdl.kernel" in op.attributes:
-        return "amdgpu_kernelcc"
-    stated = op.optional_attr("CConv", ir.DialectAttr)
-    return stated.parameters[0] if stated else None
-
-
-def is_kernel(function: Operation) -> bool:
-    return any(mark in function.attributes for mark in _KERNEL_MARKS) or convention_of(function) in _KERNEL_CONVENTIONS
-
-
-def shader_stage(function: Operation) -> str | None:
-    return SHADER_STAGES.get(convention_of(function) or "")
-
-
-def is_in_scalar_registers(function: Operation, index: int) -> bool:
-    return "llvm.inreg" in attributes_at(function, "arg_attrs", index)
-
-
-def is_device_code(home: Operation) -> bool:
-    """Whether a function or launch says so, by its header or by where it stands."""
-    is_marked = home.name == "gpu.launch" or is_kernel(home) or (convention_of(home) or "").startswith("amdgpu_")
-    return is_marked or home.enclosing("gpu.module", "spirv.module") is not None
-
-
-def stated_sizes(function: Operation, level: str) -> tuple[str, tuple[int, ...]] | None:
-    """The attribute that fixes the size of the `block`, `grid` or `cluster`, with that size in x, y and z."""
-    stated = {name: function.attributes.get(name) for name in _STATED_SIZES[level]}
-    abi = function.attributes.get("spirv.entry_point_abi")
-    if level == "block" and ir.is_dialect_attr(abi, "spirv.entry_point_abi"):
-        stated["spirv.entry_point_abi"] = abi["workgroup_size"]
-    for name, sizes in stated.items():
-        if isinstance(sizes, ir.DenseArrayAttr) and sizes.element is ir.I32 and 0 < len(sizes.values) <= 3:
-            return name, (*sizes.values, 1, 1)[:3]
-    return None

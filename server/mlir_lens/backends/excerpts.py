@@ -1,5 +1,7 @@
 """A module that holds one kernel and what it uses, so that compiling it costs its own size."""
 
+from collections.abc import Iterable
+
 from mlir_lens import ir
 from mlir_lens.ir import Block, Operation, Region, symbols
 from mlir_lens.ir.cloning import Cloner
@@ -21,15 +23,15 @@ def parts_of(subject: Operation) -> list[Operation]:
     return [op for op in table.regions[0].entry.ops if op in wanted]
 
 
-def _holding(module: Operation, members: list[Operation]) -> Operation:
-    """A copy of the module with just these members, in like copies of the modules around it."""
+def holding(module: Operation, members: Iterable[Operation], neighbours: Iterable[Operation] = ()) -> Operation:
+    """A copy of the module with just these members, in like copies of the modules around it, beside `neighbours`."""
     body = Block()
     for member in members:
         body.insert(member)
     copy = Operation(module.kind, attributes=module.attributes, regions=[Region([body])])
     copy.origin = module.origin
     if outer := symbols.nearest_table(module):
-        _holding(outer, [copy])
+        holding(outer, [copy, *neighbours])
     return copy
 
 
@@ -39,7 +41,7 @@ def excerpt(subject: Operation) -> Operation:
     if table is None or subject.has_trait("SymbolTable"):
         return subject
     cloner = Cloner()
-    module = _holding(table, [cloner.op(part) for part in parts_of(subject)])
+    module = holding(table, [cloner.op(part) for part in parts_of(subject)])
     launches = [cloner.ops[op] for op in subject.walk() if op.name == LAUNCH]
     if not launches:
         return module

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from mlir_lens import ir
+from mlir_lens.analysis.kernels import shader_stage
 from mlir_lens.analysis.targets import chip_of, declared_targets
 from mlir_lens.backends.llvm_ir import Platform
 from mlir_lens.ir import DialectAttr, Operation
@@ -16,7 +17,6 @@ _DATA_LAYOUTS = {
     "-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512"
     "-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9",
 }
-SHADER_CONVENTIONS = frozenset(f"amdgpu_{stage}cc" for stage in ("vs", "gs", "ps", "cs", "hs", "ls", "es"))
 
 
 @dataclass(frozen=True)
@@ -82,4 +82,4 @@ def machine_for(module: Operation, chip: Chip) -> Machine:
     if stated and stated.value.startswith("amdgcn"):
         return Machine(chip, stated.value)
     functions = (op for op in module.regions[0].entry.ops if op.name == "llvm.func")
-    return Machine(chip, PAL if any(op.enum("CConv") in SHADER_CONVENTIONS for op in functions) else HSA)
+    return Machine(chip, PAL if any(map(shader_stage, functions)) else HSA)

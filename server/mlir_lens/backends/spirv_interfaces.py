@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 
 from mlir_lens import ir
+from mlir_lens.analysis.calls import run_by
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.attributes import flags
 from mlir_lens.ir import Operation, Value, symbols
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.transforms.spirv_calls import run_by
 from mlir_lens.passes.transforms.spirv_requirements import HOST_SET_SIZE, Provisions
 from mlir_lens.syntax.context import context_of
 

@@ -1,5 +1,6 @@
 """From a module in a document to the `spirv.module` that is serialized."""
 
+from mlir_lens.analysis.calls import callee_of
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.backends.spirv_interfaces import let_the_host_set_sizes, share_buffers, size_built_ins
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TripleAttr, declared_target_env, target_env
@@ -8,7 +9,6 @@ from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.lowering import lowering_to
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import NoOptions
-from mlir_lens.passes.transforms.spirv_calls import callee_of
 from mlir_lens.passes.transforms.spirv_lower_abi_attrs import spirv_lower_abi_attrs
 from mlir_lens.passes.transforms.spirv_requirements import (
     Provisions,

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mlir_lens.analysis.targets import ChipChoice, targets_at
+from mlir_lens.analysis.vendors import first_vendor_of, vendor_of
 from mlir_lens.backends import llvm_ir
 from mlir_lens.backends.llvm_ir import SourceFile
-from mlir_lens.backends.machines import SHADER_CONVENTIONS, Machine, machine_for
+from mlir_lens.backends.machines import Machine, machine_for
 from mlir_lens.backends.obstacles import obstacles_in
 from mlir_lens.backends.requirements import with_ptx_for
 from mlir_lens.backends.results import Listing
@@ -19,13 +20,8 @@ from mlir_lens.passes.lowering import known_chips, lowering_to
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.transforms import gpu_outlining
 from mlir_lens.targets import Vendor
-from mlir_lens.targets.features import VENDORS
 
 DIALECTS = {Vendor.NVIDIA: "nvvm", Vendor.AMD: "rocdl"}
-_CONVENTIONS = {
-    **dict.fromkeys((*SHADER_CONVENTIONS, "amdgpu_kernelcc"), Vendor.AMD),
-    "ptx_kernelcc": Vendor.NVIDIA,
-}
 _MODULES = ("builtin.module", "gpu.module")
 _USUAL_PTX = 80
 """An older version lacks instructions that LLVM would choose, and that inline PTX may have."""
@@ -55,21 +51,13 @@ def _own_ops(module: Operation) -> Iterator[Operation]:
             yield from op.walk()
 
 
-def vendor_of(op: Operation) -> Vendor | None:
-    """The one for whose chips alone the op is meant."""
-    if op.name != "llvm.func":
-        return VENDORS.get(op.kind.dialect)
-    marked = (vendor for vendor, dialect in DIALECTS.items() if f"{dialect}.kernel" in op.attributes)
-    return next(marked, None) or _CONVENTIONS.get(op.enum("CConv") or "")
-
-
 def is_entry_point(op: Operation) -> bool:
     return op.name == "llvm.func" and vendor_of(op) is not None and bool(op.regions[0].blocks)
 
 
 def required_vendor(module: Operation) -> Vendor | None:
     """Where the module has been lowered, or written, for one."""
-    return next(filter(None, map(vendor_of, _own_ops(module))), None)
+    return first_vendor_of(_own_ops(module))
 
 
 def likely_vendor(module: Operation, chips: ChipChoice) -> Vendor:

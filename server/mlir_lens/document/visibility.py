@@ -5,7 +5,7 @@ from itertools import islice
 
 from mlir_lens.document.scopes import Scope
 from mlir_lens.ir import Block, Operation, Type, Value
-from mlir_lens.ir.dominance import block_dominates, is_graph_region, is_reachable
+from mlir_lens.ir.dominance import dominators_of, is_graph_region, is_reachable
 from mlir_lens.syntax.tree.items import Item, LabelItem, OpItem
 
 MOST_PER_REGION = 200
@@ -64,9 +64,7 @@ def _dominators(scope: Scope, block: Block) -> list[Block]:
     blocks = list(scope.region.blocks)
     if len(blocks) < 2 or block not in blocks:
         return []
-    if not is_reachable(block):
-        return blocks[: blocks.index(block)][::-1]
-    return [other for other in reversed(blocks) if other is not block and block_dominates(other, block)]
+    return dominators_of(block) if is_reachable(block) else blocks[: blocks.index(block)][::-1]
 
 
 def _backwards(op: Operation | None) -> Iterator[Operation]:

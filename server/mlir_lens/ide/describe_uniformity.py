@@ -2,14 +2,13 @@
 
 from functools import cached_property
 
-from mlir_lens.analysis import threads
 from mlir_lens.analysis.intervals import Interval
+from mlir_lens.analysis.kernels import convention_of, is_device_code, is_in_scalar_registers, is_kernel, shader_stage
 from mlir_lens.analysis.program import Program
 from mlir_lens.analysis.ranges import Ranges
-from mlir_lens.analysis.targets import ChipChoice
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.analysis.uniformity.analysis import Uniformity
 from mlir_lens.analysis.uniformity.divergence import Cause, Divergence, Level
-from mlir_lens.checks.gpu.chips import chips_at
 from mlir_lens.document import Chunk
 from mlir_lens.ide.markdown import code, paragraphs
 from mlir_lens.ir import Operation, Value
@@ -39,7 +38,7 @@ class Inquiry:
 
     def _analysis(self, home: Operation) -> Uniformity:
         if home not in self._by_home:
-            sizes = chips_at(home, self._choice).subgroup_sizes
+            sizes = targets_at(home, self._choice).subgroup_sizes
             if sizes not in self._analyses:
                 self._analyses[sizes] = Uniformity(self._program, Ranges(self._program, sizes), _MOST_NODES)
             self._by_home[home] = self._analyses[sizes]
@@ -51,7 +50,7 @@ class Inquiry:
             return None
         analysis = self._analysis(home)
         divergence = analysis.of(value)
-        if not (threads.is_device_code(home) or divergence.evidence):
+        if not (is_device_code(home) or divergence.evidence):
             return None
         return divergence if self._chunk.source.unread else analysis.in_context(divergence)
 
@@ -65,13 +64,13 @@ class Inquiry:
 
     def _registers(self, value: Value) -> str | None:
         function = self._program.entered(value)
-        if function is None or not (threads.convention_of(function) or "").startswith("amdgpu_"):
+        if function is None or not (convention_of(function) or "").startswith("amdgpu_"):
             return None
-        if threads.is_kernel(function):
+        if is_kernel(function):
             return "A kernel's argument is loaded into scalar registers (SGPRs)."
-        stage = threads.shader_stage(function)
+        stage = shader_stage(function)
         subject = f"This argument of {'an' if stage == 'export' else 'a'} {stage} shader" if stage else "It"
-        if threads.is_in_scalar_registers(function, value.index):
+        if is_in_scalar_registers(function, value.index):
             return f"{subject} is `inreg`, so it arrives in scalar registers (SGPRs)."
         return f"{subject} arrives in vector registers (VGPRs)."
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lens.analysis.targets import ChipChoice, targets_at
-from mlir_lens.backends import toolchain, units
+from mlir_lens.analysis.vendors import first_vendor_of, vendor_of
+from mlir_lens.backends import toolchain
 from mlir_lens.backends.compilation import Job
 from mlir_lens.backends.excerpts import LAUNCH
 from mlir_lens.backends.results import BackendError, Compiled, MissingExtra, Resources
@@ -59,10 +60,6 @@ def _chips(op: Operation, chips: ChipChoice, required: Vendor | None) -> list[Ch
     return [chip for vendor in vendors for chip in targets_at(op, chips, vendor).chips[:1]]
 
 
-def _required_vendor(op: Operation) -> Vendor | None:
-    return next(filter(None, map(units.vendor_of, op.walk())), None)
-
-
 def gauges(document: Document, chips: ChipChoice) -> list[Gauge]:
     """Only for the chips whose compilers are installed."""
     if not toolchain.has_llvmlite():
@@ -72,7 +69,7 @@ def gauges(document: Document, chips: ChipChoice) -> list[Gauge]:
     launches = ((chunk, op) for chunk in document.chunks for op in _launches(chunk))
     found = []
     for chunk, op in (*kernels(document), *launches):
-        required = units.vendor_of(op) if is_long else _required_vendor(op)
+        required = vendor_of(op) if is_long else first_vendor_of(op.walk())
         usable = [Gauge(chunk, op, chip) for chip in _chips(op, chips, required) if chip.vendor in vendors]
         found += usable[:1] if is_long else usable
     return found
@@ -83,7 +80,7 @@ def gauge_at(document: Document, offset: int, vendor: Vendor, chips: ChipChoice)
     op, chunk = op_at(document, offset), document.chunk_at(offset)
     if op is None or not (op.name == LAUNCH or Subject(chunk, op).is_kernel):
         return None
-    return next((Gauge(chunk, op, chip) for chip in _chips(op, chips, _required_vendor(op) or vendor)), None)
+    return next((Gauge(chunk, op, chip) for chip in _chips(op, chips, first_vendor_of(op.walk()) or vendor)), None)
 
 
 def job_at(document: Document, offset: int, vendor: Vendor, chips: ChipChoice) -> Job | str:

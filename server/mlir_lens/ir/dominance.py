@@ -1,5 +1,7 @@
 """Which blocks and values dominate which."""
 
+from collections.abc import Sequence
+
 from mlir_lens.ir.core import Block, Operation, Region, Value
 from mlir_lens.ir.kinds import MAY_HAVE_GRAPH_REGIONS
 from mlir_lens.ir.tracking import record
@@ -34,14 +36,9 @@ def postorder(entry: Block) -> list[Block]:
     return order
 
 
-def _immediate_dominators(order: list[Block]) -> list[int]:
-    """By postorder number, with the iteration of Cooper, Harvey and Kennedy."""
-    number = {block: at for at, block in enumerate(order)}
-    predecessors: list[list[int]] = [[] for _ in order]
-    for block in order:
-        for target in successors_of(block):
-            predecessors[number[target]].append(number[block])
-    entry = len(order) - 1
+def immediate_dominators(predecessors: Sequence[Sequence[int]]) -> list[int]:
+    """Of a graph whose nodes are numbered in postorder, with the iteration of Cooper, Harvey and Kennedy."""
+    entry = len(predecessors) - 1
     parents = [-1] * entry + [entry]
     is_settled = False
     while not is_settled:
@@ -61,7 +58,12 @@ def dominator_ranges(region: Region) -> dict[Block, tuple[int, int]]:
     record(control_flow_key(region))
     if region._dominators is None:
         order = postorder(region._blocks[0])
-        parents = _immediate_dominators(order)
+        number = {block: at for at, block in enumerate(order)}
+        predecessors: list[list[int]] = [[] for _ in order]
+        for block in order:
+            for target in successors_of(block):
+                predecessors[number[target]].append(number[block])
+        parents = immediate_dominators(predecessors)
         sizes = [1] * len(order)
         for at in range(len(order) - 1):
             sizes[parents[at]] += sizes[at]
@@ -85,6 +87,12 @@ def block_dominates(dominator: Block, block: Block) -> bool:
     if block not in tree:
         return True
     return dominator in tree and tree[dominator][0] <= tree[block][0] < tree[dominator][1]
+
+
+def dominators_of(block: Block) -> list[Block]:
+    """The others of its region, last in the text first."""
+    blocks = block.region.blocks if block.region else ()
+    return [other for other in reversed(blocks) if other is not block and block_dominates(other, block)]
 
 
 def is_graph_region(region: Region) -> bool:

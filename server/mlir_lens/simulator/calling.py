@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from mlir_lens import ir
+from mlir_lens.analysis.calls import sites_in
+from mlir_lens.analysis.kernels import is_kernel
+from mlir_lens.analysis.program import Program
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.spirv import types as spirv
 from mlir_lens.ir import MemRefType, Operation, Type
 from mlir_lens.simulator import accesses, layout, numbers
 from mlir_lens.simulator.faults import Fault, Unsupported
 from mlir_lens.simulator.grid import Launch
-from mlir_lens.simulator.kernels import is_kernel
 from mlir_lens.simulator.launching import launch_kernel
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.values import Datum, Lanes, MemRef, derived, reshaped
@@ -22,7 +24,7 @@ def bound_variables(kernel: Operation) -> list[Operation]:
     """The buffers of a SPIR-V entry point that has no parameters, in the order of their bindings."""
     if kernel.name != "spirv.func" or not is_kernel(kernel) or kernel.regions[0].entry.arguments or not kernel.block:
         return []
-    users = [kernel, *(op for op in kernel.block.ops if op.name == "spirv.func" and _is_called(op))]
+    users = [kernel, *sites_in(kernel.parent, Program())]
     used = {op.attributes["variable"] for user in users for op in user.walk() if op.name == "spirv.mlir.addressof"}
     variables = [
         op
@@ -31,13 +33,6 @@ def bound_variables(kernel: Operation) -> list[Operation]:
         if ir.symbol(op.symbol_name or "") in used or (op.symbol_name or "").startswith(f"{kernel.symbol_name}_arg_")
     ]
     return sorted(variables, key=lambda op: (op.integer("descriptor_set"), op.integer("binding")))
-
-
-def _is_called(function: Operation) -> bool:
-    reference = ir.symbol(function.symbol_name or "")
-    return bool(function.parent) and any(
-        op.attributes.get("callee") is reference for op in (function.parent or function).walk()
-    )
 
 
 def word_of(pointee: Type) -> tuple[Type, int]:

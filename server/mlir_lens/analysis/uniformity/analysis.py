@@ -1,11 +1,13 @@
 """Answers a question by following what it depends on backwards, so that it costs only that much."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 
 from mlir_lens.analysis import threads
-from mlir_lens.analysis.program import Program, is_call, is_function, is_unit, ops_in
+from mlir_lens.analysis.calls import sites_in
+from mlir_lens.analysis.kernels import is_device_code
+from mlir_lens.analysis.program import Program, is_call, is_home
 from mlir_lens.analysis.ranges import Ranges
 from mlir_lens.analysis.uniformity.control import Control, early_returns, returns_of
 from mlir_lens.analysis.uniformity.data import Data
@@ -28,7 +30,7 @@ class Uniformity:
         self._control, self._data = Control(program, ranges, runs), Data(program, ranges, runs)
         self._solved: dict[Node, Divergence] = {}
         self._entered: list[Operation] = []
-        self._calls: dict[Operation, dict[Operation | None, list[Operation]]] = {}
+        self._calls: dict[Operation, dict[Operation, list[Operation]]] = {}
 
     def of(self, node: Node) -> Divergence:
         """In terms of the arguments of its function."""
@@ -98,16 +100,10 @@ class Uniformity:
         if (module := function._parent) is None:
             return []
         if module not in self._calls:
-            ops = list(islice(_ops_of_functions(module), _MOST_OPS_SEARCHED_FOR_CALLS))
-            calls = self._calls.setdefault(module, {})
-            for op in filter(is_call, ops) if len(ops) < _MOST_OPS_SEARCHED_FOR_CALLS else ():
-                if (
-                    self._program.is_valid(op)
-                    and (home := self._program.home(op.block))
-                    and threads.is_device_code(home)
-                ):
-                    calls.setdefault(self._program.callee(op), []).append(op)
-        return self._calls[module].get(function, [])
+            is_large = next(islice(module.walk(), _MOST_OPS_SEARCHED_FOR_CALLS, None), None)
+            self._calls[module] = {} if is_large else sites_in(module, self._program)
+        calls = ((op, self._program.home(op.block)) for op in self._calls[module].get(function, ()))
+        return [op for op, home in calls if home and is_device_code(home)]
 
     @staticmethod
     def _passed(divergence: Divergence, call: Operation) -> list[tuple[Node, Level]]:
@@ -147,8 +143,7 @@ class Uniformity:
             has_flow = op.regions and op.name not in ("gpu.all_reduce", "memref.generic_atomic_rmw")
             return self._control.result(op, value.index) if has_flow else self._data.result(op, value)
         if op := program.entered(value):
-            is_home = is_function(op) or op.name == "gpu.launch"
-            return self._data.parameter(op, value) if is_home else self._control.region_argument(op, value)
+            return self._data.parameter(op, value) if is_home(op) else self._control.region_argument(op, value)
         if isinstance(owner, Block) and owner.region and owner is not owner.region.entry:
             return self._control.block_argument(owner, value)
         if isinstance(owner, Operation):
@@ -176,11 +171,6 @@ class Uniformity:
 
 def _calls_a_math_library(call: Operation) -> bool:
     return str(call.attributes.get("callee")).startswith(("@__nv_", "@__ocml_"))
-
-
-def _ops_of_functions(module: Operation) -> Iterator[Operation]:
-    for op in ops_in(module):
-        yield from ops_in(op) if is_unit(op) else (op,)
 
 
 def _join(divergences: Iterable[Divergence]) -> Divergence:

@@ -59,7 +59,7 @@ class Control:
             return Rule([value])
         while used and used.region is not defined.region:
             used = owner.block if (owner := owner_of(used)) else None
-        return Rule([value, *self._choices(program.flow(defined.region).enders(defined, used) if used else ())])
+        return Rule([value, *self._choices(program.flow(defined.region).loop_exits(defined, used) if used else ())])
 
     @staticmethod
     def _choices(blocks: Iterable[Block]) -> list[Node]:
@@ -149,7 +149,7 @@ class Control:
             is_back_edge = dominance.block_dominates(block, edge.source)
             groups[is_back_edge].setdefault(self._identity(passed[argument.index]), []).append(edge)
         for by_value in groups.values():
-            inputs += self._choices(flow.choosers(block, by_value.values())) if len(by_value) > 1 else ()
+            inputs += self._choices(flow.deciding_blocks(block, by_value.values())) if len(by_value) > 1 else ()
         return Rule(inputs) if inputs else Rule(own=unknown(argument, "is passed by no branch"))
 
 

@@ -2,6 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.analysis import intervals, threads
+from mlir_lens.analysis.kernels import is_in_scalar_registers, is_kernel, shader_stage
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.analysis.program import Program
 from mlir_lens.analysis.ranges import Ranges, predicate_of
@@ -56,9 +57,9 @@ class Data:
             register = threads.launch_argument(argument.index)
             return self._register(register, argument, argument, home) if register else Rule()
         is_attribution = home.name == "gpu.func" and argument.index >= len(signature_of(home).inputs)
-        if is_attribution or threads.is_kernel(home) or threads.is_in_scalar_registers(home, argument.index):
+        if is_attribution or is_kernel(home, self._program) or is_in_scalar_registers(home, argument.index):
             return Rule()
-        if threads.shader_stage(home):
+        if shader_stage(home):
             return Rule(own=differing(Level.LANE, argument))
         return Rule(own=Divergence(parameters=frozenset({(argument, Level.LANE)})))
 

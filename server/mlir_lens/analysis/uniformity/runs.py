@@ -50,7 +50,7 @@ class Runs:
         """Threads may leave a loop after different numbers of steps."""
         if block is None or block.region is None or block.region is not header.region:
             return True
-        return any(self._program.flow(block.region).enders(header, block))
+        return any(self._program.flow(block.region).loop_exits(header, block))
 
     def value(self, op: Operation, result: Value) -> Rule | None:
         return self._rule(op, lambda sums: sums.of(result).deciders(1))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mlir_lens import ir
+from mlir_lens.analysis.kernels import convention_of
 from mlir_lens.backends.llvm_ir.spelling import Inexpressible, Types, flag, is_set, string, words
 from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Attribute, DialectAttr, Operation
@@ -54,11 +55,7 @@ _MEMORY = {
 
 def convention(op: Operation) -> str:
     """Of a function or a call."""
-    if "nvvm.kernel" in op.attributes:
-        return "ptx_kernel"
-    if "rocdl.kernel" in op.attributes:
-        return "amdgpu_kernel"
-    name = op.enum("CConv") or "ccc"
+    name = convention_of(op) or "ccc"
     return name.removesuffix("cc") if name.startswith(_CONVENTIONS_WITHOUT_CC) else _CONVENTIONS.get(name, name)
 
 

@@ -2,20 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import product
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from mlir_lens.analysis.intervals import point
 from mlir_lens.analysis.program import CALLS, Program, is_call, is_function
-from mlir_lens.analysis.ranges import Ranges, guards_of
+from mlir_lens.analysis.ranges import guards_of
 from mlir_lens.analysis.threads import effective_name
 from mlir_lens.analysis.uniformity.analysis import Uniformity
 from mlir_lens.analysis.uniformity.divergence import Divergence, Level
 from mlir_lens.analysis.uniformity.graph import Choice
-from mlir_lens.checks.gpu.blocks import blocks_running
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
 from mlir_lens.checks.gpu.hazards import Hazard, Remark
-from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
 from mlir_lens.ir import Operation
 
 CODE = "divergent-barrier"
@@ -48,13 +44,9 @@ _NAMED = frozenset(
     {*_OF_THE_WORKGROUP, *_MATRIX_OPS, *_SCOPED, *CALLS, "gpu.subgroup_reduce", "nvvm.barrier", "llvm.call_intrinsic"}
 )
 _SCOPES = {"Workgroup": Level.WORKGROUP, "Subgroup": Level.SUBGROUP}
-_ANY_BLOCK = (128 * 1009, 1013, 1019)
-"""Stands for sizes that are not known. Its rows fill subgroups, and no constant in a program is likely to match it."""
 _WMMA_LANES = 32
 _DEEPEST_CALL = 8
 _MOST_BARRIERS = 50
-
-_looks = WeakKeyDictionary[Scene, dict[tuple[Operation, frozenset[int]], list[tuple[Ranges, Uniformity]]]]()
 
 
 class _Suspects:
@@ -109,11 +101,11 @@ def _is_divided(meeting: _Meeting) -> bool:
     return meeting.reach.evidence > meeting.group
 
 
-def _notes(op: Operation, meeting: _Meeting, scene: Scene) -> Iterator[Remark]:
+def _notes(op: Operation, meeting: _Meeting, analyses: Analyses) -> Iterator[Remark]:
     if cause := meeting.reach.cause:
         yield cause.place, f"'{cause.subject}' {cause.predicate}"
-    guards = (guard.op for guard in guards_of(scene.program, op))
-    if fork := next((each for each in guards if scene.uniformity.of(Choice(each)).evidence > meeting.group), None):
+    guards = (guard.op for guard in guards_of(analyses.program, op))
+    if fork := next((each for each in guards if analyses.uniformity.of(Choice(each)).evidence > meeting.group), None):
         yield fork, "the threads part ways here"
     if meeting.barrier is not op:
         yield meeting.barrier, f"the call leads to this '{meeting.barrier.name}'"
@@ -125,40 +117,27 @@ def _divided_meeting(op: Operation, program: Program, uniformity: Uniformity) ->
     return next(filter(_is_divided, _meetings_at(op, program, uniformity, in_callees, _DEEPEST_CALL)), None)
 
 
-def _closer_looks(scene: Scene, home: Operation, widths: frozenset[int]) -> list[tuple[Ranges, Uniformity]]:
-    """One for each size of block and subgroup that may run it."""
-    known, program = _looks.setdefault(scene, {}), scene.program
-    if (home, widths) not in known:
-        blocks = (
-            [size or usual for size, usual in zip(block, _ANY_BLOCK, strict=True)]
-            for block in blocks_running(program, scene.ranges, home)
-        )
-        each_ranges = [Ranges(program, point(width), block=block) for block, width in product(blocks, widths)]
-        known[home, widths] = [(ranges, Uniformity(program, ranges)) for ranges in each_ranges]
-    return known[home, widths]
-
-
-def _can_happen(op: Operation, meeting: _Meeting, scene: Scene) -> bool:
-    program, home = scene.program, scene.program.home(op.block)
-    is_for_rdna = "wmma" in meeting.barrier.name and not scene.chips.are_named
-    widths = frozenset([_WMMA_LANES] if is_for_rdna else scene.ranges.subgroup_sizes)
+def _can_happen(op: Operation, meeting: _Meeting, analyses: Analyses) -> bool:
+    program, home = analyses.program, analyses.program.home(op.block)
+    is_for_rdna = "wmma" in meeting.barrier.name and not analyses.targets.are_named
+    widths = frozenset([_WMMA_LANES] if is_for_rdna else analyses.ranges.subgroup_sizes)
     if home is None:
         return True
     divided = {
         ranges.subgroup_sizes.low
-        for ranges, uniformity in _closer_looks(scene, home, widths)
+        for ranges, uniformity in analyses.for_each_size(home, widths)
         if ranges.thread_count(home) != 1
         and not any(ranges.passes(guard) is False for guard in guards_of(program, op))
         and _divided_meeting(op, program, uniformity)
     }
     # Code for subgroups is written for one width, and with no chip named that may be either.
-    return divided == widths if meeting.group is Level.SUBGROUP and not scene.chips.are_named else bool(divided)
+    return divided == widths if meeting.group is Level.SUBGROUP and not analyses.targets.are_named else bool(divided)
 
 
 @warns(*_VENDORS_DIALECTS, *(name for name in _NAMED if not name.startswith(_VENDORS_DIALECTS)))
-def is_reached_by_all(op: Operation, scene: Scene) -> Hazards:
-    if (meeting := _divided_meeting(op, scene.program, scene.uniformity)) and _can_happen(op, meeting, scene):
+def is_reached_by_all(op: Operation, analyses: Analyses) -> Hazards:
+    if (meeting := _divided_meeting(op, analyses.program, analyses.uniformity)) and _can_happen(op, meeting, analyses):
         threads = "threads of the workgroup" if meeting.group is Level.WORKGROUP else "lanes of the subgroup"
         subject = f"'{op.name}'" if meeting.barrier is op else f"the '{meeting.barrier.name}' behind this call"
         message = f"only some {threads} reach {subject}, but all of them must"
-        yield Hazard(CODE, op, message, tuple(_notes(op, meeting, scene)))
+        yield Hazard(CODE, op, message, tuple(_notes(op, meeting, analyses)))

@@ -10,8 +10,8 @@ from mlir_lens.analysis.ranges import Guard, Ranges, Source, guards_of
 from mlir_lens.analysis.threads import Id, Register
 from mlir_lens.analysis.uniformity.divergence import Level
 from mlir_lens.analysis.uniformity.graph import Choice
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
 from mlir_lens.checks.gpu.hazards import Hazard, Remark
-from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
 from mlir_lens.checks.gpu.windows import ACCESSES, THROUGH_POINTERS, Window, windows_of
 from mlir_lens.ir import Operation
 
@@ -21,12 +21,12 @@ _MOST_TRIES = 48
 _MOST_ACCESSES_A_LAUNCH = 100
 
 
-def _windows(op: Operation, scene: Scene) -> Iterator[Window]:
+def _windows(op: Operation, analyses: Analyses) -> Iterator[Window]:
     if op.name not in THROUGH_POINTERS:
         return windows_of(op)
     from mlir_lens.checks.gpu.pointer_windows import windows_through_pointer  # it loads two large dialects
 
-    return windows_through_pointer(op, scene)
+    return windows_through_pointer(op, analyses)
 
 
 def _outside(window: Window, ranges: Ranges) -> Interval | None:
@@ -51,28 +51,28 @@ def _tries(ranges: Ranges, size: int) -> Iterator[dict[Source, int]]:
         yield dict(zip(ranges.sources, numbers, strict=True))
 
 
-def _is_indifferent(guard: Guard, sources: Mapping[Source, object], scene: Scene) -> bool:
+def _is_indifferent(guard: Guard, sources: Mapping[Source, object], analyses: Analyses) -> bool:
     """Whether it cannot tell one value of these sources from another."""
     for source in sources:
         is_inside = source.id is Id.THREAD if isinstance(source, Register) else guard.op in source.ancestors()
         if not is_inside:
             return False
-    return guard.way is not None and scene.uniformity.of(Choice(guard.op)).level is Level.WORKGROUP
+    return guard.way is not None and analyses.uniformity.of(Choice(guard.op)).level is Level.WORKGROUP
 
 
-def _witness(window: Window, guards: list[Guard], scene: Scene) -> tuple[Interval, list[Remark]] | None:
+def _witness(window: Window, guards: list[Guard], analyses: Analyses) -> tuple[Interval, list[Remark]] | None:
     """The index that some thread reaches the op with, and which thread that is."""
-    survey = scene.ranges.pinning({})
+    survey = analyses.ranges.pinning({})
     window.first(survey)
     varied = dict(survey.sources)
     for guard in guards:
         survey.passes(guard)
     for pinned in _tries(survey, window.size) if varied else ():
-        thread = scene.ranges.pinning(pinned)
+        thread = analyses.ranges.pinning(pinned)
         if (found := _outside(window, thread)) is None:
             continue
         verdicts = ((guard, thread.passes(guard)) for guard in guards)
-        if all(_is_indifferent(guard, varied, scene) if passes is None else passes for guard, passes in verdicts):
+        if all(_is_indifferent(guard, varied, analyses) if passes is None else passes for guard, passes in verdicts):
             notes = [(place, _when(source, pinned[source])) for source, (place, count) in varied.items() if count > 1]
             return found, notes or [(place, _when(source, 0)) for source, (place, _) in islice(varied.items(), 1)]
     return None
@@ -85,20 +85,20 @@ def _when(source: Source, number: int) -> str:
 
 
 @warns(*ACCESSES)
-def indices_are_inside(op: Operation, scene: Scene) -> Hazards:
-    for window in _windows(op, scene):
+def indices_are_inside(op: Operation, analyses: Analyses) -> Hazards:
+    for window in _windows(op, analyses):
         buffer, type, axis, size, start, length, _ = window
         # A size of 0 is how workgroup memory is declared whose size the launch gives.
-        first = None if size in (0, ir.DYNAMIC) else window.first(scene.ranges)
+        first = None if size in (0, ir.DYNAMIC) else window.first(analyses.ranges)
         if first is None or 0 <= first.low <= first.high <= size - length:
             continue
-        guards = list(guards_of(scene.program, op))
-        if any(scene.ranges.passes(guard) is False for guard in guards):
+        guards = list(guards_of(analyses.program, op))
+        if any(analyses.ranges.passes(guard) is False for guard in guards):
             return
         notes: list[Remark] = []
-        if index := _outside(window, scene.ranges):
+        if index := _outside(window, analyses.ranges):
             notes += [(start, f"'{start.name}' is {_spelled(first)}")] if isinstance(start, ir.Value) else []
-        elif window.counts_for_each_lane and (found := _witness(window, guards, scene)):
+        elif window.counts_for_each_lane and (found := _witness(window, guards, analyses)):
             index, notes = found
         else:
             continue
@@ -109,12 +109,12 @@ def indices_are_inside(op: Operation, scene: Scene) -> Hazards:
 
 
 @warns("gpu.launch_func")
-def kernel_stays_inside(op: Operation, scene: Scene) -> Hazards:
+def kernel_stays_inside(op: Operation, analyses: Analyses) -> Hazards:
     """What is wrong with the kernel however it is launched is reported there."""
-    program = scene.program
+    program = analyses.program
     if (kernel := program.symbol(op, "kernel")) is None or not is_function(kernel):
         return
-    alone, launched = (Scene(kernel, program, scene.choice, scene.vendors, launch) for launch in (None, op))
+    alone, launched = (Analyses(kernel, program, analyses.choice, analyses.vendors, launch) for launch in (None, op))
     for access in program.ops_named(kernel, ACCESSES)[:_MOST_ACCESSES_A_LAUNCH]:
         if (found := next(indices_are_inside(access, launched), None)) and not any(indices_are_inside(access, alone)):
             notes = (access, "the kernel makes the access here"), *found.notes

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
 from mlir_lens.checks.gpu.hazards import Hazard, Repair, replacing
-from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
 from mlir_lens.dialects.spirv.attributes import TARGET_ENV, TargetEnvAttr, TripleAttr, triple
 from mlir_lens.ir import Operation
 from mlir_lens.passes.transforms.spirv_requirements import (
@@ -58,14 +58,14 @@ def _repairs(owner: Operation, declared: TripleAttr, unmet: Sequence[Requirement
 
 
 @warns("spirv")
-def requirements_are_declared(op: Operation, scene: Scene) -> Hazards:
+def requirements_are_declared(op: Operation, analyses: Analyses) -> Hazards:
     if (found := declaration_of(op)) is None:
         return
     owner, declared = found
     provided, is_final = Provisions(declared), "vce_triple" in owner.attributes
     needed = dict.fromkeys(requirements_of(op) if is_final or op.enclosing("spirv.module") else op_requirements(op))
-    if unmet := [each for each in needed if each not in scene.reported and provided.choice_for(each) is None]:
-        scene.reported.update(unmet)
+    if unmet := [each for each in needed if each not in analyses.reported and provided.choice_for(each) is None]:
+        analyses.reported.update(unmet)
         declarer = "the module" if is_final else "the target environment"
         message = f"'{op.name}' needs {', and '.join(map(str, unmet))}, which {declarer} does not declare"
         yield Hazard(

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from mlir_lens import ir
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.analysis.program import is_function
-from mlir_lens.analysis.targets import target_attributes
+from mlir_lens.analysis.targets import spirv_target_at
+from mlir_lens.analysis.vendors import vendor_of
 from mlir_lens.backends import compilation, obstacles, units
 from mlir_lens.backends.excerpts import LAUNCH, excerpt, parts_of
 from mlir_lens.backends.llvm_ir import SourceFile
 from mlir_lens.backends.results import BackendError
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards
 from mlir_lens.checks.gpu.hazards import Hazard
-from mlir_lens.checks.gpu.scene import Hazards, Scene
 from mlir_lens.checks.gpu.support import CODE, complaint_about
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.llvm.functions import is_declaration
@@ -40,23 +41,25 @@ class _Numbering(SourceFile):
         return list(self.lines)[line]
 
 
-def what_emit_refuses(subject: Operation, scene: Scene) -> Hazards:
+def what_emit_refuses(subject: Operation, analyses: Analyses) -> Hazards:
     """In a `gpu.module`, a `gpu.launch`, or a kernel outside both. Of each function, only the first op is found."""
-    chip, ops = scene.chips.all[0], [op for part in parts_of(subject) for op in part.walk()]
-    if not all(map(_is_understood, ops)) or not all(map(scene.program.is_valid, ops)) or _is_for_spirv(subject, ops):
+    chip, ops = analyses.targets.chips[0], [op for part in parts_of(subject) for op in part.walk()]
+    if not all(map(_is_understood, ops)) or not all(map(analyses.program.is_valid, ops)) or _is_for_spirv(subject, ops):
         return
-    scene.program.reads.update(op for op in ops if is_function(op))
+    analyses.program.reads.update(op for op in ops if is_function(op))
     if not is_known_to_llvm(chip):
         yield Hazard(CODE, subject, f"LLVM 22 does not know {chip.processor}, so 'emit' cannot compile for it", ())
         return
-    findings = list(_findings(subject, chip, scene))
+    findings = list(_findings(subject, chip, analyses))
     if findings and subject.name == "gpu.module":
         functions = [op for op in subject.children() if is_function(op) and op.regions[0].blocks]
-        findings += [each for function in functions for each in _findings(function, chip, scene, may_run=False)]
+        findings += [each for function in functions for each in _findings(function, chip, analyses, may_run=False)]
     own = set(subject.walk())
     for op, reason in dict(reversed(findings)).items():
         if (op in own or subject.name == LAUNCH) and not _is_reported(op, chip):
-            yield Hazard(CODE, op, f"'{op.name}' cannot be compiled for {chip.name}: {reason}", (scene.chips.note(op),))
+            yield Hazard(
+                CODE, op, f"'{op.name}' cannot be compiled for {chip.name}: {reason}", (analyses.targets.note(op),)
+            )
 
 
 def _is_understood(op: Operation) -> bool:
@@ -65,7 +68,7 @@ def _is_understood(op: Operation) -> bool:
 
 def _is_for_spirv(subject: Operation, ops: list[Operation]) -> bool:
     """Then the chip is named for the size of its subgroups."""
-    if any(ir.is_dialect_attr(target, "spirv.target_env") for target in target_attributes(subject)):
+    if spirv_target_at(subject):
         return True
     return any(_SPIRV_MARKS & op.attributes.keys() or op.kind.dialect == "spirv" for op in (*ops, *subject.ancestors()))
 
@@ -82,10 +85,10 @@ def _written(op: Operation) -> Operation:
     return op.origin.op if isinstance(op.origin, OpItem) else op
 
 
-def _findings(subject: Operation, chip: Chip, scene: Scene, *, may_run: bool = True) -> Iterator[_Finding]:
+def _findings(subject: Operation, chip: Chip, analyses: Analyses, *, may_run: bool = True) -> Iterator[_Finding]:
     source = _Numbering("kernel", Buffer(""))
     try:
-        module, machine = units.lowered_for(excerpt(subject), chip.vendor, scene.choice)
+        module, machine = units.lowered_for(excerpt(subject), chip.vendor, analyses.choice)
         unit = units.exported(module, machine, source, has_line_table=True)
     except PassError as error:
         yield _written(error.op), error.reason
@@ -122,7 +125,7 @@ def _undefined_global(address: Operation) -> str | None:
 def _is_left_to_the_compilers(op: Operation) -> bool:
     """Whether the user's op goes to them nearly as it is, with whatever types and operands it has."""
     is_intrinsic = op.name.startswith(("llvm.intr.", "llvm.call_intrinsic", "llvm.inline_asm", "llvm.frem"))
-    return is_intrinsic or (op.name != "llvm.func" and units.vendor_of(op) is not None)
+    return is_intrinsic or (op.name != "llvm.func" and vendor_of(op) is not None)
 
 
 def _compilers_error(unit: units.Unit) -> BackendError | None:

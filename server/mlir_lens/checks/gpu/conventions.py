@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from mlir_lens import ir
+from mlir_lens.analysis.kernels import SHADER_STAGES, convention_of
 from mlir_lens.analysis.targets import target_attributes
-from mlir_lens.analysis.threads import SHADER_STAGES, convention_of
 from mlir_lens.checks import retired
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
 from mlir_lens.checks.gpu.hazards import Hazard, Remark, Repair, replacing
-from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
 from mlir_lens.checks.gpu.support import can_be_emitted
 from mlir_lens.dialects.llvm import functions, types
 from mlir_lens.interfaces.functions import attributes_at
@@ -49,27 +49,27 @@ def _signature_faults(op: Operation, convention: str) -> Iterator[tuple[str, int
 
 
 @warns("llvm.func")
-def signature_suits_the_convention(op: Operation, scene: Scene) -> Hazards:
+def signature_suits_the_convention(op: Operation, analyses: Analyses) -> Hazards:
     convention = convention_of(op) or ""
-    stated = "'rocdl.kernel' gives it" if "rocdl.kernel" in op.attributes else "its header gives it"
+    giver = next((f"'{mark}'" for mark in ("nvvm.kernel", "rocdl.kernel") if mark in op.attributes), "its header")
     for fault, at in _signature_faults(op, convention):
         if at is None or functions.is_declaration(op):
-            note: Remark = op, f"{stated} that convention"
+            note: Remark = op, f"{giver} gives it that convention"
         else:
             note = op.regions[0].entry.arguments[at], "this is the argument"
         yield Hazard(CODE, op, f"a function with the convention {convention} {fault}", (note,))
 
 
 @warns("llvm.func")
-def entry_point_can_be_emitted(op: Operation, scene: Scene) -> Hazards:
+def entry_point_can_be_emitted(op: Operation, analyses: Analyses) -> Hazards:
     is_entry_point = (convention_of(op) or "").startswith(("amdgpu_", "ptx_")) and not functions.is_declaration(op)
     if is_entry_point and not op.enclosing("gpu.module"):
-        yield from can_be_emitted(op, scene)
+        yield from can_be_emitted(op, analyses)
 
 
 @warns("llvm.call", "llvm.invoke")
-def calls_no_entry_point(op: Operation, scene: Scene) -> Hazards:
-    callee = scene.program.symbol(op, "callee")
+def calls_no_entry_point(op: Operation, analyses: Analyses) -> Hazards:
+    callee = analyses.program.symbol(op, "callee")
     if callee and (convention := convention_of(callee)) in _NOT_CALLED:
         note = callee, f"'@{callee.symbol_name}' is an entry point"
     elif (convention := convention_of(op)) in _NOT_CALLED:
@@ -89,7 +89,7 @@ def _with_pal_triple(text: str) -> str | None:
 
 
 @warns("llvm.func")
-def shader_is_not_for_hsa(op: Operation, scene: Scene) -> Hazards:
+def shader_is_not_for_hsa(op: Operation, analyses: Analyses) -> Hazards:
     if (convention := convention_of(op)) not in _NOT_ON_HSA or functions.is_declaration(op):
         return
     for module in op.ancestors():
@@ -126,7 +126,7 @@ def _with_convention(convention: str | None, text: str) -> str | None:
 
 
 @warns("llvm.func")
-def has_no_shader_type(op: Operation, scene: Scene) -> Hazards:
+def has_no_shader_type(op: Operation, analyses: Analyses) -> Hazards:
     if (wanted := _SHADER_TYPES.get(_shader_type(op) or "")) is None:
         return
     convention = convention_of(op)

@@ -1,10 +1,11 @@
 """What a rule reports."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from mlir_lens.ir import Operation, Value
+from mlir_lens.targets import Chip
 
 Remark = tuple[Operation | Value, str]
 
@@ -33,3 +34,7 @@ def replacing(pattern: str, replacement: str) -> Callable[[str], str | None]:
         return changed if count else None
 
     return rewrite
+
+
+def on_each(chips: Iterable[Chip], figure: Callable[[Chip], int]) -> str:
+    return " and ".join(f"{figure(chip):,} on {chip.name}" for chip in chips)

@@ -13,8 +13,8 @@ from mlir_lens.analysis.uniformity.behaviours import Behaviour, behaviour_of
 from mlir_lens.analysis.uniformity.control import RETURNS
 from mlir_lens.analysis.uniformity.divergence import Level
 from mlir_lens.analysis.uniformity.graph import Choice
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
 from mlir_lens.checks.gpu.hazards import Hazard, Repair
-from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
 from mlir_lens.interfaces.branches import SuccessorOperands
 from mlir_lens.ir import Operation, Value
 
@@ -34,11 +34,11 @@ _SOURCE_LANE: dict[str | None, Callable[[int, int], int]] = {
 class _Trail:
     """Of the first subgroup of a workgroup."""
 
-    def __init__(self, shuffle: Operation, scene: Scene, lanes: int) -> None:
-        self._scene, self._lanes = scene, lanes
-        self._shared_guards = set(guards_of(scene.program, shuffle))
+    def __init__(self, shuffle: Operation, analyses: Analyses, lanes: int) -> None:
+        self._scene, self._lanes = analyses, lanes
+        self._shared_guards = set(guards_of(analyses.program, shuffle))
         self._threads: dict[int, Ranges] = {}
-        self._sizes = scene.ranges.sizes(scene.program.home(shuffle.block), "block")
+        self._sizes = analyses.ranges.sizes(analyses.program.home(shuffle.block), "block")
         self.shuffles = 0
         """How often the value is shuffled again."""
 
@@ -121,11 +121,11 @@ class _Trail:
                         pending.append(other)
 
 
-def _follows_a_shuffle(value: Value, scene: Scene, depth: int = 3) -> bool:
-    op = scene.program.definition(value)
+def _follows_a_shuffle(value: Value, analyses: Analyses, depth: int = 3) -> bool:
+    op = analyses.program.definition(value)
     if op is None or not depth:
         return False
-    return op.name == "gpu.shuffle" or any(_follows_a_shuffle(each, scene, depth - 1) for each in op.operands)
+    return op.name == "gpu.shuffle" or any(_follows_a_shuffle(each, analyses, depth - 1) for each in op.operands)
 
 
 def _spelled(mask: int) -> str:
@@ -138,13 +138,13 @@ def _renamed_and_followed(name: str, new_name: str, lines: Sequence[str], text: 
     return "\n".join([new_name + text[len(name) :], *lines]) if text.startswith(name) else None
 
 
-def _repairs(shuffle: Operation, scene: Scene) -> Iterator[Repair]:
+def _repairs(shuffle: Operation, analyses: Analyses) -> Iterator[Repair]:
     """A select on the flag takes over the name of the result."""
     (name, flag), type = (result.name for result in shuffle.results), shuffle.result.type
     if "#" in name or "#" in flag:
         return
     stem = f"%lane{name[1:]}" if name[1].isdigit() else name
-    while not scene.value_names.isdisjoint((f"{stem}_raw", f"{stem}_zero")):
+    while not analyses.value_names.isdisjoint((f"{stem}_raw", f"{stem}_zero")):
         stem += "_"
 
     def selecting(what: str, other: str, *before: str) -> Repair:
@@ -159,27 +159,27 @@ def _repairs(shuffle: Operation, scene: Scene) -> Iterator[Repair]:
 
 
 @warns("gpu.shuffle")
-def edge_lanes_are_left_out(op: Operation, scene: Scene) -> Hazards:
+def edge_lanes_are_left_out(op: Operation, analyses: Analyses) -> Hazards:
     if op.results[1]._users or (mode := op.enum("mode")) not in ("up", "down"):
         return
-    ranges = scene.ranges
+    ranges = analyses.ranges
     width = ranges.constant(op.operands[2])
     offsets = ranges.of(op.operands[1])
     if (offsets and offsets.high <= 0) or (width is not None and not 0 < width <= _MOST_LANES):
         return
     width = width or min(ranges.subgroup_sizes.high, _MOST_LANES)
-    lanes = min(width, ranges.thread_count(scene.program.home(op.block)) or width)
+    lanes = min(width, ranges.thread_count(analyses.program.home(op.block)) or width)
     offset = min(max(offsets.low if offsets else 1, 1), width)
-    trail, mask = _Trail(op, scene, lanes), ((1 << offset) - 1 << (width - offset) * (mode == "down")) % (1 << lanes)
+    trail, mask = _Trail(op, analyses, lanes), ((1 << offset) - 1 << (width - offset) * (mode == "down")) % (1 << lanes)
     # An offset that differs by lane may be zero just at the edge.
-    if (offsets is None or offsets.low <= 0) and scene.uniformity.of(op.operands[1]).evidence is Level.LANE:
+    if (offsets is None or offsets.low <= 0) and analyses.uniformity.of(op.operands[1]).evidence is Level.LANE:
         mask = trail.lanes_where(mask, lambda thread: thread.constant(op.operands[1]))
     for user, undefined in trail.uses(op.result, mask):
         # A reduction by steps down leaves its total in lane 0, and its caller reads only that.
-        is_step = trail.shuffles or _follows_a_shuffle(op.operands[0], scene) or op.enclosing("LoopLikeOpInterface")
+        is_step = trail.shuffles or _follows_a_shuffle(op.operands[0], analyses) or op.enclosing("LoopLikeOpInterface")
         if not (user.name in RETURNS and mode == "down" and is_step and not undefined & 1):
             edge = _spelled(mask) if ranges.constant(op.operands[2]) or mode == "up" else "the last lane"
             message = f"the result of this shuffle is undefined in {edge}, and the flag that says so is ignored"
             note = user, f"this '{user.name}' uses it in a lane where it is undefined"
-            yield Hazard(CODE, op, message, (note,), tuple(_repairs(op, scene)))
+            yield Hazard(CODE, op, message, (note,), tuple(_repairs(op, analyses)))
             return

@@ -1,15 +1,15 @@
 """launch-size"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from math import prod
 
 from mlir_lens import ir
-from mlir_lens.analysis.threads import stated_sizes
-from mlir_lens.checks.gpu.chips import Chips, chips_at, on_each
-from mlir_lens.checks.gpu.hazards import Hazard, Remark
-from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
+from mlir_lens.analysis.kernels import sizes_stated_by, stated_sizes
+from mlir_lens.analysis.targets import Targets, targets_at
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
+from mlir_lens.checks.gpu.hazards import Hazard, Remark, on_each
 from mlir_lens.dialects.gpu.launch import size_operands
 from mlir_lens.ir import Operation
 from mlir_lens.targets import MOST_THREADS, Chip
@@ -19,10 +19,10 @@ CODE = "launch-size"
 _LEVELS = ("grid", "block", "cluster")
 
 
-def chips_of_launch(op: Operation, scene: Scene) -> Chips:
+def targets_of_launch(op: Operation, analyses: Analyses) -> Targets:
     """A `gpu.launch_func` runs on those of the module that it names."""
-    kernel = scene.program.symbol(op, "kernel") if op.name == "gpu.launch_func" else None
-    return chips_at(kernel, scene.choice, scene.vendors) if kernel else scene.chips
+    kernel = analyses.program.symbol(op, "kernel") if op.name == "gpu.launch_func" else None
+    return targets_at(kernel, analyses.choice, likely=analyses.vendors) if kernel else analyses.targets
 
 
 def _limit(chip: Chip, level: str, axis: int | None) -> int | None:
@@ -35,7 +35,7 @@ def _limit(chip: Chip, level: str, axis: int | None) -> int | None:
     return (limits.block if level == "block" else limits.grid)[axis]
 
 
-def _complaint(level: str, sizes: Sequence[int | None], chips: Chips) -> tuple[str, list[int]] | None:
+def _complaint(level: str, sizes: Sequence[int | None], targets: Targets) -> tuple[str, list[int]] | None:
     """With the axes at fault."""
     for axis, size in enumerate(sizes):
         if size is not None and size <= 0:
@@ -43,7 +43,7 @@ def _complaint(level: str, sizes: Sequence[int | None], chips: Chips) -> tuple[s
     known = {axis: size for axis, size in enumerate(sizes) if size}
 
     def excess(axis: int | None, size: int) -> str | None:
-        small = chips.failing(lambda chip: size > (_limit(chip, level, axis) or size))
+        small = targets.failing(lambda chip: size > (_limit(chip, level, axis) or size))
         return f"above the limit of {on_each(small, lambda chip: _limit(chip, level, axis) or 0)}" if small else None
 
     for axis, size in known.items():
@@ -93,13 +93,13 @@ def _is_too_long(threads: int, chip: Chip) -> bool:
     return threads > (limits_of(chip).grid_threads or threads)
 
 
-def _too_many_threads(op: Operation, scene: Scene, chips: Chips) -> Hazards:
+def _too_many_threads(op: Operation, analyses: Analyses, targets: Targets) -> Hazards:
     """AMD measures a grid in threads."""
     for axis, values in zip(
         "xyz", zip(size_operands(op, "grid"), size_operands(op, "block"), strict=True), strict=True
     ):
-        blocks, threads = (max(scene.ranges.constant(value) or 1, 1) for value in values)
-        small = chips.failing(partial(_is_too_long, blocks * threads))
+        blocks, threads = (max(analyses.ranges.constant(value) or 1, 1) for value in values)
+        small = targets.failing(partial(_is_too_long, blocks * threads))
         if small and blocks <= limits_of(small[0]).grid[0] and threads <= MOST_THREADS:
             limit = on_each(small, lambda chip: limits_of(chip).grid_threads or 0)
             message = f"the grid has {blocks * threads:,} threads in {axis}, above the limit of {limit}"
@@ -109,30 +109,22 @@ def _too_many_threads(op: Operation, scene: Scene, chips: Chips) -> Hazards:
 
 
 @warns("gpu.launch", "gpu.launch_func")
-def sizes_can_be_launched(op: Operation, scene: Scene) -> Hazards:
-    chips, kernel = chips_of_launch(op, scene), scene.program.symbol(op, "kernel")
+def sizes_can_be_launched(op: Operation, analyses: Analyses) -> Hazards:
+    targets, kernel = targets_of_launch(op, analyses), analyses.program.symbol(op, "kernel")
     for level in _LEVELS:
         values = size_operands(op, level)
-        sizes = [scene.ranges.constant(value) for value in values]
-        if complaint := _complaint(level, sizes, chips):
+        sizes = [analyses.ranges.constant(value) for value in values]
+        if complaint := _complaint(level, sizes, targets):
             notes = dict.fromkeys((values[axis], f"'{values[axis].name}' is {sizes[axis]}") for axis in complaint[1])
             yield Hazard(CODE, op, complaint[0], tuple(notes))
         elif kernel:
             yield from [*_contradictions(op, kernel, level, sizes)] or _above_its_bound(op, kernel, level, sizes)
-    yield from _too_many_threads(op, scene, chips)
-
-
-def _stated(op: Operation) -> Iterator[tuple[str, str, Sequence[int]]]:
-    if op.name != "spirv.ExecutionMode":
-        yield from ((level, *stated) for level in _LEVELS if (stated := stated_sizes(op, level)))
-    elif op.enum("execution_mode") == "LocalSize":
-        sizes = [each.value for each in op.attr("values", ir.ArrayAttr) if isinstance(each, ir.IntegerAttr)]
-        yield "block", "LocalSize", sizes[:3]
+    yield from _too_many_threads(op, analyses, targets)
 
 
 @warns("gpu.func", "func.func", "llvm.func", "spirv.func", "spirv.ExecutionMode")
-def stated_sizes_can_be_launched(op: Operation, scene: Scene) -> Hazards:
-    for level, name, sizes in _stated(op):
-        if complaint := _complaint(level, sizes, scene.chips):
-            note: Remark = op, f"'{name}' is {' x '.join(map(str, sizes))}"
+def stated_sizes_can_be_launched(op: Operation, analyses: Analyses) -> Hazards:
+    for level in _LEVELS:
+        if (stated := sizes_stated_by(op, level)) and (complaint := _complaint(level, stated[1], analyses.targets)):
+            note: Remark = op, f"'{stated[0]}' is {' x '.join(map(str, stated[1]))}"
             yield Hazard(CODE, op, complaint[0], (note,))

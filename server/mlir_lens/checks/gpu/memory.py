@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from mlir_lens.analysis import threads
 from mlir_lens.analysis.data_layout import DataLayout
+from mlir_lens.analysis.kernels import is_device_code
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.analysis.program import CALLS, Program, is_call, is_function
-from mlir_lens.checks.gpu.chips import Chips, on_each
-from mlir_lens.checks.gpu.hazards import Hazard, Remark
-from mlir_lens.checks.gpu.launches import chips_of_launch
-from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
+from mlir_lens.analysis.targets import Targets
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
+from mlir_lens.checks.gpu.hazards import Hazard, Remark, on_each
+from mlir_lens.checks.gpu.launches import targets_of_launch
 from mlir_lens.dialects.gpu import functions, launch
 from mlir_lens.ir import Operation, Type, Unknowable, Value
 from mlir_lens.targets.limits import limits_of
@@ -70,31 +70,33 @@ def _notes(buffers: dict[Operation | Value, int]) -> Iterator[Remark]:
             yield place, f"'{name}' takes {size:,} bytes"
 
 
-def _static_excess(op: Operation, buffers: dict[Operation | Value, int], chips: Chips) -> Hazard | None:
+def _static_excess(op: Operation, buffers: dict[Operation | Value, int], targets: Targets) -> Hazard | None:
     total = sum(buffers.values())
-    if not (small := chips.failing(lambda chip: total > limits_of(chip).static_memory)):
+    if not (small := targets.failing(lambda chip: total > limits_of(chip).static_memory)):
         return None
     limit = on_each(small, lambda chip: limits_of(chip).static_memory)
     message = f"{total:,} bytes of static workgroup memory are above the limit of {limit}"
-    return Hazard(CODE, op, message, (*_notes(buffers), chips.note(op)))
+    return Hazard(CODE, op, message, (*_notes(buffers), targets.note(op)))
 
 
 @warns("gpu.func", "func.func", "llvm.func", "spirv.func", "gpu.launch")
-def static_memory_fits(op: Operation, scene: Scene) -> Hazards:
-    if op.regions[0].blocks and threads.is_device_code(op):
-        yield from filter(None, [_static_excess(op, dict(_buffers(op, scene.program)), scene.chips)])
+def static_memory_fits(op: Operation, analyses: Analyses) -> Hazards:
+    if op.regions[0].blocks and is_device_code(op):
+        yield from filter(None, [_static_excess(op, dict(_buffers(op, analyses.program)), analyses.targets)])
 
 
 @warns("gpu.launch", "gpu.launch_func")
-def dynamic_memory_fits(op: Operation, scene: Scene) -> Hazards:
+def dynamic_memory_fits(op: Operation, analyses: Analyses) -> Hazards:
     value = op.optional_operand("dynamicSharedMemorySize")
-    if value is None or not (added := scene.ranges.constant(value)):
+    if value is None or not (added := analyses.ranges.constant(value)):
         return
-    kernel = op if op.name == "gpu.launch" else scene.program.symbol(op, "kernel")
-    buffers = dict(_buffers(kernel, scene.program)) if kernel and (kernel is op or is_function(kernel)) else {}
-    chips, total = chips_of_launch(op, scene), added + sum(buffers.values())
-    small = chips.failing(lambda chip: total > limits_of(chip).memory)
-    if small and not _static_excess(op, buffers, chips):
+    kernel = op if op.name == "gpu.launch" else analyses.program.symbol(op, "kernel")
+    buffers = dict(_buffers(kernel, analyses.program)) if kernel and (kernel is op or is_function(kernel)) else {}
+    targets, total = targets_of_launch(op, analyses), added + sum(buffers.values())
+    small = targets.failing(lambda chip: total > limits_of(chip).memory)
+    if small and not _static_excess(op, buffers, targets):
         limit = on_each(small, lambda chip: limits_of(chip).memory)
         message = f"{total:,} bytes of static and dynamic workgroup memory are above the limit of {limit}"
-        yield Hazard(CODE, op, message, ((value, f"the launch adds {added:,} bytes"), *_notes(buffers), chips.note(op)))
+        yield Hazard(
+            CODE, op, message, ((value, f"the launch adds {added:,} bytes"), *_notes(buffers), targets.note(op))
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mlir_lens.analysis.intervals import point
-from mlir_lens.checks.gpu.scene import Scene
+from mlir_lens.checks.gpu.analyses import Analyses
 from mlir_lens.checks.gpu.windows import Window
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.llvm.memory import indices_of
@@ -11,9 +11,9 @@ from mlir_lens.dialects.spirv import types as spirv
 from mlir_lens.ir import Operation, Type, Value
 
 
-def _array_behind(pointer: Value, scene: Scene) -> tuple[Window, Type] | None:
+def _array_behind(pointer: Value, analyses: Analyses) -> tuple[Window, Type] | None:
     """For the address of an element of a variable that is one array. Gives that element's type too."""
-    if (op := scene.program.definition(pointer)) is None:
+    if (op := analyses.program.definition(pointer)) is None:
         return None
     if op.name == "spirv.AccessChain":
         array = op.operands[0].typed(spirv.PointerType).pointee
@@ -21,8 +21,8 @@ def _array_behind(pointer: Value, scene: Scene) -> tuple[Window, Type] | None:
             array = array.members[0].type
         if isinstance(array, spirv.ArrayType) and array.element is pointer.typed(spirv.PointerType).pointee:
             return Window(op.operands[0], array, 0, array.length, op.operands[-1]), array.element
-    address = scene.program.definition(op.operands[0]) if op.name == "llvm.getelementptr" else None
-    variable = address and address.name == "llvm.mlir.addressof" and scene.program.symbol(address, "global_name")
+    address = analyses.program.definition(op.operands[0]) if op.name == "llvm.getelementptr" else None
+    variable = address and address.name == "llvm.mlir.addressof" and analyses.program.symbol(address, "global_name")
     if (
         variable
         and variable.name == "llvm.mlir.global"
@@ -35,8 +35,8 @@ def _array_behind(pointer: Value, scene: Scene) -> tuple[Window, Type] | None:
     return None
 
 
-def windows_through_pointer(op: Operation, scene: Scene) -> Iterator[Window]:
-    step, found = scene.ranges.constant(op.operand("stride")), _array_behind(op.operands[0], scene)
+def windows_through_pointer(op: Operation, analyses: Analyses) -> Iterator[Window]:
+    step, found = analyses.ranges.constant(op.operand("stride")), _array_behind(op.operands[0], analyses)
     if step is None or step < 0 or found is None:
         return
     window, element = found

@@ -5,15 +5,13 @@ import logging
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from mlir_lens.analysis import threads
 from mlir_lens.analysis.program import Program, is_unit, ops_in
 from mlir_lens.analysis.targets import ChipChoice
+from mlir_lens.analysis.vendors import likely_vendors
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
 from mlir_lens.checks.gpu.hazards import Hazard
 from mlir_lens.checks.gpu.memory import CLAIMING_OPS
-from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
 from mlir_lens.ir import Operation, Unknowable
-from mlir_lens.targets import Vendor
-from mlir_lens.targets.features import VENDORS
 
 _log = logging.getLogger(__name__)
 
@@ -38,16 +36,10 @@ _MODULES = {
 
 
 @cache
-def _rules_for(name: str, dialect: str) -> list[Callable[[Operation, Scene], Hazards]]:
+def _rules_for(name: str, dialect: str) -> list[Callable[[Operation, Analyses], Hazards]]:
     for module in _MODULES.get(dialect, ()):
         importlib.import_module(f"{__package__}.{module}")
     return [*warns.of(name), *warns.of(dialect)]
-
-
-def _vendors_named_by(function: Operation) -> set[Vendor]:
-    prefixes = {name.partition(".")[0] for name in function.attributes}
-    prefixes.add((threads.convention_of(function) or "").partition("_")[0].replace("ptx", "nvvm"))
-    return {VENDORS[prefix] for prefix in prefixes & VENDORS.keys()}
 
 
 def scan(unit: Operation, program: Program, choice: ChipChoice) -> Iterator[Hazard | Operation | None]:
@@ -67,12 +59,12 @@ def scan(unit: Operation, program: Program, choice: ChipChoice) -> Iterator[Haza
         if count % _OPS_WALKED_AT_ONCE == 0:
             yield None
     program.remember(unit, CLAIMING_OPS, claiming)
-    vendors = _vendors_named_by(unit) | {VENDORS[kind.dialect] for kind in rules if kind.dialect in VENDORS}
-    scene = Scene(unit, program, choice, vendors)
+    vendors = likely_vendors(unit, (kind.dialect for kind in rules))
+    analyses = Analyses(unit, program, choice, vendors)
     for op in filter(program.is_valid, suspects):
         for rule in rules[op.kind]:
             try:
-                yield from rule(op, scene)
+                yield from rule(op, analyses)
             except Unknowable:
                 continue
             except Exception:

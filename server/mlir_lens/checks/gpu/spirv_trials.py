@@ -1,16 +1,18 @@
 """Compiles one function to SPIR-V on trial, with what it calls."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 from mlir_lens import ir
-from mlir_lens.analysis.program import Program, is_call, is_function, is_unit, ops_in
+from mlir_lens.analysis.calls import sites_in
+from mlir_lens.analysis.kernels import is_kernel
+from mlir_lens.analysis.program import Program, is_call, is_function, is_unit, ops_in, unit_of
 from mlir_lens.analysis.targets import ChipChoice
+from mlir_lens.backends.excerpts import holding
 from mlir_lens.backends.spirv import serialize
 from mlir_lens.backends.spirv_units import finish_spirv
 from mlir_lens.checks.gpu.capabilities import declaration_of
-from mlir_lens.dialects.gpu.functions import is_kernel
 from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.patterns import PassError
@@ -19,7 +21,6 @@ from mlir_lens.passes.transforms.spirv_requirements import Provisions, requireme
 _MOST_OPS, _MOST_ELEMENTS = 250, 256
 """A lowering cannot pause, so a longer function or a larger vector would hold up the editor."""
 _READS_OF_GLOBALS = frozenset({"memref.get_global"})
-_LAUNCHES = frozenset({"gpu.launch_func"})
 
 
 def _has_large_vectors(op: Operation) -> bool:
@@ -44,27 +45,11 @@ def _with_callees(function: Operation, program: Program) -> list[Operation] | No
     return found
 
 
-def _launchers(kernel: Operation, module: Operation, program: Program) -> Iterator[Operation]:
+def _launchers(kernel: Operation, module: Operation, program: Program) -> list[Operation]:
     """They may give its block size."""
-    if module.parent and is_kernel(kernel) and "gpu.container_module" in module.parent.attributes:
-        program.reads.add(module.parent)
-        for host in filter(is_function, module.parent.children()):
-            if any(program.symbol(op, "kernel") is kernel for op in program.ops_named(host, _LAUNCHES)):
-                yield host
-
-
-def _excerpt(module: Operation, members: Sequence[Operation], neighbours: Sequence[Operation]) -> Operation:
-    """A copy of the module with only these members, inside copies of the ops around it that hold nothing else."""
-    around = (module, *module.ancestors())
-    cloner = Cloner(has_body=lambda op: op not in around)
-    inner = [cloner.op(op) for op in members]
-    for outer in around:
-        copy = cloner.op(outer)
-        copy.regions[0].set_blocks([block := ir.Block()])
-        for op in inner:
-            block.insert(op)
-        inner = [copy, *(cloner.op(op) for op in neighbours if outer is module)]
-    return cloner.ops[module]
+    is_launched = module.parent and "gpu.container_module" in module.parent.attributes and is_kernel(kernel, program)
+    launches = sites_in(module.parent, program).get(kernel, ()) if is_launched else ()
+    return [host for host in dict.fromkeys(map(unit_of, launches)) if is_function(host)]
 
 
 def _belongs_to(op: Operation, functions: Sequence[Operation], program: Program) -> bool:
@@ -104,8 +89,10 @@ def refusal_in(
         return None
     program.reads.update(around)
     members = [op for op in module.children() if _belongs_to(op, functions, program)]
+    copy = Cloner().op
+    excerpt = holding(module, map(copy, members), map(copy, _launchers(function, module, program)))
     try:
-        serialize(finish_spirv(_excerpt(module, members, [*_launchers(function, module, program)]), chips))
+        serialize(finish_spirv(excerpt, chips))
     except PassError as error:
         if (culprit := _blamed(function, members, error.op)) and not _lacks_a_capability(culprit):
             return culprit, error.reason

@@ -1,9 +1,9 @@
 """shuffle-width and ballot-width"""
 
 from mlir_lens import ir
-from mlir_lens.checks.gpu.chips import chips_at, on_each
-from mlir_lens.checks.gpu.hazards import Hazard, Remark, Repair, replacing
-from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
+from mlir_lens.analysis.targets import targets_at
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
+from mlir_lens.checks.gpu.hazards import Hazard, Remark, Repair, on_each, replacing
 from mlir_lens.ir import Operation, Value
 from mlir_lens.targets import Chip, Vendor
 
@@ -20,9 +20,9 @@ def _origin(value: Value, number: int) -> Remark:
     return value, f"'{value.name}' is {number}"
 
 
-def _narrowing(width: Value, lanes: int, scene: Scene) -> tuple[Repair, ...]:
+def _narrowing(width: Value, lanes: int, analyses: Analyses) -> tuple[Repair, ...]:
     """Of a constant that is nothing but the width of shuffles."""
-    constant = scene.program.definition(width)
+    constant = analyses.program.definition(width)
     if constant is None or not constant.has_trait("ConstantLike"):
         return ()
     if any(user.name != "gpu.shuffle" or width in user.operands[:2] for user in width._users):
@@ -32,24 +32,24 @@ def _narrowing(width: Value, lanes: int, scene: Scene) -> tuple[Repair, ...]:
 
 
 @warns("gpu.shuffle")
-def width_and_offset_fit(op: Operation, scene: Scene) -> Hazards:
-    chips, (_, offset_value, width_value) = scene.chips, op.operands
-    offset, width = scene.ranges.constant(offset_value), scene.ranges.constant(width_value)
+def width_and_offset_fit(op: Operation, analyses: Analyses) -> Hazards:
+    targets, (_, offset_value, width_value) = analyses.targets, op.operands
+    offset, width = analyses.ranges.constant(offset_value), analyses.ranges.constant(width_value)
     if width is not None:
         origin = _origin(width_value, width)
         if width <= 0:
             yield Hazard(SHUFFLE_WIDTH, op, f"a width of {width} leaves no lane to take part", (origin,))
             return
-        if narrow := chips.failing(lambda chip: width > chip.subgroup_size):
+        if narrow := targets.failing(lambda chip: width > chip.subgroup_size):
             message = f"a width of {width} is above the subgroup size: {on_each(narrow, _lanes)}"
-            repairs = _narrowing(width_value, min(map(_lanes, narrow)), scene)
-            yield Hazard(SHUFFLE_WIDTH, op, message, (origin, chips.note(op)), repairs)
+            repairs = _narrowing(width_value, min(map(_lanes, narrow)), analyses)
+            yield Hazard(SHUFFLE_WIDTH, op, message, (origin, targets.note(op)), repairs)
             return
         if width.bit_count() > 1 and (
-            amd := chips.failing(lambda chip: chip.vendor is Vendor.AMD or width > _lanes(chip))
+            amd := targets.failing(lambda chip: chip.vendor is Vendor.AMD or width > _lanes(chip))
         ):
             message = f"a width of {width} is no power of two, which it must be on {amd[-1].name}"
-            yield Hazard(SHUFFLE_WIDTH, op, message, (origin, chips.note(op)))
+            yield Hazard(SHUFFLE_WIDTH, op, message, (origin, targets.note(op)))
             return
     if offset is None:
         return
@@ -57,33 +57,33 @@ def width_and_offset_fit(op: Operation, scene: Scene) -> Hazards:
         allowed = f"be from 0 to {width - 1}" if width else "not be negative"
         message = f"an offset of {offset} is out of range: it must {allowed}"
         yield Hazard(SHUFFLE_WIDTH, op, message, (_origin(offset_value, offset),))
-    elif width is None and (narrow := chips.failing(lambda chip: offset >= chip.subgroup_size)):
+    elif width is None and (narrow := targets.failing(lambda chip: offset >= chip.subgroup_size)):
         message = f"an offset of {offset} is out of range: the subgroup size is {on_each(narrow, _lanes)}"
-        yield Hazard(SHUFFLE_WIDTH, op, message, (_origin(offset_value, offset), chips.note(op)))
+        yield Hazard(SHUFFLE_WIDTH, op, message, (_origin(offset_value, offset), targets.note(op)))
 
 
 @warns("gpu.rotate")
-def width_fits(op: Operation, scene: Scene) -> Hazards:
+def width_fits(op: Operation, analyses: Analyses) -> Hazards:
     width = op.integer("width")
-    if narrow := scene.chips.failing(lambda chip: width > chip.subgroup_size):
+    if narrow := analyses.targets.failing(lambda chip: width > chip.subgroup_size):
         message = f"a width of {width} is above the subgroup size: {on_each(narrow, _lanes)}"
-        yield Hazard(SHUFFLE_WIDTH, op, message, (scene.chips.note(op),))
+        yield Hazard(SHUFFLE_WIDTH, op, message, (analyses.targets.note(op),))
 
 
 @warns("nvvm.shfl.sync")
-def offset_is_in_the_warp(op: Operation, scene: Scene) -> Hazards:
+def offset_is_in_the_warp(op: Operation, analyses: Analyses) -> Hazards:
     """The lane of an `idx` shuffle is meant to wrap around."""
-    offset = scene.ranges.constant(value := op.operand("offset"))
+    offset = analyses.ranges.constant(value := op.operand("offset"))
     if offset is not None and not 0 <= offset < _WARP and op.enum("kind") != "idx":
         message = f"an offset of {offset} is out of range: it must be from 0 to {_WARP - 1}"
         yield Hazard(SHUFFLE_WIDTH, op, message, (_origin(value, offset),))
 
 
 @warns("gpu.ballot", "rocdl.ballot")
-def has_a_bit_for_each_lane(op: Operation, scene: Scene) -> Hazards:
-    chips = scene.chips if op.name == "gpu.ballot" else chips_at(op, scene.choice, [Vendor.AMD])
+def has_a_bit_for_each_lane(op: Operation, analyses: Analyses) -> Hazards:
+    targets = analyses.targets if op.name == "gpu.ballot" else targets_at(op, analyses.choice, likely=[Vendor.AMD])
     bits = op.result.typed(ir.IntegerType).width
-    if wide := chips.failing(lambda chip: bits < chip.subgroup_size):
+    if wide := targets.failing(lambda chip: bits < chip.subgroup_size):
         message = (
             f"an i{bits} has no bit for the votes of lanes {bits} and up: the subgroup size is {on_each(wide, _lanes)}"
         )
@@ -91,4 +91,4 @@ def has_a_bit_for_each_lane(op: Operation, scene: Scene) -> Hazards:
         widening = Repair(
             f"Change the result type to {wanted}", op, replacing(rf"(?<![%\w])i{bits}\b(?!.*\bi{bits}\b)", wanted)
         )
-        yield Hazard(BALLOT_WIDTH, op, message, (chips.note(op),), () if op.result._users else (widening,))
+        yield Hazard(BALLOT_WIDTH, op, message, (targets.note(op),), () if op.result._users else (widening,))

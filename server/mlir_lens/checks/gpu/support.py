@@ -2,9 +2,9 @@
 
 from mlir_lens import ir
 from mlir_lens.backends.requirements import chip_complaint, version_complaint
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
 from mlir_lens.checks.gpu.hazards import Hazard
-from mlir_lens.checks.gpu.launches import chips_of_launch
-from mlir_lens.checks.gpu.scene import Hazards, Scene, warns
+from mlir_lens.checks.gpu.launches import targets_of_launch
 from mlir_lens.dialects.gpu.launch import has_clusters
 from mlir_lens.ir import Operation
 from mlir_lens.targets import Chip, Vendor
@@ -35,25 +35,25 @@ def complaint_about(op: Operation, chip: Chip) -> str | None:
 
 
 @warns("gpu", *VENDORS)
-def runs_on_the_chip(op: Operation, scene: Scene) -> Hazards:
+def runs_on_the_chip(op: Operation, analyses: Analyses) -> Hazards:
     """With no chip named, an op that only some chips have is itself the best evidence of the chip."""
-    chips = chips_of_launch(op, scene)
-    for chip in chips.all if chips.are_named else ():
+    targets = targets_of_launch(op, analyses)
+    for chip in targets.chips if targets.are_named else ():
         if complaint := complaint_about(op, chip):
-            yield Hazard(CODE, op, f"'{op.name}' {complaint}", (chips.note(op),))
+            yield Hazard(CODE, op, f"'{op.name}' {complaint}", (targets.note(op),))
             return
 
 
 @warns("gpu.module")
-def has_possible_features(op: Operation, scene: Scene) -> Hazards:
-    for target in scene.chips.targets.unknown:
+def has_possible_features(op: Operation, analyses: Analyses) -> Hazards:
+    for target in analyses.targets.unknown:
         if target.is_impossible:
             yield Hazard(CODE, op, target.reason, ())
 
 
 @warns("gpu.module", "gpu.launch")
-def can_be_emitted(op: Operation, scene: Scene) -> Hazards:
-    if scene.chips.targets.chosen_by == "--target":
+def can_be_emitted(op: Operation, analyses: Analyses) -> Hazards:
+    if analyses.targets.chosen_by == "--target":
         from mlir_lens.checks.gpu.compiling import what_emit_refuses  # it loads the lowerings and the backends
 
-        yield from what_emit_refuses(op, scene)
+        yield from what_emit_refuses(op, analyses)

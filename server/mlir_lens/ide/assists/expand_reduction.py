@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from functools import partial
 from math import prod
 
+from mlir_lens.analysis.kernels import known_sizes
 from mlir_lens.analysis.targets import ChipChoice, targets_at
+from mlir_lens.analysis.uniformity.convergence import is_run_by_all
 from mlir_lens.ide.assists.transformation import Place, Transformation
 from mlir_lens.ir import Operation
-from mlir_lens.passes.conversions.gpu_common.ids import known_sizes
 from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_rewrites import all_reduce, subgroup_reduce
 from mlir_lens.passes.transforms.gpu_rewrites.blocks import simplify_blocks
-from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_run_by_all
 
 _NARROWEST = 32
 """Of NVIDIA's and AMD's subgroups. A block of just that size is one whole group on any of their chips."""

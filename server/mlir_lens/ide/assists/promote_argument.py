@@ -7,9 +7,8 @@ from math import prod
 from mlir_lens import ir
 from mlir_lens.analysis.aliasing import Callers, is_buffer, may_alias, views_of
 from mlir_lens.analysis.effects import READ, own_accesses
-from mlir_lens.dialects.common.values import constant_integer
-from mlir_lens.dialects.gpu.functions import is_kernel, parameters_of
-from mlir_lens.dialects.gpu.launch import size_operands
+from mlir_lens.analysis.kernels import constant_sizes, is_kernel, known_sizes
+from mlir_lens.dialects.gpu.functions import parameters_of
 from mlir_lens.ide.assists.callers import callers_in
 from mlir_lens.ide.assists.transformation import Place, Transformation
 from mlir_lens.ide.entities import occurrence_at
@@ -54,13 +53,9 @@ def _writers(buffer: Value) -> Iterator[Operation]:
 
 
 def _runs_in_one_block(kernel: Operation, callers: Callers) -> bool:
-    if grid := kernel.optional_attr("known_grid_size", ir.DenseArrayAttr):
-        return prod(grid.values) == 1
-    launches = callers(kernel)
-    return bool(launches) and all(
-        launch.name == "gpu.launch_func" and all(constant_integer(size) == 1 for size in size_operands(launch, "grid"))
-        for launch in launches
-    )
+    if grid := known_sizes(kernel, "grid"):
+        return prod(grid) == 1
+    return {constant_sizes(launch, "grid") for launch in callers(kernel)} == {(1, 1, 1)}
 
 
 def _buffers_reached_by(kernel: Operation) -> Iterator[Value]:

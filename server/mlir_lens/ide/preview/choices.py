@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from mlir_lens.backends.units import DIALECTS, vendor_of
+from mlir_lens.analysis.vendors import vendor_of
+from mlir_lens.backends.units import DIALECTS
 from mlir_lens.document import Document
 from mlir_lens.ide.preview.generation import ASSEMBLY_VIEWS, CODE_TITLES
 from mlir_lens.ide.preview.run_lines import run_lines

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlir_lens import ir
-from mlir_lens.analysis.targets import declared_targets, target_attributes
-from mlir_lens.backends.units import is_entry_point, vendor_of
-from mlir_lens.dialects.gpu.functions import is_kernel
+from mlir_lens.analysis.kernels import is_kernel
+from mlir_lens.analysis.targets import declared_targets, spirv_target_at
+from mlir_lens.analysis.vendors import first_vendor_of
+from mlir_lens.backends.units import is_entry_point
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.problems import span_of
 from mlir_lens.ide.lowerings import op_at
@@ -17,7 +17,6 @@ from mlir_lens.text.edits import Span
 _LOWERED = "llvm.func"
 _FUNCTIONS = ("gpu.func", "func.func", _LOWERED)
 _MODULE = "gpu.module"
-_SPIRV_MARKS = ("spirv.target_env", "spirv.entry_point_abi")
 
 
 class Subject(NamedTuple):
@@ -50,7 +49,7 @@ class Subject(NamedTuple):
         """A shader counts as one."""
         if self.is_lowered:
             return is_entry_point(self.op)
-        return not self.is_module and (is_kernel(self.op) or self.op.attributes.get("gpu.kernel") is ir.UNIT)
+        return not self.is_module and is_kernel(self.op)
 
     @property
     def is_for_spirv(self) -> bool:
@@ -58,14 +57,12 @@ class Subject(NamedTuple):
         module = self.module and self.module.op
         if any(declared_targets(module)):
             return False
-        holders = (self.op, *self.op.ancestors())
-        stated = (*target_attributes(module), *(each for op in holders for each in op.attributes.values()))
-        return any(ir.is_dialect_attr(each, name) for each in stated for name in _SPIRV_MARKS)
+        return "spirv.entry_point_abi" in self.op.attributes or spirv_target_at(self.op) is not None
 
     @property
     def vendor(self) -> Vendor | None:
         """The one whose ops it holds."""
-        return next(filter(None, map(vendor_of, self.op.walk())), None)
+        return first_vendor_of(self.op.walk())
 
     @property
     def module(self) -> "Subject | None":

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from mlir_lens.analysis.calls import kernels_launched_by
+from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, entry_point_abi
 from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt
@@ -15,7 +17,7 @@ from mlir_lens.passes.lowering import TARGET_TITLES, lowering_to
 from mlir_lens.passes.transforms import gpu_outlining
 from mlir_lens.simulator.comparing import Reference, outcome_of
 from mlir_lens.simulator.faults import CannotRun, Fault, UsageError
-from mlir_lens.simulator.kernels import functions_in, is_kernel, kernels_launched_by, stated_block_size
+from mlir_lens.simulator.kernels import functions_in, stated_block_size
 from mlir_lens.simulator.options import Options
 from mlir_lens.simulator.running import Simulation
 from mlir_lens.targets import Chip, Vendor, chip_named

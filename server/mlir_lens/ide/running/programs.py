@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mlir_lens.analysis.calls import kernels_launched_by
+from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.targets import ChipChoice, targets_at
+from mlir_lens.analysis.vendors import likely_vendors
 from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.simulator.faults import Fault, UsageError
-from mlir_lens.simulator.kernels import functions_in, is_entry, is_kernel, kernels_launched_by
+from mlir_lens.simulator.kernels import functions_in, is_entry
 from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.targets import DEFAULT_CHIPS, Chip, Vendor
-from mlir_lens.targets.features import VENDORS
 from mlir_lens.text.diagnostics import Diagnostic, Note
 from mlir_lens.text.edits import Span
 
@@ -56,8 +58,8 @@ class Program(NamedTuple):
     def chip(self, choice: ChipChoice) -> Chip:
         """The first one of the first kernel. Code that is lowered already runs on its own vendor's. Raises `Fault`."""
         kernel = next(kernels_launched_by(self.function), self.function)
-        marks = {name.partition(".")[0] for name in kernel.attributes} | {op.kind.dialect for op in kernel.walk()}
-        vendor = next((vendor for dialect, vendor in VENDORS.items() if dialect in marks), None)
+        vendors = likely_vendors(kernel, {op.kind.dialect for op in kernel.walk()})
+        vendor = next((each for each in Vendor if each in vendors), None)
         try:
             return next(iter(known_chips(targets_at(kernel, choice, vendor))), DEFAULT_CHIPS[Vendor.NVIDIA])
         except PassError as error:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from mlir_lens import ir
+from mlir_lens.analysis.calls import callee_of, run_by
 from mlir_lens.dialects.spirv import types
 from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Block, Operation, Type, Value
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.transforms.spirv_calls import callee_of, run_by
 from mlir_lens.passes.transforms.spirv_lower_abi_attrs import interface_abis, variable_type
 from mlir_lens.passes.transforms.spirv_requirements import chosen_pointers, passed_pointers
 

@@ -1,10 +1,7 @@
 """The ops that read a thread's place in its launch from a register, and the ranges that these are known to have."""
 
-from collections.abc import Sequence
-
 from mlir_lens import ir
-from mlir_lens.dialects.common.values import constant_integer
-from mlir_lens.dialects.gpu.launch import size_operands
+from mlir_lens.analysis.kernels import known_sizes
 from mlir_lens.ir import Attribute, Operation, Value
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
@@ -19,19 +16,6 @@ _BOUNDED_BY = {
     "gpu.cluster_block_id": "cluster",
     "gpu.cluster_dim_blocks": "cluster",
 }
-
-
-def known_sizes(op: Operation, level: str) -> Sequence[int] | None:
-    """Of the `block`, `grid` or `cluster` that runs `op`, in x, y and z."""
-    if (owner := op.enclosing("gpu.launch", "FunctionOpInterface")) is None or owner.is_opaque:
-        return None
-    if owner.name == "gpu.launch":
-        sizes = [size for size in map(constant_integer, size_operands(owner, level)) if size is not None]
-        return sizes if len(sizes) == 3 and max(sizes) <= _LARGEST_I32 else None
-    name = f"known_{level}_size"
-    stated = owner.optional_attr(name, ir.DenseArrayAttr) if owner.name == "gpu.func" else None
-    stated = stated or owner.optional_attr(f"gpu.{name}", ir.DenseArrayAttr)
-    return stated.values if stated and len(stated.values) == 3 else None
 
 
 def _upper_bound(op: Operation) -> int | None:

@@ -6,15 +6,15 @@ from functools import cached_property
 from math import prod
 
 from mlir_lens import ir
+from mlir_lens.analysis.kernels import known_sizes
+from mlir_lens.analysis.uniformity.convergence import is_run_by_all
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.gpu.group_ops import cluster_size
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
-from mlir_lens.passes.conversions.gpu_common.ids import known_sizes
 from mlir_lens.passes.conversions.to_llvm.elementwise import require_llvm_floats
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
-from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_run_by_all
 from mlir_lens.passes.transforms.gpu_rewrites.subgroup_reduce import butterfly_offsets
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from mlir_lens import ir
+from mlir_lens.analysis.uniformity.convergence import is_run_by_all
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.gpu.group_ops import cluster_size, cluster_stride
 from mlir_lens.dialects.llvm import types as llvm
@@ -14,7 +15,6 @@ from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.words import from_words, to_words
 from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
 from mlir_lens.passes.patterns import Patterns, Refusal
-from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_run_by_all
 from mlir_lens.targets import features
 
 patterns = Patterns[NvvmConverter]()

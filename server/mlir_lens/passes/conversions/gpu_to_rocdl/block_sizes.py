@@ -3,9 +3,11 @@
 from math import prod
 
 from mlir_lens import ir
+from mlir_lens.analysis.calls import sites_in
+from mlir_lens.analysis.kernels import constant_sizes
+from mlir_lens.analysis.program import Program
 from mlir_lens.dialects.gpu.functions import is_kernel
 from mlir_lens.ir import Operation
-from mlir_lens.passes.transforms.gpu_rewrites.launches import launched_blocks
 from mlir_lens.targets import MOST_THREADS
 from mlir_lens.targets.limits import FLAT_SIZES, MOST_FLAT_SIZE, UNSTATED_AMD_BLOCK
 
@@ -21,8 +23,11 @@ def state_block_sizes(root: Operation) -> None:
             # LLVM wants the number of threads beside a required block size, as a least and a most.
             threads = prod(sizes.values)
             function.set_attribute(FLAT_SIZES, ir.StringAttr(f"{threads},{threads}"))
-    for kernel, count in launched_blocks(set(filter(_has_any_size, functions))):
-        if count is None or count > UNSTATED_AMD_BLOCK:
+    unsized = list(filter(_has_any_size, functions))
+    launches = sites_in(module.parent, Program()) if unsized and (module := unsized[0].parent) else {}
+    for kernel in unsized:
+        blocks = (constant_sizes(launch, "block") for launch in launches.get(kernel, ()))
+        if not all(block and 0 < prod(block) <= UNSTATED_AMD_BLOCK for block in blocks):
             allow_any_block(kernel)
 
 

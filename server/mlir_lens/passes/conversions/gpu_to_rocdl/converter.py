@@ -6,9 +6,9 @@ from math import prod
 from typing import ClassVar
 
 from mlir_lens import ir
+from mlir_lens.analysis.kernels import known_sizes
 from mlir_lens.ir import Operation, Type
 from mlir_lens.passes.conversions.amdgpu_to_rocdl import AmdConverter
-from mlir_lens.passes.conversions.gpu_common.ids import known_sizes
 from mlir_lens.passes.conversions.gpu_to_rocdl.block_sizes import REQUIRED_SIZE, state_block_sizes
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.transforms.gpu_rewrites.all_reduce import shuffle_widths

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mlir_lens import ir
+from mlir_lens.analysis.kernels import constant_sizes, known_sizes
 from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.spirv.attributes import (
@@ -94,12 +95,8 @@ def needed_target(root: Operation, generous: TargetEnvAttr) -> TargetEnvAttr:
 
 
 def _proven_size(kernel: Operation, launches: Sequence[Operation], target: TargetEnvAttr) -> Sequence[int] | None:
-    for name in ("known_block_size", "gpu.known_block_size"):
-        if known := kernel.optional_attr(name, ir.DenseArrayAttr):
-            return known.values
-    launched = {tuple(constant_integer(op.operand(f"blockSize{axis}")) for axis in "XYZ") for op in launches}
-    sizes = [size for each in launched for size in each if size is not None]
-    if len(launched) == 1 and len(sizes) == 3:
+    launched = {constant_sizes(launch, "block") for launch in launches}
+    if sizes := known_sizes(kernel, "block") or (len(launched) == 1 and next(iter(launched))):
         return sizes
     if launches and "Kernel" not in target.triple.capabilities:
         fault = "different block sizes" if len(launched) > 1 else "a block size that is not a constant"

@@ -1,12 +1,12 @@
 """A thread's place in its launch, read from built-in variables."""
 
 from mlir_lens import ir
+from mlir_lens.analysis.calls import run_by
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI
 from mlir_lens.ir import Operation, Type, Value, symbols
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
 from mlir_lens.passes.patterns import Patterns, Refusal
-from mlir_lens.passes.transforms.spirv_calls import run_by
 
 patterns = Patterns[SpirvConverter]()
 

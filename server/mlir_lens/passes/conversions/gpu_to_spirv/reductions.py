@@ -3,9 +3,9 @@
 from math import nan, prod
 
 from mlir_lens import ir
+from mlir_lens.analysis.uniformity.convergence import is_run_by_all
 from mlir_lens.dialects.gpu.group_ops import cluster_size, cluster_stride
 from mlir_lens.dialects.gpu.types import address_space
-from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI
 from mlir_lens.ir import Block, Operation, Region, Value
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.gpu_to_spirv.ids import read_built_in, workgroup_size
@@ -14,7 +14,6 @@ from mlir_lens.passes.conversions.to_spirv.control_flow import only_if
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
-from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_run_by_all
 
 patterns = Patterns[SpirvConverter]()
 
@@ -140,17 +139,11 @@ def _combine(op: Operation, left: Value, right: Value, build: SpirvConverter) ->
     return result
 
 
-def _starts_an_entry_point(op: Operation) -> bool:
-    """Whether it is in the first block of a kernel whose header has been lowered already."""
-    function = op.parent
-    return function is not None and ENTRY_POINT_ABI in function.attributes and op.block is function.regions[0].entry
-
-
 def _through_memory(op: Operation, build: SpirvConverter) -> Value:
     """Each share goes to workgroup memory, and then every thread combines them all."""
     if len(op.regions[0].blocks) > 1:
         raise Refusal("its body must be one block, since SPIR-V needs structured control flow")
-    if not (is_run_by_all(op) or _starts_an_entry_point(op)):
+    if not is_run_by_all(op):
         raise Refusal("its lowering has barriers, which every thread must reach; mark it 'uniform' if they all do")
     type, sizes = op.result.type, workgroup_size(op, build)
     if op.regions[0].blocks and not sizes:

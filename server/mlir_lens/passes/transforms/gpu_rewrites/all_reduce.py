@@ -8,6 +8,9 @@ import math
 from collections.abc import Callable, Sequence
 
 from mlir_lens import ir
+from mlir_lens.analysis.control_flow import is_in_a_loop
+from mlir_lens.analysis.kernels import known_sizes
+from mlir_lens.analysis.uniformity.convergence import is_run_by_all
 from mlir_lens.ir import Block, Operation, Value
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.builder import HINT
@@ -15,7 +18,6 @@ from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_rewrites.buffers import add_workgroup_buffer
 from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
-from mlir_lens.passes.transforms.gpu_rewrites.convergence import is_in_a_loop, is_run_by_all
 from mlir_lens.passes.transforms.gpu_rewrites.ids import read_id
 from mlir_lens.passes.transforms.gpu_rewrites.shuffles import shuffle
 
@@ -97,10 +99,8 @@ class _Expansion:
 
     def _totals_may_differ(self) -> bool:
         """Unless the groups are a power of two in number, only the first lane's is whole. mlir-opt stores them all."""
-        kernel = self._op.parent
-        assert kernel
-        known = kernel.optional_attr("known_block_size", ir.DenseArrayAttr)
-        return known is None or _has_odd_groups(math.prod(known.values))
+        known = known_sizes(self._op, "block")
+        return known is None or _has_odd_groups(math.prod(known))
 
     def _place_in_block(self) -> tuple[Value, Value]:
         """The thread's linear id, and the number of threads."""

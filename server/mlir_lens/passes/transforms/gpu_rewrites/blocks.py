@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
 from mlir_lens.ir import Block, Operation, Region, Value
+from mlir_lens.ir.dominance import postorder
 from mlir_lens.passes.edges import Edge, edges_by_target
 from mlir_lens.passes.rewriter import is_named
-from mlir_lens.passes.transforms.gpu_rewrites.convergence import reachable
 
 
 def simplify_blocks(root: Operation, *, is_in_place: bool) -> bool:
@@ -14,7 +14,7 @@ def simplify_blocks(root: Operation, *, is_in_place: bool) -> bool:
     has_changed = False
     for region in [region for op in root.walk() for region in op.regions if len(region.blocks) > 1]:
         if not is_in_place:
-            has_changed |= _erase(region, set(region.blocks) - reachable([region.entry]))
+            has_changed |= _erase(region, set(region.blocks).difference(postorder(region.entry)))
         while _merge_equal_blocks(region, is_in_place):
             has_changed = True
         has_changed |= _drop_repeated_arguments(region, is_in_place)

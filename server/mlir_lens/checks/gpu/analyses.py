@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterator
 from functools import cached_property
+from itertools import product
 
+from mlir_lens.analysis.blocks import blocks_running
+from mlir_lens.analysis.intervals import point
 from mlir_lens.analysis.program import Program, ops_in
 from mlir_lens.analysis.ranges import Ranges
-from mlir_lens.analysis.targets import ChipChoice
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.analysis.uniformity.analysis import Uniformity
-from mlir_lens.checks.gpu.chips import chips_at
 from mlir_lens.checks.gpu.hazards import Hazard
 from mlir_lens.ir import Operation
 from mlir_lens.targets import Vendor
@@ -15,11 +17,14 @@ from mlir_lens.verifier.rules import Rules
 
 Hazards = Iterator[Hazard]
 
-warns: Rules[Callable[[Operation, "Scene"], Hazards]] = Rules()
+_ANY_BLOCK = (128 * 1009, 1013, 1019)
+"""Stands for sizes that are not known. Its rows fill subgroups, and no constant in a program is likely to match it."""
+
+warns: Rules[Callable[[Operation, "Analyses"], Hazards]] = Rules()
 """By the name of an op, or of a dialect for all its ops. The op is valid."""
 
 
-class Scene:
+class Analyses:
     def __init__(
         self,
         unit: Operation,
@@ -30,10 +35,11 @@ class Scene:
     ) -> None:
         """Given a `gpu.launch_func`, it is about the kernel as that launches it."""
         self._unit, self.program, self.choice, self.vendors = unit, program, choice, vendors
-        self.chips = chips_at(unit, choice, vendors)
-        self.ranges = Ranges(program, self.chips.subgroup_sizes, launch=launch)
+        self.targets = targets_at(unit, choice, likely=vendors)
+        self.ranges = Ranges(program, self.targets.subgroup_sizes, launch=launch)
         self.reported: set[Hashable] = set()
         """For rules that say a thing only once in a function."""
+        self._by_size: dict[tuple[Operation, frozenset[int]], list[tuple[Ranges, Uniformity]]] = {}
 
     @cached_property
     def value_names(self) -> set[str]:
@@ -45,3 +51,14 @@ class Scene:
     @cached_property
     def uniformity(self) -> Uniformity:
         return Uniformity(self.program, self.ranges)
+
+    def for_each_size(self, home: Operation, widths: frozenset[int]) -> list[tuple[Ranges, Uniformity]]:
+        """A closer look for each size of block that may run it, with subgroups of each of these widths."""
+        if (home, widths) not in self._by_size:
+            blocks = (
+                [size or usual for size, usual in zip(block, _ANY_BLOCK, strict=True)]
+                for block in blocks_running(self.program, self.ranges, home)
+            )
+            each_ranges = [Ranges(self.program, point(width), block=block) for block, width in product(blocks, widths)]
+            self._by_size[home, widths] = [(ranges, Uniformity(self.program, ranges)) for ranges in each_ranges]
+        return self._by_size[home, widths]
