@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.analysis.program import Program, is_home
-from mlir_lens.dialects.common.functions import attributes_at
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.gpu.launch import size_operands
+from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Operation
 
 SHADER_STAGES = {
