@@ -49,6 +49,8 @@ def test_substitutions_that_double_each_other_stay_small():
     definitions = "".join(f"// DEFINE: %{{d{at + 1}}} = %{{d{at}}} %{{d{at}}}\n" for at in range(60))
 
     assert run_lines(definitions + "// RUN: mlir-opt -a %{d60}")[0].flags == ("a",)
+    commands = RunLines(definitions + "// RUN: mlir-opt -a %{d60}\n" * 1_000).commands
+    assert sum(len(each.expanded) for each in commands) < 1_100_000
 
 
 @pytest.mark.parametrize("start", ["/// RUN:", "\t// // RUN:", "//RUN:"])

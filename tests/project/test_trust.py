@@ -128,15 +128,16 @@ def test_a_ptxas_that_does_not_know_the_chip_gives_way_to_the_next(tmp_path, wor
     assert second.exists()
 
 
-def test_checking_for_a_target_runs_no_ptxas_of_the_folder_that_it_is_given(tmp_path, work, monkeypatch):
+@pytest.mark.parametrize("flags", [[], ["--fix"]])
+def test_checking_for_a_target_runs_no_ptxas_of_the_folder_that_it_is_given(tmp_path, work, monkeypatch, flags):
     mark = script(tmp_path / "theirs/cuda/bin/ptxas", "exit 1")
     (tmp_path / "theirs/tests").mkdir()
     text = LOWERED.replace(" [TARGET]", "").replace("llvm.return", "nvvm.barrier0\nllvm.return")
     (tmp_path / "theirs/tests/k.mlir").write_text(text)
     monkeypatch.setenv("CUDA_HOME", str(tmp_path / "theirs/cuda"))
-    mlir_lens("check", "../theirs", "--target", "sm_80").checked()
+    mlir_lens("check", "../theirs", "--target", "sm_80", *flags).checked()
     assert not mark.exists()
-    mlir_lens("check", "../theirs", "--target", "sm_80", "--trust")
+    mlir_lens("check", "../theirs", "--target", "sm_80", "--trust", *flags)
     assert mark.exists()
 
 

@@ -18,8 +18,8 @@ _QUIET_FLAG = re.compile(
     r"|mlir-[\w-]+|emit-bytecode[\w-]*)(?:=|$)"
 )
 """Those with which mlir-opt reports nothing more than without."""
-_LONGEST_COMMAND = 100_000
-"""Substitutions that double each other could otherwise fill the memory."""
+_MOST_EXPANDED = 1_000_000
+"""Characters that all the substitutions of a file may go through. Some that double each other would fill the memory."""
 
 
 class Directive(NamedTuple):
@@ -84,7 +84,7 @@ class RunLines:
         """As in lit, the latest definition is substituted first, so it can use the earlier ones."""
         commands: list[Command] = []
         definitions: dict[str, str] = {}
-        first = 0
+        first, room = 0, _MOST_EXPANDED
         for end, directive in enumerate(self.directives, 1):
             if directive.is_continued and end < len(self.directives):
                 continue
@@ -95,8 +95,9 @@ class RunLines:
                 definitions[name.strip()] = value.strip()
                 continue
             for name, value in reversed(definitions.items()):
-                if len(expanded) + expanded.count(name) * len(value) <= _LONGEST_COMMAND:
-                    expanded = expanded.replace(name, value)
+                if (room := room - 1 - len(expanded) - expanded.count(name) * len(value)) < 0:
+                    break
+                expanded = expanded.replace(name, value)
             commands.append(Command(written, expanded))
         return commands
 

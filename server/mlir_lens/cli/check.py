@@ -40,10 +40,9 @@ def _crashed(path: str, format: str, cause: str = "the process that checked it d
 def _fix(file: File, path: str, fixed_in: Sequence[str]) -> str:
     """Returns a remark."""
     from mlir_lens.document.rewriting.attempts import CannotRewrite  # not needed otherwise, and start-up time counts
-    from mlir_lens.ide.fixes import fixed
 
     try:
-        mended = fixed(file.document)
+        mended = file.fixed()
     except CannotRewrite as refusal:
         line, column = file.document.buffer.position(refusal.span.start)
         raise FileError(path, str(refusal), (line + 1, column + 1)) from None

@@ -50,10 +50,17 @@ class File:
         with reading_from(self.name, self.document.buffer, chunk.start), acting_with(trust or self.configuration.trust):
             yield
 
+    def fixed(self) -> Document:
+        """With the certain fixes made; its own document where there are none. Raises `CannotRewrite`."""
+        from mlir_lens.ide.fixes import fixed  # not needed otherwise, and start-up time counts
+
+        with acting_with(self.configuration.trust):  # a forced chip may have ptxas run
+            return fixed(self.document)
+
     def check(self) -> list[Diagnostic]:
         """All that we and the project's compiler have to say, however long it takes."""
         self.document.is_thorough = True
-        with acting_with(self.configuration.trust):  # a forced chip may have ptxas run
+        with acting_with(self.configuration.trust):
             ours = self.document.diagnostics()
         if self.project.compiler is None:
             return ours
