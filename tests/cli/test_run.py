@@ -147,3 +147,9 @@ def test_without_numpy_it_says_what_to_install():
     code = "import sys; sys.modules['numpy'] = None; from mlir_lens.cli import main; sys.exit(main())"
     run = subprocess.run([sys.executable, "-c", code, "run", SCAN], capture_output=True, text=True, check=False)
     assert (run.returncode, 'pip install "numpy>=' in run.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("shape", ["", "@4"])
+def test_a_file_that_the_user_names_may_lie_anywhere(tmp_path, shape):
+    np.save(tmp_path / "a@b.npy", np.arange(4, dtype=np.float32))
+    assert scale(f"{tmp_path / 'a@b.npy'}{shape}", "2").checked() == "data = [0.0, 2.0, 4.0, 6.0]\n"

@@ -1,11 +1,20 @@
 """The ops that give a thread its place."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation
+
+SOURCE_LANE: dict[str | None, Callable[[int, int], int]] = {
+    "xor": lambda lane, offset: lane ^ offset,
+    "up": lambda lane, offset: lane - offset,
+    "down": lambda lane, offset: lane + offset,
+    "idx": lambda lane, offset: offset,
+}
+"""By the mode of a shuffle: the lane that a lane reads from."""
 
 
 class Id(Enum):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mlir_lens.analysis.targets import ChipChoice, targets_at
+from mlir_lens.analysis.threads import SOURCE_LANE
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.ide.markdown import code_block, paragraphs
 from mlir_lens.ir import Operation, Value
@@ -13,12 +14,6 @@ from mlir_lens.verifier import verify
 _WARP = 32
 _MOST_LANES = 128
 _LANES_A_ROW = 16
-_SOURCES: dict[str | None, Callable[[int, int], int]] = {
-    "xor": lambda lane, offset: lane ^ offset,
-    "up": lambda lane, offset: lane - offset,
-    "down": lambda lane, offset: lane + offset,
-    "idx": lambda lane, offset: offset,
-}
 _SPIRV_MODES = {f"spirv.GroupNonUniformShuffle{end}": end.lower() or "idx" for end in ("", "Up", "Down", "Xor")}
 
 
@@ -54,7 +49,7 @@ def _bits(value: Value) -> int | None:
 
 
 def _within(width: int, mode: str | None, offset: int) -> dict[int, int | None]:
-    sources = {lane: _SOURCES[mode](lane, offset) for lane in range(width if width <= _MOST_LANES else 0)}
+    sources = {lane: SOURCE_LANE[mode](lane, offset) for lane in range(width if width <= _MOST_LANES else 0)}
     return {lane: source if 0 <= source < width else None for lane, source in sources.items()}
 
 
@@ -91,7 +86,7 @@ def _nvvm_shuffle(op: Operation) -> _Pattern | None:
         first = lane & segment_mask
         bound = first | (packed % _WARP & ~segment_mask)
         index = first | (offset & ~segment_mask)
-        wanted = index if kind == "idx" else _SOURCES["xor" if kind == "bfly" else kind](lane, offset)
+        wanted = index if kind == "idx" else SOURCE_LANE["xor" if kind == "bfly" else kind](lane, offset)
         return wanted if (wanted >= bound if kind == "up" else wanted <= bound) else None
 
     sources = {lane: source(lane) for lane in lanes}

@@ -8,7 +8,7 @@ from mlir_lens import ir
 from mlir_lens.analysis import intervals, threads
 from mlir_lens.analysis.program import place_in_text
 from mlir_lens.analysis.ranges import ALWAYS_ENTERED, COUNTED_LOOPS, SELECTS, Guard, Ranges, Source, guards_of
-from mlir_lens.analysis.threads import Id, Register
+from mlir_lens.analysis.threads import SOURCE_LANE, Id, Register
 from mlir_lens.analysis.uniformity.behaviours import Behaviour, behaviour_of
 from mlir_lens.analysis.uniformity.control import RETURNS
 from mlir_lens.analysis.uniformity.divergence import Level
@@ -23,12 +23,6 @@ CODE = "undefined-lane"
 _MOST_USES = 100
 _MOST_LANES = 128
 _ACTS = re.compile(r".*\.(\w*[sS]tore|transfer_write|scatter|atomic_?rmw|printf|all_reduce|subgroup_reduce|if|assert)")
-_SOURCE_LANE: dict[str | None, Callable[[int, int], int]] = {
-    "xor": lambda lane, offset: lane ^ offset,
-    "up": lambda lane, offset: lane - offset,
-    "down": lambda lane, offset: lane + offset,
-    "idx": lambda lane, offset: offset,
-}
 
 
 class _Trail:
@@ -74,7 +68,7 @@ class _Trail:
         self.shuffles += 1
         if (offset := self._scene.ranges.constant(shuffle.operands[1])) is None:
             return 0
-        source_of = _SOURCE_LANE[shuffle.enum("mode")]
+        source_of = SOURCE_LANE[shuffle.enum("mode")]
         sources = (source_of(lane, offset) for lane in range(self._lanes))
         return sum(1 << lane for lane, source in enumerate(sources) if 0 <= source < self._lanes and mask >> source & 1)
 
