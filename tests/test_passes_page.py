@@ -5,7 +5,8 @@ import shlex
 
 import pytest
 
-from mlir_lens.ide.run_line_help import known_passes, options_of
+from mlir_lens.ide.run_line_help import options_of
+from mlir_lens.passes.registry import all_passes
 from tests.support import REPOSITORY, mlir_lens
 
 PAGE = REPOSITORY / "docs" / "passes.md"
@@ -23,7 +24,7 @@ def row(name, flag):
 
 
 def with_a_fresh_table(page):
-    return page.partition(HEADER)[0] + HEADER + "".join(row(*each) for each in sorted(known_passes().items()))
+    return page.partition(HEADER)[0] + HEADER + "".join(row(*each) for each in sorted(all_passes().items()))
 
 
 def test_the_table_is_the_registry():
@@ -32,7 +33,7 @@ def test_the_table_is_the_registry():
 
 
 def test_every_pass_says_what_it_does():
-    assert [name for name, flag in known_passes().items() if not flag.summary] == []
+    assert [name for name, flag in all_passes().items() if not flag.summary] == []
 
 
 def test_every_flag_is_described():

@@ -1,4 +1,4 @@
-"""gpu-module-to-binary. Importing this module registers the pass."""
+"""gpu-module-to-binary"""
 
 from dataclasses import dataclass, replace
 
@@ -6,7 +6,7 @@ from mlir_lens import ir
 from mlir_lens.ir import Attribute, DialectAttr, Operation
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 from mlir_lens.text.words import split_words
 
@@ -27,7 +27,7 @@ class Options:
     section: str = ""
 
 
-@registers_pass("gpu-module-to-binary", options=Options)
+@defines_pass("gpu-module-to-binary", options=Options)
 def module_to_binary(root: Operation, options: Options) -> None:
     """Replace each lowered gpu.module by a gpu.binary, with an object for each of its targets."""
     if options.format not in _FORMATS:

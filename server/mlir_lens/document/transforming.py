@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mlir_lens.backends import module_to_binary as module_to_binary  # registers its pass
 from mlir_lens.document.problems import fault_diagnostic, span_of
 from mlir_lens.ir import Operation
 from mlir_lens.passes.patterns import PassError

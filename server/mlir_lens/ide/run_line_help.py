@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple, get_origin
 
@@ -53,12 +53,6 @@ def _option(name: str, kind: object, default: object) -> Option:
         takes = "list" if get_origin(kind) is tuple else "integer" if kind is int else "text"
     spelled = ",".join(map(str, default)) if isinstance(default, tuple) else str(default)
     return Option(name, takes, spelled, choices)
-
-
-def known_passes() -> Mapping[str, Flag]:
-    from mlir_lens.document import transforming  # noqa: F401  # it registers a pass, and takes time to import
-
-    return all_passes()
 
 
 class _Place(NamedTuple):
@@ -115,7 +109,7 @@ def _name_at_start(text: str) -> str:
 
 
 def _options_at(place: _Place) -> dict[str, Option]:
-    flag = known_passes().get(place.pass_name)
+    flag = all_passes().get(place.pass_name)
     return {option.name: option for option in options_of(flag)} if flag else {}
 
 
@@ -132,7 +126,7 @@ def _candidates(place: _Place) -> Iterator[Completion]:
             Completion(name, Kind.KEY, each.takes.replace("`", "")) for name, each in _options_at(place).items()
         )
     else:
-        for name, flag in sorted(known_passes().items()):
+        for name, flag in sorted(all_passes().items()):
             yield Completion(name, Kind.PASS, f"{_noun(flag)} in mlir-lens", documentation=flag.summary)
         yield from (Completion(name, Kind.KEYWORD) for name in (_ANCHORS if place.in_pipeline else ["pass-pipeline"]))
 
@@ -154,7 +148,7 @@ def run_line_hover(document: Document, offset: int) -> Hover | None:
     if place.pass_name:
         option = _options_at(place).get(place.option or name)
         return option and Hover(span, paragraphs(str(option), f"An option of {code(place.pass_name)}."))
-    flag = known_passes().get(name)
+    flag = all_passes().get(name)
     return Hover(span, _described(flag)) if flag else None
 
 

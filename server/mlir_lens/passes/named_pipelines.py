@@ -9,7 +9,7 @@ from mlir_lens.passes.conversions.vector_to_llvm.building import extract, leadin
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import in_place, transfers
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import Patterns, Refusal
-from mlir_lens.passes.registry import PipelineError, Stage, registers_pass, registers_pipeline
+from mlir_lens.passes.registry import PipelineError, Stage, defines_pass, defines_pipeline
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.syntax.context import context_of
 from mlir_lens.targets import DEFAULT_CHIPS, UnknownChip, Vendor, chip_named
@@ -41,7 +41,7 @@ def print_vector(op: Operation, build: Rewriter) -> Operation:
     return build.op(op.name, punctuation=op.enum("punctuation"))
 
 
-@registers_pass("unroll-vectors")
+@defines_pass("unroll-vectors")
 def unroll_vectors(root: Operation, options: object) -> None:
     """Transfer vectors row by row and print them element by element, in place of convert-vector-to-scf."""
     apply_greedily(root, _unrolling, Rewriter(context_of(root), is_in_place=True))
@@ -116,7 +116,7 @@ def _host(options: _Options, binary_format: str) -> Iterator[Stage]:
     yield Stage("reconcile-unrealized-casts")
 
 
-@registers_pipeline("gpu-lower-to-nvvm-pipeline", options=NvvmOptions)
+@defines_pipeline("gpu-lower-to-nvvm-pipeline", options=NvvmOptions)
 def to_nvvm(options: NvvmOptions) -> Iterator[Stage]:
     """Compile the kernels for NVIDIA's GPUs, and lower the host code to the llvm dialect."""
     target = {
@@ -134,7 +134,7 @@ def to_nvvm(options: NvvmOptions) -> Iterator[Stage]:
     yield from _host(options, options.cubin_format)
 
 
-@registers_pipeline("gpu-lower-to-rocdl-pipeline", options=RocdlOptions)
+@defines_pipeline("gpu-lower-to-rocdl-pipeline", options=RocdlOptions)
 def to_rocdl(options: RocdlOptions) -> Iterator[Stage]:
     """Compile the kernels for AMD's GPUs, and lower the host code to the llvm dialect."""
     try:

@@ -26,7 +26,7 @@ class Step(NamedTuple):
         for name in self.nesting:
             anchors = [child for op in anchors for child in op.children() if _is_a(child, name)]
         for anchor in anchors:
-            self.pass_.run(anchor, self.options)
+            self.pass_(anchor, self.options)
 
 
 def option_values(steps: Iterable[Step]) -> frozenset[str]:

@@ -6,13 +6,14 @@ import pkgutil
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from types import MappingProxyType
-from typing import Any, NamedTuple, TypeVar, get_origin
+from typing import Any, NamedTuple, get_origin
 
 from mlir_lens.ir import Operation
 from mlir_lens.passes import conversions, transforms
 
-_Run = TypeVar("_Run", bound=Callable[..., None])
+_OTHER_MODULES = ("mlir_lens.passes.named_pipelines", "mlir_lens.backends.module_to_binary")
 _BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
 
 
@@ -32,9 +33,6 @@ class Stage(NamedTuple):
     options: Mapping[str, object] = MappingProxyType({})
     """By the names of their fields."""
     nesting: tuple[str, ...] = ()
-
-
-_Expand = TypeVar("_Expand", bound=Callable[..., Iterable[Stage]])
 
 
 @dataclass(frozen=True)
@@ -67,6 +65,9 @@ class Flag:
 class Pass(Flag):
     run: Callable[[Operation, Any], None]
 
+    def __call__(self, op: Operation, options: object = None) -> None:
+        self.run(op, options or self.options())
+
 
 @dataclass(frozen=True)
 class NamedPipeline(Flag):
@@ -79,40 +80,29 @@ def _option_value(type: Any, text: str) -> Any:
     return _BOOLEANS[text.lower()] if type is bool else type(text)
 
 
-_passes: dict[str, Pass | NamedPipeline] = {}
-
-
 def _summary(function: Callable[..., object]) -> str:
     return (function.__doc__ or "").strip().partition("\n")[0]
 
 
-def registers_pass(name: str, *, anchor: str | None = None, options: type = NoOptions) -> Callable[[_Run], _Run]:
-    """For `(op, options) -> None`, whose docstring is its summary.
+def defines_pass(
+    name: str, *, anchor: str | None = None, options: type = NoOptions
+) -> Callable[[Callable[[Operation, Any], None]], Pass]:
+    """Makes a `Pass` of `(op, options) -> None`, whose docstring is its summary.
 
     `options` is a dataclass of `bool`, `int`, `str`, `StrEnum` and `tuple[...]` fields that all have defaults.
     """
-
-    def register(run: _Run) -> _Run:
-        _passes[name] = Pass(name, _summary(run), anchor, options, run)
-        return run
-
-    return register
+    return lambda run: Pass(name, _summary(run), anchor, options, run)
 
 
-def registers_pipeline(name: str, *, options: type) -> Callable[[_Expand], _Expand]:
+def defines_pipeline(name: str, *, options: type) -> Callable[[Callable[[Any], Iterable[Stage]]], NamedPipeline]:
     """The same for `(options) -> stages`."""
-
-    def register(stages: _Expand) -> _Expand:
-        _passes[name] = NamedPipeline(name, _summary(stages), "builtin.module", options, stages)
-        return stages
-
-    return register
+    return lambda stages: NamedPipeline(name, _summary(stages), "builtin.module", options, stages)
 
 
 @cache
 def all_passes() -> Mapping[str, Pass | NamedPipeline]:
-    for package in (conversions, transforms):
-        for module in pkgutil.iter_modules(package.__path__):
-            importlib.import_module(f"{package.__name__}.{module.name}")
-    importlib.import_module(f"{__package__}.named_pipelines")
-    return _passes
+    """Those among the globals of each conversion and transform, and of `_OTHER_MODULES`."""
+    found = (pkgutil.iter_modules(package.__path__, f"{package.__name__}.") for package in (conversions, transforms))
+    modules = map(importlib.import_module, [*(module.name for module in chain(*found)), *_OTHER_MODULES])
+    values = (value for module in modules for value in vars(module).values())
+    return MappingProxyType({value.name: value for value in values if isinstance(value, Pass | NamedPipeline)})

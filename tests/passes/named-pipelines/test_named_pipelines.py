@@ -1,12 +1,14 @@
 """gpu-lower-to-nvvm-pipeline and gpu-lower-to-rocdl-pipeline."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 
 from mlir_lens.document import transforming  # noqa: F401  (registers gpu-module-to-binary)
 from mlir_lens.passes.pipeline import parse_pipeline, steps_from_flags
-from mlir_lens.passes.registry import PipelineError
+from mlir_lens.passes.registry import PipelineError, all_passes
 from tests.pass_cases import dataflow
 from tests.support import SAMPLES, mlir_opt, our_opt
 
@@ -62,3 +64,10 @@ def test_a_program_becomes_amdgcn_and_host_code():
     generic = mlir_opt("--mlir-print-op-generic", stdin=ours).checked()
     others = {name for name in re.findall(r'"([\w.]+)"\(', generic) if not name.startswith("llvm.")}
     assert others == {"builtin.module", "gpu.binary", "gpu.launch_func"}
+
+
+def test_the_passes_do_not_depend_on_what_has_been_imported():
+    script = "from mlir_lens.passes.registry import all_passes; print(*all_passes())"
+    fresh = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "gpu-module-to-binary" in fresh
+    assert fresh == list(all_passes())

@@ -8,7 +8,7 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter, require_room_for_blocks
 from mlir_lens.passes.conversions.to_llvm.elementwise import discardable_attributes
 from mlir_lens.passes.patterns import Patterns, Refusal
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 
 patterns = Patterns[LlvmConverter]()
@@ -63,7 +63,7 @@ class _Converter(LlvmConverter):
         return op.kind.dialect != "cf"
 
 
-@registers_pass("convert-cf-to-llvm", anchor="builtin.module", options=IndexOptions)
+@defines_pass("convert-cf-to-llvm", anchor="builtin.module", options=IndexOptions)
 def convert_cf_to_llvm(root: Operation, options: IndexOptions) -> None:
     """Lower branches and assertions to the llvm dialect."""
     _Converter(context_of(root), index_bitwidth=options.index_bitwidth).convert(root.walk(), patterns)

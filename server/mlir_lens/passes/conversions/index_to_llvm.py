@@ -4,7 +4,7 @@ from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter
 from mlir_lens.passes.conversions.to_llvm.elementwise import one_to_one
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 
 patterns = Patterns[LlvmConverter]()
@@ -81,7 +81,7 @@ class _Converter(LlvmConverter):
         return op.kind.dialect == "index"
 
 
-@registers_pass("convert-index-to-llvm", options=IndexOptions)
+@defines_pass("convert-index-to-llvm", options=IndexOptions)
 def convert_index_to_llvm(root: Operation, options: IndexOptions) -> None:
     """Lower index ops to the llvm dialect."""
     _Converter(context_of(root), index_bitwidth=options.index_bitwidth).convert(root.walk(), patterns)

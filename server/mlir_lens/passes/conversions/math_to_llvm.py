@@ -17,7 +17,7 @@ from mlir_lens.passes.conversions.to_llvm.elementwise import (
 from mlir_lens.passes.conversions.to_llvm.signatures import unpacked_results
 from mlir_lens.passes.flags import has_fastmath
 from mlir_lens.passes.patterns import Patterns, Refusal
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 
 _without_log1p = Patterns[LlvmConverter]()
@@ -152,7 +152,7 @@ class Options:
     approximate_log1p: bool = True
 
 
-@registers_pass("convert-math-to-llvm", options=Options)
+@defines_pass("convert-math-to-llvm", options=Options)
 def convert_math_to_llvm(root: Operation, options: Options) -> None:
     """Lower math ops to LLVM's intrinsics."""
     LlvmConverter(context_of(root)).convert(root.walk(), patterns if options.approximate_log1p else _without_log1p)

@@ -8,7 +8,7 @@ from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.ir import Attribute, Block, Operation, Region, Value
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.patterns import PassError, Patterns, Refusal
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter, is_named
 from mlir_lens.syntax.context import context_of
 
@@ -20,7 +20,7 @@ class Options:
     allow_pattern_rollback: bool = True
 
 
-@registers_pass("convert-scf-to-cf", options=Options)
+@defines_pass("convert-scf-to-cf", options=Options)
 def convert_scf_to_cf(root: Operation, options: Options) -> None:
     """Turn loops and conditionals into blocks and branches."""
     lower_control_flow(root)

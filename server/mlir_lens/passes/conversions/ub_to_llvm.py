@@ -4,7 +4,7 @@ from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter
 from mlir_lens.passes.patterns import Patterns, Refusal
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 
 patterns = Patterns[LlvmConverter]()
@@ -22,7 +22,7 @@ def unreachable(op: Operation, build: LlvmConverter) -> Operation:
     return build.op("llvm.unreachable")
 
 
-@registers_pass("convert-ub-to-llvm", options=IndexOptions)
+@defines_pass("convert-ub-to-llvm", options=IndexOptions)
 def convert_ub_to_llvm(root: Operation, options: IndexOptions) -> None:
     """Lower ub ops to the llvm dialect."""
     LlvmConverter(context_of(root), index_bitwidth=options.index_bitwidth).convert(root.walk(), patterns)

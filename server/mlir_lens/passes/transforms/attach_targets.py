@@ -8,7 +8,7 @@ from mlir_lens import ir
 from mlir_lens.dialects.spirv import attributes as spirv
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 from mlir_lens.text.words import split_words
 
@@ -83,7 +83,7 @@ def _common(root: Operation, options: NvvmOptions | RocdlOptions) -> tuple[objec
     return options.O, options.triple, options.chip, options.features
 
 
-@registers_pass("nvvm-attach-target", options=NvvmOptions)
+@defines_pass("nvvm-attach-target", options=NvvmOptions)
 def nvvm_attach_target(root: Operation, options: NvvmOptions) -> None:
     """Add an #nvvm.target to each gpu.module."""
     try:
@@ -95,7 +95,7 @@ def nvvm_attach_target(root: Operation, options: NvvmOptions) -> None:
     _attach(root, options.module, context_of(root).make("#nvvm.target", parameters))
 
 
-@registers_pass("rocdl-attach-target", options=RocdlOptions)
+@defines_pass("rocdl-attach-target", options=RocdlOptions)
 def rocdl_attach_target(root: Operation, options: RocdlOptions) -> None:
     """Add a #rocdl.target to each gpu.module."""
     flags = {
@@ -110,7 +110,7 @@ def rocdl_attach_target(root: Operation, options: RocdlOptions) -> None:
     _attach(root, options.module, context_of(root).make("#rocdl.target", parameters))
 
 
-@registers_pass("spirv-attach-target", options=SpirvOptions)
+@defines_pass("spirv-attach-target", options=SpirvOptions)
 def spirv_attach_target(root: Operation, options: SpirvOptions) -> None:
     """Add a #spirv.target_env to each gpu.module."""
     dialect = context_of(root).load("spirv")

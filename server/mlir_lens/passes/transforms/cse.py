@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from mlir_lens.analysis.effects import FREE, READ, WRITE, effects_of, is_dead
 from mlir_lens.ir import Block, Operation, Region, Value
 from mlir_lens.ir.dominance import block_dominates, control_flow_changed, dominator_ranges
-from mlir_lens.passes.registry import NoOptions, registers_pass
+from mlir_lens.passes.registry import NoOptions, defines_pass
 
 _Known = dict[Hashable, Operation]
 
@@ -13,7 +13,7 @@ _ACROSS_ACTIVE_LANES = ("gpu.ballot", "gpu.subgroup_broadcast", "gpu.subgroup_re
 """How the names start of the ops whose results depend on which lanes reach them."""
 
 
-@registers_pass("cse")
+@defines_pass("cse")
 def eliminate_common_subexpressions(root: Operation, options: NoOptions) -> None:
     """Replace each op that repeats an earlier one by that one's results, and remove unused ops."""
     needless: list[Operation] = []

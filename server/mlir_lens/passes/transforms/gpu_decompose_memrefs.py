@@ -10,7 +10,7 @@ from mlir_lens.ir import DYNAMIC, Block, MemRefType, Operation, Value
 from mlir_lens.ir.affine import Expr, Symbol
 from mlir_lens.passes.folds.memref import Index, slice_parts
 from mlir_lens.passes.patterns import Kept, Patterns, Refusal
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.expand_strided_metadata.metadata import Metadata, compute, product
 from mlir_lens.passes.transforms.gpu_rewrites import rewrite_until_settled
@@ -19,7 +19,7 @@ from mlir_lens.syntax.context import context_of
 patterns = Patterns[Rewriter]()
 
 
-@registers_pass("gpu-decompose-memrefs")
+@defines_pass("gpu-decompose-memrefs")
 def decompose_memrefs(root: Operation, options: object) -> None:
     """Make the index arithmetic of loads, stores and subviews in a gpu.launch explicit."""
     rewrite_until_settled(root, patterns, Rewriter(context_of(root)))

@@ -8,7 +8,7 @@ from mlir_lens.analysis.aliasing import may_alias
 from mlir_lens.analysis.effects import ALLOCATE, ANY_ACCESS, FREE, READ, Access, accesses_of
 from mlir_lens.ir import Operation
 from mlir_lens.passes.patterns import Patterns, Refusal
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_rewrites import rewrite_until_settled
 from mlir_lens.syntax.context import context_of
@@ -20,7 +20,7 @@ _Step = Callable[[Operation], Operation | None]
 patterns = Patterns[Rewriter]()
 
 
-@registers_pass("gpu-eliminate-barriers", anchor="func.func")
+@defines_pass("gpu-eliminate-barriers", anchor="func.func")
 def eliminate_barriers(function: Operation, options: object) -> None:
     """Erase the barriers that separate no conflicting memory accesses."""
     rewrite_until_settled(function, patterns, Rewriter(context_of(function)))

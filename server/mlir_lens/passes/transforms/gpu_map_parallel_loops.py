@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 
 LOOP = "scf.parallel"
@@ -26,7 +26,7 @@ class Options:
     mapping_policy: Policy = Policy.OUTERMOST_FIRST
 
 
-@registers_pass("gpu-map-parallel-loops", anchor="func.func", options=Options)
+@defines_pass("gpu-map-parallel-loops", anchor="func.func", options=Options)
 def map_parallel_loops(function: Operation, options: Options) -> None:
     """Mark outermost scf.parallel loops to run on blocks, and those directly inside them on threads."""
     for op in function.walk():

@@ -13,7 +13,7 @@ from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.affine_to_standard.expressions import index_constant
 from mlir_lens.passes.conversions.memref_to_llvm.allocations import alignment_of
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_rewrites.buffers import add_workgroup_buffer, align_last_workgroup_buffer
 from mlir_lens.passes.transforms.gpu_rewrites.ids import read_id
@@ -23,13 +23,15 @@ _MARKS = ("gpu.promote_workgroup", "gpu.test_promote_workgroup")
 _READ_THE_LAYOUT = ("memref.reinterpret_cast", "memref.extract_aligned_pointer_as_index")
 
 
-@registers_pass("gpu-promote-workgroup-memory", anchor="gpu.func")
-@registers_pass("test-gpu-memory-promotion", anchor="gpu.func")
+@defines_pass("gpu-promote-workgroup-memory", anchor="gpu.func")
 def promote_marked_arguments(function: Operation, options: object) -> None:
     """Copy the arguments that are marked gpu.promote_workgroup to workgroup memory, and back at the end."""
     for argument in parameters_of(function):
         if any(mark in attributes_at(function, "arg_attrs", argument.index) for mark in _MARKS):
             promote(function, argument, Rewriter(context_of(function)))
+
+
+under_upstream_name = replace(promote_marked_arguments, name="test-gpu-memory-promotion")
 
 
 def promote(function: Operation, argument: Value, build: Rewriter, *, writes_back: bool = True) -> None:

@@ -17,7 +17,7 @@ from mlir_lens.interfaces.functions import attributes_at, signature_of
 from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.registry import NoOptions, registers_pass
+from mlir_lens.passes.registry import NoOptions, defines_pass
 from mlir_lens.passes.transforms.spirv_layouts import with_vulkan_layout
 from mlir_lens.passes.transforms.spirv_requirements import Provisions, case_requirements, is_input_or_output
 from mlir_lens.syntax.context import context_of
@@ -30,7 +30,7 @@ _EXECUTION_MODES = {
 }
 
 
-@registers_pass("spirv-lower-abi-attrs", anchor="spirv.module")
+@defines_pass("spirv-lower-abi-attrs", anchor="spirv.module")
 def spirv_lower_abi_attrs(module: Operation, options: NoOptions) -> None:
     """Turn kernels' arguments into global variables, and declare the kernels as entry points."""
     if (target := declared_target_env(module)) is None:

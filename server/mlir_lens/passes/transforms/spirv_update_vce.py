@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from mlir_lens.dialects.spirv.attributes import TARGET_ENV, TripleAttr, Version, declared_target_env, triple
 from mlir_lens.ir import Operation
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.registry import NoOptions, registers_pass
+from mlir_lens.passes.registry import NoOptions, defines_pass
 from mlir_lens.passes.transforms.spirv_requirements import (
     Provisions,
     Requirement,
@@ -16,7 +16,7 @@ from mlir_lens.passes.transforms.spirv_requirements import (
 )
 
 
-@registers_pass("spirv-update-vce", anchor="spirv.module")
+@defines_pass("spirv-update-vce", anchor="spirv.module")
 def spirv_update_vce(module: Operation, options: NoOptions) -> None:
     """Give a spirv.module the least version, capabilities and extensions that its ops need."""
     if (target := declared_target_env(module)) is None:

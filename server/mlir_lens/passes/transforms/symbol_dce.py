@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from mlir_lens import ir
 from mlir_lens.ir import Operation, symbols
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.registry import NoOptions, registers_pass
+from mlir_lens.passes.registry import NoOptions, defines_pass
 
 
-@registers_pass("symbol-dce")
+@defines_pass("symbol-dce")
 def eliminate_dead_symbols(root: Operation, options: NoOptions) -> None:
     """Remove the private functions, globals and other symbols that nothing refers to."""
     if not root.has_trait("SymbolTable"):

@@ -4,7 +4,7 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.conversion import Converter
 from mlir_lens.passes.conversions.affine_to_standard import accesses, control_flow, indices
 from mlir_lens.passes.patterns import PassError, Patterns
-from mlir_lens.passes.registry import NoOptions, registers_pass
+from mlir_lens.passes.registry import NoOptions, defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.syntax.context import context_of
 
@@ -16,7 +16,7 @@ class _Converter(Converter):
         return op.kind.dialect in ("arith", "memref", "scf", "vector")
 
 
-@registers_pass("lower-affine")
+@defines_pass("lower-affine")
 def lower_affine_pass(root: Operation, options: NoOptions) -> None:
     """Lower affine ops to arith, scf, memref and vector ops."""
     lower_affine(root)

@@ -13,7 +13,7 @@ from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.to_llvm import index_bitwidth_at
 from mlir_lens.passes.patterns import PassError as PassError
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 from mlir_lens.targets import UnknownChip as UnknownChip
 from mlir_lens.targets import Vendor as Vendor
@@ -46,7 +46,7 @@ class Options:
     chipset: str = ""
 
 
-@registers_pass("convert-amdgpu-to-rocdl", options=Options)
+@defines_pass("convert-amdgpu-to-rocdl", options=Options)
 def convert_amdgpu_to_rocdl(root: Operation, options: Options) -> None:
     """Lower amdgpu ops to the rocdl dialect."""
     by_module = defaultdict[Operation, list[Operation]](list)

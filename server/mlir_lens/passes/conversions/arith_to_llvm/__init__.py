@@ -4,13 +4,13 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.arith_to_llvm import divisions, instructions
 from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 
 patterns = Patterns(instructions.patterns, divisions.patterns)
 
 
-@registers_pass("convert-arith-to-llvm", options=IndexOptions)
+@defines_pass("convert-arith-to-llvm", options=IndexOptions)
 def convert_arith_to_llvm(root: Operation, options: IndexOptions) -> None:
     """Lower arith ops to the llvm dialect."""
     LlvmConverter(context_of(root), index_bitwidth=options.index_bitwidth).convert(root.walk(), patterns)

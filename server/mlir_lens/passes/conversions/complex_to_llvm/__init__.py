@@ -8,7 +8,7 @@ from mlir_lens.passes.conversions.complex_to_llvm import scaled_division
 from mlir_lens.passes.conversions.complex_to_llvm.arithmetic import patterns
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 
 __all__ = ["patterns"]
@@ -30,7 +30,7 @@ class _Converter(LlvmConverter):
         return op.kind.dialect == "complex"
 
 
-@registers_pass("convert-complex-to-llvm", options=Options)
+@defines_pass("convert-complex-to-llvm", options=Options)
 def convert_complex_to_llvm(root: Operation, options: Options) -> None:
     """Lower complex arithmetic to the llvm dialect, on structs of two floats."""
     chosen = Patterns(scaled_division.patterns, patterns) if options.complex_range is Range.IMPROVED else patterns

@@ -6,7 +6,7 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.func_to_llvm import calls, functions
 from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter, index_bitwidth_at
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 
 patterns = Patterns(functions.patterns, calls.patterns)
@@ -17,7 +17,7 @@ class Options(IndexOptions):
     use_bare_ptr_memref_call_conv: bool = False
 
 
-@registers_pass("convert-func-to-llvm", anchor="builtin.module", options=Options)
+@defines_pass("convert-func-to-llvm", anchor="builtin.module", options=Options)
 def convert_func_to_llvm(root: Operation, options: Options) -> None:
     """Lower functions, calls and returns to the llvm dialect."""
     LlvmConverter(

@@ -10,7 +10,7 @@ from mlir_lens.passes.conversions.to_llvm import core_patterns
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import transfers, unrolling
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.syntax.context import context_of
 
@@ -34,7 +34,7 @@ class Options:
     intersperse_sizes_for_kernels: bool = False
 
 
-@registers_pass("gpu-to-llvm", anchor="builtin.module", options=Options)
+@defines_pass("gpu-to-llvm", anchor="builtin.module", options=Options)
 def gpu_to_llvm(root: Operation, options: Options) -> None:
     """Lower host code to the llvm dialect, and its gpu ops to calls into the GPU's runtime."""
     context = context_of(root)

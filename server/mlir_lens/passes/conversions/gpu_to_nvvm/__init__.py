@@ -14,7 +14,7 @@ from mlir_lens.passes.conversions.to_llvm import index_bitwidth_at
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import unrolling
 from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 from mlir_lens.targets import Vendor
 
@@ -31,7 +31,7 @@ class Options(stages.GpuOptions):
     allow_pattern_rollback: bool = True
 
 
-@registers_pass("convert-gpu-to-nvvm", anchor="gpu.module", options=Options)
+@defines_pass("convert-gpu-to-nvvm", anchor="gpu.module", options=Options)
 def convert_gpu_to_nvvm(module: Operation, options: Options) -> None:
     """Lower a gpu.module to the nvvm and llvm dialects."""
     targets = targets_at(module, ChipChoice(), Vendor.NVIDIA)

@@ -14,7 +14,7 @@ from mlir_lens.passes.conversions.to_llvm import index_bitwidth_at
 from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import PassError as PassError
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 from mlir_lens.targets import Chip as Chip
 from mlir_lens.targets import UnknownChip as UnknownChip
@@ -45,7 +45,7 @@ def _other_wave_sizes(op: Operation, *, is_chip_named: bool) -> set[int]:
     return set() if is_chip_named and not own.unknown else {32, 64}
 
 
-@registers_pass("convert-gpu-to-rocdl", anchor="gpu.module", options=Options)
+@defines_pass("convert-gpu-to-rocdl", anchor="gpu.module", options=Options)
 def convert_gpu_to_rocdl(module: Operation, options: Options) -> None:
     """Lower a gpu.module to the rocdl and llvm dialects."""
     build = RocdlConverter(
@@ -60,7 +60,7 @@ def convert_gpu_to_rocdl(module: Operation, options: Options) -> None:
     stages.rewrite_and_convert([module], build, Patterns(_own_patterns, others))
 
 
-@registers_pass("convert-math-to-rocdl", anchor="builtin.module", options=MathOptions)
+@defines_pass("convert-math-to-rocdl", anchor="builtin.module", options=MathOptions)
 def convert_math_to_rocdl(root: Operation, options: MathOptions) -> None:
     """Lower math ops to calls into OCML."""
     build = RocdlConverter(

@@ -11,13 +11,13 @@ from mlir_lens.passes.conversions.gpu_to_spirv.in_place import SpirvLowering
 from mlir_lens.passes.conversions.to_spirv import IndexOptions
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
 from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 
 LOWERING = SpirvLowering()
 
 
-@registers_pass("convert-gpu-to-spirv", anchor="builtin.module", options=IndexOptions)
+@defines_pass("convert-gpu-to-spirv", anchor="builtin.module", options=IndexOptions)
 def convert_gpu_to_spirv(root: Operation, options: IndexOptions) -> None:
     """Give each gpu.module a spirv.module: beside it for Vulkan, inside it for OpenCL."""
     for source in [op for op in root.walk() if op.name == "gpu.module"]:

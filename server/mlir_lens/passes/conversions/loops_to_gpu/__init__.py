@@ -8,7 +8,7 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.loops_to_gpu.affine_nests import launch_affine_nest
 from mlir_lens.passes.conversions.loops_to_gpu.parallel_nests import launch_parallel_nest
 from mlir_lens.passes.patterns import Refusal
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_map_parallel_loops import LOOP
 from mlir_lens.syntax.context import context_of
@@ -23,7 +23,7 @@ class AffineOptions:
     gpu_thread_dims: int = 1
 
 
-@registers_pass("convert-affine-for-to-gpu", anchor="FunctionOpInterface", options=AffineOptions)
+@defines_pass("convert-affine-for-to-gpu", anchor="FunctionOpInterface", options=AffineOptions)
 def convert_affine_loops(function: Operation, options: AffineOptions) -> None:
     """Run the outer affine.for loops of a function on blocks and threads, whether or not they are parallel."""
     build = Rewriter(context_of(function))
@@ -31,7 +31,7 @@ def convert_affine_loops(function: Operation, options: AffineOptions) -> None:
         launch_affine_nest(op, options.gpu_block_dims, options.gpu_thread_dims, build)
 
 
-@registers_pass("convert-parallel-loops-to-gpu")
+@defines_pass("convert-parallel-loops-to-gpu")
 def convert_parallel_loops(root: Operation, options: object) -> None:
     """Turn scf.parallel nests that have a mapping into gpu.launch ops. One that cannot be launched stays."""
     build = Rewriter(context_of(root))

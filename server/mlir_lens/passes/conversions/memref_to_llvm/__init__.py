@@ -7,7 +7,7 @@ from mlir_lens.passes.conversions.memref_to_llvm import accesses, allocations, c
 from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter, index_bitwidth_at
 from mlir_lens.passes.conversions.to_llvm.heap import Heap
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 
 patterns = Patterns(
@@ -30,7 +30,7 @@ class _Converter(LlvmConverter):
         return super().is_legal(op)
 
 
-@registers_pass("finalize-memref-to-llvm", anchor="builtin.module", options=Options)
+@defines_pass("finalize-memref-to-llvm", anchor="builtin.module", options=Options)
 def finalize_memref_to_llvm(root: Operation, options: Options) -> None:
     """Lower memref ops to the llvm dialect, on descriptors."""
     heap = allocations.heap_patterns(Heap(options.use_generic_functions), uses_aligned_alloc=options.use_aligned_alloc)

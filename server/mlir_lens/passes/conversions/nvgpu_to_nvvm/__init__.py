@@ -6,7 +6,7 @@ from mlir_lens.passes.conversions.nvgpu_to_nvvm import barriers, copies, recipro
 from mlir_lens.passes.conversions.nvgpu_to_nvvm.converter import ANY_CHIP, NvidiaConverter
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 from mlir_lens.targets import Vendor as Vendor
 
@@ -42,7 +42,7 @@ class _Converter(NvidiaConverter):
         return False
 
 
-@registers_pass("convert-nvgpu-to-nvvm")
+@defines_pass("convert-nvgpu-to-nvvm")
 def convert_nvgpu_to_nvvm(root: Operation, options: object) -> None:
     """Lower nvgpu ops to the nvvm dialect."""
     _Converter(context_of(root), [ANY_CHIP]).convert(root.walk(), _with_control_flow)

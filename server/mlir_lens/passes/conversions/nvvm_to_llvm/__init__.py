@@ -4,13 +4,13 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.nvvm_to_llvm import instructions, written
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.patterns import PassError, Patterns
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 
 patterns = Patterns(instructions.patterns, written.patterns)
 
 
-@registers_pass("convert-nvvm-to-llvm")
+@defines_pass("convert-nvvm-to-llvm")
 def convert_nvvm_to_llvm(root: Operation, options: object) -> None:
     """Lower the nvvm ops that have no intrinsic to inline PTX."""
     build = LlvmConverter(context_of(root))

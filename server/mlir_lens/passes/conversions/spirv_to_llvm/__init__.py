@@ -18,7 +18,7 @@ from mlir_lens.passes.conversions.spirv_to_llvm import (
 )
 from mlir_lens.passes.conversions.spirv_to_llvm.converter import ClientApi, FromSpirvConverter
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import NoOptions, registers_pass
+from mlir_lens.passes.registry import NoOptions, defines_pass
 from mlir_lens.syntax.context import Context, context_of
 
 patterns = Patterns(*(part.patterns for part in (arithmetic, bits, composites, control_flow, groups, memory, modules)))
@@ -42,7 +42,7 @@ def _members(root: Operation, name: str) -> list[Operation]:
     return [op for op in root.regions[0].entry.ops if op.name == name]
 
 
-@registers_pass("convert-spirv-to-llvm", anchor="builtin.module", options=Options)
+@defines_pass("convert-spirv-to-llvm", anchor="builtin.module", options=Options)
 def convert_spirv_to_llvm(root: Operation, options: Options) -> None:
     """Lower SPIR-V modules, functions and ops to the llvm dialect."""
     for module in _members(root, "spirv.module"):
@@ -50,7 +50,7 @@ def convert_spirv_to_llvm(root: Operation, options: Options) -> None:
     lower(root.walk(), context_of(root), options.client_api)
 
 
-@registers_pass("lower-host-to-llvm", anchor="builtin.module")
+@defines_pass("lower-host-to-llvm", anchor="builtin.module")
 def lower_host_to_llvm(root: Operation, options: NoOptions) -> None:
     """Lower host code to the llvm dialect, with each launch as one call of its SPIR-V kernel."""
     for module in _members(root, "gpu.module"):

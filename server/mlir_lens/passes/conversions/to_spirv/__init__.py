@@ -23,7 +23,7 @@ from mlir_lens.passes.conversions.to_spirv import (
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
 from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import NoOptions, registers_pass
+from mlir_lens.passes.registry import NoOptions, Pass, defines_pass
 from mlir_lens.syntax.context import context_of
 
 _PARTS = (
@@ -50,7 +50,7 @@ class EmulationOptions:
     emulate_unsupported_float_types: bool = True
 
 
-def _register(dialect: str, options: type, *, along: tuple[str, ...] = (), is_complete: bool = False) -> None:
+def _pass_for(dialect: str, options: type, *, along: tuple[str, ...] = (), is_complete: bool = False) -> Pass:
     """`along` names the other dialects that mlir-opt's pass takes. With `is_complete`, no op of `dialect` may stay."""
 
     def convert(root: Operation, chosen: Any) -> None:
@@ -60,15 +60,15 @@ def _register(dialect: str, options: type, *, along: tuple[str, ...] = (), is_co
         build.convert((op for op in root.walk() if op.kind.dialect in (dialect, *along)), patterns)
 
     convert.__doc__ = f"Lower {dialect} ops to the spirv dialect."
-    registers_pass(f"convert-{dialect}-to-spirv", options=options)(convert)
+    return defines_pass(f"convert-{dialect}-to-spirv", options=options)(convert)
 
 
-_register("arith", EmulationOptions, is_complete=True)
-_register("cf", EmulationOptions)
-_register("func", EmulationOptions)
-_register("index", IndexOptions, is_complete=True)
-_register("math", NoOptions)
-_register("memref", MemRefOptions)
-_register("scf", NoOptions, along=("arith", "func", "index", "memref"))
-_register("ub", NoOptions)
-_register("vector", NoOptions, along=("ub",))
+convert_arith = _pass_for("arith", EmulationOptions, is_complete=True)
+convert_cf = _pass_for("cf", EmulationOptions)
+convert_func = _pass_for("func", EmulationOptions)
+convert_index = _pass_for("index", IndexOptions, is_complete=True)
+convert_math = _pass_for("math", NoOptions)
+convert_memref = _pass_for("memref", MemRefOptions)
+convert_scf = _pass_for("scf", NoOptions, along=("arith", "func", "index", "memref"))
+convert_ub = _pass_for("ub", NoOptions)
+convert_vector = _pass_for("vector", NoOptions, along=("ub",))

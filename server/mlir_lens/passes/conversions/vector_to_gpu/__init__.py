@@ -8,7 +8,7 @@ from mlir_lens.passes.conversions.vector_to_gpu.matrices import Matrices
 from mlir_lens.passes.conversions.vector_to_gpu.registers import Registers
 from mlir_lens.passes.conversions.vector_to_gpu.webs import webs_in
 from mlir_lens.passes.greedy import apply_greedily
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.syntax.context import context_of
 
@@ -18,7 +18,7 @@ class Options:
     use_nvgpu: bool = False
 
 
-@registers_pass("convert-vector-to-gpu", options=Options)
+@defines_pass("convert-vector-to-gpu", options=Options)
 def convert_vector_to_gpu(root: Operation, options: Options) -> None:
     """Have a subgroup's tensor cores compute the products of 2-D vectors."""
     context, target = context_of(root), Registers if options.use_nvgpu else Matrices

@@ -6,7 +6,7 @@ from mlir_lens.passes.conversions.vector_to_llvm import elements, memory, printi
 from mlir_lens.passes.conversions.vector_to_llvm.options import Options
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import prepare_vectors
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 
 
@@ -29,7 +29,7 @@ class _Converter(LlvmConverter):
         return op.kind.dialect in ("arith", "memref") or super().is_legal(op)
 
 
-@registers_pass("convert-vector-to-llvm", options=Options)
+@defines_pass("convert-vector-to-llvm", options=Options)
 def convert_vector_to_llvm(root: Operation, options: Options) -> None:
     """Lower vector ops to the llvm dialect."""
     prepare_vectors(root, options)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from mlir_lens.ir import Operation
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import PassError, Patterns, Replacement
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.canonicalize import (
     affine_maps,
@@ -58,7 +58,7 @@ class _Allowed(Patterns[Rewriter]):
         return list(filter(self._options.allow, super().of(name)))
 
 
-@registers_pass("canonicalize", options=Options)
+@defines_pass("canonicalize", options=Options)
 def canonicalize(root: Operation, options: Options) -> None:
     """Fold constants, remove dead code and simplify control flow: a subset of what mlir-opt's pass does."""
     build = Rewriter(context_of(root))

@@ -3,7 +3,7 @@
 from mlir_lens.ir import Operation
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import Patterns
-from mlir_lens.passes.registry import NoOptions, registers_pass
+from mlir_lens.passes.registry import NoOptions, defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.expand_strided_metadata import queries, views
 from mlir_lens.syntax.context import context_of
@@ -11,7 +11,7 @@ from mlir_lens.syntax.context import context_of
 patterns = Patterns(queries.patterns, views.patterns)
 
 
-@registers_pass("expand-strided-metadata")
+@defines_pass("expand-strided-metadata")
 def expand_strided_metadata_pass(root: Operation, options: NoOptions) -> None:
     """Spell out the offsets, sizes and strides of subviews and reshapes."""
     expand_strided_metadata(root)

@@ -6,7 +6,7 @@ from mlir_lens import ir
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.passes.captures import inside_out
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.registry import registers_pass
+from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_outlining.kernels import outline
 from mlir_lens.passes.transforms.gpu_outlining.modules import KernelModules
@@ -35,7 +35,7 @@ def _data_layout(module: Operation, text: str) -> Attribute:
     return layout
 
 
-@registers_pass("gpu-kernel-outlining", anchor="builtin.module", options=Options)
+@defines_pass("gpu-kernel-outlining", anchor="builtin.module", options=Options)
 def outline_kernels(module: Operation, options: Options) -> None:
     """Move the body of each gpu.launch to a kernel in a gpu.module."""
     layout = _data_layout(module, options.data_layout_str) if options.data_layout_str else None
@@ -45,7 +45,7 @@ def outline_kernels(module: Operation, options: Options) -> None:
             outline(launch, build, modules)
 
 
-@registers_pass("gpu-launch-sink-index-computations")
+@defines_pass("gpu-launch-sink-index-computations")
 def sink_index_computations(root: Operation, options: object) -> None:
     """Repeat constants and cheap index computations inside each gpu.launch that uses them."""
     for launch in _launches_in(root):
