@@ -4,53 +4,65 @@ Ops are visited from the top down. A replaced op stays until the end, so a patte
 was written: `op.operands` are the old values, and `build.converted(value)` gives what has taken their place.
 """
 
-from collections.abc import Iterable
-from typing import Self
+from collections.abc import Callable, Iterable
+from typing import ClassVar, Self
 
 from mlir_lens.ir import Block, Operation, Type, Value
 from mlir_lens.ir.dominance import dominates
 from mlir_lens.passes.casts import CAST, reconcile
 from mlir_lens.passes.folding import fold
 from mlir_lens.passes.patterns import PassError, Patterns
+from mlir_lens.passes.policy import AS_UPSTREAM, Policy
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.syntax.context import Context
 
 _DEEPEST_EXPANSION = 200
 
 
-class Converter(Rewriter):
-    """A conversion's subclass says what is legal and how types convert. One instance serves one `convert`."""
+OpTest = Callable[[Operation], bool]
 
-    def __init__(self, context: Context, *, is_in_place: bool = False) -> None:
-        super().__init__(context, is_in_place=is_in_place)
-        self.lowers_single_ops = False
-        """Only chosen ops are lowered, so the edges between them and the rest should read well."""
+
+def of_dialects(*dialects: str) -> OpTest:
+    return lambda op: op.kind.dialect in dialects
+
+
+_NO_OP = of_dialects()
+
+
+class Converter(Rewriter):
+    """One instance serves one `convert`."""
+
+    dialect: ClassVar[str | None] = None
+    """The one that it converts to, whose ops are legal."""
+
+    def __init__(
+        self, context: Context, policy: Policy = AS_UPSTREAM, convert_type: Callable[[Type], Type] = lambda type: type
+    ) -> None:
+        super().__init__(context, policy)
+        self.convert_type = convert_type
+        """Raises a `Refusal` where the type has no counterpart."""
+        self._is_legal = self._is_illegal = _NO_OP
+        self._final: set[Operation] = set()
         self._replacements: dict[Value, Value] = {}
         self._replaced: dict[Operation, None] = {}
         self._bridges: dict[tuple[Value, Type], Value] = {}
         self._casts: list[Operation] = []
 
-    # For subclasses
+    # For patterns
 
     def is_legal(self, op: Operation) -> bool:
         """Whether it is left as it is. Any other op is folded, or rewritten if a pattern applies."""
-        return False
+        return op.kind.dialect == self.dialect or op in self._final or self._is_legal(op)
 
-    def is_illegal(self, op: Operation) -> bool:
-        """Whether the conversion fails if it remains."""
-        return False
-
-    def convert_type(self, type: Type) -> Type:
-        """Raises a `Refusal` where the type has no counterpart."""
-        return type
+    def make_legal(self, op: Operation) -> Operation:
+        self._final.add(op)
+        return op
 
     def cast(self, value: Value, type: Type) -> Value:
         cast = Operation(self.context.kind(CAST), [value], [type])
         self._casts.append(self.insert(cast))
         self.made.pop()  # other patterns may come to use it, so it is not taken back with this one's ops
         return cast.result
-
-    # For patterns
 
     def latest(self, value: Value) -> Value:
         """What has taken the value's place so far, of whatever type."""
@@ -71,6 +83,9 @@ class Converter(Rewriter):
     def convert_types(self, types: Iterable[Type]) -> list[Type]:
         return [self.convert_type(type) for type in types]
 
+    def result_type(self, op: Operation) -> Type:
+        return self.convert_type(op.result.type)
+
     def convert_block(self, block: Block) -> None:
         """Give its arguments their converted types."""
         old, types = block.arguments, self.convert_types(block.argument_types)
@@ -82,7 +97,7 @@ class Converter(Rewriter):
     def _bridged(self, value: Value, type: Type) -> Value:
         if value.type is type:
             return value
-        if self.lowers_single_ops or value._owner is None:
+        if self.policy.lowers_single_ops or value._owner is None:
             casts = (user for user in value._users if user.name == CAST and user.operands == (value,))
             earlier = (cast.result for cast in casts if cast.result_types == (type,) and cast not in self._replaced)
             return next((each for each in earlier if self.before and dominates(each, self.before)), None) or self.cast(
@@ -119,9 +134,11 @@ class Converter(Rewriter):
 
     # The driver
 
-    def convert(self, ops: Iterable[Operation], patterns: Patterns[Self]) -> None:
-        """`ops` are in text order: `root.walk()` for all of a program."""
-        ops = list(ops)
+    def convert(
+        self, ops: Iterable[Operation], patterns: Patterns[Self], *, legal: OpTest = _NO_OP, illegal: OpTest = _NO_OP
+    ) -> None:
+        """`ops` are in text order: `root.walk()` for all of a program. It fails if an `illegal` op would remain."""
+        ops, self._is_legal, self._is_illegal = list(ops), legal, illegal
         was_used = {op for op in ops if op.name == CAST and any(result._users for result in op.results)}
         for op in ops:
             self._legalize(op, patterns, 0)
@@ -139,13 +156,13 @@ class Converter(Rewriter):
             return
         if depth > _DEEPEST_EXPANSION:
             raise PassError(op, f"lowering '{op.name}' does not come to an end")
-        has_folded = not self.lowers_single_ops and fold(
+        has_folded = not self.policy.lowers_single_ops and fold(
             op, self, lambda constant: self.is_legal(constant) or bool(patterns.of(constant.name))
         )
         if has_folded or (not op.is_opaque and self.apply(op, patterns)):
             for new in [*self.made, op] if has_folded else list(self.made):
                 self._legalize(new, patterns, depth + 1)
-        elif self.is_illegal(op):
+        elif self.policy.lowers_single_ops or self._is_illegal(op):
             reason = self.refusals.get(op) or f"there is no lowering of '{op.name}' for this target"
             illegal = f"failed to legalize operation '{op.name}' that was explicitly marked illegal"
             raise PassError(op, reason, f"{illegal}: {reason}")
@@ -158,7 +175,7 @@ class Converter(Rewriter):
             if old._users:
                 new = self.latest(old)
                 # Where several values have one replacement, MLIR casts each from the one before.
-                while new.type is not old.type and new in restored and not self.is_in_place:
+                while new.type is not old.type and new in restored and not self.policy.is_for_reading:
                     new = restored[new]
                 if new.type is not old.type:
                     restored[new] = cast = self._cast_at_definition(new, old.type)

@@ -24,17 +24,22 @@ def apply_greedily(
     most_rewrites: int | None = None,
     after_round: Callable[[], bool] = lambda: False,
 ) -> bool:
-    """On the ops inside `root`. Dead ops go and constants are gathered, but not the user's in a rewrite in place.
+    """On the ops inside `root`. Dead ops go and constants are gathered, where the policy allows.
 
     `most_rewrites` is for each round, and `after_round` says whether it has changed anything. Returns whether the IR
     has settled within the limits.
     """
-    protected = set(root.walk()) if build.is_in_place else set()
+    keeps_source = build.policy.keeps_source_ops
+    written = set(root.walk()) if keeps_source else set()
+
+    def may_drop(op: Operation) -> bool:
+        return not (keeps_source and (op in written or any(map(is_named, op.results))))
+
     for _ in islice(count(), most_rounds):
-        if not build.is_in_place:
+        if not keeps_source:
             _gather_constants(root)
         order = reversed(list(root.walk())[1:]) if is_top_down else _inside_out(root)
-        rewrites = sum(1 for _ in islice(_rewritten(root, order, patterns, build, protected), most_rewrites))
+        rewrites = sum(1 for _ in islice(_rewritten(root, order, patterns, build, may_drop), most_rewrites))
         if not after_round() and not rewrites:
             return True
     return False
@@ -45,7 +50,7 @@ def _rewritten(
     order: Iterable[Operation],
     patterns: Patterns[_Rewriter],
     build: _Rewriter,
-    protected: set[Operation],
+    may_drop: Callable[[Operation], bool],
 ) -> Iterator[Operation]:
     """One round, from the last op in `order`. Yields after each rewrite."""
     pending = dict.fromkeys(order)  # a stack with no repeats
@@ -54,7 +59,7 @@ def _rewritten(
         op, _ = pending.popitem()
         if op.block is None or op.is_opaque or not _is_attached(op, root):
             continue
-        is_needless = is_dead(op) and op not in protected and not (build.is_in_place and any(map(is_named, op.results)))
+        is_needless = is_dead(op) and may_drop(op)
         if op.has_trait("ConstantLike") and not is_needless and not patterns.of(op.name):
             continue  # it comes up once for each of its users, so listing those would be quadratic
         neighbours = [operand._owner for inner in op.walk() for operand in inner.operands]

@@ -13,7 +13,7 @@ TARGET_TITLES = {"nvvm": "NVVM", "rocdl": "ROCDL", "spirv": "SPIR-V"}
 
 
 class Lowering(Protocol):
-    """Works on a private copy of the IR, in place (see `Rewriter.is_in_place`), and raises `PassError` to refuse.
+    """Works on a private copy of the IR, in place (see `Policy`), and raises `PassError` to refuse.
 
     Of the symbols beside the ops that it is given, the copy has only the headers, unless they name the
     `gpu.module` that is lowered or holds what is. Ops of unknown dialects stay.

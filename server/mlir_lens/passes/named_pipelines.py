@@ -9,6 +9,7 @@ from mlir_lens.passes.conversions.vector_to_llvm.building import extract, leadin
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import in_place, transfers
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.policy import IN_PLACE
 from mlir_lens.passes.registry import PipelineError, Stage, defines_pass, defines_pipeline
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.syntax.context import context_of
@@ -44,7 +45,7 @@ def print_vector(op: Operation, build: Rewriter) -> Operation:
 @defines_pass("unroll-vectors")
 def unroll_vectors(root: Operation, options: object) -> None:
     """Transfer vectors row by row and print them element by element, in place of convert-vector-to-scf."""
-    apply_greedily(root, _unrolling, Rewriter(context_of(root), is_in_place=True))
+    apply_greedily(root, _unrolling, Rewriter(context_of(root), IN_PLACE))
 
 
 @dataclass(frozen=True)

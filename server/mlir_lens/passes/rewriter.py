@@ -7,10 +7,11 @@ from typing import Self
 from mlir_lens.ir import Block, Operation, Unknowable, Value, symbols
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import Kept, PassError, Patterns, Refusal, Replacement
+from mlir_lens.passes.policy import AS_UPSTREAM, Policy
 from mlir_lens.syntax.context import Context
 
 _RESTS_ON_THE_UNKNOWN = "it depends on an op, type or attribute whose definition is not known"
-_MOST_OPS_IN_PLACE = 10_000
+_MOST_OPS_TO_READ = 10_000
 """For one op of the source. Unrolling a large vector can give millions."""
 
 
@@ -20,19 +21,18 @@ def is_named(value: Value) -> bool:
 
 
 class Rewriter(Builder):
-    def __init__(self, context: Context, *, is_in_place: bool = False) -> None:
+    def __init__(self, context: Context, policy: Policy = AS_UPSTREAM) -> None:
         super().__init__(context)
-        self.is_in_place = is_in_place
-        """The result goes back into the user's text: no op is dropped for being unused, merged or hoisted."""
+        self.policy = policy
         self.refusals: dict[Operation, str] = {}
         self._op_counts: Counter[object] = Counter()
 
     def insert(self, op: Operation) -> Operation:
         super().insert(op)
-        if self.is_in_place and op.origin and self.source:
+        if self.policy.is_for_reading and op.origin and self.source:
             self._op_counts[op.origin] += 1
-            if self._op_counts[op.origin] > _MOST_OPS_IN_PLACE:
-                raise PassError(self.source, f"'{self.source.name}' would become more than {_MOST_OPS_IN_PLACE:,} ops")
+            if self._op_counts[op.origin] > _MOST_OPS_TO_READ:
+                raise PassError(self.source, f"'{self.source.name}' would become more than {_MOST_OPS_TO_READ:,} ops")
         return op
 
     def replace_value(self, old: Value, new: Value) -> None:
@@ -88,6 +88,11 @@ class Rewriter(Builder):
     def start(self, op: Operation) -> None:
         self.source, self.made = op, []
         self.move_before(op)
+
+    def start_ahead_of(self, op: Operation) -> None:
+        """For new ops that only prepare for `op`, and so must not take its comments."""
+        self.start(op)
+        self.source = None if self.policy.is_for_reading else op
 
     def finish(self, op: Operation, replacement: Replacement) -> None:
         if isinstance(replacement, Operation):

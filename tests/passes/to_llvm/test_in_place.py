@@ -4,20 +4,27 @@ import pytest
 
 from mlir_lens import dialects
 from mlir_lens.document.chunk import Chunk
+from mlir_lens.passes.conversions import math_to_llvm
+from mlir_lens.passes.conversions.memref_to_llvm import accesses
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter, core_patterns
-from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
+from mlir_lens.passes.lowering import lowering_to
+from mlir_lens.passes.patterns import PassError, Patterns
+from mlir_lens.passes.policy import IN_PLACE
 from mlir_lens.syntax.printing.whole_printer import print_program
 from tests.support import mlir_opt
 
+PATTERNS = Patterns(math_to_llvm.expansions, accesses.expansions, core_patterns.patterns)
 
-def lowered(text, only=None, patterns=core_patterns.patterns):
-    """The valid program, and the converter, after lowering all of it or just the ops of one name."""
+
+def lowered(text, only=None, patterns=PATTERNS):
+    """The valid program, after lowering all of it or just the ops of one name."""
     program = Chunk(text, dialects.upstream(), 0).program
-    build = LlvmConverter(dialects.upstream(), is_in_place=True)
-    build.lowers_single_ops = only is not None
-    build.convert([op for op in program.walk() if only in (None, op.name)], patterns)
+    ops = [op for op in program.walk() if only in (None, op.name)]
+    policy = IN_PLACE.only_for(ops) if only else IN_PLACE
+    LlvmConverter(dialects.upstream(), LlvmTypes(), None, policy).convert(ops, patterns)
     mlir_opt(stdin=print_program(program)).checked()
-    return program, build
+    return program
 
 
 def names_in(program):
@@ -25,7 +32,7 @@ def names_in(program):
 
 
 def test_the_fields_of_a_memref_argument_are_named_after_it():
-    program, _ = lowered("func.func @f(%rows: memref<?xf32>, %0: memref<*xf32>, %n: index) { return }")
+    program = lowered("func.func @f(%rows: memref<?xf32>, %0: memref<*xf32>, %n: index) { return }")
     function = next(op for op in program.walk() if op.name == "llvm.func")
     assert [argument.name for argument in function.regions[0].entry.arguments] == [
         *("%rows_allocated", "%rows_aligned", "%rows_offset", "%rows_size0", "%rows_stride0"),
@@ -42,7 +49,7 @@ def test_the_fields_of_a_memref_argument_are_named_after_it():
     ],
 )
 def test_ops_that_mlir_opt_leaves_to_other_passes_are_lowered(op, wanted):
-    program, _ = lowered(f"func.func @f(%x: f32, %y: f32, %m: memref<f32>) {{\n%r = {op}\nreturn\n}}")
+    program = lowered(f"func.func @f(%x: f32, %y: f32, %m: memref<f32>) {{\n%r = {op}\nreturn\n}}")
     assert wanted in names_in(program)
     assert all(name.startswith("llvm.") for name in names_in(program)[1:])
 
@@ -60,25 +67,28 @@ func.func @f(%i: index) {
 """
 
 
+@pytest.mark.parametrize("target", ["nvvm", "rocdl", "spirv"])
+@pytest.mark.parametrize("name", ["memref.global", "func.func", "func.call", "func.return"])
+def test_an_op_that_is_tied_to_others_is_never_offered_alone(name, target):
+    op = next(op for op in Chunk(PROGRAM, dialects.upstream(), 0).program.walk() if op.name == name)
+    assert not lowering_to(target).handles(op)
+
+
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
-        ("memref.global", "with the ops that use it"),
         ("memref.get_global", "together with @counter"),
         ("cf.br", "the whole function must be lowered"),
-        ("func.func", "lowered as a whole"),
-        ("func.call", "together with @f"),
         ("func.return", "together with its function"),
     ],
 )
 def test_an_op_that_is_tied_to_others_is_not_lowered_alone(name, reason):
-    program, build = lowered(PROGRAM, name)
-    assert name in names_in(program)
-    assert [reason in given for given in build.refusals.values()] == [True]
+    with pytest.raises(PassError, match=reason):
+        lowered(PROGRAM, name)
 
 
 def test_a_single_op_is_expanded_all_the_way():
-    program, _ = lowered(PROGRAM, "arith.ceildivui")
+    program = lowered(PROGRAM, "arith.ceildivui")
     assert "llvm.udiv" in names_in(program)
     assert not any(name.startswith("arith.") for name in names_in(program))
 
@@ -87,5 +97,5 @@ def test_a_single_op_is_expanded_all_the_way():
 def test_an_integer_becomes_an_index_by_a_cast_only_among_unlowered_ops(only, bridge):
     patterns = Patterns(core_patterns.patterns)
     patterns.lowers("index.sizeof")(lambda op, build: build.to_index(build.i32(64)))
-    program, _ = lowered("func.func @f() -> index {\n%n = index.sizeof\nreturn %n : index\n}", only, patterns)
+    program = lowered("func.func @f() -> index {\n%n = index.sizeof\nreturn %n : index\n}", only, patterns)
     assert bridge in names_in(program)

@@ -30,7 +30,7 @@ def _in_block(op: Operation, build: Rewriter) -> None:
     build.start(op)
     build.finish(op, all_reduce.expand(op, build))
     assert kernel
-    simplify_blocks(kernel, is_in_place=True)
+    simplify_blocks(kernel, build.policy)
 
 
 def _subgroup_size(op: Operation, choice: ChipChoice) -> int | None:

@@ -10,6 +10,7 @@ from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt, requir
 from mlir_lens.document.rewriting.rereading import checked_edits
 from mlir_lens.document.rewriting.workspace import Workspace, outermost_below_modules
 from mlir_lens.ir import Operation
+from mlir_lens.passes.policy import IN_PLACE
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.edits import Edit
@@ -50,7 +51,7 @@ class Transformation:
             require_no_errors(chunk, needed)
         workspace = Workspace(chunk, [self.subject, *needed])
         with attempt(workspace, self.subject):
-            self.change(workspace.copy_of(self.subject), Rewriter(chunk.context, is_in_place=True))
+            self.change(workspace.copy_of(self.subject), Rewriter(chunk.context, IN_PLACE))
         return workspace
 
     def edits(self) -> list[Edit]:

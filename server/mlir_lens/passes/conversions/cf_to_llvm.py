@@ -5,11 +5,11 @@ from itertools import chain, count
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation
-from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter, require_room_for_blocks
+from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, llvm_converter, require_room_for_blocks
 from mlir_lens.passes.conversions.to_llvm.elementwise import discardable_attributes
+from mlir_lens.passes.conversions.to_llvm.types import IndexOptions, LlvmTypes
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.syntax.context import context_of
 
 patterns = Patterns[LlvmConverter]()
 
@@ -21,7 +21,7 @@ def branch(op: Operation, build: LlvmConverter) -> Operation:
     changing = [
         block for block in op.successors if list(block.argument_types) != build.convert_types(block.argument_types)
     ]
-    if changing and build.lowers_single_ops:
+    if changing and build.policy.lowers_single_ops:
         raise Refusal("the types of a block's arguments would change, so the whole function must be lowered")
     for block in changing:
         build.convert_block(block)
@@ -58,12 +58,8 @@ def assertion(op: Operation, build: LlvmConverter) -> None:
     build.op("llvm.unreachable")
 
 
-class _Converter(LlvmConverter):
-    def is_legal(self, op: Operation) -> bool:
-        return op.kind.dialect != "cf"
-
-
 @defines_pass("convert-cf-to-llvm", anchor="builtin.module", options=IndexOptions)
 def convert_cf_to_llvm(root: Operation, options: IndexOptions) -> None:
     """Lower branches and assertions to the llvm dialect."""
-    _Converter(context_of(root), index_bitwidth=options.index_bitwidth).convert(root.walk(), patterns)
+    build = llvm_converter(root, LlvmTypes(options.index_bitwidth))
+    build.convert(root.walk(), patterns, legal=lambda op: op.kind.dialect != "cf")

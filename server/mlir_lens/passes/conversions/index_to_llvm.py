@@ -1,11 +1,12 @@
 """convert-index-to-llvm"""
 
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter
+from mlir_lens.passes.conversion import of_dialects
+from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, llvm_converter
 from mlir_lens.passes.conversions.to_llvm.elementwise import one_to_one
+from mlir_lens.passes.conversions.to_llvm.types import IndexOptions, LlvmTypes
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.syntax.context import context_of
 
 patterns = Patterns[LlvmConverter]()
 
@@ -31,17 +32,17 @@ def twin(op: Operation, build: LlvmConverter) -> Value:
 
 @patterns.lowers("index.constant", "index.bool.constant")
 def constant(op: Operation, build: LlvmConverter) -> Value:
-    return build.constant(build.convert_type(op.result.type), op.integer("value"))
+    return build.constant(build.result_type(op), op.integer("value"))
 
 
 @patterns.lowers("index.sizeof")
 def size_of(op: Operation, build: LlvmConverter) -> Value:
-    return build.constant(build.index_type, build.index_type.width)
+    return build.constant(build.types.index, build.types.index.width)
 
 
 @patterns.lowers("index.casts", "index.castu")
 def cast(op: Operation, build: LlvmConverter) -> Value:
-    source, type = build.converted(op.operands[0]), build.convert_type(op.result.type)
+    source, type = build.converted(op.operands[0]), build.result_type(op)
     return build.resize(source, type, is_signed=op.name == "index.casts")
 
 
@@ -51,7 +52,7 @@ def compare(op: Operation, build: LlvmConverter) -> Value:
 
 
 def _constants(build: LlvmConverter, *numbers: int) -> list[Value]:
-    return [build.constant(build.index_type, number) for number in numbers]
+    return [build.constant(build.types.index, number) for number in numbers]
 
 
 @patterns.lowers("index.ceildivu")
@@ -76,12 +77,7 @@ def signed(op: Operation, build: LlvmConverter) -> Value:
     return build.select(needs_step, build.like("llvm.add", quotient, step, hint="next"), quotient)
 
 
-class _Converter(LlvmConverter):
-    def is_illegal(self, op: Operation) -> bool:
-        return op.kind.dialect == "index"
-
-
 @defines_pass("convert-index-to-llvm", options=IndexOptions)
 def convert_index_to_llvm(root: Operation, options: IndexOptions) -> None:
     """Lower index ops to the llvm dialect."""
-    _Converter(context_of(root), index_bitwidth=options.index_bitwidth).convert(root.walk(), patterns)
+    llvm_converter(root, LlvmTypes(options.index_bitwidth)).convert(root.walk(), patterns, illegal=of_dialects("index"))

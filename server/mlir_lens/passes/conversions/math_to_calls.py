@@ -35,7 +35,7 @@ def as_call(op: Operation, build: LlvmConverter, functions: Mapping[Type, str]) 
         raise Refusal(f"the target's math library has no '{op.name}' for {type!r}")
     arguments = [widened(build, each) if is_widened else each for each in build.all_converted(op.operands)]
     if op.name == "math.fpowi" and (exponent := arguments[1]).type is not ir.I32:
-        if not build.is_in_place or ir.bit_width(exponent.type) > 32:
+        if not build.policy.is_last_pass or ir.bit_width(exponent.type) > 32:
             raise Refusal(f"the target's math library takes an 'i32' exponent, not {op.operands[1].type!r}")
         arguments[1] = build.resize(exponent, ir.I32, is_signed=True, hint="exponent")
     if op.result.type is ir.I1:
@@ -54,10 +54,15 @@ def by_elements(op: Operation, build: LlvmConverter) -> Value:
     def row(type: ir.VectorType, *operands: Value) -> Value:
         result = build.poison(type, hint="partial")
         for at in range(type.element_count):
-            position = build.constant(build.index_type, at)
+            position = build.constant(build.types.index, at)
             elements = [build.extract_element(operand, position, hint=f"in{at}") for operand in operands]
             element = build.value(op.name, type.element, *elements, hint=f"out{at}", attributes=op.attributes)
             result = build.insert_element(result, element, position, hint="partial")
         return result
 
     return by_rows(op, build, row)
+
+
+def sine_and_cosine(op: Operation, build: LlvmConverter) -> list[Value]:
+    """`math.sincos` as two ops."""
+    return [build.like(name, *op.operands, attributes=op.attributes) for name in ("math.sin", "math.cos")]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Type, Value
-from mlir_lens.passes.conversions.to_llvm import LlvmConverter
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter, llvm_converter
 from mlir_lens.passes.conversions.to_llvm.elementwise import (
     by_rows,
     carried_attributes,
@@ -18,10 +18,11 @@ from mlir_lens.passes.conversions.to_llvm.signatures import unpacked_results
 from mlir_lens.passes.flags import has_fastmath
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.syntax.context import context_of
 
 _without_log1p = Patterns[LlvmConverter]()
 patterns = Patterns(_without_log1p)
+expansions = Patterns[LlvmConverter]()
+"""For the ops that mlir-opt leaves to another pass."""
 
 _SAME_NAMES = (
     *("acos", "asin", "atan", "atan2", "cos", "cosh", "sin", "sinh", "tan", "tanh"),
@@ -124,27 +125,21 @@ def sine_and_cosine(op: Operation, build: LlvmConverter) -> Sequence[Value]:
     return unpacked_results(build, [pair], 2)
 
 
-@_without_log1p.lowers(*_FLOAT_CLASSES)
+@_without_log1p.lowers("math.isnan", "math.isfinite")
+@expansions.lowers("math.isinf", "math.isnormal")
 def classify(op: Operation, build: LlvmConverter) -> Value:
-    if op.name in ("math.isinf", "math.isnormal"):
-        build.require_in_place(op)
     require_llvm_floats(op)
     mask = _FLOAT_CLASSES[op.name]
     return by_rows(op, build, lambda type, row: build.value("llvm.intr.is.fpclass", type, row, bit=mask))
 
 
+@expansions.lowers("math.clampf")
 def clamped(op: Operation, build: LlvmConverter) -> Value:
     def row(_: Type, x: Value, low: Value, high: Value) -> Value:
         return _step(op, build, "llvm.intr.maximum", _step(op, build, "llvm.intr.minimum", x, high, hint="capped"), low)
 
     require_llvm_floats(op)
     return by_rows(op, build, row)
-
-
-@_without_log1p.lowers("math.clampf")
-def clamp(op: Operation, build: LlvmConverter) -> Value:
-    build.require_in_place(op)
-    return clamped(op, build)
 
 
 @dataclass(frozen=True)
@@ -155,4 +150,4 @@ class Options:
 @defines_pass("convert-math-to-llvm", options=Options)
 def convert_math_to_llvm(root: Operation, options: Options) -> None:
     """Lower math ops to LLVM's intrinsics."""
-    LlvmConverter(context_of(root)).convert(root.walk(), patterns if options.approximate_log1p else _without_log1p)
+    llvm_converter(root).convert(root.walk(), patterns if options.approximate_log1p else _without_log1p)

@@ -8,6 +8,7 @@ from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.ir import Attribute, Block, Operation, Region, Value
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.patterns import PassError, Patterns, Refusal
+from mlir_lens.passes.policy import AS_UPSTREAM, Policy
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter, is_named
 from mlir_lens.syntax.context import context_of
@@ -26,8 +27,8 @@ def convert_scf_to_cf(root: Operation, options: Options) -> None:
     lower_control_flow(root)
 
 
-def lower_control_flow(root: Operation, *, is_in_place: bool = False) -> None:
-    build = Rewriter(context_of(root), is_in_place=is_in_place)
+def lower_control_flow(root: Operation, policy: Policy = AS_UPSTREAM) -> None:
+    build = Rewriter(context_of(root), policy)
     pending = list(_outermost(root))
     # The last goes first, so that splitting a block moves each op once.
     while pending:

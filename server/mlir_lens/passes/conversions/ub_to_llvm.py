@@ -2,10 +2,10 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter
+from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, llvm_converter
+from mlir_lens.passes.conversions.to_llvm.types import IndexOptions, LlvmTypes
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.syntax.context import context_of
 
 patterns = Patterns[LlvmConverter]()
 
@@ -14,7 +14,7 @@ patterns = Patterns[LlvmConverter]()
 def poison(op: Operation, build: LlvmConverter) -> Value:
     if (kind := op.attributes.get("value")) and not ir.is_dialect_attr(kind, "ub.poison"):
         raise Refusal(f"LLVM has no counterpart of the poison {kind}")
-    return build.poison(build.convert_type(op.result.type))
+    return build.poison(build.result_type(op))
 
 
 @patterns.lowers("ub.unreachable")
@@ -25,4 +25,4 @@ def unreachable(op: Operation, build: LlvmConverter) -> Operation:
 @defines_pass("convert-ub-to-llvm", options=IndexOptions)
 def convert_ub_to_llvm(root: Operation, options: IndexOptions) -> None:
     """Lower ub ops to the llvm dialect."""
-    LlvmConverter(context_of(root), index_bitwidth=options.index_bitwidth).convert(root.walk(), patterns)
+    llvm_converter(root, LlvmTypes(options.index_bitwidth)).convert(root.walk(), patterns)

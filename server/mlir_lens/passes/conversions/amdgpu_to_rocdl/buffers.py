@@ -11,7 +11,7 @@ from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import is_at_least, requ
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.words import bit_count
 from mlir_lens.passes.conversions.to_llvm import Descriptor
-from mlir_lens.passes.conversions.to_llvm.converter import layout_of
+from mlir_lens.passes.conversions.to_llvm.types import layout_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[GpuConverter]()
@@ -67,7 +67,7 @@ def fat_pointer(op: Operation, build: GpuConverter) -> Value:
     else:
         start, offset = source.aligned(), source.offset()
     swizzle = op.optional_operand("cacheSwizzleStride")
-    pointer = _resource(op, build, build.pointer_into(type), start, byte_count, swizzle)
+    pointer = _resource(op, build, build.types.pointer_into(type), start, byte_count, swizzle)
     result = Descriptor.poison(build, type)
     result.set_base(pointer, pointer, offset)
     # The sizes and the strides are copied as two arrays.
@@ -109,9 +109,9 @@ def access(op: Operation, build: GpuConverter) -> Sequence[Value]:
     require_chip(op, build, "gfx900")
     memref = Descriptor.of(build, op.operand("memref"))
     data = build.all_converted(op.operands[: op.kind.operands.index["memref"]])
-    type = data[0].type if data else build.convert_type(op.result.type)
+    type = data[0].type if data else build.result_type(op)
     # LLVM has no instruction for a vector of one element, which mlir-opt passes on.
-    is_single = build.is_in_place and isinstance(type, VectorType) and type.element_count == 1
+    is_single = build.policy.mends_upstream and isinstance(type, VectorType) and type.element_count == 1
     carrier, size = (
         _carrier(op, ir.element_of(type) if is_single else type),
         build.i32(_element_bytes(memref), hint="size"),

@@ -30,11 +30,11 @@ def _is_among(chip: Chip, least: str, below: str) -> bool:
 
 
 def is_at_least(build: GpuConverter, least: str, below: str = "") -> bool:
-    return build.on_all_chips(lambda chip: _is_among(chip, least, below))
+    return build.target.on_all_chips(lambda chip: _is_among(chip, least, below))
 
 
 def require_chip(op: Operation, build: GpuConverter, least: str, below: str = "") -> None:
-    for chip in build.chips:
+    for chip in build.target.chips:
         if not _is_among(chip, least, below):
             wanted = f"from {least} on" + (f" and before {below}" if below else "")
             raise Refusal(f"this '{op.name}' needs a chip {wanted}, and the target is {chip.name}")
@@ -42,7 +42,7 @@ def require_chip(op: Operation, build: GpuConverter, least: str, below: str = ""
 
 def byte_float_name(type: Type, build: GpuConverter) -> str:
     """`fp8` or `bf8`, as instructions call the two formats that a chip has."""
-    for chip in build.chips:
+    for chip in build.target.chips:
         has_ocp = (9, 5) <= chip.version < (10,) or chip.version >= (12,)
         if str(type) not in (_FNUZ_FORMATS if chip.version == (9, 4, 2) else OCP_FORMATS if has_ocp else {}):
             raise Refusal(f"{chip.name} has no instructions for {type!r}")

@@ -27,7 +27,7 @@ def _fence(build: GpuConverter, ordering: str) -> None:
 @patterns.lowers("amdgpu.lds_barrier")
 def barrier(op: Operation, build: GpuConverter) -> None:
     _fence(build, "release")
-    if not build.is_in_place and not is_at_least(build, "gfx90a"):
+    if not build.policy.mends_upstream and not is_at_least(build, "gfx90a"):
         # LLVM would wait for global memory too at a barrier that it can see. But llvmlite cannot assemble this.
         text = ";;;WARNING: BREAKS DEBUG WATCHES\ns_barrier"
         build.op("llvm.inline_asm", asm_string=text, constraints="", has_side_effects=True, asm_dialect="att")
@@ -65,7 +65,7 @@ def wait(op: Operation, build: GpuConverter) -> None:
         return
     memory = sum([counts[name] for name in ("load", "store") if name in counts] or [_NO_WAIT])
     exports, local = counts.get("exp", _NO_WAIT), counts.get("ds", _NO_WAIT)
-    packed = build.on_all_chips(lambda chip: _packed_counters(chip.version[0], memory, exports, local))
+    packed = build.target.on_all_chips(lambda chip: _packed_counters(chip.version[0], memory, exports, local))
     build.op("rocdl.s.waitcnt", bitfield=packed)
 
 
@@ -89,7 +89,7 @@ def transposing_load(op: Operation, build: GpuConverter) -> Value:
     require_chip(op, build, "gfx950", below="gfx1000")
     if bit_count(element := op.operands[0].typed(MemRefType).element) < 8:
         raise Refusal(f"elements of type {element!r} have no addresses of their own")
-    type = build.convert_type(op.result.type)
+    type = build.result_type(op)
     instruction, words = _TRANSPOSING_READS[ir.bit_width(ir.element_of(type))]
     carrier = VectorType((words,), ir.I32) if words else type
     return build.bitcast(build.value(f"rocdl.ds.read.{instruction}", carrier, _address(op, build, "src")), type)

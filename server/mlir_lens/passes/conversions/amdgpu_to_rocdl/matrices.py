@@ -102,7 +102,7 @@ def mfma(op: Operation, build: GpuConverter) -> Value:
     negations = sum((f"negate{operand}" in op.attributes) << at for at, operand in enumerate("ABC"))
     if negations:
         require_chip(op, build, "gfx942")
-    type = build.convert_type(op.result.type)
+    type = build.result_type(op)
     name = _instruction(op, build, f"rocdl.mfma.{ir.element_of(type)}.{_sizes(op)}{suffix}")
     controls = {
         "cbsz": op.integer("cbsz"),
@@ -130,7 +130,7 @@ def sparse_mfma(op: Operation, build: GpuConverter) -> Value:
     suffix = f"{byte_float_name(left, build)}.{byte_float_name(right, build)}" if is_byte_float else left
     name = _instruction(op, build, f"rocdl.smfmac.{sum}.{_sizes(op)}.{suffix}")
     # mlir-opt keeps bf16 for all of gfx950's instructions, though LLVM takes it only for the wide ones.
-    keeps_bf16 = _bits_per_lane(op) > 64 if build.is_in_place else is_at_least(build, "gfx950")
+    keeps_bf16 = _bits_per_lane(op) > 64 if build.policy.mends_upstream else is_at_least(build, "gfx950")
     factors = [_packed(build, each, widest_scalar=32, keeps_bf16=keeps_bf16) for each in op.operands[:2]]
     positions = build.bitcast(op.operand("sparseIdx"), ir.I32, hint="positions")
     controls = [build.i32(op.integer(control), hint=control) for control in ("cbsz", "abid")]
@@ -154,7 +154,7 @@ def _wmma_flags(op: Operation) -> dict[str, ir.IntegerAttr]:
 
 @patterns.lowers("amdgpu.wmma")
 def wmma(op: Operation, build: GpuConverter) -> Value:
-    type, suffix = build.convert_type(op.result.type), _wmma_suffix(op, build)
+    type, suffix = build.result_type(op), _wmma_suffix(op, build)
     is_deep_iu4 = suffix == "iu4" and op.integer("k") == 32
     is_newest = op.integer("k") != 16 and not is_deep_iu4
     if is_newest:

@@ -49,7 +49,7 @@ def truncate_pair(op: Operation, build: GpuConverter) -> Value:
     pair = op.operand("sourceA"), op.optional_operand("sourceB") or build.undef(ir.F32)
     old, half = _existing(op, build, ir.I32, "llvm.mlir.undef"), _flag(op.integer("wordIndex"))
     word = build.like(f"rocdl.cvt.pk.{format}.f32", *pair, old, wordSel=half, hint="word")
-    return build.bitcast(word, build.convert_type(op.result.type))
+    return build.bitcast(word, build.result_type(op))
 
 
 @patterns.lowers("amdgpu.packed_stoch_round_fp8")
@@ -57,7 +57,7 @@ def round_stochastically(op: Operation, build: GpuConverter) -> Value:
     format = byte_float_name(ir.element_of(op.result.type), build)
     old, byte = _existing(op, build, ir.I32, "llvm.mlir.undef"), op.integer("storeIndex")
     word = build.like(f"rocdl.cvt.sr.{format}.f32", *op.operands[:2], old, byteSel=byte, hint="word")
-    return build.bitcast(word, build.convert_type(op.result.type))
+    return build.bitcast(word, build.result_type(op))
 
 
 def _scaled_conversion(op: Operation, build: GpuConverter, name: str, type: Type, *operands: Value) -> Value:
@@ -83,4 +83,4 @@ def truncate_scaled(op: Operation, build: GpuConverter) -> Value:
     pair = _padded(build, op.operands[0], 2, "llvm.mlir.zero")
     sources = [build.extract_element(pair, build.i32(at)) for at in range(2)] if wide is ir.F32 else [pair]
     word = _scaled_conversion(op, build, f"{format}.{wide}", old.type, old, *sources, op.operand("scale"))
-    return build.bitcast(word, build.convert_type(op.result.type))
+    return build.bitcast(word, build.result_type(op))

@@ -1,11 +1,15 @@
 """convert-arith-to-llvm"""
 
 from mlir_lens.ir import Operation
+from mlir_lens.passes.conversion import of_dialects as of_dialects
 from mlir_lens.passes.conversions.arith_to_llvm import divisions, instructions
-from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter
+from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter as LlvmConverter
+from mlir_lens.passes.conversions.to_llvm.converter import ToLlvm as ToLlvm
+from mlir_lens.passes.conversions.to_llvm.converter import llvm_converter
+from mlir_lens.passes.conversions.to_llvm.types import IndexOptions, LlvmTypes
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.syntax.context import context_of
+from mlir_lens.syntax.context import context_of as context_of
 
 patterns = Patterns(instructions.patterns, divisions.patterns)
 
@@ -13,4 +17,4 @@ patterns = Patterns(instructions.patterns, divisions.patterns)
 @defines_pass("convert-arith-to-llvm", options=IndexOptions)
 def convert_arith_to_llvm(root: Operation, options: IndexOptions) -> None:
     """Lower arith ops to the llvm dialect."""
-    LlvmConverter(context_of(root), index_bitwidth=options.index_bitwidth).convert(root.walk(), patterns)
+    llvm_converter(root, LlvmTypes(options.index_bitwidth)).convert(root.walk(), patterns)

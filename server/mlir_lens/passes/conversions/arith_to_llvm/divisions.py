@@ -3,7 +3,7 @@
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
-from mlir_lens.passes.conversions.to_llvm.building import number_attribute
+from mlir_lens.passes.conversions.to_llvm.converter import number_attribute
 from mlir_lens.passes.patterns import Patterns
 
 patterns = Patterns[LlvmConverter]()

@@ -73,7 +73,7 @@ def twin(op: Operation, build: LlvmConverter) -> Value:
 
 @patterns.lowers("arith.constant")
 def constant(op: Operation, build: LlvmConverter) -> Value:
-    type = build.convert_type(op.result.type)
+    type = build.result_type(op)
     return build.value("llvm.mlir.constant", type, attributes=discardable_attributes(op), value=op.attributes["value"])
 
 
@@ -88,7 +88,7 @@ def truncate_float(op: Operation, build: LlvmConverter) -> Value:
 
 @patterns.lowers("arith.bitcast")
 def bitcast(op: Operation, build: LlvmConverter) -> Value:
-    if build.convert_type(op.operands[0].type) is build.convert_type(op.result.type):
+    if build.convert_type(op.operands[0].type) is build.result_type(op):
         return build.converted(op.operands[0])
     return one_to_one(op, build, "llvm.bitcast")
 

@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from mlir_lens.ir import Operation
+from mlir_lens.passes.conversion import of_dialects
 from mlir_lens.passes.conversions.complex_to_llvm import scaled_division
 from mlir_lens.passes.conversions.complex_to_llvm.arithmetic import patterns
-from mlir_lens.passes.conversions.to_llvm import LlvmConverter
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter, ToLlvm, llvm_converter
+from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 
-__all__ = ["patterns"]
+__all__ = ["LlvmConverter", "LlvmTypes", "ToLlvm", "context_of", "patterns"]
 
 
 class Range(StrEnum):
@@ -25,13 +27,8 @@ class Options:
     complex_range: Range = Range.BASIC
 
 
-class _Converter(LlvmConverter):
-    def is_illegal(self, op: Operation) -> bool:
-        return op.kind.dialect == "complex"
-
-
 @defines_pass("convert-complex-to-llvm", options=Options)
 def convert_complex_to_llvm(root: Operation, options: Options) -> None:
     """Lower complex arithmetic to the llvm dialect, on structs of two floats."""
     chosen = Patterns(scaled_division.patterns, patterns) if options.complex_range is Range.IMPROVED else patterns
-    _Converter(context_of(root)).convert(root.walk(), chosen)
+    llvm_converter(root).convert(root.walk(), chosen, illegal=of_dialects("complex"))

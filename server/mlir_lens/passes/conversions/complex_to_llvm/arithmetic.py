@@ -16,7 +16,7 @@ class Formula:
 
     def __init__(self, op: Operation, build: LlvmConverter) -> None:
         self._build = build
-        self._type = build.convert_type(op.result.type)
+        self._type = build.result_type(op)
         self.parts = [
             build.extract_value(operand, at, hint=hint)
             for operand in build.all_converted(op.operands)
@@ -43,7 +43,7 @@ patterns.lowers("complex.constant")(constant)
 
 @patterns.lowers("complex.create")
 def create(op: Operation, build: LlvmConverter) -> Value:
-    return build.pack(build.convert_type(op.result.type), build.all_converted(op.operands))
+    return build.pack(build.result_type(op), build.all_converted(op.operands))
 
 
 @patterns.lowers("complex.re", "complex.im")

@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 
 from mlir_lens.ir import Operation
+from mlir_lens.passes.conversion import of_dialects as of_dialects
 from mlir_lens.passes.conversions.func_to_llvm import calls, functions
-from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter, index_bitwidth_at
+from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter as LlvmConverter
+from mlir_lens.passes.conversions.to_llvm.converter import ToLlvm as ToLlvm
+from mlir_lens.passes.conversions.to_llvm.converter import llvm_converter
+from mlir_lens.passes.conversions.to_llvm.types import IndexOptions, LlvmTypes, index_bitwidth_at
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.syntax.context import context_of
+from mlir_lens.syntax.context import context_of as context_of
 
 patterns = Patterns(functions.patterns, calls.patterns)
 
@@ -20,8 +24,6 @@ class Options(IndexOptions):
 @defines_pass("convert-func-to-llvm", anchor="builtin.module", options=Options)
 def convert_func_to_llvm(root: Operation, options: Options) -> None:
     """Lower functions, calls and returns to the llvm dialect."""
-    LlvmConverter(
-        context_of(root),
-        index_bitwidth=index_bitwidth_at(root, options.index_bitwidth),
-        uses_bare_pointers=options.use_bare_ptr_memref_call_conv,
-    ).convert(root.walk(), patterns)
+    width = index_bitwidth_at(root, options.index_bitwidth)
+    types = LlvmTypes(width, uses_bare_pointers=options.use_bare_ptr_memref_call_conv)
+    llvm_converter(root, types).convert(root.walk(), patterns)

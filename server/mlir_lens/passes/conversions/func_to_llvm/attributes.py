@@ -14,7 +14,7 @@ _POINTEE_TYPES = ("llvm.byval", "llvm.byref", "llvm.sret", "llvm.inalloca")
 
 
 def takes_bare_pointers(build: LlvmConverter, function: Operation | None) -> bool:
-    return build.uses_bare_pointers or (function is not None and "llvm.bareptr" in function.attributes)
+    return build.types.uses_bare_pointers or (function is not None and "llvm.bareptr" in function.attributes)
 
 
 def is_variadic(function: Operation) -> bool:

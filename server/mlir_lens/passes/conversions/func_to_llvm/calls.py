@@ -20,16 +20,8 @@ from mlir_lens.passes.patterns import Patterns, Refusal
 patterns = Patterns[LlvmConverter]()
 
 
-def _named_function(op: Operation, build: LlvmConverter, attribute: str) -> Operation | None:
-    name = op.attr(attribute, ir.SymbolRefAttr)
-    if build.lowers_single_ops:
-        raise Refusal(f"it must be lowered together with {name}")
-    return symbols.resolve(op, name)
-
-
 @patterns.lowers("func.constant")
 def address(op: Operation, build: LlvmConverter) -> Value:
-    _named_function(op, build, "value")
     attributes = discardable_attributes(op)
     return build.value("llvm.mlir.addressof", llvm.pointer(), attributes=attributes, global_name=op.attributes["value"])
 
@@ -46,7 +38,7 @@ def _variadic_type(build: LlvmConverter, callee: Operation | None, *, bare: bool
 @patterns.lowers("func.call", "func.call_indirect")
 def call(op: Operation, build: LlvmConverter) -> Sequence[Value]:
     is_direct = op.name == "func.call"
-    callee = _named_function(op, build, "callee") if is_direct else None
+    callee = symbols.resolve(op, op.attr("callee", ir.SymbolRefAttr)) if is_direct else None
     bare, inputs = takes_bare_pointers(build, callee), op.operand_types[not is_direct :]
     new = build.raw_call(
         signatures.result_type(build, op.result_types, bare=bare),
@@ -90,7 +82,7 @@ def _returned(build: LlvmConverter, value: Value, *, bare: bool) -> Value:
 
 @patterns.lowers("func.return")
 def give_back(op: Operation, build: LlvmConverter) -> Operation:
-    if build.is_in_place and op.parent and op.parent.name != "llvm.func":
+    if build.policy.is_last_pass and op.parent and op.parent.name != "llvm.func":
         raise Refusal("it must be lowered together with its function")
     bare = takes_bare_pointers(build, op.enclosing("llvm.func"))
     values = [_returned(build, operand, bare=bare) for operand in op.operands]

@@ -60,8 +60,6 @@ def _memory_effects(op: Operation, build: LlvmConverter) -> Attribute | None:
 
 @patterns.lowers("func.func")
 def function(op: Operation, build: LlvmConverter) -> None:
-    if build.lowers_single_ops:
-        raise Refusal("a function is lowered as a whole, with its body and its callers")
     bare, signature = takes_bare_pointers(build, op), signature_of(op)
     has_c_interface = not bare and op.attributes.get("llvm.emit_c_interface") is ir.UNIT
     if has_c_interface and is_variadic(op):

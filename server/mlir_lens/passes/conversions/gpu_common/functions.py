@@ -32,7 +32,7 @@ _FOR_POINTERS = _FOR_ANY_ARGUMENT | {
 def _argument_attributes(op: Operation, build: GpuConverter) -> Iterator[Mapping[str, Attribute]]:
     for at, type in enumerate(signature_of(op).inputs):
         own = attributes_at(op, "arg_attrs", at)
-        parts = signatures.argument_types(build, type, bare=build.uses_bare_pointers)
+        parts = signatures.argument_types(build, type, bare=build.types.uses_bare_pointers)
         # The two pointers of a descriptor alias each other.
         for_pointers = _FOR_POINTERS - {"llvm.noalias"} if len(parts) > 1 else _FOR_POINTERS
         for part in parts:
@@ -46,8 +46,10 @@ def _function_attributes(op: Operation, build: GpuConverter) -> dict[str, Attrib
     }
     attributes |= {f"gpu.{name}": op.attributes[name] for name in _KNOWN_SIZES if name in op.attributes}
     if is_kernel(op):
-        attributes[f"{build.dialect}.kernel"] = ir.UNIT
-        attributes |= {new: op.attributes[old] for old, new in build.kernel_sizes.items() if old in op.attributes}
+        attributes[f"{build.target.dialect.name}.kernel"] = ir.UNIT
+        attributes |= {
+            new: op.attributes[old] for old, new in build.target.dialect.kernel_sizes.items() if old in op.attributes
+        }
     attributes["arg_attrs"] = attribute_list(_argument_attributes(op, build))
     attributes["res_attrs"] = op.attributes.get("res_attrs") if len(signature_of(op).results) == 1 else None
     return attributes
@@ -66,6 +68,10 @@ def _element_type(build: GpuConverter, buffer: Value) -> Type:
     return build.convert_type(type.element)
 
 
+def _address_space(build: GpuConverter, name: str) -> int:
+    return build.types.address_spaces["gpu.address_space"][name]
+
+
 def _workgroup_variable(op: Operation, build: GpuConverter, at: int, buffer: Value) -> Operation:
     return build.op(
         "llvm.mlir.global",
@@ -73,7 +79,7 @@ def _workgroup_variable(op: Operation, build: GpuConverter, at: int, buffer: Val
         global_type=llvm.array(buffer.typed(MemRefType).element_count, _element_type(build, buffer)),
         linkage="internal",
         alignment=_alignment(op, "workgroup", at),
-        addr_space=build.address_spaces["workgroup"],
+        addr_space=_address_space(build, "workgroup"),
     )
 
 
@@ -83,13 +89,13 @@ def _hint(buffer: Value, part: str) -> str:
 
 def _describe(build: GpuConverter, buffer: Value, memory: Value) -> None:
     type, memory.name = buffer.typed(MemRefType), HINT + _hint(buffer, "ptr")
-    memory = build.to_address_space(memory, build.pointer_into(type))
+    memory = build.to_address_space(memory, build.types.pointer_into(type))
     build.replace_value(buffer, Descriptor.from_static_shape(build, type, memory).value)
 
 
 @patterns.lowers("gpu.func")
 def function(op: Operation, build: GpuConverter) -> None:
-    signature, bare = signature_of(op), build.uses_bare_pointers
+    signature, bare = signature_of(op), build.types.uses_bare_pointers
     type = signatures.function_type(build, signature, bare=bare)
     workgroup, private = attributions_of(op)
     variables = [_workgroup_variable(op, build, at, buffer) for at, buffer in enumerate(workgroup)]
@@ -104,6 +110,6 @@ def function(op: Operation, build: GpuConverter) -> None:
         _describe(build, buffer, build.gep(build.address_of(variable, hint=_hint(buffer, "array")), array, 0, 0))
     for at, (buffer, element) in enumerate(zip(private, private_elements, strict=True)):
         count = build.constant(ir.I64, buffer.typed(MemRefType).element_count, hint=_hint(buffer, "count"))
-        space, alignment = build.address_spaces["private"], _alignment(op, "private", at)
+        space, alignment = _address_space(build, "private"), _alignment(op, "private", at)
         _describe(build, buffer, build.alloca(element, count, space=space, alignment=alignment))
     signatures.convert_entry_block(build, body.entry, len(signature.inputs), bare=bare)

@@ -4,7 +4,7 @@ from mlir_lens import ir
 from mlir_lens.analysis.kernels import known_sizes
 from mlir_lens.ir import Attribute, Operation, Value
 from mlir_lens.passes.builder import HINT
-from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter, value_range
 
 _LARGEST_I32 = 2**31 - 1
 _SIZES = ("gpu.block_dim", "gpu.grid_dim", "gpu.cluster_dim", "gpu.cluster_dim_blocks", "gpu.subgroup_size")
@@ -30,7 +30,7 @@ def known_range(op: Operation, build: GpuConverter, default_bound: int | None = 
     bound = _upper_bound(op)
     if (bound := default_bound if bound is None else bound) is None or not 0 < bound <= _LARGEST_I32:
         return None
-    return build.value_range(1, min(bound + 1, _LARGEST_I32)) if op.name in _SIZES else build.value_range(0, bound)
+    return value_range(build, 1, min(bound + 1, _LARGEST_I32)) if op.name in _SIZES else value_range(build, 0, bound)
 
 
 def read_register(op: Operation, build: GpuConverter, register: str, default_bound: int | None = None) -> Value:

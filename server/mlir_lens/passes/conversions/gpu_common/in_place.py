@@ -7,13 +7,15 @@ from mlir_lens import ir
 from mlir_lens.analysis.effects import is_dead
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.ir import Operation, Value, symbols
-from mlir_lens.passes.conversions import affine_to_standard
+from mlir_lens.passes.conversions import affine_to_standard, math_to_llvm
 from mlir_lens.passes.conversions.gpu_common import stages
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.memref_to_llvm import accesses
 from mlir_lens.passes.conversions.scf_to_cf import lower_control_flow
 from mlir_lens.passes.conversions.vector_to_llvm import rewrites as vector_rewrites
 from mlir_lens.passes.folds.llvm import inserted_value
 from mlir_lens.passes.patterns import PassError, Patterns
+from mlir_lens.passes.policy import IN_PLACE, Policy
 from mlir_lens.passes.rewriter import is_named
 from mlir_lens.passes.transforms.expand_strided_metadata import expand_strided_metadata, views
 
@@ -21,23 +23,25 @@ _Converter = TypeVar("_Converter", bound=GpuConverter)
 _NEVER_ALONE = ("gpu.return", "func.return", "func.call", "func.constant", "memref.global")
 """Lowering one of these changes the header of a function, or the ops that name it."""
 
+_left_to_other_passes = Patterns(math_to_llvm.expansions, accesses.expansions)
+_prerequisites = Patterns(affine_to_standard.patterns, views.patterns, vector_rewrites.patterns)
+
 
 class InPlaceLowering(Generic[_Converter]):
     def __init__(
-        self, own_patterns: Patterns[_Converter], converter_at: Callable[[Operation, ChipChoice], _Converter]
+        self,
+        own_patterns: Patterns[_Converter],
+        converter_at: Callable[[Operation, ChipChoice, Policy], _Converter],
     ) -> None:
-        self._patterns = Patterns(
-            own_patterns, stages.other_patterns, affine_to_standard.patterns, views.patterns, vector_rewrites.patterns
-        )
+        self._patterns = Patterns(own_patterns, _left_to_other_passes, stages.other_patterns, _prerequisites)
         self._converter_at = converter_at
 
     def handles(self, op: Operation) -> bool:
         return not op.regions and op.name not in _NEVER_ALONE and bool(self._patterns.of(op.name))
 
     def lower_ops(self, ops: Sequence[Operation], chips: ChipChoice) -> None:
-        build = self._converter_at(ops[0], chips)
-        build.lowers_single_ops, build.chosen = True, set(ops)
-        build.convert(ops, self._patterns)
+        build = self._converter_at(ops[0], chips, IN_PLACE.only_for(ops))
+        build.convert(ops, self._patterns, legal=build.target.is_legal)
 
     def lower_functions(self, functions: Sequence[Operation], chips: ChipChoice) -> None:
         table = functions[0].parent
@@ -52,11 +56,16 @@ class InPlaceLowering(Generic[_Converter]):
         nameless = {op.origin for op in written if op.results and not any(map(is_named, op.results))}
         for root in roots:
             _refuse_launches(root)
-            expand_strided_metadata(root, is_in_place=True)
-            affine_to_standard.lower_affine(root, is_in_place=True)
-            lower_control_flow(root, is_in_place=True)
-        stages.rewrite_and_convert(roots, self._converter_at(roots[0], chips), self._patterns)
+            expand_strided_metadata(root, IN_PLACE)
+            affine_to_standard.lower_in_place(root)
+            lower_control_flow(root, IN_PLACE)
+        stages.rewrite_and_convert(roots, self._converter_at(roots[0], chips, IN_PLACE), self._patterns, _is_understood)
         _tidy([op for op in table.walk() if op not in written and op.origin not in nameless])
+
+
+def _is_understood(op: Operation) -> bool:
+    """Others stay as they are, and so does whatever inside them cannot be lowered."""
+    return all(each.kind.is_registered and not each.is_opaque for each in (op, *op.ancestors()))
 
 
 def _refuse_launches(root: Operation) -> None:

@@ -5,13 +5,13 @@ from itertools import count
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Block, Operation, Type, Value
-from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter, variables
 
 
 def string_variable(build: GpuConverter, prefix: str, text: str, *, space: int = 0) -> Operation:
     """A constant that holds the text and a closing zero. Equal texts share one."""
     value = ir.StringAttr(f"{text}\0")
-    for known in build.variables():
+    for known in variables(build):
         is_plain = "constant" in known.attributes and "alignment" not in known.attributes
         if is_plain and known.attributes.get("value") is value and known.integer("addr_space") == space:
             return known

@@ -5,7 +5,7 @@ from itertools import count
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import MemRefType, Operation, Type, Value
-from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter, variables
 from mlir_lens.passes.conversions.to_llvm import Descriptor
 from mlir_lens.passes.patterns import Patterns
 
@@ -17,8 +17,12 @@ _WIDEST_ACCESS = 16
 
 def _variable(build: GpuConverter, space: int) -> Operation:
     """Only a declaration lies behind the static buffers. mlir-opt makes a definition, which overlaps them."""
-    linkage, wanted = ("external", _WIDEST_ACCESS) if build.is_in_place else ("internal", build.shared_alignment)
-    for known in build.variables():
+    linkage, wanted = (
+        ("external", _WIDEST_ACCESS)
+        if build.policy.mends_upstream
+        else ("internal", build.target.dialect.shared_alignment)
+    )
+    for known in variables(build):
         type, alignment = known.type_attr("global_type", Type), known.optional_attr("alignment", ir.IntegerAttr)
         is_placed_alike = (known.integer("addr_space"), alignment and alignment.value) == (space, wanted)
         if is_placed_alike and llvm.is_array(type) and llvm.length_of(type) == 0:
@@ -30,5 +34,5 @@ def _variable(build: GpuConverter, space: int) -> Operation:
 @patterns.lowers("gpu.dynamic_shared_memory")
 def dynamic_shared_memory(op: Operation, build: GpuConverter) -> Value:
     type = op.result.typed(MemRefType)
-    first = build.gep(build.address_of(_variable(build, build.address_space(type))), ir.I8, 0)
+    first = build.gep(build.address_of(_variable(build, build.types.address_space(type))), ir.I8, 0)
     return Descriptor.from_static_shape(build, type.with_shape([0]), first).value

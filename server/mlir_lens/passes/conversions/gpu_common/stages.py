@@ -6,11 +6,12 @@ from typing import TypeVar
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation
+from mlir_lens.passes.conversion import OpTest
 from mlir_lens.passes.conversions import vector_to_llvm
 from mlir_lens.passes.conversions.gpu_common import functions, rewrites, shared_memory
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.to_llvm import core_patterns
-from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions
+from mlir_lens.passes.conversions.to_llvm.types import IndexOptions
 from mlir_lens.passes.patterns import PassError, Patterns, Replacement
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_rewrites import rewrite
@@ -41,15 +42,21 @@ class OfAllowedDialects(Patterns[GpuConverter]):
         return super().of(name) if name.partition(".")[0] in self._dialects else []
 
 
-def rewrite_and_convert(roots: Sequence[Operation], build: _Converter, patterns: Patterns[_Converter]) -> None:
+def _must_go(op: Operation) -> bool:
+    return op.kind.dialect == "gpu" or op.name == "func.func"
+
+
+def rewrite_and_convert(
+    roots: Sequence[Operation], build: _Converter, patterns: Patterns[_Converter], illegal: OpTest = _must_go
+) -> None:
     """`roots` are modules or functions."""
-    rewriter = Rewriter(build.context, is_in_place=build.is_in_place)
+    rewriter = Rewriter(build.context, build.policy)
     for root in roots:
-        build.prepare(root)
+        build.target.prepare(root)
         rewrite(root, rewrites.patterns, rewriter)
     build.refusals |= rewriter.refusals
     ops = [op for root in roots for op in root.walk()]
     for op in ops:
         if op.name == "func.func" and op.enclosing("gpu.module"):
             op.set_attribute("llvm.emit_c_interface", ir.UNIT)
-    build.convert(ops, patterns)
+    build.convert(ops, patterns, legal=build.target.is_legal, illegal=illegal)

@@ -32,7 +32,7 @@ class Lanes(ABC):
     @cached_property
     def are_all_active(self) -> bool:
         sizes = known_sizes(self.op, "block")
-        return sizes is not None and prod(sizes) % max(self.build.subgroup_sizes) == 0 and is_run_by_all(self.op)
+        return sizes is not None and prod(sizes) % max(self.build.target.subgroup_sizes) == 0 and is_run_by_all(self.op)
 
     @cached_property
     def active(self) -> Value:
@@ -63,13 +63,13 @@ class Lanes(ABC):
 
 
 def _require_room(build: GpuConverter, what: str, lanes: int) -> None:
-    if lanes > (size := min(chip.subgroup_size for chip in build.chips)):
+    if lanes > (size := min(chip.subgroup_size for chip in build.target.chips)):
         raise Refusal(f"{what} exceeds the target's subgroup size {size}")
 
 
 def check_shuffle_width(op: Operation, build: GpuConverter) -> None:
     """`opt` lowers it all the same, as mlir-opt does."""
-    if build.is_in_place and (width := constant_integer(op.operand("width"))):
+    if build.policy.mends_upstream and (width := constant_integer(op.operand("width"))):
         _require_room(build, f"width {width}", width)
 
 
@@ -84,7 +84,7 @@ def rotate(op: Operation, lanes: Lanes) -> Sequence[Value]:
     _require_room(build, f"width {width}", width)
     ahead = build.like("llvm.add", lanes.own, build.i32(op.integer("offset")), hint="ahead")
     source = build.like("llvm.and", ahead, build.i32(width - 1), hint="source")
-    if width < max(build.subgroup_sizes):
+    if width < max(build.target.subgroup_sizes):
         first = build.like("llvm.and", lanes.own, build.i32(-width), hint="first")
         source = build.like("llvm.or", first, source, hint="source")
     return lanes.read_within(width, build.operand(op, "value"), source), build.compare(
@@ -94,8 +94,8 @@ def rotate(op: Operation, lanes: Lanes) -> Sequence[Value]:
 
 def reduction_offsets(op: Operation, build: GpuConverter) -> Sequence[int]:
     if cluster_size(op):
-        return butterfly_offsets(op, min(chip.subgroup_size for chip in build.chips))
-    return butterfly_offsets(op, max(build.subgroup_sizes))
+        return butterfly_offsets(op, min(chip.subgroup_size for chip in build.target.chips))
+    return butterfly_offsets(op, max(build.target.subgroup_sizes))
 
 
 def reduce_by_shuffles(op: Operation, lanes: Lanes, offsets: Sequence[int]) -> Value:

@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 
 from mlir_lens.ir import Operation
+from mlir_lens.passes.conversion import of_dialects as of_dialects
 from mlir_lens.passes.conversions import nvvm_to_llvm, vector_to_llvm
 from mlir_lens.passes.conversions.gpu_to_llvm import launches, memory, sparse_handles, sparse_products, streams
-from mlir_lens.passes.conversions.gpu_to_llvm.converter import HostConverter
+from mlir_lens.passes.conversions.gpu_to_llvm.converter import HostConverter, KernelConvention, host_type, is_legal
 from mlir_lens.passes.conversions.to_llvm import core_patterns
+from mlir_lens.passes.conversions.to_llvm.converter import ToLlvm as ToLlvm
+from mlir_lens.passes.conversions.to_llvm.converter import llvm_converter as llvm_converter
+from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import transfers, unrolling
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import Patterns
@@ -39,7 +43,7 @@ def gpu_to_llvm(root: Operation, options: Options) -> None:
     """Lower host code to the llvm dialect, and its gpu ops to calls into the GPU's runtime."""
     context = context_of(root)
     apply_greedily(root, _preparation, Rewriter(context))
-    build = HostConverter(context, uses_bare_pointers=options.use_bare_pointers_for_host)
-    build.kernels_take_bare_pointers = options.use_bare_pointers_for_kernels or options.use_bare_pointers_for_host
-    build.kernels_take_sizes = options.intersperse_sizes_for_kernels
-    build.convert(root.walk(), _with_other_dialects)
+    types = LlvmTypes(uses_bare_pointers=options.use_bare_pointers_for_host, rules=[host_type])
+    has_bare_pointers = options.use_bare_pointers_for_kernels or options.use_bare_pointers_for_host
+    build = HostConverter(context, types, KernelConvention(has_bare_pointers, options.intersperse_sizes_for_kernels))
+    build.convert(root.walk(), _with_other_dialects, legal=lambda op: is_legal(build, op))

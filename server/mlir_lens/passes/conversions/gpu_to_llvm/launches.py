@@ -4,7 +4,7 @@ from mlir_lens import ir
 from mlir_lens.analysis.data_layout import DEFAULT_LAYOUT
 from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.passes.conversions.gpu_common.runtime import new_handle
-from mlir_lens.passes.conversions.gpu_to_llvm.converter import HostConverter
+from mlir_lens.passes.conversions.gpu_to_llvm.converter import HostConverter, stream_of
 from mlir_lens.passes.conversions.to_llvm.signatures import call_arguments
 from mlir_lens.passes.patterns import Patterns, Refusal
 
@@ -21,8 +21,8 @@ def _byte_count(type: Type) -> int:
 
 def _arguments(op: Operation, build: HostConverter) -> list[Value]:
     operands = op.operand_group("kernelOperands")
-    arguments = call_arguments(build, operands, bare=build.kernels_take_bare_pointers)
-    if not build.kernels_take_sizes:
+    arguments = call_arguments(build, operands, bare=build.target.has_bare_pointers)
+    if not build.target.has_sizes:
         return arguments
     if len(arguments) != len(operands):
         raise Refusal("sizes can be passed only along with bare pointers")
@@ -33,7 +33,7 @@ def _arguments(op: Operation, build: HostConverter) -> list[Value]:
 @patterns.lowers("gpu.launch_func")
 def launch(op: Operation, build: HostConverter) -> list[Value]:
     if op.operand_group("asyncDependencies"):
-        stream = [build.stream(op)]
+        stream = [stream_of(op, build)]
     elif op.results:
         stream = [new_handle(build, "StreamCreate")]
     else:

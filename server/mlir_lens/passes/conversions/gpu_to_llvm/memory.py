@@ -6,7 +6,7 @@ from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import MemRefType, Operation, Value
 from mlir_lens.passes.conversions.gpu_common.runtime import call_runtime, new_handle
-from mlir_lens.passes.conversions.gpu_to_llvm.converter import HostConverter
+from mlir_lens.passes.conversions.gpu_to_llvm.converter import HostConverter, stream_of
 from mlir_lens.passes.conversions.memref_to_llvm.allocations import Contiguous
 from mlir_lens.passes.conversions.to_llvm import Descriptor, UnrankedDescriptor
 from mlir_lens.passes.patterns import Patterns, Refusal
@@ -28,7 +28,7 @@ def registration(op: Operation, build: HostConverter) -> Operation:
 def allocation(op: Operation, build: HostConverter) -> list[Value]:
     type, is_shared = op.result.typed(MemRefType), "hostShared" in op.attributes
     if not is_shared:
-        stream = build.stream(op)
+        stream = stream_of(op, build)
     elif op.result_group("asyncToken"):
         raise Refusal("memory that the host shares cannot be allocated asynchronously")
     else:
@@ -37,14 +37,14 @@ def allocation(op: Operation, build: HostConverter) -> list[Value]:
     extent = Contiguous.of(build, type, op.operand_group("dynamicSizes"))
     byte_count = build.size_in_bytes(build.convert_type(type.element), extent.element_count)
     memory = new_handle(build, "MemAlloc", byte_count, stream, build.constant(ir.I8, int(is_shared)))
-    memory = build.to_address_space(memory, build.pointer_into(type))
+    memory = build.to_address_space(memory, build.types.pointer_into(type))
     descriptor = extent.descriptor(build, memory, memory)
     return [descriptor] if is_shared else [descriptor, stream]
 
 
 @patterns.lowers("gpu.dealloc")
 def release(op: Operation, build: HostConverter) -> Value:
-    stream = build.stream(op)
+    stream = stream_of(op, build)
     call_runtime(build, "MemFree", build.to_generic(Descriptor.of(build, op.operand("memref")).allocated()), stream)
     return stream
 
@@ -63,8 +63,8 @@ def _element_count(build: HostConverter, buffer: Descriptor) -> Value:
 
 @patterns.lowers("gpu.memcpy")
 def copy(op: Operation, build: HostConverter) -> Value:
-    stream, source, target = build.stream(op), _dense(build, op.operand("src")), _dense(build, op.operand("dst"))
-    element, space = build.convert_type(source.type.element), build.address_space(source.type)
+    stream, source, target = stream_of(op, build), _dense(build, op.operand("src")), _dense(build, op.operand("dst"))
+    element, space = build.convert_type(source.type.element), build.types.address_space(source.type)
     byte_count = build.size_in_bytes(element, _element_count(build, source), space=space)
     addresses = (build.to_generic(buffer.aligned()) for buffer in (target, source))
     call_runtime(build, "Memcpy", *addresses, byte_count, stream)
@@ -73,7 +73,7 @@ def copy(op: Operation, build: HostConverter) -> Value:
 
 @patterns.lowers("gpu.memset")
 def fill(op: Operation, build: HostConverter) -> Value:
-    stream, target = build.stream(op), _dense(build, op.operand("dst"))
+    stream, target = stream_of(op, build), _dense(build, op.operand("dst"))
     element = target.type.element
     if not isinstance(element, ir.IntegerType | ir.FloatType) or element.width not in _FILL_WIDTHS:
         raise Refusal(f"the runtime fills only with numbers of 16 or 32 bits, not with {element!r}")

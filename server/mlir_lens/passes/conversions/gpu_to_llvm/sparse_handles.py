@@ -4,7 +4,7 @@ from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.gpu_common.runtime import call_runtime, new_handle
 from mlir_lens.passes.conversions.gpu_to_llvm import cusparse
-from mlir_lens.passes.conversions.gpu_to_llvm.converter import HostConverter
+from mlir_lens.passes.conversions.gpu_to_llvm.converter import HostConverter, stream_of
 from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.passes.patterns import Patterns, Refusal
 
@@ -46,7 +46,7 @@ def _dense_kind(creation: Operation) -> str:
 
 @patterns.lowers("gpu.create_dn_tensor")
 def dense_tensor(op: Operation, build: HostConverter) -> list[Value]:
-    stream, kind = build.stream(op), _dense_kind(op)
+    stream, kind = stream_of(op, build), _dense_kind(op)
     arguments = [*cusparse.passed(build, op, "dims", "memref"), cusparse.data_type(build, _element(op, "memref"))]
     if kind != "CuSparseLtDnMat":
         return [new_handle(build, f"Create{kind}", *arguments, stream), stream]
@@ -57,7 +57,7 @@ def dense_tensor(op: Operation, build: HostConverter) -> list[Value]:
 
 @patterns.lowers(*_FORMATS)
 def sparse_matrix(op: Operation, build: HostConverter) -> list[Value]:
-    stream, (function, indices) = build.stream(op), _FORMATS[op.name]
+    stream, (function, indices) = stream_of(op, build), _FORMATS[op.name]
     types = [cusparse.index_type(build, _element(op, buffer)) for buffer in indices]
     types.append(cusparse.data_type(build, _element(op, "values")))
     return [new_handle(build, function, *_own_operands(op, build), *types, stream), stream]
@@ -65,7 +65,7 @@ def sparse_matrix(op: Operation, build: HostConverter) -> list[Value]:
 
 @patterns.lowers("gpu.create_2to4_spmat")
 def structured_matrix(op: Operation, build: HostConverter) -> list[Value]:
-    stream, type = build.stream(op), cusparse.data_type(build, _element(op, "memref"))
+    stream, type = stream_of(op, build), cusparse.data_type(build, _element(op, "memref"))
     handle = _room_for_handle(build, _STRUCTURED_HANDLE_BYTES)
     call_runtime(build, "CusparseLtCreate2To4SpMat", handle, *_own_operands(op, build), type, stream)
     return [handle, stream]
@@ -73,12 +73,12 @@ def structured_matrix(op: Operation, build: HostConverter) -> list[Value]:
 
 @patterns.lowers("gpu.spgemm_create_descr")
 def product_descriptor(op: Operation, build: HostConverter) -> list[Value]:
-    stream = build.stream(op)
+    stream = stream_of(op, build)
     return [new_handle(build, "SpGEMMCreateDescr", stream), stream]
 
 
 def _enqueue(op: Operation, build: HostConverter, function: str, *extras: Value) -> Value:
-    stream = build.stream(op)
+    stream = stream_of(op, build)
     call_runtime(build, function, *_own_operands(op, build), *extras, stream)
     return stream
 

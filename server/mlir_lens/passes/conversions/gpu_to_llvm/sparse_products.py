@@ -5,7 +5,7 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.passes.conversions.gpu_common.runtime import call_runtime
 from mlir_lens.passes.conversions.gpu_to_llvm import cusparse
-from mlir_lens.passes.conversions.gpu_to_llvm.converter import HostConverter
+from mlir_lens.passes.conversions.gpu_to_llvm.converter import HostConverter, stream_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[HostConverter]()
@@ -43,7 +43,7 @@ def _require_buffers(op: Operation, count: int, needed: int) -> None:
 
 def _multiply(op: Operation, build: HostConverter, function: str) -> list[Value]:
     """The functions all order their arguments alike, and give a size where the op does."""
-    stream = build.stream(op)
+    stream = stream_of(op, build)
     call = call_runtime(
         build,
         function,
@@ -53,7 +53,7 @@ def _multiply(op: Operation, build: HostConverter, function: str) -> list[Value]
         cusparse.data_type(build, op.type_attr("computeType", Type)),
         *cusparse.passed(build, op, *_groups(op, "buffer")),
         stream,
-        result=build.index_type if len(op.results) > 1 else llvm.VOID,
+        result=build.types.index if len(op.results) > 1 else llvm.VOID,
     )
     return [*call.results, stream]
 
@@ -65,7 +65,7 @@ def matrix_product(op: Operation, build: HostConverter) -> list[Value]:
         _require_buffers(op, len(buffers), 1)
         return _multiply(op, build, "SpMM")
     _require_buffers(op, len(buffers), _STRUCTURED_BUFFER_COUNT)
-    stream = build.stream(op)
+    stream = stream_of(op, build)
     call_runtime(build, "CuSparseLtSpMM", *_matrices(op, build), *buffers, stream)
     return [stream]
 
@@ -79,7 +79,7 @@ def matrix_product_buffers(op: Operation, build: HostConverter) -> list[Value]:
     _require_buffers(op, count, _STRUCTURED_BUFFER_COUNT)
     if type not in _STRUCTURED_COMPUTE_TYPES:
         raise Refusal(f"cuSPARSELt computes in f16 or i32, not in {type!r}")
-    stream, slots = build.stream(op), cusparse.three_numbers(build, llvm.pointer())
+    stream, slots = stream_of(op, build), cusparse.three_numbers(build, llvm.pointer())
     choices = map(build.i32, (_STRUCTURED_COMPUTE_TYPES[type], _PRUNINGS[source.enum("pruneFlag") or "NONE"]))
     call_runtime(
         build, "CuSparseLtSpMMBufferSize", slots[0], *_modes(op, build), *_matrices(op, build), *choices, stream

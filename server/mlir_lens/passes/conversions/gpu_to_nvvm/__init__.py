@@ -8,15 +8,20 @@ from mlir_lens.passes.conversions import nvgpu_to_nvvm
 from mlir_lens.passes.conversions.gpu_common import stages
 from mlir_lens.passes.conversions.gpu_common.in_place import InPlaceLowering
 from mlir_lens.passes.conversions.gpu_to_nvvm import libdevice, messages, threads, warps, wmma
-from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
-from mlir_lens.passes.conversions.nvgpu_to_nvvm.converter import ANY_CHIP
-from mlir_lens.passes.conversions.to_llvm import index_bitwidth_at
+from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NVVM, NvvmConverter, NvvmTarget, nvvm_types
+from mlir_lens.passes.conversions.to_llvm.types import index_bitwidth_at
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import unrolling
 from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.policy import AS_UPSTREAM as AS_UPSTREAM
+from mlir_lens.passes.policy import IN_PLACE as IN_PLACE
+from mlir_lens.passes.policy import Policy
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
-from mlir_lens.targets import Vendor
+from mlir_lens.targets import Vendor, chip_named
+
+_ANY_CHIP = chip_named("sm_20")
+"""Code for the oldest chip suits them all."""
 
 _own_patterns = Patterns[NvvmConverter](
     stages.patterns, *(module.patterns for module in (libdevice, messages, threads, warps, wmma))
@@ -35,21 +40,17 @@ class Options(stages.GpuOptions):
 def convert_gpu_to_nvvm(module: Operation, options: Options) -> None:
     """Lower a gpu.module to the nvvm and llvm dialects."""
     targets = targets_at(module, ChipChoice(), Vendor.NVIDIA)
-    build = NvvmConverter(
-        context_of(module),
-        targets.chips if targets.are_named and not targets.unknown else [ANY_CHIP],
-        index_bitwidth=index_bitwidth_at(module, options.index_bitwidth),
-        uses_bare_pointers=options.use_bare_ptr_memref_call_conv,
-    )
-    build.is_redux_promised = options.has_redux
+    chips = targets.chips if targets.are_named and not targets.unknown else [_ANY_CHIP]
+    types = nvvm_types(index_bitwidth_at(module, options.index_bitwidth), bare=options.use_bare_ptr_memref_call_conv)
+    build = NvvmConverter(context_of(module), types, NvvmTarget(NVVM, chips, options.has_redux))
     # mlir-opt leaves the math that libdevice lacks to a later pass.
     others = stages.OfAllowedDialects(module, options, never="math")
     stages.rewrite_and_convert([module], build, Patterns(_own_patterns, others, _unrolling))
 
 
-def _in_place_converter(op: Operation, chips: ChipChoice) -> NvvmConverter:
+def _in_place_converter(op: Operation, chips: ChipChoice, policy: Policy) -> NvvmConverter:
     known = known_chips(targets_at(op, chips, Vendor.NVIDIA))
-    return NvvmConverter(context_of(op), known, index_bitwidth=index_bitwidth_at(op), is_in_place=True)
+    return NvvmConverter(context_of(op), nvvm_types(index_bitwidth_at(op)), NvvmTarget(NVVM, known), policy)
 
 
-LOWERING = InPlaceLowering(Patterns(_own_patterns, nvgpu_to_nvvm.patterns), _in_place_converter)
+LOWERING = InPlaceLowering(Patterns(libdevice.expansions, _own_patterns, nvgpu_to_nvvm.patterns), _in_place_converter)

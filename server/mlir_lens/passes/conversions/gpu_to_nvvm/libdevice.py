@@ -12,6 +12,8 @@ from mlir_lens.passes.flags import has_fastmath
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[LlvmConverter]()
+expansions = Patterns[LlvmConverter]()
+"""For the ops that mlir-opt leaves to another pass."""
 
 _SAME_NAMES = (
     *("acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cos", "cosh", "sin", "sinh", "tan", "tanh"),
@@ -44,17 +46,22 @@ def _functions(op: Operation) -> dict[Type, str]:
     return {ir.F32: f"__nv_{speed}{stem}f", ir.F64: f"__nv_{stem}"}
 
 
+@expansions.lowers("math.sincos")
+def of_vectors(op: Operation, build: LlvmConverter) -> Sequence[Value]:
+    if not isinstance(op.result_types[0], ir.VectorType):
+        raise Refusal
+    return math_to_calls.sine_and_cosine(op, build)
+
+
 @patterns.lowers("math.sincos")
 def sine_and_cosine(op: Operation, build: LlvmConverter) -> Sequence[Value]:
     """The results come back through memory."""
-    if isinstance(op.result_types[0], ir.VectorType) and build.is_in_place:
-        return [build.like(name, op.operands[0], attributes=op.attributes) for name in ("math.sin", "math.cos")]
     angle = widened(build, build.converted(op.operands[0]))
     if (name := _functions(op).get(angle.type)) is None:
         raise Refusal(f"the target's math library has no '{op.name}' for {angle.type!r}")
     with build.excursion():
         scope = op.enclosing("AutomaticAllocationScope")
-        if scope and not build.lowers_single_ops:
+        if scope and not build.policy.lowers_single_ops:
             build.move_to_start(scope.regions[0].entry)
         one = build.i32(1)
         slots = [build.alloca(angle.type, one) for _ in op.results]

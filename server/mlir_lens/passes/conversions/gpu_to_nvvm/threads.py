@@ -27,7 +27,7 @@ def special_register(op: Operation, build: NvvmConverter) -> Value:
 
 @patterns.lowers("gpu.lane_id")
 def lane_id(op: Operation, build: NvvmConverter) -> Value:
-    return read_register(op, build, "nvvm.read.ptx.sreg.laneid", default_bound=build.chip.subgroup_size)
+    return read_register(op, build, "nvvm.read.ptx.sreg.laneid", default_bound=build.target.chip.subgroup_size)
 
 
 @patterns.lowers("gpu.barrier")

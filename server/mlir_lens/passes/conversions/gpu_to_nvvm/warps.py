@@ -11,7 +11,7 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.gpu_common import subgroups
-from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter, value_range
 from mlir_lens.passes.conversions.gpu_common.words import from_words, to_words
 from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
 from mlir_lens.passes.patterns import Patterns, Refusal
@@ -29,7 +29,7 @@ _FLOAT_REDUX = {"minnumf": "fmin", "maxnumf": "fmax", "minimumf": "fmin", "maxim
 
 class _Warp(subgroups.Lanes):
     def read_own_id(self) -> Value:
-        known = self.build.value_range(0, _WARP_SIZE)
+        known = value_range(self.build, 0, _WARP_SIZE)
         return self.build.value("nvvm.read.ptx.sreg.laneid", ir.I32, hint="lane", range=known)
 
     def read_active_mask(self) -> Value:
@@ -129,10 +129,10 @@ def broadcast(op: Operation, build: NvvmConverter) -> Value:
 @patterns.lowers("gpu.subgroup_reduce")
 def redux(op: Operation, build: NvvmConverter) -> Value:
     reduction, type = op.enum("op") or "", op.result.type
-    if type is ir.F32 and all(map(features.FLOAT_REDUX.is_met_by, build.chips)):
+    if type is ir.F32 and all(map(features.FLOAT_REDUX.is_met_by, build.target.chips)):
         kind = _FLOAT_REDUX.get(reduction)
     else:
-        has_redux = build.is_redux_promised or features.sm(80).is_met_by(build.chip)
+        has_redux = build.target.is_redux_promised or features.sm(80).is_met_by(build.target.chip)
         kind = _INTEGER_REDUX.get(reduction) if type is ir.I32 and has_redux else None
     if kind is None or (cluster_size(op) or _WARP_SIZE, cluster_stride(op)) != (_WARP_SIZE, 1):
         raise Refusal

@@ -11,7 +11,7 @@ from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
 from mlir_lens.passes.conversions.gpu_to_nvvm.fragments import tile_of
 from mlir_lens.passes.conversions.to_llvm import element_pointer
-from mlir_lens.passes.conversions.to_llvm.building import number_attribute
+from mlir_lens.passes.conversions.to_llvm.converter import number_attribute
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[NvvmConverter]()
@@ -35,7 +35,7 @@ def _registers(build: NvvmConverter, matrix: Value) -> list[Value]:
 
 
 def _matrix_from(build: NvvmConverter, op: Operation, registers: Sequence[Value]) -> Value:
-    type = build.convert_type(op.result.type)
+    type = build.result_type(op)
     return build.pack(type, registers) if llvm.is_struct(type) else registers[0]
 
 
@@ -82,7 +82,7 @@ def multiply(op: Operation, build: NvvmConverter) -> Value:
         raise Refusal(f"WMMA has no {sizes} product of {a.element!r} and {b.element!r} that adds to {c.element!r}")
     return build.value(
         "nvvm.wmma.mma",
-        build.convert_type(op.result.type),
+        build.result_type(op),
         *(register for operand in op.operands for register in _registers(build, operand)),
         attributes=shape._asdict(),
         layoutA=_layout(op, "a_transpose"),

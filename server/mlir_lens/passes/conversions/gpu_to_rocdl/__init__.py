@@ -5,15 +5,19 @@ from dataclasses import dataclass
 from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions import amdgpu_to_rocdl
+from mlir_lens.passes.conversions.amdgpu_to_rocdl import ROCDL
 from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import chips_for_pass
 from mlir_lens.passes.conversions.gpu_common import stages
 from mlir_lens.passes.conversions.gpu_common.in_place import InPlaceLowering
 from mlir_lens.passes.conversions.gpu_to_rocdl import messages, ocml, shuffles, threads, waves
-from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter, Runtime
-from mlir_lens.passes.conversions.to_llvm import index_bitwidth_at
+from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter, RocdlTarget, Runtime, rocdl_types
+from mlir_lens.passes.conversions.to_llvm.types import index_bitwidth_at
 from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import PassError as PassError
 from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.policy import AS_UPSTREAM as AS_UPSTREAM
+from mlir_lens.passes.policy import IN_PLACE as IN_PLACE
+from mlir_lens.passes.policy import Policy
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
 from mlir_lens.targets import Chip as Chip
@@ -48,14 +52,10 @@ def _other_wave_sizes(op: Operation, *, is_chip_named: bool) -> set[int]:
 @defines_pass("convert-gpu-to-rocdl", anchor="gpu.module", options=Options)
 def convert_gpu_to_rocdl(module: Operation, options: Options) -> None:
     """Lower a gpu.module to the rocdl and llvm dialects."""
-    build = RocdlConverter(
-        context_of(module),
-        chips_for_pass(module, options.chipset),
-        index_bitwidth=index_bitwidth_at(module, options.index_bitwidth),
-        uses_bare_pointers=options.use_bare_ptr_memref_call_conv,
-    )
-    build.runtime = options.runtime
-    build.subgroup_sizes |= _other_wave_sizes(module, is_chip_named=bool(options.chipset))
+    target = RocdlTarget(ROCDL, chips_for_pass(module, options.chipset), options.runtime)
+    target.subgroup_sizes |= _other_wave_sizes(module, is_chip_named=bool(options.chipset))
+    types = rocdl_types(index_bitwidth_at(module, options.index_bitwidth), bare=options.use_bare_ptr_memref_call_conv)
+    build = RocdlConverter(context_of(module), types, target)
     others = stages.OfAllowedDialects(module, options)
     stages.rewrite_and_convert([module], build, Patterns(_own_patterns, others))
 
@@ -63,17 +63,16 @@ def convert_gpu_to_rocdl(module: Operation, options: Options) -> None:
 @defines_pass("convert-math-to-rocdl", anchor="builtin.module", options=MathOptions)
 def convert_math_to_rocdl(root: Operation, options: MathOptions) -> None:
     """Lower math ops to calls into OCML."""
-    build = RocdlConverter(
-        context_of(root), chips_for_pass(root, options.chipset), index_bitwidth=index_bitwidth_at(root)
-    )
-    build.convert([op for op in root.walk() if ocml.patterns.of(op.name)], ocml.patterns)
+    target = RocdlTarget(ROCDL, chips_for_pass(root, options.chipset))
+    build = RocdlConverter(context_of(root), rocdl_types(index_bitwidth_at(root)), target)
+    build.convert([op for op in root.walk() if ocml.patterns.of(op.name)], ocml.patterns, legal=target.is_legal)
 
 
-def _in_place_converter(op: Operation, chips: ChipChoice) -> RocdlConverter:
+def _in_place_converter(op: Operation, chips: ChipChoice, policy: Policy) -> RocdlConverter:
     targets = targets_at(op, chips, Vendor.AMD)
-    build = RocdlConverter(context_of(op), known_chips(targets), index_bitwidth=index_bitwidth_at(op), is_in_place=True)
-    build.subgroup_sizes |= _other_wave_sizes(op, is_chip_named=targets.are_named)
-    return build
+    target = RocdlTarget(ROCDL, known_chips(targets))
+    target.subgroup_sizes |= _other_wave_sizes(op, is_chip_named=targets.are_named)
+    return RocdlConverter(context_of(op), rocdl_types(index_bitwidth_at(op)), target, policy)
 
 
-LOWERING = InPlaceLowering(_own_patterns, _in_place_converter)
+LOWERING = InPlaceLowering(Patterns(ocml.expansions, _own_patterns), _in_place_converter)

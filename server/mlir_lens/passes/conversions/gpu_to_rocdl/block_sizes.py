@@ -8,10 +8,9 @@ from mlir_lens.analysis.kernels import constant_sizes
 from mlir_lens.analysis.program import Program
 from mlir_lens.dialects.gpu.functions import is_kernel
 from mlir_lens.ir import Operation
+from mlir_lens.passes.conversions.amdgpu_to_rocdl import REQUIRED_SIZE
 from mlir_lens.targets import MOST_THREADS
 from mlir_lens.targets.limits import FLAT_SIZES, MOST_FLAT_SIZE, UNSTATED_AMD_BLOCK
-
-REQUIRED_SIZE = "rocdl.reqd_work_group_size"
 
 
 def state_block_sizes(root: Operation) -> None:

@@ -1,15 +1,17 @@
-"""Types and legality on AMD's GPUs."""
+"""The target and the types of AMD's GPUs."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import StrEnum
 from math import prod
-from typing import ClassVar
 
 from mlir_lens import ir
 from mlir_lens.analysis.kernels import known_sizes
 from mlir_lens.ir import Operation, Type
-from mlir_lens.passes.conversions.amdgpu_to_rocdl import AmdConverter
-from mlir_lens.passes.conversions.gpu_to_rocdl.block_sizes import REQUIRED_SIZE, state_block_sizes
+from mlir_lens.passes.conversions.amdgpu_to_rocdl import ADDRESS_SPACES
+from mlir_lens.passes.conversions.gpu_common.converter import GpuTarget
+from mlir_lens.passes.conversions.gpu_to_rocdl.block_sizes import state_block_sizes
+from mlir_lens.passes.conversions.to_llvm import ToLlvm
+from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.transforms.gpu_rewrites.all_reduce import shuffle_widths
 
@@ -26,20 +28,13 @@ class Runtime(StrEnum):
     OPENCL = "OpenCL"
 
 
-class RocdlConverter(AmdConverter):
-    kernel_sizes: ClassVar[Mapping[str, str]] = {"known_block_size": REQUIRED_SIZE}
-    shared_alignment = None
-
-    runtime = Runtime.HIP
+@dataclass
+class RocdlTarget(GpuTarget):
+    runtime: Runtime = Runtime.HIP
     block_reductions: frozenset[object] = frozenset()
     """The origins of the `gpu.all_reduce` ops, whose shuffles stay within groups of 32 lanes."""
     even_reductions: frozenset[object] = frozenset()
     """Those of them whose shuffles all have a power of two as their width."""
-
-    def convert_other_type(self, type: Type) -> Type:
-        if ir.is_dialect_type(type, "gpu.mma_matrix"):
-            raise Refusal("'!gpu.mma_matrix' lowers only to NVVM; AMD's matrix ops are 'amdgpu.mfma' and 'amdgpu.wmma'")
-        return super().convert_other_type(type)
 
     def prepare(self, root: Operation) -> None:
         if root.name == "gpu.module" and "llvm.data_layout" not in root.attributes:
@@ -50,3 +45,15 @@ class RocdlConverter(AmdConverter):
         for op in reductions:
             if (sizes := known_sizes(op, "block")) and all(n.bit_count() == 1 for n in shuffle_widths(prod(sizes))):
                 self.even_reductions |= {op.origin}
+
+
+RocdlConverter = ToLlvm[RocdlTarget]
+
+
+def _refuse_matrices(type: Type, types: LlvmTypes) -> None:
+    if ir.is_dialect_type(type, "gpu.mma_matrix"):
+        raise Refusal("'!gpu.mma_matrix' lowers only to NVVM; AMD's matrix ops are 'amdgpu.mfma' and 'amdgpu.wmma'")
+
+
+def rocdl_types(index_bitwidth: int, *, bare: bool = False) -> LlvmTypes:
+    return LlvmTypes(index_bitwidth, uses_bare_pointers=bare, address_spaces=ADDRESS_SPACES, rules=[_refuse_matrices])

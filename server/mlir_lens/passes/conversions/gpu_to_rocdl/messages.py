@@ -21,9 +21,9 @@ _ARGUMENTS_PER_CALL = 7
 
 @patterns.lowers("gpu.printf")
 def printf(op: Operation, build: RocdlConverter) -> None:
-    if build.runtime is Runtime.UNKNOWN:
+    if build.target.runtime is Runtime.UNKNOWN:
         raise Refusal("how to print depends on the runtime; pass runtime=HIP or runtime=OpenCL")
-    (_print_on_hip if build.runtime is Runtime.HIP else _print_on_opencl)(op, build)
+    (_print_on_hip if build.target.runtime is Runtime.HIP else _print_on_opencl)(op, build)
 
 
 def _print_on_opencl(op: Operation, build: RocdlConverter) -> None:
@@ -72,7 +72,7 @@ def assertion(op: Operation, build: RocdlConverter) -> None:
     """A failure prints the message, where the runtime is known, and stops the kernel."""
     require_room_for_blocks(op)
     branch_on_failure(op, build)
-    if build.runtime is not Runtime.UNKNOWN:
+    if build.target.runtime is not Runtime.UNKNOWN:
         build.op("gpu.printf", format=op.string("msg").replace("%", "%%") + "\n")
     build.op("llvm.intr.trap")
     build.op("llvm.unreachable")

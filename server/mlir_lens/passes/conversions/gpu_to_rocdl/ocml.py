@@ -9,6 +9,10 @@ from mlir_lens.passes.flags import has_fastmath
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[RocdlConverter]()
+expansions = Patterns[RocdlConverter]()
+"""For the ops that mlir-opt leaves to another pass."""
+# LLVM's intrinsic becomes the hardware's rough sine, which there is not even for `f64`.
+expansions.lowers("math.sincos")(math_to_calls.sine_and_cosine)
 
 _SAME_NAMES = (
     *("acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cos", "cosh", "sin", "sinh", "tan", "tanh"),
@@ -34,19 +38,11 @@ def library_call(op: Operation, build: RocdlConverter) -> Value:
     )
 
 
-@patterns.lowers("math.sincos")
-def sine_and_cosine(op: Operation, build: RocdlConverter) -> list[Value]:
-    """LLVM's intrinsic becomes the hardware's rough sine, which there is not even for `f64`."""
-    if not build.is_in_place:
-        raise Refusal
-    return [build.like(name, *op.operands, attributes=op.attributes) for name in ("math.sin", "math.cos")]
-
-
 @patterns.lowers("math.clampf")
 def clamp(op: Operation, build: RocdlConverter) -> Value:
     """The median of a value and its bounds would lose a NaN."""
-    if ir.element_of(op.result.type) not in (ir.F16, ir.F32) or build.chip.version < (9,):
+    if ir.element_of(op.result.type) not in (ir.F16, ir.F32) or build.target.chip.version < (9,):
         raise Refusal
-    if not has_fastmath(op, "nnan") or (build.is_in_place and isinstance(op.result.type, ir.VectorType)):
+    if not has_fastmath(op, "nnan") or (build.policy.mends_upstream and isinstance(op.result.type, ir.VectorType)):
         return math_to_llvm.clamped(op, build)
     return by_rows(op, build, lambda _, *rows: build.like("rocdl.fmed3", *rows))

@@ -48,7 +48,7 @@ def fixed_trade(op: Operation, build: RocdlConverter) -> Sequence[Value]:
     offset, width = map(constant_integer, op.operands[1:])
     if op.enum("mode") != "xor" or offset is None or width != _WIDEST_WAVE:
         raise Refusal
-    swaps_rows = offset in (16, 32) and all(chip.version == _CHIP_WITH_ROW_SWAPS for chip in build.chips)
+    swaps_rows = offset in (16, 32) and all(chip.version == _CHIP_WITH_ROW_SWAPS for chip in build.target.chips)
     if not swaps_rows and not 0 <= offset < _SWIZZLED_LANES:
         raise Refusal
     value = build.operand(op, "value")
@@ -58,7 +58,7 @@ def fixed_trade(op: Operation, build: RocdlConverter) -> Sequence[Value]:
 
 def _has_regular_width(op: Operation, build: RocdlConverter) -> bool:
     """Whether it is known to be a power of two."""
-    return op.origin in build.even_reductions or (constant_integer(op.operand("width")) or 0).bit_count() == 1
+    return op.origin in build.target.even_reductions or (constant_integer(op.operand("width")) or 0).bit_count() == 1
 
 
 def _is_below_end(build: RocdlConverter, lane: Value, wanted: Value, width: Value) -> Value:
@@ -84,7 +84,7 @@ def _is_within(op: Operation, build: RocdlConverter, lane: Value, wanted: Value,
 def _stays_in_its_half(op: Operation, build: RocdlConverter) -> bool:
     offset, width = map(constant_integer, op.operands[1:])
     is_near = op.enum("mode") == "xor" and offset in range(HALF)
-    return is_near or width in range(HALF + 1) or op.origin in build.block_reductions
+    return is_near or width in range(HALF + 1) or op.origin in build.target.block_reductions
 
 
 def _spans_the_wave(width: Value) -> bool:

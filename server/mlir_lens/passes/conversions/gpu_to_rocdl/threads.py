@@ -2,7 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter, value_range
 from mlir_lens.passes.conversions.gpu_common.ids import read_register
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter
 from mlir_lens.passes.patterns import Patterns
@@ -26,7 +26,7 @@ def own_lane(build: GpuConverter, *, hint: str = "lane") -> Value:
     """Counts the lanes below this one, in each half of a full mask."""
 
     def count(half: str, before: Value, bound: int, hint: str) -> Value:
-        facts = ir.DictionaryAttr.of({"llvm.noundef": ir.UNIT, "llvm.range": build.value_range(0, bound)})
+        facts = ir.DictionaryAttr.of({"llvm.noundef": ir.UNIT, "llvm.range": value_range(build, 0, bound)})
         return build.like(f"rocdl.mbcnt.{half}", every_lane, before, hint=hint, res_attrs=ir.ArrayAttr((facts,)))
 
     every_lane = build.i32(-1, hint="all")
@@ -41,8 +41,10 @@ def lane_id(op: Operation, build: RocdlConverter) -> Value:
 @patterns.lowers("gpu.subgroup_size")
 def subgroup_size(op: Operation, build: RocdlConverter) -> Value:
     bound = op.optional_attr("upper_bound", ir.IntegerAttr)
-    least = 64 if build.subgroup_sizes == {64} and all(chip.version < (10,) for chip in build.chips) else 32
-    known = build.value_range(least, bound.value + 1) if bound and bound.value >= least else None
+    least = (
+        64 if build.target.subgroup_sizes == {64} and all(chip.version < (10,) for chip in build.target.chips) else 32
+    )
+    known = value_range(build, least, bound.value + 1) if bound and bound.value >= least else None
     return build.to_index(build.value("rocdl.wavefrontsize", ir.I32, hint="i32", range=known))
 
 

@@ -29,16 +29,16 @@ def permute(build: GpuConverter, value: Value, lane: Value) -> Value:
 
 
 def has_separate_halves(build: GpuConverter) -> bool:
-    return any(chip.permutes_within_halves for chip in build.chips)
+    return any(chip.permutes_within_halves for chip in build.target.chips)
 
 
 def permute_across_halves(build: GpuConverter, value: Value, lane: Value, *, is_wave_full: bool) -> Value:
     """Where `permute` cannot leave a half, it also reads a copy in which the halves have changed places."""
     if not has_separate_halves(build):
         return permute(build, value, lane)
-    chip = next(chip for chip in build.chips if chip.permutes_within_halves)
-    if build.chip.version < (11,) or not is_wave_full:
-        unless = "" if build.chip.version < (11,) else ", unless all 64 are known to take part"
+    chip = next(chip for chip in build.target.chips if chip.permutes_within_halves)
+    if build.target.chip.version < (11,) or not is_wave_full:
+        unless = "" if build.target.chip.version < (11,) else ", unless all 64 are known to take part"
         raise Refusal(f"with 64 lanes on {chip.name}, a lane cannot choose one in the other half of the wave{unless}")
     swapped = [_swap_halves(build, word) for word in to_words(build, value)]
     own = own_lane(build)
@@ -68,7 +68,7 @@ class _Wave(subgroups.Lanes):
 
     def read_active_mask(self) -> Value:
         yes = self.build.constant(ir.I1, 1, hint="true")
-        return _votes(self.build, yes, max(self.build.subgroup_sizes), "active")
+        return _votes(self.build, yes, max(self.build.target.subgroup_sizes), "active")
 
     def read(self, value: Value, lane: Value) -> Value:
         return permute(self.build, value, lane)
@@ -81,7 +81,7 @@ class _Wave(subgroups.Lanes):
 
 @patterns.lowers("gpu.ballot")
 def ballot(op: Operation, build: RocdlConverter) -> Value:
-    lanes = max(chip.subgroup_size for chip in build.chips)
+    lanes = max(chip.subgroup_size for chip in build.target.chips)
     return subgroups.as_ballot_result(op, build, _votes(build, build.operand(op, "predicate"), lanes, "wave"))
 
 
@@ -93,7 +93,7 @@ def rotate(op: Operation, build: RocdlConverter) -> Sequence[Value]:
 @patterns.lowers("gpu.subgroup_reduce")
 def reduce_by_shuffles(op: Operation, build: RocdlConverter) -> Value:
     wave, offsets = _Wave(op, build), subgroups.reduction_offsets(op, build)
-    if HALF not in offsets or (build.subgroup_sizes == {2 * HALF} and not has_separate_halves(build)):
+    if HALF not in offsets or (build.target.subgroup_sizes == {2 * HALF} and not has_separate_halves(build)):
         return subgroups.reduce_by_shuffles(op, wave, offsets)
     if offsets[0] == 1:
         return _join_halves(op, wave, subgroups.reduce_by_shuffles(op, wave, offsets[:-1]))

@@ -15,6 +15,7 @@ from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_f
 from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
 from mlir_lens.passes.conversions.to_spirv.views import FOLDED_INTO_USERS
 from mlir_lens.passes.patterns import PassError, Patterns
+from mlir_lens.passes.policy import IN_PLACE, Policy
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.spirv_validity import require_valid
 from mlir_lens.syntax.context import context_of
@@ -26,10 +27,10 @@ _PARALLEL_LOOPS = ("scf.parallel", "scf.forall")
 _SINGLE_OP_PATTERNS = Patterns[SpirvConverter](modules.patterns, affine_to_standard.patterns)
 
 
-def _converter(scope: Sequence[Operation], chips: ChipChoice) -> SpirvConverter:
+def _converter(scope: Sequence[Operation], chips: ChipChoice, policy: Policy = IN_PLACE) -> SpirvConverter:
     stated = modules.stated_target(scope[0])
     target = stated or environment.generous_target(scope, chips)
-    build = SpirvConverter(context_of(scope[0]), target, TypeOptions(), is_in_place=True)
+    build = SpirvConverter(context_of(scope[0]), target, TypeOptions(), policy)
     build.has_declared_target = stated is not None
     return build
 
@@ -88,8 +89,7 @@ class SpirvLowering:
         return bool(_SINGLE_OP_PATTERNS.of(op.name))
 
     def lower_ops(self, ops: Sequence[Operation], chips: ChipChoice) -> None:
-        build = _converter([ops[0].enclosing("FunctionOpInterface") or ops[0]], chips)
-        build.lowers_single_ops = True
+        build = _converter([ops[0].enclosing("FunctionOpInterface") or ops[0]], chips, IN_PLACE.only_for(ops))
         build.convert(ops, _SINGLE_OP_PATTERNS)
         _require_loadable(build)
 
@@ -167,9 +167,9 @@ def _convert(ops: Sequence[Operation], abis: Sequence[Attribute | None], build: 
     for op, abi in zip(ops, abis, strict=False):
         if abi:
             op.set_attribute(ENTRY_POINT_ABI, abi)
-    rewriter = Rewriter(build.context, is_in_place=True)
+    rewriter = Rewriter(build.context, IN_PLACE)
     for function in [each for op in ops for each in op.walk() if each.has_trait("FunctionOpInterface")]:
-        affine_to_standard.lower_affine(function, is_in_place=True)
+        affine_to_standard.lower_in_place(function)
         for loop in [each for each in function.walk() if each.name in _PARALLEL_LOOPS and not each.is_opaque]:
             if not rewriter.apply(loop, scf_to_cf.patterns):
                 raise PassError(loop, rewriter.refusals[loop])

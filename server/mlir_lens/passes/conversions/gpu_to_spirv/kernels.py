@@ -108,11 +108,13 @@ def function(op: Operation, build: SpirvConverter) -> None:
         raise Refusal(f"the kernel has no '{ENTRY_POINT_ABI}' attribute")
     type, sized, buffers = functions.converted_signature(op, build), _sized_parameters(op), _own_buffers(op)
     sizes = [build.types.index] * sum(each.typed(MemRefType).shape.count(ir.DYNAMIC) for each in sized)
-    inputs = [_as_passed(each, build) if is_kernel(op) and build.is_in_place else each for each in type.inputs]
+    inputs = [
+        _as_passed(each, build) if is_kernel(op) and build.policy.mends_upstream else each for each in type.inputs
+    ]
     attributes = {"arg_attrs": _argument_attributes(op, [*inputs, *sizes], build)}
     if op.parent and op.parent.name == "spirv.module":  # elsewhere a launch may still name it
         attributes[KERNEL] = None
-    if buffers or build.is_in_place:
+    if buffers or build.policy.is_for_reading:
         attributes |= dict.fromkeys([WORKGROUP_COUNT, *ATTRIBUTE_LISTS.values()])
     parameters, entry = parameters_of(op), op.regions[0].entry
     with build.excursion():
@@ -137,4 +139,4 @@ def function(op: Operation, build: SpirvConverter) -> None:
 def _global_name(op: Operation, buffer: Value, build: SpirvConverter) -> str:
     """After the buffer's own name, where the user will read it."""
     name = f"{op.symbol_name}_{_name_after(buffer)}"
-    return name if build.is_in_place and not symbols.lookup_in(build.symbol_table(), name) else ""
+    return name if build.policy.is_for_reading and not symbols.lookup_in(build.symbol_table(), name) else ""

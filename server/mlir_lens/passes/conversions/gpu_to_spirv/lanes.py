@@ -46,7 +46,7 @@ def _source_is_valid(op: Operation, build: SpirvConverter) -> Value:
         return build.test("spirv.ULessThan", build.like("spirv.IAdd", lane(build), offset, hint="source"), width)
     distance, count = (build.known_integer(op.operand(name)) for name in ("offset", "width"))
     stays_inside = distance is not None and count is not None and 0 <= distance < count and count.bit_count() == 1
-    if stays_inside or not (build.is_in_place or op.results[1].users):
+    if stays_inside or not (build.policy.keeps_source_ops or op.results[1].users):
         return build.constant(ir.I1, True)
     source = build.like("spirv.BitwiseXor", lane(build), offset, hint="source") if mode == "xor" else offset
     return build.test("spirv.ULessThan", source, width)

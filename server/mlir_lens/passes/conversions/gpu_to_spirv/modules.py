@@ -63,7 +63,8 @@ def new_module(source: Operation, name: str, build: SpirvConverter) -> Operation
 def convert_wholly(ops: Sequence[Operation], build: SpirvConverter) -> None:
     """These and all inside them. Only ops of unknown dialects stay, with casts around them."""
     build.lowers_everything = True
-    build.convert([inner for op in ops for inner in op.walk()], Patterns(patterns, _refusals))
+    inside = (inner for op in ops for inner in op.walk())
+    build.convert(inside, Patterns(patterns, _refusals), illegal=lambda op: not is_foreign(op, build.context))
 
 
 def finish(module: Operation, build: SpirvConverter) -> None:

@@ -47,7 +47,7 @@ _ZERO, _NAN = 1, 2
 
 def _uniform_op(instruction: str, build: SpirvConverter) -> str | None:
     """The form for a group whose threads all take part, where the target has one."""
-    if build.is_in_place and not build.types.is_kernel:  # Vulkan has none of them
+    if build.policy.mends_upstream and not build.types.is_kernel:  # Vulkan has none of them
         return None
     if instruction.endswith("Mul"):
         return f"spirv.KHR.Group{instruction}" if build.allows("GroupUniformArithmeticKHR") else None
@@ -88,7 +88,7 @@ def _reduce(op: Operation, scope: str, cluster: int | None, build: SpirvConverte
     is_ordering = kind.endswith(("si", "ui"))
     value = build.exact(source, is_signed=kind.endswith("si")) if is_ordering else build.converted(source)
     result = across(instructions[kind], value, hint="plain")
-    if kind not in ("minimumf", "maximumf") or not (build.is_in_place or op.result.users):
+    if kind not in ("minimumf", "maximumf") or not (build.policy.keeps_source_ops or op.result.users):
         return result
     # FMin and FMax skip a NaN, which these kinds must pass on, and may give either zero.
     zero = -0.0 if kind == "minimumf" else 0.0
@@ -110,7 +110,7 @@ def over_subgroup(op: Operation, build: SpirvConverter) -> Value:
 @patterns.lowers("gpu.all_reduce")
 def over_workgroup(op: Operation, build: SpirvConverter) -> Value:
     """Vulkan has group ops only for subgroups, though mlir-opt's own lowering uses them for workgroups too."""
-    if op.regions[0].blocks or (build.is_in_place and not build.types.is_kernel):
+    if op.regions[0].blocks or (build.policy.mends_upstream and not build.types.is_kernel):
         return _through_memory(op, build)
     return _reduce(op, "Workgroup", None, build)
 

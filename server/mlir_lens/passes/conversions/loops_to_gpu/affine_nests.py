@@ -9,7 +9,7 @@ from mlir_lens.ir import AffineMapAttr, Operation, Value
 from mlir_lens.ir.affine import Constant
 from mlir_lens.passes.captures import is_defined_in
 from mlir_lens.passes.conversions.affine_to_standard.expressions import combine, expand_map, index_constant
-from mlir_lens.passes.conversions.loops_to_gpu.launches import PROCESSORS, id_of, new_launch, start_on_host
+from mlir_lens.passes.conversions.loops_to_gpu.launches import PROCESSORS, id_of, new_launch
 from mlir_lens.passes.patterns import PassError, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 
@@ -76,7 +76,7 @@ def launch_affine_nest(outermost: Operation, block_dims: int, thread_dims: int, 
     processors = (*PROCESSORS[:block_dims], *PROCESSORS[3 : 3 + thread_dims])
     if not (loops := list(islice(mappable_loops(outermost), len(processors)))):
         raise PassError(outermost, "gpu-block-dims and gpu-thread-dims are both 0, so there is nothing to map")
-    start_on_host(build, outermost)
+    build.start_ahead_of(outermost)
     ranges = [_range(loop, build) for loop in loops]
     counts = {processor: each.trips for processor, each in zip(processors, ranges, strict=True)}
     launch = new_launch(build, outermost, counts, index_constant(build, 1))

@@ -13,12 +13,6 @@ _SIZES = tuple(f"{level}Size{axis}" for level in ("grid", "block") for axis in "
 _ARGUMENT_HINTS = tuple(prefix + axis for prefix in ("b", "t", "grid_", "block_") for axis in "xyz")
 
 
-def start_on_host(build: Rewriter, loop: Operation) -> None:
-    """In the user's text, the launch gets the loop's comments, and so the ops before it must not."""
-    build.start(loop)
-    build.source = None if build.is_in_place else loop
-
-
 def new_launch(build: Rewriter, loop: Operation, counts: Mapping[str, Value], one: Value) -> Operation:
     """`counts` are by processor, and any other gets `one`. Afterwards new ops go into its body."""
     build.source, body = loop, Block()

@@ -12,7 +12,7 @@ from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.passes.captures import is_defined_in
 from mlir_lens.passes.conversions.affine_to_standard.expressions import compare, index_constant
 from mlir_lens.passes.conversions.loops_to_gpu.block_shapes import threads_taking_turns
-from mlir_lens.passes.conversions.loops_to_gpu.launches import id_of, new_launch, start_on_host
+from mlir_lens.passes.conversions.loops_to_gpu.launches import id_of, new_launch
 from mlir_lens.passes.conversions.loops_to_gpu.parallel_checks import (
     Dimension,
     NestCheck,
@@ -34,9 +34,9 @@ _NEUTRAL = {
 
 def launch_parallel_nest(outermost: Operation, build: Rewriter) -> Operation:
     """Raises a `Refusal` before it changes anything."""
-    NestCheck(outermost, allows_output=build.is_in_place).check(outermost)
-    sharing = threads_taking_turns(list(_nest(outermost))) if build.is_in_place else {}
-    start_on_host(build, outermost)
+    NestCheck(outermost, allows_output=build.policy.mends_upstream).check(outermost)
+    sharing = threads_taking_turns(list(_nest(outermost))) if build.policy.mends_upstream else {}
+    build.start_ahead_of(outermost)
     return _Launcher(outermost, sharing, build).launch
 
 
@@ -83,7 +83,7 @@ class _Launcher:
         build = self._build
         dim, *symbols = operands
         expr = outer.results[0].substitute([inner], [])
-        if build.is_in_place:
+        if build.policy.is_for_reading:
             varying = [each for each in symbols if constant_integer(each) is None]
             numbers = [(each, constant_integer(each)) for each in symbols]
             inputs = [Symbol(varying.index(each)) if number is None else Constant(number) for each, number in numbers]

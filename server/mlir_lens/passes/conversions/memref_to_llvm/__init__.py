@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 
 from mlir_lens.ir import Operation
+from mlir_lens.passes.conversion import of_dialects as of_dialects
 from mlir_lens.passes.conversions.memref_to_llvm import accesses, allocations, casts, copies, globals, queries, views
-from mlir_lens.passes.conversions.to_llvm.converter import IndexOptions, LlvmConverter, index_bitwidth_at
+from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter as LlvmConverter
+from mlir_lens.passes.conversions.to_llvm.converter import ToLlvm as ToLlvm
+from mlir_lens.passes.conversions.to_llvm.converter import llvm_converter
 from mlir_lens.passes.conversions.to_llvm.heap import Heap
+from mlir_lens.passes.conversions.to_llvm.types import IndexOptions, LlvmTypes, index_bitwidth_at
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.syntax.context import context_of
+from mlir_lens.syntax.context import context_of as context_of
 
 patterns = Patterns(
     allocations.heap_patterns(Heap(), uses_aligned_alloc=False),
@@ -22,17 +26,15 @@ class Options(IndexOptions):
     use_generic_functions: bool = False
 
 
-class _Converter(LlvmConverter):
-    def is_legal(self, op: Operation) -> bool:
-        """An atomic region waits until the ops in it have been lowered."""
-        if op.name == "memref.generic_atomic_rmw":
-            return any(inner.kind.dialect not in ("llvm", "memref", "builtin") for inner in op.walk())
-        return super().is_legal(op)
+def _must_wait(op: Operation) -> bool:
+    """An atomic region waits until the ops in it have been lowered."""
+    inside = op.walk() if op.name == "memref.generic_atomic_rmw" else ()
+    return any(inner.kind.dialect not in ("llvm", "memref", "builtin") for inner in inside)
 
 
 @defines_pass("finalize-memref-to-llvm", anchor="builtin.module", options=Options)
 def finalize_memref_to_llvm(root: Operation, options: Options) -> None:
     """Lower memref ops to the llvm dialect, on descriptors."""
     heap = allocations.heap_patterns(Heap(options.use_generic_functions), uses_aligned_alloc=options.use_aligned_alloc)
-    build = _Converter(context_of(root), index_bitwidth=index_bitwidth_at(root, options.index_bitwidth))
-    build.convert(root.walk(), Patterns(heap, patterns))
+    build = llvm_converter(root, LlvmTypes(index_bitwidth_at(root, options.index_bitwidth)))
+    build.convert(root.walk(), Patterns(heap, patterns), legal=_must_wait)

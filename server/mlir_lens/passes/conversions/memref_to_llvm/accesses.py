@@ -14,6 +14,8 @@ from mlir_lens.passes.conversions.to_llvm.elementwise import require_llvm_floats
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[LlvmConverter]()
+expansions = Patterns[LlvmConverter]()
+"""For the ops that mlir-opt leaves to another pass."""
 
 _ATOMIC_INSTRUCTIONS = {
     "assign": "xchg",
@@ -45,7 +47,7 @@ def _access_attributes(op: Operation) -> dict[str, Any]:
 @patterns.lowers("memref.load")
 def load(op: Operation, build: LlvmConverter) -> Value:
     address = _address(op, build, is_in_bounds=True)
-    return build.load(build.convert_type(op.result.type), address, **_access_attributes(op))
+    return build.load(build.result_type(op), address, **_access_attributes(op))
 
 
 @patterns.lowers("memref.store")
@@ -66,11 +68,19 @@ def atomic_update(op: Operation, build: LlvmConverter) -> Value:
     if kind != "assign":
         require_llvm_floats(op)
     if kind in _ATOMIC_PRODUCTS:
-        build.require_in_place(op)
-        return _retry_until_swapped(op, build, lambda old: build.like(_ATOMIC_PRODUCTS[kind], old, value, hint="new"))
+        raise Refusal(f"another pass must expand '{op.name}' first")
     return build.like(
         "llvm.atomicrmw", _address(op, build), value, bin_op=_ATOMIC_INSTRUCTIONS[kind], ordering="acq_rel"
     )
+
+
+@expansions.lowers("memref.atomic_rmw")
+def atomic_product(op: Operation, build: LlvmConverter) -> Value:
+    if (name := _ATOMIC_PRODUCTS.get(op.enum("kind") or "")) is None:
+        raise Refusal
+    value = build.operand(op, "value")
+    require_llvm_floats(op)
+    return _retry_until_swapped(op, build, lambda old: build.like(name, old, value, hint="new"))
 
 
 @patterns.lowers("memref.generic_atomic_rmw")
@@ -89,7 +99,7 @@ def atomic_region(op: Operation, build: LlvmConverter) -> Value:
 def _retry_until_swapped(op: Operation, build: LlvmConverter, update: Callable[[Value], Value]) -> Value:
     """A compare-and-swap loop, which gives the old value. LLVM compares only integers, so floats go as their bits."""
     require_room_for_blocks(op)
-    type, before = build.convert_type(op.result.type), build.block
+    type, before = build.result_type(op), build.block
     bits = ir.IntegerType(ir.bit_width(type))
     if bits.width not in (8, 16, 32, 64):
         raise Refusal(f"LLVM cannot compare and swap {op.result.type!r}")

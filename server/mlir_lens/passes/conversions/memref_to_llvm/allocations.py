@@ -82,7 +82,7 @@ def _rounded_up(build: LlvmConverter, number: Value, multiple: Value) -> Value:
 def _with_malloc(op: Operation, build: LlvmConverter, heap: Heap) -> Value:
     """An alignment is met by asking for that much more. Elements that are not scalars are aligned to their size."""
     extent = _extent(op, build)
-    element, pointer = build.convert_type(extent.type.element), build.pointer_into(extent.type)
+    element, pointer = build.convert_type(extent.type.element), build.types.pointer_into(extent.type)
     byte_count, alignment = build.size_in_bytes(element, extent.element_count), None
     if stated := alignment_of(op):
         alignment = build.index_constant(stated)
@@ -92,7 +92,7 @@ def _with_malloc(op: Operation, build: LlvmConverter, heap: Heap) -> Value:
         byte_count = build.like("llvm.add", byte_count, alignment, hint="padded")
     allocated = aligned = build.to_address_space(heap.allocate(build, byte_count), pointer)
     if alignment:
-        address = build.value("llvm.ptrtoint", build.index_type, allocated, hint="address")
+        address = build.value("llvm.ptrtoint", build.types.index, allocated, hint="address")
         aligned = build.value("llvm.inttoptr", pointer, _rounded_up(build, address, alignment), hint="aligned")
     return extent.descriptor(build, allocated, aligned)
 
@@ -106,7 +106,7 @@ def _with_aligned_alloc(op: Operation, build: LlvmConverter, heap: Heap) -> Valu
     alignment = build.index_constant(multiple)
     if element_bytes * math.prod(size for size in type.shape if size != DYNAMIC) % multiple:
         byte_count = _rounded_up(build, byte_count, alignment)
-    memory = build.to_address_space(heap.allocate_aligned(build, alignment, byte_count), build.pointer_into(type))
+    memory = build.to_address_space(heap.allocate_aligned(build, alignment, byte_count), build.types.pointer_into(type))
     return extent.descriptor(build, memory, memory)
 
 
@@ -127,7 +127,7 @@ def heap_patterns(heap: Heap, *, uses_aligned_alloc: bool) -> Patterns[LlvmConve
 @patterns.lowers("memref.alloca")
 def allocate_on_stack(op: Operation, build: LlvmConverter) -> Value:
     extent = _extent(op, build)
-    element, space = build.convert_type(extent.type.element), build.address_space(extent.type)
+    element, space = build.convert_type(extent.type.element), build.types.address_space(extent.type)
     memory = build.alloca(element, extent.element_count, space=space, alignment=alignment_of(op) or None)
     return extent.descriptor(build, memory, memory)
 

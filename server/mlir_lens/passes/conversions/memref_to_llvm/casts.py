@@ -28,7 +28,7 @@ def cast(op: Operation, build: LlvmConverter) -> Value:
 @patterns.lowers("memref.memory_space_cast")
 def change_memory_space(op: Operation, build: LlvmConverter) -> Value:
     source, type = descriptor_of(build, op.operands[0]), op.result.typed(MemRefType)
-    pointer = build.pointer_into(type)
+    pointer = build.types.pointer_into(type)
 
     def moved(*addresses: Value) -> list[Value]:
         return [build.value("llvm.addrspacecast", pointer, address, hint="cast") for address in addresses]

@@ -4,10 +4,11 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import MemRefType, Operation, Value
 from mlir_lens.ir.layout import contiguous_strides
 from mlir_lens.passes.builder import HINT
-from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.gpu_common.converter import GpuTarget
 from mlir_lens.passes.conversions.memref_to_llvm.casts import without_rank
-from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, layout_of, require_room_for_blocks
+from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, require_room_for_blocks
 from mlir_lens.passes.conversions.to_llvm.descriptors import Descriptor, descriptor_of
+from mlir_lens.passes.conversions.to_llvm.types import layout_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[LlvmConverter]()
@@ -39,7 +40,7 @@ def copy_bytes(op: Operation, build: LlvmConverter) -> None:
 
 @patterns.lowers("memref.copy")
 def copy_elements(op: Operation, build: LlvmConverter) -> None:
-    is_on_device = isinstance(build, GpuConverter) or op.enclosing("gpu.module", "gpu.launch")
+    is_on_device = isinstance(build.target, GpuTarget) or op.enclosing("gpu.module", "gpu.launch")
     (_copy_in_loops if is_on_device else _copy_by_runtime)(op, build)
 
 
@@ -55,7 +56,7 @@ def _copy_in_loops(op: Operation, build: LlvmConverter) -> None:
         assert build.before
         start, done = build.block, build.split_block(build.before, hint=f"copied{dimension}")
         assert done.region
-        header = build.new_block(done.region, [build.index_type], before=done, hint=f"copy{dimension}")
+        header = build.new_block(done.region, [build.types.index], before=done, hint=f"copy{dimension}")
         body = build.new_block(done.region, before=done, hint=f"copy{dimension}_body")
         indices.append(index := header.arguments[0])
         index.name = f"{HINT}i{dimension}"
@@ -73,12 +74,12 @@ def _copy_by_runtime(op: Operation, build: LlvmConverter) -> None:
     def unranked(operand: Value) -> Value:
         memref = descriptor_of(build, operand)
         if isinstance(memref, Descriptor):
-            return without_rank(build, memref, build.constant(build.index_type, memref.type.rank))
+            return without_rank(build, memref, build.constant(build.types.index, memref.type.rank))
         return memref.value
 
     stack = build.value("llvm.intr.stacksave", llvm.pointer(), hint="stack")
     source, target = map(build.spill, [unranked(operand) for operand in op.operands])
     element_bytes = build.size_in_bytes(build.convert_type(op.operands[0].typed(MemRefType).element))
-    type = llvm.function(llvm.VOID, [build.index_type, llvm.pointer(), llvm.pointer()])
+    type = llvm.function(llvm.VOID, [build.types.index, llvm.pointer(), llvm.pointer()])
     build.call(build.declare_function("memrefCopy", type), [element_bytes, source, target])
     build.op("llvm.intr.stackrestore", [stack])

@@ -34,8 +34,6 @@ def _scalar(elements: ir.DenseElementsAttr) -> Attribute:
 
 @patterns.lowers("memref.global")
 def define(op: Operation, build: LlvmConverter) -> None:
-    if build.lowers_single_ops:
-        raise Refusal("it must be lowered together with the ops that use it")
     type, initial = op.type_attr("type", MemRefType), op.attributes.get("initial_value")
     array, is_uninitialized = _array_type(build, type), initial is ir.UNIT
     if type.rank == 0 and isinstance(initial, ir.DenseElementsAttr):
@@ -49,7 +47,7 @@ def define(op: Operation, build: LlvmConverter) -> None:
         linkage="external" if is_public else "private",
         value=None if is_uninitialized else initial,
         alignment=alignment_of(op),
-        addr_space=build.address_space(type),
+        addr_space=build.types.address_space(type),
     )
     if is_uninitialized:
         build.move_to_end(build.new_block(variable.regions[0]))
@@ -59,10 +57,10 @@ def define(op: Operation, build: LlvmConverter) -> None:
 @patterns.lowers("memref.get_global")
 def address(op: Operation, build: LlvmConverter) -> Value:
     name = op.attr("name", ir.SymbolRefAttr)
-    if build.lowers_single_ops and (variable := symbols.resolve(op, name)) and variable.name == "memref.global":
+    if build.policy.lowers_single_ops and (variable := symbols.resolve(op, name)) and variable.name == "memref.global":
         raise Refusal(f"it must be lowered together with {name}")
     extent = Contiguous.of(build, type := op.result.typed(MemRefType))
-    pointer = build.pointer_into(type)
+    pointer = build.types.pointer_into(type)
     array = build.value("llvm.mlir.addressof", pointer, hint="address", global_name=name)
     first = build.gep(array, _array_type(build, type), *[0] * (type.rank + 1))
     marker = build.constant(ir.I64, ir.IntegerAttr(_NEVER_FREED, ir.INDEX), hint="marker")

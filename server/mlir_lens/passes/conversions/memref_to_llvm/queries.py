@@ -7,8 +7,8 @@ from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.passes.conversions.to_llvm import Descriptor, LlvmConverter, UnrankedDescriptor
-from mlir_lens.passes.conversions.to_llvm.converter import layout_of
 from mlir_lens.passes.conversions.to_llvm.descriptors import descriptor_of
+from mlir_lens.passes.conversions.to_llvm.types import layout_of
 from mlir_lens.passes.patterns import Patterns
 
 patterns = Patterns[LlvmConverter]()
@@ -30,20 +30,20 @@ def size(op: Operation, build: LlvmConverter) -> Value:
         static = memref.type.shape[dimension]
         return memref.size(dimension) if static == DYNAMIC else build.index_constant(static)
     sizes = memref.sizes()  # only memory can be indexed by a value
-    return build.load(build.index_type, build.gep(build.spill(sizes), sizes.type, 0, build.converted(index)))
+    return build.load(build.types.index, build.gep(build.spill(sizes), sizes.type, 0, build.converted(index)))
 
 
 def _size_of_unranked(build: LlvmConverter, memref: UnrankedDescriptor, dimension: Value) -> Value:
     """The sizes follow the offset, which ends the descriptor of rank 0."""
-    pointer = build.pointer_into(memref.type)
-    offset = build.gep(memref.ranked(), llvm.struct(pointer, pointer, build.index_type), 0, 2, hint="offset_ptr")
+    pointer = build.types.pointer_into(memref.type)
+    offset = build.gep(memref.ranked(), llvm.struct(pointer, pointer, build.types.index), 0, 2, hint="offset_ptr")
     after_offset = build.like("llvm.add", build.index_constant(1), dimension, hint="position")
-    return build.load(build.index_type, build.gep(offset, build.index_type, after_offset))
+    return build.load(build.types.index, build.gep(offset, build.types.index, after_offset))
 
 
 @patterns.lowers("memref.extract_aligned_pointer_as_index")
 def aligned_pointer(op: Operation, build: LlvmConverter) -> Value:
-    return build.value("llvm.ptrtoint", build.index_type, descriptor_of(build, op.operands[0]).aligned())
+    return build.value("llvm.ptrtoint", build.types.index, descriptor_of(build, op.operands[0]).aligned())
 
 
 @patterns.lowers("memref.extract_strided_metadata")

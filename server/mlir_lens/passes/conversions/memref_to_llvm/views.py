@@ -5,8 +5,9 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.ir.affine import Dim
 from mlir_lens.passes.conversions.memref_to_llvm.allocations import index_values
-from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, layout_of, require_room_for_blocks
+from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, require_room_for_blocks
 from mlir_lens.passes.conversions.to_llvm.descriptors import Descriptor, UnrankedDescriptor, descriptor_of
+from mlir_lens.passes.conversions.to_llvm.types import layout_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[LlvmConverter]()
@@ -83,16 +84,16 @@ def reshape_to_known_rank(op: Operation, build: LlvmConverter) -> Value:
 
 
 def _read_size(build: LlvmConverter, shape: Descriptor, address: Value) -> Value:
-    return build.resize(build.load(build.convert_type(shape.type.element), address, hint="size"), build.index_type)
+    return build.resize(build.load(build.convert_type(shape.type.element), address, hint="size"), build.types.index)
 
 
 @patterns.lowers("memref.reshape")
 def reshape_to_unknown_rank(op: Operation, build: LlvmConverter) -> Value:
     """A loop copies the sizes, from the last to the first, and works out the strides."""
     require_room_for_blocks(op)
-    type, index = op.result.typed(MemRefType), build.index_type
+    type, index = op.result.typed(MemRefType), build.types.index
     source, shape = descriptor_of(build, op.operand("source")), Descriptor.of(build, op.operand("shape"))
-    rank, pointer = shape.size(0), build.pointer_into(type)
+    rank, pointer = shape.size(0), build.types.pointer_into(type)
     result = UnrankedDescriptor.on_stack(build, type, rank)
     allocated, aligned, offset = source.allocated(), source.aligned(), source.offset()
     result.set_pointers(allocated, aligned)

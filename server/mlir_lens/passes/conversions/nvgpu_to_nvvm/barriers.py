@@ -5,8 +5,8 @@ from itertools import chain, count
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions.nvgpu_to_nvvm.converter import barrier_buffer
 from mlir_lens.passes.conversions.nvgpu_to_nvvm.operands import barrier_address, converted, words
+from mlir_lens.passes.conversions.nvgpu_to_nvvm.types import barrier_buffer
 from mlir_lens.passes.conversions.to_llvm import Descriptor, LlvmConverter
 from mlir_lens.passes.patterns import Patterns
 
@@ -20,8 +20,8 @@ _ALIGNMENT = 8
 def creation(op: Operation, build: LlvmConverter) -> Value:
     type = barrier_buffer(op.result.typed(ir.DialectType))
     name = build.unused_symbol(chain([_SYMBOL], (f"{_SYMBOL}_{number}" for number in count())))
-    if build.is_in_place:
-        array, space = llvm.array(type.element_count, type.element), build.address_space(type)
+    if build.policy.is_last_pass:
+        array, space = llvm.array(type.element_count, type.element), build.types.address_space(type)
         variable = build.declare_global(name, array, linkage="private", addr_space=space, alignment=_ALIGNMENT)
         return Descriptor.from_static_shape(build, type, build.address_of(variable)).value
     build.declare("memref.global", name, sym_visibility="private", type=type, alignment=_ALIGNMENT)

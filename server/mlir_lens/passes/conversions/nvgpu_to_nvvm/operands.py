@@ -2,7 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions.nvgpu_to_nvvm.converter import barrier_buffer
+from mlir_lens.passes.conversions.nvgpu_to_nvvm.types import barrier_buffer
 from mlir_lens.passes.conversions.to_llvm import Descriptor, LlvmConverter
 
 

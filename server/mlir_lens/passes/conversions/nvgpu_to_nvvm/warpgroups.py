@@ -4,8 +4,8 @@ from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.nvgpu.types import matrix_of, tensor_map_of
 from mlir_lens.ir import Operation, Type, Value
-from mlir_lens.passes.conversions.nvgpu_to_nvvm.converter import WARPGROUP_ROWS
 from mlir_lens.passes.conversions.nvgpu_to_nvvm.tensor_maps import long_constant
+from mlir_lens.passes.conversions.nvgpu_to_nvvm.types import WARPGROUP_ROWS
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter, element_pointer
 from mlir_lens.passes.patterns import Patterns, Refusal
 
@@ -45,14 +45,14 @@ def descriptor(op: Operation, build: LlvmConverter) -> Value:
     address = build.value("llvm.ptrtoint", ir.I64, element_pointer(build, op.operand("tensor"), ()), hint="address")
     unused = ir.I64.width - _ADDRESS_BITS
     start = shifted("llvm.lshr", shifted("llvm.shl", address, unused), unused + _DESCRIPTOR_UNIT.bit_length() - 1)
-    field = start if build.is_in_place else shifted("llvm.shl", start, 0)  # as mlir-opt spells it
+    field = start if build.policy.is_for_reading else shifted("llvm.shl", start, 0)  # as mlir-opt spells it
     return build.like("llvm.or", build.constant(ir.I64, layout, hint="layout"), field)
 
 
 @patterns.lowers("nvgpu.warpgroup.mma.init.accumulator")
 def zeros(op: Operation, build: LlvmConverter) -> Value:
-    type = build.convert_type(op.result.type)
-    if build.is_in_place:
+    type = build.result_type(op)
+    if build.policy.is_for_reading:
         return build.zero(type)
     zero = build.constant(matrix_of(op.result).element, 0)
     return build.pack(type, [build.pack(band, [zero] * len(llvm.members_of(band))) for band in llvm.members_of(type)])
@@ -122,7 +122,7 @@ def _store_band(build: LlvmConverter, band: Value, target: Value, top: int) -> N
         return build.value("arith.index_cast", ir.INDEX, value, hint="index")
 
     def moved(value: Value, tiles: int, hint: str) -> Value:
-        if build.is_in_place:
+        if build.policy.is_for_reading:
             return build.like("llvm.add", value, build.i32(tiles * _TILE_SIZE), hint=hint) if tiles else value
         return build.like("llvm.add", value, build.like("llvm.mul", build.i32(tiles), build.i32(_TILE_SIZE)))
 

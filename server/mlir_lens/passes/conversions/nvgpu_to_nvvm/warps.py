@@ -22,7 +22,7 @@ _TILE_SIZE = 8
 
 @patterns.lowers("nvgpu.ldmatrix")
 def load(op: Operation, build: LlvmConverter) -> Value:
-    type = build.convert_type(op.result.type)
+    type = build.result_type(op)
     count = llvm.length_of(type)
     loaded = build.value(
         "nvvm.ldmatrix",
@@ -68,7 +68,7 @@ def _struct_like(registers: Sequence[Value]) -> Type:
 
 
 def _as_rows(op: Operation, build: LlvmConverter, registers: Value) -> Value:
-    type = build.convert_type(op.result.type)
+    type = build.result_type(op)
     row_type, length = llvm.element_of(type), op.result.typed(VectorType).shape[1]
     members = [build.extract_value(registers, at, hint="sum") for at in range(len(llvm.members_of(registers.type)))]
     if members[0].type is row_type:

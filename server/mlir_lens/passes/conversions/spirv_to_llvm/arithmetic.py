@@ -4,13 +4,13 @@ from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.spirv import types
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions.spirv_to_llvm.converter import FromSpirvConverter
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.conversions.to_llvm.elementwise import discardable_attributes, one_to_one
 from mlir_lens.passes.folds.constants import constant_of_type, numbers_of, width_of
 from mlir_lens.passes.folds.spirv import INTEGER_PREDICATES, ORDERS
 from mlir_lens.passes.patterns import Patterns, Refusal
 
-patterns = Patterns[FromSpirvConverter]()
+patterns = Patterns[LlvmConverter]()
 
 _TWINS = {
     "spirv.BitCount": "llvm.intr.ctpop",
@@ -62,7 +62,7 @@ _PREDICATES = INTEGER_PREDICATES | {
 
 
 @patterns.lowers("spirv.Constant")
-def constant(op: Operation, build: FromSpirvConverter) -> Value:
+def constant(op: Operation, build: LlvmConverter) -> Value:
     numbers = numbers_of(op.result)
     if not numbers or not types.is_scalar(ir.element_of(op.result.type)):
         raise Refusal("only constants of scalars and vectors have a lowering")
@@ -72,29 +72,29 @@ def constant(op: Operation, build: FromSpirvConverter) -> Value:
 
 
 @patterns.lowers(*_TWINS)
-def twin(op: Operation, build: FromSpirvConverter) -> Value:
+def twin(op: Operation, build: LlvmConverter) -> Value:
     type, operands = build.result_type(op), build.all_converted(op.operands)
     return build.value(_TWINS[op.name], type, *operands, attributes=discardable_attributes(op))
 
 
 @patterns.lowers(*_PREDICATES)
-def comparison(op: Operation, build: FromSpirvConverter) -> Value:
+def comparison(op: Operation, build: LlvmConverter) -> Value:
     return build.compare(_PREDICATES[op.name], *build.all_converted(op.operands))
 
 
 @patterns.lowers("spirv.GL.InverseSqrt")
-def inverse_square_root(op: Operation, build: FromSpirvConverter) -> Value:
+def inverse_square_root(op: Operation, build: LlvmConverter) -> Value:
     root = build.like("llvm.intr.sqrt", build.converted(op.operands[0]), hint="root")
     return build.like("llvm.fdiv", build.constant(root.type, 1), root)
 
 
 @patterns.lowers("spirv.SConvert", "spirv.UConvert")
-def integer_cast(op: Operation, build: FromSpirvConverter) -> Value:
+def integer_cast(op: Operation, build: LlvmConverter) -> Value:
     return build.resize(build.converted(op.operands[0]), build.result_type(op), is_signed=op.name == "spirv.SConvert")
 
 
 @patterns.lowers("spirv.FConvert")
-def float_cast(op: Operation, build: FromSpirvConverter) -> Value:
+def float_cast(op: Operation, build: LlvmConverter) -> Value:
     source, type = build.converted(op.operands[0]), build.result_type(op)
     if width_of(source.type) == width_of(type):
         raise Refusal(f"LLVM has no cast from {source.type!r} to {type!r}, which is as wide")
@@ -102,7 +102,7 @@ def float_cast(op: Operation, build: FromSpirvConverter) -> Value:
 
 
 @patterns.lowers("spirv.Bitcast")
-def bitcast(op: Operation, build: FromSpirvConverter) -> Value:
+def bitcast(op: Operation, build: LlvmConverter) -> Value:
     if llvm.is_pointer(type := build.result_type(op)):
         return build.to_address_space(build.converted(op.operands[0]), type)
     return one_to_one(op, build, "llvm.bitcast")

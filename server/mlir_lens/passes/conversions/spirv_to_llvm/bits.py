@@ -2,11 +2,11 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Type, Value
-from mlir_lens.passes.conversions.spirv_to_llvm.converter import FromSpirvConverter
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.folds.constants import width_of
 from mlir_lens.passes.patterns import Patterns
 
-patterns = Patterns[FromSpirvConverter]()
+patterns = Patterns[LlvmConverter]()
 
 _SHIFTS = {
     "spirv.ShiftLeftLogical": "llvm.shl",
@@ -15,21 +15,21 @@ _SHIFTS = {
 }
 
 
-def _all_ones(build: FromSpirvConverter, type: Type) -> Value:
+def _all_ones(build: LlvmConverter, type: Type) -> Value:
     return build.constant(type, 1 if width_of(type) == 1 else -1, hint="ones")
 
 
-def _inverted(build: FromSpirvConverter, value: Value) -> Value:
+def _inverted(build: LlvmConverter, value: Value) -> Value:
     return build.like("llvm.xor", value, _all_ones(build, value.type))
 
 
 @patterns.lowers("spirv.Not", "spirv.LogicalNot")
-def complement(op: Operation, build: FromSpirvConverter) -> Value:
+def complement(op: Operation, build: LlvmConverter) -> Value:
     return _inverted(build, build.converted(op.operands[0]))
 
 
 @patterns.lowers(*_SHIFTS)
-def shift(op: Operation, build: FromSpirvConverter) -> Value:
+def shift(op: Operation, build: LlvmConverter) -> Value:
     """LLVM wants the amount in the type of the base."""
     base, amount = build.all_converted(op.operands)
     stated = ir.element_of(op.operands[1].type)
@@ -37,7 +37,7 @@ def shift(op: Operation, build: FromSpirvConverter) -> Value:
     return build.like(_SHIFTS[op.name], base, build.resize(amount, base.type, is_signed=not is_unsigned, hint="amount"))
 
 
-def _field(op: Operation, build: FromSpirvConverter) -> tuple[Value, Value]:
+def _field(op: Operation, build: LlvmConverter) -> tuple[Value, Value]:
     """Its offset and count, which are scalars of any width, in the type of the result."""
     type = build.result_type(op)
 
@@ -52,12 +52,12 @@ def _field(op: Operation, build: FromSpirvConverter) -> tuple[Value, Value]:
     return spread("offset"), spread("count")
 
 
-def _low_bits(build: FromSpirvConverter, count: Value) -> Value:
+def _low_bits(build: LlvmConverter, count: Value) -> Value:
     return _inverted(build, build.like("llvm.shl", _all_ones(build, count.type), count))
 
 
 @patterns.lowers("spirv.BitFieldInsert")
-def insert_field(op: Operation, build: FromSpirvConverter) -> Value:
+def insert_field(op: Operation, build: LlvmConverter) -> Value:
     offset, count = _field(op, build)
     mask = build.like("llvm.shl", _low_bits(build, count), offset, hint="mask")
     kept = build.like("llvm.and", build.operand(op, "base"), _inverted(build, mask), hint="kept")
@@ -65,14 +65,14 @@ def insert_field(op: Operation, build: FromSpirvConverter) -> Value:
 
 
 @patterns.lowers("spirv.BitFieldUExtract")
-def extract_unsigned_field(op: Operation, build: FromSpirvConverter) -> Value:
+def extract_unsigned_field(op: Operation, build: LlvmConverter) -> Value:
     offset, count = _field(op, build)
     mask = _low_bits(build, count)
     return build.like("llvm.and", build.like("llvm.lshr", build.operand(op, "base"), offset, hint="field"), mask)
 
 
 @patterns.lowers("spirv.BitFieldSExtract")
-def extract_signed_field(op: Operation, build: FromSpirvConverter) -> Value:
+def extract_signed_field(op: Operation, build: LlvmConverter) -> Value:
     """The field is moved to the top, so that moving it down copies its sign."""
     offset, count = _field(op, build)
     width = build.constant(count.type, width_of(count.type))

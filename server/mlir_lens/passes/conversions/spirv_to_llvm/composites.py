@@ -5,10 +5,10 @@ from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.spirv.types import component_count
 from mlir_lens.ir import Operation, Type, Value
-from mlir_lens.passes.conversions.spirv_to_llvm.converter import FromSpirvConverter
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.patterns import Patterns
 
-patterns = Patterns[FromSpirvConverter]()
+patterns = Patterns[LlvmConverter]()
 
 _UNDEFINED_COMPONENT = -1
 
@@ -20,7 +20,7 @@ def _path(op: Operation, composite: Type) -> tuple[list[int], int | None]:
 
 
 @patterns.lowers("spirv.CompositeExtract")
-def extract(op: Operation, build: FromSpirvConverter) -> Value:
+def extract(op: Operation, build: LlvmConverter) -> Value:
     composite = build.operand(op, "composite")
     position, component = _path(op, composite.type)
     part = build.extract_value(composite, *position) if position else composite
@@ -28,7 +28,7 @@ def extract(op: Operation, build: FromSpirvConverter) -> Value:
 
 
 @patterns.lowers("spirv.CompositeInsert")
-def insert(op: Operation, build: FromSpirvConverter) -> Value:
+def insert(op: Operation, build: LlvmConverter) -> Value:
     part, composite = build.all_converted(op.operands)
     position, component = _path(op, composite.type)
     if component is not None:
@@ -38,7 +38,7 @@ def insert(op: Operation, build: FromSpirvConverter) -> Value:
 
 
 @patterns.lowers("spirv.VectorShuffle")
-def shuffle(op: Operation, build: FromSpirvConverter) -> Value:
+def shuffle(op: Operation, build: LlvmConverter) -> Value:
     """LLVM's shuffle takes two vectors of one length."""
     (first, second), type = build.all_converted(op.operands), build.result_type(op)
     components, split = integer_items(op.attributes["components"]), component_count(first.type)

@@ -7,18 +7,18 @@ from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions.spirv_to_llvm.converter import FromSpirvConverter
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.conversions.to_llvm.converter import require_room_for_blocks
 from mlir_lens.passes.conversions.to_llvm.signatures import function_type
 from mlir_lens.passes.patterns import Patterns
 
-patterns = Patterns[FromSpirvConverter]()
+patterns = Patterns[LlvmConverter]()
 
 _MEMORY_PROMISES = {"Pure": "readonly", "Const": "readnone"}
 
 
 @patterns.lowers("spirv.func")
-def function(op: Operation, build: FromSpirvConverter) -> None:
+def function(op: Operation, build: LlvmConverter) -> None:
     control, type = op.enum("function_control") or "None", function_type(build, signature_of(op), bare=False)
     promise = _MEMORY_PROMISES.get(control)
     for block in op.regions[0].blocks:
@@ -35,30 +35,30 @@ def function(op: Operation, build: FromSpirvConverter) -> None:
 
 
 @patterns.lowers("spirv.FunctionCall")
-def call(op: Operation, build: FromSpirvConverter) -> Operation:
+def call(op: Operation, build: LlvmConverter) -> Operation:
     result = build.result_type(op) if op.results else llvm.VOID
     return build.raw_call(result, build.all_converted(op.operands), attributes=op.attributes)
 
 
 @patterns.lowers("spirv.Return", "spirv.ReturnValue")
-def return_(op: Operation, build: FromSpirvConverter) -> Operation:
+def return_(op: Operation, build: LlvmConverter) -> Operation:
     return build.op("llvm.return", build.all_converted(op.operands))
 
 
 @patterns.lowers("spirv.Unreachable")
-def unreachable(op: Operation, build: FromSpirvConverter) -> Operation:
+def unreachable(op: Operation, build: LlvmConverter) -> Operation:
     return build.op("llvm.unreachable")
 
 
 @patterns.lowers("spirv.Branch")
-def branch(op: Operation, build: FromSpirvConverter) -> Operation:
+def branch(op: Operation, build: LlvmConverter) -> Operation:
     operands = build.all_converted(op.operands)
     build.convert_block(op.successors[0])
     return build.op("llvm.br", operands, successors=op.successors)
 
 
 @patterns.lowers("spirv.BranchConditional")
-def conditional_branch(op: Operation, build: FromSpirvConverter) -> Operation:
+def conditional_branch(op: Operation, build: LlvmConverter) -> Operation:
     operands: dict[str, Sequence[Value]] = {
         "condition": build.all_converted(op.operands[:1]),
         "trueDestOperands": build.all_converted(op.operand_group("trueTargetOperands")),
@@ -71,7 +71,7 @@ def conditional_branch(op: Operation, build: FromSpirvConverter) -> Operation:
 
 
 @patterns.lowers("spirv.mlir.loop", "spirv.mlir.selection")
-def construct(op: Operation, build: FromSpirvConverter) -> Sequence[Value]:
+def construct(op: Operation, build: LlvmConverter) -> Sequence[Value]:
     """Its blocks join those around it. Hints such as `Unroll` and `Flatten` are dropped."""
     if not (blocks := op.regions[0].blocks):
         return ()

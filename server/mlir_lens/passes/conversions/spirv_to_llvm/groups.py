@@ -6,10 +6,10 @@ from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.spirv.definitions import enum
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions.spirv_to_llvm.converter import FromSpirvConverter
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.patterns import Patterns, Refusal
 
-patterns = Patterns[FromSpirvConverter]()
+patterns = Patterns[LlvmConverter]()
 
 _BARRIERS = {
     "spirv.ControlBarrier": "ControlBarrier",
@@ -36,7 +36,7 @@ _MANGLED_ENUM = "i"
 _CONVENTION = {"CConv": "spir_funccc", "convergent": True, "no_unwind": True, "will_return": True}
 
 
-def _call(op: Operation, build: FromSpirvConverter, name: str, enums: Sequence[tuple[str, str]]) -> Operation:
+def _call(op: Operation, build: LlvmConverter, name: str, enums: Sequence[tuple[str, str]]) -> Operation:
     """`enums` are the attributes that go before the operands, each with the name of its enum."""
     operands = build.all_converted(op.operands)
     if unnamed := [operand.type for operand in operands if operand.type not in _MANGLED]:
@@ -53,12 +53,12 @@ def _call(op: Operation, build: FromSpirvConverter, name: str, enums: Sequence[t
 
 
 @patterns.lowers(*_BARRIERS)
-def barrier(op: Operation, build: FromSpirvConverter) -> Operation:
+def barrier(op: Operation, build: LlvmConverter) -> Operation:
     enums = [("execution_scope", "Scope"), ("memory_scope", "Scope"), ("memory_semantics", "MemorySemantics")]
     return _call(op, build, _BARRIERS[op.name], enums)
 
 
 @patterns.lowers(*_REDUCTIONS)
-def reduction(op: Operation, build: FromSpirvConverter) -> Operation:
+def reduction(op: Operation, build: LlvmConverter) -> Operation:
     enums = [("execution_scope", "Scope"), ("group_operation", "GroupOperation")]
     return _call(op, build, op.name.removeprefix("spirv."), enums)

@@ -9,17 +9,17 @@ from mlir_lens.dialects.spirv.attributes import flags
 from mlir_lens.dialects.spirv.types import PointerType
 from mlir_lens.dialects.spirv.values import literal_integer
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions.spirv_to_llvm.converter import FromSpirvConverter
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.patterns import Patterns, Refusal
 
-patterns = Patterns[FromSpirvConverter]()
+patterns = Patterns[LlvmConverter]()
 
 _READ_ONLY = ("Input", "UniformConstant")
 _GLOBAL_CLASSES = (*_READ_ONLY, "Output", "Private", "StorageBuffer")
 
 
 @patterns.lowers("spirv.GlobalVariable")
-def global_variable(op: Operation, build: FromSpirvConverter) -> None:
+def global_variable(op: Operation, build: LlvmConverter) -> None:
     type = op.type_attr("type", PointerType)
     if "initializer" in op.attributes:
         raise Refusal("its initializer is a specialization constant, which LLVM does not have")
@@ -37,12 +37,12 @@ def global_variable(op: Operation, build: FromSpirvConverter) -> None:
 
 
 @patterns.lowers("spirv.mlir.addressof")
-def address(op: Operation, build: FromSpirvConverter) -> Value:
+def address(op: Operation, build: LlvmConverter) -> Value:
     return build.value("llvm.mlir.addressof", build.result_type(op), global_name=op.attributes["variable"])
 
 
 @patterns.lowers("spirv.Variable")
-def variable(op: Operation, build: FromSpirvConverter) -> Value:
+def variable(op: Operation, build: LlvmConverter) -> Value:
     slot = build.alloca(build.convert_type(op.result.typed(PointerType).pointee), build.i32(1))
     for initializer in build.all_converted(op.operands):
         build.store(initializer, slot)
@@ -50,7 +50,7 @@ def variable(op: Operation, build: FromSpirvConverter) -> Value:
 
 
 @patterns.lowers("spirv.AccessChain")
-def access_chain(op: Operation, build: FromSpirvConverter) -> Value:
+def access_chain(op: Operation, build: LlvmConverter) -> Value:
     part = whole = op.operand("base_ptr").typed(PointerType).pointee
     indices: list[Value | int] = []
     for index in op.operand_group("indices"):
@@ -72,10 +72,10 @@ def _access(op: Operation) -> dict[str, Any]:
 
 
 @patterns.lowers("spirv.Load")
-def load(op: Operation, build: FromSpirvConverter) -> Value:
+def load(op: Operation, build: LlvmConverter) -> Value:
     return build.load(build.result_type(op), build.operand(op, "ptr"), **_access(op))
 
 
 @patterns.lowers("spirv.Store")
-def store(op: Operation, build: FromSpirvConverter) -> None:
+def store(op: Operation, build: LlvmConverter) -> None:
     build.store(build.operand(op, "value"), build.operand(op, "ptr"), **_access(op))

@@ -5,24 +5,24 @@ from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.spirv.definitions import enum
 from mlir_lens.ir import Operation
-from mlir_lens.passes.conversions.spirv_to_llvm.converter import FromSpirvConverter
+from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.patterns import Patterns
 
-patterns = Patterns[FromSpirvConverter]()
+patterns = Patterns[LlvmConverter]()
 
 
 @patterns.lowers("spirv.module")
-def module(op: Operation, build: FromSpirvConverter) -> None:
+def module(op: Operation, build: LlvmConverter) -> None:
     build.move_blocks(op.regions[0], build.op("builtin.module", sym_name=op.symbol_name).regions[0])
 
 
 @patterns.lowers("spirv.EntryPoint")
-def entry_point(op: Operation, build: FromSpirvConverter) -> None:
+def entry_point(op: Operation, build: LlvmConverter) -> None:
     """Any function can be called."""
 
 
 @patterns.lowers("spirv.ExecutionMode")
-def execution_mode(op: Operation, build: FromSpirvConverter) -> None:
+def execution_mode(op: Operation, build: LlvmConverter) -> None:
     """A constant for a runtime to read: the mode's number, then its values."""
     table, function = build.symbol_table(), op.attr("fn", ir.SymbolRefAttr).path[0]
     mode, values = enum("ExecutionMode").cases[op.enum("execution_mode") or ""], integer_items(op.attributes["values"])

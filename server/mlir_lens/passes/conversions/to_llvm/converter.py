@@ -1,44 +1,33 @@
-"""How types convert to the llvm dialect's, and what is legal afterwards."""
+"""Makes the llvm ops that most lowerings need. Operands here are values that are converted already."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from typing import Any, Final, Generic, TypeVar
 
 from mlir_lens import ir
-from mlir_lens.dialects.dlti import layouts
-from mlir_lens.dialects.dlti.entries import entries_of
 from mlir_lens.dialects.llvm import types as llvm
-from mlir_lens.ir import Attribute, MemRefType, Operation, Type, Value
-from mlir_lens.ir.layout import strides_and_offset
-from mlir_lens.passes.conversions.to_llvm.building import LlvmBuilder
+from mlir_lens.ir import Attribute, Operation, Type, Value, symbols
+from mlir_lens.passes.builder import HINT
+from mlir_lens.passes.conversion import Converter
+from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
 from mlir_lens.passes.patterns import Refusal
-from mlir_lens.syntax.context import Context
+from mlir_lens.passes.policy import AS_UPSTREAM, Policy
+from mlir_lens.syntax.context import Context, context_of
 
-_MACHINE_WORD = 64
-_CONVERTED = "_Converted."
-_WIDEST_FLOAT_HELD_AS_BITS = 8
-
-
-@dataclass(frozen=True)
-class IndexOptions:
-    index_bitwidth: int = 0
-    """0 leaves it to the data layout."""
+_Target = TypeVar("_Target", covariant=True)
+_DYNAMIC_INDEX = -(2**31)
+"""Marks the place of a value among the constant indices of `llvm.getelementptr`."""
+_NO_WRAP_FLAGS = {"": 0, "inbounds": 3, "nuw": 4, "inbounds|nuw": 7}
 
 
-def index_bitwidth_at(op: Operation, chosen: int = 0) -> int:
-    """`chosen` unless that is 0; else what the nearest data layout says; else a machine word."""
-    if chosen:
-        return chosen
-    for scope in (op, *op.ancestors()):
-        layout = layouts.layout_of(scope)
-        if layout and isinstance(width := entries_of(layout).get(ir.INDEX), ir.IntegerAttr):
-            return width.value
-    return _MACHINE_WORD
-
-
-def layout_of(type: MemRefType) -> tuple[tuple[int, ...], int]:
-    """Its strides and offset."""
-    if (layout := strides_and_offset(type)) is None:
-        raise Refusal(f"the layout of {type!r} is not strided")
-    return layout
+def number_attribute(type: Type, number: float) -> Attribute:
+    """A scalar, or a splat where `type` is a vector."""
+    element = ir.element_of(type)
+    scalar = (
+        ir.FloatAttr.of(number, element) if isinstance(element, ir.FloatType) else ir.IntegerAttr(int(number), element)
+    )
+    if not isinstance(type, ir.ShapedType):
+        return scalar
+    return ir.DenseElementsAttr(type, (scalar.bits if isinstance(scalar, ir.FloatAttr) else scalar.value,))
 
 
 def require_room_for_blocks(op: Operation) -> None:
@@ -47,121 +36,202 @@ def require_room_for_blocks(op: Operation) -> None:
         raise Refusal(f"its lowering has branches, and the body of '{parent.name}' must stay one block")
 
 
-def _with_references_renamed(type: Type, name: str) -> Type:
-    """A recursive struct refers to itself by name, and the name changes with the conversion."""
-    if llvm.is_array(type):
-        return llvm.array(llvm.length_of(type), _with_references_renamed(llvm.element_of(type), name))
-    if not llvm.is_struct(type):
-        return type
-    if type["form"] == "reference":
-        return llvm.struct(name=_CONVERTED + name, form="reference") if type["name"] == name else type
-    members = (_with_references_renamed(member, name) for member in llvm.members_of(type))
-    return llvm.struct(*members, name=type["name"], form=type["form"])
+class ToLlvm(Converter, Generic[_Target]):
+    """`target` is what the patterns of one conversion need besides the types: chips, say, or options."""
 
+    dialect = "llvm"
 
-class LlvmConverter(LlvmBuilder):
-    def __init__(
-        self, context: Context, *, index_bitwidth: int = 0, uses_bare_pointers: bool = False, is_in_place: bool = False
-    ) -> None:
-        """With `uses_bare_pointers`, functions take and return a memref as one pointer."""
-        super().__init__(context, is_in_place=is_in_place)
-        self.index_type = ir.IntegerType(index_bitwidth or _MACHINE_WORD)
-        self.uses_bare_pointers = uses_bare_pointers
-        self._types: dict[Type, Type] = {}
-        self._index_casts: set[Operation] = set()
+    def __init__(self, context: Context, types: LlvmTypes, target: _Target, policy: Policy = AS_UPSTREAM) -> None:
+        super().__init__(context, policy, types.convert)
+        self.types = types
+        self.target: Final = target
 
-    # For subclasses
+    # Constants
 
-    def is_legal(self, op: Operation) -> bool:
-        return op.kind.dialect == "llvm" or op in self._index_casts
+    def constant(self, type: Type, value: float | Attribute, *, hint: str = "") -> Value:
+        """A number is splat where `type` is a vector."""
+        attribute = value if isinstance(value, Attribute) else number_attribute(type, value)
+        if not hint and isinstance(value, int):
+            hint = f"c{value}".replace("-", "m")
+        return self.value("llvm.mlir.constant", type, hint=hint, value=attribute)
 
-    def convert_memory_space(self, space: Attribute) -> int:
-        """For one that is not a number."""
-        raise Refusal(f"the memory space {space} has no address space on this target")
+    def i32(self, value: int, *, hint: str = "") -> Value:
+        return self.constant(ir.I32, value, hint=hint)
 
-    def convert_other_type(self, type: Type) -> Type:
-        """For one that is neither builtin nor the llvm dialect's."""
-        raise Refusal(f"LLVM has no type for {type!r}")
+    def index_constant(self, value: int, *, hint: str = "") -> Value:
+        """`llvm.mlir.constant(4 : index) : i64`"""
+        return self.constant(
+            self.types.index, ir.IntegerAttr(value, ir.INDEX), hint=hint or f"c{value}".replace("-", "m")
+        )
 
-    # For patterns
+    def poison(self, type: Type, *, hint: str = "") -> Value:
+        return self.value("llvm.mlir.poison", type, hint=hint)
+
+    def undef(self, type: Type, *, hint: str = "") -> Value:
+        return self.value("llvm.mlir.undef", type, hint=hint)
+
+    def zero(self, type: Type, *, hint: str = "") -> Value:
+        return self.value("llvm.mlir.zero", type, hint=hint)
+
+    # Structs, arrays and vectors
+
+    def extract_value(self, container: Value, *position: int, hint: str = "") -> Value:
+        type = llvm.type_at(container.type, position)
+        return self.value("llvm.extractvalue", type, container, hint=hint, position=position)
+
+    def insert_value(self, container: Value, value: Value, *position: int, hint: str = "") -> Value:
+        return self.value("llvm.insertvalue", container.type, container, value, hint=hint, position=position)
+
+    def pack(self, type: Type, members: Iterable[Value]) -> Value:
+        """A struct or array of these."""
+        packed = self.poison(type)
+        for at, member in enumerate(members):
+            packed = self.insert_value(packed, member, at)
+        return packed
+
+    def extract_element(self, vector: Value, position: Value, *, hint: str = "") -> Value:
+        return self.value("llvm.extractelement", ir.element_of(vector.type), vector, position, hint=hint)
+
+    def insert_element(self, vector: Value, value: Value, position: Value, *, hint: str = "") -> Value:
+        return self.value("llvm.insertelement", vector.type, vector, value, position, hint=hint)
+
+    # Scalars, or vectors of them
+
+    def resize(self, value: Value, type: Type, *, is_signed: bool = True, hint: str = "") -> Value:
+        """The integer extended or truncated to `type`, or itself."""
+        old, new = (ir.bit_width(ir.element_of(each)) for each in (value.type, type))
+        if old == new:
+            return value
+        return self.value(
+            "llvm.trunc" if new < old else "llvm.sext" if is_signed else "llvm.zext", type, value, hint=hint
+        )
 
     def to_index(self, value: Value) -> Value:
-        """What replaces an `index` result that has this signed integer value."""
-        if not self.lowers_single_ops:
-            return self.resize(value, self.index_type)
-        cast = self.op("arith.index_cast", (value,), (ir.INDEX,))
-        self._index_casts.add(cast)
-        return cast.result
+        """What replaces an `index` result that has this signed integer value. Only a chosen op has users that stay."""
+        if self.source not in (self.policy.chosen or ()):
+            return self.resize(value, self.types.index)
+        return self.make_legal(self.op("arith.index_cast", (value,), (ir.INDEX,))).result
 
-    def require_in_place(self, op: Operation) -> None:
-        """For an op that mlir-opt's pass leaves to another one. In place no other pass follows, so it is lowered."""
-        if not self.is_in_place:
-            raise Refusal(f"another pass must expand '{op.name}' first")
+    def bitcast(self, value: Value, type: Type, *, hint: str = "") -> Value:
+        """The value itself, if it has that type."""
+        return value if value.type is type else self.value("llvm.bitcast", type, value, hint=hint)
 
-    def address_space(self, type: MemRefType) -> int:
-        space = type.memory_space
-        if space is None:
-            return 0
-        return space.value if isinstance(space, ir.IntegerAttr) else self.convert_memory_space(space)
+    def compare(self, predicate: str, left: Value, right: Value, *, hint: str = "", **inherent: Any) -> Value:
+        """`llvm.fcmp` for floats, else `llvm.icmp`."""
+        name = "llvm.fcmp" if llvm.is_float(ir.element_of(left.type)) else "llvm.icmp"
+        return self.value(
+            name, ir.same_shape_as(left.type, ir.I1), left, right, hint=hint, predicate=predicate, **inherent
+        )
 
-    def pointer_into(self, type: MemRefType) -> Type:
-        return llvm.pointer(self.address_space(type))
+    def select(self, condition: Value, if_true: Value, if_false: Value, *, hint: str = "") -> Value:
+        return self.like("llvm.select", condition, if_true, if_false, hint=hint)
 
-    def convert_type(self, type: Type) -> Type:
-        if (known := self._types.get(type)) is None:
-            known = self._types[type] = self._counterpart(type)
-        return known
+    # Memory
 
-    def _counterpart(self, type: Type) -> Type:
-        match type:
-            case ir.IndexType():
-                return self.index_type
-            case ir.IntegerType():
-                return ir.IntegerType(type.width)
-            case ir.FloatType() if type.width <= _WIDEST_FLOAT_HELD_AS_BITS:
-                return ir.IntegerType(type.width)
-            case ir.ComplexType():
-                return llvm.struct(*self.convert_types([type.element] * 2))
-            case ir.FunctionType():
-                return llvm.pointer()
-            case ir.VectorType():
-                return self._vector(type)
-            case MemRefType():
-                return self._descriptor(type)
-        if type is ir.UNKNOWN:
-            raise Refusal("the type of a value that it uses is not known")
-        return type if llvm.is_compatible(type) else self._aggregate(type)
+    def gep(self, base: Value, element: Type, *indices: Value | int, no_wrap: str = "", hint: str = "ptr") -> Value:
+        """`no_wrap` is as the op spells it: `inbounds|nuw`."""
+        return self.value(
+            "llvm.getelementptr",
+            base.type,
+            base,
+            *(index for index in indices if isinstance(index, Value)),
+            hint=hint,
+            elem_type=element,
+            rawConstantIndices=[_DYNAMIC_INDEX if isinstance(index, Value) else index for index in indices],
+            noWrapFlags=ir.IntegerAttr(_NO_WRAP_FLAGS[no_wrap], ir.I32),
+        )
 
-    def _vector(self, type: ir.VectorType) -> Type:
-        """Arrays of its innermost rows."""
-        *outer, length = type.shape or (1,)
-        if any(at < len(outer) for at in type.scalable):
-            raise Refusal(f"only the last dimension of an LLVM vector can be scalable, unlike in {type!r}")
-        converted: Type = ir.VectorType((length,), self.convert_type(type.element), (0,) if type.scalable else ())
-        for size in reversed(outer):
-            converted = llvm.array(size, converted)
-        return converted
+    def load(self, type: Type, address: Value, *, hint: str = "", **inherent: Any) -> Value:
+        return self.value("llvm.load", type, address, hint=hint, **inherent)
 
-    def _descriptor(self, type: MemRefType) -> Type:
-        self.convert_type(type.element)
-        if not type.has_rank:
-            return llvm.struct(self.index_type, llvm.pointer())
-        layout_of(type)
-        pointer = self.pointer_into(type)
-        sizes_and_strides = [llvm.array(type.rank, self.index_type)] * 2 if type.rank else []
-        return llvm.struct(pointer, pointer, self.index_type, *sizes_and_strides)
+    def store(self, value: Value, address: Value, **inherent: Any) -> None:
+        self.op("llvm.store", (value, address), **inherent)
 
-    def _aggregate(self, type: Type) -> Type:
-        """One of the llvm dialect's that holds other types."""
-        if llvm.is_array(type):
-            return llvm.array(llvm.length_of(type), self.convert_type(llvm.element_of(type)))
-        if llvm.is_function(type):
-            result, *inputs = self.convert_types([llvm.result_of(type), *llvm.inputs_of(type)])
-            return llvm.function(result, inputs, llvm.is_variadic(type))
-        if llvm.is_struct(type):
-            members, name = self.convert_types(llvm.members_of(type)), type["name"]
-            if name is None:
-                return llvm.struct(*members, form=type["form"])
-            members = [_with_references_renamed(member, name) for member in members]
-            return llvm.struct(*members, name=_CONVERTED + name, form=type["form"])
-        return self.convert_other_type(type)
+    def alloca(self, element: Type, count: Value, *, space: int = 0, alignment: int | None = None) -> Value:
+        return self.value(
+            "llvm.alloca", llvm.pointer(space), count, hint="slot", elem_type=element, alignment=alignment
+        )
+
+    def spill(self, value: Value, count_type: Type | None = None) -> Value:
+        """The address of a copy on the stack. The allocation's count is an index, unless `count_type` is given."""
+        one = self.constant(count_type or self.types.index, ir.IntegerAttr(1, ir.INDEX), hint="c1")
+        slot = self.alloca(value.type, one)
+        self.store(value, slot)
+        return slot
+
+    def to_address_space(self, address: Value, type: Type) -> Value:
+        """The pointer itself, if it has that type."""
+        return address if address.type is type else self.value("llvm.addrspacecast", type, address, hint="cast")
+
+    def to_generic(self, address: Value) -> Value:
+        return self.to_address_space(address, llvm.pointer())
+
+    def memcpy(self, target: Value, source: Value, byte_count: Value) -> None:
+        self.op("llvm.intr.memcpy", (target, source, byte_count), isVolatile=ir.FALSE)
+
+    def size_in_bytes(self, element: Type, count: Value | int = 1, *, space: int = 0) -> Value:
+        """The address of the element after them, counted from null: the data layout need not be known."""
+        end = self.gep(self.zero(llvm.pointer(space), hint="null"), element, count, hint="end")
+        return self.value("llvm.ptrtoint", self.types.index, end, hint="bytes")
+
+    # Symbols
+
+    def declare(self, kind: str, name: str, *, before: Operation | None = None, **inherent: Any) -> Operation:
+        """The symbol of that name in the nearest table. A new one goes before `before`, or first in the table."""
+        table = self.symbol_table()
+        if known := symbols.lookup_in(table, name):
+            if known.name != kind:
+                raise Refusal(f"the lowering needs the name @{name}, which a '{known.name}' has")
+            return known
+        with self.excursion():
+            if before:
+                self.move_before(before)
+            else:
+                self.move_to_start(table.regions[0].entry)
+            return self.op(kind, sym_name=name, **inherent)
+
+    def declare_function(self, name: str, type: Type, *, before: Operation | None = None, **inherent: Any) -> Operation:
+        """`type` is an `!llvm.func`."""
+        function = self.declare("llvm.func", name, before=before, function_type=type, **inherent)
+        if (declared := function.type_attr("function_type", Type)) is not type:
+            raise Refusal(f"the lowering needs @{name} to be of type {type!r}, but it is of type {declared!r}")
+        return function
+
+    def declare_global(self, name: str, type: Type, *, before: Operation | None = None, **inherent: Any) -> Operation:
+        return self.declare("llvm.mlir.global", name, before=before, global_type=type, **inherent)
+
+    def unused_symbol(self, candidates: Iterable[str]) -> str:
+        """The first that the nearest table does not have."""
+        table = self.symbol_table()
+        return next(name for name in candidates if not symbols.lookup_in(table, name))
+
+    def address_of(self, variable: Operation, *, hint: str = "address") -> Value:
+        """Of an `llvm.mlir.global`."""
+        type = llvm.pointer(variable.integer("addr_space"))
+        return self.value("llvm.mlir.addressof", type, hint=hint, global_name=variable.symbol_name)
+
+    def call(
+        self, function: Operation, arguments: Sequence[Value] = (), *, hint: str = "", **inherent: Any
+    ) -> Operation:
+        """Of an `llvm.func`."""
+        type = function.type_attr("function_type", Type)
+        variadic_type = type if llvm.is_variadic(type) else None
+        call = self.raw_call(
+            llvm.result_of(type), arguments, callee=function.symbol_name, var_callee_type=variadic_type, **inherent
+        )
+        for result in call.results:
+            result.name = hint and HINT + hint
+        return call
+
+    def raw_call(self, result: Type, operands: Sequence[Value], **inherent: Any) -> Operation:
+        """`result` may be void. Without a `callee`, the first operand is the function's address."""
+        results = () if result is llvm.VOID else (result,)
+        return self.op("llvm.call", {"callee_operands": operands}, results, op_bundle_sizes=(), **inherent)
+
+
+LlvmConverter = ToLlvm[object]
+"""For the patterns that suit every target."""
+
+
+def llvm_converter(root: Operation, types: LlvmTypes | None = None) -> LlvmConverter:
+    return ToLlvm(context_of(root), types or LlvmTypes(), None)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.ir import DYNAMIC, MemRefType, Value
-from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, layout_of
+from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter
+from mlir_lens.passes.conversions.to_llvm.types import layout_of
 from mlir_lens.passes.patterns import Refusal
 
 _ALLOCATED, _ALIGNED, _OFFSET, _SIZES, _STRIDES = range(5)
@@ -175,13 +176,13 @@ class UnrankedDescriptor:
         return ranked_descriptor_size(self.build, self.rank())
 
     def allocated(self) -> Value:
-        return self.build.load(self.build.pointer_into(self.type), self.ranked(), hint="allocated")
+        return self.build.load(self.build.types.pointer_into(self.type), self.ranked(), hint="allocated")
 
     def aligned(self) -> Value:
-        return self.build.load(self.build.pointer_into(self.type), self._field_address(_ALIGNED), hint="aligned")
+        return self.build.load(self.build.types.pointer_into(self.type), self._field_address(_ALIGNED), hint="aligned")
 
     def offset(self) -> Value:
-        return self.build.load(self.build.index_type, self.offset_address(), hint="offset")
+        return self.build.load(self.build.types.index, self.offset_address(), hint="offset")
 
     def set_pointers(self, allocated: Value, aligned: Value) -> None:
         self.build.store(allocated, self.ranked())
@@ -191,7 +192,7 @@ class UnrankedDescriptor:
         return self._field_address(_OFFSET)
 
     def _field_address(self, pointers_before: int) -> Value:
-        return self.build.gep(self.ranked(), self.build.pointer_into(self.type), pointers_before)
+        return self.build.gep(self.ranked(), self.build.types.pointer_into(self.type), pointers_before)
 
 
 def ranked_descriptor_size(build: LlvmConverter, rank: Value) -> Value:
@@ -199,5 +200,5 @@ def ranked_descriptor_size(build: LlvmConverter, rank: Value) -> Value:
     one, two = build.index_constant(1), build.index_constant(2)
     pointers = build.like("llvm.mul", two, build.index_constant(POINTER_BYTES))
     index_count = build.like("llvm.add", build.like("llvm.mul", two, rank), one)
-    indices = build.like("llvm.mul", index_count, build.index_constant((build.index_type.width + 7) // 8))
+    indices = build.like("llvm.mul", index_count, build.index_constant((build.types.index.width + 7) // 8))
     return build.like("llvm.add", pointers, indices, hint="bytes")

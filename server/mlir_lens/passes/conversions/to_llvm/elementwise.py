@@ -41,7 +41,7 @@ def unrolled(build: LlvmConverter, type: Type, operands: Sequence[Value], make: 
 
 def by_rows(op: Operation, build: LlvmConverter, make: Callable[..., Value]) -> Value:
     """`unrolled`, on the op's own operands and result type."""
-    return unrolled(build, build.convert_type(op.result.type), build.all_converted(op.operands), make)
+    return unrolled(build, build.result_type(op), build.all_converted(op.operands), make)
 
 
 def require_llvm_floats(op: Operation) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Type, Value
-from mlir_lens.passes.conversions.to_llvm.building import LlvmBuilder
+from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter
 
 
 @dataclass(frozen=True)
@@ -12,17 +12,17 @@ class Heap:
     is_generic: bool = False
     """The functions have names that the user's runtime can define, in place of the C library's."""
 
-    def _call(self, build: LlvmBuilder, name: str, result: Type, *arguments: Value) -> Operation:
+    def _call(self, build: LlvmConverter, name: str, result: Type, *arguments: Value) -> Operation:
         if self.is_generic:
             name = f"_mlir_memref_to_llvm_{name.replace('malloc', 'alloc')}"
         function = build.declare_function(name, llvm.function(result, (argument.type for argument in arguments)))
         return build.call(function, arguments, hint="memory")
 
-    def allocate(self, build: LlvmBuilder, byte_count: Value) -> Value:
+    def allocate(self, build: LlvmConverter, byte_count: Value) -> Value:
         return self._call(build, "malloc", llvm.pointer(), byte_count).result
 
-    def allocate_aligned(self, build: LlvmBuilder, alignment: Value, byte_count: Value) -> Value:
+    def allocate_aligned(self, build: LlvmConverter, alignment: Value, byte_count: Value) -> Value:
         return self._call(build, "aligned_alloc", llvm.pointer(), alignment, byte_count).result
 
-    def free(self, build: LlvmBuilder, address: Value) -> None:
-        self._call(build, "free", llvm.VOID, build.to_address_space(address, llvm.pointer()))
+    def free(self, build: LlvmConverter, address: Value) -> None:
+        self._call(build, "free", llvm.VOID, build.to_generic(address))

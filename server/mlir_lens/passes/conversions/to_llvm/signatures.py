@@ -21,7 +21,7 @@ def passed_type(build: LlvmConverter, type: Type, *, bare: bool) -> Type:
         return converted
     if not has_static_layout(type):
         raise Refusal(f"{type!r} cannot be passed as a bare pointer: its shape or layout is not static")
-    return build.pointer_into(type)
+    return build.types.pointer_into(type)
 
 
 def argument_types(build: LlvmConverter, type: Type, *, bare: bool) -> list[Type]:
@@ -31,7 +31,7 @@ def argument_types(build: LlvmConverter, type: Type, *, bare: bool) -> list[Type
         return [passed]
     if not type.has_rank:
         return list(llvm.members_of(passed))
-    return [*llvm.members_of(passed)[:3], *[build.index_type] * (2 * type.rank)]
+    return [*llvm.members_of(passed)[:3], *[build.types.index] * (2 * type.rank)]
 
 
 def result_type(build: LlvmConverter, types: Sequence[Type], *, bare: bool) -> Type:

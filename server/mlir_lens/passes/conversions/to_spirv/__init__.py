@@ -5,6 +5,7 @@ from typing import Any
 
 from mlir_lens.dialects.spirv.attributes import target_env
 from mlir_lens.ir import Operation
+from mlir_lens.passes.conversion import of_dialects
 from mlir_lens.passes.conversions.to_spirv import (
     arithmetic,
     bit_counts,
@@ -56,8 +57,8 @@ def _pass_for(dialect: str, options: type, *, along: tuple[str, ...] = (), is_co
     def convert(root: Operation, chosen: Any) -> None:
         settings = TypeOptions(maps_memory_spaces=False, **asdict(chosen))
         build = SpirvConverter(context_of(root), target_env(root), settings)
-        build.must_lower = frozenset([dialect] if is_complete else [])
-        build.convert((op for op in root.walk() if op.kind.dialect in (dialect, *along)), patterns)
+        ops = filter(of_dialects(dialect, *along), root.walk())
+        build.convert(ops, patterns, illegal=lambda op: is_complete and op.kind.dialect == dialect)
 
     convert.__doc__ = f"Lower {dialect} ops to the spirv dialect."
     return defines_pass(f"convert-{dialect}-to-spirv", options=options)(convert)

@@ -106,7 +106,7 @@ def direct(op: Operation, build: SpirvConverter) -> Operation:
     if op.name == "arith.shli" and is_emulated:
         operands[1] = build.signed(op.operands[1])
     # A promise not to wrap does not hold for the spare bits of a wider type.
-    keeps_flags = NO_WRAP_EXTENSION in build.provided.extensions and not is_emulated
+    keeps_flags = NO_WRAP_EXTENSION in build.types.provided.extensions and not is_emulated
     flags = flags_of(op, "overflowFlags") if keeps_flags else set()
     decorations = {name: ir.UNIT for flag, name in _WRAP_DECORATIONS.items() if flag in flags}
     return build.op(f"spirv.{_DIRECT[op.name]}", operands, [type], attributes=decorations)

@@ -41,7 +41,7 @@ def to_boolean(op: Operation, build: SpirvConverter) -> Value:
     source = _source(op, build)
     one = build.constant(source.type, 1)
     is_odd = build.test("spirv.IEqual", build.like("spirv.BitwiseAnd", source, one, hint="bit"), one, hint="is_odd")
-    return is_odd if build.is_in_place else build.from_boolean(is_odd, is_odd.type)
+    return is_odd if build.policy.is_for_reading else build.from_boolean(is_odd, is_odd.type)
 
 
 @patterns.lowers("arith.extsi", "arith.extui", "arith.index_castui", "index.castu")

@@ -28,7 +28,7 @@ def _store(variables: Sequence[Value], values: Sequence[Value], build: SpirvConv
 def _results(op: Operation, variables: Sequence[Value], build: SpirvConverter) -> list[Value]:
     build.source = op
     build.move_before(op)
-    order = variables if build.is_in_place else variables[::-1]  # as mlir-opt has them
+    order = variables if build.policy.is_for_reading else variables[::-1]  # as mlir-opt has them
     loaded = {variable: build.load(variable) for variable in order}
     return [loaded[variable] for variable in variables]
 
@@ -168,7 +168,7 @@ def general_loop(op: Operation, build: SpirvConverter) -> Sequence[Value]:
 
 
 def _passed_to(block: Block, values: Sequence[Value], build: SpirvConverter) -> list[Value]:
-    if build.lowers_single_ops and list(block.argument_types) != build.convert_types(block.argument_types):
+    if build.policy.lowers_single_ops and list(block.argument_types) != build.convert_types(block.argument_types):
         raise Refusal("the block that it branches to takes types that SPIR-V lacks; lower the whole function")
     converted = build.all_converted(values)
     build.convert_block(block)

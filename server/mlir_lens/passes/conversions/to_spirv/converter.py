@@ -1,4 +1,4 @@
-"""What is legal on a SPIR-V target, and the ops that many patterns make."""
+"""Makes the spirv ops that many patterns need, and refuses those that the target lacks."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,9 +9,10 @@ from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.attributes import TargetEnvAttr
 from mlir_lens.ir import Block, Operation, Type, Value, symbols
 from mlir_lens.passes.conversion import Converter
-from mlir_lens.passes.conversions.to_spirv.types import TypeConverter, TypeOptions
+from mlir_lens.passes.conversions.to_spirv.types import SpirvTypes, TypeOptions
 from mlir_lens.passes.folds.constants import constant_of_type, made_by, numbers_of
 from mlir_lens.passes.patterns import Refusal
+from mlir_lens.passes.policy import AS_UPSTREAM, Policy
 from mlir_lens.passes.transforms.spirv_requirements import Provisions, op_requirements
 from mlir_lens.syntax.context import Context
 
@@ -31,17 +32,16 @@ class View(NamedTuple):
 
 
 class SpirvConverter(Converter):
+    dialect = "spirv"
+
     def __init__(
-        self, context: Context, target: TargetEnvAttr, options: TypeOptions, *, is_in_place: bool = False
+        self, context: Context, target: TargetEnvAttr, options: TypeOptions, policy: Policy = AS_UPSTREAM
     ) -> None:
-        super().__init__(context, is_in_place=is_in_place)
         self.target = target
-        self.provided = Provisions(target.triple)
-        self.types = TypeConverter(self.provided, options)
+        self.types = SpirvTypes(Provisions(target.triple), options)
+        super().__init__(context, policy, self.types.convert)
         self.has_declared_target = True
         """False where the target is only our assumption."""
-        self.must_lower: frozenset[str] = frozenset()
-        """The dialects whose ops may not remain."""
         self.lowers_everything = False
         """Whole functions are lowered, so a value's users will follow it. Only ops of unknown dialects may remain."""
         self.all_made: list[Operation] = []
@@ -49,37 +49,23 @@ class SpirvConverter(Converter):
         self.views: dict[Value, View] = {}
         """Of the memrefs whose types do not tell everything."""
 
-    def is_legal(self, op: Operation) -> bool:
-        return op.kind.dialect == "spirv"
-
-    def is_illegal(self, op: Operation) -> bool:
-        if self.lowers_everything:
-            return not is_foreign(op, self.context)
-        return self.lowers_single_ops or op.kind.dialect in self.must_lower
-
-    def convert_type(self, type: Type) -> Type:
-        return self.types.convert(type)
-
     def insert(self, op: Operation) -> Operation:
         """Refuses an op that the target does not have."""
         super().insert(op)
         if op.kind.dialect != "spirv":
             return op
         self.all_made.append(op)
-        if not op.regions and (unmet := self.provided.first_unmet(op_requirements(op))):
+        if not op.regions and (unmet := self.types.provided.first_unmet(op_requirements(op))):
             raise Refusal(f"{op.name} needs {unmet}, which the target environment does not have")
         return op
 
     def allows(self, capability: str) -> bool:
-        return capability in self.provided.capabilities
+        return capability in self.types.provided.capabilities
 
     @property
     def ordering_all_memory(self) -> str:
         """Memory semantics order only the storage classes that they name. A Vulkan buffer is `UniformMemory`."""
         return f"AcquireRelease|WorkgroupMemory|{'CrossWorkgroup' if self.types.is_kernel else 'Uniform'}Memory"
-
-    def result_type(self, op: Operation) -> Type:
-        return self.convert_type(op.result.type)
 
     def extended(self, shader_name: str | None, kernel_name: str | None) -> str:
         """An op of the target's extended instruction set, given its names in GLSL's and OpenCL's."""
@@ -100,7 +86,9 @@ class SpirvConverter(Converter):
 
     def number(self, value: Value) -> Number:
         """An integer of the program, converted unless it is a constant."""
-        is_final = self.lowers_everything or self.lowers_single_ops or made_by(self.latest(value), "spirv.Constant")
+        is_final = (
+            self.lowers_everything or self.policy.lowers_single_ops or made_by(self.latest(value), "spirv.Constant")
+        )
         known = self.known_integer(value) if is_final else None
         return self.converted(value) if known is None else known
 
@@ -180,7 +168,7 @@ class SpirvConverter(Converter):
 
     def signed(self, value: Value) -> Value:
         """The same for an op that reads the sign. Constants, loads and parameters have the right bits already."""
-        if self.is_in_place and ir.element_of(value.type) is ir.INDEX:
+        if self.policy.mends_upstream and ir.element_of(value.type) is ir.INDEX:
             self._require_signed_index(numbers_of(value) or ())
         owner = value.owner
         source = owner if isinstance(owner, Operation) else owner.parent

@@ -136,7 +136,7 @@ def _atomic(name: str, pointer: Value, value: Value, build: SpirvConverter, hint
     if storage_class not in _ATOMIC_SCOPES:
         raise Refusal(f"it needs an atomic update, which {storage_class} memory does not have")
     scope = _ATOMIC_SCOPES[storage_class]
-    semantics = build.ordering_all_memory if build.is_in_place else "AcquireRelease"
+    semantics = build.ordering_all_memory if build.policy.mends_upstream else "AcquireRelease"
     return build.like(f"spirv.{name}", pointer, value, hint=hint, memory_scope=scope, semantics=semantics)
 
 

@@ -26,7 +26,7 @@ _ROUNDING = (
 def unrounded(op: Operation, build: SpirvConverter) -> None:
     """A float that is held as `f32` would keep digits that its own type lacks. In `opt`, an option allows that."""
     element = ir.element_of(op.results[0].type)
-    if build.is_in_place and element in (ir.F16, ir.BF16) and build.is_emulated(element):
+    if build.policy.mends_upstream and element in (ir.F16, ir.BF16) and build.is_emulated(element):
         needed = "Float16" if element is ir.F16 else "BFloat16TypeKHR"
         reason = f"rounding to {element!r} needs the capability {needed}, which the target environment does not have"
         raise PassError(op, reason)

@@ -1,6 +1,8 @@
 """How types convert to those that a SPIR-V target has."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from mlir_lens import ir
 from mlir_lens.dialects.spirv import types
@@ -38,19 +40,14 @@ class TypeOptions:
     """Otherwise a memref must have a storage class already."""
 
 
-class TypeConverter:
+class SpirvTypes:
     def __init__(self, provided: Provisions, options: TypeOptions) -> None:
         self.provided = provided
         self.options = options
         self.is_kernel = "Kernel" in provided.capabilities
         """The target is OpenCL rather than Vulkan."""
         self.index = ir.I64 if options.use_64bit_index else ir.I32
-        self._known: dict[Type, Type] = {}
-
-    def convert(self, type: Type) -> Type:
-        if (known := self._known.get(type)) is None:
-            known = self._known[type] = self._counterpart(type)
-        return known
+        self.convert: Callable[[Type], Type] = cache(self._counterpart)
 
     def _counterpart(self, type: Type, stored_in: str | None = None) -> Type:
         match type:

@@ -57,7 +57,7 @@ def _whole_pointer(op: Operation, type: Type, build: SpirvConverter) -> Value | 
     memref = op.operand("base")
     view, element = view_of(memref, build), memref.typed(MemRefType).element
     word, is_contiguous = word_type(view.pointer), not view.strides or view.strides[_dimension(op)] == 1
-    may_cast = (build.types.is_kernel or not build.is_in_place) and is_contiguous
+    may_cast = (build.types.is_kernel or not build.policy.mends_upstream) and is_contiguous
     is_plain = word is ir.element_of(type) and not is_boolean(type)
     is_packed = build.types.stored_bits(element) != build.types.stored_bits(word)
     if is_packed or (word is not type and not (may_cast and is_plain)):

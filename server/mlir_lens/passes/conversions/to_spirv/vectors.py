@@ -149,7 +149,7 @@ def dot_product(op: Operation, build: SpirvConverter) -> Value:
     vector, type = build.operand(op, "vector"), build.result_type(op)
     if op.enum("kind") != "add" or type not in (ir.F16, ir.F32, ir.F64) or vector.type is type:
         raise Refusal
-    product = made_by(op.operand("vector"), "arith.mulf") if not build.is_in_place else None
+    product = made_by(op.operand("vector"), "arith.mulf") if not build.policy.keeps_source_ops else None
     factors = build.all_converted(product.operands) if product else [vector, build.constant(vector.type, 1, "ones")]
     total = build.value("spirv.Dot", type, *factors, hint="dot")
     start = op.optional_operand("acc")

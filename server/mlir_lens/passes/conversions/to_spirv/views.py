@@ -35,7 +35,7 @@ def is_retyped(allocation: Operation, build: SpirvConverter) -> bool:
 def view_of(memref: Value, build: SpirvConverter) -> View:
     if view := build.views.get(memref):
         return view
-    source = made_by(memref, "memref.alloca", *FOLDED_INTO_USERS) if build.lowers_single_ops else None
+    source = made_by(memref, "memref.alloca", *FOLDED_INTO_USERS) if build.policy.lowers_single_ops else None
     if source and (source.name != "memref.alloca" or is_retyped(source, build)):
         raise Refusal(f"it can be lowered only together with the '{source.name}' that it uses; lower the function")
     return view_by_type(build.converted(memref), memref.typed(MemRefType))

@@ -15,7 +15,7 @@ patterns = Patterns[LlvmConverter]()
 
 
 def _result_type(op: Operation, build: LlvmConverter) -> Type:
-    return build.convert_type(op.result.type)
+    return build.result_type(op)
 
 
 def _shuffled(build: LlvmConverter, first: Value, second: Value, mask: Sequence[int]) -> Value:
@@ -29,7 +29,7 @@ def _split_position(op: Operation, vector: Value, build: LlvmConverter) -> tuple
     if POISON_INDEX in position:
         raise Refusal("its position is poison")
     if not rank:
-        return [], build.constant(build.index_type, 0)
+        return [], build.constant(build.types.index, 0)
     outer = [index for index in position[: rank - 1] if isinstance(index, int)]
     if len(outer) != len(position[: rank - 1]):
         raise Refusal("LLVM can index only the last dimension of a vector by a value")
@@ -130,7 +130,7 @@ def from_elements(op: Operation, build: LlvmConverter) -> Value:
         raise Refusal
     vector = build.poison(_result_type(op, build), hint="empty")
     for at, element in enumerate(build.all_converted(op.operands)):
-        vector = build.insert_element(vector, element, build.constant(build.index_type, at), hint="partial")
+        vector = build.insert_element(vector, element, build.constant(build.types.index, at), hint="partial")
     return vector
 
 
@@ -138,7 +138,7 @@ def from_elements(op: Operation, build: LlvmConverter) -> Value:
 def to_elements(op: Operation, build: LlvmConverter) -> Sequence[Value]:
     require_flat(op)
     source = build.converted(op.operands[0])
-    return [build.extract_element(source, build.constant(build.index_type, at)) for at in range(len(op.results))]
+    return [build.extract_element(source, build.constant(build.types.index, at)) for at in range(len(op.results))]
 
 
 @patterns.lowers("vector.bitcast")
@@ -156,7 +156,7 @@ def multiply_and_add(op: Operation, build: LlvmConverter) -> Value:
 
 @patterns.lowers("vector.vscale")
 def scale(op: Operation, build: LlvmConverter) -> Value:
-    return build.value("llvm.intr.vscale", build.index_type)
+    return build.value("llvm.intr.vscale", build.types.index)
 
 
 @patterns.lowers("vector.step")

@@ -8,7 +8,7 @@ from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Type, Value, VectorType
 from mlir_lens.ir.layout import contiguous_strides
 from mlir_lens.passes.conversions.memref_to_llvm.allocations import alignment_of
 from mlir_lens.passes.conversions.to_llvm import Descriptor, LlvmConverter, element_pointer
-from mlir_lens.passes.conversions.to_llvm.converter import layout_of
+from mlir_lens.passes.conversions.to_llvm.types import layout_of
 from mlir_lens.passes.conversions.vector_to_llvm.building import require_unmasked
 from mlir_lens.passes.conversions.vector_to_llvm.options import Options
 from mlir_lens.passes.folds.vector.memory import moved_vector
@@ -54,7 +54,7 @@ def _in_memory(op: Operation, build: LlvmConverter) -> Type:
     """The type to move. LLVM packs a vector of odd-sized integers, where a memref gives each its own whole bytes."""
     type = build.convert_type(_vector(op))
     element, is_dense = ir.element_of(type), op.name not in ("vector.gather", "vector.scatter")
-    if not (build.is_in_place and is_dense and isinstance(element, ir.IntegerType)) or isinstance(
+    if not (build.policy.mends_upstream and is_dense and isinstance(element, ir.IntegerType)) or isinstance(
         _memref(op).element, VectorType
     ):
         return type
@@ -66,7 +66,7 @@ def _unpacked(op: Operation, name: str, build: LlvmConverter) -> Value:
 
 
 def _packed(op: Operation, loaded: Value, build: LlvmConverter) -> Value:
-    return build.resize(loaded, build.convert_type(op.result.type))
+    return build.resize(loaded, build.result_type(op))
 
 
 def _load(options: Options, op: Operation, build: LlvmConverter) -> Value:

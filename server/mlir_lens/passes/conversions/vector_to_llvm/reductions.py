@@ -42,7 +42,7 @@ def _neutral(build: LlvmConverter, intrinsic: str, type: Type) -> Value:
 
 
 def _reduce(op: Operation, build: LlvmConverter, vector: Value, options: Options) -> Value:
-    intrinsic, type = _intrinsic(op), build.convert_type(op.result.type)
+    intrinsic, type = _intrinsic(op), build.result_type(op)
     name, flags = f"llvm.intr.vector.reduce.{intrinsic}", op.enum("fastmath") or "none"
     start = next(iter(build.all_converted(op.operand_group("acc"))), None)
     if options.reassociate_fp_reductions:
@@ -78,7 +78,7 @@ def _masked_reduction(op: Operation, build: LlvmConverter) -> Value:
     if intrinsic in ("fminimum", "fmaximum"):
         chosen = build.select(mask, vector, _neutral(build, intrinsic, vector.type), hint="chosen")
         return _reduce(reduction, build, chosen, Options())
-    type, given = build.convert_type(op.result.type), reduction.optional_operand("acc")
+    type, given = build.result_type(op), reduction.optional_operand("acc")
     start = build.converted(given) if given else _neutral(build, intrinsic, type)
     length = _length(build, vector.typed(VectorType))
     return build.value(f"llvm.intr.vp.reduce.{intrinsic}", type, start, vector, mask, length)

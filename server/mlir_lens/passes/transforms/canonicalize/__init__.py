@@ -7,6 +7,9 @@ from enum import StrEnum
 from mlir_lens.ir import Operation
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import PassError, Patterns, Replacement
+from mlir_lens.passes.policy import AS_UPSTREAM as AS_UPSTREAM
+from mlir_lens.passes.policy import IN_PLACE as IN_PLACE
+from mlir_lens.passes.policy import Policy as Policy
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.canonicalize import (
@@ -87,5 +90,5 @@ def _simplify_regions(root: Operation, options: Options, build: Rewriter) -> boo
         if options.region_simplify is not RegionSimplification.DISABLED:
             has_changed |= regions.erase_dead_values(region)
     if options.region_simplify is RegionSimplification.AGGRESSIVE:
-        has_changed |= simplify_blocks(root, is_in_place=False)
+        has_changed |= simplify_blocks(root, build.policy)
     return has_changed

@@ -3,6 +3,8 @@
 from mlir_lens.ir import Operation
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.policy import AS_UPSTREAM, Policy
+from mlir_lens.passes.policy import IN_PLACE as IN_PLACE
 from mlir_lens.passes.registry import NoOptions, defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.expand_strided_metadata import queries, views
@@ -17,6 +19,6 @@ def expand_strided_metadata_pass(root: Operation, options: NoOptions) -> None:
     expand_strided_metadata(root)
 
 
-def expand_strided_metadata(root: Operation, *, is_in_place: bool = False) -> None:
+def expand_strided_metadata(root: Operation, policy: Policy = AS_UPSTREAM) -> None:
     """It makes `affine.apply` ops, so lower-affine must follow."""
-    apply_greedily(root, patterns, Rewriter(context_of(root), is_in_place=is_in_place))
+    apply_greedily(root, patterns, Rewriter(context_of(root), policy))

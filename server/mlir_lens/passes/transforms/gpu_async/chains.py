@@ -53,8 +53,7 @@ def chain(ops: Sequence[Operation], build: Rewriter) -> None:
         if op.name == "gpu.launch":
             reason = "a 'gpu.launch' must be outlined first"
             raise PassError(op, reason, "'gpu.launch' op replace with gpu.launch_func first")
-        build.start(op)
-        build.source = None if build.is_in_place else op  # a new wait must not take the op's comments
+        build.start_ahead_of(op)
         if can_be_async(op):
             if token is None and op.name != WAIT:
                 token = build.value(WAIT, token_type, hint="stream")

@@ -60,7 +60,7 @@ def _kernel(launch: Operation, name: str, captured: Sequence[Value], build: Rewr
     build.move_to_start(body.entry)
     for reader, arguments in _places(launch):
         for dimension, argument in zip("xyz", arguments, strict=True):
-            if argument.users or not build.is_in_place:
+            if argument.users or not build.policy.is_for_reading:
                 build.replace_value(argument, build.value(reader, ir.INDEX, dimension=dimension))
     body.entry.set_arguments([*parameters.values(), *workgroup, *private])
     for end in [block.terminator for block in body.blocks if block.terminator.name == "gpu.terminator"]:

@@ -33,5 +33,5 @@ def rewrite(root: Operation, patterns: Patterns[Rewriter], build: Rewriter) -> N
 def rewrite_until_settled(root: Operation, patterns: Patterns[Rewriter], build: Rewriter) -> None:
     """Greedily, and with blocks simplified in between."""
     apply_greedily(root, patterns, build)
-    while simplify_blocks(root, is_in_place=build.is_in_place):
+    while simplify_blocks(root, build.policy):
         apply_greedily(root, patterns, build)

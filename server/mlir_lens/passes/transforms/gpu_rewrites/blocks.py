@@ -6,18 +6,19 @@ from collections.abc import Hashable, Iterable, Sequence
 from mlir_lens.ir import Block, Operation, Region, Value
 from mlir_lens.ir.dominance import postorder
 from mlir_lens.passes.edges import Edge, edges_by_target
+from mlir_lens.passes.policy import Policy
 from mlir_lens.passes.rewriter import is_named
 
 
-def simplify_blocks(root: Operation, *, is_in_place: bool) -> bool:
-    """Whether anything has changed. In place, the user's blocks, ops and names all stay."""
+def simplify_blocks(root: Operation, policy: Policy) -> bool:
+    """Whether anything has changed."""
     has_changed = False
     for region in [region for op in root.walk() for region in op.regions if len(region.blocks) > 1]:
-        if not is_in_place:
+        if not policy.keeps_source_ops:
             has_changed |= _erase(region, set(region.blocks).difference(postorder(region.entry)))
-        while _merge_equal_blocks(region, is_in_place):
+        while _merge_equal_blocks(region, policy):
             has_changed = True
-        has_changed |= _drop_repeated_arguments(region, is_in_place)
+        has_changed |= _drop_repeated_arguments(region, policy)
     return has_changed
 
 
@@ -62,11 +63,11 @@ def _is_only_a_link(block: Block) -> bool:
     return block.first is block.last and not block.name.startswith("^") and not any(map(is_named, block.arguments))
 
 
-def _merge_equal_blocks(region: Region, is_in_place: bool) -> bool:
+def _merge_equal_blocks(region: Region, policy: Policy) -> bool:
     edges = _editable_edges(region)
     groups: defaultdict[Hashable, list[Block]] = defaultdict(list)
     for block in region.blocks:
-        if block in edges and (not is_in_place or _is_only_a_link(block)) and (outline := _outline(block)):
+        if block in edges and (not policy.keeps_source_ops or _is_only_a_link(block)) and (outline := _outline(block)):
             groups[outline].append(block)
     merged: set[Block] = set()
     changed: set[Block | None] = set()
@@ -103,13 +104,13 @@ def _without(values: Iterable[Value], position: int) -> list[Value]:
     return [value for at, value in enumerate(values) if at != position]
 
 
-def _drop_repeated_arguments(region: Region, is_in_place: bool) -> bool:
+def _drop_repeated_arguments(region: Region, policy: Policy) -> bool:
     """Those for which every branch passes the same value."""
     has_changed = False
     for block, edges in _editable_edges(region).items():
         for at, argument in reversed(list(enumerate(block.arguments))):
             value, *others = {edge.passed[at] for edge in edges}
-            if others or value is argument or (is_in_place and is_named(argument)):
+            if others or value is argument or (policy.is_for_reading and is_named(argument)):
                 continue
             argument.replace_uses(value)
             block.set_arguments(_without(block.arguments, at))

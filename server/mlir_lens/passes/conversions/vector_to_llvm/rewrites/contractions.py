@@ -135,7 +135,11 @@ def _widened(build: Rewriter, factor: Value, element: Type) -> Value:
     narrow = ir.element_of(factor.type)
     if narrow is element:
         return factor
-    if not build.is_in_place or type(narrow) is not type(element) or ir.bit_width(narrow) >= ir.bit_width(element):
+    if (
+        not build.policy.is_last_pass
+        or type(narrow) is not type(element)
+        or ir.bit_width(narrow) >= ir.bit_width(element)
+    ):
         raise Refusal(f"it adds products of {narrow!r} to a sum of {element!r}")
     extension = "arith.extf" if isinstance(element, ir.FloatType) else "arith.extsi"
     return build.value(extension, ir.same_shape_as(factor.type, element), factor, hint="wide")

@@ -34,7 +34,7 @@ patterns = Patterns[Rewriter]()
 @patterns.lowers("vector.mask")
 def mask_becomes_an_operand(op: Operation, build: Rewriter) -> Operation:
     transfer = masked_op(op, *TRANSFERS)
-    if not build.is_in_place or transfer.optional_operand("mask"):
+    if transfer.optional_operand("mask"):
         raise Refusal
     set_mask(copy := build.clone(transfer), op.operand("mask"))
     return copy
@@ -87,7 +87,7 @@ def _row_access(op: Operation, build: Rewriter, type: VectorType, at: int) -> Op
 @patterns.lowers("vector.load", "vector.store", *TRANSFERS)
 def access_by_rows(op: Operation, build: Rewriter) -> Value | None:
     type, base = moved_vector(op).typed(VectorType), op.operand("base").type
-    if not build.is_in_place or type.rank < 2:
+    if type.rank < 2:
         raise Refusal
     require_unmasked(op)
     if not isinstance(base, MemRefType) or base.element is not type.element:
@@ -103,8 +103,6 @@ def access_by_rows(op: Operation, build: Rewriter) -> Value | None:
 
 @patterns.lowers("vector.multi_reduction")
 def reduction_by_rows(op: Operation, build: Rewriter) -> Value:
-    if not build.is_in_place:
-        raise Refusal
     require_unmasked(op)
     (source, start), reduced, kind = op.operands, op.integers("reduction_dims"), op.enum("kind") or ""
     if not reduced:

@@ -24,6 +24,8 @@ from mlir_lens.passes.patterns import Patterns, Refusal, Replacement
 from mlir_lens.passes.rewriter import Rewriter
 
 patterns = Patterns[Rewriter]()
+shortcuts = Patterns[Rewriter]()
+"""They may drop an op, so they are not for the user's text."""
 
 
 def _scale_factor(size: Value) -> int | None:
@@ -102,12 +104,12 @@ def choice_of_one_bit(op: Operation, build: Rewriter) -> Value:
     return broadcast(build, condition, op.result.type)
 
 
-@patterns.lowers("vector.maskedload", "vector.expandload", "vector.gather")
-@patterns.lowers("vector.maskedstore", "vector.compressstore", "vector.scatter")
+@shortcuts.lowers("vector.maskedload", "vector.expandload", "vector.gather")
+@shortcuts.lowers("vector.maskedstore", "vector.compressstore", "vector.scatter")
 def uniformly_masked(op: Operation, build: Rewriter) -> Replacement:
     require_unmasked(op)
     is_set, is_load = uniform_value(op.operand("mask")), "pass_thru" in op.kind.operands.index
-    if is_set is None or build.is_in_place or (is_set and op.name in ("vector.gather", "vector.scatter")):
+    if is_set is None or (is_set and op.name in ("vector.gather", "vector.scatter")):
         raise Refusal
     if not is_set:
         return op.operand("pass_thru") if is_load else op.operands[: len(op.results)]

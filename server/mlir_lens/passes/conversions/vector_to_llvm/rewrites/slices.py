@@ -59,7 +59,7 @@ def extraction(op: Operation, build: Rewriter) -> Value:
     if not offsets and not type.scalable:
         rows = list(range(start, start + count))
         return build.value("vector.shuffle", type, source, source, mask=rows)
-    if not offsets and not build.is_in_place:
+    if not offsets and not build.policy.is_last_pass:
         raise Refusal
 
     def row(at: int) -> Value:

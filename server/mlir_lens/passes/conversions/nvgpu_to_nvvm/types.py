@@ -1,19 +1,14 @@
 """What the nvgpu dialect's types become."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 from mlir_lens import ir
 from mlir_lens.dialects.gpu.types import is_workgroup_memory
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.nvvm.types import Space
 from mlir_lens.ir import Type
-from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
+from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
 from mlir_lens.passes.patterns import Refusal
-from mlir_lens.targets import chip_named
 
-ANY_CHIP = chip_named("sm_20")
-"""Code for the oldest chip suits them all."""
+ADDRESS_SPACES = {"gpu.address_space": {"global": 1, "workgroup": 3, "private": 0}}
 WARPGROUP_ROWS = 64
 """Of the result of one `wgmma`."""
 
@@ -36,23 +31,17 @@ def _accumulator(matrix: ir.VectorType) -> Type:
     return llvm.struct(*(band for _ in range(0, rows, WARPGROUP_ROWS)))
 
 
-class NvidiaConverter(GpuConverter):
-    """The types of NVIDIA's GPUs."""
-
-    dialect = "nvvm"
-    address_spaces: ClassVar[Mapping[str, int]] = {"global": 1, "workgroup": 3, "private": 0}
-
-    def convert_other_type(self, type: Type) -> Type:
-        if isinstance(type, ir.DialectType):
-            match type.definition.name:
-                case "nvgpu.device.async.token":
-                    return ir.I32
-                case "nvgpu.mbarrier.token" | "nvgpu.warpgroup.descriptor":
-                    return ir.I64
-                case "nvgpu.tensormap.descriptor":
-                    return llvm.pointer()
-                case "nvgpu.mbarrier.group":
-                    return self.convert_type(barrier_buffer(type))
-                case "nvgpu.warpgroup.accumulator":
-                    return _accumulator(type["fragmented"])
-        return super().convert_other_type(type)
+def nvgpu_type(type: Type, types: LlvmTypes) -> Type | None:
+    if isinstance(type, ir.DialectType):
+        match type.name:
+            case "nvgpu.device.async.token":
+                return ir.I32
+            case "nvgpu.mbarrier.token" | "nvgpu.warpgroup.descriptor":
+                return ir.I64
+            case "nvgpu.tensormap.descriptor":
+                return llvm.pointer()
+            case "nvgpu.mbarrier.group":
+                return types.convert(barrier_buffer(type))
+            case "nvgpu.warpgroup.accumulator":
+                return _accumulator(type["fragmented"])
+    return None
