@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from mlir_lens.document import problems
 from mlir_lens.document.chunk import Chunk
-from mlir_lens.document.rewriting.workspace import Workspace
+from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.ir import Operation
 from mlir_lens.passes.patterns import PassError, Refusal
 from mlir_lens.syntax.tree.items import OpItem
@@ -35,7 +35,7 @@ def require_no_errors(chunk: Chunk, ops: Iterable[Operation]) -> None:
 
 
 @contextmanager
-def attempt(workspace: Workspace, subject: Operation) -> Iterator[None]:
+def attempt(draft: Draft, subject: Operation) -> Iterator[None]:
     """Around the change. Whatever goes wrong in it, and a result that is not valid, becomes a `CannotRewrite`."""
     try:
         yield
@@ -46,21 +46,21 @@ def attempt(workspace: Workspace, subject: Operation) -> Iterator[None]:
     except Exception as error:
         _log.exception("rewriting %s failed", subject.name)
         raise CannotRewrite(f"a fault in mlir-lens: {error!r}", problems.span_of(subject)) from None
-    _check_result(workspace)
+    _check_result(draft)
 
 
-def _check_result(workspace: Workspace) -> None:
-    chunk = workspace.chunk
+def _check_result(draft: Draft) -> None:
+    chunk = draft.chunk
     known = chunk.verdicts.faults
-    for op in workspace.walk():
-        original = workspace.original_of(op)
+    for op in draft.walk():
+        original = draft.original_of(op)
         if op.is_opaque and original is None:
             raise CannotRewrite(
                 f"'{op.name}' would have to be copied, and its syntax is not known", problems.span_of(op)
             )
         if (
-            workspace.is_header(op)
-            or workspace.looks_into_a_header(op)
+            draft.is_header(op)
+            or draft.looks_into_a_header(op)
             or (original in known and known[original][0].severity is Severity.ERROR)
             or op.origin in chunk.binder.misuses
         ):

@@ -11,9 +11,9 @@ from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.problems import span_of
 from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt, require_no_errors
+from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.document.rewriting.names import is_whole_group
 from mlir_lens.document.rewriting.rereading import checked_edits
-from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.document.scopes import stem
 from mlir_lens.ir import Operation, Value, symbols
 from mlir_lens.passes.casts import CAST
@@ -52,40 +52,40 @@ class Job:
                 if isinstance(item, OpItem) and item.op.symbol_name != name:
                     yield item.op
 
-    def lowered(self) -> Workspace:
+    def lowered(self) -> Draft:
         self.check_source()
-        workspace = Workspace(self.chunk, [*self.ops, *self._users()])
-        copies, lowering = [workspace.copy_of(op) for op in self.ops], lowering_to(self.target)
-        with attempt(workspace, self.ops[0]):
+        draft = Draft(self.chunk, [*self.ops, *self._users()])
+        copies, lowering = [draft.copy_of(op) for op in self.ops], lowering_to(self.target)
+        with attempt(draft, self.ops[0]):
             if self.scope == "op":
                 lowering.lower_ops(copies, self.chips)
-                _regroup(workspace)
+                _regroup(draft)
             elif self.scope == "function":
                 lowering.lower_functions(copies, self.chips)
             else:
                 for module in copies:
                     lowering.lower_module(module, self.chips)
-        return workspace
+        return draft
 
     def edits(self, newline: str) -> list[Edit]:
         return checked_edits(self.lowered(), newline)
 
 
-def _regroup(workspace: Workspace) -> None:
+def _regroup(draft: Draft) -> None:
     """Where other lines say `%pair#1`, tie the values that have taken the place of `%pair:2` together again."""
     groups: defaultdict[tuple[object, str], dict[str, Value]] = defaultdict(dict)
-    for op in workspace.walk():
-        for value in () if workspace.original_of(op) or is_whole_group(op.results) else op.results:
+    for op in draft.walk():
+        for value in () if draft.original_of(op) or is_whole_group(op.results) else op.results:
             members = groups[op.block, stem(value.name)] if "#" in value.name else {}
-            if value.name not in members or any(map(workspace.text_of, value._users)):
+            if value.name not in members or any(map(draft.text_of, value._users)):
                 members[value.name] = value
     for (_, name), members in groups.items():
         values = [members[member] for number in range(len(members)) if (member := f"{name}#{number}") in members]
-        users = [user for value in values for user in value._users if workspace.text_of(user)]
+        users = [user for value in values for user in value._users if draft.text_of(user)]
         if not users or len(values) < max(len(members), 2):
             continue
         last = max((value.defining_op for value in values if value.defining_op), key=lambda op: op._order)
-        cast = Operation(workspace.chunk.context.kind(CAST), values, [value.type for value in values])
+        cast = Operation(draft.chunk.context.kind(CAST), values, [value.type for value in values])
         cast.origin = last.origin
         assert last.block
         last.block.insert(cast, last.next)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from mlir_lens import ir
-from mlir_lens.document.rewriting.workspace import Workspace
+from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.document.scopes import stem
 from mlir_lens.ir import Block, Operation, Region, Type, Value
 from mlir_lens.passes.builder import HINT
@@ -60,8 +60,8 @@ def is_whole_group(values: tuple[Value, ...]) -> bool:
 
 
 class Names:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
         self._names: dict[Value | Block, str] = {}
         self._defined_in: defaultdict[str, set[Region]] = defaultdict(set)
         self._defined_below: defaultdict[str, set[Region]] = defaultdict(set)
@@ -77,21 +77,21 @@ class Names:
         return self._names.get(block, block.name)
 
     def _regions(self) -> Iterator[Region]:
-        yield self._workspace.root.regions[0]
-        for op in self._workspace.walk():
+        yield self._draft.root.regions[0]
+        for op in self._draft.walk():
             yield from op.regions
 
     def _name_all(self) -> None:
-        workspace = self._workspace
+        draft = self._draft
         loose: list[tuple[Value, Region]] = []
         for region in self._regions():
             self._name_blocks(region)
             owner = region.parent
             assert owner
-            is_settled = workspace.is_in_its_place(owner)
+            is_settled = draft.is_in_its_place(owner)
             for block in region.blocks:
-                is_kept = workspace.label_of(block) or (block is region.entry and workspace.text_of(owner))
-                definitions = [(block.arguments, is_settled and is_kept and workspace.is_in_its_place(block))]
+                is_kept = draft.label_of(block) or (block is region.entry and draft.text_of(owner))
+                definitions = [(block.arguments, is_settled and is_kept and draft.is_in_its_place(block))]
                 definitions += [(op.results, is_settled and self._stays(op, owner)) for op in block.ops]
                 for values, stays in definitions:
                     for value in values:
@@ -104,7 +104,7 @@ class Names:
                     self._reserve(name, region)
         self._reserve_unseen({region for _, region in loose})
         # A name goes first to the value that unchanged text calls by it.
-        for value, region in sorted(loose, key=lambda entry: not any(map(workspace.text_of, entry[0]._users))):
+        for value, region in sorted(loose, key=lambda entry: not any(map(draft.text_of, entry[0]._users))):
             if is_named(value) and value not in self._names:
                 self._claim(value, region)
         for value, region in loose:
@@ -112,19 +112,17 @@ class Names:
                 self._take(value, self._free(self._derived(value), region), region)
 
     def _stays(self, op: Operation, owner: Operation) -> bool:
-        original = self._workspace.original_of(op)
+        original = self._draft.original_of(op)
         return (
-            original is not None
-            and original.parent is self._workspace.original_of(owner)
-            and self._workspace.is_unchanged(op)
+            original is not None and original.parent is self._draft.original_of(owner) and self._draft.is_unchanged(op)
         )
 
     def _reserve_unseen(self, regions: set[Region]) -> None:
         """New values beside a function that was not copied must keep clear of the names inside it."""
         for region in regions:
-            headers = (op.origin for block in region.blocks for op in block.ops if self._workspace.is_header(op))
+            headers = (op.origin for block in region.blocks for op in block.ops if self._draft.is_header(op))
             for body in (body for item in headers if isinstance(item, OpItem) for body in item.bodies):
-                for name in (name for scope in self._workspace.chunk.scopes[body].inwards() for name in scope.values):
+                for name in (name for scope in self._draft.chunk.scopes[body].inwards() for name in scope.values):
                     self._defined_below[name].add(region)
 
     def _chain(self, region: Region) -> list[Region]:
@@ -156,7 +154,7 @@ class Names:
             if not isinstance(owner, Operation) or not is_whole_group(owner.results):
                 return
             group = [each for each in owner.results if stem(each.name) == stem(value.name)]
-        kept = isinstance(owner, Operation) and self._workspace.text_of(owner)
+        kept = isinstance(owner, Operation) and self._draft.text_of(owner)
         name = stem(value.name)
         if kept and len(group) > 1:
             name = self._free(name, region)
@@ -202,7 +200,7 @@ class Names:
         taken: set[str] = set()
         counts: Counter[str] = Counter()
         for block in sorted(
-            blocks, key=lambda block: not (block.name.startswith("^") and self._workspace.is_in_its_place(block))
+            blocks, key=lambda block: not (block.name.startswith("^") and self._draft.is_in_its_place(block))
         ):
             name = wanted = f"^{block.name[1:] or ('entry' if block is blocks[0] else 'next')}"
             while name in taken:

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from mlir_lens import ir
 from mlir_lens.document.rewriting.comments import Comments, Remarks, placed
 from mlir_lens.document.rewriting.containers import marking, with_comments_above, wrapped_in_a_container
+from mlir_lens.document.rewriting.draft import Draft, outermost_below_modules
 from mlir_lens.document.rewriting.names import Names
-from mlir_lens.document.rewriting.workspace import Workspace, outermost_below_modules
 from mlir_lens.document.scopes import stem
 from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.syntax.grammars.op_parser import USE
@@ -48,17 +48,17 @@ def _host_of(op: Operation) -> object:
 
 
 class Renderer:
-    def __init__(self, workspace: Workspace, newline: str) -> None:
-        self.workspace = workspace
-        self.text = re.sub(r"\r(?!\n)", "\n", workspace.chunk.text) if newline == "\r" else workspace.chunk.text
-        self.names = Names(workspace)
+    def __init__(self, draft: Draft, newline: str) -> None:
+        self.draft = draft
+        self.text = re.sub(r"\r(?!\n)", "\n", draft.chunk.text) if newline == "\r" else draft.chunk.text
+        self.names = Names(draft)
         self._newline = newline
-        self._outlined = {op.origin for op in workspace.walk() if _is_outlined(op) and isinstance(op.origin, OpItem)}
+        self._outlined = {op.origin for op in draft.walk() if _is_outlined(op) and isinstance(op.origin, OpItem)}
 
     def edits(self) -> list[Edit]:
-        chunk, root = self.workspace.chunk, self.workspace.root
+        chunk, root = self.draft.chunk, self.draft.root
         edits = list(self.edits_in(chunk.source.root, 0, root.regions[0]))
-        if self.workspace.becomes_a_container(root):
+        if self.draft.becomes_a_container(root):
             edits = wrapped_in_a_container(chunk, edits)
         return [edit._replace(text=re.sub(r"\r?\n", self._newline, edit.text)) for edit in edits]
 
@@ -79,7 +79,7 @@ class Renderer:
             if block is not region.entry or isinstance(block.origin, LabelItem):
                 yield block
             for op in block.ops:
-                is_implied = op.origin is None and op.next is None and self.workspace.is_unchanged(op)
+                is_implied = op.origin is None and op.next is None and self.draft.is_unchanged(op)
                 if not is_implied:
                     yield op
 
@@ -90,9 +90,9 @@ class Renderer:
         done, position, new = 0, start, list[Entry]()
         for entry in (*self._entries(region), None):
             item = (
-                self.workspace.text_of(entry)
+                self.draft.text_of(entry)
                 if isinstance(entry, Operation)
-                else self.workspace.label_of(entry)
+                else self.draft.label_of(entry)
                 if entry
                 else None
             )
@@ -118,7 +118,7 @@ class Renderer:
 
     def own_edits(self, op: Operation, item: OpItem, start: int) -> Iterator[Edit]:
         """For an op that keeps its text, which begins at `start`."""
-        original = self.workspace.original_of(op)
+        original = self.draft.original_of(op)
         assert original
         names, renamed = self.names, dict[int, str]()
         for use_form, operand, old in zip(item.form.operands, op.operands, original.operands, strict=True):
@@ -136,19 +136,19 @@ class Renderer:
         written = [
             (form, region) for form, region in zip(item.form.regions, op.regions, strict=True) if form.is_written
         ]
-        for form, region in written if not op.is_opaque and not self.workspace.is_header(op) else ():
+        for form, region in written if not op.is_opaque and not self.draft.is_header(op) else ():
             for (slot, _), argument in zip(
                 form.arguments, region.entry.arguments if form.arguments else (), strict=True
             ):
                 if names.value(argument) != item.names[slot]:
                     renamed[slot] = names.value(argument)
-        if self.workspace.becomes_a_container(op):
+        if self.draft.becomes_a_container(op):
             yield marking(self.text, item)
         for slot, name in renamed.items():
             span = item.slot_span(slot)
             use = USE.match(self.text, span.start)
             yield Edit(span.start, use.end() if use else span.end, name)
-        for body in item.bodies if not self.workspace.is_header(op) else ():
+        for body in item.bodies if not self.draft.is_header(op) else ():
             yield from self.edits_in(body, start + body.own_offset, written[body.number][1])
             start += body.length
 
@@ -185,7 +185,7 @@ class Renderer:
             *(entry for entry in new if isinstance(entry, Block)),
             *(block for op in ops for region in op.regions for block in region.blocks),
         ]
-        verbatim = {*elsewhere, *(item for op in ops if (item := self.workspace.text_of(op)))}
+        verbatim = {*elsewhere, *(item for op in ops if (item := self.draft.text_of(op)))}
         own = [op for op in ops if not _is_added_declaration(op)]
         shown = dict.fromkeys((block.origin for block in blocks), False)
         shown.update((op.origin, bool(op.regions)) for op in reversed(own))
@@ -270,7 +270,7 @@ class _EntryPrinter(Printer):
         remarks = Remarks() if _is_added_declaration(op) else self._comments.take(op.origin)
         self.remarks(remarks.before)
         self.newline()
-        if item := self._renderer.workspace.text_of(op):
+        if item := self._renderer.draft.text_of(op):
             self.write(self._moved(op, item))
             self._line_end = remarks.after + remarks.closing
             return
@@ -286,7 +286,7 @@ class _EntryPrinter(Printer):
 
     def _aliases_of(self, item: object) -> dict[ir.Interned, str]:
         """Those that the source op was written with."""
-        table = self._renderer.workspace.chunk.source.aliases
+        table = self._renderer.draft.chunk.source.aliases
         read = [trace.name for trace in item.traces if isinstance(trace, AliasRead)] if isinstance(item, Item) else []
         return {alias.value: name for name in read for alias in table.get(name, ()) if alias.value}
 

@@ -11,8 +11,8 @@ from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.document import Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.document.rewriting.comments import comments_in
+from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.document.rewriting.rendering import Renderer
-from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.ir import Block, Operation, Value
 from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.edits import Edit, Span, apply_edits, line_edits
@@ -21,14 +21,14 @@ _log = logging.getLogger(__name__)
 _log.addHandler(logging.NullHandler())  # a command prints the refusal itself
 
 
-def checked_edits(workspace: Workspace, newline: str) -> list[Edit]:
-    """Those that give the chunk the workspace's IR. Raises `CannotRewrite`."""
-    edits = Renderer(workspace, newline).edits()
-    require_faithful(workspace, edits)
+def checked_edits(draft: Draft, newline: str) -> list[Edit]:
+    """Those that give the chunk the draft's IR. Raises `CannotRewrite`."""
+    edits = Renderer(draft, newline).edits()
+    require_faithful(draft, edits)
     return edits
 
 
-def require_faithful(meant: Workspace, edits: Sequence[Edit]) -> None:
+def require_faithful(meant: Draft, edits: Sequence[Edit]) -> None:
     """The edited chunk must have that IR, which has been verified, no new error, and every comment."""
     if edits and (flaw := _flaw(meant, edits)):
         raise own_fault(flaw, min(Span(edit.start, edit.end) for edit in edits))
@@ -42,7 +42,7 @@ def require_same_programs(document: Document, edits: Sequence[Edit]) -> None:
         try:
             chunk.read_all()
             if own and not chunk.source.broken:  # how far a broken op reaches is guessed from the layout
-                require_faithful(Workspace(chunk, [chunk.module]), [edit.shifted(-chunk.start) for edit in own])
+                require_faithful(Draft(chunk, [chunk.module]), [edit.shifted(-chunk.start) for edit in own])
         except CannotRewrite as refusal:
             raise CannotRewrite(str(refusal), refusal.span.shifted(chunk.start)) from None
 
@@ -91,7 +91,7 @@ def lost_comment(old: str, new: str) -> str | None:
     return next((f"the comment '{each}' would be lost" for each in lost), None)
 
 
-def _flaw(meant: Workspace, edits: Sequence[Edit]) -> str | None:
+def _flaw(meant: Draft, edits: Sequence[Edit]) -> str | None:
     chunk, left_out = meant.chunk, _bystanders(meant, edits)
     cuts = [Edit(*span, "") for span in left_out.values()]
     try:
@@ -109,7 +109,7 @@ def _flaw(meant: Workspace, edits: Sequence[Edit]) -> str | None:
     return lost_comment(apply_edits(chunk.text, cuts), text)
 
 
-def _bystanders(meant: Workspace, edits: Sequence[Edit]) -> dict[Operation, Span]:
+def _bystanders(meant: Draft, edits: Sequence[Edit]) -> dict[Operation, Span]:
     """The functions and modules that no edit touches need not be read again, so that a rewrite costs its own size."""
     if meant.chunk.source.has_unpaired_braces:
         return {}
@@ -125,7 +125,7 @@ def _bystanders(meant: Workspace, edits: Sequence[Edit]) -> dict[Operation, Span
 
 
 class _Comparison:
-    def __init__(self, meant: Workspace, left_out: Collection[Operation]) -> None:
+    def __init__(self, meant: Draft, left_out: Collection[Operation]) -> None:
         self._meant, self._left_out = meant, left_out
         self._counterparts: dict[Value | Block, Value | Block] = {}
         self._pairs: list[tuple[Operation, Operation]] = []

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.document.rewriting.rereading import require_faithful
-from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.ide.assists.reprinting import reprinted
 from mlir_lens.ide.assists.site import Assist, Site
 from mlir_lens.syntax.context import OpDefinition
@@ -26,5 +26,5 @@ def offer(site: Site) -> Iterator[Assist]:
 
 def _switched(site: Site, to_generic: bool) -> list[Edit]:
     edits = reprinted(site.chunk, site.item, site.op, is_generic=to_generic)
-    require_faithful(Workspace(site.chunk, [site.op]), edits)
+    require_faithful(Draft(site.chunk, [site.op]), edits)
     return edits

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt, require_no_errors
+from mlir_lens.document.rewriting.draft import Draft, outermost_below_modules
 from mlir_lens.document.rewriting.rereading import checked_edits
-from mlir_lens.document.rewriting.workspace import Workspace, outermost_below_modules
 from mlir_lens.ir import Operation
 from mlir_lens.passes.policy import IN_PLACE
 from mlir_lens.passes.rewriter import Rewriter
@@ -44,15 +44,15 @@ class Transformation:
     def kind(self) -> str:
         return f"refactor.rewrite.gpu.{self.name}"
 
-    def _changed(self) -> Workspace:
+    def _changed(self) -> Draft:
         chunk = self.place.chunk
         require_no_errors(chunk, [outermost_below_modules(self.subject)])
         if needed := self.needs(self.subject):
             require_no_errors(chunk, needed)
-        workspace = Workspace(chunk, [self.subject, *needed])
-        with attempt(workspace, self.subject):
-            self.change(workspace.copy_of(self.subject), Rewriter(chunk.context, IN_PLACE))
-        return workspace
+        draft = Draft(chunk, [self.subject, *needed])
+        with attempt(draft, self.subject):
+            self.change(draft.copy_of(self.subject), Rewriter(chunk.context, IN_PLACE))
+        return draft
 
     def edits(self) -> list[Edit]:
         """In the document's offsets. Raises `CannotRewrite`."""

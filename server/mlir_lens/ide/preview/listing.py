@@ -1,11 +1,11 @@
-"""The text of a rewritten workspace, and which lines of the source each of its lines comes from."""
+"""The text of a rewritten draft, and which lines of the source each of its lines comes from."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mlir_lens.document import Chunk
-from mlir_lens.document.rewriting.workspace import Workspace
+from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.ir import Block, Operation
 from mlir_lens.syntax.tree.items import LabelItem, OpItem
 from mlir_lens.text.buffer import Buffer
@@ -28,16 +28,16 @@ class Listing(NamedTuple):
     """For each line of the text. Comments and closing braces have none."""
 
 
-def excerpt(workspace: Workspace, edits: Sequence[Edit]) -> str:
+def excerpt(draft: Draft, edits: Sequence[Edit]) -> str:
     """The chunk's text after the edits, without the file's opening comments and the ops that were not copied."""
-    text = workspace.chunk.text
+    text = draft.chunk.text
 
     def with_comment(end: int) -> int:
         found = _TRAILING_COMMENT.match(text, end)
         return found.end() if found else end
 
     cuts = []
-    for item in (item for op in workspace.walk() if (item := _left_out(workspace, op))):
+    for item in (item for op in draft.walk() if (item := _left_out(draft, op))):
         start, end = item.span
         previous_end = start - item.lead
         cuts.append(Edit(previous_end and with_comment(previous_end), with_comment(end), ""))
@@ -46,35 +46,35 @@ def excerpt(workspace: Workspace, edits: Sequence[Edit]) -> str:
     return _LEADING_COMMENTS.sub("", shown).rstrip() + "\n"
 
 
-def _left_out(workspace: Workspace, op: Operation) -> OpItem | None:
-    return workspace.text_of(op) if workspace.is_header(op) and workspace.is_in_its_place(op) else None
+def _left_out(draft: Draft, op: Operation) -> OpItem | None:
+    return draft.text_of(op) if draft.is_header(op) and draft.is_in_its_place(op) else None
 
 
-def listing_of(workspace: Workspace, edits: Sequence[Edit], source: Buffer) -> Listing:
-    """Reading the text back gives ops in the order of the workspace's, which know where they came from."""
-    text = excerpt(workspace, edits)
-    reread, buffer = Chunk(text, workspace.chunk.context), Buffer(text)
+def listing_of(draft: Draft, edits: Sequence[Edit], source: Buffer) -> Listing:
+    """Reading the text back gives ops in the order of the draft's, which know where they came from."""
+    text = excerpt(draft, edits)
+    reread, buffer = Chunk(text, draft.chunk.context), Buffer(text)
     origins: list[Lines | None] = [None] * (buffer.line_count - 1)
     # The renderer writes out a module that has come to launch kernels.
-    top = reread.program if workspace.becomes_a_container(workspace.root) else reread.module
-    for made, read in _counterparts(workspace, workspace.root, top):
+    top = reread.program if draft.becomes_a_container(draft.root) else reread.module
+    for made, read in _counterparts(draft, draft.root, top):
         if isinstance(made.origin, OpItem | LabelItem) and isinstance(read.origin, OpItem | LabelItem):
-            origin = _lines(source, _heading(made.origin).shifted(workspace.chunk.start))
+            origin = _lines(source, _heading(made.origin).shifted(draft.chunk.start))
             first, last = _lines(buffer, _heading(read.origin))
             origins[first : last + 1] = [origin] * (last + 1 - first)
     return Listing(text, origins)
 
 
 def _counterparts(
-    workspace: Workspace, made: Operation, read: Operation
+    draft: Draft, made: Operation, read: Operation
 ) -> Iterator[tuple[Operation, Operation] | tuple[Block, Block]]:
     for regions in zip(made.regions, read.regions, strict=False):
         for block, read_block in zip(*(region.blocks for region in regions), strict=False):
             yield block, read_block
-            shown = (op for op in block.ops if not _left_out(workspace, op))
+            shown = (op for op in block.ops if not _left_out(draft, op))
             for op, read_op in zip(shown, read_block.ops, strict=False):
                 yield op, read_op
-                yield from _counterparts(workspace, op, read_op)
+                yield from _counterparts(draft, op, read_op)
 
 
 def _heading(item: OpItem | LabelItem) -> Span:

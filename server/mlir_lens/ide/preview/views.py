@@ -8,10 +8,10 @@ from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.backends import compilation, results
 from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.document.rewriting.attempts import CannotRewrite
+from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.document.rewriting.lowering import Job, functions_tied_to
 from mlir_lens.document.rewriting.rendering import Renderer
 from mlir_lens.document.rewriting.rereading import require_faithful
-from mlir_lens.document.rewriting.workspace import Workspace
 from mlir_lens.document.transforming import run_steps
 from mlir_lens.ide.preview.chips import ChosenChip, chip_for, chosen_chips, named_by_a_pipeline
 from mlir_lens.ide.preview.generation import ASSEMBLY_VIEWS, CODE_TITLES, length_of, unit_for
@@ -137,12 +137,12 @@ def check_size(length: int, command: str) -> None:
         raise NoPreview(f"more than {MOST_TEXT:,} characters are too many for a preview; use `mlir-lens {command}`")
 
 
-def _show(result: Preview, document: Document, workspace: Workspace) -> None:
-    edits = Renderer(workspace, document.buffer.newline).edits()
-    result.listing = listing_of(workspace, edits, document.buffer)
+def _show(result: Preview, document: Document, draft: Draft) -> None:
+    edits = Renderer(draft, document.buffer.newline).edits()
+    result.listing = listing_of(draft, edits, document.buffer)
     try:
-        require_faithful(workspace, edits)
-        result.edits = [edit.shifted(workspace.chunk.start) for edit in edits]
+        require_faithful(draft, edits)
+        result.edits = [edit.shifted(draft.chunk.start) for edit in edits]
     except CannotRewrite as refusal:
         result.why_not_applied = str(refusal)
 
@@ -164,12 +164,12 @@ def _lowering(result: Preview, document: Document, request: Request, chips: Chip
     ops = [op] if subject.is_module else functions_tied_to(op)
     check_size(sum(each.origin.length for each in ops if isinstance(each.origin, OpItem)), "lower")
     try:
-        workspace = Job(chunk, "module" if subject.is_module else "function", ops, request.view, chips).lowered()
+        draft = Job(chunk, "module" if subject.is_module else "function", ops, request.view, chips).lowered()
     except CannotRewrite as refusal:
         raise _refused(chunk, refusal) from None
-    _show(result, document, workspace)
+    _show(result, document, draft)
     if request.has_steps and result.listing:
-        result.stages = [Stage(SOURCE, excerpt(Workspace(chunk, ops), [])), Stage(target, result.listing.text)]
+        result.stages = [Stage(SOURCE, excerpt(Draft(chunk, ops), [])), Stage(target, result.listing.text)]
 
 
 def _code(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
@@ -251,21 +251,21 @@ def _run(result: Preview, document: Document, request: Request, steps: Sequence[
     check_size(len(chunk.text), "opt")
     _check_source(chunk)
     result.chips = _chips_of(steps, chunk)
-    workspace = Workspace(chunk, [chunk.module])
-    program = workspace.copy_of(chunk.program)
+    draft = Draft(chunk, [chunk.module])
+    program = draft.copy_of(chunk.program)
     if request.has_steps:
-        result.stages.append(Stage(SOURCE, excerpt(workspace, [])))
+        result.stages.append(Stage(SOURCE, excerpt(draft, [])))
     for step in steps:
         if failure := run_steps(program, [step]):
             error, cause = failure
             result.missing_extra = cause if isinstance(cause, results.MissingExtra) else None
             raise NoPreview(f"{step.pass_.name} failed: {error.message}", chunk.start + error.span.start)
         # The renderer itself writes a module whose only attribute says that it launches kernels.
-        if program is workspace.root and program.attributes and not workspace.becomes_a_container(program):
+        if program is draft.root and program.attributes and not draft.becomes_a_container(program):
             program = _made_explicit(program)
         if request.has_steps:
-            result.stages.append(Stage(step.pass_.name, excerpt(workspace, Renderer(workspace, "\n").edits())))
-    _show(result, document, workspace)
+            result.stages.append(Stage(step.pass_.name, excerpt(draft, Renderer(draft, "\n").edits())))
+    _show(result, document, draft)
 
 
 def _chips_of(steps: Sequence[Step], chunk: Chunk) -> list[ChosenChip]:

@@ -10,7 +10,7 @@ from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, entry_point_abi
 from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt
-from mlir_lens.document.rewriting.workspace import Workspace
+from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.ide.running.programs import LOWERED_FUNCTIONS, Program
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import TARGET_TITLES, lowering_to
@@ -86,9 +86,9 @@ class Comparison:
     def _lowered(self, variant: Variant) -> Simulation:
         """The host's code stays as it is, and launches the lowered kernels."""
         chunk, function = self._program
-        workspace = Workspace(chunk, chunk.module.regions[0].entry.ops)
-        entry = workspace.copy_of(function)
-        with attempt(workspace, function):
+        draft = Draft(chunk, chunk.module.regions[0].entry.ops)
+        entry = draft.copy_of(function)
+        with attempt(draft, function):
             if any(op.name == "gpu.launch" for op in kernels_launched_by(entry)) and entry.parent:
                 gpu_outlining.outline_kernels(entry.parent, gpu_outlining.Options())
             kernels = list(kernels_launched_by(entry))
@@ -96,9 +96,7 @@ class Comparison:
                 self._fix_block_size(kernel, variant)
             for module in dict.fromkeys(filter(None, (kernel.enclosing("gpu.module") for kernel in kernels))):
                 lowering_to(variant.target).lower_module(module, ChipChoice(forced=variant.chip))
-        lowered = {
-            op.origin: op for op in functions_in(workspace.root) if op.name in LOWERED_FUNCTIONS and is_kernel(op)
-        }
+        lowered = {op.origin: op for op in functions_in(draft.root) if op.name in LOWERED_FUNCTIONS and is_kernel(op)}
         if is_kernel(function):
             entry, kernels = function, [function]
         replacements = {kernel: lowered[kernel.origin] for kernel in kernels}

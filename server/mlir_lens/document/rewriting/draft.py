@@ -21,7 +21,7 @@ def outermost_below_modules(op: Operation) -> Operation:
     return found
 
 
-class Workspace:
+class Draft:
     def __init__(self, chunk: Chunk, ops: Sequence[Operation]) -> None:
         """Whatever holds `ops` is copied whole, and of the ops beside it only the headers."""
         self.chunk = chunk
