@@ -65,3 +65,14 @@ def test_a_named_struct_takes_its_own_size_in_a_vulkan_buffer():
     }}"""
     pipeline = "--pass-pipeline=builtin.module(spirv.module(spirv-lower-abi-attrs))"
     assert "f32 [16])" in our_opt(pipeline, stdin=text).checked()
+
+
+@pytest.mark.parametrize("space", ["3", "#gpu.address_space<workgroup>", "#spirv.storage_class<Workgroup>"])
+def test_workgroup_memory_is_known_by_each_of_its_names(space):
+    text = f"""gpu.module @m {{
+      gpu.func @k(%m: memref<4xf32, {space}> {{gpu.promote_workgroup}}) kernel {{
+        gpu.return
+      }}
+    }}"""
+    pipeline = "--pass-pipeline=builtin.module(gpu.module(gpu.func(gpu-promote-workgroup-memory)))"
+    assert "%m is in workgroup memory already" in our_opt(pipeline, stdin=text).errors

@@ -4,44 +4,60 @@ from collections.abc import Callable, Iterator, Sequence
 
 from mlir_lens import ir
 from mlir_lens.analysis.calls import arguments_of
-from mlir_lens.analysis.effects import effects_of
+from mlir_lens.analysis.effects import accesses_of, effects_of
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
-from mlir_lens.interfaces.branches import SuccessorOperands
+from mlir_lens.interfaces.branches import RegionEdges, SuccessorOperands
 from mlir_lens.interfaces.functions import attributes_at, signature_of
+from mlir_lens.interfaces.memory import (
+    Allocation,
+    GlobalAddress,
+    GlobalVariable,
+    ShapeQuery,
+    View,
+)
 from mlir_lens.ir import Block, MemRefType, Operation, Value, symbols
 
 Callers = Callable[[Operation], Sequence[Operation]]
 """As `calls_of`, which needs the whole program."""
 
-_ALLOCATIONS = ("memref.alloc", "memref.alloca", "gpu.alloc")
-_GLOBAL = "memref.get_global"
-_DISTINCT = "memref.distinct_objects"
-_PASS_THEIR_VALUES_ON = (
-    *("scf.if", "scf.for", "scf.while", "scf.index_switch", "scf.execute_region"),
-    *("affine.for", "affine.if", "memref.alloca_scope"),
-)
+_DISTINCT = "DistinctObjectsTrait"
 _DEEPEST_CALL = 4
 
 
-def made_by(value: Value, *names: str) -> Operation | None:
+def _maker(value: Value) -> Operation | None:
     op = value._owner
-    return op if isinstance(op, Operation) and op.name in names and not op.is_opaque else None
-
-
-def is_view(op: Operation) -> bool:
-    """Whether its first result is the memory of its first operand."""
-    return not op.is_opaque and (op.has_trait("ViewLikeOpInterface") or op.name == "memref.transpose")
+    return op if isinstance(op, Operation) and not op.is_opaque else None
 
 
 def is_buffer(value: Value) -> bool:
     return isinstance(value.type, MemRefType) or ir.is_dialect_type(value.type, "llvm.ptr")
 
 
+def is_allocated(value: Value) -> bool:
+    op = _maker(value)
+    return op is not None and value.index == 0 and Allocation.of(op.kind) is not None
+
+
+def is_global(value: Value) -> bool:
+    op = _maker(value)
+    return op is not None and GlobalAddress.of(op.kind) is not None
+
+
+def _source_of(view: Value) -> Value | None:
+    if (op := _maker(view)) and (source := View.of(op.kind)):
+        return source(op, view.index)
+    return op.operands[0] if op and view.index == 0 and op.has_trait("ViewLikeOpInterface") else None
+
+
 def views_of(buffer: Value, user: Operation) -> list[Value]:
     """The results of one of its users that are the same memory."""
-    if user.name == _DISTINCT and not user.is_opaque:
-        return [result for result, operand in zip(user.results, user.operands, strict=False) if operand is buffer]
-    return [user.results[0]] if is_view(user) and user.operands[0] is buffer else []
+    return [result for result in user.results if _source_of(result) is buffer]
+
+
+def with_views(buffer: Value) -> Iterator[Value]:
+    """Itself, its views, theirs, and so on."""
+    yield buffer
+    yield from (each for user in buffer.users for view in views_of(buffer, user) for each in with_views(view))
 
 
 def _viewed(buffer: Value) -> Iterator[Value]:
@@ -50,10 +66,7 @@ def _viewed(buffer: Value) -> Iterator[Value]:
     while (buffer := buffer.defined) not in seen:
         seen.add(buffer)
         yield buffer
-        if op := made_by(buffer, _DISTINCT):
-            buffer = op.operands[buffer.index]
-        elif (op := buffer.defining_op) and is_view(op):
-            buffer = op.operands[0]
+        buffer = _source_of(buffer) or buffer
 
 
 def base_of(buffer: Value) -> Value:
@@ -64,7 +77,7 @@ def base_of(buffer: Value) -> Value:
 def _choices(value: Value) -> list[Value] | None:
     """The values of which it is one, or more than those. None where it is no such choice."""
     owner = value._owner
-    if select := made_by(value, "arith.select"):
+    if (select := _maker(value)) and select.has_trait("SelectLikeOpInterface"):
         return list(select.operands[1:])
     if isinstance(owner, Block) and owner.region and owner is not owner.region.entry:
         ends = (block.last for block in owner.region.blocks)
@@ -74,7 +87,7 @@ def _choices(value: Value) -> list[Value] | None:
         ]
         return [each[value.index] for each in passed] if all(value.index < len(each) for each in passed) else None
     op = owner.parent if isinstance(owner, Block) else owner
-    if op is None or op.is_opaque or op.name not in _PASS_THEIR_VALUES_ON:
+    if op is None or op.is_opaque or not RegionEdges.of(op.kind):
         return None
     givers = [op, *(block.last for region in op.regions for block in region.blocks if block.last)]
     if any(giver.is_opaque for giver in givers):
@@ -118,28 +131,28 @@ def _is_exclusive(value: Value) -> bool:
     """Whether its function can reach its memory only through it."""
     if function := function_taking(value):
         return "llvm.noalias" in attributes_at(function, "arg_attrs", value.index)
-    return made_by(value, *_ALLOCATIONS) is not None or _is_attribution(value)
+    return is_allocated(value) or _is_attribution(value)
+
+
+def passes_on(buffer: Value, user: Operation) -> bool:
+    """Whether, through this user, a value that is no view of it may come to stand for its memory."""
+    if views_of(buffer, user) or ShapeQuery.of(user.kind):
+        return False
+    if accesses := accesses_of(user):
+        return user.operands.count(buffer) > sum(each.buffer is buffer for each in accesses)
+    return not effects_of(user) or any(map(is_buffer, user.results)) or user.has_trait("IsTerminator")
 
 
 def _may_escape(buffer: Value) -> bool:
-    """Whether a value that is no view of it may come to stand for its memory."""
-    for user in buffer.users:
-        if views := views_of(buffer, user):
-            escapes = any(map(_may_escape, views))
-        elif user.name in ("memref.store", "affine.store") and not user.is_opaque:
-            escapes = user.operands[0] is buffer
-        else:
-            effects = effects_of(user)
-            converts = not effects and user.name not in ("memref.dim", "memref.rank")
-            escapes = converts or any(map(is_buffer, user.results)) or user.has_trait("IsTerminator")
-        if escapes:
-            return True
-    return False
+    return any(passes_on(each, user) for each in with_views(buffer) for user in each.users)
 
 
 def _global_behind(value: Value) -> Operation | None:
-    op = made_by(value, _GLOBAL)
-    return op and symbols.resolve(op, op.attr("name", ir.SymbolRefAttr))
+    """Two SPIR-V variables may be bound to one buffer."""
+    op = _maker(value) if is_buffer(value) else None
+    name = op and GlobalAddress.of(op.kind)
+    found = symbols.resolve(op, op.attr(name, ir.SymbolRefAttr)) if op and name else None
+    return found if found and GlobalVariable.of(found.kind) else None
 
 
 def _runs_once(op: Operation, within: Operation | None) -> bool:
@@ -149,25 +162,26 @@ def _runs_once(op: Operation, within: Operation | None) -> bool:
     while (owner := op.parent) and op.block and op.block.region and op.block is op.block.region.entry:
         if owner.has_trait("FunctionOpInterface") or owner.name == "gpu.launch":
             return True
-        if owner.name not in ("scf.if", "affine.if", "memref.alloca_scope"):
+        if not RegionEdges.of(owner.kind) or owner.has_trait("LoopLikeOpInterface"):
             break
         op = owner
     return False
 
 
 def _are_said_to_differ(first: Value, second: Value, within: Operation | None) -> bool:
-    stated = {op: each for each in _viewed(first) if (op := made_by(each, _DISTINCT)) and _runs_once(op, within)}
+    makers = ((_maker(each), each) for each in _viewed(first))
+    stated = {op: each for op, each in makers if op and op.has_trait(_DISTINCT) and _runs_once(op, within)}
     return any(each.defining_op in stated and each not in stated.values() for each in _viewed(second))
 
 
 def _is_out_of_reach(first: Value, second: Value) -> bool:
     """Whether the first origin is memory that the second cannot be."""
     if _is_exclusive(first):
-        is_named = _is_exclusive(second) or made_by(second, _GLOBAL) or function_taking(second)
+        is_named = _is_exclusive(second) or is_global(second) or function_taking(second)
         return bool(is_named) or not _may_escape(first)
-    function, type = function_taking(second), first.type
+    function = function_taking(second)
     is_from_host = function is not None and "gpu.kernel" in function.attributes
-    return is_from_host and made_by(first, _GLOBAL) is not None and space_of(type) is MemorySpace.WORKGROUP
+    return is_from_host and is_global(first) and space_of(first.type) is MemorySpace.WORKGROUP
 
 
 def _origins_may_alias(first: Value, second: Value, callers: Callers | None, depth: int) -> bool:
@@ -209,4 +223,4 @@ def how_to_tell_apart(first: Value, second: Value) -> str:
         return ", as they are the same memory"
     marked = next((base for base in map(base_of, (first, second)) if function_taking(base)), None)
     mark = f"mark {marked.name} with llvm.noalias or " if marked else ""
-    return f"; if they never do, {mark}use the results of '{_DISTINCT}'"
+    return f"; if they never do, {mark}use the results of 'memref.distinct_objects'"

@@ -1,6 +1,8 @@
 """The IR as an analysis may see it: only its valid ops, and with a record of what was looked at."""
 
 from collections.abc import Callable, Container, Hashable, Iterator
+from functools import cache
+from typing import cast
 
 from mlir_lens import ir
 from mlir_lens.analysis.control_flow import ControlFlow
@@ -9,7 +11,13 @@ from mlir_lens.ir import Block, Operation, Region, Value, symbols
 CALLS = frozenset({"func.call", "llvm.call", "llvm.invoke", "spirv.FunctionCall"})
 _UNIT_TRAITS = frozenset({"FunctionOpInterface", "SymbolTable"})
 
-Searches = dict[tuple[Operation, Container[str]], list[Operation]]
+Test = Callable[[Operation], bool]
+Searches = dict[tuple[Operation, Test], list[Operation]]
+
+
+@cache
+def _is_named(names: Container[str]) -> Test:
+    return lambda op: op.kind.name in names
 
 
 def is_function(op: Operation) -> bool:
@@ -107,16 +115,19 @@ class Program:
             return None
         return owner if (owner := owner_of(block)) and self.is_valid(owner) else None
 
-    def ops_named(self, owner: Operation, names: Container[str]) -> list[Operation]:
-        """The valid ones in a function or launch."""
+    def ops_that(self, owner: Operation, test: Test) -> list[Operation]:
+        """The valid ones in a function or launch. They are kept for the next search with the same `test`."""
         self.reads.add(unit_of(owner))
-        if (owner, names) not in self._searches:
-            self._searches[owner, names] = [op for op in ops_in(owner) if op.kind.name in names and self.is_valid(op)]
-        return self._searches[owner, names]
+        if (owner, test) not in self._searches:
+            self._searches[owner, test] = [op for op in ops_in(owner) if test(op) and self.is_valid(op)]
+        return self._searches[owner, test]
 
-    def remember(self, owner: Operation, names: Container[str], ops: list[Operation]) -> None:
-        """Spares `ops_named` a walk that the caller has made anyway."""
-        self._searches[owner, names] = ops
+    def ops_named(self, owner: Operation, names: Container[str]) -> list[Operation]:
+        return self.ops_that(owner, _is_named(cast(Hashable, names)))
+
+    def remember(self, owner: Operation, test: Test, ops: list[Operation]) -> None:
+        """Spares `ops_that` a walk that the caller has made anyway."""
+        self._searches[owner, test] = ops
 
     def flow(self, region: Region) -> ControlFlow:
         if region not in self._flows:

@@ -5,37 +5,13 @@ Ops are named in full (`scf.for`), types and attributes with their sigil (`!gpu.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from mlir_lens.ir import Block, Operation, Show
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.syntax.printing.printer import Printer
-
-_Hook = TypeVar("_Hook")
-
-
-class Registry(Generic[_Hook]):
-    """`@registry("a", "b")` enters a hook under each name."""
-
-    def __init__(self) -> None:
-        self.hooks: dict[str, _Hook] = {}
-
-    def __call__(self, *names: str) -> Callable[[_Hook], _Hook]:
-        def register(hook: _Hook) -> _Hook:
-            self.hooks.update(dict.fromkeys(names, hook))
-            return hook
-
-        return register
-
-    def get(self, *names: str) -> _Hook | None:
-        """The hook of the first of these names that has one."""
-        for name in names:
-            if name in self.hooks:
-                return self.hooks[name]
-        return None
-
 
 # Ops
 

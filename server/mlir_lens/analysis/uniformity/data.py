@@ -2,6 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.analysis import intervals, threads
+from mlir_lens.analysis.effects import accesses_of
 from mlir_lens.analysis.kernels import is_in_scalar_registers, is_kernel, shader_stage
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.analysis.program import Program
@@ -13,16 +14,26 @@ from mlir_lens.analysis.uniformity.divergence import Divergence, Level, differin
 from mlir_lens.analysis.uniformity.graph import Node, Reach, Rule, use, uses
 from mlir_lens.analysis.uniformity.runs import BY_CHIP, Runs
 from mlir_lens.interfaces.functions import signature_of
+from mlir_lens.interfaces.memory import Access, Allocation, Storage
 from mlir_lens.ir import Operation, Value
 
-_VARIABLES = ("memref.alloca", "llvm.alloca", "spirv.Variable")
-_STORED_VALUE = {"memref.store": 0, "llvm.store": 0, "spirv.Store": 1}
-_PLAIN_LOADS = ("memref.load", "llvm.load", "spirv.Load")
 _MAY_DROP_DIFFERENCES = (
     *("div", "signed div", "floordiv", "ceildiv", "signed ceildiv", "shr", "signed shr"),
     *("and", "or", "xor", "mul", "sub"),
     *("affine.apply", "affine.delinearize_index"),
 )
+
+
+def _is_variable(op: Operation) -> bool:
+    return Allocation.of(op.kind) is Storage.STACK
+
+
+def _scalar_access(op: Operation) -> Access | None:
+    """Where all that it does is to load or store what an address holds."""
+    match accesses_of(op):
+        case [access] if access.reads != access.writes and not access.indices and not access.span:
+            return access
+    return None
 
 
 class Data:
@@ -85,7 +96,7 @@ class Data:
             case Behaviour.SHUFFLE:
                 return self._shuffle(op, value)
             case Behaviour.UNKNOWN:
-                return Rule(own=unknown(op, "is each thread's own memory") if op.name in _VARIABLES else unknown(op))
+                return Rule(own=unknown(op, "is each thread's own memory") if _is_variable(op) else unknown(op))
             case behaviour:
                 return self._group_op(op, behaviour)
 
@@ -112,31 +123,28 @@ class Data:
         return Rule() if is_uniform else Rule(own=unknown(address))
 
     def _load(self, op: Operation) -> Rule:
-        if (store := self._only_store(op)) and store.block:
-            return Rule([use(store.operands[_STORED_VALUE[store.name]], store)])
+        if stored := self._only_stored(op):
+            return Rule([stored])
         if any(space_of(operand.type) is MemorySpace.PRIVATE for operand in op.operands):
             return Rule(own=unknown(op, "reads each thread's own memory"))
-        may_change = "volatile_" in op.attributes or (op.name == "llvm.load" and op.enum("ordering") != "not_atomic")
+        may_change = "volatile_" in op.attributes or any(access.is_atomic for access in accesses_of(op))
         return (
             Rule(uses(op), unknown(op, "reads memory that may change", Level.SUBGROUP))
             if may_change
             else Rule(uses(op))
         )
 
-    def _only_store(self, load: Operation) -> Operation | None:
-        """To a scalar variable that is written once, and otherwise only read."""
-        address = load.operands[0]
-        variable = self._program.definition(address) if load.name in _PLAIN_LOADS and len(load.operands) == 1 else None
-        if (
-            variable is None
-            or variable.name not in _VARIABLES
-            or (variable.name == "spirv.Variable" and variable.operands)
-        ):
+    def _only_stored(self, load: Operation) -> Node | None:
+        """What is stored to a scalar variable that is written once, and otherwise only read."""
+        variable = self._program.definition(read.buffer) if (read := _scalar_access(load)) else None
+        if not (variable and _is_variable(variable)) or (variable.name == "spirv.Variable" and variable.operands):
             return None
-        others = [user for user in address._users if user.name not in _PLAIN_LOADS]
-        if len(others) != 1 or (store := others[0]).name not in _STORED_VALUE or not self._program.is_valid(store):
-            return None
-        return store if store.operands[_STORED_VALUE[store.name]] is not address else None
+        address = variable.results[0]
+        users = [(user, _scalar_access(user) if self._program.is_valid(user) else None) for user in address._users]
+        match [(user, access) for user, access in users if access is None or access.writes]:
+            case [(store, Access(stored=Value() as stored))] if stored is not address and store.block:
+                return use(stored, store)
+        return None
 
     def _shuffle(self, op: Operation, value: Value) -> Rule:
         mode = op.enum("mode") if op.name == "gpu.shuffle" else op.enum("kind") if op.name == "nvvm.shfl.sync" else None

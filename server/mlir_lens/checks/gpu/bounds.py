@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice, product
 
 from mlir_lens import ir
+from mlir_lens.analysis.effects import accesses_of
 from mlir_lens.analysis.intervals import Interval
 from mlir_lens.analysis.program import is_function
 from mlir_lens.analysis.ranges import Guard, Ranges, Source, guards_of
@@ -12,7 +13,8 @@ from mlir_lens.analysis.uniformity.divergence import Level
 from mlir_lens.analysis.uniformity.graph import Choice
 from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
 from mlir_lens.checks.gpu.hazards import Hazard, Remark
-from mlir_lens.checks.gpu.windows import ACCESSES, THROUGH_POINTERS, Window, windows_of
+from mlir_lens.checks.gpu.windows import Window, windows_in_memref
+from mlir_lens.interfaces.memory import Access, MemoryAccess, Tile
 from mlir_lens.ir import Operation
 
 CODE = "out-of-bounds"
@@ -21,12 +23,15 @@ _MOST_TRIES = 48
 _MOST_ACCESSES_A_LAUNCH = 100
 
 
-def _windows(op: Operation, analyses: Analyses) -> Iterator[Window]:
-    if op.name not in THROUGH_POINTERS:
-        return windows_of(op)
-    from mlir_lens.checks.gpu.pointer_windows import windows_through_pointer  # it loads two large dialects
+def _windows(access: Access, analyses: Analyses) -> Iterator[Window]:
+    if access.inside == "none":
+        return
+    if isinstance(access.buffer.type, ir.MemRefType):
+        yield from windows_in_memref(access, analyses.ranges)
+    elif isinstance(access.span, Tile):
+        from mlir_lens.checks.gpu.pointer_windows import windows_through_pointer  # it loads two large dialects
 
-    return windows_through_pointer(op, analyses)
+        yield from windows_through_pointer(access.buffer, access.span, analyses)
 
 
 def _outside(window: Window, ranges: Ranges) -> Interval | None:
@@ -84,10 +89,11 @@ def _when(source: Source, number: int) -> str:
     return f"in iteration {number} of this loop, counting from 0"
 
 
-@warns(*ACCESSES)
 def indices_are_inside(op: Operation, analyses: Analyses) -> Hazards:
-    for window in _windows(op, analyses):
-        buffer, type, axis, size, start, length, _ = window
+    """For any op that implements `MemoryAccess`."""
+    windows = ((access, window) for access in accesses_of(op) for window in _windows(access, analyses))
+    for access, window in windows:
+        buffer, type, axis, size, start, length = window
         # A size of 0 is how workgroup memory is declared whose size the launch gives.
         first = None if size in (0, ir.DYNAMIC) else window.first(analyses.ranges)
         if first is None or 0 <= first.low <= first.high <= size - length:
@@ -98,7 +104,7 @@ def indices_are_inside(op: Operation, analyses: Analyses) -> Hazards:
         notes: list[Remark] = []
         if index := _outside(window, analyses.ranges):
             notes += [(start, f"'{start.name}' is {_spelled(first)}")] if isinstance(start, ir.Value) else []
-        elif window.counts_for_each_lane and (found := _witness(window, guards, analyses)):
+        elif access.is_by_each_lane and (found := _witness(window, guards, analyses)):
             index, notes = found
         else:
             continue
@@ -108,6 +114,10 @@ def indices_are_inside(op: Operation, analyses: Analyses) -> Hazards:
         return
 
 
+def _is_access(op: Operation) -> bool:
+    return MemoryAccess.of(op.kind) is not None
+
+
 @warns("gpu.launch_func")
 def kernel_stays_inside(op: Operation, analyses: Analyses) -> Hazards:
     """What is wrong with the kernel however it is launched is reported there."""
@@ -115,7 +125,7 @@ def kernel_stays_inside(op: Operation, analyses: Analyses) -> Hazards:
     if (kernel := program.symbol(op, "kernel")) is None or not is_function(kernel):
         return
     alone, launched = (Analyses(kernel, program, analyses.choice, analyses.vendors, launch) for launch in (None, op))
-    for access in program.ops_named(kernel, ACCESSES)[:_MOST_ACCESSES_A_LAUNCH]:
+    for access in program.ops_that(kernel, _is_access)[:_MOST_ACCESSES_A_LAUNCH]:
         if (found := next(indices_are_inside(access, launched), None)) and not any(indices_are_inside(access, alone)):
             notes = (access, "the kernel makes the access here"), *found.notes
             yield Hazard(CODE, op, f"with the sizes of this launch, {found.message}", notes)

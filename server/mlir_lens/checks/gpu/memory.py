@@ -5,20 +5,18 @@ from collections.abc import Iterator
 from mlir_lens.analysis.data_layout import DataLayout
 from mlir_lens.analysis.kernels import is_device_code
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
-from mlir_lens.analysis.program import CALLS, Program, is_call, is_function
+from mlir_lens.analysis.program import Program, is_call, is_function
 from mlir_lens.analysis.targets import Targets
 from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
 from mlir_lens.checks.gpu.hazards import Hazard, Remark, on_each
 from mlir_lens.checks.gpu.launches import targets_of_launch
 from mlir_lens.dialects.gpu import functions, launch
+from mlir_lens.interfaces.memory import Allocation, GlobalAddress, GlobalVariable
 from mlir_lens.ir import Operation, Type, Unknowable, Value
 from mlir_lens.targets.limits import limits_of
 
 CODE = "workgroup-memory"
 
-_GLOBAL_USES = {"memref.get_global": "name", "llvm.mlir.addressof": "global_name", "spirv.mlir.addressof": "variable"}
-_ALLOCATIONS = ("memref.alloc", "memref.alloca")
-CLAIMING_OPS = frozenset({*_GLOBAL_USES, *_ALLOCATIONS, *CALLS})
 _MOST_NOTES = 4
 _LAYOUT = DataLayout(pointer_size=4)
 """Pointers into the smaller address spaces are no wider."""
@@ -32,13 +30,9 @@ def _least_size(type: Type) -> int:
         return 0
 
 
-def _is_shared(type: Type) -> bool:
-    return space_of(type) is MemorySpace.WORKGROUP
-
-
-def _size_of_global(op: Operation) -> int:
-    type = op.type_attr("global_type" if op.name == "llvm.mlir.global" else "type", Type)
-    return _least_size(getattr(type, "pointee", type))
+def may_claim_memory(op: Operation) -> bool:
+    """It goes by the op's kind alone."""
+    return bool(is_call(op) or Allocation.of(op.kind) or GlobalAddress.of(op.kind))
 
 
 def _buffers(kernel: Operation, program: Program) -> Iterator[tuple[Operation | Value, int]]:
@@ -48,13 +42,15 @@ def _buffers(kernel: Operation, program: Program) -> Iterator[tuple[Operation | 
         if home.name in ("gpu.func", "gpu.launch"):
             own = (functions if home.name == "gpu.func" else launch).attributions_of(home).workgroup
             yield from ((buffer, _least_size(buffer.type)) for buffer in own)
-        for op in program.ops_named(home, CLAIMING_OPS):
+        for op in program.ops_that(home, may_claim_memory):
             if is_call(op):
                 homes += [callee] if (callee := program.callee(op)) and callee not in homes else []
-            elif op.name in _ALLOCATIONS:
-                yield op, _least_size(op.result.type) if _is_shared(op.result.type) else 0
-            elif _is_shared(op.result.type) and (variable := program.symbol(op, _GLOBAL_USES[op.name])):
-                yield variable, _size_of_global(variable)
+            elif space_of(op.results[0].type) is not MemorySpace.WORKGROUP:
+                continue
+            elif (name := GlobalAddress.of(op.kind)) is None:
+                yield op, _least_size(op.results[0].type)
+            elif (variable := program.symbol(op, name)) and (held := GlobalVariable.of(variable.kind)):
+                yield variable, _least_size(held(variable))
 
 
 def _notes(buffers: dict[Operation | Value, int]) -> Iterator[Remark]:

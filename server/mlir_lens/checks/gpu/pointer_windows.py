@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+from mlir_lens import ir
 from mlir_lens.analysis.intervals import point
 from mlir_lens.checks.gpu.analyses import Analyses
 from mlir_lens.checks.gpu.windows import Window
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.llvm.memory import indices_of
 from mlir_lens.dialects.spirv import types as spirv
-from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.interfaces.memory import Tile
+from mlir_lens.ir import Type, Value
 
 
 def _array_behind(pointer: Value, analyses: Analyses) -> tuple[Window, Type] | None:
@@ -35,17 +37,9 @@ def _array_behind(pointer: Value, analyses: Analyses) -> tuple[Window, Type] | N
     return None
 
 
-def windows_through_pointer(op: Operation, analyses: Analyses) -> Iterator[Window]:
-    step, found = analyses.ranges.constant(op.operand("stride")), _array_behind(op.operands[0], analyses)
-    if step is None or step < 0 or found is None:
-        return
-    window, element = found
-    if op.kind.dialect == "spirv":
-        matrix = (op.result if op.results else op.operand("object")).typed(spirv.CooperativeMatrixType)
-        shape, is_alike, is_by_rows = matrix.shape, matrix.element is element, op.enum("matrix_layout") == "RowMajor"
-    else:
-        sides = {"a": "mk", "b": "kn"}.get(op.enum("frag") or "", "mn")
-        shape, is_by_rows = tuple(map(op.integer, sides)), op.enum("layout") == "row"
-        is_alike = str(element)[1:] == (op.enum("eltype") or "").removeprefix("t")[1:]
-    rows, columns = shape if is_by_rows else shape[::-1]
-    yield window._replace(length=(rows - 1) * step + columns if is_alike else 1)
+def windows_through_pointer(pointer: Value, tile: Tile, analyses: Analyses) -> Iterator[Window]:
+    step = tile.stride if isinstance(tile.stride, int) else analyses.ranges.constant(tile.stride)
+    if step is not None and step >= 0 and (found := _array_behind(pointer, analyses)):
+        window, element = found
+        is_alike = isinstance(element, ir.IntegerType | ir.FloatType) and element.width == tile.element_bits
+        yield window._replace(length=(tile.rows - 1) * step + tile.columns if is_alike else 1)

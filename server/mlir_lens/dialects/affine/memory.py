@@ -5,6 +5,7 @@ from mlir_lens.dialects.affine.operands import parse_subscripts, spell_access
 from mlir_lens.dialects.affine.validity import Scope, dimensions_then_symbols
 from mlir_lens.dialects.common import prefetches
 from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.interfaces.memory import Access, MemoryAccess, loads, stores
 from mlir_lens.ir import AffineMapAttr, Operation, Type
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
 from mlir_lens.syntax.printing.printer import Printer
@@ -130,3 +131,10 @@ def prefetches_one_element(op: Operation) -> Faults:
         yield "too few operands"
     if not all(Scope(op).is_dimension(index) for index in indices):
         yield "index must be a valid dimension or symbol identifier"
+
+
+@dialect.implements(MemoryAccess, *_LOADS, *_STORES)
+def elements(op: Operation) -> list[Access]:
+    (access,) = (loads("memref") if op.name in _LOADS else stores("value", "memref"))(op)
+    span = (access.stored or op.result).typed(ir.VectorType).shape if op.name in _VECTOR_ACCESSES else ()
+    return [access._replace(map=op.attr("map", AffineMapAttr), span=span, inside="first")]

@@ -1,16 +1,20 @@
 """The ops that move data into and out of the local data share."""
 
+from collections.abc import Sequence
+
 from mlir_lens import ir
 from mlir_lens.dialects.amdgpu.buffers import is_fat_buffer, is_global_memory
 from mlir_lens.dialects.common import index_lists
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu.memory import has_unit_inner_stride
 from mlir_lens.dialects.gpu.types import element_width, is_workgroup_memory
+from mlir_lens.interfaces.memory import Access, MemoryAccess, MemoryEffects, copies, loads
 from mlir_lens.ir import MemRefType, Operation, Type
 from mlir_lens.ir.layout import strides_and_offset
 from mlir_lens.verifier import Faults
 
 dialect = Dialect("amdgpu")
+dialect.implements(MemoryEffects, "amdgpu.gather_to_lds")(copies("src", "dst"))
 
 __all__ = ["index_lists"]  # the descriptors' formats use its directive
 
@@ -100,3 +104,10 @@ def describes_a_tile_of_a_tensor(op: Operation) -> Faults:
         yield "atomic barrier address must be in LDS."
     if op.optional_operand("early_timeout") and not op.optional_operand("workgroup_mask"):
         yield "early timeout does not apply when workgroup_mask is not set."
+
+
+@dialect.implements(MemoryAccess, "amdgpu.transpose_load")
+def row(op: Operation) -> Sequence[Access]:
+    loaded = op.result.typed(ir.VectorType)
+    span = loaded.shape if ir.element_of(op.operand("src").type) is loaded.element else ()
+    return loads("src", "srcIndices", span=span)(op)

@@ -4,11 +4,24 @@ from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu.types import MATRIX_ROLES, address_space_of, matrix_of
 from mlir_lens.dialects.memref.types import symbol_count
+from mlir_lens.interfaces.memory import (
+    Access,
+    Allocation,
+    MemoryAccess,
+    MemoryEffects,
+    Storage,
+    Tile,
+    copies,
+    loads,
+    stores,
+)
 from mlir_lens.ir import DYNAMIC, Operation
 from mlir_lens.ir.layout import strides_and_offset
 from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("gpu")
+dialect.implements(Allocation, "gpu.alloc")(Storage.HEAP)
+dialect.implements(MemoryEffects, "gpu.memcpy")(copies("src", "dst"))
 
 
 def has_unit_inner_stride(type: ir.MemRefType) -> bool:
@@ -65,3 +78,11 @@ def operands_make_a_product(op: Operation) -> Faults:
         yield plain("operands must be in the order AOp, BOp, COp")
     if a.shape[1] != b.shape[0] or c.shape != (a.shape[0], b.shape[1]):
         yield plain("operand shapes do not satisfy matmul constraints")
+
+
+@dialect.implements(MemoryAccess, "gpu.subgroup_mma_load_matrix", "gpu.subgroup_mma_store_matrix")
+def tile(op: Operation) -> list[Access]:
+    (access,) = (loads("srcMemref") if op.results else stores("src", "dstMemref"))(op)
+    matrix = matrix_of(access.stored or op.result)
+    rows, columns = matrix.shape[::-1] if "transpose" in op.attributes else matrix.shape
+    return [access._replace(span=Tile(rows, columns, op.integer("leadDimension"), ir.bit_width(matrix.element)))]

@@ -6,6 +6,10 @@ from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.linalg.bodies import element_or_self
 from mlir_lens.dialects.linalg.structured import indexing_maps, input_count, loop_count, outputs_of, shape_of
+from mlir_lens.interfaces.memory import (
+    Effect,
+    MemoryEffects,
+)
 from mlir_lens.ir import DYNAMIC, Operation, Unknowable
 from mlir_lens.ir.affine import AffineMapAttr, Constant, Dim, Expr
 from mlir_lens.verifier import Faults
@@ -141,3 +145,8 @@ def block_takes_an_element_of_each_operand(op: Operation) -> Faults:
                 f"expected type of bb argument #{at} ({argument!r}) to match element or self type"
                 f" of the corresponding operand ({wanted!r})"
             )
+
+
+@dialect.implements(MemoryEffects, "LinalgOp")
+def none_on_tensors(op: Operation) -> list[Effect] | None:
+    return None if any(isinstance(type, ir.MemRefType) for type in op.operand_types) else []

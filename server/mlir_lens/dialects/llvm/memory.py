@@ -5,12 +5,31 @@ from typing import Any
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import keywords, types
+from mlir_lens.interfaces.memory import (
+    READ,
+    WRITE,
+    Access,
+    Allocation,
+    Effect,
+    GlobalAddress,
+    GlobalVariable,
+    MemoryAccess,
+    MemoryEffects,
+    Storage,
+    loads,
+    stores,
+    updates,
+)
 from mlir_lens.ir import Operation, Type, Unknowable, Value
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier import Faults
 
 dialect = Dialect("llvm")
+dialect.implements(Allocation, "llvm.alloca")(Storage.STACK)
+dialect.implements(GlobalAddress, "llvm.mlir.addressof")("global_name")
+dialect.implements(GlobalVariable, "llvm.mlir.global")(lambda op: op.type_attr("global_type", Type))
+dialect.implements(MemoryAccess, "llvm.atomicrmw", "llvm.cmpxchg")(updates("ptr", None))
 
 DYNAMIC_INDEX = -(2**31)
 """Marks the place of a value among the constant indices of `llvm.getelementptr`."""
@@ -172,3 +191,17 @@ def has_a_pointer_for_each_element(op: Operation) -> Faults:
     data, pointers = (op.result if op.results else op.operand("value")).typed(ir.VectorType), op.operand("ptrs").type
     if pointers is not (wanted := data.with_element(ir.element_of(pointers))):
         yield f"expected operand #{1 if op.results else 2} type to be {wanted!r}"
+
+
+@dialect.implements(MemoryAccess, "llvm.load", "llvm.store")
+def pointee(op: Operation) -> list[Access]:
+    (access,) = (loads("addr", None) if op.results else stores("value", "addr", None))(op)
+    return [access._replace(is_atomic=op.enum("ordering") not in (None, "not_atomic"))]
+
+
+@dialect.implements(MemoryEffects, "llvm.load", "llvm.store")
+def effects(op: Operation) -> list[Effect]:
+    """A volatile or ordered access may be seen by others."""
+    if "volatile_" in op.attributes or op.enum("ordering") not in (None, *_BELOW_MONOTONIC):
+        return [Effect(READ), Effect(WRITE)]
+    return [Effect(READ if op.results else WRITE)]

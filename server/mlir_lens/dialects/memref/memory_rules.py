@@ -8,6 +8,21 @@ from mlir_lens.dialects.common.shapes import dynamic_size_faults
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.memref.types import has_identity_layout, symbol_count
 from mlir_lens.interfaces.branches import RegionEdges
+from mlir_lens.interfaces.memory import (
+    EFFECTS,
+    Allocation,
+    GlobalAddress,
+    GlobalVariable,
+    MemoryAccess,
+    MemoryEffects,
+    ShapeQuery,
+    Storage,
+    View,
+    copies,
+    loads,
+    stores,
+    updates,
+)
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Region, symbols
 from mlir_lens.verifier import Faults, plain
 
@@ -15,10 +30,19 @@ dialect = Dialect("memref")
 
 _FLOAT_KINDS = {"addf", "maximumf", "minimumf", "mulf"}
 _INTEGER_KINDS = {"addi", "andi", "maxs", "maxu", "mins", "minu", "muli", "ori", "xori"}
-_EFFECTS = {"MemoryAllocate", "MemoryFree", "MemoryRead", "MemoryWrite"}
 _DECLARES_EFFECTS = {"MemoryEffectOpInterface", "HasRecursiveMemoryEffects"}
 
 dialect.implements(RegionEdges, "memref.alloca_scope")(runs_one_region)
+dialect.implements(Allocation, "memref.alloc")(Storage.HEAP)
+dialect.implements(Allocation, "memref.alloca")(Storage.STACK)
+dialect.implements(MemoryAccess, "memref.load")(loads("memref"))
+dialect.implements(MemoryAccess, "memref.store")(stores("value", "memref"))
+dialect.implements(MemoryAccess, "memref.atomic_rmw", "memref.generic_atomic_rmw")(updates("memref"))
+dialect.implements(MemoryEffects, "memref.copy")(copies("source", "target"))
+dialect.implements(View, "memref.transpose", "memref.distinct_objects")(lambda op, at: op.operands[at])
+dialect.implements(ShapeQuery, "memref.dim", "memref.rank")(True)
+dialect.implements(GlobalAddress, "memref.get_global")("name")
+dialect.implements(GlobalVariable, "memref.global")(lambda op: op.type_attr("type", MemRefType))
 
 
 # Allocation
@@ -129,7 +153,7 @@ def _ops_with_effects(region: Region) -> Iterator[Operation]:
         for op in block.ops:
             for inner in op.regions:
                 yield from _ops_with_effects(inner)
-            if op.kind.is_registered and (op.kind.traits & _EFFECTS or not op.kind.traits & _DECLARES_EFFECTS):
+            if op.kind.is_registered and (op.kind.traits & EFFECTS or not op.kind.traits & _DECLARES_EFFECTS):
                 yield op
 
 

@@ -4,10 +4,12 @@ from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu.memory import has_unit_inner_stride
 from mlir_lens.dialects.gpu.types import element_width, is_workgroup_memory
 from mlir_lens.dialects.nvgpu.types import SHARED_MEMORY, TensorMap, tensor_map_of
+from mlir_lens.interfaces.memory import Access, MemoryAccess, MemoryEffects, copies, loads
 from mlir_lens.ir import MemRefType, Operation, Value
 from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("nvgpu")
+dialect.implements(MemoryEffects, "nvgpu.device_async_copy")(copies("src", "dst"))
 
 _COPY_BYTES = (4, 8, 16)
 _MAX_COORDINATES = 5
@@ -99,3 +101,11 @@ def describes_a_tile(op: Operation) -> Faults:
     if len(op.operand_group("boxDimensions")) > _MAX_COORDINATES:
         yield plain(_TOO_MANY_COORDINATES)
     yield from tensor_map_faults(tensor_map_of(op.result))
+
+
+@dialect.implements(MemoryAccess, "nvgpu.device_async_copy")
+def rows(op: Operation) -> list[Access]:
+    """With `srcElements` it may read fewer, or none."""
+    span = [op.integer("dstElements")]
+    source = loads("src", "srcIndices", span=span, inside="none" if op.operand_group("srcElements") else "all")
+    return [*loads("dst", "dstIndices", span=span, reads=False, writes=True)(op), *source(op)]

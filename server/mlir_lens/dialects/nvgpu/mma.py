@@ -1,9 +1,12 @@
 """The matrix ops of one warp: `nvgpu.ldmatrix`, `nvgpu.mma.sync` and `nvgpu.mma.sp.sync`."""
 
+from collections.abc import Sequence
+
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu.types import element_width, is_workgroup_memory
 from mlir_lens.dialects.nvgpu.types import SHARED_MEMORY
+from mlir_lens.interfaces.memory import Access, MemoryAccess, loads
 from mlir_lens.ir import Operation, Type, Unknowable, VectorType
 from mlir_lens.verifier import Faults, plain
 
@@ -78,3 +81,10 @@ def fragments_fill_the_shape(op: Operation) -> Faults:
     ):
         if fragments[name].shape != (tiles // thinning[name], columns):
             yield f"expected matrix {name} to be shaped ({tiles} x {columns})"
+
+
+@dialect.implements(MemoryAccess, "nvgpu.ldmatrix")
+def row(op: Operation) -> Sequence[Access]:
+    """Eight lanes name the rows of each tile, which have 128 bits."""
+    span = [128 // element_width(op.result.type)]
+    return loads("srcMemref", span=span, is_by_each_lane=op.integer("numTiles") >= 4)(op)

@@ -1,8 +1,11 @@
 """The rules of the WMMA ops, and of the ops that move matrix fragments to and from shared memory."""
 
+from string import ascii_letters
+
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.nvvm.types import Fragment, Space, can_wmma_multiply, shape_of, space_of, wmma_fragment
+from mlir_lens.interfaces.memory import Access, MemoryAccess, Tile
 from mlir_lens.ir import DialectAttr, Operation
 from mlir_lens.verifier import Faults
 
@@ -109,3 +112,12 @@ def stores_whole_matrices(op: Operation) -> Faults:
             yield "expected layout to be col for 16x8 matrix"
     else:
         yield "expected shape to be 8x8 or 16x8"
+
+
+@dialect.implements(MemoryAccess, "nvvm.wmma.load", "nvvm.wmma.store")
+def tile(op: Operation) -> list[Access]:
+    sides = {"a": "mk", "b": "kn"}.get(op.enum("frag") or "", "mn")
+    rows, columns = map(op.integer, sides if op.enum("layout") == "row" else sides[::-1])
+    bits = int((op.enum("eltype") or "").lstrip(ascii_letters))
+    span = Tile(rows, columns, op.operand("stride"), bits)
+    return [Access(op.operand("ptr"), reads=bool(op.results), writes=not op.results, span=span)]

@@ -15,7 +15,7 @@ from mlir_lens.verifier import Fault, Faults
 
 dialect = Dialect("scf")
 
-dialect.implements(RegionEdges, "scf.if", "scf.execute_region")(runs_one_region)
+dialect.implements(RegionEdges, "scf.if", "scf.execute_region", "scf.index_switch")(runs_one_region)
 
 
 @dialect.parses("scf.if")

@@ -7,6 +7,18 @@ from mlir_lens.dialects.spirv.attributes import flags
 from mlir_lens.dialects.spirv.parsing import quoted_enum
 from mlir_lens.dialects.spirv.types import PointerType, StructType
 from mlir_lens.dialects.spirv.values import literal_integer
+from mlir_lens.interfaces.memory import (
+    Access,
+    Allocation,
+    GlobalAddress,
+    GlobalVariable,
+    MemoryAccess,
+    Storage,
+    Tile,
+    loads,
+    stores,
+    updates,
+)
 from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 from mlir_lens.syntax.printing.printer import Printer
@@ -20,6 +32,13 @@ _ORDERINGS = {"Acquire", "Release", "AcquireRelease", "SequentiallyConsistent"}
 _INTEGER_UPDATES = ("And", "Or", "Xor", "IAdd", "ISub", "IIncrement", "IDecrement", "SMax", "SMin", "UMax", "UMin")
 _ATOMIC_UPDATES = (*(f"spirv.Atomic{kind}" for kind in _INTEGER_UPDATES), "spirv.EXT.AtomicFAdd")
 _BLOCK_ACCESSES = ("spirv.INTEL.SubgroupBlockRead", "spirv.INTEL.SubgroupBlockWrite")
+
+dialect.implements(Allocation, "spirv.Variable")(Storage.STACK)
+dialect.implements(GlobalAddress, "spirv.mlir.addressof")("variable")
+dialect.implements(GlobalVariable, "spirv.GlobalVariable")(lambda op: op.type_attr("type", PointerType).pointee)
+dialect.implements(MemoryAccess, "spirv.Load")(loads("ptr", None))
+dialect.implements(MemoryAccess, "spirv.Store")(stores("value", "ptr", None))
+dialect.implements(MemoryAccess, *_ATOMIC_UPDATES)(updates("pointer", None))
 
 # Syntax
 
@@ -189,3 +208,11 @@ def payload_is_in_task_memory(op: Operation) -> Faults:
     payload = op.optional_operand("payload")
     if payload and payload.typed(PointerType).storage_class != "TaskPayloadWorkgroupEXT":
         yield "payload must be a variable with a storage class of TaskPayloadWorkgroupEXT"
+
+
+@dialect.implements(MemoryAccess, "spirv.KHR.CooperativeMatrixLoad", "spirv.KHR.CooperativeMatrixStore")
+def tile(op: Operation) -> list[Access]:
+    (access,) = (loads("pointer", None) if op.results else stores("object", "pointer", None))(op)
+    matrix = (access.stored or op.result).typed(types.CooperativeMatrixType)
+    rows, columns = matrix.shape if op.enum("matrix_layout") == "RowMajor" else matrix.shape[::-1]
+    return [access._replace(span=Tile(rows, columns, op.operand("stride"), ir.bit_width(matrix.element)))]

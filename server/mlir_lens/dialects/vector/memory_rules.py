@@ -8,6 +8,16 @@ from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.memref.types import has_identity_layout, strided_layout, with_canonical_layout
 from mlir_lens.dialects.vector import types
 from mlir_lens.dialects.vector.types import element_bits
+from mlir_lens.interfaces.memory import (
+    READ,
+    WRITE,
+    Access,
+    Effect,
+    MemoryAccess,
+    MemoryEffects,
+    loads,
+    stores,
+)
 from mlir_lens.ir import AffineMapAttr, MemRefType, Operation, ShapedType, VectorType
 from mlir_lens.ir.affine import Constant, Dim
 from mlir_lens.verifier import Faults
@@ -191,3 +201,21 @@ def permutation_only_selects_and_broadcasts(op: Operation) -> Faults:
             yield f"requires a projected permutation_map ({allowed})"
         if isinstance(result, Dim) and result in results[:at]:
             yield "requires a permutation_map that is a permutation (found one dim used more than once)"
+
+
+# Interfaces
+
+
+@dialect.implements(MemoryAccess, "vector.load", "vector.maskedload", "vector.store", "vector.maskedstore")
+def elements(op: Operation) -> list[Access]:
+    """What happens outside the memref is the target's to say."""
+    (access,) = (loads("base") if op.results else stores("valueToStore", "base"))(op)
+    is_one_element = isinstance(_base(op).element, VectorType)
+    span = () if is_one_element else (access.stored or op.result).typed(VectorType).shape
+    return [access._replace(span=span, inside="none")]
+
+
+@dialect.implements(MemoryEffects, "vector.transfer_read", "vector.transfer_write")
+def effects_unless_on_a_tensor(op: Operation) -> list[Effect]:
+    kind, base = READ if op.name == "vector.transfer_read" else WRITE, op.operand("base")
+    return [Effect(kind, base)] if isinstance(base.type, MemRefType) else []

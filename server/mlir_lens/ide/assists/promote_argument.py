@@ -5,20 +5,24 @@ from functools import partial
 from math import prod
 
 from mlir_lens import ir
-from mlir_lens.analysis.aliasing import Callers, is_buffer, may_alias, views_of
-from mlir_lens.analysis.effects import READ, own_accesses
+from mlir_lens.analysis.aliasing import Callers, is_buffer, may_alias, passes_on, views_of, with_views
+from mlir_lens.analysis.effects import own_effects
 from mlir_lens.analysis.kernels import constant_sizes, is_kernel, known_sizes
 from mlir_lens.dialects.gpu.functions import parameters_of
 from mlir_lens.ide.assists.callers import callers_in
 from mlir_lens.ide.assists.transformation import Place, Transformation
 from mlir_lens.ide.entities import occurrence_at
+from mlir_lens.interfaces.memory import (
+    READ,
+    GlobalAddress,
+    MemoryAccess,
+)
 from mlir_lens.ir import Operation, Value, symbols
 from mlir_lens.passes.patterns import PassError, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_memory_promotion import promote
 
 _TITLE = "Promote this argument to workgroup memory"
-_BUFFER_SOURCES = ("memref.get_global", "llvm.mlir.addressof", "memref.load", "llvm.load", "llvm.inttoptr")
 
 
 def offer(place: Place) -> Iterator[Transformation]:
@@ -40,16 +44,14 @@ def offer(place: Place) -> Iterator[Transformation]:
 
 def _writers(buffer: Value) -> Iterator[Operation]:
     """The ops that may write to it, or through a view of it."""
-    for user in buffer.users:
-        if user.is_opaque:
-            raise PassError(user, f"'{user.name}' uses {buffer.name}, and its syntax is not known")
-        accesses = own_accesses(user)
-        if views := views_of(buffer, user):
-            yield from (writer for view in views for writer in _writers(view))
-        elif accesses is None or any(effect != READ and touched in (buffer, None) for effect, touched in accesses):
-            yield user
-        elif not accesses and user.name not in ("memref.dim", "memref.rank"):
-            yield user  # it passes the buffer on
+    for view in with_views(buffer):
+        for user in view.users:
+            if user.is_opaque:
+                raise PassError(user, f"'{user.name}' uses {view.name}, and its syntax is not known")
+            effects = own_effects(user)
+            writes = effects is None or any(kind != READ and touched in (view, None) for kind, touched in effects)
+            if (writes and not views_of(view, user)) or passes_on(view, user):
+                yield user
 
 
 def _runs_in_one_block(kernel: Operation, callers: Callers) -> bool:
@@ -63,7 +65,7 @@ def _buffers_reached_by(kernel: Operation) -> Iterator[Value]:
     yield from filter(is_buffer, parameters_of(kernel))
     functions = [kernel]
     for op in (op for function in functions for op in function.walk()):
-        if op.name in _BUFFER_SOURCES:
+        if GlobalAddress.of(op.kind) or MemoryAccess.of(op.kind) or op.name == "llvm.inttoptr":
             yield from filter(is_buffer, op.results)
         named = (each for each in symbols.referred_to(op) if each.has_trait("FunctionOpInterface"))
         functions += [each for each in named if each not in functions]

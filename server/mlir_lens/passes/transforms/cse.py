@@ -2,7 +2,8 @@
 
 from collections.abc import Hashable
 
-from mlir_lens.analysis.effects import FREE, READ, WRITE, effects_of, is_dead
+from mlir_lens.analysis.effects import effects_of, is_dead
+from mlir_lens.interfaces.memory import FREE, READ, WRITE
 from mlir_lens.ir import Block, Operation, Region, Value
 from mlir_lens.ir.dominance import block_dominates, control_flow_changed, dominator_ranges
 from mlir_lens.passes.registry import NoOptions, defines_pass

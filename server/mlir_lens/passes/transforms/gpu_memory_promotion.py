@@ -1,10 +1,9 @@
 """A kernel works on a copy of an argument in workgroup memory, which its threads fill and write back together."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from mlir_lens import ir
-from mlir_lens.analysis.aliasing import views_of
+from mlir_lens.analysis.aliasing import views_of, with_views
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.dialects.gpu.functions import parameters_of
 from mlir_lens.interfaces.functions import attributes_at
@@ -40,7 +39,7 @@ def promote(function: Operation, argument: Value, build: Rewriter, *, writes_bac
         raise PassError(function, f"workgroup memory needs a memref of static shape, and {argument.name} is {type!r}")
     if space_of(type) is MemorySpace.WORKGROUP:
         raise PassError(function, f"{argument.name} is in workgroup memory already")
-    views = list(_with_views(argument))
+    views = list(with_views(argument))
     if type.layout and (raw := next((op for each in views for op in each.users if op.name in _READ_THE_LAYOUT), None)):
         raise PassError(raw, f"'{raw.name}' relies on the layout of {argument.name}, which the copy does not keep")
     exits = [block.terminator for block in body.blocks if block.terminator.name == "gpu.return"]
@@ -60,11 +59,6 @@ def promote(function: Operation, argument: Value, build: Rewriter, *, writes_bac
         build.move_before(exits[0])
         build.op("gpu.barrier")
         copier.copy(buffer, argument)
-
-
-def _with_views(buffer: Value) -> Iterator[Value]:
-    yield buffer
-    yield from (each for user in buffer.users for view in views_of(buffer, user) for each in _with_views(view))
 
 
 def _move_views(buffer: Value) -> None:

@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
-from mlir_lens.analysis.aliasing import Callers, base_of, how_to_tell_apart, may_alias
-from mlir_lens.analysis.effects import ALLOCATE, READ, own_accesses
+from mlir_lens.analysis.aliasing import Callers, base_of, how_to_tell_apart, is_global, may_alias
+from mlir_lens.analysis.effects import accesses_of, own_effects
+from mlir_lens.interfaces.memory import (
+    ALLOCATE,
+    READ,
+)
 from mlir_lens.ir import DYNAMIC, AffineMapAttr, MemRefType, Operation, Value
 from mlir_lens.ir.affine import Binary, Constant, Dim, Expr, Symbol
 from mlir_lens.ir.layout import strides_and_offset
 from mlir_lens.passes.captures import inside_out, is_defined_in
-from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.passes.patterns import PassError
-
-_AFFINE_ACCESSES = ("affine.load", "affine.store")
-_PLAIN_ACCESSES = ("memref.load", "memref.store")
 
 
 def _is_one_to_one(expr: Expr) -> bool:
@@ -25,10 +25,11 @@ def _is_one_to_one(expr: Expr) -> bool:
 
 def _separating_subscripts(op: Operation, counter: Value) -> set[Hashable]:
     """Those of an access that are different in each iteration."""
-    if op.name not in (*_AFFINE_ACCESSES, *_PLAIN_ACCESSES):
+    accesses = accesses_of(op)
+    if len(accesses) != 1 or accesses[0].span or accesses[0].is_atomic:
         return set()
-    indices = op.operand_group("indices")
-    map = op.attr("map", AffineMapAttr) if op.name in _AFFINE_ACCESSES else AffineMapAttr.identity(len(indices))
+    indices = accesses[0].indices
+    map = accesses[0].map or AffineMapAttr.identity(len(indices))
     inputs = [Dim(0) if index is counter else Symbol(at) for at, index in enumerate(indices)]
     subscripts = (each.substitute(inputs[: map.dims], inputs[map.dims :]) for each in map.results)
     return {(at, each) for at, each in enumerate(subscripts) if _is_one_to_one(each) and not each.is_symbolic}
@@ -52,10 +53,10 @@ def _users_by_buffer(loop: Operation) -> tuple[dict[Value, list[Operation]], dic
     users: defaultdict[Value, list[Operation]] = defaultdict(list)
     written: dict[Value, Operation] = {}
     for op in inside_out(loop):
-        accesses = own_accesses(op)
-        if accesses is None or any(access.buffer is None for access in accesses):
+        effects = own_effects(op)
+        if effects is None or any(effect.buffer is None for effect in effects):
             raise PassError(op, f"it is not known whether '{op.name}' may run in parallel")
-        for effect, buffer in accesses:
+        for effect, buffer in effects:
             assert buffer
             base = base_of(buffer)
             if not (is_defined_in(base, loop) and (made := base.defining_op) and made.has_trait(ALLOCATE)):
@@ -70,7 +71,7 @@ def require_independence(loop: Operation, callers: Callers) -> None:
     counter = loop.regions[0].entry.arguments[0]
     users, written = _users_by_buffer(loop)
     for buffer, writer in written.items():
-        is_fixed = not is_defined_in(buffer, loop) or made_by(buffer, "memref.get_global")
+        is_fixed = not is_defined_in(buffer, loop) or is_global(buffer)
         subscripts = set.intersection(*(_separating_subscripts(op, counter) for op in users[buffer]))
         if not (is_fixed and subscripts) or _overlaps_itself(buffer.typed(MemRefType)):
             reason = f"iterations of {counter.name} may use the same element of {buffer.name}, which the loop writes"

@@ -5,8 +5,12 @@ from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.analysis.aliasing import may_alias
-from mlir_lens.analysis.effects import READ, WRITE, is_free_of_effects, own_accesses
+from mlir_lens.analysis.effects import is_free_of_effects, own_effects
 from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.interfaces.memory import (
+    READ,
+    WRITE,
+)
 from mlir_lens.ir import AffineMapAttr, Operation, Value
 from mlir_lens.ir.affine import Constant
 from mlir_lens.passes.captures import captured_by, is_defined_in
@@ -96,7 +100,7 @@ class NestCheck:
         return not is_exact
 
     def _check_order(self, inner: Operation) -> None:
-        touched = (access for op in inner.walk() for access in own_accesses(op) or ())
+        touched = (access for op in inner.walk() for access in own_effects(op) or ())
         for buffer in {buffer for effect, buffer in touched if effect in (READ, WRITE)} if self._written else ():
             if any(may_alias(buffer, written) for written in self._written):
                 raise Refusal("an inner loop uses memory that is written before it, with no barrier in between")
@@ -104,7 +108,7 @@ class NestCheck:
     def _note_effects(self, op: Operation) -> None:
         if self._has_left_a_region and (op.regions or not is_free_of_effects(op)):
             raise Refusal(f"'{op.name}' follows an inner loop, and threads would not wait for each other")
-        written = [buffer for effect, buffer in own_accesses(op) or () if effect == WRITE]
+        written = [buffer for effect, buffer in own_effects(op) or () if effect == WRITE]
         if None in written and not self._allows_output:
             raise Refusal(f"it is not known what '{op.name}' writes")
         self._written += written

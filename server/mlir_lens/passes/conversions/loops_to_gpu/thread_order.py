@@ -1,7 +1,12 @@
 """Every thread runs what stands beside an inner `scf.parallel`, where the program runs it once and in order."""
 
 from mlir_lens.analysis.aliasing import may_alias
-from mlir_lens.analysis.effects import ALLOCATE, READ, Access, accesses_of
+from mlir_lens.analysis.effects import accesses_of, all_effects
+from mlir_lens.interfaces.memory import (
+    ALLOCATE,
+    READ,
+    Effect,
+)
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.loops_to_gpu.parallel_checks import dimensions_of
 from mlir_lens.passes.patterns import PassError
@@ -15,8 +20,8 @@ def _processors(op: Operation) -> set[str]:
     return {each.processor for loop in loops for each in dimensions_of(loop)} - {SEQUENTIAL}
 
 
-def _accesses(op: Operation) -> list[Access]:
-    return [each for each in accesses_of(op, ignoring=[LOOP, "scf.reduce"]) if each.effect != ALLOCATE]
+def _effects(op: Operation) -> list[Effect]:
+    return [each for each in all_effects(op, ignoring=[LOOP, "scf.reduce"]) if each.kind != ALLOCATE]
 
 
 def _require_harmless_repeats(body: list[Operation], spread: list[Operation]) -> None:
@@ -24,8 +29,8 @@ def _require_harmless_repeats(body: list[Operation], spread: list[Operation]) ->
     results = {result for inner in spread for result in inner.results}
     allocated = [op.results[0] for op in body if op.has_trait(ALLOCATE) and op.results]
     for op in body:
-        written = [buffer for effect, buffer in _accesses(op) if effect != READ]
-        stores_result = op.name == "memref.store" and op.operands[0] in results
+        written = [buffer for effect, buffer in _effects(op) if effect != READ]
+        stores_result = any(access.stored in results for access in accesses_of(op))
         if written and spread != [op] and not stores_result:
             raise PassError(op, f"'{op.name}' stands beside the inner loop, so every thread would run it")
         for buffer in filter(None, written):
@@ -43,10 +48,10 @@ def order_threads(loop: Operation, build: Rewriter, *, is_whole_block: bool = Tr
     if spread := [op for op in inner_loops if _processors(op)]:
         _require_harmless_repeats(body, spread)
         can_wait = is_whole_block and all(each.startswith("thread") for op in spread for each in _processors(op))
-        earlier: list[Access] = []
+        earlier: list[Effect] = []
         for op in body:
-            own = _accesses(op)
-            pairs = ((one, other) for one in earlier for other in own if not one.effect == other.effect == READ)
+            own = _effects(op)
+            pairs = ((one, other) for one in earlier for other in own if not one.kind == other.kind == READ)
             if any(may_alias(one.buffer, other.buffer, within=loop) for one, other in pairs):
                 if not can_wait:
                     raise PassError(op, f"'{op.name}' may use memory of other threads, and no barrier can join them")

@@ -1,8 +1,12 @@
 """Brings products into the one form that the target has, and folds the transpositions that this takes into reads."""
 
 from mlir_lens import ir
-from mlir_lens.analysis.effects import ALLOCATE, READ, effects_of
+from mlir_lens.analysis.effects import effects_of
 from mlir_lens.dialects.vector.types import indexing_maps, iterator_types, loop_positions
+from mlir_lens.interfaces.memory import (
+    ALLOCATE,
+    READ,
+)
 from mlir_lens.ir import AffineMapAttr, Operation, Value, VectorType
 from mlir_lens.ir.affine import Dim
 from mlir_lens.passes.conversions.vector_to_llvm.building import require_unmasked, transposed
