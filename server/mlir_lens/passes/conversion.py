@@ -157,7 +157,7 @@ class Converter(Rewriter):
         if depth > _DEEPEST_EXPANSION:
             raise PassError(op, f"lowering '{op.name}' does not come to an end")
         has_folded = not self.policy.lowers_single_ops and fold(
-            op, self, lambda constant: self.is_legal(constant) or bool(patterns.of(constant.name))
+            op, self, lambda constant: self.is_legal(constant) or bool(patterns.for_kind(constant.kind))
         )
         if has_folded or (not op.is_opaque and self.apply(op, patterns)):
             for new in [*self.made, op] if has_folded else list(self.made):

@@ -60,7 +60,7 @@ def _rewritten(
         if op.block is None or op.is_opaque or not _is_attached(op, root):
             continue
         is_needless = is_dead(op) and may_drop(op)
-        if op.has_trait("ConstantLike") and not is_needless and not patterns.of(op.name):
+        if op.has_trait("ConstantLike") and not is_needless and not patterns.for_kind(op.kind):
             continue  # it comes up once for each of its users, so listing those would be quadratic
         neighbours = [operand._owner for inner in op.walk() for operand in inner.operands]
         for result in op.results:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
+from itertools import chain
 from typing import Any, Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 from mlir_lens.ir import Operation, Value
+from mlir_lens.ir.hooks import Hook
+from mlir_lens.ir.kinds import OpKind
 from mlir_lens.passes.builder import Builder
 
 _Rewriter = TypeVar("_Rewriter", bound=Builder, contravariant=True)
@@ -44,15 +48,21 @@ class PassError(Exception):
         self.reason = reason
 
 
+Pattern = Callable[[Operation, _Rewriter], Replacement]
+
+
 class Patterns(Generic[_Rewriter]):
-    def __init__(self, *included: Patterns[_Rewriter]) -> None:
-        """An op's own patterns are tried first, in order, and then those of `included`."""
-        self._own: dict[str, list[Callable[[Operation, _Rewriter], Replacement]]] = {}
+    def __init__(
+        self, *included: Patterns[_Rewriter], only: Callable[[OpKind, Pattern[Any]], bool] | None = None
+    ) -> None:
+        """An op's own patterns are tried first, in order, and then those of `included`. `only` picks among them."""
+        self._own: dict[str, list[Pattern[_Rewriter]]] = {}
         self._included = included
-        self._found: dict[str, list[Callable[[Operation, _Rewriter], Replacement]]] = {}
+        self._only = only
+        self._found: WeakKeyDictionary[OpKind, list[Pattern[_Rewriter]]] = WeakKeyDictionary()
 
     def lowers(self, *names: str) -> Callable[[_Pattern], _Pattern]:
-        """Add a pattern, `(op, build) -> Replacement`."""
+        """Add a pattern, `(op, build) -> Replacement`. Only the module that makes the set does so."""
 
         def register(pattern: _Pattern) -> _Pattern:
             for name in names:
@@ -61,9 +71,24 @@ class Patterns(Generic[_Rewriter]):
 
         return register
 
-    def of(self, name: str) -> list[Callable[[Operation, _Rewriter], Replacement]]:
-        """Ask only once the sets are complete."""
-        if name not in self._found:
-            included = (pattern for other in self._included for pattern in other.of(name))
-            self._found[name] = [*self._own.get(name, ()), *included]
-        return self._found[name]
+    def for_kind(self, kind: OpKind) -> list[Pattern[_Rewriter]]:
+        if (found := self._found.get(kind)) is None:
+            found = self._found[kind] = [each for each in self._all(kind) if not self._only or self._only(kind, each)]
+        return found
+
+    def _all(self, kind: OpKind) -> Iterable[Pattern[_Rewriter]]:
+        return chain(self._own.get(kind.hook_name, ()), *(other.for_kind(kind) for other in self._included))
+
+
+class OpenPatterns(Patterns[_Rewriter], Hook[Pattern[_Rewriter]]):
+    """A set that a dialect may add to, for its own contexts: `@toy.implements(patterns, "toy.add")`.
+
+    Its patterns come before ours. A context remembers the hooks that it is asked, so make these only on import.
+    """
+
+    def __init__(self, *included: Patterns[_Rewriter]) -> None:
+        Patterns.__init__(self, *included)
+        Hook.__init__(self)
+
+    def _all(self, kind: OpKind) -> Iterable[Pattern[_Rewriter]]:
+        return chain(kind.hooks(self), super()._all(kind))

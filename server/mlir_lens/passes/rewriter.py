@@ -72,7 +72,7 @@ class Rewriter(Builder):
 
     def apply(self, op: Operation, patterns: Patterns[Self]) -> bool:
         """Rewrite `op` by the first pattern that applies. Afterwards `made` holds the new ops."""
-        for pattern in patterns.of(op.kind.hook_name):
+        for pattern in patterns.for_kind(op.kind):
             self.start(op)
             try:
                 self.finish(op, pattern(op, self))

@@ -43,7 +43,7 @@ def lower_control_flow(root: Operation, policy: Policy = AS_UPSTREAM) -> None:
 
 def _outermost(root: Operation) -> Iterator[Operation]:
     for op in root.children():
-        yield from [op] if op.kind.dialect == "scf" and patterns.of(op.name) else _outermost(op)
+        yield from [op] if op.kind.dialect == "scf" and patterns.for_kind(op.kind) else _outermost(op)
 
 
 def _split(op: Operation, build: Rewriter, hint: str) -> tuple[Block, Block, Region]:

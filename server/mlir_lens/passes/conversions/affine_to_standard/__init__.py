@@ -24,5 +24,5 @@ def lower_in_place(root: Operation) -> None:
     """Nothing is folded, so each op's lowering computes what that op says."""
     build = Rewriter(context_of(root), IN_PLACE)
     for op in [op for op in root.walk() if op.kind.dialect == "affine" and not op.is_opaque]:
-        if patterns.of(op.name) and not build.apply(op, patterns):
+        if patterns.for_kind(op.kind) and not build.apply(op, patterns):
             raise PassError(op, build.refusals[op])

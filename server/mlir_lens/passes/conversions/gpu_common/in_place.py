@@ -37,7 +37,7 @@ class InPlaceLowering(Generic[_Converter]):
         self._converter_at = converter_at
 
     def handles(self, op: Operation) -> bool:
-        return not op.regions and op.name not in _NEVER_ALONE and bool(self._patterns.of(op.name))
+        return not op.regions and op.name not in _NEVER_ALONE and bool(self._patterns.for_kind(op.kind))
 
     def lower_ops(self, ops: Sequence[Operation], chips: ChipChoice) -> None:
         build = self._converter_at(ops[0], chips, IN_PLACE.only_for(ops))

@@ -1,6 +1,6 @@
 """The stages of convert-gpu-to-nvvm and convert-gpu-to-rocdl."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -12,9 +12,10 @@ from mlir_lens.passes.conversions.gpu_common import functions, rewrites, shared_
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.to_llvm import core_patterns
 from mlir_lens.passes.conversions.to_llvm.types import IndexOptions
-from mlir_lens.passes.patterns import PassError, Patterns, Replacement
+from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_rewrites import rewrite
+from mlir_lens.syntax.context import context_of
 
 _Converter = TypeVar("_Converter", bound=GpuConverter)
 _ALLOWABLE = ("arith", "cf", "complex", "func", "index", "math", "memref", "nvvm", "ub", "vector")
@@ -31,15 +32,12 @@ class GpuOptions(IndexOptions):
     """Those whose ops are lowered along with the gpu dialect's. All, where none is named."""
 
 
-class OfAllowedDialects(Patterns[GpuConverter]):
-    def __init__(self, module: Operation, options: GpuOptions, never: str = "") -> None:
-        super().__init__(other_patterns)
-        self._dialects = set(options.allowed_dialects or _ALLOWABLE) - {never}
-        if others := [dialect for dialect in options.allowed_dialects if dialect not in _ALLOWABLE]:
-            raise PassError(module, f"dialect does not implement ConvertToLLVMPatternInterface: {others[0]}")
-
-    def of(self, name: str) -> list[Callable[[Operation, GpuConverter], Replacement]]:
-        return super().of(name) if name.partition(".")[0] in self._dialects else []
+def of_allowed_dialects(module: Operation, options: GpuOptions, never: str = "") -> Patterns[GpuConverter]:
+    allowable = (*_ALLOWABLE, *(dialect.name for dialect in context_of(module).extra))
+    if others := [dialect for dialect in options.allowed_dialects if dialect not in allowable]:
+        raise PassError(module, f"dialect does not implement ConvertToLLVMPatternInterface: {others[0]}")
+    allowed = set(options.allowed_dialects or allowable) - {never}
+    return Patterns(other_patterns, only=lambda kind, _: kind.dialect in allowed)
 
 
 def _must_go(op: Operation) -> bool:

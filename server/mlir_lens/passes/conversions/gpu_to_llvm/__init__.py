@@ -13,12 +13,12 @@ from mlir_lens.passes.conversions.to_llvm.converter import llvm_converter as llv
 from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import transfers, unrolling
 from mlir_lens.passes.greedy import apply_greedily
-from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.patterns import OpenPatterns, Patterns
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.syntax.context import context_of
 
-patterns = Patterns[HostConverter](
+patterns = OpenPatterns[HostConverter](
     *(module.patterns for module in (launches, memory, sparse_handles, sparse_products, streams))
 )
 _with_other_dialects = Patterns[HostConverter](

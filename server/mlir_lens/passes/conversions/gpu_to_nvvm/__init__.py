@@ -12,7 +12,7 @@ from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NVVM, NvvmConvert
 from mlir_lens.passes.conversions.to_llvm.types import index_bitwidth_at
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import unrolling
 from mlir_lens.passes.lowering import known_chips
-from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.patterns import OpenPatterns, Patterns
 from mlir_lens.passes.policy import AS_UPSTREAM as AS_UPSTREAM
 from mlir_lens.passes.policy import IN_PLACE as IN_PLACE
 from mlir_lens.passes.policy import Policy
@@ -23,7 +23,7 @@ from mlir_lens.targets import Vendor, chip_named
 _ANY_CHIP = chip_named("sm_20")
 """Code for the oldest chip suits them all."""
 
-_own_patterns = Patterns[NvvmConverter](
+patterns = OpenPatterns[NvvmConverter](
     stages.patterns, *(module.patterns for module in (libdevice, messages, threads, warps, wmma))
 )
 _unrolling = Patterns[NvvmConverter]()
@@ -44,8 +44,8 @@ def convert_gpu_to_nvvm(module: Operation, options: Options) -> None:
     types = nvvm_types(index_bitwidth_at(module, options.index_bitwidth), bare=options.use_bare_ptr_memref_call_conv)
     build = NvvmConverter(context_of(module), types, NvvmTarget(NVVM, chips, options.has_redux))
     # mlir-opt leaves the math that libdevice lacks to a later pass.
-    others = stages.OfAllowedDialects(module, options, never="math")
-    stages.rewrite_and_convert([module], build, Patterns(_own_patterns, others, _unrolling))
+    others = stages.of_allowed_dialects(module, options, never="math")
+    stages.rewrite_and_convert([module], build, Patterns(patterns, others, _unrolling))
 
 
 def _in_place_converter(op: Operation, chips: ChipChoice, policy: Policy) -> NvvmConverter:
@@ -53,4 +53,4 @@ def _in_place_converter(op: Operation, chips: ChipChoice, policy: Policy) -> Nvv
     return NvvmConverter(context_of(op), nvvm_types(index_bitwidth_at(op)), NvvmTarget(NVVM, known), policy)
 
 
-LOWERING = InPlaceLowering(Patterns(libdevice.expansions, _own_patterns, nvgpu_to_nvvm.patterns), _in_place_converter)
+LOWERING = InPlaceLowering(Patterns(libdevice.expansions, patterns, nvgpu_to_nvvm.patterns), _in_place_converter)

@@ -13,8 +13,8 @@ from mlir_lens.passes.conversions.gpu_to_rocdl import messages, ocml, shuffles, 
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter, RocdlTarget, Runtime, rocdl_types
 from mlir_lens.passes.conversions.to_llvm.types import index_bitwidth_at
 from mlir_lens.passes.lowering import known_chips
+from mlir_lens.passes.patterns import OpenPatterns, Patterns
 from mlir_lens.passes.patterns import PassError as PassError
-from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.policy import AS_UPSTREAM as AS_UPSTREAM
 from mlir_lens.passes.policy import IN_PLACE as IN_PLACE
 from mlir_lens.passes.policy import Policy
@@ -25,7 +25,7 @@ from mlir_lens.targets import UnknownChip as UnknownChip
 from mlir_lens.targets import Vendor
 from mlir_lens.targets import chip_named as chip_named
 
-_own_patterns = Patterns[RocdlConverter](
+patterns = OpenPatterns[RocdlConverter](
     stages.patterns, *(module.patterns for module in (amdgpu_to_rocdl, messages, ocml, shuffles, threads, waves))
 )
 
@@ -56,8 +56,8 @@ def convert_gpu_to_rocdl(module: Operation, options: Options) -> None:
     target.subgroup_sizes |= _other_wave_sizes(module, is_chip_named=bool(options.chipset))
     types = rocdl_types(index_bitwidth_at(module, options.index_bitwidth), bare=options.use_bare_ptr_memref_call_conv)
     build = RocdlConverter(context_of(module), types, target)
-    others = stages.OfAllowedDialects(module, options)
-    stages.rewrite_and_convert([module], build, Patterns(_own_patterns, others))
+    others = stages.of_allowed_dialects(module, options)
+    stages.rewrite_and_convert([module], build, Patterns(patterns, others))
 
 
 @defines_pass("convert-math-to-rocdl", anchor="builtin.module", options=MathOptions)
@@ -65,7 +65,7 @@ def convert_math_to_rocdl(root: Operation, options: MathOptions) -> None:
     """Lower math ops to calls into OCML."""
     target = RocdlTarget(ROCDL, chips_for_pass(root, options.chipset))
     build = RocdlConverter(context_of(root), rocdl_types(index_bitwidth_at(root)), target)
-    build.convert([op for op in root.walk() if ocml.patterns.of(op.name)], ocml.patterns, legal=target.is_legal)
+    build.convert([op for op in root.walk() if ocml.patterns.for_kind(op.kind)], ocml.patterns, legal=target.is_legal)
 
 
 def _in_place_converter(op: Operation, chips: ChipChoice, policy: Policy) -> RocdlConverter:
@@ -75,4 +75,4 @@ def _in_place_converter(op: Operation, chips: ChipChoice, policy: Policy) -> Roc
     return RocdlConverter(context_of(op), rocdl_types(index_bitwidth_at(op)), target, policy)
 
 
-LOWERING = InPlaceLowering(Patterns(ocml.expansions, _own_patterns), _in_place_converter)
+LOWERING = InPlaceLowering(Patterns(ocml.expansions, patterns), _in_place_converter)

@@ -86,7 +86,7 @@ class SpirvLowering:
     def handles(self, op: Operation) -> bool:
         if op.name in _ONLY_WITH_THEIR_FUNCTION or (op.regions and op.kind.dialect == "affine"):
             return False
-        return bool(_SINGLE_OP_PATTERNS.of(op.name))
+        return bool(_SINGLE_OP_PATTERNS.for_kind(op.kind))
 
     def lower_ops(self, ops: Sequence[Operation], chips: ChipChoice) -> None:
         build = _converter([ops[0].enclosing("FunctionOpInterface") or ops[0]], chips, IN_PLACE.only_for(ops))

@@ -13,9 +13,9 @@ from mlir_lens.passes.conversions import (
     memref_to_llvm,
     ub_to_llvm,
 )
-from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.patterns import OpenPatterns
 
-patterns = Patterns(
+patterns = OpenPatterns(
     arith_to_llvm.patterns,
     cf_to_llvm.patterns,
     complex_to_llvm.patterns,

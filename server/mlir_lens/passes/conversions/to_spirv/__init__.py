@@ -23,7 +23,8 @@ from mlir_lens.passes.conversions.to_spirv import (
 )
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
 from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
-from mlir_lens.passes.patterns import Patterns
+from mlir_lens.passes.patterns import OpenPatterns
+from mlir_lens.passes.patterns import Patterns as Patterns
 from mlir_lens.passes.registry import NoOptions, Pass, defines_pass
 from mlir_lens.syntax.context import context_of
 
@@ -32,7 +33,7 @@ _PARTS = (
     *(control_flow, functions, memory, vector_memory, vectors, views),
 )
 
-patterns = Patterns(*(part.patterns for part in _PARTS))
+patterns = OpenPatterns(*(part.patterns for part in _PARTS))
 
 
 @dataclass(frozen=True)

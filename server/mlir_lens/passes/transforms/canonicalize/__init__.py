@@ -6,7 +6,8 @@ from enum import StrEnum
 
 from mlir_lens.ir import Operation
 from mlir_lens.passes.greedy import apply_greedily
-from mlir_lens.passes.patterns import PassError, Patterns, Replacement
+from mlir_lens.passes.patterns import OpenPatterns, PassError, Patterns
+from mlir_lens.passes.patterns import Replacement as Replacement
 from mlir_lens.passes.policy import AS_UPSTREAM as AS_UPSTREAM
 from mlir_lens.passes.policy import IN_PLACE as IN_PLACE
 from mlir_lens.passes.policy import Policy as Policy
@@ -25,7 +26,7 @@ from mlir_lens.passes.transforms.canonicalize import (
 from mlir_lens.passes.transforms.gpu_rewrites.blocks import simplify_blocks
 from mlir_lens.syntax.context import context_of
 
-patterns = Patterns(
+patterns = OpenPatterns(
     *(module.patterns for module in (affine_maps, arithmetic, branches, conditionals, kernels, loops, memory))
 )
 
@@ -48,17 +49,8 @@ class Options:
 
     def allow(self, pattern: Callable[..., object]) -> bool:
         """A pattern's label is the name of its function."""
-        label = pattern.__name__
+        label = getattr(pattern, "__name__", "")
         return label not in self.disable_patterns and (not self.enable_patterns or label in self.enable_patterns)
-
-
-class _Allowed(Patterns[Rewriter]):
-    def __init__(self, options: Options) -> None:
-        super().__init__(patterns)
-        self._options = options
-
-    def of(self, name: str) -> list[Callable[[Operation, Rewriter], Replacement]]:
-        return list(filter(self._options.allow, super().of(name)))
 
 
 @defines_pass("canonicalize", options=Options)
@@ -70,7 +62,7 @@ def canonicalize(root: Operation, options: Options) -> None:
         regions.erase_unreachable_blocks(region)
     has_settled = apply_greedily(
         root,
-        _Allowed(options),
+        Patterns(patterns, only=lambda _, pattern: options.allow(pattern)),
         build,
         is_top_down=options.top_down,
         most_rounds=options.max_iterations if options.max_iterations > 0 else None,
