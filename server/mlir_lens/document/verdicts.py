@@ -10,7 +10,8 @@ from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.tree.items import OpForm, OpItem
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import Fault, verify
-from mlir_lens.verifier.verify import advise, is_plainly_placed, is_sound_anywhere
+from mlir_lens.verifier.verdict_cache import SharedVerdict, shared_verdict
+from mlir_lens.verifier.verify import advise, is_plainly_placed
 
 
 class Verdicts:
@@ -53,20 +54,21 @@ class Verdicts:
             if op.block is not None:
                 self.runs += 1
                 form = op.origin.form if type(op.origin) is OpItem else None
-                if not (form and form.is_sound and is_plainly_placed(op)):
+                if not (form and form.verdict and form.verdict.is_sound and is_plainly_placed(op)):
                     self._verify(op, form)
 
     def _verify(self, op: Operation, form: OpForm | None) -> None:
-        outline = outline_of(op) if form and "sym_name" not in op.attributes else None
+        if form and form.verdict is None and not op.is_opaque:
+            form.verdict = shared_verdict(op, self._context)
+        shared: SharedVerdict | None = form.verdict if form else None
+        outline = outline_of(op) if shared and "sym_name" not in op.attributes else None
         reads: list[Hashable] = []
-        if form and outline and outline.shape == form.sound_outline:
+        if shared and outline and (form, outline.shape) == shared.sound_outline:
             reads = outline.parts
         elif faults := verify(op, self._context, reads) or advise(op, reads):
             self.faults[op] = faults
-        elif form and not reads and not form.is_sound:
-            form.is_sound = not op.is_opaque and is_sound_anywhere(op)
-        elif form and outline and set(reads).issubset(outline.parts):
-            form.sound_outline = outline.shape
+        elif shared and outline and set(reads).issubset(outline.parts):
+            shared.sound_outline = form, outline.shape
         if reads:
             self._reads[op] = keys = tuple(set(reads))
             for key in keys:

@@ -1,32 +1,40 @@
 """The base of types and attributes: equal values are one object, so comparing them is `is`."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Protocol, Self, TypeVar, cast, dataclass_transform
 from weakref import WeakValueDictionary
 
 _Instance = TypeVar("_Instance")
-_instances: WeakValueDictionary[Hashable, "Interned"] = WeakValueDictionary()
+_instances: WeakValueDictionary[object, Any] = WeakValueDictionary()
+_allocate: Callable[[Any], Any] = object.__new__
 
 Show = Callable[["Interned"], str]
 """Spells a nested type or attribute. Printers pass one that knows the aliases."""
 
 
-class _Interning(type):
-    def __call__(cls, *arguments: Any, **named: Any) -> Any:
-        if not named and (known := _instances.get((cls, arguments))) is not None:
+def _plain_class(cls: type[_Instance]) -> type[_Instance]:
+    """mypyc leaves a decorated class to Python, as it must the bases of those that `interned` makes."""
+    return cls
+
+
+@_plain_class
+class Interned:
+    __slots__ = ("__weakref__", "_text")
+    __match_args__: ClassVar[tuple[str, ...]] = ()
+    _set_fields: ClassVar[Callable[..., None]]
+    _text: str
+
+    def __new__(cls, *arguments: Any, **named: Any) -> Self:
+        known: Self | None = None if named else _instances.get((cls, arguments))
+        if known is not None:
             return known
-        made = super().__call__(*arguments, **named)
+        made: Self = _allocate(cls)
+        cls._set_fields(made, *arguments, **named)
         made = _instances.setdefault((cls, made.fields()), made)
         if not named:
             _instances[cls, arguments] = made
         return made
-
-
-class Interned(metaclass=_Interning):
-    __slots__ = ("__weakref__", "_text")
-    __match_args__: ClassVar[tuple[str, ...]] = ()
-    _text: str
 
     def fields(self) -> tuple[Any, ...]:
         return tuple(getattr(self, name) for name in self.__match_args__)
@@ -75,6 +83,7 @@ def _innermost_first(whole: Interned) -> Iterator[Interned]:
             yield done
 
 
+@_plain_class
 class Type(Interned):
     __slots__ = ()
 
@@ -82,6 +91,7 @@ class Type(Interned):
         return f"'{self}'"
 
 
+@_plain_class
 class Attribute(Interned):
     __slots__ = ()
 
@@ -93,7 +103,10 @@ class Attribute(Interned):
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def interned(cls: type[_Instance]) -> type[_Instance]:
-    return dataclass(frozen=True, slots=True, eq=False, repr=False)(cls)
+    made: Any = dataclass(frozen=True, slots=True, eq=False, repr=False)(cls)
+    made._set_fields = made.__init__
+    del made.__init__  # which Python would run again on the instance that `__new__` finds
+    return cast(type[_Instance], made)
 
 
 class AttrOrTypeDef(Protocol):
@@ -116,6 +129,7 @@ class AttrOrTypeDef(Protocol):
         """The text after the `!` or `#`."""
 
 
+@_plain_class
 class Parameterized:
     """Access by name to the parameters of a dialect's type or attribute."""
 

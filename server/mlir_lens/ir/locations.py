@@ -4,9 +4,8 @@ from mlir_lens.ir.attributes import quote
 from mlir_lens.ir.interning import Attribute, Show, interned
 
 
+@interned
 class Location(Attribute):
-    __slots__ = ()
-
     def spell(self, show: Show) -> str:
         """The text inside `loc(...)`."""
         raise NotImplementedError

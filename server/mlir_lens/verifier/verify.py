@@ -24,6 +24,7 @@ from mlir_lens.verifier.rules import (
     Rule,
     plain,
 )
+from mlir_lens.verifier.verdict_cache import shared_verdict
 
 _log = logging.getLogger(__name__)
 
@@ -37,9 +38,6 @@ _SELF_CONTAINED_TRAITS = (
     "SameTypeOperands", "SingleBlockImplicitTerminator", "SymbolTable",
 )  # fmt: skip
 """Their rules ask nothing of the op's own C++, so they hold for a project's ops too."""
-_SIGNATURES_KEPT = 50_000
-_sound_signatures: dict[Hashable, bool] = {}
-"""Of ops that meet their declared constraints: whether all their rules held without reading anything else."""
 
 
 class _Plan(NamedTuple):
@@ -76,26 +74,14 @@ def verify(
         READS.log = outer
 
 
-def is_sound_anywhere(op: Operation) -> bool:
-    """Whether an op like it has been verified, by rules that looked at nothing but its types and attributes."""
-    return (
-        _sound_signatures.get(_signature(op), False) and "sym_name" not in op.attributes and not op.kind.hooks(Advice)
-    )
-
-
 def is_plainly_placed(op: Operation) -> bool:
-    """Whether nothing about its place can be at fault. With `is_sound_anywhere`, it then needs no verifying."""
+    """Whether nothing about its place can be at fault. If its shared verdict is sound, it then needs no verifying."""
     region = op.block and op.block.region
     parent = region and region._parent
     if op._next is None or (parent and parent.kind.hooks(ChildRule)):
         return False
     operands = op.operands
     return not operands or (structure.has_plain_operands(op) and len(set(operands)) == len(operands))
-
-
-def _signature(op: Operation) -> Hashable:
-    types = [value.type for value in op.operands + op.results]
-    return op.kind, len(op.operands), len(op.regions), len(op.successors), *types, *op.attributes.items()
 
 
 def _first(op: Operation, rules: Iterable[Check]) -> Fault | None:
@@ -168,12 +154,11 @@ def _own_fault(op: Operation, context: Context, *, by_text: bool) -> Fault | Non
     kind, log = op.kind, READS.log
     if not isinstance(kind, OpDefinition):
         return _unregistered(op, context) or _attribute_fault(op, context)
-    signature, plan = _signature(op), _plan(kind)
-    known = _sound_signatures.get(signature)
+    shared, plan = shared_verdict(op, context), _plan(kind)
     has_distinct_operands = len(set(op.operands)) == len(op.operands)  # a rule may compare them
-    if known and has_distinct_operands:
+    if shared.is_sound and has_distinct_operands:
         return None
-    if known is not None:
+    if shared.meets_constraints:
         fault = _first(op, plan.structural)
     elif ir.UNKNOWN in op.operand_types or ir.UNKNOWN in op.result_types:
         return None
@@ -182,16 +167,16 @@ def _own_fault(op: Operation, context: Context, *, by_text: bool) -> Fault | Non
     if fault:
         return fault
     before = len(log or ())
-    fault = None if known is not None else _first(op, plan.declared_relations)
+    fault = None if shared.meets_constraints else _first(op, plan.declared_relations)
     is_declared_soundly = not fault and len(log or ()) == before
     if fault := fault or _first(op, plan.others) or _attribute_fault(op, context):
         unread = (type for type in op.operand_types + op.result_types if has_opaque_part(type))
         is_doubtful = "type" in fault.message and any(not (by_text and is_mere_text(each, context)) for each in unread)
         return None if is_doubtful or (not kind.hook_name and _has_own_shapes(op)) else fault
-    if is_declared_soundly and not known:
-        if len(_sound_signatures) >= _SIGNATURES_KEPT:
-            _sound_signatures.clear()
-        _sound_signatures[signature] = has_distinct_operands and not (log or op.regions or op.successors)
+    if is_declared_soundly and not shared.is_sound:
+        shared.meets_constraints = True
+        needs_a_look = log or op.regions or op.successors or "sym_name" in op.attributes or kind.hooks(Advice)
+        shared.is_sound = has_distinct_operands and not needs_a_look
     return None
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -27,12 +27,15 @@ Constructor: Hook[Callable[..., Type | Attribute]] = Hook()
 class Definitions(Vocabulary, Protocol):
     """What reading asks of a context."""
 
+    partial_dialects: Collection[str]
     type_cache: dict[str, Type]
     caches: dict[object, Any]
 
     def has_dialect(self, name: str) -> bool: ...
 
     def load(self, dialect: str) -> LoadedDialect | None: ...
+
+    def kind(self, name: str) -> OpKind: ...
 
     def definition(self, name: str) -> OpKind | None: ...
 

@@ -49,8 +49,6 @@ _NAMELESS = OpKind("")
 class ItemParser(OpParser):
     """Subclasses say how a region's body is read."""
 
-    context: Context
-
     def __init__(self, text: str, context: Context) -> None:
         super().__init__(text, context)
         self._bodies: list[tuple[int, Body]] = []
@@ -189,7 +187,7 @@ class ItemParser(OpParser):
         if item.depth > MAX_ALIAS_DEPTH:
             raise self.plain_error(f"aliases are nested more than {MAX_ALIAS_DEPTH} levels deep", start)
         # Debug information shares its parts heavily, and is always printed through aliases.
-        is_shared = isinstance(item.value, ir.DialectAttr) and self.context.hooks(AliasName, f"#{item.value.name}")
+        is_shared = isinstance(item.value, ir.DialectAttr) and bool(self.context.hook(AliasName, f"#{item.value.name}"))
         item.parts = (
             1
             if is_shared

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import accumulate
 from operator import add
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mlir_lens.ir import Attribute, Location, Operation, Type
 from mlir_lens.ir.kinds import OpKind
@@ -115,10 +115,8 @@ class OpForm:
     regions: tuple[RegionForm, ...]
     location: Location | None
     extra: Hashable
-    is_sound: bool = field(default=False, compare=False)
-    """Set by the document, once it knows that the rules of such an op hold wherever it stands."""
-    sound_outline: object = field(default=None, compare=False)
-    """Set by the document: surroundings in which those rules are known to hold."""
+    verdict: Any = field(default=None, compare=False)
+    """The verifier's `SharedVerdict` for ops of this form, once the document has looked it up."""
 
 
 def _in_text_order(region_bodies: tuple[Body, ...]) -> tuple[Body, ...]:
