@@ -36,7 +36,8 @@ def test_an_install_from_git_checks_lowers_and_documents(tmp_path):
     assert run(scripts / "mlir-lens", "check", sample) == ""
     assert "nvvm.read.ptx.sreg.tid.x" in run(scripts / "mlir-lens", "lower", sample, "--to", "nvvm")
     assert "cf.cond_br" in run(scripts / "mlir-lens", "opt", "-p", "builtin.module(convert-scf-to-cf)", sample)
-    summary = "from mlir_lens.dialects.docs import docs_of; print(docs_of('gpu.barrier').summary)"
+    summary = "from mlir_lens.dialects import upstream; from mlir_lens.dialects.docs import docs_of; "
+    summary += "print(docs_of(upstream().kind('gpu.barrier')).summary)"
     assert "Waits" in run(scripts / "python", "-c", summary)
 
 

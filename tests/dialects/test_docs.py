@@ -8,12 +8,18 @@ from tests.support import mlir_lens, mlir_opt
 
 CORE = "builtin func arith math index cf scf affine memref vector tensor complex ub dlti llvm"
 FULLY_READ = f"{CORE} gpu nvgpu amdgpu nvvm rocdl spirv".split()
+
+
+def docs_named(name):
+    return docs_of(dialects.upstream().kind(name))
+
+
 OPS = [name for dialect in FULLY_READ for name in dialects.upstream().op_names(dialect)]
-EXAMPLES = {name: docs.example for name in OPS if (docs := docs_of(name)) and docs.example}
+EXAMPLES = {name: docs.example for name in OPS if (docs := docs_named(name)) and docs.example}
 
 
 def test_every_op_has_a_summary_of_one_line():
-    assert [name for name in OPS if not docs_of(name) or "\n" in docs_of(name).summary] == []
+    assert [name for name in OPS if not docs_named(name) or "\n" in docs_named(name).summary] == []
 
 
 def test_every_op_can_be_read_and_printed():
@@ -24,7 +30,7 @@ def test_every_op_can_be_read_and_printed():
 @pytest.mark.parametrize("part", ["details", "rules", "example"])
 def test_gpu_ops_and_group_ops_are_described_in_full(part):
     names = [name for name in OPS if name.startswith(("gpu.", "spirv.Group", "spirv.KHR.Group", "spirv.KHR.Subgroup"))]
-    assert [name for name in names if not getattr(docs_of(name), part)] == []
+    assert [name for name in names if not getattr(docs_named(name), part)] == []
 
 
 def test_each_example_shows_its_op_and_is_valid():

@@ -41,7 +41,7 @@ def describe_op(chunk: Chunk, item: OpItem) -> str:
         return paragraphs(
             ": ".join(filter(None, (title, docs.summary))), docs.details, *_signature(definition), closing
         )
-    if (docs := docs_of(op.name)) is None:
+    if (docs := docs_of(definition)) is None:
         return paragraphs(title, *_signature(definition), closing)
     rules = "".join(f"\n- {rule}" for rule in docs.rules)
     lowerings = "".join(f"\n- {target}: {result}" for target, result in docs.lowers_to.items())

@@ -39,7 +39,7 @@ def words_of(record: Description | None) -> str:
 
 def op_docs(context: Context, op: OpDefinition) -> OpDocs | None:
     """Ours, unless the project defines the op otherwise; and else the project's."""
-    if op.hook_name and (docs := docs_of(op.name)):
+    if docs := docs_of(op):
         return docs
     record = context.description(op.name)
     return OpDocs(_markdown(record["summary"]), _markdown(record["details"])) if record else None

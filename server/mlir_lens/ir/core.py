@@ -6,6 +6,7 @@ record nothing: they are for the `ir` package and for the code that keeps a docu
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import TypeVar
@@ -16,6 +17,8 @@ from mlir_lens.ir.kinds import NO_ATTRIBUTES, OPERAND_SEGMENTS, RESULT_SEGMENTS,
 from mlir_lens.ir.locations import Location
 from mlir_lens.ir.tracking import READS, Unknowable, record
 from mlir_lens.ir.types import UNKNOWN
+
+_log = logging.getLogger(__name__)
 
 _Attr = TypeVar("_Attr", bound=Attribute)
 _Type = TypeVar("_Type", bound=Type)
@@ -212,8 +215,11 @@ class Operation:
         return found if isinstance(found, expected) else None
 
     def attr(self, name: str, expected: type[_Attr]) -> _Attr:
-        """An attribute that the op's constraints ensure."""
+        """An attribute that the op's constraints ensure. To ask for one that it cannot have is a fault of ours."""
         if not isinstance(found := self.attributes.get(name), expected):
+            is_declared = name in self.kind.inherent or name == "sym_name"
+            if found is None and not is_declared and self.kind.is_registered and self.kind.hook_name:
+                _log.error("'%s' was asked for '%s', which is not among its attributes", self.name, name)
             raise Unknowable
         return found
 

@@ -68,6 +68,7 @@ def in_package(package: str) -> Callable[[str], list[Answers]]:
     def load(dialect: str) -> list[Answers]:
         name = f"{package}.{dialect}"
         exists = dialect.isidentifier() and importlib.util.find_spec(name)
-        return [importlib.import_module(name).dialect] if exists else []
+        found = getattr(importlib.import_module(name), "dialect", None) if exists else None
+        return [found] if found else []
 
     return load

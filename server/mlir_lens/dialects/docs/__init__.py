@@ -2,11 +2,13 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
-from typing import Any
+
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.ir.hooks import Hook
+from mlir_lens.ir.kinds import OpKind
 
 _FOLDER = Path(__file__).parent
 
@@ -20,18 +22,8 @@ class OpDocs:
     example: str = ""
 
 
-@cache
-def _tables() -> dict[str, Path]:
-    return {path.stem: path for path in _FOLDER.glob("*.toml")}
-
-
-@cache
-def _table(dialect: str) -> dict[str, Any]:
-    return tomllib.loads(_tables()[dialect].read_text("utf-8"))
-
-
 def _summary(name: str, summaries: Mapping[str, str]) -> str | None:
-    """A key with `*` covers a family of ops, whose summary takes what each `*` matched as `{0}`, `{1}`."""
+    """A key with `*` covers several ops, whose summary takes what each `*` matched as `{0}`, `{1}`."""
     if name in summaries:
         return summaries[name]
     for key in sorted((key for key in summaries if "*" in key), key=len, reverse=True):
@@ -40,8 +32,22 @@ def _summary(name: str, summaries: Mapping[str, str]) -> str | None:
     return None
 
 
-def docs_of(name: str) -> OpDocs | None:
-    dialect = name.partition(".")[0]
-    if dialect not in _tables() or (summary := _summary(name, _table(dialect).get("summaries", {}))) is None:
-        return None
-    return OpDocs(summary, **_table(dialect).get("ops", {}).get(name, {}))
+def _from_file(name: str) -> list[Dialect]:
+    if not (file := _FOLDER / f"{name}.toml").is_file():
+        return []
+    dialect, table = Dialect(name), tomllib.loads(file.read_text("utf-8"))
+
+    @dialect.implements(Docs, name)
+    def look_up(op: str) -> OpDocs | None:
+        summary = _summary(op, table.get("summaries", {}))
+        return None if summary is None else OpDocs(summary, **table.get("ops", {}).get(op, {}))
+
+    return [dialect]
+
+
+Docs: Hook[Callable[[str], OpDocs | None]] = Hook(_from_file)
+"""Takes the op's name."""
+
+
+def docs_of(kind: OpKind) -> OpDocs | None:
+    return next(filter(None, (look_up(kind.name) for look_up in kind.hooks(Docs))), None)
