@@ -4,11 +4,8 @@ from collections.abc import Callable, Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.casts import Castable, has_one_index_side
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.ir import Operation, Type
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("arith")
 

@@ -3,11 +3,9 @@
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, OpParser, OpState, Printer, Reader
 from mlir_lens.ir import Operation, Show, Type
-from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState, Use
-from mlir_lens.syntax.grammars.reader import Reader
-from mlir_lens.syntax.printing.printer import Printer
+from mlir_lens.syntax.grammars.op_parser import Argument, Use
 
 dialect = Dialect("async")
 

@@ -1,10 +1,9 @@
 """The builtin dialect."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults
 from mlir_lens.ir import Operation
 from mlir_lens.text.diagnostics import Severity
-from mlir_lens.verifier import Fault, Faults
 
 dialect = Dialect("builtin")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, Printer
 from mlir_lens.interfaces.branches import SuccessorOperands
 from mlir_lens.interfaces.memory import (
     WRITE,
@@ -12,9 +12,6 @@ from mlir_lens.interfaces.memory import (
     MemoryEffects,
 )
 from mlir_lens.ir import Attribute, Block, Operation, Type, Value
-from mlir_lens.syntax.grammars.op_parser import OpParser
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("cf")
 dialect.implements(MemoryEffects, "cf.assert")(lambda op: [Effect(WRITE)])

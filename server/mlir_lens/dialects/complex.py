@@ -5,11 +5,9 @@ from typing import Any
 
 from mlir_lens import ir
 from mlir_lens.catalog.schema import DialectFacts, Parameter
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, Reader
 from mlir_lens.ir import FloatAttr, Operation, Show, Type
 from mlir_lens.syntax.grammars.attribute_grammar import parse_array_element
-from mlir_lens.syntax.grammars.reader import Reader
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("complex")
 

@@ -1,7 +1,7 @@
-"""A dialect as a value.
+"""A dialect as a value, and the names that its parsers, printers and rules need.
 
-Each module makes its own and adds to that alone, and a package joins those of its modules. A `Context` is built from
-such values, so importing a module changes nothing.
+Each module makes its own value and adds to that alone; those of a package's modules count as one. A `Context` is
+built from such values, so importing a module changes nothing.
 """
 
 from collections.abc import Callable
@@ -14,9 +14,13 @@ from mlir_lens.ir.hooks import Answers, Hook
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.context import NamedAnswers
 from mlir_lens.syntax.grammars.definitions import Constructor, ParametersRule
-from mlir_lens.syntax.grammars.op_parser import ResultTypes
+from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, ResultTypes
+from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.syntax.printing.whole_printer import AliasName, ResultNames
-from mlir_lens.verifier import rules
+from mlir_lens.verifier import Fault, Faults, plain, rules
+
+__all__ = ["Dialect", "Fault", "Faults", "OpParser", "OpState", "Printer", "Reader", "plain"]
 
 _Answer = TypeVar("_Answer")
 

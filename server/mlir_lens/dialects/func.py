@@ -2,10 +2,9 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.functions import parse_function, print_function
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults, plain
 from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Operation, symbols
-from mlir_lens.verifier import Fault, Faults, plain
 
 dialect = Dialect("func")
 

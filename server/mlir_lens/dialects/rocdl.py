@@ -1,12 +1,9 @@
 """The rocdl dialect. mlir-opt 22 accepts any parameters in `#rocdl.target`, so that has no rule."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.dialects.llvm import vocabulary
 from mlir_lens.ir import Attribute, Operation
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
 from mlir_lens.verifier.rules import AllowsUnknownOps, plain
 
 dialect = Dialect("rocdl", vocabulary.dialect)

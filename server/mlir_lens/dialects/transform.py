@@ -9,13 +9,11 @@ from mlir_lens.catalog.schema import DialectFacts, Element
 from mlir_lens.dialects import upstream
 from mlir_lens.dialects.common.functions import parse_function, print_function
 from mlir_lens.dialects.common.index_lists import mixed, parse_index_list, parse_trailing_uses, spell_index_list
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, OpParser, Printer
 from mlir_lens.ir import DYNAMIC, Attribute, Operation, Type, Value
-from mlir_lens.syntax.grammars.op_parser import OpParser
 from mlir_lens.syntax.hooks import (
     ExtensionOp,
 )
-from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.verifier.rules import AllowsUnknownOps
 
 dialect = Dialect("transform")

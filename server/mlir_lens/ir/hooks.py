@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
+import pkgutil
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, Protocol, TypeVar
@@ -63,12 +64,15 @@ class Hook(Generic[_Answer]):
 
 
 def in_package(package: str) -> Callable[[str], list[Answers]]:
-    """Loads the value `dialect` from the module of the package that is named after a dialect, if there is one."""
+    """Loads the values called `dialect` from the package's module of a dialect's name, and from the modules in that."""
 
     def load(dialect: str) -> list[Answers]:
         name = f"{package}.{dialect}"
-        exists = dialect.isidentifier() and importlib.util.find_spec(name)
-        found = getattr(importlib.import_module(name), "dialect", None) if exists else None
-        return [found] if found else []
+        if not (dialect.isidentifier() and importlib.util.find_spec(name)):
+            return []
+        whole = importlib.import_module(name)
+        parts = pkgutil.iter_modules(getattr(whole, "__path__", []), f"{name}.")
+        modules = whole, *(importlib.import_module(part.name) for part in parts)
+        return [module.dialect for module in modules if hasattr(module, "dialect")]
 
     return load

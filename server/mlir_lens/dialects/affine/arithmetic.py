@@ -4,11 +4,8 @@ from mlir_lens import ir
 from mlir_lens.dialects.affine.operands import parse_dims_and_symbols, spell_applied
 from mlir_lens.dialects.affine.validity import Scope
 from mlir_lens.dialects.common import index_lists  # noqa: F401  # the syntax of a basis
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.ir import AffineMapAttr, Operation
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("affine")
 

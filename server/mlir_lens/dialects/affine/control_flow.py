@@ -12,14 +12,12 @@ from mlir_lens.dialects.common.structured import (
     print_then_else,
     spell_carried,
 )
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.interfaces.branches import Carried, CarriedValues, Edge, RegionEdges
 from mlir_lens.ir import AffineMapAttr, IntegerSetAttr, Operation
 from mlir_lens.ir.affine import Constant, Symbol
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
+from mlir_lens.syntax.grammars.op_parser import Use
 
 dialect = Dialect("affine")
 

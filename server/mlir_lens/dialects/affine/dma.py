@@ -10,11 +10,9 @@ from mlir_lens import ir
 from mlir_lens.catalog.schema import Constraint, DialectFacts, OpFacts, ValueSlot
 from mlir_lens.dialects.affine.operands import parse_subscripts, spell_access
 from mlir_lens.dialects.affine.validity import Scope
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.ir import AffineMapAttr, Operation, Type, Unknowable, Value
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
+from mlir_lens.syntax.grammars.op_parser import Use
 
 dialect = Dialect("affine")
 

@@ -4,12 +4,10 @@ from mlir_lens import ir
 from mlir_lens.dialects.affine.operands import parse_subscripts, spell_access
 from mlir_lens.dialects.affine.validity import Scope, dimensions_then_symbols
 from mlir_lens.dialects.common import prefetches
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.interfaces.memory import Access, MemoryAccess, loads, stores
 from mlir_lens.ir import AffineMapAttr, Operation, Type
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
+from mlir_lens.syntax.grammars.op_parser import Use
 
 dialect = Dialect("affine")
 

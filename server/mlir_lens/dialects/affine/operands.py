@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mlir_lens.dialects.dialect import OpParser, Printer
 from mlir_lens.ir import AffineMapAttr, IntegerSetAttr, Value
 from mlir_lens.ir.affine import Dim, Expr, Symbol
 from mlir_lens.syntax.grammars.affine_grammar import parse_expression
-from mlir_lens.syntax.grammars.op_parser import OpParser, Use
-from mlir_lens.syntax.printing.printer import Printer
+from mlir_lens.syntax.grammars.op_parser import Use
 
 
 class AppliedMap(NamedTuple):

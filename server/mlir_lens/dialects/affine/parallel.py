@@ -9,14 +9,12 @@ from mlir_lens.dialects.affine.control_flow import COMBINERS
 from mlir_lens.dialects.affine.operands import InlineMap, parse_subscripts, spell_inline
 from mlir_lens.dialects.affine.validity import dimensions_then_symbols
 from mlir_lens.dialects.common.structured import print_body
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.ir import AffineMapAttr, Operation, Type, Value
 from mlir_lens.ir.affine import Constant, Dim, Expr, Symbol
 from mlir_lens.syntax.context import context_of
 from mlir_lens.syntax.grammars.definitions import Definitions
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
+from mlir_lens.syntax.grammars.op_parser import Use
 
 dialect = Dialect("affine")
 

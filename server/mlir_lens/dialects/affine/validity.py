@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.dialects.dialect import Faults
 from mlir_lens.ir import Block, Operation, Region, Unknowable, Value
-from mlir_lens.verifier import Faults
 
 _INDEX_ARITHMETIC = ("affine.apply", "affine.delinearize_index", "affine.linearize_index")
 _SIZE_OPERANDS = {"memref.alloc": "dynamicSizes", "memref.subview": "sizes", "memref.view": "sizes"}

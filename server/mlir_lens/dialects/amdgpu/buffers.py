@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.gpu.types import address_space_of
 from mlir_lens.ir import MemRefType, Operation
 from mlir_lens.ir.layout import contiguous_strides
 from mlir_lens.syntax.context import context_of
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("amdgpu")
 

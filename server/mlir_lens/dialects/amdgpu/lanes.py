@@ -1,9 +1,8 @@
 """The ops that move values between the lanes of a wave."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("amdgpu")
 

@@ -1,12 +1,9 @@
 """The matrix multiplications: MFMA and WMMA, with their sparse and scaled forms."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, Printer
 from mlir_lens.ir import Attribute, Operation, Type, Value
-from mlir_lens.syntax.grammars.op_parser import OpParser
 from mlir_lens.syntax.grammars.type_grammar import parse_dimensions
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("amdgpu")
 

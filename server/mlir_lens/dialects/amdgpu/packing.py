@@ -1,10 +1,9 @@
 """The ops that pack small floats into words, and unpack them."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.gpu.types import element_width
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("amdgpu")
 

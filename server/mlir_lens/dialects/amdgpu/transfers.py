@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.amdgpu.buffers import is_fat_buffer, is_global_memory
 from mlir_lens.dialects.common import index_lists
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.gpu.memory import has_unit_inner_stride
 from mlir_lens.dialects.gpu.types import element_width, is_workgroup_memory
 from mlir_lens.interfaces.memory import Access, MemoryAccess, MemoryEffects, copies, loads
 from mlir_lens.ir import MemRefType, Operation, Type
 from mlir_lens.ir.layout import strides_and_offset
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("amdgpu")
 dialect.implements(MemoryEffects, "amdgpu.gather_to_lds")(copies("src", "dst"))

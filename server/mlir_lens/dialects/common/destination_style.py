@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.ir import Operation
 from mlir_lens.ir.hooks import Hook
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("builtin")
 

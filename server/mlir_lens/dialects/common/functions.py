@@ -4,15 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.interfaces.functions import attributes_at, signature_of
 from mlir_lens.ir import Attribute, Operation, Type
 from mlir_lens.ir.attributes import spell_dictionary
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.syntax.context import context_of
-from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState, RegionSyntax
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
+from mlir_lens.syntax.grammars.op_parser import Argument, RegionSyntax
 
 dialect = Dialect("builtin")
 

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, OpParser, Printer
 from mlir_lens.ir import DYNAMIC, Operation, Value
-from mlir_lens.syntax.grammars.op_parser import OpParser, Use
-from mlir_lens.syntax.printing.printer import Printer
+from mlir_lens.syntax.grammars.op_parser import Use
 
 dialect = Dialect("builtin")
 

@@ -1,9 +1,8 @@
 """Hints on what we read although MLIR 22 does not."""
 
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults
 from mlir_lens.ir import Operation
 from mlir_lens.text.diagnostics import Severity
-from mlir_lens.verifier import Fault, Faults
 
 dialect = Dialect("builtin")
 

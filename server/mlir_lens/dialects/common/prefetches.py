@@ -1,8 +1,8 @@
 """The hints after the place in `memref.prefetch` and `affine.prefetch`: `, read, locality<3>, data`."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import OpParser, OpState
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 
 HINTS = ("isWrite", "localityHint", "isDataCache")
 

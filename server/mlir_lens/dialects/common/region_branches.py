@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults
 from mlir_lens.interfaces.branches import CarriedValues, Edge, PassedOperands, RegionEdges
 from mlir_lens.ir import Operation, Value
-from mlir_lens.verifier import Fault, Faults
 
 dialect = Dialect("builtin")
 

@@ -1,9 +1,8 @@
 """Warnings on retired attributes, which mlir-opt accepts and then ignores. `checks/retired` has their fixes."""
 
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults
 from mlir_lens.ir import Operation
 from mlir_lens.text.diagnostics import Severity
-from mlir_lens.verifier import Fault, Faults
 
 dialect = Dialect("builtin")
 

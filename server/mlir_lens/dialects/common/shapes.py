@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Faults
 from mlir_lens.ir import DYNAMIC, Operation, ShapedType
-from mlir_lens.verifier import Faults
 
 Reassociation = Sequence[Sequence[int]]
 """For each dimension of the collapsed shape, those of the expanded shape that it stands for."""

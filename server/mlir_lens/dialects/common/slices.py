@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mlir_lens.dialects.dialect import Faults, plain
 from mlir_lens.ir import DYNAMIC, Operation
-from mlir_lens.verifier import Faults, plain
 
 
 class Slice(NamedTuple):

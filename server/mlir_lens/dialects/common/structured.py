@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from mlir_lens.dialects.dialect import OpParser, OpState, Printer
 from mlir_lens.ir import Operation, Region, Type, Value
 from mlir_lens.ir.types import spell_results
-from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState, RegionSyntax, Use
-from mlir_lens.syntax.printing.printer import Printer
+from mlir_lens.syntax.grammars.op_parser import Argument, RegionSyntax, Use
 
 
 def with_types(arguments: Sequence[Argument], types: Sequence[Type]) -> list[Argument]:

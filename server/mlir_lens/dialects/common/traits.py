@@ -3,13 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults, plain
 from mlir_lens.interfaces.branches import SuccessorOperands
 from mlir_lens.ir import Operation, Type, Unknowable
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.grammars.op_parser import InferenceError, ResultTypes
-from mlir_lens.verifier import Fault, Faults, plain
 
 dialect = Dialect("builtin")
 

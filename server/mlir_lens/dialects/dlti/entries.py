@@ -5,9 +5,8 @@ from functools import partial
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Reader
 from mlir_lens.ir import Attribute, DialectAttr, Show, Type
-from mlir_lens.syntax.grammars.reader import Reader
 
 dialect = Dialect("dlti")
 

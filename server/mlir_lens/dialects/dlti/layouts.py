@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.dlti.entries import entries_of
 from mlir_lens.ir import Attribute, DialectAttr, Operation, Type
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("dlti")
 

@@ -2,21 +2,9 @@
 
 from mlir_lens.catalog.schema import Constraint, DialectFacts, OpFacts, new_slot
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.dialects.gpu import (
-    async_tokens,
-    binaries,
-    functions,
-    group_ops,
-    ids,
-    launch,
-    launch_func,
-    memory,
-    types,
-    warp_regions,
-)
+from mlir_lens.dialects.gpu import types
 
-_PARTS = async_tokens, binaries, functions, group_ops, ids, launch, launch_func, memory, types, warp_regions
-dialect = Dialect("gpu", *(part.dialect for part in _PARTS))
+dialect = Dialect("gpu")
 
 
 @dialect.defines("gpu")

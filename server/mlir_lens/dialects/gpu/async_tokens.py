@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, OpParser, Printer
 from mlir_lens.dialects.gpu.types import async_token
 from mlir_lens.ir import Operation, Type, Value
-from mlir_lens.syntax.grammars.op_parser import OpParser, Use
-from mlir_lens.syntax.printing.printer import Printer
+from mlir_lens.syntax.grammars.op_parser import Use
 
 dialect = Dialect("gpu")
 

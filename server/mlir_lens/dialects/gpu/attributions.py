@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Faults, OpParser, OpState, Printer
 from mlir_lens.dialects.gpu.types import address_space_of
 from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Attribute, Operation, Value
 from mlir_lens.ir.attributes import spell_dictionary
-from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
+from mlir_lens.syntax.grammars.op_parser import Argument
 
 WORKGROUP_COUNT = "workgroup_attributions"
 ATTRIBUTE_LISTS = {"workgroup": "workgroup_attrib_attrs", "private": "private_attrib_attrs"}

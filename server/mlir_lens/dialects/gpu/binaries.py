@@ -4,13 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, Printer, Reader
 from mlir_lens.ir import Attribute, Operation, Show, Unknowable
 from mlir_lens.syntax.context import context_of
-from mlir_lens.syntax.grammars.op_parser import OpParser
-from mlir_lens.syntax.grammars.reader import Reader
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
 from mlir_lens.verifier.rules import TargetRule
 
 dialect = Dialect("gpu")

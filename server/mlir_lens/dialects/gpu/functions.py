@@ -2,14 +2,11 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.common import functions
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, OpState, Printer
 from mlir_lens.dialects.gpu import attributions
 from mlir_lens.dialects.gpu.attributions import Attributions
 from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Attribute, Operation, Value
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults
 
 dialect = Dialect("gpu")
 

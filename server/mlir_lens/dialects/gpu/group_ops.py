@@ -1,11 +1,8 @@
 """The ops in which the lanes of a subgroup, or the threads of a workgroup, work together."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, Printer, plain
 from mlir_lens.ir import Attribute, Operation
-from mlir_lens.syntax.grammars.op_parser import OpParser
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("gpu")
 

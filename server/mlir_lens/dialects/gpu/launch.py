@@ -3,16 +3,14 @@
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.gpu import attributions
 from mlir_lens.dialects.gpu.async_tokens import parse_dependencies, print_dependencies
 from mlir_lens.dialects.gpu.attributions import Attributions
 from mlir_lens.dialects.gpu.types import async_token
 from mlir_lens.ir import Operation, Value
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
-from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState, Use
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain
+from mlir_lens.syntax.grammars.op_parser import Argument, Use
 
 dialect = Dialect("gpu")
 

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, Printer, plain
 from mlir_lens.dialects.gpu.functions import KERNEL, is_kernel
 from mlir_lens.dialects.gpu.launch import has_clusters, size_operands
 from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value, symbols
-from mlir_lens.syntax.grammars.op_parser import OpParser, Use
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults, plain
+from mlir_lens.syntax.grammars.op_parser import Use
 
 dialect = Dialect("gpu")
 

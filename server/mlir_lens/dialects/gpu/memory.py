@@ -1,7 +1,7 @@
 """The ops that allocate and copy memory, and those that load, store and multiply matrices."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.gpu.types import MATRIX_ROLES, address_space_of, matrix_of
 from mlir_lens.dialects.memref.types import symbol_count
 from mlir_lens.interfaces.memory import (
@@ -17,7 +17,6 @@ from mlir_lens.interfaces.memory import (
 )
 from mlir_lens.ir import DYNAMIC, Operation
 from mlir_lens.ir.layout import strides_and_offset
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("gpu")
 dialect.implements(Allocation, "gpu.alloc")(Storage.HEAP)

@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.catalog.schema import AttrOrTypeFacts, handwritten_facts
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Reader
 from mlir_lens.ir import Attribute, Show, Type, Unknowable
 from mlir_lens.ir.attributes import quote
 from mlir_lens.syntax.grammars.definitions import Definitions
 from mlir_lens.syntax.grammars.dialect_grammar import UnknownName
-from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.syntax.grammars.type_grammar import parse_dimensions
 
 dialect = Dialect("gpu")

@@ -1,11 +1,8 @@
 """`gpu.warp_execute_on_lane_0`: a region that one lane runs, on vectors that all lanes share out."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.ir import Operation, Type, Unknowable
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("gpu")
 

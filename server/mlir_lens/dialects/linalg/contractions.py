@@ -3,11 +3,10 @@
 from collections import Counter
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.linalg.structured import indexing_maps, input_count, is_projection, layout_maps, shape_of
 from mlir_lens.ir import Operation
 from mlir_lens.ir.affine import AffineMapAttr, Dim, Expr
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("linalg")
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.values import constant_integer
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.ir import DYNAMIC, Operation, Value
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("linalg")
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.linalg.bodies import element_or_self
 from mlir_lens.dialects.linalg.structured import indexing_maps, input_count, loop_count, outputs_of, shape_of
 from mlir_lens.interfaces.memory import (
@@ -12,7 +12,6 @@ from mlir_lens.interfaces.memory import (
 )
 from mlir_lens.ir import DYNAMIC, Operation, Unknowable
 from mlir_lens.ir.affine import AffineMapAttr, Constant, Dim, Expr
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("linalg")
 

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.linalg.structured import inputs_of, outputs_of, shape_of
 from mlir_lens.ir import Operation, Value
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("linalg")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects.common import index_lists  # noqa: F401  (the directive of pack and unpack)
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, OpParser, OpState, Printer
 from mlir_lens.dialects.linalg.bodies import Plan, Step, UnsupportedTypes, build_body, plan_formula
 from mlir_lens.dialects.linalg.named import MATMULS, NAMED, Named, pointwise
 from mlir_lens.dialects.linalg.structured import inputs_of, layout_maps, outputs_of
@@ -13,8 +13,7 @@ from mlir_lens.ir.affine import AffineMapAttr
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.syntax.formats.generic_form import set_properties
 from mlir_lens.syntax.grammars.attribute_grammar import parse_dense_array
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, RegionSyntax
-from mlir_lens.syntax.printing.printer import Printer
+from mlir_lens.syntax.grammars.op_parser import RegionSyntax
 
 dialect = Dialect("linalg")
 

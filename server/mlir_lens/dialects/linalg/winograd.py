@@ -1,10 +1,9 @@
 """The rules of the Winograd transforms. F(m, r) gives m outputs of an r-tap filter from a tile of m + r - 1 inputs."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.linalg.structured import shape_of
 from mlir_lens.ir import DYNAMIC, Operation
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("linalg")
 

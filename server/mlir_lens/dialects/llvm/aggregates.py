@@ -3,11 +3,9 @@
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser
 from mlir_lens.dialects.llvm import types
 from mlir_lens.ir import Operation, Type, Unknowable
-from mlir_lens.syntax.grammars.op_parser import OpParser
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("llvm")
 

@@ -1,13 +1,10 @@
 """Comparisons, casts, and the other ops that compute a value."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.context import OpDefinition
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("llvm")
 

@@ -3,10 +3,9 @@
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Reader
 from mlir_lens.ir import Attribute, DialectAttr, Show, Type
 from mlir_lens.ir.locations import FusedLoc
-from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.syntax.printing.printer import spell_stripped
 
 dialect = Dialect("llvm")

@@ -4,12 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, Printer, plain
 from mlir_lens.interfaces.branches import SuccessorOperands
 from mlir_lens.ir import Attribute, Block, DialectAttr, Operation, Type, Value, symbols
-from mlir_lens.syntax.grammars.op_parser import OpParser
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("llvm")
 

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.dialects.common import functions
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, OpParser, OpState, Printer
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.ir.attributes import spell_dictionary
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printing.printer import Printer
+from mlir_lens.syntax.grammars.op_parser import Use
 
 dialect = Dialect("llvm")
 

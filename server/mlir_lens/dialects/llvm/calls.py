@@ -1,12 +1,11 @@
 """The rules of calls."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.llvm import functions, types
 from mlir_lens.dialects.llvm.call_syntax import arguments_of
 from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.ir.locations import FusedLoc, UnknownLoc
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("llvm")
 

@@ -1,11 +1,10 @@
 """The rules of `llvm.mlir.constant` and `llvm.mlir.zero`."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.llvm import types
 from mlir_lens.dialects.llvm.globals import holds_string, string_type
 from mlir_lens.ir import Attribute, Operation, Type
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("llvm")
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.ir import Attribute, Operation
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("llvm")
 

@@ -4,11 +4,10 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Reader
 from mlir_lens.dialects.llvm import dwarf
 from mlir_lens.dialects.llvm.attributes import mnemonic_of
 from mlir_lens.ir import Show
-from mlir_lens.syntax.grammars.reader import Reader
 
 dialect = Dialect("llvm")
 

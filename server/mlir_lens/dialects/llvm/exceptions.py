@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator
 
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.ir import UNKNOWN, Operation, Type, Unknowable
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("llvm")
 

@@ -2,14 +2,11 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.common import functions
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.dialects.llvm.globals import names_a_comdat
 from mlir_lens.interfaces.functions import FunctionSignature
 from mlir_lens.ir import DialectAttr, DialectType, Operation, Type
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults, plain
 
 dialect = Dialect("llvm")
 

@@ -4,12 +4,10 @@ from typing import Any
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.functions import print_body
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value, symbols
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, RegionSyntax
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults, plain
+from mlir_lens.syntax.grammars.op_parser import RegionSyntax
 
 dialect = Dialect("llvm")
 

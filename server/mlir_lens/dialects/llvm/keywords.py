@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import OpParser, OpState, Printer
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.syntax.context import OpDefinition
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
 
 _DEFAULTS = {"linkage": "external", "visibility_": "", "unnamed_addr": "", "CConv": "ccc", "TailCallKind": "none"}
 

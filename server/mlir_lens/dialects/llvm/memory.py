@@ -3,7 +3,7 @@
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.dialects.llvm import keywords, types
 from mlir_lens.interfaces.memory import (
     READ,
@@ -21,9 +21,6 @@ from mlir_lens.interfaces.memory import (
     updates,
 )
 from mlir_lens.ir import Operation, Type, Unknowable, Value
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("llvm")
 dialect.implements(Allocation, "llvm.alloca")(Storage.STACK)

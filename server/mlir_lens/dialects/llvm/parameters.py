@@ -7,11 +7,10 @@ from mlir_lens.dialects.common.functions import (
     ArgumentAttributeRule,
     ResultAttributeRule,
 )
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.llvm import types
 from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Attribute, Operation, Type
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("llvm")
 

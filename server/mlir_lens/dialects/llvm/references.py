@@ -1,11 +1,10 @@
 """The rules of ops that name a global, an alias or a function."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.llvm import functions, types
 from mlir_lens.dialects.llvm.globals import initial_value
 from mlir_lens.ir import Operation, Type, Unknowable, symbols
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("llvm")
 

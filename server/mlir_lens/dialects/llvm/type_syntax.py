@@ -3,12 +3,11 @@
 from contextvars import ContextVar
 from typing import Any
 
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Reader
 from mlir_lens.dialects.llvm import types
 from mlir_lens.ir import Show, Type
 from mlir_lens.ir.attributes import quote
 from mlir_lens.syntax.grammars.dialect_grammar import UnknownName
-from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.syntax.grammars.trail import Claim
 from mlir_lens.syntax.grammars.type_grammar import is_type_keyword
 from mlir_lens.text.edits import Span

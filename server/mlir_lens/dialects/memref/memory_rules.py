@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mlir_lens import ir
 from mlir_lens.dialects.common.region_branches import runs_one_region
 from mlir_lens.dialects.common.shapes import dynamic_size_faults
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.memref.types import has_identity_layout, symbol_count
 from mlir_lens.interfaces.branches import RegionEdges
 from mlir_lens.interfaces.memory import (
@@ -24,7 +24,6 @@ from mlir_lens.interfaces.memory import (
     updates,
 )
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Region, symbols
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("memref")
 

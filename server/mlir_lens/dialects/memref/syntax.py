@@ -6,13 +6,12 @@ from typing import Any
 from mlir_lens import ir
 from mlir_lens.dialects.common import prefetches
 from mlir_lens.dialects.common.index_lists import parse_trailing_uses, spell_subscripted
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, OpParser, OpState, Printer
 from mlir_lens.dialects.memref.types import dma_parts, metadata_types
 from mlir_lens.ir import Attribute, MemRefType, Operation, Type
 from mlir_lens.ir.attributes import spell_type_suffix
 from mlir_lens.syntax.grammars import affine_grammar
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printing.printer import Printer
+from mlir_lens.syntax.grammars.op_parser import Use
 
 dialect = Dialect("memref")
 

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.common import shapes, slices
 from mlir_lens.dialects.common.casts import Castable
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.memref import types
 from mlir_lens.dialects.memref.types import has_identity_layout, strided_layout
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Type
 from mlir_lens.ir.affine import Dim
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("memref")
 

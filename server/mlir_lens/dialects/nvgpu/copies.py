@@ -1,12 +1,11 @@
 """The ops that copy between global and shared memory: `cp.async`, and the tensor memory accelerator."""
 
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.gpu.memory import has_unit_inner_stride
 from mlir_lens.dialects.gpu.types import element_width, is_workgroup_memory
 from mlir_lens.dialects.nvgpu.types import SHARED_MEMORY, TensorMap, tensor_map_of
 from mlir_lens.interfaces.memory import Access, MemoryAccess, MemoryEffects, copies, loads
 from mlir_lens.ir import MemRefType, Operation, Value
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("nvgpu")
 dialect.implements(MemoryEffects, "nvgpu.device_async_copy")(copies("src", "dst"))

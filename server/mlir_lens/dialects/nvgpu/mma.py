@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.gpu.types import element_width, is_workgroup_memory
 from mlir_lens.dialects.nvgpu.types import SHARED_MEMORY
 from mlir_lens.interfaces.memory import Access, MemoryAccess, loads
 from mlir_lens.ir import Operation, Type, Unknowable, VectorType
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("nvgpu")
 

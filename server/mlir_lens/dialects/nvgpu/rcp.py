@@ -1,8 +1,7 @@
 """`nvgpu.rcp`."""
 
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("nvgpu")
 

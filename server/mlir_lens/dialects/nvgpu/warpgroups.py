@@ -1,11 +1,10 @@
 """The matrix ops of a warpgroup."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.nvgpu.copies import tensor_map_faults
 from mlir_lens.dialects.nvgpu.types import matrix_of, tensor_map_of
 from mlir_lens.ir import Operation, Type, Unknowable
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("nvgpu")
 

@@ -1,9 +1,8 @@
 """The rules of the ops that convert between float formats."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.ir import Operation, Type
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("nvvm")
 

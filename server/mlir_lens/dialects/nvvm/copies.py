@@ -1,9 +1,8 @@
 """The rules of the asynchronous copies, bulk stores and prefetches."""
 
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.nvvm.types import Space, space_of
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("nvvm")
 

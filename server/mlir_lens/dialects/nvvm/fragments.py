@@ -3,11 +3,10 @@
 from string import ascii_letters
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.nvvm.types import Fragment, Space, can_wmma_multiply, shape_of, space_of, wmma_fragment
 from mlir_lens.interfaces.memory import Access, MemoryAccess, Tile
 from mlir_lens.ir import DialectAttr, Operation
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("nvvm")
 

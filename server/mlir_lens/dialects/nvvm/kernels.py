@@ -4,10 +4,9 @@ from functools import partial
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.functions import ArgumentAttributeRule
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Attribute, Operation
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("nvvm")
 

@@ -1,11 +1,10 @@
 """The rules of `nvvm.mma.sync` and its sparse and block-scaled variants."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.nvvm.mma_syntax import ELEMENT_ATTRIBUTES, MATRICES
 from mlir_lens.dialects.nvvm.types import MmaFragments, mma_depth, mma_element, mma_fragments, shape_of
 from mlir_lens.ir import Operation, Unknowable
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("nvvm")
 

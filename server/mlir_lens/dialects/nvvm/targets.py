@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.ir import ArrayAttr, Attribute, Operation
-from mlir_lens.verifier import Faults, plain
 from mlir_lens.verifier.rules import TargetRule
 
 dialect = Dialect("nvvm")

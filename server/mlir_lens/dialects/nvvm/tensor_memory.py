@@ -1,10 +1,9 @@
 """The rules of the `nvvm.tcgen05` ops."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.llvm.types import is_pointer
 from mlir_lens.ir import Operation, Type
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("nvvm")
 

@@ -3,9 +3,8 @@
 import re
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.ir import DialectAttr, Operation
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("nvvm")
 

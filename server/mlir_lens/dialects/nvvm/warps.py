@@ -1,10 +1,9 @@
 """The rules of the ops through which the threads of a warp exchange values."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.llvm.types import is_struct, members_of
 from mlir_lens.ir import Operation, Type
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("nvvm")
 

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.llvm.types import members_of
 from mlir_lens.dialects.nvvm.types import shape_of
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("nvvm")
 

@@ -5,13 +5,10 @@ from typing import Any
 from mlir_lens import ir
 from mlir_lens.dialects.common.region_branches import runs_one_region
 from mlir_lens.dialects.common.structured import parse_then_else, print_then_else, spell_arrow
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, OpState, Printer
 from mlir_lens.interfaces.branches import RegionEdges
 from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.syntax.context import context_of
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults
 
 dialect = Dialect("scf")
 

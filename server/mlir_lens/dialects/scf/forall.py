@@ -6,13 +6,10 @@ from mlir_lens.dialects.common.destination_style import Destinations
 from mlir_lens.dialects.common.index_lists import parse_index_list, spell_index_list
 from mlir_lens.dialects.common.interfaces import MAPPING, MASKING
 from mlir_lens.dialects.common.structured import spell_carried, with_types
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.syntax.context import context_of
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults, plain
 
 dialect = Dialect("scf")
 

@@ -5,12 +5,9 @@ from collections.abc import Iterator
 from mlir_lens import ir
 from mlir_lens.dialects.common.region_branches import loop_edges
 from mlir_lens.dialects.common.structured import parse_iter_args, print_body, spell_carried, with_types
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, OpState, Printer
 from mlir_lens.interfaces.branches import Carried, CarriedValues, Edge, PassedOperands, RegionEdges
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults
 
 dialect = Dialect("scf")
 

@@ -3,12 +3,9 @@
 from mlir_lens import ir
 from mlir_lens.dialects.common.structured import spell_arrow
 from mlir_lens.dialects.common.values import constant_integer
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, OpState, Printer
 from mlir_lens.ir import Operation
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Fault, Faults
 
 dialect = Dialect("scf")
 

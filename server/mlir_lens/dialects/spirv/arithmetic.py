@@ -1,12 +1,9 @@
 """Arithmetic, bit and selection ops, with those of the GL instruction set."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.spirv.types import StructType, component_count, total_width
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("spirv")
 

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Reader
 from mlir_lens.dialects.spirv import attributes
 from mlir_lens.dialects.spirv.attributes import UNKNOWN, TripleAttr
 from mlir_lens.dialects.spirv.parsing import enum_keyword, word
 from mlir_lens.ir import Attribute, Show
-from mlir_lens.syntax.grammars.reader import Reader
 
 dialect = Dialect("spirv")
 

@@ -1,10 +1,9 @@
 """The rules of conversions between numbers and between pointers."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.spirv.types import PointerType, total_width
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("spirv")
 

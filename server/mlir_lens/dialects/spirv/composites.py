@@ -1,12 +1,9 @@
 """Ops that build composites and take them apart."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.spirv.types import CooperativeMatrixType, component_count, is_composite, part_count, part_type
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("spirv")
 

@@ -1,17 +1,14 @@
 """Constants and specialization constants."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.parsing import flat_symbol
 from mlir_lens.dialects.spirv.types import ArmTensorType, ArrayType, CooperativeMatrixType
 from mlir_lens.dialects.spirv.values import is_constant, is_result_of
 from mlir_lens.ir import Attribute, Block, Operation, Type, Unknowable, symbols
 from mlir_lens.syntax.context import context_of
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.syntax.tree.items import OpItem
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("spirv")
 

@@ -7,16 +7,13 @@ from mlir_lens.dialects.common.functions import (
     ResultAttributeRule,
     SignatureRule,
 )
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.spirv.attributes import DECORATION, INTERFACE_VAR_ABI, InterfaceVarABIAttr
 from mlir_lens.dialects.spirv.parsing import quoted_enum
 from mlir_lens.dialects.spirv.types import ArmTensorType, ArrayType, PointerType
 from mlir_lens.dialects.spirv.variables import is_buffer_pointer
 from mlir_lens.interfaces.functions import attributes_at, signature_of
 from mlir_lens.ir import Attribute, Operation, Type, symbols
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("spirv")
 

@@ -1,11 +1,10 @@
 """The rules of the ops that the invocations of a group run together."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.spirv.attributes import Version, default_target_env, target_env
 from mlir_lens.dialects.spirv.values import is_constant, literal_integer
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("spirv")
 

@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, Printer, plain
 from mlir_lens.dialects.spirv.attributes import flags
 from mlir_lens.dialects.spirv.parsing import quoted_enum
 from mlir_lens.dialects.spirv.types import ImageType, SampledImageType, component_count
 from mlir_lens.ir import Operation, Type
-from mlir_lens.syntax.grammars.op_parser import OpParser
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("spirv")
 

@@ -1,11 +1,10 @@
 """The rules of ops on matrices and on cooperative matrices."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.spirv.attributes import flags
 from mlir_lens.dialects.spirv.types import CooperativeMatrixType, MatrixType, PointerType, is_scalar
 from mlir_lens.ir import Operation
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("spirv")
 

@@ -1,7 +1,7 @@
 """Loads, stores, access chains, atomics and barriers."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.attributes import flags
 from mlir_lens.dialects.spirv.parsing import quoted_enum
@@ -20,9 +20,6 @@ from mlir_lens.interfaces.memory import (
     updates,
 )
 from mlir_lens.ir import Operation, Type, Value
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("spirv")
 

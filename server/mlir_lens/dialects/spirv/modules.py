@@ -1,13 +1,10 @@
 """Modules, their entry points, and the dialect's attributes on other ops."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TARGET_ENV, TargetEnvAttr, TripleAttr
 from mlir_lens.dialects.spirv.parsing import bare_enum, flat_symbol, quoted_enum
 from mlir_lens.ir import Attribute, Block, Operation, symbols
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("spirv")
 

@@ -1,9 +1,9 @@
 """Pieces of syntax that the dialect's types, attributes and ops share."""
 
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Reader
 from mlir_lens.dialects.spirv.definitions import attr_or_type_def, enum
 from mlir_lens.ir import Attribute
-from mlir_lens.syntax.grammars.reader import Reader
 
 
 def enum_keyword(p: Reader, enum_name: str, complaint: str) -> str:

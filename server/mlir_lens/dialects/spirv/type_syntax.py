@@ -5,13 +5,12 @@ from contextvars import ContextVar
 from typing import Any
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Reader
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.parsing import enum_keyword, optional_word, word
 from mlir_lens.dialects.spirv.types import Decoration, Member
 from mlir_lens.ir import DYNAMIC, Show, Type
 from mlir_lens.ir.types import spell_size
-from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.syntax.grammars.trail import Claim
 from mlir_lens.syntax.grammars.type_grammar import parse_dimensions
 from mlir_lens.text.edits import Span

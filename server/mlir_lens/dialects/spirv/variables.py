@@ -1,15 +1,12 @@
 """Variables of functions and of modules."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.dialects.spirv.attributes import attribute
 from mlir_lens.dialects.spirv.parsing import flat_symbol
 from mlir_lens.dialects.spirv.types import ArrayType, PointerType
 from mlir_lens.dialects.spirv.values import is_constant, is_result_of
 from mlir_lens.ir import Operation, Type, symbols
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
-from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("spirv")
 

@@ -6,10 +6,9 @@ from mlir_lens import ir
 from mlir_lens.dialects.common import shapes, slices
 from mlir_lens.dialects.common.casts import Castable
 from mlir_lens.dialects.common.destination_style import Destinations
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.tensor import types
 from mlir_lens.ir import DYNAMIC, Operation, TensorType, Type, Value
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("tensor")
 

@@ -1,11 +1,10 @@
 """The rules of products, reductions and scans."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.vector import types
 from mlir_lens.dialects.vector.types import extents
 from mlir_lens.ir import AffineMapAttr, Operation, Type, VectorType
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("vector")
 

@@ -4,7 +4,7 @@ import math
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.destination_style import Destinations
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.memref.types import has_identity_layout, strided_layout, with_canonical_layout
 from mlir_lens.dialects.vector import types
 from mlir_lens.dialects.vector.types import element_bits
@@ -20,7 +20,6 @@ from mlir_lens.interfaces.memory import (
 )
 from mlir_lens.ir import AffineMapAttr, MemRefType, Operation, ShapedType, VectorType
 from mlir_lens.ir.affine import Constant, Dim
-from mlir_lens.verifier import Faults
 
 dialect = Dialect("vector")
 

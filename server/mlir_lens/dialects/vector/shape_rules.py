@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.dialects.common.traits import CompatibleResults
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.vector.types import Extent, element_bits, extents
 from mlir_lens.ir import DYNAMIC, Operation, VectorType
-from mlir_lens.verifier import Faults, plain
 
 dialect = Dialect("vector")
 

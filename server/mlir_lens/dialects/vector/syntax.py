@@ -6,14 +6,13 @@ from mlir_lens import ir
 from mlir_lens.catalog.schema import DialectFacts
 from mlir_lens.dialects.common.index_lists import parse_trailing_uses, spell_subscripted
 from mlir_lens.dialects.common.relations import derive, relation_about, type_of_each_element
-from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.dialect import Dialect, OpParser, OpState, Printer
 from mlir_lens.dialects.vector import types
 from mlir_lens.ir import AffineMapAttr, Attribute, Block, Operation, ShapedType, Type, VectorType
 from mlir_lens.ir.attributes import spell_dictionary
 from mlir_lens.ir.types import spell_results
 from mlir_lens.syntax.context import context_of
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, Use
-from mlir_lens.syntax.printing.printer import Printer
+from mlir_lens.syntax.grammars.op_parser import Use
 
 dialect = Dialect("vector")
 

@@ -5,10 +5,8 @@ from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, Type, Value
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.folding import ConstantMaker
-from mlir_lens.passes.folds.arith import casts, comparisons, floats, integers
 
-_PARTS = casts, comparisons, floats, integers
-dialect = Dialect("arith", *(part.dialect for part in _PARTS))
+dialect = Dialect("arith")
 
 
 @dialect.implements(ConstantMaker, "arith")

@@ -3,10 +3,8 @@
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.passes.folding import ConstantMaker
 from mlir_lens.passes.folds.arith import arith_constant
-from mlir_lens.passes.folds.vector import extraction, insertion, memory, shapes
 
-_PARTS = extraction, insertion, memory, shapes
-dialect = Dialect("vector", *(part.dialect for part in _PARTS))
+dialect = Dialect("vector")
 
 
 dialect.implements(ConstantMaker, "vector")(arith_constant)
