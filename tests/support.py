@@ -20,6 +20,7 @@ from tools.oracle import MLIR_OPT
 REPOSITORY = Path(__file__).parent.parent
 SAMPLES = REPOSITORY / "samples"
 LICENCE = "Apache-2.0 WITH LLVM-exception"
+LLD = "ld.lld-22"  # it links an hsaco
 SHARED = REPOSITORY.parent / "shared"
 EXPECTED = REPOSITORY / "tests/expected"
 IS_REFRESHING = bool(os.environ.get("MLIR_LENS_REFRESH"))

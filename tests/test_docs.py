@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import REPOSITORY, SAMPLES, mlir_lens, program, run_program
+from tests.support import LLD, REPOSITORY, SAMPLES, mlir_lens, program, run_program
 
 MEASUREMENTS = ("conformance.md", "performance.md")  # their commands take minutes
 PAGES = [
@@ -23,7 +23,12 @@ PAGES = [
     for page in (REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md")))
     if "```console" in page.read_text() and page.name not in MEASUREMENTS
 ]
-NEEDED_PROGRAMS = {"code-generation.md": "ld.lld-22", "differences.md": "mlir-opt-22", "projects.md": "llvm-tblgen-22"}
+NEEDED_PROGRAMS = {
+    "code-generation.md": LLD,
+    "files.md": "llvm-tblgen-22",
+    "differences.md": "mlir-opt-22",
+    "projects.md": "llvm-tblgen-22",
+}
 
 
 def output_of(command):

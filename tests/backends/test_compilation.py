@@ -18,7 +18,7 @@ from mlir_lens.targets import chip_named
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.trust import Trust
 from mlir_lens.workspace.compiling import Compilations
-from tests.support import SAMPLES, run_program
+from tests.support import LLD, SAMPLES, program, run_program
 
 GPU_SAMPLES = [path for path in sorted(SAMPLES.glob("*.mlir")) if "gpu.module" in path.read_text()]
 GPU_SAMPLES.remove(SAMPLES / "mistakes.mlir")
@@ -128,6 +128,7 @@ def test_libdevice_is_linked_and_inlined():
 
 
 def test_a_stack_allocation_compiles_for_amd():
+    program(LLD)
     body = """%room = memref.alloca() : memref<64xf32>
         %i = gpu.thread_id x
         %j = gpu.thread_id y
@@ -141,6 +142,7 @@ def test_a_stack_allocation_compiles_for_amd():
 
 
 def test_launch_sizes_need_no_rocm(monkeypatch):
+    program(LLD)
     monkeypatch.setattr(toolchain, "rocm_libraries", lambda toolkit: [])
     sizes = "%a = gpu.block_dim y\n%b = gpu.grid_dim z\nmemref.store %a, %out[%b] : memref<?xindex>"
     assert compiled(kernel(sizes, "%out: memref<?xindex>"), "gfx942", Format.BINARY).content.startswith(ELF)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support import mlir_lens
+from tests.support import LLD, mlir_lens, program
 
 INTEGERS = ("i1", "i8", "i24", "i32", "i64", "i128", "index", "vector<3xi16>", "vector<[4]xi32>")
 FLOATS = ("f16", "bf16", "f32", "f64", "f80", "f128", "f8E4M3FN", "vector<2xf16>", "vector<2x2xf32>")
@@ -57,7 +57,10 @@ def refused(text, chip, output, to=None):
 
 
 def binary_for(chip):
-    return "cubin" if chip.startswith("sm") else "hsaco"
+    if chip.startswith("sm"):
+        return "cubin"
+    program(LLD)
+    return "hsaco"
 
 
 @pytest.mark.parametrize("chip", ["sm_70", "sm_90", "gfx908", "gfx1100"])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import mlir_opt, our_opt
+from tests.support import LLD, mlir_opt, our_opt, program
 
 KERNEL = "gpu.module @kernels { gpu.func @k() kernel { gpu.return } }"
 
@@ -21,6 +21,8 @@ def binary(target, options=""):
     ],
 )
 def test_a_module_becomes_a_binary_that_mlir_opt_reads(target, options, expected):
+    if target == "rocdl":
+        program(LLD)
     output = binary(target, options)
     assert "gpu.binary @kernels" in output
     assert "gpu.module" not in output

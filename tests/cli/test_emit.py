@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-from tests.support import SAMPLES, mlir_lens, run_program
+from tests.support import LLD, SAMPLES, mlir_lens, program, run_program
 
 SAMPLE = SAMPLES / "vector-add.mlir"
 SPIRV_SAMPLES = sorted(set(SAMPLES.glob("*.mlir")) - {SAMPLES / "mistakes.mlir"})
@@ -60,6 +60,8 @@ def test_lowered_input_gives_the_same_code():
 
 @pytest.mark.parametrize(("to", "machine"), [("cubin", "NVIDIA CUDA"), ("hsaco", "AMDGPU")])
 def test_a_binary_is_an_elf_file_with_the_kernel(to, machine, tmp_path):
+    if to == "hsaco":
+        program(LLD)
     assert emit(SAMPLE, "--to", to, "-o", tmp_path / "out").checked() == ""
     described = run_program("llvm-readelf-22", "--file-header", "--symbols", tmp_path / "out").checked()
     assert machine in described
