@@ -116,7 +116,7 @@ def _run_llvm(job: Job, runner: Runner, product: worker.Product) -> tuple[bytes,
     unit, machine = job.unit, job.unit.machine
     files, support = libraries_for(unit, job.toolkit)
     installed = toolchain.library_folders(job.toolkit)
-    order = worker.Order(
+    request = worker.Request(
         text=unit.llvm_ir.text,
         files=[str(job.trust.readable(file, Path(), installed)) for file in files],
         support=support,
@@ -127,7 +127,7 @@ def _run_llvm(job: Job, runner: Runner, product: worker.Product) -> tuple[bytes,
         product=product,
     )
     try:
-        done = runner.run_python(worker.__name__, title="LLVM", seconds=job.seconds, stdin=json.dumps(order).encode())
+        done = runner.run_python(worker.__name__, title="LLVM", seconds=job.seconds, stdin=json.dumps(request).encode())
     except ProcessError as error:
         raise failures.llvm_failure(error, unit) from None
     if failures.UNKNOWN_PROCESSOR in done.log:

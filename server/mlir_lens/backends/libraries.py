@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mlir_lens.backends import toolchain
-from mlir_lens.backends.machines import HSA, Machine
+from mlir_lens.backends.machines import HSA, TargetMachine
 from mlir_lens.backends.obstacles import LIBDEVICE_PREFIX, ROCM_PREFIXES
 from mlir_lens.backends.units import Unit
 from mlir_lens.targets import Vendor
@@ -81,7 +81,7 @@ def _module_flag(behavior: int, name: str, value: int) -> str:
     return f'!llvm.module.flags = !{{!0}}\n!0 = !{{i32 {behavior}, !"{name}", i32 {int(value)}}}'
 
 
-def _rocm_settings(machine: Machine) -> list[str]:
+def _rocm_settings(machine: TargetMachine) -> list[str]:
     """The constants by which the libraries choose their code."""
     flags, (major, minor, step) = machine.flags, machine.chip.version
     is_fast = "fast" in flags

@@ -20,7 +20,7 @@ _DATA_LAYOUTS = {
 
 
 @dataclass(frozen=True)
-class Machine:
+class TargetMachine:
     chip: Chip
     triple: str
     level: int = 2
@@ -44,18 +44,18 @@ class Machine:
         return ",".join(self.chip.features)
 
 
-def machine_of(target: DialectAttr) -> Machine:
+def machine_of(target: DialectAttr) -> TargetMachine:
     """From `#nvvm.target` or `#rocdl.target`. Raises `UnknownChip`."""
     flags = dict(target["flags"].entries) if target["flags"] else {}
     options = flags.get("ptxas-cmd-options")
     abi = target["abi"] if target.name == "rocdl.target" else ""
-    return Machine(
+    return TargetMachine(
         chip_of(target),
         target["triple"],
         min(max(target["O"], 0), 3),
         frozenset(flags),
         _strings(target["link"]),
-        int(abi) if abi.isdecimal() else Machine.abi,
+        int(abi) if abi.isdecimal() else TargetMachine.abi,
         _strings(options),
     )
 
@@ -65,7 +65,7 @@ def _strings(listed: object) -> tuple[str, ...]:
     return tuple(item.value for item in items if isinstance(item, ir.StringAttr))
 
 
-def machine_for(module: Operation, chip: Chip) -> Machine:
+def machine_for(module: Operation, chip: Chip) -> TargetMachine:
     """The module's own target for that chip, or else the usual settings."""
     own = [
         (target, each)
@@ -77,9 +77,9 @@ def machine_for(module: Operation, chip: Chip) -> Machine:
         # Merely opening a file compiles it, so the file does not get to write ptxas's command line.
         return replace(machine_of(target), chip=chip, assembler_options=())
     if chip.vendor is Vendor.NVIDIA:
-        return Machine(chip, _TRIPLES[chip.vendor])
+        return TargetMachine(chip, _TRIPLES[chip.vendor])
     stated = module.optional_attr("llvm.target_triple", ir.StringAttr)
     if stated and stated.value.startswith("amdgcn"):
-        return Machine(chip, stated.value)
+        return TargetMachine(chip, stated.value)
     functions = (op for op in module.regions[0].entry.ops if op.name == "llvm.func")
-    return Machine(chip, PAL if any(map(shader_stage, functions)) else HSA)
+    return TargetMachine(chip, PAL if any(map(shader_stage, functions)) else HSA)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_named
-from mlir_lens.backends.machines import Machine
+from mlir_lens.backends.machines import TargetMachine
 from mlir_lens.backends.requirements import chip_complaint, version_complaint
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.llvm.globals import initial_value
@@ -56,7 +56,7 @@ def unresolved_call(function: str, vendor: Vendor) -> str:
     return f"this calls @{function}, which is not defined; define it, or name its bitcode in the target's 'link'"
 
 
-def obstacles_in(module: Operation, machine: Machine) -> Iterator[Obstacle]:
+def obstacles_in(module: Operation, machine: TargetMachine) -> Iterator[Obstacle]:
     chip = machine.chip
     if unsigned := next((each for each in chip.features if each[0] not in "+-"), None):
         yield Obstacle(module, f"each of a target's features starts with + or -, unlike '{unsigned}'")

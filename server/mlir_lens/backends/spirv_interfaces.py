@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 
 from mlir_lens import ir
+from mlir_lens.analysis.aliasing import views_of, with_views
 from mlir_lens.analysis.calls import run_by
+from mlir_lens.analysis.effects import accesses_of
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.attributes import flags
 from mlir_lens.ir import Operation, Value, symbols
@@ -102,10 +104,8 @@ def _read_constants(address: Operation, constants: Sequence[ir.SymbolRefAttr], b
 
 
 def _may_write(pointer: Value) -> bool:
-    return any(
-        _may_write(user.result) if user.name.endswith("AccessChain") else not user.name.endswith("Load")
-        for user in pointer.users
-    )
+    users = (user for view in with_views(pointer) for user in view.users if not views_of(view, user))
+    return any(not (accesses := accesses_of(user)) or any(each.writes for each in accesses) for user in users)
 
 
 def _orders_buffers(op: Operation) -> bool:

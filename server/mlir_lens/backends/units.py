@@ -8,7 +8,7 @@ from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.analysis.vendors import first_vendor_of, vendor_of
 from mlir_lens.backends import llvm_ir
 from mlir_lens.backends.llvm_ir import SourceFile
-from mlir_lens.backends.machines import Machine, machine_for
+from mlir_lens.backends.machines import TargetMachine, machine_for
 from mlir_lens.backends.obstacles import obstacles_in
 from mlir_lens.backends.requirements import with_ptx_for
 from mlir_lens.backends.results import Listing
@@ -38,7 +38,7 @@ class Unit:
     """Plain data, which any thread may use."""
 
     llvm_ir: Listing
-    machine: Machine
+    machine: TargetMachine
     kernels: tuple[str, ...]
     """The names of its kernels and shaders."""
     obstacle: PlacedObstacle | None = None
@@ -105,7 +105,7 @@ def lowered(module: Operation, vendor: Vendor, chips: ChipChoice) -> Operation:
     return copy
 
 
-def lowered_for(module: Operation, vendor: Vendor, chips: ChipChoice) -> tuple[Operation, Machine]:
+def lowered_for(module: Operation, vendor: Vendor, chips: ChipChoice) -> tuple[Operation, TargetMachine]:
     """For the first of its targets from that vendor. Raises `PassError`."""
     chip = known_chips(targets_at(module, chips, vendor))[0]
     machine, done = machine_for(module, chip), lowered(module, vendor, ChipChoice(forced=chip))
@@ -123,7 +123,7 @@ def prepare(
 
 
 def exported(
-    module: Operation, machine: Machine, source: SourceFile | None = None, *, has_line_table: bool = False
+    module: Operation, machine: TargetMachine, source: SourceFile | None = None, *, has_line_table: bool = False
 ) -> Unit:
     listing = llvm_ir.export(module, machine.platform, source, has_line_table=has_line_table)
     kernels = tuple(op.string("sym_name") for op in module.regions[0].entry.ops if is_entry_point(op))

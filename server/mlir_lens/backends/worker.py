@@ -1,4 +1,4 @@
-"""The child process that runs LLVM, which aborts on bad input. It reads an order and writes a reply, as JSON."""
+"""The child process that runs LLVM, which aborts on bad input. It reads a request and writes a reply, as JSON."""
 
 import base64
 import importlib
@@ -10,7 +10,7 @@ from typing import Any, Literal, TypedDict
 Product = Literal["assembly", "object", "bitcode"]
 
 
-class Order(TypedDict):
+class Request(TypedDict):
     text: str
     files: list[str]
     support: str
@@ -42,37 +42,37 @@ def _link(llvm: Any, module: Any, library: Any) -> None:
     module.link_in(library)
 
 
-def _built(llvm: Any, order: Order) -> Any:
-    module = llvm.parse_assembly(order["text"])
+def _built(llvm: Any, request: Request) -> Any:
+    module = llvm.parse_assembly(request["text"])
     module.verify()
     own = {value.name for value in _definitions(module)}
-    for file in order["files"]:
+    for file in request["files"]:
         if not Path(file).is_file():  # a file that is merely open could name a device that never ends
             raise OSError(f"there is no file {file} to link")
         _link(llvm, module, llvm.parse_bitcode(Path(file).read_bytes()))
-    _link(llvm, module, llvm.parse_assembly(order["support"]))
+    _link(llvm, module, llvm.parse_assembly(request["support"]))
     for value in _definitions(module):
         if value.name not in own:
             value.visibility, value.linkage = "default", "internal"
     return module
 
 
-def _fulfil(order: Order) -> Reply:
+def _fulfil(request: Request) -> Reply:
     llvm: Any = importlib.import_module("llvmlite.binding")
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
-    machine = llvm.Target.from_triple(order["triple"]).create_target_machine(
-        order["processor"], order["features"], order["level"], codemodel="default"
+    machine = llvm.Target.from_triple(request["triple"]).create_target_machine(
+        request["processor"], request["features"], request["level"], codemodel="default"
     )
     machine.set_asm_verbosity(True)
-    module = _built(llvm, order)
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(order["level"]))
+    module = _built(llvm, request)
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(request["level"]))
     builder.getModulePassManager().run(module, builder)
     undefined = [each.name for each in module.functions if each.is_declaration and not each.name.startswith("llvm.")]
-    if order["product"] == "assembly":
+    if request["product"] == "assembly":
         content = machine.emit_assembly(module).encode()
     else:
-        content = machine.emit_object(module) if order["product"] == "object" else module.as_bitcode()
+        content = machine.emit_object(module) if request["product"] == "object" else module.as_bitcode()
     return Reply(content=base64.b64encode(content).decode(), undefined=undefined)
 
 

@@ -63,9 +63,8 @@ def _shape(type: ir.ShapedType) -> str:
 def _placement(type: ir.ShapedType) -> str:
     if not isinstance(type, ir.MemRefType):
         return ""
-    space = type.memory_space
-    sentences = []
-    if isinstance(space, ir.DialectAttr) and space.name == "gpu.address_space":
+    space, sentences = type.memory_space, []
+    if ir.is_dialect_attr(space, "gpu.address_space"):
         sentences.append(f"In {space['value']} memory.")
     elif space:
         sentences.append(f"In memory space {code(str(space).removesuffix(' : i64'))}.")

@@ -31,7 +31,10 @@ class Carried(NamedTuple):
 SuccessorOperands: Hook[Callable[[Operation, int], Sequence[Value]]] = Hook()
 """What a branch passes to the successor with that index."""
 RegionEdges: Hook[Callable[[Operation], Iterable[Edge]]] = Hook()
-"""Those from the op come first, then those of each region: the first faulty edge is the one reported."""
+"""Those from the op come first, then those of each region: the first faulty edge is the one reported.
+
+The buffers among such an op's results and its regions' arguments are ones that it or its terminators were given.
+"""
 PassedOperands: Hook[Callable[[Operation], Sequence[Value]]] = Hook()
 """What a terminator passes along an edge, where that is not all its operands."""
 CarriedValues: Hook[Callable[[Operation], Carried]] = Hook()

@@ -43,7 +43,7 @@ def moved(address: Lanes, distance: int | Array) -> Lanes:
     return derived((padded(address.integers, steps.ndim) + steps).view(np.uint64), address)
 
 
-def spread(machine: Machine, address: Lanes, shape: tuple[int, ...], stride: int) -> Lanes:
+def element_addresses(machine: Machine, address: Lanes, shape: tuple[int, ...], stride: int) -> Lanes:
     """The addresses of the elements of an array that starts there."""
     machine.run.memory.require(prod(shape) * machine.batch.size * _BYTES_PER_ADDRESS)
     steps = np.arange(prod(shape)).reshape((1,) * address.data.ndim + shape) * stride
@@ -153,8 +153,8 @@ def _by_elements(machine: Machine, type: Type, address: Lanes) -> tuple[Type, La
     if not isinstance(type, ir.VectorType):
         return type, address
     shape = numbers.shape_of(type)
-    rows = spread(machine, address, shape[:-1], layout.size_of(type) // prod(shape[:-1]))
-    return type.element, spread(machine, rows, shape[-1:], layout.size_of(type.element))
+    rows = element_addresses(machine, address, shape[:-1], layout.size_of(type) // prod(shape[:-1]))
+    return type.element, element_addresses(machine, rows, shape[-1:], layout.size_of(type.element))
 
 
 def load(machine: Machine, type: Type, address: Lanes, mask: Array | None = None) -> Datum:

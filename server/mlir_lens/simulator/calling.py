@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from mlir_lens import ir
 from mlir_lens.analysis.calls import sites_in
+from mlir_lens.analysis.data_layout import rounded_up
 from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.program import Program
 from mlir_lens.dialects.llvm import types as llvm
@@ -79,8 +80,9 @@ def _spirv_buffer(
     count = original.size // size
     is_packed = stride > size and isinstance(element, ir.IntegerType)
     held, step = (element, size) if is_packed else (ir.same_shape_as(element, numbers.scalar_of(word)), stride)
-    copy = host.allocate_on_stack(original.name, -(-count * step // stride) * stride)
-    old, new = accesses.spread(host, memref.base, (count,), size), accesses.spread(host, copy, (count,), step)
+    copy = host.allocate_on_stack(original.name, rounded_up(count * step, stride))
+    old = accesses.element_addresses(host, memref.base, (count,), size)
+    new = accesses.element_addresses(host, copy, (count,), step)
     accesses.store(host, held, new, _converted(accesses.load(host, element, old), element, held))
     after.append(lambda: accesses.store(host, element, old, _converted(accesses.load(host, held, new), held, element)))
     return copy

@@ -14,8 +14,8 @@ from mlir_lens.simulator.grid import Batch, Launch
 from mlir_lens.simulator.kernels import stated_block_size
 from mlir_lens.simulator.machine import Frame, Machine
 from mlir_lens.simulator.values import Datum, index
+from mlir_lens.targets import MOST_THREADS
 
-_LARGEST_BLOCK = 1024
 _MOST_LANES = 2**31
 _BYTES_PER_THREAD = 64
 """What a thread counts for against the memory limit, though only a batch of them exists at a time."""
@@ -29,8 +29,8 @@ _CLUSTER_ARGUMENTS = ("cluster_id", "cluster_dim_blocks")
 def _check(host: Machine, kernel: Operation, launch: Launch) -> None:
     if min(*launch.grid, *launch.block, *launch.cluster) < 1:
         raise Fault(host.op, f"a launch needs sizes of at least 1, not {launch.grid} blocks of {launch.block} threads")
-    if prod(launch.block) > _LARGEST_BLOCK:
-        raise Fault(host.op, f"a block has at most {_LARGEST_BLOCK} threads, not {prod(launch.block)}")
+    if prod(launch.block) > MOST_THREADS:
+        raise Fault(host.op, f"a block has at most {MOST_THREADS} threads, not {prod(launch.block)}")
     if (stated := stated_block_size(kernel)) and stated != launch.block:
         raise Fault(host.op, f"@{kernel.symbol_name} is written for blocks of {stated} threads, not {launch.block}")
     lanes = prod(launch.grid) * launch.lanes_per_block

@@ -97,7 +97,7 @@ def checked_address(
 
 def all_addresses(machine: Machine, memref: MemRef, element: ir.Type) -> Lanes:
     shape = shape_of(machine, memref)
-    positions = accesses.spread(machine, index(0), shape, 1).integers
+    positions = accesses.element_addresses(machine, index(0), shape, 1).integers
     axes = np.unravel_index(positions, shape) if shape and positions.size else [positions] * len(shape)
     return address_of(memref, element, [index(each) for each in axes])
 

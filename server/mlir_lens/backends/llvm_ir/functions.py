@@ -6,14 +6,14 @@ from contextlib import contextmanager
 
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir import attributes
-from mlir_lens.backends.llvm_ir.instructions import passed_values
 from mlir_lens.backends.llvm_ir.spelling import Inexpressible, alignment, commas, global_name, identifier, string, words
-from mlir_lens.backends.llvm_ir.writer import Export, Line, Rule, Shared, Writer
+from mlir_lens.backends.llvm_ir.writer import Export, Line, ModuleState, Rule, Writer
 from mlir_lens.dialects.llvm import functions, types
+from mlir_lens.interfaces.branches import SuccessorOperands
 from mlir_lens.ir import Block, Operation, Value
 from mlir_lens.passes.casts import CAST
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.context import OpDefinition, context_of
 
 _Arrivals = dict[Block, list[tuple[Block, Sequence[Value]]]]
 _SIZE_HINTS = {
@@ -53,7 +53,7 @@ def placement(symbol: Operation) -> list[str]:
 
 
 def function_lines(
-    function: Operation, shared: Shared, subprogram: str, debug_location: Callable[[Operation], str]
+    function: Operation, shared: ModuleState, subprogram: str, debug_location: Callable[[Operation], str]
 ) -> list[Line]:
     w = Writer(shared, function, debug_location)
     with exporting(function):
@@ -74,7 +74,7 @@ def function_lines(
     return [*w.lines, Line("}")]
 
 
-def _size_hints(function: Operation, shared: Shared) -> Iterator[str]:
+def _size_hints(function: Operation, shared: ModuleState) -> Iterator[str]:
     for name, kind in _SIZE_HINTS.items():
         if value := function.attributes.get(name):
             sizes = value.values if isinstance(value, ir.DenseArrayAttr) else [function.integer(name)]
@@ -109,8 +109,9 @@ def _arrivals(blocks: Sequence[Block], w: Writer) -> _Arrivals:
     arrivals: _Arrivals = defaultdict(list)
     for block in blocks:
         terminator, seen = block.terminator, set()
-        for at, (successor, values) in enumerate(zip(terminator.successors, passed_values(terminator), strict=False)):
-            source = block
+        passed = context_of(terminator).hook(SuccessorOperands, terminator.name)
+        for at, successor in enumerate(terminator.successors):
+            source, values = block, passed(terminator, at) if passed else ()
             if successor in seen and values:
                 source = w.edges[terminator, at] = Block(name="edge")
             seen.add(successor)

@@ -213,16 +213,6 @@ def switch(op: Operation, w: Writer) -> None:
     w.finish("switch", commas([*w.operands("value"), w.label(0)]), "[", *cases, "]")
 
 
-def passed_values(terminator: Operation) -> Sequence[Sequence[Value]]:
-    """For each successor."""
-    if terminator.name == "llvm.switch":
-        cases = terminator.nested_operands("caseOperands", "case_operand_segments")
-        return [terminator.operand_group("defaultOperands"), *cases]
-    if terminator.name == "llvm.cond_br":
-        return [terminator.operand_group("trueDestOperands"), terminator.operand_group("falseDestOperands")]
-    return [terminator.operands] * len(terminator.successors)
-
-
 # Calls
 
 

@@ -9,7 +9,7 @@ from mlir_lens.backends.llvm_ir.functions import exporting, function_lines, no_r
 from mlir_lens.backends.llvm_ir.nvvm.inline_ptx import with_inline_ptx
 from mlir_lens.backends.llvm_ir.spelling import string
 from mlir_lens.backends.llvm_ir.symbols import SYMBOLS
-from mlir_lens.backends.llvm_ir.writer import Line, Shared
+from mlir_lens.backends.llvm_ir.writer import Line, ModuleState
 from mlir_lens.backends.results import Listing
 from mlir_lens.dialects.llvm.functions import is_declaration
 from mlir_lens.ir import Operation
@@ -67,7 +67,7 @@ class _Exporter:
         self._module = module
         self._platform = platform
         self._source = source
-        self._shared = Shared(platform.triple)
+        self._shared = ModuleState(platform.triple)
 
     def lines(self) -> Iterator[Line]:
         shared, symbols, functions = self._shared, list[Line](), []

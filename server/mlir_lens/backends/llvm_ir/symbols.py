@@ -8,7 +8,7 @@ from mlir_lens.backends.llvm_ir import attributes
 from mlir_lens.backends.llvm_ir.functions import placement
 from mlir_lens.backends.llvm_ir.metadata import text
 from mlir_lens.backends.llvm_ir.spelling import address_space, commas, flag, global_name, identifier, words
-from mlir_lens.backends.llvm_ir.writer import Shared
+from mlir_lens.backends.llvm_ir.writer import ModuleState
 from mlir_lens.dialects.llvm import types
 from mlir_lens.dialects.llvm.globals import initial_value
 from mlir_lens.ir import Operation, Type
@@ -26,14 +26,14 @@ def _head(op: Operation, is_declaration: bool = False) -> str:
     )
 
 
-def _is_dynamic_shared_memory(op: Operation, shared: Shared) -> bool:
+def _is_dynamic_shared_memory(op: Operation, shared: ModuleState) -> bool:
     """If it were defined, it would be an object of its own that ends where the next one starts."""
     type, space = op.type_attr("global_type", Type), space_named(op.attributes.get("addr_space"))
     is_shared = shared.triple.startswith(("nvptx", "amdgcn")) and space is MemorySpace.WORKGROUP
     return is_shared and types.is_array(type) and types.length_of(type) == 0
 
 
-def _variable(op: Operation, shared: Shared) -> Iterator[str]:
+def _variable(op: Operation, shared: ModuleState) -> Iterator[str]:
     type, value = op.type_attr("global_type", Type), op.attributes.get("value")
     computed = initial_value(op) if op.regions[0].blocks else None
     is_declaration = op.enum("linkage") == "extern_weak" or (
@@ -60,19 +60,19 @@ def _variable(op: Operation, shared: Shared) -> Iterator[str]:
     yield commas([definition, *placement(op)])
 
 
-def _alias(op: Operation, shared: Shared) -> Iterator[str]:
+def _alias(op: Operation, shared: ModuleState) -> Iterator[str]:
     aliasee = op.regions[0].entry.terminator.operands[0]
     address = shared.constants.of_value(aliasee)
     type = address.startswith("@") and shared.type(aliasee.type)  # an expression states its own
     yield words(_head(op), "alias", f"{shared.type(op.type_attr('alias_type', Type))},", type, address)
 
 
-def _comdats(op: Operation, shared: Shared) -> Iterator[str]:
+def _comdats(op: Operation, shared: ModuleState) -> Iterator[str]:
     for selector in op.regions[0].walk():
         yield f"${identifier(selector.string('sym_name'))} = comdat {selector.enum('comdat')}"
 
 
-def _constructors(op: Operation, shared: Shared) -> Iterator[str]:
+def _constructors(op: Operation, shared: ModuleState) -> Iterator[str]:
     """Or destructors."""
     kind = op.name.rpartition("_")[2]
     rows = zip(*(op.attr(name, ir.ArrayAttr) for name in ("priorities", kind, "data")), strict=True)
@@ -81,7 +81,7 @@ def _constructors(op: Operation, shared: Shared) -> Iterator[str]:
     yield f"@llvm.global_{kind} = appending global {shared.type(type)} {shared.constants.of_attribute(table, type)}"
 
 
-def _module_flags(op: Operation, shared: Shared) -> Iterator[str]:
+def _module_flags(op: Operation, shared: ModuleState) -> Iterator[str]:
     for entry in op.attr("flags", ir.ArrayAttr):
         match entry:
             case ir.DialectAttr(_, (behavior, ir.StringAttr(key), ir.IntegerAttr(value) | ir.StringAttr(value))):
@@ -92,7 +92,7 @@ def _module_flags(op: Operation, shared: Shared) -> Iterator[str]:
     return iter(())
 
 
-SYMBOLS: dict[str, Callable[[Operation, Shared], Iterator[str]]] = {
+SYMBOLS: dict[str, Callable[[Operation, ModuleState], Iterator[str]]] = {
     "llvm.mlir.global": _variable,
     "llvm.mlir.alias": _alias,
     "llvm.comdat": _comdats,

@@ -19,7 +19,7 @@ class Line(NamedTuple):
     """The op that it comes from."""
 
 
-class Shared:
+class ModuleState:
     """What the functions of one module share."""
 
     def __init__(self, triple: str) -> None:
@@ -35,7 +35,7 @@ class Shared:
 class Writer:
     """Writes the body of one function. An *operand* is a value's text with its type before it: `i32 %x`."""
 
-    shared: Shared
+    shared: ModuleState
     op: Operation
     """The one being exported."""
     debug_location: Callable[[Operation], str]

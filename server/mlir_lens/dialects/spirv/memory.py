@@ -1,5 +1,7 @@
 """Loads, stores, access chains, atomics and barriers."""
 
+import re
+
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.spirv import types
@@ -15,6 +17,7 @@ from mlir_lens.interfaces.memory import (
     MemoryAccess,
     Storage,
     Tile,
+    View,
     loads,
     stores,
     updates,
@@ -31,6 +34,7 @@ _ATOMIC_UPDATES = (*(f"spirv.Atomic{kind}" for kind in _INTEGER_UPDATES), "spirv
 _BLOCK_ACCESSES = ("spirv.INTEL.SubgroupBlockRead", "spirv.INTEL.SubgroupBlockWrite")
 
 dialect.implements(Allocation, "spirv.Variable")(Storage.STACK)
+dialect.implements(View, re.compile(r"spirv\.\w*AccessChain"))(lambda op, result: op.operands[0])
 dialect.implements(GlobalAddress, "spirv.mlir.addressof")("variable")
 dialect.implements(GlobalVariable, "spirv.GlobalVariable")(lambda op: op.type_attr("type", PointerType).pointee)
 dialect.implements(MemoryAccess, "spirv.Load")(loads("ptr", None))

@@ -16,8 +16,8 @@ from mlir_lens.passes.conversions.loops_to_gpu.thread_order import order_threads
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_map_parallel_loops import LOOP, Policy, map_nest
+from mlir_lens.targets import MOST_THREADS
 
-_MOST_THREADS = 1024
 _MOST_AFFINE_LOOPS = 3
 
 
@@ -54,5 +54,5 @@ def _launch_affine(outermost: Operation, callers: Callers, copy: Operation, buil
         for loop in islice(candidates, _MOST_AFFINE_LOOPS - 1):
             require_independence(loop, callers)
             loops.append(loop)
-    thread_dims = int(len(loops) > 1 and 0 < (trip_count(loops[-1]) or 0) <= _MOST_THREADS)
+    thread_dims = int(len(loops) > 1 and 0 < (trip_count(loops[-1]) or 0) <= MOST_THREADS)
     launch_affine_nest(copy, len(loops) - thread_dims, thread_dims, build)

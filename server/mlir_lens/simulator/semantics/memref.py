@@ -21,6 +21,7 @@ from mlir_lens.simulator.values import Datum, Lanes, MemRef, derived, index, rea
 dialect = SimulatedDialect("memref")
 dialect.runs("memref.memory_space_cast")(same)
 dialect.runs("memref.prefetch")(nothing)
+dialect.runs("memref.alloca_scope")(control.run_region)
 
 # Allocations
 
@@ -40,11 +41,6 @@ def allocate(op: Operation, machine: Machine, *_: Lanes) -> MemRef:
 def allocate_on_stack(op: Operation, machine: Machine, *_: Lanes) -> MemRef:
     space = memrefs.space_for(op.result.typed(MemRefType), MemorySpace.PRIVATE)
     return memrefs.on_stack(machine, op.result, space, machine.group(op, "dynamicSizes"))
-
-
-@dialect.runs("memref.alloca_scope")
-def allocation_scope(op: Operation, machine: Machine) -> list[Datum]:
-    return machine.enter(op.regions[0])
 
 
 @dialect.runs("memref.dealloc")

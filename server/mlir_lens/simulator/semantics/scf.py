@@ -11,6 +11,7 @@ from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, index
 
 dialect = SimulatedDialect("scf")
+dialect.runs("scf.execute_region")(control.run_region)
 
 
 @dialect.runs("scf.if")
@@ -23,11 +24,6 @@ def conditional(op: Operation, machine: Machine, condition: Lanes) -> list[Datum
 def switch(op: Operation, machine: Machine, selector: Lanes) -> list[Datum]:
     cases = index(np.array(op.integers("cases"), np.int64)).data
     return control.choose(machine, list(zip(control.cases_of(machine, selector, cases), op.regions, strict=True)))
-
-
-@dialect.runs("scf.execute_region")
-def execute(op: Operation, machine: Machine) -> list[Datum]:
-    return machine.enter(op.regions[0])
 
 
 @dialect.runs("scf.for")

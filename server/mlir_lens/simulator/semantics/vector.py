@@ -208,8 +208,8 @@ def _transferred(op: Operation, machine: Machine, type: Type) -> tuple[Type, Lan
         if axis is not None and is_in_bounds is ir.FALSE:
             mask = mask & (indices[axis].integers < padded(memref.sizes[axis].integers, mask.ndim))
     address = memrefs.checked_address(machine, source, indices, mask)
-    spread = rearranged(lambda data: np.broadcast_to(padded(data, mask.ndim), (len(data), *shape)), address)
-    return element, spread, mask
+    addresses = rearranged(lambda data: np.broadcast_to(padded(data, mask.ndim), (len(data), *shape)), address)
+    return element, addresses, mask
 
 
 @dialect.runs("vector.transfer_read")

@@ -24,14 +24,14 @@ def _effects(op: Operation) -> list[Effect]:
     return [each for each in all_effects(op, ignoring=[LOOP, "scf.reduce"]) if each.kind != ALLOCATE]
 
 
-def _require_harmless_repeats(body: list[Operation], spread: list[Operation]) -> None:
+def _require_harmless_repeats(body: list[Operation], mapped: list[Operation]) -> None:
     """Storing a reduction's result many times does no harm."""
-    results = {result for inner in spread for result in inner.results}
+    results = {result for inner in mapped for result in inner.results}
     allocated = [op.results[0] for op in body if op.has_trait(ALLOCATE) and op.results]
     for op in body:
         written = [buffer for effect, buffer in _effects(op) if effect != READ]
         stores_result = any(access.stored in results for access in accesses_of(op))
-        if written and spread != [op] and not stores_result:
+        if written and mapped != [op] and not stores_result:
             raise PassError(op, f"'{op.name}' stands beside the inner loop, so every thread would run it")
         for buffer in filter(None, written):
             if any(may_alias(each, buffer) for each in allocated):
@@ -45,9 +45,9 @@ def order_threads(loop: Operation, build: Rewriter, *, is_whole_block: bool = Tr
     body = loop.regions[0].entry.ops[:-1]
     inner_loops = [op for op in body if op.name == LOOP and not op.is_opaque]
     is_whole_block &= not any(each.processor.startswith("thread") for each in dimensions_of(loop))
-    if spread := [op for op in inner_loops if _processors(op)]:
-        _require_harmless_repeats(body, spread)
-        can_wait = is_whole_block and all(each.startswith("thread") for op in spread for each in _processors(op))
+    if mapped := [op for op in inner_loops if _processors(op)]:
+        _require_harmless_repeats(body, mapped)
+        can_wait = is_whole_block and all(each.startswith("thread") for op in mapped for each in _processors(op))
         earlier: list[Effect] = []
         for op in body:
             own = _effects(op)

@@ -51,7 +51,7 @@ def switch(attribute: str) -> Meaning:
     return meaning
 
 
-def give_back(op: Operation, machine: Machine, *operands: Datum) -> None:
+def return_values(op: Operation, machine: Machine, *operands: Datum) -> None:
     machine.frame.returned.add(machine.active, operands)
 
 
@@ -76,6 +76,10 @@ def call(op: Operation, machine: Machine, *operands: Datum) -> Datum:
     if (meaning := external_function(callee.symbol_name or "")) is None:
         raise CannotRun(op, f"the simulator cannot run a call of @{callee.symbol_name}, which has no body")
     return meaning(op, machine, *operands)
+
+
+def run_region(op: Operation, machine: Machine) -> list[Datum]:
+    return machine.enter(op.regions[0]) if op.regions[0].blocks else []
 
 
 def choose(machine: Machine, ways: Sequence[tuple[Array, Region]]) -> list[Datum]:

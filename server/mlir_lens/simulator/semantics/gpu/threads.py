@@ -13,7 +13,7 @@ _IDS = (
     *("lane_id", "subgroup_id", "subgroup_size", "num_subgroups"),
 )
 
-dialect.runs_each("gpu.", {"barrier": groups.barrier, "return": control.give_back})
+dialect.runs_each("gpu.", {"barrier": groups.barrier, "return": control.return_values})
 
 
 @dialect.runs(*(f"gpu.{name}" for name in _IDS))

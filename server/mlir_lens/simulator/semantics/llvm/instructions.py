@@ -48,7 +48,7 @@ dialect.runs_each(
         "br": control.branch,
         "cond_br": control.branch_if,
         "switch": control.switch("case_values"),
-        "return": control.give_back,
+        "return": control.return_values,
         "unreachable": control.unreachable,
         "call": control.call,
     },

@@ -126,8 +126,8 @@ def write_bytes(op: Operation, machine: Machine, target: Lanes, source: Lanes, l
     for position, address in enumerate((target, source) if shape[0] else ()):
         alignment.check_argument(machine, op, position, address)
     if op.name != "llvm.intr.memset":
-        source = accesses.load(machine, ir.I8, accesses.spread(machine, source, shape, 1))
-    accesses.store(machine, ir.I8, accesses.spread(machine, target, shape, 1), source)
+        source = accesses.load(machine, ir.I8, accesses.element_addresses(machine, source, shape, 1))
+    accesses.store(machine, ir.I8, accesses.element_addresses(machine, target, shape, 1), source)
 
 
 def _addresses(op: Operation, machine: Machine, type: Type, start: Lanes, mask: Array) -> Lanes:
@@ -137,7 +137,7 @@ def _addresses(op: Operation, machine: Machine, type: Type, start: Lanes, mask: 
             alignment.check_argument(machine, op, int(op.name.endswith("store")), start)
         return accesses.moved(start, (np.cumsum(mask, axis=-1) - 1) * size)
     alignment.checked(machine, start, numbers.scalar_of(type), mask)
-    return start if start.data.ndim > 1 else accesses.spread(machine, start, numbers.shape_of(type), size)
+    return start if start.data.ndim > 1 else accesses.element_addresses(machine, start, numbers.shape_of(type), size)
 
 
 @dialect.runs("llvm.intr.masked.load", "llvm.intr.masked.gather", "llvm.intr.masked.expandload")

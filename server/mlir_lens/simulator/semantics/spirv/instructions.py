@@ -89,16 +89,12 @@ dialect.runs_each(
         "Branch": control.branch,
         "BranchConditional": control.branch_if,
         "Switch": control.switch("literals"),
-        **dict.fromkeys(("Return", "ReturnValue"), control.give_back),
+        **dict.fromkeys(("Return", "ReturnValue"), control.return_values),
         "Unreachable": control.unreachable,
         "FunctionCall": control.call,
+        **dict.fromkeys(("mlir.selection", "mlir.loop"), control.run_region),
     },
 )
-
-
-@dialect.runs("spirv.mlir.selection", "spirv.mlir.loop")
-def structured(op: Operation, machine: Machine) -> list[Datum]:
-    return machine.enter(op.regions[0]) if op.regions[0].blocks else []
 
 
 @dialect.runs("spirv.ISubBorrow")

@@ -111,10 +111,5 @@ def _atomic(kind: str) -> Meaning:
     )
 
 
-dialect.runs_each(
-    "spirv.",
-    {
-        **{f"Atomic{name}": _atomic(kind) for name, kind in _ATOMICS.items()},
-        "EXT.AtomicFAdd": _atomic("add"),
-    },
-)
+dialect.runs_each("spirv.Atomic", {name: _atomic(kind) for name, kind in _ATOMICS.items()})
+dialect.runs("spirv.EXT.AtomicFAdd")(_atomic("add"))
