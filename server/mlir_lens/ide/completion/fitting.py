@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import count
 from typing import NamedTuple
 
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens import ir
 from mlir_lens.document import Chunk
 from mlir_lens.document.visibility import nearest_of_types
@@ -46,8 +47,8 @@ class _Trial(NamedTuple):
     results: int
 
 
-@lru_cache(maxsize=4096)
-def _read(text: str, context: Context) -> _Trial:
+@memoized(4096)
+def _read(context: Context, text: str) -> _Trial:
     chunk = Chunk(f'"snippet.place"() ({{\n{text}\n}}) : () -> ()', context)
     chunk.settle()
     items = [item for item in chunk.source.root.walk() if isinstance(item, OpItem)][1:]
@@ -63,7 +64,7 @@ def _read(text: str, context: Context) -> _Trial:
 
 def _tried(op: OpDefinition, template: Template) -> _Trial:
     named = f"%results:{len(op.results.all)} = " * (template[0] == _ASYNC)  # or it would not be read
-    return _read(named + op.name + filled(template), op.context)
+    return _read(op.context, named + op.name + filled(template))
 
 
 class Fitter:
@@ -123,7 +124,7 @@ class Fitter:
 
     def _with_types_in_scope(self, op: OpDefinition, template: Template) -> Template:
         """The first type that it states for an operand becomes that of the nearest value that the op takes there."""
-        types = {hole.name: type for hole in holes_of(template) if (type := type_written(hole.default, op.context))}
+        types = {hole.name: type for hole in holes_of(template) if (type := type_written(op.context, hole.default))}
         usual = _tried(op, template)
         lead = next((name for name in types if types[name] in usual.operands.values()), None)
         if lead is None or not usual.is_valid:

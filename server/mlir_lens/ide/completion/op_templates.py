@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any
 
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens.catalog.schema import Element
 from mlir_lens.dialects.common.functions import SIGNATURE_ATTRIBUTES
 from mlir_lens.ide.completion.samples import attribute_template, sample_type
@@ -35,7 +36,7 @@ def is_declarative(op: OpDefinition) -> bool:
     return "syntax" in op.facts and not hooks.CustomParser.of(op)
 
 
-@cache
+@memoized()
 def op_template(op: OpDefinition, *, with_options: bool = False) -> Template | None:
     """None where its syntax is not known. `with_options` is for signatures: it adds the optional parts, as `(...)?`."""
     template = _template(op, with_options)
@@ -202,7 +203,7 @@ class _Writer:
         yield from listed([self._type(each) for each in names])
 
     def _type(self, name: str) -> list[str | Hole]:
-        default = sample_type(self._op.constraints[name], self._op.context)
+        default = sample_type(self._op.context, self._op.constraints[name])
         hole = Hole(type_key(name), default, label=f"type({name.partition('#')[0]})")
         return ["(", hole, ")"] if arity_of(self._op, name) == "nested" else [hole]
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TypeVar
 
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens.catalog.schema import Element
 from mlir_lens.ide.completion.op_templates import directive_subject, is_declarative
 from mlir_lens.ir import Attribute, Type
@@ -284,6 +285,6 @@ class _AnnouncingCompiler(FormatCompiler):
         return _announced(directive_subject(arguments), super()._directive(name, arguments))
 
 
-@cache
+@memoized()
 def _announcing_parser(op: OpDefinition) -> Callable[[OpParser, OpState], None]:
     return _AnnouncingCompiler(op).compile()

@@ -26,8 +26,8 @@ def _read(context: Definitions, text: str, *, is_type: bool) -> Type | Attribute
     return BuiltinReader(text, context).type() if is_type else BuiltinReader(text, context).attribute()
 
 
-@cache
-def type_written(text: str, context: Definitions) -> Type | None:
+@memoized()
+def type_written(context: Definitions, text: str) -> Type | None:
     """None for a text that is something else."""
     try:
         return BuiltinReader(text, context).optional_type()
@@ -47,8 +47,8 @@ def _sample_for(constraint: Constraint, context: Definitions, *, is_type: bool) 
     return next(fitting, None) or next(of_class, None)
 
 
-@cache
-def sample_type(constraint: Constraint, context: Definitions) -> str:
+@memoized()
+def sample_type(context: Definitions, constraint: Constraint) -> str:
     if constraint.built:
         return str(constraint.built)
     if constraint.definition:
@@ -109,7 +109,7 @@ def _stripped(template: Template) -> Template:
     return template[1:] if template[0] == " " else template
 
 
-@cache
+@memoized()
 def instance_template(definition: AttrOrTypeDef) -> Template:
     """With its name."""
     body = _body(definition)

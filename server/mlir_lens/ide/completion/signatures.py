@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens.ide.completion.op_templates import is_declarative, op_template
 from mlir_lens.ide.completion.place import Place, tokens_in
 from mlir_lens.ide.completion.templates import BODY, Hole, Template
@@ -26,7 +27,7 @@ class Signature(NamedTuple):
     active: int | None = None
 
 
-@cache
+@memoized()
 def signature_of_op(op: OpDefinition) -> Signature | None:
     if (template := op_template(op, with_options=True)) is None:
         return None
