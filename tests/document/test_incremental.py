@@ -77,7 +77,7 @@ def snapshot(document):
             return found and found[0].slot_span(found[1]), value.type, value.defined.type
 
         for op in list(chunk.module.walk())[1:]:
-            assert all(op in operand._users for operand in op.operands)
+            assert all(op in operand.raw_users for operand in op.operands)
             ops.append(
                 (
                     chunk.start,
@@ -86,7 +86,7 @@ def snapshot(document):
                     op.is_opaque,
                     dict(op.attributes),
                     [site(value) for value in (*op.operands, *op.results)],
-                    [len(result._users) for result in op.results],
+                    [len(result.raw_users) for result in op.results],
                     [place(block) for block in (op.block, *op.successors)],
                     [[[site(each) for each in block.arguments] for block in region.blocks] for region in op.regions],
                 )

@@ -25,7 +25,7 @@ _DEEPEST_CALL = 4
 
 
 def _maker(value: Value) -> Operation | None:
-    op = value._owner
+    op = value.raw_owner
     return op if isinstance(op, Operation) and not op.is_opaque else None
 
 
@@ -76,7 +76,7 @@ def base_of(buffer: Value) -> Value:
 
 def _choices(value: Value) -> list[Value] | None:
     """The values of which it is one, or more than those. None where it is no such choice."""
-    owner = value._owner
+    owner = value.raw_owner
     if (select := _maker(value)) and select.has_trait("SelectLikeOpInterface"):
         return list(select.operands[1:])
     if isinstance(owner, Block) and owner.region and owner is not owner.region.entry:
@@ -109,7 +109,7 @@ def _origins(buffer: Value) -> list[Value]:
 
 
 def _entered(value: Value) -> Operation | None:
-    block = value._owner
+    block = value.raw_owner
     owner = block.parent if isinstance(block, Block) else None
     return owner if owner and not owner.is_opaque and block is owner.regions[0].entry else None
 

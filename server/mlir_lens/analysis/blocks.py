@@ -18,11 +18,10 @@ def blocks_running(program: Program, ranges: Ranges, home: Operation) -> set[Blo
     """A helper that states no size may be called by any kernel of its module."""
     if not is_function(home) or any(ranges.sizes(home, "block")):
         return {tuple(ranges.sizes(home, "block"))}
-    functions = [home] if is_kernel(home, program) else functions_in(home._parent, program, _MOST_OPS)
+    functions = [home] if is_kernel(home, program) else functions_in(home.raw_parent, program, _MOST_OPS)
     stated = {each: tuple(ranges.sizes(each, "block")) for each in functions if is_kernel(each, program)}
-    launches = (
-        sites_in(home._parent and home._parent._parent, program, _MOST_OPS) if _UNKNOWN in stated.values() else {}
-    )
+    host = home.raw_parent and home.raw_parent.raw_parent
+    launches = sites_in(host, program, _MOST_OPS) if _UNKNOWN in stated.values() else {}
     found: set[Block] = set()
     for kernel, block in stated.items():
         launched = {tuple(map(ranges.constant, size_operands(each, "block"))) for each in launches.get(kernel, ())}

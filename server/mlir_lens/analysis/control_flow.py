@@ -42,7 +42,7 @@ class ControlFlow:
         self._counts_traps = counts_traps
         self.arrivals: defaultdict[Block, list[Edge]] = defaultdict(list)
         for block in self._blocks:
-            for number, target in enumerate(block._last.successors if block._last else ()):
+            for number, target in enumerate(block.raw_last.successors if block.raw_last else ()):
                 self.arrivals[target].append(Edge(block, number))
 
     def _predecessors(self, block: Block) -> list[Block]:
@@ -51,7 +51,7 @@ class ControlFlow:
     @cached_property
     def _ways_on(self) -> dict[Block, list[Block]]:
         """The successors that count."""
-        traps = (block for block in self._blocks if block._last and block._last.name in _DEAD_ENDS)
+        traps = (block for block in self._blocks if block.raw_last and block.raw_last.name in _DEAD_ENDS)
         doomed = set(() if self._counts_traps else traps)
         pending = list(doomed)
         while pending:
@@ -119,7 +119,7 @@ class ControlFlow:
         for source in ahead:
             outcomes = {
                 direct.get(Edge(source, number), 0) if target is block else ahead.get(target, 0)
-                for number, target in enumerate(source._last.successors if source._last else ())
+                for number, target in enumerate(source.raw_last.successors if source.raw_last else ())
             }
             if len(outcomes - {0}) > 1:
                 yield source

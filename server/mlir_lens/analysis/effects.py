@@ -53,7 +53,7 @@ def effects_of(op: Operation) -> frozenset[str] | None:
 
 def is_dead(op: Operation) -> bool:
     """Whether erasing it changes nothing."""
-    if op.has_trait("IsTerminator") or op.has_trait("SymbolOpInterface") or any(each._users for each in op.results):
+    if op.has_trait("IsTerminator") or op.has_trait("SymbolOpInterface") or any(each.is_used for each in op.results):
         return False
     effects = effects_of(op)
     return effects is not None and effects <= {READ, ALLOCATE}

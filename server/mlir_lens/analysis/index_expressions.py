@@ -236,7 +236,7 @@ class Sums:
     # Loops
 
     def _argument(self, value: Value) -> Sum | None:
-        owner, block = self._program.entered(value), value.defined._owner
+        owner, block = self._program.entered(value), value.defined.raw_owner
         if owner is None:
             return self._in_loop_of_branches(value, block) if isinstance(block, Block) and block.region else None
         if owner.name == "gpu.launch" and (register := launch_argument(value.index)):
@@ -245,7 +245,7 @@ class Sums:
             return self._stepped(value, self.of(owner.operands[0]), self.of(owner.operands[2]))
         if owner.name != "scf.while":
             return None
-        condition, end = (region.entry._last for region in owner.regions)
+        condition, end = (region.entry.raw_last for region in owner.regions)
         if not (condition and end and self._program.is_valid(condition) and self._program.is_valid(end)):
             return None
         if block is owner.regions[1].entry:
@@ -257,7 +257,7 @@ class Sums:
         passed: dict[bool, Value] = {}
         edges = self._program.flow(header.region).arrivals.get(header, ())
         for edge in edges if len(edges) == 2 else ():
-            branch = edge.source._last
+            branch = edge.source.raw_last
             if branch and self._program.is_valid(branch) and (forwarded := SuccessorOperands.of(branch.kind)):
                 for each in forwarded(branch, edge.number)[value.index : value.index + 1]:
                     passed[dominance.block_dominates(header, edge.source)] = each

@@ -37,9 +37,9 @@ _LARGEST_SIZE = 2**31 - 1
 
 def _declarations(function: Operation, program: Program | None) -> list[Operation]:
     """The ops beside it that speak of it."""
-    if function.name != "spirv.func" or not function._parent:
+    if function.name != "spirv.func" or not function.raw_parent:
         return []
-    beside = (program or Program()).ops_named(function._parent, _DECLARATIONS)
+    beside = (program or Program()).ops_named(function.raw_parent, _DECLARATIONS)
     return [op for op in beside if op.attributes.get("fn") is ir.symbol(function.symbol_name or "")]
 
 

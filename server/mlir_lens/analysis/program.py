@@ -34,20 +34,20 @@ def is_unit(op: Operation) -> bool:
 
 
 def unit_of(op: Operation) -> Operation:
-    while not is_unit(op) and (parent := op._parent):
+    while not is_unit(op) and (parent := op.raw_parent):
         op = parent
     return op
 
 
 def owner_of(block: Block) -> Operation | None:
-    return block.region._parent if block.region else None
+    return block.region.raw_parent if block.region else None
 
 
 def ops_in(owner: Operation) -> Iterator[Operation]:
     """In text order, at any depth, without what is inside a unit."""
     for region in owner.regions:
         for block in region.blocks:
-            for op in block._linked():
+            for op in block.raw_ops():
                 yield op
                 if op.regions and not is_unit(op):
                     yield from ops_in(op)
@@ -56,9 +56,9 @@ def ops_in(owner: Operation) -> Iterator[Operation]:
 def place_in_text(op: Operation) -> list[tuple[int, int, int]]:
     """A key to sort by."""
     place = []
-    while op.block and (region := op.block.region) and region._parent:
-        place.append((region._parent.regions.index(region), region.blocks.index(op.block), op._order))
-        op = region._parent
+    while op.block and (region := op.block.region) and region.raw_parent:
+        place.append((region.raw_parent.regions.index(region), region.blocks.index(op.block), op.order))
+        op = region.raw_parent
     return place[::-1]
 
 
@@ -98,20 +98,20 @@ class Program:
         return self._homes[block]
 
     def block_of(self, value: Value) -> Block | None:
-        owner = value.defined._owner
+        owner = value.defined.raw_owner
         block = owner.block if isinstance(owner, Operation) else owner
         self.home(block)
         return block
 
     def definition(self, value: Value) -> Operation | None:
         """The op that has it as a result, if that op is valid."""
-        owner = value.defined._owner
+        owner = value.defined.raw_owner
         return owner if self.block_of(value) and isinstance(owner, Operation) and self.is_valid(owner) else None
 
     def entered(self, value: Value) -> Operation | None:
         """The op that has it as an argument of a region, if that op is valid."""
         block = self.block_of(value)
-        if block is None or block is not value.defined._owner or not block.region or block is not block.region.entry:
+        if block is None or block is not value.defined.raw_owner or not block.region or block is not block.region.entry:
             return None
         return owner if (owner := owner_of(block)) and self.is_valid(owner) else None
 

@@ -63,9 +63,9 @@ def guards_of(program: Program, op: Operation) -> Iterator[Guard]:
         seen = {block}
         while len(region.blocks) > 1 and (edges := program.flow(region).controllers(block)):
             block, target = edges[0]
-            assert block._last
+            assert block.raw_last
             is_plain = len(edges) == 1 and block not in seen and len(seen) < _MOST_BRANCHES
-            yield Guard(block._last, block._last.successors.index(target) if is_plain else None)
+            yield Guard(block.raw_last, block.raw_last.successors.index(target) if is_plain else None)
             if not is_plain:
                 break
             seen.add(block)

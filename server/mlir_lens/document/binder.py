@@ -94,12 +94,12 @@ class Binder:
         for outer in scope.outwards():
             rivals = (outer.repeats or {}).keys() if outer is scope else outer.values.keys()
             for first in (first for name in rivals & names for first in outer.definitions(name)):
-                changes.stale.update(user for value in _group(first) for user in value._users)
+                changes.stale.update(user for value in _group(first) for user in value.raw_users)
         inside = list(scope.inwards()) if scope.may_hold_inside(names) else [scope]
         for other in (*scope.outwards(), *inside):
             if other.guesses and (guessed := other.guesses.keys() & names):
                 changes.stale.update(
-                    *(other.guesses[name]._users for name in guessed), filter(None, [other.region._parent])
+                    *(other.guesses[name].raw_users for name in guessed), filter(None, [other.region.raw_parent])
                 )
         for inner in inside:
             for name in inner.values.keys() & names:
@@ -194,7 +194,7 @@ class Binder:
 
 
 def _group(first: Value) -> list[Value]:
-    owner = first._owner
+    owner = first.raw_owner
     if not isinstance(owner, Operation):
         return [first]
     return [value for value in owner.results if stem(value.name) == stem(first.name)]

@@ -49,8 +49,8 @@ class Chunk:
         """The op that mlir-opt works on: the one top-level module, or else one made around all the ops."""
         ops = self.module.regions[0].entry
         return (
-            ops._first
-            if ops._first and ops._first is ops._last and ops._first.name == "builtin.module"
+            ops.raw_first
+            if ops.raw_first and ops.raw_first is ops.raw_last and ops.raw_first.name == "builtin.module"
             else self.module
         )
 

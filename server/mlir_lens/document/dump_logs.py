@@ -35,7 +35,7 @@ def end_of_ir(chunk: Chunk) -> int:
 def needs_surroundings(chunk: Chunk, op: Operation, message: str) -> bool:
     """Whether an op's error may be due to what a dump of one function leaves out, such as its callees."""
     top = chunk.module.regions[0].entry
-    if top._first is None or top._first.name == "builtin.module":
+    if top.raw_first is None or top.raw_first.name == "builtin.module":
         return False
     if op.block is top:
         return "parent" in message or "symbol" in message

@@ -22,11 +22,11 @@ class _Outcome(NamedTuple):
 
 
 def _is_in_the_text(place: Operation | Value) -> bool:
-    owner = place if isinstance(place, Operation) else place.defined._owner
+    owner = place if isinstance(place, Operation) else place.defined.raw_owner
     if not isinstance(owner, Block):
         is_held = owner is place or (owner is not None and isinstance(place, Value) and place.defined in owner.results)
         return owner is not None and owner.block is not None and is_held
-    is_held = owner.region is not None and owner in owner.region.blocks and place in owner._arguments
+    is_held = owner.region is not None and owner in owner.region.blocks and place in owner.raw_arguments
     return is_held and (op := owner_of(owner)) is not None and op.block is not None
 
 

@@ -48,8 +48,7 @@ class Linker:
         self.changes = Changes()
         scope = self.scopes[root]
         scope.region.set_blocks([scope.entry])
-        module.regions = (scope.region,)
-        scope.region._parent = module
+        module.set_regions([scope.region])
         self._spare: dict[str, Value] = {}
         """Values of the ops being replaced, which their successors take over so that no use has to change."""
 
@@ -66,7 +65,7 @@ class Linker:
             if isinstance(item, OpItem)
             for slot in range(len(item.form.result_counts))
         }
-        former_owners = {body: self.scopes[body].region._parent for body in kept}
+        former_owners = {body: self.scopes[body].region.raw_parent for body in kept}
         for item in splice.removed:
             self._remove(item, scope, kept, keeps_values=keeps_order)
         new_ops = self._add_all(splice.added, scope)
@@ -97,8 +96,8 @@ class Linker:
     def _changes_entry(scope: Scope) -> bool:
         """Whether the region gains or loses the block that has no label."""
         first = next((item for item in scope.body if isinstance(item, OpItem | LabelItem)), None)
-        needs_entry = isinstance(first, OpItem) or bool(scope.entry._arguments) or scope.parent is None
-        return needs_entry != (scope.region._blocks[:1] == [scope.entry])
+        needs_entry = isinstance(first, OpItem) or bool(scope.entry.raw_arguments) or scope.parent is None
+        return needs_entry != (scope.region.raw_blocks[:1] == [scope.entry])
 
     @staticmethod
     def _is_contested(scope: Scope, name: str, old_names: set[str], new_names: set[str]) -> bool:
@@ -108,8 +107,8 @@ class Linker:
 
     def _retire(self, values: Iterable[Value]) -> None:
         for value in values:
-            self.changes.stale.update(value._users)
-            value._users.clear()  # at once, since taking them out one by one is quadratic
+            self.changes.stale.update(value.raw_users)
+            value.raw_users.clear()  # at once, since taking them out one by one is quadratic
             self.changes.changed.add(value)
             self.changes.dropped_values.append(value)
 
@@ -118,9 +117,9 @@ class Linker:
         changes.dropped.append(item)
         if isinstance(item, LabelItem) and scope.labels:
             block = scope.labels.pop(item)
-            for argument in block._arguments:
+            for argument in block.raw_arguments:
                 scope.undefine(argument.name, argument)
-            self._retire(block._arguments)
+            self._retire(block.raw_arguments)
             changes.changed.update((block, (block, "arguments")))
         if not isinstance(item, OpItem):
             return
@@ -144,7 +143,7 @@ class Linker:
         changes = self.changes
         changes.changed.update((op, op.block, (scope.region, op.symbol_name or "")))
         changes.changed.update((operand.defined, "users") for operand in op.operands)
-        if op._next is None:
+        if op.raw_next is None:
             self._last_changed(op, scope)
         op.set_operands(())
         changes.dropped_ops.append(op)
@@ -152,8 +151,8 @@ class Linker:
 
     def _last_changed(self, op: Operation, scope: Scope) -> None:
         """`op` is becoming, or ceasing to be, the last of its block."""
-        self.changes.unverified.update(filter(None, (op._previous, scope.region._parent)))
-        if op.successors or (op._previous and op._previous.successors):
+        self.changes.unverified.update(filter(None, (op.raw_previous, scope.region.raw_parent)))
+        if op.successors or (op.raw_previous and op.raw_previous.successors):
             self._control_flow_changed(scope)
 
     def _control_flow_changed(self, scope: Scope) -> None:
@@ -164,7 +163,7 @@ class Linker:
         self._drop_implied(scope)
         for item in scope.body:
             self._remove(item, scope, set(), keeps_values=False)
-        for value in (arguments := (*scope.entry._arguments, *(scope.guesses or {}).values())):
+        for value in (arguments := (*scope.entry.raw_arguments, *(scope.guesses or {}).values())):
             scope.count(value.name, -1)
         self._retire(arguments)
         if scope.parent and scope.parent.children:
@@ -191,7 +190,7 @@ class Linker:
         block.origin = item
         scope.labels = scope.labels or {}
         scope.labels[item] = block
-        for argument, name in zip(block._arguments, item.names[1:], strict=True):
+        for argument, name in zip(block.raw_arguments, item.names[1:], strict=True):
             argument.name = name
             scope.define(name, argument)
 
@@ -208,14 +207,10 @@ class Linker:
         if form.regions:
             spare, self._spare = self._spare, {}
             bodies = iter(item.region_bodies)
-            op.regions = tuple(
-                [
-                    self._region(item, region, next(bodies), scope) if region.is_written else Region()
-                    for region in form.regions
-                ]
+            op.set_regions(
+                self._region(item, region, next(bodies), scope) if region.is_written else Region()
+                for region in form.regions
             )
-            for region in op.regions:
-                region._parent = op
             self._spare = spare
         return op
 
@@ -236,7 +231,7 @@ class Linker:
         if old is None or old.type is not value.type:
             return value
         del spare[value.name]
-        old._owner, old.index = value._owner, value.index
+        old.raw_owner, old.index = value.raw_owner, value.index
         self.changes.changed.add(old)
         return old
 
@@ -263,8 +258,8 @@ class Linker:
     def _set_arguments(
         self, scope: Scope, arguments: list[tuple[str, Type]], *, is_guessed: bool, is_new: bool
     ) -> None:
-        old = [*scope.entry._arguments, *(scope.guesses or {}).values()]
-        for argument in scope.entry._arguments:
+        old = [*scope.entry.raw_arguments, *(scope.guesses or {}).values()]
+        for argument in scope.entry.raw_arguments:
             scope.undefine(argument.name, argument)
         spare = {value.name: value for value in old if isinstance(value, Guess) == is_guessed}
         made = [Guess(type, name, scope) if is_guessed else Value(type, name) for name, type in arguments]
@@ -291,11 +286,11 @@ class Linker:
                 block.insert(item.op)
             elif isinstance(item, LabelItem) and scope.labels:
                 blocks.append(block := scope.labels[item])
-        has_entry = scope.entry._first or scope.entry._arguments or scope.parent is None
+        has_entry = scope.entry.raw_first or scope.entry.raw_arguments or scope.parent is None
         scope.region.set_blocks([scope.entry, *blocks] if has_entry else blocks)
 
     def _relink(self, scope: Scope) -> None:
-        changes, old_blocks = self.changes, scope.region._blocks
+        changes, old_blocks = self.changes, scope.region.raw_blocks
         for item in scope.body:
             if isinstance(item, OpItem):
                 item.op.detach()
@@ -303,9 +298,9 @@ class Linker:
             block.region = None
         self._link(scope)
         self._control_flow_changed(scope)
-        changes.changed.update((scope.region, *old_blocks, *scope.region._blocks))
-        changes.changed.update((scope.region, name) for name in scope.region._symbols or ())
-        changes.unverified.update(scope.region.walk(), filter(None, [scope.region._parent]))
+        changes.changed.update((scope.region, *old_blocks, *scope.region.raw_blocks))
+        changes.changed.update((scope.region, name) for name in scope.region.raw_symbol_names)
+        changes.unverified.update(scope.region.walk(), filter(None, [scope.region.raw_parent]))
         changes.relabelled.add(scope)
 
     def _insert(self, ops: list[Operation], scope: Scope, splice: Splice) -> None:
@@ -314,10 +309,10 @@ class Linker:
         while earlier is not None and not isinstance(earlier, OpItem | LabelItem):
             earlier = scope.body.before(earlier)
         if isinstance(earlier, OpItem):
-            block, before = earlier.op.block, earlier.op._next
+            block, before = earlier.op.block, earlier.op.raw_next
         else:
             block = scope.labels[earlier] if earlier and scope.labels else scope.entry
-            before = block._first
+            before = block.raw_first
         assert block
         for op in ops:
             block.insert(op, before)
@@ -328,7 +323,7 @@ class Linker:
 
     def _reseat(self, scope: Scope, former: Operation | None) -> None:
         """The region has a new owner."""
-        owner = scope.region._parent
+        owner = scope.region.raw_parent
         assert owner and former
         self._drop_implied(scope)
         # Verdicts deep inside an op rest on its kind without recording it.
@@ -350,11 +345,11 @@ class Linker:
         end_block = hooks.ImpliedTerminator.of(kind)
         if not (end_block or "terminator" in kind.facts or "SingleBlock" in kind.traits):
             return
-        if not region._blocks and ("syntax" in kind.facts or end_block or "terminator" in kind.facts):
+        if not region.raw_blocks and ("syntax" in kind.facts or end_block or "terminator" in kind.facts):
             region.set_blocks([scope.entry])
             self.changes.changed.add(region)
-        block = region._blocks[-1] if region._blocks else None
-        last = block and block._last
+        block = region.raw_blocks[-1] if region.raw_blocks else None
+        last = block and block.raw_last
         if block is None or (isinstance(last, Operation) and _may_end_a_block(last, kind.context)):
             return
         if end_block:

@@ -22,7 +22,7 @@ def outline_of(op: Operation) -> Outline | None:
     """None for an op that is not plain enough to have one."""
     if op.regions:
         return _of_owner(op) if is_plainly_placed(op) else None
-    return _of_terminator(op) if op._next is None and has_plain_operands(op) else None
+    return _of_terminator(op) if op.raw_next is None and has_plain_operands(op) else None
 
 
 def _of_owner(op: Operation) -> Outline | None:
@@ -31,23 +31,29 @@ def _of_owner(op: Operation) -> Outline | None:
     values = [*op.operands, *op.results]
     for region in op.regions:
         parts.append(region)
-        if not region._blocks:
+        if not region.raw_blocks:
             shape.append(None)
             continue
-        block = region._blocks[0]
-        if len(region._blocks) > 1 or block.name or (last := block._last) is None or last.regions or last.successors:
+        block = region.raw_blocks[0]
+        if (
+            len(region.raw_blocks) > 1
+            or block.name
+            or (last := block.raw_last) is None
+            or last.regions
+            or last.successors
+        ):
             return None
-        shape += (last.origin.form if type(last.origin) is OpItem else last.kind, last is block._first)
+        shape += (last.origin.form if type(last.origin) is OpItem else last.kind, last is block.raw_first)
         parts += (block, (block, "arguments"), last)
-        values += block._arguments + last.operands
+        values += block.raw_arguments + last.operands
     return Outline(shape, parts) if len(set(values)) == len(values) else None  # a rule may compare values
 
 
 def _of_terminator(op: Operation) -> Outline | None:
     region = op.block and op.block.region
-    parent = region and region._parent
+    parent = region and region.raw_parent
     if not (region and parent and type(parent.origin) is OpItem) or op.successors or not op.has_trait("IsTerminator"):
         return None
     values = op.operands + parent.operands + parent.results
-    shape: list[object] = [parent.origin.form, parent.regions.index(region), op._previous is None]
+    shape: list[object] = [parent.origin.form, parent.regions.index(region), op.raw_previous is None]
     return Outline(shape, [parent, op.block]) if len(set(values)) == len(values) else None

@@ -35,23 +35,23 @@ def span_of(place: Place) -> Span:
     """The name of an op, value or block. What the text leaves out has the place of the op around it."""
     if isinstance(place, Value):
         site = definition_site(place)
-        return site[0].slot_span(site[1]) if site else span_of(place._owner) if place._owner else Span(0, 0)
+        return site[0].slot_span(site[1]) if site else span_of(place.raw_owner) if place.raw_owner else Span(0, 0)
     if isinstance(place.origin, OpItem):
         return place.origin.name_span
     if isinstance(place.origin, LabelItem):
         return place.origin.slot_span(0)
     region = place.region if isinstance(place, Block) else place.block and place.block.region
-    return span_of(region._parent) if region and region._parent else Span(0, 0)
+    return span_of(region.raw_parent) if region and region.raw_parent else Span(0, 0)
 
 
 def _item_of(place: Place) -> Item | None:
     if isinstance(place, Value):
         site = definition_site(place)
-        return site[0] if site else _item_of(place._owner) if place._owner else None
+        return site[0] if site else _item_of(place.raw_owner) if place.raw_owner else None
     if isinstance(place.origin, Item):
         return place.origin
     region = place.region if isinstance(place, Block) else place.block and place.block.region
-    return _item_of(region._parent) if region and region._parent else None
+    return _item_of(region.raw_parent) if region and region.raw_parent else None
 
 
 def in_text_order(chunk: Chunk, items: Collection[Item]) -> Iterator[Item]:
@@ -94,7 +94,7 @@ def _parse_error(chunk: Chunk, item: Item, error: Diagnostic) -> Diagnostic:
 
 
 def _redefinition(value: Value, first: Value) -> Diagnostic:
-    if isinstance(value._owner, Block) and isinstance(value._owner.origin, Body):
+    if isinstance(value.raw_owner, Block) and isinstance(value.raw_owner.origin, Body):
         message, note = f"region entry argument '{value.name}' is already in use", "previously referenced here"
     else:
         message, note = f"redefinition of SSA value '{stem(value.name)}'", "previously defined here"
@@ -122,7 +122,7 @@ def _misuse(item: Item, misuse: Misuse) -> Diagnostic:
     span, value = item.slot_span(misuse.slot), misuse.value
     if value is None:
         return Diagnostic(span, misuse.message)
-    if isinstance(value._owner, Operation | Block) and visible_from(value) > item.start:
+    if isinstance(value.raw_owner, Operation | Block) and visible_from(value) > item.start:
         name = value.name if "#" in value.name else f"{value.name}#0"
         notes = (Note(span, f"previously used here with type {misuse.stated!r}"),)
         return Diagnostic(span_of(value), f"definition of SSA value '{name}' has type {value.type!r}", notes=notes)

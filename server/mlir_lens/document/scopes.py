@@ -81,7 +81,7 @@ class Scope:
     @property
     def may_shadow(self) -> bool:
         """An op that we have no definition of may start a new space of names."""
-        owner = self.region._parent
+        owner = self.region.raw_parent
         return owner is not None and owner.is_opaque and not owner.kind.is_registered
 
     def define(self, name: str, value: Value) -> None:
@@ -155,7 +155,7 @@ def member(first: Value, number: int) -> Value | None:
     """The value that `#number` picks from a group."""
     if number == 0:
         return first
-    owner, at = first._owner, first.index + number
+    owner, at = first.raw_owner, first.index + number
     if (
         isinstance(owner, Operation)
         and at < len(owner.results)
@@ -169,7 +169,7 @@ def definition_site(value: Value) -> tuple[Item, int] | None:
     """The item that defines it, and the slot of its name."""
     if isinstance(value, ir.StandIn):
         return definition_site(value.real) if value.real else None
-    origin = value.scope.body if isinstance(value, Guess) else value._owner and value._owner.origin
+    origin = value.scope.body if isinstance(value, Guess) else value.raw_owner and value.raw_owner.origin
     if isinstance(origin, LabelItem):
         return origin, value.index + 1
     if isinstance(origin, OpItem):
@@ -188,7 +188,7 @@ def definition_site(value: Value) -> tuple[Item, int] | None:
 
 def visible_from(value: Value) -> int:
     """Where in the text MLIR's parser learns of it: a result only after its op's regions."""
-    owner = value._owner
+    owner = value.raw_owner
     origin = owner.origin if owner else None
     if isinstance(origin, Body):
         return origin.start

@@ -44,15 +44,15 @@ def _dominating(scope: Scope, item: Item | None, is_inside: bool, matches: Calla
     if isinstance(item, LabelItem):
         block = (scope.labels or {})[item]
     elif isinstance(item, OpItem):
-        block, last = item.op.block, item.op._previous if is_inside else item.op
+        block, last = item.op.block, item.op.raw_previous if is_inside else item.op
     elif item is not None or not scope.region.blocks:
         block = scope.region.entry if scope.region.blocks else scope.entry
-        last = block._last if item else None
+        last = block.raw_last if item else None
     assert block
     owner = scope.region.parent
     if owner and owner.kind.is_registered and is_graph_region(scope.region):
-        last = block._last
-    runs = [(block, last), *((other, other._last) for other in _dominators(scope, block))]
+        last = block.raw_last
+    runs = [(block, last), *((other, other.raw_last) for other in _dominators(scope, block))]
     excluded = item.op if is_inside and isinstance(item, OpItem) else None
     results = (value for _, end in runs for op in _backwards(end) if op is not excluded for value in op.results)
     yield from islice((value for value in results if value.name and matches(value.name)), MOST_PER_REGION)
@@ -70,4 +70,4 @@ def _dominators(scope: Scope, block: Block) -> list[Block]:
 def _backwards(op: Operation | None) -> Iterator[Operation]:
     while op:
         yield op
-        op = op._previous
+        op = op.raw_previous

@@ -59,7 +59,9 @@ class Inquiry:
         if (divergence := self.divergence(value)) is None:
             return None
         cause = divergence.cause if divergence.evidence is divergence.level else divergence.doubt
-        is_own = cause is not None and cause.place in (value, value._owner) and divergence.evidence is divergence.level
+        is_own = (
+            cause is not None and cause.place in (value, value.raw_owner) and divergence.evidence is divergence.level
+        )
         return paragraphs(f"{_TITLES[divergence.level]}{'' if is_own else _because(cause)}.", self._registers(value))
 
     def _registers(self, value: Value) -> str | None:

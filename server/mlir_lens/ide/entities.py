@@ -172,7 +172,7 @@ def occurrence_at(document: Document, offset: int) -> tuple[Chunk, Occurrence] |
 
 def group_of(value: Value) -> list[Value]:
     """The values that share its name: both of `%pair:2`, or those that one guess gives to several regions."""
-    owner = value._owner
+    owner = value.raw_owner
     if isinstance(value, Guess) and value.scope.parent:
         siblings = (scope for scope in value.scope.parent.children or () if scope.body.owner is value.scope.body.owner)
         return [scope.guesses[value.name] for scope in siblings if scope.guesses and value.name in scope.guesses]
@@ -193,7 +193,7 @@ def all_occurrences_at(document: Document, offset: int) -> tuple[Chunk, Occurren
 
 
 def _is_inside_function(entity: Entity) -> bool:
-    block = entity._owner if isinstance(entity, Value) else entity
+    block = entity.raw_owner if isinstance(entity, Value) else entity
     block = block.block if isinstance(block, Operation) else block
     owner = block.parent if isinstance(block, Block) else None
     return owner is not None and any(op.has_trait("FunctionOpInterface") for op in (owner, *owner.ancestors()))
@@ -214,7 +214,7 @@ def _items_naming(chunk: Chunk, entity: Entity) -> Iterator[Item]:
     if isinstance(entity, Value):
         if site := definition_site(entity):
             yield site[0]
-        users = (user for value in group_of(entity) for user in value._users)
+        users = (user for value in group_of(entity) for user in value.raw_users)
         yield from (user.origin for user in users if isinstance(user.origin, OpItem))
     elif isinstance(entity, Block):
         assert isinstance(entity.origin, LabelItem)

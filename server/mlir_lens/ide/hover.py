@@ -126,11 +126,11 @@ def _alias(chunk: Chunk, alias: AliasItem) -> str:
 
 
 def _value(chunk: Chunk, value: Value) -> str:
-    stated = (operand.type for user in value._users for operand in user.operands if operand.defined is value)
+    stated = (operand.type for user in value.raw_users for operand in user.operands if operand.defined is value)
     type = next(
         (each for each in (value.type, *(stated if value.type is ir.UNKNOWN else ())) if each is not ir.UNKNOWN), None
     )
-    site, owner = definition_site(value), value._owner
+    site, owner = definition_site(value), value.raw_owner
     if isinstance(owner, Operation):
         role = f"Result {f'{value.index} ' * (len(owner.results) > 1)}of"
     elif isinstance(owner, Block):

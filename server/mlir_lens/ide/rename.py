@@ -101,7 +101,7 @@ def _rivals(chunk: Chunk, entity: Entity, name: str, everywhere: list[Occurrence
 def _scope_of(chunk: Chunk, value: Value) -> Scope:
     if isinstance(value, Guess):
         return value.scope
-    origin = value._owner.origin if value._owner else None
+    origin = value.raw_owner.origin if value.raw_owner else None
     assert isinstance(origin, Body | Item)
     return chunk.scopes[origin if isinstance(origin, Body) else origin.body]
 
@@ -109,7 +109,7 @@ def _scope_of(chunk: Chunk, value: Value) -> Scope:
 def _named(scope: Scope, name: str) -> list[Value]:
     """A guess that nothing is bound to has turned out to be a use."""
     guess = (scope.guesses or {}).get(name)
-    return [*scope.definitions(name), *([guess] if guess and guess._users else [])]
+    return [*scope.definitions(name), *([guess] if guess and guess.is_used else [])]
 
 
 def _first_mention(value: Value) -> int:
@@ -117,7 +117,7 @@ def _first_mention(value: Value) -> int:
     if isinstance(value, Guess):
         site = definition_site(value)
         return site[0].start if site else 0
-    users = {user.origin for member in group_of(value) for user in member._users}
+    users = {user.origin for member in group_of(value) for user in member.raw_users}
     return min([visible_from(value), *(user.start for user in users if isinstance(user, Item))])
 
 

@@ -130,7 +130,7 @@ def _arguments(chunk: Chunk, body: Body) -> set[str]:
     """Those of the region's entry block. A name cannot be defined again where it is visible, so it says enough."""
     scope = chunk.scopes[body]
     names = {argument.name for block in scope.region.blocks[:1] for argument in block.arguments}
-    return names | {name for name, guess in (scope.guesses or {}).items() if guess._users}
+    return names | {name for name, guess in (scope.guesses or {}).items() if guess.raw_users}
 
 
 class _Lexer:

@@ -30,7 +30,7 @@ class Cloner:
     def value(self, value: Value) -> Value:
         if isinstance(value, StandIn):
             return StandIn(value.type, value.name, self.value(value.real) if value.real else None)
-        if value._owner is None:
+        if value.raw_owner is None:
             return self.values.setdefault(value, Value(value.type, value.name))
         return self.values.get(value, value)
 

@@ -1,13 +1,14 @@
 """Operations, values, blocks and regions.
 
-An accessor that leads away from the op in hand records the read (see `tracking`). The underscored links
-record nothing: they are for the `ir` package and for the code that keeps a document's IR up to date.
+An accessor that leads away from the op in hand records the read (see `tracking`). The links called `raw_*`
+record nothing, and give opaque ops too: they are for code that no edit need run again, or that keeps its own record.
+Only this module and a document's linker may change them.
 """
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import TypeVar
 
@@ -34,20 +35,20 @@ def _read(op: Operation | None) -> Operation | None:
 
 
 class Value:
-    __slots__ = ("_owner", "_users", "index", "name", "type")
+    __slots__ = ("index", "name", "raw_owner", "raw_users", "type")
 
     def __init__(self, type: Type, name: str = "", owner: Operation | Block | None = None, index: int = 0) -> None:
         self.type = type
         self.name = name
         """As the source spells a use of it: `%sum`, `%pair#1`. Empty where it has none."""
         self.index = index
-        self._owner = owner
-        self._users: list[Operation] = []
+        self.raw_owner = owner
+        self.raw_users: list[Operation] = []
 
     @property
     def owner(self) -> Operation | Block:
         record(self.defined)
-        owner = self.defined._owner
+        owner = self.defined.raw_owner
         if owner is None:
             raise Unknowable
         if isinstance(owner, Operation):
@@ -57,7 +58,7 @@ class Value:
     @property
     def defining_op(self) -> Operation | None:
         """None for a block argument."""
-        if self.defined._owner is None and READS.log is None:
+        if self.defined.raw_owner is None and READS.log is None:
             return None
         return owner if isinstance(owner := self.owner, Operation) else None
 
@@ -69,9 +70,14 @@ class Value:
     def users(self) -> list[Operation]:
         """One entry for each use, in no set order."""
         record((self.defined, "users"))
-        for user in self._users:
+        for user in self.raw_users:
             _read(user)
-        return list(self._users)
+        return list(self.raw_users)
+
+    @property
+    def is_used(self) -> bool:
+        """Like `raw_users`, it records no read."""
+        return bool(self.raw_users)
 
     @property
     def defined(self) -> Value:
@@ -85,7 +91,7 @@ class Value:
         return self.type
 
     def replace_uses(self, replacement: Value) -> None:
-        for user in dict.fromkeys(self._users):
+        for user in dict.fromkeys(self.raw_users):
             user.set_operands(
                 [replacement if operand.defined is self.defined else operand for operand in user.operands]
             )
@@ -103,7 +109,7 @@ class StandIn(Value):
         super().__init__(type, name)
         self.real = real
         if real is not None:
-            self._users = real._users
+            self.raw_users = real.raw_users
 
     @property
     def defined(self) -> Value:
@@ -112,16 +118,16 @@ class StandIn(Value):
 
 class Operation:
     __slots__ = (
-        "_next",
-        "_order",
-        "_previous",
         "attributes",
         "block",
         "is_opaque",
         "kind",
         "location",
         "operands",
+        "order",
         "origin",
+        "raw_next",
+        "raw_previous",
         "regions",
         "results",
         "successors",
@@ -153,15 +159,14 @@ class Operation:
         self.is_opaque = False
         """Its text is broken or in a syntax we do not know: only its name, values and regions are known."""
         self.block: Block | None = None
-        self._previous: Operation | None = None
-        self._next: Operation | None = None
-        self._order = 0
+        self.raw_previous: Operation | None = None
+        self.raw_next: Operation | None = None
+        self.order = 0
+        """Grows along its block."""
         if operands:
             self.set_operands(operands)
         if regions:
-            self.regions = tuple(regions)
-            for region in regions:
-                region._parent = self
+            self.set_regions(regions)
 
     @property
     def name(self) -> str:
@@ -250,12 +255,12 @@ class Operation:
     # Surroundings
 
     @property
-    def _parent(self) -> Operation | None:
-        return self.block.region._parent if self.block and self.block.region else None
+    def raw_parent(self) -> Operation | None:
+        return self.block.region.raw_parent if self.block and self.block.region else None
 
     @property
     def parent(self) -> Operation | None:
-        return _read(self._parent)
+        return _read(self.raw_parent)
 
     def ancestors(self) -> Iterator[Operation]:
         op = self.parent
@@ -273,15 +278,15 @@ class Operation:
     @property
     def next(self) -> Operation | None:
         record(self.block)
-        return _read(self._next)
+        return _read(self.raw_next)
 
     @property
     def previous(self) -> Operation | None:
         record(self.block)
-        return _read(self._previous)
+        return _read(self.raw_previous)
 
     def is_before(self, sibling: Operation) -> bool:
-        return self._order < sibling._order
+        return self.order < sibling.order
 
     def children(self) -> Iterator[Operation]:
         """The ops directly in its regions."""
@@ -305,14 +310,24 @@ class Operation:
         old, self.operands = self.operands, tuple(operands)
         if not old:
             for operand in self.operands:
-                operand._users.append(self)
+                operand.raw_users.append(self)
             return
         for before, after in zip_longest(old, self.operands):
             if before is not after:
-                if before is not None and before._users:
-                    before._users.remove(self)
+                if before is not None and before.raw_users:
+                    before.raw_users.remove(self)
                 if after is not None:
-                    after._users.append(self)
+                    after.raw_users.append(self)
+
+    def set_results(self, results: Iterable[Value]) -> None:
+        self.results = tuple(results)
+        for index, result in enumerate(self.results):
+            result.raw_owner, result.index = self, index
+
+    def set_regions(self, regions: Iterable[Region]) -> None:
+        self.regions = tuple(regions)
+        for region in self.regions:
+            region.raw_parent = self
 
     def set_attribute(self, name: str, value: Attribute | None) -> None:
         """None removes it."""
@@ -327,17 +342,17 @@ class Operation:
     def detach(self) -> None:
         if (block := self.block) is None:
             return
-        if self._previous:
-            self._previous._next = self._next
+        if self.raw_previous:
+            self.raw_previous.raw_next = self.raw_next
         else:
-            block._first = self._next
-        if self._next:
-            self._next._previous = self._previous
+            block.raw_first = self.raw_next
+        if self.raw_next:
+            self.raw_next.raw_previous = self.raw_previous
         else:
-            block._last = self._previous
+            block.raw_last = self.raw_previous
         if block.region:
             block.region._forget_symbol(self)
-        self.block = self._previous = self._next = None
+        self.block = self.raw_previous = self.raw_next = None
 
     def erase(self) -> None:
         self.detach()
@@ -346,46 +361,46 @@ class Operation:
 
 
 class Block:
-    __slots__ = ("_arguments", "_first", "_last", "name", "origin", "region")
+    __slots__ = ("name", "origin", "raw_arguments", "raw_first", "raw_last", "region")
 
     def __init__(self, argument_types: Iterable[Type] = (), name: str = "") -> None:
         self.name = name
         """With its caret. Empty where it has none."""
         self.origin: object = None
         self.region: Region | None = None
-        self._arguments = tuple([Value(type, "", self, index) for index, type in enumerate(argument_types)])
-        self._first: Operation | None = None
-        self._last: Operation | None = None
+        self.raw_arguments = tuple([Value(type, "", self, index) for index, type in enumerate(argument_types)])
+        self.raw_first: Operation | None = None
+        self.raw_last: Operation | None = None
 
     @property
     def arguments(self) -> tuple[Value, ...]:
         record((self, "arguments"))
-        if READS.log is not None and any(argument.type is UNKNOWN for argument in self._arguments):
+        if READS.log is not None and any(argument.type is UNKNOWN for argument in self.raw_arguments):
             raise Unknowable
-        return self._arguments
+        return self.raw_arguments
 
     @property
     def argument_types(self) -> tuple[Type, ...]:
         return tuple(argument.type for argument in self.arguments)
 
     def set_arguments(self, arguments: Iterable[Value]) -> None:
-        self._arguments = tuple(arguments)
-        for index, argument in enumerate(self._arguments):
-            argument._owner, argument.index = self, index
+        self.raw_arguments = tuple(arguments)
+        for index, argument in enumerate(self.raw_arguments):
+            argument.raw_owner, argument.index = self, index
 
     def add_argument(self, type: Type, name: str = "") -> Value:
-        self.set_arguments([*self._arguments, Value(type, name)])
-        return self._arguments[-1]
+        self.set_arguments([*self.raw_arguments, Value(type, name)])
+        return self.raw_arguments[-1]
 
     @property
     def first(self) -> Operation | None:
         record(self)
-        return _read(self._first)
+        return _read(self.raw_first)
 
     @property
     def last(self) -> Operation | None:
         record(self)
-        return _read(self._last)
+        return _read(self.raw_last)
 
     @property
     def terminator(self) -> Operation:
@@ -399,16 +414,16 @@ class Block:
     def ops(self) -> list[Operation]:
         record(self)
         record((self, "ops"))  # nothing changes this key: it tells that more was read than the block's ends
-        ops = list(self._linked())
+        ops = list(self.raw_ops())
         if READS.log is not None and any(op.is_opaque for op in ops):
             raise Unknowable
         return ops
 
-    def _linked(self) -> Iterator[Operation]:
-        op = self._first
+    def raw_ops(self) -> Iterator[Operation]:
+        op = self.raw_first
         while op is not None:
             yield op
-            op = op._next
+            op = op.raw_next
 
     @property
     def parent(self) -> Operation | None:
@@ -418,20 +433,20 @@ class Block:
         """At the end, where `before` is None. An op that is in a block already is moved."""
         if op.block:
             op.detach()
-        previous = before._previous if before else self._last
-        op.block, op._previous, op._next = self, previous, before
+        previous = before.raw_previous if before else self.raw_last
+        op.block, op.raw_previous, op.raw_next = self, previous, before
         if previous:
-            previous._next = op
+            previous.raw_next = op
         else:
-            self._first = op
+            self.raw_first = op
         if before is None:
-            self._last = op
-            op._order = previous._order + _ORDER_GAP if previous else 0
+            self.raw_last = op
+            op.order = previous.order + _ORDER_GAP if previous else 0
         else:
-            before._previous = op
+            before.raw_previous = op
             # Runs are inserted front to back, so most of the gap is left behind the new op.
-            step = (before._order - previous._order) // 16 if previous else 1
-            op._order = previous._order + step if previous else before._order - _ORDER_GAP
+            step = (before.order - previous.order) // 16 if previous else 1
+            op.order = previous.order + step if previous else before.order - _ORDER_GAP
             if not step:
                 self._spread_from(op)
         if "sym_name" in op.attributes and self.region:
@@ -441,17 +456,17 @@ class Block:
     def _spread_from(op: Operation) -> None:
         """Push order keys along, only as far as they collide."""
         current: Operation | None = op
-        while current and current._previous and current._order <= current._previous._order:
-            current._order = current._previous._order + 64
-            current = current._next
+        while current and current.raw_previous and current.order <= current.raw_previous.order:
+            current.order = current.raw_previous.order + 64
+            current = current.raw_next
 
 
 class Region:
-    __slots__ = ("_blocks", "_dominators", "_parent", "_symbols")
+    __slots__ = ("_dominators", "_symbols", "raw_blocks", "raw_parent")
 
     def __init__(self, blocks: Iterable[Block] = ()) -> None:
-        self._parent: Operation | None = None
-        self._blocks: list[Block] = []
+        self.raw_parent: Operation | None = None
+        self.raw_blocks: list[Block] = []
         self._symbols: dict[str, list[Operation]] | None = None
         self._dominators: dict[Block, tuple[int, int]] | None = None
         if blocks:
@@ -459,12 +474,12 @@ class Region:
 
     @property
     def parent(self) -> Operation | None:
-        return _read(self._parent)
+        return _read(self.raw_parent)
 
     @property
     def blocks(self) -> Sequence[Block]:
         record(self)
-        return self._blocks
+        return self.raw_blocks
 
     @property
     def entry(self) -> Block:
@@ -474,18 +489,18 @@ class Region:
 
     def set_blocks(self, blocks: Iterable[Block]) -> None:
         """Blocks that come from another region must be left out of that one's next `set_blocks`."""
-        self._blocks = []
+        self.raw_blocks = []
         self.insert_blocks(list(blocks))
 
     def insert_blocks(self, blocks: Sequence[Block], at: int | None = None) -> None:
         """By default at the end."""
-        at = len(self._blocks) if at is None else at
-        self._blocks[at:at] = blocks
+        at = len(self.raw_blocks) if at is None else at
+        self.raw_blocks[at:at] = blocks
         self._dominators = None
         for block in blocks:
             if block.region is not self:
                 former, block.region = block.region, self
-                for op in [op for op in block._linked() if "sym_name" in op.attributes]:
+                for op in [op for op in block.raw_ops() if "sym_name" in op.attributes]:
                     if former:
                         former._forget_symbol(op)
                     self._learn_symbol(op)
@@ -499,6 +514,10 @@ class Region:
         """Every op directly in this region that has this `sym_name`, opaque ones too."""
         record((self, name))
         return self._symbols.get(name, ()) if self._symbols else ()
+
+    @property
+    def raw_symbol_names(self) -> Collection[str]:
+        return self._symbols or ()
 
     def _learn_symbol(self, op: Operation) -> None:
         if (name := op.symbol_name) is not None:

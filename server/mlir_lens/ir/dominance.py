@@ -19,7 +19,7 @@ def control_flow_changed(region: Region) -> None:
 
 
 def successors_of(block: Block) -> list[Block]:
-    return [target for target in block._last.successors if target.region is block.region] if block._last else []
+    return [target for target in block.raw_last.successors if target.region is block.region] if block.raw_last else []
 
 
 def postorder(entry: Block) -> list[Block]:
@@ -57,7 +57,7 @@ def dominator_ranges(region: Region) -> dict[Block, tuple[int, int]]:
     """Each reachable block's range of numbers in the dominator tree; a dominator's range holds it."""
     record(control_flow_key(region))
     if region._dominators is None:
-        order = postorder(region._blocks[0])
+        order = postorder(region.raw_blocks[0])
         number = {block: at for at, block in enumerate(order)}
         predecessors: list[list[int]] = [[] for _ in order]
         for block in order:
@@ -97,7 +97,7 @@ def dominators_of(block: Block) -> list[Block]:
 
 def is_graph_region(region: Region) -> bool:
     """Whether the order of its ops is free."""
-    owner = region._parent
+    owner = region.raw_parent
     if owner is None or (owner.kind.is_registered and owner.kind.traits.isdisjoint(_GRAPH_TRAITS)):
         return False
     return len(region.blocks) == 1
@@ -105,17 +105,17 @@ def is_graph_region(region: Region) -> bool:
 
 def dominates(value: Value, user: Operation) -> bool:
     """Whether `value` is available at `user`."""
-    definer = value._owner
+    definer = value.raw_owner
     home = definer.block if isinstance(definer, Operation) else definer
     if home is None or home.region is None:
         return True
     sibling: Operation | None = user
     while sibling and sibling.block and sibling.block.region is not home.region:
-        sibling = sibling._parent
+        sibling = sibling.raw_parent
     if sibling is None or sibling.block is None:
         return False
     if sibling.block is not home:
         return block_dominates(home, sibling.block)
-    if not isinstance(definer, Operation) or definer._order < sibling._order:
+    if not isinstance(definer, Operation) or definer.order < sibling.order:
         return True
     return is_graph_region(home.region)

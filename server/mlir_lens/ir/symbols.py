@@ -14,7 +14,7 @@ def first_in_text(ops: Iterable[Operation]) -> Operation | None:
 
     def place(op: Operation) -> tuple[int, int]:
         assert op.block and op.block.region
-        return op.block.region.blocks.index(op.block), op._order
+        return op.block.region.blocks.index(op.block), op.order
 
     return min(ops, key=place, default=None)
 

@@ -14,7 +14,7 @@ def inside_out(root: Operation) -> Iterator[Operation]:
 
 
 def is_defined_in(value: Value, root: Operation) -> bool:
-    owner = value.block.parent if value.defined._owner and value.block else None
+    owner = value.block.parent if value.defined.raw_owner and value.block else None
     return owner is not None and (owner is root or root in owner.ancestors())
 
 

@@ -10,7 +10,7 @@ CAST = "builtin.unrealized_conversion_cast"
 
 def _cast_behind(values: Sequence[Value]) -> Operation | None:
     """The cast whose results are exactly these values."""
-    op = values[0]._owner if values else None
+    op = values[0].raw_owner if values else None
     return (
         op
         if isinstance(op, Operation) and op.name == CAST and op.results == tuple(values) and not op.is_opaque
@@ -40,7 +40,7 @@ def reconcile(casts: Iterable[Operation], may_drop: Callable[[Operation], bool] 
             result.replace_uses(original)
     while pending:
         cast = pending.pop()
-        if cast.block and not any(result._users for result in cast.results) and may_drop(cast):
-            owners = [operand._owner for operand in cast.operands]
+        if cast.block and not any(result.is_used for result in cast.results) and may_drop(cast):
+            owners = [operand.raw_owner for operand in cast.operands]
             cast.erase()
             pending += [owner for owner in owners if isinstance(owner, Operation) and owner.name == CAST]

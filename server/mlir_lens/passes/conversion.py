@@ -97,14 +97,14 @@ class Converter(Rewriter):
     def _bridged(self, value: Value, type: Type) -> Value:
         if value.type is type:
             return value
-        if self.policy.lowers_single_ops or value._owner is None:
-            casts = (user for user in value._users if user.name == CAST and user.operands == (value,))
+        if self.policy.lowers_single_ops or value.raw_owner is None:
+            casts = (user for user in value.raw_users if user.name == CAST and user.operands == (value,))
             earlier = (cast.result for cast in casts if cast.result_types == (type,) and cast not in self._replaced)
             return next((each for each in earlier if self.before and dominates(each, self.before)), None) or self.cast(
                 value, type
             )
         known = self._bridges.get((value, type))
-        if known is None or not isinstance(known._owner, Operation) or known._owner.block is None:
+        if known is None or not isinstance(known.raw_owner, Operation) or known.raw_owner.block is None:
             known = self._bridges[value, type] = self._cast_at_definition(value, type)
         return known
 
@@ -139,13 +139,15 @@ class Converter(Rewriter):
     ) -> None:
         """`ops` are in text order: `root.walk()` for all of a program. It fails if an `illegal` op would remain."""
         ops, self._is_legal, self._is_illegal = list(ops), legal, illegal
-        was_used = {op for op in ops if op.name == CAST and any(result._users for result in op.results)}
+        was_used = {op for op in ops if op.name == CAST and any(result.is_used for result in op.results)}
         for op in ops:
             self._legalize(op, patterns, 0)
         self._commit()
         made = set(self._casts)
-        neighbours = {user for cast in made for result in cast.results for user in result._users if user.name == CAST}
-        behind = {operand._owner for cast in made for operand in cast.operands}
+        neighbours = {
+            user for cast in made for result in cast.results for user in result.users if user.name == CAST
+        }
+        behind = {operand.raw_owner for cast in made for operand in cast.operands}
         reconcile(
             [*self._casts, *neighbours],
             lambda cast: cast in made or cast in neighbours or cast in behind or cast in was_used,
@@ -172,7 +174,7 @@ class Converter(Rewriter):
             op.set_operands(())
         restored: dict[Value, Value] = {}
         for old in self._replacements:
-            if old._users:
+            if old.is_used:
                 new = self.latest(old)
                 # Where several values have one replacement, MLIR casts each from the one before.
                 while new.type is not old.type and new in restored and not self.policy.is_for_reading:

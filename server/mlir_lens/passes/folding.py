@@ -23,7 +23,7 @@ def fold(op: Operation, build: Rewriter, may_make: Callable[[Operation], bool] =
     """Whether `op` has been replaced or changed. Afterwards `build.made` holds the new constants."""
     if op.is_opaque or op.has_trait("ConstantLike"):
         return False
-    if build.policy.keeps_source_ops and op.results and not any(result._users for result in op.results):
+    if build.policy.keeps_source_ops and op.results and not any(result.is_used for result in op.results):
         return False
     attempts = (attempt(op) for attempt in op.kind.hooks(Fold))
     try:

@@ -62,9 +62,9 @@ def _rewritten(
         is_needless = is_dead(op) and may_drop(op)
         if op.has_trait("ConstantLike") and not is_needless and not patterns.for_kind(op.kind):
             continue  # it comes up once for each of its users, so listing those would be quadratic
-        neighbours = [operand._owner for inner in op.walk() for operand in inner.operands]
+        neighbours = [operand.raw_owner for inner in op.walk() for operand in inner.operands]
         for result in op.results:
-            neighbours += result._users
+            neighbours += result.raw_users
         build.start(op)
         if is_needless:
             build.erase(op)

@@ -8,22 +8,22 @@ from mlir_lens.verifier.rules import Fault, Faults, plain
 
 
 def _home(value: Value) -> Block | None:
-    return value._owner.block if isinstance(value._owner, Operation) else value._owner
+    return value.raw_owner.block if isinstance(value.raw_owner, Operation) else value.raw_owner
 
 
 def has_plain_operands(op: Operation) -> bool:
     """The usual case, told quickly: each is defined earlier in the op's block, or in one around it."""
     for operand in op.operands:
-        definer, user = operand._owner, op
+        definer, user = operand.raw_owner, op
         home = definer.block if type(definer) is Operation else definer
         while user.block is not home:
             block = user.block
-            if block is None or block.region is None or (outer := block.region._parent) is None:
+            if block is None or block.region is None or (outer := block.region.raw_parent) is None:
                 return False
             if "IsIsolatedFromAbove" in outer.kind.traits:
                 return False
             user = outer
-        if type(definer) is Operation and definer._order >= user._order:
+        if type(definer) is Operation and definer.order >= user.order:
             return False
     return True
 
@@ -36,7 +36,7 @@ def operands_are_available(op: Operation) -> Faults:
         if home is None or block is None:
             continue
         inner, isolated = op, None
-        while inner.block and inner.block.region is not home.region and (outer := inner._parent):
+        while inner.block and inner.block.region is not home.region and (outer := inner.raw_parent):
             isolated = isolated or (outer if outer.has_trait("IsIsolatedFromAbove") else None)
             inner = outer
         if isolated:
@@ -51,7 +51,7 @@ def _where(value: Value, user: Operation) -> str:
     assert home and home.region and user.block
     is_local = home.region is user.block.region
     relation = "in the same region" if is_local else "in a parent region"
-    if isinstance(value._owner, Operation):
+    if isinstance(value.raw_owner, Operation):
         return f"operand defined here (op {'in the same block' if home is user.block else relation})"
     return f"operand defined as a block argument (block #{home.region.blocks.index(home)} {relation})"
 
@@ -74,7 +74,7 @@ def ends_its_block(op: Operation) -> Faults:
         return
     if op.successors and op.next is not None:
         yield plain("operation with block successors must terminate its parent block")
-    is_unterminated = op._next is None and op.kind.is_registered and not op.has_trait("IsTerminator")
+    is_unterminated = op.raw_next is None and op.kind.is_registered and not op.has_trait("IsTerminator")
     if is_unterminated and _needs_terminator(block.region):
         printer = _Outline(SourceNaming())
         printer.is_generic = True
@@ -91,9 +91,14 @@ def blocks_are_whole(op: Operation) -> Faults:
             record(dominance.control_flow_key(region))
             if any(blocks[0] in dominance.successors_of(block) for block in blocks):
                 yield plain("entry block of region may not have predecessors")
-        if len(blocks) > 1 and isinstance(blocks[0].origin, Body) and blocks[0]._first is None and blocks[0].arguments:
+        if (
+            len(blocks) > 1
+            and isinstance(blocks[0].origin, Body)
+            and blocks[0].raw_first is None
+            and blocks[0].arguments
+        ):
             yield plain("invalid block name in region with named arguments", at=blocks[1])
-        if any(block._first is None for block in blocks) and _needs_terminator(region):
+        if any(block.raw_first is None for block in blocks) and _needs_terminator(region):
             yield plain("empty block: expect at least a terminator")
 
 

@@ -63,8 +63,8 @@ def verify(
     try:
         own = _own_fault(op, context, by_text=by_text)
         if own is None:
-            rules = [*op._parent.kind.hooks(ChildRule)] if op._parent else []
-            rules += [structure.ends_its_block] if op._next is None or op.successors else []
+            rules = [*op.raw_parent.kind.hooks(ChildRule)] if op.raw_parent else []
+            rules += [structure.ends_its_block] if op.raw_next is None or op.successors else []
             rules += [structure.blocks_are_whole] if op.regions else []
             own = _first(op, rules) if rules else None
         use = None if structure.has_plain_operands(op) else _first(op, (structure.operands_are_available,))
@@ -77,8 +77,8 @@ def verify(
 def is_plainly_placed(op: Operation) -> bool:
     """Whether nothing about its place can be at fault. If its shared verdict is sound, it then needs no verifying."""
     region = op.block and op.block.region
-    parent = region and region._parent
-    if op._next is None or (parent and parent.kind.hooks(ChildRule)):
+    parent = region and region.raw_parent
+    if op.raw_next is None or (parent and parent.kind.hooks(ChildRule)):
         return False
     operands = op.operands
     return not operands or (structure.has_plain_operands(op) and len(set(operands)) == len(operands))

@@ -97,7 +97,7 @@ class Uniformity:
 
     def _calls_of(self, function: Operation) -> list[Operation]:
         """Those in device code. In a large module there is no time to find them."""
-        if (module := function._parent) is None:
+        if (module := function.raw_parent) is None:
             return []
         if module not in self._calls:
             is_large = next(islice(module.walk(), _MOST_OPS_SEARCHED_FOR_CALLS, None), None)
@@ -136,7 +136,7 @@ class Uniformity:
             return Rule(own=_UNKNOWN)
 
     def _value(self, value: Value) -> Rule:
-        program, owner = self._program, value._owner
+        program, owner = self._program, value.raw_owner
         if op := program.definition(value):
             if is_call(op) and threads.effective_name(op) == op.name:
                 return self._call(op, value.index)

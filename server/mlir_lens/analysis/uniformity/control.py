@@ -19,13 +19,15 @@ _MAPPINGS = {"gpu.thread": Level.LANE, "gpu.lane": Level.LANE, "gpu.warp": Level
 
 def _ends(regions: Iterable[Region]) -> list[Operation]:
     """The terminators that hand control back to the op around them."""
-    lasts = (block._last for region in regions for block in region.blocks)
+    lasts = (block.raw_last for region in regions for block in region.blocks)
     return [last for last in lasts if last and not last.successors and last.name not in RETURNS]
 
 
 def returns_of(function: Operation) -> list[Operation]:
     """Only SPIR-V may return from inside a region."""
-    lasts = ops_in(function) if function.name == "spirv.func" else (each._last for each in function.regions[0].blocks)
+    lasts = (
+        ops_in(function) if function.name == "spirv.func" else (b.raw_last for b in function.regions[0].blocks)
+    )
     return [last for last in lasts if last and last.name in RETURNS]
 
 
@@ -63,7 +65,7 @@ class Control:
 
     @staticmethod
     def _choices(blocks: Iterable[Block]) -> list[Node]:
-        return [Choice(block._last) for block in blocks if block._last and len(block._last.successors) > 1]
+        return [Choice(block.raw_last) for block in blocks if block.raw_last and len(block.raw_last.successors) > 1]
 
     def branches(self, block: Block) -> Rule:
         if block.region is None or len(block.region.blocks) == 1:
@@ -124,7 +126,7 @@ class Control:
         if op.name in COUNTED_LOOPS:
             return self.merged(self._carried(op, index - 1), ())
         if op.name == "scf.while":
-            is_first = argument._owner is op.regions[0].entry
+            is_first = argument.raw_owner is op.regions[0].entry
             return self.merged(self._carried(op, index) if is_first else _passed(_ends(op.regions[:1]), index + 1), ())
         mapping = op.optional_attr("mapping", ir.ArrayAttr) if op.name == "scf.forall" else None
         mapped = mapping.items[index] if mapping and index < len(mapping.items) else None
@@ -140,7 +142,7 @@ class Control:
         # Threads that enter a loop do not meet those that go round it.
         groups: dict[bool, dict[Hashable, list[Edge]]] = {False: {}, True: {}}
         for edge in flow.arrivals.get(block, ()):
-            branch = edge.source._last
+            branch = edge.source.raw_last
             assert branch
             forwarded = SuccessorOperands.of(branch.kind) if self._program.is_valid(branch) else None
             if forwarded is None or argument.index >= len(passed := forwarded(branch, edge.number)):
@@ -156,4 +158,4 @@ class Control:
 def early_returns(program: Program, function: Operation, op: Operation) -> list[Operation]:
     """Those before `op` that leave a SPIR-V function from inside a region."""
     returns = program.ops_named(function, RETURNS) if function.name == "spirv.func" else []
-    return [each for each in returns if each._parent is not function and place_in_text(each) < place_in_text(op)]
+    return [each for each in returns if each.raw_parent is not function and place_in_text(each) < place_in_text(op)]

@@ -140,7 +140,7 @@ class Data:
         if not (variable and _is_variable(variable)) or (variable.name == "spirv.Variable" and variable.operands):
             return None
         address = variable.results[0]
-        users = [(user, _scalar_access(user) if self._program.is_valid(user) else None) for user in address._users]
+        users = [(user, _scalar_access(user) if self._program.is_valid(user) else None) for user in address.raw_users]
         match [(user, access) for user, access in users if access is None or access.writes]:
             case [(store, Access(stored=Value() as stored))] if stored is not address and store.block:
                 return use(stored, store)

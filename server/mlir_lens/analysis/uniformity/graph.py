@@ -59,7 +59,7 @@ class Rule(NamedTuple):
 
 
 def use(value: Value, user: Operation) -> Node:
-    owner = value._owner
+    owner = value.raw_owner
     return value if (owner.block if isinstance(owner, Operation) else owner) is user.block else Use(value, user.block)
 
 

@@ -74,7 +74,7 @@ class _Trail:
 
     def _onward(self, user: Operation, value: Value, mask: int) -> Iterator[tuple[Value, int]]:
         """The values that it makes undefined."""
-        parent = user._parent
+        parent = user.raw_parent
         if user.name in SELECTS:
             yield user.result, self._selected(user, value, mask)
         elif user.name == "gpu.shuffle":
@@ -99,7 +99,7 @@ class _Trail:
         """The ops that act on what comes of it, each with the lanes in which that is undefined."""
         masks, pending, budget = {start: mask}, [start], _MOST_USES
         for value in pending:
-            for user in sorted(filter(self._scene.program.is_valid, set(value._users)), key=place_in_text):
+            for user in sorted(filter(self._scene.program.is_valid, set(value.raw_users)), key=place_in_text):
                 if (budget := budget - 1) < 0:
                     return
                 if not (lanes := self._reaching(masks[value], user)):
@@ -154,7 +154,7 @@ def _repairs(shuffle: Operation, analyses: Analyses) -> Iterator[Repair]:
 
 @warns("gpu.shuffle")
 def edge_lanes_are_left_out(op: Operation, analyses: Analyses) -> Hazards:
-    if op.results[1]._users or (mode := op.enum("mode")) not in ("up", "down"):
+    if op.results[1].is_used or (mode := op.enum("mode")) not in ("up", "down"):
         return
     ranges = analyses.ranges
     width = ranges.constant(op.operands[2])

@@ -25,7 +25,7 @@ def _narrowing(width: Value, lanes: int, analyses: Analyses) -> tuple[Repair, ..
     constant = analyses.program.definition(width)
     if constant is None or not constant.has_trait("ConstantLike"):
         return ()
-    if any(user.name != "gpu.shuffle" or width in user.operands[:2] for user in width._users):
+    if any(user.name != "gpu.shuffle" or width in user.operands[:2] for user in width.raw_users):
         return ()
     rewrite = replacing(r"(?<=[\s(])-?(0x[0-9a-fA-F]+|[0-9]+)(?=\s*:\s*i32)", str(lanes))
     return (Repair(f"Change the width to {lanes}", constant, rewrite),)
@@ -91,4 +91,4 @@ def has_a_bit_for_each_lane(op: Operation, analyses: Analyses) -> Hazards:
         widening = Repair(
             f"Change the result type to {wanted}", op, replacing(rf"(?<![%\w])i{bits}\b(?!.*\bi{bits}\b)", wanted)
         )
-        yield Hazard(BALLOT_WIDTH, op, message, (targets.note(op),), () if op.result._users else (widening,))
+        yield Hazard(BALLOT_WIDTH, op, message, (targets.note(op),), () if op.result.is_used else (widening,))

@@ -62,8 +62,8 @@ class Excerpt:
         for body in item.bodies:
             near += filter(None, [*islice(body, _FIRST_OPS), body.last])
         for value in item.op.results if isinstance(item, OpItem) else ():
-            users = (user.origin for user in value._users if isinstance(user.origin, Item))
-            near += sorted(users, key=lambda user: user.start)[:1] if len(value._users) <= _MOST_USERS else ()
+            users = (user.origin for user in value.raw_users if isinstance(user.origin, Item))
+            near += sorted(users, key=lambda user: user.start)[:1] if len(value.raw_users) <= _MOST_USERS else ()
         for each in filter(is_small, near):
             self._keep(each)
             self._keep_named(self._own_text(each), each)
@@ -80,7 +80,7 @@ class Excerpt:
         if isinstance(item, OpItem) and item.op.block and self._chunk.scopes[item.body].labels:
             self._keep_block(item.op.block)
         for body in item.bodies if isinstance(item, OpItem) and not item.op.has_trait("NoTerminator") else ():
-            blocks = self._chunk.scopes[body].region._blocks
+            blocks = self._chunk.scopes[body].region.blocks
             for block in blocks if len(blocks) <= _MOST_BLOCKS else blocks[:1]:
                 self._keep_block(block)
             self._keep(body.last)
@@ -89,7 +89,7 @@ class Excerpt:
 
     def _keep_block(self, block: Block) -> None:
         self._keep(block.origin)
-        self._keep(block._last and block._last.origin)
+        self._keep(block.last and block.last.origin)
 
     def _keep_alias(self, name: str) -> None:
         if len(self._kept) < _MOST_ITEMS:
@@ -97,7 +97,7 @@ class Excerpt:
 
     def _keep_named(self, text: str, user: Item) -> None:
         scope = self._chunk.scopes[user.body]
-        tables = [owner for outer in scope.outwards() if (owner := outer.region._parent) and owner.regions]
+        tables = [owner for outer in scope.outwards() if (owner := outer.region.parent) and owner.regions]
         for name in _NAME.findall(text):
             if name[0] == "%":
                 site = (value := scope.find(name, user)) and definition_site(value)

@@ -28,7 +28,7 @@ _REST_OF_LINE = re.compile(r"[ \t]*(?://[^\r\n]*)?(?=(\r?\n))")
 
 def is_for_lack_of_one(chunk: Chunk, op: Operation, message: str) -> bool:
     """Whether the op's error may be. An implied terminator has no operands, so it does not always do."""
-    lacks_operands = bool(op.results) and any(block._last and not block._last.origin for _, block in _blocks(chunk, op))
+    lacks_operands = bool(op.results) and any(block.last and not block.last.origin for _, block in _blocks(chunk, op))
     return message.startswith(_NO_TERMINATOR) or not op.origin or lacks_operands
 
 
@@ -43,19 +43,19 @@ def suggestions(mistake: Mistake) -> Iterator[list[Suggestion]]:
     elif not mistake.is_in_syntax and (blocks := _unfinished(chunk, op)):
         yield from _additions(chunk, blocks)
     # A wrong terminator may be blamed on the op around it.
-    for last in (op, *(block._last for _, block in _blocks(chunk, op) if block._last)):
-        if last.block and last._next is None and isinstance(last.origin, OpItem) and _is_meant_as_one(last.origin):
+    for last in (op, *(block.last for _, block in _blocks(chunk, op) if block.last)):
+        if last.block and last.next is None and isinstance(last.origin, OpItem) and _is_meant_as_one(last.origin):
             yield from ([each] for each in _replacements(chunk, last.origin, last.block))
 
 
 def _blocks(chunk: Chunk, op: Operation) -> list[tuple[Body, Block]]:
     """An empty region is given the block that it would have."""
     scopes = [chunk.scopes[body] for body in op.origin.bodies] if isinstance(op.origin, Item) else []
-    return [(scope.body, block) for scope in scopes for block in scope.region._blocks[:_MOST_BLOCKS] or [scope.entry]]
+    return [(scope.body, block) for scope in scopes for block in scope.region.blocks[:_MOST_BLOCKS] or [scope.entry]]
 
 
 def _last_written(block: Block) -> Item | None:
-    last = block._last if block._last is None or block._last.origin else block._last._previous
+    last = block.last if block.last is None or block.last.origin else block.last.previous
     origin = last.origin if last else block.origin
     return origin if isinstance(origin, Item) else None
 
@@ -66,7 +66,7 @@ def _unfinished(chunk: Chunk, op: Operation) -> list[tuple[Body, Block]]:
     def is_unfinished(last: Operation | None) -> bool:
         return not (last and last.origin) or (last.kind.is_registered and not last.has_trait("IsTerminator"))
 
-    return [] if op.has_trait("NoTerminator") else [each for each in _blocks(chunk, op) if is_unfinished(each[1]._last)]
+    return [] if op.has_trait("NoTerminator") else [each for each in _blocks(chunk, op) if is_unfinished(each[1].last)]
 
 
 # What may end a block

@@ -159,6 +159,6 @@ def _unresolved(op: Operation) -> Iterator[tuple[str, Operation]]:
 
 def _symbols(mistake: Mistake, op: Operation) -> Iterator[list[Suggestion]]:
     for name, table in _unresolved(op):
-        lots = similar_in(name, [table.regions[0]._symbols or ()], but=[op.symbol_name or ""])
+        lots = similar_in(name, [table.regions[0].raw_symbol_names], but=[op.symbol_name or ""])
         for span, _ in found_in_own_text(mistake, re.compile(rf"(@{re.escape(name)})(?![\w$.])")) if lots else ():
             yield from respellings(span, ([f"@{each}" for each in lot if KEYWORD.fullmatch(each)] for lot in lots))

@@ -27,14 +27,12 @@ class Draft:
         self.chunk = chunk
         whole = set(map(outermost_below_modules, ops))
         around = {ancestor for op in whole for ancestor in op.ancestors()}
-        self._cloner = Cloner(lambda op: op in whole or op in around or op._parent not in around)
+        self._cloner = Cloner(lambda op: op in whole or op in around or op.parent not in around)
         self.root = self._cloner.op(chunk.module)
         self._originals = {copy: original for original, copy in self._cloner.ops.items()}
         self._original_blocks = {copy: original for original, copy in self._cloner.blocks.items()}
         self._headers = {
-            copy
-            for copy, op in self._originals.items()
-            if op._parent in around and op not in around and op not in whole
+            copy for copy, op in self._originals.items() if op.parent in around and op not in around and op not in whole
         }
 
     def copy_of(self, op: Operation) -> Operation:

@@ -77,14 +77,14 @@ def _regroup(draft: Draft) -> None:
     for op in draft.walk():
         for value in () if draft.original_of(op) or is_whole_group(op.results) else op.results:
             members = groups[op.block, stem(value.name)] if "#" in value.name else {}
-            if value.name not in members or any(map(draft.text_of, value._users)):
+            if value.name not in members or any(map(draft.text_of, value.raw_users)):
                 members[value.name] = value
     for (_, name), members in groups.items():
         values = [members[member] for number in range(len(members)) if (member := f"{name}#{number}") in members]
-        users = [user for value in values for user in value._users if draft.text_of(user)]
+        users = [user for value in values for user in value.raw_users if draft.text_of(user)]
         if not users or len(values) < max(len(members), 2):
             continue
-        last = max((value.defining_op for value in values if value.defining_op), key=lambda op: op._order)
+        last = max((value.defining_op for value in values if value.defining_op), key=lambda op: op.order)
         cast = Operation(draft.chunk.context.kind(CAST), values, [value.type for value in values])
         cast.origin = last.origin
         assert last.block

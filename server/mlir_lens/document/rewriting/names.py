@@ -40,9 +40,9 @@ def _joined(base: str, word: str) -> str:
 def _goal_of(value: Value) -> str:
     """The name of the value that it is a step towards, such as a descriptor that is being filled in."""
     for _ in range(_LONGEST_CHAIN):
-        if len(value._users) != 1 or len(value._users[0].results) != 1:
+        if len(value.raw_users) != 1 or len(value.raw_users[0].results) != 1:
             break
-        if is_named(value := value._users[0].result):
+        if is_named(value := value.raw_users[0].result):
             return value.name
     return ""
 
@@ -104,7 +104,7 @@ class Names:
                     self._reserve(name, region)
         self._reserve_unseen({region for _, region in loose})
         # A name goes first to the value that unchanged text calls by it.
-        for value, region in sorted(loose, key=lambda entry: not any(map(draft.text_of, entry[0]._users))):
+        for value, region in sorted(loose, key=lambda entry: not any(map(draft.text_of, entry[0].raw_users))):
             if is_named(value) and value not in self._names:
                 self._claim(value, region)
         for value, region in loose:
@@ -148,7 +148,7 @@ class Names:
 
     def _claim(self, value: Value, region: Region) -> None:
         """Give it its old name, if that is free. The members of a group get theirs together."""
-        owner = value._owner
+        owner = value.raw_owner
         group = [value]
         if "#" in value.name:
             if not isinstance(owner, Operation) or not is_whole_group(owner.results):
@@ -170,7 +170,7 @@ class Names:
         return name
 
     def _derived(self, value: Value) -> str:
-        owner = value._owner
+        owner = value.raw_owner
         if is_named(value):
             holder = self._holders.get(value.name)
             if holder and holder.type is not value.type:

@@ -122,7 +122,7 @@ class Renderer:
         assert original
         names, renamed = self.names, dict[int, str]()
         for use_form, operand, old in zip(item.form.operands, op.operands, original.operands, strict=True):
-            if (name := names.value(operand)) != (old.defined.name if old.defined._owner else old.name):
+            if (name := names.value(operand)) != (old.defined.name if old.defined.raw_owner else old.name):
                 renamed[use_form.slot] = name
         for slot, block in zip(item.form.successors, op.successors, strict=True):
             if names.block(block) != item.names[slot]:

@@ -49,7 +49,7 @@ class _Naming:
     def value(self, value: Value) -> str:
         if not value.name and value not in self._given:
             self._taken = self._taken or set(re.findall(rf"%{SUFFIX}", self._text))
-            stem = "%arg" if isinstance(value._owner, Block) else "%"
+            stem = "%arg" if isinstance(value.raw_owner, Block) else "%"
             self._given[value] = _first_free(stem, self._taken)
             self._taken.add(self._given[value])
         return value.name or self._given[value]

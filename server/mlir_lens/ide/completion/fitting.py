@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
-from mlir_lens.ir.memoizing import memoized
 from mlir_lens import ir
 from mlir_lens.document import Chunk
 from mlir_lens.document.visibility import nearest_of_types
@@ -18,6 +17,7 @@ from mlir_lens.ide.completion.templates import Hole, Template, filled, holes_of,
 from mlir_lens.ide.completion.values import returned_types, values_in_scope
 from mlir_lens.interfaces.functions import known_signature
 from mlir_lens.ir import Type, Value
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax.context import Context, OpDefinition
 from mlir_lens.syntax.formats.format_types import type_key
 from mlir_lens.syntax.grammars.cursor import SUFFIX

@@ -6,7 +6,6 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any
 
-from mlir_lens.ir.memoizing import memoized
 from mlir_lens.catalog.schema import Element
 from mlir_lens.dialects.common.functions import SIGNATURE_ATTRIBUTES
 from mlir_lens.ide.completion.samples import attribute_template, sample_type
@@ -20,6 +19,7 @@ from mlir_lens.ide.completion.templates import (
     parse_template,
     with_defaults,
 )
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.formats.attr_or_type_format import variables_in

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache
 from typing import TypeVar
 
-from mlir_lens.ir.memoizing import memoized
 from mlir_lens.catalog.schema import Element
 from mlir_lens.ide.completion.op_templates import directive_subject, is_declarative
 from mlir_lens.ir import Attribute, Type
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.formats.format_parser import FormatCompiler, Step, Test, part_name
 from mlir_lens.syntax.formats.format_types import Found, type_key

@@ -1,7 +1,6 @@
 """Templates for types and attributes: of one that a dialect defines, or whatever satisfies a constraint."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from mlir_lens import ir
 from mlir_lens.catalog.enums import Enum

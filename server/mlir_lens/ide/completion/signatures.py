@@ -1,13 +1,12 @@
 """An op's syntax as one line, and the part of it that the cursor is in."""
 
 import re
-from functools import cache
 from typing import NamedTuple
 
-from mlir_lens.ir.memoizing import memoized
 from mlir_lens.ide.completion.op_templates import is_declarative, op_template
 from mlir_lens.ide.completion.place import Place, tokens_in
 from mlir_lens.ide.completion.templates import BODY, Hole, Template
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.formats.format_types import type_key
 from mlir_lens.text.edits import Span

@@ -13,17 +13,17 @@ _DOUBLE_FRACTION_BITS = 52
 
 def made_by(value: Value, *names: str) -> Operation | None:
     """The value's op, if it has one of these names."""
-    op = value._owner
+    op = value.raw_owner
     return op if isinstance(op, Operation) and op.name in names and not op.is_opaque else None
 
 
 def is_constant(value: Value) -> bool:
-    return isinstance(op := value._owner, Operation) and op.has_trait("ConstantLike") and not op.is_opaque
+    return isinstance(op := value.raw_owner, Operation) and op.has_trait("ConstantLike") and not op.is_opaque
 
 
 def attribute_of(value: Value) -> Attribute | None:
     """The attribute of the constant op that gives it."""
-    op = value._owner
+    op = value.raw_owner
     return op.attributes.get("value") if isinstance(op, Operation) and is_constant(value) else None
 
 

@@ -53,7 +53,7 @@ def delinearize(op: Operation, build: Rewriter) -> Sequence[Value]:
 
 def _loops_without(value: Value, user: Operation) -> int:
     """How many of the loops around `user` the value is defined outside of."""
-    holder = value.defined._owner and value.block and value.block.parent
+    holder = value.defined.raw_owner and value.block and value.block.parent
     around = {holder, *holder.ancestors()} if holder else set()
     return sum(each.has_trait("LoopLikeOpInterface") and each not in around for each in user.ancestors())
 

@@ -79,7 +79,7 @@ def _globals_of(functions: Sequence[Operation]) -> list[Operation]:
         new = {each for each in named if each and not each.regions and each.block is functions[0].block} - found
         found |= new
         pending += new
-    return sorted(found, key=lambda op: op._order)
+    return sorted(found, key=lambda op: op.order)
 
 
 class SpirvLowering:

@@ -25,7 +25,7 @@ def size(op: Operation, build: LlvmConverter) -> Value:
     memref, index = descriptor_of(build, op.operand("source")), op.operand("index")
     if isinstance(memref, UnrankedDescriptor):
         return _size_of_unranked(build, memref, build.converted(index))
-    dimension = constant_integer(index) if index._owner else None
+    dimension = constant_integer(index) if index.raw_owner else None
     if dimension is not None and 0 <= dimension < memref.type.rank:
         static = memref.type.shape[dimension]
         return memref.size(dimension) if static == DYNAMIC else build.index_constant(static)

@@ -69,7 +69,7 @@ def convert_entry_block(build: LlvmConverter, block: Block, input_count: int, *,
         for argument, parts in zip(old, expanded, strict=True):
             if not isinstance(argument.type, MemRefType):
                 build.replace_value(argument, parts[0])
-            elif argument._users:
+            elif argument.is_used:
                 build.replace_value(argument, descriptor_from(build, argument.type, parts, bare=bare))
 
 

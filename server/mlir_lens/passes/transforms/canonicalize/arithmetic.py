@@ -89,7 +89,7 @@ def difference_less_its_minuend(op: Operation, build: Rewriter) -> Value:
 
 @patterns.lowers("arith.addui_extended", "arith.mulsi_extended", "arith.mului_extended")
 def unused_high_part(op: Operation, build: Rewriter) -> list[Value]:
-    if op.results[1]._users:
+    if op.results[1].is_used:
         raise Refusal
     return [build.like("arith.addi" if "add" in op.name else "arith.muli", *op.operands)] * 2
 

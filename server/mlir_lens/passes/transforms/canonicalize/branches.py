@@ -61,7 +61,7 @@ def _only_jump(block: Block) -> Operation | None:
     jump = block.first
     if jump is None or jump.name != "cf.br" or jump.is_opaque:
         return None
-    return jump if all(user is jump for argument in block.arguments for user in argument._users) else None
+    return jump if all(user is jump for argument in block.arguments for user in argument.raw_users) else None
 
 
 def _destination(edge: Edge) -> tuple[Block, Sequence[Value]]:
@@ -71,7 +71,7 @@ def _destination(edge: Edge) -> tuple[Block, Sequence[Value]]:
         if block in seen:
             return edge.target, edge.passed
         seen.add(block)
-        passed = [passed[value.index] if value._owner is block else value for value in jump.operands]
+        passed = [passed[value.index] if value.raw_owner is block else value for value in jump.operands]
         block = jump.successors[0]
     return block, passed
 

@@ -23,7 +23,7 @@ def maker(value: Value, *names: str) -> Operation:
 
 def is_defined_in(value: Value, op: Operation) -> bool:
     """For a value that is seen directly in one of the op's regions."""
-    block = value.defined.block if value.defined._owner else None
+    block = value.defined.block if value.defined.raw_owner else None
     return block is not None and block.parent is op
 
 
@@ -38,9 +38,3 @@ def splice(block: Block, arguments: Sequence[Value], build: Rewriter) -> Sequenc
 
 def without(values: Sequence[Value], positions: Collection[int]) -> list[Value]:
     return [value for at, value in enumerate(values) if at not in positions]
-
-
-def set_results(op: Operation, results: Sequence[Value]) -> None:
-    op.results = tuple(results)
-    for index, result in enumerate(results):
-        result._owner, result.index = op, index

@@ -7,7 +7,7 @@ from mlir_lens.ir import Block, Operation, Value
 from mlir_lens.passes.folds.constants import is_splat, made_by, splat_of
 from mlir_lens.passes.patterns import Kept, Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.canonicalize.building import constant, is_defined_in, set_results, splice, without
+from mlir_lens.passes.transforms.canonicalize.building import constant, is_defined_in, splice, without
 
 patterns = Patterns[Rewriter]()
 
@@ -42,12 +42,12 @@ def region_of_one_block(op: Operation, build: Rewriter) -> Sequence[Value]:
 
 @patterns.lowers("scf.if", "scf.index_switch")
 def unused_results(op: Operation, build: Rewriter) -> Kept:
-    if not (unused := {result.index for result in op.results if not result._users}):
+    if not (unused := {result.index for result in op.results if not result.raw_users}):
         raise Refusal
     for region in op.regions:
         end = region.entry.terminator
         end.set_operands(without(end.operands, unused))
-    set_results(op, without(op.results, unused))
+    op.set_results(without(op.results, unused))
     return Kept.CHANGED
 
 
@@ -66,7 +66,7 @@ def choice_between_outer_values(op: Operation, build: Rewriter) -> Kept:
     choices = [
         (result, values)
         for result, *values in zip(op.results, *sides, strict=True)
-        if result._users and not any(is_defined_in(value, op) for value in values)
+        if result.is_used and not any(is_defined_in(value, op) for value in values)
     ]
     if not choices:
         raise Refusal
@@ -78,7 +78,7 @@ def choice_between_outer_values(op: Operation, build: Rewriter) -> Kept:
 @patterns.lowers("scf.if")
 def condition_known_inside(op: Operation, build: Rewriter) -> Kept:
     condition = op.operands[0]
-    if len(condition._users) == 1:
+    if len(condition.raw_users) == 1:
         raise Refusal
     users = [(user, region) for region in op.regions for user in region.walk() if condition in user.operands]
     if not users:
@@ -109,11 +109,13 @@ def same_condition_twice(op: Operation, build: Rewriter) -> Sequence[Value]:
         elif source.blocks:
             end = target.entry.terminator
             for user in source.walk() if first.results else ():
-                user.set_operands(end.operands[each.index] if each._owner is first else each for each in user.operands)
+                user.set_operands(
+                    end.operands[old.index] if old.raw_owner is first else old for old in user.operands
+                )
             build.move_before(end)
             end.set_operands([*end.operands, *splice(source.entry, (), build)])
     results = [Value(result.type) for result in op.results]
-    set_results(first, [*first.results, *results])
+    first.set_results([*first.results, *results])
     return results
 
 

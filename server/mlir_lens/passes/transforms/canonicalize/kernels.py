@@ -18,7 +18,7 @@ _SIZES = [f"{level}Size{axis}" for level in ("grid", "block") for axis in "XYZ"]
 @patterns.lowers("gpu.launch")
 def id_in_a_dimension_of_one(op: Operation, build: Rewriter) -> Kept:
     body = op.regions[0].entry
-    ids = [id for id, size in zip(body.arguments, _SIZES, strict=False) if id._users and is_splat(op.operand(size), 1)]
+    ids = [id for id, size in zip(body.arguments, _SIZES, strict=False) if id.is_used and is_splat(op.operand(size), 1)]
     if not ids:
         raise Refusal
     build.move_to_start(body)
@@ -48,7 +48,7 @@ def wait_for_a_fresh_token(op: Operation, build: Rewriter) -> Kept:
 def wait_that_orders_nothing(op: Operation, build: Rewriter) -> Sequence[Value]:
     if op.results and len(op.operands) == 1:
         return op.operands
-    if op.result._users if op.results else op.operands:
+    if op.result.is_used if op.results else op.operands:
         raise Refusal
     return op.results
 
@@ -57,7 +57,7 @@ def wait_that_orders_nothing(op: Operation, build: Rewriter) -> Sequence[Value]:
 def copy_that_is_never_read(op: Operation, build: Rewriter) -> Sequence[Value]:
     target, tokens = op.operand("dst"), op.operand_group("asyncDependencies")
     maker(target, "gpu.alloc", "memref.alloc", "memref.alloca")
-    if any(user is not op and user.name not in ("gpu.dealloc", "memref.dealloc") for user in target._users):
+    if any(user is not op and user.name not in ("gpu.dealloc", "memref.dealloc") for user in target.raw_users):
         raise Refusal
     if len(tokens) != len(op.results):
         raise Refusal

@@ -9,7 +9,7 @@ from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.passes.folds.constants import is_splat, splat_of, width_of
 from mlir_lens.passes.patterns import Kept, Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.canonicalize.building import is_defined_in, set_results, splice, without
+from mlir_lens.passes.transforms.canonicalize.building import is_defined_in, splice, without
 
 patterns = Patterns[Rewriter]()
 
@@ -54,7 +54,7 @@ def needlessly_carried_values(op: Operation, build: Rewriter) -> Kept:
     dropped = set()
     for at, (initial, argument, result) in enumerate(zip(op.operands[3:], carried, op.results, strict=True)):
         yielded = end.operands[at]
-        if yielded in (argument, initial) or not (argument._users or result._users):
+        if yielded in (argument, initial) or not (argument.is_used or result.is_used):
             inside = outside = initial
         elif (twin := first_with.setdefault((initial, yielded), at)) != at:
             inside, outside = carried[twin], op.results[twin]
@@ -68,7 +68,7 @@ def needlessly_carried_values(op: Operation, build: Rewriter) -> Kept:
     op.set_operands([*op.operands[:3], *without(op.operands[3:], dropped)])
     end.set_operands(without(end.operands, dropped))
     body.set_arguments([counter, *without(carried, dropped)])
-    set_results(op, without(op.results, dropped))
+    op.set_results(without(op.results, dropped))
     return Kept.CHANGED
 
 
@@ -83,8 +83,8 @@ def condition_that_never_holds(op: Operation, build: Rewriter) -> Sequence[Value
 @patterns.lowers("scf.while")
 def needlessly_forwarded_values(op: Operation, build: Rewriter) -> Kept:
     before, after = (region.entry for region in op.regions)
-    unread = {argument.index for argument in before.arguments if not argument._users}
-    unused = {result.index for result in op.results if not (result._users or after.arguments[result.index]._users)}
+    unread = {argument.index for argument in before.arguments if not argument.raw_users}
+    unused = {result.index for result in op.results if not (result.is_used or after.arguments[result.index].is_used)}
     if not (unread or unused):
         raise Refusal
     op.set_operands(without(op.operands, unread))
@@ -93,7 +93,7 @@ def needlessly_forwarded_values(op: Operation, build: Rewriter) -> Kept:
     condition, *forwarded = before.terminator.operands
     before.terminator.set_operands([condition, *without(forwarded, unused)])
     after.set_arguments(without(after.arguments, unused))
-    set_results(op, without(op.results, unused))
+    op.set_results(without(op.results, unused))
     return Kept.CHANGED
 
 

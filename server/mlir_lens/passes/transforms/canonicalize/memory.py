@@ -43,7 +43,7 @@ def _cast_back(new: Operation, op: Operation, build: Rewriter) -> Value:
 @patterns.lowers("memref.alloc", "memref.alloca")
 def buffer_that_is_never_read(op: Operation, build: Rewriter) -> Sequence[Value]:
     buffer = op.result
-    for user in buffer._users:
+    for user in buffer.raw_users:
         is_store = user.name == "memref.store" and not user.is_opaque and user.operands[0] is not buffer
         if not is_store and user.name != "memref.dealloc":
             raise Refusal

@@ -68,7 +68,7 @@ def _live(ops: list[Operation], incoming: dict[Block, list[Edge]]) -> set[Operat
         live.add(each)
         if isinstance(each, Operation):
             pending += (value.defined for value in _needed_by(each, incoming))
-        elif isinstance(owner := each._owner, Block):
+        elif isinstance(owner := each.raw_owner, Block):
             pending += (edge.passed[each.index].defined for edge in incoming.get(owner, ()))
         elif owner in own:
             pending.append(owner)

@@ -45,7 +45,7 @@ def _outline(block: Block) -> Hashable | None:
     places = {value: at for at, value in enumerate(_own_values(block))}
     if any(op.regions or op.is_opaque for op in block.ops):
         return None
-    if any(user.block is not block for value in places for user in value._users):
+    if any(user.block is not block for value in places for user in value.raw_users):
         return None
     return block.argument_types, *(
         (
