@@ -1,4 +1,4 @@
-"""Runs the examples in README.md and docs/, a page at a time, in a folder that has a copy of samples/.
+"""Runs the examples in README.md, CONTRIBUTING.md and docs/, a page at a time, beside a copy of samples/.
 
 - An `mlir` block that starts with `// NAME.mlir` is saved as that file.
 - Each `$` line of a `console` block is run, and must print the lines below it, where `...` stands for any text.
@@ -20,7 +20,7 @@ from tests.support import LLD, REPOSITORY, SAMPLES, mlir_lens, program, run_prog
 MEASUREMENTS = ("conformance.md", "performance.md")  # their commands take minutes
 PAGES = [
     page
-    for page in (REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md")))
+    for page in (REPOSITORY / "README.md", REPOSITORY / "CONTRIBUTING.md", *sorted(REPOSITORY.glob("docs/*.md")))
     if "```console" in page.read_text() and page.name not in MEASUREMENTS
 ]
 NEEDED_PROGRAMS = {
