@@ -39,6 +39,12 @@ UNDECLARED = {
     "trait": {"MayHaveGraphRegions"},
 }
 """Names that no definition has, besides those with a dialect's prefix."""
+NOT_IN_THE_CATALOG = {
+    *("gpu.kernel", "gpu.known_block_size", "gpu.known_cluster_size", "gpu.known_grid_size", "spirv.entry_point_abi"),
+    *("nvvm.cluster_dim", "nvvm.kernel", "nvvm.reqntid", "rocdl.kernel", "rocdl.reqd_work_group_size"),
+    "rocdl.wave.id",
+}
+"""The attributes of functions that interfaces are answered for, and an intrinsic that has no op."""
 
 
 def parts_of(ops):
@@ -135,7 +141,7 @@ def test_every_answer_is_for_something_that_exists():
         if isinstance(key, re.Pattern):
             return any(map(key.fullmatch, (*OPS, *traits)))
         dialect, _, rest = key.partition(".")
-        if key in OPS or not rest or dialect not in CONTEXT.dialect_names:
+        if key in OPS or key in NOT_IN_THE_CATALOG or not rest or dialect not in CONTEXT.dialect_names:
             return True
         return re.search(rf'(\["custom", |"name": )"{re.escape(rest)}"|"{re.escape(key)}"', facts_of(dialect))
 

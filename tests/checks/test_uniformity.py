@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from mlir_lens.analysis.uniformity.divergence import Level
 from mlir_lens.ide.describe_uniformity import Inquiry
+from mlir_lens.interfaces.threads import Level
 from tests.checks.reading import read
 from tests.support import program
 

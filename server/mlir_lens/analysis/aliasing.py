@@ -8,13 +8,8 @@ from mlir_lens.analysis.effects import accesses_of, effects_of
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.interfaces.branches import RegionEdges, SuccessorOperands
 from mlir_lens.interfaces.functions import attributes_at, signature_of
-from mlir_lens.interfaces.memory import (
-    Allocation,
-    GlobalAddress,
-    GlobalVariable,
-    ShapeQuery,
-    View,
-)
+from mlir_lens.interfaces.kernels import launches_its_body
+from mlir_lens.interfaces.memory import Allocation, GlobalAddress, GlobalVariable, ShapeQuery, View
 from mlir_lens.ir import Block, MemRefType, Operation, Value, symbols
 
 Callers = Callable[[Operation], Sequence[Operation]]
@@ -118,7 +113,7 @@ def _is_attribution(value: Value) -> bool:
     owner = _entered(value)
     if owner and owner.name == "gpu.func":
         return value.index >= len(signature_of(owner).inputs)
-    return owner is not None and owner.name == "gpu.launch"
+    return owner is not None and launches_its_body(owner)
 
 
 def function_taking(value: Value) -> Operation | None:
@@ -160,7 +155,7 @@ def _runs_once(op: Operation, within: Operation | None) -> bool:
     if within and within not in op.ancestors():
         return True
     while (owner := op.parent) and op.block and op.block.region and op.block is op.block.region.entry:
-        if owner.has_trait("FunctionOpInterface") or owner.name == "gpu.launch":
+        if owner.has_trait("FunctionOpInterface") or launches_its_body(owner):
             return True
         if not RegionEdges.of(owner.kind) or owner.has_trait("LoopLikeOpInterface"):
             break

@@ -4,7 +4,7 @@ from mlir_lens.analysis.calls import functions_in, sites_in
 from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.program import Program, is_function
 from mlir_lens.analysis.ranges import Ranges
-from mlir_lens.dialects.gpu.launch import size_operands
+from mlir_lens.interfaces.kernels import launched_sizes
 from mlir_lens.ir import Operation
 
 Block = tuple[int | None, ...]
@@ -24,6 +24,7 @@ def blocks_running(program: Program, ranges: Ranges, home: Operation) -> set[Blo
     launches = sites_in(host, program, _MOST_OPS) if _UNKNOWN in stated.values() else {}
     found: set[Block] = set()
     for kernel, block in stated.items():
-        launched = {tuple(map(ranges.constant, size_operands(each, "block"))) for each in launches.get(kernel, ())}
+        sizes = (launched_sizes(each, "block") for each in launches.get(kernel, ()))
+        launched = {tuple(map(ranges.constant, each)) for each in sizes if each}
         found |= launched if launched and block == _UNKNOWN else {block}
     return found or {_UNKNOWN}

@@ -5,24 +5,23 @@ from itertools import islice
 
 from mlir_lens import ir
 from mlir_lens.analysis.kernels import is_kernel
-from mlir_lens.analysis.program import CALLS, Program, is_call, is_function, is_unit, ops_in
+from mlir_lens.analysis.program import Program, is_function, is_unit, ops_in
 from mlir_lens.interfaces.functions import signature_of
+from mlir_lens.interfaces.kernels import Call, Launch, is_call, launches_its_body
 from mlir_lens.ir import Operation, Value, symbols
 
-_LAUNCH = "gpu.launch_func"
-_SITES = CALLS | {_LAUNCH}
+
+def _is_site(op: Operation) -> bool:
+    return Call.of(op.kind) is not None
 
 
 def arguments_of(call: Operation) -> Sequence[Value]:
-    return call.operand_group("kernelOperands") if call.name == _LAUNCH else call.operands
+    return calling.arguments(call) if (calling := Call.of(call.kind)) else call.operands
 
 
-def callee_of(op: Operation, program: Program | None = None) -> Operation | None:
+def callee_of(op: Operation) -> Operation | None:
     """The function that it calls or launches by name, if it does."""
-    if op.name not in _SITES or op.is_opaque:
-        return None
-    found = (program or Program()).symbol(op, "kernel" if op.name == _LAUNCH else "callee")
-    return found if found and is_function(found) else None
+    return None if op.is_opaque else Program().called(op)
 
 
 def run_by(function: Operation) -> list[Operation]:
@@ -40,7 +39,7 @@ def kernels_launched_by(function: Operation) -> Iterator[Operation]:
         yield function
         return
     for op in (op for host in run_by(function) for op in host.walk()):
-        if kernel := op if op.name == "gpu.launch" else op.name == _LAUNCH and callee_of(op):
+        if kernel := op if launches_its_body(op) else Launch.of(op.kind) and callee_of(op):
             yield kernel
 
 
@@ -62,8 +61,8 @@ def sites_in(
     found: dict[Operation, list[Operation]] = {}
     functions = functions_in(module, program, most_ops)
     for caller in (*functions, module) if module and not most_ops else functions:
-        for op in program.ops_named(caller, _SITES):
-            if callee := callee_of(op, program):
+        for op in program.ops_that(caller, _is_site):
+            if callee := program.called(op):
                 found.setdefault(callee, []).append(op)
     return found
 

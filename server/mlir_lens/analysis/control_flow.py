@@ -5,10 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from mlir_lens.interfaces.loops import Leaves, Leaving
 from mlir_lens.ir import Block, Region
 from mlir_lens.ir.dominance import block_dominates, immediate_dominators, postorder, successors_of
-
-_DEAD_ENDS = ("llvm.unreachable", "spirv.Unreachable", "ub.unreachable")
 
 
 class Edge(NamedTuple):
@@ -51,7 +50,7 @@ class ControlFlow:
     @cached_property
     def _ways_on(self) -> dict[Block, list[Block]]:
         """The successors that count."""
-        traps = (block for block in self._blocks if block.raw_last and block.raw_last.name in _DEAD_ENDS)
+        traps = (block for block in self._blocks if block.raw_last and Leaves.of(block.raw_last.kind) is Leaving.TRAP)
         doomed = set(() if self._counts_traps else traps)
         pending = list(doomed)
         while pending:

@@ -13,9 +13,10 @@ from mlir_lens.analysis import intervals
 from mlir_lens.analysis.intervals import Interval, width_of
 from mlir_lens.analysis.program import Program
 from mlir_lens.analysis.ranges import CASTS, Ranges
-from mlir_lens.analysis.threads import Id, Register, launch_argument
-from mlir_lens.analysis.uniformity.divergence import Level
 from mlir_lens.interfaces.branches import SuccessorOperands
+from mlir_lens.interfaces.kernels import id_in_argument
+from mlir_lens.interfaces.loops import Running, RunsRegions, counting_of
+from mlir_lens.interfaces.threads import Id, Level, Register, register_read_by
 from mlir_lens.ir import Block, Operation, Value, affine, dominance
 
 _INDEX_LAYOUTS = ("affine.delinearize_index", "affine.linearize_index")
@@ -147,7 +148,7 @@ class Sums:
         return self._known[value]
 
     def _result(self, op: Operation, index: int) -> Sum | None:
-        if register := self._ranges.register_read_by(op):
+        if register := register_read_by(op, self._ranges.known):
             return self._register(register, op, self._program.home(op.block))
         if op.name in CASTS and len(op.operands) == len(op.results) == 1:
             return self.of(op.operands[0]) if (width_of(op.operands[0].type) or 0) >= _NARROWEST else None
@@ -239,11 +240,12 @@ class Sums:
         owner, block = self._program.entered(value), value.defined.raw_owner
         if owner is None:
             return self._in_loop_of_branches(value, block) if isinstance(block, Block) and block.region else None
-        if owner.name == "gpu.launch" and (register := launch_argument(value.index)):
+        if register := id_in_argument(owner, value.index):
             return self._register(register, value, owner)
-        if owner.name == "scf.for" and value.index == 0:
-            return self._stepped(value, self.of(owner.operands[0]), self.of(owner.operands[2]))
-        if owner.name != "scf.while":
+        loop = None if value.index else counting_of(owner)
+        if loop and isinstance(loop.first, Value) and isinstance(loop.step, Value):
+            return self._stepped(value, self.of(loop.first), self.of(loop.step))
+        if RunsRegions.of(owner.kind) is not Running.WHILE:
             return None
         condition, end = (region.entry.raw_last for region in owner.regions)
         if not (condition and end and self._program.is_valid(condition) and self._program.is_valid(end)):

@@ -45,57 +45,35 @@ def fitted(interval: Interval | None, width: int) -> Interval | None:
     return interval if interval and low <= interval.low and interval.high <= high else None
 
 
-_SPELLINGS = {
-    "add": "addi add IAdd",
-    "sub": "subi sub ISub",
-    "mul": "muli mul IMul",
-    "div": "divui divu udiv UDiv",
-    "signed div": "divsi divs sdiv SDiv",
-    "floordiv": "floordivsi floordivs",
-    "ceildiv": "ceildivui ceildivu",
-    "signed ceildiv": "ceildivsi ceildivs",
-    "rem": "remui remu urem UMod",
-    "signed rem": "remsi rems srem SRem",
-    "and": "andi and BitwiseAnd LogicalAnd",
-    "or": "ori or BitwiseOr LogicalOr",
-    "xor": "xori xor BitwiseXor",
-    "shl": "shli shl ShiftLeftLogical",
-    "shr": "shrui shru lshr ShiftRightLogical",
-    "signed shr": "shrsi shrs ashr ShiftRightArithmetic",
-    "min": "minui minu intr.umin GL.UMin",
-    "signed min": "minsi mins intr.smin GL.SMin",
-    "max": "maxui maxu intr.umax GL.UMax",
-    "signed max": "maxsi maxs intr.smax GL.SMax",
+_EXACT_AND_SPELLINGS = {
+    "add": (exact.ADD, "addi add IAdd"),
+    "sub": (exact.SUBTRACT, "subi sub ISub"),
+    "mul": (exact.MULTIPLY, "muli mul IMul"),
+    "div": (exact.UNSIGNED_DIVIDE, "divui divu udiv UDiv"),
+    "signed div": (exact.SIGNED_DIVIDE, "divsi divs sdiv SDiv"),
+    "floordiv": (exact.SIGNED_FLOOR_DIVIDE, "floordivsi floordivs"),
+    "ceildiv": (exact.UNSIGNED_CEIL_DIVIDE, "ceildivui ceildivu"),
+    "signed ceildiv": (exact.SIGNED_CEIL_DIVIDE, "ceildivsi ceildivs"),
+    "rem": (exact.UNSIGNED_REMAINDER, "remui remu urem UMod"),
+    "signed rem": (exact.SIGNED_REMAINDER, "remsi rems srem SRem"),
+    "and": (exact.AND, "andi and BitwiseAnd LogicalAnd"),
+    "or": (exact.OR, "ori or BitwiseOr LogicalOr"),
+    "xor": (exact.XOR, "xori xor BitwiseXor"),
+    "shl": (exact.SHIFT_LEFT, "shli shl ShiftLeftLogical"),
+    "shr": (exact.UNSIGNED_SHIFT_RIGHT, "shrui shru lshr ShiftRightLogical"),
+    "signed shr": (exact.SIGNED_SHIFT_RIGHT, "shrsi shrs ashr ShiftRightArithmetic"),
+    "min": (exact.UNSIGNED_MIN, "minui minu intr.umin GL.UMin"),
+    "signed min": (exact.SIGNED_MIN, "minsi mins intr.smin GL.SMin"),
+    "max": (exact.UNSIGNED_MAX, "maxui maxu intr.umax GL.UMax"),
+    "signed max": (exact.SIGNED_MAX, "maxsi maxs intr.smax GL.SMax"),
 }
 OPERATIONS = {
     f"{dialect}.{name}": operation
-    for operation, names in _SPELLINGS.items()
+    for operation, (_, names) in _EXACT_AND_SPELLINGS.items()
     for name in names.split()
     for dialect in ("arith", "index", "llvm", "spirv")
 }
 """By the name of an op."""
-_EXACT = {
-    "add": exact.ADD,
-    "sub": exact.SUBTRACT,
-    "mul": exact.MULTIPLY,
-    "div": exact.UNSIGNED_DIVIDE,
-    "signed div": exact.SIGNED_DIVIDE,
-    "floordiv": exact.SIGNED_FLOOR_DIVIDE,
-    "ceildiv": exact.UNSIGNED_CEIL_DIVIDE,
-    "signed ceildiv": exact.SIGNED_CEIL_DIVIDE,
-    "rem": exact.UNSIGNED_REMAINDER,
-    "signed rem": exact.SIGNED_REMAINDER,
-    "and": exact.AND,
-    "or": exact.OR,
-    "xor": exact.XOR,
-    "shl": exact.SHIFT_LEFT,
-    "shr": exact.UNSIGNED_SHIFT_RIGHT,
-    "signed shr": exact.SIGNED_SHIFT_RIGHT,
-    "min": exact.UNSIGNED_MIN,
-    "signed min": exact.SIGNED_MIN,
-    "max": exact.UNSIGNED_MAX,
-    "signed max": exact.SIGNED_MAX,
-}
 _AT_THE_CORNERS: dict[str, Callable[[int, int], int]] = {
     "add": lambda left, right: left + right,
     "sub": lambda left, right: left - right,
@@ -131,7 +109,8 @@ def combined(operation: str, left: Interval | None, right: Interval | None, widt
         known = left or right
         return known and _of_unknown(operation, known, known is right, width)
     if left.only is not None and right.only is not None:
-        result = _EXACT[operation](left.only, right.only, width)
+        exactly, _ = _EXACT_AND_SPELLINGS[operation]
+        result = exactly(left.only, right.only, width)
         return None if result is None else wrapped(result, width)
     compute = _AT_THE_CORNERS.get(operation)
     if compute is None:

@@ -1,14 +1,13 @@
 """The IR as an analysis may see it: only its valid ops, and with a record of what was looked at."""
 
-from collections.abc import Callable, Container, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cache
-from typing import cast
 
 from mlir_lens import ir
 from mlir_lens.analysis.control_flow import ControlFlow
+from mlir_lens.interfaces.kernels import Call, launches_its_body
 from mlir_lens.ir import Block, Operation, Region, Value, symbols
 
-CALLS = frozenset({"func.call", "llvm.call", "llvm.invoke", "spirv.FunctionCall"})
 _UNIT_TRAITS = frozenset({"FunctionOpInterface", "SymbolTable"})
 
 Test = Callable[[Operation], bool]
@@ -16,7 +15,7 @@ Searches = dict[tuple[Operation, Test], list[Operation]]
 
 
 @cache
-def _is_named(names: Container[str]) -> Test:
+def _is_named(names: frozenset[str]) -> Test:
     return lambda op: op.kind.name in names
 
 
@@ -25,7 +24,7 @@ def is_function(op: Operation) -> bool:
 
 
 def is_home(op: Operation) -> bool:
-    return is_function(op) or op.name == "gpu.launch"
+    return is_function(op) or launches_its_body(op)
 
 
 def is_unit(op: Operation) -> bool:
@@ -62,10 +61,6 @@ def place_in_text(op: Operation) -> list[tuple[int, int, int]]:
     return place[::-1]
 
 
-def is_call(op: Operation) -> bool:
-    return op.name in CALLS
-
-
 class Program:
     """It lasts until the next edit."""
 
@@ -87,7 +82,7 @@ class Program:
         self._flows: dict[Region, ControlFlow] = {}
 
     def home(self, block: Block | None) -> Operation | None:
-        """The function or `gpu.launch` that it belongs to."""
+        """The function or launch that it belongs to."""
         if block is None:
             return None
         if block not in self._homes:
@@ -122,8 +117,8 @@ class Program:
             self._searches[owner, test] = [op for op in ops_in(owner) if test(op) and self.is_valid(op)]
         return self._searches[owner, test]
 
-    def ops_named(self, owner: Operation, names: Container[str]) -> list[Operation]:
-        return self.ops_that(owner, _is_named(cast(Hashable, names)))
+    def ops_named(self, owner: Operation, names: frozenset[str]) -> list[Operation]:
+        return self.ops_that(owner, _is_named(names))
 
     def remember(self, owner: Operation, test: Test, ops: list[Operation]) -> None:
         """Spares `ops_that` a walk that the caller has made anyway."""
@@ -145,7 +140,11 @@ class Program:
                 self.reads.add(found)
         return found if reference and found and self.is_valid(found) else None
 
+    def called(self, op: Operation) -> Operation | None:
+        """The function that it calls or launches by name, if it does."""
+        found = self.symbol(op, call.callee) if (call := Call.of(op.kind)) else None
+        return found if found and is_function(found) else None
+
     def callee(self, call: Operation) -> Operation | None:
         """None also where it is only declared."""
-        found = self.symbol(call, "callee")
-        return found if found and is_function(found) and found.regions[0].blocks else None
+        return found if (found := self.called(call)) and found.regions[0].blocks else None

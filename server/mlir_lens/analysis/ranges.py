@@ -8,19 +8,27 @@ from math import prod
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.analysis import intervals, threads
+from mlir_lens.analysis import intervals
 from mlir_lens.analysis.intervals import Interval, combined, compared, hull, point, width_of
 from mlir_lens.analysis.kernels import stated_sizes
 from mlir_lens.analysis.program import Program, owner_of
-from mlir_lens.analysis.threads import Id, Register
-from mlir_lens.dialects.gpu.launch import size_operands
+from mlir_lens.interfaces.kernels import id_in_argument, launched_sizes, launches_its_body
+from mlir_lens.interfaces.loops import (
+    AffineBound,
+    CountedLoop,
+    Counting,
+    Running,
+    RunsRegions,
+    condition_of,
+    counting_of,
+)
+from mlir_lens.interfaces.threads import Id, Known, Register, register_read_by
 from mlir_lens.ir import Operation, Value, affine
 from mlir_lens.targets import MOST_THREADS
 
 Source = Register | Operation
 """What a value varies with: a thread's or block's id, or a loop. A loop is pinned to the number of an iteration."""
 
-COUNTED_LOOPS = ("scf.for", "affine.for")
 SELECTS = ("arith.select", "llvm.select", "spirv.Select")
 SIGNED_CASTS = frozenset(
     {"arith.index_cast", "arith.extsi", "arith.trunci", "index.casts", "llvm.sext", "llvm.trunc", "spirv.SConvert"}
@@ -30,8 +38,6 @@ CASTS = SIGNED_CASTS | {"arith.index_castui", "arith.extui", "index.castu", "llv
 _COMPARISONS = {"arith.cmpi": "predicate", "index.cmp": "pred", "llvm.icmp": "predicate"}
 _AFFINE_OPERATIONS = {"+": "add", "*": "mul", "floordiv": "floordiv", "ceildiv": "signed ceildiv"}
 _AFFINE_REDUCTIONS = {"affine.apply": "signed min", "affine.min": "signed min", "affine.max": "signed max"}
-ALWAYS_ENTERED = ("scf.execute_region", "memref.alloca_scope", "spirv.mlir.selection", "spirv.mlir.loop")
-_TWO_WAY_BRANCHES = ("cf.cond_br", "llvm.cond_br", "spirv.BranchConditional")
 _DEEPEST = 40
 _MOST_BRANCHES = 16
 _MOST_BLOCKS = 2**32
@@ -43,12 +49,6 @@ class Guard(NamedTuple):
     op: Operation
     way: int | None
     """The region or successor that leads there. None where the way is not traced further."""
-
-
-class Bounds(NamedTuple):
-    first: Interval | None
-    end: Interval | None
-    step: Interval | None
 
 
 def predicate_of(op: Operation) -> str | None:
@@ -71,7 +71,7 @@ def guards_of(program: Program, op: Operation) -> Iterator[Guard]:
             seen.add(block)
         if owner is home or owner.block is None:
             return
-        if owner.name not in ALWAYS_ENTERED and not owner.has_trait("SymbolTable"):
+        if RunsRegions.of(owner.kind) is not Running.ONCE and not owner.has_trait("SymbolTable"):
             yield Guard(owner, owner.regions.index(region))
         op = owner
 
@@ -94,6 +94,10 @@ class Ranges:
         """Those met so far: where each is read, and how many values from zero on it is certain to take."""
         self.constants: dict[int, None] = {}
         """Those met so far."""
+
+    @property
+    def known(self) -> Known:
+        return Known(self._program.definition, self._program.symbol, self.constant, self.subgroup_sizes.high)
 
     def pinning(self, pinned: Mapping[Source, int]) -> "Ranges":
         return Ranges(self._program, self.subgroup_sizes, pinned, self._launch, self._block)
@@ -131,7 +135,7 @@ class Ranges:
             if found and is_signed and operands[0].type is ir.I1:
                 return hull(-found.low, -found.high)
             return intervals.fitted(found, width) if found and (is_signed or found.low >= 0) else None
-        if register := self.register_read_by(op):
+        if register := register_read_by(op, self.known):
             return self._narrowed(op, register, self._register(register, op, self._program.home(op.block)))
         if name in SELECTS:
             condition, one, other = self.constant(operands[0]), self.of(operands[1]), self.of(operands[2])
@@ -148,11 +152,11 @@ class Ranges:
     def _argument(self, value: Value) -> Interval | None:
         if (owner := self._program.entered(value)) is None:
             return None
-        if owner.name == "gpu.launch" and (register := threads.launch_argument(value.index)):
+        if register := id_in_argument(owner, value.index):
             return self._register(register, value, owner)
-        if owner.name not in COUNTED_LOOPS or value.index:
+        if value.index or not (counting := counting_of(owner)):
             return None
-        first, end, step = self.bounds(owner)
+        first, end, step = self._bounds(counting)
         trips = self.trips(owner)
         self.sources.setdefault(owner, (value, max(trips.high, 1) if trips else 1))
         if first is None or step is None or step.low <= 0:
@@ -170,27 +174,13 @@ class Ranges:
         found: Sequence[int | None] = [None] * 3
         if self._block and level == "block":
             found = self._block
-        elif home and home.name == "gpu.launch" and self._program.is_valid(home):
-            found = [self.constant(size) for size in size_operands(home, level)]
+        elif home and launches_its_body(home) and self._program.is_valid(home):
+            found = [self.constant(size) for size in launched_sizes(home, level)]
         elif home and (stated := stated_sizes(home, level, self._program)):
             found = stated[1]
-        elif self._launch and home is self._program.symbol(self._launch, "kernel"):
-            found = [self.constant(size) for size in size_operands(self._launch, level)]
+        elif self._launch and home is self._program.called(self._launch):
+            found = [self.constant(size) for size in launched_sizes(self._launch, level)]
         return [size if size and size > 0 else None for size in found]
-
-    def register_read_by(self, op: Operation) -> Register | None:
-        """Also one that is a component of a SPIR-V built-in, or whose axis is an operand."""
-        if op.name == "spirv.CompositeExtract" and (load := self._program.definition(op.operands[0])):
-            address = self._program.definition(load.operands[0]) if load.name == "spirv.Load" else None
-            variable = address and address.name == "spirv.mlir.addressof" and self._program.symbol(address, "variable")
-            built_in = variable and variable.optional_attr("built_in", ir.StringAttr)
-            axis = op.attr("indices", ir.ArrayAttr).items[0]
-            id = built_in and threads.BUILT_INS.get(built_in.value)
-            return Register(id, axis.value) if id and isinstance(axis, ir.IntegerAttr) and axis.value < 3 else None
-        if op.name == "llvm.call" and len(op.operands) == 1 and (found := threads.register_named_by(op)):
-            number = self.constant(op.operands[0])
-            return found._replace(axis=number) if number in (0, 1, 2) else None
-        return None if op.operands else threads.register_named_by(op)
 
     def thread_count(self, home: Operation | None) -> int | None:
         return prod(size or 0 for size in self.sizes(home, "block")) or None
@@ -254,28 +244,28 @@ class Ranges:
 
     # Control
 
-    def bounds(self, loop: Operation) -> Bounds:
-        if loop.name == "scf.for":
-            return Bounds(*map(self.of, loop.operands[:3]))
-        first, end = (
-            self._extreme(how, loop.attr(f"{side}Map", ir.AffineMapAttr), loop.operand_group(f"{side}Operands"))
-            for how, side in (("signed max", "lowerBound"), ("signed min", "upperBound"))
-        )
-        return Bounds(first, end, point(loop.integer("step")))
+    def _bound(self, bound: Value | AffineBound | int, extreme: str = "signed min") -> Interval | None:
+        if isinstance(bound, AffineBound):
+            return self._extreme(extreme, *bound)
+        return point(bound) if isinstance(bound, int) else self.of(bound)
+
+    def _bounds(self, loop: Counting) -> Sequence[Interval | None]:
+        return self._bound(loop.first, "signed max"), self._bound(loop.end), self._bound(loop.step)
 
     def trips(self, loop: Operation) -> Interval | None:
         """How often the body of a counted loop runs."""
-        first, end, step = self.bounds(loop)
-        if not (first and end and step) or ("unsignedCmp" in loop.attributes and min(first.low, end.low) < 0):
+        if (counting := counting_of(loop)) is None:
+            return None
+        first, end, step = self._bounds(counting)
+        if not (first and end and step) or (counting.is_unsigned and min(first.low, end.low) < 0):
             return None
         return combined("ceildiv", Interval(max(end.low - first.high, 0), max(end.high - first.low, 0)), step, 64)
 
     def holds(self, choice: Operation) -> bool | None:
         """The condition of an `if` or of a branch."""
-        if choice.name != "affine.if":
-            found = self.constant(choice.operands[0])
+        if not isinstance(rules := condition_of(choice), ir.IntegerSetAttr):
+            found = rules and self.constant(rules)
             return None if found is None else bool(found)
-        rules = choice.attr("condition", ir.IntegerSetAttr)
         verdicts = [
             compared("eq" if is_equality else "sge", self.expression(expr, choice.operands, rules.dims), point(0), 64)
             for expr, is_equality in rules.constraints
@@ -287,8 +277,8 @@ class Ranges:
         op = guard.op
         if guard.way is None or not self._program.is_valid(op):
             return None
-        if op.name in COUNTED_LOOPS:
+        if CountedLoop.of(op.kind):
             trips, iteration = self.trips(op), self._pinned.get(op, 0)
             return None if trips is None or trips.low <= iteration < trips.high else iteration < trips.low
-        holds = self.holds(op) if op.name in ("scf.if", "affine.if", *_TWO_WAY_BRANCHES) else None
+        holds = self.holds(op)
         return None if holds is None else holds == (guard.way == 0)

@@ -4,6 +4,8 @@ from mlir_lens import ir
 from mlir_lens.dialects.common.functions import parse_function, print_function
 from mlir_lens.dialects.dialect import Dialect, Fault, Faults, plain
 from mlir_lens.interfaces.functions import signature_of
+from mlir_lens.interfaces.kernels import Call, Calling
+from mlir_lens.interfaces.loops import Leaves, Leaving
 from mlir_lens.ir import Operation, symbols
 
 dialect = Dialect("func")
@@ -11,6 +13,8 @@ dialect = Dialect("func")
 dialect.parses("func.func")(parse_function)
 dialect.prints("func.func")(print_function)
 dialect.names_results("func.constant")(lambda op: ["f"])
+dialect.implements(Call, "func.call")(Calling())
+dialect.implements(Leaves, "func.return")(Leaving.RETURN)
 
 
 @dialect.verifies("func.func")

@@ -1,8 +1,12 @@
 """The rocdl dialect. mlir-opt 22 accepts any parameters in `#rocdl.target`, so that has no rule."""
 
+import re
+
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.dialects.llvm import vocabulary
+from mlir_lens.interfaces import kernels
+from mlir_lens.interfaces.threads import Barrier, Collective, FromLane, Id, Level, Varies, Varying, name_ids
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.verifier.rules import AllowsUnknownOps, plain
 
@@ -14,8 +18,30 @@ _BUFFER_WRITES = [
 ]
 _BUFFER_ADDRESS = (ir.VectorType((4,), ir.I32), ir.I32, ir.I32, ir.I32)
 """The resource, two offsets, and the cache flags."""
+_BLOCK_SIZE = "rocdl.reqd_work_group_size"
+_IDS = {"workitem.id": Id.THREAD, "workgroup.id": Id.BLOCK, "workgroup.dim": Id.BLOCK_SIZE, "grid.dim": Id.GRID_SIZE}
+_BY_THE_WAVE = re.compile(r"rocdl\.((mfma|smfmac|wmma|swmmac)\..*|(ds|global)\.(load|read)\.tr.*)")
+_VARYING = {
+    Varying.PER_LANE: r"(mbcnt|interp|s?mfmac?|wmma|.*\.atomic)\..*",
+    Varying.NEVER: r"workgroup\..*|cluster\.id\..|(dispatch|implicitarg)\.ptr",
+    Varying.BROADCAST: r"read(first)?lane(\..*)?",
+    Varying.REDUCTION: r"(ballot|[if]cmp|wave\.reduce)(\..*)?",
+    Varying.SHUFFLE: r"ds\.bpermute|ds[._]swizzle|update\.dpp|permlane.*",
+    Varying.AS_ADDRESS: r"raw\.(ptr\.)?buffer\.load",
+    Varying.AS_OPERANDS: r"cvt\..*|cos|sin|exp2?|log|rcp|sqrt|tanh|fmed3|make\.buffer\.rsrc",
+}
+"""Some of these are the names of intrinsics that have no op."""
 
 dialect.implements(AllowsUnknownOps, "rocdl")(True)
+dialect.implements(kernels.Convention, "rocdl.kernel")("amdgpu_kernelcc")
+dialect.implements(kernels.StatedSizes, _BLOCK_SIZE)(kernels.size_attributes(block=_BLOCK_SIZE))
+name_ids(dialect, {"rocdl.wavefrontsize": Id.SUBGROUP_SIZE} | {f"rocdl.{name}": id for name, id in _IDS.items()})
+dialect.implements(Barrier, "rocdl.barrier", "rocdl.s.barrier")(lambda op: Level.WORKGROUP)
+dialect.implements(Collective, _BY_THE_WAVE)(lambda op: Level.SUBGROUP)
+dialect.implements(Varies, "rocdl.wave.id")(Varying.PER_SUBGROUP)
+dialect.implements(Varies, "rocdl.ds_bpermute")(lambda op, *_: FromLane(op.operands[1], op.operands[:1]))
+for _varying, _names in _VARYING.items():
+    dialect.implements(Varies, re.compile(rf"rocdl\.({_names})"))(_varying)
 
 
 @dialect.parses(_BUFFER_LOAD)

@@ -8,9 +8,10 @@ from mlir_lens.analysis.program import Program
 from mlir_lens.analysis.ranges import Ranges
 from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.analysis.uniformity.analysis import Uniformity
-from mlir_lens.analysis.uniformity.divergence import Cause, Divergence, Level
+from mlir_lens.analysis.uniformity.divergence import Cause, Divergence
 from mlir_lens.document import Chunk
 from mlir_lens.ide.markdown import code, paragraphs
+from mlir_lens.interfaces.threads import Level
 from mlir_lens.ir import Operation, Value
 
 _MOST_NODES = 400

@@ -4,15 +4,12 @@ A rule yields what is wrong, and only the first thing counts, so a rule may rely
 the op's declared constraints, its traits, and the earlier rules.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from mlir_lens.ir import Attribute, Block, DialectAttr, Operation, Value
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.text.diagnostics import Severity
-
-_Rule = TypeVar("_Rule")
 
 Place = Operation | Value | Block
 
@@ -34,24 +31,6 @@ Faults = Iterator[str | Fault]
 
 def plain(message: str, at: Operation | Block | None = None, notes: tuple[tuple[Place | None, str], ...] = ()) -> Fault:
     return Fault(message, at, notes, is_plain=True)
-
-
-class Rules(Generic[_Rule]):
-    """`@rules("a", "b")` adds a rule for each name."""
-
-    def __init__(self) -> None:
-        self.by_name: defaultdict[str, list[_Rule]] = defaultdict(list)
-
-    def __call__(self, *names: str) -> Callable[[_Rule], _Rule]:
-        def register(rule: _Rule) -> _Rule:
-            for name in names:
-                self.by_name[name].append(rule)
-            return rule
-
-        return register
-
-    def of(self, name: str) -> Sequence[_Rule]:
-        return self.by_name.get(name, ())
 
 
 Rule: Hook[Callable[[Operation], Faults]] = Hook()

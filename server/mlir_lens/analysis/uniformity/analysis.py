@@ -1,19 +1,20 @@
 """Answers a question by following what it depends on backwards, so that it costs only that much."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from functools import reduce
 from itertools import islice
 
-from mlir_lens.analysis import threads
 from mlir_lens.analysis.calls import sites_in
 from mlir_lens.analysis.kernels import is_device_code
-from mlir_lens.analysis.program import Program, is_call, is_home
+from mlir_lens.analysis.program import Program, is_home
 from mlir_lens.analysis.ranges import Ranges
 from mlir_lens.analysis.uniformity.control import Control, early_returns, returns_of
 from mlir_lens.analysis.uniformity.data import Data
-from mlir_lens.analysis.uniformity.divergence import UNIFORM, Divergence, Level, unknown
+from mlir_lens.analysis.uniformity.divergence import UNIFORM, Divergence, unknown
 from mlir_lens.analysis.uniformity.graph import Branches, Choice, Node, Reach, Returned, Rule, Use, use
 from mlir_lens.analysis.uniformity.runs import Runs
+from mlir_lens.interfaces.kernels import is_call
+from mlir_lens.interfaces.threads import Level, Varies, intrinsic_name, variation_of
 from mlir_lens.ir import Block, Operation, Unknowable, Value
 
 _MOST_NODES = 2_000
@@ -25,7 +26,7 @@ _UNKNOWN = Divergence(bound=Level.LANE)
 
 class Uniformity:
     def __init__(self, program: Program, ranges: Ranges, most_nodes: int = _MOST_NODES) -> None:
-        self._program, self._most_nodes = program, most_nodes
+        self._program, self._ranges, self._most_nodes = program, ranges, most_nodes
         runs = Runs(program, ranges)
         self._control, self._data = Control(program, ranges, runs), Data(program, ranges, runs)
         self._solved: dict[Node, Divergence] = {}
@@ -70,7 +71,7 @@ class Uniformity:
         """How threads differ in whether they run it, and how often."""
         home = self._program.home(op.block)
         ops = (op, *(early_returns(self._program, home, op) if home else ()))
-        return _join(self.of(Reach(each.block)) for each in ops if each.block)
+        return reduce(Divergence.joined, (self.of(Reach(each.block)) for each in ops if each.block), UNIFORM)
 
     def as_called(self, divergence: Divergence, call: Operation) -> Divergence:
         """From the terms of the callee to those of the caller."""
@@ -138,9 +139,9 @@ class Uniformity:
     def _value(self, value: Value) -> Rule:
         program, owner = self._program, value.raw_owner
         if op := program.definition(value):
-            if is_call(op) and threads.effective_name(op) == op.name:
+            if is_call(op) and not (intrinsic_name(op) or variation_of(op, value.index, self._ranges.known)):
                 return self._call(op, value.index)
-            has_flow = op.regions and op.name not in ("gpu.all_reduce", "memref.generic_atomic_rmw")
+            has_flow = op.regions and not Varies.of(op.kind)
             return self._control.result(op, value.index) if has_flow else self._data.result(op, value)
         if op := program.entered(value):
             return self._data.parameter(op, value) if is_home(op) else self._control.region_argument(op, value)
@@ -171,10 +172,3 @@ class Uniformity:
 
 def _calls_a_math_library(call: Operation) -> bool:
     return str(call.attributes.get("callee")).startswith(("@__nv_", "@__ocml_"))
-
-
-def _join(divergences: Iterable[Divergence]) -> Divergence:
-    found = UNIFORM
-    for divergence in divergences:
-        found = found.joined(divergence)
-    return found

@@ -5,30 +5,34 @@ from collections.abc import Hashable, Iterable, Sequence
 from mlir_lens import ir
 from mlir_lens.analysis.control_flow import Edge
 from mlir_lens.analysis.program import Program, ops_in, owner_of, place_in_text
-from mlir_lens.analysis.ranges import ALWAYS_ENTERED, COUNTED_LOOPS, Ranges
-from mlir_lens.analysis.uniformity.divergence import Level, differing, unknown
+from mlir_lens.analysis.ranges import Ranges
+from mlir_lens.analysis.uniformity.divergence import differing, unknown
 from mlir_lens.analysis.uniformity.graph import Branches, Choice, Node, Reach, Rule, Use, use, uses
 from mlir_lens.analysis.uniformity.runs import Runs
-from mlir_lens.interfaces.branches import SuccessorOperands
+from mlir_lens.interfaces import loops
+from mlir_lens.interfaces.branches import CarriedValues, SuccessorOperands
+from mlir_lens.interfaces.kernels import is_call, launches_its_body
+from mlir_lens.interfaces.loops import AffineBound, Running, RunsRegions, is_return
+from mlir_lens.interfaces.threads import MappedTo
 from mlir_lens.ir import Block, Operation, Region, Value, dominance
-
-_CHOOSES_A_REGION = ("scf.if", "affine.if", "scf.index_switch")
-RETURNS = frozenset({"func.return", "gpu.return", "llvm.return", "spirv.Return", "spirv.ReturnValue"})
-_MAPPINGS = {"gpu.thread": Level.LANE, "gpu.lane": Level.LANE, "gpu.warp": Level.SUBGROUP, "gpu.block": Level.WORKGROUP}
+from mlir_lens.syntax.context import context_of
 
 
 def _ends(regions: Iterable[Region]) -> list[Operation]:
     """The terminators that hand control back to the op around them."""
     lasts = (block.raw_last for region in regions for block in region.blocks)
-    return [last for last in lasts if last and not last.successors and last.name not in RETURNS]
+    return [last for last in lasts if last and not last.successors and not is_return(last)]
 
 
 def returns_of(function: Operation) -> list[Operation]:
-    """Only SPIR-V may return from inside a region."""
-    lasts = (
-        ops_in(function) if function.name == "spirv.func" else (b.raw_last for b in function.regions[0].blocks)
-    )
-    return [last for last in lasts if last and last.name in RETURNS]
+    is_anywhere = loops.ReturnsFromRegions.of(function.kind)
+    lasts = ops_in(function) if is_anywhere else (block.raw_last for block in function.regions[0].blocks)
+    return [last for last in lasts if last and is_return(last)]
+
+
+def _values_in(*bounds: Value | AffineBound | int) -> list[Value]:
+    groups = (bound.operands if isinstance(bound, AffineBound) else [bound] for bound in bounds)
+    return [each for group in groups for each in group if isinstance(each, Value)]
 
 
 def _passed(ends: Iterable[Operation], index: int) -> list[tuple[Value, Operation]]:
@@ -55,7 +59,7 @@ class Control:
         if defined is None or defined.region is None:
             return Rule(own=unknown(value, "cannot be read"))
         home = program.home(used)
-        if home and home.name == "gpu.launch" and program.home(defined) is not home:
+        if home and launches_its_body(home) and program.home(defined) is not home:
             return Rule()  # the host has computed it
         if len(defined.region.blocks) == 1 or self._identity(value) is not value:
             return Rule([value])
@@ -82,57 +86,50 @@ class Control:
     def choice(self, op: Operation) -> Rule:
         if not self._program.is_valid(op):
             return Rule(own=unknown(op, "cannot be read"))
-        if op.name in ALWAYS_ENTERED or op.name == "llvm.invoke":
+        running, condition = RunsRegions.of(op.kind), loops.condition_of(op)
+        if running is Running.ONCE or is_call(op):
             return Rule()
-        if op.successors or op.name in ("scf.if", "scf.index_switch"):
-            return Rule(uses(op, op.operands[:1]))
-        if op.name == "affine.if":
-            return (self._runs.condition(op) or Rule(uses(op))) if self._ranges.holds(op) is None else Rule()
-        if op.name in COUNTED_LOOPS:
-            return self._trip_count(op)
-        if op.name == "scf.while":
+        if isinstance(condition, ir.IntegerSetAttr):
+            return (self._runs.condition(op, condition) or Rule(uses(op))) if self._ranges.holds(op) is None else Rule()
+        if op.successors or running is Running.ONE_REGION:
+            return Rule(uses(op, [condition] if condition else op.operands[:1]))
+        if loop := loops.counting_of(op):
+            if (trips := self._ranges.trips(op)) and trips.only is not None:
+                return Rule()
+            return self._runs.trips(op, loop) or Rule(uses(op, _values_in(loop.first, loop.end, loop.step)))
+        if running is Running.WHILE:
             return Rule([use(value, end) for value, end in _passed(_ends(op.regions[:1]), 0)])
         return Rule(own=unknown(op))
 
-    def _trip_count(self, loop: Operation) -> Rule:
-        if (trips := self._ranges.trips(loop)) and trips.only is not None:
-            return Rule()
-        if loop.name == "scf.for":
-            return self._runs.trips(loop) or Rule(uses(loop, loop.operands[:3]))
-        bounds = (*loop.operand_group("lowerBoundOperands"), *loop.operand_group("upperBoundOperands"))
-        return self._runs.trips(loop) or Rule(uses(loop, bounds))
-
     def _carried(self, loop: Operation, index: int) -> list[tuple[Value, Operation]]:
-        initial = loop.operand_group("initArgs" if loop.name == "scf.for" else "inits")
+        initial = carried(loop).initial if (carried := CarriedValues.of(loop.kind)) else loop.operands
         return [(initial[index], loop), *_passed(_ends(loop.regions[-1:]), index)]
 
     def result(self, op: Operation, index: int) -> Rule:
         """Of a valid op with regions."""
-        if op.name in COUNTED_LOOPS:
+        if loops.CountedLoop.of(op.kind):
             return self.merged(self._carried(op, index), [Choice(op)])
-        if op.name == "scf.while":
-            return Rule([Choice(op), *(use(*each) for each in _passed(_ends(op.regions[:1]), index + 1))])
-        if op.name not in (*_CHOOSES_A_REGION, *ALWAYS_ENTERED):
+        if (running := RunsRegions.of(op.kind)) is None:
             return Rule(own=unknown(op))
+        if running is Running.WHILE:
+            return Rule([Choice(op), *(use(*each) for each in _passed(_ends(op.regions[:1]), index + 1))])
         ends = _ends(op.regions)
         return self.merged(_passed(ends, index), [Choice(op), *(Branches(end.block) for end in ends if end.block)])
 
     def region_argument(self, op: Operation, argument: Value) -> Rule:
         """Of a valid op that is no function or launch."""
         index = argument.index
-        if op.name in COUNTED_LOOPS and index == 0:
-            is_affine = op.name == "affine.for"
-            return Rule(uses(op, op.operand_group("lowerBoundOperands") if is_affine else op.operands[:3:2]))
-        if op.name in COUNTED_LOOPS:
+        if loop := loops.counting_of(op):
+            if index == 0:
+                return Rule(uses(op, _values_in(loop.first, loop.step)))
             return self.merged(self._carried(op, index - 1), ())
-        if op.name == "scf.while":
+        if RunsRegions.of(op.kind) is Running.WHILE:
             is_first = argument.raw_owner is op.regions[0].entry
             return self.merged(self._carried(op, index) if is_first else _passed(_ends(op.regions[:1]), index + 1), ())
-        mapping = op.optional_attr("mapping", ir.ArrayAttr) if op.name == "scf.forall" else None
+        mapping = op.optional_attr("mapping", ir.ArrayAttr) if "mapping" in op.kind.inherent else None
         mapped = mapping.items[index] if mapping and index < len(mapping.items) else None
-        if isinstance(mapped, ir.DialectAttr) and mapped.name in _MAPPINGS:
-            return Rule(uses(op), differing(_MAPPINGS[mapped.name], argument))
-        return Rule(own=unknown(op))
+        level = context_of(op).hook(MappedTo, f"#{mapped.name}") if isinstance(mapped, ir.DialectAttr) else None
+        return Rule(own=unknown(op)) if level is None else Rule(uses(op), differing(level, argument))
 
     def block_argument(self, block: Block, argument: Value) -> Rule:
         """Of a block that branches lead to."""
@@ -156,6 +153,6 @@ class Control:
 
 
 def early_returns(program: Program, function: Operation, op: Operation) -> list[Operation]:
-    """Those before `op` that leave a SPIR-V function from inside a region."""
-    returns = program.ops_named(function, RETURNS) if function.name == "spirv.func" else []
+    """Those before `op` that leave the function from inside a region."""
+    returns = program.ops_that(function, is_return) if loops.ReturnsFromRegions.of(function.kind) else []
     return [each for each in returns if each.raw_parent is not function and place_in_text(each) < place_in_text(op)]

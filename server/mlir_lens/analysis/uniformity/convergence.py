@@ -2,6 +2,7 @@
 
 from mlir_lens.analysis.control_flow import ControlFlow
 from mlir_lens.analysis.kernels import is_kernel
+from mlir_lens.interfaces.kernels import launches_its_body
 from mlir_lens.ir import Operation
 
 
@@ -10,6 +11,6 @@ def is_run_by_all(op: Operation) -> bool:
     if "uniform" in op.attributes:
         return True
     owner, block = op.parent, op.block
-    if not (owner and block and (owner.name == "gpu.launch" or is_kernel(owner))):
+    if not (owner and block and (launches_its_body(owner) or is_kernel(owner))):
         return False
     return block is owner.regions[0].entry or ControlFlow(owner.regions[0], counts_traps=True).always_runs_once(block)

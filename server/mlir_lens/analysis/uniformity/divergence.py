@@ -1,18 +1,9 @@
 """What is known about how a value differs among threads."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
+from mlir_lens.interfaces.threads import Level
 from mlir_lens.ir import Operation, Value
-
-
-class Level(IntEnum):
-    WORKGROUP = 0
-    """The same across the workgroup."""
-    SUBGROUP = 1
-    """The same across each subgroup."""
-    LANE = 2
-    """Different for each lane."""
 
 
 class Cause(NamedTuple):

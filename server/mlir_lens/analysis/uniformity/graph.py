@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mlir_lens.analysis.uniformity.divergence import UNIFORM, Divergence, Level
+from mlir_lens.analysis.uniformity.divergence import UNIFORM, Divergence
+from mlir_lens.interfaces.threads import Level
 from mlir_lens.ir import Block, Operation, Value
 
 

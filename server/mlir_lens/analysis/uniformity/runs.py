@@ -6,8 +6,10 @@ from mlir_lens import ir
 from mlir_lens.analysis.index_expressions import Sum, Sums, Term, number
 from mlir_lens.analysis.program import Program
 from mlir_lens.analysis.ranges import Ranges
-from mlir_lens.analysis.uniformity.divergence import UNIFORM, Level, differing, unknown
+from mlir_lens.analysis.uniformity.divergence import UNIFORM, differing, unknown
 from mlir_lens.analysis.uniformity.graph import Rule, uses
+from mlir_lens.interfaces.loops import AffineBound, Counting
+from mlir_lens.interfaces.threads import Level
 from mlir_lens.ir import Block, Operation, Value
 
 BY_CHIP = "may differ within a subgroup, depending on the chip and the size of the block"
@@ -22,6 +24,13 @@ def _all_of(parts: list[list[Term] | None]) -> list[Term] | None:
 def _sign(difference: Sum | None, *, is_equality: bool) -> list[Term] | None:
     """The terms that decide whether it is below zero, or else whether it is zero."""
     return difference and difference.deciders(1 if is_equality else 0)
+
+
+def _sum_of(bound: Value | AffineBound | int, sums: Sums) -> Sum | None:
+    if isinstance(bound, AffineBound):
+        map, operands = bound
+        return sums.expression(map.results[0], operands, map.dims) if len(map.results) == 1 else None
+    return number(bound) if isinstance(bound, int) else sums.of(bound)
 
 
 class Runs:
@@ -65,10 +74,7 @@ class Runs:
 
         return self._rule(op, question)
 
-    def condition(self, op: Operation) -> Rule | None:
-        """Of an `affine.if`."""
-        rules = op.attr("condition", ir.IntegerSetAttr)
-
+    def condition(self, op: Operation, rules: ir.IntegerSetAttr) -> Rule | None:
         def question(sums: Sums) -> list[Term] | None:
             found = [(sums.expression(expr, op.operands, rules.dims), flag) for expr, flag in rules.constraints]
             marked = [(each and each._replace(has_cancelled=True), flag) for each, flag in found]
@@ -76,18 +82,10 @@ class Runs:
 
         return self._rule(op, question)
 
-    def trips(self, loop: Operation) -> Rule | None:
-        def bound(sums: Sums, side: str) -> Sum | None:
-            map = loop.attr(f"{side}BoundMap", ir.AffineMapAttr)
-            operands = loop.operand_group(f"{side}BoundOperands")
-            return sums.expression(map.results[0], operands, map.dims) if len(map.results) == 1 else None
-
+    def trips(self, loop: Operation, counting: Counting) -> Rule | None:
         def question(sums: Sums) -> list[Term] | None:
-            if loop.name == "scf.for":
-                first, end, step = map(sums.of, loop.operands[:3])
-            elif (lower := bound(sums, "lower")) and (upper := bound(sums, "upper")):
-                first, end, step = lower, upper, number(loop.integer("step"))
-            else:
+            first, end, step = (_sum_of(each, sums) for each in (counting.first, counting.end, counting.step))
+            if not (first and end and step):
                 return None
             terms = _all_of([end.plus(first, -1).plus(number(-1)).deciders(step.multiple), list(step.factors)])
             return None if terms is None or any(term.level is Level.LANE for term in terms) else terms

@@ -1,5 +1,6 @@
 """What a rule may ask about the function or module that it is run on."""
 
+import importlib
 from collections.abc import Callable, Collection, Hashable, Iterator
 from functools import cached_property
 from itertools import product
@@ -12,16 +13,32 @@ from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.analysis.uniformity.analysis import Uniformity
 from mlir_lens.checks.gpu.hazards import Hazard
 from mlir_lens.ir import Operation
+from mlir_lens.ir.hooks import Answers, Hook
 from mlir_lens.targets import Vendor
-from mlir_lens.verifier.rules import Rules
 
 Hazards = Iterator[Hazard]
 
 _ANY_BLOCK = (128 * 1009, 1013, 1019)
 """Stands for sizes that are not known. Its rows fill subgroups, and no constant in a program is likely to match it."""
+_MODULES = {
+    "amdgpu": ("support",),
+    "func": ("launches", "memory", "spirv_forms"),
+    "gpu": ("bounds", "lanes", "launches", "memory", "subgroups", "support", "spirv_forms"),
+    "llvm": ("launches", "memory", "conventions"),
+    "nvgpu": ("support",),
+    "nvvm": ("subgroups", "support"),
+    "rocdl": ("subgroups", "support"),
+    "spirv": ("capabilities", "launches", "memory", "spirv_forms"),
+}
+"""Those with rules for each dialect. They are loaded when one of its ops is first met."""
 
-warns: Rules[Callable[[Operation, "Analyses"], Hazards]] = Rules()
-"""By the name of an op, or of a dialect for all its ops. The op is valid."""
+
+def _our_warnings(dialect: str) -> list[Answers]:
+    return [Answers(*(importlib.import_module(f"{__package__}.{name}").answers for name in _MODULES.get(dialect, ())))]
+
+
+Warns: Hook[Callable[[Operation, "Analyses"], Hazards]] = Hook(_our_warnings)
+"""By the name of an op or a trait, or of a dialect for all its ops. The op is valid."""
 
 
 class Analyses:

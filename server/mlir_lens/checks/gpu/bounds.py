@@ -6,17 +6,17 @@ from itertools import islice, product
 from mlir_lens import ir
 from mlir_lens.analysis.effects import accesses_of
 from mlir_lens.analysis.intervals import Interval
-from mlir_lens.analysis.program import is_function
 from mlir_lens.analysis.ranges import Guard, Ranges, Source, guards_of
-from mlir_lens.analysis.threads import Id, Register
-from mlir_lens.analysis.uniformity.divergence import Level
 from mlir_lens.analysis.uniformity.graph import Choice
-from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
 from mlir_lens.checks.gpu.hazards import Hazard, Remark
 from mlir_lens.checks.gpu.windows import Window, windows_in_memref
 from mlir_lens.interfaces.memory import Access, MemoryAccess, Tile
+from mlir_lens.interfaces.threads import Id, Level, Register
 from mlir_lens.ir import Operation
+from mlir_lens.ir.hooks import Answers
 
+answers = Answers()
 CODE = "out-of-bounds"
 
 _MOST_TRIES = 48
@@ -118,11 +118,11 @@ def _is_access(op: Operation) -> bool:
     return MemoryAccess.of(op.kind) is not None
 
 
-@warns("gpu.launch_func")
+@answers.implements(Warns, "gpu.launch_func")
 def kernel_stays_inside(op: Operation, analyses: Analyses) -> Hazards:
     """What is wrong with the kernel however it is launched is reported there."""
     program = analyses.program
-    if (kernel := program.symbol(op, "kernel")) is None or not is_function(kernel):
+    if (kernel := program.called(op)) is None:
         return
     alone, launched = (Analyses(kernel, program, analyses.choice, analyses.vendors, launch) for launch in (None, op))
     for access in program.ops_that(kernel, _is_access)[:_MOST_ACCESSES_A_LAUNCH]:

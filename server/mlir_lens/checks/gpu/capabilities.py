@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
 from mlir_lens.checks.gpu.hazards import Hazard, Repair, replacing
 from mlir_lens.dialects.spirv.attributes import TARGET_ENV, TargetEnvAttr, TripleAttr, triple
 from mlir_lens.ir import Operation
+from mlir_lens.ir.hooks import Answers
 from mlir_lens.passes.transforms.spirv_requirements import (
     Provisions,
     Requirement,
@@ -14,6 +15,7 @@ from mlir_lens.passes.transforms.spirv_requirements import (
     requirements_of,
 )
 
+answers = Answers()
 CODE = "missing-capability"
 
 _WRITTEN_TRIPLE = r"#spirv\.vce<[^>]*>|(?<=requires )#[\w$]+"
@@ -57,7 +59,7 @@ def _repairs(owner: Operation, declared: TripleAttr, unmet: Sequence[Requirement
         yield Repair(f"Declare {', '.join(added)}", owner, replacing(_WRITTEN_TRIPLE, str(wanted)))
 
 
-@warns("spirv")
+@answers.implements(Warns, "spirv")
 def requirements_are_declared(op: Operation, analyses: Analyses) -> Hazards:
     if (found := declaration_of(op)) is None:
         return

@@ -8,13 +8,15 @@ from mlir_lens import ir
 from mlir_lens.analysis.kernels import SHADER_STAGES, convention_of
 from mlir_lens.analysis.targets import target_attributes
 from mlir_lens.checks import retired
-from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
 from mlir_lens.checks.gpu.hazards import Hazard, Remark, Repair, replacing
 from mlir_lens.checks.gpu.support import can_be_emitted
 from mlir_lens.dialects.llvm import functions, types
 from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Operation
+from mlir_lens.ir.hooks import Answers
 
+answers = Answers()
 CODE = "calling-convention"
 
 _RETURN_VOID = {"amdgpu_kernelcc", "spir_kernelcc"}
@@ -48,7 +50,7 @@ def _signature_faults(op: Operation, convention: str) -> Iterator[tuple[str, int
                 yield f"cannot have an 'llvm.byref' argument on the stack (address space {_STACK_SPACE})", at
 
 
-@warns("llvm.func")
+@answers.implements(Warns, "llvm.func")
 def signature_suits_the_convention(op: Operation, analyses: Analyses) -> Hazards:
     convention = convention_of(op) or ""
     giver = next((f"'{mark}'" for mark in ("nvvm.kernel", "rocdl.kernel") if mark in op.attributes), "its header")
@@ -60,14 +62,14 @@ def signature_suits_the_convention(op: Operation, analyses: Analyses) -> Hazards
         yield Hazard(CODE, op, f"a function with the convention {convention} {fault}", (note,))
 
 
-@warns("llvm.func")
+@answers.implements(Warns, "llvm.func")
 def entry_point_can_be_emitted(op: Operation, analyses: Analyses) -> Hazards:
     is_entry_point = (convention_of(op) or "").startswith(("amdgpu_", "ptx_")) and not functions.is_declaration(op)
     if is_entry_point and not op.enclosing("gpu.module"):
         yield from can_be_emitted(op, analyses)
 
 
-@warns("llvm.call", "llvm.invoke")
+@answers.implements(Warns, "llvm.call", "llvm.invoke")
 def calls_no_entry_point(op: Operation, analyses: Analyses) -> Hazards:
     callee = analyses.program.symbol(op, "callee")
     if callee and (convention := convention_of(callee)) in _NOT_CALLED:
@@ -88,7 +90,7 @@ def _with_pal_triple(text: str) -> str | None:
     return with_others(text) or replacing(r"#rocdl\.target(<\s*>)?", f'#rocdl.target<triple = "{_PAL}">')(text)
 
 
-@warns("llvm.func")
+@answers.implements(Warns, "llvm.func")
 def shader_is_not_for_hsa(op: Operation, analyses: Analyses) -> Hazards:
     if (convention := convention_of(op)) not in _NOT_ON_HSA or functions.is_declaration(op):
         return
@@ -125,7 +127,7 @@ def _with_convention(convention: str | None, text: str) -> str | None:
     return replacing(r"(\bccc\s+)?@", f"{convention} @")(text) if convention else text
 
 
-@warns("llvm.func")
+@answers.implements(Warns, "llvm.func")
 def has_no_shader_type(op: Operation, analyses: Analyses) -> Hazards:
     if (wanted := _SHADER_TYPES.get(_shader_type(op) or "")) is None:
         return

@@ -5,19 +5,20 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from mlir_lens import ir
-from mlir_lens.analysis import intervals, threads
+from mlir_lens.analysis import intervals
 from mlir_lens.analysis.program import place_in_text
-from mlir_lens.analysis.ranges import ALWAYS_ENTERED, COUNTED_LOOPS, SELECTS, Guard, Ranges, Source, guards_of
-from mlir_lens.analysis.threads import SOURCE_LANE, Id, Register
-from mlir_lens.analysis.uniformity.behaviours import Behaviour, behaviour_of
-from mlir_lens.analysis.uniformity.control import RETURNS
-from mlir_lens.analysis.uniformity.divergence import Level
+from mlir_lens.analysis.ranges import SELECTS, Guard, Ranges, Source, guards_of
+from mlir_lens.analysis.threads import SOURCE_LANE
 from mlir_lens.analysis.uniformity.graph import Choice
-from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
 from mlir_lens.checks.gpu.hazards import Hazard, Repair
 from mlir_lens.interfaces.branches import SuccessorOperands
+from mlir_lens.interfaces.loops import CountedLoop, Running, RunsRegions, condition_of, is_return
+from mlir_lens.interfaces.threads import Id, Level, Register, Varies, Varying, variation_of
 from mlir_lens.ir import Operation, Value
+from mlir_lens.ir.hooks import Answers
 
+answers = Answers()
 CODE = "undefined-lane"
 
 _MOST_USES = 100
@@ -25,11 +26,16 @@ _MOST_LANES = 128
 _ACTS = re.compile(r".*\.(\w*[sS]tore|transfer_write|scatter|atomic_?rmw|printf|all_reduce|subgroup_reduce|if|assert)")
 
 
+def _gives_what_is_yielded(op: Operation) -> bool:
+    is_an_if = isinstance(condition_of(op), Value)
+    return bool(is_an_if or CountedLoop.of(op.kind) or RunsRegions.of(op.kind) is Running.ONCE)
+
+
 class _Trail:
     """Of the first subgroup of a workgroup."""
 
     def __init__(self, shuffle: Operation, analyses: Analyses, lanes: int) -> None:
-        self._scene, self._lanes = analyses, lanes
+        self._analyses, self._lanes = analyses, lanes
         self._shared_guards = set(guards_of(analyses.program, shuffle))
         self._threads: dict[int, Ranges] = {}
         self._sizes = analyses.ranges.sizes(analyses.program.home(shuffle.block), "block")
@@ -41,7 +47,7 @@ class _Trail:
             x, y = self._sizes[0] or self._lanes, self._sizes[1] or self._lanes
             ids = lane % x, lane // x % y, lane // (x * y)
             pinned: dict[Source, int] = {Register(Id.THREAD, axis): id for axis, id in enumerate(ids)}
-            self._threads[lane] = self._scene.ranges.pinning(pinned)
+            self._threads[lane] = self._analyses.ranges.pinning(pinned)
         return self._threads[lane]
 
     def lanes_where(self, mask: int, test: Callable[[Ranges], object]) -> int:
@@ -49,24 +55,24 @@ class _Trail:
 
     def passing(self, mask: int, guard: Guard) -> int:
         """Those that are certain to pass it if any lane does."""
-        if self._scene.uniformity.of(Choice(guard.op)).level in (Level.WORKGROUP, Level.SUBGROUP):
-            return 0 if self._scene.ranges.passes(guard) is False else mask
+        if self._analyses.uniformity.of(Choice(guard.op)).level in (Level.WORKGROUP, Level.SUBGROUP):
+            return 0 if self._analyses.ranges.passes(guard) is False else mask
         return self.lanes_where(mask, lambda thread: thread.passes(guard))
 
     def _reaching(self, mask: int, user: Operation) -> int:
-        for guard in guards_of(self._scene.program, user):
+        for guard in guards_of(self._analyses.program, user):
             mask = self.passing(mask, guard) if mask and guard not in self._shared_guards else mask
         return mask
 
     def _selected(self, select: Operation, value: Value, mask: int) -> int:
         condition, if_true, _ = select.operands
-        if condition is value or self._scene.uniformity.of(condition).level is Level.WORKGROUP:
-            return 0 if self._scene.ranges.constant(condition) == int(value is not if_true) else mask
+        if condition is value or self._analyses.uniformity.of(condition).level is Level.WORKGROUP:
+            return 0 if self._analyses.ranges.constant(condition) == int(value is not if_true) else mask
         return self.lanes_where(mask, lambda thread: thread.constant(condition) == int(value is if_true))
 
     def _shuffled(self, shuffle: Operation, mask: int) -> int:
         self.shuffles += 1
-        if (offset := self._scene.ranges.constant(shuffle.operands[1])) is None:
+        if (offset := self._analyses.ranges.constant(shuffle.operands[1])) is None:
             return 0
         source_of = SOURCE_LANE[shuffle.enum("mode")]
         sources = (source_of(lane, offset) for lane in range(self._lanes))
@@ -79,7 +85,7 @@ class _Trail:
             yield user.result, self._selected(user, value, mask)
         elif user.name == "gpu.shuffle":
             yield user.result, self._shuffled(user, mask) if user.operands[0] is value else 0
-        elif user.name in COUNTED_LOOPS:
+        elif CountedLoop.of(user.kind):
             carried = zip(reversed(user.operands), reversed(user.regions[0].entry.arguments[1:]), strict=False)
             yield from ((argument, mask) for passed, argument in carried if passed is value)
         elif forwarded := SuccessorOperands.of(user.kind):
@@ -87,10 +93,10 @@ class _Trail:
                 lanes = self.passing(mask, Guard(user, number)) if len(user.successors) > 1 else mask
                 pairs = zip(forwarded(user, number), target.arguments, strict=False)
                 yield from ((argument, lanes) for passed, argument in pairs if passed is value)
-        elif user.name.endswith(".yield") and parent and parent.name in ("scf.if", *COUNTED_LOOPS, *ALWAYS_ENTERED):
+        elif user.name.endswith(".yield") and parent and _gives_what_is_yielded(parent):
             pairs = zip(user.operands, parent.results, strict=False)
             yield from ((result, mask) for passed, result in pairs if passed is value)
-        elif behaviour_of(user, threads.effective_name(user)) is Behaviour.PURE:
+        elif variation_of(user, 0, self._analyses.ranges.known) is Varying.AS_OPERANDS:
             if intervals.OPERATIONS.get(user.name) in ("and", "or", "mul"):  # the other operand may mask it
                 mask = self.lanes_where(mask, lambda thread: thread.constant(user.result) is None)
             yield from ((result, mask) for result in user.results)
@@ -99,14 +105,14 @@ class _Trail:
         """The ops that act on what comes of it, each with the lanes in which that is undefined."""
         masks, pending, budget = {start: mask}, [start], _MOST_USES
         for value in pending:
-            for user in sorted(filter(self._scene.program.is_valid, set(value.raw_users)), key=place_in_text):
+            for user in sorted(filter(self._analyses.program.is_valid, set(value.raw_users)), key=place_in_text):
                 if (budget := budget - 1) < 0:
                     return
                 if not (lanes := self._reaching(masks[value], user)):
                     continue
                 is_condition = len(user.successors) > 1 and user.operands[0] is value
-                is_address = behaviour_of(user, user.name) is Behaviour.LOAD
-                if _ACTS.fullmatch(user.name) or user.name in RETURNS or is_condition or is_address:
+                is_address = Varies.of(user.kind) is Varying.AS_ADDRESS
+                if _ACTS.fullmatch(user.name) or is_return(user) or is_condition or is_address:
                     yield user, lanes
                     continue
                 for other, more in self._onward(user, value, lanes):
@@ -152,7 +158,7 @@ def _repairs(shuffle: Operation, analyses: Analyses) -> Iterator[Repair]:
     yield selecting("their own value", shuffle.operands[0].name)
 
 
-@warns("gpu.shuffle")
+@answers.implements(Warns, "gpu.shuffle")
 def edge_lanes_are_left_out(op: Operation, analyses: Analyses) -> Hazards:
     if op.results[1].is_used or (mode := op.enum("mode")) not in ("up", "down"):
         return
@@ -171,7 +177,7 @@ def edge_lanes_are_left_out(op: Operation, analyses: Analyses) -> Hazards:
     for user, undefined in trail.uses(op.result, mask):
         # A reduction by steps down leaves its total in lane 0, and its caller reads only that.
         is_step = trail.shuffles or _follows_a_shuffle(op.operands[0], analyses) or op.enclosing("LoopLikeOpInterface")
-        if not (user.name in RETURNS and mode == "down" and is_step and not undefined & 1):
+        if not (is_return(user) and mode == "down" and is_step and not undefined & 1):
             edge = _spelled(mask) if ranges.constant(op.operands[2]) or mode == "up" else "the last lane"
             message = f"the result of this shuffle is undefined in {edge}, and the flag that says so is ignored"
             note = user, f"this '{user.name}' uses it in a lane where it is undefined"

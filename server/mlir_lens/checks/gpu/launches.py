@@ -8,20 +8,22 @@ from math import prod
 from mlir_lens import ir
 from mlir_lens.analysis.kernels import sizes_stated_by, stated_sizes
 from mlir_lens.analysis.targets import Targets, targets_at
-from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
 from mlir_lens.checks.gpu.hazards import Hazard, Remark, on_each
-from mlir_lens.dialects.gpu.launch import size_operands
+from mlir_lens.interfaces.kernels import launched_sizes
 from mlir_lens.ir import Operation
+from mlir_lens.ir.hooks import Answers
 from mlir_lens.targets import MOST_THREADS, Chip
 from mlir_lens.targets.limits import FLAT_SIZES, MOST_FLAT_SIZE, UNSTATED_AMD_BLOCK, limits_of
 
+answers = Answers()
 CODE = "launch-size"
 _LEVELS = ("grid", "block", "cluster")
 
 
 def targets_of_launch(op: Operation, analyses: Analyses) -> Targets:
     """A `gpu.launch_func` runs on those of the module that it names."""
-    kernel = analyses.program.symbol(op, "kernel") if op.name == "gpu.launch_func" else None
+    kernel = analyses.program.called(op)
     return targets_at(kernel, analyses.choice, likely=analyses.vendors) if kernel else analyses.targets
 
 
@@ -57,7 +59,7 @@ def _complaint(level: str, sizes: Sequence[int | None], targets: Targets) -> tup
 
 def _contradictions(op: Operation, kernel: Operation, level: str, sizes: Sequence[int | None]) -> Hazards:
     name, promised = stated_sizes(kernel, level) or ("", ())
-    for axis, (size, promise, value) in enumerate(zip(sizes, promised, size_operands(op, level), strict=False)):
+    for axis, (size, promise, value) in enumerate(zip(sizes, promised, launched_sizes(op, level), strict=False)):
         if size is not None and size != promise:
             message = f"the {level} size in {'xyz'[axis]} is {size:,}, but the kernel's '{name}' says {promise:,}"
             notes = (
@@ -96,7 +98,7 @@ def _is_too_long(threads: int, chip: Chip) -> bool:
 def _too_many_threads(op: Operation, analyses: Analyses, targets: Targets) -> Hazards:
     """AMD measures a grid in threads."""
     for axis, values in zip(
-        "xyz", zip(size_operands(op, "grid"), size_operands(op, "block"), strict=True), strict=True
+        "xyz", zip(launched_sizes(op, "grid"), launched_sizes(op, "block"), strict=True), strict=True
     ):
         blocks, threads = (max(analyses.ranges.constant(value) or 1, 1) for value in values)
         small = targets.failing(partial(_is_too_long, blocks * threads))
@@ -108,11 +110,11 @@ def _too_many_threads(op: Operation, analyses: Analyses, targets: Targets) -> Ha
             return
 
 
-@warns("gpu.launch", "gpu.launch_func")
+@answers.implements(Warns, "gpu.launch", "gpu.launch_func")
 def sizes_can_be_launched(op: Operation, analyses: Analyses) -> Hazards:
-    targets, kernel = targets_of_launch(op, analyses), analyses.program.symbol(op, "kernel")
+    targets, kernel = targets_of_launch(op, analyses), analyses.program.called(op)
     for level in _LEVELS:
-        values = size_operands(op, level)
+        values = launched_sizes(op, level)
         sizes = [analyses.ranges.constant(value) for value in values]
         if complaint := _complaint(level, sizes, targets):
             notes = dict.fromkeys((values[axis], f"'{values[axis].name}' is {sizes[axis]}") for axis in complaint[1])
@@ -122,9 +124,10 @@ def sizes_can_be_launched(op: Operation, analyses: Analyses) -> Hazards:
     yield from _too_many_threads(op, analyses, targets)
 
 
-@warns("gpu.func", "func.func", "llvm.func", "spirv.func", "spirv.ExecutionMode")
+@answers.implements(Warns, "gpu.func", "func.func", "llvm.func", "spirv.func", "spirv.ExecutionMode")
 def stated_sizes_can_be_launched(op: Operation, analyses: Analyses) -> Hazards:
+    targets = analyses.targets
     for level in _LEVELS:
-        if (stated := sizes_stated_by(op, level)) and (complaint := _complaint(level, stated[1], analyses.targets)):
-            note: Remark = op, f"'{stated[0]}' is {' x '.join(map(str, stated[1]))}"
+        if (stated := sizes_stated_by(op, level)) and (complaint := _complaint(level, stated.values, targets)):
+            note: Remark = op, f"'{stated.source}' is {' x '.join(map(str, stated.values))}"
             yield Hazard(CODE, op, complaint[0], (note,))

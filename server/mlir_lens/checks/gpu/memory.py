@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from mlir_lens.analysis.data_layout import DataLayout
 from mlir_lens.analysis.kernels import is_device_code
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
-from mlir_lens.analysis.program import Program, is_call, is_function
+from mlir_lens.analysis.program import Program
 from mlir_lens.analysis.targets import Targets
-from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
 from mlir_lens.checks.gpu.hazards import Hazard, Remark, on_each
 from mlir_lens.checks.gpu.launches import targets_of_launch
 from mlir_lens.dialects.gpu import functions, launch
+from mlir_lens.interfaces.kernels import is_call, launches_its_body
 from mlir_lens.interfaces.memory import Allocation, GlobalAddress, GlobalVariable
 from mlir_lens.ir import Operation, Type, Unknowable, Value
+from mlir_lens.ir.hooks import Answers
 from mlir_lens.targets.limits import limits_of
 
+answers = Answers()
 CODE = "workgroup-memory"
 
 _MOST_NOTES = 4
@@ -75,19 +78,19 @@ def _static_excess(op: Operation, buffers: dict[Operation | Value, int], targets
     return Hazard(CODE, op, message, (*_notes(buffers), targets.note(op)))
 
 
-@warns("gpu.func", "func.func", "llvm.func", "spirv.func", "gpu.launch")
+@answers.implements(Warns, "gpu.func", "func.func", "llvm.func", "spirv.func", "gpu.launch")
 def static_memory_fits(op: Operation, analyses: Analyses) -> Hazards:
     if op.regions[0].blocks and is_device_code(op):
         yield from filter(None, [_static_excess(op, dict(_buffers(op, analyses.program)), analyses.targets)])
 
 
-@warns("gpu.launch", "gpu.launch_func")
+@answers.implements(Warns, "gpu.launch", "gpu.launch_func")
 def dynamic_memory_fits(op: Operation, analyses: Analyses) -> Hazards:
     value = op.optional_operand("dynamicSharedMemorySize")
     if value is None or not (added := analyses.ranges.constant(value)):
         return
-    kernel = op if op.name == "gpu.launch" else analyses.program.symbol(op, "kernel")
-    buffers = dict(_buffers(kernel, analyses.program)) if kernel and (kernel is op or is_function(kernel)) else {}
+    kernel = op if launches_its_body(op) else analyses.program.called(op)
+    buffers = dict(_buffers(kernel, analyses.program)) if kernel else {}
     targets, total = targets_of_launch(op, analyses), added + sum(buffers.values())
     small = targets.failing(lambda chip: total > limits_of(chip).memory)
     if small and not _static_excess(op, buffers, targets):

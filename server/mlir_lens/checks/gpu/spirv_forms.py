@@ -1,20 +1,22 @@
 """unsupported-on-target, for a function that has a SPIR-V target environment and that `emit` would refuse."""
 
 from mlir_lens.analysis.targets import spirv_target_at
-from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
 from mlir_lens.checks.gpu.hazards import Hazard
 from mlir_lens.checks.gpu.support import CODE
+from mlir_lens.interfaces.kernels import DeviceModule
 from mlir_lens.ir import Operation
+from mlir_lens.ir.hooks import Answers
+
+answers = Answers()
 
 
-@warns("gpu.func", "func.func", "spirv.func")
+@answers.implements(Warns, "gpu.func", "func.func", "spirv.func")
 def has_a_spirv_form(function: Operation, analyses: Analyses) -> Hazards:
-    if (module := function.parent) is None or module.name not in ("gpu.module", "spirv.module"):
+    if (module := function.parent) is None or not DeviceModule.of(module.kind):
         return
     if function.regions[0].blocks and (target := spirv_target_at(module)):
-        from mlir_lens.checks.gpu.spirv_trials import (
-            refusal_in,
-        )  # most files need no lowering, and start-up time counts
+        from mlir_lens.checks.gpu.spirv_trials import refusal_in  # it loads the lowerings, which most files never need
 
         if refusal := refusal_in(function, module, analyses.program, analyses.choice):
             op, reason = refusal

@@ -7,12 +7,13 @@ from itertools import islice
 from mlir_lens import ir
 from mlir_lens.analysis.calls import sites_in
 from mlir_lens.analysis.kernels import is_kernel
-from mlir_lens.analysis.program import Program, is_call, is_function, is_unit, ops_in, unit_of
+from mlir_lens.analysis.program import Program, is_function, is_unit, ops_in, unit_of
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.backends.excerpts import holding
 from mlir_lens.backends.spirv import serialize
 from mlir_lens.backends.spirv_units import finish_spirv
 from mlir_lens.checks.gpu.capabilities import declaration_of
+from mlir_lens.interfaces.kernels import is_call
 from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.patterns import PassError

@@ -2,10 +2,13 @@
 
 from mlir_lens import ir
 from mlir_lens.analysis.targets import targets_at
-from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
 from mlir_lens.checks.gpu.hazards import Hazard, Remark, Repair, on_each, replacing
 from mlir_lens.ir import Operation, Value
+from mlir_lens.ir.hooks import Answers
 from mlir_lens.targets import Chip, Vendor
+
+answers = Answers()
 
 SHUFFLE_WIDTH = "shuffle-width"
 BALLOT_WIDTH = "ballot-width"
@@ -31,7 +34,7 @@ def _narrowing(width: Value, lanes: int, analyses: Analyses) -> tuple[Repair, ..
     return (Repair(f"Change the width to {lanes}", constant, rewrite),)
 
 
-@warns("gpu.shuffle")
+@answers.implements(Warns, "gpu.shuffle")
 def width_and_offset_fit(op: Operation, analyses: Analyses) -> Hazards:
     targets, (_, offset_value, width_value) = analyses.targets, op.operands
     offset, width = analyses.ranges.constant(offset_value), analyses.ranges.constant(width_value)
@@ -62,7 +65,7 @@ def width_and_offset_fit(op: Operation, analyses: Analyses) -> Hazards:
         yield Hazard(SHUFFLE_WIDTH, op, message, (_origin(offset_value, offset), targets.note(op)))
 
 
-@warns("gpu.rotate")
+@answers.implements(Warns, "gpu.rotate")
 def width_fits(op: Operation, analyses: Analyses) -> Hazards:
     width = op.integer("width")
     if narrow := analyses.targets.failing(lambda chip: width > chip.subgroup_size):
@@ -70,7 +73,7 @@ def width_fits(op: Operation, analyses: Analyses) -> Hazards:
         yield Hazard(SHUFFLE_WIDTH, op, message, (analyses.targets.note(op),))
 
 
-@warns("nvvm.shfl.sync")
+@answers.implements(Warns, "nvvm.shfl.sync")
 def offset_is_in_the_warp(op: Operation, analyses: Analyses) -> Hazards:
     """The lane of an `idx` shuffle is meant to wrap around."""
     offset = analyses.ranges.constant(value := op.operand("offset"))
@@ -79,7 +82,7 @@ def offset_is_in_the_warp(op: Operation, analyses: Analyses) -> Hazards:
         yield Hazard(SHUFFLE_WIDTH, op, message, (_origin(value, offset),))
 
 
-@warns("gpu.ballot", "rocdl.ballot")
+@answers.implements(Warns, "gpu.ballot", "rocdl.ballot")
 def has_a_bit_for_each_lane(op: Operation, analyses: Analyses) -> Hazards:
     targets = analyses.targets if op.name == "gpu.ballot" else targets_at(op, analyses.choice, likely=[Vendor.AMD])
     bits = op.result.typed(ir.IntegerType).width

@@ -2,15 +2,17 @@
 
 from mlir_lens import ir
 from mlir_lens.backends.requirements import chip_complaint, version_complaint
-from mlir_lens.checks.gpu.analyses import Analyses, Hazards, warns
+from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
 from mlir_lens.checks.gpu.hazards import Hazard
 from mlir_lens.checks.gpu.launches import targets_of_launch
 from mlir_lens.dialects.gpu.launch import has_clusters
 from mlir_lens.ir import Operation
+from mlir_lens.ir.hooks import Answers
 from mlir_lens.targets import Chip, Vendor
 from mlir_lens.targets.features import VENDORS
 from mlir_lens.targets.limits import limits_of
 
+answers = Answers()
 CODE = "unsupported-on-target"
 
 
@@ -34,7 +36,7 @@ def complaint_about(op: Operation, chip: Chip) -> str | None:
     return chip_complaint(op, chip) or version_complaint(op, chip)
 
 
-@warns("gpu", *VENDORS)
+@answers.implements(Warns, "gpu", *VENDORS)
 def runs_on_the_chip(op: Operation, analyses: Analyses) -> Hazards:
     """With no chip named, an op that only some chips have is itself the best evidence of the chip."""
     targets = targets_of_launch(op, analyses)
@@ -44,14 +46,14 @@ def runs_on_the_chip(op: Operation, analyses: Analyses) -> Hazards:
             return
 
 
-@warns("gpu.module")
+@answers.implements(Warns, "gpu.module")
 def has_possible_features(op: Operation, analyses: Analyses) -> Hazards:
     for target in analyses.targets.unknown:
         if target.is_impossible:
             yield Hazard(CODE, op, target.reason, ())
 
 
-@warns("gpu.module", "gpu.launch")
+@answers.implements(Warns, "gpu.module", "gpu.launch")
 def can_be_emitted(op: Operation, analyses: Analyses) -> Hazards:
     if analyses.targets.chosen_by == "--target":
         from mlir_lens.checks.gpu.compiling import what_emit_refuses  # it loads the lowerings and the backends

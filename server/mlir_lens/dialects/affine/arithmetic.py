@@ -3,7 +3,6 @@
 from mlir_lens import ir
 from mlir_lens.dialects.affine.operands import parse_dims_and_symbols, spell_applied
 from mlir_lens.dialects.affine.validity import Scope
-from mlir_lens.dialects.common import index_lists  # noqa: F401  # the syntax of a basis
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.ir import AffineMapAttr, Operation
 

@@ -14,12 +14,15 @@ from mlir_lens.dialects.common.structured import (
 )
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.interfaces.branches import Carried, CarriedValues, Edge, RegionEdges
+from mlir_lens.interfaces.loops import AffineBound, Condition, CountedLoop, Counting, Running, RunsRegions
 from mlir_lens.ir import AffineMapAttr, IntegerSetAttr, Operation
 from mlir_lens.ir.affine import Constant, Symbol
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.syntax.grammars.op_parser import Use
 
 dialect = Dialect("affine")
+dialect.implements(RunsRegions, "affine.if")(Running.ONE_REGION)
+dialect.implements(Condition, "affine.if")(lambda op: op.attr("condition", IntegerSetAttr))
 
 COMBINERS = {"lower": "max", "upper": "min"}
 """How a bound with several results is settled."""
@@ -111,6 +114,15 @@ def _trip_count(loop: Operation) -> int | None:
         case [[Constant(lower)], [Constant(upper)]] if step > 0:
             return max(0, -((lower - upper) // step))
     return None
+
+
+@dialect.implements(CountedLoop, "affine.for")
+def counting(op: Operation) -> Counting:
+    first, end = (
+        AffineBound(op.attr(f"{side}BoundMap", AffineMapAttr), op.operand_group(f"{side}BoundOperands"))
+        for side in COMBINERS
+    )
+    return Counting(first, end, op.integer("step"))
 
 
 @dialect.implements(CarriedValues, "affine.for")

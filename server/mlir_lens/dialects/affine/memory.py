@@ -6,6 +6,7 @@ from mlir_lens.dialects.affine.validity import Scope, dimensions_then_symbols
 from mlir_lens.dialects.common import prefetches
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.interfaces.memory import Access, MemoryAccess, loads, stores
+from mlir_lens.interfaces.threads import Varies, Varying
 from mlir_lens.ir import AffineMapAttr, Operation, Type
 from mlir_lens.syntax.grammars.op_parser import Use
 
@@ -14,6 +15,8 @@ dialect = Dialect("affine")
 _LOADS = ("affine.load", "affine.vector_load")
 _STORES = ("affine.store", "affine.vector_store")
 _VECTOR_ACCESSES = ("affine.vector_load", "affine.vector_store")
+
+dialect.implements(Varies, *_LOADS)(Varying.AS_ADDRESS)
 
 
 def _parse_place(p: OpParser, op: OpState) -> tuple[Use, list[Use]]:

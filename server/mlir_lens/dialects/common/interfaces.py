@@ -1,15 +1,24 @@
-"""Attribute interfaces that no builtin attribute has: an attribute has one only where its definition lists it."""
+"""Answers that several dialects share."""
 
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.interfaces.kernels import StatedSizes, size_attributes
+from mlir_lens.interfaces.threads import OnlyComputes
 
 dialect = Dialect("builtin")
 
 MAPPING, MASKING = "DeviceMappingAttrInterface", "DeviceMaskingAttrInterface"
+_COMPUTING = "affine arith builtin complex index llvm math memref spirv tensor ub vector"
+
+dialect.implements(OnlyComputes, *_COMPUTING.split())(True)
+dialect.implements(StatedSizes, "FunctionOpInterface")(
+    size_attributes(block="known_block_size", grid="known_grid_size", cluster="known_cluster_size")
+)
 
 
 @dialect.class_test(MAPPING, MASKING, "ub.PoisonAttrInterface")
 def without_listing_it(attribute: ir.Attribute) -> bool:
+    """No builtin attribute has these interfaces: an attribute has one only where its definition lists it."""
     if isinstance(attribute, ir.OpaqueAttr):
         raise ir.Unknowable
     return False

@@ -7,9 +7,11 @@ from mlir_lens.dialects.common.region_branches import loop_edges
 from mlir_lens.dialects.common.structured import parse_iter_args, print_body, spell_carried, with_types
 from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, OpState, Printer
 from mlir_lens.interfaces.branches import Carried, CarriedValues, Edge, PassedOperands, RegionEdges
+from mlir_lens.interfaces.loops import CountedLoop, Counting, Running, RunsRegions
 from mlir_lens.ir import Operation
 
 dialect = Dialect("scf")
+dialect.implements(RunsRegions, "scf.while")(Running.WHILE)
 
 _CARRIED_COUNT = "mismatch in number of loop-carried values and defined values"
 
@@ -42,6 +44,12 @@ def print_for(p: Printer, op: Operation) -> None:
         p.write(f" : {p.show(induction.type)}")
     print_body(p, op, op.regions[0])
     p.attributes(op, "unsignedCmp")
+
+
+@dialect.implements(CountedLoop, "scf.for")
+def counting(op: Operation) -> Counting:
+    first, end, step = op.operands[:3]
+    return Counting(first, end, step, is_unsigned="unsignedCmp" in op.attributes)
 
 
 @dialect.implements(CarriedValues, "scf.for")

@@ -1,0 +1,14 @@
+"""What nvgpu's ops mean to the analyses."""
+
+import re
+
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.interfaces.threads import Collective, Level, Varies, Varying
+
+dialect = Dialect("nvgpu")
+
+_BY_THE_WARP = re.compile(r"nvgpu\.(ldmatrix|mma\..*)")
+
+dialect.implements(Collective, _BY_THE_WARP, "nvgpu.warpgroup.mma")(lambda op: Level.SUBGROUP)
+dialect.implements(Varies, _BY_THE_WARP)(Varying.PER_LANE)
+dialect.implements(Varies, "nvgpu.rcp")(Varying.AS_OPERANDS)

@@ -1,0 +1,58 @@
+"""What decides whether a region or a successor runs, and how often."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from mlir_lens.ir import AffineMapAttr, IntegerSetAttr, Operation, Value
+from mlir_lens.ir.hooks import Hook
+
+
+class AffineBound(NamedTuple):
+    """The largest result of a lower bound counts, and the smallest of an upper one."""
+
+    map: AffineMapAttr
+    operands: Sequence[Value]
+
+
+class Counting(NamedTuple):
+    first: Value | AffineBound
+    end: Value | AffineBound
+    step: Value | int
+    is_unsigned: bool = False
+
+
+class Running(Enum):
+    ONCE = auto()
+    ONE_REGION = auto()
+    """Which one depends on its operands."""
+    WHILE = auto()
+    """Its first region hands on a condition and then values, which go to the second region or are the results."""
+
+
+class Leaving(Enum):
+    RETURN = auto()
+    TRAP = auto()
+
+
+CountedLoop: Hook[Callable[[Operation], Counting]] = Hook()
+"""The first argument of its body counts. The others are those that `CarriedValues` gives."""
+RunsRegions: Hook[Running] = Hook()
+Condition: Hook[Callable[[Operation], Value | IntegerSetAttr]] = Hook()
+"""If it holds, the first region or successor runs, and else the second. A set applies to the op's operands."""
+Leaves: Hook[Leaving] = Hook()
+"""How a terminator leaves its function."""
+ReturnsFromRegions: Hook[bool] = Hook()
+"""The function may be left from inside the regions of its ops."""
+
+
+def counting_of(op: Operation) -> Counting | None:
+    return count(op) if (count := CountedLoop.of(op.kind)) else None
+
+
+def condition_of(op: Operation) -> Value | IntegerSetAttr | None:
+    return condition(op) if (condition := Condition.of(op.kind)) else None
+
+
+def is_return(op: Operation) -> bool:
+    return Leaves.of(op.kind) is Leaving.RETURN
