@@ -144,9 +144,7 @@ class Converter(Rewriter):
             self._legalize(op, patterns, 0)
         self._commit()
         made = set(self._casts)
-        neighbours = {
-            user for cast in made for result in cast.results for user in result.users if user.name == CAST
-        }
+        neighbours = {user for cast in made for result in cast.results for user in result.users if user.name == CAST}
         behind = {operand.raw_owner for cast in made for operand in cast.operands}
         reconcile(
             [*self._casts, *neighbours],

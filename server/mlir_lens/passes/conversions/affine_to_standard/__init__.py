@@ -4,9 +4,7 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.conversion import Converter, of_dialects
 from mlir_lens.passes.conversions.affine_to_standard import accesses, control_flow, indices
 from mlir_lens.passes.patterns import PassError, Patterns
-from mlir_lens.passes.policy import AS_UPSTREAM as AS_UPSTREAM
 from mlir_lens.passes.policy import IN_PLACE
-from mlir_lens.passes.policy import Policy as Policy
 from mlir_lens.passes.registry import NoOptions, defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.syntax.context import context_of

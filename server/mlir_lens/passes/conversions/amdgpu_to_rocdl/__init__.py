@@ -3,22 +3,15 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from mlir_lens import ir as ir
-from mlir_lens.ir import Attribute as Attribute
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversion import of_dialects
 from mlir_lens.passes.conversions.amdgpu_to_rocdl import buffers, lanes, local_memory, matrices, packing
 from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import chips_for_pass
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter, GpuDialect, GpuTarget
-from mlir_lens.passes.conversions.to_llvm import ToLlvm as ToLlvm
 from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes, index_bitwidth_at
-from mlir_lens.passes.patterns import PassError as PassError
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
-from mlir_lens.targets import UnknownChip as UnknownChip
-from mlir_lens.targets import Vendor as Vendor
-from mlir_lens.targets import chip_named as chip_named
 
 patterns = Patterns(*(module.patterns for module in (buffers, lanes, local_memory, matrices, packing)))
 

@@ -1,15 +1,11 @@
 """convert-arith-to-llvm"""
 
 from mlir_lens.ir import Operation
-from mlir_lens.passes.conversion import of_dialects as of_dialects
 from mlir_lens.passes.conversions.arith_to_llvm import divisions, instructions
-from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter as LlvmConverter
-from mlir_lens.passes.conversions.to_llvm.converter import ToLlvm as ToLlvm
 from mlir_lens.passes.conversions.to_llvm.converter import llvm_converter
 from mlir_lens.passes.conversions.to_llvm.types import IndexOptions, LlvmTypes
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.syntax.context import context_of as context_of
 
 patterns = Patterns(instructions.patterns, divisions.patterns)
 

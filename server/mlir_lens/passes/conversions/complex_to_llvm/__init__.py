@@ -7,13 +7,9 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.conversion import of_dialects
 from mlir_lens.passes.conversions.complex_to_llvm import scaled_division
 from mlir_lens.passes.conversions.complex_to_llvm.arithmetic import patterns
-from mlir_lens.passes.conversions.to_llvm import LlvmConverter, ToLlvm, llvm_converter
-from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
+from mlir_lens.passes.conversions.to_llvm import llvm_converter
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.syntax.context import context_of
-
-__all__ = ["LlvmConverter", "LlvmTypes", "ToLlvm", "context_of", "patterns"]
 
 
 class Range(StrEnum):

@@ -3,13 +3,10 @@
 from dataclasses import dataclass
 
 from mlir_lens.ir import Operation
-from mlir_lens.passes.conversion import of_dialects as of_dialects
 from mlir_lens.passes.conversions import nvvm_to_llvm, vector_to_llvm
 from mlir_lens.passes.conversions.gpu_to_llvm import launches, memory, sparse_handles, sparse_products, streams
 from mlir_lens.passes.conversions.gpu_to_llvm.converter import HostConverter, KernelConvention, host_type, is_legal
 from mlir_lens.passes.conversions.to_llvm import core_patterns
-from mlir_lens.passes.conversions.to_llvm.converter import ToLlvm as ToLlvm
-from mlir_lens.passes.conversions.to_llvm.converter import llvm_converter as llvm_converter
 from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import transfers, unrolling
 from mlir_lens.passes.greedy import apply_greedily

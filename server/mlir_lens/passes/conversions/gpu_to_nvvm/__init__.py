@@ -13,8 +13,6 @@ from mlir_lens.passes.conversions.to_llvm.types import index_bitwidth_at
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import unrolling
 from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import OpenPatterns, Patterns
-from mlir_lens.passes.policy import AS_UPSTREAM as AS_UPSTREAM
-from mlir_lens.passes.policy import IN_PLACE as IN_PLACE
 from mlir_lens.passes.policy import Policy
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of

@@ -14,16 +14,10 @@ from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter, 
 from mlir_lens.passes.conversions.to_llvm.types import index_bitwidth_at
 from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import OpenPatterns, Patterns
-from mlir_lens.passes.patterns import PassError as PassError
-from mlir_lens.passes.policy import AS_UPSTREAM as AS_UPSTREAM
-from mlir_lens.passes.policy import IN_PLACE as IN_PLACE
 from mlir_lens.passes.policy import Policy
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
-from mlir_lens.targets import Chip as Chip
-from mlir_lens.targets import UnknownChip as UnknownChip
 from mlir_lens.targets import Vendor
-from mlir_lens.targets import chip_named as chip_named
 
 patterns = OpenPatterns[RocdlConverter](
     stages.patterns, *(module.patterns for module in (amdgpu_to_rocdl, messages, ocml, shuffles, threads, waves))

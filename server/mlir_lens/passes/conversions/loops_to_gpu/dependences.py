@@ -5,10 +5,7 @@ from collections.abc import Hashable
 
 from mlir_lens.analysis.aliasing import Callers, base_of, how_to_tell_apart, is_global, may_alias
 from mlir_lens.analysis.effects import accesses_of, own_effects
-from mlir_lens.interfaces.memory import (
-    ALLOCATE,
-    READ,
-)
+from mlir_lens.interfaces.memory import ALLOCATE, READ
 from mlir_lens.ir import DYNAMIC, AffineMapAttr, MemRefType, Operation, Value
 from mlir_lens.ir.affine import Binary, Constant, Dim, Expr, Symbol
 from mlir_lens.ir.layout import strides_and_offset

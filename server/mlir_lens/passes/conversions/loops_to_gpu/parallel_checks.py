@@ -7,10 +7,7 @@ from mlir_lens import ir
 from mlir_lens.analysis.aliasing import may_alias
 from mlir_lens.analysis.effects import is_free_of_effects, own_effects
 from mlir_lens.dialects.common.values import constant_integer
-from mlir_lens.interfaces.memory import (
-    READ,
-    WRITE,
-)
+from mlir_lens.interfaces.memory import READ, WRITE
 from mlir_lens.ir import AffineMapAttr, Operation, Value
 from mlir_lens.ir.affine import Constant
 from mlir_lens.passes.captures import captured_by, is_defined_in

@@ -2,11 +2,7 @@
 
 from mlir_lens.analysis.aliasing import may_alias
 from mlir_lens.analysis.effects import accesses_of, all_effects
-from mlir_lens.interfaces.memory import (
-    ALLOCATE,
-    READ,
-    Effect,
-)
+from mlir_lens.interfaces.memory import ALLOCATE, READ, Effect
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.loops_to_gpu.parallel_checks import dimensions_of
 from mlir_lens.passes.patterns import PassError

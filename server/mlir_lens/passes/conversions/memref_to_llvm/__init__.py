@@ -3,16 +3,12 @@
 from dataclasses import dataclass
 
 from mlir_lens.ir import Operation
-from mlir_lens.passes.conversion import of_dialects as of_dialects
 from mlir_lens.passes.conversions.memref_to_llvm import accesses, allocations, casts, copies, globals, queries, views
-from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter as LlvmConverter
-from mlir_lens.passes.conversions.to_llvm.converter import ToLlvm as ToLlvm
 from mlir_lens.passes.conversions.to_llvm.converter import llvm_converter
 from mlir_lens.passes.conversions.to_llvm.heap import Heap
 from mlir_lens.passes.conversions.to_llvm.types import IndexOptions, LlvmTypes, index_bitwidth_at
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.syntax.context import context_of as context_of
 
 patterns = Patterns(
     allocations.heap_patterns(Heap(), uses_aligned_alloc=False),

@@ -1,17 +1,13 @@
 """convert-nvgpu-to-nvvm. The editor's lowering to NVVM takes its patterns along."""
 
 from mlir_lens.ir import Operation
-from mlir_lens.passes.conversion import of_dialects as of_dialects
 from mlir_lens.passes.conversions.gpu_common.structure import are_converted, with_converted_types
 from mlir_lens.passes.conversions.nvgpu_to_nvvm import barriers, copies, reciprocals, tensor_maps, warpgroups, warps
 from mlir_lens.passes.conversions.nvgpu_to_nvvm.types import ADDRESS_SPACES, nvgpu_type
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter, llvm_converter
-from mlir_lens.passes.conversions.to_llvm import ToLlvm as ToLlvm
 from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.syntax.context import context_of as context_of
-from mlir_lens.targets import Vendor as Vendor
 
 patterns = Patterns(*(module.patterns for module in (barriers, copies, reciprocals, tensor_maps, warpgroups, warps)))
 

@@ -1,15 +1,10 @@
 """convert-nvvm-to-llvm: the nvvm ops that LLVM has no intrinsic for become inline PTX."""
 
 from mlir_lens.ir import Operation
-from mlir_lens.passes.conversion import of_dialects as of_dialects
 from mlir_lens.passes.conversions.nvvm_to_llvm import instructions, written
-from mlir_lens.passes.conversions.to_llvm import LlvmConverter as LlvmConverter
-from mlir_lens.passes.conversions.to_llvm import ToLlvm as ToLlvm
 from mlir_lens.passes.conversions.to_llvm import llvm_converter
-from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes as LlvmTypes
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.syntax.context import context_of as context_of
 
 patterns = Patterns(instructions.patterns, written.patterns)
 

@@ -17,13 +17,9 @@ from mlir_lens.passes.conversions.spirv_to_llvm import (
     naming,
 )
 from mlir_lens.passes.conversions.spirv_to_llvm.types import ClientApi, types_for
-from mlir_lens.passes.conversions.to_llvm import ToLlvm as ToLlvm
 from mlir_lens.passes.conversions.to_llvm import llvm_converter
-from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes as LlvmTypes
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import NoOptions, defines_pass
-from mlir_lens.syntax.context import Context as Context
-from mlir_lens.syntax.context import context_of as context_of
 
 patterns = Patterns(*(part.patterns for part in (arithmetic, bits, composites, control_flow, groups, memory, modules)))
 

@@ -24,7 +24,6 @@ from mlir_lens.passes.conversions.to_spirv import (
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
 from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
 from mlir_lens.passes.patterns import OpenPatterns
-from mlir_lens.passes.patterns import Patterns as Patterns
 from mlir_lens.passes.registry import NoOptions, Pass, defines_pass
 from mlir_lens.syntax.context import context_of
 

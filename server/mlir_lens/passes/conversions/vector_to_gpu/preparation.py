@@ -3,10 +3,7 @@
 from mlir_lens import ir
 from mlir_lens.analysis.effects import effects_of
 from mlir_lens.dialects.vector.types import indexing_maps, iterator_types, loop_positions
-from mlir_lens.interfaces.memory import (
-    ALLOCATE,
-    READ,
-)
+from mlir_lens.interfaces.memory import ALLOCATE, READ
 from mlir_lens.ir import AffineMapAttr, Operation, Value, VectorType
 from mlir_lens.ir.affine import Dim
 from mlir_lens.passes.conversions.vector_to_llvm.building import require_unmasked, transposed

@@ -3,14 +3,12 @@
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversion import of_dialects
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter, llvm_converter
-from mlir_lens.passes.conversions.to_llvm import ToLlvm as ToLlvm
 from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes, index_bitwidth_at
 from mlir_lens.passes.conversions.vector_to_llvm import elements, memory, printing, reductions
 from mlir_lens.passes.conversions.vector_to_llvm.options import Options
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import prepare_vectors
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.syntax.context import context_of as context_of
 
 
 def _patterns_for(options: Options) -> Patterns[LlvmConverter]:

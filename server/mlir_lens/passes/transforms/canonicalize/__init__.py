@@ -7,10 +7,6 @@ from enum import StrEnum
 from mlir_lens.ir import Operation
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import OpenPatterns, PassError, Patterns
-from mlir_lens.passes.patterns import Replacement as Replacement
-from mlir_lens.passes.policy import AS_UPSTREAM as AS_UPSTREAM
-from mlir_lens.passes.policy import IN_PLACE as IN_PLACE
-from mlir_lens.passes.policy import Policy as Policy
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.canonicalize import (

@@ -109,9 +109,7 @@ def same_condition_twice(op: Operation, build: Rewriter) -> Sequence[Value]:
         elif source.blocks:
             end = target.entry.terminator
             for user in source.walk() if first.results else ():
-                user.set_operands(
-                    end.operands[old.index] if old.raw_owner is first else old for old in user.operands
-                )
+                user.set_operands(end.operands[old.index] if old.raw_owner is first else old for old in user.operands)
             build.move_before(end)
             end.set_operands([*end.operands, *splice(source.entry, (), build)])
     results = [Value(result.type) for result in op.results]

@@ -1,10 +1,7 @@
 """What no single op shows: blocks that are never reached, and values that only feed each other."""
 
 from mlir_lens.analysis.effects import effects_of
-from mlir_lens.interfaces.memory import (
-    ALLOCATE,
-    READ,
-)
+from mlir_lens.interfaces.memory import ALLOCATE, READ
 from mlir_lens.ir import Block, Operation, Region, Value
 from mlir_lens.ir.dominance import control_flow_changed, is_reachable
 from mlir_lens.passes.edges import Edge, edges_by_target, edges_of

@@ -4,7 +4,6 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.policy import AS_UPSTREAM, Policy
-from mlir_lens.passes.policy import IN_PLACE as IN_PLACE
 from mlir_lens.passes.registry import NoOptions, defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.expand_strided_metadata import queries, views

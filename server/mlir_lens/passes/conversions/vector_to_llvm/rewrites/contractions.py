@@ -5,11 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.dialects.vector.types import (
-    indexing_maps,
-    loop_positions,
-    reduced_type,
-)
+from mlir_lens.dialects.vector.types import indexing_maps, loop_positions, reduced_type
 from mlir_lens.ir import Block, Operation, Region, Type, Value, VectorType
 from mlir_lens.passes.conversions.vector_to_llvm.building import (
     combined,

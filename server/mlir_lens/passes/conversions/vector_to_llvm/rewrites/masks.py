@@ -1,10 +1,7 @@
 """Masks become constants and comparisons, and accesses under a uniform mask become plain ones."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.vector.types import (
-    Extent,
-    extents,
-)
+from mlir_lens.dialects.vector.types import Extent, extents
 from mlir_lens.ir import Operation, Value, VectorType
 from mlir_lens.passes.conversions.vector_to_llvm.building import (
     broadcast,

@@ -2,15 +2,9 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.memref.types import strided_layout
-from mlir_lens.dialects.vector.types import (
-    loop_positions,
-)
+from mlir_lens.dialects.vector.types import loop_positions
 from mlir_lens.ir import AffineMapAttr, MemRefType, Operation, Value, VectorType
-from mlir_lens.passes.conversions.vector_to_llvm.building import (
-    broadcast,
-    require_unmasked,
-    size_along,
-)
+from mlir_lens.passes.conversions.vector_to_llvm.building import broadcast, require_unmasked, size_along
 from mlir_lens.passes.folds.vector.memory import in_bounds, moved_vector, set_in_bounds, set_mask
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter

@@ -3,9 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from mlir_lens.dialects.vector.types import (
-    extracted_type,
-)
+from mlir_lens.dialects.vector.types import extracted_type
 from mlir_lens.ir import Operation, Value, VectorType
 from mlir_lens.passes.conversions.vector_to_llvm.building import (
     broadcast,
