@@ -103,20 +103,23 @@ class Builder:
 
     # Blocks. `hint` gives a label in an in-place lowering.
 
-    def new_block(
-        self, region: Region, types: Iterable[Type] = (), *, before: Block | None = None, hint: str = ""
-    ) -> Block:
+    def new_block(self, region: Region, types: Iterable[Type] = (), *, hint: str = "") -> Block:
+        """At the end of the region."""
         block = Block(types, hint and HINT + hint)
-        self._add_blocks(region, [block], before)
+        region.insert_blocks([block], None)
+        return block
+
+    def block_before(self, following: Block, types: Iterable[Type] = (), *, hint: str) -> Block:
+        block = Block(types, HINT + hint)
+        _insert_beside(following, [block])
         return block
 
     def split_block(self, first: Operation, *, hint: str = "") -> Block:
         """A new block, next in the region, with `first` and all the ops after it."""
         old = first.block
-        assert old and old.region
-        blocks = old.region.blocks
-        at = blocks.index(old) + 1
-        block = self.new_block(old.region, before=blocks[at] if at < len(blocks) else None, hint=hint)
+        assert old
+        block = Block((), hint and HINT + hint)
+        _insert_beside(old, [block], after=True)
         op: Operation | None = first
         while op:
             following: Operation | None = op.next
@@ -126,14 +129,30 @@ class Builder:
             self.block = self.before.block
         return block
 
-    def move_blocks(self, source: Region, target: Region, *, before: Block | None = None) -> None:
-        blocks = list(source.blocks)
-        self._add_blocks(target, blocks, before)
+    def move_blocks(self, source: Region, target: Region) -> None:
+        target.insert_blocks(list(source.blocks), None)
         source.set_blocks(())
 
-    @staticmethod
-    def _add_blocks(region: Region, new: list[Block], before: Block | None) -> None:
-        region.insert_blocks(new, region.blocks.index(before) if before else None)
+    def take_regions(self, op: Operation) -> list[Region]:
+        """For the op that replaces it."""
+        regions = [Region() for _ in op.regions]
+        for old, new in zip(op.regions, regions, strict=True):
+            self.move_blocks(old, new)
+        return regions
+
+    def inline_region(self, source: Region, following: Block, hint: str = "") -> list[Block]:
+        """Move its blocks before that one. `hint` is for the first, if it has no label."""
+        blocks = list(source.blocks)
+        if hint and not blocks[0].name:
+            blocks[0].name = HINT + hint
+        _insert_beside(following, blocks)
+        source.set_blocks(())
+        return blocks
+
+
+def _insert_beside(block: Block, new: list[Block], *, after: bool = False) -> None:
+    assert block.region
+    block.region.insert_blocks(new, block.region.blocks.index(block) + after)
 
 
 def _groups(kind: OpDefinition, named: Mapping[str, Value | Sequence[Value] | None]) -> list[Sequence[Value]]:

@@ -3,19 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.passes.rewriter import is_named
 
 CAST = "builtin.unrealized_conversion_cast"
 
 
-def _cast_behind(values: Sequence[Value]) -> Operation | None:
+def cast_behind(values: Sequence[Value]) -> Operation | None:
     """The cast whose results are exactly these values."""
-    op = values[0].raw_owner if values else None
-    return (
-        op
-        if isinstance(op, Operation) and op.name == CAST and op.results == tuple(values) and not op.is_opaque
-        else None
-    )
+    op = made_by(values[0], CAST) if values else None
+    return op if op and op.results == tuple(values) else None
 
 
 def _round_trip(cast: Operation) -> Sequence[Value] | None:
@@ -26,7 +23,7 @@ def _round_trip(cast: Operation) -> Sequence[Value] | None:
         if link.operand_types == cast.result_types and link.operands != cast.results:
             return link.operands
         seen.add(link)
-        link = _cast_behind(link.operands)
+        link = cast_behind(link.operands)
     return None
 
 

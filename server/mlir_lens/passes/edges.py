@@ -1,7 +1,7 @@
 """The edges between blocks, and the values that they pass."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from mlir_lens import ir
@@ -67,3 +67,23 @@ def edges_by_target(region: Region) -> dict[Block, list[Edge]]:
         for edge in edges_of(block.last) if block.last else ():
             edges[edge.target].append(edge)
     return dict(edges)
+
+
+def without(values: Sequence[Value], positions: Collection[int]) -> list[Value]:
+    return [value for at, value in enumerate(values) if at not in positions]
+
+
+def editable_edges(region: Region) -> dict[Block, list[Edge]]:
+    """By the block that they lead to, for those whose edges can all be changed."""
+    edges = edges_by_target(region)
+    return {block: found for block, found in edges.items() if all(edge.is_editable for edge in found)}
+
+
+def erase_blocks(region: Region, blocks: set[Block]) -> bool:
+    """Whether there were any."""
+    for block in blocks:
+        for op in block.ops:
+            op.erase()
+    if blocks:
+        region.set_blocks(block for block in region.blocks if block not in blocks)
+    return bool(blocks)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from mlir_lens.analysis.effects import is_dead
 from mlir_lens.ir import Operation, Region
+from mlir_lens.passes.captures import inside_out
 from mlir_lens.passes.folding import fold
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.rewriter import Rewriter, is_named
@@ -38,7 +39,8 @@ def apply_greedily(
     for _ in islice(count(), most_rounds):
         if not keeps_source:
             _gather_constants(root)
-        order = reversed(list(root.walk())[1:]) if is_top_down else _inside_out(root)
+        # Ops are taken from the end, so going bottom up rewrites users before what they use, as in MLIR.
+        order = reversed(list(root.walk())[1:]) if is_top_down else inside_out(root)
         rewrites = sum(1 for _ in islice(_rewritten(root, order, patterns, build, may_drop), most_rewrites))
         if not after_round() and not rewrites:
             return True
@@ -57,7 +59,7 @@ def _rewritten(
     inside = set(pending)
     while pending:
         op, _ = pending.popitem()
-        if op.block is None or op.is_opaque or not _is_attached(op, root):
+        if op.block is None or op.is_opaque or root not in op.ancestors():
             continue
         is_needless = is_dead(op) and may_drop(op)
         if op.has_trait("ConstantLike") and not is_needless and not patterns.for_kind(op.kind):
@@ -76,18 +78,6 @@ def _rewritten(
             dict.fromkeys(each for each in (*neighbours, op, *made) if isinstance(each, Operation) and each in inside)
         )
         yield op
-
-
-def _inside_out(root: Operation) -> Iterator[Operation]:
-    """Taken from the end, this has users rewritten before what they use, as in MLIR."""
-    for op in root.children():
-        if op.regions:
-            yield from _inside_out(op)
-        yield op
-
-
-def _is_attached(op: Operation, root: Operation) -> bool:
-    return any(ancestor is root for ancestor in op.ancestors())
 
 
 def _gather_constants(root: Operation) -> None:

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any, Generic, TypeVar
 from weakref import WeakKeyDictionary
 
-from mlir_lens.ir import Operation, Value
+from mlir_lens.ir import Attribute, Operation, Value
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.ir.kinds import OpKind
 from mlir_lens.passes.builder import Builder
@@ -20,6 +20,18 @@ _Pattern = TypeVar("_Pattern", bound=Callable[..., Any])
 class Kept(Enum):
     CHANGED = "changed"
     """The pattern has changed the op, which stays."""
+
+
+def updated(op: Operation, operands: Iterable[Value], **attributes: Attribute) -> Kept:
+    op.set_operands(operands)
+    for name, value in attributes.items():
+        op.set_attribute(name, value)
+    return Kept.CHANGED
+
+
+def updated_if_different(op: Operation, operands: Sequence[Value], **attributes: Attribute) -> Kept | None:
+    is_same = tuple(operands) == op.operands and all(op.attributes[name] is new for name, new in attributes.items())
+    return None if is_same else updated(op, operands, **attributes)
 
 
 Replacement = Value | Sequence[Value] | Operation | Kept | None

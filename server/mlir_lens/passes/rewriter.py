@@ -1,10 +1,11 @@
 """What a pattern changes the IR with."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import Self
 
-from mlir_lens.ir import Block, Operation, Unknowable, Value, symbols
+from mlir_lens.ir import Block, Operation, Region, Unknowable, Value, symbols
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import Kept, PassError, Patterns, Refusal, Replacement
 from mlir_lens.passes.policy import AS_UPSTREAM, Policy
@@ -18,6 +19,14 @@ _MOST_OPS_TO_READ = 10_000
 def is_named(value: Value) -> bool:
     """Whether it has a name from the source, rather than a hint or none."""
     return value.name.startswith("%")
+
+
+def free_name(wanted: str, tables: Sequence[Operation], numbers: Iterator[int]) -> str:
+    """For a new symbol. While one of the tables has the name, it ends in the next of the numbers."""
+    name = wanted
+    while any(symbols.lookup_in(table, name) for table in tables):
+        name = f"{wanted}_{next(numbers)}"
+    return name
 
 
 class Rewriter(Builder):
@@ -62,6 +71,22 @@ class Rewriter(Builder):
         if block.region:
             block.region.set_blocks(other for other in block.region.blocks if other is not block)
 
+    def splice(self, block: Block, arguments: Sequence[Value]) -> Sequence[Value]:
+        """The same without its terminator. Gives what that yielded."""
+        terminator = block.terminator
+        self.inline_block(block, arguments)
+        yielded = terminator.operands
+        terminator.erase()
+        return yielded
+
+    def replace_terminator(self, block: Block, name: str, regions: Sequence[Region] = ()) -> None:
+        """By an op of that name with the same operands."""
+        old = block.terminator
+        with self.excursion():
+            self.move_before(old)
+            self.op(name, old.operands, regions=regions).origin = old.origin
+        old.erase()
+
     def symbol_table(self) -> Operation:
         """The one around the present place."""
         owner = self.block.parent
@@ -69,6 +94,14 @@ class Rewriter(Builder):
         table = owner if owner.has_trait("SymbolTable") else symbols.nearest_table(owner)
         assert table
         return table
+
+    def numbered_symbol(self, stem: str, first: int = 0) -> str:
+        """The stem and the first number that makes it a name which the nearest table does not have."""
+        table = self.symbol_table()
+        return next(name for number in count(first) if not symbols.lookup_in(table, name := f"{stem}{number}"))
+
+    def free_symbol(self, wanted: str) -> str:
+        return free_name(wanted, [self.symbol_table()], count())
 
     def apply(self, op: Operation, patterns: Patterns[Self]) -> bool:
         """Rewrite `op` by the first pattern that applies. Afterwards `made` holds the new ops."""

@@ -1,7 +1,5 @@
 """convert-cf-to-llvm"""
 
-from itertools import chain, count
-
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation
@@ -30,19 +28,12 @@ def branch(op: Operation, build: LlvmConverter) -> Operation:
     return build.op(op.name.replace("cf.", "llvm."), operands, successors=op.successors, attributes=attributes)
 
 
-def _message(build: LlvmConverter, text: str) -> Operation:
-    data = [*text.encode("utf-8", "surrogateescape"), 0]
-    name = build.unused_symbol(chain(["assert_msg"], (f"assert_msg_{number}" for number in count())))
-    value = ir.DenseElementsAttr(ir.TensorType((len(data),), ir.I8), tuple(map(ir.I8.wrap, data)))
-    return build.declare_global(name, llvm.array(len(data), ir.I8), linkage="private", constant=True, value=value)
-
-
 @patterns.lowers("cf.assert")
 def assertion(op: Operation, build: LlvmConverter) -> None:
     """A failure prints the message and aborts."""
     require_room_for_blocks(op)
     block, holds = build.block, build.operand(op, "arg")
-    message = _message(build, op.string("msg"))
+    message = build.declare_text("assert_msg", op.string("msg"))
     puts = build.declare_function("puts", llvm.function(llvm.VOID, [llvm.pointer()]))
     abort = build.declare_function("abort", llvm.function(llvm.VOID, []))
 

@@ -1,7 +1,9 @@
 """convert-index-to-llvm"""
 
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.arithmetic import by_index_op
 from mlir_lens.passes.conversion import of_dialects
+from mlir_lens.passes.conversions.arith_to_llvm.instructions import INTEGER_TWINS
 from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, llvm_converter
 from mlir_lens.passes.conversions.to_llvm.elementwise import one_to_one
 from mlir_lens.passes.conversions.to_llvm.types import IndexOptions, LlvmTypes
@@ -10,19 +12,7 @@ from mlir_lens.passes.registry import defines_pass
 
 patterns = Patterns[LlvmConverter]()
 
-_TWINS = {
-    **{f"index.{name}": f"llvm.{name}" for name in ("add", "sub", "mul", "and", "or", "xor", "shl")},
-    "index.divs": "llvm.sdiv",
-    "index.divu": "llvm.udiv",
-    "index.rems": "llvm.srem",
-    "index.remu": "llvm.urem",
-    "index.shrs": "llvm.ashr",
-    "index.shru": "llvm.lshr",
-    "index.maxs": "llvm.intr.smax",
-    "index.maxu": "llvm.intr.umax",
-    "index.mins": "llvm.intr.smin",
-    "index.minu": "llvm.intr.umin",
-}
+_TWINS = by_index_op(INTEGER_TWINS)
 
 
 @patterns.lowers(*_TWINS)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.ir import Attribute, Block, Operation, Region, Value
-from mlir_lens.passes.builder import HINT
+from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.patterns import PassError, Patterns, Refusal
 from mlir_lens.passes.policy import AS_UPSTREAM, Policy
 from mlir_lens.passes.registry import defines_pass
@@ -46,21 +46,13 @@ def _outermost(root: Operation) -> Iterator[Operation]:
         yield from [op] if op.kind.dialect == "scf" and patterns.for_kind(op.kind) else _outermost(op)
 
 
-def _split(op: Operation, build: Rewriter, hint: str) -> tuple[Block, Block, Region]:
-    """The block that ends where `op` stood, the one that goes on from there, and their region."""
+def _split(op: Operation, build: Rewriter, hint: str) -> tuple[Block, Block]:
+    """The block that ends where `op` stood, and the one that goes on from there."""
     before, parent = op.block, op.parent
-    assert before and before.region and parent
+    assert before and parent
     if parent.has_trait("SingleBlock"):
         raise Refusal(f"its lowering has branches, and the body of '{parent.name}' must stay one block")
-    return before, build.split_block(op, hint=hint), before.region
-
-
-def _inline(source: Region, before: Block, build: Rewriter, hint: str) -> list[Block]:
-    assert before.region
-    blocks = list(source.blocks)
-    blocks[0].name = blocks[0].name or HINT + hint
-    build.move_blocks(source, before.region, before=before)
-    return blocks
+    return before, build.split_block(op, hint=hint)
 
 
 def _branch(
@@ -105,11 +97,11 @@ def _loop_annotations(op: Operation) -> dict[str, Attribute]:
 @patterns.lowers("scf.for")
 def counted_loop(op: Operation, build: Rewriter) -> Sequence[Value]:
     lower, upper, step, *initial = op.operands
-    before, after, _ = _split(op, build, "done")
+    before, after = _split(op, build, "done")
     header, first = op.regions[0].entry, op.regions[0].entry.first
     assert first
     body = build.split_block(first, hint="body")
-    last = _inline(op.regions[0], after, build, "loop")[-1].terminator
+    last = build.inline_region(op.regions[0], after, "loop")[-1].terminator
     counter, *carried = header.arguments
     build.move_before(last)
     stepped = build.like("arith.addi", counter, step, hint="next")
@@ -126,15 +118,15 @@ def counted_loop(op: Operation, build: Rewriter) -> Sequence[Value]:
 
 @patterns.lowers("scf.if")
 def conditional(op: Operation, build: Rewriter) -> Sequence[Value]:
-    before, after, region = _split(op, build, "after" if op.results else "endif")
+    before, after = _split(op, build, "after" if op.results else "endif")
     merge = after
     if op.results:
-        merge = build.new_block(region, op.result_types, before=after, hint="endif")
+        merge = build.block_before(after, op.result_types, hint="endif")
         build.move_to_end(merge)
         _branch(build, after)
     targets = []
     for side, hint in zip(op.regions, ("then", "else"), strict=True):
-        blocks = _inline(side, merge, build, hint) if side.blocks else []
+        blocks = build.inline_region(side, merge, hint) if side.blocks else []
         _yield_to(merge, blocks, build)
         targets.append(blocks[0] if blocks else merge)
     build.move_to_end(before)
@@ -144,8 +136,8 @@ def conditional(op: Operation, build: Rewriter) -> Sequence[Value]:
 
 @patterns.lowers("scf.execute_region")
 def inline_region(op: Operation, build: Rewriter) -> Sequence[Value]:
-    before, after, _ = _split(op, build, "after")
-    blocks = _inline(op.regions[0], after, build, "region")
+    before, after = _split(op, build, "after")
+    blocks = build.inline_region(op.regions[0], after, "region")
     _yield_to(after, blocks, build)
     build.move_to_end(before)
     _branch(build, blocks[0])
@@ -154,11 +146,11 @@ def inline_region(op: Operation, build: Rewriter) -> Sequence[Value]:
 
 @patterns.lowers("scf.while")
 def general_loop(op: Operation, build: Rewriter) -> Sequence[Value]:
-    before, after, _ = _split(op, build, "done")
+    before, after = _split(op, build, "done")
     test, rest = op.regions
     condition, closing = test.entry.terminator, rest.entry.terminator
     only_repeats = closing is rest.entry.first and closing.operands == rest.entry.arguments
-    header = _inline(test, after, build, "while")[0]
+    header = build.inline_region(test, after, "while")[0]
     build.move_to_end(before)
     _branch(build, header, op.operands)
     flag, *passed = condition.operands
@@ -166,7 +158,7 @@ def general_loop(op: Operation, build: Rewriter) -> Sequence[Value]:
     if only_repeats:
         _succeed(condition, _branch_if(build, flag, header, after, passed, _loop_annotations(op)))
         return passed
-    _succeed(condition, _branch_if(build, flag, _inline(rest, after, build, "do")[0], after, passed))
+    _succeed(condition, _branch_if(build, flag, build.inline_region(rest, after, "do")[0], after, passed))
     build.move_before(closing)
     _succeed(closing, _branch(build, header, closing.operands, _loop_annotations(op)))
     return passed
@@ -174,11 +166,11 @@ def general_loop(op: Operation, build: Rewriter) -> Sequence[Value]:
 
 @patterns.lowers("scf.index_switch")
 def switch(op: Operation, build: Rewriter) -> Sequence[Value]:
-    before, after, _ = _split(op, build, "endswitch")
+    before, after = _split(op, build, "endswitch")
     default, *cases = op.regions
     targets = []
     for region in (*cases, default):
-        blocks = _inline(region, after, build, "default" if region is default else "case")
+        blocks = build.inline_region(region, after, "default" if region is default else "case")
         _yield_to(after, blocks, build)
         targets.append(blocks[0])
     values = op.integers("cases")
@@ -216,12 +208,8 @@ def parallel_loop(op: Operation, build: Rewriter) -> Sequence[Value]:
     results, counters, carried = _loop_nest(bounds, op.operand_group("initVals"), build)
     reduce = op.regions[0].entry.terminator
     build.inline_block(op.regions[0].entry, counters)
-    reduced = []
-    for region, so_far, value in zip(reduce.regions, carried, reduce.operands, strict=True):
-        end = region.entry.terminator
-        build.inline_block(region.entry, [so_far, value])
-        reduced.append(end.operands[0])
-        end.erase()
+    parts = zip(reduce.regions, carried, reduce.operands, strict=True)
+    reduced = [build.splice(region.entry, pair)[0] for region, *pair in parts]
     _succeed(reduce, build.op("scf.yield", reduced))
     return results
 
@@ -232,17 +220,14 @@ def distributed_loop(op: Operation, build: Rewriter) -> None:
         raise Refusal("only an scf.forall on buffers, with no shared outputs, can become a loop")
     bounds = [
         [
-            bound
-            if isinstance(bound, Value)
-            else build.value("arith.constant", ir.INDEX, value=ir.IntegerAttr(bound, ir.INDEX))
+            bound if isinstance(bound, Value) else constant(build, ir.INDEX, bound)
             for bound in mixed(op.integers(f"static{name}"), op.operand_group(f"dynamic{name}"))
         ]
         for name in ("LowerBound", "UpperBound", "Step")
     ]
     end = op.regions[0].entry.terminator
     if not bounds[0]:
-        build.inline_block(op.regions[0].entry, [])
-        end.erase()
+        build.splice(op.regions[0].entry, [])
         return
     _, counters, _ = _loop_nest(bounds, [], build)
     build.inline_block(op.regions[0].entry, counters)

@@ -7,6 +7,7 @@ from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
 from mlir_lens.passes.folds.arith import arith_constant
 from mlir_lens.passes.folds.constants import attribute_of, made_by
+from mlir_lens.passes.folds.traits import source_of_the_same_type
 
 dialect = Dialect("complex")
 
@@ -71,6 +72,4 @@ def by_one(op: Operation) -> Folded:
     return op.operands[0] if _parts_of(op.operands[1]) == [1, 0] else None
 
 
-@dialect.implements(Fold, "complex.bitcast")
-def bitcast(op: Operation) -> Folded:
-    return op.operands[0] if op.operands[0].type is op.result.type else None
+dialect.implements(Fold, "complex.bitcast")(source_of_the_same_type)

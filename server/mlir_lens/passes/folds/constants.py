@@ -1,12 +1,13 @@
 """What folds compute with. A number is an integer or a float's bits; a shaped constant is folded element by element."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from mlir_lens import ir
 from mlir_lens.analysis.integer_operations import signed, unsigned
 from mlir_lens.ir import Attribute, FloatType, Operation, Type, Value
 from mlir_lens.ir.floats import Specials
+from mlir_lens.passes.patterns import Refusal
 
 _DOUBLE_FRACTION_BITS = 52
 
@@ -15,6 +16,13 @@ def made_by(value: Value, *names: str) -> Operation | None:
     """The value's op, if it has one of these names."""
     op = value.raw_owner
     return op if isinstance(op, Operation) and op.name in names and not op.is_opaque else None
+
+
+def maker(value: Value, *names: str) -> Operation:
+    """The value's op, which must have one of these names for the pattern to apply."""
+    if (op := made_by(value, *names)) is None:
+        raise Refusal
+    return op
 
 
 def is_constant(value: Value) -> bool:
@@ -58,6 +66,14 @@ def is_splat(value: Value, number: int) -> bool:
     return found is not None and unsigned(found - number, width_of(value.type)) == 0
 
 
+def decided_by_right(op: Operation, identities: Mapping[str, int], absorbers: Mapping[str, int]) -> Value | None:
+    """The operand that a binary op gives, where the right one is the number that a table has for its name."""
+    left, right = op.operands
+    if op.name in identities and is_splat(right, identities[op.name]):
+        return left
+    return right if op.name in absorbers and is_splat(right, absorbers[op.name]) else None
+
+
 def float_type_of(value: Value) -> FloatType:
     element = ir.element_of(value.type)
     assert isinstance(element, FloatType)
@@ -73,16 +89,27 @@ def float_splat_of(value: Value) -> float | None:
     return number if math.isnan(number) or type.format.encode(number) == bits else None
 
 
+def scalar_of(type: Type, number: int) -> Attribute:
+    return ir.FloatAttr(number, type) if isinstance(type, FloatType) else ir.IntegerAttr(number, type)
+
+
 def constant_of_type(type: Type, numbers: Sequence[int]) -> Attribute | None:
     """None for a shape that is not static."""
     element = ir.element_of(type)
     if not isinstance(type, ir.ShapedType):
-        return ir.FloatAttr(numbers[0], type) if isinstance(type, FloatType) else ir.IntegerAttr(numbers[0], type)
+        return scalar_of(type, numbers[0])
     if not type.has_static_shape:
         return None
     if not isinstance(element, FloatType):
         numbers = list(map(ir.IntegerType(width_of(element)).wrap, numbers))
     return ir.DenseElementsAttr(type, tuple(numbers))
+
+
+def number_attribute(type: Type, number: float) -> Attribute | None:
+    """A scalar, or a splat where `type` is a vector."""
+    element = ir.element_of(type)
+    bits = element.format.encode(float(number)) if isinstance(element, FloatType) else int(number)
+    return constant_of_type(type, [bits])
 
 
 def computed(op: Operation, compute: Callable[..., int | None], result: int = 0) -> Attribute | None:

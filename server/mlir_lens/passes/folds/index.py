@@ -5,35 +5,16 @@ from mlir_lens.analysis import integer_operations as operations
 from mlir_lens.analysis.integer_operations import signed, unsigned
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, Operation, Type, Value
+from mlir_lens.passes.arithmetic import by_index_op
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
+from mlir_lens.passes.folds.arith.integers import OPERATIONS
 from mlir_lens.passes.folds.constants import is_splat, made_by, splat_of, width_of
 
 dialect = Dialect("index")
 
 _NARROW, _WIDE = 32, 64
-_OPERATIONS = {
-    "index.add": operations.ADD,
-    "index.sub": operations.SUBTRACT,
-    "index.mul": operations.MULTIPLY,
-    "index.and": operations.AND,
-    "index.or": operations.OR,
-    "index.xor": operations.XOR,
-    "index.maxs": operations.SIGNED_MAX,
-    "index.maxu": operations.UNSIGNED_MAX,
-    "index.mins": operations.SIGNED_MIN,
-    "index.minu": operations.UNSIGNED_MIN,
-    "index.divs": operations.SIGNED_DIVIDE,
-    "index.divu": operations.UNSIGNED_DIVIDE,
-    "index.ceildivs": operations.SIGNED_CEIL_DIVIDE,
-    "index.ceildivu": operations.UNSIGNED_CEIL_DIVIDE,
-    "index.floordivs": operations.SIGNED_FLOOR_DIVIDE,
-    "index.rems": operations.SIGNED_REMAINDER,
-    "index.remu": operations.UNSIGNED_REMAINDER,
-    "index.shl": operations.SHIFT_LEFT,
-    "index.shrs": operations.SIGNED_SHIFT_RIGHT,
-    "index.shru": operations.UNSIGNED_SHIFT_RIGHT,
-}
+_OPERATIONS = by_index_op(OPERATIONS)
 _RIGHT_IDENTITIES = {"index.add": 0, "index.sub": 0, "index.mul": 1}
 
 

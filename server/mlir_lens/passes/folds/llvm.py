@@ -8,7 +8,7 @@ from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
 from mlir_lens.passes.folds.constants import made_by
-from mlir_lens.passes.patterns import Kept
+from mlir_lens.passes.patterns import updated, updated_if_different
 
 dialect = Dialect("llvm")
 
@@ -32,10 +32,7 @@ def inserted_value(op: Operation) -> Folded:
         if all(one == other for one, other in zip(position, wanted, strict=False)):
             break  # one holds the other
         container = insert.operand("container")
-    if container is op.operands[0]:
-        return None
-    op.set_operands([container])
-    return Kept.CHANGED
+    return updated_if_different(op, [container])
 
 
 @dialect.implements(Fold, "llvm.bitcast", "llvm.addrspacecast")
@@ -45,10 +42,7 @@ def chain_of_casts(op: Operation) -> Folded:
         return source
     if (earlier := made_by(source, op.name)) is None:
         return None
-    if earlier.operands[0].type is op.result.type:
-        return earlier.operands[0]
-    op.set_operands(earlier.operands)
-    return Kept.CHANGED
+    return earlier.operands[0] if earlier.operands[0].type is op.result.type else updated(op, earlier.operands)
 
 
 @dialect.implements(Fold, "llvm.getelementptr")
@@ -67,9 +61,7 @@ def constant_indices(op: Operation) -> Folded:
         return base
     if len(kept) == len(values):
         return None
-    op.set_operands([base, *kept])
-    op.set_attribute("rawConstantIndices", ir.i32_array(indices))
-    return Kept.CHANGED
+    return updated(op, [base, *kept], rawConstantIndices=ir.i32_array(indices))
 
 
 @dialect.implements(Fold, "llvm.zext", "llvm.or", "llvm.shl")

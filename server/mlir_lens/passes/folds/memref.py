@@ -1,6 +1,6 @@
 """The folds of the memref dialect."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
@@ -11,7 +11,7 @@ from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
 from mlir_lens.passes.folds.arith import arith_constant
 from mlir_lens.passes.folds.constants import made_by, splat_of
-from mlir_lens.passes.patterns import Kept
+from mlir_lens.passes.patterns import Kept, updated_if_different
 
 dialect = Dialect("memref")
 
@@ -30,16 +30,18 @@ def slice_parts(op: Operation) -> list[list[Index]]:
     return [mixed(op.integers(f"static_{part}"), op.operand_group(part)) for part in SLICE_PARTS]
 
 
+def statics_of(indices: Iterable[Index]) -> list[int]:
+    """With `DYNAMIC` in the place of each value."""
+    return [DYNAMIC if isinstance(each, Value) else each for each in indices]
+
+
+def values_among(indices: Iterable[Index]) -> list[Value]:
+    return [each for each in indices if isinstance(each, Value)]
+
+
 def _uncast(value: Value) -> Value:
     cast = made_by(value, "memref.cast")
     return cast.operands[0] if cast and cast.operands[0].typed(MemRefType).has_rank else value
-
-
-def _set_operands(op: Operation, operands: Sequence[Value]) -> Kept | None:
-    if tuple(operands) == op.operands:
-        return None
-    op.set_operands(operands)
-    return Kept.CHANGED
 
 
 @dialect.implements(
@@ -49,7 +51,7 @@ def _set_operands(op: Operation, operands: Sequence[Value]) -> Kept | None:
 def look_through_casts(op: Operation) -> Kept | None:
     """A memref that is itself stored keeps its type."""
     stored = op.optional_operand("value") if "value" in op.kind.operands.index else None
-    return _set_operands(op, [each if each is stored else _uncast(each) for each in op.operands])
+    return updated_if_different(op, [each if each is stored else _uncast(each) for each in op.operands])
 
 
 def only_forgets(cast: Operation) -> bool:
@@ -70,7 +72,7 @@ def only_forgets(cast: Operation) -> bool:
 def look_through_forgetful_casts(op: Operation) -> Folded:
     casts = [made_by(each, "memref.cast") for each in op.operands]
     pairs = zip(op.operands, casts, strict=True)
-    return _set_operands(op, [cast.operands[0] if cast and only_forgets(cast) else each for each, cast in pairs])
+    return updated_if_different(op, [cast.operands[0] if cast and only_forgets(cast) else each for each, cast in pairs])
 
 
 @dialect.implements(Fold, "memref.dim")
@@ -103,7 +105,7 @@ def repeated_assumption(op: Operation) -> Folded:
 
 @dialect.implements(Fold, "memref.memory_space_cast")
 def chained_space_casts(op: Operation) -> Folded:
-    return _set_operands(op, earlier.operands) if (earlier := made_by(op.operands[0], op.name)) else None
+    return updated_if_different(op, earlier.operands) if (earlier := made_by(op.operands[0], op.name)) else None
 
 
 def _are_all(indices: Sequence[Index], number: int) -> bool:
@@ -115,7 +117,7 @@ def reinterpretation(op: Operation) -> Folded:
     source, *rest = op.operands
     earlier = made_by(source, op.name, "memref.cast", "memref.subview")
     if earlier and (earlier.name != "memref.subview" or _are_all(slice_parts(earlier)[0], 0)):
-        return _set_operands(op, [earlier.operands[0], *rest])
+        return updated_if_different(op, [earlier.operands[0], *rest])
     type = op.result.typed(MemRefType)
     return source if source.type is type and type.has_static_shape and op.integers("static_offsets") == (0,) else None
 
@@ -130,9 +132,8 @@ def whole_view(op: Operation) -> Folded:
         return source
     offsets, sizes, strides = slice_parts(op)
     outer = made_by(source, op.name)
-    return (
-        source if outer and _are_all(offsets, 0) and _are_all(strides, 1) and sizes == slice_parts(outer)[1] else None
-    )
+    is_whole = outer and _are_all(offsets, 0) and _are_all(strides, 1) and sizes == slice_parts(outer)[1]
+    return source if is_whole else None
 
 
 @dialect.implements(Fold, "memref.view")
@@ -171,4 +172,4 @@ def transposition(op: Operation) -> Folded:
     op.set_attribute(
         "permutation", ir.AffineMapAttr(order.dims, 0, tuple(each.substitute(first, ()) for each in order.results))
     )
-    return _set_operands(op, earlier.operands)
+    return updated_if_different(op, earlier.operands)

@@ -9,18 +9,26 @@ from mlir_lens.dialects.spirv import types
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
-from mlir_lens.passes.folds.constants import attribute_of, computed, is_splat, made_by, numbers_of, splat_of, width_of
+from mlir_lens.passes.folds.constants import (
+    attribute_of,
+    computed,
+    constant_of_type,
+    decided_by_right,
+    is_splat,
+    made_by,
+    numbers_of,
+    scalar_of,
+    splat_of,
+    width_of,
+)
 from mlir_lens.passes.folds.llvm import chain_of_casts
 
 dialect = Dialect("spirv")
 
 
 def _remainder(left: int, right: int, width: int) -> int | None:
-    return (
-        None
-        if operations.SIGNED_DIVIDE(left, right, width) is None
-        else operations.SIGNED_REMAINDER(left, right, width)
-    )
+    has_quotient = operations.SIGNED_DIVIDE(left, right, width) is not None
+    return operations.SIGNED_REMAINDER(left, right, width) if has_quotient else None
 
 
 def _modulo(left: int, right: int, width: int) -> int | None:
@@ -30,6 +38,7 @@ def _modulo(left: int, right: int, width: int) -> int | None:
 
 
 ORDERS = {"LessThan": "lt", "LessThanEqual": "le", "GreaterThan": "gt", "GreaterThanEqual": "ge"}
+RELATIONS = {"Equal": "eq", "NotEqual": "ne", **ORDERS}
 INTEGER_PREDICATES = {
     **{f"spirv.{family}Equal": "eq" for family in ("I", "Logical")},
     **{f"spirv.{family}NotEqual": "ne" for family in ("I", "Logical")},
@@ -73,9 +82,7 @@ def spirv_constant(build: Builder, value: Attribute, type: Type) -> Value | None
 
 
 def _of_type(type: Type, number: int) -> Attribute | None:
-    if isinstance(type, ir.IntegerType):
-        return ir.IntegerAttr(number, type)
-    return ir.DenseElementsAttr(type, (number,)) if isinstance(type, ir.VectorType) else None
+    return constant_of_type(type, [number]) if isinstance(type, ir.IntegerType | ir.VectorType) else None
 
 
 def _computed(op: Operation, compute: operations.IntegerOperation) -> Attribute | None:
@@ -89,10 +96,8 @@ def _computed(op: Operation, compute: operations.IntegerOperation) -> Attribute 
 @dialect.implements(Fold, *_OPERATIONS, "spirv.LogicalAnd", "spirv.LogicalOr")
 def binary(op: Operation) -> Folded:
     (left, right), name = op.operands, op.name
-    if name in _RIGHT_IDENTITIES and is_splat(right, _RIGHT_IDENTITIES[name]):
-        return left
-    if name in _RIGHT_ABSORBERS and is_splat(right, _RIGHT_ABSORBERS[name]):
-        return right
+    if operand := decided_by_right(op, _RIGHT_IDENTITIES, _RIGHT_ABSORBERS):
+        return operand
     if name in _REMAINDERS and is_splat(right, 1):
         return _of_type(op.result.type, 0)
     if left is right and name in INTEGER_PREDICATES:
@@ -154,6 +159,5 @@ def _part_of_constant(value: Attribute | None, path: list[int]) -> Attribute | N
     if isinstance(value, ir.ArrayAttr):
         return _part_of_constant(value.items[path[0]], path[1:])
     if isinstance(value, ir.DenseElementsAttr) and len(path) == value.type.rank == 1:
-        number, element = value.values[path[0]], value.type.element
-        return ir.FloatAttr(number, element) if isinstance(element, ir.FloatType) else ir.IntegerAttr(number, element)
+        return scalar_of(value.type.element, value.values[path[0]])
     return None

@@ -1,21 +1,17 @@
 """The folds that follow from an op's traits."""
 
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.ir import Operation, Value
+from mlir_lens.ir import Operation
 from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import is_constant, made_by
-from mlir_lens.passes.patterns import Kept
+from mlir_lens.passes.patterns import updated_if_different
 
 dialect = Dialect("builtin")
 
 
 @dialect.implements(Fold, "IsCommutative")
 def constants_go_right(op: Operation) -> Folded:
-    ordered: tuple[Value, ...] = tuple(sorted(op.operands, key=is_constant))
-    if ordered == op.operands:
-        return None
-    op.set_operands(ordered)
-    return Kept.CHANGED
+    return updated_if_different(op, sorted(op.operands, key=is_constant))
 
 
 @dialect.implements(Fold, "IsIdempotent")
@@ -33,3 +29,8 @@ def twice_undoes(op: Operation) -> Folded:
 @dialect.implements(Fold, "CastOpInterface")
 def cast_to_the_same_types(op: Operation) -> Folded:
     return op.operands if op.operands and op.operand_types == op.result_types else None
+
+
+def source_of_the_same_type(op: Operation) -> Folded:
+    """For an op that changes nothing unless it changes the type. Register it before the op's other folds."""
+    return op.operands[0] if op.operands[0].type is op.result.type else None

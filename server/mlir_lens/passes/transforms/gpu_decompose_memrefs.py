@@ -1,18 +1,16 @@
 """Inside a launch, each access computes its own offset, so that the kernel needs only a bare pointer."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.slices import slice_of
 from mlir_lens.dialects.memref.types import subview_dropped_dimensions, subview_type
 from mlir_lens.ir import DYNAMIC, Block, MemRefType, Operation, Value
-from mlir_lens.ir.affine import Expr, Symbol
-from mlir_lens.passes.folds.memref import Index, slice_parts
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.folds.memref import slice_parts
+from mlir_lens.passes.patterns import Kept, Patterns, Refusal, updated
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.expand_strided_metadata.metadata import Metadata, compute, product
+from mlir_lens.passes.transforms.expand_strided_metadata.metadata import Metadata, product
 from mlir_lens.passes.transforms.gpu_rewrites import rewrite_until_settled
 from mlir_lens.syntax.context import context_of
 
@@ -37,25 +35,16 @@ def _metadata(op: Operation, memref: Value, build: Rewriter) -> Metadata:
         return Metadata.of(build, memref)
 
 
-def _offset(whole: Metadata, indices: Sequence[Index], build: Rewriter) -> Index:
-    expr: Expr = Symbol(0)
-    for at in range(len(indices)):
-        expr += Symbol(2 * at + 1) * Symbol(2 * at + 2)
-    factors = (factor for pair in zip(indices, whole.strides, strict=True) for factor in pair)
-    return compute(build, expr, whole.offset, *factors, hint="offset")
-
-
 @patterns.lowers("memref.load", "memref.store")
 def access(op: Operation, build: Rewriter) -> Kept:
     memref, indices = op.operand("memref"), op.operand_group("indices")
     whole = _metadata(op, memref, build)
-    offset = _offset(whole, indices, build)
+    offset = whole.offset_of(build, indices, hint="offset")
     layout = ir.StridedLayoutAttr((), DYNAMIC if isinstance(offset, Value) else offset)
     element = Metadata(whole.buffer, offset, (), ()).view(
         build, replace(memref.typed(MemRefType), dimensions=(), layout=layout)
     )
-    op.set_operands([*op.operands[: -len(indices) - 1], element.result])
-    return Kept.CHANGED
+    return updated(op, [*op.operands[: -len(indices) - 1], element.result])
 
 
 @patterns.lowers("memref.subview")
@@ -66,6 +55,9 @@ def subview(op: Operation, build: Rewriter) -> Operation:
     dropped = subview_dropped_dimensions(subview_type(source.typed(MemRefType), slice_of(op)), type) or ()
     kept = [at for at in range(len(sizes)) if at not in dropped]
     part = Metadata(
-        whole.buffer, _offset(whole, offsets, build), [sizes[at] for at in kept], [strides[at] for at in kept]
+        whole.buffer,
+        whole.offset_of(build, offsets, hint="offset"),
+        [sizes[at] for at in kept],
+        [strides[at] for at in kept],
     )
     return part.view(build, type)

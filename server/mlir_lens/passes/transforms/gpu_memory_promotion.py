@@ -8,8 +8,8 @@ from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.dialects.gpu.functions import parameters_of
 from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Block, MemRefType, Operation, Region, Value
+from mlir_lens.passes.arithmetic import index_constant
 from mlir_lens.passes.builder import HINT
-from mlir_lens.passes.conversions.affine_to_standard.expressions import index_constant
 from mlir_lens.passes.conversions.memref_to_llvm.allocations import alignment_of
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import defines_pass

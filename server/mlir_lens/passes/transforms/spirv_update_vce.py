@@ -1,9 +1,10 @@
 """spirv-update-vce: the least version, capabilities and extensions that a module needs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from mlir_lens.dialects.spirv.attributes import TARGET_ENV, TripleAttr, Version, declared_target_env, triple
 from mlir_lens.ir import Operation
+from mlir_lens.passes.captures import inside_out
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import NoOptions, defines_pass
 from mlir_lens.passes.transforms.spirv_requirements import (
@@ -22,12 +23,6 @@ def spirv_update_vce(module: Operation, options: NoOptions) -> None:
     if (target := declared_target_env(module)) is None:
         raise PassError(module, f"missing '{TARGET_ENV}' attribute")
     module.set_attribute("vce_triple", least_triple(module, target.triple))
-
-
-def _inner_first(op: Operation) -> Iterator[Operation]:
-    for inner in op.children():
-        yield from _inner_first(inner)
-    yield op
 
 
 def _complaint(subject: str, requirement: Requirement, version: Version) -> str:
@@ -57,7 +52,7 @@ def least_triple(root: Operation, allowed: TripleAttr, first: Iterable[Requireme
 
     choose(first)
     settled = {choice for choices in chosen.values() for choice in choices}
-    ops = [op for op in _inner_first(root) if op.kind.dialect == "spirv" and not op.is_opaque]
+    ops = [op for op in (*inside_out(root), root) if op.kind.dialect == "spirv" and not op.is_opaque]
     for op in ops:
         demand(op, f"'{op.name}'", op_requirements(op))
     chosen["capability"] = implied_capabilities(chosen["capability"])

@@ -9,13 +9,9 @@ from mlir_lens.dialects.affine import parallel
 from mlir_lens.dialects.affine.control_flow import COMBINERS
 from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.ir import AffineMapAttr, Block, Operation, Region, Type, Value
-from mlir_lens.passes.conversions.affine_to_standard.expressions import (
-    combine,
-    compare,
-    expand,
-    expand_map,
-    index_constant,
-)
+from mlir_lens.passes.arithmetic import compare, index_constant
+from mlir_lens.passes.conversions.affine_to_standard.expressions import combine, expand, expand_map
+from mlir_lens.passes.folds.constants import number_attribute
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 
@@ -34,34 +30,23 @@ _REDUCTIONS = {
 """The op that combines two values, and its neutral element."""
 
 
-def _taken(op: Operation, build: Rewriter) -> list[Region]:
-    regions = [Region() for _ in op.regions]
-    for old, new in zip(op.regions, regions, strict=True):
-        build.move_blocks(old, new)
-    return regions
-
-
 def _tightest(build: Rewriter, side: str, bounds: Sequence[Value]) -> Value:
     return combine(build, f"arith.{COMBINERS[side]}si", bounds, hint=side)
 
 
-def _end_with(name: str, region: Region, build: Rewriter, regions: Sequence[Region] = ()) -> None:
-    old = region.entry.terminator
-    with build.excursion():
-        build.move_before(old)
-        build.op(name, old.operands, regions=regions).origin = old.origin
-    old.erase()
+def loop_bound(loop: Operation, side: str, build: Rewriter) -> Value:
+    map, operands = loop.attr(f"{side}BoundMap", AffineMapAttr), loop.operand_group(f"{side}BoundOperands")
+    return _tightest(build, side, expand_map(build, map, operands))
 
 
 @patterns.lowers("affine.for")
 def loop(op: Operation, build: Rewriter) -> Operation:
-    bounds = []
-    for side in COMBINERS:
-        map, operands = op.attr(f"{side}BoundMap", AffineMapAttr), op.operand_group(f"{side}BoundOperands")
-        bounds.append(_tightest(build, side, expand_map(build, map, operands)))
+    bounds = [loop_bound(op, side, build) for side in COMBINERS]
     step = index_constant(build, op.integer("step"))
-    _end_with("scf.yield", op.regions[0], build)
-    return build.op("scf.for", [*bounds, step, *op.operand_group("inits")], op.result_types, regions=_taken(op, build))
+    build.replace_terminator(op.regions[0].entry, "scf.yield")
+    return build.op(
+        "scf.for", [*bounds, step, *op.operand_group("inits")], op.result_types, regions=build.take_regions(op)
+    )
 
 
 @patterns.lowers("affine.if")
@@ -75,8 +60,8 @@ def conditional(op: Operation, build: Rewriter) -> Operation:
     holds = combine(build, "arith.andi", tests or [build.value("arith.constant", ir.I1, value=ir.TRUE)], hint="all")
     for region in op.regions:
         if region.blocks:
-            _end_with("scf.yield", region, build)
-    return build.op("scf.if", [holds], op.result_types, regions=_taken(op, build))
+            build.replace_terminator(region.entry, "scf.yield")
+    return build.op("scf.if", [holds], op.result_types, regions=build.take_regions(op))
 
 
 def _reduction(kind: str, type: Type, build: Rewriter) -> tuple[Value, Region]:
@@ -84,7 +69,7 @@ def _reduction(kind: str, type: Type, build: Rewriter) -> tuple[Value, Region]:
     if kind not in _REDUCTIONS or (isinstance(type, ir.IntegerType) and type.sign):
         raise Refusal(f"arith has no op for the reduction '{kind}' of {type!r}")
     name, neutral = _REDUCTIONS[kind]
-    value = ir.FloatAttr.of(neutral, type) if isinstance(type, ir.FloatType) else ir.IntegerAttr(int(neutral), type)
+    value = number_attribute(type, neutral)
     initial, body = build.value("arith.constant", type, value=value, hint="initial"), Block([type, type])
     with build.excursion():
         build.move_to_end(body)
@@ -105,5 +90,5 @@ def parallel_loop(op: Operation, build: Rewriter) -> Operation:
     pairs = zip(parallel.reductions_of(op), op.result_types, strict=True)
     reductions = [_reduction(kind, type, build) for kind, type in pairs]
     operands["initVals"] = [initial for initial, _ in reductions]
-    _end_with("scf.reduce", op.regions[0], build, [region for _, region in reductions])
-    return build.op("scf.parallel", operands, op.result_types, regions=_taken(op, build))
+    build.replace_terminator(op.regions[0].entry, "scf.reduce", [region for _, region in reductions])
+    return build.op("scf.parallel", operands, op.result_types, regions=build.take_regions(op))

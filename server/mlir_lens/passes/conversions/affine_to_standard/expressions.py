@@ -2,20 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from mlir_lens import ir
 from mlir_lens.ir import AffineMapAttr, Value
 from mlir_lens.ir.affine import Binary, Constant, Dim, Expr, Symbol
+from mlir_lens.passes.arithmetic import compare, index_constant
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import Refusal
-
-
-def index_constant(build: Builder, number: int) -> Value:
-    hint = f"c{number}".replace("-", "m")
-    return build.value("arith.constant", ir.INDEX, value=ir.IntegerAttr(number, ir.INDEX), hint=hint)
-
-
-def compare(build: Builder, predicate: str, left: Value, right: Value, *, hint: str) -> Value:
-    return build.value("arith.cmpi", ir.same_shape_as(left.type, ir.I1), left, right, predicate=predicate, hint=hint)
 
 
 def modulo(build: Builder, dividend: Value, divisor: Value, overflow: str | None = None) -> Value:

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.ir import AffineMapAttr, Operation, Value
-from mlir_lens.passes.conversions.affine_to_standard.expressions import combine, expand_map, index_constant, modulo
+from mlir_lens.passes.arithmetic import index_constant
+from mlir_lens.passes.conversions.affine_to_standard.expressions import combine, expand_map, modulo
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.rewriter import Rewriter
 

@@ -112,10 +112,8 @@ def access(op: Operation, build: GpuConverter) -> Sequence[Value]:
     type = data[0].type if data else build.result_type(op)
     # LLVM has no instruction for a vector of one element, which mlir-opt passes on.
     is_single = build.policy.mends_upstream and isinstance(type, VectorType) and type.element_count == 1
-    carrier, size = (
-        _carrier(op, ir.element_of(type) if is_single else type),
-        build.i32(_element_bytes(memref), hint="size"),
-    )
+    carrier = _carrier(op, ir.element_of(type) if is_single else type)
+    size = build.i32(_element_bytes(memref), hint="size")
     operands = [
         *(build.bitcast(each, carrier, hint="bits") for each in data),
         _resource(op, build, _RESOURCE, memref.first_element(), _byte_count(memref)),

@@ -18,9 +18,7 @@ _TRANSPOSING_READS = {4: ("tr4.b64", 2), 6: ("tr6.b96", 3), 8: ("tr8.b64", 2), 1
 
 
 def _fence(build: GpuConverter, ordering: str) -> None:
-    tag = build.context.attr_or_type_def("#llvm.mmra_tag")
-    assert tag
-    only_local = {"llvm.mmra": tag.make("amdgpu-synchronize-as", "local")}
+    only_local = {"llvm.mmra": build.context.make("#llvm.mmra_tag", ("amdgpu-synchronize-as", "local"))}
     build.op("llvm.fence", ordering=ordering, syncscope="workgroup", attributes=only_local)
 
 

@@ -30,16 +30,12 @@ def _existing(op: Operation, build: GpuConverter, type: Type, filler: str) -> Va
     return build.bitcast(build.converted(given), type, hint="old") if given else build.value(filler, type, hint="old")
 
 
-def _flag(number: int) -> ir.IntegerAttr:
-    return ir.IntegerAttr(number, ir.I1)
-
-
 @patterns.lowers("amdgpu.ext_packed_fp8")
 def extend(op: Operation, build: GpuConverter) -> Value:
     format, type = byte_float_name(ir.element_of(op.operands[0].type), build), op.result.type
     word = build.bitcast(_padded(build, build.operand(op, "source"), 4, "llvm.mlir.undef"), ir.I32, hint="word")
     if isinstance(type, VectorType):
-        return build.value(f"rocdl.cvt.pk.f32.{format}", type, word, wordSel=_flag(op.integer("index")))
+        return build.value(f"rocdl.cvt.pk.f32.{format}", type, word, wordSel=op.integer("index"))
     return build.value(f"rocdl.cvt.f32.{format}", type, word, byteSel=op.integer("index"))
 
 
@@ -47,7 +43,7 @@ def extend(op: Operation, build: GpuConverter) -> Value:
 def truncate_pair(op: Operation, build: GpuConverter) -> Value:
     format = byte_float_name(ir.element_of(op.result.type), build)
     pair = op.operand("sourceA"), op.optional_operand("sourceB") or build.undef(ir.F32)
-    old, half = _existing(op, build, ir.I32, "llvm.mlir.undef"), _flag(op.integer("wordIndex"))
+    old, half = _existing(op, build, ir.I32, "llvm.mlir.undef"), op.integer("wordIndex")
     word = build.like(f"rocdl.cvt.pk.{format}.f32", *pair, old, wordSel=half, hint="word")
     return build.bitcast(word, build.result_type(op))
 

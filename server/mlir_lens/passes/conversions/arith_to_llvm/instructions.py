@@ -19,42 +19,27 @@ from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[LlvmConverter]()
 
-_TWINS = {
-    "arith.addi": "llvm.add",
-    "arith.subi": "llvm.sub",
-    "arith.muli": "llvm.mul",
+INTEGER_TWINS = {
+    **{f"arith.{name}i": f"llvm.{name}" for name in ("add", "sub", "mul", "and", "or", "xor", "shl")},
     "arith.divsi": "llvm.sdiv",
     "arith.divui": "llvm.udiv",
     "arith.remsi": "llvm.srem",
     "arith.remui": "llvm.urem",
-    "arith.andi": "llvm.and",
-    "arith.ori": "llvm.or",
-    "arith.xori": "llvm.xor",
-    "arith.shli": "llvm.shl",
     "arith.shrsi": "llvm.ashr",
     "arith.shrui": "llvm.lshr",
     "arith.maxsi": "llvm.intr.smax",
     "arith.maxui": "llvm.intr.umax",
     "arith.minsi": "llvm.intr.smin",
     "arith.minui": "llvm.intr.umin",
-    "arith.addf": "llvm.fadd",
-    "arith.subf": "llvm.fsub",
-    "arith.mulf": "llvm.fmul",
-    "arith.divf": "llvm.fdiv",
-    "arith.remf": "llvm.frem",
-    "arith.negf": "llvm.fneg",
-    "arith.maximumf": "llvm.intr.maximum",
-    "arith.minimumf": "llvm.intr.minimum",
-    "arith.maxnumf": "llvm.intr.maxnum",
-    "arith.minnumf": "llvm.intr.minnum",
+}
+_TWINS = INTEGER_TWINS | {
+    **{f"arith.{name}f": f"llvm.f{name}" for name in ("add", "sub", "mul", "div", "rem", "neg")},
+    **{f"arith.{name}f": f"llvm.intr.{name}" for name in ("maximum", "minimum", "maxnum", "minnum")},
     "arith.extsi": "llvm.sext",
     "arith.extui": "llvm.zext",
     "arith.trunci": "llvm.trunc",
     "arith.extf": "llvm.fpext",
-    "arith.sitofp": "llvm.sitofp",
-    "arith.uitofp": "llvm.uitofp",
-    "arith.fptosi": "llvm.fptosi",
-    "arith.fptoui": "llvm.fptoui",
+    **{f"arith.{name}": f"llvm.{name}" for name in ("sitofp", "uitofp", "fptosi", "fptoui")},
 }
 _ROUNDING_MODES = {
     "to_nearest_even": "tonearest",

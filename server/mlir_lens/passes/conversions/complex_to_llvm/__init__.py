@@ -5,11 +5,12 @@ from enum import StrEnum, auto
 
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversion import of_dialects
-from mlir_lens.passes.conversions.complex_to_llvm import scaled_division
-from mlir_lens.passes.conversions.complex_to_llvm.arithmetic import patterns
+from mlir_lens.passes.conversions.complex_to_llvm import arithmetic, scaled_division
 from mlir_lens.passes.conversions.to_llvm import llvm_converter
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import defines_pass
+
+patterns = arithmetic.patterns
 
 
 class Range(StrEnum):

@@ -1,7 +1,5 @@
 """What printing and assertions share on all targets."""
 
-from itertools import count
-
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Block, Operation, Type, Value
@@ -15,7 +13,7 @@ def string_variable(build: GpuConverter, prefix: str, text: str, *, space: int =
         is_plain = "constant" in known.attributes and "alignment" not in known.attributes
         if is_plain and known.attributes.get("value") is value and known.integer("addr_space") == space:
             return known
-    name = build.unused_symbol(f"{prefix}_{number}" for number in count())
+    name = build.numbered_symbol(f"{prefix}_")
     type = llvm.array(len(value.value.encode("utf-8", "surrogateescape")), ir.I8)
     return build.declare_global(name, type, linkage="internal", constant=True, value=value, addr_space=space)
 
@@ -33,9 +31,8 @@ def promoted(build: GpuConverter, value: Value) -> Value:
 def branch_on_failure(op: Operation, build: GpuConverter) -> Block:
     """For a `cf.assert`. New ops then go where it has failed; the block returned goes on where it holds."""
     block, holds = build.block, build.operand(op, "arg")
-    assert block.region
     rest = build.split_block(op, hint="passed")
-    failure = build.new_block(block.region, before=rest, hint="failed")
+    failure = build.block_before(rest, hint="failed")
     build.move_to_end(block)
     build.op("llvm.cond_br", {"condition": holds}, successors=(rest, failure))
     build.move_to_end(failure)

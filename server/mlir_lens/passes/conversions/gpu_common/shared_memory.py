@@ -1,7 +1,5 @@
 """`gpu.dynamic_shared_memory`: an array of no length stands for the bytes that the launch asks for."""
 
-from itertools import count
-
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import MemRefType, Operation, Type, Value
@@ -17,17 +15,14 @@ _WIDEST_ACCESS = 16
 
 def _variable(build: GpuConverter, space: int) -> Operation:
     """Only a declaration lies behind the static buffers. mlir-opt makes a definition, which overlaps them."""
-    linkage, wanted = (
-        ("external", _WIDEST_ACCESS)
-        if build.policy.mends_upstream
-        else ("internal", build.target.dialect.shared_alignment)
-    )
+    linkage = "external" if build.policy.mends_upstream else "internal"
+    wanted = _WIDEST_ACCESS if build.policy.mends_upstream else build.target.dialect.shared_alignment
     for known in variables(build):
         type, alignment = known.type_attr("global_type", Type), known.optional_attr("alignment", ir.IntegerAttr)
         is_placed_alike = (known.integer("addr_space"), alignment and alignment.value) == (space, wanted)
         if is_placed_alike and llvm.is_array(type) and llvm.length_of(type) == 0:
             return known
-    name = build.unused_symbol(f"__dynamic_shmem__{number}" for number in count())
+    name = build.numbered_symbol("__dynamic_shmem__")
     return build.declare_global(name, llvm.array(0, ir.I8), linkage=linkage, alignment=wanted, addr_space=space)
 
 

@@ -8,19 +8,21 @@ from mlir_lens import ir
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversion import OpTest
 from mlir_lens.passes.conversions import vector_to_llvm
-from mlir_lens.passes.conversions.gpu_common import functions, rewrites, shared_memory
+from mlir_lens.passes.conversions.gpu_common import functions, shared_memory
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.to_llvm import core_patterns
 from mlir_lens.passes.conversions.to_llvm.types import IndexOptions
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.gpu_rewrites import rewrite
+from mlir_lens.passes.transforms import gpu_rewrites
+from mlir_lens.passes.transforms.gpu_rewrites import ids, rewrite
 from mlir_lens.syntax.context import context_of
 
 _Converter = TypeVar("_Converter", bound=GpuConverter)
 _ALLOWABLE = ("arith", "cf", "complex", "func", "index", "math", "memref", "nvvm", "ub", "vector")
 
-patterns = Patterns[GpuConverter](functions.patterns, shared_memory.patterns, rewrites.patterns)
+_rewrites = Patterns(ids.expansions, gpu_rewrites.patterns)
+patterns = Patterns[GpuConverter](functions.patterns, shared_memory.patterns, _rewrites)
 other_patterns = Patterns[GpuConverter](core_patterns.patterns, vector_to_llvm.patterns)
 """Those of the other dialects that kernels use. A target's own come first."""
 
@@ -51,7 +53,7 @@ def rewrite_and_convert(
     rewriter = Rewriter(build.context, build.policy)
     for root in roots:
         build.target.prepare(root)
-        rewrite(root, rewrites.patterns, rewriter)
+        rewrite(root, _rewrites, rewriter)
     build.refusals |= rewriter.refusals
     ops = [op for root in roots for op in root.walk()]
     for op in ops:

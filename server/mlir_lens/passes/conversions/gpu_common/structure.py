@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mlir_lens.ir import Operation, Region, Type
+from mlir_lens.ir import Operation, Type
 from mlir_lens.passes.conversion import Converter
 from mlir_lens.passes.patterns import Refusal
 
@@ -20,9 +20,7 @@ def with_converted_types(op: Operation, build: Converter) -> Operation:
     blocks = [block for region in op.regions for block in region.blocks]
     for block in blocks:
         build.convert_types(block.argument_types)  # refuses before anything has changed
-    twin = build.op(op.name, operands, results, regions=[Region() for _ in op.regions], attributes=op.attributes)
-    for old, new in zip(op.regions, twin.regions, strict=True):
-        build.move_blocks(old, new)
+    twin = build.op(op.name, operands, results, regions=build.take_regions(op), attributes=op.attributes)
     for block in blocks:
         build.convert_block(block)
     return twin

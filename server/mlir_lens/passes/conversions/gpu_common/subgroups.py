@@ -11,10 +11,10 @@ from mlir_lens.analysis.uniformity.convergence import is_run_by_all
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.gpu.group_ops import cluster_size
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.arithmetic import combined
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.to_llvm.elementwise import require_llvm_floats
 from mlir_lens.passes.patterns import Refusal
-from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 from mlir_lens.passes.transforms.gpu_rewrites.subgroup_reduce import butterfly_offsets
 
 
@@ -108,10 +108,10 @@ def reduce_by_shuffles(op: Operation, lanes: Lanes, offsets: Sequence[int]) -> V
     for step, offset in enumerate(offsets):
         if lanes.are_all_active:
             other = lanes.trade(total, offset)
-            total = combine(build, reduction, total, other, hint=f"of{2 << step}")
+            total = combined(build, reduction, total, other, hint=f"of{2 << step}")
             continue
         has_partner, partner = _active_partner(lanes, offsets[:step], offset)
-        both = combine(build, reduction, total, lanes.read(total, partner), hint="both")
+        both = combined(build, reduction, total, lanes.read(total, partner), hint="both")
         total = build.select(has_partner, both, total, hint=f"of{2 << step}")
     return total
 
@@ -121,7 +121,7 @@ def _reduce_launched_lanes(lanes: Lanes, reduction: str, total: Value, offsets: 
     build = lanes.build
     count = build.resize(build.like("llvm.intr.ctpop", lanes.active, hint="count"), ir.I32, hint="count_i32")
     for step, offset in enumerate(offsets):
-        both = combine(build, reduction, total, lanes.trade(total, offset), hint="both")
+        both = combined(build, reduction, total, lanes.trade(total, offset), hint="both")
         partner = build.like("llvm.xor", lanes.own, build.i32(offset), hint="opposite")
         total = build.select(
             build.compare("ult", partner, count, hint="has_partner"), both, total, hint=f"of{2 << step}"

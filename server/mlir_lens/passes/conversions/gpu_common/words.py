@@ -33,9 +33,7 @@ def to_words(build: LlvmConverter, value: Value) -> list[Value]:
 def from_words(build: LlvmConverter, words: Sequence[Value], type: Type) -> Value:
     whole = words[0]
     if len(words) > 1:
-        whole = build.poison(ir.VectorType((len(words),), ir.I32), hint="joined")
-        for at, word in enumerate(words):
-            whole = build.insert_element(whole, word, build.i32(at), hint="joined")
+        whole = build.vector_of(ir.VectorType((len(words),), ir.I32), words, hint="joined")
     if (bits := bit_count(type)) % _WORD:
         wide = build.bitcast(whole, ir.IntegerType(len(words) * _WORD), hint="padded")
         whole = build.resize(wide, ir.IntegerType(bits), hint="narrow")

@@ -77,9 +77,7 @@ def fill(op: Operation, build: HostConverter) -> Value:
     element = target.type.element
     if not isinstance(element, ir.IntegerType | ir.FloatType) or element.width not in _FILL_WIDTHS:
         raise Refusal(f"the runtime fills only with numbers of 16 or 32 bits, not with {element!r}")
-    count, bits = (
-        _element_count(build, target),
-        build.bitcast(build.operand(op, "value"), ir.IntegerType(element.width)),
-    )
+    count = _element_count(build, target)
+    bits = build.bitcast(build.operand(op, "value"), ir.IntegerType(element.width))
     call_runtime(build, f"Memset{element.width}", build.to_generic(target.aligned()), bits, count, stream)
     return stream

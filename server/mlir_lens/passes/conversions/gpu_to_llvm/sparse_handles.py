@@ -96,14 +96,9 @@ def destroy_sparse_matrix(op: Operation, build: HostConverter) -> Value:
     return _enqueue(op, build, "DestroyCuSparseLtSpMat" if is_structured else "DestroySpMat")
 
 
-@patterns.lowers("gpu.spgemm_destroy_descr")
-def destroy_product_descriptor(op: Operation, build: HostConverter) -> Value:
-    return _enqueue(op, build, "SpGEMMDestroyDescr")
-
-
-@patterns.lowers("gpu.set_csr_pointers")
-def set_buffers(op: Operation, build: HostConverter) -> Value:
-    return _enqueue(op, build, "SetCsrPointers")
+@patterns.lowers("gpu.spgemm_destroy_descr", "gpu.set_csr_pointers")
+def plain_call(op: Operation, build: HostConverter) -> Value:
+    return _enqueue(op, build, "SetCsrPointers" if op.name == "gpu.set_csr_pointers" else "SpGEMMDestroyDescr")
 
 
 @patterns.lowers("gpu.spmat_get_size")

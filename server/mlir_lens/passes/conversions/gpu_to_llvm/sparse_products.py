@@ -87,11 +87,6 @@ def matrix_product_buffers(op: Operation, build: HostConverter) -> list[Value]:
     return [*(build.load(ir.I64, slot) for slot in slots), stream]
 
 
-@patterns.lowers(*_FUNCTIONS)
+@patterns.lowers(*_FUNCTIONS, "gpu.spgemm_work_estimation_or_compute")
 def product(op: Operation, build: HostConverter) -> list[Value]:
-    return _multiply(op, build, _FUNCTIONS[op.name])
-
-
-@patterns.lowers("gpu.spgemm_work_estimation_or_compute")
-def sparse_product_phase(op: Operation, build: HostConverter) -> list[Value]:
-    return _multiply(op, build, _SPGEMM_PHASES[op.enum("kind") or "COMPUTE"])
+    return _multiply(op, build, _FUNCTIONS.get(op.name) or _SPGEMM_PHASES[op.enum("kind") or "COMPUTE"])

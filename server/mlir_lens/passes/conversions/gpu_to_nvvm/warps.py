@@ -9,7 +9,6 @@ from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.gpu.group_ops import cluster_size, cluster_stride
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.gpu_common import subgroups
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter, value_range
 from mlir_lens.passes.conversions.gpu_common.words import from_words, to_words
@@ -34,11 +33,7 @@ class _Warp(subgroups.Lanes):
 
     def read_active_mask(self) -> Value:
         if not is_run_by_all(self.op):
-            active = self.build.op(
-                "llvm.call_intrinsic", {}, [ir.I32], intrin="llvm.nvvm.activemask", op_bundle_sizes=()
-            )
-            active.result.name = f"{HINT}active"
-            return active.result
+            return self.build.call_intrinsic("llvm.nvvm.activemask", ir.I32, hint="active")
         everyone = self.build.i32(-1, hint="all")
         if self.are_all_active:
             return everyone

@@ -11,7 +11,7 @@ from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
 from mlir_lens.passes.conversions.gpu_to_nvvm.fragments import tile_of
 from mlir_lens.passes.conversions.to_llvm import element_pointer
-from mlir_lens.passes.conversions.to_llvm.converter import number_attribute
+from mlir_lens.passes.folds.constants import float_type_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[NvvmConverter]()
@@ -106,9 +106,7 @@ def splat(op: Operation, build: NvvmConverter) -> Value:
     fragment, type = tile_of(matrix_of(op.result)).fragment, _unpacked_type(build, op.result)
     elements = scalar = build.converted(op.operands[0])
     if isinstance(type, ir.VectorType):
-        elements = build.poison(type, hint="splat")
-        for at in range(type.element_count):
-            elements = build.insert_element(elements, scalar, build.i32(at), hint="splat")
+        elements = build.vector_of(type, [scalar] * type.element_count, hint="splat")
     return _matrix_from(build, op, [build.bitcast(elements, fragment.register, hint="reg")] * fragment.size)
 
 
@@ -121,7 +119,7 @@ def _compute(build: NvvmConverter, kind: str, first: Value, second: Value | None
         return build.like(_BINARY[kind], first, second, hint="out")
     chosen = build.select(build.compare(_ORDERINGS[kind], first, second, hint="wins"), first, second, hint="chosen")
     has_nan = build.compare("uno", first, second, hint="has_nan")
-    nan = build.constant(first.type, number_attribute(ir.element_of(first.type), math.nan), hint="nan")
+    nan = build.constant(first.type, ir.FloatAttr.of(math.nan, float_type_of(first)), hint="nan")
     return build.select(has_nan, nan, chosen, hint="out")
 
 

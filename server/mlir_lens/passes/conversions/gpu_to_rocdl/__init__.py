@@ -30,11 +30,6 @@ class Options(stages.GpuOptions):
     runtime: Runtime = Runtime.UNKNOWN
 
 
-@dataclass(frozen=True)
-class MathOptions:
-    chipset: str = ""
-
-
 def _other_wave_sizes(op: Operation, *, is_chip_named: bool) -> set[int]:
     """A module keeps its targets whichever chip it is lowered for, and one that has none may yet get any."""
     own = targets_at(op, ChipChoice(), Vendor.AMD)
@@ -54,8 +49,8 @@ def convert_gpu_to_rocdl(module: Operation, options: Options) -> None:
     stages.rewrite_and_convert([module], build, Patterns(patterns, others))
 
 
-@defines_pass("convert-math-to-rocdl", anchor="builtin.module", options=MathOptions)
-def convert_math_to_rocdl(root: Operation, options: MathOptions) -> None:
+@defines_pass("convert-math-to-rocdl", anchor="builtin.module", options=amdgpu_to_rocdl.Options)
+def convert_math_to_rocdl(root: Operation, options: amdgpu_to_rocdl.Options) -> None:
     """Lower math ops to calls into OCML."""
     target = RocdlTarget(ROCDL, chips_for_pass(root, options.chipset))
     build = RocdlConverter(context_of(root), rocdl_types(index_bitwidth_at(root)), target)

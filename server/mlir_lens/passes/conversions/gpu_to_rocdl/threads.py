@@ -41,9 +41,8 @@ def lane_id(op: Operation, build: RocdlConverter) -> Value:
 @patterns.lowers("gpu.subgroup_size")
 def subgroup_size(op: Operation, build: RocdlConverter) -> Value:
     bound = op.optional_attr("upper_bound", ir.IntegerAttr)
-    least = (
-        64 if build.target.subgroup_sizes == {64} and all(chip.version < (10,) for chip in build.target.chips) else 32
-    )
+    is_always_wide = build.target.subgroup_sizes == {64} and all(chip.version < (10,) for chip in build.target.chips)
+    least = 64 if is_always_wide else 32
     known = value_range(build, least, bound.value + 1) if bound and bound.value >= least else None
     return build.to_index(build.value("rocdl.wavefrontsize", ir.I32, hint="i32", range=known))
 

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Type, Value
-from mlir_lens.passes.builder import HINT
+from mlir_lens.passes.arithmetic import combined
 from mlir_lens.passes.conversions.gpu_common import subgroups
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter
 from mlir_lens.passes.conversions.gpu_common.words import from_words, to_words
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter
 from mlir_lens.passes.conversions.gpu_to_rocdl.threads import own_lane
 from mlir_lens.passes.patterns import Patterns, Refusal
-from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 
 patterns = Patterns[RocdlConverter]()
 
@@ -40,21 +39,14 @@ def permute_across_halves(build: GpuConverter, value: Value, lane: Value, *, is_
     if build.target.chip.version < (11,) or not is_wave_full:
         unless = "" if build.target.chip.version < (11,) else ", unless all 64 are known to take part"
         raise Refusal(f"with 64 lanes on {chip.name}, a lane cannot choose one in the other half of the wave{unless}")
-    swapped = [_swap_halves(build, word) for word in to_words(build, value)]
+    words = to_words(build, value)
+    swapped = [build.call_intrinsic("llvm.amdgcn.permlane64", ir.I32, word, hint="swapped") for word in words]
     own = own_lane(build)
     crossing = build.like("llvm.and", build.like("llvm.xor", lane, own, hint="apart"), build.i32(HALF), hint="crossing")
     is_near = build.compare("eq", crossing, build.i32(0), hint="is_near")
     beside = build.like("llvm.xor", lane, crossing, hint="beside")
     near, far = permute(build, value, beside), permute(build, from_words(build, swapped, value.type), beside)
     return build.select(is_near, near, far, hint="moved")
-
-
-def _swap_halves(build: GpuConverter, word: Value) -> Value:
-    call = build.op(
-        "llvm.call_intrinsic", {"args": word}, [ir.I32], intrin="llvm.amdgcn.permlane64", op_bundle_sizes=()
-    )
-    call.result.name = f"{HINT}swapped"
-    return call.result
 
 
 def _votes(build: GpuConverter, predicate: Value, lanes: int, hint: str) -> Value:
@@ -102,7 +94,7 @@ def reduce_by_shuffles(op: Operation, build: RocdlConverter) -> Value:
     total = subgroups.reduce_by_shuffles(op, wave, offsets[:-1])
     opposite = build.like("llvm.xor", wave.own, build.i32(HALF), hint="opposite")
     other = permute_across_halves(build, total, opposite, is_wave_full=wave.are_all_active)
-    return combine(build, op.enum("op") or "", total, other, hint="joined")
+    return combined(build, op.enum("op") or "", total, other, hint="joined")
 
 
 def _join_halves(op: Operation, wave: _Wave, total: Value) -> Value:
@@ -113,7 +105,7 @@ def _join_halves(op: Operation, wave: _Wave, total: Value) -> Value:
     last = build.like("llvm.sub", build.i32(2 * HALF - 1), build.resize(zeros, ir.I32, hint="zeros_i32"), hint="last")
     has_both = build.compare("uge", build.like("llvm.xor", first, last, hint="apart"), build.i32(HALF), hint="has_both")
     low, high = (read_lane(build, total, lane) for lane in (first, last))
-    return build.select(has_both, combine(build, op.enum("op") or "", low, high, hint="both"), total, hint="of64")
+    return build.select(has_both, combined(build, op.enum("op") or "", low, high, hint="both"), total, hint="of64")
 
 
 def _is_read_whole(type: Type) -> bool:

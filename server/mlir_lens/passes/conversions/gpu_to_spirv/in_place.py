@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from mlir_lens import ir
 from mlir_lens.analysis.targets import ChipChoice
@@ -16,7 +17,7 @@ from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
 from mlir_lens.passes.conversions.to_spirv.views import FOLDED_INTO_USERS
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.policy import IN_PLACE, Policy
-from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.rewriter import Rewriter, free_name
 from mlir_lens.passes.transforms.spirv_validity import require_valid
 from mlir_lens.syntax.context import context_of
 
@@ -62,11 +63,7 @@ def _outside_users(scope: Sequence[Operation]) -> dict[Operation, list[Operation
 def _free_module_name(source: Operation, beside: Operation) -> str:
     """Modules inside `source` may move out beside the new one."""
     tables = [*filter(None, [symbols.nearest_table(beside)]), source]
-    wanted = f"{modules.NAME_PREFIX}{source.symbol_name}"
-    name, count = wanted, 0
-    while any(symbols.lookup_in(table, name) for table in tables):
-        name = f"{wanted}_{(count := count + 1)}"
-    return name
+    return free_name(f"{modules.NAME_PREFIX}{source.symbol_name}", tables, count(1))
 
 
 def _globals_of(functions: Sequence[Operation]) -> list[Operation]:

@@ -21,7 +21,7 @@ def printf(op: Operation, build: SpirvConverter) -> None:
     if not build.types.is_kernel:
         raise Refusal("only OpenCL can print, and the target environment does not have the capability Kernel")
     arguments = [_printable(each, build) for each in build.all_converted(op.operands)]
-    name, table = build.free_name("printfMsg"), build.symbol_table()
+    name, table = build.numbered_symbol("printfMsg"), build.symbol_table()
     text = op.string("format").encode("utf-8", "surrogateescape") + b"\0"
     array = types.array(len(text), ir.I8)
     # Only specialization constants can give a global its value.

@@ -7,13 +7,13 @@ from mlir_lens.analysis.uniformity.convergence import is_run_by_all
 from mlir_lens.dialects.gpu.group_ops import cluster_size, cluster_stride
 from mlir_lens.dialects.gpu.types import address_space
 from mlir_lens.ir import Block, Operation, Region, Value
+from mlir_lens.passes.arithmetic import combined, constant
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.gpu_to_spirv.ids import read_built_in, workgroup_size
 from mlir_lens.passes.conversions.to_spirv.arithmetic import require_numbers
 from mlir_lens.passes.conversions.to_spirv.control_flow import only_if
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean
 from mlir_lens.passes.patterns import Patterns, Refusal
-from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 
 patterns = Patterns[SpirvConverter]()
 
@@ -130,12 +130,10 @@ def _shares(op: Operation, build: SpirvConverter) -> tuple[Value, Value, Value]:
 
 def _combine(op: Operation, left: Value, right: Value, build: SpirvConverter) -> Value:
     if not op.regions[0].blocks:
-        return combine(build, op.enum("op") or "", left, right, hint="next")
-    end = op.regions[0].entry.terminator
-    (result,), body = end.operands, op.regions[0].entry.ops[:-1]
-    build.inline_block(op.regions[0].entry, [left, right])
+        return combined(build, op.enum("op") or "", left, right, hint="next")
+    body = op.regions[0].entry.ops[:-1]
+    (result,) = build.splice(op.regions[0].entry, [left, right])
     build.made += [inner for each in body for inner in each.walk()]
-    end.erase()
     return result
 
 
@@ -160,7 +158,7 @@ def _through_memory(op: Operation, build: SpirvConverter) -> Value:
         with only_if(is_first, build):
             build.op("memref.store", (share, buffer, slot))
     build.op("gpu.barrier")
-    zero, one = (build.value("arith.constant", ir.INDEX, value=ir.IntegerAttr(each, ir.INDEX)) for each in (0, 1))
+    zero, one = (constant(build, ir.INDEX, each) for each in (0, 1))
     first, body = build.value("memref.load", type, buffer, zero, hint="first"), Block([ir.INDEX, type])
     counter, so_far = body.arguments
     counter.name, so_far.name = HINT + "slot", HINT + "so_far"

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.ir import AffineMapAttr, Operation, Value
 from mlir_lens.ir.affine import Constant
+from mlir_lens.passes.arithmetic import index_constant
 from mlir_lens.passes.captures import is_defined_in
-from mlir_lens.passes.conversions.affine_to_standard.expressions import combine, expand_map, index_constant
+from mlir_lens.passes.conversions.affine_to_standard.control_flow import loop_bound
 from mlir_lens.passes.conversions.loops_to_gpu.launches import PROCESSORS, id_of, new_launch
 from mlir_lens.passes.patterns import PassError, Refusal
 from mlir_lens.passes.rewriter import Rewriter
@@ -51,12 +52,10 @@ def trip_count(loop: Operation) -> int | None:
 
 
 def _bound(loop: Operation, side: str, build: Rewriter) -> Value:
-    map, operands = loop.attr(f"{side}BoundMap", AffineMapAttr), loop.operand_group(f"{side}BoundOperands")
     try:
-        bounds = expand_map(build, map, operands)
+        return loop_bound(loop, side, build)
     except Refusal as refusal:
         raise PassError(loop, refusal.reason) from None
-    return combine(build, "arith.maxsi" if side == "lower" else "arith.minsi", bounds, hint=side)
 
 
 def _range(loop: Operation, build: Rewriter) -> _Range:

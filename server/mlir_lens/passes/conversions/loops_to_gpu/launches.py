@@ -9,7 +9,8 @@ from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.rewriter import Rewriter
 
 PROCESSORS = tuple(f"{level}_{axis}" for level in ("block", "thread") for axis in "xyz")
-_SIZES = tuple(f"{level}Size{axis}" for level in ("grid", "block") for axis in "XYZ")
+SIZES = tuple(f"{level}Size{axis}" for level in ("grid", "block") for axis in "XYZ")
+"""In the order of the ids among a launch's arguments."""
 _ARGUMENT_HINTS = tuple(prefix + axis for prefix in ("b", "t", "grid_", "block_") for axis in "xyz")
 
 
@@ -17,7 +18,7 @@ def new_launch(build: Rewriter, loop: Operation, counts: Mapping[str, Value], on
     """`counts` are by processor, and any other gets `one`. Afterwards new ops go into its body."""
     build.source, body = loop, Block()
     body.set_arguments(Value(ir.INDEX, HINT + hint) for hint in _ARGUMENT_HINTS)
-    sizes = {size: counts.get(processor, one) for size, processor in zip(_SIZES, PROCESSORS, strict=True)}
+    sizes = {size: counts.get(processor, one) for size, processor in zip(SIZES, PROCESSORS, strict=True)}
     launch = build.op("gpu.launch", sizes, regions=[Region([body])], attributes={WORKGROUP_COUNT: ir.IntegerAttr(0)})
     build.move_to_end(body)
     build.move_before(build.op("gpu.terminator"))

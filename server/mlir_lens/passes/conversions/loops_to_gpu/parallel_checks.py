@@ -73,11 +73,8 @@ class NestCheck:
             else:
                 self._note_effects(op)
         if loop.results:
-            self._check_reduction(
-                loop,
-                is_whole_block=not any(regions)
-                and all(dimension.processor.startswith("thread") for dimension in dimensions),
-            )
+            is_on_threads = all(dimension.processor.startswith("thread") for dimension in dimensions)
+            self._check_reduction(loop, is_whole_block=is_on_threads and not any(regions))
         if any(regions):
             self._has_left_a_region, self._written = True, []
 

@@ -9,8 +9,8 @@ from mlir_lens.ir import AffineMapAttr, Block, Operation, Region, Value
 from mlir_lens.ir.affine import Constant, Dim, Expr, Symbol
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
+from mlir_lens.passes.arithmetic import compare, index_constant
 from mlir_lens.passes.captures import is_defined_in
-from mlir_lens.passes.conversions.affine_to_standard.expressions import compare, index_constant
 from mlir_lens.passes.conversions.loops_to_gpu.block_shapes import threads_taking_turns
 from mlir_lens.passes.conversions.loops_to_gpu.launches import id_of, new_launch
 from mlir_lens.passes.conversions.loops_to_gpu.parallel_checks import (
@@ -139,11 +139,7 @@ class _Launcher:
         result = (
             total.result if _is_neutral(initial, combiner.entry) else self._combine(combiner, initial, total.result)
         )
-        end = combiner.entry.terminator
-        with build.excursion():
-            build.move_before(end)
-            build.op("gpu.yield", end.operands).origin = end.origin
-        end.erase()
+        build.replace_terminator(combiner.entry, "gpu.yield")
         build.move_blocks(combiner, total.regions[0])
         return result
 

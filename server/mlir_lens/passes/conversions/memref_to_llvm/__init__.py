@@ -4,16 +4,14 @@ from dataclasses import dataclass
 
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.memref_to_llvm import accesses, allocations, casts, copies, globals, queries, views
-from mlir_lens.passes.conversions.to_llvm.converter import llvm_converter
+from mlir_lens.passes.conversions.to_llvm.converter import ToLlvm
 from mlir_lens.passes.conversions.to_llvm.heap import Heap
 from mlir_lens.passes.conversions.to_llvm.types import IndexOptions, LlvmTypes, index_bitwidth_at
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.registry import defines_pass
+from mlir_lens.syntax.context import context_of
 
-patterns = Patterns(
-    allocations.heap_patterns(Heap(), uses_aligned_alloc=False),
-    *(module.patterns for module in (accesses, allocations, casts, copies, globals, queries, views)),
-)
+patterns = Patterns(*(module.patterns for module in (accesses, allocations, casts, copies, globals, queries, views)))
 
 
 @dataclass(frozen=True)
@@ -31,6 +29,6 @@ def _must_wait(op: Operation) -> bool:
 @defines_pass("finalize-memref-to-llvm", anchor="builtin.module", options=Options)
 def finalize_memref_to_llvm(root: Operation, options: Options) -> None:
     """Lower memref ops to the llvm dialect, on descriptors."""
-    heap = allocations.heap_patterns(Heap(options.use_generic_functions), uses_aligned_alloc=options.use_aligned_alloc)
-    build = llvm_converter(root, LlvmTypes(index_bitwidth_at(root, options.index_bitwidth)))
-    build.convert(root.walk(), Patterns(heap, patterns), legal=_must_wait)
+    heap = Heap(options.use_generic_functions, options.use_aligned_alloc)
+    build = ToLlvm(context_of(root), LlvmTypes(index_bitwidth_at(root, options.index_bitwidth)), heap)
+    build.convert(root.walk(), patterns, legal=_must_wait)

@@ -86,11 +86,7 @@ def atomic_product(op: Operation, build: LlvmConverter) -> Value:
 @patterns.lowers("memref.generic_atomic_rmw")
 def atomic_region(op: Operation, build: LlvmConverter) -> Value:
     def update(old: Value) -> Value:
-        body = op.regions[0].entry
-        end = body.terminator
-        build.inline_block(body, [old])
-        new = end.operands[0]
-        build.erase(end)
+        (new,) = build.splice(op.regions[0].entry, [old])
         return build.converted(new)
 
     return _retry_until_swapped(op, build, update)
@@ -106,9 +102,8 @@ def _retry_until_swapped(op: Operation, build: LlvmConverter, update: Callable[[
     address = _address(op, build)
     first = build.load(type, address, hint="first")
 
-    assert before.region
     done = build.split_block(op, hint="swapped")
-    loop = build.new_block(before.region, [type], before=done, hint="retry")
+    loop = build.block_before(done, [type], hint="retry")
     build.move_to_end(before)
     build.op("llvm.br", [first], successors=[loop])
     build.move_to_end(loop)

@@ -48,12 +48,10 @@ class Contiguous(NamedTuple):
             was_one, known = known == 1, DYNAMIC if DYNAMIC in (known, static) else times(known, static)
             if was_one:
                 running = size
+            elif known == DYNAMIC:
+                running = build.like("llvm.mul", running, size, hint="count")
             else:
-                running = (
-                    build.like("llvm.mul", running, size, hint="count")
-                    if known == DYNAMIC
-                    else build.index_constant(known)
-                )
+                running = build.index_constant(known)
         return Contiguous(type, sizes, strides[::-1], running)
 
     def descriptor(self, build: LlvmConverter, allocated: Value, aligned: Value) -> Value:
@@ -110,18 +108,15 @@ def _with_aligned_alloc(op: Operation, build: LlvmConverter, heap: Heap) -> Valu
     return extent.descriptor(build, memory, memory)
 
 
-def heap_patterns(heap: Heap, *, uses_aligned_alloc: bool) -> Patterns[LlvmConverter]:
-    chosen = Patterns[LlvmConverter]()
+@patterns.lowers("memref.alloc")
+def allocate(op: Operation, build: LlvmConverter) -> Value:
+    heap = Heap.of(build)
+    return (_with_aligned_alloc if heap.uses_aligned_alloc else _with_malloc)(op, build, heap)
 
-    @chosen.lowers("memref.alloc")
-    def allocate(op: Operation, build: LlvmConverter) -> Value:
-        return (_with_aligned_alloc if uses_aligned_alloc else _with_malloc)(op, build, heap)
 
-    @chosen.lowers("memref.dealloc")
-    def free(op: Operation, build: LlvmConverter) -> None:
-        heap.free(build, descriptor_of(build, op.operands[0]).allocated())
-
-    return chosen
+@patterns.lowers("memref.dealloc")
+def free(op: Operation, build: LlvmConverter) -> None:
+    Heap.of(build).free(build, descriptor_of(build, op.operands[0]).allocated())
 
 
 @patterns.lowers("memref.alloca")
@@ -138,13 +133,12 @@ def scope(op: Operation, build: LlvmConverter) -> Sequence[Value]:
     require_room_for_blocks(op)
     types, before, body = build.convert_types(op.result_types), build.block, op.regions[0]
     entry, end = body.entry, body.blocks[-1].terminator
-    assert before.region
     rest = exit = build.split_block(op, hint="after")
     if types:
-        exit = build.new_block(before.region, types, before=rest, hint="exit")
+        exit = build.block_before(rest, types, hint="exit")
         build.move_to_end(exit)
         build.op("llvm.br", successors=[rest])
-    build.move_blocks(body, before.region, before=exit)
+    build.inline_region(body, exit)
     build.move_to_end(before)
     stack = build.value("llvm.intr.stacksave", llvm.pointer(), hint="stack")
     build.op("llvm.br", successors=[entry])

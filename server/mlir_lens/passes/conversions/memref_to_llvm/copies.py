@@ -55,9 +55,8 @@ def _copy_in_loops(op: Operation, build: LlvmConverter) -> None:
     for dimension, size in enumerate(sizes):
         assert build.before
         start, done = build.block, build.split_block(build.before, hint=f"copied{dimension}")
-        assert done.region
-        header = build.new_block(done.region, [build.types.index], before=done, hint=f"copy{dimension}")
-        body = build.new_block(done.region, before=done, hint=f"copy{dimension}_body")
+        header = build.block_before(done, [build.types.index], hint=f"copy{dimension}")
+        body = build.block_before(done, hint=f"copy{dimension}_body")
         indices.append(index := header.arguments[0])
         index.name = f"{HINT}i{dimension}"
         build.move_to_end(start)
@@ -80,6 +79,5 @@ def _copy_by_runtime(op: Operation, build: LlvmConverter) -> None:
     stack = build.value("llvm.intr.stacksave", llvm.pointer(), hint="stack")
     source, target = map(build.spill, [unranked(operand) for operand in op.operands])
     element_bytes = build.size_in_bytes(build.convert_type(op.operands[0].typed(MemRefType).element))
-    type = llvm.function(llvm.VOID, [build.types.index, llvm.pointer(), llvm.pointer()])
-    build.call(build.declare_function("memrefCopy", type), [element_bytes, source, target])
+    build.call_by_name("memrefCopy", element_bytes, source, target)
     build.op("llvm.intr.stackrestore", [stack])

@@ -5,6 +5,7 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Attribute, MemRefType, Operation, Type, Value, symbols
 from mlir_lens.passes.conversions.memref_to_llvm.allocations import Contiguous, alignment_of
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
+from mlir_lens.passes.folds.constants import scalar_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[LlvmConverter]()
@@ -23,13 +24,10 @@ def _array_type(build: LlvmConverter, type: MemRefType) -> Type:
 
 
 def _scalar(elements: ir.DenseElementsAttr) -> Attribute:
-    def number(value: int, type: Type) -> Attribute:
-        return ir.FloatAttr(value, type) if isinstance(type, ir.FloatType) else ir.IntegerAttr(value, type)
-
     type, value = elements.type.element, elements.stored[0]
     if isinstance(type, ir.ComplexType):
-        return ir.ArrayAttr(tuple(number(part, type.element) for part in value))
-    return number(value, type)
+        return ir.ArrayAttr(tuple(scalar_of(type.element, part) for part in value))
+    return scalar_of(type, value)
 
 
 @patterns.lowers("memref.global")

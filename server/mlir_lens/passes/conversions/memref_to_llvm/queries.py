@@ -6,6 +6,7 @@ from mlir_lens import ir
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
+from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.conversions.to_llvm import Descriptor, LlvmConverter, UnrankedDescriptor
 from mlir_lens.passes.conversions.to_llvm.descriptors import descriptor_of
 from mlir_lens.passes.conversions.to_llvm.types import layout_of
@@ -53,7 +54,7 @@ def metadata(op: Operation, build: LlvmConverter) -> Sequence[Value]:
     (allocated, aligned, *fields), (strides, offset) = source.unpacked(), layout_of(source.type)
     base = Descriptor.packed(build, op.result.typed(MemRefType), [allocated, aligned, build.index_constant(0)])
     numbers = [
-        field if static == DYNAMIC else build.value("arith.constant", ir.INDEX, value=ir.IntegerAttr(static, ir.INDEX))
+        field if static == DYNAMIC else constant(build, ir.INDEX, static)
         for static, field in zip((offset, *source.type.shape, *strides), fields, strict=True)
     ]
     return [base.value, *numbers]

@@ -33,13 +33,8 @@ def transpose(op: Operation, build: LlvmConverter) -> Value:
     if permutation.is_identity:
         return source.value
     order = [result.position for result in permutation.results if isinstance(result, Dim)]
-    fields = [
-        source.allocated(),
-        source.aligned(),
-        source.offset(),
-        *map(source.size, order),
-        *map(source.stride, order),
-    ]
+    base = source.allocated(), source.aligned(), source.offset()
+    fields = [*base, *map(source.size, order), *map(source.stride, order)]
     return Descriptor.packed(build, op.result.typed(MemRefType), fields).value
 
 
@@ -102,10 +97,9 @@ def reshape_to_unknown_rank(op: Operation, build: LlvmConverter) -> Value:
     strides, given = build.gep(sizes, index, rank, hint="strides"), shape.aligned()
     one, before = build.index_constant(1), build.block
 
-    assert before.region
     done = build.split_block(op, hint="done")
-    test = build.new_block(before.region, [index, index], before=done, hint="loop")
-    body = build.new_block(before.region, before=done, hint="body")
+    test = build.block_before(done, [index, index], hint="loop")
+    body = build.block_before(done, hint="body")
     at, stride = test.arguments
     build.move_to_end(before)
     build.op("llvm.br", [build.like("llvm.sub", rank, one, hint="last"), one], successors=[test])

@@ -1,7 +1,5 @@
 """Barriers that live in memory."""
 
-from itertools import chain, count
-
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Value
@@ -19,7 +17,7 @@ _ALIGNMENT = 8
 @patterns.lowers("nvgpu.mbarrier.create")
 def creation(op: Operation, build: LlvmConverter) -> Value:
     type = barrier_buffer(op.result.typed(ir.DialectType))
-    name = build.unused_symbol(chain([_SYMBOL], (f"{_SYMBOL}_{number}" for number in count())))
+    name = build.free_symbol(_SYMBOL)
     if build.policy.is_last_pass:
         array, space = llvm.array(type.element_count, type.element), build.types.address_space(type)
         variable = build.declare_global(name, array, linkage="private", addr_space=space, alignment=_ALIGNMENT)

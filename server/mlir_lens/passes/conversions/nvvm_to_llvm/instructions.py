@@ -47,16 +47,11 @@ def arrival(op: Operation, build: LlvmConverter) -> Operation:
     return _instruction(op, build, f"bar.arrive {barrier}, {{numberOfThreads}};")
 
 
-@patterns.lowers("nvvm.mbarrier.init")
-def initialization(op: Operation, build: LlvmConverter) -> Operation:
+@patterns.lowers("nvvm.mbarrier.init", "nvvm.mbarrier.arrive.expect_tx")
+def set_count(op: Operation, build: LlvmConverter) -> Operation:
     _require_predicate(op)
-    return _instruction(op, build, f"mbarrier.init{_space(op)}.b64 [{{addr}}], {{count}};")
-
-
-@patterns.lowers("nvvm.mbarrier.arrive.expect_tx")
-def expectation(op: Operation, build: LlvmConverter) -> Operation:
-    _require_predicate(op)
-    return _instruction(op, build, f"mbarrier.arrive.expect_tx{_space(op)}.b64 _, [{{addr}}], {{txcount}};")
+    operands = "[{addr}], {count}" if op.name.endswith("init") else "_, [{addr}], {txcount}"
+    return _instruction(op, build, f"{op.name.removeprefix('nvvm.')}{_space(op)}.b64 {operands};")
 
 
 @patterns.lowers("nvvm.mbarrier.try_wait.parity")

@@ -18,11 +18,8 @@ _NUMBERED_OPERAND = re.compile(r"%(?=[0-9])")
 
 
 def _code(op: Operation) -> str:
-    changed, given, read = (
-        len(op.operand_group("readWriteArgs")),
-        len(op.results),
-        len(op.operand_group("readOnlyArgs")),
-    )
+    changed, read = (len(op.operand_group(name)) for name in ("readWriteArgs", "readOnlyArgs"))
+    given = len(op.results)
     places = {"rw": range(changed), "w": range(changed, changed + given)}
     places["r"] = range(changed + given, changed + given + read)
 

@@ -7,12 +7,16 @@ from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.conversions.to_llvm.elementwise import discardable_attributes, one_to_one
 from mlir_lens.passes.folds.constants import constant_of_type, numbers_of, width_of
-from mlir_lens.passes.folds.spirv import INTEGER_PREDICATES, ORDERS
+from mlir_lens.passes.folds.spirv import INTEGER_PREDICATES, RELATIONS
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[LlvmConverter]()
 
+_INSTRUCTIONS = ("FAdd", "FDiv", "FMul", "FRem", "FSub", "SDiv", "SRem", "Select", "UDiv")
+_INTRINSICS = ("Ceil", "Cos", "Exp", "FAbs", "Floor", "Log", "SMax", "SMin", "Sin", "Sqrt", "Tan", "Tanh")
 _TWINS = {
+    **{f"spirv.{name}": f"llvm.{name.lower()}" for name in _INSTRUCTIONS},
+    **{f"spirv.GL.{name}": f"llvm.intr.{name.lower()}" for name in _INTRINSICS},
     "spirv.BitCount": "llvm.intr.ctpop",
     "spirv.BitReverse": "llvm.intr.bitreverse",
     "spirv.BitwiseAnd": "llvm.and",
@@ -22,42 +26,21 @@ _TWINS = {
     "spirv.ConvertFToU": "llvm.fptoui",
     "spirv.ConvertSToF": "llvm.sitofp",
     "spirv.ConvertUToF": "llvm.uitofp",
-    "spirv.FAdd": "llvm.fadd",
-    "spirv.FDiv": "llvm.fdiv",
-    "spirv.FMul": "llvm.fmul",
     "spirv.FNegate": "llvm.fneg",
-    "spirv.FRem": "llvm.frem",
-    "spirv.FSub": "llvm.fsub",
-    "spirv.GL.Ceil": "llvm.intr.ceil",
-    "spirv.GL.Cos": "llvm.intr.cos",
-    "spirv.GL.Exp": "llvm.intr.exp",
-    "spirv.GL.FAbs": "llvm.intr.fabs",
     "spirv.GL.FMax": "llvm.intr.maxnum",
     "spirv.GL.FMin": "llvm.intr.minnum",
-    "spirv.GL.Floor": "llvm.intr.floor",
-    "spirv.GL.Log": "llvm.intr.log",
-    "spirv.GL.SMax": "llvm.intr.smax",
-    "spirv.GL.SMin": "llvm.intr.smin",
-    "spirv.GL.Sin": "llvm.intr.sin",
-    "spirv.GL.Sqrt": "llvm.intr.sqrt",
-    "spirv.GL.Tan": "llvm.intr.tan",
-    "spirv.GL.Tanh": "llvm.intr.tanh",
     "spirv.IAdd": "llvm.add",
     "spirv.IMul": "llvm.mul",
     "spirv.ISub": "llvm.sub",
     "spirv.LogicalAnd": "llvm.and",
     "spirv.LogicalOr": "llvm.or",
-    "spirv.SDiv": "llvm.sdiv",
-    "spirv.SRem": "llvm.srem",
-    "spirv.Select": "llvm.select",
-    "spirv.UDiv": "llvm.udiv",
     "spirv.UMod": "llvm.urem",
     "spirv.Undef": "llvm.mlir.undef",
 }
 _PREDICATES = INTEGER_PREDICATES | {
     f"spirv.{family}{relation}": letter + predicate
     for family, letter in (("FOrd", "o"), ("FUnord", "u"))
-    for relation, predicate in {"Equal": "eq", "NotEqual": "ne", **ORDERS}.items()
+    for relation, predicate in RELATIONS.items()
 }
 
 

@@ -42,11 +42,9 @@ def _field(op: Operation, build: LlvmConverter) -> tuple[Value, Value]:
     type = build.result_type(op)
 
     def spread(name: str) -> Value:
-        value = scalar = build.operand(op, name)
+        value = build.operand(op, name)
         if isinstance(type, ir.VectorType):
-            value = build.poison(type.with_element(scalar.type))
-            for at in range(type.element_count):
-                value = build.insert_element(value, scalar, build.i32(at))
+            value = build.vector_of(type.with_element(value.type), [value] * type.element_count)
         return build.resize(value, type, is_signed=False, hint=name)
 
     return spread("offset"), spread("count")

@@ -10,9 +10,11 @@ from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.conversions.to_llvm.converter import require_room_for_blocks
 from mlir_lens.passes.conversions.to_llvm.signatures import function_type
+from mlir_lens.passes.conversions.ub_to_llvm import unreachable
 from mlir_lens.passes.patterns import Patterns
 
 patterns = Patterns[LlvmConverter]()
+patterns.lowers("spirv.Unreachable")(unreachable)
 
 _MEMORY_PROMISES = {"Pure": "readonly", "Const": "readnone"}
 
@@ -43,11 +45,6 @@ def call(op: Operation, build: LlvmConverter) -> Operation:
 @patterns.lowers("spirv.Return", "spirv.ReturnValue")
 def return_(op: Operation, build: LlvmConverter) -> Operation:
     return build.op("llvm.return", build.all_converted(op.operands))
-
-
-@patterns.lowers("spirv.Unreachable")
-def unreachable(op: Operation, build: LlvmConverter) -> Operation:
-    return build.op("llvm.unreachable")
 
 
 @patterns.lowers("spirv.Branch")
@@ -81,11 +78,10 @@ def construct(op: Operation, build: LlvmConverter) -> Sequence[Value]:
     require_room_for_blocks(op)
     before, results = build.block, merge.operands
     after = build.split_block(op, hint="after")
-    assert after.region
     build.move_before(merge)
     build.op("llvm.br", successors=[after])
     build.erase(merge)
     build.move_to_end(before)
     build.inline_block(first, ())
-    build.move_blocks(op.regions[0], after.region, before=after)
+    build.inline_region(op.regions[0], after)
     return results

@@ -9,6 +9,7 @@ from mlir_lens.ir import Attribute, Operation, Type, Value, symbols
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversion import Converter
 from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
+from mlir_lens.passes.folds.constants import number_attribute
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.policy import AS_UPSTREAM, Policy
 from mlir_lens.syntax.context import Context, context_of
@@ -17,17 +18,6 @@ _Target = TypeVar("_Target", covariant=True)
 _DYNAMIC_INDEX = -(2**31)
 """Marks the place of a value among the constant indices of `llvm.getelementptr`."""
 _NO_WRAP_FLAGS = {"": 0, "inbounds": 3, "nuw": 4, "inbounds|nuw": 7}
-
-
-def number_attribute(type: Type, number: float) -> Attribute:
-    """A scalar, or a splat where `type` is a vector."""
-    element = ir.element_of(type)
-    scalar = (
-        ir.FloatAttr.of(number, element) if isinstance(element, ir.FloatType) else ir.IntegerAttr(int(number), element)
-    )
-    if not isinstance(type, ir.ShapedType):
-        return scalar
-    return ir.DenseElementsAttr(type, (scalar.bits if isinstance(scalar, ir.FloatAttr) else scalar.value,))
 
 
 def require_room_for_blocks(op: Operation) -> None:
@@ -58,17 +48,15 @@ class ToLlvm(Converter, Generic[_Target]):
     def i32(self, value: int, *, hint: str = "") -> Value:
         return self.constant(ir.I32, value, hint=hint)
 
-    def index_constant(self, value: int, *, hint: str = "") -> Value:
+    def index_constant(self, value: int) -> Value:
         """`llvm.mlir.constant(4 : index) : i64`"""
-        return self.constant(
-            self.types.index, ir.IntegerAttr(value, ir.INDEX), hint=hint or f"c{value}".replace("-", "m")
-        )
+        return self.constant(self.types.index, ir.IntegerAttr(value, ir.INDEX), hint=f"c{value}".replace("-", "m"))
 
     def poison(self, type: Type, *, hint: str = "") -> Value:
         return self.value("llvm.mlir.poison", type, hint=hint)
 
-    def undef(self, type: Type, *, hint: str = "") -> Value:
-        return self.value("llvm.mlir.undef", type, hint=hint)
+    def undef(self, type: Type) -> Value:
+        return self.value("llvm.mlir.undef", type)
 
     def zero(self, type: Type, *, hint: str = "") -> Value:
         return self.value("llvm.mlir.zero", type, hint=hint)
@@ -94,6 +82,12 @@ class ToLlvm(Converter, Generic[_Target]):
 
     def insert_element(self, vector: Value, value: Value, position: Value, *, hint: str = "") -> Value:
         return self.value("llvm.insertelement", vector.type, vector, value, position, hint=hint)
+
+    def vector_of(self, type: Type, elements: Iterable[Value], *, hint: str = "") -> Value:
+        vector = self.poison(type, hint=hint)
+        for at, element in enumerate(elements):
+            vector = self.insert_element(vector, element, self.i32(at), hint=hint)
+        return vector
 
     # Scalars, or vectors of them
 
@@ -197,13 +191,14 @@ class ToLlvm(Converter, Generic[_Target]):
             raise Refusal(f"the lowering needs @{name} to be of type {type!r}, but it is of type {declared!r}")
         return function
 
-    def declare_global(self, name: str, type: Type, *, before: Operation | None = None, **inherent: Any) -> Operation:
-        return self.declare("llvm.mlir.global", name, before=before, global_type=type, **inherent)
+    def declare_global(self, name: str, type: Type, **inherent: Any) -> Operation:
+        return self.declare("llvm.mlir.global", name, global_type=type, **inherent)
 
-    def unused_symbol(self, candidates: Iterable[str]) -> str:
-        """The first that the nearest table does not have."""
-        table = self.symbol_table()
-        return next(name for name in candidates if not symbols.lookup_in(table, name))
+    def declare_text(self, stem: str, text: str) -> Operation:
+        """A new constant with its bytes and a closing zero."""
+        data = tuple(map(ir.I8.wrap, text.encode("utf-8", "surrogateescape") + b"\0"))
+        value, type = ir.DenseElementsAttr(ir.TensorType((len(data),), ir.I8), data), llvm.array(len(data), ir.I8)
+        return self.declare_global(self.free_symbol(stem), type, linkage="private", constant=True, value=value)
 
     def address_of(self, variable: Operation, *, hint: str = "address") -> Value:
         """Of an `llvm.mlir.global`."""
@@ -222,6 +217,16 @@ class ToLlvm(Converter, Generic[_Target]):
         for result in call.results:
             result.name = hint and HINT + hint
         return call
+
+    def call_by_name(self, name: str, *arguments: Value, result: Type = llvm.VOID, hint: str = "") -> Operation:
+        """Of a function that is declared with the types of these arguments, unless it is there."""
+        function = self.declare_function(name, llvm.function(result, (argument.type for argument in arguments)))
+        return self.call(function, arguments, hint=hint)
+
+    def call_intrinsic(self, name: str, type: Type, *arguments: Value, hint: str) -> Value:
+        result = self.op("llvm.call_intrinsic", {"args": arguments}, [type], intrin=name, op_bundle_sizes=()).result
+        result.name = HINT + hint
+        return result
 
     def raw_call(self, result: Type, operands: Sequence[Value], **inherent: Any) -> Operation:
         """`result` may be void. Without a `callee`, the first operand is the function's address."""

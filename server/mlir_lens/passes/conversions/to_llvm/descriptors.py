@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 from mlir_lens import ir
 from mlir_lens.ir import DYNAMIC, MemRefType, Value
@@ -28,18 +30,20 @@ def descriptor_of(build: LlvmConverter, memref: Value) -> Descriptor | UnrankedD
     return (Descriptor if memref.typed(MemRefType).has_rank else UnrankedDescriptor).of(build, memref)
 
 
-class Descriptor:
-    """Of a ranked memref: allocated and aligned pointers, offset, sizes and strides. A setter renews `value`."""
+@dataclass
+class _Memref:
+    build: LlvmConverter
+    type: MemRefType
+    value: Value
 
-    def __init__(self, build: LlvmConverter, type: MemRefType, value: Value) -> None:
-        self.build = build
-        self.type = type
-        self.value = value
-
-    @staticmethod
-    def of(build: LlvmConverter, memref: Value) -> Descriptor:
+    @classmethod
+    def of(cls, build: LlvmConverter, memref: Value) -> Self:
         """`memref` is a value of the source program."""
-        return Descriptor(build, memref.typed(MemRefType), build.converted(memref))
+        return cls(build, memref.typed(MemRefType), build.converted(memref))
+
+
+class Descriptor(_Memref):
+    """Of a ranked memref: allocated and aligned pointers, offset, sizes and strides. A setter renews `value`."""
 
     @staticmethod
     def poison(build: LlvmConverter, type: MemRefType) -> Descriptor:
@@ -84,14 +88,8 @@ class Descriptor:
 
     def unpacked(self) -> list[Value]:
         """The fields that `packed` takes."""
-        dimensions = range(self.type.rank)
-        return [
-            self.allocated(),
-            self.aligned(),
-            self.offset(),
-            *map(self.size, dimensions),
-            *map(self.stride, dimensions),
-        ]
+        base, dimensions = (self.allocated(), self.aligned(), self.offset()), range(self.type.rank)
+        return [*base, *map(self.size, dimensions), *map(self.stride, dimensions)]
 
     def set_pointers(self, allocated: Value, aligned: Value) -> None:
         self._set(allocated, _ALLOCATED)
@@ -141,17 +139,8 @@ def element_pointer(
     return Descriptor.of(build, memref).element_pointer(build.all_converted(indices), is_in_bounds=is_in_bounds)
 
 
-class UnrankedDescriptor:
+class UnrankedDescriptor(_Memref):
     """The rank, and the address of a ranked descriptor."""
-
-    def __init__(self, build: LlvmConverter, type: MemRefType, value: Value) -> None:
-        self.build = build
-        self.type = type
-        self.value = value
-
-    @staticmethod
-    def of(build: LlvmConverter, memref: Value) -> UnrankedDescriptor:
-        return UnrankedDescriptor(build, memref.typed(MemRefType), build.converted(memref))
 
     @staticmethod
     def packed(build: LlvmConverter, type: MemRefType, fields: Sequence[Value]) -> UnrankedDescriptor:

@@ -11,12 +11,16 @@ from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter
 class Heap:
     is_generic: bool = False
     """The functions have names that the user's runtime can define, in place of the C library's."""
+    uses_aligned_alloc: bool = False
+
+    @staticmethod
+    def of(build: LlvmConverter) -> "Heap":
+        return build.target if isinstance(build.target, Heap) else Heap()
 
     def _call(self, build: LlvmConverter, name: str, result: Type, *arguments: Value) -> Operation:
         if self.is_generic:
             name = f"_mlir_memref_to_llvm_{name.replace('malloc', 'alloc')}"
-        function = build.declare_function(name, llvm.function(result, (argument.type for argument in arguments)))
-        return build.call(function, arguments, hint="memory")
+        return build.call_by_name(name, *arguments, result=result, hint="memory")
 
     def allocate(self, build: LlvmConverter, byte_count: Value) -> Value:
         return self._call(build, "malloc", llvm.pointer(), byte_count).result

@@ -89,12 +89,8 @@ def _field_names(type: MemRefType, *, bare: bool) -> list[str]:
         return ["ptr"]
     if not type.has_rank:
         return ["rank", "ranked"]
-    return [
-        "allocated",
-        "aligned",
-        "offset",
-        *(f"{what}{at}" for what in ("size", "stride") for at in range(type.rank)),
-    ]
+    numbered = (f"{what}{at}" for what in ("size", "stride") for at in range(type.rank))
+    return ["allocated", "aligned", "offset", *numbered]
 
 
 def call_arguments(build: LlvmConverter, operands: Iterable[Value], *, bare: bool) -> list[Value]:

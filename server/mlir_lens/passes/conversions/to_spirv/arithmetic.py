@@ -6,9 +6,9 @@ from math import nan
 from mlir_lens import ir
 from mlir_lens.dialects.spirv.types import struct
 from mlir_lens.ir import Operation, Type, Value
-from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, element_width, is_boolean
+from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean
 from mlir_lens.passes.flags import flags_of, has_fastmath
-from mlir_lens.passes.folds.constants import constant_of_type, numbers_of
+from mlir_lens.passes.folds.constants import constant_of_type, numbers_of, width_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.transforms.spirv_requirements import NO_WRAP_EXTENSION
 
@@ -99,6 +99,11 @@ def require_numbers(op: Operation, build: SpirvConverter) -> Type:
     return build.result_type(op)
 
 
+def operands_of(op: Operation, build: SpirvConverter) -> list[Value]:
+    require_numbers(op, build)
+    return build.all_converted(op.operands)
+
+
 @patterns.lowers(*_DIRECT)
 def direct(op: Operation, build: SpirvConverter) -> Operation:
     type = build.result_type(op) if op.name == "arith.select" else require_numbers(op, build)
@@ -112,24 +117,17 @@ def direct(op: Operation, build: SpirvConverter) -> Operation:
     return build.op(f"spirv.{_DIRECT[op.name]}", operands, [type], attributes=decorations)
 
 
-@patterns.lowers(*_SIGNED)
-def signed(op: Operation, build: SpirvConverter) -> Value:
+@patterns.lowers(*_SIGNED, *_UNSIGNED)
+def division_or_shift(op: Operation, build: SpirvConverter) -> Value:
     require_numbers(op, build)
-    return build.like(f"spirv.{_SIGNED[op.name]}", *map(build.signed, op.operands))
-
-
-@patterns.lowers(*_UNSIGNED)
-def unsigned(op: Operation, build: SpirvConverter) -> Value:
-    require_numbers(op, build)
-    return build.like(f"spirv.{_UNSIGNED[op.name]}", *(build.exact(each, is_signed=False) for each in op.operands))
+    operands = (build.read_as(each, is_signed=op.name in _SIGNED) for each in op.operands)
+    return build.like(f"spirv.{(_SIGNED | _UNSIGNED)[op.name]}", *operands)
 
 
 @patterns.lowers(*_EXTREMES)
 def integer_extreme(op: Operation, build: SpirvConverter) -> Value:
     names = _EXTREMES[op.name]
-    operands = [
-        build.exact(each, is_signed=False) if names[0][0] == "U" else build.signed(each) for each in op.operands
-    ]
+    operands = [build.read_as(each, is_signed=names[0][0] != "U") for each in op.operands]
     return build.like(build.extended(*names), *operands)
 
 
@@ -147,10 +145,9 @@ def _with_ordered_zeros(result: Value, left: Value, right: Value, build: SpirvCo
 @patterns.lowers("arith.maximumf", "arith.minimumf", "arith.maxnumf", "arith.minnumf")
 def float_extreme(op: Operation, build: SpirvConverter) -> Value:
     """GLSL's ops leave the result for a NaN open, and OpenCL's give the other operand. Neither puts -0 below 0."""
-    require_numbers(op, build)
     is_greatest, skips_nan = op.name.startswith("arith.max"), op.name.endswith("numf")
     name = build.extended("FMax", "fmax") if is_greatest else build.extended("FMin", "fmin")
-    left, right = build.all_converted(op.operands)
+    left, right = operands_of(op, build)
     result = build.like(name, left, right, hint="plain")
     if not skips_nan and not has_fastmath(op, "nsz"):
         result = _with_ordered_zeros(result, left, right, build, is_greatest=is_greatest)
@@ -165,8 +162,7 @@ def float_extreme(op: Operation, build: SpirvConverter) -> Value:
 @patterns.lowers("arith.remf")
 def float_remainder(op: Operation, build: SpirvConverter) -> Value:
     """SPIR-V has no remainder by zero, and Vulkan's is `x - y * trunc(x / y)`, which is a NaN for an infinite `y`."""
-    require_numbers(op, build)
-    left, right = build.all_converted(op.operands)
+    left, right = operands_of(op, build)
     result = build.like("spirv.FRem", left, right, hint="plain")
     if build.allows("Shader") and not has_fastmath(op, "ninf"):
         sizes = [build.like("spirv.GL.FAbs", each, hint="abs") for each in (left, right)]
@@ -216,7 +212,7 @@ def rounded_division(op: Operation, build: SpirvConverter) -> Value:
 def _two_words(name: str, op: Operation, build: SpirvConverter) -> list[Value]:
     left, right = build.all_converted(op.operands)
     element = ir.element_of(op.operands[0].type)
-    if element is ir.I1 or (element is not ir.INDEX and element_width(left.type) != ir.bit_width(element)):
+    if element is ir.I1 or (element is not ir.INDEX and width_of(left.type) != ir.bit_width(element)):
         raise Refusal(f"the target has no arithmetic that is exactly as wide as {element!r}")
     pair = build.value(name, struct([left.type] * 2), left, right, hint="pair")
     return [build.extract(pair, 0), build.extract(pair, 1, hint="high")]

@@ -3,7 +3,8 @@
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_spirv.arithmetic import require_numbers
-from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, element_width
+from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
+from mlir_lens.passes.folds.constants import width_of
 from mlir_lens.passes.patterns import Patterns
 
 patterns = Patterns[SpirvConverter]()
@@ -11,7 +12,7 @@ patterns = Patterns[SpirvConverter]()
 
 def _count_ones(value: Value, build: SpirvConverter) -> Value:
     """Vulkan counts only in 32-bit words."""
-    width, word = element_width(value.type), ir.same_shape_as(value.type, ir.I32)
+    width, word = width_of(value.type), ir.same_shape_as(value.type, ir.I32)
     if width == 32 or not build.allows("Shader"):
         return build.like("spirv.BitCount", value)
     count = build.like("spirv.BitCount", build.resize(value, word, hint="low"), hint="low_count")
@@ -29,7 +30,7 @@ def population(op: Operation, build: SpirvConverter) -> Value:
 
 def _width(op: Operation, build: SpirvConverter) -> int:
     type = require_numbers(op, build)
-    return element_width(type if ir.element_of(op.result.type) is ir.INDEX else op.result.type)
+    return width_of(type if ir.element_of(op.result.type) is ir.INDEX else op.result.type)
 
 
 @patterns.lowers("math.cttz")

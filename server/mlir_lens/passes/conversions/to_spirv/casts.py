@@ -3,7 +3,8 @@
 from mlir_lens import ir
 from mlir_lens.dialects.spirv.attributes import attribute
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, element_width, is_boolean
+from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean
+from mlir_lens.passes.folds.constants import width_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[SpirvConverter]()
@@ -55,7 +56,7 @@ def extend(op: Operation, build: SpirvConverter) -> Value:
 def truncate(op: Operation, build: SpirvConverter) -> Value:
     source, type = _source(op, build), build.result_type(op)
     if source.type is type:
-        return build.low_bits(source, element_width(op.result.type))
+        return build.low_bits(source, width_of(op.result.type))
     return build.resize(source, type, is_signed=True)
 
 
@@ -73,7 +74,7 @@ def signed_to_float(op: Operation, build: SpirvConverter) -> Value:
 
 @patterns.lowers("arith.uitofp")
 def unsigned_to_float(op: Operation, build: SpirvConverter) -> Value:
-    source = build.low_bits(_source(op, build), element_width(op.operands[0].type))
+    source = build.low_bits(_source(op, build), width_of(op.operands[0].type))
     return build.value("spirv.ConvertUToF", build.result_type(op), source)
 
 
@@ -101,7 +102,7 @@ def require_own_bits(op: Operation, build: SpirvConverter) -> None:
     """Of a bitcast. Types of 8 bits or fewer are all held as integers, so a cast between two of one width is none."""
     source, result = op.operands[0].type, op.result.type
     are_emulated = build.is_emulated(source), build.is_emulated(result)
-    is_trivial = all(are_emulated) and (source is result or element_width(source) == element_width(result) <= 8)
+    is_trivial = all(are_emulated) and (source is result or width_of(source) == width_of(result) <= 8)
     if any(are_emulated) and not is_trivial:
         raise Refusal(f"the target holds {source!r} or {result!r} in a wider type, with other bits")
 

@@ -4,18 +4,12 @@ from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean
 from mlir_lens.passes.flags import has_fastmath
+from mlir_lens.passes.folds.spirv import RELATIONS
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[SpirvConverter]()
 
-_RELATIONS = {
-    "eq": "Equal",
-    "ne": "NotEqual",
-    "lt": "LessThan",
-    "le": "LessThanEqual",
-    "gt": "GreaterThan",
-    "ge": "GreaterThanEqual",
-}
+_RELATIONS = {predicate: name for name, predicate in RELATIONS.items()}
 
 
 def require_comparable(op: Operation) -> None:
@@ -30,7 +24,7 @@ def integers(op: Operation, build: SpirvConverter) -> Value:
     require_comparable(op)
     predicate = op.enum("predicate" if op.name == "arith.cmpi" else "pred") or ""
     sign, relation = predicate[:-2].upper(), _RELATIONS[predicate[-2:]]
-    operands = [build.exact(each, is_signed=False) if sign == "U" else build.signed(each) for each in op.operands]
+    operands = [build.read_as(each, is_signed=sign != "U") for each in op.operands]
     if is_boolean(operands[0].type):
         if not sign:
             return build.test(f"spirv.Logical{relation}", *operands)

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from mlir_lens import ir
 from mlir_lens.ir import Block, Operation, Region, Value
-from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
 from mlir_lens.passes.patterns import Patterns, Refusal
 
@@ -33,35 +32,26 @@ def _results(op: Operation, variables: Sequence[Value], build: SpirvConverter) -
     return [loaded[variable] for variable in variables]
 
 
-def _construct(name: str, build: SpirvConverter, first_hint: str) -> tuple[Region, Block, Block]:
-    """The region of a new loop or selection, its first block, where new ops now go, and its merge block."""
+def _construct(name: str, build: SpirvConverter, first_hint: str) -> Block:
+    """The merge block of a new loop or selection. New ops now go into its first block."""
     region = build.op(f"spirv.mlir.{name}", attributes={f"{name}_control": "None"}).regions[0]
     first, merge = build.new_block(region, hint=first_hint), build.new_block(region, hint="merge")
     build.move_to_end(merge)
     build.op("spirv.mlir.merge")
     build.move_to_end(first)
-    return region, first, merge
+    return merge
 
 
 @contextmanager
 def only_if(condition: Value, build: SpirvConverter) -> Iterator[None]:
     """The ops that are made meanwhile run only where the condition holds."""
     with build.excursion():
-        region, _, merge = _construct("selection", build, "header")
-        then = build.new_block(region, before=merge, hint="then")
+        merge = _construct("selection", build, "header")
+        then = build.block_before(merge, hint="then")
         build.op("spirv.BranchConditional", {"condition": condition}, successors=[then, merge])
         build.move_to_end(then)
         yield
         build.op("spirv.Branch", successors=[merge])
-
-
-def _adopt(source: Region, merge: Block, build: SpirvConverter, hint: str) -> Block:
-    """Move a region's one block into a construct."""
-    assert merge.region
-    block = source.entry
-    block.name = block.name or HINT + hint
-    build.move_blocks(source, merge.region, before=merge)
-    return block
 
 
 def _leave(block: Block, build: SpirvConverter) -> list[Value]:
@@ -79,7 +69,7 @@ def _case(
 ) -> Block:
     if not source.blocks:
         return merge
-    block = _adopt(source, merge, build, hint)
+    block = build.inline_region(source, merge, hint)[0]
     with build.excursion():
         _store(variables, _leave(block, build), build)
         build.op("spirv.Branch", successors=[merge])
@@ -90,7 +80,7 @@ def _case(
 @patterns.lowers("scf.if")
 def conditional(op: Operation, build: SpirvConverter) -> Sequence[Value]:
     condition, variables = build.converted(op.operands[0]), _variables(op, build)
-    _, _, merge = _construct("selection", build, "header")
+    merge = _construct("selection", build, "header")
     sides = [
         _case(op, region, merge, variables, build, hint)
         for region, hint in zip(op.regions, ("then", "else"), strict=True)
@@ -104,7 +94,7 @@ def switch(op: Operation, build: SpirvConverter) -> Sequence[Value]:
     selector, cases, variables = build.converted(op.operands[0]), op.integers("cases"), _variables(op, build)
     if any(build.types.index.wrap(case) != case for case in cases):
         raise Refusal(f"a case does not fit in {build.types.index!r}, which stands for 'index' on this target")
-    _, _, merge = _construct("selection", build, "header")
+    merge = _construct("selection", build, "header")
     targets = [_case(op, region, merge, variables, build, "case") for region in op.regions[1:]]
     default = _case(op, op.regions[0], merge, variables, build, "default")
     build.op(
@@ -125,17 +115,15 @@ def _runs_at_least_once(op: Operation, build: SpirvConverter) -> bool:
 @patterns.lowers("scf.for")
 def counted_loop(op: Operation, build: SpirvConverter) -> Sequence[Value]:
     is_unsigned = "unsignedCmp" in op.attributes
-    lower, upper, step = (
-        build.exact(each, is_signed=False) if is_unsigned else build.signed(each) for each in op.operands[:3]
-    )
+    lower, upper, step = (build.read_as(each, is_signed=not is_unsigned) for each in op.operands[:3])
     initial = build.all_converted(op.operands[3:])
     variables = _variables(op, build)
     if not _runs_at_least_once(op, build):
         _store(variables, initial, build)
-    region, _, merge = _construct("loop", build, "entry")
-    header = build.new_block(region, [each.type for each in (lower, *initial)], before=merge, hint="header")
+    merge = _construct("loop", build, "entry")
+    header = build.block_before(merge, [each.type for each in (lower, *initial)], hint="header")
     build.op("spirv.Branch", (lower, *initial), successors=[header])
-    body = _adopt(op.regions[0], merge, build, "body")
+    body = build.inline_region(op.regions[0], merge, "body")[0]
     for old, new in zip(body.arguments, header.arguments, strict=True):
         build.replace_value(old, new)
     body.set_arguments(())
@@ -153,8 +141,11 @@ def counted_loop(op: Operation, build: SpirvConverter) -> Sequence[Value]:
 @patterns.lowers("scf.while")
 def general_loop(op: Operation, build: SpirvConverter) -> Sequence[Value]:
     initial, variables = build.all_converted(op.operands), _variables(op, build)
-    _, _, merge = _construct("loop", build, "entry")
-    header, body = _adopt(op.regions[0], merge, build, "header"), _adopt(op.regions[1], merge, build, "body")
+    merge = _construct("loop", build, "entry")
+    header, body = (
+        build.inline_region(op.regions[0], merge, "header")[0],
+        build.inline_region(op.regions[1], merge, "body")[0],
+    )
     build.op("spirv.Branch", initial, successors=[header])
     build.convert_block(header)
     build.convert_block(body)

@@ -7,10 +7,10 @@ from mlir_lens import ir
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.attributes import TargetEnvAttr
-from mlir_lens.ir import Block, Operation, Type, Value, symbols
+from mlir_lens.ir import Block, Operation, Type, Value
 from mlir_lens.passes.conversion import Converter
 from mlir_lens.passes.conversions.to_spirv.types import SpirvTypes, TypeOptions
-from mlir_lens.passes.folds.constants import constant_of_type, made_by, numbers_of
+from mlir_lens.passes.folds.constants import made_by, number_attribute, numbers_of, width_of
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.policy import AS_UPSTREAM, Policy
 from mlir_lens.passes.transforms.spirv_requirements import Provisions, op_requirements
@@ -77,9 +77,7 @@ class SpirvConverter(Converter):
 
     def constant(self, type: Type, number: float, hint: str = "") -> Value:
         """A scalar, or a vector with that number throughout."""
-        element = ir.element_of(type)
-        bits = element.format.encode(float(number)) if isinstance(element, ir.FloatType) else int(number)
-        return self.value("spirv.Constant", type, hint=hint, value=constant_of_type(type, [bits]))
+        return self.value("spirv.Constant", type, hint=hint, value=number_attribute(type, number))
 
     def index(self, number: Number) -> Value:
         return number if isinstance(number, Value) else self.constant(self.types.index, number)
@@ -142,18 +140,18 @@ class SpirvConverter(Converter):
     def resize(self, value: Value, type: Type, *, is_signed: bool = False, hint: str = "") -> Value:
         if value.type is type:
             return value
-        if element_width(value.type) == element_width(type):
+        if width_of(value.type) == width_of(type):
             return self.value("spirv.Bitcast", type, value, hint=hint)
         return self.value("spirv.SConvert" if is_signed else "spirv.UConvert", type, value, hint=hint)
 
     def low_bits(self, value: Value, width: int) -> Value:
-        if width >= element_width(value.type):
+        if width >= width_of(value.type):
             return value
         return self.with_constant("spirv.BitwiseAnd", value, (1 << width) - 1, hint="bits")
 
     def sign_extended(self, value: Value, width: int) -> Value:
         """From its low bits."""
-        if (spare := element_width(value.type) - width) <= 0:
+        if (spare := width_of(value.type) - width) <= 0:
             return value
         shift = self.constant(value.type, spare)
         raised = self.like("spirv.ShiftLeftLogical", value, shift, hint="raised")
@@ -177,6 +175,9 @@ class SpirvConverter(Converter):
             return self.converted(value)
         return self.exact(value, is_signed=True)
 
+    def read_as(self, value: Value, *, is_signed: bool) -> Value:
+        return self.signed(value) if is_signed else self.exact(value, is_signed=False)
+
     def _require_signed_index(self, numbers: Sequence[int]) -> None:
         index = self.types.index
         if large := next((number for number in numbers if index.wrap(number) != number), None):
@@ -190,7 +191,7 @@ class SpirvConverter(Converter):
         """Whether its numbers are held in a wider type."""
         element = ir.element_of(type)
         is_number = isinstance(element, ir.IntegerType | ir.FloatType) and not isinstance(type, ir.MemRefType)
-        return is_number and element_width(self.convert_type(element)) != element_width(element)
+        return is_number and width_of(self.convert_type(element)) != width_of(element)
 
     # Composites
 
@@ -219,13 +220,6 @@ class SpirvConverter(Converter):
             self.move_to_start(table.regions[0].entry)
             return self.op(name, **inherent)
 
-    def free_name(self, stem: str, first: int = 0) -> str:
-        """For a new symbol: the stem and a number."""
-        table = self.symbol_table()
-        while symbols.lookup_in(table, f"{stem}{first}"):
-            first += 1
-        return f"{stem}{first}"
-
     def address_of(self, variable: Operation, hint: str = "ptr") -> Value:
         type = variable.type_attr("type", Type)
         return self.value("spirv.mlir.addressof", type, hint=hint, variable=variable.symbol_name)
@@ -233,10 +227,6 @@ class SpirvConverter(Converter):
 
 def is_foreign(op: Operation, context: Context) -> bool:
     return not context.has_dialect(op.kind.dialect)
-
-
-def element_width(type: Type) -> int:
-    return ir.bit_width(ir.element_of(type))
 
 
 def is_boolean(type: Type) -> bool:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.dialects.spirv.types import component_count
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions.to_spirv.arithmetic import require_numbers
+from mlir_lens.passes.conversions.to_spirv.arithmetic import operands_of, require_numbers
 from mlir_lens.passes.conversions.to_spirv.comparisons import require_comparable
-from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, element_width
+from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter
 from mlir_lens.passes.flags import has_fastmath
+from mlir_lens.passes.folds.constants import width_of
 from mlir_lens.passes.patterns import Patterns
 
 patterns = Patterns[SpirvConverter]()
@@ -49,11 +50,6 @@ _DOMAINS = {
     "math.asin": _Domain("FOrdGreaterThan", 1, is_symmetric=True),
     "math.atanh": _Domain("FOrdGreaterThan", 1, inf, is_symmetric=True),
 }
-
-
-def operands_of(op: Operation, build: SpirvConverter) -> list[Value]:
-    require_numbers(op, build)
-    return build.all_converted(op.operands)
 
 
 def call(function: str, build: SpirvConverter, *operands: Value) -> Value:
@@ -105,7 +101,7 @@ def sine_and_cosine(op: Operation, build: SpirvConverter) -> Sequence[Value]:
 
 
 def with_sign(size: Value, sign: Value, build: SpirvConverter) -> Value:
-    width = element_width(size.type)
+    width = width_of(size.type)
     type, sign_bit = ir.same_shape_as(size.type, ir.IntegerType(width)), 1 << width - 1
     size_bits, sign_bits = (build.value("spirv.Bitcast", type, value, hint="bits") for value in (size, sign))
     parts = []

@@ -1,12 +1,11 @@
 """Allocations, loads, stores and atomics. Elements that the target cannot store alone are packed into words."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from mlir_lens import ir
 from mlir_lens.dialects.spirv import types
 from mlir_lens.ir import MemRefType, Operation, Value, symbols
-from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter, element_width
+from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter
 from mlir_lens.passes.conversions.to_spirv.views import (
     element_pointer,
     is_retyped,
@@ -16,6 +15,7 @@ from mlir_lens.passes.conversions.to_spirv.views import (
     word_pointer,
     word_type,
 )
+from mlir_lens.passes.folds.constants import width_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[SpirvConverter]()
@@ -47,7 +47,9 @@ def allocate(memref: Value, storage_class: str, build: SpirvConverter, name: str
         pointer = build.variable(pointer_type.pointee)
     else:
         siblings = build.symbol_table().regions[0].entry.ops
-        name = name or build.free_name("__workgroup_mem__", sum(op.name == "spirv.GlobalVariable" for op in siblings))
+        name = name or build.numbered_symbol(
+            "__workgroup_mem__", sum(op.name == "spirv.GlobalVariable" for op in siblings)
+        )
         pointer = build.address_of(build.declare("spirv.GlobalVariable", type=pointer_type, sym_name=name))
     build.views[memref] = view_by_type(pointer, type)
     return pointer
@@ -156,7 +158,7 @@ def load_element(op: Operation | None, memref: Value, position: Number, build: S
             return build.test("spirv.IEqual", value, build.constant(value.type, 1))
     if value.type is not type and isinstance(ir.element_of(type), ir.FloatType):
         return build.value("spirv.FConvert", type, value)
-    is_widened = isinstance(ir.element_of(type), ir.IntegerType) and element_width(type) > element_width(value.type)
+    is_widened = isinstance(ir.element_of(type), ir.IntegerType) and width_of(type) > width_of(value.type)
     return build.resize(value, type, is_signed=is_widened)
 
 
@@ -186,20 +188,16 @@ def store_element(op: Operation | None, value: Value, memref: Value, position: N
         _atomic("AtomicOr", pointer, placed, build, hint="cleared")
 
 
-def _indices(op: Operation) -> Sequence[Value]:
-    return op.operand_group("indices")
-
-
 @patterns.lowers("memref.load")
 def load(op: Operation, build: SpirvConverter) -> Value:
     memref = op.operand("memref")
-    return load_element(op, memref, linear_index(memref, _indices(op), build), build)
+    return load_element(op, memref, linear_index(memref, op.operand_group("indices"), build), build)
 
 
 @patterns.lowers("memref.store")
 def store(op: Operation, build: SpirvConverter) -> None:
-    memref = op.operand("memref")
-    store_element(op, build.operand(op, "value"), memref, linear_index(memref, _indices(op), build), build)
+    memref, value = op.operand("memref"), build.operand(op, "value")
+    store_element(op, value, memref, linear_index(memref, op.operand_group("indices"), build), build)
 
 
 @patterns.lowers("memref.atomic_rmw")
@@ -210,4 +208,4 @@ def atomic_update(op: Operation, build: SpirvConverter) -> Value:
     is_held_otherwise = _packed_width(memref, build) or value.type is not word_type(view_of(memref, build).pointer)
     if is_held_otherwise or (kind == "addf" and value.type not in (ir.F16, ir.F32, ir.F64)):
         raise Refusal(f"the target environment has no atomics on {op.result.type!r}")
-    return _atomic(_ATOMICS[kind], element_pointer(memref, _indices(op), build), value, build)
+    return _atomic(_ATOMICS[kind], element_pointer(memref, op.operand_group("indices"), build), value, build)

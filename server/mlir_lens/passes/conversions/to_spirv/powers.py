@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from math import factorial, inf, log, nan
 
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, element_width, is_boolean
-from mlir_lens.passes.conversions.to_spirv.math import call, call_anywhere, operands_of, with_sign
+from mlir_lens.passes.conversions.to_spirv.arithmetic import operands_of
+from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean
+from mlir_lens.passes.conversions.to_spirv.math import call, call_anywhere, with_sign
 from mlir_lens.passes.flags import has_fastmath
+from mlir_lens.passes.folds.constants import width_of
 from mlir_lens.passes.patterns import Patterns
 
 patterns = Patterns[SpirvConverter]()
@@ -40,7 +42,7 @@ def exponential_less_one(op: Operation, build: SpirvConverter) -> Value:
     plain = build.with_constant("spirv.FSub", call("exp", build, value), 1, hint="plain")
     if has_fastmath(op, "afn"):
         return plain
-    series = _polynomial(value, [1 / factorial(n + 1) for n in range(_EXPM1_TERMS[element_width(value.type)])], build)
+    series = _polynomial(value, [1 / factorial(n + 1) for n in range(_EXPM1_TERMS[width_of(value.type)])], build)
     return _by_size(value, build.like("spirv.FMul", value, series, hint="small"), plain, build)
 
 
@@ -52,7 +54,7 @@ def logarithm_of_one_more(op: Operation, build: SpirvConverter) -> Value:
     if has_fastmath(op, "afn"):
         return plain
     ratio = build.like("spirv.FDiv", value, _polynomial(value, [1, 0.5], build), hint="ratio")
-    coefficients = [1 / (2 * n + 1) / 4**n for n in range(_LOG1P_TERMS[element_width(value.type)])]
+    coefficients = [1 / (2 * n + 1) / 4**n for n in range(_LOG1P_TERMS[width_of(value.type)])]
     series = _polynomial(build.like("spirv.FMul", ratio, ratio, hint="square"), coefficients, build)
     return _by_size(value, build.like("spirv.FMul", ratio, series, hint="small"), plain, build)
 

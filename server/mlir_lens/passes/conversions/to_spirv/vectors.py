@@ -9,11 +9,11 @@ from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.types import component_count
 from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.passes.arithmetic import combined
 from mlir_lens.passes.conversions.to_spirv.casts import require_own_bits
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean, literals
 from mlir_lens.passes.folds.constants import constant_of_type, made_by, splat_of
 from mlir_lens.passes.patterns import Patterns, Refusal
-from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 
 patterns = Patterns[SpirvConverter]()
 
@@ -163,7 +163,7 @@ def reduction(op: Operation, build: SpirvConverter) -> Value:
     if kind.endswith(("si", "ui")) and parts[0].type is not op.result.type and op.result.type is not ir.INDEX:
         exact = build.sign_extended if kind.endswith("si") else build.low_bits
         parts = [exact(part, ir.bit_width(op.result.type)) for part in parts]
-    return reduce(lambda left, right: combine(build, kind, left, right, hint="partial"), parts)
+    return reduce(lambda left, right: combined(build, kind, left, right, hint="partial"), parts)
 
 
 @patterns.lowers("vector.create_mask", "vector.constant_mask")

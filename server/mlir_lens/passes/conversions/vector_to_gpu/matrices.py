@@ -4,6 +4,7 @@ from mlir_lens import ir
 from mlir_lens.dialects.gpu.types import MATRIX_ROLES, matrix_fault, matrix_of
 from mlir_lens.ir import AffineMapAttr, Operation, Type, Value
 from mlir_lens.ir.affine import Constant, Dim
+from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.conversions.vector_to_gpu import webs
 from mlir_lens.passes.conversions.vector_to_gpu.preparation import INTEGER_EXTENSIONS, K, N
 from mlir_lens.passes.folds.constants import made_by
@@ -41,7 +42,7 @@ class Matrices(webs.Target):
                 return self._product(op)
             case "arith.constant":
                 type = webs.matrix_type(op.result).element
-                return self._splat(op, self.value("arith.constant", type, value=webs.splat_element(op)))
+                return self._splat(op, constant(self, type, webs.splat_number(op)))
             case "vector.broadcast":
                 return self._splat(op, op.operands[0])
         return self._taken_in(op) if op.name in INTEGER_EXTENSIONS else self._elementwise(op)

@@ -8,6 +8,7 @@ from mlir_lens.dialects.gpu.types import address_space_of
 from mlir_lens.dialects.vector.types import loop_positions
 from mlir_lens.ir import AffineMapAttr, Operation, Value, VectorType
 from mlir_lens.ir.affine import Expr, Symbol
+from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.conversions.vector_to_gpu import webs
 from mlir_lens.passes.conversions.vector_to_gpu.preparation import K, N
 from mlir_lens.passes.conversions.vector_to_gpu.tiles import LDMATRIX_ROW_BITS, TILE_ROWS, Corner, Tiling
@@ -40,9 +41,8 @@ class Registers(webs.Target):
             case "vector.extract_strided_slice":
                 return self._slice(op)
             case "arith.constant":
-                element = webs.splat_element(op)
-                number = element.bits if isinstance(element, ir.FloatAttr) else element.value
-                return building.constant(self, Tiling.of(op.result).registers, [number], hint="splat")
+                number = webs.splat_number(op)
+                return constant(self, Tiling.of(op.result).registers, number, hint="splat")
         raise Refusal
 
     def twin(self, vector: Value) -> Value:

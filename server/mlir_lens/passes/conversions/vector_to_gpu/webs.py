@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from mlir_lens import ir
 from mlir_lens.dialects.vector.types import loop_positions
-from mlir_lens.ir import AffineMapAttr, Operation, Region, Type, Value, VectorType
+from mlir_lens.ir import AffineMapAttr, Operation, Value, VectorType
 from mlir_lens.ir.layout import strides_and_offset
 from mlir_lens.passes.conversions.vector_to_gpu.preparation import K, M, N, matrix_loops
 from mlir_lens.passes.folds.constants import splat_of
@@ -72,11 +72,11 @@ def matrix_type(value: Value) -> VectorType:
     return type
 
 
-def splat_element(constant: Operation) -> ir.FloatAttr | ir.IntegerAttr:
-    element, number = matrix_type(constant.result).element, splat_of(constant.result)
-    if number is None:
+def splat_number(constant: Operation) -> int:
+    matrix_type(constant.result)
+    if (number := splat_of(constant.result)) is None:
         raise Refusal
-    return ir.FloatAttr(number, element) if isinstance(element, ir.FloatType) else ir.IntegerAttr(number, element)
+    return number
 
 
 def row_stride(transfer: Operation) -> int:
@@ -153,7 +153,7 @@ class Target(Rewriter, ABC):
         if op.name == "scf.for":
             for values in (op.regions[0].entry.arguments, op.results):
                 self.twins.update({old: Value(twin.type) for old, twin in zip(_vectors(values), twins, strict=True)})
-        elif not op.parent or _types(twins) != _types([self.twin(each) for each in _vectors(op.parent.results)]):
+        elif not op.parent or [twin.type for twin in twins] != [self.twin(x).type for x in _vectors(op.parent.results)]:
             raise Refusal
         return twins
 
@@ -164,15 +164,10 @@ class Target(Rewriter, ABC):
         self.source = loop
         self.move_before(loop)
         types = loop.operand_types[_LOOP_BOUNDS:]
-        new = self.op(loop.name, loop.operands, types, regions=[Region()], attributes=loop.attributes)
-        self.move_blocks(loop.regions[0], new.regions[0])
+        new = self.op(loop.name, loop.operands, types, regions=self.take_regions(loop), attributes=loop.attributes)
         for old, result in zip(self._with_twins(loop.results), new.results, strict=True):
             self.replace_value(old, result)
         self.erase(loop)
 
     def _with_twins(self, values: Sequence[Value]) -> list[Value]:
         return [*(each for each in values if each not in self.twins), *map(self.twin, _vectors(values))]
-
-
-def _types(values: Sequence[Value]) -> list[Type]:
-    return [value.type for value in values]

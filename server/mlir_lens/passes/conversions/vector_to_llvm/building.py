@@ -5,24 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.vector.types import extents, extracted_type, vector_of
 from mlir_lens.ir import Operation, Type, Value, VectorType
+from mlir_lens.passes.arithmetic import constant, index_constant
 from mlir_lens.passes.builder import Builder
-from mlir_lens.passes.folds.constants import constant_of_type
 from mlir_lens.passes.folds.vector.parts import poison_for, shape_of
 from mlir_lens.passes.patterns import Refusal
 
-_KINDS_WITHOUT_A_TYPE = ("add", "mul", "and", "or", "xor")
-
-
-def constant(build: Builder, type: Type, numbers: Sequence[int], *, hint: str) -> Value:
-    return build.value("arith.constant", type, value=constant_of_type(type, numbers), hint=hint)
-
-
-def index(build: Builder, number: int) -> Value:
-    return constant(build, ir.INDEX, [number], hint=f"c{number}")
-
 
 def zeros(build: Builder, type: Type) -> Value:
-    return constant(build, type, [0], hint="zero")
+    return constant(build, type, 0, hint="zero")
 
 
 def poison(build: Builder, type: Type) -> Value:
@@ -32,7 +22,7 @@ def poison(build: Builder, type: Type) -> Value:
 
 def size_along(build: Builder, base: Value, dimension: int) -> Value:
     dialect = "memref" if isinstance(base.type, ir.MemRefType) else "tensor"
-    return build.value(f"{dialect}.dim", ir.INDEX, base, index(build, dimension), hint="size")
+    return build.value(f"{dialect}.dim", ir.INDEX, base, index_constant(build, dimension), hint="size")
 
 
 def extract(build: Builder, vector: Value, *position: int) -> Value:
@@ -74,13 +64,6 @@ def transposed(build: Builder, vector: Value, order: Sequence[int]) -> Value:
     dimensions = extents(vector.type)
     type = vector_of((dimensions[at] for at in order), ir.element_of(vector.type))
     return build.value("vector.transpose", type, vector, permutation=order, hint="transposed")
-
-
-def combined(build: Builder, kind: str, left: Value, right: Value) -> Value:
-    """By the arith op for a `#vector.kind`."""
-    is_float = isinstance(ir.element_of(left.type), ir.FloatType)
-    suffix = "" if kind not in _KINDS_WITHOUT_A_TYPE else "f" if is_float else "i"
-    return build.like(f"arith.{kind}{suffix}", left, right, hint=kind)
 
 
 def leading_size(type: Type, at: int = 0) -> int:

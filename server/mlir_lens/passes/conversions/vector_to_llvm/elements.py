@@ -4,18 +4,15 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
-from mlir_lens.ir import Operation, Type, Value, VectorType
+from mlir_lens.ir import Operation, Value, VectorType
+from mlir_lens.passes.arithmetic import compare
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.conversions.to_llvm.elementwise import require_flat, require_llvm_floats, unrolled
-from mlir_lens.passes.conversions.vector_to_llvm.options import Options
+from mlir_lens.passes.conversions.vector_to_llvm.options import options_of
 from mlir_lens.passes.folds.vector.parts import POISON_INDEX, position_of, shape_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[LlvmConverter]()
-
-
-def _result_type(op: Operation, build: LlvmConverter) -> Type:
-    return build.result_type(op)
 
 
 def _shuffled(build: LlvmConverter, first: Value, second: Value, mask: Sequence[int]) -> Value:
@@ -61,7 +58,7 @@ def insert(op: Operation, build: LlvmConverter) -> Value:
 @patterns.lowers("vector.scalable.extract")
 def extract_scalable(op: Operation, build: LlvmConverter) -> Value:
     source = build.operand(op, "source")
-    return build.value("llvm.intr.vector.extract", _result_type(op, build), source, pos=op.integer("pos"))
+    return build.value("llvm.intr.vector.extract", build.result_type(op), source, pos=op.integer("pos"))
 
 
 @patterns.lowers("vector.scalable.insert")
@@ -74,7 +71,7 @@ def insert_scalable(op: Operation, build: LlvmConverter) -> Value:
 def splat(op: Operation, build: LlvmConverter) -> Value:
     if isinstance(op.operands[0].type, VectorType):
         raise Refusal
-    shape, type = shape_of(op.result), _result_type(op, build)
+    shape, type = shape_of(op.result), build.result_type(op)
     row_type = llvm.type_at(type, [0] * (len(shape) - 1)) if len(shape) > 1 else type
     empty = build.poison(row_type, hint="empty")
     row = build.insert_element(empty, build.converted(op.operands[0]), build.i32(0), hint="first")
@@ -89,7 +86,7 @@ def shuffle(op: Operation, build: LlvmConverter) -> Value:
     is_flat = len(shape_of(op.result)) == 1
     if is_flat and first.type is second.type:
         return _shuffled(build, first, second, mask)
-    length, result = shape_of(op.operands[0])[0], build.poison(_result_type(op, build), hint="empty")
+    length, result = shape_of(op.operands[0])[0], build.poison(build.result_type(op), hint="empty")
     for at, index in enumerate(mask):
         source, position = (first, index) if index < length else (second, index - length)
         if index == POISON_INDEX:
@@ -107,7 +104,7 @@ def interleave(op: Operation, build: LlvmConverter) -> Value:
     require_flat(op)
     first, second = build.all_converted(op.operands)
     if op.result.typed(VectorType).scalable:
-        return build.value("llvm.intr.vector.interleave2", _result_type(op, build), first, second)
+        return build.value("llvm.intr.vector.interleave2", build.result_type(op), first, second)
     length = shape_of(first)[0]
     return _shuffled(build, first, second, [start + at for at in range(length) for start in (0, length)])
 
@@ -128,7 +125,7 @@ def deinterleave(op: Operation, build: LlvmConverter) -> Sequence[Value]:
 def from_elements(op: Operation, build: LlvmConverter) -> Value:
     if len(shape_of(op.result)) > 1:
         raise Refusal
-    vector = build.poison(_result_type(op, build), hint="empty")
+    vector = build.poison(build.result_type(op), hint="empty")
     for at, element in enumerate(build.all_converted(op.operands)):
         vector = build.insert_element(vector, element, build.constant(build.types.index, at), hint="partial")
     return vector
@@ -144,7 +141,7 @@ def to_elements(op: Operation, build: LlvmConverter) -> Sequence[Value]:
 @patterns.lowers("vector.bitcast")
 def bitcast(op: Operation, build: LlvmConverter) -> Value:
     require_flat(op)
-    return build.bitcast(build.converted(op.operands[0]), _result_type(op, build))
+    return build.bitcast(build.converted(op.operands[0]), build.result_type(op))
 
 
 @patterns.lowers("vector.fma")
@@ -163,20 +160,14 @@ def scale(op: Operation, build: LlvmConverter) -> Value:
 def scalable_step(op: Operation, build: LlvmConverter) -> Value:
     if not op.result.typed(VectorType).scalable:
         raise Refusal
-    return build.value("llvm.intr.stepvector", _result_type(op, build))
+    return build.value("llvm.intr.stepvector", build.result_type(op))
 
 
-def mask_patterns_for(options: Options) -> Patterns[LlvmConverter]:
-    chosen = Patterns[LlvmConverter]()
-
-    @chosen.lowers("vector.create_mask")
-    def scalable_mask(op: Operation, build: LlvmConverter) -> Value:
-        type = op.result.typed(VectorType)
-        if type.rank != 1 or not type.scalable:
-            raise Refusal
-        lanes = build.value("llvm.intr.stepvector", type.with_element(options.lane_type), hint="lanes")
-        bound = build.value("arith.index_cast", options.lane_type, op.operands[0], hint="bound")
-        bounds = build.value("vector.broadcast", lanes.type, bound, hint="bounds")
-        return build.value("arith.cmpi", type, lanes, bounds, predicate="slt")
-
-    return chosen
+@patterns.lowers("vector.create_mask")
+def scalable_mask(op: Operation, build: LlvmConverter) -> Value:
+    type, lane_type = op.result.typed(VectorType), options_of(build).lane_type
+    if type.rank != 1 or not type.scalable:
+        raise Refusal
+    lanes = build.value("llvm.intr.stepvector", type.with_element(lane_type), hint="lanes")
+    bound = build.value("arith.index_cast", lane_type, op.operands[0], hint="bound")
+    return compare(build, "slt", lanes, build.value("vector.broadcast", lanes.type, bound, hint="bounds"))

@@ -1,51 +1,36 @@
 """`vector.print` of scalars, strings and punctuation, as calls into MLIR's runtime library."""
 
-from itertools import chain, count
-
 from mlir_lens import ir
-from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[LlvmConverter]()
 
-_TEXT_NAME = "vector_print_str"
 _PUNCTUATION = {"newline": "printNewline", "comma": "printComma", "open": "printOpen", "close": "printClose"}
-
-
-def _call(build: LlvmConverter, name: str, *arguments: Value) -> None:
-    type = llvm.function(llvm.VOID, (argument.type for argument in arguments))
-    build.call(build.declare_function(name, type), arguments)
 
 
 def _print_scalar(build: LlvmConverter, value: Value) -> None:
     type, scalar = value.type, build.converted(value)
     if type in (ir.F32, ir.F64):
-        _call(build, f"print{str(type).upper()}", scalar)
+        build.call_by_name(f"print{str(type).upper()}", scalar)
     elif type in (ir.F16, ir.BF16):
-        _call(build, f"print{str(type).upper()}", build.bitcast(scalar, ir.I16, hint="bits"))
+        build.call_by_name(f"print{str(type).upper()}", build.bitcast(scalar, ir.I16, hint="bits"))
     elif type is ir.INDEX:
-        _call(build, "printU64", build.resize(scalar, ir.I64, is_signed=False, hint="wide"))
+        build.call_by_name("printU64", build.resize(scalar, ir.I64, is_signed=False, hint="wide"))
     elif isinstance(type, ir.IntegerType) and type.width <= ir.I64.width:
         extension = "arith.extui" if type.sign == "u" or type.width == 1 else "arith.extsi"
         wide = scalar if scalar.type is ir.I64 else build.value(extension, ir.I64, scalar, hint="wide")
-        _call(build, "printU64" if type.sign == "u" else "printI64", wide)
+        build.call_by_name("printU64" if type.sign == "u" else "printI64", wide)
     else:
         raise Refusal(f"the runtime library cannot print {type!r}")
 
 
 def _print_text(build: LlvmConverter, text: str) -> None:
-    data = text.encode("utf-8", "surrogateescape") + b"\0"
-    type = llvm.array(len(data), ir.I8)
-    variable = build.declare_global(
-        build.unused_symbol(chain([_TEXT_NAME], (f"{_TEXT_NAME}_{number}" for number in count()))),
-        type,
-        constant=True,
-        linkage="private",
-        value=ir.DenseElementsAttr(ir.TensorType((len(data),), ir.I8), tuple(map(ir.I8.wrap, data))),
+    variable = build.declare_text("vector_print_str", text)
+    build.call_by_name(
+        "printString", build.gep(build.address_of(variable), variable.type_attr("global_type", ir.Type), 0)
     )
-    _call(build, "printString", build.gep(build.address_of(variable), type, 0))
 
 
 @patterns.lowers("vector.print")
@@ -57,4 +42,4 @@ def print_on_the_host(op: Operation, build: LlvmConverter) -> None:
     if "stringLiteral" in op.attributes:
         _print_text(build, op.string("stringLiteral"))
     elif function := _PUNCTUATION.get(op.enum("punctuation") or "newline"):
-        _call(build, function)
+        build.call_by_name(function)

@@ -1,15 +1,17 @@
 """`vector.reduction`, with and without a mask."""
 
 import math
-from functools import partial
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Type, Value, VectorType
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.conversions.to_llvm.elementwise import require_llvm_floats
 from mlir_lens.passes.conversions.vector_to_llvm.building import masked_op
-from mlir_lens.passes.conversions.vector_to_llvm.options import Options
+from mlir_lens.passes.conversions.vector_to_llvm.options import Options, options_of
 from mlir_lens.passes.patterns import Patterns
+
+patterns = Patterns[LlvmConverter]()
+
 
 _INTRINSICS = {
     "minsi": "smin",
@@ -58,9 +60,10 @@ def _reduce(op: Operation, build: LlvmConverter, vector: Value, options: Options
     return build.like(f"llvm.{intrinsic}", start, reduced) if start else reduced
 
 
-def _reduction(options: Options, op: Operation, build: LlvmConverter) -> Value:
+@patterns.lowers("vector.reduction")
+def plain_reduction(op: Operation, build: LlvmConverter) -> Value:
     require_llvm_floats(op)
-    return _reduce(op, build, build.operand(op, "vector"), options)
+    return _reduce(op, build, build.operand(op, "vector"), options_of(build))
 
 
 def _length(build: LlvmConverter, type: VectorType) -> Value:
@@ -71,7 +74,8 @@ def _length(build: LlvmConverter, type: VectorType) -> Value:
     return build.like("arith.muli", length, scale, hint="length")
 
 
-def _masked_reduction(op: Operation, build: LlvmConverter) -> Value:
+@patterns.lowers("vector.mask")
+def masked_reduction(op: Operation, build: LlvmConverter) -> Value:
     reduction = masked_op(op, "vector.reduction")
     require_llvm_floats(reduction)
     intrinsic, mask, vector = _intrinsic(reduction), build.operand(op, "mask"), build.operand(reduction, "vector")
@@ -82,10 +86,3 @@ def _masked_reduction(op: Operation, build: LlvmConverter) -> Value:
     start = build.converted(given) if given else _neutral(build, intrinsic, type)
     length = _length(build, vector.typed(VectorType))
     return build.value(f"llvm.intr.vp.reduce.{intrinsic}", type, start, vector, mask, length)
-
-
-def patterns_for(options: Options) -> Patterns[LlvmConverter]:
-    patterns = Patterns[LlvmConverter]()
-    patterns.lowers("vector.reduction")(partial(_reduction, options))
-    patterns.lowers("vector.mask")(_masked_reduction)
-    return patterns

@@ -7,15 +7,15 @@ from mlir_lens import ir
 from mlir_lens.dialects.affine.validity import Scope
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.ir import AffineMapAttr, Attribute, IntegerSetAttr, Operation, Value, symbols
+from mlir_lens.ir import AffineMapAttr, IntegerSetAttr, Operation, Value, symbols
 from mlir_lens.ir.affine import Constant, Dim, Symbol
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
 from mlir_lens.passes.folds.affine.composition import Applied
 from mlir_lens.passes.folds.arith import arith_constant
 from mlir_lens.passes.folds.constants import constant_of_type, made_by, splat_of
-from mlir_lens.passes.folds.memref import index_attribute, look_through_casts
-from mlir_lens.passes.patterns import Kept
+from mlir_lens.passes.folds.memref import index_attribute, look_through_casts, statics_of, values_among
+from mlir_lens.passes.patterns import Kept, updated_if_different
 
 dialect = Dialect("affine")
 
@@ -48,16 +48,7 @@ def extremum(op: Operation) -> Folded:
         return index_attribute((min if op.name == "affine.min" else max)(numbers))
     if applied.results == (Symbol(0),) and len(op.operands) == 1:
         return op.operands[0]
-    return _update(op, op.operands, map=applied.map)
-
-
-def _update(op: Operation, operands: Sequence[Value], **attributes: Attribute) -> Kept | None:
-    if all(op.attributes[name] is value for name, value in attributes.items()) and tuple(operands) == op.operands:
-        return None
-    op.set_operands(operands)
-    for name, value in attributes.items():
-        op.set_attribute(name, value)
-    return Kept.CHANGED
+    return updated_if_different(op, op.operands, map=applied.map)
 
 
 def _bound(op: Operation, side: str) -> Applied:
@@ -93,7 +84,7 @@ def loop(op: Operation) -> Folded:
         return results
     groups = (lower.operands, upper.operands, initial)
     segments = {OPERAND_SEGMENTS: ir.i32_array(map(len, groups))}
-    return _update(op, sum(groups, ()), lowerBoundMap=lower.map, upperBoundMap=upper.map, **segments)
+    return updated_if_different(op, sum(groups, ()), lowerBoundMap=lower.map, upperBoundMap=upper.map, **segments)
 
 
 @dialect.implements(Fold, "affine.parallel")
@@ -101,7 +92,7 @@ def parallel_loop(op: Operation) -> Folded:
     below, above = (op.attr(f"{side}BoundsMap", AffineMapAttr) for side in ("lower", "upper"))
     lower = Applied.of(below, op.operands[: below.input_count]).composed(Scope(op))
     upper = Applied.of(above, op.operands[below.input_count :]).composed(Scope(op))
-    return _update(op, lower.operands + upper.operands, lowerBoundsMap=lower.map, upperBoundsMap=upper.map)
+    return updated_if_different(op, lower.operands + upper.operands, lowerBoundsMap=lower.map, upperBoundsMap=upper.map)
 
 
 @dialect.implements(Fold, "affine.if")
@@ -110,7 +101,9 @@ def condition(op: Operation) -> Folded:
     new = Applied(tuple(expr for expr, _ in old.constraints), op.operands[: old.dims], op.operands[old.dims :])
     new = (new.composed(scope) if new.uses_applications else new).canonical(scope)
     constraints = tuple(zip(new.results, (is_equality for _, is_equality in old.constraints), strict=True))
-    return _update(op, new.operands, condition=IntegerSetAttr(len(new.dims), len(new.symbols), constraints))
+    return updated_if_different(
+        op, new.operands, condition=IntegerSetAttr(len(new.dims), len(new.symbols), constraints)
+    )
 
 
 @dialect.implements(Fold, "affine.load")
@@ -137,11 +130,11 @@ def load(op: Operation) -> Folded:
 def _make_basis_static(op: Operation, indices: Sequence[Value]) -> Kept | None:
     basis = mixed(op.integers("static_basis"), op.operand_group("dynamic_basis"))
     basis = [(isinstance(size, Value) and max(splat_of(size) or 0, 0)) or size for size in basis]
-    dynamic = [size for size in basis if isinstance(size, Value)]
-    attributes = {"static_basis": ir.i64_array(ir.DYNAMIC if isinstance(size, Value) else size for size in basis)}
+    dynamic = values_among(basis)
+    attributes = {"static_basis": ir.i64_array(statics_of(basis))}
     if OPERAND_SEGMENTS in op.attributes:
         attributes[OPERAND_SEGMENTS] = ir.i32_array((len(indices), len(dynamic)))
-    return _update(op, [*indices, *dynamic], **attributes)
+    return updated_if_different(op, [*indices, *dynamic], **attributes)
 
 
 def _static_strides(op: Operation, index_count: int) -> list[int] | None:

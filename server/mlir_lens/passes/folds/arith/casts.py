@@ -4,7 +4,7 @@ import math
 
 from mlir_lens.analysis.integer_operations import signed, unsigned
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.ir import FloatType, Operation, Value
+from mlir_lens.ir import FloatType, Operation
 from mlir_lens.passes.flags import has_fastmath
 from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import (
@@ -16,16 +16,11 @@ from mlir_lens.passes.folds.constants import (
     made_by,
     width_of,
 )
-from mlir_lens.passes.patterns import Kept
+from mlir_lens.passes.patterns import updated
 
 dialect = Dialect("arith")
 
 _DOUBLE_PRECISION = 53
-
-
-def _cast_directly(op: Operation, source: Value) -> Kept:
-    op.set_operands([source])
-    return Kept.CHANGED
 
 
 @dialect.implements(Fold, "arith.index_cast", "arith.index_castui")
@@ -36,7 +31,7 @@ def resize(op: Operation) -> Folded:
 @dialect.implements(Fold, "arith.extsi", "arith.extui")
 def extend(op: Operation) -> Folded:
     inner = made_by(op.operands[0], op.name)
-    return _cast_directly(op, inner.operands[0]) if inner else resize(op)
+    return updated(op, [inner.operands[0]]) if inner else resize(op)
 
 
 @dialect.implements(Fold, "arith.trunci")
@@ -46,7 +41,7 @@ def truncate(op: Operation) -> Folded:
         if source.type is op.result.type:
             return source
         if width_of(source.type) > width_of(op.result.type):
-            return _cast_directly(op, source)
+            return updated(op, [source])
     return resize(op)
 
 
@@ -87,7 +82,7 @@ def truncate_float(op: Operation) -> Folded:
         if source.type is op.result.type:
             return source
         if width_of(source.type) > width_of(op.result.type):
-            return _cast_directly(op, source)
+            return updated(op, [source])
     return _convert_exactly(op)
 
 

@@ -18,7 +18,7 @@ from mlir_lens.passes.folds.constants import (
     made_by,
     width_of,
 )
-from mlir_lens.passes.patterns import Kept
+from mlir_lens.passes.patterns import updated
 from mlir_lens.syntax.context import OpDefinition
 
 dialect = Dialect("arith")
@@ -38,9 +38,8 @@ def compare_integers(op: Operation) -> Folded:
         return left
     if is_constant(left) and not is_constant(right):
         assert isinstance(op.kind, OpDefinition)
-        op.set_attribute("predicate", op.kind.constraints["predicate"].attribute_from(predicate.translate(_MIRRORED)))
-        op.set_operands((right, left))
-        return Kept.CHANGED
+        mirrored = op.kind.constraints["predicate"].attribute_from(predicate.translate(_MIRRORED))
+        return updated(op, (right, left), predicate=mirrored)
     return computed(op, lambda first, second: comparison(predicate)(first, second, width_of(left.type)))
 
 

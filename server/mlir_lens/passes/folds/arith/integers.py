@@ -8,6 +8,7 @@ from mlir_lens.passes.folds.constants import (
     computed,
     computed_on_integers,
     constant_of_type,
+    decided_by_right,
     is_splat,
     made_by,
     width_of,
@@ -15,7 +16,7 @@ from mlir_lens.passes.folds.constants import (
 
 dialect = Dialect("arith")
 
-_OPERATIONS = {
+OPERATIONS = {
     "arith.addi": operations.ADD,
     "arith.subi": operations.SUBTRACT,
     "arith.muli": operations.MULTIPLY,
@@ -37,10 +38,16 @@ _OPERATIONS = {
     "arith.shrsi": operations.SIGNED_SHIFT_RIGHT,
     "arith.shrui": operations.UNSIGNED_SHIFT_RIGHT,
 }
+_RIGHT_IDENTITIES = {
+    **{f"arith.{name}": 0 for name in ("addi", "ori", "xori", "shli", "shrsi", "shrui")},
+    **{f"arith.{name}": 1 for name in ("muli", "divsi", "divui", "ceildivsi", "ceildivui", "floordivsi")},
+    "arith.andi": -1,
+}
+_RIGHT_ABSORBERS = {"arith.muli": 0, "arith.andi": 0, "arith.ori": -1}
 
 
 def _on_constants(op: Operation) -> Attribute | None:
-    return computed(op, lambda left, right: _OPERATIONS[op.name](left, right, width_of(op.result.type)))
+    return computed(op, lambda left, right: OPERATIONS[op.name](left, right, width_of(op.result.type)))
 
 
 def _zero(like: Value) -> Attribute | None:
@@ -62,11 +69,18 @@ def _all_ones_of_complement(op: Operation) -> Value | None:
     return None
 
 
+@dialect.implements(Fold, *_RIGHT_IDENTITIES)
+def identity(op: Operation) -> Folded:
+    """It is tried before the folds below."""
+    return decided_by_right(op, _RIGHT_IDENTITIES, _RIGHT_ABSORBERS)
+
+
+dialect.implements(Fold, "arith.muli", "arith.shli", "arith.shrsi", "arith.shrui")(_on_constants)
+
+
 @dialect.implements(Fold, "arith.addi")
 def add(op: Operation) -> Folded:
     left, right = op.operands
-    if is_splat(right, 0):
-        return left
     for difference, added in ((left, right), (right, left)):
         if (inner := made_by(difference, "arith.subi")) and inner.operands[1] is added:
             return inner.operands[0]
@@ -83,17 +97,9 @@ def subtract(op: Operation) -> Folded:
     return _other_operand(made_by(left, "arith.addi"), right) or _on_constants(op)
 
 
-@dialect.implements(Fold, "arith.muli")
-def multiply(op: Operation) -> Folded:
-    left, right = op.operands
-    return right if is_splat(right, 0) else left if is_splat(right, 1) else _on_constants(op)
-
-
 @dialect.implements(Fold, "arith.divsi", "arith.divui")
 def divide(op: Operation) -> Folded:
     left, right = op.operands
-    if is_splat(right, 1):
-        return left
     product, no_wrap = made_by(left, "arith.muli"), "nsw" if op.name == "arith.divsi" else "nuw"
     is_exact = product and no_wrap in (product.enum("overflowFlags") or "")
     return (_other_operand(product, right) if is_exact else None) or _on_constants(op)
@@ -101,9 +107,7 @@ def divide(op: Operation) -> Folded:
 
 @dialect.implements(Fold, "arith.ceildivsi", "arith.ceildivui", "arith.floordivsi")
 def divide_and_round(op: Operation) -> Folded:
-    left, right = op.operands
-    if is_splat(right, 1):
-        return left
+    left = op.operands[0]
     # mlir-opt rounds a signed quotient up by way of magnitudes, and the least integer has none.
     has_least = any(is_splat(operand, (1 << width_of(left.type)) // 2) for operand in op.operands)
     return None if op.name == "arith.ceildivsi" and has_least and not is_splat(left, 0) else _on_constants(op)
@@ -114,18 +118,9 @@ def remainder(op: Operation) -> Folded:
     return _zero(op.result) if is_splat(op.operands[1], 1) else _on_constants(op)
 
 
-@dialect.implements(Fold, "arith.shli", "arith.shrsi", "arith.shrui")
-def shift(op: Operation) -> Folded:
-    return op.operands[0] if is_splat(op.operands[1], 0) else _on_constants(op)
-
-
 @dialect.implements(Fold, "arith.andi")
 def bitwise_and(op: Operation) -> Folded:
     left, right = op.operands
-    if is_splat(right, 0):
-        return right
-    if is_splat(right, -1):
-        return left
     if _all_ones_of_complement(op):
         return _zero(op.result)
     for masked, mask in ((left, right), (right, left)):
@@ -136,17 +131,12 @@ def bitwise_and(op: Operation) -> Folded:
 
 @dialect.implements(Fold, "arith.ori")
 def bitwise_or(op: Operation) -> Folded:
-    left, right = op.operands
-    if is_splat(right, 0):
-        return left
-    return right if is_splat(right, -1) else _all_ones_of_complement(op) or _on_constants(op)
+    return _all_ones_of_complement(op) or _on_constants(op)
 
 
 @dialect.implements(Fold, "arith.xori")
 def bitwise_xor(op: Operation) -> Folded:
     left, right = op.operands
-    if is_splat(right, 0):
-        return left
     if left is right:
         return _zero(left)
     return (
@@ -159,7 +149,7 @@ def bitwise_xor(op: Operation) -> Folded:
 @dialect.implements(Fold, "arith.maxsi", "arith.maxui", "arith.minsi", "arith.minui")
 def extremum(op: Operation) -> Folded:
     left, right = op.operands
-    lowest = (1 << width_of(left.type)) // 2 if _OPERATIONS[op.name].is_signed else 0
+    lowest = (1 << width_of(left.type)) // 2 if OPERATIONS[op.name].is_signed else 0
     highest = lowest - 1
     winner, loser = (highest, lowest) if op.name.startswith("arith.max") else (lowest, highest)
     if left is right or is_splat(right, winner):

@@ -8,6 +8,7 @@ from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import constant_of_type, made_by
+from mlir_lens.passes.folds.traits import source_of_the_same_type
 from mlir_lens.passes.folds.vector.parts import (
     POISON_INDEX,
     elements_of,
@@ -24,16 +25,15 @@ from mlir_lens.passes.folds.vector.parts import (
     uniform_constant,
 )
 from mlir_lens.passes.folds.vector.shapes import only_adds_leading_ones
-from mlir_lens.passes.patterns import Kept
+from mlir_lens.passes.patterns import Kept, updated
 
 dialect = Dialect("vector")
+dialect.implements(Fold, "vector.extract", "vector.extract_strided_slice")(source_of_the_same_type)
 
 
 @dialect.implements(Fold, "vector.extract")
 def extraction(op: Operation) -> Folded:
     source = op.operands[0]
-    if source.type is op.result.type:
-        return source
     if changed := make_position_static(op, [source]):
         return changed
     if POISON_INDEX in op.integers("static_position"):
@@ -162,9 +162,7 @@ def _slice_of_inserted_slices(op: Operation) -> Kept | None:
         within = [offset - start for offset, start in zip(offsets, listed(insertion, "offsets"), strict=True)]
         spans = list(zip(within, sizes, shape, strict=True))
         if all(start >= 0 and start + size <= limit for start, size, limit in spans):
-            op.set_operands([inserted])
-            op.set_attribute("offsets", ir.ArrayAttr(tuple(map(ir.IntegerAttr, within))))
-            return Kept.CHANGED
+            return updated(op, [inserted], offsets=ir.ArrayAttr(tuple(map(ir.IntegerAttr, within))))
         if all(start < limit and start + size > 0 for start, size, limit in spans):
             return None
     return None
@@ -173,8 +171,6 @@ def _slice_of_inserted_slices(op: Operation) -> Kept | None:
 @dialect.implements(Fold, "vector.extract_strided_slice")
 def strided_slice(op: Operation) -> Folded:
     source, type = op.operands[0], op.result.typed(ir.VectorType)
-    if source.type is type:
-        return source
     if not (elements := elements_of(source)):
         return _slice_of_inserted_slices(op) or uniform_constant(source, type)
     shape = shape_of(source)

@@ -5,6 +5,7 @@ from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
 from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import constant_of_type, is_poison, made_by, splat_of
+from mlir_lens.passes.folds.traits import source_of_the_same_type
 from mlir_lens.passes.folds.vector.parts import (
     POISON_INDEX,
     elements_of,
@@ -18,6 +19,7 @@ from mlir_lens.passes.folds.vector.parts import (
 )
 
 dialect = Dialect("vector")
+dialect.implements(Fold, "vector.insert", "vector.insert_strided_slice")(source_of_the_same_type)
 
 _LARGEST_COPIED_CONSTANT = 256
 
@@ -26,8 +28,6 @@ _LARGEST_COPIED_CONSTANT = 256
 def insertion(op: Operation) -> Folded:
     part, whole = op.operands[:2]
     type = op.result.typed(ir.VectorType)
-    if part.type is type:
-        return part
     if changed := make_position_static(op, [part, whole]):
         return changed
     if (overwritten := made_by(whole, op.name)) and position_of(overwritten) == position_of(op):
@@ -41,11 +41,6 @@ def insertion(op: Operation) -> Folded:
     start = linear_position(position, type.shape)
     elements[start : start + len(new)] = new
     return constant_of_type(type, elements)
-
-
-@dialect.implements(Fold, "vector.insert_strided_slice")
-def whole_slice(op: Operation) -> Folded:
-    return op.operands[0] if op.operands[0].type is op.result.type else None
 
 
 @dialect.implements(Fold, "vector.from_elements")

@@ -8,7 +8,8 @@ from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.folds.constants import attribute_of, constant_of_type, is_poison, numbers_of, splat_of
-from mlir_lens.passes.patterns import Kept
+from mlir_lens.passes.folds.memref import statics_of, values_among
+from mlir_lens.passes.patterns import Kept, updated
 from mlir_lens.syntax.context import context_of
 
 POISON_INDEX = -1
@@ -56,9 +57,7 @@ def listed(op: Operation, name: str) -> list[int]:
 
 def redirect(op: Operation, vectors: Sequence[Value], position: Sequence[int | Value]) -> Kept:
     """Give an extraction or an insertion other operands."""
-    op.set_operands([*vectors, *(index for index in position if isinstance(index, Value))])
-    op.set_attribute("static_position", ir.i64_array(ir.DYNAMIC if isinstance(x, Value) else x for x in position))
-    return Kept.CHANGED
+    return updated(op, [*vectors, *values_among(position)], static_position=ir.i64_array(statics_of(position)))
 
 
 def make_position_static(op: Operation, vectors: Sequence[Value]) -> Kept | None:
@@ -71,9 +70,7 @@ def make_position_static(op: Operation, vectors: Sequence[Value]) -> Kept | None
 
 
 def poison_for(op: Operation) -> Attribute:
-    definition = context_of(op).attr_or_type_def("#ub.poison")
-    assert definition
-    made: Attribute = definition.make()
+    made: Attribute = context_of(op).make("#ub.poison", ())
     return made
 
 

@@ -7,17 +7,16 @@ from mlir_lens.dialects.vector.types import Extent, extents
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import constant_of_type, made_by, numbers_of, splat_of, width_of
+from mlir_lens.passes.folds.traits import source_of_the_same_type
 from mlir_lens.passes.folds.vector.parts import shape_of, uniform_constant
-from mlir_lens.passes.patterns import Kept
+from mlir_lens.passes.patterns import updated
 
 dialect = Dialect("vector")
+dialect.implements(Fold, "vector.broadcast", "vector.shape_cast", "vector.bitcast")(source_of_the_same_type)
 
 
 def _take_from(op: Operation, source: Value) -> Folded:
-    if source.type is op.result.type:
-        return source
-    op.set_operands([source])
-    return Kept.CHANGED
+    return source if source.type is op.result.type else updated(op, [source])
 
 
 def only_adds_leading_ones(cast: Operation) -> bool:
@@ -35,8 +34,6 @@ def _keeps_the_order(transpose: Operation) -> bool:
 @dialect.implements(Fold, "vector.broadcast")
 def broadcast(op: Operation) -> Folded:
     source = op.operands[0]
-    if source.type is op.result.type:
-        return source
     if cast := made_by(source, "vector.shape_cast"):
         before, after = extents(cast.operands[0].type), extents(source.type)
         differs_in_leading_ones = all(old == new for old, new in zip(before[::-1], after[::-1], strict=False))
@@ -48,8 +45,6 @@ def broadcast(op: Operation) -> Folded:
 @dialect.implements(Fold, "vector.shape_cast")
 def shape_cast(op: Operation) -> Folded:
     source, type = op.operands[0], op.result.type
-    if source.type is type:
-        return source
     earlier = made_by(source, op.name, "vector.transpose")
     if earlier and (earlier.name == op.name or _keeps_the_order(earlier)):
         return _take_from(op, earlier.operands[0])
@@ -69,8 +64,6 @@ def transpose(op: Operation) -> Folded:
 @dialect.implements(Fold, "vector.bitcast")
 def bitcast(op: Operation) -> Folded:
     source, type = op.operands[0], op.result.type
-    if source.type is type:
-        return source
     if earlier := made_by(source, op.name):
         return _take_from(op, earlier.operands[0])
     elements = ir.element_of(source.type), ir.element_of(type)

@@ -3,7 +3,7 @@
 from mlir_lens.dialects.affine.validity import Scope
 from mlir_lens.ir import AffineMapAttr, Operation
 from mlir_lens.passes.folds.affine.composition import Applied
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.patterns import Kept, Patterns, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
 
 patterns = Patterns[Rewriter]()
@@ -20,6 +20,4 @@ def composed_map(op: Operation, build: Rewriter) -> Kept:
         composed = composed._replace(results=tuple(dict.fromkeys(composed.results)))
     if composed == written:
         raise Refusal
-    op.set_operands(op.operands[:others] + composed.operands)
-    op.set_attribute("map", composed.map)
-    return Kept.CHANGED
+    return updated(op, op.operands[:others] + composed.operands, map=composed.map)

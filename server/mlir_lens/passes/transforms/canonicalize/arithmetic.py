@@ -5,10 +5,10 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.analysis.integer_operations import signed, unsigned
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.folds.constants import is_splat, made_by, splat_of, width_of
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.arithmetic import constant
+from mlir_lens.passes.folds.constants import is_splat, made_by, maker, splat_of, width_of
+from mlir_lens.passes.patterns import Kept, Patterns, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.canonicalize.building import constant, maker
 
 patterns = Patterns[Rewriter]()
 
@@ -96,8 +96,7 @@ def unused_high_part(op: Operation, build: Rewriter) -> list[Value]:
 
 @patterns.lowers("arith.mulf", "arith.divf")
 def two_negations(op: Operation, build: Rewriter) -> Kept:
-    op.set_operands([maker(operand, "arith.negf").operands[0] for operand in op.operands])
-    return Kept.CHANGED
+    return updated(op, [maker(operand, "arith.negf").operands[0] for operand in op.operands])
 
 
 @patterns.lowers("arith.xori")
@@ -128,8 +127,7 @@ def logic_on_extensions(op: Operation, build: Rewriter) -> Value:
 def equality_of_extensions(op: Operation, build: Rewriter) -> Kept:
     if op.enum("predicate") not in ("eq", "ne"):
         raise Refusal
-    op.set_operands(_equally_extended(op)[1:])
-    return Kept.CHANGED
+    return updated(op, _equally_extended(op)[1:])
 
 
 @patterns.lowers("arith.select")
@@ -138,8 +136,7 @@ def choice_on_a_negation(op: Operation, build: Rewriter) -> Kept:
     plain, mask = maker(condition, "arith.xori").operands
     if not is_splat(mask, 1):
         raise Refusal
-    op.set_operands((plain, if_false, if_true))
-    return Kept.CHANGED
+    return updated(op, (plain, if_false, if_true))
 
 
 @patterns.lowers("arith.select")
@@ -148,8 +145,7 @@ def same_choice_twice(op: Operation, build: Rewriter) -> Kept:
     for side in (1, 2):
         if (inner := made_by(operands[side], op.name)) and inner.operands[0] is operands[0]:
             operands[side] = inner.operands[side]
-            op.set_operands(operands)
-            return Kept.CHANGED
+            return updated(op, operands)
     raise Refusal
 
 
@@ -180,8 +176,7 @@ def cast_there_and_back(op: Operation, build: Rewriter) -> Value:
 @patterns.lowers("arith.index_cast", "arith.index_castui", "arith.bitcast")
 def cast_of_a_needless_cast(op: Operation, build: Rewriter) -> Kept:
     needless = {"arith.index_cast": "arith.extsi", "arith.index_castui": "arith.extui"}.get(op.name, op.name)
-    op.set_operands(maker(op.operands[0], needless).operands)
-    return Kept.CHANGED
+    return updated(op, maker(op.operands[0], needless).operands)
 
 
 @patterns.lowers("arith.extsi")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.ir import Block, Operation, Region, Value
+from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.edges import Edge, edges_by_target, edges_of
 from mlir_lens.passes.folds.constants import is_splat, splat_of
 from mlir_lens.passes.patterns import Kept, Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.canonicalize.building import constant
 
 patterns = Patterns[Rewriter]()
 

@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.ir import Block, Operation, Value
+from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.arithmetic import constant
+from mlir_lens.passes.captures import is_defined_in
+from mlir_lens.passes.edges import without
 from mlir_lens.passes.folds.constants import is_splat, made_by, splat_of
 from mlir_lens.passes.patterns import Kept, Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.canonicalize.building import constant, is_defined_in, splice, without
 
 patterns = Patterns[Rewriter]()
-
-
-def _is_empty(block: Block) -> bool:
-    return block.first is block.last
 
 
 @patterns.lowers("scf.if")
@@ -21,7 +19,7 @@ def constant_condition(op: Operation, build: Rewriter) -> Sequence[Value]:
     if (condition := splat_of(op.operands[0])) is None:
         raise Refusal
     taken = op.regions[0 if condition else 1]
-    return splice(taken.entry, (), build) if taken.blocks else ()
+    return build.splice(taken.entry, ()) if taken.blocks else ()
 
 
 @patterns.lowers("scf.index_switch")
@@ -29,7 +27,7 @@ def constant_case(op: Operation, build: Rewriter) -> Sequence[Value]:
     if (index := splat_of(op.operands[0])) is None:
         raise Refusal
     cases = op.integers("cases")
-    return splice(op.regions[cases.index(index) + 1 if index in cases else 0].entry, (), build)
+    return build.splice(op.regions[cases.index(index) + 1 if index in cases else 0].entry, ())
 
 
 @patterns.lowers("scf.execute_region")
@@ -37,7 +35,7 @@ def region_of_one_block(op: Operation, build: Rewriter) -> Sequence[Value]:
     body, *others = op.regions[0].blocks
     if others or "no_inline" in op.attributes or body.terminator.name != "scf.yield":
         raise Refusal
-    return splice(body, (), build)
+    return build.splice(body, ())
 
 
 @patterns.lowers("scf.if", "scf.index_switch")
@@ -54,7 +52,7 @@ def unused_results(op: Operation, build: Rewriter) -> Kept:
 @patterns.lowers("scf.if")
 def empty_else(op: Operation, build: Rewriter) -> Kept:
     otherwise = op.regions[1]
-    if op.results or not otherwise.blocks or not _is_empty(otherwise.entry):
+    if op.results or not otherwise.blocks or otherwise.entry.first is not otherwise.entry.last:
         raise Refusal
     otherwise.set_blocks(())
     return Kept.CHANGED
@@ -111,7 +109,7 @@ def same_condition_twice(op: Operation, build: Rewriter) -> Sequence[Value]:
             for user in source.walk() if first.results else ():
                 user.set_operands(end.operands[old.index] if old.raw_owner is first else old for old in user.operands)
             build.move_before(end)
-            end.set_operands([*end.operands, *splice(source.entry, (), build)])
+            end.set_operands([*end.operands, *build.splice(source.entry, ())])
     results = [Value(result.type) for result in op.results]
     first.set_results([*first.results, *results])
     return results
@@ -127,6 +125,6 @@ def condition_inside_a_condition(op: Operation, build: Rewriter) -> Kept:
         raise Refusal
     op.set_operands([build.like("arith.andi", op.operands[0], inner.operands[0])])
     build.move_before(inner)
-    splice(inner.regions[0].entry, (), build)
+    build.splice(inner.regions[0].entry, ())
     build.erase(inner)
     return Kept.CHANGED

@@ -4,21 +4,19 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
-from mlir_lens.passes.folds.constants import is_splat, made_by, splat_of
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.arithmetic import constant
+from mlir_lens.passes.conversions.loops_to_gpu.launches import SIZES
+from mlir_lens.passes.folds.constants import is_splat, made_by, maker, splat_of
+from mlir_lens.passes.patterns import Kept, Patterns, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.canonicalize.building import constant, maker
 
 patterns = Patterns[Rewriter]()
-
-_SIZES = [f"{level}Size{axis}" for level in ("grid", "block") for axis in "XYZ"]
-"""In the order of the ids among a launch's arguments."""
 
 
 @patterns.lowers("gpu.launch")
 def id_in_a_dimension_of_one(op: Operation, build: Rewriter) -> Kept:
     body = op.regions[0].entry
-    ids = [id for id, size in zip(body.arguments, _SIZES, strict=False) if id.is_used and is_splat(op.operand(size), 1)]
+    ids = [id for id, size in zip(body.arguments, SIZES, strict=False) if id.is_used and is_splat(op.operand(size), 1)]
     if not ids:
         raise Refusal
     build.move_to_start(body)
@@ -40,8 +38,7 @@ def wait_for_a_fresh_token(op: Operation, build: Rewriter) -> Kept:
     kept = [token for token in op.operands if not ((wait := made_by(token, op.name)) and not wait.operands)]
     if len(kept) == len(op.operands):
         raise Refusal
-    op.set_operands(kept)
-    return Kept.CHANGED
+    return updated(op, kept)
 
 
 @patterns.lowers("gpu.wait")

@@ -6,10 +6,11 @@ from mlir_lens import ir
 from mlir_lens.analysis.integer_operations import signed, unsigned
 from mlir_lens.ir import Operation, Value
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
+from mlir_lens.passes.captures import is_defined_in
+from mlir_lens.passes.edges import without
 from mlir_lens.passes.folds.constants import is_splat, splat_of, width_of
 from mlir_lens.passes.patterns import Kept, Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.canonicalize.building import is_defined_in, splice, without
 
 patterns = Patterns[Rewriter]()
 
@@ -38,7 +39,7 @@ def loop_that_does_not_repeat(op: Operation, build: Rewriter) -> Sequence[Value]
         return initial
     body = op.regions[0].entry
     if trips == 1:
-        return splice(body, [op.operands[0], *initial], build)
+        return build.splice(body, [op.operands[0], *initial])
     yielded = body.terminator.operands
     if trips is None or body.first is not body.last or any(is_defined_in(value, op) for value in yielded):
         raise Refusal
@@ -77,7 +78,7 @@ def condition_that_never_holds(op: Operation, build: Rewriter) -> Sequence[Value
     before = op.regions[0].entry
     if not is_splat(before.terminator.operands[0], 0):
         raise Refusal
-    return splice(before, op.operands, build)[1:]
+    return build.splice(before, op.operands)[1:]
 
 
 @patterns.lowers("scf.while")
@@ -108,7 +109,7 @@ def dimensions_that_do_not_repeat(op: Operation, build: Rewriter) -> Sequence[Va
         reduction = body.terminator
         build.inline_block(body, ranges[0])
         parts = zip(reduction.regions, initial, reduction.operands, strict=True)
-        results = [splice(region.entry, pair, build)[0] for region, *pair in parts]
+        results = [build.splice(region.entry, pair)[0] for region, *pair in parts]
         reduction.erase()
         return results
     if not single or "mapping" in op.attributes:  # it has an entry for each dimension
@@ -133,7 +134,7 @@ def perfectly_nested_loops(op: Operation, build: Rewriter) -> Kept:
     _set_ranges(op, [op.operand_group(name) + inner.operand_group(name) for name in _RANGE])
     inner_body = inner.regions[0].entry
     build.move_before(inner)
-    splice(inner_body, [body.add_argument(ir.INDEX) for _ in inner_body.arguments], build)
+    build.splice(inner_body, [body.add_argument(ir.INDEX) for _ in inner_body.arguments])
     build.erase(inner)
     return Kept.CHANGED
 

@@ -9,13 +9,12 @@ from mlir_lens.dialects.common.slices import Slice
 from mlir_lens.dialects.memref.types import strided_layout, subview_type
 from mlir_lens.dialects.memref.view_rules import changes_only_what_is_static
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
-from mlir_lens.passes.folds.constants import made_by, splat_of
-from mlir_lens.passes.folds.memref import SLICE_PARTS, Index, only_forgets, slice_parts
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.folds.constants import made_by, maker, splat_of
+from mlir_lens.passes.folds.memref import Index, only_forgets, slice_parts, statics_of, values_among
+from mlir_lens.passes.patterns import Kept, Patterns, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.canonicalize.building import maker
 from mlir_lens.passes.transforms.expand_strided_metadata import queries
-from mlir_lens.passes.transforms.expand_strided_metadata.metadata import QUERY
+from mlir_lens.passes.transforms.expand_strided_metadata.metadata import QUERY, new_view
 from mlir_lens.passes.transforms.expand_strided_metadata.views import kept_dimensions
 
 patterns = Patterns[Rewriter]()
@@ -26,14 +25,6 @@ def _with_constants(indices: Sequence[Index], *, least: int) -> list[Index]:
     """A constant below `least` is a fault when the program runs, and would be one in the IR if it were static."""
     numbers = (splat_of(each) if isinstance(each, Value) else each for each in indices)
     return [each if number is None or number < least else number for each, number in zip(indices, numbers, strict=True)]
-
-
-def _statics(indices: Sequence[Index]) -> list[int]:
-    return [DYNAMIC if isinstance(each, Value) else each for each in indices]
-
-
-def _values(indices: Sequence[Index]) -> list[Value]:
-    return [each for each in indices if isinstance(each, Value)]
 
 
 def _cast_back(new: Operation, op: Operation, build: Rewriter) -> Value:
@@ -56,9 +47,9 @@ def buffer_that_is_never_read(op: Operation, build: Rewriter) -> Sequence[Value]
 def allocation_of_constant_size(op: Operation, build: Rewriter) -> Value:
     type = op.result.typed(MemRefType)
     sizes = _with_constants(mixed(type.shape, op.operand_group("dynamicSizes")), least=0)
-    if (known := type.with_shape(_statics(sizes))) is type or isinstance(type.layout, ir.AffineMapAttr):
+    if (known := type.with_shape(statics_of(sizes))) is type or isinstance(type.layout, ir.AffineMapAttr):
         raise Refusal
-    operands = {"dynamicSizes": _values(sizes), "symbolOperands": op.operand_group("symbolOperands")}
+    operands = {"dynamicSizes": values_among(sizes), "symbolOperands": op.operand_group("symbolOperands")}
     new = build.op(op.name, operands, [known], attributes=op.attributes)
     return _cast_back(new, op, build)
 
@@ -84,13 +75,6 @@ def _slice_with_constants(op: Operation) -> list[list[Index]]:
     return [_with_constants(part, least=least) for part, least in zip(slice_parts(op), limits, strict=True)]
 
 
-def _view_again(op: Operation, source: Value, parts: list[list[Index]], type: MemRefType, build: Rewriter) -> Value:
-    named = dict(zip(SLICE_PARTS, parts, strict=True))
-    operands = {"source": [source], **{name: _values(part) for name, part in named.items()}}
-    statics = {f"static_{name}": _statics(part) for name, part in named.items()}
-    return _cast_back(build.op(op.name, operands, [type], attributes=statics), op, build)
-
-
 @patterns.lowers("memref.subview")
 def view_with_more_static_parts(op: Operation, build: Rewriter) -> Value:
     """From constant operands, or from the memref behind a cast."""
@@ -100,19 +84,19 @@ def view_with_more_static_parts(op: Operation, build: Rewriter) -> Value:
         source = cast.operands[0]
     elif parts == written:
         raise Refusal
-    whole, statics = source.typed(MemRefType), Slice(*map(_statics, parts))
+    whole, statics = source.typed(MemRefType), Slice(*map(statics_of, parts))
     if 0 in statics.strides or not _is_in_bounds(statics, whole.shape):
         raise Refusal
     full, kept = subview_type(whole, statics), kept_dimensions(op)
     assert isinstance(full.layout, ir.StridedLayoutAttr)
     layout = replace(full.layout, strides=tuple(full.layout.strides[at] for at in kept))
-    return _view_again(op, source, parts, replace(full.with_shape(full.shape[at] for at in kept), layout=layout), build)
+    type = replace(full.with_shape(full.shape[at] for at in kept), layout=layout)
+    return _cast_back(new_view(build, op.name, source, parts, type), op, build)
 
 
 @patterns.lowers("memref.reinterpret_cast")
 def reinterpretation_of_a_base_buffer(op: Operation, build: Rewriter) -> Kept:
-    op.set_operands([maker(op.operands[0], QUERY).operands[0], *op.operands[1:]])
-    return Kept.CHANGED
+    return updated(op, [maker(op.operands[0], QUERY).operands[0], *op.operands[1:]])
 
 
 @patterns.lowers("memref.reinterpret_cast")
@@ -128,12 +112,12 @@ def reinterpretation_that_changes_nothing(op: Operation, build: Rewriter) -> Val
 def reinterpretation_with_constant_parts(op: Operation, build: Rewriter) -> Value:
     if (parts := _slice_with_constants(op)) == slice_parts(op):
         raise Refusal
-    (offset,), sizes, strides = map(_statics, parts)
+    (offset,), sizes, strides = map(statics_of, parts)
     written = op.result.typed(MemRefType)
     type = replace(written.with_shape(sizes), layout=ir.StridedLayoutAttr(tuple(strides), offset))
     if not changes_only_what_is_static(type, written):
         raise Refusal
-    return _view_again(op, op.operands[0], parts, type, build)
+    return _cast_back(new_view(build, op.name, op.operands[0], parts, type), op, build)
 
 
 @patterns.lowers("memref.subview")

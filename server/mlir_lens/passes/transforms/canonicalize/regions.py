@@ -4,7 +4,7 @@ from mlir_lens.analysis.effects import effects_of
 from mlir_lens.interfaces.memory import ALLOCATE, READ
 from mlir_lens.ir import Block, Operation, Region, Value
 from mlir_lens.ir.dominance import control_flow_changed, is_reachable
-from mlir_lens.passes.edges import Edge, edges_by_target, edges_of
+from mlir_lens.passes.edges import Edge, edges_of, editable_edges, erase_blocks
 
 
 def regions_with_branches(root: Operation) -> list[Region]:
@@ -19,20 +19,12 @@ def regions_with_branches(root: Operation) -> list[Region]:
 
 def erase_unreachable_blocks(region: Region) -> bool:
     control_flow_changed(region)
-    blocks = region.blocks
-    if not (unreachable := {block for block in blocks if not is_reachable(block)}):
-        return False
-    for op in [op for block in unreachable for op in block.ops]:
-        op.erase()
-    region.set_blocks(block for block in blocks if block not in unreachable)
-    return True
+    return erase_blocks(region, {block for block in region.blocks if not is_reachable(block)})
 
 
 def erase_dead_values(region: Region) -> bool:
     """The ops and block arguments that nothing with an effect depends on, such as a counter that is never read."""
-    incoming = {
-        block: edges for block, edges in edges_by_target(region).items() if all(edge.is_editable for edge in edges)
-    }
+    incoming = editable_edges(region)
     ops = [op for block in region.blocks for op in block.ops]
     live = _live(ops, incoming)
     dead_ops = [op for op in ops if op not in live]

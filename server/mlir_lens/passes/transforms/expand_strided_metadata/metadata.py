@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,9 +11,10 @@ from mlir_lens.dialects.affine.validity import Scope
 from mlir_lens.dialects.memref.types import metadata_types, strided_layout
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.ir.affine import Constant, Expr, Symbol
+from mlir_lens.passes.arithmetic import index_constant
 from mlir_lens.passes.builder import HINT, Builder
 from mlir_lens.passes.folds.affine.composition import Applied
-from mlir_lens.passes.folds.memref import Index, index_attribute
+from mlir_lens.passes.folds.memref import SLICE_PARTS, Index, statics_of, values_among
 from mlir_lens.passes.patterns import Refusal
 
 QUERY = "memref.extract_strided_metadata"
@@ -49,15 +51,23 @@ class Metadata(NamedTuple):
     def values(self, build: Builder) -> list[Value]:
         return [self.buffer, *(as_value(build, each) for each in (self.offset, *self.sizes, *self.strides))]
 
+    def offset_of(self, build: Builder, indices: Sequence[Index], *, hint: str) -> Index:
+        """Of the element at these indices, in the buffer."""
+        expr = sum((Symbol(2 * at + 1) * Symbol(2 * at + 2) for at in range(len(indices))), Symbol(0))
+        factors = (factor for pair in zip(indices, self.strides, strict=True) for factor in pair)
+        return compute(build, expr, self.offset, *factors, hint=hint)
+
     def view(self, build: Builder, type: MemRefType) -> Operation:
-        refined = self.refined(type)
-        parts = {"offsets": [refined.offset], "sizes": refined.sizes, "strides": refined.strides}
-        operands = {name: [each for each in part if isinstance(each, Value)] for name, part in parts.items()}
-        statics = {
-            f"static_{name}": [DYNAMIC if isinstance(each, Value) else each for each in part]
-            for name, part in parts.items()
-        }
-        return build.op("memref.reinterpret_cast", {"source": [self.buffer], **operands}, [type], attributes=statics)
+        buffer, offset, sizes, strides = self.refined(type)
+        return new_view(build, "memref.reinterpret_cast", buffer, ([offset], sizes, strides), type)
+
+
+def new_view(build: Builder, name: str, source: Value, parts: Sequence[Sequence[Index]], type: MemRefType) -> Operation:
+    """`parts` are the offsets, the sizes and the strides."""
+    named = dict(zip(SLICE_PARTS, parts, strict=True))
+    operands = {"source": [source], **{group: values_among(part) for group, part in named.items()}}
+    statics = {f"static_{group}": statics_of(part) for group, part in named.items()}
+    return build.op(name, operands, [type], attributes=statics)
 
 
 def _known(statics: Iterable[int], others: Iterable[Index]) -> list[Index]:
@@ -65,9 +75,7 @@ def _known(statics: Iterable[int], others: Iterable[Index]) -> list[Index]:
 
 
 def as_value(build: Builder, index: Index) -> Value:
-    if isinstance(index, Value):
-        return index
-    return build.value("arith.constant", ir.INDEX, value=index_attribute(index), hint=f"c{index}".replace("-", "m"))
+    return index if isinstance(index, Value) else index_constant(build, index)
 
 
 def compute(build: Builder, expr: Expr, *inputs: Index, hint: str) -> Index:
@@ -84,7 +92,4 @@ def compute(build: Builder, expr: Expr, *inputs: Index, hint: str) -> Index:
 
 def product(build: Builder, factors: Iterable[Index], *, hint: str) -> Index:
     inputs = list(factors)
-    expr: Expr = Constant(1)
-    for at in range(len(inputs)):
-        expr *= Symbol(at)
-    return compute(build, expr, *inputs, hint=hint)
+    return compute(build, math.prod(map(Symbol, range(len(inputs))), start=Constant(1)), *inputs, hint=hint)

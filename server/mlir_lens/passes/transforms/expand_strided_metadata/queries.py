@@ -4,20 +4,14 @@ from collections.abc import Sequence
 
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.ir import MemRefType, Operation, Value
-from mlir_lens.passes.folds.constants import made_by
+from mlir_lens.passes.folds.constants import maker
 from mlir_lens.passes.folds.memref import slice_parts
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.patterns import Kept, Patterns, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.expand_strided_metadata.metadata import QUERY, Metadata, as_value, product
 from mlir_lens.passes.transforms.expand_strided_metadata.views import METADATA_OF
 
 patterns = Patterns[Rewriter]()
-
-
-def _maker(op: Operation, *names: str) -> Operation:
-    if (maker := made_by(op.operands[0], *names)) is None:
-        raise Refusal
-    return maker
 
 
 @patterns.lowers(QUERY)
@@ -33,17 +27,17 @@ def known_from_the_type(op: Operation, build: Rewriter) -> Kept:
 
 @patterns.lowers(QUERY)
 def of_a_view(op: Operation, build: Rewriter) -> Sequence[Value]:
-    view = _maker(op, *METADATA_OF)
+    view = maker(op.operands[0], *METADATA_OF)
     return METADATA_OF[view.name](view, build).values(build)
 
 
 @patterns.lowers(QUERY)
 def of_a_whole_buffer(op: Operation, build: Rewriter) -> Sequence[Value]:
-    maker = _maker(op, "memref.alloc", "memref.alloca", "memref.get_global")
-    buffer, type = maker.result, maker.result.typed(MemRefType)
+    allocation = maker(op.operands[0], "memref.alloc", "memref.alloca", "memref.get_global")
+    buffer, type = allocation.result, allocation.result.typed(MemRefType)
     if type.layout:
         raise Refusal
-    sizes = mixed(type.shape, maker.operands)
+    sizes = mixed(type.shape, allocation.operands)
     strides = [product(build, sizes[at + 1 :], hint=f"stride{at}") for at in range(type.rank)]
     if type.rank:
         buffer = Metadata(buffer, 0, (), ()).view(build, op.results[0].typed(MemRefType)).result
@@ -52,14 +46,14 @@ def of_a_whole_buffer(op: Operation, build: Rewriter) -> Sequence[Value]:
 
 @patterns.lowers(QUERY)
 def of_a_reinterpretation(op: Operation, build: Rewriter) -> Sequence[Value]:
-    cast = _maker(op, "memref.reinterpret_cast")
+    cast = maker(op.operands[0], "memref.reinterpret_cast")
     (offset,), sizes, strides = slice_parts(cast)
     return Metadata(Metadata.of(build, cast.operands[0]).buffer, offset, sizes, strides).values(build)
 
 
 @patterns.lowers(QUERY)
 def of_a_cast(op: Operation, build: Rewriter) -> Sequence[Value]:
-    cast = _maker(op, "memref.cast", "memref.assume_alignment", "memref.memory_space_cast")
+    cast = maker(op.operands[0], "memref.cast", "memref.assume_alignment", "memref.memory_space_cast")
     source = Metadata.of(build, cast.operands[0]).refined(cast.result.typed(MemRefType))
     if source.buffer.type is not (type := op.results[0].type):
         source = source._replace(buffer=build.value(cast.name, type, source.buffer, hint="buffer"))
@@ -68,10 +62,9 @@ def of_a_cast(op: Operation, build: Rewriter) -> Sequence[Value]:
 
 @patterns.lowers(QUERY)
 def of_a_base_buffer(op: Operation, build: Rewriter) -> Sequence[Value]:
-    return Metadata(_maker(op, QUERY).results[0], 0, (), ()).values(build)
+    return Metadata(maker(op.operands[0], QUERY).results[0], 0, (), ()).values(build)
 
 
 @patterns.lowers("memref.extract_aligned_pointer_as_index")
 def pointer_of_a_view(op: Operation, build: Rewriter) -> Kept:
-    op.set_operands(_maker(op, "memref.subview", "memref.reinterpret_cast").operands[:1])
-    return Kept.CHANGED
+    return updated(op, maker(op.operands[0], "memref.subview", "memref.reinterpret_cast").operands[:1])

@@ -9,7 +9,7 @@ from mlir_lens.dialects.common.shapes import reassociation_of
 from mlir_lens.dialects.common.slices import dropped_dimensions
 from mlir_lens.dialects.memref.types import strided_layout, subview_dropped_dimensions
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation
-from mlir_lens.ir.affine import Expr, Symbol
+from mlir_lens.ir.affine import Symbol
 from mlir_lens.passes.folds.memref import Index, slice_parts
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.rewriter import Rewriter
@@ -33,12 +33,7 @@ def _of_subview(op: Operation, build: Rewriter) -> Metadata:
     offsets, sizes, steps = slice_parts(op)
     kept = kept_dimensions(op)
     strides = [product(build, (steps[at], source.strides[at]), hint=f"stride{at}") for at in kept]
-    start: Expr = Symbol(0)
-    inputs = [source.offset]
-    for pair in zip(offsets, source.strides, strict=True):
-        start += Symbol(len(inputs)) * Symbol(len(inputs) + 1)
-        inputs += pair
-    return Metadata(source.buffer, compute(build, start, *inputs, hint="start"), [sizes[at] for at in kept], strides)
+    return Metadata(source.buffer, source.offset_of(build, offsets, hint="start"), [sizes[at] for at in kept], strides)
 
 
 def _split(build: Rewriter, size: Index, stride: Index, parts: Sequence[Index]) -> list[tuple[Index, Index]]:

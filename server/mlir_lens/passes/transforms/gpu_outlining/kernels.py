@@ -63,9 +63,8 @@ def _kernel(launch: Operation, name: str, captured: Sequence[Value], build: Rewr
             if argument.users or not build.policy.is_for_reading:
                 build.replace_value(argument, build.value(reader, ir.INDEX, dimension=dimension))
     body.entry.set_arguments([*parameters.values(), *workgroup, *private])
-    for end in [block.terminator for block in body.blocks if block.terminator.name == "gpu.terminator"]:
-        build.move_before(end)
-        build.op("gpu.return").origin = end.origin
-        build.erase(end)
+    for block in body.blocks:
+        if block.terminator.name == "gpu.terminator":
+            build.replace_terminator(block, "gpu.return")
     build.move_blocks(body, kernel.regions[0])
     return kernel

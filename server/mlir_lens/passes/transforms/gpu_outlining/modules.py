@@ -10,7 +10,7 @@ from mlir_lens.ir import Attribute, Block, Interned, Operation, Region, symbols
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.captures import inside_out
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.rewriter import Rewriter, free_name
 
 
 def stated_name(launch: Operation, of: str) -> str | None:
@@ -41,13 +41,6 @@ def symbols_needed(root: Operation, table: Operation) -> list[Operation]:
     return list(found)
 
 
-def _free_name(table: Operation, wanted: str, numbers: Iterator[int]) -> str:
-    name = wanted
-    while symbols.lookup_in(table, name):
-        name = f"{wanted}_{next(numbers)}"
-    return name
-
-
 class KernelModules:
     def __init__(self, data_layout: Attribute | None = None) -> None:
         self._data_layout = data_layout
@@ -74,7 +67,7 @@ class KernelModules:
         for copy in copies:
             copy.origin = launch.origin
             body.insert(copy)
-        kernel.set_attribute("sym_name", ir.StringAttr(_free_name(module, kernel.string("sym_name"), count())))
+        kernel.set_attribute("sym_name", ir.StringAttr(free_name(kernel.string("sym_name"), [module], count())))
         body.insert(kernel, copies[0] if copies else None)
         return ir.symbol(module.string("sym_name"), kernel.string("sym_name"))
 
@@ -83,7 +76,7 @@ class KernelModules:
         if stated and (module := symbols.lookup_in(container, stated)) and module.name == "gpu.module":
             return module
         host = next(op for op in (launch, *launch.ancestors()) if op.parent is container)
-        name = _free_name(container, stated or kernel.string("sym_name"), self._numbers[container])
+        name = free_name(stated or kernel.string("sym_name"), [container], self._numbers[container])
         build.move_after(self._latest.get(host, host))
         self._latest[host] = build.op("gpu.module", regions=[Region([Block()])], sym_name=name)
         return self._latest[host]

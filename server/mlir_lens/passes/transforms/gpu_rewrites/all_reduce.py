@@ -13,13 +13,13 @@ from mlir_lens.analysis.kernels import known_sizes
 from mlir_lens.analysis.uniformity.convergence import is_run_by_all
 from mlir_lens.ir import Block, Operation, Value
 from mlir_lens.ir.cloning import Cloner
+from mlir_lens.passes.arithmetic import combined, compare, constant
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_rewrites.buffers import add_workgroup_buffer
-from mlir_lens.passes.transforms.gpu_rewrites.combining import combine
 from mlir_lens.passes.transforms.gpu_rewrites.ids import read_id
-from mlir_lens.passes.transforms.gpu_rewrites.shuffles import shuffle
+from mlir_lens.passes.transforms.gpu_rewrites.shuffles import lane_numbers, shuffle
 
 patterns = Patterns[Rewriter]()
 
@@ -52,18 +52,15 @@ class _Expansion:
     def __init__(self, op: Operation, build: Rewriter) -> None:
         self._op = op
         self._build = build
-        self._numbers = {
-            number: build.value("arith.constant", ir.I32, hint=f"c{number}", value=ir.IntegerAttr(number, ir.I32))
-            for number in (0, *_OFFSETS, GROUP_SIZE - 1, GROUP_SIZE)
-        }
+        self._numbers = lane_numbers(build, (0, *_OFFSETS, GROUP_SIZE - 1, GROUP_SIZE))
 
     def result(self, buffer: Value) -> Value:
         build, type, numbers = self._build, self._op.result.type, self._numbers
         is_repeated = is_in_a_loop(build.block)
-        slot_zero = build.value("arith.constant", ir.INDEX, hint="slot0", value=ir.IntegerAttr(0, ir.INDEX))
+        slot_zero = constant(build, ir.INDEX, 0, hint="slot0")
         thread, thread_count = self._place_in_block()
         lane = build.like("arith.andi", thread, numbers[GROUP_SIZE - 1], hint="lane")
-        is_leader = self._compare("eq", lane, numbers[0], "is_leader")
+        is_leader = compare(build, "eq", lane, numbers[0], "is_leader")
         remaining = build.like(
             "arith.subi", thread_count, build.like("arith.subi", thread, lane, hint="leader"), hint="remaining"
         )
@@ -90,7 +87,7 @@ class _Expansion:
             else:
                 publish_total()
 
-        self._only_if(self._compare("slt", thread, group_count, "has_partial"), reduce_partials, "gather")
+        self._only_if(compare(build, "slt", thread, group_count, "has_partial"), reduce_partials, "gather")
         build.op("gpu.barrier")
         total = build.value("memref.load", type, buffer, slot_zero)
         if is_repeated:  # the next round must not overwrite the total before every thread has read it
@@ -116,9 +113,6 @@ class _Expansion:
             "arith.muli", build.like("arith.muli", width, height, hint="plane"), depth, hint="threads"
         )
 
-    def _compare(self, predicate: str, left: Value, right: Value, hint: str) -> Value:
-        return self._build.value("arith.cmpi", ir.I1, left, right, hint=hint, predicate=predicate)
-
     def _reduce_group(self, value: Value, lane_count: Value) -> Value:
         """The first lane gets the result."""
         full = self._numbers[GROUP_SIZE]
@@ -136,7 +130,7 @@ class _Expansion:
                 total = self._combine(total, self._trade(total, offset, full)[0])
             return [total]
 
-        is_short = self._compare("slt", lane_count, full, "is_short")
+        is_short = compare(self._build, "slt", lane_count, full, "is_short")
         return self._branch(is_short, with_some_lanes, with_all_lanes, ("short", "full", "reduced"))[0]
 
     def _trade(self, value: Value, offset: int, width: Value) -> Sequence[Value]:
@@ -149,16 +143,15 @@ class _Expansion:
     def _combine(self, own: Value, other: Value) -> Value:
         build = self._build
         if reduction := self._op.enum("op"):
-            return combine(build, reduction, own, other, hint="so_far")
+            return combined(build, reduction, own, other, hint="so_far")
         start, rest = build.block, self._split("yielded")
         copy = Cloner().region(self._op.regions[0])
         for argument, value in zip(copy.entry.arguments, (own, other), strict=True):
             argument.replace_uses(value)
         copy.entry.set_arguments(())
-        copy.entry.name, blocks = f"{HINT}body", list(copy.blocks)
+        copy.entry.name = f"{HINT}body"
+        blocks = build.inline_region(copy, rest)
         build.made += [op for block in blocks for op in block.ops]
-        assert rest.region
-        build.move_blocks(copy, rest.region, before=rest)
         self._jump(start, blocks[0], ())
         for block in blocks:
             if (last := block.terminator).name == "gpu.yield":
@@ -180,8 +173,7 @@ class _Expansion:
         """What the side that was taken gives."""
         build = self._build
         start, rest = build.block, self._split(hints[2])
-        assert rest.region
-        sides = [build.new_block(rest.region, before=rest, hint=hint) for hint in hints[:2]]
+        sides = [build.block_before(rest, hint=hint) for hint in hints[:2]]
         build.move_to_end(start)
         build.op("cf.cond_br", {"condition": condition}, successors=sides)
         for side, make in zip(sides, (if_true, if_false), strict=True):

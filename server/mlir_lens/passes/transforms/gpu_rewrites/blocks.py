@@ -1,11 +1,11 @@
 """What mlir-opt does to blocks between rounds of greedy rewriting: equal ones merge, and needless arguments go."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 
 from mlir_lens.ir import Block, Operation, Region, Value
 from mlir_lens.ir.dominance import postorder
-from mlir_lens.passes.edges import Edge, edges_by_target
+from mlir_lens.passes.edges import Edge, editable_edges, erase_blocks, without
 from mlir_lens.passes.policy import Policy
 from mlir_lens.passes.rewriter import is_named
 
@@ -15,25 +15,11 @@ def simplify_blocks(root: Operation, policy: Policy) -> bool:
     has_changed = False
     for region in [region for op in root.walk() for region in op.regions if len(region.blocks) > 1]:
         if not policy.keeps_source_ops:
-            has_changed |= _erase(region, set(region.blocks).difference(postorder(region.entry)))
+            has_changed |= erase_blocks(region, set(region.blocks).difference(postorder(region.entry)))
         while _merge_equal_blocks(region, policy):
             has_changed = True
         has_changed |= _drop_repeated_arguments(region, policy)
     return has_changed
-
-
-def _erase(region: Region, blocks: set[Block]) -> bool:
-    for block in blocks:
-        for op in block.ops:
-            op.erase()
-    region.set_blocks(block for block in region.blocks if block not in blocks)
-    return bool(blocks)
-
-
-def _editable_edges(region: Region) -> dict[Block, list[Edge]]:
-    """By the block that they lead to, for those whose edges can all be changed."""
-    edges = edges_by_target(region)
-    return {block: found for block, found in edges.items() if all(edge.is_editable for edge in found)}
 
 
 def _own_values(block: Block) -> list[Value]:
@@ -64,7 +50,7 @@ def _is_only_a_link(block: Block) -> bool:
 
 
 def _merge_equal_blocks(region: Region, policy: Policy) -> bool:
-    edges = _editable_edges(region)
+    edges = editable_edges(region)
     groups: defaultdict[Hashable, list[Block]] = defaultdict(list)
     for block in region.blocks:
         if block in edges and (not policy.keeps_source_ops or _is_only_a_link(block)) and (outline := _outline(block)):
@@ -78,7 +64,7 @@ def _merge_equal_blocks(region: Region, policy: Policy) -> bool:
             _merge(blocks, edges)
             merged.update(blocks[1:])
             changed |= sources
-    return _erase(region, merged)
+    return erase_blocks(region, merged)
 
 
 def _merge(blocks: Sequence[Block], edges: dict[Block, list[Edge]]) -> None:
@@ -100,21 +86,17 @@ def _merge(blocks: Sequence[Block], edges: dict[Block, list[Edge]]) -> None:
             edge.redirect(leader, [*edge.passed, *(variants[at] for variants in arguments)])
 
 
-def _without(values: Iterable[Value], position: int) -> list[Value]:
-    return [value for at, value in enumerate(values) if at != position]
-
-
 def _drop_repeated_arguments(region: Region, policy: Policy) -> bool:
     """Those for which every branch passes the same value."""
     has_changed = False
-    for block, edges in _editable_edges(region).items():
+    for block, edges in editable_edges(region).items():
         for at, argument in reversed(list(enumerate(block.arguments))):
             value, *others = {edge.passed[at] for edge in edges}
             if others or value is argument or (policy.is_for_reading and is_named(argument)):
                 continue
             argument.replace_uses(value)
-            block.set_arguments(_without(block.arguments, at))
+            block.set_arguments(without(block.arguments, {at}))
             for edge in edges:
-                edge.redirect(block, _without(edge.passed, at))
+                edge.redirect(block, without(edge.passed, {at}))
             has_changed = True
     return has_changed

@@ -2,11 +2,14 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.arithmetic import index_constant
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.passes.rewriter import Rewriter
 
 patterns = Patterns[Rewriter]()
+expansions = Patterns[Rewriter]()
+"""For the ops that mlir-opt does not rewrite."""
 
 
 def read_id(build: Builder, name: str, dimension: str) -> Value:
@@ -39,3 +42,11 @@ def subgroup_id(op: Operation, build: Rewriter) -> Value:
     row = build.like("arith.addi", build.like("arith.muli", height, z, hint="rows_below"), y, hint="row")
     thread = build.like("arith.addi", x, build.like("arith.muli", width, row, hint="row_start"), hint="thread")
     return build.like("arith.divui", thread, subgroup_size(build))
+
+
+@expansions.lowers("gpu.num_subgroups")
+def subgroup_count(op: Operation, build: Rewriter) -> Value:
+    threads = thread_count(build)
+    one = index_constant(build, 1)
+    last_thread = build.like("arith.subi", threads, one, hint="last_thread")
+    return build.like("arith.addi", build.like("arith.divui", last_thread, subgroup_size(build), hint="last"), one)

@@ -1,9 +1,10 @@
 """A 64-bit shuffle is two of 32 bits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.builder import HINT, Builder
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
@@ -18,13 +19,18 @@ def shuffle(build: Builder, mode: str, value: Value, offset: Value, width: Value
     return moved, is_valid
 
 
+def lane_numbers(build: Builder, numbers: Iterable[int]) -> dict[int, Value]:
+    """One `i32` for each offset or width."""
+    return {number: constant(build, ir.I32, number, hint=f"c{number}") for number in dict.fromkeys(numbers)}
+
+
 @patterns.lowers("gpu.shuffle")
 def in_halves(op: Operation, build: Rewriter) -> Sequence[Value]:
     value, offset, width = op.operands
     if value.type not in (ir.I64, ir.F64):
         raise Refusal
     bits = build.value("arith.bitcast", ir.I64, value, hint="bits") if value.type is ir.F64 else value
-    half = build.value("arith.constant", ir.I64, hint="c32", value=ir.IntegerAttr(32))
+    half = constant(build, ir.I64, 32, hint="c32")
     own_low = build.value("arith.trunci", ir.I32, bits, hint="own_low")
     own_high = build.value("arith.trunci", ir.I32, build.like("arith.shrui", bits, half, hint="top"), hint="own_high")
 

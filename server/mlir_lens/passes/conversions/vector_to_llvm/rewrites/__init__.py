@@ -1,7 +1,7 @@
 """Rewrites vector ops into the simpler ones that LLVM has, mostly by unrolling their leading dimensions."""
 
 from mlir_lens.ir import Operation
-from mlir_lens.passes.conversions.vector_to_llvm.options import Options
+from mlir_lens.passes.conversions.vector_to_llvm.options import ALONG_WITH_OTHERS, Options
 from mlir_lens.passes.conversions.vector_to_llvm.rewrites import (
     contractions,
     in_place,
@@ -21,8 +21,8 @@ _PARTS = Patterns(
     *(module.patterns for module in (masks, contractions, products, reshaping, slices, transfers, unrolling))
 )
 
-patterns = Patterns(_PARTS, in_place.patterns, masks.comparisons_for(Options(force_32bit_vector_indices=False)))
-"""For lowering in place, where no option promises that the bound of a mask has only 32 bits."""
+patterns = Patterns(_PARTS, in_place.patterns, masks.comparisons_for(ALONG_WITH_OTHERS))
+"""For lowering in place."""
 
 
 def prepare_vectors(root: Operation, options: Options) -> None:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.dialects.vector.types import indexing_maps, loop_positions, reduced_type
 from mlir_lens.ir import Block, Operation, Region, Type, Value, VectorType
+from mlir_lens.passes.arithmetic import combined
 from mlir_lens.passes.conversions.vector_to_llvm.building import (
-    combined,
     extract,
     filled,
     insert,
@@ -131,11 +131,8 @@ def _widened(build: Rewriter, factor: Value, element: Type) -> Value:
     narrow = ir.element_of(factor.type)
     if narrow is element:
         return factor
-    if (
-        not build.policy.is_last_pass
-        or type(narrow) is not type(element)
-        or ir.bit_width(narrow) >= ir.bit_width(element)
-    ):
+    can_widen = type(narrow) is type(element) and ir.bit_width(narrow) < ir.bit_width(element)
+    if not (build.policy.is_last_pass and can_widen):
         raise Refusal(f"it adds products of {narrow!r} to a sum of {element!r}")
     extension = "arith.extf" if isinstance(element, ir.FloatType) else "arith.extsi"
     return build.value(extension, ir.same_shape_as(factor.type, element), factor, hint="wide")

@@ -7,12 +7,11 @@ from mlir_lens import ir
 from mlir_lens.dialects.vector.types import loop_positions, transfer_mask_type
 from mlir_lens.ir import AffineMapAttr, MemRefType, Operation, Value, VectorType
 from mlir_lens.ir.affine import Dim
+from mlir_lens.passes.arithmetic import combined, index_constant
 from mlir_lens.passes.conversions.vector_to_llvm.building import (
     broadcast,
-    combined,
     extract,
     filled,
-    index,
     insert,
     leading_size,
     masked_op,
@@ -43,7 +42,7 @@ def mask_becomes_an_operand(op: Operation, build: Rewriter) -> Operation:
 def _advanced(build: Rewriter, indices: Sequence[Value], dimension: int, distance: int) -> list[Value]:
     advanced = list(indices)
     if distance:
-        advanced[dimension] = build.like("arith.addi", indices[dimension], index(build, distance), hint="row")
+        advanced[dimension] = build.like("arith.addi", indices[dimension], index_constant(build, distance), hint="row")
     return advanced
 
 

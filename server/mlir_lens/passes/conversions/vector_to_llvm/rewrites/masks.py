@@ -3,11 +3,10 @@
 from mlir_lens import ir
 from mlir_lens.dialects.vector.types import Extent, extents
 from mlir_lens.ir import Operation, Value, VectorType
+from mlir_lens.passes.arithmetic import constant, index_constant
 from mlir_lens.passes.conversions.vector_to_llvm.building import (
     broadcast,
-    constant,
     filled,
-    index,
     insert,
     leading_size,
     require_unmasked,
@@ -59,7 +58,9 @@ def rows_of_a_mask(op: Operation, build: Rewriter) -> Value:
     inside, outside = build.value(op.name, row_type(type), *op.operands[1:], hint="row"), zeros(build, row_type(type))
 
     def row(at: int) -> Value:
-        is_inside = build.value("arith.cmpi", ir.I1, index(build, at), op.operands[0], predicate="slt", hint="inside")
+        is_inside = build.value(
+            "arith.cmpi", ir.I1, index_constant(build, at), op.operands[0], predicate="slt", hint="inside"
+        )
         return build.like("arith.select", is_inside, inside, outside, hint="row")
 
     return filled(build, zeros(build, type), row)
@@ -69,7 +70,7 @@ def rows_of_a_mask(op: Operation, build: Rewriter) -> Value:
 def constant_mask(op: Operation, build: Rewriter) -> Value:
     type, (count, *rest) = op.result.typed(VectorType), op.integers("mask_dim_sizes")
     if not rest:
-        return constant(build, type, [at < count for at in range(type.element_count)], hint="mask")
+        return constant(build, type, *(at < count for at in range(type.element_count)), hint="mask")
     leading_size(type)
     row, result = build.value(op.name, row_type(type), mask_dim_sizes=rest, hint="row"), zeros(build, type)
     for at in range(count):
@@ -85,7 +86,7 @@ def comparisons_for(options: Options) -> Patterns[Rewriter]:
         type = op.result.typed(VectorType)
         if type.rank > 1 or type.scalable:
             raise Refusal
-        lanes = constant(build, type.with_element(options.lane_type), range(type.element_count), hint="lanes")
+        lanes = constant(build, type.with_element(options.lane_type), *range(type.element_count), hint="lanes")
         bound = build.value("arith.index_cast", options.lane_type, op.operands[0], hint="bound")
         return build.value("arith.cmpi", type, broadcast(build, bound, lanes.type), lanes, predicate="sgt")
 

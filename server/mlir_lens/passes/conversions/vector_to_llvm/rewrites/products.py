@@ -2,9 +2,9 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value, VectorType
+from mlir_lens.passes.arithmetic import combined
 from mlir_lens.passes.conversions.vector_to_llvm.building import (
     broadcast,
-    combined,
     extract,
     filled,
     masked_op,

@@ -13,7 +13,7 @@ from mlir_lens.passes.conversions.vector_to_llvm.building import (
     poison,
     transposed,
 )
-from mlir_lens.passes.folds.constants import made_by
+from mlir_lens.passes.folds.constants import maker
 from mlir_lens.passes.folds.vector.parts import positions_in, shape_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
@@ -23,8 +23,7 @@ patterns = Patterns[Rewriter]()
 
 @patterns.lowers("vector.transpose")
 def repeated_transposition(op: Operation, build: Rewriter) -> Value:
-    if not (earlier := made_by(op.operands[0], op.name)):
-        raise Refusal
+    earlier = maker(op.operands[0], op.name)
     first = earlier.integers("permutation")
     return transposed(build, earlier.operands[0], [first[at] for at in op.integers("permutation")])
 

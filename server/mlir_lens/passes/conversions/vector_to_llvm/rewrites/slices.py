@@ -11,7 +11,7 @@ from mlir_lens.passes.conversions.vector_to_llvm.building import (
     shuffle,
     zeros,
 )
-from mlir_lens.passes.folds.constants import made_by
+from mlir_lens.passes.folds.constants import maker
 from mlir_lens.passes.folds.vector.parts import listed, shape_of
 from mlir_lens.passes.patterns import Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
@@ -44,8 +44,7 @@ def insertion(op: Operation, build: Rewriter) -> Value:
 
 @patterns.lowers("vector.extract_strided_slice")
 def slice_of_a_constant_mask(op: Operation, build: Rewriter) -> Value:
-    if not (mask := made_by(op.operands[0], "vector.constant_mask")):
-        raise Refusal
+    mask = maker(op.operands[0], "vector.constant_mask")
     sizes = list(mask.integers("mask_dim_sizes"))
     for at, (offset, size) in enumerate(zip(listed(op, "offsets"), listed(op, "sizes"), strict=True)):
         sizes[at] = max(0, min(offset + size, sizes[at]) - offset)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from mlir_lens.dialects.vector.types import extracted_type
 from mlir_lens.ir import Operation, Value, VectorType
+from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.conversions.vector_to_llvm.building import (
     broadcast,
-    constant,
     extract,
     filled,
     insert,
@@ -104,4 +104,4 @@ def fixed_step(op: Operation, build: Rewriter) -> Value:
     type = op.result.typed(VectorType)
     if type.scalable:
         raise Refusal
-    return constant(build, type, range(type.element_count), hint="lanes")
+    return constant(build, type, *range(type.element_count), hint="lanes")
