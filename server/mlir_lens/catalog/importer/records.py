@@ -71,7 +71,7 @@ class Names:
 
     @cached_property
     def _enums(self) -> dict[str, list[Record]]:
-        return self._by_field("EnumInfo", "className")
+        return self._by_field("EnumInfo", "className") or self._by_field("EnumAttrInfo", "className")  # before 21
 
     @cached_property
     def _enum_attributes(self) -> dict[str, list[Record]]:

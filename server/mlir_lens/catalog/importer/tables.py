@@ -52,10 +52,10 @@ class Tables:
         facts = EnumFacts(
             qualified_name=f"{record['cppNamespace']}::{record['className']}",
             summary=record["summary"],
-            width=record["bitwidth"],
+            width=record["bitwidth"] or record["baseAttrClass"]["valueType"]["bitwidth"],
             cases={case["str"]: case["value"] for case in cases},
         )
-        if record.is_a("BitEnumBase"):
+        if record.is_a("BitEnumBase", "BitEnumAttr"):
             facts["separator"] = record["separator"]
             facts["prefers_groups"] = bool(record["printBitEnumPrimaryGroups"])
         if needs := {
@@ -78,7 +78,7 @@ class Tables:
 
     def _constraint_facts(self, record: Record, namespace: str) -> Constraint:
         if record.is_a("Property"):
-            return self._property_facts(record)
+            return self._property_facts(record, namespace)
         reader = Predicates(self.names, namespace)
         # Diagnostics name a constraint by its summary, or failing that by its record.
         facts = Constraint(summary=record["summary"] or ("" if record.name.startswith("anonymous_") else record.name))
@@ -95,19 +95,21 @@ class Tables:
                 facts["enum"] = self.enum(base)
         if typed and typed["builderCall"] and (builds := reader.expression(typed["builderCall"])) != UNCHECKED:
             facts["builds"] = builds
-        class_ = record["storageType"] if record.is_a("Attr") else typed and typed["cppType"]
+        class_ = record["storageType"] if record.is_a("Attr") else typed and (typed["cppType"] or typed["cppClassName"])
         if "enum" not in facts and class_ and (definition := self.names.definition(class_, namespace)):
             facts["definition"] = definition
         elif class_ and not record.is_a("Attr") and class_name(class_) != "Type":
             facts["storage"] = class_name(class_)
         return facts
 
-    def _property_facts(self, record: Record) -> Constraint:
+    def _property_facts(self, record: Record, namespace: str) -> Constraint:
         facts = Constraint(summary=record["summary"] or "", property="other")
-        if record.is_a("EnumProp"):
+        if record.is_a("EnumProp") and record["enum"]:
             facts["property"], facts["enum"] = "enum", self.enum(record["enum"])
             if record["mnemonic"]:
                 facts["keyword"] = record["mnemonic"]
-        elif short_name(record.name) == "UnitProp":
+        elif record.is_a("EnumProp", "EnumProperty") and (enum := self.names.enum(record["storageType"], namespace)):
+            facts["property"], facts["enum"] = "enum", self.enum(enum)  # before 21 it is named, not given
+        elif short_name(record.name) in ("UnitProp", "UnitProperty"):
             facts["property"], facts["storage"] = "unit", "UnitAttr"
         return facts
