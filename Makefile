@@ -47,8 +47,11 @@ benchmark: .venv/dev-tools
 	$(BIN)/python -m compileall -q server
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
+# One release of it: make catalog RELEASE=23 PREFIX=/usr/lib/llvm-23
+RELEASE ?= 22
+PREFIX ?= /usr/lib/llvm-$(RELEASE)
 catalog: $(BIN)/mlir-lens
-	$(BIN)/python -m mlir_lens.catalog.importer
+	$(BIN)/python -m mlir_lens.catalog.importer $(RELEASE) $(PREFIX)
 
 # Needs librsvg.
 icon:

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import mlir_lens
+from mlir_lens import releases
 from mlir_lens.dialects import upstream
 from mlir_lens.document.document import Document
 from mlir_lens.ir.hooks import Answers
@@ -20,8 +21,11 @@ from mlir_lens.passes.patterns import Patterns
 from mlir_lens.verifier.rules import AttributeRule
 from tests.toy_dialects import context_with, toy_dialect
 
-CONTEXT = upstream()
-OPS = {name: CONTEXT.definition(name) for dialect in CONTEXT.dialect_names for name in CONTEXT.op_names(dialect)}
+OPS = defaultdict(list)
+"""By name, the definitions of all releases."""
+for context in map(upstream, releases.ALL):
+    for name in (name for dialect in context.dialect_names for name in context.op_names(dialect)):
+        OPS[name].append(context.definition(name))
 SOURCE = Path(mlir_lens.__file__).parent
 ACCESSORS = {
     **dict.fromkeys(("attr", "optional_attr", "integer", "integers", "string", "type_attr", "enum"), "attribute"),
@@ -49,7 +53,7 @@ NOT_IN_THE_CATALOG = {
 
 def parts_of(ops):
     names = defaultdict(set)
-    for op in ops:
+    for op in (op for definitions in ops for op in definitions):
         names["attribute"] |= op.inherent
         names["trait"] |= op.traits
         for kind in ("operand", "result", "region"):
@@ -99,8 +103,8 @@ def answers():
 
 def given_by(value):
     if isinstance(value, Answers):
-        yield from ((hook, name, each) for (hook, name), given in value.by_name.items() for each in given)
-        yield from value.by_pattern
+        yield from ((hook, name, each) for (hook, name), given in value.by_name.items() for _, each in given)
+        yield from ((hook, pattern, each) for hook, pattern, (_, each) in value.by_pattern)
     if isinstance(value, Patterns):
         yield from ((value, name, each) for name, given in value._own.items() for each in given)
 

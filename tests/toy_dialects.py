@@ -1,7 +1,7 @@
 """Dialects from outside the package, for tests of what a context may be given."""
 
 from mlir_lens.catalog.schema import Constraint, OpFacts, new_slot
-from mlir_lens.dialects import MLIR_22
+from mlir_lens.dialects import upstream
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.syntax.context import Context
 
@@ -27,4 +27,4 @@ def toy_dialect(name="toy", **ops):
 
 
 def context_with(*dialects):
-    return Context(MLIR_22, extra=dialects)
+    return Context(upstream().release, extra=dialects)

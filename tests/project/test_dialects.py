@@ -211,8 +211,10 @@ def without_three():
         Sources(upstream_files(), DialectSettings(files), upstream_files().parents[1], Trust()),
         tblgens_on_path(Trust()),
     )
-    whole = dialects.MLIR_22
-    base = Context(Release(whole.names - {"tosa", "emitc", "async"}, whole.load_facts, whole.load))
+    whole = dialects.upstream().release
+    release = Release(whole.number, whole.load, whole.numbered)
+    release.names -= {"tosa", "emitc", "async"}
+    base = Context(release)
     return ProjectContext(base, import_sources(sources, tblgens, key_of(sources, tblgens)))
 
 

@@ -17,9 +17,16 @@ Definer: Hook[Callable[[DialectFacts], None]] = Hook()
 
 class LoadedDialect:
     def __init__(
-        self, name: str, facts: DialectFacts, upstream: Answers, extra: Sequence[Answers], context: Vocabulary
+        self,
+        name: str,
+        release: int,
+        facts: DialectFacts,
+        upstream: Answers,
+        extra: Sequence[Answers],
+        context: Vocabulary,
     ) -> None:
         self.name = name
+        self.release = release
         self.facts = facts
         self._upstream = upstream
         self._extra = extra
@@ -45,12 +52,17 @@ class LoadedDialect:
 
     def answers(self, hook: Hook[_Answer], name: str, *, with_upstream: bool = True) -> list[_Answer]:
         """Upstream's first, so that a rule may rely on those before it."""
-        return [answer for layer in self._layers(hook, with_upstream) for answer in layer.to(hook, name)]
+        return [answer for layer in self._layers(hook, with_upstream) for answer in layer.to(hook, name, self.release)]
 
     def overriding(self, hook: Hook[_Answer], *names: str, with_upstream: bool = True) -> list[_Answer]:
-        """For each name in turn, with upstream's last."""
+        """For each name in turn, with upstream's last. An answer for fewer releases comes before one for more."""
         layers = self._layers(hook, with_upstream)[::-1]
-        return [answer for name in names for layer in layers for answer in layer.to(hook, name)]
+        return [
+            answer
+            for name in names
+            for layer in layers
+            for answer in layer.to(hook, name, self.release, narrowest_first=True)
+        ]
 
     def hook(self, hook: Hook[_Answer], name: str) -> _Answer | None:
         """A name with another dialect's prefix, such as the class `LLVM.LLVMVoidType`, is that one's to answer."""

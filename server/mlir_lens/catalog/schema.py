@@ -1,6 +1,6 @@
 """The catalog's schema: what is known about a dialect without running any of its code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NotRequired, TypedDict
 
 from mlir_lens.ir.kinds import Arity
@@ -175,3 +175,12 @@ def attrs_and_types_of(dialect: str, facts: DialectFacts) -> dict[str, AttrOrTyp
     """By their full names."""
     tables = ("!", facts["types"]), ("#", facts["attributes"])
     return {f"{sigil}{dialect}.{mnemonic}": each for sigil, table in tables for mnemonic, each in table.items()}
+
+
+_SLOTS = ("operands", "attributes", "results", "regions", "successors")
+
+
+def slots_of(op: OpFacts) -> Iterator[tuple[str, Any]]:
+    """Each with the kind of part that it is."""
+    parts: Any = op
+    return ((kind, slot) for kind in _SLOTS for slot in parts.get(kind, ()))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from mlir_lens.cli import parallel
 from mlir_lens.cli.formats import FORMATS
 from mlir_lens.cli.opening import open_file, rewrite, workspace_for
-from mlir_lens.cli.options import add_target, add_trust
+from mlir_lens.cli.options import add_release, add_target, add_trust
 from mlir_lens.cli.reporting import OUTSIDE, STDIN, FileError, files_in, leads_out_of, shown_name
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.files import SUFFIXES
@@ -107,6 +107,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         "paths", nargs="+", metavar="PATH", help=f"a file, a folder of {', '.join(SUFFIXES)} files, or - for stdin"
     )
     add_target(parser)
+    add_release(parser)
     add_trust(parser)
     parser.add_argument("--fix", action="store_true", help="make the unambiguous fixes, and report what is left")
     parser.add_argument("--format", choices=FORMATS, default="text", help="github gives workflow annotations")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mlir_lens.cli.opening import workspace_for
-from mlir_lens.cli.options import add_trust
+from mlir_lens.cli.options import add_release, add_trust
 from mlir_lens.project.context import ProjectContext
 from mlir_lens.project.coverage import Coverage, coverage_of
 from mlir_lens.syntax.context import Context
@@ -51,6 +51,7 @@ def _details(coverage: Coverage) -> Iterator[str]:
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument("path", nargs="?", default=".", metavar="PATH", help="a file or folder of the project")
     parser.add_argument("--verbose", "-v", action="store_true", help="name what is not checked in the project's own")
+    add_release(parser)
     add_trust(parser)
     options = parser.parse_args(arguments)
     path = Path(options.path)

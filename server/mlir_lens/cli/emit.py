@@ -18,7 +18,7 @@ from mlir_lens.backends.spirv import serialize
 from mlir_lens.backends.spirv_interfaces import duties_of_the_host
 from mlir_lens.backends.spirv_units import prepare_spirv, spirv_modules_in
 from mlir_lens.cli.opening import open_to_compile
-from mlir_lens.cli.options import add_target, add_trust
+from mlir_lens.cli.options import add_release, add_target, add_trust
 from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, InputError, as_text, write_output
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.document import Chunk, Document, problems
@@ -92,6 +92,7 @@ def _options(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> argpa
     parser.add_argument("file", metavar="FILE", help="or - for standard input")
     parser.add_argument("--to", required=True, choices=_KINDS)
     add_target(parser)
+    add_release(parser)
     add_trust(parser)
     parser.add_argument("--module", metavar="NAME", help="which of several modules to compile: its name, or its line")
     parser.add_argument("-o", dest="output", default="-", metavar="OUT", help="write the result there")

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from mlir_lens.cli.opening import open_file, rewrite, workspace_for
-from mlir_lens.cli.options import add_trust
+from mlir_lens.cli.options import add_release, add_trust
 from mlir_lens.cli.reporting import OUTSIDE, STDIN, InputError, as_text, files_in, leads_out_of
 from mlir_lens.cli.streams import print_exactly
 from mlir_lens.document.rewriting.attempts import CannotRewrite
@@ -19,6 +19,7 @@ from mlir_lens.workspace import Workspace
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder of .mlir files, or - for stdin")
     parser.add_argument("--check", action="store_true", help="write nothing, and exit with 1 if a file would change")
+    add_release(parser)
     add_trust(parser)
     options = parser.parse_intermixed_args(arguments)
     workspace, status = workspace_for(options), 0

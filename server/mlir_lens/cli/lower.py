@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.cli.opening import open_to_compile, rewrite
-from mlir_lens.cli.options import add_target, add_trust
+from mlir_lens.cli.options import add_release, add_target, add_trust
 from mlir_lens.cli.reporting import STDIN, InputError, as_text, shown_name
 from mlir_lens.cli.streams import print_exactly
 from mlir_lens.document import Document
@@ -47,6 +47,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument("--line", type=int, metavar="N", help="lower the op on this line, rather than every gpu.module")
     parser.add_argument("--scope", choices=("op", "function", "module"), help="with --line: what to lower around it")
     add_target(parser)
+    add_release(parser)
     add_trust(parser)
     parser.add_argument("--in-place", action="store_true", help="change the file, rather than print it")
     options = parser.parse_args(arguments)

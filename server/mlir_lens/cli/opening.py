@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlir_lens.cli.reporting import FileError, read_text, shown_name, write_file
+from mlir_lens.releases import BY_NAME
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.workspace import File, Listener, Preferences, Workspace
 from mlir_lens.workspace.given_text import plain
@@ -22,7 +23,7 @@ class _Terminal(Listener):
 
 def workspace_for(options: argparse.Namespace) -> Workspace:
     workspace = Workspace(_Terminal(), trusts_everything=options.trust)
-    workspace.preferences = Preferences(forced_chip=getattr(options, "target", None))
+    workspace.preferences = Preferences(forced_chip=getattr(options, "target", None), release=BY_NAME.get(options.mlir))
     return workspace
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from mlir_lens.checks import expectations
 from mlir_lens.checks.run_lines import PIPELINE_FLAGS
 from mlir_lens.cli.opening import open_file, workspace_for
-from mlir_lens.cli.options import add_trust
+from mlir_lens.cli.options import add_release, add_trust
 from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, as_text, write_output
 from mlir_lens.document import Chunk, programs
 from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, markers_in
@@ -38,6 +38,7 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("file", nargs="?", default=STDIN, help="standard input where it is left out")
     parser.add_argument("-o", dest="output", default="-", metavar="FILE", help="write the IR there")
+    add_release(parser)
     add_trust(parser)
     flag("allow-unregistered-dialect", "accept the ops, types and attributes of unknown dialects")
     flag("mlir-print-local-scope", "print no aliases")
@@ -106,7 +107,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     text, buffer, outputs, status = file.document.text, file.document.buffer, [], 0
     markers = markers_in(text, options.split_input_file) if options.split_input_file else []
     for start, end in zip([0, *(each.end for each in markers)], [*(each.start for each in markers), None], strict=True):
-        chunk = Chunk(text[start:end], file.project.context, start)
+        chunk = programs.under_one_release(Chunk(text[start:end], file.document.context, start))
         program = chunk.program
         errors = _errors(chunk, options) or (pipeline.run(program, file, chunk) if pipeline else [])
         reported = _surprises(chunk, errors, options.verify_diagnostics) if options.verify_diagnostics else errors[:1]

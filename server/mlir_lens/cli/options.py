@@ -2,6 +2,7 @@
 
 import argparse
 
+from mlir_lens import releases
 from mlir_lens.settings import FILE_NAME
 from mlir_lens.targets import Chip, UnknownChip, chip_named
 
@@ -24,4 +25,12 @@ def _chip(name: str) -> Chip:
 def add_target(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--target", type=_chip, metavar="CHIP", help="such as sm_90 or gfx942; overrides the module's own"
+    )
+
+
+def add_release(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--mlir",
+        choices=releases.BY_NAME,
+        help="the release of MLIR that the text is for; by default an op may be that of any",
     )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.cli.opening import open_to_compile
-from mlir_lens.cli.options import add_target, add_trust
+from mlir_lens.cli.options import add_release, add_target, add_trust
 from mlir_lens.cli.reporting import OUTSIDE, FileError, InputError, as_text, leads_out_of, write_file
 from mlir_lens.ide.running import flags, lanes
 from mlir_lens.ide.running.programs import Program, program_named
@@ -82,6 +82,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     )
     flags.add_flags(parser)
     add_target(parser)
+    add_release(parser)
     add_trust(parser)
     parser.add_argument(
         "--save", type=Path, metavar="FOLDER", help="write each result as NAME.npy, rather than print it"

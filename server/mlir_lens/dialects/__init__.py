@@ -1,22 +1,28 @@
 """What upstream's dialects need beyond their definitions: one module or package each, imported on first use."""
 
-from functools import cache
+from functools import cache, partial
 
+from mlir_lens import releases
 from mlir_lens.catalog import store
 from mlir_lens.ir.hooks import Answers, in_package
 from mlir_lens.syntax.context import Context, Release
 
-_load = in_package(__name__)
+
+@cache
+def _answers(release: int, name: str) -> Answers:
+    """What the base release has no use for is not even imported for it."""
+    packages = [__name__]
+    packages += [f"{__name__}.other_releases"] if release != releases.BASE else []
+    packages += [f"{__name__}.trunk"] if release == releases.TRUNK else []
+    names = ["common", name] if name in store.dialect_names(release) else ["common"]
+    return Answers(*(part for package in packages for each in names for part in in_package(package)(each)))
 
 
 @cache
-def _answers(name: str) -> Answers:
-    return Answers(*_load("common"), *(_load(name) if name in store.dialect_names() else ()))
+def release_numbered(number: int) -> Release:
+    return Release(number, partial(_answers, number), release_numbered)
 
 
-MLIR_22 = Release(store.dialect_names(), store.load_dialect, _answers)
-
-
-def upstream() -> Context:
-    """The dialects of mlir-opt 22, and no other."""
-    return MLIR_22.context
+def upstream(release: int | None = None) -> Context:
+    """The dialects of that release's mlir-opt, and no other. Without one, an op may be that of any release."""
+    return release_numbered(release).context if release else release_numbered(releases.BASE).context.unnamed

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mlir_lens.document.acceptance import Objections
 from mlir_lens.document.binder import Binder
 from mlir_lens.document.hazards import Hazards
 from mlir_lens.document.linker import Changes, Linker
@@ -30,7 +31,8 @@ class Chunk:
         self._linker = Linker(self.source.root, self.module)
         self.scopes = self._linker.scopes
         self.binder = Binder(self._linker)
-        self.verdicts = Verdicts(context)
+        self.verdicts = Verdicts(self.source)
+        self.objections = Objections(self.source, self.module)
         self.hazards = Hazards(self.module, self.is_valid)
         self.is_intact = True
         """False once a fault of ours has interrupted an update."""
@@ -73,7 +75,9 @@ class Chunk:
             for scope in list(linker.changes.unfinished):
                 if scope.body in self.scopes:
                     linker.finish(scope)
-            self.hazards.note(linker.changes, self.verdicts.note(linker.changes))
+            affected = self.verdicts.note(linker.changes)
+            self.hazards.note(linker.changes, affected)
+            self.objections.note(affected, linker.changes.dropped_ops)
             linker.changes = Changes()
         self.is_intact = True
 

@@ -2,12 +2,20 @@
 
 import re
 from collections.abc import Hashable
+from functools import partial
 
+from mlir_lens.checks import retired
 from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.problems import Finding, in_text_order
 from mlir_lens.document.splitting import DUMP_HEADER
 from mlir_lens.ir import Operation
+from mlir_lens.syntax.tree.item_parser import UNKNOWN_SYNTAX
+from mlir_lens.syntax.tree.items import Item, OpItem
+from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.verifier import verify
 
+_FAILED = re.compile(r"[^\r\n]* Failed\b")
+_LONGEST_HEADER = 2_000
 _UNINDENTED_LINE = re.compile(r"^(?!//)\S[^\r\n]*", re.MULTILINE)
 _IR_LINE = re.compile(r'[#!][\w$.-]+\s*=|[{#]-[#}]|[})%]|\^\w|(?:module|func|"?[a-z_]\w*\.[\w.]+"?)(?:[\s(]|$)')
 _PROGRAM_START = re.compile(r'module\b|"builtin\.module"|[#!][\w$.-]+\s*=')
@@ -15,6 +23,41 @@ _PROGRAM_START = re.compile(r'module\b|"builtin\.module"|[#!][\w$.-]+\s*=')
 
 def is_dump(chunk: Chunk) -> bool:
     return chunk.slice(0, len(DUMP_HEADER)) == DUMP_HEADER
+
+
+def is_verified(chunk: Chunk) -> bool:
+    """A compiler verifies its IR between passes, so only the dump after a failed one may hold a mistake."""
+    return is_dump(chunk) and not _FAILED.match(chunk.slice(0, min(_LONGEST_HEADER, chunk.source.pieces.length)))
+
+
+def _as_hint(finding: Finding, name: str) -> Diagnostic:
+    error = finding.word()
+    subject = f"'{name}'" if name else "this"
+    message = f"the compiler that printed {subject} accepts it, but mlir-lens does not know that form: {error.message}"
+    return Diagnostic(error.span, message, Severity.HINT, UNKNOWN_SYNTAX)
+
+
+def without_errors(chunk: Chunk, findings: list[Finding], end: int, hinted: set[str]) -> list[Finding]:
+    """For a verified dump. The first error on each kind of op that is not yet `hinted` becomes a hint."""
+    kept, by_item = [], {}
+    for finding in findings:
+        if finding.severity is Severity.WARNING or (finding.severity is Severity.HINT and finding.verified):
+            kept.append(finding)
+        elif finding.item and _op_name(finding.item) not in hinted:
+            by_item[finding.item] = finding
+    kept = [each for each in kept if not each.verified or each.word().code not in (UNKNOWN_SYNTAX, retired.CODE)]
+    for item in in_text_order(chunk, by_item):
+        finding, name = by_item[item], _op_name(item)
+        if name in hinted or item.start >= end:
+            continue
+        if not (finding.verified and needs_surroundings(chunk, finding.verified, finding.word().message)):
+            hinted.add(name)
+            kept.append(Finding(item, partial(_as_hint, finding, name), Severity.HINT))
+    return kept
+
+
+def _op_name(item: Item) -> str:
+    return item.form.kind.name if isinstance(item, OpItem) else ""
 
 
 def end_of_ir(chunk: Chunk) -> int:

@@ -44,14 +44,14 @@ def span_of(place: Place) -> Span:
     return span_of(region.raw_parent) if region and region.raw_parent else Span(0, 0)
 
 
-def _item_of(place: Place) -> Item | None:
+def item_of(place: Place) -> Item | None:
     if isinstance(place, Value):
         site = definition_site(place)
-        return site[0] if site else _item_of(place.raw_owner) if place.raw_owner else None
+        return site[0] if site else item_of(place.raw_owner) if place.raw_owner else None
     if isinstance(place.origin, Item):
         return place.origin
     region = place.region if isinstance(place, Block) else place.block and place.block.region
-    return _item_of(region.raw_parent) if region and region.raw_parent else None
+    return item_of(region.raw_parent) if region and region.raw_parent else None
 
 
 def in_text_order(chunk: Chunk, items: Collection[Item]) -> Iterator[Item]:
@@ -61,17 +61,22 @@ def in_text_order(chunk: Chunk, items: Collection[Item]) -> Iterator[Item]:
     return (item for item in chunk.source.root.walk() if item in items)
 
 
+def first_of(chunk: Chunk, items: Collection[Item]) -> Item:
+    early = (item for item in islice(chunk.source.root.walk(), len(items)) if item in items)
+    return next(early, None) or next(in_text_order(chunk, items))
+
+
 def syntax_findings(chunk: Chunk) -> Iterator[Finding]:
     """What makes mlir-opt's parser stop."""
     chunk.read_all()
     source, binder = chunk.source, chunk.binder
     for item in source.broken:
         errors = (trace for trace in item.traces if isinstance(trace, Diagnostic))
-        yield from (Finding(item, partial(_parse_error, chunk, item, error)) for error in errors)
+        yield from (Finding(item, partial(_parse_error, chunk, item, error), error.severity) for error in errors)
     for item, misuses in binder.misuses.items():
         yield from (Finding(item, partial(_misuse, item, misuse)) for misuse in misuses)
     for value, first in binder.redefinitions.items():
-        yield Finding(_item_of(value), partial(_redefinition, value, first))
+        yield Finding(item_of(value), partial(_redefinition, value, first))
     for labels in binder.repeated_labels.values():
         yield from (Finding(label, partial(_repeated_label, label)) for label in labels)
     for name, items in source.location_users.items():
@@ -81,7 +86,7 @@ def syntax_findings(chunk: Chunk) -> Iterator[Finding]:
 
 
 def syntax_errors(chunk: Chunk) -> Iterator[Diagnostic]:
-    return (finding.word() for finding in syntax_findings(chunk))
+    return (finding.word() for finding in syntax_findings(chunk) if finding.severity is Severity.ERROR)
 
 
 def _parse_error(chunk: Chunk, item: Item, error: Diagnostic) -> Diagnostic:
@@ -150,8 +155,10 @@ def verdict_findings(chunk: Chunk) -> Iterator[Finding]:
     for op, faults in chunk.verdicts.faults.items():
         for fault in faults:
             # An op that misuses a name has had its error. Its verdict would rest on a type that it only claims.
-            if fault.severity is not Severity.ERROR or op.origin not in chunk.binder.misuses:
-                yield Finding(_item_of(fault.at or op), partial(fault_diagnostic, op, fault), fault.severity, op)
+            if not fault.accepted_by and (
+                fault.severity is not Severity.ERROR or op.origin not in chunk.binder.misuses
+            ):
+                yield Finding(item_of(fault.at or op), partial(fault_diagnostic, op, fault), fault.severity, op)
 
 
 def verification_errors(chunk: Chunk) -> Iterator[Diagnostic]:
@@ -165,9 +172,7 @@ def fault_diagnostic(op: Operation, fault: Fault) -> Diagnostic:
 
 
 def first_foreign_use(chunk: Chunk, dialect: str) -> Foreign:
-    users = chunk.source.foreign[dialect]
-    early = (item for item in islice(chunk.source.root.walk(), len(users)) if item in users)
-    item = next(early, None) or next(in_text_order(chunk, users))
+    item = first_of(chunk, chunk.source.foreign[dialect])
     use = next(trace for trace in item.traces if isinstance(trace, Foreign) and trace.dialect == dialect)
     return use._replace(span=item.place(use.span))
 

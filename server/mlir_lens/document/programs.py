@@ -1,13 +1,29 @@
 """A chunk taken as a whole program, as mlir-opt takes it."""
 
-from mlir_lens.document import foreign_types, problems
+from mlir_lens.document import foreign_types, problems, release_reports
 from mlir_lens.document.advice import advised
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.reporting import MOST_ADVISED
 from mlir_lens.ir import Operation
+from mlir_lens.releases import BY_PREFERENCE
 from mlir_lens.syntax.printing.whole_printer import print_program
 from mlir_lens.syntax.tree.items import MetadataItem, OpItem, Reading
 from mlir_lens.text.diagnostics import Diagnostic
+
+
+def under_one_release(chunk: Chunk) -> Chunk:
+    """Where none is named: read as the first release that accepts all of it. If none does, it stays as it is."""
+    context = chunk.context
+    needed = set() if context.is_named else release_reports.releases_needed(chunk)
+    foreign = chunk.source.foreign.keys()
+    needed |= {other.number for other in context.alternatives() if foreign & other.release.names} if foreign else set()
+    for release in sorted(BY_PREFERENCE, key=lambda release: release not in needed) if needed else ():
+        other = Chunk(chunk.text, context.under(release), chunk.start)
+        other.settle()
+        is_read = not other.source.broken and not any(problems.syntax_errors(other))
+        if is_read and not any(problems.verification_errors(other)):
+            return other
+    return chunk
 
 
 def reading_errors(chunk: Chunk, *, allows_unregistered: bool) -> list[Diagnostic]:

@@ -10,11 +10,15 @@ from mlir_lens.checks import retired
 from mlir_lens.checks.expectations import expectations_in
 from mlir_lens.checks.retired.passes import retired_passes
 from mlir_lens.checks.run_lines import RunLines
-from mlir_lens.document import dump_logs, problems, retirement
+from mlir_lens.document import dump_logs, problems, release_reports, retirement
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.hazard_reports import hazard_findings
-from mlir_lens.document.lit_tests import LitChunk, Problem, passes_with_unexpected_errors
+from mlir_lens.document.lit_tests import UNMET, LitChunk, Problem, passes_with_unexpected_errors
 from mlir_lens.document.problems import Finding
+from mlir_lens.ir.memoizing import memoized
+from mlir_lens.releases import BY_PREFERENCE
+from mlir_lens.syntax.context import Context
+from mlir_lens.syntax.tree.item_parser import UNKNOWN_SYNTAX
 from mlir_lens.syntax.tree.items import Item
 from mlir_lens.text import encodings
 from mlir_lens.text.buffer import Buffer
@@ -25,7 +29,15 @@ MOST_DIAGNOSTICS = 1_000
 MOST_ADVISED = 20
 """Errors of one file. The editor asks for the fixes of any other one when the cursor is on it."""
 TOO_MANY = "too-many-problems"
-_MENDABLE = ((None, Severity.ERROR), (problems.FOREIGN_DIALECT, Severity.HINT))
+_MENDABLE = ((None, Severity.ERROR), (problems.FOREIGN_DIALECT, Severity.HINT), (UNKNOWN_SYNTAX, Severity.HINT))
+_OF_A_RELEASE = (UNMET, *release_reports.CODES)
+_LONGEST_TEST = 50_000
+"""A longer chunk is not read under each release."""
+
+
+@memoized(256)
+def _read(context: Context, text: str) -> Chunk:
+    return Chunk(text, context)
 
 
 def has_test_marks(lines: str) -> bool:
@@ -50,6 +62,7 @@ class _Report:
         self._allows_unregistered = self.run_lines.has_flag("allow-unregistered-dialect")
         self._is_log = any(map(dump_logs.is_dump, chunks))
         self._hinted = set(retired.UNCLAIMED_DIALECTS)
+        self._hinted_ops: set[str] = set()
         self._left_out: Counter[Severity] = Counter()
         self._found = list(retired_passes(self.run_lines))
         for chunk in chunks:
@@ -57,12 +70,16 @@ class _Report:
 
     def _add(self, chunk: Chunk) -> None:
         by_item: dict[Item | None, list[Finding]] = {}
-        for finding in (*problems.syntax_findings(chunk), *problems.verdict_findings(chunk), *hazard_findings(chunk)):
-            by_item.setdefault(finding.item, []).append(finding)
-        for item in retirement.silent_suspects(chunk):
-            by_item.setdefault(item, [])
-        has_any = by_item or not self._hinted.issuperset(chunk.source.foreign)
+        findings = [*problems.syntax_findings(chunk), *problems.verdict_findings(chunk), *hazard_findings(chunk)]
+        has_any = findings or chunk.source.borrowed or not self._hinted.issuperset(chunk.source.foreign)
         end = dump_logs.end_of_ir(chunk) if self._is_log and has_any else chunk.source.pieces.length + 1
+        if dump_logs.is_verified(chunk):
+            findings = dump_logs.without_errors(chunk, findings, end, self._hinted_ops)
+        else:
+            findings += () if dump_logs.is_dump(chunk) else release_reports.findings(chunk, self._hinted_ops)
+            by_item = {item: [] for item in retirement.silent_suspects(chunk)}
+        for finding in findings:
+            by_item.setdefault(finding.item, []).append(finding)
         low, high = (
             bisect_left(self._expectations, offset, key=lambda expectation: expectation.span.start)
             for offset in (chunk.start, chunk.start + chunk.source.pieces.length)
@@ -72,15 +89,32 @@ class _Report:
         worded = list(
             islice((each for each in self._worded(chunk, by_item, end) if not self._is_hidden(each.diagnostic)), room)
         )
-        for findings in by_item.values():
-            self._left_out.update([finding.severity for finding in findings] or [Severity.ERROR])
+        for unworded in by_item.values():
+            self._left_out.update([finding.severity for finding in unworded] or [Severity.ERROR])
         if high > low:
             reports_unmet = not by_item and not self.run_lines.do_more_than_verify
             test = LitChunk(chunk, self._buffer, self._expectations[low:high])
-            self._found += test.shown(worded, reports_unmet=reports_unmet)
+            shown = list(test.shown(worded, reports_unmet=reports_unmet))
+            own = [each for each in shown if each.severity is not Severity.ERROR and each.code not in _OF_A_RELEASE]
+            self._found += own if own != shown and self._passes_under_some_release(chunk, low, high) else shown
         else:
             self._found += (problem.diagnostic for problem in worded)
         self._hint(chunk, end, {problem.diagnostic.span for problem in worded})
+
+    def _passes_under_some_release(self, chunk: Chunk, low: int, high: int) -> bool:
+        """Releases differ in what they reject, and in their words. `low` and `high` bound its expectations."""
+        if chunk.context.is_named or chunk.source.pieces.length > _LONGEST_TEST:
+            return False
+        for release in BY_PREFERENCE:
+            other = _read(chunk.context.under(release), chunk.text)
+            other.start = chunk.start
+            findings = (*problems.syntax_findings(other), *problems.verdict_findings(other))
+            found = [Problem(each.word().shifted(chunk.start), each.verified) for each in findings]
+            test = LitChunk(other, self._buffer, self._expectations[low:high])
+            shown = test.shown(found, reports_unmet=not self.run_lines.do_more_than_verify)
+            if not any(each.severity is Severity.ERROR or each.code in (UNMET, UNKNOWN_SYNTAX) for each in shown):
+                return True
+        return False
 
     def _worded(self, chunk: Chunk, by_item: dict[Item | None, list[Finding]], end: int) -> Iterator[Problem]:
         """It takes what it has dealt with out of `by_item`."""
@@ -93,6 +127,9 @@ class _Report:
             worded = ((each.word(), each.verified) for each in by_item.pop(item, ()))
             # Several ops' verdicts can fall on one item, and the order in which they came depends on past edits.
             own = dict(sorted(worded, key=lambda pair: (pair[0].severity, pair[0].message) if pair[1] else ("", "")))
+            if dump_logs.is_verified(chunk):
+                yield from (Problem(diagnostic.shifted(chunk.start), op) for diagnostic, op in own.items())
+                continue
             if dump_logs.is_dump(chunk):
                 own = {
                     each: op
@@ -131,10 +168,11 @@ def _with_advice(
     for each in found:
         is_wanted = within is None or (each.span.start <= within.end and each.span.end >= within.start)
         is_a_choice = each.code == retired.CODE and len(each.fixes) > 1 and not each.fixes[0].is_certain
-        if room and is_wanted and (is_a_choice or ((each.code, each.severity) in _MENDABLE and not each.fixes)):
+        is_mendable = is_a_choice or ((each.code, each.severity) in _MENDABLE and not each.fixes)
+        chunk = chunks[max(bisect_right(chunks, each.span.start, key=lambda chunk: chunk.start) - 1, 0)]
+        if room and is_wanted and is_mendable and not dump_logs.is_verified(chunk):
             from mlir_lens.document.advice import advised  # a file without errors never needs it
 
-            chunk = chunks[max(bisect_right(chunks, each.span.start, key=lambda chunk: chunk.start) - 1, 0)]
             yield advised(chunk, each.shifted(-chunk.start), wants_fixes=wants_fixes).shifted(chunk.start)
             room -= 1
         else:

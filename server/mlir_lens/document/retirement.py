@@ -42,7 +42,7 @@ def _refusal(chunk: Chunk, item: Item, allows_unregistered: bool) -> Diagnostic 
         if isinstance(trace, Foreign) and trace.dialect in retired.DIALECTS:
             span = item.place(trace.span)
             is_accepted = allows_unregistered and chunk.slice(span.start, span.start + 1) in '"!#'
-            if is_accepted:
+            if is_accepted or any(other.has_dialect(trace.dialect) for other in chunk.context.alternatives()):
                 return Diagnostic(span, f"the '{trace.dialect}' dialect is gone", Severity.WARNING)
             return Diagnostic(span, trace.refusal)
     if not isinstance(item, OpItem) or not _is_bare(item) or item in chunk.source.broken:

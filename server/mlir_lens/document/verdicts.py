@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Hashable
 
+from mlir_lens.document.acceptance import accepts
 from mlir_lens.document.linker import Changes
 from mlir_lens.document.outlines import outline_of
 from mlir_lens.ir import Operation
-from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.tree.items import OpForm, OpItem
+from mlir_lens.syntax.tree.source import Source
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import Fault, verify
 from mlir_lens.verifier.verdict_cache import SharedVerdict, shared_verdict
@@ -15,8 +16,8 @@ from mlir_lens.verifier.verify import advise, is_plainly_placed
 
 
 class Verdicts:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, source: Source) -> None:
+        self._source, self._context = source, source.context
         self.faults: dict[Operation, list[Fault]] = {}
         self._reads: dict[Operation, tuple[Hashable, ...]] = {}
         self._readers: defaultdict[Hashable, set[Operation]] = defaultdict(set)
@@ -37,9 +38,9 @@ class Verdicts:
         return affected
 
     def has_error(self, op: Operation) -> bool:
-        """This may be asked before the op's turn."""
+        """By the rules of its own definition. This may be asked before the op's turn."""
         faults = verify(op, self._context) if op in self._pending else self.faults.get(op)
-        return any(fault.severity is Severity.ERROR for fault in faults) if faults else False
+        return any(fault.severity is Severity.ERROR or fault.accepted_by for fault in faults) if faults else False
 
     @property
     def is_settled(self) -> bool:
@@ -65,7 +66,7 @@ class Verdicts:
         reads: list[Hashable] = []
         if shared and outline and (form, outline.shape) == shared.sound_outline:
             reads = outline.parts
-        elif faults := verify(op, self._context, reads) or advise(op, reads):
+        elif faults := self._faults(op, reads) or advise(op, reads):
             self.faults[op] = faults
         elif shared and outline and set(reads).issubset(outline.parts):
             shared.sound_outline = form, outline.shape
@@ -73,6 +74,13 @@ class Verdicts:
             self._reads[op] = keys = tuple(set(reads))
             for key in keys:
                 self._readers[key].add(op)
+
+    def _faults(self, op: Operation, reads: list[Hashable]) -> list[Fault]:
+        faults = verify(op, self._context, reads)
+        for other in self._context.alternatives() if faults and op.kind.is_registered else ():
+            if other.number != op.kind.release and accepts(other, self._source, op, reads):
+                return [faults[0]._replace(severity=Severity.WARNING, accepted_by=other.number)]
+        return faults
 
     def _forget(self, op: Operation) -> None:
         self.faults.pop(op, None)

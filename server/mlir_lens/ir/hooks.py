@@ -13,6 +13,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
+from mlir_lens.releases import ALL
+
 _Answer = TypeVar("_Answer")
 
 Key = str | re.Pattern[str]
@@ -20,32 +22,40 @@ Key = str | re.Pattern[str]
 
 
 class Answers:
-    """Answers to hooks, in the order in which they were given."""
+    """Answers to hooks, in the order in which they were given. Each holds for a range of releases."""
 
-    def __init__(self, *parts: Answers) -> None:
-        self.by_name: dict[tuple[Hook[Any], str], list[Any]] = {}
-        self.by_pattern: list[tuple[Hook[Any], re.Pattern[str], Any]] = []
+    def __init__(self, *parts: Answers, since: int = ALL[0], until: int = ALL[-1]) -> None:
+        """`since` and `until`, here and in `implements`, are the first and the last release."""
+        self.releases = range(since, until + 1)
+        self.by_name: dict[tuple[Hook[Any], str], list[tuple[range, Any]]] = {}
+        self.by_pattern: list[tuple[Hook[Any], re.Pattern[str], tuple[range, Any]]] = []
         for part in parts:
             for key, answers in part.by_name.items():
                 self.by_name.setdefault(key, []).extend(answers)
             self.by_pattern += part.by_pattern
 
-    def implements(self, hook: Hook[_Answer], *keys: Key) -> Callable[[_Answer], _Answer]:
+    def implements(
+        self, hook: Hook[_Answer], *keys: Key, since: int = 0, until: int = 0
+    ) -> Callable[[_Answer], _Answer]:
         """A decorator. For an answer that is no function, call it."""
+        releases = range(since or self.releases[0], (until or self.releases[-1]) + 1)
 
         def add(answer: _Answer) -> _Answer:
             for key in keys:
                 if isinstance(key, str):
-                    self.by_name.setdefault((hook, key), []).append(answer)
+                    self.by_name.setdefault((hook, key), []).append((releases, answer))
                 else:
-                    self.by_pattern.append((hook, key, answer))
+                    self.by_pattern.append((hook, key, (releases, answer)))
             return answer
 
         return add
 
-    def to(self, hook: Hook[_Answer], name: str) -> list[_Answer]:
-        matching = [answer for each, pattern, answer in self.by_pattern if each is hook and pattern.fullmatch(name)]
-        return self.by_name.get((hook, name), []) + matching
+    def to(self, hook: Hook[_Answer], name: str, release: int, *, narrowest_first: bool = False) -> list[_Answer]:
+        matching = [entry for each, pattern, entry in self.by_pattern if each is hook and pattern.fullmatch(name)]
+        entries = self.by_name.get((hook, name), []) + matching
+        if narrowest_first:
+            entries.sort(key=lambda entry: len(entry[0]))
+        return [answer for releases, answer in entries if release in releases]
 
 
 class Answering(Protocol):

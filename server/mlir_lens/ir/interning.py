@@ -143,3 +143,7 @@ class Parameterized:
 
     def __getitem__(self, parameter: str) -> Any:
         return self.parameters[self.definition.parameter_names.index(parameter)]
+
+    def get(self, parameter: str) -> Any:
+        """For one that only some releases have. An instance that leaves it out may have another's definition."""
+        return self[parameter] if parameter in self.definition.parameter_names else None

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.ir.interning import Attribute
+from mlir_lens.releases import BASE
 
 _Answer = TypeVar("_Answer")
 
@@ -55,6 +56,8 @@ class OpKind:
     """As it stands, the kind of an op that no dialect defines."""
 
     is_registered = False
+    release = BASE
+    """That of its definition."""
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -7,15 +7,7 @@ imported along with it.
 from collections.abc import Iterator
 from typing import Any
 
-from mlir_lens.catalog.schema import AttrOrTypeFacts, DialectFacts, OpFacts, attrs_and_types_of
-
-SLOTS = ("operands", "attributes", "results", "regions", "successors")
-
-
-def slots_of(op: OpFacts) -> Iterator[tuple[str, Any]]:
-    """Each with the kind of part that it is."""
-    parts: Any = op
-    return ((kind, slot) for kind in SLOTS for slot in parts.get(kind, ()))
+from mlir_lens.catalog.schema import AttrOrTypeFacts, DialectFacts, OpFacts, attrs_and_types_of, slots_of
 
 
 def _cases(dialect: DialectFacts, enum: str | None) -> object:

@@ -5,12 +5,12 @@ import json
 from functools import cached_property, partial
 
 from mlir_lens.catalog.dialects import LoadedDialect
-from mlir_lens.catalog.schema import Description, DialectFacts, OpFacts, attrs_and_types_of, empty_dialect
+from mlir_lens.catalog.schema import Description, DialectFacts, OpFacts, attrs_and_types_of, slots_of
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.project.comparing import differing_attrs_and_types, differing_ops, slots_of
+from mlir_lens.project.comparing import differing_attrs_and_types, differing_ops
 from mlir_lens.project.definitions import OwnOp
 from mlir_lens.project.importing import Imported
-from mlir_lens.syntax.context import Context, OpDefinition
+from mlir_lens.syntax.context import Context, OpDefinition, Release
 from mlir_lens.syntax.grammars.definitions import AttrOrTypeDef
 
 
@@ -23,6 +23,7 @@ class ProjectContext(Context):
         """Of the import."""
         self.whole_import = imported
         self.imported = {name: facts for name, facts in imported["dialects"].items() if name != "builtin"}
+        self._base = base
         super().__init__(base.release, [*base.extra, *map(self._as_dialect, self.imported)])
         self.partial_dialects = {name for name in imported["partial"] if not base.has_dialect(name)}
         self._descriptions = imported["descriptions"]
@@ -30,9 +31,12 @@ class ProjectContext(Context):
         self._replaced: set[str] = set()
         """Upstream's types and attributes that it defines otherwise."""
         for name, theirs in self.imported.items():
-            ours = self.release.load_facts(name) if name in self.release.names else empty_dialect()
+            ours = self.release.load_facts(name)
             self._own_ops.update(f"{name}.{mnemonic}" for mnemonic in differing_ops(theirs, ours))
             self._replaced.update(differing_attrs_and_types(name, theirs, ours))
+
+    def _on(self, release: Release) -> Context:
+        return ProjectContext(self._base.under(release.number), self.whole_import, self.key)
 
     def description(self, name: str) -> Description | None:
         return self._descriptions.get(name)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+import copy
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+from mlir_lens import releases
+from mlir_lens.catalog import store
 from mlir_lens.catalog.dialects import LoadedDialect
 from mlir_lens.catalog.schema import Description, DialectFacts, OpFacts, attrs_and_types_of, empty_dialect
 from mlir_lens.ir import Operation, Type, Unknowable
@@ -26,21 +29,24 @@ _Answer = TypeVar("_Answer")
 class NamedAnswers(Answers):
     """What a context needs of a `Dialect`."""
 
-    def __init__(self, name: str, *parts: Answers) -> None:
-        super().__init__(*parts)
+    def __init__(self, name: str, *parts: Answers, since: int = releases.ALL[0], until: int = releases.TRUNK) -> None:
+        super().__init__(*parts, since=since, until=until)
         self.name = name
 
 
 class Release:
     """The dialects of one MLIR."""
 
-    def __init__(
-        self, names: Collection[str], load_facts: Callable[[str], DialectFacts], load: Callable[[str], Answers]
-    ) -> None:
-        """`load_facts` gives a fresh copy each time. `load` takes any name, since all dialects share some answers."""
-        self.names = names
-        self.load_facts = load_facts
+    def __init__(self, number: int, load: Callable[[str], Answers], numbered: Callable[[int], Release]) -> None:
+        """`load` takes any name, since all dialects share some answers. `numbered` gives the other releases."""
+        self.number = number
+        self.names = store.dialect_names(number)
         self.load = load
+        self.numbered = numbered
+
+    def load_facts(self, dialect: str) -> DialectFacts:
+        """A fresh copy."""
+        return store.load_dialect(dialect, self.number) if dialect in self.names else empty_dialect()
 
     @cached_property
     def context(self) -> Context:
@@ -70,6 +76,7 @@ class Context:
     def __init__(self, release: Release, extra: Sequence[NamedAnswers] = ()) -> None:
         """A value in `extra` adds a dialect, or adds to the release's of that name. Its answers come first."""
         self.release = release
+        self.number = release.number
         self.extra = extra
         self.dialect_names = {*release.names, *(each.name for each in extra)}
         self.partial_dialects: Collection[str] = ()
@@ -80,14 +87,50 @@ class Context:
         self._definitions: dict[str, OpDefinition] = {}
         self._attrs_and_types: dict[str, AttrOrTypeDef] = {}
         self._unregistered: WeakValueDictionary[str, OpKind] = WeakValueDictionary()
+        self.named = self
+        """The context that holds a text to its release alone."""
+        self._by_release = {release.number: self}
+
+    @cached_property
+    def unnamed(self) -> Context:
+        """Like it, but an op that its release rejects may be that of any other."""
+        lenient = copy.copy(self.named)
+        lenient.caches, lenient.unnamed = {}, lenient
+        return lenient
+
+    @property
+    def is_named(self) -> bool:
+        return self.named is self
+
+    def under(self, release: int) -> Context:
+        """The same dialects on top of that release, which is named."""
+        if release not in self._by_release:
+            other = self._by_release[release] = self._on(self.release.numbered(release))
+            if other.extra:
+                other._by_release = self._by_release  # noqa: SLF001
+        return self._by_release[release]
+
+    def _on(self, release: Release) -> Context:
+        return Context(release, self.extra) if self.extra else release.context
+
+    def alternatives(self) -> Iterator[Context]:
+        """What to try, in turn, for an op that it rejects."""
+        others = () if self.is_named else releases.BY_PREFERENCE
+        return (self.under(release) for release in others if release != self.number)
+
+    def any_definition(self, name: str) -> OpDefinition | None:
+        """Its own, or else that of the first alternative that has one."""
+        if (own := self.definition(name)) or not self.has_dialect(name.partition(".")[0]):
+            return own
+        return next(filter(None, (other.definition(name) for other in self.alternatives())), None)
 
     def has_dialect(self, name: str) -> bool:
         return name in self.dialect_names
 
     def load(self, dialect: str) -> LoadedDialect | None:
         if dialect not in self._dialects and dialect in self.dialect_names:
-            facts = self.release.load_facts(dialect) if dialect in self.release.names else empty_dialect()
-            loaded = LoadedDialect(dialect, facts, self.release.load(dialect), self.extra, self)
+            release, facts = self.release, self.release.load_facts(dialect)
+            loaded = LoadedDialect(dialect, release.number, facts, release.load(dialect), self.extra, self.named)
             self._dialects.setdefault(dialect, loaded)
         return self._dialects.get(dialect)
 
@@ -102,15 +145,15 @@ class Context:
         return dialect.answers(hook, name) if dialect else ()
 
     def hook(self, hook: Hook[_Answer], name: str) -> _Answer | None:
-        answers = self.hooks(hook, name)
-        return answers[-1] if answers else None
+        dialect = self._dialect_of(name)
+        return next(iter(dialect.overriding(hook, name)), None) if dialect else None
 
     def definition(self, name: str) -> OpDefinition | None:
         if name not in self._definitions:
             prefix, _, mnemonic = name.partition(".")
             if (dialect := self.load(prefix)) is None or (facts := dialect.facts["ops"].get(mnemonic)) is None:
                 return None
-            self._definitions[name] = self._define_op(name, facts, dialect)
+            self._definitions[name] = self.named._define_op(name, facts, dialect)  # noqa: SLF001
         return self._definitions[name]
 
     def _define_op(self, name: str, facts: OpFacts, dialect: LoadedDialect) -> OpDefinition:
@@ -135,10 +178,14 @@ class Context:
                 return None
             if (facts := dialect.facts["types" if name[0] == "!" else "attributes"].get(mnemonic)) is None:
                 return None
-            definition = AttrOrTypeDef(name, facts, dialect, self, compile_body)
-            shared = None if self is self.release.context else self.release.context.attr_or_type_def(name)
+            definition = AttrOrTypeDef(name, facts, dialect, self.named, compile_body)
+            shared = None if self.named is self.release.context else self.release.context.attr_or_type_def(name)
             definition.is_upstream = not self._is_own(definition, shared)
-            self._attrs_and_types[name] = shared if shared and definition.is_upstream else definition
+            if shared and definition.is_upstream:
+                definition = shared
+            elif self.number != releases.BASE:
+                definition.nearer = self.under(releases.towards(releases.BASE, self.number)).attr_or_type_def(name)
+            self._attrs_and_types[name] = definition
         return self._attrs_and_types[name]
 
     def _is_own(self, definition: AttrOrTypeDef, upstream: AttrOrTypeDef | None) -> bool:

@@ -24,6 +24,8 @@ class Fault(NamedTuple):
     """Whether the message stands without `'name' op` before it."""
     severity: Severity = Severity.ERROR
     code: str | None = None
+    accepted_by: int | None = None
+    """Where no release is named: another that finds no such fault. It is then no error."""
 
 
 Faults = Iterator[str | Fault]

@@ -29,4 +29,4 @@ def _of_signature(context: Context, signature: Hashable) -> SharedVerdict:
 def shared_verdict(op: Operation, context: Context) -> SharedVerdict:
     types = [value.type for value in op.operands + op.results]
     counts = len(op.operands), len(op.regions), len(op.successors)
-    return _of_signature(context, (op.kind, counts, *types, *op.attributes.items()))
+    return _of_signature(context.named, (op.kind, counts, *types, *op.attributes.items()))

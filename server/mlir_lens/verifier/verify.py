@@ -11,7 +11,10 @@ from mlir_lens.ir import Operation, Unknowable
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.ir.memoizing import memoized
 from mlir_lens.ir.tracking import READS
+from mlir_lens.releases import TRUNK
 from mlir_lens.syntax.context import Context, OpDefinition
+from mlir_lens.syntax.tree.item_parser import UNKNOWN_SYNTAX, unregistered_message
+from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import invariants, structure
 from mlir_lens.verifier.rules import (
     Advice,
@@ -154,6 +157,7 @@ def _own_fault(op: Operation, context: Context, *, by_text: bool) -> Fault | Non
     kind, log = op.kind, READS.log
     if not isinstance(kind, OpDefinition):
         return _unregistered(op, context) or _attribute_fault(op, context)
+    context = kind.context
     shared, plan = shared_verdict(op, context), _plan(kind)
     has_distinct_operands = len(set(op.operands)) == len(op.operands)  # a rule may compare them
     if shared.is_sound and has_distinct_operands:
@@ -195,9 +199,8 @@ def _unregistered(op: Operation, context: Context) -> Fault | None:
     is_closed = context.has_dialect(dialect) and dialect not in context.partial_dialects
     if not is_closed or "." not in op.name or context.hook(AllowsUnknownOps, dialect):
         return None
-    return plain(
-        f"unregistered operation '{op.name}' found in dialect ('{dialect}') that does not allow unknown operations"
-    )
+    fault = plain(unregistered_message(op.kind))
+    return fault._replace(severity=Severity.HINT, code=UNKNOWN_SYNTAX) if context.number == TRUNK else fault
 
 
 def _attribute_fault(op: Operation, context: Context) -> Fault | None:

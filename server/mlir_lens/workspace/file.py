@@ -27,6 +27,7 @@ class Configuration(NamedTuple):
     """For what the file names."""
     project_trust: Trust = Trust()
     """For what the settings name. They may lie above the folders that are trusted."""
+    release: int | None = None
 
 
 class File:
@@ -41,7 +42,13 @@ class File:
 
     def read(self, text: str) -> None:
         """Start a new document."""
-        self.document = Document(text, self.project.context, name=Path(self.name).name, piece_size=self._piece_size)
+        release, context = self.configuration.release, self.project.context
+        self.document = Document(
+            text,
+            context.under(release) if release else context.unnamed,
+            name=Path(self.name).name,
+            piece_size=self._piece_size,
+        )
         self.document.chips, self.document.ignored = self.configuration.chips, self.configuration.ignored
 
     @contextmanager

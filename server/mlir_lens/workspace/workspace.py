@@ -23,6 +23,7 @@ class Preferences(NamedTuple):
     """It goes before a module's own target too."""
     target: str | None = None
     ignored: frozenset[str] = frozenset()
+    release: int | None = None
 
 
 class Listener:
@@ -68,7 +69,15 @@ class Workspace:
         chips = ChipChoice(self.preferences.forced_chip, self._default_chip(settings))
         folder, root = path and path.parent, settings.file and settings.file.parent
         ignored = self.preferences.ignored or settings.ignored
-        return Configuration(settings, is_guess, chips, ignored, self._trust(folder, root), self._trust(root, folder))
+        return Configuration(
+            settings,
+            is_guess,
+            chips,
+            ignored,
+            self._trust(folder, root),
+            self._trust(root, folder),
+            self.preferences.release,
+        )
 
     def _settings_for(self, path: Path) -> Settings:
         if (file := next(filter(os.path.isfile, places_for(path)), None)) is None:

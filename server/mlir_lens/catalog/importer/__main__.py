@@ -1,13 +1,15 @@
-"""Rebuilds the committed catalog from an installed MLIR: `python -m mlir_lens.catalog.importer [FOLDER]`."""
+"""Writes one release of the committed catalog from an installed MLIR."""
 
 import argparse
 import re
 from pathlib import Path
 
-from mlir_lens import process
 from mlir_lens.catalog import store
 from mlir_lens.catalog.importer import import_files
+from mlir_lens.catalog.importer.differences import difference
+from mlir_lens.catalog.schema import DialectFacts
 from mlir_lens.files import write_whole
+from mlir_lens.releases import BASE, towards
 
 _NOT_IN_MLIR_OPT = {"vcix"}
 
@@ -20,14 +22,32 @@ def entry_points(include: Path) -> list[Path]:
     return [include / "mlir/IR/BuiltinOps.td", *roots]
 
 
+def files_of(release: int, dialects: dict[str, DialectFacts]) -> dict[str, str]:
+    """By name. A release other than the base rests on its neighbour, as that is committed."""
+    dialects = {name: facts for name, facts in dialects.items() if name not in _NOT_IN_MLIR_OPT}
+    if release == BASE:
+        return {f"{name}.json": store.serialize(facts) for name, facts in dialects.items()}
+    neighbour = towards(BASE, release)
+    changes = {name: difference(facts, store.load_dialect(name, neighbour)) for name, facts in dialects.items()}
+    files = {f"{name}.json": store.serialize(change) for name, change in changes.items() if change}
+    absent = sorted(store.dialect_names(neighbour) - dialects.keys())
+    return files | ({store.ABSENT: "\n".join([*absent, ""])} if absent else {})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=store.DATA)
-    folder = parser.parse_args().folder
-    include = Path(process.run(["llvm-config-22", "--includedir"], seconds=10).decode().strip())
-    for name, facts in import_files(entry_points(include), [include], "llvm-tblgen-22").items():
-        if name not in _NOT_IN_MLIR_OPT:
-            write_whole(folder / f"{name}.json", store.serialize(facts).encode())
+    parser.add_argument("release", type=int)
+    parser.add_argument("prefix", type=Path, help="the folder that holds its bin/llvm-tblgen and include/")
+    parser.add_argument("--to", type=Path, default=store.DATA, help="write the catalog there")
+    options = parser.parse_args()
+    include, tblgen = options.prefix / "include", options.prefix / "bin/llvm-tblgen"
+    files = files_of(options.release, import_files(entry_points(include), [include], str(tblgen)))
+    folder = options.to if options.release == BASE else options.to / str(options.release)
+    folder.mkdir(exist_ok=True)
+    for old in (*folder.glob("*.json"), *folder.glob(store.ABSENT)):
+        old.unlink()
+    for name, text in files.items():
+        write_whole(folder / name, text.encode())
 
 
 if __name__ == "__main__":

@@ -9,12 +9,6 @@ dialect = Dialect("builtin")
 CODE = "newer-than-mlir-22"
 
 
-@dialect.advises("gpu.ballot")
-def is_newer_than_mlir_22(op: Operation) -> Faults:
-    message = f"'{op.name}' is newer than MLIR 22; mlir-opt 22 reads this file only once the op is lowered"
-    yield Fault(message, is_plain=True, severity=Severity.HINT, code=CODE)
-
-
 @dialect.advises("llvm.func", "llvm.call", "llvm.invoke")
 def has_a_convention_that_mlir_22_spells(op: Operation) -> Faults:
     if op.enum("CConv") == "amdgpu_pscc":

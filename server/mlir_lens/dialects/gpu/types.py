@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.catalog.schema import AttrOrTypeFacts, handwritten_facts
+from mlir_lens.catalog.schema import AttrOrTypeFacts, DialectFacts, handwritten_facts
 from mlir_lens.dialects.dialect import Dialect, Reader
 from mlir_lens.ir import Attribute, Show, Type, Unknowable
 from mlir_lens.ir.attributes import quote
@@ -100,3 +100,8 @@ def matrix_fault(shape: tuple[int, ...], element: Type, role: str) -> str | None
     if element not in _MATRIX_ELEMENTS:
         return "MMAMatrixType elements must be SI8, UI8, I32, F16, F32, or F64"
     return None
+
+
+@dialect.defines("gpu")
+def add_types(facts: DialectFacts) -> None:
+    facts["types"].update(TYPES)

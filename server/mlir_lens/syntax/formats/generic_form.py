@@ -64,6 +64,8 @@ def set_properties(p: OpParser, state: OpState, properties: ir.Attribute) -> Non
             raise p.plain_error(context + problem, state.start)
         if name in kind.inherent:
             state.attributes[name] = value
+        else:
+            p.doubt(f"'{kind.name}' has no property '{name}'", state.start)
 
 
 def _segments_problem(kind: OpSignature, name: str, sizes: ir.Attribute) -> str | None:

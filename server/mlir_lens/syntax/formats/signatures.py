@@ -33,6 +33,7 @@ class OpSignature(OpKind):
         super().__init__(name)
         self.facts = facts
         self.loaded_dialect = dialect
+        self.release = dialect.release
         self.default_dialect = facts.get("default_dialect", "")
         self._hooks: dict[Hook[Any], Sequence[Any]] = {}
         self.traits = frozenset(facts.get("traits", ()))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -27,17 +27,22 @@ Constructor: Hook[Callable[..., Type | Attribute]] = Hook()
 class Definitions(Vocabulary, Protocol):
     """What reading asks of a context."""
 
+    number: int
     partial_dialects: Collection[str]
     type_cache: dict[str, Type]
     caches: dict[object, Any]
 
     def has_dialect(self, name: str) -> bool: ...
 
+    def alternatives(self) -> Iterator[Definitions]: ...
+
     def load(self, dialect: str) -> LoadedDialect | None: ...
 
     def kind(self, name: str) -> OpKind: ...
 
     def definition(self, name: str) -> OpKind | None: ...
+
+    def any_definition(self, name: str) -> OpKind | None: ...
 
     def attr_or_type_def(self, name: str) -> AttrOrTypeDef | None: ...
 
@@ -46,6 +51,11 @@ class BodySyntax(NamedTuple):
     parse: Callable[[Any], Sequence[Any]]
     """Takes the reader."""
     spell: Callable[..., str]
+
+
+def _by_identity(part: object) -> str:
+    """Debug information shares its parts, and written out it would be far too long."""
+    return str(id(part))
 
 
 class AttrOrTypeDef:
@@ -60,6 +70,8 @@ class AttrOrTypeDef:
         self.full_name = full_name
         self.is_upstream = True
         """False for a project's own definition, which upstream's answers may not fit."""
+        self.nearer: AttrOrTypeDef | None = None
+        """Its namesake in the next release towards the base. What both spell alike is an instance of that one."""
         self.name = full_name[1:]
         self.facts = facts
         self.dialect = dialect
@@ -113,11 +125,27 @@ class AttrOrTypeDef:
 
     def make(self, *values: Any, **named: Any) -> Any:
         """Parameters that are not given take their defaults."""
-        rest = (named.get(each["name"], self.default_of(each)) for each in self.parameters[len(values) :])
+        values += tuple([named.get(each["name"], self.default_of(each)) for each in self.parameters[len(values) :]])
+        if self.nearer and (same := self._spelt_alike_by(self.nearer, values)) is not None:
+            return self.nearer.make(*same)
         if self._constructor:
-            return self._constructor(*values, *rest)
+            return self._constructor(*values)
         carrier = ir.DialectType if self.full_name[0] == "!" else ir.DialectAttr
-        return carrier(self, (*values, *rest))
+        return carrier(self, values)
+
+    def _spelt_alike_by(self, other: AttrOrTypeDef, values: tuple[Any, ...]) -> tuple[Any, ...] | None:
+        """The parameters of the instance of `other` that has the same text."""
+        given = dict(zip(self.parameter_names, values, strict=True))
+        if not other.is_readable or any(
+            each["name"] not in given and not each.get("optional") for each in other.parameters
+        ):
+            return None
+        theirs = tuple([given.get(each["name"], other.default_of(each)) for each in other.parameters])
+        for parameter, value in zip(other.parameters, theirs, strict=True):
+            enum = other.dialect.enums[parameter["of"]] if parameter["kind"] == "enum" else None
+            if enum and isinstance(value, str) and enum.number(value) is None:
+                return None
+        return theirs if other.spell_body(theirs, _by_identity) == self.spell_body(values, _by_identity) else None
 
     # Reading
 

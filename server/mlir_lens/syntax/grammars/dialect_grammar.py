@@ -60,6 +60,10 @@ def _parse(p: Reader, type: Type | None) -> Type | Attribute:
     definition = p.context.attr_or_type_def(f"{sigil}{dialect}.{mnemonic}")
     if definition is None and (complaint := p.context.hook(UnknownName, sigil + dialect)):
         raise p.plain_error(complaint(mnemonic) if callable(complaint) else complaint.format(mnemonic), start)
+    if definition is None and p.context.has_dialect(dialect):
+        name = f"{sigil}{dialect}.{mnemonic}"
+        if any(other.attr_or_type_def(name) for other in p.context.alternatives()):
+            raise p.plain_error(f"'{name}' is unknown", start)  # so that it is read as that release's, and not as text
     if definition is None or not definition.is_readable:
         return _opaque(p, found, type)
     prefix, p.prefix = p.prefix, ""

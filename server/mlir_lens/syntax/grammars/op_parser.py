@@ -11,7 +11,7 @@ from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.ir.kinds import NO_ATTRIBUTES, OPERAND_SEGMENTS, OpKind
 from mlir_lens.syntax.grammars.builtin_reader import BuiltinReader
-from mlir_lens.syntax.grammars.cursor import SUFFIX
+from mlir_lens.syntax.grammars.cursor import SUFFIX, ParseError
 from mlir_lens.syntax.grammars.definitions import Definitions
 from mlir_lens.syntax.grammars.trail import AliasRead
 
@@ -24,6 +24,10 @@ ResultTypes: Hook[Callable[[Operation], Sequence[Type]]] = Hook()
 
 class InferenceError(Exception):
     """The operands allow no result type. The message is reported as it stands."""
+
+
+class Doubt(ParseError):
+    """The release being tried reads on here, but loses something that another may make sense of."""
 
 
 class Use(NamedTuple):
@@ -65,6 +69,12 @@ class OpParser(BuiltinReader):
         self.named_results = 0
         """How many results the text names before the op being read. A region inside it overwrites this."""
         self.default_dialect = "builtin"
+        self.heeds_doubts = False
+
+    def doubt(self, reason: str, at: int | None = None) -> None:
+        """Has the other releases tried first, where none is named."""
+        if self.heeds_doubts:
+            raise Doubt(self.plain_error(reason, at).diagnostic)
 
     def forget_since(self, count: int) -> None:
         """Drop the traces of a failed attempt. Its aliases still decide that it fails."""

@@ -24,6 +24,11 @@ class Reader(Cursor):
         self.context = context
         self.trail: list[Trace] = []
 
+    @property
+    def release(self) -> int:
+        """The one whose syntax is being read."""
+        return self.context.number
+
     def alias(self, name: str, span: Span) -> Type | Attribute:
         """The value of `!name` or `#name`."""
         raise self.plain_error(f"undefined symbol alias id '{name[1:]}'", span)

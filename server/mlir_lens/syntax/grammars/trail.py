@@ -39,7 +39,17 @@ class Claim(NamedTuple):
     """The error, where the first claim of the key has another meaning."""
 
 
-Trace = AliasRead | LocationUse | Claim | Foreign | Diagnostic
+class Borrowed(NamedTuple):
+    """No release is named, the base release cannot read the item, and another can."""
+
+    span: Span
+    """Where the base release stops."""
+    release: int
+    refusal: str
+    """What the base release says."""
+
+
+Trace = AliasRead | LocationUse | Claim | Foreign | Borrowed | Diagnostic
 
 
 class Mark(NamedTuple):

@@ -5,16 +5,18 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from operator import add, sub
 
 from mlir_lens import ir
 from mlir_lens.ir.kinds import NO_ATTRIBUTES, OpKind
+from mlir_lens.releases import TRUNK
 from mlir_lens.syntax import hooks
-from mlir_lens.syntax.context import Context, OpDefinition
+from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.formats.generic_form import parse_generic
 from mlir_lens.syntax.grammars.cursor import STRING, STRING_PATTERN, SUFFIX, ParseError
 from mlir_lens.syntax.grammars.metadata_grammar import parse_metadata
-from mlir_lens.syntax.grammars.op_parser import Argument, OpParser, OpState, RegionSyntax, Use
+from mlir_lens.syntax.grammars.op_parser import Argument, OpState, RegionSyntax, Use
 from mlir_lens.syntax.grammars.trail import AliasRead, Foreign, Trace
 from mlir_lens.syntax.limits import MAX_ALIAS_DEPTH, MAX_ALIAS_PARTS, MAX_RESULTS
 from mlir_lens.syntax.printing.whole_printer import AliasName
@@ -31,8 +33,10 @@ from mlir_lens.syntax.tree.items import (
     Reading,
     RegionForm,
 )
+from mlir_lens.syntax.tree.release_choice import UNDEFINED_ALIAS, ChoosingParser
+from mlir_lens.syntax.tree.stated_types import stated_result_types
 from mlir_lens.syntax.tree.tolerant import read_tolerantly
-from mlir_lens.text.diagnostics import Diagnostic
+from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
 
 _log = logging.getLogger(__name__)
@@ -42,17 +46,21 @@ _METADATA = re.compile(rf'\{{-#(?:[^"#/]++|{STRING_PATTERN}|//[^\r\n]*+|#(?!-\}}
 _REST_OF_LABEL = re.compile(r"(?:[^\r\n/{}]|/(?!/))*+")
 _NAME = re.compile(rf"%{SUFFIX}")
 _INTEGER_TYPE = re.compile(r"[su]?i[0-9]+")
+_ASSIGNMENT = re.compile(rf"%{SUFFIX}(?:[ \t]*+(?:,[ \t]*+%{SUFFIX}|:[ \t]*+[0-9]++))*+[ \t]*+=")
+_DIALECT_NAME = re.compile(r"[#!]\w++[.<]")
 _UNREGISTERED = "operation being parsed with an unregistered dialect"
 _NAMELESS = OpKind("")
 
+UNKNOWN_SYNTAX = "unknown-syntax"
 
-class ItemParser(OpParser):
+
+def unregistered_message(kind: OpKind) -> str:
+    dialect = kind.dialect
+    return f"unregistered operation '{kind.name}' found in dialect ('{dialect}') that does not allow unknown operations"
+
+
+class ItemParser(ChoosingParser):
     """Subclasses say how a region's body is read."""
-
-    def __init__(self, text: str, context: Context) -> None:
-        super().__init__(text, context)
-        self._bodies: list[tuple[int, Body]] = []
-        """Of the op being read, each with its start."""
 
     def body(self, *, is_inline: bool) -> Body:
         """From `last_end` up to the closing brace, or over one op."""
@@ -72,11 +80,13 @@ class ItemParser(OpParser):
         return RegionSyntax(self._nested_body(is_inline=True))
 
     def _nested_body(self, *, is_inline: bool) -> Body:
-        start, outer = self.last_end, (self.mentions, self._bodies, self.trail, self.prefix)
+        start = self.last_end
+        outer = self.mentions, self._bodies, self.trail, self.prefix, self.context, self.heeds_doubts
+        self.context, self.heeds_doubts = self.text_context, False
         try:
             body = self.body(is_inline=is_inline)
         finally:
-            self.mentions, self._bodies, self.trail, self.prefix = outer
+            self.mentions, self._bodies, self.trail, self.prefix, self.context, self.heeds_doubts = outer
         self._bodies.append((start, body))
         return body
 
@@ -122,21 +132,28 @@ class ItemParser(OpParser):
 
     # Items other than ops
 
-    def _report(self, error: ParseError) -> None:
+    def _report(self, error: ParseError, *, may_be_newer: bool = False) -> None:
         """An item that stops short is blamed for it, rather than the next one, which it ran into."""
         diagnostic = error.diagnostic
         if diagnostic and diagnostic.span.start >= self.pos > self.last_end:
             diagnostic = Diagnostic(
                 Span(self.last_end - 1, self.last_end), diagnostic.message, upstream_span=diagnostic.span
             )
+        if diagnostic and may_be_newer and self._is_excused(diagnostic):
+            diagnostic = replace(diagnostic, severity=Severity.HINT, code=UNKNOWN_SYNTAX, fixes=())
         if diagnostic:
             self.trail.append(diagnostic)
+
+    def _is_excused(self, error: Diagnostic) -> bool:
+        """Trunk changes daily, so what we cannot read there is more likely new than wrong."""
+        return self.context.number == TRUNK and not error.message.startswith(UNDEFINED_ALIAS)
 
     def _label(self) -> Item:
         start = self.pos
         try:
             self.successor()
-            types = [argument.type for argument in self.bracketed("(", self._block_argument)] if self.at("(") else []
+            arguments = self.in_any_release(lambda: self.bracketed("(", self._block_argument)) if self.at("(") else []
+            types = [argument.type for argument in arguments]
             self.expect(":", " after block name")
         except ParseError as error:
             self.rewind(start)
@@ -146,7 +163,7 @@ class ItemParser(OpParser):
             self.mentions = {start: self.mentions.get(start, "^")}
             self.mentions.update({found.start(): found[0] for found in _NAME.finditer(self.text, *rest.span())})
             types = [ir.UNKNOWN] * (len(self.mentions) - 1)
-            self._report(error)
+            self._report(error, may_be_newer=bool(_DIALECT_NAME.search(rest[0])))
         return LabelItem(tuple(self.mentions.values()), tuple(at - start for at in self.mentions), tuple(types))
 
     def _block_argument(self) -> Argument:
@@ -168,11 +185,12 @@ class ItemParser(OpParser):
             if self.alias_item(name[0]):
                 raise self.plain_error(f"redefinition of {what} alias id '{name[0][1:]}'", start)
             self.expect("=", f" in {what} alias definition")
-            return self._measured(AliasItem(name[0], self.type() if what == "type" else self.attribute()), start)
+            value = self.in_any_release(self.type) if what == "type" else self.in_any_release(self.attribute)
+            return self._measured(AliasItem(name[0], value), start)
         except ParseError as error:
             self.rewind(name.end() if name else start + 1)
             self._skip(start)
-            self._report(error)
+            self._report(error, may_be_newer=bool(_DIALECT_NAME.search(self.text, start, self.last_end)))
             return AliasItem(name[0] if name else "", None)
 
     def alias_item(self, name: str) -> AliasItem | None:
@@ -222,24 +240,30 @@ class ItemParser(OpParser):
         outer_dialect = self.default_dialect
         try:
             self._results(results)
-            self.named_results = sum(count for _, count in results)
             name = Span(self.pos, self.pos)
             is_generic = self.at('"')
             written = self.string() if is_generic and STRING.match(self.text, self.pos) else self.optional_keyword()
             if written is None:
                 raise self.wrong_token("expected operation name in quotes")
             name = Span(name.start, self.last_end)
-            kind = self.context.kind(written if is_generic or "." in written else self._implied_name(written))
-            state = OpState(self, kind, name.start)
-            if is_generic:
-                self._generic(state, name)
-            else:
-                self._custom(state, written, name)
-            self.prefix = ""
-            location = self.optional_location()
-            self._check_result_count(results, state, start)
-            if outer_dialect != ANY_DIALECT and not is_inline:
-                self._check_nothing_trails(outer_dialect)
+            whole = written if is_generic or "." in written else self._implied_name(written)
+            kind = self.context.any_definition(whole) or self.context.kind(whole)
+
+            def read_rest() -> tuple[OpState, ir.Location | None]:
+                self.named_results = sum(count for _, count in results)
+                state = OpState(self, self.context.kind(whole), name.start)
+                if is_generic:
+                    self._generic(state, name, is_in_a_release=kind.is_registered)
+                else:
+                    self._custom(state, written, name, is_in_a_release=kind.is_registered)
+                self.prefix = ""
+                location = self.optional_location()
+                self._check_result_count(results, state, start)
+                if not is_inline:
+                    self._check_what_follows(outer_dialect)
+                return state, location
+
+            state, location = self.in_any_release(read_rest, whole)
             reading = Reading.GENERIC if is_generic else Reading.CUSTOM
         except ParseError as error:
             state = self._recover(error, kind, name, start, outer_dialect)
@@ -278,18 +302,22 @@ class ItemParser(OpParser):
             return f"{self.default_dialect}.{word}"
         return "builtin.module" if word == "module" else f".{word}"
 
-    def _generic(self, state: OpState, name: Span) -> None:
+    def _generic(self, state: OpState, name: Span, *, is_in_a_release: bool) -> None:
         kind = state.kind
         if not kind.name or "\0" in kind.name:
             problem = "null character not allowed in operation name" if kind.name else "empty operation name is invalid"
             raise self.plain_error(problem, name)
         if not self.context.has_dialect(kind.dialect):
             self.trail.append(Foreign(name, kind.dialect, _UNREGISTERED))
+        if is_in_a_release and not kind.is_registered:
+            self.doubt(unregistered_message(kind), name.start)
         parse_generic(self, state)
 
-    def _custom(self, state: OpState, written: str, name: Span) -> None:
+    def _custom(self, state: OpState, written: str, name: Span, *, is_in_a_release: bool) -> None:
         kind = state.kind
         if not isinstance(kind, OpDefinition):
+            if is_in_a_release:
+                raise self.plain_error(f"custom op '{written}' is unknown", name)
             raise self._unknown_op(kind, written, name)
         self.prefix = f"custom op '{kind.name}' "
         if kind.parser is None:
@@ -303,6 +331,7 @@ class ItemParser(OpParser):
             if "property" not in kind.constraints[key].facts and not kind.constraints[key].is_of_class(
                 state.attributes[key]
             ):
+                self.doubt(f"attribute '{key}' of '{kind.name}' has the wrong class", name.start)
                 del state.attributes[key]
 
     def _unknown_op(self, kind: OpKind, written: str, name: Span) -> ParseError:
@@ -318,16 +347,21 @@ class ItemParser(OpParser):
             return self.unreadable()
         return self.plain_error(f"custom op '{written}' is unknown{tried}" if kind.dialect else refusal, name)
 
-    def _check_nothing_trails(self, dialect: str) -> None:
+    def _check_what_follows(self, dialect: str) -> None:
         """What follows on the same line and cannot start an item is a fault of this op."""
-        is_alone = self.text.find("\n", self.last_end, self.pos) >= 0
-        if is_alone or self.text[self.pos : self.pos + 1] in '%^}"#!' or self.at("{-#"):
+        is_alone, first = self.text.find("\n", self.last_end, self.pos) >= 0, self.text[self.pos : self.pos + 1]
+        if first in "}^" or self.at("{-#") or (is_alone and first in '%"#!'):
             return
         word = self.peek_keyword()
-        if not word or _INTEGER_TYPE.fullmatch(word):
-            raise self.plain_error("expected operation name in quotes")
-        if "." not in word and not self.context.definition(name := f"{dialect}.{word}"):
-            raise self._unknown_op(self.context.kind(name), word, self.token_at(self.pos))
+        is_op = "." in word or bool(word and self.text_context.any_definition(f"{dialect}.{word}"))
+        if dialect == ANY_DIALECT:
+            is_op |= is_alone and bool(word)
+        elif not (is_alone or is_op or first in '%"#!'):
+            if not word or _INTEGER_TYPE.fullmatch(word):
+                raise self.plain_error("expected operation name in quotes")
+            raise self._unknown_op(self.context.kind(f"{dialect}.{word}"), word, self.token_at(self.pos))
+        if not (is_op or _ASSIGNMENT.match(self.text, self.pos)):
+            self.doubt("expected operation name in quotes")
 
     def _check_result_count(self, results: list[tuple[Use, int]], state: OpState, start: int) -> None:
         named, defined = sum(count for _, count in results), len(state.result_types)
@@ -355,9 +389,13 @@ class ItemParser(OpParser):
         elif not is_generic:
             self.default_dialect = ANY_DIALECT
         state = OpState(self, kind, name.start)
-        read_tolerantly(self, state, start, outer_dialect, is_broken=is_broken)
+        is_upstream = kind.dialect in self.context.release.names
+        is_new = is_upstream and error.diagnostic is not None and self._is_excused(error.diagnostic)
+        read_tolerantly(self, state, start, outer_dialect, is_broken=is_broken and not is_new)
         if is_broken:
-            self._report(error)
+            self._report(error, may_be_newer=is_upstream)
+        if is_new:
+            state.result_types = stated_result_types(self, state, self._bodies[0][0] - 1 if self._bodies else None)
         return state
 
     def _op_item(
@@ -375,6 +413,7 @@ class ItemParser(OpParser):
         offsets = [self._own(at, start) for at in starts] if self._bodies else [at - start for at in starts]
         counts = tuple([count for _, count in results])
         is_tolerant = reading is Reading.TOLERANT
+        lacks_types = is_tolerant and len(state.result_types) != sum(counts)
         attributes = state.attributes if is_tolerant else {**state.kind.defaults, **state.attributes}
         regions = [
             RegionForm(body is not None, tuple([(slots[each.use.start], each.type) for each in arguments]))
@@ -387,7 +426,7 @@ class ItemParser(OpParser):
             name_length=name.end - name.start,
             gaps=tuple(map(sub, offsets, (0, *map(add, offsets, map(len, names))))),
             result_counts=counts,
-            result_types=(ir.UNKNOWN,) * sum(counts) if is_tolerant else tuple(state.result_types),
+            result_types=(ir.UNKNOWN,) * sum(counts) if lacks_types else tuple(state.result_types),
             operands=tuple([OperandForm(slots[use.start], use.number, type) for use, type in state.operands]),
             attributes=attributes or NO_ATTRIBUTES,
             successors=tuple([slots[successor.start] for successor in state.successors]),

@@ -4,17 +4,19 @@ import copy
 from collections.abc import Iterable
 
 from mlir_lens.ir import Attribute, FunctionType, Interned, Show, Type
+from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.grammars.trail import Mark
 from mlir_lens.syntax.tree.item_parser import ItemParser
 from mlir_lens.syntax.tree.items import AliasItem, Body, Item, LabelItem, OpItem
 from mlir_lens.syntax.tree.source import Source
+from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Span
 
 
 class Rereader(ItemParser):
-    def __init__(self, source: Source, item: Item, window: Span | None = None) -> None:
+    def __init__(self, source: Source, item: Item, window: Span | None = None, context: Context | None = None) -> None:
         """Given `window`, it sees only that part of the text, and counts from the start of that."""
-        super().__init__(source.pieces.slice(*window) if window else source.text, source.context)
+        super().__init__(source.pieces.slice(*window) if window else source.text, context or source.context)
         self.marks = []
         self.default_dialect = item.body.default_dialect
         self._source = source
@@ -43,6 +45,18 @@ def marks_in(source: Source, item: Item) -> list[Mark]:
     marker.advance(start - origin)
     marker.item(is_top_level=item.body is source.root)
     return [Mark(span.shifted(origin), value, alias) for span, value, alias in dict.fromkeys(marker.marks or ())]
+
+
+def read_under(context: Context, source: Source, item: Item) -> Item | None:
+    """What that release makes of the item's own text. None where it cannot read it, or would lose a part of it."""
+    start, end = item.span
+    origin = source.pieces.whole_lines(start, start).start
+    reader = Rereader(source, item, Span(origin, end), context)
+    reader.marks, reader.heeds_doubts = None, True
+    reader.advance(start - origin)
+    other = reader.item(is_top_level=item.body is source.root)
+    is_broken = any(isinstance(trace, Diagnostic) for trace in other.traces)
+    return None if is_broken or other.length != item.length else other
 
 
 def outermost_types(marks: Iterable[Mark]) -> set[Type]:

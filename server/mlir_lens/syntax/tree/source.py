@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.grammars.trail import AliasRead, Claim, Foreign, LocationUse
+from mlir_lens.syntax.grammars.trail import AliasRead, Borrowed, Claim, Foreign, LocationUse
 from mlir_lens.syntax.tree.braces import Repairs, braces_in, find_repairs
 from mlir_lens.syntax.tree.items import AliasItem, Body, Item, OpItem, Splice, UnreadItem
 from mlir_lens.syntax.tree.line_cache import LineCache
@@ -46,6 +46,8 @@ class Source:
         self.foreign: defaultdict[str, set[Item]] = defaultdict(set)
         """By dialect, the items that use one that we have no definition of."""
         self.broken: set[Item] = set()
+        self.borrowed: defaultdict[str, set[Item]] = defaultdict(set)
+        """By the name of the op, the items that are read as another release's."""
         self.items_read = 0
         self._repairs = Repairs()
         self._lines = LineCache()
@@ -152,6 +154,8 @@ class Source:
                 case Diagnostic():
                     (self.broken.add if is_added else self.broken.discard)(item)
                     continue
+                case Borrowed():
+                    index, key = self.borrowed, item.form.kind.name if isinstance(item, OpItem) else ""
                 case AliasRead():
                     index, key = self.alias_readers, trace.name
                 case LocationUse():

@@ -137,7 +137,7 @@ class _Scan:
         return any(pattern.match(text, at) for pattern in (_NAMED_OP, _OTHER_ITEM))
 
     def _op_named(self, word: str, default_dialect: str) -> OpKind | None:
-        return self._p.context.definition(word if "." in word else f"{default_dialect}.{word}")
+        return self._p.context.any_definition(word if "." in word else f"{default_dialect}.{word}")
 
     def _token_after(self, end: int) -> int:
         start = TRIVIA.match(self._p.text, end).end()  # type: ignore[union-attr]  # it matches the empty text too

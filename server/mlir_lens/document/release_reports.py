@@ -1,0 +1,105 @@
+"""What is said, where no release is named, of text that the base release rejects and another accepts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from mlir_lens.checks import retired
+from mlir_lens.document import problems
+from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.problems import Finding
+from mlir_lens.ir import Operation
+from mlir_lens.releases import BASE, BY_PREFERENCE, name_of
+from mlir_lens.syntax.grammars.trail import Borrowed
+from mlir_lens.syntax.tree.items import Item, OpItem
+from mlir_lens.text.diagnostics import Diagnostic, Note, Severity
+from mlir_lens.text.edits import Span
+from mlir_lens.verifier import Fault
+
+NEWER = f"newer-than-mlir-{BASE}"
+MIXED = "mixed-releases"
+CODES = (NEWER, MIXED, retired.CODE)
+
+
+def borrowing_of(item: Item) -> Borrowed | None:
+    return next((trace for trace in item.traces if isinstance(trace, Borrowed)), None)
+
+
+def _excused(chunk: Chunk) -> dict[Operation, Fault]:
+    faults = ((op, faults[0]) for op, faults in chunk.verdicts.faults.items())
+    return {op: fault for op, fault in faults if fault.accepted_by and op.origin not in chunk.binder.misuses}
+
+
+def releases_needed(chunk: Chunk) -> set[int]:
+    """Those that some part of it is read or verified under, other than the base."""
+    chunk.settle()
+    borrowed = (borrowing_of(item) for items in chunk.source.borrowed.values() for item in items)
+    return {each.release for each in borrowed if each} | {each.accepted_by or BASE for each in _excused(chunk).values()}
+
+
+def _place(item: Item) -> Span:
+    return item.name_span if isinstance(item, OpItem) else Span(start := item.start, start + 1)
+
+
+def _of_syntax(item: Item, borrowed: Borrowed) -> Diagnostic:
+    if borrowed.release < BASE:
+        message = f"this is the syntax of MLIR {borrowed.release}, and {BASE} says: {borrowed.refusal}"
+        return Diagnostic(_place(item), message, Severity.WARNING, retired.CODE)
+    is_new_op = isinstance(item, OpItem) and " is unknown" in borrowed.refusal
+    subject = f"'{item.op.name}'" if is_new_op and isinstance(item, OpItem) else "this syntax"
+    message = f"{subject} is newer than MLIR {BASE}, and is read as that of MLIR {name_of(borrowed.release)}"
+    return Diagnostic(_place(item), message, Severity.HINT, NEWER)
+
+
+def _of_verdict(op: Operation, fault: Fault) -> Diagnostic:
+    assert fault.accepted_by
+    verdicts = f"MLIR {name_of(fault.accepted_by)} accepts this, and {name_of(op.kind.release)} says: {fault.message}"
+    code = retired.CODE if fault.accepted_by < op.kind.release else NEWER
+    return replace(problems.fault_diagnostic(op, fault), message=verdicts, severity=_severity(op, fault), code=code)
+
+
+def _severity(op: Operation, fault: Fault) -> Severity:
+    return Severity.WARNING if (fault.accepted_by or 0) < op.kind.release else Severity.HINT
+
+
+def findings(chunk: Chunk, hinted: set[str]) -> Iterator[Finding]:
+    """Newer syntax gets one hint for each kind of op. `hinted` has those that have had theirs."""
+    excused = _excused(chunk)
+    for name, items in chunk.source.borrowed.items():
+        newer = set()
+        for item in items:
+            if (borrowed := borrowing_of(item)) and borrowed.release < BASE:
+                yield Finding(item, partial(_of_syntax, item, borrowed), Severity.WARNING)
+            else:
+                newer.add(item)
+        if newer and name not in hinted and (borrowed := borrowing_of(first := problems.first_of(chunk, newer))):
+            hinted.add(name)
+            yield Finding(first, partial(_of_syntax, first, borrowed), Severity.HINT)
+    for op, fault in excused.items():
+        yield Finding(problems.item_of(fault.at or op), partial(_of_verdict, op, fault), _severity(op, fault), op)
+    if chunk.source.borrowed or excused:
+        yield from _mixture(chunk, excused)
+
+
+def _mixture(chunk: Chunk, excused: dict[Operation, Fault]) -> Iterator[Finding]:
+    def is_suspect(op: Operation) -> bool | None:
+        if op not in excused and (chunk.verdicts.has_error(op) or op.origin in chunk.binder.misuses):
+            return None
+        return op in excused or (isinstance(op.origin, Item) and borrowing_of(op.origin) is not None)
+
+    needed = releases_needed(chunk)
+    rejected = {}
+    for release in sorted(BY_PREFERENCE, key=lambda release: release not in needed):
+        if release != BASE:
+            if not (ops := chunk.objections.of(release, is_suspect)):
+                return
+            rejected[release] = ops
+    items = {item for items in chunk.source.borrowed.values() for item in items}
+    first = problems.first_of(chunk, items | set(filter(None, map(problems.item_of, excused))))
+    borrowed = borrowing_of(first)
+    release = excused[first.op].accepted_by if isinstance(first, OpItem) and first.op in excused else None
+    release = release or (borrowed.release if borrowed else min(needed))
+    other = problems.first_of(chunk, set(filter(None, map(problems.item_of, rejected.get(release, ())))) or {first})
+    note = Note(_place(other), f"MLIR {name_of(release)} rejects this")
+    message = f"no one release accepts the whole program: this is for MLIR {name_of(release)}, and another op is not"
+    yield Finding(first, lambda: Diagnostic(_place(first), message, Severity.WARNING, MIXED, (note,)), Severity.WARNING)
