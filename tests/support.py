@@ -13,6 +13,7 @@ from unittest import mock
 
 import pytest
 
+from mlir_lens import releases
 from mlir_lens.cli import main
 from tools.corpus import VARIABLE, Corpus
 from tools.oracle import MLIR_OPT
@@ -44,6 +45,20 @@ def lacking(reason):
 
 def program(name):
     return shutil.which(name) or lacking(f"{name} is not installed")
+
+
+def mlir_home(release):
+    """The folder with that release's `bin` and `include`."""
+    home = Path(f"/usr/lib/llvm-{release}") if release == releases.BASE else REPOSITORY / f".tools/mlir-{release}"
+    return home if (home / "bin/mlir-opt").exists() else lacking(f"MLIR {release} is not installed")
+
+
+def opt_of(release):
+    """The program that judges a release. For trunk it is IREE's, which lacks some dialects."""
+    if release != releases.TRUNK:
+        return str(mlir_home(release) / "bin/mlir-opt")
+    found = REPOSITORY.glob(".tools/iree/lib/*/site-packages/iree/compiler/_mlir_libs/iree-opt")
+    return str(next(found, None) or lacking("iree-opt is not installed"))
 
 
 def shared(path):

@@ -21,9 +21,10 @@ from mlir_lens.passes.patterns import Patterns
 from mlir_lens.verifier.rules import AttributeRule
 from tests.toy_dialects import context_with, toy_dialect
 
+CONTEXTS = list(map(upstream, releases.ALL))
 OPS = defaultdict(list)
 """By name, the definitions of all releases."""
-for context in map(upstream, releases.ALL):
+for context in CONTEXTS:
     for name in (name for dialect in context.dialect_names for name in context.op_names(dialect)):
         OPS[name].append(context.definition(name))
 SOURCE = Path(mlir_lens.__file__).parent
@@ -138,14 +139,19 @@ def test_a_rule_names_only_parts_of_the_ops_that_it_is_for():
 def test_every_answer_is_for_something_that_exists():
     traits = parts_of(OPS.values())["trait"]
 
-    facts_of = cache(lambda dialect: json.dumps(CONTEXT.load(dialect).facts))
+    facts_of = cache(lambda dialect: json.dumps([each.load(dialect).facts for each in CONTEXTS if each.load(dialect)]))
 
     def exists(key):
         """As an op, or as a custom directive, a parameter or a class."""
         if isinstance(key, re.Pattern):
             return any(map(key.fullmatch, (*OPS, *traits)))
         dialect, _, rest = key.partition(".")
-        if key in OPS or key in NOT_IN_THE_CATALOG or not rest or dialect not in CONTEXT.dialect_names:
+        if (
+            key in OPS
+            or key in NOT_IN_THE_CATALOG
+            or not rest
+            or not any(each.has_dialect(dialect) for each in CONTEXTS)
+        ):
             return True
         return re.search(rf'(\["custom", |"name": )"{re.escape(rest)}"|"{re.escape(key)}"', facts_of(dialect))
 

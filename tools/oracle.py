@@ -15,6 +15,8 @@ GENERIC = ("--mlir-print-op-generic", "--mlir-print-local-scope")
 CANONICAL = ("--canonicalize", "--cse", *GENERIC)
 DIVIDER = re.compile(r"^// -----.*\n?", re.MULTILINE)
 QUOTED_OP = re.compile(r'"\w+\.[\w.]+"\(')
+_WITHIN_SPLIT = re.compile(r"^within split at (.*):(\d+) offset :(\d+):", re.MULTILINE)
+"""How releases before 22 give a place."""
 _BATCH = 250
 
 
@@ -53,7 +55,8 @@ def _run_batch(command: Sequence[str], programs: Sequence[str]) -> list[Outcome]
         return _run_batch(command, programs[:half]) + _run_batch(command, programs[half:])
     outcomes = [Outcome(output.strip()) for output in outputs]
     starts = list(itertools.accumulate((body.count("\n") + 1 for body in bodies[:-1]), initial=1))
-    for line, message in re.findall(rf"^{re.escape(str(path))}:(\d+):\d+: error: (.*)$", done.stderr, re.MULTILINE):
+    errors = _WITHIN_SPLIT.sub(lambda found: f"{found[1]}:{int(found[2]) + int(found[3]) - 1}:", done.stderr)
+    for line, message in re.findall(rf"^{re.escape(str(path))}:(\d+):\d+: error: (.*)$", errors, re.MULTILINE):
         index = bisect.bisect_right(starts, int(line)) - 1
         if not outcomes[index].line:
             outcomes[index].line, outcomes[index].message = int(line) - starts[index] + 1, message

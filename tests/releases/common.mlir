@@ -1,0 +1,26 @@
+// ACCEPTED: 19 20 21 22 23 trunk
+func.func @sum(%a: i32) -> i32 {
+  %b = arith.addi %a, %a : i32
+  return %b : i32
+}
+
+// -----
+// ACCEPTED: not-trunk
+func.func @mistake(%a: f32) -> f32 {
+  %b = arith.addi %a, %a : f32
+  return %b : f32
+}
+
+// -----
+// ACCEPTED: 19
+func.func @show(%count: i32) {
+  gpu.printf "count %d\n" %count : i32
+  return
+}
+
+// -----
+// ACCEPTED: 23 trunk
+func.func @vote(%mine: i1) -> i32 {
+  %votes = gpu.ballot %mine : i32
+  return %votes : i32
+}
