@@ -94,9 +94,8 @@ def _findings(subject: Operation, chip: Chip, analyses: Analyses, *, may_run: bo
         yield _written(error.op), error.reason
         return
     found = [(_written(op), reason) for op, reason, _ in obstacles.obstacles_in(module, machine)]
-    if machine.libraries or (
-        found := found + list(_unresolved_uses(module, chip))
-    ):  # merely checking a file reads none that it names
+    found += () if machine.libraries else _unresolved_uses(module, chip)
+    if machine.libraries or found:  # merely checking a file reads none that it names
         yield from found
     elif may_run and any(map(_is_left_to_the_compilers, subject.walk())):
         failure = _compilers_error(unit)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects.amdgpu.buffers import is_fat_buffer, is_global_memory
-from mlir_lens.dialects.common import index_lists
 from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.gpu.memory import has_unit_inner_stride
 from mlir_lens.dialects.gpu.types import element_width, is_workgroup_memory
@@ -14,8 +13,6 @@ from mlir_lens.ir.layout import strides_and_offset
 
 dialect = Dialect("amdgpu")
 dialect.implements(MemoryEffects, "amdgpu.gather_to_lds")(copies("src", "dst"))
-
-__all__ = ["index_lists"]  # the descriptors' formats use its directive
 
 _GATHER_BITS = (8, 16, 32, 96, 128)
 _TRANSPOSED_COUNT_BY_WIDTH = {4: 16, 6: 16, 8: 8, 16: 4}
