@@ -9,7 +9,7 @@ from mlir_lens.ide.running.programs import program_named
 from mlir_lens.simulator.faults import CannotRun
 from mlir_lens.simulator.options import Options
 from mlir_lens.simulator.running import Simulation
-from mlir_lens.simulator.semantics.common.elementwise import SUBTRACT, elementwise
+from mlir_lens.simulator.semantics.common.elementwise import combining, elementwise
 from mlir_lens.simulator.table import Semantics
 from mlir_lens.targets import chip_named
 from tests.simulator.programs import kernel
@@ -37,6 +37,6 @@ def test_a_new_op_runs_where_its_dialect_gives_it_a_meaning():
 
 def test_another_meaning_of_an_upstream_op_stays_in_its_context():
     contrary, op = Dialect("arith"), "arith.addi %t, %c1 : index"
-    contrary.implements(Semantics, "arith.addi")(SUBTRACT)
+    contrary.implements(Semantics, "arith.addi")(combining("sub"))
     assert stored(op, context_with(contrary)) == [-1, 0, 1, 2]
     assert stored(op, upstream()) == [1, 2, 3, 4]

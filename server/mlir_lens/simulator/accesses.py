@@ -131,12 +131,7 @@ def _put(machine: Machine, part: _Part, type: Type, value: Lanes) -> Array:
 
 
 def _picked(value: Lanes, shape: tuple[int, ...], places: Array) -> Lanes:
-    data, causes = (
-        None if each is None else np.broadcast_to(padded(each, len(shape)), shape).reshape(-1)[places]
-        for each in (value.data, value.undefined)
-    )
-    assert data is not None
-    return Lanes(data, causes)
+    return rearranged(lambda data: np.broadcast_to(padded(data, len(shape)), shape).reshape(-1)[places], value)
 
 
 def _assembled(type: Type, shape: tuple[int, ...], pieces: list[_Piece]) -> Lanes:

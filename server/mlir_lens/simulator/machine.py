@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlir_lens.analysis.memory_spaces import MemorySpace
+from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.ir import Block, Operation, Region, Unknowable, Value
 from mlir_lens.simulator.clock import Clock
 from mlir_lens.simulator.faults import CannotRun, Fault, Remark, Unsupported
@@ -270,7 +271,9 @@ class Machine:
         except KeyError as missing:
             raise Unsupported(f"{missing.args[0].name} has no value here") from None
 
-    def read_mixed(self, entries: Sequence[int | Value]) -> list[Lanes]:
+    def read_mixed(self, constants: str, group: str) -> list[Lanes]:
+        """A list of the running op: the attribute with its constants, and the operands that fill the gaps."""
+        entries = mixed(self.op.integers(constants), self.op.operand_group(group))
         return [index(each) if isinstance(each, int) else self.read([each])[0] for each in entries]
 
     def group(self, op: Operation, name: str) -> list[Datum]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from mlir_lens.analysis.data_layout import rounded_up
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.ir import Operation
 from mlir_lens.simulator.clock import GLOBAL_MEMORY, WORKGROUP_MEMORY, Clock
@@ -23,7 +24,7 @@ class Allocation:
         self.name = name
         self.size = size
         self.space = space
-        self.pitch = -(-size // _WIDEST_CELL) * _WIDEST_CELL
+        self.pitch = rounded_up(size, _WIDEST_CELL)
         self.blank = blank
         """Why a cell that was never written is undefined; 0 where it holds zero."""
         self.charged = 0

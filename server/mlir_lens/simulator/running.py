@@ -110,10 +110,5 @@ class Simulation:
             value = memrefs.contents(self._host, value, type)
         if not isinstance(value, Lanes):
             raise Unsupported(f"it cannot show a result of type {type!r}")
-        return Result(
-            name,
-            np.asarray(numbers.readable(value.data, type)[0]),
-            np.asarray(value.causes[0] != 0),
-            store,
-            is_argument,
-        )
+        values, is_undefined = numbers.readable(value.data, type)[0], value.causes[0] != 0
+        return Result(name, np.asarray(values), np.asarray(is_undefined), store, is_argument)

@@ -14,7 +14,8 @@ with its operands.
 """
 _Meaning = TypeVar("_Meaning", bound=Meaning)
 
-Semantics: Hook[Meaning] = Hook(in_package(f"{__package__}.semantics"))
+_load = in_package(f"{__package__}.semantics")
+Semantics: Hook[Meaning] = Hook(lambda dialect: [*_load("common"), *_load(dialect)])
 
 
 class SimulatedDialect(Dialect):
@@ -22,5 +23,6 @@ class SimulatedDialect(Dialect):
         return self.implements(Semantics, *names)  # type: ignore[return-value]
 
     def runs_each(self, prefix: str, meanings: Mapping[str, Meaning]) -> None:
-        for name, meaning in meanings.items():
-            self.runs(prefix + name)(meaning)
+        """A key has one name, or several with spaces between them."""
+        for names, meaning in meanings.items():
+            self.runs(*(prefix + name for name in names.split()))(meaning)

@@ -53,8 +53,8 @@ Datum: TypeAlias = Any
 """`Lanes`; a `MemRef`; or, for a struct or an array, a tuple of these. The op's types say which."""
 
 
-def index(number: int | Array) -> Lanes:
-    return Lanes(np.atleast_1d(number).astype(np.int64, copy=False).view(np.uint64))
+def index(number: int | Array, *sources: Lanes) -> Lanes:
+    return derived(np.atleast_1d(number).astype(np.int64, copy=False).view(np.uint64), *sources)
 
 
 def padded(data: Array, rank: int) -> Array:
@@ -71,12 +71,8 @@ def derived(data: Array, *sources: Lanes) -> Lanes:
     return Lanes(*np.broadcast_arrays(data, reduce(np.maximum, [padded(each, data.ndim) for each in flat])))
 
 
-def rearranged(move: Callable[..., Any], *values: Datum) -> Datum:
+def rearranged(move: Callable[..., Any], *values: Lanes) -> Lanes:
     """`move` only picks and places elements, so it can do the same for their being undefined."""
-    first = values[0]
-    if isinstance(first, tuple):
-        parts = [rearranged(move, *each) for each in zip(*values, strict=True)]
-        return MemRef(*parts) if isinstance(first, MemRef) else tuple(parts)
     data = move(*[value.data for value in values])
     if all(value.undefined is None for value in values):
         return Lanes(data)
@@ -100,15 +96,13 @@ def for_each_lane(data: Array, count: int) -> Array:
 def concatenated(parts: Sequence[Lanes]) -> Lanes:
     """A vector of these scalars and vectors."""
     count = max(len(part.data) for part in parts)
-    joined: Lanes = rearranged(
+    return rearranged(
         lambda *each: np.concatenate([for_each_lane(padded(part, 2), count) for part in each], axis=1), *parts
     )
-    return joined
 
 
 def reshaped(value: Lanes, type: Type) -> Lanes:
-    result: Lanes = rearranged(lambda data: data.reshape(len(data), *numbers.shape_of(type)), value)
-    return result
+    return rearranged(lambda data: data.reshape(len(data), *numbers.shape_of(type)), value)
 
 
 def filled(type: Type, cause: int = 0) -> Datum:

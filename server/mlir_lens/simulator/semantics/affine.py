@@ -8,7 +8,6 @@ from itertools import islice
 import numpy as np
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.ir import AffineMapAttr, Operation
 from mlir_lens.ir.affine import Binary, Constant, Dim, Expr, Symbol
@@ -49,7 +48,7 @@ def _evaluate(machine: Machine, expr: Expr, operands: Sequence[Lanes], dims: int
 
 def _apply(machine: Machine, op: Operation, attribute: str, operands: Sequence[Lanes]) -> list[Lanes]:
     map = op.attr(attribute, AffineMapAttr)
-    return [derived(index(_evaluate(machine, expr, operands, map.dims)).data, *operands) for expr in map.results]
+    return [index(_evaluate(machine, expr, operands, map.dims), *operands) for expr in map.results]
 
 
 def _extreme(kind: str, candidates: Sequence[Lanes]) -> Lanes:
@@ -120,24 +119,24 @@ def parallel(op: Operation, machine: Machine, *operands: Lanes) -> list[Datum]:
     return control.count_nested(machine, nest, list(map(groups.identity, kinds, op.result_types)), body)
 
 
-def _strides(op: Operation, machine: Machine, count: int) -> tuple[Lanes, ...]:
+def _strides(machine: Machine, count: int) -> tuple[Lanes, ...]:
     """The outermost size may be left out."""
-    basis = machine.read_mixed(mixed(op.integers("static_basis"), op.operand_group("dynamic_basis")))
+    basis = machine.read_mixed("static_basis", "dynamic_basis")
     return memrefs.row_major([index(1), *basis][-count:])
 
 
 @dialect.runs("affine.linearize_index")
 def linearize(op: Operation, machine: Machine, *operands: Lanes) -> Lanes:
     parts = machine.group(op, "multi_index")
-    terms = [part.data * stride.data for part, stride in zip(parts, _strides(op, machine, len(parts)), strict=True)]
+    terms = [part.data * stride.data for part, stride in zip(parts, _strides(machine, len(parts)), strict=True)]
     return derived(reduce(operator.add, terms), *operands)
 
 
 @dialect.runs("affine.delinearize_index")
 def delinearize(op: Operation, machine: Machine, *operands: Lanes) -> list[Lanes]:
     rest, parts = operands[0].integers, []
-    for stride in _strides(op, machine, len(op.results)):
+    for stride in _strides(machine, len(op.results)):
         machine.forbid(stride.data == 0, "divides by zero")
         part, rest = np.divmod(rest, stride.integers)
-        parts.append(derived(index(part).data, *operands))
+        parts.append(index(part, *operands))
     return parts

@@ -2,12 +2,10 @@
 
 from mlir_lens.ir import Operation
 from mlir_lens.simulator.machine import Machine
-from mlir_lens.simulator.semantics.common import control
 from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Lanes
 
 dialect = SimulatedDialect("cf")
-dialect.runs_each("cf.", {"br": control.branch, "cond_br": control.branch_if, "switch": control.switch("case_values")})
 
 
 @dialect.runs("cf.assert")

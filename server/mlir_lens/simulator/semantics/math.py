@@ -28,8 +28,6 @@ dialect.runs_each(
         **libm.FUNCTIONS,
         **{name: libm.FUNCTIONS[own] for name, own in _RENAMED.items()},
         "sincos": libm.sine_and_cosine,
-        "absi": each.ABSOLUTE,
-        "ctpop": each.COUNT_ONES,
         "ctlz": each.LEADING_ZEROS,
         "cttz": each.TRAILING_ZEROS,
         "ipowi": each.elementwise(_integer_power, signed=True),

@@ -4,7 +4,6 @@ import numpy as np
 
 from mlir_lens import ir
 from mlir_lens.analysis.memory_spaces import MemorySpace
-from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.shapes import reassociation_of
 from mlir_lens.dialects.common.slices import dropped_dimensions
 from mlir_lens.ir import MemRefType, Operation
@@ -14,14 +13,12 @@ from mlir_lens.simulator.grid import HOST
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import atomics, composites, control, groups
-from mlir_lens.simulator.semantics.common.elementwise import nothing, same
+from mlir_lens.simulator.semantics.common.elementwise import nothing
 from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, MemRef, derived, index, rearranged
 
 dialect = SimulatedDialect("memref")
-dialect.runs("memref.memory_space_cast")(same)
 dialect.runs("memref.prefetch")(nothing)
-dialect.runs("memref.alloca_scope")(control.run_region)
 
 # Allocations
 
@@ -97,8 +94,7 @@ def atomic_region(op: Operation, machine: Machine, _: MemRef, *indices: Lanes) -
         slots[lanes], chosen[lanes] = np.arange(len(lanes)), True
         with machine.only(chosen):
             (result,) = machine.enter(op.regions[0], [groups.taken_from(found, slots)])
-        left: Lanes = rearranged(lambda data: values.for_each_lane(data, machine.batch.size)[lanes], result)
-        return left
+        return rearranged(lambda data: values.for_each_lane(data, machine.batch.size)[lanes], result)
 
     return accesses.update(machine, op.result.type, memrefs.checked_address(machine, op.operands[0], indices), change)
 
@@ -136,9 +132,8 @@ def _product(left: Lanes, right: Lanes) -> Lanes:
     return derived(left.data * right.data, left, right)
 
 
-def _lists(op: Operation, machine: Machine) -> list[list[Lanes]]:
-    names = ("offsets", "sizes", "strides")
-    return [machine.read_mixed(mixed(op.integers(f"static_{name}"), op.operand_group(name))) for name in names]
+def _lists(machine: Machine) -> list[list[Lanes]]:
+    return [machine.read_mixed(f"static_{name}", name) for name in ("offsets", "sizes", "strides")]
 
 
 @dialect.runs("memref.assume_alignment")
@@ -167,7 +162,7 @@ def cast(op: Operation, machine: Machine, memref: MemRef) -> MemRef:
 
 @dialect.runs("memref.subview")
 def subview(op: Operation, machine: Machine, source: MemRef, *_: Lanes) -> MemRef:
-    offsets, sizes, steps = _lists(op, machine)
+    offsets, sizes, steps = _lists(machine)
     offset = memrefs.address_of(source._replace(base=index(0)), ir.I8, offsets)
     dropped = dropped_dimensions(op.integers("static_sizes"), op.result.typed(MemRefType).shape) or ()
     kept = [at for at in range(len(sizes)) if at not in dropped]
@@ -177,7 +172,7 @@ def subview(op: Operation, machine: Machine, source: MemRef, *_: Lanes) -> MemRe
 
 @dialect.runs("memref.reinterpret_cast")
 def reinterpret(op: Operation, machine: Machine, source: MemRef, *_: Lanes) -> MemRef:
-    (offset,), sizes, strides = _lists(op, machine)
+    (offset,), sizes, strides = _lists(machine)
     return MemRef(source.base, offset, tuple(sizes), tuple(strides))
 
 
@@ -198,7 +193,7 @@ def transpose(op: Operation, machine: Machine, source: MemRef) -> MemRef:
 
 @dialect.runs("memref.expand_shape")
 def expand(op: Operation, machine: Machine, source: MemRef, *_: Lanes) -> MemRef:
-    sizes = machine.read_mixed(mixed(op.integers("static_output_shape"), op.operand_group("output_shape")))
+    sizes = machine.read_mixed("static_output_shape", "output_shape")
     strides = [
         _product(outer, inner)
         for group, outer in zip(reassociation_of(op), source.strides, strict=True)

@@ -44,14 +44,8 @@ dialect.runs_each(
         **{f"lanemask.{name}": _lane_mask(name) for name in _LANE_MASKS},
     },
 )
-dialect.runs_each(
-    "nvvm.",
-    {
-        "barrier0": groups.barrier,
-        "memory.barrier": nothing,
-        "rcp.approx.ftz.f": elementwise(np.reciprocal, is_exact=False),
-    },
-)
+dialect.runs("nvvm.memory.barrier")(nothing)
+dialect.runs("nvvm.rcp.approx.ftz.f")(elementwise(np.reciprocal, is_exact=False))
 
 
 @dialect.runs("nvvm.bar.warp.sync")
@@ -87,12 +81,8 @@ def _for_members(machine: Machine, result: Lanes, mask: Lanes, *sources: Lanes) 
 @dialect.runs("nvvm.shfl.sync")
 def shuffle(op: Operation, machine: Machine, mask: Lanes, value: Lanes, offset: Lanes, packed: Lanes) -> Datum:
     _synchronize(machine, mask)
-    lane, step, clamp, segment = (
-        machine.batch.lane,
-        offset.integers & 31,
-        packed.integers & 31,
-        packed.integers >> 8 & 31,
-    )
+    lane, step = machine.batch.lane, offset.integers & 31
+    clamp, segment = packed.integers & 31, packed.integers >> 8 & 31
     first, kind = lane & segment, op.enum("kind") or ""
     limit = first | clamp & ~segment
     source = {"up": lane - step, "down": lane + step, "bfly": lane ^ step, "idx": first | step & ~segment}[kind]

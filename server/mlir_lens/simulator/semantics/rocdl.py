@@ -26,13 +26,11 @@ _COUNTERS_BEFORE_GFX10 = {WORKGROUP_MEMORY: 0x0F00, GLOBAL_MEMORY: 0xC00F}
 _ROW = 16
 _QUAD_MODE = 0x80
 
-dialect.runs("rocdl.ballot")(groups.ballot_op)
 dialect.runs_each(
     "rocdl.",
     {
         **groups.registers_by_axis(_BY_AXIS),
         "wavefrontsize": groups.register("subgroup_size"),
-        "barrier": groups.barrier,
         **dict.fromkeys(_HINTS, nothing),
         "fmed3": elementwise(lambda a, b, c: np.fmax(np.fmin(a, b), np.fmin(np.fmax(a, b), c))),
     },
@@ -80,11 +78,6 @@ def count_below(op: Operation, machine: Machine, mask: Lanes, base: Lanes) -> La
     """The bits of one half of a mask that belong to lower lanes."""
     below = np.clip(machine.batch.lane - (32 if op.name.endswith("hi") else 0), 0, 32)
     return derived(numbers.wrap(count_ones(mask.integers & (1 << below) - 1, 32) + base.integers, 32), mask, base)
-
-
-@dialect.runs("rocdl.readfirstlane")
-def read_first(op: Operation, machine: Machine, value: Lanes) -> Lanes:
-    return groups.read_lane(machine, value, groups.first_of(machine, machine.active))
 
 
 @dialect.runs("rocdl.readlane")

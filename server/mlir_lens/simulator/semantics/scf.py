@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.ir import Operation
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Arrivals, Machine
@@ -11,7 +10,6 @@ from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, index
 
 dialect = SimulatedDialect("scf")
-dialect.runs("scf.execute_region")(control.run_region)
 
 
 @dialect.runs("scf.if")
@@ -65,9 +63,6 @@ def parallel(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
 def for_all(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
     if op.results:
         raise Unsupported("it has no tensors")
-    lists = [
-        mixed(op.integers(f"static{name}"), op.operand_group(f"dynamic{name}"))
-        for name in ("LowerBound", "UpperBound", "Step")
-    ]
-    bounds = list(zip(*map(machine.read_mixed, lists), strict=True))
+    lists = [machine.read_mixed(f"static{name}", f"dynamic{name}") for name in ("LowerBound", "UpperBound", "Step")]
+    bounds = list(zip(*lists, strict=True))
     return control.count_nested(machine, bounds, [], lambda counters, _: machine.enter(op.regions[0], counters))

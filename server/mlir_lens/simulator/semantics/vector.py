@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.ir import MemRefType, Operation, Type, Value
 from mlir_lens.ir.affine import Dim
@@ -13,9 +12,9 @@ from mlir_lens.simulator import accesses, alignment, memrefs, numbers, values
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
-from mlir_lens.simulator.semantics.common import composites, elementwise, groups, libm, printing
+from mlir_lens.simulator.semantics.common import composites, groups, libm, printing
 from mlir_lens.simulator.table import SimulatedDialect
-from mlir_lens.simulator.values import Datum, Lanes, derived, index, merged, padded, rearranged
+from mlir_lens.simulator.values import Datum, Lanes, index, merged, padded, rearranged
 
 dialect = SimulatedDialect("vector")
 _PUNCTUATION = {"newline": "\n", "comma": ", ", "open": "( ", "close": " )", "no_punctuation": ""}
@@ -23,23 +22,15 @@ _PUNCTUATION = {"newline": "\n", "comma": ", ", "open": "( ", "close": " )", "no
 dialect.runs_each(
     "vector.",
     {
-        "bitcast": elementwise.bitcast,
         "fma": libm.FUNCTIONS["fma"],
-        "step": composites.steps,
-        "interleave": composites.interleave,
         "deinterleave": composites.deinterleave,
         "to_elements": lambda op, machine, vector: composites.elements(vector),
         "from_elements": lambda op, machine, *parts: values.reshaped(values.concatenated(parts), op.result.type),
         "shape_cast": lambda op, machine, vector: values.reshaped(vector, op.result.type),
-        "shuffle": lambda op, machine, left, right: composites.shuffled(machine, left, right, op.integers("mask")),
     },
 )
 
 # Elements
-
-
-def _position(op: Operation, machine: Machine) -> list[Lanes]:
-    return machine.read_mixed(mixed(op.integers("static_position"), op.operand_group("dynamic_position")))
 
 
 @dialect.runs("vector.broadcast")
@@ -55,7 +46,7 @@ def broadcast(op: Operation, machine: Machine, value: Lanes) -> Datum:
 
 @dialect.runs("vector.extract")
 def extract(op: Operation, machine: Machine, vector: Lanes, *_: Lanes) -> Lanes:
-    for position in _position(op, machine):
+    for position in machine.read_mixed("static_position", "dynamic_position"):
         vector = composites.element_at(machine, vector, position)
     return values.reshaped(vector, op.result.type)
 
@@ -65,16 +56,17 @@ def insert(op: Operation, machine: Machine, part: Lanes, vector: Lanes, *_: Lane
     def into(whole: Lanes, path: Sequence[Lanes]) -> Lanes:
         if not path:
             return part
-        return composites.with_element(
-            machine, whole, path[0], into(composites.element_at(machine, whole, path[0]), path[1:])
-        )
+        inner = into(composites.element_at(machine, whole, path[0]), path[1:])
+        return composites.with_element(machine, whole, inner, path[0])
 
-    return into(vector, _position(op, machine))
+    return into(vector, machine.read_mixed("static_position", "dynamic_position"))
 
 
 @dialect.runs("vector.extract_strided_slice")
 def extract_slice(op: Operation, machine: Machine, vector: Lanes) -> Datum:
-    return composites.window(vector, integer_items(op.attributes["offsets"]), integer_items(op.attributes["sizes"]))
+    offsets, sizes = (integer_items(op.attributes[name]) for name in ("offsets", "sizes"))
+    where = (slice(None), *(slice(start, start + size) for start, size in zip(offsets, sizes, strict=True)))
+    return rearranged(lambda data: data[where], vector)
 
 
 @dialect.runs("vector.insert_strided_slice")
@@ -127,7 +119,7 @@ def _stepped(indices: Sequence[Lanes], steps: dict[int, Array]) -> list[Lanes]:
     rank = max((each.ndim for each in steps.values()), default=1)
     shape = np.broadcast_shapes(*(each.shape for each in steps.values()))
     return [
-        derived(index(padded(each.integers, rank) + steps.get(at, 0) + np.zeros(shape, np.int64)).data, each)
+        index(padded(each.integers, rank) + steps.get(at, 0) + np.zeros(shape, np.int64), each)
         for at, each in enumerate(indices)
     ]
 
@@ -148,10 +140,7 @@ def run_of(
 ) -> tuple[Type, Lanes]:
     """The type and the addresses of the elements that a value of `type` at those indices is made of."""
     element = _memref_type(source).element
-    if type is element:
-        return type, memrefs.checked_address(machine, source, indices)
-    shape = numbers.shape_of(type)
-    if len(shape) > len(indices):
+    if type is element or len(shape := numbers.shape_of(type)) > len(indices):
         return type, memrefs.checked_address(machine, source, indices)
     _check_start(machine, source, indices, mask)
     steps = {len(indices) - len(shape) + at: each[None] for at, each in enumerate(np.indices(shape))}

@@ -45,7 +45,7 @@ def element_at(machine: Machine, vector: Lanes, position: Lanes) -> Lanes:
     return derived(part.data, part, position).undefined_where(is_outside, machine.cause(_OUTSIDE))
 
 
-def with_element(machine: Machine, vector: Lanes, position: Lanes, part: Lanes) -> Lanes:
+def with_element(machine: Machine, vector: Lanes, part: Lanes, position: Lanes) -> Lanes:
     result = _replaced(vector, position.integers, part)
     is_outside = position.data >= vector.data.shape[1]
     return derived(result.data, result, position).undefined_where(is_outside, machine.cause(_OUTSIDE))
@@ -53,8 +53,12 @@ def with_element(machine: Machine, vector: Lanes, position: Lanes, part: Lanes) 
 
 def shuffled(machine: Machine, left: Lanes, right: Lanes, picks: Sequence[int]) -> Lanes:
     """A negative pick gives an undefined element."""
-    result: Lanes = rearranged(lambda data: data[:, np.maximum(picks, 0)], concatenated([left, right]))
+    result = rearranged(lambda data: data[:, np.maximum(picks, 0)], concatenated([left, right]))
     return result.undefined_where(np.array([picks]) < 0, machine.cause("this shuffle picks no element for it"))
+
+
+def shuffle_by_mask(op: Operation, machine: Machine, left: Lanes, right: Lanes) -> Lanes:
+    return shuffled(machine, left, right, op.integers("mask"))
 
 
 def elements(vector: Lanes) -> list[Lanes]:
@@ -86,11 +90,6 @@ def deinterleave(op: Operation, machine: Machine, vector: Lanes) -> list[Datum]:
 
 def steps(op: Operation, machine: Machine) -> Lanes:
     return Lanes(numbers.fit(np.arange(numbers.shape_of(op.result.type)[0])[None], op.result.type))
-
-
-def window(vector: Lanes, offsets: Sequence[int], sizes: Sequence[int]) -> Datum:
-    where = (slice(None), *(slice(start, start + size) for start, size in zip(offsets, sizes, strict=True)))
-    return rearranged(lambda data: data[where], vector)
 
 
 def with_window(vector: Lanes, offsets: Sequence[int], part: Lanes) -> Datum:

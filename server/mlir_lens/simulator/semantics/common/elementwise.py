@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mlir_lens.analysis.integer_operations import RELATIONS
 from mlir_lens.ir import Operation, Type
 from mlir_lens.simulator import numbers, values
 from mlir_lens.simulator.machine import Machine
@@ -60,9 +61,8 @@ def same(op: Operation, machine: Machine, value: Datum, *_: Datum) -> Datum:
     return value
 
 
-def nothing(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
-    """Results, such as tokens, hold nothing."""
-    return [() for _ in op.results]
+def nothing(op: Operation, machine: Machine, *_: Datum) -> None:
+    """A result, such as a token, holds None."""
 
 
 def constant(op: Operation, machine: Machine) -> Datum:
@@ -85,7 +85,7 @@ def bitcast(op: Operation, machine: Machine, value: Lanes) -> Lanes:
     return values.bitcast(value, op.operands[0].type, op.result.type)
 
 
-def _absorbing(compute: Compute, *, by_ones: bool) -> Meaning:
+def absorbing(compute: Compute, *, by_ones: bool) -> Meaning:
     """`x & 0` and `x | -1` do not depend on `x`, so they are defined whatever it is."""
 
     def meaning(op: Operation, machine: Machine, left: Lanes, right: Lanes) -> Lanes:
@@ -112,13 +112,22 @@ def division(compute: Compute, *, signed: bool = False, may_overflow: bool = Fal
     return meaning
 
 
-def _remainder(dividend: Array, divisor: Array) -> Any:
+def remainder(dividend: Array, divisor: Array) -> Any:
     """With the sign of the dividend."""
     floored = dividend % divisor
     return np.where((floored != 0) & ((dividend < 0) != (divisor < 0)), floored - divisor, floored)
 
 
-def _shift(compute: Compute, *, signed: bool = False) -> Meaning:
+def quotient(dividend: Array, divisor: Array) -> Any:
+    """Rounded towards zero."""
+    return dividend // divisor + (remainder(dividend, divisor) != dividend % divisor)
+
+
+def ceiling_quotient(dividend: Array, divisor: Array) -> Any:
+    return dividend // divisor + (dividend % divisor != 0)
+
+
+def shift(compute: Compute, *, signed: bool = False) -> Meaning:
     return elementwise(
         lambda value, count, width: compute(
             value, np.where(count < width, count, 0).astype(value.dtype) * (count >= 0)
@@ -143,7 +152,7 @@ def trailing_zeros(value: Array, width: int) -> Array:
     return count_ones(numbers.wrap(~value & value - 1, width), width)
 
 
-def _to_integer(*, signed: bool) -> Meaning:
+def to_integer(*, signed: bool) -> Meaning:
     def meaning(op: Operation, machine: Machine, value: Lanes) -> Lanes:
         whole, width = np.trunc(value.data.astype(np.float64)), numbers.width_of(op.result.type)
         low, high = (-(2.0 ** (width - 1)), 2.0 ** (width - 1)) if signed else (0, 2.0**width)
@@ -194,16 +203,11 @@ def _by_sign_of_zero(pick: Compute, *, prefers_negative: bool) -> Compute:
 
 
 _ONES = np.array([number.bit_count() for number in range(256)])
-_ORDERS = {"lt": operator.lt, "le": operator.le, "gt": operator.gt, "ge": operator.ge}
-_EQUALITIES = {"eq": operator.eq, "ne": operator.ne}
-
-INTEGER_TESTS = {
-    **{name: elementwise(relation) for name, relation in _EQUALITIES.items()},
-    **{sign + name: elementwise(relation, signed=sign == "s") for sign in "su" for name, relation in _ORDERS.items()},
-}
+_INTEGER_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
+INTEGER_TESTS = {name: elementwise(RELATIONS[name[-2:]], signed=name[0] == "s") for name in _INTEGER_PREDICATES}
 FLOAT_TESTS = {
-    **{f"o{name}": _ordered(relation) for name, relation in (_ORDERS | _EQUALITIES).items()},
-    **{f"u{name}": _unordered(relation) for name, relation in (_ORDERS | _EQUALITIES).items()},
+    **{f"o{name}": _ordered(relation) for name, relation in RELATIONS.items()},
+    **{f"u{name}": _unordered(relation) for name, relation in RELATIONS.items()},
     "ord": elementwise(lambda left, right: ~_is_unordered(left, right)),
     "uno": elementwise(_is_unordered),
     "false": elementwise(lambda left, _: np.zeros(left.shape, bool)),
@@ -246,27 +250,7 @@ def combining(kind: str) -> Meaning:
     return lambda op, _, left, right: combine(kind, op.result.type, left, right)
 
 
-ADD, SUBTRACT, MULTIPLY, XOR = map(combining, ("add", "sub", "mul", "xor"))
-AND, OR = _absorbing(operator.and_, by_ones=False), _absorbing(operator.or_, by_ones=True)
-NEGATE, INVERT = elementwise(operator.neg), elementwise(operator.invert)
-DIVIDE_FLOATS, FLOAT_REMAINDER = elementwise(operator.truediv), elementwise(np.fmod)
-DIVIDE_UNSIGNED, UNSIGNED_REMAINDER = division(operator.floordiv), division(operator.mod)
-DIVIDE_SIGNED = division(
-    lambda left, right: left // right + (_remainder(left, right) != left % right), signed=True, may_overflow=True
-)
-SIGNED_REMAINDER = division(_remainder, signed=True)
-DIVIDE_DOWN = division(operator.floordiv, signed=True, may_overflow=True)
-DIVIDE_UP_UNSIGNED, DIVIDE_UP_SIGNED = (
-    division(lambda left, right: left // right + (left % right != 0), signed=signed, may_overflow=signed)
-    for signed in (False, True)
-)
-SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_SIGNED = (
-    _shift(operator.lshift),
-    _shift(operator.rshift),
-    _shift(operator.rshift, signed=True),
-)
 CONVERT, CONVERT_SIGNED = elementwise(lambda value: value), elementwise(lambda value: value, signed=True)
-TO_UNSIGNED, TO_SIGNED = _to_integer(signed=False), _to_integer(signed=True)
 ABSOLUTE = elementwise(np.abs, signed=True)
-COUNT_ONES, TRAILING_ZEROS = elementwise(count_ones, sized=True), elementwise(trailing_zeros, sized=True)
+TRAILING_ZEROS = elementwise(trailing_zeros, sized=True)
 LEADING_ZEROS = elementwise(lambda value, width: width - bit_length(value, width), sized=True)

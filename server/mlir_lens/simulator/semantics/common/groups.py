@@ -23,6 +23,8 @@ def subgroup_size(machine: Machine) -> int:
 
 
 def taken_from(value: Datum, positions: Array) -> Datum:
+    if isinstance(value, tuple):
+        return tuple(taken_from(part, positions) for part in value)
     return rearranged(lambda data: data if len(data) == 1 else data[positions], value)
 
 
@@ -50,6 +52,14 @@ def read_named_lane(machine: Machine, value: Lanes, lane: Lanes) -> Lanes:
     moved = read_lane(machine, value, lane.data)
     reason = machine.cause("it was read here from a lane outside the subgroup")
     return derived(moved.data, moved, lane).undefined_where(lane.data >= subgroup_size(machine), reason)
+
+
+def broadcast(op: Operation, machine: Machine, value: Lanes, lane: Lanes | None = None) -> Lanes:
+    """From that lane, or else from the first active one."""
+    if lane is None:
+        return read_lane(machine, value, first_of(machine, machine.active))
+    require_uniform(machine, lane, "the lane")
+    return read_named_lane(machine, value, lane)
 
 
 def first_of(machine: Machine, flags: Array, size: int | None = None) -> Array:

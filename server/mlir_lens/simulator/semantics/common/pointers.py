@@ -14,7 +14,7 @@ def signed_index(machine: Machine, entry: int | Value) -> Lanes:
     if isinstance(entry, int):
         return index(entry)
     (value,) = machine.read([entry])
-    return derived(index(numbers.widened(value.data, entry.type, signed=True)).data, value)
+    return index(numbers.widened(value.data, entry.type, signed=True), value)
 
 
 def stepped(address: Lanes, count: Lanes, stride: int) -> Lanes:

@@ -32,39 +32,35 @@ def _launch_of(op: Operation, machine: Machine) -> Launch:
 
 
 @dialect.runs("gpu.launch")
-def launch_body(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
+def launch_body(op: Operation, machine: Machine, *_: Datum) -> None:
     launch_kernel(machine, op, _launch_of(op, machine), [])
-    return nothing(op, machine)
 
 
 @dialect.runs("gpu.launch_func")
-def launch_named(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
+def launch_named(op: Operation, machine: Machine, *_: Datum) -> None:
     kernel, operands = control.symbol_of(op, "kernel"), op.operand_group("kernelOperands")
     if not kernel.regions or not kernel.regions[0].blocks:
         raise Unsupported("the kernel has no body")
     arguments = list(zip([each.type for each in operands], machine.read(operands), strict=True))
     launch_function(machine, kernel, _launch_of(op, machine), arguments)
-    return nothing(op, machine)
 
 
 @dialect.runs("gpu.alloc")
 def allocate(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
-    return [memref.allocate(op, machine), *nothing(op, machine)[1:]]
+    """A token may follow the buffer."""
+    return [memref.allocate(op, machine), None][: len(op.results)]
 
 
 @dialect.runs("gpu.dealloc")
-def free(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
+def free(op: Operation, machine: Machine, *operands: Datum) -> None:
     memref.free(op, machine, operands[-1])
-    return nothing(op, machine)
 
 
 @dialect.runs("gpu.memcpy")
-def copy(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
+def copy(op: Operation, machine: Machine, *operands: Datum) -> None:
     memrefs.copy(machine, operands[-1], operands[-2], ir.element_of(op.operand("src").type))
-    return nothing(op, machine)
 
 
 @dialect.runs("gpu.memset")
-def fill(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
+def fill(op: Operation, machine: Machine, *operands: Datum) -> None:
     memrefs.fill(machine, operands[-2], op.operand("value").type, operands[-1])
-    return nothing(op, machine)

@@ -12,7 +12,6 @@ from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Lanes, derived
 
 dialect = SimulatedDialect("gpu")
-dialect.runs("gpu.ballot")(groups.ballot_op)
 _BEYOND_WIDTH = "this op gives nothing to a lane at or above its width"
 
 
@@ -45,14 +44,6 @@ def rotate(op: Operation, machine: Machine, value: Lanes) -> list[Lanes]:
     _require_room(machine, width, "the width")
     moved = groups.read_lane(machine, value, (lane + op.integer("offset")) % width)
     return [moved.undefined_where(lane >= width, machine.cause(_BEYOND_WIDTH)), groups.flag(lane < width)]
-
-
-@dialect.runs("gpu.subgroup_broadcast")
-def broadcast(op: Operation, machine: Machine, value: Lanes, lane: Lanes | None = None) -> Lanes:
-    if lane is None:
-        return groups.read_lane(machine, value, groups.first_of(machine, machine.active))
-    groups.require_uniform(machine, lane, "the lane")
-    return groups.read_named_lane(machine, value, lane)
 
 
 @dialect.runs("gpu.subgroup_reduce")

@@ -2,7 +2,7 @@
 
 from mlir_lens.ir import Operation
 from mlir_lens.simulator.machine import Machine
-from mlir_lens.simulator.semantics.common import control, groups, printing
+from mlir_lens.simulator.semantics.common import groups, printing
 from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Lanes, MemRef, index
 
@@ -12,8 +12,6 @@ _IDS = (
     *("cluster_id", "cluster_dim", "cluster_block_id", "cluster_dim_blocks"),
     *("lane_id", "subgroup_id", "subgroup_size", "num_subgroups"),
 )
-
-dialect.runs_each("gpu.", {"barrier": groups.barrier, "return": control.return_values})
 
 
 @dialect.runs(*(f"gpu.{name}" for name in _IDS))

@@ -12,13 +12,9 @@ from mlir_lens.simulator.table import Meaning, SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, index
 
 dialect = SimulatedDialect("llvm")
-_EXTREMES = {
-    **{"smin": "minsi", "smax": "maxsi", "umin": "minui", "umax": "maxui"},
-    **{name: f"{name}f" for name in ("minnum", "maxnum", "minimum", "maximum")},
-}
 _REDUCTIONS = {
     **{name: name for name in ("add", "mul", "and", "or", "xor")},
-    **{name: _EXTREMES[name] for name in ("smin", "smax", "umin", "umax")},
+    **{"smin": "minsi", "smax": "maxsi", "umin": "minui", "umax": "maxui"},
     **{"fadd": "add", "fmul": "mul", "fmin": "minnumf", "fmax": "maxnumf"},
     **{"fminimum": "minimumf", "fmaximum": "maximumf"},
 }
@@ -42,23 +38,18 @@ dialect.runs_each(
     "llvm.intr.",
     {
         **libm.FUNCTIONS,
-        **dict.fromkeys(("roundeven", "nearbyint"), libm.FUNCTIONS["rint"]),
+        "roundeven nearbyint": libm.FUNCTIONS["rint"],
         "fmuladd": libm.FUNCTIONS["fma"],
         "sincos": composites.as_struct(libm.sine_and_cosine),
-        **{name: each.combining(kind) for name, kind in _EXTREMES.items()},
-        "abs": each.ABSOLUTE,
-        "ctpop": each.COUNT_ONES,
         "ctlz": _counting(each.LEADING_ZEROS),
         "cttz": _counting(each.TRAILING_ZEROS),
         "uadd.with.overflow": composites.as_struct(each.sum_and_carry),
         **{f"vector.reduce.{name}": _reduction(kind) for name, kind in _REDUCTIONS.items()},
-        "stepvector": composites.steps,
-        "vector.interleave2": composites.interleave,
         "vector.deinterleave2": composites.as_struct(composites.deinterleave),
         "expect": each.same,
         "stacksave": lambda *_: index(0),
-        **dict.fromkeys(("prefetch", "stackrestore", "lifetime.start", "lifetime.end"), each.nothing),
-        **dict.fromkeys(("dbg.value", "dbg.declare", "dbg.label"), each.nothing),
+        "prefetch stackrestore lifetime.start lifetime.end": each.nothing,
+        "dbg.value dbg.declare dbg.label": each.nothing,
     },
 )
 

@@ -19,7 +19,6 @@ _OUTSIDE_THE_DOMAIN: dict[str, each.Compute] = {
     "Atanh": lambda x: np.abs(x) >= 1,
     "Sqrt": lambda x: x < 0,
 }
-_EXTREMES = {"s_min": "minsi", "s_max": "maxsi", "u_min": "minui", "u_max": "maxui"}
 
 
 def _without_nans(compute: each.Compute) -> Meaning:
@@ -54,7 +53,6 @@ dialect.runs_each(
     "spirv.GL.",
     {
         **{name: libm.FUNCTIONS[name.lower()] for name in _NAMED_AS_IN_C},
-        **{name.title().replace("_", ""): each.combining(kind) for name, kind in _EXTREMES.items()},
         **{name: _partial(name, is_outside) for name, is_outside in _OUTSIDE_THE_DOMAIN.items()},
         "RoundEven": libm.FUNCTIONS["rint"],
         "Round": each.elementwise(np.rint, undefined=(lambda x: x % 1 == 0.5, "GLSL may round a half either way")),
@@ -70,9 +68,8 @@ dialect.runs_each(
         "FMin": _without_nans(_lesser),
         "FMax": _without_nans(_greater),
         "FMix": each.elementwise(_mix, is_exact=False),
-        "SAbs": each.ABSOLUTE,
-        **dict.fromkeys(("FSign", "SSign"), each.elementwise(np.sign, signed=True)),
-        **dict.fromkeys(("FClamp", "SClamp"), each.elementwise(np.clip, signed=True)),
+        "FSign SSign": each.elementwise(np.sign, signed=True),
+        "FClamp SClamp": each.elementwise(np.clip, signed=True),
         "UClamp": each.elementwise(np.clip),
         "FindUMsb": each.elementwise(lambda value, width: each.bit_length(value, width) - 1, sized=True),
         "FindSMsb": each.elementwise(
@@ -87,10 +84,8 @@ dialect.runs_each(
     "spirv.CL.",
     {
         **libm.FUNCTIONS,
-        **{name: each.combining(kind) for name, kind in _EXTREMES.items()},
         "fmin": each.elementwise(_lesser),
         "fmax": each.elementwise(_greater),
-        "s_abs": each.ABSOLUTE,
         "mix": each.elementwise(_mix, is_exact=False),
         "printf": runtime.printf,
     },

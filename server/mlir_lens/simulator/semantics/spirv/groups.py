@@ -91,14 +91,13 @@ def _arithmetic(kind: str, *, is_uniform: bool) -> Meaning:
 
 def _shuffle(source: elementwise.Compute) -> Meaning:
     def meaning(op: Operation, machine: Machine, value: Lanes, operand: Lanes) -> Lanes:
-        lane = derived(index(source(_lane(op, machine), operand.integers)).data, operand)
-        return groups.read_named_lane(machine, value, lane)
+        return groups.read_named_lane(machine, value, index(source(_lane(op, machine), operand.integers), operand))
 
     return meaning
 
 
 dialect.runs_each("spirv.Group", {name: _arithmetic(kind, is_uniform=True) for name, kind in _KINDS.items()})
-dialect.runs_each("spirv.KHR.Group", {name: _arithmetic("mul", is_uniform=True) for name in ("IMul", "FMul")})
+dialect.runs("spirv.KHR.GroupIMul", "spirv.KHR.GroupFMul")(_arithmetic("mul", is_uniform=True))
 dialect.runs_each(
     "spirv.GroupNonUniform",
     {
@@ -115,16 +114,13 @@ dialect.runs_each(
 @dialect.runs("spirv.GroupNonUniformBroadcast")
 def broadcast(op: Operation, machine: Machine, value: Lanes, lane: Lanes) -> Lanes:
     _lane(op, machine)
-    groups.require_uniform(machine, lane, "the lane")
-    return groups.read_named_lane(machine, value, lane)
+    return groups.broadcast(op, machine, value, lane)
 
 
 @dialect.runs("spirv.GroupNonUniformRotateKHR")
 def rotate(op: Operation, machine: Machine, value: Lanes, delta: Lanes, cluster: Lanes | None = None) -> Lanes:
     lane, size = _lane(op, machine), cluster.integers if cluster else groups.subgroup_size(machine)
-    return groups.read_named_lane(
-        machine, value, derived(index((lane + delta.integers & size - 1) + (lane & -size)).data, delta)
-    )
+    return groups.read_named_lane(machine, value, index((lane + delta.integers & size - 1) + (lane & -size), delta))
 
 
 @dialect.runs("spirv.GroupNonUniformElect")
@@ -140,7 +136,7 @@ def vote(op: Operation, machine: Machine, predicate: Lanes) -> Lanes:
 
 @dialect.runs("spirv.GroupNonUniformAllEqual")
 def are_all_equal(op: Operation, machine: Machine, value: Lanes) -> Lanes:
-    first = groups.read_lane(machine, value, groups.first_of(machine, machine.active))
+    first = groups.broadcast(op, machine, value)
     is_equal = groups.flag((first.data == value.data).reshape(len(first.data), -1).all(axis=1), first, value)
     return groups.reduce(machine, is_equal, groups.by_kind(machine, "and", ir.I1), _size(op, machine))
 
@@ -168,4 +164,4 @@ def find_vote(op: Operation, machine: Machine, words: Lanes) -> Lanes:
 def count_votes(op: Operation, machine: Machine, words: Lanes) -> Lanes:
     votes, own = _votes(op, machine, words), np.uint64(1) << index(machine.batch.lane).data
     counted = {"InclusiveScan": votes & (own | own - 1), "ExclusiveScan": votes & own - 1}
-    return derived(index(elementwise.count_ones(counted.get(op.enum("group_operation") or "", votes), 64)).data, words)
+    return index(elementwise.count_ones(counted.get(op.enum("group_operation") or "", votes), 64), words)

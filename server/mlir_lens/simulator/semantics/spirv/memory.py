@@ -81,10 +81,8 @@ def variable(op: Operation, machine: Machine, initial: Datum = None) -> Lanes:
 
 @dialect.runs("spirv.AccessChain", "spirv.PtrAccessChain", "spirv.InBoundsPtrAccessChain")
 def access_chain(op: Operation, machine: Machine, base: Lanes, *_: Lanes) -> Lanes:
-    type, path = (
-        op.operands[0].typed(PointerType).pointee,
-        [pointers.signed_index(machine, each) for each in op.operands[1:]],
-    )
+    type = op.operands[0].typed(PointerType).pointee
+    path = [pointers.signed_index(machine, each) for each in op.operands[1:]]
     if op.name != "spirv.AccessChain":
         base = pointers.stepped(base, path.pop(0), layout.size_of(type))
     return pointers.descend(machine, base, type, path)
