@@ -52,7 +52,11 @@ def test_a_shared_memory_descriptor_packs_its_fields():
 def test_every_op_of_a_target_has_a_rule(dialect):
     names = [f"{dialect}.{name}" for name in dialects.upstream().load(dialect).facts["ops"]]
     assert [
-        name for name in names if not (Export.of(dialects.upstream().kind(name)) or nvvm_to_llvm.patterns.of(name))
+        name
+        for name in names
+        if not (
+            Export.of(dialects.upstream().kind(name)) or nvvm_to_llvm.patterns.for_kind(dialects.upstream().kind(name))
+        )
     ] == []
 
 

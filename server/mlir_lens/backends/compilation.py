@@ -121,8 +121,8 @@ def _run_llvm(job: Job, runner: Runner, product: worker.Product) -> tuple[bytes,
         files=[str(job.trust.readable(file, Path(), installed)) for file in files],
         support=support,
         triple=machine.triple,
-        processor=machine.processor,
-        features=machine.all_features,
+        processor=machine.chip.processor,
+        features=",".join(machine.chip.features),
         level=machine.level,
         product=product,
     )
@@ -167,7 +167,7 @@ def _for_nvidia(job: Job, runner: Runner) -> Compiled:
 def _assemble(job: Job, runner: Runner, ptxas: Sequence[Path], ptx: bytes, option: str = "") -> tuple[bytes, str]:
     """The cubin, and the report on its kernels."""
     machine = job.unit.machine
-    options = [f"-arch={machine.processor}", f"-O{machine.level}", "-v", *filter(None, [option])]
+    options = [f"-arch={machine.chip.processor}", f"-O{machine.level}", "-v", *filter(None, [option])]
     for given in machine.assembler_options:
         if not (_TUNING_OPTION.fullmatch(given) or job.trust.vouches_for(given)):
             raise Untrusted(f"giving ptxas the option '{given}'")
@@ -196,12 +196,8 @@ def _for_amd(job: Job, runner: Runner) -> Compiled:
     if job.format is Format.ASSEMBLY:
         text = content.decode()
         kernels = _of_kernels(job, assembly.amd_resources(text)) if job.wants_resources else {}
-        return Compiled(
-            content,
-            assembly.listing_of(text),
-            kernels,
-            problem if missing else None if job.wants_resources else unlinked,
-        )
+        shortfall = problem if missing else None if job.wants_resources else unlinked
+        return Compiled(content, assembly.listing_of(text), kernels, shortfall)
     if missing:
         raise problem
     if (lld := toolchain.lld(job.toolkit)) is None:

@@ -59,7 +59,7 @@ def linker_failure(error: ProcessError, unit: Unit) -> BackendError:
 
 
 def unknown_processor(unit: Unit) -> BackendError:
-    return BackendError(f"LLVM does not know the chip {unit.machine.processor}")
+    return BackendError(f"LLVM does not know the chip {unit.machine.chip.processor}")
 
 
 def llvm_failure(error: ProcessError, unit: Unit) -> BackendError:

@@ -1,7 +1,5 @@
 """What is linked to a unit: the vendor's device libraries, and the LLVM IR that sets them up or stands in for them."""
 
-from typing import NamedTuple
-
 from mlir_lens.backends import toolchain
 from mlir_lens.backends.machines import HSA, TargetMachine
 from mlir_lens.backends.obstacles import LIBDEVICE_PREFIX, ROCM_PREFIXES
@@ -56,25 +54,19 @@ define i64 @__ockl_get_local_size(i32 %axis) alwaysinline {
 """
 
 
-class Libraries(NamedTuple):
-    files: list[str]
-    """Bitcode."""
-    support: str
-    """LLVM IR, linked last."""
-
-
-def libraries_for(unit: Unit, toolkit: str = "") -> Libraries:
+def libraries_for(unit: Unit, toolkit: str = "") -> tuple[list[str], str]:
+    """The files of bitcode, and the LLVM IR that is linked last."""
     machine, text = unit.machine, unit.llvm_ir.text
     if machine.chip.vendor is Vendor.NVIDIA:
         found = toolchain.libdevice(toolkit) if f"@{LIBDEVICE_PREFIX}" in text else None
         flush_to_zero = _module_flag(4, "nvvm-reflect-ftz", "ftz" in machine.flags)
-        return Libraries([*machine.libraries, *filter(None, [found])], flush_to_zero)
+        return [*machine.libraries, *filter(None, [found])], flush_to_zero
     is_needed = any(f"@{prefix}" in text for prefix in ROCM_PREFIXES)
     support = [_module_flag(1, "amdhsa_code_object_version", machine.abi), *_rocm_settings(machine)]
     if machine.triple == HSA and machine.abi >= _FIRST_WITH_HIDDEN_SIZES:
         support.append(_LAUNCH_SIZES)
     files = toolchain.rocm_libraries(toolkit) if is_needed else []
-    return Libraries([*machine.libraries, *files], "\n".join(support))
+    return [*machine.libraries, *files], "\n".join(support)
 
 
 def _module_flag(behavior: int, name: str, value: int) -> str:

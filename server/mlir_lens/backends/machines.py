@@ -35,14 +35,6 @@ class TargetMachine:
     def platform(self) -> Platform:
         return Platform(self.triple, _DATA_LAYOUTS[self.chip.vendor])
 
-    @property
-    def processor(self) -> str:
-        return self.chip.processor
-
-    @property
-    def all_features(self) -> str:
-        return ",".join(self.chip.features)
-
 
 def machine_of(target: DialectAttr) -> TargetMachine:
     """From `#nvvm.target` or `#rocdl.target`. Raises `UnknownChip`."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from mlir_lens import ir
+from mlir_lens.analysis.targets import TARGET_ATTRIBUTES
 from mlir_lens.ir import Attribute, DialectAttr, Operation
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import PassError
@@ -50,7 +51,7 @@ def _object(module: Operation, target: Attribute, options: Options) -> Attribute
     format = _FORMATS[options.format]
     if ir.is_dialect_attr(target, "spirv.target_env"):
         content, format = _spirv_binary(module), "fatbin" if options.format.startswith("fat") else format
-    elif isinstance(target, DialectAttr) and target.name in ("nvvm.target", "rocdl.target"):
+    elif isinstance(target, DialectAttr) and target.name in TARGET_ATTRIBUTES:
         content = _compiled(module, target, options)
     else:
         raise PassError(module, f"mlir-lens cannot compile for {target}")

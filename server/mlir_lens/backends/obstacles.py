@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.analysis.calls import callee_of
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_named
 from mlir_lens.backends.machines import TargetMachine
 from mlir_lens.backends.requirements import chip_complaint, version_complaint
@@ -108,12 +109,9 @@ def _by_types(op: Operation, chip: Chip) -> str | None:
         return f"a GPU cannot compute with {_F80!r}"
     if op.name == _ROUNDED_CAST and chip.vendor is Vendor.AMD and elements == [ir.F64, ir.F16]:
         return f"LLVM cannot round 'f64' to 'f16' in a stated mode on {chip.name}"
-    if (huge := next((each for each in elements if each in (_F80, _F128)), None)) and _COMPUTES_ON_FLOATS.fullmatch(
-        op.name
-    ):
-        return (
-            None if op.name == "llvm.fneg" and chip.vendor is Vendor.NVIDIA else f"a GPU cannot compute with {huge!r}"
-        )
+    huge = next((each for each in elements if each in (_F80, _F128)), None)
+    if huge and _COMPUTES_ON_FLOATS.fullmatch(op.name) and (op.name != "llvm.fneg" or chip.vendor is Vendor.AMD):
+        return f"a GPU cannot compute with {huge!r}"
     if op.name in _INTEGER_FLOAT_CASTS:
         source, result = elements
         is_too_wide = chip.vendor is Vendor.NVIDIA and max(map(ir.bit_width, elements)) > ir.I64.width
@@ -139,7 +137,7 @@ def _by_meaning(op: Operation) -> str | None:
     if op.name == _ROUNDED_CAST and op.enum("roundingmode") not in ("tonearest", "dynamic"):
         return "LLVM would ignore this rounding mode on a GPU, and round to the nearest"
     if op.name == "llvm.addrspacecast" and isinstance(source := op.operands[0].owner, Operation):
-        is_from_heap = source.name == "llvm.call" and source.attributes.get("callee") is ir.symbol("malloc")
+        is_from_heap = (callee := callee_of(source)) and callee.symbol_name == "malloc"
         if is_from_heap and llvm.address_space(op.result.type) > 1:
             return "the heap is in global memory; use a global, an attribution or 'memref.alloca' for this memory space"
     return None

@@ -56,12 +56,9 @@ def let_the_host_set_sizes(module: Operation, provided: Provisions) -> None:
                 reason = "Vulkan has no variable for the block size, and kernels with a size of their own run this"
                 raise PassError(address, f"{reason}; pass the size as an argument")
             _read_constants(address, constants, build)
+        reference = ir.symbol(variable.string("sym_name"))
         for entry in entries:
-            listed = [
-                each
-                for each in entry.attr("interface", ir.ArrayAttr)
-                if each is not ir.symbol(variable.string("sym_name"))
-            ]
+            listed = (each for each in entry.attr("interface", ir.ArrayAttr) if each is not reference)
             entry.set_attribute("interface", ir.ArrayAttr(tuple(listed)))
         variable.erase()
 

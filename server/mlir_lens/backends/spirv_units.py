@@ -61,9 +61,7 @@ def finish_spirv(module: Operation, chips: ChipChoice) -> Operation:
     provided = Provisions(stated or target_env(module).triple)
     is_shader = module.enum("memory_model") != "OpenCL"
     require_valid(module.walk(), is_shader=is_shader)
-    if kernels := [
-        op for op in module.regions[0].entry.ops if op.name == "spirv.func" and ENTRY_POINT_ABI in op.attributes
-    ]:
+    if kernels := [op for op in module.children() if op.name == "spirv.func" and ENTRY_POINT_ABI in op.attributes]:
         for kernel in kernels if is_shader else ():
             require_bindable(kernel)
         written = set(module.regions[0].entry.ops)

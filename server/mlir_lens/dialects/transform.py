@@ -107,7 +107,7 @@ def parse_type_or_signature(p: OpParser) -> tuple[Type, list[Type]]:
     return operand, p.result_types()
 
 
-@dialect.prints_directive("transform.VariadicSemiFunctionType")
+@dialect.prints_directive("transform.VariadicSemiFunctionType", "transform.SemiFunctionType")
 def print_type_or_signature(p: Printer, op: Operation, operand: Type, *_: object) -> None:
     p.type(ir.FunctionType((operand,), op.result_types) if op.results else operand)
 
@@ -121,9 +121,6 @@ def parse_with_one_result(p: OpParser, is_result_optional: str = "true") -> tupl
     if len(results) > 1 or (not results and is_result_optional == "false"):
         raise p.error("expected one result type", start)
     return operand, next(iter(results), None)
-
-
-dialect.prints_directive("transform.SemiFunctionType")(print_type_or_signature)
 
 
 @dialect.parses_directive("transform.SequenceOpOperands")

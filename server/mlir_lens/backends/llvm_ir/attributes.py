@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from mlir_lens import ir
 from mlir_lens.analysis.kernels import convention_of
-from mlir_lens.backends.llvm_ir.spelling import Inexpressible, Types, flag, is_set, string, words
+from mlir_lens.backends.llvm_ir.spelling import Inexpressible, Types, flag, is_set, words
 from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Attribute, DialectAttr, Operation
+from mlir_lens.ir.attributes import quote
 
 _CONVENTIONS_WITHOUT_CC = ("amdgpu_", "ptx_", "spir_")
 _CONVENTIONS = {"ccc": "", "cc_10": "cc 10", "cc_11": "cc 11"}
@@ -77,7 +78,7 @@ def value_range(value: DialectAttr) -> str:
 def _parameter(name: str, value: Attribute, spell_type: Types) -> str:
     dialect, _, keyword = name.partition(".")
     if name == "nvvm.grid_constant":
-        return string(name)
+        return quote(name)
     if name == "llvm.nocapture":
         return "captures(none)"
     if name == "llvm.range" and isinstance(value, DialectAttr):
@@ -109,7 +110,7 @@ def _pair(key: str, value: str) -> str:
         return f"{key}({value})"
     if key in _FUNCTION_KEYWORDS:
         return key
-    return f"{string(key)}={string(value)}" if value else string(key)
+    return f"{quote(key)}={quote(value)}" if value else quote(key)
 
 
 def _passed_through(op: Operation) -> Iterator[tuple[str, str]]:

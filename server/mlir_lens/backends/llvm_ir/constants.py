@@ -13,12 +13,12 @@ from mlir_lens.backends.llvm_ir.spelling import (
     global_name,
     keywords,
     referenced,
-    string,
     words,
 )
 from mlir_lens.dialects.llvm import types
 from mlir_lens.dialects.llvm.memory import indices_of
 from mlir_lens.ir import Attribute, Operation, Type, Value
+from mlir_lens.ir.attributes import quote
 
 _KEYWORDS = {"undef": "undef", "poison": "poison", "zero": "zeroinitializer", "none": "none"}
 LEAVES = frozenset(f"llvm.mlir.{name}" for name in (*_KEYWORDS, "constant", "addressof"))
@@ -88,7 +88,7 @@ class Constants:
             case ir.FloatAttr():
                 return _scalar(value.bits, value.type, type)
             case ir.StringAttr():
-                return f"c{string(value.value)}"
+                return f"c{quote(value.value)}"
             case ir.SymbolRefAttr():
                 return global_name(value.path[-1])
             case ir.ArrayAttr():

@@ -6,22 +6,23 @@ from contextlib import contextmanager
 
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir import attributes
-from mlir_lens.backends.llvm_ir.spelling import Inexpressible, alignment, commas, global_name, identifier, string, words
+from mlir_lens.backends.llvm_ir.spelling import Inexpressible, alignment, commas, global_name, identifier, words
 from mlir_lens.backends.llvm_ir.writer import Export, Line, ModuleState, Rule, Writer
 from mlir_lens.dialects.llvm import functions, types
 from mlir_lens.interfaces.branches import SuccessorOperands
 from mlir_lens.ir import Block, Operation, Value
+from mlir_lens.ir.attributes import quote
 from mlir_lens.passes.casts import CAST
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.syntax.context import OpDefinition, context_of
 
 _Arrivals = dict[Block, list[tuple[Block, Sequence[Value]]]]
-_SIZE_HINTS = {
-    "rocdl.reqd_work_group_size": "reqd_work_group_size",
-    "reqd_work_group_size": "reqd_work_group_size",
-    "work_group_size_hint": "work_group_size_hint",
-    "intel_reqd_sub_group_size": "intel_reqd_sub_group_size",
-}
+_SIZE_HINTS = (
+    "rocdl.reqd_work_group_size",
+    "reqd_work_group_size",
+    "work_group_size_hint",
+    "intel_reqd_sub_group_size",
+)
 
 
 @contextmanager
@@ -46,7 +47,7 @@ def placement(symbol: Operation) -> list[str]:
     """Its section, comdat and alignment."""
     section, comdat = symbol.optional_attr("section", ir.StringAttr), symbol.optional_attr("comdat", ir.SymbolRefAttr)
     return [
-        f"section {string(section.value)}" if section else "",
+        f"section {quote(section.value)}" if section else "",
         f"comdat(${identifier(comdat.path[-1])})" if comdat else "",
         alignment(symbol),
     ]
@@ -75,10 +76,10 @@ def function_lines(
 
 
 def _size_hints(function: Operation, shared: ModuleState) -> Iterator[str]:
-    for name, kind in _SIZE_HINTS.items():
+    for name in _SIZE_HINTS:
         if value := function.attributes.get(name):
             sizes = value.values if isinstance(value, ir.DenseArrayAttr) else [function.integer(name)]
-            yield f"!{kind} {shared.metadata.node(*(f'i32 {size}' for size in sizes))}"
+            yield f"!{name.removeprefix('rocdl.')} {shared.metadata.node(*(f'i32 {size}' for size in sizes))}"
 
 
 def _header(function: Operation, w: Writer) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from mlir_lens import ir
-from mlir_lens.backends.llvm_ir.spelling import commas, is_set, string
+from mlir_lens.backends.llvm_ir.spelling import commas, is_set
 from mlir_lens.ir import Attribute, DialectAttr, Operation
+from mlir_lens.ir.attributes import quote
 
 _MARKS = {
     "invariant": "invariant.load",
@@ -39,7 +40,7 @@ _LOOP_INVERSES = {"vectorize.disable": "vectorize.enable", "distribute.disable":
 
 
 def text(value: str) -> str:
-    return f"!{string(value)}"
+    return f"!{quote(value)}"
 
 
 def _loop_settings(annotation: DialectAttr, prefix: str = "") -> Iterator[tuple[str, ir.IntegerAttr]]:
@@ -96,7 +97,7 @@ class Metadata:
         """The unit asks only for `.loc` directives: more would mark PTX as `debug`, which ptxas does not optimize."""
         path = PurePath(file_name)
         folder = str(path.parent) if path.name != file_name else ""
-        file = self._add(f"!DIFile(filename: {string(path.name)}, directory: {string(folder)})")
+        file = self._add(f"!DIFile(filename: {quote(path.name)}, directory: {quote(folder)})")
         unit = self._add(
             f'distinct !DICompileUnit(language: DW_LANG_C, file: {file}, producer: "mlir-lens", isOptimized: true, '
             "emissionKind: DebugDirectivesOnly)"
@@ -106,7 +107,7 @@ class Metadata:
             self.add_to("llvm.module.flags", "i32 2", text("Debug Info Version"), "i32 3")
         type = self._add(f"!DISubroutineType(types: {self.node()})")
         return self._add(
-            f"distinct !DISubprogram(name: {string(function)}, file: {file}, line: {line}, type: {type}, "
+            f"distinct !DISubprogram(name: {quote(function)}, file: {file}, line: {line}, type: {type}, "
             f"scopeLine: {line}, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: {unit})"
         )
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir.functions import exporting, function_lines, no_rule
 from mlir_lens.backends.llvm_ir.nvvm.inline_ptx import with_inline_ptx
-from mlir_lens.backends.llvm_ir.spelling import string
 from mlir_lens.backends.llvm_ir.symbols import SYMBOLS
 from mlir_lens.backends.llvm_ir.writer import Line, ModuleState
 from mlir_lens.backends.results import Listing
 from mlir_lens.dialects.llvm.functions import is_declaration
 from mlir_lens.ir import Operation
+from mlir_lens.ir.attributes import quote
 from mlir_lens.ir.symbols import lookup_in
 from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.buffer import Buffer
@@ -81,7 +81,7 @@ class _Exporter:
                     symbols += (Line(text, op) for text in SYMBOLS[op.name](op, shared))
         targets = {"datalayout": self._platform.data_layout, "triple": self._platform.triple}
         paragraphs = [
-            [Line(f"target {key} = {string(value)}") for key, value in targets.items() if value],
+            [Line(f"target {key} = {quote(value)}") for key, value in targets.items() if value],
             [Line(f"{name} = type {body}") for name, body in shared.type.structs.items()],
             symbols,
             *functions,

@@ -3,8 +3,9 @@
 import re
 
 from mlir_lens import ir
-from mlir_lens.backends.llvm_ir import attributes, instructions
-from mlir_lens.backends.llvm_ir.intrinsics import operands_and_immediates
+from mlir_lens.backends.llvm_ir import attributes
+from mlir_lens.backends.llvm_ir.llvm import instructions
+from mlir_lens.backends.llvm_ir.llvm.intrinsics import operands_and_immediates
 from mlir_lens.backends.llvm_ir.spelling import words
 from mlir_lens.backends.llvm_ir.writer import Export, Writer
 from mlir_lens.dialects.dialect import Dialect

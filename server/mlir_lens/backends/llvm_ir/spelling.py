@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types
 from mlir_lens.ir import Attribute, Operation, Type
+from mlir_lens.ir.attributes import quote
 
 _BARE = re.compile(r"[-A-Za-z$._][-A-Za-z$._0-9]*")
 _SIMPLE_TYPES: dict[Type, str] = {
@@ -36,12 +37,8 @@ def commas(parts: Iterable[object]) -> str:
     return ", ".join(str(part) for part in parts if part)
 
 
-def string(text: str) -> str:
-    return ir.attributes.quote(text)
-
-
 def identifier(name: str) -> str:
-    return name if _BARE.fullmatch(name) else string(name)
+    return name if _BARE.fullmatch(name) else quote(name)
 
 
 def global_name(name: str) -> str:
@@ -103,7 +100,7 @@ class Types:
             return f"{self(types.result_of(type))} ({commas(inputs)})"
         if types.is_target_extension(type):
             parts = [
-                string(type["extTypeName"]),
+                quote(type["extTypeName"]),
                 *map(self, type["typeParams"] or ()),
                 *map(str, type["intParams"] or ()),
             ]

@@ -10,7 +10,7 @@ from mlir_lens.backends.llvm_ir.metadata import Metadata
 from mlir_lens.backends.llvm_ir.spelling import Types, commas, identifier, keywords, words
 from mlir_lens.dialects.llvm import types
 from mlir_lens.ir import Block, Operation, Type, Value
-from mlir_lens.ir.hooks import Answers, Hook, in_package
+from mlir_lens.ir.hooks import Hook, in_package
 
 
 class Line(NamedTuple):
@@ -139,14 +139,8 @@ def _holds_floats(type: Type) -> bool:
     return types.is_float(ir.element_of(type))
 
 
-def _upstream(dialect: str) -> list[Answers]:
-    """The rules for llvm's ops are in two modules."""
-    modules = {"llvm": ("instructions", "intrinsics"), "nvvm": ("nvvm",), "rocdl": ("rocdl",)}
-    return [answers for name in modules.get(dialect, ()) for answers in in_package(str(__package__))(name)]
-
-
 Rule = Callable[[Operation, Writer], None]
-Export: Hook[Rule] = Hook(_upstream)
+Export: Hook[Rule] = Hook(in_package(str(__package__)))
 """A rule for a name goes before one for a pattern, and an earlier pattern before a later one."""
 
 

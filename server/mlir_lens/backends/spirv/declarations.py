@@ -67,10 +67,6 @@ class Declarations:
                 return self._type("TypeVector", self.type(type.element), type.element_count)
             case ir.FunctionType(inputs, results):
                 return self._type("TypeFunction", *map(self.type, (*(results or [ir.NONE]), *inputs)))
-        return self._dialect_type(type)
-
-    def _dialect_type(self, type: Type) -> Id:
-        match type:
             case types.PointerType():
                 return self._pointer(type)
             case types.StructType():

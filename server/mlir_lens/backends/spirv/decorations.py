@@ -21,10 +21,6 @@ def _by_letters() -> Mapping[str, str]:
     return {name.lower(): name for name in enum("Decoration").cases}
 
 
-def decoration_named(attribute_name: str) -> str | None:
-    return _by_letters().get(attribute_name.replace("_", "").lower())
-
-
 def decoration_words(name: str, value: Attribute) -> list[int]:
     if name == "BuiltIn" and isinstance(value, ir.StringAttr):
         value = ir.IntegerAttr(case_number(name, value.value))
@@ -47,7 +43,7 @@ def decorate_from(binary: Binary, target: Id, op: Operation, written: Collection
     for key, value in op.attributes.items():
         if key in written:
             continue
-        if name := decoration_named(key):
+        if name := _by_letters().get(key.replace("_", "").lower()):
             decorate(binary, target, name, value)
         elif key not in op.kind.inherent and "." not in key and not op.has_trait("FunctionOpInterface"):
             raise Refusal(f"its attribute '{key}' names no decoration")

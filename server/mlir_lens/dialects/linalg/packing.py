@@ -25,10 +25,6 @@ def _constant_tiles(op: Operation) -> list[int | None]:
     return [constant_integer(tile) if isinstance(tile, Value) else tile for tile in tiles]
 
 
-def _are_dimensions(positions: Sequence[int], rank: int) -> bool:
-    return len(set(positions)) == len(positions) and all(0 <= position < rank for position in positions)
-
-
 def packed_shape(shape: Sequence[int], tiles: dict[int, int], outer_order: Sequence[int]) -> list[int]:
     """`tiles` holds the size of a tile along each tiled dimension."""
     outer = [
@@ -44,7 +40,7 @@ def tiles_give_the_packed_shape(op: Operation) -> Faults:
     if 0 in tiles:
         yield plain("invalid zero tile factor")
     for name, listed in (("inner_dims_pos", positions), ("outer_dims_perm", order)):
-        if not _are_dimensions(listed, unpacked.rank):
+        if len(set(listed)) != len(listed) or not set(listed) <= set(range(unpacked.rank)):
             yield plain(f"invalid {name} vector")
     if order and len(order) != unpacked.rank:
         yield plain("outer_dims_perm must be a permutation or empty")

@@ -1,14 +1,13 @@
 """The custom forms of linalg's ops."""
 
-from collections.abc import Sequence
-
 from mlir_lens import ir
 from mlir_lens.dialects.common import index_lists  # noqa: F401  (the directive of pack and unpack)
+from mlir_lens.dialects.common.structured import spell_arrow
 from mlir_lens.dialects.dialect import Dialect, OpParser, OpState, Printer
 from mlir_lens.dialects.linalg.bodies import Plan, Step, UnsupportedTypes, build_body, plan_formula
 from mlir_lens.dialects.linalg.named import MATMULS, NAMED, Named, pointwise
 from mlir_lens.dialects.linalg.structured import inputs_of, layout_maps, outputs_of
-from mlir_lens.ir import Attribute, Operation, Type, Value
+from mlir_lens.ir import Attribute, Operation, Type
 from mlir_lens.ir.affine import AffineMapAttr
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.syntax.formats.generic_form import set_properties
@@ -29,9 +28,8 @@ _RESULT_NAMES = {
 }
 
 dialect.completes(*NAMED, *_LISTS, "linalg.map", "linalg.elementwise")(build_body)
-dialect.ends_block("linalg.generic", "linalg.map", "linalg.reduce")(
-    lambda op, block: None
-)  # their yield must be written
+# Their yield must be written.
+dialect.ends_block("linalg.generic", "linalg.map", "linalg.reduce")(lambda op, block: None)
 dialect.names_results(*_RESULT_NAMES)(lambda op: [_RESULT_NAMES[op.name]] if op.results else [])
 
 # What all structured ops share
@@ -66,17 +64,9 @@ def _parse_operands(p: OpParser, op: OpState) -> list[Type]:
     return outputs
 
 
-def _typed(p: Printer, values: Sequence[Value]) -> str:
-    return f"{p.names(values)} : {p.shown(value.type for value in values)}"
-
-
 def _print_operands(p: Printer, op: Operation) -> None:
     for keyword, values in (("ins", inputs_of(op)), ("outs", outputs_of(op))):
-        p.write(f" {keyword}({_typed(p, values)})" if values else "")
-
-
-def _print_results(p: Printer, op: Operation) -> None:
-    p.write(f" -> {ir.types.spell_results(op.result_types, p.show)}" if op.results else "")
+        p.write(f" {keyword}({p.names(values)} : {p.shown(value.type for value in values)})" if values else "")
 
 
 @dialect.parses("linalg.yield")
@@ -131,7 +121,7 @@ def print_generic(p: Printer, op: Operation) -> None:
         p.attributes(op, *_GENERIC_TRAITS, OPERAND_SEGMENTS)
     p.write(" ")
     p.region(op.regions[0])
-    _print_results(p, op)
+    p.write(spell_arrow(p, op))
 
 
 # Named ops
@@ -209,7 +199,7 @@ def print_named(p: Printer, op: Operation) -> None:
     elided = (*leading, OPERAND_SEGMENTS, "linalg.memoized_indexing_maps")
     p.dictionary({name: value for name, value in op.attributes.items() if name not in elided})
     _print_operands(p, op)
-    _print_results(p, op)
+    p.write(spell_arrow(p, op))
 
 
 # Ops whose results are their outputs: map, reduce, transpose and broadcast

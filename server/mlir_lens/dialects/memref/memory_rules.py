@@ -124,6 +124,8 @@ def names_a_global_of_its_type(op: Operation) -> Faults:
 
 _WRONG_INDEX_COUNT = {
     "memref.atomic_rmw": "expects the number of subscripts to be equal to memref rank",
+    "memref.dma_wait": "expected tagIndices to have the same number of elements as the tagMemRef rank,"
+    " expected {rank}, but got {count}",
     "memref.load": "incorrect number of indices for load, expected {rank} but got {count}",
     "memref.prefetch": "too few indices",
     "memref.store": "store index operand count not equal to memref rank",
@@ -132,7 +134,8 @@ _WRONG_INDEX_COUNT = {
 
 @dialect.verifies(*_WRONG_INDEX_COUNT)
 def has_an_index_for_each_dimension(op: Operation) -> Faults:
-    rank, count = op.operand("memref").typed(MemRefType).rank, len(op.operand_group("indices"))
+    memref, indices = ("tagMemRef", "tagIndices") if op.name == "memref.dma_wait" else ("memref", "indices")
+    rank, count = op.operand(memref).typed(MemRefType).rank, len(op.operand_group(indices))
     if rank != count:
         yield _WRONG_INDEX_COUNT[op.name].format(rank=rank, count=count)
 
@@ -202,11 +205,3 @@ def operands_follow_the_ranks(op: Operation) -> Faults:
         yield "incorrect number of operands"
     if any(type is not ir.INDEX for type in types[least:]):
         yield "expected stride and num elements per stride to be of type index"
-
-
-@dialect.verifies("memref.dma_wait")
-def has_an_index_for_each_dimension_of_the_tag(op: Operation) -> Faults:
-    rank, count = op.operands[0].typed(MemRefType).rank, len(op.operand_group("tagIndices"))
-    if rank != count:
-        counts = f"expected {rank}, but got {count}"
-        yield f"expected tagIndices to have the same number of elements as the tagMemRef rank, {counts}"

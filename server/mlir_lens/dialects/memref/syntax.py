@@ -37,14 +37,8 @@ def name_metadata(op: Operation) -> Sequence[str]:
     return ["base_buffer", "offset", *["sizes"] * rank, *["strides"] * rank]
 
 
-@dialect.infers("memref.extract_strided_metadata")
-def infer_metadata(op: Operation) -> Sequence[Type]:
-    return metadata_types(op.operands[0].typed(MemRefType))
-
-
-@dialect.infers("memref.distinct_objects")
-def infer_distinct_objects(op: Operation) -> Sequence[Type]:
-    return op.operand_types
+dialect.infers("memref.extract_strided_metadata")(lambda op: metadata_types(op.operands[0].typed(MemRefType)))
+dialect.infers("memref.distinct_objects")(lambda op: op.operand_types)
 
 
 def _subscripted(p: OpParser) -> tuple[Use, list[Use]]:

@@ -21,17 +21,14 @@ def _source_and_result(op: Operation) -> tuple[MemRefType, MemRefType]:
 # Casts
 
 
-def _may_be_equal(left: int, right: int) -> bool:
-    return left == right or DYNAMIC in (left, right)
-
-
 def _layouts_may_be_equal(source: MemRefType, result: MemRefType) -> bool:
     if source.layout is result.layout:
         return True
     before, after = strided_layout(source), strided_layout(result)
     if before is None or after is None:
         return False
-    return all(map(_may_be_equal, (before.offset, *before.strides), (after.offset, *after.strides)))
+    pairs = zip((before.offset, *before.strides), (after.offset, *after.strides), strict=False)
+    return all(old == new or DYNAMIC in (old, new) for old, new in pairs)
 
 
 @dialect.implements(Castable, "memref.cast")

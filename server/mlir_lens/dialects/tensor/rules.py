@@ -1,5 +1,7 @@
 """The rules of the tensor ops."""
 
+from collections.abc import Sequence
+from functools import reduce
 from itertools import pairwise
 
 from mlir_lens import ir
@@ -7,8 +9,8 @@ from mlir_lens.dialects.common import shapes, slices
 from mlir_lens.dialects.common.casts import Castable
 from mlir_lens.dialects.common.destination_style import Destinations
 from mlir_lens.dialects.dialect import Dialect, Faults, plain
-from mlir_lens.dialects.tensor import types
 from mlir_lens.ir import DYNAMIC, Operation, TensorType, Type, Value
+from mlir_lens.ir.layout import plus
 
 dialect = Dialect("tensor")
 
@@ -33,14 +35,10 @@ def keeps_shape_and_bit_width(source: Type, result: Type) -> bool:
 # Making tensors
 
 
-@dialect.verifies("tensor.empty", "tensor.generate")
+@dialect.verifies("tensor.empty", "tensor.generate", "tensor.splat")
 def has_an_operand_for_each_dynamic_size(op: Operation) -> Faults:
-    return shapes.dynamic_size_faults(_tensor(op.result), len(op.operands))
-
-
-@dialect.verifies("tensor.splat")
-def splat_has_an_operand_for_each_dynamic_size(op: Operation) -> Faults:
-    return shapes.dynamic_size_faults(_tensor(op.result), len(op.operand_group("dynamicSizes")))
+    sizes = op.operand_group("dynamicSizes") if op.name == "tensor.splat" else op.operands
+    return shapes.dynamic_size_faults(_tensor(op.result), len(sizes))
 
 
 def _yields_an_element(op: Operation) -> bool:
@@ -64,7 +62,7 @@ def result_is_the_source_padded(op: Operation) -> Faults:
     low, high = op.integers("static_low"), op.integers("static_high")
     if not source.rank == len(low) == len(high):
         yield plain(f"failed to infer expectedType from sourceType {source!r}, specified resultType is {result!r}")
-    wanted = types.padded_type(source, low, high)
+    wanted = TensorType(tuple(map(plus, source.shape, map(plus, low, high))), source.element)
     sizes = zip(wanted.shape, result.shape, strict=True)
     if wanted.rank != result.rank or any(size not in (given, DYNAMIC) for size, given in sizes):
         yield plain(f"specified type {result!r} does not match the inferred type {wanted!r}")
@@ -80,6 +78,14 @@ def body_maps_indices_to_padding(op: Operation) -> Faults:
             yield f"expected block argument {number} to be an index"
     if not _yields_an_element(op):
         yield "expected yield type to match shape element type"
+
+
+def _concatenated_type(inputs: Sequence[TensorType], dimension: int) -> TensorType:
+    """Of inputs that agree in their other dimensions."""
+    columns = list(zip(*(input.shape for input in inputs), strict=True))
+    shape = [next((size for size in column if size != DYNAMIC), DYNAMIC) for column in columns]
+    shape[dimension] = reduce(plus, columns[dimension])
+    return TensorType(tuple(shape), inputs[0].element)
 
 
 @dialect.verifies("tensor.concat")
@@ -98,23 +104,18 @@ def result_is_the_inputs_joined(op: Operation) -> Faults:
     for at in range(result.rank):
         if at != dimension and len({input.shape[at] for input in inputs} - {DYNAMIC}) > 1:
             yield f"static concatenation size mismatch along non-concatenated dimension {at}"
-    if not ir.have_compatible_shapes([result, wanted := types.concatenated_type(inputs, dimension)]):
+    if not ir.have_compatible_shapes([result, wanted := _concatenated_type(inputs, dimension)]):
         yield f"result type {result!r}does not match inferred shape {wanted!r} static sizes"
 
 
 # Elements and slices
 
 
-@dialect.verifies("tensor.extract")
-def extracts_with_an_index_for_each_dimension(op: Operation) -> Faults:
-    if len(op.operand_group("indices")) != _tensor(op.operand("tensor")).rank:
-        yield "incorrect number of indices for extract_element"
-
-
-@dialect.verifies("tensor.insert")
-def inserts_with_an_index_for_each_dimension(op: Operation) -> Faults:
-    if len(op.operand_group("indices")) != _tensor(op.operand("dest")).rank:
-        yield "incorrect number of indices"
+@dialect.verifies("tensor.extract", "tensor.insert")
+def has_an_index_for_each_dimension(op: Operation) -> Faults:
+    name, ending = ("tensor", " for extract_element") if op.name == "tensor.extract" else ("dest", "")
+    if len(op.operand_group("indices")) != _tensor(op.operand(name)).rank:
+        yield f"incorrect number of indices{ending}"
 
 
 def _slice_faults(op: Operation, whole: TensorType, part: TensorType) -> Faults:
@@ -163,32 +164,20 @@ def _coordinate_faults(op: Operation, attribute: str, whole_name: str) -> Faults
         yield f"{attribute} values must be strictly increasing"
 
 
-def _gathered_faults(op: Operation, attribute: str, whole_name: str, part_name: str, part: Type) -> Faults:
-    full, reduced = (
-        types.gathered_type(
-            _tensor(op.operand(whole_name)),
-            _tensor(op.operand("indices")),
-            op.integers(attribute),
-            is_rank_reduced=flag,
-        )
-        for flag in (False, True)
-    )
+@dialect.verifies("tensor.gather", "tensor.scatter")
+def part_is_what_the_indices_select(op: Operation) -> Faults:
+    is_gather = op.name == "tensor.gather"
+    attribute, whole_name = ("gather_dims", "source") if is_gather else ("scatter_dims", "dest")
+    part_name, part = ("result", op.result.type) if is_gather else ("source", op.operand("source").type)
+    yield from _coordinate_faults(op, attribute, whole_name)
+    if not is_gather and "unique" not in op.attributes:
+        yield "requires 'unique' attribute to be set"
+    whole, dimensions = _tensor(op.operand(whole_name)), op.integers(attribute)
+    leading, sizes = _tensor(op.operand("indices")).shape[:-1], list(enumerate(whole.shape))
+    full = whole.with_shape([*leading, *(1 if at in dimensions else size for at, size in sizes)])
+    reduced = whole.with_shape([*leading, *(size for at, size in sizes if at not in dimensions)])
     if part not in (full, reduced):
         yield f"{part_name} type mismatch: expected {full!r} or its rank-reduced variant {reduced!r} (got: {part!r})"
-
-
-@dialect.verifies("tensor.gather")
-def result_is_what_the_indices_select(op: Operation) -> Faults:
-    yield from _coordinate_faults(op, "gather_dims", "source")
-    yield from _gathered_faults(op, "gather_dims", "source", "result", op.result.type)
-
-
-@dialect.verifies("tensor.scatter")
-def source_is_what_the_indices_select(op: Operation) -> Faults:
-    yield from _coordinate_faults(op, "scatter_dims", "dest")
-    if "unique" not in op.attributes:
-        yield "requires 'unique' attribute to be set"
-    yield from _gathered_faults(op, "scatter_dims", "dest", "source", op.operand("source").type)
 
 
 # Reshaping
@@ -224,7 +213,7 @@ def _reassociation_faults(op: Operation, expanded: TensorType, collapsed: Tensor
     if collapsed.rank != len(groups):
         yield f"expected collapsed rank ({collapsed.rank}) to equal the number of reassociation maps ({len(groups)})."
     yield from _group_faults(groups, expanded.rank)
-    wanted = types.collapsed_type(expanded, groups)
+    wanted = TensorType(shapes.collapsed_shape(expanded.shape, groups), expanded.element)
     for at, (size, given) in enumerate(zip(wanted.shape, collapsed.shape, strict=True)):
         if size == DYNAMIC != given:
             reason = "one or more of the corresponding dimensions in the expanded type is dynamic"

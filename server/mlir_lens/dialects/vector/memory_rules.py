@@ -69,21 +69,14 @@ def _element_faults(op: Operation) -> Faults:
         yield f"base and {name} element type should match"
 
 
-@dialect.verifies("vector.maskedload", "vector.maskedstore")
-def mask_has_the_shape_of_the_vector(op: Operation) -> Faults:
-    name, vector = _moved(op)
+@dialect.verifies("vector.maskedload", "vector.maskedstore", "vector.expandload", "vector.compressstore")
+def mask_fits_the_vector(op: Operation) -> Faults:
+    (name, vector), mask = _moved(op), op.operand("mask").typed(VectorType)
     yield from _element_faults(op)
     yield from _index_count_faults(op)
-    if vector.shape != op.operand("mask").typed(VectorType).shape:
+    if op.name.startswith("vector.masked") and vector.shape != mask.shape:
         yield f"expected {name} shape to match mask shape"
-
-
-@dialect.verifies("vector.expandload", "vector.compressstore")
-def mask_has_the_length_of_the_vector(op: Operation) -> Faults:
-    name, vector = _moved(op)
-    yield from _element_faults(op)
-    yield from _index_count_faults(op)
-    if vector.shape[:1] != op.operand("mask").typed(VectorType).shape[:1]:
+    if vector.shape[:1] != mask.shape[:1]:
         yield f"expected {name} dim to match mask dim"
 
 

@@ -6,11 +6,11 @@ from mlir_lens import ir
 from mlir_lens.catalog.schema import DialectFacts
 from mlir_lens.dialects.common.index_lists import parse_trailing_uses, spell_subscripted
 from mlir_lens.dialects.common.relations import derive, relation_about, type_of_each_element
+from mlir_lens.dialects.common.structured import spell_arrow
 from mlir_lens.dialects.dialect import Dialect, OpParser, OpState, Printer
 from mlir_lens.dialects.vector import types
 from mlir_lens.ir import AffineMapAttr, Attribute, Block, Operation, ShapedType, Type, VectorType
 from mlir_lens.ir.attributes import spell_dictionary
-from mlir_lens.ir.types import spell_results
 from mlir_lens.syntax.context import context_of
 from mlir_lens.syntax.grammars.op_parser import Use
 
@@ -41,7 +41,8 @@ def infer_elements(op: Operation) -> Sequence[Type]:
 def infer_shuffle(op: Operation) -> Sequence[Type]:
     if not op.operands:
         raise ir.Unknowable
-    return [types.shuffled_type(op.operands[0].typed(VectorType), len(op.integers("mask")))]
+    source = op.operands[0].typed(VectorType)
+    return [VectorType((len(op.integers("mask")), *source.shape[1:]), source.element)]
 
 
 @dialect.infers("vector.extract")
@@ -112,7 +113,7 @@ def parse_outer_product(p: OpParser, state: OpState) -> None:
         raise p.error("expected at least 2 operands", state.start)
     if not isinstance(lhs, VectorType):
         raise p.error("expected vector type for operand #1", state.start)
-    state.result_types = [types.outer_product_type(lhs, rhs)]
+    state.result_types = [types.vector_of(types.extents(lhs)[:1] + types.extents(rhs)[:1], lhs.element)]
     state.add(uses[:3], [lhs, rhs, *state.result_types][: len(uses)])
 
 
@@ -130,7 +131,7 @@ def print_outer_product(p: Printer, op: Operation) -> None:
 # Transfers
 
 
-def _optional_mask(p: OpParser) -> Use | None:
+def _optional_use(p: OpParser) -> Use | None:
     return p.use() if p.accept(",") else None
 
 
@@ -170,7 +171,7 @@ def _finish_transfer(p: OpParser, state: OpState, mask: Use | None) -> tuple[Sha
 def parse_transfer_read(p: OpParser, state: OpState) -> None:
     base, indices = p.use(), p.uses("[")
     p.expect(",")
-    padding, mask = p.use(), _optional_mask(p)
+    padding, mask = p.use(), _optional_use(p)
     base_type, vector_type, mask_types = _finish_transfer(p, state, mask)
     state.add(base, base_type)
     state.add(indices, ir.INDEX)
@@ -184,7 +185,7 @@ def parse_transfer_read(p: OpParser, state: OpState) -> None:
 def parse_transfer_write(p: OpParser, state: OpState) -> None:
     vector = p.use()
     p.expect(",")
-    base, indices, mask = p.use(), p.uses("["), _optional_mask(p)
+    base, indices, mask = p.use(), p.uses("["), _optional_use(p)
     base_type, vector_type, mask_types = _finish_transfer(p, state, mask)
     state.add([vector, base], [vector_type, base_type])
     state.add(indices, ir.INDEX)
@@ -217,8 +218,7 @@ def print_transfer(p: Printer, op: Operation) -> None:
 
 @dialect.parses("vector.mask")
 def parse_mask(p: OpParser, state: OpState) -> None:
-    mask = p.use()
-    passthru = p.use() if p.accept(",") else None
+    mask, passthru = p.use(), _optional_use(p)
     state.regions.append(p.region())
     state.attributes.update(p.optional_dictionary())
     state.add(mask, p.colon_type())
@@ -243,6 +243,4 @@ def print_mask(p: Printer, op: Operation) -> None:
         p.op_without_results(first)
     p.write(" }")
     p.attributes(op)
-    p.write(f" : {p.show(op.operands[0].type)}")
-    if op.results:
-        p.write(f" -> {spell_results(op.result_types, p.show)}")
+    p.write(f" : {p.show(op.operands[0].type)}{spell_arrow(p, op)}")

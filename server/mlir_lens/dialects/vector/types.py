@@ -43,20 +43,12 @@ def reduced_type(source: VectorType, reduced: Sequence[int]) -> Type:
     return vector_or_scalar([each for at, each in enumerate(extents(source)) if at not in reduced], source.element)
 
 
-def shuffled_type(source: VectorType, mask_length: int) -> VectorType:
-    return VectorType((mask_length, *source.shape[1:]), source.element)
-
-
 def interleaved_type(half: VectorType) -> VectorType:
     return half.with_shape((*half.shape[:-1], 2 * half.shape[-1]) if half.rank else (2,))
 
 
 def deinterleaved_type(whole: VectorType) -> VectorType:
     return whole.with_shape((*whole.shape[:-1], max(whole.shape[-1] // 2, 1)))
-
-
-def outer_product_type(lhs: VectorType, rhs: Type) -> VectorType:
-    return vector_of(extents(lhs)[:1] + extents(rhs)[:1], lhs.element)
 
 
 def minor_identity(dims: int, results: int) -> AffineMapAttr:

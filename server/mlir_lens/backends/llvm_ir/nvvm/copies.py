@@ -9,7 +9,14 @@ from mlir_lens.ir import Operation
 dialect = Dialect("nvvm")
 _HINT = "l2CacheHint=i64:0 l2CacheHint?"
 _MULTICAST_AND_HINT = "multicastMask=i16:0 l2CacheHint=i64:0 multicastMask? l2CacheHint?"
+_TENSOR, _STORED = "cp.async.bulk.tensor", f"srcMem tmaDescriptor coordinates {_HINT}"
 _PARAMETER_SPACE = "ptr addrspace(101)"
+
+
+def _rank(op: Operation) -> str:
+    """The five coordinates of a gather or scatter are a column and four rows."""
+    return "2d" if part(op, "mode").endswith("4") else f"{len(op.operand_group('coordinates'))}d"
+
 
 export_calls(
     dialect,
@@ -25,7 +32,14 @@ export_calls(
             f"dstMem srcMem size {_HINT} byteMask",
         ),
         "cp.async.bulk.shared.cluster.shared.cta": ("cp.async.bulk.shared.cta.to.cluster", "dstMem mbar srcMem size"),
+        f"{_TENSOR}.prefetch": (
+            _TENSOR + ".prefetch.{mode}.{rank}",
+            f"tmaDescriptor coordinates im2colOffsets {_HINT}",
+        ),
+        f"{_TENSOR}.reduce": (_TENSOR + ".reduce.{redKind}.{mode}.{rank}", _STORED),
+        f"{_TENSOR}.global.shared.cta": (_TENSOR + ".s2g.{mode}.{rank}", _STORED),
     },
+    rank=_rank,
 )
 
 
@@ -40,38 +54,15 @@ def bulk_load(op: Operation, w: Writer) -> None:
     call(op, w, f"cp.async.bulk.global.to.shared.{target}", f"dstMem mbar srcMem size {rest}")
 
 
-def _rank(op: Operation) -> str:
-    """The five coordinates of a gather or scatter are a column and four rows."""
-    return "2d" if part(op, "mode").endswith("4") else f"{len(op.operand_group('coordinates'))}d"
-
-
-def _tensor_intrinsic(op: Operation, kind: str) -> str:
-    return intrinsic_name(op, f"cp.async.bulk.tensor.{kind}.{{mode}}.{_rank(op)}")
-
-
-@dialect.implements(Export, "nvvm.cp.async.bulk.tensor.prefetch")
-def tensor_prefetch(op: Operation, w: Writer) -> None:
-    w.call(_tensor_intrinsic(op, "prefetch"), arguments(op, w, f"tmaDescriptor coordinates im2colOffsets {_HINT}"))
-
-
-@dialect.implements(Export, "nvvm.cp.async.bulk.tensor.reduce")
-def tensor_reduction(op: Operation, w: Writer) -> None:
-    w.call(_tensor_intrinsic(op, "reduce.{redKind}"), arguments(op, w, f"srcMem tmaDescriptor coordinates {_HINT}"))
-
-
-@dialect.implements(Export, "nvvm.cp.async.bulk.tensor.global.shared.cta")
-def tensor_store(op: Operation, w: Writer) -> None:
-    w.call(_tensor_intrinsic(op, "s2g"), arguments(op, w, f"srcMem tmaDescriptor coordinates {_HINT}"))
-
-
 @dialect.implements(Export, "nvvm.cp.async.bulk.tensor.shared.cluster.global")
 def tensor_load(op: Operation, w: Writer) -> None:
     places = "dstMem mbar tmaDescriptor coordinates im2colOffsets"
     if part(op, "isCTAOnly"):
-        w.call(_tensor_intrinsic(op, "g2s.cta"), arguments(op, w, f"{places} {_HINT}"))
+        call(op, w, _TENSOR + ".g2s.cta.{mode}.{rank}", f"{places} {_HINT}", rank=_rank)
     else:
         group = f"i32 {part(op, 'group').removeprefix('cg') or 0}"
-        w.call(_tensor_intrinsic(op, "g2s"), [*arguments(op, w, f"{places} {_MULTICAST_AND_HINT}"), group])
+        name = intrinsic_name(op, _TENSOR + ".g2s.{mode}.{rank}", rank=_rank)
+        w.call(name, [*arguments(op, w, f"{places} {_MULTICAST_AND_HINT}"), group])
 
 
 @dialect.implements(Export, "nvvm.prefetch")

@@ -10,24 +10,6 @@ from mlir_lens.ir import Operation
 dialect = Dialect("nvvm")
 _WMMA = "wmma.m{m}n{n}k{k}"
 
-export_calls(
-    dialect,
-    {
-        "wmma.load": _WMMA + ".load.{frag}.{layout}.stride.{eltype}",
-        "wmma.store": _WMMA + ".store.d.{layout}.stride.{eltype}",
-        "wgmma.fence.aligned": "wgmma.fence.sync.aligned",
-        "wgmma.commit.group.sync.aligned": "wgmma.commit_group.sync.aligned",
-        "wgmma.wait.group.sync.aligned": ("wgmma.wait_group.sync.aligned", "group"),
-    },
-)
-
-
-@dialect.implements(Export, "nvvm.ldmatrix", "nvvm.stmatrix")
-def whole_matrices(op: Operation, w: Writer) -> None:
-    name, count = op.name.removeprefix("nvvm."), part(op, "num") or len(op.operands) - 1
-    trans = part(op, "layout") == "col" and "trans"
-    call(op, w, "{name}.sync.aligned.{shape}.x{count}.{trans}.{eltType}", name=name, count=count, trans=trans)
-
 
 def _signature(a: str, b: str, c: str | None, d: str | None) -> str:
     """The element types that tell an intrinsic from its siblings."""
@@ -38,28 +20,36 @@ def _signature(a: str, b: str, c: str | None, d: str | None) -> str:
     return a if a == b else f"{a}.{b}"
 
 
-@dialect.implements(Export, "nvvm.wmma.mma")
-def fragment_product(op: Operation, w: Writer) -> None:
-    multiplicand, accumulator = part(op, "eltypeA"), part(op, "eltypeB")
-    elements = _signature(multiplicand, multiplicand, accumulator, accumulator)
-    call(op, w, _WMMA + ".mma.{layoutA}.{layoutB}.{elements}", elements=elements)
-
-
 def _elements(op: Operation) -> str:
+    if op.name == "nvvm.wmma.mma":
+        multiplicand, accumulator = part(op, "eltypeA"), part(op, "eltypeB")
+        return _signature(multiplicand, multiplicand, accumulator, accumulator)
     accumulators = (mma_element(value.type, is_accumulator=True) for value in (op.operand("operandC"), op.result))
     return _signature(part(op, ELEMENT_ATTRIBUTES[0]), part(op, ELEMENT_ATTRIBUTES[1]), *accumulators)
 
 
-@dialect.implements(Export, "nvvm.mma.sync")
-def dense_product(op: Operation, w: Writer) -> None:
-    call(op, w, "mma.{b1Op}.{shape}.{layoutA}.{layoutB}.{intOverflowBehavior}.{elements}", elements=_elements(op))
+export_calls(
+    dialect,
+    {
+        "wmma.load": _WMMA + ".load.{frag}.{layout}.stride.{eltype}",
+        "wmma.store": _WMMA + ".store.d.{layout}.stride.{eltype}",
+        "wgmma.fence.aligned": "wgmma.fence.sync.aligned",
+        "wgmma.commit.group.sync.aligned": "wgmma.commit_group.sync.aligned",
+        "wgmma.wait.group.sync.aligned": ("wgmma.wait_group.sync.aligned", "group"),
+        "wmma.mma": _WMMA + ".mma.{layoutA}.{layoutB}.{elements}",
+        "mma.sync": "mma.{b1Op}.{shape}.{layoutA}.{layoutB}.{intOverflowBehavior}.{elements}",
+        "mma.sp.sync": "mma.sp.{orderedMetadata}.{shape}.row.col.{kind}.{intOverflowBehavior}.{elements}",
+    },
+    elements=_elements,
+    kind=lambda op: part(op, "kind") and f"kind.{part(op, 'kind')}",
+)
 
 
-@dialect.implements(Export, "nvvm.mma.sp.sync")
-def sparse_product(op: Operation, w: Writer) -> None:
-    kind = part(op, "kind") and f"kind.{part(op, 'kind')}"
-    name = "mma.sp.{orderedMetadata}.{shape}.row.col.{kind}.{intOverflowBehavior}.{elements}"
-    call(op, w, name, kind=kind, elements=_elements(op))
+@dialect.implements(Export, "nvvm.ldmatrix", "nvvm.stmatrix")
+def whole_matrices(op: Operation, w: Writer) -> None:
+    name, count = op.name.removeprefix("nvvm."), part(op, "num") or len(op.operands) - 1
+    trans = part(op, "layout") == "col" and "trans"
+    call(op, w, "{name}.sync.aligned.{shape}.x{count}.{trans}.{eltType}", name=name, count=count, trans=trans)
 
 
 @dialect.implements(Export, "nvvm.mma.block_scale", "nvvm.mma.sp.block_scale")

@@ -1,7 +1,7 @@
 """Barriers that live in shared memory."""
 
 from mlir_lens import ir
-from mlir_lens.backends.llvm_ir.nvvm.templates import arguments, export_calls, intrinsic_name, part
+from mlir_lens.backends.llvm_ir.nvvm.templates import arguments, export_calls, intrinsic_name, part, shared
 from mlir_lens.backends.llvm_ir.writer import Export, Writer, under
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.nvvm.types import Space, space_of
@@ -17,6 +17,7 @@ export_calls(
         "mbarrier.arrive_drop.nocomplete": "mbarrier.arrive.drop.noComplete.{shared}",
         "cp.async.mbarrier.arrive": "cp.async.mbarrier.arrive.{noinc}.{shared}",
     },
+    shared=shared,
 )
 
 
@@ -35,13 +36,10 @@ def _scoped(op: Operation, w: Writer, rest: str, variant: str = "") -> None:
 
 
 @dialect.implements(Export, *under("nvvm.mbarrier", "arrive arrive_drop"))
-def arrival(op: Operation, w: Writer) -> None:
-    _scoped(op, w, "count=i32:1")
-
-
 @dialect.implements(Export, *under("nvvm.mbarrier", "expect_tx complete_tx arrive.expect_tx arrive_drop.expect_tx"))
-def transaction(op: Operation, w: Writer) -> None:
-    _scoped(op, w, "txcount")
+def count(op: Operation, w: Writer) -> None:
+    """Of arrivals, or of a transaction's bytes."""
+    _scoped(op, w, "txcount" if op.name.endswith("_tx") else "count=i32:1")
 
 
 @dialect.implements(Export, *under("nvvm.mbarrier", "test.wait try_wait"))

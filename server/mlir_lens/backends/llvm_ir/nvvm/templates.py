@@ -8,7 +8,7 @@ and `x?` is whether it is present. Without one, the arguments are all the operan
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from mlir_lens import ir
 from mlir_lens.backends.llvm_ir.spelling import is_set
@@ -18,10 +18,10 @@ from mlir_lens.dialects.llvm import types
 from mlir_lens.dialects.nvvm.types import Space
 from mlir_lens.ir import Operation
 
+_DOTTED = "launch_dependents xor_popc and_popc evict_normal evict_last im2col_w im2col_w_128 tile_gather4 tile_scatter4"
 _RESPELLED = {
-    "none": "",
-    "default": "",
-    "wrapped": "",
+    **{word: word.replace("_", ".") for word in _DOTTED.split()},
+    **dict.fromkeys(("none", "default", "wrapped"), ""),
     "cta_1": "cg1",
     "cta_2": "cg2",
     "nan": "NaN",
@@ -36,15 +36,6 @@ _RESPELLED = {
     "f6E2M3FN": "e2m3",
     "f6E3M2FN": "e3m2",
     "f4E2M1FN": "e2m1",
-    "launch_dependents": "launch.dependents",
-    "xor_popc": "xor.popc",
-    "and_popc": "and.popc",
-    "evict_normal": "evict.normal",
-    "evict_last": "evict.last",
-    "im2col_w": "im2col.w",
-    "im2col_w_128": "im2col.w.128",
-    "tile_gather4": "tile.gather4",
-    "tile_scatter4": "tile.scatter4",
     "multicastMask": "mc",
     "cpSize": "s",
     "byteMask": "bytemask",
@@ -72,14 +63,18 @@ def part(op: Operation, name: str) -> str:
 
 
 def intrinsic_name(op: Operation, template: str, /, **given: object) -> str:
-    """`given` holds further parts. `{shared}` is whether the first operand points to shared memory."""
+    """`given` holds further parts, or functions from the op to these."""
 
     def fill(found: re.Match[str]) -> str:
-        if found[1] == "shared":
-            return "shared" if types.address_space(op.operands[0].type) == Space.SHARED else ""
-        return str(given[found[1]] or "") if found[1] in given else part(op, found[1])
+        word = given[found[1]] if found[1] in given else part(op, found[1])
+        return str((word(op) if callable(word) else word) or "")
 
     return ".".join(filter(None, ["nvvm", *re.sub(r"\{(\w+)\}", fill, template).split(".")]))
+
+
+def shared(op: Operation) -> str:
+    """Where its first operand points to shared memory."""
+    return "shared" if types.address_space(op.operands[0].type) == Space.SHARED else ""
 
 
 def arguments(op: Operation, w: Writer, template: str) -> list[str]:
@@ -99,10 +94,12 @@ def call(op: Operation, w: Writer, name: str, template: str = "", /, **given: ob
     w.call(intrinsic_name(op, name, **given), arguments(op, w, template))
 
 
-def export_calls(dialect: Dialect, table: Mapping[str, str | tuple[str, str]]) -> None:
+def export_calls(
+    dialect: Dialect, table: Mapping[str, str | tuple[str, str]], **parts: Callable[[Operation], object]
+) -> None:
     """By the names of ops without `nvvm.`: the template of the name, or both templates."""
 
     @dialect.implements(Export, *(f"nvvm.{name}" for name in table))
     def rule(op: Operation, w: Writer) -> None:
         entry = table[op.name.removeprefix("nvvm.")]
-        call(op, w, *((entry, "") if isinstance(entry, str) else entry))
+        call(op, w, *((entry, "") if isinstance(entry, str) else entry), **parts)

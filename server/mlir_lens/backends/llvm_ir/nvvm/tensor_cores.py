@@ -1,7 +1,7 @@
 """The fifth generation of tensor cores, and their memory."""
 
 from mlir_lens import ir
-from mlir_lens.backends.llvm_ir.nvvm.templates import call, export_calls, intrinsic_name, part
+from mlir_lens.backends.llvm_ir.nvvm.templates import call, export_calls, intrinsic_name, part, shared
 from mlir_lens.backends.llvm_ir.writer import Export, Writer, under
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import types
@@ -24,6 +24,7 @@ export_calls(
         "tcgen05.fence": "tcgen05.fence.{kind}.thread.sync",
         "tcgen05.shift": "tcgen05.shift.down.{group}",
     },
+    shared=shared,
 )
 
 

@@ -81,15 +81,12 @@ def restricted_fence(op: Operation, w: Writer) -> None:
     call(op, w, "fence.{proxy}.{order}.sync_restrict.space.{space}.scope.cluster", proxy=proxy, space=space)
 
 
-@dialect.implements(Export, "nvvm.shfl.sync")
-def shuffle(op: Operation, w: Writer) -> None:
-    type = f"{op.operand('val').type}{'p' if part(op, 'return_value_and_is_valid') else ''}"
-    call(op, w, "shfl.sync.{kind}.{type}", type=type)
-
-
-@dialect.implements(Export, "nvvm.match.sync")
-def match(op: Operation, w: Writer) -> None:
-    call(op, w, "match.{kind}.sync.{type}", type=f"{op.operand('val').type}{'p' if part(op, 'kind') == 'all' else ''}")
+@dialect.implements(Export, "nvvm.shfl.sync", "nvvm.match.sync")
+def exchange(op: Operation, w: Writer) -> None:
+    """A `p` after the type marks those that also give a predicate."""
+    has_predicate = part(op, "return_value_and_is_valid") or part(op, "kind") == "all"
+    name = "shfl.sync.{kind}.{type}" if op.name == "nvvm.shfl.sync" else "match.{kind}.sync.{type}"
+    call(op, w, name, type=f"{op.operand('val').type}{'p' if has_predicate else ''}")
 
 
 @dialect.implements(Export, "nvvm.elect.sync")

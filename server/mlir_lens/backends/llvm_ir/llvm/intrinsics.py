@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from mlir_lens import ir
-from mlir_lens.backends.llvm_ir import instructions
+from mlir_lens.backends.llvm_ir.llvm import instructions
 from mlir_lens.backends.llvm_ir.metadata import text
 from mlir_lens.backends.llvm_ir.spelling import words
 from mlir_lens.backends.llvm_ir.writer import Export, Writer, under

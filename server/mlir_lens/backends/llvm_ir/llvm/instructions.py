@@ -13,7 +13,6 @@ from mlir_lens.backends.llvm_ir.spelling import (
     flag,
     keywords,
     referenced,
-    string,
     words,
 )
 from mlir_lens.backends.llvm_ir.writer import Export, Writer, under
@@ -22,6 +21,7 @@ from mlir_lens.dialects.llvm import types
 from mlir_lens.dialects.llvm.memory import indices_of
 from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.ir.attributes import quote
 
 dialect = Dialect("llvm")
 _STACK_SPACE = 5
@@ -109,16 +109,16 @@ def _orderings(op: Operation, *names: str) -> str:
     """With the scope before them. Empty for an access that is not atomic."""
     orderings = [ordering for name in names if (ordering := op.enum(name)) not in (None, "not_atomic")]
     scope = op.optional_attr("syncscope", ir.StringAttr)
-    return words(orderings and scope and scope.value and f"syncscope({string(scope.value)})", *orderings)
+    return words(orderings and scope and scope.value and f"syncscope({quote(scope.value)})", *orderings)
 
 
 def _access(op: Operation, w: Writer, operands: Sequence[str], *orderings: str) -> None:
     w.finish(commas([words(_opcode(op, w), commas(operands), _orderings(op, *orderings)), alignment(op)]))
 
 
-@dialect.implements(Export, "llvm.load")
-def load(op: Operation, w: Writer) -> None:
-    _access(op, w, [w.result_type, *w.operands()], "ordering")
+@dialect.implements(Export, "llvm.load", "llvm.fence")
+def load_or_fence(op: Operation, w: Writer) -> None:
+    _access(op, w, [*map(w.type, op.result_types), *w.operands()], "ordering")
 
 
 def _holds_short_masks(type: Type) -> bool:
@@ -150,11 +150,6 @@ def store(op: Operation, w: Writer) -> None:
     if w.shared.triple.startswith("nvptx") and _holds_short_masks(type):
         value = _as_bytes(value, type, w)
     _access(op, w, [value, pointer], "ordering")
-
-
-@dialect.implements(Export, "llvm.fence")
-def fence(op: Operation, w: Writer) -> None:
-    _access(op, w, [], "ordering")
 
 
 @dialect.implements(Export, "llvm.atomicrmw")
@@ -196,14 +191,10 @@ def return_(op: Operation, w: Writer) -> None:
     w.finish("ret", commas(w.operands()) or "void")
 
 
-@dialect.implements(Export, "llvm.br")
+@dialect.implements(Export, "llvm.br", "llvm.cond_br")
 def branch(op: Operation, w: Writer) -> None:
-    w.finish("br", w.label(0))
-
-
-@dialect.implements(Export, "llvm.cond_br")
-def conditional_branch(op: Operation, w: Writer) -> None:
-    w.finish("br", commas([*w.operands("condition"), w.label(0), w.label(1)]))
+    condition = w.operands("condition") if op.name == "llvm.cond_br" else ()
+    w.finish("br", commas([*condition, *map(w.label, range(len(op.successors)))]))
 
 
 @dialect.implements(Export, "llvm.switch")
@@ -263,7 +254,7 @@ def inline_assembly(op: Operation, w: Writer) -> None:
         flag(op, "has_side_effects", "sideeffect"),
         flag(op, "is_align_stack", "alignstack"),
         op.enum("asm_dialect") == "intel" and "inteldialect",
-        f"{string(op.string('asm_string'))}, {string(op.string('constraints'))}({commas(values)})",
+        f"{quote(op.string('asm_string'))}, {quote(op.string('constraints'))}({commas(values)})",
     )
 
 
