@@ -9,8 +9,7 @@ from mlir_lens.backends.llvm_ir import Platform
 from mlir_lens.ir import DialectAttr, Operation
 from mlir_lens.targets import Chip, Vendor
 
-HSA, PAL = "amdgcn-amd-amdhsa", "amdgcn-amd-amdpal"
-_TRIPLES = {Vendor.NVIDIA: "nvptx64-nvidia-cuda", Vendor.AMD: HSA}
+CUDA, HSA, PAL = "nvptx64-nvidia-cuda", "amdgcn-amd-amdhsa", "amdgcn-amd-amdpal"
 _DATA_LAYOUTS = {
     Vendor.NVIDIA: "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64",
     Vendor.AMD: "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32"
@@ -69,7 +68,7 @@ def machine_for(module: Operation, chip: Chip) -> TargetMachine:
         # Merely opening a file compiles it, so the file does not get to write ptxas's command line.
         return replace(machine_of(target), chip=chip, assembler_options=())
     if chip.vendor is Vendor.NVIDIA:
-        return TargetMachine(chip, _TRIPLES[chip.vendor])
+        return TargetMachine(chip, CUDA)
     stated = module.optional_attr("llvm.target_triple", ir.StringAttr)
     if stated and stated.value.startswith("amdgcn"):
         return TargetMachine(chip, stated.value)

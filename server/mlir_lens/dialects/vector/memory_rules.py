@@ -7,7 +7,6 @@ from mlir_lens.dialects.common.destination_style import Destinations
 from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.memref.types import has_identity_layout, strided_layout, with_canonical_layout
 from mlir_lens.dialects.vector import types
-from mlir_lens.dialects.vector.types import element_bits
 from mlir_lens.interfaces.memory import (
     READ,
     WRITE,
@@ -127,7 +126,7 @@ def regroups_the_same_elements(op: Operation) -> Faults:
 
 def _row_bits(op: Operation, type: ir.Type) -> int:
     row = type.shape[-1:] if isinstance(type, VectorType) else ()
-    return element_bits(op, ir.element_of(type)) * math.prod(row)
+    return types.element_bits(op, ir.element_of(type)) * math.prod(row)
 
 
 @dialect.verifies("vector.transfer_read", "vector.transfer_write")
