@@ -7,7 +7,6 @@ from mlir_lens.dialects.common.destination_style import Destinations
 from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.memref.types import has_identity_layout, strided_layout, with_canonical_layout
 from mlir_lens.dialects.vector import types
-from mlir_lens.dialects.vector.types import element_bits
 from mlir_lens.interfaces.memory import (
     READ,
     WRITE,
@@ -69,21 +68,14 @@ def _element_faults(op: Operation) -> Faults:
         yield f"base and {name} element type should match"
 
 
-@dialect.verifies("vector.maskedload", "vector.maskedstore")
-def mask_has_the_shape_of_the_vector(op: Operation) -> Faults:
-    name, vector = _moved(op)
+@dialect.verifies("vector.maskedload", "vector.maskedstore", "vector.expandload", "vector.compressstore")
+def mask_fits_the_vector(op: Operation) -> Faults:
+    (name, vector), mask = _moved(op), op.operand("mask").typed(VectorType)
     yield from _element_faults(op)
     yield from _index_count_faults(op)
-    if vector.shape != op.operand("mask").typed(VectorType).shape:
+    if op.name.startswith("vector.masked") and vector.shape != mask.shape:
         yield f"expected {name} shape to match mask shape"
-
-
-@dialect.verifies("vector.expandload", "vector.compressstore")
-def mask_has_the_length_of_the_vector(op: Operation) -> Faults:
-    name, vector = _moved(op)
-    yield from _element_faults(op)
-    yield from _index_count_faults(op)
-    if vector.shape[:1] != op.operand("mask").typed(VectorType).shape[:1]:
+    if vector.shape[:1] != mask.shape[:1]:
         yield f"expected {name} dim to match mask dim"
 
 
@@ -134,7 +126,7 @@ def regroups_the_same_elements(op: Operation) -> Faults:
 
 def _row_bits(op: Operation, type: ir.Type) -> int:
     row = type.shape[-1:] if isinstance(type, VectorType) else ()
-    return element_bits(op, ir.element_of(type)) * math.prod(row)
+    return types.element_bits(op, ir.element_of(type)) * math.prod(row)
 
 
 @dialect.verifies("vector.transfer_read", "vector.transfer_write")
