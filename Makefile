@@ -65,6 +65,10 @@ tools:
 	test -x .tools/nvim/bin/nvim || micromamba create -y -q -p "$(CURDIR)/.tools/nvim" -c conda-forge nvim
 	for version in 3.12 3.13 3.14; do test -x .tools/python$$version/bin/python || \
 	  micromamba create -y -q -p "$(CURDIR)/.tools/python$$version" -c conda-forge python=$$version || exit; done
+	for version in 19.1.7 20.1.8 21.1.8; do test -x .tools/mlir-$${version%%.*}/bin/mlir-opt || \
+	  micromamba create -y -q -p "$(CURDIR)/.tools/mlir-$${version%%.*}" -c conda-forge mlir=$$version || exit; done
+	test -x .tools/iree/bin/iree-opt || \
+	  { $(PYTHON) -m venv .tools/iree && .tools/iree/bin/pip install --quiet iree-base-compiler==3.14.0; }
 
 $(BIN)/mlir-lens: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -122,6 +122,58 @@ def test_a_replaced_op_is_not_lowered_as_if_it_were_ours(tmp_path):
     assert "there is no lowering of 'gpu.barrier'" in mlir_lens("lower", file, "--to", "nvvm").errors
 
 
+GPU_WITH_MORE = """
+def D : Dialect { let name = "gpu"; }
+def Barrier : Op<D, "barrier"> {
+  let arguments = (ins OptionalAttr<StrAttr>:$tag);
+  let assemblyFormat = "(`tagged` $tag^)? attr-dict";
+}
+"""
+DIVERGENT = """gpu.module @m {
+  gpu.func @k() kernel {
+    %thread = gpu.thread_id x
+    %five = arith.constant 5 : index
+    %few = arith.cmpi ult, %thread, %five : index
+    scf.if %few {
+      gpu.barrier TAG
+    }
+    gpu.return
+  }
+}
+"""
+
+
+def test_a_replaced_op_that_keeps_its_parts_keeps_its_warnings_and_docs(tmp_path):
+    text = DIVERGENT.replace("TAG", 'tagged "t"')
+    document = Document(text, project_of(tmp_path, GPU_WITH_MORE).context)
+    assert [each.code for each in document.diagnostics()] == ["divergent-barrier"]
+    assert "**Rules**" in hover(document, text.index("barrier")).markdown
+
+
+def test_a_replaced_op_that_has_lost_a_part_gets_no_warning_that_reads_it(tmp_path):
+    records = """
+        def D : Dialect { let name = "gpu"; }
+        def Id : Op<D, "thread_id"> {
+          let arguments = (ins StrAttr:$unit);
+          let results = (outs Index:$result);
+          let assemblyFormat = "$unit attr-dict";
+        }"""
+    text = DIVERGENT.replace("TAG", "").replace("thread_id x", 'thread_id "cluster"')
+    assert Document(text, project_of(tmp_path, records).context).diagnostics() == []
+
+
+def test_a_replaced_op_with_hand_written_syntax_is_read_as_upstreams_where_that_fits(tmp_path):
+    source = (upstream_files() / "GPU/IR/GPUOps.td").read_text()
+    more = source.replace(
+        "OptionalAttr<DictArrayAttr>:$res_attrs,", "OptionalAttr<DictArrayAttr>:$res_attrs, UnitAttr:$hot,"
+    )
+    context = project_of(tmp_path, more).context
+    assert context.own_definitions["gpu"] == {"gpu.func"}
+    text = DIVERGENT.replace("TAG", "")
+    assert [each.code for each in Document(text, context).diagnostics()] == ["divergent-barrier"]
+    assert errors(text.replace("kernel {", "kernel hot {"), context) == []
+
+
 def test_a_replaced_attribute_reaches_the_ops_of_other_dialects(tmp_path):
     base = (upstream_files() / "Arith/IR/ArithBase.td").read_text().replace('"nnan"', '"no_nan"')
     enum_attribute = """def Flags : EnumAttr<Arith_Dialect, FastMathFlags, "fastmath"> {

@@ -13,6 +13,7 @@ from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.tree.items import Body, Item, OpItem, Splice, UnreadItem
 from mlir_lens.syntax.tree.source import Source
 from mlir_lens.text.edits import Edit
+from mlir_lens.verifier.verify import meets_upstreams_rules
 
 _OPS_VERIFIED_AT_ONCE = 500
 _ALIAS_LINE = re.compile(r"^[#!]", re.MULTILINE)
@@ -59,7 +60,7 @@ class Chunk:
     def is_valid(self, op: Operation) -> bool:
         """Whether the op itself is known to meet all its rules."""
         is_read = op.kind.is_registered and not op.is_opaque and op.origin not in self.binder.misuses
-        return is_read and bool(op.kind.hook_name) and not self.verdicts.has_error(op)
+        return is_read and not self.verdicts.has_error(op) and bool(op.kind.hook_name or meets_upstreams_rules(op))
 
     def apply(self, edit: Edit) -> None:
         """The IR follows at once; verdicts wait for `work`."""

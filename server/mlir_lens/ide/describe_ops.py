@@ -37,7 +37,7 @@ def describe_op(chunk: Chunk, item: OpItem) -> str:
     closing = paragraphs(
         _generic_form(chunk, item), words and f"**MLIR's description**\n\n{words}", url and f"[MLIR's reference]({url})"
     )
-    if docs and not definition.hook_name:
+    if docs and not definition.hook_name and not docs_of(definition):
         return paragraphs(
             ": ".join(filter(None, (title, docs.summary))), docs.details, *_signature(definition), closing
         )

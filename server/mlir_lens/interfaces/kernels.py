@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.interfaces.threads import Register
 from mlir_lens.ir import Attribute, Operation, Value
-from mlir_lens.ir.hooks import Hook
+from mlir_lens.ir.hooks import Hook, Meaning
 
 
 class Calling(NamedTuple):
@@ -30,18 +30,18 @@ class Sizes(NamedTuple):
     hold_on_every_target: bool = False
 
 
-Call: Hook[Calling] = Hook()
-Launch: Hook[Launching] = Hook()
+Call: Hook[Calling] = Meaning()
+Launch: Hook[Launching] = Meaning()
 """It is a `Call` too, unless the kernel is its own body."""
-Kernel: Hook[bool] = Hook()
+Kernel: Hook[bool] = Meaning()
 """By a function, a dialect's attribute on one, or a declaration of one: threads start there."""
-StatedSizes: Hook[Callable[[Operation, str], Sizes | None]] = Hook()
+StatedSizes: Hook[Callable[[Operation, str], Sizes | None]] = Meaning()
 """By the same: what it says of the `grid`, `block` or `cluster`."""
-Convention: Hook[str] = Hook()
+Convention: Hook[str] = Meaning()
 """By a dialect's attribute on a function: the calling convention of LLVM that it stands for."""
-Declarations: Hook[frozenset[str]] = Hook()
+Declarations: Hook[frozenset[str]] = Meaning()
 """By a function: the names of the ops beside it that may declare something about it."""
-DeviceModule: Hook[bool] = Hook()
+DeviceModule: Hook[bool] = Meaning()
 """All the code inside it runs on the GPU."""
 
 

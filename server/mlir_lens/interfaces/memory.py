@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
 from mlir_lens.ir import AffineMapAttr, Operation, Type, Value
-from mlir_lens.ir.hooks import Hook
+from mlir_lens.ir.hooks import Hook, Meaning
 
 READ, WRITE, ALLOCATE, FREE = "MemoryRead", "MemoryWrite", "MemoryAllocate", "MemoryFree"
 """The kinds of effect. An op has those that its definition declares as traits of these names."""
@@ -53,19 +53,19 @@ class Storage(Enum):
 Accesses = Callable[[Operation], Sequence[Access]]
 Effects = Callable[[Operation], Collection[Effect] | None]
 
-MemoryAccess: Hook[Accesses] = Hook()
+MemoryAccess: Hook[Accesses] = Meaning()
 """The elements that a valid op reads and writes."""
-MemoryEffects: Hook[Effects] = Hook()
+MemoryEffects: Hook[Effects] = Meaning()
 """All the op's own, or None where they are not known. Needed where its definition does not say them exactly."""
-View: Hook[Callable[[Operation, int], Value | None]] = Hook()
+View: Hook[Callable[[Operation, int], Value | None]] = Meaning()
 """The operand whose memory the result of that number is. `ViewLikeOpInterface` says this of the first of each."""
-Allocation: Hook[Storage] = Hook()
+Allocation: Hook[Storage] = Meaning()
 """The op's first result is new memory, which nothing else leads to."""
-ShapeQuery: Hook[bool] = Hook()
+ShapeQuery: Hook[bool] = Meaning()
 """The op tells something about a buffer, but nothing that leads to its memory."""
-GlobalAddress: Hook[str] = Hook()
+GlobalAddress: Hook[str] = Meaning()
 """The attribute that names the symbol whose address the op gives."""
-GlobalVariable: Hook[Callable[[Operation], Type]] = Hook()
+GlobalVariable: Hook[Callable[[Operation], Type]] = Meaning()
 """What the symbol holds."""
 
 

@@ -73,6 +73,10 @@ class Hook(Generic[_Answer]):
         return answers[0] if answers else None
 
 
+class Meaning(Hook[_Answer]):
+    """A hook whose answers hold also for a project's own definition of the op, if that keeps the op's parts."""
+
+
 def in_package(package: str) -> Callable[[str], list[Answers]]:
     """Loads the values called `dialect` from the package's module of a dialect's name, and from the modules in that."""
 

@@ -1,6 +1,6 @@
 """What all ops of one name share, as far as the IR itself needs it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Literal, NamedTuple, TypeVar
 
@@ -33,6 +33,8 @@ class Groups:
     def __init__(self, groups: Sequence[Group] = ()) -> None:
         self.all = tuple(groups)
         self.index = {group.name: at for at, group in enumerate(groups)}
+        self.dropped: Collection[str] = ()
+        """Upstream's optional groups that a project's own definition lacks. They count as empty."""
         self._first_variable = next((at for at, group in enumerate(groups) if group.arity != "one"), len(groups))
         self.variable_count = sum(group.arity != "one" for group in groups)
 
@@ -44,6 +46,8 @@ class Groups:
         return [1 if group.arity == "one" else share for group in self.all]
 
     def range_of(self, name: str, total: int, segments: Sequence[int] | None = None) -> slice:
+        if name in self.dropped:
+            return slice(0)
         at = self.index[name]
         if segments is None and at < self._first_variable:
             return slice(at, at + 1)
@@ -63,6 +67,8 @@ class OpKind:
         self.name = name
         self.hook_name = name
         """What upstream's answers are found by. Empty for a project's own definition, which they may not fit."""
+        self.upstream: OpKind | None = None
+        """For a project's own definition: the one that it replaces, if it still has the parts of that."""
         self.dialect = name.partition(".")[0]
         self.traits: frozenset[str] = frozenset()
         """Traits and interfaces, such as `IsTerminator` and `FunctionOpInterface`."""

@@ -160,7 +160,7 @@ class Context:
         definition = OpDefinition(name, facts, dialect, self)
         upstream = self.release.context.load(dialect.name) if self.extra else None
         if upstream and upstream.facts["ops"].get(name.partition(".")[2], facts) != facts:
-            definition.hook_name = ""
+            definition.replace(self.release.context.definition(name))
         return definition
 
     def kind(self, name: str) -> OpKind:

@@ -106,6 +106,20 @@ def _first(op: Operation, rules: Iterable[Check]) -> Fault | None:
     return None
 
 
+def meets_upstreams_rules(op: Operation) -> bool:
+    """For an op of a project's own definition. What we know of upstream's op rests on its constraints and rules."""
+    if not isinstance(upstream := op.kind.upstream, OpDefinition):
+        return False
+    plan, kept = _plan(upstream), upstream.constraints.keys() & op.attributes.keys()
+    groups = [(name, op.operand_group(name)) for name in upstream.operands.index]
+    groups += [(name, op.result_group(name)) for name in upstream.results.index]
+    return (
+        all(upstream.constraints[name].allows(value.type) for name, values in groups for value in values)
+        and all(upstream.constraints[name].is_of_class(op.attributes[name]) for name in kept)
+        and not _first(op, (*plan.structural, *plan.others))
+    )
+
+
 def advise(op: Operation, reads: list[Hashable]) -> list[Fault]:
     """For an op that has no fault. Each rule gives one finding at most."""
     if op.is_opaque or not (rules := op.kind.hooks(Advice)):

@@ -10,7 +10,7 @@ from mlir_lens.catalog.dialects import LoadedDialect
 from mlir_lens.catalog.schema import OpFacts, ValueSlot
 from mlir_lens.catalog.terms import Compiled, compile_term, evaluate_on
 from mlir_lens.ir import Attribute, Unknowable
-from mlir_lens.ir.hooks import Hook
+from mlir_lens.ir.hooks import Hook, Meaning
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS, RESULT_SEGMENTS, Group, Groups, OpKind
 from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax.formats.constraints import Constraint
@@ -63,9 +63,26 @@ class OpSignature(OpKind):
     def hooks(self, hook: Hook[_Answer]) -> Sequence[_Answer]:
         if (answers := self._hooks.get(hook)) is None:
             names = self.name, *sorted(self.traits), self.dialect
-            answers = self.loaded_dialect.overriding(hook, *names, with_upstream=bool(self.hook_name))
+            answers = self.loaded_dialect.overriding(hook, *names, with_upstream=self.follows_upstream(hook))
             self._hooks[hook] = answers
         return answers
+
+    def follows_upstream(self, hook: Hook[Any]) -> bool:
+        return bool(self.hook_name or (self.upstream and isinstance(hook, Meaning)))
+
+    def replace(self, upstream: "OpSignature | None") -> None:
+        """Makes it a project's own definition."""
+        self.hook_name = ""
+        if upstream is None:
+            return
+        dropped = {each.name for each in upstream.operands.all if each.arity != "one"} - self.operands.index.keys()
+        kept = tuple(each for each in upstream.operands.all if each.name not in dropped)
+        if (
+            self.operands.all[: len(kept)] == kept
+            and (self.results.all, self.regions.all) == (upstream.results.all, upstream.regions.all)
+            and self.inherent.issuperset(upstream.required_attributes)
+        ):
+            self.upstream, self.operands.dropped = upstream, dropped
 
     def directive(self, hook: Hook[_Answer], name: str) -> _Answer | None:
         """The answer for a custom directive of its format."""
