@@ -29,6 +29,13 @@ def op_facts(op: Record, tables: Tables) -> OpFacts:
             facts.setdefault("relations", []).append(_relation(trait, reader))
         else:
             _add_trait(trait, namespace, tables, facts)
+    for slots, trait_name in (
+        (facts.get("operands"), "TokenConsumerTrait"),
+        (facts.get("results"), "TokenProducerTrait"),
+    ):
+        classes = [tables.facts["constraints"][slot["constraint"]].get("storage") for slot in slots or ()]
+        if "TokenType" in classes and trait_name not in facts.get("traits", ()):
+            facts.setdefault("traits", []).append(trait_name)  # mlir-tblgen implies it
     if effects := _effects(op):
         facts.setdefault("traits", []).extend(sorted(effects))
     if default := re.search(r'getDefaultDialect\(\)\s*\{\s*return\s+"(\w+)"', op["extraClassDeclaration"] or ""):

@@ -7,7 +7,7 @@ from typing import Any
 
 from lark import Lark, LarkError, Token, Transformer, Tree, v_args
 
-from mlir_lens.catalog.importer.records import Names, Record, class_name, short_name
+from mlir_lens.catalog.importer.records import Names, Record, class_name, enum_width, short_name
 from mlir_lens.catalog.schema import Term
 
 UNCHECKED: Term = ["unchecked"]
@@ -151,9 +151,9 @@ class _Reducer(Transformer[Token, Term]):
             values = [case["value"] for case in enum["enumerants"]]
             number = ["int", subject]
             is_case: Term = ["is_contained", ["list", *values], number]
-            if enum.is_a("BitEnumBase"):
+            if enum.is_a("BitEnumBase", "BitEnumAttr"):
                 is_case = ["==", ["&", number, ["~", enum["validBits"]]], 0]
-            is_integer = ["is_signless_integer", ["type", subject], enum["bitwidth"]]
+            is_integer = ["is_signless_integer", ["type", subject], enum_width(enum)]
             return ["and", ["isa", subject, "IntegerAttr"], is_integer, is_case]
         return ["isa", subject, class_name(class_)]
 

@@ -48,6 +48,11 @@ class Record:
         return None
 
 
+def enum_width(enum: Record) -> int:
+    width: int = enum["bitwidth"] or enum["baseAttrClass"]["valueType"]["bitwidth"]  # the second before 21
+    return width
+
+
 class Dump:
     def __init__(self, records: dict[str, Any]) -> None:
         self._records = records

@@ -4,7 +4,7 @@ import json
 import re
 
 from mlir_lens.catalog.importer.predicates import UNCHECKED, Predicates
-from mlir_lens.catalog.importer.records import Names, Record, class_name, short_name
+from mlir_lens.catalog.importer.records import Names, Record, class_name, enum_width, short_name
 from mlir_lens.catalog.schema import Availability, Constraint, DialectFacts, EnumFacts
 
 
@@ -52,7 +52,7 @@ class Tables:
         facts = EnumFacts(
             qualified_name=f"{record['cppNamespace']}::{record['className']}",
             summary=record["summary"],
-            width=record["bitwidth"] or record["baseAttrClass"]["valueType"]["bitwidth"],
+            width=enum_width(record),
             cases={case["str"]: case["value"] for case in cases},
         )
         if record.is_a("BitEnumBase", "BitEnumAttr"):
