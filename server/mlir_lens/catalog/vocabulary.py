@@ -23,6 +23,7 @@ _NAMED_TYPES: dict[str, ir.Type] = {
     **{class_name: ir.FloatType(name) for class_name, name in _FLOAT_CLASSES.items()},
     "IndexType": ir.INDEX,
     "NoneType": ir.NONE,
+    "TokenType": ir.TOKEN,
 }
 
 
@@ -111,6 +112,7 @@ CLASS_TESTS: dict[str, Test] = dict(
     DenseFPElementsAttr=_dense_elements_of(ir.FloatType),
     DenseIntElementsAttr=_dense_elements_of(ir.IntegerType, ir.IndexType),
     DenseIntOrFPElementsAttr=_dense_elements_of(ir.IntegerType, ir.IndexType, ir.FloatType, ir.ComplexType),
+    DenseTypedElementsAttr=_dense_elements_of(ir.IntegerType, ir.IndexType, ir.FloatType, ir.ComplexType),
     DenseResourceElementsAttr=_instance_of(ir.DenseResourceAttr),
     ElementsAttr=_interface(_instance_of(ir.ElementsAttr)),
     FixedVectorType=lambda value: isinstance(value, ir.VectorType) and not value.scalable,
@@ -151,11 +153,13 @@ FUNCTIONS: dict[str, Callable[..., Any]] = dict(
     has_static_shape=lambda type: type.has_static_shape,
     has_value=lambda value: value is not None,
     i1_same_shape=lambda type: ir.same_shape_as(type, ir.I1),
+    i32_integer_attr=lambda value: ir.IntegerAttr(value, ir.I32),
     inputs=lambda type: type.inputs,
     int=lambda attribute: attribute.value,
     int_or_float_bit_width=ir.bit_width,
     integer_type=lambda width, signed=None: ir.IntegerType(width, "" if signed is None else "s" if signed else "u"),
     is_contained=lambda items, item: item in items,
+    is_dynamic=lambda size: size == ir.DYNAMIC,
     is_int_or_float=_instance_of(ir.IntegerType, ir.FloatType),
     is_int_or_index=_instance_of(ir.IntegerType, ir.IndexType),
     is_integer=_integer_test("", "s", "u"),

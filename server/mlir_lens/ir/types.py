@@ -61,6 +61,14 @@ class NoneType(Type):
 
 
 @interned
+class TokenType(Type):
+    """Ties an op to the one that made the value. Only ops that are declared to may make or use one."""
+
+    def render(self, show: Show) -> str:
+        return "token"
+
+
+@interned
 class UnknownType(Type):
     """The type of a value whose op could not be read. It silences follow-on errors."""
 
@@ -197,6 +205,7 @@ I1, I8, I16, I32, I64 = (IntegerType(width) for width in (1, 8, 16, 32, 64))
 F16, BF16, F32, F64 = (FloatType(name) for name in ("f16", "bf16", "f32", "f64"))
 INDEX = IndexType()
 NONE = NoneType()
+TOKEN = TokenType()
 UNKNOWN = UnknownType()
 
 

@@ -82,6 +82,10 @@ def _values(op: Operation, kind: OpDefinition, what: str, groups: Groups, values
 def types(op: Operation, kind: OpDefinition) -> Complaints:
     yield from _values(op, kind, "operand", kind.operands, op.operands)
     yield from _values(op, kind, "result", kind.results, op.results)
+    if ir.TOKEN in op.result_types and "TokenProducerTrait" not in kind.traits:
+        yield f"produces token result #{op.result_types.index(ir.TOKEN)} but does not have the TokenProducerTrait"
+    if ir.TOKEN in op.operand_types and "TokenConsumerTrait" not in kind.traits:
+        yield f"consumes token operand #{op.operand_types.index(ir.TOKEN)} but does not have the TokenConsumerTrait"
 
 
 def relations(op: Operation, kind: OpDefinition) -> Complaints:

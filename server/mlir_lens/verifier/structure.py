@@ -1,6 +1,6 @@
 """The rules that hold for every op: dominance, isolation, terminators and successors."""
 
-from mlir_lens.ir import Block, Operation, Region, Value, dominance, symbols
+from mlir_lens.ir import TOKEN, Block, Operation, Region, Value, dominance, symbols
 from mlir_lens.ir.tracking import record
 from mlir_lens.syntax.printing.printer import Printer, SourceNaming
 from mlir_lens.syntax.tree.items import Body
@@ -100,6 +100,20 @@ def blocks_are_whole(op: Operation) -> Faults:
             yield plain("invalid block name in region with named arguments", at=blocks[1])
         if any(block.raw_first is None for block in blocks) and _needs_terminator(region):
             yield plain("empty block: expect at least a terminator")
+        for block in blocks:
+            yield from _token_arguments(op, block, is_entry=block is blocks[0])
+
+
+def _token_arguments(op: Operation, block: Block, *, is_entry: bool) -> Faults:
+    for at, argument in enumerate(block.arguments):
+        if argument.type is not TOKEN:
+            continue
+        if not is_entry:
+            yield plain(f"token block argument #{at} is only allowed in a region entry block", at=block)
+        elif op.kind.is_registered and not op.has_trait("TokenProducerTrait"):
+            yield plain(
+                f"token entry block argument #{at} requires the parent operation to have the TokenProducerTrait"
+            )
 
 
 def is_defined_once(op: Operation) -> Faults:

@@ -140,8 +140,11 @@ def _strided(p: Reader, _: Type | None) -> Attribute:
             raise p.plain_error("expected a 64-bit signed integer or '?'", start)
         return sign * value
 
+    keyword = p.last_end - len("strided")
     p.expect("<", " after 'strided'")
     strides = tuple(p.bracketed("[", stride))
+    if p.release == 19 and 0 in strides:
+        raise p.plain_error("strides must not be zero", keyword)
     if p.accept(">"):
         return ir.StridedLayoutAttr(strides)
     p.expect(",")

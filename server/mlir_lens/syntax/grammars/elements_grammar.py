@@ -9,10 +9,13 @@ from mlir_lens.ir.elements import storage_bytes
 from mlir_lens.syntax.grammars import numbers
 from mlir_lens.syntax.grammars.numbers import Literal
 from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.grammars.type_grammar import starts_type
 
 _HEX = re.compile(r"0x(?:[0-9a-fA-F]{2})*+")
 _LARGE = re.compile(r"\[[-+0-9eE., \[\]\r\n]{4096,}+(?=>)")
 """Decoded on demand: only its number of elements is checked."""
+
+_NUMERIC = (ir.IntegerType, ir.IndexType, ir.FloatType, ir.ComplexType)
 
 _Scalar = Literal | bool | str
 
@@ -100,10 +103,13 @@ def _from_hex(p: Reader, text: str, type: ShapedType, start: int) -> ir.DenseEle
     if not _HEX.fullmatch(text):
         raise p.plain_error("expected string containing hex digits starting with `0x`", start)
     size, count = storage_bytes(type.element), type.element_count
-    length, is_packed = len(text) // 2 - 1, type.element is ir.I1
+    length, is_packed = len(text) // 2 - 1, type.element is ir.I1 and p.release <= 22
     is_splat = text.upper() in ("0X00", "0XFF") if is_packed else length == size
     if not is_splat and length != ((count + 7) // 8 if is_packed else count * size):
         raise p.plain_error(f"elements hex data size is invalid for provided type: {type!r}", start)
+    if not is_packed and isinstance(type.element, ir.IntegerType) and type.element.width == 1:
+        # A byte for each. Kept as text, it would be taken for packed bits.
+        return ir.DenseElementsAttr(type, tuple(int(byte != 0) for byte in bytes.fromhex(text[2:])))
     return ir.DenseElementsAttr(type, f'"{text}"')
 
 
@@ -114,7 +120,7 @@ def _spell_shape(shape: tuple[int, ...]) -> str:
 def _dense(p: Reader, literal: _Tensor, type: ShapedType, start: int) -> ir.DenseElementsAttr:
     element = type.element
     is_complex = isinstance(element, ir.ComplexType)
-    is_numeric = is_complex or isinstance(element, ir.IntegerType | ir.IndexType | ir.FloatType)
+    is_numeric = isinstance(element, _NUMERIC)
     if is_numeric and literal.shape is None and literal.elements and isinstance(literal.elements[0], str):
         return _from_hex(p, literal.elements[0], type, start)
     if literal.shape is not None and literal.shape != type.shape:
@@ -137,9 +143,56 @@ def _dense(p: Reader, literal: _Tensor, type: ShapedType, start: int) -> ir.Dens
     return ir.DenseElementsAttr(type, tuple(values))
 
 
+def _typed_element(p: Reader, element: Type) -> Any:
+    start = p.pos
+
+    def value(attribute: Attribute, type: Type) -> Any:
+        match attribute, type:
+            case ir.ArrayAttr(items=(real, imaginary)), ir.ComplexType(element=part):
+                return value(real, part), value(imaginary, part)
+            case ir.IntegerAttr() as integer, _ if integer.type is type:
+                return integer.value
+            case ir.FloatAttr() as number, _ if number.type is type:
+                return number.bits
+        raise p.plain_error("incompatible attribute for element type", start)
+
+    return value(p.attribute(), element)
+
+
+def _typed_elements(p: Reader, shape: tuple[int, ...], element: Type) -> list[Any]:
+    if not shape:
+        return [_typed_element(p, element)]
+    rows = p.bracketed("[", lambda: p.nested(_typed_elements, p, shape[1:], element))
+    if len(rows) != shape[0]:
+        raise p.plain_error(f"expected {shape[0]} elements in dimension, got {len(rows)}")
+    return [value for row in rows for value in row]
+
+
+def _type_first(p: Reader) -> Attribute:
+    """`tensor<2xi32> : [1 : i32, 2 : i32]>`"""
+    start = p.pos
+    if isinstance(type := p.type(), ir.OpaqueType):
+        raise p.unreadable()
+    if not isinstance(type, ShapedType):
+        raise p.plain_error("expected a shaped type for dense elements", start)
+    if not type.has_static_shape:
+        raise p.plain_error("dense elements type must have static shape", start)
+    if isinstance(type.element, ir.OpaqueType | ir.DialectType):
+        raise p.unreadable()  # only its C++ knows how it is stored
+    if not isinstance(type.element, _NUMERIC):
+        problem = "element type must implement DenseElementTypeInterface for type-first dense syntax"
+        raise p.plain_error(problem, start)
+    p.expect(":", " after type in dense attribute")
+    values = _typed_elements(p, type.shape if p.at("[") else (), type.element)
+    p.expect(">", " to close dense attribute")
+    return ir.DenseElementsAttr(type, tuple(values))
+
+
 def parse_dense(p: Reader, type: Type | None) -> Attribute:
     start = p.last_end - len("dense")
     p.expect("<", " after 'dense'")
+    if p.release >= 23 and not p.at("(") and starts_type(p):
+        return _type_first(p)
     body = p.last_end
     if large := p.take(_LARGE):
         p.expect(">")
@@ -189,7 +242,7 @@ def parse_sparse(p: Reader, type: Type | None) -> Attribute:
 
 def parse_resource(p: Reader, type: Type | None) -> Attribute:
     p.expect("<", " after 'dense_resource'")
-    if (handle := p.optional_keyword_or_string()) is None:
+    if (p.release <= 20 and p.at('"')) or (handle := p.optional_keyword_or_string()) is None:
         raise p.plain_error("expected identifier key for 'resource' entry")
     p.expect(">")
     start = p.pos

@@ -70,8 +70,10 @@ def _location(p: Reader) -> Location:
 
 
 def _file_location(p: Reader, file: str) -> Location:
+    has_ranges = p.release >= 20
+
     def number(what: str) -> int:
-        complaint, start = f"expected integer {what} number in FileLineColRange", p.pos
+        complaint, start = f"expected integer {what} number in FileLineCol{'Range' if has_ranges else 'Loc'}", p.pos
         if (value := p.optional_unsigned()) is None:
             raise p.wrong_token(complaint)
         if value >= 2**32:
@@ -80,9 +82,11 @@ def _file_location(p: Reader, file: str) -> Location:
 
     line = number("line")
     if not p.accept(":"):
+        if not has_ranges:
+            raise p.wrong_token("expected ':' in FileLineColLoc")
         return FileLoc(file, line)
     column = number("column")
-    if not p.accept_keyword("to"):
+    if not (has_ranges and p.accept_keyword("to")):
         return FileLoc(file, line, column)
     end_line = p.optional_unsigned()
     if not p.accept(":"):

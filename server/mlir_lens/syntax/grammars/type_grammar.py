@@ -6,24 +6,32 @@ from typing import Literal
 from mlir_lens import ir
 from mlir_lens.ir import DYNAMIC, Attribute, Type
 from mlir_lens.ir.floats import FORMATS
+from mlir_lens.releases import BASE
 from mlir_lens.syntax.grammars import dialect_grammar
 from mlir_lens.syntax.grammars.reader import Reader
 
 _MAX_INTEGER_WIDTH = 2**24 - 1
 _INTEGER = re.compile(r"([su]?)i([0-9]+)")
 _SIZE = re.compile(r"[0-9]++(?!\.)|\?")
-_SIMPLE: dict[str, Type] = {"index": ir.INDEX, "none": ir.NONE, **{name: ir.FloatType(name) for name in FORMATS}}
+_SIMPLE: dict[str, Type] = {str(type): type for type in (ir.INDEX, ir.NONE, ir.TOKEN, *map(ir.FloatType, FORMATS))}
+_FIRST_RELEASE = {"token": 23, **dict.fromkeys(("f4E2M1FN", "f6E2M3FN", "f6E3M2FN", "f8E3M4", "f8E8M0FNU"), 20)}
 _SIGNS: dict[str, Literal["", "s", "u"]] = {"": "", "s": "s", "u": "u"}
 _SCALARS = (ir.IntegerType, ir.IndexType, ir.FloatType)
-_NOT_IN_TENSORS = (ir.TensorType, ir.MemRefType, ir.TupleType, ir.FunctionType, ir.NoneType)
+_SCALARS_ONLY = {
+    19: "vector elements must be int/index/float type",
+    20: "failed to verify 'elementType': integer or index or floating-point",
+}
+_NOT_IN_TENSORS = (ir.TensorType, ir.MemRefType, ir.TupleType, ir.FunctionType, ir.NoneType, ir.TokenType)
 
 
-def is_type_keyword(word: str) -> bool:
+def is_type_keyword(word: str, release: int = BASE) -> bool:
+    if word in _FIRST_RELEASE:
+        return release >= _FIRST_RELEASE[word]
     return word in _SIMPLE or word in _COMPOUND or _INTEGER.fullmatch(word) is not None
 
 
 def starts_type(p: Reader) -> bool:
-    return p.at("(") or p.at("!") or is_type_keyword(p.peek_keyword())
+    return p.at("(") or p.at("!") or is_type_keyword(p.peek_keyword(), p.release)
 
 
 def parse_type(p: Reader) -> Type:
@@ -34,7 +42,7 @@ def parse_type(p: Reader) -> Type:
         return ir.FunctionType(tuple(inputs), tuple(p.result_types()))
     if p.at("!"):
         return dialect_grammar.parse_type(p)
-    if not is_type_keyword(p.peek_keyword()):
+    if not is_type_keyword(p.peek_keyword(), p.release):
         raise p.wrong_token("expected non-function type")
     word = p.keyword()
     if integer := _INTEGER.fullmatch(word):
@@ -105,6 +113,8 @@ def _vector(p: Reader, start: int) -> Type:
         _expect_x(p)
     element = p.type()
     p.expect(">", " in vector type")
+    if not isinstance(element, _SCALARS) and p.release <= 20:
+        raise p.plain_error(_SCALARS_ONLY[p.release], start)
     if not isinstance(element, _SCALARS) and not _may_implement(element, "VectorElementTypeInterface"):
         raise p.plain_error("failed to verify 'elementType': VectorElementTypeInterface instance", start)
     if 0 in sizes:
@@ -188,4 +198,8 @@ def _tuple(p: Reader, start: int) -> Type:
 
 
 _COMPOUND = {"vector": _vector, "tensor": _tensor, "memref": _memref, "complex": _complex, "tuple": _tuple}
-USUAL_TYPE_KEYWORDS = (*_SIMPLE, *_COMPOUND, *(f"{sign}i{width}" for sign in _SIGNS for width in (1, 8, 16, 32, 64)))
+USUAL_TYPE_KEYWORDS = (
+    *filter(is_type_keyword, _SIMPLE),
+    *_COMPOUND,
+    *(f"{sign}i{width}" for sign in _SIGNS for width in (1, 8, 16, 32, 64)),
+)
