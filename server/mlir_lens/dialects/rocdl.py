@@ -22,13 +22,13 @@ _BLOCK_SIZE = "rocdl.reqd_work_group_size"
 _IDS = {"workitem.id": Id.THREAD, "workgroup.id": Id.BLOCK, "workgroup.dim": Id.BLOCK_SIZE, "grid.dim": Id.GRID_SIZE}
 _BY_THE_WAVE = re.compile(r"rocdl\.((mfma|smfmac|wmma|swmmac)\..*|(ds|global)\.(load|read)\.tr.*)")
 _VARYING = {
-    Varying.PER_LANE: r"(mbcnt|interp|s?mfmac?|wmma|.*\.atomic)\..*",
-    Varying.NEVER: r"workgroup\..*|cluster\.id\..|(dispatch|implicitarg)\.ptr",
+    Varying.PER_LANE: r"(mbcnt|interp|s?mfmac?|wmma|swmmac|.*\.atomic)\..*",
+    Varying.NEVER: r"workgroup\..*|cluster\.(workgroup\.)?id\..|(dispatch|implicitarg)\.ptr",
     Varying.BROADCAST: r"read(first)?lane(\..*)?",
     Varying.REDUCTION: r"(ballot|[if]cmp|wave\.reduce)(\..*)?",
     Varying.SHUFFLE: r"ds\.bpermute|ds[._]swizzle|update\.dpp|permlane.*",
     Varying.AS_ADDRESS: r"raw\.(ptr\.)?buffer\.load",
-    Varying.AS_OPERANDS: r"cvt\..*|cos|sin|exp2?|log|rcp|sqrt|tanh|fmed3|make\.buffer\.rsrc",
+    Varying.AS_OPERANDS: r"cvt\..*|cos|sin|exp2?|log|rcp|rsq|sqrt|tanh|fmed3|make\.buffer\.rsrc|(f|s|u|su)?dot\d.*",
 }
 """Some of these are the names of intrinsics that have no op."""
 
@@ -44,18 +44,18 @@ for _varying, _names in _VARYING.items():
     dialect.implements(Varies, re.compile(rf"rocdl\.({_names})"))(_varying)
 
 
-@dialect.parses(_BUFFER_LOAD)
+@dialect.parses(_BUFFER_LOAD, until=22)
 def parse_buffer_load(p: OpParser, op: OpState) -> None:
     op.add(p.exactly(4), _BUFFER_ADDRESS)
     op.result_types = [p.colon_type()]
 
 
-@dialect.parses(*_BUFFER_WRITES)
+@dialect.parses(*_BUFFER_WRITES, until=22)
 def parse_buffer_write(p: OpParser, op: OpState) -> None:
     op.add(p.exactly(5), (p.colon_type(), *_BUFFER_ADDRESS))
 
 
-@dialect.prints(_BUFFER_LOAD, *_BUFFER_WRITES)
+@dialect.prints(_BUFFER_LOAD, *_BUFFER_WRITES, until=22)
 def print_buffer_access(p: Printer, op: Operation) -> None:
     data = op.result if op.results else op.operand("vdata")
     p.write(f" {p.names(op.operands)} : {p.show(data.type)}")

@@ -20,6 +20,10 @@ def is_global_memory(type: MemRefType) -> bool:
     return space.value == 1 if isinstance(space, ir.IntegerAttr) else not space or address_space_of(type) == "global"
 
 
+def is_stated_global_memory(type: MemRefType) -> bool:
+    return type.memory_space is not None and is_global_memory(type)
+
+
 def is_fat_buffer(type: MemRefType) -> bool:
     space = type.memory_space
     if isinstance(space, ir.IntegerAttr):
@@ -27,12 +31,21 @@ def is_fat_buffer(type: MemRefType) -> bool:
     return ir.is_dialect_attr(space, "amdgpu.address_space") and space.parameters == (_FAT_BUFFER,)
 
 
+def index_count_faults(op: Operation, role: str, buffer: str, indices: str) -> Faults:
+    rank, count = op.operand(buffer).typed(MemRefType).rank, len(op.operand_group(indices))
+    if count != rank:
+        yield f"expected {rank} {role} indices, got {count}"
+
+
 @dialect.verifies(*(f"amdgpu.raw_buffer_{name}" for name in _RAW_BUFFER_OPS))
 def indexes_global_memory(op: Operation) -> Faults:
     buffer = op.operand("memref").typed(MemRefType)
+    is_newer = op.kind.release >= 23
     if not is_global_memory(buffer):
-        yield "Buffer ops must operate on a memref in global memory"
-    if len(op.operand_group("indices")) != buffer.rank:
+        yield f"{'buffer' if is_newer else 'Buffer'} ops must operate on a memref in global memory"
+    if is_newer:
+        yield from index_count_faults(op, "buffer", "memref", "indices")
+    elif len(op.operand_group("indices")) != buffer.rank:
         yield f"Expected {buffer.rank} indices to memref"
 
 

@@ -9,7 +9,7 @@ dialect = Dialect("amdgpu")
 _ROW_SHIFTS = ("row_shl", "row_shr", "row_ror")
 
 
-@dialect.verifies("amdgpu.dpp")
+@dialect.verifies("amdgpu.dpp", until=22)
 def moves_at_most_64_bits(op: Operation) -> Faults:
     if isinstance(type := op.operand("src").type, ir.IntegerType | ir.FloatType) and type.width > 64:
         yield "integer and floating point types larger than 64 bits are not supported"

@@ -1,0 +1,1 @@
+"""What the amdgpu dialect has only in other releases."""
