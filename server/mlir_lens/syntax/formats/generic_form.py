@@ -62,7 +62,9 @@ def set_properties(p: OpParser, state: OpState, properties: ir.Attribute) -> Non
             raise p.plain_error(context + complaint, state.start)
         if name in kind.segment_attributes and (problem := _segments_problem(kind, name, value)):
             raise p.plain_error(context + problem, state.start)
-        if name in kind.inherent:
+        if constraint and constraint.facts.get("property") == "unit" and isinstance(value, ir.IntegerAttr):
+            state.attributes.update({name: ir.UNIT} if value.value else {})  # an unset one is printed as `false`
+        elif name in kind.inherent:
             state.attributes[name] = value
         else:
             p.doubt(f"'{kind.name}' has no property '{name}'", state.start)
