@@ -39,7 +39,8 @@ def parse_attributions(p: OpParser, op: OpState, *, with_attributes: bool = Fals
         space: p.arguments(typed=True, attributes=with_attributes) if p.accept_keyword(space) else []
         for space in ATTRIBUTE_LISTS
     }
-    op.attributes[WORKGROUP_COUNT] = ir.IntegerAttr(len(buffers["workgroup"]))
+    if buffers["workgroup"] or WORKGROUP_COUNT not in op.kind.inherent:
+        op.attributes[WORKGROUP_COUNT] = ir.IntegerAttr(len(buffers["workgroup"]))
     for space, arguments in buffers.items():
         if any(argument.attributes for argument in arguments):
             dictionaries = (ir.DictionaryAttr.of(argument.attributes) for argument in arguments)

@@ -1,5 +1,8 @@
 """`gpu.func` and `gpu.return`."""
 
+from mlir_lens.ir.kinds import OpKind
+from functools import partial
+
 from mlir_lens import ir
 from mlir_lens.dialects.common import functions
 from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, OpState, Printer
@@ -11,13 +14,18 @@ from mlir_lens.ir import Attribute, Operation, Value
 dialect = Dialect("gpu")
 
 KERNEL = "gpu.kernel"
-_KNOWN_SIZES = ("gpu.known_block_size", "gpu.known_cluster_size", "gpu.known_grid_size")
+KERNEL_PROPERTY = "kernel"
+"""What the keyword stands for from MLIR 23 on. The attribute still counts there."""
 
 dialect.implements(functions.ChecksOwnBody, "gpu.func")(True)
 
 
 def is_kernel(function: Operation) -> bool:
-    return function.attributes.get(KERNEL) is ir.UNIT
+    return any(function.attributes.get(mark) is ir.UNIT for mark in (KERNEL, _keyword_attribute(function.kind)))
+
+
+def _keyword_attribute(kind: OpKind) -> str:
+    return KERNEL_PROPERTY if kind.name == "gpu.func" and KERNEL_PROPERTY in kind.inherent else KERNEL
 
 
 def parameters_of(function: Operation) -> tuple[Value, ...]:
@@ -40,7 +48,7 @@ def parse_function(p: OpParser, op: OpState) -> None:
     functions.set_attribute_lists(op, signature.input_attributes, signature.result_attributes)
     buffers = attributions.parse_attributions(p, op, with_attributes=True)
     if p.accept_keyword("kernel"):
-        op.attributes[KERNEL] = ir.UNIT
+        op.attributes[_keyword_attribute(op.kind)] = ir.UNIT
     op.attributes.update(p.optional_keyword_dictionary())
     op.regions.append(p.region([*signature.arguments, *buffers]))
 
@@ -50,11 +58,19 @@ def print_function(p: Printer, op: Operation) -> None:
     p.write(f" {p.symbol(op.string('sym_name'))}")
     functions.print_signature(p, op, signature_of(op))
     attributions.print_attributions(p, op, attributions_of(op))
-    if is_kernel(op):
+    if op.attributes.get(mark := _keyword_attribute(op.kind)) is ir.UNIT:
         p.write(" kernel")
-    implied = (KERNEL, attributions.WORKGROUP_COUNT, *attributions.ATTRIBUTE_LISTS.values())
+    implied = (mark, attributions.WORKGROUP_COUNT, *attributions.ATTRIBUTE_LISTS.values())
     p.attributes(op, *functions.SIGNATURE_ATTRIBUTES, *implied, keyword=True)
     functions.print_body(p, op)
+
+
+@dialect.verifies("gpu.func", since=23)
+def known_sizes_are_positive(op: Operation) -> Faults:
+    for name in ("known_block_size", "known_grid_size", "known_cluster_size"):
+        if (sizes := op.optional_attr(name, ir.DenseArrayAttr)) and min(sizes.values) < 1:
+            constraint = "i32 dense array attribute with 3 elements (if present) and all elements >= 1"
+            yield f"attribute '{name}' failed to satisfy constraint: {constraint}"
 
 
 @dialect.verifies("gpu.func")
@@ -88,14 +104,12 @@ def returns_what_its_function_does(op: Operation) -> Faults:
             yield f"unexpected type `{given!r}' for operand #{at}"
 
 
-def _register_known_size(name: str) -> None:
-    @dialect.verifies_attribute(name)
-    def has_three_dimensions(op: Operation, sizes: Attribute) -> Faults:
-        if not isinstance(sizes, ir.DenseArrayAttr) or sizes.element is not ir.I32:
-            yield f"{name} must be a dense i32 array"
-        elif len(sizes.values) != 3:
-            yield f"{name} must contain exactly 3 elements"
+def _has_three_dimensions(name: str, op: Operation, sizes: Attribute) -> Faults:
+    if not isinstance(sizes, ir.DenseArrayAttr) or sizes.element is not ir.I32:
+        yield f"{name} must be a dense i32 array"
+    elif len(sizes.values) != 3:
+        yield f"{name} must contain exactly 3 elements"
 
 
-for _name in _KNOWN_SIZES:
-    _register_known_size(_name)
+for _name, _since in (("gpu.known_block_size", 19), ("gpu.known_grid_size", 19), ("gpu.known_cluster_size", 22)):
+    dialect.verifies_attribute(_name, since=_since)(partial(_has_three_dimensions, _name))

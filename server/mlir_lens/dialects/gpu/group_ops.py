@@ -63,11 +63,11 @@ def body_combines_two_values(op: Operation) -> Faults:
 
 def cluster_size(op: Operation) -> int | None:
     """Of a `gpu.subgroup_reduce`; None where the whole subgroup is reduced."""
-    return op.integer("cluster_size") % 2**32 if "cluster_size" in op.attributes else None
+    return op.integer("cluster_size") % 2**32 if "cluster_size" in op.kind.inherent & op.attributes.keys() else None
 
 
 def cluster_stride(op: Operation) -> int:
-    return op.integer("cluster_stride") % 2**32
+    return op.integer("cluster_stride") % 2**32 if "cluster_stride" in op.kind.inherent else 1
 
 
 @dialect.verifies("gpu.subgroup_reduce")
@@ -81,7 +81,7 @@ def cluster_is_a_power_of_two(op: Operation) -> Faults:
         yield f"cluster stride {stride} is not a power of two"
 
 
-@dialect.verifies("gpu.rotate")
+@dialect.verifies("gpu.rotate", since=22)
 def offset_is_below_the_width(op: Operation) -> Faults:
     if op.integer("offset") >= (width := op.integer("width") % 2**32):
         yield f"offset must be in the range [0, {width})"

@@ -2,7 +2,7 @@
 
 import re
 
-from mlir_lens import ir
+from mlir_lens.dialects.gpu.group_ops import cluster_size
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.gpu.functions import KERNEL
 from mlir_lens.dialects.gpu.launch import size_operands
@@ -27,7 +27,7 @@ _IDS = {
 _LAUNCH_IDS = [Register(id, axis) for id in (Id.BLOCK, Id.THREAD, Id.GRID_SIZE, Id.BLOCK_SIZE) for axis in range(3)]
 _KERNEL_CALL = Calling(lambda op: op.operand_group("kernelOperands"), "kernel")
 _MATRIX_OPS = re.compile(r"gpu\.subgroup_mma_((load|store)_matrix|compute)")
-_SAME_FOR_ALL = re.compile(r"gpu\.(cluster_\w+|num_subgroups|dynamic_shared_memory|all_reduce)")
+_SAME_FOR_ALL = re.compile(r"gpu\.(cluster_\w+|num_subgroups|dynamic_shared_memory|all_reduce|initialize_named_barrier)")
 
 dialect.implements(kernels.DeviceModule, "gpu.module")(True)
 dialect.implements(kernels.Kernel, KERNEL)(True)
@@ -36,7 +36,6 @@ dialect.implements(kernels.Launch, "gpu.launch_func")(Launching(size_operands))
 dialect.implements(kernels.Call, "gpu.launch_func")(_KERNEL_CALL)
 dialect.implements(Leaves, "gpu.return")(Leaving.RETURN)
 
-dialect.implements(threads.Barrier, "gpu.barrier")(lambda op: Level.WORKGROUP)
 dialect.implements(Collective, "gpu.all_reduce")(lambda op: Level.WORKGROUP)
 dialect.implements(Collective, "gpu.subgroup_reduce")(lambda op: Level.SUBGROUP if "uniform" in op.attributes else None)
 dialect.implements(Collective, _MATRIX_OPS)(lambda op: Level.SUBGROUP)
@@ -46,6 +45,14 @@ dialect.implements(Varies, "gpu.subgroup_broadcast")(Varying.BROADCAST)
 dialect.implements(threads.MappedTo, "#gpu.thread", "#gpu.lane")(Level.LANE)
 dialect.implements(threads.MappedTo, "#gpu.warp")(Level.SUBGROUP)
 dialect.implements(threads.MappedTo, "#gpu.block")(Level.WORKGROUP)
+
+
+@dialect.implements(threads.Barrier, "gpu.barrier")
+def barrier_of_its_scope(op: Operation) -> Level | None:
+    """A named one is for some subgroups only. One for a cluster needs the whole of each workgroup too."""
+    if op.operands:
+        return None
+    return Level.SUBGROUP if "scope" in op.kind.inherent and op.enum("scope") == "subgroup" else Level.WORKGROUP
 
 
 @dialect.implements(threads.ThreadId, *_IDS)
@@ -58,7 +65,7 @@ def id_along_dimension(op: Operation, known: Known) -> Register:
 )
 def known_size(function: Operation, level: str) -> Sizes | None:
     name = f"known_{level}_size"
-    name = name if function.name == "gpu.func" and name in function.attributes else f"gpu.{name}"
+    name = name if name in function.kind.inherent and name in function.attributes and function.name == "gpu.func" else f"gpu.{name}"
     return sizes_in(name, function.attributes.get(name), hold_on_every_target=True)
 
 
@@ -73,5 +80,5 @@ def value_and_flag(op: Operation, result: int, known: Known) -> Variation:
 
 @dialect.implements(Varies, "gpu.subgroup_reduce", "gpu.ballot")
 def one_for_each_cluster(op: Operation, result: int, known: Known) -> Variation:
-    cluster = op.optional_attr("cluster_size", ir.IntegerAttr)
-    return Varying.SHUFFLE if cluster and cluster.value < known.most_lanes else Varying.REDUCTION
+    size = cluster_size(op)
+    return Varying.SHUFFLE if size is not None and size < known.most_lanes else Varying.REDUCTION

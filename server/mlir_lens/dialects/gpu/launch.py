@@ -16,6 +16,7 @@ dialect = Dialect("gpu")
 
 _SHARED_MEMORY = "dynamic_shared_memory_size"
 _SYMBOLS = ("module", "function")
+_COOPERATIVE = "cooperative"
 _IDS_AND_SIZES = 12
 _IDS_AND_SIZES_WITH_CLUSTERS = 18
 
@@ -65,9 +66,11 @@ class _LevelSyntax(NamedTuple):
     size_operands: list[Use]
 
 
-def _parse_level(p: OpParser) -> _LevelSyntax:
+def _parse_level(p: OpParser, keyword: str, start: int) -> _LevelSyntax:
     """`(%x, %y, %z) in (%size_x = %a, %size_y = %b, %size_z = %c)`"""
     level = _LevelSyntax(p.bracketed("(", p.new_name, " in operand list"), [], [])
+    if len(level.ids) != 3 and p.release >= 23:
+        raise p.error(f"{keyword} expects 3 arguments, but got {len(level.ids)}", start)
     p.expect_keyword("in")
     for opener in "(,,":
         p.expect(opener)
@@ -92,20 +95,24 @@ def _parse_symbol(p: OpParser) -> ir.SymbolRefAttr:
 @dialect.parses("gpu.launch")
 def parse_launch(p: OpParser, op: OpState) -> None:
     token, dependencies = parse_dependencies(p)
+    if p.named_results and not token and p.release >= 23:
+        raise p.error("gpu.launch requires 'async' keyword to return a value", op.start)
     op.result_types = [token] if token else []
-    clusters = _parse_level(p) if p.accept_keyword("clusters") else _LevelSyntax([], [], [])
+    clusters = _parse_level(p, "clusters", op.start) if p.accept_keyword("clusters") else _LevelSyntax([], [], [])
     p.expect_keyword("blocks")
-    blocks = _parse_level(p)
+    blocks = _parse_level(p, "blocks", op.start)
     p.expect_keyword("threads")
-    threads = _parse_level(p)
+    threads = _parse_level(p, "threads", op.start)
     shared_memory = [p.use()] if p.accept_keyword(_SHARED_MEMORY) else []
     op.add(dependencies, async_token(p.context))
     op.add(blocks.size_operands + threads.size_operands + clusters.size_operands, ir.INDEX)
     op.add(shared_memory, ir.I32)
     op.set_segments(len(dependencies), *[1] * 6, *[len(clusters.ids) // 3] * 3, len(shared_memory))
     for name in _SYMBOLS:
-        if p.accept_keyword(name):
+        if name in op.kind.inherent and p.accept_keyword(name):
             op.attributes[name] = _parse_symbol(p)
+    if _COOPERATIVE in op.kind.inherent and p.accept_keyword(_COOPERATIVE):
+        op.attributes[_COOPERATIVE] = ir.UNIT
     names = blocks.ids + threads.ids + blocks.sizes + threads.sizes + clusters.ids + clusters.sizes
     buffers = attributions.parse_attributions(p, op)
     op.regions.append(p.region([*(Argument(name, ir.INDEX) for name in names), *buffers]))
@@ -122,13 +129,13 @@ def print_launch(p: Printer, op: Operation) -> None:
             p.write(f" {keyword}({p.names(level.ids)}) in ({p.assignments(level.sizes, level.size_operands)})")
     if shared_memory := op.optional_operand("dynamicSharedMemorySize"):
         p.write(f" {_SHARED_MEMORY} {p.name(shared_memory)}")
-    for name in _SYMBOLS:
-        if name in op.attributes:
-            p.write(f" {name}({p.show(op.attributes[name])})")
+    clauses = [name for name in (*_SYMBOLS, _COOPERATIVE) if name in op.kind.inherent and name in op.attributes]
+    for name in clauses:
+        p.write(f" {name}({p.show(op.attributes[name])})" if name in _SYMBOLS else f" {name}")
     attributions.print_attributions(p, op, attributions_of(op))
     p.write(" ")
     p.region(op.regions[0], entry_arguments=False)
-    p.attributes(op, OPERAND_SEGMENTS, attributions.WORKGROUP_COUNT, *_SYMBOLS)
+    p.attributes(op, OPERAND_SEGMENTS, attributions.WORKGROUP_COUNT, *clauses)
 
 
 @dialect.verifies("gpu.launch")
@@ -139,6 +146,8 @@ def cluster_has_all_sizes(op: Operation) -> Faults:
 
 @dialect.verifies_last("gpu.launch")
 def body_takes_ids_and_attributions(op: Operation) -> Faults:
+    if not op.regions[0].blocks and op.kind.release >= 23:
+        yield "body region is empty"
     if len(op.regions[0].entry.arguments) < _IDS_AND_SIZES + attributions.workgroup_count(op):
         yield "unexpected number of region arguments"
     yield from attributions.attribution_faults(attributions_of(op))

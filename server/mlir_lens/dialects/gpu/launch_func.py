@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, Printer, plain
-from mlir_lens.dialects.gpu.functions import KERNEL, is_kernel
+from mlir_lens.dialects.gpu.functions import KERNEL, KERNEL_PROPERTY, is_kernel
 from mlir_lens.dialects.gpu.launch import has_clusters, size_operands
 from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value, symbols
@@ -66,6 +66,11 @@ def names_a_kernel(op: Operation) -> Faults:
         yield f"kernel module '{name.path[0]}' is undefined"
 
 
+def _has_kernel_property(launch: Operation, function: Operation) -> bool:
+    """Where no release is named, the function may have been read as one that lacks the property."""
+    return launch.kind.release >= 23 and function.name == "gpu.func" and KERNEL_PROPERTY in function.attributes
+
+
 def _kernel_faults(op: Operation, name: ir.SymbolRefAttr, kernel: Operation | None) -> Faults:
     if kernel is None:
         yield f"kernel function '{name}' is undefined"
@@ -74,7 +79,7 @@ def _kernel_faults(op: Operation, name: ir.SymbolRefAttr, kernel: Operation | No
     elif not kernel.has_trait("FunctionOpInterface"):
         notes = ((kernel, "see the kernel definition here"),)
         yield Fault(f"referenced kernel '{name}' is not a function", notes=notes)
-    elif not is_kernel(kernel):
+    elif not (is_kernel(kernel) or _has_kernel_property(op, kernel)):
         yield f"kernel function is missing the '{KERNEL}' attribute"
     elif kernel.name == "gpu.func":
         inputs, arguments = signature_of(kernel).inputs, op.operand_group("kernelOperands")
@@ -91,6 +96,12 @@ def is_in_a_container(op: Operation) -> Faults:
         yield "expected to belong to a module"
     elif not _is_container(module):
         yield f"expected the closest surrounding module to have the '{CONTAINER_MODULE}' attribute"
+
+
+@dialect.verifies("gpu.launch_func", since=23)
+def waits_in_one_way(op: Operation) -> Faults:
+    if op.operand_group("asyncDependencies") and op.operand_group("asyncObject"):
+        yield "cannot have both async dependencies and an explicit async object"
 
 
 @dialect.verifies("gpu.launch_func")

@@ -32,6 +32,8 @@ def has_unit_inner_stride(type: ir.MemRefType) -> bool:
 def is_given_its_sizes_and_symbols(op: Operation) -> Faults:
     type = op.result.typed(ir.MemRefType)
     given, wanted = len(op.operand_group("dynamicSizes")), type.shape.count(DYNAMIC)
+    if given != wanted and op.kind.release <= 21:
+        yield "dimension operand count does not equal memref dynamic dimension count"
     if given != wanted:
         yield f"incorrect number of dynamic sizes, has {given}, expected {wanted}"
     if len(op.operand_group("symbolOperands")) != symbol_count(type):

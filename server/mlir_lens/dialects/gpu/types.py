@@ -21,6 +21,7 @@ TYPES: dict[str, AttrOrTypeFacts] = {
     "sparse.spgemmop_handle": handwritten_facts(classes=["gpu.SparseSpGEMMOpHandleType"]),
     "sparse.spmat_handle": handwritten_facts(classes=["gpu.SparseSpMatHandleType"]),
 }
+_NAMED_BARRIER = handwritten_facts(classes=["gpu.NamedBarrierType"])
 MATRIX_ROLES = ("AOp", "BOp", "COp")
 _MATRIX_ELEMENTS = {
     *(ir.F16, ir.F32, ir.F64, ir.I32),
@@ -29,7 +30,7 @@ _MATRIX_ELEMENTS = {
 
 dialect.implements(UnknownName, "!gpu")("unknown gpu type: {}")
 # A definition vouches for its own instances, so these tests see only other types.
-dialect.class_test(*(facts["interfaces"][0] for facts in TYPES.values()))(lambda type: False)
+dialect.class_test(*(facts["interfaces"][0] for facts in (*TYPES.values(), _NAMED_BARRIER)))(lambda type: False)
 
 
 def async_token(context: Definitions) -> Type:
@@ -79,7 +80,9 @@ def matrix_of(value: ir.Value) -> Matrix:
 @dialect.parses_parameters("!gpu.mma_matrix")
 def parse_matrix(p: Reader) -> Sequence[Any]:
     p.expect("<")
-    shape, element = parse_dimensions(p, dynamic=False), p.type()
+    shape, start, element = parse_dimensions(p, dynamic=False), p.pos, p.type()
+    if element is ir.F64 and p.release <= 21:
+        raise p.plain_error("MMAMatrixType elements must be SI8, UI8, I32, F16, or F32", start)
     p.expect(",")
     role = p.string()
     p.expect(">")
@@ -105,3 +108,8 @@ def matrix_fault(shape: tuple[int, ...], element: Type, role: str) -> str | None
 @dialect.defines("gpu")
 def add_types(facts: DialectFacts) -> None:
     facts["types"].update(TYPES)
+
+
+@dialect.defines("gpu", since=23)
+def add_named_barrier(facts: DialectFacts) -> None:
+    facts["types"]["named_barrier"] = _NAMED_BARRIER

@@ -58,6 +58,8 @@ def values_are_shared_out_evenly(op: Operation) -> Faults:
     if len(arguments) != len(body.arguments):
         yield "expected same number op arguments and block arguments."
     if (terminator := body.terminator).name != "gpu.yield":
+        if op.kind.release >= 23:
+            yield "expected body to be terminated with 'gpu.yield'"
         raise Unknowable
     if len(terminator.operands) != len(op.results):
         yield "expected same number of yield operands and return values."

@@ -18,19 +18,23 @@ _SCOPED_MBARRIER_OPS = (
 )
 
 
-@dialect.verifies("nvvm.barrier")
+@dialect.verifies("nvvm.barrier", until=22)
+def counted_barrier_is_named(op: Operation) -> Faults:
+    if op.optional_operand("numberOfThreads") and not op.optional_operand("barrierId"):
+        yield "barrier id is missing, it should be set between 0 to 15"
+
+
+@dialect.verifies("nvvm.barrier", since=22, until=22)
 def barrier_is_named_or_reduces(op: Operation) -> Faults:
     barrier, predicate = op.optional_operand("barrierId"), op.optional_operand("reductionPredicate")
     reduction = op.enum("reductionOp")
-    if op.optional_operand("numberOfThreads") and not barrier:
-        yield "barrier id is missing, it should be set between 0 to 15"
     if barrier and (reduction or predicate):
         yield "reduction are only available when id is 0"
     if bool(reduction) != bool(predicate):
         yield "reduction predicate and reduction operation must be specified together"
 
 
-@dialect.verifies("nvvm.mbarrier.arrive.expect_tx")
+@dialect.verifies("nvvm.mbarrier.arrive.expect_tx", since=22)
 def predicate_goes_with_the_plainest_form(op: Operation) -> Faults:
     if not op.optional_operand("predicate"):
         return
@@ -44,7 +48,7 @@ def predicate_goes_with_the_plainest_form(op: Operation) -> Faults:
         yield plain("mbarrier with relaxed semantics is not supported when using predicate")
 
 
-@dialect.verifies(*_SCOPED_MBARRIER_OPS)
+@dialect.verifies(*_SCOPED_MBARRIER_OPS, since=22)
 def stays_within_a_cluster(op: Operation) -> Faults:
     if op.enum("scope") not in ("cta", "cluster"):
         yield plain("mbarrier scope must be either CTA or Cluster")
@@ -73,7 +77,7 @@ def leads_from_generic_to_tensormap(op: Operation) -> Faults:
         yield "uni-directional proxies only support tensormap for to_proxy attribute"
 
 
-@dialect.verifies("nvvm.fence.sync_restrict", "nvvm.fence.proxy.sync_restrict")
+@dialect.verifies("nvvm.fence.sync_restrict", "nvvm.fence.proxy.sync_restrict", until=22)
 def acquires_or_releases(op: Operation) -> Faults:
     if op.enum("order") not in ("acquire", "release"):
         yield "only acquire and release semantics are supported"

@@ -13,8 +13,9 @@ _SREG = "nvvm.read.ptx.sreg."
 _IDS = {"tid": Id.THREAD, "ctaid": Id.BLOCK, "ntid": Id.BLOCK_SIZE, "nctaid": Id.GRID_SIZE}
 _IDS |= {"laneid": Id.LANE, "warpid": Id.SUBGROUP, "warpsize": Id.SUBGROUP_SIZE}
 _SAME_FOR_ALL = re.compile(_SREG + r"(n?cluster.*|nwarpid|n?smid|gridid|envreg\d+|.*smem\.size)")
-_PER_LANE = re.compile(_SREG + r"lanemask\...|nvvm\.(elect\.sync|ldmatrix|mma\..*|wmma\.(load|mma))")
-_BY_THE_WARP = re.compile(r"nvvm\.((ld|st)matrix|(w|wg)?mma\..*|tcgen05\.(ld|st|wait|(de)?alloc|relinquish_\w+))")
+_PER_LANE = re.compile(_SREG + r"lanemask\...|nvvm\.(elect\.sync|(ld|mov)matrix|mma\..*|wmma\.(load|mma))")
+_BY_THE_WARP = re.compile(r"nvvm\.((ld|st|mov)matrix|(w|wg)?mma\..*|tcgen05\.(ld|ld\.red|st|wait|(de)?alloc|relinquish_\w+))")
+_ARITHMETIC = re.compile(r"nvvm\.((convert|cvt|rcp|dot)\..*|prmt|(add|sub|div)f|fma|sin|cos|ex2|log2|r?sqrt(\.approx)?)")
 
 dialect.implements(kernels.Convention, "nvvm.kernel")("ptx_kernelcc")
 dialect.implements(kernels.StatedSizes, "nvvm.reqntid")(kernels.size_attributes(block="nvvm.reqntid"))
@@ -23,16 +24,18 @@ dialect.implements(kernels.StatedSizes, "nvvm.cluster_dim")(kernels.size_attribu
 threads.name_ids(dialect, {_SREG + name: id for name, id in _IDS.items()})
 dialect.implements(Barrier, "nvvm.barrier0")(lambda op: Level.WORKGROUP)
 dialect.implements(threads.Collective, _BY_THE_WARP)(lambda op: Level.SUBGROUP)
-dialect.implements(Varies, _SAME_FOR_ALL, "nvvm.barrier")(Varying.NEVER)
+dialect.implements(Varies, _SAME_FOR_ALL, "nvvm.barrier", "nvvm.barrier.reduction")(Varying.NEVER)
 dialect.implements(Varies, _PER_LANE)(Varying.PER_LANE)
 dialect.implements(Varies, re.compile(r"nvvm\.(vote|redux)\..*"))(Varying.REDUCTION)
-dialect.implements(Varies, re.compile(r"nvvm\.((convert|rcp|dot)\..*|prmt)"))(Varying.AS_OPERANDS)
+dialect.implements(Varies, _ARITHMETIC)(Varying.AS_OPERANDS)
 
 
-@dialect.implements(Barrier, "nvvm.barrier")
+@dialect.implements(Barrier, "nvvm.barrier", "nvvm.barrier.reduction")
 def barrier_of_all_or_some(op: Operation) -> Level | None:
-    """The intrinsic of that name always takes an id and a number of threads."""
-    is_named = op.name != "nvvm.barrier" or op.operand_group("barrierId") or op.operand_group("numberOfThreads")
+    """The intrinsic of that name always takes an id and a number of threads. Unaligned threads may wait at two ops."""
+    if op.kind.dialect != "nvvm" or ("aligned" in op.kind.inherent and not op.integer("aligned")):
+        return None
+    is_named = any(op.operand_group(name) for name in ("barrierId", "numberOfThreads") if name in op.kind.operands.index)
     return None if is_named else Level.WORKGROUP
 
 

@@ -13,6 +13,8 @@ dialect = Dialect("nvvm")
 _VERSION = re.compile(r"...([0-9]{1,9})")
 _REQUIREMENT = re.compile(r"NVVMRequiresSM(?P<is_exact>a?)<(?P<versions>[0-9,]+)>")
 _OLDEST_VERSION = 20
+_FAMILY_FEATURES, _ARCHITECTURE_FEATURES = 2, 3
+"""From MLIR 23 on, a requirement has one more digit for these: 1002 is `sm_100f`, and 903 is `sm_90a`."""
 
 
 def sm_version(chip: str) -> int | None:
@@ -22,18 +24,29 @@ def sm_version(chip: str) -> int | None:
 
 
 def runs_on(op: Operation, chip: str) -> bool:
-    """An op needs a least version, or one of certain versions with their `a` features. True for an unknown chip."""
+    """True for an unknown chip."""
     version = sm_version(chip)
     requirement = next(filter(None, map(_REQUIREMENT.fullmatch, op.kind.traits)), None)
     if version is None or requirement is None:
         return True
-    versions = [int(each) for each in requirement["versions"].split(",")]
-    return chip.endswith("a") and version in versions if requirement["is_exact"] else version >= versions[0]
+    numbers = [int(each) for each in requirement["versions"].split(",")]
+    if op.kind.release >= 23:
+        return any(_provides(version, chip[-1], *divmod(number, 10)) for number in numbers)
+    return chip.endswith("a") and version in numbers if requirement["is_exact"] else version >= numbers[0]
+
+
+def _provides(version: int, suffix: str, needed: int, features: int) -> bool:
+    """A family is the versions that differ in their last digit. An `a` chip has the `f` features too."""
+    if features == _ARCHITECTURE_FEATURES:
+        return suffix == "a" and version == needed
+    if features == _FAMILY_FEATURES:
+        return suffix in "af" and version // 10 == needed // 10 and version >= needed
+    return version >= needed
 
 
 @dialect.verifies_parameters("#nvvm.target")
 def complaint_about_target(
-    level: int, triple: str, chip: str, features: str, flags: Attribute | None, link: ArrayAttr | None, is_checked: bool
+    level: int, triple: str, chip: str, features: str, flags: Attribute | None, link: ArrayAttr | None, *_: object
 ) -> str | None:
     if not 0 <= level <= 3:
         return "The optimization level must be a number between 0 and 3."
@@ -48,14 +61,14 @@ def complaint_about_target(
 
 def _checked_chips(module: Operation) -> Iterator[str]:
     for target in module.optional_attr("targets", ArrayAttr) or ():
-        if ir.is_dialect_attr(target, "nvvm.target") and target["verifyTarget"]:
+        if ir.is_dialect_attr(target, "nvvm.target") and target.get("verifyTarget"):
             yield target["chip"]
 
 
-@dialect.implements(TargetRule, "#nvvm.target")
+@dialect.implements(TargetRule, "#nvvm.target", since=21)
 def chip_is_not_too_old(target: ir.DialectAttr) -> Faults:
     version = sm_version(target["chip"])
-    if target["verifyTarget"] and version is not None and version < _OLDEST_VERSION:
+    if target.get("verifyTarget") and version is not None and version < _OLDEST_VERSION:
         yield plain(f"Minimum NVVM target SM version is sm_{_OLDEST_VERSION}")
 
 
