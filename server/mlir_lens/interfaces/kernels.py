@@ -35,6 +35,8 @@ Launch: Hook[Launching] = Meaning()
 """It is a `Call` too, unless the kernel is its own body."""
 Kernel: Hook[bool] = Meaning()
 """By a function, a dialect's attribute on one, or a declaration of one: threads start there."""
+KernelFlag: Hook[str] = Meaning()
+"""By a function: the unit attribute of its own that makes it a kernel."""
 StatedSizes: Hook[Callable[[Operation, str], Sizes | None]] = Meaning()
 """By the same: what it says of the `grid`, `block` or `cluster`."""
 Convention: Hook[str] = Meaning()
@@ -43,6 +45,11 @@ Declarations: Hook[frozenset[str]] = Meaning()
 """By a function: the names of the ops beside it that may declare something about it."""
 DeviceModule: Hook[bool] = Meaning()
 """All the code inside it runs on the GPU."""
+
+
+def is_flagged_as_kernel(function: Operation) -> bool:
+    flag = KernelFlag.of(function.kind)
+    return flag is not None and function.attributes.get(flag) is ir.UNIT
 
 
 def is_call(op: Operation) -> bool:

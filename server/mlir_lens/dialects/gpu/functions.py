@@ -1,6 +1,5 @@
 """`gpu.func` and `gpu.return`."""
 
-from mlir_lens.ir.kinds import OpKind
 from functools import partial
 
 from mlir_lens import ir
@@ -9,7 +8,9 @@ from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, OpState
 from mlir_lens.dialects.gpu import attributions
 from mlir_lens.dialects.gpu.attributions import Attributions
 from mlir_lens.interfaces.functions import signature_of
+from mlir_lens.interfaces.kernels import KernelFlag
 from mlir_lens.ir import Attribute, Operation, Value
+from mlir_lens.ir.kinds import OpKind
 
 dialect = Dialect("gpu")
 
@@ -25,7 +26,7 @@ def is_kernel(function: Operation) -> bool:
 
 
 def _keyword_attribute(kind: OpKind) -> str:
-    return KERNEL_PROPERTY if kind.name == "gpu.func" and KERNEL_PROPERTY in kind.inherent else KERNEL
+    return KernelFlag.of(kind) or KERNEL
 
 
 def parameters_of(function: Operation) -> tuple[Value, ...]:

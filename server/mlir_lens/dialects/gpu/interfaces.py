@@ -2,9 +2,9 @@
 
 import re
 
-from mlir_lens.dialects.gpu.group_ops import cluster_size
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.dialects.gpu.functions import KERNEL
+from mlir_lens.dialects.gpu.functions import KERNEL, KERNEL_PROPERTY
+from mlir_lens.dialects.gpu.group_ops import cluster_size
 from mlir_lens.dialects.gpu.launch import size_operands
 from mlir_lens.interfaces import kernels, threads
 from mlir_lens.interfaces.kernels import Calling, Launching, Sizes, sizes_in
@@ -27,10 +27,13 @@ _IDS = {
 _LAUNCH_IDS = [Register(id, axis) for id in (Id.BLOCK, Id.THREAD, Id.GRID_SIZE, Id.BLOCK_SIZE) for axis in range(3)]
 _KERNEL_CALL = Calling(lambda op: op.operand_group("kernelOperands"), "kernel")
 _MATRIX_OPS = re.compile(r"gpu\.subgroup_mma_((load|store)_matrix|compute)")
-_SAME_FOR_ALL = re.compile(r"gpu\.(cluster_\w+|num_subgroups|dynamic_shared_memory|all_reduce|initialize_named_barrier)")
+_SAME_FOR_ALL = re.compile(
+    r"gpu\.(cluster_\w+|num_subgroups|dynamic_shared_memory|all_reduce|initialize_named_barrier)"
+)
 
 dialect.implements(kernels.DeviceModule, "gpu.module")(True)
 dialect.implements(kernels.Kernel, KERNEL)(True)
+dialect.implements(kernels.KernelFlag, "gpu.func", since=23)(KERNEL_PROPERTY)
 dialect.implements(kernels.Launch, "gpu.launch")(Launching(size_operands, _LAUNCH_IDS))
 dialect.implements(kernels.Launch, "gpu.launch_func")(Launching(size_operands))
 dialect.implements(kernels.Call, "gpu.launch_func")(_KERNEL_CALL)
@@ -65,7 +68,11 @@ def id_along_dimension(op: Operation, known: Known) -> Register:
 )
 def known_size(function: Operation, level: str) -> Sizes | None:
     name = f"known_{level}_size"
-    name = name if name in function.kind.inherent and name in function.attributes and function.name == "gpu.func" else f"gpu.{name}"
+    name = (
+        name
+        if name in function.kind.inherent and name in function.attributes and function.name == "gpu.func"
+        else f"gpu.{name}"
+    )
     return sizes_in(name, function.attributes.get(name), hold_on_every_target=True)
 
 

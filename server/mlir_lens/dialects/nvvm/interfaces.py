@@ -14,8 +14,12 @@ _IDS = {"tid": Id.THREAD, "ctaid": Id.BLOCK, "ntid": Id.BLOCK_SIZE, "nctaid": Id
 _IDS |= {"laneid": Id.LANE, "warpid": Id.SUBGROUP, "warpsize": Id.SUBGROUP_SIZE}
 _SAME_FOR_ALL = re.compile(_SREG + r"(n?cluster.*|nwarpid|n?smid|gridid|envreg\d+|.*smem\.size)")
 _PER_LANE = re.compile(_SREG + r"lanemask\...|nvvm\.(elect\.sync|(ld|mov)matrix|mma\..*|wmma\.(load|mma))")
-_BY_THE_WARP = re.compile(r"nvvm\.((ld|st|mov)matrix|(w|wg)?mma\..*|tcgen05\.(ld|ld\.red|st|wait|(de)?alloc|relinquish_\w+))")
-_ARITHMETIC = re.compile(r"nvvm\.((convert|cvt|rcp|dot)\..*|prmt|(add|sub|div)f|fma|sin|cos|ex2|log2|r?sqrt(\.approx)?)")
+_BY_THE_WARP = re.compile(
+    r"nvvm\.((ld|st|mov)matrix|(w|wg)?mma\..*|tcgen05\.(ld|ld\.red|st|wait|(de)?alloc|relinquish_\w+))"
+)
+_ARITHMETIC = re.compile(
+    r"nvvm\.((convert|cvt|rcp|dot)\..*|prmt|(add|sub|div)f|fma|sin|cos|ex2|log2|r?sqrt(\.approx)?)"
+)
 
 dialect.implements(kernels.Convention, "nvvm.kernel")("ptx_kernelcc")
 dialect.implements(kernels.StatedSizes, "nvvm.reqntid")(kernels.size_attributes(block="nvvm.reqntid"))
@@ -35,7 +39,9 @@ def barrier_of_all_or_some(op: Operation) -> Level | None:
     """The intrinsic of that name always takes an id and a number of threads. Unaligned threads may wait at two ops."""
     if op.kind.dialect != "nvvm" or ("aligned" in op.kind.inherent and not op.integer("aligned")):
         return None
-    is_named = any(op.operand_group(name) for name in ("barrierId", "numberOfThreads") if name in op.kind.operands.index)
+    is_named = any(
+        op.operand_group(name) for name in ("barrierId", "numberOfThreads") if name in op.kind.operands.index
+    )
     return None if is_named else Level.WORKGROUP
 
 
