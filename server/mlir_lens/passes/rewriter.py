@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import Self
+from typing import Any, Self
 
-from mlir_lens.ir import Block, Operation, Region, Unknowable, Value, symbols
+from mlir_lens.ir import Block, Operation, Region, Type, Unknowable, Value, symbols
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import Kept, PassError, Patterns, Refusal, Replacement
 from mlir_lens.passes.policy import AS_UPSTREAM, Policy
@@ -102,6 +102,27 @@ class Rewriter(Builder):
 
     def free_symbol(self, wanted: str) -> str:
         return free_name(wanted, [self.symbol_table()], count())
+
+    def declare_symbol(self, kind: str, name: str, *, before: Operation | None = None, **inherent: Any) -> Operation:
+        """The symbol of that name in the nearest table. A new one goes before `before`, or first in the table."""
+        table = self.symbol_table()
+        if known := symbols.lookup_in(table, name):
+            if known.name != kind:
+                raise Refusal(f"the lowering needs the name @{name}, which a '{known.name}' has")
+            return known
+        with self.excursion():
+            if before:
+                self.move_before(before)
+            else:
+                self.move_to_start(table.regions[0].entry)
+            return self.op(kind, sym_name=name, **inherent)
+
+    def declare_function(self, name: str, type: Type, *, before: Operation | None = None, **inherent: Any) -> Operation:
+        """`type` is an `!llvm.func`."""
+        function = self.declare_symbol("llvm.func", name, before=before, function_type=type, **inherent)
+        if (declared := function.type_attr("function_type", Type)) is not type:
+            raise Refusal(f"the lowering needs @{name} to be of type {type!r}, but it is of type {declared!r}")
+        return function
 
     def apply(self, op: Operation, patterns: Patterns[Self]) -> bool:
         """Rewrite `op` by the first pattern that applies. Afterwards `made` holds the new ops."""

@@ -5,7 +5,7 @@ from typing import Any, Final, Generic, TypeVar
 
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
-from mlir_lens.ir import Attribute, Operation, Type, Value, symbols
+from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversion import Converter
 from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
@@ -170,29 +170,8 @@ class ToLlvm(Converter, Generic[_Target]):
 
     # Symbols
 
-    def declare(self, kind: str, name: str, *, before: Operation | None = None, **inherent: Any) -> Operation:
-        """The symbol of that name in the nearest table. A new one goes before `before`, or first in the table."""
-        table = self.symbol_table()
-        if known := symbols.lookup_in(table, name):
-            if known.name != kind:
-                raise Refusal(f"the lowering needs the name @{name}, which a '{known.name}' has")
-            return known
-        with self.excursion():
-            if before:
-                self.move_before(before)
-            else:
-                self.move_to_start(table.regions[0].entry)
-            return self.op(kind, sym_name=name, **inherent)
-
-    def declare_function(self, name: str, type: Type, *, before: Operation | None = None, **inherent: Any) -> Operation:
-        """`type` is an `!llvm.func`."""
-        function = self.declare("llvm.func", name, before=before, function_type=type, **inherent)
-        if (declared := function.type_attr("function_type", Type)) is not type:
-            raise Refusal(f"the lowering needs @{name} to be of type {type!r}, but it is of type {declared!r}")
-        return function
-
     def declare_global(self, name: str, type: Type, **inherent: Any) -> Operation:
-        return self.declare("llvm.mlir.global", name, global_type=type, **inherent)
+        return self.declare_symbol("llvm.mlir.global", name, global_type=type, **inherent)
 
     def declare_text(self, stem: str, text: str) -> Operation:
         """A new constant with its bytes and a closing zero."""
