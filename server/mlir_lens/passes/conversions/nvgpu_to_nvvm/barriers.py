@@ -22,7 +22,7 @@ def creation(op: Operation, build: LlvmConverter) -> Value:
         array, space = llvm.array(type.element_count, type.element), build.types.address_space(type)
         variable = build.declare_global(name, array, linkage="private", addr_space=space, alignment=_ALIGNMENT)
         return Descriptor.from_static_shape(build, type, build.address_of(variable)).value
-    build.declare("memref.global", name, sym_visibility="private", type=type, alignment=_ALIGNMENT)
+    build.declare_symbol("memref.global", name, sym_visibility="private", type=type, alignment=_ALIGNMENT)
     return build.op("memref.get_global", (), (type,), name=name).result
 
 
