@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.scopes import definition_site
-from mlir_lens.document.walking import own_spans
+from mlir_lens.document.walking import own_length, own_spans
 from mlir_lens.ir import Block, symbols
 from mlir_lens.syntax.grammars.cursor import SUFFIX
 from mlir_lens.syntax.tree.items import Item, OpItem
@@ -24,7 +24,7 @@ _DEEPEST_INDENT = 80
 
 
 def is_small(item: Item) -> bool:
-    return item.length - sum(body.length for body in item.bodies) <= _LONGEST_ITEM
+    return own_length(item) <= _LONGEST_ITEM
 
 
 class Excerpt:

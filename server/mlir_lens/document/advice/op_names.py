@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from mlir_lens.document.advice.mistakes import Mistake, Suggestion, abbreviated, respellings, unquoted
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.suggestions import similar
@@ -23,7 +23,7 @@ def suggestions(mistake: Mistake) -> Iterator[list[Suggestion]]:
         span = unquoted(chunk, error.span)
         around = (outer.body.owner.form.kind.dialect for outer in mistake.scope.outwards() if outer.body.owner)
         dialects = tuple(dict.fromkeys([item.form.kind.dialect, *around]))
-        lots = _meant(chunk.slice(*span), dialects, chunk.context)
+        lots = _meant(chunk.context, chunk.slice(*span), dialects)
         is_bare = "." not in chunk.slice(*span) and span == error.span
         prefix = f"{item.body.default_dialect}." * is_bare
         yield from respellings(span, ([_shortened(name, prefix) for name in lot] for lot in lots))
@@ -42,8 +42,8 @@ def _operation(name: str) -> str:
     return _VARIANT.sub("", re.sub(r"\A\w+\.(?:intr\.)?", "", name), count=1)
 
 
-@lru_cache(maxsize=256)
-def _meant(written: str, dialects: tuple[str, ...], context: Context) -> list[list[str]]:
+@memoized(256)
+def _meant(context: Context, written: str, dialects: tuple[str, ...]) -> list[list[str]]:
     """`dialects` are the op's own, and those of the ops around it."""
     prefix, dot, mnemonic = written.partition(".")
     if dot and not context.has_dialect(prefix):  # it may be another project's, so the rest must be right

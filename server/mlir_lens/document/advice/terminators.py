@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice, product
 
 from mlir_lens import ir
@@ -11,6 +10,7 @@ from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.visibility import nearest_of_types, values_at
 from mlir_lens.interfaces.functions import known_signature
 from mlir_lens.ir import Block, Operation, Type
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.tree.items import Body, Item, LabelItem, OpItem
 from mlir_lens.text.diagnostics import Fix
@@ -72,7 +72,7 @@ def _unfinished(chunk: Chunk, op: Operation) -> list[tuple[Body, Block]]:
 # What may end a block
 
 
-@cache
+@memoized()
 def _terminators_of(owner: OpDefinition) -> list[OpDefinition]:
     """Those that are made for it, or else those of its dialect that stand anywhere."""
     context = owner.context

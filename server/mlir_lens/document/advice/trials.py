@@ -1,7 +1,6 @@
 """Tries a suggestion: the error must go, and no other may come."""
 
 from collections import Counter
-from functools import lru_cache
 from typing import NamedTuple
 
 from mlir_lens.document import problems
@@ -9,6 +8,7 @@ from mlir_lens.document.advice import terminators, typos
 from mlir_lens.document.advice.excerpts import Excerpt, is_small
 from mlir_lens.document.advice.mistakes import Mistake, Suggestion
 from mlir_lens.document.chunk import Chunk
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax.context import Context
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.text.edits import Edit, apply_edits
@@ -25,8 +25,8 @@ class _Error(NamedTuple):
     """A block has no terminator yet."""
 
 
-@lru_cache(maxsize=512)
-def _errors(text: str, context: Context) -> tuple[_Error, ...]:
+@memoized(512)
+def _errors(context: Context, text: str) -> tuple[_Error, ...]:
     """An excerpt stays the same while the user types elsewhere, so an error costs its trials once."""
     chunk, errors = Chunk(text, context), []
     for finding in problems.syntax_findings(chunk):
@@ -52,12 +52,12 @@ def typos_left(mistake: Mistake, suggestion: Suggestion) -> int | None:
     edits = suggestion.fix.edits
     excerpt = Excerpt(chunk, [(item, edits[0].text), *suggestion.needs])
     moved = [Edit(excerpt.offset(edit.start), excerpt.offset(edit.end), edit.text) for edit in edits]
-    allowed = Counter(each.message for each in _errors(excerpt.text, chunk.context))
+    allowed = Counter(each.message for each in _errors(chunk.context, excerpt.text))
     if error.severity is Severity.ERROR:
         if not allowed[error.message]:  # it is due to something that the excerpt leaves out
             return None
         allowed[error.message] -= 1
-    found = _errors(apply_edits(excerpt.text, moved), chunk.context)
+    found = _errors(chunk.context, apply_edits(excerpt.text, moved))
     typos_elsewhere = [each for each in found if each.is_typo and each.start != moved[0].start]
     excused = [*typos_elsewhere, *(each for each in found if each.is_unfinished)] if suggestion.meant else []
     is_mended = Counter(each.message for each in found if each not in excused) <= allowed
