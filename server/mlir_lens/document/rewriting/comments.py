@@ -6,11 +6,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from mlir_lens.document.walking import bodies_of
 from mlir_lens.syntax.grammars.cursor import STRING_PATTERN
+from mlir_lens.syntax.tree.braces import indent_at
 from mlir_lens.syntax.tree.items import Item
 from mlir_lens.text.edits import Span
 
 _REMARK = re.compile(rf"{STRING_PATTERN}|(?P<comment>[ \t]*+//[^\r\n]*+)|(?P<blank>\n(?=[ \t]*+\r?\n))")
+_TRAILER = re.compile(r"[ \t]*+//[^\r\n]*+")
 
 
 @dataclass
@@ -30,16 +33,25 @@ def comments_in(text: str) -> Iterator[str]:
     return (found[0].strip() for found in _REMARK.finditer(text) if found["comment"])
 
 
+def after_comment(text: str, offset: int) -> int:
+    """The end of the comment that follows on the same line; without one, `offset`."""
+    return found.end() if (found := _TRAILER.match(text, offset)) else offset
+
+
+def indentation(text: str, offset: int) -> str:
+    """Of the line that holds `offset`."""
+    start = text.rfind("\n", 0, offset) + 1
+    return text[start : start + indent_at(text, offset)]
+
+
 def placed(items: Iterable[Item], start: int, verbatim: Collection[Item]) -> Iterator[tuple[Item, Span]]:
     """Siblings whose blank text begins at `start`, and the items inside those that are not `verbatim`."""
     for item in items:
         begin = start + item.lead
         start = begin + item.length
         yield item, Span(begin, start)
-        offset = begin
-        for body in () if item in verbatim else item.bodies:
-            yield from placed(body, offset + body.own_offset, verbatim)
-            offset += body.length
+        for body, body_start in () if item in verbatim else bodies_of(item, begin):
+            yield from placed(body, body_start, verbatim)
 
 
 class Comments:

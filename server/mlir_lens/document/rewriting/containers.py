@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from mlir_lens.checks.run_lines import directives_in
 from mlir_lens.dialects.gpu.launch_func import CONTAINER_MODULE
 from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.rewriting.comments import after_comment
 from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.edits import Edit, apply_edits
 
 _ATTRIBUTES = f"attributes {{{CONTAINER_MODULE}}}"
 _DICTIONARY = re.compile(r"\battributes\s*+\{(?P<is_empty>(?=\s*+\}))?")
-_OWN_COMMENT = re.compile(r"[ \t]*+//(?!.*\bRUN:)")
-_REST_OF_LINE = re.compile(r"(?:[ \t]*+//[^\r\n]*+)?")
 _FILLED_LINE = re.compile(r"^(?=[^\r\n])", re.MULTILINE)
 
 
@@ -25,14 +25,12 @@ def marking(text: str, module: OpItem) -> Edit:
 
 def with_comments_above(text: str, start: int) -> int:
     """Those that belong to the op there, and not to the file."""
-    while start and text[start - 1] == "\n" and _OWN_COMMENT.match(text, above := text.rfind("\n", 0, start - 1) + 1):
-        start = above
+    while start and text[start - 1] == "\n":
+        line = text[text.rfind("\n", 0, start - 1) + 1 : start]
+        if not line.lstrip(" \t").startswith("//") or any(directives_in(line)):
+            break
+        start -= len(line)
     return start
-
-
-def _with_comment_after(text: str, end: int) -> int:
-    found = _REST_OF_LINE.match(text, end)
-    return found.end() if found else end
 
 
 def wrapped_in_a_container(chunk: Chunk, edits: Sequence[Edit]) -> list[Edit]:
@@ -40,9 +38,9 @@ def wrapped_in_a_container(chunk: Chunk, edits: Sequence[Edit]) -> list[Edit]:
     text, items = chunk.text, list(chunk.source.root)
     ops = [item for item in items if isinstance(item, OpItem)]
     start = min(with_comments_above(text, ops[0].start), *(edit.start for edit in edits))
-    end = max(_with_comment_after(text, ops[-1].span.end), *(edit.end for edit in edits))
+    end = max(after_comment(text, ops[-1].span.end), *(edit.end for edit in edits))
     aliases = [
-        Edit(item.start, _with_comment_after(text, item.span.end), "")
+        Edit(item.start, after_comment(text, item.span.end), "")
         for item in items
         if not isinstance(item, OpItem) and start <= item.start < end
     ]

@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from mlir_lens import ir
-from mlir_lens.document.rewriting.comments import Comments, Remarks, placed
+from mlir_lens.document.rewriting.comments import Comments, Remarks, after_comment, indentation, placed
 from mlir_lens.document.rewriting.containers import marking, with_comments_above, wrapped_in_a_container
 from mlir_lens.document.rewriting.draft import Draft, outermost_below_modules
 from mlir_lens.document.rewriting.names import Names
 from mlir_lens.document.scopes import stem
+from mlir_lens.document.walking import bodies_of
 from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.syntax.grammars.op_parser import USE
 from mlir_lens.syntax.grammars.trail import AliasRead
@@ -22,8 +23,6 @@ from mlir_lens.text.edits import Edit, Span, apply_edits
 Entry = Operation | Block
 """An op, or a block's label."""
 
-_TRAILER = re.compile(r"(?:[ \t]*+//[^\r\n]*+)?")
-_INDENT = re.compile(r"[ \t]*+")
 _BLANK_REST = re.compile(r"[ \t]*+(?:[\r\n]|\Z)")
 
 
@@ -62,14 +61,6 @@ class Renderer:
             edits = wrapped_in_a_container(chunk, edits)
         return [edit._replace(text=re.sub(r"\r?\n", self._newline, edit.text)) for edit in edits]
 
-    def indent_at(self, offset: int) -> str:
-        found = _INDENT.match(self.text, self.text.rfind("\n", 0, offset) + 1)
-        return found[0] if found else ""
-
-    def _after_trailer(self, offset: int) -> int:
-        found = _TRAILER.match(self.text, offset)
-        return found.end() if found else offset
-
     def _after_the_opening_comments(self, root: Body) -> int:
         """RUN lines and the like stay at the top of the file."""
         return with_comments_above(self.text, self.text.rfind("\n", 0, root.first.start) + 1) if root.first else 0
@@ -89,13 +80,7 @@ class Renderer:
         numbers: dict[Item | None, int] = {item: number for number, item in enumerate(items)}
         done, position, new = 0, start, list[Entry]()
         for entry in (*self._entries(region), None):
-            item = (
-                self.draft.text_of(entry)
-                if isinstance(entry, Operation)
-                else self.draft.label_of(entry)
-                if entry
-                else None
-            )
+            item = self._item_for(entry) if entry else None
             number = len(items) if entry is None else numbers.get(item, -1)
             if entry is not None and (number < done or not self._keeps_its_names(entry, item)):
                 new.append(entry)
@@ -110,6 +95,9 @@ class Renderer:
                     done = at + 1
             if isinstance(entry, Operation) and isinstance(item, OpItem):
                 yield from self.own_edits(entry, item, position - item.length)
+
+    def _item_for(self, entry: Entry) -> Item | None:
+        return self.draft.text_of(entry) if isinstance(entry, Operation) else self.draft.label_of(entry)
 
     def _keeps_its_names(self, entry: Entry, item: Item | None) -> bool:
         if isinstance(entry, Block) and isinstance(item, LabelItem):
@@ -148,17 +136,16 @@ class Renderer:
             span = item.slot_span(slot)
             use = USE.match(self.text, span.start)
             yield Edit(span.start, use.end() if use else span.end, name)
-        for body in item.bodies if not self.draft.is_header(op) else ():
-            yield from self.edits_in(body, start + body.own_offset, written[body.number][1])
-            start += body.length
+        for body, body_start in bodies_of(item, start) if not self.draft.is_header(op) else ():
+            yield from self.edits_in(body, body_start, written[body.number][1])
 
     def _gap(self, body: Body, position: int, gone: list[Item], new: list[Entry], later: list[Item]) -> Iterator[Edit]:
         """`position` is the end of the last item that stays, or the body's start."""
         if not gone and not new:
             return
         is_first = position == 0 and body.owner is None
-        begin = self._after_the_opening_comments(body) if is_first else self._after_trailer(position)
-        end = self._after_trailer(position + sum(item.lead + item.length for item in gone)) if gone else begin
+        begin = self._after_the_opening_comments(body) if is_first else after_comment(self.text, position)
+        end = after_comment(self.text, position + sum(item.lead + item.length for item in gone)) if gone else begin
         comments = self._comments(Span(begin, end), position, gone, new, self._outlined)
         printer = _EntryPrinter(self, comments)
         # The regions of a generic op take theirs from the op around it, which may be changing.
@@ -199,16 +186,16 @@ class Renderer:
 
     def _indents(self, body: Body, nearby: list[Item]) -> tuple[str, str]:
         """Of the body's labels and of its ops."""
-        outer = self.indent_at(body.owner.start) if body.owner else ""
+        outer = indentation(self.text, body.owner.start) if body.owner else ""
         model = next((item for item in (*nearby, *body) if isinstance(item, OpItem)), None)
-        inner = self.indent_at(model.start) if model else outer
+        inner = indentation(self.text, model.start) if model else outer
         is_on_own_line = body.owner is None or (model and self.text.find("\n", body.start, model.start) >= 0)
         return outer, inner if is_on_own_line else outer + "  "
 
     def _step_in(self, items: list[Item]) -> str:
         for item in items:
             if item.bodies and (first := item.bodies[0].first):
-                return self.indent_at(first.start).removeprefix(self.indent_at(item.start))
+                return indentation(self.text, first.start).removeprefix(indentation(self.text, item.start))
         return ""
 
 
@@ -301,4 +288,4 @@ class _EntryPrinter(Printer):
         ):
             edits.append(Edit(*name, op.name))
         text = apply_edits(renderer.text[start:end], (edit.shifted(-start) for edit in edits))
-        return re.sub(f"\n{renderer.indent_at(start)}(?![\r\n])", "\n" + self.indent, text)
+        return re.sub(f"\n{indentation(renderer.text, start)}(?![\r\n])", "\n" + self.indent, text)

@@ -5,19 +5,16 @@ import re
 from collections.abc import Iterator, Mapping
 
 from mlir_lens.document import Chunk
+from mlir_lens.document.rewriting.comments import after_comment, comments_in, indentation
 from mlir_lens.document.walking import bodies_of, name_starts, own_spans
 from mlir_lens.ide.locations import location_spans
 from mlir_lens.ir import Attribute, Block, Operation, Region, Value
 from mlir_lens.ir.kinds import NO_ATTRIBUTES
-from mlir_lens.syntax.grammars.cursor import STRING_PATTERN, SUFFIX
+from mlir_lens.syntax.grammars.cursor import SUFFIX
 from mlir_lens.syntax.printing.printer import Printer
-from mlir_lens.syntax.tree.braces import indent_at
 from mlir_lens.syntax.tree.items import ANY_DIALECT, Body, Item, LabelItem, OpItem, Reading
 from mlir_lens.syntax.tree.marking import marks_in, show_with_aliases
 from mlir_lens.text.edits import Edit, Span, apply_edits, difference
-
-_COMMENT = re.compile(rf"{STRING_PATTERN}|(//[^\r\n]*)")
-_TRAILER = re.compile(r"(?:[ \t]*+//[^\r\n]*+)?")
 
 
 def reprinted(chunk: Chunk, item: OpItem, op: Operation, *, is_generic: bool) -> list[Edit]:
@@ -28,14 +25,9 @@ def reprinted(chunk: Chunk, item: OpItem, op: Operation, *, is_generic: bool) ->
     trailing = [span for span in printer.locations if span.end == end]
     printed = printer.take_text() + "".join(f" {text[slice(*span)]}" for span in trailing)
     gaps = zip([name_start, *(span.end for span in printer.kept)], [*(s.start for s in printer.kept), end], strict=True)
-    comments = [comment for gap in gaps for comment in _COMMENT.findall(text, *gap) if comment]
+    comments = [comment for gap in gaps for comment in comments_in(text[slice(*gap)])]
     above = "".join(f"{comment}\n{printer.indent}" for comment in comments)
     return [difference(text[start:end], above + text[start:name_start] + printed).shifted(start)]
-
-
-def indentation(text: str, offset: int) -> str:
-    start = text.rfind("\n", 0, offset) + 1
-    return text[start : start + indent_at(text, offset)]
 
 
 class _Naming:
@@ -118,8 +110,7 @@ class _Reprinter(Printer):
             if not is_wanted and (entry.arguments or not entry.first):
                 yield self._removal(entry.origin, body)
         elif is_wanted:
-            trailer = _TRAILER.match(self._chunk.text, body.start)
-            at = trailer.end() if trailer else body.start
+            at = after_comment(self._chunk.text, body.start)
             arguments = f"({', '.join(map(self.argument, entry.arguments))})" if entry.arguments else ""
             yield Edit(at, at, f"\n{self.indent}{self.naming.block(entry)}{arguments}:")
 
@@ -146,12 +137,9 @@ class _Reprinter(Printer):
     def _removal(self, item: Item, body: Span) -> Edit:
         """With the blank text before it, unless a comment needs its line."""
         text, (start, end) = self._chunk.text, item.span
-        comments = [comment for comment in _COMMENT.findall(text, start, end) if comment]
-        trailer = _TRAILER.match(text, end)
-        if comments or (trailer and trailer[0]):
-            rest = trailer[0].lstrip() if trailer else ""
-            lines = f"\n{indentation(text, start)}".join(filter(None, (*comments, rest)))
-            return Edit(start, trailer.end() if trailer else end, lines if rest else f"{lines}\n")
+        line_end = after_comment(text, end)
+        if comments := f"\n{indentation(text, start)}".join(comments_in(text[start:line_end])):
+            return Edit(start, line_end, comments if line_end > end else f"{comments}\n")
         return Edit(body.start + len(text[body.start : start].rstrip()), end, "")
 
 

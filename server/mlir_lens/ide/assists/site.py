@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.problems import fault_diagnostic
-from mlir_lens.ide.assists.reprinting import indentation, reprinted
+from mlir_lens.document.rewriting.comments import indentation
+from mlir_lens.ide.assists.reprinting import reprinted
 from mlir_lens.ir import Operation, Value
 from mlir_lens.ir.kinds import NO_ATTRIBUTES
 from mlir_lens.syntax.context import OpDefinition

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mlir_lens.document import Chunk
+from mlir_lens.document.rewriting.comments import after_comment
 from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.ir import Block, Operation
 from mlir_lens.syntax.tree.items import LabelItem, OpItem
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.edits import Edit, Span, apply_edits
 
-_TRAILING_COMMENT = re.compile(r"(?:[ \t]*+//[^\r\n]*+)?")
 _LEADING_COMMENTS = re.compile(r"\A(?:[ \t]*+(?://.*)?\n)*+")
 
 
@@ -31,16 +31,11 @@ class Listing(NamedTuple):
 def excerpt(draft: Draft, edits: Sequence[Edit]) -> str:
     """The chunk's text after the edits, without the file's opening comments and the ops that were not copied."""
     text = draft.chunk.text
-
-    def with_comment(end: int) -> int:
-        found = _TRAILING_COMMENT.match(text, end)
-        return found.end() if found else end
-
     cuts = []
     for item in (item for op in draft.walk() if (item := _left_out(draft, op))):
         start, end = item.span
         previous_end = start - item.lead
-        cuts.append(Edit(previous_end and with_comment(previous_end), with_comment(end), ""))
+        cuts.append(Edit(previous_end and after_comment(text, previous_end), after_comment(text, end), ""))
     kept = [edit for edit in edits if not any(cut.start < edit.start < cut.end for cut in cuts)]
     shown = re.sub(r"\r\n?", "\n", apply_edits(text, [*kept, *cuts]))
     return _LEADING_COMMENTS.sub("", shown).rstrip() + "\n"
