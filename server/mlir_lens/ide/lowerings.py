@@ -1,12 +1,13 @@
 """The lowerings that a place in a document offers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.document.rewriting.lowering import FUNCTIONS, Job, ScopeName, functions_tied_to
+from mlir_lens.document.rewriting.rereading import checked_edits
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import TARGET_TITLES, lowering_to
 from mlir_lens.passes.origins import reading_from
@@ -32,28 +33,21 @@ class Offer:
             subject = ops[0].name if len(ops) == 1 else f"the {len(ops)} selected ops"
         else:
             names = [f"@{op.symbol_name}" for op in ops]
-            names[_MOST_NAMED:] = (
-                [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED + 1 else names[_MOST_NAMED:]
-            )
+            if len(names) > _MOST_NAMED + 1:
+                names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
             listed = f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
             subject = f"{self.job.scope}{'s' * (len(ops) > 1)} {listed}"
         return f"Lower {subject} to {TARGET_TITLES[self.job.target]}"
 
     def edits(self) -> list[Edit]:
         """In the document's offsets. Raises `CannotRewrite`."""
-        start = self.job.chunk.start
-        try:
-            with reading_from(self.document.name, self.document.buffer, start):
-                return [edit.shifted(start) for edit in self.job.edits(self.document.buffer.newline)]
-        except CannotRewrite as refusal:
-            raise CannotRewrite(str(refusal), refusal.span.shifted(start)) from None
+        with reading_from(self.document.name, self.document.buffer, self.job.chunk.start):
+            return checked_edits(self.job.lowered(), self.document.buffer.newline)
 
     def is_needless(self, *, most_text: int) -> bool:
         """Whether it is for modules with nothing to lower. One of more text than `most_text` is not searched."""
         job = self.job
-        if job.scope != "module" or any(
-            isinstance(op.origin, OpItem) and op.origin.length > most_text for op in job.ops
-        ):
+        if job.scope != "module" or any(text_length([op]) > most_text for op in job.ops):
             return False
         lowering, inside = lowering_to(job.target), (op for module in job.ops for op in module.regions[0].walk())
         return not job.chunk.source.unread and not any(op.name in FUNCTIONS or lowering.handles(op) for op in inside)
@@ -63,13 +57,17 @@ class Offer:
         job = self.job
         copied = (op if job.scope != "op" else op.enclosing(*FUNCTIONS) or op for op in job.ops)
         try:
-            if sum(op.origin.length for op in set(copied) if isinstance(op.origin, OpItem)) <= most_text:
+            if text_length(set(copied)) <= most_text:
                 job.lowered()
             else:
                 job.check_source()
         except CannotRewrite as refusal:
             return str(refusal)
         return None
+
+
+def text_length(ops: Iterable[Operation]) -> int:
+    return sum(op.origin.length for op in ops if isinstance(op.origin, OpItem))
 
 
 def op_at(document: Document, offset: int) -> Operation | None:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Self
 
 from mlir_lens.document import problems
 from mlir_lens.document.chunk import Chunk
@@ -10,7 +11,7 @@ from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.ir import Operation
 from mlir_lens.passes.patterns import PassError, Refusal
 from mlir_lens.syntax.tree.items import OpItem
-from mlir_lens.text.diagnostics import Severity
+from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
 from mlir_lens.verifier import verify
 
@@ -18,18 +19,27 @@ _log = logging.getLogger(__name__)
 
 
 class CannotRewrite(Exception):
-    """The message is the reason. `span` is the text at fault."""
+    """The message is the reason. `span` is the text at fault, in the document's offsets."""
 
     def __init__(self, reason: str, span: Span) -> None:
         super().__init__(reason)
         self.span = span
 
+    @classmethod
+    def at(cls, chunk: Chunk, op: Operation, reason: str) -> Self:
+        return cls(reason, problems.span_of(op).shifted(chunk.start))
+
+
+def errors_in(chunk: Chunk) -> list[Diagnostic]:
+    """In the order of the text, and in the document's offsets."""
+    errors = (*problems.syntax_errors(chunk), *problems.verification_errors(chunk))
+    return sorted((error.shifted(chunk.start) for error in errors), key=lambda error: error.span)
+
 
 def require_no_errors(chunk: Chunk, ops: Iterable[Operation]) -> None:
     """Errors elsewhere do not matter."""
-    spans = [op.origin.span for op in ops if isinstance(op.origin, OpItem)]
-    errors = (*problems.syntax_errors(chunk), *problems.verification_errors(chunk))
-    for error in sorted(errors, key=lambda error: error.span):
+    spans = [op.origin.span.shifted(chunk.start) for op in ops if isinstance(op.origin, OpItem)]
+    for error in errors_in(chunk):
         if any(span.touches(error.span.start) for span in spans):
             raise CannotRewrite(f"it has an error: {error.message}", error.span)
 
@@ -40,12 +50,12 @@ def attempt(draft: Draft, subject: Operation) -> Iterator[None]:
     try:
         yield
     except PassError as error:
-        raise CannotRewrite(error.reason, problems.span_of(error.op)) from None
+        raise CannotRewrite.at(draft.chunk, error.op, error.reason) from None
     except Refusal as refusal:
-        raise CannotRewrite(refusal.reason, problems.span_of(subject)) from None
+        raise CannotRewrite.at(draft.chunk, subject, refusal.reason) from None
     except Exception as error:
         _log.exception("rewriting %s failed", subject.name)
-        raise CannotRewrite(f"a fault in mlir-lens: {error!r}", problems.span_of(subject)) from None
+        raise CannotRewrite.at(draft.chunk, subject, f"a fault in mlir-lens: {error!r}") from None
     _check_result(draft)
 
 
@@ -55,9 +65,7 @@ def _check_result(draft: Draft) -> None:
     for op in draft.walk():
         original = draft.original_of(op)
         if op.is_opaque and original is None:
-            raise CannotRewrite(
-                f"'{op.name}' would have to be copied, and its syntax is not known", problems.span_of(op)
-            )
+            raise CannotRewrite.at(draft.chunk, op, f"'{op.name}' would have to be copied, and its syntax is not known")
         if (
             draft.is_header(op)
             or draft.looks_into_a_header(op)
@@ -66,4 +74,4 @@ def _check_result(draft: Draft) -> None:
         ):
             continue
         if faults := verify(op, chunk.context):
-            raise CannotRewrite(f"the result would not be valid: {faults[0].message}", problems.span_of(op))
+            raise CannotRewrite.at(draft.chunk, op, f"the result would not be valid: {faults[0].message}")

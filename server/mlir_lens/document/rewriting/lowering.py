@@ -9,17 +9,14 @@ from typing import Literal
 from mlir_lens import ir
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document.chunk import Chunk
-from mlir_lens.document.problems import span_of
 from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt, require_no_errors
 from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.document.rewriting.names import is_whole_group
-from mlir_lens.document.rewriting.rereading import checked_edits
 from mlir_lens.document.scopes import stem
 from mlir_lens.ir import Operation, Value, symbols
 from mlir_lens.passes.casts import CAST
 from mlir_lens.passes.lowering import lowering_to
 from mlir_lens.syntax.tree.items import OpItem
-from mlir_lens.text.edits import Edit
 
 ScopeName = Literal["op", "function", "module"]
 FUNCTIONS = ("gpu.func", "func.func")
@@ -29,8 +26,6 @@ _TYING_ATTRIBUTES = {"func.call": "callee", "func.constant": "value", "memref.ge
 
 @dataclass(frozen=True)
 class Job:
-    """Offsets are those of the chunk."""
-
     chunk: Chunk
     scope: ScopeName
     ops: Sequence[Operation]
@@ -41,7 +36,7 @@ class Job:
         require_no_errors(self.chunk, self.ops)
         for op in self.ops:
             if (parent := op.parent) and parent.has_trait("LinalgOp") and parent.name not in _WITH_A_FREE_BODY:
-                raise CannotRewrite(f"the body of '{parent.name}' follows from its name", span_of(op))
+                raise CannotRewrite.at(self.chunk, op, f"the body of '{parent.name}' follows from its name")
 
     def _users(self) -> Iterator[Operation]:
         """The ops elsewhere that may name what is lowered, such as its launches."""
@@ -66,9 +61,6 @@ class Job:
                 for module in copies:
                     lowering.lower_module(module, self.chips)
         return draft
-
-    def edits(self, newline: str) -> list[Edit]:
-        return checked_edits(self.lowered(), newline)
 
 
 def _regroup(draft: Draft) -> None:

@@ -22,16 +22,16 @@ _log.addHandler(logging.NullHandler())  # a command prints the refusal itself
 
 
 def checked_edits(draft: Draft, newline: str) -> list[Edit]:
-    """Those that give the chunk the draft's IR. Raises `CannotRewrite`."""
+    """Those that give the chunk the draft's IR, in the document's offsets. Raises `CannotRewrite`."""
     edits = Renderer(draft, newline).edits()
     require_faithful(draft, edits)
-    return edits
+    return [edit.shifted(draft.chunk.start) for edit in edits]
 
 
 def require_faithful(meant: Draft, edits: Sequence[Edit]) -> None:
     """The edited chunk must have that IR, which has been verified, no new error, and every comment."""
     if edits and (flaw := _flaw(meant, edits)):
-        raise own_fault(flaw, min(Span(edit.start, edit.end) for edit in edits))
+        raise own_fault(flaw, min(Span(edit.start, edit.end) for edit in edits).shifted(meant.chunk.start))
 
 
 def require_same_programs(document: Document, edits: Sequence[Edit]) -> None:
@@ -39,12 +39,9 @@ def require_same_programs(document: Document, edits: Sequence[Edit]) -> None:
     starts = [edit.start for edit in edits]
     for chunk in document.chunks:
         own = edits[bisect_left(starts, chunk.start) : bisect_left(starts, chunk.start + len(chunk.text))]
-        try:
-            chunk.read_all()
-            if own and not chunk.source.broken:  # how far a broken op reaches is guessed from the layout
-                require_faithful(Draft(chunk, [chunk.module]), [edit.shifted(-chunk.start) for edit in own])
-        except CannotRewrite as refusal:
-            raise CannotRewrite(str(refusal), refusal.span.shifted(chunk.start)) from None
+        chunk.read_all()
+        if own and not chunk.source.broken:  # how far a broken op reaches is guessed from the layout
+            require_faithful(Draft(chunk, [chunk.module]), [edit.shifted(-chunk.start) for edit in own])
 
 
 def is_harmless(document: Document, edits: Sequence[Edit]) -> bool:

@@ -9,10 +9,10 @@ from mlir_lens.document import Chunk, Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt, require_no_errors
 from mlir_lens.document.rewriting.draft import Draft, outermost_below_modules
 from mlir_lens.document.rewriting.rereading import checked_edits
+from mlir_lens.ide.lowerings import text_length
 from mlir_lens.ir import Operation
 from mlir_lens.passes.policy import IN_PLACE
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.edits import Edit
 
 
@@ -56,18 +56,13 @@ class Transformation:
 
     def edits(self) -> list[Edit]:
         """In the document's offsets. Raises `CannotRewrite`."""
-        start = self.place.chunk.start
-        try:
-            edits = checked_edits(self._changed(), self.place.document.buffer.newline)
-        except CannotRewrite as refusal:
-            raise CannotRewrite(str(refusal), refusal.span.shifted(start)) from None
-        return [edit.shifted(start) for edit in edits]
+        return checked_edits(self._changed(), self.place.document.buffer.newline)
 
     def obstacle(self, *, most_text: int) -> str | None:
         """Why it cannot work. It is tried only where it has to copy no more text than `most_text`."""
         copied = outermost_below_modules(self.subject)
         try:
-            if isinstance(copied.origin, OpItem) and copied.origin.length <= most_text:
+            if text_length([copied]) <= most_text:
                 self._changed()
             else:
                 require_no_errors(self.place.chunk, [copied])

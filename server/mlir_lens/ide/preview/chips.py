@@ -1,6 +1,6 @@
 """The chips that lowerings at a place are made for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -8,7 +8,7 @@ from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.document import Document
 from mlir_lens.ide.preview.subjects import program_at, subject_at
 from mlir_lens.ir import Operation
-from mlir_lens.targets import Chip, UnknownChip, Vendor, chip_named
+from mlir_lens.targets import UnknownChip, Vendor, chip_named
 
 
 class ChosenChip(NamedTuple):
@@ -35,10 +35,8 @@ def chosen_chips(document: Document, offset: int, choice: ChipChoice) -> list[Ch
 
 
 def named_by_a_pipeline(names: Iterable[str]) -> list[ChosenChip]:
-    return [ChosenChip(chip.name, chip.vendor, chip.subgroup_size, "pipeline") for chip in _known(names)]
-
-
-def _known(names: Iterable[str]) -> Iterator[Chip]:
+    chips = []
     for name in dict.fromkeys(names):
         with suppress(UnknownChip):
-            yield chip_named(name)
+            chips.append(chip_named(name))
+    return [ChosenChip(chip.name, chip.vendor, chip.subgroup_size, "pipeline") for chip in chips]

@@ -9,23 +9,14 @@ from typing import NamedTuple
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.checks.run_lines import PIPELINE_FLAGS
 from mlir_lens.document import Document
+from mlir_lens.ide.preview import views
 from mlir_lens.ide.preview.chips import named_by_a_pipeline
 from mlir_lens.ide.preview.listing import Lines, Listing
 from mlir_lens.ide.preview.run_lines import RunLine, flags_among
 from mlir_lens.ide.preview.subjects import program_at
-from mlir_lens.ide.preview.views import (
-    SOURCE,
-    NoPreview,
-    Preview,
-    Request,
-    Stage,
-    anchored,
-    check_size,
-    chosen_run_line,
-    words_of,
-)
+from mlir_lens.ide.preview.views import SOURCE, NoPreview, Preview, Request, Stage
 from mlir_lens.process import Runner
-from mlir_lens.project.compiler import Compiler, CompilerError, reading_flags
+from mlir_lens.project.compiler import Compiler, reading_flags
 from mlir_lens.project.locations import linked_lines
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Severity
@@ -44,12 +35,8 @@ class _Job(NamedTuple):
     has_steps: bool
 
     def preview(self, result: Preview, runner: Runner) -> Preview:
-        try:
+        with result.noting_problems():
             self._fill(result, runner)
-        except NoPreview as problem:
-            result.problem = problem
-        except CompilerError as error:
-            result.problem = NoPreview(str(error))
         return result
 
     def _fill(self, result: Preview, runner: Runner) -> None:
@@ -96,9 +83,9 @@ class _Job(NamedTuple):
 def _picked_flags(request: Request) -> Sequence[str]:
     text = request.pipeline.strip()
     if text.startswith("-"):
-        return list(flags_among(iter(words_of(text))))
+        return list(flags_among(iter(views.words_of(text))))
     # As flags, the passes that work on functions are nested for us.
-    return re.findall(r"[\w-]+", text) if _NAMES.fullmatch(text) else [f"pass-pipeline={anchored(text)}"]
+    return re.findall(r"[\w-]+", text) if _NAMES.fullmatch(text) else [f"pass-pipeline={views.anchored(text)}"]
 
 
 def compiled_preview(
@@ -106,14 +93,13 @@ def compiled_preview(
 ) -> Callable[[Runner], Preview]:
     """It takes what it needs from the document at once, so any thread may call the result."""
     chunk, buffer, result = program_at(document, request.offset), document.buffer, Preview()
-    try:
+    with result.noting_problems():
         if request.view == "run":
-            line = chosen_run_line(result, document, request, chips)
+            line = views.chosen_run_line(result, document, request, chips)
         else:
             line = RunLine(tuple(_picked_flags(request)))
-        check_size(len(chunk.text), "opt")
-    except NoPreview as problem:
-        result.problem = problem
+        views.check_size(len(chunk.text), "opt")
+    if result.problem:
         return lambda runner: result
     rows = range(buffer.line_of(chunk.start), buffer.line_of(chunk.start + len(chunk.text)) + 1)
     source = Listing(chunk.text, [Lines(row, row) for row in rows])

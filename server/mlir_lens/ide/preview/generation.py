@@ -5,12 +5,11 @@ from mlir_lens.backends import units
 from mlir_lens.backends.excerpts import excerpt, parts_of
 from mlir_lens.backends.llvm_ir import SourceFile
 from mlir_lens.document import Chunk, Document
-from mlir_lens.document.problems import span_of
 from mlir_lens.document.rewriting.attempts import CannotRewrite, require_no_errors
+from mlir_lens.ide.lowerings import text_length
 from mlir_lens.ir import Operation
 from mlir_lens.passes.origins import reading_from
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.targets import Vendor
 
 CODE_TITLES = {"llvm": "LLVM IR", "ptx": "PTX", "amdgcn": "AMDGCN"}
@@ -24,7 +23,7 @@ class HasError(CannotRewrite):
 def length_of(chunk: Chunk, op: Operation) -> int:
     """Of the text that compiling it takes in."""
     chunk.read_all()
-    return sum(part.origin.length for part in parts_of(op) if isinstance(part.origin, OpItem))
+    return text_length(parts_of(op))
 
 
 def unit_for(
@@ -42,4 +41,4 @@ def unit_for(
             vendor = vendor or units.likely_vendor(module, chips)
             return units.prepare(module, vendor, chips, source, has_line_table=has_line_table)
     except PassError as error:
-        raise CannotRewrite(error.reason, span_of(error.op)) from None
+        raise CannotRewrite.at(chunk, error.op, error.reason) from None

@@ -1,18 +1,20 @@
 """Makes previews. Every one works on a copy of the IR."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.backends import compilation, results
 from mlir_lens.document import Chunk, Document, problems
-from mlir_lens.document.rewriting.attempts import CannotRewrite
+from mlir_lens.document.rewriting.attempts import CannotRewrite, errors_in
 from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.document.rewriting.lowering import Job, functions_tied_to
 from mlir_lens.document.rewriting.rendering import Renderer
 from mlir_lens.document.rewriting.rereading import require_faithful
 from mlir_lens.document.transforming import run_steps
+from mlir_lens.ide.lowerings import text_length
 from mlir_lens.ide.preview.chips import ChosenChip, chip_for, chosen_chips, named_by_a_pipeline
 from mlir_lens.ide.preview.generation import ASSEMBLY_VIEWS, CODE_TITLES, length_of, unit_for
 from mlir_lens.ide.preview.listing import Lines, Listing, excerpt, listing_of
@@ -23,7 +25,7 @@ from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.passes.lowering import TARGET_TITLES
 from mlir_lens.passes.pipeline import Step, parse_pipeline, steps_from_flags
 from mlir_lens.passes.registry import PipelineError
-from mlir_lens.syntax.tree.items import OpItem
+from mlir_lens.project.compiler import CompilerError
 from mlir_lens.targets import Vendor
 from mlir_lens.text.edits import Edit
 from mlir_lens.text.words import split_words
@@ -100,15 +102,23 @@ class Preview:
     """What is wrong with code that can be shown all the same."""
     missing_extra: results.MissingExtra | None = None
 
+    @contextmanager
+    def noting_problems(self) -> Iterator[None]:
+        """What stops the work inside becomes its `problem`."""
+        try:
+            yield
+        except NoPreview as problem:
+            self.problem = problem
+        except CannotRewrite as refusal:
+            self.problem = NoPreview(str(refusal).removeprefix("it has an error: "), refusal.span.start)
+        except (PipelineError, CompilerError) as error:
+            self.problem = NoPreview(str(error))
+
 
 def preview(document: Document, request: Request, chips: ChipChoice) -> Preview:
     result = Preview()
-    try:
+    with result.noting_problems():
         VIEWS[request.view](result, document, request, chips)
-    except NoPreview as problem:
-        result.problem = problem
-    except PipelineError as error:
-        result.problem = NoPreview(str(error))
     return result
 
 
@@ -147,10 +157,6 @@ def _show(result: Preview, document: Document, draft: Draft) -> None:
         result.why_not_applied = str(refusal)
 
 
-def _refused(chunk: Chunk, refusal: CannotRewrite) -> NoPreview:
-    return NoPreview(str(refusal).removeprefix("it has an error: "), chunk.start + refusal.span.start)
-
-
 def _lowering(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
     subject = _subject(result, document, request)
     if subject.is_lowered:
@@ -162,11 +168,8 @@ def _lowering(result: Preview, document: Document, request: Request, chips: Chip
     result.title = f"@{op.symbol_name or ''} lowered to {target}{chip}"
     chunk.read_all()
     ops = [op] if subject.is_module else functions_tied_to(op)
-    check_size(sum(each.origin.length for each in ops if isinstance(each.origin, OpItem)), "lower")
-    try:
-        draft = Job(chunk, "module" if subject.is_module else "function", ops, request.view, chips).lowered()
-    except CannotRewrite as refusal:
-        raise _refused(chunk, refusal) from None
+    check_size(text_length(ops), "lower")
+    draft = Job(chunk, "module" if subject.is_module else "function", ops, request.view, chips).lowered()
     _show(result, document, draft)
     if request.has_steps and result.listing:
         result.stages = [Stage(SOURCE, excerpt(Draft(chunk, ops), [])), Stage(target, result.listing.text)]
@@ -176,10 +179,7 @@ def _code(result: Preview, document: Document, request: Request, chips: ChipChoi
     chunk, op = _subject(result, document, request)
     vendor = _VENDORS.get(request.view)
     check_size(length_of(chunk, op), "emit")
-    try:
-        unit = unit_for(document, chunk, op, vendor, chips, has_line_table=vendor is not None)
-    except CannotRewrite as refusal:
-        raise _refused(chunk, refusal) from None
+    unit = unit_for(document, chunk, op, vendor, chips, has_line_table=vendor is not None)
     result.chips = [chip_for(op, chips, unit.machine.chip.vendor)]
     result.title = f"@{op.symbol_name or ''} as {CODE_TITLES[request.view]} for {unit.machine.chip.name}"
     if vendor is None:
@@ -249,7 +249,8 @@ def _run(result: Preview, document: Document, request: Request, steps: Sequence[
     result.title = "After " + ", ".join(names)
     chunk = program_at(document, request.offset)
     check_size(len(chunk.text), "opt")
-    _check_source(chunk)
+    if errors := errors_in(chunk):
+        raise NoPreview(errors[0].message, errors[0].span.start)
     result.chips = _chips_of(steps, chunk)
     draft = Draft(chunk, [chunk.module])
     program = draft.copy_of(chunk.program)
@@ -278,12 +279,6 @@ def _chips_of(steps: Sequence[Step], chunk: Chunk) -> list[ChosenChip]:
         chip_for(op, ChipChoice(), chip.vendor) for op, each in targets if each.are_named for chip in each.chips
     )
     return list({chip.name: chip for chip in (*named, *declared)}.values())
-
-
-def _check_source(chunk: Chunk) -> None:
-    if errors := [*problems.syntax_errors(chunk), *problems.verification_errors(chunk)]:
-        first = min(errors, key=lambda error: error.span)
-        raise NoPreview(first.message, chunk.start + first.span.start)
 
 
 def _made_explicit(root: Operation) -> Operation:

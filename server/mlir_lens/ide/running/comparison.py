@@ -107,7 +107,7 @@ class Comparison:
         try:
             simulation = self._lowered(variant)
         except CannotRewrite as refusal:
-            return Verdict(variant, Diagnostic(refusal.span.shifted(program.chunk.start), str(refusal)), True)
+            return Verdict(variant, Diagnostic(refusal.span, str(refusal)), True)
         try:
             difference = self._references[variant.subgroup_size].first_difference(outcome_of(simulation))
         except CannotRun as fault:

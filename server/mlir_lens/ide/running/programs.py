@@ -8,6 +8,7 @@ from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.analysis.vendors import likely_vendors
 from mlir_lens.document import Chunk, Document, problems
+from mlir_lens.document.rewriting.attempts import errors_in
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import PassError
@@ -48,8 +49,7 @@ class Program(NamedTuple):
     def errors(self) -> list[Diagnostic]:
         """Those of its whole chunk, any of which it may call or launch."""
         self.chunk.settle()
-        found = (*problems.syntax_errors(self.chunk), *problems.verification_errors(self.chunk))
-        return sorted((error.shifted(self.chunk.start) for error in found), key=lambda error: error.span)
+        return errors_in(self.chunk)
 
     def diagnostic(self, fault: Fault) -> Diagnostic:
         notes = tuple(Note(self.span_of(op), message) for op, message in fault.notes)
