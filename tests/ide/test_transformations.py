@@ -53,7 +53,7 @@ def offers(text, chips=NO_CHIP):
 def applied(name, text, chips=NO_CHIP, *, is_valid=True):
     offer = offers(text, chips)[name]
     assert offer.obstacle(most_text=10_000) is None
-    result = apply_edits(offer.place.document.text, offer.edits())
+    result = apply_edits(offer.site.document.text, offer.edits())
     if is_valid:
         mlir_opt("--split-input-file", stdin=result).checked()
     assert sorted(re.findall("//.*", result)) == sorted(re.findall("//.*", without_cursor(text)))

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.walking import chunks_meeting, items_meeting, name_starts
-from mlir_lens.syntax.tree.items import Item, LabelItem, OpItem, Reading
+from mlir_lens.ide.entities import local_names
+from mlir_lens.syntax.tree.items import OpItem, Reading
 from mlir_lens.syntax.tree.marking import marks_in, outermost_types, show_with_aliases
 from mlir_lens.text.edits import Span
 
@@ -47,26 +48,15 @@ def uniformity_hints(document: Document, span: Span) -> list[Hint]:
     hints = []
     for chunk, part in chunks_meeting(document, span):
         inquiry = Inquiry(chunk, document.chips)
-        for item, start in items_meeting(chunk.source.root, part):
-            starts = name_starts(item, start)
-            for slot, value in _defined(chunk, item):
-                offset = starts[slot] + len(item.names[slot])
-                if part.touches(offset) and (divergence := inquiry.divergence(value)) and divergence.level is not None:
-                    hints.append(Hint(chunk.start + offset, LABELS[divergence.level]))
+        for item, _ in items_meeting(chunk.source.root, part):
+            if isinstance(item, OpItem) and (item.op.is_opaque or item.op.has_trait("ConstantLike")):
+                continue
+            for (_, end), value, is_definition in local_names(chunk, item):
+                if is_definition and part.touches(end) and isinstance(value, ir.Value) and "#" not in value.name:
+                    divergence = inquiry.divergence(value)
+                    if divergence and divergence.level is not None:
+                        hints.append(Hint(chunk.start + end, LABELS[divergence.level]))
     return sorted(hints)
-
-
-def _defined(chunk: Chunk, item: Item) -> Iterator[tuple[int, ir.Value]]:
-    """Each value that has a name to itself, with its slot."""
-    if isinstance(item, LabelItem):
-        yield from enumerate((chunk.scopes[item.body].labels or {})[item].arguments, 1)
-    if not isinstance(item, OpItem) or item.op.is_opaque or item.op.has_trait("ConstantLike"):
-        return
-    slots = (slot if count == 1 else None for slot, count in enumerate(item.form.result_counts) for _ in range(count))
-    yield from ((slot, result) for slot, result in zip(slots, item.op.results, strict=False) if slot is not None)
-    for form, region in zip(item.form.regions, item.op.regions, strict=True):
-        if form.arguments:
-            yield from zip((slot for slot, _ in form.arguments), region.entry.arguments, strict=False)
 
 
 def _labels(chunk: Chunk, item: OpItem) -> Iterator[tuple[int, str]]:

@@ -43,10 +43,8 @@ class Gauge(NamedTuple):
     @property
     def name(self) -> str:
         """It outlasts most edits. Launches are told apart by their place among the ops beside them."""
-        beside = (
-            [op for op in self.op.block.ops if op.name == LAUNCH] if self.op.name == LAUNCH and self.op.block else []
-        )
-        return f"{Subject(self.chunk, self.op).symbol}#{beside.index(self.op) if beside else 0}"
+        beside = [op for op in self.op.block.ops if op.name == LAUNCH] if self.op.block else []
+        return f"{Subject(self.chunk, self.op).symbol}#{beside.index(self.op) if self.op in beside else 0}"
 
 
 def _launches(chunk: Chunk) -> Iterator[Operation]:

@@ -7,7 +7,7 @@ from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
 from mlir_lens.ide.assists import ballot_type, cluster_size, group_scope, signed_lane, switch_form
 from mlir_lens.ide.assists.site import Assist, Site
-from mlir_lens.ide.assists.transformation import Place, Transformation
+from mlir_lens.ide.assists.transformation import Transformation
 from mlir_lens.ide.lowerings import op_at
 from mlir_lens.syntax.tree.items import OpItem
 
@@ -16,16 +16,19 @@ _TRANSFORMATIONS = ("map_loops", "outline_launch", "promote_argument", "expand_r
 """Modules that are imported on first use, since they bring the passes along."""
 
 
-def assists_at(document: Document, offset: int) -> Iterator[Assist]:
+def _site_at(document: Document, offset: int, chips: ChipChoice) -> Site | None:
     op = op_at(document, offset)
     if op and op.kind.is_registered and isinstance(op.origin, OpItem):
-        site = Site(document, document.chunk_at(offset), op.origin)
+        return Site(document, offset, document.chunk_at(offset), op.origin, chips)
+    return None
+
+
+def assists_at(document: Document, offset: int) -> Iterator[Assist]:
+    if site := _site_at(document, offset, document.chips):
         yield from (assist for offer in _OFFERS for assist in offer(site))
 
 
 def transformations_at(document: Document, offset: int, chips: ChipChoice) -> Iterator[Transformation]:
-    op = op_at(document, offset)
-    if op and op.kind.is_registered and not op.is_opaque:
-        place = Place(document, offset, op, chips)
+    if (site := _site_at(document, offset, chips)) and not site.op.is_opaque:
         for name in _TRANSFORMATIONS:
-            yield from importlib.import_module(f"{__name__}.{name}").offer(place)
+            yield from importlib.import_module(f"{__name__}.{name}").offer(site)

@@ -7,7 +7,8 @@ from math import prod
 from mlir_lens.analysis.kernels import known_sizes
 from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.analysis.uniformity.convergence import is_run_by_all
-from mlir_lens.ide.assists.transformation import Place, Transformation
+from mlir_lens.ide.assists.site import Site
+from mlir_lens.ide.assists.transformation import Transformation
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.patterns import Refusal
@@ -19,10 +20,10 @@ _NARROWEST = 32
 """Of NVIDIA's and AMD's subgroups. A block of just that size is one whole group on any of their chips."""
 
 
-def offer(place: Place) -> Iterator[Transformation]:
-    if place.op.name in ("gpu.all_reduce", "gpu.subgroup_reduce"):
-        change = _in_block if place.op.name == "gpu.all_reduce" else partial(_in_subgroup, place.chips)
-        yield Transformation(place, "expand", "Expand this reduction to shuffles", place.op, change)
+def offer(site: Site) -> Iterator[Transformation]:
+    if site.op.name in ("gpu.all_reduce", "gpu.subgroup_reduce"):
+        change = _in_block if site.op.name == "gpu.all_reduce" else partial(_in_subgroup, site.chips)
+        yield Transformation(site, "expand", "Expand this reduction to shuffles", site.op, change)
 
 
 def _in_block(op: Operation, build: Rewriter) -> None:

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
-from mlir_lens.ide.assists.transformation import Place, Transformation
+from mlir_lens.ide.assists.site import Site
+from mlir_lens.ide.assists.transformation import Transformation
 from mlir_lens.ir import Operation
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_async.chains import WAIT, can_be_async, chain, run_around, token_of
 
 
-def offer(place: Place) -> Iterator[Transformation]:
-    op = place.op
+def offer(site: Site) -> Iterator[Transformation]:
+    op = site.op
     if can_be_async(op) and op.name != WAIT and token_of(op) is None:
-        yield Transformation(place, "async", "Make these ops async", op, _chain_run)
+        yield Transformation(site, "async", "Make these ops async", op, _chain_run)
 
 
 def _chain_run(op: Operation, build: Rewriter) -> None:

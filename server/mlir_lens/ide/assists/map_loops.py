@@ -6,8 +6,8 @@ from functools import partial
 from itertools import islice
 
 from mlir_lens.analysis.aliasing import Callers
-from mlir_lens.ide.assists.callers import callers_in
-from mlir_lens.ide.assists.transformation import Place, Transformation
+from mlir_lens.ide.assists.site import Site
+from mlir_lens.ide.assists.transformation import Transformation
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.loops_to_gpu.affine_nests import launch_affine_nest, mappable_loops, trip_count
 from mlir_lens.passes.conversions.loops_to_gpu.dependences import require_independence
@@ -21,13 +21,13 @@ from mlir_lens.targets import MOST_THREADS
 _MOST_AFFINE_LOOPS = 3
 
 
-def offer(place: Place) -> Iterator[Transformation]:
-    loop = place.op
+def offer(site: Site) -> Iterator[Transformation]:
+    loop = site.op
     if loop.name in (LOOP, "affine.for") and not loop.enclosing("gpu.launch", "gpu.module"):
         while loop.name == LOOP and (outer := loop.parent) and outer.name == LOOP:
             loop = outer
-        change = _launch_parallel if loop.name == LOOP else partial(_launch_affine, loop, callers_in(place.chunk))
-        yield Transformation(place, "map", "Map these loops to the GPU", loop, change)
+        change = _launch_parallel if loop.name == LOOP else partial(_launch_affine, loop, site.callers)
+        yield Transformation(site, "map", "Map these loops to the GPU", loop, change)
 
 
 def _require_device_code(loop: Operation) -> None:

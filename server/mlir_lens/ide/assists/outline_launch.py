@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from mlir_lens.ide.assists.transformation import Place, Transformation
+from mlir_lens.ide.assists.site import Site
+from mlir_lens.ide.assists.transformation import Transformation
 from mlir_lens.ir import Operation, symbols
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.rewriter import Rewriter
@@ -11,9 +12,9 @@ from mlir_lens.passes.transforms.gpu_outlining.modules import KernelModules, sta
 from mlir_lens.passes.transforms.gpu_outlining.sinking import is_constant, sink_into
 
 
-def offer(place: Place) -> Iterator[Transformation]:
-    if place.op.name == "gpu.launch":
-        yield Transformation(place, "outline", "Outline this launch", place.op, _outline, _symbols)
+def offer(site: Site) -> Iterator[Transformation]:
+    if site.op.name == "gpu.launch":
+        yield Transformation(site, "outline", "Outline this launch", site.op, _outline, _symbols)
 
 
 def _symbols(launch: Operation) -> list[Operation]:

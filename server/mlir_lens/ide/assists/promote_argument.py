@@ -9,14 +9,11 @@ from mlir_lens.analysis.aliasing import Callers, is_buffer, may_alias, passes_on
 from mlir_lens.analysis.effects import own_effects
 from mlir_lens.analysis.kernels import constant_sizes, is_kernel, known_sizes
 from mlir_lens.dialects.gpu.functions import parameters_of
-from mlir_lens.ide.assists.callers import callers_in
-from mlir_lens.ide.assists.transformation import Place, Transformation
+from mlir_lens.ide.assists.site import Site
+from mlir_lens.ide.assists.transformation import Transformation
 from mlir_lens.ide.entities import occurrence_at
-from mlir_lens.interfaces.memory import (
-    READ,
-    GlobalAddress,
-    MemoryAccess,
-)
+from mlir_lens.interfaces.functions import known_signature
+from mlir_lens.interfaces.memory import READ, GlobalAddress, MemoryAccess
 from mlir_lens.ir import Operation, Value, symbols
 from mlir_lens.passes.patterns import PassError, Refusal
 from mlir_lens.passes.rewriter import Rewriter
@@ -25,21 +22,14 @@ from mlir_lens.passes.transforms.gpu_memory_promotion import promote
 _TITLE = "Promote this argument to workgroup memory"
 
 
-def offer(place: Place) -> Iterator[Transformation]:
-    function = place.op if place.op.name == "gpu.func" else place.op.enclosing("gpu.func")
-    if (
-        function is None
-        or function.is_opaque
-        or not function.regions[0].blocks
-        or "function_type" not in function.attributes
-    ):
+def offer(site: Site) -> Iterator[Transformation]:
+    function = site.op if site.op.name == "gpu.func" else site.op.enclosing("gpu.func")
+    if function is None or function.is_opaque or not (function.regions[0].blocks and known_signature(function)):
         return
-    found = occurrence_at(place.document, place.offset)
+    found = occurrence_at(site.document, site.cursor)
     value = found[1].entity if found else None
     if isinstance(value, Value) and isinstance(value.type, ir.MemRefType) and value in parameters_of(function):
-        yield Transformation(
-            place, "promote", _TITLE, function, partial(_promote, function, value, callers_in(place.chunk))
-        )
+        yield Transformation(site, "promote", _TITLE, function, partial(_promote, function, value, site.callers))
 
 
 def _writers(buffer: Value) -> Iterator[Operation]:

@@ -3,10 +3,12 @@
 import itertools
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from mlir_lens.analysis.calls import calls_of
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.problems import fault_diagnostic
 from mlir_lens.document.rewriting.comments import indentation
@@ -31,15 +33,25 @@ class Assist(NamedTuple):
 
 @dataclass(frozen=True)
 class Site:
-    """Offsets are the chunk's."""
+    """The op at the cursor. Other than `cursor`, offsets are the chunk's."""
 
     document: Document
+    cursor: int
     chunk: Chunk
     item: OpItem
+    chips: ChipChoice
+    _calls: dict[Operation, list[Operation]] = field(default_factory=dict, compare=False)
 
     @property
     def op(self) -> Operation:
         return self.item.op
+
+    def callers(self, function: Operation) -> list[Operation]:
+        """The copy that an assist changes lacks them, so it asks about the original."""
+        if function not in self._calls:
+            self.chunk.read_all()
+            self._calls[function] = calls_of(function)
+        return self._calls[function]
 
     @cached_property
     def error(self) -> Diagnostic | None:

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from mlir_lens.analysis.targets import ChipChoice
-from mlir_lens.document import Chunk, Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt, require_no_errors
 from mlir_lens.document.rewriting.draft import Draft, outermost_below_modules
 from mlir_lens.document.rewriting.rereading import checked_edits
+from mlir_lens.ide.assists.site import Site
 from mlir_lens.ide.lowerings import text_length
 from mlir_lens.ir import Operation
 from mlir_lens.passes.policy import IN_PLACE
@@ -16,22 +14,9 @@ from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.text.edits import Edit
 
 
-class Place(NamedTuple):
-    """Where the cursor is. The offset is the document's."""
-
-    document: Document
-    offset: int
-    op: Operation
-    chips: ChipChoice
-
-    @property
-    def chunk(self) -> Chunk:
-        return self.document.chunk_at(self.offset)
-
-
 @dataclass(frozen=True)
 class Transformation:
-    place: Place
+    site: Site
     name: str
     title: str
     subject: Operation
@@ -45,7 +30,7 @@ class Transformation:
         return f"refactor.rewrite.gpu.{self.name}"
 
     def _changed(self) -> Draft:
-        chunk = self.place.chunk
+        chunk = self.site.chunk
         require_no_errors(chunk, [outermost_below_modules(self.subject)])
         if needed := self.needs(self.subject):
             require_no_errors(chunk, needed)
@@ -56,7 +41,7 @@ class Transformation:
 
     def edits(self) -> list[Edit]:
         """In the document's offsets. Raises `CannotRewrite`."""
-        return checked_edits(self._changed(), self.place.document.buffer.newline)
+        return checked_edits(self._changed(), self.site.document.buffer.newline)
 
     def obstacle(self, *, most_text: int) -> str | None:
         """Why it cannot work. It is tried only where it has to copy no more text than `most_text`."""
@@ -65,7 +50,7 @@ class Transformation:
             if text_length([copied]) <= most_text:
                 self._changed()
             else:
-                require_no_errors(self.place.chunk, [copied])
+                require_no_errors(self.site.chunk, [copied])
         except CannotRewrite as refusal:
             return str(refusal)
         return None

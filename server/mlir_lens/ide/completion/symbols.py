@@ -8,19 +8,19 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
 from mlir_lens.ide.completion.place import Place
+from mlir_lens.ide.entities import SYMBOL
 from mlir_lens.interfaces.functions import known_signature
 from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.ir.attributes import spell_name
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.grammars.builtin_reader import BuiltinReader
-from mlir_lens.syntax.grammars.cursor import KEYWORD, STRING_PATTERN, ParseError
+from mlir_lens.syntax.grammars.cursor import ParseError
 from mlir_lens.syntax.tree.items import OpItem
 
 LAUNCH = "gpu.launch_func"
 _CALLS = {"func.call": "func.func", "llvm.call": "llvm.func", "spirv.FunctionCall": "spirv.func"}
 _MOST_SYMBOLS = 200
-_NAME = rf"@(?:{KEYWORD.pattern}|{STRING_PATTERN})"
-_REFERENCE = re.compile(rf"{_NAME}(?:\s*::\s*{_NAME})*+")
+_REFERENCE = re.compile(rf"{SYMBOL}(?:\s*::\s*{SYMBOL})*+")
 _QUALIFIER = re.compile(rf"({_REFERENCE.pattern})\s*::\s*\Z")
 
 
