@@ -119,13 +119,11 @@ class Program:
         With `trust`, the program's own attributes may give ptxas any option, and link any file.
         Raises `PipelineError`, `VerificationError` if this program is not valid, or `PassError`.
         """
-        from mlir_lens.workspace.pipelines import Pipeline  # importing every pass takes time
-
-        source, workspace = self._source, Workspace(trusts_everything=trust)
-        steps = Pipeline(_steps(passes), workspace.configuration(source.file.path).trust)
+        source, steps = self._source, _steps(passes)
         self.verify()
+        granted = Workspace(trusts_everything=trust).configuration(source.file.path).trust
         root = Cloner().op(self.root)
-        source.raise_any(PassError, steps.run(root, source.file, source.chunk))
+        source.raise_any(PassError, source.file.run_passes(steps, root, source.chunk, granted))
         return Program(root, source)
 
     @deep_recursion()

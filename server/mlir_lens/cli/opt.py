@@ -4,7 +4,6 @@ import argparse
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mlir_lens.checks import expectations
@@ -16,10 +15,9 @@ from mlir_lens.document import Chunk, programs
 from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, markers_in
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
-from mlir_lens.trust import Trust
 
 if TYPE_CHECKING:
-    from mlir_lens.workspace.pipelines import Pipeline
+    from mlir_lens.passes.pipeline import Step
 
 _ALONE = {SPLIT_FLAG: MARKER, "verify-diagnostics": "all"}
 """What a flag means without a value. As in mlir-opt, the next argument is never its value."""
@@ -85,13 +83,12 @@ def _separate_passes(arguments: Sequence[str], parser: argparse.ArgumentParser) 
     return own, passes
 
 
-def _pipeline(flags: list[str], parser: argparse.ArgumentParser, trust: Trust) -> "Pipeline":
+def _steps(flags: list[str], parser: argparse.ArgumentParser) -> "list[Step]":
     from mlir_lens.passes.pipeline import steps_from_flags  # importing every pass takes time
     from mlir_lens.passes.registry import PipelineError
-    from mlir_lens.workspace.pipelines import Pipeline
 
     try:
-        return Pipeline(steps_from_flags(flags), trust)
+        return steps_from_flags(flags)
     except PipelineError as error:
         parser.error(str(error))
 
@@ -100,15 +97,16 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     _add_flags(parser)
     own, passes = _separate_passes(arguments, parser)
     options = parser.parse_args(own)
-    workspace = workspace_for(options)
-    pipeline = _pipeline(passes, parser, workspace.configuration(Path(options.file)).trust) if passes else None
-    file = open_file(workspace, options.file)
+    steps = _steps(passes, parser) if passes else []
+    file = open_file(workspace_for(options), options.file)
     text, buffer, outputs, status = file.document.text, file.document.buffer, [], 0
     markers = markers_in(text, options.split_input_file) if options.split_input_file else []
     for start, end in zip([0, *(each.end for each in markers)], [*(each.start for each in markers), None], strict=True):
         chunk = Chunk(text[start:end], file.project.context, start)
         program = chunk.program
-        errors = _errors(chunk, options) or (pipeline.run(program, file, chunk) if pipeline else [])
+        errors = _errors(chunk, options) or (
+            file.run_passes(steps, program, chunk, file.configuration.trust) if steps else []
+        )
         reported = _surprises(chunk, errors, options.verify_diagnostics) if options.verify_diagnostics else errors[:1]
         for error in reported:
             placed = replace(error, span=error.upstream_span or error.span).shifted(chunk.start)

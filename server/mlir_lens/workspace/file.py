@@ -1,18 +1,22 @@
 """A text, with all that applies to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Chunk, Document
+from mlir_lens.ir import Operation
 from mlir_lens.passes.origins import reading_from
 from mlir_lens.project import Project
 from mlir_lens.settings import Settings
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.trust import Trust, acting_with
 from mlir_lens.workspace.given_text import mark_of, plain
+
+if TYPE_CHECKING:
+    from mlir_lens.passes.pipeline import Step
 
 
 class Configuration(NamedTuple):
@@ -49,6 +53,15 @@ class File:
         """Passes and backends then know where the chunk's ops are written, and what may run."""
         with reading_from(self.name, self.document.buffer, chunk.start), acting_with(trust or self.configuration.trust):
             yield
+
+    def run_passes(self, steps: "Sequence[Step]", program: Operation, chunk: Chunk, trust: Trust) -> list[Diagnostic]:
+        """Changes `program`, which is the chunk's or a copy of it. The user's own options need no trust."""
+        from mlir_lens.document.transforming import run_steps  # importing every pass takes time
+        from mlir_lens.passes.pipeline import option_values
+
+        with self.transforming(chunk, trust.with_typed(option_values(steps))):
+            failure = run_steps(program, steps)
+        return [failure.error] if failure else []
 
     def fixed(self) -> Document:
         """With the certain fixes made; its own document where there are none. Raises `CannotRewrite`."""

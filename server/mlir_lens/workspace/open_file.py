@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from mlir_lens.process import Runner
@@ -16,10 +16,8 @@ from mlir_lens.text.edits import Edit
 from mlir_lens.workspace.compiling import Compilations
 from mlir_lens.workspace.file import Configuration, File
 from mlir_lens.workspace.given_text import GivenText, may_need_hiding
+from mlir_lens.workspace.runs import BackgroundRun
 from mlir_lens.workspace.scheduling import Superseded
-
-if TYPE_CHECKING:
-    from mlir_lens.workspace.runs import BackgroundRun
 
 _Answer = TypeVar("_Answer")
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from mlir_lens.document import Document
-from mlir_lens.ide.running.reports import Report, Request, describe_lanes
+from mlir_lens.ide.running.reports import Report, Request
 from mlir_lens.process import ProcessError
 from mlir_lens.trust import Trust
 from mlir_lens.workspace.workers.pool import Work
@@ -30,9 +30,6 @@ class BackgroundRun:
             return self._work.perform()
         except ProcessError as error:
             return error
-
-    def describe_lanes(self, document: Document, offset: int) -> str | None:
-        return describe_lanes(document, offset, self.report) if self.report else None
 
     def cancel(self) -> None:
         self.is_cancelled = True

@@ -5,6 +5,7 @@ from lsprotocol import types
 from mlir_lens.ide.hover import hover
 from mlir_lens.ide.markdown import paragraphs
 from mlir_lens.ide.run_line_help import run_line_hover
+from mlir_lens.ide.running.reports import describe_lanes
 from mlir_lens.lsp.server import Server
 
 
@@ -14,7 +15,8 @@ def register(server: Server) -> None:
         file, offset = server.place(params)
         if (found := run_line_hover(file.document, offset) or hover(file.document, offset)) is None:
             return None
-        markdown = paragraphs(found.markdown, file.run.describe_lanes(file.document, offset) if file.run else None)
+        report = file.run and file.run.report
+        markdown = paragraphs(found.markdown, report and describe_lanes(file.document, offset, report))
         formats = server.client_supports("text_document.hover.content_format", [types.MarkupKind.Markdown])
         kind = types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
         return types.Hover(types.MarkupContent(kind, markdown), file.positions.range(found.span))

@@ -4,14 +4,15 @@ import pickle
 import threading
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
 from mlir_lens.process import Child, ProcessError, python_command
+from mlir_lens.project.context import ProjectContext
 from mlir_lens.syntax.context import Context
 from mlir_lens.trust import Trust
 from mlir_lens.workspace.scheduling import after
-from mlir_lens.workspace.workers.orders import Dialects, Order
 
 _Result = TypeVar("_Result")
 
@@ -20,6 +21,18 @@ _MOST_AT_ONCE = 2
 _IDLE_SECONDS = 60
 _SECONDS_OF_GRACE = 0.5
 """Most of the work that an editor cancels is nearly done, and a new worker would take longer."""
+
+
+class Order(NamedTuple):
+    """Where its context is not that of the last, the project's import goes before it, or None for no project."""
+
+    task: Callable[[Document], object]
+    """A function of a module, or a `partial` of one. What it takes and gives is pickled."""
+    name: str
+    text: str
+    chips: ChipChoice
+    ignored: frozenset[str]
+    trust: Trust
 
 
 class _Worker:
@@ -35,13 +48,11 @@ class _Worker:
 
     def fulfil(self, order: Order, context: Context) -> Any:
         """Raises `OSError`, `EOFError` or `UnpicklingError` where the worker has ended."""
-        from mlir_lens.project.context import ProjectContext  # the server's start-up time counts
-
         orders, replies = self._child.process.stdin, self._child.process.stdout
         assert orders and replies
         if context is not self._context:
             self._context = context
-            pickle.dump(Dialects(context.whole_import if isinstance(context, ProjectContext) else None), orders)
+            pickle.dump(context.whole_import if isinstance(context, ProjectContext) else None, orders)
         pickle.dump(order, orders)
         orders.flush()
         return pickle.load(replies)
