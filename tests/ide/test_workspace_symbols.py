@@ -1,4 +1,5 @@
-from mlir_lens.ide.workspace_symbols import Index, scan
+from mlir_lens.ide.workspace_symbols import scan
+from mlir_lens.workspace.symbol_index import Index
 
 TEXT = """\
 gpu.module @kernels {
