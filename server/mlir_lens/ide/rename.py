@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.scopes import Guess, Scope, definition_site, stem, visible_from
+from mlir_lens.ide import Refused
 from mlir_lens.ide.entities import (
     Entity,
     Occurrence,
@@ -29,7 +30,7 @@ _SUFFIX_RULE = "digits alone, or letters, digits and _ $ . - with no digit first
 _ALIAS_NAME = re.compile(r"[A-Za-z_$][A-Za-z0-9_$-]*")
 
 
-class CannotRename(Exception):
+class CannotRename(Refused):
     """The message is the reason."""
 
 

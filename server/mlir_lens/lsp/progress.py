@@ -1,6 +1,5 @@
 """Tells the client about work that takes long."""
 
-import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -8,12 +7,8 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from mlir_lens.lsp.client_file import ClientFile
-
 if TYPE_CHECKING:
     from mlir_lens.lsp.server import Server
-
-_SECONDS_UNANNOUNCED = 0.5
 
 
 class Bar:
@@ -39,22 +34,3 @@ class Bar:
         self._has_ended = True
         if self._has_begun:
             self._progress.end(self._token, types.WorkDoneProgressEnd())
-
-
-class Progress:
-    """Of the analysis."""
-
-    def __init__(self, server: "Server") -> None:
-        self._server = server
-        self._bar: Bar | None = None
-        self._file: ClientFile | None = None
-        self._since = 0.0
-
-    def working_on(self, file: ClientFile | None) -> None:
-        """Call it before each slice of work, and with None when there is none."""
-        if file is not self._file:
-            if self._bar:
-                self._bar.end()
-            self._file, self._since, self._bar = file, time.monotonic(), None
-        if file and not self._bar and time.monotonic() > self._since + _SECONDS_UNANNOUNCED:
-            self._bar = Bar(self._server, f"Reading {file.document.name}")

@@ -9,7 +9,8 @@ from pygls.exceptions import JsonRpcException
 from pygls.io_ import StdoutWriter
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
-from mlir_lens.workspace.scheduling import Refused, Superseded
+from mlir_lens.ide import Refused
+from mlir_lens.workspace.scheduling import Superseded
 
 if TYPE_CHECKING:
     from mlir_lens.lsp.server import Server

@@ -1,6 +1,7 @@
 """The server: a live workspace, and what the client has said about itself."""
 
 import logging
+import time
 import typing
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
@@ -14,7 +15,7 @@ from pygls.lsp.server import LanguageServer
 from mlir_lens import __version__
 from mlir_lens.lsp import diagnostics
 from mlir_lens.lsp.client_file import ClientFile
-from mlir_lens.lsp.progress import Progress
+from mlir_lens.lsp.progress import Bar
 from mlir_lens.lsp.protocol import Protocol
 from mlir_lens.settings import FILE_NAME
 from mlir_lens.text.diagnostics import Severity
@@ -23,6 +24,7 @@ from mlir_lens.workspace.live import LiveWorkspace
 
 _log = logging.getLogger(__name__)
 
+_SECONDS_UNANNOUNCED = 0.5
 _WATCHED = ("**/*.td", f"**/{FILE_NAME}", "**/tablegen_compile_commands.yml")
 
 
@@ -109,7 +111,9 @@ class _Client(Editor[ClientFile]):
 
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._progress = Progress(server)
+        self._being_read: ClientFile | None = None
+        self._since = 0.0
+        self._bar: Bar | None = None
         self._is_watching = False
 
     def tell(self, severity: Severity, message: str) -> None:
@@ -120,7 +124,12 @@ class _Client(Editor[ClientFile]):
         self._server.show(message, types.MessageType.Info)
 
     def reading(self, file: ClientFile | None) -> None:
-        self._progress.working_on(file)
+        if file is not self._being_read:
+            if self._bar:
+                self._bar.end()
+            self._being_read, self._since, self._bar = file, time.monotonic(), None
+        if file and not self._bar and time.monotonic() > self._since + _SECONDS_UNANNOUNCED:
+            self._bar = Bar(self._server, f"Reading {file.document.name}")
 
     def show_diagnostics(self, file: ClientFile) -> None:
         self._server.text_document_publish_diagnostics(diagnostics.published(file))

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from mlir_lens.document import Document
+from mlir_lens.ide import Refused
 from mlir_lens.process import ProcessError, Runner
 from mlir_lens.project import Project
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.workspace.editor import Editor, ShownFile
 from mlir_lens.workspace.file import Configuration
 from mlir_lens.workspace.projects import ProjectWatcher
-from mlir_lens.workspace.scheduling import Refused, Scheduler, Superseded, stoppable
+from mlir_lens.workspace.scheduling import Scheduler, Superseded, stoppable
 from mlir_lens.workspace.workers.pool import Pool, Work
 from mlir_lens.workspace.workspace import Preferences, Workspace
 

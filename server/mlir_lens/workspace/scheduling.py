@@ -8,19 +8,13 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any, TypeVar
 
+from mlir_lens.ide import Refused
+
 _log = logging.getLogger(__name__)
 
 _Done = TypeVar("_Done")
 _Answer = TypeVar("_Answer")
 Task = Callable[[], object]
-
-
-class Refused(Exception):
-    """A request that is sound but cannot be carried out. The message is for the user, and `data` for the editor."""
-
-    def __init__(self, message: str, data: object = None) -> None:
-        super().__init__(message)
-        self.data = data
 
 
 class Superseded(Refused):

@@ -9,7 +9,7 @@ from typing import Any
 from lsprotocol import types
 
 from mlir_lens.document.rewriting.rereading import is_harmless
-from mlir_lens.ide import fixes
+from mlir_lens.ide import Refused, fixes
 from mlir_lens.ide.actions import FIX_ALL, Action, Effort, actions_at, carried_out, changes_at, is_wanted
 from mlir_lens.ide.assists import assists_at
 from mlir_lens.lsp import diagnostics
@@ -18,7 +18,6 @@ from mlir_lens.lsp.server import Server
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit, Span
 from mlir_lens.workspace.live import LONGEST_COPIED_UNASKED
-from mlir_lens.workspace.scheduling import Refused
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite, types.CodeActionKind.SourceFixAll]
 _EXPLAIN = "mlirLens.explain"

@@ -9,10 +9,11 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mlir_lens.extras import PACKAGES
+from mlir_lens.ide import Refused
 from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.features.code_actions import workspace_edit
 from mlir_lens.lsp.server import Server
-from mlir_lens.workspace.scheduling import Refused, Superseded
+from mlir_lens.workspace.scheduling import Superseded
 
 if TYPE_CHECKING:  # the passes take long to import, so they wait for the first request
     from mlir_lens.backends.results import BackendError, Compiled

@@ -2,26 +2,18 @@
 
 from lsprotocol import types
 
-from mlir_lens.ide.rename import CannotRename, prepare_rename, rename
+from mlir_lens.ide.rename import prepare_rename, rename
 from mlir_lens.lsp.features.code_actions import workspace_edit
 from mlir_lens.lsp.server import Server
-from mlir_lens.workspace.scheduling import Refused
 
 
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     def on_prepare(params: types.PrepareRenameParams) -> types.Range:
         file, offset = server.place(params)
-        try:
-            return file.positions.range(prepare_rename(file.document, offset))
-        except CannotRename as refusal:
-            raise Refused(str(refusal)) from None
+        return file.positions.range(prepare_rename(file.document, offset))
 
     @server.feature(types.TEXT_DOCUMENT_RENAME)
     def on_rename(params: types.RenameParams) -> types.WorkspaceEdit:
         file, offset = server.place(params)
-        try:
-            edits = rename(file.document, offset, params.new_name)
-        except CannotRename as refusal:
-            raise Refused(str(refusal)) from None
-        return workspace_edit(server, file, edits)
+        return workspace_edit(server, file, rename(file.document, offset, params.new_name))

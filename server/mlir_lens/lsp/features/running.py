@@ -2,22 +2,23 @@
 
 from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from mlir_lens.ide import Refused
+from mlir_lens.ide.running.flags import require_numpy
+from mlir_lens.ide.running.programs import Program, entries_in, program_at
+from mlir_lens.ide.running.reports import Report, Request, stated_flags
 from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.features.preview import Json, extra_json, lens_place, place
 from mlir_lens.lsp.progress import Bar
 from mlir_lens.lsp.server import Server
 from mlir_lens.process import ProcessError
-from mlir_lens.workspace.scheduling import Refused, stoppable
-
-if TYPE_CHECKING:  # these take long to import, so they wait for the first request
-    from mlir_lens.ide.running.programs import Program
-    from mlir_lens.ide.running.reports import Report
-    from mlir_lens.workspace.runs import BackgroundRun
+from mlir_lens.simulator.faults import UsageError
+from mlir_lens.workspace.runs import BackgroundRun
+from mlir_lens.workspace.scheduling import stoppable
 
 RUN = "mlirLens.run"
 CANCEL = "mlirLens.cancelRun"
@@ -25,8 +26,6 @@ _MOST_WITH_ALL_LENSES = 100
 
 
 def _lenses(file: ClientFile) -> list[types.CodeLens]:
-    from mlir_lens.ide.running.programs import entries_in
-
     programs, lenses = entries_in(file.document), []
     for program in programs:
         span = program.span_of(program.function)
@@ -45,11 +44,7 @@ def _lenses(file: ClientFile) -> list[types.CodeLens]:
     return lenses
 
 
-def _runnable(file: ClientFile, offset: int) -> "Program":
-    from mlir_lens.ide.running.flags import require_numpy
-    from mlir_lens.ide.running.programs import program_at
-    from mlir_lens.simulator.faults import UsageError
-
+def _runnable(file: ClientFile, offset: int) -> Program:
     try:
         require_numpy()
     except UsageError as error:
@@ -69,9 +64,7 @@ def _show_state(server: Server, file: ClientFile) -> None:
     server.live.show(file)
 
 
-def _finish(
-    server: Server, file: ClientFile, run: "BackgroundRun", name: str, outcome: "Report | ProcessError"
-) -> Json:
+def _finish(server: Server, file: ClientFile, run: BackgroundRun, name: str, outcome: Report | ProcessError) -> Json:
     run.is_running, output = False, ""
     if run.is_cancelled:
         status, message = "cancelled", "the run was cancelled"
@@ -79,10 +72,8 @@ def _finish(
         status, message = "failed", str(outcome)
     else:
         run.report, output = outcome, outcome.output
-        status, message = (
-            "finished",
-            "the run has finished" + "; hover over a value to see its lanes" * bool(outcome.held),
-        )
+        status = "finished"
+        message = "the run has finished" + "; hover over a value to see its lanes" * bool(outcome.held)
         if outcome.problems:
             line = file.positions.position(outcome.problems[0].span.start).line + 1
             status, message = "faulted", f"line {line}: {outcome.problems[0].message}"
@@ -98,9 +89,6 @@ def _finish(
 
 
 def _start(server: Server, params: Any) -> Future[Json]:
-    from mlir_lens.ide.running.reports import Request, stated_flags
-    from mlir_lens.workspace.runs import BackgroundRun
-
     file, offset = place(server, params)
     if not isinstance(given := params.get("flags", ""), str):
         raise JsonRpcInvalidParams("flags must be a string")
@@ -111,7 +99,7 @@ def _start(server: Server, params: Any) -> Future[Json]:
     run = file.run = BackgroundRun(request, file.document, server.live.configure(file).trust)
     bar = Bar(server, f"Running @{name}", run.cancel)
 
-    def finish(outcome: "Report | ProcessError") -> Json:
+    def finish(outcome: Report | ProcessError) -> Json:
         bar.end()
         return _finish(server, file, run, name, outcome)
 

@@ -114,25 +114,18 @@ def register(server: Server) -> None:
         start = file.positions.position(found[0].chunk.start + found[0].span.start if found else 0)
         return dict(zip(keys, in_order, strict=True)), _pieces(in_order, _Step(start.line, start.character))
 
-    def answer(file: ClientFile) -> _Answer:
-        answers[file] = _Answer(next(ids), *encoded(file, Span(0, file.document.buffer.length)))
-        return answers[file]
-
     @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
-    def full(params: types.SemanticTokensParams) -> types.SemanticTokens | None:
-        if (file := server.file(params.text_document.uri)).document.buffer.length > _LONGEST_WHOLE_TEXT:
-            return None
-        new = answer(file)
-        return types.SemanticTokens(_joined(new.pieces), new.id)
-
     @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA, _LEGEND)
-    def delta(params: types.SemanticTokensDeltaParams) -> types.SemanticTokens | types.SemanticTokensDelta | None:
+    def whole(
+        params: types.SemanticTokensParams | types.SemanticTokensDeltaParams,
+    ) -> types.SemanticTokens | types.SemanticTokensDelta | None:
         if (file := server.file(params.text_document.uri)).document.buffer.length > _LONGEST_WHOLE_TEXT:
             return None
-        old, new = answers.get(file), answer(file)
-        if old is None or old.id != params.previous_result_id:
-            return types.SemanticTokens(_joined(new.pieces), new.id)
-        return types.SemanticTokensDelta(_edits(old.pieces, new.pieces), new.id)
+        old = answers.get(file)
+        new = answers[file] = _Answer(next(ids), *encoded(file, Span(0, file.document.buffer.length)))
+        if old and isinstance(params, types.SemanticTokensDeltaParams) and old.id == params.previous_result_id:
+            return types.SemanticTokensDelta(_edits(old.pieces, new.pieces), new.id)
+        return types.SemanticTokens(_joined(new.pieces), new.id)
 
     @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND)
     def in_range(params: types.SemanticTokensRangeParams) -> types.SemanticTokens:
