@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from mlir_lens.cli import parallel
 from mlir_lens.cli.formats import FORMATS
-from mlir_lens.cli.opening import open_file, rewrite, workspace_for
-from mlir_lens.cli.options import add_target, add_trust
+from mlir_lens.cli.opening import add_target, add_trust, open_file, rewrite, workspace_for
 from mlir_lens.cli.reporting import OUTSIDE, STDIN, FileError, files_in, leads_out_of, shown_name
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.files import SUFFIXES

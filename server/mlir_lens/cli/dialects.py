@@ -4,8 +4,7 @@ import argparse
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mlir_lens.cli.opening import workspace_for
-from mlir_lens.cli.options import add_trust
+from mlir_lens.cli.opening import add_trust, workspace_for
 from mlir_lens.project.context import ProjectContext
 from mlir_lens.project.coverage import Coverage, coverage_of
 from mlir_lens.syntax.context import Context

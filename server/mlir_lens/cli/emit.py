@@ -17,8 +17,7 @@ from mlir_lens.backends.results import BackendError
 from mlir_lens.backends.spirv import serialize
 from mlir_lens.backends.spirv_interfaces import duties_of_the_host
 from mlir_lens.backends.spirv_units import prepare_spirv, spirv_modules_in
-from mlir_lens.cli.opening import open_to_compile
-from mlir_lens.cli.options import add_target, add_trust
+from mlir_lens.cli.opening import add_target, add_trust, open_to_compile
 from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, InputError, as_text, write_output
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.document import Chunk, Document, problems
@@ -49,23 +48,23 @@ class _Module(NamedTuple):
     chunk: Chunk
     op: Operation
 
-    @property
-    def span(self) -> Span:
-        return problems.span_of(self.op).shifted(self.chunk.start)
+    def span_of(self, op: Operation) -> Span:
+        return problems.span_of(op).shifted(self.chunk.start)
 
     @property
     def line(self) -> int:
-        return self.source.buffer.line_of(self.span.start) + 1
+        return self.source.buffer.line_of(self.span_of(self.op).start) + 1
 
-    def report(self, span: Span, message: str, severity: Severity = Severity.ERROR) -> str:
+    def report(self, cause: Operation | BackendError, message: str, severity: Severity = Severity.ERROR) -> str:
+        span = self.place_of(cause) if isinstance(cause, BackendError) else self.span_of(cause)
         return as_text(self.source.name, self.source.buffer, Diagnostic(span, message, severity=severity))
 
     def refusal(self, error: PassError) -> InputError:
-        return InputError(self.report(problems.span_of(error.op).shifted(self.chunk.start), error.reason))
+        return InputError(self.report(error.op, error.reason))
 
     def place_of(self, problem: BackendError) -> Span:
         if problem.line is None or problem.line >= self.source.buffer.line_count:
-            return self.span
+            return self.span_of(self.op)
         start, text = self.source.buffer.line_span(problem.line).start, self.source.buffer.line_text(problem.line)
         return Span(start + len(text) - len(text.lstrip()), start + len(text.rstrip()))
 
@@ -147,10 +146,7 @@ def _compiled(module: _Module, to: str, chips: ChipChoice) -> bytes:
     if to == "spv":
         prepared = prepare_spirv(module.op, chips)
         for kernel, duty in duties_of_the_host(prepared):
-            print(
-                module.report(problems.span_of(kernel).shifted(module.chunk.start), duty, Severity.WARNING),
-                file=sys.stderr,
-            )
+            print(module.report(kernel, duty, Severity.WARNING), file=sys.stderr)
         return serialize(prepared)
     vendor, is_binary = _KINDS[to]
     unit = units.prepare(module.op, vendor or units.likely_vendor(module.op, chips), chips, module.source)
@@ -158,10 +154,7 @@ def _compiled(module: _Module, to: str, chips: ChipChoice) -> bytes:
         return unit.llvm_ir.text.encode()
     compiled = compile_now(Job(unit, Format.BINARY if is_binary else Format.ASSEMBLY))
     if compiled.shortfall:
-        print(
-            module.report(module.place_of(compiled.shortfall), str(compiled.shortfall), Severity.WARNING),
-            file=sys.stderr,
-        )
+        print(module.report(compiled.shortfall, str(compiled.shortfall), Severity.WARNING), file=sys.stderr)
     return compiled.content
 
 
@@ -175,6 +168,6 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     except PassError as error:
         raise module.refusal(error) from None
     except BackendError as error:
-        raise InputError(module.report(module.place_of(error), str(error))) from None
+        raise InputError(module.report(error, str(error))) from None
     write_output(options.output, content if _KINDS[options.to].is_binary else content.decode())
     return 0

@@ -4,8 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from mlir_lens.cli.opening import open_file, rewrite, workspace_for
-from mlir_lens.cli.options import add_trust
+from mlir_lens.cli.opening import add_trust, open_file, rewrite, workspace_for
 from mlir_lens.cli.reporting import OUTSIDE, STDIN, InputError, as_text, files_in, leads_out_of
 from mlir_lens.cli.streams import print_exactly
 from mlir_lens.document.rewriting.attempts import CannotRewrite

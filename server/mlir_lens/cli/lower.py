@@ -4,15 +4,14 @@ import argparse
 from collections.abc import Sequence
 
 from mlir_lens.analysis.targets import ChipChoice
-from mlir_lens.cli.opening import open_to_compile, rewrite
-from mlir_lens.cli.options import add_target, add_trust
+from mlir_lens.cli.opening import add_target, add_trust, open_to_compile, rewrite
 from mlir_lens.cli.reporting import STDIN, InputError, as_text, shown_name
 from mlir_lens.cli.streams import print_exactly
 from mlir_lens.document import Document
+from mlir_lens.document.problems import span_of
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.lowerings import Offer, lowerings_at, module_lowerings, op_at
 from mlir_lens.passes.lowering import TARGET_TITLES
-from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Span, apply_edits
 
@@ -25,11 +24,8 @@ def _offer_on_line(document: Document, options: argparse.Namespace, chips: ChipC
         raise InputError(f"{name}: error: there is no line {options.line}", status=2)
     line = buffer.line_span(options.line - 1)
     op = op_at(document, line.start)
-    if (
-        op is None
-        or not isinstance(op.origin, OpItem)
-        or not buffer.line_text(options.line - 1).strip().partition("//")[0]
-    ):
+    code = buffer.line_text(options.line - 1).strip().partition("//")[0]
+    if op is None or not code:
         raise InputError(f"{name}:{options.line}:1: error: there is no op on this line")
     scope = options.scope or _SCOPES.get(op.name, "op")
     for offer in lowerings_at(document, Span(line.start, line.start), chips):
@@ -37,7 +33,7 @@ def _offer_on_line(document: Document, options: argparse.Namespace, chips: ChipC
             return offer
     title = TARGET_TITLES[options.to]
     problem = f"has no lowering of its own to {title}" if scope == "op" else f"is in no {scope} that can be lowered"
-    span = op.origin.name_span.shifted(document.chunk_at(line.start).start)
+    span = span_of(op).shifted(document.chunk_at(line.start).start)
     raise InputError(as_text(name, buffer, Diagnostic(span, f"'{op.name}' {problem}")))
 
 

@@ -1,4 +1,4 @@
-"""The workspace that a command's options describe, and the files in it."""
+"""The options that describe a workspace, that workspace, and the files in it."""
 
 import argparse
 import os
@@ -7,9 +7,32 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlir_lens.cli.reporting import FileError, read_text, shown_name, write_file
+from mlir_lens.settings import FILE_NAME
+from mlir_lens.targets import Chip, UnknownChip, chip_named
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.workspace import File, Listener, Preferences, Workspace
 from mlir_lens.workspace.given_text import plain
+
+
+def add_trust(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--trust",
+        action="store_true",
+        help=f"run the programs that {FILE_NAME} names or the workspace holds, and use any path that a file names",
+    )
+
+
+def _chip(name: str) -> Chip:
+    try:
+        return chip_named(name)
+    except UnknownChip as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def add_target(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--target", type=_chip, metavar="CHIP", help="such as sm_90 or gfx942; overrides the module's own"
+    )
 
 
 class _Terminal(Listener):

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlir_lens.checks import expectations
 from mlir_lens.checks.run_lines import PIPELINE_FLAGS
-from mlir_lens.cli.opening import open_file, workspace_for
-from mlir_lens.cli.options import add_trust
+from mlir_lens.cli.opening import add_trust, open_file, workspace_for
 from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, as_text, write_output
 from mlir_lens.document import Chunk, programs
 from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, markers_in

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlir_lens.analysis.targets import ChipChoice
-from mlir_lens.cli.opening import open_to_compile
-from mlir_lens.cli.options import add_target, add_trust
+from mlir_lens.cli.opening import add_target, add_trust, open_to_compile
 from mlir_lens.cli.reporting import OUTSIDE, FileError, InputError, as_text, leads_out_of, write_file
 from mlir_lens.ide.running import flags, lanes
 from mlir_lens.ide.running.programs import Program, program_named
