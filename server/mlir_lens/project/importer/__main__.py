@@ -11,8 +11,9 @@ from pathlib import Path
 
 from mlir_lens.catalog.importer import dump_of, import_dumps
 from mlir_lens.catalog.importer.records import Dump, Record
+from mlir_lens.catalog.schema import Description
 from mlir_lens.process import ProcessError
-from mlir_lens.project.importer.descriptions import Describer
+from mlir_lens.project.importer.descriptions import descriptions_in
 from mlir_lens.project.importer.pruning import prune
 from mlir_lens.project.importing import Imported
 from mlir_lens.project.sources import Unit
@@ -54,17 +55,17 @@ def _import(units: Sequence[Unit], tblgens: Sequence[str]) -> Imported:
 
     dialects = import_dumps([dump for _, dump in dumps], guard)
     prune(dialects)
-    describer = Describer()
+    descriptions: dict[str, Description] = {}
     for unit, dump in dumps:
-        describer.add(dump, unit.closure)
+        descriptions.update(descriptions_in(dump, unit.closure, but=descriptions))
         partial.update(each["name"] for each in dump.all("Dialect") if each["isExtensible"])
     # The ops of a dialect may be in a file that has failed, or in one that is not listed.
     lost = {str(file) for unit, _ in failures for file in unit.closure}
     partial.update(name for name, facts in dialects.items() if not facts["ops"])
-    partial.update(name for name, each in describer.found.items() if name in dialects and each["file"] in lost)
+    partial.update(name for name, each in descriptions.items() if name in dialects and each["file"] in lost)
     return Imported(
         dialects=dialects,
-        descriptions=describer.found,
+        descriptions=descriptions,
         partial=sorted(partial),
         problems=list(problems.values()),
         is_repeatable=all(error.status == 1 for _, error in failures),

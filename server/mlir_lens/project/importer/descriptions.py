@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -19,10 +19,8 @@ def _named_records(dump: Dump) -> Iterator[tuple[str, Record]]:
     yield from ((dialect["name"], dialect) for dialect in dump.all("Dialect"))
     yield from ((f"{op['opDialect']['name']}.{op['opName']}", op) for op in dump.all("Op"))
     for definition in (each for each in dump.all("AttrOrTypeDef") if each["mnemonic"]):
-        yield (
-            f"{'!' if definition.is_a('TypeDef') else '#'}{definition['dialect']['name']}.{definition['mnemonic']}",
-            definition,
-        )
+        sigil = "!" if definition.is_a("TypeDef") else "#"
+        yield f"{sigil}{definition['dialect']['name']}.{definition['mnemonic']}", definition
     yield from ((f"{enum['cppNamespace']}::{enum['className']}", enum) for enum in dump.all("EnumInfo"))
 
 
@@ -44,16 +42,11 @@ def _place(record: Record, files: Sequence[Path]) -> tuple[Path, int, int]:
     return (next(made_by_a_loop, namesakes[0]), row, 0) if namesakes else (files[0], 0, 0)
 
 
-class Describer:
-    def __init__(self) -> None:
-        self.found: dict[str, Description] = {}
-
-    def add(self, dump: Dump, files: Sequence[Path]) -> None:
-        """`files` are those that the dump was made from."""
-        for name, record in _named_records(dump):
-            if name not in self.found:
-                file, line, column = _place(record, files)
-                summary, details = " ".join((record["summary"] or "").split()), record["description"] or ""
-                self.found[name] = Description(
-                    summary=summary, details=inspect.cleandoc(details).strip(), file=str(file), line=line, column=column
-                )
+def descriptions_in(dump: Dump, files: Sequence[Path], but: Container[str]) -> Iterator[tuple[str, Description]]:
+    """`files` are those that the dump was made from."""
+    for name, record in _named_records(dump):
+        if name not in but:
+            file, line, column = _place(record, files)
+            summary = " ".join((record["summary"] or "").split())
+            details = inspect.cleandoc(record["description"] or "").strip()
+            yield name, Description(summary=summary, details=details, file=str(file), line=line, column=column)
