@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 from mlir_lens.document import Chunk, problems, programs
@@ -121,9 +122,10 @@ class Program:
         """
         source, steps = self._source, _steps(passes)
         self.verify()
-        granted = Workspace(trusts_everything=trust).configuration(source.file.path).trust
+        file = copy(source.file)
+        file.configuration = Workspace(trusts_everything=trust).configuration(file.path)
         root = Cloner().op(self.root)
-        source.raise_any(PassError, source.file.run_passes(steps, root, source.chunk, granted))
+        source.raise_any(PassError, file.run_passes(steps, root, source.chunk))
         return Program(root, source)
 
     @deep_recursion()

@@ -245,3 +245,10 @@ def test_their_valid_corpus_cases_get_no_error(without_three, folder):
     valid = [text for text, output in zip(texts, printed, strict=True) if output.strip()]
     assert len(valid) > 2
     assert [message for text in valid for message in errors(text, without_three)] == []
+
+
+def test_the_simulator_reads_a_file_with_its_own_projects_dialects(toy):
+    """Only who knows the type spells it afresh."""
+    for file, spelling in ((toy / "a.mlir", "<f32, 8>"), (toy.with_name("b.mlir"), "<f32,8>")):
+        file.write_text("func.func @main(%queue: !toy.queue<f32,8>) {\n  return\n}\n")
+        assert f"!toy.queue{spelling}" in mlir_lens("run", file).errors

@@ -103,9 +103,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     for start, end in zip([0, *(each.end for each in markers)], [*(each.start for each in markers), None], strict=True):
         chunk = Chunk(text[start:end], file.project.context, start)
         program = chunk.program
-        errors = _errors(chunk, options) or (
-            file.run_passes(steps, program, chunk, file.configuration.trust) if steps else []
-        )
+        errors = _errors(chunk, options) or (file.run_passes(steps, program, chunk) if steps else [])
         reported = _surprises(chunk, errors, options.verify_diagnostics) if options.verify_diagnostics else errors[:1]
         for error in reported:
             placed = replace(error, span=error.upstream_span or error.span).shifted(chunk.start)

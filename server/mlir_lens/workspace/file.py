@@ -1,6 +1,6 @@
 """A text, with all that applies to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -49,17 +49,18 @@ class File:
         self.document.chips, self.document.ignored = self.configuration.chips, self.configuration.ignored
 
     @contextmanager
-    def transforming(self, chunk: Chunk, trust: Trust | None = None) -> Iterator[None]:
-        """Passes and backends then know where the chunk's ops are written, and what may run."""
-        with reading_from(self.name, self.document.buffer, chunk.start), acting_with(trust or self.configuration.trust):
+    def transforming(self, chunk: Chunk, typed: Iterable[str] = ()) -> Iterator[None]:
+        """Passes and backends then know where the chunk's ops are written, and what may run: also what is `typed`."""
+        trust = self.configuration.trust.with_typed(typed)
+        with reading_from(self.name, self.document.buffer, chunk.start), acting_with(trust):
             yield
 
-    def run_passes(self, steps: "Sequence[Step]", program: Operation, chunk: Chunk, trust: Trust) -> list[Diagnostic]:
-        """Changes `program`, which is the chunk's or a copy of it. The user's own options need no trust."""
+    def run_passes(self, steps: "Sequence[Step]", program: Operation, chunk: Chunk) -> list[Diagnostic]:
+        """Changes `program`, which is the chunk's or a copy of it."""
         from mlir_lens.document.transforming import run_steps  # importing every pass takes time
         from mlir_lens.passes.pipeline import option_values
 
-        with self.transforming(chunk, trust.with_typed(option_values(steps))):
+        with self.transforming(chunk, option_values(steps)):
             failure = run_steps(program, steps)
         return [failure.error] if failure else []
 

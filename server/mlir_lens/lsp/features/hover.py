@@ -15,8 +15,8 @@ def register(server: Server) -> None:
         file, offset = server.place(params)
         if (found := run_line_hover(file.document, offset) or hover(file.document, offset)) is None:
             return None
-        report = file.run and file.run.report
-        markdown = paragraphs(found.markdown, report and describe_lanes(file.document, offset, report))
+        report = file.run.report if file.run else None
+        markdown = paragraphs(found.markdown, describe_lanes(file.document, offset, report) if report else None)
         formats = server.client_supports("text_document.hover.content_format", [types.MarkupKind.Markdown])
         kind = types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
         return types.Hover(types.MarkupContent(kind, markdown), file.positions.range(found.span))
