@@ -7,6 +7,7 @@ import pytest
 
 from mlir_lens.document import Document
 from mlir_lens.ide.running.reports import Request
+from mlir_lens.interpreter import deep_recursion
 from mlir_lens.syntax.limits import MAX_REGION_DEPTH
 from mlir_lens.text.edits import Edit, apply_edits
 from mlir_lens.text.terminals import without_colours
@@ -98,7 +99,9 @@ def test_the_document_never_has_a_mark_or_colours_and_offsets_match(seed):
             assert (given[there], file.given.in_document(there)) == (text[offset], offset)
 
 
+@deep_recursion()
 def test_a_worker_reads_input_at_the_limits(new_editor, tmp_path):
+    """Only this process is given the limit here. The worker must raise its own."""
     editor = new_editor()
     file = editor.open(tmp_path / "a.mlir", nested_regions(MAX_REGION_DEPTH))
     assert editor.result(editor.workspace.in_a_worker(file, "the test", Document.diagnostics, list)) == []
