@@ -108,7 +108,6 @@ def _stripped(template: Template) -> Template:
     return template[1:] if template[0] == " " else template
 
 
-@memoized()
 def instance_template(definition: AttrOrTypeDef) -> Template:
     """With its name."""
     body = _body(definition)
