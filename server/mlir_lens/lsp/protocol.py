@@ -10,6 +10,7 @@ from pygls.io_ import StdoutWriter
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from mlir_lens.ide import Refused
+from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.workspace.scheduling import Superseded
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ class Protocol(LanguageServerProtocol):
 
     @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
     def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
-        self._server.opened(params.text_document)
+        self._server.live.add(ClientFile(params.text_document, self._server.encoding))
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
@@ -58,4 +59,6 @@ class Protocol(LanguageServerProtocol):
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
     def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
-        self._server.closed(params.text_document.uri)
+        if (uri := params.text_document.uri) in self._server.live.files:
+            self._server.live.close(uri)
+            self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))

@@ -55,14 +55,6 @@ class Server(LanguageServer):
     def encoding(self) -> str:
         return types.PositionEncodingKind(self.server_capabilities.position_encoding or "utf-16").value
 
-    def opened(self, item: types.TextDocumentItem) -> None:
-        self.live.add(ClientFile(item, self.encoding))
-
-    def closed(self, uri: str) -> None:
-        if uri in self.live.files:
-            self.live.close(uri)
-            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
-
     def file(self, uri: str) -> ClientFile:
         """It becomes the first to be analysed."""
         if uri not in self.live.files:
