@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 from mlir_lens.document import Chunk, problems, programs
@@ -119,13 +120,12 @@ class Program:
         With `trust`, the program's own attributes may give ptxas any option, and link any file.
         Raises `PipelineError`, `VerificationError` if this program is not valid, or `PassError`.
         """
-        from mlir_lens.workspace.pipelines import Pipeline  # importing every pass takes time
-
-        source, workspace = self._source, Workspace(trusts_everything=trust)
-        steps = Pipeline(_steps(passes), workspace.configuration(source.file.path).trust)
+        source, steps = self._source, _steps(passes)
         self.verify()
+        file = copy(source.file)
+        file.configuration = Workspace(trusts_everything=trust).configuration(file.path)
         root = Cloner().op(self.root)
-        source.raise_any(PassError, steps.run(root, source.file, source.chunk))
+        source.raise_any(PassError, file.run_passes(steps, root, source.chunk))
         return Program(root, source)
 
     @deep_recursion()

@@ -3,7 +3,12 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.amdgpu.buffers import index_count_faults, is_fat_buffer, is_global_memory, is_stated_global_memory
+from mlir_lens.dialects.amdgpu.buffers import (
+    index_count_faults,
+    is_fat_buffer,
+    is_global_memory,
+    is_stated_global_memory,
+)
 from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.gpu.memory import has_unit_inner_stride
 from mlir_lens.dialects.gpu.types import element_width, is_workgroup_memory
