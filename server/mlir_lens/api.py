@@ -12,8 +12,10 @@ from mlir_lens.ir import Attribute, Block, Operation, Region, Type, Value
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes import pipeline, registry
 from mlir_lens.text import diagnostics
+from mlir_lens.text.encodings import BYTECODE_MAGIC, NOT_UTF8
 from mlir_lens.text.words import split_words
 from mlir_lens.workspace import File, Workspace
+from mlir_lens.workspace.given_text import plain
 
 __all__ = [
     "Attribute",
@@ -147,11 +149,29 @@ def _steps(passes: str) -> list[pipeline.Step]:
         raise PipelineError(str(error)) from None
 
 
+def _read_bytes(file: File, content: bytes) -> None:
+    from mlir_lens.bytecode import BytecodeError  # not needed otherwise
+
+    try:
+        if content.startswith(BYTECODE_MAGIC):
+            file.read_bytecode(content)
+        else:
+            file.read(plain(content.decode("utf-8")))
+    except (BytecodeError, UnicodeDecodeError) as error:
+        problem = Diagnostic(file.name, 1, 1, str(error) if isinstance(error, BytecodeError) else NOT_UTF8)
+        raise ParseError(str(problem), [problem]) from None
+
+
 @deep_recursion()
-def parse(text: str, *, name: str = "<string>", allow_unregistered_dialect: bool = False) -> Program:
-    """Reads a program without verifying it. `name` is the file in its diagnostics. Raises `ParseError`."""
-    file = Workspace().open(None, name, text)
-    chunk = Chunk(file.document.text, file.project.context)
+def parse(text: str | bytes, *, name: str = "<string>", allow_unregistered_dialect: bool = False) -> Program:
+    """Reads a program without verifying it. `name` is the file in its diagnostics. Raises `ParseError`.
+
+    Bytes are bytecode, or else text in UTF-8.
+    """
+    file = Workspace().open(None, name, text if isinstance(text, str) else "")
+    if not isinstance(text, str):
+        _read_bytes(file, bytes(text))
+    chunk = Chunk(file.document.text, file.document.context if file.is_bytecode else file.project.context)
     source = _Source(file, chunk)
     errors = programs.reading_errors(chunk, allows_unregistered=allow_unregistered_dialect)
     source.raise_any(ParseError, errors or programs.unknown_syntax_errors(chunk))

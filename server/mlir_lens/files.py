@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 SUFFIXES = (".mlir", ".ttir", ".ttgir")
+BYTECODE_SUFFIX = ".mlirbc"
+"""Only for finding files in a folder. Bytecode is known by its first bytes, whatever its name."""
 
 
 def write_whole(path: Path, content: bytes) -> None:

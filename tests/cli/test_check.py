@@ -83,7 +83,7 @@ def test_fix_changes_only_what_it_can_fix_and_reports_the_rest(write):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"ML\xefR\x0d\x00", "a.mlir:1:1: error: this is MLIR bytecode; mlir-opt turns it into text\n"),
+        (b"ML\xefR\x0d\x00", "a.mlir: error: this bytecode is cut short or corrupt: it has no section of strings\n"),
         (b"\n// gr\xf6\xdfe\n", "a.mlir:2:6: error: this is not UTF-8 text\n"),
     ],
 )

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from mlir_lens.cli import parallel
 from mlir_lens.cli.formats import FORMATS
 from mlir_lens.cli.opening import add_release, add_target, add_trust, open_file, rewrite, workspace_for
-from mlir_lens.cli.reporting import OUTSIDE, STDIN, FileError, files_in, leads_out_of, shown_name
+from mlir_lens.cli.reporting import IS_BYTECODE, OUTSIDE, STDIN, FileError, files_in, leads_out_of, shown_name
 from mlir_lens.cli.streams import unguarded
-from mlir_lens.files import SUFFIXES
+from mlir_lens.files import BYTECODE_SUFFIX, SUFFIXES
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.workspace import File, Workspace
 
+_SUFFIXES = (*SUFFIXES, BYTECODE_SUFFIX)
 _BYTES_WORTH_A_POOL = 300_000
 """Checking this much takes about twice as long as starting the workers."""
 
@@ -40,6 +41,8 @@ def _fix(file: File, path: str, fixed_in: Sequence[str]) -> str:
     """Returns a remark."""
     from mlir_lens.document.rewriting.attempts import CannotRewrite  # not needed otherwise, and start-up time counts
 
+    if file.is_bytecode:
+        return f"{path}: note: {IS_BYTECODE}"
     try:
         mended = file.fixed()
     except CannotRewrite as refusal:
@@ -103,7 +106,7 @@ def _report(files: list[str], options: argparse.Namespace, workspace: Workspace)
 
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument(
-        "paths", nargs="+", metavar="PATH", help=f"a file, a folder of {', '.join(SUFFIXES)} files, or - for stdin"
+        "paths", nargs="+", metavar="PATH", help=f"a file, a folder of {', '.join(_SUFFIXES)} files, or - for stdin"
     )
     add_target(parser)
     add_release(parser)
@@ -115,8 +118,8 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         parser.error("--fix needs files")
     workspace = workspace_for(options)
     workspace.folders = tuple(map(Path, filter(os.path.isdir, options.paths)))
-    if not (files := files_in(options.paths)):
-        print(f"no {', '.join(SUFFIXES)} files were found", file=sys.stderr)
+    if not (files := files_in(options.paths, _SUFFIXES)):
+        print(f"no {', '.join(_SUFFIXES)} files were found", file=sys.stderr)
     for path in {Path(file).parent: Path(file) for file in files}.values():  # so that no worker has anything to tell
         workspace.project(workspace.configuration(path))
     if workspace.faults and options.fix:

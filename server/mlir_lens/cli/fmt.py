@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from mlir_lens.cli.opening import add_release, add_trust, open_file, rewrite, workspace_for
-from mlir_lens.cli.reporting import OUTSIDE, STDIN, InputError, as_text, files_in, leads_out_of
+from mlir_lens.cli.reporting import IS_BYTECODE, OUTSIDE, STDIN, InputError, as_text, files_in, leads_out_of
 from mlir_lens.cli.streams import print_exactly
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.document.rewriting.rereading import require_same_programs
@@ -36,6 +36,9 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
 
 def _format(path: str, workspace: Workspace, *, is_check: bool) -> int:
     file = open_file(workspace, path)
+    if file.is_bytecode and (is_check or path != STDIN):
+        print(f"{file.name}: note: {IS_BYTECODE}", file=sys.stderr)
+        return 0 if is_check else 2
     edits = formatting_edits(document := file.document)
     if is_check and edits:
         line, column = document.buffer.position(edits[0].start)

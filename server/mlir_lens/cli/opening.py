@@ -6,11 +6,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from mlir_lens.cli.reporting import FileError, read_text, shown_name, write_file
+from mlir_lens.cli.reporting import IS_BYTECODE, FileError, decoded_text, read_bytes, shown_name, write_file
 from mlir_lens.releases import BY_NAME
 from mlir_lens.settings import FILE_NAME
 from mlir_lens.targets import Chip, UnknownChip, chip_named
 from mlir_lens.text.diagnostics import Severity
+from mlir_lens.text.encodings import BYTECODE_MAGIC
 from mlir_lens.workspace import File, Listener, Preferences, Workspace
 from mlir_lens.workspace.given_text import plain
 
@@ -60,7 +61,17 @@ def workspace_for(options: argparse.Namespace) -> Workspace:
 
 def open_file(workspace: Workspace, path: str) -> File:
     """Standard input has the settings of the current folder."""
-    return workspace.open(Path(path), shown_name(path), read_text(path))
+    name, content = shown_name(path), read_bytes(path)
+    if not content.startswith(BYTECODE_MAGIC):
+        return workspace.open(Path(path), name, decoded_text(path, content))
+    from mlir_lens.bytecode import BytecodeError  # not needed otherwise, and start-up time counts
+
+    file = workspace.open(Path(path), name, "")
+    try:
+        file.read_bytecode(content)
+    except BytecodeError as error:
+        raise FileError(name, str(error)) from None
+    return file
 
 
 def open_to_compile(options: argparse.Namespace) -> File:
@@ -74,8 +85,10 @@ def open_to_compile(options: argparse.Namespace) -> File:
 def rewrite(file: File, text: str) -> None:
     """`text` takes the place of its document's. What somebody has saved since it was read is not written over."""
     path = file.name
+    if file.is_bytecode:
+        raise FileError(path, f"cannot change it: {IS_BYTECODE}", status=2)
     if not os.path.isfile(path):  # noqa: PTH113  # Path may raise
         raise FileError(path, "cannot change it: it is no plain file", status=2)
-    if plain(read_text(path)) != file.document.text:
+    if plain(decoded_text(path, read_bytes(path))) != file.document.text:
         raise FileError(path, "it has changed since it was read, and is left as it is", status=2)
     write_file(path, file.mark + text)

@@ -10,13 +10,13 @@ from mlir_lens.files import SUFFIXES, write_whole
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
-from mlir_lens.text.encodings import BYTECODE, NOT_UTF8
+from mlir_lens.text.encodings import NOT_UTF8
 from mlir_lens.trust import real
 
 STDIN = "-"
 STDOUT_NAMES = ("-", "/dev/stdout")
 OUTSIDE = "it is a link that leads out of the folder, and is left as it is"
-_BYTECODE_MAGIC = b"ML\xefR"
+IS_BYTECODE = "it is bytecode, and is left as it is; `mlir-lens opt` prints it as text"
 _WIDEST_EXCERPT = 160
 
 
@@ -42,7 +42,7 @@ def shown_name(path: str) -> str:
     return "<stdin>" if path == STDIN else path
 
 
-def _files_under(folder: str) -> Iterator[str]:
+def _files_under(folder: str, suffixes: tuple[str, ...]) -> Iterator[str]:
     """Without hidden folders, pipes and devices. A folder that cannot be listed is yielded, to give its error.
 
     A link to some other kind of file elsewhere is not read, since a message would quote that.
@@ -50,20 +50,21 @@ def _files_under(folder: str) -> Iterator[str]:
     unreadable: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=unreadable.append):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        files = (str(Path(parent, name)) for name in names if name.endswith(SUFFIXES))
+        files = (str(Path(parent, name)) for name in names if name.endswith(suffixes))
         for file in files:
-            if leads_out_of([folder], file) and not os.path.realpath(file).endswith(SUFFIXES):
+            if leads_out_of([folder], file) and not os.path.realpath(file).endswith(suffixes):
                 print(f"{file}: note: {OUTSIDE}", file=sys.stderr)
             elif os.path.isfile(file) or not os.path.exists(file):  # noqa: PTH110, PTH113  # Path may raise
                 yield file
     yield from (error.filename for error in unreadable)
 
 
-def files_in(paths: Sequence[str]) -> list[str]:
+def files_in(paths: Sequence[str], suffixes: tuple[str, ...] = SUFFIXES) -> list[str]:
     """Each once, however many paths lead to it."""
     files: dict[str, str] = {}
     for path in paths:
-        for file in sorted(_files_under(path)) if os.path.isdir(path) else [path]:  # noqa: PTH112  # Path may raise
+        is_folder = os.path.isdir(path)  # noqa: PTH112  # Path may raise
+        for file in sorted(_files_under(path, suffixes)) if is_folder else [path]:
             files.setdefault(os.path.realpath(file), file)
     return list(files.values())
 
@@ -74,16 +75,17 @@ def leads_out_of(paths: Sequence[str], file: str) -> bool:
     return not any(target.is_relative_to(real(Path(path))) for path in paths)
 
 
-def read_text(path: str) -> str:
-    """With its line ends as they are."""
+def read_bytes(path: str) -> bytes:
     if path == STDIN and sys.stdin is None:
         raise FileError(shown_name(path), "cannot read it: it is closed", status=2)
     try:
-        content = sys.stdin.buffer.read() if path == STDIN else Path(path).read_bytes()
+        return sys.stdin.buffer.read() if path == STDIN else Path(path).read_bytes()
     except OSError as error:
         raise FileError(path, f"cannot read it: {error.strerror}", status=2) from None
-    if content.startswith(_BYTECODE_MAGIC):
-        raise FileError(shown_name(path), BYTECODE, (1, 1))
+
+
+def decoded_text(path: str, content: bytes) -> str:
+    """With its line ends as they are."""
     try:
         return content.decode("utf-8")
     except UnicodeDecodeError as error:

@@ -6,7 +6,8 @@ from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
 
-BYTECODE = "this is MLIR bytecode; mlir-opt turns it into text"
+BYTECODE_MAGIC = b"ML\xefR"
+BYTECODE = "this is MLIR bytecode; `mlir-lens opt` prints it as text"
 NOT_UTF8 = "this is not UTF-8 text"
 
 _REPLACEMENT = "\ufffd"

@@ -36,6 +36,8 @@ class Configuration(NamedTuple):
 
 class File:
     _piece_size: int | None = None
+    is_bytecode = False
+    """If so, no text may be written over it."""
 
     def __init__(self, path: Path | None, name: str, text: str, configuration: Configuration, project: Project) -> None:
         self.path, self.name = path, name
@@ -54,6 +56,16 @@ class File:
             piece_size=self._piece_size,
         )
         self.document.chips, self.document.ignored = self.configuration.chips, self.configuration.ignored
+
+    def read_bytecode(self, content: bytes) -> None:
+        """Start a new document, with its text. Raises `BytecodeError`."""
+        from mlir_lens.bytecode import decode  # not needed otherwise, and start-up time counts
+
+        text, release = decode(content, self.document.context)
+        if release:
+            self.configuration = self.configuration._replace(release=release)
+        self.is_bytecode = True
+        self.read(text)
 
     @contextmanager
     def transforming(self, chunk: Chunk, typed: Iterable[str] = ()) -> Iterator[None]:

@@ -103,9 +103,15 @@ def _alias_stem(value: Interned) -> str | None:
     return "map" if isinstance(value, ir.AffineMapAttr) else "set" if isinstance(value, ir.IntegerSetAttr) else None
 
 
-def print_program(root: Operation, *, is_generic: bool = False, has_aliases: bool = True) -> str:
+def print_program(
+    root: Operation,
+    *,
+    is_generic: bool = False,
+    has_aliases: bool = True,
+    make_printer: Callable[..., Printer] = Printer,
+) -> str:
     aliases = _Aliases()
     naming = Numbering(root, is_generic=is_generic)
-    printer = Printer(naming, is_generic=is_generic, show=aliases.show if has_aliases else str)
+    printer = make_printer(naming, is_generic=is_generic, show=aliases.show if has_aliases else str)
     printer.op(root)
     return "".join(aliases.definitions) + printer.take_text() + "\n"

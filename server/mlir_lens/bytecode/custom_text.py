@@ -1,0 +1,101 @@
+"""A valid program in custom form, for its own release or for another."""
+
+from collections.abc import Collection, Iterator
+from functools import partial
+from typing import Any
+
+from mlir_lens.document import Chunk, programs
+from mlir_lens.ir import Attribute, Operation, Value
+from mlir_lens.syntax.context import Context
+from mlir_lens.syntax.printing.printer import Printer
+from mlir_lens.syntax.printing.whole_printer import print_program
+
+
+class _LocatingPrinter(Printer):
+    def __init__(self, *arguments: Any, generic_ops: Collection[Operation], **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._generic_ops = generic_ops
+
+    def op(self, op: Operation) -> None:
+        super().op(op)
+        if op.location:
+            self.write(f" {op.location}")
+
+    def op_without_results(self, op: Operation) -> None:
+        if op not in self._generic_ops:
+            super().op_without_results(op)
+            return
+        outer, self.default_dialect = self.default_dialect, ""
+        self.generic(op)
+        self.default_dialect = outer
+
+
+def _printed(program: Operation, generic_ops: Collection[Operation] = (), *, is_generic: bool = False) -> str:
+    printer = partial(_LocatingPrinter, generic_ops=generic_ops)
+    return print_program(program, is_generic=is_generic, make_printer=printer).removesuffix("\n") + "\n"
+
+
+def _readable_program(chunk: Chunk) -> Operation | None:
+    has_errors = programs.reading_errors(chunk, allows_unregistered=True) or programs.unknown_syntax_errors(chunk)
+    return None if has_errors else chunk.program
+
+
+def valid_program(text: str, context: Context) -> Operation | None:
+    program = _readable_program(chunk := Chunk(text, context))
+    return None if program is None or programs.verification_errors(chunk) else program
+
+
+def faithful_text(program: Operation, context: Context) -> str | None:
+    """An op is in generic form if its custom form would lose something. None if that cannot be pinned on single ops."""
+    generic_ops: set[Operation] = set()
+    for _ in range(2):
+        text = _printed(program, generic_ops)
+        if (again := _readable_program(Chunk(text, context))) is None:
+            return None
+        if not (changed := set(_changed_ops(program, again))):
+            return text if _uses(program) == _uses(again) else None
+        generic_ops |= changed
+    return None
+
+
+def _stated(op: Operation) -> dict[str, Attribute]:
+    return {name: value for name, value in op.attributes.items() if value is not op.kind.implied.get(name)}
+
+
+def _outline(op: Operation) -> object:
+    blocks = [
+        [([argument.type for argument in block.arguments], len(block.ops)) for block in region.blocks]
+        for region in op.regions
+    ]
+    return op.name, op.operand_types, op.result_types, _stated(op), blocks
+
+
+def _changed_ops(op: Operation, other: Operation) -> Iterator[Operation]:
+    if _outline(op) != _outline(other):
+        yield op
+    for pair in zip(op.children(), other.children(), strict=False):
+        yield from _changed_ops(*pair)
+
+
+def _uses(program: Operation) -> list[int]:
+    """The operands and successors of all ops, numbered as they first appear."""
+    numbers: dict[object, int] = {}
+    found = []
+    for op in program.walk():
+        blocks = [block for region in op.regions for block in region.blocks]
+        values: list[Value] = [*op.results, *op.operands, *(each for block in blocks for each in block.arguments)]
+        for part in (*(value.defined for value in values), *blocks, *op.successors):
+            found.append(numbers.setdefault(part, len(numbers)))
+    return found
+
+
+def text_for(context: Context, program: Operation, own_text: str) -> str | None:
+    """For a release other than the program's, if it can say the same: in the same words, or in its own."""
+    if valid_program(own_text, context):
+        return own_text
+    for op in program.walk():
+        other = context.definition(op.name)
+        if op.kind.is_registered and (other is None or (_stated(op).keys() & op.kind.inherent) - other.inherent):
+            return None
+    same = valid_program(_printed(program, is_generic=True), context)
+    return faithful_text(same, context) if same else None
