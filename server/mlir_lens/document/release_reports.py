@@ -81,19 +81,40 @@ def findings(chunk: Chunk, hinted: set[str]) -> Iterator[Finding]:
         yield from _mixture(chunk, excused)
 
 
-def _mixture(chunk: Chunk, excused: dict[Operation, Fault]) -> Iterator[Finding]:
+def _objections(chunk: Chunk, excused: dict[Operation, Fault]) -> Iterator[tuple[int, set[Operation]]]:
+    """Each release other than the base, the likeliest first, with the ops that it rejects."""
+
     def is_suspect(op: Operation) -> bool | None:
         if op not in excused and (chunk.verdicts.has_error(op) or op.origin in chunk.binder.misuses):
             return None
         return op in excused or (isinstance(op.origin, Item) and borrowing_of(op.origin) is not None)
 
     needed = releases_needed(chunk)
-    rejected = {}
     for release in sorted(BY_PREFERENCE, key=lambda release: release not in needed):
         if release != BASE:
-            if not (ops := chunk.objections.of(release, is_suspect)):
-                return
-            rejected[release] = ops
+            yield release, chunk.objections.of(release, is_suspect)
+
+
+def release_to_write(chunk: Chunk) -> int | None:
+    """For new ops in it: the named release, or the one that its text needs. None where neither tells."""
+    if chunk.context.is_named:
+        return chunk.context.number
+    objections = _objections(chunk, _excused(chunk)) if releases_needed(chunk) else ()
+    return next((release for release, rejected in objections if not rejected), None)
+
+
+def doubts_in(chunk: Chunk) -> dict[Operation, str]:
+    """The ops that their own release reads and only another accepts, with what their own says."""
+    chunk.settle()
+    return {op: f"MLIR {name_of(op.kind.release)} says: {fault.message}" for op, fault in _excused(chunk).items()}
+
+
+def _mixture(chunk: Chunk, excused: dict[Operation, Fault]) -> Iterator[Finding]:
+    needed, rejected = releases_needed(chunk), {}
+    for other_release, ops in _objections(chunk, excused):
+        if not ops:
+            return
+        rejected[other_release] = ops
     items = {item for items in chunk.source.borrowed.values() for item in items}
     first = problems.first_of(chunk, items | set(filter(None, map(problems.item_of, excused))))
     borrowed = borrowing_of(first)
