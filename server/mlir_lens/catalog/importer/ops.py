@@ -2,7 +2,7 @@
 
 import re
 
-from mlir_lens.catalog.importer.formats import parse_format
+from mlir_lens.catalog.assembly_format import parse_format
 from mlir_lens.catalog.importer.predicates import Predicates
 from mlir_lens.catalog.importer.records import Names, Record, short_name
 from mlir_lens.catalog.importer.tables import Tables, availability
