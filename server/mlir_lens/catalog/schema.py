@@ -110,6 +110,8 @@ class OpFacts(TypedDict, total=False):
     """The op that ends its regions, which the custom form may leave out."""
     default_dialect: str
     syntax: list[Element]
+    strict_properties: bool
+    """Its format refuses its own attributes in `attr-dict`, and writes `prop-dict` as `<key = value>`."""
     handwritten_syntax: bool
     handwritten_rules: bool
     availability: Availability

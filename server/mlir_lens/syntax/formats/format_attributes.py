@@ -1,6 +1,7 @@
 """How an op's declarative format reads and writes one of its attributes."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from mlir_lens import ir
@@ -70,6 +71,43 @@ def attribute_syntax(name: str, constraint: Constraint, *, is_optional: bool, is
     return AttributeSyntax(starts, parse, spell)
 
 
+def case_syntax(name: str, constraint: Constraint) -> AttributeSyntax:
+    """For `enum($name)`: the case alone, whatever its attribute writes around it."""
+    enum = constraint.enum
+    if enum is None:
+        raise UnreadableFormat
+    if constraint.integer_enum:
+        return _keyword(name, constraint, enum)
+
+    def parse(p: Reader) -> Attribute:
+        start, words = p.pos, [_case(p, name, enum)]
+        while enum.separator and p.accept(enum.separator.strip()):
+            words.append(_case(p, name, enum))
+        p.mark(start, value := constraint.attribute_from((enum.separator or "").join(words)))
+        return value
+
+    def spell(show: Show, value: Attribute) -> str:
+        assert isinstance(value, ir.DialectAttr)
+        word: str = value.parameters[0]
+        return word if enum.separator or BARE_NAME.fullmatch(word) else quote(word)
+
+    return AttributeSyntax(partial(_starts_case, enum), parse, spell)
+
+
+def _starts_case(enum: Enum, p: Reader) -> bool:
+    return p.at('"') or (p.peek_keyword() or None) in enum.cases
+
+
+def _case(p: Reader, name: str, enum: Enum) -> str:
+    start = p.pos
+    if (word := p.optional_keyword(enum.cases)) is None and (word := p.optional_string()) is None:
+        wanted = f"one of the following enum values for attribute '{name}' [{', '.join(enum.cases)}]"
+        raise p.misspelt(f"expected string or keyword containing {wanted}", start, enum.cases)
+    if enum.number(word) is None:
+        raise p.misspelt(f'invalid {name} attribute specification: "{word}"', start, enum.cases)
+    return word
+
+
 def _symbol_definition(p: Reader) -> Attribute:
     return ir.StringAttr(p.symbol_name())
 
@@ -82,19 +120,14 @@ def _spelling(enum: Enum, value: Attribute) -> str:
 def _keyword(name: str, constraint: Constraint, enum: Enum) -> AttributeSyntax:
     def parse(p: Reader) -> Attribute:
         start = p.pos
-        if (word := p.optional_keyword(enum.cases)) is None and (word := p.optional_string()) is None:
-            wanted = f"one of the following enum values for attribute '{name}' [{', '.join(enum.cases)}]"
-            raise p.misspelt(f"expected string or keyword containing {wanted}", start, enum.cases)
-        if enum.number(word) is None:
-            raise p.misspelt(f'invalid {name} attribute specification: "{word}"', start, enum.cases)
-        p.mark(start, value := constraint.attribute_from(word))
+        p.mark(start, value := constraint.attribute_from(_case(p, name, enum)))
         return value
 
     def spell(show: Show, value: Attribute) -> str:
         word = _spelling(enum, value)
         return word if BARE_NAME.fullmatch(word) else quote(word)
 
-    return AttributeSyntax(lambda p: p.at('"') or (p.peek_keyword() or None) in enum.cases, parse, spell)
+    return AttributeSyntax(partial(_starts_case, enum), parse, spell)
 
 
 def _flags(constraint: Constraint, enum: Enum) -> AttributeSyntax:

@@ -9,8 +9,9 @@ from mlir_lens.catalog.schema import Element
 from mlir_lens.ir import Type
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS, RESULT_SEGMENTS, Arity
 from mlir_lens.syntax import hooks
-from mlir_lens.syntax.formats.format_attributes import attribute_syntax
+from mlir_lens.syntax.formats.format_attributes import attribute_syntax, case_syntax
 from mlir_lens.syntax.formats.format_types import Found, plan_deductions, type_key
+from mlir_lens.syntax.formats.property_lists import PropertyList, refused_in_dictionary
 from mlir_lens.syntax.formats.signatures import OpSignature
 from mlir_lens.syntax.formats.spacing import UnreadableFormat, is_keyword
 from mlir_lens.syntax.grammars import attribute_grammar, type_grammar
@@ -40,7 +41,9 @@ def compile_parser(op: OpSignature) -> Callable[[OpParser, OpState], None] | Non
 
 def part_name(element: Element) -> str:
     """`lhs` for `$lhs`. The directives that stand for all parts of a kind are `*operands` and the like."""
-    return element[1:] if isinstance(element, str) else f"*{element[0]}"
+    if isinstance(element, str):
+        return element[1:]
+    return part_name(element[1]) if element[0] == "enum" else f"*{element[0]}"
 
 
 def arity_of(op: OpSignature, name: str) -> Arity:
@@ -116,10 +119,12 @@ class FormatCompiler:
                 if is_keyword(element):
                     return lambda p, state, found: p.expect_keyword(element)
                 return lambda p, state, found: p.expect(element)
-            case ["attr-dict"]:
-                return lambda p, state, found: state.read_attributes()
-            case ["attr-dict-with-keyword"]:
-                return lambda p, state, found: state.read_attributes(keyword=True)
+            case ["attr-dict" | "attr-dict-with-keyword" as name]:
+                keyword, refused = name != "attr-dict", refused_in_dictionary(self.op)
+                return lambda p, state, found: state.read_attributes(keyword=keyword, refused=refused)
+            case ["prop-dict"] if self.op.facts.get("strict_properties"):
+                properties = PropertyList(self.op)
+                return lambda p, state, found: properties.parse(p, state)
             case ["prop-dict"]:
                 return _properties
             case ["type", part]:
@@ -134,15 +139,18 @@ class FormatCompiler:
                 return self._any_order(clauses)
             case ["custom", name, *arguments]:
                 return self._directive(name, arguments)
-            case ["qualified", part] | (str() | ["operands" | "regions" | "successors"] as part):
-                return self._variable(part_name(part))[1]
+            case ["qualified", part] | (str() | ["enum", _] | ["operands" | "regions" | "successors"] as part):
+                return self._variable(part)[1]
         raise UnreadableFormat
 
-    def _variable(self, name: str, *, is_optional: bool = False) -> tuple[Test, Step]:
-        self.written.add(name)
+    def _variable(self, part: Element, *, is_optional: bool = False) -> tuple[Test, Step]:
+        self.written.add(name := part_name(part))
         if name in self.op.attribute_slots:
             constraint = self.op.constraints[name]
-            syntax = attribute_syntax(name, constraint, is_optional=is_optional, is_qualified=False)
+            if part[0] == "enum":
+                syntax = case_syntax(name, constraint)
+            else:
+                syntax = attribute_syntax(name, constraint, is_optional=is_optional, is_qualified=False)
             return syntax.starts, lambda p, state, found: state.attributes.__setitem__(name, syntax.parse(p))
         item: Callable[[OpParser], Any]
         if name in self.op.regions.index or name == "*regions":
@@ -220,7 +228,7 @@ class FormatCompiler:
         elif first[0] == "type" or first[1][0] == "type":
             starts, step = type_grammar.starts_type, self._step(first)
         else:
-            starts, step = self._variable(part_name(first[1] if first[0] == "qualified" else first), is_optional=True)
+            starts, step = self._variable(first[1] if first[0] == "qualified" else first, is_optional=True)
 
         def enter(p: OpParser, state: OpState, found: Found) -> bool:
             start = p.pos

@@ -9,8 +9,9 @@ from mlir_lens.ir import Operation
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.formats.attr_or_type_format import variables_in
-from mlir_lens.syntax.formats.format_attributes import attribute_syntax
+from mlir_lens.syntax.formats.format_attributes import attribute_syntax, case_syntax
 from mlir_lens.syntax.formats.format_parser import arity_of, is_flag, part_name
+from mlir_lens.syntax.formats.property_lists import PropertyList
 from mlir_lens.syntax.formats.signatures import OpSignature
 from mlir_lens.syntax.formats.spacing import Spacing, UnreadableFormat
 from mlir_lens.syntax.printing.printer import Printer, spell_stripped
@@ -74,7 +75,7 @@ class _Compiler:
                 return lambda p, op: p.attributes(op, *elided, keyword=name != "attr-dict")
             case ["prop-dict"]:
                 self.spacing.after_punctuation = False
-                return self._properties
+                return PropertyList(self.op).print if self.op.facts.get("strict_properties") else self._properties
         space, step = self.spacing.variable(), self._content(element, is_guard)
         return lambda p, op: p.spaced(space, step, op)
 
@@ -99,7 +100,11 @@ class _Compiler:
         is_qualified = element[0] == "qualified"
         name = part_name(element[1] if is_qualified else element)
         if name in self.op.attribute_slots:
-            syntax = attribute_syntax(name, self.op.constraints[name], is_optional=is_guard, is_qualified=is_qualified)
+            constraint = self.op.constraints[name]
+            if element[0] == "enum":
+                syntax = case_syntax(name, constraint)
+            else:
+                syntax = attribute_syntax(name, constraint, is_optional=is_guard, is_qualified=is_qualified)
             default = self.op.implied.get(name)
             return lambda p, op: p.write(
                 syntax.spell(p.show, value) if (value := op.attributes.get(name, default)) else ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mlir_lens import ir
@@ -210,12 +210,15 @@ class OpState:
             place = listed[0].start if listed else self.start
             raise self._p.error(f"number of operands and types do not match: {counts}", place)
 
-    def read_attributes(self, *, keyword: bool = False) -> None:
+    def read_attributes(self, *, keyword: bool = False, refused: Collection[str] = ()) -> None:
         """An optional `{...}` or `attributes {...}`, with the op's own attributes held to their constraints."""
         start = self._p.pos
         entries = self._p.optional_keyword_dictionary() if keyword else self._p.optional_dictionary()
         if not entries:
             return
+        if misplaced := next((name for name in refused if name in entries), None):
+            reason = "cannot be parsed from attr-dict when strict properties in assembly format is enabled"
+            raise self._p.error(f"inherent attribute '{misplaced}' {reason}", start)
         if complaint := next(self.kind.attribute_complaints(dict(sorted(entries.items()))), None):
             raise self._p.error(f"'{self.kind.name}' op {complaint}", start)
         if repeated := sorted(self.attributes.keys() & entries.keys()):
