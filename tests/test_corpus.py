@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from mlir_lens import releases
 from tests.support import (
     assert_recorded,
     corpus,
@@ -11,6 +12,7 @@ from tests.support import (
     mlir_lens,
     mlir_opt,
     one_a_line,
+    opt_of,
     program,
     upstream_test,
 )
@@ -18,7 +20,17 @@ from tools.conformance import MODES
 from tools.conformance.trial import Trial
 from tools.oracle import MLIR_OPT
 
-SAMPLE_SIZES = {"read": 250, "reject": 500, "mutate": 300, "recover": 300, "wild": 200, "inline": 25, "lower": 60}
+SAMPLE_SIZES = {
+    "read": 250,
+    "dumps": 60,
+    "bytecode": 8,
+    "reject": 500,
+    "mutate": 300,
+    "recover": 300,
+    "wild": 200,
+    "inline": 25,
+    "lower": 60,
+}
 PASSES = [
     "--convert-scf-to-cf --convert-gpu-to-nvvm",
     "--convert-scf-to-cf --convert-gpu-to-rocdl=chipset=gfx942",
@@ -32,18 +44,30 @@ PASSES = [
 ]
 
 
+def listing(rows):
+    lines = []
+    for row in rows:
+        assert row.results, row.label
+        lines += [f"{row.label} ({len(row.results)} tried)", *sorted(f"  {case.name}" for case, _ in row.failures)]
+        for case, fault in row.failures:
+            print(f"{row.label}: {case.name}: {fault}")  # pytest shows this only after a failure
+    return one_a_line(lines)
+
+
 @pytest.mark.expected
 @pytest.mark.parametrize("mode", MODES)
 def test_only_the_known_failures_fail(mode):
     known = known_failures(mode)
     trial = Trial(corpus(), mlir_opt=program(MLIR_OPT), sample_size=SAMPLE_SIZES[mode], pass_flags=PASSES)
-    lines = []
-    for row in MODES[mode](trial):
-        assert row.results, row.label
-        lines += [f"{row.label} ({len(row.results)} tried)", *sorted(f"  {case.name}" for case, _ in row.failures)]
-        for case, fault in row.failures:
-            print(f"{row.label}: {case.name}: {fault}")  # pytest shows this only after a failure
-    assert_recorded(known, one_a_line(lines))
+    assert_recorded(known, listing(MODES[mode](trial)))
+
+
+@pytest.mark.expected
+@pytest.mark.parametrize("release", [each for each in releases.NUMBERED if each != releases.BASE])
+def test_only_the_known_failures_fail_under_another_release(release):
+    known = known_failures(f"mlir-{release}")
+    trial = Trial(corpus(), mlir_opt=opt_of(release), sample_size=120, release=str(release))
+    assert_recorded(known, listing([*MODES["read"](trial), *MODES["reject"](trial)]))
 
 
 def chunks_of(path):

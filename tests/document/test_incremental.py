@@ -58,7 +58,27 @@ spirv.module Logical GLSL450 attributes {spirv.target_env = #environment} {
   }
 }
 """
-TEXTS = {"mixed": MIXED, **{path.stem: path.read_text() for path in sorted(SAMPLES.glob("*.mlir"))}}
+RELEASES = """\
+gpu.module @kernels {
+  gpu.func @of_several(%x: i32, %f: f32, %flag: i1) kernel {
+    gpu.barrier memfence [#gpu.address_space<workgroup>]
+    %votes = gpu.ballot %flag : i32
+    scf.if %flag {
+      %all = vector.splat %f : vector<4xf32>
+      gpu.printf "%d" %x : i32
+      nvvm.barrier0
+    }
+    nvvm.barrier
+    %sum = arith.addi %votes, %x : i32
+    gpu.return
+  }
+}
+"""
+TEXTS = {
+    "mixed": MIXED,
+    "releases": RELEASES,
+    **{path.stem: path.read_text() for path in sorted(SAMPLES.glob("*.mlir"))},
+}
 SCRAPS = [*'{}()<>"%^:,=\n ', "// ", "\n// -----\n", "^next:\n", "scf.if %flag {\n", "}\n", "i32", "f16", "%x", "5"]
 SWAPS = [("4", "5"), ("i32", "f32"), ("f32", "i32"), ("v1.5", "v1.3"), ("sm_90", "sm_70"), ("^left", "^right")]
 

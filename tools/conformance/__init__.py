@@ -7,6 +7,8 @@ from tools.conformance.trial import Row, Trial
 
 MODES: dict[str, Callable[[Trial], Iterator[Row]]] = {
     "read": reading.read,
+    "dumps": reading.dumps,
+    "bytecode": reading.bytecode,
     "reject": reading.reject,
     "mutate": reading.mutate,
     "recover": reading.recover,

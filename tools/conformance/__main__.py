@@ -39,6 +39,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--json", action="store_true", help="print {row: [passed, tried]}")
     add("--tool", type=shlex.split, default=MLIR_LENS, metavar="COMMAND", help="the mlir-lens to score")
     add("--mlir-opt", default=MLIR_OPT, metavar="PROGRAM", help="the judge (default: %(default)s)")
+    add("--release", default="22", metavar="N", help="the judge's release (default: %(default)s)")
+    add("--unnamed", action="store_true", help="do not tell mlir-lens the release")
     return parser
 
 
@@ -69,7 +71,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if not shutil.which(program):
             parser.error(f"{program} is not installed")
 
-    trial = Trial(corpus, options.tool, options.mlir_opt, options.sample, options.seed, options.passes)
+    release = None if options.unnamed else options.release
+    trial = Trial(corpus, options.tool, options.mlir_opt, options.sample, options.seed, options.passes, release)
     scores = {}
     for mode in options.modes or MODES:
         for row in MODES[mode](trial):

@@ -75,7 +75,7 @@ def _pick_line(text: str, scope: str, rng: random.Random) -> int | None:
 def _after_actions(trial: Trial, lines: dict[Case, int], kind: str) -> list[str]:
     """Each text after the action on its line; empty where none is enabled."""
     texts = []
-    with Session([*trial.tool, "serve"]) as session:
+    with Session(trial.command("serve")) as session:
         for case, line in lines.items():
             session.open(case.text)
             actions = session.actions(line, case.text.split("\n")[line].index("gpu.") + 1)

@@ -2,11 +2,14 @@
 
 import random
 import re
-from collections.abc import Collection, Iterator
+import subprocess
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
+from tools.conformance.gpu_modules import gpu_modules
 from tools.conformance.trial import Errors, Row, Trial, outputs_of, texts_of
 from tools.corpus import Case, Group
-from tools.oracle import GENERIC, QUOTED_OP, Outcome
+from tools.oracle import GENERIC, MLIR_OPT, QUOTED_OP, Outcome, run_each
 
 _FULLY_CHECKED: tuple[Group, ...] = ("gpu", "core")
 _TYPOS = {
@@ -18,6 +21,9 @@ _TYPOS = {
     r"(?<=@)\w+": ["missing"],
     r"^\s*(?:gpu\.return|return|scf\.yield|spirv\.Return)\b.*$": [""],
 }
+_LOWERINGS = {"nvvm": "--convert-gpu-to-nvvm", "rocdl": "--convert-gpu-to-rocdl=chipset=gfx942"}
+_BYTECODE_SAMPLE = 150
+"""Each program takes four processes."""
 _LONGEST_TO_MUTATE = 8000
 _ONE_LINE_OP = re.compile(r"^(\s*%\w+ = \w+\.[\w.]+) [^{}\n]* : [^{}\n]*[\w>)]$(?=\n\s*(%\w+ = |return))", re.MULTILINE)
 
@@ -65,6 +71,41 @@ def _printed_back(trial: Trial, valid: dict[Case, str], *flags: str) -> Iterator
             yield case, "prints other ops in generic form than mlir-opt"
         else:
             yield case, "" if again.output == valid[case] else f"prints as other IR {ours.message or again.message}"
+
+
+def _as_printed(trial: Trial, cases: Sequence[Case], *flags: str) -> list[Case]:
+    """After `flags`. A program whose syntax the judge does not know reaches it in the generic form of MLIR 22."""
+    generic = outputs_of(run_each([MLIR_OPT, *GENERIC], texts_of(cases)))
+    direct, carried = trial.theirs(texts_of(cases), *flags), trial.theirs([each or "?" for each in generic], *flags)
+    texts = (first.output or second.output for first, second in zip(direct, carried, strict=True))
+    return list(trial.accepted([Case(case.name, text + "\n") for case, text in zip(cases, texts, strict=True) if text]))
+
+
+def dumps(trial: Trial) -> Iterator[Row]:
+    """What mlir-opt itself prints gets no error, lowered kernels included."""
+    for group in (*_FULLY_CHECKED, "rest"):
+        yield _without_errors(trial, f"dumps {group}: no false error", _as_printed(trial, trial.upstream(group)))
+    modules = trial.sample(gpu_modules(replace(trial, mlir_opt=MLIR_OPT)))
+    for target, flag in _LOWERINGS.items():
+        lowered = _as_printed(trial, modules, "--convert-scf-to-cf", flag)
+        yield _without_errors(trial, f"dumps lowered to {target}: no false error", lowered)
+
+
+def bytecode(trial: Trial) -> Iterator[Row]:
+    """mlir-opt's bytecode reads as the same IR."""
+
+    def output_of(*command: str, given: bytes) -> bytes:
+        return subprocess.run([*command, "--allow-unregistered-dialect"], input=given, capture_output=True).stdout
+
+    def fault(case: Case) -> str:
+        encoded = output_of(trial.mlir_opt, "--emit-bytecode", given=case.text.encode())
+        ours = output_of(*trial.command("opt"), given=encoded)
+        wanted, found = (output_of(trial.mlir_opt, *GENERIC, given=each) for each in (encoded, ours))
+        return "" if ours and found == wanted else "reads as other IR"
+
+    for group in _FULLY_CHECKED:
+        cases = _as_printed(trial, trial.upstream(group)[: trial.sample_size or _BYTECODE_SAMPLE])
+        yield Row.of(f"bytecode {group}: same IR", cases, map(fault, cases))
 
 
 def reject(trial: Trial) -> Iterator[Row]:

@@ -54,6 +54,11 @@ class Trial:
     seed: int = 1
     pass_flags: Sequence[str] = ()
     """The rows of `lower`. With none, it tries all that it knows."""
+    release: str | None = "22"
+    """What mlir-lens is told that `mlir_opt` is."""
+
+    def command(self, name: str) -> list[str]:
+        return [*self.tool, name, *(["--mlir", self.release] if self.release else [])]
 
     def sample(self, cases: Sequence[Case]) -> list[Case]:
         return random.Random(self.seed).sample(cases, min(len(cases), self.sample_size or len(cases)))
@@ -65,7 +70,7 @@ class Trial:
         return run_each([self.mlir_opt, *flags], texts)
 
     def ours(self, texts: Sequence[str], *flags: str) -> list[Outcome]:
-        return run_each([*self.tool, "opt", *flags], texts)
+        return run_each([*self.command("opt"), *flags], texts)
 
     def judged(self, cases: Sequence[Case], *flags: str) -> dict[Case, Outcome]:
         return dict(zip(cases, self.theirs(texts_of(cases), *flags), strict=True))
@@ -91,7 +96,7 @@ class Trial:
             for path, text in zip(paths, texts, strict=True):
                 path.write_text(text, "utf-8")
             done = subprocess.run(
-                [*self.tool, "check", *paths], capture_output=True, encoding="utf-8", errors="replace"
+                [*self.command("check"), *paths], capture_output=True, encoding="utf-8", errors="replace"
             )
         if done.returncode not in (0, 1) or "Traceback (most recent" in done.stderr:
             half = len(texts) // 2

@@ -41,11 +41,14 @@ def without_errors(chunk: Chunk, findings: list[Finding], end: int, hinted: set[
     """For a verified dump. The first error on each kind of op that is not yet `hinted` becomes a hint."""
     kept, by_item = [], {}
     for finding in findings:
-        if finding.severity is Severity.WARNING or (finding.severity is Severity.HINT and finding.verified):
+        code = finding.word().code if finding.verified and finding.severity is not Severity.ERROR else None
+        is_ignorance = (
+            finding.severity is Severity.ERROR or code == UNKNOWN_SYNTAX or finding.item in chunk.source.broken
+        )
+        if not is_ignorance and code != retired.CODE:
             kept.append(finding)
-        elif finding.item and _op_name(finding.item) not in hinted:
+        elif is_ignorance and finding.item and _op_name(finding.item) not in hinted:
             by_item[finding.item] = finding
-    kept = [each for each in kept if not each.verified or each.word().code not in (UNKNOWN_SYNTAX, retired.CODE)]
     for item in in_text_order(chunk, by_item):
         finding, name = by_item[item], _op_name(item)
         if name in hinted or item.start >= end:
