@@ -41,11 +41,11 @@ def _place(item: Item) -> Span:
     return item.name_span if isinstance(item, OpItem) else Span(start := item.start, start + 1)
 
 
-def _of_syntax(item: Item, borrowed: Borrowed) -> Diagnostic:
+def _of_syntax(chunk: Chunk, item: Item, borrowed: Borrowed) -> Diagnostic:
     if borrowed.release < BASE:
         message = f"this is the syntax of MLIR {borrowed.release}, and {BASE} says: {borrowed.refusal}"
         return Diagnostic(_place(item), message, Severity.WARNING, retired.CODE)
-    is_new_op = isinstance(item, OpItem) and " is unknown" in borrowed.refusal
+    is_new_op = isinstance(item, OpItem) and item.op.kind.is_registered and not chunk.context.definition(item.op.name)
     subject = f"'{item.op.name}'" if is_new_op and isinstance(item, OpItem) else "this syntax"
     message = f"{subject} is newer than MLIR {BASE}, and is read as that of MLIR {name_of(borrowed.release)}"
     return Diagnostic(_place(item), message, Severity.HINT, NEWER)
@@ -69,12 +69,12 @@ def findings(chunk: Chunk, hinted: set[str]) -> Iterator[Finding]:
         newer = set()
         for item in items:
             if (borrowed := borrowing_of(item)) and borrowed.release < BASE:
-                yield Finding(item, partial(_of_syntax, item, borrowed), Severity.WARNING)
+                yield Finding(item, partial(_of_syntax, chunk, item, borrowed), Severity.WARNING)
             else:
                 newer.add(item)
         if newer and name not in hinted and (borrowed := borrowing_of(first := problems.first_of(chunk, newer))):
             hinted.add(name)
-            yield Finding(first, partial(_of_syntax, first, borrowed), Severity.HINT)
+            yield Finding(first, partial(_of_syntax, chunk, first, borrowed), Severity.HINT)
     for op, fault in excused.items():
         yield Finding(problems.item_of(fault.at or op), partial(_of_verdict, op, fault), _severity(op, fault), op)
     if chunk.source.borrowed or excused:
