@@ -7,7 +7,7 @@ from mlir_lens.ir import Operation
 
 dialect = Dialect("spirv")
 
-_TERNARY = ("spirv.GL.FClamp", "spirv.GL.SClamp", "spirv.GL.UClamp", "spirv.GL.Fma")
+_TERNARY = tuple(f"spirv.GL.{name}" for name in ("FClamp", "NClamp", "SClamp", "UClamp", "Fma", "SmoothStep"))
 _EXTENDED = ("spirv.IAddCarry", "spirv.ISubBorrow", "spirv.SMulExtended", "spirv.UMulExtended")
 _DOT_PRODUCTS = tuple(f"spirv.{signs}Dot{suffix}" for signs in ("S", "U", "SU") for suffix in ("", "AccSat"))
 
@@ -131,7 +131,7 @@ def gives_significand_and_exponent(op: Operation) -> Faults:
         yield plain(f"{subject} have the same number of components as the operand type")
 
 
-@dialect.verifies("spirv.GL.Ldexp")
+@dialect.verifies("spirv.GL.Ldexp", "spirv.CL.ldexp", "spirv.CL.pown", "spirv.CL.rootn")
 def has_an_exponent_for_each_component(op: Operation) -> Faults:
     significand, exponent = op.operand_types
     if isinstance(significand, ir.VectorType) != isinstance(exponent, ir.VectorType):

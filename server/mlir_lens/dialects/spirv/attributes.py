@@ -39,6 +39,11 @@ def flags(op: Operation, name: str) -> frozenset[str]:
     return frozenset((op.enum(name) or "None").split("|")) - {"None"}
 
 
+def is_imported(op: Operation) -> bool:
+    linkage = op.optional_attr("linkage_attributes", ir.DialectAttr)
+    return linkage is not None and linkage["linkage_type"].parameters == ("Import",)
+
+
 class TripleAttr(ir.DialectAttr):
     """`#spirv.vce`: a version, capabilities and extensions."""
 

@@ -2,7 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, plain
-from mlir_lens.dialects.spirv.types import PointerType, total_width
+from mlir_lens.dialects.spirv.types import CooperativeMatrixType, PointerType, is_spread_over_a_group, part_type, total_width
 from mlir_lens.ir import Operation
 
 dialect = Dialect("spirv")
@@ -13,11 +13,25 @@ _MUST_BE_GENERIC = "type must be of storage class Generic"
 _FROM_GENERIC = ("spirv.GenericCastToPtr", "spirv.GenericCastToPtrExplicit")
 
 
+def _reinterprets_each_element(source: ir.Type, result: ir.Type) -> Faults:
+    if not isinstance(source, CooperativeMatrixType) or not isinstance(result, CooperativeMatrixType):
+        yield plain("unhandled bit cast conversion from cooperative matrix type to non-cooperative matrix type")
+        return
+    for what, part in (("dimensions", "shape"), ("scope", "scope"), ("use", "use")):
+        if getattr(source, part) != getattr(result, part):
+            yield plain(f"cooperative matrix {what} must match")
+    if total_width(source.element) != total_width(result.element):
+        yield "mismatch in result and operand type bitwidth"
+
+
 @dialect.verifies("spirv.Bitcast")
 def reinterprets_the_same_bits(op: Operation) -> Faults:
     source, result = op.operands[0].type, op.result.type
     if source is result:
         yield plain("result type must be different from operand type")
+    if op.kind.release >= 23 and any(isinstance(type, CooperativeMatrixType) for type in (source, result)):
+        yield from _reinterprets_each_element(source, result)
+        return
     if isinstance(source, PointerType) and not isinstance(result, PointerType):
         yield plain("unhandled bit cast conversion from pointer type to non-pointer type")
     if isinstance(result, PointerType) and not isinstance(source, PointerType):
@@ -31,7 +45,7 @@ def changes_the_width(op: Operation) -> Faults:
     source, result = op.operands[0].type, op.result.type
     if isinstance(source, ir.ShapedType) and type(source) is not type(result):
         yield "incompatible operand and result types"
-    source, result = ir.element_of(source), ir.element_of(result)
+    source, result = (part_type(t, 0) if is_spread_over_a_group(t) else ir.element_of(t) for t in (source, result))
     if ir.bit_width(source) == ir.bit_width(result):
         provided = f"{source!r} and {result!r}"
         yield f"expected the different bit widths for operand type and result type, but provided {provided}"
@@ -39,7 +53,8 @@ def changes_the_width(op: Operation) -> Faults:
 
 def _converts_an_address(op: Operation, integer: ir.Value, pointer: ir.Value, role: str) -> Faults:
     if not ir.is_signless(integer.type):
-        yield plain("result must be a scalar type of unsigned integer")
+        subject = "operand" if op.kind.release >= 23 and integer is not op.result else "result"
+        yield plain(f"{subject} must be a scalar type of unsigned integer")
     module = op.enclosing("spirv.module")
     model = module and module.enum("addressing_model")
     is_buffer = pointer.typed(PointerType).storage_class == "PhysicalStorageBuffer"

@@ -2,7 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
-from mlir_lens.dialects.spirv.types import CooperativeMatrixType, component_count, is_composite, part_count, part_type
+from mlir_lens.dialects.spirv.types import component_count, is_composite, is_spread_over_a_group, part_count, part_type
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable
 
 dialect = Dialect("spirv")
@@ -10,7 +10,7 @@ dialect = Dialect("spirv")
 _UNDEFINED_COMPONENT = 0xFFFFFFFF
 
 
-def _indexed_type(type: Type, indices: Attribute) -> Type | str:
+def _indexed_type(type: Type, indices: Attribute, release: int) -> Type | str:
     """The type that the indices lead to, or what is wrong with them."""
     if not isinstance(indices, ir.ArrayAttr):
         return "expected a 32-bit integer array attribute for 'indices'"
@@ -22,7 +22,7 @@ def _indexed_type(type: Type, indices: Attribute) -> Type | str:
             return f"expected an 32-bit integer for index, but found '{item}'"
         numbers.append(ir.I32.wrap(item.value))
     for index in numbers:
-        if not is_composite(type):
+        if not is_composite(type, release):
             return f"cannot extract from non-composite type {type!r} with index {index}"
         if (count := part_count(type)) is not None and not 0 <= index < count:
             return f"index {index} out of bounds for {type!r}"
@@ -36,7 +36,7 @@ def parse_extract(p: OpParser, op: OpState) -> None:
     start = p.pos
     indices = op.attributes["indices"] = p.attribute()
     op.add(composite, type := p.colon_type())
-    if isinstance(part := _indexed_type(type, indices), str):
+    if isinstance(part := _indexed_type(type, indices, p.release), str):
         raise p.error(part, start)
     op.result_types = [part]
 
@@ -48,7 +48,7 @@ def print_extract(p: Printer, op: Operation) -> None:
 
 @dialect.verifies("spirv.CompositeExtract")
 def gives_the_indexed_part(op: Operation) -> Faults:
-    if isinstance(part := _indexed_type(op.operands[0].type, op.attributes["indices"]), str):
+    if isinstance(part := _indexed_type(op.operands[0].type, op.attributes["indices"], op.kind.release), str):
         yield plain(part)
     elif part is not op.result.type:
         yield f"invalid result type: expected {part!r} but provided {op.result.type!r}"
@@ -73,7 +73,7 @@ def print_insert(p: Printer, op: Operation) -> None:
 @dialect.verifies("spirv.CompositeInsert")
 def replaces_the_indexed_part(op: Operation) -> Faults:
     given, composite = op.operand_types
-    if isinstance(part := _indexed_type(composite, op.attributes["indices"]), str):
+    if isinstance(part := _indexed_type(composite, op.attributes["indices"], op.kind.release), str):
         yield plain(part)
     elif part is not given:
         yield f"object operand type should be {part!r}, but found {given!r}"
@@ -84,7 +84,7 @@ def replaces_the_indexed_part(op: Operation) -> Faults:
 @dialect.verifies("spirv.CompositeConstruct")
 def has_every_part(op: Operation) -> Faults:
     result, given = op.result.type, op.operand_types
-    is_cooperative = isinstance(result, CooperativeMatrixType)
+    is_cooperative = is_spread_over_a_group(result)
     if (count := 1 if is_cooperative else part_count(result)) is None:
         raise Unknowable
     if len(given) == count:

@@ -4,7 +4,7 @@ from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.parsing import flat_symbol
-from mlir_lens.dialects.spirv.types import ArmTensorType, ArrayType, CooperativeMatrixType
+from mlir_lens.dialects.spirv.types import ArmTensorType, ArrayType, CooperativeMatrixType, StructType
 from mlir_lens.dialects.spirv.values import is_constant, is_result_of
 from mlir_lens.ir import Attribute, Block, Operation, Type, Unknowable, symbols
 from mlir_lens.syntax.context import context_of
@@ -30,7 +30,7 @@ def parse_constant(p: OpParser, op: OpState) -> None:
 @dialect.prints("spirv.Constant")
 def print_constant(p: Printer, op: Operation) -> None:
     p.write(f" {p.show(op.attributes['value'])}")
-    if isinstance(op.result.type, ArrayType):
+    if isinstance(op.result.type, ArrayType | StructType):
         p.write(f" : {p.show(op.result.type)}")
 
 
@@ -46,12 +46,12 @@ def name_after_the_value(op: Operation) -> list[str]:
 
 @dialect.verifies("spirv.Constant")
 def value_has_the_result_type(op: Operation) -> Faults:
-    return _fits(op.attributes["value"], op.result.type)
+    return _fits(op.attributes["value"], op.result.type, op.kind.release)
 
 
-def _fits(value: Attribute, type: Type) -> Faults:
+def _fits(value: Attribute, type: Type, release: int) -> Faults:
     dense = value if isinstance(value, ir.DenseElementsAttr) else None
-    if isinstance(type, CooperativeMatrixType) and not (dense and dense.is_splat):
+    if release >= 21 and isinstance(type, CooperativeMatrixType) and not (dense and dense.is_splat):
         found = dense or "<<NULL ATTRIBUTE>>"
         yield f"expected a splat dense attribute for cooperative matrix constant, but found {found}"
     if isinstance(value, ir.IntegerAttr | ir.FloatAttr):
@@ -64,9 +64,18 @@ def _fits(value: Attribute, type: Type) -> Faults:
         yield f"cannot have attribute: {value}"
     elif isinstance(type, ArrayType):
         for item in value:
-            yield from _fits(item, type.element)
-    else:
+            yield from _fits(item, type.element, release)
+    elif release <= 22:
         yield "must have spirv.array result type for array value"
+    elif not isinstance(type, StructType):
+        yield "must have spirv.array or spirv.struct result type for array value"
+    elif type.identifier:
+        yield "cannot have an identified struct as a constant type"
+    elif (count := len(value.items)) != len(type.members):
+        yield f"number of constituents ({count}) does not match number of struct members ({len(type.members)})"
+    else:
+        for item, member in zip(value, type.member_types, strict=True):
+            yield from _fits(item, member, release)
 
 
 def _fills_nested_arrays(elements: ir.ShapedType, type: Type) -> Faults:
@@ -101,10 +110,10 @@ def _first_part(composite: Type) -> Type:
 def repeats_a_part_of_the_result(op: Operation) -> Faults:
     if (given := type_of_value(op.attributes["value"])) is None:
         yield plain("unknown value attribute type")
-    if not types.is_composite(op.result.type):
+    if not types.is_composite(op.result.type, op.kind.release):
         yield plain("result type is not a composite type")
     parts = [_first_part(op.result.type)]
-    while types.is_composite(parts[-1]):
+    while types.is_composite(parts[-1], op.kind.release):
         parts.append(_first_part(parts[-1]))
     if given not in parts:
         yield plain(f"expected value attribute type {' or '.join(map(repr, parts))}, but got: {given!r}")
@@ -148,7 +157,7 @@ def has_an_id_and_a_scalar_default(op: Operation) -> Faults:
         yield "SpecId cannot be negative"
     if not isinstance(value := op.attributes["default_value"], ir.IntegerAttr | ir.FloatAttr):
         yield "default value can only be a bool, integer, or float scalar"
-    elif not types.is_scalar(value.type):
+    elif not types.is_scalar(value.type, op.kind.release):
         yield "default value bitwidth disallowed"
 
 
@@ -172,7 +181,7 @@ def print_composite(p: Printer, op: Operation) -> None:
 
 @dialect.verifies(_COMPOSITE, _REPLICATE)
 def has_a_composite_type(op: Operation) -> Faults:
-    if not types.is_composite(type := op.type_attr("type", Type)):
+    if not types.is_composite(type := op.type_attr("type", Type), op.kind.release):
         yield plain(f"result type must be a composite type, but provided {type!r}")
 
 
@@ -186,6 +195,10 @@ def has_a_constant_for_each_part(op: Operation) -> Faults:
     for index, reference in enumerate(references):
         found = symbols.resolve(op, reference) if isinstance(reference, ir.SymbolRefAttr) else None
         given, wanted = found and specialized_type(found), types.part_type(type, index)
+        if op.kind.release >= 23 and isinstance(reference, ir.SymbolRefAttr) and not given:
+            rule = f"must reference a spirv.SpecConstant or {_COMPOSITE}"
+            name = ir.StringAttr(reference.path[0])
+            yield plain(f"unsupported constituent {name}: {rule}" if found else f"unknown constituent symbol {name}")
         if given and given is not wanted:
             yield plain(f"has incorrect types of operands: expected {wanted!r}, but provided {given!r}")
 

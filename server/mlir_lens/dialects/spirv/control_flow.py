@@ -103,7 +103,7 @@ def parse_construct(p: OpParser, op: OpState) -> None:
         p.expect("(")
         op.attributes[name] = bare_enum(p, name)
         p.expect(")")
-    op.result_types = p.types() if p.accept("->") else []
+    op.result_types = p.types() if p.release >= 21 and p.accept("->") else []
     op.regions.append(p.region())
 
 
@@ -125,7 +125,7 @@ def merges_in_its_last_block(op: Operation) -> Faults:
     blocks = op.regions[0].blocks
     if blocks and not _only_op(blocks[-1], _MERGE):
         yield f"last block must be the merge block with only one '{_MERGE}' op"
-    if any(block.terminator.name == _MERGE for block in blocks[:-1]):
+    if op.kind.release >= 21 and any(block.terminator.name == _MERGE for block in blocks[:-1]):
         yield f"should not have '{_MERGE}' op outside the merge block"
 
 
@@ -152,3 +152,18 @@ def has_entry_header_and_continue_blocks(op: Operation) -> Faults:
         yield "second to last block must be the loop continue block that branches to the loop header block"
     if any(header in block.terminator.successors for block in blocks[2:-2]):
         yield "can only have the entry and loop continue block branching to the loop header block"
+
+
+@dialect.verifies_last(*_CONTROLS, since=23)
+def gives_what_it_merges(op: Operation) -> Faults:
+    if (blocks := op.regions[0].blocks) and blocks[-1].terminator.operand_types != op.result_types:
+        yield f"result types do not match types yielded with `{_MERGE}`"
+
+
+@dialect.verifies(_MERGE, until=20)
+def ends_a_construct(op: Operation) -> Faults:
+    constructs = "'spirv.mlir.selection' or 'spirv.mlir.loop'"
+    if (parent := op.parent) is None or parent.name not in _CONTROLS:
+        yield f"expected parent op to be {constructs}"
+    elif op.block is not parent.regions[0].blocks[-1]:
+        yield f"can only be used in the last block of {constructs}"

@@ -1,5 +1,6 @@
 """The dialect's enums, types and attributes, with those that TableGen does not define."""
 
+from mlir_lens import releases
 from mlir_lens.catalog.enums import Enum
 from mlir_lens.catalog.schema import DialectFacts, handwritten_facts
 from mlir_lens.dialects import upstream
@@ -11,7 +12,6 @@ dialect = Dialect("spirv")
 
 # Constraints read a parameter by its name, so the names follow the catalog's terms.
 _TYPES = {
-    "arm.tensor": ("dimensions", "element_type"),
     "array": ("length", "element_type", "stride"),
     "coopmatrix": ("rows", "columns", "element_type", "scope", "use"),
     "image": ("element_type", "dim", "depth_info", "arrayed_info", "sampling_info", "sampler_use_info", "format"),
@@ -37,15 +37,26 @@ def add_attrs_and_types(facts: DialectFacts) -> None:
     facts["attributes"].update({name: handwritten_facts(*parameters) for name, parameters in _ATTRIBUTES.items()})
 
 
-def attr_or_type_def(name: str) -> AttrOrTypeDef:
-    """`name` has its sigil: `!spirv.ptr`, `#spirv.scope`."""
-    found = upstream().attr_or_type_def(name)
+@dialect.defines("spirv", since=21)
+def add_tensors(facts: DialectFacts) -> None:
+    facts["types"]["arm.tensor"] = handwritten_facts("dimensions", "element_type")
+
+
+def attr_or_type_def(name: str, release: int = releases.BASE) -> AttrOrTypeDef:
+    """`name` has its sigil: `!spirv.ptr`, `#spirv.scope`. The hand-written ones hold any release's keywords."""
+    found = upstream(release).attr_or_type_def(name)
     assert found, f"{name} is not defined"
     return found
 
 
-def enum(name: str) -> Enum:
+def enum(name: str, release: int = releases.BASE) -> Enum:
     """By its name in the SPIR-V specification, such as `StorageClass`."""
-    dialect = upstream().load("spirv")
+    dialect = upstream(release).load("spirv")
     assert dialect
     return dialect.enums[name]
+
+
+def case_number(enum_name: str, keyword: str) -> int:
+    """Of a keyword of any release."""
+    tables = (enum(enum_name, release).cases for release in releases.BY_PREFERENCE)
+    return next(cases[keyword] for cases in tables if keyword in cases)

@@ -39,6 +39,7 @@ def print_image_operands(p: Printer, op: Operation, operands: ir.DialectAttr | N
     "spirv.ImageSampleImplicitLod",
     "spirv.ImageSampleProjDrefImplicitLod",
     "spirv.ImageWrite",
+    since=21,
 )
 def arguments_are_those_announced(op: Operation) -> Faults:
     announced, remaining = flags(op, "image_operands"), [value.type for value in op.operand_group("operand_arguments")]
@@ -55,7 +56,8 @@ def arguments_are_those_announced(op: Operation) -> Faults:
 
 
 def _sampled(op: Operation) -> ImageType:
-    return op.operand("sampled_image").typed(SampledImageType).image
+    image = op.operands[0].type
+    return image if isinstance(image, ImageType) else op.operands[0].typed(SampledImageType).image
 
 
 def _has_levels(op: Operation, flag: str) -> Faults:
@@ -74,13 +76,18 @@ def _bias(op: Operation, arguments: Sequence[Type]) -> Faults:
 
 
 def _level_of_detail(op: Operation, arguments: Sequence[Type]) -> Faults:
-    if not op.has_trait("ExplicitLodOpInterface"):  # MLIR 22 does not count spirv.ImageFetch as a fetch
+    is_fetch = op.has_trait("FetchOpInterface")  # before MLIR 23, not even spirv.ImageFetch is one
+    if not is_fetch and not op.has_trait("ExplicitLodOpInterface"):
         yield plain("Lod is only valid with explicit-lod and fetch instructions")
     if not arguments:
         yield plain("Lod operand requires 1 argument")
-    if not isinstance(arguments[0], ir.FloatType):
+    if is_fetch and not isinstance(arguments[0], ir.IntegerType):
+        yield plain("for fetch operations, Lod must be an integer type scalar")
+    if not is_fetch and not isinstance(arguments[0], ir.FloatType):
         yield plain("for sampling operations, Lod must be a floating-point type scalar")
     yield from _has_levels(op, "Lod")
+    if _sampled(op).is_multisampled:
+        yield plain("Lod must only be used with an image type that has a MS operand of 0")
 
 
 def _gradients(op: Operation, arguments: Sequence[Type]) -> Faults:

@@ -14,14 +14,14 @@ _FORBIDDEN_ACCESS = {
 }
 
 
-@dialect.verifies("spirv.MatrixTimesScalar")
+@dialect.verifies("spirv.MatrixTimesScalar", until=22)
 def scales_by_its_component_type(op: Operation) -> Faults:
     matrix, scalar = op.operand_types
     if isinstance(matrix, MatrixType | CooperativeMatrixType) and matrix.element is not scalar:
         yield "input matrix components' type and scaling value must have the same type"
 
 
-@dialect.verifies("spirv.Transpose")
+@dialect.verifies("spirv.Transpose", until=22)
 def swaps_rows_and_columns(op: Operation) -> Faults:
     source, result = op.operands[0].typed(MatrixType), op.result.typed(MatrixType)
     if source.rows != result.columns:
@@ -32,7 +32,7 @@ def swaps_rows_and_columns(op: Operation) -> Faults:
         yield plain("input and output matrices must have the same component type")
 
 
-@dialect.verifies("spirv.MatrixTimesVector")
+@dialect.verifies("spirv.MatrixTimesVector", until=22)
 def maps_columns_to_rows(op: Operation) -> Faults:
     matrix = op.operand("matrix").typed(MatrixType)
     vector, result = op.operand("vector").typed(ir.VectorType), op.result.typed(ir.VectorType)
@@ -40,11 +40,13 @@ def maps_columns_to_rows(op: Operation) -> Faults:
         yield f"matrix columns ({matrix.columns}) must match vector operand size ({vector.element_count})"
     if matrix.rows != result.element_count:
         yield f"result size ({result.element_count}) must match the matrix rows ({matrix.rows})"
+    if op.kind.release <= 20 and not matrix.element is vector.element is result.element:
+        yield "matrix, vector, and result element types must match"
     if matrix.element is not result.element:
         yield "matrix and result element types must match"
 
 
-@dialect.verifies("spirv.VectorTimesMatrix")
+@dialect.verifies("spirv.VectorTimesMatrix", until=22)
 def maps_rows_to_columns(op: Operation) -> Faults:
     matrix = op.operand("matrix").typed(MatrixType)
     vector, result = op.operand("vector").typed(ir.VectorType), op.result.typed(ir.VectorType)
@@ -56,7 +58,7 @@ def maps_rows_to_columns(op: Operation) -> Faults:
         yield "matrix must be a matrix with the same component type as the component type in result"
 
 
-@dialect.verifies("spirv.MatrixTimesMatrix")
+@dialect.verifies("spirv.MatrixTimesMatrix", until=22)
 def factors_fit_the_product(op: Operation) -> Faults:
     left, right, result = (value.typed(MatrixType) for value in (*op.operands, op.result))
     if left.columns != right.rows:
@@ -74,7 +76,7 @@ def factors_fit_the_product(op: Operation) -> Faults:
 @dialect.verifies(*_FORBIDDEN_ACCESS)
 def accesses_plain_elements(op: Operation) -> Faults:
     pointee = op.operand("pointer").typed(PointerType).pointee
-    if not isinstance(pointee, ir.VectorType) and not is_scalar(pointee):
+    if not isinstance(pointee, ir.VectorType) and not is_scalar(pointee, op.kind.release):
         yield f"Pointer must point to a scalar or vector type but provided {pointee!r}"
 
 
@@ -85,6 +87,10 @@ def memory_operand_suits_the_access(op: Operation) -> Faults:
     access = flags(op, "memory_operand")
     if (forbidden := _FORBIDDEN_ACCESS[op.name]) in access:
         yield f"not compatible with memory operand '{forbidden}'"
+    if op.kind.release <= 20:
+        if "Aligned" in access:
+            yield "has unhandled memory operand 'Aligned'"
+        return
     if "Aligned" in access and "alignment" not in op.attributes:
         yield "missing value for the 'Aligned' memory operand"
     if "Aligned" not in access and "alignment" in op.attributes:

@@ -40,11 +40,13 @@ dialect.implements(GlobalVariable, "spirv.GlobalVariable")(lambda op: op.type_at
 dialect.implements(MemoryAccess, "spirv.Load")(loads("ptr", None))
 dialect.implements(MemoryAccess, "spirv.Store")(stores("value", "ptr", None))
 dialect.implements(MemoryAccess, *_ATOMIC_UPDATES)(updates("pointer", None))
+dialect.implements(MemoryAccess, "spirv.AtomicLoad")(loads("pointer", None, is_atomic=True))
+dialect.implements(MemoryAccess, "spirv.AtomicStore")(loads("pointer", None, reads=False, writes=True, is_atomic=True))
 
 # Syntax
 
 
-def _storage_class(p: OpParser) -> str:
+def parse_storage_class(p: OpParser) -> str:
     keyword: str = quoted_enum(p, "storage_class").parameters[0]
     return keyword
 
@@ -73,7 +75,7 @@ def _spell_pointer(p: Printer, pointer: Value) -> str:
 
 @dialect.parses("spirv.Load")
 def parse_load(p: OpParser, op: OpState) -> None:
-    storage_class, pointer = _storage_class(p), p.use()
+    storage_class, pointer = parse_storage_class(p), p.use()
     _parse_access(p, op, *_ACCESS)
     op.attributes.update(p.optional_dictionary())
     op.result_types = [type := p.colon_type()]
@@ -89,7 +91,7 @@ def print_load(p: Printer, op: Operation) -> None:
 
 @dialect.parses("spirv.Store")
 def parse_store(p: OpParser, op: OpState) -> None:
-    storage_class, uses = _storage_class(p), p.exactly(2)
+    storage_class, uses = parse_storage_class(p), p.exactly(2)
     _parse_access(p, op, *_ACCESS)
     type = p.colon_type()
     op.add(uses, [types.pointer(type, storage_class), type])
@@ -97,7 +99,7 @@ def parse_store(p: OpParser, op: OpState) -> None:
 
 @dialect.parses("spirv.INTEL.SubgroupBlockWrite")
 def parse_block_write(p: OpParser, op: OpState) -> None:
-    storage_class, uses, type = _storage_class(p), p.exactly(2), p.colon_type()
+    storage_class, uses, type = parse_storage_class(p), p.exactly(2), p.colon_type()
     op.add(uses, [types.pointer(_component(type), storage_class), type])
 
 
@@ -110,9 +112,9 @@ def print_store(p: Printer, op: Operation) -> None:
 
 @dialect.parses("spirv.CopyMemory")
 def parse_copy(p: OpParser, op: OpState) -> None:
-    target_class, target = _storage_class(p), p.use()
+    target_class, target = parse_storage_class(p), p.use()
     p.expect(",")
-    source_class, source = _storage_class(p), p.use()
+    source_class, source = parse_storage_class(p), p.use()
     _parse_access(p, op, *_ACCESS)
     if p.accept(","):
         _parse_access(p, op, *_SOURCE_ACCESS)
@@ -168,7 +170,7 @@ def points_to_the_indexed_part(op: Operation) -> Faults:
     base = op.operand("base_ptr").typed(PointerType)
     type, index = base.pointee, 0
     for operand in op.operand_group("indices"):
-        if not types.is_composite(type):
+        if not types.is_composite(type, op.kind.release):
             yield plain(f"{subject} op cannot extract from non-composite type {type!r} with index {index}")
         index = 0
         if isinstance(type, StructType):
@@ -195,9 +197,9 @@ def updates_a_number_of_its_kind(op: Operation) -> Faults:
         yield f"pointer operand must point to an {name} value, found {pointee!r}"
 
 
-@dialect.verifies(*_ATOMIC_UPDATES, "spirv.ControlBarrier", "spirv.MemoryBarrier")
+@dialect.verifies(*_ATOMIC_UPDATES, "spirv.ControlBarrier", "spirv.MemoryBarrier", "spirv.MemoryNamedBarrier")
 def has_one_ordering(op: Operation) -> Faults:
-    if len(flags(op, "semantics" if op.operands else "memory_semantics") & _ORDERINGS) > 1:
+    if len(flags(op, "semantics" if op.name in _ATOMIC_UPDATES else "memory_semantics") & _ORDERINGS) > 1:
         yield plain(
             "expected at most one of these four memory constraints to be set:"
             " `Acquire`, `Release`,`AcquireRelease` or `SequentiallyConsistent`"

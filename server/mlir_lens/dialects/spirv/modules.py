@@ -2,7 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
-from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TARGET_ENV, TargetEnvAttr, TripleAttr
+from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TARGET_ENV, TargetEnvAttr, TripleAttr, is_imported
 from mlir_lens.dialects.spirv.parsing import bare_enum, flat_symbol, quoted_enum
 from mlir_lens.ir import Attribute, Block, Operation, symbols
 
@@ -64,9 +64,7 @@ def function_holds_only_its_dialect(op: Operation) -> Faults:
 
 @dialect.verifies("spirv.func")
 def declaration_is_imported(op: Operation) -> Faults:
-    linkage = op.optional_attr("linkage_attributes", ir.DialectAttr)
-    is_imported = linkage is not None and linkage["linkage_type"].parameters == ("Import",)
-    if not op.regions[0].blocks and not is_imported and _module_of(op):
+    if not op.regions[0].blocks and not is_imported(op) and _module_of(op):
         missing = "'Import' linkage_attributes (LinkageAttributes)"
         yield plain(f"'{_MODULE}' cannot contain external functions without {missing}")
 

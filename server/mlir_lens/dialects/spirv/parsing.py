@@ -8,7 +8,7 @@ from mlir_lens.ir import Attribute
 
 def enum_keyword(p: Reader, enum_name: str, complaint: str) -> str:
     """`complaint` holds `{}` for the wrong word."""
-    start, cases = p.pos, enum(enum_name).cases
+    start, cases = p.pos, enum(enum_name, p.release).cases
     if (word := p.keyword()) not in cases:
         raise p.misspelt(complaint.format(word), start, cases)
     return word
@@ -16,7 +16,7 @@ def enum_keyword(p: Reader, enum_name: str, complaint: str) -> str:
 
 def bare_enum(p: Reader, mnemonic: str) -> Attribute:
     """The attribute `#spirv.mnemonic`, written as a keyword."""
-    kind = attr_or_type_def(f"#spirv.{mnemonic}")
+    kind = attr_or_type_def(f"#spirv.{mnemonic}", p.release)
     keyword = enum_keyword(p, kind.parameters[0]["of"], f"invalid {mnemonic} attribute specification: {{}}")
     made: Attribute = kind.make(keyword)
     return made
@@ -24,7 +24,7 @@ def bare_enum(p: Reader, mnemonic: str) -> Attribute:
 
 def quoted_enum(p: Reader, mnemonic: str) -> ir.DialectAttr:
     """The attribute `#spirv.mnemonic`, written as a string."""
-    start, kind = p.pos, attr_or_type_def(f"#spirv.{mnemonic}")
+    start, kind = p.pos, attr_or_type_def(f"#spirv.{mnemonic}", p.release)
     assert kind.enum
     if not isinstance(written := p.attribute(ir.NONE), ir.StringAttr):
         raise p.error(f"expected {mnemonic} attribute specified as string", start)

@@ -35,30 +35,39 @@ dialect.makes_instance("!spirv.sampled_image")(types.sampled_image)
 dialect.makes_instance("!spirv.struct")(types.struct)
 
 
-def _element(p: Reader) -> Type:
+def parse_element(p: Reader) -> Type:
     start = p.pos
-    type = p.type()
-    if isinstance(type, ir.IntegerType):
+    type, is_strict = p.type(), p.release >= 23
+    if isinstance(type, ir.FloatType):
+        if type is ir.BF16 and p.release <= 20:
+            raise p.error("cannot use 'bf16' to compose SPIR-V types", start)
+        if is_strict and not types.is_scalar(type, p.release):
+            raise p.error(f"only 8/16/32/64-bit float type allowed but found {type!r}", start)
+    elif isinstance(type, ir.IntegerType):
         if not types.is_scalar(type):
             raise p.error(f"only 1/8/16/32/64-bit integer type allowed but found {type!r}", start)
     elif isinstance(type, ir.VectorType):
         if type.rank != 1:
             raise p.error(f"only 1-D vector allowed but found {type!r}", start)
+        if is_strict and type.element_count < 2:
+            raise p.error("SPIR-V does not allow one-element vectors", start)
         if type.element_count > 4:
             raise p.error(f"vector length has to be less than or equal to 4 but found {type.element_count}", start)
-    elif not isinstance(type, ir.FloatType) and not types.is_dialect_type(type):
+        if is_strict and not types.is_scalar(type.element, p.release):
+            raise p.error(f"vector element type must be a SPIR-V scalar type but found {type.element!r}", start)
+    elif not types.is_dialect_type(type):
         raise p.error(f"cannot use {type!r} to compose SPIR-V types", start)
     return type
 
 
-def _sizes(p: Reader, count: int, complaint: str) -> tuple[int, ...]:
+def parse_sizes(p: Reader, count: int, complaint: str) -> tuple[int, ...]:
     start = p.pos
     if len(sizes := parse_dimensions(p, dynamic=False)) != count:
         raise p.error(complaint, start)
     return sizes
 
 
-def _next_case(p: Reader, enum_name: str, complaint: str = _UNKNOWN_CASE) -> str:
+def next_case(p: Reader, enum_name: str, complaint: str = _UNKNOWN_CASE) -> str:
     p.expect(",")
     return enum_keyword(p, enum_name, complaint)
 
@@ -67,7 +76,7 @@ def _next_case(p: Reader, enum_name: str, complaint: str = _UNKNOWN_CASE) -> str
 
 
 def _element_and_stride(p: Reader) -> tuple[Type, int]:
-    element, stride = _element(p), 0
+    element, stride = parse_element(p), 0
     if p.accept(","):
         p.expect_keyword("stride")
         p.expect("=")
@@ -86,7 +95,7 @@ def _spell_stride(stride: int) -> str:
 def parse_array(p: Reader) -> Sequence[Any]:
     p.expect("<")
     start = p.pos
-    (length,) = _sizes(p, 1, "expected single integer for array element count")
+    (length,) = parse_sizes(p, 1, "expected single integer for array element count")
     if not length:
         raise p.error("expected array length greater than 0", start)
     return length, *_element_and_stride(p)
@@ -111,7 +120,7 @@ def spell_runtime_array(show: Show, element: Type, stride: int) -> str:
 @dialect.parses_parameters("!spirv.ptr")
 def parse_pointer(p: Reader) -> Sequence[Any]:
     p.expect("<")
-    parameters = _element(p), _next_case(p, "StorageClass", "unknown storage class: {}")
+    parameters = parse_element(p), next_case(p, "StorageClass", "unknown storage class: {}")
     p.expect(">")
     return parameters
 
@@ -127,7 +136,7 @@ def spell_type_and_keywords(show: Show, type: Type, *keywords: str) -> str:
 @dialect.parses_parameters("!spirv.image")
 def parse_image(p: Reader) -> Sequence[Any]:
     p.expect("<")
-    parameters = _element(p), *[_next_case(p, name) for name in _IMAGE_ENUMS]
+    parameters = parse_element(p), *[next_case(p, name) for name in _IMAGE_ENUMS]
     p.expect(">")
     return parameters
 
@@ -138,7 +147,7 @@ def parse_sampled_image(p: Reader) -> Sequence[Any]:
     start = p.pos
     if not isinstance(image := p.type(), types.ImageType):
         raise p.error(f"sampled image must be composed using image type, got {image!r}", start)
-    if image.dim in ("SubpassData", "Buffer"):
+    if p.release >= 22 and image.dim in ("SubpassData", "Buffer"):
         raise p.error(f"sampled image Dim must not be SubpassData or Buffer, got {image.dim}", start)
     p.expect(">")
     return (image,)
@@ -151,7 +160,7 @@ def parse_sampled_image(p: Reader) -> Sequence[Any]:
 def parse_matrix(p: Reader) -> Sequence[Any]:
     p.expect("<")
     start = p.pos
-    (columns,) = _sizes(p, 1, "expected single unsigned integer for number of columns")
+    (columns,) = parse_sizes(p, 1, "expected single unsigned integer for number of columns")
     if not 2 <= columns <= 4:
         raise p.error("matrix is expected to have 2, 3, or 4 columns", start)
     start = p.pos
@@ -177,10 +186,10 @@ def spell_matrix(show: Show, columns: int, rows: int, element: Type) -> str:
 def parse_cooperative_matrix(p: Reader) -> Sequence[Any]:
     p.expect("<")
     parameters = (
-        *_sizes(p, 2, "expected row and column count"),
-        _element(p),
-        _next_case(p, "Scope", "invalid scope <id> attribute specification: {}"),
-        _next_case(p, "CooperativeMatrixUseKHR", "invalid use <id> attribute specification: {}"),
+        *parse_sizes(p, 2, "expected row and column count"),
+        parse_element(p),
+        next_case(p, "Scope", "invalid scope <id> attribute specification: {}"),
+        next_case(p, "CooperativeMatrixUseKHR", "invalid use <id> attribute specification: {}"),
     )
     p.expect(">")
     return parameters
@@ -203,7 +212,7 @@ def parse_arm_tensor(p: Reader) -> Sequence[Any]:
         raise p.error("arm.tensors do not support zero dimensions", start)
     elif 0 < shape.count(DYNAMIC) < len(shape):
         raise p.error("arm.tensor shape dimensions must be either fully dynamic or completed shaped", start)
-    element = _element(p)
+    element = parse_element(p)
     p.expect(">")
     return shape, element
 
@@ -217,11 +226,16 @@ def spell_arm_tensor(show: Show, shape: Sequence[int] | None, element: Type) -> 
 
 
 def _decoration(p: Reader) -> Decoration:
-    return Decoration(enum_keyword(p, "Decoration", _UNKNOWN_CASE), p.attribute() if p.accept("=") else ir.UNIT)
+    name = enum_keyword(p, "Decoration", _UNKNOWN_CASE)
+    if not p.accept("="):
+        return Decoration(name)
+    return Decoration(name, p.attribute() if p.release >= 22 else ir.IntegerAttr(word(p), ir.I64))
 
 
 def _member(p: Reader, earlier: Sequence[Member]) -> Member:
-    type = p.type()
+    start, type = p.pos, p.type()
+    if p.release >= 23 and not (types.is_dialect_type(type) or types.is_scalar(type, 23) or types.is_vector(type, 23)):
+        raise p.error("member type must be a valid SPIR-V type", start)
     if not p.accept("["):
         return Member(type)
     start = p.pos
@@ -278,7 +292,7 @@ def _struct_body(p: Reader, identifier: str, start: int) -> tuple[Sequence[Membe
     if len({member.offset is None for member in members}) > 1:
         raise p.error(_MISSING_OFFSET, start)
     p.expect(")")
-    decorations = p.separated(lambda: _decoration(p)) if p.accept(",") else ()
+    decorations = p.separated(lambda: _decoration(p)) if p.release >= 22 and p.accept(",") else ()
     p.expect(">")
     return members, tuple(decorations)
 

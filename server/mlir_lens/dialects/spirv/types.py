@@ -9,12 +9,15 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeGuard, cast
 
 from mlir_lens import ir
-from mlir_lens.dialects.spirv.definitions import attr_or_type_def, enum
+from mlir_lens.dialects.spirv.definitions import attr_or_type_def, case_number
 from mlir_lens.ir import Attribute, Show, Type
 from mlir_lens.ir.interning import interned
+from mlir_lens.releases import BASE
 
 VECTOR_SIZES = (2, 3, 4, 8, 16)
 POINTER_WIDTH = 64
+JOINT_MATRIX = "spirv.jointmatrix"
+_BYTE_FLOATS = (ir.FloatType("f8E4M3FN"), ir.FloatType("f8E5M2"))
 
 
 class PointerType(ir.DialectType):
@@ -229,8 +232,7 @@ def struct(
 
     def ordered(listed: Iterable[Decoration]) -> tuple[Decoration, ...]:
         """MLIR keeps an identified struct's decorations as they are written."""
-        numbers = enum("Decoration").cases
-        return tuple(listed if identifier else sorted(listed, key=lambda decoration: numbers[decoration.name]))
+        return tuple(listed if identifier else sorted(listed, key=lambda each: case_number("Decoration", each.name)))
 
     def normalized(member: Member | Type) -> Member:
         return Member(member) if isinstance(member, Type) else member._replace(decorations=ordered(member.decorations))
@@ -271,29 +273,37 @@ def _expand(type: Type, bodies: Mapping[str, StructType], enclosing: tuple[str, 
 # What several types have in common
 
 
-def is_scalar(type: Type) -> TypeGuard[ir.IntegerType | ir.FloatType]:
+def is_scalar(type: Type, release: int = BASE) -> TypeGuard[ir.IntegerType | ir.FloatType]:
     if isinstance(type, ir.IntegerType):
         return type.width in (1, 8, 16, 32, 64)
+    if type is ir.BF16 or type in _BYTE_FLOATS:
+        return release >= (21 if type is ir.BF16 else 23)
     return isinstance(type, ir.FloatType) and type.width in (16, 32, 64)
 
 
-def is_vector(type: Type) -> TypeGuard[ir.VectorType]:
+def is_vector(type: Type, release: int = BASE) -> TypeGuard[ir.VectorType]:
     """Whether it is a vector that SPIR-V allows."""
-    return (
-        isinstance(type, ir.VectorType) and type.rank == 1 and type.shape[0] in VECTOR_SIZES and is_scalar(type.element)
-    )
+    if not isinstance(type, ir.VectorType) or type.rank != 1:
+        return False
+    return type.shape[0] in VECTOR_SIZES and is_scalar(type.element, release)
 
 
 _AGGREGATES = (ArrayType, RuntimeArrayType, StructType, MatrixType, CooperativeMatrixType, ArmTensorType)
 
 
-def is_composite(type: Type) -> bool:
-    return isinstance(type, _AGGREGATES) or is_vector(type)
+def is_composite(type: Type, release: int = BASE) -> bool:
+    return isinstance(type, _AGGREGATES) or is_vector(type, release) or ir.is_dialect_type(type, JOINT_MATRIX)
 
 
 def is_dialect_type(type: Type) -> bool:
     """Whether it is spelled `!spirv.…`."""
-    return isinstance(type, (*_AGGREGATES, PointerType, ImageType, SampledImageType))
+    if isinstance(type, ir.DialectType):
+        return type.definition.name.startswith("spirv.")
+    return isinstance(type, _AGGREGATES)
+
+
+def is_spread_over_a_group(type: Type) -> bool:
+    return isinstance(type, CooperativeMatrixType) or ir.is_dialect_type(type, JOINT_MATRIX)
 
 
 def part_count(composite: Type) -> int | None:
@@ -318,6 +328,8 @@ def part_type(composite: Type, index: int) -> Type:
             return composite.column
         case _Strided() | ir.ShapedType():
             return composite.element
+        case ir.DialectType() if is_spread_over_a_group(composite):
+            return cast(Type, composite["element_type"])
     raise ValueError(f"{composite} is not a composite")
 
 

@@ -1,8 +1,8 @@
 """Variables of functions and of modules."""
 
+from mlir_lens.dialects.spirv.attributes import is_imported
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
-from mlir_lens.dialects.spirv.attributes import attribute
 from mlir_lens.dialects.spirv.parsing import flat_symbol
 from mlir_lens.dialects.spirv.types import ArrayType, PointerType
 from mlir_lens.dialects.spirv.values import is_constant, is_result_of
@@ -59,7 +59,7 @@ def parse_variable(p: OpParser, op: OpState) -> None:
     _parse_decorations(p, op)
     op.result_types = [type := _pointer_type(p)]
     op.add(initializer, type.pointee)
-    op.attributes["storage_class"] = attribute("storage_class", type.storage_class)
+    op.attributes["storage_class"] = p.context.make("#spirv.storage_class", (type.storage_class,))
 
 
 @dialect.prints("spirv.Variable")
@@ -83,7 +83,7 @@ def belongs_to_a_function(op: Operation) -> Faults:
             yield f"cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)"
 
 
-@dialect.verifies("spirv.Variable")
+@dialect.verifies("spirv.Variable", until=22)
 def buffer_pointers_say_whether_they_alias(op: Operation) -> Faults:
     held = op.result.typed(PointerType).pointee
     if not is_buffer_pointer(held.element if isinstance(held, ArrayType) else held):
@@ -123,12 +123,20 @@ def points_outside_any_function(op: Operation) -> Faults:
         yield f"storage class cannot be '{type.storage_class}'"
 
 
+@dialect.verifies("spirv.GlobalVariable", since=23)
+def import_has_no_initializer(op: Operation) -> Faults:
+    if is_imported(op) and "initializer" in op.attributes:
+        yield "with Import linkage type must not have an initializer"
+
+
 @dialect.verifies("spirv.GlobalVariable")
 def starts_as_a_specialization_constant(op: Operation) -> Faults:
     if reference := op.optional_attr("initializer", ir.SymbolRefAttr):
         found = symbols.resolve(op, reference)
-        if found is None or found.name not in ("spirv.SpecConstant", "spirv.SpecConstantComposite"):
-            yield "initializer must be result of a spirv.SpecConstant or spirv.SpecConstantCompositeOp op"
+        variables = ("spirv.GlobalVariable",) if op.kind.release <= 21 else ()
+        allowed = "spirv.SpecConstant", *variables, "spirv.SpecConstantComposite"
+        if found is None or found.name not in allowed:
+            yield f"initializer must be result of a {' or '.join(allowed)}Op op"
 
 
 @dialect.names_results("spirv.mlir.addressof")

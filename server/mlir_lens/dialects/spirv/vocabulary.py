@@ -32,7 +32,7 @@ for _name, _class in _CLASSES.items():
     dialect.class_test(_name)(_instance_of(_class))
 
 
-@dialect.term_function("unary_op_result_type")
+@dialect.term_function("unary_op_result_type", "matching_bool_type")
 def booleans_like(type: Type) -> Type:
     return ir.VectorType((type.element_count,), ir.I1) if isinstance(type, ir.VectorType) else ir.I1
 

@@ -1,0 +1,1 @@
+"""What the spirv dialect has only in other releases."""
