@@ -83,7 +83,7 @@ def belongs_to_a_function(op: Operation) -> Faults:
             yield f"cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)"
 
 
-@dialect.verifies("spirv.Variable", until=22)
+@dialect.verifies("spirv.Variable")
 def buffer_pointers_say_whether_they_alias(op: Operation) -> Faults:
     held = op.result.typed(PointerType).pointee
     if not is_buffer_pointer(held.element if isinstance(held, ArrayType) else held):

@@ -51,7 +51,7 @@ def print_chain(p: Printer, op: Operation) -> None:
 @dialect.parses(*NON_UNIFORM_REDUCTIONS)
 def parse_reduction(p: OpParser, op: OpState) -> None:
     op.attributes["execution_scope"] = quoted_enum(p, "scope")
-    op.attributes["group_operation"] = quoted_enum(p, "group_op")
+    op.attributes["group_operation"] = quoted_enum(p, "group_operation")
     value = p.use()
     cluster_size = p.exactly(1, "(") if p.accept_keyword("cluster_size") else []
     op.result_types = [type := p.colon_type()]
