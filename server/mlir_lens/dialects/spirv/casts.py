@@ -2,7 +2,13 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, plain
-from mlir_lens.dialects.spirv.types import CooperativeMatrixType, PointerType, is_spread_over_a_group, part_type, total_width
+from mlir_lens.dialects.spirv.types import (
+    CooperativeMatrixType,
+    PointerType,
+    is_spread_over_a_group,
+    part_type,
+    total_width,
+)
 from mlir_lens.ir import Operation
 
 dialect = Dialect("spirv")

@@ -51,7 +51,10 @@ def value_has_the_result_type(op: Operation) -> Faults:
 
 def _fits(value: Attribute, type: Type, release: int) -> Faults:
     dense = value if isinstance(value, ir.DenseElementsAttr) else None
-    if release >= 21 and isinstance(type, CooperativeMatrixType) and not (dense and dense.is_splat):
+    if isinstance(type, CooperativeMatrixType) and release <= 20:
+        if dense:
+            yield plain("elements literal must be a shaped type")
+    elif isinstance(type, CooperativeMatrixType) and not (dense and dense.is_splat):
         found = dense or "<<NULL ATTRIBUTE>>"
         yield f"expected a splat dense attribute for cooperative matrix constant, but found {found}"
     if isinstance(value, ir.IntegerAttr | ir.FloatAttr):

@@ -52,7 +52,9 @@ dialect.implements(loops.Leaves, "spirv.Unreachable")(loops.Leaving.TRAP)
 
 dialect.implements(Varies, _PER_LANE)(Varying.PER_LANE)
 dialect.implements(Varies, _PURE)(Varying.AS_OPERANDS)
-dialect.implements(Varies, re.compile(r"spirv\.(Load|INTEL\.MaskedGather|Image(Fetch|Read|SampleExplicitLod))"))(Varying.AS_ADDRESS)
+dialect.implements(Varies, re.compile(r"spirv\.(Load|INTEL\.MaskedGather|Image(Fetch|Read|SampleExplicitLod))"))(
+    Varying.AS_ADDRESS
+)
 dialect.implements(Varies, _SHUFFLES)(Varying.SHUFFLE)
 dialect.implements(Varies, "spirv.GroupNonUniformShuffle")(lambda op, *_: FromLane(op.operands[0], op.operands[1:]))
 

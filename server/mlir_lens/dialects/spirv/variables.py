@@ -1,8 +1,8 @@
 """Variables of functions and of modules."""
 
-from mlir_lens.dialects.spirv.attributes import is_imported
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
+from mlir_lens.dialects.spirv.attributes import is_imported
 from mlir_lens.dialects.spirv.parsing import flat_symbol
 from mlir_lens.dialects.spirv.types import ArrayType, PointerType
 from mlir_lens.dialects.spirv.values import is_constant, is_result_of
@@ -83,9 +83,7 @@ def belongs_to_a_function(op: Operation) -> Faults:
             yield f"cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)"
 
 
-@dialect.verifies("spirv.Variable")
-def buffer_pointers_say_whether_they_alias(op: Operation) -> Faults:
-    held = op.result.typed(PointerType).pointee
+def _aliasing_faults(op: Operation, held: Type) -> Faults:
     if not is_buffer_pointer(held.element if isinstance(held, ArrayType) else held):
         return
     decorations = {"aliased_pointer", "restrict_pointer"} & op.attributes.keys()
@@ -93,6 +91,11 @@ def buffer_pointers_say_whether_they_alias(op: Operation) -> Faults:
         yield " with physical buffer pointer must be decorated either 'AliasedPointer' or 'RestrictPointer'"
     if len(decorations) > 1:
         yield " with physical buffer pointer must have exactly one aliasing decoration"
+
+
+@dialect.verifies("spirv.Variable")
+def buffer_pointers_say_whether_they_alias(op: Operation) -> Faults:
+    return _aliasing_faults(op, op.result.typed(PointerType).pointee)
 
 
 @dialect.parses("spirv.GlobalVariable")
@@ -137,6 +140,11 @@ def starts_as_a_specialization_constant(op: Operation) -> Faults:
         allowed = "spirv.SpecConstant", *variables, "spirv.SpecConstantComposite"
         if found is None or found.name not in allowed:
             yield f"initializer must be result of a {' or '.join(allowed)}Op op"
+
+
+@dialect.verifies("spirv.GlobalVariable", since=23)
+def global_buffer_pointers_say_whether_they_alias(op: Operation) -> Faults:
+    return _aliasing_faults(op, op.type_attr("type", PointerType).pointee)
 
 
 @dialect.names_results("spirv.mlir.addressof")

@@ -9,7 +9,7 @@ from mlir_lens.ir.elements import storage_bytes
 from mlir_lens.syntax.grammars import numbers
 from mlir_lens.syntax.grammars.numbers import Literal
 from mlir_lens.syntax.grammars.reader import Reader
-from mlir_lens.syntax.grammars.type_grammar import starts_type
+from mlir_lens.syntax.grammars.type_grammar import may_implement, starts_type
 
 _HEX = re.compile(r"0x(?:[0-9a-fA-F]{2})*+")
 _LARGE = re.compile(r"\[[-+0-9eE., \[\]\r\n]{4096,}+(?=>)")
@@ -65,8 +65,8 @@ def _shaped_type(p: Reader, type: Type | None, start: int) -> ShapedType:
     if type is None:
         p.expect(":")
         type = p.type()
-    if isinstance(type, ir.OpaqueType):
-        raise p.unreadable()  # another project's type may be a shaped one
+    if may_implement(p, type, "ShapedType"):
+        raise p.unreadable()  # MLIR may know a shape for it, and we do not
     if not isinstance(type, ShapedType):
         raise p.plain_error("elements literal must be a shaped type", start)
     if not type.has_static_shape:

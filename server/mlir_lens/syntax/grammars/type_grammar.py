@@ -93,10 +93,12 @@ def _dimensions_or_star(p: Reader) -> tuple[int, ...] | None:
     return None
 
 
-def _may_implement(type: Type, interface: str) -> bool:
-    return isinstance(type, ir.OpaqueType) or (
-        isinstance(type, ir.DialectType) and interface in type.definition.classes
-    )
+def may_implement(p: Reader, type: Type, interface: str) -> bool:
+    """A type that releases spell alike carries one definition, so the reader's own is asked too."""
+    if not isinstance(type, ir.DialectType):
+        return isinstance(type, ir.OpaqueType)
+    own = p.context.attr_or_type_def(f"!{type.definition.name}")
+    return interface in type.definition.classes or (own is not None and interface in own.classes)
 
 
 def _vector(p: Reader, start: int) -> Type:
@@ -115,7 +117,7 @@ def _vector(p: Reader, start: int) -> Type:
     p.expect(">", " in vector type")
     if not isinstance(element, _SCALARS) and p.release <= 20:
         raise p.plain_error(_SCALARS_ONLY[p.release], start)
-    if not isinstance(element, _SCALARS) and not _may_implement(element, "VectorElementTypeInterface"):
+    if not isinstance(element, _SCALARS) and not may_implement(p, element, "VectorElementTypeInterface"):
         raise p.plain_error("failed to verify 'elementType': VectorElementTypeInterface instance", start)
     if 0 in sizes:
         listed = ", ".join(map(str, sizes))
@@ -147,7 +149,7 @@ def _memref(p: Reader, start: int) -> Type:
     element_start = p.pos
     element = p.type()
     is_builtin_element = isinstance(element, (*_SCALARS, ir.ComplexType, ir.VectorType, ir.MemRefType))
-    if not is_builtin_element and not _may_implement(element, "MemRefElementTypeInterface"):
+    if not is_builtin_element and not may_implement(p, element, "MemRefElementTypeInterface"):
         raise p.plain_error("invalid memref element type", element_start)
     layout = space = None
     if not p.at(">") and not p.at(","):

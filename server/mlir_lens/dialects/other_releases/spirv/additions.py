@@ -21,7 +21,9 @@ dialect.term_function("num_columns")(lambda matrix: matrix.columns)
 
 
 @dialect.defines("spirv")
-def add_opaque_types(facts: DialectFacts) -> None:
+def add_types(facts: DialectFacts) -> None:
+    facts["types"]["ptr"]["interfaces"] = ["VectorElementTypeInterface"]
+    facts["types"]["matrix"]["interfaces"] = ["ShapedType"]
     facts["types"].update({mnemonic: handwritten_facts() for mnemonic in _OPAQUE_TYPES})
 
 

@@ -36,7 +36,9 @@ def parse_chain(p: OpParser, op: OpState) -> None:
     reached = [pointer.pointee]
     for _ in indices[op.kind.name != "spirv.AccessChain" :]:
         if not (parts := [part for type in reached for part in _parts(type)]):
-            raise p.plain_error(f"{subject} cannot extract from non-composite type {reached[0]!r} with index 0", op.start)
+            raise p.plain_error(
+                f"{subject} cannot extract from non-composite type {reached[0]!r} with index 0", op.start
+            )
         reached = list(dict.fromkeys(parts))
     if len(reached) > 1:
         raise p.unreadable()

@@ -72,9 +72,11 @@ def broadcasts_all_inputs(op: Operation) -> Faults:
 
 @dialect.verifies("spirv.Tosa.Concat")
 def joins_along_the_axis(op: Operation) -> Faults:
-    columns = zip(_shape(op.result), *map(_shape, op.operands), strict=False)
-    for axis, (whole, *parts) in enumerate(columns):
-        if {whole} != ({sum(parts)} if axis == op.integer("axis") else set(parts)):
+    known = [type.shape for value in op.operands if (type := value.typed(ArmTensorType)).has_static_shape]
+    for axis, (whole, *parts) in enumerate(zip(_shape(op.result), *known, strict=False)):
+        if axis == op.integer("axis"):
+            parts = [sum(parts)] if len(known) == len(op.operands) else []
+        if any(part != whole for part in parts):
             yield "failed to verify that shape of output must match the concatenation of input1 along axis"
 
 
