@@ -125,7 +125,7 @@ def merges_in_its_last_block(op: Operation) -> Faults:
     blocks = op.regions[0].blocks
     if blocks and not _only_op(blocks[-1], _MERGE):
         yield f"last block must be the merge block with only one '{_MERGE}' op"
-    if op.kind.release >= 21 and any(block.terminator.name == _MERGE for block in blocks[:-1]):
+    if any(block.terminator.name == _MERGE for block in blocks[:-1]):
         yield f"should not have '{_MERGE}' op outside the merge block"
 
 
