@@ -1,6 +1,6 @@
 """How `llvm.call`, `llvm.invoke` and `llvm.call_intrinsic` are written, with their operand bundles."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -72,6 +72,17 @@ def _parse_variadic_type(p: OpParser, op: OpState) -> None:
         p.expect(")")
 
 
+def _parse_plain_signature(p: OpParser, start: int, *, is_direct: bool) -> ir.FunctionType:
+    """Before 21, the arguments and results of a call have no attributes."""
+    type, *more = p.types()
+    if more:
+        wanted = "direct call to have 1 trailing type" if is_direct else "indirect call to have 2 trailing types"
+        raise p.error(f"expected {wanted}", start)
+    if not isinstance(type, ir.FunctionType):
+        raise p.error("expected trailing function type", start)
+    return type
+
+
 def _parse_signature(p: OpParser, op: OpState, *, is_direct: bool) -> list[Type]:
     """Sets the results, and returns the types of the callee's operands."""
     start = p.pos
@@ -79,11 +90,15 @@ def _parse_signature(p: OpParser, op: OpState, *, is_direct: bool) -> list[Type]
     pointer = [] if is_direct else [p.type()]
     if pointer and not p.accept(","):
         raise p.error("expected indirect call to have 2 trailing types", start)
-    inputs = p.bracketed("(", lambda: (p.type(), p.optional_dictionary()))
-    if not p.accept("->"):
-        wanted = "direct call to have 1 trailing types" if is_direct else "trailing function type"
-        raise p.error(f"expected {wanted}", start)
-    results = functions.parse_results(p)
+    if "arg_attrs" in op.kind.inherent:
+        inputs = p.bracketed("(", lambda: (p.type(), p.optional_dictionary()))
+        if not p.accept("->"):
+            wanted = "direct call to have 1 trailing types" if is_direct else "trailing function type"
+            raise p.error(f"expected {wanted}", start)
+        results = functions.parse_results(p)
+    else:
+        signature = _parse_plain_signature(p, start, is_direct=is_direct)
+        inputs, results = [(type, {}) for type in signature.inputs], [(type, {}) for type in signature.results]
     op.result_types = [type for type, _ in results]
     if len(results) > 1:
         raise p.error("expected function with 0 or 1 result", start)
@@ -96,7 +111,8 @@ def _parse_signature(p: OpParser, op: OpState, *, is_direct: bool) -> list[Type]
 def _parse_rest(p: OpParser, op: OpState, uses: list[Use], *forwarded: tuple[list[Use], list[Type]]) -> None:
     """From the bundles on. `forwarded` is what goes to each successor."""
     start, is_direct = p.pos, not op.attributes.keys().isdisjoint(("callee", "intrin"))
-    bundles = _Bundles(*_parse_bundles(p))
+    has_bundles = "op_bundle_sizes" in op.kind.inherent
+    bundles = _Bundles(*_parse_bundles(p)) if has_bundles else _Bundles([], [], None)
     written = p.optional_dictionary()
     op.add(uses, _parse_signature(p, op, is_direct=is_direct))
     for group in forwarded:
@@ -108,8 +124,12 @@ def _parse_rest(p: OpParser, op: OpState, uses: list[Use], *forwarded: tuple[lis
         op.add(operands, listed)
     if bundles.tags:
         op.attributes["op_bundle_tags"] = bundles.tags
-    op.attributes["op_bundle_sizes"] = ir.i32_array(map(len, bundles.uses))
-    op.set_segments(len(uses), *(len(passed) for passed, _ in forwarded), len(list(chain(*bundles.uses))))
+    sizes = len(uses), *(len(passed) for passed, _ in forwarded)
+    if has_bundles:
+        op.attributes["op_bundle_sizes"] = ir.i32_array(map(len, bundles.uses))
+        op.set_segments(*sizes, len(list(chain(*bundles.uses))))
+    elif forwarded:
+        op.set_segments(*sizes)
     keywords.add_attributes(p, op, written)
 
 
@@ -135,7 +155,7 @@ def _parse_invoke(p: OpParser, op: OpState) -> None:
     _parse_rest(p, op, uses, *forwarded)
 
 
-@dialect.parses("llvm.call_intrinsic")
+@dialect.parses("llvm.call_intrinsic", since=21)
 def _parse_intrinsic_call(p: OpParser, op: OpState) -> None:
     op.attributes["intrin"] = p.attribute_of_class(ir.StringAttr)
     _parse_rest(p, op, p.uses("("))
@@ -148,15 +168,20 @@ def arguments_of(call: Operation) -> tuple[Value, ...]:
     return call.operand_group("callee_operands")["callee" not in call.attributes :]
 
 
+def _attributes_at(op: Operation, list_name: str, at: int) -> Mapping[str, Attribute]:
+    return attributes_at(op, list_name, at) if list_name in op.kind.inherent else {}
+
+
 def _spell_types(p: Printer, op: Operation, values: Sequence[Value], list_name: str) -> str:
     def typed(at: int, value: Value) -> str:
-        attributes = attributes_at(op, list_name, at)
+        attributes = _attributes_at(op, list_name, at)
         return p.show(value.type) + (f" {spell_dictionary(attributes.items(), p.show)}" if attributes else "")
 
     return ", ".join(typed(at, value) for at, value in enumerate(values))
 
 
-@dialect.prints("llvm.call", "llvm.invoke", "llvm.call_intrinsic")
+@dialect.prints("llvm.call", "llvm.invoke")
+@dialect.prints("llvm.call_intrinsic", since=21)
 def _print(p: Printer, op: Operation) -> None:
     keywords.print_keywords(p, op, *(name for name in ("CConv", "TailCallKind") if name in op.kind.inherent))
     named, arguments = op.attributes.get("callee") or op.attributes.get("intrin"), arguments_of(op)
@@ -166,9 +191,10 @@ def _print(p: Printer, op: Operation) -> None:
         p.successor(block, op.operand_group(f"{side}DestOperands"))
     if "var_callee_type" in op.attributes:
         p.write(f" vararg({p.show(op.attributes['var_callee_type'])})")
-    p.write(_spell_bundles(p, op))
-    p.attributes(op, *_IN_SYNTAX)
+    if "op_bundle_sizes" in op.kind.inherent:
+        p.write(_spell_bundles(p, op))
+    p.attributes(op, *op.kind.inherent.intersection(_IN_SYNTAX))
     results = _spell_types(p, op, op.results, "res_attrs")
-    is_bare = bool(op.results) and not attributes_at(op, "res_attrs", 0)
+    is_bare = bool(op.results) and not _attributes_at(op, "res_attrs", 0)
     p.write(" : " if named else f" : {p.show(op.operands[0].type)}, ")
     p.write(f"({_spell_types(p, op, arguments, 'arg_attrs')}) -> {results if is_bare else f'({results})'}")

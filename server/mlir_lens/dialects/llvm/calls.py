@@ -36,7 +36,7 @@ def matches_its_variadic_type(op: Operation) -> Faults:
         yield f"var_callee_type return type mismatch: {result!r} != {op.result.type!r}"
 
 
-@dialect.verifies("llvm.call", "llvm.invoke", "llvm.call_intrinsic", "llvm.intr.assume")
+@dialect.verifies("llvm.call", "llvm.invoke", "llvm.call_intrinsic", "llvm.intr.assume", since=20)
 def has_a_tag_for_each_bundle(op: Operation) -> Faults:
     tags = tuple(op.optional_attr("op_bundle_tags", ir.ArrayAttr) or ())
     if not all(isinstance(tag, ir.StringAttr) for tag in tags):
@@ -57,8 +57,14 @@ def matches_its_callee(op: Operation) -> Faults:
     elif callee.name == "llvm.func":
         yield from _has_a_debug_location(op, callee)
         yield from _matches(op, functions.type_of(callee))
+    elif callee.name == "llvm.mlir.alias" and op.kind.release >= 23:
+        if types.is_function(type := callee.type_attr("alias_type", Type)):
+            yield from _matches(op, type)
+        else:
+            yield f"callee does not have a functional type: {type!r}"
     elif callee.name != "llvm.mlir.ifunc":
-        yield f"'{name.path[0]}' does not reference a valid LLVM function or IFunc"
+        others = ", IFunc, or alias" if op.kind.release >= 23 else " or IFunc" * (op.kind.release == 22)
+        yield f"'{name.path[0]}' does not reference a valid LLVM function{others}"
     elif types.is_function(type := callee.type_attr("i_func_type", Type)):
         yield from _matches(op, type)
     else:

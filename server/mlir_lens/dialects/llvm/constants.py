@@ -1,12 +1,14 @@
 """The rules of `llvm.mlir.constant` and `llvm.mlir.zero`."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect, Faults
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.llvm import types
 from mlir_lens.dialects.llvm.globals import holds_string, string_type
 from mlir_lens.ir import Attribute, Operation, Type
 
 dialect = Dialect("llvm")
+
+_PPC_WIDTH = 128
 
 
 @dialect.verifies("llvm.mlir.zero")
@@ -18,32 +20,50 @@ def type_has_a_zero(op: Operation) -> Faults:
 @dialect.verifies("llvm.mlir.constant")
 def value_suits_its_type(op: Operation) -> Faults:
     value, type = op.attr("value", Attribute), op.result.type
+    release = op.kind.release
     if isinstance(value, ir.StringAttr):
         if not holds_string(type, value.value):
             count = types.length_of(string_type(value.value))
             yield f"expected array type of {count} i8 elements for the string constant"
     elif types.is_struct(type):
-        yield from _struct(value, types.members_of(type))
+        members = types.members_of(type)
+        yield from _complex(value, members) if release <= 19 else _struct(value, members, release)
     elif types.is_target_extension(type):
         yield "does not support target extension type."
     elif isinstance(value, ir.IntegerAttr):
         if not isinstance(type, ir.IntegerType):
             yield "expected integer type"
     elif isinstance(value, ir.FloatAttr):
-        yield from _float(value.type, type)
-    elif isinstance(value, ir.ElementsAttr):
-        yield from _elements(value, type)
+        yield from _float(value.type, type, release)
+    elif isinstance(value, ir.ElementsAttr | ir.ArrayAttr) and release <= 19:
+        is_splat = isinstance(value, ir.DenseElementsAttr) and value.is_splat
+        if is_splat and not isinstance(type, ir.VectorType) and not types.is_array(type):
+            yield "expected vector or array type"
+    elif isinstance(value, ir.ElementsAttr) or (isinstance(value, ir.ArrayAttr) and release == 20):
+        yield from _elements(value, type, release)
     elif isinstance(value, ir.ArrayAttr):
         if not types.is_array(type):
-            yield "expected array or struct type for array attribute"
+            yield "expected array or struct type for array attribute" if release >= 22 else "expected array type"
         yield from _array(value, type, 0)
     elif not isinstance(value, ir.OpaqueAttr):
         yield "only supports integer, float, string or elements attributes"
 
 
-def _struct(value: Attribute, members: tuple[Type, ...]) -> Faults:
+def _complex(value: Attribute, members: tuple[Type, ...]) -> Faults:
+    """The only struct that 19 has constants of."""
+    if len(members) != 2 or members[0] is not members[1]:
+        yield plain("expected struct type with two elements of the same type, the type of a complex constant")
+    elif not isinstance(value, ir.ArrayAttr) or len(value.items) != 2:
+        yield "expected array attribute with two elements, representing a complex constant"
+    elif (part := ir.type_of(value.items[0])) is None or part is not ir.type_of(value.items[1]):
+        yield "expected array attribute with two elements of the same type"
+    elif not isinstance(members[0], ir.IntegerType) and members[0] not in (ir.F16, ir.F32, ir.F64):
+        yield plain("expected struct element types to be floating point type or integer type")
+
+
+def _struct(value: Attribute, members: tuple[Type, ...], release: int) -> Faults:
     if not isinstance(value, ir.ArrayAttr):
-        yield "expected array attribute for struct type"
+        yield f"expected array attribute for {'struct type' if release >= 22 else 'a struct constant'}"
         return
     if len(value.items) != len(members):
         yield f"expected array attribute of size {len(members)}"
@@ -51,20 +71,26 @@ def _struct(value: Attribute, members: tuple[Type, ...]) -> Faults:
         if not ir.is_signless(member) and not isinstance(member, ir.FloatType | ir.IndexType):
             yield "expected struct element types to be floating point type or integer type"
         if not isinstance(item, ir.IntegerAttr | ir.FloatAttr):
+            if release <= 21:
+                yield "expected struct element attribute types to be floating point type or integer type"
             yield "expected element of array attribute to be floating point or integer"
         if ir.type_of(item) is not member:
             yield f"struct element at index {at} is of wrong type"
 
 
-def _float(written: ir.FloatType, type: Type) -> Faults:
+def _float(written: ir.FloatType, type: Type, release: int) -> Faults:
     """A float that LLVM lacks is held in an integer of its width."""
-    if (isinstance(type, ir.FloatType) or type is types.PPC_FP128) and type is not written:
+    is_ppc = type is types.PPC_FP128 and release >= 21
+    width = type.width if isinstance(type, ir.FloatType) else _PPC_WIDTH if is_ppc else None
+    if width and release >= 22 and type is not written:
         yield "attribute and type have different float semantics"
+    if width and width != written.width:
+        yield f"expected float type of width {written.width}"
     if isinstance(type, ir.IntegerType) and type.width != written.width:
         yield f"expected integer type of width {written.width}"
 
 
-def _elements(value: ir.ElementsAttr, type: Type) -> Faults:
+def _elements(value: ir.ElementsAttr | ir.ArrayAttr, type: Type, release: int) -> Faults:
     count, element = 1, type
     while types.is_array(element):
         count, element = count * types.length_of(element), types.element_of(element)
@@ -76,11 +102,13 @@ def _elements(value: ir.ElementsAttr, type: Type) -> Faults:
         count, element = count * element.element_count, element.element
     if element is type:
         yield "expected vector or array type"
-    if count != value.type.element_count:
-        yield f"type and attribute have a different number of elements: {count} vs. {value.type.element_count}"
+    if count != (given := len(value.items) if isinstance(value, ir.ArrayAttr) else value.type.element_count):
+        yield f"type and attribute have a different number of elements: {count} vs. {given}"
+    if release <= 21 or isinstance(value, ir.ArrayAttr):
+        return
     written = value.type.element
     if isinstance(written, ir.FloatType):
-        yield from _float(written, element)
+        yield from _float(written, element, release)
     if isinstance(written, ir.IntegerType) and not isinstance(element, ir.IntegerType):
         yield "expected integer element type for integer elements attribute"
 

@@ -25,17 +25,27 @@ def holds_string(type: Type, text: str) -> bool:
     return any(type is types.array(count, ir.IntegerType(8, sign)) for sign in ("", "s", "u"))
 
 
+def _qualifiers(release: int) -> tuple[str, ...]:
+    """Those after the linkage, in their order. 19 and 20 print the later order, which they cannot read back."""
+    last = ("thread_local_", "unnamed_addr")
+    return "visibility_", *(last if release >= 21 else reversed(last))
+
+
 def _parse_qualifiers(p: OpParser, op: OpState) -> None:
-    keywords.parse_keywords(p, op, "linkage", "visibility_")
-    keywords.parse_flag(p, op, "thread_local", "thread_local_")
-    keywords.parse_keywords(p, op, "unnamed_addr")
+    for name in ("linkage", *_qualifiers(p.release)):
+        if name == "thread_local_":
+            keywords.parse_flag(p, op, "thread_local", name)
+        else:
+            keywords.parse_keywords(p, op, name)
 
 
 def _print_qualifiers(p: Printer, op: Operation) -> None:
     p.write(f" {op.enum('linkage')}")
-    keywords.print_keywords(p, op, "visibility_")
-    p.write(" thread_local" * ("thread_local_" in op.attributes))
-    keywords.print_keywords(p, op, "unnamed_addr")
+    for name in _qualifiers(op.kind.release):
+        if name == "thread_local_":
+            p.write(" thread_local" * (name in op.attributes))
+        else:
+            keywords.print_keywords(p, op, name)
 
 
 def _parse_optional_type(p: OpParser, op: OpState) -> Type | None:
@@ -114,7 +124,7 @@ dialect.prints_directive("llvm.LLVMLinkage")(lambda p, op, linkage: p.write(link
 def _can_be_stored(type: Type) -> bool:
     if isinstance(type, ir.OpaqueType):
         raise Unknowable
-    return types.is_compatible_outer(type) and type not in (types.VOID, types.TOKEN, types.METADATA, types.LABEL)
+    return types.is_compatible_outer(type) and (types.can_be_member(type) or types.is_function(type))
 
 
 @dialect.verifies("llvm.mlir.global")

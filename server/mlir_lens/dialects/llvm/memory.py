@@ -31,7 +31,7 @@ dialect.implements(MemoryAccess, "llvm.atomicrmw", "llvm.cmpxchg")(updates("ptr"
 DYNAMIC_INDEX = -(2**31)
 """Marks the place of a value among the constant indices of `llvm.getelementptr`."""
 
-_FLOAT_UPDATES = ("fadd", "fsub", "fmin", "fmax", "fminimum", "fmaximum")
+_FLOAT_UPDATES = ("fadd", "fsub", "fmin", "fmax", "fminimum", "fmaximum", "fminimumnum", "fmaximumnum")
 _BELOW_MONOTONIC = ("not_atomic", "unordered")
 
 

@@ -22,15 +22,17 @@ def _aliased_value(alias: Operation) -> ir.Value:
 
 @dialect.verifies_last("llvm.mlir.addressof")
 def names_something_in_its_address_space(op: Operation) -> Faults:
+    has_aliases = op.kind.release >= 21
     symbol = _named(op, "global_name", "llvm.mlir.global", "llvm.mlir.alias", "llvm.func", "llvm.mlir.ifunc")
     if symbol is None:
-        kinds = "'llvm.mlir.global', 'llvm.mlir.alias' or 'llvm.func' or 'llvm.mlir.ifunc'"
+        alias, ifunc = ", 'llvm.mlir.alias'" * has_aliases, " or 'llvm.mlir.ifunc'" * (op.kind.release >= 22)
+        kinds = f"'llvm.mlir.global'{alias} or 'llvm.func'{ifunc}"
         yield f"must reference a global defined by {kinds}"
     elif symbol.name in ("llvm.mlir.global", "llvm.mlir.alias"):
         is_alias = symbol.name == "llvm.mlir.alias"
         space = types.address_space(_aliased_value(symbol).type) if is_alias else symbol.integer("addr_space")
         if types.address_space(op.result.type) != space:
-            yield "pointer address space must match address space of the referenced global or alias"
+            yield "pointer address space must match address space of the referenced global" + " or alias" * has_aliases
 
 
 @dialect.verifies_last("llvm.dso_local_equivalent")
@@ -69,17 +71,31 @@ def resolver_returns_a_pointer(op: Operation) -> Faults:
         yield "resolver has incorrect type"
 
 
-@dialect.verifies("llvm.mlir.global_ctors", "llvm.mlir.global_dtors")
-def lists_defined_functions(op: Operation) -> Faults:
-    listed = op.name.rpartition("_")[2]
-    names, priorities, data = (op.attr(name, ir.ArrayAttr).items for name in (listed, "priorities", "data"))
+def _listed(op: Operation) -> str:
+    """`ctors` or `dtors`."""
+    return op.name.rpartition("_")[2]
+
+
+@dialect.verifies("llvm.mlir.global_ctors", "llvm.mlir.global_dtors", until=20)
+def has_a_priority_for_each_function(op: Operation) -> Faults:
+    if len(op.attr(_listed(op), ir.ArrayAttr).items) != len(op.attr("priorities", ir.ArrayAttr).items):
+        yield plain(f"mismatch between the number of {_listed(op)} and the number of priorities")
+
+
+@dialect.verifies("llvm.mlir.global_ctors", "llvm.mlir.global_dtors", since=21)
+def has_a_priority_and_data_for_each_function(op: Operation) -> Faults:
+    names, priorities, data = (op.attr(name, ir.ArrayAttr).items for name in (_listed(op), "priorities", "data"))
     if not len(names) == len(priorities) == len(data):
-        yield plain(f"{listed}, priorities, and data must have the same number of elements")
+        yield plain(f"{_listed(op)}, priorities, and data must have the same number of elements")
     for datum in data:
         is_symbol = isinstance(datum, ir.SymbolRefAttr) and len(datum.path) == 1
         if not is_symbol and not ir.is_dialect_attr(datum, "llvm.zero"):
             yield plain("data element must be symbol or #llvm.zero")
-    for name in names:
+
+
+@dialect.verifies("llvm.mlir.global_ctors", "llvm.mlir.global_dtors")
+def lists_defined_functions(op: Operation) -> Faults:
+    for name in op.attr(_listed(op), ir.ArrayAttr):
         assert isinstance(name, ir.SymbolRefAttr)
         function = symbols.resolve(op, name)
         if function is None or function.name != "llvm.func":

@@ -26,7 +26,7 @@ def _unknown_type(keyword: str) -> str:
 dialect.implements(UnknownName, "!llvm")(_unknown_type)
 
 
-def _parse_nested(p: Reader) -> Type:
+def parse_nested(p: Reader) -> Type:
     if (type := p.optional_type()) is not None:
         return type
     start = p.pos
@@ -37,25 +37,21 @@ def _parse_nested(p: Reader) -> Type:
     return nested
 
 
-def _spell_nested(show: Show, type: Type) -> str:
+def spell_nested(show: Show, type: Type) -> str:
     return show(type).removeprefix("!llvm.")
 
 
 def _spell_list(show: Show, listed: tuple[Type, ...], *more: str) -> str:
-    return ", ".join([*(_spell_nested(show, type) for type in listed), *more])
+    return ", ".join([*(spell_nested(show, type) for type in listed), *more])
 
 
-dialect.parses_parameter_directive("llvm.PrettyLLVMType")(lambda p: (_parse_nested(p),))
-dialect.prints_parameter_directive("llvm.PrettyLLVMType")(_spell_nested)
-
-
-def _can_be_member(type: Type) -> bool:
-    return type not in (types.VOID, types.LABEL, types.METADATA, types.TOKEN) and not types.is_function(type)
+dialect.parses_parameter_directive("llvm.PrettyLLVMType")(lambda p: (parse_nested(p),))
+dialect.prints_parameter_directive("llvm.PrettyLLVMType")(spell_nested)
 
 
 @dialect.verifies_parameters("!llvm.array")
 def _verify_array(element: Type, count: int) -> str | None:
-    return None if _can_be_member(element) else f"invalid array element type: {element!r}"
+    return None if types.can_be_member(element) else f"invalid array element type: {element!r}"
 
 
 @dialect.parses_parameter_directive("llvm.FunctionTypes")
@@ -64,7 +60,7 @@ def _parse_inputs(p: Reader) -> tuple[Any, ...]:
     is_variadic = False
     while not is_variadic and (p.accept(",") if inputs else not p.at(")")):
         if not (is_variadic := p.accept("...")):
-            inputs.append(_parse_nested(p))
+            inputs.append(parse_nested(p))
     p.expect(")")
     return tuple(inputs), is_variadic
 
@@ -93,7 +89,7 @@ def _parse_target_parameters(p: Reader) -> tuple[Any, ...]:
         elif numbers:
             raise p.error("failed to parse parameter list for target extension type")
         else:
-            listed.append(_parse_nested(p))
+            listed.append(parse_nested(p))
 
     p.separated(parameter)
     return tuple(listed), tuple(numbers)
@@ -126,7 +122,7 @@ def _parse_struct(p: Reader) -> tuple[tuple[Type, ...], str | None, types.Struct
     is_packed = p.accept_keyword("packed")
     outer = _enclosing_structs.set(enclosing if name is None else (*enclosing, name))
     try:
-        members = p.bracketed("(", lambda: _parse_nested(p))
+        members = p.bracketed("(", lambda: parse_nested(p))
     finally:
         _enclosing_structs.reset(outer)
     p.expect(">")
@@ -150,5 +146,5 @@ def _spell_struct(show: Show, members: tuple[Type, ...], name: str | None, form:
 
 @dialect.verifies_parameters("!llvm.struct")
 def _verify_struct(members: tuple[Type, ...], name: str | None, form: types.StructForm) -> str | None:
-    wrong = next((member for member in members if not _can_be_member(member)), None)
+    wrong = next((member for member in members if not types.can_be_member(member)), None)
     return None if wrong is None else f"invalid LLVM structure element type: {wrong!r}"

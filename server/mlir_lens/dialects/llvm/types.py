@@ -155,7 +155,7 @@ def is_compatible_outer(type: Type) -> bool:
     if isinstance(type, ir.VectorType):
         return type.rank == 1
     is_own = isinstance(type, DialectType) and type.name.startswith("llvm.")
-    return is_own or ir.is_signless(type) or is_float(type) or _is_foreign_pointer(type)
+    return is_own or type is ir.TOKEN or ir.is_signless(type) or is_float(type) or _is_foreign_pointer(type)
 
 
 @lru_cache(maxsize=4096)
@@ -178,7 +178,8 @@ def is_compatible_vector(type: Type) -> TypeGuard[ir.VectorType]:
     if not isinstance(type, ir.VectorType) or type.rank != 1:
         return False
     element = type.element
-    return ir.is_signless(element) or element in _BUILTIN_FLOATS or is_pointer(element) or _is_foreign_pointer(element)
+    is_scalar = ir.is_signless(element) or element in _BUILTIN_FLOATS or ir.is_dialect_type(element, "llvm.byte")
+    return is_scalar or is_pointer(element) or _is_foreign_pointer(element)
 
 
 def lives_in_memory(target: DialectType) -> bool:
@@ -197,3 +198,8 @@ def is_loadable(type: Type) -> bool:
     if is_struct(type):
         return bool(type["form"] != "opaque")
     return is_compatible_outer(type) and type is not VOID and not is_function(type)
+
+
+def can_be_member(type: Type) -> bool:
+    """Of a struct or an array."""
+    return type not in (VOID, LABEL, METADATA, TOKEN, ir.TOKEN) and not is_function(type)

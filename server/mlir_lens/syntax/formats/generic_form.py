@@ -1,8 +1,10 @@
 """The generic form of an op: `"name"(operands)[successors] <{properties}> (regions) {attributes} : type`."""
 
 from mlir_lens import ir
+from mlir_lens.catalog.enums import Enum
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS, RESULT_SEGMENTS, UNREGISTERED_PROPERTIES
 from mlir_lens.syntax.formats.signatures import OpSignature
+from mlir_lens.syntax.grammars.definitions import AttrOrTypeDef
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 
 _OLD_SEGMENT_NAMES = {"operand_segment_sizes": OPERAND_SEGMENTS, "result_segment_sizes": RESULT_SEGMENTS}
@@ -64,10 +66,21 @@ def set_properties(p: OpParser, state: OpState, properties: ir.Attribute) -> Non
             raise p.plain_error(context + problem, state.start)
         if constraint and constraint.facts.get("property") == "unit" and isinstance(value, ir.IntegerAttr):
             state.attributes.update({name: ir.UNIT} if value.value else {})  # an unset one is printed as `false`
+        elif constraint and constraint.integer_enum and (keyword := _keyword_in(value, constraint.integer_enum)):
+            state.attributes[name] = constraint.attribute_from(keyword)
         elif name in kind.inherent:
             state.attributes[name] = value
         else:
             p.doubt(f"'{kind.name}' has no property '{name}'", state.start)
+
+
+def _keyword_in(value: ir.Attribute, enum: Enum) -> str | None:
+    """A property that is held as a number may be given as its enum's attribute, such as `#llvm.overflow<nsw>`."""
+    if not isinstance(value, ir.DialectAttr) or not isinstance(value.definition, AttrOrTypeDef):
+        return None
+    own = value.definition.enum
+    is_same = own and own.facts["qualified_name"] == enum.facts["qualified_name"]
+    return value.parameters[0] if is_same and enum.number(value.parameters[0]) is not None else None
 
 
 def _segments_problem(kind: OpSignature, name: str, sizes: ir.Attribute) -> str | None:

@@ -1,0 +1,1 @@
+"""The llvm dialect of the releases before and after 22."""
