@@ -10,6 +10,7 @@ from mlir_lens.ir import Operation, Type
 dialect = Dialect("arith")
 
 dialect.names_results("arith.addui_extended")(lambda op: ["sum", "overflow"])
+dialect.names_results("arith.subui_extended")(lambda op: ["diff", "borrow"])
 dialect.names_results("arith.mulsi_extended", "arith.mului_extended")(lambda op: ["low", "high"])
 
 
@@ -25,13 +26,15 @@ def name_after_value(op: Operation) -> Sequence[str]:
 @dialect.verifies("arith.constant")
 def holds_numbers(op: Operation) -> Faults:
     type, value = op.result.type, op.attributes["value"]
-    if isinstance(type, ir.IntegerType) and type.sign:
+    number = ir.element_of(type) if op.kind.release >= 23 else type
+    if isinstance(number, ir.IntegerType) and number.sign:
         yield "integer return type must be signless"
     if not isinstance(value, ir.IntegerAttr | ir.FloatAttr | ir.ElementsAttr | ir.OpaqueAttr):
         yield "value must be an integer, float, or elements attribute"
     is_scalable = isinstance(type, ir.VectorType) and type.scalable
     if is_scalable and not (isinstance(value, ir.DenseElementsAttr) and value.is_splat):
-        yield "intializing scalable vectors with elements attribute is not supported unless it's a vector splat"
+        verb = "initializing" if op.kind.release >= 23 else "intializing"
+        yield f"{verb} scalable vectors with elements attribute is not supported unless it's a vector splat"
 
 
 @dialect.parses("arith.select")
@@ -94,7 +97,15 @@ def narrows(source: Type, target: Type) -> bool:
 @dialect.implements(Castable, "arith.bitcast")
 @_elementwise
 def keeps_the_width(source: Type, target: Type) -> bool:
+    if ir.INDEX in (source, target):  # MLIR 19 allows it
+        return source is target
     return ir.bit_width(source) == ir.bit_width(target)
+
+
+@dialect.implements(Castable, "arith.convertf")
+@_elementwise
+def changes_only_the_format(source: Type, target: Type) -> bool:
+    return source is not target and ir.bit_width(source) == ir.bit_width(target)
 
 
 dialect.implements(Castable, "arith.index_cast", "arith.index_castui")(_elementwise(has_one_index_side))

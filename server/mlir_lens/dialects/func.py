@@ -1,8 +1,8 @@
 """The func dialect."""
 
 from mlir_lens import ir
-from mlir_lens.dialects.common.functions import parse_function, print_function
-from mlir_lens.dialects.dialect import Dialect, Fault, Faults, plain
+from mlir_lens.dialects.common.functions import parse_function, print_function, return_faults
+from mlir_lens.dialects.dialect import Dialect, Fault, Faults
 from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.interfaces.kernels import Call, Calling
 from mlir_lens.interfaces.loops import Leaves, Leaving
@@ -63,12 +63,4 @@ def names_a_function_of_its_type(op: Operation) -> Faults:
 def returns_what_its_function_does(op: Operation) -> Faults:
     function = op.parent
     assert function
-    results, name = signature_of(function).results, function.symbol_name
-    if len(results) != len(op.operands):
-        yield f"has {len(op.operands)} operands, but enclosing function (@{name}) returns {len(results)}"
-    for at, (wanted, given) in enumerate(zip(results, op.operand_types, strict=True)):
-        if wanted is not given:
-            yield plain(
-                f"type of return operand {at} ({given!r}) doesn't match function result type ({wanted!r})"
-                f" in function @{name}"
-            )
+    return return_faults(op, function, op.operands)

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import TypeVar
 
-from mlir_lens.ir.attributes import DenseArrayAttr, IntegerAttr, StringAttr, TypeAttr
+from mlir_lens.ir.attributes import ArrayAttr, DenseArrayAttr, IntegerAttr, StringAttr, TypeAttr
 from mlir_lens.ir.interning import Attribute, Type
 from mlir_lens.ir.kinds import NO_ATTRIBUTES, OPERAND_SEGMENTS, RESULT_SEGMENTS, OpKind
 from mlir_lens.ir.locations import Location
@@ -232,6 +232,9 @@ class Operation:
         return self.attr(name, IntegerAttr).value
 
     def integers(self, name: str) -> tuple[int, ...]:
+        """A dense array's, or those of `[1, 2]`, which is how older releases hold some."""
+        if isinstance(listed := self.attributes.get(name), ArrayAttr):
+            return tuple(item.value for item in listed if isinstance(item, IntegerAttr))
         return self.attr(name, DenseArrayAttr).values
 
     def string(self, name: str) -> str:

@@ -40,19 +40,19 @@ def gives_one_value_and_keeps_dimensions_apart(op: Operation) -> Faults:
     map = op.attr("map", AffineMapAttr)
     if len(map.results) != 1:
         yield "mapping must produce one value"
-    if symbols := op.operands[map.dims :]:
+    if (symbols := op.operands[map.dims :]) and op.kind.release >= 21:
         scope = Scope(op)
         if any(not scope.is_symbol(value) and scope.is_dimension(value) for value in symbols):
             yield plain("dimensional operand cannot be used as a symbol")
 
 
-@dialect.verifies("affine.min", "affine.max")
+@dialect.verifies("affine.min", "affine.max", since=20)
 def has_something_to_compare(op: Operation) -> Faults:
     if not op.attr("map", AffineMapAttr).results:
         yield "affine map expect at least one result"
 
 
-@dialect.verifies("affine.delinearize_index")
+@dialect.verifies("affine.delinearize_index", since=20)
 def gives_an_index_for_each_basis_element(op: Operation) -> Faults:
     if len(op.results) - len(op.integers("static_basis")) not in (0, 1):
         yield "should return an index for each basis element and up to one extra index"
@@ -64,7 +64,7 @@ def takes_an_index_for_each_basis_element(op: Operation) -> Faults:
         yield "should be passed a basis element for each index except possibly the first"
 
 
-@dialect.verifies("affine.delinearize_index", "affine.linearize_index")
+@dialect.verifies("affine.delinearize_index", "affine.linearize_index", since=20)
 def has_a_value_for_each_dynamic_basis_element(op: Operation) -> Faults:
     if op.integers("static_basis").count(ir.DYNAMIC) != len(op.operand_group("dynamic_basis")):
         yield (
@@ -73,7 +73,7 @@ def has_a_value_for_each_dynamic_basis_element(op: Operation) -> Faults:
         )
 
 
-@dialect.verifies("affine.delinearize_index")
+@dialect.verifies("affine.delinearize_index", since=20)
 def basis_is_positive(op: Operation) -> Faults:
     if any(ir.DYNAMIC < size <= 0 for size in op.integers("static_basis")):
         yield "no basis element may be statically non-positive"

@@ -62,7 +62,7 @@ def _parse_step(p: OpParser) -> ir.IntegerAttr:
     if not p.accept_keyword("step"):
         return ir.IntegerAttr(1, ir.INDEX)
     start = p.pos
-    if (step := p.attribute_of_class(ir.IntegerAttr, ir.INDEX)).value < 0:
+    if (step := p.attribute_of_class(ir.IntegerAttr, ir.INDEX)).value < (1 if p.release >= 23 else 0):
         raise p.error("expected step to be representable as a positive signed integer", start)
     return step
 
@@ -87,7 +87,7 @@ def _spell_bound(p: Printer, op: Operation, side: str) -> str:
     map, operands = op.attr(f"{side}BoundMap", AffineMapAttr), op.operand_group(f"{side}BoundOperands")
     if map is _ONE_SYMBOL:
         return p.names(operands)
-    if len(map.results) > 1:
+    if len(map.results) != 1:
         return f"{COMBINERS[side]} {spell_applied(p, map, operands)}"
     return spell_applied(p, map, operands) if map.input_count else str(map.results[0])
 
@@ -145,12 +145,14 @@ def edges_that_can_be_taken(op: Operation) -> Iterator[Edge]:
 def counts_between_valid_bounds(op: Operation) -> Faults:
     if op.regions[0].entry.argument_types[:1] != (ir.INDEX,):
         yield "expected body to have a single index argument for the induction variable"
+    if (step := op.integer("step")) <= 0 and op.kind.release >= 23:
+        yield f"expected step to be a positive integer, got {step}"
     maps = {side: op.attr(f"{side}BoundMap", AffineMapAttr) for side in COMBINERS}
     for side, map in maps.items():
         if map.input_count:
             yield from dimensions_then_symbols(op, op.operand_group(f"{side}BoundOperands"), map.dims)
     for side, map in maps.items():
-        if not map.results:
+        if not map.results and op.kind.release >= 21:
             yield f"expected {side} bound map to have at least one result"
     if op.results and len(op.operand_group("inits")) != len(op.results):
         yield _CARRIED_COUNT
@@ -177,6 +179,8 @@ def edge_past_a_missing_else(op: Operation) -> Iterator[Edge]:
 
 @dialect.verifies("affine.if")
 def tests_valid_operands(op: Operation) -> Faults:
+    if op.optional_attr("condition", IntegerSetAttr) is None:  # MLIR 19 does not declare it
+        yield "requires an integer set attribute named 'condition'"
     condition = op.attr("condition", IntegerSetAttr)
     if len(op.operands) != condition.dims + condition.symbols:
         yield "operand count and condition integer set dimension and symbol count must match"

@@ -1,4 +1,4 @@
-"""`affine.dma_start` and `affine.dma_wait`, which TableGen does not define.
+"""`affine.dma_start` and `affine.dma_wait`, which TableGen defines only since MLIR 23.
 
 Their operands are each memref followed by the inputs of its map, then the element count, then any stride.
 """
@@ -27,7 +27,7 @@ class Access(NamedTuple):
     indices: Sequence[Value]
 
 
-@dialect.defines("affine")
+@dialect.defines("affine", until=22)
 def define_dma_ops(facts: DialectFacts) -> None:
     facts["constraints"].append(Constraint(summary="variadic of any type"))
     operands = ValueSlot(name="operands", constraint=len(facts["constraints"]) - 1, arity="variadic")

@@ -98,7 +98,12 @@ def subscripts_fit_the_memref(op: Operation) -> Faults:
         yield "affine map num results must equal memref rank"
     if map.input_count != len(indices):
         yield "expects as many subscripts as affine map inputs"
-    yield from dimensions_then_symbols(op, indices, map.dims)
+    yield from dimensions_then_symbols(op, indices, map.dims) if op.kind.release >= 21 else _index_faults(op)
+
+
+def _index_faults(op: Operation) -> Faults:
+    if not all(Scope(op).is_dimension(index) for index in op.operand_group("indices")):
+        yield "index must be a valid dimension or symbol identifier"
 
 
 @dialect.verifies(*_VECTOR_ACCESSES)
@@ -130,8 +135,7 @@ def prefetches_one_element(op: Operation) -> Faults:
         yield "affine.prefetch affine map num results must equal memref rank"
     if map.input_count != len(indices):
         yield "too few operands"
-    if not all(Scope(op).is_dimension(index) for index in indices):
-        yield "index must be a valid dimension or symbol identifier"
+    yield from _index_faults(op)
 
 
 @dialect.implements(MemoryAccess, *_LOADS, *_STORES)

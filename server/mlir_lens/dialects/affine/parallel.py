@@ -25,11 +25,14 @@ def _integers(*signs: str) -> Callable[[Type], bool]:
 
 _REDUCES: dict[str, Callable[[Type], bool]] = {
     "assign": lambda type: True,
-    **dict.fromkeys(("addf", "mulf", "maximumf", "minimumf"), lambda type: isinstance(type, ir.FloatType)),
-    **dict.fromkeys(("addi", "muli", "andi", "ori"), _integers("", "s", "u")),
+    **dict.fromkeys(
+        ("addf", "mulf", "maximumf", "minimumf", "maxnumf", "minnumf"), lambda type: isinstance(type, ir.FloatType)
+    ),
+    **dict.fromkeys(("addi", "muli", "andi", "ori", "xori"), _integers("", "s", "u")),
     **dict.fromkeys(("maxs", "mins"), _integers("s")),
     **dict.fromkeys(("maxu", "minu"), _integers("u")),
 }
+_SINCE_23 = ("maxnumf", "minnumf", "xori")
 
 
 def _reduction_kinds(context: Definitions) -> Enum:
@@ -149,7 +152,7 @@ def has_bounds_and_a_step_for_each_loop(op: Operation) -> Faults:
         )
     for side in COMBINERS:
         groups = bound_groups(op, side)
-        if 0 in groups:
+        if 0 in groups and op.kind.release >= 21:
             yield f"expected {side} bound map to have at least one result"
         if sum(groups) != len(bounds_of(op, side)[0].results):
             yield f"expected {side} bounds map to have {sum(groups)} results"
@@ -161,7 +164,7 @@ def has_a_reduction_for_each_result(op: Operation) -> Faults:
     if len(reductions) != len(op.results):
         yield "a reduction must be specified for each output"
     for reduction, type in zip(reductions, op.result_types, strict=True):
-        if reduction not in _REDUCES or not _REDUCES[reduction](type):
+        if (reduction in _SINCE_23 and op.kind.release < 23) or not _REDUCES[reduction](type):
             yield "result type cannot match reduction attribute"
 
 

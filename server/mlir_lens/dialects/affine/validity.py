@@ -3,6 +3,7 @@
 A symbol is fixed throughout the affine scope. A dimension may also vary with the affine loops inside that scope.
 """
 
+import math
 from collections.abc import Callable, Sequence
 
 from mlir_lens import ir
@@ -10,11 +11,12 @@ from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.dialect import Faults
 from mlir_lens.ir import Block, Operation, Region, Unknowable, Value
 
-_INDEX_ARITHMETIC = ("affine.apply", "affine.delinearize_index", "affine.linearize_index")
+_INDEX_ARITHMETIC = {"affine.apply": 19, "affine.delinearize_index": 21, "affine.linearize_index": 21}
+"""Each with the release since which it makes dimensions of dimensions."""
 _SIZE_OPERANDS = {"memref.alloc": "dynamicSizes", "memref.subview": "sizes", "memref.view": "sizes"}
 _UNSAFE_DIVISORS = {
-    **dict.fromkeys(("arith.divui", "arith.ceildivui"), (0,)),
-    **dict.fromkeys(("arith.divsi", "arith.ceildivsi"), (0, -1)),
+    **dict.fromkeys(("arith.divui", "arith.ceildivui", "arith.remui"), (0,)),
+    **dict.fromkeys(("arith.divsi", "arith.ceildivsi", "arith.remsi"), (0, -1)),
 }
 
 Needs = Sequence[Value] | None
@@ -35,6 +37,7 @@ class Scope:
     """The affine scope around an op."""
 
     def __init__(self, op: Operation) -> None:
+        self._release = op.kind.release
         self._regions: list[Region | None] = []
         """The scope's own region, and those outside it whose values it sees."""
         inner = op
@@ -62,16 +65,18 @@ class Scope:
             return _size_needs(op)
         if not op.kind.is_registered:
             raise Unknowable  # it may be a constant
+        if self._release == 19:
+            return op.operands if op.name == "affine.apply" else None
         has_only_indices = all(type in (ir.INDEX, ir.UNKNOWN) for type in op.operand_types)
         return op.operands if has_only_indices and _is_pure(op) else None
 
     def _dimension_needs(self, value: Value) -> Needs:
         owner = value.owner
         if isinstance(owner, Block):
-            loop = owner.parent
-            if loop and (loop.name == "affine.parallel" or (loop.name == "affine.for" and value.index == 0)):
+            loop, may_count = owner.parent, value.index == 0 or self._release <= 20
+            if loop and (loop.name == "affine.parallel" or (loop.name == "affine.for" and may_count)):
                 return ()
-        elif owner.name in _INDEX_ARITHMETIC and _region_of(owner) not in self._regions:
+        elif _INDEX_ARITHMETIC.get(owner.name, math.inf) <= self._release and _region_of(owner) not in self._regions:
             return owner.operands
         return () if self.is_symbol(value) else None
 

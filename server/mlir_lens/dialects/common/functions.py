@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.interfaces.functions import attributes_at, signature_of
-from mlir_lens.ir import Attribute, Operation, Type
+from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.ir.attributes import spell_dictionary
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.syntax.context import context_of
@@ -188,3 +188,21 @@ def entry_block_faults(op: Operation, what: str) -> Faults:
         if input is not argument:
             corresponding = f"the corresponding argument in {what} signature({input!r})"
             yield f"type of entry block argument #{at}({argument!r}) must match the type of {corresponding}"
+
+
+def return_faults(op: Operation, function: Operation, returned: Sequence[Value]) -> Faults:
+    results, name = signature_of(function).results, function.symbol_name
+    if len(results) != len(returned):
+        yield f"has {len(returned)} operands, but enclosing function (@{name}) returns {len(results)}"
+    for at, (wanted, given) in enumerate(zip(results, returned, strict=True)):
+        if wanted is not given.type:
+            yield plain(
+                f"type of return operand {at} ({given.type!r}) doesn't match function result type ({wanted!r})"
+                f" in function @{name}"
+            )
+
+
+@dialect.verifies_last("ReturnLike", since=23)
+def returns_what_a_func_around_it_does(op: Operation) -> Faults:
+    if (parent := op.parent) and parent.name == "func.func":
+        yield from return_faults(op, parent, op.operands)

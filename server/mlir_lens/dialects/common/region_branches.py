@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mlir_lens.dialects.dialect import Dialect, Fault, Faults
 from mlir_lens.interfaces.branches import CarriedValues, Edge, PassedOperands, RegionEdges
-from mlir_lens.ir import Operation, Value
+from mlir_lens.ir import Operation, Region, Value
 
 dialect = Dialect("builtin")
 
@@ -33,26 +33,41 @@ def _branch_points(op: Operation, edge: Edge) -> Iterator[tuple[Operation, Seque
             yield last, passed(last) if passed else last.operands
 
 
-def _mismatch(operands: Sequence[Value], inputs: Sequence[Value]) -> str | None:
-    if len(operands) != len(inputs):
-        return f"region branch point has {len(operands)} operands, but region successor needs {len(inputs)} inputs"
-    for at, (operand, input) in enumerate(zip(operands, inputs, strict=True)):
+def _named(op: Operation, region: Region | None, outside: str) -> str:
+    return outside if region is None else f"Region #{op.regions.index(region)}"
+
+
+def _mismatches(op: Operation, edge: Edge, point: Operation, operands: Sequence[Value]) -> Iterator[str]:
+    source = "parent" if point is op else f"Operation {point.name}"
+    target = _named(op, edge.target, f"Operation {op.name}" if op.kind.release >= 23 else "parent")
+    route = f"along control flow edge from {source} to {target}"
+    if (given := len(operands)) != (wanted := len(edge.inputs)):
+        yield f"{route}: region branch point has {given} operands, but region successor needs {wanted} inputs"
+    for at, (operand, input) in enumerate(zip(operands, edge.inputs, strict=True)):
         if operand.type is not input.type:
-            wanted = f"successor input type #{at} {input.type!r}"
-            return f"successor operand type #{at} {operand.type!r} should match {wanted}"
-    return None
+            needed = f"successor input type #{at} {input.type!r}"
+            yield f"{route}: successor operand type #{at} {operand.type!r} should match {needed}"
+
+
+def _mismatches_until_21(op: Operation, edge: Edge, point: Operation, operands: Sequence[Value]) -> Iterator[str]:
+    gap = " " * (op.kind.release <= 20)
+    source, target = _named(op, edge.source, "parent operands"), _named(op, edge.target, "parent results")
+    route = f"control flow edge from {source} to {target}"
+    if (given := len(operands)) != (wanted := len(edge.inputs)):
+        yield f"{gap}region {route}: source has {given} operands, but target successor needs {wanted}"
+    for at, (operand, input) in enumerate(zip(operands, edge.inputs, strict=True)):
+        if operand.type is not input.type:
+            yield f"{gap}along {route}: source type #{at} {operand.type!r} should match input type #{at} {input.type!r}"
 
 
 @dialect.verifies_last("RegionBranchOpInterface")
 def types_match_along_edges(op: Operation) -> Faults:
     edges = RegionEdges.of(op.kind)
+    mismatches = _mismatches if op.kind.release >= 22 else _mismatches_until_21
     for edge in edges(op) if edges else ():
         for point, operands in _branch_points(op, edge):
-            if mismatch := _mismatch(operands, edge.inputs):
-                source = "parent" if point is op else f"Operation {point.name}"
-                target = "parent" if edge.target is None else f"Region #{op.regions.index(edge.target)}"
-                notes = ((point, "region branch point"),)
-                yield Fault(f"along control flow edge from {source} to {target}: {mismatch}", notes=notes)
+            for mismatch in mismatches(op, edge, point, operands):
+                yield Fault(mismatch, notes=((point, "region branch point"),))
 
 
 @dialect.verifies_last("LoopLikeOpInterface")

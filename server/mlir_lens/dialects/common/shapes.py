@@ -34,6 +34,21 @@ def dynamic_size_faults(type: ShapedType, given: int) -> Faults:
         yield f"incorrect number of dynamic sizes, has {given}, expected {wanted}"
 
 
+def element_faults(name: str, type: ShapedType, other_name: str, other: ShapedType) -> Faults:
+    if type.element is not other.element:
+        yield f"{name} element type ({type.element!r}) does not match {other_name} element type ({other.element!r})"
+
+
+def stated_size_faults(op: Operation) -> Faults:
+    """Of an `expand_shape` whose output shape has the right length."""
+    result = op.result.typed(ShapedType)
+    if op.kind.release >= 23:
+        yield from dynamic_size_faults(result, len(op.operand_group("output_shape")))
+    for at, (size, given) in enumerate(zip(result.shape, op.integers("static_output_shape"), strict=True)):
+        if size not in (given, DYNAMIC):
+            yield f"invalid output shape provided at pos {at}"
+
+
 def output_shape_faults(op: Operation, entries: str) -> Faults:
     """Of an `expand_shape`. `entries` is the dialect's word for them."""
     sizes, rank = op.integers("static_output_shape"), op.result.typed(ShapedType).rank

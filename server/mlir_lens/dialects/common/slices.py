@@ -55,8 +55,10 @@ def list_faults(op: Operation, rank: int, offset_count: int | None = None) -> Fa
                 yield plain(f"expected {name} to be non-negative, but got {entry}")
 
 
-def bounds_faults(shape: Sequence[int], slice: Slice) -> Faults:
-    for at, (bound, offset, size, stride) in enumerate(zip(shape, *slice, strict=True)):
+def bounds_faults(op: Operation, shape: Sequence[int]) -> Faults:
+    if op.kind.release <= 20:
+        return
+    for at, (bound, offset, size, stride) in enumerate(zip(shape, *slice_of(op), strict=True)):
         if DYNAMIC in (bound, offset):
             continue
         if offset >= bound:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.dialects.linalg.named import UNARY
+from mlir_lens.dialects.linalg.named import UNARY_FUNCTIONS
 from mlir_lens.ir import Attribute, Block, Operation, Type
 from mlir_lens.syntax.context import context_of
 
-_ARITHMETIC = {
+_ARITHMETIC: dict[str, tuple[str | None, ...]] = {
     # On complex numbers, floats, integers and booleans.
     "add": ("complex.add", "arith.addf", "arith.addi", "arith.ori"),
     "sub": ("complex.sub", "arith.subf", "arith.subi", None),
@@ -20,6 +20,10 @@ _ARITHMETIC = {
     "max_unsigned": (None, None, "arith.maxui", None),
     "min_unsigned": (None, None, "arith.minui", None),
     "powf": ("math.powf",) * 4,
+}
+_UNSIGNED_UNTIL_21 = {
+    "max_unsigned": (None, "arith.maximumf", "arith.maxui", "arith.maxui"),
+    "min_unsigned": (None, "arith.minimumf", "arith.minui", "arith.minui"),
 }
 _NUMBER_CLASSES = (ir.ComplexType, ir.FloatType, ir.IntegerType)
 _FIXED_CASTS: dict[str, Type] = {"i32": ir.I32, "f64": ir.F64}
@@ -50,7 +54,8 @@ def element_or_self(type: Type) -> Type:
 
 
 class _Planner:
-    def __init__(self, arguments: Sequence[Type]) -> None:
+    def __init__(self, arguments: Sequence[Type], release: int) -> None:
+        self._arithmetic = _ARITHMETIC | _UNSIGNED_UNTIL_21 if release <= 21 else _ARITHMETIC
         self.types = list(arguments)
         self.steps: list[Step] = []
 
@@ -78,7 +83,7 @@ class _Planner:
             wanted = "expects allComplex, allFloatingPoint, or allInteger"
             raise UnsupportedTypes(f"Cannot build binary Linalg operation: {wanted}, got {first!r} and {second!r}")
         are_booleans = all(isinstance(each, ir.IntegerType) and each.width == 1 for each in (first, second))
-        name = _ARITHMETIC[function][-1 if are_booleans else _NUMBER_CLASSES.index(type(first))]
+        name = self._arithmetic[function][-1 if are_booleans else _NUMBER_CLASSES.index(type(first))]
         if name is None:
             verb, _, unsigned = function.partition("_")
             problem = f"unsigned {verb} not on uint" if unsigned else f"{verb} with bools"
@@ -108,9 +113,9 @@ class _Planner:
         return value
 
 
-def plan_formula(formula: str, operand_types: Sequence[Type], *, is_unsigned: bool = False) -> Plan:
+def plan_formula(formula: str, operand_types: Sequence[Type], release: int, *, is_unsigned: bool = False) -> Plan:
     arguments = tuple(map(element_or_self, operand_types))
-    planner = _Planner(arguments)
+    planner = _Planner(arguments, release)
     stack: list[int] = []
     for word in formula.split():
         if word in ("a", "b", "c", "d", "out"):
@@ -119,7 +124,7 @@ def plan_formula(formula: str, operand_types: Sequence[Type], *, is_unsigned: bo
             value = planner.cast(stack.pop(), arguments[-1], is_unsigned=is_unsigned or word != "cast")
         elif word in _FIXED_CASTS:
             value = planner.cast(stack.pop(), _FIXED_CASTS[word])
-        elif word in UNARY:
+        elif word in UNARY_FUNCTIONS:
             value = planner.unary(word, stack.pop())
         elif word in _ARITHMETIC:
             right = stack.pop()

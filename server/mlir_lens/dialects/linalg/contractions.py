@@ -15,7 +15,7 @@ _BROADCASTS = ({(_K,), (_BATCH, _K), (_M, _K)}, {(_K,), (_BATCH, _K), (_K, _N)})
 """What a batched op's left and right operands may be indexed by, short of all three dimensions."""
 
 
-@dialect.verifies("linalg.matmul")
+@dialect.verifies("linalg.matmul", since=20)
 def transposes_or_broadcasts(op: Operation) -> Faults:
     for map, default in zip(indexing_maps(op)[:2], layout_maps(op.name), strict=False):
         if not set(map.results) <= set(default.results):
@@ -36,7 +36,7 @@ def _batched_input(map: AffineMapAttr, default: AffineMapAttr, side: int) -> Fau
         yield "Invalid batch dimension expression."
 
 
-@dialect.verifies("linalg.batch_matmul", "linalg.batch_reduce_matmul")
+@dialect.verifies("linalg.batch_matmul", "linalg.batch_reduce_matmul", since=21)
 def keeps_the_batch_first(op: Operation) -> Faults:
     maps, defaults = indexing_maps(op), layout_maps(op.name)
     if len(maps) != len(defaults):

@@ -7,6 +7,8 @@ A layout gives each operand one letter a dimension.
 from typing import NamedTuple
 
 UNARY = ("abs", "ceil", "erf", "exp", "floor", "log", "negf", "reciprocal", "round", "rsqrt", "sqrt", "square", "tanh")
+_ONLY_ELEMENTWISE = ("acos", "acosh", "asin", "asinh", "atan", "atanh", "cos", "log10", "log1p", "log2", "sin", "tan")
+UNARY_FUNCTIONS = (*UNARY, *_ONLY_ELEMENTWISE)
 _PRODUCT = "out a cast b cast mul add"
 _QUANTIZED_PRODUCT = "out a cast c cast sub b cast d cast sub mul add"
 _RANDOM_STEP = "1103515245 i32 mul 12345 i32 add"
@@ -28,7 +30,7 @@ class Named(NamedTuple):
 
 
 def pointwise(function: str) -> Named:
-    count = 1 if function in UNARY else 3 if function == "select" else 2
+    count = 1 if function in UNARY_FUNCTIONS else 3 if function == "select" else 2
     return Named(count, " ".join([*"abc"[:count], _FUNCTIONS.get(function, function)]))
 
 
@@ -78,6 +80,10 @@ _BY_MNEMONIC = {
     "matvec": Named(2, _PRODUCT, "mk,k,m"),
     "vecmat": Named(2, _PRODUCT, "k,kn,n"),
     "matmul": Named(2, _PRODUCT, "mk,kn,mn"),
+    "matmul_transpose_a": Named(2, _PRODUCT, "km,kn,mn"),
+    "matmul_transpose_b": Named(2, _PRODUCT, "mk,nk,mn"),
+    "batch_matmul_transpose_a": Named(2, _PRODUCT, "bkm,bkn,bmn"),
+    "batch_matmul_transpose_b": Named(2, _PRODUCT, "bmk,bnk,bmn"),
     "mmt4d": Named(2, _PRODUCT, "mkMK,nkNK,mnMN"),
     "batch_matvec": Named(2, _PRODUCT, "bmk,bk,bm"),
     "batch_vecmat": Named(2, _PRODUCT, "bk,bkn,bn"),

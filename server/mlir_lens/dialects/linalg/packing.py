@@ -11,9 +11,11 @@ from mlir_lens.ir import DYNAMIC, Operation, Value
 dialect = Dialect("linalg")
 
 
-def _unpacked_and_packed(op: Operation) -> tuple[ir.TensorType, ir.TensorType]:
-    source, destination = (op.operand(name).typed(ir.TensorType) for name in ("source", "dest"))
-    return (source, destination) if op.name == "linalg.pack" else (destination, source)
+def _unpacked_and_packed(op: Operation) -> tuple[ir.ShapedType, ir.ShapedType]:
+    source, destination = (op.operand(name).typed(ir.ShapedType) for name in ("source", "dest"))
+    if not (source.has_rank and destination.has_rank):
+        raise ir.Unknowable
+    return (source, destination) if op.name.endswith(".pack") else (destination, source)
 
 
 def _outer_order(op: Operation) -> tuple[int, ...]:
@@ -49,12 +51,25 @@ def tiles_give_the_packed_shape(op: Operation) -> Faults:
     if len(tiles) != len(positions):
         yield plain("tiling factors must equal the number of dimensions to tile")
     if packed.rank != (rank := unpacked.rank + len(tiles)):
+        if op.kind.release == 19:
+            yield plain("packed rank must equal unpacked rank + tiling factors")
         yield plain(f"packed rank != (unpacked rank + num tiling factors), got {packed.rank} != {rank}")
-    if packed.shape[unpacked.rank :] != tiles:
-        yield plain("mismatch in inner tile sizes specified and shaped of tiled dimension in the packed type")
     shape = packed_shape(unpacked.shape, dict(zip(positions, tiles, strict=True)), order)
-    if not ir.have_compatible_shapes([wanted := ir.TensorType(tuple(shape), unpacked.element), packed]):
+    wanted = ir.TensorType(tuple(shape), unpacked.element)
+    is_too_small = any(DYNAMIC < size < least for least, size in zip(shape, packed.shape, strict=True))
+    if is_too_small and op.kind.release <= 21:
+        sizes = f"Expected at least {wanted!r}, got {packed!r}"
+        yield plain(f"the shape of output is not large enough to hold the packed data. {sizes}")
+    if not _has_its_tiles(op, packed.shape[unpacked.rank :]):
+        yield plain("mismatch in inner tile sizes specified and shaped of tiled dimension in the packed type")
+    if op.kind.release >= 22 and not ir.have_compatible_shapes([wanted, packed]):
         yield plain(f"expected {wanted!r} for the packed domain value, got {packed!r}")
+
+
+def _has_its_tiles(op: Operation, sizes: tuple[int, ...]) -> bool:
+    if op.kind.release == 19:
+        return all(size in (tile, DYNAMIC) for size, tile in zip(sizes, _constant_tiles(op), strict=True))
+    return sizes == op.integers("static_inner_tiles")
 
 
 @dialect.verifies("linalg.pack", "linalg.unpack")

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.linalg.bodies import element_or_self
-from mlir_lens.dialects.linalg.structured import indexing_maps, input_count, loop_count, outputs_of, shape_of
+from mlir_lens.dialects.linalg.structured import (
+    hides_its_output,
+    indexing_maps,
+    input_count,
+    loop_count,
+    outputs_of,
+    shape_of,
+)
 from mlir_lens.interfaces.memory import (
     Effect,
     MemoryEffects,
@@ -134,7 +141,7 @@ def block_takes_an_element_of_each_operand(op: Operation) -> Faults:
     if not op.regions[0].blocks:
         yield "expects to have 1 region with 1 block"
     arguments = op.regions[0].entry.argument_types
-    if len(arguments) != len(op.operands):
+    if len(arguments) != len(op.operands) - hides_its_output(op.kind):
         yield "expected as many non-induction variable region arguments as the number of input/output operands"
     # A map's argument for its output may have any type.
     operands = op.operand_types[:-1] if op.name == "linalg.map" else op.operand_types

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, plain
-from mlir_lens.dialects.linalg.structured import inputs_of, outputs_of, shape_of
+from mlir_lens.dialects.linalg.structured import hides_its_output, inputs_of, outputs_of, shape_of
 from mlir_lens.ir import Operation, Value
 
 dialect = Dialect("linalg")
@@ -25,15 +25,15 @@ def fills_with_an_element(op: Operation) -> Faults:
     value, output = op.operand_types
     if isinstance(value, ir.TensorType | ir.MemRefType):
         yield plain("expected op with scalar input")
-    if isinstance(output, ir.ShapedType) and value is not output.element:
+    if isinstance(output, ir.ShapedType) and value is not output.element and op.kind.release >= 22:
         yield f"expected fill value type ({value!r}) to match output element type ({output.element!r})"
 
 
 @dialect.verifies("linalg.map")
 def maps_equal_shapes(op: Operation) -> Faults:
     arguments = op.regions[0].entry.argument_types
-    if len(arguments) != len(op.operands):
-        counts = f"{len(op.operands)} and {len(arguments)}"
+    if len(arguments) != (count := len(op.operands) - hides_its_output(op.kind)):
+        counts = f"{count} and {len(arguments)}"
         yield f"expects number of operands to match the arity of mapper, but got: {counts}"
     for input, argument in zip(inputs_of(op), arguments, strict=False):
         if (element := ir.element_of(input.type)) is not argument:

@@ -7,7 +7,7 @@ from mlir_lens import ir
 from mlir_lens.dialects.linalg.named import NAMED
 from mlir_lens.ir import Operation, Type, Unknowable, Value
 from mlir_lens.ir.affine import AffineMapAttr, Dim, Expr
-from mlir_lens.ir.kinds import OPERAND_SEGMENTS
+from mlir_lens.ir.kinds import OPERAND_SEGMENTS, OpKind
 
 
 def input_count(op: Operation) -> int:
@@ -22,6 +22,11 @@ def inputs_of(op: Operation) -> tuple[Value, ...]:
 
 def outputs_of(op: Operation) -> tuple[Value, ...]:
     return op.operands[input_count(op) :]
+
+
+def hides_its_output(kind: OpKind) -> bool:
+    """Whether its block takes an element of each input, and no more."""
+    return kind.name == "linalg.map" and kind.release <= 21
 
 
 def shape_of(type: Type) -> tuple[int, ...]:

@@ -6,7 +6,7 @@ from mlir_lens.dialects.common.structured import spell_arrow
 from mlir_lens.dialects.dialect import Dialect, OpParser, OpState, Printer
 from mlir_lens.dialects.linalg.bodies import Plan, Step, UnsupportedTypes, build_body, plan_formula
 from mlir_lens.dialects.linalg.named import MATMULS, NAMED, Named, pointwise
-from mlir_lens.dialects.linalg.structured import inputs_of, layout_maps, outputs_of
+from mlir_lens.dialects.linalg.structured import hides_its_output, inputs_of, layout_maps, outputs_of
 from mlir_lens.ir import Attribute, Operation, Type
 from mlir_lens.ir.affine import AffineMapAttr
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
@@ -127,10 +127,14 @@ def print_generic(p: Printer, op: Operation) -> None:
 # Named ops
 
 
-def _parse_named(p: OpParser, op: OpState, named: Named) -> None:
+def parse_unplanned(p: OpParser, op: OpState) -> None:
+    """All that a named op writes. `plan_region` completes it."""
     _parse_operands(p, op)
     op.attributes.update(p.optional_dictionary())
     op.result_types = p.optional_arrow_types()
+
+
+def plan_region(p: OpParser, op: OpState, named: Named) -> None:
     types = [type for _, type in op.operands]
     if len(types) != named.input_count + 1:
         counts = f"expects {named.input_count + 1} args, got {len(types)}"
@@ -138,7 +142,7 @@ def _parse_named(p: OpParser, op: OpState, named: Named) -> None:
     cast = op.attributes.get("cast") if "cast" in op.kind.inherent else None
     is_unsigned = ir.is_dialect_attr(cast, "linalg.type_fn") and cast["value"] == "cast_unsigned"
     try:
-        op.extra = plan_formula(named.formula, types, is_unsigned=is_unsigned)
+        op.extra = plan_formula(named.formula, types, p.release, is_unsigned=is_unsigned)
     except UnsupportedTypes as problem:
         may_be_number = any(isinstance(ir.element_of(type), ir.OpaqueType) for type in types)
         raise p.unreadable() if may_be_number else p.error(str(problem), op.start) from None
@@ -158,11 +162,13 @@ def _parse_maps(p: OpParser, op: OpState) -> bool:
 @dialect.parses(*NAMED)
 def parse_named(p: OpParser, op: OpState) -> None:
     name = op.kind.name
-    if name in MATMULS and not _parse_maps(p, op):
+    if name in MATMULS and "indexing_maps" in op.kind.inherent and not _parse_maps(p, op):
         op.attributes["indexing_maps"] = ir.ArrayAttr(layout_maps(name))
     if name == "linalg.contract" and not _parse_maps(p, op):
         raise p.error("expected 'indexing_maps' attribute")
-    _parse_named(p, op, NAMED[name])
+    parse_unplanned(p, op)
+    casts_like_a_copy = name == "linalg.fill" and p.release <= 21
+    plan_region(p, op, NAMED["linalg.copy" if casts_like_a_copy else name])
 
 
 @dialect.parses("linalg.elementwise")
@@ -173,7 +179,8 @@ def parse_elementwise(p: OpParser, op: OpState) -> None:
     if not ir.is_dialect_attr(function, "linalg.elementwise_kind"):
         raise p.error("expected ElementwiseKind attribute")
     has_maps = _parse_maps(p, op)
-    _parse_named(p, op, pointwise(function["value"]))
+    parse_unplanned(p, op)
+    plan_region(p, op, pointwise(function["value"]))
     if not has_maps:
         output = op.operands[-1][1]
         if isinstance(output, ir.OpaqueType):
@@ -248,13 +255,14 @@ def parse_with_payload(p: OpParser, op: OpState) -> None:
     op.regions.append(RegionSyntax())
     if types := tuple(ir.element_of(type) for _, type in op.operands):
         step = Step(payload, _payload_operands(op.kind.name, len(types)), types[-1], tuple(attributes.items()))
-        op.extra = Plan(types, (step,), len(types))
+        arguments = types[:-1] if hides_its_output(op.kind) else types
+        op.extra = Plan(arguments, (step,), len(arguments))
 
 
 def _lone_payload(op: Operation) -> Operation | None:
     block = op.regions[0].entry
     payload, *rest = block.ops
-    operands = tuple(block.arguments[at] for at in _payload_operands(op.name, len(block.arguments)))
+    operands = tuple(block.arguments[at] for at in _payload_operands(op.name, len(op.operands)))
     is_lone = len(rest) == 1 and rest[0].operands == payload.results and len(payload.results) == 1
     return payload if is_lone and operands and payload.operands == operands and not payload.regions else None
 

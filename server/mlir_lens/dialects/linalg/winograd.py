@@ -9,6 +9,8 @@ dialect = Dialect("linalg")
 
 
 def _outputs_and_taps(op: Operation) -> tuple[int, int]:
+    if op.kind.release <= 20:
+        return op.integer("m"), op.integer("r")
     _, outputs, taps = str(op.enum("fmr")).split("_")
     return int(outputs), int(taps)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.region_branches import runs_one_region
-from mlir_lens.dialects.common.shapes import dynamic_size_faults
+from mlir_lens.dialects.common.shapes import dynamic_size_faults, element_faults
 from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.memref.types import has_identity_layout, symbol_count
 from mlir_lens.interfaces.branches import RegionEdges
@@ -56,7 +56,10 @@ def is_in_an_allocation_scope(op: Operation) -> Faults:
 @dialect.verifies("memref.alloc", "memref.alloca")
 def has_an_operand_for_each_unknown(op: Operation) -> Faults:
     type = op.result.typed(MemRefType)
-    yield from dynamic_size_faults(type, len(op.operand_group("dynamicSizes")))
+    for fault in dynamic_size_faults(type, len(op.operand_group("dynamicSizes"))):
+        yield (
+            fault if op.kind.release >= 22 else "dimension operand count does not equal memref dynamic dimension count"
+        )
     if (wanted := symbol_count(type)) != (given := len(op.operand_group("symbolOperands"))):
         yield f"symbol operand count does not equal memref symbol count: expected {wanted}, got {given}"
 
@@ -70,6 +73,8 @@ def changes_only_the_size(op: Operation) -> Faults:
     both = f"source memref type {source!r} and result memref type {result!r}"
     if source.memory_space is not result.memory_space:
         yield plain(f"different memory spaces specified for {both}")
+    if op.kind.release >= 23:
+        yield from element_faults("source", source, "result", result)
     if source.element is not result.element:
         yield plain(f"different element types specified for {both}")
     has_size = op.optional_operand("dynamicResultSize") is not None
@@ -101,6 +106,8 @@ def initial_value_fits_its_type(op: Operation) -> Faults:
         yield f"type should be static shaped memref, but got {type!r}"
     if isinstance(value, ir.ElementsAttr):
         given = value.type
+        if op.kind.release <= 20 and given is not (tensor := ir.TensorType(type.shape, type.element)):
+            yield f"initial value expected to be of type {tensor!r}, but was of type {given!r}"
         if given.element is not type.element:
             yield f"initial value element expected to be of type {type.element!r}, but was of type {given.element!r}"
         if given.shape != type.shape:
@@ -108,6 +115,12 @@ def initial_value_fits_its_type(op: Operation) -> Faults:
             yield f"initial value shape expected to be {wanted} but was {found}"
     elif value and not isinstance(value, ir.UnitAttr | ir.OpaqueAttr):
         yield f"initial value should be a unit or elements attribute, but got {value}"
+
+
+@dialect.verifies("memref.global", until=21)
+def global_is_aligned_to_a_power_of_two(op: Operation) -> Faults:
+    if "alignment" in op.attributes and (alignment := op.integer("alignment") % 2**64).bit_count() != 1:
+        yield plain(f"alignment attribute value {alignment} is not a power of 2")
 
 
 @dialect.verifies_last("memref.get_global")
@@ -133,10 +146,13 @@ _WRONG_INDEX_COUNT = {
 
 
 @dialect.verifies(*_WRONG_INDEX_COUNT)
+@dialect.verifies("memref.generic_atomic_rmw", since=23)
 def has_an_index_for_each_dimension(op: Operation) -> Faults:
     memref, indices = ("tagMemRef", "tagIndices") if op.name == "memref.dma_wait" else ("memref", "indices")
     rank, count = op.operand(memref).typed(MemRefType).rank, len(op.operand_group(indices))
-    if rank != count:
+    if rank != count and op.has_trait("IndexedAccessOpInterface"):
+        yield f"invalid number of indices for accessed memref, expected {rank} but got {count}"
+    elif rank != count:
         yield _WRONG_INDEX_COUNT[op.name].format(rank=rank, count=count)
 
 

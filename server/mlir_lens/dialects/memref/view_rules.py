@@ -1,6 +1,6 @@
 """The rules of the ops that give another view of a buffer."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects.common import shapes, slices
@@ -21,25 +21,32 @@ def _source_and_result(op: Operation) -> tuple[MemRefType, MemRefType]:
 # Casts
 
 
-def _layouts_may_be_equal(source: MemRefType, result: MemRefType) -> bool:
+def _layouts_may_be_equal(source: MemRefType, result: MemRefType, ignored: Container[int]) -> bool:
     if source.layout is result.layout:
         return True
     before, after = strided_layout(source), strided_layout(result)
     if before is None or after is None:
         return False
     pairs = zip((before.offset, *before.strides), (after.offset, *after.strides), strict=False)
-    return all(old == new or DYNAMIC in (old, new) for old, new in pairs)
+    return all(old == new or DYNAMIC in (old, new) or at in ignored for at, (old, new) in enumerate(pairs, -1))
 
 
 @dialect.implements(Castable, "memref.cast")
-def changes_only_what_is_static(source: Type, result: Type) -> bool:
+def changes_only_what_is_static(source: Type, result: Type, ignored_strides: Container[int] = ()) -> bool:
     assert isinstance(source, MemRefType)
     assert isinstance(result, MemRefType)
     if source.element is not result.element or source.memory_space is not result.memory_space:
         return False
     if source.has_rank and result.has_rank:
-        return ir.have_compatible_shapes([source, result]) and _layouts_may_be_equal(source, result)
+        return ir.have_compatible_shapes([source, result]) and _layouts_may_be_equal(source, result, ignored_strides)
     return source.has_rank or result.has_rank
+
+
+@dialect.implements(Castable, "memref.cast", since=23)
+def may_also_change_strides_that_are_never_taken(source: Type, result: Type) -> bool:
+    sizes = (type.dimensions or () for type in (source, result) if isinstance(type, MemRefType))
+    units = {at for shape in sizes for at, size in enumerate(shape) if size == 1}
+    return source is result or changes_only_what_is_static(source, result, units)
 
 
 @dialect.implements(Castable, "memref.memory_space_cast")
@@ -60,12 +67,14 @@ def result_has_the_given_layout(op: Operation) -> Faults:
     both = f"source type {source!r} and result memref type {result!r}"
     if source.memory_space is not result.memory_space:
         yield plain(f"different memory spaces specified for {both}")
+    if op.kind.release >= 23:
+        yield from shapes.element_faults("source", source, "result", result)
     if source.element is not result.element:
         yield plain(f"different element types specified for {both}")
 
     def compare(name: str, given: Sequence[int], stated: Sequence[int]) -> Faults:
         for at, (wanted, found) in enumerate(zip(given, stated, strict=True)):
-            if found not in (wanted, DYNAMIC):
+            if found not in (wanted, DYNAMIC) and (wanted != DYNAMIC or op.kind.release >= 20):
                 place = "" if name == "offset" else f" in dim = {at}"
                 yield plain(f"expected result type with {name} = {_spell(wanted)} instead of {found}{place}")
 
@@ -100,22 +109,22 @@ def result_is_the_slice(op: Operation) -> Faults:
         yield plain(f"different memory spaces specified for {both}")
     if strided_layout(source) is None:
         yield plain(f"base type {source!r} is not strided")
-    slice = slices.slice_of(op)
-    full = types.subview_type(source, slice)
+    full = types.subview_type(source, slices.slice_of(op))
+    got = f", but got {result!r}" if op.kind.release >= 21 else ""
 
     def mismatch(what: str) -> str:
         wanted = f"{full!r} or a rank-reduced version"
-        return f"expected result type to be {wanted}. (mismatch of result {what}), but got {result!r}"
+        return f"expected result type to be {wanted}. (mismatch of result {what}){got or ' '}"
 
     if result.rank > full.rank:
-        yield plain(f"expected result rank to be smaller or equal to the source rank, but got {result!r}")
+        yield plain(f"expected result rank to be smaller or equal to the source rank{got or '. '}")
     if slices.dropped_dimensions(full.shape, result.shape) is None:
         yield plain(mismatch("sizes"))
     if result.element is not full.element:
-        yield plain(f"expected result element type to be {full.element!r}, but got {result!r}")
+        yield plain(f"expected result element type to be {full.element!r}{got}")
     if not _is_laid_out_as(result, full):
         yield plain(mismatch("layout"))
-    yield from slices.bounds_faults(source.shape, slice)
+    yield from slices.bounds_faults(op, source.shape)
 
 
 @dialect.verifies("memref.view")
@@ -127,7 +136,8 @@ def views_plain_bytes(op: Operation) -> Faults:
     if source.memory_space is not result.memory_space:
         both = f"base memref type {source!r} and view memref type {result!r}"
         yield plain(f"different memory spaces specified for {both}")
-    yield from shapes.dynamic_size_faults(result, len(op.operand_group("sizes")))
+    for fault in shapes.dynamic_size_faults(result, len(op.operand_group("sizes"))):
+        yield fault if op.kind.release >= 22 else plain(f"incorrect number of size operands for type {result!r}")
 
 
 @dialect.verifies("memref.transpose")
@@ -194,9 +204,7 @@ def result_is_the_source_expanded(op: Operation) -> Faults:
     if wanted is not result:
         yield f"expected expanded type to be {wanted!r} but found {result!r}"
     yield from shapes.output_shape_faults(op, "bounds")
-    for at, (size, given) in enumerate(zip(result.shape, op.integers("static_output_shape"), strict=True)):
-        if size not in (given, DYNAMIC):
-            yield f"invalid output shape provided at pos {at}"
+    yield from shapes.stated_size_faults(op)
 
 
 @dialect.verifies("memref.collapse_shape")

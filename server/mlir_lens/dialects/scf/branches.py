@@ -40,7 +40,7 @@ def gives_results_either_way(op: Operation) -> Faults:
 @dialect.parses("scf.execute_region")
 def parse_execute_region(p: OpParser, op: OpState) -> None:
     op.result_types = p.optional_arrow_types()
-    if p.accept_keyword("no_inline"):
+    if p.release >= 22 and p.accept_keyword("no_inline"):
         op.attributes["no_inline"] = ir.UNIT
     op.regions.append(p.region())
     op.attributes.update(p.optional_dictionary())
@@ -48,9 +48,10 @@ def parse_execute_region(p: OpParser, op: OpState) -> None:
 
 @dialect.prints("scf.execute_region")
 def print_execute_region(p: Printer, op: Operation) -> None:
-    p.write(f"{spell_arrow(p, op)} {'no_inline ' * ('no_inline' in op.attributes)}")
+    has_keyword = "no_inline" in op.attributes and op.kind.release >= 22
+    p.write(f"{spell_arrow(p, op)} {'no_inline ' * has_keyword}")
     p.region(op.regions[0])
-    p.attributes(op, "no_inline")
+    p.attributes(op, *op.kind.inherent)
 
 
 @dialect.verifies("scf.execute_region")

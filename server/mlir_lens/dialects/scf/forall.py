@@ -13,6 +13,7 @@ from mlir_lens.syntax.context import context_of
 
 dialect = Dialect("scf")
 
+_INSERTION = "tensor.parallel_insert_slice"
 _RANGE_PARTS = {"LowerBound": "lower bound", "UpperBound": "upper bound", "Step": "step"}
 
 
@@ -131,7 +132,7 @@ def only_combines_into_the_outputs(op: Operation) -> Faults:
     for inner in op.regions[0].entry.ops:
         if not inner.kind.is_registered:
             continue  # another project's op may have the interface
-        if not inner.has_trait("ParallelCombiningOpInterface"):
-            yield "expected only ParallelCombiningOpInterface ops"
+        if inner.name != _INSERTION and not inner.has_trait("ParallelCombiningOpInterface"):
+            yield f"expected only {'ParallelCombiningOpInterface' if op.kind.release >= 22 else _INSERTION} ops"
         if any(target.defined not in outputs for target in inner.operands[1:2]):
             yield Fault("may only insert into an output block argument", inner)

@@ -18,7 +18,7 @@ _CARRIED_COUNT = "mismatch in number of loop-carried values and defined values"
 
 @dialect.parses("scf.for")
 def parse_for(p: OpParser, op: OpState) -> None:
-    if p.accept_keyword("unsigned"):
+    if p.release >= 22 and p.accept_keyword("unsigned"):
         op.attributes["unsignedCmp"] = ir.UNIT
     induction = p.argument()
     p.expect("=")
@@ -34,22 +34,26 @@ def parse_for(p: OpParser, op: OpState) -> None:
     op.attributes.update(p.optional_dictionary())
 
 
+def _is_unsigned(loop: Operation) -> bool:
+    return "unsignedCmp" in loop.attributes and loop.kind.release >= 22
+
+
 @dialect.prints("scf.for")
 def print_for(p: Printer, op: Operation) -> None:
     induction = op.regions[0].entry.arguments[0]
     lower, upper, step = map(p.name, op.operands[:3])
-    p.write(f"{' unsigned' * ('unsignedCmp' in op.attributes)} {p.name(induction)} = {lower} to {upper} step {step}")
+    p.write(f"{' unsigned' * _is_unsigned(op)} {p.name(induction)} = {lower} to {upper} step {step}")
     p.write(spell_carried(p, op, "iter_args", op.operand_group("initArgs")))
     if induction.type is not ir.INDEX:
         p.write(f" : {p.show(induction.type)}")
     print_body(p, op, op.regions[0])
-    p.attributes(op, "unsignedCmp")
+    p.attributes(op, *op.kind.inherent)
 
 
 @dialect.implements(CountedLoop, "scf.for")
 def counting(op: Operation) -> Counting:
     first, end, step = op.operands[:3]
-    return Counting(first, end, step, is_unsigned="unsignedCmp" in op.attributes)
+    return Counting(first, end, step, is_unsigned=_is_unsigned(op))
 
 
 @dialect.implements(CarriedValues, "scf.for")

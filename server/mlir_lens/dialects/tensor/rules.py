@@ -38,7 +38,10 @@ def keeps_shape_and_bit_width(source: Type, result: Type) -> bool:
 @dialect.verifies("tensor.empty", "tensor.generate", "tensor.splat")
 def has_an_operand_for_each_dynamic_size(op: Operation) -> Faults:
     sizes = op.operand_group("dynamicSizes") if op.name == "tensor.splat" else op.operands
-    return shapes.dynamic_size_faults(_tensor(op.result), len(sizes))
+    for fault in shapes.dynamic_size_faults(_tensor(op.result), len(sizes)):
+        if op.name == "tensor.generate" and op.kind.release <= 21:
+            yield plain("must have as many index operands as dynamic extents in the result type")
+        yield fault
 
 
 def _yields_an_element(op: Operation) -> bool:
@@ -119,15 +122,14 @@ def has_an_index_for_each_dimension(op: Operation) -> Faults:
 
 
 def _slice_faults(op: Operation, whole: TensorType, part: TensorType) -> Faults:
-    slice = slices.slice_of(op)
-    full = whole.with_shape(slice.sizes)
+    full = whole.with_shape(slices.slice_of(op).sizes)
     if part.rank > full.rank:
         yield plain("expected rank to be smaller or equal to the other rank. ")
     if slices.dropped_dimensions(full.shape, part.shape) is None:
         yield plain(f"expected type to be {full!r} or a rank-reduced version. (size mismatch) ")
     if part.element is not full.element:
         yield plain(f"expected element type to be {full.element!r}")
-    yield from slices.bounds_faults(whole.shape, slice)
+    yield from slices.bounds_faults(op, whole.shape)
 
 
 @dialect.verifies("tensor.extract_slice")
@@ -137,13 +139,17 @@ def result_is_the_slice(op: Operation) -> Faults:
     yield from _slice_faults(op, source, _tensor(op.result))
 
 
+def _in_parallel_interface(parent: Operation) -> str:
+    return "InParallelOpInterface" if parent.kind.release >= 22 else "ParallelCombiningOpInterface"
+
+
 @dialect.verifies("tensor.insert_slice", "tensor.parallel_insert_slice")
 def source_is_the_slice(op: Operation) -> Faults:
     destination = _tensor(op.operand("dest"))
     yield from slices.list_faults(op, destination.rank)
     parent = op.parent if op.name == "tensor.parallel_insert_slice" else None
-    if parent and parent.kind.is_registered and not parent.has_trait("InParallelOpInterface"):
-        yield plain(f"expected InParallelOpInterface parent, got:{parent.name}")
+    if parent and parent.kind.is_registered and not parent.has_trait(interface := _in_parallel_interface(parent)):
+        yield plain(f"expected {interface} parent, got:{parent.name}")
     yield from _slice_faults(op, destination, _tensor(op.operand("source")))
 
 
@@ -153,7 +159,7 @@ def _coordinate_faults(op: Operation, attribute: str, whole_name: str) -> Faults
         yield f"{attribute} must be non-empty"
     if len(dimensions) > rank:
         yield f"{attribute} overflow {whole_name} rank"
-    if _tensor(op.operand("indices")).shape[-1:] != (len(dimensions),):
+    if _tensor(op.operand("indices")).shape[-1:] != (len(dimensions),) and op.kind.release >= 20:
         yield f"{attribute} length must match the size of last dimension of indices"
     for dimension in dimensions:
         if dimension < 0:
@@ -220,6 +226,8 @@ def _reassociation_faults(op: Operation, expanded: TensorType, collapsed: Tensor
             yield f"expected dimension {at} of collapsed type to be dynamic since {reason}"
         if size != given:
             yield f"expected dimension {at} of collapsed type to be static value of {size}"
+    if op.kind.release >= 23 and expanded.has_static_shape and expanded.element_count != collapsed.element_count:
+        yield f"number of elements must be preserved: {expanded.element_count} != {collapsed.element_count}"
     if wanted.element is not collapsed.element:
         yield f"expected collapsed type to be {wanted!r}, but got {collapsed!r}"
 
@@ -227,6 +235,8 @@ def _reassociation_faults(op: Operation, expanded: TensorType, collapsed: Tensor
 @dialect.verifies("tensor.expand_shape")
 def result_is_the_source_expanded(op: Operation) -> Faults:
     yield from shapes.output_shape_faults(op, "dims")
+    if op.kind.release >= 23:
+        yield from shapes.stated_size_faults(op)
     yield from _reassociation_faults(op, _tensor(op.result), _tensor(op.operands[0]))
 
 

@@ -13,6 +13,8 @@ _FLOAT_KINDS = {"minnumf", "maxnumf", "minimumf", "maximumf"}
 
 def _can_combine(op: Operation, element: Type) -> bool:
     kind = op.enum("kind")
+    if "|" in str(kind):  # MLIR 19 reads the kinds as flags
+        return False
     if isinstance(element, ir.FloatType):
         return kind in _FLOAT_KINDS or kind in ("add", "mul")
     return isinstance(element, ir.IntegerType | ir.IndexType) and kind not in _FLOAT_KINDS
@@ -63,7 +65,7 @@ def shapes_agree_along_each_loop(op: Operation) -> Faults:
             yield f"invalid accumulator/result vector shape, expected: {wanted!r}"
     if not _can_combine(op, ir.element_of(result)):
         yield "unsupported contraction type"
-    if len(by_loop) != len(kinds):
+    if len(by_loop) != len(kinds) and op.kind.release >= 21:
         joined = AffineMapAttr(len(kinds), 0, tuple(each for map in maps for each in map.results))
         yield f"invalid indexing maps are non-invertible: ({joined.spell()})"
 

@@ -75,10 +75,12 @@ def masks_one_op_and_returns_its_results(op: Operation) -> Faults:
     if not body or not (masked := body[0]).kind.is_registered:
         return
     if not masked.has_trait("MaskableOpInterface"):
+        if op.kind.release == 19:
+            return
         yield "expects a MaskableOpInterface within the mask region"
     if len(masked.results) != len(op.results):
         yield "expects number of results to match maskable operation number of results"
-    if masked.results != tuple(operand.defined for operand in terminator.operands):
+    if op.kind.release >= 21 and masked.results != tuple(operand.defined for operand in terminator.operands):
         yield "expects all the results from the MaskableOpInterface to match all the values returned by the terminator"
     if masked.result_types != op.result_types:
         yield "expects result type to match maskable operation result type"

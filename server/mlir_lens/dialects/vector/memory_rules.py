@@ -4,6 +4,7 @@ import math
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.destination_style import Destinations
+from mlir_lens.dialects.common.shapes import element_faults
 from mlir_lens.dialects.dialect import Dialect, Faults
 from mlir_lens.dialects.memref.types import has_identity_layout, strided_layout, with_canonical_layout
 from mlir_lens.dialects.vector import types
@@ -47,11 +48,11 @@ def _index_count_faults(op: Operation, group: str = "indices") -> Faults:
 @dialect.verifies("vector.load", "vector.store")
 def moves_contiguous_elements(op: Operation) -> Faults:
     base, (name, vector) = op.operand("base").typed(MemRefType), _moved(op)
-    if vector.scalable or vector.element_count != 1:
+    if vector.scalable or vector.element_count != 1 or op.kind.release == 19:
         layout = strided_layout(base)
         if layout is None or layout.strides[-1:] not in ((), (1,)):
             yield "most minor memref dim must have unit stride"
-    if base.rank < vector.rank:
+    if base.rank < vector.rank and op.kind.release >= 21:
         if name == "result":
             yield "destination memref has lower rank than the result vector"
         yield "source memref has lower rank than the vector to store"
@@ -64,6 +65,8 @@ def moves_contiguous_elements(op: Operation) -> Faults:
 
 def _element_faults(op: Operation) -> Faults:
     name, vector = _moved(op)
+    if op.kind.release >= 23:
+        yield from element_faults("base", _base(op), name, vector)
     if vector.element is not _base(op).element:
         yield f"base and {name} element type should match"
 
@@ -73,7 +76,8 @@ def mask_fits_the_vector(op: Operation) -> Faults:
     (name, vector), mask = _moved(op), op.operand("mask").typed(VectorType)
     yield from _element_faults(op)
     yield from _index_count_faults(op)
-    if op.name.startswith("vector.masked") and vector.shape != mask.shape:
+    compares_shapes = op.kind.release >= (20 if op.name.startswith("vector.masked") else 23)
+    if compares_shapes and vector.shape != mask.shape:
         yield f"expected {name} shape to match mask shape"
     if vector.shape[:1] != mask.shape[:1]:
         yield f"expected {name} dim to match mask dim"
@@ -99,6 +103,20 @@ def has_an_index_and_a_mask_bit_for_each_element(op: Operation) -> Faults:
 def passes_through_its_result_type(op: Operation) -> Faults:
     if op.operand("pass_thru").type is not op.result.type:
         yield "expected pass_thru of same type as result type"
+
+
+@dialect.verifies("vector.load", "vector.store", "vector.maskedload", "vector.maskedstore", since=23)
+@dialect.verifies("vector.gather", "vector.scatter", since=23)
+def strides_lead_forwards(op: Operation) -> Faults:
+    layout = strided_layout(base) if isinstance(base := _base(op), MemRefType) else None
+    if layout and any(ir.DYNAMIC < stride < 0 for stride in layout.strides):
+        yield "memref strides must be non-negative"
+
+
+@dialect.verifies("vector.gather", "vector.scatter", since=23)
+def only_memory_is_aligned(op: Operation) -> Faults:
+    if "alignment" in op.attributes and isinstance(_base(op), ir.TensorType):
+        yield "alignment is only supported for memref bases, not tensor bases"
 
 
 def _is_contiguous(type: MemRefType) -> bool:
@@ -169,6 +187,13 @@ def permutation_leads_from_the_base_to_the_vector(op: Operation) -> Faults:
     if (count := len(op.attr("in_bounds", ir.ArrayAttr).items)) != rank:
         sizes = f"{permutation} vs inBounds of size: {count}"
         yield f"expects the in_bounds attr of same rank as permutation_map results: {sizes}"
+
+
+@dialect.verifies("vector.transfer_read", until=19)
+def broadcasts_are_in_bounds(op: Operation) -> Faults:
+    results = op.attr("permutation_map", AffineMapAttr).results
+    if (Constant(0), ir.FALSE) in zip(results, op.attr("in_bounds", ir.ArrayAttr), strict=True):
+        yield "requires broadcast dimensions to be in-bounds"
 
 
 @dialect.verifies("vector.transfer_read")

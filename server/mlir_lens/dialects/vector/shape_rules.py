@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlir_lens.dialects.common.shapes import integer_items
+from mlir_lens.dialects.common.shapes import element_faults, integer_items
 from mlir_lens.dialects.common.traits import CompatibleResults
 from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.vector.types import Extent, element_bits, extents
@@ -11,6 +11,10 @@ from mlir_lens.ir import DYNAMIC, Operation, VectorType
 dialect = Dialect("vector")
 
 POISON_INDEX = -1
+
+
+def _least_index(op: Operation) -> int:
+    return POISON_INDEX if op.kind.release >= 20 else 0
 
 
 def _source_and_result(op: Operation) -> tuple[VectorType, VectorType]:
@@ -26,7 +30,7 @@ def source_stretches_to_the_result(op: Operation) -> Faults:
     if len(given) > result.rank:
         yield "source rank higher than destination rank"
     for old, new in zip(given, extents(result)[result.rank - len(given) :], strict=True):
-        if old not in (new, Extent(1)):
+        if old.size not in (new.size, 1) or (old not in (new, Extent(1)) and op.kind.release >= 20):
             yield f"dimension mismatch ({old} vs. {new})"
 
 
@@ -43,13 +47,15 @@ def mask_selects_from_both_operands(op: Operation) -> Faults:
         yield "mask length mismatch"
     count = first.shape[0] + second.shape[0] if first.rank else 2
     for number, index in enumerate(mask, 1):
-        if not POISON_INDEX <= index < count:
+        if not _least_index(op) <= index < count:
             yield f"mask index #{number} out of range"
 
 
-@dialect.verifies("vector.shape_cast")
+@dialect.verifies("vector.shape_cast", since=21)
 def keeps_its_elements(op: Operation) -> Faults:
     source, result = _source_and_result(op)
+    if op.kind.release >= 23:
+        yield from element_faults("source", source, "result", result)
     if source.element is not result.element:
         yield "has different source and result element types"
     for what, old, new in (
@@ -92,9 +98,9 @@ def result_is_the_source_permuted(op: Operation) -> Faults:
 # Positions
 
 
-def _position_faults(position: Sequence[int], vector: VectorType, bound: str) -> Faults:
-    for number, (index, size) in enumerate(zip(position, vector.shape, strict=False), 1):
-        if index != DYNAMIC and not POISON_INDEX <= index < size:
+def _position_faults(op: Operation, vector: VectorType, bound: str) -> Faults:
+    for number, (index, size) in enumerate(zip(op.integers("static_position"), vector.shape, strict=False), 1):
+        if index != DYNAMIC and not _least_index(op) <= index < size:
             wanted = f"a non-negative integer smaller than the corresponding {bound}"
             yield f"expected position attribute #{number} to be {wanted}"
 
@@ -102,7 +108,7 @@ def _position_faults(position: Sequence[int], vector: VectorType, bound: str) ->
 @dialect.verifies("vector.extract")
 def extracts_from_within_the_source(op: Operation) -> Faults:
     source, position = op.operands[0].typed(VectorType), op.integers("static_position")
-    if isinstance(op.result.type, VectorType) and not op.result.type.rank:
+    if isinstance(op.result.type, VectorType) and not op.result.type.rank and op.kind.release >= 21:
         yield plain("expected a scalar instead of a 0-d vector as the result type")
     if position.count(DYNAMIC) != len(op.operand_group("dynamic_position")):
         yield (
@@ -111,10 +117,10 @@ def extracts_from_within_the_source(op: Operation) -> Faults:
         )
     if len(position) > source.rank:
         yield "expected position attribute of rank no greater than vector rank"
-    yield from _position_faults(position, source, "vector dimension or poison (-1)")
+    yield from _position_faults(op, source, "vector dimension" + " or poison (-1)" * (op.kind.release >= 20))
 
 
-@dialect.implements(CompatibleResults, "vector.extract")
+@dialect.implements(CompatibleResults, "vector.extract", until=22)
 def may_keep_one_element_in_a_vector(op: Operation, inferred: Sequence[object]) -> bool:
     pairs = (inferred[0], op.result.type), (op.result.type, inferred[0])
     return any(isinstance(one, VectorType) and one.shape == (1,) and one.element is other for one, other in pairs)
@@ -123,7 +129,7 @@ def may_keep_one_element_in_a_vector(op: Operation, inferred: Sequence[object]) 
 @dialect.verifies("vector.insert")
 def inserts_within_the_destination(op: Operation) -> Faults:
     value, destination, position = op.operands[0].type, op.result.typed(VectorType), op.integers("static_position")
-    if isinstance(value, VectorType) and not value.rank:
+    if isinstance(value, VectorType) and not value.rank and op.kind.release >= 21:
         yield plain("expected a scalar instead of a 0-d vector as the source operand")
     if len(position) > destination.rank:
         yield "expected position attribute of rank no greater than dest vector rank"
@@ -131,7 +137,7 @@ def inserts_within_the_destination(op: Operation) -> Faults:
         yield "expected position attribute rank + source rank to match dest vector rank"
     if not isinstance(value, VectorType) and len(position) != destination.rank:
         yield "expected position attribute rank to match the dest vector rank"
-    yield from _position_faults(position, destination, "dest vector dimension")
+    yield from _position_faults(op, destination, "dest vector dimension")
 
 
 # Strided slices

@@ -10,6 +10,7 @@ from mlir_lens.dialects.common.structured import spell_arrow
 from mlir_lens.dialects.dialect import Dialect, OpParser, OpState, Printer
 from mlir_lens.dialects.vector import types
 from mlir_lens.ir import AffineMapAttr, Attribute, Block, Operation, ShapedType, Type, VectorType
+from mlir_lens.ir.affine import Constant
 from mlir_lens.ir.attributes import spell_dictionary
 from mlir_lens.syntax.context import context_of
 from mlir_lens.syntax.grammars.op_parser import Use
@@ -24,7 +25,7 @@ dialect.term_function("deinterleaved_type")(types.deinterleaved_type)
 @dialect.defines("vector")
 def complete_relations(facts: DialectFacts) -> None:
     ops = facts["ops"]
-    derive(relation_about(ops["from_elements"], "element count"), "dest", "elements", "type_of_each_element")
+    derive(relation_about(ops["from_elements"], "element"), "dest", "elements", "type_of_each_element")
     derive(relation_about(ops["interleave"], "double"), "lhs", "result", "interleaved_type")
     derive(relation_about(ops["deinterleave"], "half"), "source", "res1", "deinterleaved_type")
     relation_about(ops["deinterleave"], "even")["test"] = ["==", ["%", ["back", ["shape", "$source"]], 2], 0]
@@ -96,6 +97,8 @@ def parse_contract(p: OpParser, state: OpState) -> None:
 @dialect.prints("vector.contract")
 def print_contract(p: Printer, op: Operation) -> None:
     leading = {name: op.attributes[name] for name in ("indexing_maps", "iterator_types", "kind")}
+    if op.kind.release >= 23 and op.enum("fastmath") not in (None, "none"):
+        leading = {"fastmath": op.attributes["fastmath"], **leading}
     leading["iterator_types"] = ir.ArrayAttr(tuple(map(ir.StringAttr, types.iterator_types(op))))
     p.write(f" {spell_dictionary(leading.items(), p.show)} {p.names(op.operands)}")
     p.attributes(op, *leading)
@@ -150,6 +153,8 @@ def _finish_transfer(p: OpParser, state: OpState, mask: Use | None) -> tuple[Sha
         raise p.error("requires memref or ranked tensor type", start)
     assert isinstance(base, ShapedType)
     assert isinstance(vector, VectorType)
+    if p.release <= 20 and not base.rank and vector.shape == (1,):
+        state.attributes.setdefault("permutation_map", AffineMapAttr(0, 0, (Constant(0),)))
     if "permutation_map" not in state.attributes:
         if base.rank < (rank := types.transfer_rank(base, vector)):
             raise p.error("expected a custom permutation_map when rank(source) != rank(destination)", start)
