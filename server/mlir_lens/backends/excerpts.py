@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from mlir_lens import ir
 from mlir_lens.ir import Block, Operation, Region, symbols
 from mlir_lens.ir.cloning import Cloner
+from mlir_lens.passes.migrations.detours import at_base, to_base
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.transforms import gpu_outlining
 from mlir_lens.passes.transforms.gpu_outlining.modules import symbols_needed
@@ -39,10 +40,11 @@ def excerpt(subject: Operation) -> Operation:
     """The module to compile. For a function with launches, that of their bodies. Raises `PassError`."""
     table = symbols.nearest_table(subject)
     if table is None or subject.has_trait("SymbolTable"):
-        return subject
+        return at_base(subject)
     cloner = Cloner()
     module = holding(table, [cloner.op(part) for part in parts_of(subject)])
     launches = [cloner.ops[op] for op in subject.walk() if op.name == LAUNCH]
+    to_base(module)
     if not launches:
         return module
     for launch in launches:

@@ -7,6 +7,7 @@ from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TripleAttr, dec
 from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.lowering import lowering_to
+from mlir_lens.passes.migrations.detours import to_base
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import NoOptions
 from mlir_lens.passes.transforms.spirv_lower_abi_attrs import spirv_lower_abi_attrs
@@ -55,6 +56,7 @@ def _require_library(module: Operation) -> None:
 
 def finish_spirv(module: Operation, chips: ChipChoice) -> Operation:
     """The same for a module that is a copy already, and may be only a part of one."""
+    to_base(module)
     if module.name != _MODULE:
         module = _lowered(module, chips)
     stated, target = module.optional_attr("vce_triple", TripleAttr), declared_target_env(module)

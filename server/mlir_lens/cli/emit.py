@@ -21,7 +21,9 @@ from mlir_lens.cli.opening import add_release, add_target, add_trust, open_to_co
 from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, InputError, as_text, write_output
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.document import Chunk, Document, problems
+from mlir_lens.document.release_reports import doubts_in
 from mlir_lens.ir import Operation
+from mlir_lens.passes.migrations.detours import at_base
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.targets import Vendor
 from mlir_lens.text.diagnostics import Diagnostic, Severity
@@ -114,7 +116,7 @@ def _errors(chunk: Chunk) -> list[Diagnostic]:
 
 def _modules(source: SourceFile, chunk: Chunk, to: str) -> list[_Module]:
     try:
-        program = units.with_outlined_kernels(chunk.program)
+        program = units.with_outlined_kernels(at_base(chunk.program, doubts_in(chunk)))
     except PassError as error:
         raise _Module(source, chunk, chunk.program).refusal(error) from None
     return [_Module(source, chunk, op) for op in (spirv_modules_in if to == "spv" else units.modules_in)(program)]

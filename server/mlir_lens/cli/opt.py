@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlir_lens.checks import expectations
 from mlir_lens.checks.run_lines import PIPELINE_FLAGS
@@ -12,8 +12,10 @@ from mlir_lens.cli.opening import add_release, add_trust, open_file, workspace_f
 from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, as_text, write_output
 from mlir_lens.document import Chunk, programs
 from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, markers_in
+from mlir_lens.releases import BY_PREFERENCE
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
+from mlir_lens.workspace.file import File
 
 if TYPE_CHECKING:
     from mlir_lens.passes.pipeline import Step
@@ -93,6 +95,28 @@ def _steps(flags: list[str], parser: argparse.ArgumentParser) -> "list[Step]":
         parser.error(str(error))
 
 
+class _Outcome(NamedTuple):
+    chunk: Chunk
+    errors: list[Diagnostic]
+    reported: list[Diagnostic]
+
+
+def _judged(written: Chunk, file: File, steps: "Sequence[Step]", options: argparse.Namespace) -> _Outcome:
+    """With no release named, expected errors are those of the first release that gives them."""
+
+    def outcome(chunk: Chunk) -> _Outcome:
+        errors = _errors(chunk, options) or (file.run_passes(steps, chunk.program, chunk) if steps else [])
+        which = options.verify_diagnostics
+        return _Outcome(chunk, errors, _surprises(chunk, errors, which) if which else errors[:1])
+
+    if written.context.is_named or not options.verify_diagnostics:
+        return outcome(programs.under_one_release(written))
+    for release in BY_PREFERENCE:
+        if not (found := outcome(Chunk(written.text, written.context.under(release), written.start))).reported:
+            return found
+    return outcome(programs.under_one_release(written))
+
+
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     _add_flags(parser)
     own, passes = _separate_passes(arguments, parser)
@@ -102,10 +126,8 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     text, buffer, outputs, status = file.document.text, file.document.buffer, [], 0
     markers = markers_in(text, options.split_input_file) if options.split_input_file else []
     for start, end in zip([0, *(each.end for each in markers)], [*(each.start for each in markers), None], strict=True):
-        chunk = programs.under_one_release(Chunk(text[start:end], file.document.context, start))
+        chunk, errors, reported = _judged(Chunk(text[start:end], file.document.context, start), file, steps, options)
         program = chunk.program
-        errors = _errors(chunk, options) or (file.run_passes(steps, program, chunk) if steps else [])
-        reported = _surprises(chunk, errors, options.verify_diagnostics) if options.verify_diagnostics else errors[:1]
         for error in reported:
             placed = replace(error, span=error.upstream_span or error.span).shifted(chunk.start)
             print(as_text(file.name, buffer, placed), file=sys.stderr)

@@ -60,7 +60,7 @@ def _show_lanes(program: Program, trace: "Trace") -> None:
 def _simulate(program: Program, options: Options, chips: ChipChoice, folder: Path | None) -> int:
     from mlir_lens.simulator.running import Simulation
 
-    simulation = Simulation(program.function, options, program.chip(chips), write=sys.stdout.write)
+    simulation = Simulation(program.at_base(), options, program.chip(chips), write=sys.stdout.write)
     try:
         results = simulation.results()
     finally:

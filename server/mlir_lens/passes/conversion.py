@@ -14,6 +14,7 @@ from mlir_lens.passes.folding import fold
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.policy import AS_UPSTREAM, Policy
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.sealing import described, unsealed
 from mlir_lens.syntax.context import Context
 
 _DEEPEST_EXPANSION = 200
@@ -163,8 +164,8 @@ class Converter(Rewriter):
             for new in [*self.made, op] if has_folded else list(self.made):
                 self._legalize(new, patterns, depth + 1)
         elif self.policy.lowers_single_ops or self._is_illegal(op):
-            reason = self.refusals.get(op) or f"there is no lowering of '{op.name}' for this target"
-            illegal = f"failed to legalize operation '{op.name}' that was explicitly marked illegal"
+            reason = self.refusals.get(op) or f"there is no lowering of {described(op)} for this target"
+            illegal = f"failed to legalize operation '{unsealed(op.kind).name}' that was explicitly marked illegal"
             raise PassError(op, reason, f"{illegal}: {reason}")
 
     def _commit(self) -> None:

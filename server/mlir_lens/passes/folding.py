@@ -7,6 +7,7 @@ from mlir_lens.ir.hooks import Hook, in_package
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import Kept
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.sealing import guarded
 
 Folded = Value | Attribute | Sequence[Value | Attribute] | Kept | None
 """None where the op does not fold."""
@@ -25,7 +26,7 @@ def fold(op: Operation, build: Rewriter, may_make: Callable[[Operation], bool] =
         return False
     if build.policy.keeps_source_ops and op.results and not any(result.is_used for result in op.results):
         return False
-    attempts = (attempt(op) for attempt in op.kind.hooks(Fold))
+    attempts = (attempt(op) for attempt in guarded(op.kind).hooks(Fold))
     try:
         folded = next((result for result in attempts if result is not None), None)
     except Unknowable:

@@ -12,6 +12,7 @@ from mlir_lens.ir import Attribute, Operation, Value
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.ir.kinds import OpKind
 from mlir_lens.passes.builder import Builder
+from mlir_lens.passes.sealing import guarded
 
 _Rewriter = TypeVar("_Rewriter", bound=Builder, contravariant=True)
 _Pattern = TypeVar("_Pattern", bound=Callable[..., Any])
@@ -85,7 +86,8 @@ class Patterns(Generic[_Rewriter]):
 
     def for_kind(self, kind: OpKind) -> list[Pattern[_Rewriter]]:
         if (found := self._found.get(kind)) is None:
-            found = self._found[kind] = [each for each in self._all(kind) if not self._only or self._only(kind, each)]
+            all_patterns = self._all(guarded(kind))
+            found = self._found[kind] = [each for each in all_patterns if not self._only or self._only(kind, each)]
         return found
 
     def _all(self, kind: OpKind) -> Iterable[Pattern[_Rewriter]]:

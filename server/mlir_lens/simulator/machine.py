@@ -10,6 +10,7 @@ import numpy as np
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.ir import Block, Operation, Region, Unknowable, Value
+from mlir_lens.passes.sealing import described, guarded
 from mlir_lens.simulator.clock import Clock
 from mlir_lens.simulator.faults import CannotRun, Fault, Remark, Unsupported
 from mlir_lens.simulator.grid import HOST, Batch
@@ -253,8 +254,8 @@ class Machine:
 
     def _execute(self, op: Operation) -> Datum:
         self.op = op
-        if op.is_opaque or (meaning := Semantics.of(op.kind)) is None:
-            raise CannotRun(op, f"the simulator cannot run '{op.name}'")
+        if op.is_opaque or (meaning := Semantics.of(guarded(op.kind))) is None:
+            raise CannotRun(op, f"the simulator cannot run {described(op)}")
         result = meaning(op, self, *self.read(op.operands))
         return self._rounded(op, result) if self._inexact is op else result
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mlir_lens.ir import Value
+from mlir_lens.passes.builder import HINT
 from mlir_lens.simulator import numbers
 from mlir_lens.simulator.grid import HOST, Batch
 from mlir_lens.simulator.numbers import Array
@@ -31,7 +32,7 @@ class Trace:
         return slice(start, start + launch.subgroup_size) if 0 <= block < batch.block_count else None
 
     def note(self, value: Value, datum: Datum, lanes: slice, active: Array) -> None:
-        if not isinstance(datum, Lanes) or not (ran := active[lanes]).any():
+        if not isinstance(datum, Lanes) or value.name.startswith(HINT) or not (ran := active[lanes]).any():
             return
         own = rearranged(lambda data: data[lanes].copy() if len(data) > 1 else np.repeat(data, len(ran), axis=0), datum)
         earlier, had_run, count = self._held.get(value, (own, ran, 0))

@@ -14,6 +14,7 @@ from mlir_lens.ir import Block, Operation, Value
 from mlir_lens.ir.attributes import quote
 from mlir_lens.passes.casts import CAST
 from mlir_lens.passes.patterns import PassError
+from mlir_lens.passes.sealing import Sealed, guarded, unsealed
 from mlir_lens.syntax.context import OpDefinition, context_of
 
 _Arrivals = dict[Block, list[tuple[Block, Sequence[Value]]]]
@@ -30,7 +31,7 @@ def exporting(op: Operation) -> Iterator[None]:
     try:
         yield
     except Inexpressible as reason:
-        raise PassError(op, f"'{op.name}' cannot be exported to LLVM IR: {reason}") from None
+        raise PassError(op, f"'{unsealed(op.kind).name}' cannot be exported to LLVM IR: {reason}") from None
     except ir.Unknowable:
         raise PassError(op, f"'{op.name}' cannot be exported to LLVM IR: a part of it could not be read") from None
 
@@ -39,6 +40,8 @@ def no_rule(op: Operation) -> Inexpressible:
     if op.name == CAST:
         return Inexpressible(f"it casts {ir.quoted(op.operand_types)} to {ir.quoted(op.result_types)}")
     if op.kind.dialect in ("llvm", "nvvm", "rocdl"):
+        if isinstance(op.kind, Sealed):
+            return Inexpressible(f"mlir-lens has no rule for it, and {op.kind.reason}")
         return Inexpressible("mlir-lens has no rule for it")
     return Inexpressible("it has not been lowered to the llvm, nvvm or rocdl dialect")
 
@@ -141,7 +144,8 @@ def _write_block(block: Block, arrivals: _Arrivals, w: Writer) -> None:
 
 def _rule(op: Operation) -> Rule | None:
     """Also for a project's own definition of the op, since rules ask for operands and attributes by name."""
-    kind = op.kind
+    if isinstance(kind := guarded(op.kind), Sealed):
+        return None if op.is_opaque else Export.of(kind)
     return kind.loaded_dialect.hook(Export, op.name) if isinstance(kind, OpDefinition) and not op.is_opaque else None
 
 

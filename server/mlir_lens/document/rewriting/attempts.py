@@ -7,8 +7,10 @@ from typing import Self
 
 from mlir_lens.document import problems
 from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.release_reports import doubts_in, release_to_write
 from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.ir import Operation
+from mlir_lens.passes.migrations.detours import Detour
 from mlir_lens.passes.patterns import PassError, Refusal
 from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.diagnostics import Diagnostic, Severity
@@ -46,9 +48,15 @@ def require_no_errors(chunk: Chunk, ops: Iterable[Operation]) -> None:
 
 @contextmanager
 def attempt(draft: Draft, subject: Operation) -> Iterator[None]:
-    """Around the change. Whatever goes wrong in it, and a result that is not valid, becomes a `CannotRewrite`."""
+    """Around the change, which sees the ops of the base release.
+
+    Whatever goes wrong in it, and a result that is not valid, becomes a `CannotRewrite`.
+    """
     try:
+        doubts = {draft.copy_of(op): reason for op, reason in doubts_in(draft.chunk).items() if draft.has_copy_of(op)}
+        detour = Detour(draft.root, doubts)
         yield
+        detour.end(release_to_write(draft.chunk))
     except PassError as error:
         raise CannotRewrite.at(draft.chunk, error.op, error.reason) from None
     except Refusal as refusal:

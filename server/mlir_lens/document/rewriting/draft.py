@@ -38,6 +38,9 @@ class Draft:
     def copy_of(self, op: Operation) -> Operation:
         return self._cloner.ops[op]
 
+    def has_copy_of(self, op: Operation) -> bool:
+        return op in self._cloner.ops
+
     def original_of(self, op: Operation) -> Operation | None:
         return self._originals.get(op)
 
@@ -61,7 +64,8 @@ class Draft:
         if original is None or op.is_opaque:
             return original is not None
         return (
-            (op.attributes == original.attributes or self.becomes_a_container(op))
+            op.kind is original.kind
+            and (op.attributes == original.attributes or self.becomes_a_container(op))
             and op.operand_types == original.operand_types
             and op.result_types == original.result_types
             and len(op.successors) == len(original.successors)

@@ -16,6 +16,7 @@ from mlir_lens.document.scopes import stem
 from mlir_lens.ir import Operation, Value, symbols
 from mlir_lens.passes.casts import CAST
 from mlir_lens.passes.lowering import lowering_to
+from mlir_lens.releases import BASE
 from mlir_lens.syntax.tree.items import OpItem
 
 ScopeName = Literal["op", "function", "module"]
@@ -53,7 +54,10 @@ class Job:
         copies, lowering = [draft.copy_of(op) for op in self.ops], lowering_to(self.target)
         with attempt(draft, self.ops[0]):
             if self.scope == "op":
-                lowering.lower_ops(copies, self.chips)
+                origins = {op.origin for op in self.ops}  # an op of another release may have become several
+                made = (op for op in draft.walk() if op.origin in origins and not draft.original_of(op))
+                chosen = {*copies, *made}
+                lowering.lower_ops([op for op in draft.walk() if op in chosen], self.chips)
                 _regroup(draft)
             elif self.scope == "function":
                 lowering.lower_functions(copies, self.chips)
@@ -77,7 +81,7 @@ def _regroup(draft: Draft) -> None:
         if not users or len(values) < max(len(members), 2):
             continue
         last = max((value.defining_op for value in values if value.defining_op), key=lambda op: op.order)
-        cast = Operation(draft.chunk.context.kind(CAST), values, [value.type for value in values])
+        cast = Operation(draft.chunk.context.under(BASE).kind(CAST), values, [value.type for value in values])
         cast.origin = last.origin
         assert last.block
         last.block.insert(cast, last.next)

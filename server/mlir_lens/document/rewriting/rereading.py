@@ -4,6 +4,7 @@ import logging
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import accumulate
 
 from mlir_lens.document import problems
@@ -14,6 +15,8 @@ from mlir_lens.document.rewriting.comments import comments_in
 from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.document.rewriting.rendering import Renderer
 from mlir_lens.ir import Block, Operation, Value
+from mlir_lens.passes.migrations import migrate
+from mlir_lens.passes.patterns import Refusal
 from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.edits import Edit, Span, apply_edits, line_edits
 
@@ -148,6 +151,9 @@ class _Comparison:
         return None
 
     def _op(self, meant: Operation, found: Operation) -> Operation | None:
+        if meant.kind.release != found.kind.release and not meant.is_opaque:
+            with suppress(Refusal):  # with no release named, a text that several can read is taken as the first's
+                migrate(found, meant.kind.release)
         if len(meant.results) != len(found.results) or not (meant.is_opaque or _has_same_header(meant, found)):
             return meant
         self._counterparts.update(zip(meant.results, found.results, strict=True))

@@ -11,6 +11,7 @@ from mlir_lens.ide.lowerings import text_length
 from mlir_lens.ir import Operation
 from mlir_lens.passes.policy import IN_PLACE
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.releases import BASE
 from mlir_lens.text.edits import Edit
 
 
@@ -36,7 +37,7 @@ class Transformation:
             require_no_errors(chunk, needed)
         draft = Draft(chunk, [self.subject, *needed])
         with attempt(draft, self.subject):
-            self.change(draft.copy_of(self.subject), Rewriter(chunk.context, IN_PLACE))
+            self.change(draft.copy_of(self.subject), Rewriter(chunk.context.under(BASE), IN_PLACE))
         return draft
 
     def edits(self) -> list[Edit]:

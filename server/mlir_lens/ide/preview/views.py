@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.backends import compilation, results
 from mlir_lens.document import Chunk, Document, problems
+from mlir_lens.document.release_reports import release_to_write
 from mlir_lens.document.rewriting.attempts import CannotRewrite, errors_in
 from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.document.rewriting.lowering import Job, functions_tied_to
@@ -257,7 +258,7 @@ def _run(result: Preview, document: Document, request: Request, steps: Sequence[
     if request.has_steps:
         result.stages.append(Stage(SOURCE, excerpt(draft, [])))
     for step in steps:
-        if failure := run_steps(program, [step]):
+        if failure := run_steps(program, [step], release_to_write(chunk)):
             error, cause = failure
             result.missing_extra = cause if isinstance(cause, results.MissingExtra) else None
             raise NoPreview(f"{step.pass_.name} failed: {error.message}", chunk.start + error.span.start)

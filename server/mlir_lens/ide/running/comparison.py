@@ -14,6 +14,7 @@ from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.ide.running.programs import LOWERED_FUNCTIONS, Program
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import TARGET_TITLES, lowering_to
+from mlir_lens.passes.migrations.detours import to_base
 from mlir_lens.passes.transforms import gpu_outlining
 from mlir_lens.simulator.comparing import Reference, outcome_of
 from mlir_lens.simulator.faults import CannotRun, Fault, UsageError
@@ -70,6 +71,7 @@ def variants_for(program: Program, choice: ChipChoice) -> list[Variant]:
 class Comparison:
     def __init__(self, program: Program, options: Options) -> None:
         self._program = program
+        self._function = program.at_base()
         self._options = replace(options, watch=None)
         self._references: dict[int, Reference] = {}
 
@@ -81,7 +83,7 @@ class Comparison:
             kernel.set_attribute(ENTRY_POINT_ABI, entry_point_abi(sizes.pop()))
 
     def _unlowered(self, chip: Chip, trial: int) -> Simulation:
-        return Simulation(self._program.function, self._options, chip, keeps_undefined=True, trial=trial)
+        return Simulation(self._function, self._options, chip, keeps_undefined=True, trial=trial)
 
     def _lowered(self, variant: Variant) -> Simulation:
         """The host's code stays as it is, and launches the lowered kernels."""
@@ -96,9 +98,10 @@ class Comparison:
                 self._fix_block_size(kernel, variant)
             for module in dict.fromkeys(filter(None, (kernel.enclosing("gpu.module") for kernel in kernels))):
                 lowering_to(variant.target).lower_module(module, ChipChoice(forced=variant.chip))
+        to_base(draft.root)
         lowered = {op.origin: op for op in functions_in(draft.root) if op.name in LOWERED_FUNCTIONS and is_kernel(op)}
         if is_kernel(function):
-            entry, kernels = function, [function]
+            entry, kernels = self._function, [self._function]
         replacements = {kernel: lowered[kernel.origin] for kernel in kernels}
         return Simulation(entry, self._options, variant.chip, keeps_undefined=True, replacements=replacements)
 

@@ -8,9 +8,11 @@ from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.analysis.vendors import likely_vendors
 from mlir_lens.document import Chunk, Document, problems
+from mlir_lens.document.release_reports import doubts_in
 from mlir_lens.document.rewriting.attempts import errors_in
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.lowering import known_chips
+from mlir_lens.passes.migrations.detours import at_base
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.simulator.faults import Fault, UsageError
 from mlir_lens.simulator.kernels import functions_in, is_entry
@@ -42,6 +44,10 @@ class Program(NamedTuple):
         if kernel is None or kernel.name == "gpu.launch":
             return kernel is not None
         return kernel.name not in LOWERED_FUNCTIONS and kernel.enclosing("gpu.module") is not None
+
+    def at_base(self) -> Operation:
+        """The function as the simulator takes it."""
+        return at_base(self.function, doubts_in(self.chunk))
 
     def span_of(self, place: Operation | Value) -> Span:
         return problems.span_of(place).shifted(self.chunk.start)

@@ -45,7 +45,7 @@ def _cut(text: str, most: int) -> str:
 
 def _simulate(program: Program, options: Options, chips: ChipChoice, report: Report) -> None:
     report.watch = options.watch or Watch()
-    simulation = Simulation(program.function, replace(options, watch=report.watch), program.chip(chips))
+    simulation = Simulation(program.at_base(), replace(options, watch=report.watch), program.chip(chips))
     results, run = [], simulation.run
     try:
         results = simulation.results()

@@ -14,17 +14,19 @@ from mlir_lens.releases import towards
 from mlir_lens.syntax.context import context_of
 
 
-def migrate(op: Operation, release: int) -> list[Operation]:
+def migrate(
+    op: Operation, release: int, *, drops_hints: bool = False, made: list[Operation] | None = None
+) -> list[Operation]:
     """Not the ops inside it. Gives the ops that were made beside it, which have its origin. It may have been erased.
 
-    After a refusal, it is an equivalent op of the last release on the way that can say it. Only the declared
-    constraints are checked: verify the result once its neighbours are converted too.
+    After a refusal, it is an equivalent op of the last release on the way that can say it, and `made` has those made
+    so far. Only the declared constraints are checked: verify the result once its neighbours are converted too.
     """
-    made: list[Operation] = []
+    made = [] if made is None else made
     pending = [op] if op.kind.is_registered and not op.is_opaque else []
     while pending:
         if (each := pending.pop()).kind.release != release:
-            step = Step(each, context_of(each).under(towards(release, each.kind.release)))
+            step = Step(each, context_of(each).under(towards(release, each.kind.release)), drops_hints=drops_hints)
             stays = step.take()
             made += step.made
             pending += [*step.made, each] if stays else step.made

@@ -16,6 +16,11 @@ from mlir_lens.syntax.context import Context, OpDefinition
 Answer = Callable[[Operation, "Step"], Sequence[Value] | None]
 _Upgrade: Hook[Answer] = Hook(in_package(__package__))
 _Downgrade: Hook[Answer] = Hook(in_package(__package__))
+Portable: Hook[Answer] = Hook(in_package(__package__))
+"""For an op of the base release whose text the next rejects: an equivalent that both accept."""
+_Hints: Hook[Sequence[str]] = Hook(in_package(__package__))
+DROPPED_HINTS = "dropped hints"
+"""An attribute that tells an op which has lost some from one that never had them, so that no pass merges the two."""
 
 
 class Migrations(Answers):
@@ -41,6 +46,10 @@ class Migrations(Answers):
         """
         return self.implements(IntoRelease, *names, since=since, until=until)
 
+    def hints(self, *names: Key, attributes: str) -> None:
+        """Attributes, with spaces between them, that only promise or advise: the op is right without them."""
+        self.implements(_Hints, *names)(attributes.split())
+
     def renames(self, old: str, new: str, *, at: int) -> None:
         """An op, in both directions. `at` is the first release with the new name."""
         self.upgrades(old, to=at)(lambda op, step: step.become(new))
@@ -55,11 +64,12 @@ class Migrations(Answers):
 class Step(Rewriter):
     """What an op is to become. It also builds ops of the other release, ahead of that op."""
 
-    def __init__(self, op: Operation, context: Context) -> None:
+    def __init__(self, op: Operation, context: Context, *, drops_hints: bool = False) -> None:
         super().__init__(context)
         assert isinstance(op.kind, OpDefinition)
         self._op, self._old = op, op.kind
         self.source = op
+        self._hints = {name for names in op.kind.hooks(_Hints) for name in names} if drops_hints else set()
         if op.block:
             self.move_before(op)
         self.name = op.name
@@ -82,11 +92,11 @@ class Step(Rewriter):
     def lacks(self, what: str) -> Refusal:
         return lacks(self.context, what)
 
-    def take(self) -> bool:
+    def take(self, hook: Hook[Answer] | None = None) -> bool:
         """Whether the op is still there. After a `Refusal`, nothing has changed."""
         op = self._op
         try:
-            for answer in op.kind.hooks(_Upgrade if self.context.number > op.kind.release else _Downgrade):
+            for answer in op.kind.hooks(hook or (_Upgrade if self.context.number > op.kind.release else _Downgrade)):
                 if (values := answer(op, self)) is not None:
                     self.replace(op, values)
                     return False
@@ -141,7 +151,10 @@ class Step(Rewriter):
             former = self._former_names.get(name, name)
             if name in self.new_attributes or name in _size_attributes(old) - new.inherent:
                 continue
-            if name in new.inherent or former not in old.inherent or name in self._former_names:
+            if name in self._hints and (name in new.inherent) != (former in old.inherent):
+                if value is not old.implied.get(name):
+                    found[DROPPED_HINTS] = ir.StringAttr(str(self._op.attributes))
+            elif name in new.inherent or former not in old.inherent or name in self._former_names:
                 found[name] = self._attribute(former, name, value, new)
             elif value is not old.implied.get(name):
                 raise self.lacks(f"'{name}' on '{self.name}'")

@@ -14,6 +14,7 @@ from mlir_lens.passes.conversions.memref_to_llvm import accesses
 from mlir_lens.passes.conversions.scf_to_cf import lower_control_flow
 from mlir_lens.passes.conversions.vector_to_llvm import rewrites as vector_rewrites
 from mlir_lens.passes.folds.llvm import inserted_value
+from mlir_lens.passes.migrations.detours import kinds_at_base
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.policy import IN_PLACE, Policy
 from mlir_lens.passes.rewriter import is_named
@@ -37,7 +38,7 @@ class InPlaceLowering(Generic[_Converter]):
         self._converter_at = converter_at
 
     def handles(self, op: Operation) -> bool:
-        return not op.regions and op.name not in _NEVER_ALONE and bool(self._patterns.for_kind(op.kind))
+        return not op.regions and op.name not in _NEVER_ALONE and any(map(self._patterns.for_kind, kinds_at_base(op)))
 
     def lower_ops(self, ops: Sequence[Operation], chips: ChipChoice) -> None:
         build = self._converter_at(ops[0], chips, IN_PLACE.only_for(ops))

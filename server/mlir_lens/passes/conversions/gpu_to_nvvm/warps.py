@@ -10,10 +10,12 @@ from mlir_lens.dialects.gpu.group_ops import cluster_size, cluster_stride
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.gpu_common import subgroups
+from mlir_lens.passes.conversions.gpu_common.barriers import SCOPED_BARRIER, scope_of
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter, value_range
 from mlir_lens.passes.conversions.gpu_common.words import from_words, to_words
 from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
 from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.sealing import of_release
 from mlir_lens.targets import features
 
 patterns = Patterns[NvvmConverter]()
@@ -103,7 +105,7 @@ def shuffle(op: Operation, build: NvvmConverter) -> Sequence[Value]:
     return result, build.extract_value(received[0], 1)
 
 
-@patterns.lowers("gpu.ballot")
+@patterns.lowers(*of_release(23, "gpu.ballot"))
 def ballot(op: Operation, build: NvvmConverter) -> Value:
     mask = _members(op, build)
     votes = build.value("nvvm.vote.sync", ir.I32, mask, build.operand(op, "predicate"), hint="i32", kind="ballot")
@@ -139,3 +141,14 @@ def redux(op: Operation, build: NvvmConverter) -> Value:
 @patterns.lowers("gpu.subgroup_reduce")
 def reduce_by_shuffles(op: Operation, build: NvvmConverter) -> Value:
     return subgroups.reduce_by_shuffles(op, _Warp(op, build), subgroups.reduction_offsets(op, build))
+
+
+@patterns.lowers(*SCOPED_BARRIER)
+def scoped_barrier(op: Operation, build: NvvmConverter) -> Operation:
+    scope = scope_of(op, "subgroup", "workgroup", "cluster")
+    if scope == "subgroup":
+        return build.op("nvvm.bar.warp.sync", [build.i32(-1, hint="mask")])
+    if scope == "workgroup":
+        return build.op("nvvm.barrier0")
+    build.op("nvvm.cluster.arrive")
+    return build.op("nvvm.cluster.wait")

@@ -2,6 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.conversions.gpu_common.barriers import SCOPED_BARRIER, scope_of
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter, value_range
 from mlir_lens.passes.conversions.gpu_common.ids import read_register
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter
@@ -50,3 +51,12 @@ def subgroup_size(op: Operation, build: RocdlConverter) -> Value:
 @patterns.lowers("gpu.barrier")
 def barrier(op: Operation, build: RocdlConverter) -> Operation:
     return build.op("rocdl.barrier")
+
+
+@patterns.lowers(*SCOPED_BARRIER)
+def scoped_barrier(op: Operation, build: RocdlConverter) -> Operation:
+    if scope_of(op, "subgroup", "workgroup") == "workgroup":
+        return barrier(op, build)
+    build.op("llvm.fence", ordering="release", syncscope="wavefront")
+    build.op("llvm.call_intrinsic", {"args": ()}, intrin="llvm.amdgcn.wave.barrier", op_bundle_sizes=())
+    return build.op("llvm.fence", ordering="acquire", syncscope="wavefront")

@@ -12,6 +12,7 @@ from mlir_lens.passes.conversions.gpu_common.words import from_words, to_words
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter
 from mlir_lens.passes.conversions.gpu_to_rocdl.threads import own_lane
 from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.sealing import of_release
 
 patterns = Patterns[RocdlConverter]()
 
@@ -71,7 +72,7 @@ class _Wave(subgroups.Lanes):
         return permute_across_halves(self.build, value, lane, is_wave_full=True)
 
 
-@patterns.lowers("gpu.ballot")
+@patterns.lowers(*of_release(23, "gpu.ballot"))
 def ballot(op: Operation, build: RocdlConverter) -> Value:
     lanes = max(chip.subgroup_size for chip in build.target.chips)
     return subgroups.as_ballot_result(op, build, _votes(build, build.operand(op, "predicate"), lanes, "wave"))

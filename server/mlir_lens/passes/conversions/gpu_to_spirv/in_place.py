@@ -15,6 +15,7 @@ from mlir_lens.passes.conversions.gpu_to_spirv.ids import stated_size
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_foreign
 from mlir_lens.passes.conversions.to_spirv.types import TypeOptions
 from mlir_lens.passes.conversions.to_spirv.views import FOLDED_INTO_USERS
+from mlir_lens.passes.migrations.detours import kinds_at_base
 from mlir_lens.passes.patterns import PassError, Patterns
 from mlir_lens.passes.policy import IN_PLACE, Policy
 from mlir_lens.passes.rewriter import Rewriter, free_name
@@ -83,7 +84,7 @@ class SpirvLowering:
     def handles(self, op: Operation) -> bool:
         if op.name in _ONLY_WITH_THEIR_FUNCTION or (op.regions and op.kind.dialect == "affine"):
             return False
-        return bool(_SINGLE_OP_PATTERNS.for_kind(op.kind))
+        return any(map(_SINGLE_OP_PATTERNS.for_kind, kinds_at_base(op)))
 
     def lower_ops(self, ops: Sequence[Operation], chips: ChipChoice) -> None:
         build = _converter([ops[0].enclosing("FunctionOpInterface") or ops[0]], chips, IN_PLACE.only_for(ops))

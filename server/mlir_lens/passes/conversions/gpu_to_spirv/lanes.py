@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.conversions.gpu_common.barriers import SCOPED_BARRIER, scope_of
 from mlir_lens.passes.conversions.gpu_to_spirv.ids import lane
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, literals
 from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.sealing import of_release
 
 patterns = Patterns[SpirvConverter]()
 
@@ -35,6 +37,12 @@ def barrier(op: Operation, build: SpirvConverter) -> Operation:
     return build.op(
         "spirv.ControlBarrier", execution_scope="Workgroup", memory_scope="Workgroup", memory_semantics=semantics
     )
+
+
+@patterns.lowers(*SCOPED_BARRIER)
+def scoped_barrier(op: Operation, build: SpirvConverter) -> Operation:
+    scope, semantics = scope_of(op, "subgroup", "workgroup").capitalize(), build.ordering_all_memory
+    return build.op("spirv.ControlBarrier", execution_scope=scope, memory_scope=scope, memory_semantics=semantics)
 
 
 def _source_is_valid(op: Operation, build: SpirvConverter) -> Value:
@@ -92,7 +100,7 @@ def broadcast(op: Operation, build: SpirvConverter) -> Value:
     return _moved("Shuffle", build, value, source)
 
 
-@patterns.lowers("gpu.ballot")
+@patterns.lowers(*of_release(23, "gpu.ballot"))
 def ballot(op: Operation, build: SpirvConverter) -> Value:
     type, words = build.result_type(op), _votes(build.converted(op.operands[0]), build)
     if type is ir.I1:

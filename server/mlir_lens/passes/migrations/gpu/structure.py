@@ -9,6 +9,8 @@ from mlir_lens.passes.migrations.steps import Migrations, Step
 dialect = Migrations()
 
 dialect.renames_attribute("gpu.func", old="gpu.kernel", new="kernel", at=23)
+dialect.hints("gpu.func", attributes="known_cluster_size")
+_LAUNCH_NAMES = {"kernelModule": "module", "kernelFunc": "function"}
 
 
 @dialect.upgrades("gpu.module_end", to=20)
@@ -32,3 +34,16 @@ def attributions_if_any(op: Operation, step: Step) -> None:
 @dialect.downgrades("gpu.func", "gpu.launch", to=22)
 def attributions_always(op: Operation, step: Step) -> None:
     step.new_attributes["workgroup_attributions"] = step.attributes.get("workgroup_attributions", ir.IntegerAttr(0))
+
+
+@dialect.upgrades("gpu.launch", to=22)
+def flat_names(op: Operation, step: Step) -> None:
+    for old, new in _LAUNCH_NAMES.items():
+        if isinstance(name := step.attributes.pop(old, None), ir.SymbolRefAttr):
+            step.new_attributes[new] = name.path[0]
+
+
+@dialect.downgrades("gpu.launch", to=21)
+def nested_names(op: Operation, step: Step) -> None:
+    for old, new in _LAUNCH_NAMES.items():
+        step.rename_attribute(new, old)

@@ -1,9 +1,22 @@
 """Flags that promise something of an instruction's operands."""
 
+import re
+
 from mlir_lens.ir import Operation
 from mlir_lens.passes.migrations.steps import Migrations, Step
 
 dialect = Migrations()
+dialect.hints(
+    re.compile(r"llvm\.(?!call$|invoke$|func$|call_intrinsic$).*"),
+    attributes="overflowFlags fastmathFlags isExact isDisjoint nonNeg nontemporal invariantGroup dereferenceable"
+    " arg_attrs res_attrs",
+)
+dialect.hints(
+    "llvm.func",
+    "llvm.call",
+    attributes="noreturn hot cold nocallback optsize minsize allocsize inline_hint use_sample_profile branch_weights"
+    " no_unwind will_return memory_effects unsafe_fp_math approx_func_fp_math no_infs_fp_math no_nans_fp_math",
+)
 
 
 @dialect.upgrades("llvm.getelementptr", to=21)

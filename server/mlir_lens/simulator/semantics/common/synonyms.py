@@ -19,7 +19,7 @@ _VALUES: dict[str, Meaning] = {
     "vector.shuffle llvm.shufflevector": composites.shuffle_by_mask,
     "vector.step llvm.intr.stepvector": composites.steps,
     "vector.interleave llvm.intr.vector.interleave2": composites.interleave,
-    "gpu.ballot rocdl.ballot": groups.ballot_op,
+    "rocdl.ballot": groups.ballot_op,
     "gpu.subgroup_broadcast rocdl.readfirstlane": groups.broadcast,
 }
 _ARITHMETIC: dict[str, Meaning] = {

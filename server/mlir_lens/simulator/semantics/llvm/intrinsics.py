@@ -1,15 +1,20 @@
 """The intrinsics that do not touch memory."""
 
+import re
+
 import numpy as np
 
-from mlir_lens.ir import Operation
+from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.folds.constants import attribute_of
 from mlir_lens.simulator import numbers
+from mlir_lens.simulator.clock import Fence
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import composites, groups, libm
 from mlir_lens.simulator.semantics.common import elementwise as each
-from mlir_lens.simulator.table import Meaning, SimulatedDialect
+from mlir_lens.simulator.table import Meaning, Semantics, SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, index
+from mlir_lens.syntax.context import context_of
 
 dialect = SimulatedDialect("llvm")
 _REDUCTIONS = {
@@ -69,9 +74,31 @@ def classify(op: Operation, machine: Machine, value: Lanes) -> Lanes:
 
 
 @dialect.runs("llvm.call_intrinsic")
-def call_by_name(op: Operation, machine: Machine, *operands: Datum) -> Lanes:
+def call_by_name(op: Operation, machine: Machine, *operands: Datum) -> Datum:
     if (name := op.string("intrin")) == "llvm.nvvm.activemask":
         return Lanes(groups.active_mask(machine))
     if name.startswith("llvm.amdgcn.permlane64"):  # in a wave of 32, each lane reads itself
         return groups.read_lane(machine, operands[0], machine.batch.lane ^ 32)
+    if name == "llvm.nvvm.barrier.cta.sync.aligned.all":
+        return groups.meet_block(machine, Fence())
+    if name == "llvm.amdgcn.wave.barrier":
+        return machine.clock.meet_subgroup(machine.active)
+    if (twin := _op_for(op, name)) and (meaning := Semantics.of(twin.kind)):
+        return meaning(twin, machine, *operands[: len(twin.operands)])
     raise Unsupported(f"it does not know {name}")
+
+
+def _op_for(call: Operation, name: str) -> Operation | None:
+    """The op that stands for the intrinsic, which older releases lack. Its numbers are the call's last operands."""
+    if vote := re.fullmatch(r"llvm\.nvvm\.vote\.(any|all|uni)\.sync", name):
+        name = "llvm.nvvm.vote.sync"
+    kind = context_of(call).definition(name.removeprefix("llvm.").replace("amdgcn.", "rocdl."))
+    if kind is None or kind.dialect not in ("nvvm", "rocdl") or kind.operands.variable_count:
+        return None
+    count = len(kind.operands.all)
+    numbers = [vote[1]] if vote else [attribute_of(each) for each in call.operands[count:]]
+    names = [each for each in kind.attribute_slots if each in kind.required_attributes]
+    if len(numbers) != len(names) or None in numbers or len(call.operands) < count:
+        return None
+    attributes = kind.attributes_from(dict(zip(names, numbers, strict=True)))
+    return Operation(kind, [Value(each) for each in call.operand_types[:count]], call.result_types, attributes)
