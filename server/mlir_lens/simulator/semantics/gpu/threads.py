@@ -1,10 +1,10 @@
 """A thread's ids, its block's memory and barrier, and printing."""
 
-from mlir_lens.simulator.faults import Unsupported
 from mlir_lens import ir
 from mlir_lens.ir import Operation
 from mlir_lens.passes.sealing import of_release
 from mlir_lens.simulator.clock import GLOBAL_MEMORY, WORKGROUP_MEMORY, Fence
+from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import groups, printing
 from mlir_lens.simulator.table import SimulatedDialect

@@ -1,0 +1,215 @@
+"""Passes, lowering in place, `emit` and `run`, for each release."""
+
+import re
+import shlex
+from functools import cache
+
+import pytest
+
+from mlir_lens import releases
+from mlir_lens.dialects import upstream
+from mlir_lens.document import Chunk, programs
+from mlir_lens.passes.migrations import migrate_all
+from tests.support import SAMPLES, mlir_lens, opt_of, our_opt
+from tools.oracle import run_each
+
+each_release = pytest.mark.parametrize("release", releases.NUMBERED)
+each_vendor = pytest.mark.parametrize(("target", "chip"), [("nvvm", "sm_90"), ("rocdl", "gfx942")])
+TARGETS = ("nvvm", "rocdl", "spirv")
+
+
+def complaints(release, *texts):
+    return [
+        f"{got.message}\n{text}"
+        for text, got in zip(texts, run_each([opt_of(release)], texts), strict=True)
+        if not got.output
+    ]
+
+
+@cache
+def samples(release):
+    """The sound ones with kernels that the release can say, in its syntax."""
+    found = {}
+    for path in sorted(SAMPLES.glob("*.mlir")):
+        chunk = programs.under_one_release(Chunk(path.read_text(), upstream()))
+        is_wanted = path.stem != "mistakes" and "gpu.func" in chunk.text
+        if is_wanted and not migrate_all(chunk.program.walk(), release):
+            found[path.stem] = programs.printed(chunk.program, chunk, is_generic=False, has_aliases=True)
+    return found
+
+
+def kernel(body, arguments="%data: memref<4xi32>"):
+    return f"gpu.module @m {{\n  gpu.func @k({arguments}) kernel {{\n    {body}\n    gpu.return\n  }}\n}}\n"
+
+
+def reversal(barrier):
+    return kernel(f"""%t = gpu.thread_id x
+    %last = arith.constant 3 : index
+    %other = arith.subi %last, %t : index
+    %v = memref.load %data[%other] : memref<4xi32>
+    {barrier}
+    memref.store %v, %data[%t] : memref<4xi32>""")
+
+
+def lower(text, target, *flags):
+    return mlir_lens("lower", "-", "--to", target, *flags, stdin=text)
+
+
+def run(text, *flags):
+    return mlir_lens("run", "-", "--block", "4", "--arg", "iota@4xi32", *flags, stdin=text)
+
+
+@each_release
+def test_the_samples_lower_to_what_the_release_accepts(release):
+    assert len(texts := samples(release).values()) >= 3
+    lowered = [lower(text, target, "--mlir", release).checked() for text in texts for target in TARGETS]
+    assert not complaints(release, *lowered)
+
+
+def test_with_no_release_named_both_22_and_23_accept_the_lowered_samples():
+    texts = [(SAMPLES / f"{name}.mlir").read_text() for name in samples(23)]
+    lowered = [lower(text, target).checked() for text in texts for target in TARGETS]
+    assert not complaints(22, *lowered) + complaints(23, *lowered)
+
+
+@each_release
+@each_vendor
+def test_what_the_release_lowers_can_be_run_and_compiled(release, target, chip):
+    passes = ["--convert-scf-to-cf", f"--convert-gpu-to-{target}{'=chipset=' + chip if target == 'rocdl' else ''}"]
+    sources = samples(release)
+    lowered = run_each([opt_of(release), *passes, "--reconcile-unrealized-casts"], list(sources.values()))
+    done = {name: each.output for name, each in zip(sources, lowered, strict=True) if each.output}
+    assert "vector-add" in done
+    for name, text in done.items():
+        assert (
+            "define"
+            in mlir_lens("emit", "-", "--to", "llvm", "--target", chip, "--mlir", release, stdin=text).checked()
+        )
+        stated = re.search(r"mlir-lens run:(.*)", (SAMPLES / f"{name}.mlir").read_text())
+        flags = ["--target", chip, "--mlir", release, *shlex.split(stated[1] if stated else "")]
+        wanted, got = (mlir_lens("run", "-", *flags, stdin=each).checked() for each in (sources[name], text))
+        assert re.sub(r"(?m)^\w+ = ", "", got) == re.sub(r"(?m)^\w+ = ", "", wanted), name
+
+
+@each_release
+@each_vendor
+def test_opt_prints_for_the_named_release(release, target, chip):
+    flag = f"--convert-gpu-to-{target}{'=chipset=' + chip if target == 'rocdl' else ''}"
+    text = our_opt("--mlir", release, flag, stdin=reversal("gpu.barrier\n%size = gpu.block_dim x")).checked()
+    assert not complaints(release, text)
+    assert "[3, 2, 1, 0]" in run(text, "--mlir", release, "--target", chip).checked()
+
+
+def test_opt_prints_as_22_unless_the_input_needs_another():
+    assert "nvvm.barrier0" in our_opt("--convert-gpu-to-nvvm", stdin=reversal("gpu.barrier")).checked()
+    assert "nvvm.barrier\n" in our_opt("--convert-gpu-to-nvvm", stdin=reversal("gpu.barrier memfence []")).checked()
+
+
+def test_expected_errors_may_be_those_of_any_release():
+    text = "// expected-error @+1 {{nvvm.barrier0}}\nnvvm.barrier0\n"
+    assert our_opt("--verify-diagnostics", stdin=text).status == 0
+    assert our_opt("--verify-diagnostics", "--mlir", "22", stdin=text).status == 1
+
+
+def test_a_barrier_before_a_generic_op_suits_both_22_and_23():
+    text = lower(reversal('gpu.barrier\n    "other.op"() : () -> ()'), "nvvm", "--line", "7").checked()
+    assert not complaints(22, text) + complaints(23, text)
+    assert "[3, 2, 1, 0]" in run(text.replace('"other.op"() : () -> ()', "")).checked()
+
+
+AMD_OPS = """%i = arith.constant 0 : i32
+    %a = amdgpu.raw_buffer_load %data[%i] : memref<4xf32>, i32 -> f32
+    %c = vector.broadcast %a : f32 to vector<4xf32>
+    %d = amdgpu.mfma 16x16x4 %a * %a + %c blgp = none : f32, f32, vector<4xf32>
+    %e = vector.extract %d[0] : f32 from vector<4xf32>
+    amdgpu.raw_buffer_atomic_fadd %e -> %data[%i] : f32 -> memref<4xf32>, i32"""
+
+
+def test_matrix_and_buffer_ops_of_amd_suit_the_release():
+    source = kernel(AMD_OPS, "%data: memref<4xf32>")
+    flags = {None: (), 22: ("--mlir", 22), 23: ("--mlir", 23)}
+    texts = {release: lower(source, "rocdl", "--target", "gfx942", *own).checked() for release, own in flags.items()}
+    assert not complaints(22, texts[None], texts[22]) + complaints(23, texts[None], texts[23])
+    assert "rocdl.mfma" in texts[23]
+    for text in texts.values():
+        code = mlir_lens("emit", "-", "--to", "amdgcn", "--target", "gfx942", stdin=text).checked()
+        assert "v_mfma_f32_16x16x4" in code
+        assert "buffer_atomic_add_f32" in code
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("barrier", ["memfence [#gpu.address_space<global>]", "scope <subgroup>"])
+def test_the_barriers_of_23_are_lowered(barrier, target):
+    text = lower(reversal(f"gpu.barrier {barrier}"), target).checked()
+    assert not complaints(23, text)
+    assert "gpu.barrier" not in text
+
+
+def test_a_barrier_orders_only_the_memory_that_it_fences():
+    def reversed_across_subgroups(space):
+        text = (
+            reversal(f"gpu.barrier memfence [#gpu.address_space<{space}>]").replace("4x", "64x").replace(" 3 ", " 63 ")
+        )
+        return mlir_lens("run", "-", "--block", "64", "--arg", "iota", stdin=text)
+
+    assert "[63, 62, " in reversed_across_subgroups("global").checked()
+    assert reversed_across_subgroups("workgroup").status == 1
+
+
+ROUNDED = """%x = arith.constant 1.0 : f32
+    %y = arith.constant 1.0e-10 : f32
+    %sum = arith.addf %x, %y upward : f32
+    %bits = arith.bitcast %sum : f32 to i32
+    %t = gpu.thread_id x
+    memref.store %bits, %data[%t] : memref<4xi32>"""
+
+
+def test_nothing_ignores_an_attribute_that_22_lacks():
+    text = kernel(ROUNDED)
+    assert "upward" in our_opt("--canonicalize", "--cse", "--convert-arith-to-llvm", stdin=text).checked()
+    for refused in (lower(text, "spirv"), run(text), mlir_lens("emit", "-", "--to", "ptx", stdin=text)):
+        assert refused.status == 1
+        assert "MLIR 22 has no 'roundingmode' on 'arith.addf'" in refused.errors
+
+
+def test_a_weaker_barrier_does_not_stand_for_a_stronger_one():
+    text = "func.func @f() {\ngpu.barrier\ngpu.barrier scope <cluster>\ngpu.barrier\nreturn\n}"
+    assert our_opt("--canonicalize", stdin=text).checked().count("gpu.barrier") == 3
+
+
+def test_a_promise_stays_on_its_own_op_and_goes_to_no_other():
+    text = """func.func @f(%x: i8) -> (i32, i32) {
+      %a = arith.extui %x nneg : i8 to i32
+      %b = arith.extui %x : i8 to i32
+      return %a, %b : i32, i32
+    }"""
+    merged = our_opt("--cse", stdin=text).checked()
+    assert (merged.count("arith.extui"), merged.count("nneg")) == (2, 1)
+    assert "hints" not in our_opt("--convert-arith-to-llvm", stdin=text).checked()
+
+
+OLD_VECTORS = """%t = gpu.thread_id x
+    %i = arith.index_cast %t : index to i32
+    %all = vector.splat %i : vector<4xi32>  // each
+    %seven = arith.constant 7 : i32
+    %one = arith.constant 1 : i32
+    %some = vector.insertelement %seven, %all[%one : i32] : vector<4xi32>
+    %mine = vector.extractelement %some[%i : i32] : vector<4xi32>
+    memref.store %mine, %data[%t] : memref<4xi32>"""
+
+
+@pytest.mark.parametrize("release", [19, 21])
+def test_ops_that_22_has_retired_are_lowered_and_run(release):
+    text = kernel(OLD_VECTORS)
+    whole, one = lower(text, "nvvm", "--mlir", release), lower(text, "nvvm", "--mlir", release, "--line", "9")
+    assert not complaints(release, whole.checked(), one.checked())
+    assert "vector.extractelement" not in one.output
+    for each in (text, whole.output, one.output):
+        assert "[0, 7, 2, 3]" in run(each).checked()
+
+
+@pytest.mark.parametrize("flags", [(), ("--mlir", "19"), ("--mlir", "21")])
+def test_untouched_ops_keep_their_text(flags):
+    text = kernel(OLD_VECTORS)
+    assert lower(text, "nvvm", "--line", "3", *flags).checked().endswith(text[text.index("    %i =") :])
+    assert "vector.extractelement" in our_opt("--cse", *flags, stdin=text).checked()
