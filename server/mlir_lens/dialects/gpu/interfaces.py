@@ -27,9 +27,7 @@ _IDS = {
 _LAUNCH_IDS = [Register(id, axis) for id in (Id.BLOCK, Id.THREAD, Id.GRID_SIZE, Id.BLOCK_SIZE) for axis in range(3)]
 _KERNEL_CALL = Calling(lambda op: op.operand_group("kernelOperands"), "kernel")
 _MATRIX_OPS = re.compile(r"gpu\.subgroup_mma_((load|store)_matrix|compute)")
-_SAME_FOR_ALL = re.compile(
-    r"gpu\.(cluster_\w+|num_subgroups|dynamic_shared_memory|all_reduce|initialize_named_barrier)"
-)
+_SAME_FOR_ALL = re.compile(r"gpu\.(cluster_\w+|num_subgroups|dynamic_shared_memory|all_reduce)")
 
 dialect.implements(kernels.DeviceModule, "gpu.module")(True)
 dialect.implements(kernels.Kernel, KERNEL)(True)
@@ -42,7 +40,7 @@ dialect.implements(Leaves, "gpu.return")(Leaving.RETURN)
 dialect.implements(Collective, "gpu.all_reduce")(lambda op: Level.WORKGROUP)
 dialect.implements(Collective, "gpu.subgroup_reduce")(lambda op: Level.SUBGROUP if "uniform" in op.attributes else None)
 dialect.implements(Collective, _MATRIX_OPS)(lambda op: Level.SUBGROUP)
-dialect.implements(Varies, _SAME_FOR_ALL)(Varying.NEVER)
+dialect.implements(Varies, _SAME_FOR_ALL, "gpu.initialize_named_barrier")(Varying.NEVER)
 dialect.implements(Varies, "gpu.subgroup_mma_extract_thread_local")(Varying.PER_LANE)
 dialect.implements(Varies, "gpu.subgroup_broadcast")(Varying.BROADCAST)
 dialect.implements(threads.MappedTo, "#gpu.thread", "#gpu.lane")(Level.LANE)

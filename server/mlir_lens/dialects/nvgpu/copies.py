@@ -80,8 +80,6 @@ def _buffer_faults(tile: MemRefType, buffer: Value) -> Faults:
         yield plain("the shape of tensor map descriptor and memref must have same rank")
     if type.shape != tile.shape:
         yield plain(f"memref and tensor map shapes mismatch {tile!r} != {type!r}")
-    if tile.rank and _row_bytes(tile) % 16:
-        yield plain("the bytes in the last dimension of the tensor map must be a multiple of 16")
 
 
 @dialect.verifies("nvgpu.tma.async.load", "nvgpu.tma.async.store")
@@ -89,6 +87,8 @@ def moves_one_tile_of_its_map(op: Operation) -> Faults:
     map, coordinates = tensor_map_of(op.operand("tensorMapDescriptor")), op.operand_group("coordinates")
     yield from tensor_map_faults(map)
     yield from _buffer_faults(map.tile, op.operands[0])
+    if op.kind.release >= 22 and map.tile.rank and _row_bytes(map.tile) % 16:
+        yield plain("the bytes in the last dimension of the tensor map must be a multiple of 16")
     if len(coordinates) > _MAX_COORDINATES:
         yield plain(_TOO_MANY_COORDINATES)
     if len(coordinates) != map.tile.rank:

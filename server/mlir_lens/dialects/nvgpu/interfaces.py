@@ -11,4 +11,4 @@ _BY_THE_WARP = re.compile(r"nvgpu\.(ldmatrix|mma\..*)")
 
 dialect.implements(Collective, _BY_THE_WARP, "nvgpu.warpgroup.mma")(lambda op: Level.SUBGROUP)
 dialect.implements(Varies, _BY_THE_WARP)(Varying.PER_LANE)
-dialect.implements(Varies, "nvgpu.rcp")(Varying.AS_OPERANDS)
+dialect.implements(Varies, "nvgpu.rcp", "nvgpu.extf", "nvgpu.truncf")(Varying.AS_OPERANDS)

@@ -62,6 +62,8 @@ def fragments_fill_the_shape(op: Operation) -> Faults:
     if not _is_input_element(element):
         yield plain(f"expected input data type (i4,i8,f16,bf16,tf32,f64) supported by {op.name}")
     for name, fragment in fragments.items():
+        if fragment.rank != 2 and op.kind.release <= 19:
+            raise Unknowable  # mlir-opt reads only two sizes, or past the end
         if fragment.rank != 2:
             yield plain(f"matrix{name} must be 2 dimensional vector")
     m, n, k = mma_shape(op)

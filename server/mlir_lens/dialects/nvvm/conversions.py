@@ -24,6 +24,8 @@ _NARROW_FORMATS = {
     "nvvm.convert.f8x2.to.bf16x2": (_EXPONENT,),
     "nvvm.convert.f8x2.to.f16x2": _F8,
 }
+_STILL_UNDECLARED = ("nvvm.convert.f16x2.", "nvvm.convert.f32x")
+"""From MLIR 23 on, the others' definitions list their formats."""
 
 
 def _conversions(op: Operation) -> str:
@@ -31,7 +33,8 @@ def _conversions(op: Operation) -> str:
     return f"conversions from {source} to {target}"
 
 
-@dialect.verifies(*_NARROW_FORMATS)
+@dialect.verifies(*_NARROW_FORMATS, since=22, until=22)
+@dialect.verifies(*(name for name in _NARROW_FORMATS if name.startswith(_STILL_UNDECLARED)), since=23)
 def narrow_format_is_supported(op: Operation) -> Faults:
     formats = _NARROW_FORMATS[op.name]
     if op.type_attr("dstTy" if "dstTy" in op.kind.inherent else "srcType", Type) not in formats:
@@ -39,28 +42,43 @@ def narrow_format_is_supported(op: Operation) -> Faults:
         yield f"Only {' and '.join(map(repr, formats))} {subject} supported for {_conversions(op)}."
 
 
-@dialect.verifies("nvvm.convert.bf16x2.to.f8x2")
+@dialect.verifies("nvvm.convert.bf16x2.to.f8x2", since=22, until=22)
 def exponents_round_down_or_up(op: Operation) -> Faults:
     if op.enum("rnd") not in ("rz", "rp"):
         yield f"Only RZ and RP rounding modes are supported for {_conversions(op)}."
 
 
-@dialect.verifies("nvvm.convert.f32x2.to.f8x2")
+@dialect.verifies("nvvm.convert.bf16x2.to.f8x2", since=23)
+@dialect.verifies("nvvm.convert.f32x2.to.f8x2", since=22)
 def modes_suit_the_byte_format(op: Operation) -> Faults:
     format, rounding = op.type_attr("dstTy", Type), op.enum("rnd")
+    source = op.name.split(".")[2]
     if format in _F8:
-        conversions = f"conversions from f32x2 to {_F8[0]!r} and {_F8[1]!r} types"
+        conversions = f"conversions from {source} to {_F8[0]!r} and {_F8[1]!r} types"
         if rounding != "rn":
             yield f"Only RN rounding mode is supported for {conversions}"
         if op.enum("sat") != "satfinite":
             yield f"Only SATFINITE saturation mode is supported for {conversions}"
     elif format is _EXPONENT:
         if rounding not in ("rz", "rp"):
-            yield f"Only RZ and RP rounding modes are supported for conversions from f32x2 to {format!r} type"
+            yield f"Only RZ and RP rounding modes are supported for conversions from {source} to {format!r} type"
         if op.integer("relu"):
             yield f"relu not supported for conversions to {format!r} type"
     else:
         yield f"Only {ir.quoted(_F8)}, and {_EXPONENT!r} types are supported for {_conversions(op)}"
+
+
+@dialect.verifies("nvvm.convert.f8x2.to.bf16x2", since=23)
+def exponents_widen_plainly(op: Operation) -> Faults:
+    if op.type_attr("srcType", Type) is not _EXPONENT:
+        return
+    conversions = f"conversions from {_EXPONENT!r} type"
+    if op.enum("sat") != "none":
+        yield f"Only NONE saturation mode is supported for {conversions}"
+    if op.optional_operand("scaleFactor"):
+        yield f"scaleFactor not supported for {conversions}"
+    if op.integer("relu"):
+        yield f"relu not supported for {conversions}"
 
 
 @dialect.verifies("nvvm.convert.f32x2.to.f16x2", "nvvm.convert.f32x2.to.bf16x2")
@@ -74,10 +92,12 @@ def random_bits_go_with_stochastic_rounding(op: Operation) -> Faults:
         yield "random_bits not supported for RN and RZ rounding modes."
 
 
-@dialect.verifies("nvvm.convert.float.to.tf32")
+@dialect.verifies("nvvm.convert.float.to.tf32", "nvvm.cvt.float.to.tf32")
 def rounds_to_nearest_or_zero(op: Operation) -> Faults:
-    rounding = op.enum("rnd")
+    rounding, verb = op.enum("rnd"), op.name.split(".")[1]
     if rounding not in ("rn", "rz", "rna"):
-        yield plain("Only {rn,rz,rna} rounding modes supported for ConvertFloatToTF32Op.")
+        yield plain(f"Only {{rn,rz,rna}} rounding modes supported for {verb.title()}FloatToTF32Op.")
+    if rounding != "rna" and op.enum("sat") != "none" and op.kind.release <= 20:
+        yield plain("Saturation mode not supported with rn/rz rounding modes.")
     if rounding == "rna" and op.integer("relu"):
         yield plain("Relu not supported with rna rounding mode.")

@@ -6,7 +6,7 @@ from mlir_lens.ir import Operation
 
 dialect = Dialect("nvvm")
 
-_TENSOR_LOAD = "nvvm.cp.async.bulk.tensor.shared.cluster.global"
+TENSOR_LOAD = "nvvm.cp.async.bulk.tensor.shared.cluster.global"
 _NO_MULTICAST = plain("Multicast is not supported with shared::cta mode.")
 
 
@@ -21,7 +21,7 @@ def size_suits_the_cache(op: Operation) -> Faults:
         yield plain("CG cache modifier is only support for 16 bytes copy.")
 
 
-@dialect.verifies("nvvm.cp.async.bulk.shared.cluster.global")
+@dialect.verifies("nvvm.cp.async.bulk.shared.cluster.global", since=22)
 def multicasts_only_to_a_cluster(op: Operation) -> Faults:
     if space_of(op, "dstMem") == Space.SHARED and op.optional_operand("multicastMask"):
         yield _NO_MULTICAST
@@ -40,15 +40,15 @@ def _rank(op: Operation) -> int:
     return len(op.operand_group("coordinates"))
 
 
-def _has_a_supported_rank(op: Operation) -> Faults:
+def has_a_supported_rank(op: Operation) -> Faults:
     if not 1 <= _rank(op) <= 5:
         yield plain("expects coordinates between 1 to 5 dimension")
-    mode = op.enum("mode") or ""
+    mode = (op.enum("mode") if "mode" in op.kind.inherent else None) or ""
     if mode.startswith("im2col") and _rank(op) < 3:
         yield plain(f"to use {mode} mode, the tensor has to be at least 3-dimensional")
 
 
-@dialect.verifies(_TENSOR_LOAD)
+@dialect.verifies(TENSOR_LOAD, since=22)
 def options_suit_the_destination(op: Operation) -> Faults:
     is_for_one_block, space = op.integer("isCTAOnly"), space_of(op, "dstMem")
     if op.optional_operand("predicate"):
@@ -67,9 +67,9 @@ def options_suit_the_destination(op: Operation) -> Faults:
         yield plain("Shared::cluster destination requires address-space 7.")
 
 
-@dialect.verifies(_TENSOR_LOAD, "nvvm.cp.async.bulk.tensor.prefetch")
+@dialect.verifies(TENSOR_LOAD, "nvvm.cp.async.bulk.tensor.prefetch", since=22)
 def coordinates_suit_the_load_mode(op: Operation) -> Faults:
-    yield from _has_a_supported_rank(op)
+    yield from has_a_supported_rank(op)
     mode, offsets = op.enum("mode") or "", len(op.operand_group("im2colOffsets"))
     if mode == "tile_gather4" and _rank(op) != 5:
         yield plain("Gather4 mode expects 5 coordinates")
@@ -78,7 +78,7 @@ def coordinates_suit_the_load_mode(op: Operation) -> Faults:
         yield plain(f" im2col offsets expected {expected} (provided {offsets})")
 
 
-@dialect.verifies("nvvm.cp.async.bulk.tensor.global.shared.cta")
+@dialect.verifies("nvvm.cp.async.bulk.tensor.global.shared.cta", since=22)
 def coordinates_suit_the_store_mode(op: Operation) -> Faults:
     mode = op.enum("mode")
     if op.optional_operand("predicate"):
@@ -88,14 +88,14 @@ def coordinates_suit_the_store_mode(op: Operation) -> Faults:
             yield plain("Inline-ptx lowering unsupported with L2 cache-hint.")
     if mode == "tile_scatter4" and _rank(op) != 5:
         yield plain("Scatter4 mode expects 5 coordinates")
-    yield from _has_a_supported_rank(op)
+    yield from has_a_supported_rank(op)
 
 
 @dialect.verifies("nvvm.cp.async.bulk.tensor.reduce")
 def reduction_does_not_scatter(op: Operation) -> Faults:
     if op.enum("mode") == "tile_scatter4":
         yield plain("Scatter mode unsupported for CpAsyncBulkTensorReduceOp")
-    yield from _has_a_supported_rank(op)
+    yield from has_a_supported_rank(op)
 
 
 # nvvm.prefetch
@@ -103,7 +103,7 @@ def reduction_does_not_scatter(op: Operation) -> Faults:
 
 @dialect.verifies("nvvm.prefetch")
 def prefetches_one_thing(op: Operation) -> Faults:
-    is_tensor_map, level = "tensormap" in op.attributes, op.enum("cacheLevel")
+    is_tensor_map, level = op.kind.release >= 22 and "tensormap" in op.attributes, op.enum("cacheLevel")
     if is_tensor_map and level:
         yield "cannot specify both tensormap and cache level"
     elif is_tensor_map:
@@ -138,5 +138,5 @@ def _prefetches_to_a_cache(op: Operation, space: int, level: str) -> Faults:
             yield "cache eviction priority requires a global pointer"
         if priority not in ("evict_normal", "evict_last"):
             yield "unsupported cache eviction priority, only evict_last and evict_normal are supported"
-    if op.optional_operand("predicate"):
+    if op.kind.release >= 22 and op.optional_operand("predicate"):
         yield "predicate supported only on prefetch tensormap"

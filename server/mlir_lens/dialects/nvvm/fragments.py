@@ -16,7 +16,8 @@ _PADDED_BYTES = ("b8x16.b4x16_p64", "b8x16.b6x16_p32")
 
 
 def _fragment(op: Operation, element_attribute: str, role: str) -> Fragment | None:
-    return wmma_fragment(op.enum(element_attribute) or "", role, shape_of(op))
+    element = op.enum(element_attribute) or ""
+    return None if element == "f64" and op.kind.release <= 21 else wmma_fragment(element, role, shape_of(op))
 
 
 def _gives_struct(op: Operation, fragment: Fragment) -> Faults:
@@ -64,7 +65,7 @@ def takes_three_fragments(op: Operation) -> Faults:
     yield from _gives_struct(op, c)
 
 
-@dialect.verifies("nvvm.ldmatrix")
+@dialect.verifies("nvvm.ldmatrix", since=22)
 def loads_whole_matrices(op: Operation) -> Faults:
     shape = op.attr("shape", DialectAttr).parameters
     count, layout, element = op.integer("num"), op.enum("layout"), op.enum("eltType")
@@ -89,7 +90,10 @@ def loads_whole_matrices(op: Operation) -> Faults:
             yield "expected element type to be b8, b8x16.b4x16_p64 or b8x16.b6x16_p32 for 16x16 matrix"
     else:
         yield "expected shape to be 8x8, 8x16 or 16x16"
-    size = 2 * count if shape == (16, 16) else count
+    yield from gives_registers(op, 2 * count if shape == (16, 16) else count)
+
+
+def gives_registers(op: Operation, size: int) -> Faults:
     if size == 1 and op.result.type is not ir.I32:
         yield "expected destination type is i32"
     if size > 1 and op.result.type is not Fragment(ir.I32, size).struct:
@@ -98,9 +102,13 @@ def loads_whole_matrices(op: Operation) -> Faults:
 
 @dialect.verifies("nvvm.stmatrix")
 def stores_whole_matrices(op: Operation) -> Faults:
-    shape, element = op.attr("shape", DialectAttr).parameters, op.enum("eltType")
     if len(op.operand_group("sources")) not in (1, 2, 4):
         yield "expected num attribute to be 1, 2 or 4"
+
+
+@dialect.verifies("nvvm.stmatrix", since=22)
+def stores_a_known_shape(op: Operation) -> Faults:
+    shape, element = op.attr("shape", DialectAttr).parameters, op.enum("eltType")
     if shape == (8, 8):
         if element != "b16":
             yield "expected element type to be B16 for 8x8 matrix"

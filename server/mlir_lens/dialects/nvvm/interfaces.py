@@ -17,9 +17,7 @@ _PER_LANE = re.compile(_SREG + r"lanemask\...|nvvm\.(elect\.sync|(ld|mov)matrix|
 _BY_THE_WARP = re.compile(
     r"nvvm\.((ld|st|mov)matrix|(w|wg)?mma\..*|tcgen05\.(ld|ld\.red|st|wait|(de)?alloc|relinquish_\w+))"
 )
-_ARITHMETIC = re.compile(
-    r"nvvm\.((convert|cvt|rcp|dot)\..*|prmt|(add|sub|div)f|fma|sin|cos|ex2|log2|r?sqrt(\.approx)?)"
-)
+_ARITHMETIC = re.compile(r"nvvm\.((convert|cvt|rcp|dot)\..*|prmt|(add|sub|div)f|fma|sin|cos|ex2|log2|r?sqrt.*)")
 
 dialect.implements(kernels.Convention, "nvvm.kernel")("ptx_kernelcc")
 dialect.implements(kernels.StatedSizes, "nvvm.reqntid")(kernels.size_attributes(block="nvvm.reqntid"))

@@ -27,13 +27,13 @@ def _is_an_integer(name: str, op: Operation, value: Attribute) -> Faults:
         yield plain(f"'\"{name}\"' attribute must be integer constant")
 
 
-for _name in ("nvvm.maxntid", "nvvm.reqntid", "nvvm.cluster_dim"):
-    dialect.verifies_attribute(_name)(partial(_has_up_to_three_sizes, _name))
-for _name in ("nvvm.minctasm", "nvvm.maxnreg", "nvvm.cluster_max_blocks"):
-    dialect.verifies_attribute(_name)(partial(_is_an_integer, _name))
+for _name, _since in (("nvvm.maxntid", 19), ("nvvm.reqntid", 19), ("nvvm.cluster_dim", 20)):
+    dialect.verifies_attribute(_name, since=_since)(partial(_has_up_to_three_sizes, _name))
+for _name, _since in (("nvvm.minctasm", 19), ("nvvm.maxnreg", 19), ("nvvm.cluster_max_blocks", 20)):
+    dialect.verifies_attribute(_name, since=_since)(partial(_is_an_integer, _name))
 
 
-@dialect.verifies_attribute("nvvm.blocksareclusters")
+@dialect.verifies_attribute("nvvm.blocksareclusters", since=22)
 def block_and_cluster_sizes_are_fixed(op: Operation, value: Attribute) -> Faults:
     if "nvvm.reqntid" not in op.attributes or "nvvm.cluster_dim" not in op.attributes:
         yield plain(

@@ -5,10 +5,16 @@ from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.nvvm.mma_syntax import ELEMENT_ATTRIBUTES, MATRICES
 from mlir_lens.dialects.nvvm.types import MmaFragments, mma_depth, mma_element, mma_fragments, shape_of
 from mlir_lens.ir import Operation, Unknowable
+from mlir_lens.releases import ALL
 
 dialect = Dialect("nvvm")
 
 _DENSE, _SPARSE = "nvvm.mma.sync", "nvvm.mma.sp.sync"
+_FOUR_BIT_SCALES_SINCE: dict[tuple[str | None, ...], int] = {
+    ("x2", "ue8m0"): 22,
+    ("x4", "ue4m3"): 22,
+    ("x4", "ue8m0"): 23,
+}
 
 
 def _element(op: Operation) -> str:
@@ -21,13 +27,14 @@ def _element(op: Operation) -> str:
 @dialect.verifies(_DENSE, _SPARSE)
 def is_a_known_variant(op: Operation) -> Faults:
     element, shape, is_sparse = _element(op), shape_of(op), op.name == _SPARSE
+    release = op.kind.release
     if shape.m == 16:
-        if mma_depth(element, is_sparse=is_sparse) is None:
+        if mma_depth(element, release, is_sparse=is_sparse) is None:
             yield plain(f"invalid shape or multiplicand type: {element}")
-        for accumulator in op.operand_group("operandC")[:1]:
+        for accumulator in op.operand_group("operandC")[:1] if release >= 22 else ():
             if mma_element(accumulator.type, is_accumulator=True) != mma_element(op.result.type, is_accumulator=True):
                 yield "ctype does not match dtype"
-    if (fragments := mma_fragments(element, shape, is_sparse=is_sparse)) is None:
+    if (fragments := mma_fragments(element, shape, release, is_sparse=is_sparse)) is None:
         yield f"unimplemented variant for MMA shape <{shape.m}, {shape.n}, {shape.k}>"
     else:
         yield from _holds_fragments(op, fragments)
@@ -40,7 +47,7 @@ def _holds_fragments(op: Operation, fragments: MmaFragments) -> Faults:
             expected = " ".join(f"{choice.size}x{choice.register}" for choice in choices)
             got = ", ".join(map(str, found))
             yield f"Could not match types for the {matrix} operands; expected one of {expected} but got {got}"
-    is_wide = _element(op) in ("tf32", "bf16")
+    is_wide = _element(op) == "tf32" or (_element(op) == "bf16" and op.kind.release >= 20)
     results = [choice.struct for choice in fragments.accumulators if choice.register is ir.F32 or not is_wide]
     if op.result.type not in results:
         expected = ", ".join(map(str, results))
@@ -56,7 +63,7 @@ def says_how_integers_combine(op: Operation) -> Faults:
         yield "op requires intOverflowBehavior attribute"
 
 
-@dialect.verifies(_DENSE)
+@dialect.verifies(_DENSE, since=22)
 def multiplies_rows_by_columns(op: Operation) -> Faults:
     element, shape = _element(op), shape_of(op)
     if (op.enum("layoutA"), op.enum("layoutB")) != ("row", "col") and (element, shape) != ("f16", (8, 8, 4)):
@@ -98,5 +105,5 @@ def _scaling(op: Operation, byte_depth: int, what: str) -> Faults:
             yield f"unsupported BlockScaleFormat attribute for {instruction}.mxf4"
     elif kind != "mxf4nvf4":
         yield f"unsupported Kind attribute for {instruction}"
-    elif (size, format) not in (("x2", "ue8m0"), ("x4", "ue4m3")):
+    elif op.kind.release < _FOUR_BIT_SCALES_SINCE.get((size, format), ALL.stop):
         yield f"unsupported ScaleVecSize and BlockScaleFormat attributes for {instruction}.mxf4nvf4"

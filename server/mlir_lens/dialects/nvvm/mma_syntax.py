@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mlir_lens import dialects, ir
+from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, OpParser, OpState, Printer
 from mlir_lens.dialects.nvvm.types import mma_element
 from mlir_lens.ir import Attribute, Operation, Type
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
+from mlir_lens.syntax.context import context_of
+from mlir_lens.syntax.grammars.definitions import Definitions
 from mlir_lens.syntax.grammars.op_parser import Use
 
 dialect = Dialect("nvvm")
@@ -37,11 +39,11 @@ def _is_scaled(name: str) -> bool:
     return name.endswith("block_scale")
 
 
-def _implied_elements(name: str, types: Sequence[Type]) -> dict[str, Attribute]:
+def _implied_elements(context: Definitions, name: str, types: Sequence[Type]) -> dict[str, Attribute]:
     """MLIR reads the multiplicands of `mma.sync` as it would accumulators, so `i32` implies `s32` there."""
     elements = (mma_element(type, is_accumulator=name == "nvvm.mma.sync") for type in types)
     return {
-        attribute: dialects.upstream().make("#nvvm.mma_type", (element,))
+        attribute: context.make("#nvvm.mma_type", (element,))
         for attribute, element in zip(ELEMENT_ATTRIBUTES, elements, strict=False)
         if element
     }
@@ -79,7 +81,7 @@ def parse_mma(p: OpParser, op: OpState) -> None:
         op.add(uses, type)
     for clause, uses in clauses:
         op.add(uses, clause.types if clause in _SCALES else ir.I32)
-    op.attributes.update(_implied_elements(name, types), **written)
+    op.attributes.update(_implied_elements(p.context, name, types), **written)
     for attribute in ELEMENT_ATTRIBUTES:
         if attribute not in op.attributes and not _is_scaled(name):
             raise p.error(f"attribute {attribute} is not provided explicitly and cannot be inferred", op.start)
@@ -97,7 +99,8 @@ def print_mma(p: Printer, op: Operation) -> None:
     for clause in _CLAUSES[op.name]:
         p.write(f" {clause.keyword}[{p.names([next(rest) for _ in clause.types])}]")
     types = [registers[0].type if registers else ir.I32 for registers in matrices]
-    implied = [name for name, value in _implied_elements(op.name, types).items() if op.attributes.get(name) is value]
+    elements = _implied_elements(context_of(op), op.name, types)
+    implied = [name for name, value in elements.items() if op.attributes.get(name) is value]
     p.attributes(op, OPERAND_SEGMENTS, *implied)
     p.write(" : ")
     p.function_type(types, op.result_types)

@@ -38,7 +38,7 @@ def _fills_the_shape(op: Operation, what: str, type: Type) -> Faults:
 
 @dialect.verifies("nvvm.tcgen05.ld")
 def load_suits_the_shape(op: Operation) -> Faults:
-    if op.enum("shape") != _SPLIT_SHAPE and op.optional_operand("offset"):
+    if op.enum("shape") != _SPLIT_SHAPE and op.optional_operand("offset") and op.kind.release >= 22:
         yield plain("offset argument is only supported for shape 16x32bx2")
     yield from _fills_the_shape(op, "result type", op.result.type)
 

@@ -9,7 +9,7 @@ from mlir_lens.ir import DialectAttr, Operation
 dialect = Dialect("nvvm")
 
 
-@dialect.verifies(re.compile(r"nvvm\.read\.ptx\.sreg\..*"))
+@dialect.verifies(re.compile(r"nvvm\.read\.ptx\.sreg\..*"), since=22)
 def range_is_well_formed(op: Operation) -> Faults:
     """Equal bounds mean no value or every value, and only two numbers stand for those."""
     bounds = op.optional_attr("range", DialectAttr) if "range" in op.kind.inherent else None

@@ -57,9 +57,11 @@ class MmaFragments(NamedTuple):
 
 F16X2 = ir.VectorType((2,), ir.F16)
 INTEGER_ELEMENTS = ("s8", "u8", "s4", "u4", "b1")
-_SMALL_FLOATS = ("e4m3", "e5m2", "e3m2", "e2m3", "e2m1")
+_BYTE_FLOATS = ("e4m3", "e5m2")
+_SMALL_FLOATS = (*_BYTE_FLOATS, "e3m2", "e2m3", "e2m1")
 _ELEMENTS_PER_REGISTER = {"tf32": 1, "f16": 2, "bf16": 2, "s8": 4, "u8": 4, "s4": 8, "u4": 8, "b1": 32}
 _THREADS_PER_ROW = 4
+_SPARSE_SMALL_FLOAT_DEPTH = 64
 
 _TILES = (Shape(16, 16, 16), Shape(32, 8, 16), Shape(8, 32, 16))
 _WMMA_VARIANTS = {
@@ -135,23 +137,29 @@ def mma_element(register: Type, *, is_accumulator: bool) -> str | None:
     return elements.get(register)
 
 
-def mma_depth(element: str, *, is_sparse: bool = False) -> int | None:
+def mma_depth(element: str, release: int, *, is_sparse: bool = False) -> int | None:
     """The `k` that one register in each thread covers. None where the 16-row shapes do not take the element."""
-    packed = 8 if is_sparse and element in _SMALL_FLOATS else _ELEMENTS_PER_REGISTER.get(element)
-    return None if packed is None or (is_sparse and element == "b1") else packed * _THREADS_PER_ROW
+    if element not in _SMALL_FLOATS:
+        packed = None if is_sparse and element == "b1" else _ELEMENTS_PER_REGISTER.get(element)
+    elif release >= 23:
+        packed = 4 if is_sparse or element in _BYTE_FLOATS else None
+    else:
+        packed = 8 if is_sparse else None
+    return None if packed is None else packed * _THREADS_PER_ROW
 
 
-def mma_fragments(element: str, shape: Shape, *, is_sparse: bool = False) -> MmaFragments | None:
+def mma_fragments(element: str, shape: Shape, release: int, *, is_sparse: bool = False) -> MmaFragments | None:
     """For `nvvm.mma.sync` or `nvvm.mma.sp.sync`. None where it has no such variant."""
-    depth = mma_depth(element, is_sparse=is_sparse)
+    depth = mma_depth(element, release, is_sparse=is_sparse)
     if shape.m == 8:
         return _eight_row_fragments(element, shape, depth)
     if depth is None or (shape.m, shape.n) != (16, 8):
         return None
-    steps = ((2,) if element in _SMALL_FLOATS else (2, 4)) if is_sparse else (1, 2)
-    if shape.k not in (depth * step for step in steps):
+    sparse_depths = (_SPARSE_SMALL_FLOAT_DEPTH,) if element in _SMALL_FLOATS else (2 * depth, 4 * depth)
+    if shape.k not in (sparse_depths if is_sparse else (depth, 2 * depth)):
         return None
-    register, size = F16X2 if element == "f16" else ir.I32, shape.k // depth
+    is_half = element == "f16" or (element == "bf16" and release <= 19)
+    register, size = F16X2 if is_half else ir.I32, shape.k // depth
     accumulators = (Fragment(ir.I32, 4),) if element in INTEGER_ELEMENTS else (Fragment(F16X2, 2), Fragment(ir.F32, 4))
     return MmaFragments(Fragment(register, size if is_sparse else 2 * size), Fragment(register, size), accumulators)
 

@@ -17,7 +17,7 @@ def _is_integer(type: Type, width: int) -> bool:
     return isinstance(type, ir.IntegerType) and type.width == width
 
 
-@dialect.verifies("nvvm.shfl.sync")
+@dialect.verifies("nvvm.shfl.sync", since=22)
 def shuffle_gives_its_value_type(op: Operation) -> Faults:
     value, result = op.operand("val").type, op.result.type
     reports_validity = "return_value_and_is_valid" in op.attributes
@@ -55,11 +55,12 @@ def match_gives_a_mask(op: Operation) -> Faults:
         yield "match.sync 'any' returns an i32"
 
 
-@dialect.verifies("nvvm.redux.sync")
+@dialect.verifies("nvvm.redux.sync", since=22)
 def reduction_suits_the_type(op: Operation) -> Faults:
     kind, type = op.enum("kind"), op.result.type
     for flag in ("abs", "nan"):
         if op.integer(flag) and type is not ir.F32:
             yield f"{flag} attribute is supported only for f32 type"
     if type is not (expected := ir.F32 if kind in ("fmin", "fmax") else ir.I32):
-        yield f"'{kind}' redux kind unsupported with {type!r} type. Only supported type is {expected!r}."
+        what = "reduction" if op.kind.release >= 23 else "redux"
+        yield f"'{kind}' {what} kind unsupported with {type!r} type. Only supported type is {expected!r}."

@@ -1,0 +1,1 @@
+"""What nvvm has only in releases other than 22."""
