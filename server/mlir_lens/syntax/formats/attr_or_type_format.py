@@ -48,6 +48,19 @@ def _boolean(p: Reader) -> bool:
     return bool(p.integer())
 
 
+def _in_brackets(items: _Piece) -> _Piece:
+    """A list in a struct, whose commas would otherwise swallow the next member."""
+
+    def parse(p: Reader, values: Values) -> None:
+        p.expect("[")
+        if p.at("]"):
+            raise p.wrong_token("expected attribute value")
+        items.parse(p, values)
+        p.expect("]")
+
+    return _Piece(parse, lambda show, values: f"[{items.spell(show, values)}]")
+
+
 def compile_body(definition: AttrOrTypeDef) -> BodySyntax | None:
     """None where we cannot read it."""
     parse, spell = definition.hook(hooks.ParametersParser), definition.hook(hooks.ParametersPrinter)
@@ -153,6 +166,10 @@ class _Format:
             else self._variable(member)
             for member in members
         }
+        for member in members[:-1] if self._definition.dialect.release >= 23 else ():
+            parameter = self._parameters[name := next(variables_in(member))]
+            if member[0] != "custom" and parameter.get("is_list") and parameter["kind"] != "custom":
+                pieces[name] = _in_brackets(pieces[name])
         required = [name for name in pieces if not self._parameters[name].get("optional")]
         space = self._spacing.variable()
 

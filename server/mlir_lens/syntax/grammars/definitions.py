@@ -136,8 +136,11 @@ class AttrOrTypeDef:
     def _spelt_alike_by(self, other: AttrOrTypeDef, values: tuple[Any, ...]) -> tuple[Any, ...] | None:
         """The parameters of the instance of `other` that has the same text."""
         given = dict(zip(self.parameter_names, values, strict=True))
+        stated = {
+            each["name"] for each in self.parameters if not each.get("optional") or given[each["name"]] is not None
+        }
         if not other.is_readable or any(
-            each["name"] not in given and not each.get("optional") for each in other.parameters
+            each["name"] not in stated and not each.get("optional") for each in other.parameters
         ):
             return None
         theirs = tuple([given.get(each["name"], other.default_of(each)) for each in other.parameters])
