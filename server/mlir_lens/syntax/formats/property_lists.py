@@ -16,7 +16,7 @@ def refused_in_dictionary(op: OpSignature) -> list[str]:
     return [name for name in names if "property" not in op.constraints[name].facts]
 
 
-def _value_syntax(name: str, constraint: Constraint) -> AttributeSyntax:
+def value_syntax(name: str, constraint: Constraint) -> AttributeSyntax:
     if constraint.enum:
         return case_syntax(name, constraint)
     return attribute_syntax(name, constraint, is_optional=False, is_qualified=False)
@@ -27,7 +27,7 @@ class PropertyList:
         self._op = op
         written = {*variables_in(op.facts.get("syntax", []))}
         self._values = {
-            name: _value_syntax(name, op.constraints[name]) for name in op.attribute_slots if name not in written
+            name: value_syntax(name, op.constraints[name]) for name in op.attribute_slots if name not in written
         }
 
     def parse(self, p: OpParser, state: OpState) -> None:

@@ -1,0 +1,1 @@
+"""How the llvm dialect differs in trunk."""

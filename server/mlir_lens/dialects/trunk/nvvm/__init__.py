@@ -1,0 +1,1 @@
+"""How the nvvm dialect differs in trunk."""

@@ -1,0 +1,37 @@
+"""The rules of the nvvm ops that are new in trunk."""
+
+from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect, Faults
+from mlir_lens.ir import Operation
+from mlir_lens.releases import TRUNK
+
+dialect = Dialect("nvvm", since=TRUNK)
+
+
+@dialect.verifies("nvvm.store.async.global")
+def scope_suits_the_store(op: Operation) -> Faults:
+    is_mmio = op.integer("mmio")
+    if op.enum("scope") not in ("sys", "gpu"):
+        yield "scope must be either SYS or GPU"
+    if is_mmio and op.enum("scope") != "sys":
+        yield "mmio is only supported for SYS scope"
+    if is_mmio and op.integer("multimem"):
+        yield "multimem is not supported with mmio"
+
+
+@dialect.verifies("nvvm.mulf")
+def modifiers_suit_the_type(op: Operation) -> Faults:
+    element = ir.element_of(op.result.type)
+    is_modified = op.integer("ftz") or op.enum("sat") != "none"
+    if element is ir.F64 and is_modified:
+        yield "FTZ and saturation are not supported for multiplications involving f64 type"
+    if element in (ir.F16, ir.BF16) and op.enum("rnd") not in ("none", "rn"):
+        yield f"only RN rounding mode is supported for {element} and vector<2x{element}> multiplications"
+    if element is ir.BF16 and is_modified:
+        yield "FTZ and saturation are not supported for bf16 and vector<2xbf16> multiplications"
+
+
+@dialect.verifies("nvvm.sparse.compress", "nvvm.sparse.decompress")
+def keeps_the_element_type(op: Operation) -> Faults:
+    if ir.element_of(op.operands[1].type) is not ir.element_of(op.results[-1].type):
+        yield "expects data and compressed data to have the same element type"
