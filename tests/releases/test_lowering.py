@@ -1,7 +1,6 @@
 """Passes, lowering in place, `emit` and `run`, for each release."""
 
 import re
-import shlex
 from functools import cache
 
 import pytest
@@ -10,6 +9,7 @@ from mlir_lens import releases
 from mlir_lens.dialects import upstream
 from mlir_lens.document import Chunk, programs
 from mlir_lens.passes.migrations import migrate_all
+from tests.simulator.test_samples import RUNS
 from tests.support import SAMPLES, mlir_lens, opt_of, our_opt
 from tools.oracle import run_each
 
@@ -61,7 +61,8 @@ def run(text, *flags):
 
 @each_release
 def test_the_samples_lower_to_what_the_release_accepts(release):
-    assert len(texts := samples(release).values()) >= 3
+    texts = samples(release).values()
+    assert len(texts) >= 4
     lowered = [lower(text, target, "--mlir", release).checked() for text in texts for target in TARGETS]
     assert not complaints(release, *lowered)
 
@@ -85,8 +86,9 @@ def test_what_the_release_lowers_can_be_run_and_compiled(release, target, chip):
             "define"
             in mlir_lens("emit", "-", "--to", "llvm", "--target", chip, "--mlir", release, stdin=text).checked()
         )
-        stated = re.search(r"mlir-lens run:(.*)", (SAMPLES / f"{name}.mlir").read_text())
-        flags = ["--target", chip, "--mlir", release, *shlex.split(stated[1] if stated else "")]
+        arguments, settings = RUNS[name]
+        grid = ",".join(re.findall(r"\d+", str(settings.get("grid", 10))))
+        flags = ["--target", chip, "--mlir", release, "--grid", grid, *(f"--arg={each}" for each in arguments)]
         wanted, got = (mlir_lens("run", "-", *flags, stdin=each).checked() for each in (sources[name], text))
         assert re.sub(r"(?m)^\w+ = ", "", got) == re.sub(r"(?m)^\w+ = ", "", wanted), name
 

@@ -58,7 +58,7 @@ def test_a_kernel_can_be_lowered_one_op_at_a_time(lower, target):
     ]
     text = original = kernel("\n    ".join(steps), "%data: memref<?xf64>, %n: i32")
     for step in steps:
-        text = lower(text, target, at=step).checked()
+        text = lower(text, target, "--mlir", "22", at=step).checked()
         assert step not in text
         assert finished(text, target) == finished(original, target)
 
@@ -86,7 +86,7 @@ def test_unused_ops_are_lowered_and_unknown_ones_stay(lower, target):
     text = kernel(
         '%unused = gpu.block_dim y\n    gpu.grid_dim z\n    %i = gpu.lane_id\n    "my.op"(%i) : (index) -> ()'
     )
-    lowered = lower(text, target).checked()
+    lowered = lower(text, target, "--mlir", "22").checked()
     assert re.search(r"%unused_i32 = \S+\.y\b", lowered)
     assert re.search(r"= \S+(nctaid|grid\.dim)\.z\b", lowered)
     assert lowered.count("unrealized_conversion_cast") == 1
