@@ -88,7 +88,9 @@ def test_what_the_release_lowers_can_be_run_and_compiled(release, target, chip):
         )
         arguments, settings = RUNS[name]
         grid = ",".join(re.findall(r"\d+", str(settings.get("grid", 10))))
-        flags = ["--target", chip, "--mlir", release, "--grid", grid, *(f"--arg={each}" for each in arguments)]
+        element = "i32" if name == "scan" else "f32"
+        typed = [f"{each}x{element}" if "@" in each else "zeros@1xi32" for each in arguments]
+        flags = ["--target", chip, "--mlir", release, "--grid", grid, *(f"--arg={each}" for each in typed)]
         wanted, got = (mlir_lens("run", "-", *flags, stdin=each).checked() for each in (sources[name], text))
         assert re.sub(r"(?m)^\w+ = ", "", got) == re.sub(r"(?m)^\w+ = ", "", wanted), name
 
@@ -215,3 +217,63 @@ def test_untouched_ops_keep_their_text(flags):
     text = kernel(OLD_VECTORS)
     assert lower(text, "nvvm", "--line", "3", *flags).checked().endswith(text[text.index("    %i =") :])
     assert "vector.extractelement" in our_opt("--cse", *flags, stdin=text).checked()
+
+
+NEW_ARITHMETIC = """%t = gpu.thread_id x
+    %x = memref.load %in[%t] : memref<4xf16, #gpu.address_space<constant>>
+    %flushed = arith.flush_denormals %x : f16
+    %other = arith.convertf %flushed : f16 to bf16
+    %sum = arith.addf %other, %other to_nearest_even : bf16
+    %bits = arith.bitcast %sum : bf16 to i16
+    %i = arith.extui %bits nneg : i16 to i32
+    %one = arith.constant 1 : i32
+    %less, %borrow = arith.subui_extended %i, %one : i32, i1
+    %r = arith.select %borrow, %one, %less : i32
+    memref.store %r, %data[%t] : memref<4xi32>"""
+
+
+@each_vendor
+def test_the_new_arithmetic_of_23_is_lowered_and_run(target, chip):
+    text = kernel(NEW_ARITHMETIC, "%data: memref<4xi32>, %in: memref<4xf16, #gpu.address_space<constant>>")
+    whole, one = lower(text, target).checked(), lower(text, target, "--line", "3").checked()
+    assert one.endswith(text[text.index("    %x =") :])
+    assert not complaints(23, whole, one)
+    for each in (text, whole):
+        flags = "--target", chip, "--arg", "[0.0, 0.00001, 1.0, 2.0]@4xf16"
+        assert "[1, 1, 16383, 16511]" in run(each, *flags).checked()
+
+
+def test_an_unaligned_barrier_is_not_compiled_as_an_aligned_one():
+    text = "llvm.func @k() attributes {nvvm.kernel} {\nnvvm.barrier {aligned = false}\nllvm.return\n}"
+    assert "barrier.sync" in mlir_lens("emit", "-", "--to", "ptx", "--target", "sm_90", stdin=text).checked()
+
+
+def test_the_reductions_of_a_parallel_loop_keep_their_meaning():
+    text = """func.func @main() -> i32 {
+      %r = affine.parallel (%i) = (2) to (5) reduce ("muli") -> i32 {
+        %n = arith.index_cast %i : index to i32
+        affine.yield %n : i32
+      }
+      return %r : i32
+    }"""
+    assert mlir_lens("run", "-", "--mlir", "21", stdin=text).checked() == "result = 24\n"
+
+
+@pytest.mark.parametrize("release", [19, 20, 21])
+def test_vectors_of_pointers_and_lists_suit_older_releases(release):
+    body = """%c0 = arith.constant 0 : index
+    %all = vector.constant_mask [4] : vector<4xi1>
+    %at = arith.constant dense<[3, 2, 1, 0]> : vector<4xi32>
+    %v = vector.gather %data[%c0] [%at], %all, %at : memref<4xi32>, vector<4xi32>, vector<4xi1>, vector<4xi32> into vector<4xi32>
+    %w = vector.shuffle %v, %v [0, 0, 1, 1] : vector<4xi32>, vector<4xi32>
+    vector.store %w, %data[%c0] : memref<4xi32>, vector<4xi32>"""  # noqa: E501
+    text = lower(kernel(body), "nvvm", "--mlir", release).checked()
+    assert not complaints(release, text)
+    assert "[3, 3, 2, 2]" in run(text, "--mlir", release, "--block", "1").checked()
+
+
+def test_a_result_that_the_release_cannot_say_is_refused():
+    text = "func.func @f(%x: f32) -> f32 {\n%r = math.exp2 %x : f32\nreturn %r : f32\n}"
+    refused = our_opt("--mlir", "20", "--convert-math-to-spirv", stdin=text)
+    assert (refused.status, refused.output) == (1, "")
+    assert "the result cannot be written for MLIR 20: MLIR 20 has no 'spirv.GL.Exp2'" in refused.errors

@@ -49,7 +49,7 @@ def test_an_op_becomes_its_equivalent(source: int, goal: int, body: str, wanted:
     [
         (23, 22, "%y = arith.addf %x, %x upward : f32", "MLIR 22 has no 'roundingmode' on 'arith.addf'"),
         (23, 22, "nvvm.barrier {aligned = false}", "MLIR 22 has no 'aligned' on 'nvvm.barrier'"),
-        (23, 19, "%y = arith.flush_denormals %x : f32", "MLIR 22 has no 'arith.flush_denormals'"),
+        (23, 19, "%y = nvvm.sin %x : f32", "MLIR 22 has no 'nvvm.sin'"),
         (
             22,
             23,

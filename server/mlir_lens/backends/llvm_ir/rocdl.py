@@ -7,9 +7,10 @@ from mlir_lens.backends.llvm_ir import attributes
 from mlir_lens.backends.llvm_ir.llvm import instructions
 from mlir_lens.backends.llvm_ir.llvm.intrinsics import operands_and_immediates
 from mlir_lens.backends.llvm_ir.spelling import words
-from mlir_lens.backends.llvm_ir.writer import Export, Writer
+from mlir_lens.backends.llvm_ir.writer import Export, Writer, under
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation
+from mlir_lens.passes.sealing import of_release
 
 dialect = Dialect("rocdl")
 _PRECEDES = {
@@ -21,6 +22,7 @@ _PRECEDES = {
     **dict.fromkeys(("scaleBType", "fmtScaleB"), "scaleB"),
 }
 """The attributes that an intrinsic takes before an operand, as a matrix product does its modifiers."""
+_NEW_IN_23 = "rsq wave.id wave.barrier fdot2 sdot2 sdot4 sdot8 udot2 udot4 udot8"
 _SIZE_FUNCTIONS = {"workgroup": "__ockl_get_local_size", "grid": "__ockl_get_num_groups"}
 
 
@@ -45,7 +47,7 @@ def size(op: Operation, w: Writer) -> None:
         w.finish("trunc", wide, "to", w.result_type)
 
 
-@dialect.implements(Export, re.compile(r"rocdl\..*"))
+@dialect.implements(Export, re.compile(r"rocdl\..*"), *of_release(23, *under("rocdl", _NEW_IN_23)))
 def intrinsic(op: Operation, w: Writer) -> None:
     returns = instructions.returned(op, w)
     if bounds := op.optional_attr("range", ir.DialectAttr):

@@ -6,31 +6,44 @@ answer in this package's module or package for its dialect gives the exact equiv
 """
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-from mlir_lens.ir import Operation
+from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.migrations.steps import Step
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.releases import towards
 from mlir_lens.syntax.context import context_of
 
 
-def migrate(
-    op: Operation, release: int, *, drops_hints: bool = False, made: list[Operation] | None = None
-) -> list[Operation]:
+@dataclass
+class Trail:
+    """What converting an op has done, also if it was refused on the way."""
+
+    made: list[Operation] = field(default_factory=list)
+    replacements: dict[Value, Value] = field(default_factory=dict)
+
+    def latest(self, value: Value) -> Value:
+        while value in self.replacements:
+            value = self.replacements[value]
+        return value
+
+
+def migrate(op: Operation, release: int, *, is_for_passes: bool = False, trail: Trail | None = None) -> list[Operation]:
     """Not the ops inside it. Gives the ops that were made beside it, which have its origin. It may have been erased.
 
-    After a refusal, it is an equivalent op of the last release on the way that can say it, and `made` has those made
-    so far. Only the declared constraints are checked: verify the result once its neighbours are converted too.
+    After a refusal, it is an equivalent op of the last release on the way that can say it. Only the declared
+    constraints are checked: verify the result once its neighbours are converted too.
     """
-    made = [] if made is None else made
+    trail = trail or Trail()
     pending = [op] if op.kind.is_registered and not op.is_opaque else []
     while pending:
         if (each := pending.pop()).kind.release != release:
-            step = Step(each, context_of(each).under(towards(release, each.kind.release)), drops_hints=drops_hints)
+            step = Step(each, context_of(each).under(towards(release, each.kind.release)), is_for_passes=is_for_passes)
             stays = step.take()
-            made += step.made
+            trail.made += step.made
+            trail.replacements |= step.replacements
             pending += [*step.made, each] if stays else step.made
-    return made
+    return trail.made
 
 
 def migrate_all(ops: Iterable[Operation], release: int) -> dict[Operation, str]:

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from mlir_lens.ir import Block, Operation, Value
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.ir.kinds import OpKind
-from mlir_lens.passes.migrations import migrate
+from mlir_lens.passes.migrations import Trail, migrate
 from mlir_lens.passes.migrations.snapshots import Change, Snapshot
 from mlir_lens.passes.migrations.steps import DROPPED_HINTS, Portable, Step
 from mlir_lens.passes.patterns import PassError, Refusal
@@ -42,17 +42,18 @@ class Detour:
             op.kind = sealed(op.kind, reason)
 
     def _convert(self, op: Operation) -> None:
-        made: list[Operation] = []
+        trail, before = Trail(), Snapshot(op)
+        made = trail.made
         if op.is_opaque:
             self._reasons[op] = "its syntax is not known"
             return
         try:
-            migrate(op, BASE, drops_hints=True, made=made)
+            migrate(op, BASE, is_for_passes=True, trail=trail)
         except Refusal as refusal:
             self._reasons.update((each, refusal.reason) for each in (*made, op) if _is_foreign(each) and each.block)
         stays = op.block or op is self._root
         after = [*(each for each in made if each.block), *([op] if stays else [])]
-        self._changes[op] = Change(self._written[op], [Snapshot(each) for each in after])
+        self._changes[op] = Change(before, list(map(Snapshot, after)), list(map(trail.latest, before.results)))
 
     def _take_back_if_rejected(self, op: Operation) -> None:
         faults = verify(op, context_of(op)) if op.block else ()
@@ -106,9 +107,8 @@ def _deliver(op: Operation, release: int | None) -> None:
             with suppress(Refusal):
                 Step(op, context_of(op)).take(Portable)
         return
-    made: list[Operation] = []
     try:
-        migrate(op, release, drops_hints=True, made=made)
+        made = migrate(op, release, is_for_passes=True)
     except Refusal as refusal:
         raise PassError(op, f"the result cannot be written for MLIR {name_of(release)}: {refusal.reason}") from None
     for each in (op, *made):
@@ -150,5 +150,5 @@ def kinds_at_base(op: Operation) -> Iterator[OpKind]:
         )
         block.insert(copy)
         with suppress(Refusal):
-            migrate(copy, BASE, drops_hints=True)
+            migrate(copy, BASE, is_for_passes=True)
         yield from (guarded(each.kind) for each in block.ops[-1:])

@@ -40,6 +40,8 @@ class Change(NamedTuple):
     before: Snapshot
     after: Sequence[Snapshot]
     """The ops that were made for it, and then itself, if it has stayed."""
+    replacements: Sequence[Value]
+    """For its results."""
 
     def undo(self) -> bool:
         """Unless a pass has changed what it became."""
@@ -54,12 +56,15 @@ class Change(NamedTuple):
         added = [value for each in inside for value in each.results if value not in before.results]
         escaping = [value for value in added if not inside.issuperset(value.raw_users)]
         if op.block is None:
-            if not made or not made[-1].block or not set(escaping) <= set(made[-1].results):
-                return False
-            if op.regions or made[-1].result_types != op.result_types:
+            if (
+                op.regions
+                or not made
+                or not made[-1].block
+                or not set(escaping) <= set(self.replacements) <= set(added)
+            ):
                 return False
             made[-1].block.insert(op, made[-1])
-            for new, old in zip(made[-1].results, before.results, strict=True):
+            for new, old in zip(self.replacements, before.results, strict=True):
                 new.replace_uses(old)
         elif escaping:
             return False

@@ -1,7 +1,7 @@
 """One op's step to a neighbouring release, and the answers that say what its name and parts do not."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Operation, Unknowable, Value
@@ -13,6 +13,7 @@ from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.releases import name_of
 from mlir_lens.syntax.context import Context, OpDefinition
 
+_Instance = TypeVar("_Instance", bound=ir.Interned)
 Answer = Callable[[Operation, "Step"], Sequence[Value] | None]
 _Upgrade: Hook[Answer] = Hook(in_package(__package__))
 _Downgrade: Hook[Answer] = Hook(in_package(__package__))
@@ -64,12 +65,15 @@ class Migrations(Answers):
 class Step(Rewriter):
     """What an op is to become. It also builds ops of the other release, ahead of that op."""
 
-    def __init__(self, op: Operation, context: Context, *, drops_hints: bool = False) -> None:
+    def __init__(self, op: Operation, context: Context, *, is_for_passes: bool = False) -> None:
+        """For passes, hints are dropped where the release lacks them."""
         super().__init__(context)
         assert isinstance(op.kind, OpDefinition)
         self._op, self._old = op, op.kind
         self.source = op
-        self._hints = {name for names in op.kind.hooks(_Hints) for name in names} if drops_hints else set()
+        self._hints = {name for names in op.kind.hooks(_Hints) for name in names} if is_for_passes else set()
+        self._is_for_passes = is_for_passes
+        self.replacements: dict[Value, Value] = {}
         if op.block:
             self.move_before(op)
         self.name = op.name
@@ -91,6 +95,13 @@ class Step(Rewriter):
 
     def lacks(self, what: str) -> Refusal:
         return lacks(self.context, what)
+
+    def _carried(self, instance: _Instance) -> _Instance:
+        return carried(instance, self.context, is_for_passes=self._is_for_passes)
+
+    def _substitute(self, old: Value, new: Value) -> None:
+        self.replacements[old] = new
+        super()._substitute(old, new)
 
     def take(self, hook: Hook[Answer] | None = None) -> bool:
         """Whether the op is still there. After a `Refusal`, nothing has changed."""
@@ -119,7 +130,7 @@ class Step(Rewriter):
                 attributes[name] = ir.i32_array(map(len, groups))
         arguments = [each for region in op.regions for block in region.blocks for each in block.arguments]
         defined = [each for group in results for each in group]
-        types = {each: carried(each.type, self.context) for each in (*defined, *arguments)}
+        types = {each: self._carried(each.type) for each in (*defined, *arguments)}
         for value, type in types.items():
             value.type = type
         op.kind, op.attributes = new, attributes
@@ -137,7 +148,7 @@ class Step(Rewriter):
             if (arity == "one" and len(values) != 1) or (arity == "optional" and len(values) > 1):
                 raise self._needs(f"one {what} '{name}'")
             for value in values:
-                if not new.constraints[name].allows(carried(value.type, self.context)):
+                if not new.constraints[name].allows(self._carried(value.type)):
                     raise self.lacks(f"'{self.name}' whose {what} '{name}' is {value.type!r}")
         return [named.get(name, ()) for name in groups.index]
 
@@ -187,7 +198,7 @@ class Step(Rewriter):
                 return new.constraints[name].attribute_from(keyword or ())
             except ValueError:
                 raise self.lacks(f"'{keyword}' on '{self.name}'") from None
-        return carried(value, self.context)
+        return self._carried(value)
 
 
 def _size_attributes(kind: OpDefinition) -> set[str]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation
+from mlir_lens.passes.sealing import of_release
 from mlir_lens.simulator import numbers
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
@@ -55,7 +56,7 @@ def synchronize_warp(op: Operation, machine: Machine, mask: Lanes) -> None:
     machine.clock.meet_subgroup(machine.active)
 
 
-@dialect.runs("nvvm.barrier")
+@dialect.runs("nvvm.barrier", *of_release(23, "nvvm.barrier"))
 def barrier(op: Operation, machine: Machine, *_: Lanes) -> None:
     if op.results or op.operand_group("numberOfThreads"):
         raise Unsupported("it has only barriers for the whole block, without a reduction")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mlir_lens.ir import Operation
+from mlir_lens.passes.sealing import of_release
 from mlir_lens.simulator import numbers, values
 from mlir_lens.simulator.clock import GLOBAL_MEMORY, WORKGROUP_MEMORY, Fence
 from mlir_lens.simulator.faults import Unsupported
@@ -35,6 +36,10 @@ dialect.runs_each(
         "fmed3": elementwise(lambda a, b, c: np.fmax(np.fmin(a, b), np.fmin(np.fmax(a, b), c))),
     },
 )
+
+
+dialect.runs(*of_release(23, "rocdl.wave.id"))(groups.register("subgroup_id"))
+dialect.runs(*of_release(23, "rocdl.wave.barrier"))(lambda op, machine: machine.clock.meet_subgroup(machine.active))
 
 
 @dialect.runs("rocdl.s.barrier")

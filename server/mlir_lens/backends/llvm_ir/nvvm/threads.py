@@ -10,6 +10,7 @@ from mlir_lens.backends.llvm_ir.writer import Export, Writer
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.nvvm.types import Space, space_of
 from mlir_lens.ir import Operation
+from mlir_lens.passes.sealing import of_release
 
 dialect = Dialect("nvvm")
 export_calls(
@@ -49,14 +50,16 @@ def whole_barrier(op: Operation, w: Writer) -> None:
     w.call("nvvm.barrier.cta.sync.aligned.all", ["i32 0"])
 
 
-@dialect.implements(Export, "nvvm.barrier")
+@dialect.implements(Export, "nvvm.barrier", *of_release(23, "nvvm.barrier", "nvvm.barrier.reduction"))
 def barrier(op: Operation, w: Writer) -> None:
-    threads = "count" if op.operand_group("numberOfThreads") else "all"
-    operands = arguments(op, w, "barrierId=i32:0 numberOfThreads")
+    has_count = "numberOfThreads" in op.kind.operands.index and op.operand_group("numberOfThreads")
+    is_unaligned = "aligned" in op.kind.inherent and op.attributes["aligned"] is ir.FALSE
+    threads = ("" if is_unaligned else "aligned.") + ("count" if has_count else "all")
+    operands = arguments(op, w, "barrierId=i32:0" + " numberOfThreads" * bool(has_count))
     if not (reduction := part(op, "reductionOp")):
-        w.call(f"nvvm.barrier.cta.sync.aligned.{threads}", operands)
+        w.call(f"nvvm.barrier.cta.sync.{threads}", operands)
         return
-    name = f"nvvm.barrier.cta.red.{reduction}.aligned.{threads}"
+    name = f"nvvm.barrier.cta.red.{reduction}.{threads}"
     operands.append(w.step("i1", f"icmp ne {w.operand(op.operand('reductionPredicate'))}, 0"))
     if reduction == "popc":
         w.call(name, operands)

@@ -18,7 +18,7 @@ patterns = Patterns(*(module.patterns for module in (buffers, lanes, local_memor
 REQUIRED_SIZE = "rocdl.reqd_work_group_size"
 ROCDL = GpuDialect("rocdl", {"known_block_size": REQUIRED_SIZE}, shared_alignment=None)
 ADDRESS_SPACES = {
-    "gpu.address_space": {"global": 1, "workgroup": 3, "private": 5},
+    "gpu.address_space": {"global": 1, "workgroup": 3, "constant": 4, "private": 5},
     "amdgpu.address_space": {"fat_raw_buffer": 7, "buffer_rsrc": 8, "fat_structured_buffer": 9},
 }
 

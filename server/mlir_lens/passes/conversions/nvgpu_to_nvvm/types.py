@@ -8,7 +8,7 @@ from mlir_lens.ir import Type
 from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
 from mlir_lens.passes.patterns import Refusal
 
-ADDRESS_SPACES = {"gpu.address_space": {"global": 1, "workgroup": 3, "private": 0}}
+ADDRESS_SPACES = {"gpu.address_space": {"global": 1, "workgroup": 3, "constant": 4, "private": 0}}
 WARPGROUP_ROWS = 64
 """Of the result of one `wgmma`."""
 

@@ -105,7 +105,7 @@ class SpirvTypes:
             raise Refusal(f"the memory space of {type!r} is not a SPIR-V storage class")
         number = 0 if space is None else space.value if isinstance(space, ir.IntegerAttr) else -1
         if ir.is_dialect_attr(space, "gpu.address_space"):
-            number = _GPU_SPACES[space.parameters[0]]
+            number = _GPU_SPACES.get(space.parameters[0], -1)
         if (found := (_OPENCL_SPACES if self.is_kernel else _VULKAN_SPACES).get(number)) is None:
             raise Refusal(f"the memory space of {type!r} has no SPIR-V storage class")
         return found

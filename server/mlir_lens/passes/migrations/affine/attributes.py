@@ -3,9 +3,26 @@
 from mlir_lens import ir
 from mlir_lens.ir import Operation
 from mlir_lens.passes.migrations.steps import Migrations, Step
+from mlir_lens.syntax.context import context_of
 
 dialect = Migrations()
 dialect.renames_attribute("affine.if", old="condition", new="condition", at=20)
+for _map in ("src_map", "dst_map", "tag_map"):
+    dialect.renames_attribute("affine.dma_start", "affine.dma_wait", old=_map, new=_map, at=23)
+
+
+@dialect.upgrades("affine.parallel", to=22)
+@dialect.downgrades("affine.parallel", to=21)
+def reductions_by_keyword(op: Operation, step: Step) -> None:
+    """They are the bare numbers of an enum, which MLIR 22 has put in another order."""
+    old, new = (each.definition("memref.atomic_rmw") for each in (context_of(op), step.context))
+    assert old
+    assert new
+    keywords = [old.enum_case("kind", each) for each in op.attr("reductions", ir.ArrayAttr)]
+    try:
+        step.new_attributes["reductions"] = list(map(new.constraints["kind"].attribute_from, keywords))
+    except ValueError:
+        raise step.lacks(f"'{op.name}' that reduces by {', '.join(keywords)}") from None
 
 
 @dialect.upgrades("affine.delinearize_index", to=20)

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.migrations.instances import Understood
 from mlir_lens.passes.migrations.steps import Migrations, Step
 
 dialect = Migrations()
 
 dialect.renames_attribute("gpu.func", old="gpu.kernel", new="kernel", at=23)
 dialect.hints("gpu.func", attributes="known_cluster_size")
+dialect.implements(Understood, "#gpu.address_space")("constant")
 _LAUNCH_NAMES = {"kernelModule": "module", "kernelFunc": "function"}
 
 

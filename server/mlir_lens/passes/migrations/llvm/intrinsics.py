@@ -60,7 +60,9 @@ def no_promises_of_arguments(op: Operation, step: Step) -> None:
             step.attributes.pop(name, None)
 
 
-@dialect.downgrades(*(f"llvm.intr.{name}" for name in ("tan", "asin", "acos", "atan", "exp10", "ldexp")), to=20)
+@dialect.downgrades(
+    *(f"llvm.intr.{name}" for name in ("tan", "asin", "acos", "atan", "atan2", "exp10", "ldexp")), to=20
+)
 @dialect.downgrades(*(f"llvm.intr.{name}" for name in ("sinh", "cosh", "tanh")), to=19)
 def by_its_name(op: Operation, step: Step) -> None:
     """LLVM had these before the dialect did."""

@@ -39,16 +39,6 @@ def element_by_position(op: Operation, step: Step) -> None:
         step.new_attributes["static_position"] = (ir.DYNAMIC,)
 
 
-@dialect.upgrades("vector.gather", "vector.scatter", to=22)
-def indices_are_offsets(op: Operation, step: Step) -> None:
-    step.operands["offsets"], step.operands["indices"] = step.operands["indices"], step.operands.pop("index_vec")
-
-
-@dialect.downgrades("vector.gather", "vector.scatter", to=21)
-def offsets_are_indices(op: Operation, step: Step) -> None:
-    step.operands["index_vec"], step.operands["indices"] = step.operands["indices"], step.operands.pop("offsets")
-
-
 @dialect.downgrades("vector.to_elements", to=20)
 def one_by_one(op: Operation, step: Step) -> Sequence[Value]:
     positions = product(*map(range, op.operands[0].typed(ir.VectorType).shape))
