@@ -56,8 +56,12 @@ def clusters_of(op: Operation) -> Level | None:
     return _level(op, 12, 15, "cluster") if has_clusters(op) else None
 
 
+def _id_and_size_count(op: Operation) -> int:
+    return _IDS_AND_SIZES_WITH_CLUSTERS if has_clusters(op) else _IDS_AND_SIZES
+
+
 def attributions_of(op: Operation) -> Attributions:
-    return attributions.attributions_after(op, _IDS_AND_SIZES_WITH_CLUSTERS if has_clusters(op) else _IDS_AND_SIZES)
+    return attributions.attributions_after(op, _id_and_size_count(op))
 
 
 class _LevelSyntax(NamedTuple):
@@ -148,7 +152,10 @@ def cluster_has_all_sizes(op: Operation) -> Faults:
 def body_takes_ids_and_attributions(op: Operation) -> Faults:
     if not op.regions[0].blocks and op.kind.release >= 23:
         yield "body region is empty"
-    if len(op.regions[0].entry.arguments) < _IDS_AND_SIZES + attributions.workgroup_count(op):
+    count, buffers = len(op.regions[0].entry.arguments), attributions.workgroup_count(op)
+    if op.kind.release >= 23 and count < (least := _id_and_size_count(op) + buffers):
+        yield f"expected at least {least} region arguments, but got {count}"
+    if count < _IDS_AND_SIZES + buffers:
         yield "unexpected number of region arguments"
     yield from attributions.attribution_faults(attributions_of(op))
 

@@ -52,7 +52,7 @@ def _row_bytes(tile: MemRefType) -> int:
     return tile.shape[-1] * element_width(tile) // 8
 
 
-def tensor_map_faults(map: TensorMap) -> Faults:
+def tensor_map_faults(map: TensorMap, release: int) -> Faults:
     if map.interleave != "none":
         yield plain("Interleave options are not supported yet.")
     if not is_workgroup_memory(map.tile):
@@ -63,7 +63,7 @@ def tensor_map_faults(map: TensorMap) -> Faults:
         if not 1 <= size <= _MAX_TILE_SIZE:
             bounds = f"between 1 and {_MAX_TILE_SIZE}"
             yield plain(f"the tensor map descriptor must have dimensions {bounds} but it is {size}")
-    wanted = _SWIZZLE_BYTES.get(map.swizzle)
+    wanted = _SWIZZLE_BYTES.get(map.swizzle if release >= 22 or map.swizzle == "none" else "swizzle_128b")
     if wanted and map.tile.rank > 1 and (actual := _row_bytes(map.tile)) != wanted:
         yield plain(f"the tensormap descriptor must have last dimension of {wanted} bytes but it is {actual} bytes")
 
@@ -85,7 +85,7 @@ def _buffer_faults(tile: MemRefType, buffer: Value) -> Faults:
 @dialect.verifies("nvgpu.tma.async.load", "nvgpu.tma.async.store")
 def moves_one_tile_of_its_map(op: Operation) -> Faults:
     map, coordinates = tensor_map_of(op.operand("tensorMapDescriptor")), op.operand_group("coordinates")
-    yield from tensor_map_faults(map)
+    yield from tensor_map_faults(map, op.kind.release)
     yield from _buffer_faults(map.tile, op.operands[0])
     if op.kind.release >= 22 and map.tile.rank and _row_bytes(map.tile) % 16:
         yield plain("the bytes in the last dimension of the tensor map must be a multiple of 16")
@@ -99,7 +99,7 @@ def moves_one_tile_of_its_map(op: Operation) -> Faults:
 def describes_a_tile(op: Operation) -> Faults:
     if len(op.operand_group("boxDimensions")) > _MAX_COORDINATES:
         yield plain(_TOO_MANY_COORDINATES)
-    yield from tensor_map_faults(tensor_map_of(op.result))
+    yield from tensor_map_faults(tensor_map_of(op.result), op.kind.release)
 
 
 @dialect.implements(MemoryAccess, "nvgpu.device_async_copy")

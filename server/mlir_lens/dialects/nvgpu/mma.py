@@ -1,6 +1,7 @@
 """The matrix ops of one warp: `nvgpu.ldmatrix`, `nvgpu.mma.sync` and `nvgpu.mma.sp.sync`."""
 
 from collections.abc import Sequence
+from math import prod
 
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, plain
@@ -51,6 +52,16 @@ def _is_input_element(type: Type) -> bool:
 def selects_a_pair_of_threads(op: Operation) -> Faults:
     if op.integer("sparsitySelector") not in (0, 1):
         yield "sparsity selector should be 0 or 1"
+
+
+@dialect.verifies("nvgpu.mma.sync", _SPARSE, since=23)
+def shape_has_three_sizes(op: Operation) -> Faults:
+    if len(op.attr("mmaShape", ir.ArrayAttr).items) != 3:
+        yield "mmaShape must have exactly 3 elements"
+
+
+@dialect.verifies(_SPARSE)
+def doubles_are_dense(op: Operation) -> Faults:
     if ir.element_of(op.operands[0].type) is ir.F64:
         yield plain("f64 is not supported for sparse mode")
 
@@ -62,14 +73,14 @@ def fragments_fill_the_shape(op: Operation) -> Faults:
     if not _is_input_element(element):
         yield plain(f"expected input data type (i4,i8,f16,bf16,tf32,f64) supported by {op.name}")
     for name, fragment in fragments.items():
-        if fragment.rank != 2 and op.kind.release <= 19:
-            raise Unknowable  # mlir-opt reads only two sizes, or past the end
-        if fragment.rank != 2:
+        if fragment.rank < 2 and op.kind.release <= 19:
+            raise Unknowable  # mlir-opt reads past the end
+        if fragment.rank != 2 and op.kind.release >= 20:
             yield plain(f"matrix{name} must be 2 dimensional vector")
     m, n, k = mma_shape(op)
     thinning = {"A": 2 if op.name == _SPARSE else 1, "B": 1, "C": 1}
     for name, count in (("A", m * k), ("B", k * n), ("C", m * n)):
-        if fragments[name].element_count * _WARP_SIZE != count // thinning[name]:
+        if prod(fragments[name].shape[:2]) * _WARP_SIZE != count // thinning[name]:
             yield f"expected {count} warp-wide matrix {name} elements"
     if "tf32Enabled" in op.attributes and element is not ir.F32:
         yield "expected tf32 tensor cores only for F32 operands"
@@ -80,7 +91,7 @@ def fragments_fill_the_shape(op: Operation) -> Faults:
         ("B", k_tiles * n_tiles, per_register),
         ("C", m_tiles * n_tiles, 2),
     ):
-        if fragments[name].shape != (tiles // thinning[name], columns):
+        if fragments[name].shape[:2] != (tiles // thinning[name], columns):
             yield f"expected matrix {name} to be shaped ({tiles} x {columns})"
 
 

@@ -42,7 +42,7 @@ def _rows_and_columns(matrix: ir.ShapedType) -> tuple[int, ...]:
 @dialect.verifies("nvgpu.warpgroup.generate.descriptor")
 def map_is_fully_swizzled(op: Operation) -> Faults:
     map = tensor_map_of(op.operand("tensorMap"))
-    yield from tensor_map_faults(map)
+    yield from tensor_map_faults(map, op.kind.release)
     if map.swizzle != "swizzle_128b":
         yield plain("supports only swizzle_128b is supported for the time being")
 

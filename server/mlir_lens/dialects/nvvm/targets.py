@@ -13,6 +13,7 @@ dialect = Dialect("nvvm")
 _VERSION = re.compile(r"...([0-9]{1,9})")
 _REQUIREMENT = re.compile(r"NVVMRequiresSM(?P<is_exact>a?)<(?P<versions>[0-9,]+)>")
 _OLDEST_VERSION = 20
+_DEFAULT_CHIP, _DEFAULT_CHIP_SINCE_23 = "sm_50", "sm_75"
 _FAMILY_FEATURES, _ARCHITECTURE_FEATURES = 2, 3
 """From MLIR 23 on, a requirement has one more digit for these: 1002 is `sm_100f`, and 903 is `sm_90a`."""
 
@@ -59,10 +60,12 @@ def complaint_about_target(
     return None
 
 
-def _checked_chips(module: Operation) -> Iterator[str]:
+def _checked_chips(module: Operation, release: int) -> Iterator[str]:
+    """Where no release is named, the module may have been read as one with an older default chip."""
     for target in module.optional_attr("targets", ArrayAttr) or ():
         if ir.is_dialect_attr(target, "nvvm.target") and target.get("verifyTarget"):
-            yield target["chip"]
+            is_outdated = module.kind.release <= 22 < release and target["chip"] == _DEFAULT_CHIP
+            yield _DEFAULT_CHIP_SINCE_23 if is_outdated else target["chip"]
 
 
 @dialect.implements(TargetRule, "#nvvm.target", since=21)
@@ -75,6 +78,6 @@ def chip_is_not_too_old(target: ir.DialectAttr) -> Faults:
 @dialect.verifies(_REQUIREMENT)
 def runs_on_its_modules_chips(op: Operation) -> Faults:
     for module in op.ancestors():
-        for chip in _checked_chips(module) if module.name == "gpu.module" else ():
+        for chip in _checked_chips(module, op.kind.release) if module.name == "gpu.module" else ():
             if not runs_on(op, chip):
                 yield f"is not supported on {chip}"
