@@ -13,7 +13,7 @@ dialect = Dialect("dlti")
 Key = Type | ir.StringAttr
 Entries = tuple[DialectAttr, ...]
 
-_ENTRY = "#dlti.dl_entry"
+ENTRY = "#dlti.dl_entry"
 _MAPS = ("#dlti.dl_spec", "#dlti.map")
 _TARGET_SPECS = ("#dlti.target_device_spec", "#dlti.target_system_spec")
 
@@ -28,7 +28,7 @@ def _optional_key(p: Reader, *, allows_types: bool) -> Key | None:
     return p.optional_type() if allows_types else None
 
 
-@dialect.parses_parameters(_ENTRY)
+@dialect.parses_parameters(ENTRY)
 def parse_entry(p: Reader) -> Sequence[Any]:
     p.expect("<")
     if (key := _optional_key(p, allows_types=True)) is None:
@@ -39,23 +39,28 @@ def parse_entry(p: Reader) -> Sequence[Any]:
     return key, value
 
 
-@dialect.prints_parameters(_ENTRY)
+@dialect.prints_parameters(ENTRY)
 def spell_entry(show: Show, key: Key, value: Attribute) -> str:
     return f"<{show(key)}, {show(value)}>"
 
 
+def parse_whole(p: Reader, name: str) -> Attribute:
+    """An attribute of that name, with its sigil."""
+    start = p.pos
+    if isinstance(found := p.attribute(), ir.OpaqueAttr):
+        raise p.unreadable()  # it may be another project's, with the same interface
+    if not ir.is_dialect_attr(found, name[1:]):
+        raise p.error("invalid kind of attribute specified", start)
+    return found
+
+
 def _listed_entry(p: Reader, *, allows_types: bool) -> Attribute:
     """`key = value`, or an entry in full."""
-    start = p.pos
     if (key := _optional_key(p, allows_types=allows_types)) is not None:
         p.expect("=")
-        made: Attribute = p.context.make(_ENTRY, (key, p.attribute()))
+        made: Attribute = p.context.make(ENTRY, (key, p.attribute()))
         return made
-    if isinstance(entry := p.attribute(), ir.OpaqueAttr):
-        raise p.unreadable()  # it may be another project's kind of entry
-    if not ir.is_dialect_attr(entry, _ENTRY[1:]):
-        raise p.error("invalid kind of attribute specified", start)
-    return entry
+    return parse_whole(p, ENTRY)
 
 
 @dialect.parses_parameters(*_MAPS)

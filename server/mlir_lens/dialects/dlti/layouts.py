@@ -15,13 +15,16 @@ _ENDIANNESS = "dlti.endianness"
 _KEYS = (
     _ENDIANNESS,
     "dlti.alloca_memory_space",
-    "dlti.default_memory_space",
-    "dlti.function_pointer_alignment",
     "dlti.global_memory_space",
-    "dlti.legal_int_widths",
-    "dlti.mangling_mode",
     "dlti.program_memory_space",
     "dlti.stack_alignment",
+)
+_KEYS_SINCE_21 = (
+    *_KEYS,
+    "dlti.default_memory_space",
+    "dlti.function_pointer_alignment",
+    "dlti.legal_int_widths",
+    "dlti.mangling_mode",
 )
 _PREFERRED_BELOW_ABI = "preferred alignment is expected to be at least as large as ABI alignment"
 
@@ -115,18 +118,18 @@ def _type_fault(entry: DialectAttr) -> str | None:
     return "unexpected data layout for a built-in type"
 
 
-def _name_fault(entry: DialectAttr) -> str | None:
-    name = entry["key"].value
+def _name_fault(entry: DialectAttr, release: int) -> str | None:
+    name, keys = entry["key"].value, _KEYS_SINCE_21 if release >= 21 else _KEYS
     if name == _ENDIANNESS and entry["value"] not in (ir.StringAttr("big"), ir.StringAttr("little")):
         return f"'{name}' data layout entry is expected to be either 'big' or 'little'"
-    return f"unknown data layout entry name: {name}" if name.startswith("dlti.") and name not in _KEYS else None
+    return f"unknown data layout entry name: {name}" if name.startswith("dlti.") and name not in keys else None
 
 
 @dialect.verifies_attribute(_LAYOUT)
 def entries_suit_their_keys(op: Operation, _: Attribute) -> Faults:
     entries = layout["entries"] if (layout := layout_of(op)) else ()
     faults = [_type_fault(entry) for entry in entries if isinstance(entry["key"], Type)]
-    faults += [_name_fault(entry) for entry in entries if not isinstance(entry["key"], Type)]
+    faults += [_name_fault(entry, op.kind.release) for entry in entries if not isinstance(entry["key"], Type)]
     yield from map(plain, filter(None, faults))
 
 

@@ -43,7 +43,7 @@ def widens(op: Operation) -> Faults:
     if isinstance(source, ir.VectorType):
         if not isinstance(result, ir.VectorType):
             yield plain("input type is a vector but output type is an integer")
-        elif source.with_element(result.element) is not result:
+        elif (source.shape, source.scalable) != (result.shape, result.scalable):
             yield plain("input and output vectors are of incompatible shape")
     elif isinstance(result, ir.VectorType):
         yield plain("input type is an integer but output type is a vector")
@@ -54,6 +54,8 @@ def widens(op: Operation) -> Faults:
 @dialect.verifies("llvm.bitcast")
 def keeps_pointers_as_they_are(op: Operation) -> Faults:
     source, result = op.operands[0].type, op.result.type
+    if any(ir.is_dialect_type(ir.element_of(type), "llvm.byte") for type in (source, result)):
+        return
     if types.is_pointer(ir.element_of(source)) != types.is_pointer(ir.element_of(result)):
         yield "can only cast pointers from and to pointers"
     if not types.is_pointer(ir.element_of(source)):
@@ -74,7 +76,7 @@ def gives_a_pair(op: Operation) -> Faults:
         yield f"expected result type to be {wanted}, but got {type!r}"
 
 
-@dialect.verifies("llvm.inline_asm")
+@dialect.verifies("llvm.inline_asm", since=21)
 def is_no_forced_tail_call(op: Operation) -> Faults:
     if op.enum("tail_call_kind") == "musttail":
         yield "tail call kind 'musttail' is not supported by this operation"

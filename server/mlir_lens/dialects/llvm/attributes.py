@@ -89,8 +89,11 @@ def _verify_features(features: tuple[ir.StringAttr, ...]) -> str | None:
     return None
 
 
-@dialect.verifies_parameters("#llvm.mlir.module_flag")
-def _verify_module_flag(behavior: str, key: ir.StringAttr, value: Attribute) -> str | None:
+MODULE_FLAGS_WITH_RULES = ("CG Profile", "ProfileSummary")
+
+
+@dialect.verifies_parameters("#llvm.mlir.module_flag", until=22)
+def module_flag_fault(behavior: str, key: ir.StringAttr, value: Attribute) -> str | None:
     if key.value == "CG Profile":
         if isinstance(value, ir.ArrayAttr) and all(ir.is_dialect_attr(each, "llvm.cgprofile_entry") for each in value):
             return None

@@ -97,6 +97,10 @@ def has_a_value_for_each_case(op: Operation) -> Faults:
     values = op.optional_attr("case_values", ir.DenseElementsAttr)
     if (values.type.element_count if values else 0) != len(op.successors) - 1:
         yield "expects number of case values to match number of case destinations"
+    weights = op.optional_attr("branch_weights", ir.DenseArrayAttr)
+    if op.kind.release <= 20 and weights and len(weights.values) != len(op.successors):
+        counts = f"{len(weights.values)} vs {len(op.successors)}"
+        yield plain(f"expects number of branch weights to match number of successors: {counts}")
     if values and values.type.element is not op.operand("value").type:
         yield plain("expects case value type to match condition value type")
 

@@ -58,10 +58,7 @@ def matches_its_callee(op: Operation) -> Faults:
         yield from _has_a_debug_location(op, callee)
         yield from _matches(op, functions.type_of(callee))
     elif callee.name == "llvm.mlir.alias" and op.kind.release >= 23:
-        if types.is_function(type := callee.type_attr("alias_type", Type)):
-            yield from _matches(op, type)
-        else:
-            yield f"callee does not have a functional type: {type!r}"
+        return  # whatever its type, as through a pointer
     elif callee.name != "llvm.mlir.ifunc":
         others = ", IFunc, or alias" if op.kind.release >= 23 else " or IFunc" * (op.kind.release == 22)
         yield f"'{name.path[0]}' does not reference a valid LLVM function{others}"

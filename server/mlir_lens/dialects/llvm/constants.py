@@ -44,7 +44,7 @@ def value_suits_its_type(op: Operation) -> Faults:
     elif isinstance(value, ir.ArrayAttr):
         if not types.is_array(type):
             yield "expected array or struct type for array attribute" if release >= 22 else "expected array type"
-        yield from _array(value, type, 0)
+        yield from _array(value, type, 0, release)
     elif not isinstance(value, ir.OpaqueAttr):
         yield "only supports integer, float, string or elements attributes"
 
@@ -113,12 +113,22 @@ def _elements(value: ir.ElementsAttr | ir.ArrayAttr, type: Type, release: int) -
         yield "expected integer element type for integer elements attribute"
 
 
-def _array(value: ir.ArrayAttr, type: Type, dimension: int) -> Faults:
-    """Nested arrays of structs."""
+def _pointers(value: ir.ArrayAttr) -> Faults:
+    for at, item in enumerate(value):
+        is_symbol = isinstance(item, ir.SymbolRefAttr) and len(item.path) == 1
+        if not is_symbol and not any(ir.is_dialect_attr(item, f"llvm.{name}") for name in ("zero", "undef", "poison")):
+            yield f"pointer array element at index {at} must be a flat symbol reference, zero, undef, or poison"
+
+
+def _array(value: ir.ArrayAttr, type: Type, dimension: int, release: int) -> Faults:
+    """Nested arrays of structs, or since 23 of pointers."""
     element, length = types.element_of(type), types.length_of(type)
     if len(value.items) != length:
         sizes = f"{len(value.items)} vs. {length}"
         yield f"array attribute size does not match array type size in dimension {dimension}: {sizes}"
+    if types.is_pointer(element) and release >= 23:
+        yield from _pointers(value)
+        return
     if not types.is_array(element) and not types.is_struct(element):
         yield "for array with an array attribute must have a struct element type"
     for at, item in enumerate(value):
@@ -128,7 +138,7 @@ def _array(value: ir.ArrayAttr, type: Type, dimension: int) -> Faults:
             what = f"sub-array in dimension {dimension}" if types.is_array(element) else "struct element"
             yield f"nested attribute for {what} at index {at} must be a zero, or undef, or array attribute"
         elif types.is_array(element):
-            yield from _array(item, element, dimension + 1)
+            yield from _array(item, element, dimension + 1, release)
         elif len(item.items) != (size := len(types.members_of(element))):
             sizes = f"{len(item.items)} vs. {size}"
             yield f"nested array attribute size for struct element at index {at} must match struct size: {sizes}"

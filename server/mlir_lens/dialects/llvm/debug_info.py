@@ -32,9 +32,12 @@ def _one_of(*kinds: str) -> Callable[[Any], bool]:
     return lambda value: isinstance(value, ir.DialectAttr) and value.name in names
 
 
+is_node = _one_of(*_TYPES, *_VARIABLES, *_SCOPES, *_OTHER_NODES)
+
 dialect.class_test("DILocalScopeAttr")(_one_of(*_LOCAL_SCOPES))
-dialect.class_test("DINodeAttr")(_one_of(*_TYPES, *_VARIABLES, *_SCOPES, *_OTHER_NODES))
-dialect.class_test("DIScopeAttr")(_one_of(*_SCOPES))
+dialect.class_test("DINodeAttr")(is_node)
+dialect.class_test("DIScopeAttr", since=21)(_one_of(*_SCOPES))
+dialect.class_test("DIScopeAttr", until=20)(_one_of(*{*_SCOPES} - {"derived_type"}))
 dialect.class_test("DITypeAttr")(_one_of(*_TYPES))
 dialect.class_test("DIVariableAttr")(_one_of(*_VARIABLES))
 
@@ -46,8 +49,9 @@ def _constant(parameter: str, what: str, names: Collection[str]) -> None:
     @dialect.parses_custom_parameter(f"llvm.{parameter}")
     def parse(p: Reader) -> str:
         start, name = p.pos, p.keyword()
-        if name not in names:
-            raise p.misspelt(f"invalid debug info debug info {what} name: {name}", start, names)
+        if name not in names or not dwarf.is_in_release(name, p.release):
+            known = [each for each in names if dwarf.is_in_release(each, p.release)]
+            raise p.misspelt(f"invalid debug info debug info {what} name: {name}", start, known)
         return name
 
     dialect.prints_custom_parameter(f"llvm.{parameter}")(lambda show, name: str(name))

@@ -1,4 +1,18 @@
-"""The names that DWARF gives its constants, as LLVM 22 knows them."""
+"""The names that DWARF gives its constants, as LLVM knows them."""
+
+from mlir_lens.releases import ALL
+
+_SINCE = {
+    "DW_LANG_Metal": 20,
+    "DW_CC_LLVM_DeviceKernel": 21,
+    "DW_CC_LLVM_RISCVVLSCall": 21,
+    "DW_OP_GNU_implicit_pointer": 21,
+}
+_UNTIL = {"DW_CC_LLVM_OpenCLKernel": 20}
+
+
+def is_in_release(name: str, release: int) -> bool:
+    return _SINCE.get(name, ALL[0]) <= release <= _UNTIL.get(name, ALL[-1])
 
 
 def _names(prefix: str, words: str) -> frozenset[str]:
@@ -55,7 +69,7 @@ CALLING_CONVENTIONS = _names(
     BORLAND_stdcall BORLAND_pascal BORLAND_msfastcall BORLAND_msreturn BORLAND_thiscall BORLAND_fastcall
     LLVM_vectorcall LLVM_Win64 LLVM_X86_64SysV LLVM_AAPCS LLVM_AAPCS_VFP LLVM_IntelOclBicc LLVM_SpirFunction
     LLVM_DeviceKernel LLVM_Swift LLVM_PreserveMost LLVM_PreserveAll LLVM_X86RegCall LLVM_M68kRTD LLVM_PreserveNone
-    LLVM_RISCVVectorCall LLVM_SwiftTail LLVM_RISCVVLSCall GDB_IBM_OpenCL
+    LLVM_RISCVVectorCall LLVM_SwiftTail LLVM_RISCVVLSCall LLVM_OpenCLKernel GDB_IBM_OpenCL
     """,
 )
 

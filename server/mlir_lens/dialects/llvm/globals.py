@@ -258,7 +258,14 @@ def is_a_selector(op: Operation) -> Faults:
         yield plain("only comdat selector symbols can appear in a comdat region")
 
 
+def _is_module_flag(flag: Attribute, release: int) -> bool:
+    """Since 23, any dialect may have its own."""
+    if isinstance(flag, ir.DialectAttr):
+        return flag.name == "llvm.mlir.module_flag" or "LLVM.ModuleFlagAttrInterface" in flag.definition.classes
+    return release >= 23 and isinstance(flag, ir.OpaqueAttr)
+
+
 @dialect.verifies("llvm.module_flags")
 def holds_only_flags(op: Operation) -> Faults:
-    if not all(ir.is_dialect_attr(flag, "llvm.mlir.module_flag") for flag in op.attr("flags", ir.ArrayAttr)):
+    if not all(_is_module_flag(flag, op.kind.release) for flag in op.attr("flags", ir.ArrayAttr)):
         yield "expected a module flag attribute"

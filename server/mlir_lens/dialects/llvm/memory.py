@@ -1,5 +1,6 @@
 """Allocation, addressing, loads and stores, and atomics."""
 
+from dataclasses import replace
 from typing import Any
 
 from mlir_lens import ir
@@ -103,7 +104,7 @@ def indices_follow_the_type(op: Operation) -> Faults:
     indices = op.integers("rawConstantIndices")
     if indices.count(DYNAMIC_INDEX) != len(op.operand_group("dynamicIndices")):
         yield "expected as many dynamic indices as specified in 'rawConstantIndices'"
-    if op.enum("noWrapFlags") == "inbounds_flag":
+    if op.kind.release >= 21 and op.enum("noWrapFlags") == "inbounds_flag":
         yield "'inbounds_flag' cannot be used directly."
     type = op.type_attr("elem_type", Type)
     for at, index in enumerate(indices[1:], 1):
@@ -185,8 +186,9 @@ def orders_something(op: Operation) -> Faults:
 
 @dialect.verifies("llvm.intr.masked.gather", "llvm.intr.masked.scatter")
 def has_a_pointer_for_each_element(op: Operation) -> Faults:
-    data, pointers = (op.result if op.results else op.operand("value")).typed(ir.VectorType), op.operand("ptrs").type
-    if pointers is not (wanted := data.with_element(ir.element_of(pointers))):
+    data = (op.result if op.results else op.operand("value")).typed(ir.VectorType)
+    pointers = op.operand("ptrs").typed(ir.VectorType)
+    if pointers is not (wanted := replace(pointers, dimensions=data.dimensions, scalable=data.scalable)):
         yield f"expected operand #{1 if op.results else 2} type to be {wanted!r}"
 
 

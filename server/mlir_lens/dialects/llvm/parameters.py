@@ -34,6 +34,10 @@ _REQUIREMENTS = {
 }
 """What each attribute's value is, and what kind of type it goes on."""
 
+_REQUIREMENTS_UNTIL_20 = {name: each for name, each in _REQUIREMENTS.items() if name != "llvm.elementtype"} | {
+    "llvm.alignstack": ("an integer", "pointer")
+}
+
 _ONLY_ON_ARGUMENTS = frozenset(
     f"llvm.{name}"
     for name in (
@@ -43,10 +47,11 @@ _ONLY_ON_ARGUMENTS = frozenset(
 )  # fmt: skip
 
 
-def _faults(type: Type, name: str, value: Attribute) -> Faults:
-    if name not in _REQUIREMENTS:
+def _faults(op: Operation, type: Type, name: str, value: Attribute) -> Faults:
+    requirements = _REQUIREMENTS if op.kind.release >= 21 else _REQUIREMENTS_UNTIL_20
+    if name not in requirements:
         return
-    wanted, carrier = _REQUIREMENTS[name]
+    wanted, carrier = requirements[name]
     if not isinstance(value, _CLASSES[wanted]):
         yield plain(f'"{name}" should be {wanted} attribute')
     # A type that is not LLVM's may yet be converted to the right one.
@@ -56,7 +61,7 @@ def _faults(type: Type, name: str, value: Attribute) -> Faults:
 
 @dialect.implements(ArgumentAttributeRule, "llvm")
 def suits_its_argument(op: Operation, index: int, name: str, value: Attribute) -> Faults:
-    return _faults(signature_of(op).inputs[index], name, value)
+    return _faults(op, signature_of(op).inputs[index], name, value)
 
 
 @dialect.implements(ResultAttributeRule, "llvm")
@@ -66,4 +71,4 @@ def suits_its_result(op: Operation, index: int, name: str, value: Attribute) -> 
         yield plain("cannot attach result attributes to functions with a void return")
     if name in _ONLY_ON_ARGUMENTS:
         yield plain(f'"{name}" is not a valid result attribute')
-    yield from _faults(type, name, value)
+    yield from _faults(op, type, name, value)

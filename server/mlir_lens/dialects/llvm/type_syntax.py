@@ -3,6 +3,7 @@
 from contextvars import ContextVar
 from typing import Any
 
+from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Reader
 from mlir_lens.dialects.llvm import types
 from mlir_lens.ir import Show, Type
@@ -18,7 +19,7 @@ _enclosing_structs: ContextVar[tuple[str, ...]] = ContextVar("enclosing_structs"
 
 
 def _unknown_type(keyword: str) -> str:
-    if is_type_keyword(keyword):
+    if is_type_keyword(keyword) or keyword == str(ir.TOKEN):
         return "unexpected type, expected keyword"
     return f"unknown LLVM type: {keyword}" if keyword else "expected valid keyword"
 

@@ -31,6 +31,11 @@ class DialectVector(ir.VectorType):
         return _vector_of(tuple(shape), self.element, self.scalable)
 
 
+@dialect.term_function("is_compatible_vector_type")
+def _is_compatible_vector(type: Type) -> bool:
+    return isinstance(type, DialectVector) or types.is_compatible_vector(type)
+
+
 def _is_builtin_scalar(type: Type) -> bool:
     return ir.is_signless(type) or isinstance(type, ir.FloatType)
 
