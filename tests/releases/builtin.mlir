@@ -134,3 +134,11 @@ func.func @f() {
 // ACCEPTED: 19 20 21 22 23
 // One true element up to 22, and three since 23.
 "t.a"() {a = dense<"0x01"> : tensor<3xi1>} : () -> ()
+
+// -----
+// ACCEPTED:
+// Before 21, the error is on what follows the type.
+func.func @f() {
+  %0 = arith.constant dense<3> : tensor<?xi32>
+  return
+}

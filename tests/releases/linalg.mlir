@@ -135,3 +135,11 @@ func.func @f(%filter: tensor<2x3x3x5xf32>, %out: tensor<6x6x5x2xf32>) {
   %0 = linalg.winograd_filter_transform m(4) r(3) ins(%filter : tensor<2x3x3x5xf32>) outs(%out : tensor<6x6x5x2xf32>) -> tensor<6x6x5x2xf32>
   return
 }
+
+// -----
+// ACCEPTED: 23
+func.func @f(%t: tensor<5x8xf32>, %d: tensor<1x8x?xf32>, %pad: f32) {
+  %zero = arith.constant 0 : index
+  %0 = linalg.pack %t padding_value(%pad : f32) inner_dims_pos = [0] inner_tiles = [%zero] into %d : tensor<5x8xf32> -> tensor<1x8x?xf32>
+  return
+}

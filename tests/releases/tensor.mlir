@@ -110,3 +110,10 @@ func.func @f(%t: tensor<4x8xf32>, %d: tensor<2x8xf32>) {
   %0 = tensor.pack %t inner_dims_pos = [0] inner_tiles = [2] into %d : tensor<4x8xf32> -> tensor<2x8xf32>
   return
 }
+
+// -----
+// ACCEPTED:
+func.func @f(%t: tensor<4xindex>) {
+  %0 = tensor.bitcast %t : tensor<4xindex> to tensor<4xi64>
+  return
+}

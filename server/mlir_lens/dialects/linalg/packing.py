@@ -72,7 +72,7 @@ def _has_its_tiles(op: Operation, sizes: tuple[int, ...]) -> bool:
     return sizes == op.integers("static_inner_tiles")
 
 
-@dialect.verifies("linalg.pack", "linalg.unpack")
+@dialect.verifies("linalg.pack", "linalg.unpack", until=22)
 def no_tile_is_a_constant_zero(op: Operation) -> Faults:
     if 0 in _constant_tiles(op):
         yield plain("invalid zero tile factor")

@@ -28,7 +28,9 @@ def changes_only_what_is_static(source: Type, result: Type) -> bool:
 
 @dialect.implements(Castable, "tensor.bitcast")
 def keeps_shape_and_bit_width(source: Type, result: Type) -> bool:
-    widths = {ir.bit_width(ir.element_of(type)) for type in (source, result)}
+    elements = ir.element_of(source), ir.element_of(result)
+    # MLIR 19 lets any element get this far.
+    widths = {each.width if isinstance(each, ir.IntegerType | ir.FloatType) else each for each in elements}
     return len(widths) == 1 and ir.have_compatible_shapes([source, result])
 
 

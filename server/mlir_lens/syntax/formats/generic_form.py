@@ -53,7 +53,8 @@ def set_properties(p: OpParser, state: OpState, properties: ir.Attribute) -> Non
         return
     context = f"invalid properties {properties} for op {kind.name}: "
     if not kind.inherent:
-        raise p.plain_error(context + "this operation does not support properties", state.start)
+        problem = "has empty properties" if p.release >= 23 else "does not support properties"
+        raise p.plain_error(f"{context}this operation {problem}", state.start)
     if not isinstance(properties, ir.DictionaryAttr):
         raise p.plain_error(context + "expected DictionaryAttr to set properties", state.start)
     for written, value in properties.entries:

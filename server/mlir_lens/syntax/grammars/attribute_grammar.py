@@ -102,7 +102,8 @@ def _dense_array(p: Reader, _: Type | None) -> Attribute:
     element = p.type()
     if not isinstance(element, ir.IntegerType | ir.FloatType):
         raise p.plain_error(f"expected integer or float type, got: {element!r}", start)
-    if element is not ir.I1 and element.width % 8:
+    is_padded = p.release == 19 and element is ir.FloatType("tf32")
+    if element is not ir.I1 and element.width % 8 and not is_padded:
         raise p.plain_error("element type bitwidth must be a multiple of 8", start)
     if p.accept(">"):
         return ir.DenseArrayAttr(element, ())

@@ -67,10 +67,11 @@ def _shaped_type(p: Reader, type: Type | None, start: int) -> ShapedType:
         type = p.type()
     if may_implement(p, type, "ShapedType"):
         raise p.unreadable()  # MLIR may know a shape for it, and we do not
+    place = start if p.release >= 21 else p.pos
     if not isinstance(type, ShapedType):
-        raise p.plain_error("elements literal must be a shaped type", start)
+        raise p.plain_error("elements literal must be a shaped type", place)
     if not type.has_static_shape:
-        raise p.plain_error("elements literal type must have static shape", start)
+        raise p.plain_error("elements literal type must have static shape", place)
     return type
 
 

@@ -208,6 +208,8 @@ class OpState:
         else:
             counts = f"got {len(listed)} operands and {len(types)} types"
             place = listed[0].start if listed else self.start
+            if self._p.release == 19:
+                raise self._p.error(f"{len(listed)} operands present, but expected {len(types)}", place)
             raise self._p.error(f"number of operands and types do not match: {counts}", place)
 
     def read_attributes(self, *, keyword: bool = False, refused: Collection[str] = ()) -> None:
