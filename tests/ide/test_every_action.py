@@ -90,7 +90,7 @@ def test_each_action_keeps_every_comment_in_its_region_and_gives_valid_text(seed
 def test_a_comment_at_the_end_of_a_region_stays_in_it():
     body = "scf.if %flag {\ngpu.barrier\n// Waited.\n} else {\n%x = gpu.thread_id x\n}"
     lowered = mlir_lens("lower", "-", "--to", "nvvm", stdin=KERNEL.replace("BODY", body)).checked()
-    assert re.search(r"nvvm.barrier0\s+// Waited.\s+llvm.br", lowered)
+    assert re.search(r"nvvm.barrier\s+// Waited.\s+llvm.br", lowered)
 
 
 @pytest.mark.parametrize(

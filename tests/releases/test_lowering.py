@@ -273,7 +273,14 @@ def test_vectors_of_pointers_and_lists_suit_older_releases(release):
 
 
 def test_a_result_that_the_release_cannot_say_is_refused():
-    text = "func.func @f(%x: f32) -> f32 {\n%r = math.exp2 %x : f32\nreturn %r : f32\n}"
-    refused = our_opt("--mlir", "20", "--convert-math-to-spirv", stdin=text)
+    text = kernel("scf.index_switch %n\ncase 1 {\ngpu.barrier\nscf.yield\n}\ndefault {\nscf.yield\n}", "%n: index")
+    refused = lower(text, "spirv", "--mlir", "21")
     assert (refused.status, refused.output) == (1, "")
-    assert "the result cannot be written for MLIR 20: MLIR 20 has no 'spirv.GL.Exp2'" in refused.errors
+    assert "the result cannot be written for MLIR 21: MLIR 21 has no 'spirv.Switch'" in refused.errors
+
+
+def test_spirv_math_is_said_with_older_ops():
+    text = kernel("%e = math.exp2 %x : f32\n    memref.store %e, %data[] : memref<f32>", "%x: f32, %data: memref<f32>")
+    lowered = lower(text, "spirv", "--mlir", "20").checked()
+    assert not complaints(20, lowered)
+    assert "8.0" in mlir_lens("run", "-", "--block", "1", "--arg", "3", "--arg", "zeros@1xf32", stdin=lowered).checked()
