@@ -11,10 +11,12 @@ from mlir_lens.interpreter import deep_recursion
 from mlir_lens.ir import Attribute, Block, Operation, Region, Type, Value
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes import pipeline, registry
+from mlir_lens.settings import SettingsError, release_in
 from mlir_lens.text import diagnostics
 from mlir_lens.text.encodings import BYTECODE_MAGIC, NOT_UTF8
 from mlir_lens.text.words import split_words
-from mlir_lens.workspace import File, Workspace
+from mlir_lens.trust import Trust
+from mlir_lens.workspace import ChosenRelease, File, Origin, Preferences, Workspace
 from mlir_lens.workspace.given_text import plain
 
 __all__ = [
@@ -125,7 +127,7 @@ class Program:
         source, steps = self._source, _steps(passes)
         self.verify()
         file = copy(source.file)
-        file.configuration = Workspace(trusts_everything=trust).configuration(file.path)
+        file.configuration = file.configuration._replace(trust=Trust(trust))
         root = Cloner().op(self.root)
         source.raise_any(PassError, file.run_passes(steps, root, source.chunk))
         return Program(root, source)
@@ -149,6 +151,16 @@ def _steps(passes: str) -> list[pipeline.Step]:
         raise PipelineError(str(error)) from None
 
 
+def _workspace_for(mlir: object) -> Workspace:
+    workspace = Workspace()
+    try:
+        if release := release_in(mlir, "mlir"):
+            workspace.preferences = Preferences(release=ChosenRelease(release, Origin.FLAG))
+    except SettingsError as error:
+        raise ValueError(str(error)) from None
+    return workspace
+
+
 def _read_bytes(file: File, content: bytes) -> None:
     from mlir_lens.bytecode import BytecodeError  # not needed otherwise
 
@@ -163,15 +175,22 @@ def _read_bytes(file: File, content: bytes) -> None:
 
 
 @deep_recursion()
-def parse(text: str | bytes, *, name: str = "<string>", allow_unregistered_dialect: bool = False) -> Program:
+def parse(
+    text: str | bytes,
+    *,
+    name: str = "<string>",
+    allow_unregistered_dialect: bool = False,
+    mlir: int | str | None = None,
+) -> Program:
     """Reads a program without verifying it. `name` is the file in its diagnostics. Raises `ParseError`.
 
-    Bytes are bytecode, or else text in UTF-8.
+    Bytes are bytecode, or else text in UTF-8. `mlir` is a release such as `23` or `"trunk"`, and any other value
+    raises `ValueError`. Without one, the text is read as the release that accepts it.
     """
-    file = Workspace().open(None, name, text if isinstance(text, str) else "")
+    file = _workspace_for(mlir).open(None, name, text if isinstance(text, str) else "")
     if not isinstance(text, str):
         _read_bytes(file, bytes(text))
-    chunk = Chunk(file.document.text, file.document.context if file.is_bytecode else file.project.context)
+    chunk = programs.under_one_release(Chunk(file.document.text, file.document.context))
     source = _Source(file, chunk)
     errors = programs.reading_errors(chunk, allows_unregistered=allow_unregistered_dialect)
     source.raise_any(ParseError, errors or programs.unknown_syntax_errors(chunk))

@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from mlir_lens import releases
+
 FILE_NAME = "mlir-lens.toml"
 
 
@@ -38,6 +40,7 @@ class Settings:
     dialects: DialectSettings = DialectSettings()
     compiler: CompilerSettings = CompilerSettings()
     file: Path | None = None
+    release: int | None = None
 
 
 def _section(file: Path, name: str, table: object, *keys: str) -> dict[str, object]:
@@ -85,6 +88,14 @@ def _ignored(file: Path, warnings: object) -> frozenset[str]:
     return frozenset(codes)
 
 
+def release_in(value: object, setting: str) -> int | None:
+    """From a number or a name. `setting` is what the error calls it."""
+    if value is not None and str(value) not in releases.BY_NAME:
+        first, *_, last = releases.NUMBERED
+        raise SettingsError(f'{setting} must be a release from {first} to {last}, or "trunk"')
+    return releases.BY_NAME.get(str(value))
+
+
 def places_for(path: Path) -> list[Path]:
     """Where the settings for the file at `path` may be, the nearest first."""
     whole = Path(os.path.realpath(path.parent), path.name) if ".." in path.parts else path.absolute()
@@ -98,9 +109,10 @@ def read_settings(file: Path) -> Settings:
         table = tomllib.loads(file.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:
         raise SettingsError(f"{file}: {error}") from None
-    if unknown := table.keys() - {"target", "warnings", "dialects", "compiler"}:
+    if unknown := table.keys() - {"mlir", "target", "warnings", "dialects", "compiler"}:
         raise SettingsError(f"{file}: unknown setting '{min(unknown)}'")
     if not isinstance(target := table.get("target"), str | None):
         raise SettingsError(f"{file}: 'target' must be the name of a chip, such as \"sm_90\"")
     dialects, compiler = _dialects(file, table.get("dialects", {})), _compiler(file, table.get("compiler", {}))
-    return Settings(target, _ignored(file, table.get("warnings", {})), dialects, compiler, file)
+    release = release_in(table.get("mlir"), f"{file}: 'mlir'")
+    return Settings(target, _ignored(file, table.get("warnings", {})), dialects, compiler, file, release)

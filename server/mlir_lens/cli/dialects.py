@@ -57,8 +57,8 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     if not path.exists():
         parser.error(f"there is no {path}")
     workspace = workspace_for(options)
-    project = workspace.project(workspace.configuration(path / "any.mlir" if path.is_dir() else path))
-    context = project.context
+    file = workspace.open(path / "any.mlir" if path.is_dir() else path, path.name, "")
+    project, context = file.project, file.context.named
     own = context.imported.keys() if isinstance(context, ProjectContext) else ()
     names = sorted(context.dialect_names, key=lambda name: (name not in own, name))
     coverages = {name: coverage_of(context, name) for name in names}

@@ -12,7 +12,7 @@ from mlir_lens.settings import FILE_NAME
 from mlir_lens.targets import Chip, UnknownChip, chip_named
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.text.encodings import BYTECODE_MAGIC
-from mlir_lens.workspace import File, Listener, Preferences, Workspace
+from mlir_lens.workspace import ChosenRelease, File, Listener, Origin, Preferences, Workspace
 from mlir_lens.workspace.given_text import plain
 
 
@@ -20,8 +20,12 @@ def add_release(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--mlir",
         choices=BY_NAME,
-        help="the release of MLIR that the text is for; by default an op may be that of any",
+        help=f"the release of MLIR that the text is for; it overrides {FILE_NAME} and the project's compiler",
     )
+
+
+def release_flag(options: argparse.Namespace) -> ChosenRelease | None:
+    return ChosenRelease(BY_NAME[options.mlir], Origin.FLAG) if options.mlir else None
 
 
 def add_trust(parser: argparse.ArgumentParser) -> None:
@@ -55,7 +59,7 @@ class _Terminal(Listener):
 
 def workspace_for(options: argparse.Namespace) -> Workspace:
     workspace = Workspace(_Terminal(), trusts_everything=options.trust)
-    workspace.preferences = Preferences(forced_chip=getattr(options, "target", None), release=BY_NAME.get(options.mlir))
+    workspace.preferences = Preferences(forced_chip=getattr(options, "target", None), release=release_flag(options))
     return workspace
 
 

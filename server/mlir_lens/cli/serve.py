@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from mlir_lens.cli.opening import add_release, release_flag
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.lsp.features import make_server
 from mlir_lens.lsp.loop import Loop
@@ -15,7 +16,9 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument("--stdio", action="store_true", help="the default, and the only transport")
     parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
     parser.add_argument("--trust", action="store_true", help="run the programs that any mlir-lens.toml names")
-    server = make_server(trusts_everything=parser.parse_args(arguments).trust)
+    add_release(parser)
+    options = parser.parse_args(arguments)
+    server = make_server(trusts_everything=options.trust, release=release_flag(options))
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs refused requests as faults
     # The protocol gets streams of its own, so that nothing else can write to the client.

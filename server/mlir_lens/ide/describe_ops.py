@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from mlir_lens.dialects.docs import docs_of
 from mlir_lens.document import Chunk
 from mlir_lens.document.walking import own_length
+from mlir_lens.ide.lifetimes import existence, lifetime, lifetime_in, releases_with
 from mlir_lens.ide.markdown import code, code_block, escaped, paragraphs
-from mlir_lens.ide.records import op_docs, record_of_op, words_of
+from mlir_lens.ide.records import op_docs, record_heading, record_of_op, words_of
 from mlir_lens.ide.reference import reference_url
 from mlir_lens.ide.shuffles import draw_shuffle
 from mlir_lens.ir import Region
@@ -31,22 +32,27 @@ def describe_op(chunk: Chunk, item: OpItem) -> str:
     op = item.op
     title = f"**{code(op.name.removeprefix('.'))}**"
     if not isinstance(definition := op.kind, OpDefinition):
-        return paragraphs(title, "The definition of this op is not known.")
+        elsewhere = existence(lifetime(releases_with(op.name)))
+        return paragraphs(title, "The definition of this op is not known.", elsewhere)
     url, docs = reference_url(definition), op_docs(chunk.context, definition)
     words = words_of(record_of_op(chunk.context, definition)) if definition.hook_name else ""
+    exists = existence(lifetime_in(definition.context, op.name))
     closing = paragraphs(
-        _generic_form(chunk, item), words and f"**MLIR's description**\n\n{words}", url and f"[MLIR's reference]({url})"
+        _generic_form(chunk, item),
+        words and f"**{record_heading(chunk.context, definition)}**\n\n{words}",
+        url and f"[MLIR's reference]({url})",
     )
     if docs and not definition.hook_name and not docs_of(definition):
         return paragraphs(
-            ": ".join(filter(None, (title, docs.summary))), docs.details, *_signature(definition), closing
+            ": ".join(filter(None, (title, docs.summary))), exists, docs.details, *_signature(definition), closing
         )
     if (docs := docs_of(definition)) is None:
-        return paragraphs(title, *_signature(definition), closing)
+        return paragraphs(title, exists, *_signature(definition), closing)
     rules = "".join(f"\n- {rule}" for rule in docs.rules)
     lowerings = "".join(f"\n- {target}: {result}" for target, result in docs.lowers_to.items())
     return paragraphs(
         f"{title}: {docs.summary}",
+        exists,
         draw_shuffle(op),
         docs.details or paragraphs(*_signature(definition)),
         rules and f"**Rules**{rules}",

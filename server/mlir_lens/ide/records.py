@@ -8,6 +8,7 @@ from mlir_lens.catalog.terms import opaque_name
 from mlir_lens.dialects.docs import OpDocs, docs_of
 from mlir_lens.ide.markdown import paragraphs
 from mlir_lens.project import installed
+from mlir_lens.releases import name_of
 from mlir_lens.syntax.context import Context, OpDefinition
 
 _LONGEST_DETAILS = 4_000
@@ -17,6 +18,15 @@ _LOADS_SOMETHING = re.compile(r"!(?=\[)|<(?=(?:img|script|iframe)\b)", re.IGNORE
 
 def record_of_op(context: Context, op: OpDefinition) -> Description | None:
     return context.description(op.name) or installed.description_of(op)
+
+
+def record_heading(context: Context, op: OpDefinition) -> str:
+    """The installed MLIR may be another release than the op's, and what it says may then not hold."""
+    release = op.release if context.description(op.name) else installed.release_for(op)
+    if release == op.release:
+        return "MLIR's description"
+    other = f"MLIR {name_of(release)}" if release else "the installed MLIR"
+    return f"Description in {other}, which may not hold for MLIR {name_of(op.release)}"
 
 
 def record_of_value(context: Context, value: object) -> Description | None:

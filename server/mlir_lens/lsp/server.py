@@ -19,11 +19,13 @@ from mlir_lens.lsp.progress import Bar
 from mlir_lens.lsp.protocol import Protocol
 from mlir_lens.settings import FILE_NAME
 from mlir_lens.text.diagnostics import Severity
+from mlir_lens.workspace import ChosenRelease
 from mlir_lens.workspace.editor import Editor
 from mlir_lens.workspace.live import LiveWorkspace
 
 _log = logging.getLogger(__name__)
 
+_RELEASE_CHANGED = "mlirLens/releaseChanged"
 _SECONDS_UNANNOUNCED = 0.5
 _WATCHED = ("**/*.td", f"**/{FILE_NAME}", "**/tablegen_compile_commands.yml")
 
@@ -36,10 +38,14 @@ class _AtAPosition(typing.Protocol):
 class Server(LanguageServer):
     protocol: Protocol
 
-    def __init__(self, *, trusts_everything: bool = False) -> None:
+    def __init__(self, *, trusts_everything: bool = False, release: ChosenRelease | None = None) -> None:
         super().__init__("mlir-lens", __version__, protocol_cls=Protocol)
         self.client = _Client(self)
         self.live = LiveWorkspace(self.client, trusts_everything=trusts_everything)
+        self.release_flag = release
+        """It holds where the client's settings name none."""
+        self.tells_of_releases = False
+        """Only a client that has asked for a release knows our notification."""
         self.options: Mapping[str, Any] = {}
         """The client's `mlirLens` settings."""
         self.lens_sources: list[Callable[[ClientFile], list[types.CodeLens]]] = []
@@ -137,6 +143,10 @@ class _Client(Editor[ClientFile]):
 
     def dialects_changed(self) -> None:
         self._server.refresh("semantic_tokens", "inlay_hint")
+
+    def release_changed(self, file: ClientFile) -> None:
+        if self._server.tells_of_releases:
+            self._server.protocol.notify(_RELEASE_CHANGED, {"textDocument": {"uri": file.uri}})
 
     def targets_changed(self) -> None:
         self._server.refresh("code_lens")

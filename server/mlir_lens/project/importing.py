@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from mlir_lens import __version__, catalog
-from mlir_lens.catalog.schema import Description, DialectFacts
+from mlir_lens.catalog.schema import Description, DialectFacts, empty_dialect
 from mlir_lens.files import write_whole
 from mlir_lens.process import Runner
 from mlir_lens.project.sources import Sources
@@ -28,6 +28,24 @@ class Imported(TypedDict):
     problems: list[str]
     is_repeatable: bool
     """False where a failure may not be the files' fault, such as a time-out."""
+
+
+def without_records_in(folder: Path, imported: Imported) -> Imported:
+    """What a project includes from an installed MLIR of another release must not replace the chosen one's."""
+    records = imported["descriptions"]
+    foreign = {name for name, record in records.items() if Path(record["file"]).is_relative_to(folder)}
+
+    def own_part(name: str, facts: DialectFacts) -> DialectFacts:
+        own = facts.copy()
+        own["ops"] = {key: each for key, each in facts["ops"].items() if f"{name}.{key}" not in foreign}
+        own["types"] = {key: each for key, each in facts["types"].items() if f"!{name}.{key}" not in foreign}
+        own["attributes"] = {key: each for key, each in facts["attributes"].items() if f"#{name}.{key}" not in foreign}
+        return own if name not in foreign or own["ops"] or own["types"] or own["attributes"] else empty_dialect()
+
+    return imported | {
+        "dialects": {name: own_part(name, facts) for name, facts in imported["dialects"].items()},
+        "descriptions": {name: record for name, record in records.items() if name not in foreign},
+    }
 
 
 def key_of(sources: Sources, tblgens: Sequence[Path]) -> str:

@@ -13,6 +13,7 @@ from pathlib import Path
 from mlir_lens.catalog import store
 from mlir_lens.catalog.schema import Description
 from mlir_lens.project.programs import installed_includes, tblgens_on_path
+from mlir_lens.project.versions import release_of_headers
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.trust import Trust
 
@@ -31,19 +32,24 @@ def _contents(folder: Path, pattern: str) -> Iterator[tuple[Path, bytes]]:
 
 
 @cache
-def _folders() -> dict[str, Path]:
+def _include_for(release: int) -> Path | None:
+    """That release's if it is installed, and else another's."""
+    return installed_includes(tblgens_on_path(Trust(), release))
+
+
+@cache
+def _folders(include: Path) -> dict[str, Path]:
     """By dialect."""
-    include = installed_includes(tblgens_on_path(Trust()))
-    files = _contents(include / "mlir/Dialect", "**/*.td") if include else ()
+    files = _contents(include / "mlir/Dialect", "**/*.td")
     return {found[1].decode(): file.parent for file, text in files if (found := _DIALECT_NAME.search(text))}
 
 
 @lru_cache(maxsize=8)
-def _records(dialect: str) -> dict[str, Description]:
+def _records(folder: Path, dialect: str) -> dict[str, Description]:
     """By the C++ class that each becomes: `GPU_ShuffleOp` is `ShuffleOp`."""
     found: dict[str, Description] = {}
     others = store.dialect_names() - {dialect}
-    for file, content in _contents(_folders()[dialect], "*.td"):
+    for file, content in _contents(folder, "*.td"):
         text = content.decode(errors="replace")
         heads = list(_RECORD.finditer(text))
         line = counted = 0
@@ -66,4 +72,10 @@ def _records(dialect: str) -> dict[str, Description]:
 def description_of(op: OpDefinition) -> Description | None:
     """That of the installed MLIR."""
     class_name = op.facts.get("class_name", "").rpartition("::")[2]
-    return _records(op.dialect).get(class_name) if op.dialect in _folders() else None
+    folder = _folders(include).get(op.dialect) if (include := _include_for(op.release)) else None
+    return _records(folder, op.dialect).get(class_name) if folder else None
+
+
+def release_for(op: OpDefinition) -> int | None:
+    """The one that `description_of` quotes, if that is known."""
+    return release_of_headers(include) if (include := _include_for(op.release)) else None

@@ -15,9 +15,11 @@ def named_program(name: str | None, root: Path, trust: Trust) -> Path | None:
     return next(on_path, root / os.path.expanduser(name))  # noqa: PTH111  # Path may raise
 
 
-def tblgens_on_path(trust: Trust) -> list[Path]:
-    """The newest that has a version in its name, then the first that has none: that one is often the oldest."""
-    return [*versions_on_path("llvm-tblgen", trust)[:1], *islice(trust.programs("llvm-tblgen"), 1)]
+def tblgens_on_path(trust: Trust, release: int | None = None) -> list[Path]:
+    """That release's, the newest that has a version in its name, and the first that has none: often the oldest."""
+    wanted = islice(trust.programs(f"llvm-tblgen-{release}"), 1) if release else ()
+    others = *versions_on_path("llvm-tblgen", trust)[:1], *islice(trust.programs("llvm-tblgen"), 1)
+    return list(dict.fromkeys((*wanted, *others)))
 
 
 def installed_includes(tblgens: list[Path]) -> Path | None:

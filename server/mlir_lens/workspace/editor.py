@@ -21,5 +21,8 @@ class Editor(Listener, Generic[ShownFile]):
     def dialects_changed(self) -> None:
         """Those of a file that has been shown."""
 
+    def release_changed(self, file: ShownFile) -> None:
+        """Or the reason for it."""
+
     def targets_changed(self) -> None:
         """In a settings file."""

@@ -9,8 +9,9 @@ from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Chunk, Document
 from mlir_lens.ir import Operation
 from mlir_lens.passes.origins import reading_from
-from mlir_lens.project import Project
+from mlir_lens.project import ChosenRelease, Origin, Project
 from mlir_lens.settings import Settings
+from mlir_lens.syntax.context import Context
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.trust import Trust, acting_with
 from mlir_lens.workspace.given_text import mark_of, plain
@@ -31,7 +32,7 @@ class Configuration(NamedTuple):
     """For what the file names."""
     project_trust: Trust = Trust()
     """For what the settings name. They may lie above the folders that are trusted."""
-    release: int | None = None
+    release: ChosenRelease | None = None
 
 
 class File:
@@ -46,15 +47,18 @@ class File:
         """The byte order mark, or nothing. It goes before any text that takes the place of the document's."""
         self.read(plain(text))
 
+    @property
+    def release(self) -> ChosenRelease | None:
+        return self.configuration.release or self.project.release
+
+    @property
+    def context(self) -> Context:
+        """What its text must be read with."""
+        return self.project.context_for(self.release.number if self.release else None)
+
     def read(self, text: str) -> None:
         """Start a new document."""
-        release, context = self.configuration.release, self.project.context
-        self.document = Document(
-            text,
-            context.under(release) if release else context.unnamed,
-            name=Path(self.name).name,
-            piece_size=self._piece_size,
-        )
+        self.document = Document(text, self.context, name=Path(self.name).name, piece_size=self._piece_size)
         self.document.chips, self.document.ignored = self.configuration.chips, self.configuration.ignored
 
     def read_bytecode(self, content: bytes) -> None:
@@ -63,7 +67,7 @@ class File:
 
         text, release = decode(content, self.document.context)
         if release:
-            self.configuration = self.configuration._replace(release=release)
+            self.configuration = self.configuration._replace(release=ChosenRelease(release, Origin.BYTECODE))
         self.is_bytecode = True
         self.read(text)
 

@@ -18,7 +18,7 @@ from mlir_lens.workspace.file import Configuration
 from mlir_lens.workspace.projects import ProjectWatcher
 from mlir_lens.workspace.scheduling import Scheduler, Superseded, stoppable
 from mlir_lens.workspace.workers.pool import Pool, Work
-from mlir_lens.workspace.workspace import Preferences, Workspace
+from mlir_lens.workspace.workspace import Preferences, Workspace, release_in_settings
 
 if TYPE_CHECKING:  # the backends take long to import
     from mlir_lens.backends.compilation import Job
@@ -72,10 +72,12 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
     # Settings and projects
 
     def prefer(self, preferences: Preferences) -> None:
-        self.preferences = preferences
+        earlier, self.preferences = self.preferences, preferences
         self.faults.clear()
         for file in self.files.values():
             self.configure(file)
+        if preferences.release != earlier.release:
+            self.refresh()
 
     def configure(self, file: ShownFile) -> Configuration:
         """By the settings as they are now."""
@@ -97,10 +99,18 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
         """Give it the project of its nearest settings file. While that file is faulty, it keeps the one it has."""
         if file.path:
             self._watcher.watch(file.path)
-        if not self.configure(file).is_guess:
-            file.project_configuration = file.configuration
-            if not self._lacks_project(file):
-                self._give(file, self.project(file.configuration))
+        configuration = self.configure(file)
+        if configuration.is_guess:
+            in_file = release_in_settings(file.project_configuration.settings)
+            file.project_configuration = file.project_configuration._replace(release=configuration.release or in_file)
+        else:
+            file.project_configuration = configuration
+        if not self._lacks_project(file):
+            self._give(file, self.project(file.project_configuration))
+        elif file.context is not file.document.context:
+            awaits_dialects = file.awaits_dialects
+            self._give(file, file.project)
+            file.awaits_dialects = awaits_dialects
 
     def _lacks_project(self, file: ShownFile) -> bool:
         return file.project_configuration.settings.file not in (None, *self.projects)
@@ -114,14 +124,17 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
                 self._give(file, project)
 
     def _give(self, file: ShownFile, project: Project) -> None:
-        was_shown, earlier = file.is_published, file.project
+        was_shown, earlier, context = file.is_published, file.project, file.document.context
         file.join(project)
         if project.compiler != earlier.compiler:
             self._take_from_compiler(file, [])
         if file.awaits_compiler:
             self.saved(file)
-        if was_shown and project.context is not earlier.context:
+        if was_shown and file.document.context is not context:
             self._editor.dialects_changed()
+        if file.release != file.announced_release:
+            file.announced_release = file.release
+            self._editor.release_changed(file)
 
     # Diagnostics
 

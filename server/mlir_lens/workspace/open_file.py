@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from mlir_lens.process import Runner
-from mlir_lens.project import Project
+from mlir_lens.project import ChosenRelease, Project
 from mlir_lens.project.findings import moved, without_repeats
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
@@ -31,10 +31,12 @@ class OpenFile(File):
 
     def __init__(self, uri: str, path: Path | None, text: str, version: int) -> None:
         """It gets its configuration and its project when it is added to a workspace."""
-        super().__init__(path, unquote(uri.rpartition("/")[2]), text, Configuration(), Project())
-        self.uri, self.version = uri, version
-        self.project_configuration = self.configuration
+        self.project_configuration = Configuration()
         """The last one that was no guess."""
+        super().__init__(path, unquote(uri.rpartition("/")[2]), text, self.project_configuration, Project())
+        self.uri, self.version = uri, version
+        self.announced_release = self.release
+        """The one that the editor knows of."""
         self.given = GivenText(text) if self.document.buffer.length != len(text) else None
         """The editor's text, where that is not the document's."""
         self.is_published = False
@@ -56,6 +58,11 @@ class OpenFile(File):
         """The simulator's last run of this version."""
         self._failures = 0
         self._awaited: set[Future[Any]] = set()
+
+    @property
+    def release(self) -> ChosenRelease | None:
+        """While its settings are faulty, it keeps the one that it has."""
+        return self.project_configuration.release or self.project.release
 
     @property
     def given_buffer(self) -> Buffer:
@@ -80,9 +87,10 @@ class OpenFile(File):
             self.is_warned, self.shown_revision = False, -1
 
     def join(self, project: Project) -> None:
-        """If the project's dialects are others, the text is read again."""
+        """If the project's dialects or the release are others, the text is read again."""
         self.project, self.awaits_dialects = project, False
-        if project.context is not self.document.context:
+        if self.context is not self.document.context:
+            self.forget_run()
             self.read(self.document.text)
             self.is_published = self.is_warned = False
 

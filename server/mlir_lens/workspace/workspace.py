@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlir_lens.analysis.targets import ChipChoice
-from mlir_lens.project import Project
+from mlir_lens.project import ChosenRelease, Origin, Project
 from mlir_lens.project.stamps import Stamp, stamp_of
 from mlir_lens.settings import Settings, SettingsError, places_for, read_settings
 from mlir_lens.targets import Chip, UnknownChip, chip_named
@@ -23,7 +23,11 @@ class Preferences(NamedTuple):
     """It goes before a module's own target too."""
     target: str | None = None
     ignored: frozenset[str] = frozenset()
-    release: int | None = None
+    release: ChosenRelease | None = None
+
+
+def release_in_settings(settings: Settings) -> ChosenRelease | None:
+    return ChosenRelease(settings.release, Origin.TOML, settings.file) if settings.release else None
 
 
 class Listener:
@@ -76,7 +80,7 @@ class Workspace:
             ignored,
             self._trust(folder, root),
             self._trust(root, folder),
-            self.preferences.release,
+            self.preferences.release or release_in_settings(settings),
         )
 
     def _settings_for(self, path: Path) -> Settings:
@@ -120,9 +124,9 @@ class Workspace:
         """Any thread may call the result, which may take seconds. What it gives is for `adopt`."""
         from mlir_lens.project.loading import load_project  # most files have no settings, and start-up time counts
 
-        settings = configuration.settings
+        settings, named = configuration.settings, configuration.release.number if configuration.release else None
         assert settings.file
-        return partial(load_project, settings, configuration.project_trust, self.projects.get(settings.file))
+        return partial(load_project, settings, configuration.project_trust, named, self.projects.get(settings.file))
 
     def adopt(self, settings_file: Path, project: Project) -> None:
         """The listener hears only of the problems that the project before it did not have."""

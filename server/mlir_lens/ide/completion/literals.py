@@ -7,17 +7,19 @@ from collections.abc import Iterator
 from mlir_lens import ir
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
 from mlir_lens.ide.completion.op_templates import attributes_in_format
-from mlir_lens.ide.completion.ops import dialects_nearby
+from mlir_lens.ide.completion.ops import dialect_completions, dialects_nearby
 from mlir_lens.ide.completion.place import Place
 from mlir_lens.ide.completion.probe import Dictionary
 from mlir_lens.ide.completion.samples import attribute_template, enum_spellings, instance_template
 from mlir_lens.ide.completion.symbols import call_at
 from mlir_lens.ide.completion.templates import filled, handwritten, parse_template
 from mlir_lens.ide.completion.values import types_like, types_named, values_in_scope
+from mlir_lens.ide.lifetimes import lifetime_in, with_newer
 from mlir_lens.interfaces.functions import known_signature
 from mlir_lens.ir import Attribute, Type
 from mlir_lens.ir.attributes import quote
 from mlir_lens.ir.floats import FORMATS
+from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.formats.constraints import Constraint
 from mlir_lens.syntax.formats.format_types import type_key
 
@@ -101,7 +103,7 @@ def attribute_completions(place: Place) -> Iterator[Completion]:
         for case, text in enum_spellings(constraint, is_in_format=False).items():
             yield Completion(text, Kind.CASE) if place.word.sigil else Completion(case, Kind.CASE, text, (text,))
     elif constraint and name and not takes_symbol(place):
-        template = attribute_template(name, constraint, place.chunk.context, is_in_format=False)
+        template = attribute_template(name, constraint, (place.op or place.chunk).context, is_in_format=False)
         yield Completion(filled(template), Kind.ATTRIBUTE, constraint.summary, template)
     yield from _aliases(place, "#", constraint)
     if place.word.sigil or not wants_one_kind(place):
@@ -162,9 +164,9 @@ def _aliases(place: Place, sigil: str, constraint: Constraint | None) -> Iterato
         yield Completion(name, Kind.ALIAS, textwrap.shorten(str(value)[: 2 * _LONGEST_DETAIL], _LONGEST_DETAIL))
 
 
-def _mnemonics(place: Place, prefix: str) -> list[str]:
+def _mnemonics(context: Context, prefix: str) -> list[str]:
     """Of the types or attributes of `!dialect` or `#dialect`."""
-    dialect = place.chunk.context.load(prefix[1:])
+    dialect = context.load(prefix[1:])
     return sorted(dialect.facts["types" if prefix[0] == "!" else "attributes"]) if dialect else []
 
 
@@ -173,9 +175,13 @@ def _attrs_and_types(place: Place, sigil: str) -> Iterator[Completion]:
     context, typed, matches = place.chunk.context, place.word.typed, matcher(place.word.typed)
     dialect, dot, _ = typed.removeprefix(sigil).partition(".")
     for each in [dialect] if dot else dialects_nearby(place) if typed else ():
-        names = filter(matches, (f"{sigil}{each}.{mnemonic}" for mnemonic in _mnemonics(place, sigil + each)))
-        for definition in filter(None, map(context.attr_or_type_def, names)):
-            template = None if place.text_after.startswith("<") else instance_template(definition)
-            yield Completion(definition.full_name, Kind.TYPE if sigil == "!" else Kind.ATTRIBUTE, template=template)
+        kind, names = Kind.TYPE if sigil == "!" else Kind.ATTRIBUTE, set[str]()
+        for release in with_newer(context):
+            added = [name for name in _mnemonics(release, sigil + each) if name not in names]
+            names.update(added)
+            matching = filter(matches, (f"{sigil}{each}.{mnemonic}" for mnemonic in added))
+            for definition in filter(None, map(release.attr_or_type_def, matching)):
+                template = None if place.text_after.startswith("<") else instance_template(definition)
+                yield Completion(definition.full_name, kind, lifetime_in(release, definition.full_name), template)
     if place.word.sigil and not dot:
-        yield from (Completion(sigil + name, Kind.DIALECT, "dialect") for name in sorted(context.dialect_names))
+        yield from dialect_completions(context, sigil)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.scopes import Scope
-from mlir_lens.ide.completion.probe import STAND_IN, Expectation, Probe
+from mlir_lens.ide.completion.probe import STAND_IN, Expectation, Probe, probe_item
 from mlir_lens.ir import Type
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.grammars.cursor import STRING_PATTERN, SUFFIX
@@ -107,7 +107,7 @@ class Place:
         if self.item is None:
             return self.expected
         cursor = self.word.span.start - self.word.is_quoted
-        return Probe(self.chunk.source, self.item, cursor, rest).run(self.start, Probe.any_item)
+        return probe_item(self.chunk.source, self.item, cursor, rest, self.start)
 
     @cached_property
     def as_value(self) -> Expectation:
@@ -192,7 +192,7 @@ def _read_up_to(place: Place, item: Item, cursor: int) -> None:
     rest = _stand_in(place.word)
 
     def probe(start: int) -> Expectation:
-        return Probe(place.chunk.source, item, cursor, rest).run(start, Probe.any_item)
+        return probe_item(place.chunk.source, item, cursor, rest, start)
 
     expected = probe(start)
     is_left_behind = not expected.is_reached and (expected.end is not None or item.span.end <= line)

@@ -10,7 +10,7 @@ from mlir_lens.catalog.schema import Element
 from mlir_lens.ide.completion.op_templates import directive_subject, is_declarative
 from mlir_lens.ir import Attribute, Type
 from mlir_lens.ir.memoizing import memoized
-from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.context import Context, OpDefinition
 from mlir_lens.syntax.formats.format_parser import FormatCompiler, Step, Test, part_name
 from mlir_lens.syntax.formats.format_types import Found, type_key
 from mlir_lens.syntax.formats.generic_form import parse_generic
@@ -67,9 +67,9 @@ class Expectation:
 
 
 class Probe(Rereader):
-    def __init__(self, source: Source, item: Item, cursor: int, rest: str) -> None:
+    def __init__(self, source: Source, item: Item, cursor: int, rest: str, context: Context | None = None) -> None:
         """`rest` takes the place of the text from `cursor` on."""
-        super().__init__(source, item)
+        super().__init__(source, item, context=context)
         self.text = source.text[:cursor] + rest
         self.found = Expectation()
         self._cursor = cursor
@@ -113,7 +113,10 @@ class Probe(Rereader):
             raise self.unreadable()
         start, is_generic = self.pos, self.at('"')
         written = self.keyword_or_string()
-        kind = self.context.kind(written if is_generic or "." in written else self._implied_name(written))
+        name = written if is_generic or "." in written else self._implied_name(written)
+        if not self.context.definition(name) and (borrowed := self.context.any_definition(name)):
+            self.context = borrowed.context
+        kind = self.context.kind(name)
         self.found.op, self.found.name_end = OpState(self, kind, start), self.last_end
         if is_generic:
             parse_generic(self, self.found.op)
@@ -250,6 +253,18 @@ class Probe(Rereader):
         if is_key and word:
             self._dictionaries[-1].keys.append(word)
         return word
+
+
+def probe_item(source: Source, item: Item, cursor: int, rest: str, start: int) -> Expectation:
+    """Of the item that begins at `start`. Where no release is named, as the first that reads it up to the cursor."""
+    own = Probe(source, item, cursor, rest).run(start, Probe.any_item)
+    is_over = own.end is not None and "\n" in source.text[own.end : cursor]
+    if own.is_reached or is_over or own.op is None or not own.op.kind.is_registered:
+        return own
+    others = (
+        Probe(source, item, cursor, rest, each).run(start, Probe.any_item) for each in source.context.alternatives()
+    )
+    return next((other for other in others if other.is_reached), own)
 
 
 def _announced(part: str, step: Step) -> Step:

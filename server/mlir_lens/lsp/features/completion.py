@@ -78,7 +78,7 @@ def register(server: Server) -> None:
     @server.feature(types.COMPLETION_ITEM_RESOLVE)
     def on_resolve(item: types.CompletionItem) -> types.CompletionItem:
         asked_last = next(reversed(server.live.files.values()), None)
-        context = (asked_last or server.live.open(None, "", "")).project.context
+        context = (asked_last or server.live.open(None, "", "")).document.context
         if isinstance(item.data, str) and (docs := op_documentation(context, item.data)):
             has_markdown = types.MarkupKind.Markdown in server.client_supports(f"{_ITEM}.documentation_format", ())
             item.documentation = types.MarkupContent(types.MarkupKind.Markdown, docs) if has_markdown else docs

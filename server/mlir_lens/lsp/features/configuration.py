@@ -1,19 +1,24 @@
-"""The client's settings and folders, its news of files on disk, and the chip that follows from them."""
+"""The client's settings and folders, its news of files on disk, and the chip and release that follow."""
 
 from collections.abc import Mapping
 from concurrent.futures import Future
 from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 
+from mlir_lens import releases
 from mlir_lens.lsp.client_file import path_of
 from mlir_lens.lsp.features.preview import as_json, chip_json, place, wants_lenses
 from mlir_lens.lsp.server import Server
-from mlir_lens.workspace import Preferences
+from mlir_lens.settings import SettingsError, release_in
+from mlir_lens.text.diagnostics import Severity
+from mlir_lens.workspace import ChosenRelease, Origin, Preferences
 
 CHIPS = "mlirLens/chips"
+RELEASE = "mlirLens/release"
 _SECTION = "mlirLens"
-_NAMES = ("target", "warnings", "preview", "inlayHints")
+_NAMES = ("mlir", "target", "warnings", "preview", "inlayHints")
 
 
 def _lens_settings(server: Server) -> object:
@@ -30,11 +35,33 @@ def _ours(settings: object) -> dict[str, Any] | None:
     return dotted or (settings if any(name.partition(".")[0] in _NAMES for name in settings) else None)
 
 
+def _release_setting(server: Server, earlier: object) -> ChosenRelease | None:
+    """The user is told of a bad value when it is new."""
+    value = server.option("mlir")
+    try:
+        number = release_in(None if value == "" else value, f"'{_SECTION}.mlir'")
+    except SettingsError as error:
+        if value != earlier:
+            server.client.tell(Severity.ERROR, str(error))
+        return None
+    return ChosenRelease(number, Origin.EDITOR) if number else None
+
+
+def _release_json(release: ChosenRelease | None) -> dict[str, Any]:
+    return {
+        "release": release and releases.name_of(release.number),
+        "chosenBy": release.origin.value if release else "default",
+        "source": str(release.source) if release and release.source else None,
+        "releases": list(releases.BY_NAME),
+    }
+
+
 def _take(server: Server, options: Mapping[str, Any]) -> None:
-    server.options = options
+    earlier, server.options = server.option("mlir"), options
+    release = _release_setting(server, earlier) or server.release_flag
     target, listed = server.option("target"), server.option("warnings.ignore")
     ignored = frozenset(map(str, listed if isinstance(listed, list) else ()))
-    server.live.prefer(Preferences(target=str(target) if target else None, ignored=ignored))
+    server.live.prefer(Preferences(target=str(target) if target else None, ignored=ignored, release=release))
 
 
 def _take_folders(server: Server) -> None:
@@ -107,3 +134,11 @@ def register(server: Server) -> None:
 
         file, offset = place(server, as_json(params))
         return list(map(chip_json, chosen_chips(file.document, offset, server.live.configure(file).chips)))
+
+    @server.feature(RELEASE)
+    def on_release(params: Any) -> dict[str, Any]:
+        match as_json(params):
+            case {"textDocument": {"uri": str(uri)}}:
+                server.tells_of_releases = True
+                return _release_json(server.file(uri).release)
+        raise JsonRpcInvalidParams("a textDocument is needed")

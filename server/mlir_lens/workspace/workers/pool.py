@@ -10,6 +10,7 @@ from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
 from mlir_lens.process import Child, ProcessError, python_command
 from mlir_lens.project.context import ProjectContext
+from mlir_lens.project.importing import Imported
 from mlir_lens.syntax.context import Context
 from mlir_lens.trust import Trust
 from mlir_lens.workspace.scheduling import after
@@ -23,8 +24,16 @@ _SECONDS_OF_GRACE = 0.5
 """Most of the work that an editor cancels is nearly done, and a new worker would take longer."""
 
 
+class Dialects(NamedTuple):
+    """What a context is made of."""
+
+    imported: Imported | None
+    """None where there is no project."""
+    release: int | None
+
+
 class Order(NamedTuple):
-    """Where its context is not that of the last, the project's import goes before it, or None for no project."""
+    """Where its context is not that of the last, its `Dialects` go before it."""
 
     task: Callable[[Document], object]
     """A function of a module, or a `partial` of one. What it takes and gives is pickled."""
@@ -52,7 +61,8 @@ class _Worker:
         assert orders and replies
         if context is not self._context:
             self._context = context
-            pickle.dump(context.whole_import if isinstance(context, ProjectContext) else None, orders)
+            imported = context.whole_import if isinstance(context, ProjectContext) else None
+            pickle.dump(Dialects(imported, context.number if context.is_named else None), orders)
         pickle.dump(order, orders)
         orders.flush()
         return pickle.load(replies)

@@ -10,20 +10,20 @@ from typing import BinaryIO
 from mlir_lens import dialects
 from mlir_lens.document import Document
 from mlir_lens.interpreter import prepare_own_process
+from mlir_lens.project import Project
 from mlir_lens.project.context import ProjectContext
-from mlir_lens.project.importing import Imported
 from mlir_lens.text.edits import difference
 from mlir_lens.trust import acting_with
-from mlir_lens.workspace.workers.pool import Order
+from mlir_lens.workspace.workers.pool import Dialects, Order
 
 
 def _serve(orders: BinaryIO, replies: BinaryIO) -> None:
     document = Document("", dialects.upstream())
     while True:
-        message: Order | Imported | None = pickle.load(orders)
-        if not isinstance(message, Order):
-            upstream = dialects.upstream()
-            document = Document("", ProjectContext(upstream, message) if message else upstream)
+        message: Order | Dialects = pickle.load(orders)
+        if isinstance(message, Dialects):
+            project = Project(ProjectContext(dialects.upstream(), message.imported)) if message.imported else Project()
+            document = Document("", project.context_for(message.release))
             continue
         if message.name != document.name:
             document = Document(message.text, document.context, name=message.name)
