@@ -49,8 +49,8 @@ def test_its_errors_are_merged_without_repeats(tmp_path):
 
 
 def test_what_a_lit_test_expects_is_not_reported(compiler):
-    assert compiler.check(ONLY_CPP_KNOWS, Runner())
-    assert compiler.check(f"// expected-error@+2 {{{{requires attribute}}}}\n{ONLY_CPP_KNOWS}", Runner()) == []
+    assert compiler.check(ONLY_CPP_KNOWS, Runner()).diagnostics
+    assert compiler.check(f"// expected-error@+2 {{{{requires attribute}}}}\n{ONLY_CPP_KNOWS}", Runner()) == ([], [])
 
 
 def test_a_log_is_read_with_columns_in_bytes_notes_and_other_files():
@@ -69,7 +69,7 @@ def test_a_log_is_read_with_columns_in_bytes_notes_and_other_files():
 )
 def test_a_crash_or_time_out_is_reported_with_the_end_of_the_output(tmp_path, ending, headline):
     script(tmp_path / "toy-opt", f"seq 1000 >&2; echo last words >&2; {ending}")
-    (found,) = Compiler(tmp_path / "toy-opt", 1).check("", Runner())
+    (found,) = Compiler(tmp_path / "toy-opt", 1).check("", Runner()).diagnostics
     assert found.message.startswith(f"toy-opt {headline}")
     assert found.message.endswith("1000\nlast words")
     assert "\n500\n" not in found.message

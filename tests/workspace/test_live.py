@@ -37,7 +37,8 @@ def test_two_workspaces_with_the_same_file_leave_each_other_alone(new_editor, tm
     first, second = (editor.open(tmp_path / "a.mlir", BALLOT) for editor in (wary, trusting))
     wary.workspace.prefer(Preferences(ignored=frozenset({"newer-than-mlir-22"})))
     wary.workspace.saved(first)
-    assert (wary.flagged(first), wary.told, mark.exists()) == ([], ["./opt"], False)
+    assert (wary.flagged(first), wary.told) == ([], ["./opt"])
+    assert mark.read_text() == "--version\n"  # the trusting one has asked
 
     trusting.workspace.saved(second)
     answer = trusting.workspace.in_a_worker(second, "the test", attrgetter("text"), len)

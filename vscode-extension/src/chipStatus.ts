@@ -1,7 +1,7 @@
 /** The status bar item that shows the chip of the preview, or else that at the cursor, and switches it. */
 import * as vscode from "vscode";
-import { isServed, placeIn } from "./documents";
-import { isPage } from "./preview/pages";
+import { placeIn } from "./documents";
+import { editorAboutMlir } from "./preview/pages";
 import type { Preview } from "./preview/preview";
 import { type Chip, CHIPS } from "./protocol";
 import type { Server } from "./server";
@@ -63,10 +63,7 @@ export class ChipStatus implements vscode.Disposable {
   }
 
   private async update(): Promise<void> {
-    // With the focus in the preview, the chip is that of the source beside it.
-    const { activeTextEditor: active, visibleTextEditors: visible } = vscode.window;
-    const isAboutMlir = active !== undefined && (active.document.languageId === "mlir" || isPage(active.document.uri));
-    const editor = isAboutMlir ? [active, ...visible].find((each) => isServed(each.document)) : undefined;
+    const editor = editorAboutMlir();
     const atCursor = editor && (await this.server.ask(CHIPS, placeIn(editor.document, editor.selection.active)));
     const previewed = editor ? this.preview.chipsBeside(editor.document) : [];
     this.chips = previewed.length > 0 ? previewed : (atCursor ?? []);

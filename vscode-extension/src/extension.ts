@@ -3,6 +3,7 @@ import { ChipStatus } from "./chipStatus";
 import { Extras, OFFER_EXTRA } from "./extras";
 import { Preview } from "./preview/preview";
 import type { MissingExtra } from "./protocol";
+import { ReleaseStatus } from "./releaseStatus";
 import { Server } from "./server";
 import { affectsLaunch } from "./settings";
 
@@ -21,6 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     preview,
     new ChipStatus(server, preview),
+    new ReleaseStatus(server),
     vscode.commands.registerCommand(OFFER_EXTRA, (extra: MissingExtra) => extras.offer(extra)),
     vscode.commands.registerCommand("mlirLens.restartServer", restart),
     vscode.commands.registerCommand("mlirLens.showLog", () => log.show(true)),

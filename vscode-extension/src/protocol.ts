@@ -1,5 +1,5 @@
 /** The server's own requests. docs/editors.md describes them. */
-import { type Position, RequestType, ResponseError, type WorkspaceEdit } from "vscode-languageclient";
+import { NotificationType, type Position, RequestType, ResponseError, type WorkspaceEdit } from "vscode-languageclient";
 
 export interface Place {
   textDocument: { uri: string };
@@ -63,6 +63,17 @@ export interface Chip {
   chosenBy: "module" | "settings" | "default" | "pipeline";
 }
 
+export interface Release {
+  release: string | null;
+  chosenBy: "editor" | "flag" | "toml" | "compiler" | "tblgen" | "default";
+  /** The path of the settings file or the program. */
+  source: string | null;
+  /** All that the server knows, the oldest first. */
+  releases: string[];
+}
+
+export const RELEASE = new RequestType<Pick<Place, "textDocument">, Release, void>("mlirLens/release");
+export const RELEASE_CHANGED = new NotificationType<Pick<Place, "textDocument">>("mlirLens/releaseChanged");
 export const PREVIEW = new RequestType<PreviewParams, PreviewResult, void>("mlirLens/preview");
 export const CHOICES = new RequestType<Place & { symbol?: string }, Choices, void>("mlirLens/previewChoices");
 export const CHIPS = new RequestType<Place, Chip[], void>("mlirLens/chips");

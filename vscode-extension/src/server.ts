@@ -9,6 +9,7 @@ import {
 } from "vscode-languageclient";
 import { Client } from "./client";
 import { type Installation, resolveLaunch } from "./launch";
+import { RELEASE_CHANGED } from "./protocol";
 import { currentWorkspace, isEnabled, launchSettings } from "./settings";
 import { SetupError } from "./setupError";
 
@@ -19,6 +20,8 @@ export class Server {
   private latestRequest = 0;
   private readonly stateChanged = new vscode.EventEmitter<unknown>();
   readonly onDidChangeState = this.stateChanged.event;
+  private readonly releaseChanged = new vscode.EventEmitter<unknown>();
+  readonly onDidChangeRelease = this.releaseChanged.event;
 
   constructor(
     private readonly installation: Installation,
@@ -82,6 +85,7 @@ export class Server {
         this.log.info(`Starting ${launch.command.join(" ")}`);
         this.client = new Client(launch, this.log, (message) => void this.report(message));
         this.client.onDidChangeState((event) => this.stateChanged.fire(event));
+        this.client.onNotification(RELEASE_CHANGED, (params) => this.releaseChanged.fire(params));
         this.started = this.client.begin();
       }
     } catch (error) {

@@ -1,12 +1,12 @@
 """An open file."""
 
 from bisect import bisect_right
-from functools import partial
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.checks.silencing import Silencer
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.history import History
+from mlir_lens.document.overruling import Overruled
 from mlir_lens.document.reporting import MOST_DIAGNOSTICS, diagnostics_of, has_test_marks
 from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, chunk_spans, marker_of, may_affect_splitting
 from mlir_lens.syntax.context import Context
@@ -32,6 +32,7 @@ class Document:
         """Whether to look also for the warnings that take too long for an editor."""
         self.ignored: frozenset[str] = frozenset()
         """The codes that the settings silence."""
+        self.overruled = Overruled()
         self._silencer = Silencer(self.buffer)
         self._piece_size = piece_size
         self._chunks: list[Chunk] = []
@@ -68,6 +69,8 @@ class Document:
             self._catch_up()
             unseen = None
         self.history.record(edit)
+        if self.overruled:
+            self.overruled.note(edit)
         self.buffer.apply(edit)
         if unseen:
             start, typed_to = min(edit.start, unseen.start), unseen.start + len(unseen.text)
@@ -167,16 +170,22 @@ class Document:
             chunk.hazards.choose(self.chips, is_thorough=self.is_thorough)
             while waits_for_warnings and not chunk.hazards.is_settled:
                 chunk.hazards.work()
-        is_hidden = partial(self._silencer.hides, self.ignored)
         return diagnostics_of(
             self.chunks,
             self.buffer,
             most,
             may_be_test=self._may_be_test,
-            is_hidden=is_hidden,
+            is_hidden=self._is_hidden,
             advises_within=advises_within,
             wants_fixes=wants_fixes,
         )
+
+    def _is_hidden(self, diagnostic: Diagnostic) -> bool:
+        if self.overruled and self.overruled.hides(
+            diagnostic, self._chunk_holding(self._chunks, diagnostic.span.start)
+        ):
+            return True
+        return self._silencer.hides(self.ignored, diagnostic)
 
     def with_text(self, text: str) -> "Document":
         """Another document under the same name and settings."""

@@ -53,7 +53,9 @@ def fixed(document: Document) -> Document:
     for _ in range(_MOST_ROUNDS):
         if not (edits := _certain_edits(document)):
             break
+        overruled = document.overruled.after_fixes(edits)
         document = document.with_text(apply_edits(document.text, edits))
+        document.overruled = overruled
     if document is not original:
         require_no_damage(original, document)
     return document

@@ -1,6 +1,7 @@
 """Runs a project's own `opt` program. Nothing here touches a document, so any thread may call it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -43,6 +44,12 @@ class Outcome(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
+class Verdict(NamedTuple):
+    diagnostics: list[Diagnostic]
+    accepted: list[Span]
+    """The chunks that it has read and verified."""
+
+
 def _as_input(text: str) -> bytes:
     """Every place stays where it is. MLIR 22 complains of unmet `expected-` lines even when not asked to check them."""
     return _EXPECTATION.sub("expected_", with_blank_locations(text)).encode(errors="replace")
@@ -58,15 +65,30 @@ class Compiler:
     def name(self) -> str:
         return self.program.name
 
-    def check(self, text: str, runner: Runner) -> list[Diagnostic]:
+    def check(self, text: str, runner: Runner) -> Verdict:
         """What it says about a file, without any pass, and without what a lit test expects it to say."""
-        split = f"--{SPLIT_FLAG}" + ("" if (marker := marker_of(text)) in (None, MARKER) else f"={marker}")
-        flags = [split] * (len(chunk_spans(text)) > 1) + reading_flags(text)
+        marker, chunks = marker_of(text) or MARKER, chunk_spans(text)
+        split = f"--{SPLIT_FLAG}" + ("" if marker == MARKER else f"={marker}")
+        flags = [split] * (len(chunks) > 1) + reading_flags(text)
         try:
-            found = self.run(text, flags, runner).diagnostics
+            output, found = self.run(text, flags, runner)
         except CompilerError as error:
-            return [Diagnostic(Span(0, 0), str(error))]
-        return expectations.compare(Buffer(text), found).unexpected if "expected-" in text else found
+            return Verdict([Diagnostic(Span(0, 0), str(error))], [])
+        accepted = _without_errors(text, chunks, found)
+        # A failed run may have stopped early, and no run has yet seen the locations.
+        if accepted and (output is None or with_blank_locations(text) != text):
+            rest = f"\n{marker}\n".join(text[start:end] for start, end in accepted)
+            accepted = accepted if self._succeeds(rest, flags, runner) else []
+        unexpected = expectations.compare(Buffer(text), found).unexpected if "expected-" in text else found
+        return Verdict(unexpected, accepted)
+
+    def _succeeds(self, text: str, flags: Sequence[str], runner: Runner) -> bool:
+        stdin = _EXPECTATION.sub("expected_", text).encode(errors="replace")
+        try:
+            runner.run([str(self.program), *flags], seconds=self.seconds, stdin=stdin)
+        except ProcessError:
+            return False
+        return True
 
     def passes(self) -> Mapping[str, str]:
         """Those that its `--help` lists, each with its summary."""
@@ -117,6 +139,15 @@ class Compiler:
         lines = [line for line in error.log.splitlines() if line.strip() and not _STACK_FRAME.match(line)]
         end = "\n".join(lines[-_MOST_LOG_LINES:])[-_MOST_LOG:]
         return f"{headline}; its output ends with:\n{end}" if end else headline
+
+
+def _without_errors(text: str, chunks: Sequence[Span], found: Sequence[Diagnostic]) -> list[Span]:
+    """The chunks that neither have an error nor expect one."""
+    expected = expectations.expectations_in(Buffer(text)) if "expected-error" in text else ()
+    places = [each.span.start for each in expected if each.kind == "error"]
+    places += (each.span.start for each in found if each.severity is Severity.ERROR)
+    failed = {bisect_right(chunks, place, key=lambda chunk: chunk.start) - 1 for place in places}
+    return [chunk for at, chunk in enumerate(chunks) if at not in failed]
 
 
 def reading_flags(text: str) -> list[str]:

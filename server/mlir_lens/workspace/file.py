@@ -7,17 +7,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Chunk, Document
+from mlir_lens.document.overruling import Overruled
 from mlir_lens.ir import Operation
 from mlir_lens.passes.origins import reading_from
 from mlir_lens.project import ChosenRelease, Origin, Project
 from mlir_lens.settings import Settings
 from mlir_lens.syntax.context import Context
 from mlir_lens.text.diagnostics import Diagnostic
+from mlir_lens.text.edits import Span
 from mlir_lens.trust import Trust, acting_with
 from mlir_lens.workspace.given_text import mark_of, plain
 
 if TYPE_CHECKING:
     from mlir_lens.passes.pipeline import Step
+    from mlir_lens.project.compiler import Verdict
 
 
 class Configuration(NamedTuple):
@@ -45,6 +48,7 @@ class File:
         self.configuration, self.project = configuration, project
         self.mark = mark_of(text)
         """The byte order mark, or nothing. It goes before any text that takes the place of the document's."""
+        self._verdicts: dict[str, Verdict] = {}
         self.read(plain(text))
 
     @property
@@ -91,18 +95,45 @@ class File:
         """With the certain fixes made; its own document where there are none. Raises `CannotRewrite`."""
         from mlir_lens.ide.fixes import fixed  # not needed otherwise, and start-up time counts
 
+        before = self._consult_compiler()
         with acting_with(self.configuration.trust):  # a forced chip may have ptxas run
-            return fixed(self.document)
+            mended = fixed(self.document)
+        if before and before.accepted and mended is not self.document:
+            self._require_still_accepted(before.accepted, mended)
+        return mended
+
+    def _require_still_accepted(self, accepted: Sequence[Span], mended: Document) -> None:
+        """The compiler may be older than what the fix of a warning writes."""
+        from mlir_lens.document.rewriting.attempts import CannotRewrite
+
+        after = self._verdict_on(mended.text)
+        if after and len(after.accepted) < len(accepted):
+            reason = "the project's compiler accepts this as it is, and not with the fixes, so none is made"
+            raise CannotRewrite(reason, Span(accepted[0].start, accepted[0].start))
+
+    def _verdict_on(self, text: str) -> "Verdict | None":
+        """None where there is no compiler."""
+        if self.project.compiler and text not in self._verdicts:
+            from mlir_lens.process import Runner  # not needed otherwise, and start-up time counts
+
+            self._verdicts[text] = self.project.compiler.check(text, Runner())
+        return self._verdicts.get(text)
+
+    def _consult_compiler(self) -> "Verdict | None":
+        """Our errors on what it accepts go."""
+        if verdict := self._verdict_on(self.document.text):
+            self.document.overruled = Overruled(verdict.accepted)
+        return verdict
 
     def check(self) -> list[Diagnostic]:
         """All that we and the project's compiler have to say, however long it takes."""
         self.document.is_thorough = True
+        verdict = self._consult_compiler()
         with acting_with(self.configuration.trust):
             ours = self.document.diagnostics()
-        if self.project.compiler is None:
+        if verdict is None:
             return ours
-        from mlir_lens.process import Runner  # not needed otherwise, and start-up time counts
-        from mlir_lens.project.findings import without_repeats
+        from mlir_lens.project.findings import without_repeats  # not needed otherwise, and start-up time counts
 
-        theirs = self.project.compiler.check(self.document.text, Runner())
-        return sorted([*ours, *without_repeats(theirs, ours, self.document.buffer)], key=lambda each: each.span)
+        theirs = without_repeats(verdict.diagnostics, ours, self.document.buffer)
+        return sorted([*ours, *theirs], key=lambda each: each.span)

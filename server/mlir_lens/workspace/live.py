@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from mlir_lens.document import Document
+from mlir_lens.document.overruling import Overruled
 from mlir_lens.ide import Refused
 from mlir_lens.process import ProcessError, Runner
 from mlir_lens.project import Project
-from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.workspace.editor import Editor, ShownFile
 from mlir_lens.workspace.file import Configuration
 from mlir_lens.workspace.projects import ProjectWatcher
@@ -23,6 +23,7 @@ from mlir_lens.workspace.workspace import Preferences, Workspace, release_in_set
 if TYPE_CHECKING:  # the backends take long to import
     from mlir_lens.backends.compilation import Job
     from mlir_lens.backends.results import BackendError, Compiled
+    from mlir_lens.project.compiler import Verdict
 
 _log = logging.getLogger(__name__)
 
@@ -105,6 +106,8 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
             file.project_configuration = file.project_configuration._replace(release=configuration.release or in_file)
         else:
             file.project_configuration = configuration
+        if file.announced_release and not file.release and file.project_configuration.settings.file:
+            return  # its project is being loaded again, and its programs may then tell a release
         if not self._lacks_project(file):
             self._give(file, self.project(file.project_configuration))
         elif file.context is not file.document.context:
@@ -127,7 +130,12 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
         was_shown, earlier, context = file.is_published, file.project, file.document.context
         file.join(project)
         if project.compiler != earlier.compiler:
-            self._take_from_compiler(file, [])
+            file.stop_compiler()
+            was_judged = file.compiler_diagnostics or file.document.overruled
+            file.compiler_diagnostics, file.document.overruled = [], Overruled()
+            if was_judged:
+                self.show(file)
+            self._appeal(file)
         if file.awaits_compiler:
             self.saved(file)
         if was_shown and file.document.context is not context:
@@ -154,6 +162,7 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
             elif not file.document.work():
                 file.is_published = True
                 self.show(file)
+                self._appeal(file)
         except BrokenPipeError:
             raise
         except Exception:
@@ -184,16 +193,24 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
         version = file.version
         runner = file.compiler_run = Runner()
 
-        def finished(found: list[Diagnostic]) -> None:
+        def finished(verdict: "Verdict") -> None:
             if file.compiler_run is runner and file.version == version:
-                self._take_from_compiler(file, found)
+                self._take_from_compiler(file, verdict)
 
         self.scheduler.in_background(partial(compiler.check, file.document.text, runner), finished)
 
-    def _take_from_compiler(self, file: ShownFile, found: list[Diagnostic]) -> None:
-        if found != file.compiler_diagnostics:
-            file.compiler_diagnostics = found
-            self.show(file)
+    def _appeal(self, file: ShownFile) -> None:
+        """A file that has just been opened is saved text too, so its errors need not wait for a save to go."""
+        if file.is_as_opened and file.is_published and not file.compiler_run and file.has_errors:
+            self.saved(file)
+
+    def _take_from_compiler(self, file: ShownFile, verdict: "Verdict") -> None:
+        is_news, overruled = verdict.diagnostics != file.compiler_diagnostics, file.document.overruled
+        may_differ = verdict.accepted != overruled.accepted and (file.has_errors or bool(overruled))
+        file.compiler_diagnostics = verdict.diagnostics
+        overruled.accept(verdict.accepted)
+        if file.is_published and (is_news or may_differ) and (file.update_shown() or is_news):
+            self._editor.show_diagnostics(file)
 
     # Answers that come later
 

@@ -11,7 +11,7 @@ from mlir_lens.process import Runner
 from mlir_lens.project import ChosenRelease, Project
 from mlir_lens.project.findings import moved, without_repeats
 from mlir_lens.text.buffer import Buffer
-from mlir_lens.text.diagnostics import Diagnostic
+from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Edit
 from mlir_lens.workspace.compiling import Compilations
 from mlir_lens.workspace.file import Configuration, File
@@ -50,6 +50,7 @@ class OpenFile(File):
         """While its project is first loaded, it is not analysed."""
         self.awaits_compiler = False
         """Whether it was saved in that time."""
+        self.is_as_opened = True
         self.compiler_run: Runner | None = None
         self.compiler_diagnostics: list[Diagnostic] = []
         """From when it was last saved, without those that an edit has touched since."""
@@ -71,6 +72,7 @@ class OpenFile(File):
     def change(self, edits: Iterable[Edit], version: int) -> None:
         """Their offsets are those of `given_buffer`. Each is made before the next is taken."""
         self.version, self.is_published, self.is_warned, self._failures = version, False, False, 0
+        self.is_as_opened = False
         self._supersede()
         for edit in edits:
             if self.given is None and may_need_hiding(self.document.buffer, edit):
@@ -91,7 +93,9 @@ class OpenFile(File):
         self.project, self.awaits_dialects = project, False
         if self.context is not self.document.context:
             self.forget_run()
+            overruled = self.document.overruled
             self.read(self.document.text)
+            self.document.overruled = overruled
             self.is_published = self.is_warned = False
 
     def analysis_failed(self) -> None:
@@ -104,6 +108,11 @@ class OpenFile(File):
         earlier, self.shown = self.shown, self.document.diagnostics(waits_for_warnings=False, wants_fixes=False)
         self.shown_revision = self.document.warnings_revision
         return list(map(_VISIBLE, self.shown)) != list(map(_VISIBLE, earlier))
+
+    @property
+    def has_errors(self) -> bool:
+        """Among what is `shown`."""
+        return any(each.severity is Severity.ERROR for each in self.shown)
 
     def compiler_news(self) -> Iterator[Diagnostic]:
         """What the project's compiler says beyond what is `shown`."""

@@ -1,6 +1,7 @@
 /** The read-only documents of the preview, and the tabs that show them. */
 import { posix } from "node:path";
 import * as vscode from "vscode";
+import { isServed } from "../documents";
 import { controlsOf } from "./controls";
 import type { Session } from "./session";
 
@@ -87,4 +88,11 @@ export class Pages
       ? new vscode.FileDecoration("!", problem, new vscode.ThemeColor("list.warningForeground"))
       : undefined;
   }
+}
+
+/** The active editor of an MLIR file or, with the focus in the preview, the source beside it. */
+export function editorAboutMlir(): vscode.TextEditor | undefined {
+  const { activeTextEditor: active, visibleTextEditors: visible } = vscode.window;
+  const isAboutMlir = active !== undefined && (active.document.languageId === "mlir" || isPage(active.document.uri));
+  return isAboutMlir ? [active, ...visible].find((each) => isServed(each.document)) : undefined;
 }

@@ -48,7 +48,7 @@ def keyword_completions(place: Place) -> Iterator[Completion]:
     if place.word.is_quoted:
         return
     if long_form := _LONG_FORM.search(place.text_before):
-        yield from (Completion(name, Kind.KEYWORD) for name in _mnemonics(place, long_form[1]))
+        yield from (Completion(name, Kind.KEYWORD) for name in _mnemonics(place.chunk.context, long_form[1]))
     yield from (Completion(case, Kind.CASE, template=(quote(case),)) for case in place.quoted_cases)
     yield from (Completion(word, Kind.KEYWORD) for word in expected.keywords)
 

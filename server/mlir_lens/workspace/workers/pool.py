@@ -4,10 +4,12 @@ import pickle
 import threading
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from copy import copy
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
+from mlir_lens.document.overruling import Overruled
 from mlir_lens.process import Child, ProcessError, python_command
 from mlir_lens.project.context import ProjectContext
 from mlir_lens.project.importing import Imported
@@ -41,6 +43,7 @@ class Order(NamedTuple):
     text: str
     chips: ChipChoice
     ignored: frozenset[str]
+    overruled: Overruled
     trust: Trust
 
 
@@ -125,7 +128,9 @@ class Work(Generic[_Result]):
         self, title: str, task: Callable[[Document], _Result], document: Document, trust: Trust, pool: Pool | None
     ) -> None:
         self._title, self._pool = title, pool
-        self._order = Order(task, document.name, document.text, document.chips, document.ignored, trust)
+        self._order = Order(
+            task, document.name, document.text, document.chips, document.ignored, copy(document.overruled), trust
+        )
         self._context = document.context
         self._lock = threading.Lock()
         self._worker: _Worker | None = None

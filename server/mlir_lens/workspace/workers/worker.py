@@ -29,7 +29,7 @@ def _serve(orders: BinaryIO, replies: BinaryIO) -> None:
             document = Document(message.text, document.context, name=message.name)
         elif message.text != document.text:
             document.apply(difference(document.text, message.text))
-        document.chips, document.ignored = message.chips, message.ignored
+        document.chips, document.ignored, document.overruled = message.chips, message.ignored, message.overruled
         with acting_with(message.trust):
             replies.write(pickle.dumps(message.task(document)))
         replies.flush()
