@@ -279,8 +279,9 @@ def _announced(part: str, step: Step) -> Step:
 class _AnnouncingCompiler(FormatCompiler):
     """Its parser tells the probe which part of the op it is reading."""
 
-    def _variable(self, name: str, *, is_optional: bool = False) -> tuple[Test, Step]:
-        starts, step = super()._variable(name, is_optional=is_optional)
+    def _variable(self, part: Element, *, is_optional: bool = False) -> tuple[Test, Step]:
+        starts, step = super()._variable(part, is_optional=is_optional)
+        name = part_name(part)
 
         def announced_starts(p: OpParser) -> bool:
             assert isinstance(p, Probe)
