@@ -5,10 +5,12 @@ from functools import partial
 from typing import Any
 
 from mlir_lens.document import Chunk, programs
-from mlir_lens.ir import Attribute, Operation, Value
+from mlir_lens.ir import Attribute, Operation
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.syntax.printing.whole_printer import print_program
+
+_ATTEMPTS = 3
 
 
 class _LocatingPrinter(Printer):
@@ -48,13 +50,14 @@ def valid_program(text: str, context: Context) -> Operation | None:
 def faithful_text(program: Operation, context: Context) -> str | None:
     """An op is in generic form if its custom form would lose something. None if that cannot be pinned on single ops."""
     generic_ops: set[Operation] = set()
-    for _ in range(2):
+    for _ in range(_ATTEMPTS):
         text = _printed(program, generic_ops)
         if (again := _readable_program(Chunk(text, context))) is None:
             return None
-        if not (changed := set(_changed_ops(program, again))):
-            return text if _uses(program) == _uses(again) else None
-        generic_ops |= changed
+        if not (changed := _changed_ops(program, again)):
+            return text
+        hidden = changed & generic_ops  # in a region that the custom form of their parent leaves out
+        generic_ops |= changed | set(filter(None, (op.parent for op in hidden)))
     return None
 
 
@@ -63,30 +66,36 @@ def _stated(op: Operation) -> dict[str, Attribute]:
 
 
 def _outline(op: Operation) -> object:
-    blocks = [
-        [([argument.type for argument in block.arguments], len(block.ops)) for block in region.blocks]
-        for region in op.regions
-    ]
-    return op.name, op.operand_types, op.result_types, _stated(op), blocks
+    regions = [[(block.argument_types, len(block.ops)) for block in region.blocks] for region in op.regions]
+    return op.name, op.result_types, _stated(op), regions
 
 
-def _changed_ops(op: Operation, other: Operation) -> Iterator[Operation]:
-    if _outline(op) != _outline(other):
-        yield op
-    for pair in zip(op.children(), other.children(), strict=False):
-        yield from _changed_ops(*pair)
+def _pairs(op: Operation, other: Operation) -> Iterator[tuple[Operation, Operation]]:
+    pending = [(op, other)]
+    while pending:
+        yield (pair := pending.pop())
+        pending += zip(pair[0].children(), pair[1].children(), strict=False)
 
 
-def _uses(program: Operation) -> list[int]:
-    """The operands and successors of all ops, numbered as they first appear."""
-    numbers: dict[object, int] = {}
-    found = []
-    for op in program.walk():
-        blocks = [block for region in op.regions for block in region.blocks]
-        values: list[Value] = [*op.results, *op.operands, *(each for block in blocks for each in block.arguments)]
-        for part in (*(value.defined for value in values), *blocks, *op.successors):
-            found.append(numbers.setdefault(part, len(numbers)))
-    return found
+def _defined_by(op: Operation) -> list[object]:
+    blocks = [block for region in op.regions for block in region.blocks]
+    return [*op.results, *blocks, *(argument for block in blocks for argument in block.arguments)]
+
+
+def _used_by(op: Operation) -> list[object]:
+    return [*(operand.defined for operand in op.operands), *op.successors]
+
+
+def _changed_ops(program: Operation, again: Operation) -> set[Operation]:
+    pairs = list(_pairs(program, again))
+    twins = {
+        ours: theirs for op, other in pairs for ours, theirs in zip(_defined_by(op), _defined_by(other), strict=False)
+    }
+    return {
+        op
+        for op, other in pairs
+        if _outline(op) != _outline(other) or list(map(twins.get, _used_by(op))) != _used_by(other)
+    }
 
 
 def text_for(context: Context, program: Operation, own_text: str) -> str | None:

@@ -92,8 +92,7 @@ class Entries:
         text = data[:-1].decode("utf-8", "replace")
         if not text or data.find(0) != len(data) - 1 or "\ufffd" in text:
             raise entry.data.damaged("a type or an attribute is not text")
-        is_unregistered = entry.dialect == "builtin" and text[0] in "#!"
-        if is_unregistered or "distinct[" not in text:
+        if "distinct[" not in text or not self.context.has_dialect(entry.dialect):
             return text
         identities: dict[str, int] = {}
 

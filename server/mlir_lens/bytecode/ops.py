@@ -45,7 +45,7 @@ class OpReader:
         self._tables = entries.tables
         self._version = entries.tables.version
         self._kinds: dict[str, OpKind] = {}
-        self._properties: dict[tuple[OpName, Stream], Attribute] = {}
+        self._properties: dict[tuple[OpName, Stream], Attribute | None] = {}
         self._values_left = entries.tables.size
         """Each takes a byte or more, as each block does."""
 
@@ -95,8 +95,8 @@ class OpReader:
         op = Operation(self._kinds.get(name.name) or self._kinds.setdefault(name.name, OpKind(name.name)))
         op.location = self._entries.position(stream)
         op.attributes = self._attributes(stream) if parts & _Has.ATTRIBUTES else NO_ATTRIBUTES
-        if parts & _Has.PROPERTIES:
-            op.attributes = {**op.attributes, UNREGISTERED_PROPERTIES: self._properties_of(name, stream)}
+        if parts & _Has.PROPERTIES and (properties := self._properties_of(name, stream)):
+            op.attributes = {**op.attributes, UNREGISTERED_PROPERTIES: properties}
         if parts & _Has.RESULTS:
             op.set_results(stream.many(lambda: state.define(stream, self._entries.type(stream))))
         if parts & _Has.OPERANDS:
@@ -116,7 +116,7 @@ class OpReader:
         self._entries.budget.spend(10 * len(dictionary.entries))
         return dict(dictionary.entries)
 
-    def _properties_of(self, name: OpName, stream: Stream) -> Attribute:
+    def _properties_of(self, name: OpName, stream: Stream) -> Attribute | None:
         key = name, stream.choose(self._tables.properties, "set of properties")
         if key not in self._properties:
             fields = Fields(key[1], self._entries)

@@ -4,10 +4,12 @@ from mlir_lens import ir, releases
 from mlir_lens.bytecode.fields import Fields
 from mlir_lens.bytecode.stream import Damaged, UnknownEncoding
 from mlir_lens.bytecode.tables import Version
+from mlir_lens.catalog.schema import Constraint, DialectFacts
 from mlir_lens.ir import Attribute
 from mlir_lens.ir.attributes import quote
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
-from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.ir.memoizing import memoized
+from mlir_lens.syntax.context import Context, OpDefinition
 
 _PLAIN_NUMBERS = {"Pointer add flags": ir.I32, "Pointer difference flags": ir.I8}
 _PLAIN_NUMBERS["Atomic ordering for LLVM's memory model"] = ir.I32
@@ -15,7 +17,8 @@ _PLAIN_NUMBERS["Atomic ordering for LLVM's memory model"] = ir.I32
 _WIDEST_SPARSE_INDEX = 8
 
 
-def read_properties(f: Fields, name: str) -> ir.DictionaryAttr:
+def read_properties(f: Fields, name: str) -> ir.DictionaryAttr | None:
+    """None where all are absent."""
     context, subject = f.source.context, f"the properties of '{quote(name)[1:-1]}'"
     if (definition := context.definition(name)) is None:
         raise UnknownEncoding(
@@ -28,13 +31,34 @@ def read_properties(f: Fields, name: str) -> ir.DictionaryAttr:
     except Damaged as error:
         release = releases.name_of(context.number)
         raise UnknownEncoding(f"{subject} do not fit its definition in MLIR {release}, or {error}") from None
-    return ir.DictionaryAttr.of({key: value for key, value in values.items() if value is not None})
+    present = {key: value for key, value in values.items() if value is not None}
+    return ir.DictionaryAttr.of(present) if present else None
+
+
+@memoized()
+def _as_imported(context: Context, dialect: str) -> DialectFacts:
+    return context.release.load_facts(dialect)
+
+
+@memoized()
+def native_properties(definition: OpDefinition) -> dict[str, Constraint]:
+    """Those that are not sorted among the attributes. Our own answers may have made an attribute of one."""
+    facts = _as_imported(definition.context, definition.dialect)
+    is_upstream = definition.context.description(definition.name) is None
+    imported = facts["ops"].get(definition.name.partition(".")[2], {}).get("attributes", ()) if is_upstream else ()
+    constraints = {name: definition.constraints[name].facts for name in definition.attribute_slots}
+    for slot in imported:
+        if slot["name"] in constraints and "property" in (constraint := facts["constraints"][slot["constraint"]]):
+            constraints[slot["name"]] = constraint
+    natives = {name: constraint for name, constraint in constraints.items() if "property" in constraint}
+    if "dlti" in constraints and definition.release >= releases.TRUNK:
+        natives["dlti"] = constraints["dlti"]  # a trait adds it, after those that the op declares
+    return natives
 
 
 def _values(f: Fields, definition: OpDefinition) -> dict[str, Attribute | None]:
     """Attributes come by name, then the other properties as they are declared, and then the sizes of segments."""
-    slots, segments = definition.attribute_slots, definition.segment_attributes
-    natives = [name for name in slots if "property" in definition.constraints[name].facts]
+    slots, segments, natives = definition.attribute_slots, definition.segment_attributes, native_properties(definition)
     are_sparse = f.source.tables.version >= Version.SPARSE_SEGMENT_SIZES
     values: dict[str, Attribute | None] = {}
     for name in sorted([*(slots.keys() - natives), *(() if are_sparse else segments)]):
@@ -49,18 +73,21 @@ def _values(f: Fields, definition: OpDefinition) -> dict[str, Attribute | None]:
 
 
 def _native(f: Fields, definition: OpDefinition, name: str) -> Attribute | None:
-    constraint = definition.constraints[name]
-    if constraint.facts["property"] == "unit":
+    constraint, facts = definition.constraints[name], native_properties(definition)[name]
+    summary = facts.get("summary", "")
+    if "property" not in facts:
+        return f.optional_attribute()
+    if facts["property"] == "unit":
         return ir.UNIT if f.boolean() else None
     if enum := constraint.enum:
         if enum.number(keywords := enum.spelling(number := f.number())) != number:
             raise f.damaged(f"'{name}' has no case {number}")
         return constraint.attribute_from(keywords)
-    if constraint.summary in _PLAIN_NUMBERS:
-        return ir.IntegerAttr(f.number(), _PLAIN_NUMBERS[constraint.summary])
-    if constraint.summary == "boolean":
+    if summary in _PLAIN_NUMBERS:
+        return ir.IntegerAttr(f.number(), _PLAIN_NUMBERS[summary])
+    if summary == "boolean":
         return ir.TRUE if f.boolean() else ir.FALSE
-    if constraint.summary == "optional int64_t":
+    if summary == "optional int64_t":
         return ir.ArrayAttr((ir.IntegerAttr(f.number()),)) if f.boolean() else None
     raise UnknownEncoding(
         f"the property '{name}' of '{definition.name}' is in an encoding of the dialect '{definition.dialect}', which "

@@ -18,9 +18,16 @@ def printable(integer: ir.IntegerAttr) -> ir.IntegerAttr:
     return integer
 
 
+def _unpadded(f: Fields, data: bytes, element: ir.Type) -> bytes:
+    """MLIR 19 stores the 19 bits of a tf32 in four bytes."""
+    if element is ir.FloatType("tf32") and f.source.context.number < 20:
+        return b"".join([data[at : at + 3] for at in range(0, len(data), 4)])
+    return data
+
+
 def array(f: Fields) -> ir.DenseArrayAttr:
     element, count, data = f.type(), f.number(), f.blob()
-    size = storage_bytes(element)
+    data, size = _unpadded(f, data, element), storage_bytes(element)
     if not isinstance(element, ir.IntegerType | ir.FloatType) or not size or count * size != len(data):
         raise f.damaged("the data of an array do not fit its type")
     values = [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
@@ -43,9 +50,7 @@ def numbers(f: Fields) -> DenseElementsAttr | None:
     part = element.element if isinstance(element, ir.ComplexType) else element
     if not isinstance(part, ir.IntegerType | ir.FloatType | ir.IndexType):
         return None
-    size = storage_bytes(element)
-    if part is ir.FloatType("tf32") and f.source.context.number < 20:  # which stores it in four bytes
-        data = b"".join([data[at : at + 3] for at in range(0, len(data), 4)])
+    data, size = _unpadded(f, data, part), storage_bytes(element)
     is_packed = isinstance(element, ir.IntegerType) and element.width == 1
     is_splat = data in (b"\0", b"\xff") if is_packed else len(data) == size
     if not is_splat and len(data) != ((count + 7) // 8 if is_packed else count * size):

@@ -1,10 +1,14 @@
 """The llvm dialect's debug information and loop annotations, which are encoded since MLIR 22."""
 
+import re
+
 from mlir_lens.bytecode.encodings import dwarf
 from mlir_lens.bytecode.fields import Fields, Piece, Spelled, with_commas
+from mlir_lens.bytecode.stream import UnknownEncoding
 from mlir_lens.catalog.schema import Parameter
-from mlir_lens.ir import Attribute
+from mlir_lens.ir import Attribute, OpaqueAttr
 from mlir_lens.ir.attributes import quote
+from mlir_lens.releases import TRUNK
 from mlir_lens.syntax.grammars.definitions import AttrOrTypeDef
 from mlir_lens.syntax.printing.whole_printer import AliasName
 
@@ -20,7 +24,7 @@ _CONSTANTS = {
     "sourceLanguage": dwarf.LANGUAGES,
     "callingConvention": dwarf.CALLING_CONVENTIONS,
 }
-_LEFT_OUT_IN_22 = ("di_compile_unit", "splitDebugFilename")
+_LANGUAGE = re.compile(r"#llvm\.di_source_language_name<language = (\w+)>")
 
 
 def read(f: Fields) -> Attribute | None:
@@ -38,7 +42,7 @@ def read(f: Fields) -> Attribute | None:
     elif mnemonic == "di_file":
         pieces = quote(f.string()), " in ", quote(f.string())
     else:
-        pieces = _parameters(f, definition, mnemonic)
+        pieces = _parameters(f, definition)
     return Spelled((f"{definition.full_name}<", *pieces, ">"), definition.hook(AliasName) is not None)
 
 
@@ -62,11 +66,19 @@ def _attributes(f: Fields) -> tuple[Attribute, ...]:
     return tuple(filter(None, f.many(f.optional_attribute))) if f.boolean() else ()
 
 
-def _parameters(f: Fields, definition: AttrOrTypeDef, mnemonic: str) -> tuple[Piece, ...]:
+def _encoded_parameters(definition: AttrOrTypeDef, release: int) -> list[Parameter]:
+    parameters, names = list(definition.parameters), definition.parameter_names
+    if definition.name == "llvm.di_compile_unit" and release <= 22:
+        return [each for each in parameters if each["name"] != "splitDebugFilename"]
+    if definition.name == "llvm.loop_annotation" and release >= TRUNK and "align" not in names:
+        parameters.insert(names.index("startLoc"), Parameter(name="align", kind="integer", optional=True))
+        parameters.insert(0, Parameter(name="id", kind="attribute", optional=True))
+    return parameters
+
+
+def _parameters(f: Fields, definition: AttrOrTypeDef) -> tuple[Piece, ...]:
     pieces: list[Piece] = []
-    for parameter in definition.parameters:
-        if (mnemonic, parameter["name"]) == _LEFT_OUT_IN_22 and f.source.context.number <= 22:
-            continue
+    for parameter in _encoded_parameters(definition, f.source.context.number):
         if value := _parameter(f, definition, parameter):
             pieces += [", ", f"{parameter['name']} = ", *value]
     return tuple(pieces[1:])
@@ -77,8 +89,11 @@ def _parameter(f: Fields, definition: AttrOrTypeDef, parameter: Parameter) -> tu
     name, is_optional = parameter["name"], parameter.get("optional", False)
     if parameter.get("is_list"):
         return with_commas(_attributes(f))
-    if (definition.name, name) == ("llvm.di_basic_type", "name"):
+    is_trunk = f.source.context.number >= TRUNK
+    if (definition.name, name) == ("llvm.di_basic_type", "name") and not is_trunk:
         return (quote(f.string()),)
+    if name == "sourceLanguage" and is_trunk:
+        return _language(f.optional_attribute())
     if name == "dwarfAddressSpace":
         number, is_present = f.flagged()
         return (str(number),) if is_present else ()
@@ -94,3 +109,12 @@ def _parameter(f: Fields, definition: AttrOrTypeDef, parameter: Parameter) -> tu
         keywords = definition.dialect.enums[parameter["of"]].spelling(number)
         return (quote(keywords) if "|" in keywords else keywords,)
     return (str(bool(number)).lower() if parameter["kind"] == "boolean" else str(number),)
+
+
+def _language(attribute: Attribute | None) -> tuple[Piece, ...]:
+    """Trunk holds it in an attribute, which the text of a compile unit does not name."""
+    if attribute is None:
+        return ()
+    if isinstance(attribute, OpaqueAttr) and (found := _LANGUAGE.fullmatch(attribute.text)):
+        return (found[1],)
+    raise UnknownEncoding("the dialect 'llvm' encodes the language of a compile unit in a way that we do not know")
