@@ -94,14 +94,14 @@ export class Workbench {
     await this.page.locator(".part.statusbar").waitFor();
   }
 
-  async openFile(file) {
+  async openFile(file, shownName = basename(file)) {
     const name = basename(file);
     await eventually(async () => {
       await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("Control+P");
       await this.page.locator(".quick-input-box input").fill(file, ATTEMPT);
       await this.page.locator(".quick-input-list .monaco-list-row", { hasText: name }).first().click(ATTEMPT);
-      await this.editor.and(this.page.locator(`[data-uri$="/${name}"]`)).waitFor(ATTEMPT);
+      await this.editor.and(this.page.locator(`[data-uri$="/${shownName}"]`)).waitFor(ATTEMPT);
     });
   }
 

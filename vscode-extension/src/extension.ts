@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { Bytecode } from "./bytecode";
 import { ChipStatus } from "./chipStatus";
 import { Extras, OFFER_EXTRA } from "./extras";
 import { Preview } from "./preview/preview";
@@ -21,6 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     preview,
+    new Bytecode(server),
     new ChipStatus(server, preview),
     new ReleaseStatus(server),
     vscode.commands.registerCommand(OFFER_EXTRA, (extra: MissingExtra) => extras.offer(extra)),
