@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from mlir_lens import ir
 from mlir_lens.analysis.calls import arguments_of
 from mlir_lens.analysis.effects import accesses_of, effects_of
+from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.interfaces.branches import RegionEdges, SuccessorOperands
 from mlir_lens.interfaces.functions import attributes_at, signature_of
@@ -175,7 +176,7 @@ def _is_out_of_reach(first: Value, second: Value) -> bool:
         is_named = _is_exclusive(second) or is_global(second) or function_taking(second)
         return bool(is_named) or not _may_escape(first)
     function = function_taking(second)
-    is_from_host = function is not None and "gpu.kernel" in function.attributes
+    is_from_host = function is not None and is_kernel(function)
     return is_from_host and is_global(first) and space_of(first.type) is MemorySpace.WORKGROUP
 
 

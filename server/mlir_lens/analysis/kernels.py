@@ -55,6 +55,7 @@ def convention_of(op: Operation) -> str | None:
 def is_kernel(function: Operation, program: Program | None = None) -> bool:
     return (
         any(_answers(kernels.Kernel, function))
+        or kernels.is_flagged_as_kernel(function)
         or convention_of(function) in _KERNEL_CONVENTIONS
         or any(kernels.Kernel.of(op.kind) for op in _with_declarations(function, program))
     )
