@@ -15,6 +15,7 @@ dialect = Dialect("bufferization", since=TRUNK)
 def define(facts: DialectFacts) -> None:
     edit = Edits(facts)
     edit.make_strict()
+    edit.ops("alloc_tensor").constrain("result", edit.constraint_of("to_tensor", "result"))
 
 
 @dialect.parses("bufferization.alloc_tensor")

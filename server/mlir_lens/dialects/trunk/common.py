@@ -8,6 +8,6 @@ from mlir_lens.releases import TRUNK
 dialect = Dialect("builtin", since=TRUNK)
 
 
-@dialect.defines("cf", "complex", "tensor", "ub")
+@dialect.defines("complex", "ub")
 def define(facts: DialectFacts) -> None:
     Edits(facts).make_strict()

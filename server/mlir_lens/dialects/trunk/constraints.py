@@ -32,14 +32,38 @@ def any_of(*choices: Constraint) -> Constraint:
     return Constraint(summary=summary, test=["or", *(each["test"] for each in choices)])
 
 
+def some_cases(constraint: Constraint, *cases: str) -> Constraint:
+    """Of an enum attribute, in place of those that `constraint` allows."""
+    summary = f"{constraint['summary'].partition(' whose value')[0]} whose value is one of {{{', '.join(cases)}}}"
+    test = ["and", ["isa", "$self", constraint["definition"]], ["is_contained", ["list", *cases], ["value", "$self"]]]
+    return constraint | Constraint(summary=summary, test=test)
+
+
+def array_of(definition: str) -> Constraint:
+    test = ["and", ["isa", "$self", "ArrayAttr"], ["all", "$self", ["isa", "$item", definition]]]
+    return Constraint(summary=f"array of {definition} attributes", test=test, storage="ArrayAttr")
+
+
+def vector_of(length: int, element: str, summary: str) -> Constraint:
+    """`element` is the function that tests it."""
+    shape = ["==", ["shape", "$self"], ["list", length]]
+    test = ["and", ["isa", "$self", "VectorType"], shape, [element, ["element_type", "$self"]]]
+    return Constraint(summary=f"vector of {summary} values of length {length}", test=test)
+
+
 def pointer_in(space: int) -> Constraint:
     test = ["and", ["isa", "$self", "!llvm.ptr"], ["==", ["address_space", "$self"], space]]
-    return Constraint(summary=f"LLVM pointer in address space {space}", test=test, definition="!llvm.ptr")
+    return Constraint(
+        summary=f"LLVM pointer in address space {space}",
+        test=test,
+        builds=["make", "!llvm.ptr", space],
+        definition="!llvm.ptr",
+    )
 
 
-ANY_TYPE = Constraint(summary="any type")
+ANY_TYPE = Constraint(summary="any non-token type", test=["not", ["isa", "$self", "TokenType"]])
 FLAG = _of_class("UnitAttr", "unit attribute")
-BOOLEAN = _of_class("BoolAttr", "bool attribute")
+BOOLEAN = _of_class("BoolAttr", "bool attribute") | Constraint(builds=["integer_type", 1])
 STRING = _of_class("StringAttr", "string attribute") | Constraint(builds=["named_type", "NoneType"])
 SYMBOL_NAME = STRING | Constraint(storage="SymbolName")
 SYMBOL = _of_class("FlatSymbolRefAttr", "flat symbol reference attribute")
@@ -53,3 +77,4 @@ TARGET_DESCRIPTION = Constraint(
     summary="any attribute implementing the `DLTIQueryInterface` attr interface",
     test=["isa", "$self", "DLTIQueryInterface"],
 )
+SIGNLESS_INTEGER = Constraint(summary="signless integer", test=["is_signless_integer", "$self"])

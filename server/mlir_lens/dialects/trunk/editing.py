@@ -79,23 +79,27 @@ class Ops:
         elif not required:
             slot["optional"] = True
         for op in self.facts:
-            op["attributes"] = list(({each["name"]: each for each in op.get("attributes", [])} | {name: slot}).values())
+            slots = {each["name"]: each for each in op.get("attributes", [])}
+            op["attributes"] = list((slots | {name: slot.copy()}).values())
         return self
 
     def operand(self, name: str, constraint: Constraint, arity: Arity = "one", *, before: str = "") -> "Ops":
-        """Adds one, or puts it in the place of its namesake."""
-        slot = ValueSlot(name=name, constraint=self._edits.position_of(constraint), arity=arity)
         for op in self.facts:
             slots = op.setdefault("operands", [])
-            names = [each["name"] for each in slots]
-            at = names.index(before or name) if before or name in names else len(slots)
-            slots[at : at + (name in names)] = [slot]
+            at = [each["name"] for each in slots].index(before) if before else len(slots)
+            slots.insert(at, ValueSlot(name=name, constraint=self._edits.position_of(constraint), arity=arity))
         return self
 
     def result(self, name: str, constraint: Constraint) -> "Ops":
         for op in self.facts:
-            others = [each for each in op.get("results", []) if each["name"] != name]
-            op["results"] = [*others, ValueSlot(name=name, constraint=self._edits.position_of(constraint))]
+            op.setdefault("results", []).append(ValueSlot(name=name, constraint=self._edits.position_of(constraint)))
+        return self
+
+    def constrain(self, part: str, constraint: Constraint) -> "Ops":
+        """Of a part that they have, which stays as it is otherwise."""
+        position = self._edits.position_of(constraint)
+        for op in self.facts:
+            next(slot for _, slot in slots_of(op) if slot["name"] == part)["constraint"] = position
         return self
 
     def without(self, *names: str) -> "Ops":

@@ -54,7 +54,7 @@ def print_launch(p: Printer, op: Operation) -> None:
     print_the_rest(p, op)
 
 
-@dialect.verifies("gpu.launch")
+@dialect.verifies("gpu.launch", "gpu.launch_func")
 def waits_by_a_stream_or_by_tokens(op: Operation) -> Faults:
     dependencies = op.operand_group("asyncDependencies")
     if op.optional_operand("asyncObject") and (op.results or dependencies):

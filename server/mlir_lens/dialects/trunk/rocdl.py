@@ -1,8 +1,8 @@
 """How the rocdl dialect differs in trunk."""
 
-from mlir_lens.catalog.schema import Constraint, DialectFacts, EnumFacts
+from mlir_lens.catalog.schema import DialectFacts, EnumFacts
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.dialects.trunk.constraints import instance_of
+from mlir_lens.dialects.trunk.constraints import SIGNLESS_INTEGER, instance_of, pointer_in
 from mlir_lens.dialects.trunk.editing import Edits, summarize
 from mlir_lens.releases import TRUNK
 
@@ -14,8 +14,7 @@ def define(facts: DialectFacts) -> None:
     edit = Edits(facts)
     edit.make_strict()
     edit.bracket_enums("rocdl")
-    any_integer = Constraint(summary="signless integer", test=["is_signless_integer", "$self"])
-    resource = edit.ops("make.buffer.rsrc").operand("numRecords", any_integer)
+    resource = edit.ops("make.buffer.rsrc").constrain("numRecords", SIGNLESS_INTEGER)
     resource.replace("operands", "$base, $stride, $numRecords, $flags").replace("to", ", type($numRecords) to")
 
     stages = {
@@ -26,7 +25,7 @@ def define(facts: DialectFacts) -> None:
         "global_store_async_from_lds": 8,
         "buffer_global_load": 32,
     }
-    summary = "stages of asynchronous memory operations"
+    summary = "async stage mask for asyncmark and wait.asyncmark"
     edit.add_enum_attribute(
         "async_stages",
         EnumFacts(qualified_name="::mlir::ROCDL::AsyncStages", summary=summary, width=32, cases=stages, separator="|"),
@@ -36,6 +35,10 @@ def define(facts: DialectFacts) -> None:
 
     edit.new("ptr.s.buffer.load", like="raw.ptr.buffer.load").without("soffset").replace("$soffset,", "")
     edit.leaving_out("tbaa", "arg_attrs", "opsel", "reuseA", "signA", "clamp").write("prop-dict")
+    named_barriers = edit.ops(
+        "s.barrier.init s.barrier.join s.barrier.signal.var s.get.named.barrier.state s.wakeup.barrier"
+    )
+    named_barriers.constrain("ptr", pointer_in(15))
 
 
 summarize(

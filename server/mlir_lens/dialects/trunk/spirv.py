@@ -39,10 +39,10 @@ def define(facts: DialectFacts) -> None:
     new("CL.fclamp", 95, like="CL.fma")
     integers = edit.constraint_of("CL.s_max", "lhs")
     for name, opcode in (("CL.s_clamp", 149), ("CL.u_clamp", 150)):
-        new(name, opcode, like="CL.fma").operand("x", integers).operand("y", integers).operand("z", integers).result(
-            "result", integers
-        )
-    exponent = new("CL.ilogb", 33, like="CL.exp").without("SameOperandsAndResultType").result("result", integers)
+        new(name, opcode, like="CL.fma").constrain("x", integers).constrain("y", integers).constrain(
+            "z", integers
+        ).constrain("result", integers)
+    exponent = new("CL.ilogb", 33, like="CL.exp").without("SameOperandsAndResultType").constrain("result", integers)
     exponent.format("attr-dict $operand : type($operand) -> type($result)")
     lifetimes = edit.new("LifetimeStart LifetimeStop").operand("pointer", pointer)
     lifetimes.attribute("size", integer_attribute(32), required=True).format(
@@ -51,6 +51,11 @@ def define(facts: DialectFacts) -> None:
     floats = edit.constraint_of("CL.exp", "operand")
     both = edit.new("CL.sincos").operand("operand", floats).operand("cosine", pointer).result("result", floats)
     both.format("attr-dict operands : type(operands) -> type($result)")
+    for op in facts["ops"].values():
+        for relation in op.get("relations", ()):
+            if relation["summary"] == "execution_scope must be 'Workgroup' or 'Subgroup'":
+                relation["summary"] = "execution_scope must be 'Subgroup'"
+                relation["test"] = ["==", ["value", "$execution_scope"], "Subgroup"]
 
 
 @dialect.parses(*(f"spirv.{name}" for name in _SYMBOLS.split()))

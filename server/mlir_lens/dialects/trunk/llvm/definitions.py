@@ -1,6 +1,6 @@
 """What trunk adds to the ops of the llvm dialect, and their new formats."""
 
-from mlir_lens.catalog.schema import Constraint, DialectFacts, EnumFacts
+from mlir_lens.catalog.schema import AttrOrTypeFacts, Constraint, DialectFacts, EnumFacts, Parameter
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.trunk.constraints import (
     ARRAY,
@@ -9,6 +9,7 @@ from mlir_lens.dialects.trunk.constraints import (
     FLAG,
     STRING,
     SYMBOL,
+    array_of,
     instance_of,
     integer_attribute,
 )
@@ -28,6 +29,8 @@ def define(facts: DialectFacts) -> None:
     edit.make_strict()
     _define_memory_ops(edit)
     _define_symbols(edit)
+    _define_metadata(edit)
+    edit.ops("intr.ldexp").constrain("power", edit.constraint_of("intr.ctpop", "in"))
     intrinsics.add(edit)
     edit.ops("br cond_br").write("(loop_annotation = $loop_annotation^)?")
     edit.ops("switch").write("(weights `(` $branch_weights^ `)`)?")
@@ -80,7 +83,7 @@ def _define_symbols(edit: Edits) -> None:
         width=64,
         cases={"": 0, "generaldynamic": 1, "localdynamic": 2, "initialexec": 3, "localexec": 4},
     )
-    mode = integer_attribute(64, *range(5)) | Constraint(enum="ThreadLocalMode")
+    mode = integer_attribute(64, *range(5)) | Constraint(summary="TLS Mode", enum="ThreadLocalMode")
     edit.ops("mlir.global mlir.alias").without("thread_local_").attribute("tls_mode", mode, 0)
     edit.ops("mlir.global").attribute("associated", SYMBOL).attribute("absolute_symbol", ARRAY)
     edit.ops("mlir.global mlir.alias mlir.ifunc comdat comdat_selector").attribute("sym_visibility", STRING)
@@ -88,5 +91,28 @@ def _define_symbols(edit: Edits) -> None:
     edit.ops("mlir.ifunc").replace(
         "custom<LLVMLinkage>($linkage)", "($sym_visibility^)? custom<LLVMLinkage>($linkage)"
     ).write("(dso_local $dso_local^ (, addr_space = $address_space^)?) : ((addr_space = $address_space^)?)?")
-    function = edit.ops("func").attribute("function_metadata", ARRAY).attribute("disable_tail_calls", BOOLEAN)
+    function = (
+        edit.ops("func")
+        .attribute("function_metadata", array_of("#llvm.func_metadata"))
+        .attribute("disable_tail_calls", BOOLEAN)
+    )
     function.attribute("sample_profile_suffix_elision_policy", STRING)
+
+
+def _define_metadata(edit: Edits) -> None:
+    attributes = edit.facts["attributes"]
+
+    def add(mnemonic: str, *parameters: Parameter) -> None:
+        attributes[mnemonic] = AttrOrTypeFacts(parameters=list(parameters), syntax=["<", ["params"], ">"])
+
+    space = Parameter(name="addressSpace", kind="integer")
+    attributes["md_global_value"] = attributes.pop("md_func")
+    add("md_null", space)
+    add("md_addrspacecast", Parameter(name="arg", kind="attribute", of="Attribute"), space)
+    node = Parameter(name="node", kind="attribute", of="#llvm.md_node")
+    add("func_metadata", Parameter(name="metadataName", kind="attribute", of="StringAttr"), node)
+    names = "md_string", "md_const", "md_global_value", "md_null", "md_addrspacecast", "md_node"
+    summary = f"LLVM metadata attribute ({', '.join(names[:-1])}, or {names[-1]})"
+    metadata = Constraint(summary=summary, test=["or", *(["isa", "$self", f"#llvm.{name}"] for name in names)])
+    edit.ops("mlir.metadata_as_value").constrain("metadata", metadata)
+    edit.ops("named_metadata").constrain("nodes", array_of("#llvm.md_node"))

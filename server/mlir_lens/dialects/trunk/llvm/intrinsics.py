@@ -26,9 +26,9 @@ def _add_arithmetic(edit: Edits) -> None:
     edit.new("intr.vector.reduce.fmaximumnum intr.vector.reduce.fminimumnum", like="intr.vector.reduce.fmax")
     edit.new("intr.vp.reduce.fmaximum intr.vp.reduce.fminimum", like="intr.vp.reduce.fmax")
     vectors = edit.constraint_of("intr.masked.load", "res")
-    edit.new("intr.vector.repeat", like="intr.ctpop").without("SameOperandsAndResultType").operand(
+    edit.new("intr.vector.repeat", like="intr.ctpop").without("SameOperandsAndResultType").constrain(
         "in", vectors
-    ).result("res", vectors)
+    ).constrain("res", vectors)
 
 
 def _add_coroutines(edit: Edits) -> None:

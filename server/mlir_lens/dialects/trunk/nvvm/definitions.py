@@ -2,7 +2,16 @@
 
 from mlir_lens.catalog.schema import DialectFacts
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.dialects.trunk.constraints import ANY_TYPE, BOOLEAN, any_of, integer, integer_attribute, pointer_in
+from mlir_lens.dialects.trunk.constraints import (
+    ANY_TYPE,
+    BOOLEAN,
+    any_of,
+    integer,
+    integer_attribute,
+    pointer_in,
+    some_cases,
+    vector_of,
+)
 from mlir_lens.dialects.trunk.editing import Edits, Ops, summarize
 from mlir_lens.releases import TRUNK
 
@@ -37,13 +46,16 @@ def _arithmetic(edit: Edits) -> None:
     edit.ops("fma").write(", rnd = $rnd " + _clauses("sat ftz relu oob"))
     edit.ops("sqrt").write(", rnd = $rnd " + _clauses("ftz"))
     edit.ops("dot.accumulate.2way").write(", b_hi = $b_hi")
+    vectors = (1, "is_f32", "32-bit float"), (2, "is_f16", "16-bit float"), (2, "is_bf16", "bfloat16 type")
+    powers = any_of(edit.constraint_of("ex2", "src"), *(vector_of(*each) for each in vectors))
+    edit.ops("ex2").constrain("src", powers).constrain("res", powers)
 
 
 def _conversions(edit: Edits) -> None:
     def conversions(names: str) -> Ops:
         return edit.ops(" ".join(f"convert.{name}" for name in names.split()))
 
-    rounding = edit.constraint_of("convert.float.to.tf32", "rnd")
+    rounding = some_cases(edit.constraint_of("convert.float.to.tf32", "rnd"), "rn", "rz")
     narrow = conversions(
         "f32x2.to.f4x2 f32x2.to.f6x2 bf16x2.to.f4x2 bf16x2.to.f6x2 f16x2.to.f4x2 f16x2.to.f6x2 f16x2.to.f8x2"
     )
@@ -92,7 +104,7 @@ def _copies(edit: Edits) -> None:
     edit.add_cases("TMAStoreMode", im2col_w=3)
     edit.ops("cp.async.bulk.wait_group").write("(read $read^)?")
     edit.ops("cp.async.mbarrier.arrive").write(_clauses("noinc"))
-    edit.ops("st.bulk").operand("size", any_of(integer(32), integer(64))).replace(
+    edit.ops("st.bulk").constrain("size", any_of(integer(32), integer(64))).replace(
         "type($addr)", "type($addr), type($size)"
     )
 
@@ -181,6 +193,9 @@ def _tensor_memory(edit: Edits) -> None:
         return edit.ops(" ".join(f"tcgen05.{name}" for name in names.split()))
 
     edit.add_cases("Tcgen05MMAKind", ti16=7)
+    kinds = some_cases(edit.constraint_of("tcgen05.mma", "kind"), "f16", "tf32", "f8f6f4", "i8", "ti16")
+    ops("mma mma.sp mma.ws mma.ws.sp").constrain("kind", kinds)
+    ops("commit").constrain("multicastMask", any_of(integer(16), integer(32)))
     ops("alloc dealloc shift").write("(, group = $group^)?")
     ops("alloc dealloc").attribute("isExclusive", BOOLEAN, default=False).write("(exclusive = $isExclusive^)?")
     ops("relinquish_alloc_permit").write("(group = $group^)?")

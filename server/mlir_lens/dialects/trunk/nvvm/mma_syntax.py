@@ -63,7 +63,7 @@ def parse_mma(p: OpParser, op: OpState) -> None:
         op.add(uses, type)
     for clause, uses in clauses:
         op.add(uses, clause.types)
-    op.attributes = _implied_elements(name, types) | op.attributes
+    op.attributes = _implied_elements(p.context, name, types) | op.attributes
     for attribute in ELEMENT_ATTRIBUTES if name.endswith(".sync") else ():
         if attribute not in op.attributes:
             raise p.error(f"attribute {attribute} is not provided explicitly and cannot be inferred", op.start)
@@ -82,7 +82,7 @@ def print_mma(p: Printer, op: Operation) -> None:
     for clause in _CLAUSES[op.name]:
         p.write(f" {clause.keyword}[{p.names([next(rest) for _ in clause.types])}]")
     types = [registers[0].type if registers else ir.I32 for registers in matrices]
-    implied = _implied_elements(op.name, types)
+    implied = _implied_elements(op.kind.context, op.name, types)
     shown = [
         key if value is ir.UNIT else f"{key} = {value_syntax(name, op.kind.constraints[name]).spell(p.show, value)}"
         for key, name in _ATTRIBUTES.items()

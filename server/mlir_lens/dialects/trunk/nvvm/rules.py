@@ -35,3 +35,12 @@ def modifiers_suit_the_type(op: Operation) -> Faults:
 def keeps_the_element_type(op: Operation) -> Faults:
     if ir.element_of(op.operands[1].type) is not ir.element_of(op.results[-1].type):
         yield "expects data and compressed data to have the same element type"
+
+
+@dialect.verifies("nvvm.ex2")
+def flushing_suits_the_type(op: Operation) -> Faults:
+    element = ir.element_of(op.result.type)
+    if element is ir.BF16 and not op.integer("ftz"):
+        yield "FTZ is required for vector<2xbf16>"
+    if element is ir.F16 and op.integer("ftz"):
+        yield "FTZ is not supported for vector<2xf16>"
