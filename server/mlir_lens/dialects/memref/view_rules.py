@@ -31,7 +31,6 @@ def _layouts_may_be_equal(source: MemRefType, result: MemRefType, ignored: Conta
     return all(old == new or DYNAMIC in (old, new) or at in ignored for at, (old, new) in enumerate(pairs, -1))
 
 
-@dialect.implements(Castable, "memref.cast")
 def changes_only_what_is_static(source: Type, result: Type, ignored_strides: Container[int] = ()) -> bool:
     assert isinstance(source, MemRefType)
     assert isinstance(result, MemRefType)
@@ -40,6 +39,9 @@ def changes_only_what_is_static(source: Type, result: Type, ignored_strides: Con
     if source.has_rank and result.has_rank:
         return ir.have_compatible_shapes([source, result]) and _layouts_may_be_equal(source, result, ignored_strides)
     return source.has_rank or result.has_rank
+
+
+dialect.implements(Castable, "memref.cast")(changes_only_what_is_static)
 
 
 @dialect.implements(Castable, "memref.cast", since=23)

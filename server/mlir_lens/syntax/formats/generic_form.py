@@ -53,8 +53,8 @@ def set_properties(p: OpParser, state: OpState, properties: ir.Attribute) -> Non
         return
     context = f"invalid properties {properties} for op {kind.name}: "
     if not kind.inherent:
-        problem = "has empty properties" if p.release >= 23 else "does not support properties"
-        raise p.plain_error(f"{context}this operation {problem}", state.start)
+        lack = "has empty properties" if p.release >= 23 else "does not support properties"
+        raise p.plain_error(f"{context}this operation {lack}", state.start)
     if not isinstance(properties, ir.DictionaryAttr):
         raise p.plain_error(context + "expected DictionaryAttr to set properties", state.start)
     for written, value in properties.entries:
