@@ -27,22 +27,22 @@ func.func @not_a_byte_float(%a: vector<4xf16>) {
 
 // -----
 // ACCEPTED: 22 23
-func.func @padded_rows(%g: memref<8xf32>, %l: memref<4x4xf32, strided<[8, 1]>, 3>, %i: index) {
-  amdgpu.gather_to_lds %g[%i], %l[%i, %i] : f32, memref<8xf32>, memref<4x4xf32, strided<[8, 1]>, 3>
+func.func @padded_rows(%g: memref<8x8xf32>, %l: memref<4x4xf32, strided<[8, 1]>, 3>, %i: index) {
+  amdgpu.gather_to_lds %g[%i, %i], %l[%i, %i] : f32, memref<8x8xf32>, memref<4x4xf32, strided<[8, 1]>, 3>
   return
 }
 
 // -----
 // ACCEPTED: 21 22 23
-func.func @dynamic_rows(%g: memref<8xf32>, %l: memref<4x?xf32, 3>, %i: index) {
-  amdgpu.gather_to_lds %g[%i], %l[%i, %i] : f32, memref<8xf32>, memref<4x?xf32, 3>
+func.func @dynamic_rows(%g: memref<8x8xf32>, %l: memref<4x?xf32, 3>, %i: index) {
+  amdgpu.gather_to_lds %g[%i, %i], %l[%i, %i] : f32, memref<8x8xf32>, memref<4x?xf32, 3>
   return
 }
 
 // -----
 // ACCEPTED: 21 22 23
-func.func @strides_without_gaps(%g: memref<8xf32>, %l: memref<?x4xf32, strided<[4, 1], offset: ?>, 3>, %i: index) {
-  amdgpu.gather_to_lds %g[%i], %l[%i, %i] : f32, memref<8xf32>, memref<?x4xf32, strided<[4, 1], offset: ?>, 3>
+func.func @strides_without_gaps(%g: memref<8x8xf32>, %l: memref<?x4xf32, strided<[4, 1], offset: ?>, 3>, %i: index) {
+  amdgpu.gather_to_lds %g[%i, %i], %l[%i, %i] : f32, memref<8x8xf32>, memref<?x4xf32, strided<[4, 1], offset: ?>, 3>
   return
 }
 

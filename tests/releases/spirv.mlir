@@ -260,7 +260,6 @@ spirv.module @known_constituent Logical GLSL450 {
 // -----
 // ACCEPTED: 21 22 23
 func.func @splat_matrix() {
-  // LINES DIFFER
   %0 = spirv.Constant dense<1.0> : !spirv.coopmatrix<4x4xf32, Subgroup, MatrixA>
   return
 }
@@ -392,5 +391,20 @@ func.func @joint_sizes_differ(%a: !spirv.jointmatrix<8x4xi8, RowMajor, Subgroup>
 // ACCEPTED:
 func.func @joint_elements_differ(%a: !spirv.jointmatrix<8x4xi8, RowMajor, Subgroup>, %b: !spirv.jointmatrix<4x8xi16, RowMajor, Subgroup>, %c: !spirv.jointmatrix<8x8xi32, RowMajor, Subgroup>) {
   %0 = spirv.INTEL.JointMatrixMad <Subgroup> %a, %b, %c : !spirv.jointmatrix<8x4xi8, RowMajor, Subgroup>, !spirv.jointmatrix<4x8xi16, RowMajor, Subgroup> -> !spirv.jointmatrix<8x8xi32, RowMajor, Subgroup>
+  return
+}
+
+// -----
+// ACCEPTED:
+func.func @merge_in_a_function() {
+  spirv.mlir.merge
+}
+
+// -----
+// ACCEPTED:
+!a = !spirv.coopmatrix<4x4xf32, Subgroup, MatrixA>
+!b = !spirv.coopmatrix<4x4xf32, Subgroup, MatrixB>
+func.func @other_use(%a: !a, %b: !b) {
+  %0 = "spirv.FAdd"(%a, %b) : (!a, !b) -> !a
   return
 }

@@ -23,6 +23,8 @@ _OPERATION = "spirv.SpecConstantOperation"
 def parse_constant(p: OpParser, op: OpState) -> None:
     value = op.attributes["value"] = p.attribute()
     type = ir.type_of(value) or ir.NONE
+    if p.release <= 20 and isinstance(type, CooperativeMatrixType):
+        raise p.plain_error("elements literal must be a shaped type", p.pos)
     is_written = isinstance(type, ir.NoneType | ir.TensorType) or (isinstance(type, ArmTensorType) and p.at(":"))
     op.result_types = [p.colon_type() if is_written else type]
 
@@ -51,10 +53,7 @@ def value_has_the_result_type(op: Operation) -> Faults:
 
 def _fits(value: Attribute, type: Type, release: int) -> Faults:
     dense = value if isinstance(value, ir.DenseElementsAttr) else None
-    if isinstance(type, CooperativeMatrixType) and release <= 20:
-        if dense:
-            yield plain("elements literal must be a shaped type")
-    elif isinstance(type, CooperativeMatrixType) and not (dense and dense.is_splat):
+    if release >= 21 and isinstance(type, CooperativeMatrixType) and not (dense and dense.is_splat):
         found = dense or "<<NULL ATTRIBUTE>>"
         yield f"expected a splat dense attribute for cooperative matrix constant, but found {found}"
     if isinstance(value, ir.IntegerAttr | ir.FloatAttr):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects import cf
-from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.spirv.attributes import attribute
 from mlir_lens.dialects.spirv.parsing import bare_enum
 from mlir_lens.interfaces.branches import SuccessorOperands
@@ -14,6 +14,7 @@ dialect = Dialect("spirv")
 
 _CONTROLS = {"spirv.mlir.loop": "loop_control", "spirv.mlir.selection": "selection_control"}
 _MERGE = "spirv.mlir.merge"
+_CONSTRUCTS = "'spirv.mlir.selection' or 'spirv.mlir.loop'"
 
 # Branches
 
@@ -125,8 +126,10 @@ def merges_in_its_last_block(op: Operation) -> Faults:
     blocks = op.regions[0].blocks
     if blocks and not _only_op(blocks[-1], _MERGE):
         yield f"last block must be the merge block with only one '{_MERGE}' op"
-    if any(block.terminator.name == _MERGE for block in blocks[:-1]):
-        yield f"should not have '{_MERGE}' op outside the merge block"
+    if early := next((block.terminator for block in blocks[:-1] if block.terminator.name == _MERGE), None):
+        if op.kind.release >= 21:
+            yield f"should not have '{_MERGE}' op outside the merge block"
+        yield plain(f"'{_MERGE}' op can only be used in the last block of {_CONSTRUCTS}", early)
 
 
 @dialect.verifies_last("spirv.mlir.selection")
@@ -162,8 +165,5 @@ def gives_what_it_merges(op: Operation) -> Faults:
 
 @dialect.verifies(_MERGE, until=20)
 def ends_a_construct(op: Operation) -> Faults:
-    constructs = "'spirv.mlir.selection' or 'spirv.mlir.loop'"
-    if (parent := op.parent) is None or parent.name not in _CONTROLS:
-        yield f"expected parent op to be {constructs}"
-    elif op.block is not parent.regions[0].blocks[-1]:
-        yield f"can only be used in the last block of {constructs}"
+    if op.parent is None or op.parent.name not in _CONTROLS:
+        yield f"expected parent op to be {_CONSTRUCTS}"

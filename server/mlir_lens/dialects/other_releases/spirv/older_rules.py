@@ -1,11 +1,21 @@
 """Rules that later releases declare in their definitions."""
 
+import re
+
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, plain
-from mlir_lens.dialects.spirv.types import SampledImageType, component_count
+from mlir_lens.dialects.spirv.types import CooperativeMatrixType, SampledImageType, component_count
 from mlir_lens.ir import Operation
 
 dialect = Dialect("spirv", until=21)
+
+
+@dialect.verifies(re.compile(r"spirv\.[FISU](Add|Sub|Mul|Div|Rem|Mod|Negate)"), until=20)
+def cooperative_matrices_are_alike(op: Operation) -> Faults:
+    """They are no shaped types yet, so equal shapes and elements are not enough."""
+    types = {*op.operand_types, op.result.type}
+    if len(types) > 1 and any(isinstance(type, CooperativeMatrixType) for type in types):
+        yield "requires the same type for all operands and results"
 
 
 @dialect.verifies("spirv.INTEL.ConvertBF16ToF", "spirv.INTEL.ConvertFToBF16")
