@@ -200,3 +200,10 @@ func.func @barrier_without_an_index(%b: memref<2x!amdgpu.ds_barrier_state, 3>, %
   amdgpu.ds_barrier_init %b[], %n : memref<2x!amdgpu.ds_barrier_state, 3>, i32
   return
 }
+
+// -----
+// ACCEPTED: 21 22 23
+func.func @cast_with_defaults(%m: memref<4xf32>) {
+  %0 = amdgpu.fat_raw_buffer_cast %m : memref<4xf32> to memref<4xf32, #amdgpu.address_space<fat_raw_buffer>>
+  return
+}

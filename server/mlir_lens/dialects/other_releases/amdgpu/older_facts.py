@@ -13,6 +13,6 @@ dialect.term_function("is_float8_e4_m3_fnuz")(lambda type: type is ir.FloatType(
 @dialect.defines("amdgpu", since=21)
 def read_the_boolean_property_as_an_attribute(facts: DialectFacts) -> None:
     cast = facts["ops"]["fat_raw_buffer_cast"]
-    boolean = Constraint(summary="boolean", test=["isa", "$self", "BoolAttr"], storage="BoolAttr")
+    boolean = Constraint(summary="boolean", test=["isa", "$self", "BoolAttr"], storage="BoolAttr", builds=["i1_type"])
     slot = next(slot for slot in cast["attributes"] if slot["name"] == "boundsCheck")
     slot["constraint"] = new_slot(facts, "boundsCheck", boolean)["constraint"]
