@@ -5,7 +5,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED: 19 20
 func.func @f() {
   %0 = llvm.mlir.constant(1.0 : f32) : !llvm.ppc_fp128
@@ -13,7 +12,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED: 19 20 21
 func.func @f() {
   %0 = llvm.mlir.constant(dense<1.0> : vector<2xf32>) : vector<2xf64>
@@ -21,7 +19,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED: 19
 func.func @f() {
   %0 = llvm.mlir.constant(dense<1> : vector<2xi32>) : vector<3xi32>
@@ -29,7 +26,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED:
 func.func @f() {
   %0 = llvm.mlir.constant(dense<1> : vector<2xi32>) : i32
@@ -37,7 +33,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED: 19
 func.func @f() {
   %0 = llvm.mlir.constant(dense<[1, 2]> : vector<2xi32>) : vector<[2]xi32>
@@ -45,7 +40,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED: 19 20
 func.func @f() {
   %0 = llvm.mlir.constant([1, 2]) : !llvm.array<2 x i64>
@@ -53,7 +47,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED: 19
 func.func @f() {
   %0 = llvm.mlir.constant([1, 2]) : !llvm.array<3 x i64>
@@ -61,7 +54,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED: 19 20 23
 func.func @f() {
   %0 = llvm.mlir.constant([@a, @b]) : !llvm.array<2 x ptr>
@@ -69,7 +61,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED: 20 21 22 23
 func.func @f() {
   %0 = llvm.mlir.constant([1, 2, 3]) : !llvm.struct<(i64, i64, i64)>
@@ -77,7 +68,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED: 19
 func.func @f() {
   %0 = llvm.mlir.constant([1, 2]) : !llvm.struct<(f32, f32)>
@@ -85,7 +75,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED: 20 21 22 23
 func.func @f() {
   %0 = llvm.mlir.constant([1.0 : bf16, 2.0 : bf16]) : !llvm.struct<(bf16, bf16)>
@@ -93,7 +82,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED:
 func.func @f() {
   %0 = llvm.mlir.constant([1.0, 2.0 : f32]) : !llvm.struct<(f64, f64)>
@@ -101,7 +89,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED:
 func.func @f() {
   %0 = llvm.mlir.constant(1.0) : !llvm.struct<(f64, f64)>
@@ -109,7 +96,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED: 19 20
 func.func @f() {
   %0 = llvm.mlir.constant([1]) : !llvm.array<1 x ptr>
@@ -117,7 +103,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED: 19 20 23
 func.func @f() {
   %0 = llvm.mlir.constant([[@a]]) : !llvm.array<1 x array<1 x ptr>>
@@ -125,7 +110,6 @@ func.func @f() {
 }
 
 // -----
-
 // ACCEPTED: 19 20 21 22 23
 func.func @f() {
   %0 = llvm.mlir.constant(1 : si32) : i32

@@ -5,7 +5,6 @@ func.func @f(%a: i32) {
 }
 
 // -----
-
 // ACCEPTED:
 func.func @f(%a: i32) {
   %0 = llvm.add %a, %a overflow<nope> : i32
@@ -13,7 +12,6 @@ func.func @f(%a: i32) {
 }
 
 // -----
-
 // ACCEPTED: 21 22 23
 func.func @f(%a: i32) {
   %0 = "llvm.add"(%a, %a) <{overflowFlags = 1 : i32}> : (i32, i32) -> i32
@@ -21,7 +19,6 @@ func.func @f(%a: i32) {
 }
 
 // -----
-
 // ACCEPTED: 19 20 21 22 23
 func.func @f(%a: i32) {
   %0 = "llvm.add"(%a, %a) <{overflowFlags = #llvm.overflow<nsw>}> : (i32, i32) -> i32
@@ -29,7 +26,6 @@ func.func @f(%a: i32) {
 }
 
 // -----
-
 // ACCEPTED: 20 21 22 23
 func.func @f(%a: i32) {
   %0 = llvm.trunc %a overflow<nsw> : i32 to i8
@@ -37,7 +33,6 @@ func.func @f(%a: i32) {
 }
 
 // -----
-
 // ACCEPTED: 20 21 22 23
 func.func @f(%a: i32) {
   %0 = llvm.sdiv exact %a, %a : i32
@@ -45,7 +40,6 @@ func.func @f(%a: i32) {
 }
 
 // -----
-
 // ACCEPTED: 19 20 21 22 23
 func.func @f(%a: f32) {
   %0 = llvm.fadd %a, %a {fastmathFlags = #llvm.fastmath<fast>} : f32
@@ -53,7 +47,6 @@ func.func @f(%a: f32) {
 }
 
 // -----
-
 // ACCEPTED: 23
 func.func @f(%a: f32) {
   %0 = llvm.fpext %a fastmath<fast> : f32 to f64
@@ -61,7 +54,6 @@ func.func @f(%a: f32) {
 }
 
 // -----
-
 // ACCEPTED: 19 20 21 22 23
 func.func @f(%p: !llvm.ptr) {
   %0 = llvm.getelementptr inbounds %p[1] : (!llvm.ptr) -> !llvm.ptr, f32
@@ -69,7 +61,6 @@ func.func @f(%p: !llvm.ptr) {
 }
 
 // -----
-
 // ACCEPTED: 21 22 23
 func.func @f(%p: !llvm.ptr) {
   %0 = llvm.getelementptr inbounds|nuw %p[1] : (!llvm.ptr) -> !llvm.ptr, f32
@@ -77,7 +68,6 @@ func.func @f(%p: !llvm.ptr) {
 }
 
 // -----
-
 // ACCEPTED:
 func.func @f(%p: !llvm.ptr) {
   %0 = llvm.load %p : !llvm.ptr -> !llvm.struct<"o", opaque>
@@ -85,7 +75,6 @@ func.func @f(%p: !llvm.ptr) {
 }
 
 // -----
-
 // ACCEPTED:
 func.func @f(%p: !llvm.ptr) {
   %0 = llvm.load %p : !llvm.ptr -> !llvm.target<"x">
@@ -93,7 +82,6 @@ func.func @f(%p: !llvm.ptr) {
 }
 
 // -----
-
 // ACCEPTED: 19 20 21 22 23
 llvm.func @g(i32) -> i32
 llvm.func @f(%a: i32) {
@@ -102,7 +90,6 @@ llvm.func @f(%a: i32) {
 }
 
 // -----
-
 // ACCEPTED: 21 22 23
 llvm.func @g(i32) -> i32
 llvm.func @f(%a: i32) {
@@ -111,7 +98,6 @@ llvm.func @f(%a: i32) {
 }
 
 // -----
-
 // ACCEPTED: 20 21 22 23
 llvm.func @g(i32) -> i32
 llvm.func @f(%a: i32) {
@@ -120,7 +106,6 @@ llvm.func @f(%a: i32) {
 }
 
 // -----
-
 // ACCEPTED:
 llvm.mlir.global @g() : i32
 llvm.func @f(%a: i32) {
@@ -129,7 +114,6 @@ llvm.func @f(%a: i32) {
 }
 
 // -----
-
 // ACCEPTED: 19 20 21 22 23
 func.func @f(%p: !llvm.ptr) {
   llvm.call %p() : !llvm.ptr, () -> ()
@@ -137,7 +121,6 @@ func.func @f(%p: !llvm.ptr) {
 }
 
 // -----
-
 // ACCEPTED:
 func.func @f(%p: !llvm.ptr) {
   llvm.call %p() : !llvm.ptr, i32
@@ -145,7 +128,6 @@ func.func @f(%p: !llvm.ptr) {
 }
 
 // -----
-
 // ACCEPTED:
 func.func @f(%p: !llvm.ptr) {
   llvm.call @g() : !llvm.ptr, () -> ()
@@ -153,7 +135,6 @@ func.func @f(%p: !llvm.ptr) {
 }
 
 // -----
-
 // ACCEPTED: 19 20
 func.func @f(%a: i32) {
   %0 = llvm.call_intrinsic "llvm.x"(%a) : (i32) -> i32 {fastmathFlags = #llvm.fastmath<fast>}
@@ -161,7 +142,6 @@ func.func @f(%a: i32) {
 }
 
 // -----
-
 // ACCEPTED: 21 22 23
 func.func @f(%a: i32) {
   %0 = llvm.call_intrinsic "llvm.x"(%a) {fastmathFlags = #llvm.fastmath<fast>} : (i32) -> i32
@@ -169,7 +149,6 @@ func.func @f(%a: i32) {
 }
 
 // -----
-
 // ACCEPTED: 20 21 22 23
 func.func @f(%a: i1) {
   llvm.intr.assume %a : i1
@@ -177,7 +156,6 @@ func.func @f(%a: i1) {
 }
 
 // -----
-
 // ACCEPTED: 19
 func.func @f(%a: i1) {
   "llvm.intr.assume"(%a) : (i1) -> ()
@@ -185,7 +163,6 @@ func.func @f(%a: i1) {
 }
 
 // -----
-
 // ACCEPTED: 19 20 21 22 23
 llvm.func @f(%p: !llvm.ptr) attributes {personality = @f} {
   llvm.invoke %p() to ^a unwind ^b : !llvm.ptr, () -> ()
@@ -197,7 +174,6 @@ llvm.func @f(%p: !llvm.ptr) attributes {personality = @f} {
 }
 
 // -----
-
 // ACCEPTED: 23
 func.func @f(%p: !llvm.ptr) {
   %0 = llvm.ptrtoaddr %p : !llvm.ptr to i64
@@ -205,7 +181,6 @@ func.func @f(%p: !llvm.ptr) {
 }
 
 // -----
-
 // ACCEPTED:
 func.func @f(%p: !llvm.ptr) {
   %0 = llvm.ptrtoaddr %p : !llvm.ptr to i32
@@ -213,7 +188,6 @@ func.func @f(%p: !llvm.ptr) {
 }
 
 // -----
-
 // ACCEPTED:
 module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr = dense<[64, 64, 64, 32]> : vector<4xi64>>} {
   llvm.func @f(%p: !llvm.ptr<1>) {
@@ -223,7 +197,6 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr = dense<[64, 64, 64, 3
 }
 
 // -----
-
 // ACCEPTED: 23
 func.func @f(%p: !llvm.ptr) {
   %0 = llvm.bitcast %p : !llvm.ptr to !llvm.byte<64>
@@ -232,7 +205,6 @@ func.func @f(%p: !llvm.ptr) {
 }
 
 // -----
-
 // ACCEPTED:
 func.func @f(%p: !llvm.ptr) {
   %0 = llvm.bitcast %p : !llvm.ptr to i64
@@ -240,7 +212,6 @@ func.func @f(%p: !llvm.ptr) {
 }
 
 // -----
-
 // ACCEPTED: 23
 func.func @f(%p: !llvm.ptr, %v: f32) {
   %0 = llvm.atomicrmw fmaximumnum %p, %v monotonic : !llvm.ptr, f32
@@ -248,7 +219,6 @@ func.func @f(%p: !llvm.ptr, %v: f32) {
 }
 
 // -----
-
 // ACCEPTED:
 func.func @f(%p: !llvm.ptr, %v: i32) {
   %0 = llvm.atomicrmw fminimumnum %p, %v monotonic : !llvm.ptr, i32
@@ -256,7 +226,6 @@ func.func @f(%p: !llvm.ptr, %v: i32) {
 }
 
 // -----
-
 // ACCEPTED:
 func.func @f(%v: i32) {
   llvm.switch %v : i32, ^a [1: ^a] {branch_weights = array<i32: 1>}
@@ -265,7 +234,6 @@ func.func @f(%v: i32) {
 }
 
 // -----
-
 // ACCEPTED: 23
 llvm.func @g()
 llvm.mlir.alias external @a : !llvm.func<void ()> {
