@@ -218,3 +218,20 @@ gpu.module @kernels [#nvvm.target<chip = "sm_10">] {
     gpu.return
   }
 }
+
+// -----
+// ACCEPTED:
+func.func @f(%x: vector<[4]xf32>) {
+  %sum = gpu.subgroup_reduce add %x : (vector<[4]xf32>) -> vector<[4]xf32>
+  return
+}
+
+// -----
+// ACCEPTED:
+func.func @f(%n: index) {
+  "gpu.launch"(%n, %n, %n, %n, %n, %n) <{operandSegmentSizes = array<i32: 0, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0>}> ({
+  ^entry(%block: index):
+    gpu.terminator
+  }) : (index, index, index, index, index, index) -> ()
+  return
+}

@@ -1202,3 +1202,48 @@ gpu.module @kernels [#nvvm.target] {
     return
   }
 }
+
+// -----
+// ACCEPTED: 23
+gpu.module @kernels [#nvvm.target<chip = "sm_90a">] {
+  func.func @f(%map: !llvm.ptr<1>, %rank: i32) {
+    nvvm.tensormap.replace field = rank, new_value = %rank in %map : !llvm.ptr<1>, i32
+    return
+  }
+}
+
+// -----
+// ACCEPTED:
+gpu.module @kernels [#nvvm.target<chip = "sm_90">] {
+  func.func @f(%map: !llvm.ptr<1>, %rank: i32) {
+    nvvm.tensormap.replace field = rank, new_value = %rank in %map : !llvm.ptr<1>, i32
+    return
+  }
+}
+
+// -----
+// ACCEPTED: 23
+gpu.module @kernels [#nvvm.target<chip = "sm_103f">] {
+  func.func @f(%map: !llvm.ptr<1>, %rank: i32) {
+    nvvm.tensormap.replace field = rank, new_value = %rank in %map : !llvm.ptr<1>, i32
+    return
+  }
+}
+
+// -----
+// ACCEPTED: 23
+gpu.module @kernels [#nvvm.target<chip = "sm_121a">] {
+  func.func @f(%map: !llvm.ptr<1>, %rank: i32) {
+    nvvm.tensormap.replace field = rank, new_value = %rank in %map : !llvm.ptr<1>, i32
+    return
+  }
+}
+
+// -----
+// ACCEPTED:
+gpu.module @kernels [#nvvm.target<chip = "sm_100">] {
+  func.func @f(%map: !llvm.ptr<1>, %rank: i32) {
+    nvvm.tensormap.replace field = rank, new_value = %rank in %map : !llvm.ptr<1>, i32
+    return
+  }
+}

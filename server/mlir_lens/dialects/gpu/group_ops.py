@@ -27,6 +27,12 @@ def print_reduction(p: Printer, op: Operation, reduction: Attribute | None) -> N
     p.write(op.enum("op") or "")
 
 
+@dialect.verifies("gpu.subgroup_reduce", until=20)
+def vector_has_a_fixed_length(op: Operation) -> Faults:
+    if isinstance(type := op.result.type, ir.VectorType) and type.scalable:
+        yield "is not compatible with scalable vector types"
+
+
 @dialect.verifies("gpu.subgroup_reduce")
 @dialect.verifies_last("gpu.all_reduce")
 def reduction_suits_the_type(op: Operation) -> Faults:

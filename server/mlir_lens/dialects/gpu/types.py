@@ -81,7 +81,7 @@ def matrix_of(value: ir.Value) -> Matrix:
 def parse_matrix(p: Reader) -> Sequence[Any]:
     p.expect("<")
     shape, start, element = parse_dimensions(p, dynamic=False), p.pos, p.type()
-    if element is ir.F64 and p.release <= 21:
+    if p.release <= 21 and element not in _MATRIX_ELEMENTS - {ir.F64}:
         raise p.plain_error("MMAMatrixType elements must be SI8, UI8, I32, F16, or F32", start)
     p.expect(",")
     role = p.string()

@@ -73,14 +73,12 @@ def fragments_fill_the_shape(op: Operation) -> Faults:
     if not _is_input_element(element):
         yield plain(f"expected input data type (i4,i8,f16,bf16,tf32,f64) supported by {op.name}")
     for name, fragment in fragments.items():
-        if fragment.rank < 2 and op.kind.release <= 19:
-            raise Unknowable  # mlir-opt reads past the end
         if fragment.rank != 2 and op.kind.release >= 20:
             yield plain(f"matrix{name} must be 2 dimensional vector")
     m, n, k = mma_shape(op)
     thinning = {"A": 2 if op.name == _SPARSE else 1, "B": 1, "C": 1}
     for name, count in (("A", m * k), ("B", k * n), ("C", m * n)):
-        if prod(fragments[name].shape[:2]) * _WARP_SIZE != count // thinning[name]:
+        if fragments[name].rank < 2 or prod(fragments[name].shape[:2]) * _WARP_SIZE != count // thinning[name]:
             yield f"expected {count} warp-wide matrix {name} elements"
     if "tf32Enabled" in op.attributes and element is not ir.F32:
         yield "expected tf32 tensor cores only for F32 operands"
