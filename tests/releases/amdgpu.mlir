@@ -207,3 +207,19 @@ func.func @cast_with_defaults(%m: memref<4xf32>) {
   %0 = amdgpu.fat_raw_buffer_cast %m : memref<4xf32> to memref<4xf32, #amdgpu.address_space<fat_raw_buffer>>
   return
 }
+
+// -----
+// ACCEPTED: 21
+!from = memref<4xf32, strided<[1], offset: 2>>
+func.func @strides_stay(%m: !from) {
+  %0 = amdgpu.fat_raw_buffer_cast %m resetOffset : !from to memref<4xf32, strided<[1]>, #amdgpu.address_space<fat_raw_buffer>>
+  return
+}
+
+// -----
+// ACCEPTED: 22 23
+!from = memref<4xf32, strided<[1], offset: 2>>
+func.func @strides_go(%m: !from) {
+  %0 = amdgpu.fat_raw_buffer_cast %m resetOffset : !from to memref<4xf32, #amdgpu.address_space<fat_raw_buffer>>
+  return
+}

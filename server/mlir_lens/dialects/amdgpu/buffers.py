@@ -49,18 +49,18 @@ def indexes_global_memory(op: Operation) -> Faults:
         yield f"Expected {buffer.rank} indices to memref"
 
 
-def _without_offset(type: MemRefType) -> MemRefType | None:
+def _without_offset(type: MemRefType, release: int) -> MemRefType | None:
     if not isinstance(type.layout, ir.StridedLayoutAttr):
         return None if type.layout else type
     strides = type.layout.strides
     is_identity = (type.has_static_shape or type.rank <= 1) and strides == contiguous_strides(type.shape)
-    return replace(type, layout=None if is_identity else ir.StridedLayoutAttr(strides))
+    return replace(type, layout=None if is_identity and release >= 22 else ir.StridedLayoutAttr(strides))
 
 
 @dialect.verifies("amdgpu.fat_raw_buffer_cast")
 def keeps_the_type_but_for_its_space(op: Operation) -> Faults:
     source = op.operand("source").typed(MemRefType)
-    if (view := _without_offset(source) if "resetOffset" in op.attributes else source) is None:
+    if (view := _without_offset(source, op.kind.release) if "resetOffset" in op.attributes else source) is None:
         yield f"source type {source!r} can't have its offset reset"
         return
     expected = replace(view, memory_space=context_of(op).make("#amdgpu.address_space", (_FAT_BUFFER,)))
