@@ -53,7 +53,7 @@ def test_an_argument_is_what_the_calls_pass(passed, wanted):
 @pytest.mark.parametrize(
     ("convention", "mark", "wanted"),
     [
-        ("amdgpu_gscc", "", ["**Divergent**", "a geometry shader arrives in vector registers"]),
+        ("amdgpu_pscc", "", ["**Divergent**", "a pixel shader arrives in vector registers"]),
         (
             "amdgpu_vscc",
             "{llvm.inreg}",

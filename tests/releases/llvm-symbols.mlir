@@ -6,10 +6,6 @@ llvm.mlir.global private thread_local unnamed_addr @g(1 : i32) : i32
 llvm.mlir.global private unnamed_addr thread_local @g(1 : i32) : i32
 
 // -----
-// ACCEPTED:
-llvm.func amdgpu_pscc @f()
-
-// -----
 // ACCEPTED: 19 20 21 22 23
 llvm.func @f() attributes {function_entry_count = 3}
 

@@ -81,3 +81,13 @@ def test_a_lit_test_that_passes_under_some_release_shows_nothing(lines):
 def test_a_lit_test_that_passes_under_no_release_shows_why():
     text = "// RUN: mlir-opt %s -verify-diagnostics\n" + function("// expected-error @+1 {{never}}", "gpu.barrier")
     assert found(text) == [(3, "warning", "unmet-expectation")]
+
+
+@pytest.mark.parametrize("dialect", ["llvm", "spirv"])
+def test_an_unknown_op_that_mlir_opt_lets_pass_is_a_warning(dialect):
+    assert found(function(f'"{dialect}.nothing"() : () -> ()')) == [(2, "warning", "unknown-op")]
+
+
+def test_the_convention_of_a_pixel_shader_is_an_error_only_under_a_named_release():
+    text = "llvm.func amdgpu_pscc @f()\n"
+    assert [each[1] for each in found(text) + found(text, "--mlir", "22")] == ["hint", "error"]

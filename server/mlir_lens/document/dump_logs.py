@@ -13,6 +13,7 @@ from mlir_lens.syntax.tree.item_parser import UNKNOWN_SYNTAX
 from mlir_lens.syntax.tree.items import Item, OpItem
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.verifier import verify
+from mlir_lens.verifier.verify import UNKNOWN_OP
 
 _FAILED = re.compile(r"[^\r\n]* Failed\b")
 _LONGEST_HEADER = 2_000
@@ -43,7 +44,9 @@ def without_errors(chunk: Chunk, findings: list[Finding], end: int, hinted: set[
     for finding in findings:
         code = finding.word().code if finding.verified and finding.severity is not Severity.ERROR else None
         is_ignorance = (
-            finding.severity is Severity.ERROR or code == UNKNOWN_SYNTAX or finding.item in chunk.source.broken
+            finding.severity is Severity.ERROR
+            or code in (UNKNOWN_SYNTAX, UNKNOWN_OP)
+            or finding.item in chunk.source.broken
         )
         if not is_ignorance and code != retired.CODE:
             kept.append(finding)

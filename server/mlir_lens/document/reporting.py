@@ -24,12 +24,18 @@ from mlir_lens.text import encodings
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
+from mlir_lens.verifier.verify import UNKNOWN_OP
 
 MOST_DIAGNOSTICS = 1_000
 MOST_ADVISED = 20
 """Errors of one file. The editor asks for the fixes of any other one when the cursor is on it."""
 TOO_MANY = "too-many-problems"
-_MENDABLE = ((None, Severity.ERROR), (problems.FOREIGN_DIALECT, Severity.HINT), (UNKNOWN_SYNTAX, Severity.HINT))
+_MENDABLE = {
+    (None, Severity.ERROR),
+    (UNKNOWN_OP, Severity.WARNING),
+    (UNKNOWN_SYNTAX, Severity.HINT),
+    (problems.FOREIGN_DIALECT, Severity.HINT),
+}
 _OF_A_RELEASE = (UNMET, *release_reports.CODES)
 _LONGEST_TEST = 50_000
 """A longer chunk is not read under each release."""

@@ -66,7 +66,7 @@ class Verdicts:
         reads: list[Hashable] = []
         if shared and outline and (form, outline.shape) == shared.sound_outline:
             reads = outline.parts
-        elif faults := self._faults(op, reads) or advise(op, reads):
+        elif faults := self._faults(op, reads) or advise(op, self._context, reads):
             self.faults[op] = faults
         elif shared and outline and set(reads).issubset(outline.parts):
             shared.sound_outline = form, outline.shape

@@ -75,6 +75,8 @@ class OpKind:
         self.operands = self.results = self.regions = self.successors = Groups()
         self.inherent: frozenset[str] = frozenset()
         """The attributes that the generic form prints as properties."""
+        self.enum_properties: frozenset[str] = frozenset()
+        """Those of them that MLIR holds as a number, and not as an attribute."""
         self.defaults = NO_ATTRIBUTES
         self.implied = NO_ATTRIBUTES
         """Every attribute's default, which the custom form leaves out."""

@@ -52,3 +52,5 @@ Advice: Hook[Callable[[Operation], Faults]] = Hook()
 """Warnings and hints about an op that is valid."""
 AllowsUnknownOps: Hook[bool] = Hook()
 """By dialect."""
+HasAllItsOps: Hook[bool] = Hook()
+"""By dialect: an unknown op is allowed, but nothing could lower it, so it gets a warning."""

@@ -23,6 +23,7 @@ from mlir_lens.verifier.rules import (
     ChildRule,
     Fault,
     Faults,
+    HasAllItsOps,
     LastRule,
     Rule,
     plain,
@@ -30,6 +31,8 @@ from mlir_lens.verifier.rules import (
 from mlir_lens.verifier.verdict_cache import shared_verdict
 
 _log = logging.getLogger(__name__)
+
+UNKNOWN_OP = "unknown-op"
 
 Check = Callable[[Operation], Faults]
 
@@ -120,8 +123,12 @@ def meets_upstreams_rules(op: Operation) -> bool:
     )
 
 
-def advise(op: Operation, reads: list[Hashable]) -> list[Fault]:
+def advise(op: Operation, context: Context, reads: list[Hashable]) -> list[Fault]:
     """For an op that has no fault. Each rule gives one finding at most."""
+    if not (op.kind.is_registered or op.is_opaque) and "." in op.name and context.hook(HasAllItsOps, op.kind.dialect):
+        message = f"the '{op.kind.dialect}' dialect has no op '{op.name}', although mlir-opt lets it pass"
+        severity, code = (Severity.HINT, UNKNOWN_SYNTAX) if context.number == TRUNK else (Severity.WARNING, UNKNOWN_OP)
+        return [Fault(message, is_plain=True, severity=severity, code=code)]
     if op.is_opaque or not (rules := op.kind.hooks(Advice)):
         return []
     outer, READS.log = READS.log, reads

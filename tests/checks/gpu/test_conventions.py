@@ -5,9 +5,10 @@ import pytest
 from mlir_lens.ide.fixes import fixed
 from tests.checks.gpu.marked import codes, repaired
 from tests.checks.reading import read
-from tests.support import program
+from tests.support import mlir_lens, program
+from tools.oracle import GENERIC
 
-CONVENTIONS = [f"amdgpu_{name}" for name in ("kernel", "vs", "gs", "cs", "hs", "ls", "es", "gfx")]
+CONVENTIONS = [f"amdgpu_{name}" for name in ("kernel", "vs", "gs", "ps", "cs", "hs", "ls", "es", "gfx")]
 ON_THE_STACK = ("sret", "byval", "inalloca", "preallocated", "byref")
 SPELLINGS = [
     ("llvm.func {}cc @f()", "declare {} void @f()"),
@@ -31,6 +32,13 @@ def test_the_rules_are_those_of_llvms_verifier(convention):
     for ours, llvms in SPELLINGS:
         verdict = subprocess.run(command, input=llvms.format(convention), text=True, capture_output=True, check=False)
         assert codes(ours.format(convention)) == ["calling-convention"] * bool(verdict.returncode), verdict.stderr
+
+
+def test_a_pixel_shader_is_read_with_a_hint():
+    text = "llvm.func amdgpu_pscc @f()\n"
+    assert [(each.severity, each.code) for each in read(text).diagnostics()] == [("hint", "newer-than-mlir-22")]
+    generic = mlir_lens("opt", *GENERIC, stdin=text).checked()
+    assert text in mlir_lens("opt", stdin=generic).checked()
 
 
 def function(convention="", attributes=""):

@@ -1,7 +1,8 @@
-"""The errors for an unknown type or attribute, in the dialects whose own we know all of."""
+"""What is said of an unknown op, type or attribute, in the dialects whose own we know all of."""
 
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.syntax.grammars.dialect_grammar import UnknownName
+from mlir_lens.verifier.rules import AllowsUnknownOps, HasAllItsOps
 
 dialect = Dialect("builtin")
 
@@ -18,3 +19,7 @@ for _name in _WITH_DECLARED_TYPES:
     dialect.implements(UnknownName, f"!{_name}")(f"unknown  type `{{}}` in dialect `{_name}`")
 for _name in _WITH_ATTRIBUTES_ONLY + _WITH_DECLARED_TYPES + _WITH_HANDWRITTEN_TYPES:
     dialect.implements(UnknownName, f"#{_name}")(f"unknown attribute `{{}}` in dialect `{_name}`")
+
+for _name in ("llvm", "spirv"):
+    dialect.implements(AllowsUnknownOps, _name)(True)
+    dialect.implements(HasAllItsOps, _name)(True)

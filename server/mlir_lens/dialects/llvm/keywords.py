@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import OpParser, OpState, Printer
+from mlir_lens.dialects.llvm import pixel_shaders
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.syntax.context import OpDefinition
 
@@ -16,7 +17,9 @@ def parse_keywords(p: OpParser, op: OpState, *names: str) -> None:
     for name in names:
         constraint = op.kind.constraints[name]
         assert constraint.enum
-        op.attributes[name] = constraint.attribute_from(p.optional_keyword(constraint.enum.cases) or _DEFAULTS[name])
+        is_unknown = p.context.is_named and p.peek_keyword() == pixel_shaders.CONVENTION
+        keyword = None if is_unknown else p.optional_keyword(constraint.enum.cases)
+        op.attributes[name] = constraint.attribute_from(keyword or _DEFAULTS[name])
 
 
 def print_keywords(p: Printer, op: Operation, *names: str) -> None:

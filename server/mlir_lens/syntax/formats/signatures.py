@@ -55,6 +55,8 @@ class OpSignature(OpKind):
             self.constraints[slot["name"]] = _constraint(context, dialect, slot["constraint"])
         self.segment_attributes = [name for trait, name in _SEGMENTS_BY_TRAIT.items() if trait in self.traits]
         self.inherent = frozenset([*self.attribute_slots, *self.segment_attributes])
+        properties = (name for name in self.attribute_slots if self.constraints[name].facts.get("property") == "enum")
+        self.enum_properties = frozenset(properties)
         self.implied = self._default_values()
         self.defaults = {
             name: value for name, value in self.implied.items() if not self.attribute_slots[name].get("optional")

@@ -223,6 +223,8 @@ class OpState:
             raise self._p.error(f"inherent attribute '{misplaced}' {reason}", start)
         if complaint := next(self.kind.attribute_complaints(dict(sorted(entries.items()))), None):
             raise self._p.error(f"'{self.kind.name}' op {complaint}", start)
+        if any(not isinstance(entries[name], ir.IntegerAttr) for name in self.kind.enum_properties & entries.keys()):
+            raise self._p.unreadable()  # MLIR keeps it beside the property of that name, and we cannot hold both
         if repeated := sorted(self.attributes.keys() & entries.keys()):
             raise self._p.error(f"attribute '{repeated[0]}' occurs more than once in the attribute list", self.start)
         self.attributes.update(entries)
