@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mlir_lens import ir
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
-from mlir_lens.ide.completion.op_templates import attributes_in_format
+from mlir_lens.ide.completion.op_templates import attributes_in_format, cases_of
 from mlir_lens.ide.completion.ops import dialect_completions, dialects_nearby
 from mlir_lens.ide.completion.place import Place
 from mlir_lens.ide.completion.probe import Dictionary
@@ -22,6 +22,7 @@ from mlir_lens.ir.floats import FORMATS
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.formats.constraints import Constraint
 from mlir_lens.syntax.formats.format_types import type_key
+from mlir_lens.syntax.formats.property_lists import refused_in_dictionary
 
 _SCALARS = ("f32", "f16", "bf16", "f64", "index", "i32", "i64", "i1", "i8", "i16")
 _RARE_SCALARS = (*(f"{sign}i{width}" for sign in "su" for width in (8, 16, 32, 64)), *FORMATS, "none")
@@ -43,8 +44,7 @@ def keyword_completions(place: Place) -> Iterator[Completion]:
     yield from (Completion(case, Kind.CASE) for case in expected.cases)
     for part in expected.parts if op and not place.word.is_quoted else ():
         if op and part in op.attribute_slots and not expected.cases:
-            spellings = enum_spellings(op.constraints[part], is_in_format=True)
-            yield from (Completion(case, Kind.CASE, part, (text,)) for case, text in spellings.items())
+            yield from (Completion(case, Kind.CASE, part, (text,)) for case, text in cases_of(op, part).items())
     if place.word.is_quoted:
         return
     if long_form := _LONG_FORM.search(place.text_before):
@@ -74,7 +74,9 @@ def key_completions(place: Place, dictionary: Dictionary) -> Iterator[Completion
     has_value = place.word.is_quoted or place.text_after.lstrip().startswith("=")
     if op and state and dictionary.owner == "op":
         is_generic = place.chunk.text.startswith('"', state.start)
-        taken |= state.attributes.keys() | (set() if is_generic else attributes_in_format(op))
+        taken |= state.attributes.keys() | (
+            set() if is_generic else {*attributes_in_format(op), *refused_in_dictionary(op)}
+        )
         names = sorted(op.attribute_slots, key=lambda name: op.attribute_slots[name].get("optional", False))
         for name in (name for name in names if name not in taken):
             constraint = op.constraints[name]

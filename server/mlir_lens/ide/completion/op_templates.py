@@ -6,13 +6,17 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any
 
+from mlir_lens import releases
 from mlir_lens.catalog.schema import Element
 from mlir_lens.dialects.common.functions import SIGNATURE_ATTRIBUTES
-from mlir_lens.ide.completion.samples import attribute_template, sample_type
+from mlir_lens.document import Chunk
+from mlir_lens.ide.completion.samples import attribute_template, enum_keywords, enum_spellings, sample_type
 from mlir_lens.ide.completion.templates import (
     BODY,
     Hole,
     Template,
+    choice,
+    filled,
     handwritten,
     holes_of,
     listed,
@@ -23,8 +27,10 @@ from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.formats.attr_or_type_format import variables_in
+from mlir_lens.syntax.formats.constraints import Constraint
 from mlir_lens.syntax.formats.format_parser import arity_of, is_flag, part_name
 from mlir_lens.syntax.formats.format_types import type_key
+from mlir_lens.syntax.formats.property_lists import refused_in_dictionary
 from mlir_lens.syntax.formats.spacing import Spacing, UnreadableFormat
 
 Pieces = Iterator[str | Hole]
@@ -61,7 +67,9 @@ def template_with_results(op: OpDefinition, count: int) -> Template | None:
 
 def _template(op: OpDefinition, with_options: bool) -> Template | None:
     if not (with_options and is_declarative(op)) and (written := _written(op)) is not None:
-        return parse_template(written)
+        template = parse_template(written)
+        if op.release == releases.BASE or _is_readable(op, template):
+            return template
     if not is_declarative(op):
         return None
     try:
@@ -69,6 +77,13 @@ def _template(op: OpDefinition, with_options: bool) -> Template | None:
     except UnreadableFormat:
         return None
     return (" ", *template) if template and isinstance(template[0], Hole) else template
+
+
+def _is_readable(op: OpDefinition, template: Template) -> bool:
+    """The written snippets are for the base release, and another may have changed the syntax."""
+    chunk = Chunk(f'"snippet.place"() ({{\n{op.name}{filled(template)}\n}}) : () -> ()', op.context)
+    chunk.read_all()
+    return not chunk.source.broken
 
 
 @cache
@@ -90,6 +105,23 @@ def attributes_in_format(op: OpDefinition) -> set[str]:
     if is_declarative(op):
         return set(variables_in(op.facts["syntax"]))
     return set(SIGNATURE_ATTRIBUTES if "FunctionOpInterface" in op.traits else ())
+
+
+def _bare_cases(constraint: Constraint) -> dict[str, str]:
+    enum, allowed = constraint.enum, enum_spellings(constraint, is_in_format=False)
+    keywords = zip(enum.cases, enum_keywords(enum), strict=True) if enum else ()
+    return {case: keyword for case, keyword in keywords if case in allowed}
+
+
+def _holds(whole: Element, element: Element) -> bool:
+    return whole == element or (isinstance(whole, list) and any(_holds(inner, element) for inner in whole))
+
+
+def cases_of(op: OpDefinition, name: str) -> dict[str, str]:
+    """By keyword, how its format writes each case of that attribute."""
+    if _holds(op.facts.get("syntax", []), ["enum", f"${name}"]):
+        return _bare_cases(op.constraints[name])
+    return enum_spellings(op.constraints[name], is_in_format=True)
 
 
 def directive_subject(arguments: list[Element]) -> str:
@@ -119,7 +151,9 @@ class _Writer:
             case ["attr-dict" | "attr-dict-with-keyword" as directive]:
                 yield from self._dictionary(" attributes {" if directive != "attr-dict" else " {")
             case ["prop-dict"]:
-                pass
+                yield from self._properties()
+            case ["enum", part]:
+                yield from self._spaced(iter([choice(name := part_name(part), cases_of(self._op, name).values())]))
             case ["type", part] | ["qualified", ["type", part]]:
                 yield from self._spaced(self._types(part_name(part)))
             case ["functional-type", inputs, results]:
@@ -156,8 +190,8 @@ class _Writer:
         self._spacing.variable()
         yield ")?"
 
-    def _dictionary(self, opener: str) -> Pieces:
-        """With the attributes that the op needs and its format leaves out."""
+    def _unwritten(self) -> list[str]:
+        """The attributes that the op needs and its format leaves out."""
         op, written = self._op, attributes_in_format(self._op)
         needed = [
             name
@@ -165,7 +199,24 @@ class _Writer:
             if not slot.get("optional") and "default" not in slot and name not in written
         ]
         segments = {slot.get("segments") for slot in op.facts.get("operands", ())}
-        needed = [name for name in needed if name not in segments and op.constraints[name].storage != "UnitAttr"]
+        return [name for name in needed if name not in segments and op.constraints[name].storage != "UnitAttr"]
+
+    def _properties(self) -> Pieces:
+        op = self._op
+        needed = self._unwritten() if op.facts.get("strict_properties") else []
+        for at, name in enumerate(needed):
+            yield f"{', ' if at else ' <'}{name} = "
+            if (constraint := op.constraints[name]).enum:
+                yield choice(name, _bare_cases(constraint).values())
+            else:
+                yield from attribute_template(name, constraint, op.context, is_in_format=True)
+        if needed:
+            self._spacing.variable()
+            yield ">"
+
+    def _dictionary(self, opener: str) -> Pieces:
+        op = self._op
+        needed = [name for name in self._unwritten() if name not in refused_in_dictionary(op)]
         for at, name in enumerate(needed):
             yield f"{', ' if at else opener}{name} = "
             yield from attribute_template(name, op.constraints[name], op.context, is_in_format=False)
