@@ -134,6 +134,20 @@ func.func @new_copies(%p: !llvm.ptr, %p1: !llvm.ptr<1>, %p3: !llvm.ptr<3>, %p6: 
 }
 
 // -----
+// ACCEPTED: 19 20 21 22 23 trunk
+func.func @sum_of_a_workgroup(%i: i32) {
+  %0 = spirv.GroupIAdd <Workgroup> <Reduce> %i : i32
+  return
+}
+
+// -----
+// ACCEPTED: 19 20 21 22 23 not-trunk
+func.func @election_in_a_workgroup() {
+  %0 = spirv.GroupNonUniformElect <Workgroup> : i1
+  return
+}
+
+// -----
 // ACCEPTED: not-trunk
 func.func @store_of_a_block(%p1: !llvm.ptr<1>, %i: i32) {
   nvvm.store.async.global %p1, %i scope = cta : <1>, i32

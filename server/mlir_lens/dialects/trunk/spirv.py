@@ -51,8 +51,9 @@ def define(facts: DialectFacts) -> None:
     floats = edit.constraint_of("CL.exp", "operand")
     both = edit.new("CL.sincos").operand("operand", floats).operand("cosine", pointer).result("result", floats)
     both.format("attr-dict operands : type(operands) -> type($result)")
-    for op in facts["ops"].values():
-        for relation in op.get("relations", ()):
+    for name, op in facts["ops"].items():
+        is_of_a_subgroup = name.startswith("GroupNonUniform") and name != "GroupNonUniformRotateKHR"
+        for relation in op.get("relations", ()) if is_of_a_subgroup else ():
             if relation["summary"] == "execution_scope must be 'Workgroup' or 'Subgroup'":
                 relation["summary"] = "execution_scope must be 'Subgroup'"
                 relation["test"] = ["==", ["value", "$execution_scope"], "Subgroup"]
