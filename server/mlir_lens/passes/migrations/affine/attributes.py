@@ -11,6 +11,12 @@ for _map in ("src_map", "dst_map", "tag_map"):
     dialect.renames_attribute("affine.dma_start", "affine.dma_wait", old=_map, new=_map, at=23)
 
 
+@dialect.upgrades("affine.dma_start", "affine.dma_wait", to=23)
+@dialect.downgrades("affine.dma_start", "affine.dma_wait", to=22)
+def one_group(op: Operation, step: Step) -> None:
+    step.operands = dict.fromkeys(step.context.kind(op.name).operands.index, op.operands)
+
+
 @dialect.upgrades("affine.parallel", to=22)
 @dialect.downgrades("affine.parallel", to=21)
 def reductions_by_keyword(op: Operation, step: Step) -> None:
