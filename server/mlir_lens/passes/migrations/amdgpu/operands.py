@@ -1,11 +1,11 @@
 """Matrix products and buffers."""
 
-from mlir_lens.analysis.targets import ChipChoice, targets_at
-from mlir_lens.passes.patterns import Refusal
-from mlir_lens.targets import Vendor
 from mlir_lens import ir
+from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.migrations.steps import Migrations, Step
+from mlir_lens.passes.patterns import Refusal
+from mlir_lens.targets import Vendor
 
 dialect = Migrations()
 _UPDATES = [f"amdgpu.raw_buffer_atomic_{name}" for name in ("fadd", "fmax", "smax", "umin")]

@@ -12,6 +12,7 @@ from mlir_lens.syntax.context import Context
 dialect = Migrations()
 dialect.renames("llvm.intr.experimental.stepvector", "llvm.intr.stepvector", at=20)
 dialect.renames_attribute("llvm.func", old="memory", new="memory_effects", at=20)
+dialect.renames_attribute("llvm.func", old="intel_reqd_sub_group_size", new="intel_reqd_sub_group_size", at=20)
 _SPLIT_FROM = {"errnoMem": "other", "targetMem0": "inaccessibleMem", "targetMem1": "inaccessibleMem"}
 _PROMISES = {f"llvm.{name}" for name in ("range", "noundef", "nonnull", "align", "dereferenceable", "noalias")}
 

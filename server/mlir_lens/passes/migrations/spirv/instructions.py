@@ -1,4 +1,4 @@
-"""Instructions that the dialect has had ops for only since a later release."""
+"""Instructions that older releases have no op or no syntax for."""
 
 from collections.abc import Sequence
 
@@ -20,3 +20,9 @@ def power_of_two(op: Operation, step: Step) -> Sequence[Value]:
     """GLSL defines `Pow` by `Exp2`."""
     two = step.value("spirv.Constant", op.result.type, value=number_attribute(op.result.type, 2), hint="two")
     return [step.like("spirv.GL.Pow", two, *op.operands)]
+
+
+@dialect.downgrades("spirv.CL.printf", to=19)
+def prints_a_value(op: Operation, step: Step) -> None:
+    if len(op.operands) == 1:
+        raise step.lacks(f"syntax for a '{op.name}' without arguments")
