@@ -6,7 +6,7 @@ from mlir_lens.ir import Attribute, Operation
 
 dialect = Dialect("gpu")
 
-FLOAT_REDUCTIONS = ("minnumf", "maxnumf", "minimumf", "maximumf")
+FLOAT_REDUCTIONS = ("minnumf", "maxnumf", "minimumf", "maximumf", "minimumnumf", "maximumnumf")
 INTEGER_REDUCTIONS = ("minsi", "minui", "maxsi", "maxui", "and", "or", "xor")
 
 

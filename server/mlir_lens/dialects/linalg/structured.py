@@ -103,7 +103,7 @@ def indexing_maps(op: Operation) -> Sequence[AffineMapAttr]:
 def loop_count(op: Operation) -> int:
     if op.name == "linalg.generic":
         return len(op.attr("iterator_types", ir.ArrayAttr).items)
-    if op.name == "linalg.contract" and "indexing_maps" in op.attributes:
+    if op.name in ("linalg.contract", "linalg.scaled_contract") and "indexing_maps" in op.attributes:
         return max((map.dims for map in indexing_maps(op)), default=0)
     if op.name in NAMED and NAMED[op.name].layouts:
         return layout_maps(op.name)[0].dims

@@ -149,7 +149,7 @@ def plan_region(p: OpParser, op: OpState, named: Named) -> None:
     op.regions.append(RegionSyntax())
 
 
-def _parse_maps(p: OpParser, op: OpState) -> bool:
+def parse_maps(p: OpParser, op: OpState) -> bool:
     if not p.accept_keyword("indexing_maps"):
         return False
     p.expect("=")
@@ -162,9 +162,9 @@ def _parse_maps(p: OpParser, op: OpState) -> bool:
 @dialect.parses(*NAMED)
 def parse_named(p: OpParser, op: OpState) -> None:
     name = op.kind.name
-    if name in MATMULS and "indexing_maps" in op.kind.inherent and not _parse_maps(p, op):
+    if name in MATMULS and "indexing_maps" in op.kind.inherent and not parse_maps(p, op):
         op.attributes["indexing_maps"] = ir.ArrayAttr(layout_maps(name))
-    if name == "linalg.contract" and not _parse_maps(p, op):
+    if name == "linalg.contract" and not parse_maps(p, op):
         raise p.error("expected 'indexing_maps' attribute")
     parse_unplanned(p, op)
     casts_like_a_copy = name == "linalg.fill" and p.release <= 21
@@ -178,7 +178,7 @@ def parse_elementwise(p: OpParser, op: OpState) -> None:
     op.attributes["kind"] = function = p.attribute()
     if not ir.is_dialect_attr(function, "linalg.elementwise_kind"):
         raise p.error("expected ElementwiseKind attribute")
-    has_maps = _parse_maps(p, op)
+    has_maps = parse_maps(p, op)
     parse_unplanned(p, op)
     plan_region(p, op, pointwise(function["value"]))
     if not has_maps:

@@ -3,6 +3,7 @@
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.ir import Operation, Type
+from mlir_lens.releases import TRUNK
 
 dialect = Dialect("nvvm")
 
@@ -55,7 +56,9 @@ def modes_suit_the_byte_format(op: Operation) -> Faults:
     source = op.name.split(".")[2]
     if format in _F8:
         conversions = f"conversions from {source} to {_F8[0]!r} and {_F8[1]!r} types"
-        if rounding != "rn":
+        if op.kind.release >= TRUNK and rounding not in ("rn", "rz"):
+            yield f"Only RN and RZ rounding modes are supported for {conversions}"
+        if op.kind.release < TRUNK and rounding != "rn":
             yield f"Only RN rounding mode is supported for {conversions}"
         if op.enum("sat") != "satfinite":
             yield f"Only SATFINITE saturation mode is supported for {conversions}"

@@ -27,7 +27,7 @@ class _Clause(NamedTuple):
 
 _SPARSITY = (_Clause("sparseMetadata", (ir.I32,)), _Clause("selector", (ir.I32,)))
 _SCALES = (_Clause("scaleA", (ir.I32, ir.I16, ir.I16)), _Clause("scaleB", (ir.I32, ir.I16, ir.I16)))
-_CLAUSES = {
+CLAUSES = {
     "nvvm.mma.sync": (),
     "nvvm.mma.sp.sync": _SPARSITY,
     "nvvm.mma.block_scale": _SCALES,
@@ -39,7 +39,7 @@ def _is_scaled(name: str) -> bool:
     return name.endswith("block_scale")
 
 
-def _implied_elements(context: Definitions, name: str, types: Sequence[Type]) -> dict[str, Attribute]:
+def implied_elements(context: Definitions, name: str, types: Sequence[Type]) -> dict[str, Attribute]:
     """MLIR reads the multiplicands of `mma.sync` as it would accumulators, so `i32` implies `s32` there."""
     elements = (mma_element(type, is_accumulator=name == "nvvm.mma.sync") for type in types)
     return {
@@ -49,12 +49,12 @@ def _implied_elements(context: Definitions, name: str, types: Sequence[Type]) ->
     }
 
 
-def _parse_group(p: OpParser, keyword: str) -> list[Use]:
+def parse_group(p: OpParser, keyword: str) -> list[Use]:
     p.expect_keyword(keyword)
     return p.optional_uses("[")
 
 
-def _parse_matrix_types(p: OpParser, op: OpState) -> list[Type]:
+def parse_matrix_types(p: OpParser, op: OpState) -> list[Type]:
     p.expect(":")
     p.expect("(")
     types = p.types()
@@ -68,20 +68,20 @@ def _parse_matrix_types(p: OpParser, op: OpState) -> list[Type]:
     return types
 
 
-@dialect.parses(*_CLAUSES)
+@dialect.parses(*CLAUSES)
 def parse_mma(p: OpParser, op: OpState) -> None:
     name = op.kind.name
-    matrices = [_parse_group(p, matrix) for matrix in MATRICES]
-    clauses = [(clause, _parse_group(p, clause.keyword)) for clause in _CLAUSES[name]]
+    matrices = [parse_group(p, matrix) for matrix in MATRICES]
+    clauses = [(clause, parse_group(p, clause.keyword)) for clause in CLAUSES[name]]
     written = p.optional_dictionary()
-    types = _parse_matrix_types(p, op)
+    types = parse_matrix_types(p, op)
     p.expect("->")
     op.result_types = p.result_types() if _is_scaled(name) else [p.type()]
     for uses, type in zip(matrices, types, strict=False):
         op.add(uses, type)
     for clause, uses in clauses:
         op.add(uses, clause.types if clause in _SCALES else ir.I32)
-    op.attributes.update(_implied_elements(p.context, name, types), **written)
+    op.attributes.update(implied_elements(p.context, name, types), **written)
     for attribute in ELEMENT_ATTRIBUTES:
         if attribute not in op.attributes and not _is_scaled(name):
             raise p.error(f"attribute {attribute} is not provided explicitly and cannot be inferred", op.start)
@@ -90,16 +90,16 @@ def parse_mma(p: OpParser, op: OpState) -> None:
     op.set_segments(*map(len, matrices), *(1 for clause, _ in clauses for _ in clause.types))
 
 
-@dialect.prints(*_CLAUSES)
+@dialect.prints(*CLAUSES)
 def print_mma(p: Printer, op: Operation) -> None:
     matrices = [op.operand_group(f"operand{matrix}") for matrix in MATRICES]
     for matrix, registers in zip(MATRICES, matrices, strict=True):
         p.write(f" {matrix}[{p.names(registers)}]")
     rest = iter(op.operands[sum(map(len, matrices)) :])
-    for clause in _CLAUSES[op.name]:
+    for clause in CLAUSES[op.name]:
         p.write(f" {clause.keyword}[{p.names([next(rest) for _ in clause.types])}]")
     types = [registers[0].type if registers else ir.I32 for registers in matrices]
-    elements = _implied_elements(context_of(op), op.name, types)
+    elements = implied_elements(context_of(op), op.name, types)
     implied = [name for name, value in elements.items() if op.attributes.get(name) is value]
     p.attributes(op, OPERAND_SEGMENTS, *implied)
     p.write(" : ")

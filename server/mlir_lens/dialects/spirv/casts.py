@@ -10,6 +10,7 @@ from mlir_lens.dialects.spirv.types import (
     total_width,
 )
 from mlir_lens.ir import Operation
+from mlir_lens.releases import TRUNK
 
 dialect = Dialect("spirv")
 
@@ -52,9 +53,12 @@ def changes_the_width(op: Operation) -> Faults:
     if isinstance(source, ir.ShapedType) and type(source) is not type(result):
         yield "incompatible operand and result types"
     source, result = (part_type(t, 0) if is_spread_over_a_group(t) else ir.element_of(t) for t in (source, result))
-    if ir.bit_width(source) == ir.bit_width(result):
-        provided = f"{source!r} and {result!r}"
-        yield f"expected the different bit widths for operand type and result type, but provided {provided}"
+    provided = f"for operand type and result type, but provided {source!r} and {result!r}"
+    if op.name == "spirv.FConvert" and op.kind.release >= TRUNK:
+        if source is result:
+            yield f"expected different component types {provided}"
+    elif ir.bit_width(source) == ir.bit_width(result):
+        yield f"expected the different bit widths {provided}"
 
 
 def _converts_an_address(op: Operation, integer: ir.Value, pointer: ir.Value, role: str) -> Faults:

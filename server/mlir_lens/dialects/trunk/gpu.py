@@ -2,7 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.catalog.schema import DialectFacts
-from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
+from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.dialects.trunk.constraints import (
     ANY_TYPE,
     STRING,
@@ -61,10 +61,3 @@ def waits_by_a_stream_or_by_tokens(op: Operation) -> Faults:
         yield "stream-based and dependency-based async models are mutually exclusive"
     if dependencies and not op.results:
         yield "dependency operands require the dependency-based async model i.e. returning a token"
-
-
-@dialect.verifies("gpu.all_reduce", "gpu.subgroup_reduce")
-def new_reductions_take_floats(op: Operation) -> Faults:
-    is_new = "op" in op.attributes and op.enum("op") in ("minimumnumf", "maximumnumf")
-    if is_new and not isinstance(type := ir.element_of(op.result.type), ir.FloatType):
-        yield plain(f"`{op.enum('op')}` reduction operation is not compatible with type {type!r}")

@@ -7,7 +7,7 @@ from mlir_lens.catalog.schema import DialectFacts
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.dialects.linalg.bodies import Plan, Step, build_body, element_or_self
 from mlir_lens.dialects.linalg.named import pointwise
-from mlir_lens.dialects.linalg.syntax import _parse_maps, parse_unplanned, plan_region, print_named
+from mlir_lens.dialects.linalg.syntax import parse_maps, parse_unplanned, plan_region, print_named
 from mlir_lens.dialects.trunk.editing import Edits, summarize
 from mlir_lens.dialects.trunk.wrapping import print_the_rest
 from mlir_lens.ir import Operation, Type
@@ -36,7 +36,7 @@ def parse_elementwise(p: OpParser, op: OpState) -> None:
     op.attributes["kind"] = function = p.attribute() if p.at("#") else kinds.parse_stripped(p)
     if not ir.is_dialect_attr(function, "linalg.elementwise_kind"):
         raise p.error("invalid kind of attribute specified")
-    has_maps = _parse_maps(p, op)
+    has_maps = parse_maps(p, op)
     parse_unplanned(p, op)
     plan_region(p, op, pointwise(function["value"]))
     if not has_maps:
@@ -56,7 +56,7 @@ def print_elementwise(p: Printer, op: Operation) -> None:
 
 @dialect.parses("linalg.scaled_contract")
 def parse_scaled_contract(p: OpParser, op: OpState) -> None:
-    if not _parse_maps(p, op):
+    if not parse_maps(p, op):
         raise p.error("expected 'indexing_maps' attribute")
     parse_unplanned(p, op)
     if len(op.operands) != 5:

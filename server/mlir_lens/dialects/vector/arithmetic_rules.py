@@ -8,7 +8,7 @@ from mlir_lens.ir import AffineMapAttr, Operation, Type, VectorType
 
 dialect = Dialect("vector")
 
-_FLOAT_KINDS = {"minnumf", "maxnumf", "minimumf", "maximumf"}
+_FLOAT_KINDS = {"minnumf", "maxnumf", "minimumf", "maximumf", "minimumnumf", "maximumnumf"}
 
 
 def _can_combine(op: Operation, element: Type) -> bool:

@@ -29,6 +29,15 @@ def _mode_faults(op: Operation, what: str = "") -> Faults:
 @dialect.verifies("nvvm.addf", "nvvm.subf")
 def modes_suit_the_sum(op: Operation) -> Faults:
     yield from _mode_faults(op, _SUMS)
+
+
+@dialect.verifies("nvvm.mulf")
+def modes_suit_the_product(op: Operation) -> Faults:
+    yield from _mode_faults(op, " multiplications")
+
+
+@dialect.verifies("nvvm.addf", "nvvm.subf", until=23)
+def halves_flush_only_with_saturation(op: Operation) -> Faults:
     if ir.element_of(op.result.type) is ir.F16 and op.integer("ftz") and not _saturates(op):
         yield f"FTZ with no saturation is not supported for f16 and vector<2xf16>{_SUMS}"
 

@@ -3,12 +3,12 @@
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, OpParser, OpState, Printer
 from mlir_lens.dialects.nvvm.mma_syntax import (
-    _CLAUSES,
+    CLAUSES,
     ELEMENT_ATTRIBUTES,
     MATRICES,
-    _implied_elements,
-    _parse_group,
-    _parse_matrix_types,
+    implied_elements,
+    parse_group,
+    parse_matrix_types,
 )
 from mlir_lens.ir import Operation
 from mlir_lens.releases import TRUNK
@@ -49,21 +49,21 @@ def _parse_property(p: OpParser, op: OpState) -> None:
         op.attributes[name] = value_syntax(name, op.kind.constraints[name]).parse(p)
 
 
-@dialect.parses(*_CLAUSES)
+@dialect.parses(*CLAUSES)
 def parse_mma(p: OpParser, op: OpState) -> None:
     name = op.kind.name
-    matrices = [_parse_group(p, matrix) for matrix in MATRICES]
-    clauses = [(clause, _parse_group(p, clause.keyword)) for clause in _CLAUSES[name]]
+    matrices = [parse_group(p, matrix) for matrix in MATRICES]
+    clauses = [(clause, parse_group(p, clause.keyword)) for clause in CLAUSES[name]]
     p.separated(lambda: _parse_property(p, op))
     op.read_attributes(refused=_ATTRIBUTES.values())
-    types = _parse_matrix_types(p, op)
+    types = parse_matrix_types(p, op)
     p.expect("->")
     op.result_types = p.result_types()
     for uses, type in zip(matrices, types, strict=False):
         op.add(uses, type)
     for clause, uses in clauses:
         op.add(uses, clause.types)
-    op.attributes = _implied_elements(p.context, name, types) | op.attributes
+    op.attributes = implied_elements(p.context, name, types) | op.attributes
     for attribute in ELEMENT_ATTRIBUTES if name.endswith(".sync") else ():
         if attribute not in op.attributes:
             raise p.error(f"attribute {attribute} is not provided explicitly and cannot be inferred", op.start)
@@ -72,17 +72,17 @@ def parse_mma(p: OpParser, op: OpState) -> None:
     op.set_segments(*map(len, matrices), *(1 for clause, _ in clauses for _ in clause.types))
 
 
-@dialect.prints(*_CLAUSES)
+@dialect.prints(*CLAUSES)
 def print_mma(p: Printer, op: Operation) -> None:
     assert isinstance(op.kind, OpDefinition)
     matrices = [op.operand_group(f"operand{matrix}") for matrix in MATRICES]
     for matrix, registers in zip(MATRICES, matrices, strict=True):
         p.write(f" {matrix}[{p.names(registers)}]")
     rest = iter(op.operands[sum(map(len, matrices)) :])
-    for clause in _CLAUSES[op.name]:
+    for clause in CLAUSES[op.name]:
         p.write(f" {clause.keyword}[{p.names([next(rest) for _ in clause.types])}]")
     types = [registers[0].type if registers else ir.I32 for registers in matrices]
-    implied = _implied_elements(op.kind.context, op.name, types)
+    implied = implied_elements(op.kind.context, op.name, types)
     shown = [
         key if value is ir.UNIT else f"{key} = {value_syntax(name, op.kind.constraints[name]).spell(p.show, value)}"
         for key, name in _ATTRIBUTES.items()

@@ -19,18 +19,6 @@ def scope_suits_the_store(op: Operation) -> Faults:
         yield "multimem is not supported with mmio"
 
 
-@dialect.verifies("nvvm.mulf")
-def modifiers_suit_the_type(op: Operation) -> Faults:
-    element = ir.element_of(op.result.type)
-    is_modified = op.integer("ftz") or op.enum("sat") != "none"
-    if element is ir.F64 and is_modified:
-        yield "FTZ and saturation are not supported for multiplications involving f64 type"
-    if element in (ir.F16, ir.BF16) and op.enum("rnd") not in ("none", "rn"):
-        yield f"only RN rounding mode is supported for {element} and vector<2x{element}> multiplications"
-    if element is ir.BF16 and is_modified:
-        yield "FTZ and saturation are not supported for bf16 and vector<2xbf16> multiplications"
-
-
 @dialect.verifies("nvvm.sparse.compress", "nvvm.sparse.decompress")
 def keeps_the_element_type(op: Operation) -> Faults:
     if ir.element_of(op.operands[1].type) is not ir.element_of(op.results[-1].type):
