@@ -125,3 +125,15 @@ async def test_nothing_runs_unless_the_client_trusts_this_workspace(client, toy,
     await client.protocol.send_request_async("mlirLens/preview", params | {"pipeline": "cse"})
     assert not any(mark.exists() for mark in marks)
     assert ["will not run" in each.message for each in client.messages] == [True]
+
+
+async def test_a_worker_has_the_projects_dialects_on_top_of_the_release(client, toy):
+    settings = toy / "mlir-lens.toml"
+    settings.write_text(f"mlir = 21\n{settings.read_text()}")
+    await start(client, toy)
+    body = "%v = vector.splat %x : vector<4xf32>\n  %y = toy.blend %x, %x : f32"
+    file = opened(client, toy / "old.mlir", f"func.func @f(%x: f32) {{\n  {body}\n  return\n}}\n")
+    assert await file.diagnostics() == []
+    params = {"textDocument": {"uri": file.uri}, "position": {"line": 1, "character": 4}, "view": "pipeline"}
+    result = await client.protocol.send_request_async("mlirLens/preview", params | {"pipeline": "symbol-dce"})
+    assert body in result.text
