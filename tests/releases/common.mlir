@@ -24,3 +24,12 @@ func.func @vote(%mine: i1) -> i32 {
   %votes = gpu.ballot %mine : i32
   return %votes : i32
 }
+
+// -----
+// The text reads alike in 22, which implies another type for the operand.
+// ACCEPTED: 23 trunk
+// LINES DIFFER
+func.func @places(%flat: vector<4xindex>) -> vector<4xindex> {
+  %place:2 = affine.delinearize_index %flat into (4, 8) : vector<4xindex>, vector<4xindex>
+  return %place#0 : vector<4xindex>
+}

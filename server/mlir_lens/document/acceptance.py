@@ -1,34 +1,106 @@
 """Where no release is named: which releases accept an op, and whether one accepts a whole chunk."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Sequence
 
-from mlir_lens.ir import Operation
+from mlir_lens.ir import UNKNOWN, Operation, Type, Value
 from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax.context import Context, OpDefinition
+from mlir_lens.syntax.grammars.op_parser import ResultTypes
 from mlir_lens.syntax.hooks import CustomParser
-from mlir_lens.syntax.tree.items import OpItem, Reading
+from mlir_lens.syntax.tree.items import OpForm, OpItem, Reading
 from mlir_lens.syntax.tree.marking import read_under
 from mlir_lens.syntax.tree.source import Source
 from mlir_lens.verifier import verify
+from mlir_lens.verifier.verify import has_opaque_part
+
+OTHER_TYPES = "implied-types"
+"""The code of a clash between types that goes away under another release, which implies other types."""
+
+
+def _operands_under(other: OpForm, op: Operation, own: OpForm) -> tuple[Value, ...] | None:
+    """None where one would have a type that its definition does not give."""
+    bound = {form[:2]: operand for form, operand in zip(own.operands, op.operands, strict=True)}
+    operands = []
+    for form in other.operands:
+        if (value := bound.get(form[:2])) is None:
+            return None
+        if is_clash(value) or value.type is not form.type:
+            value = value.defined
+        if value.type is not form.type:
+            return None
+        operands.append(value)
+    return tuple(operands)
+
+
+def _suits_its_users(result: Value, type: Type) -> bool:
+    uses = (operand for user in result.raw_users for operand in user.operands if operand.defined is result)
+    return type is result.type or all(use.type in (type, UNKNOWN) for use in uses)
+
+
+def is_clash(operand: Value) -> bool:
+    """Whether its user and its definition give it different types."""
+    types = {operand.type, operand.defined.type}
+    return len(types) > 1 and UNKNOWN not in types and not any(map(has_opaque_part, types))
 
 
 def accepts(context: Context, source: Source, op: Operation, reads: list[Hashable] | None = None) -> bool:
     """The op's text is read again, and for a moment the op becomes what that gives."""
-    own = op.kind, op.attributes, op.operands
+    own, types = (op.kind, op.attributes, op.operands), op.result_types
     try:
         if isinstance(item := op.origin, OpItem):
             other = read_under(context, source, item)
             if not isinstance(other, OpItem) or other.form.reading is Reading.TOLERANT:
                 return False
-            by_slot = dict(zip(item.form.operands, op.operands, strict=True))
-            if other.form.result_types != item.form.result_types or not by_slot.keys() >= set(other.form.operands):
+            operands, implied = _operands_under(other.form, op, item.form), other.form.result_types
+            if reads is not None and implied != types:
+                reads += ((result, "users") for result in op.results)
+            if operands is None or len(implied) != len(types) or not all(map(_suits_its_users, op.results, implied)):
                 return False
-            op.operands = tuple(by_slot[operand] for operand in other.form.operands)
-            op.attributes = other.form.attributes
+            op.operands, op.attributes = operands, other.form.attributes
+            _retype(op, implied)
         op.kind = context.kind(op.name)
         return not verify(op, context, reads)
     finally:
         op.kind, op.attributes, op.operands = own
+        _retype(op, types)
+
+
+def _retype(op: Operation, types: Sequence[Type]) -> None:
+    for result, type in zip(op.results, types, strict=True):
+        result.type = type
+
+
+def resolves_clashes(context: Context, source: Source, op: Operation, reads: list[Hashable]) -> bool:
+    """Whether that release implies other types for the op's operands, or for the results that they are."""
+
+    def may_differ(each: Operation) -> bool:
+        return isinstance(each.kind, OpDefinition) and not _implies_alike(each.kind, context)
+
+    def is_retyped(operand: Value) -> bool:
+        owner = operand.defined.raw_owner
+        if not isinstance(owner, Operation) or not isinstance(item := owner.origin, OpItem) or not may_differ(owner):
+            return False
+        reads.extend((operand.defined, owner))
+        other = read_under(context, source, item)
+        implied = other.form.result_types if isinstance(other, OpItem) else ()
+        index = operand.defined.index
+        return implied[index : index + 1] == (operand.type,) and accepts(context, source, owner, reads)
+
+    return (may_differ(op) and accepts(context, source, op, reads)) or all(
+        map(is_retyped, filter(is_clash, op.operands))
+    )
+
+
+@memoized()
+def _implies_alike(kind: OpDefinition, context: Context) -> bool:
+    def implications(each: OpDefinition) -> object:
+        relations = [{**relation, "summary": "", "test": ""} for relation in each.facts.get("relations", ())]
+        built = [each.constraints[name].built for name in (*each.operands.index, *each.results.index)]
+        return relations, built, ResultTypes.of(each), {trait for trait in each.traits if trait.startswith("Same")}
+
+    if (other := context.definition(kind.name)) is None:
+        return True
+    return _is_written_alike(kind, context) and "syntax" in kind.facts and implications(kind) == implications(other)
 
 
 @memoized()

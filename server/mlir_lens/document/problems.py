@@ -73,8 +73,12 @@ def syntax_findings(chunk: Chunk) -> Iterator[Finding]:
     for item in source.broken:
         errors = (trace for trace in item.traces if isinstance(trace, Diagnostic))
         yield from (Finding(item, partial(_parse_error, chunk, item, error), error.severity) for error in errors)
+    if binder.misuses and not chunk.context.is_named:
+        chunk.settle()
     for item, misuses in binder.misuses.items():
-        yield from (Finding(item, partial(_misuse, item, misuse)) for misuse in misuses)
+        is_excused = isinstance(item, OpItem) and chunk.verdicts.excuses_clashes(item.op)
+        kept = (misuse for misuse in misuses if not (is_excused and misuse.stated))
+        yield from (Finding(item, partial(_misuse, item, misuse)) for misuse in kept)
     for value, first in binder.redefinitions.items():
         yield Finding(item_of(value), partial(_redefinition, value, first))
     for labels in binder.repeated_labels.values():

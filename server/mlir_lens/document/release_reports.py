@@ -27,7 +27,11 @@ def borrowing_of(item: Item) -> Borrowed | None:
 
 def _excused(chunk: Chunk) -> dict[Operation, Fault]:
     faults = ((op, faults[0]) for op, faults in chunk.verdicts.faults.items())
-    return {op: fault for op, fault in faults if fault.accepted_by and op.origin not in chunk.binder.misuses}
+    return {
+        op: fault
+        for op, fault in faults
+        if fault.accepted_by and (op.origin not in chunk.binder.misuses or chunk.verdicts.excuses_clashes(op))
+    }
 
 
 def releases_needed(chunk: Chunk) -> set[int]:

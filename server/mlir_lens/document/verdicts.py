@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Hashable
 
-from mlir_lens.document.acceptance import accepts
+from mlir_lens.document.acceptance import OTHER_TYPES, accepts, is_clash, resolves_clashes
 from mlir_lens.document.linker import Changes
 from mlir_lens.document.outlines import outline_of
 from mlir_lens.ir import Operation
@@ -42,6 +42,9 @@ class Verdicts:
         faults = verify(op, self._context) if op in self._pending else self.faults.get(op)
         return any(fault.severity is Severity.ERROR or fault.accepted_by for fault in faults) if faults else False
 
+    def excuses_clashes(self, op: Operation) -> bool:
+        return any(fault.code == OTHER_TYPES for fault in self.faults.get(op, ()))
+
     @property
     def is_settled(self) -> bool:
         return not self._pending
@@ -77,6 +80,12 @@ class Verdicts:
 
     def _faults(self, op: Operation, reads: list[Hashable]) -> list[Fault]:
         faults = verify(op, self._context, reads)
+        if not self._context.is_named and (clash := next(filter(is_clash, op.operands), None)):
+            others = (each for each in self._context.alternatives() if resolves_clashes(each, self._source, op, reads))
+            if other := next(others, None):
+                message = f"'{clash.name}' is {clash.defined.type!r}, and is used as {clash.type!r}"
+                return [Fault(message, severity=Severity.WARNING, code=OTHER_TYPES, accepted_by=other.number)]
+            return faults
         for other in self._context.alternatives() if faults and op.kind.is_registered else ():
             if other.number != op.kind.release and accepts(other, self._source, op, reads):
                 return [faults[0]._replace(severity=Severity.WARNING, accepted_by=other.number)]
