@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from mlir_lens import api
-from tests.bytecode.writing import DIVERGENT, emitted
-from tests.support import SAMPLES, mlir_lens
+from tests.bytecode.writing import DIVERGENT, emitted, handmade, numbers
+from tests.support import SAMPLES, mlir_home, mlir_lens
 
 FILL = """\
 gpu.module @kernels {
@@ -82,3 +82,23 @@ def test_the_api_parses_bytes():
     assert str(api.parse(emitted(FILL))) == str(api.parse(FILL.encode())) == str(api.parse(FILL))
     with pytest.raises(api.ParseError, match=r"k\.mlirbc:1:1: this bytecode is cut short or corrupt"):
         api.parse(emitted(FILL)[:50], name="k.mlirbc")
+
+
+TOY = """\
+include "mlir/IR/OpBase.td"
+def Toy_Dialect : Dialect { let name = "toy"; }
+def Toy_Op : Op<Toy_Dialect, "op"> {
+  let arguments = (ins StrAttr:$title, OptionalAttr<StrAttr>:$author);
+  let assemblyFormat = "$title attr-dict";
+}
+"""
+
+
+def test_the_properties_of_a_projects_op_are_read_by_its_definition(tmp_path):
+    content = handmade(op=numbers(1) + b"\x40" + numbers(0, 0), properties=[numbers(0, 1)])
+    (file := tmp_path / "toy.mlirbc").write_bytes(content)
+    assert "the properties of 'toy.op' are in an encoding of the dialect 'toy'" in mlir_lens("opt", file).errors
+    (tmp_path / "Toy.td").write_text(TOY)
+    settings = f'[dialects]\ntablegen = ["Toy.td"]\ninclude = ["{mlir_home(22) / "include"}"]\n'
+    (tmp_path / "mlir-lens.toml").write_text(settings)
+    assert 'toy.op "op"' in mlir_lens("opt", file, "--trust").checked()

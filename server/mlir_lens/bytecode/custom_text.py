@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from mlir_lens.document import Chunk, programs
-from mlir_lens.ir import Attribute, Operation
+from mlir_lens.ir import Attribute, Operation, Unknowable
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.printing.printer import Printer
 from mlir_lens.syntax.printing.whole_printer import print_program
@@ -51,7 +51,10 @@ def faithful_text(program: Operation, context: Context) -> str | None:
     """An op is in generic form if its custom form would lose something. None if that cannot be pinned on single ops."""
     generic_ops: set[Operation] = set()
     for _ in range(_ATTEMPTS):
-        text = _printed(program, generic_ops)
+        try:
+            text = _printed(program, generic_ops)
+        except Unknowable:  # an attribute that we could not judge is not what a printer expects
+            return None
         if (again := _readable_program(Chunk(text, context))) is None:
             return None
         if not (changed := _changed_ops(program, again)):
