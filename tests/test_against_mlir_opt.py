@@ -1,5 +1,6 @@
 """Every `valid*.mlir` and `invalid*.mlir` under tests/ means the same to us as to mlir-opt."""
 
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ def files(pattern):
 
 @files("valid*.mlir")
 def test_a_valid_file_has_no_error(path):
-    mlir_lens("check", path).checked()
+    mlir_lens("check", "--mlir", "22", path).checked()
 
 
 @files("valid*.mlir")
@@ -33,7 +34,7 @@ def test_a_valid_file_prints_back_as_the_same_ir(path, form):
 
 
 @files("invalid*.mlir")
-@pytest.mark.parametrize("opt", [our_opt, mlir_opt], ids=["ours", "mlir-opt"])
+@pytest.mark.parametrize("opt", [partial(our_opt, "--mlir", "22"), mlir_opt], ids=["ours", "mlir-opt"])
 def test_an_invalid_file_gets_the_errors_that_it_expects(path, opt):
     assert "expected-error" in path.read_text()
     opt(SPLIT, "--verify-diagnostics", path).checked()

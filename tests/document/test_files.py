@@ -71,8 +71,10 @@ def test_messages_in_a_log_are_passed_over_and_its_dumps_are_checked():
     ]
 
 
-def test_a_dump_of_a_module_must_hold_its_callees():
-    assert lines(HEADER + "module {\n" + in_function("call @gone() : () -> ()") + "}\n") == [4]
+def test_a_dump_of_a_module_after_a_failed_pass_must_hold_its_callees():
+    assert lines(
+        HEADER.replace("CSE", "CSE Failed") + "module {\n" + in_function("call @gone() : () -> ()") + "}\n"
+    ) == [4]
 
 
 @pytest.mark.parametrize(

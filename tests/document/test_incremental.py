@@ -193,7 +193,7 @@ def test_edits_of_each_sample_give_what_a_fresh_analysis_gives(name):
     ],
 )
 def test_an_edit_changes_the_verdict_on_other_lines(old, new, line, message):
-    document = Document(MIXED, dialects.upstream())
+    document = Document(MIXED, dialects.upstream(22))
 
     def errors():
         found = (each for each in document.diagnostics() if each.severity == "error")

@@ -77,7 +77,8 @@ def compiler_that_says(folder, words):
     [
         ("echo 'Debian LLVM version 23.1.4'", {"x86", "shard"}),
         ("printf 'LLVM (http://llvm.org/):\\n  LLVM version 19.1.7\\n'", {"x86vector", "mesh"}),
-        ("echo 'LLVM version 21.0.0git'", {"x86", "shard"}),
+        ("echo 'LLVM version 24.0.0git'", {"x86", "shard"}),
+        ("echo 'LLVM version 21.0.0git'", {"x86vector", "shard"}),
         ("echo 'LLVM version 27.1.0'", {"x86", "shard"}),
         ("echo 'LLVM version 18.0.0git'", {"x86vector", "shard"}),
         ("echo 'toy-opt version 19.1'", {"x86vector", "shard"}),

@@ -13,14 +13,14 @@ _IN_HEADER = re.compile(rb"^#define LLVM_VERSION_MAJOR (\d{1,4})\b", re.MULTILIN
 
 
 def release_of_program(program: Path, seconds: float) -> int | None:
-    """It is one that may run. None where it fails, names no version, or is older than all that we know."""
+    """It is one that may run. None where it fails, names no version, or is older than all or between two."""
     try:
         version = _VERSION.search(run([str(program), "--version"], seconds=min(seconds, _MOST_SECONDS)))
     except ProcessError:
         return None
     if version is None or (major := int(version["major"])) < releases.ALL.start:
         return None
-    return releases.TRUNK if b"git" in version["rest"] else min(major, releases.TRUNK)
+    return None if b"git" in version["rest"] and major < releases.TRUNK else min(major, releases.TRUNK)
 
 
 def release_of_headers(include: Path) -> int | None:

@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from mlir_lens import dialects
+from mlir_lens.document import Document
 from tests.checks.gpu.marked import CASES, codes, kernel, problems, repaired, wanted_in
 from tests.support import REPOSITORY, mlir_opt
 
@@ -117,8 +119,10 @@ def test_unsupported_on_target(op, able, unable):
 
 
 def test_a_chip_that_mlir_opt_rejects_gives_only_the_error():
-    (problem,) = codes(kernel("%r = nvvm.redux.sync add %n, %n : i32 -> i32", targets='#nvvm.target<chip = "sm_70">'))
-    assert "is not supported on sm_70" in problem
+    text = kernel("%r = nvvm.redux.sync add %n, %n : i32 -> i32", targets='#nvvm.target<chip = "sm_70">')
+    (problem,) = Document(text, dialects.upstream(22)).diagnostics()
+    assert problem.severity == "error"
+    assert "is not supported on sm_70" in problem.message
 
 
 def test_nothing_is_assumed_about_another_vendors_chip():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import our_opt
+from tests.support import opt_of, our_opt, run_program
 
 
 def ballot(predicate, mask):
@@ -16,8 +16,9 @@ def test_the_mask_is_any_signless_integer(mask):
 
 @pytest.mark.parametrize("mask", ["f32", "index", "ui32", "vector<4xi32>"])
 def test_no_other_type_is_a_mask(mask):
-    message = f"'gpu.ballot' op result #0 must be signless integer, but got '{mask}'"
-    assert message in our_opt(stdin=ballot("i1", mask)).errors
+    refusal = run_program(opt_of(23), stdin=ballot("i1", mask)).errors.partition("\n")[0]
+    assert "error" in refusal
+    assert refusal in our_opt("--mlir", "23", stdin=ballot("i1", mask)).errors
 
 
 def test_the_predicate_is_one_bit():

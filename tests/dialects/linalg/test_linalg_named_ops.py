@@ -9,7 +9,11 @@ from mlir_lens.dialects.linalg.named import NAMED
 from tests.support import mlir_lens, mlir_opt, our_opt
 from tools.oracle import GENERIC
 
-WITH_LAYOUTS = [name for name, named in NAMED.items() if named.layouts and name != "linalg.fill_rng_2d"]
+WITH_LAYOUTS = [
+    name
+    for name, named in NAMED.items()
+    if named.layouts and name != "linalg.fill_rng_2d" and dialects.upstream(22).definition(name)
+]
 SIZES = dict(zip("bcdfghkmnwDHKMNW", range(2, 18), strict=True))
 """Each dimension has a size of its own, so that a wrong layout is rejected."""
 

@@ -20,5 +20,5 @@ def test_f32_only_accumulates():
 
 def test_sparsity_halves_the_first_multiplicand():
     shape = Shape(16, 8, 16)
-    assert mma_fragments("f16", shape).a == Fragment(F16X2, 4)
-    assert mma_fragments("f16", shape, is_sparse=True).a == Fragment(F16X2, 2)
+    assert mma_fragments("f16", shape, 22).a == Fragment(F16X2, 4)
+    assert mma_fragments("f16", shape, 22, is_sparse=True).a == Fragment(F16X2, 2)

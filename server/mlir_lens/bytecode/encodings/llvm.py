@@ -2,10 +2,10 @@
 
 import re
 
-from mlir_lens.bytecode.encodings import dwarf
 from mlir_lens.bytecode.fields import Fields, Piece, Spelled, with_commas
 from mlir_lens.bytecode.stream import UnknownEncoding
 from mlir_lens.catalog.schema import Parameter
+from mlir_lens.dialects.llvm import dwarf
 from mlir_lens.ir import Attribute, OpaqueAttr
 from mlir_lens.ir.attributes import quote
 from mlir_lens.releases import TRUNK

@@ -57,7 +57,7 @@ def values_are_shared_out_evenly(op: Operation) -> Faults:
     body, arguments = op.regions[0].entry, op.operand_group("args")
     if len(arguments) != len(body.arguments):
         yield "expected same number op arguments and block arguments."
-    if (terminator := body.terminator).name != "gpu.yield":
+    if (terminator := body.terminator).name != f"{op.kind.dialect}.yield":
         if op.kind.release >= 23:
             yield "expected body to be terminated with 'gpu.yield'"
         raise Unknowable

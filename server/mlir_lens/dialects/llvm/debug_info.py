@@ -57,11 +57,11 @@ def _constant(parameter: str, what: str, names: Collection[str]) -> None:
     dialect.prints_custom_parameter(f"llvm.{parameter}")(lambda show, name: str(name))
 
 
-_constant("tag", "tag", dwarf.TAGS)
-_constant("encoding", "encoding", dwarf.ENCODINGS)
-_constant("sourceLanguage", "language", dwarf.LANGUAGES)
-_constant("callingConvention", "calling convention", dwarf.CALLING_CONVENTIONS)
-_constant("opcode", "operation encoding", dwarf.OPERATIONS)
+_constant("tag", "tag", dwarf.TAGS.values())
+_constant("encoding", "encoding", dwarf.ENCODINGS.values())
+_constant("sourceLanguage", "language", dwarf.LANGUAGES.values())
+_constant("callingConvention", "calling convention", [*dwarf.CALLING_CONVENTIONS.values(), *dwarf.FORMER_CONVENTIONS])
+_constant("opcode", "operation encoding", dwarf.OPERATIONS.values())
 
 
 @dialect.parses_parameter_directive("llvm.ExpressionArg")
@@ -71,8 +71,8 @@ def _parse_arguments(p: Reader, opcode: str) -> tuple[Any, ...]:
     def argument() -> int | str:
         start = p.pos
         if opcode == "DW_OP_LLVM_convert" and start != first and (name := p.optional_keyword()):
-            if name not in dwarf.ENCODINGS:
-                raise p.misspelt(f'encountered unknown attribute encoding "{name}"', start, dwarf.ENCODINGS)
+            if name not in dwarf.ENCODINGS.values():
+                raise p.misspelt(f'encountered unknown attribute encoding "{name}"', start, dwarf.ENCODINGS.values())
             return name
         return p.integer() % 2**64
 
