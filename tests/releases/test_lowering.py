@@ -6,9 +6,13 @@ from functools import cache
 import pytest
 
 from mlir_lens import releases
+from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.dialects import upstream
-from mlir_lens.document import Chunk, programs
+from mlir_lens.document import Chunk, Document, programs
+from mlir_lens.ide.assists import transformations_at
+from mlir_lens.ide.preview.views import Request, preview
 from mlir_lens.passes.migrations import migrate_all
+from mlir_lens.text.edits import apply_edits
 from tests.simulator.test_samples import RUNS
 from tests.support import SAMPLES, mlir_lens, opt_of, our_opt
 from tools.oracle import run_each
@@ -284,3 +288,43 @@ def test_spirv_math_is_said_with_older_ops():
     lowered = lower(text, "spirv", "--mlir", "20").checked()
     assert not complaints(20, lowered)
     assert "8.0" in mlir_lens("run", "-", "--block", "1", "--arg", "3", "--arg", "zeros@1xf32", stdin=lowered).checked()
+
+
+HOST = """func.func @host(%data: memref<32xi32>) {
+  %c1 = arith.constant 1 : index
+  %c32 = arith.constant 32 : index
+  gpu.launch blocks(%a, %b, %c) in (%d = %c1, %e = %c1, %f = %c1) threads(%t, %h, %i) in (%j = %c32, %k = %c1, %l = %c1) {
+    %v = memref.load %data[%t] : memref<32xi32>
+    %sum = gpu.subgroup_reduce add %v uniform : (i32) -> i32
+    memref.store %sum, %data[%t] : memref<32xi32>
+    gpu.terminator
+  }
+  return
+}
+"""  # noqa: E501
+
+
+@each_release
+@pytest.mark.parametrize(("name", "at"), [("outline", "gpu.launch"), ("expand", "gpu.subgroup_reduce")])
+def test_an_assist_writes_for_the_release(release, name, at):
+    offered = transformations_at(Document(HOST, upstream(release)), HOST.index(at), ChipChoice())
+    text = apply_edits(HOST, next(each for each in offered if each.name == name).edits())
+    assert at + " " not in text
+    assert not complaints(release, text)
+    assert "[496, 496, " in mlir_lens("run", "-", "--kernel", "host", "--arg", "iota", stdin=text).checked()
+
+
+@pytest.mark.parametrize("release", [19, 23])
+def test_the_lowerings_of_a_release_agree_with_its_source(release):
+    verdicts = mlir_lens("run", "-", "--mlir", release, "--compare", "--arg", "iota", stdin=HOST).checked()
+    assert verdicts.count(": same") >= 3
+
+
+@pytest.mark.parametrize("view", ["nvvm", "llvm", "pipeline"])
+def test_a_preview_is_for_the_release_that_the_text_needs(view):
+    text = reversal("gpu.barrier memfence []")
+    request = Request(view, text.index("gpu.func"), pipeline="--convert-gpu-to-nvvm")
+    shown = preview(Document(text, upstream()), request, ChipChoice())
+    assert not shown.problem
+    assert not shown.why_not_applied
+    assert re.search(r"nvvm\.barrier[.\n]", shown.listing.text)

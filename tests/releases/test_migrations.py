@@ -72,3 +72,15 @@ def test_only_mlir_19_ends_a_gpu_module_with_an_op() -> None:
     assert [op.name for op in program.walk()][-1] == "gpu.module_end"
     assert not migrate_all(program.walk(), 22)
     assert [op.name for op in program.walk()][-1] == "gpu.module"
+
+
+def test_the_depth_of_an_old_wmma_comes_from_the_chip_or_from_a_person() -> None:
+    def module(target: str) -> str:
+        return f"""gpu.module @m {target} {{ func.func @f(%a: vector<16xi4>, %c: vector<8xi32>) {{
+          %d = amdgpu.wmma %a * %a + %c : vector<16xi4>, vector<16xi4>, vector<8xi32>
+          return
+        }} }}"""
+
+    assert "16x16x16" in converted(module('[#rocdl.target<chip = "gfx1100">]'), 21, 22)[0]
+    assert "16x16x32" in converted(module('[#rocdl.target<chip = "gfx1200">]'), 21, 22)[0]
+    assert "name the target" in converted(module(""), 21, 22)[1][0]
