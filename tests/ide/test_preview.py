@@ -16,7 +16,7 @@ from mlir_lens.ide.preview.choices import choices_at, fitting_lowerings
 from mlir_lens.ide.preview.subjects import kernels
 from mlir_lens.ide.preview.views import Request, preview
 from mlir_lens.passes.lowering import TARGET_TITLES
-from mlir_lens.passes.pipeline import Step, step_named
+from mlir_lens.passes.pipeline import Step, steps_named
 from mlir_lens.passes.registry import NoOptions, Pass
 from mlir_lens.syntax.printing.whole_printer import print_program
 from mlir_lens.targets import chip_named
@@ -192,7 +192,7 @@ def test_a_lowering_is_one_step_from_its_source():
 def test_a_module_that_the_text_leaves_out_is_written_once_a_pass_gives_it_attributes(monkeypatch):
     mark = Pass("mark", "", None, NoOptions, lambda module, _: module.set_attribute("ours.marked", ir.UNIT))
     monkeypatch.setattr(
-        views, "parse_pipeline", lambda _: [Step(mark, NoOptions(), ()), step_named("convert-scf-to-cf")]
+        views, "parse_pipeline", lambda _: [Step(mark, NoOptions(), ()), *steps_named("convert-scf-to-cf")]
     )
     document, result = previewed(TWO_KERNELS, "pipeline")
 
@@ -206,7 +206,7 @@ def test_a_module_that_the_text_leaves_out_is_written_once_a_pass_gives_it_attri
 def test_outlining_writes_one_module(later, monkeypatch):
     mark = Pass("mark", "", None, NoOptions, lambda module, _: module.set_attribute("ours.marked", ir.UNIT))
     steps = [
-        Step(mark, NoOptions(), ()) if name == "mark" else step_named(name)
+        Step(mark, NoOptions(), ()) if name == "mark" else steps_named(name)[0]
         for name in f"gpu-kernel-outlining{later}".split(",")
     ]
     monkeypatch.setattr(views, "parse_pipeline", lambda _: steps)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from mlir_lens import ir
+from mlir_lens.analysis.control_flow import closure
 from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.program import Program, is_function, is_unit, ops_in
 from mlir_lens.interfaces.functions import signature_of
@@ -26,11 +27,7 @@ def callee_of(op: Operation) -> Operation | None:
 
 def run_by(function: Operation) -> list[Operation]:
     """The function, and those that it calls, directly or not."""
-    found = [function]
-    for caller in found:
-        callees = dict.fromkeys(map(callee_of, filter(is_call, caller.walk())))
-        found += [each for each in callees if each and each not in found]
-    return found
+    return closure([function], lambda caller: filter(None, map(callee_of, filter(is_call, caller.walk()))))
 
 
 def kernels_launched_by(function: Operation) -> Iterator[Operation]:

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from mlir_lens.interfaces.loops import Leaves, Leaving
 from mlir_lens.ir import Block, Region
 from mlir_lens.ir.dominance import block_dominates, immediate_dominators, postorder, successors_of
+
+_Node = TypeVar("_Node")
 
 
 class Edge(NamedTuple):
@@ -16,12 +18,12 @@ class Edge(NamedTuple):
     """Among the successors of its branch."""
 
 
-def _closure(starts: Iterable[Block], following: Callable[[Block], Iterable[Block]]) -> list[Block]:
-    """Nearest first."""
+def closure(starts: Iterable[_Node], following: Callable[[_Node], Iterable[_Node]]) -> list[_Node]:
+    """All that they lead to, with themselves. Nearest first."""
     found = list(dict.fromkeys(starts))
     seen = set(found)
-    for block in found:
-        for other in following(block):
+    for node in found:
+        for other in following(node):
             if other not in seen:
                 seen.add(other)
                 found.append(other)
@@ -30,13 +32,13 @@ def _closure(starts: Iterable[Block], following: Callable[[Block], Iterable[Bloc
 
 def is_in_a_loop(block: Block) -> bool:
     """One that is made of branches."""
-    return block in _closure(successors_of(block), successors_of)
+    return block in closure(successors_of(block), successors_of)
 
 
 class ControlFlow:
     def __init__(self, region: Region, *, counts_traps: bool = False) -> None:
         """Unless it `counts_traps`, a branch to where a thread can only trap divides nothing."""
-        reachable = set(postorder(region.entry))
+        reachable = set(closure([region.entry], successors_of))
         self._blocks = [block for block in region.blocks if block in reachable]
         self._counts_traps = counts_traps
         self.arrivals: defaultdict[Block, list[Edge]] = defaultdict(list)
@@ -65,20 +67,13 @@ class ControlFlow:
 
     def _backward_postorder(self) -> tuple[list[Block], set[Block]]:
         """With the blocks that leave the region. The last block of an endless loop counts as one."""
-        ways_on, order, seen, exits = self._ways_on, [], set(), set()
+        ways_on, order, seen, exits = self._ways_on, [], set[Block](), set()
         for exit in (*(block for block in self._blocks if not ways_on[block]), *reversed(self._blocks)):
-            if exit in seen:
-                continue
-            exits.add(exit)
-            seen.add(exit)
-            stack = [(exit, iter(self._predecessors(exit)))]
-            while stack:
-                block, sources = stack[-1]
-                if source := next((each for each in sources if each not in seen and block in ways_on[each]), None):
-                    seen.add(source)
-                    stack.append((source, iter(self._predecessors(source))))
-                else:
-                    order.append(stack.pop()[0])
+            if exit not in seen:
+                exits.add(exit)
+                order += postorder(
+                    exit, lambda to: (each for each in self._predecessors(to) if to in ways_on[each]), seen
+                )
         return order, exits
 
     @cached_property
@@ -113,7 +108,7 @@ class ControlFlow:
         ahead: defaultdict[Block, int] = defaultdict(int)
         for at, edges in enumerate(groups):
             direct.update(dict.fromkeys(edges, 1 << at))
-            for other in _closure((edge.source for edge in edges), earlier):
+            for other in closure((edge.source for edge in edges), earlier):
                 ahead[other] |= 1 << at
         for source in ahead:
             outcomes = {
@@ -135,7 +130,7 @@ class ControlFlow:
         return found
 
     def _loop(self, header: Block, latches: list[Block]) -> dict[Block, None]:
-        return dict.fromkeys(_closure(latches, lambda block: [] if block is header else self._predecessors(block)))
+        return dict.fromkeys(closure(latches, lambda block: [] if block is header else self._predecessors(block)))
 
     def loop_exits(self, inside: Block, outside: Block) -> Iterator[Block]:
         """The blocks whose branch has a say in when a thread leaves the loops that hold only the first block."""
@@ -147,8 +142,9 @@ class ControlFlow:
         """Threads that leave by a way that does not lead to `outside` make no difference there."""
         exits = {target for block in loop for target in self._ways_on[block] if target not in loop}
         if len(exits) > 1:
-            exits &= set(_closure([outside], lambda block: [] if block in loop else self._predecessors(block)))
+            ahead = closure([outside], lambda block: [] if block in loop else self._predecessors(block))
+            exits.intersection_update(ahead)
         leaving = (block for block in loop if not exits.isdisjoint(self._ways_on[block]))
-        for block in _closure(leaving, lambda block: (each for each, _ in self.controllers(block) if each in loop)):
+        for block in closure(leaving, lambda block: (each for each, _ in self.controllers(block) if each in loop)):
             if sum(target in loop or target in exits for target in self._ways_on[block]) > 1:
                 yield block

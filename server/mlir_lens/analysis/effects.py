@@ -51,12 +51,17 @@ def effects_of(op: Operation) -> frozenset[str] | None:
     return kinds
 
 
+def must_run(op: Operation) -> bool:
+    """Even where nothing uses its results."""
+    if op.has_trait("IsTerminator") or op.has_trait("SymbolOpInterface"):
+        return True
+    effects = effects_of(op)
+    return effects is None or not effects <= {READ, ALLOCATE}
+
+
 def is_dead(op: Operation) -> bool:
     """Whether erasing it changes nothing."""
-    if op.has_trait("IsTerminator") or op.has_trait("SymbolOpInterface") or any(each.is_used for each in op.results):
-        return False
-    effects = effects_of(op)
-    return effects is not None and effects <= {READ, ALLOCATE}
+    return not any(each.is_used for each in op.results) and not must_run(op)
 
 
 def is_free_of_effects(op: Operation) -> bool:

@@ -1,4 +1,4 @@
-"""The integer operations that arith and index share, on Python integers. None stands for an undefined result."""
+"""The integer operations that several dialects share, on Python integers. None stands for an undefined result."""
 
 import operator
 from collections.abc import Callable
@@ -64,8 +64,47 @@ SIGNED_REMAINDER, UNSIGNED_REMAINDER = IntegerOperation(True, _remainder), Integ
 SHIFT_LEFT = _shift(False, operator.lshift)
 SIGNED_SHIFT_RIGHT, UNSIGNED_SHIFT_RIGHT = _shift(True, operator.rshift), _shift(False, operator.rshift)
 
+
+class Twins(NamedTuple):
+    """The ops that do one operation. A name is empty where the dialect has no such op among its basic ones."""
+
+    compute: IntegerOperation
+    arith: str
+    index_op: str
+    llvm: str = ""
+    spirv: str = ""
+
+
+TWINS = {
+    "add": Twins(ADD, "arith.addi", "index.add", "llvm.add", "spirv.IAdd"),
+    "sub": Twins(SUBTRACT, "arith.subi", "index.sub", "llvm.sub", "spirv.ISub"),
+    "mul": Twins(MULTIPLY, "arith.muli", "index.mul", "llvm.mul", "spirv.IMul"),
+    "div": Twins(UNSIGNED_DIVIDE, "arith.divui", "index.divu", "llvm.udiv", "spirv.UDiv"),
+    "signed div": Twins(SIGNED_DIVIDE, "arith.divsi", "index.divs", "llvm.sdiv", "spirv.SDiv"),
+    "floordiv": Twins(SIGNED_FLOOR_DIVIDE, "arith.floordivsi", "index.floordivs"),
+    "ceildiv": Twins(UNSIGNED_CEIL_DIVIDE, "arith.ceildivui", "index.ceildivu"),
+    "signed ceildiv": Twins(SIGNED_CEIL_DIVIDE, "arith.ceildivsi", "index.ceildivs"),
+    "rem": Twins(UNSIGNED_REMAINDER, "arith.remui", "index.remu", "llvm.urem", "spirv.UMod"),
+    "signed rem": Twins(SIGNED_REMAINDER, "arith.remsi", "index.rems", "llvm.srem", "spirv.SRem"),
+    "and": Twins(AND, "arith.andi", "index.and", "llvm.and", "spirv.BitwiseAnd"),
+    "or": Twins(OR, "arith.ori", "index.or", "llvm.or", "spirv.BitwiseOr"),
+    "xor": Twins(XOR, "arith.xori", "index.xor", "llvm.xor", "spirv.BitwiseXor"),
+    "shl": Twins(SHIFT_LEFT, "arith.shli", "index.shl", "llvm.shl", "spirv.ShiftLeftLogical"),
+    "shr": Twins(UNSIGNED_SHIFT_RIGHT, "arith.shrui", "index.shru", "llvm.lshr", "spirv.ShiftRightLogical"),
+    "signed shr": Twins(SIGNED_SHIFT_RIGHT, "arith.shrsi", "index.shrs", "llvm.ashr", "spirv.ShiftRightArithmetic"),
+    "min": Twins(UNSIGNED_MIN, "arith.minui", "index.minu", "llvm.intr.umin"),
+    "signed min": Twins(SIGNED_MIN, "arith.minsi", "index.mins", "llvm.intr.smin"),
+    "max": Twins(UNSIGNED_MAX, "arith.maxui", "index.maxu", "llvm.intr.umax"),
+    "signed max": Twins(SIGNED_MAX, "arith.maxsi", "index.maxs", "llvm.intr.smax"),
+}
+
 RELATIONS: dict[str, Callable[[float, float], bool]] = {
     name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")
+}
+_SPIRV_ORDERS = {"LessThan": "lt", "LessThanEqual": "le", "GreaterThan": "gt", "GreaterThanEqual": "ge"}
+SPIRV_RELATIONS = {"Equal": "eq", "NotEqual": "ne", **_SPIRV_ORDERS}
+SPIRV_PREDICATES = {"spirv.IEqual": "eq", "spirv.INotEqual": "ne"} | {
+    f"spirv.{sign}{order}": sign.lower() + short for sign in "SU" for order, short in _SPIRV_ORDERS.items()
 }
 
 

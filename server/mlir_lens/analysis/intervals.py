@@ -1,6 +1,5 @@
 """Integer arithmetic on intervals. None stands for any value."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -45,33 +44,10 @@ def fitted(interval: Interval | None, width: int) -> Interval | None:
     return interval if interval and low <= interval.low and interval.high <= high else None
 
 
-_EXACT_AND_SPELLINGS = {
-    "add": (exact.ADD, "addi add IAdd"),
-    "sub": (exact.SUBTRACT, "subi sub ISub"),
-    "mul": (exact.MULTIPLY, "muli mul IMul"),
-    "div": (exact.UNSIGNED_DIVIDE, "divui divu udiv UDiv"),
-    "signed div": (exact.SIGNED_DIVIDE, "divsi divs sdiv SDiv"),
-    "floordiv": (exact.SIGNED_FLOOR_DIVIDE, "floordivsi floordivs"),
-    "ceildiv": (exact.UNSIGNED_CEIL_DIVIDE, "ceildivui ceildivu"),
-    "signed ceildiv": (exact.SIGNED_CEIL_DIVIDE, "ceildivsi ceildivs"),
-    "rem": (exact.UNSIGNED_REMAINDER, "remui remu urem UMod"),
-    "signed rem": (exact.SIGNED_REMAINDER, "remsi rems srem SRem"),
-    "and": (exact.AND, "andi and BitwiseAnd LogicalAnd"),
-    "or": (exact.OR, "ori or BitwiseOr LogicalOr"),
-    "xor": (exact.XOR, "xori xor BitwiseXor"),
-    "shl": (exact.SHIFT_LEFT, "shli shl ShiftLeftLogical"),
-    "shr": (exact.UNSIGNED_SHIFT_RIGHT, "shrui shru lshr ShiftRightLogical"),
-    "signed shr": (exact.SIGNED_SHIFT_RIGHT, "shrsi shrs ashr ShiftRightArithmetic"),
-    "min": (exact.UNSIGNED_MIN, "minui minu intr.umin GL.UMin"),
-    "signed min": (exact.SIGNED_MIN, "minsi mins intr.smin GL.SMin"),
-    "max": (exact.UNSIGNED_MAX, "maxui maxu intr.umax GL.UMax"),
-    "signed max": (exact.SIGNED_MAX, "maxsi maxs intr.smax GL.SMax"),
-}
 OPERATIONS = {
-    f"{dialect}.{name}": operation
-    for operation, (_, names) in _EXACT_AND_SPELLINGS.items()
-    for name in names.split()
-    for dialect in ("arith", "index", "llvm", "spirv")
+    **{name: operation for operation, twins in exact.TWINS.items() for name in twins[1:] if name},
+    **{"spirv.LogicalAnd": "and", "spirv.LogicalOr": "or"},
+    **{"spirv.GL.UMin": "min", "spirv.GL.SMin": "signed min", "spirv.GL.UMax": "max", "spirv.GL.SMax": "signed max"},
 }
 """By the name of an op."""
 _AT_THE_CORNERS: dict[str, Callable[[int, int], int]] = {
@@ -109,8 +85,7 @@ def combined(operation: str, left: Interval | None, right: Interval | None, widt
         known = left or right
         return known and _of_unknown(operation, known, known is right, width)
     if left.only is not None and right.only is not None:
-        exactly, _ = _EXACT_AND_SPELLINGS[operation]
-        result = exactly(left.only, right.only, width)
+        result = exact.TWINS[operation].compute(left.only, right.only, width)
         return None if result is None else wrapped(result, width)
     compute = _AT_THE_CORNERS.get(operation)
     if compute is None:
@@ -126,16 +101,6 @@ def combined(operation: str, left: Interval | None, right: Interval | None, widt
     if operation == "and":
         return Interval(0, min(left.high, right.high))
     return Interval(max(left.low, right.low) * (operation == "or"), (1 << max(left.high, right.high).bit_length()) - 1)
-
-
-_SPIRV_COMPARISON = re.compile(r"spirv\.(?:I(Not)?Equal|([SU])([LG])(?:ess|reater)Than(Equal)?)")
-
-
-def spirv_predicate(name: str) -> str | None:
-    """`ule` for `spirv.ULessThanEqual`."""
-    if not (found := _SPIRV_COMPARISON.fullmatch(name)):
-        return None
-    return f"{found[2]}{found[3]}{'e' if found[4] else 't'}".lower() if found[2] else "ne" if found[1] else "eq"
 
 
 def compared(predicate: str, left: Interval | None, right: Interval | None, width: int) -> Interval:

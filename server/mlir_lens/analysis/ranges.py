@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.analysis import intervals
+from mlir_lens.analysis.integer_operations import SPIRV_PREDICATES
 from mlir_lens.analysis.intervals import Interval, combined, compared, hull, point, width_of
 from mlir_lens.analysis.kernels import stated_sizes
 from mlir_lens.analysis.program import Program, owner_of
@@ -53,7 +54,7 @@ class Guard(NamedTuple):
 
 def predicate_of(op: Operation) -> str | None:
     """`eq`, `ult` and so on, for a comparison of integers."""
-    return op.enum(_COMPARISONS[op.name]) if op.name in _COMPARISONS else intervals.spirv_predicate(op.name)
+    return op.enum(_COMPARISONS[op.name]) if op.name in _COMPARISONS else SPIRV_PREDICATES.get(op.name)
 
 
 def guards_of(program: Program, op: Operation) -> Iterator[Guard]:

@@ -11,9 +11,7 @@ from mlir_lens.dialects.common.functions import parse_function, print_function
 from mlir_lens.dialects.common.index_lists import mixed, parse_index_list, parse_trailing_uses, spell_index_list
 from mlir_lens.dialects.dialect import Dialect, OpParser, Printer
 from mlir_lens.ir import DYNAMIC, Attribute, Operation, Type, Value
-from mlir_lens.syntax.hooks import (
-    ExtensionOp,
-)
+from mlir_lens.syntax.hooks import ExtensionOp
 from mlir_lens.verifier.rules import AllowsUnknownOps
 
 dialect = Dialect("transform")

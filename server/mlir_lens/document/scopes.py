@@ -156,13 +156,8 @@ def member(first: Value, number: int) -> Value | None:
     if number == 0:
         return first
     owner, at = first.raw_owner, first.index + number
-    if (
-        isinstance(owner, Operation)
-        and at < len(owner.results)
-        and owner.results[at].name == f"{stem(first.name)}#{number}"
-    ):
-        return owner.results[at]
-    return None
+    results = owner.results if isinstance(owner, Operation) else ()
+    return results[at] if at < len(results) and results[at].name == f"{stem(first.name)}#{number}" else None
 
 
 def definition_site(value: Value) -> tuple[Item, int] | None:

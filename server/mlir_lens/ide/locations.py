@@ -34,9 +34,8 @@ def file_locations_at(document: Document, offset: int) -> list[FileLoc]:
     item = chunk.source.root.item_at(offset)
     own = next((span for span in (own_spans(item) if item else ()) if span.touches(offset)), Span(offset, offset))
     text, offset = chunk.slice(*own), offset - own.start
-    if (
-        span := next((span for span in location_spans(text, Span(0, len(text))) if span.touches(offset)), None)
-    ) is None:
+    span = next((span for span in location_spans(text, Span(0, len(text))) if span.touches(offset)), None)
+    if span is None:
         return []
     places = [found for found in _PLACE.finditer(text, *span) if found.lastgroup]
     pointed = [found for found in places if found.start() <= offset <= found.end()]

@@ -8,6 +8,7 @@ from mlir_lens.document import Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.document.rewriting.lowering import FUNCTIONS, Job, ScopeName, functions_tied_to
 from mlir_lens.document.rewriting.rereading import checked_edits
+from mlir_lens.document.walking import items_meeting
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import TARGET_TITLES, lowering_to
 from mlir_lens.passes.origins import reading_from
@@ -85,13 +86,9 @@ def op_at(document: Document, offset: int) -> Operation | None:
 
 def _selected(body: Body, span: Span) -> Iterator[Operation]:
     """The ops whose names lie in the span."""
-    item, _ = body.locate(max(span.start - body.start, 0))
-    while item and item.start < span.end:
+    for item, _ in items_meeting(body, span):
         if isinstance(item, OpItem) and span.start < item.name_span.end and item.name_span.start < span.end:
             yield item.op
-        for inner in item.bodies:
-            yield from _selected(inner, span)
-        item = body.after(item)
 
 
 def _scopes(here: Operation, selected: list[Operation]) -> Iterator[tuple[ScopeName, list[Operation]]]:

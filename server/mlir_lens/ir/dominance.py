@@ -1,6 +1,6 @@
 """Which blocks and values dominate which."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from mlir_lens.ir.core import Block, Operation, Region, Value
 from mlir_lens.ir.kinds import MAY_HAVE_GRAPH_REGIONS
@@ -22,17 +22,19 @@ def successors_of(block: Block) -> list[Block]:
     return [target for target in block.raw_last.successors if target.region is block.region] if block.raw_last else []
 
 
-def postorder(entry: Block) -> list[Block]:
-    order, seen, stack = [], {entry}, [(entry, iter(successors_of(entry)))]
+def postorder(
+    start: Block, following: Callable[[Block], Iterable[Block]] = successors_of, seen: set[Block] | None = None
+) -> list[Block]:
+    """It passes over the blocks in `seen`, and adds those that it visits."""
+    seen = set() if seen is None else seen
+    seen.add(start)
+    order, stack = [], [(start, iter(following(start)))]
     while stack:
-        block, remaining = stack[-1]
-        following = next((target for target in remaining if target not in seen), None)
-        if following is None:
-            order.append(block)
-            stack.pop()
+        if block := next((each for each in stack[-1][1] if each not in seen), None):
+            seen.add(block)
+            stack.append((block, iter(following(block))))
         else:
-            seen.add(following)
-            stack.append((following, iter(successors_of(following))))
+            order.append(stack.pop()[0])
     return order
 
 

@@ -1,7 +1,6 @@
 """Makes the arith ops that many rewrites need."""
 
-from collections.abc import Mapping
-from typing import TypeVar
+import math
 
 from mlir_lens import ir
 from mlir_lens.ir import Type, Value
@@ -9,7 +8,14 @@ from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.folds.constants import constant_of_type
 from mlir_lens.passes.patterns import Refusal
 
-_Entry = TypeVar("_Entry")
+NEUTRAL = {
+    **dict.fromkeys(("arith.addi", "arith.addf", "arith.ori", "arith.xori", "arith.maxui"), 0),
+    **dict.fromkeys(("arith.muli", "arith.mulf"), 1),
+    **dict.fromkeys(("arith.andi", "arith.minui"), -1),
+    **dict.fromkeys(("arith.maximumf", "arith.maxnumf"), -math.inf),
+    **dict.fromkeys(("arith.minimumf", "arith.minnumf"), math.inf),
+}
+"""The number that leaves the other operand as it is."""
 
 
 def constant(build: Builder, type: Type, *numbers: int, hint: str = "") -> Value:
@@ -32,8 +38,3 @@ def combined(build: Builder, kind: str, left: Value, right: Value, *, hint: str 
     is_float = isinstance(ir.element_of(left.type), ir.FloatType)
     suffix = "" if kind not in ("add", "mul", "and", "or", "xor") else "f" if is_float else "i"
     return build.like(f"arith.{kind}{suffix}", left, right, hint=hint or kind)
-
-
-def by_index_op(by_arith_op: Mapping[str, _Entry]) -> dict[str, _Entry]:
-    """The same table of binary integer ops for their twins: `index.divs` for `arith.divsi`."""
-    return {name.replace("arith.", "index.").removesuffix("i"): entry for name, entry in by_arith_op.items()}

@@ -91,6 +91,12 @@ class Builder:
         """The same, where the result has the type of the last operand."""
         return self.value(name, operands[-1].type, *operands, hint=hint, **inherent)
 
+    def enum_number(self, attribute: str, spelling: str) -> int:
+        """`attribute` has its sigil: `#arith.overflow`."""
+        definition = self.context.attr_or_type_def(attribute)
+        assert definition and definition.enum
+        return definition.enum.combine(definition.enum.split(spelling))
+
     def insert(self, op: Operation) -> Operation:
         if op.origin is None and self.source:
             op.origin, op.location = self.source.origin, self.source.location

@@ -78,12 +78,6 @@ def steps_named(name: str, options: str = "", nesting: Sequence[str] = ("builtin
     return list(_expanded(found, found.configured(_written_options(name, options)), nesting))
 
 
-def step_named(name: str, options: str = "", nesting: Sequence[str] = ("builtin.module",)) -> Step:
-    """The same for the name of a single pass."""
-    (step,) = steps_named(name, options, nesting)
-    return step
-
-
 @cache
 def _grammar() -> Lark:
     return Lark.open("pipeline.lark", rel_to=__file__, parser="lalr")

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from mlir_lens.analysis.control_flow import closure
 from mlir_lens.ir import Block, Operation, Region, Value
 from mlir_lens.ir.dominance import postorder, successors_of
 
@@ -43,12 +44,8 @@ def _ordered(
     for header in blocks:
         if header not in left:
             continue
-        component, pending = {header}, [header]
-        while pending:
-            new = left.intersection(predecessors[pending.pop()]) - component
-            component |= new
-            pending += new
-        left -= component
+        component = set(closure([header], lambda block: left.intersection(predecessors[block])))
+        left.difference_update(component)
         if len(component) == 1 and header not in predecessors[header]:
             yield _step(header, repeats=repeats)
         else:

@@ -21,7 +21,7 @@ class Declarations:
         """By content, since MLIR tells apart types that SPIR-V forbids to declare twice: `i32` and `ui32`."""
         self._types: dict[Type, Id] = {}
         self._structs: dict[str | Type, Id] = {}
-        self._open_structs: dict[str, dict[str, Id]] = {}
+        self._open_structs: dict[str, dict[int, Id]] = {}
         """The identified structs being declared, each with the pointers to it so far, by storage class."""
         self._blocks: set[Id] = set()
 
@@ -99,15 +99,13 @@ class Declarations:
         return self._type("TypeTensorARM", *operands)
 
     def _pointer(self, type: types.PointerType) -> Id:
-        pointee, storage = type.pointee, type.storage_class
+        pointee, storage = type.pointee, case_number("StorageClass", type.storage_class)
         pending = self._open_structs.get(pointee.identifier) if isinstance(pointee, types.StructType) else None
         if pending is None:
-            return self._type("TypePointer", case_number("StorageClass", storage), self.type(pointee))
+            return self._type("TypePointer", storage, self.type(pointee))
         if storage not in pending:
             pending[storage] = self._binary.new_id()
-            self._binary.add(
-                Section.GLOBALS, "TypeForwardPointer", pending[storage], case_number("StorageClass", storage)
-            )
+            self._binary.add(Section.GLOBALS, "TypeForwardPointer", pending[storage], storage)
         return pending[storage]
 
     def _struct(self, type: types.StructType) -> Id:
@@ -123,9 +121,8 @@ class Declarations:
         self._decorate_struct(struct, type)
         self._binary.add(Section.GLOBALS, "TypeStruct", struct, *map(self.type, type.member_types))
         for storage, pointer in self._open_structs.pop(name, {}).items():
-            operands = (case_number("StorageClass", storage), struct)
-            self._declared["TypePointer", operands, 0] = pointer
-            self._binary.add(Section.GLOBALS, "TypePointer", pointer, *operands)
+            self._declared["TypePointer", (storage, struct), 0] = pointer
+            self._binary.add(Section.GLOBALS, "TypePointer", pointer, storage, struct)
         return struct
 
     def _decorate_struct(self, struct: Id, type: types.StructType) -> None:

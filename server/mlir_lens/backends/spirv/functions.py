@@ -1,5 +1,6 @@
 """Functions and graphs. Selections and loops become merge instructions, and block arguments become phis."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from mlir_lens import ir
@@ -32,11 +33,11 @@ class _Body:
     def __init__(self, scope: Scope, entry: Block) -> None:
         self._scope = scope
         self._entry = entry
-        self._labels: dict[Block, Id] = {}
+        self._labels: defaultdict[Block, Id] = defaultdict(scope.binary.new_id)
         self._phis: dict[Block, list[Instruction]] = {}
         self._variables: list[Instruction] = []
         self._code: list[Instruction] = []
-        self._current = self._label(entry)
+        self._current = self._labels[entry]
         """The block being written. One of MLIR's becomes several where it holds a selection or a loop."""
         self._line: tuple[str, int] | None = None
 
@@ -44,17 +45,12 @@ class _Body:
         self._write_ops(self._entry.ops)
         for block in _reached_from(self._entry):
             self._write_block(block)
-        return [instruction("Label", self._label(self._entry)), *self._variables, *self._code]
+        return [instruction("Label", self._labels[self._entry]), *self._variables, *self._code]
 
     def _add(self, opcode: str, *operands: int) -> None:
         self._code.append(instruction(opcode, *operands))
 
     # Blocks
-
-    def _label(self, block: Block) -> Id:
-        if block not in self._labels:
-            self._labels[block] = self._scope.binary.new_id()
-        return self._labels[block]
 
     def _phis_of(self, block: Block) -> list[Instruction]:
         if block not in self._phis:
@@ -69,7 +65,7 @@ class _Body:
         self._add("Label", label)
 
     def _open(self, block: Block) -> None:
-        self._start(self._label(block))
+        self._start(self._labels[block])
         self._code += self._phis_of(block)
 
     def _write_block(self, block: Block) -> None:
@@ -132,7 +128,7 @@ class _Body:
         for block, ids in passed.items():
             for phi, value in zip(self._phis_of(block), ids, strict=True):
                 phi += (value, self._current)
-        return list(map(self._label, op.successors))
+        return [self._labels[block] for block in op.successors]
 
     def _write_construct(self, op: Operation) -> None:
         if not (blocks := op.regions[0].blocks):
@@ -144,8 +140,8 @@ class _Body:
 
     def _write_selection(self, op: Operation, blocks: Sequence[Block]) -> None:
         header, end = blocks[0], blocks[-1]
-        merge = instruction("SelectionMerge", self._label(end), *literal_words(op.attributes["selection_control"]))
-        self._add("Branch", self._label(header))
+        merge = instruction("SelectionMerge", self._labels[end], *literal_words(op.attributes["selection_control"]))
+        self._add("Branch", self._labels[header])
         self._open(header)
         self._write_ops(header.ops, None if header.terminator.name == "spirv.Branch" else merge)
         for block in _reached_from(header, end):
@@ -154,7 +150,7 @@ class _Body:
     def _write_loop(self, op: Operation, blocks: Sequence[Block]) -> None:
         entry, header, *_, latch, end = blocks
         control = literal_words(op.attributes["loop_control"])
-        merge = instruction("LoopMerge", self._label(end), self._label(latch), *control)
+        merge = instruction("LoopMerge", self._labels[end], self._labels[latch], *control)
         self._write_ops(entry.ops)
         self._open(header)
         if header.terminator.name in ("spirv.Branch", "spirv.BranchConditional") and not any(

@@ -38,3 +38,7 @@ def replacing(pattern: str, replacement: str) -> Callable[[str], str | None]:
 
 def on_each(chips: Iterable[Chip], figure: Callable[[Chip], int]) -> str:
     return " and ".join(f"{figure(chip):,} on {chip.name}" for chip in chips)
+
+
+def value_note(value: Value, number: object) -> Remark:
+    return value, f"'{value.name}' is {number}"

@@ -9,7 +9,7 @@ from mlir_lens import ir
 from mlir_lens.analysis.kernels import sizes_stated_by, stated_sizes
 from mlir_lens.analysis.targets import Targets, targets_at
 from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
-from mlir_lens.checks.gpu.hazards import Hazard, Remark, on_each
+from mlir_lens.checks.gpu.hazards import Hazard, Remark, on_each, value_note
 from mlir_lens.interfaces.kernels import launched_sizes
 from mlir_lens.ir import Operation
 from mlir_lens.ir.hooks import Answers
@@ -62,10 +62,7 @@ def _contradictions(op: Operation, kernel: Operation, level: str, sizes: Sequenc
     for axis, (size, promise, value) in enumerate(zip(sizes, promised, launched_sizes(op, level), strict=False)):
         if size is not None and size != promise:
             message = f"the {level} size in {'xyz'[axis]} is {size:,}, but the kernel's '{name}' says {promise:,}"
-            notes = (
-                (kernel, f"the kernel is compiled for {' x '.join(map(str, promised))}"),
-                (value, f"'{value.name}' is {size}"),
-            )
+            notes = (kernel, f"the kernel is compiled for {' x '.join(map(str, promised))}"), value_note(value, size)
             yield Hazard(CODE, op, message, notes)
             return
 
@@ -105,8 +102,7 @@ def _too_many_threads(op: Operation, analyses: Analyses, targets: Targets) -> Ha
         if small and blocks <= limits_of(small[0]).grid[0] and threads <= MOST_THREADS:
             limit = on_each(small, lambda chip: limits_of(chip).grid_threads or 0)
             message = f"the grid has {blocks * threads:,} threads in {axis}, above the limit of {limit}"
-            notes = ((values[0], f"'{values[0].name}' is {blocks}"), (values[1], f"'{values[1].name}' is {threads}"))
-            yield Hazard(CODE, op, message, notes)
+            yield Hazard(CODE, op, message, tuple(map(value_note, values, (blocks, threads))))
             return
 
 
@@ -117,7 +113,7 @@ def sizes_can_be_launched(op: Operation, analyses: Analyses) -> Hazards:
         values = launched_sizes(op, level)
         sizes = [analyses.ranges.constant(value) for value in values]
         if complaint := _complaint(level, sizes, targets):
-            notes = dict.fromkeys((values[axis], f"'{values[axis].name}' is {sizes[axis]}") for axis in complaint[1])
+            notes = dict.fromkeys(value_note(values[axis], sizes[axis]) for axis in complaint[1])
             yield Hazard(CODE, op, complaint[0], tuple(notes))
         elif kernel:
             yield from [*_contradictions(op, kernel, level, sizes)] or _above_its_bound(op, kernel, level, sizes)

@@ -58,13 +58,8 @@ def _buffers(kernel: Operation, program: Program) -> Iterator[tuple[Operation | 
 
 def _notes(buffers: dict[Operation | Value, int]) -> Iterator[Remark]:
     for place, size in sorted(buffers.items(), key=lambda entry: -entry[1])[:_MOST_NOTES]:
-        name = (
-            place.name
-            if isinstance(place, Value)
-            else place.results[0].name
-            if place.results
-            else f"@{place.symbol_name}"
-        )
+        named = place.results[0] if isinstance(place, Operation) and place.results else place
+        name = named.name if isinstance(named, Value) else f"@{named.symbol_name}"
         if size:
             yield place, f"'{name}' takes {size:,} bytes"
 

@@ -3,7 +3,7 @@
 from mlir_lens import ir
 from mlir_lens.analysis.targets import targets_at
 from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
-from mlir_lens.checks.gpu.hazards import Hazard, Remark, Repair, on_each, replacing
+from mlir_lens.checks.gpu.hazards import Hazard, Repair, on_each, replacing, value_note
 from mlir_lens.ir import Operation, Value
 from mlir_lens.ir.hooks import Answers
 from mlir_lens.targets import Chip, Vendor
@@ -17,10 +17,6 @@ _WARP = 32
 
 def _lanes(chip: Chip) -> int:
     return chip.subgroup_size
-
-
-def _origin(value: Value, number: int) -> Remark:
-    return value, f"'{value.name}' is {number}"
 
 
 def _narrowing(width: Value, lanes: int, analyses: Analyses) -> tuple[Repair, ...]:
@@ -39,7 +35,7 @@ def width_and_offset_fit(op: Operation, analyses: Analyses) -> Hazards:
     targets, (_, offset_value, width_value) = analyses.targets, op.operands
     offset, width = analyses.ranges.constant(offset_value), analyses.ranges.constant(width_value)
     if width is not None:
-        origin = _origin(width_value, width)
+        origin = value_note(width_value, width)
         if width <= 0:
             yield Hazard(SHUFFLE_WIDTH, op, f"a width of {width} leaves no lane to take part", (origin,))
             return
@@ -59,10 +55,10 @@ def width_and_offset_fit(op: Operation, analyses: Analyses) -> Hazards:
     if offset < 0 or (width is not None and offset >= width):
         allowed = f"be from 0 to {width - 1}" if width else "not be negative"
         message = f"an offset of {offset} is out of range: it must {allowed}"
-        yield Hazard(SHUFFLE_WIDTH, op, message, (_origin(offset_value, offset),))
+        yield Hazard(SHUFFLE_WIDTH, op, message, (value_note(offset_value, offset),))
     elif width is None and (narrow := targets.failing(lambda chip: offset >= chip.subgroup_size)):
         message = f"an offset of {offset} is out of range: the subgroup size is {on_each(narrow, _lanes)}"
-        yield Hazard(SHUFFLE_WIDTH, op, message, (_origin(offset_value, offset), targets.note(op)))
+        yield Hazard(SHUFFLE_WIDTH, op, message, (value_note(offset_value, offset), targets.note(op)))
 
 
 @answers.implements(Warns, "gpu.rotate")
@@ -79,7 +75,7 @@ def offset_is_in_the_warp(op: Operation, analyses: Analyses) -> Hazards:
     offset = analyses.ranges.constant(value := op.operand("offset"))
     if offset is not None and not 0 <= offset < _WARP and op.enum("kind") != "idx":
         message = f"an offset of {offset} is out of range: it must be from 0 to {_WARP - 1}"
-        yield Hazard(SHUFFLE_WIDTH, op, message, (_origin(value, offset),))
+        yield Hazard(SHUFFLE_WIDTH, op, message, (value_note(value, offset),))
 
 
 @answers.implements(Warns, "gpu.ballot", "rocdl.ballot")

@@ -16,9 +16,9 @@ dialect.implements(StatedSizes, "FunctionOpInterface")(
 )
 
 
-@dialect.class_test(MAPPING, MASKING, "ub.PoisonAttrInterface")
-def without_listing_it(attribute: ir.Attribute) -> bool:
-    """No builtin attribute has these interfaces: an attribute has one only where its definition lists it."""
-    if isinstance(attribute, ir.OpaqueAttr):
+@dialect.class_test(MAPPING, MASKING, "ub.PoisonAttrInterface", "LLVM.PointerElementTypeInterface")
+def without_listing_it(value: ir.Attribute | ir.Type) -> bool:
+    """No builtin attribute or type has these interfaces: one has them only where its definition lists them."""
+    if isinstance(value, ir.OpaqueAttr | ir.OpaqueType):
         raise ir.Unknowable
     return False

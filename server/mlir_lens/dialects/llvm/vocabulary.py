@@ -3,7 +3,6 @@
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.llvm import types
-from mlir_lens.ir import Type, Unknowable
 
 dialect = Dialect("llvm")
 
@@ -22,11 +21,3 @@ dialect.class_test("LLVM.LLVMVoidType")(lambda type: type is types.VOID)
 def _element_count(type: ir.VectorType) -> complex:
     """A scalable count is imaginary, so that it can be multiplied and never equals a fixed one."""
     return type.element_count * (1j if type.scalable else 1)
-
-
-@dialect.class_test("LLVM.PointerElementTypeInterface")
-def _is_pointer_element(type: Type) -> bool:
-    """No upstream type is."""
-    if isinstance(type, ir.OpaqueType):
-        raise Unknowable
-    return False

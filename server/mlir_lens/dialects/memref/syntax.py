@@ -19,16 +19,11 @@ _NAMED_AFTER_THEIR_OP = (
     "alloc", "alloca", "cast", "collapse_shape", "dim", "expand_shape", "reinterpret_cast", "reshape", "subview",
     "transpose", "view",
 )  # fmt: skip
-_RESULT_NAMES = {
-    **{name: name for name in _NAMED_AFTER_THEIR_OP},
-    "assume_alignment": "assume_align",
-    "extract_aligned_pointer_as_index": "intptr",
-    "memory_space_cast": "memspacecast",
-}
 
-dialect.names_results(*(f"memref.{name}" for name in _RESULT_NAMES))(
-    lambda op: [_RESULT_NAMES[op.name.removeprefix("memref.")]]
-)
+dialect.names_results(*(f"memref.{name}" for name in _NAMED_AFTER_THEIR_OP))(lambda op: [op.name.partition(".")[2]])
+dialect.names_results("memref.assume_alignment")(lambda op: ["assume_align"])
+dialect.names_results("memref.extract_aligned_pointer_as_index")(lambda op: ["intptr"])
+dialect.names_results("memref.memory_space_cast")(lambda op: ["memspacecast"])
 
 
 @dialect.names_results("memref.extract_strided_metadata")

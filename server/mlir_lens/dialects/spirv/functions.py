@@ -2,11 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.common import functions
-from mlir_lens.dialects.common.functions import (
-    ArgumentAttributeRule,
-    ResultAttributeRule,
-    SignatureRule,
-)
+from mlir_lens.dialects.common.functions import ArgumentAttributeRule, ResultAttributeRule, SignatureRule
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer, plain
 from mlir_lens.dialects.spirv.attributes import DECORATION, INTERFACE_VAR_ABI, InterfaceVarABIAttr
 from mlir_lens.dialects.spirv.parsing import quoted_enum

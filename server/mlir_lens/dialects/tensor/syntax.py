@@ -6,9 +6,7 @@ from mlir_lens.dialects.dialect import Dialect
 
 dialect = Dialect("tensor")
 
-_NAMED_AFTER_THEIR_OP = (
-    "cast", "concat", "dim", "from_elements", "gather", "rank", "reshape", "scatter", "splat",
-)  # fmt: skip
+_NAMED_AFTER_THEIR_OP = ("cast", "concat", "dim", "from_elements", "gather", "rank", "reshape", "scatter", "splat")
 _RESULT_NAMES = {
     **{name: name for name in _NAMED_AFTER_THEIR_OP},
     "collapse_shape": "collapsed",

@@ -11,7 +11,6 @@ from mlir_lens.document.walking import own_length, own_spans
 from mlir_lens.ir import Block, symbols
 from mlir_lens.syntax.grammars.cursor import SUFFIX
 from mlir_lens.syntax.tree.items import Item, OpItem
-from mlir_lens.text.edits import Span
 
 _NAME = re.compile(rf"[%^@#!]{SUFFIX}")
 _LONGEST_ITEM = 4_000
@@ -48,9 +47,6 @@ class Excerpt:
         """From the chunk's coordinates. A place that is left out moves back to the end of what is kept."""
         at = max(bisect_right(self._spans, offset, key=lambda span: span.start) - 1, 0)
         return self._ends[at] - max(self._spans[at].end - offset, 0)
-
-    def span(self, span: Span) -> Span:
-        return Span(self.offset(span.start), self.offset(span.end))
 
     def _indent(self, offset: int) -> str:
         """Recovery from a syntax error goes by it."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mlir_lens.document import Chunk
 from mlir_lens.document.rewriting.comments import after_comment
 from mlir_lens.document.rewriting.draft import Draft
+from mlir_lens.document.walking import own_spans
 from mlir_lens.ir import Block, Operation
 from mlir_lens.syntax.tree.items import LabelItem, OpItem
 from mlir_lens.text.buffer import Buffer
@@ -54,8 +55,8 @@ def listing_of(draft: Draft, edits: Sequence[Edit], source: Buffer) -> Listing:
     top = reread.program if draft.becomes_a_container(draft.root) else reread.module
     for made, read in _counterparts(draft, draft.root, top):
         if isinstance(made.origin, OpItem | LabelItem) and isinstance(read.origin, OpItem | LabelItem):
-            origin = _lines(source, _heading(made.origin).shifted(draft.chunk.start))
-            first, last = _lines(buffer, _heading(read.origin))
+            origin = _lines(source, next(own_spans(made.origin)).shifted(draft.chunk.start))
+            first, last = _lines(buffer, next(own_spans(read.origin)))
             origins[first : last + 1] = [origin] * (last + 1 - first)
     return Listing(text, origins)
 
@@ -70,12 +71,6 @@ def _counterparts(
             for op, read_op in zip(shown, read_block.ops, strict=False):
                 yield op, read_op
                 yield from _counterparts(draft, op, read_op)
-
-
-def _heading(item: OpItem | LabelItem) -> Span:
-    """Its text up to its first region."""
-    start = item.start
-    return Span(start, start + (item.bodies[0].own_offset if item.bodies else item.length))
 
 
 def _lines(buffer: Buffer, span: Span) -> Lines:

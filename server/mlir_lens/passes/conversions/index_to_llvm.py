@@ -1,9 +1,8 @@
 """convert-index-to-llvm"""
 
+from mlir_lens.analysis.integer_operations import TWINS
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.arithmetic import by_index_op
 from mlir_lens.passes.conversion import of_dialects
-from mlir_lens.passes.conversions.arith_to_llvm.instructions import INTEGER_TWINS
 from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, llvm_converter
 from mlir_lens.passes.conversions.to_llvm.elementwise import one_to_one
 from mlir_lens.passes.conversions.to_llvm.types import IndexOptions, LlvmTypes
@@ -12,7 +11,7 @@ from mlir_lens.passes.registry import defines_pass
 
 patterns = Patterns[LlvmConverter]()
 
-_TWINS = by_index_op(INTEGER_TWINS)
+_TWINS = {twins.index_op: twins.llvm for twins in TWINS.values() if twins.llvm}
 
 
 @patterns.lowers(*_TWINS)

@@ -9,6 +9,11 @@ from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.conversions.to_llvm.elementwise import by_rows, require_llvm_floats
 from mlir_lens.passes.patterns import Refusal
 
+SAME_NAMES = (
+    *("acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cos", "cosh", "sin", "sinh", "tan", "tanh"),
+    *("cbrt", "erf", "erfc", "exp", "exp2", "expm1", "log", "log10", "log1p", "log2", "rsqrt", "ceil", "floor"),
+)
+"""The math ops that become a function of their own name in both libraries."""
 _HALVES = (ir.F16, ir.BF16)
 
 

@@ -5,16 +5,14 @@ from mlir_lens.analysis import integer_operations as operations
 from mlir_lens.analysis.integer_operations import signed, unsigned
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, Operation, Type, Value
-from mlir_lens.passes.arithmetic import by_index_op
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
-from mlir_lens.passes.folds.arith.integers import OPERATIONS
 from mlir_lens.passes.folds.constants import is_splat, made_by, splat_of, width_of
 
 dialect = Dialect("index")
 
 _NARROW, _WIDE = 32, 64
-_OPERATIONS = by_index_op(OPERATIONS)
+_OPERATIONS = {twins.index_op: twins.compute for twins in operations.TWINS.values()}
 _RIGHT_IDENTITIES = {"index.add": 0, "index.sub": 0, "index.mul": 1}
 
 

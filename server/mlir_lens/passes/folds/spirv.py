@@ -37,28 +37,11 @@ def _modulo(left: int, right: int, width: int) -> int | None:
     return None if quotient is None else left - right * quotient
 
 
-ORDERS = {"LessThan": "lt", "LessThanEqual": "le", "GreaterThan": "gt", "GreaterThanEqual": "ge"}
-RELATIONS = {"Equal": "eq", "NotEqual": "ne", **ORDERS}
-INTEGER_PREDICATES = {
-    **{f"spirv.{family}Equal": "eq" for family in ("I", "Logical")},
-    **{f"spirv.{family}NotEqual": "ne" for family in ("I", "Logical")},
-    **{f"spirv.{sign}{order}": sign.lower() + short for sign in "SU" for order, short in ORDERS.items()},
-}
+INTEGER_PREDICATES = operations.SPIRV_PREDICATES | {"spirv.LogicalEqual": "eq", "spirv.LogicalNotEqual": "ne"}
 _OPERATIONS = {
-    "spirv.BitwiseAnd": operations.AND,
-    "spirv.BitwiseOr": operations.OR,
-    "spirv.BitwiseXor": operations.XOR,
-    "spirv.IAdd": operations.ADD,
-    "spirv.IMul": operations.MULTIPLY,
-    "spirv.ISub": operations.SUBTRACT,
-    "spirv.SDiv": operations.SIGNED_DIVIDE,
+    **{twins.spirv: twins.compute for twins in operations.TWINS.values() if twins.spirv},
     "spirv.SMod": operations.IntegerOperation(True, _modulo),
     "spirv.SRem": operations.IntegerOperation(True, _remainder),
-    "spirv.ShiftLeftLogical": operations.SHIFT_LEFT,
-    "spirv.ShiftRightArithmetic": operations.SIGNED_SHIFT_RIGHT,
-    "spirv.ShiftRightLogical": operations.UNSIGNED_SHIFT_RIGHT,
-    "spirv.UDiv": operations.UNSIGNED_DIVIDE,
-    "spirv.UMod": operations.UNSIGNED_REMAINDER,
     **{name: operations.comparison(predicate) for name, predicate in INTEGER_PREDICATES.items()},
 }
 _RIGHT_IDENTITIES = {

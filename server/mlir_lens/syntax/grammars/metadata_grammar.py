@@ -11,19 +11,15 @@ _HAVE_RESOURCE_SECTIONS = ("builtin", "ml_program")
 
 
 def parse_metadata(p: Reader) -> None:
-    p.expect("{-#")
-    if not p.at("#-}"):
-        p.separated(lambda: _section(p))
-    if not p.accept("#-}"):
-        raise p.wrong_token("expected ',' or '#-}'")
+    _entries(p, lambda: _section(p), "{-#", "#-}")
 
 
-def _entries(p: Reader, entry: Callable[[], None]) -> None:
-    p.expect("{")
-    if not p.at("}"):
+def _entries(p: Reader, entry: Callable[[], None], opener: str = "{", closer: str = "}") -> None:
+    p.expect(opener)
+    if not p.at(closer):
         p.separated(entry)
-    if not p.accept("}"):
-        raise p.wrong_token("expected ',' or '}'")
+    if not p.accept(closer):
+        raise p.wrong_token(f"expected ',' or '{closer}'")
 
 
 def _section(p: Reader) -> None:

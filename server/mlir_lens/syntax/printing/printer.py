@@ -1,5 +1,6 @@
 """Prints ops, in their custom or generic form."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol, TypeVar
 
@@ -30,10 +31,7 @@ class SourceNaming:
 
 def spell_result_names(names: Sequence[str]) -> str:
     """`%a, %pair:2` for `%a`, `%pair#0` and `%pair#1`."""
-    counts: dict[str, int] = {}
-    for name in names:
-        stem = name.partition("#")[0]
-        counts[stem] = counts.get(stem, 0) + 1
+    counts = Counter(name.partition("#")[0] for name in names)
     return ", ".join(stem if count == 1 else f"{stem}:{count}" for stem, count in counts.items())
 
 

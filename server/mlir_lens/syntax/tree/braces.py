@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from mlir_lens.syntax.grammars.cursor import STRING_PATTERN
 
@@ -34,12 +35,8 @@ class Repairs:
 
 
 def _is_balanced(braces: str) -> bool:
-    depth = 0
-    for brace in braces:
-        depth += 1 if brace == "{" else -1
-        if depth < 0:
-            return False
-    return depth == 0
+    depths = list(accumulate((1 if brace == "{" else -1 for brace in braces), initial=0))
+    return min(depths) == depths[-1] == 0
 
 
 def _opener_indent(text: str, opener: int) -> int:

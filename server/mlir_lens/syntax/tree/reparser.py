@@ -7,7 +7,6 @@ as it was stays, so the log of splices holds only real changes.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -22,8 +21,6 @@ from mlir_lens.syntax.tree.line_cache import LineCache
 from mlir_lens.syntax.tree.skimming import piece_ends
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Span
-
-_REST_OF_LINE = re.compile(r"[^\n]*+")
 
 
 class Change(NamedTuple):
@@ -78,7 +75,7 @@ class Reparser(ItemParser):
         self._repairs = repairs
         self._change = change
         # Tolerant reading goes by indentation, so the rest of the line counts as changed.
-        self._changed_to = self._line_end(change.end)
+        self._changed_to = end if (end := text.find("\n", change.end)) >= 0 else len(text)
         self._lines = lines
         self._piece_size = piece_size or len(text)
         self._skims_from = change.start + 2 * self._piece_size  # a piece ends somewhat past its size
@@ -88,9 +85,6 @@ class Reparser(ItemParser):
         self._run = _Run(None, 0)
         self._depth = 0
         self._is_window = False
-
-    def _line_end(self, offset: int) -> int:
-        return _REST_OF_LINE.match(self.text, offset).end()  # type: ignore[union-attr]  # it matches the empty text too
 
     # Aliases. Only those defined further up are visible.
 

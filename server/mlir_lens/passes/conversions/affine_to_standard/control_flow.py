@@ -1,6 +1,5 @@
 """Loops and conditionals."""
 
-import math
 from collections.abc import Sequence
 from itertools import islice
 
@@ -9,7 +8,7 @@ from mlir_lens.dialects.affine import parallel
 from mlir_lens.dialects.affine.control_flow import COMBINERS
 from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.ir import AffineMapAttr, Block, Operation, Region, Type, Value
-from mlir_lens.passes.arithmetic import compare, index_constant
+from mlir_lens.passes.arithmetic import NEUTRAL, compare, index_constant
 from mlir_lens.passes.conversions.affine_to_standard.expressions import combine, expand, expand_map
 from mlir_lens.passes.folds.constants import number_attribute
 from mlir_lens.passes.patterns import Patterns, Refusal
@@ -17,17 +16,7 @@ from mlir_lens.passes.rewriter import Rewriter
 
 patterns = Patterns[Rewriter]()
 
-_REDUCTIONS = {
-    "addf": ("arith.addf", 0.0),
-    "mulf": ("arith.mulf", 1.0),
-    "maximumf": ("arith.maximumf", -math.inf),
-    "minimumf": ("arith.minimumf", math.inf),
-    "addi": ("arith.addi", 0),
-    "muli": ("arith.muli", 1),
-    "andi": ("arith.andi", -1),
-    "ori": ("arith.ori", 0),
-}
-"""The op that combines two values, and its neutral element."""
+_REDUCTIONS = ("addf", "mulf", "maximumf", "minimumf", "addi", "muli", "andi", "ori")
 
 
 def _tightest(build: Rewriter, side: str, bounds: Sequence[Value]) -> Value:
@@ -68,8 +57,8 @@ def _reduction(kind: str, type: Type, build: Rewriter) -> tuple[Value, Region]:
     """Its initial value, and the region that combines two values."""
     if kind not in _REDUCTIONS or (isinstance(type, ir.IntegerType) and type.sign):
         raise Refusal(f"arith has no op for the reduction '{kind}' of {type!r}")
-    name, neutral = _REDUCTIONS[kind]
-    value = number_attribute(type, neutral)
+    name = f"arith.{kind}"
+    value = number_attribute(type, NEUTRAL[name])
     initial, body = build.value("arith.constant", type, value=value, hint="initial"), Block([type, type])
     with build.excursion():
         build.move_to_end(body)

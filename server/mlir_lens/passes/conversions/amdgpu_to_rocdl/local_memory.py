@@ -39,9 +39,7 @@ def barrier(op: Operation, build: GpuConverter) -> None:
 
 @patterns.lowers("amdgpu.sched_barrier")
 def scheduling_barrier(op: Operation, build: GpuConverter) -> None:
-    dialect = build.context.load("amdgpu")
-    assert dialect
-    build.op("rocdl.sched.barrier", mask=dialect.enums["sched_barrier_opt_enum"].number(op.enum("opts") or "none"))
+    build.op("rocdl.sched.barrier", mask=build.enum_number("#amdgpu.sched_barrier_opt", op.enum("opts") or "none"))
 
 
 def _packed_counters(generation: int, memory: int, exports: int, local: int) -> int:

@@ -13,16 +13,6 @@ patterns = Patterns[GpuConverter]()
 
 _SCALED_FORMATS = ("f8E4M3FN", "f8E5M2", "f6E2M3FN", "f6E3M2FN", "f4E2M1FN")
 """In the order of their codes."""
-_BROADCASTS = (
-    "none",
-    "bcast_first_32",
-    "bcast_second_32",
-    "rotate_16_right",
-    "bcast_first_16",
-    "bcast_second_16",
-    "bcast_third_16",
-    "bcast_fourth_16",
-)
 _FIRST_BEYOND_CDNA = "gfx1000"
 
 
@@ -107,7 +97,7 @@ def mfma(op: Operation, build: GpuConverter) -> Value:
     controls = {
         "cbsz": op.integer("cbsz"),
         "abid": op.integer("abid"),
-        "blgp": _BROADCASTS.index(op.enum("blgp") or "none") | negations,
+        "blgp": build.enum_number("#amdgpu.mfma_perm_b", op.enum("blgp") or "none") | negations,
     }
     operands = _mfma_operands(op, build, keeps_bf16=suffix == ".bf16")
     return build.value(name, type, *operands, *(build.i32(number, hint=hint) for hint, number in controls.items()))

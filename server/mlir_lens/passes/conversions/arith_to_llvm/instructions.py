@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
+from mlir_lens.analysis.integer_operations import TWINS
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
@@ -19,20 +20,8 @@ from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[LlvmConverter]()
 
-INTEGER_TWINS = {
-    **{f"arith.{name}i": f"llvm.{name}" for name in ("add", "sub", "mul", "and", "or", "xor", "shl")},
-    "arith.divsi": "llvm.sdiv",
-    "arith.divui": "llvm.udiv",
-    "arith.remsi": "llvm.srem",
-    "arith.remui": "llvm.urem",
-    "arith.shrsi": "llvm.ashr",
-    "arith.shrui": "llvm.lshr",
-    "arith.maxsi": "llvm.intr.smax",
-    "arith.maxui": "llvm.intr.umax",
-    "arith.minsi": "llvm.intr.smin",
-    "arith.minui": "llvm.intr.umin",
-}
-_TWINS = INTEGER_TWINS | {
+_TWINS = {
+    **{twins.arith: twins.llvm for twins in TWINS.values() if twins.llvm},
     **{f"arith.{name}f": f"llvm.f{name}" for name in ("add", "sub", "mul", "div", "rem", "neg")},
     **{f"arith.{name}f": f"llvm.intr.{name}" for name in ("maximum", "minimum", "maxnum", "minnum")},
     "arith.extsi": "llvm.sext",

@@ -15,13 +15,8 @@ patterns = Patterns[LlvmConverter]()
 expansions = Patterns[LlvmConverter]()
 """For the ops that mlir-opt leaves to another pass."""
 
-_SAME_NAMES = (
-    *("acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cos", "cosh", "sin", "sinh", "tan", "tanh"),
-    *("cbrt", "erf", "erfc", "exp", "exp2", "expm1", "log", "log10", "log1p", "log2", "rsqrt", "sqrt"),
-    *("ceil", "copysign", "floor", "fma", "round", "sincos"),
-)
 _STEMS = {
-    **{f"math.{name}": name for name in _SAME_NAMES},
+    **{f"math.{name}": name for name in (*math_to_calls.SAME_NAMES, "sqrt", "copysign", "fma", "round", "sincos")},
     "math.absf": "fabs",
     "math.fpowi": "powi",
     "math.powf": "pow",

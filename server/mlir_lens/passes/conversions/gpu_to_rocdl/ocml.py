@@ -14,12 +14,8 @@ expansions = Patterns[RocdlConverter]()
 # LLVM's intrinsic becomes the hardware's rough sine, which there is not even for `f64`.
 expansions.lowers("math.sincos")(math_to_calls.sine_and_cosine)
 
-_SAME_NAMES = (
-    *("acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cos", "cosh", "sin", "sinh", "tan", "tanh"),
-    *("cbrt", "erf", "erfc", "exp", "exp2", "expm1", "log", "log10", "log1p", "log2", "rsqrt", "ceil", "floor"),
-)
 _STEMS = {
-    **{f"math.{name}": name for name in _SAME_NAMES},
+    **{f"math.{name}": name for name in math_to_calls.SAME_NAMES},
     "math.fpowi": "pown",
     "math.powf": "pow",
     "arith.remf": "fmod",

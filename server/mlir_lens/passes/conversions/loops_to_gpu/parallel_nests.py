@@ -1,6 +1,5 @@
 """A nest of `scf.parallel` loops with a mapping becomes one `gpu.launch`."""
 
-import math
 from collections.abc import Iterator, Mapping
 
 from mlir_lens import ir
@@ -9,7 +8,7 @@ from mlir_lens.ir import AffineMapAttr, Block, Operation, Region, Value
 from mlir_lens.ir.affine import Constant, Dim, Expr, Symbol
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
-from mlir_lens.passes.arithmetic import compare, index_constant
+from mlir_lens.passes.arithmetic import NEUTRAL, compare, index_constant
 from mlir_lens.passes.captures import is_defined_in
 from mlir_lens.passes.conversions.loops_to_gpu.block_shapes import threads_taking_turns
 from mlir_lens.passes.conversions.loops_to_gpu.launches import id_of, new_launch
@@ -22,14 +21,6 @@ from mlir_lens.passes.conversions.loops_to_gpu.parallel_checks import (
 )
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_map_parallel_loops import LOOP, MAPPING, SEQUENTIAL
-
-_NEUTRAL = {
-    **dict.fromkeys(("arith.addi", "arith.addf", "arith.ori", "arith.xori", "arith.maxui"), 0),
-    **dict.fromkeys(("arith.muli", "arith.mulf"), 1),
-    **dict.fromkeys(("arith.andi", "arith.minui"), -1),
-    **dict.fromkeys(("arith.maximumf", "arith.maxnumf"), -math.inf),
-    **dict.fromkeys(("arith.minimumf", "arith.minnumf"), math.inf),
-}
 
 
 def launch_parallel_nest(outermost: Operation, build: Rewriter) -> Operation:
@@ -156,4 +147,4 @@ def _is_neutral(initial: Value, combiner: Block) -> bool:
     constant, ops = constant_of(initial), combiner.ops
     if not isinstance(constant, ir.IntegerAttr | ir.FloatAttr) or len(ops) != 2:
         return False
-    return set(ops[0].operands) == set(combiner.arguments) and constant.value == _NEUTRAL.get(ops[0].name)
+    return set(ops[0].operands) == set(combiner.arguments) and constant.value == NEUTRAL.get(ops[0].name)

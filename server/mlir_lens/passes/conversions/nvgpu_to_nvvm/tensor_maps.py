@@ -36,12 +36,6 @@ def long_constant(build: LlvmConverter, number: int) -> Value:
     return build.constant(ir.I64, ir.IntegerAttr(number, ir.I32), hint=f"c{number}")
 
 
-def _enum_number(build: LlvmConverter, attribute: str, keyword: str) -> int:
-    definition = build.context.attr_or_type_def(f"#nvgpu.{attribute}")
-    assert definition and definition.enum
-    return definition.enum.cases[keyword]
-
-
 @patterns.lowers("nvgpu.tma.create.descriptor")
 def creation(op: Operation, build: LlvmConverter) -> Value:
     tensor, map = UnrankedDescriptor.of(build, op.operand("tensor")), tensor_map_of(op.result)
@@ -56,7 +50,7 @@ def creation(op: Operation, build: LlvmConverter) -> Value:
         "l2promo": map.l2_promotion,
         "oob": map.out_of_bounds,
     }
-    codes = [element, *(_enum_number(build, name, keyword) for name, keyword in choices.items())]
+    codes = [element, *(build.enum_number(f"#nvgpu.{name}", keyword) for name, keyword in choices.items())]
     return new_handle(
         build, "TensorMapEncodeTiledMemref", *fields, *(long_constant(build, code) for code in codes), box
     )

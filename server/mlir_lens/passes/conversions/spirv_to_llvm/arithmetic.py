@@ -1,27 +1,27 @@
 """Constants, arithmetic, comparisons and casts."""
 
 from mlir_lens import ir
+from mlir_lens.analysis.integer_operations import SPIRV_RELATIONS, TWINS
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.spirv import types
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.conversions.spirv_to_llvm.bits import SHIFTS
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.conversions.to_llvm.elementwise import discardable_attributes, one_to_one
 from mlir_lens.passes.folds.constants import constant_of_type, numbers_of, width_of
-from mlir_lens.passes.folds.spirv import INTEGER_PREDICATES, RELATIONS
+from mlir_lens.passes.folds.spirv import INTEGER_PREDICATES
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[LlvmConverter]()
 
-_INSTRUCTIONS = ("FAdd", "FDiv", "FMul", "FRem", "FSub", "SDiv", "SRem", "Select", "UDiv")
+_INSTRUCTIONS = ("FAdd", "FDiv", "FMul", "FRem", "FSub", "Select")
 _INTRINSICS = ("Ceil", "Cos", "Exp", "FAbs", "Floor", "Log", "SMax", "SMin", "Sin", "Sqrt", "Tan", "Tanh")
 _TWINS = {
+    **{twins.spirv: twins.llvm for twins in TWINS.values() if twins.spirv and twins.spirv not in SHIFTS},
     **{f"spirv.{name}": f"llvm.{name.lower()}" for name in _INSTRUCTIONS},
     **{f"spirv.GL.{name}": f"llvm.intr.{name.lower()}" for name in _INTRINSICS},
     "spirv.BitCount": "llvm.intr.ctpop",
     "spirv.BitReverse": "llvm.intr.bitreverse",
-    "spirv.BitwiseAnd": "llvm.and",
-    "spirv.BitwiseOr": "llvm.or",
-    "spirv.BitwiseXor": "llvm.xor",
     "spirv.ConvertFToS": "llvm.fptosi",
     "spirv.ConvertFToU": "llvm.fptoui",
     "spirv.ConvertSToF": "llvm.sitofp",
@@ -29,18 +29,14 @@ _TWINS = {
     "spirv.FNegate": "llvm.fneg",
     "spirv.GL.FMax": "llvm.intr.maxnum",
     "spirv.GL.FMin": "llvm.intr.minnum",
-    "spirv.IAdd": "llvm.add",
-    "spirv.IMul": "llvm.mul",
-    "spirv.ISub": "llvm.sub",
     "spirv.LogicalAnd": "llvm.and",
     "spirv.LogicalOr": "llvm.or",
-    "spirv.UMod": "llvm.urem",
     "spirv.Undef": "llvm.mlir.undef",
 }
 _PREDICATES = INTEGER_PREDICATES | {
     f"spirv.{family}{relation}": letter + predicate
     for family, letter in (("FOrd", "o"), ("FUnord", "u"))
-    for relation, predicate in RELATIONS.items()
+    for relation, predicate in SPIRV_RELATIONS.items()
 }
 
 

@@ -1,6 +1,7 @@
 """Complements, shifts and bit fields."""
 
 from mlir_lens import ir
+from mlir_lens.analysis.integer_operations import TWINS
 from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.folds.constants import width_of
@@ -8,11 +9,7 @@ from mlir_lens.passes.patterns import Patterns
 
 patterns = Patterns[LlvmConverter]()
 
-_SHIFTS = {
-    "spirv.ShiftLeftLogical": "llvm.shl",
-    "spirv.ShiftRightArithmetic": "llvm.ashr",
-    "spirv.ShiftRightLogical": "llvm.lshr",
-}
+SHIFTS = {twins.spirv: twins.llvm for twins in TWINS.values() if twins.spirv.startswith("spirv.Shift")}
 
 
 def _all_ones(build: LlvmConverter, type: Type) -> Value:
@@ -28,13 +25,13 @@ def complement(op: Operation, build: LlvmConverter) -> Value:
     return _inverted(build, build.converted(op.operands[0]))
 
 
-@patterns.lowers(*_SHIFTS)
+@patterns.lowers(*SHIFTS)
 def shift(op: Operation, build: LlvmConverter) -> Value:
     """LLVM wants the amount in the type of the base."""
     base, amount = build.all_converted(op.operands)
     stated = ir.element_of(op.operands[1].type)
     is_unsigned = isinstance(stated, ir.IntegerType) and stated.sign == "u"
-    return build.like(_SHIFTS[op.name], base, build.resize(amount, base.type, is_signed=not is_unsigned, hint="amount"))
+    return build.like(SHIFTS[op.name], base, build.resize(amount, base.type, is_signed=not is_unsigned, hint="amount"))
 
 
 def _field(op: Operation, build: LlvmConverter) -> tuple[Value, Value]:

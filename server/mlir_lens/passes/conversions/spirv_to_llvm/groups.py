@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.spirv.definitions import enum
+from mlir_lens.dialects.spirv.groups import NON_UNIFORM_REDUCTIONS, UNIFORM_REDUCTIONS
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.patterns import Patterns, Refusal
@@ -16,12 +17,7 @@ _BARRIERS = {
     "spirv.INTEL.ControlBarrierArrive": "ControlBarrierArriveINTEL",
     "spirv.INTEL.ControlBarrierWait": "ControlBarrierWaitINTEL",
 }
-_UNIFORM = ("FAdd", "FMax", "FMin", "IAdd", "SMax", "SMin", "UMax", "UMin")
-_BITWISE = tuple(kind + operation for kind in ("Bitwise", "Logical") for operation in ("And", "Or", "Xor"))
-_REDUCTIONS = (
-    *(f"spirv.Group{name}" for name in _UNIFORM),
-    *(f"spirv.GroupNonUniform{name}" for name in (*_UNIFORM, *_BITWISE, "FMul", "IMul")),
-)
+_REDUCTIONS = (*(name for name in UNIFORM_REDUCTIONS if ".KHR." not in name), *NON_UNIFORM_REDUCTIONS)
 _MANGLED: dict[ir.Type, str] = {
     ir.I1: "b",
     ir.I8: "c",

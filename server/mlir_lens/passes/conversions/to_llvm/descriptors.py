@@ -91,12 +91,9 @@ class Descriptor(_Memref):
         base, dimensions = (self.allocated(), self.aligned(), self.offset()), range(self.type.rank)
         return [*base, *map(self.size, dimensions), *map(self.stride, dimensions)]
 
-    def set_pointers(self, allocated: Value, aligned: Value) -> None:
+    def set_base(self, allocated: Value, aligned: Value, offset: Value) -> None:
         self._set(allocated, _ALLOCATED)
         self._set(aligned, _ALIGNED)
-
-    def set_base(self, allocated: Value, aligned: Value, offset: Value) -> None:
-        self.set_pointers(allocated, aligned)
         self._set(offset, _OFFSET)
 
     def set_size(self, dimension: int, size: Value) -> None:

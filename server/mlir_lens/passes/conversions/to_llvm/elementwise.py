@@ -10,7 +10,6 @@ from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter
 from mlir_lens.passes.patterns import Refusal
 
-_OVERFLOW_BITS = {"none": 0, "nsw": 1, "nuw": 2}
 _KEEP_THEIR_FASTMATH = ("arith.extf", "arith.truncf")
 """Their twins have no such flags, so the attribute stays as a discardable one."""
 
@@ -69,8 +68,8 @@ def carried_attributes(op: Operation, build: LlvmConverter, twin: str) -> dict[s
     """The op's discardable attributes, and those of its flags that the op named `twin` has too."""
     flags: dict[str, Any] = {"fastmathFlags": fastmath_of(op), "isExact": op.attributes.get("isExact")}
     if "overflowFlags" in op.kind.inherent:
-        keywords = (op.enum("overflowFlags") or "none").split(",")
-        flags["overflowFlags"] = ir.IntegerAttr(sum(_OVERFLOW_BITS[keyword.strip()] for keyword in keywords), ir.I32)
+        bits = build.enum_number("#arith.overflow", op.enum("overflowFlags") or "none")
+        flags["overflowFlags"] = ir.IntegerAttr(bits, ir.I32)
     accepted = build.context.kind(twin).inherent
     carried = {name: flag for name, flag in flags.items() if name in accepted}
     if op.name in _KEEP_THEIR_FASTMATH:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import nan
 
 from mlir_lens import ir
+from mlir_lens.analysis.integer_operations import TWINS
 from mlir_lens.dialects.spirv.types import struct
 from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean
@@ -14,30 +15,19 @@ from mlir_lens.passes.transforms.spirv_requirements import NO_WRAP_EXTENSION
 
 patterns = Patterns[SpirvConverter]()
 
+
+def _instructions_for(*operations: str) -> dict[str, str]:
+    return {name: TWINS[each].spirv for each in operations for name in (TWINS[each].arith, TWINS[each].index_op)}
+
+
 _DIRECT = {
-    **dict.fromkeys(("arith.addi", "index.add"), "IAdd"),
-    **dict.fromkeys(("arith.subi", "index.sub"), "ISub"),
-    **dict.fromkeys(("arith.muli", "index.mul"), "IMul"),
-    **dict.fromkeys(("arith.andi", "index.and"), "BitwiseAnd"),
-    **dict.fromkeys(("arith.ori", "index.or"), "BitwiseOr"),
-    **dict.fromkeys(("arith.xori", "index.xor"), "BitwiseXor"),
-    **dict.fromkeys(("arith.shli", "index.shl"), "ShiftLeftLogical"),
-    "arith.negf": "FNegate",
-    "arith.addf": "FAdd",
-    "arith.subf": "FSub",
-    "arith.mulf": "FMul",
-    "arith.divf": "FDiv",
-    "arith.select": "Select",
+    **_instructions_for("add", "sub", "mul", "and", "or", "xor", "shl"),
+    **{f"arith.{name}f": f"spirv.F{name.capitalize()}" for name in ("add", "sub", "mul", "div")},
+    "arith.negf": "spirv.FNegate",
+    "arith.select": "spirv.Select",
 }
-_SIGNED = {
-    **dict.fromkeys(("arith.divsi", "index.divs"), "SDiv"),
-    **dict.fromkeys(("arith.shrsi", "index.shrs"), "ShiftRightArithmetic"),
-}
-_UNSIGNED = {
-    **dict.fromkeys(("arith.divui", "index.divu"), "UDiv"),
-    **dict.fromkeys(("arith.remui", "index.remu"), "UMod"),
-    **dict.fromkeys(("arith.shrui", "index.shru"), "ShiftRightLogical"),
-}
+_SIGNED = _instructions_for("signed div", "signed shr")
+_UNSIGNED = _instructions_for("div", "rem", "shr")
 _ON_BOOLEANS = {
     **dict.fromkeys(("arith.andi", "arith.muli", "arith.minui", "arith.maxsi"), "LogicalAnd"),
     **dict.fromkeys(("arith.ori", "arith.maxui", "arith.minsi"), "LogicalOr"),
@@ -114,14 +104,14 @@ def direct(op: Operation, build: SpirvConverter) -> Operation:
     keeps_flags = NO_WRAP_EXTENSION in build.types.provided.extensions and not is_emulated
     flags = flags_of(op, "overflowFlags") if keeps_flags else set()
     decorations = {name: ir.UNIT for flag, name in _WRAP_DECORATIONS.items() if flag in flags}
-    return build.op(f"spirv.{_DIRECT[op.name]}", operands, [type], attributes=decorations)
+    return build.op(_DIRECT[op.name], operands, [type], attributes=decorations)
 
 
 @patterns.lowers(*_SIGNED, *_UNSIGNED)
 def division_or_shift(op: Operation, build: SpirvConverter) -> Value:
     require_numbers(op, build)
     operands = (build.read_as(each, is_signed=op.name in _SIGNED) for each in op.operands)
-    return build.like(f"spirv.{(_SIGNED | _UNSIGNED)[op.name]}", *operands)
+    return build.like((_SIGNED | _UNSIGNED)[op.name], *operands)
 
 
 @patterns.lowers(*_EXTREMES)

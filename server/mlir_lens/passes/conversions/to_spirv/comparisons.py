@@ -1,15 +1,15 @@
 """The arith and index dialects' comparisons."""
 
 from mlir_lens import ir
+from mlir_lens.analysis.integer_operations import SPIRV_RELATIONS
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean
 from mlir_lens.passes.flags import has_fastmath
-from mlir_lens.passes.folds.spirv import RELATIONS
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[SpirvConverter]()
 
-_RELATIONS = {predicate: name for name, predicate in RELATIONS.items()}
+_RELATIONS = {predicate: name for name, predicate in SPIRV_RELATIONS.items()}
 
 
 def require_comparable(op: Operation) -> None:

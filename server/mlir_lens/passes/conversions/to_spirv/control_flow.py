@@ -142,10 +142,8 @@ def counted_loop(op: Operation, build: SpirvConverter) -> Sequence[Value]:
 def general_loop(op: Operation, build: SpirvConverter) -> Sequence[Value]:
     initial, variables = build.all_converted(op.operands), _variables(op, build)
     merge = _construct("loop", build, "entry")
-    header, body = (
-        build.inline_region(op.regions[0], merge, "header")[0],
-        build.inline_region(op.regions[1], merge, "body")[0],
-    )
+    header = build.inline_region(op.regions[0], merge, "header")[0]
+    body = build.inline_region(op.regions[1], merge, "body")[0]
     build.op("spirv.Branch", initial, successors=[header])
     build.convert_block(header)
     build.convert_block(body)

@@ -26,13 +26,6 @@ def _print_scalar(build: LlvmConverter, value: Value) -> None:
         raise Refusal(f"the runtime library cannot print {type!r}")
 
 
-def _print_text(build: LlvmConverter, text: str) -> None:
-    variable = build.declare_text("vector_print_str", text)
-    build.call_by_name(
-        "printString", build.gep(build.address_of(variable), variable.type_attr("global_type", ir.Type), 0)
-    )
-
-
 @patterns.lowers("vector.print")
 def print_on_the_host(op: Operation, build: LlvmConverter) -> None:
     if build.symbol_table().name != "builtin.module":
@@ -40,6 +33,7 @@ def print_on_the_host(op: Operation, build: LlvmConverter) -> None:
     for value in op.operands:
         _print_scalar(build, value)
     if "stringLiteral" in op.attributes:
-        _print_text(build, op.string("stringLiteral"))
+        text = build.declare_text("vector_print_str", op.string("stringLiteral"))
+        build.call_by_name("printString", build.gep(build.address_of(text), text.type_attr("global_type", ir.Type), 0))
     elif function := _PUNCTUATION.get(op.enum("punctuation") or "newline"):
         build.call_by_name(function)

@@ -16,28 +16,7 @@ from mlir_lens.passes.folds.constants import (
 
 dialect = Dialect("arith")
 
-OPERATIONS = {
-    "arith.addi": operations.ADD,
-    "arith.subi": operations.SUBTRACT,
-    "arith.muli": operations.MULTIPLY,
-    "arith.andi": operations.AND,
-    "arith.ori": operations.OR,
-    "arith.xori": operations.XOR,
-    "arith.maxsi": operations.SIGNED_MAX,
-    "arith.maxui": operations.UNSIGNED_MAX,
-    "arith.minsi": operations.SIGNED_MIN,
-    "arith.minui": operations.UNSIGNED_MIN,
-    "arith.divsi": operations.SIGNED_DIVIDE,
-    "arith.divui": operations.UNSIGNED_DIVIDE,
-    "arith.ceildivsi": operations.SIGNED_CEIL_DIVIDE,
-    "arith.ceildivui": operations.UNSIGNED_CEIL_DIVIDE,
-    "arith.floordivsi": operations.SIGNED_FLOOR_DIVIDE,
-    "arith.remsi": operations.SIGNED_REMAINDER,
-    "arith.remui": operations.UNSIGNED_REMAINDER,
-    "arith.shli": operations.SHIFT_LEFT,
-    "arith.shrsi": operations.SIGNED_SHIFT_RIGHT,
-    "arith.shrui": operations.UNSIGNED_SHIFT_RIGHT,
-}
+OPERATIONS = {twins.arith: twins.compute for twins in operations.TWINS.values()}
 _RIGHT_IDENTITIES = {
     **{f"arith.{name}": 0 for name in ("addi", "ori", "xori", "shli", "shrsi", "shrui")},
     **{f"arith.{name}": 1 for name in ("muli", "divsi", "divui", "ceildivsi", "ceildivui", "floordivsi")},

@@ -1,7 +1,7 @@
 """What no single op shows: blocks that are never reached, and values that only feed each other."""
 
-from mlir_lens.analysis.effects import effects_of
-from mlir_lens.interfaces.memory import ALLOCATE, READ
+from mlir_lens.analysis.control_flow import closure
+from mlir_lens.analysis.effects import must_run
 from mlir_lens.ir import Block, Operation, Region, Value
 from mlir_lens.ir.dominance import control_flow_changed, is_reachable
 from mlir_lens.passes.edges import Edge, edges_of, editable_edges, erase_blocks
@@ -40,28 +40,17 @@ def erase_dead_values(region: Region) -> bool:
     return bool(dead_ops or narrowed)
 
 
-def _must_run(op: Operation) -> bool:
-    if op.is_opaque or op.has_trait("IsTerminator") or op.has_trait("SymbolOpInterface"):
-        return True
-    effects = effects_of(op)
-    return effects is None or not effects <= {READ, ALLOCATE}
-
-
 def _live(ops: list[Operation], incoming: dict[Block, list[Edge]]) -> set[Operation | Value]:
-    own = set(ops)
-    pending: list[Operation | Value] = [op for op in ops if _must_run(op)]
-    live = set()
-    while pending:
-        if (each := pending.pop()) in live:
-            continue
-        live.add(each)
+    def sources(each: Operation | Value) -> list[Operation | Value]:
         if isinstance(each, Operation):
-            pending += (value.defined for value in _needed_by(each, incoming))
-        elif isinstance(owner := each.raw_owner, Block):
-            pending += (edge.passed[each.index].defined for edge in incoming.get(owner, ()))
-        elif owner in own:
-            pending.append(owner)
-    return live
+            return [value.defined for value in _needed_by(each, incoming)]
+        if isinstance(owner := each.raw_owner, Block):
+            return [edge.passed[each.index].defined for edge in incoming.get(owner, ())]
+        return [owner] if owner and owner in own else []
+
+    own = set(ops)
+    roots: list[Operation | Value] = [op for op in ops if op.is_opaque or must_run(op)]
+    return set(closure(roots, sources))
 
 
 def _needed_by(op: Operation, incoming: dict[Block, list[Edge]]) -> list[Value]:

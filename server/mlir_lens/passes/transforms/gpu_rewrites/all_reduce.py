@@ -61,9 +61,8 @@ class _Expansion:
         thread, thread_count = self._place_in_block()
         lane = build.like("arith.andi", thread, numbers[GROUP_SIZE - 1], hint="lane")
         is_leader = compare(build, "eq", lane, numbers[0], "is_leader")
-        remaining = build.like(
-            "arith.subi", thread_count, build.like("arith.subi", thread, lane, hint="leader"), hint="remaining"
-        )
+        leader = build.like("arith.subi", thread, lane, hint="leader")
+        remaining = build.like("arith.subi", thread_count, leader, hint="remaining")
         partial = self._reduce_group(self._op.operands[0], remaining)
 
         def publish_partial() -> None:
@@ -109,9 +108,8 @@ class _Expansion:
         )
         row = build.like("arith.addi", build.like("arith.muli", z, height, hint="rows_below"), y, hint="row")
         thread = build.like("arith.addi", build.like("arith.muli", row, width, hint="row_start"), x, hint="thread")
-        return thread, build.like(
-            "arith.muli", build.like("arith.muli", width, height, hint="plane"), depth, hint="threads"
-        )
+        plane = build.like("arith.muli", width, height, hint="plane")
+        return thread, build.like("arith.muli", plane, depth, hint="threads")
 
     def _reduce_group(self, value: Value, lane_count: Value) -> Value:
         """The first lane gets the result."""

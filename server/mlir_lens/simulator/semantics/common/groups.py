@@ -62,9 +62,9 @@ def broadcast(op: Operation, machine: Machine, value: Lanes, lane: Lanes | None 
     return read_named_lane(machine, value, lane)
 
 
-def first_of(machine: Machine, flags: Array, size: int | None = None) -> Array:
+def first_of(machine: Machine, flags: Array) -> Array:
     """For each lane, the first one in its subgroup that is flagged."""
-    size = size or subgroup_size(machine)
+    size = subgroup_size(machine)
     return np.repeat(flags.reshape(-1, size).argmax(axis=1), size)
 
 
@@ -150,10 +150,8 @@ def identity(kind: str, type: Type) -> Lanes:
     return Lanes(numbers.fit(np.full((1, *numbers.shape_of(type)), number, object), type))
 
 
-def require_uniform(machine: Machine, value: Lanes, what: str, size: int | None = None) -> None:
-    size = size or subgroup_size(machine)
-    data, positions = for_each_lane(value.data, machine.batch.size), machine.batch.positions
-    first = positions - positions % size + first_of(machine, machine.active, size)
+def require_uniform(machine: Machine, value: Lanes, what: str) -> None:
+    data, first = for_each_lane(value.data, machine.batch.size), position_of(machine, first_of(machine, machine.active))
     machine.forbid(data != data[first], f"{what} must be the same in all the lanes that take part")
 
 

@@ -5,6 +5,7 @@ import operator
 import numpy as np
 
 from mlir_lens import ir
+from mlir_lens.analysis.integer_operations import SPIRV_PREDICATES, SPIRV_RELATIONS
 from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.ir import Operation
 from mlir_lens.simulator import numbers, values
@@ -15,8 +16,6 @@ from mlir_lens.simulator.table import Meaning, SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, derived
 
 dialect = SimulatedDialect("spirv")
-_ORDERS = {"LessThan": "lt", "LessThanEqual": "le", "GreaterThan": "gt", "GreaterThanEqual": "ge"}
-_RELATIONS = _ORDERS | {"Equal": "eq", "NotEqual": "ne"}
 
 
 def _by_client(on_vulkan: Meaning, on_opencl: Meaning) -> Meaning:
@@ -52,11 +51,11 @@ dialect.runs_each(
         "UMulExtended": composites.as_struct(each.wide_product(signed=False)),
         "SMulExtended": composites.as_struct(each.wide_product(signed=True)),
         "Not LogicalNot": each.elementwise(operator.invert),
-        "IEqual LogicalEqual": each.INTEGER_TESTS["eq"],
-        "INotEqual LogicalNotEqual": each.INTEGER_TESTS["ne"],
-        **{sign + name: each.INTEGER_TESTS[sign.lower() + own] for sign in "SU" for name, own in _ORDERS.items()},
-        **{f"FOrd{name}": each.FLOAT_TESTS[f"o{own}"] for name, own in _RELATIONS.items()},
-        **{f"FUnord{name}": each.FLOAT_TESTS[f"u{own}"] for name, own in _RELATIONS.items()},
+        "LogicalEqual": each.INTEGER_TESTS["eq"],
+        "LogicalNotEqual": each.INTEGER_TESTS["ne"],
+        **{name.removeprefix("spirv."): each.INTEGER_TESTS[own] for name, own in SPIRV_PREDICATES.items()},
+        **{f"FOrd{name}": each.FLOAT_TESTS[f"o{own}"] for name, own in SPIRV_RELATIONS.items()},
+        **{f"FUnord{name}": each.FLOAT_TESTS[f"u{own}"] for name, own in SPIRV_RELATIONS.items()},
         "Ordered": each.FLOAT_TESTS["ord"],
         "Unordered": each.FLOAT_TESTS["uno"],
         **{name: libm.FUNCTIONS[name.lower()] for name in ("IsNan", "IsInf", "IsFinite")},

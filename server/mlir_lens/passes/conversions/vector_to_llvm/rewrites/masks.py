@@ -3,7 +3,7 @@
 from mlir_lens import ir
 from mlir_lens.dialects.vector.types import Extent, extents
 from mlir_lens.ir import Operation, Value, VectorType
-from mlir_lens.passes.arithmetic import constant, index_constant
+from mlir_lens.passes.arithmetic import compare, constant, index_constant
 from mlir_lens.passes.conversions.vector_to_llvm.building import (
     broadcast,
     filled,
@@ -58,9 +58,7 @@ def rows_of_a_mask(op: Operation, build: Rewriter) -> Value:
     inside, outside = build.value(op.name, row_type(type), *op.operands[1:], hint="row"), zeros(build, row_type(type))
 
     def row(at: int) -> Value:
-        is_inside = build.value(
-            "arith.cmpi", ir.I1, index_constant(build, at), op.operands[0], predicate="slt", hint="inside"
-        )
+        is_inside = compare(build, "slt", index_constant(build, at), op.operands[0], hint="inside")
         return build.like("arith.select", is_inside, inside, outside, hint="row")
 
     return filled(build, zeros(build, type), row)
