@@ -15,7 +15,11 @@ def test_importing_again_reproduces_the_catalog(release, tmp_path):
     folder = "" if release == releases.BASE else str(release)
 
     def files(root):
-        return {path.name: path.read_bytes() for path in (root / folder).iterdir() if path.suffix in (".json", ".txt")}
+        return {
+            path.name: path.read_bytes()
+            for path in (root / folder).iterdir()
+            if path.suffix in (".json", ".jsonl", ".txt")
+        }
 
     written, committed = files(tmp_path), files(store.DATA)
     assert written.keys() == committed.keys()

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from lark import Lark, LarkError, Token, Tree
 
 from mlir_lens.ir import Operation
+from mlir_lens.passes.invocations import Invocation
 from mlir_lens.passes.registry import NamedPipeline, Pass, PipelineError, all_passes
 from mlir_lens.text.suggestions import closest
 from mlir_lens.text.words import split_words
@@ -118,3 +119,7 @@ def steps_from_flags(flags: Sequence[str]) -> list[Step]:
         else:
             steps += steps_named(name, value)
     return steps
+
+
+def steps_of(invocation: Invocation) -> list[Step]:
+    return steps_named(invocation.name, invocation.options, invocation.nesting or ("builtin.module",))

@@ -12,13 +12,10 @@ from typing import Any, NamedTuple, get_origin
 
 from mlir_lens.ir import Operation
 from mlir_lens.passes import conversions, transforms
+from mlir_lens.passes.invocations import PipelineError as PipelineError
 
 _OTHER_MODULES = ("mlir_lens.passes.named_pipelines", "mlir_lens.backends.module_to_binary")
 _BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
-
-
-class PipelineError(Exception):
-    """A pass or an option is not known, or a pipeline is malformed."""
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ import argparse
 import re
 from pathlib import Path
 
-from mlir_lens.catalog import store
+from mlir_lens.catalog import passes, store
 from mlir_lens.catalog.importer import import_files
 from mlir_lens.catalog.importer.differences import difference
+from mlir_lens.catalog.importer.passes import import_passes
 from mlir_lens.catalog.schema import DialectFacts
 from mlir_lens.files import write_whole
 from mlir_lens.releases import BASE, towards
@@ -37,11 +38,16 @@ def files_of(release: int, dialects: dict[str, DialectFacts]) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("release", type=int)
-    parser.add_argument("prefix", type=Path, help="the folder that holds its bin/llvm-tblgen and include/")
+    parser.add_argument(
+        "prefix", type=Path, help="the folder that holds its bin/llvm-tblgen, bin/mlir-opt and include/"
+    )
     parser.add_argument("--to", type=Path, default=store.DATA, help="write the catalog there")
     options = parser.parse_args()
     include, tblgen = options.prefix / "include", options.prefix / "bin/llvm-tblgen"
     files = files_of(options.release, import_files(entry_points(include), [include], str(tblgen)))
+    neighbour = {} if options.release == BASE else passes.passes_of(towards(BASE, options.release))
+    found = import_passes(include, str(tblgen), str(options.prefix / "bin/mlir-opt"))
+    files[passes.FILE] = passes.serialize(found, neighbour)
     folder = options.to if options.release == BASE else options.to / str(options.release)
     folder.mkdir(exist_ok=True)
     for old in (*folder.glob("*.json"), *folder.glob(store.ABSENT)):
