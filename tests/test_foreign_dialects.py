@@ -10,6 +10,7 @@ from mlir_lens.document import Document
 from mlir_lens.document.scopes import definition_site
 from mlir_lens.syntax.tree.items import OpItem
 from tests.document.test_incremental import play
+from tests.support import mlir_lens
 
 PROJECTS = {path.stem: path.read_text() for path in sorted((Path(__file__).parent / "syntax/foreign").glob("*.mlir"))}
 each_project = pytest.mark.parametrize("text", PROJECTS.values(), ids=PROJECTS)
@@ -136,3 +137,11 @@ def test_a_misspelt_op_of_an_extensible_dialect_is_an_error():
     target = "%op = ub.poison : !transform.any_op\n"
     ((_, message),) = messages(f"{target}transform.structured.vectorise %op : !transform.any_op\n", "error")
     assert "did you mean 'transform.structured.vectorize'" in message
+
+
+def test_a_function_inside_an_unknown_op_is_lowered_with_one_declaration_in_the_module():
+    function = "func.func @f(%x: f32) {\n%a = math.sin %x : f32\n%b = math.sin %a : f32\nreturn\n}"
+    text = f'gpu.module @m {{\n"my.wrap"() ({{\n{function}\n}}) : () -> ()\n}}\n'
+    lowered = mlir_lens("lower", "-", "--to", "nvvm", "--line", 3, stdin=text).checked()
+    assert lowered.count("llvm.func @__nv_sinf") == 1
+    assert lowered.index("llvm.func @__nv_sinf") < lowered.index("my.wrap")

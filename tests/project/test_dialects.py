@@ -119,7 +119,7 @@ def test_a_replaced_op_is_not_lowered_as_if_it_were_ours(tmp_path):
         """,
     )
     (file := tmp_path / "k.mlir").write_text('gpu.module @m { gpu.func @k() kernel { gpu.barrier "x" gpu.return } }')
-    assert "there is no lowering of 'gpu.barrier'" in mlir_lens("lower", file, "--to", "nvvm").errors
+    assert "there is no lowering of this form of 'gpu.barrier'" in mlir_lens("lower", file, "--to", "nvvm").errors
 
 
 GPU_WITH_MORE = """
@@ -148,6 +148,19 @@ def test_a_replaced_op_that_keeps_its_parts_keeps_its_warnings_and_docs(tmp_path
     document = Document(text, project_of(tmp_path, GPU_WITH_MORE).context)
     assert [each.code for each in document.diagnostics()] == ["divergent-barrier"]
     assert "**Rules**" in hover(document, text.index("barrier")).markdown
+
+
+def test_a_replaced_op_that_keeps_its_parts_is_lowered_and_run_unless_it_uses_a_new_one(tmp_path):
+    project_of(tmp_path, GPU_WITH_MORE)
+    file, kernel = tmp_path / "k.mlir", "gpu.module @m {\n  gpu.func @k() kernel {\n    %s\n    gpu.return\n  }\n}\n"
+    file.write_text(kernel % "gpu.barrier")
+    assert "nvvm.barrier" in mlir_lens("lower", file, "--to", "nvvm").checked()
+    assert "nvvm.barrier" in mlir_lens("lower", file, "--to", "nvvm", "--line", 3).checked()
+    assert "nvvm.barrier" in mlir_lens("opt", file, "--convert-gpu-to-nvvm").checked()
+    mlir_lens("run", file, "--block", 2).checked()
+    file.write_text(kernel % 'gpu.barrier tagged "t"')
+    assert "has no 'tag'" in mlir_lens("lower", file, "--to", "nvvm").errors
+    assert 'gpu.barrier tagged "t"' in mlir_lens("opt", file, "--cse").checked()
 
 
 def test_a_replaced_op_that_has_lost_a_part_gets_no_warning_that_reads_it(tmp_path):

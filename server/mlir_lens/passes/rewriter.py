@@ -112,7 +112,7 @@ class Rewriter(Builder):
             return known
         with self.excursion():
             if before:
-                self.move_before(before)
+                self.move_before(next(op for op in (before, *before.ancestors()) if op.parent is table))
             else:
                 self.move_to_start(table.regions[0].entry)
             return self.op(kind, sym_name=name, **inherent)

@@ -23,7 +23,7 @@ _NO_DOUBTS: Doubts = MappingProxyType({})
 
 
 def _is_foreign(op: Operation) -> bool:
-    return op.kind.release != BASE and not isinstance(op.kind, Sealed)
+    return (op.kind.release != BASE or op.kind.upstream is not None) and not isinstance(op.kind, Sealed)
 
 
 class Detour:
@@ -48,6 +48,8 @@ class Detour:
             self._reasons[op] = "its syntax is not known"
             return
         try:
+            if isinstance(upstream := op.kind.upstream, OpDefinition):
+                Step(op, upstream.context).leave_project()
             migrate(op, BASE, is_for_passes=True, trail=trail)
         except Refusal as refusal:
             self._reasons.update((each, refusal.reason) for each in (*made, op) if _is_foreign(each) and each.block)
@@ -141,7 +143,8 @@ def kinds_at_base(op: Operation) -> Iterator[OpKind]:
     yield guarded(op.kind)
     if not _is_foreign(op):
         return
-    if namesake := context_of(op).under(BASE).definition(op.name):
+    base = context_of(op).under(BASE)
+    if namesake := (base.release.context if op.kind.upstream else base).definition(op.name):
         yield namesake
     elif not op.regions:
         copy, block = (

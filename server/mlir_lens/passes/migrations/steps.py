@@ -12,6 +12,7 @@ from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.releases import name_of
 from mlir_lens.syntax.context import Context, OpDefinition
+from mlir_lens.verifier.verify import meets_upstreams_rules
 
 _Instance = TypeVar("_Instance", bound=ir.Interned)
 Answer = Callable[[Operation, "Step"], Sequence[Value] | None]
@@ -117,6 +118,12 @@ class Step(Rewriter):
                 made.erase()
             raise refusal if isinstance(refusal, Refusal) else Refusal(f"'{op.name}' is not valid") from None
         return True
+
+    def leave_project(self) -> None:
+        """Makes an op of a project's own definition the upstream op whose parts it has, unless it uses others too."""
+        if not meets_upstreams_rules(self._op):
+            raise Refusal(f"the project's '{self.name}' allows what upstream's does not")
+        self._carry()
 
     def _carry(self) -> None:
         op = self._op
