@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+from mlir_lens.document import Document
 from tests.support import LLD, REPOSITORY, SAMPLES, mlir_lens, program, run_program
 
 MEASUREMENTS = ("conformance.md", "performance.md")  # their commands take minutes
@@ -67,3 +68,12 @@ def test_the_examples_print_what_the_page_says(page, tmp_path, monkeypatch):
         elif language == "diff":
             file.write_text(patched(file.read_text(), block))
             assert output_of(command) == ""
+
+
+def test_the_dialect_in_the_architecture_page_works():
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", (REPOSITORY / "docs/architecture.md").read_text(), re.DOTALL)[1], names)
+    text = "%a = arith.constant 1 : i64\n%b = arith.addi %a, %a : i64"
+    assert [each.message for each in Document(text, names["strict"]).diagnostics()] == [
+        "'arith.addi' op is too wide for us"
+    ]

@@ -97,7 +97,7 @@ class DataLayout:
         if ir.is_dialect_type(scalar, "llvm.ptr") or ir.is_dialect_type(scalar, "spirv.ptr"):
             return 8 * self._pointer_size
         if scalar is ir.INDEX:
-            return 64
+            return ir.INDEX_BITS
         raise Unknowable
 
 

@@ -31,7 +31,9 @@ def hull(*values: int) -> Interval:
 
 
 def width_of(type: Type) -> int | None:
-    return 64 if type is ir.INDEX else type.width if isinstance(type, ir.IntegerType) and 0 < type.width <= 64 else None
+    if type is ir.INDEX:
+        return ir.INDEX_BITS
+    return type.width if isinstance(type, ir.IntegerType) and 0 < type.width <= 64 else None
 
 
 def wrapped(value: int, width: int) -> Interval:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from mlir_lens.ir import Operation, Region, Value
-from mlir_lens.ir.hooks import Hook, Meaning
+from mlir_lens.ir.hooks import Hook, Interface
 
 
 class Edge(NamedTuple):
@@ -28,14 +28,14 @@ class Carried(NamedTuple):
     """None where the results are not the carried values."""
 
 
-SuccessorOperands: Hook[Callable[[Operation, int], Sequence[Value]]] = Meaning()
+SuccessorOperands: Hook[Callable[[Operation, int], Sequence[Value]]] = Interface()
 """What a branch passes to the successor with that index."""
-RegionEdges: Hook[Callable[[Operation], Iterable[Edge]]] = Meaning()
+RegionEdges: Hook[Callable[[Operation], Iterable[Edge]]] = Interface()
 """Those from the op come first, then those of each region: the first faulty edge is the one reported.
 
 The buffers among such an op's results and its regions' arguments are ones that it or its terminators were given.
 """
-PassedOperands: Hook[Callable[[Operation], Sequence[Value]]] = Meaning()
+PassedOperands: Hook[Callable[[Operation], Sequence[Value]]] = Interface()
 """What a terminator passes along an edge, where that is not all its operands."""
-CarriedValues: Hook[Callable[[Operation], Carried]] = Meaning()
+CarriedValues: Hook[Callable[[Operation], Carried]] = Interface()
 """Of a loop."""

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Operation
-from mlir_lens.ir.hooks import Hook, Meaning
+from mlir_lens.ir.hooks import Hook, Interface
 from mlir_lens.syntax.context import context_of
 
-FunctionSignature: Hook[Callable[[Operation], ir.FunctionType]] = Meaning()
+FunctionSignature: Hook[Callable[[Operation], ir.FunctionType]] = Interface()
 """For a function whose `function_type` is not a builtin one."""
 
 

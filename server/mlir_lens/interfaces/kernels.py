@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.interfaces.threads import Register
 from mlir_lens.ir import Attribute, Operation, Value
-from mlir_lens.ir.hooks import Hook, Meaning
+from mlir_lens.ir.hooks import Hook, Interface
 
 
 class Calling(NamedTuple):
@@ -30,20 +30,20 @@ class Sizes(NamedTuple):
     hold_on_every_target: bool = False
 
 
-Call: Hook[Calling] = Meaning()
-Launch: Hook[Launching] = Meaning()
+Call: Hook[Calling] = Interface()
+Launch: Hook[Launching] = Interface()
 """It is a `Call` too, unless the kernel is its own body."""
-Kernel: Hook[bool] = Meaning()
+Kernel: Hook[bool] = Interface()
 """By a function, a dialect's attribute on one, or a declaration of one: threads start there."""
-KernelFlag: Hook[str] = Meaning()
+KernelFlag: Hook[str] = Interface()
 """By a function: the unit attribute of its own that makes it a kernel."""
-StatedSizes: Hook[Callable[[Operation, str], Sizes | None]] = Meaning()
+StatedSizes: Hook[Callable[[Operation, str], Sizes | None]] = Interface()
 """By the same: what it says of the `grid`, `block` or `cluster`."""
-Convention: Hook[str] = Meaning()
+Convention: Hook[str] = Interface()
 """By a dialect's attribute on a function: the calling convention of LLVM that it stands for."""
-Declarations: Hook[frozenset[str]] = Meaning()
+Declarations: Hook[frozenset[str]] = Interface()
 """By a function: the names of the ops beside it that may declare something about it."""
-DeviceModule: Hook[bool] = Meaning()
+DeviceModule: Hook[bool] = Interface()
 """All the code inside it runs on the GPU."""
 
 

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from mlir_lens.ir import AffineMapAttr, IntegerSetAttr, Operation, Value
-from mlir_lens.ir.hooks import Hook, Meaning
+from mlir_lens.ir.hooks import Hook, Interface
 
 
 class AffineBound(NamedTuple):
@@ -35,14 +35,14 @@ class Leaving(Enum):
     TRAP = auto()
 
 
-CountedLoop: Hook[Callable[[Operation], Counting]] = Meaning()
+CountedLoop: Hook[Callable[[Operation], Counting]] = Interface()
 """The first argument of its body counts. The others are those that `CarriedValues` gives."""
-RunsRegions: Hook[Running] = Meaning()
-Condition: Hook[Callable[[Operation], Value | IntegerSetAttr]] = Meaning()
+RunsRegions: Hook[Running] = Interface()
+Condition: Hook[Callable[[Operation], Value | IntegerSetAttr]] = Interface()
 """If it holds, the first region or successor runs, and else the second. A set applies to the op's operands."""
-Leaves: Hook[Leaving] = Meaning()
+Leaves: Hook[Leaving] = Interface()
 """How a terminator leaves its function."""
-ReturnsFromRegions: Hook[bool] = Meaning()
+ReturnsFromRegions: Hook[bool] = Interface()
 """The function may be left from inside the regions of its ops."""
 
 

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
 from mlir_lens.ir import AffineMapAttr, Operation, Type, Value
-from mlir_lens.ir.hooks import Hook, Meaning
+from mlir_lens.ir.hooks import Hook, Interface
 
 READ, WRITE, ALLOCATE, FREE = "MemoryRead", "MemoryWrite", "MemoryAllocate", "MemoryFree"
 """The kinds of effect. An op has those that its definition declares as traits of these names."""
@@ -53,19 +53,19 @@ class Storage(Enum):
 Accesses = Callable[[Operation], Sequence[Access]]
 Effects = Callable[[Operation], Collection[Effect] | None]
 
-MemoryAccess: Hook[Accesses] = Meaning()
+MemoryAccess: Hook[Accesses] = Interface()
 """The elements that a valid op reads and writes."""
-MemoryEffects: Hook[Effects] = Meaning()
+MemoryEffects: Hook[Effects] = Interface()
 """All the op's own, or None where they are not known. Needed where its definition does not say them exactly."""
-View: Hook[Callable[[Operation, int], Value | None]] = Meaning()
+View: Hook[Callable[[Operation, int], Value | None]] = Interface()
 """The operand whose memory the result of that number is. `ViewLikeOpInterface` says this of the first of each."""
-Allocation: Hook[Storage] = Meaning()
+Allocation: Hook[Storage] = Interface()
 """The op's first result is new memory, which nothing else leads to."""
-ShapeQuery: Hook[bool] = Meaning()
+ShapeQuery: Hook[bool] = Interface()
 """The op tells something about a buffer, but nothing that leads to its memory."""
-GlobalAddress: Hook[str] = Meaning()
+GlobalAddress: Hook[str] = Interface()
 """The attribute that names the symbol whose address the op gives."""
-GlobalVariable: Hook[Callable[[Operation], Type]] = Meaning()
+GlobalVariable: Hook[Callable[[Operation], Type]] = Interface()
 """What the symbol holds."""
 
 

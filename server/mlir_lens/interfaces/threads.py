@@ -5,7 +5,7 @@ from enum import Enum, IntEnum, auto
 from typing import NamedTuple, TypeVar
 
 from mlir_lens.ir import Operation, Value
-from mlir_lens.ir.hooks import Answers, Hook, Meaning
+from mlir_lens.ir.hooks import Answers, Hook, Interface
 from mlir_lens.syntax.context import context_of
 
 _Answer = TypeVar("_Answer")
@@ -71,19 +71,19 @@ class Known(NamedTuple):
 Variation = Varying | FromLane | str
 """A string says why it is not known: `may leave some lanes out`."""
 
-ThreadId: Hook[Register | Callable[[Operation, Known], Register | None]] = Meaning()
+ThreadId: Hook[Register | Callable[[Operation, Known], Register | None]] = Interface()
 """The id or size that the op gives."""
-Barrier: Hook[Callable[[Operation], Level | None]] = Meaning()
+Barrier: Hook[Callable[[Operation], Level | None]] = Interface()
 """The group whose threads all wait there. None where only some do, which the op names."""
-Collective: Hook[Callable[[Operation], Level | None]] = Meaning()
+Collective: Hook[Callable[[Operation], Level | None]] = Interface()
 """The group whose threads compute it together and so must all run it, if any must."""
-Varies: Hook[Varying | Callable[[Operation, int, Known], Variation | None]] = Meaning()
+Varies: Hook[Varying | Callable[[Operation, int, Known], Variation | None]] = Interface()
 """For the result of that number. An id needs no answer."""
-OnlyComputes: Hook[bool] = Meaning()
+OnlyComputes: Hook[bool] = Interface()
 """By dialect: an op of it that touches no memory gives the same result for the same operands."""
-MappedTo: Hook[Level] = Meaning()
+MappedTo: Hook[Level] = Interface()
 """By an attribute in the `mapping` of a parallel loop: the group whose threads share an iteration."""
-Intrinsic: Hook[Callable[[Operation], str | None]] = Meaning()
+Intrinsic: Hook[Callable[[Operation], str | None]] = Interface()
 """For a call that the compiler provides: the name of the op that does the same, whether or not there is one."""
 
 

@@ -41,6 +41,7 @@ from mlir_lens.ir.types import (
     I32,
     I64,
     INDEX,
+    INDEX_BITS,
     NONE,
     TOKEN,
     UNKNOWN,

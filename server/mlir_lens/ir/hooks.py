@@ -73,7 +73,7 @@ class Hook(Generic[_Answer]):
         return answers[0] if answers else None
 
 
-class Meaning(Hook[_Answer]):
+class Interface(Hook[_Answer]):
     """A hook whose answers hold also for a project's own definition of the op, if that keeps the op's parts."""
 
 

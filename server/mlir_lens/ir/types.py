@@ -222,6 +222,10 @@ def is_signless(type: Type) -> TypeGuard[IntegerType]:
     return isinstance(type, IntegerType) and not type.sign
 
 
+INDEX_BITS = 64
+"""Of a constant of type `index`, and of any `index` under the default data layout."""
+
+
 def bit_width(type: Type) -> int:
     """The width of an integer or float type."""
     if not isinstance(type, IntegerType | FloatType):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from mlir_lens.ir import Operation
-from mlir_lens.ir.hooks import Hook, Meaning
+from mlir_lens.ir.hooks import Hook, Interface
 from mlir_lens.ir.kinds import OpKind
 from mlir_lens.ir.memoizing import memoized
 from mlir_lens.releases import BASE, name_of
@@ -31,7 +31,7 @@ class Sealed(OpDefinition):
             self.name = f"{kind.name} (MLIR {name_of(kind.release)})"  # so that no test of a neighbour's name holds
 
     def hooks(self, hook: Hook[_Answer]) -> Sequence[_Answer]:
-        if isinstance(hook, Meaning):
+        if isinstance(hook, Interface):
             return self.unsealed.hooks(hook)
         return self.loaded_dialect.overriding(hook, self.hook_name)
 

@@ -46,7 +46,7 @@ def width_of(type: Type) -> int:
     if isinstance(scalar, ir.IntegerType) or scalar in _FLOATS:
         return ir.bit_width(scalar)
     if scalar is ir.INDEX or (isinstance(scalar, ir.DialectType) and scalar.name in _POINTERS):
-        return 64
+        return ir.INDEX_BITS
     raise Unsupported(f"it has no values of type {type!r}")
 
 

@@ -41,7 +41,7 @@ def test_a_function_tells_its_parameters_from_its_buffers():
           }
         }""",
     )
-    assert functions.is_kernel(op)
+    assert functions.has_kernel_mark(op)
     assert names(functions.parameters_of(op), *functions.attributions_of(op)) == ["%x", "%a %b", "%c"]
 
 

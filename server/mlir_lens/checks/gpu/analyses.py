@@ -13,7 +13,7 @@ from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.analysis.uniformity.analysis import Uniformity
 from mlir_lens.checks.gpu.hazards import Hazard
 from mlir_lens.ir import Operation
-from mlir_lens.ir.hooks import Answers, Hook, Meaning
+from mlir_lens.ir.hooks import Answers, Hook, Interface
 from mlir_lens.targets import Vendor
 
 Hazards = Iterator[Hazard]
@@ -37,7 +37,7 @@ def _our_warnings(dialect: str) -> list[Answers]:
     return [Answers(*(importlib.import_module(f"{__package__}.{name}").answers for name in _MODULES.get(dialect, ())))]
 
 
-Warns: Hook[Callable[[Operation, "Analyses"], Hazards]] = Meaning(_our_warnings)
+Warns: Hook[Callable[[Operation, "Analyses"], Hazards]] = Interface(_our_warnings)
 """By the name of an op or a trait, or of a dialect for all its ops. The op is valid."""
 
 

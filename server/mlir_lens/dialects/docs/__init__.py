@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.ir.hooks import Hook, Meaning
+from mlir_lens.ir.hooks import Hook, Interface
 from mlir_lens.ir.kinds import OpKind
 
 _FOLDER = Path(__file__).parent
@@ -45,7 +45,7 @@ def _from_file(name: str) -> list[Dialect]:
     return [dialect]
 
 
-Docs: Hook[Callable[[str], OpDocs | None]] = Meaning(_from_file)
+Docs: Hook[Callable[[str], OpDocs | None]] = Interface(_from_file)
 """Takes the op's name."""
 
 

@@ -21,7 +21,7 @@ KERNEL_PROPERTY = "kernel"
 dialect.implements(functions.ChecksOwnBody, "gpu.func")(True)
 
 
-def is_kernel(function: Operation) -> bool:
+def has_kernel_mark(function: Operation) -> bool:
     return any(function.attributes.get(mark) is ir.UNIT for mark in (KERNEL, _keyword_attribute(function.kind)))
 
 
@@ -76,7 +76,7 @@ def known_sizes_are_positive(op: Operation) -> Faults:
 
 @dialect.verifies("gpu.func")
 def kernel_returns_nothing(op: Operation) -> Faults:
-    if is_kernel(op) and signature_of(op).results:
+    if has_kernel_mark(op) and signature_of(op).results:
         yield "expected void return type for kernel function"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, Printer, plain
-from mlir_lens.dialects.gpu.functions import KERNEL, KERNEL_PROPERTY, is_kernel
+from mlir_lens.dialects.gpu.functions import KERNEL, KERNEL_PROPERTY, has_kernel_mark
 from mlir_lens.dialects.gpu.launch import has_clusters, size_operands
 from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value, symbols
@@ -79,7 +79,7 @@ def _kernel_faults(op: Operation, name: ir.SymbolRefAttr, kernel: Operation | No
     elif not kernel.has_trait("FunctionOpInterface"):
         notes = ((kernel, "see the kernel definition here"),)
         yield Fault(f"referenced kernel '{name}' is not a function", notes=notes)
-    elif not (is_kernel(kernel) or _has_kernel_property(op, kernel)):
+    elif not (has_kernel_mark(kernel) or _has_kernel_property(op, kernel)):
         yield f"kernel function is missing the '{KERNEL}' attribute"
     elif kernel.name == "gpu.func":
         inputs, arguments = signature_of(kernel).inputs, op.operand_group("kernelOperands")

@@ -100,4 +100,4 @@ def element_bits(op: Operation, element: Type) -> int:
         return element.width
     if element is not ir.INDEX or any("dlti.dl_spec" in outer.attributes for outer in op.ancestors()):
         raise ir.Unknowable
-    return 64
+    return ir.INDEX_BITS

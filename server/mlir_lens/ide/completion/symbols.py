@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mlir_lens import ir
+from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
 from mlir_lens.ide.completion.place import Place
 from mlir_lens.ide.entities import SYMBOL
@@ -71,7 +72,7 @@ def symbol_completions(place: Place) -> Iterator[Completion]:
     def rank(member: tuple[str, Operation]) -> int:
         is_function = member[1].has_trait("FunctionOpInterface")
         if op and op.name == LAUNCH:
-            return 0 if "gpu.kernel" in member[1].attributes else 1 + is_function
+            return 0 if is_kernel(member[1]) else 1 + is_function
         return int(op is not None and "CallOpInterface" in op.traits and not is_function)
 
     members = (each for table in tables for each in _members(table) if each[1] is not typed and matches(each[0]))
@@ -91,7 +92,7 @@ def callees_for(place: Place, op: OpDefinition) -> list[tuple[str, Operation]]:
         (reference, symbol)
         for reference, symbol in members
         if symbol not in around
-        and ("gpu.kernel" in symbol.attributes if op.name == LAUNCH else symbol.name == _CALLS[op.name])
+        and (is_kernel(symbol) if op.name == LAUNCH else symbol.name == _CALLS[op.name])
         and ("::" in reference) == (op.name == LAUNCH)
     ][::-1]
 

@@ -55,9 +55,9 @@ def splat_of(value: Value) -> int | None:
 
 
 def width_of(type: Type) -> int:
-    """Of the elements. Constants of type `index` have 64 bits."""
+    """Of the elements."""
     element = ir.element_of(type)
-    return 64 if element is ir.INDEX else ir.bit_width(element)
+    return ir.INDEX_BITS if element is ir.INDEX else ir.bit_width(element)
 
 
 def is_splat(value: Value, number: int) -> bool:

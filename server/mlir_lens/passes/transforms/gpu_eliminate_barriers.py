@@ -6,6 +6,7 @@ from operator import attrgetter
 from mlir_lens import ir
 from mlir_lens.analysis.aliasing import may_alias
 from mlir_lens.analysis.effects import ANY_EFFECTS, all_effects
+from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.interfaces.memory import ALLOCATE, FREE, READ, Effect
 from mlir_lens.ir import Operation
 from mlir_lens.passes.patterns import Patterns, Refusal
@@ -41,7 +42,7 @@ def _is_boundary(op: Operation) -> bool:
 
 def _has_callers(function: Operation) -> bool:
     """Their accesses go on around it."""
-    if function.name != "func.func" or "gpu.kernel" in function.attributes or (table := function.parent) is None:
+    if function.name != "func.func" or is_kernel(function) or (table := function.parent) is None:
         return False
     name = ir.symbol(function.symbol_name or "")
     return table.name == "gpu.module" or any(op.attributes.get("callee") is name for op in table.walk())

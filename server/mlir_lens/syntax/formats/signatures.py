@@ -10,7 +10,7 @@ from mlir_lens.catalog.dialects import LoadedDialect
 from mlir_lens.catalog.schema import OpFacts, ValueSlot
 from mlir_lens.catalog.terms import Compiled, compile_term, evaluate_on
 from mlir_lens.ir import Attribute, Unknowable
-from mlir_lens.ir.hooks import Hook, Meaning
+from mlir_lens.ir.hooks import Hook, Interface
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS, RESULT_SEGMENTS, Group, Groups, OpKind
 from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax.formats.constraints import Constraint
@@ -70,7 +70,7 @@ class OpSignature(OpKind):
         return answers
 
     def follows_upstream(self, hook: Hook[Any]) -> bool:
-        return bool(self.hook_name or (self.upstream and isinstance(hook, Meaning)))
+        return bool(self.hook_name or (self.upstream and isinstance(hook, Interface)))
 
     def replace(self, upstream: "OpSignature | None") -> None:
         """Makes it a project's own definition."""

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from mlir_lens import ir
+from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.dialects.gpu.attributions import ATTRIBUTE_LISTS, WORKGROUP_COUNT
-from mlir_lens.dialects.gpu.functions import attributions_of, is_kernel
+from mlir_lens.dialects.gpu.functions import attributions_of
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.interfaces.functions import attributes_at, signature_of
 from mlir_lens.ir import Attribute, MemRefType, Operation, Type, Value

@@ -4,9 +4,8 @@ from math import prod
 
 from mlir_lens import ir
 from mlir_lens.analysis.calls import sites_in
-from mlir_lens.analysis.kernels import constant_sizes
+from mlir_lens.analysis.kernels import constant_sizes, is_kernel
 from mlir_lens.analysis.program import Program
-from mlir_lens.dialects.gpu.functions import is_kernel
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.amdgpu_to_rocdl import REQUIRED_SIZE
 from mlir_lens.targets import MOST_THREADS

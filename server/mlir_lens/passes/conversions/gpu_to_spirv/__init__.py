@@ -1,7 +1,8 @@
 """convert-gpu-to-spirv"""
 
 from mlir_lens import ir
-from mlir_lens.dialects.gpu.functions import KERNEL, is_kernel
+from mlir_lens.analysis.kernels import is_kernel
+from mlir_lens.dialects.gpu.functions import KERNEL
 from mlir_lens.dialects.spirv.attributes import default_target_env
 from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import Operation

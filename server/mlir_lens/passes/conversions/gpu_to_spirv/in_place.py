@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from mlir_lens import ir
+from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.targets import ChipChoice
-from mlir_lens.dialects.gpu.functions import is_kernel
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TARGET_ENV
 from mlir_lens.ir import Attribute, Operation, symbols
 from mlir_lens.passes.conversions import affine_to_standard, scf_to_cf

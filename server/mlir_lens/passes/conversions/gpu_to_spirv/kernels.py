@@ -7,8 +7,9 @@ each `?` in the shapes of its memref arguments, in order.
 from collections.abc import Sequence
 
 from mlir_lens import ir
+from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.dialects.gpu.attributions import ATTRIBUTE_LISTS, WORKGROUP_COUNT
-from mlir_lens.dialects.gpu.functions import KERNEL, attributions_of, is_kernel, parameters_of
+from mlir_lens.dialects.gpu.functions import KERNEL, attributions_of, parameters_of
 from mlir_lens.dialects.spirv import types as spirv
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, INTERFACE_VAR_ABI, interface_var_abi
 from mlir_lens.interfaces.functions import attributes_at
