@@ -67,15 +67,15 @@ def in_processes(
 class ProgressBar:
     """On a terminal only, and not for work that is over at once."""
 
-    def __init__(self, total: int, stream: TextIO) -> None:
-        self._total, self._stream = total, stream
+    def __init__(self, total: int, stream: TextIO, unit: str = "files") -> None:
+        self._total, self._stream, self._unit = total, stream, unit
         self._is_wanted = total > 1 and stream.isatty()
         self._drawn_at = time.monotonic()
         self._width = 0
 
     def show(self, done: int) -> None:
         if self._is_wanted and time.monotonic() - self._drawn_at >= _SECONDS_BETWEEN_DRAWS:
-            text = f"[{'#' * (_BAR_WIDTH * done // self._total):{_BAR_WIDTH}}] {done}/{self._total} files"
+            text = f"[{'#' * (_BAR_WIDTH * done // self._total):{_BAR_WIDTH}}] {done}/{self._total} {self._unit}"
             self._drawn_at, self._width = time.monotonic(), len(text)
             print(f"\r{text}", end="", file=self._stream, flush=True)
 

@@ -22,6 +22,11 @@ def without_colours(text: str) -> str:
     return apply_edits(text, (Edit(*code, "") for code in codes)) if codes else text
 
 
+def without_any_colours(text: str) -> str:
+    """For a compiler's output, in which no string or comment holds such a code of its own."""
+    return _CODE.sub("", text) if "\x1b" in text else text
+
+
 def harmless(text: str) -> str:
     """With control characters spelt as in MLIR's strings."""
     return _CONTROL.sub(lambda found: "".join(f"\\{byte:02X}" for byte in found[0].encode()), text)
