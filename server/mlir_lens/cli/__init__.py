@@ -18,6 +18,7 @@ _COMMANDS = {
     "dialects": "list the dialects that are loaded, and how much of each is checked",
     "emit": "compile to LLVM IR, PTX, cubin, AMDGCN, hsaco or a SPIR-V binary",
     "fmt": "mend the indentation and spacing of files",
+    "log": "list the passes of an --mlir-print-ir-after-all log, and show what each one changed",
     "lower": "lower GPU ops in place, keeping names and comments",
     "opt": "read, verify, transform and print IR, with mlir-opt's flags",
     "run": "run a kernel on the CPU, or compare it with its lowerings",
