@@ -11,7 +11,9 @@ from mlir_lens.interpreter import deep_recursion
 from mlir_lens.ir import Attribute, Block, Operation, Region, Type, Value
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes import pipeline, registry
+from mlir_lens.passes.invocations import invocations_in_flags
 from mlir_lens.settings import SettingsError, release_in
+from mlir_lens.syntax.context import Context
 from mlir_lens.text import diagnostics
 from mlir_lens.text.encodings import BYTECODE_MAGIC, NOT_UTF8
 from mlir_lens.text.words import split_words
@@ -124,7 +126,7 @@ class Program:
         With `trust`, the program's own attributes may give ptxas any option, and link any file.
         Raises `PipelineError`, `VerificationError` if this program is not valid, or `PassError`.
         """
-        source, steps = self._source, _steps(passes)
+        source, steps = self._source, _steps(passes, self._source.file.document.context)
         self.verify()
         file = copy(source.file)
         file.configuration = file.configuration._replace(trust=Trust(trust))
@@ -142,11 +144,11 @@ class Program:
         return self.to_text()
 
 
-def _steps(passes: str) -> list[pipeline.Step]:
+def _steps(passes: str, context: Context) -> list[pipeline.Step]:
     try:
-        if passes.strip()[:1] in ("-", ""):
-            return pipeline.steps_from_flags(split_words(passes))
-        return pipeline.parse_pipeline(passes)
+        found = invocations_in_flags(split_words(passes) if passes.strip()[:1] in ("-", "") else [f"-p={passes}"])
+        pipeline.require_well_nested(found, context)
+        return pipeline.steps_for(found)
     except (registry.PipelineError, ValueError) as error:  # the latter is for an open quote
         raise PipelineError(str(error)) from None
 

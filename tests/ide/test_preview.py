@@ -191,9 +191,7 @@ def test_a_lowering_is_one_step_from_its_source():
 
 def test_a_module_that_the_text_leaves_out_is_written_once_a_pass_gives_it_attributes(monkeypatch):
     mark = Pass("mark", "", None, NoOptions, lambda module, _: module.set_attribute("ours.marked", ir.UNIT))
-    monkeypatch.setattr(
-        views, "parse_pipeline", lambda _: [Step(mark, NoOptions(), ()), *steps_named("convert-scf-to-cf")]
-    )
+    monkeypatch.setattr(views, "steps_for", lambda _: [Step(mark, NoOptions(), ()), *steps_named("convert-scf-to-cf")])
     document, result = previewed(TWO_KERNELS, "pipeline")
 
     assert "module attributes {ours.marked} {\n" in result.listing.text
@@ -209,7 +207,7 @@ def test_outlining_writes_one_module(later, monkeypatch):
         Step(mark, NoOptions(), ()) if name == "mark" else steps_named(name)[0]
         for name in f"gpu-kernel-outlining{later}".split(",")
     ]
-    monkeypatch.setattr(views, "parse_pipeline", lambda _: steps)
+    monkeypatch.setattr(views, "steps_for", lambda _: steps)
     document, result = previewed(f"$0{LAUNCH}", "pipeline", has_steps=True)
     applied = apply_edits(document.text, result.edits)
 
@@ -304,6 +302,7 @@ def test_a_pass_that_fails_is_named_and_the_steps_before_it_remain():
     [
         ("", "the pipeline has no passes"),
         ("convert-scf-to-fc", "did you mean 'convert-scf-to-cf'?"),
+        ("gpu.module(gpu-to-llvm)", "move it out of gpu.module(...)"),
         ("lower-affine{", "malformed pass pipeline"),
         ("--lower-affine='", "a quote is not closed"),
     ],
@@ -312,14 +311,17 @@ def test_a_bad_pipeline_is_explained(pipeline, problem):
     assert problem in str(previewed(TWO_KERNELS, "pipeline", pipeline=pipeline)[1].problem)
 
 
-def test_a_run_line_runs_the_passes_that_we_have_on_the_program_at_the_cursor():
-    run = "// RUN: mlir-opt %s -split-input-file -theirs -convert-scf-to-cf\nfunc.func private @other()\n// -----\n"
+def test_a_run_line_runs_up_to_a_pass_that_we_lack_on_the_program_at_the_cursor():
+    flags = "-split-input-file -convert-scf-to-cf -theirs -convert-gpu-to-nvvm"
+    run = f"// RUN: mlir-opt %s {flags}\nfunc.func private @other()\n// -----\n"
     _, result = previewed(run + textwrap.dedent(TWO_KERNELS), "run")
 
     assert (result.title, result.missing_passes) == ("After convert-scf-to-cf", ["theirs"])
+    assert result.notes[0].startswith("Stopped before theirs: ")
     assert "cf.cond_br" in result.listing.text
+    assert "nvvm" not in result.listing.text
     assert "@other" not in result.listing.text
-    assert "none of this RUN line's passes: theirs" in str(previewed("// RUN: mlir-opt -theirs\n$0", "run")[1].problem)
+    assert "'theirs' is not a pass that" in str(previewed("// RUN: mlir-opt -theirs -cse\n$0", "run")[1].problem)
     assert "no such RUN line" in str(previewed("$0", "run")[1].problem)
 
 

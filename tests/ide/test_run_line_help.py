@@ -55,8 +55,18 @@ def test_options_are_spelled_as_mlir_opt_wants_them():
     assert offered("// RUN: mlir-opt --spirv-attach-target=client$0") == ("client", ["client_api"])
 
 
-def test_a_pass_that_we_lack_has_no_options():
-    assert offered("// RUN: mlir-opt --inline=$0") == ("", [])
+def test_passes_that_we_lack_are_completed_with_their_options():
+    assert offered("// RUN: mlir-opt --one-shot-buf$0")[1][0] == "one-shot-bufferize"
+    assert offered("// RUN: mlir-opt --inline=max$0") == ("max", ["max-iterations"])
+    assert offered("// RUN: mlir-opt --affine-loop-fusion=mode=$0") == ("", ["greedy", "producer", "sibling"])
+    assert offered("// RUN: mlir-opt --our-own=$0") == ("", [])
+
+
+def test_only_the_passes_of_the_program_are_offered():
+    assert "func-bufferize" in offered("// RUN: mlir-opt-19 --func-buf$0")[1]
+    assert "func-bufferize" not in offered("// RUN: mlir-opt-22 --func-buf$0")[1]
+    assert "unroll-vectors" not in offered("// RUN: mlir-opt --unroll-$0")[1]
+    assert offered("// RUN: mlir-lens opt --unroll-$0")[1] == ["unroll-vectors"]
 
 
 @pytest.mark.parametrize(
@@ -86,7 +96,8 @@ def test_hover_describes_an_option():
     word, markdown = hovered("// RUN: mlir-opt --canonicalize='top-down region-$0simplify=normal'")
     assert word == "region-simplify"
     assert "one of `disabled`, `normal`, `aggressive`; default `normal`" in markdown
-    assert hovered("// RUN: mlir-opt --inl$0ine") is None
+    assert hovered("// RUN: mlir-opt --inl$0ine")[1].startswith("`inline`: a pass of MLIR 19 to 23.")
+    assert hovered("// RUN: mlir-opt --our-$0own") is None
 
 
 def test_any_place_in_a_half_typed_line_is_answered():

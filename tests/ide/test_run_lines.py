@@ -33,16 +33,19 @@ def test_only_pass_flags_are_taken(commands, flags):
     assert [" ".join(line.flags) for line in run_lines(text)] == flags
 
 
-def test_the_passes_that_we_lack_are_named_and_left_out():
+def test_the_passes_that_we_lack_are_named():
     pipeline = "builtin.module(one{a=b,c}, gpu.module(two,convert-gpu-to-nvvm{index-bitwidth=32}),func.func(one))"
     (line,) = run_lines(f"// RUN: mlir-opt --three=x --lower-affine --pass-pipeline='{pipeline}'")
 
     assert line.missing == ["three", "one", "two"]
-    assert [(step.pass_.name, step.nesting) for step in line.steps()] == [
-        ("lower-affine", ()),
-        ("convert-gpu-to-nvvm", ("gpu.module",)),
+    assert line.invocations() == [
+        ("three", "x", None),
+        ("lower-affine", "", None),
+        ("one", "a=b,c", ("builtin.module",)),
+        ("two", "", ("builtin.module", "gpu.module")),
+        ("convert-gpu-to-nvvm", "index-bitwidth=32", ("builtin.module", "gpu.module")),
+        ("one", "", ("builtin.module", "func.func")),
     ]
-    assert line.steps()[1].options.index_bitwidth == 32
 
 
 def test_substitutions_that_double_each_other_stay_small():

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tests.support import program
 from tests.vscode.editor import eventually
 from tests.vscode.wheels import write_wheel
 
@@ -149,10 +150,10 @@ def test_a_code_lens_opens_it_and_applying_it_keeps_comments(editor, open_file):
 
 
 def test_a_run_line_is_stepped_through_pass_by_pass(editor, open_file):
-    flags = "convert-scf-to-cf our-own-pass convert-gpu-to-nvvm"
+    flags = "convert-scf-to-cf convert-gpu-to-nvvm our-own-pass cse"
     open_file("steps.mlir", f"// RUN: mlir-opt %s --{flags.replace(' ', ' --')} | FileCheck %s\n{KERNELS}")
     show(editor, "gpu.thread_id", flags)
-    assert editor.lines("preview")[1]["text"] == "// Not available, and left out: our-own-pass."
+    assert editor.lines("preview")[1]["text"].startswith("// Stopped before our-own-pass: ")
 
     editor.command("MLIR Lens: Show Next Pass")
     eventually(editor.tabs, lambda tabs: "1/2 convert-scf-to-cf" in tabs)
@@ -165,6 +166,23 @@ def test_a_run_line_is_stepped_through_pass_by_pass(editor, open_file):
 
     editor.press("]")
     eventually(editor.tabs, lambda tabs: tabs == ["steps.mlir", "steps (preview).mlir"])
+
+
+def test_a_reproducer_with_a_pass_that_we_lack_is_run_by_the_installed_mlir_opt(editor, open_file):
+    program("mlir-opt-22")
+    resource = 'mlir_reproducer: {pipeline: "builtin.module(convert-scf-to-cf, convert-to-llvm)"}'
+    open_file("crash.mlir", f"{KERNELS}{{-# external_resources: {{{resource}}} #-}}\n")
+    show(editor, "gpu.thread_id", "convert-scf-to-cf, convert-to-llvm")
+    line_with(editor, "preview", "// After convert-scf-to-cf, convert-to-llvm, by mlir-opt")
+    editor.click("scf.if", "source")
+    line_with(editor, "preview", "llvm.cond_br", is_lit)
+    editor.screenshot("preview-installed-mlir-opt")
+
+    editor.command("MLIR Lens: Show Next Pass")
+    eventually(editor.tabs, lambda tabs: "1/2 convert-scf-to-cf" in tabs)
+    editor.press("]")
+    eventually(editor.tabs, lambda tabs: tabs[2:] == ["2/2 convert-to-llvm"])
+    eventually(editor.added_lines, lambda lines: any("llvm.cond_br" in line for line in lines))
 
 
 def test_quick_presses_each_make_a_step(editor, open_file):

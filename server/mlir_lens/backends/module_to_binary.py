@@ -6,6 +6,7 @@ from mlir_lens import ir
 from mlir_lens.analysis.targets import TARGET_ATTRIBUTES
 from mlir_lens.ir import Attribute, DialectAttr, Operation
 from mlir_lens.passes.builder import Builder
+from mlir_lens.passes.origins import source_in_force
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.syntax.context import context_of
@@ -72,17 +73,34 @@ def _spirv_binary(module: Operation) -> bytes:
 
 def _compiled(module: Operation, target: DialectAttr, options: Options) -> bytes:
     from mlir_lens.backends import compilation, machines, results, units
+    from mlir_lens.backends.llvm_ir import SourceFile
 
     formats = {"offload": compilation.Format.BITCODE, "assembly": compilation.Format.ASSEMBLY}
-    try:
+    format = formats.get(_FORMATS[options.format], compilation.Format.BINARY)
+
+    def compiled(source: SourceFile | None) -> bytes:
         machine = machines.machine_of(target)
         machine = replace(
             machine,
             libraries=(*options.l, *machine.libraries),
             assembler_options=(*machine.assembler_options, *split_words(options.opts)),
         )
-        format = formats.get(_FORMATS[options.format], compilation.Format.BINARY)
-        job = compilation.Job(units.exported(module, machine), format, toolkit=options.toolkit)
-        return compilation.compile_now(job).content
-    except (results.BackendError, ValueError) as error:  # the latter for an unknown chip, or an open quote
+        unit = units.exported(module, machine, source, has_line_table=source is not None)
+        return compilation.compile_now(compilation.Job(unit, format, toolkit=options.toolkit)).content
+
+    def culprit(source: SourceFile) -> Operation:
+        """Only a line table tells, and the binary must not have one. So it is compiled once more."""
+        try:
+            compiled(source)
+        except results.BackendError as error:
+            places = ((op, source.position_of(op)) for op in module.walk())
+            return next((op for op, place in places if place and place[0] == error.line), module)
+        return module
+
+    try:
+        return compiled(None)
+    except (results.MissingExtra, ValueError) as error:  # the latter for an unknown chip, or an open quote
         raise PassError(module, str(error)) from error
+    except results.BackendError as error:
+        source = source_in_force()
+        raise PassError(culprit(SourceFile(*source)) if source else module, str(error)) from error

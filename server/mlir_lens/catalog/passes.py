@@ -64,7 +64,8 @@ def serialize(passes: Mapping[str, PassFacts], neighbour: Mapping[str, PassFacts
     def trimmed(*fields: object) -> tuple[object, ...]:
         return fields if fields[-1] else trimmed(*fields[:-1])
 
-    records: list[object] = sorted(neighbour.keys() - passes.keys())
+    records: list[object] = []
+    records += sorted(neighbour.keys() - passes.keys())
     for name, facts in sorted(passes.items()):
         if facts != neighbour.get(name):
             options = {key: trimmed(*option) for key, option in sorted(facts.options.items())}

@@ -1,12 +1,15 @@
 """The one reader of a lit test's RUN lines: their directives, commands and words. Nothing here executes any."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import dropwhile, groupby
 from typing import NamedTuple
 
-PIPELINE_FLAGS = ("pass-pipeline", "p")
+from mlir_lens.passes.invocations import PIPELINE_FLAGS as PIPELINE_FLAGS
+
+BAD_PIPELINE = "bad-pipeline"
+"""The code of the warnings on their passes."""
 
 _DIRECTIVE = re.compile(r"//[ \t]*+(RUN|DEFINE|REDEFINE):([^\r\n]*)")
 _QUOTED = re.compile(r"""'(?P<single>[^']*+)(?P<end>'?)|"(?P<double>(?:[^"\\]|\\.?)*+)(?P<stop>"?)|\\(?P<escaped>.)""")
@@ -18,6 +21,11 @@ _QUIET_FLAG = re.compile(
     r"|mlir-[\w-]+|emit-bytecode[\w-]*)(?:=|$)"
 )
 """Those with which mlir-opt reports nothing more than without."""
+_DRIVER_FLAG = re.compile(
+    r"o|h|color|(?:allow-unregistered|debug|disable-symbolication|dump-pass|elide-resource|emit-bytecode|help|irdl"
+    r"|list-passes|load|log|mlir|no-implicit|output-split|profile-actions|remark|remarks|run-reproducer|show-dialects"
+    r"|split-input|stats|time-passes|verify|version)(?:-.*)?"
+)
 _MOST_EXPANDED = 1_000_000
 """Characters that all the substitutions of a file may go through. Some that double each other would fill the memory."""
 
@@ -39,6 +47,7 @@ class Command(NamedTuple):
     written: str
     expanded: str
     """With the values of the DEFINE lines before it."""
+    directives: Sequence[Directive] = ()
 
 
 def directives_in(text: str) -> Iterator[Directive]:
@@ -72,6 +81,14 @@ def is_opt(word: str) -> bool:
     return bool(_OPT.fullmatch(word))
 
 
+def flags_among(words: Iterator[str]) -> Iterator[str]:
+    """Without their dashes, and without those that steer the program itself."""
+    for word in words:
+        name, has_value, _ = (flag := word.lstrip("-")).partition("=")
+        if word.startswith("-") and name and not _DRIVER_FLAG.fullmatch(name):
+            yield f"{name}={next(words, '')}" if name in PIPELINE_FLAGS and not has_value else flag
+
+
 class RunLines:
     def __init__(self, text: str) -> None:
         self.directives = list(directives_in(text)) if "RUN:" in text else []
@@ -88,7 +105,7 @@ class RunLines:
         for end, directive in enumerate(self.directives, 1):
             if directive.is_continued and end < len(self.directives):
                 continue
-            written = expanded = joined(self.directives[first:end])
+            written = expanded = joined(own := self.directives[first:end])
             first = end
             if directive.keyword != "RUN":
                 name, _, value = written.partition("=")
@@ -98,7 +115,7 @@ class RunLines:
                 if (room := room - 1 - len(expanded) - expanded.count(name) * len(value)) < 0:
                     break
                 expanded = expanded.replace(name, value)
-            commands.append(Command(written, expanded))
+            commands.append(Command(written, expanded, own))
         return commands
 
     def _invocations(self) -> Iterator[list[str]]:

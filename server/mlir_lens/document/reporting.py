@@ -8,7 +8,6 @@ from itertools import filterfalse, islice
 
 from mlir_lens.checks import retired
 from mlir_lens.checks.expectations import expectations_in
-from mlir_lens.checks.retired.passes import retired_passes
 from mlir_lens.checks.run_lines import RunLines
 from mlir_lens.document import dump_logs, problems, release_reports, retirement
 from mlir_lens.document.chunk import Chunk
@@ -70,7 +69,11 @@ class _Report:
         self._hinted = set(retired.UNCLAIMED_DIALECTS)
         self._hinted_ops: set[str] = set()
         self._left_out: Counter[Severity] = Counter()
-        self._found = list(retired_passes(self.run_lines))
+        self._found: list[Diagnostic] = []
+        if self.run_lines and chunks:
+            from mlir_lens.checks.run_line_passes import pass_warnings  # only a test needs it
+
+            self._found += pass_warnings(self.run_lines, chunks[0].context)
         for chunk in chunks:
             self._add(chunk)
 

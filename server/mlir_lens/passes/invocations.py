@@ -14,7 +14,7 @@ _NAME = re.compile(r"\s*+([A-Za-z_][\w.-]*+)?\s*+")
 _SPACE = re.compile(r"\s*+")
 _BRACE = re.compile("[{}]")
 _IN_OPTIONS = re.compile(r""""[^"]*+"|'[^']*+'|["'{},\s]""")
-_UNANCHORED = "expected pass pipeline to be wrapped with the anchor operation type, e.g. 'builtin.module(...)'"
+UNANCHORED = "expected pass pipeline to be wrapped with the anchor operation type, e.g. 'builtin.module(...)'"
 
 
 class PipelineError(Exception):
@@ -31,6 +31,7 @@ class Invocation(NamedTuple):
     """The ops around it, from the root. None for a flag of its own.
 
     The passes of one `any(...)` run only where all of them can, so further ones are told apart as `any#2` and so on.
+    The anchors that an op must have may follow, as in `any#2#gpu.module`.
     """
 
     def placed(self, release: int | None = None) -> "Invocation":
@@ -98,7 +99,7 @@ def invocations_in_pipeline(text: str) -> list[Invocation]:
             nesting, at = (*nesting, f"{ANY}#{anys}" if name == ANY and anys > 1 else name), at + 1
             continue
         if not nesting:
-            raise PipelineError(_UNANCHORED)
+            raise PipelineError(UNANCHORED)
         end = _after_braces(text, at) if name and text.startswith("{", at) else at
         if end is None or not (name or text[token.start() - 1] + text[at : at + 1] == "()"):
             raise malformed
@@ -112,7 +113,7 @@ def invocations_in_pipeline(text: str) -> list[Invocation]:
         if not text.startswith(",", at):
             raise malformed
         if not nesting:
-            raise PipelineError(_UNANCHORED)
+            raise PipelineError(UNANCHORED)
         at += 1
     return found
 

@@ -1,19 +1,35 @@
-"""Pass pipelines: `builtin.module(gpu.module(convert-gpu-to-nvvm{index-bitwidth=32}),cse)`."""
+"""Makes steps of the passes that a pipeline names, and finds the ops that each runs on."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
-from lark import Lark, LarkError, Token, Tree
-
+from mlir_lens.catalog.passes import versions_of
 from mlir_lens.ir import Operation
-from mlir_lens.passes.invocations import Invocation
-from mlir_lens.passes.registry import NamedPipeline, Pass, PipelineError, all_passes
+from mlir_lens.passes import validity
+from mlir_lens.passes.invocations import (
+    ANY,
+    MODULE,
+    UNANCHORED,
+    Invocation,
+    PipelineError,
+    invocations_in_flags,
+    invocations_in_pipeline,
+    op_of,
+)
+from mlir_lens.passes.patterns import PassError
+from mlir_lens.passes.registry import NamedPipeline, Pass, all_passes
+from mlir_lens.syntax.context import Context
 from mlir_lens.text.suggestions import closest
 from mlir_lens.text.words import split_words
 
-_ANY = "any"
+_ISOLATED = "IsIsolatedFromAbove"
+
+
+class Lacking(PipelineError):
+    """We do not have a pass, or one of its options. Another program may."""
 
 
 class Step(NamedTuple):
@@ -23,11 +39,42 @@ class Step(NamedTuple):
     """The names of the ops that lead from the program down to those that it runs on."""
 
     def run(self, program: Operation) -> None:
-        anchors = [program]
-        for name in self.nesting:
-            anchors = [child for op in anchors for child in op.children() if _is_a(child, name)]
-        for anchor in anchors:
+        for _, anchor in scheduled([self], program):
             self.pass_(anchor, self.options)
+
+
+def in_groups(steps: Iterable[Step], depth: int = 0) -> Iterator[list[Step]]:
+    """mlir-opt takes each op through all the nested passes that follow each other, before it turns to the next op."""
+
+    def kind(step: Step) -> object:
+        return object() if len(step.nesting) == depth else "." in op_of(step.nesting[depth]) or step.nesting[depth]
+
+    return (list(group) for _, group in groupby(steps, kind))
+
+
+def scheduled(steps: Iterable[Step], op: Operation, depth: int = 0) -> Iterator[tuple[Step, Operation]]:
+    """Each step with each op that it runs on, in mlir-opt's order. Run each before asking for the next."""
+    for group in in_groups(steps, depth):
+        if len(group[0].nesting) == depth:
+            yield group[0], op
+            continue
+        for child in list(op.children()):
+            if own := [step for step in group if _is_at(child, step.nesting[depth])]:
+                _require_isolated(child)
+                yield from scheduled(own, child, depth + 1)
+
+
+def _require_isolated(op: Operation) -> None:
+    if not op.has_trait(_ISOLATED):
+        what = (
+            "an operation not marked as 'IsolatedFromAbove'" if op.kind.is_registered else "an unregistered operation"
+        )
+        raise PassError(op, f"'{op.name}' op trying to schedule a pass on {what}")
+
+
+def _is_at(op: Operation, level: str) -> bool:
+    wanted = (_ISOLATED if each == ANY else each for each in level.split("#") if not each.isdigit())
+    return all(op.name == each or op.has_trait(each) for each in wanted)
 
 
 def option_values(steps: Iterable[Step]) -> frozenset[str]:
@@ -41,25 +88,24 @@ def option_values(steps: Iterable[Step]) -> frozenset[str]:
     return frozenset(found)
 
 
-def _is_a(op: Operation, name: str) -> bool:
-    return op.name == name or op.has_trait("IsIsolatedFromAbove" if name == _ANY else name)
-
-
 def _found(name: str) -> Pass | NamedPipeline:
     if (found := all_passes().get(name)) is None:
-        meant = closest(name, all_passes())
-        raise PipelineError(
-            f"'{name}' is not a pass that mlir-lens has" + (f"; did you mean '{meant}'?" if meant else "")
-        )
+        meant = None if versions_of(name, None) else closest(name, all_passes())
+        raise Lacking(f"'{name}' is not a pass that mlir-lens has" + (f"; did you mean '{meant}'?" if meant else ""))
     return found
 
 
-def _written_options(name: str, text: str) -> dict[str, str]:
-    try:
-        pairs = [word.partition("=") for word in split_words(text)]
-    except ValueError as error:
-        raise PipelineError(f"malformed options for {name}: {error}") from None
-    return {key: value.removeprefix("{").removesuffix("}") for key, _, value in pairs}
+def _options(found: Pass | NamedPipeline, invocation: Invocation) -> Any:
+    versions, written = versions_of(found.name, None), {}
+    for key, value in invocation.written_options():
+        is_ours, is_theirs = key in found.option_types, any(key in each.options for each in versions)
+        if (is_theirs or not is_ours) and versions and (fault := validity.fault_in(versions, key, value)):
+            raise PipelineError(fault.message)
+        if is_ours or not is_theirs:
+            written[key] = value
+        elif not validity.is_default(found.name, key, value):
+            raise Lacking(f"the option {key} of {found.name} is not one that mlir-lens has")
+    return found.configured(written)
 
 
 def _expanded(found: Pass | NamedPipeline, options: Any, nesting: Sequence[str]) -> Iterator[Step]:
@@ -68,58 +114,73 @@ def _expanded(found: Pass | NamedPipeline, options: Any, nesting: Sequence[str])
             inner = _found(stage.name)
             yield from _expanded(inner, inner.options(**stage.options), (*nesting, *stage.nesting))
         return
-    is_trait = found.anchor is not None and "." not in found.anchor
-    is_there = found.anchor in (None, nesting[-1]) or (is_trait and nesting[-1] != "builtin.module")
-    yield Step(found, options, (*nesting[1:], *(() if is_there or not found.anchor else (found.anchor,))))
-
-
-def steps_named(name: str, options: str = "", nesting: Sequence[str] = ("builtin.module",)) -> list[Step]:
-    """`options` are as mlir-opt takes them: `key=value flag`. A pass for another op runs on such children."""
-    found = _found(name)
-    return list(_expanded(found, found.configured(_written_options(name, options)), nesting))
-
-
-@cache
-def _grammar() -> Lark:
-    return Lark.open("pipeline.lark", rel_to=__file__, parser="lalr")
-
-
-def parse_pipeline(text: str) -> list[Step]:
-    try:
-        elements = [element for element in _grammar().parse(text).children if isinstance(element, Tree)]
-    except LarkError:
-        raise PipelineError(f"malformed pass pipeline: {text}") from None
-    if len(elements) != 1 or elements[0].data != "nested" or elements[0].children[0] not in ("builtin.module", _ANY):
-        raise PipelineError(
-            "expected pass pipeline to be wrapped with the anchor operation type, e.g. 'builtin.module(...)'"
-        )
-    inner = elements[0].children[1]
-    assert isinstance(inner, Tree)
-    return list(_steps(inner, ("builtin.module",)))
-
-
-def _steps(sequence: Tree[Token], nesting: tuple[str, ...]) -> Iterator[Step]:
-    for element in sequence.children:
-        if isinstance(element, Tree):
-            name, rest = element.children
-            if isinstance(rest, Tree):
-                yield from _steps(rest, (*nesting, str(name)))
-            else:
-                yield from steps_named(str(name), (rest or "")[1:-1], nesting)
-
-
-def steps_from_flags(flags: Sequence[str]) -> list[Step]:
-    """From mlir-opt's pass flags: `--cse`, `-convert-gpu-to-rocdl=chipset=gfx942`, `--pass-pipeline=...`."""
-    steps = []
-    remaining = iter(flags)
-    for flag in remaining:
-        name, has_value, value = flag.lstrip("-").partition("=")
-        if name in ("pass-pipeline", "p"):
-            steps += parse_pipeline(value if has_value else next(remaining, ""))
-        else:
-            steps += steps_named(name, value)
-    return steps
+    *outer, innermost = nesting
+    if found.anchor in (None, *innermost.split("#")):
+        yield Step(found, options, tuple(nesting[1:]))
+    elif outer and op_of(innermost) == ANY:
+        yield Step(found, options, (*outer[1:], f"{innermost}#{found.anchor}"))
+    else:
+        assert found.anchor
+        is_there = "." not in found.anchor and innermost != MODULE
+        yield Step(found, options, (*nesting[1:], *(() if is_there else (found.anchor,))))
 
 
 def steps_of(invocation: Invocation) -> list[Step]:
-    return steps_named(invocation.name, invocation.options, invocation.nesting or ("builtin.module",))
+    """A pass for another op runs on such children. Raises `PipelineError`."""
+    root, *inner = invocation.nesting or (MODULE,)
+    if root not in (MODULE, ANY):
+        raise PipelineError(UNANCHORED)
+    found = _found(invocation.name)
+    return list(_expanded(found, _options(found, invocation), (MODULE, *inner)))
+
+
+def why_lacking(invocation: Invocation) -> str | None:
+    """None also where it is at fault itself."""
+    try:
+        steps_of(invocation)
+    except PipelineError as error:
+        return str(error) if isinstance(error, Lacking) else None
+    return None
+
+
+def narrowed(invocations: Sequence[Invocation]) -> list[Invocation]:
+    """Each `any` is followed by the anchors of its passes, so that each of them can be run by itself."""
+    anchors: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
+    for name, _, nesting in invocations:
+        anchor = next((each.anchor for each in (all_passes().get(name), *versions_of(name, None)) if each), None)
+        if anchor and nesting and len(nesting) > 1 and op_of(nesting[-1]) == ANY:
+            anchors[nesting][anchor] = None
+
+    def levels(nesting: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(
+            "#".join(dict.fromkeys([*level.split("#"), *anchors[nesting[: at + 1]]]))
+            for at, level in enumerate(nesting)
+        )
+
+    return [each._replace(nesting=each.nesting and levels(each.nesting)) for each in invocations]
+
+
+def steps_for(invocations: Sequence[Invocation]) -> list[Step]:
+    return [step for each in narrowed(invocations) for step in steps_of(each)]
+
+
+def require_well_nested(invocations: Iterable[Invocation], context: Context) -> None:
+    """Raises `PipelineError` where mlir-opt refuses a pass at its place."""
+    release = context.number if context.is_named else None
+    for each in invocations:
+        own = all_passes().get(each.name)
+        if fault := validity.nesting_fault(each, context, release, own.anchor if own else None):
+            raise PipelineError(fault)
+
+
+def steps_named(name: str, options: str = "", nesting: Sequence[str] = (MODULE,)) -> list[Step]:
+    return steps_of(Invocation(name, options, tuple(nesting)))
+
+
+def parse_pipeline(text: str) -> list[Step]:
+    """`builtin.module(gpu.module(convert-gpu-to-nvvm{index-bitwidth=32}),cse)`"""
+    return steps_for(invocations_in_pipeline(text))
+
+
+def steps_from_flags(flags: Sequence[str]) -> list[Step]:
+    return steps_for(invocations_in_flags(flags))

@@ -3,6 +3,7 @@
 import dataclasses
 import importlib
 import pkgutil
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -13,9 +14,12 @@ from typing import Any, NamedTuple, get_origin
 from mlir_lens.ir import Operation
 from mlir_lens.passes import conversions, transforms
 from mlir_lens.passes.invocations import PipelineError as PipelineError
+from mlir_lens.passes.invocations import items_of
+from mlir_lens.passes.validity import BOOLEANS
 
 _OTHER_MODULES = ("mlir_lens.passes.named_pipelines", "mlir_lens.backends.module_to_binary")
-_BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
+_WITH_UNDERSCORES = ("spirv-attach-target",)
+"""mlir-opt takes their options in that spelling only."""
 
 
 @dataclass(frozen=True)
@@ -42,10 +46,20 @@ class Flag:
     """The name or trait of the op that it runs on. None for any."""
     options: type
 
+    def _key(self, field: str) -> str:
+        return field if self.name in _WITH_UNDERSCORES else field.replace("_", "-")
+
+    @property
+    def option_types(self) -> dict[str, Any]:
+        """By the names that mlir-opt has for them."""
+        return {self._key(field.name): field.type for field in dataclasses.fields(self.options)}
+
+    def values_of(self, options: object) -> dict[str, object]:
+        return {self._key(field): value for field, value in vars(options).items()}
+
     def configured(self, written: Mapping[str, str]) -> Any:
-        """Its options, from their text. A few of mlir-opt's have underscores in their names."""
-        written = {key.replace("_", "-"): text for key, text in written.items()}
-        types = {field.name.replace("_", "-"): field.type for field in dataclasses.fields(self.options)}
+        """Its options, from their text."""
+        types = self.option_types
         if unknown := written.keys() - types.keys():
             known = f"its options are {', '.join(types)}" if types else "it has none"
             raise PipelineError(f"no such option {min(unknown)} for {self.name}; {known}")
@@ -73,8 +87,10 @@ class NamedPipeline(Flag):
 
 def _option_value(type: Any, text: str) -> Any:
     if get_origin(type) is tuple:
-        return tuple(_option_value(type.__args__[0], item) for item in text.split(",") if item)
-    return _BOOLEANS[text.lower()] if type is bool else type(text)
+        return tuple(_option_value(type.__args__[0], item) for item in items_of(text))
+    if type is int:
+        return int(re.sub(r"^(-?)0(?=\d)", r"\g<1>0o", text), 0)
+    return BOOLEANS[text] if type is bool else type(text)
 
 
 def _summary(function: Callable[..., object]) -> str:

@@ -19,9 +19,11 @@ _RUNS_SCRIPTS = re.compile(r"transform-(?:dialect-)?interpreter")
 
 
 def outside_opt(project: Project, trust: Trust, release: int | None) -> Compiler | None:
-    """The project's compiler, or else an mlir-opt on the PATH: that of the release, if one is named so."""
-    if project.compiler:
-        return project.compiler
+    return project.compiler or installed_opt(trust, release)
+
+
+def installed_opt(trust: Trust, release: int | None) -> Compiler | None:
+    """An mlir-opt on the PATH: that of the release, if one is named so."""
     strangers = trust._replace(is_granted=False)  # only the settings can choose a program in the workspace
     names = (f"{_NAME}-{release}", _NAME) if release else (_NAME, f"{_NAME}-{BASE}")
     program = next(chain(*map(strangers.programs, names)), None) or next(iter(versions_on_path(_NAME, strangers)), None)
@@ -52,4 +54,4 @@ def run_outside(
     arguments, others = compiler.pass_flags([flag.removeprefix("--") for flag in as_flags(invocations, release)])
     if others:
         raise CompilerError(f"{compiler.name} has no pass {others[0]}")
-    return compiler.run(text, [*more, *arguments], runner)
+    return compiler.run(text, [*arguments, *more], runner)

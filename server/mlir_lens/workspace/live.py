@@ -238,13 +238,6 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
         answer: Future[_Answer] = stoppable(self.scheduler.in_background(perform, finish), work.cancel)
         return file.until_changed(answer)
 
-    def with_a_runner(
-        self, file: ShownFile, work: Callable[[Runner], _Done], then: Callable[[_Done], _Answer]
-    ) -> Future[_Answer]:
-        """For work that waits for programs, on a thread of its own. An edit of the file ends them."""
-        runner = Runner()
-        return file.until_changed(stoppable(self.scheduler.in_background(partial(work, runner), then), runner.cancel))
-
     def compile(
         self, file: ShownFile, slot: Hashable, job: "Job", then: "Callable[[Compiled | BackendError], _Answer]"
     ) -> _Answer | Future[_Answer]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlir_lens.analysis.targets import ChipChoice
+from mlir_lens.checks.run_lines import BAD_PIPELINE
 from mlir_lens.project import ChosenRelease, Origin, Project
 from mlir_lens.project.stamps import Stamp, stamp_of
 from mlir_lens.settings import Settings, SettingsError, places_for, read_settings
@@ -38,6 +39,12 @@ class Listener:
 
     def withheld(self, programs: Sequence[str], settings_file: Path) -> None:
         """They are not run, for lack of trust."""
+
+
+def _has_its_own_mlir_opt(settings: Settings) -> bool:
+    """A fork of LLVM has passes that we cannot know."""
+    program = Path(settings.compiler.opt or "")
+    return program.name.startswith("mlir-opt") and program.name != settings.compiler.opt
 
 
 class Workspace:
@@ -73,6 +80,8 @@ class Workspace:
         chips = ChipChoice(self.preferences.forced_chip, self._default_chip(settings))
         folder, root = path and path.parent, settings.file and settings.file.parent
         ignored = self.preferences.ignored or settings.ignored
+        if _has_its_own_mlir_opt(settings):
+            ignored |= {BAD_PIPELINE}
         return Configuration(
             settings,
             is_guess,

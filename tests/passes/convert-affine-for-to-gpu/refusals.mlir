@@ -1,4 +1,4 @@
-// RUN: mlir-lens opt --convert-affine-for-to-gpu --split-input-file --verify-diagnostics %s
+// RUN: mlir-lens opt --pass-pipeline=builtin.module(func.func(convert-affine-for-to-gpu)) --split-input-file --verify-diagnostics %s
 
 func.func private @no_body()
 

@@ -1,4 +1,4 @@
-// RUN: mlir-lens opt --pass-pipeline=builtin.module(gpu.module(gpu-promote-workgroup-memory)) %s | FileCheck %s
+// RUN: mlir-lens opt --pass-pipeline=builtin.module(gpu.module(gpu.func(gpu-promote-workgroup-memory))) %s | FileCheck %s
 
 // mlir-opt leaves the view in the old memory space, and cannot promote in a function of several blocks.
 // CHECK: workgroup(%[[COPY:.*]] : memref<8xf32, #gpu.address_space<workgroup>>)

@@ -147,9 +147,8 @@ export class Session {
 }
 
 function notesOn(result: PreviewResult | undefined): string[] {
-  const { missingPasses = [], notes = [], shortfall, missingExtra } = result ?? {};
+  const { notes = [], shortfall, missingExtra } = result ?? {};
   return [
-    ...(missingPasses.length > 0 ? [`Not available, and left out: ${missingPasses.join(", ")}.`] : []),
     ...(shortfall ? [missingExtra?.need ?? shortfall] : []),
     ...notes,
   ];

@@ -1,7 +1,7 @@
 """Warnings on the retired passes that RUN lines name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from mlir_lens.checks.retired import CODE
 from mlir_lens.checks.run_lines import RunLines
@@ -39,11 +39,13 @@ _REPLACED = {
 _NAME = re.compile(r"""(?:(?<=\s)--?|[(,]\s*)([a-z][\w-]*)(?=[\s=,){'"]|$)""")
 
 
-def retired_passes(run_lines: RunLines) -> Iterator[Diagnostic]:
-    """Fix-all leaves them, since the rest of the command may need to change too."""
+def retired_passes(run_lines: RunLines, current: Collection[str] = ()) -> Iterator[Diagnostic]:
+    """Fix-all leaves them, since the rest of the command may need to change too. `current` are not yet retired."""
     for line in run_lines.directives:
         for found in _NAME.finditer(line.text):
             span, name = Span(*found.span(1)).shifted(line.start), found[1]
+            if name in current:
+                continue
             if new := _RENAMED.get(name):
                 fixes = (Fix(f"Change to '{new}'", (Edit(*span, new),)),)
                 yield Diagnostic(span, f"the pass '{name}' is now '{new}'", Severity.WARNING, CODE, fixes=fixes)

@@ -54,4 +54,5 @@ def choices_at(
     texts = tuple(line.text for line in lines)
     for number, line in enumerate(lines):
         detail = f"mlir-lens lacks {', '.join(line.missing)}" if line.missing and not has_compiler else ""
-        yield Choice("RUN line", line.text, detail, Request("run", offset, run_line=number, run_lines=texts))
+        group, title = ("crash reproducer", ", ".join(line.passes)) if line.is_reproducer else ("RUN line", line.text)
+        yield Choice(group, title, detail, Request("run", offset, run_line=number, run_lines=texts))

@@ -5,25 +5,22 @@ from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from mlir_lens.checks.run_lines import PIPELINE_FLAGS, RunLines, has_open_quote, invocations_in, is_opt
-from mlir_lens.passes.pipeline import Step, steps_from_flags
+from mlir_lens.checks.run_lines import PIPELINE_FLAGS, RunLines, flags_among, has_open_quote, invocations_in, is_opt
+from mlir_lens.passes.invocations import Invocation, invocations_in_flags
 from mlir_lens.passes.registry import all_passes
+from mlir_lens.passes.reproducers import reproduced_pipelines
 
-_DRIVER_FLAG = re.compile(
-    r"o|color|(?:allow-unregistered|debug|dump-pass|elide-resource|emit-bytecode|irdl|load|log|mlir|no-implicit"
-    r"|output-split|profile-actions|remark|remarks|run-reproducer|show-dialects|split-input|verify)(?:-.*)?"
-)
 _PASS_IN_PIPELINE = re.compile(r"([\w.-]++)(?!\s*\()(?:\s*\{((?:[^{}]|\{[^{}]*\})*+)\})?")
 _CONDITION = re.compile(r"%if\b[^%]*+%\{((?:[^%]|%(?!\}))*+)%\}(?:\s*%else\s*%\{(?:[^%]|%(?!\}))*+%\})?")
 CHIP_OPTIONS = ("chip", "chipset", "cubin-chip")
 _CHIP_OPTION = re.compile(rf"(?<![\w-])(?:{'|'.join(CHIP_OPTIONS)})=([\w:+-]+)")
-_NO_PASS = "any()"
 
 
 class RunLine(NamedTuple):
     flags: tuple[str, ...]
     """Each is `name` or `name=value`, for a pass or a whole pipeline."""
     uses_definitions: bool = False
+    is_reproducer: bool = False
 
     @property
     def text(self) -> str:
@@ -62,37 +59,20 @@ class RunLine(NamedTuple):
             flags.append(f"{name}={value}" if value else name)
         return self._replace(flags=tuple(flags))
 
-    def beginnings(self) -> Iterator["RunLine"]:
-        """The line up to its first pass, up to its second, and so on."""
-        for at, flag in enumerate(self.flags):
-            name, _, value = flag.partition("=")
-            if name not in PIPELINE_FLAGS:
-                yield RunLine(self.flags[: at + 1])
-                continue
-            for found in _PASS_IN_PIPELINE.finditer(value):
-                start = value[: found.end()]
-                nesting = _PASS_IN_PIPELINE.sub("", start)
-                yield RunLine((*self.flags[:at], f"{name}={start}{')' * (nesting.count('(') - nesting.count(')'))}"))
-
-    def steps(self) -> list[Step]:
-        """Without the missing passes. Raises `PipelineError`."""
-        flags = []
-        for flag in self.flags:
-            name, _, value = flag.partition("=")
-            if name in PIPELINE_FLAGS:
-                ours = _PASS_IN_PIPELINE.sub(lambda found: found[0] if found[1] in all_passes() else _NO_PASS, value)
-                flags.append(f"{name}={ours}")
-            elif name in all_passes():
-                flags.append(flag)
-        return steps_from_flags(flags)
+    def invocations(self) -> list[Invocation]:
+        """Raises `PipelineError`."""
+        return invocations_in_flags(self.flags)
 
 
 def run_lines(text: str) -> list[RunLine]:
-    """Those that name a pass, each pipeline once."""
+    """Those that name a pass, each pipeline once. That of a crash reproducer counts as one."""
     found: dict[tuple[str, ...], RunLine] = {}
-    for written, command in RunLines(text).commands:
+    for written, command, _ in RunLines(text).commands:
         flags = tuple(_pass_flags(command))
         found.setdefault(flags, RunLine(flags, written != command and flags != tuple(_pass_flags(written))))
+    for pipeline in reproduced_pipelines(text):
+        flags = (f"{PIPELINE_FLAGS[0]}={pipeline}",)
+        found.setdefault(flags, RunLine(flags, is_reproducer=True))
     return [line for line in found.values() if line.passes]
 
 
@@ -118,11 +98,3 @@ def _pass_flags(command: str) -> Iterator[str]:
     for words in map(iter, () if has_open_quote(command) else invocations_in(_CONDITION.sub(r"\1", command))):
         if any(map(is_opt, words)):
             yield from flags_among(words)
-
-
-def flags_among(words: Iterator[str]) -> Iterator[str]:
-    """Without their dashes, and without those that steer the program itself."""
-    for word in words:
-        name, has_value, _ = (flag := word.lstrip("-")).partition("=")
-        if word.startswith("-") and name and not _DRIVER_FLAG.fullmatch(name):
-            yield f"{name}={next(words, '')}" if name in PIPELINE_FLAGS and not has_value else flag

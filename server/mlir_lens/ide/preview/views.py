@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 
 from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.backends import compilation, results
+from mlir_lens.catalog.passes import versions_of
+from mlir_lens.checks.run_lines import flags_among
 from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.document.release_reports import release_to_write
 from mlir_lens.document.rewriting.attempts import CannotRewrite, errors_in
@@ -23,8 +25,10 @@ from mlir_lens.ide.preview.run_lines import CHIP_OPTIONS, RunLine, index_again, 
 from mlir_lens.ide.preview.subjects import Subject, program_at, subject_again, subject_at
 from mlir_lens.ide.preview.substitutions import filled_in
 from mlir_lens.ir import Block, Operation, Region
+from mlir_lens.passes.invocations import ANY, MODULE, Invocation, invocations_in_flags, invocations_in_pipeline
 from mlir_lens.passes.lowering import TARGET_TITLES
-from mlir_lens.passes.pipeline import Step, parse_pipeline, steps_from_flags
+from mlir_lens.passes.origins import reading_from
+from mlir_lens.passes.pipeline import Step, narrowed, require_well_nested, steps_for, why_lacking
 from mlir_lens.passes.registry import PipelineError
 from mlir_lens.project.compiler import CompilerError
 from mlir_lens.targets import Vendor
@@ -52,6 +56,8 @@ class Request:
     run_lines: tuple[str, ...] = ()
     """The texts of the lines that the index was meant for, to stay with its line."""
     has_steps: bool = False
+    installed_opt: str = ""
+    """The name of an mlir-opt that lacks what we lack."""
 
 
 class Stage(NamedTuple):
@@ -97,6 +103,7 @@ class Preview:
     stages: list[Stage] = field(default_factory=list)
     """Only on request: the source, and the text after each step."""
     missing_passes: list[str] = field(default_factory=list)
+    """Those that cannot be run. It stops before the first."""
     job: compilation.Job | None = None
     """To be run off the server's thread. Its outcome goes to `complete`."""
     shortfall: str = ""
@@ -205,14 +212,20 @@ def complete(result: Preview, document: Document, outcome: results.Compiled | re
         result.problem = NoPreview(str(fault), None if line is None else document.buffer.line_start(line))
 
 
-def _picked_pipeline(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
-    text = request.pipeline.strip()
-    steps = steps_from_flags(words_of(text)) if text.startswith("-") else parse_pipeline(anchored(text))
-    _run(result, document, request, steps, [step.pass_.name for step in steps])
+def _picked(text: str) -> list[Invocation]:
+    """Outside `builtin.module(...)`, a pass is nested for the user."""
+    if text.startswith("-"):
+        return invocations_in_flags(list(flags_among(iter(words_of(text)))))
+    if text.startswith(MODULE):
+        return invocations_in_pipeline(text)
 
+    def nested(each: Invocation) -> Invocation:
+        anchor = next((facts.anchor for facts in versions_of(each.name, None)), None)
+        return each._replace(nesting=(MODULE, ANY) if anchor and "." not in anchor else None)
 
-def anchored(pipeline: str) -> str:
-    return pipeline if pipeline.startswith("builtin.module") else f"builtin.module({pipeline})"
+    return [
+        nested(each) if each.nesting == (MODULE,) else each for each in invocations_in_pipeline(f"{MODULE}({text})")
+    ]
 
 
 def words_of(flags: str) -> list[str]:
@@ -235,37 +248,67 @@ def chosen_run_line(result: Preview, document: Document, request: Request, chips
     return line
 
 
-def _run_line(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
-    line = chosen_run_line(result, document, request, chips)
-    result.missing_passes = line.missing
-    if not (steps := line.steps()):
-        raise NoPreview(f"mlir-lens has none of this RUN line's passes: {', '.join(line.missing)}")
-    _run(result, document, request, steps, [name for name in line.passes if name not in result.missing_passes])
+def passes_asked_for(result: Preview, document: Document, request: Request, chips: ChipChoice) -> list[Invocation]:
+    if request.view == "run":
+        return chosen_run_line(result, document, request, chips).invocations()
+    return _picked(request.pipeline.strip())
 
 
-def _run(result: Preview, document: Document, request: Request, steps: Sequence[Step], names: Sequence[str]) -> None:
-    """On the whole program, as mlir-opt does."""
-    if not steps:
-        raise NoPreview("the pipeline has no passes")
-    result.title = "After " + ", ".join(names)
+def up_to_an_obstacle(
+    result: Preview, passes: Sequence[Invocation], obstacle: Callable[[Invocation], str | None]
+) -> Sequence[Invocation]:
+    """What follows a pass that cannot be run would show a result that the pipeline never has."""
+    blocked = [(at, reason) for at, each in enumerate(passes) if (reason := obstacle(each))]
+    result.missing_passes = list(dict.fromkeys(passes[at].name for at, _ in blocked))
+    if not blocked:
+        return passes
+    at, reason = blocked[0]
+    if not at:
+        raise NoPreview(reason)
+    result.notes.insert(0, f"Stopped before {passes[at].name}: {reason}" + "." * (reason[-1] != "?"))
+    return passes[:at]
+
+
+def _pipeline(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
+    def obstacle(invocation: Invocation) -> str | None:
+        reason = why_lacking(invocation)
+        if reason is None or reason.endswith("?"):
+            return reason
+        other = request.installed_opt
+        return f"{reason}, and " + (f"{other} lacks it too" if other else "no mlir-opt is on the PATH")
+
     chunk = program_at(document, request.offset)
+    passes = up_to_an_obstacle(result, narrowed(passes_asked_for(result, document, request, chips)), obstacle)
+    run_ours(result, document, chunk, passes, has_steps=request.has_steps)
+
+
+def run_ours(
+    result: Preview, document: Document, chunk: Chunk, passes: Sequence[Invocation], *, has_steps: bool
+) -> None:
+    """On the whole program, as mlir-opt does."""
+    if not (steps := steps_for(passes)):
+        raise NoPreview("the pipeline has no passes")
+    require_well_nested(passes, document.context)
+    result.title = "After " + ", ".join(each.name for each in passes)
     check_size(len(chunk.text), "opt")
     if errors := errors_in(chunk):
         raise NoPreview(errors[0].message, errors[0].span.start)
     result.chips = _chips_of(steps, chunk)
     draft = Draft(chunk, [chunk.module])
     program = draft.copy_of(chunk.program)
-    if request.has_steps:
+    if has_steps:
         result.stages.append(Stage(SOURCE, excerpt(draft, [])))
     for step in steps:
-        if failure := run_steps(program, [step], release_to_write(chunk)):
+        with reading_from(document.name, document.buffer, chunk.start):
+            failure = run_steps(program, [step], release_to_write(chunk))
+        if failure:
             error, cause = failure
             result.missing_extra = cause if isinstance(cause, results.MissingExtra) else None
             raise NoPreview(f"{step.pass_.name} failed: {error.message}", chunk.start + error.span.start)
         # The renderer itself writes a module whose only attribute says that it launches kernels.
         if program is draft.root and program.attributes and not draft.becomes_a_container(program):
             program = _made_explicit(program)
-        if request.has_steps:
+        if has_steps:
             result.stages.append(Stage(step.pass_.name, excerpt(draft, Renderer(draft, "\n").edits())))
     _show(result, document, draft)
 
@@ -296,6 +339,6 @@ def _made_explicit(root: Operation) -> Operation:
 VIEWS: dict[str, Callable[[Preview, Document, Request, ChipChoice], None]] = {
     **dict.fromkeys(TARGET_TITLES, _lowering),
     **dict.fromkeys(CODE_TITLES, _code),
-    "pipeline": _picked_pipeline,
-    "run": _run_line,
+    "pipeline": _pipeline,
+    "run": _pipeline,
 }

@@ -171,15 +171,14 @@ def _lenses(file: ClientFile) -> list[types.CodeLens]:
 
 def register(server: Server) -> None:
     def answer(params: Any) -> Json | Future[Json]:
-        from mlir_lens.ide.preview.compiled import COMPILED_VIEWS, compiled_preview
+        from mlir_lens.ide.preview.compiled import COMPILED_VIEWS, pipeline_preview
         from mlir_lens.ide.preview.views import preview
 
         file, offset = place(server, params)
         request, chips = _request(params, offset), server.live.configure(file).chips
-        if file.project.compiler and request.view in COMPILED_VIEWS:
-            work = compiled_preview(file.document, request, file.project.compiler, chips)
-            return server.live.with_a_runner(file, work, partial(_result, server, file))
         task = partial(preview, request=request, chips=chips)
+        if request.view in COMPILED_VIEWS:
+            task = partial(pipeline_preview, request=request, compiler=file.project.compiler, chips=chips)
         return server.live.in_a_worker(file, "the preview", task, partial(_completed, server, file, request.view))
 
     @server.feature(PREVIEW)
@@ -194,9 +193,12 @@ def register(server: Server) -> None:
     def on_choices(params: Any) -> Json | Future[Json]:
         from mlir_lens.ide.preview.choices import choices_at
         from mlir_lens.passes.registry import all_passes
+        from mlir_lens.project.opt_programs import outside_opt
 
         file, offset = place(server, params := as_json(params))
-        compiler = file.project.compiler
+        compiler = outside_opt(
+            file.project, server.live.configure(file).trust, file.release.number if file.release else None
+        )
         found = choices_at(file.document, offset, _request(params, offset).symbol, has_compiler=bool(compiler))
         choices = [
             {"group": group, "title": title, "detail": detail, "params": _params(file, request)}
@@ -206,9 +208,10 @@ def register(server: Server) -> None:
         def with_passes(passes: Mapping[str, str]) -> Json:
             return {"choices": choices, "passes": [{"name": name, "summary": passes[name]} for name in passes]}
 
+        ours = {} if file.project.compiler else {each.name: each.summary for each in all_passes().values()}
         if compiler:
-            return server.live.scheduler.in_background(compiler.passes, with_passes)
-        return with_passes({each.name: each.summary for each in all_passes().values()})
+            return server.live.scheduler.in_background(lambda: {**ours, **compiler.passes(), **ours}, with_passes)
+        return with_passes(ours)
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     def on_code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
