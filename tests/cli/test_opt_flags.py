@@ -63,7 +63,8 @@ def both(*flags, release=22, text=PROGRAM):
 def test_dumps_are_those_of_the_release(release, flags):
     flags = [f"--mlir-print-ir-{flag}" for flag in flags.split()]
     ours, theirs = both(PIPELINE, "--mlir-disable-threading", *flags, release=release)
-    assert (ours.checked(), ours.errors) == (theirs.checked(), theirs.errors)
+    expected = (text.replace("]  {", "] {") for text in (theirs.checked(), theirs.errors))  # 19 has a space more
+    assert (ours.checked(), ours.errors) == tuple(expected)
 
 
 @pytest.mark.parametrize("release", [22, 23])
