@@ -21,6 +21,7 @@ _COMMANDS = {
     "log": "list the passes of an --mlir-print-ir-after-all log, and show what each one changed",
     "lower": "lower GPU ops in place, keeping names and comments",
     "opt": "read, verify, transform and print IR, with mlir-opt's flags",
+    "reduce": "shrink a file while a command still shows a fault in it",
     "run": "run a kernel on the CPU, or compare it with its lowerings",
     "serve": "run the language server on standard input and output",
 }

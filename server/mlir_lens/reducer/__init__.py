@@ -1,0 +1,1 @@
+"""Shrinks a text while a test holds. It edits the text itself, so names, aliases and unknown syntax survive."""
