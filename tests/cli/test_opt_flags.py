@@ -151,6 +151,7 @@ def test_a_reproducer_runs_its_pipeline(more):
 def test_an_option_that_we_lack_is_never_ignored():
     run = mlir_lens("opt", "--convert-vector-to-llvm=enable-arm-sve", stdin=PROGRAM)
     assert (run.status, "the option enable-arm-sve" in run.errors) == (2, True)
+    assert "run this pipeline with mlir-opt" in run.errors
 
 
 def test_the_options_of_a_reproducer_need_trust(tmp_path):

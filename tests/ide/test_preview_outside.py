@@ -96,6 +96,7 @@ def test_the_compiler_of_the_project_comes_first(calls, tmp_path):
     ("flags", "text"),
     [
         ("--sparsifier", PROGRAM),
+        ("--test-vulkan-runner-pipeline", PROGRAM),
         ("--inline=default-pipeline=gpu-module-to-binary", PROGRAM),
         ("--transform-interpreter", '// transform.apply_registered_pass "cse"'),
     ],

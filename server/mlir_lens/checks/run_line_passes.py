@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from mlir_lens.catalog.passes import passes_of, versions_of
@@ -20,6 +21,8 @@ from mlir_lens.text.suggestions import closest
 _TOOL = re.compile(r"mlir-opt(?:-(\d{1,4}))?")
 _SUBSTITUTION = re.compile(r"[%$`]")
 _TEST_PASS = re.compile("test")
+_MOST_FAULTS = 20
+"""Of one command. Placing each takes a search through it."""
 _FIRST_WITH_TEST_PASSES = 22
 """The catalog lacks those of earlier releases."""
 
@@ -82,7 +85,7 @@ def _faults_in(context: Context, command: str) -> list[_Fault]:
     """A condition may guard passes that only some builds have."""
     seen: Counter[str] = Counter()
     programs = () if has_open_quote(command) or "%if" in command else filter(None, invocations_in(command))
-    return [fault for words in programs for fault in _faults_of(words, context, seen)]
+    return list(islice((fault for words in programs for fault in _faults_of(words, context, seen)), _MOST_FAULTS))
 
 
 def _spans(word: str, directives: Sequence[Directive]) -> list[Span]:

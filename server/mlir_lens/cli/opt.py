@@ -152,9 +152,14 @@ def _typed_passes(flags: list[str]) -> tuple[list[Invocation], bool]:
 def _steps(passes: Sequence[Invocation], context: Context | None = None) -> "list[Step]":
     if not passes:
         return []
-    from mlir_lens.passes.pipeline import require_well_nested, steps_for
+    from mlir_lens.passes.pipeline import Lacking, require_well_nested, steps_for, why_lacking
 
-    steps = steps_for(passes)
+    try:
+        steps = steps_for(passes)
+    except Lacking as error:
+        is_upstreams = any(versions_of(each.name, None) for each in passes if why_lacking(each) == str(error))
+        advice = "; run this pipeline with mlir-opt, as the editor's preview does" * is_upstreams
+        raise PipelineError(f"{error}{advice}") from None
     if context:
         require_well_nested(passes, context)
     return steps

@@ -13,7 +13,9 @@ from mlir_lens.settings import CompilerSettings
 from mlir_lens.trust import Trust, Untrusted, versions_on_path
 
 _NAME = "mlir-opt"
-_REACHES_OUTSIDE = re.compile(r"binary|serializ|snapshot|sparsifier|gpu-lower-to|to-(?:cubin|hsaco|nvvm-pipeline)")
+_REACHES_OUTSIDE = re.compile(
+    r"binary|serializ|snapshot|sparsifier|runner|gpu-lower-to|to-(?:cubin|hsaco|nvvm-pipeline)"
+)
 """In the name of a pass that writes files, or runs tools with arguments that the IR can set."""
 _RUNS_SCRIPTS = re.compile(r"transform-(?:dialect-)?interpreter")
 
