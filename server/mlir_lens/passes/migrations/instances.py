@@ -8,7 +8,7 @@ from mlir_lens.ir.hooks import Hook, in_package
 from mlir_lens.ir.interning import Interned
 from mlir_lens.ir.memoizing import memoized
 from mlir_lens.passes.patterns import Refusal
-from mlir_lens.releases import BASE, name_of
+from mlir_lens.releases import BASE, TRUNK, name_of
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.grammars.definitions import AttrOrTypeDef
 
@@ -19,6 +19,21 @@ IntoRelease: Hook[ParametersAnswer] = Hook(in_package(__package__))
 """By the name of a type or attribute, or the class of a builtin one. It is asked of the release that it goes to."""
 Understood: Hook[str] = Hook(in_package(__package__))
 """By the name of an enum attribute: a keyword that the base release lacks, and that our passes know all the same."""
+_RENAMED = {
+    22: {
+        "!mesh.sharding": "!shard.sharding",
+        "#mesh.axisarray": "#shard.axisarray",
+        "#mesh.partial": "#shard.partial",
+        "#nvvm.tcgen05_group": "#nvvm.cta_group",
+    },
+    23: {
+        "#amdgpu.mfma_perm_b": "#rocdl.mfma_perm_b",
+        "#amdgpu.sched_barrier_opt": "#rocdl.sched_group_mask",
+        "#nvvm.redux_kind": "#nvvm.reduction_kind",
+    },
+    TRUNK: {"#llvm.md_func": "#llvm.md_global_value"},
+}
+"""By the first release with the new name. No answer can say this, since that release may lack the old dialect."""
 
 
 def lacks(context: Context, what: str) -> Refusal:
@@ -57,7 +72,8 @@ def _carried(context: Context, instance: Interned, keeps_understood: bool) -> In
 
 
 def _remade(instance: Any, old: AttrOrTypeDef, given: dict[str, Any], context: Context) -> Any:
-    if (new := context.attr_or_type_def(old.full_name)) is None or not new.is_readable:
+    new_name = _RENAMED.get(context.number, {}).get(old.full_name, old.full_name)
+    if (new := context.attr_or_type_def(new_name)) is None or not new.is_readable:
         raise lacks(context, f"'{old.full_name}'")
     for parameter in old.parameters:
         name = parameter["name"]

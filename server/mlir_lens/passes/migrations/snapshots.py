@@ -14,7 +14,8 @@ class Snapshot:
         self.op, self.block = op, op.block
         self.kind, self.attributes, self.operands, self.results = op.kind, op.attributes, op.operands, op.results
         self._operand_types = op.operand_types
-        arguments = (each for region in op.regions for block in region.blocks for each in block.arguments)
+        self._arguments = {block: block.arguments for region in op.regions for block in region.blocks}
+        arguments = (each for group in self._arguments.values() for each in group)
         self._types = [(each, each.type) for each in (*op.results, *arguments)]
 
     def still_holds(self) -> bool:
@@ -32,6 +33,9 @@ class Snapshot:
         op.kind, op.attributes = self.kind, self.attributes
         op.set_operands(operands)
         op.set_results(self.results)
+        for block, arguments in self._arguments.items():
+            if not any(each.is_used for each in block.arguments if each not in arguments):
+                block.set_arguments(arguments)
         for value, type in self._types:
             value.type = type
 

@@ -21,6 +21,8 @@ _Downgrade: Hook[Answer] = Hook(in_package(__package__))
 Portable: Hook[Answer] = Hook(in_package(__package__))
 """For an op of the base release whose text the next rejects: an equivalent that both accept."""
 _Hints: Hook[Sequence[str]] = Hook(in_package(__package__))
+_OF_ANY_SYMBOL = ("sym_name", "sym_visibility")
+"""They mean the same whether or not an op declares them."""
 DROPPED_HINTS = "dropped hints"
 """An attribute that tells an op which has lost some from one that never had them, so that no pass merges the two."""
 
@@ -192,7 +194,8 @@ class Step(Rewriter):
 
     def _attribute(self, former: str, name: str, value: Attribute, new: OpDefinition) -> Attribute:
         old = self._old
-        if name in new.inherent and former not in old.inherent and name not in self._former_names:
+        is_known = former in old.inherent or name in self._former_names or name in _OF_ANY_SYMBOL
+        if name in new.inherent and not is_known:
             raise Refusal(f"'{name}' would get a meaning on '{self.name}' in MLIR {name_of(new.release)}")
         if (
             name in new.inherent

@@ -1,0 +1,1 @@
+"""What differs between releases in the tensor dialect."""
