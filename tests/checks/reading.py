@@ -7,13 +7,13 @@ from mlir_lens.document import Document
 from mlir_lens.text.edits import apply_edits
 
 
-def read(text):
-    return Document(textwrap.dedent(text).removeprefix("\n"), dialects.upstream())
+def read(text, release=None):
+    return Document(textwrap.dedent(text).removeprefix("\n"), dialects.upstream(release))
 
 
-def shown(text):
+def shown(text, release=None):
     """The line, severity and message of each error and warning."""
-    document = read(text)
+    document = read(text, release)
     found = (each for each in document.diagnostics() if each.severity != "hint")
     return [(document.buffer.line_of(each.span.start) + 1, each.severity, each.message) for each in found]
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from mlir_lens import dialects
+from mlir_lens import dialects, releases
 from mlir_lens.checks.retired.modernizing import Spelling, modernized
 from mlir_lens.checks.retired.rules import Rename, Site
 from mlir_lens.checks.retired.table import ROWS
@@ -23,8 +23,9 @@ def names_and_comments(text):
 
 @pytest.mark.parametrize("old", CHUNKS, ids=range(len(CHUNKS)))
 def test_fix_all_gives_what_mlir_opt_accepts(old):
-    assert {each.code for each in read(old).diagnostics()} == {"retired-syntax"}
-    new = fixed(read(old))
+    assert {each.code for each in read(old, 22).diagnostics()} == {"retired-syntax"}
+    new = fixed(read(old, 22))
+    assert fixed(read(old)).text == new.text
     assert shown(new.text) == []
     assert sorted(names_and_comments(new.text)) == sorted(names_and_comments(old))
     run_program("mlir-opt-22", stdin=new.text).checked()
@@ -34,7 +35,7 @@ def test_fix_all_gives_what_mlir_opt_accepts(old):
 def test_an_error_starts_with_the_message_of_mlir_opt(old, recorded_mlir_opt):
     theirs = recorded_mlir_opt("--allow-unregistered-dialect=false", stdin=old)
     line, message = re.search(r":(\d+):\d+: error: (.*)", theirs.errors).groups()
-    ours = [text.partition("; ")[0] for at, _, text in shown(old) if at == int(line)]
+    ours = [text.partition("; ")[0] for at, _, text in shown(old, 22) if at == int(line)]
     assert any(message.startswith(text) for text in ours), (message, ours)
 
 
@@ -60,12 +61,13 @@ def test_fixes_keep_the_line_ends():
     assert fixed(read(OLD.replace("\n", "\r\n"))).text == fixed(read(OLD)).text.replace("\n", "\r\n")
 
 
-def test_every_rename_ends_at_an_op_of_today():
-    context = dialects.upstream()
+@pytest.mark.parametrize("release", releases.ALL)
+def test_every_rename_ends_at_an_op_of_the_release(release):
+    context = dialects.upstream(release)
     for row in ROWS:
-        if isinstance(row, Rename) and not row.old.endswith("*"):
+        if isinstance(row, Rename) and not row.old.endswith("*") and release in row.releases:
             assert context.definition(row.old) is None
-            found = modernized(Spelling(row.old, " %a : vector<2xf32>"), SITE)
+            found = modernized(Spelling(row.old, " %a : vector<2xf32>"), SITE._replace(release=release))
             assert all(context.definition(new.name) for new in found.choices), row
 
 

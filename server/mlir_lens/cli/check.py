@@ -48,7 +48,8 @@ def _fix(file: File, path: str, fixed_in: Sequence[str]) -> str:
     except CannotRewrite as refusal:
         line, column = file.document.buffer.position(refusal.span.start)
         raise FileError(path, str(refusal), (line + 1, column + 1)) from None
-    if mended is file.document:
+    if mended.text == file.document.text:
+        file.document = mended  # it knows what an upgrade has left
         return ""
     if leads_out_of(fixed_in, path):
         return f"{path}: note: {OUTSIDE}"

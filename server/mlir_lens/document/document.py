@@ -1,13 +1,14 @@
 """An open file."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.checks.silencing import Silencer
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.history import History
 from mlir_lens.document.overruling import Overruled
-from mlir_lens.document.reporting import MOST_DIAGNOSTICS, diagnostics_of, has_test_marks
+from mlir_lens.document.reporting import MOST_DIAGNOSTICS, diagnostics_of, has_test_marks, with_leftovers
 from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, chunk_spans, marker_of, may_affect_splitting
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.limits import MAX_TEXT
@@ -33,6 +34,8 @@ class Document:
         self.ignored: frozenset[str] = frozenset()
         """The codes that the settings silence."""
         self.overruled = Overruled()
+        self.left_by_upgrade: Sequence[Diagnostic] = ()
+        """What the upgrade that gave this text has left to a person. The text alone may not show it."""
         self._silencer = Silencer(self.buffer)
         self._piece_size = piece_size
         self._chunks: list[Chunk] = []
@@ -69,6 +72,7 @@ class Document:
             self._catch_up()
             unseen = None
         self.history.record(edit)
+        self.left_by_upgrade = ()
         if self.overruled:
             self.overruled.note(edit)
         self.buffer.apply(edit)
@@ -170,17 +174,18 @@ class Document:
             chunk.hazards.choose(self.chips, is_thorough=self.is_thorough)
             while waits_for_warnings and not chunk.hazards.is_settled:
                 chunk.hazards.work()
-        return diagnostics_of(
+        found = diagnostics_of(
             self.chunks,
             self.buffer,
             most,
             may_be_test=self._may_be_test,
-            is_hidden=self._is_hidden,
+            is_hidden=self.hides,
             advises_within=advises_within,
             wants_fixes=wants_fixes,
         )
+        return with_leftovers(found, self.left_by_upgrade, self.buffer) if self.left_by_upgrade else found
 
-    def _is_hidden(self, diagnostic: Diagnostic) -> bool:
+    def hides(self, diagnostic: Diagnostic) -> bool:
         if self.overruled and self.overruled.hides(
             diagnostic, self._chunk_holding(self._chunks, diagnostic.span.start)
         ):

@@ -33,7 +33,7 @@ def _is_in_the_text(place: Operation | Value) -> bool:
 class Hazards:
     def __init__(self, root: Operation, is_valid: Callable[[Operation], bool]) -> None:
         self._root, self._is_valid = root, is_valid
-        self._choice, self._is_thorough = ChipChoice(), False
+        self._choice, self.is_thorough = ChipChoice(), False
         self._outcomes: dict[Operation, _Outcome] = {}
         self._found: dict[Operation, list[Hazard]] = {}
         """By unit. Those of a unit that has been replaced stay until all is scanned, for the ops that it leaves."""
@@ -47,8 +47,8 @@ class Hazards:
         """How many times a unit has been scanned."""
 
     def choose(self, choice: ChipChoice, *, is_thorough: bool) -> None:
-        if (choice, is_thorough) != (self._choice, self._is_thorough):
-            self._choice, self._is_thorough, self._running = choice, is_thorough, None
+        if (choice, is_thorough) != (self._choice, self.is_thorough):
+            self._choice, self.is_thorough, self._running = choice, is_thorough, None
             self._pending.update(dict.fromkeys(self._outcomes))
 
     def note(self, changes: Changes, reverified: Collection[Operation]) -> None:
@@ -97,7 +97,7 @@ class Hazards:
     def _scan(self, unit: Operation) -> Iterator[None]:
         from mlir_lens.checks.gpu.scan import scan  # not needed for the first diagnostics, and start-up time counts
 
-        program, found, unscanned = Program(self._is_valid, self._searches, is_thorough=self._is_thorough), [], []
+        program, found, unscanned = Program(self._is_valid, self._searches, is_thorough=self.is_thorough), [], []
         surroundings = tuple(unit.ancestors())
         for each in scan(unit, program, self._choice):
             if isinstance(each, Hazard):

@@ -1,6 +1,6 @@
 """What is said, where no release is named, of text that the base release rejects and another accepts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -85,18 +85,21 @@ def findings(chunk: Chunk, hinted: set[str]) -> Iterator[Finding]:
         yield from _mixture(chunk, excused)
 
 
-def _objections(chunk: Chunk, excused: dict[Operation, Fault]) -> Iterator[tuple[int, set[Operation]]]:
-    """Each release other than the base, the likeliest first, with the ops that it rejects."""
-
+def _rejected_by(release: int, chunk: Chunk, excused: dict[Operation, Fault]) -> set[Operation]:
     def is_suspect(op: Operation) -> bool | None:
         if op not in excused and (chunk.verdicts.has_error(op) or op.origin in chunk.binder.misuses):
             return None
         return op in excused or (isinstance(op.origin, Item) and borrowing_of(op.origin) is not None)
 
+    return chunk.objections.of(release, is_suspect)
+
+
+def _objections(chunk: Chunk, excused: dict[Operation, Fault]) -> Iterator[tuple[int, set[Operation]]]:
+    """Each release other than the base, the likeliest first, with the ops that it rejects."""
     needed = releases_needed(chunk)
     for release in sorted(BY_PREFERENCE, key=lambda release: release not in needed):
         if release != BASE:
-            yield release, chunk.objections.of(release, is_suspect)
+            yield release, _rejected_by(release, chunk, excused)
 
 
 def release_to_write(chunk: Chunk) -> int | None:
@@ -105,6 +108,18 @@ def release_to_write(chunk: Chunk) -> int | None:
         return chunk.context.number
     objections = _objections(chunk, _excused(chunk)) if releases_needed(chunk) else ()
     return next((release for release, rejected in objections if not rejected), None)
+
+
+def is_of_one_release(chunks: Sequence[Chunk]) -> bool:
+    """Where none is named: whether one accepts all of them, apart from what every release rejects."""
+    needs = [releases_needed(chunk) for chunk in chunks]
+    needed = set().union(*needs)
+
+    def takes(release: int, chunk: Chunk, own: set[int]) -> bool:
+        return not own if release == BASE else not _rejected_by(release, chunk, _excused(chunk))
+
+    likeliest = sorted(BY_PREFERENCE, key=lambda release: release not in needed)
+    return not needed or any(all(map(partial(takes, release), chunks, needs)) for release in likeliest)
 
 
 def doubts_in(chunk: Chunk) -> dict[Operation, str]:

@@ -15,6 +15,7 @@ from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.hazard_reports import hazard_findings
 from mlir_lens.document.lit_tests import UNMET, LitChunk, Problem, passes_with_unexpected_errors
 from mlir_lens.document.problems import Finding
+from mlir_lens.document.upgrading.outdated import outdated_item
 from mlir_lens.ir.memoizing import memoized
 from mlir_lens.releases import BY_PREFERENCE
 from mlir_lens.syntax.context import Context
@@ -70,7 +71,7 @@ class _Report:
         self._hinted = set(retired.UNCLAIMED_DIALECTS)
         self._hinted_ops: set[str] = set()
         self._left_out: Counter[Severity] = Counter()
-        self._found = list(retired_passes(self.run_lines))
+        self._found = list(retired_passes(self.run_lines, chunks[0].context.number))
         for chunk in chunks:
             self._add(chunk)
 
@@ -167,6 +168,18 @@ class _Report:
         return shown
 
 
+def _with_upgrade(chunk: Chunk, diagnostic: Diagnostic, wants_fixes: bool) -> Diagnostic | None:
+    is_open = diagnostic.code in (retired.CODE, UNKNOWN_SYNTAX) or diagnostic.severity is Severity.ERROR
+    own = diagnostic.shifted(-chunk.start)
+    blamed = chunk.source.root.item_at(own.span.start + 1) if is_open and not dump_logs.is_dump(chunk) else None
+    if not (blamed and (item := outdated_item(chunk, blamed))):
+        return None
+    from mlir_lens.document.upgrading.advice import with_upgrade  # a file without old syntax never needs it
+
+    advised = with_upgrade(chunk, own, item, blamed, wants_fixes=wants_fixes)
+    return advised and advised.shifted(chunk.start)
+
+
 def _with_advice(
     chunks: Sequence[Chunk], found: list[Diagnostic], within: Span | None, wants_fixes: bool
 ) -> Iterator[Diagnostic]:
@@ -176,13 +189,31 @@ def _with_advice(
         is_a_choice = each.code == retired.CODE and len(each.fixes) > 1 and not each.fixes[0].is_certain
         is_mendable = is_a_choice or ((each.code, each.severity) in _MENDABLE and not each.fixes)
         chunk = chunks[max(bisect_right(chunks, each.span.start, key=lambda chunk: chunk.start) - 1, 0)]
-        if room and is_wanted and is_mendable and not dump_logs.is_verified(chunk):
+        has_room = is_wanted and (room > 0 or chunk.hazards.is_thorough)
+        if has_room and (upgraded := _with_upgrade(chunk, each, wants_fixes)):
+            yield upgraded
+            room -= 1
+        elif room > 0 and is_wanted and is_mendable and not dump_logs.is_verified(chunk):
             from mlir_lens.document.advice import advised  # a file without errors never needs it
 
             yield advised(chunk, each.shifted(-chunk.start), wants_fixes=wants_fixes).shifted(chunk.start)
             room -= 1
         else:
             yield each
+
+
+def with_leftovers(found: list[Diagnostic], left: Sequence[Diagnostic], buffer: Buffer) -> list[Diagnostic]:
+    """Each is an error, unless one on its line gives the reason already. What says less there goes."""
+    reasons = {buffer.line_of(each.span.start): each.message for each in left}
+    told, kept = set(), []
+    for each in found:
+        line = buffer.line_of(each.span.start)
+        if line in reasons and each.severity is Severity.ERROR and each.message.endswith(reasons[line]):
+            told.add(line)
+        if line not in reasons or each.severity is Severity.ERROR or each.code not in (retired.CODE, UNKNOWN_SYNTAX):
+            kept.append(each)
+    kept += (each for each in left if buffer.line_of(each.span.start) not in told)
+    return sorted(kept, key=lambda each: each.span)
 
 
 def _as_warning(diagnostic: Diagnostic) -> Diagnostic:

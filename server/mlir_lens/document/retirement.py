@@ -10,7 +10,9 @@ from mlir_lens.checks.retired.modernizing import Modernized, Spelling, modernize
 from mlir_lens.checks.retired.rules import BODY, Site
 from mlir_lens.document import pointees
 from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.upgrading.outdated import outdated_item
 from mlir_lens.syntax.grammars.trail import Foreign
+from mlir_lens.syntax.tree.item_parser import UNKNOWN_SYNTAX
 from mlir_lens.syntax.tree.items import ANY_DIALECT, AliasItem, Item, LabelItem, OpItem
 from mlir_lens.text.diagnostics import Diagnostic, Fix, Severity
 from mlir_lens.text.edits import Edit, Span, difference
@@ -74,7 +76,7 @@ def _site(chunk: Chunk, item: Item) -> Site:
                 next(unused)
         return next(unused)
 
-    return Site(expand, unused_symbol)
+    return Site(expand, unused_symbol, chunk.context.number)
 
 
 class _Subject:
@@ -174,10 +176,15 @@ def _advised(chunk: Chunk, item: Item, diagnostic: Diagnostic) -> Diagnostic | N
 def with_advice(chunk: Chunk, item: Item, own: list[Diagnostic], *, allows_unregistered: bool) -> Iterator[Diagnostic]:
     """`own` are the item's diagnostics. The first that may be due to retired syntax gets the advice and the fixes."""
     refusal = _refusal(chunk, item, allows_unregistered)
-    candidates = [each for each in own if each.severity is Severity.ERROR or each.code == retired.CODE]
+    candidates = [
+        each for each in own if each.severity is Severity.ERROR or each.code in (retired.CODE, UNKNOWN_SYNTAX)
+    ]
     is_remnant = isinstance(item, OpItem) and not item.form.name_length
     first = refusal or (candidates[0] if is_remnant and candidates else min(candidates, key=_place, default=None))
-    if advised := first and _advised(chunk, item, first):
+    advised = first and _advised(chunk, item, first)
+    if first and (advised or refusal or is_remnant) and outdated_item(chunk, item):
+        advised = replace(first, code=retired.CODE)  # what it has become is for the upgrade to say
+    if advised:
         yield advised
         yield from (each for each in own if each is not first and not is_remnant)
     else:

@@ -2,10 +2,14 @@
 
 import sys
 from bisect import bisect_right, insort
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mlir_lens.document import Document
-from mlir_lens.document.rewriting.rereading import is_harmless, require_no_damage
+from mlir_lens.document.release_reports import is_of_one_release
+from mlir_lens.document.rewriting.rereading import is_harmless, lost_comment, own_fault, require_no_damage
+from mlir_lens.document.upgrading.advice import UpgradeFix
+from mlir_lens.document.upgrading.files import upgrade_of
+from mlir_lens.document.upgrading.planning import Shifts
 from mlir_lens.ide.annotating import annotation_fixes
 from mlir_lens.text.diagnostics import Diagnostic, Fix
 from mlir_lens.text.edits import Edit, Span, apply_edits, line_edits
@@ -38,27 +42,66 @@ def _certain_edits(document: Document) -> list[Edit]:
 
     diagnostics = document.diagnostics(most=sys.maxsize // 2)
     for fix in (fix for diagnostic in diagnostics for fix in diagnostic.fixes if fix.is_certain):
-        if all(map(is_free, fix.edits)) and is_harmless(document, fix.edits):
+        if not isinstance(fix, UpgradeFix) and all(map(is_free, fix.edits)) and is_harmless(document, fix.edits):
             for edit in fix.edits:
                 insort(edits, edit)
     return edits
 
 
-def fixed(document: Document) -> Document:
-    """With every certain fix made, also those that show only once others are. `document` stays as it is.
+def _edited(document: Document, edits: Sequence[Edit]) -> Document:
+    new, shifts = document.with_text(apply_edits(document.text, edits)), Shifts(edits)
+    new.overruled = document.overruled.after_fixes(edits) if document.overruled else new.overruled
+    new.left_by_upgrade = [
+        each.mapped(lambda span: Span(*map(shifts.behind, span))) for each in document.left_by_upgrade
+    ]
+    return new
 
-    Raises `CannotRewrite` where the result is worse than the original.
-    """
+
+def _mended(document: Document) -> Document:
+    """With the certain fixes of its diagnostics, also those that show only once others are made."""
     original = document
     for _ in range(_MOST_ROUNDS):
         if not (edits := _certain_edits(document)):
             break
-        overruled = document.overruled.after_fixes(edits)
-        document = document.with_text(apply_edits(document.text, edits))
-        document.overruled = overruled
+        document = _edited(document, edits)
     if document is not original:
         require_no_damage(original, document)
     return document
+
+
+def _upgraded(document: Document) -> Document:
+    """An item that is older than every release can be upgraded only once its other fixes are made."""
+    original, upgrade = document, upgrade_of(document)
+    if upgrade.edits or upgrade.rejected or upgrade.misread:
+        document = original.with_text(original.text)
+        document.overruled, document.left_by_upgrade = original.overruled, upgrade.misread
+    for _ in range(_MOST_ROUNDS):
+        upgraded = _edited(document, upgrade.edits) if upgrade.edits else document
+        if upgrade.edits and (flaw := lost_comment(document.text, upgraded.text)):
+            raise own_fault(flaw, Span(0, 0))
+        before, document = document, _mended(upgraded)
+        if document is before or (document is upgraded and not upgrade.rejected):
+            break
+        upgrade = upgrade_of(document, is_begun=True)
+    if document is not original:
+        left = [*document.left_by_upgrade, *upgrade.rejected]
+        document.left_by_upgrade = left if document.context.is_named else ()
+    return document if document.left_by_upgrade or document.text != original.text else original
+
+
+def fixed(document: Document) -> Document:
+    """For the release of its context, and with every certain fix made. `document` stays as it is.
+
+    With no release named, a text that one release takes never becomes one that none does. Raises `CannotRewrite`
+    where the result is worse than the original.
+    """
+    new = _upgraded(document)
+    if new is document or document.context.is_named or is_of_one_release(new.chunks):
+        return new
+    if not is_of_one_release(document.chunks):
+        return new
+    new = _mended(document)
+    return new if is_of_one_release(new.chunks) else document
 
 
 def fix_all(document: Document) -> list[Edit]:

@@ -24,29 +24,30 @@ class Modernized(NamedTuple):
     is_first_certain: bool
 
 
-def _table() -> list[Row]:
+@cache
+def _table(release: int) -> list[Row]:
     from mlir_lens.checks.retired.table import ROWS  # a file without errors never needs it
 
-    return ROWS
+    return [row for row in ROWS if release in row.releases]
 
 
 @cache
-def _renames() -> dict[str, tuple[str, ...]]:
-    return {row.old: row.successors for row in _table() if isinstance(row, Rename)}
+def _renames(release: int) -> dict[str, tuple[str, ...]]:
+    return {row.old: row.successors for row in _table(release) if isinstance(row, Rename)}
 
 
-def _successors(name: str) -> tuple[str, ...]:
+def _successors(name: str, release: int) -> tuple[str, ...]:
     """An op may have been renamed more than once."""
-    table = _renames()
+    table = _renames(release)
     prefix = next((name[:end] for end in range(len(name), 0, -1) if f"{name[:end]}*" in table), None)
     found = table.get(name) or (prefix and [new[:-1] + name[len(prefix) :] for new in table[f"{prefix}*"]])
-    return tuple(last for each in found for last in _successors(each)) if found else (name,)
+    return tuple(last for each in found for last in _successors(each, release)) if found else (name,)
 
 
 @lru_cache(maxsize=1024)
-def _rows_for(name: str) -> tuple[tuple[str, ...], list[Rewrite]]:
-    names = _successors(name) if len(name) < 100 else (name,)
-    return names, [row for row in _table() if isinstance(row, Rewrite) and re.fullmatch(row.ops, names[0])]
+def _rows_for(name: str, release: int) -> tuple[tuple[str, ...], list[Rewrite]]:
+    names = _successors(name, release) if len(name) < 100 else (name,)
+    return names, [row for row in _table(release) if isinstance(row, Rewrite) and re.fullmatch(row.ops, names[0])]
 
 
 def _matches(row: Rewrite, text: str) -> list[re.Match[str]]:
@@ -79,7 +80,7 @@ def _replaced(row: Rewrite, replacement: Replacement, text: str, site: Site) -> 
 
 def modernized(old: Spelling, site: Site) -> Modernized | None:
     """None where nothing in it is retired."""
-    renamed, rows = _rows_for(old.name)
+    renamed, rows = _rows_for(old.name, site.release)
     names = renamed
     advice = []
     rests, is_certain = [old.rest], len(names) == 1

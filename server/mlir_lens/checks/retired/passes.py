@@ -36,14 +36,25 @@ _REPLACED = {
     "gpu-to-hsaco": "'rocdl-attach-target' and then 'gpu-module-to-binary' on the outer module",
 }
 """Those whose successors run elsewhere in the pipeline, or take other options."""
+_LAST_IN = {
+    "buffer-deallocation": 20,
+    "convert-mesh-to-mpi": 21,
+    "finalizing-bufferize": 19,
+    "func-bufferize": 19,
+    "mesh-spmdization": 21,
+    "scf-bufferize": 19,
+}
+"""The others went before MLIR 19."""
 _NAME = re.compile(r"""(?:(?<=\s)--?|[(,]\s*)([a-z][\w-]*)(?=[\s=,){'"]|$)""")
 
 
-def retired_passes(run_lines: RunLines) -> Iterator[Diagnostic]:
+def retired_passes(run_lines: RunLines, release: int) -> Iterator[Diagnostic]:
     """Fix-all leaves them, since the rest of the command may need to change too."""
     for line in run_lines.directives:
         for found in _NAME.finditer(line.text):
             span, name = Span(*found.span(1)).shifted(line.start), found[1]
+            if release <= _LAST_IN.get(name, 0):
+                continue
             if new := _RENAMED.get(name):
                 fixes = (Fix(f"Change to '{new}'", (Edit(*span, new),)),)
                 yield Diagnostic(span, f"the pass '{name}' is now '{new}'", Severity.WARNING, CODE, fixes=fixes)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from mlir_lens.releases import ALL, BASE, TRUNK
 from mlir_lens.syntax.grammars.cursor import SUFFIX
 
 BODY = "\ud800"
@@ -28,6 +29,8 @@ class Site(NamedTuple):
     """The text that an alias stands for. Any other text stays as it is."""
     unused_symbol: Callable[[str], str]
     """A name with that stem which nothing has yet."""
+    release: int = BASE
+    """The one to write for."""
 
 
 Replacement = str | Callable[[re.Match[str], Site], str | None]
@@ -40,10 +43,11 @@ class Rename(NamedTuple):
     old: str
     successors: tuple[str, ...]
     """The first keeps the meaning that the op had."""
+    releases: range = ALL
 
 
 class Rewrite(NamedTuple):
-    """Of the text after an op's name. The pattern must not match anything that is valid today."""
+    """Of the text after an op's name. The pattern must not match anything that is valid in its releases."""
 
     ops: str
     """A pattern for their names."""
@@ -56,9 +60,15 @@ class Rewrite(NamedTuple):
     """The op's new name."""
     within: str | None = None
     """A pattern for the stretches in which a match must end."""
+    releases: range = ALL
 
 
 Row = Rename | Rewrite
+
+
+def only(*rows: Row, since: int = ALL.start, until: int = TRUNK) -> Iterator[Row]:
+    """For the releases in which their results are right. Both bounds are included."""
+    return (row._replace(releases=range(since, until + 1)) for row in rows)
 
 
 def renames(old_prefix: str, new_prefix: str, names: str) -> Iterator[Rename]:

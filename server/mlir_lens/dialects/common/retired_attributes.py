@@ -19,6 +19,10 @@ _IGNORED = {
 @dialect.advises(*_IGNORED)
 def has_no_retired_attribute(op: Operation) -> Faults:
     for name in _IGNORED[op.name]:
-        if name in op.attributes and ("." in name or str(op.attributes[name]).startswith("#llvm.")):
+        if (
+            name in op.attributes
+            and name not in op.kind.inherent
+            and ("." in name or str(op.attributes[name]).startswith("#llvm."))
+        ):
             message = f"the attribute '{name}' has no effect here"
             yield Fault(message, is_plain=True, severity=Severity.WARNING, code=CODE)

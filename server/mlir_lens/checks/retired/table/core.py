@@ -10,6 +10,7 @@ from mlir_lens.checks.retired.rules import (
     Replacement,
     Row,
     Site,
+    only,
     removed,
     renames,
     rewrite,
@@ -23,14 +24,6 @@ _FLOAT_EXTREMES = "'maxf' and 'minf' have split into a form that passes NaNs on 
 def _broadcast(found: re.Match[str], site: Site) -> str | None:
     shaped = shape_and_element(found["type"], site)
     return shaped and f"{found['head']}{shaped[1]} to {found['type']}"
-
-
-def _with_element(joint: str) -> Replacement:
-    def replace(found: re.Match[str], site: Site) -> str | None:
-        shaped = shape_and_element(found["type"], site)
-        return shaped and f"{found['head']}[{found['index'] or ''}]{found['tail']}{shaped[1]} {joint} {found['type']}"
-
-    return replace
 
 
 def _extracted(found: re.Match[str], site: Site) -> str | None:
@@ -67,8 +60,6 @@ def _only_type(head: str) -> str:
     """The op's text ends in one type, with nothing after it but a location."""
     return rf"^(?P<head>{head}{ENTRIES}:\s*)(?P<type>{TYPE})(?=\s*(?:loc\(|$))"
 
-
-_POSITION = rf"\[\s*(?:(?P<index>{VALUE})\s*:\s*index\s*)?\](?P<tail>\s*{ENTRIES}:\s*)(?P<type>{TYPE})"
 
 ROWS: list[Row] = [
     # builtin
@@ -116,9 +107,8 @@ ROWS: list[Row] = [
         advice="the type now goes inside the parentheses",
     ),
     # memref, tensor, bufferization
-    *renames("memref.", "bufferization.", "tensor_load:to_tensor buffer_cast:to_buffer clone"),
-    *renames("bufferization.", "bufferization.", "to_memref:to_buffer"),
-    *renames("tensor.", "linalg.", "pack unpack"),
+    *renames("memref.", "bufferization.", "tensor_load:to_tensor buffer_cast:to_memref clone"),
+    *only(*renames("bufferization.", "bufferization.", "to_memref:to_buffer"), since=21),
     removed("memref.tensor_store", "use 'bufferization.materialize_in_destination'"),
     rewrite(r"memref\.atomic_rmw", r"^(\s*)(max|min)f\b", r"\1\2imumf", r"\1\2numf", advice=_FLOAT_EXTREMES),
     rewrite(
@@ -127,54 +117,35 @@ ROWS: list[Row] = [
         _output_shape,
         advice="the result's sizes are now listed after 'output_shape'",
     ),
-    rewrite(
-        r"bufferization\.to_tensor",
-        _only_type(rf"\s*{VALUE}[\w\s]*"),
-        _with_tensor("{memref} to {tensor}"),
-        advice="both types are now written: 'memref<...> to tensor<...>'",
+    *only(
+        rewrite(
+            r"bufferization\.to_tensor",
+            _only_type(rf"\s*{VALUE}[\w\s]*"),
+            _with_tensor("{memref} to {tensor}"),
+            advice="both types are now written: 'memref<...> to tensor<...>'",
+        ),
+        since=20,
     ),
-    rewrite(
-        r"bufferization\.to_buffer",
-        _only_type(rf"\s*{VALUE}[\w\s]*"),
-        _with_tensor("{tensor} to {memref}"),
-        advice="both types are now written: 'tensor<...> to memref<...>'",
+    *only(
+        rewrite(
+            r"bufferization\.to_(memref|buffer)",
+            _only_type(rf"\s*{VALUE}[\w\s]*"),
+            _with_tensor("{tensor} to {memref}"),
+            advice="both types are now written: 'tensor<...> to memref<...>'",
+        ),
+        since=20,
     ),
     # vector
     *renames("vector.", "vector.", "strided_slice:extract_strided_slice"),
-    *renames("vector.", "gpu.", "warp_execute_on_lane_0"),
-    *renames("vector.", "llvm.intr.matrix.", "matrix_multiply:multiply"),
-    *renames("vector.", "vector.", "extractelement:extract insertelement:insert"),
-    removed("vector.reshape", "use 'vector.shape_cast'"),
-    rewrite(
-        r"vector\.splat",
-        _only_type(rf"\s*{VALUE}\s*"),
-        _broadcast,
-        advice="'vector.splat' is now 'vector.broadcast'",
-        becomes="vector.broadcast",
-    ),
-    rewrite(
-        r"vector\.flat_transpose",
-        rf"^([^>]*?:\s*{TYPE}\s*)->",
-        r"\1into",
-        advice="'vector.flat_transpose' is now 'llvm.intr.matrix.transpose'",
-        becomes="llvm.intr.matrix.transpose",
-    ),
-    rewrite(
-        r"vector\.(extract|insert)",
-        rf"^[^][]*\[\s*({VALUE})\s*:\s*i[0-9]+\s*\]",
-        advice=r"its position must now be an index: convert \1 with 'arith.index_cast'",
-    ),
-    rewrite(
-        r"vector\.extract",
-        rf"^(?P<head>\s*{VALUE}\s*){_POSITION}(?=\s*(?:loc\(|$))",
-        _with_element("from"),
-        advice="its types are now written 'element from vector'",
-    ),
-    rewrite(
-        r"vector\.insert",
-        rf"^(?P<head>\s*{VALUE}\s*,\s*{VALUE}\s*){_POSITION}(?=\s*(?:loc\(|$))",
-        _with_element("into"),
-        advice="its types are now written 'element into vector'",
+    *only(
+        rewrite(
+            r"vector\.splat",
+            _only_type(rf"\s*{VALUE}\s*"),
+            _broadcast,
+            advice="'vector.splat' is now 'vector.broadcast'",
+            becomes="vector.broadcast",
+        ),
+        since=22,
     ),
     rewrite(
         r"vector\.extract",

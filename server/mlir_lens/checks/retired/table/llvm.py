@@ -2,7 +2,7 @@
 
 import re
 
-from mlir_lens.checks.retired.rules import ANGLES, ENTRIES, TYPE, Replacement, Row, Site, renames, rewrite, term
+from mlir_lens.checks.retired.rules import ANGLES, ENTRIES, TYPE, Replacement, Row, Site, only, renames, rewrite, term
 from mlir_lens.syntax.grammars.cursor import STRING_PATTERN
 
 _FLOATS = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64", "fp128": "f128", "x86_fp80": "f80"}
@@ -66,6 +66,18 @@ def _untyped_indices(found: re.Match[str], site: Site) -> str:
     return re.sub(r"\s*:\s*(?:i32|i64|index)", "", found[0])
 
 
+def _builtin_vector(guard: str) -> Row:
+    """`guard` is a pattern for the place before the element type."""
+    return term(
+        rf"(?:!llvm\.|(?<![\w.!]))vec<\s*(?:(\?)\s*x\s*)?([0-9]+)\s*x\s*{guard}(?P<inner>ptr|half|bfloat|float|double)?",
+        lambda found, site: (
+            f"vector<{f'[{found[2]}]' if found[1] else found[2]}x{'!llvm.' + found['inner'] if found['inner'] else ''}"
+        ),
+        advice="'!llvm.vec' is now the builtin 'vector'",
+        within=_LLVM_TYPE,
+    )
+
+
 ROWS: list[Row] = [
     *renames("llvm.", "llvm.mlir.", "constant undef global addressof null:zero mlir.null:zero"),
     *renames("llvm.", "builtin.", "mlir.cast:unrealized_conversion_cast"),
@@ -73,7 +85,7 @@ ROWS: list[Row] = [
     *renames(
         "llvm.intr.experimental.",
         "llvm.intr.",
-        "stepvector vector.insert vector.extract vector.interleave2 vector.deinterleave2 "
+        "vector.insert vector.extract vector.interleave2 vector.deinterleave2 "
         "vector.reduce.* vector.reduce.v2.*:vector.reduce.*",
     ),
     term(r'!llvm<"([^"]*)">', _quoted_type, advice="LLVM types are no longer written as strings"),
@@ -111,14 +123,8 @@ ROWS: list[Row] = [
         advice=_OPAQUE,
         within=_LLVM_TYPE,
     ),
-    term(
-        r"(?:!llvm\.|(?<![\w.!]))vec<\s*(?:(\?)\s*x\s*)?([0-9]+)\s*x\s*(?P<inner>ptr|half|bfloat|float|double)?",
-        lambda found, site: (
-            f"vector<{f'[{found[2]}]' if found[1] else found[2]}x{'!llvm.' + found['inner'] if found['inner'] else ''}"
-        ),
-        advice="'!llvm.vec' is now the builtin 'vector'",
-        within=_LLVM_TYPE,
-    ),
+    *only(_builtin_vector(r"(?![\s0-9]|(?:!llvm\.)?p(?:tr|pc))"), until=20),
+    *only(_builtin_vector(""), since=21),
     term(rf"!llvm\.(?P<scalar>{_SCALAR})", _scalar, advice=r"'\g<0>' is now a builtin type"),
     term(
         rf"(?<=[<(,x ])(?P<scalar>{'|'.join(_FLOATS)})\b",
@@ -138,28 +144,22 @@ ROWS: list[Row] = [
         r"\1",
         advice="the operands' type is now written once",
     ),
-    rewrite(
-        r"llvm\.intr\.lifetime\.(start|end)",
-        r"^(\s*)-?[0-9]+\s*,\s*",
-        r"\1",
-        advice="a lifetime marker no longer takes a size",
+    *only(
+        rewrite(
+            r"llvm\.(func|call)",
+            r"\bmemory(?=\s*=\s*#llvm\.memory_effects)",
+            "memory_effects",
+            advice="'memory' is now 'memory_effects'",
+        ),
+        since=20,
     ),
-    rewrite(
-        r"llvm\.mlir\.global_[cd]tors",
-        r"^(\s*)\{?\s*([cd]tors\s*=\s*\[([^]]*)\]\s*,\s*priorities\s*=\s*\[[^]]*\])\s*\}?(?=\s*(?:loc\(|$))",
-        lambda found, site: f"{found[1]}{found[2]}, data = [{', '.join(['#llvm.zero'] * found[3].count('@'))}]",
-        advice="it now has no braces, and a 'data' entry for each function",
-    ),
-    rewrite(
-        r"llvm\.(func|call)",
-        r"\bmemory(?=\s*=\s*#llvm\.memory_effects)",
-        "memory_effects",
-        advice="'memory' is now 'memory_effects'",
-    ),
-    term(
-        r"(#llvm\.memory_effects<(?![^>]*errnoMem)(?=[^>]*\bother\s*=\s*(\w+))(?=[^>]*\binaccessibleMem\s*=\s*(\w+))"
-        r"[^>]*)>",
-        r"\1, errnoMem = \2, targetMem0 = \3, targetMem1 = \3>",
-        advice="memory effects now also list errnoMem, targetMem0 and targetMem1",
+    *only(
+        term(
+            r"(#llvm\.memory_effects<(?![^>]*errnoMem)(?=[^>]*\bother\s*=\s*(\w+))(?=[^>]*\binaccessibleMem\s*=\s*(\w+))"
+            r"[^>]*)>",
+            r"\1, errnoMem = \2, targetMem0 = \3, targetMem1 = \3>",
+            advice="memory effects now also list errnoMem, targetMem0 and targetMem1",
+        ),
+        since=22,
     ),
 ]

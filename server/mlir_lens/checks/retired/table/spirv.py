@@ -2,7 +2,7 @@
 
 import re
 
-from mlir_lens.checks.retired.rules import TYPE, VALUE, Row, Site, removed, renames, rewrite, term
+from mlir_lens.checks.retired.rules import TYPE, VALUE, Row, Site, only, removed, renames, rewrite, term
 
 _REDUCTIONS = r"spirv\.GroupNonUniform([FI](Add|Mul)|[FSU](Min|Max)|(Bitwise|Logical)(And|Or|Xor))"
 _SCOPED = r"spirv\.((KHR\.)?Group\w+|Atomic\w+|EXT\.AtomicFAdd|(Control|Memory)Barrier)"
@@ -11,6 +11,15 @@ _WORD = r'(?:"[\w|]+"|[A-Z][\w|]*+)'
 
 def _bracketed(found: re.Match[str], site: Site) -> str:
     return re.sub(r'"?([\w|]+)"?', r"<\1>", found[0])
+
+
+def _scopes_in_brackets(ops: str) -> Row:
+    return rewrite(
+        ops,
+        rf"^\s*{_WORD}(?:\s*,?\s*{_WORD})*",
+        _bracketed,
+        advice="scopes, group operations and memory semantics are now written in angle brackets",
+    )
 
 
 def _workgroup_size(found: re.Match[str], site: Site) -> str:
@@ -47,28 +56,33 @@ ROWS: list[Row] = [
         r"\1\2\3\4",
         advice="its models are now keywords, without quotes",
     ),
-    rewrite(
-        _SCOPED,
-        rf"^\s*{_WORD}(?:\s*,?\s*{_WORD})*",
-        _bracketed,
-        advice="scopes, group operations and memory semantics are now written in angle brackets",
+    *only(_scopes_in_brackets(f"(?!{_REDUCTIONS}){_SCOPED}"), until=19),
+    *only(_scopes_in_brackets(_SCOPED), since=20),
+    *only(
+        rewrite(
+            _REDUCTIONS,
+            rf"^([^:]*\bcluster_size\s*\(\s*{VALUE}\s*\)\s*:\s*({TYPE}))(?!\s*(?:,|->))",
+            r"\1, i32 -> \2",
+            advice="the types of the cluster size and the result are now written too",
+        ),
+        since=20,
     ),
-    rewrite(
-        _REDUCTIONS,
-        rf"^([^:]*\bcluster_size\s*\(\s*{VALUE}\s*\)\s*:\s*({TYPE}))(?!\s*(?:,|->))",
-        r"\1, i32 -> \2",
-        advice="the types of the cluster size and the result are now written too",
+    *only(
+        rewrite(
+            _REDUCTIONS,
+            rf"^([^:]*:\s*({TYPE}))(?!\s*(?:,|->))",
+            r"\1 -> \2",
+            advice="the result's type now follows an arrow",
+        ),
+        since=20,
     ),
-    rewrite(
-        _REDUCTIONS,
-        rf"^([^:]*:\s*({TYPE}))(?!\s*(?:,|->))",
-        r"\1 -> \2",
-        advice="the result's type now follows an arrow",
-    ),
-    rewrite(
-        r"spirv\.(InBounds)?(Ptr)?AccessChain",
-        rf"^[^:]*:\s*{TYPE}(?:\s*,\s*{TYPE})*+(?=\s*(?:loc\(|$))",
-        advice="the result's pointer type now follows an arrow",
+    *only(
+        rewrite(
+            r"spirv\.(InBounds)?(Ptr)?AccessChain",
+            rf"^[^:]*:\s*{TYPE}(?:\s*,\s*{TYPE})*+(?=\s*(?:loc\(|$))",
+            advice="the result's pointer type now follows an arrow",
+        ),
+        since=20,
     ),
     term(
         rf"(?P<head>\bspirv\.entry_point_abi\s*=\s*)(?:\{{\s*{_SIZES}\}})",

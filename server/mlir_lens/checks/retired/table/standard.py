@@ -27,7 +27,7 @@ _HEIRS = {
         dynamic_tensor_from_elements:generate subtensor:extract_slice subtensor_insert:insert_slice
     """,
     "vector.": "splat",
-    "bufferization.": "tensor_load:to_tensor tensor_to_memref:to_buffer",
+    "bufferization.": "tensor_load:to_tensor tensor_to_memref:to_memref",
     "complex.": "create_complex:create re im addcf:add subcf:sub",
     "cf.": "br cond_br switch assert",
     "func.": "func call call_indirect",
