@@ -95,6 +95,12 @@ def test_what_needs_a_person_is_an_error_with_the_reason(tmp_path, release):
         assert file.read_text() == MFMA.replace("barrier0", "barrier")
 
 
+def test_under_trunk_old_syntax_that_has_no_fix_is_an_error_too():
+    document = Document(function("%y = arith.maxf %x, %x : f32"), upstream(BY_NAME["trunk"]))
+    assert errors(document) == []
+    assert ["'arith.maximumf' or" in each.message for each in errors(fixed(document))] == [True]
+
+
 def test_an_attribute_that_would_get_a_meaning_is_listed():
     text = function(SPLAT, "%y = memref.load %m[] {alignment = 64} : memref<f32>")
     (error,) = errors(fixed(Document(text, upstream(22))))

@@ -3,7 +3,9 @@
 import sys
 from bisect import bisect_right, insort
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from mlir_lens.checks import retired
 from mlir_lens.document import Document
 from mlir_lens.document.release_reports import is_of_one_release
 from mlir_lens.document.rewriting.rereading import is_harmless, lost_comment, own_fault, require_no_damage
@@ -11,7 +13,8 @@ from mlir_lens.document.upgrading.advice import UpgradeFix
 from mlir_lens.document.upgrading.files import upgrade_of
 from mlir_lens.document.upgrading.planning import Shifts
 from mlir_lens.ide.annotating import annotation_fixes
-from mlir_lens.text.diagnostics import Diagnostic, Fix
+from mlir_lens.releases import TRUNK
+from mlir_lens.text.diagnostics import Diagnostic, Fix, Severity
 from mlir_lens.text.edits import Edit, Span, apply_edits, line_edits
 
 _MOST_ROUNDS = 20
@@ -69,12 +72,25 @@ def _mended(document: Document) -> Document:
     return document
 
 
+def _copy(document: Document) -> Document:
+    other = document.with_text(document.text)
+    other.overruled = document.overruled
+    return other
+
+
+def _excused_by_trunk(document: Document) -> Iterator[Diagnostic]:
+    """There, what cannot be read is only a hint, since it may be new. These are known to be old."""
+    found = document.diagnostics(most=sys.maxsize // 2, wants_fixes=False) if document.context.number == TRUNK else ()
+    old = (each for each in found if each.severity is Severity.HINT and each.code == retired.CODE)
+    return (replace(each, severity=Severity.ERROR) for each in old)
+
+
 def _upgraded(document: Document) -> Document:
     """An item that is older than every release can be upgraded only once its other fixes are made."""
     original, upgrade = document, upgrade_of(document)
     if upgrade.edits or upgrade.rejected or upgrade.misread:
-        document = original.with_text(original.text)
-        document.overruled, document.left_by_upgrade = original.overruled, upgrade.misread
+        document = _copy(original)
+        document.left_by_upgrade = upgrade.misread
     for _ in range(_MOST_ROUNDS):
         upgraded = _edited(document, upgrade.edits) if upgrade.edits else document
         if upgrade.edits and (flaw := lost_comment(document.text, upgraded.text)):
@@ -83,10 +99,14 @@ def _upgraded(document: Document) -> Document:
         if document is before or (document is upgraded and not upgrade.rejected):
             break
         upgrade = upgrade_of(document, is_begun=True)
-    if document is not original:
-        left = [*document.left_by_upgrade, *upgrade.rejected]
-        document.left_by_upgrade = left if document.context.is_named else ()
-    return document if document.left_by_upgrade or document.text != original.text else original
+    left = [*document.left_by_upgrade, *upgrade.rejected] if document is not original else []
+    listed = {document.buffer.line_of(each.span.start) for each in left}
+    left += (each for each in _excused_by_trunk(document) if document.buffer.line_of(each.span.start) not in listed)
+    if document.text == original.text and not (left and document.context.is_named):
+        return original
+    document = _copy(original) if document is original else document
+    document.left_by_upgrade = left if document.context.is_named else ()
+    return document
 
 
 def fixed(document: Document) -> Document:
