@@ -33,3 +33,21 @@ func.func @places(%flat: vector<4xindex>) -> vector<4xindex> {
   %place:2 = affine.delinearize_index %flat into (4, 8) : vector<4xindex>, vector<4xindex>
   return %place#0 : vector<4xindex>
 }
+
+// -----
+// The fault is in the body that 22 implies.
+// ACCEPTED: 19 20 21
+// LINES DIFFER
+func.func @converting(%value: i32, %into: tensor<8xf32>) -> tensor<8xf32> {
+  %filled = linalg.fill ins(%value : i32) outs(%into : tensor<8xf32>) -> tensor<8xf32>
+  return %filled : tensor<8xf32>
+}
+
+// -----
+// ACCEPTED: 19
+// LINES DIFFER
+func.func @continued(%count: i32) {
+  gpu.printf "count %d"
+      %count : i32
+  return
+}

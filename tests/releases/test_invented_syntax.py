@@ -85,3 +85,7 @@ def test_under_trunk_a_guess_at_a_typo_fits_the_operands_and_is_never_certain():
 @pytest.mark.parametrize("name", ["opt20-nvvm-after", "opt23-nvvm-before-after", "triton-softmax-gfx942"])
 def test_a_real_log_has_no_error(name):
     mlir_lens("check", "-", stdin=lzma.decompress(shared(f"logs/{name}.mlir.xz").read_bytes()).decode()).checked()
+
+
+def test_under_trunk_an_alias_that_cannot_be_read_is_a_hint():
+    assert found("#map = affine_map<(d0) -> (d0 rotl 2)>\n", "--mlir", "trunk") == [(1, "hint", "unknown-syntax")]

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 
-from mlir_lens.ir import UNKNOWN, Operation, Type, Value
+from mlir_lens.ir import UNKNOWN, Block, Operation, Region, Type, Unknowable, Value
 from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax.context import Context, OpDefinition
 from mlir_lens.syntax.grammars.op_parser import ResultTypes
-from mlir_lens.syntax.hooks import CustomParser
+from mlir_lens.syntax.hooks import CustomParser, ImpliedRegions
 from mlir_lens.syntax.tree.items import OpForm, OpItem, Reading
 from mlir_lens.syntax.tree.marking import read_under
 from mlir_lens.syntax.tree.source import Source
@@ -45,6 +45,8 @@ def is_clash(operand: Value) -> bool:
 
 def accepts(context: Context, source: Source, op: Operation, reads: list[Hashable] | None = None) -> bool:
     """The op's text is read again, and for a moment the op becomes what that gives."""
+    if op.origin is None and (owner := op.raw_parent) and ImpliedRegions.of(owner.kind):
+        return _implies_valid_regions(context, source, owner)
     own, types = (op.kind, op.attributes, op.operands), op.result_types
     try:
         if isinstance(item := op.origin, OpItem):
@@ -63,6 +65,21 @@ def accepts(context: Context, source: Source, op: Operation, reads: list[Hashabl
     finally:
         op.kind, op.attributes, op.operands = own
         _retype(op, types)
+
+
+def _implies_valid_regions(context: Context, source: Source, op: Operation) -> bool:
+    """For an op whose text leaves its regions out. Releases differ in what they put there."""
+    other = read_under(context, source, op.origin) if isinstance(op.origin, OpItem) else None
+    if not isinstance(other, OpItem) or (fill := ImpliedRegions.of(other.form.kind)) is None:
+        return False
+    form, operands = other.form, [Value(operand.type) for operand in other.form.operands]
+    Block().set_arguments(operands)
+    whole = Operation(form.kind, operands, form.result_types, form.attributes, [Region() for _ in form.regions])
+    try:
+        fill(whole, form.extra)
+    except Unknowable:
+        return False
+    return not any(verify(inner, context) for region in whole.regions for inner in region.walk())
 
 
 def _retype(op: Operation, types: Sequence[Type]) -> None:

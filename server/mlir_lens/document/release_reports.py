@@ -80,6 +80,8 @@ def findings(chunk: Chunk, hinted: set[str]) -> Iterator[Finding]:
             hinted.add(name)
             yield Finding(first, partial(_of_syntax, chunk, first, borrowed), Severity.HINT)
     for op, fault in excused.items():
+        if op.origin is None and op.raw_parent in excused:  # it is implied by an op that has had its warning
+            continue
         yield Finding(problems.item_of(fault.at or op), partial(_of_verdict, op, fault), _severity(op, fault), op)
     if chunk.source.borrowed or excused:
         yield from _mixture(chunk, excused)

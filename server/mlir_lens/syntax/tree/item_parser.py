@@ -140,7 +140,8 @@ class ItemParser(ChoosingParser):
                 Span(self.last_end - 1, self.last_end), diagnostic.message, upstream_span=diagnostic.span
             )
         if diagnostic and may_be_newer and self._is_excused(diagnostic):
-            diagnostic = replace(diagnostic, severity=Severity.HINT, code=UNKNOWN_SYNTAX, fixes=())
+            message = f"this is not checked, since trunk may have changed it: {diagnostic.message}"
+            diagnostic = replace(diagnostic, message=message, severity=Severity.HINT, code=UNKNOWN_SYNTAX, fixes=())
         if diagnostic:
             self.trail.append(diagnostic)
 
@@ -176,7 +177,7 @@ class ItemParser(ChoosingParser):
     def _alias(self) -> Item:
         start = self.pos
         what = "type" if self.at("!") else "attribute"
-        name = self.take(_ALIAS_NAME)
+        name, has_begun = self.take(_ALIAS_NAME), False
         try:
             if name is None:
                 raise self.wrong_token("expected an alias name")
@@ -185,12 +186,13 @@ class ItemParser(ChoosingParser):
             if self.alias_item(name[0]):
                 raise self.plain_error(f"redefinition of {what} alias id '{name[0][1:]}'", start)
             self.expect("=", f" in {what} alias definition")
+            has_begun = True
             value = self.in_any_release(self.type) if what == "type" else self.in_any_release(self.attribute)
             return self._measured(AliasItem(name[0], value), start)
         except ParseError as error:
             self.rewind(name.end() if name else start + 1)
             self._skip(start)
-            self._report(error, may_be_newer=bool(_DIALECT_NAME.search(self.text, start, self.last_end)))
+            self._report(error, may_be_newer=has_begun)
             return AliasItem(name[0] if name else "", None)
 
     def alias_item(self, name: str) -> AliasItem | None:
@@ -350,7 +352,9 @@ class ItemParser(ChoosingParser):
     def _check_what_follows(self, dialect: str) -> None:
         """What follows on the same line and cannot start an item is a fault of this op."""
         is_alone, first = self.text.find("\n", self.last_end, self.pos) >= 0, self.text[self.pos : self.pos + 1]
-        if first in "}^" or self.at("{-#") or (is_alone and first in '%"#!'):
+        # The line cache knows only the first token of the next line, but it holds no line that has a string.
+        may_go_on = first == "%" and self.text[self.last_end - 1] == '"'
+        if first in "}^" or self.at("{-#") or (is_alone and first in '%"#!' and not may_go_on):
             return
         word = self.peek_keyword()
         is_op = "." in word or bool(word and self.text_context.any_definition(f"{dialect}.{word}"))
