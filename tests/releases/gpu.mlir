@@ -235,3 +235,10 @@ func.func @f(%n: index) {
   }) : (index, index, index, index, index, index) -> ()
   return
 }
+
+// -----
+// ACCEPTED: 23 not-trunk
+func.func @fence_of_nothing_stated() {
+  gpu.barrier memfence scope <subgroup>
+  return
+}

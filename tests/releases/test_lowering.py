@@ -1,6 +1,7 @@
 """Passes, lowering in place, `emit` and `run`, for each release."""
 
 import re
+import struct
 from functools import cache
 
 import pytest
@@ -12,12 +13,13 @@ from mlir_lens.document import Chunk, Document, programs
 from mlir_lens.ide.assists import transformations_at
 from mlir_lens.ide.preview.views import Request, preview
 from mlir_lens.passes.migrations import migrate_all
+from mlir_lens.releases import TRUNK, name_of
 from mlir_lens.text.edits import apply_edits
 from tests.simulator.test_samples import RUNS
 from tests.support import SAMPLES, mlir_lens, opt_of, our_opt
 from tools.oracle import run_each
 
-each_release = pytest.mark.parametrize("release", releases.NUMBERED)
+each_release = pytest.mark.parametrize("release", releases.ALL)
 each_vendor = pytest.mark.parametrize(("target", "chip"), [("nvvm", "sm_90"), ("rocdl", "gfx942")])
 TARGETS = ("nvvm", "rocdl", "spirv")
 
@@ -67,7 +69,7 @@ def run(text, *flags):
 def test_the_samples_lower_to_what_the_release_accepts(release):
     texts = samples(release).values()
     assert len(texts) >= 4
-    lowered = [lower(text, target, "--mlir", release).checked() for text in texts for target in TARGETS]
+    lowered = [lower(text, target, "--mlir", name_of(release)).checked() for text in texts for target in TARGETS]
     assert not complaints(release, *lowered)
 
 
@@ -77,7 +79,7 @@ def test_with_no_release_named_both_22_and_23_accept_the_lowered_samples():
     assert not complaints(22, *lowered) + complaints(23, *lowered)
 
 
-@each_release
+@pytest.mark.parametrize("release", releases.NUMBERED)  # iree-opt has no such passes
 @each_vendor
 def test_what_the_release_lowers_can_be_run_and_compiled(release, target, chip):
     passes = ["--convert-scf-to-cf", f"--convert-gpu-to-{target}{'=chipset=' + chip if target == 'rocdl' else ''}"]
@@ -103,9 +105,9 @@ def test_what_the_release_lowers_can_be_run_and_compiled(release, target, chip):
 @each_vendor
 def test_opt_prints_for_the_named_release(release, target, chip):
     flag = f"--convert-gpu-to-{target}{'=chipset=' + chip if target == 'rocdl' else ''}"
-    text = our_opt("--mlir", release, flag, stdin=reversal("gpu.barrier\n%size = gpu.block_dim x")).checked()
+    text = our_opt("--mlir", name_of(release), flag, stdin=reversal("gpu.barrier\n%size = gpu.block_dim x")).checked()
     assert not complaints(release, text)
-    assert "[3, 2, 1, 0]" in run(text, "--mlir", release, "--target", chip).checked()
+    assert "[3, 2, 1, 0]" in run(text, "--mlir", name_of(release), "--target", chip).checked()
 
 
 def test_opt_prints_as_22_unless_the_input_needs_another():
@@ -314,7 +316,7 @@ def test_an_assist_writes_for_the_release(release, name, at):
     assert "[496, 496, " in mlir_lens("run", "-", "--kernel", "host", "--arg", "iota", stdin=text).checked()
 
 
-@pytest.mark.parametrize("release", [19, 23])
+@pytest.mark.parametrize("release", ["19", "23", "trunk"])
 def test_the_lowerings_of_a_release_agree_with_its_source(release):
     verdicts = mlir_lens("run", "-", "--mlir", release, "--compare", "--arg", "iota", stdin=HOST).checked()
     assert verdicts.count(": same") >= 3
@@ -328,3 +330,138 @@ def test_a_preview_is_for_the_release_that_the_text_needs(view):
     assert not shown.problem
     assert not shown.why_not_applied
     assert re.search(r"nvvm\.barrier[.\n]", shown.listing.text)
+
+
+@cache
+def as_trunk_prints(name):
+    (printed,) = run_each([opt_of(TRUNK)], [samples(TRUNK)[name]])
+    return printed.output
+
+
+@pytest.mark.parametrize("flags", [(), ("--mlir", "trunk")], ids=["unnamed", "named"])
+@pytest.mark.parametrize("name", RUNS)
+def test_what_trunk_prints_is_lowered_compiled_and_run(name, flags):
+    only_trunk = "func.func private @only_trunk() attributes {axis = #gpu.dim<x>}\n"
+    text = as_trunk_prints(name).rstrip().removesuffix("}") + only_trunk + "}\n"
+    lowered = {target: lower(text, target, *flags).checked() for target in TARGETS}
+    assert not complaints(TRUNK, *lowered.values())
+    for source, to in ((text, "ptx"), (lowered["nvvm"], "ptx"), (lowered["rocdl"], "amdgcn")):
+        assert re.search(r"\.entry|s_endpgm", mlir_lens("emit", "-", "--to", to, *flags, stdin=source).checked())
+    arguments, settings = RUNS[name]
+    given = [f"--arg={each}" for each in arguments]
+    given += ["--kernel", settings["name"]] if "name" in settings else []
+    given += ["--grid", ",".join(re.findall(r"\d+", str(settings["grid"])))] if "grid" in settings else []
+    verdicts = mlir_lens("run", "-", "--compare", *given, *flags, stdin=text).checked()
+    assert verdicts.count(": same") >= 3
+
+
+@pytest.mark.parametrize(
+    "name", ["arith.%simumnumf %%a, %%b : f32", "llvm.intr.%simumnum(%%a, %%b) : (f32, f32) -> f32"]
+)
+def test_the_extremes_of_trunk_skip_nans_and_order_zeros(name):
+    text = f"""func.func @main(%a: f32, %b: f32) -> (f32, f32) {{
+      %most = {name % "max"}
+      %least = {name % "min"}
+      return %most, %least : f32, f32
+    }}"""
+    wanted = {("nan", "2"): ["2.0", "2.0"], ("2", "nan"): ["2.0", "2.0"], ("-0.0", "0.0"): ["0.0", "-0.0"]}
+    for pair, extremes in wanted.items():
+        got = mlir_lens("run", "-", *(f"--arg={each}" for each in pair), stdin=text).checked()
+        assert re.findall(r"= (\S+)", got) == extremes
+
+
+def test_the_high_halves_of_trunk_are_run():
+    text = """func.func @main(%a: i8, %b: i8) -> (i8, i8) {
+      %signed = llvm.intr.smulh(%a, %b) : (i8, i8) -> i8
+      %unsigned = llvm.intr.umulh(%a, %b) : (i8, i8) -> i8
+      return %signed, %unsigned : i8, i8
+    }"""
+    got = mlir_lens("run", "-", "--arg=-128", "--arg=6", stdin=text).checked()
+    assert re.findall(r"= (\S+)", got) == ["-3", "3"]
+
+
+def test_the_llvm_ops_of_trunk_are_compiled():
+    text = """llvm.mlir.global internal thread_local(localexec) @own(0 : i32) : i32
+    llvm.func @k(%p: !llvm.ptr<1>, %size: i32, %flags: i32, %stride: i16, %mask: vector<2xi1>) attributes {rocdl.kernel} {
+      %v = llvm.load %p noundef : !llvm.ptr<1> -> vector<2xi32>
+      llvm.intr.masked.store(%v, %p, %mask) : vector<2xi32>, vector<2xi1> into !llvm.ptr<1>
+      %r = rocdl.make.buffer.rsrc %p, %stride, %size, %flags : <1>, i32 to <8>
+      llvm.return
+    }"""  # noqa: E501
+    assert not complaints(TRUNK, text)
+    code = mlir_lens("emit", "-", "--to", "llvm", "--target", "gfx942", stdin=text).checked()
+    assert all(each in code for each in ("thread_local", "llvm.masked.store", "make.buffer.rsrc"))
+
+
+@pytest.mark.parametrize("release", [19, 20, 21])
+@pytest.mark.parametrize("chip", ["gfx942", "gfx1200"])
+def test_a_barrier_for_local_memory_suits_older_releases(release, chip):
+    text = lower(reversal("amdgpu.lds_barrier"), "rocdl", "--mlir", release, "--target", chip).checked()
+    assert not complaints(release, text)
+    assert "s_barrier" in mlir_lens("emit", "-", "--to", "amdgcn", "--target", chip, stdin=text).checked()
+
+
+@pytest.mark.parametrize("flags", [(), ("--mlir", "19")])
+def test_an_assumption_without_a_result_is_kept(flags):
+    text = reversal("memref.assume_alignment %data, 16 : memref<4xi32>\ngpu.barrier")
+    kept = our_opt("--canonicalize", "--mlir", "19", stdin=text).checked()
+    converted = our_opt("--convert-gpu-to-nvvm", "--mlir", "19", stdin=text).checked()
+    assert "memref.assume_alignment" in kept
+    assert "llvm.intr.assume" in converted
+    assert not complaints(19, kept, converted)
+    for each in (text, *(lower(text, target, *flags).checked() for target in TARGETS)):
+        assert "[3, 2, 1, 0]" in run(each, *flags).checked()
+
+
+def test_a_fill_that_converts_is_no_error_with_no_release_named():
+    text = "func.func @f(%i: i32, %m: memref<8xf32>) {\nlinalg.fill ins(%i : i32) outs(%m : memref<8xf32>)\nreturn\n}"
+    assert "error" not in mlir_lens("check", "-", stdin=text).output
+    assert "expected fill value type" in mlir_lens("check", "-", "--mlir", "22", stdin=text).output
+
+
+def ptx_of(arguments, op, *flags):
+    text = f"llvm.func @f({arguments}) {{\n%r = {op}\nllvm.store volatile %r, %out : {op.split()[-1]}, !llvm.ptr\n"
+    return mlir_lens("emit", "-", "--to", "ptx", "--target", "sm_90", *flags, stdin=text + "llvm.return\n}").checked()
+
+
+def test_an_op_for_shared_memory_keeps_the_operands_that_it_names_differently():
+    op = "nvvm.mbarrier.test.wait.shared %p, %state : !llvm.ptr<3>, i64 -> i1"
+    assert "mbarrier.test_wait.shared" in ptx_of("%out: !llvm.ptr, %p: !llvm.ptr<3>, %state: i64", op, "--mlir", "21")
+
+
+@pytest.mark.parametrize(
+    ("op", "instruction"),
+    [
+        ("nvvm.addf %x, %y : f32", r"add(\.rn)?\.f32"),
+        ("nvvm.subf %x, %y {rnd = #nvvm.fp_rnd_mode<rp>, ftz = true} : f32", r"sub\.rp\.ftz\.f32"),
+        ("nvvm.fma %x, %y, %x {rnd = #nvvm.fp_rnd_mode<rz>} : f32", r"fma\.rz\.f32"),
+        ("llvm.intr.experimental.constrained.fmul %x, %y tonearest ignore : f32", r"mul(\.rn)?\.f32"),
+    ],
+)
+def test_the_rounded_arithmetic_of_23_is_compiled(op, instruction):
+    assert re.search(instruction, ptx_of("%out: !llvm.ptr, %x: f32, %y: f32", op), re.DOTALL)
+
+
+def test_a_launch_for_trunk_waits_for_its_dependencies_first():
+    text = HOST.replace("gpu.launch ", "%token = gpu.wait async\n  gpu.launch [%token] ")
+    chunk = Chunk(text, upstream(23))
+    assert not migrate_all(chunk.program.walk(), TRUNK)
+    printed = programs.printed(chunk.program, chunk, is_generic=False, has_aliases=True)
+    assert re.search(r"gpu\.wait \[%\w+\]\s+gpu\.launch blocks", printed)
+    assert not complaints(TRUNK, printed)
+
+
+def test_a_module_that_is_written_out_is_lowered_for_emit():
+    text = "module {\nfunc.func @twice(%a: i32) -> i32 {\n%b = arith.addi %a, %a : i32\nreturn %b : i32\n}\n}"
+    assert "define i32 @twice" in mlir_lens("emit", "-", "--to", "llvm", stdin=text).checked()
+
+
+def test_a_capability_that_22_lacks_is_written_to_the_binary(tmp_path):
+    text = """spirv.module Logical GLSL450
+        requires #spirv.vce<v1.3, [Shader, LongCompositesINTEL], [SPV_INTEL_long_composites]> {
+      spirv.func @k() "None" { spirv.Return }
+      spirv.EntryPoint "GLCompute" @k
+      spirv.ExecutionMode @k "LocalSize", 1, 1, 1
+    }"""
+    mlir_lens("emit", "-", "--to", "spv", "-o", tmp_path / "k.spv", stdin=text).checked()
+    assert struct.pack("<HHI", 17, 2, 6089) in (tmp_path / "k.spv").read_bytes()

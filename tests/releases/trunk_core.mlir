@@ -111,3 +111,10 @@ func.func @scalable_expansion(%f: f32, %x: index, %m: memref<4xf32>) {
   %2 = vector.expandload %m[%x], %0, %1 : memref<4xf32>, vector<[4]xi1>, vector<[4]xf32> into vector<[4]xf32>
   return
 }
+
+// -----
+// ACCEPTED: not-trunk
+func.func @alignment_left_open(%m: memref<f32>) {
+  %0 = memref.load %m[] alignment() : memref<f32>
+  return
+}

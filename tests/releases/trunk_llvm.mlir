@@ -63,3 +63,11 @@ llvm.mlir.global private constant @name("lens")
 // -----
 // ACCEPTED: not-trunk
 llvm.mlir.global external thread_local(fastest) @counter() : i32
+
+// -----
+// ACCEPTED: trunk
+llvm.func @aligned_loop() {
+  llvm.br ^loop
+^loop:
+  llvm.br ^loop loop_annotation = <id = distinct[0]<>, mustProgress = true, align = 16>
+}

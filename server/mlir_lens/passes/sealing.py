@@ -55,5 +55,6 @@ def described(op: Operation) -> str:
     """Its name in quotes, for a message that says that nothing handles it."""
     kind = op.kind
     if isinstance(kind, Sealed) and kind.name != kind.unsealed.name:
-        return f"this form of '{kind.unsealed.name}' ({kind.reason})"
+        why = "" if kind.unsealed.release == BASE else f"mlir-lens works on the ops of MLIR {BASE}, and "
+        return f"this form of '{kind.unsealed.name}' ({why}{kind.reason})"
     return f"'{op.name}'"

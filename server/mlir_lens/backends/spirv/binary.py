@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from enum import Enum, auto
 
 from mlir_lens import ir
-from mlir_lens.dialects.spirv.definitions import attr_or_type_def, enum
+from mlir_lens.dialects.spirv.definitions import attr_or_type_def, enum_with
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.passes.patterns import PassError, Refusal
 
@@ -47,7 +47,7 @@ def blaming(op: Operation) -> Iterator[None]:
 
 
 def case_number(enum_name: str, keyword: str) -> int:
-    if (number := enum(enum_name).number(keyword)) is None:
+    if (number := enum_with(enum_name, keyword).number(keyword)) is None:
         raise Refusal(f"'{keyword}' is not a known {enum_name}")
     return number
 

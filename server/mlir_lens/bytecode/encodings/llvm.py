@@ -67,12 +67,9 @@ def _attributes(f: Fields) -> tuple[Attribute, ...]:
 
 
 def _encoded_parameters(definition: AttrOrTypeDef, release: int) -> list[Parameter]:
-    parameters, names = list(definition.parameters), definition.parameter_names
+    parameters = list(definition.parameters)
     if definition.name == "llvm.di_compile_unit" and release <= 22:
         return [each for each in parameters if each["name"] != "splitDebugFilename"]
-    if definition.name == "llvm.loop_annotation" and release >= TRUNK and "align" not in names:
-        parameters.insert(names.index("startLoc"), Parameter(name="align", kind="integer", optional=True))
-        parameters.insert(0, Parameter(name="id", kind="attribute", optional=True))
     return parameters
 
 

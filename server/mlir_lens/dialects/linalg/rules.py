@@ -46,6 +46,8 @@ def yields_an_element_of_each_output(op: Operation) -> Faults:
         has_one_region = op.parent and len(op.parent.regions) == 1
         yield f"expected {'parent op with LinalgOp interface' if has_one_region else 'single non-empty parent region'}"
         return
+    if parent.name == "linalg.fill" and op.origin is None and parent.origin is not None:
+        return  # the body is implied, and the op's own rule judges its value
     outputs = outputs_of(parent)
     if len(outputs) != len(op.operands):
         yield (

@@ -56,7 +56,12 @@ def enum(name: str, release: int = releases.BASE) -> Enum:
     return dialect.enums[name]
 
 
+def enum_with(name: str, keyword: str) -> Enum:
+    """As the first release with that keyword has it."""
+    found = (enum(name, release) for release in releases.BY_PREFERENCE)
+    return next((each for each in found if each.number(keyword) is not None), enum(name))
+
+
 def case_number(enum_name: str, keyword: str) -> int:
     """Of a keyword of any release."""
-    tables = (enum(enum_name, release).cases for release in releases.BY_PREFERENCE)
-    return next(cases[keyword] for cases in tables if keyword in cases)
+    return enum_with(enum_name, keyword).cases[keyword]

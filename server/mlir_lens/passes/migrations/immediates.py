@@ -46,6 +46,13 @@ def constant(step: Step, number: ir.IntegerAttr, hint: str) -> Value:
     return step.value("llvm.mlir.constant", number.type, value=number, hint=hint)
 
 
+def widen_size(step: Step, name: str) -> None:
+    """Makes that operand, which is unsigned, an `i64`."""
+    (size,) = step.operands[name]
+    if ir.bit_width(size.type) < ir.I64.width:
+        step.operands[name] = (step.value("llvm.zext", ir.I64, size, hint="size"),)
+
+
 def call_intrinsic(op: Operation, step: Step, name: str, operands: Sequence[Value] | None = None) -> None:
     """By default it takes the op's operands, and then the numbers among its attributes. Its others must be hints."""
     assert isinstance(op.kind, OpDefinition)

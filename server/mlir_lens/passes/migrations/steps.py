@@ -75,7 +75,7 @@ class Step(Rewriter):
         self._op, self._old = op, op.kind
         self.source = op
         self._hints = {name for names in op.kind.hooks(_Hints) for name in names} if is_for_passes else set()
-        self._is_for_passes = is_for_passes
+        self.is_for_passes = is_for_passes
         self.replacements: dict[Value, Value] = {}
         if op.block:
             self.move_before(op)
@@ -100,7 +100,7 @@ class Step(Rewriter):
         return lacks(self.context, what)
 
     def _carried(self, instance: _Instance) -> _Instance:
-        return carried(instance, self.context, is_for_passes=self._is_for_passes)
+        return carried(instance, self.context, is_for_passes=self.is_for_passes)
 
     def _substitute(self, old: Value, new: Value) -> None:
         self.replacements[old] = new
@@ -174,7 +174,7 @@ class Step(Rewriter):
             if name in self._hints and (name in new.inherent) != (former in old.inherent):
                 if value is not old.implied.get(name):
                     found[DROPPED_HINTS] = ir.StringAttr(str(self._op.attributes))
-            elif name in new.inherent or former not in old.inherent or name in self._former_names:
+            elif name in (*new.inherent, *self._former_names, *_OF_ANY_SYMBOL) or former not in old.inherent:
                 found[name] = self._attribute(former, name, value, new)
             elif value is not old.implied.get(name):
                 raise self.lacks(f"'{name}' on '{self.name}'")

@@ -8,7 +8,7 @@ from mlir_lens import ir
 from mlir_lens.catalog.schema import Availability
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TripleAttr, Version
-from mlir_lens.dialects.spirv.definitions import enum
+from mlir_lens.dialects.spirv.definitions import enum_with
 from mlir_lens.dialects.spirv.values import is_constant
 from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.passes.patterns import PassError
@@ -62,9 +62,9 @@ def extension(*choices: str) -> Requirement:
 
 def implied_capabilities(listed: Iterable[str]) -> list[str]:
     """The listed ones, and then all that they imply."""
-    implies = enum("Capability").facts.get("implies", {})
     found = list(dict.fromkeys(listed))
     for each in found:
+        implies = enum_with("Capability", each).facts.get("implies", {})
         found += [implied for implied in implies.get(each, ()) if implied not in found]
     return found
 
@@ -107,7 +107,7 @@ def _listed(availability: Availability) -> Iterator[Requirement]:
 @cache
 def case_requirements(enum_name: str, keyword: str) -> tuple[Requirement, ...]:
     """Of one case of an enum, such as `("StorageClass", "Uniform")`."""
-    return tuple(_listed(enum(enum_name).facts.get("availability", {}).get(keyword, {})))
+    return tuple(_listed(enum_with(enum_name, keyword).facts.get("availability", {}).get(keyword, {})))
 
 
 @lru_cache(maxsize=1024)

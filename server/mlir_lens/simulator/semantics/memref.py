@@ -8,6 +8,7 @@ from mlir_lens.dialects.common.shapes import reassociation_of
 from mlir_lens.dialects.common.slices import dropped_dimensions
 from mlir_lens.ir import MemRefType, Operation
 from mlir_lens.ir.affine import Dim
+from mlir_lens.passes.sealing import of_release
 from mlir_lens.simulator import accesses, alignment, memrefs, numbers, values
 from mlir_lens.simulator.grid import HOST
 from mlir_lens.simulator.machine import Machine
@@ -136,11 +137,11 @@ def _lists(machine: Machine) -> list[list[Lanes]]:
     return [machine.read_mixed(f"static_{name}", name) for name in ("offsets", "sizes", "strides")]
 
 
-@dialect.runs("memref.assume_alignment")
-def assume_alignment(op: Operation, machine: Machine, memref: MemRef) -> MemRef:
-    element = ir.element_of(op.result.type)
+@dialect.runs("memref.assume_alignment", *of_release(20, "memref.assume_alignment"))
+def assume_alignment(op: Operation, machine: Machine, memref: MemRef) -> list[Datum]:
+    element = ir.element_of(op.operands[0].type)
     alignment.checked(machine, memrefs.address_of(memref, element, [index(0)] * len(memref.sizes)), element)
-    return memref
+    return [memref] if op.results else []
 
 
 @dialect.runs("memref.distinct_objects")

@@ -8,6 +8,7 @@ from mlir_lens import ir
 from mlir_lens.catalog.schema import Element
 from mlir_lens.ir import Type
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS, RESULT_SEGMENTS, Arity
+from mlir_lens.releases import TRUNK
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.formats.format_attributes import attribute_syntax, case_syntax
 from mlir_lens.syntax.formats.format_types import Found, plan_deductions, type_key
@@ -238,11 +239,27 @@ class FormatCompiler:
 
         return enter
 
+    def _clause(self, elements: list[Element]) -> list[Step]:
+        """Before trunk, an optional builtin attribute may be missing even after its keyword."""
+        if self.op.release >= TRUNK:
+            return self._steps(elements)
+
+        def may_be_missing(element: Element) -> bool:
+            if not isinstance(element, str) or element[0] != "$" or element[1:] not in self.op.attribute_slots:
+                return False
+            slot, constraint = self.op.attribute_slots[element[1:]], self.op.constraints[element[1:]]
+            is_builtin = constraint.storage in ("ArrayAttr", "IntegerAttr") and not constraint.enum
+            return is_builtin and slot.get("optional", False)
+
+        return [
+            self._guard(each) if may_be_missing(each) else self._step(each) for each in elements if each[0] != "space"
+        ]
+
     def _any_order(self, clauses: list[list[Element]]) -> Step:
         steps = {}
         for keyword, *elements in clauses:
             is_bare = len(elements) == 1 and is_flag(self.op, elements[0])
-            steps[keyword] = _setting(elements[0][1:]) if is_bare else _run(self._steps(elements))
+            steps[keyword] = _setting(elements[0][1:]) if is_bare else _run(self._clause(elements))
 
         def step(p: OpParser, state: OpState, found: Found) -> None:
             seen = set()

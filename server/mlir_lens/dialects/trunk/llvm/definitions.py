@@ -105,6 +105,11 @@ def _define_metadata(edit: Edits) -> None:
     def add(mnemonic: str, *parameters: Parameter) -> None:
         attributes[mnemonic] = AttrOrTypeFacts(parameters=list(parameters), syntax=["<", ["params"], ">"])
 
+    loop = attributes["loop_annotation"]["parameters"]
+    after = [each["name"] for each in loop].index("startLoc")
+    loop.insert(after, Parameter(name="align", kind="integer", optional=True))
+    loop.insert(0, Parameter(name="id", kind="attribute", of="DistinctAttr", optional=True))
+
     space = Parameter(name="addressSpace", kind="integer")
     attributes["md_global_value"] = attributes.pop("md_func")
     add("md_null", space)

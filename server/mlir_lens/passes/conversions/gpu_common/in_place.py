@@ -60,13 +60,16 @@ class InPlaceLowering(Generic[_Converter]):
             expand_strided_metadata(root, IN_PLACE)
             affine_to_standard.lower_in_place(root)
             lower_control_flow(root, IN_PLACE)
-        stages.rewrite_and_convert(roots, self._converter_at(roots[0], chips, IN_PLACE), self._patterns, _is_understood)
+        stages.rewrite_and_convert(
+            roots, self._converter_at(roots[0], chips, IN_PLACE), self._patterns, _must_be_lowered
+        )
         _tidy([op for op in table.walk() if op not in written and op.origin not in nameless])
 
 
-def _is_understood(op: Operation) -> bool:
-    """Others stay as they are, and so does whatever inside them cannot be lowered."""
-    return all(each.kind.is_registered and not each.is_opaque for each in (op, *op.ancestors()))
+def _must_be_lowered(op: Operation) -> bool:
+    """Unknown ops stay as they are, and so does whatever inside them cannot be lowered."""
+    is_known = all(each.kind.is_registered and not each.is_opaque for each in (op, *op.ancestors()))
+    return is_known and op.name != "builtin.module"
 
 
 def _refuse_launches(root: Operation) -> None:

@@ -31,7 +31,7 @@ _ALIASES = ("memref.cast", "memref.subview", "memref.assume_alignment")
 
 def _needs_size(user: Operation) -> bool:
     if user.name in _ALIASES:
-        return any(map(_needs_size, user.result.users))
+        return any(_needs_size(each) for result in user.results for each in result.users)
     in_bounds = user.optional_attr("in_bounds", ir.ArrayAttr) or ()
     return user.name == "memref.dim" or any(flag is ir.FALSE for flag in in_bounds)
 

@@ -12,6 +12,7 @@ from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, requir
 from mlir_lens.passes.conversions.to_llvm.descriptors import Descriptor, element_pointer
 from mlir_lens.passes.conversions.to_llvm.elementwise import require_llvm_floats
 from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.sealing import of_release
 
 patterns = Patterns[LlvmConverter]()
 expansions = Patterns[LlvmConverter]()
@@ -121,14 +122,14 @@ def _assume(build: LlvmConverter, true: Value, tag: str, *operands: Value) -> No
     )
 
 
-@patterns.lowers("memref.assume_alignment")
-def assume_alignment(op: Operation, build: LlvmConverter) -> Value:
+@patterns.lowers("memref.assume_alignment", *of_release(20, "memref.assume_alignment"))
+def assume_alignment(op: Operation, build: LlvmConverter) -> Sequence[Value]:
     if not op.operands[0].typed(ir.MemRefType).has_rank:
         raise Refusal("the memref has no rank")
     memref = Descriptor.of(build, op.operands[0])
     start, true = memref.first_element(), build.constant(ir.I1, 1, hint="true")
     _assume(build, true, "align", start, build.index_constant(op.integer("alignment")))
-    return memref.value
+    return [memref.value] if op.results else []
 
 
 @patterns.lowers("memref.distinct_objects")

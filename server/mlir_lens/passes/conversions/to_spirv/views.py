@@ -11,6 +11,7 @@ from mlir_lens.ir.layout import strides_and_offset
 from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter, View
 from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.passes.patterns import Patterns, Refusal
+from mlir_lens.passes.sealing import of_release
 
 patterns = Patterns[SpirvConverter]()
 
@@ -112,6 +113,11 @@ def same_buffer(op: Operation, build: SpirvConverter) -> Value:
     if source in build.views or view.pointer.type is not build.result_type(op):
         build.views[op.result] = view
     return view.pointer
+
+
+@patterns.lowers(*of_release(20, "memref.assume_alignment"))
+def promise_without_a_result(op: Operation, build: SpirvConverter) -> Sequence[Value]:
+    return ()
 
 
 @patterns.lowers("memref.subview")

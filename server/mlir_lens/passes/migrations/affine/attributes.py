@@ -6,6 +6,7 @@ from mlir_lens.passes.migrations.steps import Migrations, Step
 from mlir_lens.syntax.context import context_of
 
 dialect = Migrations()
+dialect.hints("affine.load", "affine.store", "affine.vector_load", "affine.vector_store", attributes="alignment")
 dialect.renames_attribute("affine.if", old="condition", new="condition", at=20)
 for _map in ("src_map", "dst_map", "tag_map"):
     dialect.renames_attribute("affine.dma_start", "affine.dma_wait", old=_map, new=_map, at=23)

@@ -1,4 +1,4 @@
-"""The ops of MLIR 23 that a few older ones can say."""
+"""The ops of later releases that a few older ones can say."""
 
 from collections.abc import Sequence
 
@@ -51,3 +51,13 @@ def only_the_sign_without_an_exponent(op: Operation, step: Step) -> Sequence[Val
     is_tiny = step.value("arith.cmpi", flags, exponent, constant(0, "zero"), predicate="eq", hint="is_tiny")
     sign = step.like("arith.andi", bits, constant(-(1 << element.width - 1), "sign_bit"), hint="sign")
     return [step.value("arith.bitcast", type, step.like("arith.select", is_tiny, sign, bits, hint="flushed"))]
+
+
+@dialect.downgrades("arith.maximumnumf", "arith.minimumnumf", to=23)
+def extreme_of_those_that_are_numbers(op: Operation, step: Step) -> Sequence[Value]:
+    """`maxnumf` would not do: it may take either zero."""
+    chosen = step.like(op.name.replace("numf", "f"), *op.operands, hint="extreme")
+    for one, other in (op.operands, op.operands[::-1]):
+        is_nan = step.value("arith.cmpf", ir.same_shape_as(one.type, ir.I1), one, one, predicate="uno", hint="is_nan")
+        chosen = step.value("arith.select", one.type, is_nan, other, chosen, hint="extreme")
+    return [chosen]

@@ -6,6 +6,7 @@ from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.migrations.instances import Understood
 from mlir_lens.passes.migrations.steps import Migrations, Step
+from mlir_lens.releases import TRUNK
 
 dialect = Migrations()
 
@@ -49,3 +50,9 @@ def flat_names(op: Operation, step: Step) -> None:
 def nested_names(op: Operation, step: Step) -> None:
     for old, new in _LAUNCH_NAMES.items():
         step.rename_attribute(new, old)
+
+
+@dialect.upgrades("gpu.launch", "gpu.launch_func", to=TRUNK)
+def waits_first_unless_it_is_async(op: Operation, step: Step) -> None:
+    if not op.results and step.operands["asyncDependencies"]:
+        step.op("gpu.wait", step.operands.pop("asyncDependencies"))

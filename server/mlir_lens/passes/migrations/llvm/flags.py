@@ -30,3 +30,9 @@ def only_inbounds(op: Operation, step: Step) -> None:
     """The other flags only make more results poison, so the op is right without them."""
     step.new_attributes["inbounds"] = "inbounds" in (op.enum("noWrapFlags") or "")
     step.attributes.pop("noWrapFlags", None)
+
+
+@dialect.downgrades("llvm.fence", to=21)
+def orders_all_memory(op: Operation, step: Step) -> None:
+    """Its tags only let it order less."""
+    step.attributes.pop("llvm.mmra", None)

@@ -14,6 +14,11 @@ dialect.renames("llvm.intr.experimental.stepvector", "llvm.intr.stepvector", at=
 dialect.renames_attribute("llvm.func", old="memory", new="memory_effects", at=20)
 dialect.renames_attribute("llvm.func", old="intel_reqd_sub_group_size", new="intel_reqd_sub_group_size", at=20)
 _SPLIT_FROM = {"errnoMem": "other", "targetMem0": "inaccessibleMem", "targetMem1": "inaccessibleMem"}
+_CONSTRAINED = "llvm.intr.experimental.constrained."
+_UNCONSTRAINED = {
+    **{name: f"llvm.{name}" for name in ("fadd", "fsub", "fmul", "fdiv", "frem")},
+    **{name: f"llvm.intr.{name}" for name in ("fma", "fmuladd")},
+}
 _PROMISES = {f"llvm.{name}" for name in ("range", "noundef", "nonnull", "align", "dereferenceable", "noalias")}
 
 
@@ -77,3 +82,10 @@ def sine_and_cosine(op: Operation, step: Step) -> Sequence[Value]:
         part = step.like(f"llvm.intr.{name}", *op.operands, hint=name, fastmathFlags=op.enum("fastmathFlags"))
         pair = step.value("llvm.insertvalue", pair.type, pair, part, hint="pair", position=(at,))
     return [pair]
+
+
+@dialect.downgrades(*(_CONSTRAINED + name for name in _UNCONSTRAINED), to=22)
+def in_the_usual_environment(op: Operation, step: Step) -> Sequence[Value] | None:
+    if (op.enum("roundingmode"), op.enum("fpExceptionBehavior")) != ("tonearest", "ignore"):
+        return None
+    return [step.like(_UNCONSTRAINED[op.name.removeprefix(_CONSTRAINED)], *op.operands)]

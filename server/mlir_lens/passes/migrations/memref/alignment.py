@@ -11,6 +11,8 @@ dialect.hints("memref.load", "memref.store", attributes="alignment invariant")
 
 @dialect.upgrades("memref.assume_alignment", to=21)
 def gives_the_buffer(op: Operation, step: Step) -> None:
+    if step.is_for_passes:  # they would drop it, since nothing uses the result
+        raise step.lacks(f"'{op.name}' without a result")
     step.results = {"result": (Value(op.operands[0].type, "_aligned"),)}
 
 

@@ -5,6 +5,7 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.nvvm.types import Space
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.folds.constants import made_by
+from mlir_lens.passes.migrations.immediates import widen_size
 from mlir_lens.passes.migrations.steps import Migrations, Step
 
 dialect = Migrations()
@@ -17,15 +18,23 @@ _TENSOR_LOAD = "nvvm.cp.async.bulk.tensor.shared.cluster.global"
 _TENSOR_PREFETCH = "nvvm.cp.async.bulk.tensor.prefetch"
 
 
+def _become_twin(op: Operation, step: Step, name: str) -> None:
+    """In MLIR 21, an op and its twin for shared memory have the same operands, though not by the same names."""
+    own, twin = (step.context.under(21).kind(each).operands.index for each in (op.name, name))
+    names = dict(zip(own, twin, strict=True))
+    step.become(name)
+    step.operands = {names.get(each, each): values for each, values in step.operands.items()}
+
+
 @dialect.upgrades(*(f"{name}.shared" for name in _IN_ANY_MEMORY), to=22)
 def the_pointer_tells(op: Operation, step: Step) -> None:
-    step.become(op.name.removesuffix(".shared"))
+    _become_twin(op, step, op.name.removesuffix(".shared"))
 
 
 @dialect.downgrades(*_IN_ANY_MEMORY, to=21)
 def the_name_tells(op: Operation, step: Step) -> None:
     if llvm.address_space(op.operands[0].type) == Space.SHARED:
-        step.become(f"{op.name}.shared")
+        _become_twin(op, step, f"{op.name}.shared")
     if op.name == "nvvm.mbarrier.arrive" and not op.results:
         step.results = {"res": (Value(ir.I64, "_state"),)}
 
@@ -71,3 +80,8 @@ def implies_its_mode(op: Operation, step: Step) -> None:
         del step.attributes["mode"]
     if op.name == _TENSOR_LOAD:
         _cast_destination(op, step, Space.SHARED)
+
+
+@dialect.downgrades("nvvm.st.bulk", to=23)
+def wide_size(op: Operation, step: Step) -> None:
+    widen_size(step, "size")

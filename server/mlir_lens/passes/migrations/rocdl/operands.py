@@ -6,7 +6,14 @@ from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
 from mlir_lens.ir.hooks import Key
 from mlir_lens.ir.kinds import OpKind
-from mlir_lens.passes.migrations.immediates import as_number, call_intrinsic, constant, number_of, set_number
+from mlir_lens.passes.migrations.immediates import (
+    as_number,
+    call_intrinsic,
+    constant,
+    number_of,
+    set_number,
+    widen_size,
+)
 from mlir_lens.passes.migrations.steps import Migrations, Portable, Step
 
 dialect = Migrations()
@@ -85,8 +92,9 @@ def mask_is_a_number(op: Operation, step: Step) -> None:
 
 
 @dialect.upgrades("rocdl.make.buffer.rsrc", to=22)
+@dialect.downgrades("rocdl.make.buffer.rsrc", to=23)
 def wide_size(op: Operation, step: Step) -> None:
-    step.operands["numRecords"] = (step.value("llvm.zext", ir.I64, op.operand("numRecords"), hint="size"),)
+    widen_size(step, "numRecords")
 
 
 @dialect.downgrades("rocdl.make.buffer.rsrc", to=21)

@@ -9,6 +9,7 @@ from mlir_lens.syntax.context import Context
 
 dialect = Migrations()
 dialect.renames_attribute("spirv.ImageDrefGather", old="imageoperands", new="image_operands", at=21)
+dialect.downgrades("spirv.InBoundsAccessChain", to=23)(lambda op, step: step.become("spirv.AccessChain"))
 
 _SINCE = {
     22: {"BlockingPipesINTEL": "BlockingPipesALTERA", "SPV_INTEL_blocking_pipes": "SPV_ALTERA_blocking_pipes"},

@@ -11,7 +11,7 @@ from mlir_lens.passes.migrations.steps import Migrations, Step
 
 dialect = Migrations()
 dialect.hints(re.compile(r"vector\..*"), attributes="alignment")
-dialect.hints("vector.contract", attributes="fastmath")
+dialect.hints("vector.contract", "vector.multi_reduction", attributes="fastmath")
 
 
 @dialect.upgrades("vector.splat", to=22)
