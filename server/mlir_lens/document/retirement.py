@@ -16,6 +16,7 @@ from mlir_lens.syntax.tree.item_parser import UNKNOWN_SYNTAX
 from mlir_lens.syntax.tree.items import ANY_DIALECT, AliasItem, Item, LabelItem, OpItem
 from mlir_lens.text.diagnostics import Diagnostic, Fix, Severity
 from mlir_lens.text.edits import Edit, Span, difference
+from mlir_lens.verifier.verify import UNKNOWN_OP
 
 _LONGEST_TEXT = 20_000
 _LONGEST_TITLE = 60
@@ -177,7 +178,9 @@ def with_advice(chunk: Chunk, item: Item, own: list[Diagnostic], *, allows_unreg
     """`own` are the item's diagnostics. The first that may be due to retired syntax gets the advice and the fixes."""
     refusal = _refusal(chunk, item, allows_unregistered)
     candidates = [
-        each for each in own if each.severity is Severity.ERROR or each.code in (retired.CODE, UNKNOWN_SYNTAX)
+        each
+        for each in own
+        if each.severity is Severity.ERROR or each.code in (retired.CODE, UNKNOWN_SYNTAX, UNKNOWN_OP)
     ]
     is_remnant = isinstance(item, OpItem) and not item.form.name_length
     first = refusal or (candidates[0] if is_remnant and candidates else min(candidates, key=_place, default=None))
