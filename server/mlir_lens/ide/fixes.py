@@ -2,12 +2,19 @@
 
 import sys
 from bisect import bisect_right, insort
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from mlir_lens.checks import retired
 from mlir_lens.document import Document
-from mlir_lens.document.rewriting.rereading import is_harmless, require_no_damage
+from mlir_lens.document.release_reports import is_of_one_release
+from mlir_lens.document.rewriting.rereading import is_harmless, lost_comment, own_fault, require_no_damage
+from mlir_lens.document.upgrading.advice import UpgradeFix
+from mlir_lens.document.upgrading.files import upgrade_of
+from mlir_lens.document.upgrading.planning import Shifts
 from mlir_lens.ide.annotating import annotation_fixes
-from mlir_lens.text.diagnostics import Diagnostic, Fix
+from mlir_lens.releases import TRUNK
+from mlir_lens.text.diagnostics import Diagnostic, Fix, Severity
 from mlir_lens.text.edits import Edit, Span, apply_edits, line_edits
 
 _MOST_ROUNDS = 20
@@ -38,27 +45,83 @@ def _certain_edits(document: Document) -> list[Edit]:
 
     diagnostics = document.diagnostics(most=sys.maxsize // 2)
     for fix in (fix for diagnostic in diagnostics for fix in diagnostic.fixes if fix.is_certain):
-        if all(map(is_free, fix.edits)) and is_harmless(document, fix.edits):
+        if not isinstance(fix, UpgradeFix) and all(map(is_free, fix.edits)) and is_harmless(document, fix.edits):
             for edit in fix.edits:
                 insort(edits, edit)
     return edits
 
 
-def fixed(document: Document) -> Document:
-    """With every certain fix made, also those that show only once others are. `document` stays as it is.
+def _edited(document: Document, edits: Sequence[Edit]) -> Document:
+    new, shifts = document.with_text(apply_edits(document.text, edits)), Shifts(edits)
+    new.overruled = document.overruled.after_fixes(edits) if document.overruled else new.overruled
+    new.left_by_upgrade = [
+        each.mapped(lambda span: Span(*map(shifts.behind, span))) for each in document.left_by_upgrade
+    ]
+    return new
 
-    Raises `CannotRewrite` where the result is worse than the original.
-    """
+
+def _mended(document: Document) -> Document:
+    """With the certain fixes of its diagnostics, also those that show only once others are made."""
     original = document
     for _ in range(_MOST_ROUNDS):
         if not (edits := _certain_edits(document)):
             break
-        overruled = document.overruled.after_fixes(edits)
-        document = document.with_text(apply_edits(document.text, edits))
-        document.overruled = overruled
+        document = _edited(document, edits)
     if document is not original:
         require_no_damage(original, document)
     return document
+
+
+def _copy(document: Document) -> Document:
+    other = document.with_text(document.text)
+    other.overruled = document.overruled
+    return other
+
+
+def _excused_by_trunk(document: Document) -> Iterator[Diagnostic]:
+    """There, what cannot be read is only a hint, since it may be new. These are known to be old."""
+    found = document.diagnostics(most=sys.maxsize // 2, wants_fixes=False) if document.context.number == TRUNK else ()
+    old = (each for each in found if each.severity is Severity.HINT and each.code == retired.CODE)
+    return (replace(each, severity=Severity.ERROR) for each in old)
+
+
+def _upgraded(document: Document) -> Document:
+    """An item that is older than every release can be upgraded only once its other fixes are made."""
+    original, upgrade = document, upgrade_of(document)
+    if upgrade.edits or upgrade.rejected or upgrade.misread:
+        document = _copy(original)
+        document.left_by_upgrade = upgrade.misread
+    for _ in range(_MOST_ROUNDS):
+        upgraded = _edited(document, upgrade.edits) if upgrade.edits else document
+        if upgrade.edits and (flaw := lost_comment(document.text, upgraded.text)):
+            raise own_fault(flaw, Span(0, 0))
+        before, document = document, _mended(upgraded)
+        if document is before or (document is upgraded and not upgrade.rejected):
+            break
+        upgrade = upgrade_of(document, is_begun=True)
+    left = [*document.left_by_upgrade, *upgrade.rejected] if document is not original else []
+    listed = {document.buffer.line_of(each.span.start) for each in left}
+    left += (each for each in _excused_by_trunk(document) if document.buffer.line_of(each.span.start) not in listed)
+    if document.text == original.text and not (left and document.context.is_named):
+        return original
+    document = _copy(original) if document is original else document
+    document.left_by_upgrade = left if document.context.is_named else ()
+    return document
+
+
+def fixed(document: Document) -> Document:
+    """For the release of its context, and with every certain fix made. `document` stays as it is.
+
+    With no release named, a text that one release takes never becomes one that none does. Raises `CannotRewrite`
+    where the result is worse than the original.
+    """
+    new = _upgraded(document)
+    if new is document or document.context.is_named or is_of_one_release(new.chunks):
+        return new
+    if not is_of_one_release(document.chunks):
+        return new
+    new = _mended(document)
+    return new if is_of_one_release(new.chunks) else document
 
 
 def fix_all(document: Document) -> list[Edit]:

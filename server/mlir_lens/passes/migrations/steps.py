@@ -21,6 +21,8 @@ _Downgrade: Hook[Answer] = Hook(in_package(__package__))
 Portable: Hook[Answer] = Hook(in_package(__package__))
 """For an op of the base release whose text the next rejects: an equivalent that both accept."""
 _Hints: Hook[Sequence[str]] = Hook(in_package(__package__))
+_OF_ANY_SYMBOL = ("sym_name", "sym_visibility")
+"""They mean the same whether or not an op declares them."""
 DROPPED_HINTS = "dropped hints"
 """An attribute that tells an op which has lost some from one that never had them, so that no pass merges the two."""
 
@@ -73,7 +75,7 @@ class Step(Rewriter):
         self._op, self._old = op, op.kind
         self.source = op
         self._hints = {name for names in op.kind.hooks(_Hints) for name in names} if is_for_passes else set()
-        self._is_for_passes = is_for_passes
+        self.is_for_passes = is_for_passes
         self.replacements: dict[Value, Value] = {}
         if op.block:
             self.move_before(op)
@@ -98,7 +100,7 @@ class Step(Rewriter):
         return lacks(self.context, what)
 
     def _carried(self, instance: _Instance) -> _Instance:
-        return carried(instance, self.context, is_for_passes=self._is_for_passes)
+        return carried(instance, self.context, is_for_passes=self.is_for_passes)
 
     def _substitute(self, old: Value, new: Value) -> None:
         self.replacements[old] = new
@@ -172,7 +174,7 @@ class Step(Rewriter):
             if name in self._hints and (name in new.inherent) != (former in old.inherent):
                 if value is not old.implied.get(name):
                     found[DROPPED_HINTS] = ir.StringAttr(str(self._op.attributes))
-            elif name in new.inherent or former not in old.inherent or name in self._former_names:
+            elif name in (*new.inherent, *self._former_names, *_OF_ANY_SYMBOL) or former not in old.inherent:
                 found[name] = self._attribute(former, name, value, new)
             elif value is not old.implied.get(name):
                 raise self.lacks(f"'{name}' on '{self.name}'")
@@ -192,7 +194,8 @@ class Step(Rewriter):
 
     def _attribute(self, former: str, name: str, value: Attribute, new: OpDefinition) -> Attribute:
         old = self._old
-        if name in new.inherent and former not in old.inherent and name not in self._former_names:
+        is_known = former in old.inherent or name in self._former_names or name in _OF_ANY_SYMBOL
+        if name in new.inherent and not is_known:
             raise Refusal(f"'{name}' would get a meaning on '{self.name}' in MLIR {name_of(new.release)}")
         if (
             name in new.inherent
