@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks [kernels-N | flat-N | lowering | endurance | checking | simulation]...`."""
+"""`python -m tests.benchmarks [kernels-N | flat-N | lowering | endurance | checking | simulation | logs]...`."""
 
 import random
 import statistics
@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.benchmarks.pass_logs import log_times
 from tests.benchmarks.simulation import simulation_times
 from tools import MLIR_LENS
 from tools.lsp_session import Session
@@ -122,7 +123,12 @@ def simulation():
     report("simulator", simulation_times())
 
 
+def logs():
+    times, megabytes = log_times()
+    report("a log of 200 MB, in CPU time", times, f"peak memory: {megabytes:.0f} MB")
+
+
 if __name__ == "__main__":
-    others = {benchmark.__name__: benchmark for benchmark in (lowering, endurance, checking, simulation)}
+    others = {benchmark.__name__: benchmark for benchmark in (lowering, endurance, checking, simulation, logs)}
     for name in sys.argv[1:] or [*WORKLOADS, *others]:
         others[name]() if name in others else editing(name)

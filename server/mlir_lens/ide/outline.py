@@ -1,15 +1,16 @@
-"""The outline: modules, functions, globals and aliases."""
+"""The outline: modules, functions, globals and aliases, and in a log the passes."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.document import Chunk, Document
+from mlir_lens.document.dump_logs import is_dump
 from mlir_lens.ide.entities import Symbol, definition_of, is_module
 from mlir_lens.syntax.tree.items import AliasItem, Body, OpItem
 from mlir_lens.text.edits import Span
 
-Kind = Literal["module", "function", "global", "type", "constant"]
+Kind = Literal["pass", "module", "function", "global", "type", "constant"]
 _LONGEST_DETAIL = 120
 
 
@@ -25,7 +26,23 @@ class Entry(NamedTuple):
 def outline(document: Document) -> list[Entry]:
     for chunk in document.chunks:
         chunk.read_all()
-    return [entry for chunk in document.chunks for entry in _entries(chunk, chunk.source.root)]
+    return [entry for chunk in document.chunks for entry in _chunk_entries(chunk)]
+
+
+def _chunk_entries(chunk: Chunk) -> list[Entry]:
+    entries = list(_entries(chunk, chunk.source.root))
+    if not is_dump(chunk):
+        return entries
+    from mlir_lens.logs.headers import header_of  # only logs need it
+
+    line = chunk.text.partition("\n")[0].rstrip()
+    if not (header := header_of(line)):
+        return entries
+    symbols = (entry.name for entry in entries[:1] if entry.name.startswith("@"))
+    subject = str(header.scope or next(symbols, ""))
+    name = f"{header.when} {header.title}{' (failed)' * header.failed}"
+    start = chunk.start
+    return [Entry(name, "pass", subject, Span(start, start + len(chunk.text)), Span(start, start + len(line)), entries)]
 
 
 def _entries(chunk: Chunk, body: Body) -> Iterator[Entry]:

@@ -105,6 +105,17 @@ class Stored:
             return file.read(min(end, self.size) - start)
 
 
+def revision_of(path: Path) -> str:
+    """It changes whenever the log does. A pipe has none, since it cannot be read again."""
+    try:
+        files = [each.stat() for each in (files_of_tree(path) if path.is_dir() else [path])]
+    except OSError as error:
+        raise LogError(f"cannot read it: {error.strerror}") from None
+    if not all(stat.S_ISREG(each.st_mode) for each in files):
+        raise LogError("it is no plain file")
+    return f"{sum(each.st_mtime_ns for each in files):x}-{sum(each.st_size for each in files):x}"
+
+
 def files_of_tree(folder: Path) -> list[Path]:
     """Those of `--mlir-print-ir-tree-dir`, in the order of the passes."""
     files = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names if name.endswith(".mlir"))

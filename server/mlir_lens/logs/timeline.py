@@ -81,7 +81,8 @@ class Timeline:
         """The last dump of a module that has the op. A module within it, or another beside it, has not."""
         count = bisect_left(self._modules, end)
         marks = set() if dump.printed.is_function else _marks(self._read(dump).root)
-        for wanted in [marks, {dump.printed}] if marks else [{dump.printed}]:
+        wishes: list[set[Hashable]] = [marks, {dump.printed}] if marks else [{dump.printed}]
+        for wanted in wishes:
             for at in map(self._modules.__getitem__, reversed(range(count))):
                 if not self._contents_of(at).isdisjoint(wanted):
                     return at

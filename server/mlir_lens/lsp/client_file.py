@@ -9,13 +9,13 @@ from mlir_lens.lsp.positions import GivenPositions, Positions
 from mlir_lens.text.edits import Edit, Span, difference
 from mlir_lens.workspace.open_file import OpenFile
 
-_BYTECODE_SCHEME = "mlir-bytecode:"
-"""For the text of a bytecode file, which has the settings of that file's folder."""
+_DERIVED_SCHEMES = ("mlir-bytecode:", "mlir-dump:")
+"""For the text of a bytecode file and for a dump of a log, which have the settings of that file's folder."""
 
 
 def path_of(uri: str) -> Path | None:
-    if uri.startswith(_BYTECODE_SCHEME):
-        uri = "file:" + uri.removeprefix(_BYTECODE_SCHEME)
+    if uri.startswith(_DERIVED_SCHEMES):
+        uri = "file:" + uri.partition(":")[2]
     path = uris.to_fs_path(uri) if uri.startswith("file:") else None
     return Path(path) if path else None
 

@@ -16,6 +16,7 @@ from mlir_lens.workspace.symbol_index import Index
 
 _MOST_SYMBOLS = 500
 _KINDS = {
+    "pass": types.SymbolKind.Event,
     "module": types.SymbolKind.Module,
     "function": types.SymbolKind.Function,
     "global": types.SymbolKind.Variable,
