@@ -182,6 +182,27 @@ export class Workbench {
     return this.page.locator(".editor-group-container .tab .label-name").allInnerTexts();
   }
 
+  /** The rows on screen in the side bar's tree. */
+  async treeRows() {
+    return this.page.locator(".part.sidebar .customview-tree .monaco-list-row").evaluateAll((rows) =>
+      rows
+        .sort((a, b) => a.offsetTop - b.offsetTop)
+        .map((row) => ({
+          label: row.querySelector(".label-name").textContent,
+          description: row.querySelector(".label-description")?.textContent ?? "",
+          colour: getComputedStyle(row.querySelector(".label-name")).color,
+        })),
+    );
+  }
+
+  async clickTreeRow(text) {
+    await this.page.locator(".part.sidebar .customview-tree .monaco-list-row", { hasText: text }).first().click();
+  }
+
+  async sideBar() {
+    return this.page.locator(".part.sidebar").innerText();
+  }
+
   async closeTab(name) {
     await this.page.locator(".editor-group-container .tab", { hasText: name }).click({ button: "middle" });
   }
@@ -328,6 +349,16 @@ export class Workbench {
   /** Clicks a button of the notification that contains `text`. */
   async answer(text, button) {
     await this.page.locator(".notification-toast", { hasText: text }).getByText(button, { exact: true }).click();
+  }
+
+  /** As `answer`, for one whose toast may have gone. */
+  async answerInList(text, button) {
+    const row = this.page.locator(".notifications-center .monaco-list-row", { hasText: text });
+    await eventually(async () => {
+      await this.command("Notifications: Show Notifications");
+      await row.getByText(button, { exact: true }).click(ATTEMPT);
+    });
+    await this.page.keyboard.press("Escape");
   }
 
   async trustFolder() {

@@ -3,7 +3,8 @@ import type * as vscode from "vscode";
 import type { Place } from "./protocol";
 
 export const BYTECODE_SCHEME = "mlir-bytecode";
-export const SERVED_SCHEMES = ["file", "untitled", BYTECODE_SCHEME];
+export const DUMP_SCHEME = "mlir-dump";
+export const SERVED_SCHEMES = ["file", "untitled", BYTECODE_SCHEME, DUMP_SCHEME];
 
 export function isServed(document: vscode.TextDocument): boolean {
   return document.languageId === "mlir" && SERVED_SCHEMES.includes(document.uri.scheme);

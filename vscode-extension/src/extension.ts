@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { Bytecode } from "./bytecode";
 import { ChipStatus } from "./chipStatus";
 import { Extras, OFFER_EXTRA } from "./extras";
+import { LogExplorer } from "./logs/explorer";
 import { Preview } from "./preview/preview";
 import type { MissingExtra } from "./protocol";
 import { ReleaseStatus } from "./releaseStatus";
@@ -16,6 +17,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const started = (server = new Server(installation, log));
 
   const restart = () => started.restart();
+  const renew = () => started.renew();
   const extras = new Extras(installation, log, restart);
   const preview = new Preview(server, context.workspaceState);
 
@@ -23,17 +25,28 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     preview,
     new Bytecode(server),
+    new LogExplorer(server),
     new ChipStatus(server, preview),
     new ReleaseStatus(server),
     vscode.commands.registerCommand(OFFER_EXTRA, (extra: MissingExtra) => extras.offer(extra)),
     vscode.commands.registerCommand("mlirLens.restartServer", restart),
     vscode.commands.registerCommand("mlirLens.showLog", () => log.show(true)),
-    vscode.workspace.onDidChangeConfiguration((change) => (affectsLaunch(change) ? restart() : undefined)),
+    vscode.workspace.onDidChangeConfiguration((change) => (affectsLaunch(change) ? renew() : undefined)),
     // The server is told about trust as it starts, and a configured program may depend on the folder.
-    vscode.workspace.onDidGrantWorkspaceTrust(restart),
-    vscode.workspace.onDidChangeWorkspaceFolders(restart),
+    vscode.workspace.onDidGrantWorkspaceTrust(renew),
+    vscode.workspace.onDidChangeWorkspaceFolders(renew),
   );
-  void restart().then(() => preview.restore());
+
+  // A log may have any name, so the extension is always active. The server waits until there is work for it.
+  const begin = () => {
+    if (vscode.workspace.textDocuments.some(({ languageId }) => languageId.startsWith("mlir"))) {
+      waiting.dispose();
+      void started.demand().then(() => preview.restore());
+    }
+  };
+  const waiting = vscode.workspace.onDidOpenTextDocument(begin);
+  context.subscriptions.push(waiting);
+  begin();
 }
 
 export async function deactivate(): Promise<void> {

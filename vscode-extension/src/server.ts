@@ -18,6 +18,7 @@ export class Server {
   private queue = Promise.resolve();
   private started = Promise.resolve();
   private latestRequest = 0;
+  private latestStart: Promise<void> | undefined;
   private readonly stateChanged = new vscode.EventEmitter<unknown>();
   readonly onDidChangeState = this.stateChanged.event;
   private readonly releaseChanged = new vscode.EventEmitter<unknown>();
@@ -59,8 +60,22 @@ export class Server {
     return this.client?.isRunning() ?? false;
   }
 
+  /** Starts the server if nothing has yet, and ends as `restart` does. */
+  async demand(): Promise<void> {
+    await (this.latestStart ?? this.restart());
+  }
+
+  /** As `restart`, if the server has been wanted before. */
+  async renew(): Promise<void> {
+    await (this.latestStart && this.restart());
+  }
+
   /** Ends when the new server takes requests, or has failed to start. It is only stopped where it is turned off. */
-  async restart(): Promise<void> {
+  restart(): Promise<void> {
+    return (this.latestStart = this.replace());
+  }
+
+  private async replace(): Promise<void> {
     void this.stop();
     const request = this.latestRequest;
     await (this.queue = this.queue.then(() =>
