@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_PACKAGES := vscode-extension/node_modules/.package-lock.json tests/vscode/node_modules/.package-lock.json
 
-.PHONY: demo test expected lint vsix conformance race benchmark catalog icon tools
+.PHONY: demo test expected lint vsix conformance pipeline-trial race benchmark catalog icon tools
 
 demo: $(BIN)/mlir-lens
 	@echo "== Every mistake at once"
@@ -37,6 +37,10 @@ vsix: $(BIN)/mlir-lens vscode-extension/node_modules/.package-lock.json
 # The figures of docs/conformance.md: make conformance MLIR_LENS_CORPUS=../llvm-project ARGS='read --sample 200'
 conformance: $(BIN)/mlir-lens
 	$(BIN)/python -m tools.conformance $(ARGS)
+
+# The figures of docs/explain.md.
+pipeline-trial: $(BIN)/mlir-lens
+	$(BIN)/python -m tools.pipeline_trial $(ARGS)
 
 # These two give the figures of docs/performance.md.
 race: $(BIN)/mlir-lens

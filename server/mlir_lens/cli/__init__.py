@@ -17,6 +17,7 @@ _COMMANDS = {
     "check": "report the errors in files and folders",
     "dialects": "list the dialects that are loaded, and how much of each is checked",
     "emit": "compile to LLVM IR, PTX, cubin, AMDGCN, hsaco or a SPIR-V binary",
+    "explain": "say why a pass pipeline does not reach LLVM IR, and mend it",
     "fmt": "mend the indentation and spacing of files",
     "log": "list the passes of an --mlir-print-ir-after-all log, and show what each one changed",
     "lower": "lower GPU ops in place, keeping names and comments",

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import count
 from typing import Any, Self
 
@@ -14,6 +16,19 @@ from mlir_lens.syntax.context import Context
 _RESTS_ON_THE_UNKNOWN = "it depends on an op, type or attribute whose definition is not known"
 _MOST_OPS_TO_READ = 10_000
 """For one op of the source. Unrolling a large vector can give millions."""
+
+_recorded: ContextVar[dict[Operation, str] | None] = ContextVar("recorded", default=None)
+
+
+@contextmanager
+def recorded_refusals() -> Iterator[dict[Operation, str]]:
+    """Why patterns have not applied meanwhile. A pass that leaves such an op does not say."""
+    refusals: dict[Operation, str] = {}
+    token = _recorded.set(refusals)
+    try:
+        yield refusals
+    finally:
+        _recorded.reset(token)
 
 
 def is_named(value: Value) -> bool:
@@ -135,6 +150,8 @@ class Rewriter(Builder):
                     made.erase()
                 if reason := refusal.reason if isinstance(refusal, Refusal) else _RESTS_ON_THE_UNKNOWN:
                     self.refusals.setdefault(op, reason)
+                    if (recorded := _recorded.get()) is not None:
+                        recorded.setdefault(op, reason)
             else:
                 return True
         return False
