@@ -142,7 +142,7 @@ class Run(NamedTuple):
 
 def is_misnested(invocation: Invocation, program: Operation, release: int | None) -> str | None:
     own = all_passes().get(invocation.name)
-    return nesting_fault(invocation, context_of(program), release, own.anchor if own else None)
+    return nesting_fault(invocation.placed(release), context_of(program), release, own.anchor if own else None)
 
 
 class Machine:
@@ -225,10 +225,13 @@ class Machine:
             return None
 
     def _effect(self, state: State, invocation: Invocation) -> Effect:
+        steps = self._own_steps(invocation)
+        if steps is None and not self._can_go_outside(invocation):
+            self.untried[invocation.name] = None
+            raise CannotRun(self._why_not(invocation))
         if fault := is_misnested(invocation, state.program, self.release):
             around = (mark for mark in state.forms if mark.name == (invocation.nesting or ("",))[-1])
             return Effect(state, (Obstacle(next(around, state.marks[state.program]), fault, is_message=True),))
-        steps = self._own_steps(invocation)
         if (steps is None or self.prefers_outside) and self._can_go_outside(invocation):
             try:
                 return self._run_outside(state, [invocation])
@@ -236,11 +239,8 @@ class Machine:
                 if steps is None:
                     raise CannotRun(f"{invocation.name} could not be run: {error}") from None
                 self.caveats[f"{invocation.name} was run by mlir-lens alone: {error}"] = None
-        if steps is None:
-            self.untried[invocation.name] = None
-            raise CannotRun(self._why_not(invocation))
         effect = Effect(state)
-        for step in steps:
+        for step in steps or ():
             effect = effect.then(step, (self._pretend if _compiles(step) else self._run_own)(effect.state, step))
         return effect
 
