@@ -72,6 +72,12 @@ def invocations_in(command: str) -> list[list[str]]:
     return [[_QUOTED.sub(_unquoted, word[0]) for word in words] for is_separator, words in groups if not is_separator]
 
 
+def word_spans(command: str) -> list[list[tuple[int, int]]]:
+    """Where each of those is written."""
+    groups = groupby(_WORD.finditer(command), key=lambda word: bool(word["separator"]))
+    return [[word.span() for word in words] for is_separator, words in groups if not is_separator]
+
+
 def has_open_quote(command: str) -> bool:
     return any("" in found.group("end", "stop") for found in _QUOTED.finditer(command))
 

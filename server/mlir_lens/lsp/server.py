@@ -3,7 +3,7 @@
 import logging
 import time
 import typing
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from mlir_lens.lsp.progress import Bar
 from mlir_lens.lsp.protocol import Protocol
 from mlir_lens.settings import FILE_NAME
 from mlir_lens.text.diagnostics import Severity
+from mlir_lens.text.edits import Span
 from mlir_lens.workspace import ChosenRelease
 from mlir_lens.workspace.editor import Editor
 from mlir_lens.workspace.live import LiveWorkspace
@@ -50,6 +51,8 @@ class Server(LanguageServer):
         """The client's `mlirLens` settings."""
         self.lens_sources: list[Callable[[ClientFile], list[types.CodeLens]]] = []
         """For code lenses other than the preview's."""
+        self.fix_sources: list[Callable[[ClientFile, Span], Iterable[types.CodeAction]]] = []
+        """For quick fixes other than those of the document's own diagnostics."""
         self.awaited: dict[int | str, Future[Any]] = {}
         """The answers that are being worked out in the background, by request."""
 

@@ -1,6 +1,6 @@
 """A file that an editor has open: its edits, how far it is analysed, and the work that waits on it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from operator import attrgetter
 from pathlib import Path
@@ -57,6 +57,8 @@ class OpenFile(File):
         self.compilations = Compilations()
         self.run: BackgroundRun | None = None
         """The simulator's last run of this version."""
+        self.explained: Sequence[Diagnostic] = ()
+        """What keeps the pipeline that was last explained for this version from LLVM IR."""
         self._failures = 0
         self._awaited: set[Future[Any]] = set()
 
@@ -127,6 +129,7 @@ class OpenFile(File):
     def _supersede(self) -> None:
         """End the work on the present text."""
         self.forget_run()
+        self.explained = ()
         for answer in list(self._awaited):
             answer.set_exception(Superseded())
 

@@ -11,6 +11,9 @@ export function controlsOf(session: Session): vscode.Command[] {
   if (session.isMlir && session.whyNoEdit === undefined) {
     commands.push({ title: "Apply", command: "mlirLens.applyPreview" });
   }
+  if (["run", "pipeline"].includes(session.params.view)) {
+    commands.push({ title: "Explain", command: "mlirLens.explainPipeline", arguments: [session.params] });
+  }
   if (session.missingExtra) {
     const title = `Install the extra ${session.missingExtra.name}...`;
     commands.push({ title, command: OFFER_EXTRA, arguments: [session.missingExtra] });

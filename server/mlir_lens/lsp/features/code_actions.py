@@ -48,6 +48,7 @@ def _fixes(server: Server, file: ClientFile, span: Span, only: Iterable[str] | N
         for assist in assists_at(file.document, span.start):
             if assist.mends and is_harmless(file.document, edits := assist.edits()):
                 yield quick_fix(assist.title, assist.mends, edits)
+        yield from (action for source in server.fix_sources for action in source(file, span))
 
 
 def _effort(server: Server, file: ClientFile, params: types.CodeActionParams) -> Effort:

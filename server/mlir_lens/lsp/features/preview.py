@@ -59,7 +59,7 @@ def place(server: Server, params: object) -> tuple[ClientFile, int]:
     raise JsonRpcInvalidParams("expected a textDocument and a position")
 
 
-def _request(params: Json, offset: int) -> "Request":
+def preview_request(params: Json, offset: int) -> "Request":
     from mlir_lens.ide.preview.views import VIEWS, Request
 
     def field(name: str, default: Any, kind: Any) -> Any:
@@ -175,7 +175,7 @@ def register(server: Server) -> None:
         from mlir_lens.ide.preview.views import preview
 
         file, offset = place(server, params)
-        request, chips = _request(params, offset), server.live.configure(file).chips
+        request, chips = preview_request(params, offset), server.live.configure(file).chips
         task = partial(preview, request=request, chips=chips)
         if request.view in COMPILED_VIEWS:
             task = partial(pipeline_preview, request=request, compiler=file.project.compiler, chips=chips)
@@ -199,7 +199,7 @@ def register(server: Server) -> None:
         compiler = outside_opt(
             file.project, server.live.configure(file).trust, file.release.number if file.release else None
         )
-        found = choices_at(file.document, offset, _request(params, offset).symbol, has_compiler=bool(compiler))
+        found = choices_at(file.document, offset, preview_request(params, offset).symbol, has_compiler=bool(compiler))
         choices = [
             {"group": group, "title": title, "detail": detail, "params": _params(file, request)}
             for group, title, detail, request in found
