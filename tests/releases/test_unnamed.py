@@ -91,3 +91,9 @@ def test_an_unknown_op_that_mlir_opt_lets_pass_is_a_warning(dialect):
 def test_the_convention_of_a_pixel_shader_is_an_error_only_under_a_named_release():
     text = "llvm.func amdgpu_pscc @f()\n"
     assert [each[1] for each in found(text) + found(text, "--mlir", "22")] == ["hint", "error"]
+
+
+def test_a_generic_op_of_a_dialect_that_23_has_dropped_is_a_warning_there():
+    text = function('%tile = "amx.tile_zero"() : () -> !amx.tile<16x16xf32>')
+    assert {each[1] for each in found(text, "--mlir", "23")} <= {"warning", "hint"}
+    assert (2, "warning", "retired-syntax") in found(text, "--mlir", "23")

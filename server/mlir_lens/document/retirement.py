@@ -11,6 +11,7 @@ from mlir_lens.checks.retired.rules import BODY, Site
 from mlir_lens.document import pointees
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.upgrading.outdated import outdated_item
+from mlir_lens.releases import BASE
 from mlir_lens.syntax.grammars.trail import Foreign
 from mlir_lens.syntax.tree.item_parser import UNKNOWN_SYNTAX
 from mlir_lens.syntax.tree.items import ANY_DIALECT, AliasItem, Item, LabelItem, OpItem
@@ -44,7 +45,8 @@ def _refusal(chunk: Chunk, item: Item, allows_unregistered: bool) -> Diagnostic 
     for trace in item.traces:
         if isinstance(trace, Foreign) and trace.dialect in retired.DIALECTS:
             span = item.place(trace.span)
-            is_accepted = allows_unregistered and chunk.slice(span.start, span.start + 1) in '"!#'
+            may_be_allowed = allows_unregistered or chunk.context.under(BASE).has_dialect(trace.dialect)
+            is_accepted = may_be_allowed and chunk.slice(span.start, span.start + 1) in '"!#'
             if is_accepted or any(other.has_dialect(trace.dialect) for other in chunk.context.alternatives()):
                 return Diagnostic(span, f"the '{trace.dialect}' dialect is gone", Severity.WARNING)
             return Diagnostic(span, trace.refusal)
