@@ -17,6 +17,7 @@ SAVINGS = {
     "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "colours": lambda text: re.sub(r"(?m)^.+$", "\x1b[1;32m\\g<0>\x1b[0m", text).encode(),
     "times": lambda text: "".join(f"[12:{at}] {line}" for at, line in enumerate(text.splitlines(True))).encode(),
+    "unended output": lambda text: text.replace("// -----//", "}// -----//").encode(),
     "old headers": lambda text: text.replace("-----//", "***").replace("//----- //", "***").encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
     "xz": lambda text: lzma.compress(text.encode()),

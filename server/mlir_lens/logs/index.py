@@ -53,7 +53,8 @@ def _cleaned(content: bytes, margin: str) -> str:
         text = re.sub(r"\r+\n", "\n", text)
     if margin:
         pattern = re.sub(r"[0-9]+", "[0-9]+", re.escape(margin.removesuffix(" ")))
-        text = re.sub(rf"(?m)^{pattern} ?", "", text)
+        is_on_each_line = re.match(pattern, text.partition("\n")[2])  # or it is other output that lacks its line end
+        text = re.sub(rf"(?m)^{pattern} ?", "", text, count=0 if is_on_each_line else 1)
     return text
 
 
