@@ -6,6 +6,7 @@ import random
 import pytest
 
 from tests.logs.writing import ADD, MUL, STORY, changed_lines, dump, function, log, marks, module
+from tests.support import mlir_lens, mlir_opt
 
 
 def printed(ops, prefix):
@@ -120,3 +121,72 @@ def test_an_op_is_followed_out_of_a_function_that_is_inlined():
     text += dump("square", function("g", MUL)) + dump("inline", module(function("f", MUL)))
     assert [step[:2] for step in steps(text, "--fate", "muli")] == [("last", None)]
     assert [step[:2] for step in steps(text, "--origin", "muli", -1)] == [("made", "square")]
+
+
+@pytest.mark.parametrize("heads", [("module @A", "module @B"), ("module", "module @B")])
+def test_modules_side_by_side_are_not_compared(heads):
+    a, b = (module(function("f", op), head=head) for op, head in zip((ADD, MUL), heads, strict=True))
+    assert marks(dump("p", a) + dump("p", b) + dump("end", module(a, b))) == [None, None, None]
+
+
+def test_modules_without_names_are_known_by_their_functions():
+    a, b = module(function("f", ADD)), module(function("g", MUL))
+    assert marks(dump("p", a) + dump("p", b) + dump("q", a) + dump("q", b)) == [None, None, False, False]
+
+
+def test_namesakes_that_no_dump_has_shown_yet_take_turns_or_are_unknown():
+    end = dump("end", module(*(module(function("f", op), head=f"module @{n}") for n, op in (("A", ADD), ("B", MUL)))))
+    ap, aq, bp, bq = (dump(flag, function("f", op)) for op in (ADD, MUL) for flag in "pq")
+    assert marks(ap + aq + bp + bq + end) == [None, False, None, False, None]
+    assert marks(ap + bp + aq + bq + end) == [None] * 5
+    chosen = json.loads(log(ap + aq + bp + bq + end, "--function", "B::f", "--format", "json"))
+    assert [each["number"] for each in chosen] == [3, 4, 5]
+
+
+def test_a_run_that_is_appended_again_starts_afresh():
+    assert marks(2 * STORY) == 2 * marks(STORY)
+
+
+def test_an_alias_equals_the_attribute_without_its_name():
+    def using(attribute):
+        return function("f", f"%0 = a.b target({attribute}) : i32")
+
+    states = using("<1>"), "#t = #a.target<1>\n" + using("#t"), using("#a.other<1>")
+    text = "".join(dump("p", state) for state in states)
+    assert marks(text) == [None, False, True]
+    assert "changed nothing" in log(text, "--diff", 2)
+
+
+def test_a_location_that_several_ops_share_leaves_a_guess():
+    def located(*names):
+        return function("f", *(f'%{at} = {name} %arg0 : i32 loc("a.py":1:2)' for at, name in enumerate(names)))
+
+    text = dump("start", located("a.load", "a.store")) + dump("lower", located("b.load", "b.store"))
+    assert steps(text, "--origin", "b.store") == [("made", "lower", True, "%1 = a.store %arg0 : i32")]
+
+
+CALL = "%0 = call @g(%arg0) : (i32) -> i32"
+
+
+def test_the_next_pass_may_be_one_on_a_function():
+    text = dump("start", module(function("f", ADD))) + dump("square", function("f", MUL))
+    text += dump("lower", module(function("f", MUL).replace("func.func", "llvm.func")))
+    assert "'builtin.module(func.func(square))'" in log(text, "--show", 1)
+
+
+def test_an_extracted_function_comes_with_its_callees():
+    text = dump("cse", function("g", ADD)) + dump("cse", function("f", CALL))
+    text += dump("inline", module(function("f", ADD)))
+    shown = log(text, "--show", 2)
+    assert "arith.addi" in shown
+    mlir_opt(stdin=shown).checked()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [(function("f", CALL), "@g"), (function("f", ADD).rstrip() + " a.mlir:1:1\n", "pretty")]
+)
+def test_a_file_that_mlir_opt_would_refuse_comes_with_a_warning(text, words):
+    status, output, errors = mlir_lens("log", "-", "--show", 1, stdin=dump("cse", text))
+    assert status == 0
+    assert words in errors
+    assert "// Warning: " in output

@@ -95,3 +95,8 @@ def test_the_log_is_not_written_over(tmp_path):
     (path := tmp_path / "log").write_text(STORY)
     assert mlir_lens("log", path, "--show", 1, "-o", path)[0] == 2
     assert path.read_text() == STORY
+
+
+def test_a_small_archive_that_is_cut_off_still_has_its_first_dumps(tmp_path):
+    (path := tmp_path / "log.gz").write_bytes(gzip.compress(STORY.encode())[:-20])
+    assert listed(path)[0]["pass"] == "start"

@@ -14,7 +14,7 @@ from mlir_lens.cli.reporting import STDIN, FileError, shown_name, write_output
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.logs import LogError
 from mlir_lens.logs.diff import rows_of, unified
-from mlir_lens.logs.extraction import extracted
+from mlir_lens.logs.extraction import WARNING, extracted
 from mlir_lens.logs.index import Dump, Progress, dumps_in
 from mlir_lens.logs.log import Change, Log
 from mlir_lens.logs.state import Line, State
@@ -94,6 +94,8 @@ def _answer(log: Log, options: argparse.Namespace) -> tuple[object, list[str]]:
     """As data, and as text."""
     if options.show is not None:
         text = extracted(log, dump := log.dump(options.show))
+        for warning in re.findall(rf"(?m)^{WARNING}(.*)", text):
+            print(f"{shown_name(options.path)}: warning: {warning}", file=sys.stderr)
         return {**dump_as_json(dump), "text": text}, text.split("\n")[:-1]
     if options.diff is not None:
         dump = log.dump(options.diff)

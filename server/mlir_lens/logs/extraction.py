@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator
+from itertools import takewhile
 
 from mlir_lens.logs import LogError
 from mlir_lens.logs.headers import MODULE, STRING, SYMBOL, Identity
@@ -13,6 +14,8 @@ from mlir_lens.logs.state import State
 
 _STAND_ALONE = (MODULE, "func.func", "llvm.func", "gpu.module", "spirv.module", "util.func", "tt.func")
 _SYMBOL_USE = re.compile(rf"{STRING}|({SYMBOL})")
+_PRETTY_LOCATION = re.compile(r"(?::[0-9]+:[0-9]+|\[unknown\])$")
+WARNING = "// Warning: "
 _TOOLS = {"iree-": "iree-opt", "triton": "triton-opt"}
 _ADAPTOR = "Adaptor"
 """It only runs other passes, and no command line can name it."""
@@ -30,31 +33,87 @@ def extracted(log: Log, dump: Dump) -> str:
         raise LogError(f"dump {dump.number} is cut off, so no tool would read it")
     state, following = State.of(printout), _next_pass(log, dump)
     if _needs_surroundings(printout) or (following and _nesting(state, following.subject) is None):
-        around = (timeline.surroundings(dump) for timeline in (log.past, log.future))
-        state = next((each for each in around if each.dump is not dump and not each.is_cut), state)
-    return "\n".join((*_preamble(log, state, dump, following), *_lines(state))) + "\n"
+        state = _in_surroundings(log, state)
+    warnings = (WARNING + doubt for doubt in _doubts(state, printout))
+    return "\n".join((*_preamble(log, state, dump, following), *warnings, *_lines(state))) + "\n"
+
+
+def _undefined(state: State, users: State | None = None) -> list[str]:
+    """The symbols that it uses, or that those ops in it use, and that it does not define."""
+    lines = (printout.lines[at] for printout, at in (users or state).places())
+    used = {name[1:].strip('"') for line in lines for name in _SYMBOL_USE.findall(line) if name}
+    parts = ((piece, part) for piece in state.pieces for part in piece.printout.root.walk())
+    return sorted(used - {part.identity.symbol for piece, part in parts if piece.start <= part.start < piece.end})
 
 
 def _needs_surroundings(printout: Printout) -> bool:
-    if printout.dump.printed.op not in _STAND_ALONE:
-        return True
-    used = {name for line in printout.lines[printout.start : printout.end] for name in _SYMBOL_USE.findall(line)}
-    defined = {part.identity.symbol for part in printout.root.walk()}
-    return any(name and name[1:].strip('"') not in defined for name in used)
+    return printout.dump.printed.op not in _STAND_ALONE or bool(_undefined(State.of(printout)))
+
+
+def _in_surroundings(log: Log, own: State) -> State:
+    """A later module is the last choice for an op that uses symbols, since a pass may have changed or removed them."""
+    dump = own.dump
+    if (earlier := log.past.surroundings(dump)).dump is not dump and not earlier.is_cut:
+        return earlier
+    joined = _with_callees(log, own) if dump.printed.is_function else own
+    if joined is not own and dump.printed.op in _STAND_ALONE and not _undefined(joined):
+        return joined
+    later = log.future.surroundings(dump)
+    return later if later.dump is not dump and not later.is_cut else joined
+
+
+def _with_callees(log: Log, state: State) -> State:
+    """No dump shows its module, but the functions that it calls may have dumps of their own."""
+    dump = state.dump
+    sides = reversed(log.dumps[: dump.number - 1]), log.dumps[dump.number :]
+    nearest = [each for side in sides for each in takewhile(lambda each: not each.is_module, side)]
+    functions = {each.printed.symbol: each for each in reversed(nearest) if each.printed.op == dump.printed.op}
+    while callees := [functions.pop(name) for name in _undefined(state) if name in functions]:
+        whole = (printout for printout in map(log.read, callees) if not printout.is_cut)
+        state = State([*state.pieces, *(piece for printout in whole for piece in State.of(printout).pieces)])
+    return state
+
+
+def _doubts(state: State, printout: Printout) -> Iterator[str]:
+    """Why a tool may refuse the file."""
+    own, is_later = State.of(printout), state.dump.number > printout.dump.number
+    names = _undefined(own) if is_later else _undefined(state, own if state.dump.is_module else None)
+    if names and not printout.dump.is_module:
+        listed = ", ".join(f"@{name}" for name in names)
+        yield f"the log does not show {listed} at this point, so mlir-opt may refuse this file"
+    if state.dump.printed.op not in _STAND_ALONE:
+        yield f"the log does not show the op around this {state.dump.printed.op}, so mlir-opt may refuse this file"
+    if _PRETTY_LOCATION.search(printout.lines[printout.end - 1]):
+        yield "mlir-opt cannot read these locations; write the log without --mlir-pretty-debuginfo"
 
 
 def _next_pass(log: Log, dump: Dump) -> Dump | None:
+    """None also where the log does not tell whether a pass ran on this op or on a namesake."""
     if dump.header.when == "before":
         return dump
-    while not dump.header.failed and (state := log.future.last_state(dump)):
-        dump = min((piece.printout.dump for piece in state.pieces), key=lambda each: each.number)
-        if _ADAPTOR not in dump.header.name:
-            return dump
-    if dump.header.failed:
-        return None
+    while not dump.header.failed and (following := _next_dump(log, dump)):
+        if _ADAPTOR not in following.header.name:
+            return following
+        dump = following
+    return None
+
+
+def _next_dump(log: Log, dump: Dump) -> Dump | None:
+    """Of the op, of one in it, or of one around it."""
+    state = log.future.last_state(dump)
+    known = min((piece.printout.dump for piece in state.pieces), key=lambda each: each.number) if state else None
     inside = {part.identity for part in log.read(dump).root.walk()}
-    later = (each for each in log.dumps[dump.number :] if each.is_module or each.printed in inside)
-    return next((each for each in later if _ADAPTOR not in each.header.name), None)
+    for each in log.dumps[dump.number : known.number - 1 if known else None]:
+        if each.printed in inside:
+            if not (earlier := log.past.last_state(each)):
+                return None
+            if earlier.dump is dump:
+                return each
+        elif each.is_module and not known:
+            symbols = {part.identity.symbol for part in log.read(each).root.walk()}
+            if dump.printed.symbol in symbols or not dump.is_module:
+                return each
+    return known
 
 
 def _nesting(state: State, target: Identity) -> list[str] | None:

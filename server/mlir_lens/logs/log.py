@@ -9,6 +9,7 @@ from mlir_lens.logs import LogError
 from mlir_lens.logs.headers import Identity
 from mlir_lens.logs.index import Dump
 from mlir_lens.logs.printout import Printout
+from mlir_lens.logs.relations import Relations
 from mlir_lens.logs.state import State
 from mlir_lens.logs.timeline import Timeline
 
@@ -29,6 +30,7 @@ class Log:
         self.dumps = dumps
         self._kept: dict[Dump, Printout] = {}
         self._kept_bytes = 0
+        self._relations = Relations(dumps, self.read)
         self._changes: dict[Dump, Change] = {}
 
     def dump(self, number: int) -> Dump:
@@ -52,11 +54,11 @@ class Log:
 
     @cached_property
     def past(self) -> Timeline:
-        return Timeline(self.dumps, self.read)
+        return Timeline(self.dumps, self.read, self._relations)
 
     @cached_property
     def future(self) -> Timeline:
-        return Timeline(self.dumps[::-1], self.read)
+        return Timeline(self.dumps[::-1], self.read, self._relations)
 
     @cached_property
     def partners(self) -> dict[Dump, Dump]:
@@ -109,15 +111,22 @@ class Log:
 
     def function_sides(self, dump: Dump, symbol: str) -> tuple[State | None, State | None] | None:
         """As `sides`, for one symbol of what the pass ran on. None if that does not have it."""
+        *outer, name = path = [each.removeprefix("@") for each in symbol.split("::")]
         if dump.subject.symbol == symbol:
             return self.sides(dump)
-        if dump.subject.is_function:
+        if dump.subject.is_function and (not outer or dump.subject.symbol != name):
             return None
+        if dump.printed.is_function:
+            return self.sides(dump) if list(self._owners(dump)[-len(outer) :]) == outer else None
         old, new = sides = self.sides(dump)
-        old_parts, new_parts = (side.parts(lambda each: each.symbol == symbol) if side else [] for side in sides)
+        old_parts, new_parts = (_named(side, [symbol]) or _named(side, path) if side else [] for side in sides)
         if not old_parts and not new_parts:
             return None
         return old and _joined(old, old_parts), new and _joined(new, new_parts)
+
+    def _owners(self, dump: Dump) -> tuple[str, ...]:
+        """The names of the ops around a function, as far as the log tells."""
+        return self._relations.owners(dump) or self.past.owners(dump) or self.future.owners(dump) or ()
 
     def function_change(self, dump: Dump, symbol: str) -> Change | None:
         if dump.subject.symbol == symbol:
@@ -131,6 +140,11 @@ def _change_between(old: State | None, new: State | None) -> Change:
     if old is None or new is None or old.is_cut or new.is_cut:
         return Change(None, None)
     return Change(False, 0) if old.equals(new) else Change(True, new.op_count - old.op_count)
+
+
+def _named(state: State, path: list[str]) -> list[State]:
+    found = state.parts(lambda each: each.symbol == path[0])
+    return [inner for part in found for inner in _named(part, path[1:])] if path[1:] else found
 
 
 def _joined(whole: State, parts: list[State]) -> State:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 
-from mlir_lens.logs.state import Line, State
+from mlir_lens.logs.state import Line, State, spelt_like
 
 _LARGEST_SEARCH = 40_000
 """The most pairs of lines that are all compared with each other."""
@@ -84,7 +84,7 @@ def _aligned(tiers: Sequence[tuple[Keys, Keys]]) -> Iterator[tuple[int, int]]:
 
 class Matching:
     def __init__(self, old: State, new: State) -> None:
-        self.old, self.new = old.lines, new.lines
+        self.old, self.new = spelt_like(old.lines, new.lines), new.lines
         (self.old_prints, old_near), (self.new_prints, new_near) = _fingerprints(self.old), _fingerprints(self.new)
         shapes = [line.shape for line in self.old], [line.shape for line in self.new]
         in_use = _with_users(self.old, self.old_prints), _with_users(self.new, self.new_prints)

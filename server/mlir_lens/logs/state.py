@@ -13,6 +13,7 @@ NAME = re.compile(rf"({STRING})|([%^][\w$.-]+)")
 _RESULTS = re.compile(r"%(?::[0-9]+)?(?:, %(?::[0-9]+)?)* = ")
 _OP_NAME = re.compile(r'"([\w$.-]+)"\(|([A-Za-z_][\w$.]*)')
 _DISTINCT = re.compile(r"\bdistinct\[[0-9]+\]")
+_BRACKET = re.compile(r"([#!][\w$]+\.[\w$.]+)?<")
 _WITHOUT_DIALECT = frozenset({"module", "return", "call", "call_indirect", "yield"})
 
 
@@ -100,7 +101,10 @@ class State:
         """But for names, aliases and locations."""
         return self.is_printed_as(other) or (
             len(self.lines) == len(other.lines)
-            and all(a.shape == b.shape and a.values == b.values for a, b in zip(self.lines, other.lines, strict=True))
+            and all(
+                a.values == b.values and (a.shape == b.shape or _is_respelt(a.shape, b.shape))
+                for a, b in zip(self.lines, other.lines, strict=True)
+            )
         )
 
     def places(self) -> list[tuple[Printout, int]]:
@@ -126,6 +130,22 @@ class State:
                     values, defined = numbering.read(shape, names, results[0].count("%") if results else 0)
                     lines.append(Line(piece, at, shape, values, defined, _op_name(shape, results)))
         return lines
+
+
+def _is_respelt(one: str, other: str) -> bool:
+    """Where its syntax fixes the kind of an attribute or type, an op prints an alias, or else only the `<...>`."""
+    ours, theirs = _BRACKET.split(one), _BRACKET.split(other)
+    kinds = zip(ours[1::2], theirs[1::2], strict=True)
+    return ours[::2] == theirs[::2] and all(a == b or None in (a, b) for a, b in kinds)
+
+
+def spelt_like(lines: list[Line], others: list[Line]) -> list[Line]:
+    """With the shapes of the others, where they differ only as `_is_respelt` allows."""
+    ours, theirs = {line.shape for line in lines}, {line.shape for line in others}
+    bare = {_BRACKET.sub("<", shape): shape for shape in sorted(theirs - ours) if "<" in shape}
+    pairs = ((shape, bare.get(_BRACKET.sub("<", shape))) for shape in ours - theirs)
+    shapes = {shape: other for shape, other in pairs if other and _is_respelt(shape, other)}
+    return [line._replace(shape=shapes[line.shape]) if line.shape in shapes else line for line in lines]
 
 
 def _without_names(text: str) -> tuple[str, list[str]]:

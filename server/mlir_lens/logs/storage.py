@@ -68,7 +68,7 @@ class Stored:
     def _keep_copy(self, source: IO[bytes]) -> None:
         copy = self._new_copy()
         try:
-            while block := source.read(io.DEFAULT_BUFFER_SIZE):
+            while block := getattr(source, "read1", source.read)(BLOCK):  # `read` would drop a last part
                 copy.write(block)
         except EOFError:  # an archive that is cut off still has its first dumps
             pass

@@ -7,16 +7,16 @@ order, the same finds the state in which an op is next seen.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from mlir_lens.logs.headers import MODULE, Identity
 from mlir_lens.logs.index import Dump
-from mlir_lens.logs.printout import Part, Printout, indent_of
+from mlir_lens.logs.printout import Part, indent_of
+from mlir_lens.logs.relations import Reader, Relations
 from mlir_lens.logs.state import Piece, State
 
 _MOST_REPLAYS = 4
-Reader = Callable[[Dump], Printout]
 
 
 @dataclass(eq=False)
@@ -42,10 +42,17 @@ def _marks(part: Part) -> set[Hashable]:
     return {(part.identity, symbol) for symbol in symbols if symbol is not None}
 
 
+def _symbols_in(part: Part) -> set[str]:
+    """At any depth, but not those of a module in it."""
+    inner = [each for each in part.parts if each.identity.op != MODULE]
+    return {each.identity.symbol for each in inner if each.identity.symbol}.union(*map(_symbols_in, inner))
+
+
 class Timeline:
-    def __init__(self, dumps: Sequence[Dump], read: Reader) -> None:
-        self._dumps, self._read = dumps, read
+    def __init__(self, dumps: Sequence[Dump], read: Reader, relations: Relations) -> None:
+        self._dumps, self._read, self._relations = dumps, read, relations
         self._is_reversed = dumps[0].number > dumps[-1].number
+        self._containers = [at for at, dump in enumerate(dumps) if not (dump.is_module or dump.printed.is_function)]
         self._modules = [at for at, dump in enumerate(dumps) if dump.is_module]
         self._contents: dict[int, frozenset[Hashable]] = {}
         self._distinct_contents: dict[frozenset[Hashable], frozenset[Hashable]] = {}
@@ -64,12 +71,19 @@ class Timeline:
             node = node.parent
         return State(list(replay.pieces(node, 0)))
 
+    def owners(self, dump: Dump) -> tuple[str, ...] | None:
+        """The names of the ops around the dump's, from the outside. None if no dump so far shows it in another."""
+        node, names = self._replay_until(dump).node_for(dump), list[str | None]()
+        while node and (node := node.parent):
+            names.append(node.identity.symbol)
+        return tuple(filter(None, reversed(names))) if names else None
+
     def _replay_until(self, dump: Dump) -> "_Replay":
         end = abs(dump.number - self._dumps[0].number)
-        start = self._start_for(dump, end)
+        start = max(self._start_for(dump, end), end - end % self._relations.run_length)
         replay = self._replays.pop(start, None)
         if replay is None or replay.at > end:
-            replay = _Replay(self._dumps, start, self._read, is_reversed=self._is_reversed)
+            replay = _Replay(self._dumps, start, self._read, self._relations, is_reversed=self._is_reversed)
         self._replays[start] = replay
         if len(self._replays) > _MOST_REPLAYS:
             del self._replays[next(iter(self._replays))]
@@ -81,9 +95,9 @@ class Timeline:
         """The last dump of a module that has the op. A module within it, or another beside it, has not."""
         count = bisect_left(self._modules, end)
         marks = set() if dump.printed.is_function else _marks(self._read(dump).root)
-        wishes: list[set[Hashable]] = [marks, {dump.printed}] if marks else [{dump.printed}]
-        for wanted in wishes:
-            for at in map(self._modules.__getitem__, reversed(range(count))):
+        modules, others = self._modules[:count], self._containers[: bisect_left(self._containers, end)]
+        for wanted, places in ((marks, modules), (marks, others), ({dump.printed}, modules)):
+            for at in reversed(places if wanted else []):
                 if not self._contents_of(at).isdisjoint(wanted):
                     return at
         return self._modules[count - 1] if count else 0
@@ -97,7 +111,10 @@ class Timeline:
 
 
 class _Replay:
-    def __init__(self, dumps: Sequence[Dump], start: int, read: Reader, *, is_reversed: bool) -> None:
+    def __init__(
+        self, dumps: Sequence[Dump], start: int, read: Reader, relations: Relations, *, is_reversed: bool
+    ) -> None:
+        self._relations = relations
         self._dumps, self.at, self._read, self._is_reversed = dumps, start, read, is_reversed
         self._nodes = defaultdict[Identity, list[_Node]](list)
         self._first: _Node | None = None
@@ -127,18 +144,53 @@ class _Replay:
 
     def node_for(self, dump: Dump) -> _Node | None:
         nodes = self._nodes[dump.printed]
-        if not dump.printed.is_function and (dump.is_module or len(nodes) > 1):
-            symbols = {part.identity.symbol for part in self._read(dump).root.parts} - {None}
-            if not nodes and self._first and self._first.identity.op == MODULE:  # a pass may rename it
-                return self._first if any(each.identity.symbol in symbols for each in self._first.children) else None
-            shared = [sum(child.identity.symbol in symbols for child in node.children) for node in nodes]
-            nodes = [node for node, count in zip(nodes, shared, strict=True) if count == max(shared)]
+        if not dump.printed.is_function:
+            nodes = self._containers_for(dump, nodes)
+        elif self._has_unseen_namesakes(dump):
+            turn = self._relations.turn_of(dump)
+            own = (node for node in nodes if node.part is None and self._relations.turn_of(node.dump) == turn)
+            return None if turn is None else next(own, None)
         if len(nodes) <= 1:
             return nodes[0] if nodes else None
         if dump.printed.is_function and (turn := self._turn_of(dump, len(nodes))) is not None:
             return nodes[-1 - turn if self._is_reversed else turn]
         shapes = {line.shape for line in State.of(self._read(dump)).lines}
         return min(nodes, key=lambda node: len(shapes ^ {line.shape for line in State([*self.pieces(node, 0)]).lines}))
+
+    def _containers_for(self, dump: Dump, nodes: list[_Node]) -> list[_Node]:
+        """Those that share the most symbols with it. One that shares none is another op, if there can be another."""
+        root, first = self._read(dump).root, self._first
+        symbols = {part.identity.symbol for part in root.parts} - {None}
+        if not nodes and dump.is_module and first and first.identity.op == MODULE:  # a pass may give it a name
+            named = [each for each in (first.identity, dump.printed) if each.symbol is not None]
+            is_alike = any(each.identity.symbol in symbols for each in first.children)
+            return [first] if is_alike and len(named) == 1 and not self._relations.is_nested(named[0]) else []
+        shared = [sum(child.identity.symbol in symbols for child in node.children) for node in nodes]
+        if symbols and not any(shared):
+            return [node for node in nodes if not self._may_be_beside(node, dump)]
+        return [node for node, count in zip(nodes, shared, strict=True) if count == max(shared)]
+
+    def _may_be_beside(self, node: _Node, dump: Dump) -> bool:
+        if all(child.identity.symbol is None for child in node.children):
+            return False
+        if node.parent and dump.printed.symbol is not None:
+            return False
+        own = node.part or self._read(node.dump).root
+        if _symbols_in(own) & _symbols_in(self._read(dump).root):  # a pass has wrapped them in another op
+            return False
+        runs = sum(other.header == dump.header and other.printed == dump.printed for other in self._dumps)
+        return runs > 1 or self._relations.is_nested(dump.printed)
+
+    def _has_unseen_namesakes(self, dump: Dump) -> bool:
+        """The replay has not met the module that shows them all."""
+        first = self._first
+        if first is None or sum(node.parent is not None for node in self._nodes[dump.printed]) > 1:
+            return False
+        if not (homes := self._relations.homes(dump.printed.symbol)):
+            return False
+        is_alike = any(part.identity == first.identity for part in homes[0].parts)
+        is_leaf = not any(child.children for child in first.children)
+        return first.identity != homes[0].identity or (is_alike and is_leaf)
 
     def _turn_of(self, dump: Dump, count: int) -> int | None:
         """Namesakes go through the same passes. On one thread they take turns, which tells them apart."""

@@ -167,6 +167,11 @@ class _Search:
     def _found(self, kind: Literal["kept", "changed", "merged", "replaced"], at: list[int], is_guess: bool) -> _Found:
         return _Found(kind, [self._matching.new[j] for j in at], is_guess)
 
+    def _rivals(self) -> list[Line]:
+        """The other ops that have no partner."""
+        old, pairs = self._matching.old, self._matching.pairs
+        return [line for i, line in enumerate(old) if line.op and i not in pairs and i != self._at]
+
     def _twins(self, among: list[int]) -> list[int]:
         return [j for j in among if self._matching.new_prints[j] == self._matching.old_prints[self._at]]
 
@@ -203,6 +208,9 @@ class _Search:
             return self._found("kept", self._likeliest(alike), len(alike) > 1)
         if namesakes := [j for j in related if matching.new[j].op == line.op]:
             return self._found("changed", self._likeliest(namesakes), len(namesakes) > 1)
+        if len(related) > 1 and any(location[0] in _location(rival) for rival in self._rivals()):
+            guessed = {id(each) for each in self._by_structure().lines}  # the location does not say which is whose
+            return self._found("replaced", [j for j in related if id(matching.new[j]) in guessed] or related, True)
         if related:
             return self._found("replaced", related, False)
         if self._twins(self._ops) or not any(_location(matching.new[j]) for j in self._ops):
@@ -230,7 +238,9 @@ class _Search:
         best = max(likeness.values(), default=0)
         if best >= _LEAST_LIKENESS and all(likeness.get(new[j].op) != best and "cast" in new[j].shape for j in heirs):
             heirs = [*self._likeliest([j for j in in_place if likeness[new[j].op] == best]), *heirs]
-        relatives = heirs or (in_place if len(in_place) <= _MOST_GUESSES else [])
+        taken = {rival.op for rival in self._rivals()}
+        free = [j for j in in_place if new[j].op not in taken]
+        relatives = heirs or (free if len(free) <= _MOST_GUESSES else [])
         return _Found("replaced", [new[j] for j in relatives], bool(self._unpaired), not (heirs or in_place))
 
 
