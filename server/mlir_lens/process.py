@@ -13,6 +13,7 @@ _MOST_LOG = 2000
 _HAS_GROUPS = sys.platform != "win32"
 _KEEPER = "import os, sys; os.kill(int(sys.stdin.read() or 0), 9)"
 """Zero means its own process group."""
+_SESSION_KEEPER = "import sys; at = int(sys.stdin.read()); import runpy; runpy.run_path(sys.argv[1])['end_session'](at)"
 
 
 class ProcessError(Exception):
@@ -40,17 +41,46 @@ def python_command(module: str) -> tuple[list[str], dict[str, str]]:
     return [sys.executable, *options, "-m", module], environment
 
 
+def _process_ids() -> list[int]:
+    if sys.platform == "linux":
+        return [int(name) for name in os.listdir("/proc") if name.isdigit()]  # noqa: PTH208  # only names are needed
+    listed = subprocess.run(["/bin/ps", "-A", "-o", "pid="], capture_output=True, check=False)
+    return list(map(int, listed.stdout.split()))
+
+
+def end_session(leader: int) -> None:
+    """No signal reaches a whole session, so its members are looked for until there is no new one."""
+    ended: set[int] = set()
+    count = -1
+    while count < (count := len(ended)):
+        for each in set(_process_ids()) - ended:
+            with suppress(OSError):
+                if os.getsid(each) == leader:
+                    ended.add(each)
+                    os.kill(each, signal.SIGKILL)
+
+
 class Child:
     """A program that ends with this process, however that ends. A keeper waits for a pipe to close, and kills it."""
 
     def __init__(
-        self, command: Sequence[str], title: str, environment: Mapping[str, str] | None, *, keeps_log: bool = True
+        self,
+        command: Sequence[str],
+        title: str,
+        environment: Mapping[str, str] | None,
+        *,
+        keeps_log: bool = True,
+        has_session: bool = False,
     ) -> None:
-        """Without `keeps_log`, it shares our standard error. Raises `ProcessError`."""
+        """Without `keeps_log`, it shares our standard error. Raises `ProcessError`.
+
+        A session also holds the programs that start a process group of their own, as `timeout` does.
+        """
+        self._has_session = has_session = has_session and _HAS_GROUPS
         pipe, void = subprocess.PIPE, subprocess.DEVNULL
         self._lock, self._keeper = threading.Lock(), None
         try:
-            keeper = [sys.executable, "-I", "-S", "-c", _KEEPER]
+            keeper = [sys.executable, "-I", "-S", "-c", *([_SESSION_KEEPER, __file__] if has_session else [_KEEPER])]
             group = 0 if _HAS_GROUPS else None
             self._keeper = subprocess.Popen(keeper, 0, stdin=pipe, stdout=void, stderr=void, process_group=group)
             self.process = subprocess.Popen(
@@ -59,16 +89,19 @@ class Child:
                 stdout=pipe,
                 stderr=pipe if keeps_log else None,
                 env=environment,
-                process_group=self._keeper.pid if _HAS_GROUPS else None,
+                process_group=self._keeper.pid if _HAS_GROUPS and not has_session else None,
+                start_new_session=has_session,
             )
         except (OSError, ValueError) as error:
             self._end_keeper()
             raise ProcessError(f"cannot run {title}: {getattr(error, 'strerror', error)}") from None
-        if not _HAS_GROUPS and self._keeper.stdin:
+        if (has_session or not _HAS_GROUPS) and self._keeper.stdin:
             self._keeper.stdin.write(b"%d" % self.process.pid)
 
     def kill(self) -> None:
         """With the programs that it has started. Any thread may call it."""
+        if self._has_session and self._keeper:
+            end_session(self.process.pid)
         self._end_keeper()
         self.process.kill()
 

@@ -184,7 +184,7 @@ def test_line_ends_stay_and_a_byte_order_mark_goes():
 @pytest.mark.parametrize("spelling", ["{}", "'{}'", '"{}"', '"$(echo "{}")"', '"$(printf %s {})"'])
 def test_the_path_is_one_word_in_any_quotes(spelling, tmp_path, monkeypatch):
     (folder := tmp_path / 'it\'s "a" $(touch made) `b`;').mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    monkeypatch.setattr("mlir_lens.cli.reduce.plain_temporary_folder", lambda: str(folder))
     monkeypatch.chdir(tmp_path)
     (source := tmp_path / "a b;touch made.mlir").write_text('"my.op"() : () -> ()\n')
     assert "my.op" in mlir_lens("reduce", source, "--test", f"grep -q my.op {spelling}").checked()
@@ -234,6 +234,19 @@ def test_a_test_that_always_holds_gets_a_warning(source):
 def test_a_test_that_holds_only_once_gets_a_warning(source):
     run = mlir_lens("reduce", source, "--test", f"mkdir {source}.once # {{}}")
     assert run.output == SMALL and "not steady" in run.errors
+
+
+def test_a_second_shell_reads_the_path_whatever_the_temporary_folder(source, monkeypatch):
+    (folder := source.with_name("it's here")).mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    assert "math.sqrt" in mlir_lens("reduce", source, "--test", "sh -c 'grep -q sqrt {}'").checked()
+
+
+def test_a_child_with_its_own_process_group_ends_too(source):
+    child = source.with_name("child")
+    test = f"timeout 90 sh -c 'echo $$ > {child}; exec sleep 90'; true {{}}"
+    assert mlir_lens("reduce", source, "--test", test, "--timeout", "1").status
+    eventually(lambda: not is_running(int(child.read_text())))
 
 
 def test_a_run_that_hangs_ends_with_its_children_and_counts_as_no(source):

@@ -17,7 +17,7 @@ from mlir_lens.cli.opening import add_release, add_trust, open_file, workspace_f
 from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, FileError, InputError, write_output
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.process import ProcessError
-from mlir_lens.reducer.command import PLACEHOLDER, Outcome, TestCommand
+from mlir_lens.reducer.command import PLACEHOLDER, Outcome, TestCommand, plain_temporary_folder
 from mlir_lens.reducer.search import Search
 from mlir_lens.syntax.limits import MAX_TEXT
 from mlir_lens.workspace import File
@@ -63,7 +63,12 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         raise FileError(file.name, f"it is longer than {MAX_TEXT:,} characters, and is not read", status=2)
     name = "input.mlir" if options.file == STDIN or file.is_bytecode else Path(options.file).name
     try:
-        with _ending_as_on_ctrl_c(), tempfile.TemporaryDirectory(prefix="mlir-lens-", ignore_cleanup_errors=True) as at:
+        with (
+            _ending_as_on_ctrl_c(),
+            tempfile.TemporaryDirectory(
+                prefix="mlir-lens-", dir=plain_temporary_folder(), ignore_cleanup_errors=True
+            ) as at,
+        ):
             return _Reduction(file, TestCommand(options.test, Path(at), name), options.output).run(options.timeout)
     except (OSError, ProcessError) as error:
         raise InputError(f"error: cannot run the test: {getattr(error, 'strerror', error)}", status=2) from None

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import sys
+import tempfile
 import threading
 import time
 from pathlib import Path
@@ -15,6 +16,7 @@ PLACEHOLDER = "{}"
 
 _KEPT_OUTPUT = 2000
 _SECONDS_TO_DRAIN = 1
+_PLAIN_PATH = re.compile(r"[\w./+-]+")
 _SHELL_TOKEN = re.compile(r"\{\}|\\[^{']|\$\(|.", re.DOTALL)
 
 
@@ -47,6 +49,13 @@ def with_path(command: str, path: str) -> str:
     return "".join(pieces)
 
 
+def plain_temporary_folder() -> str:
+    """If there is one, a folder whose path a second shell reads as it is, as in `sh -c 'grep x {}'`."""
+    usual = tempfile.gettempdir()
+    folders = [usual] if sys.platform == "win32" else [usual, "/tmp", "/var/tmp"]
+    return next((each for each in folders if _PLAIN_PATH.fullmatch(each) and os.access(each, os.W_OK)), usual)
+
+
 class TestCommand:
     def __init__(self, command: str, folder: Path, name: str) -> None:
         """Candidates keep the file's name, for its suffix, but no character that a second shell would act on."""
@@ -62,7 +71,7 @@ class TestCommand:
         self._path.write_bytes(text.encode())
         self.runs += 1
         started, output, expired = time.monotonic(), bytearray(), threading.Event()
-        child = Child(self._shell, "the test", None)
+        child = Child(self._shell, "the test", None, has_session=True)
         process = child.process
 
         def expire() -> None:
