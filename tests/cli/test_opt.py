@@ -98,3 +98,10 @@ def test_a_wrong_pass_flag_is_wrong_usage(flag, complaint):
     run = our_opt(flag, stdin=PROGRAM)
     assert run.status == 2
     assert complaint in run.errors
+
+
+@pytest.mark.parametrize("flag", ["--mlir-timing-display=list", "--mlir-print-ir-tree-dir=t", "--emit-bytecode"])
+def test_a_flag_that_it_lacks_is_not_called_a_pass(flag):
+    status, _, errors = mlir_lens("opt", flag, stdin="")
+    assert status == 2
+    assert f"'{flag.partition('=')[0]}' is not a flag that mlir-lens opt has" in errors

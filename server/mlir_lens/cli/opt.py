@@ -1,6 +1,7 @@
 """`mlir-lens opt`"""
 
 import argparse
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -30,6 +31,11 @@ if TYPE_CHECKING:
 
 _ALONE = {SPLIT_FLAG: MARKER, "verify-diagnostics": "all"}
 """What a flag means without a value. As in mlir-opt, the next argument is never its value."""
+_OTHER_FLAGS = re.compile(
+    r"(?:mlir|emit-bytecode|load|log|debug|remarks?|disable|irdl|list|show|dump-pass|no-implicit|elide-resource)(?:-.*)?"
+    r"|verify-(?:each|roundtrip)|print-ir-(?:before|after).*|color|version"
+)
+"""The families of mlir-opt's flags that name no pass."""
 
 
 def _count(text: str) -> int:
@@ -141,6 +147,8 @@ def _typed_passes(flags: list[str]) -> tuple[list[Invocation], bool]:
         name, has_value, value = flag.lstrip("-").partition("=")
         if name in PIPELINE_FLAGS:
             pipelines.append(value if has_value else next(remaining, ""))
+        elif _OTHER_FLAGS.fullmatch(name) and not versions_of(name, None):
+            raise PipelineError(f"'--{name}' is not a flag that mlir-lens opt has; --help lists those that it has")
         else:
             single.append(Invocation(name, value))
     if single and pipelines:
