@@ -3,6 +3,7 @@
 import random
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -150,6 +151,12 @@ def test_a_pass_that_nothing_can_run_is_never_guessed_at():
     said = mlir_lens("explain", file, "--convert-func-to-llvm", ALONE).output
     assert "only an mlir-opt can run them: one-shot-bufferize" in said
     assert "try:" not in said
+
+
+def test_an_mlir_opt_of_another_release_is_no_judge(monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(program(MLIR_OPT)).parent))
+    status, _, errors = explained(LOOP, "--convert-linalg-to-loops --mlir 19")
+    assert (status, "convert-linalg-to-loops cannot be run" in errors) == (2, True)
 
 
 def test_the_search_ends_at_its_time_limit():

@@ -20,6 +20,8 @@ from mlir_lens.passes.invocations import Invocation, PipelineError, as_flags
 from mlir_lens.passes.registry import all_passes
 from mlir_lens.passes.validity import option_fault
 from mlir_lens.project.compiler import Compiler
+from mlir_lens.project.versions import release_of_program
+from mlir_lens.releases import BASE
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.suggestions import closest
 from mlir_lens.trust import Trust
@@ -53,15 +55,24 @@ class Subject(NamedTuple):
     outside: Outside | None
 
 
-def subject_of(document: Document, chunk: Chunk, chips: ChipChoice, compiler: Compiler | None, trust: Trust) -> Subject:
-    """Raises `HasErrors`."""
-    chunk = programs.under_one_release(Chunk(chunk.text, chunk.context, chunk.start))
+def _errors_of(chunk: Chunk) -> list[Diagnostic]:
     errors = programs.reading_errors(chunk, allows_unregistered=True)
-    if errors := errors or programs.verification_errors(chunk) or programs.unknown_syntax_errors(chunk):
+    return errors or programs.verification_errors(chunk) or programs.unknown_syntax_errors(chunk)
+
+
+def subject_of(document: Document, chunk: Chunk, chips: ChipChoice, compiler: Compiler | None, trust: Trust) -> Subject:
+    """An mlir-opt of another release than the text's is no judge of it. Raises `HasErrors`."""
+    theirs = release_of_program(compiler.program, compiler.seconds) if compiler else None
+    is_theirs_to_choose = theirs not in (None, BASE) and not chunk.context.is_named
+    own = Chunk(chunk.text, chunk.context.under(theirs), chunk.start) if theirs and is_theirs_to_choose else None
+    if own is None or _errors_of(own):
+        own = programs.under_one_release(Chunk(chunk.text, chunk.context, chunk.start))
+    if errors := _errors_of(own):
         raise HasErrors(sorted(errors, key=lambda error: error.span))
-    release = chunk.context.release.number if chunk.context.is_named else None
-    outside = Outside(compiler, chunk, trust, release) if compiler else None
-    return Subject(chunk, SourceFile(document.name, document.buffer, chunk.start), release, chips, outside)
+    release = own.context.release.number if own.context.is_named else None
+    outside = Outside(compiler, own, trust, release) if compiler and theirs in (None, release or BASE) else None
+    source = SourceFile(document.name, document.buffer, own.start)
+    return Subject(own, source, release, chips, outside if outside and outside.reads(own.program) else None)
 
 
 def _require_known(invocation: Invocation, subject: Subject) -> None:

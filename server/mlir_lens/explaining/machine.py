@@ -246,7 +246,7 @@ class Machine:
 
     def _why_not(self, invocation: Invocation) -> str:
         lack = "does not have all of those options" if invocation.name in all_passes() else "does not have it"
-        theirs = self.outside.why_not(invocation) if self.outside else "no mlir-opt is at hand"
+        theirs = self.outside.why_not(invocation) if self.outside else "no mlir-opt for this file is at hand"
         return f"{invocation.name} cannot be run: mlir-lens {lack}, and {theirs}"
 
     def _run_outside(self, state: State, invocations: Sequence[Invocation]) -> Effect:

@@ -31,11 +31,20 @@ class Outside:
             return f"{self.name} does not have it"
         return why_withheld(invocation, self._chunk.text, self._trust)
 
+    def reads(self, program: Operation) -> bool:
+        """It may lack one of the dialects."""
+        try:
+            return not isinstance(self.run(program, ()), Rejection)
+        except CompilerError:
+            return False
+
     def run(self, program: Operation, invocations: Sequence[Invocation]) -> Operation | Rejection:
         """`program` is not changed. Raises `CompilerError`."""
         text = programs.printed(program, self._chunk, is_generic=False, has_aliases=True)
         _, lines = self._read(text)
-        given = dict(zip(lines.values(), program.walk(), strict=True))
+        if len(lines) != len(ops := list(program.walk())):
+            raise CompilerError(f"the program cannot be written for {self.name}")
+        given = dict(zip(lines.values(), ops, strict=True))
         flags = (
             "--mlir-print-debuginfo",
             "--mlir-print-op-generic",
