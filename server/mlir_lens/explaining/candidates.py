@@ -14,7 +14,7 @@ from mlir_lens.explaining.machine import Machine, Obstacle, Pipeline, State
 from mlir_lens.ir import TensorType
 from mlir_lens.passes.invocations import Invocation
 from mlir_lens.passes.registry import Pass, all_passes
-from mlir_lens.passes.validity import option_fault
+from mlir_lens.passes.validity import BOOLEANS, option_fault
 from mlir_lens.releases import BASE
 from mlir_lens.targets import DEFAULT_CHIPS, Chip, UnknownChip, Vendor, chip_named
 
@@ -56,6 +56,10 @@ def _to_agree_on(pipeline: Pipeline) -> list[tuple[str, str]]:
     """The options that decide what a type becomes."""
     written = dict.fromkeys(pair for each in pipeline for pair in each.written_options())
     return [(key, value) for key, value in written if "index" in key or "bare" in key]
+
+
+def _is_bare(key: str, value: str) -> bool:
+    return "bare" in key and BOOLEANS.get(value, False)
 
 
 def _named_chips(pipeline: Pipeline, start: State) -> Iterator[Chip]:
@@ -118,6 +122,9 @@ class Candidates:
         """With the chip, and with the options that the other passes have and that it must agree with."""
         declared = _declared(new.name)
         agreed = {key: value for key, value in _to_agree_on(pipeline) if key in declared}
+        for_kernels = tuple(each for each in pipeline if "gpu" in each.name.split("-"))
+        if "gpu" in new.name.split("-") and any(_is_bare(*option) for option in _to_agree_on(for_kernels)):
+            agreed |= {key: "" for key in declared if "bare" in key and "host" not in key}
         chip = {key: self.chip.processor for key in _CHIP_OPTIONS if key in declared}
         return with_options(new, {**agreed, **chip, **self._ptx(declared), **_NEEDS_NO_TOOLKIT.get(new.name, {})})
 

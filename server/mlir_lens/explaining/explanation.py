@@ -100,7 +100,8 @@ def _unreconciled_at(run: Run) -> int | None:
     """The place after the conversion that has cancelled the last casts. mlir-opt's cancel fewer than ours."""
     with_casts = [at for at, state in enumerate(run.states[:-1]) if any(each.name == CAST for each in state.forms)]
     later = run.pipeline[with_casts[-1] :] if with_casts else ()
-    is_safe = not later or any(each.name == _RECONCILE or each.name.endswith("-pipeline") for each in later)
+    outermost = [each.name for each in later if len(each.nesting or ()) <= 1]
+    is_safe = not later or any(name == _RECONCILE or name.endswith("-pipeline") for name in outermost)
     return None if is_safe else with_casts[-1] + 1
 
 
