@@ -44,6 +44,19 @@ export class Bytecode implements vscode.CustomReadonlyEditorProvider, vscode.Tex
         }
       }),
     ];
+    this.adoptEarlyTabs();
+  }
+
+  /** A file that is opened before a new window has read its extensions gets VS Code's notice for binary files. */
+  private adoptEarlyTabs(): void {
+    for (const { activeTab: tab, viewColumn } of vscode.window.tabGroups.all) {
+      const uri = tab?.input instanceof vscode.TabInputText ? tab.input.uri : undefined;
+      if (tab && !tab.isDirty && uri?.scheme === "file" && uri.path.endsWith(".mlirbc")) {
+        void vscode.window.tabGroups
+          .close(tab, true)
+          .then(() => vscode.window.showTextDocument(textUri(uri), { viewColumn, preview: false }));
+      }
+    }
   }
 
   dispose(): void {
