@@ -106,6 +106,54 @@ def test_it_says_why_an_op_stays_and_its_mend_works(text, flags, line, reason, t
     assert pipeline_trial.llvm_ir_of(file, shlex.split(suggestion_of(said)))
 
 
+EXTRACT = """\
+func.func @f(%t: tensor<4xf32>, %i: index) -> f32 {
+  %x = tensor.extract %t[%i] : tensor<4xf32>
+  return %x : f32
+}
+"""
+TRANSFER = """\
+func.func @f(%m: memref<?x?xf32>, %i: index, %z: f32) -> vector<2x4xf32> {
+  %v = vector.transfer_read %m[%i, %i], %z : memref<?x?xf32>, vector<2x4xf32>
+  return %v : vector<2x4xf32>
+}
+"""
+FILL = """\
+func.func @f(%m: memref<8xf32>, %x: f32) {
+  linalg.fill ins(%x : f32) outs(%m : memref<8xf32>)
+  return
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "line", "reason", "note"),
+    [
+        (EXTRACT, "--one-shot-bufferize", 1, "give one-shot-bufferize the option bufferize-function-boundaries", ""),
+        (EXTRACT, "", 2, "such as one-shot-bufferize", "add one-shot-bufferize (with bufferize-function-boundaries)"),
+        (TRANSFER, "", 2, "such as convert-vector-to-scf and then convert-vector-to-llvm", ""),
+        (FILL, "", 2, "'linalg.fill' is not lowered", "then convert-scf-to-cf before convert-to-llvm"),
+    ],
+    ids=["option", "added option", "in steps", "implied terminator"],
+)
+def test_it_mends_with_the_passes_of_mlir_opt(text, before, line, reason, note, tmp_path):
+    program(MLIR_OPT)
+    said = explained(text, f"{before} --convert-to-llvm {RECONCILE}").output
+    assert reason in errors_of(said)[line]
+    assert note in said
+    assert suggestion_of(said).endswith(f"--convert-to-llvm {RECONCILE}")
+    (file := tmp_path / "input.mlir").write_text(text)
+    assert "define" in pipeline_trial.llvm_ir_of(file, shlex.split(suggestion_of(said)))
+
+
+@pytest.mark.parametrize("flags", ["", f"--lower-affine --convert-scf-to-cf {TO_LLVM} {RECONCILE}"])
+def test_no_pipeline_works_that_loses_the_functions_of_a_nested_module(flags):
+    status, said, _ = explained(f"module {{\nmodule @inner {{\n{LOOP}}}\n}}\n", flags, ALONE)
+    assert (status, list(errors_of(said)), "try:" in said) == (1, [2], False)
+    assert "mlir-translate skips a nested module" in said
+    assert explained(f"module {{\n{LOOP}}}\n", flags, ALONE).output.count("nested module") == 0
+
+
 def test_a_pass_that_belongs_inside_a_named_pipeline_comes_with_what_it_needs():
     text = (PIPELINES / "nvidia-launch.mlir").read_text()
     status, said, _ = explained(text, "--gpu-lower-to-nvvm-pipeline=cubin-format=isa", ALONE)
@@ -163,6 +211,7 @@ def test_the_search_ends_at_its_time_limit():
     status, said, _ = explained(LOOP, "--timeout 1e-9", ALONE)
     assert (status, "try:" in said) == (1, False)
     assert "no pipeline that works was found within" in said
+    assert errors_of(said)[2] == "'affine.for' is not lowered: the search for a mend ran out of time"
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from mlir_lens.catalog.passes import passes_of
 from mlir_lens.explaining.kernels import TO_BINARY
 from mlir_lens.explaining.leftovers import KERNELS
 from mlir_lens.explaining.machine import Machine, Obstacle, Pipeline, State
-from mlir_lens.ir import TensorType
+from mlir_lens.ir import FunctionType, Operation, TensorType, TypeAttr
 from mlir_lens.passes.invocations import Invocation
 from mlir_lens.passes.registry import Pass, all_passes
 from mlir_lens.passes.validity import BOOLEANS, option_fault
@@ -24,6 +24,7 @@ _USUAL_PTX = "+ptx80"
 _VENDOR_WORDS = {Vendor.NVIDIA: {"nvvm", "nvgpu"}, Vendor.AMD: {"rocdl", "amdgpu"}}
 _CHOICES = re.compile(r"^test-|spirv|-to-gpu$|^gpu-(map|eliminate)-|^symbol-|^cse$|^lower-host-")
 """Passes that decide where code runs or what is kept. That is for the user to say."""
+_FOR_DEBUGGING = re.compile(r"test|print|dump|debug")
 _TO_KERNELS = ("gpu-map-parallel-loops", "convert-parallel-loops-to-gpu")
 """Such a choice is made by a pipeline that goes on to lower kernels."""
 _TOWARDS_LLVM = r"(?:llvm|scf|cf|loops|standard|funcs|arith|memref|nvvm|rocdl|amdgpu)"
@@ -50,6 +51,16 @@ def with_options(invocation: Invocation, changes: Mapping[str, str | None]) -> I
 def _declared(name: str) -> dict[str, dataclasses.Field[object]]:
     own = all_passes().get(name)
     return {each.name.replace("_", "-"): each for each in dataclasses.fields(own.options)} if own else {}
+
+
+def _has_tensors(op: Operation | None) -> bool:
+    """As operands, as results, or in its signature."""
+    if op is None:
+        return False
+    stated = op.attributes.get("function_type")
+    signature = stated.value if isinstance(stated, TypeAttr) else None
+    declared = (*signature.inputs, *signature.results) if isinstance(signature, FunctionType) else ()
+    return any(isinstance(each, TensorType) for each in (*op.operand_types, *op.result_types, *declared))
 
 
 def _to_agree_on(pipeline: Pipeline) -> list[tuple[str, str]]:
@@ -114,9 +125,17 @@ class Candidates:
             )
 
         found = [Invocation(name) for name in sorted(dict.fromkeys([*names, *written]), key=unlikelihood)]
-        op = state.op_with(obstacle.mark)
-        has_tensors = op and any(isinstance(each, TensorType) for each in (*op.operand_types, *op.result_types))
+        has_tensors = _has_tensors(state.op_with(obstacle.mark))
         return [_BUFFERIZE, *found] if has_tensors and _BUFFERIZE.name not in written else found
+
+    @staticmethod
+    def across_functions(pipeline: Pipeline, state: State) -> Iterator[Pipeline]:
+        """Bufferization leaves the tensors that functions take and return, unless it is told otherwise."""
+        if any(_has_tensors(op) for op in state.marks if op.name == "func.func"):
+            for at, each in enumerate(pipeline):
+                if each.name == _BUFFERIZE.name and not BOOLEANS.get(options_of(each).get(_BUFFERIZE.options, "0")):
+                    whole = with_options(each, options_of(_BUFFERIZE))._replace(nesting=None)
+                    yield (*pipeline[:at], whole, *pipeline[at + 1 :])
 
     def configured(self, new: Invocation, pipeline: Pipeline) -> Invocation:
         """With the chip, and with the options that the other passes have and that it must agree with."""
@@ -143,6 +162,9 @@ class Candidates:
                 changes += ({key: case.value} for case in type(field.default) if case is not field.default)
             elif field.default is False:
                 changes.append({key: ""})
+        if not declared and (facts := passes_of(self._machine.release or BASE).get(invocation.name)):
+            unset = (key for key, option in facts.options.items() if option.default == "false" and key not in written)
+            changes += ({key: ""} for key in unset if not _FOR_DEBUGGING.search(key))
         changes += ({key: None} for key in written if key not in (*_CHIP_OPTIONS, "format", "cubin-format"))
         changes.sort(key=lambda change: any("host" in key for key in change))  # that would change it for its callers
         for variant in dict.fromkeys(with_options(invocation, change) for change in changes):

@@ -15,6 +15,8 @@ class Change(NamedTuple):
     words: str
     """An order, such as "add lower-affine before convert-scf-to-cf"."""
     added_at: str = ""
+    added: str = ""
+    """The new pass, with its options."""
 
 
 def nest_of(invocation: Invocation, release: int | None) -> str:
@@ -43,7 +45,8 @@ def changes_between(old: Pipeline, new: Pipeline, release: int | None) -> list[C
         place = f"before {following}" if following else "at the end"
         earlier = old[kept[at]] if at in kept else next((other for other in displaced if other.name == each.name), None)
         if earlier is None:
-            changes.append(Change(each.name, f"add {each.name} {place}", place))
+            added = f"{each.name} (with {each.options})" if each.options else each.name
+            changes.append(Change(each.name, f"add {added} {place}", place, added))
             continue
         if at not in kept:
             displaced.remove(earlier)
@@ -57,6 +60,6 @@ def in_words(changes: list[Change]) -> Iterator[str]:
     for place, group in groupby(changes, lambda each: each.added_at):
         together = list(group)
         if place:
-            yield f"add {', then '.join(each.name for each in together)} {place}"
+            yield f"add {', then '.join(each.added for each in together)} {place}"
         else:
             yield from (each.words for each in together)

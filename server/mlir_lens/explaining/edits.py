@@ -76,6 +76,7 @@ class Editor:
         ):
             yield obstacles[0], self._renestings(run.pipeline, at)
             return
+        yield obstacles[0], self._candidates.across_functions(run.pipeline, run.states[-1])
         if obstacles[0].is_cast:  # either nothing cancels it, or the passes on its two sides disagree
             yield from ((obstacles[0], edits) for edits in self._by_a_pass(run, obstacles[0], most=1))
             yield obstacles[0], self._candidates.agreements(run.pipeline)

@@ -11,6 +11,7 @@ from mlir_lens.document import Chunk, Document, programs
 from mlir_lens.explaining.candidates import Candidates
 from mlir_lens.explaining.changes import changes_between, in_words
 from mlir_lens.explaining.edits import Editor
+from mlir_lens.explaining.leftovers import skipped_modules
 from mlir_lens.explaining.machine import CannotRun, Machine, OutOfTime, Pipeline, Run
 from mlir_lens.explaining.outside import Outside
 from mlir_lens.explaining.reasons import Reasons
@@ -111,6 +112,12 @@ def _require_llvm_as_goal(run: Run) -> None:
         raise CannotRun("this pipeline leads to SPIR-V, and only the way to LLVM IR can be explained")
 
 
+def _lost_functions(run: Run) -> list[Diagnostic]:
+    end = run.states[-1]
+    message = "the functions of this module never reach LLVM IR: mlir-translate skips a nested module"
+    return [Diagnostic(end.marks[module].span, message) for module in skipped_modules(end.program)]
+
+
 class _Mender:
     def __init__(self, machine: Machine, candidates: Candidates, faulty: Run) -> None:
         self._machine, self._candidates, self._faulty = machine, candidates, faulty
@@ -160,20 +167,23 @@ def explain(
     if machine.outside and machine.works_outside(pipeline) == bool(machine.run(pipeline).obstacles):
         machine.prefers_outside = True
         faulty = _judged(machine, pipeline)
+    if lost := _lost_functions(faulty):
+        return Explanation(lost, ["no pipeline is looked for until these functions are in the outermost module"])
     if not faulty.obstacles:
         is_doubtful = not machine.outside and _unreconciled_at(faulty)
         doubts = [f"no mlir-opt has run it, and that may leave casts without {_RECONCILE}"] if is_doubtful else []
         return Explanation([], [*_idle_passes(faulty), *doubts, *machine.caveats])
     machine.deadline = time.monotonic() + seconds
     candidates, failure = Candidates(machine, pipeline, subject.chips), "no pipeline was found that works"
-    mender = _Mender(machine, candidates, faulty)
+    mender, is_out_of_time = _Mender(machine, candidates, faulty), False
     try:
         mended = mender.mended()
     except OutOfTime:
-        mended, failure = None, f"no pipeline that works was found within {seconds:g} seconds"
+        mended, is_out_of_time = None, True
+        failure = f"no pipeline that works was found within {seconds:g} seconds"
     best = mended or mender.best_attempt
     changes = changes_between(pipeline, best.pipeline, subject.release)
-    reasons = Reasons(machine, faulty, best, changes)
+    reasons = Reasons(machine, faulty, best, changes, is_out_of_time=is_out_of_time)
     notes = list(reasons.notes())
     if mended is None:
         if machine.untried:

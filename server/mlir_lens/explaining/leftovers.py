@@ -81,5 +81,15 @@ def leftovers_in(root: Operation) -> list[Leftover]:
     return list(dict.fromkeys(found))
 
 
+def skipped_modules(root: Operation) -> list[Operation]:
+    """The nested modules that define functions. mlir-translate passes over them in silence."""
+    modules = (op for op in root.walk() if op.name == "builtin.module" and op is not root)
+    return [
+        module
+        for module in modules
+        if any(op.name in ("func.func", "llvm.func") and op.regions[0].blocks for op in module.children())
+    ]
+
+
 def is_cast(op: Operation) -> bool:
     return op.name == CAST

@@ -88,6 +88,9 @@ class State:
     def made_from(self, span: Span) -> dict[Mark, Counter[Hashable]]:
         return {mark: forms for mark, forms in self.forms.items() if mark.span == span}
 
+    def types_of(self, mark: Mark) -> set[Hashable]:
+        return {(op.operand_types, op.result_types) for op, own in self.marks.items() if own == mark}
+
     def op_with(self, mark: Mark) -> Operation | None:
         return next((op for op, own in self.marks.items() if own == mark), None)
 

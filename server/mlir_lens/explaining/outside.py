@@ -44,7 +44,8 @@ class Outside:
         _, lines = self._read(text)
         if len(lines) != len(ops := list(program.walk())):
             raise CompilerError(f"the program cannot be written for {self.name}")
-        given = dict(zip(lines.values(), ops, strict=True))
+        # An op that the syntax leaves out, such as a terminator, has the line of the op around it, which comes first.
+        given = dict(zip(reversed(lines.values()), reversed(ops), strict=True))
         flags = (
             "--mlir-print-debuginfo",
             "--mlir-print-op-generic",

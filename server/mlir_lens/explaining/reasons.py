@@ -15,8 +15,11 @@ def _listed(changes: list[Change]) -> str:
 
 
 class Reasons:
-    def __init__(self, machine: Machine, faulty: Run, mended: Run, changes: list[Change]) -> None:
+    def __init__(
+        self, machine: Machine, faulty: Run, mended: Run, changes: list[Change], *, is_out_of_time: bool
+    ) -> None:
         """Where no pipeline works, `mended` is the one that gets furthest."""
+        self._is_out_of_time = is_out_of_time
         self._release, self._faulty, self._mended, self._changes = machine.release, faulty, mended, changes
         self._written = {mark.span: mark.name for mark in reversed(faulty.start.forms)}
 
@@ -74,7 +77,8 @@ class Reasons:
         mended = self._mended
         stuck = [each for each in mended.obstacles if each.mark.span == obstacle.mark.span]
         if alike := [each for each in stuck if obstacle.is_cast or not each.is_cast]:
-            yield _why_stuck(obstacle, min(alike, key=lambda each: each.is_cast))
+            nearest = min(alike, key=lambda each: each.is_cast)
+            yield "the search for a mend ran out of time" if self._is_out_of_time else _why_stuck(obstacle, nearest)
         if obstacle.is_cast and (options := [each for each in self._changes if " option" in each.words]):
             yield f"its two sides were converted differently; {_listed(options[:1])}"
         present = [at for at, state in enumerate(mended.states) if obstacle.mark in state.forms]
@@ -90,7 +94,13 @@ class Reasons:
             yield f"{maker} runs too early, before {heir}" if is_there else f"{heir} must get the op before {maker}"
         if present and present[-1] < len(mended.pipeline) and obstacle.mark.name != KERNELS:
             yield from self._about_lowering(mended.pipeline[present[-1]].name, obstacle, birth, maker)
-        yield "" if mended.obstacles else _listed(about_maker or self._changes)
+        yield "" if mended.obstacles else _listed(about_maker or self._changes_to(obstacle) or self._changes)
+
+    def _changes_to(self, obstacle: Obstacle) -> list[Change]:
+        """Those whose passes do something to the op."""
+        made = [state.made_from(obstacle.mark.span) for state in self._mended.states]
+        names = {each.name for at, each in enumerate(self._mended.pipeline) if made[at] != made[at + 1]}
+        return [each for each in self._changes if each.name in names]
 
     def _first_to_change(self, mended: Run, obstacle: Obstacle) -> str | None:
         """The pass of the mended pipeline that takes the op which the obstacle is made from."""
@@ -98,13 +108,21 @@ class Reasons:
         own = [{mark.name for mark in before if mark in state.forms} for state in mended.states]
         return next((each.name for at, each in enumerate(mended.pipeline) if own[at] - own[at + 1]), None)
 
+    def _missing(self, last: str, obstacle: Obstacle) -> str:
+        """`last` may take the op only once other new passes have made it simpler."""
+        written = {each.name for each in self._faulty.pipeline}
+        types = [state.types_of(obstacle.mark) for state in self._mended.states]
+        steps = zip(self._mended.pipeline, types, types[1:], strict=False)
+        earlier = (each.name for each, old, new in steps if old and new - old and each.name not in written)
+        return " and then ".join(dict.fromkeys([*earlier, last]))
+
     def _about_lowering(self, name: str, obstacle: Obstacle, birth: int, maker: str | None) -> Iterator[str]:
         """`name` is the pass that takes the op away in the mended pipeline."""
         pipeline = self._faulty.pipeline
         places = [at for at, each in enumerate(pipeline) if each.name == name]
         in_time = [at for at in places if birth <= at < (len(pipeline) if obstacle.at is None else obstacle.at)]
         if not places:
-            yield f"the pipeline has no pass for it, such as {name}"
+            yield f"the pipeline has no pass for it, such as {self._missing(name, obstacle)}"
         elif in_time:
             nest, state = nest_of(pipeline[in_time[0]], self._release), self._faulty.states[in_time[0]]
             op, innermost = state.op_with(obstacle.mark), nest.rstrip(".)").rstrip("(").rpartition("(")[2]

@@ -23,6 +23,17 @@ def _is_gone(obstacle: Obstacle, run: Run) -> bool:
     return not any(each[:2] == obstacle[:2] for each in run.obstacles)
 
 
+def _is_reshaped(obstacle: Obstacle, before: Run, after: Run) -> bool:
+    """An op may be lowered to simpler ones of its own name, such as a transfer of two dimensions to those of one."""
+    old, new = (run.states[-1].types_of(obstacle.mark) for run in (before, after))
+    return obstacle.at is None and not obstacle.is_cast and not after.faults and not old <= new
+
+
+def _work_left(run: Run) -> tuple[_Badness, int]:
+    """Of two places for a pass, the better is that from which the later passes lower what it makes."""
+    return badness_of(run), sum(not each.is_cast for each in run.states[-1].leftovers)
+
+
 class Search:
     def __init__(self, machine: Machine, editor: Editor, faulty: Run, start: Run, *, must_launch: bool) -> None:
         """`faulty` is the run of the user's pipeline, and `start` that or one which is already changed."""
@@ -34,15 +45,15 @@ class Search:
     def mended(self, attempts: list[Run]) -> Run | None:
         """Adds those that get part of the way to `attempts`. Raises `OutOfTime`."""
         newest_first = count(0, -1)
-        pending: list[tuple[_Badness, int, Iterator[tuple[Obstacle, Edits]]]] = []
+        pending: list[tuple[_Badness, int, Run, Iterator[tuple[Obstacle, Edits]]]] = []
 
         def go_on_from(run: Run) -> None:
             attempts.append(run)
-            heapq.heappush(pending, (badness_of(run), next(newest_first), self._editor.edits_of(run)))
+            heapq.heappush(pending, (badness_of(run), next(newest_first), run, self._editor.edits_of(run)))
 
         go_on_from(self._start)
         while pending and len(self._tried) < _MOST_PIPELINES:
-            badness, _, groups = pending[0]
+            badness, _, parent, groups = pending[0]
             if (group := next(groups, None)) is None:
                 heapq.heappop(pending)
                 continue
@@ -50,10 +61,10 @@ class Search:
             for run in self._new_runs(group[1]):
                 if not run.obstacles and not (run := self._machine.compiled(run)).obstacles:
                     return self._trimmed(run)
-                if badness_of(run) < badness or _is_gone(group[0], run):
+                if badness_of(run) < badness or _is_gone(group[0], run) or _is_reshaped(group[0], parent, run):
                     steps.append(run)
             if steps:
-                go_on_from(min(steps, key=badness_of))
+                go_on_from(min(steps, key=_work_left))
         return None
 
     def _new_runs(self, edits: Edits) -> Iterator[Run]:
