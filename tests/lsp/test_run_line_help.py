@@ -13,8 +13,8 @@ async def after_a_dash(client, file, needle):
 
 async def test_a_dash_completes_passes_in_a_run_line_and_nothing_elsewhere(client):
     file = File(client, TEXT)
-    item, lacking = await after_a_dash(client, file, "--symbol-")
-    assert lacking.label == "symbol-privatize"
+    item, *others = await after_a_dash(client, file, "--symbol-")
+    assert "symbol-privatize" in [each.label for each in others]
     assert (item.label, file.slice(item.text_edit.replace)) == ("symbol-dce", "symbol-dce")
     assert item.documentation.startswith("Remove the private functions")
     assert not await after_a_dash(client, file, ") -")

@@ -38,6 +38,7 @@ def test_two_workspaces_with_the_same_file_leave_each_other_alone(new_editor, tm
     wary.workspace.prefer(Preferences(ignored=frozenset({"newer-than-mlir-22"})))
     wary.workspace.saved(first)
     assert (wary.flagged(first), wary.told) == ([], ["./opt"])
+    trusting.until(lambda: second.project.compiler)
     assert mark.read_text() == "--version\n"  # the trusting one has asked
 
     trusting.workspace.saved(second)

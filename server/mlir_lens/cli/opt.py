@@ -237,7 +237,7 @@ class _Run:
 
         watchers = list(self._watchers(chunk, steps, write))
         with self.file.transforming(chunk, option_values(typed)):
-            failure = run_steps(chunk.program, steps, watchers=watchers)
+            failure = run_steps(chunk.keep_program(), steps, watchers=watchers)
         return [failure.error] if failure else []
 
     def _outcome(self, chunk: Chunk, *, is_final: bool) -> _Outcome:

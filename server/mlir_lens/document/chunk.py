@@ -29,6 +29,7 @@ class Chunk:
         self.source = Source(context, piece_size)
         self.module = Operation(context.kind("builtin.module"))
         """Holds the top-level ops, whether or not they are one module themselves."""
+        self._kept_program: Operation | None = None
         self._linker = Linker(self.source.root, self.module)
         self.scopes = self._linker.scopes
         self.binder = Binder(self._linker)
@@ -50,12 +51,19 @@ class Chunk:
     @property
     def program(self) -> Operation:
         """The op that mlir-opt works on: the one top-level module, or else one made around all the ops."""
+        if self._kept_program:
+            return self._kept_program
         ops = self.module.regions[0].entry
         return (
             ops.raw_first
             if ops.raw_first and ops.raw_first is ops.raw_last and ops.raw_first.name == "builtin.module"
             else self.module
         )
+
+    def keep_program(self) -> Operation:
+        """For passes that change its IR. One may leave a lone module inside the one around all the ops."""
+        self._kept_program = self.program
+        return self._kept_program
 
     def is_valid(self, op: Operation) -> bool:
         """Whether the op itself is known to meet all its rules."""

@@ -112,7 +112,7 @@ def _blocks_visible_at(place: WrittenOp) -> Iterator[tuple[Block, int | None]]:
         if (entry := block.region.raw_blocks[0]) is not block:
             yield entry, None
         parent = written.parent
-        if parent and (parent.op.has_trait("IsolatedFromAbove") or not parent.op.kind.is_registered):
+        if parent and (parent.op.has_trait("IsIsolatedFromAbove") or not parent.op.kind.is_registered):
             return
 
 

@@ -114,7 +114,7 @@ class Probe(Rereader):
         start, is_generic = self.pos, self.at('"')
         written = self.keyword_or_string()
         name = written if is_generic or "." in written else self._implied_name(written)
-        if not self.context.definition(name) and (borrowed := self.context.any_definition(name)):
+        if not self.context.definition(name) and (borrowed := self.text_context.any_definition(name)):
             self.context = borrowed.context
         kind = self.context.kind(name)
         self.found.op, self.found.name_end = OpState(self, kind, start), self.last_end

@@ -393,7 +393,7 @@ class ItemParser(ChoosingParser):
         elif not is_generic:
             self.default_dialect = ANY_DIALECT
         state = OpState(self, kind, name.start)
-        is_upstream = kind.dialect in self.context.release.names
+        is_upstream = kind.dialect in self.text_context.release.names
         is_new = is_upstream and error.diagnostic is not None and self._is_excused(error.diagnostic)
         read_tolerantly(self, state, start, outer_dialect, is_broken=is_broken and not is_new)
         if is_broken:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from mlir_lens.ir import Attribute, FunctionType, Interned, Show, Type
 from mlir_lens.syntax.context import Context
+from mlir_lens.syntax.grammars.cursor import ParseError
 from mlir_lens.syntax.grammars.trail import Mark
 from mlir_lens.syntax.tree.item_parser import ItemParser
 from mlir_lens.syntax.tree.items import AliasItem, Body, Item, LabelItem, OpItem
@@ -27,6 +28,16 @@ class Rereader(ItemParser):
         if definition is None or definition.value is None:
             raise self.unreadable()
         return definition.value
+
+    def item(self, *, is_top_level: bool, is_inline: bool = False) -> Item:
+        """Under another release, recovery may come upon a region where the item has none."""
+        start = self.pos
+        try:
+            return super().item(is_top_level=is_top_level, is_inline=is_inline)
+        except ParseError:
+            broken = Item()
+            broken.traces = (Diagnostic(Span(0, self.pos - start), "unexpected region"),)
+            return broken
 
     def body(self, *, is_inline: bool) -> Body:
         if (body := self._bodies_by_start.get(self.last_end)) is None:

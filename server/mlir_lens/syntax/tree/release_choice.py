@@ -16,8 +16,6 @@ UNDEFINED_ALIAS = "undefined symbol alias id"
 
 
 class ChoosingParser(OpParser):
-    context: Context
-
     def __init__(self, text: str, context: Context) -> None:
         super().__init__(text, context)
         self.text_context = context
@@ -27,7 +25,7 @@ class ChoosingParser(OpParser):
 
     def in_any_release(self, read: Callable[[], _Read], name: str = "") -> _Read:
         """If none can read it, the error is that of the one which gets furthest. `name` is the op's."""
-        own = self.context
+        own = self.text_context
         if own.is_named:
             return read()
         start, traces, dialect = self.last_end, len(self.trail), self.default_dialect
