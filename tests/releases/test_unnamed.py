@@ -97,3 +97,20 @@ def test_a_generic_op_of_a_dialect_that_23_has_dropped_is_a_warning_there():
     text = function('%tile = "amx.tile_zero"() : () -> !amx.tile<16x16xf32>')
     assert {each[1] for each in found(text, "--mlir", "23")} <= {"warning", "hint"}
     assert (2, "warning", "retired-syntax") in found(text, "--mlir", "23")
+
+
+def test_the_warnings_know_an_older_spelling():
+    constants = "%one = arith.constant 1 : i32\n%wide = arith.constant 64 : i32"
+    body = f"{constants}\n%r, %valid = gpu.rotate %f, %one, %wide : f32\ngpu.return"
+    text = f"gpu.module @m {{\ngpu.func @k(%f: f32) kernel {{\n{body}\n}}\n}}\n"
+    assert found(text, "--mlir", "21", "--target", "sm_80") == [(5, "warning", "shuffle-width")]
+
+
+def test_an_op_that_only_an_older_release_might_read_is_no_error():
+    pointer = "!spirv.ptr<!spirv.struct<(f32, i32)>, Function>"
+    lines = (
+        f"%v = spirv.Variable : {pointer}",
+        "%one = spirv.Constant 1 : i32",
+        f"%p = spirv.AccessChain %v[%one] : {pointer}, i32",
+    )
+    assert "error" not in {each[1] for each in found(function(*lines))}

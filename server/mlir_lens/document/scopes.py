@@ -175,9 +175,10 @@ def definition_site(value: Value) -> tuple[Item, int] | None:
     if isinstance(origin, Body) and (owner := origin.owner):
         written = [region for region in owner.form.regions if region.is_written]
         slots = [slot for slot, _ in written[origin.number].arguments]
-        return owner, next(slot for slot in slots if owner.names[slot] == value.name) if isinstance(
-            value, Guess
-        ) else slots[value.index]
+        if isinstance(value, Guess):
+            return owner, next(slot for slot in slots if owner.names[slot] == value.name)
+        if value.index < len(slots):
+            return owner, slots[value.index]
     return None
 
 

@@ -76,7 +76,7 @@ def _is_for_spirv(subject: Operation, ops: list[Operation]) -> bool:
 def _is_reported(op: Operation, chip: Chip) -> bool:
     """By the rules that need no compiling."""
     if op.name in ("gpu.shuffle", "gpu.rotate"):
-        width = op.integer("width") if op.name == "gpu.rotate" else constant_integer(op.operand("width"))
+        width = op.integer("width") if "width" in op.kind.inherent else constant_integer(op.operand("width"))
         return (width or 0) > chip.subgroup_size
     return complaint_about(op, chip) is not None
 

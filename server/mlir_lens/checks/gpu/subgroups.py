@@ -63,7 +63,8 @@ def width_and_offset_fit(op: Operation, analyses: Analyses) -> Hazards:
 
 @answers.implements(Warns, "gpu.rotate")
 def width_fits(op: Operation, analyses: Analyses) -> Hazards:
-    width = op.integer("width")
+    is_stated = "width" in op.kind.inherent  # MLIR 21 has it as an operand
+    width = op.integer("width") if is_stated else analyses.ranges.constant(op.operand("width")) or 0
     if narrow := analyses.targets.failing(lambda chip: width > chip.subgroup_size):
         message = f"a width of {width} is above the subgroup size: {on_each(narrow, _lanes)}"
         yield Hazard(SHUFFLE_WIDTH, op, message, (analyses.targets.note(op),))

@@ -54,6 +54,8 @@ def windows_in_memref(access: Access, ranges: Ranges) -> Iterator[Window]:
         lengths = {} if step is None else _tile_lengths(type, span.rows, span.columns, step)
     else:
         lengths = dict(enumerate(span, -len(span)))
+    if not map and len(access.indices) < type.rank:  # not every release verifies their number
+        return
     for axis, size in enumerate(type.shape):
         start: Value | Index = partial(_affine_index, map, axis, access.indices) if map else access.indices[axis]
         length = max(lengths.get(axis, 1), lengths.get(axis - type.rank, 1))

@@ -56,8 +56,8 @@ class ChoosingParser(OpParser):
             try:
                 result = again(other, heeds_doubts=True)
             except ParseError as error:
-                if error.diagnostic is None and not is_doubt and name and not own.definition(name):
-                    best, reached = other, len(self.text)  # it has the op, in a syntax that we cannot read
+                if error.diagnostic is None and not is_doubt and other.definition(name):
+                    best, reached = other, len(self.text)  # we cannot read its syntax, so it may accept this
                 elif self.pos > reached and not is_doubt and error.diagnostic:
                     best, reached = other, self.pos
             else:
