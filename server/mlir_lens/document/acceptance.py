@@ -103,21 +103,32 @@ def resolves_clashes(context: Context, source: Source, op: Operation, reads: lis
         index = operand.defined.index
         return implied[index : index + 1] == (operand.type,) and accepts(context, source, owner, reads)
 
-    return (may_differ(op) and accepts(context, source, op, reads)) or all(
-        map(is_retyped, filter(is_clash, op.operands))
-    )
+    if (may_differ(op) or CustomParser.of(op.kind)) and accepts(context, source, op, reads):
+        return True
+    return all(map(is_retyped, filter(is_clash, op.operands)))
+
+
+def _about_types(element: object) -> list[object]:
+    """The elements of a format that may state a type."""
+    if not isinstance(element, list) or not element:
+        return []
+    if element[0] in ("type", "functional-type", "custom"):
+        return [element]
+    return [found for inner in element for found in _about_types(inner)]
 
 
 @memoized()
 def _implies_alike(kind: OpDefinition, context: Context) -> bool:
+    """As far as the definitions show. One hand-written parser may still tell releases apart."""
+
     def implications(each: OpDefinition) -> object:
         relations = [{**relation, "summary": "", "test": ""} for relation in each.facts.get("relations", ())]
         built = [each.constraints[name].built for name in (*each.operands.index, *each.results.index)]
-        return relations, built, ResultTypes.of(each), {trait for trait in each.traits if trait.startswith("Same")}
+        same = {trait for trait in each.traits if trait.startswith("Same")}
+        hooks = ResultTypes.of(each), CustomParser.of(each)
+        return relations, built, same, hooks, _about_types(each.facts.get("syntax"))
 
-    if (other := context.definition(kind.name)) is None:
-        return True
-    return _is_written_alike(kind, context) and "syntax" in kind.facts and implications(kind) == implications(other)
+    return (other := context.definition(kind.name)) is None or implications(kind) == implications(other)
 
 
 @memoized()

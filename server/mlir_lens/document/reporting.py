@@ -172,7 +172,8 @@ class _Report:
 
 
 def _with_upgrade(chunk: Chunk, diagnostic: Diagnostic, wants_fixes: bool) -> Diagnostic | None:
-    is_open = diagnostic.code in (retired.CODE, UNKNOWN_SYNTAX) or diagnostic.severity is Severity.ERROR
+    may_be_old = diagnostic.severity is Severity.ERROR and chunk.context.is_named  # else every release rejects it
+    is_open = may_be_old or diagnostic.code in (retired.CODE, UNKNOWN_SYNTAX)
     own = diagnostic.shifted(-chunk.start)
     blamed = chunk.source.root.item_at(own.span.start + 1) if is_open and not dump_logs.is_dump(chunk) else None
     if not (blamed and (item := outdated_item(chunk, blamed))):
