@@ -19,3 +19,8 @@ BY_NAME = {name_of(release): release for release in ALL}
 def towards(goal: int, release: int) -> int:
     """The neighbour of `release` on the side of `goal`."""
     return release + (goal > release) - (goal < release)
+
+
+def likeliest_first(needed: set[int]) -> list[int]:
+    """All releases by preference, with those that some part of a text needs before the others."""
+    return sorted(BY_PREFERENCE, key=lambda release: release not in needed)

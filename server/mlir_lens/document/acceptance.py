@@ -39,8 +39,8 @@ def _suits_its_users(result: Value, type: Type) -> bool:
 
 def is_clash(operand: Value) -> bool:
     """Whether its user and its definition give it different types."""
-    types = {operand.type, operand.defined.type}
-    return len(types) > 1 and UNKNOWN not in types and not any(map(has_opaque_part, types))
+    types = operand.type, operand.defined.type
+    return types[0] is not types[1] and UNKNOWN not in types and not any(map(has_opaque_part, types))
 
 
 def accepts(context: Context, source: Source, op: Operation, reads: list[Hashable] | None = None) -> bool:

@@ -5,7 +5,7 @@ from mlir_lens.document.advice import advised
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.reporting import MOST_ADVISED
 from mlir_lens.ir import Operation
-from mlir_lens.releases import BY_PREFERENCE
+from mlir_lens.releases import likeliest_first
 from mlir_lens.syntax.printing.whole_printer import print_program
 from mlir_lens.syntax.tree.items import MetadataItem, OpItem, Reading
 from mlir_lens.text.diagnostics import Diagnostic
@@ -17,7 +17,7 @@ def under_one_release(chunk: Chunk) -> Chunk:
     needed = set() if context.is_named else release_reports.releases_needed(chunk)
     foreign = chunk.source.foreign.keys()
     needed |= {other.number for other in context.alternatives() if foreign & other.release.names} if foreign else set()
-    for release in sorted(BY_PREFERENCE, key=lambda release: release not in needed) if needed else ():
+    for release in likeliest_first(needed) if needed else ():
         other = Chunk(chunk.text, context.under(release), chunk.start)
         other.settle()
         is_read = not other.source.broken and not any(problems.syntax_errors(other))

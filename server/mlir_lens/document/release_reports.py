@@ -9,7 +9,7 @@ from mlir_lens.document import problems
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.problems import Finding
 from mlir_lens.ir import Operation
-from mlir_lens.releases import BASE, BY_PREFERENCE, name_of
+from mlir_lens.releases import BASE, likeliest_first, name_of
 from mlir_lens.syntax.grammars.trail import Borrowed
 from mlir_lens.syntax.tree.items import Item, OpItem
 from mlir_lens.text.diagnostics import Diagnostic, Note, Severity
@@ -98,8 +98,7 @@ def _rejected_by(release: int, chunk: Chunk, excused: dict[Operation, Fault]) ->
 
 def _objections(chunk: Chunk, excused: dict[Operation, Fault]) -> Iterator[tuple[int, set[Operation]]]:
     """Each release other than the base, the likeliest first, with the ops that it rejects."""
-    needed = releases_needed(chunk)
-    for release in sorted(BY_PREFERENCE, key=lambda release: release not in needed):
+    for release in likeliest_first(releases_needed(chunk)):
         if release != BASE:
             yield release, _rejected_by(release, chunk, excused)
 
@@ -120,8 +119,7 @@ def is_of_one_release(chunks: Sequence[Chunk]) -> bool:
     def takes(release: int, chunk: Chunk, own: set[int]) -> bool:
         return not own if release == BASE else not _rejected_by(release, chunk, _excused(chunk))
 
-    likeliest = sorted(BY_PREFERENCE, key=lambda release: release not in needed)
-    return not needed or any(all(map(partial(takes, release), chunks, needs)) for release in likeliest)
+    return not needed or any(all(map(partial(takes, release), chunks, needs)) for release in likeliest_first(needed))
 
 
 def doubts_in(chunk: Chunk) -> dict[Operation, str]:
@@ -131,7 +129,7 @@ def doubts_in(chunk: Chunk) -> dict[Operation, str]:
 
 
 def _mixture(chunk: Chunk, excused: dict[Operation, Fault]) -> Iterator[Finding]:
-    needed, rejected = releases_needed(chunk), {}
+    rejected = {}
     for other_release, ops in _objections(chunk, excused):
         if not ops:
             return
@@ -140,7 +138,7 @@ def _mixture(chunk: Chunk, excused: dict[Operation, Fault]) -> Iterator[Finding]
     first = problems.first_of(chunk, items | set(filter(None, map(problems.item_of, excused))))
     borrowed = borrowing_of(first)
     release = excused[first.op].accepted_by if isinstance(first, OpItem) and first.op in excused else None
-    release = release or (borrowed.release if borrowed else min(needed))
+    release = release or (borrowed.release if borrowed else min(releases_needed(chunk)))
     other = problems.first_of(chunk, set(filter(None, map(problems.item_of, rejected.get(release, ())))) or {first})
     note = Note(_place(other), f"MLIR {name_of(release)} rejects this")
     message = f"no one release accepts the whole program: this is for MLIR {name_of(release)}, and another op is not"

@@ -90,15 +90,20 @@ def parse_mma(p: OpParser, op: OpState) -> None:
     op.set_segments(*map(len, matrices), *(1 for clause, _ in clauses for _ in clause.types))
 
 
-@dialect.prints(*CLAUSES)
-def print_mma(p: Printer, op: Operation) -> None:
+def print_operands(p: Printer, op: Operation) -> list[Type]:
+    """Returns the type of each matrix's registers."""
     matrices = [op.operand_group(f"operand{matrix}") for matrix in MATRICES]
     for matrix, registers in zip(MATRICES, matrices, strict=True):
         p.write(f" {matrix}[{p.names(registers)}]")
     rest = iter(op.operands[sum(map(len, matrices)) :])
     for clause in CLAUSES[op.name]:
         p.write(f" {clause.keyword}[{p.names([next(rest) for _ in clause.types])}]")
-    types = [registers[0].type if registers else ir.I32 for registers in matrices]
+    return [registers[0].type if registers else ir.I32 for registers in matrices]
+
+
+@dialect.prints(*CLAUSES)
+def print_mma(p: Printer, op: Operation) -> None:
+    types = print_operands(p, op)
     elements = implied_elements(context_of(op), op.name, types)
     implied = [name for name, value in elements.items() if op.attributes.get(name) is value]
     p.attributes(op, OPERAND_SEGMENTS, *implied)

@@ -9,6 +9,7 @@ from mlir_lens.dialects.nvvm.mma_syntax import (
     implied_elements,
     parse_group,
     parse_matrix_types,
+    print_operands,
 )
 from mlir_lens.ir import Operation
 from mlir_lens.releases import TRUNK
@@ -75,13 +76,7 @@ def parse_mma(p: OpParser, op: OpState) -> None:
 @dialect.prints(*CLAUSES)
 def print_mma(p: Printer, op: Operation) -> None:
     assert isinstance(op.kind, OpDefinition)
-    matrices = [op.operand_group(f"operand{matrix}") for matrix in MATRICES]
-    for matrix, registers in zip(MATRICES, matrices, strict=True):
-        p.write(f" {matrix}[{p.names(registers)}]")
-    rest = iter(op.operands[sum(map(len, matrices)) :])
-    for clause in CLAUSES[op.name]:
-        p.write(f" {clause.keyword}[{p.names([next(rest) for _ in clause.types])}]")
-    types = [registers[0].type if registers else ir.I32 for registers in matrices]
+    types = print_operands(p, op)
     implied = implied_elements(op.kind.context, op.name, types)
     shown = [
         key if value is ir.UNIT else f"{key} = {value_syntax(name, op.kind.constraints[name]).spell(p.show, value)}"
