@@ -3,7 +3,11 @@
 import sys
 
 _LLVMLITE = "llvmlite>=0.50,<0.51"
-PACKAGES = {"isa": (_LLVMLITE,), "cuda": (_LLVMLITE, "nvidia-cuda-nvcc-cu12>=12.6"), "run": ("numpy>=1.26",)}
+PACKAGES = {
+    "isa": (_LLVMLITE,),
+    "cuda": (_LLVMLITE, "nvidia-cuda-nvcc-cu12>=12.6"),
+    "run": ("numpy>=1.26", "ml_dtypes>=0.5"),
+}
 """By extra, as in pyproject.toml."""
 
 

@@ -15,6 +15,7 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.spirv import types as spirv
 from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.ir import MemRefType, Operation, Type
+from mlir_lens.ir.floats import FORMATS
 from mlir_lens.simulator import layout, numbers
 from mlir_lens.simulator.calling import bound_variables, word_of
 from mlir_lens.simulator.faults import UsageError
@@ -23,7 +24,9 @@ from mlir_lens.simulator.memory import Memory
 from mlir_lens.simulator.numbers import Array
 
 _SHAPED = re.compile(
-    r"(?P<source>.*)@(?P<shape>\d{1,18}(?:x\d{1,18})*)(?:x(?P<element>i[1-9]\d?|b?f16|f32|f64))?", re.DOTALL
+    r"(?P<source>.*)@(?P<shape>\d{1,18}(?:x\d{1,18})*)"
+    rf"(?:x(?P<element>i[1-9]\d?|{'|'.join(name for name, format in FORMATS.items() if format.width <= 64)}))?",
+    re.DOTALL,
 )
 _FORMS = "a number, a list, zeros, iota, random:SEED or a .npy file"
 _RANDOM_INTEGERS = 100

@@ -11,11 +11,10 @@ from mlir_lens.ir import Operation
 from mlir_lens.simulator import numbers
 from mlir_lens.simulator.faults import Fault
 from mlir_lens.simulator.numbers import Array
+from mlir_lens.simulator.rounding import MARGIN
 from mlir_lens.simulator.running import Result, Simulation
 
 _MOST_TRIALS = 12
-_MARGIN = 2
-"""A few trials do not find the worst case."""
 _PRINTED_NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)")
 
 
@@ -45,7 +44,7 @@ def _are_alike(before: Array, after: Array, trials: Sequence[Array]) -> Array:
     distances = np.abs(runs - runs[0])
     reach = np.where(np.isfinite(distances), distances, 0).max(axis=0)
     is_seen = ((runs == after) | (np.isnan(runs) & np.isnan(after))).any(axis=0)
-    return np.asarray(is_seen | (np.abs(after - runs[0]) <= _MARGIN * reach))
+    return np.asarray(is_seen | (np.abs(after - runs[0]) <= MARGIN * reach))
 
 
 def _in_result(before: Result, after: Result, trials: Sequence[Result]) -> Difference | None:

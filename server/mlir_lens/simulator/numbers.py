@@ -1,7 +1,7 @@
 """Arrays of MLIR's numbers.
 
 An integer, an index or a pointer is held unsigned in a `uint64`, or above 64 bits as a Python integer. A float is held
-in NumPy's type of the same format, and a `bf16` in a `float32`.
+in NumPy's type of the same format, and a `bf16` or a smaller one in a `float32`.
 """
 
 import math
@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 from mlir_lens import ir
 from mlir_lens.analysis.data_layout import bytes_for
 from mlir_lens.ir import Type
+from mlir_lens.simulator import small_floats
 from mlir_lens.simulator.faults import Unsupported
 
 Array: TypeAlias = NDArray[Any]
 
 _FLOATS: dict[Type, Any] = {ir.F16: np.float16, ir.BF16: np.float32, ir.F32: np.float32, ir.F64: np.float64}
 _POINTERS = ("llvm.ptr", "spirv.ptr")
-_BF16_DIGITS, _BF16_LEAST_EXPONENT = 8, -125
 
 
 def scalar_of(type: Type) -> Type:
@@ -43,7 +43,7 @@ def is_float(type: Type) -> bool:
 def width_of(type: Type) -> int:
     """Of a scalar, or of a vector's elements."""
     scalar = scalar_of(type)
-    if isinstance(scalar, ir.IntegerType) or scalar in _FLOATS:
+    if isinstance(scalar, ir.IntegerType) or scalar in _FLOATS or small_floats.is_small(scalar):
         return ir.bit_width(scalar)
     if scalar is ir.INDEX or (isinstance(scalar, ir.DialectType) and scalar.name in _POINTERS):
         return ir.INDEX_BITS
@@ -52,7 +52,14 @@ def width_of(type: Type) -> int:
 
 @cache
 def dtype_of(type: Type) -> Any:
-    return _FLOATS.get(scalar_of(type), np.uint64) if width_of(type) <= 64 else object
+    if width_of(type) > 64:
+        return object
+    return _FLOATS.get(scalar_of(type), np.float32) if is_float(type) else np.uint64
+
+
+def is_held_wider(type: Type) -> bool:
+    """Whether NumPy's own arithmetic on it would keep too many digits."""
+    return scalar_of(type) is ir.BF16 or small_floats.is_small(scalar_of(type))
 
 
 def epsilon_of(type: Type) -> float:
@@ -86,26 +93,38 @@ def widened(data: Array, type: Type, *, signed: bool = False) -> Array:
     return as_signed(data, width_of(type)) if signed else data
 
 
+def _rounded(data: Array, type: ir.FloatType) -> Array:
+    """In one step: rounding to a `float32` first could make a tie of what was none."""
+    wide, format = data.astype(np.float64), type.format
+    scale = np.maximum(np.frexp(wide)[1] - 1, bool(format.fraction_bits) - format.bias) - format.fraction_bits
+    return np.asarray(np.ldexp(np.rint(np.ldexp(wide, -scale)), scale), np.float32)
+
+
 def fit(data: Array, type: Type) -> Array:
     """Rounded or wrapped to that type."""
-    if scalar_of(type) is ir.BF16:
-        wide = data.astype(np.float64)
-        scale = np.maximum(np.frexp(wide)[1], _BF16_LEAST_EXPONENT) - _BF16_DIGITS
-        return np.asarray(np.ldexp(np.rint(np.ldexp(wide, -scale)), scale), np.float32)
-    return data.astype(dtype_of(type), copy=False) if is_float(type) else wrap(data, width_of(type))
+    scalar = scalar_of(type)
+    if not isinstance(scalar, ir.FloatType):
+        return wrap(data, width_of(type))
+    if small_floats.is_small(scalar):
+        return small_floats.from_bits(small_floats.to_bits(_rounded(data, scalar), scalar), scalar)
+    return _rounded(data, scalar) if scalar is ir.BF16 else data.astype(dtype_of(type), copy=False)
 
 
 def to_bits(data: Array, type: Type) -> Array:
     if data.dtype.kind != "f":
         return data
+    if small_floats.is_small(scalar := scalar_of(type)):
+        return small_floats.to_bits(data, scalar)
     bits = data.view(f"u{data.itemsize}").astype(np.uint64)
-    return bits >> np.uint64(16) if scalar_of(type) is ir.BF16 else bits
+    return bits >> np.uint64(16) if scalar is ir.BF16 else bits
 
 
 def from_bits(bits: Array, type: Type) -> Array:
     if not is_float(type):
         return wrap(bits, width_of(type))
-    if scalar_of(type) is ir.BF16:
+    if small_floats.is_small(scalar := scalar_of(type)):
+        return small_floats.from_bits(bits, scalar)
+    if scalar is ir.BF16:
         return (bits.astype(np.uint32) << np.uint32(16)).view(np.float32)
     return np.asarray(bits.astype(f"u{width_of(type) // 8}", copy=False).view(dtype_of(type)))
 
@@ -138,4 +157,5 @@ def spell(data: Array) -> str:
 
 
 def least_normal(type: Type) -> float:
-    return float(np.finfo(dtype_of(type)).tiny)
+    scalar = scalar_of(type)
+    return 2.0 ** (1 - scalar.format.bias) if isinstance(scalar, ir.FloatType) else 1.0

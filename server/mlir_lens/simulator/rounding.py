@@ -7,6 +7,8 @@ from mlir_lens.simulator import numbers
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.values import Lanes
 
+MARGIN = 2
+"""A few trials do not find the worst case, so a result may stray this many times as far as it does in them."""
 _FUNCTION_EPSILONS = 4
 _STEP_EPSILONS = 1
 _SMALL_WHOLE = 2.0**-10
@@ -36,6 +38,23 @@ class Rounding:
         is_small = size * numbers.epsilon_of(type) < np.where(size == np.abs(total), 1, _SMALL_WHOLE)
         is_exact = is_small & (first == np.rint(first)) & (second == np.rint(second))
         return self._moved(op, result, type, np.where(is_exact, 0, _STEP_EPSILONS * size))
+
+    def of_products(self, op: Operation, type: Type, left: Array, right: Array, start: Array, result: Lanes) -> Lanes:
+        """Of `left @ right + start`, summed in any order.
+
+        Each product and each partial sum is off by at most half an epsilon, and no partial sum exceeds the total of
+        the terms of one sign. Sums of whole numbers that the type can hold are exact.
+        """
+        if not self.moves(op, type):
+            return result
+        size = np.abs(left) @ np.abs(right) + np.abs(start)
+        one_sign = (size + np.abs(left @ right + start)) / 2
+        rows, columns = (
+            (each == np.rint(each)).all(axis=axis, keepdims=True) for each, axis in ((left, -1), (right, -2))
+        )
+        is_exact = rows & columns & (start == np.rint(start)) & (one_sign * numbers.epsilon_of(type) <= 2)
+        worst = (left.shape[-1] * one_sign + size) / 2
+        return self._moved(op, result, type, np.where(is_exact, 0, worst / MARGIN))
 
     def moves(self, op: Operation, type: Type) -> bool:
         """Notes that the op is free to round, and says whether this trial moves its result."""

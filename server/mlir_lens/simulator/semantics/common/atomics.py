@@ -1,7 +1,7 @@
 """Atomic updates."""
 
-from mlir_lens.ir import BF16, Type
-from mlir_lens.simulator import accesses
+from mlir_lens.ir import Type
+from mlir_lens.simulator import accesses, numbers
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common.composites import reduced
@@ -23,7 +23,7 @@ def update(machine: Machine, kind: str, type: Type, address: Lanes, value: Lanes
         return reduced(machine, kind, type, found, taken_from(operand, lanes))
 
     is_moved = machine.run.roundings.moves(machine.op, type) if kind == "add" else False
-    if kind == "add" and operand.undefined is None and type is not BF16 and not is_moved:
+    if kind == "add" and operand.undefined is None and not numbers.is_held_wider(type) and not is_moved:
         return accesses.add(machine, type, address, operand.data, change)
     return accesses.update(machine, type, address, change, is_partial=kind in ("and", "or"))
 

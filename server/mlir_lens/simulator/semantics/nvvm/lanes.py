@@ -1,4 +1,4 @@
-"""The nvvm dialect, after the PTX manual."""
+"""Special registers, barriers, and what the lanes of a warp exchange."""
 
 import numpy as np
 

@@ -1,0 +1,1 @@
+"""The nvvm dialect, after the PTX manual."""
