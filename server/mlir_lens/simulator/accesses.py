@@ -16,6 +16,7 @@ from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.memory import Allocation, split_addresses
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.races import History, Race
+from mlir_lens.simulator.transfers import NEVER
 from mlir_lens.simulator.values import Datum, Lanes, derived, padded, rearranged
 
 _BYTES_PER_ADDRESS = 32
@@ -92,12 +93,23 @@ def _place(part: _Part, at: int) -> str:
 
 
 def _report(machine: Machine, part: _Part, race: Race | None, verb: str) -> None:
-    if race:
-        other = machine.batch.launch.describe(race.other)
-        has_met = machine.clock.has_met_since(part.lanes[race.at], race.other, race.time)
-        lack = "before a barrier that does not fence this memory" if has_met else "with no barrier between"
-        message = f"race: {verb} {_place(part, race.at)}, which another thread {race.verb} {lack}"
-        raise machine.fault(message, part.lanes[race.at], [(race.op, f"{other} {race.verb} it here")])
+    if not race:
+        return
+    lane, other, access = (
+        part.lanes[race.at],
+        machine.batch.launch.describe(race.other),
+        f"{verb} {_place(part, race.at)}",
+    )
+    if race.time == NEVER:
+        doing = "writing" if race.verb == "wrote" else "reading"
+        message = f"{access}, which an asynchronous operation may still be {doing}: no wait covers it"
+        raise machine.fault(message, lane, [(race.op, f"{other} started it here")])
+    has_met = machine.clock.has_met_since(lane, race.other, race.time)
+    lack = "before a barrier that does not fence this memory" if has_met else "with no barrier between"
+    if race.is_asynchronous and not has_met:
+        lack = "asynchronously, with no barrier after that thread's wait"
+    message = f"race: {access}, which another thread {race.verb} {lack}"
+    raise machine.fault(message, lane, [(race.op, f"{other} {race.verb} it here")])
 
 
 def _fetch(machine: Machine, part: _Part, type: Type, *, may_be_blank: bool = False) -> Lanes:

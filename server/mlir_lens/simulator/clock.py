@@ -1,13 +1,22 @@
-"""Which accesses of other threads the barriers and fences of a launch have put before a lane's own."""
+"""Which accesses of other threads the barriers, fences and waits of a launch have put before a lane's own.
 
-from collections.abc import Sequence
+`active` and `lanes` are masks over the batch, unless they are said to be positions. Nothing here needs all lanes to be
+at one op.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from mlir_lens.ir import Operation
 from mlir_lens.simulator.grid import Batch, Launch
+from mlir_lens.simulator.knowledge import Knowledge, Released
 from mlir_lens.simulator.numbers import Array
+from mlir_lens.simulator.transfers import NEVER, CommitGroups, Transfer
 
 WORKGROUP_MEMORY, GLOBAL_MEMORY = ALL_MEMORY = 0, 1
 
@@ -20,6 +29,13 @@ class Fence(NamedTuple):
     """Otherwise it counts only within a subgroup."""
 
 
+@dataclass
+class SyncObject:
+    """What has been released to a phase of an mbarrier, or to a named barrier. A copy keeps what it holds now."""
+
+    state: int = 0
+
+
 class Clock:
     """Counts the ops that access memory. A barrier orders what is released before it and acquired after.
 
@@ -29,6 +45,7 @@ class Clock:
     def __init__(self, launch: Launch) -> None:
         self._launch = launch
         self.ops: list[Operation] = []
+        self.knowledge = Knowledge(launch)
         self.has_atomics = False
         """Atomics can put blocks in order, in ways that are not followed."""
 
@@ -40,10 +57,23 @@ class Clock:
         """A fence in both directions before a barrier is enough, as in GLSL and HIP."""
         self._met_block = np.zeros(batch.size, np.int32)
         self.has_signalled = np.zeros(batch.size, bool)
+        self._known = np.zeros(batch.size, np.int32)
+        """The state of `knowledge` that each lane has acquired."""
+        self._transfers: dict[int, Transfer] = {}
+        self._issuing: Transfer | None = None
+        self.groups: dict[str, CommitGroups] = defaultdict(lambda: CommitGroups(batch.size))
+        """By the kind of transfer."""
 
     @property
     def now(self) -> int:
         return len(self.ops)
+
+    @property
+    def stamp(self) -> int:
+        """What an access is recorded with: the time, or a negative number for one of a transfer."""
+        return self._issuing.stamp if self._issuing else self.now
+
+    # Barriers and fences
 
     def fence(self, active: Array, fence: Fence) -> None:
         for memory in fence.memories:
@@ -61,21 +91,108 @@ class Clock:
         self.has_signalled |= active
 
     def wait(self, active: Array) -> None:
+        """The second half, for all the lanes of a block at once."""
         np.copyto(self._published, self._signalled, where=active)
         np.copyto(self._acquired, self.now, where=active & ~self._needs_acquire)
         self._met_block[active] = self.now
         self.has_signalled &= ~active
+        self._share(active, self._launch.lanes_per_block)
         self.meet_subgroup(active, needs_fences=True)
 
     def meet_subgroup(self, active: Array, *, needs_fences: bool = False) -> None:
         np.copyto(
             self._met_subgroup, np.maximum(self._fenced, self._met_subgroup) if needs_fences else self.now, where=active
         )
+        if not needs_fences:
+            self._share(active, self._launch.subgroup_size)
 
-    def is_unordered(self, memory: int, lanes: Array, others: Array, times: Array) -> Array:
-        """Of earlier accesses by `others`, against those that `lanes` make now. The time 0 stands for no access."""
-        own = self.numbers[lanes]
+    def _share(self, active: Array, size: int) -> None:
+        """In each run of `size` lanes, the active ones learn what any of them has acquired."""
+        if self.knowledge.is_empty:
+            return
+        rows, present = self._known.reshape(-1, size), active.reshape(-1, size)
+        latest = (rows * present).max(axis=1, keepdims=True)
+        for row in np.flatnonzero(((rows != 0) & (rows != latest) & present).any(axis=1)):
+            latest[row] = self.knowledge.united(self.now, rows[row, present[row]])
+        np.copyto(rows, latest, where=present)
+
+    # Releasing and acquiring
+
+    def _states_released_by(self, lanes: Array) -> Array:
+        threads = self.numbers[lanes]
+        own = np.broadcast_to(np.int32(self.now), (len(ALL_MEMORY), len(threads)))
+        released = Released(threads, own, self._met_subgroup[:, lanes], self._acquired[:, lanes])
+        return self.knowledge.with_released(self.now, self._known[lanes], released)
+
+    def release(self, target: SyncObject, lanes: Array) -> None:
+        """Adds what these lanes have done or seen, except for their transfers that are still pending."""
+        target.state = self.knowledge.united(self.now, np.append(self._states_released_by(lanes), target.state))
+
+    def acquire(self, source: SyncObject, lanes: Array) -> None:
+        """Puts all that has been released to it so far before what these lanes do next."""
+        known = self._known[lanes]
+        self._known[lanes] = self.knowledge.joined(self.now, known, np.full_like(known, source.state))
+
+    # Asynchronous operations
+
+    @contextmanager
+    def asynchronously(self, op: Operation, lanes: Array, kind: str | None = None) -> Iterator[Transfer]:
+        """The loads and stores made inside stay pending, also for the lane that made them.
+
+        Until then, to touch what it stored or to overwrite what it loaded is a fault, with a note at `op`. With a
+        `kind`, it joins the open one of `groups[kind]`, for `wait_for_groups`. Or see `release_when_finished`.
+        """
+        self.ops.append(op)
+        transfer = self._issuing = Transfer(op, self.now, lanes)
+        self._transfers[transfer.stamp] = transfer
+        if kind:
+            self.groups[kind].add(transfer)
+        yield transfer
+        self._issuing = None
+
+    def wait_for_groups(self, op: Operation, lanes: Array, kind: str, newest_left: int = 0) -> None:
+        """Each lane's committed groups, but for the newest, become accesses that it has just made itself."""
+        self.ops.append(op)
+        self.groups[kind].complete(lanes, newest_left, self.now)
+
+    def release_when_finished(self, target: SyncObject, transfer: Transfer, lanes: Array) -> None:
+        """The shares of these lanes are complete for whoever acquires `target`, and for those who follow them."""
+        states = self._states_released_by(lanes)
+        states = self.knowledge.with_finished(self.now, states, transfer.stamp, self.numbers[lanes])
+        target.state = self.knowledge.united(self.now, np.append(states, target.state))
+
+    # Questions
+
+    def times_of(self, threads: Array, stamps: Array) -> Array:
+        """An access of a transfer counts from its thread's wait, and has the time `NEVER` before that."""
+        if stamps.min(initial=0) >= 0:
+            return stamps
+        times: Array = np.abs(stamps)
+        for stamp in np.unique(stamps[stamps < 0]).tolist():
+            if transfer := self._transfers.get(stamp):
+                chosen = stamps == stamp
+                times[chosen] = transfer.completed[threads[chosen] - self.numbers[0]]
+        return times
+
+    def is_unordered(self, memory: int, lanes: Array, others: Array, stamps: Array) -> Array:
+        """Of earlier accesses by `others`, against those made now at the positions `lanes`. Stamp 0 is none."""
+        suspect = self.is_beyond_barriers(memory, lanes, others, stamps)
+        if self.knowledge.is_empty or not suspect.any():
+            return suspect
+        states, times = self._known[lanes], self.times_of(others, stamps)
+        for asked, applies in ((stamps, stamps < 0), (times, times != NEVER)):
+            if len(at := np.flatnonzero(suspect & applies & (states != 0))):
+                suspect[at] = ~self.knowledge.holds(states[at], memory, others[at], asked[at])
+        return suspect
+
+    def is_beyond_barriers(self, memory: int, lanes: Array, others: Array, stamps: Array) -> Array:
+        """The same, but quick, since it leaves out what has been acquired."""
+        own, times = self.numbers[lanes], self.times_of(others, stamps)
         suspect: Array = (times != 0) & (others != own)
+        if times is not stamps:
+            suspect |= times == NEVER
+            if self._issuing:
+                suspect &= (stamps != self._issuing.stamp) | (others != own)
         if not suspect.any():
             return suspect
         block, subgroup = self._launch.lanes_per_block, self._launch.subgroup_size

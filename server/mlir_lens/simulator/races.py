@@ -8,6 +8,7 @@ import numpy as np
 from mlir_lens.ir import Operation
 from mlir_lens.simulator.clock import Clock
 from mlir_lens.simulator.numbers import Array
+from mlir_lens.simulator.transfers import NEVER
 
 
 class Race(NamedTuple):
@@ -18,6 +19,7 @@ class Race(NamedTuple):
     op: Operation
     verb: str
     time: int
+    is_asynchronous: bool
 
 
 class History:
@@ -30,6 +32,7 @@ class History:
 
     def __init__(self, clock: Clock, memory: int, count: int) -> None:
         self._clock = clock
+        self._memory = memory
         self._is_unordered = partial(clock.is_unordered, memory)
         numbers = np.zeros((6, count), np.int32)
         self._writer, self._written, self._low, self._low_read, self._high, self._high_read = numbers
@@ -43,7 +46,8 @@ class History:
         if not racing.any():
             return None
         at = int(racing.argmax())
-        return Race(at, int(others[at]), self._clock.ops[times[at] - 1], verb, int(times[at]))
+        stamp, time = int(times[at]), int(self._clock.times_of(others[at : at + 1], times[at : at + 1])[0])
+        return Race(at, int(others[at]), self._clock.ops[abs(stamp) - 1], verb, time, stamp < 0)
 
     def _against_writes(self, lanes: Array, cells: Array, matters: Array) -> Race | None:
         writers, times = self._writer[cells], self._written[cells]
@@ -54,12 +58,13 @@ class History:
 
     def read(self, lanes: Array, cells: Array) -> Race | None:
         """Where several threads have written the same value, the reader may be one of them."""
-        race = self._against_writes(lanes, cells, ~self._is_agreed[cells])
+        is_pending = self._clock.times_of(self._writer[cells], self._written[cells]) == NEVER
+        race = self._against_writes(lanes, cells, is_pending | ~self._is_agreed[cells])
         low, high = self._clock.numbers[lanes], self._clock.numbers[lanes]
-        low_read, high_read = np.full((2, len(lanes)), self._clock.now, np.int32)
+        low_read, high_read = np.full((2, len(lanes)), self._clock.stamp, np.int32)
         for readers, times in self._readers(cells):
-            stays = self._is_unordered(lanes, readers, times)
-            for kept, kept_times, is_beyond in ((low, low_read, readers < low), (high, high_read, readers > high)):
+            stays = self._clock.is_beyond_barriers(self._memory, lanes, readers, times)
+            for kept, kept_times, is_beyond in ((low, low_read, readers <= low), (high, high_read, readers >= high)):
                 np.copyto(kept, readers, where=stays & is_beyond)
                 np.copyto(kept_times, times, where=stays & is_beyond)
         backwards = cells[::-1].copy()
@@ -86,5 +91,5 @@ class History:
         return race
 
     def _record(self, cells: Array, writers: Array, *, is_atomic: bool) -> None:
-        self._writer[cells], self._written[cells] = writers, self._clock.now
+        self._writer[cells], self._written[cells] = writers, self._clock.stamp
         self._is_atomic[cells], self._is_agreed[cells] = is_atomic, False
