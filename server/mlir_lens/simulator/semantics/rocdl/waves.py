@@ -1,4 +1,4 @@
-"""The rocdl dialect, after AMD's instruction set manuals."""
+"""Ids, barriers, waits, and the ops that move values between lanes."""
 
 import numpy as np
 
@@ -21,7 +21,16 @@ _BY_AXIS = {
     "workgroup.dim": "block_dim",
     "grid.dim": "grid_dim",
 }
-_HINTS = ("s.wait.loadcnt", "s.wait.expcnt", "sched.barrier", "sched.group.barrier", "s.setprio")
+_HINTS = (
+    "s.wait.loadcnt",
+    "s.wait.expcnt",
+    "sched.barrier",
+    "sched.group.barrier",
+    "s.setprio",
+    "s.nop",
+    "s.sleep",
+    "iglp.opt",
+)
 _WORKGROUP_BARRIER = -1
 _COUNTERS_BEFORE_GFX10 = {WORKGROUP_MEMORY: 0x0F00, GLOBAL_MEMORY: 0xC00F}
 _ROW = 16

@@ -1,0 +1,1 @@
+"""The rocdl dialect, after AMD's instruction set manuals."""
