@@ -46,6 +46,7 @@ def nvidia_resources(log: str) -> dict[str, Resources]:
             stack=_number("# bytes stack frame", report),
             spill_stores=_number("# bytes spill stores", report),
             spill_loads=_number("# bytes spill loads", report),
+            barriers=_number("used # barriers", report),
         )
         for report in log.split("Compiling entry function '")[1:]
     }

@@ -46,6 +46,8 @@ class Resources:
     scalar_registers: int | None = None
     occupancy: int | None = None
     """Waves for each SIMD unit. Only AMD has this and scalar registers."""
+    barriers: int | None = None
+    """The named ones of NVIDIA."""
 
 
 @dataclass(frozen=True)
