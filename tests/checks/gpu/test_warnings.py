@@ -169,3 +169,14 @@ def test_every_code_is_documented():
         code for path in sources for code in re.findall(r'^[A-Z][A-Z_]+ = "([a-z-]+)"$', path.read_text(), re.MULTILINE)
     }
     assert used == set(re.findall(r"^## ([a-z-]+)$", (REPOSITORY / "docs/warnings.md").read_text(), re.MULTILINE))
+
+
+def test_a_conversion_is_changed_to_suit_its_value():
+    text = kernel('gpu.printf "%d%% of \\"%08x\\"\\n", %n, %size : i32, i64', arguments="%n: i32, %size: i64")
+    assert repaired(text) == {"Change to '%08llx'": text.replace("%08x", "%08llx")}
+
+
+@pytest.mark.parametrize(("count", "target"), [(32, "sm_80"), (33, "sm_80"), (33, "gfx942"), (33, None)])
+def test_only_nvidia_limits_the_values_of_a_printf(count, target):
+    text = kernel(f'gpu.printf "{"%d" * count}", {", ".join(["%n"] * count)} : {", ".join(["i32"] * count)}')
+    assert codes(text, target) == ["printf-format"] * ((count, target) == (33, "sm_80"))

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import product
 
 from mlir_lens.analysis.blocks import blocks_running
+from mlir_lens.analysis.buffer_uses import BufferUses
 from mlir_lens.analysis.intervals import point
 from mlir_lens.analysis.program import Program, ops_in
 from mlir_lens.analysis.ranges import Ranges
@@ -23,7 +24,10 @@ _ANY_BLOCK = (128 * 1009, 1013, 1019)
 _MODULES = {
     "amdgpu": ("support",),
     "func": ("launches", "memory", "spirv_forms"),
-    "gpu": ("bounds", "lanes", "launches", "memory", "subgroups", "support", "spirv_forms"),
+    "gpu": (
+        *("bounds", "lanes", "launches", "memory", "subgroups", "support", "spirv_forms"),
+        *("host_memory", "deallocations", "waits", "printf"),
+    ),
     "llvm": ("launches", "memory", "conventions"),
     "nvgpu": ("support",),
     "nvvm": ("subgroups", "support"),
@@ -64,6 +68,10 @@ class Analyses:
         blocks = (block for op in ops for region in op.regions for block in region.blocks)
         arguments = (argument for block in blocks for argument in block.arguments)
         return {value.name for value in (*arguments, *(result for op in ops for result in op.results))}
+
+    @cached_property
+    def buffer_uses(self) -> BufferUses:
+        return BufferUses(self.program)
 
     @cached_property
     def uniformity(self) -> Uniformity:

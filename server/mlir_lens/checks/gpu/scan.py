@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from mlir_lens.analysis.program import Program, is_unit, ops_in
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.analysis.vendors import likely_vendors
+from mlir_lens.analysis.workgroup_memory import may_claim_memory
 from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
 from mlir_lens.checks.gpu.barriers import is_reached_by_all, may_lead_to_a_meeting
 from mlir_lens.checks.gpu.hazards import Hazard
-from mlir_lens.checks.gpu.memory import may_claim_memory
 from mlir_lens.interfaces.memory import MemoryAccess
 from mlir_lens.ir import Operation, Unknowable
 
