@@ -173,8 +173,8 @@ def test_a_refusal_gives_the_reason(lower, target, body, reason):
     assert reason in refused.errors
 
 
-def test_a_matrix_is_refused_for_rocdl(lower):
-    assert "lowers only to NVVM" in lower(kernel("", f"%m: {MATRIX}"), "rocdl").errors
+def test_a_matrix_is_refused_for_a_chip_without_wmma(lower):
+    assert "only for gfx11, gfx1200 and gfx1201" in lower(kernel("", f"%m: {MATRIX}"), "rocdl").errors
 
 
 @pytest.mark.parametrize(

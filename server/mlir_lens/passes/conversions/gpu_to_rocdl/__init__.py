@@ -9,7 +9,7 @@ from mlir_lens.passes.conversions.amdgpu_to_rocdl import ROCDL
 from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import chips_for_pass
 from mlir_lens.passes.conversions.gpu_common import stages
 from mlir_lens.passes.conversions.gpu_common.in_place import InPlaceLowering
-from mlir_lens.passes.conversions.gpu_to_rocdl import messages, ocml, shuffles, threads, waves
+from mlir_lens.passes.conversions.gpu_to_rocdl import messages, ocml, shuffles, threads, waves, wmma
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter, RocdlTarget, Runtime, rocdl_types
 from mlir_lens.passes.conversions.to_llvm.types import index_bitwidth_at
 from mlir_lens.passes.lowering import known_chips
@@ -20,7 +20,7 @@ from mlir_lens.syntax.context import context_of
 from mlir_lens.targets import Vendor
 
 patterns = OpenPatterns[RocdlConverter](
-    stages.patterns, *(module.patterns for module in (amdgpu_to_rocdl, messages, ocml, shuffles, threads, waves))
+    stages.patterns, *(module.patterns for module in (amdgpu_to_rocdl, messages, ocml, shuffles, threads, waves, wmma))
 )
 
 
@@ -43,7 +43,9 @@ def convert_gpu_to_rocdl(module: Operation, options: Options) -> None:
     """Lower a gpu.module to the rocdl and llvm dialects."""
     target = RocdlTarget(ROCDL, chips_for_pass(module, options.chipset), options.runtime)
     target.subgroup_sizes |= _other_wave_sizes(module, is_chip_named=bool(options.chipset))
-    types = rocdl_types(index_bitwidth_at(module, options.index_bitwidth), bare=options.use_bare_ptr_memref_call_conv)
+    types = rocdl_types(
+        target, index_bitwidth_at(module, options.index_bitwidth), bare=options.use_bare_ptr_memref_call_conv
+    )
     build = RocdlConverter(context_of(module), types, target)
     others = stages.of_allowed_dialects(module, options)
     stages.rewrite_and_convert([module], build, Patterns(patterns, others))
@@ -53,7 +55,7 @@ def convert_gpu_to_rocdl(module: Operation, options: Options) -> None:
 def convert_math_to_rocdl(root: Operation, options: amdgpu_to_rocdl.Options) -> None:
     """Lower math ops to calls into OCML."""
     target = RocdlTarget(ROCDL, chips_for_pass(root, options.chipset))
-    build = RocdlConverter(context_of(root), rocdl_types(index_bitwidth_at(root)), target)
+    build = RocdlConverter(context_of(root), rocdl_types(target, index_bitwidth_at(root)), target)
     build.convert([op for op in root.walk() if ocml.patterns.for_kind(op.kind)], ocml.patterns, legal=target.is_legal)
 
 
@@ -61,7 +63,7 @@ def _in_place_converter(op: Operation, chips: ChipChoice, policy: Policy) -> Roc
     targets = targets_at(op, chips, Vendor.AMD)
     target = RocdlTarget(ROCDL, known_chips(targets))
     target.subgroup_sizes |= _other_wave_sizes(op, is_chip_named=targets.are_named)
-    return RocdlConverter(context_of(op), rocdl_types(index_bitwidth_at(op)), target, policy)
+    return RocdlConverter(context_of(op), rocdl_types(target, index_bitwidth_at(op)), target, policy)
 
 
 LOWERING = InPlaceLowering(Patterns(ocml.expansions, patterns), _in_place_converter)

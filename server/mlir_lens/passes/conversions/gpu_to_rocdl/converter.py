@@ -6,13 +6,14 @@ from math import prod
 
 from mlir_lens import ir
 from mlir_lens.analysis.kernels import known_sizes
+from mlir_lens.dialects.gpu.types import Matrix
 from mlir_lens.ir import Operation, Type
 from mlir_lens.passes.conversions.amdgpu_to_rocdl import ADDRESS_SPACES
 from mlir_lens.passes.conversions.gpu_common.converter import GpuTarget
 from mlir_lens.passes.conversions.gpu_to_rocdl.block_sizes import state_block_sizes
+from mlir_lens.passes.conversions.gpu_to_rocdl.fragments import share_of
 from mlir_lens.passes.conversions.to_llvm import ToLlvm
 from mlir_lens.passes.conversions.to_llvm.types import LlvmTypes
-from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.transforms.gpu_rewrites.all_reduce import shuffle_widths
 
 _DATA_LAYOUT = ir.StringAttr(
@@ -50,10 +51,8 @@ class RocdlTarget(GpuTarget):
 RocdlConverter = ToLlvm[RocdlTarget]
 
 
-def _refuse_matrices(type: Type, types: LlvmTypes) -> None:
-    if ir.is_dialect_type(type, "gpu.mma_matrix"):
-        raise Refusal("'!gpu.mma_matrix' lowers only to NVVM; AMD's matrix ops are 'amdgpu.mfma' and 'amdgpu.wmma'")
+def rocdl_types(target: RocdlTarget, index_bitwidth: int, *, bare: bool = False) -> LlvmTypes:
+    def fragment(type: Type, types: LlvmTypes) -> Type | None:
+        return share_of(Matrix(*type.parameters), target).type if ir.is_dialect_type(type, "gpu.mma_matrix") else None
 
-
-def rocdl_types(index_bitwidth: int, *, bare: bool = False) -> LlvmTypes:
-    return LlvmTypes(index_bitwidth, uses_bare_pointers=bare, address_spaces=ADDRESS_SPACES, rules=[_refuse_matrices])
+    return LlvmTypes(index_bitwidth, uses_bare_pointers=bare, address_spaces=ADDRESS_SPACES, rules=[fragment])
