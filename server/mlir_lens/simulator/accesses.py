@@ -9,7 +9,7 @@ import numpy as np
 from mlir_lens import ir
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.ir import Type
-from mlir_lens.simulator import layout, numbers
+from mlir_lens.simulator import buffer_bounds, layout, numbers
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.grid import HOST
 from mlir_lens.simulator.machine import Machine
@@ -54,6 +54,8 @@ def element_addresses(machine: Machine, address: Lanes, shape: tuple[int, ...], 
 def _parts(machine: Machine, address: Lanes, size: int, mask: Array | None, verb: str) -> Iterator[_Part]:
     if size > 8:
         raise Unsupported("memory holds no integers above 64 bits")
+    if reach := machine.run.buffers.followed(address, size, mask):
+        address, mask = reach.address, buffer_bounds.written(machine, reach)
     machine.require_defined(address, f"{verb} at an address that is undefined", mask)
     shape = (machine.batch.size, *address.data.shape[1:])
     wanted = padded(machine.active, len(shape))
@@ -169,6 +171,8 @@ def load(machine: Machine, type: Type, address: Lanes, mask: Array | None = None
     if (members := layout.members_of(type)) is not None:
         return tuple(load(machine, member, moved(address, offset)) for member, offset in members)
     type, address = _by_elements(machine, type, address)
+    if reach := machine.run.buffers.followed(address, layout.size_of(type), mask):
+        return buffer_bounds.loaded(machine, reach, load(machine, type, reach.address, reach.is_made))
     pieces = []
     for part in _parts(machine, address, layout.size_of(type), mask, "reads"):
         pieces.append((part.places, _fetch(machine, part, type)))

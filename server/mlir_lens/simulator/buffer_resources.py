@@ -94,7 +94,8 @@ class BufferResources:
         resource, offsets, is_fat = self.behind(address)
         if not is_fat.any():
             return None
-        is_run = mask is None and offsets.ndim > 1 and bool((np.diff(offsets) == size).all())
+        is_whole = mask is None or (len(mask) == 1 and bool(mask.all()))
+        is_run = is_whole and offsets.ndim > 1 and bool((np.diff(offsets) == size).all())
         reach = reach_of(resource, derived(offsets.view(np.uint64), address), size, is_run=is_run)
         wanted = True if mask is None else mask
         real = derived(np.where(is_fat, reach.address.data, address.data), address)

@@ -76,15 +76,19 @@ def address_of(memref: MemRef, element: ir.Type, indices: Sequence[Lanes]) -> La
 def checked_address(
     machine: Machine, source: Value, indices: Sequence[Lanes], mask: Array | None = None, *, by_rows: bool = True
 ) -> Lanes:
-    """Without `by_rows`, the last index may run on into the next row, and the caller checks the alignment."""
+    """Without `by_rows`, the last index may run on into the next row, and the caller checks the alignment.
+
+    Any index may be out of bounds in one of AMD's buffers, where the hardware checks the offset.
+    """
     (memref,) = machine.read([source])
+    is_fat = ir.is_dialect_attr(source.typed(MemRefType).memory_space, "amdgpu.address_space")
     for axis, (each, size) in enumerate(zip(indices, memref.sizes, strict=True)):
         machine.require_defined(each, "uses an index that is undefined", mask)
         strays = each.data >= padded(size.data, each.data.ndim)
         if mask is not None:
             rank = max(strays.ndim, mask.ndim)
             strays = padded(strays, rank) & padded(mask, rank)
-        if (by_rows or axis < len(indices) - 1) and (place := machine.first_active(strays)):
+        if not is_fat and (by_rows or axis < len(indices) - 1) and (place := machine.first_active(strays)):
             count = machine.batch.size
             found = np.broadcast_to(padded(each.integers, strays.ndim), (count, *strays.shape[1:]))[place]
             limit = for_each_lane(size.integers, count)[place[0]]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mlir_lens.ir import Operation, Region
+from mlir_lens.simulator.buffer_resources import BufferResources
 from mlir_lens.simulator.faults import Remark
 from mlir_lens.simulator.grid import Launch
 from mlir_lens.simulator.memory import Memory
@@ -39,6 +40,7 @@ class Run:
     printed: list[Printed] = field(default_factory=list)
     launches: list[tuple[Operation, Launch]] = field(default_factory=list)
     globals: dict[object, int] = field(default_factory=dict)
+    buffers: BufferResources = field(default_factory=BufferResources)
     schedules: dict[Region, list[Step | Loop]] = field(default_factory=dict)
     causes: dict[Remark, int] = field(default_factory=dict)
     """Why values are undefined, numbered from 1."""

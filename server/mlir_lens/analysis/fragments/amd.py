@@ -98,7 +98,7 @@ def mfma(size: int, depth: int, blocks: int, a: Type, b: Type, sum: Type) -> Pro
 
 @cache
 def _wmma(depth: int, length: int, count: int, half: int, a: Type, b: Type, sum: Type) -> Product:
-    """A lane has `length` elements of each factor, and room for `count` of the sum. These tell the chip and the wave."""
+    """A lane has `length` elements of each factor, and room for `count` of the sum. These tell chip and wave."""
     size, width = _WMMA_SIZE, ir.bit_width(a)
     if width > 16 or depth not in ((16, 32) if width == 4 else (16,)):
         raise UnknownLayout("it has the WMMA instructions of gfx11, gfx1200 and gfx1201, and not those of gfx1250")

@@ -34,9 +34,9 @@ def _dpp_control(op: Operation) -> int:
 
 
 def _in_a_word(build: GpuConverter, value: Value) -> Value:
-    """The rest of the word is undefined."""
+    """mlir-opt leaves the rest of the word undefined."""
     bits = ir.IntegerType(bit_count(value.type))
-    if 32 % bits.width:
+    if 32 % bits.width or build.policy.mends_upstream:
         return to_words(build, value)[0]
     parts = build.undef(VectorType((32 // bits.width,), bits))
     return build.bitcast(build.insert_element(parts, build.bitcast(value, bits), build.i32(0)), ir.I32, hint="word")

@@ -16,11 +16,11 @@ _PATTERNS = (
 
 
 @dialect.runs("amdgpu.mfma")
-def mfma(op: Operation, machine: Machine, *_: Lanes) -> Datum:
+def mfma(op: Operation, machine: Machine, *operands: Lanes) -> Datum:
     negations = sum(1 << at for at, matrix in enumerate("ABC") if f"negate{matrix}" in op.attributes)
     pattern = _PATTERNS.index(op.enum("blgp") or "none")
     controls = matrices.Controls(op.integer("cbsz"), op.integer("abid"), pattern, negations)
-    return matrices.multiply_blocks(op, machine, matrices.product_of(op, machine), controls)
+    return matrices.multiply_blocks(op, machine, matrices.product_of(op, machine), operands, controls)
 
 
 @dialect.runs("amdgpu.sparse_mfma", "amdgpu.scaled_mfma", "amdgpu.scaled_wmma")

@@ -93,9 +93,11 @@ def _op_for(call: Operation, name: str) -> Operation | None:
     if vote := re.fullmatch(r"llvm\.nvvm\.vote\.(any|all|uni)\.sync", name):
         name = "llvm.nvvm.vote.sync"
     kind = context_of(call).definition(name.removeprefix("llvm.").replace("amdgcn.", "rocdl."))
-    if kind is None or kind.dialect not in ("nvvm", "rocdl") or kind.operands.variable_count:
+    if kind is None or kind.dialect not in ("nvvm", "rocdl"):
         return None
-    count = len(kind.operands.all)
+    if kind.operands.variable_count and (kind.dialect != "rocdl" or len(kind.operands.all) > 1):
+        return None
+    count = len(call.operands if kind.operands.variable_count else kind.operands.all)
     numbers = [vote[1]] if vote else [attribute_of(each) for each in call.operands[count:]]
     names = [each for each in kind.attribute_slots if each in kind.required_attributes]
     if len(numbers) != len(names) or None in numbers or len(call.operands) < count:

@@ -20,7 +20,7 @@ from mlir_lens.targets import Vendor
 
 dialect = SimulatedDialect("rocdl")
 _CHIPS = {9: ("gfx942", (9, 0, 8), (10,)), 11: ("gfx1100", (11,), (12,)), 12: ("gfx1200", (12,), (12, 5))}
-"""For each generation of instructions: a chip to suggest, the first version that has them, and the first that does not."""
+"""For each generation of instructions: a chip to suggest, the first version with them, and the first without."""
 _SMALL_FORMATS = ("f8E4M3FN", "f8E5M2", "f6E2M3FN", "f6E3M2FN", "f4E2M1FN")
 _XF32_BITS = np.uint32(0xFFFFE000)
 
@@ -65,8 +65,8 @@ def _gathered(op: Operation, machine: Machine, product: amd.Product, held: Seque
 
 def _lanes_for_b(lane: Array, pattern: int) -> Array:
     if pattern == 3:
-        return lane + 16
-    return lane % 32 + 32 * (pattern - 1) if pattern < 3 else lane % 16 + 16 * (pattern - 4)
+        return np.asarray(lane + 16)
+    return np.asarray(lane % 32 + 32 * (pattern - 1) if pattern < 3 else lane % 16 + 16 * (pattern - 4))
 
 
 def _check_controls(machine: Machine, product: amd.Product, controls: Controls) -> None:
@@ -83,9 +83,11 @@ def _check_controls(machine: Machine, product: amd.Product, controls: Controls) 
         raise Unsupported(f"{chip.name} cannot negate the matrices")
 
 
-def multiply_blocks(op: Operation, machine: Machine, product: amd.Product, controls: Controls) -> Datum:
+def multiply_blocks(
+    op: Operation, machine: Machine, product: amd.Product, operands: Sequence[Lanes], controls: Controls
+) -> Datum:
     _check_controls(machine, product, controls)
-    held = machine.read(op.operands[:3])
+    held = list(operands[:3])
     if controls.pattern:
         sources = groups.position_of(machine, _lanes_for_b(machine.batch.lane, controls.pattern))
         held[1] = groups.taken_from(held[1], sources)
@@ -112,22 +114,22 @@ def mfma(op: Operation, machine: Machine, *operands: Lanes) -> Datum:
     product = product_of(op, machine)
     group_bits, chosen_block, last = (machine.uniform(each, "a control field") for each in operands[3:])
     if product.d.element is not ir.F64:
-        return multiply_blocks(op, machine, product, Controls(group_bits, chosen_block, pattern=last))
+        return multiply_blocks(op, machine, product, operands, Controls(group_bits, chosen_block, pattern=last))
     if group_bits or chosen_block:
         raise Unsupported("the instructions for 'f64' cannot share a block of A")
-    return multiply_blocks(op, machine, product, Controls(negations=last))
+    return multiply_blocks(op, machine, product, operands, Controls(negations=last))
 
 
 @dialect.runs("rocdl.mfma.scale.f32.16x16x128.f8f6f4", "rocdl.mfma.scale.f32.32x32x64.f8f6f4")
 def small_float_mfma(op: Operation, machine: Machine, *operands: Lanes) -> Datum:
     """LLVM makes it the instruction without scales where both are the constant 0."""
-    if not all(is_splat(scale, 0) for scale in (op.operands[6], op.operands[8])):
+    if not all(is_splat(scale, 0) for scale in (machine.op.operands[6], machine.op.operands[8])):
         raise Unsupported("it does not know which elements each scale applies to")
     a, b = (ir.FloatType(_SMALL_FORMATS[machine.uniform(each, "a format")]) for each in operands[3:5])
     size, depth = (16, 128) if "16x16" in op.name else (32, 64)
     with _refusing():
         product = _checked(machine, amd.mfma(size, depth, 1, a, b, ir.F32))
-    return multiply_blocks(op, machine, product, Controls())
+    return multiply_blocks(op, machine, product, operands, Controls())
 
 
 @dialect.implements(Semantics, amd.WMMA_NAME)

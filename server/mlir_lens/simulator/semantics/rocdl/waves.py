@@ -175,11 +175,18 @@ def _dpp_source(lane: Array, control: int, size: int) -> Array:
     return np.asarray(source)
 
 
+def moved_data(
+    machine: Machine, old: Lanes, value: Lanes, control: int, masks: tuple[int, int], *, fills: bool
+) -> Datum:
+    """`masks` enable rows and banks. With `fills`, a lane that has no source gets zero."""
+    lane, (rows, banks) = machine.batch.lane, masks
+    source = _dpp_source(lane, control, groups.subgroup_size(machine))
+    missing = values.filled(machine.op.result.type) if fills else old
+    moved = merged(source < 0, missing, groups.read_lane(machine, value, source, inactive=missing))
+    return merged(rows >> lane // _ROW & banks >> lane % _ROW // 4 & 1 == 1, moved, old)
+
+
 @dialect.runs("rocdl.update.dpp")
 def move_data(op: Operation, machine: Machine, old: Lanes, value: Lanes) -> Datum:
-    lane = machine.batch.lane
-    source = _dpp_source(lane, op.integer("dppCtrl"), groups.subgroup_size(machine))
-    missing = values.filled(op.result.type) if op.integer("boundCtrl") else old
-    moved = merged(source < 0, missing, groups.read_lane(machine, value, source, inactive=missing))
-    is_enabled = op.integer("rowMask") >> lane // _ROW & op.integer("bankMask") >> lane % _ROW // 4 & 1
-    return merged(is_enabled == 1, moved, old)
+    masks = op.integer("rowMask"), op.integer("bankMask")
+    return moved_data(machine, old, value, op.integer("dppCtrl"), masks, fills=bool(op.integer("boundCtrl")))

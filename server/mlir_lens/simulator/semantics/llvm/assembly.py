@@ -1,0 +1,17 @@
+"""Inline assembly, as far as lowerings write it."""
+
+from mlir_lens.ir import Operation
+from mlir_lens.simulator.faults import Unsupported
+from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.semantics.rocdl import assembly as amd
+from mlir_lens.simulator.table import SimulatedDialect
+from mlir_lens.simulator.values import Datum
+
+dialect = SimulatedDialect("llvm")
+
+
+@dialect.runs("llvm.inline_asm")
+def run(op: Operation, machine: Machine, *operands: Datum) -> Datum:
+    if instructions := amd.instructions_in(op):
+        return amd.run(op, machine, instructions)
+    raise Unsupported("it does not know these instructions")
