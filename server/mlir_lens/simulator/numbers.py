@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from mlir_lens.dialects.spirv.types import CooperativeMatrixType
 from mlir_lens import ir
 from mlir_lens.analysis.data_layout import bytes_for
 from mlir_lens.ir import Type
@@ -20,19 +21,39 @@ from mlir_lens.simulator.faults import Unsupported
 Array: TypeAlias = NDArray[Any]
 
 _FLOATS: dict[Type, Any] = {ir.F16: np.float16, ir.BF16: np.float32, ir.F32: np.float32, ir.F64: np.float64}
+_LEAST_SUBGROUP = 32
 _POINTERS = ("llvm.ptr", "spirv.ptr")
 
 
+@cache
+def held_as(type: Type) -> Type:
+    """A lane holds its share of a subgroup's matrix as a vector. In a greater subgroup, the end of that is unused."""
+    if isinstance(type, CooperativeMatrixType):
+        shape, element = type.shape, type.element
+    elif isinstance(type, ir.DialectType) and type.name == "gpu.mma_matrix":
+        shape, element, _ = type.parameters
+    else:
+        return type
+    return ir.VectorType((-(-math.prod(shape) // _LEAST_SUBGROUP),), element)
+
+
+@cache
 def scalar_of(type: Type) -> Type:
-    return type.element if isinstance(type, ir.VectorType) else type
+    held = held_as(type)
+    return held.element if isinstance(held, ir.VectorType) else type
 
 
 def shape_of(type: Type) -> tuple[int, ...]:
-    if not isinstance(type, ir.VectorType):
+    if not isinstance(held := held_as(type), ir.VectorType):
         return ()
-    if type.scalable:
+    if held.scalable:
         raise Unsupported(f"{type!r} is scalable")
-    return type.shape
+    return held.shape
+
+
+def bits_of(type: Type) -> int:
+    """Of a whole scalar or vector."""
+    return math.prod(shape_of(type)) * width_of(type)
 
 
 def is_float(type: Type) -> bool:

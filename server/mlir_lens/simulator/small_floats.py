@@ -33,7 +33,7 @@ def _dtype(type: Type) -> Any:
 def _values(type: Type) -> NDArray[np.float32]:
     """By their bits. A NaN keeps these in its payload, so that moving it changes nothing."""
     codes = np.arange(1 << ir.bit_width(type), dtype=np.uint8)
-    values = codes.view(_dtype(type)).astype(np.float32)
+    values: NDArray[np.float32] = codes.view(_dtype(type)).astype(np.float32)
     values.view(np.uint32)[np.isnan(values)] |= codes[np.isnan(values)]
     return values
 

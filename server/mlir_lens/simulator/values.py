@@ -143,7 +143,8 @@ def constant(attribute: Attribute, type: Type) -> Datum:
 
 def _shaped(elements: Array, type: Type) -> Datum:
     if (members := layout.members_of(type)) is None:
-        return Lanes(elements.reshape(1, *numbers.shape_of(type)))
+        shape = (1, *numbers.shape_of(type))
+        return Lanes(elements.reshape(shape) if numbers.held_as(type) is type else np.full(shape, elements[0]))
     return tuple(
         _shaped(part, member) for part, (member, _) in zip(np.split(elements, len(members)), members, strict=True)
     )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlir_lens.simulator.grid import HOST
 from mlir_lens import ir
 from mlir_lens.analysis.fragments import Fragment, fragments_of
 from mlir_lens.ir import Operation, Type
@@ -46,7 +47,9 @@ def known_fragments(op: Operation) -> Mapping[str, Fragment]:
 def teams(machine: Machine, size: int) -> Array:
     """A row for each active team, with the positions of its lanes in the batch. They must all take part."""
     launch = machine.batch.launch
-    if size % launch.subgroup_size or launch.subgroup_size == 1:
+    if launch is HOST:
+        raise Unsupported("it needs a subgroup, and the host has none")
+    if size % launch.subgroup_size:
         raise Unsupported(f"it is for {size} lanes, and this run's subgroups have {launch.subgroup_size}")
     active = np.flatnonzero(machine.active)
     firsts = active - machine.batch.thread[active] % size
@@ -126,27 +129,31 @@ def operand(machine: Machine, op: Operation, name: str) -> Lanes:
     return gather(machine, known_fragments(op)[name], tuple(machine.read(group)), group[0].type)
 
 
+def _is_unsigned(type: Type) -> bool:
+    return isinstance(type, ir.IntegerType) and type.sign == "u"
+
+
 def factor(matrix: Lanes, element: Type) -> Lanes:
     """In the form to multiply. An integer is signed unless its type is unsigned."""
-    is_unsigned = isinstance(element, ir.IntegerType) and element.sign == "u"
-    return Lanes(numbers.widened(matrix.data, element, signed=not is_unsigned), matrix.undefined)
+    return Lanes(numbers.widened(matrix.data, element, signed=not _is_unsigned(element)), matrix.undefined)
 
 
 def multiply_add(
-    machine: Machine, left: Lanes, right: Lanes, start: Lanes, type: Type, *, saturates: bool = False
+    machine: Machine, left: Lanes, right: Lanes, start: Lanes, type: Type, *, saturates: bool = False, start_type: Type | None = None
 ) -> Lanes:
     """`left @ right + start` over the last two axes, where the target chooses the order of the sum.
 
-    `left` (M by K) and `right` (K by N) come from `factor`. `start` and the result have elements of `type`.
+    `left` (M by K) and `right` (K by N) come from `factor`. The result has elements of `type`, and so by default has `start`.
     """
-    addend = factor(start, type)
+    addend = factor(start, start_type or type)
     if numbers.is_float(type):
         total = left.data @ right.data + addend.data
     else:
         total = left.data.astype(np.int64) @ right.data.astype(np.int64) + addend.data.astype(np.int64)
         if saturates:
-            limit = 1 << numbers.width_of(type) - 1
-            total = np.clip(total, -limit, limit - 1)
+            span = 1 << numbers.width_of(type)
+            least = 0 if _is_unsigned(type) else -span // 2
+            total = np.clip(total, least, least + span - 1)
     lines = [
         Lanes(each.data, each.undefined.max(axis=axis, keepdims=True))
         for each, axis in ((left, -1), (right, -2))

@@ -28,6 +28,8 @@ def descend(machine: Machine, address: Lanes, type: Type, path: Sequence[Lanes])
             type, offset = fields[machine.uniform(position, "the field")]
             address = accesses.moved(address, offset)
         else:
+            if numbers.held_as(type) is not type:
+                machine.run.layouts.expose(machine.op)
             element = numbers.scalar_of(type)
             type, stride, _ = layout.array_of(type) or (element, layout.size_of(element), 0)
             address = stepped(address, position, stride)

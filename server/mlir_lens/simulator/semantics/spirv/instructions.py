@@ -4,6 +4,8 @@ import operator
 
 import numpy as np
 
+from mlir_lens.dialects.spirv.types import CooperativeMatrixType
+from mlir_lens.simulator.semantics.common import opaque_matrices
 from mlir_lens import ir
 from mlir_lens.analysis.integer_operations import SPIRV_PREDICATES, SPIRV_RELATIONS
 from mlir_lens.dialects.common.shapes import integer_items
@@ -72,17 +74,25 @@ def difference_and_borrow(op: Operation, machine: Machine, left: Lanes, right: L
 
 @dialect.runs("spirv.CompositeConstruct")
 def construct(op: Operation, machine: Machine, *parts: Datum) -> Datum:
+    if isinstance(op.result.type, CooperativeMatrixType):
+        return opaque_matrices.splat(machine, parts[0], op.result.type)
     return values.concatenated(parts) if isinstance(op.result.type, ir.VectorType) else parts
 
 
 @dialect.runs("spirv.CompositeExtract")
 def extract(op: Operation, machine: Machine, whole: Datum) -> Datum:
-    return composites.part_at(whole, integer_items(op.attributes["indices"]))
+    path = integer_items(op.attributes["indices"])
+    if isinstance(type := op.operands[0].type, CooperativeMatrixType):
+        return opaque_matrices.extract(machine, whole, type.shape, values.index(path[0]))
+    return composites.part_at(whole, path)
 
 
 @dialect.runs("spirv.CompositeInsert")
 def insert(op: Operation, machine: Machine, part: Datum, whole: Datum) -> Datum:
-    return composites.with_part(whole, integer_items(op.attributes["indices"]), part)
+    path = integer_items(op.attributes["indices"])
+    if isinstance(type := op.result.type, CooperativeMatrixType):
+        return opaque_matrices.insert(machine, whole, type.shape, values.index(path[0]), part)
+    return composites.with_part(whole, path, part)
 
 
 @dialect.runs("spirv.VectorShuffle")

@@ -1,9 +1,11 @@
-"""The vector dialect."""
+"""Loads, stores and transfers."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from mlir_lens.simulator.semantics.vector.masks import enclosing_mask
+from mlir_lens.simulator.values import MemRef
 from mlir_lens import ir
 from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.ir import MemRefType, Operation, Type, Value
@@ -17,101 +19,6 @@ from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, index, merged, padded, rearranged
 
 dialect = SimulatedDialect("vector")
-_PUNCTUATION = {"newline": "\n", "comma": ", ", "open": "( ", "close": " )", "no_punctuation": ""}
-
-dialect.runs_each(
-    "vector.",
-    {
-        "fma": libm.FUNCTIONS["fma"],
-        "deinterleave": composites.deinterleave,
-        "to_elements": lambda op, machine, vector: composites.elements(vector),
-        "from_elements": lambda op, machine, *parts: values.reshaped(values.concatenated(parts), op.result.type),
-        "shape_cast": lambda op, machine, vector: values.reshaped(vector, op.result.type),
-    },
-)
-
-# Elements
-
-
-@dialect.runs("vector.broadcast")
-def broadcast(op: Operation, machine: Machine, value: Lanes) -> Datum:
-    shape = numbers.shape_of(op.result.type)
-
-    def stretch(data: Array) -> Array:
-        aligned = data.reshape(len(data), *[1] * (len(shape) + 1 - data.ndim), *data.shape[1:])
-        return np.broadcast_to(aligned, (len(data), *shape))
-
-    return rearranged(stretch, value)
-
-
-@dialect.runs("vector.extract")
-def extract(op: Operation, machine: Machine, vector: Lanes, *_: Lanes) -> Lanes:
-    for position in machine.read_mixed("static_position", "dynamic_position"):
-        vector = composites.element_at(machine, vector, position)
-    return values.reshaped(vector, op.result.type)
-
-
-@dialect.runs("vector.insert")
-def insert(op: Operation, machine: Machine, part: Lanes, vector: Lanes, *_: Lanes) -> Lanes:
-    def into(whole: Lanes, path: Sequence[Lanes]) -> Lanes:
-        if not path:
-            return part
-        inner = into(composites.element_at(machine, whole, path[0]), path[1:])
-        return composites.with_element(machine, whole, inner, path[0])
-
-    return into(vector, machine.read_mixed("static_position", "dynamic_position"))
-
-
-@dialect.runs("vector.extract_strided_slice")
-def extract_slice(op: Operation, machine: Machine, vector: Lanes) -> Datum:
-    offsets, sizes = (integer_items(op.attributes[name]) for name in ("offsets", "sizes"))
-    where = (slice(None), *(slice(start, start + size) for start, size in zip(offsets, sizes, strict=True)))
-    return rearranged(lambda data: data[where], vector)
-
-
-@dialect.runs("vector.insert_strided_slice")
-def insert_slice(op: Operation, machine: Machine, part: Lanes, vector: Lanes) -> Datum:
-    return composites.with_window(vector, integer_items(op.attributes["offsets"]), part)
-
-
-@dialect.runs("vector.transpose")
-def transpose(op: Operation, machine: Machine, vector: Lanes) -> Datum:
-    return rearranged(lambda data: data.transpose(0, *(at + 1 for at in op.integers("permutation"))), vector)
-
-
-@dialect.runs("vector.reduction")
-def reduction(op: Operation, machine: Machine, vector: Lanes, *start: Lanes) -> Lanes:
-    return composites.folded(machine, op.enum("kind") or "", op.result.type, vector, start)
-
-
-@dialect.runs("vector.create_mask", "vector.constant_mask")
-def make_mask(op: Operation, machine: Machine, *given: Lanes) -> Lanes:
-    shape = numbers.shape_of(op.result.type)
-    ends = given or [index(end) for end in op.integers("mask_dim_sizes")]
-    holds = np.ones((1, *shape), bool)
-    for end, positions in zip(ends, np.indices(shape) if shape else [0], strict=True):
-        holds = holds & (positions < padded(end.integers, holds.ndim))
-    return groups.flag(holds, *given)
-
-
-def _spelled(data: Array) -> str:
-    return f"( {', '.join(map(_spelled, data))} )" if data.ndim else printing.plainly(data)
-
-
-@dialect.runs("vector.print")
-def print_vector(op: Operation, machine: Machine, *operands: Lanes) -> None:
-    literal = op.optional_attr("stringLiteral", ir.StringAttr)
-    end = literal.value if literal else _PUNCTUATION[op.enum("punctuation") or "newline"]
-    for each in operands:
-        machine.require_defined(each, "prints a value that is undefined")
-    shown = [
-        values.for_each_lane(numbers.readable(each.data, op.operands[0].type), machine.batch.size) for each in operands
-    ]
-    for lane in np.flatnonzero(machine.active).tolist():
-        machine.print("".join(_spelled(data[lane]) for data in shown) + end, lane)
-
-
-# Memory
 
 
 def _stepped(indices: Sequence[Lanes], steps: dict[int, Array]) -> list[Lanes]:
@@ -149,7 +56,16 @@ def run_of(
 
 def _mask(op: Operation, machine: Machine) -> Array | None:
     given = machine.group(op, "mask") if "mask" in op.kind.operands.index else []
-    return machine.decide(given[0]) if given else None
+    own, outer = machine.decide(given[0]) if given else None, enclosing_mask(op, machine)
+    return outer if own is None else own if outer is None else own & outer
+
+
+def _in_vector_order(mask: Array, map: ir.AffineMapAttr, shape: tuple[int, ...]) -> Array:
+    """A transfer's mask has the dimensions that are not broadcast, in the order that they have in memory."""
+    axes = [each.position for each in map.results if isinstance(each, Dim)]
+    sizes = [size if isinstance(each, Dim) else 1 for each, size in zip(map.results, shape, strict=True)]
+    turned = mask.transpose(0, *(1 + sorted(axes).index(axis) for axis in axes)) if axes else mask
+    return np.broadcast_to(turned.reshape(len(mask), *sizes), (len(mask), *shape))
 
 
 def _addresses(op: Operation, machine: Machine, type: Type, mask: Array | None) -> tuple[Type, Lanes]:
@@ -185,14 +101,11 @@ def _transferred(op: Operation, machine: Machine, type: Type) -> tuple[Type, Lan
     source, shape, given = op.operand("base"), numbers.shape_of(type), _mask(op, machine)
     element, map = _memref_type(source).element, op.attr("permutation_map", ir.AffineMapAttr)
     axes = [each.position if isinstance(each, Dim) else None for each in map.results]
-    is_in_order = axes == sorted(axis for axis in axes if axis is not None)
-    if isinstance(element, ir.VectorType) or (given is not None and not is_in_order):
-        raise Unsupported(
-            "it has no transfers from memrefs of vectors, and no masks on those that permute or broadcast"
-        )
+    if isinstance(element, ir.VectorType):
+        raise Unsupported("it has no transfers from memrefs of vectors")
     steps = {-1 if axis is None else axis: each[None] for axis, each in zip(axes, np.indices(shape), strict=True)}
     indices, (memref,) = _stepped(machine.group(op, "indices"), steps), machine.read([source])
-    mask = np.ones((1, *shape), bool) if given is None else given
+    mask = np.ones((1, *shape), bool) if given is None else _in_vector_order(given, map, shape)
     for axis, is_in_bounds in zip(axes, op.attr("in_bounds", ir.ArrayAttr), strict=True):
         if axis is not None and is_in_bounds is ir.FALSE:
             mask = mask & (indices[axis].integers < padded(memref.sizes[axis].integers, mask.ndim))
@@ -205,10 +118,23 @@ def _transferred(op: Operation, machine: Machine, type: Type) -> tuple[Type, Lan
 def transfer_read(op: Operation, machine: Machine, *_: Datum) -> Datum:
     element, address, mask = _transferred(op, machine, op.result.type)
     padding = rearranged(lambda data: padded(data, mask.ndim), machine.group(op, "padding")[0])
-    return merged(mask, accesses.load(machine, element, address, mask), padding)
+    loaded = merged(mask, accesses.load(machine, element, address, mask), padding)
+    outer = enclosing_mask(op, machine)
+    if outer is None or not op.parent or not (passed := machine.group(op.parent, "passthru")):
+        return loaded
+    map = op.attr("permutation_map", ir.AffineMapAttr)
+    return merged(_in_vector_order(outer, map, mask.shape[1:]), loaded, passed[0])
 
 
 @dialect.runs("vector.transfer_write")
 def transfer_write(op: Operation, machine: Machine, value: Lanes, *_: Datum) -> None:
     element, address, mask = _transferred(op, machine, op.operands[0].type)
     accesses.store(machine, element, address, value, mask)
+
+
+@dialect.runs("vector.type_cast")
+def type_cast(op: Operation, machine: Machine, source: MemRef) -> MemRef:
+    """The same bytes, as the lowering to LLVM has it."""
+    start = memrefs.address_of(source, ir.element_of(op.operands[0].type), [index(0)] * len(source.sizes))
+    type = op.result.typed(MemRefType)
+    return memrefs.laid_out(type, type.shape)[0]._replace(base=start)
