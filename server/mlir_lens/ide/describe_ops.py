@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mlir_lens.dialects.docs import docs_of
 from mlir_lens.document import Chunk
 from mlir_lens.document.walking import own_length
+from mlir_lens.ide.fragments import draw_fragments
 from mlir_lens.ide.lifetimes import existence, lifetime, lifetime_in, releases_with
 from mlir_lens.ide.markdown import code, code_block, escaped, paragraphs
 from mlir_lens.ide.records import op_docs, record_heading, record_of_op, words_of
@@ -47,13 +48,14 @@ def describe_op(chunk: Chunk, item: OpItem) -> str:
             ": ".join(filter(None, (title, docs.summary))), exists, docs.details, *_signature(definition), closing
         )
     if (docs := docs_of(definition)) is None:
-        return paragraphs(title, exists, *_signature(definition), closing)
+        return paragraphs(title, exists, draw_fragments(op), *_signature(definition), closing)
     rules = "".join(f"\n- {rule}" for rule in docs.rules)
     lowerings = "".join(f"\n- {target}: {result}" for target, result in docs.lowers_to.items())
     return paragraphs(
         f"{title}: {docs.summary}",
         exists,
         draw_shuffle(op),
+        draw_fragments(op),
         docs.details or paragraphs(*_signature(definition)),
         rules and f"**Rules**{rules}",
         lowerings and f"**Lowers to**{lowerings}",

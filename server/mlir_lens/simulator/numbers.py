@@ -11,9 +11,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mlir_lens.dialects.spirv.types import CooperativeMatrixType
 from mlir_lens import ir
 from mlir_lens.analysis.data_layout import bytes_for
+from mlir_lens.dialects.spirv.types import CooperativeMatrixType
 from mlir_lens.ir import Type
 from mlir_lens.simulator import small_floats
 from mlir_lens.simulator.faults import Unsupported

@@ -4,17 +4,24 @@ A run in which a lane can tell which elements it holds is repeated with other la
 """
 
 import random
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from math import prod
+
+import numpy as np
 
 from mlir_lens import ir
 from mlir_lens.analysis.fragments import Fragment, Place
 from mlir_lens.ir import Operation, Region, Type
 from mlir_lens.simulator import numbers
 from mlir_lens.simulator.faults import Unsupported
+from mlir_lens.simulator.numbers import Array
 
 _MOST_ELEMENTS = 1 << 16
+_ROUNDING = 2.0**-5
+"""Of the greatest number in a buffer or a message. It leaves room for a sum of `f16`."""
+_FRACTION = re.compile(r"(-?\d+\.\d+(?:[eE][-+]?\d+)?)")
 
 
 @lru_cache(256)
@@ -58,3 +65,16 @@ class OpaqueLayouts:
             if ir.I1 in op.operand_types and any(numbers.held_as(type) is not type for type in types):
                 return op
         return None
+
+
+def are_close(first: Array, second: Array) -> bool:
+    """Another layout may change the order of a sum. An element that it moves changes by far more."""
+    if first.dtype.kind != "f" or first.shape != second.shape:
+        return np.array_equal(first, second)
+    reach = _ROUNDING * float(np.abs(first[np.isfinite(first)]).max(initial=0))
+    return np.allclose(first.astype(np.float64), second.astype(np.float64), 0, reach, equal_nan=True)
+
+
+def print_closely(first: str, second: str) -> bool:
+    one, other = _FRACTION.split(first), _FRACTION.split(second)
+    return one[::2] == other[::2] and are_close(np.array(one[1::2], float), np.array(other[1::2], float))

@@ -2,7 +2,8 @@
 
 import io
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
 
@@ -12,12 +13,13 @@ from mlir_lens.simulator import memrefs, numbers
 from mlir_lens.simulator.arguments import Argument, arguments_for
 from mlir_lens.simulator.calling import call_function, launch_function
 from mlir_lens.simulator.clock import Clock
-from mlir_lens.simulator.faults import Unsupported
+from mlir_lens.simulator.faults import Fault, Unsupported
 from mlir_lens.simulator.grid import HOST, Batch, Launch
 from mlir_lens.simulator.kernels import is_for_the_device, stated_block_size
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.memory import Memory
 from mlir_lens.simulator.numbers import Array
+from mlir_lens.simulator.opaque_layouts import OpaqueLayouts, are_close, print_closely
 from mlir_lens.simulator.options import Options
 from mlir_lens.simulator.rounding import Rounding
 from mlir_lens.simulator.state import Run
@@ -72,6 +74,31 @@ class Simulation:
 
     def results(self) -> list[Result]:
         """Runs it. Raises `Fault` or `UsageError`."""
+        results, run = self._run_once(), self.run
+        if not (run.roundings.trial or run.layouts.are_shuffled) and (exposer := run.layouts.exposer(run.schedules)):
+            self._check_other_layouts(results, exposer)
+        return results
+
+    def _check_other_layouts(self, results: list[Result], exposer: Operation) -> None:
+        run, options = self.run, replace(self._options, watch=None)
+        other = Simulation(
+            self._function, options, run.chip, keeps_undefined=run.keeps_undefined, replacements=run.replacements
+        )
+        other.run.layouts = OpaqueLayouts(are_shuffled=True)
+        reason = "depends on which lane holds which element of a matrix, and that is left to the target"
+        notes = [(exposer, "the lanes get at their own elements here")]
+        try:
+            others = other.results()
+        except Fault as fault:
+            raise Fault(fault.op, f"{fault}; whether this happens {reason}", [*fault.notes, *notes]) from None
+        for first, second in zip(results, others, strict=True):
+            if not are_close(*(np.where(first.is_undefined, 0, each.values) for each in (first, second))):
+                raise Fault(first.store or exposer, f"what {first.name} holds {reason}", notes)
+        for one, another in zip_longest(run.printed, other.run.printed):
+            if not (one and another and print_closely(one.text, another.text)):
+                raise Fault((one or another).op, f"what this prints {reason}", notes)
+
+    def _run_once(self) -> list[Result]:
         function, options, host, size = self._function, self._options, self._host, self.run.chip.subgroup_size
         block = options.block or stated_block_size(function) or (size, 1, 1)
         launch = Launch(options.grid, block, size, options.shared_bytes)

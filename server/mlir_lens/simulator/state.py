@@ -9,6 +9,7 @@ from mlir_lens.simulator.buffer_resources import BufferResources
 from mlir_lens.simulator.faults import Remark
 from mlir_lens.simulator.grid import Launch
 from mlir_lens.simulator.memory import Memory
+from mlir_lens.simulator.opaque_layouts import OpaqueLayouts
 from mlir_lens.simulator.options import Limits
 from mlir_lens.simulator.rounding import Rounding
 from mlir_lens.simulator.schedule import Loop, Step
@@ -37,6 +38,7 @@ class Run:
     """The lowered kernels to launch in place of these."""
     roundings: Rounding = field(default_factory=Rounding)
 
+    layouts: OpaqueLayouts = field(default_factory=OpaqueLayouts)
     printed: list[Printed] = field(default_factory=list)
     launches: list[tuple[Operation, Launch]] = field(default_factory=list)
     globals: dict[object, int] = field(default_factory=dict)

@@ -14,10 +14,10 @@ from mlir_lens.ir.affine import Binary, Constant, Dim, Expr, Symbol
 from mlir_lens.simulator import accesses, memrefs
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
-from mlir_lens.simulator.semantics import vector
 from mlir_lens.simulator.semantics.common import control, groups
 from mlir_lens.simulator.semantics.common.atomics import RMW_KINDS
 from mlir_lens.simulator.semantics.common.elementwise import combine, nothing
+from mlir_lens.simulator.semantics.vector.memory import run_of
 from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, derived, index
 from mlir_lens.syntax.context import context_of
@@ -67,13 +67,13 @@ def extreme(op: Operation, machine: Machine, *operands: Lanes) -> Lanes:
 
 @dialect.runs("affine.load", "affine.vector_load")
 def load(op: Operation, machine: Machine, _: Datum, *operands: Lanes) -> Datum:
-    type, address = vector.run_of(machine, op.operands[0], _apply(machine, op, "map", operands), op.result.type)
+    type, address = run_of(machine, op.operands[0], _apply(machine, op, "map", operands), op.result.type)
     return accesses.load(machine, type, address)
 
 
 @dialect.runs("affine.store", "affine.vector_store")
 def store(op: Operation, machine: Machine, value: Datum, _: Datum, *operands: Lanes) -> None:
-    type, address = vector.run_of(machine, op.operands[1], _apply(machine, op, "map", operands), op.operands[0].type)
+    type, address = run_of(machine, op.operands[1], _apply(machine, op, "map", operands), op.operands[0].type)
     accesses.store(machine, type, address, value)
 
 

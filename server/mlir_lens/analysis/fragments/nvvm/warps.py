@@ -14,7 +14,7 @@ dialect = Dialect("nvvm")
 PRODUCT = ("operandA", "operandB", "operandC", "res")
 ELEMENTS: dict[str | None, Type] = {
     **{"f16": ir.F16, "bf16": ir.BF16, "tf32": ir.F32, "f32": ir.F32, "f64": ir.F64, "s32": ir.I32},
-    **{f"{sign}{width}": ir.IntegerType(width, sign) for sign in "su" for width in (4, 8)},
+    **{f"{sign}{width}": ir.IntegerType(width, sign) for sign in ("s", "u") for width in (4, 8)},
     **{"b1": ir.IntegerType(1, "u"), "e4m3": ir.FloatType("f8E4M3FN"), "e5m2": ir.FloatType("f8E5M2")},
 }
 """By the keywords of `#nvvm.mma_type`."""

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlir_lens.simulator.grid import HOST
 from mlir_lens import ir
 from mlir_lens.analysis.fragments import Fragment, fragments_of
 from mlir_lens.ir import Operation, Type
 from mlir_lens.simulator import layout, numbers, values
 from mlir_lens.simulator.faults import Unsupported
+from mlir_lens.simulator.grid import HOST
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.values import Datum, Lanes, derived, for_each_lane, rearranged
@@ -139,11 +139,19 @@ def factor(matrix: Lanes, element: Type) -> Lanes:
 
 
 def multiply_add(
-    machine: Machine, left: Lanes, right: Lanes, start: Lanes, type: Type, *, saturates: bool = False, start_type: Type | None = None
+    machine: Machine,
+    left: Lanes,
+    right: Lanes,
+    start: Lanes,
+    type: Type,
+    *,
+    saturates: bool = False,
+    start_type: Type | None = None,
 ) -> Lanes:
     """`left @ right + start` over the last two axes, where the target chooses the order of the sum.
 
-    `left` (M by K) and `right` (K by N) come from `factor`. The result has elements of `type`, and so by default has `start`.
+    `left` (M by K) and `right` (K by N) come from `factor`.
+    The result has elements of `type`, and so by default has `start`.
     """
     addend = factor(start, start_type or type)
     if numbers.is_float(type):

@@ -43,7 +43,9 @@ def _decompressed(machine: Machine, kept: Lanes, element: Type, indices: Lanes, 
         return whole
 
     dense = rearranged(expand, kept)
-    rows = Lanes(is_invalid.any(axis=-1), None if indices.undefined is None else indices.undefined.max(axis=-1))
+    rows = Lanes(
+        np.asarray(is_invalid.any(axis=-1)), None if indices.undefined is None else indices.undefined.max(axis=-1)
+    )
     reason = machine.cause("the metadata of this op does not pick two places of each four")
     return derived(dense.data, dense, rows.undefined_where(rows.data, reason))
 
@@ -71,7 +73,9 @@ def multiply(
         not_left, not_right = (Lanes(1 - each.data, each.undefined) for each in (left, right))
         left = rearranged(lambda *parts: np.concatenate(parts, axis=-1), left, not_left)
         right = rearranged(lambda *parts: np.concatenate(parts, axis=-2), not_right, right)
-    total = matrices.multiply_add(machine, left, right, start, d.element, saturates=saturates, start_type=fragments[names[2]].element)
+    total = matrices.multiply_add(
+        machine, left, right, start, d.element, saturates=saturates, start_type=fragments[names[2]].element
+    )
     return matrices.scatter(machine, d, total, op.result.type)
 
 
@@ -91,7 +95,9 @@ def _row_type(machine: Machine, tiles: Fragment, address: Lanes) -> Type:
     starts = split_addresses(for_each_lane(address.integers, machine.batch.size))[0]
     for start in np.unique(starts[machine.active]).tolist():
         if (allocation := machine.run.memory.at(start)) and allocation.space is not MemorySpace.WORKGROUP:
-            machine.forbid(starts == start, f"this op reaches only workgroup memory, and {allocation.name} is not in it")
+            machine.forbid(
+                starts == start, f"this op reaches only workgroup memory, and {allocation.name} is not in it"
+            )
     return ir.VectorType(tiles.shape[-1:], tiles.element)
 
 

@@ -1,5 +1,6 @@
 """The `subgroup_mma` ops."""
 
+import operator
 from collections.abc import Sequence
 
 from mlir_lens import ir
@@ -9,12 +10,11 @@ from mlir_lens.ir import Operation, Value
 from mlir_lens.simulator import layout, memrefs
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
-from mlir_lens.simulator.semantics.common import groups, matrices, opaque_matrices, tensor_cores
-from mlir_lens.simulator.table import Semantics, SimulatedDialect
-from mlir_lens.simulator.values import Datum, Lanes, MemRef, index, merged
 from mlir_lens.simulator.semantics.common import elementwise as each
+from mlir_lens.simulator.semantics.common import matrices, opaque_matrices, tensor_cores
+from mlir_lens.simulator.table import SimulatedDialect
+from mlir_lens.simulator.values import Datum, Lanes, MemRef, index
 from mlir_lens.targets import Vendor
-import operator
 
 dialect = SimulatedDialect("gpu")
 _UNARY = {"negatef": each.elementwise(operator.neg), "negates": each.elementwise(operator.neg), "extf": each.CONVERT}
@@ -37,7 +37,9 @@ def _whole(machine: Machine, value: Value) -> Lanes:
     return matrices.gather(machine, _fragment(machine, value), machine.read([value])[0], value.type)
 
 
-def _check_far_corner(machine: Machine, source: Value, indices: Sequence[Lanes], sizes: Sequence[int], stride: int) -> None:
+def _check_far_corner(
+    machine: Machine, source: Value, indices: Sequence[Lanes], sizes: Sequence[int], stride: int
+) -> None:
     """Where the lines of the matrix are rows of the memref, they must end within those."""
     memref: MemRef = machine.read([source])[0]
     if len(indices) >= 2 and stride >= sizes[1]:
@@ -48,7 +50,11 @@ def _check_far_corner(machine: Machine, source: Value, indices: Sequence[Lanes],
 
 
 def _place(op: Operation, machine: Machine, source: Value, fragment: Fragment) -> opaque_matrices.Place:
-    indices, stride, is_transposed = machine.group(op, "indices"), op.integer("leadDimension"), "transpose" in op.attributes
+    indices, stride, is_transposed = (
+        machine.group(op, "indices"),
+        op.integer("leadDimension"),
+        "transpose" in op.attributes,
+    )
     matrices.teams(machine, fragment.lanes)
     address, size = memrefs.checked_address(machine, source, indices), layout.size_of(fragment.element)
     if layout.size_of(ir.element_of(source.type)) == size:
@@ -59,7 +65,9 @@ def _place(op: Operation, machine: Machine, source: Value, fragment: Fragment) -
 @dialect.runs("gpu.subgroup_mma_load_matrix")
 def load(op: Operation, machine: Machine, *_: Datum) -> Datum:
     fragment = _fragment(machine, op.result)
-    return opaque_matrices.load(machine, fragment, _place(op, machine, op.operand("srcMemref"), fragment), op.result.type)
+    return opaque_matrices.load(
+        machine, fragment, _place(op, machine, op.operand("srcMemref"), fragment), op.result.type
+    )
 
 
 @dialect.runs("gpu.subgroup_mma_store_matrix")
@@ -81,7 +89,9 @@ def _factor(machine: Machine, value: Value) -> Lanes:
 def multiply(op: Operation, machine: Machine, *_: Lanes) -> Datum:
     """`a_transpose` and `b_transpose` only say how the factors were loaded."""
     (a, b, c), fragment = op.operands, _fragment(machine, op.result)
-    total = matrices.multiply_add(machine, _factor(machine, a), _factor(machine, b), _whole(machine, c), fragment.element)
+    total = matrices.multiply_add(
+        machine, _factor(machine, a), _factor(machine, b), _whole(machine, c), fragment.element
+    )
     return matrices.scatter(machine, fragment, total, op.result.type)
 
 

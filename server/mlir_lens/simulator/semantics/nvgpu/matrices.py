@@ -6,7 +6,7 @@ from mlir_lens.simulator import memrefs
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import matrices, tensor_cores
 from mlir_lens.simulator.table import SimulatedDialect
-from mlir_lens.simulator.values import Datum, Lanes, MemRef, index
+from mlir_lens.simulator.values import Datum, Lanes, MemRef
 
 dialect = SimulatedDialect("nvgpu")
 

@@ -3,7 +3,7 @@
 from mlir_lens.analysis.fragments import Fragment, ptx
 from mlir_lens.analysis.fragments.nvvm.warps import ELEMENTS, PRODUCT
 from mlir_lens.dialects.nvvm.types import shape_of, wmma_fragment
-from mlir_lens.ir import Operation, bit_width, element_of
+from mlir_lens.ir import Operation, bit_width
 from mlir_lens.passes.sealing import of_release
 from mlir_lens.simulator import numbers
 from mlir_lens.simulator.faults import Unsupported
@@ -88,4 +88,6 @@ def multiply_opaque(op: Operation, machine: Machine, *registers: Lanes) -> Datum
     left, right = (
         matrices.factor(tensor_cores.as_tf32(each) if factors == "tf32" else each, a.element) for each in wholes[:2]
     )
-    return matrices.scatter(machine, c, matrices.multiply_add(machine, left, right, wholes[2], c.element), op.result.type)
+    return matrices.scatter(
+        machine, c, matrices.multiply_add(machine, left, right, wholes[2], c.element), op.result.type
+    )

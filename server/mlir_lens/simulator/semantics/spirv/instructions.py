@@ -4,15 +4,14 @@ import operator
 
 import numpy as np
 
-from mlir_lens.dialects.spirv.types import CooperativeMatrixType
-from mlir_lens.simulator.semantics.common import opaque_matrices
 from mlir_lens import ir
 from mlir_lens.analysis.integer_operations import SPIRV_PREDICATES, SPIRV_RELATIONS
 from mlir_lens.dialects.common.shapes import integer_items
+from mlir_lens.dialects.spirv.types import CooperativeMatrixType
 from mlir_lens.ir import Operation
 from mlir_lens.simulator import numbers, values
 from mlir_lens.simulator.machine import Machine
-from mlir_lens.simulator.semantics.common import composites, control, libm
+from mlir_lens.simulator.semantics.common import composites, control, libm, opaque_matrices
 from mlir_lens.simulator.semantics.common import elementwise as each
 from mlir_lens.simulator.table import Meaning, SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, derived

@@ -34,18 +34,24 @@ def _place(op: Operation, machine: Machine, address: Lanes, stride: Lanes) -> op
     """The stride counts what the pointer points at, which need not be an element of the matrix."""
     size = layout.size_of(op.operand("pointer").typed(PointerType).pointee)
     alignment.checked(machine, address, ir.I8)
-    return opaque_matrices.Place(address, index(stride.integers * size, stride), op.enum("matrix_layout") == "ColumnMajor")
+    return opaque_matrices.Place(
+        address, index(stride.integers * size, stride), op.enum("matrix_layout") == "ColumnMajor"
+    )
 
 
 @dialect.runs("spirv.KHR.CooperativeMatrixLoad")
 def load(op: Operation, machine: Machine, address: Lanes, stride: Lanes) -> Datum:
-    return opaque_matrices.load(machine, _fragment(machine, op.result), _place(op, machine, address, stride), op.result.type)
+    return opaque_matrices.load(
+        machine, _fragment(machine, op.result), _place(op, machine, address, stride), op.result.type
+    )
 
 
 @dialect.runs("spirv.KHR.CooperativeMatrixStore")
 def store(op: Operation, machine: Machine, address: Lanes, _: Lanes, stride: Lanes) -> None:
     matrix = op.operand("object")
-    opaque_matrices.store(machine, _fragment(machine, matrix), _place(op, machine, address, stride), _whole(machine, matrix))
+    opaque_matrices.store(
+        machine, _fragment(machine, matrix), _place(op, machine, address, stride), _whole(machine, matrix)
+    )
 
 
 @dialect.runs("spirv.KHR.CooperativeMatrixMulAdd")
@@ -53,20 +59,30 @@ def multiply(op: Operation, machine: Machine, *_: Lanes) -> Datum:
     """Integers are unsigned unless the op says otherwise, whatever their types."""
     stated = flags(op, "matrix_operands") if "matrix_operands" in op.attributes else ()
     a, b, c = (
-        ir.IntegerType(type.width, "s" if f"{role}Signed" in stated else "u") if isinstance(type, ir.IntegerType) else type
+        ir.IntegerType(type.width, "s" if f"{role}Signed" in stated else "u")
+        if isinstance(type, ir.IntegerType)
+        else type
         for role, type in zip("ABC", map(numbers.scalar_of, op.operand_types), strict=True)
     )
     left, right, start = (_whole(machine, operand) for operand in op.operands)
     d = ir.IntegerType(c.width, "s" if "ResultSigned" in stated else "u") if isinstance(c, ir.IntegerType) else c
     total = matrices.multiply_add(
-        machine, matrices.factor(left, a), matrices.factor(right, b), start, d, saturates="AccSat" in stated, start_type=c
+        machine,
+        matrices.factor(left, a),
+        matrices.factor(right, b),
+        start,
+        d,
+        saturates="AccSat" in stated,
+        start_type=c,
     )
     return matrices.scatter(machine, _fragment(machine, op.result), total, op.result.type)
 
 
 @dialect.runs("spirv.KHR.CooperativeMatrixLength")
 def length(op: Operation, machine: Machine) -> Lanes:
-    return index(opaque_matrices.own_count(machine, op.type_attr("cooperative_matrix_type", CooperativeMatrixType).shape))
+    return index(
+        opaque_matrices.own_count(machine, op.type_attr("cooperative_matrix_type", CooperativeMatrixType).shape)
+    )
 
 
 dialect.runs("spirv.MatrixTimesScalar")(each.elementwise(operator.mul))

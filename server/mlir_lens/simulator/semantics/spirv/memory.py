@@ -4,7 +4,7 @@ from mlir_lens import ir
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.dialects.spirv.types import PointerType
 from mlir_lens.ir import Operation, Type, symbols
-from mlir_lens.simulator import accesses, alignment, layout, memrefs, values
+from mlir_lens.simulator import accesses, alignment, layout, memrefs, numbers, values
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import atomics, control, pointers
@@ -72,7 +72,7 @@ def address_of(op: Operation, machine: Machine) -> Lanes:
 
 @dialect.runs("spirv.Variable")
 def variable(op: Operation, machine: Machine, initial: Datum = None) -> Lanes:
-    type = op.result.typed(PointerType).pointee
+    type = numbers.held_as(op.result.typed(PointerType).pointee)
     address = machine.allocate_on_stack(memrefs.name_of(op.result), layout.size_of(type))
     if initial is not None:
         accesses.store(machine, type, address, initial)
@@ -90,12 +90,12 @@ def access_chain(op: Operation, machine: Machine, base: Lanes, *_: Lanes) -> Lan
 
 @dialect.runs("spirv.Load")
 def load(op: Operation, machine: Machine, address: Lanes) -> Datum:
-    return accesses.load(machine, op.result.type, alignment.checked(machine, address, ir.I8))
+    return accesses.load(machine, numbers.held_as(op.result.type), alignment.checked(machine, address, ir.I8))
 
 
 @dialect.runs("spirv.Store")
 def store(op: Operation, machine: Machine, address: Lanes, value: Datum) -> None:
-    accesses.store(machine, op.operands[1].type, alignment.checked(machine, address, ir.I8), value)
+    accesses.store(machine, numbers.held_as(op.operands[1].type), alignment.checked(machine, address, ir.I8), value)
 
 
 @dialect.runs("spirv.AtomicCompareExchange", "spirv.AtomicCompareExchangeWeak")

@@ -6,15 +6,13 @@ import numpy as np
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.shapes import integer_items
-from mlir_lens.ir import MemRefType, Operation, Type, Value
-from mlir_lens.ir.affine import Dim
-from mlir_lens.simulator import accesses, alignment, memrefs, numbers, values
-from mlir_lens.simulator.faults import Unsupported
+from mlir_lens.ir import Operation
+from mlir_lens.simulator import numbers, values
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import composites, groups, libm, printing
 from mlir_lens.simulator.table import SimulatedDialect
-from mlir_lens.simulator.values import Datum, Lanes, index, merged, padded, rearranged
+from mlir_lens.simulator.values import Datum, Lanes, index, padded, rearranged
 
 dialect = SimulatedDialect("vector")
 _PUNCTUATION = {"newline": "\n", "comma": ", ", "open": "( ", "close": " )", "no_punctuation": ""}
@@ -29,7 +27,6 @@ dialect.runs_each(
         "shape_cast": lambda op, machine, vector: values.reshaped(vector, op.result.type),
     },
 )
-
 
 
 @dialect.runs("vector.broadcast")
@@ -103,5 +100,3 @@ def print_vector(op: Operation, machine: Machine, *operands: Lanes) -> None:
     ]
     for lane in np.flatnonzero(machine.active).tolist():
         machine.print("".join(_spelled(data[lane]) for data in shown) + end, lane)
-
-

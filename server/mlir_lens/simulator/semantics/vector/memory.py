@@ -4,19 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlir_lens.simulator.semantics.vector.masks import enclosing_mask
-from mlir_lens.simulator.values import MemRef
 from mlir_lens import ir
-from mlir_lens.dialects.common.shapes import integer_items
 from mlir_lens.ir import MemRefType, Operation, Type, Value
 from mlir_lens.ir.affine import Dim
-from mlir_lens.simulator import accesses, alignment, memrefs, numbers, values
+from mlir_lens.simulator import accesses, alignment, memrefs, numbers
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
-from mlir_lens.simulator.semantics.common import composites, groups, libm, printing
+from mlir_lens.simulator.semantics.vector.masks import enclosing_mask
 from mlir_lens.simulator.table import SimulatedDialect
-from mlir_lens.simulator.values import Datum, Lanes, index, merged, padded, rearranged
+from mlir_lens.simulator.values import Datum, Lanes, MemRef, index, merged, padded, rearranged
 
 dialect = SimulatedDialect("vector")
 

@@ -6,10 +6,9 @@ from math import prod
 
 import numpy as np
 
-from mlir_lens import ir
 from mlir_lens.dialects.vector.types import indexing_maps, loop_positions
 from mlir_lens.ir import Operation, Type, Value
-from mlir_lens.simulator import numbers, values
+from mlir_lens.simulator import numbers
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import composites, groups, matrices
