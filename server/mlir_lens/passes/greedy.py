@@ -1,11 +1,12 @@
-"""Applies folds and patterns until nothing changes."""
+"""Applies folds and patterns until nothing changes. Ops are visited in MLIR's order, which shows in the output."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import count, islice
 from typing import TypeVar
 
-from mlir_lens.analysis.effects import is_dead
-from mlir_lens.ir import Operation, Region
+from mlir_lens.analysis.effects import is_dead, must_run
+from mlir_lens.ir import Block, Operation, Region
+from mlir_lens.ir.locations import UnknownLoc
 from mlir_lens.passes.captures import inside_out
 from mlir_lens.passes.folding import fold
 from mlir_lens.passes.patterns import Patterns
@@ -13,6 +14,8 @@ from mlir_lens.passes.rewriter import Rewriter, is_named
 
 _Rewriter = TypeVar("_Rewriter", bound=Rewriter)
 _MOST_ROUNDS = 10
+_REVISITED_ANCESTORS = 8
+"""Of a changed op. The others wait for the next round, so that a change costs the same at any depth."""
 
 
 def apply_greedily(
@@ -39,68 +42,116 @@ def apply_greedily(
     for _ in islice(count(), most_rounds):
         if not keeps_source:
             _gather_constants(root)
-        # Ops are taken from the end, so going bottom up rewrites users before what they use, as in MLIR.
-        order = reversed(list(root.walk())[1:]) if is_top_down else inside_out(root)
-        rewrites = sum(1 for _ in islice(_rewritten(root, order, patterns, build, may_drop), most_rewrites))
+        worklist = _Worklist(root)
+        if is_top_down:
+            worklist.pending = dict.fromkeys(reversed(list(root.walk())[1:]))
+        else:
+            worklist.push(inside_out(root))
+        rewrites = sum(1 for _ in islice(_rewritten(worklist, patterns, build, may_drop), most_rewrites))
         if not after_round() and not rewrites:
             return True
     return False
 
 
+class _Worklist:
+    def __init__(self, root: Operation) -> None:
+        self.root = root
+        self.pending: dict[Operation, None] = {}
+        """A stack with no repeats."""
+
+    def push(self, ops: Iterable[object]) -> None:
+        """Each with the ops around it, which are then visited before it."""
+        for op in ops:
+            for _ in range(_REVISITED_ANCESTORS):
+                if not isinstance(op, Operation) or op is self.root:
+                    break
+                self.pending.setdefault(op)
+                op = op.raw_parent  # noqa: PLW2901
+
+    def __iter__(self) -> Iterator[Operation]:
+        while self.pending:
+            op, _ = self.pending.popitem()
+            outer = op.raw_parent
+            while outer is not None and outer is not self.root:
+                outer = outer.raw_parent
+            if outer is not None and not op.is_opaque:
+                yield op
+
+
+def _ops_with_effects(root: Operation) -> dict[Operation, Operation]:
+    """For an op that has the effects of its regions, one in them that must run. It saves a search at each visit."""
+    found: dict[Operation, Operation] = {}
+    for op in root.walk():
+        outer = op.raw_parent
+        while outer and outer not in found and outer.has_trait("HasRecursiveMemoryEffects"):
+            if op.regions or op.has_trait("IsTerminator") or not must_run(op):
+                break
+            found[outer], outer = op, outer.raw_parent
+    return found
+
+
 def _rewritten(
-    root: Operation,
-    order: Iterable[Operation],
-    patterns: Patterns[_Rewriter],
-    build: _Rewriter,
-    may_drop: Callable[[Operation], bool],
+    worklist: _Worklist, patterns: Patterns[_Rewriter], build: _Rewriter, may_drop: Callable[[Operation], bool]
 ) -> Iterator[Operation]:
-    """One round, from the last op in `order`. Yields after each rewrite."""
-    pending = dict.fromkeys(order)  # a stack with no repeats
-    inside = set(pending)
-    while pending:
-        op, _ = pending.popitem()
-        if op.block is None or op.is_opaque or root not in op.ancestors():
-            continue
-        is_needless = is_dead(op) and may_drop(op)
+    """One round. Yields after each rewrite."""
+    effects = _ops_with_effects(worklist.root)
+    for op in worklist:
+        is_needless = not (op in effects and effects[op].block) and is_dead(op) and may_drop(op)
         if op.has_trait("ConstantLike") and not is_needless and not patterns.for_kind(op.kind):
-            continue  # it comes up once for each of its users, so listing those would be quadratic
-        neighbours = [operand.raw_owner for inner in op.walk() for operand in inner.operands]
-        for result in op.results:
-            neighbours += result.raw_users
+            continue
+        operands = [operand for inner in op.walk() for operand in inner.operands] if is_needless else op.operands
+        users = [(result, result.raw_users[::-1]) for result in op.results]
+        block, previous, following, has_regions = op.block, op.raw_previous, op.raw_next, bool(op.regions)
         build.start(op)
         if is_needless:
             build.erase(op)
         elif not (fold(op, build) or build.apply(op, patterns)):
             continue
-        made = [inner for new in build.made for inner in new.walk()]
-        inside.update(made)
-        pending.update(
-            dict.fromkeys(each for each in (*neighbours, op, *made) if isinstance(each, Operation) and each in inside)
-        )
+        worklist.push(inner for new in build.made for inner in (*inside_out(new), new))
+        if has_regions and not is_needless:
+            worklist.push(op.children() if op.block else _between(block, previous, following))
+        worklist.push(user for result, old in users if len(result.raw_users) < len(old) for user in old)
+        worklist.push([op] if op.block else ())
+        worklist.push(operand.raw_owner for operand in operands if len(operand.raw_users) <= 1)
         yield op
 
 
+def _between(block: Block | None, previous: Operation | None, following: Operation | None) -> Iterator[Operation]:
+    """The ops that have taken the place of one."""
+    op = previous.raw_next if previous else block.raw_first if block else None
+    while op and op is not following:
+        yield op
+        op = op.raw_next
+
+
 def _gather_constants(root: Operation) -> None:
-    """One op for each constant, at the start of the nearest region that is isolated from above."""
+    """One op for each constant, in the nearest region that is isolated from above.
+
+    Those that the region starts with stay in place, and each other one goes to the very front.
+    """
     known: dict[Hashable, Operation] = {}
-    last_gathered: dict[Region, Operation] = {}
-    for op in [op for op in root.walk() if op.has_trait("ConstantLike") and not op.operands]:
-        region = _home_of_constants(op, root)
-        first = known.setdefault((region, op.kind, op.result.type, *sorted(op.attributes.items())), op)
+    gathered: set[Operation | None] = {None}
+    homes: dict[Operation | None, Region | None] = {}
+    for op in list(root.walk())[1:]:
+        assert op.block
+        region = homes.get(op.raw_parent) or op.block.region
+        assert region
+        if op.regions and op.kind.is_registered and not op.has_trait("IsIsolatedFromAbove"):
+            homes[op] = region
+        if not op.has_trait("ConstantLike") or op.operands:
+            continue
+        first = known.setdefault((region, op.kind, op.result.type, _identity(op)), op)
         if first is not op:
             op.result.replace_uses(first.result)
             op.erase()
+        elif op.block is not region.entry or op.raw_previous not in gathered:
+            region.entry.insert(op, region.entry.raw_first)
+        else:
+            gathered.add(op)
             continue
-        following = last_gathered[region].next if region in last_gathered else region.entry.first
-        if following is not op:
-            region.entry.insert(op, following)
-        last_gathered[region] = op
+        gathered.add(first)
+        first.location = UnknownLoc()  # its old line would mislead a debugger
 
 
-def _home_of_constants(op: Operation, root: Operation) -> Region:
-    while True:
-        owner = op.parent
-        assert owner and op.block and op.block.region
-        if owner is root or owner.has_trait("IsIsolatedFromAbove") or not owner.kind.is_registered:
-            return op.block.region
-        op = owner
+def _identity(constant: Operation) -> Hashable:
+    return frozenset(item for item in constant.attributes.items() if item[0] in constant.kind.inherent)

@@ -1,30 +1,21 @@
-"""canonicalize: all our folds, and those of mlir-opt's patterns that GPU code and its lowerings meet most."""
+"""canonicalize: all our folds, and the patterns in this package's module of each dialect."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from mlir_lens.ir.hooks import in_package
 from mlir_lens.ir import Operation
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import OpenPatterns, PassError, Patterns
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.canonicalize import (
-    affine_maps,
-    arithmetic,
-    branches,
-    conditionals,
-    kernels,
-    loops,
-    memory,
-    regions,
-)
+from mlir_lens.passes.transforms.canonicalize import regions
 from mlir_lens.passes.transforms.gpu_rewrites.blocks import simplify_blocks
 from mlir_lens.syntax.context import context_of
 
-patterns = OpenPatterns(
-    *(module.patterns for module in (affine_maps, arithmetic, branches, conditionals, kernels, loops, memory))
-)
+patterns = OpenPatterns[Rewriter]()
+patterns.upstream = in_package(__name__)
 
 
 class RegionSimplification(StrEnum):
@@ -51,7 +42,7 @@ class Options:
 
 @defines_pass("canonicalize", options=Options)
 def canonicalize(root: Operation, options: Options) -> None:
-    """Fold constants, remove dead code and simplify control flow: a subset of what mlir-opt's pass does."""
+    """Fold constants, remove dead code, and rewrite ops and control flow to their simplest form."""
     build = Rewriter(context_of(root))
     # Patterns need not end on unreachable code, where a value may be its own operand.
     for region in regions.regions_with_branches(root):
@@ -70,10 +61,12 @@ def canonicalize(root: Operation, options: Options) -> None:
 
 
 def _simplify_regions(root: Operation, options: Options, build: Rewriter) -> bool:
+    from mlir_lens.passes.transforms.canonicalize import cf  # noqa: PLC0415  # it imports `patterns`
+
     has_changed = False
     for region in reversed(regions.regions_with_branches(root)):
         has_changed |= regions.erase_unreachable_blocks(region)
-        for pattern in filter(options.allow, branches.REGION_PATTERNS):
+        for pattern in filter(options.allow, cf.REGION_PATTERNS):
             has_changed |= pattern(region, build)
         if options.region_simplify is not RegionSimplification.DISABLED:
             has_changed |= regions.erase_dead_values(region)

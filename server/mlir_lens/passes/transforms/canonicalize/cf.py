@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens import ir
 from mlir_lens.ir import Block, Operation, Region, Value
 from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.edges import Edge, edges_by_target, edges_of
 from mlir_lens.passes.folds.constants import is_splat, splat_of
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.patterns import Kept, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 
-patterns = Patterns[Rewriter]()
+dialect = Dialect("cf")
 
 
 def _jump(edge: Edge, build: Rewriter) -> Operation:
@@ -21,13 +23,13 @@ def _go_alike(one: Edge, other: Edge) -> bool:
     return one.target is other.target and one.passed == other.passed
 
 
-@patterns.lowers("cf.assert")
+@dialect.implements(patterns, "cf.assert")
 def assertion_that_holds(op: Operation, build: Rewriter) -> None:
     if not is_splat(op.operands[0], 1):
         raise Refusal
 
 
-@patterns.lowers("cf.cond_br")
+@dialect.implements(patterns, "cf.cond_br")
 def fork_with_one_outcome(op: Operation, build: Rewriter) -> Operation:
     condition, (then, otherwise) = splat_of(op.operands[0]), edges_of(op)
     if condition is None and not _go_alike(then, otherwise):
@@ -35,7 +37,7 @@ def fork_with_one_outcome(op: Operation, build: Rewriter) -> Operation:
     return _jump(then if condition else otherwise, build)
 
 
-@patterns.lowers("cf.switch")
+@dialect.implements(patterns, "cf.switch")
 def switch_with_needless_cases(op: Operation, build: Rewriter) -> Operation:
     flag, (default, *edges) = op.operands[0], edges_of(op)
     numbers = op.attr("case_values", ir.DenseElementsAttr).values if edges else ()
@@ -76,7 +78,7 @@ def _destination(edge: Edge) -> tuple[Block, Sequence[Value]]:
     return block, passed
 
 
-@patterns.lowers("cf.br", "cf.cond_br", "cf.switch")
+@dialect.implements(patterns, "cf.br", "cf.cond_br", "cf.switch")
 def branch_to_a_jump(op: Operation, build: Rewriter) -> Kept:
     shortcuts = [(edge, *found) for edge in edges_of(op) if (found := _destination(edge))[0] is not edge.target]
     if not shortcuts:

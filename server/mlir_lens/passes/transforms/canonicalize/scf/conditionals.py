@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.captures import is_defined_in
 from mlir_lens.passes.edges import without
 from mlir_lens.passes.folds.constants import is_splat, made_by, splat_of
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.patterns import Kept, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 
-patterns = Patterns[Rewriter]()
+dialect = Dialect("scf")
 
 
-@patterns.lowers("scf.if")
+@dialect.implements(patterns, "scf.if")
 def constant_condition(op: Operation, build: Rewriter) -> Sequence[Value]:
     if (condition := splat_of(op.operands[0])) is None:
         raise Refusal
@@ -22,7 +24,7 @@ def constant_condition(op: Operation, build: Rewriter) -> Sequence[Value]:
     return build.splice(taken.entry, ()) if taken.blocks else ()
 
 
-@patterns.lowers("scf.index_switch")
+@dialect.implements(patterns, "scf.index_switch")
 def constant_case(op: Operation, build: Rewriter) -> Sequence[Value]:
     if (index := splat_of(op.operands[0])) is None:
         raise Refusal
@@ -30,7 +32,7 @@ def constant_case(op: Operation, build: Rewriter) -> Sequence[Value]:
     return build.splice(op.regions[cases.index(index) + 1 if index in cases else 0].entry, ())
 
 
-@patterns.lowers("scf.execute_region")
+@dialect.implements(patterns, "scf.execute_region")
 def region_of_one_block(op: Operation, build: Rewriter) -> Sequence[Value]:
     body, *others = op.regions[0].blocks
     if others or "no_inline" in op.attributes or body.terminator.name != "scf.yield":
@@ -38,7 +40,7 @@ def region_of_one_block(op: Operation, build: Rewriter) -> Sequence[Value]:
     return build.splice(body, ())
 
 
-@patterns.lowers("scf.if", "scf.index_switch")
+@dialect.implements(patterns, "scf.if", "scf.index_switch")
 def unused_results(op: Operation, build: Rewriter) -> Kept:
     if not (unused := {result.index for result in op.results if not result.raw_users}):
         raise Refusal
@@ -49,7 +51,7 @@ def unused_results(op: Operation, build: Rewriter) -> Kept:
     return Kept.CHANGED
 
 
-@patterns.lowers("scf.if")
+@dialect.implements(patterns, "scf.if")
 def empty_else(op: Operation, build: Rewriter) -> Kept:
     otherwise = op.regions[1]
     if op.results or not otherwise.blocks or otherwise.entry.first is not otherwise.entry.last:
@@ -58,7 +60,7 @@ def empty_else(op: Operation, build: Rewriter) -> Kept:
     return Kept.CHANGED
 
 
-@patterns.lowers("scf.if")
+@dialect.implements(patterns, "scf.if")
 def choice_between_outer_values(op: Operation, build: Rewriter) -> Kept:
     sides = [region.entry.terminator.operands for region in op.regions if region.blocks]
     choices = [
@@ -73,7 +75,7 @@ def choice_between_outer_values(op: Operation, build: Rewriter) -> Kept:
     return Kept.CHANGED
 
 
-@patterns.lowers("scf.if")
+@dialect.implements(patterns, "scf.if")
 def condition_known_inside(op: Operation, build: Rewriter) -> Kept:
     condition = op.operands[0]
     if len(condition.raw_users) == 1:
@@ -92,7 +94,7 @@ def _negates(one: Value, other: Value) -> bool:
     return negation is not None and negation.operands[0] is other and is_splat(negation.operands[1], 1)
 
 
-@patterns.lowers("scf.if")
+@dialect.implements(patterns, "scf.if")
 def same_condition_twice(op: Operation, build: Rewriter) -> Sequence[Value]:
     """The op's sides go to the ends of those of the `scf.if` before it."""
     first = op.previous
@@ -115,7 +117,7 @@ def same_condition_twice(op: Operation, build: Rewriter) -> Sequence[Value]:
     return results
 
 
-@patterns.lowers("scf.if")
+@dialect.implements(patterns, "scf.if")
 def condition_inside_a_condition(op: Operation, build: Rewriter) -> Kept:
     body = op.regions[0].entry
     inner = body.first

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.slices import Slice
@@ -11,14 +13,14 @@ from mlir_lens.dialects.memref.view_rules import changes_only_what_is_static
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.passes.folds.constants import made_by, maker, splat_of
 from mlir_lens.passes.folds.memref import Index, only_forgets, slice_parts, statics_of, values_among
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal, updated
+from mlir_lens.passes.patterns import Kept, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.expand_strided_metadata import queries
 from mlir_lens.passes.transforms.expand_strided_metadata.metadata import QUERY, new_view
 from mlir_lens.passes.transforms.expand_strided_metadata.views import kept_dimensions
 
-patterns = Patterns[Rewriter]()
-patterns.lowers(QUERY)(queries.known_from_the_type)
+dialect = Dialect("memref")
+dialect.implements(patterns, QUERY)(queries.known_from_the_type)
 
 
 def _with_constants(indices: Sequence[Index], *, least: int) -> list[Index]:
@@ -31,7 +33,7 @@ def _cast_back(new: Operation, op: Operation, build: Rewriter) -> Value:
     return build.value("memref.cast", op.result.type, new.result)
 
 
-@patterns.lowers("memref.alloc", "memref.alloca")
+@dialect.implements(patterns, "memref.alloc", "memref.alloca")
 def buffer_that_is_never_read(op: Operation, build: Rewriter) -> Sequence[Value]:
     buffer = op.result
     for user in buffer.raw_users:
@@ -43,7 +45,7 @@ def buffer_that_is_never_read(op: Operation, build: Rewriter) -> Sequence[Value]
     return op.results
 
 
-@patterns.lowers("memref.alloc", "memref.alloca")
+@dialect.implements(patterns, "memref.alloc", "memref.alloca")
 def allocation_of_constant_size(op: Operation, build: Rewriter) -> Value:
     type = op.result.typed(MemRefType)
     sizes = _with_constants(mixed(type.shape, op.operand_group("dynamicSizes")), least=0)
@@ -54,7 +56,7 @@ def allocation_of_constant_size(op: Operation, build: Rewriter) -> Value:
     return _cast_back(new, op, build)
 
 
-@patterns.lowers("memref.copy")
+@dialect.implements(patterns, "memref.copy")
 def copy_that_changes_nothing(op: Operation, build: Rewriter) -> None:
     source, target = op.operands
     if source is not target and not any(0 in (each.typed(MemRefType).dimensions or ()) for each in op.operands):
@@ -75,7 +77,7 @@ def _slice_with_constants(op: Operation) -> list[list[Index]]:
     return [_with_constants(part, least=least) for part, least in zip(slice_parts(op), limits, strict=True)]
 
 
-@patterns.lowers("memref.subview")
+@dialect.implements(patterns, "memref.subview")
 def view_with_more_static_parts(op: Operation, build: Rewriter) -> Value:
     """From constant operands, or from the memref behind a cast."""
     source, written = op.operands[0], slice_parts(op)
@@ -94,12 +96,12 @@ def view_with_more_static_parts(op: Operation, build: Rewriter) -> Value:
     return _cast_back(new_view(build, op.name, source, parts, type), op, build)
 
 
-@patterns.lowers("memref.reinterpret_cast")
+@dialect.implements(patterns, "memref.reinterpret_cast")
 def reinterpretation_of_a_base_buffer(op: Operation, build: Rewriter) -> Kept:
     return updated(op, [maker(op.operands[0], QUERY).operands[0], *op.operands[1:]])
 
 
-@patterns.lowers("memref.reinterpret_cast")
+@dialect.implements(patterns, "memref.reinterpret_cast")
 def reinterpretation_that_changes_nothing(op: Operation, build: Rewriter) -> Value:
     source = op.operands[0].typed(MemRefType)
     layout = strided_layout(source) if source.has_rank else None
@@ -108,7 +110,7 @@ def reinterpretation_that_changes_nothing(op: Operation, build: Rewriter) -> Val
     return build.value("memref.cast", op.result.type, op.operands[0])
 
 
-@patterns.lowers("memref.reinterpret_cast")
+@dialect.implements(patterns, "memref.reinterpret_cast")
 def reinterpretation_with_constant_parts(op: Operation, build: Rewriter) -> Value:
     if (parts := _slice_with_constants(op)) == slice_parts(op):
         raise Refusal
@@ -120,7 +122,7 @@ def reinterpretation_with_constant_parts(op: Operation, build: Rewriter) -> Valu
     return _cast_back(new_view(build, op.name, op.operands[0], parts, type), op, build)
 
 
-@patterns.lowers("memref.subview")
+@dialect.implements(patterns, "memref.subview")
 def view_of_everything(op: Operation, build: Rewriter) -> Value:
     source, (offsets, sizes, strides) = op.operands[0], slice_parts(op)
     shape = source.typed(MemRefType).shape

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens import ir
 from mlir_lens.analysis.integer_operations import signed, unsigned
 from mlir_lens.ir import Operation, Value
@@ -9,10 +11,10 @@ from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.passes.captures import is_defined_in
 from mlir_lens.passes.edges import without
 from mlir_lens.passes.folds.constants import is_splat, splat_of, width_of
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal
+from mlir_lens.passes.patterns import Kept, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 
-patterns = Patterns[Rewriter]()
+dialect = Dialect("scf")
 
 _RANGE = ("lowerBound", "upperBound", "step")
 
@@ -32,7 +34,7 @@ def _trips(lower: Value, upper: Value, step: Value, *, is_unsigned: bool = False
     return -((start - end) // stride) if stride is not None and stride > 0 else None
 
 
-@patterns.lowers("scf.for")
+@dialect.implements(patterns, "scf.for")
 def loop_that_does_not_repeat(op: Operation, build: Rewriter) -> Sequence[Value]:
     trips, initial = _trips(*op.operands[:3], is_unsigned="unsignedCmp" in op.attributes), op.operands[3:]
     if trips == 0:
@@ -46,7 +48,7 @@ def loop_that_does_not_repeat(op: Operation, build: Rewriter) -> Sequence[Value]
     return yielded
 
 
-@patterns.lowers("scf.for")
+@dialect.implements(patterns, "scf.for")
 def needlessly_carried_values(op: Operation, build: Rewriter) -> Kept:
     """Those that never change, that nothing reads, or that equal another one."""
     body = op.regions[0].entry
@@ -73,7 +75,7 @@ def needlessly_carried_values(op: Operation, build: Rewriter) -> Kept:
     return Kept.CHANGED
 
 
-@patterns.lowers("scf.while")
+@dialect.implements(patterns, "scf.while")
 def condition_that_never_holds(op: Operation, build: Rewriter) -> Sequence[Value]:
     before = op.regions[0].entry
     if not is_splat(before.terminator.operands[0], 0):
@@ -81,7 +83,7 @@ def condition_that_never_holds(op: Operation, build: Rewriter) -> Sequence[Value
     return build.splice(before, op.operands)[1:]
 
 
-@patterns.lowers("scf.while")
+@dialect.implements(patterns, "scf.while")
 def needlessly_forwarded_values(op: Operation, build: Rewriter) -> Kept:
     before, after = (region.entry for region in op.regions)
     unread = {argument.index for argument in before.arguments if not argument.raw_users}
@@ -98,7 +100,7 @@ def needlessly_forwarded_values(op: Operation, build: Rewriter) -> Kept:
     return Kept.CHANGED
 
 
-@patterns.lowers("scf.parallel")
+@dialect.implements(patterns, "scf.parallel")
 def dimensions_that_do_not_repeat(op: Operation, build: Rewriter) -> Sequence[Value] | Kept:
     ranges, initial = [op.operand_group(name) for name in _RANGE], op.operand_group("initVals")
     trips = [_trips(*each) for each in zip(*ranges, strict=True)]
@@ -121,7 +123,7 @@ def dimensions_that_do_not_repeat(op: Operation, build: Rewriter) -> Sequence[Va
     return Kept.CHANGED
 
 
-@patterns.lowers("scf.parallel")
+@dialect.implements(patterns, "scf.parallel")
 def perfectly_nested_loops(op: Operation, build: Rewriter) -> Kept:
     body = op.regions[0].entry
     inner = body.first

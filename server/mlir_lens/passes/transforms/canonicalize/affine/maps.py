@@ -1,16 +1,18 @@
 """Affine maps take in their constant operands and the `affine.apply` ops behind them."""
 
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens.dialects.affine.validity import Scope
 from mlir_lens.ir import AffineMapAttr, Operation
 from mlir_lens.passes.folds.affine.composition import Applied
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal, updated
+from mlir_lens.passes.patterns import Kept, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
 
-patterns = Patterns[Rewriter]()
+dialect = Dialect("affine")
 
 
-@patterns.lowers("affine.apply", "affine.min", "affine.max", "affine.load", "affine.store")
-@patterns.lowers("affine.vector_load", "affine.vector_store")
+@dialect.implements(patterns, "affine.apply", "affine.min", "affine.max", "affine.load", "affine.store")
+@dialect.implements(patterns, "affine.vector_load", "affine.vector_store")
 def composed_map(op: Operation, build: Rewriter) -> Kept:
     map, scope = op.attr("map", AffineMapAttr), Scope(op)
     others = len(op.operands) - map.input_count

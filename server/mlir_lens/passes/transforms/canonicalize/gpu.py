@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens import ir
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.conversions.loops_to_gpu.launches import SIZES
 from mlir_lens.passes.folds.constants import is_splat, made_by, maker, splat_of
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal, updated
+from mlir_lens.passes.patterns import Kept, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
 
-patterns = Patterns[Rewriter]()
+dialect = Dialect("gpu")
 
 
-@patterns.lowers("gpu.launch")
+@dialect.implements(patterns, "gpu.launch")
 def id_in_a_dimension_of_one(op: Operation, build: Rewriter) -> Kept:
     body = op.regions[0].entry
     ids = [id for id, size in zip(body.arguments, SIZES, strict=False) if id.is_used and is_splat(op.operand(size), 1)]
@@ -26,14 +28,14 @@ def id_in_a_dimension_of_one(op: Operation, build: Rewriter) -> Kept:
     return Kept.CHANGED
 
 
-@patterns.lowers("gpu.barrier")
+@dialect.implements(patterns, "gpu.barrier")
 def repeated_barrier(op: Operation, build: Rewriter) -> None:
     following = op.next
     if following is None or following.name != op.name or following.attributes != op.attributes:
         raise Refusal
 
 
-@patterns.lowers("gpu.wait")
+@dialect.implements(patterns, "gpu.wait")
 def wait_for_a_fresh_token(op: Operation, build: Rewriter) -> Kept:
     kept = [token for token in op.operands if not ((wait := made_by(token, op.name)) and not wait.operands)]
     if len(kept) == len(op.operands):
@@ -41,7 +43,7 @@ def wait_for_a_fresh_token(op: Operation, build: Rewriter) -> Kept:
     return updated(op, kept)
 
 
-@patterns.lowers("gpu.wait")
+@dialect.implements(patterns, "gpu.wait")
 def wait_that_orders_nothing(op: Operation, build: Rewriter) -> Sequence[Value]:
     if op.results and len(op.operands) == 1:
         return op.operands
@@ -50,7 +52,7 @@ def wait_that_orders_nothing(op: Operation, build: Rewriter) -> Sequence[Value]:
     return op.results
 
 
-@patterns.lowers("gpu.memcpy")
+@dialect.implements(patterns, "gpu.memcpy")
 def copy_that_is_never_read(op: Operation, build: Rewriter) -> Sequence[Value]:
     target, tokens = op.operand("dst"), op.operand_group("asyncDependencies")
     maker(target, "gpu.alloc", "memref.alloc", "memref.alloca")
@@ -59,12 +61,3 @@ def copy_that_is_never_read(op: Operation, build: Rewriter) -> Sequence[Value]:
     if len(tokens) != len(op.results):
         raise Refusal
     return tokens
-
-
-@patterns.lowers("memref.dim")
-def size_of_a_device_buffer(op: Operation, build: Rewriter) -> Value:
-    allocation, at = maker(op.operands[0], "gpu.alloc"), splat_of(op.operands[1])
-    shape = op.operands[0].typed(MemRefType).shape
-    if at is None or not 0 <= at < len(shape) or shape[at] != DYNAMIC:
-        raise Refusal
-    return allocation.operand_group("dynamicSizes")[shape[:at].count(DYNAMIC)]

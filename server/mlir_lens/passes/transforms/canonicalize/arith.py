@@ -2,15 +2,17 @@
 
 from typing import NamedTuple
 
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens import ir
 from mlir_lens.analysis.integer_operations import signed, unsigned
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.folds.constants import is_splat, made_by, maker, splat_of, width_of
-from mlir_lens.passes.patterns import Kept, Patterns, Refusal, updated
+from mlir_lens.passes.patterns import Kept, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
 
-patterns = Patterns[Rewriter]()
+dialect = Dialect("arith")
 
 _EXTENSIONS = ("arith.extsi", "arith.extui")
 _OPPOSITE_RELATIONS = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
@@ -48,7 +50,7 @@ def _shared_flags(outer: Operation, inner: Operation) -> str:
     return ", ".join(kept) or "none"
 
 
-@patterns.lowers("arith.addi", "arith.subi")
+@dialect.implements(patterns, "arith.addi", "arith.subi")
 def two_constant_terms(op: Operation, build: Rewriter) -> Value:
     outer = _shifted(op)
     inner = _shifted(inner_op := maker(outer.value, "arith.addi", "arith.subi"))
@@ -61,7 +63,7 @@ def two_constant_terms(op: Operation, build: Rewriter) -> Value:
     return build.like("arith.addi", inner.value, constant(build, type, offset), overflowFlags=flags)
 
 
-@patterns.lowers("arith.muli")
+@dialect.implements(patterns, "arith.muli")
 def two_constant_factors(op: Operation, build: Rewriter) -> Value:
     inner = maker(op.operands[0], op.name)
     one, other = splat_of(op.operands[1]), splat_of(inner.operands[1])
@@ -71,7 +73,7 @@ def two_constant_factors(op: Operation, build: Rewriter) -> Value:
     return build.like(op.name, inner.operands[0], factor, overflowFlags=_shared_flags(op, inner))
 
 
-@patterns.lowers("arith.addi")
+@dialect.implements(patterns, "arith.addi")
 def sum_with_a_negation(op: Operation, build: Rewriter) -> Value:
     for kept, negated in (op.operands, op.operands[::-1]):
         if (product := made_by(negated, "arith.muli")) and is_splat(product.operands[1], -1):
@@ -79,7 +81,7 @@ def sum_with_a_negation(op: Operation, build: Rewriter) -> Value:
     raise Refusal
 
 
-@patterns.lowers("arith.subi")
+@dialect.implements(patterns, "arith.subi")
 def difference_less_its_minuend(op: Operation, build: Rewriter) -> Value:
     minuend, subtrahend = maker(op.operands[0], op.name).operands
     if minuend is not op.operands[1]:
@@ -87,19 +89,19 @@ def difference_less_its_minuend(op: Operation, build: Rewriter) -> Value:
     return build.like(op.name, constant(build, op.result.type, 0), subtrahend)
 
 
-@patterns.lowers("arith.addui_extended", "arith.mulsi_extended", "arith.mului_extended")
+@dialect.implements(patterns, "arith.addui_extended", "arith.mulsi_extended", "arith.mului_extended")
 def unused_high_part(op: Operation, build: Rewriter) -> list[Value]:
     if op.results[1].is_used:
         raise Refusal
     return [build.like("arith.addi" if "add" in op.name else "arith.muli", *op.operands)] * 2
 
 
-@patterns.lowers("arith.mulf", "arith.divf")
+@dialect.implements(patterns, "arith.mulf", "arith.divf")
 def two_negations(op: Operation, build: Rewriter) -> Kept:
     return updated(op, [maker(operand, "arith.negf").operands[0] for operand in op.operands])
 
 
-@patterns.lowers("arith.xori")
+@dialect.implements(patterns, "arith.xori")
 def negated_comparison(op: Operation, build: Rewriter) -> Value:
     test = maker(op.operands[0], "arith.cmpi")
     if not is_splat(op.operands[1], 1):
@@ -117,20 +119,20 @@ def _equally_extended(op: Operation) -> tuple[str, Value, Value]:
     return left.name, left.operands[0], right.operands[0]
 
 
-@patterns.lowers("arith.andi", "arith.ori", "arith.xori")
+@dialect.implements(patterns, "arith.andi", "arith.ori", "arith.xori")
 def logic_on_extensions(op: Operation, build: Rewriter) -> Value:
     extension, *narrow = _equally_extended(op)
     return build.value(extension, op.result.type, build.like(op.name, *narrow))
 
 
-@patterns.lowers("arith.cmpi")
+@dialect.implements(patterns, "arith.cmpi")
 def equality_of_extensions(op: Operation, build: Rewriter) -> Kept:
     if op.enum("predicate") not in ("eq", "ne"):
         raise Refusal
     return updated(op, _equally_extended(op)[1:])
 
 
-@patterns.lowers("arith.select")
+@dialect.implements(patterns, "arith.select")
 def choice_on_a_negation(op: Operation, build: Rewriter) -> Kept:
     condition, if_true, if_false = op.operands
     plain, mask = maker(condition, "arith.xori").operands
@@ -139,7 +141,7 @@ def choice_on_a_negation(op: Operation, build: Rewriter) -> Kept:
     return updated(op, (plain, if_false, if_true))
 
 
-@patterns.lowers("arith.select")
+@dialect.implements(patterns, "arith.select")
 def same_choice_twice(op: Operation, build: Rewriter) -> Kept:
     operands = list(op.operands)
     for side in (1, 2):
@@ -149,7 +151,7 @@ def same_choice_twice(op: Operation, build: Rewriter) -> Kept:
     raise Refusal
 
 
-@patterns.lowers("arith.select")
+@dialect.implements(patterns, "arith.select")
 def choice_between_one_and_zero(op: Operation, build: Rewriter) -> Value:
     condition, if_true, if_false = op.operands
     if not isinstance(type := op.result.type, ir.IntegerType) or type.sign:
@@ -161,7 +163,7 @@ def choice_between_one_and_zero(op: Operation, build: Rewriter) -> Value:
     return condition if type is ir.I1 else build.value("arith.extui", type, condition)
 
 
-@patterns.lowers("arith.index_cast", "arith.index_castui")
+@dialect.implements(patterns, "arith.index_cast", "arith.index_castui")
 def cast_there_and_back(op: Operation, build: Rewriter) -> Value:
     """Not by way of a narrower type, which loses bits."""
     between = op.operands[0]
@@ -173,18 +175,18 @@ def cast_there_and_back(op: Operation, build: Rewriter) -> Value:
     return source
 
 
-@patterns.lowers("arith.index_cast", "arith.index_castui", "arith.bitcast")
+@dialect.implements(patterns, "arith.index_cast", "arith.index_castui", "arith.bitcast")
 def cast_of_a_needless_cast(op: Operation, build: Rewriter) -> Kept:
     needless = {"arith.index_cast": "arith.extsi", "arith.index_castui": "arith.extui"}.get(op.name, op.name)
     return updated(op, maker(op.operands[0], needless).operands)
 
 
-@patterns.lowers("arith.extsi")
+@dialect.implements(patterns, "arith.extsi")
 def sign_extension_of_a_zero_extension(op: Operation, build: Rewriter) -> Value:
     return build.value("arith.extui", op.result.type, *maker(op.operands[0], "arith.extui").operands)
 
 
-@patterns.lowers("arith.trunci")
+@dialect.implements(patterns, "arith.trunci")
 def partly_undone_extension(op: Operation, build: Rewriter) -> Value:
     extension = maker(op.operands[0], *_EXTENSIONS)
     if width_of(extension.operands[0].type) >= width_of(op.result.type):

@@ -1,0 +1,1 @@
+"""The canonicalization patterns of the memref dialect."""
