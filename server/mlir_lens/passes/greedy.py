@@ -66,7 +66,7 @@ class _Worklist:
                 if not isinstance(op, Operation) or op is self.root:
                     break
                 self.pending.setdefault(op)
-                op = op.raw_parent  # noqa: PLW2901
+                op = op.raw_parent
 
     def __iter__(self) -> Iterator[Operation]:
         while self.pending:

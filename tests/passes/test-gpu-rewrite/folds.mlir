@@ -1,8 +1,8 @@
 // RUN: mlir-lens opt --test-gpu-rewrite %s | FileCheck %s
 
 // CHECK-LABEL: @llvm_folds
-// CHECK-NEXT: %[[BITS:.*]] = llvm.mlir.constant(4081 : i32)
 // CHECK-NEXT: %[[TRUE:.*]] = llvm.mlir.constant(true)
+// CHECK-NEXT: %[[BITS:.*]] = llvm.mlir.constant(4081 : i32)
 // CHECK-NEXT: %[[CAST:.*]] = llvm.bitcast %arg0 : i32 to vector<2xi16>
 // CHECK-NEXT: %[[NEXT:.*]] = llvm.getelementptr %arg1[1]
 // CHECK-NEXT: "use.all"(%arg0, %[[CAST]], %[[NEXT]], %[[BITS]], %[[TRUE]])

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from mlir_lens.ir.hooks import in_package
 from mlir_lens.ir import Operation
+from mlir_lens.ir.hooks import in_package
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import OpenPatterns, PassError, Patterns
 from mlir_lens.passes.registry import defines_pass
@@ -61,7 +61,7 @@ def canonicalize(root: Operation, options: Options) -> None:
 
 
 def _simplify_regions(root: Operation, options: Options, build: Rewriter) -> bool:
-    from mlir_lens.passes.transforms.canonicalize import cf  # noqa: PLC0415  # it imports `patterns`
+    from mlir_lens.passes.transforms.canonicalize import cf  # it imports `patterns`
 
     has_changed = False
     for region in reversed(regions.regions_with_branches(root)):

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Block, Operation, Region, Value
 from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.edges import Edge, edges_by_target, edges_of
 from mlir_lens.passes.folds.constants import is_splat, splat_of
 from mlir_lens.passes.patterns import Kept, Refusal
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.canonicalize import patterns
 
 dialect = Dialect("cf")
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens import ir
-from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.conversions.loops_to_gpu.launches import SIZES
-from mlir_lens.passes.folds.constants import is_splat, made_by, maker, splat_of
+from mlir_lens.passes.folds.constants import is_splat, made_by, maker
 from mlir_lens.passes.patterns import Kept, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.canonicalize import patterns
 
 dialect = Dialect("gpu")
 

@@ -1,12 +1,12 @@
 """Affine maps take in their constant operands and the `affine.apply` ops behind them."""
 
-from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens.dialects.affine.validity import Scope
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import AffineMapAttr, Operation
 from mlir_lens.passes.folds.affine.composition import Applied
 from mlir_lens.passes.patterns import Kept, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.canonicalize import patterns
 
 dialect = Dialect("affine")
 

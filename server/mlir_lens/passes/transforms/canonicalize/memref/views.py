@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.slices import Slice
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.memref.types import strided_layout, subview_type
 from mlir_lens.dialects.memref.view_rules import changes_only_what_is_static
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
@@ -15,6 +14,7 @@ from mlir_lens.passes.folds.constants import made_by, maker, splat_of
 from mlir_lens.passes.folds.memref import Index, only_forgets, slice_parts, statics_of, values_among
 from mlir_lens.passes.patterns import Kept, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens.passes.transforms.expand_strided_metadata import queries
 from mlir_lens.passes.transforms.expand_strided_metadata.metadata import QUERY, new_view
 from mlir_lens.passes.transforms.expand_strided_metadata.views import kept_dimensions

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens import ir
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.arithmetic import constant
 from mlir_lens.passes.captures import is_defined_in
@@ -12,6 +11,7 @@ from mlir_lens.passes.edges import without
 from mlir_lens.passes.folds.constants import is_splat, made_by, splat_of
 from mlir_lens.passes.patterns import Kept, Refusal
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.canonicalize import patterns
 
 dialect = Dialect("scf")
 

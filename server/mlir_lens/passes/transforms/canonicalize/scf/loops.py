@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens import ir
 from mlir_lens.analysis.integer_operations import signed, unsigned
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation, Value
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.passes.captures import is_defined_in
@@ -13,6 +12,7 @@ from mlir_lens.passes.edges import without
 from mlir_lens.passes.folds.constants import is_splat, splat_of, width_of
 from mlir_lens.passes.patterns import Kept, Refusal
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.transforms.canonicalize import patterns
 
 dialect = Dialect("scf")
 
