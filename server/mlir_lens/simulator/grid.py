@@ -34,6 +34,12 @@ class Launch:
     def lanes_per_block(self) -> int:
         return self.subgroups_per_block * self.subgroup_size
 
+    @cached_property
+    def blocks_together(self) -> int:
+        """The fewest blocks in a row that make up whole clusters."""
+        axis = max((at for at, size in enumerate(self.cluster) if size > 1), default=0)
+        return prod(self.grid[:axis]) * self.cluster[axis]
+
     def describe(self, lane_number: int) -> str:
         block, thread = divmod(int(lane_number), self.lanes_per_block)
         return f"block {coordinates(block, self.grid)}, thread {coordinates(thread, self.block)}"
@@ -55,6 +61,7 @@ class Batch:
         self.block, self.thread = np.divmod(self.positions, launch.lanes_per_block)
         self.lane = self.positions % launch.subgroup_size
         self.exists: Array = self.thread < prod(launch.block)
+        self.is_last = first_block + block_count == prod(launch.grid)
 
     def ids(self, name: str, axis: int) -> Any:
         """What the op of that name in the gpu dialect gives: an array, or one number for all lanes."""

@@ -10,9 +10,10 @@ from mlir_lens.ir import Operation, Value
 from mlir_lens.simulator import memrefs
 from mlir_lens.simulator.clock import Clock
 from mlir_lens.simulator.faults import Fault
+from mlir_lens.simulator.frames import Frame
 from mlir_lens.simulator.grid import Batch, Launch
 from mlir_lens.simulator.kernels import stated_block_size
-from mlir_lens.simulator.machine import Frame, Machine
+from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.values import Datum, index
 from mlir_lens.targets import MOST_THREADS
 

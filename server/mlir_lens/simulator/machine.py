@@ -1,9 +1,8 @@
 """Runs regions for all the lanes of a batch in lockstep, under a mask."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,50 +12,27 @@ from mlir_lens.ir import Block, Operation, Region, Unknowable, Value
 from mlir_lens.passes.sealing import described, guarded
 from mlir_lens.simulator.clock import Clock
 from mlir_lens.simulator.faults import CannotRun, Fault, Remark, Unsupported
+from mlir_lens.simulator.frames import Arrivals, Frame
 from mlir_lens.simulator.grid import HOST, Batch
 from mlir_lens.simulator.member_masks import MemberMasks
 from mlir_lens.simulator.memory import MemoryLimit
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.options import MEBIBYTE
-from mlir_lens.simulator.schedule import Loop, Step, schedule_of
+from mlir_lens.simulator.schedule import Loop, Step, rest_of_block, schedule_of
 from mlir_lens.simulator.state import Printed, Run
+from mlir_lens.simulator.strands import AllWait, Strands
 from mlir_lens.simulator.table import Semantics
 from mlir_lens.simulator.values import Datum, Lanes, for_each_lane, index, merged, padded
 
 _DEEPEST_CALL = 64
 _BYTES_PER_MESSAGE = 150
+_Unit = TypeVar("_Unit")
 
 
 class Jump(NamedTuple):
     condition: Array
     target: Block
     arguments: Sequence[Datum]
-
-
-class Arrivals:
-    """Lanes that have come to one place by different ways, and what they have brought."""
-
-    def __init__(self) -> None:
-        self.lanes: Array | None = None
-        self.values: list[Datum] = []
-
-    def add(self, lanes: Array, values: Sequence[Datum]) -> None:
-        if not lanes.any():
-            return
-        if self.lanes is None:
-            self.lanes, self.values = lanes, list(values)
-        else:
-            self.lanes = self.lanes | lanes
-            self.values = [merged(lanes, new, old) for new, old in zip(values, self.values, strict=True)]
-
-
-@dataclass
-class Frame:
-    values: dict[Value, Datum] = field(default_factory=dict)
-    returned: Arrivals = field(default_factory=Arrivals)
-    stack: list[int] = field(default_factory=list)
-    """The addresses to free at its end."""
-    depth: int = 0
 
 
 class Machine:
@@ -73,6 +49,10 @@ class Machine:
         self.messages: dict[int, list[bytes]] = {}
         """The pieces of the message that a lane is sending."""
         self.member_masks = MemberMasks(batch)
+        self.strands = Strands(self)
+        self.guards: dict[object, Callable[[Operation], None]] = {}
+        """Each is shown every op before it runs. Most kernels never have any."""
+        self._units: dict[object, Any] = {}
         self._inexact: Operation | None = None
         self._steps = 0
         self._watched = run.trace.lanes_in(batch) if run.trace else None
@@ -155,6 +135,13 @@ class Machine:
             known[key] = self.allocate(name, size, space)
         return index(known[key]), is_new
 
+    def unit(self, kind: Callable[["Machine"], _Unit]) -> _Unit:
+        """The state of a part of the hardware, which is made when the batch first uses it."""
+        if kind not in self._units:
+            self._units[kind] = kind(self)
+        unit: _Unit = self._units[kind]
+        return unit
+
     def print(self, text: str, lane: int = 0) -> None:
         self.run.memory.charge(len(text) + _BYTES_PER_MESSAGE)
         number = np.inf if self.batch.launch is HOST else int(self.batch.numbers[lane])
@@ -168,7 +155,7 @@ class Machine:
     def only(self, lanes: Array) -> Iterator[None]:
         outer, self.active = self.active, lanes
         yield
-        self.active = outer
+        self.active = self.strands.awake(outer)
 
     def as_host(self) -> "Machine":
         """For giving global memory its first value, which no thread does."""
@@ -194,24 +181,40 @@ class Machine:
             raise CannotRun(self.op, f"the simulator cannot run this form of '{self.op.name}': {error!r}") from error
 
     def call(self, body: Region, arguments: Sequence[Datum], frame: Frame | None = None) -> list[Datum]:
+        """With a `frame` it is a kernel, which is over only when the lanes that had to wait have ended too."""
         if self.frame.depth >= _DEEPEST_CALL:
             raise self.fault(f"calls are nested more than {_DEEPEST_CALL} deep")
-        caller, callee = self.frame, frame or Frame(depth=self.frame.depth + 1)
-        self.frame = callee
+        caller, callee = self.frame, frame or Frame(depth=self.frame.depth + 1, caller=(self.frame, self.op))
+        self.frame, callee.body = callee, body
+        self.strands.calls += 1
         with self.only(self.active):
             self.enter(body, arguments)
+            if frame:
+                self.strands.finish()
         self.frame = caller
         for address in callee.stack:
             self.run.memory.free(address)
         return callee.returned.values
 
     def enter(self, region: Region, arguments: Sequence[Datum] = ()) -> list[Datum]:
-        """Gives what the region yields. Lanes that have returned from their function are no longer active."""
+        """Gives what the region yields. Lanes that have returned from their function, or wait, are no longer active."""
+        owner, start = self.op, Arrivals()
+        start.add(self.active, arguments)
+        return self._run_region(owner, region, {region.entry: start}, Arrivals())
+
+    def finish_region(self, region: Region, op: Operation, *, has_run: bool) -> list[Datum]:
+        """As `enter`, for lanes that go on at an op in it."""
+        waiting, exits, rest = dict[Block, Arrivals](), Arrivals(), rest_of_block(op, has_run=has_run)
+        self._count_steps(len(rest.ops))
+        self._run_ops(rest, waiting, exits)
+        return self._run_region(op, region, waiting, exits)
+
+    def _run_region(
+        self, owner: Operation, region: Region, waiting: dict[Block, Arrivals], exits: Arrivals
+    ) -> list[Datum]:
         if (schedule := self.run.schedules.get(region)) is None:
             schedule = self.run.schedules[region] = schedule_of(region)
-        owner, exits, start = self.op, Arrivals(), Arrivals()
-        start.add(self.active, arguments)
-        self._follow(schedule, {region.entry: start}, exits)
+        self._follow(schedule, waiting, exits)
         self.op, self.active = owner, np.zeros_like(self.active) if exits.lanes is None else exits.lanes
         return exits.values
 
@@ -231,16 +234,21 @@ class Machine:
         earlier = [(value, values[value]) for value in step.kept if value in values]
         self._count_steps(len(step.ops) + 1)
         self.bind(step.block.arguments, arguments)
-        for op in step.ops:
-            result = self._execute(op)
-            if op.regions and not self.active.any():
-                break
-            if op.results:
-                self.bind(op.results, result if isinstance(result, list) else [result])
-        else:
-            self._leave(step.terminator, waiting, exits)
+        self._run_ops(step, waiting, exits)
         for value, old in earlier:
             values[value] = merged(entered, values[value], old)
+
+    def _run_ops(self, step: Step, waiting: dict[Block, Arrivals], exits: Arrivals) -> None:
+        for op in step.ops:
+            try:
+                result = self._execute(op)
+            except AllWait:
+                return
+            if (op.regions or self.guards) and not self.active.any():
+                return
+            if op.results:
+                self.bind(op.results, result if isinstance(result, list) else [result])
+        self._leave(step.terminator, waiting, exits)
 
     def _leave(self, terminator: Operation | None, waiting: dict[Block, Arrivals], exits: Arrivals) -> None:
         if terminator is None:
@@ -256,6 +264,9 @@ class Machine:
         self.op = op
         if op.is_opaque or (meaning := Semantics.of(guarded(op.kind))) is None:
             raise CannotRun(op, f"the simulator cannot run {described(op)}")
+        if self.guards:
+            for guard in list(self.guards.values()):
+                guard(op)
         result = meaning(op, self, *self.read(op.operands))
         return self._rounded(op, result) if self._inexact is op else result
 

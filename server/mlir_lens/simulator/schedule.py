@@ -36,6 +36,12 @@ def _step(block: Block, *, repeats: bool) -> Step:
     return Step(block, ops, None, kept)
 
 
+def rest_of_block(op: Operation, *, has_run: bool) -> Step:
+    assert op.block
+    step = _step(op.block, repeats=False)
+    return step._replace(ops=step.ops[step.ops.index(op) + has_run :])
+
+
 def _ordered(
     blocks: Sequence[Block], predecessors: Mapping[Block, list[Block]], *, repeats: bool
 ) -> Iterator[Step | Loop]:

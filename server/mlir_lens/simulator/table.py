@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.ir.hooks import Hook, in_package
+from mlir_lens.ir.hooks import Answers, Hook, in_package
 
 Meaning = Callable[..., Any]
 """Takes the op, the machine and what its operands hold. Gives what its result holds, or a list for several.
@@ -15,12 +15,26 @@ with its operands.
 _Meaning = TypeVar("_Meaning", bound=Meaning)
 
 _load = in_package(f"{__package__}.semantics")
-Semantics: Hook[Meaning] = Hook(lambda dialect: [*_load("common"), *_load(dialect)])
+
+
+def _answers_for(dialect: str) -> list[Answers]:
+    return [*_load("common"), *_load(dialect)]
+
+
+Semantics: Hook[Meaning] = Hook(_answers_for)
+Resumes: Hook[Meaning] = Hook(_answers_for)
+"""For lanes that have waited inside an op's region. Takes the op, the machine, the region and what it has now yielded.
+
+Runs what is left of the op, and gives its results.
+"""
 
 
 class SimulatedDialect(Dialect):
     def runs(self, *names: str) -> Callable[[_Meaning], _Meaning]:
         return self.implements(Semantics, *names)  # type: ignore[return-value]
+
+    def resumes(self, *names: str) -> Callable[[_Meaning], _Meaning]:
+        return self.implements(Resumes, *names)  # type: ignore[return-value]
 
     def runs_each(self, prefix: str, meanings: Mapping[str, Meaning]) -> None:
         """A key has one name, or several with spaces between them."""

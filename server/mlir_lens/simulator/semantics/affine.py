@@ -9,7 +9,7 @@ import numpy as np
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.shapes import integer_items
-from mlir_lens.ir import AffineMapAttr, Operation
+from mlir_lens.ir import AffineMapAttr, Operation, Region
 from mlir_lens.ir.affine import Binary, Constant, Dim, Expr, Symbol
 from mlir_lens.simulator import accesses, memrefs
 from mlir_lens.simulator.machine import Machine
@@ -87,18 +87,29 @@ def conditional(op: Operation, machine: Machine, *operands: Lanes) -> list[Datum
     return control.choose(machine, [(taken, op.regions[0]), (~taken, op.regions[1])])
 
 
+dialect.resumes("affine.if")(control.give_yielded)
+
+
+def _bound(op: Operation, machine: Machine, kind: str, side: str) -> Lanes:
+    return _extreme(kind, _apply(machine, op, f"{side}BoundMap", machine.group(op, f"{side}BoundOperands")))
+
+
+def _count(op: Operation, machine: Machine, start: Lanes, carried: list[Datum], *, has_run: bool) -> list[Datum]:
+    def body(counter: Lanes, so_far: list[Datum]) -> list[Datum]:
+        return machine.enter(op.regions[0], [counter, *so_far])
+
+    bounds = start, _bound(op, machine, "min", "upper"), index(op.integer("step"))
+    return control.count(machine, bounds, carried, body, has_run=has_run)
+
+
 @dialect.runs("affine.for")
 def counted(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
-    start, end = (
-        _extreme(kind, _apply(machine, op, f"{side}BoundMap", machine.group(op, f"{side}BoundOperands")))
-        for kind, side in (("max", "lower"), ("min", "upper"))
-    )
-    return control.count(
-        machine,
-        (start, end, index(op.integer("step"))),
-        machine.group(op, "inits"),
-        lambda counter, carried: machine.enter(op.regions[0], [counter, *carried]),
-    )
+    return _count(op, machine, _bound(op, machine, "max", "lower"), machine.group(op, "inits"), has_run=False)
+
+
+@dialect.resumes("affine.for")
+def count_on(op: Operation, machine: Machine, region: Region, yielded: list[Datum]) -> list[Datum]:
+    return _count(op, machine, machine.read(region.entry.arguments)[0], yielded, has_run=True)
 
 
 @dialect.runs("affine.parallel")

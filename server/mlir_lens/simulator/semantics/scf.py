@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from mlir_lens.ir import Operation
+from mlir_lens.ir import Operation, Region
 from mlir_lens.simulator.faults import Unsupported
-from mlir_lens.simulator.machine import Arrivals, Machine
+from mlir_lens.simulator.frames import Arrivals
+from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import control
 from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, index
@@ -24,27 +25,42 @@ def switch(op: Operation, machine: Machine, selector: Lanes) -> list[Datum]:
     return control.choose(machine, list(zip(control.cases_of(machine, selector, cases), op.regions, strict=True)))
 
 
+dialect.resumes("scf.if", "scf.index_switch")(control.give_yielded)
+
+
 @dialect.runs("scf.for")
-def counted(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
+def counted(op: Operation, machine: Machine, *operands: Datum, has_run: bool = False) -> list[Datum]:
     def body(counter: Lanes, carried: list[Datum]) -> list[Datum]:
         return machine.enter(op.regions[0], [counter, *carried])
 
-    signed = "unsignedCmp" not in op.attributes
-    return control.count(machine, operands[:3], list(operands[3:]), body, op.operands[0].type, signed=signed)
+    type, signed = op.operands[0].type, "unsignedCmp" not in op.attributes
+    return control.count(machine, operands[:3], list(operands[3:]), body, type, signed=signed, has_run=has_run)
+
+
+@dialect.resumes("scf.for")
+def count_on(op: Operation, machine: Machine, region: Region, yielded: list[Datum]) -> list[Datum]:
+    return counted(op, machine, *machine.read([region.entry.arguments[0], *op.operands[1:3]]), *yielded, has_run=True)
 
 
 @dialect.runs("scf.while")
 def repeat(op: Operation, machine: Machine, *operands: Datum) -> list[Datum]:
-    results, carried = Arrivals(), list(operands)
+    return repeat_after(op, machine, op.regions[1], list(operands))
+
+
+@dialect.resumes("scf.while")
+def repeat_after(op: Operation, machine: Machine, region: Region, yielded: list[Datum]) -> list[Datum]:
+    (before, after), results = op.regions, Arrivals()
     with machine.only(machine.active):
-        while True:
-            condition, *passed = machine.enter(op.regions[0], carried)
+        while machine.active.any():
+            if region is after:
+                region, yielded = before, machine.enter(before, yielded)
+                continue
+            condition, *passed = yielded
             goes_on = machine.decide(condition)
             results.add(machine.active & ~goes_on, passed)
             machine.active = machine.active & goes_on
-            if not machine.active.any():
-                return results.values
-            carried = machine.enter(op.regions[1], passed)
+            region, yielded = after, machine.enter(after, passed)
+    return results.values
 
 
 @dialect.runs("scf.parallel")

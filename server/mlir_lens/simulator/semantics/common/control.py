@@ -9,7 +9,8 @@ from mlir_lens import ir
 from mlir_lens.ir import Operation, Region, Type, symbols
 from mlir_lens.simulator import alignment, numbers, values
 from mlir_lens.simulator.faults import CannotRun
-from mlir_lens.simulator.machine import Arrivals, Jump, Machine
+from mlir_lens.simulator.frames import Arrivals
+from mlir_lens.simulator.machine import Jump, Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common.runtime import external_function
 from mlir_lens.simulator.table import Meaning
@@ -82,13 +83,19 @@ def run_region(op: Operation, machine: Machine) -> list[Datum]:
     return machine.enter(op.regions[0]) if op.regions[0].blocks else []
 
 
+def give_yielded(op: Operation, machine: Machine, region: Region, yielded: list[Datum]) -> list[Datum]:
+    """Resumes an op that runs one region once."""
+    return yielded
+
+
 def choose(machine: Machine, ways: Sequence[tuple[Array, Region]]) -> list[Datum]:
     """Each region runs for the lanes of its condition."""
     results = Arrivals()
     for condition, region in ways:
         if region.blocks and (lanes := machine.active & condition).any():
             with machine.only(lanes):
-                results.add(lanes, machine.enter(region))
+                yielded = machine.enter(region)
+                results.add(machine.active, yielded)
     return results.values
 
 
@@ -103,8 +110,12 @@ def count(
     type: Type = ir.INDEX,
     *,
     signed: bool = True,
+    has_run: bool = False,
 ) -> list[Datum]:
-    """`bounds` are the start, the end and the step. Each lane leaves when its own counter reaches its end."""
+    """`bounds` are the start, the end and the step. Each lane leaves when its own counter reaches its end.
+
+    With `has_run`, the iteration at the start is over already.
+    """
     for bound in bounds:
         machine.require_defined(bound, "loops with a bound or a step that is undefined")
     counter, end, step = (numbers.widened(each.data, type, signed=signed) for each in bounds)
@@ -112,14 +123,17 @@ def count(
     goes_on = counter < end
     machine.forbid(goes_on & (step <= 0), "loops with a step that is not positive")
     while True:
+        if has_run:
+            following = counter + step
+            goes_on, counter = (following < end) & (following > counter), following
         if not goes_on.all():
             results.add(running & ~goes_on, carried)
             if not (running := running & goes_on).any():
                 return results.values
         with machine.only(running):
-            carried = body(Lanes(numbers.fit(counter, type)), carried)
-        following = counter + step
-        goes_on, counter = (following < end) & (following > counter), following
+            carried, has_run = body(Lanes(numbers.fit(counter, type)), carried), True
+        if machine.guards and not (running := machine.strands.awake(running)).any():
+            return results.values
 
 
 def count_nested(

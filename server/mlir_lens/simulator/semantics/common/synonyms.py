@@ -81,3 +81,6 @@ _CONTROL: dict[str, Meaning] = {
 }
 
 dialect.runs_each("", {**_VALUES, **_ARITHMETIC, **_BITS, **_CASTS, **_CONTROL})
+dialect.resumes("scf.execute_region", "memref.alloca_scope", "spirv.mlir.selection", "spirv.mlir.loop")(
+    control.give_yielded
+)
