@@ -51,18 +51,24 @@ def element_addresses(machine: Machine, address: Lanes, shape: tuple[int, ...], 
     return moved(address, steps)
 
 
-def _parts(machine: Machine, address: Lanes, size: int, mask: Array | None, verb: str) -> Iterator[_Part]:
+def _shape(machine: Machine, address: Lanes, by: Array | None) -> tuple[int, ...]:
+    return (machine.batch.size if by is None else len(by), *address.data.shape[1:])
+
+
+def _parts(
+    machine: Machine, address: Lanes, size: int, mask: Array | None, verb: str, by: Array | None = None
+) -> Iterator[_Part]:
     if size > 8:
         raise Unsupported("memory holds no integers above 64 bits")
     if reach := machine.run.buffers.followed(address, size, mask):
         address, mask = reach.address, buffer_bounds.written(machine, reach)
     machine.require_defined(address, f"{verb} at an address that is undefined", mask)
-    shape = (machine.batch.size, *address.data.shape[1:])
-    wanted = padded(machine.active, len(shape))
+    shape = _shape(machine, address, by)
+    wanted = padded(machine.active if by is None else np.ones(1, bool), len(shape))
     places = np.flatnonzero(np.broadcast_to(wanted if mask is None else wanted & mask, shape))
     if not len(places):
         return
-    lanes = places // prod(shape[1:])
+    lanes = places // prod(shape[1:]) if by is None else by[places // prod(shape[1:])]
     starts, offsets = split_addresses(np.broadcast_to(address.integers, shape).reshape(-1)[places])
     is_one = (starts == starts[0]).all()
     for start in starts[:1] if is_one else np.unique(starts):
@@ -166,29 +172,34 @@ def _by_elements(machine: Machine, type: Type, address: Lanes) -> tuple[Type, La
     return type.element, element_addresses(machine, rows, shape[-1:], layout.size_of(type.element))
 
 
-def load(machine: Machine, type: Type, address: Lanes, mask: Array | None = None) -> Datum:
-    """A lane may have an array of addresses, and `mask` may leave some of them out."""
+def load(machine: Machine, type: Type, address: Lanes, mask: Array | None = None, by: Array | None = None) -> Datum:
+    """A lane may have an array of addresses, and `mask` may leave some of them out.
+
+    Where few lanes move much, `by` has their positions in order. The arrays then have a row for each of those only.
+    """
     if (members := layout.members_of(type)) is not None:
         return tuple(load(machine, member, moved(address, offset)) for member, offset in members)
     type, address = _by_elements(machine, type, address)
     if reach := machine.run.buffers.followed(address, layout.size_of(type), mask):
         return buffer_bounds.loaded(machine, reach, load(machine, type, reach.address, reach.is_made))
     pieces = []
-    for part in _parts(machine, address, layout.size_of(type), mask, "reads"):
+    for part in _parts(machine, address, layout.size_of(type), mask, "reads", by):
         pieces.append((part.places, _fetch(machine, part, type)))
         if history := _history(machine, part.allocation):
             _report(machine, part, history.read(part.lanes, part.cells), "reads")
-    return _assembled(type, (machine.batch.size, *address.data.shape[1:]), pieces)
+    return _assembled(type, _shape(machine, address, by), pieces)
 
 
-def store(machine: Machine, type: Type, address: Lanes, value: Datum, mask: Array | None = None) -> None:
+def store(
+    machine: Machine, type: Type, address: Lanes, value: Datum, mask: Array | None = None, by: Array | None = None
+) -> None:
     if (members := layout.members_of(type)) is not None:
         for (member, offset), each in zip(members, value, strict=True):
             store(machine, member, moved(address, offset), each)
         return
     type, address = _by_elements(machine, type, address)
-    shape = (machine.batch.size, *address.data.shape[1:])
-    for part in _parts(machine, address, layout.size_of(type), mask, "writes"):
+    shape = _shape(machine, address, by)
+    for part in _parts(machine, address, layout.size_of(type), mask, "writes", by):
         old = part.allocation.cells[part.cells]
         new = _put(machine, part, type, _picked(value, shape, part.places))
         if history := _history(machine, part.allocation):
@@ -240,7 +251,7 @@ def update(machine: Machine, type: Type, address: Lanes, change: Update, *, is_p
     """
     parts = _updated(machine, type, address, is_partial=is_partial)
     pieces = [piece for part in parts for piece in _in_rounds(machine, part, type, change, is_partial=is_partial)]
-    return _assembled(type, (machine.batch.size,), pieces)
+    return machine.strands.polled(address, _assembled(type, (machine.batch.size,), pieces))
 
 
 def add(machine: Machine, type: Type, address: Lanes, addends: Array, change: Update) -> Lanes:
@@ -258,7 +269,7 @@ def add(machine: Machine, type: Type, address: Lanes, addends: Array, change: Up
             totals = derived(numbers.fit(np.add.accumulate(np.concatenate([found.data, addends[lanes]])), type), found)
             _put(machine, first, type, rearranged(lambda data: data[-1:], totals))
             pieces.append((lanes, rearranged(lambda data: data[:-1], totals)))
-    return _assembled(type, (machine.batch.size,), pieces)
+    return machine.strands.polled(address, _assembled(type, (machine.batch.size,), pieces))
 
 
 def bytes_at(machine: Machine, address: int, lane: int) -> bytes:

@@ -93,6 +93,8 @@ class Strands:
         self._is_forced = self._forces_next = False
         self._kernel_stack: list[int] = []
         self.calls = 0
+        self.ended: Array = ~machine.batch.exists
+        """The lanes that are known to have left the kernel."""
 
     def awake(self, lanes: Array) -> Array:
         return lanes if self._waiting is None else lanes & ~self._waiting
@@ -108,17 +110,18 @@ class Strands:
         if self._waiting is not None and not self._is_forced:
             self._suspend(self._machine.active & self._with_any(self._waiting, size), _Gathering(size, needs_all))
 
-    def polled(self, address: Lanes, found: Lanes) -> None:
-        """Lanes that find the same twice may be spinning, so they let others run before they look again."""
+    def polled(self, address: Lanes, found: Lanes) -> Lanes:
+        """Lanes that find the same twice may be spinning, so they let others run before their next look. Gives `found`."""
         machine = self._machine
         op, active = machine.op, machine.active
         if machine.batch.launch is HOST or not any(result.users for result in op.results):
-            return
+            return found
         last, self._polls[op] = self._polls.get(op), (active, (address, found))
         is_repeat = last and np.array_equal(last[0], active) and _are_alike(last[1], (address, found), active)
         if is_repeat and self._obstacle() is None:
             self._spinning.add(op)
             machine.guards[self] = self._guard
+        return found
 
     # Suspending
 
@@ -174,7 +177,8 @@ class Strands:
 
     def finish(self) -> None:
         """Runs the lanes that wait to the kernel's end."""
-        while self._strands:
+        while self._waiting is not None:
+            self.ended = ~self._waiting
             strand = self._next()
             before, calls = replace(strand, frame=strand.frame.copy()), self.calls
             self._resume(strand)
