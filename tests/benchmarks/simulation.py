@@ -1,9 +1,12 @@
-"""The simulator's benchmark: a sum by 65,536 threads, through workgroup memory, shuffles and an atomic."""
+"""The simulator's benchmarks: a sum by 65,536 threads, and two tiled products of 256 by 256 matrices."""
 
 import subprocess
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
+from tests.support import SAMPLES
 from tools import MLIR_LENS
 from tools.timing import Times
 
@@ -50,6 +53,19 @@ gpu.module @kernels {{
 """
 
 
+MATMULS = {"tiled-matmul": "16,16", "tensor-cores/matmul": "8,8"}
+"""The samples, and their grids."""
+
+
+def time_matmul(times, sample, folder):
+    command = [*MLIR_LENS, "run", SAMPLES / f"{sample}.mlir", f"--grid={MATMULS[sample]}", "--save", folder]
+    command += [f"--arg={source}@256x256" for source in ("random:1", "random:2", "zeros")]
+    with times.of(f"run, 256x256x256 {sample}"):
+        subprocess.run(command, check=True, capture_output=True)
+    a, b, c = (np.load(Path(folder, f"{name}.npy")).astype(np.float64) for name in "abc")
+    np.testing.assert_allclose(c, a @ b, atol=1e-4)
+
+
 def simulation_times(runs=5):
     """In milliseconds, of whole commands, with start-up and printing."""
     times = Times()
@@ -65,4 +81,6 @@ def simulation_times(runs=5):
                 with times.of(figure):
                     output = subprocess.run([*command, *flags], check=True, capture_output=True, text=True).stdout
                 assert output.endswith(f"{last_line}\n")
+        for sample in [*MATMULS] * runs:
+            time_matmul(times, sample, folder)
     return times

@@ -4,11 +4,13 @@ import argparse
 import re
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.cli.opening import add_release, add_target, add_trust, open_to_compile
+from mlir_lens.cli.parallel import ProgressBar
 from mlir_lens.cli.reporting import OUTSIDE, FileError, InputError, as_text, leads_out_of, write_file
 from mlir_lens.ide.running import flags, lanes
 from mlir_lens.ide.running.programs import Program, program_named
@@ -22,11 +24,37 @@ if TYPE_CHECKING:  # these import NumPy, which may be missing
     from mlir_lens.simulator.tracing import Trace
 
 
-def _compare(program: Program, options: Options, chips: ChipChoice, show: Callable[[Diagnostic], str]) -> int:
+class _Bar:
+    """Each launch has its own number of blocks, and output must not land on the bar's line."""
+
+    def __init__(self) -> None:
+        self._total, self._bar = 0, ProgressBar(0, sys.stderr)
+        self._is_in_a_line = False
+
+    def show(self, done: int, total: int) -> None:
+        if total != self._total:
+            self.clear()
+            self._total, self._bar = total, ProgressBar(total, sys.stderr, "blocks")
+        if not self._is_in_a_line:
+            self._bar.show(done)
+
+    def clear(self) -> None:
+        self._bar.clear()
+
+    def write(self, text: str) -> None:
+        self.clear()
+        sys.stdout.write(text)
+        self._is_in_a_line = not text.endswith("\n")
+
+
+def _compare(
+    program: Program, options: Options, chips: ChipChoice, show: Callable[[Diagnostic], str], bar: _Bar
+) -> int:
     from mlir_lens.ide.running.comparison import Comparison, variants_for
 
     compared = differences = 0
     for verdict in Comparison(program, options).verdicts(variants_for(program, chips)):
+        bar.clear()
         print(verdict.summary, flush=True)
         compared += not verdict.is_skipped
         if verdict.problem and not verdict.is_skipped:
@@ -57,13 +85,14 @@ def _show_lanes(program: Program, trace: "Trace") -> None:
         print(value.name, *lanes.lane_rows(texts), sep="\n")
 
 
-def _simulate(program: Program, options: Options, chips: ChipChoice, folder: Path | None) -> int:
+def _simulate(program: Program, options: Options, chips: ChipChoice, folder: Path | None, bar: _Bar) -> int:
     from mlir_lens.simulator.running import Simulation
 
-    simulation = Simulation(program.at_base(), options, program.chip(chips), write=sys.stdout.write)
+    simulation = Simulation(program.at_base(), options, program.chip(chips), write=bar.write)
     try:
         results = simulation.results()
     finally:
+        bar.clear()
         if simulation.run.trace and simulation.run.launches:
             _show_lanes(program, simulation.run.trace)
         sys.stdout.flush()
@@ -103,14 +132,17 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         raise InputError("\n".join(map(show, errors))) if errors else FileError(name, str(error), status=2) from None
     if errors := program.errors():
         raise InputError("\n".join(map(show, errors)))
-    options = flags.options_of(given, Path())
+    bar = _Bar()
+    options = replace(flags.options_of(given, Path()), show_progress=bar.show)
     typed = (source for each in map(str.strip, given.arg) for source in (each, each.rpartition("@")[0]))  # FILE@SHAPE
     try:
         with acting_with(file.configuration.trust.with_typed(typed)):
             if given.compare:
-                return _compare(program, options, chips, show)
-            return _simulate(program, options, chips, given.save)
+                return _compare(program, options, chips, show, bar)
+            return _simulate(program, options, chips, given.save, bar)
     except UsageError as error:
         raise FileError(name, str(error), status=2) from None
     except Fault as fault:
         raise InputError(show(program.diagnostic(fault))) from None
+    finally:
+        bar.clear()

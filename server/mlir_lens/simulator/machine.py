@@ -272,6 +272,8 @@ class Machine:
 
     def _count_steps(self, count: int) -> None:
         self._steps += count
+        if self.run.progress:
+            self.run.progress.note(self.batch, self._steps)
         if self._steps > self.run.limits.steps:
             limit = f"{self.run.limits.steps:,} steps"
             raise self.fault(f"still running after {limit}; if this loop does end, raise --max-steps")

@@ -1,9 +1,12 @@
 """How a run is asked for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 Triple = tuple[int, int, int]
+ShowProgress = Callable[[int, int], object]
+"""Takes how many of the present launch's blocks are done, and how many it has."""
 MEBIBYTE = 1 << 20
 
 
@@ -34,3 +37,4 @@ class Options:
     """Of `gpu.dynamic_shared_memory`."""
     limits: Limits = Limits()
     watch: Watch | None = None
+    show_progress: ShowProgress | None = None

@@ -21,6 +21,7 @@ from mlir_lens.simulator.memory import Memory
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.opaque_layouts import OpaqueLayouts, are_close, print_closely
 from mlir_lens.simulator.options import Options
+from mlir_lens.simulator.progress import Progress
 from mlir_lens.simulator.rounding import Rounding
 from mlir_lens.simulator.state import Run
 from mlir_lens.simulator.tracing import Trace
@@ -70,6 +71,7 @@ class Simulation:
         self.run = Run(
             chip, options.limits, memory, write, trace, keeps_undefined, dict(replacements or {}), Rounding(trial)
         )
+        self.run.progress = Progress(options.show_progress) if options.show_progress else None
         self._host = Machine(self.run, Batch(HOST), Clock(HOST), function)
 
     def results(self) -> list[Result]:

@@ -11,6 +11,7 @@ from mlir_lens.simulator.grid import Launch
 from mlir_lens.simulator.memory import Memory
 from mlir_lens.simulator.opaque_layouts import OpaqueLayouts
 from mlir_lens.simulator.options import Limits
+from mlir_lens.simulator.progress import Progress
 from mlir_lens.simulator.rounding import Rounding
 from mlir_lens.simulator.schedule import Loop, Step
 from mlir_lens.simulator.tracing import Trace
@@ -38,6 +39,7 @@ class Run:
     """The lowered kernels to launch in place of these."""
     roundings: Rounding = field(default_factory=Rounding)
 
+    progress: Progress | None = None
     layouts: OpaqueLayouts = field(default_factory=OpaqueLayouts)
     printed: list[Printed] = field(default_factory=list)
     launches: list[tuple[Operation, Launch]] = field(default_factory=list)

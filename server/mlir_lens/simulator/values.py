@@ -144,7 +144,8 @@ def constant(attribute: Attribute, type: Type) -> Datum:
 def _shaped(elements: Array, type: Type) -> Datum:
     if (members := layout.members_of(type)) is None:
         shape = (1, *numbers.shape_of(type))
-        return Lanes(elements.reshape(shape) if numbers.held_as(type) is type else np.full(shape, elements[0]))
+        is_splat = len(elements) == 1 or numbers.held_as(type) is not type
+        return Lanes(np.full(shape, elements[0], elements.dtype) if is_splat else elements.reshape(shape))
     return tuple(
         _shaped(part, member) for part, (member, _) in zip(np.split(elements, len(members)), members, strict=True)
     )

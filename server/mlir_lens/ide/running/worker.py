@@ -13,7 +13,7 @@ from mlir_lens.ide.running.programs import Program, programs_in
 from mlir_lens.ide.running.reports import Report, Request
 from mlir_lens.ir import Operation
 from mlir_lens.simulator.faults import Fault, UsageError
-from mlir_lens.simulator.options import Options, Watch
+from mlir_lens.simulator.options import Options, ShowProgress, Watch
 from mlir_lens.simulator.running import Simulation
 from mlir_lens.targets import chip_named
 from mlir_lens.text.diagnostics import Diagnostic
@@ -74,13 +74,14 @@ def _compare(program: Program, options: Options, chips: ChipChoice, report: Repo
     report.remarks = [Diagnostic(program.span_of(program.function), report.output.strip())]
 
 
-def report_for(request: Request, document: Document) -> Report:
+def report_for(request: Request, document: Document, show_progress: ShowProgress | None = None) -> Report:
     programs = programs_in(document)
     program = next(each for each in programs if each.span_of(each.function).start == request.offset)
     report = Report()
     try:
         given = _read_flags(request.flags)
-        options, chips = flags.options_of(given, request.folder), replace(document.chips, forced=given.target)
+        options = replace(flags.options_of(given, request.folder), show_progress=show_progress)
+        chips = replace(document.chips, forced=given.target)
         (_compare if given.compare else _simulate)(program, options, chips, report)
     except UsageError as error:
         advice = "flags go in a comment above the function, as in '// mlir-lens run: --grid 2 --arg iota'"

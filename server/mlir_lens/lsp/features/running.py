@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mlir_lens.ide import Refused
+from mlir_lens.ide.markdown import counted
 from mlir_lens.ide.running.flags import require_numpy
 from mlir_lens.ide.running.programs import Program, entries_in, program_at
 from mlir_lens.ide.running.reports import Report, Request, stated_flags
@@ -96,8 +97,12 @@ def _start(server: Server, params: Any) -> Future[Json]:
     path, start, name = file.path, program.span_of(program.function).start, program.name
     request = Request(start, f"{stated_flags(file.document, program)} {given}", path.parent if path else Path())
     file.forget_run()
-    run = file.run = BackgroundRun(request, file.document, server.live.configure(file).trust)
-    bar = Bar(server, f"Running @{name}", run.cancel)
+
+    def show_progress(done: int, total: int) -> None:
+        server.live.scheduler.post(lambda: bar.show(100 * done // total, f"{done:,} of {counted(total, 'block')}"))
+
+    run = file.run = BackgroundRun(request, file.document, server.live.configure(file).trust, show_progress)
+    bar = Bar(server, f"Running @{name}", run.cancel, has_percentage=True)
 
     def finish(outcome: Report | ProcessError) -> Json:
         bar.end()

@@ -34,10 +34,17 @@ class Dialects(NamedTuple):
     release: int | None
 
 
+class Step(NamedTuple):
+    """How far a task has come. A worker may send any number of these before the result."""
+
+    done: int
+    total: int
+
+
 class Order(NamedTuple):
     """Where its context is not that of the last, its `Dialects` go before it."""
 
-    task: Callable[[Document], object]
+    task: Callable[..., object]
     """A function of a module, or a `partial` of one. What it takes and gives is pickled."""
     name: str
     text: str
@@ -45,6 +52,8 @@ class Order(NamedTuple):
     ignored: frozenset[str]
     overruled: Overruled
     trust: Trust
+    tells_steps: bool
+    """Whether the task takes, after the document, a function to call with the fields of each `Step`."""
 
 
 class _Worker:
@@ -58,7 +67,7 @@ class _Worker:
     def is_alive(self) -> bool:
         return not self._is_ended and self._child.process.poll() is None
 
-    def fulfil(self, order: Order, context: Context) -> Any:
+    def fulfil(self, order: Order, context: Context, on_step: Callable[[int, int], object] | None) -> Any:
         """Raises `OSError`, `EOFError` or `UnpicklingError` where the worker has ended."""
         orders, replies = self._child.process.stdin, self._child.process.stdout
         assert orders and replies
@@ -68,7 +77,9 @@ class _Worker:
             pickle.dump(Dialects(imported, context.number if context.is_named else None), orders)
         pickle.dump(order, orders)
         orders.flush()
-        return pickle.load(replies)
+        while isinstance(reply := pickle.load(replies), Step) and on_step:
+            on_step(*reply)
+        return reply
 
     def end(self) -> None:
         self._is_ended = True
@@ -125,11 +136,25 @@ class Work(Generic[_Result]):
     """It takes the document as it is now. Without a pool it gets a worker of its own. Errors call it `title`."""
 
     def __init__(
-        self, title: str, task: Callable[[Document], _Result], document: Document, trust: Trust, pool: Pool | None
+        self,
+        title: str,
+        task: Callable[..., _Result],
+        document: Document,
+        trust: Trust,
+        pool: Pool | None,
+        on_step: Callable[[int, int], object] | None = None,
     ) -> None:
-        self._title, self._pool = title, pool
+        """`on_step` is called on the thread that performs it."""
+        self._title, self._pool, self._on_step = title, pool, on_step
         self._order = Order(
-            task, document.name, document.text, document.chips, document.ignored, copy(document.overruled), trust
+            task,
+            document.name,
+            document.text,
+            document.chips,
+            document.ignored,
+            copy(document.overruled),
+            trust,
+            bool(on_step),
         )
         self._context = document.context
         self._lock = threading.Lock()
@@ -149,7 +174,7 @@ class Work(Generic[_Result]):
             worker = self._worker = (self._pool and self._pool.take()) or _Worker(self._title)
         limit = after(_MOST_SECONDS, lambda: self._end(f"did not finish in {_MOST_SECONDS} s"))
         try:
-            result: _Result = worker.fulfil(self._order, self._context)
+            result: _Result = worker.fulfil(self._order, self._context, self._on_step)
         except (OSError, EOFError, pickle.UnpicklingError):
             worker.end()
             raise ProcessError(f"{self._title} {self._obstacle or 'failed; the log of the server says why'}") from None

@@ -14,10 +14,17 @@ from mlir_lens.project import Project
 from mlir_lens.project.context import ProjectContext
 from mlir_lens.text.edits import difference
 from mlir_lens.trust import acting_with
-from mlir_lens.workspace.workers.pool import Dialects, Order
+from mlir_lens.workspace.workers.pool import Dialects, Order, Step
 
 
 def _serve(orders: BinaryIO, replies: BinaryIO) -> None:
+    def send(reply: object) -> None:
+        replies.write(pickle.dumps(reply))
+        replies.flush()
+
+    def tell(done: int, total: int) -> None:
+        send(Step(done, total))
+
     document = Document("", dialects.upstream())
     while True:
         message: Order | Dialects = pickle.load(orders)
@@ -31,8 +38,7 @@ def _serve(orders: BinaryIO, replies: BinaryIO) -> None:
             document.apply(difference(document.text, message.text))
         document.chips, document.ignored, document.overruled = message.chips, message.ignored, message.overruled
         with acting_with(message.trust):
-            replies.write(pickle.dumps(message.task(document)))
-        replies.flush()
+            send(message.task(document, tell) if message.tells_steps else message.task(document))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 """The matrix products of a warp, and the loads and stores of their fragments."""
 
-from mlir_lens.backends.llvm_ir.nvvm.templates import call, export_calls, part
+from mlir_lens.backends.llvm_ir.nvvm.templates import call, export_calls, intrinsic_name, part
 from mlir_lens.backends.llvm_ir.writer import Export, Writer
 from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.nvvm.mma_syntax import ELEMENT_ATTRIBUTES
 from mlir_lens.dialects.nvvm.types import mma_element
 from mlir_lens.ir import Operation
@@ -31,7 +32,6 @@ def _elements(op: Operation) -> str:
 export_calls(
     dialect,
     {
-        "wmma.load": _WMMA + ".load.{frag}.{layout}.stride.{eltype}",
         "wmma.store": _WMMA + ".store.d.{layout}.stride.{eltype}",
         "wgmma.fence.aligned": "wgmma.fence.sync.aligned",
         "wgmma.commit.group.sync.aligned": "wgmma.commit_group.sync.aligned",
@@ -43,6 +43,16 @@ export_calls(
     elements=_elements,
     kind=lambda op: part(op, "kind") and f"kind.{part(op, 'kind')}",
 )
+
+
+@dialect.implements(Export, "nvvm.wmma.load")
+def load_fragment(op: Operation, w: Writer) -> None:
+    """Where a fragment is one register, the op gives a struct of it, and the intrinsic does not."""
+    name = intrinsic_name(op, _WMMA + ".load.{frag}.{layout}.stride.{eltype}")
+    if llvm.is_struct(op.result.type) and len(members := llvm.members_of(op.result.type)) == 1:
+        w.finish(f"insertvalue {w.result_type} poison, {w.call_step(w.type(members[0]), name, w.operands())}, 0")
+    else:
+        w.call(name, w.operands())
 
 
 @dialect.implements(Export, "nvvm.ldmatrix", "nvvm.stmatrix")

@@ -11,7 +11,7 @@ from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
 from mlir_lens.passes.conversions.gpu_to_nvvm.fragments import tile_of
 from mlir_lens.passes.conversions.to_llvm import element_pointer
-from mlir_lens.passes.folds.constants import float_type_of
+from mlir_lens.passes.folds.constants import float_type_of, made_by
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[NvvmConverter]()
@@ -25,6 +25,12 @@ _ORDERINGS = {"maxf": "ogt", "minf": "olt"}
 
 def _layout(op: Operation, flag: str) -> str:
     return "col" if flag in op.attributes else "row"
+
+
+def _factor_layout(op: Operation, build: NvvmConverter, factor: Value, flag: str) -> str:
+    """PTX wants that of the load, and the gpu dialect lets a product leave out its flag."""
+    loader = made_by(factor, "gpu.subgroup_mma_load_matrix") if build.policy.mends_upstream else None
+    return _layout(loader, "transpose") if loader else _layout(op, flag)
 
 
 def _registers(build: NvvmConverter, matrix: Value) -> list[Value]:
@@ -85,8 +91,8 @@ def multiply(op: Operation, build: NvvmConverter) -> Value:
         build.result_type(op),
         *(register for operand in op.operands for register in _registers(build, operand)),
         attributes=shape._asdict(),
-        layoutA=_layout(op, "a_transpose"),
-        layoutB=_layout(op, "b_transpose"),
+        layoutA=_factor_layout(op, build, op.operands[0], "a_transpose"),
+        layoutB=_factor_layout(op, build, op.operands[1], "b_transpose"),
         eltypeA=multiplicand,
         eltypeB=accumulator,
     )
