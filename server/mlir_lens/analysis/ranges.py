@@ -57,6 +57,14 @@ def predicate_of(op: Operation) -> str | None:
     return op.enum(_COMPARISONS[op.name]) if op.name in _COMPARISONS else SPIRV_PREDICATES.get(op.name)
 
 
+def stated_bound(op: Operation, register: Register) -> int | None:
+    """The most that an op which reads an id says it gives. A size may reach an `upper_bound`, and an id may not."""
+    stated = op.attributes.get("upper_bound") or op.attributes.get("range")
+    if isinstance(stated, ir.IntegerAttr):
+        return stated.value - (register.id not in (Id.BLOCK_SIZE, Id.GRID_SIZE, Id.SUBGROUP_SIZE))
+    return int(stated["upper"]) - 1 if ir.is_dialect_attr(stated, "llvm.constant_range") else None
+
+
 def guards_of(program: Program, op: Operation) -> Iterator[Guard]:
     """From the inside out, as far as its function or launch."""
     home = program.home(op.block)
@@ -211,15 +219,8 @@ class Ranges:
 
     @staticmethod
     def _narrowed(op: Operation, register: Register, found: Interval | None) -> Interval | None:
-        """By the bound that the op states. A size may reach it, and an id may not."""
-        stated = op.attributes.get("upper_bound") or op.attributes.get("range")
-        if isinstance(stated, ir.IntegerAttr):
-            most = stated.value - (register.id not in (Id.BLOCK_SIZE, Id.GRID_SIZE, Id.SUBGROUP_SIZE))
-        elif ir.is_dialect_attr(stated, "llvm.constant_range"):
-            most = stated["upper"] - 1
-        else:
-            return found
-        return Interval(found.low, min(found.high, most)) if found and most >= found.low else found
+        most = stated_bound(op, register)
+        return Interval(found.low, min(found.high, most)) if found and most is not None and most >= found.low else found
 
     # Affine maps
 

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlir_lens import ir
+from mlir_lens.dialects.common.values import case_values
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, Printer
 from mlir_lens.interfaces.branches import SuccessorOperands
-from mlir_lens.interfaces.loops import Condition
+from mlir_lens.interfaces.loops import Assumes, Cases, Condition
 from mlir_lens.interfaces.memory import WRITE, Effect, MemoryEffects
 from mlir_lens.ir import Attribute, Block, Operation, Type, Value
 
 dialect = Dialect("cf")
 dialect.implements(MemoryEffects, "cf.assert")(lambda op: [Effect(WRITE)])
+dialect.implements(Assumes, "cf.assert")(lambda op: op.operands[0])
+dialect.implements(Cases, "cf.switch")(case_values)
 dialect.implements(Condition, "cf.cond_br")(lambda op: op.operands[0])
 
 

@@ -40,6 +40,10 @@ CountedLoop: Hook[Callable[[Operation], Counting]] = Interface()
 RunsRegions: Hook[Running] = Interface()
 Condition: Hook[Callable[[Operation], Value | IntegerSetAttr]] = Interface()
 """If it holds, the first region or successor runs, and else the second. A set applies to the op's operands."""
+Cases: Hook[Callable[[Operation], Sequence[int]]] = Interface()
+"""The values of its first operand for which the second and each further region or successor runs."""
+Assumes: Hook[Callable[[Operation], Value]] = Interface()
+"""A condition that holds in every correct run."""
 Leaves: Hook[Leaving] = Interface()
 """How a terminator leaves its function."""
 ReturnsFromRegions: Hook[bool] = Interface()

@@ -1,6 +1,6 @@
 """What an op does to memory: which elements it touches, what it allocates or views, and what effects it has."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
@@ -43,6 +43,12 @@ class Access(NamedTuple):
     """Which of those elements must be inside the buffer."""
     is_by_each_lane: bool = True
     """False where the indices of some lanes are ignored."""
+    mask: Value | None = None
+    """A flag for each element of the span, row by row. This and the next two are for a `PartialAccess`."""
+    is_clipped: bool = False
+    """The elements beyond the end of a dimension are left out."""
+    distances: Value | None = None
+    """For each element of the span, how far it is from the first index, along the last dimension."""
 
 
 class Storage(Enum):
@@ -55,12 +61,18 @@ Effects = Callable[[Operation], Collection[Effect] | None]
 
 MemoryAccess: Hook[Accesses] = Interface()
 """The elements that a valid op reads and writes."""
+PartialAccess: Hook[Accesses] = Interface()
+"""The same for an op that may leave elements out or scatter them. Only who follows masks should ask."""
 MemoryEffects: Hook[Effects] = Interface()
 """All the op's own, or None where they are not known. Needed where its definition does not say them exactly."""
 View: Hook[Callable[[Operation, int], Value | None]] = Interface()
 """The operand whose memory the result of that number is. `ViewLikeOpInterface` says this of the first of each."""
 Allocation: Hook[Storage] = Interface()
 """The op's first result is new memory, which nothing else leads to."""
+SizedByLaunch: Hook[bool] = Interface()
+"""The op gives the workgroup memory whose size the launch states."""
+OwnBuffers: Hook[Callable[[Operation], Mapping[str, Sequence[Value]]]] = Interface()
+"""By a kernel or launch: the arguments of its body that are new `workgroup` and `private` memory."""
 ShapeQuery: Hook[bool] = Interface()
 """The op tells something about a buffer, but nothing that leads to its memory."""
 GlobalAddress: Hook[str] = Interface()

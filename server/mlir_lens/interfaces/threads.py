@@ -1,6 +1,6 @@
 """How an op stands to the threads of a GPU: which id it reads, who must run it, and for whom it gives the same."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple, TypeVar
 
@@ -9,6 +9,9 @@ from mlir_lens.ir.hooks import Answers, Hook, Interface
 from mlir_lens.syntax.context import context_of
 
 _Answer = TypeVar("_Answer")
+
+SHARED_SPACES = frozenset({"workgroup", "global"})
+"""The memory that threads share."""
 
 
 class Level(IntEnum):
@@ -75,6 +78,9 @@ ThreadId: Hook[Register | Callable[[Operation, Known], Register | None]] = Inter
 """The id or size that the op gives."""
 Barrier: Hook[Callable[[Operation], Level | None]] = Interface()
 """The group whose threads all wait there. None where only some do, which the op names."""
+Orders: Hook[Callable[[Operation], Collection[str]]] = Interface()
+"""Which of `SHARED_SPACES` a barrier orders, where not both. Any other op that answers makes no thread wait for
+another: it is a fence, and names the memory that the next barrier orders besides its own."""
 Collective: Hook[Callable[[Operation], Level | None]] = Interface()
 """The group whose threads compute it together and so must all run it, if any must."""
 Varies: Hook[Varying | Callable[[Operation, int, Known], Variation | None]] = Interface()
@@ -105,6 +111,10 @@ def group_of(op: Operation) -> Level | None:
     """The threads that must all run it, if any must."""
     answer = _answer_for(Barrier, op) or _answer_for(Collective, op)
     return answer(op) if answer else None
+
+
+def spaces_ordered_by(op: Operation) -> Collection[str] | None:
+    return answer(op) if (answer := _answer_for(Orders, op)) else None
 
 
 def variation_of(op: Operation, result: int, known: Known) -> Variation | None:

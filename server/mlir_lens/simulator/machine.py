@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from mlir_lens.analysis.memory_spaces import MemorySpace
+from mlir_lens.analysis.schedule import Loop, Step, rest_of_block, schedule_of
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.ir import Block, Operation, Region, Unknowable, Value
 from mlir_lens.passes.sealing import described, guarded
@@ -18,7 +19,6 @@ from mlir_lens.simulator.member_masks import MemberMasks
 from mlir_lens.simulator.memory import MemoryLimit
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.options import MEBIBYTE
-from mlir_lens.simulator.schedule import Loop, Step, rest_of_block, schedule_of
 from mlir_lens.simulator.state import Printed, Run
 from mlir_lens.simulator.strands import AllWait, Strands
 from mlir_lens.simulator.table import Semantics

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from mlir_lens.analysis.schedule import Loop, Step
 from mlir_lens.ir import Operation, Region
 from mlir_lens.simulator.buffer_resources import BufferResources
 from mlir_lens.simulator.faults import Remark
@@ -13,7 +14,6 @@ from mlir_lens.simulator.opaque_layouts import OpaqueLayouts
 from mlir_lens.simulator.options import Limits
 from mlir_lens.simulator.progress import Progress
 from mlir_lens.simulator.rounding import Rounding
-from mlir_lens.simulator.schedule import Loop, Step
 from mlir_lens.simulator.tracing import Trace
 from mlir_lens.targets import Chip
 

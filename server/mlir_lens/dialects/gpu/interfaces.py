@@ -1,12 +1,15 @@
 """What gpu's ops mean to the analyses."""
 
 import re
+from collections.abc import Collection
 
+from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.gpu import functions, launch
 from mlir_lens.dialects.gpu.functions import KERNEL, KERNEL_PROPERTY
 from mlir_lens.dialects.gpu.group_ops import cluster_size
 from mlir_lens.dialects.gpu.launch import size_operands
-from mlir_lens.interfaces import kernels, threads
+from mlir_lens.interfaces import kernels, memory, threads
 from mlir_lens.interfaces.kernels import Calling, Launching, Sizes, sizes_in
 from mlir_lens.interfaces.loops import Leaves, Leaving
 from mlir_lens.interfaces.threads import Collective, FromLane, Id, Known, Level, Register, Variation, Varies, Varying
@@ -36,6 +39,10 @@ dialect.implements(kernels.Launch, "gpu.launch")(Launching(size_operands, _LAUNC
 dialect.implements(kernels.Launch, "gpu.launch_func")(Launching(size_operands))
 dialect.implements(kernels.Call, "gpu.launch_func")(_KERNEL_CALL)
 dialect.implements(Leaves, "gpu.return")(Leaving.RETURN)
+dialect.implements(memory.OwnBuffers, "gpu.func")(lambda op: functions.attributions_of(op).by_space())
+dialect.implements(memory.OwnBuffers, "gpu.launch")(lambda op: launch.attributions_of(op).by_space())
+dialect.implements(memory.SizedByLaunch, "gpu.dynamic_shared_memory")(True)
+dialect.implements(threads.Orders, "gpu.printf")(lambda op: ())
 
 dialect.implements(Collective, "gpu.all_reduce")(lambda op: Level.WORKGROUP)
 dialect.implements(Collective, "gpu.subgroup_reduce")(lambda op: Level.SUBGROUP if "uniform" in op.attributes else None)
@@ -54,6 +61,13 @@ def barrier_of_its_scope(op: Operation) -> Level | None:
     if op.operands:
         return None
     return Level.SUBGROUP if "scope" in op.kind.inherent and op.enum("scope") == "subgroup" else Level.WORKGROUP
+
+
+@dialect.implements(threads.Orders, "gpu.barrier")
+def fenced_spaces(op: Operation) -> Collection[str]:
+    if "address_spaces" not in op.kind.inherent or (named := op.optional_attr("address_spaces", ir.ArrayAttr)) is None:
+        return threads.SHARED_SPACES
+    return {each.parameters[0] for each in named if isinstance(each, ir.DialectAttr)}
 
 
 @dialect.implements(threads.ThreadId, *_IDS)

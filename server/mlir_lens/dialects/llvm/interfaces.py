@@ -1,16 +1,19 @@
 """What llvm's ops mean to the analyses."""
 
 import re
+from collections.abc import Collection
 
 from mlir_lens import ir
+from mlir_lens.dialects.common.values import case_values
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.interfaces import kernels, loops, threads
+from mlir_lens.interfaces import kernels, loops, memory, threads
 from mlir_lens.interfaces.threads import Id, Known, Register, Varies, Varying
 from mlir_lens.ir import Operation
 
 dialect = Dialect("llvm")
 
 _INTRINSICS = {"llvm.amdgcn.": "rocdl.", "llvm.nvvm.": "nvvm."}
+_TAGGED_SPACES = {"local": "workgroup", "global": "global"}
 _LIBRARY_IDS = {
     "__ockl_get_local_id": Id.THREAD,
     "__ockl_get_group_id": Id.BLOCK,
@@ -21,10 +24,31 @@ _LIBRARY_IDS = {
 dialect.implements(kernels.Call, "llvm.call", "llvm.invoke")(kernels.Calling())
 dialect.implements(kernels.StatedSizes, "llvm.func")(kernels.size_attributes(block="reqd_work_group_size"))
 dialect.implements(loops.Condition, "llvm.cond_br")(lambda op: op.operands[0])
+dialect.implements(loops.Cases, "llvm.switch")(case_values)
+dialect.implements(loops.Assumes, "llvm.intr.assume")(lambda op: op.operands[0])
 dialect.implements(loops.Leaves, "llvm.return")(loops.Leaving.RETURN)
 dialect.implements(loops.Leaves, "llvm.unreachable")(loops.Leaving.TRAP)
 dialect.implements(Varies, re.compile(r"llvm\.(load|intr\.masked\.(load|gather|expandload))"))(Varying.AS_ADDRESS)
 dialect.implements(Varies, "llvm.atomicrmw", "llvm.cmpxchg")(Varying.PER_LANE)
+
+
+@dialect.implements(memory.PartialAccess, "llvm.intr.masked.load", "llvm.intr.masked.store")
+def masked_elements(op: Operation) -> list[memory.Access]:
+    (access,) = (memory.loads("data", None) if op.results else memory.stores("value", "data", None))(op)
+    return [access._replace(span=op.operand("mask").typed(ir.VectorType).shape, mask=op.operand("mask"))]
+
+
+@dialect.implements(threads.Orders, "llvm.fence")
+def fenced_spaces(op: Operation) -> Collection[str]:
+    """AMD's tags limit it to the spaces that they name."""
+    stated = op.attributes.get("llvm.mmra")
+    tags = [
+        each
+        for each in (stated if isinstance(stated, ir.ArrayAttr) else [stated])
+        if ir.is_dialect_attr(each, "llvm.mmra_tag")
+    ]
+    named = {tag.parameters[1] for tag in tags if tag.parameters[0] == "amdgpu-synchronize-as"}
+    return {_TAGGED_SPACES[name] for name in named & _TAGGED_SPACES.keys()} or threads.SHARED_SPACES
 
 
 def _called(op: Operation) -> str:

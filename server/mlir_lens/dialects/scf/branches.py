@@ -7,7 +7,7 @@ from mlir_lens.dialects.common.region_branches import runs_one_region
 from mlir_lens.dialects.common.structured import parse_then_else, print_then_else, spell_arrow
 from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, OpState, Printer
 from mlir_lens.interfaces.branches import RegionEdges
-from mlir_lens.interfaces.loops import Condition, Running, RunsRegions
+from mlir_lens.interfaces.loops import Cases, Condition, Running, RunsRegions
 from mlir_lens.ir import Block, Operation, Region
 from mlir_lens.syntax.context import context_of
 
@@ -16,6 +16,7 @@ dialect = Dialect("scf")
 dialect.implements(RegionEdges, "scf.if", "scf.execute_region", "scf.index_switch")(runs_one_region)
 dialect.implements(RunsRegions, "scf.execute_region")(Running.ONCE)
 dialect.implements(RunsRegions, "scf.if", "scf.index_switch")(Running.ONE_REGION)
+dialect.implements(Cases, "scf.index_switch")(lambda op: op.integers("cases"))
 dialect.implements(Condition, "scf.if")(lambda op: op.operands[0])
 
 
