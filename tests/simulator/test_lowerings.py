@@ -8,7 +8,7 @@ from mlir_lens.passes.conversions.gpu_common import subgroups
 from mlir_lens.passes.conversions.gpu_to_rocdl import shuffles
 from mlir_lens.passes.conversions.gpu_to_spirv import lanes
 from mlir_lens.targets import chip_named
-from tests.simulator.programs import EVERYWHERE, NVVM, SPIRV32, SPIRV64, WAVE64, Variant, columns, differences
+from tests.simulator.programs import EVERYWHERE, NVVM, SPIRV32, SPIRV64, WAVE64, Variant, columns, differences, kernel
 from tests.simulator.random_kernels import random_kernel
 
 INPUTS = ("random:1", "random:2", "zeros")
@@ -253,3 +253,19 @@ def test_a_shuffle_in_the_wrong_direction_is_caught(monkeypatch):
         columns("i32", [shuffle("down", 1, 32)]), "iota", "zeros", "zeros", block=32, variants=[WAVE64, SPIRV64]
     )
     assert ["out[0, 0] is 0, and was 1" in found[0], "out[0, 0] is undefined, and was 1" in found[1]] == [True, True]
+
+
+@pytest.mark.parametrize("in_bounds", ["true", "false"])
+def test_transfers_of_a_column(in_bounds):
+    """Matrix kernels read B and write their sums in this way. Out of bounds, the last two elements are left out."""
+    rows, flags = (
+        4 if in_bounds == "true" else 2,
+        f"in_bounds = [{in_bounds}], permutation_map = affine_map<(r, c) -> (r)>",
+    )
+    type = f"memref<{rows + 1}x8xf32>"
+    body = f"""%pad = arith.constant 7.0 : f32
+        %column = vector.transfer_read %in[%c1, %t], %pad {{{flags}}} : {type}, vector<4xf32>
+        %turned = vector.shuffle %column, %column [3, 0, 1, 2] : vector<4xf32>, vector<4xf32>
+        vector.transfer_write %turned, %out[%c1, %t] {{{flags}}} : vector<4xf32>, {type}"""
+    text = kernel(f"%in: {type}, %out: {type}", body)
+    assert not differences(text, "random:1", "zeros", block=8, variants=[NVVM, WAVE64])

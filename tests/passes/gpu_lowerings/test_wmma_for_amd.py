@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from tests.simulator.programs import kernel, results
+from tests.simulator.programs import differences, kernel, results
+from tests.simulator.test_amd_buffers import on
 from tests.support import mlir_lens, mlir_opt, our_opt
 
 CHIPS = [(chip, lanes) for chip in ("gfx1100", "gfx1200") for lanes in (32, 64)]
@@ -70,6 +71,12 @@ def test_elementwise_ops():
     text = on_chip(product(after=RELU_PLUS_TWO), "gfx1100")
     a, b, c, d = run_lowered(text, "gfx1100", 32, ["f16", "f16", "f32"])
     assert (d == np.maximum(a @ b + c, 0) + 2).all()
+
+
+@pytest.mark.parametrize(("chip", "lanes"), CHIPS)
+def test_the_simulator_finds_no_difference(chip, lanes):
+    text, variants = product(after=RELU_PLUS_TWO), on(f"{chip} +wavefrontsize{lanes}")
+    assert not differences(text, "random:1", "random:2", "random:3", block=lanes, variants=variants)
 
 
 @pytest.mark.parametrize(("chip", "lanes"), [("gfx1100", 32), ("gfx1200", 64)])

@@ -8,6 +8,7 @@ from mlir_lens.dialects.gpu.types import matrix_of
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.nvvm.types import Shape, can_wmma_multiply
 from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.passes.conversions.gpu_common import matrix_elements
 from mlir_lens.passes.conversions.gpu_to_nvvm.converter import NvvmConverter
 from mlir_lens.passes.conversions.gpu_to_nvvm.fragments import tile_of
 from mlir_lens.passes.conversions.to_llvm import element_pointer
@@ -16,10 +17,6 @@ from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[NvvmConverter]()
 
-_BINARY = {
-    **{"addf": "llvm.fadd", "subf": "llvm.fsub", "mulf": "llvm.fmul", "divf": "llvm.fdiv"},
-    **{"addi": "llvm.add", "subi": "llvm.sub", "muli": "llvm.mul", "divs": "llvm.sdiv", "divu": "llvm.udiv"},
-}
 _ORDERINGS = {"maxf": "ogt", "minf": "olt"}
 
 
@@ -117,12 +114,8 @@ def splat(op: Operation, build: NvvmConverter) -> Value:
 
 
 def _compute(build: NvvmConverter, kind: str, first: Value, second: Value | None = None) -> Value:
-    if second is None:
-        if kind == "negatef":
-            return build.like("llvm.fneg", first, hint="out")
-        return build.like("llvm.sub", build.constant(first.type, 0), first, hint="out")
-    if kind in _BINARY:
-        return build.like(_BINARY[kind], first, second, hint="out")
+    if second is None or kind not in _ORDERINGS:
+        return matrix_elements.computed(build, kind, first, second)
     chosen = build.select(build.compare(_ORDERINGS[kind], first, second, hint="wins"), first, second, hint="chosen")
     has_nan = build.compare("uno", first, second, hint="has_nan")
     nan = build.constant(first.type, ir.FloatAttr.of(math.nan, float_type_of(first)), hint="nan")
@@ -131,13 +124,9 @@ def _compute(build: NvvmConverter, kind: str, first: Value, second: Value | None
 
 @patterns.lowers("gpu.subgroup_mma_elementwise")
 def elementwise(op: Operation, build: NvvmConverter) -> Value:
-    kind, element = op.enum("opType") or "", matrix_of(op.result).element
-    if kind == "extf" or any(type is not op.result.type for type in op.operand_types):
+    if op.enum("opType") == "extf" or any(type is not op.result.type for type in op.operand_types):
         raise Refusal("PTX does not define where the elements of one type of fragment lie in another")
-    if kind.endswith("f") != isinstance(element, ir.FloatType):
-        raise Refusal(f"'{kind}' does not apply to a matrix of {element!r}")
-    if len(op.operands) != (arity := 1 if kind.startswith("negate") else 2):
-        raise Refusal(f"'{kind}' takes {arity} of them, but is given {len(op.operands)} matrices")
+    kind = matrix_elements.checked_kind(op)
     type, results = _unpacked_type(build, op.result), []
     for registers in zip(*(_registers(build, operand) for operand in op.operands), strict=True):
         computed = _compute(build, kind, *(build.bitcast(each, type, hint="in") for each in registers))

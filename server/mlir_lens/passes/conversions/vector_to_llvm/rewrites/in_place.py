@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from mlir_lens import ir
+from mlir_lens.dialects.memref.types import strided_layout
 from mlir_lens.dialects.vector.types import loop_positions, transfer_mask_type
 from mlir_lens.ir import AffineMapAttr, MemRefType, Operation, Value, VectorType
 from mlir_lens.ir.affine import Dim
@@ -11,6 +12,7 @@ from mlir_lens.passes.arithmetic import combined, index_constant
 from mlir_lens.passes.conversions.vector_to_llvm.building import (
     broadcast,
     extract,
+    extract_slice,
     filled,
     insert,
     leading_size,
@@ -21,7 +23,7 @@ from mlir_lens.passes.conversions.vector_to_llvm.building import (
     size_along,
     transposed,
 )
-from mlir_lens.passes.conversions.vector_to_llvm.rewrites.transfers import TRANSFERS
+from mlir_lens.passes.conversions.vector_to_llvm.rewrites.transfers import TRANSFERS, is_side_by_side
 from mlir_lens.passes.folds.vector.memory import in_bounds, moved_vector, set_mask
 from mlir_lens.passes.folds.vector.parts import positions_in
 from mlir_lens.passes.patterns import Patterns, Refusal
@@ -98,6 +100,41 @@ def access_by_rows(op: Operation, build: Rewriter) -> Value | None:
     for at in range(leading_size(type)):
         _row_access(op, build, type, at)
     return None
+
+
+def _element_access(op: Operation, build: Rewriter, type: VectorType, along: int, at: int) -> Value | None:
+    place = [op.operand("base"), *_advanced(build, op.operand_group("indices"), along, at)]
+    mask = op.optional_operand("mask")
+    if mask is None and op.results:
+        return build.value("memref.load", type.element, *place, hint="element")
+    if mask is None:
+        build.op("memref.store", [extract(build, op.operands[0], at), *place])
+        return None
+    flag = extract_slice(build, mask, [at], [1])
+    if op.results:
+        padding = broadcast(build, op.operand("padding"), type.with_shape([1]))
+        return extract(build, build.like("vector.maskedload", *place, flag, padding, hint="element"), 0)
+    build.op("vector.maskedstore", [*place, flag, extract_slice(build, op.operands[0], [at], [1])])
+    return None
+
+
+@patterns.lowers(*TRANSFERS)
+def access_by_elements(op: Operation, build: Rewriter) -> Value | None:
+    """Of a column, or of a row whose elements lie apart."""
+    type, base = moved_vector(op).typed(VectorType), op.operand("base").type
+    along = loop_positions(op.attr("permutation_map", AffineMapAttr))
+    if type.rank != 1 or not along or not isinstance(base, MemRefType) or base.element is not type.element:
+        raise Refusal
+    if is_side_by_side(op, base) or not all(in_bounds(op)) or not (layout := strided_layout(base)):
+        raise Refusal
+    if op.optional_operand("mask") and layout.strides[-1] != 1:
+        raise Refusal
+    require_unmasked(op)
+    result = poison(build, type) if op.results else None
+    for at in range(leading_size(type)):
+        if (element := _element_access(op, build, type, along[0], at)) and result:
+            result = insert(build, element, result, at)
+    return result
 
 
 @patterns.lowers("vector.multi_reduction")

@@ -41,12 +41,16 @@ def mask_what_is_out_of_bounds(op: Operation, build: Rewriter) -> Operation:
     return masked
 
 
+def is_side_by_side(op: Operation, type: MemRefType) -> bool:
+    layout = strided_layout(type)
+    return bool(layout and layout.strides[-1:] in ((), (1,)) and _direction(op) in (None, type.rank - 1))
+
+
 def _place(op: Operation, moved: VectorType) -> list[Value]:
     base = op.operand("base")
     if not isinstance(type := base.type, MemRefType):
         raise Refusal(f"only a memref can be addressed, not {type!r}")
-    layout = strided_layout(type)
-    if not layout or layout.strides[-1:] not in ((), (1,)) or _direction(op) not in (None, type.rank - 1):
+    if not is_side_by_side(op, type):
         raise Refusal(f"the elements that it moves do not lie side by side in {type!r}")
     if type.element not in (moved, moved.element) or not all(in_bounds(op)):
         raise Refusal(f"the elements of {type!r} are not those of {moved!r}")
