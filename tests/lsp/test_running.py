@@ -142,10 +142,14 @@ def test_errors_and_wrong_flags_are_explained(editor):
 
 
 def test_a_long_run_tells_how_many_blocks_are_done(editor):
-    loop = "%end = arith.constant 999999999 : index\n%one = arith.constant 1 : index\nscf.for %i = %one to %end step %one {}"
-    editor.send(opening(KERNEL.replace("--watch 1", "--max-steps 999999999999").replace("gpu.return", f"{loop}\ngpu.return")))
+    loop = "%n = arith.constant 999999999 : index\n%one = arith.constant 1 : index\nscf.for %i = %one to %n step %one {}"
+    editor.send(
+        opening(KERNEL.replace("--watch 1", "--max-steps 999999999999").replace("gpu.return", f"{loop}\ngpu.return"))
+    )
     editor.click("Run")
-    report = editor.until(lambda each: each.get("method") == "$/progress" and each["params"]["value"]["kind"] == "report")
+    report = editor.until(
+        lambda each: each.get("method") == "$/progress" and each["params"]["value"]["kind"] == "report"
+    )
     assert report["params"]["value"] == {"kind": "report", "message": "0 of 2 blocks", "percentage": 0}
     editor.click("Cancel run")
     assert editor.finished()["status"] == "cancelled"

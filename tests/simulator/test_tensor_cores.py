@@ -47,14 +47,18 @@ def c_of(matrix):
 def product(a, b, c, element, metadata=None, attributes=""):
     """A kernel whose lanes get their fragments from its arguments, and these. A sparse `a` is compressed."""
     (m, kept), k = a.shape, len(b)
-    held = [a[A_PLACES[m, kept, element](np.arange(a.size // 32))], b[B_ROWS[element](np.arange(k // 4)), GROUP], c_of(c)]
+    held = [
+        a[A_PLACES[m, kept, element](np.arange(a.size // 32))],
+        b[B_ROWS[element](np.arange(k // 4)), GROUP],
+        c_of(c),
+    ]
     runs, elements = (PER_REGISTER[element], PER_REGISTER[element], 2), (element, element, SUMS[element])
     held = [each.reshape(32, -1, run) for each, run in zip(held, runs, strict=True)]
     types = [f"vector<{each.shape[1]}x{each.shape[2]}x{own}>" for each, own in zip(held, elements, strict=True)]
     buffers = [f"memref<32x{type[7:]}" for type in types]
     lines = [
         f"%p{name} = arith.constant 0{'.0' * ('f' in own)} : {own}\n"
-        f"%{name} = vector.transfer_read %{name}s[%t, %c0, %c0], %p{name} {{in_bounds = [true, true]}} : {buffer}, {type}"
+        f"%{name} = vector.transfer_read %{name}s[%t, %c0, %c0], %p{name} : {buffer}, {type}"
         for name, own, type, buffer in zip("abc", elements, types, buffers, strict=True)
     ]
     parameters, call = [f"%{name}s: {buffer}" for name, buffer in zip("abc", buffers, strict=True)], "sync(%a, %b, %c)"
@@ -139,7 +143,9 @@ def nvvm_product(attributes, registers, sums):
     types = f"({registers[0]}, {registers[0]}, {sums[0]}) -> {struct}"
     lines.append(f"%d = nvvm.mma.sync {' '.join(groups)} {{{attributes}}} : {types}")
     for at in range(sums[1]):
-        lines.append(f"%d{at} = llvm.extractvalue %d[{at}] : {struct}\nmemref.store %d{at}, %cs[%t, %c{at}i] : {buffer}")
+        lines.append(
+            f"%d{at} = llvm.extractvalue %d[{at}] : {struct}\nmemref.store %d{at}, %cs[%t, %c{at}i] : {buffer}"
+        )
     factors = f"memref<32x{registers[1]}x{registers[0]}>"
     return kernel(f"%as: {factors}, %bs: {factors}, %cs: {buffer}", "\n".join(lines))
 
@@ -154,7 +160,9 @@ def test_products_of_bits(kind, combine):
         "multiplicandAPtxType = #nvvm.mma_type<b1>, multiplicandBPtxType = #nvvm.mma_type<b1>"
     )
     rows, columns = np.random.default_rng(1).integers(0, 2**32, (2, 8, 4))
-    found = simulate(nvvm_product(attributes, ("i32", 1), ("i32", 2)), literal(rows.ravel()), literal(columns.ravel()), 0)
+    found = simulate(
+        nvvm_product(attributes, ("i32", 1), ("i32", 2)), literal(rows.ravel()), literal(columns.ravel()), 0
+    )
     expected = np.vectorize(int.bit_count)(combine(rows[:, None], columns[None]).astype(object)).sum(axis=-1)
     np.testing.assert_array_equal(found["cs"], c_of(expected))
 
@@ -199,7 +207,9 @@ def test_faults_of_ldmatrix():
     assert "misaligned: byte 2 of %tile" in fault(tile_load(2, False, column="%c1"), "iota", 0)[0]
     assert "needs all 32 lanes, and the block has only 16" in fault(tile_load(1, False), "iota", 0, block=16)[0]
     assert "it is for 32 lanes" in fault(tile_load(1, False), "iota", 0, lanes=64)[0]
-    swapped = tile_load(4, False, before="%u = arith.xori %t, %c1 : index").replace("ldmatrix %tile[%t", "ldmatrix %tile[%u")
+    swapped = tile_load(4, False, before="%u = arith.xori %t, %c1 : index").replace(
+        "ldmatrix %tile[%t", "ldmatrix %tile[%u"
+    )
     assert "race: reads" in fault(swapped, "iota", 0)[0]
 
 

@@ -87,7 +87,8 @@ def test_a_masked_transfer_touches_only_what_is_on():
     %pad = arith.constant -1 : i32
     %mask = vector.create_mask %rows, %columns : vector<4x3xi1>
     %r = vector.mask %mask {
-      vector.transfer_read %in[%c0, %c0], %pad {in_bounds = [true, true], permutation_map = affine_map<(i, j) -> (j, i)>}
+      vector.transfer_read %in[%c0, %c0], %pad
+          {in_bounds = [true, true], permutation_map = affine_map<(i, j) -> (j, i)>}
           : memref<?x?xi32>, vector<3x4xi32>
     } : vector<4x3xi1> -> vector<3x4xi32>"""
     text = function({"in": "memref<?x?xi32>", "rows": "index", "columns": "index"}, body, "vector<3x4xi32>")

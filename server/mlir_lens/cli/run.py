@@ -12,6 +12,7 @@ from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.cli.opening import add_release, add_target, add_trust, open_to_compile
 from mlir_lens.cli.parallel import ProgressBar
 from mlir_lens.cli.reporting import OUTSIDE, FileError, InputError, as_text, leads_out_of, write_file
+from mlir_lens.cli.streams import unguarded
 from mlir_lens.ide.running import flags, lanes
 from mlir_lens.ide.running.programs import Program, program_named
 from mlir_lens.simulator.faults import Fault, UsageError
@@ -34,7 +35,7 @@ class _Bar:
     def show(self, done: int, total: int) -> None:
         if total != self._total:
             self.clear()
-            self._total, self._bar = total, ProgressBar(total, sys.stderr, "blocks")
+            self._total, self._bar = total, ProgressBar(total, unguarded(sys.stderr), "blocks")
         if not self._is_in_a_line:
             self._bar.show(done)
 

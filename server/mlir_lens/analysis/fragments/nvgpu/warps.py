@@ -10,7 +10,7 @@ from mlir_lens.dialects.nvvm.types import Shape
 from mlir_lens.ir import Operation, Type
 
 dialect = Dialect("nvgpu")
-PRODUCT = ("matrixA", "matrixB", "matrixC", "res")
+_PRODUCT = ("matrixA", "matrixB", "matrixC", "res")
 
 
 @dialect.implements(Fragments, "nvgpu.ldmatrix")
@@ -33,7 +33,7 @@ def product(op: Operation) -> Mapping[str, Fragment]:
     a, b, c, d = (ir.element_of(value.type) for value in (*op.operands[:3], op.result))
     if not ptx.has_product(shape, a, is_sparse=is_sparse) or not {c, d} <= {*_accumulators(a)}:
         return {}
-    found = dict(zip(PRODUCT, ptx.product(shape, a, b, c, d, is_sparse=is_sparse), strict=True))
+    found = dict(zip(_PRODUCT, ptx.product(shape, a, b, c, d, is_sparse=is_sparse), strict=True))
     if not is_sparse:
         return found
     indices = ptx.sparse_indices(shape.k, a, op.integer("sparsitySelector"))

@@ -11,7 +11,7 @@ from mlir_lens.dialects.nvvm.types import mma_element, shape_of
 from mlir_lens.ir import DialectAttr, Operation, Type
 
 dialect = Dialect("nvvm")
-PRODUCT = ("operandA", "operandB", "operandC", "res")
+_PRODUCT = ("operandA", "operandB", "operandC", "res")
 ELEMENTS: dict[str | None, Type] = {
     **{"f16": ir.F16, "bf16": ir.BF16, "tf32": ir.F32, "f32": ir.F32, "f64": ir.F64, "s32": ir.I32},
     **{f"{sign}{width}": ir.IntegerType(width, sign) for sign in ("s", "u") for width in (4, 8)},
@@ -45,7 +45,7 @@ def product(op: Operation) -> Mapping[str, Fragment]:
         }
     if not ptx.has_product(shape, a, is_sparse=is_sparse) or ir.bit_width(a) != ir.bit_width(b):
         return {}
-    found = dict(zip(PRODUCT, ptx.product(shape, a, b, c, d, is_sparse=is_sparse), strict=True))
+    found = dict(zip(_PRODUCT, ptx.product(shape, a, b, c, d, is_sparse=is_sparse), strict=True))
     if not is_sparse:
         return found
     selector = constant_integer(op.operand("sparsitySelector"))

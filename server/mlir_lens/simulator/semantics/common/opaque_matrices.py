@@ -34,16 +34,21 @@ def fragment_of(machine: Machine, type: Type, shape: tuple[int, ...], role: str)
     return machine.run.layouts.fragment(role, shape, numbers.scalar_of(type), groups.subgroup_size(machine), positions)
 
 
+def require_shared(machine: Machine, fragment: Fragment, value: Lanes, what: str) -> None:
+    """All lanes take part, and give the same value."""
+    matrices.teams(machine, fragment.lanes)
+    machine.require_defined(value, f"{what} of the matrix is undefined")
+    groups.require_uniform(machine, value, f"{what} of the matrix")
+
+
 @contextmanager
 def _as_first_lanes(machine: Machine, fragment: Fragment, place: Place, *, writes: bool) -> Iterator[Lanes]:
     """Gives the addresses of the elements, line by line.
 
     Nothing says which lane accesses which element, so the first lane of the subgroup stands for them all.
     """
-    members = matrices.teams(machine, fragment.lanes)
-    for value, what in ((place.address, "the address"), (place.stride, "the stride")):
-        machine.require_defined(value, f"{what} of the matrix is undefined")
-        groups.require_uniform(machine, value, f"{what} of the matrix")
+    require_shared(machine, fragment, place.address, "the address")
+    require_shared(machine, fragment, place.stride, "the stride")
     lines, length = fragment.shape[::-1] if place.is_transposed else fragment.shape
     size, stride = layout.size_of(fragment.element), place.stride.integers
     if place.needs_alignment:
@@ -55,10 +60,8 @@ def _as_first_lanes(machine: Machine, fragment: Fragment, place: Place, *, write
     if writes and lines > 1:
         machine.forbid(abs(stride) < length * size, f"the stride is below {length}, so the stored lines overlap")
     machine.run.memory.require(machine.batch.size * lines * length * _BYTES_PER_ELEMENT // fragment.lanes)
-    firsts = np.zeros_like(machine.active)
-    firsts[members[:, 0]] = True
     starts = padded(place.address.integers, 3) + padded(stride, 3) * np.arange(lines)[:, None]
-    with machine.only(firsts):
+    with machine.only(machine.active & (machine.batch.lane == 0)):
         yield index(starts + np.arange(length) * size)
 
 

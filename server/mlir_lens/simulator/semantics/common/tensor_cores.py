@@ -1,14 +1,15 @@
 """PTX's `mma`, `mma.sp`, `ldmatrix` and `stmatrix`, which the nvgpu and nvvm dialects share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 
 from mlir_lens import ir
 from mlir_lens.analysis.fragments import Fragment, ptx
 from mlir_lens.analysis.memory_spaces import MemorySpace
-from mlir_lens.ir import Operation, Type
+from mlir_lens.ir import Operation, Type, Value
 from mlir_lens.simulator import accesses, alignment, numbers
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
@@ -50,33 +51,43 @@ def _decompressed(machine: Machine, kept: Lanes, element: Type, indices: Lanes, 
     return derived(dense.data, dense, rows.undefined_where(rows.data, reason))
 
 
+class Rules(NamedTuple):
+    """The qualifiers of an instruction."""
+
+    is_tf32: bool
+    saturates: bool
+    counts_differences: bool = False
+    """Whether bits are combined by xor."""
+    has_ordered_metadata: bool = False
+
+
 def multiply(
-    machine: Machine,
-    op: Operation,
-    names: tuple[str, str, str, str],
-    *,
-    is_tf32: bool,
-    saturates: bool,
-    counts_differences: bool = False,
+    machine: Machine, operands: Sequence[tuple[Fragment, Sequence[Value]]], d: Fragment, rules: Rules
 ) -> Datum:
-    """`names` are those of A, B, C and D. With `counts_differences`, bits are combined by xor."""
-    fragments = matrices.known_fragments(op)
-    a, b, _, d = (fragments[name] for name in names)
-    left, right, start = (matrices.operand(machine, op, name) for name in names[:3])
-    if "sparseMetadata" in fragments:
-        indices = matrices.operand(machine, op, "sparseMetadata")
-        left = _decompressed(machine, left, a.element, indices, is_ordered="orderedMetadata" in op.attributes)
-    if is_tf32:
+    """`operands` has the registers of A, B, C and any metadata. Gives the result of the running op."""
+    a, b, c, *_ = (fragment for fragment, _ in operands)
+    left, right, start, *indices = (
+        matrices.gather(machine, fragment, tuple(machine.read(held)), held[0].type) for fragment, held in operands
+    )
+    if indices:
+        left = _decompressed(machine, left, a.element, indices[0], is_ordered=rules.has_ordered_metadata)
+    if rules.is_tf32:
         left, right = as_tf32(left), as_tf32(right)
     left, right = matrices.factor(left, a.element), matrices.factor(right, b.element)
-    if counts_differences:
+    if rules.counts_differences:
         not_left, not_right = (Lanes(1 - each.data, each.undefined) for each in (left, right))
         left = rearranged(lambda *parts: np.concatenate(parts, axis=-1), left, not_left)
         right = rearranged(lambda *parts: np.concatenate(parts, axis=-2), not_right, right)
     total = matrices.multiply_add(
-        machine, left, right, start, d.element, saturates=saturates, start_type=fragments[names[2]].element
+        machine, left, right, start, d.element, saturates=rules.saturates, start_type=c.element
     )
-    return matrices.scatter(machine, d, total, op.result.type)
+    return matrices.scatter(machine, d, total, machine.op.result.type)
+
+
+def multiply_operands(op: Operation, machine: Machine, rules: Rules) -> Datum:
+    fragments = matrices.known_fragments(op)
+    operands = [(fragment, op.operand_group(name)) for name, fragment in fragments.items() if name != "res"]
+    return multiply(machine, operands, fragments["res"], rules)
 
 
 @contextmanager

@@ -55,7 +55,12 @@ def _place(op: Operation, machine: Machine, source: Value, fragment: Fragment) -
         op.integer("leadDimension"),
         "transpose" in op.attributes,
     )
-    matrices.teams(machine, fragment.lanes)
+    opaque_matrices.require_shared(
+        machine,
+        fragment,
+        memrefs.address_of(machine.read([source])[0], ir.element_of(source.type), indices),
+        "the address",
+    )
     address, size = memrefs.checked_address(machine, source, indices), layout.size_of(fragment.element)
     if layout.size_of(ir.element_of(source.type)) == size:
         _check_far_corner(machine, source, indices, fragment.shape[:: -1 if is_transposed else 1], stride)

@@ -1,6 +1,5 @@
 """The matrix ops of one warp."""
 
-from mlir_lens.analysis.fragments.nvgpu.warps import PRODUCT
 from mlir_lens.ir import Operation
 from mlir_lens.simulator import memrefs
 from mlir_lens.simulator.machine import Machine
@@ -21,4 +20,6 @@ def load(op: Operation, machine: Machine, _: MemRef, *indices: Lanes) -> Datum:
 
 @dialect.runs("nvgpu.mma.sync", "nvgpu.mma.sp.sync")
 def multiply(op: Operation, machine: Machine, *_: Lanes) -> Datum:
-    return tensor_cores.multiply(machine, op, PRODUCT, is_tf32="tf32Enabled" in op.attributes, saturates=True)
+    return tensor_cores.multiply_operands(
+        op, machine, tensor_cores.Rules("tf32Enabled" in op.attributes, saturates=True)
+    )

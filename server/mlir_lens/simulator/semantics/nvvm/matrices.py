@@ -1,7 +1,7 @@
 """The matrix ops of one warp."""
 
 from mlir_lens.analysis.fragments import Fragment, ptx
-from mlir_lens.analysis.fragments.nvvm.warps import ELEMENTS, PRODUCT
+from mlir_lens.analysis.fragments.nvvm.warps import ELEMENTS
 from mlir_lens.dialects.nvvm.types import shape_of, wmma_fragment
 from mlir_lens.ir import Operation, bit_width
 from mlir_lens.passes.sealing import of_release
@@ -30,14 +30,13 @@ def store_tiles(op: Operation, machine: Machine, address: Lanes, *_: Lanes) -> N
 
 @dialect.runs("nvvm.mma.sync", "nvvm.mma.sp.sync", *of_release(23, "nvvm.mma.sync", "nvvm.mma.sp.sync"))
 def multiply(op: Operation, machine: Machine, *_: Lanes) -> Datum:
-    return tensor_cores.multiply(
-        machine,
-        op,
-        PRODUCT,
+    rules = tensor_cores.Rules(
         is_tf32=op.enum("multiplicandAPtxType") == "tf32",
         saturates=op.enum("intOverflowBehavior") == "satfinite",
         counts_differences=op.name == "nvvm.mma.sync" and op.enum("b1Op") == "xor_popc",
+        has_ordered_metadata="orderedMetadata" in op.attributes,
     )
+    return tensor_cores.multiply_operands(op, machine, rules)
 
 
 # wmma
