@@ -142,7 +142,9 @@ def test_a_buffer_that_has_been_freed():
       %v = memref.load %m[] : memref<f32>
       return
     }"""
-    assert fault(text)[0] == "reads through a pointer that is null, freed or stray"
+    load, free = "%v = memref.load %m[] : memref<f32>", "memref.dealloc %m : memref<f32>"
+    assert fault(text) == ("use after free: reads %m", load, free)
+    assert fault(text.replace(load, f"{free} // again")) == ("double free of %m", f"{free} // again", free)
 
 
 def test_an_argument_is_read_only_from_a_plain_file_that_may_be_read(tmp_path):

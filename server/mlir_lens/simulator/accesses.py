@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from math import prod
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,29 +9,20 @@ from mlir_lens import ir
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.ir import Type
 from mlir_lens.simulator import buffer_bounds, layout, numbers
+from mlir_lens.simulator.access_checks import Part, follow_streams, missing, report, require_reach
+from mlir_lens.simulator.clock import Fence
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.grid import HOST
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.memory import Allocation, split_addresses
 from mlir_lens.simulator.numbers import Array
-from mlir_lens.simulator.races import History, Race
-from mlir_lens.simulator.transfers import NEVER
+from mlir_lens.simulator.races import History
+from mlir_lens.simulator.signals import Turns
 from mlir_lens.simulator.values import Datum, Lanes, derived, padded, rearranged
 
 _BYTES_PER_ADDRESS = 32
 """What the arrays for one access take while it is made."""
 _LONGEST_STRING = 1 << 16
-
-
-class _Part(NamedTuple):
-    """The accesses of an op that fall in one allocation."""
-
-    allocation: Allocation
-    places: Array
-    """Where they are among all the op's elements, flattened."""
-    cells: Array
-    lanes: Array
-    """One for each cell."""
 
 
 _Piece = tuple[Array, Lanes]
@@ -57,7 +47,7 @@ def _shape(machine: Machine, address: Lanes, by: Array | None) -> tuple[int, ...
 
 def _parts(
     machine: Machine, address: Lanes, size: int, mask: Array | None, verb: str, by: Array | None = None
-) -> Iterator[_Part]:
+) -> Iterator[Part]:
     if size > 8:
         raise Unsupported("memory holds no integers above 64 bits")
     if reach := machine.run.buffers.followed(address, size, mask):
@@ -75,7 +65,8 @@ def _parts(
         chosen = slice(None) if is_one else starts == start
         own_lanes, own_offsets = lanes[chosen], offsets[chosen]
         if (allocation := machine.run.memory.at(int(start))) is None:
-            raise machine.fault(f"{verb} through a pointer that is null, freed or stray", own_lanes[0])
+            raise missing(machine, int(start), verb, own_lanes[0])
+        require_reach(machine, allocation, verb, own_lanes[0])
         if (strays := (own_offsets < 0) | (own_offsets > allocation.size - size)).any():
             at = strays.argmax()
             place = f"{size} bytes at offset {own_offsets[at]} of {allocation.name}, which has {allocation.size}"
@@ -85,7 +76,10 @@ def _parts(
             own_offsets = own_offsets + copies * allocation.pitch
         cells = allocation.cells_at(own_offsets, size)
         count = len(cells) // len(own_lanes)
-        yield _Part(allocation, places[chosen], cells, own_lanes if count == 1 else np.repeat(own_lanes, count))
+        part = Part(allocation, places[chosen], cells, own_lanes if count == 1 else np.repeat(own_lanes, count))
+        if allocation.space is MemorySpace.GLOBAL:
+            follow_streams(machine, part, verb)
+        yield part
 
 
 def _history(machine: Machine, allocation: Allocation) -> History | None:
@@ -95,32 +89,7 @@ def _history(machine: Machine, allocation: Allocation) -> History | None:
     return allocation.history(machine.clock)
 
 
-def _place(part: _Part, at: int) -> str:
-    allocation = part.allocation
-    return f"byte {int(part.cells[at]) * allocation.cells.itemsize % allocation.pitch} of {allocation.name}"
-
-
-def _report(machine: Machine, part: _Part, race: Race | None, verb: str) -> None:
-    if not race:
-        return
-    lane, other, access = (
-        part.lanes[race.at],
-        machine.batch.launch.describe(race.other),
-        f"{verb} {_place(part, race.at)}",
-    )
-    if race.time == NEVER:
-        doing = "writing" if race.verb == "wrote" else "reading"
-        message = f"{access}, which an asynchronous operation may still be {doing}: no wait covers it"
-        raise machine.fault(message, lane, [(race.op, f"{other} started it here")])
-    has_met = machine.clock.has_met_since(lane, race.other, race.time)
-    lack = "before a barrier that does not fence this memory" if has_met else "with no barrier between"
-    if race.is_asynchronous and not has_met:
-        lack = "asynchronously, with no barrier after that thread's wait"
-    message = f"race: {access}, which another thread {race.verb} {lack}"
-    raise machine.fault(message, lane, [(race.op, f"{other} {race.verb} it here")])
-
-
-def _fetch(machine: Machine, part: _Part, type: Type, *, may_be_blank: bool = False) -> Lanes:
+def _fetch(machine: Machine, part: Part, type: Type, *, may_be_blank: bool = False) -> Lanes:
     allocation = part.allocation
     data = numbers.from_bits(allocation.cells[part.cells].view(f"u{layout.size_of(type)}"), type)
     if allocation.causes is None or not (causes := allocation.causes[part.cells]).any():
@@ -128,12 +97,12 @@ def _fetch(machine: Machine, part: _Part, type: Type, *, may_be_blank: bool = Fa
     if allocation.space is MemorySpace.WORKGROUP and (blanks := causes == allocation.blank).any():
         if not may_be_blank:
             at = int(blanks.argmax())
-            raise machine.fault(f"reads uninitialized workgroup memory: {_place(part, at)}", part.lanes[at])
+            raise machine.fault(f"reads uninitialized workgroup memory: {part.describe(at)}", part.lanes[at])
         causes[blanks] = 0
     return Lanes(data, causes.reshape(len(data), -1).max(axis=1))
 
 
-def _put(machine: Machine, part: _Part, type: Type, value: Lanes) -> Array:
+def _put(machine: Machine, part: Part, type: Type, value: Lanes) -> Array:
     """Gives the cells that it has tried to write."""
     allocation, count = part.allocation, len(part.cells) // len(part.places)
     if value.undefined is not None and value.undefined.any():
@@ -186,7 +155,7 @@ def load(machine: Machine, type: Type, address: Lanes, mask: Array | None = None
     for part in _parts(machine, address, layout.size_of(type), mask, "reads", by):
         pieces.append((part.places, _fetch(machine, part, type)))
         if history := _history(machine, part.allocation):
-            _report(machine, part, history.read(part.lanes, part.cells), "reads")
+            report(machine, part, history.read(part.lanes, part.cells), "reads")
     return _assembled(type, _shape(machine, address, by), pieces)
 
 
@@ -204,36 +173,35 @@ def store(
         new = _put(machine, part, type, _picked(value, shape, part.places))
         if history := _history(machine, part.allocation):
             race = history.write(part.lanes, part.cells, old, new, part.allocation.cells[part.cells])
-            _report(machine, part, race, "writes")
+            report(machine, part, race, "writes")
 
 
 Update = Callable[[Lanes, Array], Lanes]
 """From what some lanes find, and the positions of these lanes, to what they leave."""
 
 
-def _updated(machine: Machine, type: Type, address: Lanes, *, is_partial: bool) -> Iterator[_Part]:
+def _updated(machine: Machine, type: Type, address: Lanes, *, is_partial: bool) -> Iterator[Part]:
     if isinstance(type, ir.VectorType):
         raise Unsupported("it has no atomics on vectors")
-    machine.clock.has_atomics = True
     for part in _parts(machine, address, layout.size_of(type), None, "updates"):
         if history := _history(machine, part.allocation):
-            _report(machine, part, history.update(part.lanes, part.cells, is_recorded=not is_partial), "updates")
+            report(machine, part, history.update(part.lanes, part.cells, is_recorded=not is_partial), "updates")
         yield part
 
 
-def _some_of(part: _Part, chosen: Array) -> _Part:
+def _some_of(part: Part, chosen: Array) -> Part:
     cells, lanes = (each.reshape(len(part.places), -1)[chosen].ravel() for each in (part.cells, part.lanes))
-    return _Part(part.allocation, part.places[chosen], cells, lanes)
+    return Part(part.allocation, part.places[chosen], cells, lanes)
 
 
-def _queues(part: _Part) -> tuple[Array, Array]:
+def _queues(part: Part) -> tuple[Array, Array]:
     """The accesses, sorted by their place; and for each, how many to that place come before it."""
     cells = part.cells[:: len(part.cells) // len(part.places)]
     order = np.argsort(cells, kind="stable")
     return order, np.arange(len(cells)) - np.searchsorted(cells[order], cells[order])
 
 
-def _in_rounds(machine: Machine, part: _Part, type: Type, change: Update, *, is_partial: bool) -> Iterator[_Piece]:
+def _in_rounds(machine: Machine, part: Part, type: Type, change: Update, *, is_partial: bool) -> Iterator[_Piece]:
     """The first access to each place, then the second to each, and so on."""
     order, turns = _queues(part)
     for chosen in np.split(order[np.argsort(turns, kind="stable")], np.cumsum(np.bincount(turns))[:-1]):
@@ -272,11 +240,23 @@ def add(machine: Machine, type: Type, address: Lanes, addends: Array, change: Up
     return machine.strands.polled(address, _assembled(type, (machine.batch.size,), pieces))
 
 
+def pass_on_releases(
+    machine: Machine, type: Type, address: Lanes, ordering: Fence, has_written: Array, *, has_read: bool
+) -> None:
+    """After an atomic op: its lanes release to their places, and observe what had been released there."""
+    for part in _parts(machine, address, layout.size_of(type), None, "updates"):
+        if history := _history(machine, part.allocation):
+            order, width = _queues(part)[0], len(part.cells) // len(part.places)
+            lanes = part.places[order]
+            turns = Turns(lanes, part.cells[::width][order], has_written[lanes], has_read)
+            history.signals.pass_on(turns, ordering, is_looked_at=any(each.users for each in machine.op.results))
+
+
 def bytes_at(machine: Machine, address: int, lane: int) -> bytes:
     """From there towards the end of the allocation, as that lane sees them."""
     starts, offsets = split_addresses(np.array([address]))
     if (allocation := machine.run.memory.at(int(starts[0]))) is None or not 0 <= offsets[0] <= allocation.size:
-        raise machine.fault("reads through a pointer that is null, freed or stray", lane)
+        raise missing(machine, int(starts[0]), "reads", lane)
     copy = {MemorySpace.WORKGROUP: machine.batch.block[lane], MemorySpace.PRIVATE: lane}.get(allocation.space, 0)
     own = allocation.cells.view(np.uint8)[copy * allocation.pitch :][: allocation.size]
     return own[offsets[0] :][:_LONGEST_STRING].tobytes()

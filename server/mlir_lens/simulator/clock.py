@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -16,17 +17,27 @@ from mlir_lens.ir import Operation
 from mlir_lens.simulator.grid import Batch, Launch
 from mlir_lens.simulator.knowledge import Knowledge, Released
 from mlir_lens.simulator.numbers import Array
+from mlir_lens.simulator.streams import Task
 from mlir_lens.simulator.transfers import NEVER, CommitGroups, Transfer
 
 WORKGROUP_MEMORY, GLOBAL_MEMORY = ALL_MEMORY = 0, 1
 
 
+class Scope(IntEnum):
+    """The threads for which a fence or an atomic orders memory. A cluster counts as the device."""
+
+    SUBGROUP = 0
+    BLOCK = 1
+    DEVICE = 2
+
+
 class Fence(NamedTuple):
+    """What a fence, a barrier or an atomic orders."""
+
     memories: Sequence[int] = ALL_MEMORY
     releases: bool = True
     acquires: bool = True
-    covers_block: bool = True
-    """Otherwise it counts only within a subgroup."""
+    scope: Scope = Scope.BLOCK
 
 
 @dataclass
@@ -42,12 +53,14 @@ class Clock:
     Its arrays hold a time for each memory and lane.
     """
 
-    def __init__(self, launch: Launch) -> None:
+    def __init__(self, launch: Launch, task: Task | None = None, *, looks_at_atomics: bool = False) -> None:
         self._launch = launch
+        self.task = task
+        """The work on a stream that these accesses belong to."""
+        self.looks_at_atomics = looks_at_atomics
+        """Whether the kernel uses what an atomic finds. If not, most of its releases need no record."""
         self.ops: list[Operation] = []
         self.knowledge = Knowledge(launch)
-        self.has_atomics = False
-        """Atomics can put blocks in order, in ways that are not followed."""
 
     def start(self, batch: Batch) -> None:
         self.numbers = batch.numbers
@@ -55,10 +68,16 @@ class Clock:
         self._fenced, self._released, self._signalled, self._published, self._acquired, self._met_subgroup = times
         self._needs_acquire = np.ones(self._released.shape, bool)
         """A fence in both directions before a barrier is enough, as in GLSL and HIP."""
-        self._met_block = np.zeros(batch.size, np.int32)
+        self._met_block, self._exchanged = np.zeros((2, batch.size), np.int32)
         self.has_signalled = np.zeros(batch.size, bool)
         self._known = np.zeros(batch.size, np.int32)
         """The state of `knowledge` that each lane has acquired."""
+        self.fenced_states, self._observed = np.zeros((2, len(Scope), batch.size), np.int32)
+        """For each scope, what a lane's next atomic releases, and what its next fence acquires."""
+        self._has_fenced_device = np.zeros(batch.size, bool)
+        self._exists = batch.exists
+        self.settled = 0
+        """Every access to workgroup memory up to this time is before all that come now."""
         self._transfers: dict[int, Transfer] = {}
         self._issuing: Transfer | None = None
         self.groups: dict[str, CommitGroups] = defaultdict(lambda: CommitGroups(batch.size))
@@ -79,11 +98,27 @@ class Clock:
         for memory in fence.memories:
             if fence.releases:
                 self._fenced[memory, active] = self.now
-            if fence.releases and fence.covers_block:
+            if fence.releases and fence.scope >= Scope.BLOCK:
                 self._released[memory, active] = self.now
                 self._needs_acquire[memory, active] = not fence.acquires
-            if fence.acquires and fence.covers_block:
+            if fence.acquires and fence.scope >= Scope.BLOCK:
                 self._acquired[memory, active] = self._met_block[active]
+        if fence.acquires:
+            self._settle()
+
+    def _settle(self) -> None:
+        if self._launch.cluster == (1, 1, 1):  # or else other blocks may reach this memory too
+            ordered = np.minimum(self._published[WORKGROUP_MEMORY], self._acquired[WORKGROUP_MEMORY])
+            self.settled = int(ordered[self._exists].min())
+
+    def fence_atomics(self, active: Array, fence: Fence) -> None:
+        """What a fence adds for the relaxed atomics before and after it."""
+        if fence.acquires:
+            self.acquire_observed(active, fence.scope)
+        if fence.releases and (self.looks_at_atomics or fence.scope is Scope.DEVICE):
+            self.fenced_states[fence.scope, active] = self.states_released_by(active, fence.memories)
+        if fence.scope is Scope.DEVICE and fence.releases:
+            self._has_fenced_device[active] = fence.acquires
 
     def signal(self, active: Array) -> None:
         """The first half of a barrier of the block."""
@@ -96,37 +131,75 @@ class Clock:
         np.copyto(self._acquired, self.now, where=active & ~self._needs_acquire)
         self._met_block[active] = self.now
         self.has_signalled &= ~active
-        self._share(active, self._launch.lanes_per_block)
-        self.meet_subgroup(active, needs_fences=True)
+        self._settle()
+        if not self.knowledge.is_empty:
+            # CUDA's own idiom has one `__threadfence` before the atomic, and only a barrier after it.
+            self.acquire_observed(active & self._has_fenced_device, Scope.DEVICE)
+            self._share(active, self._launch.lanes_per_block)
+        self._order_fenced(active)
+
+    def exchange(self, active: Array) -> None:
+        """The lanes of a subgroup run an op together. That orders only what they have fenced."""
+        self._order_fenced(active)
+        np.copyto(self._exchanged, self.now, where=active)
+
+    def _order_fenced(self, active: Array) -> None:
+        np.maximum(self._fenced, self._met_subgroup, out=self._met_subgroup, where=active)
 
     def meet_subgroup(self, active: Array, *, needs_fences: bool = False) -> None:
-        np.copyto(
-            self._met_subgroup, np.maximum(self._fenced, self._met_subgroup) if needs_fences else self.now, where=active
-        )
-        if not needs_fences:
+        if needs_fences:
+            self._order_fenced(active)
+        else:
+            np.copyto(self._met_subgroup, self.now, where=active)
+        if not self.knowledge.is_empty:
             self._share(active, self._launch.subgroup_size)
 
+    def meet_some(self, active: Array, teams: Array) -> None:
+        """A barrier for parts of subgroups: the active lanes of each that have the same number in `teams`."""
+        lanes = np.flatnonzero(active)
+        keys = lanes // self._launch.subgroup_size << 32 | teams[lanes].astype(np.int64)
+        lanes, keys = lanes[order := np.argsort(keys, kind="stable")], keys[order]
+        so_far = self.knowledge.accumulated(self.now, self.states_released_by(lanes), np.diff(keys, prepend=-1) != 0)
+        self._known[lanes] = so_far[np.searchsorted(keys, keys, side="right") - 1]
+
     def _share(self, active: Array, size: int) -> None:
-        """In each run of `size` lanes, the active ones learn what any of them has acquired."""
-        if self.knowledge.is_empty:
-            return
-        rows, present = self._known.reshape(-1, size), active.reshape(-1, size)
-        latest = (rows * present).max(axis=1, keepdims=True)
-        for row in np.flatnonzero(((rows != 0) & (rows != latest) & present).any(axis=1)):
-            latest[row] = self.knowledge.united(self.now, rows[row, present[row]])
-        np.copyto(rows, latest, where=present)
+        """In each run of `size` lanes, the active ones learn what any of them has acquired, fenced or observed."""
+        present = active.reshape(-1, size)
+        for states in (self._known, self.fenced_states[Scope.DEVICE], self._observed[Scope.DEVICE]):
+            rows = states.reshape(-1, size)
+            latest = (rows * present).max(axis=1, keepdims=True)
+            for row in np.flatnonzero(((rows != 0) & (rows != latest) & present).any(axis=1)):
+                latest[row] = self.knowledge.united(self.now, rows[row, present[row]])
+            np.copyto(rows, latest, where=present)
 
     # Releasing and acquiring
 
-    def _states_released_by(self, lanes: Array) -> Array:
-        threads = self.numbers[lanes]
-        own = np.broadcast_to(np.int32(self.now), (len(ALL_MEMORY), len(threads)))
-        released = Released(threads, own, self._met_subgroup[:, lanes], self._acquired[:, lanes])
+    def states_released_by(self, lanes: Array, memories: Sequence[int] = ALL_MEMORY) -> Array:
+        """`lanes` may be positions too."""
+        threads, covered = self.numbers[lanes], np.array([[memory in memories] for memory in ALL_MEMORY])
+        own = np.broadcast_to(np.int32(self.now) * covered, (len(ALL_MEMORY), len(threads)))
+        released = Released(threads, own, self._met_subgroup[:, lanes] * covered, self._acquired[:, lanes] * covered)
         return self.knowledge.with_released(self.now, self._known[lanes], released)
+
+    def scope_between(self, threads: Array, others: Array) -> Array:
+        """The narrowest that has both."""
+        sizes = self._launch.subgroup_size, self._launch.lanes_per_block
+        return np.asarray(np.sum([threads // size != others // size for size in sizes], axis=0))
+
+    def observe(self, positions: Array, states: Array, scopes: Array) -> None:
+        """An atomic has found these states. To acquire each takes at least its scope."""
+        seen = self._observed[scopes, positions]
+        self._observed[scopes, positions] = self.knowledge.joined(self.now, seen, states)
+
+    def acquire_observed(self, active: Array, scope: Scope) -> None:
+        for observed in self._observed[: scope + 1]:
+            if (lanes := active & (observed != 0)).any():
+                self._known[lanes] = self.knowledge.joined(self.now, self._known[lanes], observed[lanes])
+                observed[lanes] = 0
 
     def release(self, target: SyncObject, lanes: Array) -> None:
         """Adds what these lanes have done or seen, except for their transfers that are still pending."""
-        target.state = self.knowledge.united(self.now, np.append(self._states_released_by(lanes), target.state))
+        target.state = self.knowledge.united(self.now, np.append(self.states_released_by(lanes), target.state))
 
     def acquire(self, source: SyncObject, lanes: Array) -> None:
         """Puts all that has been released to it so far before what these lanes do next."""
@@ -157,7 +230,7 @@ class Clock:
 
     def release_when_finished(self, target: SyncObject, transfer: Transfer, lanes: Array) -> None:
         """The shares of these lanes are complete for whoever acquires `target`, and for those who follow them."""
-        states = self._states_released_by(lanes)
+        states = self.states_released_by(lanes)
         states = self.knowledge.with_finished(self.now, states, transfer.stamp, self.numbers[lanes])
         target.state = self.knowledge.united(self.now, np.append(states, target.state))
 
@@ -198,9 +271,13 @@ class Clock:
         block, subgroup = self._launch.lanes_per_block, self._launch.subgroup_size
         published = self._published[memory].take(others - self.numbers[0], mode="clip")
         ordered = np.minimum(published, self._acquired[memory, lanes])
-        suspect &= np.where(others // block == own // block, times > ordered, not self.has_atomics)
+        suspect &= (times > ordered) | (others // block != own // block)
         suspect &= (others // subgroup != own // subgroup) | (times > self._met_subgroup[memory, lanes])
         return suspect
+
+    def have_exchanged_since(self, positions: Array, others: Array, stamps: Array) -> Array:
+        is_near = self.scope_between(self.numbers[positions], others) == Scope.SUBGROUP
+        return np.asarray(is_near & (stamps > 0) & (stamps <= self._exchanged[positions]))
 
     def has_met_since(self, lane: int, other: int, time: int) -> bool:
         """Whether a barrier of their block lies between that time and now."""

@@ -14,7 +14,8 @@ import numpy as np
 from mlir_lens.simulator.grid import Launch
 from mlir_lens.simulator.numbers import Array
 
-_MOST_BYTES = 64 << 20
+_MOST_BYTES = 128 << 20
+_BYTES_FOR_ARRAYS = 300
 
 
 class Released(NamedTuple):
@@ -72,12 +73,12 @@ class Knowledge:
         return self._bytes > _MOST_BYTES
 
     def _add(self, states: _States) -> Array:
-        if self.is_full:
+        if self.is_full or not len(states.parts):
             return np.ones(len(states.parts), np.int32)
         self._made.append(states)
         self._firsts.append(first := self._next)
         self._next += len(states.parts)
-        self._bytes += states.parts.nbytes + sum(each.nbytes for each in states.released or ())
+        self._bytes += _BYTES_FOR_ARRAYS + states.parts.nbytes + sum(each.nbytes for each in states.released or ())
         return np.arange(first, self._next, dtype=np.int32)
 
     def with_released(self, time: int, states: Array, released: Released) -> Array:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from math import prod
 
+from mlir_lens.analysis.calls import run_by
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.dialects.gpu import functions
 from mlir_lens.dialects.gpu import launch as launch_op
+from mlir_lens.interfaces.memory import MemoryAccess
 from mlir_lens.ir import Operation, Value
 from mlir_lens.simulator import memrefs
 from mlir_lens.simulator.clock import Clock
@@ -40,6 +42,12 @@ def _check(host: Machine, kernel: Operation, launch: Launch) -> None:
         raise Fault(host.op, f"the simulator runs fewer than {_MOST_LANES:,} threads in a launch")
 
 
+def _looks_at_atomics(kernel: Operation) -> bool:
+    ops = (op for function in run_by(kernel) for op in function.walk() if not op.is_opaque)
+    accessing = ((op, answer) for op in ops if op.results and (answer := MemoryAccess.of(op.kind)))
+    return any(op.results[0].users and any(each.is_atomic for each in answer(op)) for op, answer in accessing)
+
+
 def _batches(kernel: Operation, launch: Launch) -> Iterator[Batch]:
     """The first block runs alone, so that most faults and endless loops show soon."""
     values = sum(len(op.results) for op in kernel.walk())
@@ -70,7 +78,7 @@ def _own_arguments(machine: Machine, kernel: Operation) -> list[Datum]:
 def launch_kernel(host: Machine, kernel: Operation, launch: Launch, arguments: Sequence[Datum]) -> None:
     """`kernel` is a function or a `gpu.launch`."""
     _check(host, kernel, launch)
-    run, clock = host.run, Clock(launch)
+    run, clock = host.run, Clock(launch, host.clock.task, looks_at_atomics=_looks_at_atomics(kernel))
     run.launches.append((kernel, launch))
     for batch in _batches(kernel, launch):
         machine = Machine(run, batch, clock, kernel)

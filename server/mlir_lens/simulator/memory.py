@@ -1,6 +1,7 @@
 """Allocations. The high bits of an address name one, so an access that strays never lands in another."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,8 +9,10 @@ from mlir_lens.analysis.data_layout import rounded_up
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.ir import Operation
 from mlir_lens.simulator.clock import GLOBAL_MEMORY, WORKGROUP_MEMORY, Clock
+from mlir_lens.simulator.faults import Remark
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.races import History
+from mlir_lens.simulator.streams import PendingAccesses, Task
 
 _OFFSET_BITS = 40
 _WIDEST_CELL = 8
@@ -33,6 +36,10 @@ class Allocation:
         self.cells: Array = np.zeros(self.pitch * copies // _WIDEST_CELL, np.uint64)
         self.causes: Array | None = None
         self.last_store: Operation | None = None
+        self.only_for_host: Remark | None = None
+        """Where it came from, while no kernel may reach it."""
+        self.pending = PendingAccesses()
+        self._paid_for_pending = 0
         self._history: History | None = None
         if blank:
             self.track_causes()
@@ -53,6 +60,12 @@ class Allocation:
             memory = WORKGROUP_MEMORY if self.space is MemorySpace.WORKGROUP else GLOBAL_MEMORY
             self._history = History(clock, memory, len(self.cells))
         return self._history
+
+    def add_pending(self, task: Task, verb: str, cells: Array) -> None:
+        self.pending.add(task, verb, cells, len(self.cells))
+        size = sum(layer.numbers.nbytes for layer in self.pending.layers)
+        self._pay(size - self._paid_for_pending)
+        self._paid_for_pending = size
 
     def forget_history(self) -> None:
         if self._history:
@@ -75,16 +88,23 @@ class Allocation:
             self.causes = np.repeat(self.causes, parts)
         if self._history:
             self._history.split_cells(parts)
+        self.pending.split_cells(parts)
 
 
 class MemoryLimit(Exception):
     """The argument is the number of bytes that would be in use."""
 
 
+class Freed(NamedTuple):
+    name: str
+    op: Operation
+
+
 class Memory:
     def __init__(self, limit: int) -> None:
         self.limit = limit
         self.allocations: dict[int, Allocation] = {}
+        self._freed: dict[int, Freed] = {}
         self._used = 0
         self._last_number = 0
 
@@ -106,9 +126,20 @@ class Memory:
     def at(self, address: int) -> Allocation | None:
         return self.allocations.get(address >> _OFFSET_BITS)
 
-    def free(self, address: int) -> None:
+    def freed_at(self, address: int) -> Freed | None:
+        return self._freed.get(address >> _OFFSET_BITS)
+
+    def keep_for_host(self, address: int, origin: Remark | None) -> None:
+        """Without an origin, kernels may reach it again."""
+        if allocation := self.at(address):
+            allocation.only_for_host = origin
+
+    def free(self, address: int, op: Operation | None = None) -> None:
+        """`op` is the one that asks for it, where its life does not just end."""
         if allocation := self.allocations.pop(address >> _OFFSET_BITS, None):
             self._used -= allocation.charged
+            if op:
+                self._freed[address >> _OFFSET_BITS] = Freed(allocation.name, op)
 
 
 def split_addresses(addresses: Array) -> tuple[Array, Array]:

@@ -117,6 +117,7 @@ class Simulation:
                     (f"result{at}" if returned[1:] else "result", *each, False) for at, each in enumerate(returned)
                 ]
             host.op = function
+            self.run.streams.finish_all()
             return [self._result(*each) for each in shown]
 
     def _placed(self, argument: Argument) -> Datum:

@@ -14,6 +14,7 @@ from mlir_lens.simulator.opaque_layouts import OpaqueLayouts
 from mlir_lens.simulator.options import Limits
 from mlir_lens.simulator.progress import Progress
 from mlir_lens.simulator.rounding import Rounding
+from mlir_lens.simulator.streams import Streams
 from mlir_lens.simulator.tracing import Trace
 from mlir_lens.targets import Chip
 
@@ -41,6 +42,9 @@ class Run:
 
     progress: Progress | None = None
     layouts: OpaqueLayouts = field(default_factory=OpaqueLayouts)
+    streams: Streams = field(default_factory=Streams)
+    maps_host_memory: bool = False
+    """Whether the runtime of the running kernel gives it any buffer that it is passed, as Vulkan's does."""
     printed: list[Printed] = field(default_factory=list)
     launches: list[tuple[Operation, Launch]] = field(default_factory=list)
     globals: dict[object, int] = field(default_factory=dict)

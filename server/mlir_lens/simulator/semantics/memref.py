@@ -9,7 +9,7 @@ from mlir_lens.dialects.common.slices import dropped_dimensions
 from mlir_lens.ir import MemRefType, Operation
 from mlir_lens.ir.affine import Dim
 from mlir_lens.passes.sealing import of_release
-from mlir_lens.simulator import accesses, alignment, memrefs, numbers, values
+from mlir_lens.simulator import access_checks, accesses, alignment, memrefs, numbers, values
 from mlir_lens.simulator.grid import HOST
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
@@ -32,22 +32,22 @@ def allocate(op: Operation, machine: Machine, *_: Lanes) -> MemRef:
     address = machine.allocate(memrefs.name_of(op.result), size, memrefs.space_for(type, MemorySpace.PRIVATE))
     if machine.batch.launch is not HOST:
         machine.variables[address] = address
-    return memref._replace(base=index(address))
+    return memref._replace(base=access_checks.made_here(machine, index(address)))
 
 
 @dialect.runs("memref.alloca")
 def allocate_on_stack(op: Operation, machine: Machine, *_: Lanes) -> MemRef:
     space = memrefs.space_for(op.result.typed(MemRefType), MemorySpace.PRIVATE)
-    return memrefs.on_stack(machine, op.result, space, machine.group(op, "dynamicSizes"))
+    memref = memrefs.on_stack(machine, op.result, space, machine.group(op, "dynamicSizes"))
+    access_checks.made_here(machine, memref.base)
+    return memref
 
 
 @dialect.runs("memref.dealloc")
 def free(op: Operation, machine: Machine, memref: MemRef) -> None:
-    if machine.batch.launch is HOST:
-        address = machine.uniform(memref.base, "the buffer")
-        if machine.run.memory.at(address) is None:
-            raise machine.fault("frees a buffer that has been freed")
-        machine.run.memory.free(address)
+    """In a kernel, the threads' copies go together, so only when all of them free theirs."""
+    if (len(memref.base.data) == 1 and (machine.active == machine.batch.exists).all()) or machine.batch.launch is HOST:
+        access_checks.free(machine, machine.uniform(memref.base, "the buffer"))
 
 
 @dialect.runs("memref.get_global")
@@ -57,7 +57,7 @@ def get_global(op: Operation, machine: Machine) -> MemRef:
     base, is_new = machine.variable(
         declaration, f"@{declaration.symbol_name}", size, memrefs.space_for(type, MemorySpace.GLOBAL)
     )
-    memref = memref._replace(base=base)
+    memref = memref._replace(base=access_checks.named_here(machine, base, declaration, is_new=is_new))
     if is_new and (initial := declaration.optional_attr("initial_value", ir.ElementsAttr)):
         data = values.elements_of(initial, numbers.scalar_of(type.element)).reshape(1, *type.shape)
         memrefs.fill(machine.as_host(), memref, type.element, Lanes(data))
@@ -85,7 +85,9 @@ def copy(op: Operation, machine: Machine, source: MemRef, target: MemRef) -> Non
 @dialect.runs("memref.atomic_rmw")
 def atomic(op: Operation, machine: Machine, value: Lanes, _: MemRef, *indices: Lanes) -> Lanes:
     address = memrefs.checked_address(machine, op.operands[1], indices)
-    return atomics.update(machine, atomics.RMW_KINDS[op.enum("kind") or ""], op.result.type, address, value)
+    return atomics.update(
+        machine, atomics.RMW_KINDS[op.enum("kind") or ""], op.result.type, address, value, atomics.OF_MEMREFS
+    )
 
 
 @dialect.runs("memref.generic_atomic_rmw")
@@ -97,7 +99,10 @@ def atomic_region(op: Operation, machine: Machine, _: MemRef, *indices: Lanes) -
             (result,) = machine.enter(op.regions[0], [groups.taken_from(found, slots)])
         return rearranged(lambda data: values.for_each_lane(data, machine.batch.size)[lanes], result)
 
-    return accesses.update(machine, op.result.type, memrefs.checked_address(machine, op.operands[0], indices), change)
+    address = memrefs.checked_address(machine, op.operands[0], indices)
+    found = accesses.update(machine, op.result.type, address, change)
+    atomics.synchronize(machine, op.result.type, address, atomics.OF_MEMREFS)
+    return found
 
 
 # Queries

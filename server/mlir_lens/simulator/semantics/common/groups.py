@@ -36,7 +36,7 @@ def position_of(machine: Machine, lane: Array) -> Array:
 
 def read_lane(machine: Machine, value: Lanes, lane: Array, *, inactive: Lanes | None = None) -> Lanes:
     """What that lane holds. A lane that is not active gives `inactive`, or else something undefined."""
-    machine.clock.meet_subgroup(machine.active)
+    machine.clock.exchange(machine.active)
     positions = position_of(machine, lane)
     result: Lanes = taken_from(value, positions)
     is_missing = ~machine.active[positions] & machine.active
@@ -70,7 +70,7 @@ def first_of(machine: Machine, flags: Array) -> Array:
 
 def ballot(machine: Machine, predicate: Lanes, members: Array | None = None) -> Lanes:
     """A bit for each active lane that votes yes, in 64 bits. `members` has a bit for each lane to ask."""
-    machine.clock.meet_subgroup(machine.active)
+    machine.clock.exchange(machine.active)
     size = subgroup_size(machine)
     bits = (predicate.flags & machine.active).astype(np.uint64) << machine.batch.lane.astype(np.uint64)
     votes = np.repeat(np.bitwise_or.reduce(bits.reshape(-1, size), axis=1), size)
@@ -119,7 +119,7 @@ def scan(
     machine: Machine, value: Lanes, join: Combine, size: int, stride: int = 1, members: Array | None = None
 ) -> tuple[Lanes, Array]:
     """For each lane, the members of its cluster up to itself combined; and whether there are any."""
-    machine.clock.meet_subgroup(machine.active)
+    machine.clock.exchange(machine.active)
     positions, present = machine.batch.positions, machine.active if members is None else members
     place = positions // stride % size
     for step in range((size - 1).bit_length()):

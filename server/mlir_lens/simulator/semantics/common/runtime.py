@@ -7,14 +7,14 @@ from functools import cache
 import numpy as np
 
 from mlir_lens import ir
-from mlir_lens.ir import Operation
+from mlir_lens.ir import Operation, Type
 from mlir_lens.simulator import accesses, memrefs, numbers
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
-from mlir_lens.simulator.semantics.common import libm, printing
+from mlir_lens.simulator.semantics.common import host_runtime, libm, printing
 from mlir_lens.simulator.semantics.common.elementwise import ABSOLUTE
 from mlir_lens.simulator.table import Meaning
-from mlir_lens.simulator.values import Lanes, MemRef, for_each_lane, index
+from mlir_lens.simulator.values import Datum, Lanes, MemRef, for_each_lane, index
 
 _LIBRARY_NAME = re.compile(r"__nv_(?:fast_)?(\w+)|__ocml_(\w+)_f\d\d")
 _SIZES_BY_AXIS = {"local_size": "block_dim", "num_groups": "grid_dim", "local_id": "thread_id", "group_id": "block_id"}
@@ -86,8 +86,17 @@ def _nested(data: Array, depth: int = 1) -> str:
     return f"[{separator.join(_nested(row, depth + 1) for row in data)}]"
 
 
-def _print_memref(op: Operation, machine: Machine, memref: MemRef) -> None:
-    element = ir.element_of(op.operands[0].type)
+def _memref_printer(lowered_element: Type) -> Meaning:
+    def meaning(op: Operation, machine: Machine, *operands: Datum) -> None:
+        if isinstance(operands[0], MemRef):
+            _print_memref(machine, operands[0], ir.element_of(op.operands[0].type))
+        else:
+            _print_memref(machine, host_runtime.described_at(machine, *operands), lowered_element)
+
+    return meaning
+
+
+def _print_memref(machine: Machine, memref: MemRef, element: Type) -> None:
     data = numbers.readable(memrefs.contents(machine, memref, element).data, element)[0]
     strides = [int(stride.integers[0]) for stride in memref.strides]
     header = f"base@ = {int(memref.base.data[0]):#x} rank = {len(strides)} offset = {memref.offset.integers[0]}"
@@ -105,7 +114,10 @@ def _printing(text: str) -> Meaning:
 
 
 _PUNCTUATION = {"Newline": "\n", "Comma": ", ", "Open": "( ", "Close": " )"}
-_MEMREF_ELEMENTS = ("I8", "I16", "I32", "I64", "Ind", "F16", "BF16", "F32", "F64")
+_MEMREF_ELEMENTS = {
+    **{f"I{width}": ir.IntegerType(width) for width in (8, 16, 32, 64)},
+    **{"Ind": ir.INDEX, "F16": ir.F16, "BF16": ir.BF16, "F32": ir.F32, "F64": ir.F64},
+}
 _FUNCTIONS: dict[str, Meaning] = {
     "printf": printf,
     "vprintf": _vprintf,
@@ -114,7 +126,7 @@ _FUNCTIONS: dict[str, Meaning] = {
     "__ockl_printf_append_string_n": _append_string,
     "__ockl_printf_append_args": _append_arguments,
     **{f"__ockl_get_{name}": _size_by_axis(own) for name, own in _SIZES_BY_AXIS.items()},
-    **{f"printMemref{element}": _print_memref for element in _MEMREF_ELEMENTS},
+    **{f"printMemref{name}": _memref_printer(element) for name, element in _MEMREF_ELEMENTS.items()},
     **{f"print{type}": _print_number for type in ("I64", "F16", "BF16", "F32", "F64")},
     **{f"print{name}": _printing(text) for name, text in _PUNCTUATION.items()},
 }
@@ -132,4 +144,4 @@ def external_function(name: str) -> Meaning | None:
     if found := _LIBRARY_NAME.fullmatch(name):
         stem = found[1] or found[2]
         return _LIBRARY.get(stem) or (_LIBRARY.get(stem[:-1]) if stem[-1] in "fd" else None)
-    return _FUNCTIONS.get(name)
+    return _FUNCTIONS.get(name) or host_runtime.FUNCTIONS.get(name)

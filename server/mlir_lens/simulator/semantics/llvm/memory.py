@@ -8,8 +8,8 @@ from mlir_lens import ir
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.dialects.llvm.memory import indices_of
 from mlir_lens.ir import Operation, Type
-from mlir_lens.simulator import accesses, alignment, layout, memrefs, numbers, values
-from mlir_lens.simulator.clock import ALL_MEMORY, GLOBAL_MEMORY, WORKGROUP_MEMORY, Fence
+from mlir_lens.simulator import access_checks, accesses, alignment, layout, memrefs, numbers, values
+from mlir_lens.simulator.clock import ALL_MEMORY, GLOBAL_MEMORY, WORKGROUP_MEMORY, Fence, Scope
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
@@ -19,6 +19,7 @@ from mlir_lens.simulator.values import Datum, Lanes, merged
 
 dialect = SimulatedDialect("llvm")
 _TAGGED_MEMORIES = {"local": WORKGROUP_MEMORY, "global": GLOBAL_MEMORY}
+_SCOPES = {"wavefront": Scope.SUBGROUP, "workgroup": Scope.BLOCK, "block": Scope.BLOCK}
 _ATOMICS = {
     **{name: name.lstrip("_") for name in ("add", "sub", "_and", "_or", "_xor", "nand")},
     **{"xchg": "assign", "max": "maxsi", "min": "minsi", "umax": "maxui", "umin": "minui"},
@@ -27,20 +28,25 @@ _ATOMICS = {
 }
 
 
-@dialect.runs("llvm.fence")
-def fence(op: Operation, machine: Machine) -> None:
+def _ordering(op: Operation, attribute: str = "ordering") -> Fence:
     """AMD's `amdgpu-synchronize-as` tags limit it to the address spaces that they name."""
     stated, tags = op.optional_attr("syncscope", ir.StringAttr), op.attributes.get("llvm.mmra")
-    scope, ordering = stated.value.removesuffix("-one-as") if stated else "", op.enum("ordering")
+    scope, ordering = stated.value.removesuffix("-one-as") if stated else "", op.enum(attribute)
     named = [
         _TAGGED_MEMORIES[tag.parameters[1]]
         for tag in (tags if isinstance(tags, ir.ArrayAttr) else [tags])
         if ir.is_dialect_attr(tag, "llvm.mmra_tag") and tag.parameters[0] == "amdgpu-synchronize-as"
         if tag.parameters[1] in _TAGGED_MEMORIES
     ]
-    if scope != "singlethread":
-        own = Fence(named or ALL_MEMORY, ordering != "acquire", ordering != "release", scope != "wavefront")
-        machine.clock.fence(machine.active, own)
+    if scope == "singlethread":
+        return Fence((), False, False, Scope.SUBGROUP)
+    releases, acquires = (ordering in (one_way, "acq_rel", "seq_cst") for one_way in ("release", "acquire"))
+    return Fence(named or ALL_MEMORY, releases, acquires, _SCOPES.get(scope, Scope.DEVICE))
+
+
+@dialect.runs("llvm.fence")
+def fence(op: Operation, machine: Machine) -> None:
+    atomics.fence(machine, _ordering(op))
 
 
 @dialect.runs("llvm.intr.assume")
@@ -60,7 +66,7 @@ def assume(op: Operation, machine: Machine, condition: Lanes, *operands: Lanes) 
 @dialect.runs("llvm.alloca")
 def allocate(op: Operation, machine: Machine, count: Lanes) -> Lanes:
     size = machine.uniform(count, "the size") * layout.size_of(op.type_attr("elem_type", Type))
-    return machine.allocate_on_stack(memrefs.name_of(op.result), size)
+    return access_checks.made_here(machine, machine.allocate_on_stack(memrefs.name_of(op.result), size))
 
 
 @dialect.runs("llvm.mlir.addressof")
@@ -79,7 +85,7 @@ def address_of(op: Operation, machine: Machine) -> Lanes:
             accesses.store(host, type, address, values.constant(initial, type))
         elif variable.regions[0].blocks:
             accesses.store(host, type, address, host.call(variable.regions[0], [])[0])
-    return address
+    return access_checks.named_here(machine, address, variable, is_new=is_new)
 
 
 @dialect.runs("llvm.getelementptr")
@@ -93,7 +99,7 @@ def element_pointer(op: Operation, machine: Machine, base: Lanes, *_: Lanes) -> 
 def load(op: Operation, machine: Machine, address: Lanes) -> Datum:
     alignment.checked(machine, address, op.result.type)
     if op.enum("ordering") not in (None, "not_atomic"):
-        return accesses.update(machine, op.result.type, address, lambda found, _: found, is_partial=True)
+        return atomics.load(machine, op.result.type, address, _ordering(op))
     return accesses.load(machine, op.result.type, address)
 
 
@@ -101,7 +107,7 @@ def load(op: Operation, machine: Machine, address: Lanes) -> Datum:
 def store(op: Operation, machine: Machine, value: Datum, address: Lanes) -> None:
     alignment.checked(machine, address, op.operands[0].type)
     if op.enum("ordering") not in (None, "not_atomic"):
-        atomics.update(machine, "assign", op.operands[0].type, address, value)
+        atomics.update(machine, "assign", op.operands[0].type, address, value, _ordering(op))
     else:
         accesses.store(machine, op.operands[0].type, address, value)
 
@@ -110,13 +116,16 @@ def store(op: Operation, machine: Machine, value: Datum, address: Lanes) -> None
 def atomic(op: Operation, machine: Machine, address: Lanes, value: Lanes) -> Lanes:
     if (kind := _ATOMICS.get(op.enum("bin_op") or "")) is None:
         raise Unsupported(f"it does not know '{op.enum('bin_op')}'")
-    return atomics.update(machine, kind, op.result.type, alignment.checked(machine, address, op.result.type), value)
+    return atomics.update(
+        machine, kind, op.result.type, alignment.checked(machine, address, op.result.type), value, _ordering(op)
+    )
 
 
 @dialect.runs("llvm.cmpxchg")
 def compare_and_swap(op: Operation, machine: Machine, address: Lanes, expected: Lanes, new: Lanes) -> Datum:
     alignment.checked(machine, address, op.operands[1].type)
-    found = atomics.compare_and_swap(machine, op.operands[1].type, address, expected, new)
+    orderings = _ordering(op, "success_ordering"), _ordering(op, "failure_ordering")
+    found = atomics.compare_and_swap(machine, op.operands[1].type, address, expected, new, *orderings)
     return found, groups.flag(found.data == expected.data, found, expected)
 
 

@@ -6,12 +6,13 @@ from mlir_lens import ir
 from mlir_lens.ir import Operation
 from mlir_lens.passes.sealing import of_release
 from mlir_lens.simulator import numbers
+from mlir_lens.simulator.clock import Fence, Scope
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.member_masks import WARP_SIZE
 from mlir_lens.simulator.numbers import Array
-from mlir_lens.simulator.semantics.common import groups
-from mlir_lens.simulator.semantics.common.elementwise import Compute, elementwise, nothing
+from mlir_lens.simulator.semantics.common import atomics, groups
+from mlir_lens.simulator.semantics.common.elementwise import Compute, elementwise
 from mlir_lens.simulator.table import Meaning, SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, derived, for_each_lane, index, merged
 
@@ -45,7 +46,6 @@ dialect.runs_each(
         **{f"lanemask.{name}": _lane_mask(name) for name in _LANE_MASKS},
     },
 )
-dialect.runs("nvvm.memory.barrier")(nothing)
 dialect.runs("nvvm.rcp.approx.ftz.f")(elementwise(np.reciprocal, is_exact=False))
 
 
@@ -53,7 +53,18 @@ dialect.runs("nvvm.rcp.approx.ftz.f")(elementwise(np.reciprocal, is_exact=False)
 def synchronize_warp(op: Operation, machine: Machine, mask: Lanes) -> None:
     _synchronize(machine, mask)
     machine.forbid(~_names(mask, machine.batch.lane), _NOT_A_MEMBER)
-    machine.clock.meet_subgroup(machine.active)
+    masks = for_each_lane(mask.data, machine.batch.size)
+    first = groups.position_of(machine, groups.first_of(machine, machine.active))
+    is_left_out = machine.batch.exists & ~_names(Lanes(masks[first]), machine.batch.lane)
+    is_partial = np.repeat(is_left_out.reshape(-1, WARP_SIZE).any(axis=1), WARP_SIZE)
+    machine.clock.meet_subgroup(machine.active & ~is_partial)
+    if (parts := machine.active & is_partial).any():
+        machine.clock.meet_some(parts, masks)
+
+
+@dialect.runs("nvvm.memory.barrier")
+def fence(op: Operation, machine: Machine) -> None:
+    atomics.fence(machine, Fence(scope=Scope.BLOCK if op.enum("scope") == "cta" else Scope.DEVICE))
 
 
 @dialect.runs("nvvm.barrier", *of_release(23, "nvvm.barrier"))

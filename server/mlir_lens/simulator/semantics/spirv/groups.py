@@ -5,11 +5,12 @@ import numpy as np
 from mlir_lens import ir
 from mlir_lens.ir import Operation
 from mlir_lens.simulator import numbers, values
-from mlir_lens.simulator.clock import GLOBAL_MEMORY, WORKGROUP_MEMORY, Fence
+from mlir_lens.simulator.clock import Scope
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
-from mlir_lens.simulator.semantics.common import elementwise, groups
+from mlir_lens.simulator.semantics.common import atomics, elementwise, groups
+from mlir_lens.simulator.semantics.spirv.memory import ordering_of
 from mlir_lens.simulator.table import Meaning, SimulatedDialect
 from mlir_lens.simulator.values import Lanes, derived, index, merged
 
@@ -35,32 +36,18 @@ def _lane(op: Operation, machine: Machine) -> Array:
     return machine.batch.lane
 
 
-def _fence_of(op: Operation) -> Fence:
-    """It covers only the storage classes that its semantics name. OpenCL's buffers are not Vulkan's."""
-    semantics, scope = set((op.enum("memory_semantics") or "").split("|")), op.enum("memory_scope")
-    module = op.enclosing("spirv.module")
-    buffers = {"UniformMemory", "CrossWorkgroupMemory"}
-    if module:
-        buffers = {"CrossWorkgroupMemory" if module.enum("memory_model") == "OpenCL" else "UniformMemory"}
-    classes = {WORKGROUP_MEMORY: {"WorkgroupMemory"}, GLOBAL_MEMORY: buffers}
-    return Fence(
-        [memory for memory, names in classes.items() if names & semantics and scope != "Invocation"],
-        releases=bool(semantics & {"Release", "AcquireRelease", "SequentiallyConsistent"}),
-        acquires=bool(semantics & {"Acquire", "AcquireRelease", "SequentiallyConsistent"}),
-        covers_block=scope != "Subgroup",
-    )
-
-
 @dialect.runs("spirv.MemoryBarrier")
 def fence(op: Operation, machine: Machine) -> None:
-    machine.clock.fence(machine.active, _fence_of(op))
+    atomics.fence(machine, ordering_of(op))
 
 
 @dialect.runs("spirv.ControlBarrier")
 def barrier(op: Operation, machine: Machine) -> None:
     groups.require_all(machine, _size(op, machine), "barrier")
     if op.enum("execution_scope") == "Workgroup":
-        groups.meet_block(machine, _fence_of(op))
+        if (own := ordering_of(op)).scope is Scope.DEVICE:
+            machine.clock.fence_atomics(machine.active, own)
+        groups.meet_block(machine, own)
     else:
         fence(op, machine)
         machine.clock.meet_subgroup(machine.active, needs_fences=True)

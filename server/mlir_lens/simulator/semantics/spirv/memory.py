@@ -5,6 +5,7 @@ from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.dialects.spirv.types import PointerType
 from mlir_lens.ir import Operation, Type, symbols
 from mlir_lens.simulator import accesses, alignment, layout, memrefs, numbers, values
+from mlir_lens.simulator.clock import GLOBAL_MEMORY, WORKGROUP_MEMORY, Fence, Scope
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import atomics, control, pointers
@@ -20,6 +21,7 @@ _SCALARS = {
     **{"SubgroupLocalInvocationId": "lane_id", "SubgroupId": "subgroup_id"},
     **{"SubgroupSize": "subgroup_size", "NumSubgroups": "num_subgroups"},
 }
+_SCOPES = {"Invocation": Scope.SUBGROUP, "Subgroup": Scope.SUBGROUP, "Workgroup": Scope.BLOCK}
 _ATOMICS = {
     **{"IAdd": "add", "ISub": "sub", "IIncrement": "add", "IDecrement": "sub", "Exchange": "assign"},
     **{"And": "and", "Or": "or", "Xor": "xor", "SMin": "minsi", "SMax": "maxsi", "UMin": "minui", "UMax": "maxui"},
@@ -98,14 +100,38 @@ def store(op: Operation, machine: Machine, address: Lanes, value: Datum) -> None
     accesses.store(machine, numbers.held_as(op.operands[1].type), alignment.checked(machine, address, ir.I8), value)
 
 
+def ordering_of(op: Operation, attribute: str = "memory_semantics") -> Fence:
+    """It covers only the storage classes that its semantics name. OpenCL's buffers are not Vulkan's."""
+    semantics, scope = set((op.enum(attribute) or "").split("|")), op.enum("memory_scope")
+    module = op.enclosing("spirv.module")
+    buffers = {"UniformMemory", "CrossWorkgroupMemory"}
+    if module:
+        buffers = {"CrossWorkgroupMemory" if module.enum("memory_model") == "OpenCL" else "UniformMemory"}
+    classes = {WORKGROUP_MEMORY: {"WorkgroupMemory"}, GLOBAL_MEMORY: buffers}
+    return Fence(
+        [memory for memory, names in classes.items() if names & semantics and scope != "Invocation"],
+        releases=bool(semantics & {"Release", "AcquireRelease", "SequentiallyConsistent"}),
+        acquires=bool(semantics & {"Acquire", "AcquireRelease", "SequentiallyConsistent"}),
+        scope=_SCOPES.get(scope or "", Scope.DEVICE),
+    )
+
+
+def _atomic_ordering(op: Operation, attribute: str = "semantics") -> Fence:
+    """An atomic also covers the storage class of its own pointer."""
+    stated = ordering_of(op, attribute)
+    own = WORKGROUP_MEMORY if space_of(op.operands[0].type) is MemorySpace.WORKGROUP else GLOBAL_MEMORY
+    return stated._replace(memories=[*stated.memories, own])
+
+
 @dialect.runs("spirv.AtomicCompareExchange", "spirv.AtomicCompareExchangeWeak")
 def compare_and_swap(op: Operation, machine: Machine, address: Lanes, new: Lanes, expected: Lanes) -> Lanes:
-    return atomics.compare_and_swap(machine, op.result.type, address, expected, new)
+    orderings = _atomic_ordering(op, "equal_semantics"), _atomic_ordering(op, "unequal_semantics")
+    return atomics.compare_and_swap(machine, op.result.type, address, expected, new, *orderings)
 
 
 def _atomic(kind: str) -> Meaning:
     return lambda op, machine, address, value=None: atomics.update(
-        machine, kind, op.result.type, address, value or index(1)
+        machine, kind, op.result.type, address, value or index(1), _atomic_ordering(op)
     )
 
 
