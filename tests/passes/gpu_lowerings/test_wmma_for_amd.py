@@ -79,6 +79,19 @@ def test_the_simulator_finds_no_difference(chip, lanes):
     assert not differences(text, "random:1", "random:2", "random:3", block=lanes, variants=variants)
 
 
+def test_a_product_is_stored_over_its_factor_and_loaded_again():
+    a, b, type = matrix("f16", "A"), matrix("f16", "B"), "memref<16x16xf16>"
+    place = "%data[%c0, %c0] {leadDimension = 16 : index}"
+    square = f"""%a# = gpu.subgroup_mma_load_matrix {place} : {type} -> {a}
+        %b# = gpu.subgroup_mma_load_matrix {place} : {type} -> {b}
+        %sum# = gpu.subgroup_mma_load_matrix {place} : {type} -> {C16}
+        %d# = gpu.subgroup_mma_compute %a#, %b#, %sum# : {a}, {b} -> {C16}
+        gpu.subgroup_mma_store_matrix %d#, {place} : {C16}, {type}
+        """
+    text = kernel(f"%data: {type}", square.replace("#", "0") + square.replace("#", "1"))
+    assert not differences(text, "random:1", block=32, variants=on("gfx1100", "gfx1200"))
+
+
 @pytest.mark.parametrize(("chip", "lanes"), [("gfx1100", 32), ("gfx1200", 64)])
 def test_the_assembly_has_the_instruction(chip, lanes):
     text = on_chip(product(after=RELU_PLUS_TWO), chip, lanes)

@@ -57,6 +57,11 @@ def barrier(op: Operation, build: RocdlConverter) -> Operation:
 def scoped_barrier(op: Operation, build: RocdlConverter) -> Operation:
     if scope_of(op, "subgroup", "workgroup") == "workgroup":
         return barrier(op, build)
+    return wave_barrier(build)
+
+
+def wave_barrier(build: RocdlConverter) -> Operation:
+    """It takes no instruction, and keeps LLVM from moving accesses across it."""
     build.op("llvm.fence", ordering="release", syncscope="wavefront")
     build.op("llvm.call_intrinsic", {"args": ()}, intrin="llvm.amdgcn.wave.barrier", op_bundle_sizes=())
     return build.op("llvm.fence", ordering="acquire", syncscope="wavefront")

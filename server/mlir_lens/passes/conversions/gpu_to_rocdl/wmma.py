@@ -10,7 +10,7 @@ from mlir_lens.ir import Operation, Value, VectorType
 from mlir_lens.passes.conversions.gpu_common import matrix_elements
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import RocdlConverter
 from mlir_lens.passes.conversions.gpu_to_rocdl.fragments import SIZE, Share, is_gfx11, share_of
-from mlir_lens.passes.conversions.gpu_to_rocdl.threads import own_lane
+from mlir_lens.passes.conversions.gpu_to_rocdl.threads import own_lane, wave_barrier
 from mlir_lens.passes.conversions.to_llvm import element_pointer
 from mlir_lens.passes.patterns import Patterns, Refusal
 
@@ -71,12 +71,15 @@ def load(op: Operation, build: RocdlConverter) -> Value:
 
 @patterns.lowers("gpu.subgroup_mma_store_matrix")
 def store(op: Operation, build: RocdlConverter) -> None:
+    """A matrix that is loaded before or after may have these elements in other lanes."""
     place, held = _place(op, build, "dstMemref", op.operand("src")), build.operand(op, "src")
+    wave_barrier(build)
     if place.stride == 1:
         build.store(held, place.first, alignment=place.alignment)
-        return
-    for at in range(place.type.element_count):
-        build.store(build.extract_element(held, build.i32(at), hint="element"), place.address(build, at))
+    else:
+        for at in range(place.type.element_count):
+            build.store(build.extract_element(held, build.i32(at), hint="element"), place.address(build, at))
+    wave_barrier(build)
 
 
 def _picked(build: RocdlConverter, vector: Value, positions: Sequence[int], hint: str = "") -> Value:

@@ -12,7 +12,7 @@ from mlir_lens.simulator.semantics.common import queues
 from mlir_lens.simulator.semantics.common.elementwise import nothing
 from mlir_lens.simulator.streams import Stream, finish
 from mlir_lens.simulator.table import Meaning
-from mlir_lens.simulator.values import Lanes, MemRef, index
+from mlir_lens.simulator.values import Datum, Lanes, MemRef, index
 
 _WORD = 8
 
@@ -73,6 +73,14 @@ def _registering(*, is_reachable: bool) -> Meaning:
     )
 
 
+def _device_view(op: Operation, machine: Machine, *operands: Datum) -> Datum:
+    """Of registered host memory, which has the same address there. Once lowered, it takes a descriptor's fields."""
+    if len(operands) == 1:
+        return operands[0]
+    _, start, offset, size, stride = operands
+    return start, start, offset, (size,), (stride,)
+
+
 def _record(op: Operation, machine: Machine, event: Lanes, stream: Lanes) -> None:
     queues.handle_of(machine, event).recorded = queues.handle_of(machine, stream).stream.follows
 
@@ -89,6 +97,7 @@ FUNCTIONS: dict[str, Meaning] = {
     "mgpuMemcpy": _on_stream(_copy),
     **dict.fromkeys(("mgpuMemset16", "mgpuMemset32"), _on_stream(_fill)),
     "mgpuMemHostRegisterMemRef": _registering(is_reachable=True),
+    **dict.fromkeys(("mgpuMemGetDeviceMemRef1dFloat", "mgpuMemGetDeviceMemRef1dInt32"), _device_view),
     "mgpuMemHostUnregisterMemRef": _registering(is_reachable=False),
     **dict.fromkeys(("mgpuStreamCreate", "mgpuEventCreate"), lambda op, machine: queues.token_for(machine, Stream())),
     "mgpuStreamSynchronize": lambda op, machine, stream: finish(queues.handle_of(machine, stream).stream.follows),
