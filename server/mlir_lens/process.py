@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 _MOST_LOG = 2000
@@ -31,6 +32,13 @@ class Finished(NamedTuple):
     output: bytes
     log: str
     """Its standard error."""
+
+
+class Ended(NamedTuple):
+    status: int
+    """A signal makes it negative."""
+    output: bytes
+    log: bytes
 
 
 def python_command(module: str) -> tuple[list[str], dict[str, str]]:
@@ -70,7 +78,9 @@ class Child:
         environment: Mapping[str, str] | None,
         *,
         keeps_log: bool = True,
+        merges_log: bool = False,
         has_session: bool = False,
+        folder: Path | None = None,
     ) -> None:
         """Without `keeps_log`, it shares our standard error. Raises `ProcessError`.
 
@@ -87,7 +97,8 @@ class Child:
                 command,
                 stdin=pipe,
                 stdout=pipe,
-                stderr=pipe if keeps_log else None,
+                stderr=subprocess.STDOUT if merges_log else pipe if keeps_log else None,
+                cwd=folder,
                 env=environment,
                 process_group=self._keeper.pid if _HAS_GROUPS and not has_session else None,
                 start_new_session=has_session,
@@ -136,13 +147,22 @@ class Runner:
             if self._child:
                 self._child.kill()
 
-    def _run(
-        self, command: Sequence[str], environment: Mapping[str, str] | None, title: str, seconds: float, stdin: bytes
-    ) -> Finished:
+    def attempt(
+        self,
+        command: Sequence[str],
+        title: str,
+        seconds: float,
+        stdin: bytes,
+        environment: Mapping[str, str] | None = None,
+        *,
+        merges_log: bool = False,
+        folder: Path | None = None,
+    ) -> Ended:
+        """Whatever its status. With `merges_log`, its standard error goes into its output."""
         with self._lock:
             if self._is_cancelled:
                 raise ProcessError(f"{title} was cancelled")
-            child = self._child = Child(command, title, environment)
+            child = self._child = Child(command, title, environment, merges_log=merges_log, folder=folder)
         with child.process as process:
             try:
                 output, errors = process.communicate(stdin, timeout=seconds)
@@ -153,10 +173,16 @@ class Runner:
                 child.kill()
         if self._is_cancelled:
             raise ProcessError(f"{title} was cancelled")
+        return Ended(process.returncode, output, errors or b"")
+
+    def _run(
+        self, command: Sequence[str], environment: Mapping[str, str] | None, title: str, seconds: float, stdin: bytes
+    ) -> Finished:
+        status, output, errors = self.attempt(command, title, seconds, stdin, environment)
         log = errors.decode(errors="replace")
-        if process.returncode:
-            reason = log[-_MOST_LOG:].strip() or f"it ended with status {process.returncode}"
-            raise ProcessError(f"{title} failed: {reason}", log, process.returncode)
+        if status:
+            reason = log[-_MOST_LOG:].strip() or f"it ended with status {status}"
+            raise ProcessError(f"{title} failed: {reason}", log, status)
         return Finished(output, log)
 
 

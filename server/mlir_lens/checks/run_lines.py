@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import dropwhile, groupby
 from typing import NamedTuple
 
+from mlir_lens.checks.filecheck.options import Options, UnknownFlag, is_filecheck, options_in
 from mlir_lens.passes.invocations import PIPELINE_FLAGS as PIPELINE_FLAGS
 
 BAD_PIPELINE = "bad-pipeline"
@@ -93,6 +95,14 @@ def flags_among(words: Iterator[str]) -> Iterator[str]:
         name, has_value, _ = (flag := word.lstrip("-")).partition("=")
         if word.startswith("-") and name and not _DRIVER_FLAG.fullmatch(name):
             yield f"{name}={next(words, '')}" if name in PIPELINE_FLAGS and not has_value else flag
+
+
+def filechecks_of(command: Command) -> Iterator[Options]:
+    """The options of each run of FileCheck in it. One with a flag that we do not know is left out."""
+    for words in invocations_in(command.expanded):
+        arguments = list(dropwhile(lambda word: not is_filecheck(word), words))
+        with suppress(UnknownFlag):
+            yield from [options_in(arguments[1:])] if arguments else ()
 
 
 class RunLines:

@@ -25,6 +25,7 @@ _COMMANDS = {
     "reduce": "shrink a file while a command still shows a fault in it",
     "run": "run a kernel on the CPU, or compare it with its lowerings",
     "serve": "run the language server on standard input and output",
+    "test": "run lit tests with no LLVM build, or update their CHECK lines",
 }
 
 

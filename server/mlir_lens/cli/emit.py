@@ -18,7 +18,7 @@ from mlir_lens.backends.spirv import serialize
 from mlir_lens.backends.spirv_interfaces import duties_of_the_host
 from mlir_lens.backends.spirv_units import prepare_spirv, spirv_modules_in
 from mlir_lens.cli.opening import add_release, add_target, add_trust, open_to_compile
-from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, InputError, as_text, write_output
+from mlir_lens.cli.reporting import STDIN, STDOUT_NAMES, InputError, write_output
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.document.release_reports import doubts_in
@@ -28,6 +28,7 @@ from mlir_lens.passes.patterns import PassError
 from mlir_lens.targets import Vendor
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
+from mlir_lens.text.excerpts import as_text
 
 
 class _Kind(NamedTuple):

@@ -10,12 +10,13 @@ from collections.abc import Sequence
 from mlir_lens.checks.run_lines import PIPELINE_FLAGS, flags_among
 from mlir_lens.cli.opening import add_release, add_target, add_trust, open_to_compile
 from mlir_lens.cli.parallel import ProgressBar
-from mlir_lens.cli.reporting import STDIN, InputError, as_text
+from mlir_lens.cli.reporting import STDIN, InputError
 from mlir_lens.document import Chunk
 from mlir_lens.explaining.explanation import SECONDS, HasErrors, explain, subject_of
 from mlir_lens.explaining.machine import CannotRun
 from mlir_lens.passes.invocations import Invocation, PipelineError, invocations_in_flags
 from mlir_lens.project.opt_programs import outside_opt
+from mlir_lens.text.excerpts import as_text
 from mlir_lens.workspace.file import File
 
 _OWN_FLAGS = ("-h", "--help", "--target", "--mlir", "--trust", "--timeout", "--no-mlir-opt")

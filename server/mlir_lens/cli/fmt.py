@@ -5,13 +5,14 @@ import sys
 from collections.abc import Sequence
 
 from mlir_lens.cli.opening import add_release, add_trust, open_file, rewrite, workspace_for
-from mlir_lens.cli.reporting import IS_BYTECODE, OUTSIDE, STDIN, InputError, as_text, files_in, leads_out_of
+from mlir_lens.cli.reporting import IS_BYTECODE, OUTSIDE, STDIN, InputError, files_in, leads_out_of
 from mlir_lens.cli.streams import print_exactly
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.document.rewriting.rereading import require_same_programs
 from mlir_lens.ide.formatting import formatting_edits
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import apply_edits
+from mlir_lens.text.excerpts import as_text
 from mlir_lens.workspace import Workspace
 
 

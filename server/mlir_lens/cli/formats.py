@@ -4,10 +4,11 @@ import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from mlir_lens.cli.reporting import FileError, as_text
+from mlir_lens.cli.reporting import FileError
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
+from mlir_lens.text.excerpts import as_text
 
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.HINT: "notice"}
 _GITHUB_DATA = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.cli.opening import add_release, add_target, add_trust, open_to_compile, rewrite
-from mlir_lens.cli.reporting import STDIN, InputError, as_text, shown_name
+from mlir_lens.cli.reporting import STDIN, InputError, shown_name
 from mlir_lens.cli.streams import print_exactly
 from mlir_lens.document import Document
 from mlir_lens.document.problems import span_of
@@ -14,6 +14,7 @@ from mlir_lens.ide.lowerings import Offer, lowerings_at, module_lowerings, op_at
 from mlir_lens.passes.lowering import TARGET_TITLES
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Span, apply_edits
+from mlir_lens.text.excerpts import as_text
 
 _SCOPES = {"gpu.module": "module", "gpu.func": "function", "func.func": "function"}
 

@@ -1,4 +1,4 @@
-"""Reading the user's files, and printing diagnostics about them."""
+"""Finding, reading and writing the user's files, with a clear message for each failure."""
 
 import os
 import sys
@@ -7,9 +7,6 @@ from pathlib import Path
 
 from mlir_lens.cli.streams import print_exactly
 from mlir_lens.files import SUFFIXES, write_whole
-from mlir_lens.text.buffer import Buffer
-from mlir_lens.text.diagnostics import Diagnostic, Severity
-from mlir_lens.text.edits import Span
 from mlir_lens.text.encodings import NOT_UTF8
 from mlir_lens.trust import real
 
@@ -17,7 +14,6 @@ STDIN = "-"
 STDOUT_NAMES = ("-", "/dev/stdout")
 OUTSIDE = "it is a link that leads out of the folder, and is left as it is"
 IS_BYTECODE = "it is bytecode, and is left as it is; `mlir-lens opt` prints it as text"
-_WIDEST_EXCERPT = 160
 
 
 class InputError(Exception):
@@ -108,21 +104,3 @@ def write_output(path: str, content: str | bytes) -> None:
         print_exactly(content)
     else:
         write_file(path, content)
-
-
-def _entry(name: str, buffer: Buffer, span: Span, label: str, message: str) -> Iterator[str]:
-    line, column = buffer.position(span.start)
-    yield f"{name}:{line + 1}:{column + 1}: {label}: {message}"
-    skipped = max(column - _WIDEST_EXCERPT // 2, 0) if column > _WIDEST_EXCERPT else 0
-    excerpt = buffer.line_text(line)[skipped : max(column, skipped) + _WIDEST_EXCERPT]
-    yield "".join(character if character.isprintable() or character == "\t" else " " for character in excerpt)
-    margin = "".join("\t" if character == "\t" else " " for character in excerpt[: column - skipped])
-    yield margin + "^" + "~" * (min(span.end - span.start, len(excerpt) - len(margin)) - 1)
-
-
-def as_text(name: str, buffer: Buffer, diagnostic: Diagnostic) -> str:
-    code = f" [{diagnostic.code}]" if diagnostic.code and diagnostic.severity is not Severity.ERROR else ""
-    lines = list(_entry(name, buffer, diagnostic.span, diagnostic.severity, diagnostic.message + code))
-    for note in diagnostic.notes:
-        lines += _entry(name, buffer, note.span, "note", note.message)
-    return "\n".join(lines)

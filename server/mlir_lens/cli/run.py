@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.cli.opening import add_release, add_target, add_trust, open_to_compile
 from mlir_lens.cli.parallel import ProgressBar
-from mlir_lens.cli.reporting import OUTSIDE, FileError, InputError, as_text, leads_out_of, write_file
+from mlir_lens.cli.reporting import OUTSIDE, FileError, InputError, leads_out_of, write_file
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.ide.running import flags, lanes
 from mlir_lens.ide.running.programs import Program, program_named
 from mlir_lens.simulator.faults import Fault, UsageError
 from mlir_lens.simulator.options import Options
 from mlir_lens.text.diagnostics import Diagnostic, Severity
+from mlir_lens.text.excerpts import as_text
 from mlir_lens.trust import acting_with
 
 if TYPE_CHECKING:  # these import NumPy, which may be missing

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,7 +60,6 @@ def _as_input(text: str) -> bytes:
 class Compiler:
     program: Path
     seconds: float
-    _passes: dict[Stamp, dict[str, str]] = field(default_factory=dict, compare=False)
 
     @property
     def name(self) -> str:
@@ -92,12 +92,7 @@ class Compiler:
 
     def passes(self) -> Mapping[str, str]:
         """Those that its `--help` lists, each with its summary."""
-        if (stamp := stamp_of(self.program)) not in self._passes:
-            text = ""
-            with suppress(ProcessError):
-                text = Runner().run([str(self.program), "--help"], seconds=self.seconds).output.decode(errors="replace")
-            self._passes[stamp] = dict(_PASS_IN_HELP.findall("".join(_PASS_SECTION.findall(text))))
-        return self._passes[stamp]
+        return _passes_of(self, stamp_of(self.program))
 
     def pass_flags(self, flags: Sequence[str]) -> tuple[list[str], list[str]]:
         """Of `name` or `name=value` flags: the arguments for those that are its passes, and the others' names.
@@ -125,10 +120,10 @@ class Compiler:
             found = diagnostics_in(error.log, Buffer(text))
             if error.status == 1 and any(each.severity is Severity.ERROR for each in found):
                 return Outcome(None, found)
-            raise CompilerError(self._account(error)) from None
+            raise CompilerError(self.account(error)) from None
         return Outcome(output.decode(errors="replace"), diagnostics_in(log, Buffer(text)))
 
-    def _account(self, error: ProcessError) -> str:
+    def account(self, error: ProcessError) -> str:
         if error.status is None:
             headline = str(error).replace(f"{self.program} ", f"{self.name} ")
         elif error.status < 0:
@@ -139,6 +134,14 @@ class Compiler:
         lines = [line for line in error.log.splitlines() if line.strip() and not _STACK_FRAME.match(line)]
         end = "\n".join(lines[-_MOST_LOG_LINES:])[-_MOST_LOG:]
         return f"{headline}; its output ends with:\n{end}" if end else headline
+
+
+@lru_cache(16)
+def _passes_of(compiler: Compiler, stamp: Stamp) -> Mapping[str, str]:
+    text = ""
+    with suppress(ProcessError):
+        text = Runner().run([str(compiler.program), "--help"], seconds=compiler.seconds).output.decode(errors="replace")
+    return dict(_PASS_IN_HELP.findall("".join(_PASS_SECTION.findall(text))))
 
 
 def _without_errors(text: str, chunks: Sequence[Span], found: Sequence[Diagnostic]) -> list[Span]:

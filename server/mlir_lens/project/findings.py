@@ -30,11 +30,11 @@ def _span(buffer: Buffer, line: int, column: int) -> Span:
     return Span(start, max(token.end() if token else 0, min(start + 1, len(text)))).shifted(buffer.line_start(row))
 
 
-def diagnostics_in(log: str, buffer: Buffer) -> list[Diagnostic]:
+def diagnostics_in(log: str, buffer: Buffer, name: str = STDIN) -> list[Diagnostic]:
     """`buffer` holds what the compiler was given. What it says about another file is shown at the start."""
     found: list[Diagnostic] = []
     for entry in _ENTRY.finditer(log):
-        is_here = entry["file"] == STDIN or entry["split"]
+        is_here = entry["file"] == name or entry["split"]
         line = int(entry["line"]) + int(entry["split"] or 1) - 1
         span = _span(buffer, line, int(entry["column"] or 1)) if is_here else Span(0, 0)
         message = entry["message"].strip()

@@ -1,0 +1,1 @@
+"""Writes and updates what a test expects: its CHECK lines, and its `expected-error` comments."""

@@ -1,0 +1,101 @@
+"""Finds the line of output that each directive is most likely meant for, whether or not it matches."""
+
+from collections.abc import Sequence
+
+from mlir_lens.checks.filecheck.directives import Directive, Kind
+from mlir_lens.checks.filecheck.matching import Checker
+from mlir_lens.checks.filecheck.patterns import mentions_in, pieces_in
+from mlir_lens.lit_tests.likeness import Words, likeness
+from mlir_lens.lit_tests.writing.spelling import Speller
+from mlir_lens.text.edits import Span
+
+Statement = Sequence[Directive]
+"""A directive, and the `SAME`s that continue its line."""
+
+MATCH = 100
+"""The score of a line that differs from a statement in nothing but its variables."""
+_BEST_LIKENESS = 80
+_LEAST_LIKENESS = 0.3
+_NAMESAKE = 19
+"""For a line whose result the source calls as the statement calls its first variable."""
+_IN_ITS_PLACE = 1
+"""Any op may stand where a `NEXT` had another."""
+_WIDEST_DRIFT = 200
+"""In lines. It keeps the work on a long function from growing with the square of its length."""
+
+
+def words_of(statement: Statement) -> Words:
+    return Words.of_pattern([piece for each in statement for piece in pieces_in(each.pattern, each.is_literal)])
+
+
+class Alignment:
+    def __init__(self, statements: Sequence[Statement], lines: range, checker: Checker, speller: Speller) -> None:
+        self._lines, self._checker, self._output = lines, checker, (output := speller.output)
+        self._names = [speller.stem_of_result(line) for line in lines]
+        self._words = [Words.of([output.lines[line]]) for line in lines]
+        slack = _WIDEST_DRIFT + abs(len(lines) - len(statements))
+        self._scores = [
+            self.scores_of(each, lines[max(at - slack, 0) : at + slack]) if each[0].is_ordered else {}
+            for at, each in enumerate(statements)
+        ]
+        self._best = [[0] * (len(lines) + 1)]
+        """For the statements and the lines from these on, the greatest sum of scores."""
+        for scores in reversed(self._scores):
+            later, row = self._best[-1], self._best[-1][:]
+            for line, score in scores.items():
+                row[line - lines.start] = max(row[line - lines.start], score + later[line - lines.start + 1])
+            for at in range(max(scores, default=lines.start) - lines.start, 0, -1):
+                row[at - 1] = max(row[at - 1], row[at])
+            self._best.append(row)
+        self._best.reverse()
+
+    def _loosely_matching(self, directive: Directive, lines: range) -> set[int]:
+        if directive.kind is Kind.EMPTY:
+            return {line for line in lines if not self._output.lines[line]}
+        pieces = [
+            piece._replace(regex=".*", uses="", defines="", is_numeric=False)
+            if piece.uses or piece.is_numeric
+            else piece
+            for piece in pieces_in(directive.pattern, directive.is_literal)
+        ]
+        found, start, end = set(), self._output.span_of(lines.start).start, self._output.span_of(lines[-1]).end
+        while start <= end and (match := self._checker.haystack.find(pieces, Span(start, end), {})):
+            found.add(line := self._output.line_of(match.span.start))
+            start = self._output.span_of(line).end + 1
+        return found
+
+    def scores_of(self, statement: Statement, lines: range) -> dict[int, int]:
+        if not lines:
+            return {}
+        wanted, scores = words_of(statement), {}
+        name = next((each.name for each in mentions_in(statement[0]) if each.is_definition), None)
+        for line in lines if wanted.total else ():
+            words = self._words[line - self._lines.start]
+            if (alike := likeness(wanted, words)) >= _LEAST_LIKENESS:
+                scores[line] = int(alike * _BEST_LIKENESS)
+            elif statement[0].kind is Kind.NEXT and words.total:
+                scores[line] = _IN_ITS_PLACE
+            if line in scores and name == self._names[line - self._lines.start]:
+                scores[line] += _NAMESAKE
+        exact = set.intersection(*(self._loosely_matching(each, lines) for each in statement))
+        return scores | dict.fromkeys(exact, MATCH)
+
+    def best(self, statement: int, line: int) -> int:
+        return self._best[statement][min(max(line - self._lines.start, 0), len(self._lines))]
+
+    def line_for(self, statement: int, first: int) -> int | None:
+        """Among those from `first` on. None where the later statements need all that it could have."""
+        wanted = self.best(statement, first)
+        scores = self._scores[statement]
+        fitting = [
+            line
+            for line, score in scores.items()
+            if line >= first and score + self.best(statement + 1, line + 1) == wanted
+        ]
+        # Where an op has become several, the last of them gives its result.
+        return min((line for line in fitting if scores[line] == MATCH), default=max(fitting, default=None))
+
+    def next_line(self, statement: int, first: int) -> int:
+        """That of the first statement from this one on that has a line, or else the end."""
+        lines = (self.line_for(each, first) for each in range(statement, len(self._scores)))
+        return next((line for line in lines if line is not None), self._lines.stop)

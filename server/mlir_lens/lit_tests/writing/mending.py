@@ -1,0 +1,263 @@
+"""Updates the directives that no longer match. It goes through them as FileCheck does, and changes what fails."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from mlir_lens.checks.filecheck.directives import Directive, Kind
+from mlir_lens.checks.filecheck.matching import Block, Checker, Failure, fault_of, first_overlap
+from mlir_lens.checks.filecheck.patterns import mentions_in
+from mlir_lens.lit_tests.writing.aligning import MATCH, Alignment, Statement
+from mlir_lens.lit_tests.writing.comments import clear_of_annotations, insertion, lead_of, removal
+from mlir_lens.lit_tests.writing.labels import label_edits
+from mlir_lens.lit_tests.writing.outputs import TOKEN, Entity
+from mlir_lens.lit_tests.writing.rewording import reworded
+from mlir_lens.lit_tests.writing.spelling import Speller
+from mlir_lens.text.buffer import Buffer
+from mlir_lens.text.edits import Edit, Span
+
+
+def note_captures(speller: Speller, checker: Checker, directive: Directive) -> None:
+    """Tells the speller which values the directive has just captured."""
+    output, (span, values) = speller.output, checker.matches[directive]
+    for name in (each.name for each in mentions_in(directive) if each.is_definition):
+        for entity in [entity for entity, use in speller.uses.items() if use.endswith(f"[[{name}]]")]:
+            del speller.uses[entity]
+        for token in output.tokens[output.line_of(span.start)]:
+            if token.entity and token.entity not in speller.uses and values.get(name) in (token.text, token.text[1:]):
+                speller.uses[token.entity] = f"{token.text.removesuffix(values[name])}[[{name}]]"
+                break
+
+
+def _statements(directives: Sequence[Directive]) -> list[list[Directive]]:
+    statements: list[list[Directive]] = []
+    for each in (each for each in directives if each.kind not in (Kind.NOT, Kind.LABEL)):
+        if each.kind is Kind.SAME and statements and statements[-1][0].is_ordered:
+            statements[-1].append(each)
+        else:
+            statements.append([each])
+    return statements
+
+
+class _BlockMender:
+    def __init__(self, block: Block, checker: Checker, speller: Speller, buffer: Buffer) -> None:
+        self._checker, self._speller, self._output, self._buffer = checker, speller, speller.output, buffer
+        self._cursor = block.region.start
+        self._end = block.region.end if block.is_last else checker.matches[block.directives[-1]].span.start
+        self._statements = _statements(block.directives)
+        self._lines = range(self._next_line, self._output.line_of(self._end) + block.is_last)
+        self._alignment = Alignment(self._statements, self._lines, checker, speller)
+        self._claimed: list[Span] = []
+        """By the present group of `DAG`s."""
+        self.edits: list[Edit] = []
+
+    @property
+    def _next_line(self) -> int:
+        return self._output.line_of(self._cursor) + 1 if self._cursor else 0
+
+    def _first_match(self, statement: Statement) -> int | None:
+        """The line on which it would match. Nothing changes."""
+        checker, cursor = self._checker, self._cursor
+        variables = dict(checker.variables)
+        try:
+            if any(map(fault_of, statement)):
+                return None
+            for each in statement:
+                cursor = checker.advance(each, [], Span(cursor, self._end))
+        except Failure:
+            return None
+        finally:
+            checker.variables = variables
+        return self._output.line_of(cursor)
+
+    def _take(self, statement: Statement) -> None:
+        """It is known to match."""
+        for each in statement:
+            self._cursor = self._checker.advance(each, [], Span(self._cursor, self._end))
+            note_captures(self._speller, self._checker, each)
+
+    # Edits
+
+    def _insert(self, line: int, kind: Kind, before: Directive) -> None:
+        if not self._output.tokens[line]:
+            new = before._replace(kind=Kind.EMPTY, pattern="", times=1, is_literal=False)
+        else:
+            uses = dict(self._speller.uses)
+            new = before._replace(kind=kind, pattern=self._speller.line(line), times=1, is_literal=False)
+            self._speller.uses = uses
+        if self._first_match([new]) is None:
+            return
+        self._take([new])
+        buffer = self._buffer
+        width = before.pattern_start - before.start
+        text = f"{lead_of(buffer, before.start)}{f'{new.name}: ':{width}}{new.pattern}".rstrip()
+        self.edits.append(insertion(buffer, clear_of_annotations(buffer, buffer.line_of(before.start)), [text]))
+
+    def _change(self, old: Statement, new: Sequence[Directive]) -> None:
+        for before, after in zip(old, new, strict=True):
+            if not after.pattern:
+                self.edits.append(removal(self._buffer, before.span))
+                continue
+            if (before.times, before.is_literal) != (after.times, after.is_literal):
+                name = self._buffer.slice(before.start, before.pattern_start).partition(":")[0]
+                self.edits.append(Edit(before.start, before.start + len(name), after.name))
+            if before.pattern != after.pattern:
+                self.edits.append(Edit(before.pattern_start, before.span.end, after.pattern))
+
+    def _drop(self, statement: Statement) -> None:
+        self.edits += (removal(self._buffer, each.span) for each in statement)
+
+    # One statement
+
+    def _attempts(self, statement: Statement, line: int, first: int = 0) -> Iterator[list[Directive]]:
+        """The least change, and then the whole line. The speller has not yet noted what either captures."""
+        speller, rest = self._speller, [""] * (len(statement) - 1)
+        uses, taken = dict(speller.uses), set(speller.taken)
+        for is_whole in (False, True):
+            speller.uncaptured, speller.taken = set(), set(taken)
+            if not is_whole:
+                patterns = reworded(statement, line, first, self._checker, speller)
+            elif first:
+                patterns = [speller.part(line, range(first, len(self._output.tokens[line]))), *rest]
+            else:
+                patterns = [speller.line(line), *rest]
+            speller.uses = dict(uses)
+            if patterns[0] or statement[0].kind is Kind.SAME:
+                yield [
+                    each if each.pattern == pattern else each._replace(pattern=pattern, is_literal=False)
+                    for each, pattern in zip(statement, patterns, strict=True)
+                ]
+
+    def _support(self, statement: Statement, line: int) -> None:
+        """Adds lines that capture the values which the statement will need, where no directive is in the way."""
+        taken = set(self._speller.taken)
+        next(self._attempts(statement, line), None)
+        self._speller.taken, needed = taken, set()
+        pending: list[Entity] = list(self._speller.uncaptured)
+        while pending:
+            if self._next_line <= (entity := pending.pop()).line < line and entity.line not in needed:
+                needed.add(entity.line)
+                others = (token.entity for token in self._output.tokens[entity.line] if token.entity)
+                pending += (each for each in others if each not in self._speller.uses)
+        for each in sorted(needed):
+            self._insert(each, Kind.PLAIN, statement[0])
+
+    def _reword(self, statement: Statement, line: int, first: int = 0) -> None:
+        for attempt in self._attempts(statement, line, first):
+            left = [each for each in attempt if each.pattern]
+            if self._first_match(left) is not None:
+                self._take(left)
+                self._change(statement, attempt)
+                return
+        self._drop(statement)
+
+    def _is_worth_keeping(self, number: int, line: int | None, share: int = MATCH) -> bool:
+        """A directive may match a later line than it is meant for, and leave no lines to those after it."""
+        best = self._alignment.best
+        return line is not None and share + best(number + 1, line + 1) >= best(number, self._next_line)
+
+    def _fill_up_to(self, line: int, statement: Statement) -> None:
+        for each in range(self._next_line, line):
+            if statement[0].kind in (Kind.NEXT, Kind.EMPTY):
+                self._insert(each, Kind.NEXT, statement[0])
+            elif self._output.is_ir(each) and self._output.lines[each].strip() not in ("}", "module {"):
+                self._insert(each, Kind.PLAIN, statement[0])
+
+    def _recount(self, number: int, statement: Statement) -> bool:
+        head, limit = statement[0], self._alignment.next_line(number + 1, self._next_line + 1)
+        for times in range(min(head.times - 1, len(self._lines)), 0, -1):
+            fewer = [head._replace(times=times), *statement[1:]]
+            if (line := self._first_match(fewer)) is not None and (line < limit or times == 1):
+                self._take(fewer)
+                self._change(statement, fewer)
+                return True
+        return False
+
+    def _mend_ordered(self, number: int, statement: Statement) -> None:
+        head = statement[0]
+        is_next = head.kind in (Kind.NEXT, Kind.EMPTY)
+        found = self._first_match(statement)
+        if found is not None and (head.kind in (Kind.SAME, Kind.COUNT) or self._is_worth_keeping(number, found)):
+            return self._take(statement)
+        if head.kind is Kind.SAME:
+            line = self._output.line_of(self._cursor)
+            passed = self._output.lines[line][: self._cursor - self._output.span_of(line).start]
+            return self._reword(statement, line, max(len(TOKEN.findall(passed)), 1))
+        if head.kind is Kind.COUNT and self._recount(number, statement):
+            return None
+        later = self._first_match([head._replace(kind=Kind.PLAIN), *statement[1:]]) if head.kind is Kind.NEXT else None
+        target = later if self._is_worth_keeping(number, later) else self._alignment.line_for(number, self._next_line)
+        if target is None:
+            if not is_next:  # what has taken its place is checked instead
+                self._fill_up_to(self._alignment.next_line(number + 1, self._next_line), statement)
+            return self._drop(statement)
+        self._fill_up_to(target, statement) if is_next else self._support(statement, target)
+        if self._first_match(statement) == target:
+            return self._take(statement)
+        return self._reword(statement, target)
+
+    def _free_match(self, directive: Directive) -> Span | None:
+        start = self._cursor
+        try:
+            while not fault_of(directive) and (found := self._checker.search(directive, Span(start, self._end))):
+                if not (other := first_overlap(found.span, self._claimed)):
+                    return found.span
+                start = other.end
+        except Failure:
+            pass
+        return None
+
+    def _claim(self, directive: Directive, span: Span) -> None:
+        self._checker.advance(directive._replace(kind=Kind.PLAIN), [], Span(span.start, self._end))
+        note_captures(self._speller, self._checker, directive._replace(kind=Kind.PLAIN))
+        self._claimed.append(span)
+
+    def _mend_unordered(self, number: int, directive: Directive) -> None:
+        span = self._free_match(directive)
+        if span and self._is_worth_keeping(number, self._output.line_of(span.start), MATCH - 1):
+            return self._claim(directive, span)
+        fellows = (each[0] for each in takewhile(lambda each: not each[0].is_ordered, self._statements[number + 1 :]))
+        busy = {
+            self._output.line_of(each.start) for each in (*self._claimed, *filter(None, map(self._free_match, fellows)))
+        }
+        limit = self._alignment.next_line(number + 1, max(busy, default=self._next_line - 1) + 1)
+        scores = self._alignment.scores_of([directive], range(self._next_line, limit))
+        if (line := min(scores.keys() - busy, key=lambda each: (-scores[each], each), default=None)) is not None:
+            for (attempt,) in self._attempts([directive], line):
+                if span := self._free_match(attempt):
+                    self._change([directive], [attempt])
+                    return self._claim(attempt, span)
+        return self._drop([directive])
+
+    def run(self) -> list[Edit]:
+        for number, statement in enumerate(self._statements):
+            if statement[0].is_ordered:
+                self._cursor, self._claimed = max((each.end for each in self._claimed), default=self._cursor), []
+                self._mend_ordered(number, statement)
+            else:
+                self._mend_unordered(number, statement[0])
+        return self.edits
+
+
+def mended_blocks(
+    directives: Sequence[Directive], checker: Checker, speller: Speller, buffer: Buffer
+) -> Iterator[tuple[Span, list[Edit]]]:
+    """The edits for each run of directives between two labels, with its place. The checker must be new."""
+    blocks = list(checker.blocks(directives))
+    if checker.failures and (labels := list(label_edits(directives, checker, speller))):
+        yield from ((label.span, [edit]) for label, edit in labels)
+        return
+    lasting = {each.name for directive in directives for each in mentions_in(directive) if each.name.startswith("$")}
+    for block in (each for each in blocks if each.directives):
+        variables = dict(checker.variables)
+        speller.uses = {entity: use for entity, use in speller.uses.items() if not entity.name.startswith("%")}
+        if (failure := checker.check(block)) is None or (failure.directive and failure.directive.kind is Kind.NOT):
+            for each in (each for each in block.directives if each in checker.matches):
+                note_captures(speller, checker, each)
+            continue
+        checker.variables = variables
+        checker.enter(block)
+        speller.taken = lasting | {each.name for directive in block.directives for each in mentions_in(directive)}
+        yield (
+            Span(block.directives[0].start, block.directives[-1].span.end),
+            _BlockMender(block, checker, speller, buffer).run(),
+        )
