@@ -2,6 +2,7 @@
 
 import json
 
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -40,3 +41,20 @@ def test_arguments_are_rounded_and_results_are_saved_as_f32(tmp_path):
     assert mlir_lens("run", "-", "--arg", argument, stdin=text).checked() == "x = [0.3125, 16.0, 448.0, nan]\n"
     mlir_lens("run", "-", "--arg", argument, "--save", tmp_path, stdin=text).checked()
     np.testing.assert_array_equal(np.load(tmp_path / "x.npy"), np.float32([0.3125, 16, 448, np.nan]), strict=True)
+
+
+@pytest.mark.parametrize(("name", "dtype"), [("f8E4M3FN", "float8_e4m3fn"), ("bf16", "bfloat16")])
+def test_an_array_of_ml_dtypes_can_be_passed(name, dtype, tmp_path):
+    np.save(path := tmp_path / "x.npy", np.array([1.5, -3], getattr(ml_dtypes, dtype)))
+    text = f"func.func @main(%x: memref<?x{name}>) {{ return }}"
+    assert mlir_lens("run", "-", "--arg", path, stdin=text).checked() == "x = [1.5, -3.0]\n"
+    assert "an unnamed type" in mlir_lens("run", "-", "--arg", path, stdin=text.replace(name, "f32")).errors
+
+
+def test_scaling():
+    text = """func.func @main(%x: f32, %scale: f8E8M0FNU) -> (f4E2M1FN, f32) {
+      %small = arith.scaling_truncf %x, %scale : f32, f8E8M0FNU to f4E2M1FN
+      %again = arith.scaling_extf %small, %scale : f4E2M1FN, f8E8M0FNU to f32
+      return %small, %again : f4E2M1FN, f32
+    }"""
+    assert [*simulate(text, 100, 32).values()] == [3, 96]

@@ -84,7 +84,7 @@ def test_each_shape_multiplies_in_the_layout_of_ptx(m, k, element):
     a, b, c = numbers((m, k), (k, 8), (m, 8))
     run = product(a, b, c, element)
     np.testing.assert_array_equal(simulate(*run)["cs"].reshape(32, -1), c_of(a @ b + c))
-    assert element == "i4" or not differences(*run, variants=[NVVM])
+    assert not differences(*run, variants=[NVVM])
 
 
 def test_tf32_drops_low_bits_and_integer_sums_saturate():
@@ -122,7 +122,7 @@ def sparse_case(kept, element, selector):
 def test_sparse_products(kept, element, selector):
     run, expected = sparse_case(kept, element, selector)
     np.testing.assert_array_equal(simulate(*run)["cs"].reshape(32, -1), c_of(expected))
-    assert element == "i4" or not differences(*run, variants=[NVVM])
+    assert not differences(*run, variants=[NVVM])
 
 
 def test_metadata_that_picks_one_place_twice_gives_nothing():
@@ -244,3 +244,14 @@ def test_stmatrix_puts_each_register_in_a_tile():
 def test_upstream_tests_print_what_gpus_do(name):
     path = upstream_test(f"Integration/{name}.mlir")
     file_check(path, mlir_lens("run", path).checked())
+
+
+def test_mlir_23_multiplies_8_bit_floats():
+    attributes = (
+        f"{ROW_BY_COLUMN}, shape = #nvvm.shape<m = 16, n = 8, k = 16>, "
+        "multiplicandAPtxType = #nvvm.mma_type<e4m3>, multiplicandBPtxType = #nvvm.mma_type<e5m2>"
+    )
+    text = nvvm_product(attributes, ("i32", 2), ("f32", 4)).replace("B[%b0v, %b1v]", "B[%b0v]")
+    threes, halves = "0x44444444", "0x38383838"
+    output = mlir_lens("run", "-", "--mlir", 23, "--arg", threes, "--arg", halves, "--arg", 1, stdin=text).checked()
+    assert output.endswith("[25.0, 25.0, 25.0, 25.0]]\n")

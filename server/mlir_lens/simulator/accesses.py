@@ -150,7 +150,7 @@ def load(machine: Machine, type: Type, address: Lanes, mask: Array | None = None
         return tuple(load(machine, member, moved(address, offset)) for member, offset in members)
     type, address = _by_elements(machine, type, address)
     if reach := machine.run.buffers.followed(address, layout.size_of(type), mask):
-        return buffer_bounds.loaded(machine, reach, load(machine, type, reach.address, reach.is_made))
+        return buffer_bounds.loaded(machine, reach, load(machine, type, reach.address, reach.is_made, by))
     pieces = []
     for part in _parts(machine, address, layout.size_of(type), mask, "reads", by):
         pieces.append((part.places, _fetch(machine, part, type)))

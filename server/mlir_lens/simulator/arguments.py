@@ -64,6 +64,11 @@ def _literal(text: str) -> Array:
     return given
 
 
+def _is_raw(given: Array) -> bool:
+    """NumPy saves the types of ml_dtypes, which it does not know, as plain bytes."""
+    return given.dtype.kind == "V" and given.dtype.names is None and given.itemsize <= 2
+
+
 def _from_file(name: str, folder: Path) -> Array:
     try:
         path = trust.in_force().readable(name, folder)
@@ -75,7 +80,7 @@ def _from_file(name: str, folder: Path) -> Array:
         given: Array = np.lib.format.open_memmap(path, mode="r")
     except (OSError, ValueError, EOFError) as error:
         raise UsageError(f"cannot read {folder / name}: {getattr(error, 'strerror', None) or error}") from None
-    if given.dtype.kind not in "biuf":
+    if given.dtype.kind not in "biuf" and not _is_raw(given):
         raise UsageError(f"{path} holds {given.dtype}, and only integers and floats can be passed")
     return given
 
@@ -94,7 +99,7 @@ def _read(text: str, folder: Path) -> _Written:
 def _pointed_at(written: _Written, name: str) -> MemRefType:
     """An LLVM pointer does not say what it points at."""
     given, element = written.given, written.element
-    if element is None and given is not None and given.dtype != object:
+    if element is None and given is not None and given.dtype != object and not _is_raw(given):
         width = 8 * given.itemsize
         element = ir.FloatType(f"f{width}") if given.dtype.kind == "f" else ir.IntegerType(width)
     if element is None:
@@ -163,6 +168,10 @@ def _generated(source: str, shape: tuple[int, ...], scalar: Type) -> Array:
 
 
 def _checked(name: str, given: Array, shape: tuple[int, ...], scalar: Type) -> Array:
+    if _is_raw(given):
+        if not numbers.is_held_wider(scalar) or given.itemsize != layout.size_of(scalar):
+            raise UsageError(f"{name} holds {scalar}, and its file has an unnamed type of {8 * given.itemsize} bits")
+        given = numbers.from_bits(given.view(f"u{given.itemsize}"), scalar)
     if given.ndim and given.shape != shape and (given.ndim > 1 or given.size != prod(shape)):
         raise UsageError(f"{name} needs the shape {list(shape)}, not {list(given.shape)}")
     if not numbers.is_float(scalar) and given.size:

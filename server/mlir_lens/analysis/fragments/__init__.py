@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mlir_lens.ir import Operation, Type
-from mlir_lens.ir.hooks import Hook, in_package
+from mlir_lens.ir.hooks import Hook, Interface, in_package
 
 Place = tuple[int, ...]
 """A row and a column. Where an op works on several matrices at once, the number of one comes first."""
@@ -34,7 +34,7 @@ class Fragment:
 
 
 _load = in_package(__name__)
-Fragments: Hook[Callable[[Operation], Mapping[str, Fragment]]] = Hook(
+Fragments: Hook[Callable[[Operation], Mapping[str, Fragment]]] = Interface(
     lambda dialect: _load("amd" if dialect in ("amdgpu", "rocdl") else dialect)
 )
 """By the name of the operand or result that holds each. It is empty for a form whose layout we do not know."""

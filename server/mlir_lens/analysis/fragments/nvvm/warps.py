@@ -30,7 +30,7 @@ def moved_tiles(op: Operation) -> Mapping[str, Fragment]:
 
 @dialect.implements(Fragments, "nvvm.mma.sync", "nvvm.mma.sp.sync")
 def product(op: Operation) -> Mapping[str, Fragment]:
-    shape, is_sparse = shape_of(op), op.name == "nvvm.mma.sp.sync"
+    shape, is_sparse = shape_of(op), "sparseMetadata" in op.kind.operands.index
     left, right = map(op.enum, ELEMENT_ATTRIBUTES)
     sums = [mma_element(value.type, is_accumulator=True) for value in (op.operand_group("operandC")[0], op.result)]
     if not {*(keywords := (left, right or left, *sums))} <= ELEMENTS.keys():

@@ -1,7 +1,5 @@
 """What WMMA and cooperative matrices share: a subgroup loads and stores a matrix as one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from math import prod
 from typing import NamedTuple
 
@@ -11,12 +9,13 @@ from mlir_lens.analysis.fragments import Fragment
 from mlir_lens.ir import Type
 from mlir_lens.simulator import accesses, alignment, layout, numbers
 from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import composites, groups, matrices
 from mlir_lens.simulator.values import Datum, Lanes, for_each_lane, index, padded, rearranged
 
 _MOST_ALIGNMENT = 16
 _BYTES_PER_ELEMENT = 32
-"""What the arrays for an access take, for each element in each lane."""
+"""What the arrays for an access take, for each element."""
 
 
 class Place(NamedTuple):
@@ -41,9 +40,8 @@ def require_shared(machine: Machine, fragment: Fragment, value: Lanes, what: str
     groups.require_uniform(machine, value, f"{what} of the matrix")
 
 
-@contextmanager
-def _as_first_lanes(machine: Machine, fragment: Fragment, place: Place, *, writes: bool) -> Iterator[Lanes]:
-    """Gives the addresses of the elements, line by line.
+def _addresses(machine: Machine, fragment: Fragment, place: Place, *, writes: bool) -> tuple[Lanes, Array]:
+    """Those of each subgroup's elements, line by line, and the lane that accesses them.
 
     Nothing says which lane accesses which element, so the first lane of the subgroup stands for them all.
     """
@@ -60,9 +58,11 @@ def _as_first_lanes(machine: Machine, fragment: Fragment, place: Place, *, write
     if writes and lines > 1:
         machine.forbid(abs(stride) < length * size, f"the stride is below {length}, so the stored lines overlap")
     machine.run.memory.require(machine.batch.size * lines * length * _BYTES_PER_ELEMENT // fragment.lanes)
-    starts = padded(place.address.integers, 3) + padded(stride, 3) * np.arange(lines)[:, None]
-    with machine.only(machine.active & (machine.batch.lane == 0)):
-        yield index(starts + np.arange(length) * size)
+    firsts = matrices.teams(machine, fragment.lanes)[:, 0]
+    start, step = (
+        padded(for_each_lane(each, machine.batch.size)[firsts], 3) for each in (place.address.integers, stride)
+    )
+    return index(start + step * np.arange(lines)[:, None] + np.arange(length) * size), firsts
 
 
 def _turned(matrix: Lanes, place: Place) -> Lanes:
@@ -70,16 +70,14 @@ def _turned(matrix: Lanes, place: Place) -> Lanes:
 
 
 def load(machine: Machine, fragment: Fragment, place: Place, type: Type) -> Datum:
-    with _as_first_lanes(machine, fragment, place, writes=False) as addresses:
-        loaded, firsts = accesses.load(machine, fragment.element, addresses), machine.active
-    whole = rearranged(lambda data: for_each_lane(data, len(firsts))[firsts], loaded)
+    addresses, firsts = _addresses(machine, fragment, place, writes=False)
+    whole = accesses.load(machine, fragment.element, addresses, by=firsts)
     return matrices.scatter(machine, fragment, _turned(whole, place), type)
 
 
 def store(machine: Machine, fragment: Fragment, place: Place, whole: Lanes) -> None:
-    with _as_first_lanes(machine, fragment, place, writes=True) as addresses:
-        held = matrices.spread(machine, np.flatnonzero(machine.active), _turned(whole, place))
-        accesses.store(machine, fragment.element, addresses, held)
+    addresses, firsts = _addresses(machine, fragment, place, writes=True)
+    accesses.store(machine, fragment.element, addresses, _turned(whole, place), by=firsts)
 
 
 def splat(machine: Machine, value: Lanes, type: Type) -> Lanes:

@@ -33,7 +33,7 @@ def multiply(op: Operation, machine: Machine, *_: Lanes) -> Datum:
     rules = tensor_cores.Rules(
         is_tf32=op.enum("multiplicandAPtxType") == "tf32",
         saturates=op.enum("intOverflowBehavior") == "satfinite",
-        counts_differences=op.name == "nvvm.mma.sync" and op.enum("b1Op") == "xor_popc",
+        counts_differences=op.enum("b1Op") == "xor_popc",
         has_ordered_metadata="orderedMetadata" in op.attributes,
     )
     return tensor_cores.multiply_operands(op, machine, rules)

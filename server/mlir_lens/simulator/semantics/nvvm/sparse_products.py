@@ -12,13 +12,13 @@ from mlir_lens.simulator.semantics.common import tensor_cores
 from mlir_lens.simulator.values import Datum
 
 _REGISTERS = r"\{([$\d,]+)\},"
-SPARSE_PRODUCT = re.compile(
+INSTRUCTION = re.compile(
     r"mma\.sp\.sync\.aligned\.m(\d+)n(\d+)k(\d+)\.row\.col(\.satfinite)?\.(\w+\.\w+\.\w+\.\w+) "
     rf"{_REGISTERS * 4}(\$\d+),0x([0-3]);"
 )
 
 
-def sparse_product(op: Operation, machine: Machine, found: re.Match[str]) -> Datum:
+def run(op: Operation, machine: Machine, found: re.Match[str]) -> Datum:
     m, n, k, saturates, keywords, *lists, selector = found.groups()
     results, *numbers = ([int(number) for number in re.findall(r"\d+", each)] for each in lists)
     shape, (d, a, b, c) = Shape(int(m), int(n), int(k)), (ELEMENTS[each] for each in keywords.split("."))
