@@ -27,7 +27,8 @@ gpu.module @kernels {
     %id = gpu.thread_id w
     gpu.return
   }
-  gpu.func @swap(%data: memref<64xf32>) workgroup(%tile: memref<512xf32, #gpu.address_space<workgroup>>) kernel {
+  gpu.func @swap(%data: memref<64xf32>) workgroup(%tile: memref<512xf32, #gpu.address_space<workgroup>>) kernel
+      attributes {known_block_size = array<i32: 64, 4, 1>} {
     %i = gpu.thread_id x
     %j = gpu.thread_id y
     %x = memref.load %data[%i] : memref<64xf32>
@@ -129,8 +130,9 @@ async def test_compiling_holds_nothing_up_and_an_edit_supersedes_it(client):
 async def test_a_lens_gives_the_figures_for_each_chip_in_force(client):
     file = File(client, KERNELS)
     nvidia, amd = await figures(file)
-    assert re.fullmatch(r"sm_90: \d+ registers, 2,048 B shared, no spills", nvidia.title)
-    assert re.fullmatch(r"gfx942: \d+ VGPRs, \d+ SGPRs, 2,048 B shared, no spills, occupancy 8", amd.title)
+    assert re.fullmatch(r"sm_90: \d+ regs, 2 KiB, 100%", nvidia.title)
+    assert re.fullmatch(r"gfx942: \d+ VGPRs, 2 KiB, 100%", amd.title)
+    assert re.match(r"2,048 B of workgroup memory, \d+ VGPRs, \d+ SGPRs, no spills\noccupancy 100%: ", amd.tooltip)
     assert (await execute(client, amd.command, amd.arguments))["title"] == "@swap as AMDGCN for gfx942"
 
     stale, _ = await unresolved(file)
@@ -151,7 +153,7 @@ async def test_launches_and_shaders_are_compiled_too(client):
     client.workspace_did_change_configuration(types.DidChangeConfigurationParams({"mlirLens": {"target": "sm_80"}}))
     shader, *launches = await figures(file)
     assert re.match(r"gfx942: \d+ VGPR", shader.title)
-    assert [bool(re.match(r"sm_80: \d+ registers", each.title)) for each in launches] == [True, True]
+    assert [bool(re.match(r"sm_80: \d+ regs", each.title)) for each in launches] == [True, True]
 
     result = await execute(client, launches[0].command, launches[0].arguments)
     assert result["text"].count(".entry") == 2
@@ -166,7 +168,7 @@ async def test_what_a_compiler_rejects_is_placed_in_the_source(client):
     client.workspace_did_change_configuration(types.DidChangeConfigurationParams({"mlirLens": {"target": "sm_80"}}))
     problem = (await preview(file, "ptx", "@k"))["problem"]
     assert (problem["message"][:27], problem["position"]["line"]) == ("LLVM has no instruction for", 1)
-    assert [each.title for each in await figures(file)] == [f"sm_80: {problem['message']}"]
+    assert [each.tooltip for each in await figures(file)] == [problem["message"]]
 
     file.replace("nvvm.cluster.wait", 'llvm.inline_asm has_side_effects "nothing;", "" : () -> ()')
     result = await preview(file, "ptx", "@k")

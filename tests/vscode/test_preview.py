@@ -342,7 +342,7 @@ def test_ptx_is_linked_to_the_source_once_its_extra_is_installed(editor, open_fi
     editor.click("gpu.shuffle", "source")
     shuffle = line_with(editor, "preview", "shfl.sync.bfly", is_lit)
     assert shuffle["colour"] == line_with(editor, "source", "gpu.shuffle", is_coloured)["colour"]
-    eventually(editor.lenses, lambda lenses: any(" SGPRs, 0 B shared, no spills" in lens for lens in lenses))
+    eventually(editor.lenses, lambda lenses: any(" VGPRs" in lens for lens in lenses))
     editor.screenshot("preview-ptx")
 
     editor.click("bar.sync", "preview")

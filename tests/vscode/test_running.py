@@ -33,7 +33,7 @@ def test_after_a_run_a_hover_shows_each_lane(editor, open_file, vscode):
     server = [sys.executable, "-m", "mlir_lens", "serve"]
     vscode.configure({"mlirLens.server.command": server, "mlirLens.target": "sm_90"})
     open_file("run.mlir", KERNEL)
-    eventually(editor.lenses, lambda lenses: any("registers" in lens for lens in lenses))  # so it is that server
+    eventually(editor.lenses, lambda lenses: any(" regs" in lens for lens in lenses))  # so it is that server
 
     editor.click_lens("Run")
     hover = eventually(lambda: editor.hover("%theirs"), lambda hover: "lane" in hover and "31" in hover)

@@ -23,6 +23,7 @@ _COMMANDS = {
     "lower": "lower GPU ops in place, keeping names and comments",
     "opt": "read, verify, transform and print IR, with mlir-opt's flags",
     "reduce": "shrink a file while a command still shows a fault in it",
+    "report": "give each kernel's bank conflicts, memory sectors, registers and occupancy",
     "run": "run a kernel on the CPU, or compare it with its lowerings",
     "serve": "run the language server on standard input and output",
     "test": "run lit tests with no LLVM build, or update their CHECK lines",

@@ -10,11 +10,13 @@ from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.assists import assists_at, transformations_at
 from mlir_lens.ide.assists.site import Assist
 from mlir_lens.ide.assists.transformation import Transformation
+from mlir_lens.ide.costs.places import may_be_padded
 from mlir_lens.ide.fixes import fix_all
 from mlir_lens.ide.lowerings import Offer, lowerings_at
 from mlir_lens.text.edits import Edit, Span
 
 FIX_ALL = "source.fixAll"
+_QUICK_FIX = "quickfix"
 _SWITCH_FORM = "refactor.rewrite.form"
 _MOST_TEXT_TRIED = 60_000
 """A lowering of no more text than this is tried before it is chosen, to say why it cannot work."""
@@ -53,6 +55,11 @@ def changes_at(document: Document, span: Span, only: Iterable[str] | None) -> It
         yield from ((_SWITCH_FORM, each) for each in assists_at(document, span.start) if not each.mends)
 
 
+def may_offer_padding(document: Document, span: Span, only: Iterable[str] | None) -> bool:
+    """This is cheap, and finding out whether padding helps is not."""
+    return is_wanted(_QUICK_FIX, only) and may_be_padded(document, span.start)
+
+
 def _action(kind: str, change: _Change, effort: Effort) -> Action:
     if effort is Effort.EDITS:
         try:
@@ -70,6 +77,11 @@ def _action(kind: str, change: _Change, effort: Effort) -> Action:
 def actions_at(document: Document, span: Span, only: Iterable[str] | None, effort: Effort) -> list[Action]:
     """Fixing all is among them only where it is asked for, as editors do on save."""
     actions = [_action(kind, change, effort) for kind, change in changes_at(document, span, only)]
+    if effort is not Effort.NONE_TRIED and may_offer_padding(document, span, only):
+        from mlir_lens.ide.costs.padding import pad_fix_at  # the analyses take long to import
+
+        fix = pad_fix_at(document, span.start)
+        actions[:0] = [Action(fix.title, _QUICK_FIX, fix.edits)] if fix else []
     if only is not None and is_wanted(FIX_ALL, only):
         fixing = _action(FIX_ALL, Assist("Fix all", partial(fix_all, document)), Effort.EDITS)
         actions += [fixing] if fixing.edits != [] else []

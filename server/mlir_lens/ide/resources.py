@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mlir_lens.analysis.accesses.inputs import Triple
 from mlir_lens.analysis.targets import ChipChoice, targets_at
 from mlir_lens.analysis.vendors import first_vendor_of, vendor_of
 from mlir_lens.backends import toolchain
@@ -13,19 +14,23 @@ from mlir_lens.backends.results import BackendError, Compiled, MissingExtra, Res
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.problems import span_of
 from mlir_lens.document.rewriting.attempts import CannotRewrite
+from mlir_lens.ide.costs.kernels import Kernel, occupancy_of
+from mlir_lens.ide.costs.wording import occupancy_in_words, registers_in_words, share_of
 from mlir_lens.ide.lowerings import op_at
 from mlir_lens.ide.preview.generation import HasError, length_of, unit_for
 from mlir_lens.ide.preview.subjects import Subject, kernels
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.targets import Chip, Vendor
+from mlir_lens.targets.occupancy import Occupancy
 from mlir_lens.text.edits import Span
 
 MOST_TEXT = 50_000
 """Nobody has asked for these figures, so they must not keep a core busy at each key."""
 _LONGEST_SEARCHED = 200_000
 """In a longer file, a kernel's ops are looked at only when its figures are wanted, and it gets those of one chip."""
-_LONGEST_REASON = 100
+_LONGEST_REASON = 40
+_KIB = 1024
 _LAUNCH = re.compile(rf"{re.escape(LAUNCH)}\b")
 
 
@@ -45,6 +50,21 @@ class Gauge(NamedTuple):
         """It outlasts most edits. Launches are told apart by their place among the ops beside them."""
         beside = [op for op in self.op.block.ops if op.name == LAUNCH] if self.op.block else []
         return f"{Subject(self.chunk, self.op).symbol}#{beside.index(self.op) if self.op in beside else 0}"
+
+
+class Order(NamedTuple):
+    """All that the figures of a gauge come from, as plain data."""
+
+    job: Job
+    kernel: str | None
+    block: Triple | None
+    added_bytes: int | None
+
+
+class Summary(NamedTuple):
+    title: str
+    """It shares its line with the kernel's other lenses, so it is short."""
+    details: str | None = None
 
 
 def _launches(chunk: Chunk) -> Iterator[Operation]:
@@ -81,47 +101,53 @@ def gauge_at(document: Document, offset: int, vendor: Vendor, chips: ChipChoice)
     return next((Gauge(chunk, op, chip) for chip in _chips(op, chips, first_vendor_of(op.walk()) or vendor)), None)
 
 
-def job_at(document: Document, offset: int, vendor: Vendor, chips: ChipChoice) -> Job | str:
+def order_at(document: Document, offset: int, vendor: Vendor, chips: ChipChoice) -> Order | Summary:
     """Of the gauge there, or what stands in for its figures. It has no line table, so a kernel may move freely."""
     gauge = gauge_at(document, offset, vendor, chips)
     assert gauge
     chunk, op, chip = gauge
     if length_of(chunk, op) > MOST_TEXT:
-        return f"{chip.name}: too long to compile while typing"
+        return _instead(chip, "too long to compile while typing")
     try:
-        return Job(unit_for(document, chunk, op, chip.vendor, chips, has_line_table=False), wants_resources=True)
+        job = Job(unit_for(document, chunk, op, chip.vendor, chips, has_line_table=False), wants_resources=True)
     except HasError:
-        return f"{chip.name}: no figures until the errors are fixed"
+        return _instead(chip, "no figures until the errors are fixed")
     except CannotRewrite as refusal:
         return _instead(chip, refusal)
+    kernel = Kernel(chunk, op, ChipChoice(chip))
+    return Order(job, op.symbol_name, kernel.block, kernel.added_bytes)
 
 
-def _instead(chip: Chip, reason: Exception | str) -> str:
+def _instead(chip: Chip, reason: Exception | str) -> Summary:
     text = " ".join((reason.need if isinstance(reason, MissingExtra) else str(reason)).split())
-    return f"{chip.name}: {text if len(text) <= _LONGEST_REASON else text[:_LONGEST_REASON] + '...'}"
+    if len(text) <= _LONGEST_REASON:
+        return Summary(f"{chip.name}: {text}")
+    return Summary(f"{chip.name}: {text[:_LONGEST_REASON]}...", text)
 
 
-def _figures(used: Resources, vendor: Vendor) -> Iterator[str]:
-    if used.registers is not None:
-        yield f"{used.registers} {'VGPR' if vendor is Vendor.AMD else 'register'}{'s' * (used.registers != 1)}"
-    if used.scalar_registers is not None:
-        yield f"{used.scalar_registers} SGPR{'s' * (used.scalar_registers != 1)}"
-    if used.shared_memory is not None:
-        yield f"{used.shared_memory:,} B shared"
-    if used.spill_stores is not None:
-        yield f"{used.spill_stores:,} B spilled" if used.spill_stores else "no spills"
-    if used.stack:
-        yield f"{used.stack:,} B stack"
-    if used.occupancy is not None:
-        yield f"occupancy {used.occupancy}"
+def _briefly(size: int) -> str:
+    return f"{size} B" if size < _KIB else f"{size / _KIB:.3g} KiB"
 
 
-def summary(job: Job, outcome: Compiled | BackendError, kernel: str | None) -> str:
-    """One line. An outlined kernel has no name to give, and is the only one."""
-    chip = job.unit.machine.chip
+def _title(chip: Chip, used: Resources, memory: int, occupancy: Occupancy | None) -> str:
+    figures = [f"{used.registers} {'VGPR' if chip.vendor is Vendor.AMD else 'reg'}{'s' * (used.registers != 1)}"]
+    figures += [_briefly(memory)] if memory else []
+    figures += ["spills"] if used.spill_stores else []
+    figures += [share_of(occupancy)] if occupancy else []
+    return f"{chip.name}: {', '.join(figures)}"
+
+
+def summary(order: Order, outcome: Compiled | BackendError) -> Summary:
+    """An outlined kernel has no name to give, and is the only one."""
+    chip = order.job.unit.machine.chip
     if isinstance(outcome, BackendError):
         return _instead(chip, outcome)
-    used = outcome.kernels.get(kernel or next(iter(outcome.kernels), ""))
+    used = outcome.kernels.get(order.kernel or next(iter(outcome.kernels), ""))
     if outcome.shortfall or used is None or used.registers is None:
         return _instead(chip, outcome.shortfall or "the compiler gave no figures")
-    return f"{chip.name}: {', '.join(_figures(used, chip.vendor))}"
+    memory = (used.shared_memory or 0) + (order.added_bytes or 0)
+    occupancy = None if order.added_bytes is None else occupancy_of(chip, order.block, memory, used)
+    details = [", ".join((f"{memory:,} B of workgroup memory", *registers_in_words(used, chip)))]
+    details += occupancy_in_words(occupancy) if occupancy else ["the occupancy depends on how it is launched"]
+    details += [f"at most {used.occupancy} waves fit on a SIMD"] if used.occupancy and not occupancy else []
+    return Summary(_title(chip, used, memory, occupancy), "\n".join(details))

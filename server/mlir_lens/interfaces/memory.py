@@ -43,6 +43,8 @@ class Access(NamedTuple):
     """Which of those elements must be inside the buffer."""
     is_by_each_lane: bool = True
     """False where the indices of some lanes are ignored."""
+    lanes: int | None = None
+    """Where only the first lanes of a subgroup give addresses, how many do."""
     mask: Value | None = None
     """A flag for each element of the span, row by row. This and the next two are for a `PartialAccess`."""
     is_clipped: bool = False

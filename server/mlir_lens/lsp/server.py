@@ -152,4 +152,4 @@ class _Client(Editor[ClientFile]):
             self._server.protocol.notify(_RELEASE_CHANGED, {"textDocument": {"uri": file.uri}})
 
     def targets_changed(self) -> None:
-        self._server.refresh("code_lens")
+        self._server.refresh("code_lens", "inlay_hint")

@@ -71,6 +71,10 @@ def _parts(
             at = strays.argmax()
             place = f"{size} bytes at offset {own_offsets[at]} of {allocation.name}, which has {allocation.size}"
             raise machine.fault(f"out of bounds: {verb} {place}", own_lanes[at])
+        meter, is_by_threads = machine.run.meter, by is None and machine.batch.launch is not HOST
+        if meter and is_by_threads and meter.wants(machine.op, allocation.space):
+            elements = prod(shape[1:]), size
+            meter.note(machine.op, allocation.space, places[chosen], own_offsets, elements, writes=verb != "reads")
         if allocation.space is not MemorySpace.GLOBAL:
             copies = own_lanes if allocation.space is MemorySpace.PRIVATE else machine.batch.block[own_lanes]
             own_offsets = own_offsets + copies * allocation.pitch

@@ -10,6 +10,7 @@ from mlir_lens.simulator.buffer_resources import BufferResources
 from mlir_lens.simulator.faults import Remark
 from mlir_lens.simulator.grid import Launch
 from mlir_lens.simulator.memory import Memory
+from mlir_lens.simulator.metering import Meter
 from mlir_lens.simulator.opaque_layouts import OpaqueLayouts
 from mlir_lens.simulator.options import Limits
 from mlir_lens.simulator.progress import Progress
@@ -41,6 +42,7 @@ class Run:
     roundings: Rounding = field(default_factory=Rounding)
 
     progress: Progress | None = None
+    meter: Meter | None = None
     layouts: OpaqueLayouts = field(default_factory=OpaqueLayouts)
     streams: Streams = field(default_factory=Streams)
     maps_host_memory: bool = False

@@ -12,7 +12,7 @@ from mlir_lens.project import ChosenRelease, Project
 from mlir_lens.project.findings import moved, without_repeats
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
-from mlir_lens.text.edits import Edit
+from mlir_lens.text.edits import Edit, Span
 from mlir_lens.workspace.compiling import Compilations
 from mlir_lens.workspace.file import Configuration, File
 from mlir_lens.workspace.given_text import GivenText, may_need_hiding
@@ -59,6 +59,8 @@ class OpenFile(File):
         """The simulator's last run of this version."""
         self.explained: Sequence[Diagnostic] = ()
         """What keeps the pipeline that was last explained for this version from LLVM IR."""
+        self.cost_hints: tuple[object, Span, Future[Any]] | None = None
+        """The last that were asked for in this version, with what they depend on and the text that they cover."""
         self._failures = 0
         self._awaited: set[Future[Any]] = set()
 
@@ -129,7 +131,7 @@ class OpenFile(File):
     def _supersede(self) -> None:
         """End the work on the present text."""
         self.forget_run()
-        self.explained = ()
+        self.explained, self.cost_hints = (), None
         for answer in list(self._awaited):
             answer.set_exception(Superseded())
 

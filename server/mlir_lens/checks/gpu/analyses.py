@@ -23,12 +23,13 @@ _ANY_BLOCK = (128 * 1009, 1013, 1019)
 """Stands for sizes that are not known. Its rows fill subgroups, and no constant in a program is likely to match it."""
 _MODULES = {
     "amdgpu": ("support",),
-    "func": ("launches", "memory", "spirv_forms"),
+    "func": ("alignment", "launches", "memory", "spirv_forms"),
     "gpu": (
         *("bounds", "lanes", "launches", "memory", "subgroups", "support", "spirv_forms"),
-        *("host_memory", "deallocations", "waits", "printf"),
+        *("host_memory", "deallocations", "waits", "printf", "alignment"),
     ),
-    "llvm": ("launches", "memory", "conventions"),
+    "llvm": ("alignment", "launches", "memory", "conventions"),
+    "memref": ("alignment",),
     "nvgpu": ("support",),
     "nvvm": ("subgroups", "support"),
     "rocdl": ("subgroups", "support"),

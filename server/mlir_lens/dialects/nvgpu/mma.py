@@ -97,4 +97,5 @@ def fragments_fill_the_shape(op: Operation) -> Faults:
 def row(op: Operation) -> Sequence[Access]:
     """Eight lanes name the rows of each tile, which have 128 bits."""
     span = [128 // element_width(op.result.type)]
-    return loads("srcMemref", span=span, is_by_each_lane=op.integer("numTiles") >= 4)(op)
+    lanes = 8 * op.integer("numTiles")
+    return loads("srcMemref", span=span, is_by_each_lane=lanes >= 32, lanes=lanes)(op)

@@ -65,6 +65,14 @@ def takes_three_fragments(op: Operation) -> Faults:
     yield from _gives_struct(op, c)
 
 
+@dialect.implements(MemoryAccess, "nvvm.ldmatrix")
+def row(op: Operation) -> list[Access]:
+    """Eight lanes name the rows for each register of the result. A row has 16 bytes, and the span counts results."""
+    result = op.result.type
+    registers = len(result["body"]) if isinstance(result, ir.DialectType) else 1
+    return [Access(op.operands[0], span=[4 // registers], is_by_each_lane=registers == 4, lanes=8 * registers)]
+
+
 @dialect.verifies("nvvm.ldmatrix", since=22)
 def loads_whole_matrices(op: Operation) -> Faults:
     shape = op.attr("shape", DialectAttr).parameters

@@ -42,7 +42,7 @@ def _watch(text: str) -> Watch:
     return Watch(_triple(block, 0), _count(subgroup or "0"))
 
 
-def add_flags(parser: argparse.ArgumentParser) -> None:
+def add_launch_flags(parser: argparse.ArgumentParser) -> None:
     add, limits = parser.add_argument, Limits()
     add("--grid", type=_sizes, default=(1, 1, 1), metavar="X,Y,Z", help="the number of blocks; by default one")
     add("--block", type=_sizes, metavar="X,Y,Z", help="threads a block; by default the kernel's own, or one subgroup")
@@ -54,10 +54,15 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="for each argument: a number, a list, zeros, iota, random:SEED or FILE.npy; iota@4x8 gives a shape",
     )
     add("--shared-memory", type=_count, default=0, metavar="BYTES", help="the size of the dynamic workgroup memory")
-    add("--compare", action="store_true", help="run it before and after each lowering, and report what differs")
-    add("--watch", type=_watch, metavar="X,Y,Z:N", help="show what each lane held in subgroup N of that block")
     add("--max-steps", type=_count, default=limits.steps, metavar="N", help="by default %(default)s ops")
     add("--max-memory", type=_count, default=limits.memory // MEBIBYTE, metavar="MIB", help="by default %(default)s")
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    add_launch_flags(parser)
+    add = parser.add_argument
+    add("--compare", action="store_true", help="run it before and after each lowering, and report what differs")
+    add("--watch", type=_watch, metavar="X,Y,Z:N", help="show what each lane held in subgroup N of that block")
 
 
 def with_values_attached(words: Sequence[str]) -> list[str]:
@@ -71,6 +76,10 @@ def with_values_attached(words: Sequence[str]) -> list[str]:
     return joined
 
 
+def limits_of(flags: argparse.Namespace) -> Limits:
+    return Limits(flags.max_steps, flags.max_memory * MEBIBYTE)
+
+
 def options_of(flags: argparse.Namespace, folder: Path) -> Options:
-    limits = Limits(flags.max_steps, flags.max_memory * MEBIBYTE)
+    limits = limits_of(flags)
     return Options(flags.grid, flags.block, tuple(flags.arg), folder, flags.shared_memory, limits, flags.watch)

@@ -1,8 +1,10 @@
 """What the editor asks of a run and gets back, as plain data that can pass between processes."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mlir_lens.document import Document
 from mlir_lens.document.problems import span_of
@@ -13,6 +15,9 @@ from mlir_lens.ide.running.programs import Program
 from mlir_lens.ir import Value
 from mlir_lens.simulator.options import Watch
 from mlir_lens.text.diagnostics import Diagnostic
+
+if TYPE_CHECKING:
+    from mlir_lens.ide.costs.kernels import Measured
 
 _FLAGS_COMMENT = re.compile(r"\s*//\s*mlir-lens run:(.*)")
 
@@ -37,6 +42,8 @@ class Report:
     """The output, at the ops that it comes from."""
     watch: Watch = field(default_factory=Watch)
     held: dict[ValueKey, tuple[list[str | None], int]] = field(default_factory=dict)
+    costs: "Mapping[str, Measured]" = field(default_factory=dict)
+    """Of the accesses that depend on data, under the name of the chip."""
     verdict: str = ""
     """Of a comparison, with what matters most first: `1 different, 2 same, 1 skipped`. Empty for a plain run."""
 

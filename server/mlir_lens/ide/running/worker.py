@@ -7,6 +7,7 @@ from typing import NoReturn
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
+from mlir_lens.ide.costs.measuring import measure, measured
 from mlir_lens.ide.running import flags
 from mlir_lens.ide.running.comparison import Comparison, variants_for
 from mlir_lens.ide.running.programs import Program, programs_in
@@ -47,10 +48,12 @@ def _simulate(program: Program, options: Options, chips: ChipChoice, report: Rep
     report.watch = options.watch or Watch()
     simulation = Simulation(program.at_base(), replace(options, watch=report.watch), program.chip(chips))
     results, run = [], simulation.run
+    measure(simulation, program, chips)
     try:
         results = simulation.results()
     except Fault as fault:
         report.problems.append(program.diagnostic(fault))
+    report.costs = {run.chip.name: measured(simulation, program)}
     by_op = defaultdict[Operation, list[str]](list)
     for printed in run.printed:
         by_op[printed.op].append(printed.text)

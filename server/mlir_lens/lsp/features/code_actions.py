@@ -10,7 +10,16 @@ from lsprotocol import types
 
 from mlir_lens.document.rewriting.rereading import is_harmless
 from mlir_lens.ide import Refused, fixes
-from mlir_lens.ide.actions import FIX_ALL, Action, Effort, actions_at, carried_out, changes_at, is_wanted
+from mlir_lens.ide.actions import (
+    FIX_ALL,
+    Action,
+    Effort,
+    actions_at,
+    carried_out,
+    changes_at,
+    is_wanted,
+    may_offer_padding,
+)
 from mlir_lens.ide.assists import assists_at
 from mlir_lens.lsp import diagnostics
 from mlir_lens.lsp.client_file import ClientFile
@@ -105,7 +114,9 @@ def register(server: Server) -> None:
             return actions if _can_disable(server) else _with_reasons_as_actions(actions)
 
         task = partial(actions_at, span=span, only=only, effort=effort)
-        is_slow = effort is not Effort.NONE_TRIED and next(changes_at(file.document, span, only), None)
+        is_slow = effort is not Effort.NONE_TRIED and (
+            may_offer_padding(file.document, span, only) or next(changes_at(file.document, span, only), None)
+        )
         if is_slow or (only and is_wanted(FIX_ALL, only)):
             return server.live.in_a_worker(file, "listing the actions", task, listed)
         return listed(task(file.document))

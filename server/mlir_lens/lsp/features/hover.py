@@ -7,6 +7,7 @@ from mlir_lens.ide.markdown import paragraphs
 from mlir_lens.ide.run_line_help import run_line_hover
 from mlir_lens.ide.running.reports import describe_lanes
 from mlir_lens.lsp.server import Server
+from mlir_lens.workspace.cost_hints import known_cost_hints
 
 
 def register(server: Server) -> None:
@@ -16,7 +17,8 @@ def register(server: Server) -> None:
         if (found := run_line_hover(file.document, offset) or hover(file.document, offset)) is None:
             return None
         report = file.run.report if file.run else None
-        markdown = paragraphs(found.markdown, describe_lanes(file.document, offset, report) if report else None)
+        costs = (hint.markdown for hint in known_cost_hints(file) if hint.span.touches(offset))
+        markdown = paragraphs(*costs, found.markdown, describe_lanes(file.document, offset, report) if report else None)
         formats = server.client_supports("text_document.hover.content_format", [types.MarkupKind.Markdown])
         kind = types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
         return types.Hover(types.MarkupContent(kind, markdown), file.positions.range(found.span))

@@ -2,7 +2,6 @@
 
 from concurrent.futures import Future
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -14,9 +13,6 @@ from mlir_lens.targets import Vendor
 from mlir_lens.trust import acting_with
 from mlir_lens.workspace.live import LONGEST_COPIED_UNASKED
 from mlir_lens.workspace.scheduling import Superseded
-
-if TYPE_CHECKING:
-    from mlir_lens.backends.compilation import Job
 
 
 def _lenses(server: Server, file: ClientFile) -> list[types.CodeLens]:
@@ -47,25 +43,26 @@ def _meant(server: Server, lens: types.CodeLens) -> tuple[ClientFile, Vendor]:
 
 def _resolve(server: Server, lens: types.CodeLens) -> types.CodeLens | Future[types.CodeLens]:
     from mlir_lens.ide.preview.generation import ASSEMBLY_VIEWS
-    from mlir_lens.ide.resources import gauge_at, job_at, summary
+    from mlir_lens.ide.resources import Order, Summary, gauge_at, order_at, summary
 
     file, vendor = _meant(server, lens)
     chips, offset = server.live.configure(file).chips, file.positions.offset(lens.range.start)
     if (gauge := gauge_at(file.document, offset, vendor, chips)) is None:
         raise JsonRpcInvalidParams("there is no kernel at the lens")
-    view, kernel = ASSEMBLY_VIEWS[gauge.chip.vendor], gauge.op.symbol_name
+    view = ASSEMBLY_VIEWS[gauge.chip.vendor]
     slot, params = (gauge.name, view), lens_place(file, gauge.span.start) | {"view": view}
 
-    def titled(title: str) -> types.CodeLens:
-        return types.CodeLens(lens.range, types.Command(title, COMMAND, arguments=[params]), lens.data)
+    def titled(said: Summary) -> types.CodeLens:
+        command = types.Command(said.title, COMMAND, tooltip=said.details, arguments=[params])
+        return types.CodeLens(lens.range, command, lens.data)
 
-    def compiled(job: "Job | str") -> types.CodeLens | Future[types.CodeLens]:
-        if isinstance(job, str):
+    def compiled(order: Order | Summary) -> types.CodeLens | Future[types.CodeLens]:
+        if isinstance(order, Summary):
             file.compilations.give_up(slot)
-            return titled(job)
-        return server.live.compile(file, slot, job, lambda outcome: titled(summary(job, outcome, kernel)))
+            return titled(order)
+        return server.live.compile(file, slot, order.job, lambda outcome: titled(summary(order, outcome)))
 
-    task = partial(job_at, offset=offset, vendor=vendor, chips=chips)
+    task = partial(order_at, offset=offset, vendor=vendor, chips=chips)
     if file.document.buffer.length > LONGEST_COPIED_UNASKED:
         return compiled(task(file.document))
     return server.live.in_a_worker(file, "lowering", task, compiled)

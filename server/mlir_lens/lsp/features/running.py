@@ -61,7 +61,9 @@ def _runnable(file: ClientFile, offset: int) -> Program:
 
 
 def _show_state(server: Server, file: ClientFile) -> None:
-    server.refresh("code_lens")
+    server.refresh(
+        "code_lens", *["inlay_hint"] * bool(file.run and file.run.report and any(file.run.report.costs.values()))
+    )
     server.live.show(file)
 
 
