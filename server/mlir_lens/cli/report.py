@@ -12,7 +12,7 @@ from mlir_lens.backends import toolchain
 from mlir_lens.backends.compilation import Compilation, Job
 from mlir_lens.backends.results import BackendError, MissingExtra, Resources
 from mlir_lens.cli.opening import add_release, add_target, add_trust, open_to_compile
-from mlir_lens.cli.reporting import FileError, InputError, as_text
+from mlir_lens.cli.reporting import FileError, InputError
 from mlir_lens.document.rewriting.attempts import CannotRewrite, errors_in
 from mlir_lens.ide.costs.kernels import Kernel, Measured, kernels_in
 from mlir_lens.ide.costs.reports import KernelReport
@@ -21,6 +21,7 @@ from mlir_lens.ide.running.programs import Program, program_named
 from mlir_lens.simulator.faults import Fault, UsageError
 from mlir_lens.simulator.options import Options
 from mlir_lens.targets import MOST_THREADS, Vendor
+from mlir_lens.text.excerpts import as_text
 from mlir_lens.trust import acting_with
 from mlir_lens.workspace import File
 
