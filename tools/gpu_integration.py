@@ -26,9 +26,32 @@ _CHIPS = {"ROCM": "gfx942"}
 _TIME_LIMIT = 60
 
 
+_BARRIER_AFTER_STORE = r"nvgpu\.warpgroup\.mma\.store .*", r"\g<0>\ngpu.barrier"
+_MENDS = {
+    "CUDA/alloc-host-shared.mlir": [(r"%memref\[%c1\]", "%memref[%c0]")],
+    "CUDA/sm90/gemm_f32_f16_f16_128x128x128.mlir": [_BARRIER_AFTER_STORE],
+    "CUDA/sm90/gemm_pred_f32_f16_f16_128x128x128.mlir": [
+        (r"idx %i32, (%\w+, %\w+), %mask", r"idx %mask, \1, %i32"),
+        _BARRIER_AFTER_STORE,
+    ],
+    "CUDA/sm90/tma_load_128x64_swizzle128b.mlir": [
+        (r"(nvgpu\.mbarrier\.arrive\.expect_tx \S+) %c8192", r"%bytes = arith.constant 16384 : index\n\1 %bytes")
+    ],
+    "CUDA/sm90/tma_load_64x8_8x128_noswizzle.mlir": [
+        (
+            r"%(\w+) = memref\.load (\S+\[%c0, %c0\] : .*)",
+            r"%zero\1 = arith.constant 0.0 : f32\nmemref.store %zero\1, \2\n\g<0>",
+        )
+    ],
+}
+"""For tests with a fault that a GPU lets pass: patterns, and what to put in their place."""
+
+
 class Status(Enum):
     PASSES = "print what their CHECK lines say"
     RUNS = "run, and have no CHECK line for their output"
+    MENDED = "stop at a fault of their own, and print what their CHECK lines say once it is mended"
+    COMPILES = "check only what the compiler prints, and are not run"
     FAILS = "do not pass"
 
 
@@ -40,10 +63,6 @@ class Outcome(NamedTuple):
 def tests_in(corpus: Corpus) -> dict[str, Path]:
     folder = corpus.projects["llvm"] / _FOLDER
     return {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*.mlir"))}
-
-
-def _commands(text: str) -> list[str]:
-    return " ".join(f"{line.rstrip()}\n" for line in re.findall(r"// RUN:(.*)", text)).replace("\\\n", "").splitlines()
 
 
 def _first_error(text: str) -> str:
@@ -65,22 +84,37 @@ def _simulate(name: str, text: str) -> tuple[int, str, str]:
     return status, output.getvalue(), errors.getvalue()
 
 
-def outcome_of(name: str, path: Path) -> Outcome:
-    """A transform script writes the code under test, so mlir-opt runs it first. The other passes only lower."""
-    source = text = path.read_text("utf-8")
-    runs = [command for command in _commands(source) if "mlir-runner" in command]
-    if any(_TRANSFORM in command for command in _commands(source)):
-        if (transformed := _tool(MLIR_OPT, _TRANSFORM, path)).returncode:
-            return Outcome(Status.FAILS, f"{MLIR_OPT} rejects it: {_first_error(transformed.stderr)}")
-        text = transformed.stdout
+def _judged(name: str, path: Path, text: str) -> Outcome:
+    source = path.read_text("utf-8")
     status, output, errors = _simulate(name, text)
     if status:
         return Outcome(Status.FAILS, _first_error(errors))
-    if not any("FileCheck" in command for command in runs) or not _CHECK.search(source):
+    if not _CHECK.search(source):
         return Outcome(Status.RUNS)
     if (checked := _tool(FILE_CHECK, "--allow-empty", path, stdin=output)).returncode:
         return Outcome(Status.FAILS, f"it runs, but FileCheck says: {_first_error(checked.stderr)}")
     return Outcome(Status.PASSES)
+
+
+def outcome_of(name: str, path: Path) -> Outcome:
+    """A transform script writes the code under test, so mlir-opt runs it first. The other passes only lower."""
+    text = path.read_text("utf-8")
+    commands = " ".join(re.findall(r"// RUN:(.*)", text))
+    if "mlir-runner" not in commands:
+        return Outcome(Status.COMPILES)
+    if _TRANSFORM in commands:
+        if (transformed := _tool(MLIR_OPT, _TRANSFORM, path)).returncode:
+            return Outcome(Status.FAILS, f"{MLIR_OPT} rejects it: {_first_error(transformed.stderr)}")
+        text = transformed.stdout
+    outcome = _judged(name, path, text)
+    if outcome.status is not Status.FAILS or name not in _MENDS:
+        return outcome
+    for pattern, replacement in _MENDS[name]:
+        text = re.sub(pattern, replacement, text)
+    mended = _judged(name, path, text)
+    if mended.status is Status.PASSES:
+        return Outcome(Status.MENDED, outcome.cause)
+    return Outcome(Status.FAILS, f"{outcome.cause}; and once mended: {mended.cause}")
 
 
 def main() -> None:
@@ -93,7 +127,7 @@ def main() -> None:
         if not given.names or any(part in name for part in given.names):
             status, cause = outcome_of(name, path)
             counts[status] += 1
-            print(f"{status.name.lower():7}{name}{cause and ': '}{cause}", flush=True)
+            print(f"{status.name.lower():9}{name}{cause and ': '}{cause}", flush=True)
     for status in Status:
         print(f"{counts[status]} of {counts.total()} {status.value}")
 

@@ -12,9 +12,10 @@ import numpy as np
 
 from mlir_lens import ir, trust
 from mlir_lens.dialects.llvm import types as llvm
+from mlir_lens.dialects.nvgpu.types import is_tensor_map, tensor_map_of
 from mlir_lens.dialects.spirv import types as spirv
 from mlir_lens.interfaces.functions import signature_of
-from mlir_lens.ir import MemRefType, Operation, Type
+from mlir_lens.ir import MemRefType, Operation, Type, Value
 from mlir_lens.ir.floats import FORMATS
 from mlir_lens.simulator import layout, numbers
 from mlir_lens.simulator.calling import bound_variables, word_of
@@ -38,6 +39,8 @@ class Argument(NamedTuple):
     type: Type
     """A number, a vector or a memref."""
     data: Array
+    parameter: Value | None = None
+    """Where the function takes a tensor map of that memref."""
 
 
 class _Written(NamedTuple):
@@ -189,12 +192,16 @@ def arguments_for(
     """Where none is written, a buffer is `iota` and a number is 1."""
     written = [_read(text, folder) for text in texts]
     parameters = _parameters(function, written)
+    maps = {each.index: each for each in function.regions[0].entry.arguments if is_tensor_map(each.type)}
+    for at, value in maps.items():
+        tile = tensor_map_of(value).tile
+        parameters[at] = parameters[at][0], MemRefType((ir.DYNAMIC,) * tile.rank, tile.element)
     written = written or [_read("iota" if isinstance(type, MemRefType) else "1", folder) for _, type in parameters]
     if len(written) != len(parameters):
         listing = ", ".join(f"{name}: {type}" for name, type in parameters)
         raise UsageError(f"@{function.symbol_name}({listing}) takes {len(parameters)} arguments, not {len(written)}")
     arguments = []
-    for (name, type), each in zip(parameters, written, strict=True):
+    for at, ((name, type), each) in enumerate(zip(parameters, written, strict=True)):
         scalar, shape = numbers.scalar_of(ir.element_of(type)), _shape(name, type, each, launch)
         if each.element not in (None, scalar):
             raise UsageError(f"{name} holds {scalar}, not {each.element}")
@@ -203,7 +210,7 @@ def arguments_for(
             _generated(each.source, shape, scalar) if each.given is None else _checked(name, each.given, shape, scalar)
         )
         try:
-            arguments.append(Argument(name[1:], type, numbers.fit(np.asarray(data)[None], scalar)))
+            arguments.append(Argument(name[1:], type, numbers.fit(np.asarray(data)[None], scalar), maps.get(at)))
         except OverflowError:
             raise UsageError(f"{name} holds {scalar}, which has no room for some of these numbers") from None
     return arguments

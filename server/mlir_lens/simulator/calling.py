@@ -47,7 +47,7 @@ def word_of(pointee: Type) -> tuple[Type, int]:
 
 def _converted(value: Lanes, type: Type, new_type: Type) -> Lanes:
     """An index may have become narrower, and a narrow number wider."""
-    if type is new_type or numbers.is_float(type) != numbers.is_float(new_type):
+    if type is new_type or isinstance(type, ir.DialectType) or numbers.is_float(type) != numbers.is_float(new_type):
         return value
     return derived(numbers.fit(numbers.widened(value.data, type, signed=type is not ir.I1), new_type), value)
 

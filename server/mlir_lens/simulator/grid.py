@@ -63,6 +63,17 @@ class Batch:
         self.exists: Array = self.thread < prod(launch.block)
         self.is_last = first_block + block_count == prod(launch.grid)
 
+    def flat_id(self, name: str, sizes: str) -> Array:
+        """For each lane, one number for the three `ids` of that name, which run up to those called `sizes`."""
+        x, y, z = (self.ids(name, axis) for axis in range(3))
+        return np.asarray(x + self.ids(sizes, 0) * (y + self.ids(sizes, 1) * z))
+
+    def in_cluster(self, rank: int) -> Array:
+        """For each lane, the position of the same thread in the block that has this rank in its cluster."""
+        launch = self.launch
+        x, y, z = (own - self.ids("cluster_block_id", at) for at, own in enumerate(coordinates(rank, launch.cluster)))
+        return np.asarray(self.positions + (x + launch.grid[0] * (y + launch.grid[1] * z)) * launch.lanes_per_block)
+
     def ids(self, name: str, axis: int) -> Any:
         """What the op of that name in the gpu dialect gives: an array, or one number for all lanes."""
         launch = self.launch

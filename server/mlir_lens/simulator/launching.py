@@ -1,9 +1,11 @@
 """Runs a kernel for every block of a grid."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import prod
 
 from mlir_lens.analysis.calls import run_by
+from mlir_lens.analysis.kernels import stated_sizes
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.dialects.gpu import functions
 from mlir_lens.dialects.gpu import launch as launch_op
@@ -36,6 +38,8 @@ def _check(host: Machine, kernel: Operation, launch: Launch) -> None:
         raise Fault(host.op, f"a block has at most {MOST_THREADS} threads, not {prod(launch.block)}")
     if (stated := stated_block_size(kernel)) and stated != launch.block:
         raise Fault(host.op, f"@{kernel.symbol_name} is written for blocks of {stated} threads, not {launch.block}")
+    if any(size % part for size, part in zip(launch.grid, launch.cluster, strict=True)):
+        raise Fault(host.op, f"a grid of {launch.grid} blocks does not divide into clusters of {launch.cluster}")
     lanes = prod(launch.grid) * launch.lanes_per_block
     host.run.memory.require(lanes * _BYTES_PER_THREAD)
     if lanes >= _MOST_LANES:
@@ -49,11 +53,11 @@ def _looks_at_atomics(kernel: Operation) -> bool:
 
 
 def _batches(kernel: Operation, launch: Launch) -> Iterator[Batch]:
-    """The first block runs alone, so that most faults and endless loops show soon."""
-    values = sum(len(op.results) for op in kernel.walk())
-    count = max(_LANES_AT_ONCE // (values // _VALUES_AT_ONCE + 1) // launch.lanes_per_block, 1)
-    yield Batch(launch)
-    for first in range(1, prod(launch.grid), count):
+    """The first block or cluster runs alone, so that most faults and endless loops show soon."""
+    values, together = sum(len(op.results) for op in kernel.walk()), launch.blocks_together
+    count = max(_LANES_AT_ONCE // (values // _VALUES_AT_ONCE + 1) // launch.lanes_per_block // together, 1) * together
+    yield Batch(launch, 0, together)
+    for first in range(together, prod(launch.grid), count):
         yield Batch(launch, first, min(count, prod(launch.grid) - first))
 
 
@@ -77,6 +81,9 @@ def _own_arguments(machine: Machine, kernel: Operation) -> list[Datum]:
 
 def launch_kernel(host: Machine, kernel: Operation, launch: Launch, arguments: Sequence[Datum]) -> None:
     """`kernel` is a function or a `gpu.launch`."""
+    if launch.cluster == (1, 1, 1) and (stated := stated_sizes(kernel, "cluster")):
+        x, y, z = stated[1]
+        launch = replace(launch, cluster=(x, y, z))
     _check(host, kernel, launch)
     run, clock = host.run, Clock(launch, host.clock.task, looks_at_atomics=_looks_at_atomics(kernel))
     run.launches.append((kernel, launch))

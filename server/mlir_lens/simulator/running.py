@@ -8,10 +8,10 @@ from itertools import zip_longest
 import numpy as np
 
 from mlir_lens import ir
-from mlir_lens.ir import MemRefType, Operation, Type
+from mlir_lens.ir import MemRefType, Operation, Type, Value
 from mlir_lens.simulator import memrefs, numbers
 from mlir_lens.simulator.arguments import Argument, arguments_for
-from mlir_lens.simulator.calling import call_function, launch_function
+from mlir_lens.simulator.calling import Typed, call_function, launch_function
 from mlir_lens.simulator.clock import Clock
 from mlir_lens.simulator.faults import Fault, Unsupported
 from mlir_lens.simulator.grid import HOST, Batch, Launch
@@ -23,6 +23,7 @@ from mlir_lens.simulator.opaque_layouts import OpaqueLayouts, are_close, print_c
 from mlir_lens.simulator.options import Options
 from mlir_lens.simulator.progress import Progress
 from mlir_lens.simulator.rounding import Rounding
+from mlir_lens.simulator.semantics.hopper import tensor_maps
 from mlir_lens.simulator.state import Run
 from mlir_lens.simulator.tracing import Trace
 from mlir_lens.simulator.values import Datum, Lanes, MemRef, index
@@ -109,6 +110,7 @@ class Simulation:
             passed = [(each.type, self._placed(each)) for each in arguments]
             named = [(each.name, *typed, True) for each, typed in zip(arguments, passed, strict=True)]
             shown = [each for each in named if isinstance(each[1], MemRefType)]
+            passed = [self._mapped(each.parameter, typed) for each, typed in zip(arguments, passed, strict=True)]
             if is_for_the_device(function):
                 launch_function(host, function, launch, passed)
             else:
@@ -130,6 +132,12 @@ class Simulation:
         memref = memref._replace(base=index(address))
         memrefs.fill(self._host, memref, type.element, Lanes(argument.data))
         return memref
+
+    def _mapped(self, parameter: Value | None, buffer: Typed) -> Typed:
+        """A tensor map that is an argument copies boxes of the shape in its type."""
+        if parameter is None:
+            return buffer
+        return parameter.type, tensor_maps.create_as_stated(self._host, buffer[1], parameter)
 
     def _result(self, name: str, type: Type, value: Datum, is_argument: bool) -> Result:
         store = None

@@ -111,7 +111,7 @@ class Strands:
             self._suspend(self._machine.active & self._with_any(self._waiting, size), _Gathering(size, needs_all))
 
     def polled(self, address: Lanes, found: Lanes) -> Lanes:
-        """Lanes that find the same twice may be spinning, so they let others run before their next look. Gives `found`."""
+        """Lanes that find the same twice may be spinning, so they let others run first next time. Gives `found`."""
         machine = self._machine
         op, active = machine.op, machine.active
         if machine.batch.launch is HOST or not any(result.users for result in op.results):
@@ -280,6 +280,9 @@ class Strands:
 
     def _deadlock(self, stuck: _Strand) -> Fault:
         machine, message = self._machine, f"deadlock: {self._describe(stuck)}"
+        if isinstance(stuck.reason, _Spin) and machine.clock.task and machine.clock.task.op.results:
+            reason = "it runs one launch at a time, and a thread of this asynchronous one spins here for ever"
+            return CannotRun(stuck.place[0], f"the simulator cannot go on: {reason}")
         if isinstance(stuck.reason, _Spin) and not machine.batch.is_last:
             message += "; a later block need not start before this one ends"
         machine.op = stuck.place[0]

@@ -19,6 +19,10 @@ class TensorMap(NamedTuple):
     interleave: str
 
 
+def is_tensor_map(type: ir.Type) -> bool:
+    return isinstance(type, ir.DialectType) and type.name == "nvgpu.tensormap.descriptor"
+
+
 def tensor_map_of(descriptor: Value) -> TensorMap:
     return TensorMap(*descriptor.typed(ir.DialectType).parameters)
 

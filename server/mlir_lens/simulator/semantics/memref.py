@@ -17,6 +17,7 @@ from mlir_lens.simulator.semantics.common import atomics, composites, control, g
 from mlir_lens.simulator.semantics.common.elementwise import nothing
 from mlir_lens.simulator.table import SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, MemRef, derived, index, rearranged
+from mlir_lens.simulator.window import Window
 
 dialect = SimulatedDialect("memref")
 dialect.runs("memref.prefetch")(nothing)
@@ -54,9 +55,10 @@ def free(op: Operation, machine: Machine, memref: MemRef) -> None:
 def get_global(op: Operation, machine: Machine) -> MemRef:
     declaration, type = control.symbol_of(op, "name"), op.result.typed(MemRefType)
     memref, size = memrefs.laid_out(type, type.shape)
-    base, is_new = machine.variable(
-        declaration, f"@{declaration.symbol_name}", size, memrefs.space_for(type, MemorySpace.GLOBAL)
-    )
+    space = memrefs.space_for(type, MemorySpace.GLOBAL)
+    if space is MemorySpace.WORKGROUP and not size:
+        return memref._replace(base=groups.dynamic_memory(machine))
+    base, is_new = machine.variable(declaration, f"@{declaration.symbol_name}", size, space)
     memref = memref._replace(base=access_checks.named_here(machine, base, declaration, is_new=is_new))
     if is_new and (initial := declaration.optional_attr("initial_value", ir.ElementsAttr)):
         data = values.elements_of(initial, numbers.scalar_of(type.element)).reshape(1, *type.shape)
@@ -123,7 +125,7 @@ def rank(op: Operation, machine: Machine, memref: MemRef) -> Lanes:
 
 @dialect.runs("memref.extract_aligned_pointer_as_index")
 def pointer(op: Operation, machine: Machine, memref: MemRef) -> Lanes:
-    return memref.base
+    return machine.unit(Window).to_integer(memref.base)
 
 
 @dialect.runs("memref.extract_strided_metadata")

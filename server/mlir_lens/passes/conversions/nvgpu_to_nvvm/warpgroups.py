@@ -1,6 +1,7 @@
 """Products by four warps together, of matrices that stay in shared memory."""
 
 from mlir_lens import ir
+from mlir_lens.analysis.kernels import known_sizes
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.nvgpu.types import matrix_of, tensor_map_of
 from mlir_lens.ir import Operation, Type, Value
@@ -15,6 +16,10 @@ _DESCRIPTOR_UNIT = 16
 """A descriptor counts addresses and distances in this many bytes."""
 _SWIZZLES = {"swizzle_128b": (1, 128), "swizzle_64b": (2, 64), "swizzle_32b": (3, 32), "none": (0, 1)}
 """Each one's code, and the bytes in a row of its pattern."""
+_GENERATE = "nvgpu.warpgroup.generate.descriptor"
+_ROW_BYTES = 128
+"""Of the only swizzle that this op accepts."""
+_WARPGROUP_SIZE = 128
 _SWIZZLE_BIT, _STRIDE_BIT, _LEADING_BIT = 62, 32, 16
 _ADDRESS_BITS = 18
 _FACTORS = {
@@ -33,7 +38,7 @@ _FACTORS = {
 _WARP_SIZE, _WARP_ROWS, _TILE_SIZE, _LANES_PER_ROW = 32, 16, 8, 4
 
 
-@patterns.lowers("nvgpu.warpgroup.generate.descriptor")
+@patterns.lowers(_GENERATE)
 def descriptor(op: Operation, build: LlvmConverter) -> Value:
     def shifted(name: str, value: Value, distance: int) -> Value:
         return build.like(name, value, build.constant(ir.I64, distance), hint="start")
@@ -64,11 +69,29 @@ def _factor(element: Type) -> tuple[str, int]:
     return known
 
 
-def _advanced(build: LlvmConverter, descriptor: Value, element_count: int) -> Value:
-    """`descriptor` is a value of the source program."""
-    distance = element_count * ir.bit_width(matrix_of(descriptor).element) // 8 // _DESCRIPTOR_UNIT
+def _tile_rows(descriptor: Value, otherwise: int) -> int:
+    """Of the tiles that the matrix was loaded in. Only the op that made the descriptor tells."""
+    maker = descriptor.owner
+    if isinstance(maker, Operation) and maker.name == _GENERATE:
+        return tensor_map_of(maker.operand("tensorMap")).tile.shape[0]
+    return otherwise
+
+
+def _advanced(build: LlvmConverter, descriptor: Value, row: int, column: int, row_count: int) -> Value:
+    """To that place of the matrix as it lies in memory. `descriptor` is a value of the source program."""
+    tile, byte = divmod(column * ir.bit_width(matrix_of(descriptor).element) // 8, _ROW_BYTES)
+    distance = ((tile * _tile_rows(descriptor, row_count) + row) * _ROW_BYTES + byte) // _DESCRIPTOR_UNIT
     start = build.converted(descriptor)
     return build.like("llvm.add", start, long_constant(build, distance), hint="tile") if distance else start
+
+
+def _tile(build: LlvmConverter, op: Operation, name: str, outer: int, inner: int) -> Value:
+    """`outer` counts along M or N, and `inner` along K, which is along a row of memory unless it is transposed."""
+    descriptor = op.operand(f"descriptor{name}")
+    extent, depth = matrix_of(descriptor).shape[:: 1 if name == "A" else -1]
+    if f"transpose{name}" in op.attributes:
+        return _advanced(build, descriptor, inner, outer, depth)
+    return _advanced(build, descriptor, outer, inner, extent)
 
 
 @patterns.lowers("nvgpu.warpgroup.mma")
@@ -93,7 +116,7 @@ def product(op: Operation, build: LlvmConverter) -> Value:
     for at, row in enumerate(range(0, rows, WARPGROUP_ROWS)):
         band = build.extract_value(whole, at, hint="sums")
         for inner in range(0, depth, step):
-            tiles = _advanced(build, left, row * depth + inner), _advanced(build, right, depth * inner)
+            tiles = _tile(build, op, "A", row, inner), _tile(build, op, "B", 0, inner)
             band = build.value("nvvm.wgmma.mma_async", band.type, band, *tiles, hint="sums", attributes=attributes)
         bands.append(band)
     result = build.pack(whole.type, bands)
@@ -102,20 +125,28 @@ def product(op: Operation, build: LlvmConverter) -> Value:
     return result
 
 
-def _first_place(build: LlvmConverter) -> tuple[Value, Value]:
+def _may_have_several_warpgroups(op: Operation) -> bool:
+    """Outside device code, the op gets mlir-opt's code."""
+    sizes = known_sizes(op, "block")
+    return sizes[0] > _WARPGROUP_SIZE if sizes else bool(op.enclosing("gpu.module") or op.enclosing("gpu.launch"))
+
+
+def _first_place(op: Operation, build: LlvmConverter) -> tuple[Value, Value]:
     """The row and column of a thread's first element in a band."""
 
     def by(name: str, value: Value, number: int, hint: str) -> Value:
         return build.like(name, value, build.i32(number), hint=hint)
 
     thread = build.value("nvvm.read.ptx.sreg.tid.x", ir.I32, hint="thread")
+    if _may_have_several_warpgroups(op):
+        thread = by("llvm.urem", thread, _WARPGROUP_SIZE, "thread")
     lane, warp = by("llvm.urem", thread, _WARP_SIZE, "lane"), by("llvm.udiv", thread, _WARP_SIZE, "warp")
     row, pair = by("llvm.udiv", lane, _LANES_PER_ROW, "row"), by("llvm.urem", lane, _LANES_PER_ROW, "pair")
     column = by("llvm.mul", pair, 2, "column")
     return build.like("llvm.add", row, by("llvm.mul", warp, _WARP_ROWS, "warp_row"), hint="row"), column
 
 
-def _store_band(build: LlvmConverter, band: Value, target: Value, top: int) -> None:
+def _store_band(op: Operation, build: LlvmConverter, band: Value, top: int) -> None:
     """A thread holds two neighbours in each 8x8 tile: first of an upper tile, then of the one below it."""
 
     def index(value: Value) -> Value:
@@ -126,7 +157,7 @@ def _store_band(build: LlvmConverter, band: Value, target: Value, top: int) -> N
             return build.like("llvm.add", value, build.i32(tiles * _TILE_SIZE), hint=hint) if tiles else value
         return build.like("llvm.add", value, build.like("llvm.mul", build.i32(tiles), build.i32(_TILE_SIZE)))
 
-    first_row, first_column = _first_place(build)
+    target, (first_row, first_column) = op.operand("dstMemref"), _first_place(op, build)
     if top:
         first_row = build.like("llvm.add", first_row, build.i32(top), hint="row")
     for half in range(2):
@@ -142,4 +173,4 @@ def _store_band(build: LlvmConverter, band: Value, target: Value, top: int) -> N
 def store(op: Operation, build: LlvmConverter) -> None:
     whole = build.operand(op, "matrixD")
     for at in range(len(llvm.members_of(whole.type))):
-        _store_band(build, build.extract_value(whole, at, hint="sums"), op.operand("dstMemref"), at * WARPGROUP_ROWS)
+        _store_band(op, build, build.extract_value(whole, at, hint="sums"), at * WARPGROUP_ROWS)

@@ -10,11 +10,20 @@ from mlir_lens.simulator.grid import HOST
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import queues
 from mlir_lens.simulator.semantics.common.elementwise import nothing
+from mlir_lens.simulator.semantics.hopper import tensor_maps
 from mlir_lens.simulator.streams import Stream, finish
 from mlir_lens.simulator.table import Meaning
 from mlir_lens.simulator.values import Datum, Lanes, MemRef, index
 
 _WORD = 8
+_MAP_ELEMENTS = (ir.I8, ir.I16, ir.I32, ir.I32, ir.I64, ir.I64, ir.F16, ir.F32, ir.F64, ir.BF16)
+"""By CUDA's `CUtensorMapDataType`."""
+_FILLS = [
+    "fillI32Buffer",
+    *(f"fillF32Buffer{rank}D" for rank in (1, 2, 3)),
+    *(f"fillResource{rank}D{element}" for rank in (1, 2, 3) for element in ("Float", "Int", "Int8")),
+]
+"""Those of MLIR's runners for SPIR-V and Vulkan."""
 
 
 def described_at(machine: Machine, rank: Lanes, descriptor: Lanes) -> MemRef:
@@ -89,6 +98,21 @@ def _wait_for_event(op: Operation, machine: Machine, stream: Lanes, event: Lanes
     queues.handle_of(machine, stream).stream.wait_for(queues.handle_of(machine, event).recorded)
 
 
+def _fill_memref(op: Operation, machine: Machine, memref: MemRef, value: Lanes) -> None:
+    memrefs.fill(machine, memref, op.operands[1].type, value)
+
+
+def _encode_tensor_map(op: Operation, machine: Machine, rank: Lanes, descriptor: Lanes, *rest: Lanes) -> Lanes:
+    """It takes CUDA's codes for the choices, and then a pointer to the sizes of the box."""
+    element, interleave, swizzle, _, fill = (machine.uniform(each, "a choice") for each in rest[:-1])
+    if interleave or not 0 <= element < len(_MAP_ELEMENTS):
+        raise Unsupported("it has no tensor maps that are interleaved, or that convert their elements")
+    tensor, row_bytes = described_at(machine, rank, descriptor), list(tensor_maps.SWIZZLES.values())[swizzle]
+    sizes = accesses.load(machine, ir.I64, accesses.element_addresses(machine, rest[-1], (len(tensor.sizes),), _WORD))
+    box = sizes.integers[0].tolist()
+    return tensor_maps.create(machine, tensor, _MAP_ELEMENTS[element], box, row_bytes, fills_with_nan=bool(fill))
+
+
 FUNCTIONS: dict[str, Meaning] = {
     **dict.fromkeys(("malloc", "aligned_alloc"), _malloc),
     "free": _free,
@@ -102,6 +126,9 @@ FUNCTIONS: dict[str, Meaning] = {
     **dict.fromkeys(("mgpuStreamCreate", "mgpuEventCreate"), lambda op, machine: queues.token_for(machine, Stream())),
     "mgpuStreamSynchronize": lambda op, machine, stream: finish(queues.handle_of(machine, stream).stream.follows),
     "mgpuEventSynchronize": lambda op, machine, event: finish(queues.handle_of(machine, event).recorded),
+    "mgpuTensorMapEncodeTiledMemref": _encode_tensor_map,
+    **{f"mgpuMemGetDeviceMemRef1d{name}": lambda op, machine, memref: memref for name in ("Float", "Int32")},
+    **dict.fromkeys(_FILLS, _fill_memref),
     "mgpuEventRecord": _record,
     "mgpuStreamWaitEvent": _wait_for_event,
     **dict.fromkeys(("mgpuStreamDestroy", "mgpuEventDestroy", "mgpuSetDefaultDevice"), nothing),

@@ -138,6 +138,15 @@ def factor(matrix: Lanes, element: Type) -> Lanes:
     return Lanes(numbers.widened(matrix.data, element, signed=not _is_unsigned(element)), matrix.undefined)
 
 
+def lines_of(left: Lanes, right: Lanes) -> list[Lanes]:
+    """For `derived`: an undefined element of a factor spoils a whole row or column of the product."""
+    return [
+        Lanes(each.data, each.undefined.max(axis=axis, keepdims=True))
+        for each, axis in ((left, -1), (right, -2))
+        if each.undefined is not None
+    ]
+
+
 def multiply_add(
     machine: Machine,
     left: Lanes,
@@ -162,12 +171,7 @@ def multiply_add(
             span = 1 << numbers.width_of(type)
             least = 0 if _is_unsigned(type) else -span // 2
             total = np.clip(total, least, least + span - 1)
-    lines = [
-        Lanes(each.data, each.undefined.max(axis=axis, keepdims=True))
-        for each, axis in ((left, -1), (right, -2))
-        if each.undefined is not None
-    ]
-    result = derived(numbers.fit(total, type), start, *lines)
+    result = derived(numbers.fit(total, type), start, *lines_of(left, right))
     return machine.run.roundings.of_products(machine.op, type, left.data, right.data, addend.data, result)
 
 

@@ -61,7 +61,7 @@ _CASTS: dict[str, Meaning] = {
     "arith.bitcast vector.bitcast llvm.bitcast spirv.Bitcast": each.bitcast,
     "arith.extui arith.trunci arith.index_castui index.castu llvm.zext llvm.trunc spirv.UConvert": each.CONVERT,
     "arith.extf arith.uitofp llvm.fpext llvm.fptrunc llvm.uitofp spirv.FConvert spirv.ConvertUToF": each.CONVERT,
-    "llvm.ptrtoint llvm.inttoptr spirv.ConvertPtrToU spirv.ConvertUToPtr": each.CONVERT,
+    "spirv.ConvertPtrToU spirv.ConvertUToPtr": each.CONVERT,
     "arith.extsi arith.index_cast index.casts llvm.sext spirv.SConvert": each.CONVERT_SIGNED,
     "arith.sitofp llvm.sitofp spirv.ConvertSToF": each.CONVERT_SIGNED,
     "memref.memory_space_cast llvm.addrspacecast": each.same,

@@ -3,6 +3,7 @@
 from mlir_lens.ir import Operation
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.semantics.hopper import assembly as ptx
 from mlir_lens.simulator.semantics.nvvm import async_copies, sparse_products
 from mlir_lens.simulator.semantics.rocdl import assembly as amd
 from mlir_lens.simulator.table import SimulatedDialect
@@ -19,4 +20,6 @@ def run(op: Operation, machine: Machine, *operands: Datum) -> Datum:
         return async_copies.run(op, machine, copies)
     if found := sparse_products.INSTRUCTION.fullmatch(op.string("asm_string")):
         return sparse_products.run(op, machine, found)
+    if meaning := ptx.meaning_of(op):
+        return meaning(machine)
     raise Unsupported("it does not know these instructions")

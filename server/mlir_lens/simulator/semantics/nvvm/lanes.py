@@ -4,7 +4,6 @@ import numpy as np
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation
-from mlir_lens.passes.sealing import of_release
 from mlir_lens.simulator import numbers
 from mlir_lens.simulator.clock import Fence, Scope
 from mlir_lens.simulator.faults import Unsupported
@@ -67,11 +66,13 @@ def fence(op: Operation, machine: Machine) -> None:
     atomics.fence(machine, Fence(scope=Scope.BLOCK if op.enum("scope") == "cta" else Scope.DEVICE))
 
 
-@dialect.runs("nvvm.barrier", *of_release(23, "nvvm.barrier"))
-def barrier(op: Operation, machine: Machine, *_: Lanes) -> None:
-    if op.results or op.operand_group("numberOfThreads"):
-        raise Unsupported("it has only barriers for the whole block, without a reduction")
-    groups.barrier(op, machine)
+@dialect.runs("nvvm.elect.sync")
+def elect(op: Operation, machine: Machine, mask: Lanes | None = None) -> Lanes:
+    """PTX promises only that the same lane is chosen each time. We take the lowest."""
+    mask = mask or index(2**WARP_SIZE - 1)
+    _synchronize(machine, mask)
+    members = machine.active & _names(mask, machine.batch.lane)
+    return _for_members(machine, groups.flag(machine.batch.lane == groups.first_of(machine, members)), mask)
 
 
 def _names(mask: Lanes, lane: Array) -> Array:
@@ -81,6 +82,7 @@ def _names(mask: Lanes, lane: Array) -> Array:
 def _synchronize(machine: Machine, mask: Lanes) -> None:
     if (size := groups.subgroup_size(machine)) != WARP_SIZE:
         raise Unsupported(f"a warp has {WARP_SIZE} lanes, and this run's subgroups have {size}")
+    machine.strands.gather(WARP_SIZE, needs_all=False)
     masks = for_each_lane(mask.data * (mask.causes == 0), machine.batch.size)
     machine.member_masks.synchronize(machine.op, machine.active, masks)
 
