@@ -142,7 +142,9 @@ def test_errors_and_wrong_flags_are_explained(editor):
 
 
 def test_a_long_run_tells_how_many_blocks_are_done(editor):
-    loop = "%n = arith.constant 999999999 : index\n%one = arith.constant 1 : index\nscf.for %i = %one to %n step %one {}"
+    loop = (
+        "%n = arith.constant 999999999 : index\n%one = arith.constant 1 : index\nscf.for %i = %one to %n step %one {}"
+    )
     editor.send(
         opening(KERNEL.replace("--watch 1", "--max-steps 999999999999").replace("gpu.return", f"{loop}\ngpu.return"))
     )

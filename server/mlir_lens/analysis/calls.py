@@ -77,3 +77,13 @@ def calls_of(function: Operation) -> list[Operation]:
                 return []
             calls.append(op)
     return calls
+
+
+def launches_of(kernel: Operation, program: Program) -> list[Operation]:
+    """Those in the module around its own, as far as they are valid."""
+    host = kernel.raw_parent and kernel.raw_parent.raw_parent
+    if host is None:
+        return []
+    callers = [host, *functions_in(host, program)]
+    launches = (op for caller in callers for op in program.ops_that(caller, _is_site) if Launch.of(op.kind))
+    return [op for op in launches if program.called(op) is kernel]

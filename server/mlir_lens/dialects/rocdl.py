@@ -6,7 +6,19 @@ from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
 from mlir_lens.dialects.llvm import vocabulary
 from mlir_lens.interfaces import kernels
-from mlir_lens.interfaces.threads import Barrier, Collective, FromLane, Id, Level, Orders, Varies, Varying, name_ids
+from mlir_lens.interfaces.threads import (
+    Barrier,
+    BarrierText,
+    Collective,
+    FromLane,
+    Id,
+    Level,
+    Orders,
+    Varies,
+    Varying,
+    Written,
+    name_ids,
+)
 from mlir_lens.ir import Attribute, Operation
 from mlir_lens.verifier.rules import AllowsUnknownOps, plain
 
@@ -37,6 +49,7 @@ dialect.implements(kernels.Convention, "rocdl.kernel")("amdgpu_kernelcc")
 dialect.implements(kernels.StatedSizes, _BLOCK_SIZE)(kernels.size_attributes(block=_BLOCK_SIZE))
 name_ids(dialect, {"rocdl.wavefrontsize": Id.SUBGROUP_SIZE} | {f"rocdl.{name}": id for name, id in _IDS.items()})
 dialect.implements(Barrier, "rocdl.barrier", "rocdl.s.barrier")(lambda op: Level.WORKGROUP)
+dialect.implements(BarrierText, "rocdl")(Written("rocdl.barrier", is_for_a_vendor=True))
 dialect.implements(Orders, "rocdl.s.barrier", "rocdl.sched.barrier", "rocdl.sched.group.barrier")(lambda op: ())
 dialect.implements(Collective, _BY_THE_WAVE)(lambda op: Level.SUBGROUP)
 dialect.implements(Varies, "rocdl.wave.id")(Varying.PER_SUBGROUP)

@@ -31,8 +31,9 @@ def _fix(chunk: Chunk, repair: Repair) -> Fix | None:
     old = chunk.slice(start, item.bodies[0].start if item.bodies else end)
     if (new := repair.rewrite(old)) is None:
         return None
-    if "\n" not in old:  # the lines that it adds are like the op's own
+    added, kept = (new.removesuffix(old), old) if new.endswith(old) else (new, "")
+    if kept or "\n" not in old:  # the lines that it adds are like the op's own
         line = chunk.source.pieces.lines_around(start, start)
         margin = line[: len(line) - len(line.lstrip(" \t"))]
-        new = new.replace("\n", ("\r\n" if "\r" in line else "\n") + margin)
+        new = added.replace("\n", ("\r\n" if "\r" in line else "\n") + margin) + kept
     return Fix(repair.title, (difference(old, new).shifted(start),), repair.is_certain)

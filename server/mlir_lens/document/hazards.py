@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from mlir_lens.analysis.program import Program, Searches, is_unit, owner_of, unit_of
@@ -28,6 +28,22 @@ def _is_in_the_text(place: Operation | Value) -> bool:
         return owner is not None and owner.block is not None and is_held
     is_held = owner.region is not None and owner in owner.region.blocks and place in owner.raw_arguments
     return is_held and (op := owner_of(owner)) is not None and op.block is not None
+
+
+def _without_repeats(hazards: Iterable[Hazard]) -> Iterator[Hazard]:
+    """Which one stays does not depend on the order in which the units were scanned."""
+
+    def rank(hazard: Hazard) -> list[str]:
+        runner = hazard.run[0].symbol_name if hazard.run else None
+        return [hazard.message, *(text for _, text in hazard.notes), runner or ""]
+
+    repeated = defaultdict(list)
+    for hazard in hazards:
+        if hazard.is_said_once:
+            repeated[hazard.code, hazard.op].append(hazard)
+        else:
+            yield hazard
+    yield from (min(alike, key=rank) for alike in repeated.values())
 
 
 class Hazards:
@@ -117,11 +133,13 @@ class Hazards:
 
     def found(self) -> Iterator[Hazard]:
         """Until it is settled, these include the earlier ones of ops that are still there, without their repairs."""
-        hazards = (hazard for hazards in self._found.values() for hazard in hazards)
+        hazards = _without_repeats(hazard for hazards in self._found.values() for hazard in hazards)
         if self.is_settled:
             return hazards
         return (
-            hazard._replace(notes=tuple(note for note in hazard.notes if _is_in_the_text(note[0])), repairs=())
+            hazard._replace(
+                notes=tuple(note for note in hazard.notes if _is_in_the_text(note[0])), repairs=(), run=None
+            )
             for hazard in hazards
             if hazard.op.block
         )

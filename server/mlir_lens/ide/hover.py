@@ -18,6 +18,7 @@ from mlir_lens.ide.enums import enum_parameters, enum_uses
 from mlir_lens.ide.markdown import code, code_block, escaped, paragraphs
 from mlir_lens.ide.records import record_of_op, record_of_value, words_of
 from mlir_lens.ide.shuffles import draw_shuffle
+from mlir_lens.interfaces.threads import Barrier
 from mlir_lens.ir import Attribute, Block, Operation, Type, Value
 from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.grammars.cursor import KEYWORD
@@ -46,14 +47,24 @@ def hover(document: Document, offset: int) -> Hover | None:
     chunk = document.chunk_at(offset)
     offset -= chunk.start
     item = chunk.source.root.item_at(offset)
-    found = _in_item(chunk, item, offset) if item else None
+    found = _in_item(document, chunk, item, offset) if item else None
     return found and found._replace(span=found.span.shifted(chunk.start))
 
 
-def _in_item(chunk: Chunk, item: Item, offset: int) -> Hover | None:
+def _op(document: Document, chunk: Chunk, item: OpItem) -> str:
+    described = describe_op(chunk, item)
+    if not Barrier.of(item.op.kind):
+        return described
+    from mlir_lens.ide.describe_barriers import describe_barrier  # start-up time counts
+
+    title, _, rest = described.partition("\n\n")
+    return paragraphs(title, describe_barrier(document, chunk, item.op), rest)
+
+
+def _in_item(document: Document, chunk: Chunk, item: Item, offset: int) -> Hover | None:
     if isinstance(item, OpItem) and item.form.name_length and item.name_span.touches(offset):
         record = record_of_op(chunk.context, kind) if isinstance(kind := item.op.kind, OpDefinition) else None
-        return Hover(item.name_span, describe_op(chunk, item), record)
+        return Hover(item.name_span, _op(document, chunk, item), record)
     if own_length(item) > _LONGEST_ITEM or not any(span.touches(offset) for span in own_spans(item)):
         return None
     marks = marks_in(chunk.source, item)

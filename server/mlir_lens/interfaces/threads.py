@@ -62,6 +62,13 @@ class FromLane(NamedTuple):
     lane: Sequence[Value]
 
 
+class Written(NamedTuple):
+    """An op as it is written."""
+
+    text: str
+    is_for_a_vendor: bool = False
+
+
 class Known(NamedTuple):
     """What an answer may ask about other ops. It gets only valid ones, and is asked again when they change."""
 
@@ -78,6 +85,8 @@ ThreadId: Hook[Register | Callable[[Operation, Known], Register | None]] = Inter
 """The id or size that the op gives."""
 Barrier: Hook[Callable[[Operation], Level | None]] = Interface()
 """The group whose threads all wait there. None where only some do, which the op names."""
+BarrierText: Hook[Written] = Interface()
+"""By dialect: the barrier of a workgroup, for all its memory, that suits code which uses the dialect."""
 Orders: Hook[Callable[[Operation], Collection[str]]] = Interface()
 """Which of `SHARED_SPACES` a barrier orders, where not both. Any other op that answers makes no thread wait for
 another: it is a fence, and names the memory that the next barrier orders besides its own."""

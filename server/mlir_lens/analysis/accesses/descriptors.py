@@ -23,11 +23,6 @@ class Descriptor(NamedTuple):
     def rank(self) -> int:
         return (len(self.arguments) - _POINTERS) // 2
 
-    @property
-    def has_used_sizes(self) -> bool:
-        """The lowering puts constants in the place of those that were static."""
-        return self.rank > 1 or any(map(_is_read, self.arguments[_POINTERS:]))
-
     def number(self, argument: Value, shape: Sequence[int]) -> int:
         """What one of the integers is for a buffer without gaps."""
         numbers = [0, *shape, *(prod(shape[at + 1 :]) for at in range(self.rank))]
@@ -44,7 +39,7 @@ def _is_read(argument: Value) -> bool:
 
 def _rank_in_struct(pointer: Value) -> int | None:
     for user in filter(_packs, pointer.raw_users):
-        members = user.results[0].typed(ir.DialectType)["body"] or ()
+        members = list(user.results[0].typed(ir.DialectType)["body"] or ())
         if len(members) == 3:
             return 0
         if len(members) == 5 and ir.is_dialect_type(members[3], "llvm.array"):

@@ -98,6 +98,8 @@ class Inputs(dict[Value, Known]):
         """Whether a guess has been handed out."""
         self.guessed_shapes: dict[Buffer, Sequence[int]] = {}
         """Of the buffers behind pointers."""
+        self.wholes: dict[Buffer, tuple[MemRefType, View]] = {}
+        """Each buffer that is a memref, as it was declared."""
 
     @property
     def sized_by_launch(self) -> Buffer | None:
@@ -158,11 +160,16 @@ class Inputs(dict[Value, Known]):
             return Given(value)
         buffer = self._buffer(descriptor.pointer if descriptor else value, MemorySpace.GLOBAL)
         if not isinstance(type, MemRefType):
-            if descriptor and descriptor.has_used_sizes:
+            if descriptor:
                 self.guessed_shapes[buffer] = self.guess.shape([ir.DYNAMIC] * descriptor.rank)
             return View(buffer)
         self.has_guessed |= not type.has_static_shape
-        return whole(buffer, type, self.guess.shape(type.shape)) if type.has_rank else None
+        return self._whole(buffer, type, self.guess.shape(type.shape)) if type.has_rank else None
+
+    def _whole(self, buffer: Buffer, type: MemRefType, sizes: Sequence[Number | None]) -> View | None:
+        if view := whole(buffer, type, sizes):
+            self.wholes[buffer] = type, view
+        return view
 
     def _buffer(self, origin: Value, usual: MemorySpace) -> Buffer:
         if origin not in self._buffers:
@@ -174,7 +181,7 @@ class Inputs(dict[Value, Known]):
         """One that the kernel declares among its arguments."""
         type, buffer = argument.type, self._buffer(argument, space)
         if isinstance(type, MemRefType) and type.has_rank:
-            return whole(buffer, type, filled(type.shape, ()))
+            return self._whole(buffer, type, filled(type.shape, ()))
         return View(buffer)
 
     def buffer_of(self, op: Operation, values: Mapping[Value, Known], usual: MemorySpace) -> Known:
@@ -189,7 +196,7 @@ class Inputs(dict[Value, Known]):
         if buffer is None or not isinstance(type := result.type, MemRefType):
             return View(buffer) if buffer else None
         sizes = filled(type.shape, [values[each] for each in op.operands if each.type is ir.INDEX])
-        return whole(buffer, type, [None if buffer is self.sized_by_launch else size for size in sizes])
+        return self._whole(buffer, type, [None if buffer is self.sized_by_launch else size for size in sizes])
 
     def _global(self, variable: Operation | None, address: Value) -> Buffer | None:
         if variable is None or not (held := memory.GlobalVariable.of(variable.kind)):

@@ -1,13 +1,12 @@
 """What each op of a kernel means to the analysis. That is worked out once, for all rounds, blocks and sizes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.analysis.accesses.computing import Compute, computation_of
 from mlir_lens.analysis.accesses.footprints import Footprint
-from mlir_lens.analysis.control_flow import closure
 from mlir_lens.analysis.effects import own_effects
 from mlir_lens.analysis.program import Program, ops_in
 from mlir_lens.analysis.schedule import Loop, Step, schedule_of
@@ -89,11 +88,17 @@ class Plan:
 
     def functions(self) -> list[Operation]:
         """The kernel, and what it calls."""
+        actions = map(self.action, self.prepare())
+        return list(dict.fromkeys([self.kernel, *(callee for _, role, callee in actions if role is Role.CALL)]))
 
-        def callees(caller: Operation) -> Iterable[Operation]:
-            return filter(None, map(self.program.callee, self.program.ops_that(caller, is_call)))
-
-        return closure([self.kernel], callees)
+    def prepare(self) -> Iterator[Operation]:
+        """Works out the ops one by one, for a caller that must pause now and then."""
+        functions = [self.kernel]
+        for op in (op for function in functions for op in ops_in(function) if not self.ends_a_block(op)):
+            _, role, callee = self.action(op)
+            if role is Role.CALL and callee not in functions:
+                functions.append(callee)
+            yield op
 
     def may_order(self, ops: Iterable[Operation]) -> bool:
         """Whether one of them, or an op inside one, may make threads wait for each other."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mlir_lens.analysis.accesses.inputs import Guess, Inputs, Triple
 from mlir_lens.analysis.accesses.plans import Plan, Role
 from mlir_lens.analysis.kernels import stated_sizes
-from mlir_lens.analysis.program import ops_in
+from mlir_lens.analysis.targets import Targets
 from mlir_lens.interfaces.kernels import id_in_argument, launched_sizes, launches_its_body
 from mlir_lens.interfaces.threads import Collective, Id, Level, Register
 from mlir_lens.ir import Operation
@@ -33,7 +33,7 @@ def usage_of(plan: Plan) -> Usage:
     kernel, has_subgroup_ops = plan.kernel, False
     arguments = (each for each in kernel.regions[0].entry.raw_arguments if each.is_used)
     registers = {register for each in arguments if (register := id_in_argument(kernel, each.index))}
-    for op in (op for function in plan.functions() for op in ops_in(function) if not plan.ends_a_block(op)):
+    for op in plan.prepare():
         _, role, detail = plan.action(op)
         if role is Role.READ_ID and op.results[0].is_used:
             registers.add(detail)
@@ -59,3 +59,9 @@ def sizes_given(plan: Plan, level: str, launch: Operation | None = None) -> Sequ
 def completed(sizes: Sequence[int | None], usual: Sequence[int]) -> Triple:
     x, y, z = (otherwise if size is None else size for size, otherwise in zip(sizes, usual, strict=True))
     return x, y, z
+
+
+def subgroup_sizes_for(targets: Targets) -> list[int]:
+    """Those that the code may be written for. The first is the one that the simulator takes."""
+    sizes = [chip.subgroup_size for chip in targets.chips]
+    return list(dict.fromkeys(sizes if sizes and targets.are_named and not targets.unknown else [*sizes, 32, 64]))

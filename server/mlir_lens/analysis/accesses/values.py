@@ -29,9 +29,13 @@ class Buffer:
     space: MemorySpace
     size: int | None = None
     """In bytes."""
+    parameter: Value | None = None
+    """That of the kernel for which a launch passes all of it."""
 
     @property
     def name(self) -> str:
+        if self.parameter:
+            return self.parameter.name
         return self.origin.name if isinstance(self.origin, Value) else f"@{self.origin.symbol_name}"
 
 

@@ -24,6 +24,10 @@ class Hazard(NamedTuple):
     message: str
     notes: tuple[Remark, ...]
     repairs: tuple[Repair, ...] = ()
+    run: tuple[Operation, str] | None = None
+    """A function that shows it in the simulator, with the flags for that."""
+    is_said_once: bool = False
+    """Several kernels or launches may lead to its op, which still gets only one warning of this code."""
 
 
 def replacing(pattern: str, replacement: str) -> Callable[[str], str | None]:

@@ -42,6 +42,7 @@ dialect.implements(Leaves, "gpu.return")(Leaving.RETURN)
 dialect.implements(memory.OwnBuffers, "gpu.func")(lambda op: functions.attributions_of(op).by_space())
 dialect.implements(memory.OwnBuffers, "gpu.launch")(lambda op: launch.attributions_of(op).by_space())
 dialect.implements(memory.SizedByLaunch, "gpu.dynamic_shared_memory")(True)
+dialect.implements(threads.BarrierText, "gpu")(threads.Written("gpu.barrier"))
 dialect.implements(threads.Orders, "gpu.printf")(lambda op: ())
 
 dialect.implements(Collective, "gpu.all_reduce")(lambda op: Level.WORKGROUP)

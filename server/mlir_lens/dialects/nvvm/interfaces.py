@@ -25,6 +25,8 @@ dialect.implements(kernels.StatedSizes, "nvvm.cluster_dim")(kernels.size_attribu
 
 threads.name_ids(dialect, {_SREG + name: id for name, id in _IDS.items()})
 dialect.implements(Barrier, "nvvm.barrier0")(lambda op: Level.WORKGROUP)
+dialect.implements(threads.BarrierText, "nvvm", until=22)(threads.Written("nvvm.barrier0", is_for_a_vendor=True))
+dialect.implements(threads.BarrierText, "nvvm", since=23)(threads.Written("nvvm.barrier", is_for_a_vendor=True))
 dialect.implements(threads.Collective, _BY_THE_WARP)(lambda op: Level.SUBGROUP)
 dialect.implements(Varies, _SAME_FOR_ALL, "nvvm.barrier", "nvvm.barrier.reduction")(Varying.NEVER)
 dialect.implements(Varies, _PER_LANE)(Varying.PER_LANE)

@@ -1,13 +1,16 @@
 """Turns a nest of `scf.parallel` or `affine.for` loops into a `gpu.launch`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 
 from mlir_lens.analysis.aliasing import Callers
+from mlir_lens.analysis.targets import ChipChoice
+from mlir_lens.ide.assists.racing import require_no_race
 from mlir_lens.ide.assists.site import Site
 from mlir_lens.ide.assists.transformation import Transformation
+from mlir_lens.interfaces.kernels import launches_its_body
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.loops_to_gpu.affine_nests import launch_affine_nest, mappable_loops, trip_count
 from mlir_lens.passes.conversions.loops_to_gpu.dependences import require_independence
@@ -27,7 +30,20 @@ def offer(site: Site) -> Iterator[Transformation]:
         while loop.name == LOOP and (outer := loop.parent) and outer.name == LOOP:
             loop = outer
         change = _launch_parallel if loop.name == LOOP else partial(_launch_affine, loop, site.callers)
-        yield Transformation(site, "map", "Map these loops to the GPU", loop, change)
+        yield Transformation(
+            site, "map", "Map these loops to the GPU", loop, partial(_without_races, change, site.chips)
+        )
+
+
+def _without_races(
+    change: Callable[[Operation, Rewriter], None], chips: ChipChoice, loop: Operation, build: Rewriter
+) -> None:
+    block = loop.block
+    assert block
+    before = set(block.ops)
+    change(loop, build)
+    for launch in filter(launches_its_body, (op for new in block.ops if new not in before for op in new.walk())):
+        require_no_race(launch, chips)
 
 
 def _require_device_code(loop: Operation) -> None:

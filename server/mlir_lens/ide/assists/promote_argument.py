@@ -9,6 +9,7 @@ from mlir_lens.analysis.aliasing import Callers, is_buffer, may_alias, passes_on
 from mlir_lens.analysis.effects import own_effects
 from mlir_lens.analysis.kernels import constant_sizes, is_kernel, known_sizes
 from mlir_lens.dialects.gpu.functions import parameters_of
+from mlir_lens.ide.assists.racing import require_no_race
 from mlir_lens.ide.assists.site import Site
 from mlir_lens.ide.assists.transformation import Transformation
 from mlir_lens.ide.entities import occurrence_at
@@ -29,7 +30,7 @@ def offer(site: Site) -> Iterator[Transformation]:
     found = occurrence_at(site.document, site.cursor)
     value = found[1].entity if found else None
     if isinstance(value, Value) and isinstance(value.type, ir.MemRefType) and value in parameters_of(function):
-        yield Transformation(site, "promote", _TITLE, function, partial(_promote, function, value, site.callers))
+        yield Transformation(site, "promote", _TITLE, function, partial(_promote, function, value, site))
 
 
 def _writers(buffer: Value) -> Iterator[Operation]:
@@ -61,7 +62,8 @@ def _buffers_reached_by(kernel: Operation) -> Iterator[Value]:
         functions += [each for each in named if each not in functions]
 
 
-def _promote(kernel: Operation, argument: Value, callers: Callers, copy: Operation, build: Rewriter) -> None:
+def _promote(kernel: Operation, argument: Value, site: Site, copy: Operation, build: Rewriter) -> None:
+    callers = site.callers
     if not is_kernel(kernel):
         raise Refusal(f"all threads must make the copy together, and @{kernel.symbol_name} is not a kernel")
     writers = list(_writers(argument))
@@ -74,3 +76,4 @@ def _promote(kernel: Operation, argument: Value, callers: Callers, copy: Operati
             reason = f"{argument.name} and {other.name} may overlap, and one of them is written"
             raise Refusal(f"{reason}; if they never do, mark {argument.name} with llvm.noalias")
     promote(copy, parameters_of(copy)[argument.index], build, writes_back=bool(writers))
+    require_no_race(copy, site.chips, original=kernel)

@@ -1,5 +1,6 @@
 """Running a kernel: code lenses, the commands that start and cancel a run, and what is shown afterwards."""
 
+from collections.abc import Iterator
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
@@ -12,17 +13,21 @@ from mlir_lens.ide.markdown import counted
 from mlir_lens.ide.running.flags import require_numpy
 from mlir_lens.ide.running.programs import Program, entries_in, program_at
 from mlir_lens.ide.running.reports import Report, Request, stated_flags
+from mlir_lens.ide.running.witnesses import witnesses_at
+from mlir_lens.lsp import diagnostics
 from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.features.preview import Json, extra_json, lens_place, place
 from mlir_lens.lsp.progress import Bar
 from mlir_lens.lsp.server import Server
 from mlir_lens.process import ProcessError
 from mlir_lens.simulator.faults import UsageError
+from mlir_lens.text.edits import Span
 from mlir_lens.workspace.runs import BackgroundRun
 from mlir_lens.workspace.scheduling import stoppable
 
 RUN = "mlirLens.run"
 CANCEL = "mlirLens.cancelRun"
+_SHOW = "Show this in the simulator"
 _MOST_WITH_ALL_LENSES = 100
 
 
@@ -43,6 +48,13 @@ def _lenses(file: ClientFile) -> list[types.CodeLens]:
             commands.append(types.Command(title, RUN, arguments=[params | {"flags": "--compare"}]))
         lenses += [types.CodeLens(range, command) for command in commands]
     return lenses
+
+
+def _witness_actions(file: ClientFile, span: Span) -> Iterator[types.CodeAction]:
+    for warning, offset, flags in witnesses_at(file.document, span):
+        params = lens_place(file, offset) | {"flags": flags, "ignoresComment": True}
+        command, shown = types.Command(_SHOW, RUN, arguments=[params]), [diagnostics.converted(file, warning)]
+        yield types.CodeAction(_SHOW, types.CodeActionKind.QuickFix, shown, command=command)
 
 
 def _runnable(file: ClientFile, offset: int) -> Program:
@@ -97,7 +109,8 @@ def _start(server: Server, params: Any) -> Future[Json]:
         raise JsonRpcInvalidParams("flags must be a string")
     program = _runnable(file, offset)
     path, start, name = file.path, program.span_of(program.function).start, program.name
-    request = Request(start, f"{stated_flags(file.document, program)} {given}", path.parent if path else Path())
+    stated = "" if params.get("ignoresComment") is True else stated_flags(file.document, program)
+    request = Request(start, f"{stated} {given}", path.parent if path else Path())
     file.forget_run()
 
     def show_progress(done: int, total: int) -> None:
@@ -116,6 +129,7 @@ def _start(server: Server, params: Any) -> Future[Json]:
 
 def register(server: Server) -> None:
     server.lens_sources.append(_lenses)
+    server.fix_sources.append(_witness_actions)
 
     @server.command(RUN)
     def on_run(*arguments: Any) -> Any:

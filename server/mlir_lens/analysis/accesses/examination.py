@@ -1,0 +1,174 @@
+"""The races in one way to run a kernel."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from math import prod
+from typing import NamedTuple
+
+from mlir_lens.analysis.accesses.conflicts import Clash, Conflict, Conflicts, Placed, Shape, placed
+from mlir_lens.analysis.accesses.contents import Contents, stored_at
+from mlir_lens.analysis.accesses.events import Meeting, Skip, Touch, Unfollowed
+from mlir_lens.analysis.accesses.inputs import Triple
+from mlir_lens.analysis.accesses.running import OverBudget
+from mlir_lens.analysis.accesses.threads import CACHED, all_of
+from mlir_lens.analysis.accesses.tracing import Trace
+from mlir_lens.analysis.accesses.values import Buffer
+from mlir_lens.analysis.memory_spaces import MemorySpace
+from mlir_lens.interfaces.threads import Level
+from mlir_lens.ir import Operation
+
+_MOST_WORKGROUP_BYTES = 1 << 18
+
+
+class Side(NamedTuple):
+    touch: Touch
+    block: Triple
+    thread: int
+
+
+class Race(NamedTuple):
+    earlier: Side
+    later: Side
+    buffer: Buffer
+    byte: int
+
+    @property
+    def ops(self) -> frozenset[Operation]:
+        return frozenset((self.earlier.touch.op, self.later.touch.op))
+
+    @property
+    def is_within_a_block(self) -> bool:
+        return self.earlier.block == self.later.block
+
+
+@lru_cache(CACHED // 8)
+def _bytes_of(shape: Shape, low: int) -> int:
+    """A bit for each, from `low` on."""
+    found = 0
+    for start in {start for _, start in shape.starts()}:
+        found |= all_of(shape.width) << start - low
+    return found
+
+
+class _Filling:
+    """Which bytes of workgroup memory a block has read and written."""
+
+    def __init__(self) -> None:
+        self._read: defaultdict[Buffer, int] = defaultdict(int)
+        self._written: defaultdict[Buffer, int] = defaultdict(int)
+        self.is_followed = True
+        self.first_blank_read: Touch | None = None
+
+    def add(self, touch: Touch, buffer: Buffer, bytes: Placed | None) -> None:
+        if bytes is None or not 0 <= bytes.low < bytes.end <= _MOST_WORKGROUP_BYTES:
+            self.is_followed &= not touch.access.writes
+        elif self.is_followed:
+            reached = _bytes_of(bytes.shape, bytes.low - bytes.base) << bytes.low
+            if touch.access.reads and touch.is_certain and reached & ~self._written[buffer]:
+                self._read[buffer] |= reached
+                self.first_blank_read = self.first_blank_read or touch
+            if touch.access.writes:
+                self._written[buffer] |= reached
+
+    @property
+    def reads_what_none_writes(self) -> bool:
+        return self.is_followed and any(read & ~self._written[buffer] for buffer, read in self._read.items())
+
+
+class Examination:
+    def __init__(self, trace: Trace, without: Operation | None = None) -> None:
+        """`without` is a barrier to ignore."""
+        self.trace, self._without = trace, without
+        self._conflicts = Conflicts(trace.setup.subgroup_size, trace.budget)
+        self._contents = Contents(trace.plan, trace.budget)
+        self._filling = _Filling()
+        self.races: dict[frozenset[Operation], Race] = {}
+        """One for each pair of ops, in the order in which a run meets them."""
+        self.first: Race | None = None
+        """The one at which a run stops, if it does not stop at another fault before."""
+        self.conflicting: dict[tuple[Operation, Operation], Conflict] = {}
+        """Within a block, and whether or not the values make it harmless."""
+        self.reached: dict[Buffer, tuple[Touch, int]] = {}
+        """For each buffer, a touch of it and the end of all its bytes so far."""
+        self.touches: dict[tuple[Operation, Buffer | None], Touch] = {}
+        """One for each op and buffer: if there is one, a touch that data has a say in."""
+        self.is_outside = self.has_stopped = self.has_unfollowed_ops = self.has_skipped = False
+
+    @property
+    def reads_what_none_writes(self) -> bool:
+        return self._filling.reads_what_none_writes
+
+    def run(self, block: Triple) -> Iterator[None]:
+        self._conflicts.start_block()
+        self._filling = _Filling()
+        everyone = all_of(self.trace.setup.thread_count)
+        try:
+            for event in self.trace.events(block):
+                if isinstance(event, Touch):
+                    self._touch(event, block)
+                elif event and event.op is not self._without:
+                    if isinstance(event, Meeting):
+                        is_divided = event.group is Level.WORKGROUP and event.threads != everyone
+                        self.has_stopped |= is_divided and event.is_certain
+                    else:
+                        self._filling.is_followed = False
+                        self.has_skipped |= isinstance(event, Skip)
+                        self.has_unfollowed_ops |= isinstance(event, Unfollowed)
+                    self._conflicts.order(event)
+                yield
+        except OverBudget:
+            self.trace.is_complete = False
+
+    def _touch(self, touch: Touch, block: Triple) -> None:
+        buffer, bytes = touch.buffer, placed(touch, block)
+        self._contents.add(touch, block)
+        if bytes is None or not touch.is_certain or (touch.op, buffer) not in self.touches:
+            self.touches[touch.op, buffer] = touch
+        if touch.access.is_atomic:
+            self._conflicts.note_atomic()
+        if buffer is None:
+            self._filling.is_followed &= not touch.access.writes
+            return
+        if buffer.space is MemorySpace.WORKGROUP:
+            self._filling.add(touch, buffer, bytes)
+        end = max(bytes.end if bytes else 0, self.reached.get(buffer, (touch, 0))[1])
+        self.reached[buffer] = touch, end
+        if bytes is None or not touch.is_certain:
+            return
+        shape = self.trace.inputs.guessed_shapes.get(buffer)
+        if touch.is_outside or (shape is not None and bytes.end > prod(shape) * touch.element_size):
+            self.is_outside = self.has_stopped = True
+        if buffer.space is not MemorySpace.PRIVATE:
+            for conflict in self._conflicts.add(bytes, buffer):
+                self._judge(conflict, buffer)
+
+    def _judge(self, conflict: Conflict, buffer: Buffer) -> None:
+        earlier, later, clashes = conflict
+        ops = earlier.touch.op, later.touch.op
+        if earlier.block == later.block:
+            self.conflicting.setdefault(ops, conflict)
+        if frozenset(ops) in self.races:
+            return
+        if clash := next((each for each in clashes if self._does_harm(earlier, later, each)), None):
+            one, other = Side(earlier.touch, earlier.block, clash[0]), Side(later.touch, later.block, clash[1])
+            race = self.races[frozenset(ops)] = Race(one, other, buffer, clash.byte)
+            if not self.has_stopped and self._filling.first_blank_read in (None, earlier.touch):
+                self.first = self.first or race
+
+    def _does_harm(self, earlier: Placed, later: Placed, clash: Clash) -> bool:
+        """By the simulator's rules. To write the value that is there does none, nor to read what several agree on."""
+        one, other, byte = clash
+        first, second, contents = earlier.touch, later.touch, self._contents
+        if not second.access.writes or second.access.is_atomic:
+            last = contents.last_write(second, other, byte)
+            return last is not None and last[0] is first and len(last[1]) == 1
+        if first is not second and first.access.writes:
+            last = contents.last_write(second, other, byte)
+            if last is None or last[0] is not first:
+                return False
+        old = stored_at(first, one, byte) if first is second else contents.before(second, other, byte)
+        lanes = self.trace.setup.subgroup_size
+        alike_in = Level.WORKGROUP if one == other else Level.LANE if (one - other) % lanes else Level.SUBGROUP
+        is_same = contents.are_equal(old, stored_at(second, other, byte), alike_in)
+        return is_same is False if first.access.writes and not first.access.is_atomic else not is_same

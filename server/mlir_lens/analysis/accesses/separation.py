@@ -1,0 +1,92 @@
+"""What a barrier does for a kernel: which accesses one separates, and where a new one ends a race."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from mlir_lens.analysis.accesses.conflicts import Conflict
+from mlir_lens.analysis.accesses.events import Meeting
+from mlir_lens.analysis.accesses.examination import Examination
+from mlir_lens.analysis.accesses.inputs import Setup
+from mlir_lens.analysis.accesses.races import Finding, Pausing, Search, blocks_to_examine
+from mlir_lens.analysis.accesses.running import Budget
+from mlir_lens.analysis.accesses.tracing import Trace
+from mlir_lens.analysis.memory_spaces import MemorySpace
+from mlir_lens.analysis.program import is_home
+from mlir_lens.ir import Operation
+from mlir_lens.ir.dominance import block_dominates
+
+_MOST_PLACES = 6
+
+
+class Separation(NamedTuple):
+    conflicts: list[Conflict]
+    """Those that there would be without the barrier, and are not with it. One for each pair of ops."""
+    setup: Setup
+    has_guessed: bool
+    has_skipped: bool
+    is_all: bool
+    """Whether every access that could conflict was followed."""
+
+
+def _follows_everything(examination: Examination) -> bool:
+    touches = examination.touches.values()
+    written = {each.buffer for each in touches if each.access.writes}
+    shared = (each for each in touches if each.buffer is None or each.buffer.space is not MemorySpace.PRIVATE)
+    doubtful = [each.buffer for each in shared if each.offset is None or not each.is_certain]
+    is_doubtful = any(buffer in written or (written and (buffer is None or None in written)) for buffer in doubtful)
+    has_failed = examination.has_stopped or examination.has_unfollowed_ops or not examination.trace.is_complete
+    return not is_doubtful and not has_failed
+
+
+def separated_by(barrier: Operation, search: Search) -> Pausing[Separation | None]:
+    """None where the kernel cannot be followed, or does not reach the barrier."""
+    if not (yield from search.prepare()) or not (examinations := (yield from search.examinations())):
+        return None
+    setup = examinations[-1].trace.setup
+    kept, dropped = (Examination(Trace(search.plan, setup, search.budget), without) for without in (None, barrier))
+    for block in blocks_to_examine(setup.grid):
+        yield from kept.run(block)
+        yield from dropped.run(block)
+    events = Trace(search.plan, setup, search.budget).events()
+    if not any(isinstance(each, Meeting) and each.op is barrier for each in events):
+        return None
+    conflicts = [conflict for ops, conflict in dropped.conflicting.items() if ops not in kept.conflicting]
+    # Where two ops conflict even with the barrier, it may still separate other runs of them.
+    is_all = _follows_everything(dropped) and not kept.conflicting
+    return Separation(conflicts, setup, dropped.trace.inputs.has_guessed, dropped.has_skipped, is_all)
+
+
+def _places_before(op: Operation, callers: Callable[[Operation], list[Operation]]) -> Iterator[Operation]:
+    """Ops that run before it on its way, and itself, the innermost first."""
+    seen = set()
+    while op not in seen and (block := op.block) and (region := block.region) and (owner := region.raw_parent):
+        seen.add(op)
+        yield op
+        earlier = [each for each in region.blocks if each is not block and block_dominates(each, block)]
+        yield from (each.raw_last for each in reversed(earlier) if each.raw_last)
+        if is_home(owner) and not (calls := callers(owner)):
+            return
+        op = calls[0] if is_home(owner) else owner
+
+
+def place_for_barrier(finding: Finding, is_reached_by_all: Callable[[Operation], bool]) -> Pausing[Operation | None]:
+    """An op before which a barrier ends the race. Of several, the outermost of those that leave the fewest races."""
+    race, trace = finding.race, finding.examination.trace
+    if not race.is_within_a_block or race.earlier.touch is race.later.touch:
+        return None
+    plan, budget = trace.plan, Budget()
+
+    def callers(function: Operation) -> list[Operation]:
+        return [op for op in plan.prepare() if plan.action(op).detail is function]
+
+    best, fewest = None, len(finding.examination.races)
+    for place in islice(filter(is_reached_by_all, _places_before(race.later.touch.op, callers)), _MOST_PLACES):
+        again = Examination(Trace(plan, trace.setup, budget, added_barrier=place))
+        yield from again.run(race.later.block)
+        is_sound = again.trace.is_complete and again.has_stopped <= finding.examination.has_stopped
+        if is_sound and race.ops not in again.races and len(again.races) <= fewest:
+            best, fewest = place, len(again.races)
+        elif best:
+            break
+    return best
