@@ -5,7 +5,7 @@ import pytest
 
 from mlir_lens.simulator.comparing import Reference, outcome_of
 from mlir_lens.simulator.running import Simulation
-from tests.simulator.programs import NVVM, fault, options, read, simulate
+from tests.simulator.programs import NVVM, WAVE32, differences, fault, kernel, options, read, simulate
 
 SIZES = {"b": 2, "m": 3, "n": 4, "k": 5, "l": 2}
 
@@ -116,3 +116,18 @@ def test_a_sum_of_products_may_differ_only_as_far_as_its_order_explains(factors,
 
     difference = Reference(lambda trial: simulation(1, trial)).first_difference(outcome_of(simulation(start)))
     assert (difference is None) == is_explained
+
+
+@pytest.mark.parametrize("element", ["f16", "i32"])
+def test_a_masked_contraction_keeps_its_meaning_when_lowered(element):
+    row, buffer = f"vector<4x{element}>", f"memref<32x4x{element}>"
+    body = f"""%x = vector.load %xs[%t, %c0] : {buffer}, {row}
+    %start = memref.load %out[%t] : memref<32x{element}>
+    %mask = vector.create_mask %t : vector<4xi1>
+    %r = vector.mask %mask {{
+      vector.contract {{indexing_maps = [#k, #k, affine_map<(k) -> ()>], iterator_types = ["reduction"]}}
+          %x, %x, %start : {row}, {row} into {element}
+    }} : vector<4xi1> -> {element}
+    memref.store %r, %out[%t] : memref<32x{element}>"""
+    text = "#k = affine_map<(k) -> (k)>\n" + kernel(f"%xs: {buffer}, %out: memref<32x{element}>", body)
+    assert not differences(text, "random:1", "random:2", variants=[NVVM, WAVE32])

@@ -13,7 +13,7 @@ from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import composites, groups, libm
 from mlir_lens.simulator.semantics.common import elementwise as each
 from mlir_lens.simulator.table import Meaning, Semantics, SimulatedDialect
-from mlir_lens.simulator.values import Datum, Lanes, index
+from mlir_lens.simulator.values import Datum, Lanes, index, merged
 from mlir_lens.syntax.context import context_of
 
 dialect = SimulatedDialect("llvm")
@@ -23,6 +23,18 @@ _REDUCTIONS = {
     **{"fadd": "add", "fmul": "mul", "fmin": "minnumf", "fmax": "maxnumf"},
     **{"fminimum": "minimumf", "fmaximum": "maximumf"},
 }
+
+
+def _masked_reduction(kind: str) -> Meaning:
+    def meaning(op: Operation, machine: Machine, total: Lanes, vector: Lanes, mask: Lanes, length: Lanes) -> Lanes:
+        machine.require_defined(length, "the length is undefined")
+        flags = machine.decide(mask)
+        for at, element in enumerate(composites.elements(vector)):
+            step = composites.reduced(machine, kind, op.result.type, total, element)
+            total = merged(flags[:, at] & (at < length.data), step, total)
+        return total
+
+    return meaning
 
 
 def _reduction(kind: str) -> Meaning:
@@ -50,6 +62,7 @@ dialect.runs_each(
         "cttz": _counting(each.TRAILING_ZEROS),
         "uadd.with.overflow": composites.as_struct(each.sum_and_carry),
         **{f"vector.reduce.{name}": _reduction(kind) for name, kind in _REDUCTIONS.items()},
+        **{f"vp.reduce.{name}": _masked_reduction(kind) for name, kind in _REDUCTIONS.items()},
         "vector.deinterleave2": composites.as_struct(composites.deinterleave),
         "expect": each.same,
         "stacksave": lambda *_: index(0),

@@ -55,15 +55,15 @@ def _put(build: Rewriter, part: Value, vector: Value, dimension: int, position: 
 
 
 def _sum(build: Rewriter, vector: Value, start: Sequence[Value], mask: Value | None) -> Value:
-    reduction = build.op("vector.reduction", [vector, *start], [ir.element_of(vector.type)], kind="add")
+    """The mask is made first, since a conversion lowers ops in that order, and must see it around its reduction."""
+    type = ir.element_of(vector.type)
     if not mask:
-        return reduction.result
+        return build.op("vector.reduction", [vector, *start], [type], kind="add").result
     body = Block()
-    masked = build.op("vector.mask", [mask], reduction.result_types, regions=[Region([body])])
-    body.insert(reduction)
+    masked = build.op("vector.mask", [mask], [type], regions=[Region([body])])
     with build.excursion():
         build.move_to_end(body)
-        build.op("vector.yield", reduction.results)
+        build.op("vector.yield", [_sum(build, vector, start, None)])
     return masked.result
 
 
