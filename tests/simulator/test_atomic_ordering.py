@@ -62,6 +62,7 @@ def last_block_sums(*lines, before=""):
         ([ticket("release"), "llvm.fence acquire"], ""),
         ([ticket("release"), "%again = llvm.load %p atomic acquire {alignment = 4} : !llvm.ptr -> i32"], ""),
         ([DEVICE_FENCE, ticket("monotonic")], ""),
+        (['llvm.call_intrinsic "llvm.nvvm.membar.gl"() : () -> ()', ticket("monotonic")], ""),
         ([ticket("monotonic")], DEVICE_FENCE),
     ],
 )
@@ -102,6 +103,17 @@ def test_an_unrelated_atomic_hides_no_race(place):
     assert "in another block" in fault(kernel(f"%data: {DATA}, %flag: {FLAG}", body), 5, 0, grid=2, block=1)[0]
 
 
+@pytest.mark.parametrize(
+    "use", ["", f"memref.store %ticket, %out[%b] : {DATA}", f"memref.store %one, %out[%slot] : {DATA}"]
+)
+def test_an_atomic_that_decides_nothing_orders_nothing(use):
+    """Block 0 happens to draw first. On a GPU, block 1 may."""
+    steps = f"{PUBLISH}\n{MEMREF_TICKET}\n%slot = arith.index_cast %ticket : i32 to index\n{use}\n{COLLECT}"
+    body = f"{PRELUDE}\n%g = gpu.global_id x\n%i = arith.constant 0 : index\n{steps}"
+    text = kernel(f"%data: {DATA}, %flag: {FLAG}, %out: {DATA}", body, block=1)
+    assert fault(text, 0, 0, 0, grid=2)[1:] == (COLLECT, PUBLISH)
+
+
 def locked(taking, giving, after=""):
     """The first thread of each block counts, inside a spin lock."""
     body = f"""{PRELUDE}
@@ -137,6 +149,7 @@ def test_random_relays_race_just_where_no_chain_of_releases_leads(seed):
     """Thread 0 writes, threads take turns at random atomics, and the last one reads. Sets say what each then knows."""
     chosen, lines = random.Random(seed), []
     knows, holds = {0}, set()
+    acts = "%is_early = arith.cmpi eq, %ticket, %zero : i32\nscf.if %is_early {}"
 
     def by(thread, line):
         at = len(lines)
@@ -147,7 +160,7 @@ def test_random_relays_race_just_where_no_chain_of_releases_leads(seed):
     for thread in (0, *chosen.choices([1, 32, 64], k=5), 65):
         cell, ordering = chosen.randrange(2), chosen.choice(["acq_rel"] * 4 + ["acquire", "release", "monotonic"])
         place = f"%q = llvm.getelementptr %p[{cell}] : (!llvm.ptr) -> !llvm.ptr, i32"
-        by(thread, f"{place}\n{ticket(ordering).replace('%p', '%q')}\n%used = arith.addi %ticket, %one : i32")
+        by(thread, f"{place}\n{ticket(ordering).replace('%p', '%q')}\n{acts}")
         if cell in holds and ordering in ("acquire", "acq_rel"):
             knows.add(thread)
         if thread in knows and ordering in ("release", "acq_rel"):

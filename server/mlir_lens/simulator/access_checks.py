@@ -47,8 +47,8 @@ def made_here(machine: Machine, address: Lanes) -> Lanes:
 
 
 def named_here(machine: Machine, address: Lanes, variable: Operation, *, is_new: bool) -> Lanes:
-    """A global is the host's, unless a kernel names it too."""
-    if machine.batch.launch is not HOST:
+    """A global is the host's, unless a kernel names it too, or the initializer of another global does."""
+    if machine.batch.launch is not HOST or machine.op.enclosing(variable.name):
         machine.run.memory.keep_for_host(int(address.integers[0]), None)
     elif is_new and not variable.enclosing("gpu.module"):
         machine.run.memory.keep_for_host(int(address.integers[0]), (variable, "it is this global of the host"))

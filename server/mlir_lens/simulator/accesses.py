@@ -14,7 +14,7 @@ from mlir_lens.simulator.clock import Fence
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.grid import HOST
 from mlir_lens.simulator.machine import Machine
-from mlir_lens.simulator.memory import Allocation, split_addresses
+from mlir_lens.simulator.memory import Allocation, grouped_by_allocation, split_addresses
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.races import History
 from mlir_lens.simulator.signals import Turns
@@ -45,6 +45,17 @@ def _shape(machine: Machine, address: Lanes, by: Array | None) -> tuple[int, ...
     return (machine.batch.size if by is None else len(by), *address.data.shape[1:])
 
 
+def _wanted(machine: Machine, address: Lanes, mask: Array | None, by: Array | None) -> tuple[Array, Array, Array]:
+    """The places, the lanes and the addresses of the accesses that are made."""
+    shape, positions = _shape(machine, address, by), machine.batch.positions
+    if by is None and mask is None and address.data.shape == positions.shape and machine.active.all():
+        return positions, positions, address.integers
+    wanted = padded(machine.active if by is None else np.ones(1, bool), len(shape))
+    places = np.flatnonzero(np.broadcast_to(wanted if mask is None else wanted & mask, shape))
+    rows = places // prod(shape[1:])
+    return places, rows if by is None else by[rows], np.broadcast_to(address.integers, shape).reshape(-1)[places]
+
+
 def _parts(
     machine: Machine, address: Lanes, size: int, mask: Array | None, verb: str, by: Array | None = None
 ) -> Iterator[Part]:
@@ -53,22 +64,14 @@ def _parts(
     if reach := machine.run.buffers.followed(address, size, mask):
         address, mask = reach.address, buffer_bounds.written(machine, reach)
     machine.require_defined(address, f"{verb} at an address that is undefined", mask)
-    shape = _shape(machine, address, by)
-    wanted = padded(machine.active if by is None else np.ones(1, bool), len(shape))
-    places = np.flatnonzero(np.broadcast_to(wanted if mask is None else wanted & mask, shape))
-    if not len(places):
-        return
-    lanes = places // prod(shape[1:]) if by is None else by[places // prod(shape[1:])]
-    starts, offsets = split_addresses(np.broadcast_to(address.integers, shape).reshape(-1)[places])
-    is_one = (starts == starts[0]).all()
-    for start in starts[:1] if is_one else np.unique(starts):
-        chosen = slice(None) if is_one else starts == start
-        own_lanes, own_offsets = lanes[chosen], offsets[chosen]
-        if (allocation := machine.run.memory.at(int(start))) is None:
-            raise missing(machine, int(start), verb, own_lanes[0])
+    places, lanes, addresses = _wanted(machine, address, mask, by)
+    for start, chosen, own_offsets in grouped_by_allocation(addresses):
+        own_lanes = lanes[chosen]
+        if (allocation := machine.run.memory.at(start)) is None:
+            raise missing(machine, start, verb, own_lanes[0])
         require_reach(machine, allocation, verb, own_lanes[0])
-        if (strays := (own_offsets < 0) | (own_offsets > allocation.size - size)).any():
-            at = strays.argmax()
+        if own_offsets.min() < 0 or own_offsets.max() > allocation.size - size:
+            at = ((own_offsets < 0) | (own_offsets > allocation.size - size)).argmax()
             place = f"{size} bytes at offset {own_offsets[at]} of {allocation.name}, which has {allocation.size}"
             raise machine.fault(f"out of bounds: {verb} {place}", own_lanes[at])
         meter, is_by_threads = machine.run.meter, by is None and machine.batch.launch is not HOST
@@ -127,7 +130,9 @@ def _picked(value: Lanes, shape: tuple[int, ...], places: Array) -> Lanes:
     return rearranged(lambda data: np.broadcast_to(padded(data, len(shape)), shape).reshape(-1)[places], value)
 
 
-def _assembled(type: Type, shape: tuple[int, ...], pieces: list[_Piece]) -> Lanes:
+def _assembled(type: Type, shape: tuple[int, ...], pieces: list[_Piece], *, are_in_order: bool = False) -> Lanes:
+    if len(pieces) == 1 and len(pieces[0][0]) == prod(shape) and are_in_order:
+        return rearranged(lambda data: data.reshape(shape), pieces[0][1])
     data, causes = np.zeros(prod(shape), numbers.dtype_of(type)), None
     for places, piece in pieces:
         data[places] = piece.data
@@ -160,7 +165,7 @@ def load(machine: Machine, type: Type, address: Lanes, mask: Array | None = None
         pieces.append((part.places, _fetch(machine, part, type)))
         if history := _history(machine, part.allocation):
             report(machine, part, history.read(part.lanes, part.cells), "reads")
-    return _assembled(type, _shape(machine, address, by), pieces)
+    return _assembled(type, _shape(machine, address, by), pieces, are_in_order=True)
 
 
 def store(
@@ -253,7 +258,7 @@ def pass_on_releases(
             order, width = _queues(part)[0], len(part.cells) // len(part.places)
             lanes = part.places[order]
             turns = Turns(lanes, part.cells[::width][order], has_written[lanes], has_read)
-            history.signals.pass_on(turns, ordering, is_looked_at=any(each.users for each in machine.op.results))
+            history.signals.pass_on(turns, ordering, is_acted_upon=machine.clock.atomics.is_acted_upon(machine.op))
 
 
 def bytes_at(machine: Machine, address: int, lane: int) -> bytes:

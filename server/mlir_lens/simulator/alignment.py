@@ -14,9 +14,9 @@ from mlir_lens.simulator.values import Lanes, for_each_lane, padded
 
 def require(machine: Machine, address: Lanes, alignment: int, why: str, mask: Array | None = None) -> None:
     """Every allocation starts at an address that is aligned to anything."""
-    if alignment <= 1 or not (strays := address.integers % alignment != 0).any():
+    if alignment.bit_count() == 1 and not int(np.bitwise_or.reduce(address.integers, axis=None)) % alignment:
         return
-    strays = strays & (address.causes == 0)
+    strays = (address.integers % max(alignment, 1) != 0) & (address.causes == 0)
     if mask is not None:
         strays = padded(strays, mask.ndim) & padded(mask, strays.ndim)
     if place := machine.first_active(strays):

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlir_lens.ir import Operation
+from mlir_lens.simulator.atomic_uses import AtomicUses
 from mlir_lens.simulator.grid import Batch, Launch
 from mlir_lens.simulator.knowledge import Knowledge, Released
 from mlir_lens.simulator.numbers import Array
@@ -53,12 +54,11 @@ class Clock:
     Its arrays hold a time for each memory and lane.
     """
 
-    def __init__(self, launch: Launch, task: Task | None = None, *, looks_at_atomics: bool = False) -> None:
+    def __init__(self, launch: Launch, task: Task | None = None, atomics: AtomicUses | None = None) -> None:
         self._launch = launch
         self.task = task
         """The work on a stream that these accesses belong to."""
-        self.looks_at_atomics = looks_at_atomics
-        """Whether the kernel uses what an atomic finds. If not, most of its releases need no record."""
+        self.atomics = atomics or AtomicUses()
         self.ops: list[Operation] = []
         self.knowledge = Knowledge(launch)
 
@@ -97,25 +97,25 @@ class Clock:
     def fence(self, active: Array, fence: Fence) -> None:
         for memory in fence.memories:
             if fence.releases:
-                self._fenced[memory, active] = self.now
+                np.copyto(self._fenced[memory], self.now, where=active)
             if fence.releases and fence.scope >= Scope.BLOCK:
-                self._released[memory, active] = self.now
-                self._needs_acquire[memory, active] = not fence.acquires
+                np.copyto(self._released[memory], self.now, where=active)
+                np.copyto(self._needs_acquire[memory], not fence.acquires, where=active)
             if fence.acquires and fence.scope >= Scope.BLOCK:
-                self._acquired[memory, active] = self._met_block[active]
+                np.copyto(self._acquired[memory], self._met_block, where=active)
         if fence.acquires:
             self._settle()
 
     def _settle(self) -> None:
         if self._launch.cluster == (1, 1, 1):  # or else other blocks may reach this memory too
             ordered = np.minimum(self._published[WORKGROUP_MEMORY], self._acquired[WORKGROUP_MEMORY])
-            self.settled = int(ordered[self._exists].min())
+            self.settled = int(ordered.min(where=self._exists, initial=NEVER))
 
     def fence_atomics(self, active: Array, fence: Fence) -> None:
         """What a fence adds for the relaxed atomics before and after it."""
         if fence.acquires:
             self.acquire_observed(active, fence.scope)
-        if fence.releases and (self.looks_at_atomics or fence.scope is Scope.DEVICE):
+        if fence.releases and (self.atomics.has_others or fence.scope is Scope.DEVICE):
             self.fenced_states[fence.scope, active] = self.states_released_by(active, fence.memories)
         if fence.scope is Scope.DEVICE and fence.releases:
             self._has_fenced_device[active] = fence.acquires

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import prod
 
-from mlir_lens.analysis.calls import run_by
 from mlir_lens.analysis.kernels import stated_sizes
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.dialects.gpu import functions
 from mlir_lens.dialects.gpu import launch as launch_op
-from mlir_lens.interfaces.memory import MemoryAccess
 from mlir_lens.ir import Operation, Value
 from mlir_lens.simulator import memrefs
+from mlir_lens.simulator.atomic_uses import atomic_uses_in
 from mlir_lens.simulator.clock import Clock
 from mlir_lens.simulator.faults import Fault
 from mlir_lens.simulator.frames import Frame
@@ -44,12 +43,6 @@ def _check(host: Machine, kernel: Operation, launch: Launch) -> None:
     host.run.memory.require(lanes * _BYTES_PER_THREAD)
     if lanes >= _MOST_LANES:
         raise Fault(host.op, f"the simulator runs fewer than {_MOST_LANES:,} threads in a launch")
-
-
-def _looks_at_atomics(kernel: Operation) -> bool:
-    ops = (op for function in run_by(kernel) for op in function.walk() if not op.is_opaque)
-    accessing = ((op, answer) for op in ops if op.results and (answer := MemoryAccess.of(op.kind)))
-    return any(op.results[0].users and any(each.is_atomic for each in answer(op)) for op, answer in accessing)
 
 
 def _batches(kernel: Operation, launch: Launch) -> Iterator[Batch]:
@@ -85,7 +78,7 @@ def launch_kernel(host: Machine, kernel: Operation, launch: Launch, arguments: S
         x, y, z = stated[1]
         launch = replace(launch, cluster=(x, y, z))
     _check(host, kernel, launch)
-    run, clock = host.run, Clock(launch, host.clock.task, looks_at_atomics=_looks_at_atomics(kernel))
+    run, clock = host.run, Clock(launch, host.clock.task, atomic_uses_in(kernel))
     run.launches.append((kernel, launch))
     for batch in _batches(kernel, launch):
         machine = Machine(run, batch, clock, kernel)

@@ -1,6 +1,6 @@
 """Allocations. The high bits of an address name one, so an access that strays never lands in another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -146,3 +146,16 @@ def split_addresses(addresses: Array) -> tuple[Array, Array]:
     """The start of the nearest allocation, and the offset from it, which may be negative."""
     starts = (addresses + (1 << _OFFSET_BITS - 1)) & -(1 << _OFFSET_BITS)
     return starts, addresses - starts
+
+
+def grouped_by_allocation(addresses: Array) -> Iterator[tuple[int, Array | slice, Array]]:
+    """The start of each allocation that they are near, which of them are, and their offsets."""
+    if not len(addresses):
+        return
+    (first, last), _ = split_addresses(np.array([addresses.min(), addresses.max()]))
+    if first == last:
+        yield int(first), slice(None), addresses - first
+        return
+    starts, offsets = split_addresses(addresses)
+    for start in np.unique(starts).tolist():
+        yield start, (chosen := starts == start), offsets[chosen]

@@ -34,14 +34,13 @@ class Signals:
         for held in self._held.values():
             held[0, cells] = 0
 
-    def pass_on(self, turns: Turns, ordering: Fence, *, is_looked_at: bool) -> None:
-        """A value that nobody looks at could have been any, so the order of this run must not count for it."""
+    def pass_on(self, turns: Turns, ordering: Fence, *, is_acted_upon: bool) -> None:
         clock, threads = self._clock, self._clock.numbers[turns.lanes]
         for scope, states in self._released(turns, ordering).items():
             if scope not in self._held and not states.any():
                 continue
             found, releasers = self._queue_up(scope, turns, states)
-            if is_looked_at and turns.has_read:
+            if is_acted_upon and turns.has_read:
                 distance = clock.scope_between(threads, releasers)
                 clock.observe(turns.lanes, found * (distance <= min(scope, ordering.scope)), distance)
 

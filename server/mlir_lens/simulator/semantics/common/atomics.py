@@ -34,7 +34,7 @@ def synchronize(
 ) -> None:
     """What an atomic that has just run does for the order of other accesses."""
     clock = machine.clock
-    ordering = ordering._replace(releases=ordering.releases and clock.looks_at_atomics)
+    ordering = ordering._replace(releases=ordering.releases and clock.atomics.has_others)
     if ordering.releases or not clock.knowledge.is_empty:
         written = np.broadcast_to(has_written, machine.batch.size)
         accesses.pass_on_releases(machine, type, address, ordering, written, has_read=has_read)

@@ -7,10 +7,10 @@ import numpy as np
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.folds.constants import attribute_of
 from mlir_lens.simulator import numbers
-from mlir_lens.simulator.clock import Fence
+from mlir_lens.simulator.clock import Fence, Scope
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
-from mlir_lens.simulator.semantics.common import composites, groups, libm
+from mlir_lens.simulator.semantics.common import atomics, composites, groups, libm
 from mlir_lens.simulator.semantics.common import elementwise as each
 from mlir_lens.simulator.table import Meaning, Semantics, SimulatedDialect
 from mlir_lens.simulator.values import Datum, Lanes, index, merged
@@ -94,6 +94,8 @@ def call_by_name(op: Operation, machine: Machine, *operands: Datum) -> Datum:
         return groups.read_lane(machine, operands[0], machine.batch.lane ^ 32)
     if name == "llvm.nvvm.barrier.cta.sync.aligned.all":
         return groups.meet_block(machine, Fence())
+    if name.startswith("llvm.nvvm.membar."):
+        return atomics.fence(machine, Fence(scope=Scope.BLOCK if name.endswith(".cta") else Scope.DEVICE))
     if name == "llvm.amdgcn.wave.barrier":
         return machine.clock.meet_subgroup(machine.active)
     if (twin := _op_for(op, name)) and (meaning := Semantics.of(twin.kind)):
