@@ -159,7 +159,7 @@ gpu.return
 func.func @main(%s: {M}, %n: index) {{
 %c1 = arith.constant 1 : index
 %c9 = arith.constant 9 : index
-{FRESH}{lines}return
+{FRESH.replace("memref.alloc", "gpu.alloc host_shared ")}{lines}return
 }}
 }}
 """

@@ -76,7 +76,7 @@ def _parts(
             raise machine.fault(f"out of bounds: {verb} {place}", own_lanes[at])
         meter, is_by_threads = machine.run.meter, by is None and machine.batch.launch is not HOST
         if meter and is_by_threads and meter.wants(machine.op, allocation.space):
-            elements = prod(shape[1:]), size
+            elements = prod(address.data.shape[1:]), size
             meter.note(machine.op, allocation.space, places[chosen], own_offsets, elements, writes=verb != "reads")
         if allocation.space is not MemorySpace.GLOBAL:
             copies = own_lanes if allocation.space is MemorySpace.PRIVATE else machine.batch.block[own_lanes]
@@ -253,11 +253,14 @@ def pass_on_releases(
     machine: Machine, type: Type, address: Lanes, ordering: Fence, has_written: Array, *, has_read: bool
 ) -> None:
     """After an atomic op: its lanes release to their places, and observe what had been released there."""
-    for part in _parts(machine, address, layout.size_of(type), None, "updates"):
+    lanes = np.flatnonzero(machine.active)
+    for part in _parts(
+        machine, _picked(address, machine.active.shape, lanes), layout.size_of(type), None, "updates", lanes
+    ):
         if history := _history(machine, part.allocation):
             order, width = _queues(part)[0], len(part.cells) // len(part.places)
-            lanes = part.places[order]
-            turns = Turns(lanes, part.cells[::width][order], has_written[lanes], has_read)
+            own = part.lanes[::width][order]
+            turns = Turns(own, part.cells[::width][order], has_written[own], has_read)
             history.signals.pass_on(turns, ordering, is_acted_upon=machine.clock.atomics.is_acted_upon(machine.op))
 
 

@@ -33,6 +33,8 @@ def _cast(machine: Machine, value: Datum, type: ir.Type, new_type: ir.Type) -> D
         return value.base
     if isinstance(new_type, MemRefType) and new_type.has_rank and llvm.is_struct(type):
         return MemRef(*value[1:]) if new_type.rank else MemRef(value[1], value[2], (), ())
+    if any(ir.is_dialect_type(each, "gpu.async.token") for each in (type, new_type)):
+        return value
     if isinstance(value, Lanes) and numbers.is_float(type) == numbers.is_float(new_type):
         return reshaped(derived(numbers.fit(numbers.widened(value.data, type, signed=True), new_type), value), new_type)
     raise Unsupported(f"it cannot turn {type!r} into {new_type!r}")
