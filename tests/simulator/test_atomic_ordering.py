@@ -144,6 +144,34 @@ def test_a_spin_lock(blocks):
         assert "race" in fault(text, 0, 0, grid=blocks)[0]
 
 
+def test_a_barrier_for_the_grid():
+    def with_ordering(ordering):
+        body = f"""{PRELUDE}
+        %g = gpu.global_id x
+        {PUBLISH}
+        gpu.barrier
+        scf.if %is_first {{
+          {ticket("release")}
+          %eight = arith.constant 8 : i32
+          scf.while : () -> () {{
+            %count = llvm.load %p atomic {ordering} {{alignment = 4}} : !llvm.ptr -> i32
+            %waits = arith.cmpi ult, %count, %eight : i32
+            scf.condition(%waits)
+          }} do {{
+            scf.yield
+          }}
+        }}
+        gpu.barrier
+        %c255 = arith.constant 255 : index
+        %i = arith.subi %c255, %g : index
+        {COLLECT}
+        memref.store %v, %out[%g] : {DATA}"""
+        return kernel(f"%data: {DATA}, %flag: {FLAG}, %out: {DATA}", body, block=32)
+
+    assert simulate(with_ordering("acquire"), 0, 0, 0, grid=8)["out"].tolist() == [1] * 256
+    assert fault(with_ordering("monotonic"), 0, 0, 0, grid=8)[1:] == (COLLECT, PUBLISH)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_random_relays_race_just_where_no_chain_of_releases_leads(seed):
     """Thread 0 writes, threads take turns at random atomics, and the last one reads. Sets say what each then knows."""

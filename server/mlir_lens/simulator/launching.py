@@ -45,12 +45,16 @@ def _check(host: Machine, kernel: Operation, launch: Launch) -> None:
         raise Fault(host.op, f"the simulator runs fewer than {_MOST_LANES:,} threads in a launch")
 
 
-def _batches(kernel: Operation, launch: Launch) -> Iterator[Batch]:
-    """The first block or cluster runs alone, so that most faults and endless loops show soon."""
+def _batches(kernel: Operation, launch: Launch, *, may_wait: bool) -> Iterator[Batch]:
+    """The first block or cluster runs alone, so that most faults and endless loops show soon.
+
+    Not so where it may wait for other blocks, which a GPU would run beside it.
+    """
     values, together = sum(len(op.results) for op in kernel.walk()), launch.blocks_together
     count = max(_LANES_AT_ONCE // (values // _VALUES_AT_ONCE + 1) // launch.lanes_per_block // together, 1) * together
-    yield Batch(launch, 0, together)
-    for first in range(together, prod(launch.grid), count):
+    if not may_wait:
+        yield Batch(launch, 0, together)
+    for first in range(0 if may_wait else together, prod(launch.grid), count):
         yield Batch(launch, first, min(count, prod(launch.grid) - first))
 
 
@@ -80,7 +84,7 @@ def launch_kernel(host: Machine, kernel: Operation, launch: Launch, arguments: S
     _check(host, kernel, launch)
     run, clock = host.run, Clock(launch, host.clock.task, atomic_uses_in(kernel))
     run.launches.append((kernel, launch))
-    for batch in _batches(kernel, launch):
+    for batch in _batches(kernel, launch, may_wait=clock.atomics.has_others):
         machine = Machine(run, batch, clock, kernel)
         machine.frame = Frame(dict(host.frame.values) if kernel.name == "gpu.launch" else {})
         with machine.explaining():
