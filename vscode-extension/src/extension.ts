@@ -8,6 +8,7 @@ import type { MissingExtra } from "./protocol";
 import { ReleaseStatus } from "./releaseStatus";
 import { Server } from "./server";
 import { affectsLaunch } from "./settings";
+import { Tests } from "./tests";
 
 let server: Server | undefined;
 
@@ -26,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
     preview,
     new Bytecode(server),
     new LogExplorer(server),
+    new Tests(server),
     new ChipStatus(server, preview),
     new ReleaseStatus(server),
     vscode.commands.registerCommand(OFFER_EXTRA, (extra: MissingExtra) => extras.offer(extra)),

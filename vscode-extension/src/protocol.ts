@@ -1,5 +1,12 @@
 /** The server's own requests. docs/editors.md describes them. */
-import { NotificationType, type Position, RequestType, ResponseError, type WorkspaceEdit } from "vscode-languageclient";
+import {
+  NotificationType,
+  type Position,
+  type Range,
+  RequestType,
+  ResponseError,
+  type WorkspaceEdit,
+} from "vscode-languageclient";
 
 export interface Place {
   textDocument: { uri: string };
@@ -72,6 +79,17 @@ export interface Release {
   releases: string[];
 }
 
+export interface TestResult {
+  status: "passed" | "failed" | "skipped" | "failed as expected";
+  /** Why it has failed or was skipped. */
+  problems: { message: string; range?: Range }[];
+  /** What has given the output. */
+  source: string;
+  log: string;
+}
+
+export const RUN_TEST = new RequestType<Pick<Place, "textDocument">, TestResult, void>("mlirLens/runTest");
+export const MATCHED_LINES = new RequestType<Place & { preview: string }, number[], void>("mlirLens/matchedLines");
 export const RELEASE = new RequestType<Pick<Place, "textDocument">, Release, void>("mlirLens/release");
 export const RELEASE_CHANGED = new NotificationType<Pick<Place, "textDocument">>("mlirLens/releaseChanged");
 export const PREVIEW = new RequestType<PreviewParams, PreviewResult, void>("mlirLens/preview");

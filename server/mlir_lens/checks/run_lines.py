@@ -12,12 +12,15 @@ from mlir_lens.passes.invocations import PIPELINE_FLAGS as PIPELINE_FLAGS
 
 BAD_PIPELINE = "bad-pipeline"
 """The code of the warnings on their passes."""
+CHECK_FAILED, RUN_FAILED = "check-failed", "run-failed"
+"""Those of a directive that does not hold, and of any other failure of a test."""
 
 _DIRECTIVE = re.compile(r"//[ \t]*+(RUN|DEFINE|REDEFINE):([^\r\n]*)")
 _QUOTED = re.compile(r"""'(?P<single>[^']*+)(?P<end>'?)|"(?P<double>(?:[^"\\]|\\.?)*+)(?P<stop>"?)|\\(?P<escaped>.)""")
 _WORD = re.compile(rf"(?:{_QUOTED.pattern}|>&|[^\s|&;])++|(?P<separator>[|&;]++)")
 _OPT = re.compile(r"(?!-)(?:.*[-/%])?opt(?:-\d+)?")
 _TOOLS_THAT_READ_NO_IR = ("FileCheck", "cat", "grep", "sed", "echo", "diff", "rm", "mkdir", "count", "split-file")
+_BEFORE_A_PROGRAM = re.compile(r"not|--crash|env|\w+=.*")
 _QUIET_FLAG = re.compile(
     r"-$|--?(?:o|split-input-file|output-split-marker|verify-[\w-]+|allow-unregistered-dialect|no-implicit-module"
     r"|mlir-[\w-]+|emit-bytecode[\w-]*)(?:=|$)"
@@ -100,9 +103,9 @@ def flags_among(words: Iterator[str]) -> Iterator[str]:
 def filechecks_of(command: Command) -> Iterator[Options]:
     """The options of each run of FileCheck in it. One with a flag that we do not know is left out."""
     for words in invocations_in(command.expanded):
-        arguments = list(dropwhile(lambda word: not is_filecheck(word), words))
+        own = list(dropwhile(_BEFORE_A_PROGRAM.fullmatch, words))
         with suppress(UnknownFlag):
-            yield from [options_in(arguments[1:])] if arguments else ()
+            yield from [options_in(own[1:])] if own and is_filecheck(own[0]) else ()
 
 
 class RunLines:
@@ -148,6 +151,23 @@ class RunLines:
             return None
         flags = (word.partition("=") for words in self._invocations() for word in words)
         return next((value for flag, _, value in flags if flag.endswith(f"-{name}")), "")
+
+    @cached_property
+    def filechecks(self) -> list[Options]:
+        return list(dict.fromkeys(options for command in self.commands for options in filechecks_of(command)))
+
+    @cached_property
+    def are_all_known(self) -> bool:
+        """False where a substitution may stand for FileCheck or its flags, or it has a flag that we do not know."""
+        calls = [words for words in self._invocations() if words]
+        checks = [words for words in calls if is_filecheck(words[0])]
+        return (
+            not any(words[0].startswith("%") and not is_opt(words[0]) and words[0] != "%if" for words in calls)
+            and not any(
+                re.search(r"%(?![stSp]\b|\})", word) for words in checks for word in words[1:] if word[:2] != "-D"
+            )
+            and len(checks) == sum(1 for command in self.commands for _ in filechecks_of(command))
+        )
 
     @cached_property
     def do_more_than_verify(self) -> bool:

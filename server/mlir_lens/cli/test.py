@@ -35,10 +35,10 @@ class Result(NamedTuple):
 
 
 def _setup(file: File, program: str | None) -> Setup:
-    trust, compiler = file.configuration.trust, file.project.compiler
+    setup = file.test_setup(may_execute=True)
     if program and program != OURS:
-        compiler = Compiler(Path(program), file.configuration.settings.compiler.timeout)
-    return Setup(file.path, trust, compiler, uses_own_passes=program == OURS, may_execute=trust.is_granted)
+        return replace(setup, compiler=Compiler(Path(program), file.configuration.settings.compiler.timeout))
+    return replace(setup, uses_own_passes=program == OURS)
 
 
 def _update(file: File, setup: Setup, options: argparse.Namespace) -> Iterator[str]:

@@ -39,7 +39,9 @@ class Document:
         self._silencer = Silencer(self.buffer)
         self._piece_size = piece_size
         self._chunks: list[Chunk] = []
-        self._has_dividers = self._may_be_test = False
+        self._has_dividers = False
+        self.may_be_test = False
+        """Whether it has ever had a mark of a lit test, as far as its chunks are up to date."""
         self._marker: str | None = None
         self._read = PieceTable()
         """The text that the chunks are up to date with."""
@@ -94,7 +96,7 @@ class Document:
         lines += self._read.lines_around(edit.start, edit.start + len(edit.text))
         self._unseen = None
         self._has_dividers |= MARKER in lines or SPLIT_FLAG in lines
-        self._may_be_test |= has_test_marks(lines)
+        self.may_be_test |= has_test_marks(lines)
         self._silencer.note(lines)
         if not self._chunks or is_too_long or (self._has_dividers and self._may_split_otherwise(lines)):
             self._resplit()
@@ -178,7 +180,7 @@ class Document:
             self.chunks,
             self.buffer,
             most,
-            may_be_test=self._may_be_test,
+            may_be_test=self.may_be_test,
             is_hidden=self.hides,
             advises_within=advises_within,
             wants_fixes=wants_fixes,

@@ -48,7 +48,7 @@ def _read(context: Context, text: str) -> Chunk:
 
 def has_test_marks(lines: str) -> bool:
     """A document that never had any is spared the search for them."""
-    return any(mark in lines for mark in ("RUN:", "DEFINE:", "expected-"))
+    return any(mark in lines for mark in ("RUN:", "DEFINE:", "expected-", "CHECK"))
 
 
 class _Report:
@@ -72,9 +72,11 @@ class _Report:
         self._left_out: Counter[Severity] = Counter()
         self._found: list[Diagnostic] = []
         if self.run_lines and chunks:
-            from mlir_lens.checks.run_line_passes import pass_warnings  # only a test needs it
+            from mlir_lens.checks.idle_checks import idle_checks  # only a test needs them
+            from mlir_lens.checks.run_line_passes import pass_warnings
 
             self._found += pass_warnings(self.run_lines, chunks[0].context)
+            self._found += idle_checks(buffer.text, self.run_lines, self._expectations)
         for chunk in chunks:
             self._add(chunk)
 

@@ -11,6 +11,7 @@ from mlir_lens.ide.assists import assists_at, transformations_at
 from mlir_lens.ide.assists.site import Assist
 from mlir_lens.ide.assists.transformation import Transformation
 from mlir_lens.ide.costs.places import may_be_padded
+from mlir_lens.ide.check_actions import Testing, check_actions
 from mlir_lens.ide.fixes import fix_all
 from mlir_lens.ide.lowerings import Offer, lowerings_at
 from mlir_lens.text.edits import Edit, Span
@@ -45,8 +46,13 @@ def is_wanted(kind: str, only: Iterable[str] | None) -> bool:
     return only is None or any(f"{kind}.".startswith(f"{wanted}.") for wanted in only)
 
 
-def changes_at(document: Document, span: Span, only: Iterable[str] | None) -> Iterator[tuple[str, _Change]]:
+def changes_at(
+    document: Document, span: Span, only: Iterable[str] | None, testing: Testing | None
+) -> Iterator[tuple[str, _Change]]:
     """Each with its kind. This is cheap."""
+    yield from (
+        each for each in (check_actions(document, span, testing) if testing else ()) if is_wanted(each[0], only)
+    )
     lowerings = lowerings_at(document, span, document.chips)
     rewrites: list[Offer | Transformation] = [*transformations_at(document, span.start, document.chips)]
     rewrites += (each for each in lowerings if not each.is_needless(most_text=_MOST_TEXT_TRIED))
@@ -74,9 +80,11 @@ def _action(kind: str, change: _Change, effort: Effort) -> Action:
     return Action(change.title, kind, obstacle=change.obstacle(most_text=_MOST_TEXT_TRIED * is_tried))
 
 
-def actions_at(document: Document, span: Span, only: Iterable[str] | None, effort: Effort) -> list[Action]:
+def actions_at(
+    document: Document, span: Span, only: Iterable[str] | None, effort: Effort, testing: Testing | None = None
+) -> list[Action]:
     """Fixing all is among them only where it is asked for, as editors do on save."""
-    actions = [_action(kind, change, effort) for kind, change in changes_at(document, span, only)]
+    actions = [_action(kind, change, effort) for kind, change in changes_at(document, span, only, testing)]
     if effort is not Effort.NONE_TRIED and may_offer_padding(document, span, only):
         from mlir_lens.ide.costs.padding import pad_fix_at  # the analyses take long to import
 
@@ -88,6 +96,8 @@ def actions_at(document: Document, span: Span, only: Iterable[str] | None, effor
     return actions
 
 
-def carried_out(document: Document, span: Span, kind: str, title: str) -> Action | None:
-    found = (change for own, change in changes_at(document, span, [kind]) if (own, change.title) == (kind, title))
+def carried_out(document: Document, span: Span, kind: str, title: str, testing: Testing | None = None) -> Action | None:
+    found = (
+        change for own, change in changes_at(document, span, [kind], testing) if (own, change.title) == (kind, title)
+    )
     return next((_action(kind, change, Effort.EDITS) for change in found), None)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.scopes import Guess, Scope, definition_site, stem, visible_from
 from mlir_lens.ide import Refused
+from mlir_lens.ide.check_variables import mentions_at, renaming
 from mlir_lens.ide.entities import (
     Entity,
     Occurrence,
@@ -36,6 +37,8 @@ class CannotRename(Refused):
 
 def prepare_rename(document: Document, offset: int) -> Span:
     """The name at the offset, with its sigil."""
+    if mentions := mentions_at(document, offset):
+        return next(each.span for each in mentions if each.span.touches(offset))
     if (found := occurrence_at(document, offset)) is None:
         raise CannotRename(_NOTHING_HERE)
     chunk, occurrence = found
@@ -44,6 +47,8 @@ def prepare_rename(document: Document, offset: int) -> Span:
 
 def rename(document: Document, offset: int, new_name: str) -> list[Edit]:
     """`new_name` may have its sigil. A symbol's gets quotes where it needs them."""
+    if mentions := mentions_at(document, offset):
+        return renaming(document, mentions, new_name)
     if (found := all_occurrences_at(document, offset)) is None:
         raise CannotRename(_NOTHING_HERE)
     chunk, (_, entity, _), everywhere = found
@@ -58,10 +63,15 @@ def rename(document: Document, offset: int, new_name: str) -> list[Edit]:
     if rival := next(_rivals(chunk, entity, name, everywhere), None):
         line = document.buffer.line_of(chunk.start + (definition_of(chunk, rival) or Span(0, 0)).start) + 1
         raise CannotRename(f"{spelled} would clash with the one that is defined on line {line}.")
-    return [
+    edits = [
         Edit(start, end, quote(name) if chunk.text[start] == '"' else spelled).shifted(chunk.start)
         for (start, end), _, _ in everywhere
     ]
+    if isinstance(entity, Symbol) and document.may_be_test and (definition := definition_of(chunk, entity)):
+        from mlir_lens.ide.check_symbols import renamed_in_checks  # only a test needs it
+
+        edits += renamed_in_checks(document, definition.shifted(chunk.start), entity.op.symbol_name or "", name)
+    return edits
 
 
 def _sigil_name(sigil: str, typed: str) -> str:

@@ -53,6 +53,9 @@ class Verdict:
     problems: list[Diagnostic]
     """Why it has failed or was skipped."""
     sources: list[Source] = field(default_factory=list)
+    log: str = ""
+    runner: str = ""
+    """What has run it, unless we have."""
 
 
 @contextmanager

@@ -39,7 +39,7 @@ def _of_the_run(file: ClientFile) -> Iterator[types.Diagnostic]:
 
 
 def published(file: ClientFile) -> types.PublishDiagnosticsParams:
-    found = [converted(file, diagnostic) for diagnostic in (*file.shown, *file.explained)]
+    found = [converted(file, diagnostic) for diagnostic in (*file.shown, *file.explained, *file.test_news())]
     if compiler := file.project.compiler:
         found += (converted(file, diagnostic, compiler.name) for diagnostic in file.compiler_news())
     return types.PublishDiagnosticsParams(file.uri, [*found, *_of_the_run(file)], file.version)

@@ -153,3 +153,6 @@ class _Client(Editor[ClientFile]):
 
     def targets_changed(self) -> None:
         self._server.refresh("code_lens", "inlay_hint")
+
+    def test_results_changed(self) -> None:
+        self._server.refresh("code_lens")

@@ -26,3 +26,6 @@ class Editor(Listener, Generic[ShownFile]):
 
     def targets_changed(self) -> None:
         """In a settings file."""
+
+    def test_results_changed(self) -> None:
+        """The `test_summaries` of some file."""

@@ -19,6 +19,7 @@ from mlir_lens.trust import Trust, acting_with
 from mlir_lens.workspace.given_text import mark_of, plain
 
 if TYPE_CHECKING:
+    from mlir_lens.lit_tests.opts import Setup
     from mlir_lens.passes.pipeline import Step
     from mlir_lens.project.compiler import Verdict
 
@@ -81,6 +82,13 @@ class File:
         trust = self.configuration.trust.with_typed(typed)
         with reading_from(self.name, self.document.buffer, chunk.start), acting_with(trust):
             yield
+
+    def test_setup(self, *, may_execute: bool = False) -> "Setup":
+        """Only a user who asks for a run lets it execute its RUN lines, and only with trust."""
+        from mlir_lens.lit_tests.opts import Setup  # only a test needs it
+
+        trust = self.configuration.trust
+        return Setup(self.path, trust, self.project.compiler, may_execute=may_execute and trust.is_granted)
 
     def run_passes(self, steps: "Sequence[Step]", program: Operation, chunk: Chunk) -> list[Diagnostic]:
         """Changes `program`, which is the chunk's or a copy of it."""

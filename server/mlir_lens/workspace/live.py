@@ -15,6 +15,7 @@ from mlir_lens.process import ProcessError, Runner
 from mlir_lens.project import Project
 from mlir_lens.workspace.editor import Editor, ShownFile
 from mlir_lens.workspace.file import Configuration
+from mlir_lens.workspace.live_tests import LiveTests
 from mlir_lens.workspace.projects import ProjectWatcher
 from mlir_lens.workspace.scheduling import Scheduler, Superseded, stoppable
 from mlir_lens.workspace.workers.pool import Pool, Work
@@ -45,6 +46,7 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
         self._editor = editor
         self._watcher = ProjectWatcher(self, self.scheduler, self._loaded, self.refresh)
         self._pool = Pool()
+        self.tests = LiveTests(self, editor.test_results_changed)
 
     def add(self, file: ShownFile) -> None:
         self.close(file.uri)
@@ -136,6 +138,7 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
             if was_judged:
                 self.show(file)
             self._appeal(file)
+            self.tests.want(file)
         if file.awaits_compiler:
             self.saved(file)
         if was_shown and file.document.context is not context:
@@ -163,6 +166,7 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
                 file.is_published = True
                 self.show(file)
                 self._appeal(file)
+                self.tests.want(file)
         except BrokenPipeError:
             raise
         except Exception:
@@ -188,6 +192,7 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
         """The project's compiler runs. An earlier run is ended, and the result for a changed text is dropped."""
         file.stop_compiler()
         file.awaits_compiler = self._lacks_project(file)
+        self.tests.want(file)  # the compiler may have been built anew
         if (compiler := file.project.compiler) is None:
             return
         version = file.version

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import unquote
 
+from mlir_lens.checks.run_lines import CHECK_FAILED
+from mlir_lens.ide.check_actions import Testing
 from mlir_lens.process import Runner
 from mlir_lens.project import ChosenRelease, Project
 from mlir_lens.project.findings import moved, without_repeats
@@ -19,8 +21,12 @@ from mlir_lens.workspace.given_text import GivenText, may_need_hiding
 from mlir_lens.workspace.runs import BackgroundRun
 from mlir_lens.workspace.scheduling import Superseded
 
+if TYPE_CHECKING:
+    from mlir_lens.lit_tests.live import Results
+
 _Answer = TypeVar("_Answer")
 
+_LONGEST_TEST = 1_000_000
 _VISIBLE = attrgetter("span", "message", "severity", "code", "notes")
 """An editor asks for the fixes of a diagnostic when it wants them."""
 
@@ -61,6 +67,12 @@ class OpenFile(File):
         """What keeps the pipeline that was last explained for this version from LLVM IR."""
         self.cost_hints: tuple[object, Span, Future[Any]] | None = None
         """The last that were asked for in this version, with what they depend on and the text that they cover."""
+        self.test_results: Results | None = None
+        """Of this version, if it is a lit test."""
+        self.test_problems: list[Diagnostic] = []
+        """Of the last version that has results, without those that an edit has touched since."""
+        self.test_summaries: list[Diagnostic] = []
+        """Likewise."""
         self._failures = 0
         self._awaited: set[Future[Any]] = set()
 
@@ -84,6 +96,7 @@ class OpenFile(File):
             own = self.given.apply(edit, self.document.buffer) if self.given else edit
             self.document.apply(own)
             self.compiler_diagnostics = moved(self.compiler_diagnostics, own)
+            self.test_problems, self.test_summaries = moved(self.test_problems, own), moved(self.test_summaries, own)
 
     def configure(self, configuration: Configuration) -> None:
         """Where it bears on them, the warnings are worked out again."""
@@ -122,6 +135,29 @@ class OpenFile(File):
         """What the project's compiler says beyond what is `shown`."""
         return without_repeats(self.compiler_diagnostics, self.shown, self.document.buffer)
 
+    @property
+    def is_small_test(self) -> bool:
+        """Whether it has a RUN line, and is short enough to be run after each edit."""
+        document = self.document
+        return document.buffer.length <= _LONGEST_TEST and "RUN:" in document.text
+
+    def testing(self) -> Testing | None:
+        return Testing(self.test_setup(), [each.span for each in self.test_news()]) if self.is_small_test else None
+
+    def test_news(self) -> list[Diagnostic]:
+        """What the last run as a lit test says beyond what is `shown`. That a faulty text fails is no news."""
+        if not self.test_problems:
+            return []
+        line_of, has_errors = self.document.buffer.line_of, self.has_errors
+        said = {line_of(each.span.start) for each in self.shown if each.severity is not Severity.HINT}
+        return [
+            each
+            for each in self.test_problems
+            if line_of(each.span.start) not in said
+            and not (has_errors and each.code != CHECK_FAILED)
+            and not self.document.hides(each)
+        ]
+
     def until_changed(self, answer: Future[_Answer]) -> Future[_Answer]:
         """It fails if the file is edited or closed before it is there."""
         self._awaited.add(answer)
@@ -131,7 +167,7 @@ class OpenFile(File):
     def _supersede(self) -> None:
         """End the work on the present text."""
         self.forget_run()
-        self.explained, self.cost_hints = (), None
+        self.explained, self.cost_hints, self.test_results = (), None, None
         for answer in list(self._awaited):
             answer.set_exception(Superseded())
 

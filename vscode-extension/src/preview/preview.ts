@@ -6,6 +6,7 @@ import type { Server } from "../server";
 import { isEnabled, SECTION } from "../settings";
 import { CHANGE, StatusControls } from "./controls";
 import { isPage, isResult, isStep, Pages, resultUri, SCHEME, stepUri, tabsShowing } from "./pages";
+import type { Link } from "./links";
 import { type Editors, Painter, reveal } from "./painter";
 import { pickPreview } from "./pickers";
 import { Session } from "./session";
@@ -203,10 +204,16 @@ export class Preview implements vscode.Disposable {
     const editors = this.editors();
     const side = (["source", "output"] as const).find((each) => editors[each].some((other) => other === editor));
     if (editor && side && editor === vscode.window.activeTextEditor) {
-      const link = this.session?.links.at(side, editor.selection.active.line);
+      const cursor = editor.selection.active;
       const other = side === "source" ? "output" : "source";
-      this.painter.light(link, editors);
-      editors[other].forEach((each) => reveal(link?.[other] ?? [], each));
+      const light = (link: Link | undefined) => {
+        this.painter.light(link, editors);
+        editors[other].forEach((each) => reveal(link?.[other] ?? [], each));
+      };
+      light(this.session?.links.at(side, cursor.line));
+      if (side === "source" && editors.output.length > 0) {
+        void this.session?.matchOf(cursor).then((link) => link && editor.selection.active.isEqual(cursor) && light(link));
+      }
     }
   }
 

@@ -2,10 +2,18 @@
 import * as vscode from "vscode";
 import { placeIn } from "../documents";
 import { OFFER_EXTRA } from "../extras";
-import { type Chip, type MissingExtra, PREVIEW, type PreviewParams, type PreviewResult, type Step } from "../protocol";
+import {
+  type Chip,
+  MATCHED_LINES,
+  type MissingExtra,
+  PREVIEW,
+  type PreviewParams,
+  type PreviewResult,
+  type Step,
+} from "../protocol";
 import type { Server } from "../server";
 import { type Language, languageOf, MLIR } from "./languages";
-import { Links, moved } from "./links";
+import { type Link, Links, moved } from "./links";
 
 const SHORTEST_DELAY_MS = 120;
 const LONGEST_DELAY_MS = 500;
@@ -92,6 +100,16 @@ export class Session {
     const [before, after] = this.steps.slice(step - 1);
     const remark = before?.text === after?.text ? " (no change)" : "";
     return `${String(step)}/${String(this.steps.length - 1)} ${after?.name ?? ""}${remark}`;
+  }
+
+  /** The lines that a CHECK line at that place matches. */
+  async matchOf(position: vscode.Position): Promise<Link | undefined> {
+    if (!this.isMlir || !/\/\/.*:/.test(this.source.lineAt(position).text)) {
+      return undefined;
+    }
+    const lines = await this.server.ask(MATCHED_LINES, { ...placeIn(this.source, position), preview: this.text });
+    const rank = this.links.at("output", lines?.[0] ?? -1)?.rank ?? 0;
+    return lines?.length ? { source: [position.line], output: lines, rank } : undefined;
   }
 
   follow(changes: readonly vscode.TextDocumentContentChangeEvent[]): void {

@@ -133,10 +133,16 @@ def pieces_in(pattern: str, is_literal: bool = False) -> tuple[Piece, ...]:
     return (Piece(Span(0, len(pattern)), pattern),) if is_literal else tuple(_pieces(pattern))
 
 
+@lru_cache(16384)
+def _mentions(pattern: str) -> list[Mention]:
+    found: list[Mention] = []
+    with suppress(BadPattern):
+        for piece in _pieces(pattern):
+            found += piece.mentions
+    return found
+
+
 def mentions_in(directive: Directive) -> Iterator[Mention]:
     """With their places in the file. They stop where its pattern is faulty."""
-    if directive.is_literal or "[[" not in directive.pattern:
-        return
-    with suppress(BadPattern):
-        for mention in (each for piece in _pieces(directive.pattern) for each in piece.mentions):
-            yield mention._replace(span=mention.span.shifted(directive.pattern_start))
+    for name, span, is_definition in () if directive.is_literal else _mentions(directive.pattern):
+        yield Mention(name, span.shifted(directive.pattern_start), is_definition)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import partial
 from itertools import groupby
 
 from mlir_lens.analysis.targets import ChipChoice
@@ -157,21 +157,15 @@ def compiled_preview(
     return partial(job.preview, result)
 
 
-@lru_cache(maxsize=8)
-def _first_like(compiler: Compiler) -> Compiler:
-    """It remembers its passes, and each request brings a new one."""
-    return compiler
-
-
 def pipeline_preview(document: Document, request: Request, compiler: Compiler | None, chips: ChipChoice) -> Preview:
     """By the project's compiler if there is one, and else by an installed mlir-opt if we lack one of the passes."""
     if compiler:
-        return compiled_preview(document, request, _first_like(compiler), chips)(Runner())
+        return compiled_preview(document, request, compiler, chips)(Runner())
     lacking = None
     with Preview().noting_problems():
         lacking = next(filter(why_lacking, views.passes_asked_for(Preview(), document, request, chips)), None)
     if lacking and (found := installed_opt(in_force(), release_to_write(program_at(document, request.offset)))):
-        if lacking.name in (found := _first_like(found)).passes():
+        if lacking.name in found.passes():
             return compiled_preview(document, request, found, chips, is_the_projects=False)(Runner())
         return views.preview(document, replace(request, installed_opt=found.name), chips)
     return views.preview(document, request, chips)

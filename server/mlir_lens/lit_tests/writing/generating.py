@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from mlir_lens.checks.filecheck.directives import Directive, Kind
-from mlir_lens.document import Document
+from mlir_lens.document import Chunk, Document
 from mlir_lens.lit_tests.shell import Check
 from mlir_lens.lit_tests.writing.comments import clear_of_annotations, indentation_of, insertion
 from mlir_lens.lit_tests.writing.labels import label_tokens
@@ -49,20 +49,25 @@ class Part(NamedTuple):
 Plan = dict[Part, list[Line]]
 
 
-def anchors_of(document: Document) -> list[Anchor]:
-    def within(items: Iterable[Item], number: int) -> Iterator[Anchor]:
-        for item in (each for each in items if isinstance(each, OpItem)):
-            span = item.span.shifted(document.chunks[number].start)
-            header = document.buffer.slice(span.start, min(span.end, span.start + _LONGEST_HEADER))
-            header = header[: item.bodies[0].start - item.start] if item.bodies else header
-            holds_ops = is_module(op_name_in(header))
-            yield Anchor(span, number, "" if header.startswith("%") else symbol_in(header), holds_ops)
-            for body in item.bodies if holds_ops else ():
-                yield from within(body, number)
+def anchors_in(chunk: Chunk, number: int) -> Iterator[Anchor]:
+    """`number` is the chunk's."""
 
-    for chunk in document.chunks:
-        chunk.read_all()
-    return [each for number, chunk in enumerate(document.chunks) for each in within(chunk.source.root, number)]
+    def within(items: Iterable[Item]) -> Iterator[Anchor]:
+        for item in (each for each in items if isinstance(each, OpItem)):
+            end = min(item.bodies[0].start if item.bodies else item.span.end, item.start + _LONGEST_HEADER)
+            holds_ops = is_module(op_name_in(header := chunk.slice(item.start, end)))
+            yield Anchor(
+                item.span.shifted(chunk.start), number, "" if header[0] == "%" else symbol_in(header), holds_ops
+            )
+            for body in item.bodies if holds_ops else ():
+                yield from within(body)
+
+    chunk.read_all()
+    return within(chunk.source.root)
+
+
+def anchors_of(document: Document) -> list[Anchor]:
+    return [each for number, chunk in enumerate(document.chunks) for each in anchors_in(chunk, number)]
 
 
 def _header(speller: Speller, section: Section) -> Iterator[Line]:

@@ -257,7 +257,5 @@ def mended_blocks(
         checker.variables = variables
         checker.enter(block)
         speller.taken = lasting | {each.name for directive in block.directives for each in mentions_in(directive)}
-        yield (
-            Span(block.directives[0].start, block.directives[-1].span.end),
-            _BlockMender(block, checker, speller, buffer).run(),
-        )
+        own = block.directives if block.is_last else block.directives[:-1]
+        yield Span(own[0].start, own[-1].span.end), _BlockMender(block, checker, speller, buffer).run()

@@ -44,6 +44,8 @@ class Update:
     sources: list[Source] = field(default_factory=list)
     obstacles: list[str] = field(default_factory=list)
     """Why more was not written."""
+    left: list[str] = field(default_factory=list)
+    """What still fails or is skipped, which a run of the test shows too."""
 
 
 def _code_of(text: str) -> list[str]:
@@ -68,6 +70,17 @@ class _Round:
 
     def _directives(self, check: Check) -> list[Directive]:
         return list(directives_in(self._buffer.text, check.checker.options))
+
+    def left(self) -> list[str]:
+        problems = (each for result in self.results for each in result.problems)
+        own = (each for each in problems if self._scope.touches(each.span.start) or not self._checks)
+        return [
+            *(
+                f"line {self._buffer.line_of(each.span.start) + 1}: {each.message.partition(chr(10))[0]}"
+                for each in own
+            ),
+            *(each.skipped_for for each in self.results if each.skipped_for),
+        ]
 
     def annotations(self) -> list[Edit]:
         """For the first run that does not give the diagnostics which are expected."""
@@ -112,7 +125,7 @@ class _Round:
             for span, own in mended_blocks(
                 directives, Checker(check.output, options), self._speller(check), self._buffer
             ):
-                is_in_scope = any(self._scope.touches(edit.start) for edit in own) and span.end >= self._scope.start
+                is_in_scope = own and span.start <= self._scope.end and self._scope.start <= span.end
                 if is_in_scope and not self._breaks_another(check, own, directives):
                     edits += own
                     used.update(options.prefixes)
@@ -178,6 +191,7 @@ def updated(document: Document, setup: Setup, wish: Wish) -> Update:
             elif not (edits or before_generating) and (edits := round.generated()):
                 before_generating = update.text, _failure_count(round.results)
         update.obstacles = list(dict.fromkeys([*update.obstacles, *round.obstacles]))
+        update.left = [] if edits else round.left()
         text = apply_edits(update.text, edits := with_distances_kept(document.buffer, edits))
         if not edits or text in seen:
             break

@@ -70,6 +70,11 @@ def _effort(server: Server, file: ClientFile, params: types.CodeActionParams) ->
 
 def _converted(server: Server, file: ClientFile, span: Span, action: Action) -> types.CodeAction:
     converted = types.CodeAction(action.title, action.kind)
+    if action.kind == types.CodeActionKind.QuickFix and file.test_problems:
+        line = file.document.buffer.line_span(file.document.buffer.line_of(span.start))
+        converted.diagnostics = [
+            diagnostics.converted(file, each) for each in file.test_news() if line.touches(each.span.start)
+        ]
     if action.obstacle:
         converted.disabled = types.CodeActionDisabled(action.obstacle)
     elif action.edits is None:
@@ -113,9 +118,10 @@ def register(server: Server) -> None:
             actions = [*quick, *(_converted(server, file, span, each) for each in found)]
             return actions if _can_disable(server) else _with_reasons_as_actions(actions)
 
-        task = partial(actions_at, span=span, only=only, effort=effort)
+        testing = file.testing()
+        task = partial(actions_at, span=span, only=only, effort=effort, testing=testing)
         is_slow = effort is not Effort.NONE_TRIED and (
-            may_offer_padding(file.document, span, only) or next(changes_at(file.document, span, only), None)
+            may_offer_padding(file.document, span, only) or next(changes_at(file.document, span, only, testing), None)
         )
         if is_slow or (only and is_wanted(FIX_ALL, only)):
             return server.live.in_a_worker(file, "listing the actions", task, listed)
@@ -142,5 +148,7 @@ def register(server: Server) -> None:
             return action
 
         kind = getattr(action.kind, "value", action.kind)
-        task = partial(carried_out, span=Span(*action.data["span"]), kind=str(kind), title=action.title)
+        task = partial(
+            carried_out, span=Span(*action.data["span"]), kind=str(kind), title=action.title, testing=file.testing()
+        )
         return server.live.in_a_worker(file, "the action", task, resolved)

@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from mlir_lens.ide.check_variables import variable_completions
 from mlir_lens.ide.completion import completions
 from mlir_lens.ide.completion.items import Completion, Kind
 from mlir_lens.ide.completion.ops import op_documentation
@@ -27,7 +28,7 @@ _KINDS = {
     Kind.PASS: types.CompletionItemKind.Function,
 }
 _TRIGGERS = list(".%^@#!<")
-_RUN_LINE_TRIGGERS = list("-=({,")
+_COMMENT_TRIGGERS = list("-=({,[$")
 """Editors do not complete in comments by themselves."""
 
 
@@ -44,7 +45,7 @@ def _insertion(completion: Completion, *, has_snippets: bool) -> tuple[str, type
 
 
 def register(server: Server) -> None:
-    options = types.CompletionOptions(trigger_characters=_TRIGGERS + _RUN_LINE_TRIGGERS, resolve_provider=True)
+    options = types.CompletionOptions(trigger_characters=_TRIGGERS + _COMMENT_TRIGGERS, resolve_provider=True)
 
     def item(
         file: ClientFile, completion: Completion, rank: int, typed: types.Range, word: types.Range
@@ -66,10 +67,10 @@ def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
     def on_completion(params: types.CompletionParams) -> types.CompletionList:
         file, offset = server.place(params)
-        in_run_line = run_line_completions(file.document, offset)
-        if not in_run_line and params.context and params.context.trigger_character in _RUN_LINE_TRIGGERS:
+        in_comment = run_line_completions(file.document, offset) or variable_completions(file.document, offset)
+        if not in_comment and params.context and params.context.trigger_character in _COMMENT_TRIGGERS:
             return types.CompletionList(is_incomplete=False, items=[])
-        span, found = in_run_line or completions(file.document, offset)
+        span, found = in_comment or completions(file.document, offset)
         typed, word = file.positions.range(Span(span.start, offset)), file.positions.range(span)
         items = [item(file, each, rank, typed, word) for rank, each in enumerate(found)]
         # The list is cut to what is typed, so the client must ask again as that changes.

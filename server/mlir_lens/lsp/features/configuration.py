@@ -62,6 +62,7 @@ def _take(server: Server, options: Mapping[str, Any]) -> None:
     target, listed = server.option("target"), server.option("warnings.ignore")
     ignored = frozenset(map(str, listed if isinstance(listed, list) else ()))
     server.live.prefer(Preferences(target=str(target) if target else None, ignored=ignored, release=release))
+    server.live.tests.switch(is_on=server.option("lit.live") is not False)
 
 
 def _take_folders(server: Server) -> None:

@@ -1,0 +1,56 @@
+"""A lit test in VS Code: it fails as it is typed, is updated, and runs in the Test Explorer."""
+
+import pytest
+
+from tests.support import MLIR_OPT, program
+from tests.vscode.editor import eventually
+from tests.vscode.test_preview import is_lit, line_with, show
+
+pytestmark = pytest.mark.xdist_group("vscode")
+
+TEST = """\
+// RUN: mlir-opt %s --canonicalize | FileCheck %s
+
+// CHECK-LABEL: func.func @twice
+// CHECK:         %[[FOUR:.*]] = arith.constant 4 : i32
+// CHECK:         arith.muli %{{.*}}, %[[FOUR]]
+func.func @twice(%x: i32) -> i32 {
+  %two = arith.constant 2 : i32
+  %double = arith.muli %x, %two : i32
+  %again = arith.muli %double, %two : i32
+  return %again : i32
+}
+"""
+
+
+def wait_for_lens(editor, text):
+    eventually(editor.lenses, lambda lenses: any(text in each for each in lenses))
+
+
+def test_a_broken_expectation_fails_is_updated_and_passes(editor, open_file):
+    program(MLIR_OPT)
+    open_file("twice.mlir", TEST)
+    wait_for_lens(editor, "Passes, with mlir-opt")
+    assert "%c4_i32 = arith.constant 4" in editor.hover("FOUR:")
+
+    editor.click("constant 4")
+    editor.press("End")
+    editor.type("0")
+    wait_for_lens(editor, "Fails, with mlir-opt")
+    assert "expected string not found" in editor.hover("FOUR:")
+    editor.command("Test: Run Tests in Current File")
+    editor.command("Testing: Focus on Test Explorer View")
+    eventually(editor.side_bar, lambda text: "0/1" in text and "twice.mlir" in text)
+    editor.screenshot("lit-failing")
+
+    editor.light_bulb("FOUR:")
+    editor.act("Update the CHECK lines that fail here")
+    wait_for_lens(editor, "Passes, with mlir-opt")
+    editor.command("Test: Run Tests in Current File")
+    eventually(editor.side_bar, lambda text: "1/1" in text)
+
+    show(editor, "%double =", "canonicalize")
+    editor.click("FOUR:", "source")
+    line_with(editor, "preview", "arith.constant 4", is_lit)
+    editor.screenshot("lit-passing")
+    editor.command("View: Close Primary Side Bar")
