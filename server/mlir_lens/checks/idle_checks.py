@@ -27,7 +27,9 @@ _SUFFIXES = [kind.value[1:] for kind in Kind if kind.value]
 _PATTERN = re.compile(r"\[\[|\{\{")
 _CODE = re.compile(r"\s++(?:[%@#!^{}(\"]|\[\[|[a-z_]\w*\.[a-z_]|\S++$|\S++ [%@{])")
 _PROSE = re.compile(r"(?:\s++[a-z']++,?){3}")
-_SWITCHED_OFF = re.compile(r"TODO|FIXME|NOTE|DISABLE|BROKEN|SKIP|IGNORE|^(?:X|NO|NOT|DONT|COM|TO)[-_]?CHECK|^COM$|^XXX|^C_HECK")
+_SWITCHED_OFF = re.compile(
+    r"TODO|FIXME|NOTE|DISABLE|BROKEN|SKIP|IGNORE|^(?:X|NO|NOT|DONT|COM|TO)[-_]?CHECK|^COM$|^XXX|^C_HECK"
+)
 """In a prefix that is meant to have no effect."""
 _MOST_OF_A_KIND = 100
 
@@ -176,7 +178,11 @@ def idle_checks(text: str, lines: RunLines, expectations: Sequence[Expectation])
         each
         for each in _COMMENT.finditer(text)
         if each["word"] not in comments
-        and not (each["colon"] == ":" and each["literal"] in (None, "{LITERAL}") and _SUFFIX.sub("", each["word"]) in prefixes)
+        and not (
+            each["colon"] == ":"
+            and each["literal"] in (None, "{LITERAL}")
+            and _SUFFIX.sub("", each["word"]) in prefixes
+        )
     ]
     slips = {each: slip for each in others if (slip := _misspelt(each, prefixes))}
     yield from slips.values()

@@ -111,6 +111,7 @@ def filechecks_of(command: Command) -> Iterator[Options]:
 class RunLines:
     def __init__(self, text: str) -> None:
         self.directives = list(directives_in(text)) if "RUN:" in text else []
+        self._text = text
 
     def __bool__(self) -> bool:
         return bool(self.directives)
@@ -153,6 +154,12 @@ class RunLines:
         return next((value for flag, _, value in flags if flag.endswith(f"-{name}")), "")
 
     @cached_property
+    def stray(self) -> int | None:
+        """The offset of a `RUN:` that does not start its comment. lit runs it, but we do not read it."""
+        ends = {each.start for each in self.directives}
+        return next((each.start() for each in re.finditer("RUN:", self._text) if each.end() not in ends), None)
+
+    @cached_property
     def filechecks(self) -> list[Options]:
         return list(dict.fromkeys(options for command in self.commands for options in filechecks_of(command)))
 
@@ -162,7 +169,8 @@ class RunLines:
         calls = [words for words in self._invocations() if words]
         checks = [words for words in calls if is_filecheck(words[0])]
         return (
-            not any(words[0].startswith("%") and not is_opt(words[0]) and words[0] != "%if" for words in calls)
+            self.stray is None
+            and not any(words[0].startswith("%") and not is_opt(words[0]) and words[0] != "%if" for words in calls)
             and not any(
                 re.search(r"%(?![stSp]\b|\})", word) for words in checks for word in words[1:] if word[:2] != "-D"
             )

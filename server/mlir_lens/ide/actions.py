@@ -10,8 +10,8 @@ from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.assists import assists_at, transformations_at
 from mlir_lens.ide.assists.site import Assist
 from mlir_lens.ide.assists.transformation import Transformation
-from mlir_lens.ide.costs.places import may_be_padded
 from mlir_lens.ide.check_actions import Testing, check_actions
+from mlir_lens.ide.costs.places import may_be_padded
 from mlir_lens.ide.fixes import fix_all
 from mlir_lens.ide.lowerings import Offer, lowerings_at
 from mlir_lens.text.edits import Edit, Span

@@ -130,7 +130,7 @@ def _verdict(results: list[LineResult], expects_failure: Span | None) -> Verdict
 
 
 def run_test(document: Document, setup: Setup) -> Verdict:
-    if not RunLines(document.text).commands:
+    if not (lines := RunLines(document.text)).commands:
         return Verdict(Status.SKIPPED, [Diagnostic(Span(0, 0), NO_RUN_LINE)])
     try:
         unmet, expects_failure = conditions_of(document.text)
@@ -142,4 +142,8 @@ def run_test(document: Document, setup: Setup) -> Verdict:
         results = run_lines_of(shell)
     if all(each.is_empty for each in results):
         return Verdict(Status.SKIPPED, [Diagnostic(results[0].span, "its RUN lines have no command for this machine")])
+    if lines.stray is not None and not any(each.problems for each in results):
+        return Verdict(
+            Status.SKIPPED, [Diagnostic(Span(lines.stray, lines.stray), "this RUN: does not start its line")]
+        )
     return _verdict(results, expects_failure)
