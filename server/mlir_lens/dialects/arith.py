@@ -9,10 +9,6 @@ from mlir_lens.ir import Operation, Type
 
 dialect = Dialect("arith")
 
-dialect.names_results("arith.addui_extended")(lambda op: ["sum", "overflow"])
-dialect.names_results("arith.subui_extended")(lambda op: ["diff", "borrow"])
-dialect.names_results("arith.mulsi_extended", "arith.mului_extended")(lambda op: ["low", "high"])
-
 
 @dialect.names_results("arith.constant")
 def name_after_value(op: Operation) -> Sequence[str]:

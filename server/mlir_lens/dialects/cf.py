@@ -69,7 +69,8 @@ def print_cases(
         p.newline()
         p.write(f"  {number}: ")
         p.successor(block, passed)
-    p.newline()
+    if blocks:
+        p.newline()
 
 
 @dialect.verifies("cf.switch")

@@ -95,8 +95,9 @@ class Printout:
         aliases = _LocationAliases()
         locating = partial(_LocatingPrinter, self._location, aliases if self.has_aliases else None)
         printer: Callable[..., Printer] = locating if self.has_locations else Printer
-        text = print_program(op, is_generic=self.is_generic, has_aliases=self.has_aliases, make_printer=printer)
-        return aliases.around(text).removesuffix("\n")
+        return print_program(
+            op, is_generic=self.is_generic, has_aliases=self.has_aliases, make_printer=printer, framed=aliases.around
+        ).removesuffix("\n")
 
     def whole(self, program: Operation) -> str:
         """With the resources of the chunk."""

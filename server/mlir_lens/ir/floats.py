@@ -3,6 +3,7 @@
 import math
 import struct
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Context, Decimal
 from enum import Enum, auto
 from fractions import Fraction
 
@@ -12,6 +13,24 @@ class Specials(Enum):
     NAN_ALL_ONES = auto()
     NAN_NEGATIVE_ZERO = auto()
     NONE = auto()
+
+
+def _shortened(value: float, digits: int) -> Decimal:
+    """As LLVM does it: the excess that the number of bits shows is cut off, and only what remains is rounded."""
+    numerator, denominator = abs(value).as_integer_ratio()
+    exponent = 1 - denominator.bit_length()
+    number = numerator * 5**-exponent
+    cut = max(0, number.bit_length() - (digits * 196 + 58) // 59) * 59 // 196
+    rounding = Context(digits, ROUND_HALF_UP)
+    return rounding.normalize(Decimal(f"{number // 10**cut}e{exponent + cut}")).copy_sign(Decimal(value))
+
+
+def _plain_or_scientific(number: Decimal, most_digits: int) -> str:
+    """Plain, unless that takes more than three zeros of padding or seems more precise than it is."""
+    digits, magnitude = "".join(map(str, number.as_tuple().digits)), number.adjusted()
+    if -3 <= magnitude < min(most_digits, len(digits) + 3):
+        return f"{number:f}"
+    return f"{'-' * number.is_signed()}{digits[0]}.{digits[1:] or 0}E{magnitude:+}"
 
 
 @dataclass(frozen=True)
@@ -81,7 +100,7 @@ class FloatFormat:
         value = self.decode(bits)
         if math.isfinite(value):
             digits = 2 + (self.fraction_bits + 1) * 59 // 196
-            for text in (f"{float(f'{value:.5e}'):.6e}", f"{value:.{digits}G}", f"{value:.{digits - 1}E}"):
+            for text in (f"{float(_shortened(value, 6)):.6e}", _plain_or_scientific(_shortened(value, digits), digits)):
                 if "." in text and self.encode(float(text)) == bits:
                     return text
         return f"0x{bits:0{(self.width + 3) // 4}X}"

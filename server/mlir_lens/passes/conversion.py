@@ -4,14 +4,15 @@ Ops are visited from the top down. A replaced op stays until the end, so a patte
 was written: `op.operands` are the old values, and `build.converted(value)` gives what has taken their place.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import ClassVar, Self
 
 from mlir_lens.ir import Block, Operation, Type, Value
 from mlir_lens.ir.dominance import dominates
 from mlir_lens.passes.casts import CAST, reconcile
 from mlir_lens.passes.folding import fold
-from mlir_lens.passes.patterns import PassError, Patterns
+from mlir_lens.passes.patterns import PassError, Patterns, Refusal
 from mlir_lens.passes.policy import AS_UPSTREAM, Policy
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.sealing import described, unsealed
@@ -48,6 +49,8 @@ class Converter(Rewriter):
         self._replaced: dict[Operation, None] = {}
         self._bridges: dict[tuple[Value, Type], Value] = {}
         self._casts: list[Operation] = []
+        self._deferred: dict[Value, Callable[[], Value]] = {}
+        self._unconverted_operands: Sequence[Value] = ()
 
     # For patterns
 
@@ -68,11 +71,33 @@ class Converter(Rewriter):
     def latest(self, value: Value) -> Value:
         """What has taken the value's place so far, of whatever type."""
         while value in self._replacements:
+            if make := self._deferred.pop(value, None):
+                self.replace_value(value, make())
             value = self._replacements[value]
         return value
 
+    def replace_on_demand(self, argument: Value, block: Block, make: Callable[[], Value]) -> None:
+        """By what `make` builds at the start of the block, once a pattern or an unconverted op needs it."""
+        source = self.source
+
+        def at_start() -> Value:
+            interrupted, self.source, self.made = (self.source, self.made), source, []
+            with self.excursion():
+                self.move_to_start(block)
+                value = make()
+            self.source, self.made = interrupted
+            return value
+
+        self._deferred[argument] = at_start
+        self._replacements[argument] = argument  # keeps its place in the order
+
     def converted(self, value: Value) -> Value:
         """The value, with the converted type."""
+        # MLIR converts all of an op's operands first, which decides the order of the casts.
+        operands, self._unconverted_operands = self._unconverted_operands, ()
+        for operand in operands:
+            with suppress(Refusal):
+                self._bridged(self.latest(operand), self.convert_type(operand.type))
         return self._bridged(self.latest(value), self.convert_type(value.type))
 
     def all_converted(self, values: Iterable[Value]) -> list[Value]:
@@ -126,6 +151,10 @@ class Converter(Rewriter):
         if old is not new:
             self._replacements[old] = new
 
+    def start(self, op: Operation) -> None:
+        super().start(op)
+        self._unconverted_operands = () if self.policy.is_for_reading else op.operands
+
     def erase(self, op: Operation) -> None:
         if op.results:
             self._replaced.update(dict.fromkeys(op.walk()))
@@ -145,6 +174,9 @@ class Converter(Rewriter):
             self._legalize(op, patterns, 0)
         self._commit()
         made = set(self._casts)
+        if not self.policy.is_for_reading:
+            reconcile(self._casts, made.__contains__)
+            return
         neighbours = {user for cast in made for result in cast.results for user in result.users if user.name == CAST}
         behind = {operand.raw_owner for cast in made for operand in cast.operands}
         reconcile(

@@ -1,7 +1,7 @@
 """What a pattern changes the IR with."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import count
@@ -58,6 +58,15 @@ class Rewriter(Builder):
             if self._op_counts[op.origin] > _MOST_OPS_TO_READ:
                 raise PassError(self.source, f"'{self.source.name}' would become more than {_MOST_OPS_TO_READ:,} ops")
         return op
+
+    def needs(self, result: Value) -> bool:
+        """Whether it must be computed. If not, it may stand for itself in the replacement."""
+        return result.is_used or self.policy.keeps_source_ops
+
+    def leave_unused(self, make: Callable[[], object]) -> None:
+        """For ops that mlir-opt makes to no purpose. Tests expect them, and readers are spared them."""
+        if not self.policy.is_for_reading:
+            make()
 
     def replace_value(self, old: Value, new: Value) -> None:
         if not is_named(new) and old.name:

@@ -10,6 +10,7 @@ from mlir_lens.dialects.common.structured import (
     parse_then_else,
     print_body,
     print_then_else,
+    spell_arrow,
     spell_carried,
 )
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
@@ -168,6 +169,7 @@ def parse_if(p: OpParser, op: OpState) -> None:
 @dialect.prints("affine.if")
 def print_if(p: Printer, op: Operation) -> None:
     p.write(f" {spell_applied(p, op.attr('condition', IntegerSetAttr), op.operands)}")
+    p.write(spell_arrow(p, op))
     print_then_else(p, op, "condition")
 
 

@@ -53,7 +53,6 @@ def parse_then_else(p: OpParser, op: OpState) -> None:
 
 
 def print_then_else(p: Printer, op: Operation, *elided: str) -> None:
-    p.write(spell_arrow(p, op))
     print_body(p, op, op.regions[0])
     if op.regions[1].blocks:
         p.write(" else")

@@ -47,8 +47,7 @@ def _print_targets(p: Printer, labels: Sequence[str], blocks: list[Block], opera
         p.newline()
         p.write(f"  {label}")
         p.successor(block, passed)
-    if blocks:
-        p.newline()
+    p.newline()
     p.write("]")
 
 

@@ -29,6 +29,7 @@ def parse_if(p: OpParser, op: OpState) -> None:
 @dialect.prints("scf.if")
 def print_if(p: Printer, op: Operation) -> None:
     p.write(f" {p.names(op.operands)}")
+    p.write(f" -> ({p.shown(op.result_types)})" if op.results else "")
     print_then_else(p, op)
 
 

@@ -108,8 +108,8 @@ def log_of_one_plus(op: Operation, build: LlvmConverter) -> Value:
 @_without_log1p.lowers("math.rsqrt")
 def reciprocal_root(op: Operation, build: LlvmConverter) -> Value:
     def row(type: Type, x: Value) -> Value:
-        root = _step(op, build, "llvm.intr.sqrt", x, hint="root")
-        return _step(op, build, "llvm.fdiv", build.constant(type, 1.0, hint="one"), root)
+        one = build.constant(type, 1.0, hint="one")
+        return _step(op, build, "llvm.fdiv", one, _step(op, build, "llvm.intr.sqrt", x, hint="root"))
 
     require_llvm_floats(op)
     return by_rows(op, build, row)

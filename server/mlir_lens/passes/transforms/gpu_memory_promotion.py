@@ -1,6 +1,9 @@
 """A kernel works on a copy of an argument in workgroup memory, which its threads fill and write back together."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.analysis.aliasing import views_of, with_views
@@ -8,6 +11,7 @@ from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.dialects.gpu.functions import parameters_of
 from mlir_lens.interfaces.functions import attributes_at
 from mlir_lens.ir import Block, MemRefType, Operation, Region, Value
+from mlir_lens.ir.affine import Expr, Symbol
 from mlir_lens.passes.arithmetic import index_constant
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversions.memref_to_llvm.allocations import alignment_of
@@ -52,13 +56,13 @@ def promote(function: Operation, argument: Value, build: Rewriter, *, writes_bac
     _move_views(buffer)
     build.source = function
     build.move_to_start(body.entry)
-    copier = _Copier(type, build)
-    copier.copy(argument, buffer)
+    loops = _loops(type, build)
+    _copy(argument, buffer, loops, build)
     build.op("gpu.barrier")
     if writes_back:
         build.move_before(exits[0])
         build.op("gpu.barrier")
-        copier.copy(buffer, argument)
+        _copy(buffer, argument, loops if build.policy.is_for_reading else _loops(type, build), build)
 
 
 def _move_views(buffer: Value) -> None:
@@ -69,31 +73,57 @@ def _move_views(buffer: Value) -> None:
             _move_views(view)
 
 
-class _Copier:
-    """The threads share the last three dimensions, with x for the last, so that neighbours touch neighbours."""
+class _Loop(NamedTuple):
+    hint: str
+    start: Value
+    end: Value
+    step: Value
+    threads: tuple[Value, Value] | None = None
+    """The id and the number of those that share it, where the bounds do not allow for them yet."""
 
-    def __init__(self, type: MemRefType, build: Rewriter) -> None:
-        self._type = type
-        self._build = build
-        self._loops: list[tuple[str, Value, Value, Value]] = []
-        """The hint, start, end and step of each. One of a single step keeps out the threads that are not needed."""
-        sizes = (*[1] * (3 - type.rank), *type.shape)
-        outer, shared = sizes[:-3], sizes[-3:]
-        numbers = {size: index_constant(build, size) for size in sorted({*sizes, *((0, 1) if outer else ())})}
-        self._loops += [(f"i{at}", numbers[0], numbers[size], numbers[1]) for at, size in enumerate(outer)]
-        for axis, size in zip("zyx", shared, strict=True):
-            start, step = read_id(build, "thread_id", axis), read_id(build, "block_dim", axis)
-            self._loops.append((axis, start, numbers[size], step))
 
-    def copy(self, source: Value, target: Value) -> None:
-        build, counters = self._build, []
-        with build.excursion():
-            for hint, *bounds in self._loops:
-                body = Block()
-                counters.append(body.add_argument(ir.INDEX, HINT + hint))
-                build.op("scf.for", bounds, regions=[Region([body])])
-                build.move_to_end(body)
-                build.move_before(build.op("scf.yield"))
-            indices = counters[len(counters) - self._type.rank :]
-            element = build.value("memref.load", self._type.element, source, *indices, hint="element")
-            build.op("memref.store", [element, target, *indices])
+def _loops(type: MemRefType, build: Rewriter) -> list[_Loop]:
+    """The threads share the last three dimensions, with x for the last, so that neighbours touch neighbours.
+
+    A loop of a single step keeps out the threads that are not needed.
+    """
+    if build.policy.is_for_reading:
+        return _shortest_loops(type, build)
+    zero, one = index_constant(build, 0), index_constant(build, 1)
+    ends = [one] * (3 - type.rank)
+    for dimension, size in enumerate(type.shape):
+        build.leave_unused(partial(index_constant, build, dimension))
+        ends.append(index_constant(build, size))
+    threads = [(read_id(build, "thread_id", axis), read_id(build, "block_dim", axis)) for axis in "xyz"]
+    sharers = [*[None] * (type.rank - 3), *reversed(threads)]
+    return [_Loop("", zero, end, one, each) for end, each in zip(ends, sharers, strict=True)]
+
+
+def _shortest_loops(type: MemRefType, build: Rewriter) -> list[_Loop]:
+    sizes = (*[1] * (3 - type.rank), *type.shape)
+    outer, shared = sizes[:-3], sizes[-3:]
+    numbers = {size: index_constant(build, size) for size in sorted({*sizes, *((0, 1) if outer else ())})}
+    return [_Loop(f"i{at}", numbers[0], numbers[size], numbers[1]) for at, size in enumerate(outer)] + [
+        _Loop(axis, read_id(build, "thread_id", axis), numbers[size], read_id(build, "block_dim", axis))
+        for axis, size in zip("zyx", shared, strict=True)
+    ]
+
+
+def _copy(source: Value, target: Value, loops: Sequence[_Loop], build: Rewriter) -> None:
+    def applied(expr: Expr, *symbols: Value) -> Value:
+        return build.like("affine.apply", *symbols, map=ir.AffineMapAttr(0, 2, (expr,)))
+
+    type, counters, product = source.typed(MemRefType), [], Symbol(0) * Symbol(1)
+    with build.excursion():
+        for hint, start, end, step, threads in loops:
+            if threads:
+                start = applied(Symbol(0) + Symbol(1), applied(product, threads[0], step), start)
+                step = applied(product, threads[1], step)
+            body = Block()
+            counters.append(body.add_argument(ir.INDEX, HINT + hint))
+            build.op("scf.for", [start, end, step], regions=[Region([body])])
+            build.move_to_end(body)
+            build.move_before(build.op("scf.yield"))
+        indices = counters[len(counters) - type.rank :]
+        element = build.value("memref.load", type.element, source, *indices, hint="element")
+        build.op("memref.store", [element, target, *indices])

@@ -90,7 +90,7 @@ def _arguments_to_globals(function: Operation, build: Builder) -> None:
             zero = build.value("spirv.Constant", ir.I32, value=ir.IntegerAttr(0, ir.I32))
             member = build.value("spirv.AccessChain", types.pointer(argument.type, type.storage_class), value, zero)
             value = build.value("spirv.Load", argument.type, member)
-        elif type is not argument.type:
+        elif type is not argument.type and argument.is_used:
             value = build.value("spirv.Bitcast", argument.type, value)
         argument.replace_uses(value)
     entry.set_arguments(())

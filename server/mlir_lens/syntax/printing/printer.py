@@ -1,6 +1,6 @@
 """Prints ops, in their custom or generic form."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol, TypeVar
 
@@ -49,6 +49,21 @@ def _is_aliased(value: ir.Interned, show: Show) -> bool:
     return "<" not in text and "." not in text
 
 
+def _predecessors(region: Region) -> Mapping[Block, list[Block]]:
+    """One for each edge."""
+    sources = defaultdict(list)
+    for block in region.blocks:
+        for successor in block.last.successors if block.last else ():
+            sources[successor].append(block)
+    return sources
+
+
+def _spell_predecessors(names: Sequence[str]) -> str:
+    if len(names) < 2:
+        return f"pred: {names[0]}" if names else "no predecessors"
+    return f"{len(names)} preds: {', '.join(names)}"
+
+
 class Printer:
     def __init__(self, naming: Naming, *, is_generic: bool = False, show: Show = str) -> None:
         self.naming = naming
@@ -57,6 +72,7 @@ class Printer:
         self.indent = ""
         self.indent_step = "  "
         self.default_dialect = "builtin"
+        self.lists_predecessors = False
         self._pieces: list[str] = []
 
     def take_text(self) -> str:
@@ -143,10 +159,13 @@ class Printer:
     ) -> None:
         """`entry_arguments`: whether they are not named already. `empty_entry`: label an entry with no ops."""
         self.write("{")
+        sources = _predecessors(region) if self.lists_predecessors and len(region.blocks) > 1 else None
         for at, block in enumerate(region.blocks):
             ops = block.ops
             if at or (entry_arguments and block.arguments) or (empty_entry and not ops):
                 self.label(block)
+            if at and sources is not None:
+                self.write(f"  // {_spell_predecessors([self.naming.block(each) for each in sources[block]])}")
             if not at and not terminators and ops and ops[-1].has_trait("IsTerminator"):
                 ops.pop()
             outer, self.indent = self.indent, self.indent + self.indent_step

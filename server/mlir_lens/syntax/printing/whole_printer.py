@@ -17,6 +17,15 @@ AliasName: Hook[Callable[[ir.Type | ir.Attribute], str | None]] = Hook()
 """By type or attribute: the stem of the alias that mlir-opt prints for an instance."""
 
 _ILLEGAL_IN_NAME = re.compile(r"[^A-Za-z0-9$._-]")
+_MARK = re.compile(r"\0(\d+)\0")
+
+
+def _group_names(op: Operation) -> Sequence[str]:
+    """Those of an op that declares several results, unless it names them in its own way."""
+    groups = op.kind.results.all
+    if len(groups) < 2 or op.is_opaque or op.has_trait("OpAsmOpInterface"):
+        return ()
+    return [group.name for group in groups if group.name.isidentifier() for _ in op.result_group(group.name)]
 
 
 class Numbering:
@@ -57,8 +66,7 @@ class Numbering:
             taken -= added
 
     def _name_results(self, op: Operation, taken: set[str]) -> list[str]:
-        suggest = None if self._is_generic else ResultNames.of(op.kind)
-        hints = suggest(op) if suggest else ()
+        hints = () if self._is_generic or not op.results else (ResultNames.of(op.kind) or _group_names)(op)
         if op.results and len(hints) == len(op.results):
             runs = [(self._unique(hint, taken), len(list(run))) for hint, run in groupby(hints)]
             names = [name if count == 1 else f"{name}#{at}" for name, count in runs for at in range(count)]
@@ -79,21 +87,36 @@ class Numbering:
 
 
 class _Aliases:
+    """mlir-opt orders and numbers them by depth, kind and stem. Until all are known, the text has marks for them."""
+
     def __init__(self) -> None:
-        self.definitions: list[str] = []
-        self._texts: dict[Interned, str] = {}
-        self._counts: Counter[str] = Counter()
+        self._found: list[tuple[int, bool, str, int, str]] = []
+        """The depth, whether it is a type, the stem, the number in its mark, and the text."""
+        self._shown: dict[Interned, tuple[str, int]] = {}
+        self._deepest_part = 0
 
     def show(self, value: Interned) -> str:
-        if value not in self._texts:
-            text = value.render_at_any_depth(self.show)
-            if stem := _alias_stem(value):
-                name = f"{'!' if isinstance(value, ir.Type) else '#'}{stem}{self._counts[stem] or ''}"
-                self._counts[stem] += 1
-                self.definitions.append(f"{name} = {text}\n")
-                text = name
-            self._texts[value] = text
-        return self._texts[value]
+        outer = self._deepest_part
+        if value not in self._shown:
+            self._deepest_part = 0
+            text, stem = value.render_at_any_depth(self.show), _alias_stem(value)
+            depth = self._deepest_part + bool(stem or self._deepest_part)
+            if stem:
+                is_type, number = isinstance(value, ir.Type), len(self._found)
+                self._found.append((depth, is_type, stem, number, text))
+                text = f"{'!' if is_type else '#'}\0{number}\0"
+            self._shown[value] = text, depth
+        text, depth = self._shown[value]
+        self._deepest_part = max(outer, depth)
+        return text
+
+    def defined_in(self, text: str) -> str:
+        names, lines, counts = {}, [], Counter[str]()
+        for _, is_type, stem, number, meaning in sorted(self._found):
+            names[number] = f"{stem}{counts[stem] or ''}"
+            counts[stem] += 1
+            lines.append(f"{'!' if is_type else '#'}{names[number]} = {meaning}\n")
+        return _MARK.sub(lambda mark: names[int(mark[1])], "".join(lines) + text) if names else text
 
 
 def _alias_stem(value: Interned) -> str | None:
@@ -109,9 +132,12 @@ def print_program(
     is_generic: bool = False,
     has_aliases: bool = True,
     make_printer: Callable[..., Printer] = Printer,
+    framed: Callable[[str], str] = str,
 ) -> str:
+    """`framed` adds lines around the op's text, which may name the aliases too."""
     aliases = _Aliases()
     naming = Numbering(root, is_generic=is_generic)
     printer = make_printer(naming, is_generic=is_generic, show=aliases.show if has_aliases else str)
+    printer.lists_predecessors = True
     printer.op(root)
-    return "".join(aliases.definitions) + printer.take_text() + "\n"
+    return aliases.defined_in(framed(printer.take_text() + "\n"))

@@ -1,6 +1,6 @@
 """Loops and conditionals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from mlir_lens import ir
@@ -42,11 +42,14 @@ def loop(op: Operation, build: Rewriter) -> Operation:
 def conditional(op: Operation, build: Rewriter) -> Operation:
     condition, zero = op.attr("condition", ir.IntegerSetAttr), index_constant(build, 0)
     dims, symbols = op.operands[: condition.dims], op.operands[condition.dims :]
-    tests = [
+    tests = (
         compare(build, "eq" if is_equality else "sge", expand(build, expr, dims, symbols), zero, hint="holds")
         for expr, is_equality in condition.constraints
-    ]
-    holds = combine(build, "arith.andi", tests or [build.value("arith.constant", ir.I1, value=ir.TRUE)], hint="all")
+    )
+    if condition.constraints:
+        holds = combine(build, "arith.andi", tests, hint="all")
+    else:
+        holds = build.value("arith.constant", ir.I1, value=ir.TRUE)
     for region in op.regions:
         if region.blocks:
             build.replace_terminator(region.entry, "scf.yield")
@@ -66,15 +69,18 @@ def _reduction(kind: str, type: Type, build: Rewriter) -> tuple[Value, Region]:
     return initial, Region([body])
 
 
+def _parallel_bounds(op: Operation, side: str, build: Rewriter) -> Iterator[Value]:
+    map, operands = parallel.bounds_of(op, side)
+    bounds = (expand(build, result, operands[: map.dims], operands[map.dims :]) for result in map.results)
+    return (_tightest(build, side, list(islice(bounds, size))) for size in parallel.bound_groups(op, side))
+
+
 @patterns.lowers("affine.parallel")
 def parallel_loop(op: Operation, build: Rewriter) -> Operation:
     if not op.regions[0].entry.arguments:
         raise Refusal("an scf.parallel needs at least one dimension")
-    operands = {}
-    for side in COMBINERS:
-        bounds = iter(expand_map(build, *parallel.bounds_of(op, side)))
-        groups = parallel.bound_groups(op, side)
-        operands[f"{side}Bound"] = [_tightest(build, side, list(islice(bounds, size))) for size in groups]
+    pairs_of_bounds = list(zip(*(_parallel_bounds(op, side, build) for side in COMBINERS), strict=True))
+    operands = {f"{side}Bound": [pair[at] for pair in pairs_of_bounds] for at, side in enumerate(COMBINERS)}
     operands["step"] = [index_constant(build, step) for step in integer_items(op.attributes["steps"])]
     pairs = zip(parallel.reductions_of(op), op.result_types, strict=True)
     reductions = [_reduction(kind, type, build) for kind, type in pairs]

@@ -1,6 +1,7 @@
 """Affine expressions as arith ops. Those round towards zero, so a negative dividend needs a correction."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 
 from mlir_lens.ir import AffineMapAttr, Value
 from mlir_lens.ir.affine import Binary, Constant, Dim, Expr, Symbol
@@ -66,7 +67,4 @@ def expand_map(build: Builder, map: AffineMapAttr, operands: Sequence[Value]) ->
 
 def combine(build: Builder, name: str, values: Iterable[Value], *, hint: str, overflow: str | None = None) -> Value:
     """From the left, with the binary op of that name."""
-    total, *rest = values
-    for value in rest:
-        total = build.like(name, total, value, hint=hint, overflowFlags=overflow)
-    return total
+    return reduce(lambda total, value: build.like(name, total, value, hint=hint, overflowFlags=overflow), values)

@@ -69,7 +69,8 @@ def fat_pointer(op: Operation, build: GpuConverter) -> Value:
     swizzle = op.optional_operand("cacheSwizzleStride")
     pointer = _resource(op, build, build.types.pointer_into(type), start, byte_count, swizzle)
     result = Descriptor.poison(build, type)
-    result.set_base(pointer, pointer, offset)
+    result.set_allocated(pointer)
+    result.set_start(pointer, offset)
     # The sizes and the strides are copied as two arrays.
     for field in range(3, len(llvm.members_of(source.value.type))):
         result.value = build.insert_value(result.value, build.extract_value(source.value, field), field)

@@ -38,8 +38,8 @@ def _in_a_word(build: GpuConverter, value: Value) -> Value:
     bits = ir.IntegerType(bit_count(value.type))
     if 32 % bits.width or build.policy.mends_upstream:
         return to_words(build, value)[0]
-    parts = build.undef(VectorType((32 // bits.width,), bits))
-    return build.bitcast(build.insert_element(parts, build.bitcast(value, bits), build.i32(0)), ir.I32, hint="word")
+    part, parts = build.bitcast(value, bits), build.undef(VectorType((32 // bits.width,), bits))
+    return build.bitcast(build.insert_element(parts, part, build.i32(0)), ir.I32, hint="word")
 
 
 @patterns.lowers("amdgpu.dpp")
@@ -47,9 +47,11 @@ def data_parallel_move(op: Operation, build: GpuConverter) -> Value:
     operands = build.all_converted(op.operands)
     type = operands[0].type
     is_narrow = bit_count(type) < 32
+    source, old = (_in_a_word(build, each) if is_narrow else each for each in reversed(operands))
     moved = build.like(
         "rocdl.update.dpp",
-        *(_in_a_word(build, each) if is_narrow else each for each in operands),
+        old,
+        source,
         dppCtrl=_dpp_control(op),
         rowMask=op.integer("row_mask"),
         bankMask=op.integer("bank_mask"),

@@ -76,7 +76,10 @@ def extend_scaled(op: Operation, build: GpuConverter) -> Value:
 def truncate_scaled(op: Operation, build: GpuConverter) -> Value:
     wide, format = ir.element_of(op.operands[0].type), _SCALED_FORMATS[str(ir.element_of(op.result.type))]
     old = _existing(op, build, ir.I32 if format == "fp4" else VectorType((2,), ir.I16), "llvm.mlir.zero")
-    pair = _padded(build, op.operands[0], 2, "llvm.mlir.zero")
-    sources = [build.extract_element(pair, build.i32(at)) for at in range(2)] if wide is ir.F32 else [pair]
+    if (pair := op.operands[0]).typed(VectorType).element_count == 1:
+        first = build.i32(0)
+        element, zeros = build.extract_element(pair, first), build.zero(VectorType((2,), wide), hint="padded")
+        pair = build.insert_element(zeros, element, first, hint="padded")
+    sources = [build.extract_element(pair, at) for at in [build.i32(0), build.i32(1)]] if wide is ir.F32 else [pair]
     word = _scaled_conversion(op, build, f"{format}.{wide}", old.type, old, *sources, op.operand("scale"))
     return build.bitcast(word, build.result_type(op))

@@ -1,5 +1,7 @@
 """Division that rounds up or down, in terms of other arith ops, which may fold before they are lowered in turn."""
 
+from functools import cache, partial
+
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.arithmetic import compare, constant
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
@@ -18,8 +20,8 @@ def _constant(op: Operation, build: LlvmConverter, number: int, hint: str) -> Va
 def unsigned_upward(op: Operation, build: LlvmConverter) -> Value:
     """`n == 0 ? 0 : (n - 1) / m + 1`"""
     dividend, divisor = op.operands
-    zero, one = _constant(op, build, 0, "zero"), _constant(op, build, 1, "one")
-    is_zero = compare(build, "eq", dividend, zero, "is_zero")
+    zero = _constant(op, build, 0, "zero")
+    is_zero, one = compare(build, "eq", dividend, zero, "is_zero"), _constant(op, build, 1, "one")
     below = build.like("arith.divui", build.like("arith.subi", dividend, one, hint="less"), divisor, hint="quotient")
     return build.like("arith.select", is_zero, zero, build.like("arith.addi", below, one, hint="next"))
 
@@ -28,10 +30,14 @@ def unsigned_upward(op: Operation, build: LlvmConverter) -> Value:
 def signed(op: Operation, build: LlvmConverter) -> Value:
     """An inexact quotient has been rounded toward zero, which is the wrong way for one of the two signs."""
     (dividend, divisor), is_upward = op.operands, op.name == "arith.ceildivsi"
-    zero, step = _constant(op, build, 0, "zero"), _constant(op, build, 1 if is_upward else -1, "step")
+    number = cache(partial(_constant, op, build))
+    if is_upward:  # only here does mlir-opt make its constants first
+        number(0, "zero")
+        number(1, "step")
     quotient = build.like("arith.divsi", dividend, divisor, hint="quotient")
     is_inexact = compare(build, "ne", dividend, build.like("arith.muli", quotient, divisor, hint="product"), "inexact")
-    signs = [compare(build, "slt", operand, zero, "negative") for operand in op.operands]
+    signs = [compare(build, "slt", operand, number(0, "zero"), "negative") for operand in op.operands]
     is_wrong_way = compare(build, "eq" if is_upward else "ne", signs[0], signs[1], "wrong_way")
     needs_step = build.like("arith.andi", is_inexact, is_wrong_way, hint="needs_step")
+    step = number(1 if is_upward else -1, "step")
     return build.like("arith.select", needs_step, build.like("arith.addi", quotient, step, hint="next"), quotient)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mlir_lens.ir import Operation, Value
+from mlir_lens.ir import ComplexType, Operation, Value
 from mlir_lens.passes.conversions.arith_to_llvm.instructions import constant
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
 from mlir_lens.passes.conversions.to_llvm.elementwise import fastmath_of
@@ -16,26 +16,23 @@ class Formula:
 
     def __init__(self, op: Operation, build: LlvmConverter) -> None:
         self._build = build
-        self._type = build.result_type(op)
         self.parts = [
             build.extract_value(operand, at, hint=hint)
             for operand in build.all_converted(op.operands)
             for at, hint in enumerate(("re", "im"))
         ]
+        self._empty = build.poison(build.result_type(op)) if isinstance(op.result.type, ComplexType) else None
         self.add, self.sub, self.mul, self.div, self.abs = (
             partial(build.like, f"llvm.{name}", fastmathFlags=fastmath_of(op))
             for name in ("fadd", "fsub", "fmul", "fdiv", "intr.fabs")
         )
 
-    def times_conjugate(self, a: Value, b: Value, c: Value, d: Value) -> tuple[Value, Value]:
-        """`(a + bi)(c - di)`"""
-        return self.add(self.mul(a, c), self.mul(b, d)), self.sub(self.mul(b, c), self.mul(a, d))
-
     def squared_magnitude(self, a: Value, b: Value) -> Value:
         return self.add(self.mul(a, a), self.mul(b, b), hint="norm")
 
     def result(self, real: Value, imaginary: Value) -> Value:
-        return self._build.pack(self._type, (real, imaginary))
+        assert self._empty
+        return self._build.insert_value(self._build.insert_value(self._empty, real, 0), imaginary, 1)
 
 
 patterns.lowers("complex.constant")(constant)
@@ -75,4 +72,6 @@ def multiply(op: Operation, build: LlvmConverter) -> Value:
 def divide(op: Operation, build: LlvmConverter) -> Value:
     f = Formula(op, build)
     norm = f.squared_magnitude(*f.parts[2:])
-    return f.result(*(f.div(part, norm) for part in f.times_conjugate(*f.parts)))
+    a, b, c, d = f.parts
+    parts = f.add(f.mul(a, c), f.mul(b, d)), f.sub(f.mul(b, c), f.mul(a, d))
+    return f.result(*(f.div(part, norm) for part in parts))

@@ -59,10 +59,10 @@ def _received(build: LlvmConverter, type: Type, value: Value, *, bare: bool) -> 
         return Descriptor.from_static_shape(build, type, value).value if bare else value
     returned = UnrankedDescriptor(build, type, value)
     size = returned.ranked_size()
-    on_stack, on_heap = build.alloca(ir.I8, size), returned.ranked()
+    on_stack, on_heap = build.alloca(ir.I8, size), returned.ranked
     build.memcpy(on_stack, on_heap, size)
     Heap().free(build, on_heap)
-    return UnrankedDescriptor.packed(build, type, [returned.rank(), on_stack]).value
+    return returned.moved_to(on_stack)
 
 
 def _returned(build: LlvmConverter, value: Value, *, bare: bool) -> Value:
@@ -76,8 +76,8 @@ def _returned(build: LlvmConverter, value: Value, *, bare: bool) -> Value:
     local = UnrankedDescriptor.of(build, value)
     size = local.ranked_size()
     on_heap = Heap().allocate(build, size)
-    build.memcpy(on_heap, local.ranked(), size)
-    return UnrankedDescriptor.packed(build, type, [local.rank(), on_heap]).value
+    build.memcpy(on_heap, local.ranked, size)
+    return local.moved_to(on_heap)
 
 
 @patterns.lowers("func.return")

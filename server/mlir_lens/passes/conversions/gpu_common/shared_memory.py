@@ -4,7 +4,7 @@ from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import MemRefType, Operation, Type, Value
 from mlir_lens.passes.conversions.gpu_common.converter import GpuConverter, variables
-from mlir_lens.passes.conversions.to_llvm import Descriptor
+from mlir_lens.passes.conversions.memref_to_llvm.allocations import Contiguous
 from mlir_lens.passes.patterns import Patterns
 
 patterns = Patterns[GpuConverter]()
@@ -30,4 +30,6 @@ def _variable(build: GpuConverter, space: int) -> Operation:
 def dynamic_shared_memory(op: Operation, build: GpuConverter) -> Value:
     type = op.result.typed(MemRefType)
     first = build.gep(build.address_of(_variable(build, build.types.address_space(type))), ir.I8, 0)
-    return Descriptor.from_static_shape(build, type.with_shape([0]), first).value
+    extent = Contiguous.of(build, type.with_shape([0]))
+    build.leave_unused(lambda: build.size_in_bytes(ir.I8, extent.element_count))
+    return extent.descriptor(build, first, first)

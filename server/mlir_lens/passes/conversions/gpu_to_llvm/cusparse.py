@@ -45,7 +45,10 @@ def structured_source(matrix: Value) -> Operation | None:
     return made_by(matrix, "gpu.create_2to4_spmat")
 
 
-def three_numbers(build: HostConverter, element: Type) -> list[Value]:
-    """The addresses of three slots in a row, for a call to fill."""
-    first = build.alloca(element, build.index_constant(3), alignment=SCRATCH_ALIGNMENT)
-    return [first, *(build.gep(first, first.type, build.index_constant(at)) for at in (1, 2))]
+def room_for_three(build: HostConverter, element: Type) -> Value:
+    """For a call to fill."""
+    return build.alloca(element, build.index_constant(3), alignment=SCRATCH_ALIGNMENT)
+
+
+def slots_in(build: HostConverter, room: Value, positions: range) -> list[Value]:
+    return [build.gep(room, room.type, build.index_constant(at)) for at in positions]

@@ -27,15 +27,14 @@ def registration(op: Operation, build: HostConverter) -> Operation:
 @patterns.lowers("gpu.alloc")
 def allocation(op: Operation, build: HostConverter) -> list[Value]:
     type, is_shared = op.result.typed(MemRefType), "hostShared" in op.attributes
-    if not is_shared:
-        stream = stream_of(op, build)
-    elif op.result_group("asyncToken"):
+    if is_shared and op.result_group("asyncToken"):
         raise Refusal("memory that the host shares cannot be allocated asynchronously")
-    else:
-        dependencies = build.all_converted(op.operand_group("asyncDependencies"))
-        stream = dependencies[0] if dependencies else build.zero(llvm.pointer())
+    given = build.all_converted(op.operand_group("asyncDependencies")) if is_shared else [stream_of(op, build)]
     extent = Contiguous.of(build, type, op.operand_group("dynamicSizes"))
     byte_count = build.size_in_bytes(build.convert_type(type.element), extent.element_count)
+    if given:
+        build.leave_unused(lambda: build.zero(llvm.pointer()))
+    stream = given[0] if given else build.zero(llvm.pointer())
     memory = new_handle(build, "MemAlloc", byte_count, stream, build.constant(ir.I8, int(is_shared)))
     memory = build.to_address_space(memory, build.types.pointer_into(type))
     descriptor = extent.descriptor(build, memory, memory)
@@ -66,8 +65,8 @@ def copy(op: Operation, build: HostConverter) -> Value:
     stream, source, target = stream_of(op, build), _dense(build, op.operand("src")), _dense(build, op.operand("dst"))
     element, space = build.convert_type(source.type.element), build.types.address_space(source.type)
     byte_count = build.size_in_bytes(element, _element_count(build, source), space=space)
-    addresses = (build.to_generic(buffer.aligned()) for buffer in (target, source))
-    call_runtime(build, "Memcpy", *addresses, byte_count, stream)
+    start, destination = source.aligned(), target.aligned()
+    call_runtime(build, "Memcpy", build.to_generic(destination), build.to_generic(start), byte_count, stream)
     return stream
 
 
@@ -78,6 +77,6 @@ def fill(op: Operation, build: HostConverter) -> Value:
     if not isinstance(element, ir.IntegerType | ir.FloatType) or element.width not in _FILL_WIDTHS:
         raise Refusal(f"the runtime fills only with numbers of 16 or 32 bits, not with {element!r}")
     count = _element_count(build, target)
-    bits = build.bitcast(build.operand(op, "value"), ir.IntegerType(element.width))
+    bits = build.value("llvm.bitcast", ir.IntegerType(element.width), build.operand(op, "value"))
     call_runtime(build, f"Memset{element.width}", build.to_generic(target.aligned()), bits, count, stream)
     return stream

@@ -31,7 +31,8 @@ def _element(op: Operation, buffer: str) -> ir.Type:
 
 
 def _room_for_handle(build: HostConverter, byte_count: int) -> Value:
-    return build.alloca(ir.I8, build.index_constant(byte_count), alignment=cusparse.SCRATCH_ALIGNMENT)
+    room = build.alloca(ir.I8, build.index_constant(byte_count), alignment=cusparse.SCRATCH_ALIGNMENT)
+    return build.like("llvm.bitcast", room)
 
 
 def _meets_structured_matrix(tensor: Value) -> bool:
@@ -58,16 +59,18 @@ def dense_tensor(op: Operation, build: HostConverter) -> list[Value]:
 @patterns.lowers(*_FORMATS)
 def sparse_matrix(op: Operation, build: HostConverter) -> list[Value]:
     stream, (function, indices) = stream_of(op, build), _FORMATS[op.name]
+    operands = _own_operands(op, build)
     types = [cusparse.index_type(build, _element(op, buffer)) for buffer in indices]
     types.append(cusparse.data_type(build, _element(op, "values")))
-    return [new_handle(build, function, *_own_operands(op, build), *types, stream), stream]
+    return [new_handle(build, function, *operands, *types, stream), stream]
 
 
 @patterns.lowers("gpu.create_2to4_spmat")
 def structured_matrix(op: Operation, build: HostConverter) -> list[Value]:
-    stream, type = stream_of(op, build), cusparse.data_type(build, _element(op, "memref"))
+    stream, operands = stream_of(op, build), _own_operands(op, build)
+    type = cusparse.data_type(build, _element(op, "memref"))
     handle = _room_for_handle(build, _STRUCTURED_HANDLE_BYTES)
-    call_runtime(build, "CusparseLtCreate2To4SpMat", handle, *_own_operands(op, build), type, stream)
+    call_runtime(build, "CusparseLtCreate2To4SpMat", handle, *operands, type, stream)
     return [handle, stream]
 
 
@@ -103,7 +106,6 @@ def plain_call(op: Operation, build: HostConverter) -> Value:
 
 @patterns.lowers("gpu.spmat_get_size")
 def sizes(op: Operation, build: HostConverter) -> list[Value]:
-    first, *others = cusparse.three_numbers(build, ir.I64)
-    slots = [build.gep(first, first.type, build.index_constant(0)), *others]
+    slots = cusparse.slots_in(build, cusparse.room_for_three(build, ir.I64), range(3))
     stream = _enqueue(op, build, "SpMatGetSize", *slots)
     return [*(build.load(ir.I64, slot) for slot in slots), stream]

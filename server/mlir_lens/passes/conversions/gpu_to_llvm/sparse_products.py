@@ -1,5 +1,7 @@
 """Products with sparse matrices, and the sizes of the buffers that they need."""
 
+from functools import cache
+
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Type, Value
@@ -43,14 +45,19 @@ def _require_buffers(op: Operation, count: int, needed: int) -> None:
 
 def _multiply(op: Operation, build: HostConverter, function: str) -> list[Value]:
     """The functions all order their arguments alike, and give a size where the op does."""
-    stream = stream_of(op, build)
+    stream, data_type = (
+        stream_of(op, build),
+        cache(lambda: cusparse.data_type(build, op.type_attr("computeType", Type))),
+    )
+    if op.name == "gpu.sddmm" or op.name.startswith("gpu.spgemm"):  # in mlir-opt's order
+        data_type()
     call = call_runtime(
         build,
         function,
         *cusparse.passed(build, op, *_groups(op, "desc")),
         *_modes(op, build),
         *_matrices(op, build),
-        cusparse.data_type(build, op.type_attr("computeType", Type)),
+        data_type(),
         *cusparse.passed(build, op, *_groups(op, "buffer")),
         stream,
         result=build.types.index if len(op.results) > 1 else llvm.VOID,
@@ -60,13 +67,14 @@ def _multiply(op: Operation, build: HostConverter, function: str) -> list[Value]
 
 @patterns.lowers("gpu.spmm")
 def matrix_product(op: Operation, build: HostConverter) -> list[Value]:
-    buffers = cusparse.passed(build, op, "buffers")
+    count = len(op.operand_group("buffers"))
     if not cusparse.structured_source(op.operand("spmatA")):
-        _require_buffers(op, len(buffers), 1)
+        _require_buffers(op, count, 1)
         return _multiply(op, build, "SpMM")
-    _require_buffers(op, len(buffers), _STRUCTURED_BUFFER_COUNT)
-    stream = stream_of(op, build)
-    call_runtime(build, "CuSparseLtSpMM", *_matrices(op, build), *buffers, stream)
+    _require_buffers(op, count, _STRUCTURED_BUFFER_COUNT)
+    stream, type = stream_of(op, build), op.type_attr("computeType", Type)
+    build.leave_unused(lambda: (_modes(op, build), cusparse.data_type(build, type)))
+    call_runtime(build, "CuSparseLtSpMM", *_matrices(op, build), *cusparse.passed(build, op, "buffers"), stream)
     return [stream]
 
 
@@ -79,11 +87,11 @@ def matrix_product_buffers(op: Operation, build: HostConverter) -> list[Value]:
     _require_buffers(op, count, _STRUCTURED_BUFFER_COUNT)
     if type not in _STRUCTURED_COMPUTE_TYPES:
         raise Refusal(f"cuSPARSELt computes in f16 or i32, not in {type!r}")
-    stream, slots = stream_of(op, build), cusparse.three_numbers(build, llvm.pointer())
-    choices = map(build.i32, (_STRUCTURED_COMPUTE_TYPES[type], _PRUNINGS[source.enum("pruneFlag") or "NONE"]))
-    call_runtime(
-        build, "CuSparseLtSpMMBufferSize", slots[0], *_modes(op, build), *_matrices(op, build), *choices, stream
-    )
+    stream, modes = stream_of(op, build), _modes(op, build)
+    pruning, code = build.i32(_PRUNINGS[source.enum("pruneFlag") or "NONE"]), build.i32(_STRUCTURED_COMPUTE_TYPES[type])
+    room = cusparse.room_for_three(build, llvm.pointer())
+    call_runtime(build, "CuSparseLtSpMMBufferSize", room, *modes, *_matrices(op, build), code, pruning, stream)
+    slots = [room, *cusparse.slots_in(build, room, range(1, 3))]
     return [*(build.load(ir.I64, slot) for slot in slots), stream]
 
 

@@ -1,7 +1,7 @@
 """The ops in which the lanes of a warp work together."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from mlir_lens import ir
 from mlir_lens.analysis.uniformity.convergence import is_run_by_all
@@ -70,12 +70,17 @@ def _members(op: Operation, build: NvvmConverter) -> Value:
     return build.i32(-1, hint="all") if is_run_by_all(op) else _Warp(op, build).active
 
 
-def _clamp(op: Operation, build: NvvmConverter, width: Value, idle: Value) -> Value:
-    """The last lane that may be read; or the first one, when shuffling up."""
+def _mask_and_clamp(op: Operation, build: NvvmConverter, width: Value) -> tuple[Value, Value]:
+    """The lanes that take part, and the last one that may be read; or the first one, when shuffling up."""
+    one = cache(lambda: build.i32(1))
+    build.leave_unused(one)
+    everyone = build.i32(-1, hint="all")
+    idle = build.like("llvm.sub", build.i32(_WARP_SIZE), width, hint="idle")
+    mask = build.like("llvm.lshr", everyone, idle, hint="mask")
     if op.enum("mode") != "up":
-        return build.like("llvm.sub", width, build.i32(1), hint="clamp")
+        return mask, build.like("llvm.sub", width, one(), hint="clamp")
     # mlir-opt always passes the count of idle lanes, which is right only where it is 0.
-    return idle if constant_integer(op.operand("width")) == _WARP_SIZE else build.i32(0, hint="clamp")
+    return mask, idle if constant_integer(op.operand("width")) == _WARP_SIZE else build.i32(0, hint="clamp")
 
 
 @patterns.lowers("gpu.shuffle")
@@ -83,9 +88,7 @@ def shuffle(op: Operation, build: NvvmConverter) -> Sequence[Value]:
     subgroups.check_shuffle_width(op, build)
     value, offset, width = build.all_converted(op.operands)
     words = _to_registers(build, value)
-    idle = build.like("llvm.sub", build.i32(_WARP_SIZE), width, hint="idle")
-    mask = build.like("llvm.lshr", build.i32(-1, hint="all"), idle, hint="mask")
-    clamp, kind = _clamp(op, build, width, idle), "bfly" if op.enum("mode") == "xor" else op.enum("mode")
+    (mask, clamp), kind = _mask_and_clamp(op, build, width), "bfly" if op.enum("mode") == "xor" else op.enum("mode")
     has_flag = bool(op.results[1].users)
     received = [
         build.value(

@@ -35,8 +35,6 @@ def _print_on_opencl(op: Operation, build: RocdlConverter) -> None:
 
 def _as_i64(build: RocdlConverter, argument: Value) -> Value:
     value = argument if argument.type is ir.F64 else promoted(build, argument)
-    if not isinstance(value.type, ir.IntegerType | ir.FloatType) or value.type.width > ir.I64.width:
-        raise Refusal(f"HIP prints only numbers of at most 64 bits, not {value.type!r}")
     if value.type is ir.F64:
         return build.bitcast(value, ir.I64, hint="bits")
     return build.resize(value, ir.I64, is_signed=False, hint="i64")
@@ -51,7 +49,10 @@ def _print_on_hip(op: Operation, build: RocdlConverter) -> None:
     def send(function: Operation, *arguments: Value) -> Value:
         return build.call(function, arguments, hint="message").result
 
-    pending = [_as_i64(build, argument) for argument in build.all_converted(op.operands)]
+    pending = build.all_converted(op.operands)
+    for type in (argument.type for argument in pending):
+        if not isinstance(type, ir.IntegerType | ir.FloatType) or type.width > ir.I64.width:
+            raise Refusal(f"HIP prints only numbers of at most 64 bits, not {type!r}")
     begin = declare("begin", ir.I64)
     append = declare("append_args", ir.I64, ir.I32, *[ir.I64] * _ARGUMENTS_PER_CALL, ir.I32) if pending else None
     append_text = declare("append_string_n", ir.I64, llvm.pointer(), ir.I64, ir.I32)
@@ -60,11 +61,14 @@ def _print_on_hip(op: Operation, build: RocdlConverter) -> None:
     zero = build.constant(ir.I64, 0)
     message, text = send(begin, zero), first_character(build, variable, hint="format")
     length = build.constant(ir.I64, llvm.length_of(variable.type_attr("global_type", Type)), hint="length")
-    message = send(append_text, message, text, length, build.i32(int(not pending), hint="is_last"))
+    is_last = build.i32(1, hint="is_last")
+    is_not_last = build.i32(0, hint="is_not_last") if pending or not build.policy.is_for_reading else is_last
+    message = send(append_text, message, text, length, is_not_last if pending else is_last)
     while append and pending:
         piece, pending = pending[:_ARGUMENTS_PER_CALL], pending[_ARGUMENTS_PER_CALL:]
         count, padding = build.i32(len(piece), hint="count"), [zero] * (_ARGUMENTS_PER_CALL - len(piece))
-        message = send(append, message, count, *piece, *padding, build.i32(int(not pending), hint="is_last"))
+        words = [_as_i64(build, argument) for argument in piece]
+        message = send(append, message, count, *words, *padding, is_not_last if pending else is_last)
 
 
 @patterns.lowers("cf.assert")

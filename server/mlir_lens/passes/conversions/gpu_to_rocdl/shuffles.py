@@ -61,11 +61,10 @@ def _has_regular_width(op: Operation, build: RocdlConverter) -> bool:
     return op.origin in build.target.even_reductions or (constant_integer(op.operand("width")) or 0).bit_count() == 1
 
 
-def _is_below_end(build: RocdlConverter, lane: Value, wanted: Value, width: Value) -> Value:
-    """mlir-opt's test, which has no lower limit, and finds the end of a group only for a power of two."""
+def _end_of_group(build: RocdlConverter, lane: Value, width: Value) -> Value:
+    """As mlir-opt finds it, which is right only for a power of two."""
     group_mask = build.like("llvm.sub", build.i32(0), width, hint="group_mask")
-    end = build.like("llvm.and", build.like("llvm.add", lane, width, hint="ahead"), group_mask, hint="end")
-    return build.compare("slt", wanted, end, hint="valid")
+    return build.like("llvm.and", build.like("llvm.add", lane, width, hint="ahead"), group_mask, hint="end")
 
 
 def _is_within(op: Operation, build: RocdlConverter, lane: Value, wanted: Value, width: Value) -> Value:
@@ -99,11 +98,9 @@ def shuffle(op: Operation, build: RocdlConverter) -> Sequence[Value]:
     check_shuffle_width(op, build)
     value, offset, width = build.all_converted(op.operands)
     lane, mode = own_lane(build), op.enum("mode") or ""
+    end = _end_of_group(build, lane, width) if mode != "up" and _has_regular_width(op, build) else None
     wanted = build.like(_STEPS[mode], lane, offset, hint="wanted") if mode in _STEPS else offset
-    if mode != "up" and _has_regular_width(op, build):
-        is_valid = _is_below_end(build, lane, wanted, width)
-    else:
-        is_valid = _is_within(op, build, lane, wanted, width)
+    is_valid = build.compare("slt", wanted, end, hint="valid") if end else _is_within(op, build, lane, wanted, width)
     if _stays_in_its_half(op, build) or not has_separate_halves(build):
         return permute(build, value, build.select(is_valid, wanted, lane, hint="source")), is_valid
     if mode == "idx" and constant_integer(op.operand("offset")) in range(_WIDEST_WAVE):

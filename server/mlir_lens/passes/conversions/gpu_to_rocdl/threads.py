@@ -30,8 +30,8 @@ def own_lane(build: GpuConverter, *, hint: str = "lane") -> Value:
         facts = ir.DictionaryAttr.of({"llvm.noundef": ir.UNIT, "llvm.range": value_range(build, 0, bound)})
         return build.like(f"rocdl.mbcnt.{half}", every_lane, before, hint=hint, res_attrs=ir.ArrayAttr((facts,)))
 
-    every_lane = build.i32(-1, hint="all")
-    return count("hi", count("lo", build.i32(0), 32, "low_half"), 64, hint)
+    zero, every_lane = build.i32(0), build.i32(-1, hint="all")
+    return count("hi", count("lo", zero, 32, "low_half"), 64, hint)
 
 
 @patterns.lowers("gpu.lane_id")

@@ -59,6 +59,14 @@ def _bound(loop: Operation, side: str, build: Rewriter) -> Value:
 
 
 def _range(loop: Operation, build: Rewriter) -> _Range:
+    lower, upper = _bound(loop, "lower", build), _bound(loop, "upper", build)
+    extent, step = build.like("arith.subi", upper, lower), index_constant(build, loop.integer("step"))
+    if loop.integer("step") == 1:
+        return _Range(lower, None, extent)
+    return _Range(lower, step, build.like("arith.ceildivsi", extent, step))
+
+
+def _shortest_range(loop: Operation, build: Rewriter) -> _Range:
     start = None if _constant_bound(loop, "lower") == 0 else _bound(loop, "lower", build)
     step = None if loop.integer("step") == 1 else index_constant(build, loop.integer("step"))
     if (trips := trip_count(loop)) is not None:
@@ -76,9 +84,10 @@ def launch_affine_nest(outermost: Operation, block_dims: int, thread_dims: int, 
     if not (loops := list(islice(mappable_loops(outermost), len(processors)))):
         raise PassError(outermost, "gpu-block-dims and gpu-thread-dims are both 0, so there is nothing to map")
     build.start_ahead_of(outermost)
-    ranges = [_range(loop, build) for loop in loops]
+    ranges = [(_shortest_range if build.policy.is_for_reading else _range)(loop, build) for loop in loops]
     counts = {processor: each.trips for processor, each in zip(processors, ranges, strict=True)}
-    launch = new_launch(build, outermost, counts, index_constant(build, 1))
+    one = index_constant(build, 1) if len(counts) < len(PROCESSORS) else ranges[0].trips
+    launch = new_launch(build, outermost, counts, one)
     for loop, processor, (start, step, _) in zip(loops, processors, ranges, strict=True):
         index = id_of(launch, processor)
         index = build.value("arith.muli", ir.INDEX, step, index, hint="scaled") if step else index

@@ -46,8 +46,9 @@ class _Launcher:
         mapped = [each for loop in loops for each in dimensions_of(loop) if each.processor != SEQUENTIAL]
         self._guarded = {each.processor for each in mapped if not is_known_on_host(each.end, outermost)}
         self._sharing = sharing
+        one = None if build.policy.is_for_reading else index_constant(build, 1)
         counts = {each.processor: self._count(each) for each in mapped}
-        one = next((value for value in outermost.operand_group("step") if constant_integer(value) == 1), None)
+        one = one or next((value for value in outermost.operand_group("step") if constant_integer(value) == 1), None)
         self.launch = new_launch(build, outermost, counts, one or index_constant(build, 1))
         for name, value in (entry for loop in loops for entry in loop.attributes.items()):
             if name not in (MAPPING, OPERAND_SEGMENTS):

@@ -11,7 +11,7 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.ir.layout import times
 from mlir_lens.passes.conversions.to_llvm.converter import LlvmConverter, require_room_for_blocks
-from mlir_lens.passes.conversions.to_llvm.descriptors import Descriptor, descriptor_of
+from mlir_lens.passes.conversions.to_llvm.descriptors import POINTER_BYTES, Descriptor, Field, as_index, descriptor_of
 from mlir_lens.passes.conversions.to_llvm.heap import Heap
 from mlir_lens.passes.patterns import Patterns, Refusal
 
@@ -20,12 +20,9 @@ patterns = Patterns[LlvmConverter]()
 _LEAST_ALIGNED_ALLOC = 16
 
 
-def index_values(build: LlvmConverter, constants: Sequence[int], values: Sequence[Value]) -> list[Value]:
+def index_fields(build: LlvmConverter, constants: Sequence[int], values: Sequence[Value]) -> list[Field]:
     """Converted, for a list in which `DYNAMIC` marks the place of each value."""
-    return [
-        build.converted(each) if isinstance(each, Value) else build.index_constant(each)
-        for each in mixed(constants, values)
-    ]
+    return [build.converted(each) if isinstance(each, Value) else each for each in mixed(constants, values)]
 
 
 class Contiguous(NamedTuple):
@@ -41,7 +38,7 @@ class Contiguous(NamedTuple):
         if type.layout is not None:
             raise Refusal(f"a new buffer must have the identity layout, unlike {type!r}")
         build.convert_type(type)
-        sizes, strides = index_values(build, type.shape, dynamic_sizes), []
+        sizes, strides = [as_index(build, size) for size in index_fields(build, type.shape, dynamic_sizes)], []
         known, running = 1, build.index_constant(1)
         for static, size in zip(reversed(type.shape), reversed(sizes), strict=True):
             strides.append(running)
@@ -56,7 +53,8 @@ class Contiguous(NamedTuple):
 
     def descriptor(self, build: LlvmConverter, allocated: Value, aligned: Value) -> Value:
         result = Descriptor.poison(build, self.type)
-        result.set_base(allocated, aligned, build.index_constant(0))
+        result.set_allocated(allocated)
+        result.set_start(aligned)
         for dimension, size in enumerate(self.sizes):
             result.set_size(dimension, size)
         for dimension, stride in enumerate(self.strides):
@@ -95,11 +93,19 @@ def _with_malloc(op: Operation, build: LlvmConverter, heap: Heap) -> Value:
     return extent.descriptor(build, allocated, aligned)
 
 
+def _element_bytes(build: LlvmConverter, type: MemRefType) -> int:
+    """A descriptor counts without its padding."""
+    if not isinstance(element := type.element, MemRefType):
+        return DEFAULT_LAYOUT.size_of(build.convert_type(element))
+    pointers, indices = (2, 1 + 2 * element.rank) if element.has_rank else (1, 1)
+    return pointers * POINTER_BYTES + indices * DEFAULT_LAYOUT.size_of(build.types.index)
+
+
 def _with_aligned_alloc(op: Operation, build: LlvmConverter, heap: Heap) -> Value:
     """That function wants a size that is a multiple of the alignment."""
     extent = _extent(op, build)
     type, element = extent.type, build.convert_type(extent.type.element)
-    element_bytes, byte_count = DEFAULT_LAYOUT.size_of(element), build.size_in_bytes(element, extent.element_count)
+    element_bytes, byte_count = _element_bytes(build, type), build.size_in_bytes(element, extent.element_count)
     multiple = alignment_of(op) or max(_LEAST_ALIGNED_ALLOC, bytes_for(8 * element_bytes))
     alignment = build.index_constant(multiple)
     if element_bytes * math.prod(size for size in type.shape if size != DYNAMIC) % multiple:

@@ -9,9 +9,11 @@ from mlir_lens.passes.patterns import Patterns
 patterns = Patterns[LlvmConverter]()
 
 
-def without_rank(build: LlvmConverter, memref: Descriptor, rank: Value) -> Value:
-    type = MemRefType(None, memref.type.element, None, memref.type.memory_space)
-    return UnrankedDescriptor.packed(build, type, [rank, build.spill(memref.value, ir.I64)]).value
+def without_rank(build: LlvmConverter, type: MemRefType, rank: Value, address: Value) -> Value:
+    """`address` is that of the ranked descriptor."""
+    return UnrankedDescriptor.packed(
+        build, MemRefType(None, type.element, None, type.memory_space), [rank, address]
+    ).value
 
 
 @patterns.lowers("memref.cast")
@@ -21,8 +23,9 @@ def cast(op: Operation, build: LlvmConverter) -> Value:
     if source.type.has_rank == type.has_rank:
         return source.value
     if isinstance(source, Descriptor):
-        return without_rank(build, source, build.index_constant(source.type.rank))
-    return build.load(target, source.ranked())
+        address = build.spill(source.value, ir.I64)
+        return without_rank(build, source.type, build.index_constant(source.type.rank), address)
+    return build.load(target, source.ranked)
 
 
 @patterns.lowers("memref.memory_space_cast")
@@ -36,8 +39,8 @@ def change_memory_space(op: Operation, build: LlvmConverter) -> Value:
     if isinstance(source, Descriptor):
         allocated, aligned, *numbers = source.unpacked()
         return Descriptor.packed(build, type, [*moved(allocated, aligned), *numbers]).value
-    target = UnrankedDescriptor.on_stack(build, type, source.rank())
+    target, size = UnrankedDescriptor.on_stack(build, type, source.unpacked()[0])
     target.set_pointers(*moved(source.allocated(), source.aligned()))
-    number_bytes = build.like("llvm.sub", target.ranked_size(), build.index_constant(2 * POINTER_BYTES), hint="bytes")
-    build.memcpy(target.offset_address(), source.offset_address(), number_bytes)
+    original, copy = source.offset_address(), target.offset_address()
+    build.memcpy(copy, original, build.like("llvm.sub", size, build.index_constant(2 * POINTER_BYTES), hint="bytes"))
     return target.value

@@ -1,5 +1,6 @@
 """`memref.copy`: one memcpy where both sides are contiguous, else the host's `memrefCopy`, or loops on a GPU."""
 
+from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import MemRefType, Operation, Value
 from mlir_lens.ir.layout import contiguous_strides
@@ -73,11 +74,15 @@ def _copy_by_runtime(op: Operation, build: LlvmConverter) -> None:
     def unranked(operand: Value) -> Value:
         memref = descriptor_of(build, operand)
         if isinstance(memref, Descriptor):
-            return without_rank(build, memref, build.constant(build.types.index, memref.type.rank))
+            rank = build.constant(build.types.index, memref.type.rank)
+            return without_rank(build, memref.type, rank, build.spill(memref.value, ir.I64))
         return memref.value
 
     stack = build.value("llvm.intr.stacksave", llvm.pointer(), hint="stack")
-    source, target = map(build.spill, [unranked(operand) for operand in op.operands])
+    memrefs, one, slots = [unranked(operand) for operand in op.operands], build.index_constant(1), []
+    for memref in memrefs:
+        slots.append(build.alloca(memref.type, one))
+        build.store(memref, slots[-1])
     element_bytes = build.size_in_bytes(build.convert_type(op.operands[0].typed(MemRefType).element))
-    build.call_by_name("memrefCopy", element_bytes, source, target)
+    build.call_by_name("memrefCopy", element_bytes, *slots)
     build.op("llvm.intr.stackrestore", [stack])

@@ -58,6 +58,7 @@ def address(op: Operation, build: LlvmConverter) -> Value:
     if build.policy.lowers_single_ops and (variable := symbols.resolve(op, name)) and variable.name == "memref.global":
         raise Refusal(f"it must be lowered together with {name}")
     extent = Contiguous.of(build, type := op.result.typed(MemRefType))
+    build.leave_unused(lambda: build.size_in_bytes(build.convert_type(type.element), extent.element_count))
     pointer = build.types.pointer_into(type)
     array = build.value("llvm.mlir.addressof", pointer, hint="address", global_name=name)
     first = build.gep(array, _array_type(build, type), *[0] * (type.rank + 1))

@@ -30,14 +30,15 @@ def size(op: Operation, build: LlvmConverter) -> Value:
     if dimension is not None and 0 <= dimension < memref.type.rank:
         static = memref.type.shape[dimension]
         return memref.size(dimension) if static == DYNAMIC else build.index_constant(static)
-    sizes = memref.sizes()  # only memory can be indexed by a value
-    return build.load(build.types.index, build.gep(build.spill(sizes), sizes.type, 0, build.converted(index)))
+    one, sizes = build.index_constant(1), memref.sizes()
+    build.store(sizes, slot := build.alloca(sizes.type, one))  # only memory can be indexed by a value
+    return build.load(build.types.index, build.gep(slot, sizes.type, 0, build.converted(index)))
 
 
 def _size_of_unranked(build: LlvmConverter, memref: UnrankedDescriptor, dimension: Value) -> Value:
     """The sizes follow the offset, which ends the descriptor of rank 0."""
     pointer = build.types.pointer_into(memref.type)
-    offset = build.gep(memref.ranked(), llvm.struct(pointer, pointer, build.types.index), 0, 2, hint="offset_ptr")
+    offset = build.gep(memref.ranked, llvm.struct(pointer, pointer, build.types.index), 0, 2, hint="offset_ptr")
     after_offset = build.like("llvm.add", build.index_constant(1), dimension, hint="position")
     return build.load(build.types.index, build.gep(offset, build.types.index, after_offset))
 
@@ -51,10 +52,13 @@ def aligned_pointer(op: Operation, build: LlvmConverter) -> Value:
 def metadata(op: Operation, build: LlvmConverter) -> Sequence[Value]:
     """What the type says is given as `arith.constant`, as mlir-opt's fold of this op does."""
     source = Descriptor.of(build, op.operands[0])
-    (allocated, aligned, *fields), (strides, offset) = source.unpacked(), layout_of(source.type)
-    base = Descriptor.packed(build, op.result.typed(MemRefType), [allocated, aligned, build.index_constant(0)])
-    numbers = [
-        field if static == DYNAMIC else constant(build, ir.INDEX, static)
-        for static, field in zip((offset, *source.type.shape, *strides), fields, strict=True)
-    ]
-    return [base.value, *numbers]
+    strides, offset = layout_of(source.type)
+    known = {
+        result: constant(build, ir.INDEX, static)
+        for result, static in zip(op.results[1:], (offset, *source.type.shape, *strides), strict=True)
+        if static != DYNAMIC and build.needs(result)
+    }
+    base = Descriptor.packed(build, op.result.typed(MemRefType), [source.allocated(), source.aligned(), 0])
+    dimensions = range(source.type.rank)
+    fields = [source.offset(), *map(source.size, dimensions), *map(source.stride, dimensions)]
+    return [base.value, *(known.get(result, field) for result, field in zip(op.results[1:], fields, strict=True))]

@@ -63,8 +63,8 @@ def comparison(op: Operation, build: LlvmConverter) -> Value:
 
 @patterns.lowers("spirv.GL.InverseSqrt")
 def inverse_square_root(op: Operation, build: LlvmConverter) -> Value:
-    root = build.like("llvm.intr.sqrt", build.converted(op.operands[0]), hint="root")
-    return build.like("llvm.fdiv", build.constant(root.type, 1), root)
+    one = build.constant(build.result_type(op), 1)
+    return build.like("llvm.fdiv", one, build.like("llvm.intr.sqrt", build.converted(op.operands[0]), hint="root"))
 
 
 @patterns.lowers("spirv.SConvert", "spirv.UConvert")

@@ -16,13 +16,9 @@ def _all_ones(build: LlvmConverter, type: Type) -> Value:
     return build.constant(type, 1 if width_of(type) == 1 else -1, hint="ones")
 
 
-def _inverted(build: LlvmConverter, value: Value) -> Value:
-    return build.like("llvm.xor", value, _all_ones(build, value.type))
-
-
 @patterns.lowers("spirv.Not", "spirv.LogicalNot")
 def complement(op: Operation, build: LlvmConverter) -> Value:
-    return _inverted(build, build.converted(op.operands[0]))
+    return build.like("llvm.xor", build.converted(op.operands[0]), _all_ones(build, build.result_type(op)))
 
 
 @patterns.lowers(*SHIFTS)
@@ -47,22 +43,23 @@ def _field(op: Operation, build: LlvmConverter) -> tuple[Value, Value]:
     return spread("offset"), spread("count")
 
 
-def _low_bits(build: LlvmConverter, count: Value) -> Value:
-    return _inverted(build, build.like("llvm.shl", _all_ones(build, count.type), count))
+def _low_bits(build: LlvmConverter, count: Value, ones: Value) -> Value:
+    return build.like("llvm.xor", build.like("llvm.shl", ones, count), ones)
 
 
 @patterns.lowers("spirv.BitFieldInsert")
 def insert_field(op: Operation, build: LlvmConverter) -> Value:
     offset, count = _field(op, build)
-    mask = build.like("llvm.shl", _low_bits(build, count), offset, hint="mask")
-    kept = build.like("llvm.and", build.operand(op, "base"), _inverted(build, mask), hint="kept")
+    ones = _all_ones(build, count.type)
+    mask = build.like("llvm.shl", _low_bits(build, count, ones), offset, hint="mask")
+    kept = build.like("llvm.and", build.operand(op, "base"), build.like("llvm.xor", mask, ones), hint="kept")
     return build.like("llvm.or", kept, build.like("llvm.shl", build.operand(op, "insert"), offset, hint="field"))
 
 
 @patterns.lowers("spirv.BitFieldUExtract")
 def extract_unsigned_field(op: Operation, build: LlvmConverter) -> Value:
     offset, count = _field(op, build)
-    mask = _low_bits(build, count)
+    mask = _low_bits(build, count, _all_ones(build, count.type))
     return build.like("llvm.and", build.like("llvm.lshr", build.operand(op, "base"), offset, hint="field"), mask)
 
 

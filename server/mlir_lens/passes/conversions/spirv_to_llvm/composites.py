@@ -48,5 +48,6 @@ def shuffle(op: Operation, build: LlvmConverter) -> Value:
     for at, component in enumerate(components):
         if component != _UNDEFINED_COMPONENT:
             source, index = (first, component) if component < split else (second, component - split)
-            result = build.insert_element(result, build.extract_element(source, build.i32(index)), build.i32(at))
+            target, position = build.i32(at), build.i32(index)
+            result = build.insert_element(result, build.extract_element(source, position), target)
     return result

@@ -6,6 +6,7 @@ from mlir_lens.dialects.spirv.types import PointerType
 from mlir_lens.ir import MemRefType, Operation, Value, symbols
 from mlir_lens.passes.conversions import arith_to_llvm, func_to_llvm, memref_to_llvm
 from mlir_lens.passes.conversions.gpu_to_spirv.modules import NAME_PREFIX
+from mlir_lens.passes.conversions.memref_to_llvm.allocations import Contiguous
 from mlir_lens.passes.conversions.spirv_to_llvm import naming
 from mlir_lens.passes.conversions.to_llvm import Descriptor, LlvmConverter
 from mlir_lens.passes.patterns import PassError, Patterns, Refusal
@@ -50,5 +51,5 @@ def _contents(argument: Value, build: LlvmConverter) -> tuple[Value, Value]:
     type = argument.type
     if not isinstance(type, MemRefType) or not type.has_static_shape or type.layout:
         raise Refusal(f"can pass only memrefs with a static shape and no layout, not {type!r}")
-    size = build.size_in_bytes(build.convert_type(type.element), build.index_constant(type.element_count))
+    size = build.size_in_bytes(build.convert_type(type.element), Contiguous.of(build, type).element_count)
     return Descriptor.of(build, argument).first_element(), size

@@ -57,7 +57,8 @@ def access_chain(op: Operation, build: LlvmConverter) -> Value:
         member = literal_integer(index) if isinstance(part, types.StructType) else None
         indices.append(build.converted(index) if member is None else member)
         part = types.part_type(part, member or 0)
-    return build.gep(build.operand(op, "base_ptr"), build.convert_type(whole), 0, *indices)
+    zero = build.constant(build.convert_type(op.operand_group("indices")[0].type), 0)
+    return build.gep(build.operand(op, "base_ptr"), build.convert_type(whole), zero, *indices)
 
 
 def _access(op: Operation) -> dict[str, Any]:

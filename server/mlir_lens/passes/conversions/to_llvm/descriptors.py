@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from typing import Self
 
 from mlir_lens import ir
@@ -16,6 +18,9 @@ _ALLOCATED, _ALIGNED, _OFFSET, _SIZES, _STRIDES = range(5)
 _NO_SIGNED_OR_UNSIGNED_WRAP = 3
 POINTER_BYTES = 8
 
+Field = Value | int
+"""A number becomes a constant just before it is set."""
+
 
 def has_static_layout(type: MemRefType) -> bool:
     """Whether a pointer says all that the type does not."""
@@ -23,6 +28,10 @@ def has_static_layout(type: MemRefType) -> bool:
         return False
     strides, offset = layout_of(type)
     return DYNAMIC not in (*strides, offset)
+
+
+def as_index(build: LlvmConverter, field: Field) -> Value:
+    return field if isinstance(field, Value) else build.index_constant(field)
 
 
 def descriptor_of(build: LlvmConverter, memref: Value) -> Descriptor | UnrankedDescriptor:
@@ -50,22 +59,29 @@ class Descriptor(_Memref):
         return Descriptor(build, type, build.poison(build.convert_type(type)))
 
     @staticmethod
-    def packed(build: LlvmConverter, type: MemRefType, fields: Sequence[Value]) -> Descriptor:
-        """From the two pointers, the offset, all the sizes and all the strides."""
+    def filled(build: LlvmConverter, type: MemRefType, fields: Iterable[Field]) -> Descriptor:
+        """From the two pointers, the offset, and the size and stride of each dimension in turn.
+
+        Each is taken only when it is set, so the ops of an iterator come between those that set.
+        """
         descriptor = Descriptor.poison(build, type)
-        descriptor.set_base(*fields[:_SIZES])
-        for dimension in range(type.rank):
-            descriptor.set_size(dimension, fields[_SIZES + dimension])
-            descriptor.set_stride(dimension, fields[_SIZES + type.rank + dimension])
+        layout = ((part, dimension) for dimension in range(type.rank) for part in (_SIZES, _STRIDES))
+        for position, field in zip([(_ALLOCATED,), (_ALIGNED,), (_OFFSET,), *layout], fields, strict=True):
+            descriptor.set_field(field, *position)
         return descriptor
+
+    @staticmethod
+    def packed(build: LlvmConverter, type: MemRefType, fields: Sequence[Field]) -> Descriptor:
+        """From the two pointers, the offset, all the sizes and all the strides."""
+        sizes, strides = fields[_SIZES : _SIZES + type.rank], fields[_SIZES + type.rank :]
+        return Descriptor.filled(build, type, chain(fields[:_SIZES], *zip(sizes, strides, strict=True)))
 
     @staticmethod
     def from_static_shape(build: LlvmConverter, type: MemRefType, pointer: Value) -> Descriptor:
         if not has_static_layout(type):
             raise Refusal(f"{type!r} does not have a static shape and layout")
         strides, offset = layout_of(type)
-        constants = [build.index_constant(number) for number in (offset, *type.shape, *strides)]
-        return Descriptor.packed(build, type, [pointer, pointer, *constants])
+        return Descriptor.packed(build, type, [pointer, pointer, offset, *type.shape, *strides])
 
     def allocated(self) -> Value:
         return self.build.extract_value(self.value, _ALLOCATED, hint="allocated")
@@ -91,19 +107,21 @@ class Descriptor(_Memref):
         base, dimensions = (self.allocated(), self.aligned(), self.offset()), range(self.type.rank)
         return [*base, *map(self.size, dimensions), *map(self.stride, dimensions)]
 
-    def set_base(self, allocated: Value, aligned: Value, offset: Value) -> None:
-        self._set(allocated, _ALLOCATED)
-        self._set(aligned, _ALIGNED)
-        self._set(offset, _OFFSET)
+    def set_allocated(self, allocated: Value) -> None:
+        self.set_field(allocated, _ALLOCATED)
+
+    def set_start(self, aligned: Value, offset: Field = 0) -> None:
+        self.set_field(aligned, _ALIGNED)
+        self.set_field(offset, _OFFSET)
 
     def set_size(self, dimension: int, size: Value) -> None:
-        self._set(size, _SIZES, dimension)
+        self.set_field(size, _SIZES, dimension)
 
     def set_stride(self, dimension: int, stride: Value) -> None:
-        self._set(stride, _STRIDES, dimension)
+        self.set_field(stride, _STRIDES, dimension)
 
-    def _set(self, field: Value, *position: int) -> None:
-        self.value = self.build.insert_value(self.value, field, *position)
+    def set_field(self, field: Field, *position: int) -> None:
+        self.value = self.build.insert_value(self.value, as_index(self.build, field), *position)
 
     def first_element(self) -> Value:
         """The aligned pointer plus the offset."""
@@ -144,25 +162,44 @@ class UnrankedDescriptor(_Memref):
         return UnrankedDescriptor(build, type, build.pack(build.convert_type(type), fields))
 
     @staticmethod
-    def on_stack(build: LlvmConverter, type: MemRefType, rank: Value) -> UnrankedDescriptor:
-        """With room for a ranked descriptor, which is not filled in."""
-        return UnrankedDescriptor.packed(build, type, [rank, build.alloca(ir.I8, ranked_descriptor_size(build, rank))])
+    def on_stack(build: LlvmConverter, type: MemRefType, rank: Value) -> tuple[UnrankedDescriptor, Value]:
+        """With room for a ranked descriptor, which is not filled in; and the size of that room."""
+        made = UnrankedDescriptor(build, type, build.pack(build.convert_type(type), [rank]))
+        size = made.ranked_size()
+        made.ranked = build.alloca(ir.I8, size)
+        made.value = build.insert_value(made.value, made.ranked, 1)
+        return made, size
+
+    def moved_to(self, ranked: Value) -> Value:
+        """The same memref, with its ranked descriptor at that address."""
+
+        def fields() -> Iterator[Value]:
+            yield self.rank()
+            yield ranked
+
+        return self.build.pack(self.value.type, fields())
 
     def rank(self) -> Value:
         return self.build.extract_value(self.value, 0, hint="rank")
 
+    @cached_property
     def ranked(self) -> Value:
         """The address of the ranked descriptor."""
         return self.build.extract_value(self.value, 1, hint="ranked")
 
     def unpacked(self) -> list[Value]:
-        return [self.rank(), self.ranked()]
+        return [self.rank(), self.ranked]
 
     def ranked_size(self) -> Value:
-        return ranked_descriptor_size(self.build, self.rank())
+        """In bytes: two pointers, the offset, and a size and a stride for each dimension."""
+        build = self.build
+        one, two, index_bytes = map(build.index_constant, (1, 2, (build.types.index.width + 7) // 8))
+        pointers = build.like("llvm.mul", two, build.index_constant(POINTER_BYTES))
+        index_count = build.like("llvm.add", build.like("llvm.mul", two, self.rank()), one)
+        return build.like("llvm.add", pointers, build.like("llvm.mul", index_count, index_bytes), hint="bytes")
 
     def allocated(self) -> Value:
-        return self.build.load(self.build.types.pointer_into(self.type), self.ranked(), hint="allocated")
+        return self.build.load(self.build.types.pointer_into(self.type), self.ranked, hint="allocated")
 
     def aligned(self) -> Value:
         return self.build.load(self.build.types.pointer_into(self.type), self._field_address(_ALIGNED), hint="aligned")
@@ -171,20 +208,11 @@ class UnrankedDescriptor(_Memref):
         return self.build.load(self.build.types.index, self.offset_address(), hint="offset")
 
     def set_pointers(self, allocated: Value, aligned: Value) -> None:
-        self.build.store(allocated, self.ranked())
+        self.build.store(allocated, self.ranked)
         self.build.store(aligned, self._field_address(_ALIGNED))
 
     def offset_address(self) -> Value:
         return self._field_address(_OFFSET)
 
     def _field_address(self, pointers_before: int) -> Value:
-        return self.build.gep(self.ranked(), self.build.types.pointer_into(self.type), pointers_before)
-
-
-def ranked_descriptor_size(build: LlvmConverter, rank: Value) -> Value:
-    """In bytes: two pointers, the offset, and a size and a stride for each dimension."""
-    one, two = build.index_constant(1), build.index_constant(2)
-    pointers = build.like("llvm.mul", two, build.index_constant(POINTER_BYTES))
-    index_count = build.like("llvm.add", build.like("llvm.mul", two, rank), one)
-    indices = build.like("llvm.mul", index_count, build.index_constant((build.types.index.width + 7) // 8))
-    return build.like("llvm.add", pointers, indices, hint="bytes")
+        return self.build.gep(self.ranked, self.build.types.pointer_into(self.type), pointers_before)

@@ -4,6 +4,7 @@ With `bare`, a memref is only its aligned pointer, which needs a static shape an
 """
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from mlir_lens import ir
 from mlir_lens.dialects.llvm import types as llvm
@@ -69,8 +70,12 @@ def convert_entry_block(build: LlvmConverter, block: Block, input_count: int, *,
         for argument, parts in zip(old, expanded, strict=True):
             if not isinstance(argument.type, MemRefType):
                 build.replace_value(argument, parts[0])
+                continue
+            describe = partial(descriptor_from, build, argument.type, parts, bare=bare)
+            if not build.policy.is_for_reading:
+                build.replace_on_demand(argument, block, describe)
             elif argument.is_used:
-                build.replace_value(argument, descriptor_from(build, argument.type, parts, bare=bare))
+                build.replace_value(argument, describe())
 
 
 def _expanded(build: LlvmConverter, argument: Value, *, bare: bool) -> list[Value]:

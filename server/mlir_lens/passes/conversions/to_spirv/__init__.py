@@ -57,6 +57,7 @@ def _pass_for(dialect: str, options: type, *, along: tuple[str, ...] = (), is_co
     def convert(root: Operation, chosen: Any) -> None:
         settings = TypeOptions(maps_memory_spaces=False, **asdict(chosen))
         build = SpirvConverter(context_of(root), target_env(root), settings)
+        build.heeds_target = dialect != "index"  # as in mlir-opt
         ops = filter(of_dialects(dialect, *along), root.walk())
         build.convert(ops, patterns, illegal=lambda op: is_complete and op.kind.dialect == dialect)
 

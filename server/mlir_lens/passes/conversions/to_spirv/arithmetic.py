@@ -143,8 +143,8 @@ def float_extreme(op: Operation, build: SpirvConverter) -> Value:
         result = _with_ordered_zeros(result, left, right, build, is_greatest=is_greatest)
     if has_fastmath(op, "nnan") or (skips_nan and name.startswith("spirv.CL")):
         return result
-    for tested, other in ((left, right), (right, left)):
-        is_nan = build.test("spirv.IsNan", tested, hint="is_nan")
+    are_nan = [build.test("spirv.IsNan", each, hint="is_nan") for each in (left, right)]
+    for is_nan, tested, other in zip(are_nan, (left, right), (right, left), strict=True):
         result = build.select(is_nan, other if skips_nan else tested, result, hint="checked")
     return result
 

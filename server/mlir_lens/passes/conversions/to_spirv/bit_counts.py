@@ -44,14 +44,13 @@ def trailing_zeros(op: Operation, build: SpirvConverter) -> Value:
 @patterns.lowers("math.ctlz")
 def leading_zeros(op: Operation, build: SpirvConverter) -> Value:
     width, value = _width(op, build), build.exact(op.operands[0], is_signed=False)
-    all_bits = build.constant(value.type, width)
     if width == 32 and build.allows("Shader"):
-        highest = build.like("spirv.GL.FindUMsb", value, hint="highest")
-        above = build.like("spirv.ISub", build.constant(value.type, 31), highest, hint="above")
+        one, last, all_bits = (build.constant(value.type, number) for number in (1, 31, 32))
+        above = build.like("spirv.ISub", last, build.like("spirv.GL.FindUMsb", value, hint="highest"), hint="above")
         if_small = build.like("spirv.ISub", all_bits, value, hint="small")
         # Some drivers get `FindUMsb` of 0 wrong.
-        is_small = build.test("spirv.ULessThanEqual", value, build.constant(value.type, 1), hint="is_small")
-        return build.select(is_small, if_small, above)
+        return build.select(build.test("spirv.ULessThanEqual", value, one, hint="is_small"), if_small, above)
+    all_bits = build.constant(value.type, width)
     for step in range(width.bit_length() - 1):
         shifted = build.with_constant("spirv.ShiftRightLogical", value, 1 << step, hint="shifted")
         value = build.like("spirv.BitwiseOr", value, shifted, hint="filled")

@@ -8,8 +8,10 @@ from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.spirv import types
 from mlir_lens.dialects.spirv.attributes import TargetEnvAttr
 from mlir_lens.ir import Block, Operation, Type, Value
+from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversion import Converter
 from mlir_lens.passes.conversions.to_spirv.types import SpirvTypes, TypeOptions
+from mlir_lens.passes.folding import Fold
 from mlir_lens.passes.folds.constants import made_by, number_attribute, numbers_of, width_of
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.policy import AS_UPSTREAM, Policy
@@ -42,6 +44,8 @@ class SpirvConverter(Converter):
         super().__init__(context, policy, self.types.convert)
         self.has_declared_target = True
         """False where the target is only our assumption."""
+        self.heeds_target = True
+        """Whether an op that the target lacks is refused."""
         self.lowers_everything = False
         """Whole functions are lowered, so a value's users will follow it. Only ops of unknown dialects may remain."""
         self.all_made: list[Operation] = []
@@ -55,7 +59,7 @@ class SpirvConverter(Converter):
         if op.kind.dialect != "spirv":
             return op
         self.all_made.append(op)
-        if not op.regions and (unmet := self.types.provided.first_unmet(op_requirements(op))):
+        if self.heeds_target and not op.regions and (unmet := self.types.provided.first_unmet(op_requirements(op))):
             raise Refusal(f"{op.name} needs {unmet}, which the target environment does not have")
         return op
 
@@ -69,7 +73,7 @@ class SpirvConverter(Converter):
 
     def extended(self, shader_name: str | None, kernel_name: str | None) -> str:
         """An op of the target's extended instruction set, given its names in GLSL's and OpenCL's."""
-        if shader_name and (self.allows("Shader") or not kernel_name):
+        if shader_name and (self.allows("Shader") or not self.allows("Kernel") or not kernel_name):
             return f"spirv.GL.{shader_name}"
         return f"spirv.CL.{kernel_name}"
 
@@ -97,6 +101,16 @@ class SpirvConverter(Converter):
         return constant_integer(value)
 
     # Arithmetic
+
+    def folded(self, name: str, *operands: Value, hint: str = "", type: Type | None = None) -> Value:
+        """A new op with the type of the last operand, or what that folds to."""
+        op = self.op(name, operands, [type or operands[-1].type])
+        known = next((found for attempt in op.kind.hooks(Fold) if (found := attempt(op)) is not None), None)
+        if not isinstance(known, Value | ir.Attribute):
+            op.result.name = hint and HINT + hint
+            return op.result
+        self.made.pop().erase()
+        return known if isinstance(known, Value) else self.value("spirv.Constant", op.result.type, value=known)
 
     def plus(self, left: Number, right: Number, hint: str = "") -> Number:
         if isinstance(left, int) and isinstance(right, int):
@@ -135,7 +149,8 @@ class SpirvConverter(Converter):
         return self.like("spirv.LogicalAnd", left, right, hint=hint)
 
     def from_boolean(self, condition: Value, type: Type, if_true: int = 1) -> Value:
-        return self.select(condition, self.constant(type, if_true), self.constant(type, 0))
+        numbers = {number: self.constant(type, number) for number in sorted((0, if_true))}
+        return self.select(condition, numbers[if_true], numbers[0])
 
     def resize(self, value: Value, type: Type, *, is_signed: bool = False, hint: str = "") -> Value:
         if value.type is type:

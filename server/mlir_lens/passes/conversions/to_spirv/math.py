@@ -103,11 +103,13 @@ def sine_and_cosine(op: Operation, build: SpirvConverter) -> Sequence[Value]:
 def with_sign(size: Value, sign: Value, build: SpirvConverter) -> Value:
     width = width_of(size.type)
     type, sign_bit = ir.same_shape_as(size.type, ir.IntegerType(width)), 1 << width - 1
+    masks = [build.constant(ir.element_of(type), kept, "mask") for kept in (sign_bit, sign_bit - 1)]
+    sign_mask, size_mask = (build.construct(type, [mask] * component_count(type)) for mask in masks)
     size_bits, sign_bits = (build.value("spirv.Bitcast", type, value, hint="bits") for value in (size, sign))
-    parts = []
-    for bits, kept, hint in ((size_bits, sign_bit - 1, "size"), (sign_bits, sign_bit, "sign")):
-        mask = build.construct(type, [build.constant(ir.element_of(type), kept, "mask")] * component_count(type))
-        parts.append(build.like("spirv.BitwiseAnd", bits, mask, hint=hint))
+    parts = (
+        build.like("spirv.BitwiseAnd", size_bits, size_mask, hint="size"),
+        build.like("spirv.BitwiseAnd", sign_bits, sign_mask, hint="sign"),
+    )
     return build.value("spirv.Bitcast", size.type, build.like("spirv.BitwiseOr", *parts, hint="joined"))
 
 
@@ -129,9 +131,10 @@ def round_half_away(op: Operation, build: SpirvConverter) -> Value:
     (value,) = operands_of(op, build)
     if not build.allows("Shader"):
         return build.like("spirv.CL.round", value)
+    zero, one, half = (build.constant(value.type, number) for number in (0, 1, 0.5))
     size = call("absf", build, value)
     whole = call("floor", build, size)
     fraction = build.like("spirv.FSub", size, whole, hint="fraction")
-    goes_up = build.test("spirv.FOrdGreaterThanEqual", fraction, build.constant(value.type, 0.5), hint="goes_up")
-    rounded = build.like("spirv.FAdd", whole, build.from_boolean(goes_up, value.type), hint="rounded")
+    goes_up = build.test("spirv.FOrdGreaterThanEqual", fraction, half, hint="goes_up")
+    rounded = build.like("spirv.FAdd", whole, build.select(goes_up, one, zero), hint="rounded")
     return with_sign(rounded, value, build)

@@ -4,12 +4,13 @@ from typing import Any
 
 from mlir_lens import ir
 from mlir_lens.dialects.spirv import types
-from mlir_lens.ir import MemRefType, Operation, Value, symbols
+from mlir_lens.ir import MemRefType, Operation, Type, Value, symbols
 from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter
 from mlir_lens.passes.conversions.to_spirv.views import (
+    Address,
+    address_in,
     element_pointer,
     is_retyped,
-    linear_index,
     view_by_type,
     view_of,
     word_pointer,
@@ -123,14 +124,20 @@ def _packed_width(memref: Value, build: SpirvConverter) -> int | None:
     return width
 
 
-def _word_and_shift(memref: Value, position: Number, width: int, build: SpirvConverter) -> tuple[Value, Value]:
-    pointer = view_of(memref, build).pointer
+def _packed_word(pointer: Value, address: Address, width: int, build: SpirvConverter) -> Value:
+    position, count = address.position, ir.bit_width(word_type(pointer)) // width
+    if isinstance(position, int):
+        return word_pointer(pointer, Address(position // count), build)
+    position = build.folded("spirv.SDiv", position, build.index(count), hint="word_index")
+    return word_pointer(pointer, Address(position, address.member), build)
+
+
+def _shift_in_word(pointer: Value, position: Number, width: int, build: SpirvConverter) -> Value:
     count = ir.bit_width(word_type(pointer)) // width
     if isinstance(position, int):
-        return word_pointer(pointer, position // count, build), build.index(position % count * width)
-    word = word_pointer(pointer, build.with_constant("spirv.SDiv", position, count, hint="word_index"), build)
-    place = build.with_constant("spirv.UMod", position, count, hint="place")
-    return word, build.with_constant("spirv.IMul", place, width, hint="shift")
+        return build.index(position % count * width)
+    per_word, bits = build.index(count), build.index(width)
+    return build.folded("spirv.IMul", build.folded("spirv.UMod", position, per_word, hint="place"), bits, hint="shift")
 
 
 def _atomic(name: str, pointer: Value, value: Value, build: SpirvConverter, hint: str = "") -> Value:
@@ -142,17 +149,18 @@ def _atomic(name: str, pointer: Value, value: Value, build: SpirvConverter, hint
     return build.like(f"spirv.{name}", pointer, value, hint=hint, memory_scope=scope, semantics=semantics)
 
 
-def load_element(op: Operation | None, memref: Value, position: Number, build: SpirvConverter) -> Value:
-    type = build.convert_type(memref.typed(MemRefType).element)
+def load_element(op: Operation | None, memref: Value, address: Address, build: SpirvConverter) -> Value:
+    type, base = build.convert_type(memref.typed(MemRefType).element), view_of(memref, build).pointer
     if (width := _packed_width(memref, build)) is None:
-        pointer = word_pointer(view_of(memref, build).pointer, position, build)
+        pointer = word_pointer(base, address, build)
         value = build.load(pointer, hint="element", **access_of(op, pointer, build))
         if type is ir.I1:
             return build.test("spirv.INotEqual", value, build.constant(value.type, 0))
     else:
-        pointer, shift = _word_and_shift(memref, position, width, build)
+        pointer = _packed_word(base, address, width, build)
         word = build.load(pointer, hint="word", **access_of(op, pointer, build))
-        lowered = build.value("spirv.ShiftRightArithmetic", word.type, word, shift, hint="lowered")
+        shift = _shift_in_word(base, address.position, width, build)
+        lowered = build.folded("spirv.ShiftRightArithmetic", word, shift, hint="lowered", type=word.type)
         value = build.sign_extended(build.low_bits(lowered, width), width)
         if type is ir.I1:
             return build.test("spirv.IEqual", value, build.constant(value.type, 1))
@@ -162,24 +170,31 @@ def load_element(op: Operation | None, memref: Value, position: Number, build: S
     return build.resize(value, type, is_signed=is_widened)
 
 
-def store_element(op: Operation | None, value: Value, memref: Value, position: Number, build: SpirvConverter) -> None:
+def _as_word(value: Value, word: Type, build: SpirvConverter) -> Value:
+    if value.type is ir.I1:
+        zero, one = build.constant(word, 0), build.constant(word, 1)
+        return build.folded("spirv.Select", value, one, zero)
+    if value.type is not word and isinstance(ir.element_of(word), ir.FloatType):
+        return build.value("spirv.FConvert", word, value)
+    return build.resize(value, word, hint="word")
+
+
+def store_element(op: Operation | None, value: Value, memref: Value, address: Address, build: SpirvConverter) -> None:
     """`value` is converted."""
     base = view_of(memref, build).pointer
-    word, width, is_flag = word_type(base), _packed_width(memref, build), value.type is ir.I1
-    if is_flag:
-        value = build.from_boolean(value, word)
-    elif value.type is not word and isinstance(ir.element_of(word), ir.FloatType):
-        value = build.value("spirv.FConvert", word, value)
-    value = build.resize(value, word, hint="word")
+    word, width = word_type(base), _packed_width(memref, build)
     if width is None:
-        pointer = word_pointer(base, position, build)
-        build.op("spirv.Store", (pointer, value), **access_of(op, pointer, build))
+        pointer = word_pointer(base, address, build)
+        build.op("spirv.Store", (pointer, _as_word(value, word, build)), **access_of(op, pointer, build))
         return
-    pointer, shift = _word_and_shift(memref, position, width, build)
-    mask = build.value("spirv.ShiftLeftLogical", word, build.constant(word, (1 << width) - 1), shift, hint="mask")
-    others = build.like("spirv.Not", mask, hint="others")
-    bits = value if is_flag else build.low_bits(value, width)
-    placed = build.value("spirv.ShiftLeftLogical", word, bits, shift, hint="placed")
+    shift, ones = _shift_in_word(base, address.position, width, build), build.constant(word, (1 << width) - 1)
+    others = build.folded(
+        "spirv.Not", build.folded("spirv.ShiftLeftLogical", ones, shift, hint="mask", type=word), hint="others"
+    )
+    bits = _as_word(value, word, build)
+    bits = bits if value.type is ir.I1 else build.folded("spirv.BitwiseAnd", bits, ones, hint="bits")
+    placed = build.folded("spirv.ShiftLeftLogical", bits, shift, hint="placed", type=word)
+    pointer = _packed_word(base, address, width, build)
     if pointer.typed(types.PointerType).storage_class in ("Function", "Private"):
         kept = build.like("spirv.BitwiseAnd", build.load(pointer, hint="old"), others, hint="kept")
         build.op("spirv.Store", (pointer, build.like("spirv.BitwiseOr", kept, placed, hint="new")))
@@ -191,13 +206,13 @@ def store_element(op: Operation | None, value: Value, memref: Value, position: N
 @patterns.lowers("memref.load")
 def load(op: Operation, build: SpirvConverter) -> Value:
     memref = op.operand("memref")
-    return load_element(op, memref, linear_index(memref, op.operand_group("indices"), build), build)
+    return load_element(op, memref, address_in(memref, op.operand_group("indices"), build), build)
 
 
 @patterns.lowers("memref.store")
 def store(op: Operation, build: SpirvConverter) -> None:
     memref, value = op.operand("memref"), build.operand(op, "value")
-    store_element(op, value, memref, linear_index(memref, op.operand_group("indices"), build), build)
+    store_element(op, value, memref, address_in(memref, op.operand_group("indices"), build), build)
 
 
 @patterns.lowers("memref.atomic_rmw")

@@ -62,7 +62,8 @@ def logarithm_of_one_more(op: Operation, build: SpirvConverter) -> Value:
 @patterns.lowers(*_LOGARITHM_BASES)
 def logarithm(op: Operation, build: SpirvConverter) -> Value:
     (value,) = operands_of(op, build)
-    return build.with_constant("spirv.FMul", call_anywhere("log", op, value, build), 1 / log(_LOGARITHM_BASES[op.name]))
+    factor = build.constant(value.type, 1 / log(_LOGARITHM_BASES[op.name]))
+    return build.like("spirv.FMul", call_anywhere("log", op, value, build), factor)
 
 
 @patterns.lowers("math.exp2")

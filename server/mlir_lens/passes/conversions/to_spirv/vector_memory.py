@@ -8,10 +8,17 @@ from mlir_lens.dialects.spirv import types
 from mlir_lens.ir import MemRefType, Operation, Type, Value
 from mlir_lens.ir.affine import Dim
 from mlir_lens.passes.conversions.to_spirv.control_flow import only_if
-from mlir_lens.passes.conversions.to_spirv.converter import Number, SpirvConverter, is_boolean
+from mlir_lens.passes.conversions.to_spirv.converter import SpirvConverter, is_boolean
 from mlir_lens.passes.conversions.to_spirv.memory import access_of, load_element, store_element
 from mlir_lens.passes.conversions.to_spirv.vectors import elements_of
-from mlir_lens.passes.conversions.to_spirv.views import element_pointer, known, linear_index, view_of, word_type
+from mlir_lens.passes.conversions.to_spirv.views import (
+    Address,
+    element_pointer,
+    known,
+    linear_index,
+    view_of,
+    word_type,
+)
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[SpirvConverter]()
@@ -67,14 +74,14 @@ def _whole_pointer(op: Operation, type: Type, build: SpirvConverter) -> Value | 
     return pointer if pointer.type is whole else build.value("spirv.Bitcast", whole, pointer, hint="vector_ptr")
 
 
-def _positions(op: Operation, count: int, build: SpirvConverter) -> Iterator[Number]:
+def _positions(op: Operation, count: int, build: SpirvConverter) -> Iterator[Address]:
     memref = op.operand("base")
     if isinstance(memref.typed(MemRefType).element, ir.VectorType):
         raise Refusal(f"SPIR-V can move only whole elements of {memref.type!r}")
     start, strides = linear_index(memref, op.operand_group("indices"), build), view_of(memref, build).strides
     for at in range(count):
         step = build.times(known(strides[_dimension(op)], memref), at, hint="step") if at else 0
-        yield build.plus(start, step, hint=f"index{at}")
+        yield Address(build.plus(start, step, hint=f"index{at}"))
 
 
 def _fillers(op: Operation, count: int, build: SpirvConverter) -> Sequence[Value]:

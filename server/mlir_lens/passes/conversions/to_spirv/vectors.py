@@ -62,7 +62,8 @@ def from_elements(op: Operation, build: SpirvConverter) -> Value:
 
 @patterns.lowers("vector.to_elements")
 def to_elements(op: Operation, build: SpirvConverter) -> Sequence[Value]:
-    return elements_of(build.converted(op.operands[0]), build)
+    vector = build.converted(op.operands[0])
+    return [build.extract(vector, at, f"element{at}") if build.needs(old) else old for at, old in enumerate(op.results)]
 
 
 @patterns.lowers("vector.step")
@@ -147,13 +148,16 @@ def deinterleave(op: Operation, build: SpirvConverter) -> Sequence[Value]:
 @patterns.lowers("vector.reduction")
 def dot_product(op: Operation, build: SpirvConverter) -> Value:
     vector, type = build.operand(op, "vector"), build.result_type(op)
-    if op.enum("kind") != "add" or type not in (ir.F16, ir.F32, ir.F64) or vector.type is type:
+    has_dot = type in (ir.F16, ir.F32, ir.F64) or (type is ir.BF16 and build.allows("BFloat16DotProductKHR"))
+    if op.enum("kind") != "add" or not has_dot:
         raise Refusal
-    product = made_by(op.operand("vector"), "arith.mulf") if not build.policy.keeps_source_ops else None
-    factors = build.all_converted(product.operands) if product else [vector, build.constant(vector.type, 1, "ones")]
-    total = build.value("spirv.Dot", type, *factors, hint="dot")
+    total = vector
+    if vector.type is not type:
+        product = made_by(op.operand("vector"), "arith.mulf") if not build.policy.keeps_source_ops else None
+        factors = build.all_converted(product.operands) if product else [vector, build.constant(vector.type, 1, "ones")]
+        total = build.value("spirv.Dot", type, *factors, hint="dot")
     start = op.optional_operand("acc")
-    return build.like("spirv.FAdd", build.converted(start), total) if start else total
+    return combined(build, "add", build.converted(start), total) if start else total
 
 
 @patterns.lowers("vector.reduction")

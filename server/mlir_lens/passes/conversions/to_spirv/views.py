@@ -1,6 +1,7 @@
 """A memref is a bare pointer in SPIR-V. Its sizes, strides and offset are tracked beside it while converting."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
@@ -51,7 +52,29 @@ def known(number: Number | None, memref: Value) -> Number:
     return number
 
 
+class Address(NamedTuple):
+    position: Number
+    member: Number = 0
+    """Of the struct around a Vulkan buffer."""
+
+
+def address_in(memref: Value, indices: Sequence[Value], build: SpirvConverter) -> Address:
+    if build.policy.is_for_reading:
+        return Address(linear_index(memref, indices, build))
+    view = view_of(memref, build)
+    member = build.index(0) if isinstance(view.pointer.typed(types.PointerType).pointee, types.StructType) else 0
+    if not indices and view.offset == 0:
+        return Address(build.index(member), member)
+    position = build.index(known(view.offset, memref))
+    for index, stride in zip(build.all_converted(indices), view.strides, strict=True):
+        position = build.folded(
+            "spirv.IAdd", build.folded("spirv.IMul", index, build.index(known(stride, memref))), position
+        )
+    return Address(position, member)
+
+
 def linear_index(memref: Value, indices: Sequence[Value], build: SpirvConverter) -> Number:
+    """With the fewest ops."""
     view = view_of(memref, build)
     position = known(view.offset, memref)
     for index, stride in zip(indices, view.strides, strict=True):
@@ -68,17 +91,17 @@ def word_type(pointer: Value) -> ir.Type:
     return held.element if isinstance(held, types.ArrayType | types.RuntimeArrayType) else held
 
 
-def word_pointer(pointer: Value, position: Number, build: SpirvConverter) -> Value:
+def word_pointer(pointer: Value, address: Address, build: SpirvConverter) -> Value:
     type = pointer.typed(types.PointerType)
     result = types.pointer(word_type(pointer), type.storage_class)
-    path = [0, position] if isinstance(type.pointee, types.StructType) else [position]
+    path = [address.member] * isinstance(type.pointee, types.StructType) + [address.position]
     indices = {number: build.index(number) for number in dict.fromkeys(path)}
     name = "spirv.PtrAccessChain" if result is type else "spirv.AccessChain"
     return build.value(name, result, pointer, *(indices[number] for number in path), hint="ptr")
 
 
 def element_pointer(memref: Value, indices: Sequence[Value], build: SpirvConverter) -> Value:
-    return word_pointer(view_of(memref, build).pointer, linear_index(memref, indices, build), build)
+    return word_pointer(view_of(memref, build).pointer, address_in(memref, indices, build), build)
 
 
 def _alias(op: Operation, view: View, build: SpirvConverter) -> Value:

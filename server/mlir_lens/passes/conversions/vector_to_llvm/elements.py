@@ -7,7 +7,7 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Value, VectorType
 from mlir_lens.passes.arithmetic import compare
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter
-from mlir_lens.passes.conversions.to_llvm.elementwise import require_flat, require_llvm_floats, unrolled
+from mlir_lens.passes.conversions.to_llvm.elementwise import require_flat, require_llvm_floats, rows_of
 from mlir_lens.passes.conversions.vector_to_llvm.options import options_of
 from mlir_lens.passes.folds.vector.parts import POISON_INDEX, position_of, shape_of
 from mlir_lens.passes.patterns import Patterns, Refusal
@@ -73,11 +73,16 @@ def splat(op: Operation, build: LlvmConverter) -> Value:
         raise Refusal
     shape, type = shape_of(op.result), build.result_type(op)
     row_type = llvm.type_at(type, [0] * (len(shape) - 1)) if len(shape) > 1 else type
-    empty = build.poison(row_type, hint="empty")
+    whole = build.poison(type, hint="empty")
+    empty = whole if row_type is type else build.poison(row_type, hint="empty")
     row = build.insert_element(empty, build.converted(op.operands[0]), build.i32(0), hint="first")
     if shape:
         row = _shuffled(build, row, empty if len(shape) == 1 else row, [0] * shape[-1])
-    return unrolled(build, type, [], lambda _: row)
+    if row_type is type:
+        return row
+    for position in rows_of(type)[0]:
+        whole = build.insert_value(whole, row, *position)
+    return whole
 
 
 @patterns.lowers("vector.shuffle")
@@ -135,7 +140,10 @@ def from_elements(op: Operation, build: LlvmConverter) -> Value:
 def to_elements(op: Operation, build: LlvmConverter) -> Sequence[Value]:
     require_flat(op)
     source = build.converted(op.operands[0])
-    return [build.extract_element(source, build.constant(build.types.index, at)) for at in range(len(op.results))]
+    return [
+        build.extract_element(source, build.constant(build.types.index, at)) if build.needs(result) else result
+        for at, result in enumerate(op.results)
+    ]
 
 
 @patterns.lowers("vector.bitcast")

@@ -1,5 +1,7 @@
 """Loads and stores: plain, masked, gathered and compressed."""
 
+from itertools import chain
+
 from mlir_lens import ir
 from mlir_lens.analysis.data_layout import DEFAULT_LAYOUT, bytes_for
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Type, Value, VectorType
@@ -124,5 +126,5 @@ def type_cast(op: Operation, build: LlvmConverter) -> Value:
     strides = layout_of(type)[0]
     if DYNAMIC in strides or layout_of(source.type)[0] != contiguous_strides(source.type.shape):
         raise Refusal(f"{source.type!r} is not known to be contiguous")
-    constants = [build.index_constant(number) for number in (0, *type.shape, *strides)]
-    return Descriptor.packed(build, type, [source.allocated(), source.aligned(), *constants]).value
+    pointers = (read() for read in (source.allocated, source.aligned))
+    return Descriptor.filled(build, type, chain(pointers, [0], *zip(type.shape, strides, strict=True))).value

@@ -107,8 +107,9 @@ class _Expansion:
             for dimension in "xyz"
         )
         row = build.like("arith.addi", build.like("arith.muli", z, height, hint="rows_below"), y, hint="row")
-        thread = build.like("arith.addi", build.like("arith.muli", row, width, hint="row_start"), x, hint="thread")
+        row_start = build.like("arith.muli", row, width, hint="row_start")
         plane = build.like("arith.muli", width, height, hint="plane")
+        thread = build.like("arith.addi", row_start, x, hint="thread")
         return thread, build.like("arith.muli", plane, depth, hint="threads")
 
     def _reduce_group(self, value: Value, lane_count: Value) -> Value:
