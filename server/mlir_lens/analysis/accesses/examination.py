@@ -93,11 +93,16 @@ class Examination:
         """For each buffer, a touch of it and the end of all its bytes so far."""
         self.touches: dict[tuple[Operation, Buffer | None], Touch] = {}
         """One for each op and buffer: if there is one, a touch that data has a say in."""
-        self.is_outside = self.has_stopped = self.has_unfollowed_ops = self.has_skipped = False
+        self.is_outside = self.has_divided_barrier = self.has_unfollowed_ops = self.has_skipped = False
 
     @property
     def reads_what_none_writes(self) -> bool:
         return self._filling.reads_what_none_writes
+
+    @property
+    def has_stopped(self) -> bool:
+        """Whether a run would have met a fault."""
+        return self.is_outside or self.has_divided_barrier
 
     def run(self, block: Triple) -> Iterator[None]:
         self._conflicts.start_block()
@@ -110,7 +115,7 @@ class Examination:
                 elif event and event.op is not self._without:
                     if isinstance(event, Meeting):
                         is_divided = event.group is Level.WORKGROUP and event.threads != everyone
-                        self.has_stopped |= is_divided and event.is_certain
+                        self.has_divided_barrier |= is_divided and event.is_certain
                     else:
                         self._filling.is_followed = False
                         self.has_skipped |= isinstance(event, Skip)
@@ -138,7 +143,7 @@ class Examination:
             return
         shape = self.trace.inputs.guessed_shapes.get(buffer)
         if touch.is_outside or (shape is not None and bytes.end > prod(shape) * touch.element_size):
-            self.is_outside = self.has_stopped = True
+            self.is_outside = True
         if buffer.space is not MemorySpace.PRIVATE:
             for conflict in self._conflicts.add(bytes, buffer):
                 self._judge(conflict, buffer)

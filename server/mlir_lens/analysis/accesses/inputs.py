@@ -123,6 +123,8 @@ class Inputs(dict[Value, Known]):
                 len(passed) == len(signature_of(self._plan.kernel).inputs)
                 and (found := self[passed[value.index]]) is not None
             ):
+                if isinstance(found, View) and found in self.wholes.get(found.buffer, ()):
+                    found.buffer.parameter = found.buffer.parameter or value
                 return found
         if function:
             return self._guessed(value, function)

@@ -1,5 +1,6 @@
 """What a barrier does for a kernel: which accesses one separates, and where a new one ends a race."""
 
+import sys
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -80,11 +81,12 @@ def place_for_barrier(finding: Finding, is_reached_by_all: Callable[[Operation],
     def callers(function: Operation) -> list[Operation]:
         return [op for op in plan.prepare() if plan.action(op).detail is function]
 
-    best, fewest = None, len(finding.examination.races)
+    best, fewest = None, sys.maxsize
     for place in islice(filter(is_reached_by_all, _places_before(race.later.touch.op, callers)), _MOST_PLACES):
         again = Examination(Trace(plan, trace.setup, budget, added_barrier=place))
-        yield from again.run(race.later.block)
-        is_sound = again.trace.is_complete and again.has_stopped <= finding.examination.has_stopped
+        for block in blocks_to_examine(trace.setup.grid):
+            yield from again.run(block)
+        is_sound = again.trace.is_complete and not again.has_divided_barrier
         if is_sound and race.ops not in again.races and len(again.races) <= fewest:
             best, fewest = place, len(again.races)
         elif best:
