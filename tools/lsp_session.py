@@ -121,6 +121,13 @@ class Session(RawClient):
                     return found
             self.receive()
 
+    def wait_for_code(self, code: str, *, is_wanted: bool) -> None:
+        """Until the present version has a diagnostic with that code, or has none."""
+        while self._published.get("version") != self._version or is_wanted != any(
+            each.get("code") == code for each in self._published["diagnostics"]
+        ):
+            self.receive()
+
     def hover(self, line: int, column: int) -> Json:
         return self.reply(hover(1, line, column)).get("result")
 

@@ -57,3 +57,41 @@ def _steps(new: str, last: str, other: str, buffer: str, number: int) -> list[li
             "}",
         ],
     ]
+
+
+def staged_product(stages: int) -> str:
+    """One kernel with a tiled matrix product for each stage: 24 lines, two loops and two barriers."""
+    matrix, tile = "memref<1024x1024xf32>", "memref<16x16xf32, #gpu.address_space<workgroup>>"
+    body = [f"%c{number} = arith.constant {number} : index" for number in (0, 1, 16, 1024)]
+    body += ["%sum0 = arith.constant 0.0 : f32", "%x = gpu.thread_id x", "%y = gpu.thread_id y"]
+    body += ["%row = gpu.global_id y", "%column = gpu.global_id x"]
+    for stage in range(stages):
+        body += f"""\
+%sum{stage + 1} = scf.for %k0 = %c0 to %c1024 step %c16 iter_args(%outer = %sum{stage}) -> f32 {{
+  %ka = arith.addi %k0, %x : index
+  %kb = arith.addi %k0, %y : index
+  %from_a = memref.load %a[%row, %ka] : {matrix}
+  %from_b = memref.load %b[%kb, %column] : {matrix}
+  %swizzled = arith.xori %x, %y : index
+  memref.store %from_a, %left[%y, %swizzled] : {tile}
+  memref.store %from_b, %right[%y, %x] : {tile}
+  gpu.barrier
+  %partial = scf.for %k = %c0 to %c16 step %c1 iter_args(%sum = %outer) -> f32 {{
+    %at = arith.xori %k, %y : index
+    %one = memref.load %left[%y, %at] : {tile}
+    %other = memref.load %right[%k, %x] : {tile}
+    %product = arith.mulf %one, %other : f32
+    %next = arith.addf %sum, %product : f32
+    scf.yield %next : f32
+  }}
+  gpu.barrier
+  scf.yield %partial : f32
+}}
+%before{stage} = memref.load %c[%row, %column] : {matrix}
+%scaled{stage} = arith.mulf %before{stage}, %sum{stage} : f32
+%after{stage} = arith.addf %scaled{stage}, %sum{stage + 1} : f32
+memref.store %after{stage}, %c[%row, %column] : {matrix}""".split("\n")
+    sizes = "known_block_size = array<i32: 16, 16, 1>, known_grid_size = array<i32: 64, 64, 1>"
+    header = f"  gpu.func @stages(%a: {matrix}, %b: {matrix}, %c: {matrix}) workgroup(%left: {tile}, %right: {tile})"
+    lines = [f"{header} kernel attributes {{{sizes}}} {{", *(f"    {line}" for line in (*body, "gpu.return")), "  }"]
+    return "\n".join(["gpu.module @kernels {", *lines, "}"])

@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks [kernels-N | flat-N | lowering | endurance | checking | simulation | logs]...`."""
+"""`python -m tests.benchmarks [kernels-N | flat-N | lowering | races | endurance | checking | simulation | logs]...`."""
 
 import random
 import statistics
@@ -12,7 +12,7 @@ from tests.benchmarks.simulation import simulation_times
 from tools import MLIR_LENS
 from tools.lsp_session import Session
 from tools.timing import Times
-from tools.workloads import HEADER, additions, workload
+from tools.workloads import HEADER, additions, staged_product, workload
 
 WORKLOADS = ["kernels-1000", "kernels-100000", "flat-50000", "kernels-1000000"]
 SITES = 50
@@ -92,6 +92,23 @@ def lowering():
         report("a kernel of 200 lines", session.times)
 
 
+def races():
+    """From an edit that drops a barrier until the warning arrives, and from its undoing until that goes."""
+    lines = staged_product(stages=8).split("\n")
+    barriers = [at for at, line in enumerate(lines) if line.strip() == "gpu.barrier"]
+    with TimedSession() as session:
+        session.open("\n".join(lines))
+        session.errors()
+        for line in barriers[::2] * 3:
+            with session.times.of("edit that makes a race"):
+                session.edit(line, 0, "//")
+                session.wait_for_code("race", is_wanted=True)
+            with session.times.of("edit that ends it"):
+                session.edit(line, 0, "", end=(line, 2))
+                session.wait_for_code("race", is_wanted=False)
+        report(f"a kernel of {len(lines)} lines", session.times)
+
+
 def endurance():
     lines = lines_of("kernels-1000")
     sites, sizes = additions(lines), []
@@ -129,6 +146,6 @@ def logs():
 
 
 if __name__ == "__main__":
-    others = {benchmark.__name__: benchmark for benchmark in (lowering, endurance, checking, simulation, logs)}
+    others = {benchmark.__name__: benchmark for benchmark in (lowering, races, endurance, checking, simulation, logs)}
     for name in sys.argv[1:] or [*WORKLOADS, *others]:
         others[name]() if name in others else editing(name)

@@ -314,3 +314,26 @@ def test_half_typed_text_gives_an_edit_or_a_reason(text):
         for needle in ("scf.parallel", "affine.for", "gpu.launch", "%m", "gpu.subgroup"):
             for offer in offers(at(needle, text[:end])).values() if needle in text[:end] else ():
                 assert "a fault in" not in (offer.obstacle(most_text=10_000) or "")
+
+
+def test_loops_whose_iterations_race_are_not_mapped():
+    racy = MATMUL.replace("%c[%row, %column]", "%c[%row, %c0]")
+    assert "the threads would race: thread 0 writes %c[0, 0]" in reason("map", at("scf.parallel", racy))
+
+
+def test_an_argument_is_not_promoted_where_its_barrier_orders_only_global_memory():
+    text = """
+        gpu.module @m {
+          gpu.func @k(%$0data: memref<64xindex>) kernel
+              attributes {known_block_size = array<i32: 64, 1, 1>, known_grid_size = array<i32: 1, 1, 1>} {
+            %t = gpu.thread_id x
+            %c32 = arith.constant 32 : index
+            %other = arith.xori %t, %c32 : index
+            memref.store %t, %data[%t] : memref<64xindex>
+            gpu.barrier memfence [#gpu.address_space<global>]
+            %x = memref.load %data[%other] : memref<64xindex>
+            gpu.return
+          }
+        }
+        """
+    assert "the threads would race" in reason("promote", text)

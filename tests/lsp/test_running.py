@@ -16,6 +16,7 @@ gpu.module @kernels {
   }
 }
 """
+ZERO = "%zero = arith.constant 0 : index\n    "
 ENDLESS = """\
 // mlir-lens run: --max-steps 999999999999
 func.func @main() {
@@ -155,3 +156,19 @@ def test_a_long_run_tells_how_many_blocks_are_done(editor):
     assert report["params"]["value"] == {"kind": "report", "message": "0 of 2 blocks", "percentage": 0}
     editor.click("Cancel run")
     assert editor.finished()["status"] == "cancelled"
+
+
+def test_the_action_of_a_race_runs_its_witness_and_not_the_comment(editor):
+    editor.send(opening(KERNEL.replace("%id, %out[%id]", "%id, %out[%zero]").replace("%id =", ZERO + "%id =")))
+    editor.until(
+        lambda message: any(each["code"] == "race" for each in message.get("params", {}).get("diagnostics", ()))
+    )
+    place = {"line": 6, "character": 8}
+    params = DOCUMENT | {"range": {"start": place, "end": place}, "context": {"diagnostics": [], "only": ["quickfix"]}}
+    (action,) = editor.request("textDocument/codeAction", params)["result"]
+    assert (action["title"], action["diagnostics"][0]["code"]) == ("Show this in the simulator", "race")
+    command = {key: action["command"][key] for key in ("command", "arguments")}
+    editor.send({"id": RUN, "method": "workspace/executeCommand", "params": command})
+    message = editor.finished()["message"]
+    assert message.startswith("line 7: ")
+    assert "race: writes byte 0 of %out" in message

@@ -140,7 +140,11 @@ def _parameters(function: Operation, written: Sequence[_Written]) -> list[tuple[
     if variables := bound_variables(function):
         return [(f"@{op.symbol_name}", _spirv_type(op.type_attr("type", Type))) for op in variables]
     values = function.regions[0].entry.arguments[: len(signature_of(function).inputs)]
-    return [(value.name or f"%arg{value.index}", _spirv_type(value.type)) for value in values]
+    named = [(value.name or f"%arg{value.index}", _spirv_type(value.type)) for value in values]
+    for at, ((name, type), each) in enumerate(zip(named, written, strict=False)):
+        if llvm.is_pointer(type):
+            named[at] = name, _pointed_at(each, name)
+    return named
 
 
 def _shape(name: str, type: Type, written: _Written, launch: Launch) -> tuple[int, ...]:

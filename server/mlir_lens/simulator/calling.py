@@ -114,7 +114,9 @@ def _for_spirv(
 def _passing(host: Machine, function: Operation, arguments: Sequence[Typed]) -> Iterator[list[Datum]]:
     """Gives a value for each of its parameters, or for each of its bound variables."""
     if function.name not in ("llvm.func", "spirv.func"):
-        yield [value for _, value in arguments]
+        pointers = {each.index for each in function.regions[0].entry.arguments if llvm.is_pointer(each.type)}
+        values = enumerate(value for _, value in arguments)
+        yield [value.base if at in pointers and isinstance(value, MemRef) else value for at, value in values]
         return
     after = list[Callable[[], None]]()
     types = [op.type_attr("type", Type) for op in bound_variables(function)] or function.regions[0].entry.argument_types

@@ -504,3 +504,64 @@ gpu.module @m {
     gpu.return
   }
 }
+// -----
+// An atomic whose result is ignored orders nothing.
+gpu.module @m {
+  gpu.func @k(%count: memref<i32>, %one: i32, %out: memref<index>) kernel {
+    %b = gpu.block_id x
+    %old = memref.atomic_rmw addi %one, %count[] : (i32, memref<i32>) -> i32
+    memref.store %b, %out[] : memref<index>  // ! race
+    gpu.return
+  }
+}
+// -----
+// The counter is not yet cleared when the others take their slots.
+gpu.module @m {
+  gpu.func @k(%count: memref<i32>, %zero: i32, %slots: memref<64xi32>) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    %c0 = arith.constant 0 : index
+    %one = arith.constant 1 : i32
+    %t = gpu.thread_id x
+    %is_first = arith.cmpi eq, %t, %c0 : index
+    scf.if %is_first {
+      memref.store %zero, %count[] : memref<i32>  // ^
+    }
+    %slot = memref.atomic_rmw addi %one, %count[] : (i32, memref<i32>) -> i32  // ! race
+    memref.store %slot, %slots[%t] : memref<64xi32>
+    gpu.return
+  }
+}
+// -----
+// Reshaped views, a switch, and indices that are split.
+gpu.module @m {
+  gpu.func @k(%data: memref<64xf32>) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    %t = gpu.thread_id x
+    %row, %column = affine.delinearize_index %t into (8, 8) : index, index
+    %square = memref.expand_shape %data [[0, 1]] output_shape [8, 8] : memref<64xf32> into memref<8x8xf32>
+    %turned = memref.transpose %square (i, j) -> (j, i) : memref<8x8xf32> to memref<8x8xf32, strided<[1, 8]>>
+    %x = memref.load %data[%t] : memref<64xf32>
+    %y = arith.negf %x : f32
+    memref.store %y, %turned[%column, %row] : memref<8x8xf32, strided<[1, 8]>>  // ^
+    scf.index_switch %row
+    case 3 {
+      %z = memref.load %turned[%row, %column] : memref<8x8xf32, strided<[1, 8]>>  // ! race
+      scf.yield
+    }
+    default {
+      %z = memref.load %square[%row, %column] : memref<8x8xf32>
+    }
+    gpu.return
+  }
+}
+// -----
+// Each subgroup stores its matrix as one.
+gpu.module @m {
+  gpu.func @k(%in: memref<32x16xf16>, %out: memref<32x16xf16>) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    %c0 = arith.constant 0 : index
+    %c16 = arith.constant 16 : index
+    %subgroup = gpu.subgroup_id : index
+    %row = arith.muli %subgroup, %c16 : index
+    %matrix = gpu.subgroup_mma_load_matrix %in[%row, %c0] {leadDimension = 16 : index} : memref<32x16xf16> -> !gpu.mma_matrix<16x16xf16, "COp">
+    gpu.subgroup_mma_store_matrix %matrix, %out[%row, %c0] {leadDimension = 16 : index} : !gpu.mma_matrix<16x16xf16, "COp">, memref<32x16xf16>
+    gpu.return
+  }
+}

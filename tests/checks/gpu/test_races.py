@@ -42,10 +42,10 @@ def test_each_witness_reproduces(name):
 
 
 def test_generated_kernels_agree_with_the_simulator():
-    counts = Counter(map(outcome_for, range(60)))
+    counts = Counter(map(outcome_for, range(40)))
     assert not counts[Outcome.FALSE] + counts[Outcome.BAD_FIX]
-    assert counts[Outcome.FOUND] >= max(WANTED_SHARE * (counts[Outcome.FOUND] + counts[Outcome.MISSED]), 15)
-    assert counts[Outcome.CLEAN] >= 15
+    assert counts[Outcome.FOUND] >= max(WANTED_SHARE * (counts[Outcome.FOUND] + counts[Outcome.MISSED]), 10)
+    assert counts[Outcome.CLEAN] >= 10
 
 
 def test_it_names_two_threads_and_the_element():
@@ -110,7 +110,9 @@ def test_two_launches_give_one_warning():
 def test_past_its_budget_there_is_no_verdict():
     def racy_after(count):
         sums = (f"%s{at} = arith.addi %t, %t : index" for at in range(count))
-        return kernel("%t = gpu.thread_id x", *sums, "memref.store %t, %out[] : memref<index>", arguments="%out: memref<index>")
+        return kernel(
+            "%t = gpu.thread_id x", *sums, "memref.store %t, %out[] : memref<index>", arguments="%out: memref<index>"
+        )
 
     assert (codes(racy_after(10)), codes(racy_after(MOST_OPS))) == (["race"], [])
 

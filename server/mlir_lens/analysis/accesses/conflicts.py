@@ -153,9 +153,6 @@ class Conflicts:
             for buffer in [each for each in self._in_block if each.space in spaces]:
                 del self._in_block[buffer]
 
-    def note_atomic(self) -> None:
-        self._may_order_blocks = True
-
     def add(self, new: Placed, buffer: Buffer) -> Iterator[Conflict]:
         """Those of a certain touch of shared memory with the touches before it, and with itself."""
         opened = self._in_block[buffer]

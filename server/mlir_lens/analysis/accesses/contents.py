@@ -121,8 +121,7 @@ class Contents:
             if (name := (yield operand, thread, element * is_elementwise)) is None:
                 return None
             names.append(name)
-        if op.has_trait("Commutative"):
-            names.sort()
+        names.sort()  # not every op that commutes says so
         return op.kind, frozenset(op.attributes.items()), value.result.index, element * (not is_elementwise), *names
 
     def _behind(self, value: Elements | Chosen | Loaded, thread: int, element: int) -> Held:

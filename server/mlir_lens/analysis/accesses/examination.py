@@ -19,6 +19,10 @@ from mlir_lens.interfaces.threads import Level
 from mlir_lens.ir import Operation
 
 _MOST_WORKGROUP_BYTES = 1 << 18
+_LOOPS_IN_FULL = 3
+"""More loops share the work of so many."""
+_PATIENCE_IN_LATER_BLOCKS = 0.1
+"""They mostly repeat the first block, so fewer rounds of their loops are run."""
 
 
 class Side(NamedTuple):
@@ -83,6 +87,7 @@ class Examination:
         self._conflicts = Conflicts(trace.setup.subgroup_size, trace.budget)
         self._contents = Contents(trace.plan, trace.budget)
         self._filling = _Filling()
+        self._patience = max(min(_LOOPS_IN_FULL / (trace.plan.loop_count or 1), 1), _PATIENCE_IN_LATER_BLOCKS)
         self.races: dict[frozenset[Operation], Race] = {}
         """One for each pair of ops, in the order in which a run meets them."""
         self.first: Race | None = None
@@ -105,6 +110,7 @@ class Examination:
         return self.is_outside or self.has_divided_barrier
 
     def run(self, block: Triple) -> Iterator[None]:
+        self.trace.budget.patience = _PATIENCE_IN_LATER_BLOCKS if any(block) else self._patience
         self._conflicts.start_block()
         self._filling = _Filling()
         everyone = all_of(self.trace.setup.thread_count)
@@ -112,6 +118,8 @@ class Examination:
             for event in self.trace.events(block):
                 if isinstance(event, Touch):
                     self._touch(event, block)
+                    if event.access.is_atomic and any(each.is_used for each in event.op.results):
+                        self._conflicts.order(Unfollowed(event.op))  # it may acquire what another thread released
                 elif event and event.op is not self._without:
                     if isinstance(event, Meeting):
                         is_divided = event.group is Level.WORKGROUP and event.threads != everyone
@@ -130,8 +138,6 @@ class Examination:
         self._contents.add(touch, block)
         if bytes is None or not touch.is_certain or (touch.op, buffer) not in self.touches:
             self.touches[touch.op, buffer] = touch
-        if touch.access.is_atomic:
-            self._conflicts.note_atomic()
         if buffer is None:
             self._filling.is_followed &= not touch.access.writes
             return

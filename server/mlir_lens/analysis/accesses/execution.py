@@ -144,6 +144,8 @@ class Execution:
                 raise Impossible
         elif role is Role.FENCE:
             self._fenced.update(detail)
+            if detail:  # where lanes run in lockstep, a fence is all that they need
+                yield Meeting(op, Level.SUBGROUP, detail, *reach)
         elif role is Role.MEET:
             yield from self._meet(op, reach, *detail)
             results = [Computed(result, [self.values[each] for each in op.operands]) for result in op.results]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from mlir_lens import ir
@@ -90,6 +91,11 @@ class Plan:
         """The kernel, and what it calls."""
         actions = map(self.action, self.prepare())
         return list(dict.fromkeys([self.kernel, *(callee for _, role, callee in actions if role is Role.CALL)]))
+
+    @cached_property
+    def loop_count(self) -> int:
+        """Of those that count."""
+        return sum(self.action(op).role is Role.COUNT for op in self.prepare())
 
     def prepare(self) -> Iterator[Operation]:
         """Works out the ops one by one, for a caller that must pause now and then."""

@@ -32,6 +32,8 @@ class Budget:
 
     def __init__(self, work: int = 60_000) -> None:
         self.left = work
+        self.patience = 1.0
+        """It scales the work after which rounds of a loop are left out."""
 
     def spend(self, work: int) -> None:
         self.left -= work
@@ -66,7 +68,8 @@ class Rounds:
 
     def __init__(self, runner: Runner) -> None:
         self._runner, self.done = runner, 0
-        self._enough = runner.budget.left - _WORK_FOR_A_LOOP[min(runner.loop_depth, len(_WORK_FOR_A_LOOP) - 1)]
+        work = _WORK_FOR_A_LOOP[min(runner.loop_depth, len(_WORK_FOR_A_LOOP) - 1)]
+        self._enough = runner.budget.left - work * runner.budget.patience
 
     def __enter__(self) -> "Rounds":
         self._runner.loop_depth += 1

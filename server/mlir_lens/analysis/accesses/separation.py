@@ -1,8 +1,7 @@
 """What a barrier does for a kernel: which accesses one separates, and where a new one ends a race."""
 
-import sys
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from mlir_lens.analysis.accesses.conflicts import Conflict
@@ -72,23 +71,23 @@ def _places_before(op: Operation, callers: Callable[[Operation], list[Operation]
 
 
 def place_for_barrier(finding: Finding, is_reached_by_all: Callable[[Operation], bool]) -> Pausing[Operation | None]:
-    """An op before which a barrier ends the race. Of several, the outermost of those that leave the fewest races."""
+    """An op before which a barrier ends the race. Of several, the outermost."""
     race, trace = finding.race, finding.examination.trace
     if not race.is_within_a_block or race.earlier.touch is race.later.touch:
         return None
-    plan, budget = trace.plan, Budget()
+    plan = trace.plan
 
     def callers(function: Operation) -> list[Operation]:
         return [op for op in plan.prepare() if plan.action(op).detail is function]
 
-    best, fewest = None, sys.maxsize
-    for place in islice(filter(is_reached_by_all, _places_before(race.later.touch.op, callers)), _MOST_PLACES):
-        again = Examination(Trace(plan, trace.setup, budget, added_barrier=place))
-        for block in blocks_to_examine(trace.setup.grid):
-            yield from again.run(block)
-        is_sound = again.trace.is_complete and not again.has_divided_barrier
-        if is_sound and race.ops not in again.races and len(again.races) <= fewest:
-            best, fewest = place, len(again.races)
-        elif best:
-            break
-    return best
+    places = list(islice(filter(is_reached_by_all, _places_before(race.later.touch.op, callers)), _MOST_PLACES))
+    blocks = blocks_to_examine(trace.setup.grid) if race.buffer.space is MemorySpace.GLOBAL else [race.later.block]
+    for place in reversed(places):
+        again = Examination(Trace(plan, trace.setup, Budget(), added_barrier=place))
+        for _ in chain.from_iterable(map(again.run, blocks)):
+            if race.ops in again.races:
+                break
+            yield
+        if again.trace.is_complete and not again.has_divided_barrier and race.ops not in again.races:
+            return place
+    return None
