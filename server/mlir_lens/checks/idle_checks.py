@@ -19,7 +19,8 @@ UNDEFINED, UNVERIFIED, UNFED = "undefined-variable", "unverified-diagnostics", "
 CODES = (MISSPELT, UNKNOWN_PREFIX, UNUSED_PREFIX, UNDEFINED, UNVERIFIED, UNFED)
 
 _COMMENT = re.compile(
-    r"//++[ \t]*+(?P<word>[A-Za-z][\w-]{0,80}+)(?P<literal>\{(?i:LITERAL)\})?(?P<colon>[ \t]*+[:;])?(?P<rest>[^\r\n]*+)",
+    r"//++[ \t]*+(?P<word>[A-Za-z][\w-]{0,80}+)(?P<literal>\{(?i:LITERAL)\})?"
+    r"(?P<colon>[ \t]*+[:;])?(?P<rest>[^\r\n]*+)",
     re.ASCII,
 )
 _SUFFIX = re.compile(r"-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+)$")

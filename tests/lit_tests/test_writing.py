@@ -1,0 +1,157 @@
+"""`mlir-lens test --update`. In a case, a line that starts with `-` is there before, and one with `+` afterwards."""
+
+import random
+import re
+import textwrap
+
+import pytest
+
+from tests.support import MLIR_OPT, file_check, mlir_lens, our_opt, program
+
+CASES = {
+    "new lines are named after the source": """
+        // RUN: mlir-opt %s | FileCheck %s
+       +// CHECK:       #[[$MAP:.*]] = affine_map<(d0) -> (d0 * 2)>
+       +// CHECK-LABEL: func.func @f(
+       +// CHECK-SAME:      %[[ROW:[^:]+]]: index) -> index {
+       +// CHECK-NEXT:    %[[TWICE:.*]] = affine.apply #[[$MAP]](%[[ROW]])
+       +// CHECK-NEXT:    {{^ *}}return %[[TWICE]] : index
+       +// CHECK-NEXT:  }
+        func.func @f(%row: index) -> index {
+          %twice = affine.apply affine_map<(d0) -> (d0 * 2)>(%row)
+          return %twice : index
+        }""",
+    "each prefix gets what its runs agree on": """
+        // RUN: mlir-opt %s | FileCheck %s --check-prefixes=ALL,PLAIN
+        // RUN: mlir-opt %s --canonicalize | FileCheck %s --check-prefixes=ALL,FOLDED
+       +// ALL-LABEL:    func.func @f() {
+       +// PLAIN-NEXT:     %[[UNUSED:.*]] = arith.constant 1 : i32
+       +// PLAIN-NEXT:     {{^ *}}return{{$}}
+       +// PLAIN-NEXT:   }
+       +// FOLDED-NEXT:    {{^ *}}return{{$}}
+       +// FOLDED-NEXT:  }
+        func.func @f() {
+          %unused = arith.constant 1 : i32
+          return
+        }""",
+    "patterns, comments and layout stay": """
+        // RUN: mlir-opt %s | FileCheck %s
+        // CHECK-LABEL: @f
+       -//  CHECK-SAME:   (%[[a:.+]]: vector<{{.*}}xi32>, %[[b:.+]]: i64)
+       +//  CHECK-SAME:   (%[[a:.+]]: vector<{{.*}}xi32>, %[[b:.+]]: i16)
+        func.func @f(%x: vector<4xi32>, %y: i16) -> vector<4xi32> {
+          // Why it is so.
+       -  %p = arith.muli %x, %x : vector<4xi32>  // CHECK: [[r:%.+]] = arith.addi %{{.*}}, %[[a]] : vector<{{.}}xi32>
+       +  %p = arith.muli %x, %x : vector<4xi32>  // CHECK: [[r:%.+]] = arith.muli %{{.*}}, %[[a]] : vector<{{.}}xi32>
+          //   CHECK-NOT: arith
+          //       CHECK: return [[r]]
+          return %p : vector<4xi32>
+        }""",
+    "lines come and go": """
+        // RUN: mlir-opt %s | FileCheck %s
+       -// CHECK-LABEL: llvm.func @f(
+       +// CHECK-LABEL: func.func @f(
+       +// CHECK-NEXT:    %[[HALF:.*]] = arith.constant 5.000000e-01 : f32
+        // CHECK-NEXT:    %[[ONE:.*]] = arith.constant 1 : i32
+       -// CHECK-NEXT:    memref.dealloc
+        // CHECK-NEXT:    return %[[ONE]]
+        func.func @f() -> i32 {
+          %half = arith.constant 0.5 : f32
+          %one = arith.constant 1 : i32
+          return %one : i32
+        }""",
+    "unordered and counted lines, and a new operand": """
+        // RUN: mlir-opt %s | FileCheck %s
+       -// CHECK-DAG: %[[B:.*]] = arith.constant 3
+       +// CHECK-DAG: %[[B:.*]] = arith.constant 2
+        // CHECK-DAG: %[[A:.*]] = arith.constant 1
+       -// CHECK-COUNT-3: arith.addi
+       +// CHECK-COUNT-2: arith.addi
+       +// CHECK: %[[NEW:.*]] = arith.muli %[[A]], %[[B]] : i32
+       -// CHECK: return %[[A]]
+       +// CHECK: return %[[NEW]]
+        func.func @f() -> i32 {
+          %a = arith.constant 1 : i32
+          %b = arith.constant 2 : i32
+          %c = arith.addi %a, %b : i32
+          %d = arith.addi %a, %b : i32
+          %new = arith.muli %a, %b : i32
+          return %new : i32
+        }""",
+    "a forbidden op is left to a person": """
+        // RUN: mlir-opt %s | FileCheck %s
+        // CHECK-NOT: func
+        func.func private @f()""",
+    "runs that share a prefix and differ are left too": """
+        // RUN: mlir-opt %s | FileCheck %s
+        // RUN: mlir-opt %s --convert-func-to-llvm | FileCheck %s
+        // CHECK: func.func private @f
+        func.func private @f()""",
+}
+EXPECTED_ERRORS = """
+        // RUN: mlir-opt %s --split-input-file --verify-diagnostics
+        func.func @reworded(%x: f32) {
+       -  // expected-error @+1 {{old words}}
+       +  // expected-error @+1 {{use of undeclared SSA value name}}
+          return %y : f32
+        }
+        // -----
+        func.func @moved() {
+       -  // expected-error @+1 {{undeclared}}
+          %x = arith.constant 1 : i32
+       +  // expected-error @below {{undeclared}}
+          return %y : f32
+        }
+        // -----
+       -func.func private @mended()  // expected-error {{gone}}
+       +func.func private @mended()"""
+
+
+def sides(case):
+    lines = textwrap.dedent(case).strip("\n").split("\n")
+    margin = any(line.startswith(("+", "-")) for line in lines)
+    return ("".join(f"{line[margin:]}\n" for line in lines if line[:margin] != other) for other in "+-")
+
+
+def updated(path, text, *flags):
+    path.write_bytes(text.encode())
+    return mlir_lens("test", path, "--update", *flags).status, path.read_bytes().decode()
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_updates(name, tmp_path):
+    before, after = sides(CASES[name])
+    assert updated(tmp_path / "test.mlir", before, "--opt", "mlir-lens") == (int(before == after), after)
+
+
+def test_expected_errors(tmp_path):
+    before, after = sides(EXPECTED_ERRORS)
+    assert updated(tmp_path / "test.mlir", before, "--opt", program(MLIR_OPT)) == (0, after)
+
+
+def test_our_own_passes_remove_no_expected_error(tmp_path):
+    text = "// RUN: mlir-opt %s --verify-diagnostics\nfunc.func private @f()  // expected-error {{a rule of theirs}}\n"
+    assert updated(tmp_path / "test.mlir", text, "--opt", "mlir-lens")[1] == text
+
+
+def test_a_file_keeps_its_mark_and_line_ends(tmp_path):
+    before, after = ("\ufeff" + each.replace("\n", "\r\n").rstrip() for each in sides(CASES["lines come and go"]))
+    assert updated(tmp_path / "test.mlir", before, "--opt", "mlir-lens") == (0, after)
+
+
+def test_random_changes_pass_after_an_update_that_keeps_the_other_lines(tmp_path):
+    rng, path = random.Random(1), tmp_path / "test.mlir"
+
+    def op(number):
+        left, right = (rng.choice(["%x", *(f"%v{each}" for each in range(number))]) for _ in range(2))
+        return f"  %v{number} = arith.{rng.choice(['addi', 'muli', 'xori'])} {left}, {right} : i32"
+
+    for _ in range(6):
+        body = "\n".join(map(op, range(8)))
+        source = f"// RUN: mlir-opt %s | FileCheck %s\nfunc.func @f(%x: i32) {{\n{body}\n  return\n}}\n"
+        written, at = updated(path, source, "--opt", "mlir-lens")[1], rng.randrange(8)
+        changed = re.sub(rf"(?m)^  %v{at} = .*", f"  %extra = arith.subi %x, %x : i32\n{op(at)}", written)
+        status, text = updated(path, changed, "--opt", "mlir-lens")
+        assert status == 0
+        file_check(path, our_opt(path).stdout, "--enable-var-scope")
+        assert len(set(changed.split("\n")) - set(text.split("\n"))) <= 1, text
