@@ -133,7 +133,7 @@ def writing(text: str, path: Path, rng: random.Random) -> Scores:
 def updating(text: str, path: Path, rng: random.Random) -> Scores:
     """Of the tests that fail as they are, and of others with a pass added."""
     if all(failing_lines(text, run) is None for run in runs_of(text, path)):
-        extra = rng.choice(["--canonicalize", "--cse", "--convert-arith-to-llvm"])
+        extra = rng.choice(["--canonicalize", "--cse", "--convert-to-llvm"])
         text = re.sub(r"(?m)^(// RUN:.*mlir-opt [^|\n]*)(\| FileCheck)", rf"\1{extra} \2", text)
     if any(failing_lines(text, run) for run in runs_of(text, path)):
         written = _written(text, path, Wish())

@@ -21,7 +21,7 @@ def run(tmp_path):
     def run(text, *flags, opt=("--opt", "mlir-lens")):
         (path := tmp_path / "it's a test.mlir").write_text(text + FUNCTION)
         done = mlir_lens("test", path, *opt, *flags)
-        return done.status, done.stdout.replace(str(path), "FILE")
+        return done.status, done.output.replace(str(path), "FILE")
 
     return run
 
@@ -110,5 +110,5 @@ def test_a_folder(tmp_path):
     for name, text in (("good", FOLDS + "// CHECK: return"), ("bad", FOLDS + "// CHECK: muli"), ("plain", "")):
         (tmp_path / f"{name}.mlir").write_text(text + FUNCTION)
     done = mlir_lens("test", tmp_path, "--opt", "mlir-lens", "--format", "json")
-    assert [(each["file"], each["line"]) for each in json.loads(done.stdout)] == [(str(tmp_path / "bad.mlir"), 2)]
-    assert (done.status, done.stderr.startswith("1 passed, 1 failed")) == (1, True)
+    assert [(each["file"], each["line"]) for each in json.loads(done.output)] == [(str(tmp_path / "bad.mlir"), 2)]
+    assert (done.status, done.errors.startswith("1 passed, 1 failed")) == (1, True)

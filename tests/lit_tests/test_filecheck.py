@@ -81,7 +81,7 @@ def test_on_the_corpus(trial):
     paths = sorted(each for each in folder.glob("*ToLLVM/*.mlir") if each.stat().st_size < 5_000)
     scores = [
         (row, path.name, holds)
-        for path in random.Random(1).sample(paths, 5)
+        for path in random.Random(1).sample(paths, 6)
         for row, holds in trial(path.read_text("utf-8"), path, random.Random(1))
     ]
     assert scores

@@ -153,5 +153,5 @@ def test_random_changes_pass_after_an_update_that_keeps_the_other_lines(tmp_path
         changed = re.sub(rf"(?m)^  %v{at} = .*", f"  %extra = arith.subi %x, %x : i32\n{op(at)}", written)
         status, text = updated(path, changed, "--opt", "mlir-lens")
         assert status == 0
-        file_check(path, our_opt(path).stdout, "--enable-var-scope")
+        file_check(path, our_opt(path).output, "--enable-var-scope")
         assert len(set(changed.split("\n")) - set(text.split("\n"))) <= 1, text

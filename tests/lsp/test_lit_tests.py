@@ -73,7 +73,7 @@ def test_under_our_own_passes_a_mismatch_is_a_hint():
 @pytest.mark.parametrize("is_trusted", [True, False])
 def test_a_trusted_project_with_a_build_is_run_by_its_own_lit(tmp_path, is_trusted):
     files = {
-        "mlir-lens.toml": 'version = 1\n[compiler]\nopt = "build/bin/toy-opt"\n',
+        "mlir-lens.toml": '[compiler]\nopt = "build/bin/toy-opt"\n',
         "test/lit.cfg.py": "import lit.formats\nconfig.name, config.suffixes = 'toy', ['.mlir']\n"
         f"config.test_format, config.test_source_root = lit.formats.ShTest(), {str(tmp_path / 'test')!r}\n"
         f"config.substitutions += [('%check', {program('FileCheck-22')!r})]\n",

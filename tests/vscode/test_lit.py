@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import MLIR_OPT, program
 from tests.vscode.editor import eventually
-from tests.vscode.test_preview import is_lit, line_with, show
+from tests.vscode.test_preview import is_lit, line_with
 
 pytestmark = pytest.mark.xdist_group("vscode")
 
@@ -24,7 +24,7 @@ func.func @twice(%x: i32) -> i32 {
 
 
 def wait_for_lens(editor, text):
-    eventually(editor.lenses, lambda lenses: any(text in each for each in lenses))
+    eventually(editor.remarks, lambda shown: text in shown)
 
 
 def test_a_broken_expectation_fails_is_updated_and_passes(editor, open_file):
@@ -49,7 +49,10 @@ def test_a_broken_expectation_fails_is_updated_and_passes(editor, open_file):
     editor.command("Test: Run Tests in Current File")
     eventually(editor.side_bar, lambda text: "1/1" in text)
 
-    show(editor, "%double =", "canonicalize")
+    editor.click("%double =")
+    editor.command("MLIR Lens: Show Preview...")
+    editor.pick("canonicalize")
+    line_with(editor, "preview", "// ")
     editor.click("FOUR:", "source")
     line_with(editor, "preview", "arith.constant 4", is_lit)
     editor.screenshot("lit-passing")

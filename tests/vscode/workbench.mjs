@@ -173,6 +173,11 @@ export class Workbench {
     return this.editor.locator(".codelens-decoration a").allInnerTexts();
   }
 
+  /** The code lenses that are no links. */
+  async remarks() {
+    return (await this.editor.locator(".codelens-decoration > span").allInnerTexts()).join(" ").replaceAll("\u00a0", " ");
+  }
+
   /** Those on screen on one side, which is `source` or `preview`. */
   async lines(side) {
     return (await this.sides[side].count()) ? this.sides[side].evaluate(paintedLines) : [];
