@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
+from mlir_lens.interfaces.loops import Running, RunsRegions
 from mlir_lens.interfaces.threads import Level, Varies, Varying, group_of
 from mlir_lens.ir import Operation, Region
 from mlir_lens.simulator.faults import CannotRun, Fault, Remark
@@ -67,6 +68,14 @@ def _region_of(op: Operation) -> Region:
     return op.block.region
 
 
+def _may_repeat_for_ever(op: Operation) -> bool:
+    """Whether a loop around it might end only when another thread acts. Any region with branches counts as one."""
+    return any(
+        RunsRegions.of(each.kind) is Running.WHILE or any(region.blocks[1:] for region in each.regions)
+        for each in op.ancestors()
+    )
+
+
 def _position(strand: _Strand) -> list[tuple[int, int]]:
     """Sorts by the order of the text."""
     ops = [each for op in strand.place for each in (op, *op.ancestors())]
@@ -118,7 +127,7 @@ class Strands:
             return found
         last, self._polls[op] = self._polls.get(op), (active, (address, found))
         is_repeat = last and np.array_equal(last[0], active) and _are_alike(last[1], (address, found), active)
-        if is_repeat and self._obstacle() is None:
+        if is_repeat and self._obstacle() is None and any(map(_may_repeat_for_ever, self._place())):
             self._spinning.add(op)
             machine.guards[self] = self._guard
         return found

@@ -53,6 +53,10 @@ def _copy(it: _Instruction) -> None:
         bulk_copies.store(it.machine, boxes)
 
 
+def _wait_for_products(it: _Instruction) -> None:
+    warpgroups.wait(it.machine, it.machine.uniform(it.operand("count"), "the number of groups"))
+
+
 def _multiply(it: _Instruction) -> Datum:
     """The sums come first among the operands. Signs and then transpositions follow, where the types have them."""
     machine, found = it.machine, it.found
@@ -82,6 +86,9 @@ _FORMS: dict[str, Callable[[_Instruction], Datum]] = {
     r"mbarrier\.arrive\.expect_tx(\.shared)?\.b64_,\[<barrier>\],<count>;": _expect,
     r"\{\.reg\.predP1;LAB_WAIT:mbarrier\.try_wait\.parity(\.shared)?\.b64P1,\[<barrier>\],<parity>,<ticks>;"
     r"@P1bra\.uniDONE;bra\.uniLAB_WAIT;DONE:\}": _wait,
+    r"wgmma\.fence\.sync\.aligned;": lambda it: warpgroups.fence(it.machine),
+    r"wgmma\.commit_group\.sync\.aligned;": lambda it: warpgroups.commit(it.machine),
+    r"wgmma\.wait_group\.sync\.aligned<count>;": _wait_for_products,
     r"prefetch\.tensormap\[<map>\];": lambda it: None,
     r"cp\.async\.bulk\.tensor\.\dd\.shared::cluster\.global\.mbarrier::complete_tx::bytes"
     r"(?P<multicasts>\.multicast::cluster)?(\.L2::cache_hint)?"
@@ -97,7 +104,7 @@ _FORMS: dict[str, Callable[[_Instruction], Datum]] = {
 @lru_cache(256)
 def _parsed(code: str) -> tuple[re.Match[str], Callable[[_Instruction], Datum]] | None:
     for form, meaning in _FORMS.items():
-        guard = "" if meaning in (_wait, _multiply) else "(@<predicate>)?"
+        guard = "" if meaning is _wait or "wgmma" in form else "(@<predicate>)?"
         pattern = re.sub(r"(?<!\?P)<(\w+)>", r"(?P<\1>[-$0-9,]+?)", guard + form)
         if found := re.fullmatch(pattern, "".join(code.split())):
             return found, meaning

@@ -12,6 +12,7 @@ from mlir_lens.simulator import accesses, layout, numbers
 from mlir_lens.simulator.clock import SyncObject
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.member_masks import WARP_SIZE
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import matrices
 from mlir_lens.simulator.semantics.common.tensor_cores import as_tf32
@@ -79,7 +80,7 @@ def _addresses(bits: Array, size: int, extent: int, depth: int, *, is_transposed
 
 
 def _read(machine: Machine, teams: Array, factor: Factor, extent: int, depth: int) -> Lanes:
-    """M or N by K. Each lane reads a part, which for A is from the rows of its own warp."""
+    """M or N by K. The first lane of each warp reads a quarter, which for A is the rows of that warp."""
     held, window = numbers_in(machine, factor.descriptor, "a matrix descriptor"), machine.unit(Window)
     machine.forbid(
         mask_of(machine, teams[held[teams] != held[teams[:, :1]]]),
@@ -91,9 +92,9 @@ def _read(machine: Machine, teams: Array, factor: Factor, extent: int, depth: in
     if window.end > (_FIELD + 1) * UNIT:
         raise Unsupported("the workgroup memory is beyond the reach of a descriptor")
     addresses = _addresses(bits, layout.size_of(factor.element), extent, depth, is_transposed=factor.is_transposed)
-    rows = np.argsort(np.arange(extent) % ROWS, kind="stable")
-    pointers = window.to_pointer(index(addresses[:, rows].reshape(teams.size, -1)))
-    loaded = accesses.load(machine, factor.element, pointers, by=teams.ravel())
+    rows, readers = np.argsort(np.arange(extent) % ROWS, kind="stable"), teams[:, ::WARP_SIZE].ravel()
+    pointers = window.to_pointer(index(addresses[:, rows].reshape(len(readers), -1)))
+    loaded = accesses.load(machine, factor.element, pointers, by=readers)
     matrix = rearranged(lambda data: data.reshape(addresses.shape)[:, np.argsort(rows)], loaded)
     wide = matrices.factor(as_tf32(matrix) if factor.element is ir.F32 else matrix, factor.element)
     return Lanes(-wide.data, wide.undefined) if factor.sign < 0 else wide
@@ -146,6 +147,11 @@ def multiply(
     return _marked(matrices.scatter(machine, fragment, total, type), transfer)
 
 
+def fence(machine: Machine) -> None:
+    """Values never share registers here, so there is nothing to order."""
+    meet(machine)
+
+
 def commit(machine: Machine) -> None:
     meet(machine)
     machine.clock.groups[_KIND].commit(machine.active)
@@ -156,8 +162,7 @@ def wait(machine: Machine, newest_left: int) -> None:
     teams, clock = meet(machine), machine.clock
     clock.wait_for_groups(machine.op, machine.active, _KIND, newest_left)
     for team in teams:
-        finished, lanes = SyncObject(), mask_of(machine, team)
-        clock.release(finished, lanes)
-        clock.acquire(finished, lanes)
+        clock.release(finished := SyncObject(), mask_of(machine, team[::WARP_SIZE]))
+        clock.acquire(finished, mask_of(machine, team))
     if not clock.groups[_KIND].unfinished:
         machine.guards.pop(_KIND, None)

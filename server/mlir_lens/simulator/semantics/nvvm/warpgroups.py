@@ -30,7 +30,7 @@ def multiply(op: Operation, machine: Machine, sums: Datum, left: Lanes, right: L
 
 @dialect.runs("nvvm.wgmma.fence.aligned")
 def fence(op: Operation, machine: Machine) -> None:
-    warpgroups.meet(machine)
+    warpgroups.fence(machine)
 
 
 @dialect.runs("nvvm.wgmma.commit.group.sync.aligned")
