@@ -6,6 +6,7 @@ import pytest
 
 from mlir_lens.ide.hover import hover
 from tests.ide.fixtures import at_cursor
+from tests.support import SAMPLES
 
 MMA = """func.func @f(%a: vector<4x2xf16>, %b: vector<2x2xf16>, %c: vector<2x2xf32>) {
   %d = nvgpu.mma.sy$0nc(%a, %b, %c) {mmaShape = [16, 8, 16]}
@@ -48,3 +49,10 @@ def test_the_formulas_give_the_tables(text):
 
 def test_an_op_that_does_not_verify_shows_no_layout():
     assert "Which lane holds" not in hovered(MMA.replace("[16, 8, 16]", "[16, 8, 8]"))
+
+
+def test_a_warpgroup_shows_its_accumulator():
+    text = (SAMPLES / "tensor-cores/warp-specialized.mlir").read_text()
+    shown = hovered(text.replace("warpgroup.mma %left", "warpgroup.m$0ma %left"))
+    assert "C and D, 64x64 `f32`" in shown
+    assert re.search(r"\n +127 +\(55, 6-7\) +\(63, 6-7\) +\(55, 14-15\)", shown)
