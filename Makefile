@@ -64,7 +64,8 @@ icon:
 # What the tests compare against and run in. Needs Debian or Ubuntu with MLIR 22, root, and micromamba.
 tools:
 	apt-get update
-	apt-get install -y --no-install-recommends mlir-22-tools libmlir-22-dev llvm-22 llvm-22-dev llvm-22-tools lld-22 spirv-tools chromium
+	apt-get install -y --no-install-recommends mlir-22-tools libmlir-22-dev llvm-22 llvm-22-dev llvm-22-tools lld-22 spirv-tools chromium \
+	  mesa-vulkan-drivers libvulkan1
 	test -x .tools/code-server/bin/code-server || micromamba create -y -q -p "$(CURDIR)/.tools/code-server" -c conda-forge code-server
 	test -x .tools/nvim/bin/nvim || micromamba create -y -q -p "$(CURDIR)/.tools/nvim" -c conda-forge nvim
 	for version in 3.12 3.13 3.14; do test -x .tools/python$$version/bin/python || \

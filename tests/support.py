@@ -2,6 +2,7 @@
 
 import contextlib
 import difflib
+import importlib
 import io
 import os
 import shutil
@@ -45,6 +46,13 @@ def lacking(reason):
 
 def program(name):
     return shutil.which(name) or lacking(f"{name} is not installed")
+
+
+def vulkan_binding():
+    try:
+        return importlib.import_module("vulkan")
+    except (ImportError, OSError):
+        return lacking("the `vulkan` extra or the Vulkan loader is not installed")
 
 
 def mlir_home(release):

@@ -15,6 +15,7 @@ from mlir_lens.dialects.docs import Docs, OpDocs
 from mlir_lens.document.document import Document
 from mlir_lens.ide.hover import hover
 from mlir_lens.text.diagnostics import Severity
+from tests.support import vulkan_binding
 from tests.toy_dialects import context_with, toy_dialect
 
 INTEGER = Constraint(summary="signless integer", test=["is_signless_integer", "$self"])
@@ -134,5 +135,6 @@ print(sys.getrecursionlimit() - limit, logging.root.handlers)
 
 def test_importing_a_module_changes_no_other():
     pytest.importorskip("numpy", reason="the simulator needs the `run` extra")
+    vulkan_binding()
     result = subprocess.run([sys.executable, "-c", _IMPORTS_EVERYTHING], capture_output=True, text=True)
     assert result.stdout == "\n0 []\n", result.stderr

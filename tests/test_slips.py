@@ -19,6 +19,7 @@ from mlir_lens.document.document import Document
 from mlir_lens.ir.hooks import Answers
 from mlir_lens.passes.patterns import Patterns
 from mlir_lens.verifier.rules import AttributeRule
+from tests.support import vulkan_binding
 from tests.toy_dialects import context_with, toy_dialect
 
 CONTEXTS = list(map(upstream, releases.ALL))
@@ -89,6 +90,7 @@ def tree_of(path):
 def answers():
     """Each answer of any dialect or set of patterns in the package, with its keys."""
     pytest.importorskip("numpy", reason="the simulator needs the `run` extra")
+    vulkan_binding()
     from mlir_lens.simulator.table import Semantics
 
     keys = defaultdict(set)

@@ -49,7 +49,7 @@ def is_right(case, found, right):
     )
 
 
-def wrong_results(table, target, folder, *, on_vectors=False):
+def wrong_results(table, target, folder, *, on_vectors=False, device=None):
     batch, threads = Batch(list(table)), max(map(len, table.values()))
     buffers = {type: np.zeros((n, threads), float if type in FORMATS else np.int64) for type, n in batch.counts.items()}
     for rows, places in zip(table.values(), batch.rows, strict=True):
@@ -61,6 +61,7 @@ def wrong_results(table, target, folder, *, on_vectors=False):
     launch = options([folder / f"{type}.npy" for type in buffers])
     replacements = {function: lowered(function, target)} if target.lowering else {}
     simulation = Simulation(function, launch, chip_named("sm_90"), keeps_undefined=True, replacements=replacements)
+    simulation.run.device = device
     with acting_with(Trust(folders=(folder,))):
         results = simulation.results()
     by_type = dict(zip(buffers, results, strict=True))

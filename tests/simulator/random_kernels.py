@@ -10,9 +10,10 @@ _PRIVATE = "memref<4xi32, #gpu.address_space<private>>"
 _BINARY = ("addi", "subi", "muli", "andi", "ori", "xori", "minsi", "maxui")
 
 
-class _Writer:
-    def __init__(self, random):
-        self.random = random
+class Writer:
+    def __init__(self, random, lanes=32):
+        """`lanes` is the least size of a subgroup."""
+        self.random, self.lanes = random, lanes
         self.lines = []
         self._numbers = count()
 
@@ -34,11 +35,13 @@ class _Writer:
     def test(self, left, right):
         return self.value(f"arith.cmpi {self.random.choice(('slt', 'ult', 'sge'))}, {left}, {right} : i32")
 
+    def steps(self, depth, *, is_uniform):
+        steps = [self.arithmetic, self.narrow, self.vector, self.private, self.atomic, self.reduce, self.ballot]
+        return steps + [self.shuffle, self.exchange] * is_uniform + [self.branch, self.loop, self.repeat] * (depth < 2)
+
     def block(self, values, depth, *, is_uniform):
         """Gives a value that depends on all that it has made."""
-        values, total = list(values), values[-1]
-        steps = [self.arithmetic, self.narrow, self.vector, self.private, self.atomic, self.reduce, self.ballot]
-        steps += [self.shuffle, self.exchange] * is_uniform + [self.branch, self.loop, self.repeat] * (depth < 2)
+        values, total, steps = list(values), values[-1], self.steps(depth, is_uniform=is_uniform)
         for _ in range(6 if depth == 0 else 2):
             step = self.random.choice(steps)
             values.append(step(*self.random.choices(values, k=2), values=values, depth=depth + 1))
@@ -72,14 +75,17 @@ class _Writer:
         return y
 
     def reduce(self, x, y, **_):
-        kind, size = self.random.choice(("add", "xor", "minsi", "maxui")), self.random.choice((2, 4, 32))
+        kind, size = self.random.choice(("add", "xor", "minsi", "maxui")), self.random.choice((2, 4, self.lanes))
         return self.value(f"gpu.subgroup_reduce {kind} {x} cluster(size = {size}) : (i32) -> i32")
 
     def ballot(self, x, y, **_):
         return self.value(f"gpu.ballot {self.test(x, y)} : i32")
 
     def shuffle(self, x, y, **_):
-        mode, offset = self.random.choice(("xor", "up", "down", "idx")), self.constant(self.random.randrange(32))
+        mode, offset = (
+            self.random.choice(("xor", "up", "down", "idx")),
+            self.constant(self.random.randrange(self.lanes)),
+        )
         pair, width = self.name(), self.value("arith.index_cast %lanes : index to i32")
         self.lines.append(f"{pair}:2 = gpu.shuffle {mode} {x}, {offset}, {width} : i32")
         return self.value(f"arith.select {pair}#1, {pair}#0, {y} : i32")
@@ -118,9 +124,9 @@ class _Writer:
         return f"{result}#1"
 
 
-def random_kernel(random):
+def random_kernel(random, writer=Writer):
     """For two blocks."""
-    writer, buffer = _Writer(random), f"memref<{2 * _THREADS}xi32>"
+    writer, buffer = writer(random), f"memref<{2 * _THREADS}xi32>"
     writer.lines += ["%id = gpu.global_id x", "%lanes = gpu.subgroup_size : index"]
     values = [writer.value("arith.index_cast %id : index to i32"), writer.value(f"memref.load %in[%id] : {buffer}")]
     writer.lines.append(f"affine.for %i = 0 to 4 {{ affine.store {values[0]}, %own[%i] : {_PRIVATE} }}")

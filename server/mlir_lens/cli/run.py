@@ -22,7 +22,8 @@ from mlir_lens.text.excerpts import as_text
 from mlir_lens.trust import acting_with
 
 if TYPE_CHECKING:  # these import NumPy, which may be missing
-    from mlir_lens.simulator.running import Result
+    from mlir_lens.devices.vulkan import VulkanDevice
+    from mlir_lens.simulator.running import Result, Simulation
     from mlir_lens.simulator.tracing import Trace
 
 
@@ -50,12 +51,17 @@ class _Bar:
 
 
 def _compare(
-    program: Program, options: Options, chips: ChipChoice, show: Callable[[Diagnostic], str], bar: _Bar
+    program: Program,
+    options: Options,
+    chips: ChipChoice,
+    device: "VulkanDevice | None",
+    show: Callable[[Diagnostic], str],
+    bar: _Bar,
 ) -> int:
     from mlir_lens.ide.running.comparison import Comparison, variants_for
 
     compared = differences = 0
-    for verdict in Comparison(program, options).verdicts(variants_for(program, chips)):
+    for verdict in Comparison(program, options).verdicts(variants_for(program, chips, device)):
         bar.clear()
         print(verdict.summary, flush=True)
         compared += not verdict.is_skipped
@@ -87,10 +93,19 @@ def _show_lanes(program: Program, trace: "Trace") -> None:
         print(value.name, *lanes.lane_rows(texts), sep="\n")
 
 
-def _simulate(program: Program, options: Options, chips: ChipChoice, folder: Path | None, bar: _Bar) -> int:
+def _simulation(
+    program: Program, options: Options, chips: ChipChoice, device: "VulkanDevice | None", bar: _Bar
+) -> "Simulation":
+    from mlir_lens.ide.running.on_device import chip_like, simulation_on
     from mlir_lens.simulator.running import Simulation
 
-    simulation = Simulation(program.at_base(), options, program.chip(chips), write=bar.write)
+    if device is None:
+        return Simulation(program.at_base(), options, program.chip(chips), write=bar.write)
+    print(device.announcement, file=sys.stderr, flush=True)
+    return simulation_on(device, program, options, chip_like(device, program, chips), bar.write)
+
+
+def _simulate(program: Program, simulation: "Simulation", folder: Path | None, bar: _Bar) -> int:
     try:
         results = simulation.results()
     finally:
@@ -134,14 +149,16 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         raise InputError("\n".join(map(show, errors))) if errors else FileError(name, str(error), status=2) from None
     if errors := program.errors():
         raise InputError("\n".join(map(show, errors)))
+    from mlir_lens.ide.running.on_device import opened
+
     bar = _Bar()
     options = replace(flags.options_of(given, Path()), show_progress=bar.show)
     typed = (source for each in map(str.strip, given.arg) for source in (each, each.rpartition("@")[0]))  # FILE@SHAPE
     try:
-        with acting_with(file.configuration.trust.with_typed(typed)):
+        with acting_with(file.configuration.trust.with_typed(typed)), opened(options, program) as device:
             if given.compare:
-                return _compare(program, options, chips, show, bar)
-            return _simulate(program, options, chips, given.save, bar)
+                return _compare(program, options, chips, device, show, bar)
+            return _simulate(program, _simulation(program, options, chips, device, bar), given.save, bar)
     except UsageError as error:
         raise FileError(name, str(error), status=2) from None
     except Fault as fault:

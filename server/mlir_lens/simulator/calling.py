@@ -14,8 +14,9 @@ from mlir_lens.ir import MemRefType, Operation, Type
 from mlir_lens.simulator import accesses, layout, numbers
 from mlir_lens.simulator.faults import Fault, Unsupported
 from mlir_lens.simulator.grid import Launch
-from mlir_lens.simulator.launching import launch_kernel
+from mlir_lens.simulator.launching import check_launch, launch_kernel
 from mlir_lens.simulator.machine import Machine
+from mlir_lens.simulator.offloading import offload
 from mlir_lens.simulator.values import Datum, Lanes, MemRef, derived, reshaped
 
 Typed = tuple[Type, Datum]
@@ -110,6 +111,10 @@ def _for_spirv(
     return passed
 
 
+def _types_taken_by(function: Operation) -> Sequence[Type]:
+    return [op.type_attr("type", Type) for op in bound_variables(function)] or function.regions[0].entry.argument_types
+
+
 @contextmanager
 def _passing(host: Machine, function: Operation, arguments: Sequence[Typed]) -> Iterator[list[Datum]]:
     """Gives a value for each of its parameters, or for each of its bound variables."""
@@ -119,7 +124,7 @@ def _passing(host: Machine, function: Operation, arguments: Sequence[Typed]) -> 
         yield [value.base if at in pointers and isinstance(value, MemRef) else value for at, value in values]
         return
     after = list[Callable[[], None]]()
-    types = [op.type_attr("type", Type) for op in bound_variables(function)] or function.regions[0].entry.argument_types
+    types = _types_taken_by(function)
     is_llvm = function.name == "llvm.func"
     passed = _for_llvm(arguments, len(types)) if is_llvm else _for_spirv(host, arguments, types, after)
     if len(passed) != len(types):
@@ -133,6 +138,12 @@ def _passing(host: Machine, function: Operation, arguments: Sequence[Typed]) -> 
 
 
 def launch_function(host: Machine, kernel: Operation, launch: Launch, arguments: Sequence[Typed]) -> None:
+    if device := host.run.device:
+        check_launch(host, kernel, launch)
+        shader = device.prepared(kernel, launch)
+        with _passing(host, shader, arguments) as values:
+            offload(host, device, shader, launch, list(zip(_types_taken_by(shader), values, strict=True)))
+        return
     kernel = host.run.replacements.get(kernel, kernel)
     with _passing(host, kernel, arguments) as values:
         variables = bound_variables(kernel)

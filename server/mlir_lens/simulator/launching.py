@@ -30,7 +30,7 @@ _LAUNCH_ARGUMENTS = ("block_id", "thread_id", "grid_dim", "block_dim")
 _CLUSTER_ARGUMENTS = ("cluster_id", "cluster_dim_blocks")
 
 
-def _check(host: Machine, kernel: Operation, launch: Launch) -> None:
+def check_launch(host: Machine, kernel: Operation, launch: Launch) -> None:
     if min(*launch.grid, *launch.block, *launch.cluster) < 1:
         raise Fault(host.op, f"a launch needs sizes of at least 1, not {launch.grid} blocks of {launch.block} threads")
     if prod(launch.block) > MOST_THREADS:
@@ -81,7 +81,7 @@ def launch_kernel(host: Machine, kernel: Operation, launch: Launch, arguments: S
     if launch.cluster == (1, 1, 1) and (stated := stated_sizes(kernel, "cluster")):
         x, y, z = stated[1]
         launch = replace(launch, cluster=(x, y, z))
-    _check(host, kernel, launch)
+    check_launch(host, kernel, launch)
     run, clock = host.run, Clock(launch, host.clock.task, atomic_uses_in(kernel))
     run.launches.append((kernel, launch))
     for batch in _batches(kernel, launch, may_wait=clock.atomics.has_others):

@@ -15,6 +15,8 @@ class Limits:
     steps: int = 1_000_000
     """The ops that the host, or the threads that run together, may execute."""
     memory: int = 1024 * MEBIBYTE
+    seconds: int = 30
+    """For each launch on a real device."""
 
 
 @dataclass(frozen=True)
@@ -38,3 +40,5 @@ class Options:
     limits: Limits = Limits()
     watch: Watch | None = None
     show_progress: ShowProgress | None = None
+    device: str | None = None
+    """Which Vulkan device runs the kernels: its number, a part of its name, or empty for the best."""

@@ -1,8 +1,8 @@
 """What the host and all the launches of one run share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from mlir_lens.analysis.schedule import Loop, Step
 from mlir_lens.ir import Operation, Region
@@ -27,6 +27,21 @@ class Printed(NamedTuple):
     text: str
 
 
+class Place(NamedTuple):
+    buffer: int
+    offset: int
+
+
+class Device(Protocol):
+    """Runs kernels in the simulator's stead. Both methods raise `Fault`."""
+
+    def prepared(self, kernel: Operation, launch: Launch) -> Operation:
+        """The kernel as the device takes it."""
+
+    def dispatch(self, kernel: Operation, launch: Launch, buffers: list[bytes], places: Sequence[Place]) -> list[bytes]:
+        """`places` has one for each argument of the prepared kernel. Gives what the buffers hold afterwards."""
+
+
 @dataclass
 class Run:
     chip: Chip
@@ -41,6 +56,7 @@ class Run:
     """The lowered kernels to launch in place of these."""
     roundings: Rounding = field(default_factory=Rounding)
 
+    device: Device | None = None
     progress: Progress | None = None
     meter: Meter | None = None
     layouts: OpaqueLayouts = field(default_factory=OpaqueLayouts)

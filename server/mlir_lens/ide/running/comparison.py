@@ -8,9 +8,11 @@ from typing import NamedTuple
 from mlir_lens.analysis.calls import kernels_launched_by
 from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.targets import ChipChoice, targets_at
+from mlir_lens.devices.vulkan import VulkanDevice
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, entry_point_abi
 from mlir_lens.document.rewriting.attempts import CannotRewrite, attempt
 from mlir_lens.document.rewriting.draft import Draft
+from mlir_lens.ide.running.on_device import chip_like, simulation_on
 from mlir_lens.ide.running.programs import LOWERED_FUNCTIONS, Program
 from mlir_lens.ir import Operation
 from mlir_lens.passes.lowering import TARGET_TITLES, lowering_to
@@ -33,9 +35,13 @@ class Variant(NamedTuple):
     target: str
     subgroup_size: int
     chip: Chip
+    device: VulkanDevice | None = None
+    """Runs the lowered kernels, in place of the simulator."""
 
     @property
     def title(self) -> str:
+        if self.device:
+            return f"{TARGET_TITLES[self.target]} on {self.device.description.name}, {self.subgroup_size} lanes"
         chip = "" if self.target == "spirv" else f" for {self.chip.name}"
         return f"{TARGET_TITLES[self.target]}{chip}, {self.subgroup_size} lanes"
 
@@ -53,8 +59,13 @@ class Verdict(NamedTuple):
         return f"{self.variant.title}: {f'skipped: {self.problem.message}' if self.is_skipped else 'differs'}"
 
 
-def variants_for(program: Program, choice: ChipChoice) -> list[Variant]:
-    """The chip that was asked for, or those that the module names, or else the usual ones; and SPIR-V."""
+def variants_for(program: Program, choice: ChipChoice, device: VulkanDevice | None = None) -> list[Variant]:
+    """The chip that was asked for, or those that the module names, or else the usual ones; and SPIR-V.
+
+    With a device, it alone.
+    """
+    if device:
+        return [Variant("spirv", device.description.subgroup_size, chip_like(device, program, choice), device)]
     if not program.has_lowerings:
         raise UsageError(f"@{program.name} runs no kernel of the gpu dialect, so there is no lowering to compare")
     kernel = next(kernels_launched_by(program.function))
@@ -87,6 +98,8 @@ class Comparison:
 
     def _lowered(self, variant: Variant) -> Simulation:
         """The host's code stays as it is, and launches the lowered kernels."""
+        if variant.device:
+            return simulation_on(variant.device, self._program, self._options, variant.chip)
         chunk, function = self._program
         draft = Draft(chunk, chunk.module.regions[0].entry.ops)
         entry = draft.copy_of(function)

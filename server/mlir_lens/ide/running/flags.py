@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -42,6 +43,19 @@ def _watch(text: str) -> Watch:
     return Watch(_triple(block, 0), _count(subgroup or "0"))
 
 
+def _device(text: str) -> str | None:
+    kind, _, which = text.partition(":")
+    if text != "simulator" and kind != "vulkan":
+        raise argparse.ArgumentTypeError(f"'{text}' is not simulator, vulkan, vulkan:NUMBER or vulkan:NAME")
+    return which if kind == "vulkan" else None
+
+
+def _seconds(text: str) -> int:
+    if not (seconds := _count(text)):
+        raise argparse.ArgumentTypeError("a launch needs at least 1 second")
+    return seconds
+
+
 def add_launch_flags(parser: argparse.ArgumentParser) -> None:
     add, limits = parser.add_argument, Limits()
     add("--grid", type=_sizes, default=(1, 1, 1), metavar="X,Y,Z", help="the number of blocks; by default one")
@@ -63,6 +77,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--compare", action="store_true", help="run it before and after each lowering, and report what differs")
     add("--watch", type=_watch, metavar="X,Y,Z:N", help="show what each lane held in subgroup N of that block")
+    add("--device", type=_device, metavar="NAME", help="simulator, the default; or vulkan, or vulkan:1 among several")
+    add("--max-seconds", type=_seconds, metavar="N", help=f"for a launch on a device; by default {Limits.seconds}")
 
 
 def with_values_attached(words: Sequence[str]) -> list[str]:
@@ -81,5 +97,6 @@ def limits_of(flags: argparse.Namespace) -> Limits:
 
 
 def options_of(flags: argparse.Namespace, folder: Path) -> Options:
-    limits = limits_of(flags)
-    return Options(flags.grid, flags.block, tuple(flags.arg), folder, flags.shared_memory, limits, flags.watch)
+    limits, arguments = replace(limits_of(flags), seconds=flags.max_seconds or Limits.seconds), tuple(flags.arg)
+    options = Options(flags.grid, flags.block, arguments, folder, flags.shared_memory, limits, flags.watch)
+    return replace(options, device=flags.device)

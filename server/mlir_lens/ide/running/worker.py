@@ -6,10 +6,12 @@ from dataclasses import replace
 from typing import NoReturn
 
 from mlir_lens.analysis.targets import ChipChoice
+from mlir_lens.devices.vulkan import VulkanDevice
 from mlir_lens.document import Document
 from mlir_lens.ide.costs.measuring import measure, measured
 from mlir_lens.ide.running import flags
 from mlir_lens.ide.running.comparison import Comparison, variants_for
+from mlir_lens.ide.running.on_device import chip_like, opened, simulation_on
 from mlir_lens.ide.running.programs import Program, programs_in
 from mlir_lens.ide.running.reports import Report, Request
 from mlir_lens.ir import Operation
@@ -44,16 +46,22 @@ def _cut(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[:most]} ...\n"
 
 
-def _simulate(program: Program, options: Options, chips: ChipChoice, report: Report) -> None:
-    report.watch = options.watch or Watch()
-    simulation = Simulation(program.at_base(), replace(options, watch=report.watch), program.chip(chips))
+def _simulate(
+    program: Program, options: Options, chips: ChipChoice, device: VulkanDevice | None, report: Report
+) -> None:
+    if device:
+        simulation = simulation_on(device, program, options, chip_like(device, program, chips))
+        report.output = f"{device.announcement}\n"
+    else:
+        report.watch = options.watch or Watch()
+        simulation = Simulation(program.at_base(), replace(options, watch=report.watch), program.chip(chips))
+        measure(simulation, program, chips)
     results, run = [], simulation.run
-    measure(simulation, program, chips)
     try:
         results = simulation.results()
     except Fault as fault:
         report.problems.append(program.diagnostic(fault))
-    report.costs = {run.chip.name: measured(simulation, program)}
+    report.costs = {} if device else {run.chip.name: measured(simulation, program)}
     by_op = defaultdict[Operation, list[str]](list)
     for printed in run.printed:
         by_op[printed.op].append(printed.text)
@@ -62,14 +70,16 @@ def _simulate(program: Program, options: Options, chips: ChipChoice, report: Rep
             by_op[result.store or program.function].append(f"{result.spell(_ELEMENTS_AT_A_LINE)}\n")
     texts = {op: _cut("".join(pieces), _MOST_AT_A_LINE).strip() for op, pieces in by_op.items()}
     report.remarks = [Diagnostic(program.span_of(op), text) for op, text in texts.items() if text]
-    report.output = _cut("".join(each.text for each in run.printed), _MOST_OUTPUT)
+    report.output += _cut("".join(each.text for each in run.printed), _MOST_OUTPUT)
     report.output += "".join(f"{result.spell(_ELEMENTS_IN_OUTPUT)}\n" for result in results)
     for value, held in run.trace.spelled().items() if run.trace else ():
         report.held[program.span_of(value).start, value.index] = held
 
 
-def _compare(program: Program, options: Options, chips: ChipChoice, report: Report) -> None:
-    verdicts = list(Comparison(program, options).verdicts(variants_for(program, chips)))
+def _compare(
+    program: Program, options: Options, chips: ChipChoice, device: VulkanDevice | None, report: Report
+) -> None:
+    verdicts = list(Comparison(program, options).verdicts(variants_for(program, chips, device)))
     report.output = "".join(f"{verdict.summary}\n" for verdict in verdicts)
     counts = Counter("skipped" if each.is_skipped else "different" if each.problem else "same" for each in verdicts)
     report.verdict = ", ".join(f"{counts[word]} {word}" for word in ("different", "same", "skipped") if counts[word])
@@ -85,7 +95,8 @@ def report_for(request: Request, document: Document, show_progress: ShowProgress
         given = _read_flags(request.flags)
         options = replace(flags.options_of(given, request.folder), show_progress=show_progress)
         chips = replace(document.chips, forced=given.target)
-        (_compare if given.compare else _simulate)(program, options, chips, report)
+        with opened(options, program) as device:
+            (_compare if given.compare else _simulate)(program, options, chips, device, report)
     except UsageError as error:
         advice = "flags go in a comment above the function, as in '// mlir-lens run: --grid 2 --arg iota'"
         report.problems.append(Diagnostic(program.span_of(program.function), f"{error}; {advice}"))

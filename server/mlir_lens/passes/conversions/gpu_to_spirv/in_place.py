@@ -7,7 +7,7 @@ from itertools import count
 from mlir_lens import ir
 from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.targets import ChipChoice
-from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TARGET_ENV
+from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TARGET_ENV, TargetEnvAttr
 from mlir_lens.ir import Attribute, Operation, symbols
 from mlir_lens.passes.conversions import affine_to_standard, scf_to_cf
 from mlir_lens.passes.conversions.gpu_to_spirv import environment, modules
@@ -97,10 +97,19 @@ class SpirvLowering:
         if parent.name == "gpu.module" and len(_members(parent)) == len(functions) + len(shared):
             self.lower_module(parent, chips)
         else:
-            _lower(functions, functions, shared, chips)
+            _lower(functions, functions, shared, _converter(functions, chips))
 
     def lower_module(self, module: Operation, chips: ChipChoice) -> None:
-        _lower([module], _members(module), [], chips)
+        _lower([module], _members(module), [], _converter([module], chips))
+
+
+def lower_for_device(module: Operation, target: TargetEnvAttr) -> None:
+    """`target` has all that the device can do, and no type that it lacks is held in another."""
+    module.set_attribute("targets", None)
+    module.set_attribute(TARGET_ENV, None)
+    build = SpirvConverter(context_of(module), target, TypeOptions(emulate_lt_32_bit_scalar_types=False), IN_PLACE)
+    build.has_declared_target = False
+    _lower([module], _members(module), [], build)
 
 
 def _require_loadable(build: SpirvConverter) -> None:
@@ -114,10 +123,10 @@ def _members(module: Operation) -> list[Operation]:
 
 
 def _lower(
-    scope: Sequence[Operation], members: Sequence[Operation], shared: Sequence[Operation], chips: ChipChoice
+    scope: Sequence[Operation], members: Sequence[Operation], shared: Sequence[Operation], build: SpirvConverter
 ) -> None:
     """`members` go into a new spirv.module, with copies of `shared`. `scope` stays too if something else names it."""
-    build, users = _converter(scope, chips), _outside_users(scope)
+    users = _outside_users(scope)
     abis = [
         environment.supplied_abi(op, [each for each in users[op] if each.name == "gpu.launch_func"], build.target)
         if is_kernel(op) and not stated_size(op)
