@@ -1,4 +1,7 @@
-"""`python -m tests.benchmarks [kernels-N | flat-N | lowering | races | endurance | checking | simulation | logs]...`."""
+"""`python -m tests.benchmarks [NAME]...`.
+
+A name is one of: kernels-N, flat-N, lowering, races, endurance, checking, simulation, logs.
+"""
 
 import random
 import statistics

@@ -15,7 +15,8 @@ from tools.race_trial import WANTED_SHARE, Outcome, outcome_for, shown_by_witnes
 EXCHANGE = """\
 !tile = memref<64xf32, #gpu.address_space<workgroup>>
 gpu.module @m {
-  gpu.func @k(%data: memref<64xf32>) workgroup(%tile: !tile) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+  gpu.func @k(%data: memref<64xf32>) workgroup(%tile: !tile)
+      kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
     %one = arith.constant 1 : index
     %t = gpu.thread_id x
     %other = arith.xori %t, %one : index
@@ -123,7 +124,7 @@ def hover_on_last_barrier(text):
 
 def test_hover_says_what_a_barrier_separates():
     shown = hover_on_last_barrier(EXCHANGE)
-    assert "- `%tile`: the write on line 8 from the read on line 12\n\nTried with blocks of 64 threads." in shown
+    assert "- `%tile`: the write on line 9 from the read on line 13\n\nTried with blocks of 64 threads." in shown
 
 
 def test_hover_says_that_a_barrier_separates_nothing_only_where_all_is_known():

@@ -164,7 +164,7 @@ def test_what_is_missing_is_declared(is_aliased):
 
 
 def test_every_code_is_documented():
-    sources = (REPOSITORY / "server/mlir_lens/checks/gpu").glob("*.py")
+    sources = (REPOSITORY / "server/mlir_lens/checks/gpu").rglob("*.py")
     used = {
         code for path in sources for code in re.findall(r'^[A-Z][A-Z_]+ = "([a-z-]+)"$', path.read_text(), re.MULTILINE)
     }
