@@ -1,6 +1,6 @@
 """The folds of the memref dialect."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
@@ -108,15 +108,19 @@ def chained_space_casts(op: Operation) -> Folded:
     return updated_if_different(op, earlier.operands) if (earlier := made_by(op.operands[0], op.name)) else None
 
 
-def _are_all(indices: Sequence[Index], number: int) -> bool:
-    return all((splat_of(each) if isinstance(each, Value) else each) == number for each in indices)
+def number_of(index: Index) -> int | None:
+    return splat_of(index) if isinstance(index, Value) else index
+
+
+def are_all(indices: Iterable[Index], number: int) -> bool:
+    return all(number_of(each) == number for each in indices)
 
 
 @dialect.implements(Fold, "memref.reinterpret_cast")
 def reinterpretation(op: Operation) -> Folded:
     source, *rest = op.operands
     earlier = made_by(source, op.name, "memref.cast", "memref.subview")
-    if earlier and (earlier.name != "memref.subview" or _are_all(slice_parts(earlier)[0], 0)):
+    if earlier and (earlier.name != "memref.subview" or are_all(slice_parts(earlier)[0], 0)):
         return updated_if_different(op, [earlier.operands[0], *rest])
     type = op.result.typed(MemRefType)
     return source if source.type is type and type.has_static_shape and op.integers("static_offsets") == (0,) else None
@@ -132,7 +136,7 @@ def whole_view(op: Operation) -> Folded:
         return source
     offsets, sizes, strides = slice_parts(op)
     outer = made_by(source, op.name)
-    is_whole = outer and _are_all(offsets, 0) and _are_all(strides, 1) and sizes == slice_parts(outer)[1]
+    is_whole = outer and are_all(offsets, 0) and are_all(strides, 1) and sizes == slice_parts(outer)[1]
     return source if is_whole else None
 
 
@@ -144,10 +148,11 @@ def same_view(op: Operation) -> Folded:
 
 @dialect.implements(Fold, "memref.expand_shape", "memref.collapse_shape")
 def undone_reshape(op: Operation) -> Folded:
-    source, type = op.operands[0], op.result.typed(MemRefType)
+    """It serves tensors too."""
+    source, type, collapses = op.operands[0], op.result.typed(ir.ShapedType), op.name.endswith("collapse_shape")
     if source.type is type:
         return source
-    inverse = made_by(source, "memref.collapse_shape" if op.name == "memref.expand_shape" else "memref.expand_shape")
+    inverse = made_by(source, f"{op.kind.dialect}.{'expand' if collapses else 'collapse'}_shape")
     if not inverse or inverse.operands[0].type is not type:
         return None
     if type.shape.count(DYNAMIC) < 2:
@@ -155,9 +160,7 @@ def undone_reshape(op: Operation) -> Folded:
     if (groups := reassociation_of(op)) != reassociation_of(inverse):
         return None
     # Several dynamic sizes in one group may have been split in another way.
-    is_unambiguous = op.name == "memref.collapse_shape" or all(
-        [type.shape[at] for at in group].count(DYNAMIC) < 2 for group in groups
-    )
+    is_unambiguous = collapses or all([type.shape[at] for at in group].count(DYNAMIC) < 2 for group in groups)
     return inverse.operands[0] if is_unambiguous else None
 
 

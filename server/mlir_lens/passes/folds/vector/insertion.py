@@ -21,7 +21,7 @@ from mlir_lens.passes.folds.vector.parts import (
 dialect = Dialect("vector")
 dialect.implements(Fold, "vector.insert", "vector.insert_strided_slice")(source_of_the_same_type)
 
-_LARGEST_COPIED_CONSTANT = 256
+LARGEST_COPIED_CONSTANT = 256
 
 
 @dialect.implements(Fold, "vector.insert")
@@ -36,7 +36,7 @@ def insertion(op: Operation) -> Folded:
         return poison_for(op)
     if (position := static_position(op)) is None or not (new := elements_of(part)):
         return None
-    if not (elements := elements_of(whole)) or (len(elements) > _LARGEST_COPIED_CONSTANT and len(op.result.users) != 1):
+    if not (elements := elements_of(whole)) or (len(elements) > LARGEST_COPIED_CONSTANT and len(op.result.users) != 1):
         return None
     start = linear_position(position, type.shape)
     elements[start : start + len(new)] = new

@@ -2,13 +2,14 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.dialects.vector.types import extents
+from mlir_lens.dialects.vector.types import Extent, extents
 from mlir_lens.ir import AffineMapAttr, Operation, Value
 from mlir_lens.ir.affine import Dim
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import made_by, splat_of
 from mlir_lens.passes.folds.memref import look_through_casts
+from mlir_lens.passes.folds.tensor import look_through_tensor_casts
 from mlir_lens.passes.folds.vector.parts import shape_of
 from mlir_lens.passes.patterns import Kept
 
@@ -61,13 +62,32 @@ def _infer_bounds(op: Operation) -> Kept | None:
     return None if new == old else set_in_bounds(op, new)
 
 
-def _is_same_place(first: Operation, second: Operation) -> bool:
+def is_same_place(first: Operation, second: Operation) -> bool:
     return (
         first.operand_group("indices") == second.operand_group("indices")
         and first.attributes["permutation_map"] is second.attributes["permutation_map"]
         and moved_vector(first).type is moved_vector(second).type
-        and not first.operand_group("mask") + second.operand_group("mask")
+        and is_plain_transfer(first)
+        and is_plain_transfer(second)
     )
+
+
+def is_plain_transfer(transfer: Operation) -> bool:
+    """Whether it has no mask, either as an operand or around it."""
+    return not transfer.operand_group("mask") and not (transfer.parent and transfer.parent.name == "vector.mask")
+
+
+def are_disjoint(first: Operation, second: Operation) -> bool:
+    """Whether constant indices keep two transfers of one tensor apart."""
+    type, map = moved_vector(first).type, first.attr("permutation_map", AffineMapAttr)
+    if type is not moved_vector(second).type or map is not second.attributes["permutation_map"]:
+        return False
+    spans = dict(zip(map.results, extents(type), strict=False))
+    for at, pair in enumerate(zip(first.operand_group("indices"), second.operand_group("indices"), strict=True)):
+        (one, other), span = (splat_of(index) for index in pair), spans.get(Dim(at), Extent(1))
+        if one is not None and other is not None and not span.is_scalable and abs(one - other) >= span.size:
+            return True
+    return False
 
 
 def _simplify_transfer(op: Operation) -> Folded:
@@ -78,15 +98,17 @@ def _simplify_transfer(op: Operation) -> Folded:
 @dialect.implements(Fold, "vector.transfer_read")
 def read(op: Operation) -> Folded:
     write = made_by(op.operands[0], "vector.transfer_write")
-    if write and all(in_bounds(write)) and _is_same_place(write, op):
+    while write and are_disjoint(write, op):
+        write = made_by(write.operand("base"), write.name)
+    if write and all(in_bounds(write)) and is_same_place(write, op):
         return write.operands[0]
-    return _simplify_transfer(op)
+    return _simplify_transfer(op) or look_through_tensor_casts(op)
 
 
 @dialect.implements(Fold, "vector.transfer_write")
 def write(op: Operation) -> Folded:
     base, read = op.operand("base"), made_by(op.operands[0], "vector.transfer_read")
-    if op.results and read and _is_same_place(read, op):
+    if op.results and read and is_same_place(read, op):
         source = read.operands[0]
         is_whole = (
             source.type is base.type
@@ -105,7 +127,7 @@ def needless_mask(op: Operation) -> Folded:
     masked, end = body.first, body.terminator
     if masked is end:
         return end.operands if op.results and not op.optional_operand("passthru") else None
-    if not op.results or not uniform_value(op.operands[0]):
+    if not uniform_value(op.operands[0]):
         return None
     assert masked and op.block
     op.block.insert(masked, op)

@@ -24,7 +24,7 @@ def only_adds_leading_ones(cast: Operation) -> bool:
     return len(source) <= len(result) and result[len(result) - len(source) :] == source
 
 
-def _keeps_the_order(transpose: Operation) -> bool:
+def keeps_the_order(transpose: Operation) -> bool:
     """Whether it moves only dimensions of size 1."""
     source = extents(transpose.operands[0].type)
     moved = [at for at in transpose.integers("permutation") if source[at] != Extent(1)]
@@ -46,7 +46,7 @@ def broadcast(op: Operation) -> Folded:
 def shape_cast(op: Operation) -> Folded:
     source, type = op.operands[0], op.result.type
     earlier = made_by(source, op.name, "vector.transpose")
-    if earlier and (earlier.name == op.name or _keeps_the_order(earlier)):
+    if earlier and (earlier.name == op.name or keeps_the_order(earlier)):
         return _take_from(op, earlier.operands[0])
     if (stretch := made_by(source, "vector.broadcast")) and stretch.operands[0].type is type:
         return stretch.operands[0]
@@ -56,7 +56,7 @@ def shape_cast(op: Operation) -> Folded:
 @dialect.implements(Fold, "vector.transpose")
 def transpose(op: Operation) -> Folded:
     source = op.operands[0]
-    if source.type is op.result.type and _keeps_the_order(op):
+    if source.type is op.result.type and keeps_the_order(op):
         return source
     return uniform_constant(source, op.result.type)
 

@@ -62,7 +62,7 @@ class Metadata(NamedTuple):
         return new_view(build, "memref.reinterpret_cast", buffer, ([offset], sizes, strides), type)
 
 
-def new_view(build: Builder, name: str, source: Value, parts: Sequence[Sequence[Index]], type: MemRefType) -> Operation:
+def new_view(build: Builder, name: str, source: Value, parts: Sequence[Sequence[Index]], type: ir.Type) -> Operation:
     """`parts` are the offsets, the sizes and the strides."""
     named = dict(zip(SLICE_PARTS, parts, strict=True))
     operands = {"source": [source], **{group: values_among(part) for group, part in named.items()}}
