@@ -22,13 +22,21 @@ def index_constant(build: Builder, value: Attribute, type: Type) -> Value | None
     return build.value(name, type, value=value) if name and ir.type_of(value) is type else None
 
 
+def on_constants(name: str, *operands: Value) -> Attribute | None:
+    left, right = map(splat_of, operands)
+    if left is None or right is None:
+        return None
+    narrow, wide = (_OPERATIONS[name](left, right, width) for width in (_NARROW, _WIDE))
+    if narrow is None or wide is None or unsigned(wide - narrow, _NARROW):
+        return None
+    return ir.IntegerAttr(wide, ir.INDEX)
+
+
 @dialect.implements(Fold, *_OPERATIONS)
 def arithmetic(op: Operation) -> Folded:
-    left, right = map(splat_of, op.operands)
-    if left is not None and right is not None:
-        narrow, wide = (_OPERATIONS[op.name](left, right, width) for width in (_NARROW, _WIDE))
-        if narrow is not None and wide is not None and unsigned(wide - narrow, _NARROW) == 0:
-            return ir.IntegerAttr(wide, ir.INDEX)
+    if number := on_constants(op.name, *op.operands):
+        return number
+    right = splat_of(op.operands[1])
     if right is not None and right == _RIGHT_IDENTITIES.get(op.name):
         return op.operands[0]
     return op.operands[1] if op.name == "index.mul" and is_splat(op.operands[1], 0) else None

@@ -69,7 +69,7 @@ def only_forgets(cast: Operation) -> bool:
 
 
 @dialect.implements(Fold, "memref.copy", "memref.extract_strided_metadata")
-def look_through_forgetful_casts(op: Operation) -> Folded:
+def look_through_forgetful_casts(op: Operation) -> Kept | None:
     casts = [made_by(each, "memref.cast") for each in op.operands]
     pairs = zip(op.operands, casts, strict=True)
     return updated_if_different(op, [cast.operands[0] if cast and only_forgets(cast) else each for each, cast in pairs])

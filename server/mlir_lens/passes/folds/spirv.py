@@ -60,6 +60,8 @@ _REMAINDERS = ("spirv.SMod", "spirv.SRem", "spirv.UMod")
 
 @dialect.implements(ConstantMaker, "spirv")
 def spirv_constant(build: Builder, value: Attribute, type: Type) -> Value | None:
+    if ir.is_dialect_attr(value, "ub.poison"):
+        return build.value("ub.poison", type, value=value)
     fits = ir.type_of(value) is type or (isinstance(value, ir.ArrayAttr) and isinstance(type, types.ArrayType))
     return build.value("spirv.Constant", type, value=value) if fits else None
 

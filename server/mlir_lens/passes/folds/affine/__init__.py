@@ -8,13 +8,15 @@ from mlir_lens.dialects.affine.validity import Scope
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import AffineMapAttr, IntegerSetAttr, Operation, Value, symbols
-from mlir_lens.ir.affine import Constant, Dim, Symbol
+from mlir_lens.ir.affine import Binary, Constant, Dim, Symbol
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
+from mlir_lens.passes.folds.affine.bounds import deciding_results, within_loop_bounds
 from mlir_lens.passes.folds.affine.composition import Applied
 from mlir_lens.passes.folds.arith import arith_constant
-from mlir_lens.passes.folds.constants import constant_of_type, made_by, splat_of
+from mlir_lens.passes.folds.constants import constant_of_type, is_constant, made_by, splat_of
 from mlir_lens.passes.folds.memref import index_attribute, look_through_casts, statics_of, values_among
+from mlir_lens.passes.folds.vector.parts import poison_for
 from mlir_lens.passes.patterns import Kept, updated_if_different
 
 dialect = Dialect("affine")
@@ -32,6 +34,12 @@ def application(op: Operation) -> Folded:
         case Symbol(position):
             return applied.symbols[position]
     (number,) = applied.constants()
+    if (
+        isinstance(result := applied.results[0], Binary)
+        and result.right == Constant(0)
+        and all(map(is_constant, op.operands))
+    ):
+        return poison_for(op)  # a division, since a sum or product with zero is never written
     return None if number is None else index_attribute(number)
 
 
@@ -52,14 +60,11 @@ def extremum(op: Operation) -> Folded:
 
 
 def _bound(op: Operation, side: str) -> Applied:
-    """Simplified, and with only the one of its constants that counts."""
+    """Simplified, and with only the results that count."""
     scope = Scope(op)
     written = Applied.of(op.attr(f"{side}BoundMap", AffineMapAttr), op.operand_group(f"{side}BoundOperands"))
-    bound = written.composed(scope).canonical(scope)
-    numbers = [each.value for each in bound.results if isinstance(each, Constant)]
-    tightest = (max if side == "lower" else min)(numbers, default=None)
-    results = (each for each in bound.results if not isinstance(each, Constant) or each.value == tightest)
-    return bound._replace(results=tuple(dict.fromkeys(results)))
+    bound = within_loop_bounds(written.composed(scope).canonical(scope))
+    return deciding_results(bound, is_maximum=side == "lower").canonical(scope)
 
 
 def _results_of_empty_loop(op: Operation, trips: int | None) -> Sequence[Value] | None:

@@ -42,17 +42,24 @@ class Applied(NamedTuple):
     def operands(self) -> tuple[Value, ...]:
         return self.dims + self.symbols
 
-    def _inputs(self) -> list[tuple[Expr, Value]]:
+    def inputs(self) -> list[tuple[Expr, Value]]:
         dims = [(Dim(at), value) for at, value in enumerate(self.dims)]
         return [*dims, *((Symbol(at), value) for at, value in enumerate(self.symbols))]
 
     def _substituted(self, replacements: dict[Expr, Expr]) -> tuple[Expr, ...]:
-        inputs = [replacements.get(identifier, identifier) for identifier, _ in self._inputs()]
+        inputs = [replacements.get(identifier, identifier) for identifier, _ in self.inputs()]
         return tuple(each.substitute(inputs[: len(self.dims)], inputs[len(self.dims) :]) for each in self.results)
+
+    def joined(self, other: Applied) -> Applied:
+        """With the other's results and operands after its own."""
+        dims = [Dim(len(self.dims) + at) for at in range(len(other.dims))]
+        symbols = [Symbol(len(self.symbols) + at) for at in range(len(other.symbols))]
+        shifted = tuple(each.substitute(dims, symbols) for each in other.results)
+        return Applied(self.results + shifted, self.dims + other.dims, self.symbols + other.symbols)
 
     def constants(self) -> list[int | None]:
         """The value of each result that has only constant operands."""
-        known = {each: Constant(number) for each, value in self._inputs() if (number := splat_of(value)) is not None}
+        known = {each: Constant(number) for each, value in self.inputs() if (number := splat_of(value)) is not None}
         return [each.value if isinstance(each, Constant) else None for each in self._substituted({**known})]
 
     def canonical(self, scope: Scope) -> Applied:
@@ -61,7 +68,7 @@ class Applied(NamedTuple):
         dims: dict[Value, Expr] = {}
         symbols: dict[Value, Expr] = {}
         roles = []
-        for identifier, value in self._inputs():
+        for identifier, value in self.inputs():
             if identifier in used:
                 was_symbol = isinstance(identifier, Symbol)
                 is_symbol = _holds(scope.is_symbol, value) or (was_symbol and not _holds(scope.is_dimension, value))
@@ -81,16 +88,11 @@ class Applied(NamedTuple):
         whole = self
         taken: set[Expr] = set()
         while found := next(
-            ((each, op) for each, value in whole._inputs() if each not in taken and (op := _application(value))), None
+            ((each, op) for each, value in whole.inputs() if each not in taken and (op := _application(value))), None
         ):
             taken.add(found[0])
-            inner = Applied.by(found[1]).canonical(scope)
-            shifted = inner.results[0].substitute(
-                [Dim(len(whole.dims) + at) for at in range(len(inner.dims))],
-                [Symbol(len(whole.symbols) + at) for at in range(len(inner.symbols))],
-            )
-            results = whole._substituted({found[0]: shifted})
-            whole = Applied(results, whole.dims + inner.dims, whole.symbols + inner.symbols)
+            both = whole.joined(Applied.by(found[1]).canonical(scope))
+            whole = both._replace(results=whole._substituted({found[0]: both.results[-1]}))
         whole = whole.canonical(scope)
         return whole._replace(results=tuple(map(simplified, whole.results)))
 

@@ -37,10 +37,19 @@ class _Flattener:
         if expr.operator == "+":
             return {term: left.get(term, 0) + right.get(term, 0) for term in left | right}
         if not isinstance(expr.right, Constant) or (expr.operator != "*" and expr.right.value <= 0):
+            if expr.operator == "mod" and self._is_multiple(left, self.expr(right)):
+                return {}
             return self._part(OPERATORS[expr.operator](self.expr(left), self.expr(right)))
         if expr.operator == "*":
             return {term: coefficient * expr.right.value for term, coefficient in left.items()}
         return self._divided(expr.operator, left, expr.right.value)
+
+    def _is_multiple(self, dividend: Terms, divisor: Expr) -> bool:
+        """Whether it has the form `x - x mod divisor`."""
+        for term, coefficient in dividend.items():
+            if coefficient == -1 and isinstance(term, Binary) and (term.operator, term.right) == ("mod", divisor):
+                return self.expr(dividend | {term: 0}) == term.left
+        return False
 
     def _divided(self, operator: str, dividend: Terms, divisor: int) -> Terms:
         common = math.gcd(divisor, *dividend.values())
@@ -118,3 +127,10 @@ def simplified(expr: Expr) -> Expr:
     terms = flattener.terms(expr)
     plain = flattener.expr(terms)
     return plain if _is_pure(expr) or plain == expr else flattener.semi_affine_expr(terms)
+
+
+def coefficients(expr: Expr, identifiers: Iterable[Expr]) -> list[int] | None:
+    """Of each identifier, and then the constant term. None where it is not linear."""
+    flattener = _Flattener()
+    terms = flattener.terms(expr)
+    return None if flattener.parts else [terms.get(term, 0) for term in (*identifiers, _ONE)]

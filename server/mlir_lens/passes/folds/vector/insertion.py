@@ -67,7 +67,7 @@ def shuffle(op: Operation) -> Folded:
     if len(shape_of(first)) != 1 or not all(each or is_poison(x) for each, x in zip(known, op.operands, strict=True)):
         return None
     # Any number may stand for poison.
-    filler = (known[1] or known[0] or [0])[0]
+    filler = (known[0] or known[1] or [0])[0]
     elements = [*(known[0] or [filler] * length), *(known[1] or [filler] * shape_of(second)[0]), filler]
     return constant_of_type(op.result.type, [elements[index] for index in mask])
 

@@ -1,13 +1,14 @@
 """Pairs of arith ops that one op can do."""
 
+import math
 from typing import NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.analysis.integer_operations import signed, unsigned
+from mlir_lens.analysis.integer_operations import RELATIONS, signed, unsigned
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation, Value
-from mlir_lens.passes.arithmetic import constant
-from mlir_lens.passes.folds.constants import is_splat, made_by, maker, splat_of, width_of
+from mlir_lens.passes.arithmetic import compare, constant
+from mlir_lens.passes.folds.constants import float_splat_of, float_type_of, is_splat, made_by, maker, splat_of, width_of
 from mlir_lens.passes.patterns import Kept, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.canonicalize import patterns
@@ -101,13 +102,16 @@ def two_negations(op: Operation, build: Rewriter) -> Kept:
     return updated(op, [maker(operand, "arith.negf").operands[0] for operand in op.operands])
 
 
+def opposite_predicate(predicate: str) -> str:
+    return predicate[:-2] + _OPPOSITE_RELATIONS[predicate[-2:]]
+
+
 @dialect.implements(patterns, "arith.xori")
 def negated_comparison(op: Operation, build: Rewriter) -> Value:
     test = maker(op.operands[0], "arith.cmpi")
     if not is_splat(op.operands[1], 1):
         raise Refusal
-    predicate = test.enum("predicate") or ""
-    opposite = predicate[:-2] + _OPPOSITE_RELATIONS[predicate[-2:]]
+    opposite = opposite_predicate(test.enum("predicate") or "")
     return build.value(test.name, op.result.type, *test.operands, predicate=opposite)
 
 
@@ -192,3 +196,57 @@ def partly_undone_extension(op: Operation, build: Rewriter) -> Value:
     if width_of(extension.operands[0].type) >= width_of(op.result.type):
         raise Refusal
     return build.value(extension.name, op.result.type, *extension.operands)
+
+
+@dialect.implements(patterns, "arith.trunci")
+def truncated_high_part(op: Operation, build: Rewriter) -> Value:
+    """The bits that the shift fills in are cut off."""
+    shift = maker(op.operands[0], "arith.shrsi")
+    if splat_of(shift.operands[1]) != width_of(shift.result.type) - width_of(op.result.type):
+        raise Refusal
+    kept = {"isExact": ir.UNIT} if "isExact" in shift.attributes else {}
+    return build.value(
+        op.name, op.result.type, build.op("arith.shrui", shift.operands, shift.result_types, attributes=kept).result
+    )
+
+
+@dialect.implements(patterns, "arith.mulsi_extended")
+def wide_product_with_one(op: Operation, build: Rewriter) -> list[Value]:
+    value, factor = op.operands
+    if not is_splat(factor, 1) or width_of(value.type) == 1:
+        raise Refusal
+    is_negative = compare(build, "slt", value, constant(build, value.type, 0))
+    return [value, build.value("arith.extsi", value.type, is_negative)]
+
+
+def _precision(value: Value) -> int:
+    return float_type_of(value).format.fraction_bits + 1
+
+
+@dialect.implements(patterns, "arith.truncf")
+def truncated_integer(op: Operation, build: Rewriter) -> Value:
+    """Where the first conversion is exact, since rounding twice may give another number."""
+    conversion = maker(op.operands[0], "arith.sitofp", "arith.uitofp")
+    if "roundingmode" in op.attributes or width_of(conversion.operands[0].type) > _precision(conversion.result):
+        raise Refusal
+    return build.value(conversion.name, op.result.type, *conversion.operands)
+
+
+@dialect.implements(patterns, "arith.cmpf")
+def comparison_of_a_converted_integer(op: Operation, build: Rewriter) -> Value:
+    conversion, limit = maker(op.operands[0], "arith.sitofp", "arith.uitofp"), float_splat_of(op.operands[1])
+    integer, relation = conversion.operands[0], (op.enum("predicate") or "")[1:]
+    if op.result.type is not ir.I1 or limit is None or math.isnan(limit) or relation not in _OPPOSITE_RELATIONS:
+        raise Refusal
+    is_signed, width = conversion.name == "arith.sitofp", width_of(integer.type)
+    bits, precision = width - is_signed, _precision(conversion.result)
+    may_overflow = float_type_of(conversion.result).format.bias < bits
+    if may_overflow if math.isinf(limit) else width > precision and precision < math.frexp(limit)[1] <= bits + 1:
+        raise Refusal  # the conversion may round to the other side of the limit
+    least, is_whole = -(is_signed << bits), math.isfinite(limit) and limit == int(limit)
+    if not least <= limit <= (1 << bits) - 1 or (relation in ("eq", "ne") and not is_whole):
+        return constant(build, ir.I1, RELATIONS[relation](least, limit))
+    if not is_whole:
+        relation = relation[0] + ("e" if (relation[0] == "l") == (limit > 0) else "t")
+    sign = "" if relation in ("eq", "ne") else "s" if is_signed else "u"
+    return compare(build, sign + relation, integer, constant(build, integer.type, int(limit)))

@@ -37,16 +37,14 @@ def fork_with_one_outcome(op: Operation, build: Rewriter) -> Operation:
     return _jump(then if condition else otherwise, build)
 
 
-@dialect.implements(patterns, "cf.switch")
-def switch_with_needless_cases(op: Operation, build: Rewriter) -> Operation:
-    flag, (default, *edges) = op.operands[0], edges_of(op)
-    numbers = op.attr("case_values", ir.DenseElementsAttr).values if edges else ()
-    if splat_of(flag) is not None:
-        return _jump(next((edge for edge in edges if is_splat(flag, numbers[edge.side - 1])), default), build)
-    if not (kept := [edge for edge in edges if not _go_alike(edge, default)]):
+def _case_values(switch: Operation) -> Sequence[int]:
+    return switch.attr("case_values", ir.DenseElementsAttr).values if len(switch.successors) > 1 else ()
+
+
+def _switch_with(op: Operation, kept: Sequence[Edge], build: Rewriter) -> Operation:
+    flag, default, numbers = op.operands[0], Edge(op, 0), _case_values(op)
+    if not kept:
         return _jump(default, build)
-    if len(kept) == len(edges) or len(set(numbers)) < len(numbers):
-        raise Refusal
     return build.op(
         op.name,
         {"flag": flag, "defaultOperands": default.passed, "caseOperands": [v for edge in kept for v in edge.passed]},
@@ -56,6 +54,27 @@ def switch_with_needless_cases(op: Operation, build: Rewriter) -> Operation:
         ),
         case_operand_segments=ir.i32_array(len(edge.passed) for edge in kept),
     )
+
+
+@dialect.implements(patterns, "cf.cond_br")
+def fork_to_the_unreachable(op: Operation, build: Rewriter) -> Operation:
+    for edge, other in (edges_of(op), edges_of(op)[::-1]):
+        if (first := edge.target.first) and first.name == "ub.unreachable":
+            return _jump(other, build)
+    raise Refusal
+
+
+@dialect.implements(patterns, "cf.switch")
+def switch_with_needless_cases(op: Operation, build: Rewriter) -> Operation:
+    flag, (default, *edges) = op.operands[0], edges_of(op)
+    numbers = _case_values(op)
+    if splat_of(flag) is not None:
+        return _jump(next((edge for edge in edges if is_splat(flag, numbers[edge.side - 1])), default), build)
+    if not (kept := [edge for edge in edges if not _go_alike(edge, default)]):
+        return _jump(default, build)
+    if len(kept) == len(edges) or len(set(numbers)) < len(numbers):
+        raise Refusal
+    return _switch_with(op, kept, build)
 
 
 def _only_jump(block: Block) -> Operation | None:
@@ -114,10 +133,32 @@ def condition_known_after_a_fork(region: Region, build: Rewriter) -> bool:
         if others or not _is_a(edge.branch, "cf.cond_br") or splat_of(condition := edge.branch.operands[0]) is not None:
             continue
         for user in [op for op in block.ops if condition in op.operands and not op.is_opaque]:
-            build.start(user)
+            build.start(edge.branch)
             known = constant(build, ir.I1, edge.side == 0)
             user.set_operands(known if operand is condition else operand for operand in user.operands)
             has_changed = True
+    return has_changed
+
+
+def flag_known_after_a_switch(region: Region, build: Rewriter) -> bool:
+    has_changed = False
+    for block, (edge, *others) in edges_by_target(region).items():
+        earlier, switch = edge.branch, block.last
+        if others or not switch or not (earlier.block and _is_a(earlier, "cf.switch") and _is_a(switch, "cf.switch")):
+            continue
+        if earlier.operands[0] is not switch.operands[0]:
+            continue
+        (default, *edges), tested = edges_of(switch), _case_values(earlier)
+        cases = list(zip(edges, _case_values(switch), strict=True))
+        build.start(switch)
+        if edge.side:
+            _jump(next((case for case, number in cases if number == tested[edge.side - 1]), default), build)
+        elif len(kept := [case for case, number in cases if number not in tested]) < len(cases):
+            _switch_with(switch, kept, build)
+        else:
+            continue
+        build.erase(switch)
+        has_changed = True
     return has_changed
 
 
@@ -143,4 +184,4 @@ def _is_a(op: Operation, name: str) -> bool:
     return op.name == name and not op.is_opaque
 
 
-REGION_PATTERNS = (fork_to_one_block, only_way_into_a_block, condition_known_after_a_fork)
+REGION_PATTERNS = (fork_to_one_block, only_way_into_a_block, condition_known_after_a_fork, flag_known_after_a_switch)

@@ -37,17 +37,18 @@ def cast_to(build: Rewriter, value: Value, type: Type) -> Value:
     return value if value.type is type else build.value(name, type, value)
 
 
-def retyped(result: Value, type: Type, build: Rewriter) -> Kept:
-    """Give an op's result another type. Its users get a cast to the old one."""
-    op, old, users = result.raw_owner, result.type, dict.fromkeys(result.raw_users)
-    assert isinstance(op, Operation)
-    result.type = type
-    if type is not old:
-        with build.excursion():
-            build.move_after(op)
-            cast = cast_to(build, result, old)
-        for user in users:
-            user.set_operands([cast if operand is result else operand for operand in user.operands])
+def retyped(value: Value, type: Type, build: Rewriter) -> Kept:
+    """Give a result or an argument another type. Its users get a cast to the old one."""
+    owner, old, users = value.owner, value.type, dict.fromkeys(value.raw_users)
+    value.type = type
+    with build.excursion():
+        if isinstance(owner, Operation):
+            build.move_after(owner)
+        else:
+            build.move_to_start(owner)
+        cast = cast_to(build, value, old)
+    for user in users:
+        user.set_operands([cast if operand is value else operand for operand in user.operands])
     return Kept.CHANGED
 
 

@@ -1,4 +1,4 @@
-"""The loops of the scf dialect that run at most once, or carry values for nothing."""
+"""The loops of the scf dialect that run at most once, or carry tensors of needlessly unknown size."""
 
 from collections.abc import Sequence
 
@@ -9,34 +9,48 @@ from mlir_lens.ir import Operation, Value
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.passes.captures import is_defined_in
 from mlir_lens.passes.edges import without
-from mlir_lens.passes.folds.constants import is_splat, splat_of, width_of
+from mlir_lens.passes.flags import flags_of
+from mlir_lens.passes.folds.constants import made_by, splat_of, width_of
+from mlir_lens.passes.folds.memref import Index, number_of
+from mlir_lens.passes.folds.tensor import uncast
 from mlir_lens.passes.patterns import Kept, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.canonicalize import patterns
+from mlir_lens.passes.transforms.canonicalize.shaped import cast_to, retyped
 
 dialect = Dialect("scf")
 
 _RANGE = ("lowerBound", "upperBound", "step")
 
 
-def _trips(lower: Value, upper: Value, step: Value, *, is_unsigned: bool = False) -> int | None:
+def _distance(lower: Index, upper: Index, *, is_unsigned: bool) -> int | None:
+    def read(bound: Index) -> int | None:
+        if not isinstance(bound, Value) or (number := splat_of(bound)) is None:
+            return number_of(bound)
+        return (unsigned if is_unsigned else signed)(number, width_of(bound.type))
+
     if lower is upper:
         return 0
-    read = unsigned if is_unsigned else signed
-    start, end, stride = (
-        None if (number := splat_of(value)) is None else read(number, width_of(value.type))
-        for value in (lower, upper, step)
-    )
-    if start is None or end is None:
+    if (start := read(lower)) is not None and (end := read(upper)) is not None:
+        return end - start
+    total = made_by(upper, "arith.addi") if isinstance(upper, Value) else None
+    if total and total.operands[0] is lower and ("nuw" if is_unsigned else "nsw") in flags_of(total, "overflowFlags"):
+        return read(total.operands[1])
+    return None
+
+
+def trip_count(lower: Index, upper: Index, step: Index, *, is_unsigned: bool = False) -> int | None:
+    distance, stride = _distance(lower, upper, is_unsigned=is_unsigned), number_of(step)
+    if distance is None:
         return None
-    if end <= start:
+    if distance <= 0:
         return 0
-    return -((start - end) // stride) if stride is not None and stride > 0 else None
+    return -(-distance // stride) if stride is not None and stride > 0 else None
 
 
 @dialect.implements(patterns, "scf.for")
 def loop_that_does_not_repeat(op: Operation, build: Rewriter) -> Sequence[Value]:
-    trips, initial = _trips(*op.operands[:3], is_unsigned="unsignedCmp" in op.attributes), op.operands[3:]
+    trips, initial = trip_count(*op.operands[:3], is_unsigned="unsignedCmp" in op.attributes), op.operands[3:]
     if trips == 0:
         return initial
     body = op.regions[0].entry
@@ -49,61 +63,24 @@ def loop_that_does_not_repeat(op: Operation, build: Rewriter) -> Sequence[Value]
 
 
 @dialect.implements(patterns, "scf.for")
-def needlessly_carried_values(op: Operation, build: Rewriter) -> Kept:
-    """Those that never change, that nothing reads, or that equal another one."""
+def carried_cast(op: Operation, build: Rewriter) -> Kept:
     body = op.regions[0].entry
-    end, (counter, *carried) = body.terminator, body.arguments
-    first_with: dict[tuple[Value, Value], int] = {}
-    dropped = set()
-    for at, (initial, argument, result) in enumerate(zip(op.operands[3:], carried, op.results, strict=True)):
-        yielded = end.operands[at]
-        if yielded in (argument, initial) or not (argument.is_used or result.is_used):
-            inside = outside = initial
-        elif (twin := first_with.setdefault((initial, yielded), at)) != at:
-            inside, outside = carried[twin], op.results[twin]
-        else:
+    for initial, argument, result in zip(op.operands[3:], body.arguments[1:], op.results, strict=True):
+        if (plain := uncast(initial)) is initial or len(result.raw_users) != 1:
             continue
-        argument.replace_uses(inside)
-        result.replace_uses(outside)
-        dropped.add(at)
-    if not dropped:
-        raise Refusal
-    op.set_operands([*op.operands[:3], *without(op.operands[3:], dropped)])
-    end.set_operands(without(end.operands, dropped))
-    body.set_arguments([counter, *without(carried, dropped)])
-    op.set_results(without(op.results, dropped))
-    return Kept.CHANGED
-
-
-@dialect.implements(patterns, "scf.while")
-def condition_that_never_holds(op: Operation, build: Rewriter) -> Sequence[Value]:
-    before = op.regions[0].entry
-    if not is_splat(before.terminator.operands[0], 0):
-        raise Refusal
-    return build.splice(before, op.operands)[1:]
-
-
-@dialect.implements(patterns, "scf.while")
-def needlessly_forwarded_values(op: Operation, build: Rewriter) -> Kept:
-    before, after = (region.entry for region in op.regions)
-    unread = {argument.index for argument in before.arguments if not argument.raw_users}
-    unused = {result.index for result in op.results if not (result.is_used or after.arguments[result.index].is_used)}
-    if not (unread or unused):
-        raise Refusal
-    op.set_operands(without(op.operands, unread))
-    after.terminator.set_operands(without(after.terminator.operands, unread))
-    before.set_arguments(without(before.arguments, unread))
-    condition, *forwarded = before.terminator.operands
-    before.terminator.set_operands([condition, *without(forwarded, unused)])
-    after.set_arguments(without(after.arguments, unused))
-    op.set_results(without(op.results, unused))
-    return Kept.CHANGED
+        end, at = body.terminator, result.index
+        op.set_operands([*op.operands[: 3 + at], plain, *op.operands[4 + at :]])
+        build.move_before(end)
+        end.set_operands([*end.operands[:at], cast_to(build, end.operands[at], plain.type), *end.operands[at + 1 :]])
+        retyped(argument, plain.type, build)
+        return retyped(result, plain.type, build)
+    raise Refusal
 
 
 @dialect.implements(patterns, "scf.parallel")
 def dimensions_that_do_not_repeat(op: Operation, build: Rewriter) -> Sequence[Value] | Kept:
     ranges, initial = [op.operand_group(name) for name in _RANGE], op.operand_group("initVals")
-    trips = [_trips(*each) for each in zip(*ranges, strict=True)]
+    trips = [trip_count(*each) for each in zip(*ranges, strict=True)]
     if 0 in trips:
         return initial
     body, single = op.regions[0].entry, {at for at, count in enumerate(trips) if count == 1}
