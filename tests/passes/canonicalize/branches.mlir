@@ -78,3 +78,36 @@ func.func @unreachable_cycle(%x: i32) {
   %next = arith.addi %i, %c1 : i32
   cf.br ^loop(%next : i32)
 }
+
+func.func @switch_after_a_switch(%flag: i32) {
+  cf.switch %flag : i32, [default: ^other, 1: ^one]
+^one:
+  "in.one"() : () -> ()
+  cf.switch %flag : i32, [default: ^a, 1: ^b]
+^other:
+  "in.other"() : () -> ()
+  cf.switch %flag : i32, [default: ^a, 1: ^b, 2: ^b]
+^a:
+  "in.a"() : () -> ()
+  return
+^b:
+  "in.b"() : () -> ()
+  return
+}
+
+func.func @region_of_several_blocks(%holds: i1, %never: i1) -> i32 {
+  %result = scf.execute_region -> i32 {
+    cf.cond_br %holds, ^a, ^b
+  ^a:
+    %x = "in.a"() : () -> i32
+    scf.yield %x : i32
+  ^b:
+    %y = "in.b"() : () -> i32
+    scf.yield %y : i32
+  }
+  cf.cond_br %never, ^trap, ^end
+^trap:
+  ub.unreachable
+^end:
+  return %result : i32
+}

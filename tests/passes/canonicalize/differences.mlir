@@ -57,9 +57,43 @@ func.func @endless_jumps() {
   cf.br ^ping
 }
 
-// CHECK-LABEL: @same_layout
-// CHECK-NEXT: memref.cast %arg0
-func.func @same_layout(%m: memref<8x2xf32>) -> memref<8x2xf32, strided<[2, 1]>> {
-  %view = memref.reinterpret_cast %m to offset: [0], sizes: [8, 2], strides: [2, 1] : memref<8x2xf32> to memref<8x2xf32, strided<[2, 1]>>
-  return %view : memref<8x2xf32, strided<[2, 1]>>
+// CHECK-LABEL: @reduction_of_unit_dimensions
+// CHECK: %[[SUM:.*]] = arith.addf %arg1, %arg0
+// CHECK: arith.select %arg2, %[[SUM]], %arg1
+func.func @reduction_of_unit_dimensions(%v: vector<2xf32>, %acc: vector<2xf32>, %mask: vector<2xi1>) -> vector<2xf32> {
+  %sum = vector.mask %mask { vector.multi_reduction <add>, %v, %acc [] : vector<2xf32> to vector<2xf32> } : vector<2xi1> -> vector<2xf32>
+  return %sum : vector<2xf32>
+}
+
+// CHECK-LABEL: @shape_cast_that_moves_a_dimension
+// CHECK: vector.shape_cast
+func.func @shape_cast_that_moves_a_dimension(%column: vector<4x1xf32>) -> vector<3x4x2xf32> {
+  %wide = vector.broadcast %column : vector<4x1xf32> to vector<2x4x3xf32>
+  %cast = vector.shape_cast %wide : vector<2x4x3xf32> to vector<3x4x2xf32>
+  return %cast : vector<3x4x2xf32>
+}
+
+// CHECK-LABEL: @carry_of_zero
+// CHECK: spirv.CompositeConstruct %arg0, %cst0_i32
+func.func @carry_of_zero(%x: i32) -> !spirv.struct<(i32, i32)> {
+  %zero = spirv.Constant 0 : i32
+  %sum = spirv.IAddCarry %x, %zero : !spirv.struct<(i32, i32)>
+  return %sum : !spirv.struct<(i32, i32)>
+}
+
+// CHECK-LABEL: @difference_that_may_wrap
+// CHECK: index.sub
+func.func @difference_that_may_wrap(%a: index, %b: index) -> i1 {
+  %zero = index.constant 0
+  %difference = index.sub %a, %b
+  %differs = index.cmp ugt(%difference, %zero)
+  return %differs : i1
+}
+
+// CHECK-LABEL: @integer_that_is_rounded_twice
+// CHECK: arith.truncf
+func.func @integer_that_is_rounded_twice(%i: i64) -> f32 {
+  %double = arith.sitofp %i : i64 to f64
+  %single = arith.truncf %double : f64 to f32
+  return %single : f32
 }

@@ -59,3 +59,51 @@ func.func @parallel(%x: f32, %n: index) -> f32 {
   }
   return %sum : f32
 }
+
+func.func @known_in_the_body(%limit: i32, %a: i32, %b: f32) -> (f32, i32) {
+  %swapped:2 = scf.while (%i = %a, %x = %b) : (i32, f32) -> (f32, i32) {
+    %holds = arith.cmpi slt, %i, %limit : i32
+    scf.condition(%holds) %x, %i : f32, i32
+  } do {
+  ^bb0(%x: f32, %i: i32):
+    %fails = arith.cmpi sge, %i, %limit : i32
+    %next:2 = "make.next"(%fails, %x) : (i1, f32) -> (i32, f32)
+    scf.yield %next#0, %next#1 : i32, f32
+  }
+  %last = scf.while : () -> i1 {
+    %holds = "make.flag"() : () -> i1
+    scf.condition(%holds) %holds : i1
+  } do {
+  ^bb0(%held: i1):
+    "use.all"(%held) : (i1) -> ()
+    scf.yield
+  }
+  return %swapped#0, %swapped#1 : f32, i32
+}
+
+func.func @conditional_before_the_condition() -> i32 {
+  %result = scf.while : () -> i32 {
+    %holds, %early = "make.pair"() : () -> (i1, i32)
+    %chosen = scf.if %holds -> i32 {
+      %late = "make.next"(%early) : (i32) -> i32
+      scf.yield %late : i32
+    } else {
+      scf.yield %early : i32
+    }
+    scf.condition(%holds) %chosen : i32
+  } do {
+  ^bb0(%value: i32):
+    "use.all"(%value) : (i32) -> ()
+    scf.yield
+  }
+  return %result : i32
+}
+
+func.func @one_step_further(%start: index) {
+  %c1 = arith.constant 1 : index
+  %end = arith.addi %start, %c1 overflow<nsw> : index
+  scf.for %i = %start to %end step %c1 {
+    "use.all"(%i) : (index) -> ()
+  }
+  return
+}

@@ -64,3 +64,36 @@ func.func @streams(%host: memref<?xf32>, %n: index) -> index {
   gpu.wait [%freed]
   return %size : index
 }
+
+func.func @views_of_casts(%m: memref<2x6xf32>, %bytes: memref<64xi8>, %n: index, %shape: memref<2xi32>) {
+  %c3 = arith.constant 3 : index
+  %vague = memref.cast %m : memref<2x6xf32> to memref<?x?xf32>
+  %flat = memref.collapse_shape %vague [[0, 1]] : memref<?x?xf32> into memref<?xf32>
+  %open = memref.cast %m : memref<2x6xf32> to memref<2x?xf32>
+  %split = memref.expand_shape %open [[0], [1, 2]] output_shape [2, %c3, 2] : memref<2x?xf32> into memref<2x?x2xf32>
+  %view = memref.view %bytes[%n][%c3, %n] : memref<64xi8> to memref<?x?xf32>
+  %reshaped = memref.reshape %m(%shape) : (memref<2x6xf32>, memref<2xi32>) -> memref<?x?xf32>
+  %size = memref.dim %reshaped, %n : memref<?x?xf32>
+  %base, %offset, %sizes, %strides = memref.extract_strided_metadata %flat : memref<?xf32> -> memref<f32>, index, index, index
+  %same = memref.reinterpret_cast %base to offset: [%offset], sizes: [%sizes], strides: [%strides] : memref<f32> to memref<?xf32, strided<[?], offset: ?>>
+  "use.all"(%split, %view, %size, %same) : (memref<2x?x2xf32>, memref<?x?xf32>, index, memref<?xf32, strided<[?], offset: ?>>) -> ()
+  return
+}
+
+func.func @stack_scopes(%m: memref<f32>, %x: f32) {
+  memref.alloca_scope {
+    memref.store %x, %m[] : memref<f32>
+  }
+  memref.alloca_scope {
+    %early = memref.alloca() : memref<f32>
+    "use.all"(%early) : (memref<f32>) -> ()
+  }
+  "some.region"() ({
+    memref.alloca_scope {
+      %late = memref.alloca() : memref<f32>
+      "use.all"(%late) : (memref<f32>) -> ()
+    }
+    "some.end"() : () -> ()
+  }) : () -> ()
+  return
+}

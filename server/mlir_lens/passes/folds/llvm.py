@@ -112,8 +112,8 @@ def part_of_a_part_or_a_constant(op: Operation) -> Folded:
     if earlier := made_by(container, op.name):
         return updated(op, earlier.operands, position=ir.i64_array(earlier.integers("position") + position))
     if filler := made_by(container, *_FILLERS):
-        is_number = isinstance(type, ir.IntegerType | ir.FloatType) and filler.name == "llvm.mlir.zero"
-        return scalar_of(type, 0) if is_number else context_of(op).make(_FILLERS[filler.name], ())
+        attribute: Attribute = context_of(op).make(_FILLERS[filler.name], ())
+        return attribute
     found = attribute_of(container)
     for depth, at in enumerate(position):
         if (

@@ -117,13 +117,13 @@ def element(op: Operation) -> Folded:
     dense, shape = _dense(source), source.typed(TensorType).shape
     if dense and dense.is_splat:
         return _element(op.result.type, dense.stored[0])
-    if (insertion := made_by(source, "tensor.insert")) and same_indices(insertion.operands[2:], indices):
-        return insertion.operands[0]
     place = [
         at for index, size in zip(indices, shape, strict=True) if (at := splat_of(index)) is not None and 0 <= at < size
     ]
     if len(place) != len(shape):
         return None
+    if (insertion := made_by(source, "tensor.insert")) and same_indices(insertion.operands[2:], indices):
+        return insertion.operands[0]
     if made := made_by(source, "tensor.from_elements"):
         return made.operands[linear_position(place, shape)]
     if isinstance(sparse := attribute_of(source), ir.SparseElementsAttr):

@@ -11,6 +11,7 @@ from mlir_lens.passes.folds.constants import constant_of_type, made_by
 from mlir_lens.passes.folds.traits import source_of_the_same_type
 from mlir_lens.passes.folds.vector.parts import (
     POISON_INDEX,
+    as_listed,
     elements_of,
     linear_position,
     listed,
@@ -162,7 +163,7 @@ def _slice_of_inserted_slices(op: Operation) -> Kept | None:
         within = [offset - start for offset, start in zip(offsets, listed(insertion, "offsets"), strict=True)]
         spans = list(zip(within, sizes, shape, strict=True))
         if all(start >= 0 and start + size <= limit for start, size, limit in spans):
-            return updated(op, [inserted], offsets=ir.ArrayAttr(tuple(map(ir.IntegerAttr, within))))
+            return updated(op, [inserted], offsets=as_listed(within))
         if all(start < limit and start + size > 0 for start, size, limit in spans):
             return None
     return None

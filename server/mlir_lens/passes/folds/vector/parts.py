@@ -55,6 +55,10 @@ def listed(op: Operation, name: str) -> list[int]:
     return integer_items(op.attributes[name])
 
 
+def as_listed(numbers: Iterable[int]) -> ir.ArrayAttr:
+    return ir.ArrayAttr(tuple(map(ir.IntegerAttr, numbers)))
+
+
 def redirect(op: Operation, vectors: Sequence[Value], position: Sequence[int | Value]) -> Kept:
     """Give an extraction or an insertion other operands."""
     return updated(op, [*vectors, *values_among(position)], static_position=ir.i64_array(statics_of(position)))

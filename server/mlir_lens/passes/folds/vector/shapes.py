@@ -56,9 +56,8 @@ def shape_cast(op: Operation) -> Folded:
 @dialect.implements(Fold, "vector.transpose")
 def transpose(op: Operation) -> Folded:
     source = op.operands[0]
-    if source.type is op.result.type and keeps_the_order(op):
-        return source
-    return uniform_constant(source, op.result.type)
+    is_same = source.type is op.result.type and keeps_the_order(op)
+    return uniform_constant(source, op.result.type) or (source if is_same else None)
 
 
 @dialect.implements(Fold, "vector.bitcast")

@@ -59,6 +59,6 @@ def wait_before_a_wait(op: Operation, build: Rewriter) -> None:
 
 @dialect.implements(patterns, "amdgpu.gather_to_lds")
 def gather_with_casts(op: Operation, build: Rewriter) -> Kept:
-    if not (changed := look_through_forgetful_casts(op)):
+    if not isinstance(changed := look_through_forgetful_casts(op), Kept):
         raise Refusal
     return changed

@@ -7,7 +7,7 @@ from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.common.shapes import collapsed_shape, reassociation_of
 from mlir_lens.dialects.common.slices import Slice
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.dialects.memref.types import collapsed_type, expanded_type, strided_layout, subview_type
+from mlir_lens.dialects.memref.types import collapsed_type, expanded_type, subview_type
 from mlir_lens.dialects.memref.view_rules import changes_only_what_is_static
 from mlir_lens.ir import MemRefType, Operation, Value
 from mlir_lens.passes.folds.constants import made_by, maker
@@ -17,6 +17,7 @@ from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens.passes.transforms.canonicalize.reshapes import add_reshape_patterns, output_shape
 from mlir_lens.passes.transforms.canonicalize.shaped import (
+    cast_to,
     is_in_bounds,
     retyped,
     set_groups,
@@ -25,7 +26,7 @@ from mlir_lens.passes.transforms.canonicalize.shaped import (
     with_constants,
 )
 from mlir_lens.passes.transforms.expand_strided_metadata import queries
-from mlir_lens.passes.transforms.expand_strided_metadata.metadata import QUERY, new_view
+from mlir_lens.passes.transforms.expand_strided_metadata.metadata import QUERY, Metadata, new_view
 from mlir_lens.passes.transforms.expand_strided_metadata.views import kept_dimensions
 
 dialect = Dialect("memref")
@@ -57,17 +58,21 @@ def view_with_more_static_parts(op: Operation, build: Rewriter) -> Value:
 
 
 @dialect.implements(patterns, "memref.reinterpret_cast")
-def reinterpretation_of_a_base_buffer(op: Operation, build: Rewriter) -> Kept:
-    return updated(op, [maker(op.operands[0], QUERY).operands[0], *op.operands[1:]])
-
-
-@dialect.implements(patterns, "memref.reinterpret_cast")
-def reinterpretation_that_changes_nothing(op: Operation, build: Rewriter) -> Value:
-    source = op.operands[0].typed(MemRefType)
-    layout = strided_layout(source) if source.has_rank else None
-    if layout is None or slice_parts(op) != [[layout.offset], list(source.shape), list(layout.strides)]:
-        raise Refusal
-    return build.value("memref.cast", op.result.type, op.operands[0])
+def reinterpretation_of_a_base_buffer(op: Operation, build: Rewriter) -> Value | Kept:
+    """With the metadata of the same memref, it changes nothing."""
+    query = maker(op.operands[0], QUERY)
+    source, type = query.operands[0], op.result.typed(MemRefType)
+    (offset,), sizes, strides = slice_with_constants(op)
+    if len(sizes) == source.typed(MemRefType).rank:
+        given = Metadata.given_by(query)
+        known, stated = (
+            given.refined(source.typed(MemRefType)),
+            Metadata(given.buffer, offset, sizes, strides).refined(type),
+        )
+        columns = ((each.offset, *each.sizes, *each.strides) for each in (stated, given, known))
+        if all(part in pair for part, *pair in zip(*columns, strict=True)):
+            return cast_to(build, source, type)
+    return updated(op, [source, *op.operands[1:]])
 
 
 @dialect.implements(patterns, "memref.reinterpret_cast")

@@ -20,21 +20,21 @@ _OPS = ("scf.for", "scf.while", "scf.if", "scf.index_switch", "scf.execute_regio
 class _Flow(NamedTuple):
     """Each sender's last operands may become each receiver's last results or arguments."""
 
-    count: int
+    width: int
     senders: Sequence[Operation]
     receivers: Sequence[Operation | Block]
 
     def sent(self) -> list[tuple[Value, ...]]:
         """For each position."""
-        return list(zip(*(each.operands[len(each.operands) - self.count :] for each in self.senders), strict=True))
+        return list(zip(*(each.operands[len(each.operands) - self.width :] for each in self.senders), strict=True))
 
     def received(self) -> list[Sequence[Value]]:
         """For each receiver."""
-        return [values[len(values) - self.count :] for values in map(_values_of, self.receivers)]
+        return [values[len(values) - self.width :] for values in map(_values_of, self.receivers)]
 
     def drop(self, positions: Collection[int]) -> None:
         def kept(values: Sequence[Value]) -> list[Value]:
-            return without(values, {len(values) - self.count + at for at in positions})
+            return without(values, {len(values) - self.width + at for at in positions})
 
         for sender in self.senders:
             sender.set_operands(kept(sender.operands))

@@ -6,7 +6,14 @@ from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.vector.types import Extent, extents, vector_of
 from mlir_lens.ir import Operation, Value, VectorType
 from mlir_lens.passes.folds.constants import maker
-from mlir_lens.passes.folds.vector.parts import linear_position, listed, positions_in, shape_of, static_position
+from mlir_lens.passes.folds.vector.parts import (
+    as_listed,
+    linear_position,
+    listed,
+    positions_in,
+    shape_of,
+    static_position,
+)
 from mlir_lens.passes.folds.vector.shapes import only_adds_leading_ones
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.rewriter import Rewriter
@@ -58,9 +65,9 @@ def slice_of_a_broadcast(op: Operation, build: Rewriter) -> Value:
         offsets = [
             0 if old == Extent(1) else at for old, at in zip(before, listed(op, "offsets")[added:], strict=False)
         ]
-        sizes = [extent.size for extent in after[: len(offsets)]]
+        sizes, strides = as_listed(extent.size for extent in after[: len(offsets)]), as_listed([1] * len(offsets))
         part = vector_of(after, type.element)
-        source = build.value(op.name, part, source, offsets=offsets, sizes=sizes, strides=[1] * len(offsets))
+        source = build.value(op.name, part, source, offsets=as_listed(offsets), sizes=sizes, strides=strides)
     return broadcast(build, source, type)
 
 

@@ -38,7 +38,7 @@ def splat_into_the_same_splat(op: Operation, build: Rewriter) -> Value:
     part, whole = op.operands[:2]
     if splat_scalar(whole) is not (splat_scalar(part) if isinstance(part.type, VectorType) else part):
         raise Refusal
-    return whole
+    return broadcast(build, splat_scalar(whole), whole.type) if op.name == "vector.insert" else whole
 
 
 def _covering_insertions(last: Operation) -> list[tuple[int, Value]]:
