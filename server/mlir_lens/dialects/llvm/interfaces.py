@@ -72,3 +72,9 @@ def id_from_the_library(op: Operation, known: Known) -> Register | None:
 def id_along_any_axis(op: Operation, result: int, known: Known) -> Varying | None:
     id = _LIBRARY_IDS.get(_called(op))
     return id and (Varying.PER_LANE if id is Id.THREAD else Varying.NEVER)
+
+
+@dialect.implements(memory.MemoryEffects, "llvm.inline_asm")
+def only_where_stated(op: Operation) -> list[memory.Effect] | None:
+    """Assembly that declares no effect and clobbers no memory only computes its results."""
+    return None if "has_side_effects" in op.attributes or "{memory}" in op.string("constraints") else []

@@ -8,6 +8,7 @@ from mlir_lens.ir import Attribute, Operation, Type, Value
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
 from mlir_lens.passes.folds.constants import attribute_of, constant_of_type, made_by, scalar_of
+from mlir_lens.passes.folds.tensor import sparse_element
 from mlir_lens.passes.patterns import updated, updated_if_different
 from mlir_lens.syntax.context import context_of
 
@@ -60,7 +61,7 @@ def constant_indices(op: Operation) -> Folded:
     pending, kept, indices = iter(values), [], []
     for index in op.integers("rawConstantIndices"):
         if index == _DYNAMIC_INDEX:
-            known = constant_integer(value := next(pending))
+            known = _integer(value := next(pending))
             if known is not None and abs(known) <= _LARGEST_STATIC_INDEX:
                 index = known
             else:
@@ -115,6 +116,8 @@ def part_of_a_part_or_a_constant(op: Operation) -> Folded:
         attribute: Attribute = context_of(op).make(_FILLERS[filler.name], ())
         return attribute
     found = attribute_of(container)
+    if isinstance(found, ir.SparseElementsAttr) and found.type.element is type and found.type.rank == len(position):
+        return sparse_element(found, list(position))
     for depth, at in enumerate(position):
         if (
             isinstance(found, ir.DenseElementsAttr)

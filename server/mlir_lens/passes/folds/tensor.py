@@ -103,7 +103,7 @@ def dimension(op: Operation) -> Folded:
     return look_through_tensor_casts(op)
 
 
-def _sparse_element(sparse: ir.SparseElementsAttr, place: Sequence[int]) -> Attribute | None:
+def sparse_element(sparse: ir.SparseElementsAttr, place: Sequence[int]) -> Attribute | None:
     listed, rank = sparse.indices.values, len(place)
     for at, stored in enumerate(sparse.values.values):
         if list(listed[at * rank : (at + 1) * rank]) == place:
@@ -127,14 +127,14 @@ def element(op: Operation) -> Folded:
     if made := made_by(source, "tensor.from_elements"):
         return made.operands[linear_position(place, shape)]
     if isinstance(sparse := attribute_of(source), ir.SparseElementsAttr):
-        return _sparse_element(sparse, place)
+        return sparse_element(sparse, place)
     return dense and _element(op.result.type, dense.stored[linear_position(place, shape)])
 
 
 @dialect.implements(Fold, "tensor.insert")
 def element_of_a_splat(op: Operation) -> Folded:
     dense = _dense(op.operands[1])
-    return op.operands[1] if dense and dense.stored == (_stored(op.operands[0]),) else None
+    return dense if dense and dense.stored == (_stored(op.operands[0]),) else None
 
 
 def _is_own_size(size: Value, source: Value, at: int) -> bool:

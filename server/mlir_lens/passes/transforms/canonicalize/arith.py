@@ -1,6 +1,7 @@
 """Pairs of arith ops that one op can do."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from mlir_lens import ir
@@ -8,7 +9,17 @@ from mlir_lens.analysis.integer_operations import RELATIONS, signed, unsigned
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.arithmetic import compare, constant
-from mlir_lens.passes.folds.constants import float_splat_of, float_type_of, is_splat, made_by, maker, splat_of, width_of
+from mlir_lens.passes.flags import flags_of
+from mlir_lens.passes.folds.constants import (
+    attribute_of,
+    float_splat_of,
+    float_type_of,
+    is_splat,
+    made_by,
+    maker,
+    splat_of,
+    width_of,
+)
 from mlir_lens.passes.patterns import Kept, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.canonicalize import patterns
@@ -27,51 +38,50 @@ class _Shifted(NamedTuple):
     offset: int
 
 
-def _shifted(op: Operation) -> _Shifted:
+def _shifted(op: Operation, read: Callable[[int, int], int] = signed) -> _Shifted:
     left, right = op.operands
-    sign = 1 if op.name == "arith.addi" else -1
-    if (number := splat_of(right)) is not None:
-        return _Shifted(1, left, sign * number)
-    if (number := splat_of(left)) is not None:
-        return _Shifted(sign, right, number)
+    sign, width = 1 if op.name == "arith.addi" else -1, width_of(op.result.type)
+    if isinstance(number := attribute_of(right), ir.IntegerAttr):
+        return _Shifted(1, left, sign * read(number.value, width))
+    if isinstance(number := attribute_of(left), ir.IntegerAttr):
+        return _Shifted(sign, right, read(number.value, width))
     raise Refusal
 
 
-def _shared_flags(outer: Operation, inner: Operation) -> str:
-    """The promises of no overflow that hold once the constants of two sums or two products are combined."""
-    numbers = [splat_of(op.operands[1]) for op in (outer, inner)]
-    if outer.name != inner.name or outer.name == "arith.subi" or None in numbers:
-        return "none"
-    width, kept = width_of(outer.result.type), []
-    for flag, read in (("nsw", signed), ("nuw", unsigned)):
-        one, other = (read(number or 0, width) for number in numbers)
-        combined = one + other if outer.name == "arith.addi" else one * other
-        if read(combined, width) == combined and all(flag in (op.enum("overflowFlags") or "") for op in (outer, inner)):
-            kept.append(flag)
-    return ", ".join(kept) or "none"
+def _shared_flags(op: Operation, inner: Operation, combine: Callable[[Callable[[int, int], int]], int]) -> str:
+    """The promises of no overflow that both ops make, and that hold for the constant which `combine` gives."""
+    width, shared = width_of(op.result.type), flags_of(op, "overflowFlags") & flags_of(inner, "overflowFlags")
+    readings = (("nsw", signed), ("nuw", unsigned))
+    return (
+        ", ".join(flag for flag, read in readings if flag in shared and read(combine(read), width) == combine(read))
+        or "none"
+    )
 
 
 @dialect.implements(patterns, "arith.addi", "arith.subi")
 def two_constant_terms(op: Operation, build: Rewriter) -> Value:
     outer = _shifted(op)
     inner = _shifted(inner_op := maker(outer.value, "arith.addi", "arith.subi"))
-    offset, type = outer.sign * inner.offset + outer.offset, op.result.type
-    if outer.sign * inner.sign < 0:
-        return build.like("arith.subi", constant(build, type, offset), inner.value)
-    if op.name == inner_op.name == "arith.subi" and outer.sign > 0:
-        return build.like("arith.subi", inner.value, constant(build, type, -offset))
-    flags = _shared_flags(op, inner_op)
-    return build.like("arith.addi", inner.value, constant(build, type, offset), overflowFlags=flags)
+    is_negated = outer.sign * inner.sign < 0
+    subtracts = not is_negated and op.name == inner_op.name == "arith.subi" and outer.sign > 0
+
+    def number(read: Callable[[int, int], int]) -> int:
+        offset = outer.sign * _shifted(inner_op, read).offset + _shifted(op, read).offset
+        return -offset if subtracts else offset
+
+    operands = inner.value, constant(build, op.result.type, number(signed))
+    name = "arith.subi" if is_negated or subtracts else "arith.addi"
+    return build.like(name, *operands[:: -1 if is_negated else 1], overflowFlags=_shared_flags(op, inner_op, number))
 
 
 @dialect.implements(patterns, "arith.muli")
 def two_constant_factors(op: Operation, build: Rewriter) -> Value:
-    inner = maker(op.operands[0], op.name)
+    inner, type = maker(op.operands[0], op.name), op.result.type
     one, other = splat_of(op.operands[1]), splat_of(inner.operands[1])
-    if one is None or other is None:
+    if one is None or other is None or isinstance(type, ir.ShapedType):
         raise Refusal
-    factor = constant(build, op.result.type, one * other)
-    return build.like(op.name, inner.operands[0], factor, overflowFlags=_shared_flags(op, inner))
+    flags = _shared_flags(op, inner, lambda read: read(one, width_of(type)) * read(other, width_of(type)))
+    return build.like(op.name, inner.operands[0], constant(build, type, one * other), overflowFlags=flags)
 
 
 @dialect.implements(patterns, "arith.addi")
@@ -84,10 +94,12 @@ def sum_with_a_negation(op: Operation, build: Rewriter) -> Value:
 
 @dialect.implements(patterns, "arith.subi")
 def difference_less_its_minuend(op: Operation, build: Rewriter) -> Value:
-    minuend, subtrahend = maker(op.operands[0], op.name).operands
+    inner = maker(op.operands[0], op.name)
+    minuend, subtrahend = inner.operands
     if minuend is not op.operands[1]:
         raise Refusal
-    return build.like(op.name, constant(build, op.result.type, 0), subtrahend)
+    flags = _shared_flags(op, inner, lambda read: 0)
+    return build.like(op.name, constant(build, op.result.type, 0), subtrahend, overflowFlags=flags)
 
 
 @dialect.implements(patterns, "arith.addui_extended", "arith.mulsi_extended", "arith.mului_extended")
@@ -202,12 +214,12 @@ def partly_undone_extension(op: Operation, build: Rewriter) -> Value:
 def truncated_high_part(op: Operation, build: Rewriter) -> Value:
     """The bits that the shift fills in are cut off."""
     shift = maker(op.operands[0], "arith.shrsi")
-    if splat_of(shift.operands[1]) != width_of(shift.result.type) - width_of(op.result.type):
+    type, distance = shift.result.type, width_of(shift.result.type) - width_of(op.result.type)
+    if splat_of(shift.operands[1]) != distance:
         raise Refusal
-    kept = {"isExact": ir.UNIT} if "isExact" in shift.attributes else {}
-    return build.value(
-        op.name, op.result.type, build.op("arith.shrui", shift.operands, shift.result_types, attributes=kept).result
-    )
+    operands = shift.operands[0], constant(build, type, distance)
+    logical = build.op("arith.shrui", operands, [type], attributes=shift.attributes)
+    return build.value(op.name, op.result.type, logical.result)
 
 
 @dialect.implements(patterns, "arith.mulsi_extended")
