@@ -91,7 +91,9 @@ class _Writer:
 
     def step_select(self, x):
         condition = self.mask(x.shape) if x.shape else self.condition()
-        return self.value(f"arith.select {condition}, {x.name}, {self.any(x.shape).name} : {type_of(x.shape, 'i1')},", x.shape)
+        return self.value(
+            f"arith.select {condition}, {x.name}, {self.any(x.shape).name} : {type_of(x.shape, 'i1')},", x.shape
+        )
 
     def step_compare_as_float(self, x):
         if x.shape:
@@ -104,7 +106,9 @@ class _Writer:
 
     def step_broadcast(self, x):
         shape = [self.random.choice((1, 2)) if size == 1 else size for size in (1, *x.shape)]
-        return len(shape) <= 3 and math.prod(shape) <= 12 and self.value(f"vector.broadcast {x.name} : {x.type} to", shape)
+        return (
+            len(shape) <= 3 and math.prod(shape) <= 12 and self.value(f"vector.broadcast {x.name} : {x.type} to", shape)
+        )
 
     def step_shape_cast(self, x):
         shapes = [shape for shape in _SHAPES if math.prod(shape) == math.prod(x.shape)]
@@ -136,12 +140,16 @@ class _Writer:
 
     def step_extract_slice(self, x):
         sizes, place = self.slice(x.shape)
-        return sizes and self.value(f"vector.extract_strided_slice {x.name} {{{place}, sizes = {sizes}}} : {x.type} to", sizes)
+        return sizes and self.value(
+            f"vector.extract_strided_slice {x.name} {{{place}, sizes = {sizes}}} : {x.type} to", sizes
+        )
 
     def step_insert_slice(self, x):
         sizes, place = self.slice(x.shape)
         part = self.any(sizes)
-        return sizes and self.value(f"vector.insert_strided_slice {part.name}, {x.name} {{{place}}} : {part.type} into", x.shape)
+        return sizes and self.value(
+            f"vector.insert_strided_slice {part.name}, {x.name} {{{place}}} : {part.type} into", x.shape
+        )
 
     def step_from_elements(self, x):
         shape = self.random.choice(_SHAPES[:9])
@@ -152,11 +160,15 @@ class _Writer:
         if len(x.shape) != 1:
             return None
         mask = [self.random.randrange(2 * x.shape[0]) for _ in range(self.random.choice((1, 2, 4)))]
-        return Made(self.line(f"vector.shuffle {x.name}, {self.any(x.shape).name} {mask} : {x.type}, {x.type}"), (len(mask),))
+        return Made(
+            self.line(f"vector.shuffle {x.name}, {self.any(x.shape).name} {mask} : {x.type}, {x.type}"), (len(mask),)
+        )
 
     def step_reduce(self, x):
         kind = self.random.choice(("add", "mul", "maxsi"))
-        return len(x.shape) == 1 and self.value(f"vector.reduction <{kind}>, {x.name}, {self.any(()).name} : {x.type} into", ())
+        return len(x.shape) == 1 and self.value(
+            f"vector.reduction <{kind}>, {x.name}, {self.any(()).name} : {x.type} into", ()
+        )
 
     def step_masked_load(self, x):
         if len(x.shape) != 1:
@@ -171,8 +183,12 @@ class _Writer:
         others = self.random.choice((sizes, sizes[::-1], [sizes[0], 1, sizes[1] * sizes[2]]))
         indices = ", ".join(self.small_index(size) for size in sizes)
         joined = self.line(f"affine.linearize_index disjoint [{indices}] by {tuple(sizes)} : index")
-        self.lines.append(f"{(parts := self.name())}:3 = affine.delinearize_index {joined} into {tuple(others)} : index, index, index")
-        again = self.line(f"affine.linearize_index [{self.small_index(3)}, {parts}#1, {parts}#2] by {(3, *others[1:])} : index")
+        self.lines.append(
+            f"{(parts := self.name())}:3 = affine.delinearize_index {joined} into {tuple(others)} : index, index, index"
+        )
+        again = self.line(
+            f"affine.linearize_index [{self.small_index(3)}, {parts}#1, {parts}#2] by {(3, *others[1:])} : index"
+        )
         return self.value(f"arith.addi {x.name}, {self.line(f'arith.index_cast {again} : index to i32')} :", ())
 
     def body(self, arguments, shapes, ending="scf.yield"):
@@ -180,7 +196,9 @@ class _Writer:
         outer, self.visible, self.depth = self.visible, [*self.visible, *arguments], self.depth + 1
         if self.random.random() < 0.7:
             self.visible.append(self.chain(self.any(shapes[0]), self.random.randint(1, 2)))
-        self.lines.append(f"{ending} {', '.join([self.any(shape).name for shape in shapes])} : {', '.join(map(type_of, shapes))}")
+        self.lines.append(
+            f"{ending} {', '.join([self.any(shape).name for shape in shapes])} : {', '.join(map(type_of, shapes))}"
+        )
         self.visible, self.depth = outer, self.depth - 1
 
     def results(self, name, x):
@@ -213,7 +231,12 @@ class _Writer:
     def step_while(self, x):
         if self.depth > 0:
             return None
-        name, counter, copy, carried = self.name(), self.name(), self.name(), [Made(self.name(), x.shape) for _ in range(4)]
+        name, counter, copy, carried = (
+            self.name(),
+            self.name(),
+            self.name(),
+            [Made(self.name(), x.shape) for _ in range(4)],
+        )
         initial = f"{carried[0].name} = {x.name}, {carried[1].name} = {self.any(x.shape).name}, {counter} = %c0"
         types, limit = f"{x.type}, {x.type}, index", self.small_index(3)
         self.lines.append(f"{name}:3 = scf.while ({initial}) : ({types}) -> ({types}) {{")
