@@ -565,3 +565,13 @@ gpu.module @m {
     gpu.return
   }
 }
+// -----
+// What a thread allocates is its own, in whichever space.
+gpu.module @m {
+  gpu.func @k() kernel {
+    %t = gpu.thread_id x
+    %own = memref.alloc() : memref<index, 1>
+    memref.store %t, %own[] : memref<index, 1>
+    gpu.return
+  }
+}

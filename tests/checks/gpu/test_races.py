@@ -133,3 +133,13 @@ def test_hover_says_that_a_barrier_separates_nothing_only_where_all_is_known():
     by_data = "    %i = arith.bitcast %x : f32 to i32\n    %j = arith.index_cast %i : i32 to index\n"
     by_data += "    memref.store %x, %tile[%j] : !tile\n"
     assert "**Separates" not in hover_on_last_barrier(needless.replace("    gpu.return", by_data + "    gpu.return"))
+
+
+def test_hover_does_not_call_a_barrier_needless_that_larger_blocks_need():
+    def shifting(distance):
+        ops = "%t = gpu.thread_id x", f"%by = arith.constant {distance} : index", "%i = arith.addi %t, %by : index"
+        ops += "%x = memref.load %data[%i] : memref<?xf32>", "gpu.barrier", "memref.store %x, %data[%t] : memref<?xf32>"
+        return hover_on_last_barrier(kernel(*ops, arguments="%data: memref<?xf32>"))
+
+    assert "**Separates no accesses**" in shifting(0)
+    assert "**Separates" not in shifting(32)

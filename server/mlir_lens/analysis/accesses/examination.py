@@ -99,6 +99,7 @@ class Examination:
         self.touches: dict[tuple[Operation, Buffer | None], Touch] = {}
         """One for each op and buffer: if there is one, a touch that data has a say in."""
         self.is_outside = self.has_divided_barrier = self.has_unfollowed_ops = self.has_skipped = False
+        self.has_ignored_barrier = False
 
     @property
     def reads_what_none_writes(self) -> bool:
@@ -120,7 +121,9 @@ class Examination:
                     self._touch(event, block)
                     if event.access.is_atomic and any(each.is_used for each in event.op.results):
                         self._conflicts.order(Unfollowed(event.op))  # it may acquire what another thread released
-                elif event and event.op is not self._without:
+                elif isinstance(event, Meeting) and event.op is self._without:
+                    self.has_ignored_barrier = True
+                elif event:
                     if isinstance(event, Meeting):
                         is_divided = event.group is Level.WORKGROUP and event.threads != everyone
                         self.has_divided_barrier |= is_divided and event.is_certain

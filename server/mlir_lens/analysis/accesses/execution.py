@@ -137,7 +137,7 @@ class Execution:
         if role is Role.READ_ID:
             results = [self._read(op, detail)]
         elif role is Role.NAME_BUFFER:
-            results = [self._inputs.buffer_of(op, self.values, MemorySpace.PRIVATE)]
+            results = [self._inputs.buffer_of(op, self.values, is_in_kernel=True)]
         elif role is Role.ASSUME:
             holds = as_number(self.values[detail])
             if reach.is_certain and holds is not None and where(holds, reach.threads) != reach.threads:

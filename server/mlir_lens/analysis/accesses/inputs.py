@@ -132,7 +132,7 @@ class Inputs(dict[Value, Known]):
             return self._stranger(value)
         _, role, compute = self._plan.action(op)
         if role is Role.NAME_BUFFER and not value.index:
-            return self.buffer_of(op, self, MemorySpace.GLOBAL)
+            return self.buffer_of(op, self, is_in_kernel=False)
         if role is not Role.COMPUTE or not compute:
             return self._stranger(value)
         found = compute(*(self[each] for each in op.operands))
@@ -186,15 +186,18 @@ class Inputs(dict[Value, Known]):
             return self._whole(buffer, type, filled(type.shape, ()))
         return View(buffer)
 
-    def buffer_of(self, op: Operation, values: Mapping[Value, Known], usual: MemorySpace) -> Known:
-        """The result of an op that allocates memory or names it. `usual` is the space of one that states none."""
+    def buffer_of(self, op: Operation, values: Mapping[Value, Known], *, is_in_kernel: bool) -> Known:
+        """The result of an op that allocates memory or names it."""
         result = op.results[0]
         if name := memory.GlobalAddress.of(op.kind):
             buffer = self._global(self._program.symbol(op, name), result)
         elif memory.SizedByLaunch.of(op.kind):
             buffer = self._buffers.setdefault(None, Buffer(result, MemorySpace.WORKGROUP))
+        elif is_in_kernel:  # each run of the op makes a new one, for each thread unless it is the workgroup's
+            space = MemorySpace.WORKGROUP if space_of(result.type) is MemorySpace.WORKGROUP else MemorySpace.PRIVATE
+            buffer = Buffer(result, space, _size_in_bytes(result.type) if isinstance(result.type, MemRefType) else None)
         else:
-            buffer = self._buffer(result, usual)
+            buffer = self._buffer(result, MemorySpace.GLOBAL)
         if buffer is None or not isinstance(type := result.type, MemRefType):
             return View(buffer) if buffer else None
         sizes = filled(type.shape, [values[each] for each in op.operands if each.type is ir.INDEX])

@@ -87,23 +87,27 @@ class Search:
                 return Finding(race, examination)
         return None
 
-    def examinations(self, without: Operation | None = None) -> Pausing[list[Examination]]:
-        """Of the ways to run it that make sense. `without` is a barrier to ignore."""
+    def examinations(self) -> Pausing[list[Examination]]:
+        """Of the ways to run it that make sense."""
         for block in self._blocks():
-            if (found := (yield from self._sensible(block, without))) is None:
+            if (found := (yield from self._sensible(block))) is None:
                 break
             if self._is_block_guessed and found.reads_what_none_writes:
                 continue
             larger = self._larger_block(block)
-            further = (yield from self._sensible(larger, without)) if larger and not found.first else None
+            further = (yield from self._sensible(larger)) if larger and not found.first else None
             return [found, further] if further and not further.reads_what_none_writes else [found]
         return []
 
     # Sizes
 
+    @property
+    def _uses_lanes(self) -> bool:
+        return self.usage.has_subgroup_ops or not self.usage.registers.isdisjoint(_LANE_IDS)
+
     def _open_axes(self) -> list[bool]:
         reads = self.usage.axes(Id.THREAD)
-        reads[0] |= self.usage.has_subgroup_ops or not self.usage.registers.isdisjoint(_LANE_IDS)
+        reads[0] |= self._uses_lanes
         return [is_read and size is None for is_read, size in zip(reads, self._block, strict=True)]
 
     def _with_size(self, size: int, width: int = 0) -> Triple:
@@ -115,20 +119,21 @@ class Search:
 
     @property
     def _is_block_guessed(self) -> bool:
+        """The host computes the size for a launch with a body."""
         return any(self._open_axes()) and not launches_its_body(self.plan.kernel)
 
     def _blocks(self) -> list[Triple]:
         """The smallest first. A later one is for a kernel that needs more threads to fill its workgroup memory."""
-        if launches_its_body(self.plan.kernel):
-            blocks = [self._with_size(_FEWEST)]
-        else:
-            lanes = self._subgroup_size if self.usage.has_subgroup_ops else 1
-            lanes = lanes if self.usage.registers.isdisjoint(_LANE_IDS) else self._subgroup_size
-            sizes = [1 << bits for bits in range(1, MOST_THREADS.bit_length())]
-            blocks = [*(self._with_size(size, max(size, lanes)) for size in sizes), self._with_size(8, 32)]
+        lanes = self._subgroup_size if self._uses_lanes and self._is_block_guessed else 1
+        sizes = [1 << bits for bits in range(1, MOST_THREADS.bit_length())]
+        blocks = [*(self._with_size(size, max(size, lanes)) for size in sizes), self._with_size(8, max(32, lanes))]
         return sorted(
             (each for each in dict.fromkeys(blocks) if min(each) > 0 and prod(each) <= MOST_THREADS), key=prod
         )
+
+    def largest_block(self) -> Triple | None:
+        """None unless its size is guessed."""
+        return self._blocks()[-1] if any(self._open_axes()) and self._blocks() else None
 
     def _larger_block(self, block: Triple) -> Triple | None:
         axes = [axis for axis, is_open in enumerate(self._open_axes()) if is_open]
@@ -161,10 +166,11 @@ class Search:
 
     # Runs
 
-    def _sensible(self, block: Triple, without: Operation | None) -> Pausing[Examination | None]:
-        """With the first guess that keeps it inside its buffers."""
+    def _sensible(self, block: Triple) -> Pausing[Examination | None]:
+        """With the first guess that keeps it inside its buffers, or else its first block."""
+        for_one_block = None
         for setup in self._setups(block):
-            found = Examination(Trace(self.plan, setup, self.budget), without)
+            found = Examination(Trace(self.plan, setup, self.budget))
             for block_id in blocks_to_examine(setup.grid):
                 yield from found.run(block_id)
                 if found.first or found.has_stopped or not found.trace.is_complete or found.reads_what_none_writes:
@@ -172,9 +178,11 @@ class Search:
             has_failed = found.is_outside or not found.trace.is_complete
             if not has_failed or not (found.trace.inputs.has_guessed or self._is_block_guessed):
                 return found
+            if block_id != _FIRST and not found.first:
+                for_one_block = for_one_block or found
             if found.trace.is_over_budget or not found.trace.inputs.has_guessed:
                 break
-        return None
+        return for_one_block
 
     def _is_no_artefact(self, race: Race, examination: Examination) -> bool:
         """More threads than a kernel is written for would write each other's elements, and the next block's."""

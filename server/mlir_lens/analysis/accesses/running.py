@@ -13,10 +13,8 @@ _Result = TypeVar("_Result")
 
 Running = Generator[Event | None, None, _Result]
 
-FEWEST_ROUNDS = 3
-"""So many rounds of any loop are run: enough for two buffers that take turns."""
-_WORK_FOR_A_LOOP = (1200, 400, 150)
-"""By its depth: after so much, the rounds before its last are left out."""
+_FOR_A_LOOP = ((3, 1200), (3, 400), (2, 150), (1, 50))
+"""By its depth: after so many rounds and so much work, the rounds before its last are left out."""
 
 
 class OverBudget(Exception):
@@ -68,7 +66,7 @@ class Rounds:
 
     def __init__(self, runner: Runner) -> None:
         self._runner, self.done = runner, 0
-        work = _WORK_FOR_A_LOOP[min(runner.loop_depth, len(_WORK_FOR_A_LOOP) - 1)]
+        self._fewest, work = _FOR_A_LOOP[min(runner.loop_depth, len(_FOR_A_LOOP) - 1)]
         self._enough = runner.budget.left - work * runner.budget.patience
 
     def __enter__(self) -> "Rounds":
@@ -80,4 +78,4 @@ class Rounds:
 
     @property
     def are_enough(self) -> bool:
-        return self.done >= FEWEST_ROUNDS and self._runner.budget.left < self._enough
+        return self.done >= self._fewest and self._runner.budget.left < self._enough

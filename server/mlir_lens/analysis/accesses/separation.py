@@ -5,9 +5,9 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from mlir_lens.analysis.accesses.conflicts import Conflict
-from mlir_lens.analysis.accesses.events import Meeting
 from mlir_lens.analysis.accesses.examination import Examination
 from mlir_lens.analysis.accesses.inputs import Setup
+from mlir_lens.analysis.accesses.plans import Plan
 from mlir_lens.analysis.accesses.races import Finding, Pausing, Search, blocks_to_examine
 from mlir_lens.analysis.accesses.running import Budget
 from mlir_lens.analysis.accesses.tracing import Trace
@@ -35,8 +35,19 @@ def _follows_everything(examination: Examination) -> bool:
     shared = (each for each in touches if each.buffer is None or each.buffer.space is not MemorySpace.PRIVATE)
     doubtful = [each.buffer for each in shared if each.offset is None or not each.is_certain]
     is_doubtful = any(buffer in written or (written and (buffer is None or None in written)) for buffer in doubtful)
-    has_failed = examination.has_stopped or examination.has_unfollowed_ops or not examination.trace.is_complete
+    has_failed = examination.has_divided_barrier or examination.has_unfollowed_ops or not examination.trace.is_complete
     return not is_doubtful and not has_failed
+
+
+def _compared(barrier: Operation, plan: Plan, setup: Setup) -> Pausing[tuple[list[Conflict], bool, Examination]]:
+    """The conflicts that the barrier prevents, whether it is known to prevent no others, and the run without it."""
+    kept, dropped = (Examination(Trace(plan, setup), without) for without in (None, barrier))
+    for block in blocks_to_examine(setup.grid):
+        yield from kept.run(block)
+        yield from dropped.run(block)
+    conflicts = [conflict for ops, conflict in dropped.conflicting.items() if ops not in kept.conflicting]
+    # Where two ops conflict even with the barrier, it may still separate other runs of them.
+    return conflicts, _follows_everything(dropped) and not kept.conflicting, dropped
 
 
 def separated_by(barrier: Operation, search: Search) -> Pausing[Separation | None]:
@@ -44,16 +55,13 @@ def separated_by(barrier: Operation, search: Search) -> Pausing[Separation | Non
     if not (yield from search.prepare()) or not (examinations := (yield from search.examinations())):
         return None
     setup = examinations[-1].trace.setup
-    kept, dropped = (Examination(Trace(search.plan, setup, search.budget), without) for without in (None, barrier))
-    for block in blocks_to_examine(setup.grid):
-        yield from kept.run(block)
-        yield from dropped.run(block)
-    events = Trace(search.plan, setup, search.budget).events()
-    if not any(isinstance(each, Meeting) and each.op is barrier for each in events):
+    conflicts, is_all, dropped = yield from _compared(barrier, search.plan, setup)
+    if not dropped.has_ignored_barrier:
         return None
-    conflicts = [conflict for ops, conflict in dropped.conflicting.items() if ops not in kept.conflicting]
-    # Where two ops conflict even with the barrier, it may still separate other runs of them.
-    is_all = _follows_everything(dropped) and not kept.conflicting
+    is_all &= not dropped.has_stopped
+    if is_all and not conflicts and (largest := search.largest_block()):
+        in_largest, is_all, _ = yield from _compared(barrier, search.plan, setup._replace(block=largest))
+        is_all &= not in_largest
     return Separation(conflicts, setup, dropped.trace.inputs.has_guessed, dropped.has_skipped, is_all)
 
 
