@@ -5,6 +5,7 @@ import pytest
 from tests.support import MLIR_OPT, program
 from tests.vscode.editor import eventually
 from tests.vscode.test_preview import is_lit, line_with
+from tests.vscode.window import installed_vscode, window
 
 pytestmark = pytest.mark.xdist_group("vscode")
 
@@ -27,9 +28,20 @@ def wait_for_lens(editor, text):
     eventually(editor.remarks, lambda shown: text in shown)
 
 
-def test_a_broken_expectation_fails_is_updated_and_passes(editor, open_file):
+@pytest.fixture
+def editor(vsix, tmp_path_factory):
+    """VS Code runs no test in a folder that is not trusted."""
     program(MLIR_OPT)
-    open_file("twice.mlir", TEST)
+    folder = tmp_path_factory.mktemp("suite")
+    (folder / "twice.mlir").write_text(TEST)
+    (folder / "sanitized.mlir").write_text(f"// REQUIRES: asan\n{TEST}")
+    with window(installed_vscode(tmp_path_factory.mktemp("code"), vsix), folder, is_trusted=True) as editor:
+        editor.open_file(folder / "twice.mlir")
+        yield editor
+        editor.screenshot("last/lit")
+
+
+def test_a_broken_expectation_fails_is_updated_and_passes(editor):
     wait_for_lens(editor, "Passes, with mlir-opt")
     assert "%c4_i32 = arith.constant 4" in editor.hover("FOUR:")
 
@@ -38,9 +50,10 @@ def test_a_broken_expectation_fails_is_updated_and_passes(editor, open_file):
     editor.type("0")
     wait_for_lens(editor, "Fails, with mlir-opt")
     assert "expected string not found" in editor.hover("FOUR:")
-    editor.command("Test: Run Tests in Current File")
     editor.command("Testing: Focus on Test Explorer View")
-    eventually(editor.side_bar, lambda text: "0/1" in text and "twice.mlir" in text)
+    eventually(editor.side_bar, lambda text: "sanitized.mlir" in text)
+    editor.command("Test: Run All Tests")
+    eventually(editor.side_bar, lambda text: "0/1" in text and "requires the feature" in text)
     editor.screenshot("lit-failing")
 
     editor.light_bulb("FOUR:")
@@ -56,4 +69,3 @@ def test_a_broken_expectation_fails_is_updated_and_passes(editor, open_file):
     editor.click("FOUR:", "source")
     line_with(editor, "preview", "arith.constant 4", is_lit)
     editor.screenshot("lit-passing")
-    editor.command("View: Close Primary Side Bar")
