@@ -575,3 +575,36 @@ gpu.module @m {
     gpu.return
   }
 }
+// -----
+// Two of 64 threads share one of 16 bins, whatever the keys are.
+gpu.module @m {
+  gpu.func @k(%keys: memref<64xindex>, %bins: memref<16xindex>) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    %t = gpu.thread_id x
+    %key = memref.load %keys[%t] : memref<64xindex>
+    %old = memref.load %bins[%key] : memref<16xindex>  // ^
+    %one = arith.constant 1 : index
+    %new = arith.addi %old, %one : index
+    memref.store %new, %bins[%key] : memref<16xindex>  // ! race
+    gpu.return
+  }
+}
+// -----
+// But they may store the same there.
+gpu.module @m {
+  gpu.func @k(%keys: memref<64xindex>, %bins: memref<16xindex>) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    %t = gpu.thread_id x
+    %key = memref.load %keys[%t] : memref<64xindex>
+    memref.store %key, %bins[%key] : memref<16xindex>
+    gpu.return
+  }
+}
+// -----
+// These keys may be a permutation.
+gpu.module @m {
+  gpu.func @k(%keys: memref<64xindex>, %bins: memref<64xindex>) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    %t = gpu.thread_id x
+    %key = memref.load %keys[%t] : memref<64xindex>
+    memref.store %t, %bins[%key] : memref<64xindex>
+    gpu.return
+  }
+}

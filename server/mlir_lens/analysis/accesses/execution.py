@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from mlir_lens import ir
 from mlir_lens.analysis.accesses import branches, regions
-from mlir_lens.analysis.accesses.events import Meeting, Unfollowed
+from mlir_lens.analysis.accesses.events import Meeting, Touch, Unfollowed
 from mlir_lens.analysis.accesses.footprints import Footprint
 from mlir_lens.analysis.accesses.inputs import Inputs, Setup, Triple
 from mlir_lens.analysis.accesses.plans import Action, Plan, Role
@@ -12,6 +12,7 @@ from mlir_lens.analysis.accesses.running import Budget, Impossible, Reach, Runni
 from mlir_lens.analysis.accesses.threads import all_of, extremes, where
 from mlir_lens.analysis.accesses.values import Computed, Elements, Known, Loaded, as_number
 from mlir_lens.analysis.calls import arguments_of
+from mlir_lens.analysis.intervals import width_of
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.analysis.ranges import stated_bound
 from mlir_lens.interfaces.kernels import id_in_argument
@@ -126,10 +127,14 @@ class Execution:
             touches = footprint.touches(self.values, *reach, self._first_lanes)
             self.budget.spend(len(touches) + footprint.cost)
             if len(footprints) == len(op.results) == 1 and not (footprint.access.writes or footprint.access.is_atomic):
-                self.values[op.results[0]] = Loaded(touches)
+                self.values[op.results[0]] = self._loaded(op.results[0], touches)
             yield from touches
         if is_collective:
             yield Meeting(op, Level.SUBGROUP, SHARED_SPACES, *reach)
+
+    def _loaded(self, result: Value, touches: Sequence[Touch]) -> Known:
+        buffer = touches[0].buffer if self._setup.zeroed and touches else None
+        return 0 if buffer and buffer.origin in self._setup.zeroed and width_of(result.type) else Loaded(touches)
 
     def _act(self, action: Action, reach: Reach) -> Running[None]:
         op, role, detail = action

@@ -52,6 +52,8 @@ class Setup(NamedTuple):
     guess: Guess
     launch: Operation | None = None
     """An op that launches the kernel by name, and so gives its arguments."""
+    zeroed: frozenset[Value] = frozenset()
+    """The origins of the buffers that are taken to hold zeros."""
 
     @property
     def thread_count(self) -> int:

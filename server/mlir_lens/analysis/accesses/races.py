@@ -10,6 +10,7 @@ from itertools import islice
 from math import prod
 from typing import NamedTuple, TypeVar
 
+from mlir_lens.analysis.accesses.crowding import inputs_with_indices, is_crowded
 from mlir_lens.analysis.accesses.examination import Examination, Race
 from mlir_lens.analysis.accesses.inputs import Guess, Inputs, Setup, Triple
 from mlir_lens.analysis.accesses.plans import Plan
@@ -85,6 +86,18 @@ class Search:
             race = examination.first
             if race and self._is_no_artefact(race, examination) and (yield from self._persists(race, examination)):
                 return Finding(race, examination)
+        return (yield from self._crowding(examinations[0])) if examinations else None
+
+    def _crowding(self, examination: Examination) -> Pausing[Finding | None]:
+        """A race at an index that is data, but which no data avoids."""
+        crowded = {each.op for each in examination.touches.values() if is_crowded(each)}
+        if not crowded or examination.first or not (zeroed := inputs_with_indices(examination)):
+            return None
+        again = Examination(Trace(self.plan, examination.trace.setup._replace(zeroed=zeroed), self.budget))
+        yield from again.run(_FIRST)
+        race = again.first
+        if race and race.later.touch.op in crowded and self._is_no_artefact(race, again):
+            return Finding(race, again) if (yield from self._persists(race, again)) else None
         return None
 
     def examinations(self) -> Pausing[list[Examination]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import prod
 
 from mlir_lens import ir
+from mlir_lens.analysis.accesses.crowding import holds_indices
 from mlir_lens.analysis.accesses.events import Touch
 from mlir_lens.analysis.accesses.examination import Examination, Side
 from mlir_lens.analysis.accesses.inputs import Inputs
@@ -11,14 +12,11 @@ from mlir_lens.analysis.accesses.races import Finding
 from mlir_lens.analysis.accesses.threads import coordinates
 from mlir_lens.analysis.accesses.values import Buffer, View
 from mlir_lens.analysis.calls import arguments_of
-from mlir_lens.analysis.control_flow import closure
 from mlir_lens.analysis.data_layout import DEFAULT_LAYOUT
-from mlir_lens.analysis.effects import accesses_of
 from mlir_lens.analysis.intervals import width_of
 from mlir_lens.analysis.program import is_function
 from mlir_lens.interfaces.functions import signature_of
-from mlir_lens.interfaces.loops import CountedLoop
-from mlir_lens.ir import MemRefType, Operation, Type, Value
+from mlir_lens.ir import MemRefType, Operation, Type
 
 _SHORTEST_BEHIND_A_POINTER, _LONGEST_BEHIND_A_POINTER = 1 << 10, 1 << 22
 _NAMED_ELEMENTS = (ir.I8, ir.I16, ir.I32, ir.I64, ir.F16, ir.BF16, ir.F32, ir.F64)
@@ -78,19 +76,9 @@ def describe_other_access(finding: Finding) -> str:
     return f"{_thread_name(finding.race.earlier, finding)} {_verb_for(finding.race.earlier.touch)} it here"
 
 
-def _leads_to_an_address(load: Operation) -> bool:
-    def is_address(value: Value, user: Operation) -> bool:
-        is_bound = CountedLoop.of(user.kind) and value in user.operands[: len(user.operands) - len(user.results)]
-        return bool(is_bound) or any(value in (each.buffer, *each.indices) for each in accesses_of(user))
-
-    values = closure(load.results, lambda value: (result for user in value.raw_users for result in user.results))
-    return any(is_address(value, user) for value in values for user in value.raw_users)
-
-
-def _source(buffer: Buffer | None, seed: int, examination: Examination) -> str:
+def _source(buffer: Buffer, seed: int, examination: Examination) -> str:
     """Random numbers would be no indices."""
-    loads = (op for op, touched in examination.touches if touched is buffer)
-    return "zeros" if any(map(_leads_to_an_address, loads)) else f"random:{seed}"
+    return "zeros" if holds_indices(buffer, examination) else f"random:{seed}"
 
 
 def _element_behind(touch: Touch | None) -> Type:
