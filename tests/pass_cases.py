@@ -3,6 +3,7 @@
     // RUN: mlir-lens opt FLAGS %s | FileCheck %s ...   the output is valid, and matches the file's CHECK lines
     // SAME-AS-MLIR-OPT: FLAGS                          it is mlir-opt's IR, once both are canonicalized
     // EXACTLY-AS-MLIR-OPT: FLAGS                       it is mlir-opt's IR, up to the places of constants
+    // TEXT-OF-MLIR-OPT: FLAGS                          it is mlir-opt's text, up to repeated spaces
 
 The output of the Nth case of `NAME.mlir` is committed as `expected/NAME.N.out`, so that a machine without MLIR can
 test the passes. `make expected` writes those files anew, each only if it does what its line says.
@@ -37,6 +38,11 @@ def with_constants_inline(text):
         )
         lines += [*filter(None, map(str.strip, body.splitlines())), *sorted(value for _, value in constants)]
     return lines
+
+
+def spaced_alike(text):
+    """Its lines, as FileCheck reads them."""
+    return [" ".join(line.split()) for line in text.splitlines() if line.strip()]
 
 
 def words_of(command):
@@ -76,7 +82,9 @@ class PassCase(NamedTuple):
             assert check or "--verify-diagnostics" in self.flags
             return
         theirs = mlir_opt(*self.flags, self.path).checked()
-        if self.marker == "SAME-AS-MLIR-OPT":
+        if self.marker == "TEXT-OF-MLIR-OPT":
+            assert spaced_alike(output) == spaced_alike(theirs)
+        elif self.marker == "SAME-AS-MLIR-OPT":
             assert dataflow(output) == dataflow(theirs)
         else:
             ours = with_constants_inline(output)
@@ -88,6 +96,6 @@ CASES = [
     PassCase(path, number, *marked)
     for path in sorted(FOLDER.rglob("*.mlir"))
     for number, marked in enumerate(
-        re.findall(r"^// (RUN|SAME-AS-MLIR-OPT|EXACTLY-AS-MLIR-OPT): (.*)", path.read_text("utf-8"), re.MULTILINE), 1
+        re.findall(r"^// (RUN|[A-Z-]+-MLIR-OPT): (.*)", path.read_text("utf-8"), re.MULTILINE), 1
     )
 ]

@@ -30,6 +30,7 @@ SAMPLE_SIZES = {
     "wild": 200,
     "inline": 25,
     "lower": 60,
+    "checks": 25,
 }
 PASSES = [
     "--convert-scf-to-cf --convert-gpu-to-nvvm",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from tools.conformance import in_place, passes, reading
+from tools.conformance import checks, in_place, passes, reading
 from tools.conformance.trial import Row, Trial
 
 MODES: dict[str, Callable[[Trial], Iterator[Row]]] = {
@@ -15,4 +15,5 @@ MODES: dict[str, Callable[[Trial], Iterator[Row]]] = {
     "wild": reading.wild,
     "inline": in_place.inline,
     "lower": passes.lower,
+    "checks": checks.checks,
 }

@@ -67,7 +67,7 @@ def print_execute(p: Printer, op: Operation) -> None:
         pairs = zip(values, op.regions[0].entry.arguments, strict=True)
         p.write(f" ({', '.join(f'{p.name(value)} as {p.name(held)}: {p.show(value.type)}' for value, held in pairs)})")
     if types := op.result_types[1:]:
-        p.write(f" -> ({p.shown(types)})")
+        p.write(f" -> {p.shown(types)}" if len(types) == 1 else f" -> ({p.shown(types)})")
     p.attributes(op, "operandSegmentSizes", keyword=True)
     p.write(" ")
     p.region(op.regions[0], entry_arguments=False)

@@ -6,9 +6,10 @@ was written: `op.operands` are the old values, and `build.converted(value)` give
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import ClassVar, Self
 
-from mlir_lens.ir import Block, Operation, Type, Value
+from mlir_lens.ir import Block, Operation, Region, Type, Value
 from mlir_lens.ir.dominance import dominates
 from mlir_lens.passes.casts import CAST, reconcile
 from mlir_lens.passes.folding import fold
@@ -31,6 +32,32 @@ def of_dialects(*dialects: str) -> OpTest:
 _NO_OP = of_dialects()
 
 
+def _depth_first(region: Region) -> Iterable[Block]:
+    """The blocks that nothing leads to come last."""
+    found: dict[Block, None] = {}
+    pending = list(region.blocks[:1])
+    while pending:
+        if (block := pending.pop()) not in found:
+            found[block] = None
+            pending += reversed(block.last.successors if block.last else ())
+    return found | dict.fromkeys(region.blocks)
+
+
+def _along_the_branches(ops: Sequence[Operation]) -> list[Operation]:
+    """The order in which MLIR converts them."""
+    wanted, found = set(ops), []
+    for root in ops:
+        pending = [root] if root in wanted else []
+        while pending:
+            if (op := pending.pop()) in wanted:
+                wanted.remove(op)
+                found.append(op)
+            pending += reversed(
+                [inner for region in op.regions for block in _depth_first(region) for inner in block.ops]
+            )
+    return found
+
+
 class Converter(Rewriter):
     """One instance serves one `convert`."""
 
@@ -43,8 +70,9 @@ class Converter(Rewriter):
         super().__init__(context, policy)
         self.convert_type = convert_type
         """Raises a `Refusal` where the type has no counterpart."""
-        self._is_legal = self._is_illegal = _NO_OP
+        self._is_legal = self._is_illegal = self._is_only_folded = _NO_OP
         self._final: set[Operation] = set()
+        self._from_patterns: set[Operation] = set()
         self._replacements: dict[Value, Value] = {}
         self._replaced: dict[Operation, None] = {}
         self._bridges: dict[tuple[Value, Type], Value] = {}
@@ -165,10 +193,20 @@ class Converter(Rewriter):
     # The driver
 
     def convert(
-        self, ops: Iterable[Operation], patterns: Patterns[Self], *, legal: OpTest = _NO_OP, illegal: OpTest = _NO_OP
+        self,
+        ops: Iterable[Operation],
+        patterns: Patterns[Self],
+        *,
+        legal: OpTest = _NO_OP,
+        illegal: OpTest = _NO_OP,
+        only_folded: OpTest = _NO_OP,
     ) -> None:
-        """`ops` are in text order: `root.walk()` for all of a program. It fails if an `illegal` op would remain."""
-        ops, self._is_legal, self._is_illegal = list(ops), legal, illegal
+        """`ops` are in text order: `root.walk()` for all of a program. It fails if an `illegal` op would remain.
+
+        An op that is `only_folded` gets a pattern only if another pattern has made it.
+        """
+        ops = list(ops) if self.policy.is_for_reading else _along_the_branches(list(ops))
+        self._is_legal, self._is_illegal, self._is_only_folded = legal, illegal, only_folded
         was_used = {op for op in ops if op.name == CAST and any(result.is_used for result in op.results)}
         for op in ops:
             self._legalize(op, patterns, 0)
@@ -189,16 +227,26 @@ class Converter(Rewriter):
             return
         if depth > _DEEPEST_EXPANSION:
             raise PassError(op, f"lowering '{op.name}' does not come to an end")
-        has_folded = not self.policy.lowers_single_ops and fold(
-            op, self, lambda constant: self.is_legal(constant) or bool(patterns.for_kind(constant.kind))
-        )
-        if has_folded or (not op.is_opaque and self.apply(op, patterns)):
+        has_folded = not self.policy.lowers_single_ops and fold(op, self, partial(self._can_legalize, patterns))
+        takes_patterns = not op.is_opaque and (op in self._from_patterns or not self._is_only_folded(op))
+        if has_folded or (takes_patterns and self.apply(op, patterns)):
+            self._from_patterns.update(self.made)
             for new in [*self.made, op] if has_folded else list(self.made):
                 self._legalize(new, patterns, depth + 1)
         elif self.policy.lowers_single_ops or self._is_illegal(op):
             reason = self.refusals.get(op) or f"there is no lowering of {described(op)} for this target"
             illegal = f"failed to legalize operation '{unsealed(op.kind).name}' that was explicitly marked illegal"
             raise PassError(op, reason, f"{illegal}: {reason}")
+
+    def _can_legalize(self, patterns: Patterns[Self], constant: Operation) -> bool:
+        """MLIR takes a fold back if the constant that it gives cannot be lowered."""
+        if self.is_legal(constant):
+            return True
+        try:
+            self.convert_types(constant.result_types)
+        except Refusal:
+            return False
+        return bool(patterns.for_kind(constant.kind)) and not self._is_only_folded(constant)
 
     def _commit(self) -> None:
         for op in self._replaced:

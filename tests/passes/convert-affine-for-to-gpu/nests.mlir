@@ -1,6 +1,6 @@
-// SAME-AS-MLIR-OPT: --pass-pipeline=builtin.module(func.func(convert-affine-for-to-gpu))
-// SAME-AS-MLIR-OPT: '--pass-pipeline=builtin.module(func.func(convert-affine-for-to-gpu{gpu-block-dims=2 gpu-thread-dims=1}))'
-// SAME-AS-MLIR-OPT: '--pass-pipeline=builtin.module(func.func(convert-affine-for-to-gpu{gpu-block-dims=0 gpu-thread-dims=2}))'
+// TEXT-OF-MLIR-OPT: --pass-pipeline=builtin.module(func.func(convert-affine-for-to-gpu))
+// TEXT-OF-MLIR-OPT: '--pass-pipeline=builtin.module(func.func(convert-affine-for-to-gpu{gpu-block-dims=2 gpu-thread-dims=1}))'
+// TEXT-OF-MLIR-OPT: '--pass-pipeline=builtin.module(func.func(convert-affine-for-to-gpu{gpu-block-dims=0 gpu-thread-dims=2}))'
 
 func.func @nest(%n: index, %m: index, %data: memref<?x?x?xf32>) {
   affine.for %i = 2 to %n step 4 {

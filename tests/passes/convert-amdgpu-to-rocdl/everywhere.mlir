@@ -1,8 +1,8 @@
-// SAME-AS-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx908
-// SAME-AS-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx942
-// SAME-AS-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx1030
-// SAME-AS-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx1100
-// SAME-AS-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx1201
+// TEXT-OF-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx908
+// TEXT-OF-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx942
+// TEXT-OF-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx1030
+// TEXT-OF-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx1100
+// TEXT-OF-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx1201
 // SAME-AS-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx1250
 
 !any = memref<?x8xf32, strided<[?, 1], offset: ?>>

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx1100
+// TEXT-OF-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx1100
 
 func.func @products(%b: vector<16xbf16>, %i: vector<16xi8>, %q: vector<16xi4>, %sum: vector<8xi32>)
     -> (vector<16xbf16>, vector<8xi32>, vector<8xi32>) {

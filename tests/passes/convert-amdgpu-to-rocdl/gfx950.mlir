@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx950
+// TEXT-OF-MLIR-OPT: --convert-amdgpu-to-rocdl=chipset=gfx950
 
 !word = vector<4xf8E4M3FN>
 !long = vector<32xf8E5M2>

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-arith-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-arith-to-llvm
 
 func.func @identities(%a: i8, %b: i8) -> (i8, i8, i8, i8, i8, i8, i8, i8, i8, i8, i8, i8, i8, i8) {
   %zero = arith.constant 0 : i8

@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-arith-to-llvm
-// SAME-AS-MLIR-OPT: --convert-arith-to-llvm=index-bitwidth=32
+// TEXT-OF-MLIR-OPT: --convert-arith-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-arith-to-llvm=index-bitwidth=32
 
 func.func @integers(%a: i32, %b: i32)
     -> (i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32) {

@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-cf-to-llvm
-// SAME-AS-MLIR-OPT: --convert-func-to-llvm --convert-arith-to-llvm --convert-cf-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-cf-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-func-to-llvm --convert-arith-to-llvm --convert-cf-to-llvm
 
 func.func @loop(%n: index, %buffer: memref<4xf32>) -> memref<4xf32> {
   %c1 = arith.constant 1 : index

@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-complex-to-llvm
-// SAME-AS-MLIR-OPT: --convert-complex-to-llvm=complex-range=improved
+// TEXT-OF-MLIR-OPT: --convert-complex-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-complex-to-llvm=complex-range=improved
 
 func.func @arithmetic(%a: complex<f32>, %b: complex<f32>)
     -> (complex<f32>, complex<f32>, complex<f32>, complex<f32>, f32) {

@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-func-to-llvm=use-bare-ptr-memref-call-conv
-// SAME-AS-MLIR-OPT: --convert-func-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-func-to-llvm=use-bare-ptr-memref-call-conv
+// TEXT-OF-MLIR-OPT: --convert-func-to-llvm
 
 func.func private @dynamic(memref<?xf32>)
 

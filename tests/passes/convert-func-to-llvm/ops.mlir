@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-func-to-llvm
-// SAME-AS-MLIR-OPT: --convert-func-to-llvm=index-bitwidth=32
+// TEXT-OF-MLIR-OPT: --convert-func-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-func-to-llvm=index-bitwidth=32
 
 func.func private @types(index, ui8, f8E5M2, complex<f64>, vector<2x[4]xindex>, vector<f32>, () -> (), !llvm.ptr<3>)
 func.func private @aggregates(!llvm.array<2 x index>, !llvm.struct<"node", (struct<"node">, index)>)

@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-gpu-to-nvvm=has-redux
-// SAME-AS-MLIR-OPT: "--convert-gpu-to-nvvm=has-redux index-bitwidth=32 allowed-dialects=func,arith,cf,ub,vector"
+// TEXT-OF-MLIR-OPT: --convert-gpu-to-nvvm=has-redux
+// TEXT-OF-MLIR-OPT: "--convert-gpu-to-nvvm=has-redux index-bitwidth=32 allowed-dialects=func,arith,cf,ub,vector"
 
 gpu.module @clusters {
   gpu.func @place(%n: i32) kernel attributes {known_cluster_size = array<i32: 4, 2, 1>} {

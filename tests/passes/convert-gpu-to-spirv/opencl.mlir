@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-gpu-to-spirv
-// SAME-AS-MLIR-OPT: --convert-gpu-to-spirv=use-64bit-index
+// TEXT-OF-MLIR-OPT: --convert-gpu-to-spirv
+// TEXT-OF-MLIR-OPT: --convert-gpu-to-spirv=use-64bit-index
 
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [Kernel, Addresses, Int8, Int64], []>, #spirv.resource_limits<>>} {
   gpu.module @device {

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-gpu-to-spirv
+// TEXT-OF-MLIR-OPT: --convert-gpu-to-spirv
 
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Int64], []>, #spirv.resource_limits<>>} {
   gpu.module @places {

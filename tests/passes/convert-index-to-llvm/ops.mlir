@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-index-to-llvm
-// SAME-AS-MLIR-OPT: --convert-index-to-llvm=index-bitwidth=32
+// TEXT-OF-MLIR-OPT: --convert-index-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-index-to-llvm=index-bitwidth=32
 
 func.func @twins(%a: index, %b: index)
     -> (index, index, index, index, index, index, index, index, index, index, index, index, index, index, index, index, index) {

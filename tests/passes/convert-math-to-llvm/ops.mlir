@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-math-to-llvm
-// SAME-AS-MLIR-OPT: --convert-math-to-llvm=approximate-log1p=false
+// TEXT-OF-MLIR-OPT: --convert-math-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-math-to-llvm=approximate-log1p=false
 
 func.func @unary(%x: f32)
     -> (f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32) {

@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-math-to-rocdl
-// SAME-AS-MLIR-OPT: --convert-math-to-rocdl=chipset=gfx942
+// TEXT-OF-MLIR-OPT: --convert-math-to-rocdl
+// TEXT-OF-MLIR-OPT: --convert-math-to-rocdl=chipset=gfx942
 
 func.func @mixed(%x: f32, %b: bf16, %v: vector<2xf64>) -> (f32, bf16, vector<2xf64>) {
   %0 = math.exp %x : f32

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-nvgpu-to-nvvm
+// TEXT-OF-MLIR-OPT: --convert-nvgpu-to-nvvm
 
 !shared = memref<4x32xf32, #gpu.address_space<workgroup>>
 func.func @tokens_in_control_flow(%from: memref<?x32xf32>, %to: !shared, %i: index, %n: index, %p: i1) {

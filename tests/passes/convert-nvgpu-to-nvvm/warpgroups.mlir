@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-nvgpu-to-nvvm
+// TEXT-OF-MLIR-OPT: --convert-nvgpu-to-nvvm
 
 !map = !nvgpu.tensormap.descriptor<tensor = memref<128x64xf16, 3>, swizzle = swizzle_128b, l2promo = none, oob = zero, interleave = none>
 !left = !nvgpu.warpgroup.descriptor<tensor = memref<128x64xf16, 3>>

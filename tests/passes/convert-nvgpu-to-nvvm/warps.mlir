@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-nvgpu-to-nvvm
+// TEXT-OF-MLIR-OPT: --convert-nvgpu-to-nvvm
 
 func.func @halves(%m: memref<64x64xf16, 3>, %i: index, %c: vector<2x2xf32>, %h: vector<2x2xf16>) -> (vector<2x2xf32>, vector<2x2xf16>, vector<1x2xf16>) {
   %a = nvgpu.ldmatrix %m[%i, %i] {transpose = false, numTiles = 4 : i32} : memref<64x64xf16, 3> -> vector<4x2xf16>

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-nvvm-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-nvvm-to-llvm
 
 llvm.func @barriers(%shared: !llvm.ptr<3>, %generic: !llvm.ptr, %n: i32, %p: i1) {
   %four = llvm.mlir.constant(4 : i32) : i32

@@ -1,6 +1,6 @@
-// SAME-AS-MLIR-OPT: --gpu-map-parallel-loops
-// SAME-AS-MLIR-OPT: --gpu-map-parallel-loops=mapping-policy=innermost-first
-// SAME-AS-MLIR-OPT: --gpu-map-parallel-loops --convert-parallel-loops-to-gpu
+// TEXT-OF-MLIR-OPT: --gpu-map-parallel-loops
+// TEXT-OF-MLIR-OPT: --gpu-map-parallel-loops=mapping-policy=innermost-first
+// TEXT-OF-MLIR-OPT: --gpu-map-parallel-loops --convert-parallel-loops-to-gpu
 
 func.func @deep(%a: index, %n: index, %s: index) {
   scf.parallel (%i, %j, %k, %l) = (%a, %a, %a, %a) to (%n, %n, %n, %n) step (%s, %s, %s, %s) {

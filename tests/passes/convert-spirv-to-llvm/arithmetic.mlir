@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-spirv-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-spirv-to-llvm
 
 spirv.func @integers(%a: i32, %b: i32, %s: si32, %p: i1, %q: i1) "None" {
   %0 = spirv.IAdd %a, %b : i32

@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-spirv-to-llvm
-// SAME-AS-MLIR-OPT: --convert-spirv-to-llvm=client-api=OpenCL
+// TEXT-OF-MLIR-OPT: --convert-spirv-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-spirv-to-llvm=client-api=OpenCL
 
 !record = !spirv.struct<(i32 [0], !spirv.array<8 x f32, stride=4> [4])>
 

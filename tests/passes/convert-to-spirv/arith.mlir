@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-arith-to-spirv
+// TEXT-OF-MLIR-OPT: --convert-arith-to-spirv
 
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Int8, Int16, Int64, Float16, Float64], [SPV_KHR_no_integer_wrap_decoration]>, #spirv.resource_limits<>>} {
   func.func @integers(%a: i32, %b: i32) -> i32 {

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-scf-to-spirv
+// TEXT-OF-MLIR-OPT: --convert-scf-to-spirv
 
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
   func.func @constructs(%flag: i1, %x: f32, %limit: i32) -> f32 {

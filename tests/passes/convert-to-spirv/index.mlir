@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-index-to-spirv
-// SAME-AS-MLIR-OPT: --convert-index-to-spirv=use-64bit-index
+// TEXT-OF-MLIR-OPT: --convert-index-to-spirv
+// TEXT-OF-MLIR-OPT: --convert-index-to-spirv=use-64bit-index
 
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Int8, Int16, Int64, Float16, Float64], [SPV_KHR_no_integer_wrap_decoration]>, #spirv.resource_limits<>>} {
   func.func @indices(%a: index, %b: index) -> index {

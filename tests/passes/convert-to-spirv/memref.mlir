@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-memref-to-spirv
+// TEXT-OF-MLIR-OPT: --convert-memref-to-spirv
 
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>} {
   func.func @strided(%data: memref<4x4xf32, strided<[8, 1], offset: 2>, #spirv.storage_class<StorageBuffer>>, %n: index) {

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-vector-to-spirv
+// TEXT-OF-MLIR-OPT: --convert-vector-to-spirv
 
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Int8, Int16, Int64, Float16, Float64], [SPV_KHR_no_integer_wrap_decoration]>, #spirv.resource_limits<>>} {
   func.func @elements(%v: vector<4xf32>, %w: vector<4xf32>, %x: f32, %n: index, %pair: vector<2xf32>, %ints: vector<3xi32>) -> (f32, f32, i32, vector<4xf32>, vector<4xf32>, vector<4xf32>, vector<2xf32>, vector<2xi64>, vector<4xf32>, vector<4xf32>, vector<2xf32>, vector<4xf32>, f32, i32, vector<2xindex>, f32) {

@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-ub-to-llvm
-// SAME-AS-MLIR-OPT: --convert-ub-to-llvm=index-bitwidth=32
+// TEXT-OF-MLIR-OPT: --convert-ub-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-ub-to-llvm=index-bitwidth=32
 
 func.func @poison() -> (index, vector<2x3xf32>, tensor<2xf32>) {
   %0 = ub.poison : index

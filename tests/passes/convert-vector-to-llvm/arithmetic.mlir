@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --convert-vector-to-llvm
-// SAME-AS-MLIR-OPT: --convert-vector-to-llvm=reassociate-fp-reductions
+// TEXT-OF-MLIR-OPT: --convert-vector-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-vector-to-llvm=reassociate-fp-reductions
 
 !row = vector<4xf32>
 !tile = vector<2x4xf32>

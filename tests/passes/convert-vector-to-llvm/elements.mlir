@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-vector-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-vector-to-llvm
 
 !row = vector<4xf32>
 !tile = vector<2x4xf32>

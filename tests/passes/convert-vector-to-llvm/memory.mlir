@@ -1,6 +1,6 @@
-// SAME-AS-MLIR-OPT: --convert-vector-to-llvm
-// SAME-AS-MLIR-OPT: --convert-vector-to-llvm=use-vector-alignment
-// SAME-AS-MLIR-OPT: --convert-vector-to-llvm=force-32bit-vector-indices=false
+// TEXT-OF-MLIR-OPT: --convert-vector-to-llvm
+// TEXT-OF-MLIR-OPT: --convert-vector-to-llvm=use-vector-alignment
+// TEXT-OF-MLIR-OPT: --convert-vector-to-llvm=force-32bit-vector-indices=false
 
 !row = vector<4xf32>
 !tile = vector<2x4xf32>

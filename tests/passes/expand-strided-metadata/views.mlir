@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --expand-strided-metadata
+// TEXT-OF-MLIR-OPT: --expand-strided-metadata
 
 !any = memref<?x?xf32, strided<[?, ?], offset: ?>>
 !row = memref<?xf32, strided<[?], offset: ?>>

@@ -1,5 +1,5 @@
-// SAME-AS-MLIR-OPT: --finalize-memref-to-llvm
-// SAME-AS-MLIR-OPT: --finalize-memref-to-llvm=index-bitwidth=32
+// TEXT-OF-MLIR-OPT: --finalize-memref-to-llvm
+// TEXT-OF-MLIR-OPT: --finalize-memref-to-llvm=index-bitwidth=32
 
 func.func @load_and_store(%m: memref<?x4xf32>, %s: memref<4x?xf32, strided<[?, 2], offset: ?>>, %i: index)
     -> f32 {

@@ -1,7 +1,7 @@
-// SAME-AS-MLIR-OPT: --finalize-memref-to-llvm
-// SAME-AS-MLIR-OPT: --finalize-memref-to-llvm=index-bitwidth=32
-// SAME-AS-MLIR-OPT: '--finalize-memref-to-llvm=use-aligned-alloc use-generic-functions'
-// SAME-AS-MLIR-OPT: --finalize-memref-to-llvm=use-generic-functions
+// TEXT-OF-MLIR-OPT: --finalize-memref-to-llvm
+// TEXT-OF-MLIR-OPT: --finalize-memref-to-llvm=index-bitwidth=32
+// TEXT-OF-MLIR-OPT: '--finalize-memref-to-llvm=use-aligned-alloc use-generic-functions'
+// TEXT-OF-MLIR-OPT: --finalize-memref-to-llvm=use-generic-functions
 
 memref.global "private" constant @table : memref<2xf32> = dense<[1.0, 2.0]> {alignment = 16}
 memref.global @shared : memref<2x3xf32, 3> = uninitialized

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --gpu-async-region
+// TEXT-OF-MLIR-OPT: --gpu-async-region
 
 func.func private @host_work()
 

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --gpu-decompose-memrefs
+// TEXT-OF-MLIR-OPT: --gpu-decompose-memrefs
 
 func.func @accesses(%n: index, %in: memref<?x?xf32, strided<[?, ?], offset: ?>>, %out: memref<4x8xf32, 1>, %one: memref<f32>) {
   %c2 = arith.constant 2 : index

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --gpu-eliminate-barriers
+// TEXT-OF-MLIR-OPT: --gpu-eliminate-barriers
 
 memref.global "private" @left : memref<8xf32>
 memref.global "private" @right : memref<8xf32>

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --pass-pipeline=builtin.module(gpu.module(gpu.func(test-gpu-memory-promotion)))
+// TEXT-OF-MLIR-OPT: --pass-pipeline=builtin.module(gpu.module(gpu.func(test-gpu-memory-promotion)))
 
 gpu.module @kernels {
   gpu.func @several(%line: memref<7xi32> {gpu.test_promote_workgroup}, %plain: memref<3xf32>,

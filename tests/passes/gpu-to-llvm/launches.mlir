@@ -1,7 +1,7 @@
-// SAME-AS-MLIR-OPT: --gpu-to-llvm
-// SAME-AS-MLIR-OPT: --gpu-to-llvm=use-bare-pointers-for-kernels
-// SAME-AS-MLIR-OPT: --gpu-to-llvm=use-bare-pointers-for-host
-// SAME-AS-MLIR-OPT: --gpu-to-llvm="use-bare-pointers-for-kernels intersperse-sizes-for-kernels"
+// TEXT-OF-MLIR-OPT: --gpu-to-llvm
+// TEXT-OF-MLIR-OPT: --gpu-to-llvm=use-bare-pointers-for-kernels
+// TEXT-OF-MLIR-OPT: --gpu-to-llvm=use-bare-pointers-for-host
+// TEXT-OF-MLIR-OPT: --gpu-to-llvm="use-bare-pointers-for-kernels intersperse-sizes-for-kernels"
 
 module attributes {gpu.container_module} {
   gpu.binary @kernels [#gpu.object<#nvvm.target, "">]

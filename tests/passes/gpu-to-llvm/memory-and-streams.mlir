@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --gpu-to-llvm
+// TEXT-OF-MLIR-OPT: --gpu-to-llvm
 
 func.func @round_trip(%host: memref<?x4x?xf32>, %n: index, %x: f32, %h: i16, %device: i32) {
   gpu.set_default_device %device

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --gpu-to-llvm
+// TEXT-OF-MLIR-OPT: --gpu-to-llvm
 
 func.func @formats(%n: index, %p: memref<?xindex>, %i: memref<?xi32>, %s: memref<?xi16>, %v: memref<?xcomplex<f32>>) -> index {
   %t0 = gpu.wait async

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --gpu-to-llvm
+// TEXT-OF-MLIR-OPT: --gpu-to-llvm
 
 func.func @another_thread(%n: index) {
   %done, %results:2 = "async.execute"() <{operandSegmentSizes = array<i32: 0, 0>}> ({

@@ -1,8 +1,8 @@
-// SAME-AS-MLIR-OPT: --convert-gpu-to-nvvm
-// SAME-AS-MLIR-OPT: --convert-gpu-to-nvvm=index-bitwidth=32
-// SAME-AS-MLIR-OPT: --convert-gpu-to-nvvm=use-bare-ptr-memref-call-conv
-// SAME-AS-MLIR-OPT: --convert-gpu-to-rocdl=chipset=gfx942
-// SAME-AS-MLIR-OPT: "--convert-gpu-to-rocdl=chipset=gfx1100 index-bitwidth=32 use-bare-ptr-memref-call-conv"
+// TEXT-OF-MLIR-OPT: --convert-gpu-to-nvvm
+// TEXT-OF-MLIR-OPT: --convert-gpu-to-nvvm=index-bitwidth=32
+// TEXT-OF-MLIR-OPT: --convert-gpu-to-nvvm=use-bare-ptr-memref-call-conv
+// TEXT-OF-MLIR-OPT: --convert-gpu-to-rocdl=chipset=gfx942
+// TEXT-OF-MLIR-OPT: "--convert-gpu-to-rocdl=chipset=gfx1100 index-bitwidth=32 use-bare-ptr-memref-call-conv"
 
 !shared = memref<8x4xf32, #gpu.address_space<workgroup>>
 !own = memref<3xi16, #gpu.address_space<private>>

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --lower-affine
+// TEXT-OF-MLIR-OPT: --lower-affine
 
 func.func @arithmetic(%i: index, %n: index) -> (index, index, index, index) {
   %a = affine.apply affine_map<(d)[s] -> (d floordiv 3 + s ceildiv 5 + d mod 7 + d * s)>(%i)[%n]

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --convert-scf-to-cf
+// TEXT-OF-MLIR-OPT: --convert-scf-to-cf
 
 #unroll = #llvm.loop_annotation<unroll = <full = true>>
 func.func @nested(%n: i32, %step: i32, %flag: i1, %start: f32) -> f32 {

@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --spirv-lower-abi-attrs
+// TEXT-OF-MLIR-OPT: --spirv-lower-abi-attrs
 
 !buffer = !spirv.ptr<!spirv.struct<(!spirv.array<4 x f32, stride=4> [0])>, StorageBuffer>
 spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [Shader], [SPV_KHR_storage_buffer_storage_class]>, #spirv.resource_limits<>>} {

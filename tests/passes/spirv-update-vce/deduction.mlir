@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --spirv-update-vce
+// TEXT-OF-MLIR-OPT: --spirv-update-vce
 
 spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.5, [Shader, Int8, Int64, Float16, StorageBuffer16BitAccess, GroupNonUniformArithmetic, GroupNonUniformClustered, GroupNonUniformVote], []>, #spirv.resource_limits<>>} {
   spirv.GlobalVariable @halves : !spirv.ptr<!spirv.struct<(!spirv.rtarray<f16, stride=2> [0])>, StorageBuffer>

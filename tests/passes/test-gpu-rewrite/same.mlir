@@ -1,4 +1,4 @@
-// SAME-AS-MLIR-OPT: --test-gpu-rewrite
+// TEXT-OF-MLIR-OPT: --test-gpu-rewrite
 
 func.func @ids_and_halves(%d: f64, %n: i32) -> (index, index, f64, i1) {
   %0 = gpu.global_id y

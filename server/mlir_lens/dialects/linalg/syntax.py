@@ -13,6 +13,7 @@ from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 from mlir_lens.syntax.formats.generic_form import set_properties
 from mlir_lens.syntax.grammars.attribute_grammar import parse_dense_array
 from mlir_lens.syntax.grammars.op_parser import RegionSyntax
+from mlir_lens.syntax.printing.whole_printer import ArgumentNames
 
 dialect = Dialect("linalg")
 
@@ -31,6 +32,13 @@ dialect.completes(*NAMED, *_LISTS, "linalg.map", "linalg.elementwise")(build_bod
 # Their yield must be written.
 dialect.ends_block("linalg.generic", "linalg.map", "linalg.reduce")(lambda op, block: None)
 dialect.names_results(*_RESULT_NAMES)(lambda op: [_RESULT_NAMES[op.name]] if op.results else [])
+
+
+@dialect.implements(ArgumentNames, "linalg.generic", "linalg.map", "linalg.reduce")
+def name_after_role(op: Operation) -> list[str]:
+    inputs = len(op.operand_group("inputs"))
+    return ["in"] * inputs + ["out" if op.name == "linalg.generic" else "init"] * (len(op.operands) - inputs)
+
 
 # What all structured ops share
 

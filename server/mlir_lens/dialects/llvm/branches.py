@@ -47,7 +47,8 @@ def _print_targets(p: Printer, labels: Sequence[str], blocks: list[Block], opera
         p.newline()
         p.write(f"  {label}")
         p.successor(block, passed)
-    p.newline()
+    if blocks:
+        p.newline()
     p.write("]")
 
 
@@ -76,7 +77,10 @@ def _print_cases(
     types: list[list[Type]],
 ) -> None:
     numbers = values.values if isinstance(values, ir.DenseElementsAttr) else ()
-    _print_targets(p, [f"{number}: " for number in numbers], blocks, operands)
+    if blocks:
+        _print_targets(p, [f"{number}: " for number in numbers], blocks, operands)
+    else:
+        p.write(f"[\n{p.indent}]")
 
 
 @dialect.parses_directive("llvm.IndirectBrOpSucessors")

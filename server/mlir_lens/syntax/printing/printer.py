@@ -72,7 +72,9 @@ class Printer:
         self.indent = ""
         self.indent_step = "  "
         self.default_dialect = "builtin"
-        self.lists_predecessors = False
+        self.is_as_upstream = False
+        """Labels list their predecessors, and an empty part of an op leaves its space."""
+        self._owes_space = False
         self._pieces: list[str] = []
 
     def take_text(self) -> str:
@@ -81,7 +83,8 @@ class Printer:
 
     def write(self, text: str) -> None:
         if text:
-            self._pieces.append(text)
+            self._pieces.append(f" {text}" if self._owes_space and not text[0].isspace() else text)
+            self._owes_space = False
 
     def newline(self) -> None:
         self.write("\n" + self.indent)
@@ -90,7 +93,9 @@ class Printer:
         """`space` goes before what `step` writes, unless that is nothing or starts with a space itself."""
         start = len(self._pieces)
         step(self, op)
-        if len(self._pieces) > start and not self._pieces[start][0].isspace():
+        if len(self._pieces) == start:
+            self._owes_space |= self.is_as_upstream and bool(space)
+        elif not self._pieces[start][0].isspace():
             would_fuse = start and self._pieces[start - 1][-1].isalnum() and self._pieces[start][0].isalnum()
             self._pieces[start] = (" " if would_fuse else space) + self._pieces[start]
 
@@ -159,7 +164,7 @@ class Printer:
     ) -> None:
         """`entry_arguments`: whether they are not named already. `empty_entry`: label an entry with no ops."""
         self.write("{")
-        sources = _predecessors(region) if self.lists_predecessors and len(region.blocks) > 1 else None
+        sources = _predecessors(region) if self.is_as_upstream and len(region.blocks) > 1 else None
         for at, block in enumerate(region.blocks):
             ops = block.ops
             if at or (entry_arguments and block.arguments) or (empty_entry and not ops):

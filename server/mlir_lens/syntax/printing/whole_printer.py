@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import chain, groupby, repeat
 
 from mlir_lens import ir
 from mlir_lens.ir import Block, Interned, Operation, Region, Value
@@ -13,6 +13,8 @@ from mlir_lens.syntax.printing.printer import Printer
 
 ResultNames: Hook[Callable[[Operation], Sequence[str]]] = Hook()
 """The names, without `%`, that mlir-opt gives the results. A run of one name is a group."""
+ArgumentNames: Hook[Callable[[Operation], Sequence[str]]] = Hook()
+"""Likewise for the arguments of the entry block of its region."""
 AliasName: Hook[Callable[[ir.Type | ir.Attribute], str | None]] = Hook()
 """By type or attribute: the stem of the alias that mlir-opt prints for an instance."""
 
@@ -55,15 +57,25 @@ class Numbering:
                 self._counts = counts.copy()
             inner: list[Region] = []
             added: set[str] = set()
+            hints = self._argument_hints(region)
             for at, block in enumerate(region.blocks):
                 self._names[block] = f"^bb{at}"
-                for argument in block.arguments:
-                    self._names[argument] = f"%{self._next('value')}" if at else f"%arg{self._next('argument')}"
+                for argument, hint in zip(block.arguments, chain(() if at else hints, repeat("")), strict=False):
+                    if hint:
+                        added.add(name := self._unique(hint, taken))
+                    else:
+                        name = f"%{self._next('value')}" if at else f"%arg{self._next('argument')}"
+                    self._names[argument] = name
                 for op in block.ops:
                     added.update(self._name_results(op, taken))
                     inner += op.regions
             self._name_regions(inner, taken)
             taken -= added
+
+    def _argument_hints(self, region: Region) -> Sequence[str]:
+        op = region.raw_parent
+        suggest = ArgumentNames.of(op.kind) if op and not op.is_opaque and not self._is_generic else None
+        return suggest(op) if op and suggest else ()
 
     def _name_results(self, op: Operation, taken: set[str]) -> list[str]:
         hints = () if self._is_generic or not op.results else (ResultNames.of(op.kind) or _group_names)(op)
@@ -138,6 +150,6 @@ def print_program(
     aliases = _Aliases()
     naming = Numbering(root, is_generic=is_generic)
     printer = make_printer(naming, is_generic=is_generic, show=aliases.show if has_aliases else str)
-    printer.lists_predecessors = True
+    printer.is_as_upstream = True
     printer.op(root)
     return aliases.defined_in(framed(printer.take_text() + "\n"))

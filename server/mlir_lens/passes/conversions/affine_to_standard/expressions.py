@@ -10,9 +10,11 @@ from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import Refusal
 
 
-def modulo(build: Builder, dividend: Value, divisor: Value, overflow: str | None = None) -> Value:
+def modulo(
+    build: Builder, dividend: Value, divisor: Value, overflow: str | None = None, zero: Value | None = None
+) -> Value:
     remainder = build.like("arith.remsi", dividend, divisor, hint="rem")
-    is_negative = compare(build, "slt", remainder, index_constant(build, 0), hint="negative")
+    is_negative = compare(build, "slt", remainder, zero or index_constant(build, 0), hint="negative")
     wrapped = build.like("arith.addi", remainder, divisor, overflowFlags=overflow, hint="wrapped")
     return build.like("arith.select", is_negative, wrapped, remainder, hint="mod")
 

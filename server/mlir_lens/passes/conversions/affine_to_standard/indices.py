@@ -46,10 +46,11 @@ def delinearize(op: Operation, build: Rewriter) -> Sequence[Value]:
     linear = op.operands[0]
     if not (strides := _strides(op, build, len(op.results), is_non_negative=True)):
         return [linear] * len(op.results)
+    zero = index_constant(build, 0)
     indices = [build.like("arith.floordivsi", linear, strides[0])]
     for outer, inner in pairwise(strides):
-        indices.append(build.like("arith.divsi", modulo(build, linear, outer, "nsw"), inner))
-    return [*indices, modulo(build, linear, strides[-1], "nsw")]
+        indices.append(build.like("arith.divsi", modulo(build, linear, outer, "nsw", zero), inner))
+    return [*indices, modulo(build, linear, strides[-1], "nsw", zero)]
 
 
 def _loops_without(value: Value, user: Operation) -> int:

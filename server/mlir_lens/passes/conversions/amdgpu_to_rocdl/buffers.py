@@ -1,6 +1,6 @@
 """Accesses through a buffer resource: a pointer that knows how many bytes lie behind it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from mlir_lens import ir
@@ -66,14 +66,15 @@ def fat_pointer(op: Operation, build: GpuConverter) -> Value:
         start, offset = source.first_element(), build.index_constant(0)
     else:
         start, offset = source.aligned(), source.offset()
+    # The sizes and the strides are copied as two arrays.
+    arrays = {at: build.extract_value(source.value, at) for at in range(3, len(llvm.members_of(source.value.type)))}
     swizzle = op.optional_operand("cacheSwizzleStride")
     pointer = _resource(op, build, build.types.pointer_into(type), start, byte_count, swizzle)
     result = Descriptor.poison(build, type)
     result.set_allocated(pointer)
     result.set_start(pointer, offset)
-    # The sizes and the strides are copied as two arrays.
-    for field in range(3, len(llvm.members_of(source.value.type))):
-        result.value = build.insert_value(result.value, build.extract_value(source.value, field), field)
+    for at, array in arrays.items():
+        result.set_field(array, at)
     return result.value
 
 
@@ -91,18 +92,24 @@ def _carrier(op: Operation, type: Type) -> Type:
     return VectorType((bits // 32,), ir.I32) if bits > 32 else ir.IntegerType(bits)
 
 
-def _element_offset(op: Operation, build: GpuConverter, memref: Descriptor) -> Value:
-    terms = []
+def _offset_terms(op: Operation, build: GpuConverter, memref: Descriptor) -> Iterator[Value]:
     for at, (index, stride) in enumerate(zip(op.operand_group("indices"), layout_of(memref.type)[0], strict=True)):
         if stride != 1:
             factor = (
                 build.resize(memref.stride(at), ir.I32, is_signed=False) if stride == DYNAMIC else build.i32(stride)
             )
             index = build.like("llvm.mul", index, factor, hint=f"step{at}")
-        terms.append(index)
+        yield index
     if "indexOffset" in op.attributes and op.integer("indexOffset"):
-        terms.append(build.i32(op.integer("indexOffset")))
-    return reduce(lambda total, term: build.like("llvm.add", total, term, hint="index"), terms or [build.i32(0)])
+        yield build.i32(op.integer("indexOffset"))
+    elif not op.operand_group("indices"):
+        yield build.i32(0)
+
+
+def _element_offset(op: Operation, build: GpuConverter, memref: Descriptor) -> Value:
+    return reduce(
+        lambda total, term: build.like("llvm.add", total, term, hint="index"), _offset_terms(op, build, memref)
+    )
 
 
 @patterns.lowers(*(f"amdgpu.raw_buffer_{kind}" for kind in ("load", "store", *_UPDATES)))
@@ -111,8 +118,8 @@ def access(op: Operation, build: GpuConverter) -> Sequence[Value]:
     memref = Descriptor.of(build, op.operand("memref"))
     data = build.all_converted(op.operands[: op.kind.operands.index["memref"]])
     type = data[0].type if data else build.result_type(op)
-    # LLVM has no instruction for a vector of one element, which mlir-opt passes on.
-    is_single = build.policy.mends_upstream and isinstance(type, VectorType) and type.element_count == 1
+    # LLVM has no instruction for a vector of one element.
+    is_single = isinstance(type, VectorType) and type.element_count == 1
     carrier = _carrier(op, ir.element_of(type) if is_single else type)
     size = build.i32(_element_bytes(memref), hint="size")
     operands = [

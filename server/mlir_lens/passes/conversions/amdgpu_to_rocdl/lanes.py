@@ -63,8 +63,9 @@ def data_parallel_move(op: Operation, build: GpuConverter) -> Value:
 @patterns.lowers("amdgpu.swizzle_bitmode")
 def swizzle(op: Operation, build: GpuConverter) -> Value:
     source = build.operand(op, "src")
+    given = to_words(build, source)
     masks = build.i32(op.integer("and_mask") | op.integer("or_mask") << 5 | op.integer("xor_mask") << 10, hint="masks")
-    words = [build.like("rocdl.ds_swizzle", word, masks, hint="swizzled") for word in to_words(build, source)]
+    words = [build.like("rocdl.ds_swizzle", word, masks, hint="swizzled") for word in given]
     return from_words(build, words, source.type)
 
 

@@ -1,7 +1,5 @@
 """Matrix multiplications. An instruction's name is made of its result type, its sizes and its factors' types."""
 
-from collections.abc import Sequence
-
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Type, Value, VectorType
 from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import byte_float_name, is_at_least, require_chip
@@ -74,11 +72,20 @@ def _mfma_suffix(op: Operation, build: GpuConverter) -> tuple[str, str]:
     return name, "gfx908"
 
 
-def _scaled_product(op: Operation, build: GpuConverter, scales: Sequence[Value]) -> Value:
+@patterns.lowers("amdgpu.scaled_mfma")
+def scaled_product(op: Operation, build: GpuConverter) -> Value:
+    """An `amdgpu.mfma` has no scales, and passes zeros."""
     require_chip(op, build, "gfx950", below=_FIRST_BEYOND_CDNA)
     name = _instruction(op, build, f"rocdl.mfma.scale.f32.{_sizes(op)}.f8f6f4")
+    operands, is_scaled = _mfma_operands(op, build), op.name == "amdgpu.scaled_mfma"
+    selectors = (
+        [build.i32(op.integer(f"scalesIdx{side}"), hint="byte") for side in "AB"] if is_scaled else [build.i32(0)]
+    )
     formats = [build.i32(_SCALED_FORMATS.index(str(element)), hint="format") for element in _elements(op)[:2]]
-    return build.value(name, op.result.type, *_mfma_operands(op, build), *formats, *scales)
+    scales = [] if is_scaled else selectors * 4
+    for side, byte in zip("AB", selectors, strict=True) if is_scaled else ():
+        scales += [byte, *to_words(build, build.operand(op, f"scales{side}"))]
+    return build.value(name, op.result.type, *operands, *formats, *scales)
 
 
 @patterns.lowers("amdgpu.mfma")
@@ -86,7 +93,7 @@ def mfma(op: Operation, build: GpuConverter) -> Value:
     if all(str(element) in _SCALED_FORMATS for element in _elements(op)[:2]) and _bits_per_lane(op) > 64:
         if op.integer("cbsz") or op.integer("abid") or op.enum("blgp") not in (None, "none"):
             raise Refusal("the instructions for these small floats cannot permute lanes")
-        return _scaled_product(op, build, [build.i32(0)] * 4)
+        return scaled_product(op, build)
     suffix, least = _mfma_suffix(op, build)
     require_chip(op, build, least, below=_FIRST_BEYOND_CDNA)
     negations = sum((f"negate{operand}" in op.attributes) << at for at, operand in enumerate("ABC"))
@@ -101,15 +108,6 @@ def mfma(op: Operation, build: GpuConverter) -> Value:
     }
     operands = _mfma_operands(op, build, keeps_bf16=suffix == ".bf16")
     return build.value(name, type, *operands, *(build.i32(number, hint=hint) for hint, number in controls.items()))
-
-
-@patterns.lowers("amdgpu.scaled_mfma")
-def scaled_mfma(op: Operation, build: GpuConverter) -> Value:
-    scales = []
-    for side in "AB":
-        (word,) = to_words(build, build.operand(op, f"scales{side}"))
-        scales += [build.i32(op.integer(f"scalesIdx{side}"), hint="byte"), word]
-    return _scaled_product(op, build, scales)
 
 
 @patterns.lowers("amdgpu.sparse_mfma")

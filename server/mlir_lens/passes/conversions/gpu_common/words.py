@@ -26,7 +26,9 @@ def to_words(build: LlvmConverter, value: Value) -> list[Value]:
         value = build.resize(narrow, ir.IntegerType(count * _WORD), is_signed=False, hint="wide")
     if count == 1:
         return [build.bitcast(value, ir.I32, hint="bits")]
-    words = build.bitcast(value, ir.VectorType((count,), ir.I32), hint="words")
+    words, type = value, ir.VectorType((count,), ir.I32)
+    if value.type is not type or not build.policy.is_for_reading:
+        words = build.value("llvm.bitcast", type, value, hint="words")
     return [build.extract_element(words, build.i32(at), hint=f"word{at}") for at in range(count)]
 
 

@@ -65,8 +65,8 @@ def copy(op: Operation, build: HostConverter) -> Value:
     stream, source, target = stream_of(op, build), _dense(build, op.operand("src")), _dense(build, op.operand("dst"))
     element, space = build.convert_type(source.type.element), build.types.address_space(source.type)
     byte_count = build.size_in_bytes(element, _element_count(build, source), space=space)
-    start, destination = source.aligned(), target.aligned()
-    call_runtime(build, "Memcpy", build.to_generic(destination), build.to_generic(start), byte_count, stream)
+    start, destination = (build.to_generic(buffer.aligned()) for buffer in (source, target))
+    call_runtime(build, "Memcpy", destination, start, byte_count, stream)
     return stream
 
 

@@ -24,9 +24,10 @@ _UNKNOWN = "(unknown)"
 @patterns.lowers("gpu.printf")
 def printf(op: Operation, build: NvvmConverter) -> None:
     """The arguments are passed in a struct on the stack."""
-    arguments = [_whole_word(build, promoted(build, argument)) for argument in build.all_converted(op.operands)]
+    given = build.all_converted(op.operands)
     vprintf = build.declare_function("vprintf", llvm.function(ir.I32, [_POINTER, _POINTER]))
     text = first_character(build, string_variable(build, "printfFormat", op.string("format")), hint="format")
+    arguments = [_whole_word(build, promoted(build, argument)) for argument in given]
     type = llvm.struct(*(argument.type for argument in arguments))
     slot = build.alloca(type, build.constant(ir.I64, ir.IntegerAttr(1, ir.INDEX), hint="c1"))
     for at, argument in enumerate(arguments):
@@ -62,6 +63,6 @@ def assertion(op: Operation, build: NvvmConverter) -> None:
         first_character(build, string_variable(build, f"assert_{what}", text), hint=what)
         for what, text in (("message", op.string("msg")), ("file", file), ("func", function))
     )
-    character_size = build.constant(ir.I64, 1, hint="char_size")
-    build.call(fail, [message, file_name, build.i32(line, hint="line"), function_name, character_size])
+    line_number, character_size = build.i32(line, hint="line"), build.constant(ir.I64, 1, hint="char_size")
+    build.call(fail, [message, file_name, line_number, function_name, character_size])
     build.op("llvm.br", successors=[rest])

@@ -127,8 +127,14 @@ def elementwise(op: Operation, build: NvvmConverter) -> Value:
     if op.enum("opType") == "extf" or any(type is not op.result.type for type in op.operand_types):
         raise Refusal("PTX does not define where the elements of one type of fragment lie in another")
     kind = matrix_elements.checked_kind(op)
-    type, results = _unpacked_type(build, op.result), []
-    for registers in zip(*(_registers(build, operand) for operand in op.operands), strict=True):
-        computed = _compute(build, kind, *(build.bitcast(each, type, hint="in") for each in registers))
-        results.append(build.bitcast(computed, registers[0].type, hint="packed"))
-    return _matrix_from(build, op, results)
+    type, operands = _unpacked_type(build, op.result), build.all_converted(op.operands)
+
+    def register(at: int) -> Value:
+        given = [build.extract_value(each, at, hint="reg") if llvm.is_struct(each.type) else each for each in operands]
+        computed = _compute(build, kind, *(build.bitcast(each, type, hint="in") for each in given))
+        return build.bitcast(computed, given[0].type, hint="packed")
+
+    whole = build.result_type(op)
+    return (
+        build.pack(whole, map(register, range(len(llvm.members_of(whole))))) if llvm.is_struct(whole) else register(0)
+    )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mlir_lens.analysis.targets import ChipChoice, targets_at
-from mlir_lens.ir import Operation
+from mlir_lens.ir import F32, Operation, element_of
 from mlir_lens.passes.conversions import amdgpu_to_rocdl
 from mlir_lens.passes.conversions.amdgpu_to_rocdl import ROCDL
 from mlir_lens.passes.conversions.amdgpu_to_rocdl.chips import chips_for_pass
@@ -56,7 +56,12 @@ def convert_math_to_rocdl(root: Operation, options: amdgpu_to_rocdl.Options) -> 
     """Lower math ops to calls into OCML."""
     target = RocdlTarget(ROCDL, chips_for_pass(root, options.chipset))
     build = RocdlConverter(context_of(root), rocdl_types(target, index_bitwidth_at(root)), target)
-    build.convert([op for op in root.walk() if ocml.patterns.for_kind(op.kind)], ocml.patterns, legal=target.is_legal)
+    build.convert(root.walk(), ocml.patterns, legal=lambda op: target.is_legal(op) or _needs_no_call(op))
+
+
+def _needs_no_call(op: Operation) -> bool:
+    """The pass leaves a vector whole if it would leave its elements."""
+    return op.name in ocml.INTRINSICS_FOR_F32 and element_of(op.result.type) is F32
 
 
 def _in_place_converter(op: Operation, chips: ChipChoice, policy: Policy) -> RocdlConverter:

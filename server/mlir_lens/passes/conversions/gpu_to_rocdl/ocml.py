@@ -20,14 +20,14 @@ _STEMS = {
     "math.powf": "pow",
     "arith.remf": "fmod",
 }
-_INTRINSICS_FOR_F32 = ("math.exp", "math.log")
+INTRINSICS_FOR_F32 = ("math.exp", "math.log")
 
 
 @patterns.lowers(*_STEMS)
 def library_call(op: Operation, build: RocdlConverter) -> Value:
     if isinstance(op.result.type, ir.VectorType):
         return math_to_calls.by_elements(op, build)
-    if op.name in _INTRINSICS_FOR_F32 and op.result.type is ir.F32:
+    if op.name in INTRINSICS_FOR_F32 and op.result.type is ir.F32:
         raise Refusal
     return math_to_calls.as_call(
         op, build, {type: f"__ocml_{_STEMS[op.name]}_{type}" for type in (ir.F16, ir.F32, ir.F64)}

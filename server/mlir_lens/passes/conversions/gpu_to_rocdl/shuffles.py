@@ -53,7 +53,8 @@ def fixed_trade(op: Operation, build: RocdlConverter) -> Sequence[Value]:
         raise Refusal
     value = build.operand(op, "value")
     words = [(_swap_rows if swaps_rows else _swizzle)(build, word, offset) for word in to_words(build, value)]
-    return from_words(build, words, value.type), build.constant(ir.I1, 1, hint="valid")
+    moved = from_words(build, words, value.type)
+    return moved, build.constant(ir.I1, 1, hint="valid") if build.needs(op.results[1]) else op.results[1]
 
 
 def _has_regular_width(op: Operation, build: RocdlConverter) -> bool:
@@ -98,7 +99,9 @@ def shuffle(op: Operation, build: RocdlConverter) -> Sequence[Value]:
     check_shuffle_width(op, build)
     value, offset, width = build.all_converted(op.operands)
     lane, mode = own_lane(build), op.enum("mode") or ""
-    end = _end_of_group(build, lane, width) if mode != "up" and _has_regular_width(op, build) else None
+    # mlir-opt's test has no lower limit. That shows only in the flag, since an invalid lane may get any value.
+    needs_lower_limit = mode == "up" and build.needs(op.results[1])
+    end = _end_of_group(build, lane, width) if _has_regular_width(op, build) and not needs_lower_limit else None
     wanted = build.like(_STEPS[mode], lane, offset, hint="wanted") if mode in _STEPS else offset
     is_valid = build.compare("slt", wanted, end, hint="valid") if end else _is_within(op, build, lane, wanted, width)
     if _stays_in_its_half(op, build) or not has_separate_halves(build):

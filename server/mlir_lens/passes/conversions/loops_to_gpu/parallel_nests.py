@@ -102,7 +102,13 @@ class _Launcher:
 
     def _index(self, dimension: Dimension, hint: str = "") -> Value:
         id, position = id_of(self.launch, dimension.processor), Dim(0) * Symbol(0) + Symbol(1)
-        return self._apply(dimension.index_map, position, id, dimension.step, dimension.start, hint=hint)
+        symbols = map(self._renewed, (dimension.step, dimension.start))
+        return self._apply(dimension.index_map, position, id, *symbols, hint=hint)
+
+    def _renewed(self, value: Value) -> Value:
+        """mlir-opt copies a constant of the nest to where an index needs it."""
+        number = constant_integer(value) if is_defined_in(value, self.launch) else None
+        return value if number is None or self._build.policy.is_for_reading else index_constant(self._build, number)
 
     def _enter(self, dimension: Dimension) -> None:
         build, body = self._build, Block()

@@ -19,9 +19,10 @@ def copy(op: Operation, build: LlvmConverter) -> Value:
     source = element_pointer(build, op.operand("src"), op.operand_group("srcIndices"))
     operands = [target, build.to_address_space(source, llvm.pointer(Space.GLOBAL))]
     width = bit_count(op.operand("dst").typed(MemRefType).element)
-    for element_count in words(op, build, "srcElements"):
-        bits = build.like("llvm.mul", build.i32(width), element_count, hint="bits")
-        operands.append(build.like("llvm.lshr", bits, build.i32(3), hint="bytes"))
+    if op.operand_group("srcElements"):
+        three, element_bits = build.i32(3), build.i32(width)
+        bits = build.like("llvm.mul", element_bits, *words(op, build, "srcElements"), hint="bits")
+        operands.append(build.like("llvm.lshr", bits, three, hint="bytes"))
     size = width * op.integer("dstElements") // 8
     bypasses = "bypassL1" in op.attributes and size == _BYTES_THAT_MAY_BYPASS_L1
     build.op("nvvm.cp.async.shared.global", operands, size=size, modifier="cg" if bypasses else "ca")

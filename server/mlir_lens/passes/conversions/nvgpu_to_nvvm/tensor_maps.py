@@ -41,7 +41,8 @@ def creation(op: Operation, build: LlvmConverter) -> Value:
     tensor, map = UnrankedDescriptor.of(build, op.operand("tensor")), tensor_map_of(op.result)
     if (element := _ELEMENT_CODES.get(tensor.type.element)) is None:
         raise Refusal(f"a tensor map cannot have elements of type {tensor.type.element!r}")
-    fields, box = tensor.unpacked(), build.alloca(ir.I64, long_constant(build, _HIGHEST_RANK))
+    fields = [long_constant(build, element), *tensor.unpacked()]
+    box = build.alloca(ir.I64, long_constant(build, _HIGHEST_RANK))
     for at, size in enumerate(converted(op, build, "boxDimensions")):
         build.store(size, build.gep(box, box.type, long_constant(build, at)))
     choices = {
@@ -50,10 +51,8 @@ def creation(op: Operation, build: LlvmConverter) -> Value:
         "l2promo": map.l2_promotion,
         "oob": map.out_of_bounds,
     }
-    codes = [element, *(build.enum_number(f"#nvgpu.{name}", keyword) for name, keyword in choices.items())]
-    return new_handle(
-        build, "TensorMapEncodeTiledMemref", *fields, *(long_constant(build, code) for code in codes), box
-    )
+    codes = [long_constant(build, build.enum_number(f"#nvgpu.{name}", keyword)) for name, keyword in choices.items()]
+    return new_handle(build, "TensorMapEncodeTiledMemref", *fields[1:], fields[0], *codes, box)
 
 
 def _tile_operands(op: Operation, build: LlvmConverter) -> dict[str, list[Value]]:

@@ -1,5 +1,9 @@
 """Products by four warps together, of matrices that stay in shared memory."""
 
+from collections.abc import Callable
+from functools import cache, partial
+from itertools import chain
+
 from mlir_lens import ir
 from mlir_lens.analysis.kernels import known_sizes
 from mlir_lens.dialects.llvm import types as llvm
@@ -20,7 +24,7 @@ _GENERATE = "nvgpu.warpgroup.generate.descriptor"
 _ROW_BYTES = 128
 """Of the only swizzle that this op accepts."""
 _WARPGROUP_SIZE = 128
-_SWIZZLE_BIT, _STRIDE_BIT, _LEADING_BIT = 62, 32, 16
+_SWIZZLE_BIT, _BASE_OFFSET_BIT, _STRIDE_BIT, _LEADING_BIT = 62, 49, 32, 16
 _ADDRESS_BITS = 18
 _FACTORS = {
     "tf32": ("tf32", 8),
@@ -46,12 +50,18 @@ def descriptor(op: Operation, build: LlvmConverter) -> Value:
     map = tensor_map_of(op.operand("tensorMap"))
     code, row_bytes = _SWIZZLES[map.swizzle]
     stride, leading = (rows * row_bytes // _DESCRIPTOR_UNIT for rows in (_TILE_SIZE, map.tile.shape[0]))
-    layout = ir.IntegerAttr(code << _SWIZZLE_BIT | stride << _STRIDE_BIT | leading << _LEADING_BIT)
+    number = partial(build.constant, ir.I64)
+    distances = [] if build.policy.is_for_reading else [number(stride), number(leading)]
     address = build.value("llvm.ptrtoint", ir.I64, element_pointer(build, op.operand("tensor"), ()), hint="address")
     unused = ir.I64.width - _ADDRESS_BITS
     start = shifted("llvm.lshr", shifted("llvm.shl", address, unused), unused + _DESCRIPTOR_UNIT.bit_length() - 1)
-    field = start if build.policy.is_for_reading else shifted("llvm.shl", start, 0)  # as mlir-opt spells it
-    return build.like("llvm.or", build.constant(ir.I64, layout, hint="layout"), field)
+    if not distances:
+        layout = ir.IntegerAttr(code << _SWIZZLE_BIT | stride << _STRIDE_BIT | leading << _LEADING_BIT)
+        return build.like("llvm.or", number(layout, hint="layout"), start)
+    whole, bits = number(0), (_SWIZZLE_BIT, _BASE_OFFSET_BIT, _STRIDE_BIT, _LEADING_BIT, 0)
+    for field, bit in zip(chain((number(each) for each in (code, 0)), distances, [start]), bits, strict=True):
+        whole = build.like("llvm.or", whole, shifted("llvm.shl", field, bit))
+    return whole
 
 
 @patterns.lowers("nvgpu.warpgroup.mma.init.accumulator")
@@ -60,7 +70,19 @@ def zeros(op: Operation, build: LlvmConverter) -> Value:
     if build.policy.is_for_reading:
         return build.zero(type)
     zero = build.constant(matrix_of(op.result).element, 0)
-    return build.pack(type, [build.pack(band, [zero] * len(llvm.members_of(band))) for band in llvm.members_of(type)])
+    whole, bands = build.poison(type), []
+    for at, band_type in enumerate(llvm.members_of(type)):
+        band = build.extract_value(whole, at)
+        for position in range(len(llvm.members_of(band_type))):
+            band = build.insert_value(band, zero, position)
+        bands.append(band)
+    return _with_bands(build, whole, bands)
+
+
+def _with_bands(build: LlvmConverter, whole: Value, bands: list[Value]) -> Value:
+    for at, band in enumerate(bands):
+        whole = build.insert_value(whole, band, at)
+    return whole
 
 
 def _factor(element: Type) -> tuple[str, int]:
@@ -113,13 +135,14 @@ def product(op: Operation, build: LlvmConverter) -> Value:
     }
     build.op("nvvm.wgmma.fence.aligned")
     whole, bands = build.converted(sums), []
+    empty = build.poison(whole.type)
     for at, row in enumerate(range(0, rows, WARPGROUP_ROWS)):
         band = build.extract_value(whole, at, hint="sums")
         for inner in range(0, depth, step):
             tiles = _tile(build, op, "A", row, inner), _tile(build, op, "B", 0, inner)
             band = build.value("nvvm.wgmma.mma_async", band.type, band, *tiles, hint="sums", attributes=attributes)
         bands.append(band)
-    result = build.pack(whole.type, bands)
+    result = _with_bands(build, empty, bands)
     build.op("nvvm.wgmma.commit.group.sync.aligned")
     build.op("nvvm.wgmma.wait.group.sync.aligned", group=op.integer("waitGroup") if "waitGroup" in op.attributes else 1)
     return result
@@ -131,11 +154,11 @@ def _may_have_several_warpgroups(op: Operation) -> bool:
     return sizes[0] > _WARPGROUP_SIZE if sizes else bool(op.enclosing("gpu.module") or op.enclosing("gpu.launch"))
 
 
-def _first_place(op: Operation, build: LlvmConverter) -> tuple[Value, Value]:
+def _first_place(op: Operation, build: LlvmConverter, shared: Callable[[int], Value]) -> tuple[Value, Value]:
     """The row and column of a thread's first element in a band."""
 
     def by(name: str, value: Value, number: int, hint: str) -> Value:
-        return build.like(name, value, build.i32(number), hint=hint)
+        return build.like(name, value, shared(number), hint=hint)
 
     thread = build.value("nvvm.read.ptx.sreg.tid.x", ir.I32, hint="thread")
     if _may_have_several_warpgroups(op):
@@ -155,18 +178,23 @@ def _store_band(op: Operation, build: LlvmConverter, band: Value, top: int) -> N
     def moved(value: Value, tiles: int, hint: str) -> Value:
         if build.policy.is_for_reading:
             return build.like("llvm.add", value, build.i32(tiles * _TILE_SIZE), hint=hint) if tiles else value
-        return build.like("llvm.add", value, build.like("llvm.mul", build.i32(tiles), build.i32(_TILE_SIZE)))
+        return build.like("llvm.add", value, build.like("llvm.mul", build.i32(tiles), shared(_TILE_SIZE)))
 
-    target, (first_row, first_column) = op.operand("dstMemref"), _first_place(op, build)
+    shared = cache(build.i32)
+    build.leave_unused(lambda: [shared(2**power) for power in range(6)])
+    target, (first_row, first_column) = op.operand("dstMemref"), _first_place(op, build, shared)
     if top:
         first_row = build.like("llvm.add", first_row, build.i32(top), hint="row")
     for half in range(2):
-        row = index(moved(first_row, half, "row"))
+        row = moved(first_row, half, "row")
+        row_index = partial(index, row)
+        row_index_of_tile = cache(row_index) if build.policy.is_for_reading else row_index
         for tile, at in enumerate(range(2 * half, len(llvm.members_of(band.type)), 4)):
-            column = moved(first_column, tile, "column")
-            columns = index(column), index(build.like("llvm.add", column, build.i32(1), hint="column"))
-            for offset, each in enumerate(columns):
-                build.op("memref.store", (build.extract_value(band, at + offset, hint="sum"), target, row, each))
+            column, place = moved(first_column, tile, "column"), row_index_of_tile()
+            columns = index(column), index(build.like("llvm.add", column, shared(1), hint="column"))
+            pair = [build.extract_value(band, at + offset, hint="sum") for offset in range(2)]
+            for element, each in zip(pair, columns, strict=True):
+                build.op("memref.store", (element, target, place, each))
 
 
 @patterns.lowers("nvgpu.warpgroup.mma.store")

@@ -1,6 +1,7 @@
 """Products by one warp. Each row of a thread's vector is one register, or two of a result's."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from mlir_lens import ir
@@ -9,7 +10,6 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Type, Value, VectorType
 from mlir_lens.passes.conversions.nvvm_to_llvm.assembly import inline_ptx, placeholders
 from mlir_lens.passes.conversions.to_llvm import LlvmConverter, element_pointer
-from mlir_lens.passes.conversions.to_llvm.signatures import unpacked_results
 from mlir_lens.passes.patterns import Patterns, Refusal
 
 patterns = Patterns[LlvmConverter]()
@@ -34,8 +34,8 @@ def load(op: Operation, build: LlvmConverter) -> Value:
         shape=build.context.make("#nvvm.ld_st_matrix_shape", (_TILE_SIZE, _TILE_SIZE)),
         eltType="b16",
     )
-    words = unpacked_results(build, [loaded], count)
-    return build.pack(type, [build.bitcast(word, llvm.element_of(type), hint="row") for word in words])
+    words = (build.extract_value(loaded, at) if count > 1 else loaded for at in range(count))
+    return build.pack(type, (build.bitcast(word, llvm.element_of(type), hint="row") for word in words))
 
 
 def _ptx_types(op: Operation) -> list[str]:
@@ -51,9 +51,9 @@ def _ptx_types(op: Operation) -> list[str]:
 def _registers(build: LlvmConverter, matrix: Value, ptx_type: str) -> list[Value]:
     """`matrix` is a value of the source program."""
     whole, (count, length) = build.converted(matrix), matrix.typed(VectorType).shape
-    rows = [build.extract_value(whole, at, hint="row") for at in range(count)]
+    rows = (build.extract_value(whole, at, hint="row") for at in range(count))
     if ptx_type == "f16":
-        return rows
+        return list(rows)
     if ptx_type in _PACKED_AS_WORDS:
         return [build.bitcast(row, ir.I32, hint="word") for row in rows]
     return [build.extract_element(row, build.constant(ir.I64, at), hint="item") for row in rows for at in range(length)]
@@ -70,13 +70,14 @@ def _struct_like(registers: Sequence[Value]) -> Type:
 def _as_rows(op: Operation, build: LlvmConverter, registers: Value) -> Value:
     type = build.result_type(op)
     row_type, length = llvm.element_of(type), op.result.typed(VectorType).shape[1]
-    members = [build.extract_value(registers, at, hint="sum") for at in range(len(llvm.members_of(registers.type)))]
-    if members[0].type is row_type:
-        return build.pack(type, members)
+    types = llvm.members_of(registers.type)
+    members = (build.extract_value(registers, at, hint="sum") for at in range(len(types)))
+    if types[0] is row_type:
+        return build.pack(type, list(members))
     rows = []
-    for first in range(0, len(members), length):
+    for _ in range(len(types) // length):
         row = build.poison(row_type)
-        for at, member in enumerate(members[first : first + length]):
+        for at, member in enumerate(list(islice(members, length))):
             row = build.insert_element(row, member, build.i32(at), hint="row")
         rows.append(row)
     return build.pack(type, rows)

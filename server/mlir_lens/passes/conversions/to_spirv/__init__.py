@@ -5,7 +5,6 @@ from typing import Any
 
 from mlir_lens.dialects.spirv.attributes import target_env
 from mlir_lens.ir import Operation
-from mlir_lens.passes.conversion import of_dialects
 from mlir_lens.passes.conversions.to_spirv import (
     arithmetic,
     bit_counts,
@@ -58,8 +57,12 @@ def _pass_for(dialect: str, options: type, *, along: tuple[str, ...] = (), is_co
         settings = TypeOptions(maps_memory_spaces=False, **asdict(chosen))
         build = SpirvConverter(context_of(root), target_env(root), settings)
         build.heeds_target = dialect != "index"  # as in mlir-opt
-        ops = filter(of_dialects(dialect, *along), root.walk())
-        build.convert(ops, patterns, illegal=lambda op: is_complete and op.kind.dialect == dialect)
+        build.convert(
+            root.walk(),
+            patterns,
+            illegal=lambda op: is_complete and op.kind.dialect == dialect,
+            only_folded=lambda op: op.kind.dialect not in (dialect, *along),
+        )
 
     convert.__doc__ = f"Lower {dialect} ops to the spirv dialect."
     return defines_pass(f"convert-{dialect}-to-spirv", options=options)(convert)

@@ -11,9 +11,9 @@ from mlir_lens.ir import Block, Operation, Type, Value
 from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.conversion import Converter
 from mlir_lens.passes.conversions.to_spirv.types import SpirvTypes, TypeOptions
-from mlir_lens.passes.folding import Fold
+from mlir_lens.passes.folding import Fold, Folded
 from mlir_lens.passes.folds.constants import made_by, number_attribute, numbers_of, width_of
-from mlir_lens.passes.patterns import Refusal
+from mlir_lens.passes.patterns import Kept, Refusal
 from mlir_lens.passes.policy import AS_UPSTREAM, Policy
 from mlir_lens.passes.transforms.spirv_requirements import Provisions, op_requirements
 from mlir_lens.syntax.context import Context
@@ -105,7 +105,9 @@ class SpirvConverter(Converter):
     def folded(self, name: str, *operands: Value, hint: str = "", type: Type | None = None) -> Value:
         """A new op with the type of the last operand, or what that folds to."""
         op = self.op(name, operands, [type or operands[-1].type])
-        known = next((found for attempt in op.kind.hooks(Fold) if (found := attempt(op)) is not None), None)
+        known: Folded = Kept.CHANGED
+        while isinstance(known, Kept):
+            known = next((found for attempt in op.kind.hooks(Fold) if (found := attempt(op)) is not None), None)
         if not isinstance(known, Value | ir.Attribute):
             op.result.name = hint and HINT + hint
             return op.result

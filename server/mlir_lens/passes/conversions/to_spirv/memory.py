@@ -80,6 +80,8 @@ def local_allocation(op: Operation, build: SpirvConverter) -> Value:
 def deallocation(op: Operation, build: SpirvConverter) -> None:
     if not _is_workgroup(op.operands[0], build):
         raise Refusal("SPIR-V has no heap: memref.dealloc can free only workgroup memory")
+    if not op.operands[0].typed(MemRefType).has_static_shape:
+        raise Refusal(f"a SPIR-V variable needs a static size, unlike {op.operands[0].type!r}")
 
 
 @patterns.lowers("memref.global")

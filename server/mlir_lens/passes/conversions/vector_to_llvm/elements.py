@@ -20,38 +20,43 @@ def _shuffled(build: LlvmConverter, first: Value, second: Value, mask: Sequence[
     return build.value("llvm.shufflevector", type, first, second, mask=mask, hint="shuffled")
 
 
-def _split_position(op: Operation, vector: Value, build: LlvmConverter) -> tuple[list[int], Value | None]:
+def _split_position(op: Operation, vector: Value) -> tuple[list[int], Value | int | None]:
     """The position among the arrays, and that in the row where one element is meant."""
     position, rank = position_of(op), len(shape_of(vector))
     if POISON_INDEX in position:
         raise Refusal("its position is poison")
     if not rank:
-        return [], build.constant(build.types.index, 0)
+        return [], 0
     outer = [index for index in position[: rank - 1] if isinstance(index, int)]
     if len(outer) != len(position[: rank - 1]):
         raise Refusal("LLVM can index only the last dimension of a vector by a value")
     if len(position) < rank:
         return outer, None
-    last = position[-1]
-    return outer, build.converted(last) if isinstance(last, Value) else build.constant(ir.I64, last)
+    return outer, position[-1]
+
+
+def _lane(op: Operation, build: LlvmConverter, lane: Value | int) -> Value:
+    if isinstance(lane, Value):
+        return build.converted(lane)
+    return build.constant(ir.I64 if position_of(op) else build.types.index, lane)
 
 
 @patterns.lowers("vector.extract")
 def extract(op: Operation, build: LlvmConverter) -> Value:
     part = build.converted(op.operands[0])
-    outer, lane = _split_position(op, op.operands[0], build)
+    outer, lane = _split_position(op, op.operands[0])
     if outer:
         part = build.extract_value(part, *outer, hint="row")
-    return build.extract_element(part, lane) if lane else part
+    return part if lane is None else build.extract_element(part, _lane(op, build, lane))
 
 
 @patterns.lowers("vector.insert")
 def insert(op: Operation, build: LlvmConverter) -> Value:
     part, whole = build.all_converted(op.operands[:2])
-    outer, lane = _split_position(op, op.result, build)
-    if lane:
+    outer, lane = _split_position(op, op.result)
+    if lane is not None:
         row = build.extract_value(whole, *outer, hint="row") if outer else whole
-        part = build.insert_element(row, part, lane, hint="row")
+        part = build.insert_element(row, part, _lane(op, build, lane), hint="row")
     return build.insert_value(whole, part, *outer) if outer else part
 
 
@@ -76,7 +81,7 @@ def splat(op: Operation, build: LlvmConverter) -> Value:
     whole = build.poison(type, hint="empty")
     empty = whole if row_type is type else build.poison(row_type, hint="empty")
     row = build.insert_element(empty, build.converted(op.operands[0]), build.i32(0), hint="first")
-    if shape:
+    if len(shape) > 1 or shape not in ((), (1,)) or op.result.typed(VectorType).scalable:
         row = _shuffled(build, row, empty if len(shape) == 1 else row, [0] * shape[-1])
     if row_type is type:
         return row
@@ -149,7 +154,7 @@ def to_elements(op: Operation, build: LlvmConverter) -> Sequence[Value]:
 @patterns.lowers("vector.bitcast")
 def bitcast(op: Operation, build: LlvmConverter) -> Value:
     require_flat(op)
-    return build.bitcast(build.converted(op.operands[0]), build.result_type(op))
+    return build.value("llvm.bitcast", build.result_type(op), build.converted(op.operands[0]))
 
 
 @patterns.lowers("vector.fma")

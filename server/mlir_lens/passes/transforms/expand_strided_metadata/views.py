@@ -43,12 +43,11 @@ def _split(build: Rewriter, size: Index, stride: Index, parts: Sequence[Index]) 
     known = math.prod(numbers)
     if len(dynamic) != 1 or not known:
         return [(part, product(build, (stride, *parts[at + 1 :]), hint="stride")) for at, part in enumerate(parts)]
-    split = []
+    length, split = compute(build, Symbol(0) // known, size, hint="size"), []
     for at, part in enumerate(parts):
         inner = math.prod(numbers[at + 1 :])
         step = (Symbol(0) * inner) // known * Symbol(1) if at < dynamic[0] else Symbol(1) * inner
-        length = compute(build, Symbol(0) // known, size, hint="size") if at in dynamic else part
-        split.append((length, compute(build, step, size, stride, hint="stride")))
+        split.append((length if at in dynamic else part, compute(build, step, size, stride, hint="stride")))
     return split
 
 

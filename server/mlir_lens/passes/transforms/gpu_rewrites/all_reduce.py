@@ -52,13 +52,14 @@ class _Expansion:
     def __init__(self, op: Operation, build: Rewriter) -> None:
         self._op = op
         self._build = build
-        self._numbers = lane_numbers(build, (0, *_OFFSETS, GROUP_SIZE - 1, GROUP_SIZE))
+        self._thread, self._thread_count = self._place_in_block()
+        self._numbers = lane_numbers(build, (GROUP_SIZE - 1, 0, GROUP_SIZE, *_OFFSETS))
 
     def result(self, buffer: Value) -> Value:
         build, type, numbers = self._build, self._op.result.type, self._numbers
         is_repeated = is_in_a_loop(build.block)
         slot_zero = constant(build, ir.INDEX, 0, hint="slot0")
-        thread, thread_count = self._place_in_block()
+        thread, thread_count = self._thread, self._thread_count
         lane = build.like("arith.andi", thread, numbers[GROUP_SIZE - 1], hint="lane")
         is_leader = compare(build, "eq", lane, numbers[0], "is_leader")
         leader = build.like("arith.subi", thread, lane, hint="leader")

@@ -41,6 +41,5 @@ def in_halves(op: Operation, build: Rewriter) -> Sequence[Value]:
     low = build.value("arith.extui", ir.I64, low, hint="low_i64")
     high = build.like("arith.shli", build.value("arith.extui", ir.I64, high, hint="high_i64"), half, hint="raised")
     whole = build.like("arith.ori", high, low, hint="joined")
-    if op.results[1].users:
-        is_valid = build.like("arith.andi", is_valid, is_high_valid)
-    return build.value("arith.bitcast", ir.F64, whole) if value.type is ir.F64 else whole, is_valid
+    whole = build.value("arith.bitcast", ir.F64, whole) if value.type is ir.F64 else whole
+    return whole, build.like("arith.andi", is_valid, is_high_valid) if op.results[1].users else is_valid

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 from mlir_lens import ir
@@ -114,14 +115,17 @@ class _Contraction:
 
     def _dot_products(self, summed: int) -> Value:
         build, kept = self.build, self.sum.loops
-        rows = []
-        for side in (self.left, self.right) if kept[0] in self.left.loops else (self.right, self.left):
-            matrix = side.value if side.loops[-1] == summed else transposed(build, side.value, [1, 0])
-            count = leading_size(matrix.type) if len(side.loops) == 2 else 0
-            rows.append([extract(build, matrix, at) for at in range(count)] or [matrix])
+        sides = (self.left, self.right) if kept[0] in self.left.loops else (self.right, self.left)
+        matrices = [side.value if side.loops[-1] == summed else transposed(build, side.value, [1, 0]) for side in sides]
+
+        @cache
+        def row(side: int, at: int) -> Value:
+            return extract(build, matrices[side], at) if len(sides[side].loops) == 2 else matrices[side]
+
+        counts = [leading_size(matrix.type) if len(shape_of(matrix)) == 2 else 1 for matrix in matrices]
         result = zeros(build, self.sum.value.type)
-        for position in positions_in(map(len, rows)):
-            product = combined(build, "mul", rows[0][position[0]], rows[1][position[1]])
+        for position in positions_in(counts):
+            product = combined(build, "mul", row(0, position[0]), row(1, position[1]))
             result = insert(build, _sum(build, product, [], None), result, *position[: len(kept)])
         return combined(build, "add", result, self.sum.value)
 

@@ -66,7 +66,7 @@ def _reshape_by_slices(
 ) -> Value:
     """`old` and `new` are the shapes without their common end. `piece` divides the last size of both."""
     inner = type.shape[len(new) :]
-    rows = [extract(build, source, *position) for position in positions_in(old[:-1])]
+    rows = (extract(build, source, *position) for position in positions_in(old[:-1]))
     pieces = (
         extract_slice(build, row, [start, *[0] * len(inner)], [piece, *inner])
         for row in rows
@@ -87,7 +87,7 @@ def _reshape_scalable(build: Rewriter, source: Value, type: VectorType) -> Value
     (*old, taken), (*new, placed) = shape_of(source), type.shape
     piece = math.gcd(taken, placed)
     piece_type = vector_of([Extent(piece, is_scalable=True)], type.element)
-    rows = [extract(build, source, *position) for position in positions_in(old)]
+    rows = (extract(build, source, *position) for position in positions_in(old))
     pieces = (
         row if piece == taken else build.value("vector.scalable.extract", piece_type, row, pos=start, hint="piece")
         for row in rows
@@ -95,8 +95,10 @@ def _reshape_scalable(build: Rewriter, source: Value, type: VectorType) -> Value
     )
     result = poison(build, type)
     for position in positions_in(new):
-        row = next(pieces) if piece == placed else extract(build, result, *position)
-        for start in range(0, placed if piece < placed else 0, piece):
-            row = build.like("vector.scalable.insert", next(pieces), row, pos=start, hint="row")
+        row = part = next(pieces)
+        if piece < placed:
+            row = extract(build, result, *position)
+            for start in range(0, placed, piece):
+                row = build.like("vector.scalable.insert", next(pieces) if start else part, row, pos=start, hint="row")
         result = insert(build, row, result, *position)
     return result
