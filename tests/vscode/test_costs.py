@@ -9,14 +9,17 @@ from tests.vscode.editor import eventually
 
 pytestmark = pytest.mark.xdist_group("vscode")
 
+SIDE_BAR = 300
+
 
 def test_a_conflict_is_shown_explained_and_padded_away(editor, open_file, vscode):
-    vscode.configure({"mlirLens.server.command": [sys.executable, "-m", "mlir_lens", "serve"]})
+    server = [sys.executable, "-m", "mlir_lens", "serve"]
+    vscode.configure({"mlirLens.server.command": server, "editor.inlayHints.enabled": "on"})
     open_file("costs.mlir", TRANSPOSE)
     eventually(editor.lenses, lambda lenses: sum(lens.endswith(" 4 KiB, 100%") for lens in lenses) == 2)
     editor.wait_for_text("32-way bank conflict")
     editor.screenshot("costs")
-    assert editor.lenses_fit()
+    assert editor.room_after_lenses() > SIDE_BAR
 
     hover = editor.hover("32-way")
     editor.screenshot("bank-conflict")
