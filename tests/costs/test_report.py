@@ -9,6 +9,7 @@ from mlir_lens.analysis.costs.tallies import Doubt
 from mlir_lens.cli import report as command
 from tests.costs.kernels import GATHER, TRANSPOSE, costs, kernel, report, without_compilers
 from tests.support import mlir_lens, mlir_opt
+from tools import cost_trial
 
 
 def at(expression, name="%i"):
@@ -138,8 +139,19 @@ def test_lowered_code_costs_the_same():
 
 def test_past_its_budget_it_gives_no_verdict(monkeypatch):
     monkeypatch.setattr(command, "THOROUGH", Effort(1, 10))
-    assert (costs(TRANSPOSE), report(TRANSPOSE)["is_over_budget"]) == ([Doubt.BUDGET] * 4, True)
+    assert (costs(TRANSPOSE), report(TRANSPOSE)["over_budget"]) == ([Doubt.BUDGET] * 4, ["costs"])
     assert "note: the kernel is too large for the budget" in without_compilers(stdin=TRANSPOSE).output
+
+
+def test_it_says_that_a_kernel_is_too_large_for_a_verdict_on_races():
+    store = "memref.store %x, %s[%t] : memref<8192xf32, 3>"
+    assert report(kernel(store, arguments="%x: f32"))["over_budget"] == []
+    assert report(kernel(*[store] * 2001, arguments="%x: f32", block="1, 1, 1"))["over_budget"] == ["races"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_costs_are_those_of_the_simulator_s_addresses(seed):
+    assert all(said == counted for said, counted in cost_trial.compared(seed))
 
 
 def test_without_the_extras_only_the_registers_are_missing():

@@ -178,6 +178,13 @@ export class Workbench {
     return (await this.editor.locator(".codelens-decoration > span").allInnerTexts()).join(" ").replaceAll("\u00a0", " ");
   }
 
+  /** The pixels that are left to the right of the last lens. */
+  async roomAfterLenses() {
+    const [lens, editor] = [this.editor.locator(".codelens-decoration a").last(), this.editor];
+    const right = (element) => element.getBoundingClientRect().right;
+    return (await editor.evaluate(right)) - (await lens.evaluate(right));
+  }
+
   /** Those on screen on one side, which is `source` or `preview`. */
   async lines(side) {
     return (await this.sides[side].count()) ? this.sides[side].evaluate(paintedLines) : [];

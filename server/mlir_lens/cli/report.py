@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from mlir_lens.ide.costs.race_budget import is_too_large_for_races
 from mlir_lens.analysis.calls import kernels_launched_by
 from mlir_lens.analysis.costs.kernels import THOROUGH
 from mlir_lens.analysis.targets import ChipChoice
@@ -121,7 +122,8 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     for kernel, compilation in zip(kernels, compilations, strict=True):
         kernel.launch_with(given.block, given.grid, given.shared_memory)
         accesses = kernel.costs(THOROUGH, measured)
-        reports.append(KernelReport(kernel, document.buffer, accesses, *_resources(kernel, compilation)))
+        used, remarks = _resources(kernel, compilation)
+        reports.append(KernelReport(kernel, document.buffer, accesses, is_too_large_for_races(kernel), used, remarks))
     if given.format == "json":
         print(json.dumps({"kernels": [report.as_json() for report in reports]}, indent=2))
     else:

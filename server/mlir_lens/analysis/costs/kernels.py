@@ -35,9 +35,11 @@ class Effort(NamedTuple):
     blocks: int
     work: int
     """For a block, and for all the blocks of a trace."""
+    patience: float = 1
+    """With the rounds of a loop, in the first block."""
 
 
-WHILE_TYPING, THOROUGH = Effort(4, 20_000), Effort(64, 400_000)
+WHILE_TYPING, THOROUGH = Effort(4, 20_000), Effort(64, 600_000, 16)
 
 
 class AccessCost(NamedTuple):
@@ -100,6 +102,7 @@ class _Launched:
         for number, block in enumerate(blocks):
             if budget.left < work_of_a_block * 2:
                 break
+            budget.patience = 1 if number else self._effort.patience
             is_sure_to_run = not number or (all(self._launch.grid) and not trace.inputs.has_guessed)
             tallies.add(trace.events(block), may_be_outside=is_sure_to_run)
             work_of_a_block = work_of_a_block or self._effort.work - budget.left

@@ -20,6 +20,7 @@ class KernelReport(NamedTuple):
     kernel: Kernel
     text: Buffer
     accesses: list[AccessCost]
+    is_too_large_for_races: bool
     used: Resources | None
     remarks: list[str]
     """Such as why the compiler's figures are missing."""
@@ -44,8 +45,10 @@ class KernelReport(NamedTuple):
         return occupancy_of(kernel.chip, kernel.block, memory, self.used) if kernel.chip else None
 
     @property
-    def is_over_budget(self) -> bool:
-        return any(access.doubt is Doubt.BUDGET for access in self.accesses)
+    def over_budget(self) -> list[str]:
+        """What there is no verdict on."""
+        has_no_costs = any(access.doubt is Doubt.BUDGET for access in self.accesses)
+        return ["costs"] * has_no_costs + ["races"] * self.is_too_large_for_races
 
     def _place(self, op: Operation) -> tuple[int, int]:
         line, column = self.text.position(self.kernel.span_of(op).start)
@@ -63,8 +66,9 @@ class KernelReport(NamedTuple):
             yield f"the size of the block is not stated{assumption}; give it with --block"
         if kernel.added_bytes is None:
             yield "a launch adds workgroup memory of a size that is not known; give it with --shared-memory"
-        if self.is_over_budget:
-            yield "the kernel is too large for the budget of the analysis, which gives no verdict on its accesses"
+        if self.over_budget:
+            subjects = " or ".join(self.over_budget)
+            yield f"the kernel is too large for the budget of the analysis, so there is no verdict on its {subjects}"
         yield from self.remarks
 
     def _access_as_json(self, access: AccessCost) -> Json:
@@ -99,7 +103,7 @@ class KernelReport(NamedTuple):
                 "savings_for_a_block": occupancy.savings,
             },
             "accesses": list(map(self._access_as_json, self.accesses)),
-            "is_over_budget": self.is_over_budget,
+            "over_budget": self.over_budget,
             "notes": list(self.notes()),
         }
 

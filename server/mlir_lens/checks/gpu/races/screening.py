@@ -14,7 +14,7 @@ from mlir_lens.interfaces.threads import Id, Known, Register, ThreadId, register
 from mlir_lens.ir import MemRefType, Operation, Value
 
 _MOST_LANES = 64
-_MOST_ACCESSES = 2000
+MOST_ACCESSES = 2000
 """A kernel with more gets no verdict."""
 _LEVELS = {"block": Id.THREAD, "grid": Id.BLOCK}
 
@@ -86,7 +86,7 @@ def _may_pass_a_buffer_twice(launch: Operation) -> bool:
 def may_race(kernel: Operation, launch: Operation | None, program: Program) -> bool:
     known = Known(program.definition, program.symbol, constant_integer, _MOST_LANES)
     registers, accesses = dict[Value, Register](), list[Access]()
-    if len(ops := program.ops_that(kernel, bears_on_races)) > _MOST_ACCESSES:
+    if len(ops := program.ops_that(kernel, bears_on_races)) > MOST_ACCESSES:
         return False
     for op in ops:
         if made := PartialAccess.of(op.kind) or MemoryAccess.of(op.kind):
