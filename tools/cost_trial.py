@@ -74,7 +74,11 @@ def compared(seed: int) -> list[tuple[Figures, Figures]]:
         except Fault:
             continue
         break
-    counted = meter.figures if isinstance(meter, _ByteCounter) else {op: _figures(cost) for (op, _), cost in meter.worst.items()}
+    counted = (
+        meter.figures
+        if isinstance(meter, _ByteCounter)
+        else {op: _figures(cost) for (op, _), cost in meter.worst.items()}
+    )
     (reported,) = kernels_in(program.chunk, ChipChoice(chip))
     reported.launch_with(options.block, options.grid, None)
     said = {access.site.op: _figures(access.cost) for access in reported.costs(THOROUGH)}

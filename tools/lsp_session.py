@@ -131,6 +131,11 @@ class Session(RawClient):
     def hover(self, line: int, column: int) -> Json:
         return self.reply(hover(1, line, column)).get("result")
 
+    def hints(self, lines: int) -> list[Json]:
+        """The inlay hints of the first lines."""
+        covered = {"start": position(0, 0), "end": position(lines, 0)}
+        return list(self._request("textDocument/inlayHint", {**DOCUMENT, "range": covered}))
+
     def actions(self, line: int, column: int, **context: Json) -> list[Json]:
         """The code actions that are enabled there."""
         cursor = {"start": position(line, column), "end": position(line, column)}

@@ -109,6 +109,11 @@ def races():
             with session.times.of("edit that ends it"):
                 session.edit(line, 0, "", end=(line, 2))
                 session.wait_for_code("race", is_wanted=False)
+        session.hints(len(lines))  # this starts the worker
+        for line in barriers:
+            with session.times.of("edit until the hints on costs"):
+                session.edit(line, 0, " ")
+                session.hints(len(lines))
         report(f"a kernel of {len(lines)} lines", session.times)
 
 

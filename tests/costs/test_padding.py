@@ -45,7 +45,9 @@ gpu.module @kernels {
 def padded(text):
     document, span = opened(text)
     assert [each.message for each in document.diagnostics() if each.severity == "error"] == []
-    fixes = [each for each in actions_at(document, span, ["quickfix"], Effort.ALL_TRIED) if each.title.startswith("Pad")]
+    fixes = [
+        each for each in actions_at(document, span, ["quickfix"], Effort.ALL_TRIED) if each.title.startswith("Pad")
+    ]
     return apply_edits(document.text, fixes[0].edits) if fixes else None
 
 
@@ -73,7 +75,9 @@ def test_another_buffer_of_the_type_is_left_alone():
     text = "!tile = " + TILE + "\n" + with_tile("memref.load %other[%zero, %t] : !tile", buffer="!tile")
     text = text.replace("workgroup(", "workgroup(%other: !tile, ")
     new = "memref<32x33xf32, 3>"
-    assert padded(text) == text.replace("$0", "").replace("%s: !tile", f"%s: {new}").replace("%zero] : !tile", f"%zero] : {new}")
+    assert padded(text) == text.replace("$0", "").replace("%s: !tile", f"%s: {new}").replace(
+        "%zero] : !tile", f"%zero] : {new}"
+    )
 
 
 def test_buffers_that_take_turns_are_both_padded():

@@ -11,6 +11,8 @@ from tests.costs.kernels import GATHER, TRANSPOSE, costs, kernel, report, withou
 from tests.support import mlir_lens, mlir_opt
 from tools import cost_trial
 
+TO_NVVM = "--convert-gpu-to-nvvm", "--reconcile-unrealized-casts"
+
 
 def at(expression, name="%i"):
     return f"{name} = affine.apply affine_map<(t) -> ({expression})>(%t)"
@@ -50,8 +52,10 @@ def test_ldmatrix_counts_only_the_lanes_that_name_rows(tiles, ways):
     row = " ".join([at("t floordiv 8", "%tile"), at("t * 56", "%far"), "%more = arith.muli %tile, %far : index"])
     row += " %i = affine.apply affine_map<(t, more) -> (t * 8 + more)>(%t, %more)"
     load = f"%m = nvgpu.ldmatrix %s[%i] {{numTiles = {tiles} : i32, transpose = false}}"
-    text = kernel(row, f"{load} : memref<8192xf16, 3> -> vector<{tiles}x2xf16>", buffer="memref<8192xf16, 3>", block="32, 1, 1")
-    lowered = mlir_opt("--convert-nvgpu-to-nvvm", stdin=text).checked()
+    text = kernel(
+        row, f"{load} : memref<8192xf16, 3> -> vector<{tiles}x2xf16>", buffer="memref<8192xf16, 3>", block="32, 1, 1"
+    )
+    lowered = mlir_opt("--lower-affine", "--convert-nvgpu-to-nvvm", *TO_NVVM, stdin=text).checked()
     assert "nvvm.ldmatrix" in lowered
     assert costs(text) == costs(lowered) == [ways]
 
@@ -86,7 +90,9 @@ def test_the_worst_round_and_block_count():
     ],
 )
 def test_an_argument_is_not_guessed(index, cost):
-    assert costs(kernel(index, "memref.load %g[%i] : memref<?xf32>", arguments="%g: memref<?xf32>, %n: index")) == [cost]
+    assert costs(kernel(index, "memref.load %g[%i] : memref<?xf32>", arguments="%g: memref<?xf32>, %n: index")) == [
+        cost
+    ]
 
 
 def test_a_bounds_guard_hides_nothing():
@@ -132,7 +138,7 @@ def test_a_block_of_unknown_size_is_asked_for():
 
 
 def test_lowered_code_costs_the_same():
-    lowered = mlir_opt("--convert-gpu-to-nvvm", "--reconcile-unrealized-casts", stdin=TRANSPOSE).checked()
+    lowered = mlir_opt(*TO_NVVM, stdin=TRANSPOSE).checked()
     assert costs(lowered) == costs(TRANSPOSE) == [(4, 4), 1, 32, (4, 4)]
     assert report(lowered)["workgroup_bytes"] == 4096
 
@@ -162,7 +168,9 @@ def test_without_the_extras_only_the_registers_are_missing():
 
 @pytest.mark.parametrize("chip", ["sm_80", "gfx942"])
 def test_the_compilers_count_the_registers(chip):
-    (found,) = json.loads(mlir_lens("report", "-", "--format=json", "--target", chip, stdin=TRANSPOSE).checked())["kernels"]
+    (found,) = json.loads(mlir_lens("report", "-", "--format=json", "--target", chip, stdin=TRANSPOSE).checked())[
+        "kernels"
+    ]
     assert (found["registers"] in range(1, 33), found["spilled_bytes"], found["notes"]) == (True, 0, [])
     assert found["occupancy"]["limited_by"] == ["threads"]
 

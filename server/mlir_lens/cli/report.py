@@ -5,7 +5,6 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from mlir_lens.ide.costs.race_budget import is_too_large_for_races
 from mlir_lens.analysis.calls import kernels_launched_by
 from mlir_lens.analysis.costs.kernels import THOROUGH
 from mlir_lens.analysis.targets import ChipChoice
@@ -16,6 +15,7 @@ from mlir_lens.cli.opening import add_release, add_target, add_trust, open_to_co
 from mlir_lens.cli.reporting import FileError, InputError
 from mlir_lens.document.rewriting.attempts import CannotRewrite, errors_in
 from mlir_lens.ide.costs.kernels import Kernel, Measured, kernels_in
+from mlir_lens.ide.costs.race_budget import is_too_large_for_races
 from mlir_lens.ide.costs.reports import KernelReport
 from mlir_lens.ide.running import flags
 from mlir_lens.ide.running.programs import Program, program_named

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.analysis.costs.counting import Conflict, Piece, cost_of
 from mlir_lens.analysis.costs.kernels import WHILE_TYPING, AccessCost
+from mlir_lens.analysis.costs.tallies import Doubt
 from mlir_lens.analysis.data_layout import DEFAULT_LAYOUT
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.analysis.program import ops_in
@@ -93,7 +94,7 @@ class _Trial:
         if old not in self._costs:
             self._costs[old] = old.costs(WHILE_TYPING)
         before, after = self._costs[old], new.costs(WHILE_TYPING)
-        if not _fits(new) or len(before) != len(after):
+        if not _fits(new) or len(before) != len(after) or any(each.doubt is Doubt.BUDGET for each in before):
             return False
         pairs = [pair for pair in zip(before, after, strict=True) if pair[0].site.op in users]
         pairs = [pair for pair in pairs if pair[0].site.space is MemorySpace.WORKGROUP]
