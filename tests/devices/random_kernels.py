@@ -82,6 +82,8 @@ class _DeviceWriter(Writer):
         type, left, right = self._floats(x, y)
         binary = self.random.choice(("addf", "subf", "mulf", "minimumf", "maximumf", "minnumf", "maxnumf"))
         unary = self.random.choice(("floor", "ceil", "round", "roundeven", "trunc", "absf"))
+        if (unary, type) == ("roundeven", "f64"):  # lavapipe rounds 1.5 to 1 there
+            unary = "round"
         result = self.value(f"arith.{binary} {left}, {right} : {type}")
         return self._whole(
             self.value(f"math.fma {self.value(f'math.{unary} {result} : {type}')}, {left}, {right} : {type}"), type

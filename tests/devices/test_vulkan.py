@@ -1,5 +1,6 @@
 """Kernels run on a Vulkan driver, which in CI is Mesa's lavapipe, and agree with the simulator."""
 
+import re
 import signal
 from pathlib import Path
 
@@ -14,8 +15,8 @@ from mlir_lens.ide.running.reports import Request, stated_flags
 from mlir_lens.ide.running.worker import report_for
 from mlir_lens.simulator.faults import UsageError
 from tests.devices.random_kernels import disagreements, variant_on
-from tests.simulator.programs import differences, kernel
-from tests.support import SAMPLES, file_check, lacking, mlir_lens, upstream_test, vulkan_binding
+from tests.simulator.programs import columns, differences, kernel
+from tests.support import SAMPLES, file_check, lacking, mlir_lens, run_program, upstream_test, vulkan_binding
 
 _STORE = "%one = arith.constant 1 : i32\nmemref.store %one, %out[%t] : memref<4xi32>"
 _ONES = kernel("%out: memref<4xi32>", _STORE, block=4)
@@ -94,15 +95,29 @@ def test_samples(device, name):
 
 @pytest.mark.parametrize("seed", range(1, 17))
 def test_random_kernels(device, seed):
+    """Seed 0 meets a fault of Mesa 22.3, which docs/vulkan.md describes."""
     assert not disagreements(seed, device)
 
 
 @pytest.mark.parametrize(
-    ("type", "value"), [("i1", 1), ("i8", -3), ("i64", 2**40), ("index", 7), ("f16", 1.5), ("f64", 0.1), ("vector<3xf32>", 2)]
+    ("type", "value"),
+    [("i1", 1), ("i8", -3), ("i64", 2**40), ("index", 7), ("f16", 1.5), ("f64", 0.1), ("vector<3xf32>", 2)],
 )
 def test_arguments_of_each_type(device, type, value):
     text = kernel(f"%x: {type}, %out: memref<?x{type}>", f"memref.store %x, %out[%t] : memref<?x{type}>")
     assert not problems(device, text, value, "zeros@5", block=3)
+
+
+def test_the_driver_does_not_regroup_floats(device):
+    text = columns("f32", ["%sum_ = arith.addf %x, %y : f32\n%r = arith.subf %sum_, %y : f32"])
+    assert not problems(device, text, "0.1", "1e8", "zeros", block=4)
+
+
+def test_emitted_floats_are_marked_unless_they_are_fast(tmp_path):
+    steps = ["%r = arith.addf %x, %y : f32", "%r = arith.mulf %x, %y fastmath<fast> : f32"]
+    mlir_lens("emit", "-", "--to", "spv", "-o", tmp_path / "a.spv", stdin=columns("f32", steps, block=4)).checked()
+    listing = run_program("spirv-dis", tmp_path / "a.spv").checked()
+    assert re.findall(r"OpDecorate (\S+) NoContraction", listing) == re.findall(r"(\S+) = OpFAdd", listing) != []
 
 
 def test_a_buffer_that_is_passed_twice_is_one_buffer_and_other_kernels_do_not_matter(device):
@@ -138,8 +153,16 @@ def test_the_editor_takes_the_flag(device):
     ("text", "launch", "reason"),
     [
         (kernel("", 'gpu.printf "hello"'), {}, "only OpenCL can print"),
-        (kernel("", "%x = arith.constant 1.0 : bf16\n%y = arith.addf %x, %x : bf16"), {}, "bf16 needs"),
-        (kernel("", "%x = arith.constant 1 : i32\n%y, %ok = gpu.rotate %x, 1, 4 : i32"), {}, "GroupNonUniformRotateKHR"),
+        (
+            kernel("", "%x = arith.constant 1.0 : bf16\n%y = arith.addf %x, %x : bf16"),
+            {},
+            "needs the extension SPV_KHR_bfloat16",
+        ),
+        (
+            kernel("", "%x = arith.constant 1 : i32\n%y, %ok = gpu.rotate %x, 1, 4 : i32"),
+            {},
+            "GroupNonUniformRotateKHR",
+        ),
         (kernel("", ""), {"grid": (1, 70000), "block": 1}, "its grid is (1, 70000, 1), and the device allows"),
         (
             kernel("", "memref.store %t, %m[%t] : memref<99999xindex, 3>", "workgroup(%m: memref<99999xindex, 3>)"),

@@ -2,6 +2,7 @@
 
 from mlir_lens.analysis.calls import callee_of
 from mlir_lens.analysis.targets import ChipChoice
+from mlir_lens.backends.spirv_floats import keep_float_order, relaxed_origins
 from mlir_lens.backends.spirv_interfaces import let_the_host_set_sizes, share_buffers, size_built_ins
 from mlir_lens.dialects.spirv.attributes import ENTRY_POINT_ABI, TripleAttr, declared_target_env, target_env
 from mlir_lens.ir import Operation
@@ -84,7 +85,7 @@ def finish_spirv(module: Operation, chips: ChipChoice) -> Operation:
 
 def _lowered(module: Operation, chips: ChipChoice) -> Operation:
     root = [module, *module.ancestors()][-1]
-    originals = set(root.walk())
+    originals, relaxed = set(root.walk()), relaxed_origins(module)
     lowering_to("spirv").lower_module(module, chips)
     made = next((op for op in root.walk() if op.name == _MODULE and op not in originals), None)
     if made is None:
@@ -95,6 +96,7 @@ def _lowered(module: Operation, chips: ChipChoice) -> Operation:
         for fault in verify(op, context):
             if fault.severity is Severity.ERROR:
                 raise PassError(op, f"its SPIR-V form would not be valid: {fault.message}")
+    keep_float_order(made, relaxed)
     return made
 
 

@@ -81,13 +81,16 @@ class PhysicalDevice:
         self._flags = {name for each in (self._features.features, *self._structures) for name in _flags_of(each)}
         self._sizes = vk.VkPhysicalDeviceSubgroupSizeControlProperties()
         subgroups, whole = vk.VkPhysicalDeviceSubgroupProperties(), vk.VkPhysicalDeviceProperties2()
+        self._floats = vk.VkPhysicalDeviceFloatControlsProperties()
         vk.vkGetPhysicalDeviceProperties2(
-            handle, _chained(whole, subgroups, *[self._sizes] * (_SIZE_CONTROL in offered))
+            handle, _chained(whole, subgroups, self._floats, *[self._sizes] * (_SIZE_CONTROL in offered))
         )
         self.description = self._described(whole.properties, subgroups)
 
     def _described(self, properties: Any, subgroups: Any) -> Description:
         capabilities = [name for name, needed in _FEATURES.items() if self._flags.issuperset(needed)]
+        if all(getattr(self._floats, f"shaderSignedZeroInfNanPreserveFloat{bits}") for bits in (16, 32, 64)):
+            capabilities.append("SignedZeroInfNanPreserve")
         for bit, name in enumerate(_SUBGROUP_CAPABILITIES):
             capabilities += [f"GroupNonUniform{name}"] * (subgroups.supportedOperations >> bit & 1)
         return Description(

@@ -7,6 +7,7 @@ from mlir_lens.analysis.calls import run_by
 from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.backends.spirv import serialize
+from mlir_lens.backends.spirv_floats import keep_float_order, relaxed_origins
 from mlir_lens.backends.spirv_units import finish_spirv
 from mlir_lens.devices.messages import Description, Triple
 from mlir_lens.dialects.spirv import attributes
@@ -74,14 +75,22 @@ def _lowered(kernel: Operation, block: Triple, target: TargetEnvAttr) -> Operati
     if not stated_block_size(kernel):
         if module.name == "spirv.module" and ENTRY_POINT_ABI not in kernel.attributes:
             raise PassError(kernel, "its entry point needs the execution mode LocalSize")
-        copy.set_attribute(ENTRY_POINT_ABI, attributes.entry_point_abi(block))
-    if module.name == "spirv.module":
-        copy.parent.set_attribute(TARGET_ENV, target)
-        return copy
-    root = copy.parent.parent
+        given = kernel.optional_attr(ENTRY_POINT_ABI, ir.DialectAttr)
+        stated = {"workgroup_size": ir.i32_array(block), "target_width": given["target_width"] if given else None}
+        copy.set_attribute(ENTRY_POINT_ABI, attributes.attribute("entry_point_abi", **stated))
+    return copy if module.name == "spirv.module" else _converted(copy, copy.parent, target)
+
+
+def _converted(kernel: Operation, module: Operation, target: TargetEnvAttr) -> Operation:
+    root, name, relaxed = module.parent, kernel.symbol_name, relaxed_origins(module)
     assert root
-    lower_for_device(copy.parent, target)
-    return next(op for op in functions_in(root) if op.symbol_name == kernel.symbol_name)
+    lower_for_device(module, target)
+    lowered = next(op for op in functions_in(root) if op.symbol_name == name)
+    if lowered.parent is None or lowered.parent.name != "spirv.module":
+        foreign = next((op for op in lowered.walk() if op.kind.dialect not in ("spirv", "builtin")), lowered)
+        raise PassError(foreign, f"'{foreign.name}' has no SPIR-V form")
+    keep_float_order(lowered.parent, relaxed)
+    return lowered
 
 
 def _slots(kernel: Operation) -> list[Slot]:
@@ -135,9 +144,8 @@ def shader_for(kernel: Operation, block: Triple, device: Description) -> Shader:
     """Raises `PassError`."""
     target = target_of(device)
     lowered = _lowered(kernel, block, target)
-    if lowered.parent is None or lowered.parent.name != "spirv.module":
-        foreign = next((op for op in lowered.walk() if op.kind.dialect not in ("spirv", "builtin")), lowered)
-        raise PassError(foreign, f"'{foreign.name}' has no SPIR-V form")
+    assert lowered.parent
+    lowered.parent.set_attribute(TARGET_ENV, target)
     if lowered.parent.enum("memory_model") == "OpenCL":
         raise PassError(kernel, "it is written for OpenCL, which a Vulkan driver does not run")
     slots, module = _slots(lowered), finish_spirv(Cloner().op(lowered.parent), ChipChoice())
