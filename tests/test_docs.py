@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from mlir_lens.document import Document
-from tests.support import LLD, REPOSITORY, SAMPLES, mlir_lens, program, run_program
+from tests.support import LLD, REPOSITORY, SAMPLES, mlir_lens, program, run_program, vulkan_binding
 
 MEASUREMENTS = ("conformance.md", "performance.md")  # their commands take minutes
 PAGES = [
@@ -52,6 +52,8 @@ def patched(text, diff):
 def test_the_examples_print_what_the_page_says(page, tmp_path, monkeypatch):
     if page.name in NEEDED_PROGRAMS:
         program(NEEDED_PROGRAMS[page.name])
+    if page.name == "vulkan.md":
+        vulkan_binding()
     shutil.copytree(SAMPLES, tmp_path / "samples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
