@@ -58,6 +58,8 @@ class _Worklist:
         self.root = root
         self.pending: dict[Operation, None] = {}
         """A stack with no repeats."""
+        self.attached: set[Operation] = set()
+        """Ops with regions that are known to be still inside the root."""
 
     def push(self, ops: Iterable[object]) -> None:
         """Each with the ops around it, which are then visited before it."""
@@ -68,13 +70,18 @@ class _Worklist:
                 self.pending.setdefault(op)
                 op = op.raw_parent
 
+    def _is_attached(self, op: Operation) -> bool:
+        outer, path = op.raw_parent, []
+        while outer is not None and outer is not self.root and outer not in self.attached:
+            path.append(outer)
+            outer = outer.raw_parent
+        self.attached.update(path if outer else ())
+        return outer is not None
+
     def __iter__(self) -> Iterator[Operation]:
         while self.pending:
             op, _ = self.pending.popitem()
-            outer = op.raw_parent
-            while outer is not None and outer is not self.root:
-                outer = outer.raw_parent
-            if outer is not None and not op.is_opaque:
+            if not op.is_opaque and self._is_attached(op):
                 yield op
 
 
@@ -105,8 +112,12 @@ def _rewritten(
         build.start(op)
         if is_needless:
             build.erase(op)
-        elif not (fold(op, build) or build.apply(op, patterns)):
-            continue
+        elif not fold(op, build):
+            if not build.apply(op, patterns):
+                continue
+            worklist.attached.clear()  # a pattern may erase any op
+        if has_regions:
+            worklist.attached.clear()
         worklist.push(inner for new in build.made for inner in (*inside_out(new), new))
         if has_regions and not is_needless:
             worklist.push(op.children() if op.block else _between(block, previous, following))

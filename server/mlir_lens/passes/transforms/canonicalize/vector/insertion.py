@@ -17,7 +17,7 @@ from mlir_lens.passes.folds.vector.parts import (
     shape_of,
     static_position,
 )
-from mlir_lens.passes.patterns import Refusal
+from mlir_lens.passes.patterns import Kept, Refusal, updated_if_different
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens.passes.transforms.canonicalize.vector.building import broadcast, extract, shape_cast, splat_scalar
@@ -116,3 +116,22 @@ def elements_in_their_old_order(op: Operation, build: Rewriter) -> Value:
         if extraction.operands[0] is not source or static_position(extraction) != first[:kept] + place:
             raise Refusal
     return shape_cast(build, extract(build, source, first[:kept]) if kept else source, op.result.type)
+
+
+@dialect.implements(patterns, "vector.insert")
+def extractions_along_a_chain(op: Operation, build: Rewriter) -> Kept:
+    """Each moves back to where its element was inserted. Folding them one by one would walk the chain for each."""
+    base, has_changed = op.operands[1], False
+    holders: dict[Sequence[int], Value] = {}
+    link = None if made_by(base, op.name) else op
+    while link and not shape_of(link.operands[0]) and (position := static_position(link)) is not None:
+        holders[position] = whole = link.result
+        link = None
+        for user in [user for user in whole.raw_users if not user.is_opaque]:
+            if user.name == op.name and user.operands[1] is whole:
+                link = user
+            elif user.name == "vector.extract" and len(place := static_position(user) or ()) == len(position) > 0:
+                has_changed |= bool(updated_if_different(user, [holders.get(place, base)]))
+    if not has_changed:
+        raise Refusal
+    return Kept.CHANGED
