@@ -106,7 +106,7 @@ def _rewritten(
         is_needless = not (op in effects and effects[op].block) and is_dead(op) and may_drop(op)
         if op.has_trait("ConstantLike") and not is_needless and not patterns.for_kind(op.kind):
             continue
-        operands = [operand for inner in op.walk() for operand in inner.operands] if is_needless else op.operands
+        operands = op.operands
         users = [(result, result.raw_users[::-1]) for result in op.results]
         block, previous, following, has_regions = op.block, op.raw_previous, op.raw_next, bool(op.regions)
         build.start(op)
@@ -123,7 +123,7 @@ def _rewritten(
             worklist.push(op.children() if op.block else _between(block, previous, following))
         worklist.push(user for result, old in users if len(result.raw_users) < len(old) for user in old)
         worklist.push([op] if op.block else ())
-        worklist.push(operand.raw_owner for operand in operands if len(operand.raw_users) <= 1)
+        worklist.push(operand.raw_owner for operand in (*build.released, *operands) if len(operand.raw_users) <= 1)
         yield op
 
 

@@ -49,6 +49,8 @@ class Rewriter(Builder):
         super().__init__(context)
         self.policy = policy
         self.refusals: dict[Operation, str] = {}
+        self.released: list[Value] = []
+        """What the ops inside those erased since `start` had used."""
         self._op_counts: Counter[object] = Counter()
 
     def insert(self, op: Operation) -> Operation:
@@ -84,6 +86,8 @@ class Rewriter(Builder):
     def erase(self, op: Operation) -> None:
         if self.before is op:
             self.before = op.next
+        if op.regions:
+            self.released += [operand for inner in op.walk() for operand in inner.operands]
         op.erase()
 
     def inline_block(self, block: Block, arguments: Sequence[Value]) -> None:
@@ -166,7 +170,7 @@ class Rewriter(Builder):
         return False
 
     def start(self, op: Operation) -> None:
-        self.source, self.made = op, []
+        self.source, self.made, self.released = op, [], []
         self.move_before(op)
 
     def start_ahead_of(self, op: Operation) -> None:

@@ -1,6 +1,6 @@
 """The folds of the memref dialect."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
@@ -10,7 +10,7 @@ from mlir_lens.dialects.memref.types import strided_layout
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
 from mlir_lens.passes.folds.arith import arith_constant
-from mlir_lens.passes.folds.constants import made_by, splat_of
+from mlir_lens.passes.folds.constants import is_constant, made_by, splat_of
 from mlir_lens.passes.patterns import Kept, updated_if_different
 
 dialect = Dialect("memref")
@@ -75,25 +75,31 @@ def look_through_forgetful_casts(op: Operation) -> Kept | None:
     return updated_if_different(op, [cast.operands[0] if cast and only_forgets(cast) else each for each, cast in pairs])
 
 
-@dialect.implements(Fold, "memref.dim")
-def dimension(op: Operation) -> Folded:
-    source, at = op.operands[0], splat_of(op.operands[1])
-    shape = source.typed(MemRefType).dimensions
+def known_size(query: Operation, dynamic_sizes: Callable[[Value], Sequence[Value] | None]) -> Folded:
+    """Of a memref or a tensor. `dynamic_sizes` gives the operands that one was made with."""
+    source, at = query.operands[0], splat_of(query.operands[1])
+    shape = source.typed(ir.ShapedType).dimensions
     if at is None or shape is None or not 0 <= at < len(shape):
         return None
     if shape[at] != DYNAMIC:
         return index_attribute(shape[at])
-    earlier = shape[:at].count(DYNAMIC)
-    if allocation := made_by(source, "memref.alloc", "memref.alloca"):
-        return allocation.operand_group("dynamicSizes")[earlier]
-    if view := made_by(source, "memref.view", "memref.subview"):
-        return view.operand_group("sizes")[earlier]
-    return look_through_casts(op)
+    return sizes[shape[:at].count(DYNAMIC)] if (sizes := dynamic_sizes(source)) else None
+
+
+def _dynamic_sizes(buffer: Value) -> Sequence[Value] | None:
+    if allocation := made_by(buffer, "memref.alloc", "memref.alloca"):
+        return allocation.operand_group("dynamicSizes")
+    return view.operand_group("sizes") if (view := made_by(buffer, "memref.view", "memref.subview")) else None
+
+
+@dialect.implements(Fold, "memref.dim")
+def dimension(op: Operation) -> Folded:
+    return known_size(op, _dynamic_sizes) or (look_through_casts(op) if is_constant(op.operands[1]) else None)
 
 
 @dialect.implements(Fold, "memref.rank")
 def rank(op: Operation) -> Folded:
-    type = op.operands[0].typed(MemRefType)
+    type = op.operands[0].typed(ir.ShapedType)
     return index_attribute(type.rank) if type.has_rank else None
 
 

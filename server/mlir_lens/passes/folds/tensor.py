@@ -8,7 +8,15 @@ from mlir_lens.ir import DYNAMIC, Attribute, Operation, ShapedType, TensorType, 
 from mlir_lens.passes.folding import ConstantMaker, Fold, Folded
 from mlir_lens.passes.folds.complex import complex_constant
 from mlir_lens.passes.folds.constants import attribute_of, made_by, scalar_of, splat_of
-from mlir_lens.passes.folds.memref import Index, are_all, index_attribute, number_of, slice_parts, undone_reshape
+from mlir_lens.passes.folds.memref import (
+    Index,
+    are_all,
+    known_size,
+    number_of,
+    rank,
+    slice_parts,
+    undone_reshape,
+)
 from mlir_lens.passes.folds.vector.parts import linear_position
 from mlir_lens.passes.patterns import Kept, updated, updated_if_different
 
@@ -16,6 +24,7 @@ dialect = Dialect("tensor")
 
 dialect.implements(ConstantMaker, "tensor")(complex_constant)
 dialect.implements(Fold, "tensor.expand_shape", "tensor.collapse_shape")(undone_reshape)
+dialect.implements(Fold, "tensor.rank")(rank)
 
 
 def is_as_static(type: Type, other: Type) -> bool:
@@ -81,32 +90,23 @@ def constant_elements(op: Operation) -> Folded:
     return ir.DenseElementsAttr(type, elements) if type.has_static_shape and None not in elements else None
 
 
-@dialect.implements(Fold, "tensor.rank")
-def rank(op: Operation) -> Folded:
-    type = op.operands[0].typed(TensorType)
-    return index_attribute(type.rank) if type.has_rank else None
+def _dynamic_sizes(tensor: Value) -> Sequence[Value] | None:
+    if made := made_by(tensor, "tensor.generate", "tensor.empty"):
+        return made.operands
+    part = made_by(tensor, "tensor.extract_slice")
+    keeps_its_rank = part and len(part.integers("static_sizes")) == tensor.typed(TensorType).rank
+    return part.operand_group("sizes") if part and keeps_its_rank else None
 
 
 @dialect.implements(Fold, "tensor.dim")
 def dimension(op: Operation) -> Folded:
-    source, at = op.operands[0], splat_of(op.operands[1])
-    shape = source.typed(TensorType).dimensions
-    if at is None or shape is None or not 0 <= at < len(shape):
-        return None
-    if shape[at] != DYNAMIC:
-        return index_attribute(shape[at])
-    earlier = shape[:at].count(DYNAMIC)
-    if made := made_by(source, "tensor.generate", "tensor.empty"):
-        return made.operands[earlier]
-    if (part := made_by(source, "tensor.extract_slice")) and len(part.integers("static_sizes")) == len(shape):
-        return part.operand_group("sizes")[earlier]
-    return look_through_tensor_casts(op)
+    return known_size(op, _dynamic_sizes) or look_through_tensor_casts(op)
 
 
 def sparse_element(sparse: ir.SparseElementsAttr, place: Sequence[int]) -> Attribute | None:
-    listed, rank = sparse.indices.values, len(place)
+    listed, width = sparse.indices.values, len(place)
     for at, stored in enumerate(sparse.values.values):
-        if list(listed[at * rank : (at + 1) * rank]) == place:
+        if list(listed[at * width : (at + 1) * width]) == place:
             return _element(sparse.type.element, stored)
     return _element(sparse.type.element, (0, 0) if isinstance(sparse.type.element, ir.ComplexType) else 0)
 

@@ -77,7 +77,8 @@ def allocations_that_can_move_out(op: Operation, build: Rewriter) -> Kept:
     if outer is op or not outer.parent or not _ends_its_region(outer):
         raise Refusal
     allocations = [inner for inner in op.walk() if inner.name == "memref.alloca" and not inner.is_opaque]
-    movable = [each for each in allocations if not any(is_defined_in(size, outer) for size in each.operands)]
+    own = [each for each in allocations if each.enclosing("AutomaticAllocationScope") is op]
+    movable = [each for each in own if not any(is_defined_in(size, outer) for size in each.operands)]
     if not movable:
         raise Refusal
     assert outer.block

@@ -9,7 +9,7 @@ from mlir_lens.ir import DYNAMIC, Operation, TensorType, Value
 from mlir_lens.passes.edges import without
 from mlir_lens.passes.folds.memref import Index, slice_parts, statics_of, values_among
 from mlir_lens.passes.folds.tensor import uncast
-from mlir_lens.passes.patterns import Kept, Refusal, updated
+from mlir_lens.passes.patterns import Kept, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens.passes.transforms.canonicalize.scf.loops import trip_count
@@ -45,15 +45,6 @@ def _insertions(op: Operation) -> list[Operation]:
     if any(each.name != "tensor.parallel_insert_slice" or each.is_opaque for each in insertions):
         raise Refusal
     return insertions
-
-
-@dialect.implements(patterns, "scf.forall")
-def size_of_a_result(op: Operation, build: Rewriter) -> Kept:
-    for output, _, result in _shared(op):
-        for user in result.raw_users:
-            if user.name == "tensor.dim" and not user.is_opaque:
-                return updated(user, [output, user.operands[1]])
-    raise Refusal
 
 
 @dialect.implements(patterns, "scf.forall")

@@ -2,6 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.analysis.effects import effects_of
+from mlir_lens.dialects.common.destination_style import Destinations
 from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import DYNAMIC, Operation, TensorType, Type, Value
@@ -68,13 +69,10 @@ def size_of_a_cast(op: Operation, build: Rewriter) -> Kept:
 def size_of_a_destination(op: Operation, build: Rewriter) -> Kept:
     source, index = op.operands
     made = source.defining_op
-    if made is None or made.is_opaque or not made.has_trait("DestinationStyleOpInterface"):
+    if made is None or made.is_opaque or not (destinations := Destinations.of(made.kind)):
         raise Refusal
-    group = next((name for name in ("outputs", "dest", "base") if name in made.kind.operands.index), None)
-    destinations = [each for each in made.operand_group(group) if isinstance(each.type, TensorType)] if group else []
-    if len(destinations) != len(made.results):
-        raise Refusal
-    return updated(op, [destinations[source.index], index])
+    tensors = [made.operands[at] for at in destinations(made) if isinstance(made.operands[at].type, TensorType)]
+    return updated(op, [tensors[source.index], index])
 
 
 @dialect.implements(patterns, "tensor.dim")

@@ -2,6 +2,7 @@
 
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.dialects.memref.types import strided_layout
 from mlir_lens.dialects.vector.types import extents, vector_of
 from mlir_lens.ir import AffineMapAttr, MemRefType, Operation, TensorType, Value, VectorType
 from mlir_lens.ir.affine import Dim
@@ -29,13 +30,19 @@ dialect = Dialect("vector")
 dialect.implements(patterns, "vector.transfer_write")(destination_behind_a_cast)
 
 
+def _is_contiguous(base: Value) -> bool:
+    """Whether it is a memref whose last dimension has no gaps."""
+    layout = strided_layout(base.type) if isinstance(base.type, MemRefType) else None
+    return layout is not None and layout.strides[-1:] in ((), (1,))
+
+
 @dialect.implements(patterns, "vector.maskedload", "vector.expandload", "vector.gather")
 @dialect.implements(patterns, "vector.maskedstore", "vector.compressstore", "vector.scatter")
 def access_with_a_uniform_mask(op: Operation, build: Rewriter) -> Replacement:
     is_set, base, is_load = uniform_value(op.operand("mask")), op.operand("base"), "pass_thru" in op.kind.operands.index
     if is_set is False:
         return op.operand("pass_thru") if is_load else [base] * len(op.results)
-    if is_set is None or "offsets" in op.kind.operands.index:
+    if is_set is None or "offsets" in op.kind.operands.index or not _is_contiguous(base):
         raise Refusal
     place = [base, *op.operand_group("indices")]
     return (
@@ -48,7 +55,7 @@ def access_with_a_uniform_mask(op: Operation, build: Rewriter) -> Replacement:
 @dialect.implements(patterns, "vector.gather", "vector.scatter")
 def access_to_consecutive_elements(op: Operation, build: Rewriter) -> Operation:
     steps, base = op.operand("indices"), op.operand("base")
-    if not isinstance(base.type, MemRefType) or len(shape_of(steps)) != 1:
+    if not _is_contiguous(base) or len(shape_of(steps)) != 1 or (op.parent and op.parent.name == "vector.mask"):
         raise Refusal
     if not made_by(steps, "vector.step") and elements_of(steps) != list(range(shape_of(steps)[0])):
         raise Refusal
