@@ -11,6 +11,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -156,12 +157,17 @@ def main() -> None:
         "updating": updating,
     }
     paths = sorted(options.corpus.rglob("*.mlir"))
+    random.Random(1).shuffle(paths)
     counts: Counter[tuple[str, bool]] = Counter()
-    for path in random.Random(1).sample(paths, min(options.sample or len(paths), len(paths))):
-        for row, holds in trials[options.mode](path.read_text("utf-8", "replace"), path, random.Random(path.name)):
-            counts[row, holds] += 1
-            if not holds:
-                print(f"not so: {row}: {path}", flush=True)
+    done = 0
+    with suppress(KeyboardInterrupt):  # the figures so far are those of a smaller sample
+        for path in paths[: options.sample]:
+            scores = list(trials[options.mode](path.read_text("utf-8", "replace"), path, random.Random(path.name)))
+            counts.update(scores)
+            done += 1
+            for row in dict.fromkeys(row for row, holds in scores if not holds):
+                print(f"not so: {row}: {path} (file {done})", flush=True)
+    print(f"{done} files")
     for row in dict.fromkeys(row for row, _ in counts):
         print(f"{row}: {counts[row, True]} of {counts[row, True] + counts[row, False]}")
 

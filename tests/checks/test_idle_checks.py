@@ -11,6 +11,9 @@ RUN = "// RUN: mlir-opt %s | FileCheck %s\n// CHECK: %[[SUM:.*]] =\n"
 CASES = [
     (RUN + "// CHECK-NXT: a", "misspelt-directive", "CHECK-NEXT: a"),
     (RUN + "// CHECK_LABEL: a", "misspelt-directive", "CHECK-LABEL: a"),
+    (RUN + "// CHECK NEXT: a", "misspelt-directive", "CHECK-NEXT: a"),
+    (RUN + "// CHECK-COUNT12: a", "misspelt-directive", "CHECK-COUNT-12: a"),
+    (RUN + "// CHECK-DAG-SAME: a", "misspelt-directive", "CHECK-SAME: a"),
     (RUN + "// CHECK : a", "misspelt-directive", "\n// CHECK: a"),
     (RUN + "// CHEK: a", "misspelt-directive", "\n// CHECK: a"),
     (RUN + "// CHECK arith.addi", "misspelt-directive", "CHECK: arith.addi"),

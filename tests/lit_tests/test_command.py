@@ -1,6 +1,7 @@
 """`mlir-lens test`"""
 
 import json
+import shutil
 
 import pytest
 
@@ -44,6 +45,8 @@ def test_an_installed_mlir_opt_comes_before_our_passes(run):
     [
         "// DEFINE: %{pass} = --canonicalize\n// RUN: mlir-opt %s \\\n// RUN: %{pass} | FileCheck %s\n// CHECK-NOT: addi",
         "// RUN: mlir-opt %s -o %t && FileCheck %s --input-file=%t\n// RUN: FileCheck %s < %t\n// CHECK: addi",
+        "// RUN: mlir-opt %s -o /dev/null 2>&1 | FileCheck %s --allow-empty\n// CHECK-NOT: addi",
+        "// RUN: mlir-opt < %s 2>&1 > %t | FileCheck %s --allow-empty\n// CHECK-NOT: addi",
         "// RUN: mlir-opt < %s | not FileCheck %s\n// CHECK: muli",
         "// RUN: not mlir-opt %s 2>&1 | FileCheck %s\n// CHECK: :[[@LINE+1]]:{{.*}}error\nfunc.nothing",
         "// RUN: mlir-opt %s | FileCheck %s %if no-such-feature %{ --check-prefix=X %}\n// CHECK: addi",
@@ -104,6 +107,19 @@ def test_with_trust_other_programs_run(run):
     text = "// RUN: mlir-opt %s | sed s/addi/plus/ | FileCheck %s\n// CHECK: arith.plus\n"
     assert run(text, "--trust")[1].startswith("1 passed")
     assert "it needs the program 'no-such-program'" in run("// RUN: no-such-program\n", "--trust")[1]
+
+
+def test_the_log_of_an_installed_mlir_opt_is_checked_without_trust(run):
+    program(MLIR_OPT)
+    text = "// RUN: mlir-opt %s --cse --mlir-print-ir-after-all -o %t 2>&1 | FileCheck %s\n"
+    assert run(text + "// CHECK: IR Dump\n// CHECK: addi\n// CHECK-NOT: addi\n", opt=())[1].startswith("1 passed")
+
+
+def test_a_pass_that_the_projects_own_compiler_lacks_fails_its_test(run, tmp_path):
+    (tmp_path / "toy-opt").symlink_to(shutil.which(program(MLIR_OPT)))
+    (tmp_path / "mlir-lens.toml").write_text('[compiler]\nopt = "./toy-opt"\n')
+    assert "1 failed" in run("// RUN: toy-opt %s --no-such-pass\n", "--trust", opt=())[1]
+    assert "1 skipped" in run("// RUN: other-opt %s --no-such-pass\n", "--trust", opt=())[1]
 
 
 def test_a_folder(tmp_path):

@@ -6,6 +6,13 @@ import textwrap
 
 import pytest
 
+from mlir_lens import dialects
+from mlir_lens.document import Document
+from mlir_lens.lit_tests.opts import Setup
+from mlir_lens.lit_tests.writing import updating
+from mlir_lens.lit_tests.writing.updating import Wish
+from mlir_lens.text.edits import Span
+from mlir_lens.trust import Trust
 from tests.support import MLIR_OPT, file_check, mlir_lens, our_opt, program
 
 CASES = {
@@ -82,6 +89,63 @@ CASES = {
         // RUN: mlir-opt %s | FileCheck %s
         // CHECK-NOT: func
         func.func private @f()""",
+    "no new line lets a forbidden op through": """
+        // RUN: mlir-opt %s | FileCheck %s
+        // CHECK: @f(%[[X:.*]]: memref
+        // CHECK-NOT: memref.alloc
+        // CHECK: return %[[X]]
+        func.func @f(%x: memref<f32>) -> memref<f32> {
+          %copy = memref.alloc() : memref<f32>
+          return %copy : memref<f32>
+        }""",
+    "a NOT keeps its reach": """
+        // RUN: mlir-opt %s | FileCheck %s
+        // CHECK: @f(%[[X:.*]]: i32)
+        // CHECK-NOT: muli
+       +// CHECK: %[[SUM:.*]] = arith.addi %[[X]], %[[X]] : i32
+       +// CHECK-NOT: muli
+       -// CHECK: return %[[X]]
+       +// CHECK: return %[[SUM]]
+        func.func @f(%x: i32) -> i32 {
+          %sum = arith.addi %x, %x : i32
+          return %sum : i32
+        }""",
+    "an argument that a new line needs is captured": """
+        // RUN: mlir-opt %s | FileCheck %s
+        // CHECK-LABEL: @f
+       -// CHECK: gpu.barrier
+       +// CHECK-SAME: (%[[X:[^:]+]]: i32) {
+       +// CHECK: %[[SUM:.*]] = arith.addi %[[X]], %[[X]] : i32
+        // CHECK: return
+        func.func @f(%x: i32) {
+          %sum = arith.addi %x, %x : i32
+          return
+        }""",
+    "a count of one is a plain directive": """
+        // RUN: mlir-opt %s | FileCheck %s
+       -// CHECK-COUNT-2{LITERAL}: private
+       +// CHECK{LITERAL}: private
+        func.func private @f()""",
+    "whole lines": """
+        // RUN: mlir-opt %s | FileCheck %s --match-full-lines
+       +// CHECK:       func.func @f(%[[X:[^:]+]]: i32) {
+       +// CHECK-NEXT:    {{^ *}}return{{$}}
+       +// CHECK-NEXT:  }
+        func.func @f(%x: i32) {
+          return
+        }""",
+    "the label of a function that a pass removes is not given to another": """
+        // RUN: mlir-opt %s --symbol-dce | FileCheck %s
+        // CHECK-LABEL: func private @dead
+        func.func private @dead() { return }
+        func.func @other() { return }""",
+    "a slip in checked code is not made an expected error": """
+        // RUN: mlir-opt %s --verify-diagnostics | FileCheck %s
+        // CHECK: return
+        func.func @f(%x: i32) -> i32 { return %y : i32 }""",
+    "a half-typed prefix gets no lines": """
+        // RUN: mlir-opt %s | FileCheck %s --check-prefix=
+        func.func private @f()""",
     "runs that share a prefix and differ are left too": """
         // RUN: mlir-opt %s | FileCheck %s
         // RUN: mlir-opt %s --convert-func-to-llvm | FileCheck %s
@@ -127,6 +191,19 @@ def test_updates(name, tmp_path):
 def test_expected_errors(tmp_path):
     before, after = sides(EXPECTED_ERRORS)
     assert updated(tmp_path / "test.mlir", before, "--opt", program(MLIR_OPT)) == (0, after)
+
+
+def test_a_removed_directive_is_told(tmp_path):
+    (path := tmp_path / "test.mlir").write_text(next(sides(CASES["lines come and go"])))
+    assert "removed `CHECK-NEXT:    memref.dealloc`" in mlir_lens("test", path, "--update", "--opt", "mlir-lens").errors
+
+
+def test_a_function_gets_lines_while_another_fails():
+    failing = "// RUN: mlir-opt %s | FileCheck %s\n// CHECK-LABEL: @f\n// CHECK: muli\nfunc.func @f() { return }\n"
+    text = failing + "func.func @g() { return }\n"
+    setup, wish = Setup(None, Trust(), uses_own_passes=True), Wish(Span(len(failing), len(text)), "g", generates=True)
+    written = updating.updated(Document(text, dialects.upstream()), setup, wish).text
+    assert written.startswith(failing + "// CHECK-LABEL: func.func @g() {\n")
 
 
 def test_our_own_passes_remove_no_expected_error(tmp_path):

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 
+from mlir_lens.checks.filecheck.slips import Comment, other_comments, slip_in
 from mlir_lens.checks import run_lines as lit
 from mlir_lens.checks.expectations import Expectation
 from mlir_lens.checks.filecheck.bindings import bindings_of
-from mlir_lens.checks.filecheck.directives import Directive, Kind, directives_in
+from mlir_lens.checks.filecheck.directives import Directive, directives_in
 from mlir_lens.checks.filecheck.matching import unused_prefixes
 from mlir_lens.checks.filecheck.options import DEFAULT_PREFIX, Options, is_filecheck
 from mlir_lens.checks.run_lines import Command, RunLines, filechecks_of, is_opt
@@ -18,20 +19,7 @@ MISSPELT, UNKNOWN_PREFIX, UNUSED_PREFIX = "misspelt-directive", "unknown-prefix"
 UNDEFINED, UNVERIFIED, UNFED = "undefined-variable", "unverified-diagnostics", "unfed-checks"
 CODES = (MISSPELT, UNKNOWN_PREFIX, UNUSED_PREFIX, UNDEFINED, UNVERIFIED, UNFED)
 
-_COMMENT = re.compile(
-    r"//++[ \t]*+(?P<word>[A-Za-z][\w-]{0,80}+)(?P<literal>\{(?i:LITERAL)\})?"
-    r"(?P<colon>[ \t]*+[:;])?(?P<rest>[^\r\n]*+)",
-    re.ASCII,
-)
-_SUFFIX = re.compile(r"-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+)$")
-_SUFFIXES = [kind.value[1:] for kind in Kind if kind.value]
-_PATTERN = re.compile(r"\[\[|\{\{")
-_CODE = re.compile(r"\s++(?:[%@#!^{}(\"]|\[\[|[a-z_]\w*\.[a-z_]|\S++$|\S++ [%@{])")
-_PROSE = re.compile(r"(?:\s++[a-z']++,?){3}")
-_SWITCHED_OFF = re.compile(
-    r"TODO|FIXME|NOTE|DISABLE|BROKEN|SKIP|IGNORE|^(?:X|NO|NOT|DONT|COM|TO)[-_]?CHECK|^COM$|^XXX|^C_HECK"
-)
-"""In a prefix that is meant to have no effect."""
+_KEYWORDS = frozenset({"COM", "RUN", "DEFINE", "REDEFINE", "REQUIRES", "UNSUPPORTED", "XFAIL"})
 _MOST_OF_A_KIND = 100
 
 
@@ -53,40 +41,6 @@ def _first_word(lines: RunLines, is_wanted: Callable[[str], bool]) -> tuple[Comm
     return next(((each, span) for each in lines.commands for span, word in _words(each) if is_wanted(word)), None)
 
 
-def _meant(word: str, prefixes: Collection[str], rest: str) -> str | None:
-    """The directive of which the word, which has a colon, is a slip."""
-    for prefix in sorted(prefixes, key=len, reverse=True):
-        if tail := re.fullmatch(rf"{re.escape(prefix)}[-_]*+(\w+?)(-\d+)?", word):
-            suffix = tail[1].upper() if tail[1].upper() in _SUFFIXES else closest(tail[1].upper(), _SUFFIXES)
-            if suffix and (suffix == "COUNT" or not tail[2]):
-                return f"{prefix}-{suffix}{tail[2] or '-1' * (suffix == 'COUNT')}"
-        if tail := re.fullmatch(rf"{re.escape(prefix)}(?:-(?:{'|'.join(_SUFFIXES)}))*(?:-(\d+))?", word):
-            kinds = re.findall("|".join(_SUFFIXES), word.removeprefix(prefix))
-            if len(kinds) > 1:
-                return f"{prefix}-COUNT-{tail[1]}" if tail[1] else f"{prefix}-{kinds[-1]}"
-    stem = _SUFFIX.sub("", word.upper())
-    if not (word.isupper() or stem != word.upper() or _PATTERN.search(rest)):
-        return None
-    is_slip = len(stem) >= len(DEFAULT_PREFIX) - 1 and "-" not in stem and not re.search(r"\d", stem)
-    prefix_meant = stem if stem in prefixes else closest(stem, [DEFAULT_PREFIX]) if is_slip else None
-    return prefix_meant + word.upper().removeprefix(stem) if prefix_meant in prefixes and prefix_meant else None
-
-
-def _misspelt(found: re.Match[str], prefixes: Collection[str]) -> Diagnostic | None:
-    word, rest = found["word"], found["rest"]
-    span, literal = Span(found.start("word"), found.start("rest")), (found["literal"] or "").upper()
-    if (prefix := _SUFFIX.sub("", word)) in prefixes:
-        is_meant = found["colon"] or (not _PROSE.match(rest) if prefix != word else _CODE.match(rest))
-        fault = "no colon" if ":" not in (found["colon"] or "") else "a space before its colon"
-        fault = "a modifier in small letters" if found["colon"] == ":" else fault
-        message = f"FileCheck ignores this line, since {word} has {fault}"
-        return _warning(span, message, MISSPELT, _change(span, f"{word}{literal}:")) if is_meant else None
-    if not found["colon"] or _SWITCHED_OFF.search(word) or not (meant := _meant(word, prefixes, rest)):
-        return None
-    message = f"{word} is no directive of FileCheck; did you mean {meant}?"
-    return _warning(span, message, MISSPELT, _change(span, f"{meant}{literal}:"))
-
-
 def _naming(lines: RunLines, prefix: str) -> Fix | None:
     if not (first := _first_word(lines, is_filecheck)):
         return None
@@ -105,20 +59,16 @@ def _feeding(lines: RunLines, prefix: str) -> Fix | None:
     return Fix("Pipe the first RUN line into FileCheck", (Edit(end, end, f" | FileCheck %s{flag}"),))
 
 
-def _strangers(found: Sequence[re.Match[str]], lines: RunLines, prefixes: Collection[str]) -> Iterator[Diagnostic]:
+def _strangers(comments: Sequence[Comment], lines: RunLines, prefixes: Collection[str]) -> Iterator[Diagnostic]:
     """One for each prefix that no RUN line names, at its first directive."""
-    by_prefix: dict[str, list[re.Match[str]]] = {}
-    for each in (each for each in found if each["colon"] == ":"):
-        by_prefix.setdefault(_SUFFIX.sub("", each["word"]), []).append(each)
+    by_prefix: dict[str, list[Comment]] = {}
+    for each in (each for each in comments if each.colon == ":" and not each.is_switched_off):
+        by_prefix.setdefault(each.prefix, []).append(each)
     for prefix, own in by_prefix.items():
-        is_directive = any(
-            each["word"] != prefix or (prefix.isupper() and _PATTERN.search(each["rest"])) for each in own
-        )
-        if prefix in ("RUN", "DEFINE", "REDEFINE", "REQUIRES", "UNSUPPORTED", "XFAIL") or _SWITCHED_OFF.search(prefix):
+        is_directive = any(each.has_the_form_of_a_directive for each in own)
+        if " " in prefix or not (is_directive or re.fullmatch(rf"{DEFAULT_PREFIX}[A-Z\d_-]*", prefix)):
             continue
-        if not (is_directive or re.fullmatch(rf"{DEFAULT_PREFIX}[A-Z\d_-]*", prefix)):
-            continue
-        spans = [Span(each.start("word"), each.start("word") + len(prefix)) for each in own]
+        spans = [Span(0, len(prefix)).shifted(each.head.start) for each in own]
         lost = "this line is" if len(own) == 1 else f"this line and {len(own) - 1} more are"
         if not prefixes:
             yield _warning(
@@ -174,21 +124,15 @@ def idle_checks(text: str, lines: RunLines, expectations: Sequence[Expectation])
     if expectations and not lines.has_flag("verify-diagnostics"):
         yield _unverified(lines, expectations[0])
     prefixes = dict.fromkeys(prefix for options in lines.filechecks for prefix in options.prefixes).keys()
-    comments = {"COM", "RUN"}.union(*(options.comment_prefixes for options in lines.filechecks))
-    others = [
-        each
-        for each in _COMMENT.finditer(text)
-        if each["word"] not in comments
-        and not (
-            each["colon"] == ":"
-            and each["literal"] in (None, "{LITERAL}")
-            and _SUFFIX.sub("", each["word"]) in prefixes
-        )
-    ]
-    slips = {each: slip for each in others if (slip := _misspelt(each, prefixes))}
-    yield from slips.values()
-    yield from _strangers([each for each in others if each not in slips], lines, prefixes)
-    for options in (each for each in lines.filechecks if each.check_file == "%s"):
+    keywords = _KEYWORDS.union(*(options.comment_prefixes for options in lines.filechecks))
+    strangers = []
+    for comment in (each for each in other_comments(text, prefixes) if each.prefix not in keywords):
+        if slip := slip_in(comment, prefixes):
+            yield _warning(comment.head, slip.message, MISSPELT, _change(comment.head, slip.meant))
+        else:
+            strangers.append(comment)
+    yield from _strangers(strangers, lines, prefixes)
+    for options in (each for each in lines.filechecks if each.check_file == "%s" and not each.fault):
         directives = list(directives_in(text, options))
         yield from filter(None, (_unused(lines, options, each) for each in unused_prefixes(directives, options)))
         yield from _undefined(directives, options)

@@ -37,7 +37,8 @@ class Result(NamedTuple):
 def _setup(file: File, program: str | None) -> Setup:
     setup = file.test_setup(may_execute=True)
     if program and program != OURS:
-        return replace(setup, compiler=Compiler(Path(program), file.configuration.settings.compiler.timeout))
+        compiler = Compiler(Path(program), file.configuration.settings.compiler.timeout)
+        return replace(setup, compiler=compiler, is_chosen=True)
     return replace(setup, uses_own_passes=program == OURS)
 
 
@@ -52,6 +53,9 @@ def _update(file: File, setup: Setup, options: argparse.Namespace) -> Iterator[s
         rewrite(file, update.text)
         file.read(update.text)
         yield f"updated {file.name}, from {named(update.sources)}"
+        if update.removed:
+            more = f" and {len(update.removed) - 1} more" * (len(update.removed) > 1)
+            yield f"{file.name}: note: removed `{update.removed[0]}`{more}, for want of a match"
     yield from (f"{file.name}: note: not updated: {each}" for each in update.obstacles)
 
 

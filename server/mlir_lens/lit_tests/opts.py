@@ -52,6 +52,17 @@ class Setup:
     uses_own_passes: bool = False
     may_execute: bool = False
     """Otherwise only `opt`, `FileCheck` and `not` are interpreted. It takes trust, and that the user asks."""
+    is_chosen: bool = False
+    """Whether the user has asked for the compiler."""
+
+    def is_the_projects(self, program: str) -> bool:
+        if not self.compiler or self.is_chosen or self.uses_own_passes:
+            return False
+        return Path(program).stem == self.compiler.program.stem
+
+    def why_not(self, what: str) -> str:
+        """For what takes `may_execute`."""
+        return f"{what} is left to `mlir-lens test`" if self.trust.is_granted else str(Untrusted(what))
 
 
 class Source(NamedTuple):

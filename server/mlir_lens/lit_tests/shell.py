@@ -1,13 +1,13 @@
-"""Interprets the pipelines of one test. Without trust it starts no program but an `opt`, and writes only below `%t`."""
+"""Interprets the pipelines of one test. Without trust it starts no program but an `opt`."""
 
-import glob
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
+from mlir_lens.lit_tests.files import Files
+from mlir_lens.lit_tests.invocations import Invocation
 from mlir_lens.checks.filecheck.matching import Checker, filecheck
 from mlir_lens.checks.filecheck.options import UnknownFlag, is_filecheck, options_in
 from mlir_lens.checks.run_lines import is_opt
@@ -24,9 +24,6 @@ from mlir_lens.settings import CompilerSettings
 from mlir_lens.trust import Untrusted, is_program, is_remote, programs_in, real, versions_on_path
 
 MATCHING_SECONDS = 20
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
-_NULL = "/dev/null"
-_FIRST_STATUS_OF_A_CRASH = 128
 
 
 @dataclass
@@ -66,13 +63,13 @@ class Shell:
     sources: list[Source] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._folder = self.places.scratch
+        self._files = Files(self.document.text, self.setup, self.places)
 
     def run(self, pipelines: Sequence[Pipeline]) -> Stop | None:
         """Raises `Skipped` and `BadScript`."""
         self.checks, self.sources, stop = [], [], None
         for step in (each for pipeline in pipelines for each in pipeline.steps):
-            self._require_runnable(_Invocation(step, None).words)
+            self._require_runnable(Invocation(step, None).words)
         for after, steps in pipelines:
             if after == ";" or (after == "&&") == (stop is None):
                 stop = self.pipe(steps)[0]
@@ -82,86 +79,36 @@ class Shell:
         """It ends at the first step that fails. With what the last one has printed."""
         content, first_source = b"", len(self.sources)
         for number, step in enumerate(steps):
-            call = _Invocation(step, self._folder if self.setup.may_execute else None)
+            call = Invocation(step, self._files.folder if self.setup.may_execute else None)
             targets = dict(step.redirects)
             stop = Stop(Path(call.words[0]).name)
             if "<" in targets:
-                content = self._read(targets["<"])
+                content = self._files.read(targets["<"])
             try:
                 ended = self._perform(call, content, stop, steps[:number], self.sources[first_source:])
             except ProcessError as error:
                 return Stop(stop.program, str(error)), b""
             stop.log = (ended.log or (ended.output if call.merges_log else b"")).decode(errors="replace")
-            may_lack = ended.status and stop.source and (stop.source.is_stand_in or not call.inverts)
-            if may_lack and stop.source and (lack := opts.what_is_lacking(stop.source, stop.log)):
-                raise Skipped(lack)
+            if ended.status and stop.source:
+                self._require_no_lack(stop.source, call, stop.log)
             if stop.check and not call.inverts:
                 self.checks.append(stop.check)
             if reason := call.complaint(ended.status):
                 stop.reason, stop.check = reason, None if call.inverts else stop.check
                 return stop, b""
-            content = self._redirected(step, ended)
+            content = self._files.redirected(step, ended)
         return None, content
 
-    # Files
-
-    def _path(self, name: str) -> Path:
-        if "\0" in name or (is_remote(name) and not self.setup.trust.is_granted):
-            raise Skipped(str(Untrusted(f"reading '{name}'")))
-        return self._folder / name
-
-    def _is_scratch(self, path: Path) -> bool:
-        return real(path).is_relative_to(real(self.places.scratch))
-
-    def _read(self, name: str) -> bytes:
-        if name == _NULL:
-            return b""
-        if (path := self._path(name)) == self.places.file:
-            return self.document.text.encode(errors="replace")
-        try:
-            if not self._is_scratch(path):
-                self.setup.trust.readable(str(path), self._folder)
-            if path.exists() and not path.is_file():
-                raise BadScript(f"{name} is no plain file")
-            return path.read_bytes()
-        except Untrusted as refusal:
-            raise Skipped(str(refusal)) from None
-        except OSError as error:
-            raise BadScript(f"cannot read {name}: {error.strerror}") from None
-
-    def _write(self, name: str, content: bytes, *, appends: bool = False) -> None:
-        if name == _NULL:
-            return
-        if not (self._is_scratch(path := self._path(name)) or self.setup.may_execute):
-            raise Skipped(self._unexecuted(f"writing '{name}'"))
-        try:
-            with path.open("ab" if appends else "wb") as file:
-                file.write(content)
-        except OSError as error:
-            raise BadScript(f"cannot write {name}: {error.strerror}") from None
-
-    def _redirected(self, step: Step, ended: Ended) -> bytes:
-        """What is left for the next step."""
-        output = ended.output
-        for operator, target in step.redirects:
-            if operator in (">", ">>", "1>", "&>") or (operator == ">&" and target != "2"):
-                self._write(target, output, appends=operator == ">>")
-                output = b""
-            elif operator in ("2>", "2>>"):
-                self._write(target, ended.log, appends=operator == "2>>")
-            elif operator == "2>&" and not _Invocation(step, None).merges_log:
-                return self._redirected(step._replace(redirects=step.redirects[1:]), ended) + ended.log
-        return output
-
-    # Programs
-
-    def _unexecuted(self, what: str) -> str:
-        return f"{what} is left to `mlir-lens test`" if self.setup.trust.is_granted else str(Untrusted(what))
+    def _require_no_lack(self, source: Source, call: Invocation, log: str) -> None:
+        """What the very program that the test is for does not know is a fault, and no reason to skip."""
+        is_meant = self.setup.is_the_projects(call.words[0]) or (call.inverts and not source.is_stand_in)
+        if not is_meant and (lack := opts.what_is_lacking(source, log)):
+            raise Skipped(lack)
 
     def _programs(self, name: str) -> Iterator[Path]:
         """Those of the compiler's own build come first."""
         if Path(name).name != name:
-            return filter(is_program, [self._path(name)])
+            return filter(is_program, [self._files.path(name)])
         trust = self.setup.trust
         compiler = self.setup.compiler or installed_opt(trust, None)
         beside = programs_in([real(compiler.program).parent] if compiler else [], name)
@@ -172,12 +119,12 @@ class Shell:
         if is_opt(words[0]) or is_filecheck(words[0]) or words[:2] == [OURS, "opt"]:
             return
         if not self.setup.may_execute:
-            raise Skipped(self._unexecuted(f"running '{words[0]}'"))
+            raise Skipped(self.setup.why_not(f"running '{words[0]}'"))
         if words[0] not in ("cd", OURS) and not next(self._programs(words[0]), None):
             raise Skipped(f"it needs the program '{words[0]}'")
 
     def _perform(
-        self, call: "_Invocation", content: bytes, stop: Stop, earlier: Sequence[Step], sources: list[Source]
+        self, call: Invocation, content: bytes, stop: Stop, earlier: Sequence[Step], sources: list[Source]
     ) -> Ended:
         program, *arguments = call.words
         if is_filecheck(program):
@@ -186,17 +133,17 @@ class Shell:
         if is_opt(program) or call.words[:2] == [OURS, "opt"]:
             return self._opt(call, arguments[program == OURS :], content, stop)
         if program == "cd":
-            self._folder = self._path("".join(arguments[:1]))
-            return Ended(int(not self._folder.is_dir()), b"", b"")
+            self._files.folder = self._files.path("".join(arguments[:1]))
+            return Ended(int(not self._files.folder.is_dir()), b"", b"")
         if program == OURS:
             command, environment = python_command("mlir_lens")
             call.environment = environment | call.environment
             return self._start([*command, *arguments], call, content)
         return self._start([str(next(self._programs(program))), *arguments], call, content)
 
-    def _start(self, command: Sequence[str], call: "_Invocation", content: bytes) -> Ended:
+    def _start(self, command: Sequence[str], call: Invocation, content: bytes) -> Ended:
         seconds = self.setup.compiler.seconds if self.setup.compiler else CompilerSettings().timeout
-        environment, folder = os.environ | call.environment, self._folder
+        environment, folder = os.environ | call.environment, self._files.folder
         title = Path(command[0]).name
         return self.runner.attempt(
             command, title, seconds, content, environment, merges_log=call.merges_log, folder=folder
@@ -211,40 +158,39 @@ class Shell:
             raise Skipped(f"FileCheck's flag '{flag}' is not known") from None
         if not options.check_file:
             raise BadScript("FileCheck is given no file to take its directives from; add %s")
-        output = (self._read(options.input_file) if options.input_file not in ("", "-") else content).decode(
+        output = (self._files.read(options.input_file) if options.input_file not in ("", "-") else content).decode(
             errors="replace"
         )
         try:
             with time_limit(MATCHING_SECONDS):
-                checker = filecheck(self._read(options.check_file).decode(errors="replace"), options, output)
+                checker = filecheck(self._files.read(options.check_file).decode(errors="replace"), options, output)
         except TimeoutError:
             raise BadScript(f"a regular expression was not matched in {MATCHING_SECONDS} s") from None
-        is_own = self._path(options.check_file) == self.places.file
+        is_own = self._files.path(options.check_file) == self.places.file
         return Check(checker, output, sources or self.sources[-1:], earlier, is_own)
 
-    def _opt(self, call: "_Invocation", arguments: Sequence[str], content: bytes, stop: Stop) -> Ended:
+    def _opt(self, call: Invocation, arguments: Sequence[str], content: bytes, stop: Stop) -> Ended:
         source = stop.source = self._source(call.words[0])
         self.sources.append(source)
         if source.compiler and self.setup.may_execute:
             stop.input_name = str(self.places.file)
             return self._start([str(source.compiler.program), *arguments], call, content)
         if call.environment:
-            raise Skipped(self._unexecuted(f"setting {next(iter(call.environment))}"))
+            raise Skipped(self.setup.why_not(f"setting {next(iter(call.environment))}"))
         flags, input, output = opts.call_of(arguments)
-        content, name = (content, STDIN) if input == "-" else (self._read(input), str(self._path(input)))
+        content, name = (content, STDIN) if input == "-" else (self._files.read(input), str(self._files.path(input)))
         stop.input_name = name if content == self.document.text.encode(errors="replace") else None
         if source.compiler:
-            opts.require_harmless(source.compiler, flags, content, self.setup.trust, self._folder)
-            ended = self._start([str(source.compiler.program), *flags, *[name] * (input != "-")], call, content)
-        else:
-            ended = opts.run_ours(flags, content, name, self.document, self.setup.trust)
-            ended = Ended(ended.status, ended.log + ended.output, b"") if call.merges_log else ended
-        if output == "-":
-            return ended
-        if call.merges_log:
-            raise Skipped(self._unexecuted("parting the log from the output"))
-        self._write(output, ended.output)
-        return ended._replace(output=b"")
+            opts.require_harmless(source.compiler, flags, content, self.setup.trust, self._files.folder)
+            if (target := output if output == "-" else self._files.own_path(output)) is None:
+                raise Skipped(self.setup.why_not(f"writing '{output}'"))
+            words = [*flags, *[name] * (input != "-"), *["-o", target] * (target != "-")]
+            return self._start([str(source.compiler.program), *words], call, content)
+        ended = opts.run_ours(flags, content, name, self.document, self.setup.trust)
+        if output != "-":
+            self._files.write(output, ended.output)
+            ended = ended._replace(output=b"")
+        return Ended(ended.status, ended.log + ended.output, b"") if call.merges_log else ended
 
     def _source(self, word: str) -> Source:
         source = opts.source_for(word, self.setup, self.document)
@@ -252,36 +198,3 @@ class Shell:
         if is_free and (named := next(self._programs(word), None)):
             return Source(Compiler(named, CompilerSettings().timeout), is_stand_in=False)
         return source
-
-
-class _Invocation:
-    """A step, without the `not` and `env` before its program."""
-
-    def __init__(self, step: Step, folder: Path | None) -> None:
-        """Globs are expanded in `folder`, if there is one."""
-        words = [
-            each
-            for at, word in enumerate(step.words)
-            for each in (folder and at in step.globs and sorted(glob.glob(word, root_dir=folder))) or [word]  # noqa: PTH207
-        ]
-        self.inverts = self.expects_crash = False
-        self.environment: dict[str, str] = {}
-        while len(words) > 1 and (words[0] in ("not", "--crash", "env") or _ASSIGNMENT.match(words[0])):
-            name, is_assignment, value = words.pop(0).partition("=")
-            self.inverts ^= name == "not" and not is_assignment
-            self.expects_crash |= name == "--crash"
-            self.environment |= {name: value} if is_assignment else {}
-        self.words = words
-        operators = [operator for operator, _ in step.redirects]
-        is_parted = operators[:1] == ["2>&"] and ">" in operators  # `2>&1 >FILE` passes on the log alone
-        self.merges_log = not is_parted and (("2>&", "1") in step.redirects or "&>" in operators)
-
-    def complaint(self, status: int) -> str:
-        has_crashed = not 0 <= status < _FIRST_STATUS_OF_A_CRASH
-        if self.expects_crash:
-            return "" if has_crashed else "was expected to crash, and did not"
-        if has_crashed:
-            return f"crashed with {f'signal {-status}' if status < 0 else f'status {status}'}"
-        if self.inverts:
-            return "" if status else "was expected to fail, and did not"
-        return f"failed with status {status}" if status else ""

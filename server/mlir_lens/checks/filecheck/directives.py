@@ -49,6 +49,11 @@ class Directive(NamedTuple):
         return f"{self.prefix}{self.kind}" + (f"-{self.times}" if self.kind is Kind.COUNT else "")
 
     @property
+    def spelling(self) -> str:
+        """All that goes before the colon."""
+        return self.name + "{LITERAL}" * self.is_literal
+
+    @property
     def span(self) -> Span:
         return Span(self.start, self.pattern_start + len(self.pattern))
 

@@ -58,9 +58,10 @@ def fault_of(directive: Directive) -> Failure | None:
 
 def faults_of(directives: Sequence[Directive], options: Options) -> Iterator[Failure]:
     """Those that FileCheck finds before it reads its input."""
-    if len(set(options.prefixes + options.comment_prefixes)) < len(options.prefixes + options.comment_prefixes):
-        yield Failure("supplied check prefix must be unique among check and comment prefixes", None)
-    yield from filter(None, map(fault_of, (*_forbidden(options), *directives)))
+    if fault := options.fault:
+        yield Failure(fault, None)
+        return
+    yield from filter(None, map(fault_of, (*forbidden_by(options), *directives)))
     first = next((each for each in directives if each.is_ordered), None)
     if first and first.kind in _NEEDS_AN_EARLIER_ONE:
         yield Failure(f"found '{first.name}' without previous '{first.prefix}:' line", first)
@@ -76,7 +77,7 @@ def unused_prefixes(directives: Sequence[Directive], options: Options) -> list[s
     return [prefix for prefix in options.prefixes if prefix not in used]
 
 
-def _forbidden(options: Options) -> list[Directive]:
+def forbidden_by(options: Options) -> list[Directive]:
     return [Directive(IMPLICIT, Kind.NOT, 0, pattern.strip(" \t"), 0, 0) for pattern in options.forbidden]
 
 
@@ -147,7 +148,7 @@ class Checker:
 
     def _unordered(self, directives: Sequence[Directive], region: Span) -> tuple[int, list[Directive]]:
         """Where the last group of `DAG`s ends, and the `NOT`s after it."""
-        start, forbidden = region.start, _forbidden(self.options)
+        start, forbidden = region.start, forbidden_by(self.options)
         taken: list[Span] = []
         for directive, following in zip(directives, [*directives[1:], None], strict=False):
             if directive.kind is Kind.NOT:

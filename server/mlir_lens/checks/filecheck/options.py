@@ -8,6 +8,7 @@ from typing import Any
 DEFAULT_PREFIX = "CHECK"
 
 _PROGRAM = re.compile(r"(?:.*[/%\\])?(?:FileCheck|filecheck)(?:-\d+)?(?:\.exe)?")
+_PREFIX = re.compile(r"[\w-]+", re.ASCII)
 _SWITCHES = {
     "allow-empty": "allows_empty",
     "allow-unused-prefixes": "allows_unused_prefixes",
@@ -47,6 +48,18 @@ class Options:
     @property
     def prefixes(self) -> tuple[str, ...]:
         return self.named_prefixes or (DEFAULT_PREFIX,)
+
+    @property
+    def fault(self) -> str:
+        """Why FileCheck refuses its prefixes."""
+        prefixes = self.prefixes + self.comment_prefixes
+        if not all(prefixes):
+            return "supplied check prefix must not be the empty string"
+        if not all(map(_PREFIX.fullmatch, prefixes)):
+            return "supplied check prefix must contain only alphanumeric characters, hyphens, and underscores"
+        if len(set(prefixes)) < len(prefixes):
+            return "supplied check prefix must be unique among check and comment prefixes"
+        return ""
 
 
 def is_filecheck(word: str) -> bool:

@@ -30,6 +30,10 @@ def _reworded(buffer: Buffer, old: Expectation, kind: str, text: str) -> Edit:
     return Edit(*old.span, f"{head}{{{{{text}}}}}")
 
 
+def is_unexpected_error(diagnostic: Diagnostic) -> bool:
+    return diagnostic.message.startswith("unexpected error: ")
+
+
 def annotation_edits(buffer: Buffer, reported: Sequence[Diagnostic], *, is_ours: bool) -> Iterator[Edit]:
     """Our own passes do not give every diagnostic, so with them no expectation is removed for want of one."""
     by_line = {buffer.line_of(each.span.start): each for each in expectations_in(buffer)}

@@ -1,6 +1,7 @@
 """Finds a new pattern for a label that is no longer in the output."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 
 from mlir_lens.checks.filecheck.directives import Directive, Kind
 from mlir_lens.checks.filecheck.matching import Checker, fault_of
@@ -29,9 +30,9 @@ def label_tokens(output: Output, line: int) -> range:
 
 
 def label_edits(
-    directives: Sequence[Directive], checker: Checker, speller: Speller
+    directives: Sequence[Directive], checker: Checker, speller: Speller, symbols: Collection[str]
 ) -> Iterator[tuple[Directive, Edit]]:
-    """A label that is not found is given the most similar header between its neighbours."""
+    """A label that is not found is given the most similar header between its neighbours. `symbols` are the source's."""
     output, labels = speller.output, [each for each in directives if each.kind is Kind.LABEL]
     lines = [output.line_of(checker.matches[each].span.start) if each in checker.matches else None for each in labels]
     first = 0
@@ -39,10 +40,18 @@ def label_edits(
         if line is None:
             limit = next((each for each in lines[at:] if each is not None), len(output.lines))
             headers = [each.lines[0] for each in output.sections if first <= each.lines[0] < limit and each.symbol]
+            if named := _symbols_named(label, symbols):  # a pass may have renamed it, but not to another's name
+                own = {each: symbol_in(output.lines[each]) for each in headers}
+                headers = [each for each in headers if own[each] in named or own[each] not in symbols]
             line = _header_for(label, headers, output, is_only_one=at + 1 == len(labels) or lines[at + 1] is not None)
             if line is not None and (pattern := _label_for(label, line, checker, speller)):
                 yield label, Edit(label.pattern_start, label.span.end, pattern)
         first = first if line is None else line + 1
+
+
+def _symbols_named(label: Directive, symbols: Collection[str]) -> set[str]:
+    words = [symbol] if (symbol := symbol_in(label.pattern)) else re.findall(r"[\w$.-]+", label.pattern)
+    return {each for each in words if each in symbols}
 
 
 def _header_for(label: Directive, headers: Sequence[int], output: Output, *, is_only_one: bool) -> int | None:

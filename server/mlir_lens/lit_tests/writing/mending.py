@@ -1,10 +1,11 @@
 """Updates the directives that no longer match. It goes through them as FileCheck does, and changes what fails."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from itertools import takewhile
 
 from mlir_lens.checks.filecheck.directives import Directive, Kind
-from mlir_lens.checks.filecheck.matching import Block, Checker, Failure, fault_of, first_overlap
+from mlir_lens.checks.filecheck.matching import Block, Checker, Failure, fault_of, first_overlap, forbidden_by
 from mlir_lens.checks.filecheck.patterns import mentions_in
 from mlir_lens.lit_tests.writing.aligning import MATCH, Alignment, Statement
 from mlir_lens.lit_tests.writing.comments import clear_of_annotations, insertion, lead_of, removal
@@ -38,21 +39,44 @@ def _statements(directives: Sequence[Directive]) -> list[list[Directive]]:
     return statements
 
 
+def _guards(directives: Sequence[Directive]) -> dict[Directive, list[Directive]]:
+    """For each of the others, the `NOT`s that stand directly before it."""
+    guards: dict[Directive, list[Directive]] = {}
+    pending: list[Directive] = []
+    for each in directives:
+        if each.kind is Kind.NOT:
+            pending.append(each)
+        else:
+            guards[each], pending = pending, []
+    return guards
+
+
+class _Forbidden(Exception):
+    """A new directive would match what a `NOT` is there to keep out."""
+
+
 class _BlockMender:
     def __init__(self, block: Block, checker: Checker, speller: Speller, buffer: Buffer) -> None:
         self._checker, self._speller, self._output, self._buffer = checker, speller, speller.output, buffer
         self._cursor = block.region.start
         self._end = block.region.end if block.is_last else checker.matches[block.directives[-1]].span.start
         self._statements = _statements(block.directives)
+        self._guards = _guards(block.directives)
         self._lines = range(self._next_line, self._output.line_of(self._end) + block.is_last)
         self._alignment = Alignment(self._statements, self._lines, checker, speller)
         self._claimed: list[Span] = []
         """By the present group of `DAG`s."""
+        self._follows_a_group = False
         self.edits: list[Edit] = []
 
     @property
     def _next_line(self) -> int:
         return self._output.line_of(self._cursor) + 1 if self._cursor else 0
+
+    def _tokens_passed(self) -> int:
+        """On the line of the last match."""
+        line = self._output.line_of(self._cursor)
+        return len(TOKEN.findall(self._output.lines[line][: self._cursor - self._output.span_of(line).start]))
 
     def _first_match(self, statement: Statement) -> int | None:
         """The line on which it would match. Nothing changes."""
@@ -77,20 +101,42 @@ class _BlockMender:
 
     # Edits
 
-    def _insert(self, line: int, kind: Kind, before: Directive) -> None:
-        if not self._output.tokens[line]:
-            new = before._replace(kind=Kind.EMPTY, pattern="", times=1, is_literal=False)
-        else:
-            uses = dict(self._speller.uses)
-            new = before._replace(kind=kind, pattern=self._speller.line(line), times=1, is_literal=False)
-            self._speller.uses = uses
+    def _require_allowed(self, line: int, before: Directive) -> None:
+        stretch = Span(self._cursor, self._output.span_of(line).end)
+        with suppress(Failure):
+            for each in (*self._guards[before], *forbidden_by(self._checker.options)):
+                if self._checker.search(each, stretch):
+                    raise _Forbidden
+
+    def _add(self, new: Directive, before: Directive) -> None:
+        """The `NOT`s before it are repeated, since each reaches only to the next match."""
         if self._first_match([new]) is None:
             return
         self._take([new])
-        buffer = self._buffer
-        width = before.pattern_start - before.start
-        text = f"{lead_of(buffer, before.start)}{f'{new.name}: ':{width}}{new.pattern}".rstrip()
-        self.edits.append(insertion(buffer, clear_of_annotations(buffer, buffer.line_of(before.start)), [text]))
+        buffer, width = self._buffer, before.pattern_start - before.start
+        guards = self._guards[before] if new.kind is Kind.PLAIN else ()
+        lines = (
+            f"{lead_of(buffer, before.start)}{f'{each.spelling}: ':{width}}{each.pattern}".rstrip()
+            for each in (new, *guards)
+        )
+        self.edits.append(insertion(buffer, clear_of_annotations(buffer, buffer.line_of(before.start)), lines))
+
+    def _insert(self, line: int, kind: Kind, before: Directive) -> None:
+        self._require_allowed(line, before)
+        with self._speller.trying():
+            pattern = self._speller.line(line) if self._output.tokens[line] else ""
+        self._add(before._replace(kind=kind if pattern else Kind.EMPTY, pattern=pattern, times=1, is_literal=False), before)
+
+    def _capture_arguments(self, wanted: Collection[Entity], before: Directive) -> None:
+        """Where one is on the rest of the line of the last match, which is most often a label's."""
+        if not self._cursor or self._guards[before] or self._follows_a_group:
+            return
+        tokens = self._output.tokens[line := self._output.line_of(self._cursor)]
+        rest = range(self._tokens_passed(), len(tokens))
+        if any(entity in wanted and entity.line == line for at in rest if (entity := tokens[at].entity)):
+            with self._speller.trying():
+                pattern = self._speller.part(line, rest)
+            self._add(before._replace(kind=Kind.SAME, pattern=pattern, times=1, is_literal=False), before)
 
     def _change(self, old: Statement, new: Sequence[Directive]) -> None:
         for before, after in zip(old, new, strict=True):
@@ -99,7 +145,7 @@ class _BlockMender:
                 continue
             if (before.times, before.is_literal) != (after.times, after.is_literal):
                 name = self._buffer.slice(before.start, before.pattern_start).partition(":")[0]
-                self.edits.append(Edit(before.start, before.start + len(name), after.name))
+                self.edits.append(Edit(before.start, before.start + len(name), after.spelling))
             if before.pattern != after.pattern:
                 self.edits.append(Edit(before.pattern_start, before.span.end, after.pattern))
 
@@ -132,12 +178,14 @@ class _BlockMender:
         taken = set(self._speller.taken)
         next(self._attempts(statement, line), None)
         self._speller.taken, needed = taken, set()
-        pending: list[Entity] = list(self._speller.uncaptured)
+        pending = list(wanted := set(self._speller.uncaptured))
         while pending:
             if self._next_line <= (entity := pending.pop()).line < line and entity.line not in needed:
                 needed.add(entity.line)
                 others = (token.entity for token in self._output.tokens[entity.line] if token.entity)
-                pending += (each for each in others if each not in self._speller.uses)
+                pending += (more := [each for each in others if each not in self._speller.uses])
+                wanted.update(more)
+        self._capture_arguments(wanted, statement[0])
         for each in sorted(needed):
             self._insert(each, Kind.PLAIN, statement[0])
 
@@ -155,8 +203,14 @@ class _BlockMender:
         best = self._alignment.best
         return line is not None and share + best(number + 1, line + 1) >= best(number, self._next_line)
 
+    def _uncaptured_in(self, lines: range) -> set[Entity]:
+        named = {token.entity for line in lines for token in self._output.tokens[line] if token.entity}
+        return named - self._speller.uses.keys()
+
     def _fill_up_to(self, line: int, statement: Statement) -> None:
-        for each in range(self._next_line, line):
+        lines = range(self._next_line, line)
+        self._capture_arguments(self._uncaptured_in(lines), statement[0])
+        for each in lines:
             if statement[0].kind in (Kind.NEXT, Kind.EMPTY):
                 self._insert(each, Kind.NEXT, statement[0])
             elif self._output.is_ir(each) and self._output.lines[each].strip() not in ("}", "module {"):
@@ -165,7 +219,7 @@ class _BlockMender:
     def _recount(self, number: int, statement: Statement) -> bool:
         head, limit = statement[0], self._alignment.next_line(number + 1, self._next_line + 1)
         for times in range(min(head.times - 1, len(self._lines)), 0, -1):
-            fewer = [head._replace(times=times), *statement[1:]]
+            fewer = [head._replace(kind=Kind.COUNT if times > 1 else Kind.PLAIN, times=times), *statement[1:]]
             if (line := self._first_match(fewer)) is not None and (line < limit or times == 1):
                 self._take(fewer)
                 self._change(statement, fewer)
@@ -179,9 +233,7 @@ class _BlockMender:
         if found is not None and (head.kind in (Kind.SAME, Kind.COUNT) or self._is_worth_keeping(number, found)):
             return self._take(statement)
         if head.kind is Kind.SAME:
-            line = self._output.line_of(self._cursor)
-            passed = self._output.lines[line][: self._cursor - self._output.span_of(line).start]
-            return self._reword(statement, line, max(len(TOKEN.findall(passed)), 1))
+            return self._reword(statement, self._output.line_of(self._cursor), max(self._tokens_passed(), 1))
         if head.kind is Kind.COUNT and self._recount(number, statement):
             return None
         later = self._first_match([head._replace(kind=Kind.PLAIN), *statement[1:]]) if head.kind is Kind.NEXT else None
@@ -231,6 +283,7 @@ class _BlockMender:
     def run(self) -> list[Edit]:
         for number, statement in enumerate(self._statements):
             if statement[0].is_ordered:
+                self._follows_a_group = bool(self._claimed)
                 self._cursor, self._claimed = max((each.end for each in self._claimed), default=self._cursor), []
                 self._mend_ordered(number, statement)
             else:
@@ -239,11 +292,14 @@ class _BlockMender:
 
 
 def mended_blocks(
-    directives: Sequence[Directive], checker: Checker, speller: Speller, buffer: Buffer
+    directives: Sequence[Directive], checker: Checker, speller: Speller, buffer: Buffer, symbols: Collection[str]
 ) -> Iterator[tuple[Span, list[Edit]]]:
-    """The edits for each run of directives between two labels, with its place. The checker must be new."""
+    """The edits for each run of directives between two labels, with its place.
+
+    The checker must be new. `symbols` are those that the source defines.
+    """
     blocks = list(checker.blocks(directives))
-    if checker.failures and (labels := list(label_edits(directives, checker, speller))):
+    if checker.failures and (labels := list(label_edits(directives, checker, speller, symbols))):
         yield from ((label.span, [edit]) for label, edit in labels)
         return
     lasting = {each.name for directive in directives for each in mentions_in(directive) if each.name.startswith("$")}
@@ -258,4 +314,8 @@ def mended_blocks(
         checker.enter(block)
         speller.taken = lasting | {each.name for directive in block.directives for each in mentions_in(directive)}
         own = block.directives if block.is_last else block.directives[:-1]
-        yield Span(own[0].start, own[-1].span.end), _BlockMender(block, checker, speller, buffer).run()
+        try:
+            edits = _BlockMender(block, checker, speller, buffer).run()
+        except _Forbidden:
+            continue
+        yield Span(own[0].start, own[-1].span.end), edits

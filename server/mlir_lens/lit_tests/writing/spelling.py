@@ -1,7 +1,8 @@
 """Turns output into patterns that match it, and nothing with another op or operand."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from itertools import count
 
@@ -25,6 +26,13 @@ class Speller:
         """The names that a new variable must not have."""
         self.uncaptured: set[Entity] = set()
         """What has been spelt by its name in the output, for want of a variable."""
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """What is spelt in it counts as captured only once it has matched."""
+        uses = dict(self.uses)
+        yield
+        self.uses = uses
 
     def _escaped(self, text: str) -> str:
         text = _SPECIAL.sub(lambda found: "{{" + "\\" * (found[0] in "[{") + found[0] + "}}", text)

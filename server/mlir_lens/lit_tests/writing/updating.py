@@ -1,10 +1,13 @@
 """Brings a test's expectations in line with its output. Each change is tried by running the test again."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
+from mlir_lens.text.buffer import Buffer
+from mlir_lens.checks.expectations import expectations_in
+from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.checks.filecheck.directives import Directive, directives_in
 from mlir_lens.checks.filecheck.matching import Checker, fault_of, filecheck
 from mlir_lens.checks.run_lines import RunLines, filechecks_of
@@ -13,9 +16,9 @@ from mlir_lens.lit_tests.failures import logged_errors
 from mlir_lens.lit_tests.opts import Setup, Source
 from mlir_lens.lit_tests.running import LineResult, run_lines_of, shell_for
 from mlir_lens.lit_tests.shell import Check, Shell
-from mlir_lens.lit_tests.writing.annotations import annotation_edits
+from mlir_lens.lit_tests.writing.annotations import annotation_edits, is_unexpected_error
 from mlir_lens.lit_tests.writing.comments import with_distances_kept
-from mlir_lens.lit_tests.writing.generating import Plan, anchors_of, edits_for, plan_for
+from mlir_lens.lit_tests.writing.generating import Anchor, Plan, anchors_of, edits_for, plan_for
 from mlir_lens.lit_tests.writing.mending import mended_blocks
 from mlir_lens.lit_tests.writing.naming import source_names
 from mlir_lens.lit_tests.writing.outputs import Output
@@ -46,10 +49,16 @@ class Update:
     """Why more was not written."""
     left: list[str] = field(default_factory=list)
     """What still fails or is skipped, which a run of the test shows too."""
+    removed: list[str] = field(default_factory=list)
+    """The directives and expected diagnostics that are gone, which a reviewer should look at."""
 
 
 def _code_of(text: str) -> list[str]:
     return _COMMENT.sub(r"\1", text).split()
+
+
+def _is_ours_to_change(check: Check) -> bool:
+    return check.is_on_the_test and not check.checker.options.fault
 
 
 class _Round:
@@ -57,12 +66,16 @@ class _Round:
         self._shell, self._wish, self._buffer = shell, wish, shell.document.buffer
         self._scope = wish.scope or Span(0, self._buffer.length)
         self.results = run_lines_of(shell)
-        self._checks = [check for each in self.results for check in each.checks if check.is_on_the_test]
+        self._checks = [check for each in self.results for check in each.checks if _is_ours_to_change(check)]
         self._unknown = [
             each.prefixes for result in self.results if not result.checks for each in filechecks_of(result.command)
         ]
         """The prefixes of each run of FileCheck whose input we do not have."""
         self.obstacles: list[str] = []
+
+    @cached_property
+    def _anchors(self) -> list[Anchor]:
+        return anchors_of(self._shell.document)
 
     def _speller(self, check: Check) -> Speller:
         output = Output(check)
@@ -82,11 +95,26 @@ class _Round:
             *(each.skipped_for for each in self.results if each.skipped_for),
         ]
 
+    def _without_broken_chunks(self, reported: Sequence[Diagnostic]) -> list[Diagnostic]:
+        """A chunk with CHECK lines that expects no error is meant to be valid. To expect one would end its checks."""
+        document, text = self._shell.document, self._buffer.text
+
+        def chunks_at(offsets: Iterable[int]) -> set[int]:
+            return {document.chunk_at(each).start for each in offsets}
+
+        checked = chunks_at(each.start for run in RunLines(text).filechecks for each in directives_in(text, run))
+        failing = chunks_at(each.span.start for each in expectations_in(self._buffer) if each.kind == "error")
+        broken = chunks_at(each.span.start for each in reported if is_unexpected_error(each)) & checked - failing
+        if broken:
+            self.obstacles.append("a chunk with CHECK lines has an error; mend it, or add expected-error by hand")
+        return [each for each in reported if document.chunk_at(each.span.start).start not in broken]
+
     def annotations(self) -> list[Edit]:
         """For the first run that does not give the diagnostics which are expected."""
         for result in self.results:
             if (stop := result.stop) and stop.source and "verify-diagnostics" in result.command.expanded:
                 reported = [each for each in logged_errors(stop, self._buffer) if self._scope.touches(each.span.start)]
+                reported = self._without_broken_chunks(reported)
                 if edits := list(annotation_edits(self._buffer, reported, is_ours=not stop.source.compiler)):
                     return edits
         return []
@@ -122,33 +150,34 @@ class _Round:
                 or used & {*options.prefixes}
             ):
                 continue
-            for span, own in mended_blocks(
-                directives, Checker(check.output, options), self._speller(check), self._buffer
-            ):
+            checker, symbols = Checker(check.output, options), {each.symbol for each in self._anchors}
+            for span, own in mended_blocks(directives, checker, self._speller(check), self._buffer, symbols):
                 is_in_scope = own and span.start <= self._scope.end and self._scope.start <= span.end
                 if is_in_scope and not self._breaks_another(check, own, directives):
                     edits += own
                     used.update(options.prefixes)
         return edits
 
-    def generated(self) -> list[Edit]:
-        def is_wanted(check: Check) -> bool:
-            if self._wish.generates or not self._directives(check):
-                return not any(each.directive for each in check.checker.failures)
-            return False
+    def _wants_new_lines(self, check: Check) -> bool:
+        """Not while a directive in the scope fails, since it is not known what that is meant for."""
+        directives, checker = self._directives(check), check.checker
+        if not (failures := [each for each in checker.failures if each.directive]):
+            return self._wish.generates or not directives
+        own = (each for each in directives if self._scope.touches(each.start))
+        return self._wish.generates and all(each.searched for each in failures) and all(each in checker.matches for each in own)
 
-        if not any(map(is_wanted, self._checks)):
+    def generated(self) -> list[Edit]:
+        if not (wanted := [each for each in self._checks if self._wants_new_lines(each)]):
             return []
-        anchors = anchors_of(self._shell.document)
         runs: list[tuple[Sequence[str], Plan | None]] = [(prefixes, None) for prefixes in self._unknown]
         for check in self._checks:
-            options, directives = check.checker.options, self._directives(check)
-            for block in check.checker.blocks(directives) if check.checker.failures and is_wanted(check) else ():
-                check.checker.check(block)  # it had stopped at a prefix with no directive
-            arguments = anchors, self._buffer, self._scope, self._wish.symbol
-            runs.append(
-                (options.prefixes, plan_for(check, self._speller(check), *arguments) if is_wanted(check) else None)
-            )
+            checker, plan = check.checker, None
+            if check in wanted:
+                has_stopped = checker.failures and not any(each.searched for each in checker.failures)  # at a prefix with no directive
+                for block in checker.blocks(self._directives(check)) if has_stopped else ():
+                    checker.check(block)
+                plan = plan_for(check, self._speller(check), self._anchors, self._buffer, self._scope, self._wish.symbol)
+            runs.append((checker.options.prefixes, plan))
         existing = (each for check in self._checks for each in self._directives(check))
         edits, conflicts = edits_for(runs, existing, self._buffer)
         if conflicts:
@@ -164,6 +193,13 @@ def _failure_count(results: Sequence[LineResult]) -> int:
     return sum(bool(each.directive) for each in failures) + sum(
         bool(each.stop and not each.stop.check) for each in results
     )
+
+
+def _removed(buffer: Buffer, edits: Sequence[Edit]) -> list[str]:
+    """An expected diagnostic that has only moved is not among them."""
+    added = "".join(each.text for each in edits)
+    comments = (buffer.slice(each.start, each.end).strip().lstrip("/ \t") for each in edits if not each.text)
+    return [each for each in comments if not (each.startswith("expected-") and each[each.find("{{") :] in added)]
 
 
 def _moved(scope: Span | None, edits: Sequence[Edit]) -> Span | None:
@@ -187,7 +223,7 @@ def updated(document: Document, setup: Setup, wish: Wish) -> Update:
             edits = round.annotations() or round.mendings()
             if before_generating and not edits and _failure_count(round.results) > before_generating[1]:
                 update.text = before_generating[0]
-                round.obstacles.append("new CHECK lines would not pass together with those that are there")
+                round.obstacles.append("new CHECK lines would not pass, given the other directives and FileCheck's flags")
             elif not (edits or before_generating) and (edits := round.generated()):
                 before_generating = update.text, _failure_count(round.results)
         update.obstacles = list(dict.fromkeys([*update.obstacles, *round.obstacles]))
@@ -199,6 +235,7 @@ def updated(document: Document, setup: Setup, wish: Wish) -> Update:
             update.obstacles.append("the change would touch more than comments")
             break
         seen.add(text)
+        update.removed += _removed(document.buffer, edits)
         update.text, document = text, document.with_text(text)
         wish = Wish(_moved(wish.scope, edits), wish.symbol, wish.generates)
     return update
