@@ -43,7 +43,7 @@ def test_an_installed_mlir_opt_comes_before_our_passes(run):
 @pytest.mark.parametrize(
     "lines",
     [
-        "// DEFINE: %{pass} = --canonicalize\n// RUN: mlir-opt %s \\\n// RUN: %{pass} | FileCheck %s\n// CHECK-NOT: addi",
+        "// DEFINE: %{pass} = --canonicalize\n// RUN: mlir-opt %s \\\n// RUN: %{pass} | FileCheck %s\n// CHECK-NOT: add",
         "// RUN: mlir-opt %s -o %t && FileCheck %s --input-file=%t\n// RUN: FileCheck %s < %t\n// CHECK: addi",
         "// RUN: mlir-opt %s -o /dev/null 2>&1 | FileCheck %s --allow-empty\n// CHECK-NOT: addi",
         "// RUN: mlir-opt < %s 2>&1 > %t | FileCheck %s --allow-empty\n// CHECK-NOT: addi",
@@ -71,6 +71,11 @@ def test_what_lit_passes(run, lines):
 def test_what_cannot_be_run_is_skipped_with_the_reason(run, lines, reason):
     status, said = run(lines + "\n")
     assert (status, ": skipped: " in said, reason in said, "passed" in said) == (0, True, True, False), said
+
+
+@pytest.mark.parametrize("end", [">", "|", "2>", "&", "<", "'"])
+def test_a_half_typed_command_fails_on_its_line(run, end):
+    assert "FILE:1:4: error: " in run(f"// RUN: mlir-opt %s {end}\n")[1]
 
 
 def test_expected_failures(run):

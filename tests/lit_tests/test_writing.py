@@ -98,6 +98,50 @@ CASES = {
           %copy = memref.alloc() : memref<f32>
           return %copy : memref<f32>
         }""",
+    "nor does a changed line": """
+        // RUN: mlir-opt %s | FileCheck %s
+        // CHECK: arith.subi
+        // CHECK-NOT: arith.muli
+        func.func @f(%x: i32) {
+          %square = arith.muli %x, %x : i32
+          return
+        }""",
+    "a NOT may forbid a second op of a kind": """
+        // RUN: mlir-opt %s | FileCheck %s
+       -// CHECK: arith.muli {{.*}} : i64
+       +// CHECK: arith.muli {{.*}} : i32
+        // CHECK-NOT: arith.muli
+        func.func @f(%x: i32) {
+          %square = arith.muli %x, %x : i32
+          return
+        }""",
+    "a value is known in later blocks": """
+        // RUN: mlir-opt %s | FileCheck %s
+       +// CHECK-LABEL: func.func @f() -> i32 {
+       +// CHECK-NEXT:    %[[ONE:.*]] = arith.constant 1 : i32
+       +// CHECK-NEXT:    cf.br ^bb1{{$}}
+       +// CHECK-NEXT:  ^bb1:
+       +// CHECK-NEXT:    {{^ *}}return %[[ONE]] : i32
+       +// CHECK-NEXT:  }
+        func.func @f() -> i32 {
+          %one = arith.constant 1 : i32
+          cf.br ^next
+        ^next:
+          return %one : i32
+        }""",
+    "a lowered op keeps its variable": """
+        // RUN: mlir-opt %s --convert-gpu-to-nvvm | FileCheck %s
+        gpu.module @m {
+          // CHECK-LABEL: func @f
+          func.func @f() -> index {
+       +    // CHECK: %[[X:.*]] = nvvm.read.ptx.sreg.tid.x : i32
+       -    // CHECK: %[[TID:.*]] = gpu.thread_id x
+       +    // CHECK: %[[TID:.*]] = llvm.sext %[[X]]
+            %tid = gpu.thread_id x
+            // CHECK: return %[[TID]]
+            return %tid : index
+          }
+        }""",
     "a NOT keeps its reach": """
         // RUN: mlir-opt %s | FileCheck %s
         // CHECK: @f(%[[X:.*]]: i32)
@@ -191,6 +235,13 @@ def test_updates(name, tmp_path):
 def test_expected_errors(tmp_path):
     before, after = sides(EXPECTED_ERRORS)
     assert updated(tmp_path / "test.mlir", before, "--opt", program(MLIR_OPT)) == (0, after)
+
+
+def test_lines_that_end_in_a_space_and_runs_with_one_output(tmp_path):
+    runs = "// RUN: mlir-opt %s | FileCheck %s\n// RUN: mlir-opt %s -o %t && FileCheck %s < %t\n"
+    text = runs + "irdl.dialect @d {\n  irdl.type @t {\n    %word = irdl.is i32\n  }\n}\n"
+    status, written = updated(tmp_path / "test.mlir", text, "--opt", program(MLIR_OPT))
+    assert (status, "%[[WORD:.*]] = irdl.is i32{{ *$}}" in written) == (0, True), written
 
 
 def test_a_removed_directive_is_told(tmp_path):

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from mlir_lens.checks.filecheck.slips import Comment, other_comments, slip_in
 from mlir_lens.checks import run_lines as lit
 from mlir_lens.checks.expectations import Expectation
 from mlir_lens.checks.filecheck.bindings import bindings_of
 from mlir_lens.checks.filecheck.directives import Directive, directives_in
 from mlir_lens.checks.filecheck.matching import unused_prefixes
 from mlir_lens.checks.filecheck.options import DEFAULT_PREFIX, Options, is_filecheck
+from mlir_lens.checks.filecheck.slips import Comment, other_comments, slip_in
 from mlir_lens.checks.run_lines import Command, RunLines, filechecks_of, is_opt
 from mlir_lens.text.diagnostics import Diagnostic, Fix, Severity
 from mlir_lens.text.edits import Edit, Span

@@ -141,5 +141,7 @@ def pipelines_of(command: Command, places: Places) -> list[Pipeline]:
     try:
         decided = _with_conditions_decided(command.expanded)
         return list(_pipelines(ShParser(decided).parse(), ";", places)) if decided.strip() else []
+    except IndexError:  # lit's lexer looks for what follows a last `>` or `|`
+        raise BadScript("lit cannot read this command: it ends with an operator") from None
     except (ValueError, AssertionError) as error:
         raise BadScript(f"lit cannot read this command: {error}") from None

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from mlir_lens.lit_tests.files import Files
-from mlir_lens.lit_tests.invocations import Invocation
 from mlir_lens.checks.filecheck.matching import Checker, filecheck
 from mlir_lens.checks.filecheck.options import UnknownFlag, is_filecheck, options_in
 from mlir_lens.checks.run_lines import is_opt
 from mlir_lens.document import Document
 from mlir_lens.interpreter import time_limit
 from mlir_lens.lit_tests import opts
+from mlir_lens.lit_tests.files import Files
+from mlir_lens.lit_tests.invocations import Invocation
 from mlir_lens.lit_tests.opts import OURS, Setup, Source
 from mlir_lens.lit_tests.scripts import BadScript, Pipeline, Places, Skipped, Step
 from mlir_lens.process import Ended, ProcessError, Runner, python_command
@@ -21,7 +21,7 @@ from mlir_lens.project.compiler import Compiler
 from mlir_lens.project.findings import STDIN
 from mlir_lens.project.opt_programs import installed_opt
 from mlir_lens.settings import CompilerSettings
-from mlir_lens.trust import Untrusted, is_program, is_remote, programs_in, real, versions_on_path
+from mlir_lens.trust import is_program, programs_in, real, versions_on_path
 
 MATCHING_SECONDS = 20
 

@@ -10,8 +10,8 @@ from mlir_lens.text.edits import Span
 from mlir_lens.text.suggestions import closest
 
 _COMMENT = re.compile(
-    r"//++[ \t]*+(?P<word>[A-Za-z][\w-]{0,80}+(?: (?:NEXT|SAME|NOT|DAG|LABEL|EMPTY)(?=:))?)(?P<literal>\{(?i:LITERAL)\})?"
-    r"(?P<colon>[ \t]*+[:;])?(?P<rest>[^\r\n]*+)",
+    r"//++[ \t]*+(?P<word>[A-Za-z][\w-]{0,80}+(?: (?:NEXT|SAME|NOT|DAG|LABEL|EMPTY)(?=:))?)"
+    r"(?P<literal>\{(?i:LITERAL)\})?(?P<colon>[ \t]*+[:;])?(?P<rest>[^\r\n]*+)",
     re.ASCII,
 )
 _SUFFIX = re.compile(r"-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+)$")
@@ -94,7 +94,9 @@ def _slip_in_punctuation(comment: Comment) -> Slip | None:
     word, colon = comment.word, comment.colon
     if not (colon or (_CODE.match(comment.rest) if word == comment.prefix else not _PROSE.match(comment.rest))):
         return None
-    fault = "a modifier in small letters" if colon == ":" else "a space before its colon" if ":" in colon else "no colon"
+    fault = (
+        "a modifier in small letters" if colon == ":" else "a space before its colon" if ":" in colon else "no colon"
+    )
     return Slip(f"FileCheck ignores this line, since {word} has {fault}", f"{word}{comment.literal.upper()}:")
 
 

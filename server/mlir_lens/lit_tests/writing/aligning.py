@@ -1,6 +1,8 @@
 """Finds the line of output that each directive is most likely meant for, whether or not it matches."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from operator import neg
 
 from mlir_lens.checks.filecheck.directives import Directive, Kind
 from mlir_lens.checks.filecheck.matching import Checker
@@ -20,8 +22,8 @@ _NAMESAKE = 19
 """For a line whose result the source calls as the statement calls its first variable."""
 _IN_ITS_PLACE = 1
 """Any op may stand where a `NEXT` had another."""
-_WIDEST_DRIFT = 200
-"""In lines. It keeps the work on a long function from growing with the square of its length."""
+_LEAST_DRIFT, _COMPARISONS = 12, 10_000
+"""A statement is compared with the lines near its own place: in a long function, with fewer of them."""
 
 
 def words_of(statement: Statement) -> Words:
@@ -33,9 +35,14 @@ class Alignment:
         self._lines, self._checker, self._output = lines, checker, (output := speller.output)
         self._names = [speller.stem_of_result(line) for line in lines]
         self._words = [Words.of([output.lines[line]]) for line in lines]
-        slack = _WIDEST_DRIFT + abs(len(lines) - len(statements))
+        self._end_of_function = next(
+            (each.lines.stop for each in output.sections if each.lines[0] < lines.start < each.lines.stop), lines.stop
+        )
+        """Of the one that the lines start in. A likeness beyond it counts for half."""
+        drift, gain = max(_LEAST_DRIFT, _COMPARISONS // (len(statements) or 1)), len(lines) - len(statements)
+        before, after = drift + max(-gain, 0), drift + max(gain, 0)
         self._scores = [
-            self.scores_of(each, lines[max(at - slack, 0) : at + slack]) if each[0].is_ordered else {}
+            self.scores_of(each, lines[max(at - before, 0) : at + after]) if each[0].is_ordered else {}
             for at, each in enumerate(statements)
         ]
         self._best = [[0] * (len(lines) + 1)]
@@ -44,8 +51,12 @@ class Alignment:
             later, row = self._best[-1], self._best[-1][:]
             for line, score in scores.items():
                 row[line - lines.start] = max(row[line - lines.start], score + later[line - lines.start + 1])
-            for at in range(max(scores, default=lines.start) - lines.start, 0, -1):
-                row[at - 1] = max(row[at - 1], row[at])
+            if scores:
+                first, last = min(scores) - lines.start, max(scores) - lines.start
+                for at in range(last, first, -1):
+                    row[at - 1] = max(row[at - 1], row[at])
+                start = bisect_left(row, -row[first], hi=first, key=neg)  # the sums before it never rise
+                row[start:first] = [row[first]] * (first - start)
             self._best.append(row)
         self._best.reverse()
 
@@ -75,8 +86,10 @@ class Alignment:
                 scores[line] = int(alike * _BEST_LIKENESS)
             elif statement[0].kind is Kind.NEXT and words.total:
                 scores[line] = _IN_ITS_PLACE
-            if line in scores and name == self._names[line - self._lines.start]:
-                scores[line] += _NAMESAKE
+            if name == self._names[line - self._lines.start]:
+                scores[line] = scores.get(line, 0) + _NAMESAKE
+            if line in scores and line >= self._end_of_function:
+                scores[line] = (scores[line] + 1) // 2
         exact = set.intersection(*(self._loosely_matching(each, lines) for each in statement))
         return scores | dict.fromkeys(exact, MATCH)
 

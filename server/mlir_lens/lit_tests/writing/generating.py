@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from mlir_lens.checks.filecheck.options import Options
 from mlir_lens.checks.filecheck.directives import Directive, Kind
 from mlir_lens.document import Chunk, Document
 from mlir_lens.lit_tests.shell import Check
@@ -71,7 +70,7 @@ def anchors_of(document: Document) -> list[Anchor]:
     return [each for number, chunk in enumerate(document.chunks) for each in anchors_in(chunk, number)]
 
 
-def _header(speller: Speller, section: Section, options: Options) -> Iterator[Line]:
+def _header(speller: Speller, section: Section) -> Iterator[Line]:
     line = section.lines[0]
     tokens = speller.output.tokens[line]
     label = label_tokens(speller.output, line) if section.symbol and tokens[-1].text == "{" else range(0)
@@ -79,7 +78,7 @@ def _header(speller: Speller, section: Section, options: Options) -> Iterator[Li
         yield Line(Kind.PLAIN, speller.line(line))
     elif not any(each.entity for each in tokens):
         yield Line(Kind.LABEL, speller.part(line, range(len(tokens))))
-    elif options.matches_full_lines:  # a label can have no variable, and no `SAME` can continue it
+    elif speller.output.is_matched_in_full:  # a label can have no variable, and no `SAME` can continue it
         yield Line(Kind.PLAIN, speller.line(line))
     else:
         yield Line(Kind.LABEL, speller.part(line, label))
@@ -99,7 +98,6 @@ def _body(speller: Speller, section: Section) -> Iterator[Line]:
 class _Planner:
     def __init__(self, check: Check, speller: Speller, anchors: Sequence[Anchor], buffer: Buffer) -> None:
         self._speller, self._anchors, self._buffer = speller, anchors, buffer
-        self._options = check.checker.options
         self._sections, line_of = speller.output.sections, speller.output.line_of
         self._matches = sorted(
             ((line_of(match.span.start), each) for each, match in check.checker.matches.items() if each.start),
@@ -175,7 +173,7 @@ class _Planner:
             line, name = self._in_order(section, line), section.symbol or speller.output.lines[section.lines[0]]
             while Part(line, name, False) in plan:
                 name += "'"
-            plan[Part(line, name, False)] = list(_header(speller, section, self._options))
+            plan[Part(line, name, False)] = list(_header(speller, section))
             plan[Part(line, name, True)] = list(_body(speller, section))
         return plan
 

@@ -1,11 +1,11 @@
 """Updates the directives that no longer match. It goes through them as FileCheck does, and changes what fails."""
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
 from itertools import takewhile
 
+from mlir_lens.lit_tests.writing.guards import Forbidden, Guards
 from mlir_lens.checks.filecheck.directives import Directive, Kind
-from mlir_lens.checks.filecheck.matching import Block, Checker, Failure, fault_of, first_overlap, forbidden_by
+from mlir_lens.checks.filecheck.matching import Block, Checker, Failure, fault_of, first_overlap
 from mlir_lens.checks.filecheck.patterns import mentions_in
 from mlir_lens.lit_tests.writing.aligning import MATCH, Alignment, Statement
 from mlir_lens.lit_tests.writing.comments import clear_of_annotations, insertion, lead_of, removal
@@ -39,29 +39,13 @@ def _statements(directives: Sequence[Directive]) -> list[list[Directive]]:
     return statements
 
 
-def _guards(directives: Sequence[Directive]) -> dict[Directive, list[Directive]]:
-    """For each of the others, the `NOT`s that stand directly before it."""
-    guards: dict[Directive, list[Directive]] = {}
-    pending: list[Directive] = []
-    for each in directives:
-        if each.kind is Kind.NOT:
-            pending.append(each)
-        else:
-            guards[each], pending = pending, []
-    return guards
-
-
-class _Forbidden(Exception):
-    """A new directive would match what a `NOT` is there to keep out."""
-
-
 class _BlockMender:
     def __init__(self, block: Block, checker: Checker, speller: Speller, buffer: Buffer) -> None:
         self._checker, self._speller, self._output, self._buffer = checker, speller, speller.output, buffer
         self._cursor = block.region.start
         self._end = block.region.end if block.is_last else checker.matches[block.directives[-1]].span.start
         self._statements = _statements(block.directives)
-        self._guards = _guards(block.directives)
+        self._guards = Guards(block.directives, checker)
         self._lines = range(self._next_line, self._output.line_of(self._end) + block.is_last)
         self._alignment = Alignment(self._statements, self._lines, checker, speller)
         self._claimed: list[Span] = []
@@ -101,35 +85,31 @@ class _BlockMender:
 
     # Edits
 
-    def _require_allowed(self, line: int, before: Directive) -> None:
-        stretch = Span(self._cursor, self._output.span_of(line).end)
-        with suppress(Failure):
-            for each in (*self._guards[before], *forbidden_by(self._checker.options)):
-                if self._checker.search(each, stretch):
-                    raise _Forbidden
-
     def _add(self, new: Directive, before: Directive) -> None:
         """The `NOT`s before it are repeated, since each reaches only to the next match."""
         if self._first_match([new]) is None:
             return
         self._take([new])
         buffer, width = self._buffer, before.pattern_start - before.start
-        guards = self._guards[before] if new.kind is Kind.PLAIN else ()
+        guards = self._guards.before[before] if new.kind is Kind.PLAIN else ()
         lines = (
             f"{lead_of(buffer, before.start)}{f'{each.spelling}: ':{width}}{each.pattern}".rstrip()
             for each in (new, *guards)
         )
         self.edits.append(insertion(buffer, clear_of_annotations(buffer, buffer.line_of(before.start)), lines))
 
-    def _insert(self, line: int, kind: Kind, before: Directive) -> None:
-        self._require_allowed(line, before)
+    def _insert(self, line: int, kind: Kind, statement: Statement) -> None:
+        before = statement[0]
+        self._guards.allow_new(statement, self._cursor, self._output.span_of(line))
         with self._speller.trying():
             pattern = self._speller.line(line) if self._output.tokens[line] else ""
-        self._add(before._replace(kind=kind if pattern else Kind.EMPTY, pattern=pattern, times=1, is_literal=False), before)
+        self._add(
+            before._replace(kind=kind if pattern else Kind.EMPTY, pattern=pattern, times=1, is_literal=False), before
+        )
 
     def _capture_arguments(self, wanted: Collection[Entity], before: Directive) -> None:
         """Where one is on the rest of the line of the last match, which is most often a label's."""
-        if not self._cursor or self._guards[before] or self._follows_a_group:
+        if not self._cursor or self._guards.before[before] or self._follows_a_group:
             return
         tokens = self._output.tokens[line := self._output.line_of(self._cursor)]
         rest = range(self._tokens_passed(), len(tokens))
@@ -187,9 +167,11 @@ class _BlockMender:
                 wanted.update(more)
         self._capture_arguments(wanted, statement[0])
         for each in sorted(needed):
-            self._insert(each, Kind.PLAIN, statement[0])
+            self._insert(each, Kind.PLAIN, statement)
 
     def _reword(self, statement: Statement, line: int, first: int = 0) -> None:
+        if not first:
+            self._guards.allow_rewording(statement, self._output.span_of(line))
         for attempt in self._attempts(statement, line, first):
             left = [each for each in attempt if each.pattern]
             if self._first_match(left) is not None:
@@ -212,9 +194,9 @@ class _BlockMender:
         self._capture_arguments(self._uncaptured_in(lines), statement[0])
         for each in lines:
             if statement[0].kind in (Kind.NEXT, Kind.EMPTY):
-                self._insert(each, Kind.NEXT, statement[0])
+                self._insert(each, Kind.NEXT, statement)
             elif self._output.is_ir(each) and self._output.lines[each].strip() not in ("}", "module {"):
-                self._insert(each, Kind.PLAIN, statement[0])
+                self._insert(each, Kind.PLAIN, statement)
 
     def _recount(self, number: int, statement: Statement) -> bool:
         head, limit = statement[0], self._alignment.next_line(number + 1, self._next_line + 1)
@@ -274,6 +256,7 @@ class _BlockMender:
         limit = self._alignment.next_line(number + 1, max(busy, default=self._next_line - 1) + 1)
         scores = self._alignment.scores_of([directive], range(self._next_line, limit))
         if (line := min(scores.keys() - busy, key=lambda each: (-scores[each], each), default=None)) is not None:
+            self._guards.allow_rewording([directive], self._output.span_of(line))
             for (attempt,) in self._attempts([directive], line):
                 if span := self._free_match(attempt):
                     self._change([directive], [attempt])
@@ -291,6 +274,12 @@ class _BlockMender:
         return self.edits
 
 
+def _is_left_to_a_person(failure: Failure, block: Block) -> bool:
+    """What `@LINE` points at would move with each line that is added or removed."""
+    is_forbidden = failure.directive is not None and failure.directive.kind is Kind.NOT
+    return is_forbidden or any("@LINE" in each.pattern for each in block.directives)
+
+
 def mended_blocks(
     directives: Sequence[Directive], checker: Checker, speller: Speller, buffer: Buffer, symbols: Collection[str]
 ) -> Iterator[tuple[Span, list[Edit]]]:
@@ -306,7 +295,7 @@ def mended_blocks(
     for block in (each for each in blocks if each.directives):
         variables = dict(checker.variables)
         speller.uses = {entity: use for entity, use in speller.uses.items() if not entity.name.startswith("%")}
-        if (failure := checker.check(block)) is None or (failure.directive and failure.directive.kind is Kind.NOT):
+        if (failure := checker.check(block)) is None or _is_left_to_a_person(failure, block):
             for each in (each for each in block.directives if each in checker.matches):
                 note_captures(speller, checker, each)
             continue
@@ -316,6 +305,6 @@ def mended_blocks(
         own = block.directives if block.is_last else block.directives[:-1]
         try:
             edits = _BlockMender(block, checker, speller, buffer).run()
-        except _Forbidden:
+        except Forbidden:
             continue
         yield Span(own[0].start, own[-1].span.end), edits

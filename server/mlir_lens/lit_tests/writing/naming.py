@@ -59,6 +59,8 @@ def _names(output: Output, printed: str, source: Buffer) -> Iterator[tuple[Entit
     last_results = {origin: number for number, (bare, origin) in zip(numbers, linked, strict=True) if _results(bare)}
     for number, line, (bare, origin) in zip(numbers, located, linked, strict=True):
         header = "" if origin is None else _header(source, origin)
+        if header.rstrip().endswith("{") and not bare.rstrip().endswith("{"):
+            header = ""  # the ops that a loop is lowered to do not give its results
         ours, theirs = VALUE.findall(bare), VALUE.findall(header)
         if len(ours) != len(theirs) or len(_results(bare)) != len(_results(header)):
             ours, theirs = _results(bare), _results(header)

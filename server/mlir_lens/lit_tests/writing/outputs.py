@@ -18,6 +18,7 @@ OP_NAME = re.compile(
     r'\s*+(?P<results>(?:%[\w$.-]++(?::\d++)?(?:\s*+,\s*+)?)++\s*+=\s*+)?"?(?P<name>[A-Za-z_][\w$.]*+)?'
 )
 SYMBOL = re.compile(rf"@(?P<name>[\w$.-]++|{STRING_PATTERN})|\bsym_name = (?P<generic>{STRING_PATTERN})")
+_INDENTATION = 2
 _ALIAS = re.compile(r"([#!][\w$]++) = ")
 
 
@@ -64,6 +65,7 @@ class Output:
         self.lines = check.checker.haystack.text.split("\n")
         """As FileCheck sees them."""
         self.depths = [len(line) - len(line.lstrip()) for line in check.output.split("\n")]
+        self.is_matched_in_full = check.checker.options.matches_full_lines
         self._starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
 
     def line_of(self, offset: int) -> int:
@@ -84,7 +86,7 @@ class Output:
         known: dict[str, Entity] = {}
         for number, (line, depth) in enumerate(zip(self.lines, self.depths, strict=True)):
             code = line.strip()
-            depth += code.startswith("^")
+            depth += _INDENTATION * code.startswith("^")  # a block's label stands left of its ops
             while scopes and code and (scopes[-1][0] > depth or code == MARKER):
                 known.pop(scopes.pop()[1].name)
             head = OP_NAME.match(line)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
 from itertools import count
 
 from mlir_lens.lit_tests.writing.outputs import Entity, Output, Token, op_name_in
@@ -14,12 +13,12 @@ _SPECIAL = re.compile(
 )
 """What FileCheck, lit or mlir-opt would read as their own."""
 _NUMBERED = re.compile(r"%\d+")
-LINE_END = "{{$}}"
 
 
 class Speller:
     def __init__(self, output: Output, source_names: Callable[[], Mapping[Entity, str]], test_path: str) -> None:
-        self.output, self._source_names, self._test_path = output, cache(source_names), test_path
+        """`source_names` is called often, and only once a variable is needed."""
+        self.output, self._source_names, self._test_path = output, source_names, test_path
         self.uses: dict[Entity, str] = {}
         """The patterns for what has been captured."""
         self.taken: set[str] = set()
@@ -91,7 +90,14 @@ class Speller:
         """Where more could follow that changes the op, such as an operand or a digit."""
         last = self.output.tokens[line][-1]
         is_closed = not last.text[-1].isalnum() or (" : " in self.output.lines[line] and last.text != "i1")
-        return "" if is_closed and not last.entity else LINE_END
+        if is_closed and not last.entity:
+            return ""
+        return "{{ *$}}" if self.output.lines[line].endswith(" ") else "{{$}}"
 
     def line(self, line: int) -> str:
-        return self.start_of(line) + self.part(line, range(len(self.output.tokens[line]))) + self.end_of(line)
+        """Without the printer's remark on a block's predecessors."""
+        tokens = self.output.tokens[line]
+        remark = next((at for at, each in enumerate(tokens) if each.text == "/" and tokens[at - 1].text == ":"), None)
+        if remark and tokens[0].text.startswith("^") and not self.output.is_matched_in_full:
+            return self.part(line, range(remark))
+        return self.start_of(line) + self.part(line, range(len(tokens))) + self.end_of(line)

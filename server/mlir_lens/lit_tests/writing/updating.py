@@ -1,13 +1,11 @@
 """Brings a test's expectations in line with its output. Each change is tried by running the test again."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
-from mlir_lens.text.buffer import Buffer
 from mlir_lens.checks.expectations import expectations_in
-from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.checks.filecheck.directives import Directive, directives_in
 from mlir_lens.checks.filecheck.matching import Checker, fault_of, filecheck
 from mlir_lens.checks.run_lines import RunLines, filechecks_of
@@ -21,13 +19,16 @@ from mlir_lens.lit_tests.writing.comments import with_distances_kept
 from mlir_lens.lit_tests.writing.generating import Anchor, Plan, anchors_of, edits_for, plan_for
 from mlir_lens.lit_tests.writing.mending import mended_blocks
 from mlir_lens.lit_tests.writing.naming import source_names
-from mlir_lens.lit_tests.writing.outputs import Output
+from mlir_lens.lit_tests.writing.outputs import Entity, Output
 from mlir_lens.lit_tests.writing.spelling import Speller
 from mlir_lens.syntax.grammars.cursor import STRING_PATTERN
+from mlir_lens.text.buffer import Buffer
+from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit, Span, apply_edits
 
 _MOST_ROUNDS = 6
 """One change can show the need for another: a label for its block, and an expected error for the CHECK lines."""
+_WOULD_NOT_PASS = "new CHECK lines would not pass, for other directives, FileCheck's flags or an output that varies"
 _COMMENT = re.compile(rf"({STRING_PATTERN})|//(?! -----| *RUN:).*")
 
 
@@ -71,6 +72,7 @@ class _Round:
             each.prefixes for result in self.results if not result.checks for each in filechecks_of(result.command)
         ]
         """The prefixes of each run of FileCheck whose input we do not have."""
+        self._names: dict[str, Callable[[], Mapping[Entity, str]]] = {}
         self.obstacles: list[str] = []
 
     @cached_property
@@ -78,8 +80,10 @@ class _Round:
         return anchors_of(self._shell.document)
 
     def _speller(self, check: Check) -> Speller:
+        """Runs with the same output get the same names, so that they can share their lines."""
         output = Output(check)
-        return Speller(output, partial(source_names, self._shell, check, output), str(self._shell.places.file))
+        names = self._names.setdefault(check.output, cache(partial(source_names, self._shell, check, output)))
+        return Speller(output, names, str(self._shell.places.file))
 
     def _directives(self, check: Check) -> list[Directive]:
         return list(directives_in(self._buffer.text, check.checker.options))
@@ -164,7 +168,11 @@ class _Round:
         if not (failures := [each for each in checker.failures if each.directive]):
             return self._wish.generates or not directives
         own = (each for each in directives if self._scope.touches(each.start))
-        return self._wish.generates and all(each.searched for each in failures) and all(each in checker.matches for each in own)
+        return (
+            self._wish.generates
+            and all(each.searched for each in failures)
+            and all(each in checker.matches for each in own)
+        )
 
     def generated(self) -> list[Edit]:
         if not (wanted := [each for each in self._checks if self._wants_new_lines(each)]):
@@ -173,10 +181,14 @@ class _Round:
         for check in self._checks:
             checker, plan = check.checker, None
             if check in wanted:
-                has_stopped = checker.failures and not any(each.searched for each in checker.failures)  # at a prefix with no directive
+                has_stopped = checker.failures and not any(
+                    each.searched for each in checker.failures
+                )  # at a prefix with no directive
                 for block in checker.blocks(self._directives(check)) if has_stopped else ():
                     checker.check(block)
-                plan = plan_for(check, self._speller(check), self._anchors, self._buffer, self._scope, self._wish.symbol)
+                plan = plan_for(
+                    check, self._speller(check), self._anchors, self._buffer, self._scope, self._wish.symbol
+                )
             runs.append((checker.options.prefixes, plan))
         existing = (each for check in self._checks for each in self._directives(check))
         edits, conflicts = edits_for(runs, existing, self._buffer)
@@ -216,15 +228,15 @@ def updated(document: Document, setup: Setup, wish: Wish) -> Update:
     """Only comments change. New directives that do not pass are not kept."""
     update, seen = Update(document.text), {document.text}
     before_generating: tuple[str, int] | None = None
-    for _ in range(_MOST_ROUNDS if RunLines(document.text).commands else 0):
+    for rounds_left in range(_MOST_ROUNDS, -1, -1) if RunLines(document.text).commands else ():
         with shell_for(document, setup) as shell:
             round = _Round(shell, wish)
             update.sources = list(dict.fromkeys(source for each in round.results for source in each.sources))
-            edits = round.annotations() or round.mendings()
+            edits = (round.annotations() or round.mendings()) if rounds_left else []
             if before_generating and not edits and _failure_count(round.results) > before_generating[1]:
                 update.text = before_generating[0]
-                round.obstacles.append("new CHECK lines would not pass, given the other directives and FileCheck's flags")
-            elif not (edits or before_generating) and (edits := round.generated()):
+                round.obstacles.append(_WOULD_NOT_PASS)
+            elif rounds_left and not (edits or before_generating) and (edits := round.generated()):
                 before_generating = update.text, _failure_count(round.results)
         update.obstacles = list(dict.fromkeys([*update.obstacles, *round.obstacles]))
         update.left = [] if edits else round.left()
