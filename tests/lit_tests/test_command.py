@@ -43,7 +43,7 @@ def test_an_installed_mlir_opt_comes_before_our_passes(run):
 @pytest.mark.parametrize(
     "lines",
     [
-        "// DEFINE: %{pass} = --canonicalize\n// RUN: mlir-opt %s \\\n// RUN: %{pass} | FileCheck %s\n// CHECK-NOT: add",
+        "// DEFINE: %{it} = --canonicalize\n// RUN: mlir-opt %s \\\n// RUN: %{it} | FileCheck %s\n// CHECK-NOT: addi",
         "// RUN: mlir-opt %s -o %t && FileCheck %s --input-file=%t\n// RUN: FileCheck %s < %t\n// CHECK: addi",
         "// RUN: mlir-opt %s -o /dev/null 2>&1 | FileCheck %s --allow-empty\n// CHECK-NOT: addi",
         "// RUN: mlir-opt < %s 2>&1 > %t | FileCheck %s --allow-empty\n// CHECK-NOT: addi",

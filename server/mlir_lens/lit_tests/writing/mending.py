@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 
-from mlir_lens.lit_tests.writing.guards import Forbidden, Guards
 from mlir_lens.checks.filecheck.directives import Directive, Kind
 from mlir_lens.checks.filecheck.matching import Block, Checker, Failure, fault_of, first_overlap
 from mlir_lens.checks.filecheck.patterns import mentions_in
 from mlir_lens.lit_tests.writing.aligning import MATCH, Alignment, Statement
 from mlir_lens.lit_tests.writing.comments import clear_of_annotations, insertion, lead_of, removal
+from mlir_lens.lit_tests.writing.guards import Forbidden, Guards
 from mlir_lens.lit_tests.writing.labels import label_edits
 from mlir_lens.lit_tests.writing.outputs import TOKEN, Entity
 from mlir_lens.lit_tests.writing.rewording import reworded
