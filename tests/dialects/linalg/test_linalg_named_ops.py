@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from mlir_lens import dialects
+from mlir_lens import api, dialects
 from mlir_lens.dialects.linalg.named import NAMED
+from mlir_lens.interfaces.structured import structure_of
 from tests.support import mlir_lens, mlir_opt, our_opt
 from tools.oracle import GENERIC
 
@@ -37,6 +38,17 @@ def test_layouts_and_bodies_are_those_of_mlir_opt():
     text = "".join(map(function_with, WITH_LAYOUTS))
     ours = mlir_opt(*GENERIC, stdin=our_opt(*GENERIC, stdin=text).checked()).checked()
     assert ours == mlir_opt(*GENERIC, stdin=text).checked()
+
+
+def test_maps_and_loops_are_those_of_the_generic_op_that_mlir_opt_makes():
+    text = "".join(map(function_with, WITH_LAYOUTS))
+    generalized = mlir_opt("--linalg-generalize-named-ops", stdin=text).checked()
+    named, generic = (
+        {op.parent.symbol_name: (it.maps, it.iterators) for op in api.parse(each).walk() if (it := structure_of(op))}
+        for each in (text, generalized)
+    )
+    assert list(named) == WITH_LAYOUTS
+    assert {name: structure for name, structure in generic.items() if structure != named[name]} == {}
 
 
 @pytest.mark.parametrize("part", ["parser", "printer"])

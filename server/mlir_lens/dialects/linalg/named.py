@@ -18,6 +18,13 @@ _RANDOM = (
 )
 _FUNCTIONS = {"max": "max_signed", "min": "min_signed", "sum": "add"}
 _SPATIAL = "dhw"
+_LOOP_ORDERS = {
+    "depthwise_conv_1d_ncw_cw": "nwcW",
+    "depthwise_conv_2d_nchw_chw": "nhwcHW",
+    "depthwise_conv_3d_ncdhw_cdhw": "ndhwDHWc",
+    "depthwise_conv_3d_ndhwc_dhwc": "ndhwDHWc",
+    "depthwise_conv_3d_ndhwc_dhwcm": "ndhwmDHWc",
+}
 
 
 class Named(NamedTuple):
@@ -27,6 +34,24 @@ class Named(NamedTuple):
     """Empty where every operand has the output's shape, or the op states its own maps."""
     window: str = ""
     """The dimensions of the first operand over which a window slides. The window's own have capitals."""
+    order: str = ""
+    """The loops, unless they are the output's dimensions and then the second operand's other ones."""
+
+    @property
+    def loops(self) -> str:
+        *inputs, output = self.layouts.split(",")
+        return self.order or "".join(dict.fromkeys(output + "".join(inputs[1:])))
+
+    @property
+    def loop_names(self) -> tuple[str, ...]:
+        """Such as `oh` for a row of the output, `kh` for one of the window, and `m0` for a row within a tile."""
+
+        def name(letter: str) -> str:
+            if letter.lower() in self.window:
+                return f"k{letter.lower()}" if letter.isupper() else f"o{letter}"
+            return f"{letter.lower()}0" if letter.isupper() else letter
+
+        return tuple(map(name, self.loops))
 
 
 def pointwise(function: str) -> Named:
@@ -41,9 +66,10 @@ def _convolution(name: str) -> Named:
     image, filter = layouts or (window, window)
     output = image.replace("c", "f") if "f" in filter else image + "m" * ("m" in filter)
     filter = filter.translate(str.maketrans(window, window.upper()))
+    order = _LOOP_ORDERS.get(name, "")
     if name.endswith("_q"):
-        return Named(4, _QUANTIZED_PRODUCT, f"{image},{filter},,,{output}", window)
-    return Named(2, _PRODUCT, f"{image},{filter},{output}", window)
+        return Named(4, _QUANTIZED_PRODUCT, f"{image},{filter},,,{output}", window, order)
+    return Named(2, _PRODUCT, f"{image},{filter},{output}", window, order)
 
 
 def _pooling(name: str) -> Named:
@@ -84,12 +110,12 @@ _BY_MNEMONIC = {
     "matmul_transpose_b": Named(2, _PRODUCT, "mk,nk,mn"),
     "batch_matmul_transpose_a": Named(2, _PRODUCT, "bkm,bkn,bmn"),
     "batch_matmul_transpose_b": Named(2, _PRODUCT, "bmk,bnk,bmn"),
-    "mmt4d": Named(2, _PRODUCT, "mkMK,nkNK,mnMN"),
+    "mmt4d": Named(2, _PRODUCT, "mkMK,nkNK,mnMN", order="mnkMNK"),
     "batch_matvec": Named(2, _PRODUCT, "bmk,bk,bm"),
     "batch_vecmat": Named(2, _PRODUCT, "bk,bkn,bn"),
     "batch_matmul": Named(2, _PRODUCT, "bmk,bkn,bmn"),
-    "batch_mmt4d": Named(2, _PRODUCT, "bmkMK,bnkNK,bmnMN"),
-    "batch_reduce_matmul": Named(2, _PRODUCT, "bmk,bkn,mn"),
+    "batch_mmt4d": Named(2, _PRODUCT, "bmkMK,bnkNK,bmnMN", order="bmnkMNK"),
+    "batch_reduce_matmul": Named(2, _PRODUCT, "bmk,bkn,mn", order="bmnk"),
     "quantized_matmul": Named(4, _QUANTIZED_PRODUCT, "mk,kn,,,mn"),
     "quantized_batch_matmul": Named(4, _QUANTIZED_PRODUCT, "bmk,bkn,,,bmn"),
 }

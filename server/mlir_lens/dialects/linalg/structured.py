@@ -46,11 +46,9 @@ def is_projection(map: AffineMapAttr) -> bool:
 
 @lru_cache(maxsize=256)
 def layout_maps(name: str, strides: Sequence[int] = (), dilations: Sequence[int] = ()) -> tuple[AffineMapAttr, ...]:
-    """The loops are the output's dimensions and then the reductions, except that a batch always comes first."""
     named = NAMED[name]
     layouts = named.layouts.split(",")
-    letters = dict.fromkeys("b" * ("b" in named.layouts) + layouts[-1] + "".join(layouts))
-    loops: dict[str, Expr] = {letter: Dim(at) for at, letter in enumerate(letters)}
+    loops: dict[str, Expr] = {letter: Dim(at) for at, letter in enumerate(named.loops)}
     sliding = {
         letter: loops[letter] * (strides[at] if strides else 1)
         + loops[letter.upper()] * (dilations[at] if dilations else 1)
