@@ -165,6 +165,21 @@ CASES = {
           %sum = arith.addi %x, %x : i32
           return
         }""",
+    "so are values that earlier directives pass over": """
+        // RUN: mlir-opt %s | FileCheck %s
+        // CHECK-LABEL: @f
+       +// CHECK-SAME: (%[[X:[^:]+]]: i32) -> i32 {
+        // CHECK-DAG: %[[ONE:.*]] = arith.constant 1
+       +// CHECK: %[[SUM:.*]] = arith.addi %[[X]], %[[ONE]] : i32
+        // CHECK: gpu.barrier
+       -// CHECK: return %[[ONE]]
+       +// CHECK: return %[[SUM]]
+        func.func @f(%x: i32) -> i32 {
+          %one = arith.constant 1 : i32
+          %sum = arith.addi %x, %one : i32
+          gpu.barrier
+          return %sum : i32
+        }""",
     "a count of one is a plain directive": """
         // RUN: mlir-opt %s | FileCheck %s
        -// CHECK-COUNT-2{LITERAL}: private
@@ -246,7 +261,7 @@ def test_lines_that_end_in_a_space_and_runs_with_one_output(tmp_path):
 
 def test_a_removed_directive_is_told(tmp_path):
     (path := tmp_path / "test.mlir").write_text(next(sides(CASES["lines come and go"])))
-    assert "removed `CHECK-NEXT:    memref.dealloc`" in mlir_lens("test", path, "--update", "--opt", "mlir-lens").errors
+    assert "removed `CHECK-NEXT:    memref.dealloc`" in mlir_lens("test", path, "--update", "--opt", "mlir-lens").output
 
 
 def test_a_function_gets_lines_while_another_fails():

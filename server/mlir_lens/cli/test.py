@@ -111,14 +111,14 @@ def _report(files: list[str], options: argparse.Namespace, workspace: Workspace)
     format, bar = FORMATS[options.format], parallel.ProgressBar(len(files), unguarded(sys.stderr), "tests")
     counts: Counter[Status | None] = Counter()
     sources: dict[str, None] = {}
-    separator = ""
+    separator, prose = "", sys.stdout if options.format == "text" else sys.stderr
     print(format.opening, end="", flush=True)
     try:
         for done, result in enumerate(_results(files, options, workspace), 1):
             if result.entries or result.remarks:
                 bar.clear()
             for remark in result.remarks:
-                print(remark, file=sys.stderr)
+                print(remark, file=prose, flush=True)
             for entry in result.entries:
                 print(separator + entry, end=format.ending, flush=True)
                 separator = format.separator
@@ -130,7 +130,7 @@ def _report(files: list[str], options: argparse.Namespace, workspace: Workspace)
     print(format.closing, end="", flush=True)
     summary = ", ".join(f"{counts[each]} {each}" for each in Status if counts[each])
     summary += f" (output from {' and '.join(sources)})" * bool(sources)
-    print(summary or "no file with a RUN line was found", file=sys.stdout if options.format == "text" else sys.stderr)
+    print(summary or "no file with a RUN line was found", file=prose)
     return 1 if counts[Status.FAILED] else 0 if summary else 2
 
 

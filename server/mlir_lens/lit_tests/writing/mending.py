@@ -8,9 +8,8 @@ from mlir_lens.checks.filecheck.matching import Block, Checker, Failure, fault_o
 from mlir_lens.checks.filecheck.patterns import mentions_in
 from mlir_lens.lit_tests.writing.aligning import MATCH, Alignment, Statement
 from mlir_lens.lit_tests.writing.comments import clear_of_annotations, insertion, lead_of, removal
-from mlir_lens.lit_tests.writing.guards import Forbidden, Guards
-from mlir_lens.lit_tests.writing.labels import label_edits
-from mlir_lens.lit_tests.writing.outputs import TOKEN, Entity
+from mlir_lens.lit_tests.writing.guards import Guards
+from mlir_lens.lit_tests.writing.outputs import TOKEN, VALUE, Entity
 from mlir_lens.lit_tests.writing.rewording import reworded
 from mlir_lens.lit_tests.writing.spelling import Speller
 from mlir_lens.text.buffer import Buffer
@@ -39,8 +38,10 @@ def _statements(directives: Sequence[Directive]) -> list[list[Directive]]:
     return statements
 
 
-class _BlockMender:
-    def __init__(self, block: Block, checker: Checker, speller: Speller, buffer: Buffer) -> None:
+class BlockMender:
+    def __init__(self, block: Block, checker: Checker, speller: Speller, buffer: Buffer, foreseen: set[Entity]) -> None:
+        """The values in `foreseen` are captured in passing, for later patterns."""
+        self._foreseen = foreseen
         self._checker, self._speller, self._output, self._buffer = checker, speller, speller.output, buffer
         self._cursor = block.region.start
         self._end = block.region.end if block.is_last else checker.matches[block.directives[-1]].span.start
@@ -52,6 +53,8 @@ class _BlockMender:
         """By the present group of `DAG`s."""
         self._follows_a_group = False
         self.edits: list[Edit] = []
+        self.unnamed: set[Entity] = set()
+        """The values that new patterns spell as the output does, for want of a variable."""
 
     @property
     def _next_line(self) -> int:
@@ -85,11 +88,18 @@ class _BlockMender:
 
     # Edits
 
+    def _note_unnamed(self, new: Statement, old: Statement = ()) -> None:
+        """`new` has just been taken."""
+        now, before = ({name for each in side for name in VALUE.findall(each.pattern)} for side in (new, old))
+        tokens = self._output.tokens[self._output.line_of(self._cursor)]
+        self.unnamed.update(each.entity for each in tokens if each.entity and each.text in now - before)
+
     def _add(self, new: Directive, before: Directive) -> None:
         """The `NOT`s before it are repeated, since each reaches only to the next match."""
         if self._first_match([new]) is None:
             return
         self._take([new])
+        self._note_unnamed([new])
         buffer, width = self._buffer, before.pattern_start - before.start
         guards = self._guards.before[before] if new.kind is Kind.PLAIN else ()
         lines = (
@@ -157,8 +167,13 @@ class _BlockMender:
         """Adds lines that capture the values which the statement will need, where no directive is in the way."""
         taken = set(self._speller.taken)
         next(self._attempts(statement, line), None)
-        self._speller.taken, needed = taken, set()
-        pending = list(wanted := set(self._speller.uncaptured))
+        self._speller.taken = taken
+        self._capture(self._speller.uncaptured, statement, line)
+
+    def _capture(self, values: set[Entity], statement: Statement, line: int) -> None:
+        """Those, and the foreseen ones, as far as they are defined between the last match and the line."""
+        needed: set[int] = set()
+        pending = list(wanted := (values | self._foreseen) - self._speller.uses.keys())
         while pending:
             if self._next_line <= (entity := pending.pop()).line < line and entity.line not in needed:
                 needed.add(entity.line)
@@ -176,6 +191,7 @@ class _BlockMender:
             left = [each for each in attempt if each.pattern]
             if self._first_match(left) is not None:
                 self._take(left)
+                self._note_unnamed(left, statement)
                 self._change(statement, attempt)
                 return
         self._drop(statement)
@@ -213,6 +229,8 @@ class _BlockMender:
         is_next = head.kind in (Kind.NEXT, Kind.EMPTY)
         found = self._first_match(statement)
         if found is not None and (head.kind in (Kind.SAME, Kind.COUNT) or self._is_worth_keeping(number, found)):
+            if self._foreseen and head.kind is Kind.PLAIN:
+                self._capture(set(), statement, found)
             return self._take(statement)
         if head.kind is Kind.SAME:
             return self._reword(statement, self._output.line_of(self._cursor), max(self._tokens_passed(), 1))
@@ -265,46 +283,12 @@ class _BlockMender:
 
     def run(self) -> list[Edit]:
         for number, statement in enumerate(self._statements):
+            self._follows_a_group = bool(self._claimed)
+            if self._foreseen and statement[0].kind is not Kind.SAME:
+                self._capture_arguments(self._foreseen - self._speller.uses.keys(), statement[0])
             if statement[0].is_ordered:
-                self._follows_a_group = bool(self._claimed)
                 self._cursor, self._claimed = max((each.end for each in self._claimed), default=self._cursor), []
                 self._mend_ordered(number, statement)
             else:
                 self._mend_unordered(number, statement[0])
         return self.edits
-
-
-def _is_left_to_a_person(failure: Failure, block: Block) -> bool:
-    """What `@LINE` points at would move with each line that is added or removed."""
-    is_forbidden = failure.directive is not None and failure.directive.kind is Kind.NOT
-    return is_forbidden or any("@LINE" in each.pattern for each in block.directives)
-
-
-def mended_blocks(
-    directives: Sequence[Directive], checker: Checker, speller: Speller, buffer: Buffer, symbols: Collection[str]
-) -> Iterator[tuple[Span, list[Edit]]]:
-    """The edits for each run of directives between two labels, with its place.
-
-    The checker must be new. `symbols` are those that the source defines.
-    """
-    blocks = list(checker.blocks(directives))
-    if checker.failures and (labels := list(label_edits(directives, checker, speller, symbols))):
-        yield from ((label.span, [edit]) for label, edit in labels)
-        return
-    lasting = {each.name for directive in directives for each in mentions_in(directive) if each.name.startswith("$")}
-    for block in (each for each in blocks if each.directives):
-        variables = dict(checker.variables)
-        speller.uses = {entity: use for entity, use in speller.uses.items() if not entity.name.startswith("%")}
-        if (failure := checker.check(block)) is None or _is_left_to_a_person(failure, block):
-            for each in (each for each in block.directives if each in checker.matches):
-                note_captures(speller, checker, each)
-            continue
-        checker.variables = variables
-        checker.enter(block)
-        speller.taken = lasting | {each.name for directive in block.directives for each in mentions_in(directive)}
-        own = block.directives if block.is_last else block.directives[:-1]
-        try:
-            edits = _BlockMender(block, checker, speller, buffer).run()
-        except Forbidden:
-            continue
-        yield Span(own[0].start, own[-1].span.end), edits

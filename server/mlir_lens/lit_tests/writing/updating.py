@@ -15,9 +15,9 @@ from mlir_lens.lit_tests.opts import Setup, Source
 from mlir_lens.lit_tests.running import LineResult, run_lines_of, shell_for
 from mlir_lens.lit_tests.shell import Check, Shell
 from mlir_lens.lit_tests.writing.annotations import annotation_edits, is_unexpected_error
+from mlir_lens.lit_tests.writing.blocks import mended_blocks
 from mlir_lens.lit_tests.writing.comments import with_distances_kept
 from mlir_lens.lit_tests.writing.generating import Anchor, Plan, anchors_of, edits_for, plan_for
-from mlir_lens.lit_tests.writing.mending import mended_blocks
 from mlir_lens.lit_tests.writing.naming import source_names
 from mlir_lens.lit_tests.writing.outputs import Entity, Output
 from mlir_lens.lit_tests.writing.spelling import Speller
