@@ -15,7 +15,7 @@ from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.dialects.nvgpu.types import is_tensor_map, tensor_map_of
 from mlir_lens.dialects.spirv import types as spirv
 from mlir_lens.interfaces.functions import signature_of
-from mlir_lens.ir import MemRefType, Operation, Type, Value
+from mlir_lens.ir import MemRefType, Operation, TensorType, Type, Value
 from mlir_lens.ir.floats import FORMATS
 from mlir_lens.simulator import layout, numbers
 from mlir_lens.simulator.calling import bound_variables, word_of
@@ -37,7 +37,7 @@ _BYTES_WHILE_MADE = 48
 class Argument(NamedTuple):
     name: str
     type: Type
-    """A number, a vector or a memref."""
+    """A number, a vector, a tensor or a memref."""
     data: Array
     parameter: Value | None = None
     """Where the function takes a tensor map of that memref."""
@@ -149,7 +149,7 @@ def _parameters(function: Operation, written: Sequence[_Written]) -> list[tuple[
 
 def _shape(name: str, type: Type, written: _Written, launch: Launch) -> tuple[int, ...]:
     """With the axes of a vector element. One `?` is by default the number of threads, and several that of a block."""
-    if not isinstance(type, MemRefType):
+    if not isinstance(type, MemRefType | TensorType):
         return numbers.shape_of(type)
     inner, shape = numbers.shape_of(type.element), written.shape
     stated = type.shape if type.has_rank else (ir.DYNAMIC,) * written.rank
@@ -193,14 +193,16 @@ def _checked(name: str, given: Array, shape: tuple[int, ...], scalar: Type) -> A
 def arguments_for(
     function: Operation, texts: Sequence[str], launch: Launch, folder: Path, memory: Memory
 ) -> list[Argument]:
-    """Where none is written, a buffer is `iota` and a number is 1."""
+    """Where none is written, a buffer or a tensor is `iota` and a number is 1."""
     written = [_read(text, folder) for text in texts]
     parameters = _parameters(function, written)
     maps = {each.index: each for each in function.regions[0].entry.arguments if is_tensor_map(each.type)}
     for at, value in maps.items():
         tile = tensor_map_of(value).tile
         parameters[at] = parameters[at][0], MemRefType((ir.DYNAMIC,) * tile.rank, tile.element)
-    written = written or [_read("iota" if isinstance(type, MemRefType) else "1", folder) for _, type in parameters]
+    written = written or [
+        _read("iota" if isinstance(type, MemRefType | TensorType) else "1", folder) for _, type in parameters
+    ]
     if len(written) != len(parameters):
         listing = ", ".join(f"{name}: {type}" for name, type in parameters)
         raise UsageError(f"@{function.symbol_name}({listing}) takes {len(parameters)} arguments, not {len(written)}")

@@ -9,7 +9,7 @@ import numpy as np
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.analysis.schedule import Loop, Step, rest_of_block, schedule_of
 from mlir_lens.dialects.common.index_lists import mixed
-from mlir_lens.ir import Block, Operation, Region, Unknowable, Value
+from mlir_lens.ir import Block, Operation, Region, TensorType, Unknowable, Value
 from mlir_lens.passes.sealing import described, guarded
 from mlir_lens.simulator.clock import Clock
 from mlir_lens.simulator.faults import CannotRun, Fault, Remark, Unsupported
@@ -267,8 +267,16 @@ class Machine:
         if self.guards:
             for guard in list(self.guards.values()):
                 guard(op)
+        if op.results and type(op.results[0].type) is TensorType and op.has_trait("Elementwise"):
+            self._require_one_shape(op)
         result = meaning(op, self, *self.read(op.operands))
         return self._rounded(op, result) if self._inexact is op else result
+
+    def _require_one_shape(self, op: Operation) -> None:
+        first, *others = self.read([each for each in op.operands if isinstance(each.type, TensorType)])
+        for other in others:
+            if (shape := list(other.data.shape[1:])) != (wanted := list(first.data.shape[1:])):
+                raise self.fault(f"shapes disagree: one operand has {wanted}, and another {shape}")
 
     def _count_steps(self, count: int) -> None:
         self._steps += count

@@ -39,11 +39,17 @@ def held_as(type: Type) -> Type:
 
 @cache
 def scalar_of(type: Type) -> Type:
+    if isinstance(type, ir.TensorType):
+        return scalar_of(type.element)
     held = held_as(type)
     return held.element if isinstance(held, ir.VectorType) else type
 
 
 def shape_of(type: Type) -> tuple[int, ...]:
+    if isinstance(type, ir.TensorType):
+        if not type.has_static_shape:
+            raise Unsupported(f"the shape of {type!r} is not static")
+        return type.shape + shape_of(type.element)
     if not isinstance(held := held_as(type), ir.VectorType):
         return ()
     if held.scalable:

@@ -148,5 +148,7 @@ class Simulation:
             value = memrefs.contents(self._host, value, type)
         if not isinstance(value, Lanes):
             raise Unsupported(f"it cannot show a result of type {type!r}")
+        if isinstance(type, ir.TensorType) and not self.run.keeps_undefined:
+            self._host.require_defined(value, "returns a tensor with an element that is undefined")
         values, is_undefined = numbers.readable(value.data, type)[0], value.causes[0] != 0
         return Result(name, np.asarray(values), np.asarray(is_undefined), store, is_argument)

@@ -14,7 +14,7 @@ from mlir_lens.simulator.numbers import Array
 
 
 class Lanes:
-    """A number or a vector. The first axis is the lane, and has the length 1 where all lanes hold the same."""
+    """A number, a vector or a tensor. The first axis is the lane, and has the length 1 where all hold the same."""
 
     __slots__ = ("data", "undefined")
 
@@ -83,6 +83,8 @@ def rearranged(move: Callable[..., Any], *values: Lanes) -> Lanes:
 def merged(condition: Array, chosen: Datum, other: Datum) -> Datum:
     if chosen is other:
         return chosen
+    if condition.shape == (1,):  # two tensors may differ in shape
+        return chosen if condition[0] else other
     if isinstance(chosen, tuple):
         parts = [merged(condition, *each) for each in zip(chosen, other, strict=True)]
         return MemRef(*parts) if isinstance(chosen, MemRef) else tuple(parts)
@@ -160,7 +162,8 @@ def bitcast(value: Lanes, type: Type, new_type: Type) -> Lanes:
             piece = np.gcd(width, new_width)
             pieces = np.repeat(causes.reshape(count, -1), width // piece, axis=1)
             causes = pieces.reshape(count, -1, new_width // piece).max(axis=-1)
-    return reshaped(Lanes(numbers.from_bits(bits, new_type), causes), new_type)
+    result = Lanes(numbers.from_bits(bits, new_type), causes)
+    return result if isinstance(new_type, ir.TensorType) else reshaped(result, new_type)
 
 
 def frozen(value: Datum) -> Datum:

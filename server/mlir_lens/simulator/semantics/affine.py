@@ -34,13 +34,13 @@ _OPERATORS = {
 dialect.runs("affine.prefetch")(nothing)
 
 
-def _evaluate(machine: Machine, expr: Expr, operands: Sequence[Lanes], dims: int) -> Array:
+def evaluate(machine: Machine, expr: Expr, operands: Sequence[Lanes], dims: int) -> Array:
     if isinstance(expr, Dim | Symbol):
         return operands[expr.position + dims * isinstance(expr, Symbol)].integers
     if isinstance(expr, Constant):
         return np.array([expr.value], np.int64)
     assert isinstance(expr, Binary)
-    left, right = (_evaluate(machine, side, operands, dims) for side in (expr.left, expr.right))
+    left, right = (evaluate(machine, side, operands, dims) for side in (expr.left, expr.right))
     if expr.operator not in "+*":
         machine.forbid(right == 0, "divides by zero")
     return np.asarray(_OPERATORS[expr.operator](left, right))
@@ -48,7 +48,7 @@ def _evaluate(machine: Machine, expr: Expr, operands: Sequence[Lanes], dims: int
 
 def _apply(machine: Machine, op: Operation, attribute: str, operands: Sequence[Lanes]) -> list[Lanes]:
     map = op.attr(attribute, AffineMapAttr)
-    return [index(_evaluate(machine, expr, operands, map.dims), *operands) for expr in map.results]
+    return [index(evaluate(machine, expr, operands, map.dims), *operands) for expr in map.results]
 
 
 def _extreme(kind: str, candidates: Sequence[Lanes]) -> Lanes:
@@ -81,7 +81,7 @@ def store(op: Operation, machine: Machine, value: Datum, _: Datum, *operands: La
 def conditional(op: Operation, machine: Machine, *operands: Lanes) -> list[Datum]:
     condition, holds = op.attr("condition", ir.IntegerSetAttr), np.ones(1, bool)
     for expr, is_equality in condition.constraints:
-        value = _evaluate(machine, expr, operands, condition.dims)
+        value = evaluate(machine, expr, operands, condition.dims)
         holds = holds & (value == 0 if is_equality else value >= 0)
     taken = machine.decide(groups.flag(holds, *operands))
     return control.choose(machine, [(taken, op.regions[0]), (~taken, op.regions[1])])

@@ -3,7 +3,6 @@
 import numpy as np
 
 from mlir_lens.ir import Operation, Region
-from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.frames import Arrivals
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.semantics.common import control
@@ -77,8 +76,15 @@ def parallel(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
 
 @dialect.runs("scf.forall")
 def for_all(op: Operation, machine: Machine, *_: Datum) -> list[Datum]:
-    if op.results:
-        raise Unsupported("it has no tensors")
+    region = op.regions[0]
+    shared = region.entry.arguments[len(region.entry.arguments) - len(op.results) :]
+
+    def body(counters: list[Lanes], outputs: list[Datum]) -> list[Datum]:
+        machine.enter(region, [*counters, *outputs])
+        if shared:
+            machine.enter(region.entry.terminator.regions[0])
+        return machine.read(shared)
+
     lists = [machine.read_mixed(f"static{name}", f"dynamic{name}") for name in ("LowerBound", "UpperBound", "Step")]
     bounds = list(zip(*lists, strict=True))
-    return control.count_nested(machine, bounds, [], lambda counters, _: machine.enter(op.regions[0], counters))
+    return control.count_nested(machine, bounds, machine.group(op, "outputs"), body)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Type
-from mlir_lens.simulator import accesses, memrefs, numbers
+from mlir_lens.simulator import accesses, memrefs, numbers, tensors
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.common import host_runtime, libm, printing
@@ -90,6 +90,10 @@ def _memref_printer(lowered_element: Type) -> Meaning:
     def meaning(op: Operation, machine: Machine, *operands: Datum) -> None:
         if isinstance(operands[0], MemRef):
             _print_memref(machine, operands[0], ir.element_of(op.operands[0].type))
+        elif isinstance(type := op.operands[0].type, ir.TensorType):
+            machine.require_defined(operands[0], "prints a value that is undefined")
+            buffer = tensors.in_new_buffer(machine, operands[0], ir.MemRefType(None, type.element), "a tensor")
+            _print_memref(machine, buffer, type.element)
         else:
             _print_memref(machine, host_runtime.described_at(machine, *operands), lowered_element)
 

@@ -7,7 +7,7 @@ import numpy as np
 from mlir_lens import ir
 from mlir_lens.ir import MemRefType, Operation, Type, Value
 from mlir_lens.ir.affine import Dim
-from mlir_lens.simulator import accesses, alignment, memrefs, numbers
+from mlir_lens.simulator import accesses, alignment, memrefs, numbers, tensors
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
@@ -30,7 +30,7 @@ def _stepped(indices: Sequence[Lanes], steps: dict[int, Array]) -> list[Lanes]:
 
 def _memref_type(source: Value) -> MemRefType:
     if not isinstance(source.type, MemRefType):
-        raise Unsupported("it has no tensors")
+        raise Unsupported("of the ops that access memory, only transfers take a tensor")
     return source.type
 
 
@@ -93,29 +93,37 @@ def store(op: Operation, machine: Machine, *_: Datum) -> None:
     accesses.store(machine, *_addresses(op, machine, value.type, mask), machine.read([value])[0], mask)
 
 
-def _transferred(op: Operation, machine: Machine, type: Type) -> tuple[Type, Lanes, Array]:
+def _transferred(op: Operation, machine: Machine, type: Type) -> tuple[list[Lanes], Array]:
     """A transfer leaves out what lies beyond the end of a dimension that is not said to be in bounds."""
     source, shape, given = op.operand("base"), numbers.shape_of(type), _mask(op, machine)
-    element, map = _memref_type(source).element, op.attr("permutation_map", ir.AffineMapAttr)
+    map = op.attr("permutation_map", ir.AffineMapAttr)
     axes = [each.position if isinstance(each, Dim) else None for each in map.results]
-    if isinstance(element, ir.VectorType):
+    if isinstance(ir.element_of(source.type), ir.VectorType):
         raise Unsupported("it has no transfers from memrefs of vectors")
     steps = {-1 if axis is None else axis: each[None] for axis, each in zip(axes, np.indices(shape), strict=True)}
-    indices, (memref,) = _stepped(machine.group(op, "indices"), steps), machine.read([source])
+    indices, (held,) = _stepped(machine.group(op, "indices"), steps), machine.read([source])
+    sizes = held.sizes if isinstance(held, MemRef) else [index(size) for size in held.data.shape[1:]]
     mask = np.ones((1, *shape), bool) if given is None else _in_vector_order(given, map, shape)
     for axis, is_in_bounds in zip(axes, op.attr("in_bounds", ir.ArrayAttr), strict=True):
         if axis is not None and is_in_bounds is ir.FALSE:
-            mask = mask & (indices[axis].integers < padded(memref.sizes[axis].integers, mask.ndim))
-    address = memrefs.checked_address(machine, source, indices, mask)
-    addresses = rearranged(lambda data: np.broadcast_to(padded(data, mask.ndim), (len(data), *shape)), address)
-    return element, addresses, mask
+            mask = mask & (indices[axis].integers < padded(sizes[axis].integers, mask.ndim))
+    return indices, mask
+
+
+def _like(mask: Array, value: Lanes) -> Lanes:
+    return rearranged(lambda data: np.broadcast_to(padded(data, mask.ndim), (len(data), *mask.shape[1:])), value)
 
 
 @dialect.runs("vector.transfer_read")
-def transfer_read(op: Operation, machine: Machine, *_: Datum) -> Datum:
-    element, address, mask = _transferred(op, machine, op.result.type)
+def transfer_read(op: Operation, machine: Machine, held: Datum, *_: Datum) -> Datum:
+    source, (indices, mask) = op.operand("base"), _transferred(op, machine, op.result.type)
+    if isinstance(held, MemRef):
+        address = _like(mask, memrefs.checked_address(machine, source, indices, mask))
+        loaded = accesses.load(machine, ir.element_of(source.type), address, mask)
+    else:
+        loaded = _like(mask, tensors.extract(machine, source, held, indices, mask))
     padding = rearranged(lambda data: padded(data, mask.ndim), machine.group(op, "padding")[0])
-    loaded = merged(mask, accesses.load(machine, element, address, mask), padding)
+    loaded = merged(mask, loaded, padding)
     outer = enclosing_mask(op, machine)
     if outer is None or not op.parent or not (passed := machine.group(op.parent, "passthru")):
         return loaded
@@ -124,9 +132,13 @@ def transfer_read(op: Operation, machine: Machine, *_: Datum) -> Datum:
 
 
 @dialect.runs("vector.transfer_write")
-def transfer_write(op: Operation, machine: Machine, value: Lanes, *_: Datum) -> None:
-    element, address, mask = _transferred(op, machine, op.operands[0].type)
-    accesses.store(machine, element, address, value, mask)
+def transfer_write(op: Operation, machine: Machine, value: Lanes, held: Datum, *_: Datum) -> Lanes | None:
+    target, (indices, mask) = op.operand("base"), _transferred(op, machine, op.operands[0].type)
+    if not isinstance(held, MemRef):
+        return tensors.inserted(machine, target, held, indices, value, mask)
+    address = _like(mask, memrefs.checked_address(machine, target, indices, mask))
+    accesses.store(machine, ir.element_of(target.type), address, value, mask)
+    return None
 
 
 @dialect.runs("vector.type_cast")
