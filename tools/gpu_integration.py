@@ -26,31 +26,10 @@ _CHIPS = {"ROCM": "gfx942"}
 _TIME_LIMIT = 60
 
 
-_BARRIER_AFTER_STORE = r"nvgpu\.warpgroup\.mma\.store .*", r"\g<0>\ngpu.barrier"
-_MENDS = {
-    "CUDA/alloc-host-shared.mlir": [(r"%memref\[%c1\]", "%memref[%c0]")],
-    "CUDA/sm90/gemm_f32_f16_f16_128x128x128.mlir": [_BARRIER_AFTER_STORE],
-    "CUDA/sm90/gemm_pred_f32_f16_f16_128x128x128.mlir": [
-        (r"idx %i32, (%\w+, %\w+), %mask", r"idx %mask, \1, %i32"),
-        _BARRIER_AFTER_STORE,
-    ],
-    "CUDA/sm90/tma_load_128x64_swizzle128b.mlir": [
-        (r"(nvgpu\.mbarrier\.arrive\.expect_tx \S+) %c8192", r"%bytes = arith.constant 16384 : index\n\1 %bytes")
-    ],
-    "CUDA/sm90/tma_load_64x8_8x128_noswizzle.mlir": [
-        (
-            r"%(\w+) = memref\.load (\S+\[%c0, %c0\] : .*)",
-            r"%zero\1 = arith.constant 0.0 : f32\nmemref.store %zero\1, \2\n\g<0>",
-        )
-    ],
-}
-"""For tests with a fault that a GPU lets pass: patterns, and what to put in their place."""
-
-
 class Status(Enum):
     PASSES = "print what their CHECK lines say"
     RUNS = "run, and have no CHECK line for their output"
-    MENDED = "stop at a fault of their own, and print what their CHECK lines say once it is mended"
+    KEEPS_GOING = "stop at a fault of their own, and print what their CHECK lines say with --keep-going"
     COMPILES = "check only what the compiler prints, and are not run"
     FAILS = "do not pass"
 
@@ -80,20 +59,19 @@ def _simulate(name: str, text: str) -> tuple[int, str, str]:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "test.mlir")).write_text(text, "utf-8")
         with contextlib.redirect_stdout(output), contextlib.redirect_stderr(errors):
-            status = mlir_lens(["run", str(path), *(["--target", chip] if chip else [])])
+            status = mlir_lens(["run", str(path), "--keep-going", *(["--target", chip] if chip else [])])
     return status, output.getvalue(), errors.getvalue()
 
 
 def _judged(name: str, path: Path, text: str) -> Outcome:
-    source = path.read_text("utf-8")
+    """With `--keep-going`, the status still says whether the run would have stopped, so one run answers both."""
     status, output, errors = _simulate(name, text)
-    if status:
-        return Outcome(Status.FAILS, _first_error(errors))
-    if not _CHECK.search(source):
-        return Outcome(Status.RUNS)
+    fault = _first_error(errors) if status else ""
+    if not _CHECK.search(path.read_text("utf-8")):
+        return Outcome(Status.FAILS if status else Status.RUNS, fault)
     if (checked := _tool(FILE_CHECK, "--allow-empty", path, stdin=output)).returncode:
-        return Outcome(Status.FAILS, f"it runs, but FileCheck says: {_first_error(checked.stderr)}")
-    return Outcome(Status.PASSES)
+        return Outcome(Status.FAILS, fault or f"it runs, but FileCheck says: {_first_error(checked.stderr)}")
+    return Outcome(Status.KEEPS_GOING if status else Status.PASSES, fault)
 
 
 def outcome_of(name: str, path: Path) -> Outcome:
@@ -106,15 +84,7 @@ def outcome_of(name: str, path: Path) -> Outcome:
         if (transformed := _tool(MLIR_OPT, _TRANSFORM, path)).returncode:
             return Outcome(Status.FAILS, f"{MLIR_OPT} rejects it: {_first_error(transformed.stderr)}")
         text = transformed.stdout
-    outcome = _judged(name, path, text)
-    if outcome.status is not Status.FAILS or name not in _MENDS:
-        return outcome
-    for pattern, replacement in _MENDS[name]:
-        text = re.sub(pattern, replacement, text)
-    mended = _judged(name, path, text)
-    if mended.status is Status.PASSES:
-        return Outcome(Status.MENDED, outcome.cause)
-    return Outcome(Status.FAILS, f"{outcome.cause}; and once mended: {mended.cause}")
+    return _judged(name, path, text)
 
 
 def main() -> None:
@@ -127,7 +97,7 @@ def main() -> None:
         if not given.names or any(part in name for part in given.names):
             status, cause = outcome_of(name, path)
             counts[status] += 1
-            print(f"{status.name.lower():9}{name}{cause and ': '}{cause}", flush=True)
+            print(f"{status.name.lower():12}{name}{cause and ': '}{cause}", flush=True)
     for status in Status:
         print(f"{counts[status]} of {counts.total()} {status.value}")
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.simulator.programs import differences, fault, kernel, simulate
+from tests.simulator.programs import NVVM, WAVE32, differences, fault, kernel, simulate
 
 DATA, FLAG = "memref<256xi32>", "memref<1xi32>"
 PRELUDE = f"""%b = gpu.block_id x
@@ -254,3 +254,19 @@ def test_barriers_and_fences_of_a_subgroup_do(line, chip):
 
 def test_a_warp_barrier_orders_only_the_lanes_in_its_mask():
     assert "race" in fault(between_lanes("nvvm.bar.warp.sync %half : i32", distance=16))[0]
+
+
+def test_a_plain_load_races_with_an_atomic_or():
+    body = """%bit = arith.constant 8 : i32
+    %old = memref.atomic_rmw ori %bit, %flags[%c0] : (i32, memref<1xi32>) -> i32
+    %seen = memref.load %flags[%c0] : memref<1xi32>"""
+    message, line, _ = fault(kernel("%flags: memref<1xi32>", body), "zeros")
+    assert "race: reads byte 0 of %flags" in message
+    assert line.startswith("%seen")
+
+
+def test_the_first_load_of_a_lowered_loop_of_swaps_races_with_no_atomic():
+    body = """%one = arith.constant 1.0 : f32
+    %sum = memref.atomic_rmw addf %one, %total[%c0] : (f32, memref<1xf32>) -> f32
+    %product = memref.atomic_rmw mulf %one, %total[%c0] : (f32, memref<1xf32>) -> f32"""
+    assert not differences(kernel("%total: memref<1xf32>", body), "zeros", variants=[NVVM, WAVE32], grid=2, block=2)

@@ -164,3 +164,18 @@ def test_the_registers_of_wmma_are_opaque_too():
     assert simulate(lowered, *arguments)["out"][1, 2] == -34
     one_is_left_alone = lowered.replace("llvm.fneg", "llvm.freeze", 1)
     assert "depends on which lane" in fault(one_is_left_alone, *arguments)[0]
+
+
+def test_the_first_thread_needs_a_barrier_to_read_what_its_subgroup_has_stored():
+    sums = '!gpu.mma_matrix<16x16xf32, "COp">'
+    body = f"""%one = arith.constant 1.0 : f32
+    %ones = gpu.subgroup_mma_constant_matrix %one : {sums}
+    gpu.subgroup_mma_store_matrix %ones, %out[%c0, %c0] {{leadDimension = 16 : index}} : {sums}, memref<16x16xf32>
+    gpu.barrier
+    %is_first = arith.cmpi eq, %t, %c0 : index
+    scf.if %is_first {{
+      %x = memref.load %out[%c1, %c1] : memref<16x16xf32>
+    }}"""
+    text = kernel("%out: memref<16x16xf32>", body)
+    assert simulate(text, "zeros")["out"].all()
+    assert "race: reads byte 68 of %out" in fault(text.replace("gpu.barrier", ""), "zeros")[0]

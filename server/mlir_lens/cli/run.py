@@ -105,7 +105,9 @@ def _simulation(
     return simulation_on(device, program, options, chip_like(device, program, chips), bar.write)
 
 
-def _simulate(program: Program, simulation: "Simulation", folder: Path | None, bar: _Bar) -> int:
+def _simulate(
+    program: Program, simulation: "Simulation", folder: Path | None, show: Callable[[Diagnostic], str], bar: _Bar
+) -> int:
     try:
         results = simulation.results()
     finally:
@@ -113,11 +115,13 @@ def _simulate(program: Program, simulation: "Simulation", folder: Path | None, b
         if simulation.run.trace and simulation.run.launches:
             _show_lanes(program, simulation.run.trace)
         sys.stdout.flush()
+        for finding in simulation.run.findings:
+            print(show(program.diagnostic(finding)), file=sys.stderr)
     if folder:
         _save(results, folder)
     else:
         print(*(result.spell() for result in results), sep="\n", end="\n" * bool(results))
-    return 0
+    return int(simulation.run.findings.has_faults)
 
 
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
@@ -135,6 +139,8 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     given = parser.parse_args(flags.with_values_attached(arguments))
     if given.compare and (given.save or given.watch):
         parser.error("--compare goes with neither --save nor --watch")
+    if given.compare and given.keep_going:
+        parser.error("--compare needs a run without faults, so it does not go with --keep-going")
     file = open_to_compile(given)
     name, document, chips = file.name, file.document, file.configuration.chips
 
@@ -158,7 +164,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         with acting_with(file.configuration.trust.with_typed(typed)), opened(options, program) as device:
             if given.compare:
                 return _compare(program, options, chips, device, show, bar)
-            return _simulate(program, _simulation(program, options, chips, device, bar), given.save, bar)
+            return _simulate(program, _simulation(program, options, chips, device, bar), given.save, show, bar)
     except UsageError as error:
         raise FileError(name, str(error), status=2) from None
     except Fault as fault:

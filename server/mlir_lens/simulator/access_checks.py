@@ -4,13 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlir_lens.analysis.control_flow import closure
 from mlir_lens.ir import Operation
+from mlir_lens.simulator.atomic_uses import only_computes, users_of
 from mlir_lens.simulator.faults import Fault
 from mlir_lens.simulator.grid import HOST
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.memory import Allocation
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.races import Race
+from mlir_lens.simulator.table import OnlyPrints
 from mlir_lens.simulator.transfers import NEVER
 from mlir_lens.simulator.values import Lanes
 
@@ -68,7 +71,8 @@ def _require_waited_for(machine: Machine, part: Part, verb: str, action: str | N
         at, other, its_verb = found
         lack = "no token orders the two" if task else "no wait covers it"
         what = f"{action or f'{verb} {part.describe(at)}'}, which asynchronous work may still be {_DOING[its_verb]}"
-        raise machine.fault(f"{what}: {lack}", part.lanes[at], [(other.op, "that work was started here")])
+        note = other.op, "that work was started here"
+        machine.run.findings.report(machine.fault(f"{what}: {lack}", part.lanes[at], [note]))
 
 
 def follow_streams(machine: Machine, part: Part, verb: str) -> None:
@@ -96,13 +100,16 @@ def free(machine: Machine, address: int) -> None:
 
 
 def report(machine: Machine, part: Part, race: Race | None, verb: str) -> None:
-    if not race:
-        return
+    if race:
+        machine.run.findings.report(_fault_of(machine, part, race, verb))
+
+
+def _fault_of(machine: Machine, part: Part, race: Race, verb: str) -> Fault:
     launch, lane, access = machine.batch.launch, part.lanes[race.at], f"{verb} {part.describe(race.at)}"
     other = launch.describe(race.other)
     if race.time == NEVER:
         message = f"{access}, which an asynchronous operation may still be {_DOING[race.verb]}: no wait covers it"
-        raise machine.fault(message, lane, [(race.op, f"{other} started it here")])
+        return machine.fault(message, lane, [(race.op, f"{other} started it here")])
     if race.other // launch.lanes_per_block != machine.batch.numbers[lane] // launch.lanes_per_block:
         lack = "in another block, with no release and acquire between"
     elif machine.clock.has_met_since(lane, race.other, race.time):
@@ -112,4 +119,21 @@ def report(machine: Machine, part: Part, race: Race | None, verb: str) -> None:
     else:
         lack = "with no barrier between"
     message = f"race: {access}, which another thread {race.verb} {lack}"
-    raise machine.fault(message, lane, [(race.op, f"{other} {race.verb} it here")])
+    return machine.fault(message, lane, [(race.op, f"{other} {race.verb} it here")])
+
+
+def _is_only_printed(op: Operation) -> bool:
+    def further(user: Operation) -> list[Operation]:
+        return users_of(user) if only_computes(user) else []
+
+    ends = [user for user in closure(users_of(op), further) if not only_computes(user)]
+    return bool(ends) and all((answer := OnlyPrints.of(end.kind)) and answer(end) for end in ends)
+
+
+def read_uninitialized(machine: Machine, part: Part, at: int) -> int:
+    """Of workgroup memory. Gives the cause for which the value is undefined, or 0 if this has been reported."""
+    if _is_only_printed(machine.op):
+        return machine.cause(f"it was read from {part.allocation.name} before any store")
+    message = f"reads uninitialized workgroup memory: {part.describe(at)}"
+    machine.run.findings.report(machine.fault(message, part.lanes[at]))
+    return 0

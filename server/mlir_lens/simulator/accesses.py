@@ -9,7 +9,7 @@ from mlir_lens import ir
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.ir import Type
 from mlir_lens.simulator import buffer_bounds, layout, numbers
-from mlir_lens.simulator.access_checks import Part, follow_streams, missing, report, require_reach
+from mlir_lens.simulator.access_checks import Part, follow_streams, missing, read_uninitialized, report, require_reach
 from mlir_lens.simulator.clock import Fence
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.grid import HOST
@@ -102,10 +102,7 @@ def _fetch(machine: Machine, part: Part, type: Type, *, may_be_blank: bool = Fal
     if allocation.causes is None or not (causes := allocation.causes[part.cells]).any():
         return Lanes(data)
     if allocation.space is MemorySpace.WORKGROUP and (blanks := causes == allocation.blank).any():
-        if not may_be_blank:
-            at = int(blanks.argmax())
-            raise machine.fault(f"reads uninitialized workgroup memory: {part.describe(at)}", part.lanes[at])
-        causes[blanks] = 0
+        causes[blanks] = 0 if may_be_blank else read_uninitialized(machine, part, int(blanks.argmax()))
     return Lanes(data, causes.reshape(len(data), -1).max(axis=1))
 
 
@@ -115,8 +112,11 @@ def _put(machine: Machine, part: Part, type: Type, value: Lanes) -> Array:
     if value.undefined is not None and value.undefined.any():
         if allocation.space is not MemorySpace.PRIVATE and not machine.run.keeps_undefined:
             at = int((value.undefined != 0).argmax())
-            raise machine.undefined("stores a value that is undefined", part.lanes[at * count], value.undefined[at])
-        allocation.track_causes()
+            fault = machine.undefined("stores a value that is undefined", part.lanes[at * count], value.undefined[at])
+            machine.run.findings.report(fault)
+            value = Lanes(value.data)  # so that it is not reported again wherever it is read
+        else:
+            allocation.track_causes()
     bits = numbers.to_bits(value.data, type).astype(f"u{layout.size_of(type)}").view(allocation.cells.dtype)
     if value.undefined is not None:  # so that undefined values never look like a race
         bits = np.where(np.repeat(value.undefined, count) != 0, 0, bits).astype(bits.dtype)

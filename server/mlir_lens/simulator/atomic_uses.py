@@ -18,18 +18,18 @@ class AtomicUses(NamedTuple):
     """If not, most releases need no record."""
 
     def is_acted_upon(self, op: Operation) -> bool:
-        return op not in self.ignored and bool(_users(op))
+        return op not in self.ignored and bool(users_of(op))
 
 
 def _accesses(op: Operation) -> list[Access]:
     return list(answer(op)) if not op.is_opaque and (answer := MemoryAccess.of(op.kind)) else []
 
 
-def _users(op: Operation) -> list[Operation]:
+def users_of(op: Operation) -> list[Operation]:
     return [user for result in op.results for user in result.users]
 
 
-def _only_computes(op: Operation) -> bool:
+def only_computes(op: Operation) -> bool:
     return op.has_trait("NoMemoryEffect") and not op.regions and not op.has_trait("IsTerminator")
 
 
@@ -47,6 +47,6 @@ def atomic_uses_in(kernel: Operation) -> AtomicUses:
     def sources(op: Operation) -> list[Operation]:
         return [source for operand in op.operands if (source := operand.defining_op)]
 
-    acting = [source for op in ops if op not in harmless and not _only_computes(op) for source in sources(op)]
+    acting = [source for op in ops if op not in harmless and not only_computes(op) for source in sources(op)]
     needed = atomics.intersection(closure(acting, sources))
     return AtomicUses(frozenset(atomics - needed), bool(needed))

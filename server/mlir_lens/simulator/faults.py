@@ -1,6 +1,6 @@
-"""What stops a run."""
+"""What stops a run, and what it can go on after."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mlir_lens.ir import Operation
 
@@ -26,3 +26,28 @@ class Unsupported(Exception):
 
 class UsageError(Exception):
     """The run was asked for in a way that does not suit the program."""
+
+
+class Doubt(Fault):
+    """A warning: what the program prints at `op` may be anything, but nothing else depends on it."""
+
+
+class Findings:
+    """What the run has gone on after, once for each op."""
+
+    def __init__(self, *, keeps_going: bool = False) -> None:
+        self._keeps_going = keeps_going
+        self._by_op: dict[Operation, Fault] = {}
+
+    def __iter__(self) -> Iterator[Fault]:
+        return iter(self._by_op.values())
+
+    @property
+    def has_faults(self) -> bool:
+        return not all(isinstance(each, Doubt) for each in self)
+
+    def report(self, fault: Fault) -> None:
+        """For a race or an undefined value, which a GPU would not notice. Raises it, unless the run keeps going."""
+        if not (self._keeps_going or isinstance(fault, Doubt)):
+            raise fault
+        self._by_op.setdefault(fault.op, fault)

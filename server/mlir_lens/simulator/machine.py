@@ -84,12 +84,16 @@ class Machine:
     def undefined(self, message: str, lane: int, cause: int) -> Fault:
         return self.fault(message, lane, [list(self.run.causes)[cause - 1]])
 
-    def require_defined(self, value: Lanes, message: str, mask: Array | None = None) -> None:
+    def if_undefined(self, value: Lanes, message: str, mask: Array | None = None) -> Fault | None:
         if value.undefined is None:
-            return
+            return None
         causes = value.undefined if mask is None else value.undefined * mask
-        if place := self.first_active(causes != 0):
-            raise self.undefined(message, place[0], for_each_lane(causes, self.batch.size)[place])
+        place = self.first_active(causes != 0)
+        return self.undefined(message, place[0], for_each_lane(causes, self.batch.size)[place]) if place else None
+
+    def require_defined(self, value: Lanes, message: str, mask: Array | None = None) -> None:
+        if value.undefined is not None and (fault := self.if_undefined(value, message, mask)):
+            self.run.findings.report(fault)
 
     def decide(self, condition: Lanes) -> Array:
         self.require_defined(condition, "branches on a value that is undefined")

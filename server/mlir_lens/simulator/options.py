@@ -39,6 +39,8 @@ class Options:
     """Of `gpu.dynamic_shared_memory`."""
     limits: Limits = Limits()
     watch: Watch | None = None
+    keeps_going: bool = False
+    """After a race or an undefined value."""
     show_progress: ShowProgress | None = None
     device: str | None = None
     """Which Vulkan device runs the kernels: its number, a part of its name, or empty for the best."""

@@ -13,7 +13,7 @@ from mlir_lens.simulator import memrefs, numbers
 from mlir_lens.simulator.arguments import Argument, arguments_for
 from mlir_lens.simulator.calling import Typed, call_function, launch_function
 from mlir_lens.simulator.clock import Clock
-from mlir_lens.simulator.faults import Fault, Unsupported
+from mlir_lens.simulator.faults import Fault, Findings, Unsupported
 from mlir_lens.simulator.grid import HOST, Batch, Launch
 from mlir_lens.simulator.kernels import is_for_the_device, stated_block_size
 from mlir_lens.simulator.machine import Machine
@@ -73,10 +73,11 @@ class Simulation:
             chip, options.limits, memory, write, trace, keeps_undefined, dict(replacements or {}), Rounding(trial)
         )
         self.run.progress = Progress(options.show_progress) if options.show_progress else None
+        self.run.findings = Findings(keeps_going=options.keeps_going)
         self._host = Machine(self.run, Batch(HOST), Clock(HOST), function)
 
     def results(self) -> list[Result]:
-        """Runs it. Raises `Fault` or `UsageError`."""
+        """Runs it. Raises `Fault` or `UsageError`, and leaves what it has gone on after in `run.findings`."""
         results, run = self._run_once(), self.run
         if not (run.roundings.trial or run.layouts.are_shuffled) and (exposer := run.layouts.exposer(run.schedules)):
             self._check_other_layouts(results, exposer)
@@ -96,10 +97,10 @@ class Simulation:
             raise Fault(fault.op, f"{fault}; whether this happens {reason}", [*fault.notes, *notes]) from None
         for first, second in zip(results, others, strict=True):
             if not are_close(*(np.where(first.is_undefined, 0, each.values) for each in (first, second))):
-                raise Fault(first.store or exposer, f"what {first.name} holds {reason}", notes)
+                run.findings.report(Fault(first.store or exposer, f"what {first.name} holds {reason}", notes))
         for one, another in zip_longest(run.printed, other.run.printed):
             if not (one and another and print_closely(one.text, another.text)):
-                raise Fault((one or another).op, f"what this prints {reason}", notes)
+                run.findings.report(Fault((one or another).op, f"what this prints {reason}", notes))
 
     def _run_once(self) -> list[Result]:
         function, options, host, size = self._function, self._options, self._host, self.run.chip.subgroup_size

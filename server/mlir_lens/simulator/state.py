@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from mlir_lens.analysis.schedule import Loop, Step
 from mlir_lens.ir import Operation, Region
 from mlir_lens.simulator.buffer_resources import BufferResources
-from mlir_lens.simulator.faults import Remark
+from mlir_lens.simulator.faults import Findings, Remark
 from mlir_lens.simulator.grid import Launch
 from mlir_lens.simulator.memory import Memory
 from mlir_lens.simulator.metering import Meter
@@ -56,6 +56,7 @@ class Run:
     """The lowered kernels to launch in place of these."""
     roundings: Rounding = field(default_factory=Rounding)
 
+    findings: Findings = field(default_factory=Findings)
     device: Device | None = None
     progress: Progress | None = None
     meter: Meter | None = None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.ir import Operation
 from mlir_lens.ir.hooks import Answers, Hook, in_package
 
 Meaning = Callable[..., Any]
@@ -27,6 +28,8 @@ Resumes: Hook[Meaning] = Hook(_answers_for)
 
 Runs what is left of the op, and gives its results.
 """
+OnlyPrints: Hook[Callable[[Operation], bool]] = Hook(_answers_for)
+"""Whether the op does nothing with its operands but print them."""
 
 
 class SimulatedDialect(Dialect):
@@ -35,6 +38,11 @@ class SimulatedDialect(Dialect):
 
     def resumes(self, *names: str) -> Callable[[_Meaning], _Meaning]:
         return self.implements(Resumes, *names)  # type: ignore[return-value]
+
+    def prints_values(self, name: str) -> Callable[[_Meaning], _Meaning]:
+        """As `runs`, for an op that only prints."""
+        self.implements(OnlyPrints, name)(lambda op: True)
+        return self.runs(name)
 
     def runs_each(self, prefix: str, meanings: Mapping[str, Meaning]) -> None:
         """A key has one name, or several with spaces between them."""

@@ -83,7 +83,7 @@ class Comparison:
     def __init__(self, program: Program, options: Options) -> None:
         self._program = program
         self._function = program.at_base()
-        self._options = replace(options, watch=None)
+        self._options = replace(options, watch=None, keeps_going=False)
         self._references: dict[int, Reference] = {}
 
     def _fix_block_size(self, kernel: Operation, variant: Variant) -> None:

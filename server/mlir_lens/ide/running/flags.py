@@ -76,6 +76,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add_launch_flags(parser)
     add = parser.add_argument
     add("--compare", action="store_true", help="run it before and after each lowering, and report what differs")
+    add("--keep-going", action="store_true", help="report each race and undefined value, and run on to the end")
     add("--watch", type=_watch, metavar="X,Y,Z:N", help="show what each lane held in subgroup N of that block")
     add("--device", type=_device, metavar="NAME", help="simulator, the default; or vulkan, or vulkan:1 among several")
     add("--max-seconds", type=_seconds, metavar="N", help=f"for a launch on a device; by default {Limits.seconds}")
@@ -99,4 +100,4 @@ def limits_of(flags: argparse.Namespace) -> Limits:
 def options_of(flags: argparse.Namespace, folder: Path) -> Options:
     limits, arguments = replace(limits_of(flags), seconds=flags.max_seconds or Limits.seconds), tuple(flags.arg)
     options = Options(flags.grid, flags.block, arguments, folder, flags.shared_memory, limits, flags.watch)
-    return replace(options, device=flags.device)
+    return replace(options, device=flags.device, keeps_going=flags.keep_going)

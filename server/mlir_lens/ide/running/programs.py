@@ -14,11 +14,11 @@ from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.migrations.detours import at_base
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.simulator.faults import Fault, UsageError
+from mlir_lens.simulator.faults import Doubt, Fault, UsageError
 from mlir_lens.simulator.kernels import functions_in, is_entry
 from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.targets import DEFAULT_CHIPS, Chip, Vendor
-from mlir_lens.text.diagnostics import Diagnostic, Note
+from mlir_lens.text.diagnostics import Diagnostic, Note, Severity
 from mlir_lens.text.edits import Span
 
 _MOST_LISTED = 8
@@ -59,7 +59,8 @@ class Program(NamedTuple):
 
     def diagnostic(self, fault: Fault) -> Diagnostic:
         notes = tuple(Note(self.span_of(op), message) for op, message in fault.notes)
-        return Diagnostic(self.span_of(fault.op), str(fault), notes=notes)
+        severity = Severity.WARNING if isinstance(fault, Doubt) else Severity.ERROR
+        return Diagnostic(self.span_of(fault.op), str(fault), severity=severity, notes=notes)
 
     def chip(self, choice: ChipChoice) -> Chip:
         """The first one of the first kernel. Code that is lowered already runs on its own vendor's. Raises `Fault`."""

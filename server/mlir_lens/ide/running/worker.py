@@ -61,6 +61,7 @@ def _simulate(
         results = simulation.results()
     except Fault as fault:
         report.problems.append(program.diagnostic(fault))
+    report.problems += map(program.diagnostic, run.findings)
     report.costs = {} if device else {run.chip.name: measured(simulation, program)}
     by_op = defaultdict[Operation, list[str]](list)
     for printed in run.printed:

@@ -56,8 +56,17 @@ def load(machine: Machine, type: Type, address: Lanes, ordering: Fence) -> Lanes
     return found
 
 
-def update(machine: Machine, kind: str, type: Type, address: Lanes, value: Lanes, ordering: Fence = RELAXED) -> Lanes:
-    """For an op without a result, `assign` is a store."""
+def update(
+    machine: Machine,
+    kind: str,
+    type: Type,
+    address: Lanes,
+    value: Lanes,
+    ordering: Fence = RELAXED,
+    *,
+    is_partial: bool = False,
+) -> Lanes:
+    """For an op without a result, `assign` is a store. See `accesses.update` for `is_partial`."""
     operand = rearranged(lambda data: for_each_lane(data, machine.batch.size), value)
 
     def change(found: Lanes, lanes: Array) -> Lanes:
@@ -68,7 +77,7 @@ def update(machine: Machine, kind: str, type: Type, address: Lanes, value: Lanes
     if kind == "add" and operand.undefined is None and not numbers.is_held_wider(type) and not is_moved:
         found = accesses.add(machine, type, address, operand.data, change)
     else:
-        found = accesses.update(machine, type, address, change, is_partial=kind in ("and", "or"))
+        found = accesses.update(machine, type, address, change, is_partial=is_partial)
     synchronize(machine, type, address, ordering, has_read=not is_store)
     return found
 

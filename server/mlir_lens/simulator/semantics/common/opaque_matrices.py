@@ -43,7 +43,8 @@ def require_shared(machine: Machine, fragment: Fragment, value: Lanes, what: str
 def _addresses(machine: Machine, fragment: Fragment, place: Place, *, writes: bool) -> tuple[Lanes, Array]:
     """Those of each subgroup's elements, line by line, and the lane that accesses them.
 
-    Nothing says which lane accesses which element, so the first lane of the subgroup stands for them all.
+    Nothing says which lane accesses which element, so one lane stands for them all. A race with that lane goes
+    unseen, so it is the last: kernels often single out the first.
     """
     require_shared(machine, fragment, place.address, "the address")
     require_shared(machine, fragment, place.stride, "the stride")
@@ -58,11 +59,11 @@ def _addresses(machine: Machine, fragment: Fragment, place: Place, *, writes: bo
     if writes and lines > 1:
         machine.forbid(abs(stride) < length * size, f"the stride is below {length}, so the stored lines overlap")
     machine.run.memory.require(machine.batch.size * lines * length * _BYTES_PER_ELEMENT // fragment.lanes)
-    firsts = matrices.teams(machine, fragment.lanes)[:, 0]
+    lasts = matrices.teams(machine, fragment.lanes)[:, -1]
     start, step = (
-        padded(for_each_lane(each, machine.batch.size)[firsts], 3) for each in (place.address.integers, stride)
+        padded(for_each_lane(each, machine.batch.size)[lasts], 3) for each in (place.address.integers, stride)
     )
-    return index(start + step * np.arange(lines)[:, None] + np.arange(length) * size), firsts
+    return index(start + step * np.arange(lines)[:, None] + np.arange(length) * size), lasts
 
 
 def _turned(matrix: Lanes, place: Place) -> Lanes:
@@ -70,14 +71,14 @@ def _turned(matrix: Lanes, place: Place) -> Lanes:
 
 
 def load(machine: Machine, fragment: Fragment, place: Place, type: Type) -> Datum:
-    addresses, firsts = _addresses(machine, fragment, place, writes=False)
-    whole = accesses.load(machine, fragment.element, addresses, by=firsts)
+    addresses, lasts = _addresses(machine, fragment, place, writes=False)
+    whole = accesses.load(machine, fragment.element, addresses, by=lasts)
     return matrices.scatter(machine, fragment, _turned(whole, place), type)
 
 
 def store(machine: Machine, fragment: Fragment, place: Place, whole: Lanes) -> None:
-    addresses, firsts = _addresses(machine, fragment, place, writes=True)
-    accesses.store(machine, fragment.element, addresses, _turned(whole, place), by=firsts)
+    addresses, lasts = _addresses(machine, fragment, place, writes=True)
+    accesses.store(machine, fragment.element, addresses, _turned(whole, place), by=lasts)
 
 
 def splat(machine: Machine, value: Lanes, type: Type) -> Lanes:

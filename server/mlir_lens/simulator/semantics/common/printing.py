@@ -8,7 +8,7 @@ import numpy as np
 
 from mlir_lens.ir import Type
 from mlir_lens.simulator import numbers
-from mlir_lens.simulator.faults import Unsupported
+from mlir_lens.simulator.faults import Doubt, Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.values import Lanes, for_each_lane
@@ -59,11 +59,19 @@ def unpacked(format: str, packed: bytes, slot: int = 4) -> Iterator[int | float]
             yield struct.unpack("<d", piece)[0] if conversion["kind"] in _FLOATS else int.from_bytes(piece, "little")
 
 
+def doubt_undefined(machine: Machine, operands: Sequence[Lanes]) -> None:
+    """A comparison stops here, since it could not tell which part of the text may differ."""
+    for each in operands:
+        if fault := machine.if_undefined(each, "prints a value that is undefined"):
+            machine.run.findings.report(
+                fault if machine.run.keeps_undefined else Doubt(fault.op, str(fault), fault.notes)
+            )
+
+
 def print_values(machine: Machine, format: str, operands: Sequence[Lanes], types: Sequence[Type]) -> None:
     if any(map(numbers.shape_of, types)):
         raise Unsupported("it cannot print a vector")
-    for each in operands:
-        machine.require_defined(each, "prints a value that is undefined")
+    doubt_undefined(machine, operands)
     columns = [for_each_lane(each.data, machine.batch.size)[machine.active].tolist() for each in operands]
     for lane, *arguments in zip(np.flatnonzero(machine.active).tolist(), *columns, strict=True):
         machine.print(formatted(format, arguments), lane)

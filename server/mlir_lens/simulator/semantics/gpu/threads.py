@@ -29,7 +29,7 @@ def dynamic_memory(op: Operation, machine: Machine) -> MemRef:
     return MemRef(groups.dynamic_memory(machine), index(0), (index(machine.batch.launch.shared_bytes),), (index(1),))
 
 
-@dialect.runs("gpu.printf")
+@dialect.prints_values("gpu.printf")
 def printf(op: Operation, machine: Machine, *operands: Lanes) -> None:
     text = op.string("format").encode("utf-8", "surrogateescape").partition(b"\0")[0].decode("utf-8", "replace")
     printing.print_values(machine, text, operands, op.operand_types)

@@ -79,10 +79,12 @@ class Mbarriers:
         return counts
 
     def _settle(self, barrier: Mbarrier, lane: int) -> None:
+        """A copy's bytes come in pieces, so the count passes 0 on its way below. The rest go to the next phase."""
         if barrier.pending == 0 and barrier.bytes < 0:
-            message = f"wrong transaction count: the mbarrier gets {-barrier.bytes} bytes more than it expects"
-            raise self._machine.fault(message, lane)
-        if barrier.pending == barrier.bytes == 0:
+            excess = f"the mbarrier gets {-barrier.bytes} bytes more than it expects"
+            message = f"wrong transaction count: {excess}, so its phase can end before they have come"
+            self._machine.run.findings.report(self._machine.fault(message, lane))
+        if barrier.pending == 0 and barrier.bytes <= 0:
             barrier.phase += 1
             barrier.pending, barrier.completed = barrier.expected, copy(barrier.released)
 

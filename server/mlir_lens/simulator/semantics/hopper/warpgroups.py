@@ -114,7 +114,8 @@ def _forbid_reading(machine: Machine, op: Operation) -> None:
     for value in map(machine.frame.values.get, op.operands):
         if isinstance(value, _Unfinished) and (early := value.transfer.pending & machine.active).any():
             message = "reads an accumulator that an asynchronous product may still be writing: no wait covers it"
-            raise machine.fault(message, int(early.argmax()), [(value.transfer.op, "the product was started here")])
+            note = value.transfer.op, "the product was started here"
+            machine.run.findings.report(machine.fault(message, int(early.argmax()), [note]))
 
 
 def meet(machine: Machine) -> Array:

@@ -95,11 +95,22 @@ def element_pointer(op: Operation, machine: Machine, base: Lanes, *_: Lanes) -> 
     return pointers.descend(machine, pointers.stepped(base, first, layout.size_of(type)), type, path)
 
 
+def _is_first_guess(load: Operation) -> bool:
+    """Of a loop of compare-and-swap, which tries again if the value is stale. So it cannot race with an atomic."""
+    if numbers.shape_of(load.result.type) or not (users := load.result.users):
+        return False
+    return all(user.successors for user in users) and any(
+        user.name == "llvm.cmpxchg" for user in load.operands[0].users
+    )
+
+
 @dialect.runs("llvm.load")
 def load(op: Operation, machine: Machine, address: Lanes) -> Datum:
     alignment.checked(machine, address, op.result.type)
     if op.enum("ordering") not in (None, "not_atomic"):
         return atomics.load(machine, op.result.type, address, _ordering(op))
+    if _is_first_guess(op):
+        return atomics.load(machine, op.result.type, address, atomics.RELAXED)
     return accesses.load(machine, op.result.type, address)
 
 

@@ -130,8 +130,15 @@ def compare_and_swap(op: Operation, machine: Machine, address: Lanes, new: Lanes
 
 
 def _atomic(kind: str) -> Meaning:
+    """A store of less than a word is lowered to an `and` and an `or` of that word."""
     return lambda op, machine, address, value=None: atomics.update(
-        machine, kind, op.result.type, address, value or index(1), _atomic_ordering(op)
+        machine,
+        kind,
+        op.result.type,
+        address,
+        value or index(1),
+        _atomic_ordering(op),
+        is_partial=kind in ("and", "or"),
     )
 
 

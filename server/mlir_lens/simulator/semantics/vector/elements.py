@@ -89,12 +89,11 @@ def _spelled(data: Array) -> str:
     return f"( {', '.join(map(_spelled, data))} )" if data.ndim else printing.plainly(data)
 
 
-@dialect.runs("vector.print")
+@dialect.prints_values("vector.print")
 def print_vector(op: Operation, machine: Machine, *operands: Lanes) -> None:
     literal = op.optional_attr("stringLiteral", ir.StringAttr)
     end = literal.value if literal else _PUNCTUATION[op.enum("punctuation") or "newline"]
-    for each in operands:
-        machine.require_defined(each, "prints a value that is undefined")
+    printing.doubt_undefined(machine, operands)
     shown = [
         values.for_each_lane(numbers.readable(each.data, op.operands[0].type), machine.batch.size) for each in operands
     ]
