@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any, Self
 
 from mlir_lens.ir import Block, Operation, Region, Type, Unknowable, Value, symbols
+from mlir_lens.ir.locations import FileLoc, FusedLoc, UnknownLoc
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.patterns import Kept, PassError, Patterns, Refusal, Replacement
 from mlir_lens.passes.policy import AS_UPSTREAM, Policy
@@ -143,7 +144,12 @@ class Rewriter(Builder):
                 self.move_before(next(op for op in (before, *before.ancestors()) if op.parent is table))
             else:
                 self.move_to_start(table.regions[0].entry)
-            return self.op(kind, sym_name=name, **inherent)
+            symbol = self.op(kind, sym_name=name, **inherent)
+        if isinstance(symbol.location, FusedLoc):  # its metadata describes the function that needs the symbol
+            symbol.location = next(
+                (part for part in symbol.location.locations if isinstance(part, FileLoc)), UnknownLoc()
+            )
+        return symbol
 
     def declare_function(self, name: str, type: Type, *, before: Operation | None = None, **inherent: Any) -> Operation:
         """`type` is an `!llvm.func`."""

@@ -137,11 +137,18 @@ def _claim(p: Reader, start: int, name: str, body: object, complaint: str) -> No
     p.trail.append(Claim(Span(start, p.last_end), f"!llvm.struct<{name}>", body, complaint))
 
 
+def _is_reference(type: Type) -> bool:
+    return types.is_struct(type) and type["form"] == "reference"
+
+
 @dialect.prints_parameters("!llvm.struct")
 def _spell_struct(show: Show, members: tuple[Type, ...], name: str | None, form: types.StructForm) -> str:
     parts = [] if name is None else [quote(name)]
     if form != "reference":
-        parts.append(form if form == "opaque" else f"{form} ({_spell_list(show, members)})".lstrip())
+        # mlir-opt keeps the prefix of a struct that LLVM does not have, where that refers to itself.
+        is_foreign = name is not None and not all(map(types.is_compatible_outer, members))
+        listed = (show(each) if is_foreign and _is_reference(each) else spell_nested(show, each) for each in members)
+        parts.append(form if form == "opaque" else f"{form} ({', '.join(listed)})".lstrip())
     return f"<{', '.join(parts)}>"
 
 

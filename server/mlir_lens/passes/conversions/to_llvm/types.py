@@ -69,6 +69,7 @@ class LlvmTypes:
         self.address_spaces = address_spaces
         """By the name of a memory space's attribute, and then by its keyword."""
         self._rules = rules
+        self._named_structs: dict[str, Type] = {}
         self.convert: Callable[[Type], Type] = cache(self._counterpart)
 
     def address_space(self, type: MemRefType) -> int:
@@ -100,7 +101,11 @@ class LlvmTypes:
                 return self._descriptor(type)
         if type is ir.UNKNOWN:
             raise Refusal("the type of a value that it uses is not known")
-        return type if llvm.is_compatible(type) else self._aggregate(type)
+        converted = type if llvm.is_compatible(type) else self._aggregate(type)
+        name = converted["name"] if llvm.is_struct(converted) and converted["form"] != "reference" else None
+        if name and self._named_structs.setdefault(name, converted) is not converted and converted is not type:
+            raise Refusal(f"the lowering of {type!r} needs the name '{name}', which another struct has")
+        return converted
 
     def _vector(self, type: ir.VectorType) -> Type:
         """Arrays of its innermost rows."""

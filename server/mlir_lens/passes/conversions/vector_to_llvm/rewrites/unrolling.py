@@ -44,8 +44,11 @@ def stretch(op: Operation, build: Rewriter) -> Value:
         return filled(
             build, poison(build, type), lambda at: broadcast(build, extract(build, source, at), row_type(type))
         )
-    row = broadcast(build, source if len(shape) < type.rank else extract(build, source, 0), row_type(type))
-    return filled(build, poison(build, type), lambda _: row)
+    if len(shape) < type.rank:
+        row, empty = broadcast(build, source, row_type(type)), poison(build, type)
+    else:
+        empty, row = poison(build, type), broadcast(build, extract(build, source, 0), row_type(type))
+    return filled(build, empty, lambda _: row)
 
 
 @patterns.lowers("vector.bitcast", "vector.interleave", "vector.deinterleave")
