@@ -4,9 +4,11 @@ from math import prod
 
 from mlir_lens import ir
 from mlir_lens.analysis.calls import sites_in
-from mlir_lens.analysis.kernels import constant_sizes, is_kernel
+from mlir_lens.analysis.kernels import is_kernel, launched_sizes
 from mlir_lens.analysis.program import Program
+from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.ir import Operation
+from mlir_lens.passes.casts import cast_behind
 from mlir_lens.passes.conversions.amdgpu_to_rocdl import REQUIRED_SIZE
 from mlir_lens.targets import MOST_THREADS
 from mlir_lens.targets.limits import FLAT_SIZES, MOST_FLAT_SIZE, UNSTATED_AMD_BLOCK
@@ -24,9 +26,18 @@ def state_block_sizes(root: Operation) -> None:
     unsized = list(filter(_has_any_size, functions))
     launches = sites_in(module.parent, Program()) if unsized and (module := unsized[0].parent) else {}
     for kernel in unsized:
-        blocks = (constant_sizes(launch, "block") for launch in launches.get(kernel, ()))
-        if not all(block and 0 < prod(block) <= UNSTATED_AMD_BLOCK for block in blocks):
+        if not all(map(_is_small, launches.get(kernel, ()))):
             allow_any_block(kernel)
+
+
+def _is_small(launch: Operation) -> bool:
+    """Whether it keeps to LLVM's default. An earlier pass may have lowered its constants, and left casts."""
+    sizes = [
+        (cast.operands[0] if (cast := cast_behind([size])) and cast.operands else size)
+        for size in launched_sizes(launch, "block")
+    ]
+    numbers = [max(constant_integer(size) or 0, 0) for size in sizes]
+    return len(numbers) == 3 and 0 < prod(numbers) <= UNSTATED_AMD_BLOCK
 
 
 def _has_any_size(function: Operation) -> bool:
