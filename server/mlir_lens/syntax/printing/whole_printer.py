@@ -122,13 +122,14 @@ class _Aliases:
         self._deepest_part = max(outer, depth)
         return text
 
-    def defined_in(self, text: str) -> str:
+    def defined_in(self, text: str, framed: Callable[[str], str]) -> str:
         names, lines, counts = {}, [], Counter[str]()
         for _, is_type, stem, number, meaning in sorted(self._found):
             names[number] = f"{stem}{counts[stem] or ''}"
             counts[stem] += 1
             lines.append(f"{'!' if is_type else '#'}{names[number]} = {meaning}\n")
-        return _MARK.sub(lambda mark: names[int(mark[1])], "".join(lines) + text) if names else text
+        whole = framed("".join(lines) + text)
+        return _MARK.sub(lambda mark: names[int(mark[1])], whole) if names else whole
 
 
 def _alias_stem(value: Interned) -> str | None:
@@ -146,10 +147,10 @@ def print_program(
     make_printer: Callable[..., Printer] = Printer,
     framed: Callable[[str], str] = str,
 ) -> str:
-    """`framed` adds lines around the op's text, which may name the aliases too."""
+    """`framed` adds lines around the whole text, which may name the aliases too."""
     aliases = _Aliases()
     naming = Numbering(root, is_generic=is_generic)
     printer = make_printer(naming, is_generic=is_generic, show=aliases.show if has_aliases else str)
     printer.is_as_upstream = True
     printer.op(root)
-    return aliases.defined_in(framed(printer.take_text() + "\n"))
+    return aliases.defined_in(printer.take_text() + "\n", framed)
