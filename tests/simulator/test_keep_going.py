@@ -71,3 +71,10 @@ def test_a_copy_that_the_wait_does_not_cover_still_brings_its_bytes(run, old, ne
     status, output, found = run(round_trip().replace(old, new), "--keep-going")
     assert (status, output) == (1, run(round_trip())[1])
     assert found
+
+
+def test_an_mbarrier_that_another_thread_may_not_have_initialized_yet_gets_a_warning(run):
+    status, output, found = run(round_trip())
+    assert (status, found) == (0, [])
+    early = run(round_trip().replace("gpu.barrier", "", 1))
+    assert early == (0, output, [("warning", "nvgpu.mbarrier.try_wait.parity")])

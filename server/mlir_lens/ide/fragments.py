@@ -33,7 +33,8 @@ def _drawn(alike: Sequence[Fragment]) -> str:
     *count, rows, columns = fragment.shape
     size = "".join(f"{each} of " for each in count) + f"{rows}x{columns} {code(str(fragment.element))}"
     drawing = "\n".join([*_formulas(fragment), "", *_table(fragment)]).strip()
-    return f"{' and '.join(each.name for each in alike)}, {size}:\n{code_block(drawing, 'text')}"
+    names = " and ".join(filter(None, [", ".join(each.name for each in alike[:-1]), alike[-1].name]))
+    return f"{names}, {size}:\n{code_block(drawing, 'text')}"
 
 
 def _terms(name: str, weights: Sequence[int]) -> Iterator[tuple[int, str]]:

@@ -29,7 +29,7 @@ class UsageError(Exception):
 
 
 class Doubt(Fault):
-    """A warning: what the program prints at `op` may be anything, but nothing else depends on it."""
+    """A warning. The run goes on after it, and does not count as failed."""
 
 
 class Findings:
@@ -37,7 +37,7 @@ class Findings:
 
     def __init__(self, *, keeps_going: bool = False) -> None:
         self._keeps_going = keeps_going
-        self._by_op: dict[Operation, Fault] = {}
+        self._by_op: dict[tuple[Operation, type[Fault]], Fault] = {}
 
     def __iter__(self) -> Iterator[Fault]:
         return iter(self._by_op.values())
@@ -48,6 +48,9 @@ class Findings:
 
     def report(self, fault: Fault) -> None:
         """For a race or an undefined value, which a GPU would not notice. Raises it, unless the run keeps going."""
-        if not (self._keeps_going or isinstance(fault, Doubt)):
+        if not self._keeps_going:
             raise fault
-        self._by_op.setdefault(fault.op, fault)
+        self._by_op.setdefault((fault.op, Fault), fault)
+
+    def warn(self, fault: Fault) -> None:
+        self._by_op.setdefault((fault.op, Doubt), Doubt(fault.op, str(fault), fault.notes))

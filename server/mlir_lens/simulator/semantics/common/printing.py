@@ -8,7 +8,7 @@ import numpy as np
 
 from mlir_lens.ir import Type
 from mlir_lens.simulator import numbers
-from mlir_lens.simulator.faults import Doubt, Unsupported
+from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.values import Lanes, for_each_lane
@@ -63,9 +63,9 @@ def doubt_undefined(machine: Machine, operands: Sequence[Lanes]) -> None:
     """A comparison stops here, since it could not tell which part of the text may differ."""
     for each in operands:
         if fault := machine.if_undefined(each, "prints a value that is undefined"):
-            machine.run.findings.report(
-                fault if machine.run.keeps_undefined else Doubt(fault.op, str(fault), fault.notes)
-            )
+            if machine.run.keeps_undefined:
+                raise fault
+            machine.run.findings.warn(fault)
 
 
 def print_values(machine: Machine, format: str, operands: Sequence[Lanes], types: Sequence[Type]) -> None:

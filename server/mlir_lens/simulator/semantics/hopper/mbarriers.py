@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
+from mlir_lens.ir import Operation
 from mlir_lens import ir
 from mlir_lens.simulator import accesses
-from mlir_lens.simulator.clock import SyncObject
+from mlir_lens.simulator.clock import WORKGROUP_MEMORY, SyncObject
 from mlir_lens.simulator.machine import Machine
 from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.semantics.hopper.lanes import by_key, mask_of, numbers_in, workgroup_addresses
@@ -20,10 +22,18 @@ _MOST = 2**20 - 1
 """Of arrivals, and of bytes."""
 
 
+class _Origin(NamedTuple):
+    op: Operation
+    lanes: Array
+    """The positions of those that have initialized an mbarrier."""
+    time: int
+
+
 @dataclass
 class Mbarrier:
     expected: int
     pending: int
+    origin: _Origin
     bytes: int = 0
     """Those that it has been told to expect, less those that have come."""
     phase: int = 0
@@ -68,7 +78,23 @@ class Mbarriers:
         for (block, address), own in by_key(lanes, self._machine.batch.block, addresses):
             if (barrier := self._barriers.get((block, address))) is None:
                 raise self._machine.fault("uses an mbarrier that is not initialized", own[0])
+            self._require_seen(barrier.origin, own)
             yield barrier, own
+
+    def _require_seen(self, origin: _Origin, lanes: Array) -> None:
+        """It only warns, since MLIR's own tests for real GPUs leave this barrier out.
+
+        A cluster may publish its mbarriers by a fence of their own and a relaxed barrier, which we do not follow.
+        """
+        machine, clock = self._machine, self._machine.clock
+        if origin.time <= clock.settled or machine.batch.launch.cluster != (1, 1, 1):
+            return
+        lanes, first = lanes[~np.isin(lanes, origin.lanes)], clock.numbers[origin.lanes[0]]
+        others, times = np.full(len(lanes), first), np.full(len(lanes), origin.time)
+        if (is_early := clock.is_unordered(WORKGROUP_MEMORY, lanes, others, times)).any():
+            message = "race: uses an mbarrier that another thread initialized with no barrier between"
+            note = origin.op, f"{machine.batch.launch.describe(first)} initialized it here"
+            machine.run.findings.warn(machine.fault(message, lanes[is_early.argmax()], [note]))
 
     def _each(self, address: Lanes) -> Iterator[tuple[Mbarrier, Array]]:
         return self._at(self.addresses(address), self._machine.active)
@@ -92,8 +118,8 @@ class Mbarriers:
         machine = self._machine
         addresses, counts = self.addresses(address), self._counts(count, "the count of an mbarrier", 1)
         accesses.store(machine, ir.I64, index(addresses), index(counts))
-        for (block, own, expected), _ in by_key(machine.active, machine.batch.block, addresses, counts):
-            self._barriers[block, own] = Mbarrier(expected, expected)
+        for (block, own, expected), lanes in by_key(machine.active, machine.batch.block, addresses, counts):
+            self._barriers[block, own] = Mbarrier(expected, expected, _Origin(machine.op, lanes, machine.clock.now))
 
     def invalidate(self, address: Lanes) -> None:
         addresses = self.addresses(address)
