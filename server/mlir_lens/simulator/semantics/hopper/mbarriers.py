@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlir_lens.ir import Operation
 from mlir_lens import ir
+from mlir_lens.ir import Operation
 from mlir_lens.simulator import accesses
 from mlir_lens.simulator.clock import WORKGROUP_MEMORY, SyncObject
 from mlir_lens.simulator.machine import Machine
