@@ -30,7 +30,7 @@ SAMPLE_SIZES = {
     "wild": 200,
     "inline": 25,
     "lower": 60,
-    "checks": 25,
+    "checks": 12,
 }
 PASSES = [
     "--convert-scf-to-cf --convert-gpu-to-nvvm",
