@@ -4,9 +4,10 @@ from math import prod
 
 from mlir_lens import ir
 from mlir_lens.analysis.calls import sites_in
-from mlir_lens.analysis.kernels import is_kernel, launched_sizes
+from mlir_lens.analysis.kernels import is_kernel
 from mlir_lens.analysis.program import Program
 from mlir_lens.dialects.common.values import constant_integer
+from mlir_lens.interfaces.kernels import launched_sizes
 from mlir_lens.ir import Operation
 from mlir_lens.passes.casts import cast_behind
 from mlir_lens.passes.conversions.amdgpu_to_rocdl import REQUIRED_SIZE
