@@ -176,9 +176,9 @@ def test_a_pipeline_that_works_gets_no_error():
     )
 
 
-def test_mlir_opt_has_the_last_word_on_casts_that_our_passes_cancel():
+def test_our_passes_leave_the_casts_that_mlir_opt_leaves():
     flags = f"--lower-affine --convert-scf-to-cf {TO_LLVM}"
-    assert "may leave casts without reconcile-unrealized-casts" in explained(LOOP, flags, ALONE).output
+    assert suggestion_of(explained(LOOP, flags, ALONE).output) == f"{flags} {RECONCILE}"
     assert suggestion_of(explained(LOOP, TO_LLVM, ALONE).output).endswith(RECONCILE)
     program(MLIR_OPT)
     assert suggestion_of(explained(LOOP, flags).output) == f"{flags} {RECONCILE}"
