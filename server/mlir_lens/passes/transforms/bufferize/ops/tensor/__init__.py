@@ -1,0 +1,1 @@
+"""Bufferizes the tensor dialect."""
