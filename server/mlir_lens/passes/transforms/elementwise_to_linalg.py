@@ -38,7 +38,9 @@ def _as_generic(op: Operation, build: Rewriter) -> Operation:
 
     def init(result: Value) -> Value:
         same = next((tensor for tensor in tensors if tensor.type is result.type), None)
-        return same or build.value("tensor.empty", result.type, *dynamic_sizes(build, tensors[0], result.typed(TensorType)))
+        return same or build.value(
+            "tensor.empty", result.type, *dynamic_sizes(build, tensors[0], result.typed(TensorType))
+        )
 
     def body(elements: Sequence[Value]) -> Sequence[Value]:
         types = [ir.element_of(type) for type in op.result_types]

@@ -61,7 +61,9 @@ class Bufferizer(Rewriter):
             raise PassError(owner_of(value), complaint)
         return with_dynamic_layout(plain_buffer_type(value.typed(ShapedType), first.memory_space)) if others else first
 
-    def carried_type(self, argument: Value, initial: Sequence[Value], later: Sequence[Value], complaint: str) -> MemRefType:
+    def carried_type(
+        self, argument: Value, initial: Sequence[Value], later: Sequence[Value], complaint: str
+    ) -> MemRefType:
         """For the argument of a loop, whose `later` values may depend on it."""
         first = self.common_type(argument, map(self.buffer_type, initial), complaint)
         self._types = self._types.new_child({argument: first})

@@ -51,7 +51,9 @@ def bufferize_module(module: Operation, options: Options) -> None:
         if not op.regions:
             for copy in copies.copies_before_writes(Flow(op, options, {})):
                 copies.insert_copy(copy, build)
-    _rewrite(module, build, [op for op in module.children() if op.name != "func.func" and not op.has_trait("SymbolTable")])
+    _rewrite(
+        module, build, [op for op in module.children() if op.name != "func.func" and not op.has_trait("SymbolTable")]
+    )
 
 
 def _insert_copies(roots: list[Operation], summarized: list[Operation], build: Bufferizer) -> None:

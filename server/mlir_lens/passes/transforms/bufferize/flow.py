@@ -76,7 +76,9 @@ class Flow:
 
     def sources(self, value: Value) -> list[tuple[Use, Alias]]:
         """The operands whose buffer it may share."""
-        return [(use, each) for use in self._sources.get(value, ()) for each in self.aliases(use) if each.value is value]
+        return [
+            (use, each) for use in self._sources.get(value, ()) for each in self.aliases(use) if each.value is value
+        ]
 
     def is_read(self, value: Value) -> bool:
         """Directly, or through a view."""

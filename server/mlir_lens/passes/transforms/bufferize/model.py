@@ -216,9 +216,9 @@ def tensors_defined_by(op: Operation) -> list[Value]:
 
 
 def is_on_tensors(op: Operation) -> bool:
-    if signature := known_signature(op):
-        if any(isinstance(type, TensorType) for type in (*signature.inputs, *signature.results)):
-            return True
+    signature = known_signature(op)
+    if signature and any(isinstance(type, TensorType) for type in (*signature.inputs, *signature.results)):
+        return True
     return any(map(is_tensor, op.operands)) or bool(tensors_defined_by(op))
 
 

@@ -1,19 +1,23 @@
 """Bufferizes the arith dialect."""
 
+from collections.abc import Sequence
+
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.ir import DYNAMIC, Attribute, Block, MemRefType, Operation, Region, ShapedType, TensorType, Value
-from mlir_lens.passes.arithmetic import index_constant
-from mlir_lens.passes.buffer_casts import allocate, dynamic_sizes, size_of, with_dynamic_layout
-from mlir_lens.passes.folds.constants import made_by, splat_of
-from mlir_lens.passes.folds.memref import Index, are_all, number_of, slice_parts, statics_of, values_among
-from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer, plain_buffer_type, TO_BUFFER
+from mlir_lens.ir import Attribute, MemRefType, Operation, TensorType, Value
+from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer, plain_buffer_type
 from mlir_lens.passes.transforms.bufferize.flow import Flow
-from mlir_lens.passes.transforms.bufferize.in_place import Decisions
-from mlir_lens.passes.transforms.bufferize.model import Alias, Bufferizable, DestinationStyle, Model, Use, View, failure, is_tensor, owner_of, parent_of, region_of, tensor_uses
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from mlir_lens.passes.transforms.bufferize.model import (
+    Alias,
+    Bufferizable,
+    Model,
+    Use,
+    View,
+    failure,
+    is_tensor,
+    owner_of,
+)
+
 dialect = Dialect("arith")
 
 
@@ -23,7 +27,9 @@ def _global_for(op: Operation, type: MemRefType, build: Bufferizer) -> Operation
 
     table, value, alignment = build.symbol_table(), op.attributes["value"], build.options.buffer_alignment
     if table not in build.globals:
-        constants = [each for each in table.children() if each.name == "memref.global" and "constant" in each.attributes]
+        constants = [
+            each for each in table.children() if each.name == "memref.global" and "constant" in each.attributes
+        ]
         build.globals[table] = {key(each): each for each in reversed(constants)}
     stated = ir.IntegerAttr(alignment) if alignment else None
     if (wanted := (value, ir.TypeAttr(type), stated)) not in build.globals[table]:

@@ -1,19 +1,15 @@
 """Bufferizes the ops of the bufferization dialect itself."""
 
-from mlir_lens import ir
+from collections.abc import Sequence
+
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.ir import DYNAMIC, Attribute, Block, MemRefType, Operation, Region, ShapedType, TensorType, Value
-from mlir_lens.passes.arithmetic import index_constant
-from mlir_lens.passes.buffer_casts import allocate, dynamic_sizes, size_of, with_dynamic_layout
-from mlir_lens.passes.folds.constants import made_by, splat_of
-from mlir_lens.passes.folds.memref import Index, are_all, number_of, slice_parts, statics_of, values_among
-from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer, plain_buffer_type, TO_BUFFER
+from mlir_lens.ir import MemRefType, Operation, TensorType, Value
+from mlir_lens.passes.buffer_casts import allocate, dynamic_sizes
+from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer, plain_buffer_type
 from mlir_lens.passes.transforms.bufferize.flow import Flow
 from mlir_lens.passes.transforms.bufferize.in_place import Decisions
-from mlir_lens.passes.transforms.bufferize.model import Alias, Bufferizable, DestinationStyle, Model, Use, View, failure, is_tensor, owner_of, parent_of, region_of, tensor_uses
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from mlir_lens.passes.transforms.bufferize.model import Bufferizable, DestinationStyle, Model, Use, failure, owner_of
+
 dialect = Dialect("bufferization")
 
 
@@ -26,7 +22,9 @@ class AllocTensor(Model):
         if stated := op.attributes.get("memory_space"):
             return plain_buffer_type(type, stated)
         copied = op.optional_operand("copy")
-        return plain_buffer_type(type, build.buffer_type(copied).memory_space if copied else build.default_space(type, op))
+        return plain_buffer_type(
+            type, build.buffer_type(copied).memory_space if copied else build.default_space(type, op)
+        )
 
     def bufferize(self, op: Operation, build: Bufferizer) -> None:
         if not op.result.is_used:

@@ -1,23 +1,29 @@
 """Bufferizes functions and calls."""
 
-from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.ir import DYNAMIC, Attribute, Block, MemRefType, Operation, Region, ShapedType, TensorType, Value
-from mlir_lens.passes.arithmetic import index_constant
-from mlir_lens.passes.buffer_casts import allocate, dynamic_sizes, size_of, with_dynamic_layout
-from mlir_lens.passes.folds.constants import made_by, splat_of
-from mlir_lens.passes.folds.memref import Index, are_all, number_of, slice_parts, statics_of, values_among
-from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer, plain_buffer_type, TO_BUFFER
-from mlir_lens.passes.transforms.bufferize.flow import Flow
-from mlir_lens.passes.transforms.bufferize.in_place import Decisions
-from mlir_lens.passes.transforms.bufferize.model import Alias, Bufferizable, DestinationStyle, Model, Use, View, failure, is_tensor, owner_of, parent_of, region_of, tensor_uses
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+
+from mlir_lens import ir
 from mlir_lens.analysis.calls import callee_of
+from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.interfaces.functions import attributes_at, signature_of
-from mlir_lens.passes.transforms.bufferize.flow import Summary
+from mlir_lens.ir import Attribute, MemRefType, Operation, TensorType, Value
+from mlir_lens.passes.buffer_casts import with_dynamic_layout
+from mlir_lens.passes.transforms.bufferize.buffers import TO_BUFFER, Bufferizer, plain_buffer_type
+from mlir_lens.passes.transforms.bufferize.flow import Flow, Summary
 from mlir_lens.passes.transforms.bufferize.functions import LAYOUT, WRITABLE
+from mlir_lens.passes.transforms.bufferize.model import (
+    Alias,
+    Bufferizable,
+    Model,
+    Use,
+    failure,
+    is_tensor,
+    owner_of,
+    parent_of,
+    region_of,
+    tensor_uses,
+)
 from mlir_lens.passes.transforms.bufferize.ops.cf import block_argument_type
 from mlir_lens.passes.transforms.bufferize.options import Layout
 
@@ -55,7 +61,10 @@ class Function(Model):
     has_branches = True
 
     def is_writable(self, value: Value, flow: Flow) -> bool:
-        return not _is_parameter(value) or attributes_at(owner_of(value), "arg_attrs", value.index).get(WRITABLE) is not ir.FALSE
+        return (
+            not _is_parameter(value)
+            or attributes_at(owner_of(value), "arg_attrs", value.index).get(WRITABLE) is not ir.FALSE
+        )
 
     def buffer_type(self, value: Value, build: Bufferizer) -> MemRefType:
         if not _is_parameter(value):

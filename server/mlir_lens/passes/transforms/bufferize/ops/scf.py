@@ -1,21 +1,28 @@
 """Bufferizes structured control flow."""
 
-from mlir_lens import ir
+from collections.abc import Iterable, Iterator, Sequence
+
+from mlir_lens.dialects.common.index_lists import mixed
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.ir import DYNAMIC, Attribute, Block, MemRefType, Operation, Region, ShapedType, TensorType, Value
-from mlir_lens.passes.arithmetic import index_constant
-from mlir_lens.passes.buffer_casts import allocate, dynamic_sizes, size_of, with_dynamic_layout
-from mlir_lens.passes.folds.constants import made_by, splat_of
-from mlir_lens.passes.folds.memref import Index, are_all, number_of, slice_parts, statics_of, values_among
+from mlir_lens.ir import Block, MemRefType, Operation, Value
+from mlir_lens.passes.captures import is_defined_in
+from mlir_lens.passes.folds.constants import splat_of
+from mlir_lens.passes.folds.memref import number_of
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer, plain_buffer_type, TO_BUFFER
+from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer
 from mlir_lens.passes.transforms.bufferize.flow import Flow
 from mlir_lens.passes.transforms.bufferize.in_place import Decisions
-from mlir_lens.passes.transforms.bufferize.model import Alias, Bufferizable, DestinationStyle, Model, Use, View, failure, is_tensor, owner_of, parent_of, region_of, tensor_uses
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from mlir_lens.dialects.common.index_lists import mixed
-from mlir_lens.passes.captures import is_defined_in
+from mlir_lens.passes.transforms.bufferize.model import (
+    Alias,
+    Bufferizable,
+    DestinationStyle,
+    Model,
+    Use,
+    is_tensor,
+    owner_of,
+    parent_of,
+    tensor_uses,
+)
 from mlir_lens.passes.transforms.bufferize.ops.cf import block_argument_type
 from mlir_lens.passes.transforms.canonicalize.shaped import set_groups
 
@@ -40,7 +47,11 @@ class Choice(Model):
         ends = [block.terminator for region in value.owner.regions for block in region.blocks]
         types = [build.buffer_type(end.operands[value.index]) for end in ends if not end.successors]
         cases = "then/else branches" if value.owner.name == "scf.if" else "switch cases"
-        return build.common_type(value, types, f"inconsistent memory space on {cases}") if types else build.unknown_type(value)
+        return (
+            build.common_type(value, types, f"inconsistent memory space on {cases}")
+            if types
+            else build.unknown_type(value)
+        )
 
     def bufferize(self, op: Operation, build: Bufferizer) -> None:
         arguments = [each for region in op.regions for block in region.blocks for each in block.arguments]
@@ -162,7 +173,9 @@ class While(Loop):
 
     def further_copies(self, op: Operation, decisions: Decisions) -> Iterable[Use]:
         before, after = (region.entry for region in op.regions)
-        yield from (use for use in tensor_uses(before.terminator) if not self._hands_back(op, use.at - 1, decisions.flow))
+        yield from (
+            use for use in tensor_uses(before.terminator) if not self._hands_back(op, use.at - 1, decisions.flow)
+        )
         if any(map(decisions.is_written, filter(is_tensor, before.arguments))):
             yield from _shared_with_others(after.terminator, after.arguments, decisions)
 

@@ -1,24 +1,24 @@
 """Ops that make a new tensor."""
 
-from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.ir import DYNAMIC, Attribute, Block, MemRefType, Operation, Region, ShapedType, TensorType, Value
-from mlir_lens.passes.arithmetic import index_constant
-from mlir_lens.passes.buffer_casts import allocate, dynamic_sizes, size_of, with_dynamic_layout
-from mlir_lens.passes.folds.constants import made_by, splat_of
-from mlir_lens.passes.folds.memref import Index, are_all, number_of, slice_parts, statics_of, values_among
-from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer, plain_buffer_type, TO_BUFFER
-from mlir_lens.passes.transforms.bufferize.flow import Flow
-from mlir_lens.passes.transforms.bufferize.in_place import Decisions
-from mlir_lens.passes.transforms.bufferize.model import Alias, Bufferizable, DestinationStyle, Model, Use, View, failure, is_tensor, owner_of, parent_of, region_of, tensor_uses
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import reduce
 from itertools import product
+
+from mlir_lens import ir
 from mlir_lens.dialects.common.index_lists import mixed
+from mlir_lens.dialects.dialect import Dialect
+from mlir_lens.ir import DYNAMIC, Block, MemRefType, Operation, Region, ShapedType, TensorType, Value
 from mlir_lens.ir.affine import Constant, Expr, Symbol
-from mlir_lens.passes.transforms.bufferize.ops.tensor.slices import slice_op, subview
+from mlir_lens.passes.arithmetic import index_constant
+from mlir_lens.passes.buffer_casts import size_of
+from mlir_lens.passes.folds.memref import Index, are_all, number_of, statics_of, values_among
+from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer, plain_buffer_type
+from mlir_lens.passes.transforms.bufferize.model import (
+    Bufferizable,
+    Model,
+    owner_of,
+)
+from mlir_lens.passes.transforms.bufferize.ops.tensor.slices import Parts, slice_op, subview
 
 dialect = Dialect("tensor")
 
@@ -108,7 +108,7 @@ class Pad(Maker):
         padded = self.new_result(op, build, sizes)
         if not are_all([*low, *high], 0):
             padded = _filled(padded, build, op.regions[0].entry)
-        parts = [low, [_size(build, source, at) for at in range(type.rank)], [1] * type.rank]
+        parts: Parts = [low, [_size(build, source, at) for at in range(type.rank)], [1] * type.rank]
         build.replace(op, [slice_op(build, "tensor.insert_slice", {"source": source, "dest": padded}, parts, type)])
 
 
