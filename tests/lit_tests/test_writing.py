@@ -185,6 +185,15 @@ CASES = {
        -// CHECK-COUNT-2{LITERAL}: private
        +// CHECK{LITERAL}: private
         func.func private @f()""",
+    "no variable reads as a prefix or a RUN line": """
+        // RUN: mlir-opt %s | FileCheck %s --check-prefix=RANK
+       +// RANK-LABEL: func.func @f(
+       +// RANK-SAME:      %[[RANK_1:[^:]+]]: i32, %[[DRY_RUN_1:[^:]+]]: i1) {
+       +// RANK-NEXT:    {{^ *}}return{{$}}
+       +// RANK-NEXT:  }
+        func.func @f(%rank: i32, %dry_run: i1) {
+          return
+        }""",
     "whole lines": """
         // RUN: mlir-opt %s | FileCheck %s --match-full-lines
        +// CHECK:       func.func @f(%[[X:[^:]+]]: i32) {

@@ -1,24 +1,30 @@
 """Turns output into patterns that match it, and nothing with another op or operand."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 
 from mlir_lens.lit_tests.writing.outputs import Entity, Output, Token, op_name_in
 
+_LIT_KEYWORDS = ("RUN", "DEFINE", "REQUIRES", "UNSUPPORTED", "XFAIL")
 _SPECIAL = re.compile(
-    r"\[(?=\[)|\{(?=\{|\[\[)|(?:(?<=RUN)|(?<=DEFINE)|(?<=REQUIRES)|(?<=UNSUPPORTED)|(?<=XFAIL)):"
-    r"|(?<=expected)-|(?<=// )-(?=----)"
+    r"\[(?=\[)|\{(?=\{|\[\[)|(?<=expected)-|(?<=// )-(?=----)" + "".join(f"|(?<={each}):" for each in _LIT_KEYWORDS)
 )
 """What FileCheck, lit or mlir-opt would read as their own."""
 _NUMBERED = re.compile(r"%\d+")
 
 
 class Speller:
-    def __init__(self, output: Output, source_names: Callable[[], Mapping[Entity, str]], test_path: str) -> None:
-        """`source_names` is called often, and only once a variable is needed."""
-        self.output, self._source_names, self._test_path = output, source_names, test_path
+    def __init__(
+        self,
+        output: Output,
+        source_names: Callable[[], Mapping[Entity, str]],
+        test_path: str,
+        prefixes: Collection[str],
+    ) -> None:
+        """`source_names` is called often, and only once a variable is needed. `prefixes` are those of all runs."""
+        self.output, self._source_names, self._test_path, self._prefixes = output, source_names, test_path, prefixes
         self.uses: dict[Entity, str] = {}
         """The patterns for what has been captured."""
         self.taken: set[str] = set()
@@ -52,7 +58,9 @@ class Speller:
 
     def _new_name(self, entity: Entity) -> str:
         stem = self._stem(entity)
-        name = next(each for each in (f"{stem}_{n}" if n else stem for n in count()) if each not in self.taken)
+        is_keyword = stem.lstrip("$") in self._prefixes or stem.endswith(_LIT_KEYWORDS)  # a colon will follow it
+        names = (f"{stem}_{n}" if n else stem for n in count(int(is_keyword)))
+        name = next(each for each in names if each not in self.taken)
         self.taken.add(name)
         return name
 

@@ -83,7 +83,8 @@ class _Round:
         """Runs with the same output get the same names, so that they can share their lines."""
         output = Output(check)
         names = self._names.setdefault(check.output, cache(partial(source_names, self._shell, check, output)))
-        return Speller(output, names, str(self._shell.places.file))
+        prefixes = {prefix for each in self.results for run in filechecks_of(each.command) for prefix in run.prefixes}
+        return Speller(output, names, str(self._shell.places.file), prefixes)
 
     def _directives(self, check: Check) -> list[Directive]:
         return list(directives_in(self._buffer.text, check.checker.options))
