@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import unquote
 
 from mlir_lens.checks.run_lines import CHECK_FAILED
-from mlir_lens.ide.check_actions import Testing
 from mlir_lens.process import Runner
 from mlir_lens.project import ChosenRelease, Project
 from mlir_lens.project.findings import moved, without_repeats
@@ -22,6 +21,7 @@ from mlir_lens.workspace.runs import BackgroundRun
 from mlir_lens.workspace.scheduling import Superseded
 
 if TYPE_CHECKING:
+    from mlir_lens.ide.check_actions import Testing
     from mlir_lens.lit_tests.live import Results
 
 _Answer = TypeVar("_Answer")
@@ -141,7 +141,9 @@ class OpenFile(File):
         document = self.document
         return document.buffer.length <= _LONGEST_TEST and "RUN:" in document.text
 
-    def testing(self) -> Testing | None:
+    def testing(self) -> "Testing | None":
+        from mlir_lens.ide.check_actions import Testing  # it brings the assists, and start-up time counts
+
         return Testing(self.test_setup(), [each.span for each in self.test_news()]) if self.is_small_test else None
 
     def test_news(self) -> list[Diagnostic]:

@@ -5,7 +5,6 @@ from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.analysis.program import is_home
 from mlir_lens.document import Document
 from mlir_lens.document.walking import chunks_meeting, items_meeting
-from mlir_lens.ide.lowerings import op_at
 from mlir_lens.interfaces.memory import MemoryAccess, PartialAccess
 from mlir_lens.ir import MemRefType, Operation
 from mlir_lens.syntax.tree.items import OpItem
@@ -26,6 +25,8 @@ def has_accesses_by_threads(document: Document, span: Span) -> bool:
 
 
 def may_be_padded(document: Document, offset: int) -> bool:
+    from mlir_lens.ide.lowerings import op_at  # it brings the passes, and start-up time counts
+
     op = op_at(document, offset)
     types = op.operand_types if op and _is_an_access(op) else ()
     return any(isinstance(type, MemRefType) and space_of(type) is MemorySpace.WORKGROUP for type in types)

@@ -11,13 +11,13 @@ from mlir_lens.document.problems import span_of
 from mlir_lens.ide.entities import occurrence_at
 from mlir_lens.ide.markdown import code_block, counted, paragraphs
 from mlir_lens.ide.running import lanes
-from mlir_lens.ide.running.programs import Program
 from mlir_lens.ir import Value
 from mlir_lens.simulator.options import Watch
 from mlir_lens.text.diagnostics import Diagnostic
 
 if TYPE_CHECKING:
     from mlir_lens.ide.costs.kernels import Measured
+    from mlir_lens.ide.running.programs import Program
 
 _FLAGS_COMMENT = re.compile(r"\s*//\s*mlir-lens run:(.*)")
 
@@ -48,7 +48,7 @@ class Report:
     """Of a comparison, with what matters most first: `1 different, 2 same, 1 skipped`. Empty for a plain run."""
 
 
-def stated_flags(document: Document, program: Program) -> str:
+def stated_flags(document: Document, program: "Program") -> str:
     """Those in the comments right above the function."""
     line, found = document.buffer.position(program.span_of(program.function).start)[0], list[str]()
     while line and (text := document.buffer.line_text(line := line - 1)).lstrip().startswith("//"):

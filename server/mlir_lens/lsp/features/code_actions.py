@@ -4,29 +4,20 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from functools import partial
 from textwrap import shorten
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 
-from mlir_lens.document.rewriting.rereading import is_harmless
-from mlir_lens.ide import Refused, fixes
-from mlir_lens.ide.actions import (
-    FIX_ALL,
-    Action,
-    Effort,
-    actions_at,
-    carried_out,
-    changes_at,
-    is_wanted,
-    may_offer_padding,
-)
-from mlir_lens.ide.assists import assists_at
+from mlir_lens.ide import Refused
 from mlir_lens.lsp import diagnostics
 from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.server import Server
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit, Span
 from mlir_lens.workspace.live import LONGEST_COPIED_UNASKED
+
+if TYPE_CHECKING:  # the actions bring the upgrader and the lowerings, and start-up time counts
+    from mlir_lens.ide.actions import Action, Effort
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite, types.CodeActionKind.SourceFixAll]
 _EXPLAIN = "mlirLens.explain"
@@ -46,6 +37,10 @@ def workspace_edit(server: Server, file: ClientFile, edits: Iterable[Edit]) -> t
 
 def _fixes(server: Server, file: ClientFile, span: Span, only: Iterable[str] | None) -> Iterator[types.CodeAction]:
     """They are offered seldom and their edits are small, so those come at once."""
+    from mlir_lens.document.rewriting.rereading import is_harmless
+    from mlir_lens.ide import fixes
+    from mlir_lens.ide.actions import is_wanted
+    from mlir_lens.ide.assists import assists_at
 
     def quick_fix(title: str, mended: Diagnostic, edits: Iterable[Edit], is_certain: bool = False) -> types.CodeAction:
         shown, edit = [diagnostics.converted(file, mended)], workspace_edit(server, file, edits)
@@ -60,7 +55,9 @@ def _fixes(server: Server, file: ClientFile, span: Span, only: Iterable[str] | N
         yield from (action for source in server.fix_sources for action in source(file, span))
 
 
-def _effort(server: Server, file: ClientFile, params: types.CodeActionParams) -> Effort:
+def _effort(server: Server, file: ClientFile, params: types.CodeActionParams) -> "Effort":
+    from mlir_lens.ide.actions import Effort
+
     if "edit" not in server.client_supports("text_document.code_action.resolve_support.properties", ()):
         return Effort.EDITS
     if params.context.trigger_kind != types.CodeActionTriggerKind.Automatic:
@@ -68,7 +65,7 @@ def _effort(server: Server, file: ClientFile, params: types.CodeActionParams) ->
     return Effort.NARROW_TRIED if file.document.buffer.length <= LONGEST_COPIED_UNASKED else Effort.NONE_TRIED
 
 
-def _converted(server: Server, file: ClientFile, span: Span, action: Action) -> types.CodeAction:
+def _converted(server: Server, file: ClientFile, span: Span, action: "Action") -> types.CodeAction:
     converted = types.CodeAction(action.title, action.kind)
     if action.kind == types.CodeActionKind.QuickFix and file.test_problems:
         line = file.document.buffer.line_span(file.document.buffer.line_of(span.start))
@@ -108,13 +105,15 @@ def _with_reasons_as_actions(actions: list[types.CodeAction]) -> list[types.Code
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(_KINDS, resolve_provider=True))
     def list_actions(params: types.CodeActionParams) -> _Actions | Future[_Actions]:
+        from mlir_lens.ide.actions import FIX_ALL, Effort, actions_at, changes_at, is_wanted, may_offer_padding
+
         file = server.file(params.text_document.uri)
         server.live.configure(file)
         span, effort = file.positions.span(params.range), _effort(server, file, params)
         only = params.context.only and [getattr(kind, "value", kind) for kind in params.context.only]
         quick = list(_fixes(server, file, span, only))
 
-        def listed(found: list[Action]) -> _Actions:
+        def listed(found: "list[Action]") -> _Actions:
             actions = [*quick, *(_converted(server, file, span, each) for each in found)]
             return actions if _can_disable(server) else _with_reasons_as_actions(actions)
 
@@ -133,12 +132,14 @@ def register(server: Server) -> None:
 
     @server.feature(types.CODE_ACTION_RESOLVE)
     def resolve(action: types.CodeAction) -> types.CodeAction | Future[types.CodeAction]:
+        from mlir_lens.ide.actions import carried_out
+
         if not isinstance(action.data, dict) or action.data.keys() != {"uri", "version", "span"}:
             return action
         if (file := server.file(action.data["uri"])).version != action.data["version"]:
             raise Refused(_OUTDATED)
 
-        def resolved(done: Action | None) -> types.CodeAction:
+        def resolved(done: "Action | None") -> types.CodeAction:
             if done is None:
                 raise Refused(_OUTDATED)
             action.edit = workspace_edit(server, file, done.edits or ())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -11,7 +11,6 @@ from pygls.exceptions import JsonRpcInvalidParams
 from mlir_lens.ide import Refused
 from mlir_lens.ide.markdown import counted
 from mlir_lens.ide.running.flags import require_numpy
-from mlir_lens.ide.running.programs import Program, entries_in, program_at
 from mlir_lens.ide.running.reports import Report, Request, stated_flags
 from mlir_lens.ide.running.witnesses import witnesses_at
 from mlir_lens.lsp import diagnostics
@@ -25,6 +24,9 @@ from mlir_lens.text.edits import Span
 from mlir_lens.workspace.runs import BackgroundRun
 from mlir_lens.workspace.scheduling import stoppable
 
+if TYPE_CHECKING:  # it brings the passes, and start-up time counts
+    from mlir_lens.ide.running.programs import Program
+
 RUN = "mlirLens.run"
 CANCEL = "mlirLens.cancelRun"
 _SHOW = "Show this in the simulator"
@@ -32,6 +34,8 @@ _MOST_WITH_ALL_LENSES = 100
 
 
 def _lenses(file: ClientFile) -> list[types.CodeLens]:
+    from mlir_lens.ide.running.programs import entries_in
+
     programs, lenses = entries_in(file.document), []
     for program in programs:
         span = program.span_of(program.function)
@@ -57,7 +61,9 @@ def _witness_actions(file: ClientFile, span: Span) -> Iterator[types.CodeAction]
         yield types.CodeAction(_SHOW, types.CodeActionKind.QuickFix, shown, command=command)
 
 
-def _runnable(file: ClientFile, offset: int) -> Program:
+def _runnable(file: ClientFile, offset: int) -> "Program":
+    from mlir_lens.ide.running.programs import program_at
+
     try:
         require_numpy()
     except UsageError as error:
