@@ -154,7 +154,7 @@ def play(text, seed, steps):
         before = document.text
         document.apply(edit)
         if rng.random() < 0.3:  # the next edit meets work that is half done
-            document.chunk_at(rng.randint(0, len(document.text)))
+            document.chunk_at(rng.randint(0, len(document.text)), is_hasty=step % 2 == 0)
             document.work()
         elif rng.random() < 0.8:
             fresh = Document(document.text, dialects.upstream())

@@ -55,7 +55,7 @@ class Binder:
             old = op.origin
             if isinstance(old, OpItem) and op.block and old not in changes.unbound:
                 self._forget(old)
-                changes.changed.update((op, op.block, *((operand.defined, "users") for operand in op.operands)))
+                changes.changed.update((op, op.block, *[(operand.defined, "users") for operand in op.operands]))
                 self._bind(old, scopes[old.body], blocks, changes)
                 changes.unfinished.add(scopes[old.body])
         for item, scope in changes.unbound.items():
@@ -82,9 +82,7 @@ class Binder:
         for scope, names in renamed.items():
             self._follow_names(scope, names, changes)
         for scope in changes.new_scopes:
-            outer_names = [outer.values for outer in scope.outwards() if outer is not scope and outer.values]
-            taken = {name for names in outer_names for name in names.keys() & scope.values.keys()}
-            for name in taken.union(scope.repeats or ()) if scope.body in scopes else ():
+            for name in scope.contested_names() if scope.body in scopes else ():
                 self._check_name(scope, name)
 
     def _follow_names(self, scope: Scope, names: set[str], changes: Changes) -> None:
@@ -93,13 +91,13 @@ class Binder:
             changes.stale.update(self._unresolved[name])
         for outer in scope.outwards():
             rivals = (outer.repeats or {}).keys() if outer is scope else outer.values.keys()
-            for first in (first for name in rivals & names for first in outer.definitions(name)):
+            for first in [first for name in rivals & names for first in outer.definitions(name)]:
                 changes.stale.update(user for value in _group(first) for user in value.raw_users)
         inside = list(scope.inwards()) if scope.may_hold_inside(names) else [scope]
         for other in (*scope.outwards(), *inside):
             if other.guesses and (guessed := other.guesses.keys() & names):
                 changes.stale.update(
-                    *(other.guesses[name].raw_users for name in guessed), filter(None, [other.region.raw_parent])
+                    *[other.guesses[name].raw_users for name in guessed], filter(None, [other.region.raw_parent])
                 )
         for inner in inside:
             for name in inner.values.keys() & names:
@@ -135,9 +133,8 @@ class Binder:
         operands = []
         is_doubtful = scope.repeats or op.is_opaque
         for form in item.form.operands:
-            slot, number, stated = form
-            value = local.get(names[slot])
-            if value is None or value.type is not stated or number or is_doubtful:
+            value = local.get(names[form.slot])
+            if value is None or value.type is not form.type or form.number or is_doubtful:
                 value = self._resolve(item, form, scope)
             operands.append(value)
         if operands or op.operands:
@@ -145,12 +142,13 @@ class Binder:
             changes.used += operands
         if item.form.successors:
             self._bind_successors(item, scope, blocks, changes)
-        changes.unverified.add(op)
+        changes.unverified.append(op)
 
     def _resolve(self, item: OpItem, form: OperandForm, scope: Scope) -> Value:
         name, op = item.names[form.slot], item.op
         written = f"{name}#{form.number}" if form.number else name
-        first, own = scope.find(name, item), self._guess_at(item, form.slot) if op.is_opaque else None
+        first = scope.find(name, item)
+        own = self._guess_at(item, form.slot) if op.is_opaque and item.bodies else None
         if first is None or (own and not isinstance(first, Guess) and not own.gives_way_to(first)):
             self._unresolved[name].add(op)
             self._misuse(item, Misuse(form.slot, "use of undeclared SSA value name"))
@@ -171,7 +169,7 @@ class Binder:
         """The argument that the name in that slot may be."""
         regions = list(zip(item.form.regions, item.bodies, strict=True))
         declaring = [body for form, body in regions if slot in dict(form.arguments)] or item.bodies
-        guesses = ((self._linker.scopes[body].guesses or {}).get(item.names[slot]) for body in declaring)
+        guesses = [(self._linker.scopes[body].guesses or {}).get(item.names[slot]) for body in declaring]
         return next(filter(None, guesses), None)
 
     def _misuse(self, item: OpItem, misuse: Misuse) -> None:

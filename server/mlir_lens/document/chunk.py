@@ -11,22 +11,34 @@ from mlir_lens.document.verdicts import Verdicts
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.tree.items import Body, Item, OpItem, Splice, UnreadItem
+from mlir_lens.syntax.tree.line_cache import LineCache
 from mlir_lens.syntax.tree.source import Source
 from mlir_lens.text.edits import Edit
 from mlir_lens.verifier.verify import meets_upstreams_rules
 
 _OPS_VERIFIED_AT_ONCE = 500
+_PIECES_WAITED_FOR = 4
 _ALIAS_LINE = re.compile(r"^[#!]", re.MULTILINE)
 
 
 class Chunk:
     """Its offsets count from its own start."""
 
-    def __init__(self, text: str, context: Context, start: int = 0, piece_size: int | None = None) -> None:
+    def __init__(
+        self,
+        text: str,
+        context: Context,
+        start: int = 0,
+        piece_size: int | None = None,
+        *,
+        lines: LineCache | None = None,
+        is_deferred: bool = False,
+    ) -> None:
+        """One that `is_deferred` has only its `text`, until it is told to `begin` or to read."""
         self.context = context
         self.start = start
         """Where it lies in its document."""
-        self.source = Source(context, piece_size)
+        self.source = Source(context, piece_size, lines)
         self.module = Operation(context.kind("builtin.module"))
         """Holds the top-level ops, whether or not they are one module themselves."""
         self._kept_program: Operation | None = None
@@ -38,12 +50,23 @@ class Chunk:
         self.hazards = Hazards(self.module, self.is_valid)
         self.is_intact = True
         """False once a fault of ours has interrupted an update."""
-        self.apply(Edit(0, 0, text))
+        self._deferred: str | None = text
+        if not is_deferred:
+            self.begin()
+
+    @property
+    def has_begun(self) -> bool:
+        return self._deferred is None
+
+    def begin(self) -> None:
+        if (text := self._deferred) is not None:
+            self._deferred = None
+            self.apply(Edit(0, 0, text))
 
     @property
     def text(self) -> str:
         """After an edit, this copies all of it. `slice` gives a part."""
-        return self.source.text
+        return self.source.text if self._deferred is None else self._deferred
 
     def slice(self, start: int, end: int) -> str:
         return self.source.pieces.slice(start, end)
@@ -72,6 +95,7 @@ class Chunk:
 
     def apply(self, edit: Edit) -> None:
         """The IR follows at once; verdicts wait for `work`."""
+        self.begin()
         self._follow(self.source.apply(edit))
 
     def _follow(self, passes: Iterator[list[Splice]]) -> None:
@@ -92,16 +116,19 @@ class Chunk:
 
     @property
     def is_settled(self) -> bool:
-        return not self.source.unread and self.verdicts.is_settled
+        return self.has_begun and not self.source.unread and self.verdicts.is_settled
 
     def work(self) -> None:
         """Do a few milliseconds of what is left."""
-        if self.source.unread:
+        if not self.has_begun:
+            self.begin()
+        elif self.source.unread:
             self._follow(self.source.read(next(iter(self.source.unread))))
         else:
             self.verdicts.settle(_OPS_VERIFIED_AT_ONCE)
 
     def read_all(self) -> None:
+        self.begin()
         while self.source.unread:
             self.work()
 
@@ -109,12 +136,16 @@ class Chunk:
         self.read_all()
         self.verdicts.settle()
 
-    def read_around(self, offset: int) -> None:
-        """Read the function that holds the offset, and the aliases that it may use."""
-        while self.source.unread and (piece := self._piece_needed_at(offset)):
+    def read_around(self, offset: int, *, is_hasty: bool = False) -> None:
+        """Read the function that holds the offset, and the aliases that it may use.
+
+        If `is_hasty`, a very long function is read only until the names of the op there are bound.
+        """
+        self.begin()
+        while self.source.unread and (piece := self._piece_needed_at(offset, is_hasty)):
             self._follow(self.source.read(piece))
 
-    def _piece_needed_at(self, offset: int) -> UnreadItem | None:
+    def _piece_needed_at(self, offset: int, is_hasty: bool) -> UnreadItem | None:
         root = self.source.root
         for piece in self.source.unread:
             if piece.body is root and piece.start < offset and _ALIAS_LINE.search(self.text, *piece.span):
@@ -122,9 +153,18 @@ class Chunk:
         here = root.item_at(offset)
         if not isinstance(here, OpItem):
             return here if isinstance(here, UnreadItem) else None
-        function = here.op if here.op.has_trait("FunctionOpInterface") else here.op.enclosing("FunctionOpInterface")
+        pieces = self.unread_of_function(here.op)
+        if not is_hasty or len(pieces) <= _PIECES_WAITED_FOR:
+            return next(iter(pieces), None)
+        if here not in self.binder.misuses and not here.op.is_opaque:
+            return None
+        return min(pieces, key=lambda piece: (piece.start > offset, abs(offset - piece.start)))
+
+    def unread_of_function(self, op: Operation) -> list[UnreadItem]:
+        """Of the one that it is, or is in."""
+        function = op if op.has_trait("FunctionOpInterface") else op.enclosing("FunctionOpInterface")
         bodies = function.origin.bodies if function and isinstance(function.origin, OpItem) else ()
-        return next((piece for piece in self.source.unread if any(_holds(body, piece) for body in bodies)), None)
+        return [piece for piece in self.source.unread if any(_holds(body, piece) for body in bodies)]
 
 
 def _holds(body: Body, item: Item | None) -> bool:

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.checks.silencing import Silencer
 from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.dump_logs import sharing_equal_dumps
 from mlir_lens.document.history import History
 from mlir_lens.document.overruling import Overruled
 from mlir_lens.document.reporting import MOST_DIAGNOSTICS, diagnostics_of, has_test_marks, with_leftovers
 from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, chunk_spans, marker_of, may_affect_splitting
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.limits import MAX_TEXT
+from mlir_lens.syntax.tree.line_cache import LineCache
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit, Span, difference
@@ -39,6 +41,7 @@ class Document:
         self._silencer = Silencer(self.buffer)
         self._piece_size = piece_size
         self._chunks: list[Chunk] = []
+        self._lines = LineCache()
         self._has_dividers = False
         self.may_be_test = False
         """Whether it has ever had a mark of a lit test, as far as its chunks are up to date."""
@@ -55,12 +58,15 @@ class Document:
     def chunks(self) -> list[Chunk]:
         """Parts of them may be unread."""
         self._catch_up()
+        for chunk in self._chunks:
+            chunk.begin()
         return self._chunks
 
-    def chunk_at(self, offset: int) -> Chunk:
-        """With the function at that offset read."""
-        chunk = self._chunk_holding(self.chunks, offset)
-        chunk.read_around(offset - chunk.start)
+    def chunk_at(self, offset: int, *, is_hasty: bool = False) -> Chunk:
+        """With the function at that offset read, as far as `Chunk.read_around` says."""
+        self._catch_up()
+        chunk = self._chunk_holding(self._chunks, offset)
+        chunk.read_around(offset - chunk.start, is_hasty=is_hasty)
         return chunk
 
     @staticmethod
@@ -107,7 +113,9 @@ class Document:
             later.start += len(edit.text) - (edit.end - edit.start)
 
     def _may_split_otherwise(self, lines: str) -> bool:
-        is_unsure = self._marker is None and any(chunk.source.has_unpaired_braces for chunk in self._chunks)
+        is_unsure = self._marker is None and any(
+            not chunk.has_begun or chunk.source.has_unpaired_braces for chunk in self._chunks
+        )
         return is_unsure or may_affect_splitting(lines, self._marker)
 
     def _resplit(self) -> None:
@@ -121,7 +129,10 @@ class Document:
         changed, reused = texts[head : len(texts) - tail], old[head : len(old) - tail][:1]
         for chunk, text in zip(reused, changed, strict=False):
             chunk.apply(difference(chunk.text, text))
-        fresh = [Chunk(text, self.context, piece_size=self._piece_size) for text in changed[len(reused) :]]
+        fresh = [
+            Chunk(text, self.context, piece_size=self._piece_size, lines=self._lines, is_deferred=True)
+            for text in changed[len(reused) :]
+        ]
         self._chunks = old[:head] + reused[: len(changed)] + fresh + old[len(old) - tail :]
         for chunk, span in zip(self._chunks, spans, strict=True):
             chunk.start = span.start
@@ -129,11 +140,12 @@ class Document:
     @property
     def is_read(self) -> bool:
         """Whether a question about all of it can be answered without a wait."""
-        return not any(chunk.source.unread for chunk in self.chunks)
+        self._catch_up()
+        return all(chunk.has_begun and not chunk.source.unread for chunk in self._chunks)
 
     def work(self) -> bool:
         """Do a few milliseconds of analysis. Returns whether there was any to do."""
-        if self._unseen:
+        if self._unseen or not all(chunk.is_intact for chunk in self._chunks):
             self._catch_up()
         elif unsettled := next((chunk for chunk in self._chunks if not chunk.is_settled), None):
             unsettled.work()
@@ -171,13 +183,15 @@ class Document:
         """
         if self.buffer.length > MAX_TEXT:
             return [Diagnostic(Span(0, 0), f"this file is longer than {MAX_TEXT:,} characters, and is not read")]
-        for chunk in self.chunks:
+        self._catch_up()
+        chunks = self._chunks if self.may_be_test else list(sharing_equal_dumps(self._chunks))
+        for chunk in chunks:
             chunk.settle()
             chunk.hazards.choose(self.chips, is_thorough=self.is_thorough)
             while waits_for_warnings and not chunk.hazards.is_settled:
                 chunk.hazards.work()
         found = diagnostics_of(
-            self.chunks,
+            chunks,
             self.buffer,
             most,
             may_be_test=self.may_be_test,

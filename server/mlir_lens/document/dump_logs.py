@@ -1,7 +1,8 @@
 """Logs of `--mlir-print-ir-after-all` and the like, which hold parts of programs and other output between them."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
+from copy import copy
 from functools import partial
 
 from mlir_lens.checks import retired
@@ -16,6 +17,7 @@ from mlir_lens.verifier import verify
 from mlir_lens.verifier.verify import UNKNOWN_OP
 
 _FAILED = re.compile(r"[^\r\n]* Failed\b")
+_HEADER = re.compile(r"[^\r\n]*")
 _LONGEST_HEADER = 2_000
 _UNINDENTED_LINE = re.compile(r"^(?!//)\S[^\r\n]*", re.MULTILINE)
 _IR_LINE = re.compile(r'[#!][\w$.-]+\s*=|[{#]-[#}]|[})%]|\^\w|(?:module|func|"?[a-z_]\w*\.[\w.]+"?)(?:[\s(]|$)')
@@ -29,6 +31,28 @@ def is_dump(chunk: Chunk) -> bool:
 def is_verified(chunk: Chunk) -> bool:
     """A compiler verifies its IR between passes, so only the dump after a failed one may hold a mistake."""
     return is_dump(chunk) and not _FAILED.match(chunk.slice(0, min(_LONGEST_HEADER, chunk.source.pieces.length)))
+
+
+def sharing_equal_dumps(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    """For a report. Most passes change nothing, so a dump that is not yet read is stood in for by an equal one."""
+    firsts: dict[str, Chunk] = {}
+    floor = 0  # a stand-in with a longer header starts early, and must not reach into a chunk that may have errors
+    for chunk in chunks:
+        if chunk.has_begun:
+            yield chunk
+            floor = floor if is_verified(chunk) else chunk.start + chunk.source.pieces.length
+            continue
+        text = chunk.text
+        if not text.startswith(DUMP_HEADER) or _FAILED.match(text, 0, _LONGEST_HEADER):
+            floor = chunk.start + len(text)
+        elif (first := firsts.setdefault(_HEADER.sub("", text, count=1), chunk)) is not chunk:
+            stand_in = copy(first)
+            stand_in.start = chunk.start + len(text) - len(first.text)
+            if stand_in.start >= floor:
+                yield stand_in
+                continue
+        chunk.begin()
+        yield chunk
 
 
 def _as_hint(finding: Finding, name: str) -> Diagnostic:

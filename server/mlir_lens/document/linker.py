@@ -26,7 +26,7 @@ class Changes:
     """New ops."""
     stale: set[Operation] = field(default_factory=set)
     """Old ops whose names must be looked up again."""
-    unverified: set[Operation] = field(default_factory=set)
+    unverified: list[Operation] = field(default_factory=list)
     changed: set[Hashable] = field(default_factory=set)
     """What rules may have recorded."""
     renamed: set[tuple[Scope, str]] = field(default_factory=set)
@@ -55,7 +55,7 @@ class Linker:
     def apply(self, splice: Splice) -> None:
         scope, changes = self.scopes[splice.body], self.changes
         kept = {body for item in splice.removed for body in item.bodies if body in self.scopes}
-        kept.intersection_update(body for item in splice.added for body in item.bodies)
+        kept &= {body for item in splice.added for body in item.bodies}
         has_labels = any(isinstance(item, LabelItem) for item in (*splice.removed, *splice.added))
         keeps_order = not has_labels and (not kept or len(splice.removed) == len(splice.added) == 1)
         self._drop_implied(scope)
@@ -151,7 +151,7 @@ class Linker:
 
     def _last_changed(self, op: Operation, scope: Scope) -> None:
         """`op` is becoming, or ceasing to be, the last of its block."""
-        self.changes.unverified.update(filter(None, (op.raw_previous, scope.region.raw_parent)))
+        self.changes.unverified += filter(None, (op.raw_previous, scope.region.raw_parent))
         if op.successors or (op.raw_previous and op.raw_previous.successors):
             self._control_flow_changed(scope)
 
@@ -198,7 +198,7 @@ class Linker:
         form = item.form
         op = item.op = Operation(form.kind, (), form.result_types, form.attributes)
         op.origin, op.location, op.is_opaque = item, form.location, form.reading is Reading.TOLERANT
-        if form.result_counts == (1,) and not self._spare:  # by far the commonest, so kept short
+        if len(op.results) == 1 and form.result_counts and not self._spare:  # by far the commonest, so kept short
             name = op.results[0].name = item.names[0]
             scope.define(name, op.results[0])
         elif form.result_counts:
@@ -208,22 +208,27 @@ class Linker:
             spare, self._spare = self._spare, {}
             bodies = iter(item.region_bodies)
             op.set_regions(
-                self._region(item, region, next(bodies), scope) if region.is_written else Region()
-                for region in form.regions
+                [
+                    self._region(item, region, next(bodies), scope) if region.is_written else Region()
+                    for region in form.regions
+                ]
             )
             self._spare = spare
         return op
 
     def _define_results(self, item: OpItem, scope: Scope) -> None:
         op = item.op
-        results = iter(op.results)
-        for name, count in zip(item.names, item.form.result_counts, strict=False):
+        firsts, first = [], 0
+        for slot, count in enumerate(item.form.result_counts):
+            name = item.names[slot]
             for number in range(count):
-                next(results).name = name if count == 1 else f"{name}#{number}"
+                op.results[first + number].name = name if count == 1 else f"{name}#{number}"
+            firsts.append(first)
+            first += count
         if self._spare:
             op.results = tuple([self._adopt(result, self._spare) for result in op.results])
-        for name, first in _groups(op):
-            scope.define(name, first)
+        for slot, first in enumerate(firsts):
+            scope.define(item.names[slot], op.results[first])
 
     def _adopt(self, value: Value, spare: dict[str, Value]) -> Value:
         """The old value of the same name and type, moved into the place of `value`."""
@@ -271,7 +276,7 @@ class Linker:
         scope.guesses = {value.name: value for value in values if isinstance(value, Guess)} or None
         scope.define_arguments(() if is_guessed else values)
         if not is_new:
-            self._retire(value for value in old if value not in values)
+            self._retire([value for value in old if value not in values])
             self.changes.renamed.update((scope, value.name) for value in set(old) ^ set(values))
             self.changes.renamed.update((scope, name) for name in scope.repeats or ())
             self.changes.changed.add((scope.entry, "arguments"))
@@ -300,7 +305,7 @@ class Linker:
         self._control_flow_changed(scope)
         changes.changed.update((scope.region, *old_blocks, *scope.region.raw_blocks))
         changes.changed.update((scope.region, name) for name in scope.region.raw_symbol_names)
-        changes.unverified.update(scope.region.walk(), filter(None, [scope.region.raw_parent]))
+        changes.unverified += (*scope.region.walk(), *filter(None, [scope.region.raw_parent]))
         changes.relabelled.add(scope)
 
     def _insert(self, ops: list[Operation], scope: Scope, splice: Splice) -> None:
@@ -340,6 +345,8 @@ class Linker:
         item, region = scope.body.owner, scope.region
         if item is None or scope.implied or item.form.reading is not Reading.CUSTOM:
             return
+        if region.raw_blocks and (end := region.raw_blocks[-1].raw_last) and end.has_trait("IsTerminator"):
+            return
         op, kind = item.op, item.form.kind
         assert isinstance(kind, OpDefinition)
         end_block = hooks.ImpliedTerminator.of(kind)
@@ -361,12 +368,12 @@ class Linker:
             block.insert(scope.implied)
             self._last_changed(scope.implied, scope)
             self.changes.changed.add(block)
-            self.changes.unverified.add(scope.implied)
+            self.changes.unverified.append(scope.implied)
 
     def complete(self, item: OpItem) -> None:
         if item.form.reading is Reading.CUSTOM and (fill := hooks.ImpliedRegions.of(item.op.kind)):
             _guarded(lambda: fill(item.op, item.form.extra))
-            self.changes.unverified.update(_implied_ops(item))
+            self.changes.unverified += _implied_ops(item)
 
 
 def _implied_ops(item: OpItem) -> list[Operation]:

@@ -115,6 +115,15 @@ class Scope:
             return []
         return [self.values[name], *(self.repeats.get(name, ()) if self.repeats else ())]
 
+    def contested_names(self) -> set[str]:
+        """Those that it defines twice, or that a scope around it defines too."""
+        names, outer = set(self.repeats or ()), self.parent
+        while outer:
+            if outer.values:
+                names |= outer.values.keys() & self.values.keys()
+            outer = outer.parent
+        return names
+
     def outwards(self) -> Iterator[Scope]:
         scope: Scope | None = self
         while scope:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 
 from mlir_lens.checks.run_lines import RunLines
-from mlir_lens.syntax.tree.braces import pair_braces
+from mlir_lens.syntax.tree.braces import find_repairs, pair_braces
 from mlir_lens.text.edits import Span
 
 MARKER = "// -----"
@@ -50,8 +50,14 @@ def _likely_starts(text: str) -> list[int]:
     if dividers and RunLines(text):
         dividers = [divider for divider in dividers if not divider["marker"]]
     starts = [max(divider.start(), divider.start("marker")) for divider in dividers if divider.start()]
+    if not starts:
+        return []
+    ends = [*(divider.start() for divider in dividers), len(text)]
+    between = {text[start:end] for start, end in zip([0, *(divider.end() for divider in dividers)], ends, strict=True)}
+    if not any(map(find_repairs, between)):  # most dumps repeat another, so this reads much less
+        return starts
     inside: set[int] = set()
-    for opener, closer in pair_braces(text) if starts else ():
+    for opener, closer in pair_braces(text):
         if opener is not None and closer is not None:
             inside.update(starts[bisect_left(starts, opener) : bisect_left(starts, closer)])
     return [start for start in starts if start not in inside]

@@ -1,6 +1,5 @@
 """The verifier's verdict on each op, with what it rests on, so that a change re-runs only the rules that read it."""
 
-from collections import defaultdict
 from collections.abc import Collection, Hashable
 
 from mlir_lens.document.acceptance import OTHER_TYPES, accepts, is_clash, resolves_clashes
@@ -20,7 +19,8 @@ class Verdicts:
         self._source, self._context = source, source.context
         self.faults: dict[Operation, list[Fault]] = {}
         self._reads: dict[Operation, tuple[Hashable, ...]] = {}
-        self._readers: defaultdict[Hashable, set[Operation]] = defaultdict(set)
+        self._readers: dict[Hashable, Operation | set[Operation]] = {}
+        """Most things have one reader, and a set is large."""
         self._pending: dict[Operation, None] = {}
         self.runs = 0
         """How many times an op has been verified."""
@@ -31,7 +31,8 @@ class Verdicts:
         if self._readers:
             users = {(value.defined, "users") for value in set(changes.used)}
             for key in self._readers.keys() & (changes.changed | users):
-                affected.update(dict.fromkeys(self._readers[key]))
+                readers = self._readers[key]
+                affected.update(dict.fromkeys(readers if isinstance(readers, set) else (readers,)))
         self._pending.update(affected)
         for op in changes.dropped_ops:
             self._forget(op)
@@ -60,6 +61,8 @@ class Verdicts:
                 form = op.origin.form if type(op.origin) is OpItem else None
                 if not (form and form.verdict and form.verdict.is_sound and is_plainly_placed(op)):
                     self._verify(op, form)
+        if not pending:
+            pending.clear()  # which gives back its table
 
     def _verify(self, op: Operation, form: OpForm | None) -> None:
         if form and form.verdict is None and not op.is_opaque:
@@ -76,15 +79,19 @@ class Verdicts:
         if reads:
             self._reads[op] = keys = tuple(set(reads))
             for key in keys:
-                self._readers[key].add(op)
+                readers = self._readers.setdefault(key, op)
+                if isinstance(readers, set):
+                    readers.add(op)
+                elif readers is not op:
+                    self._readers[key] = {readers, op}
 
     def _faults(self, op: Operation, reads: list[Hashable]) -> list[Fault]:
         faults = verify(op, self._context, reads)
         if not self._context.is_named and (clash := next(filter(is_clash, op.operands), None)):
-            others = (each for each in self._context.alternatives() if resolves_clashes(each, self._source, op, reads))
-            if other := next(others, None):
-                message = f"'{clash.name}' is {clash.defined.type!r}, and is used as {clash.type!r}"
-                return [Fault(message, severity=Severity.WARNING, code=OTHER_TYPES, accepted_by=other.number)]
+            for other in self._context.alternatives():
+                if resolves_clashes(other, self._source, op, reads):
+                    message = f"'{clash.name}' is {clash.defined.type!r}, and is used as {clash.type!r}"
+                    return [Fault(message, severity=Severity.WARNING, code=OTHER_TYPES, accepted_by=other.number)]
             return faults
         for other in self._context.alternatives() if faults and op.kind.is_registered else ():
             if other.number != op.kind.release and accepts(other, self._source, op, reads):
@@ -94,6 +101,8 @@ class Verdicts:
     def _forget(self, op: Operation) -> None:
         self.faults.pop(op, None)
         for key in self._reads.pop(op, ()):
-            self._readers[key].discard(op)
-            if not self._readers[key]:
+            readers = self._readers[key]
+            if isinstance(readers, set) and len(readers) > 1:
+                readers.remove(op)
+            else:
                 del self._readers[key]

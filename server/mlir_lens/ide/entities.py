@@ -150,8 +150,8 @@ def is_module(op: Operation) -> bool:
     return op.has_trait("SymbolTable") or op.name.endswith(".module")
 
 
-def occurrence_at(document: Document, offset: int) -> tuple[Chunk, Occurrence] | None:
-    chunk = document.chunk_at(offset)
+def occurrence_at(document: Document, offset: int, *, is_hasty: bool = False) -> tuple[Chunk, Occurrence] | None:
+    chunk = document.chunk_at(offset, is_hasty=is_hasty)
     offset -= chunk.start
     if (item := chunk.source.root.item_at(offset)) is None:
         return None

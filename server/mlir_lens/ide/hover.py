@@ -41,7 +41,7 @@ class Hover(NamedTuple):
 
 
 def hover(document: Document, offset: int) -> Hover | None:
-    if named := occurrence_at(document, offset):
+    if named := occurrence_at(document, offset, is_hasty=True):
         chunk, occurrence = named
         return Hover(occurrence.span.shifted(chunk.start), _entity(chunk, occurrence.entity, document.chips))
     chunk = document.chunk_at(offset)
@@ -117,6 +117,8 @@ def _header(chunk: Chunk, item: Item) -> str:
 
 def _entity(chunk: Chunk, entity: Entity, chips: ChipChoice) -> str:
     if isinstance(entity, Value):
+        if _is_partly_read(chunk, entity):  # what is not yet read may bear on its uniformity
+            return _value(chunk, entity)
         from mlir_lens.ide.describe_uniformity import Inquiry  # start-up time counts
 
         return paragraphs(_value(chunk, entity), Inquiry(chunk, chips).describe(entity))
@@ -125,6 +127,13 @@ def _entity(chunk: Chunk, entity: Entity, chips: ChipChoice) -> str:
     origin = entity.op.origin if isinstance(entity, Symbol) else entity.origin
     assert isinstance(origin, Item)
     return _header(chunk, origin)
+
+
+def _is_partly_read(chunk: Chunk, value: Value) -> bool:
+    """Whether the function around it is."""
+    site = definition_site(value) if chunk.source.unread else None
+    item = site and (site[0] if isinstance(site[0], OpItem) else site[0].body.owner)
+    return bool(item and chunk.unread_of_function(item.op))
 
 
 def _alias(chunk: Chunk, alias: AliasItem) -> str:

@@ -293,7 +293,9 @@ class Operation:
 
     def children(self) -> Iterator[Operation]:
         """The ops directly in its regions."""
-        return (op for region in self.regions for block in region.blocks for op in block.ops)
+        for region in self.regions:
+            for block in list(region.blocks):
+                yield from block.ops
 
     def walk(self) -> Iterator[Operation]:
         """This op, then everything inside it, in text order. The op in hand may be erased meanwhile."""
@@ -302,7 +304,7 @@ class Operation:
             for op in pending[-1]:
                 yield op
                 if op.regions:
-                    pending.append(each for region in op.regions for block in list(region.blocks) for each in block.ops)
+                    pending.append(op.children())
                     break
             else:
                 pending.pop()

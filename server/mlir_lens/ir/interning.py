@@ -13,12 +13,6 @@ Show = Callable[["Interned"], str]
 """Spells a nested type or attribute. Printers pass one that knows the aliases."""
 
 
-def _plain_class(cls: type[_Instance]) -> type[_Instance]:
-    """mypyc leaves a decorated class to Python, as it must the bases of those that `interned` makes."""
-    return cls
-
-
-@_plain_class
 class Interned:
     __slots__ = ("__weakref__", "_text")
     __match_args__: ClassVar[tuple[str, ...]] = ()
@@ -37,7 +31,7 @@ class Interned:
         return made
 
     def fields(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, name) for name in self.__match_args__)
+        return tuple([getattr(self, name) for name in self.__match_args__])
 
     def parts(self) -> Iterator["Interned"]:
         """The types and attributes directly inside this one."""
@@ -83,7 +77,6 @@ def _innermost_first(whole: Interned) -> Iterator[Interned]:
             yield done
 
 
-@_plain_class
 class Type(Interned):
     __slots__ = ()
 
@@ -91,7 +84,6 @@ class Type(Interned):
         return f"'{self}'"
 
 
-@_plain_class
 class Attribute(Interned):
     __slots__ = ()
 
@@ -129,7 +121,6 @@ class AttrOrTypeDef(Protocol):
         """The text after the `!` or `#`."""
 
 
-@_plain_class
 class Parameterized:
     """Access by name to the parameters of a dialect's type or attribute."""
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from mypy_extensions import mypyc_attr
 
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.ir.interning import Attribute
@@ -56,15 +58,15 @@ class Groups:
         return slice(start, start + sizes[at])
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class OpKind:
     """As it stands, the kind of an op that no dialect defines."""
 
-    is_registered = False
-    release = BASE
-    """That of its definition."""
-
     def __init__(self, name: str) -> None:
         self.name = name
+        self.is_registered = False
+        self.release = BASE
+        """That of its definition."""
         self.hook_name = name
         """What upstream's answers are found by. Empty for a project's own definition, which they may not fit."""
         self.upstream: OpKind | None = None
@@ -82,6 +84,8 @@ class OpKind:
         """Every attribute's default, which the custom form leaves out."""
         self.default_dialect = ""
         """The one whose ops need no prefix in its regions."""
+        self.known_answers: dict[Hook[Any], Sequence[Any]] = {}
+        """What `hooks` has given."""
 
     def hooks(self, hook: Hook[_Answer]) -> Sequence[_Answer]:
         """The answers for its name, then for its traits, then for its dialect."""
@@ -99,3 +103,9 @@ class OpKind:
     def enum_case(self, name: str, attribute: Attribute) -> str:
         """The keyword of an enum attribute. Flags are joined as the enum spells them."""
         raise KeyError(f"{self.name} has no enum attribute {name}")
+
+
+def answers_of(kind: OpKind, hook: Hook[_Answer]) -> Sequence[_Answer]:
+    """The same as `kind.hooks`. Compiled code gets it without a call into Python."""
+    answers = kind.known_answers.get(hook)
+    return kind.hooks(hook) if answers is None else answers

@@ -72,6 +72,10 @@ class OpDefinition(OpSignature):
         return hooks.CustomPrinter.of(self) or (compile_printer(self) if self.parser else None)
 
 
+class UnregisteredKind(OpKind):
+    """That of an op which no dialect defines. Unlike a compiled class, it can be referred to weakly."""
+
+
 class Context:
     def __init__(self, release: Release, extra: Sequence[NamedAnswers] = ()) -> None:
         """A value in `extra` adds a dialect, or adds to the release's of that name. Its answers come first."""
@@ -164,7 +168,7 @@ class Context:
         return definition
 
     def kind(self, name: str) -> OpKind:
-        return self.definition(name) or self._unregistered.setdefault(name, OpKind(name))
+        return self.definition(name) or self._unregistered.setdefault(name, UnregisteredKind(name))
 
     def op_names(self, dialect: str) -> Sequence[str]:
         loaded = self.load(dialect)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mlir_lens import ir
 from mlir_lens.ir import Operation, Unknowable
 from mlir_lens.ir.hooks import Hook
+from mlir_lens.ir.kinds import answers_of
 from mlir_lens.ir.memoizing import memoized
 from mlir_lens.ir.tracking import READS
 from mlir_lens.releases import TRUNK
@@ -33,6 +34,7 @@ from mlir_lens.verifier.verdict_cache import shared_verdict
 _log = logging.getLogger(__name__)
 
 UNKNOWN_OP = "unknown-op"
+_ATTRIBUTE_NAMES_KEPT = 1_000
 
 Check = Callable[[Operation], Faults]
 
@@ -69,7 +71,7 @@ def verify(
     try:
         own = _own_fault(op, context, by_text=by_text)
         if own is None:
-            rules = [*op.raw_parent.kind.hooks(ChildRule)] if op.raw_parent else []
+            rules = [*answers_of(op.raw_parent.kind, ChildRule)] if op.raw_parent else []
             rules += [structure.ends_its_block] if op.raw_next is None or op.successors else []
             rules += [structure.blocks_are_whole] if op.regions else []
             own = _first(op, rules) if rules else None
@@ -82,12 +84,16 @@ def verify(
 
 def is_plainly_placed(op: Operation) -> bool:
     """Whether nothing about its place can be at fault. If its shared verdict is sound, it then needs no verifying."""
-    region = op.block and op.block.region
-    parent = region and region.raw_parent
-    if op.raw_next is None or (parent and parent.kind.hooks(ChildRule)):
+    parent = op.raw_parent
+    if op.raw_next is None or (parent is not None and answers_of(parent.kind, ChildRule)):
         return False
-    operands = op.operands
-    return not operands or (structure.has_plain_operands(op) and len(set(operands)) == len(operands))
+    return structure.has_plain_operands(op) and _are_distinct(op.operands)
+
+
+def _are_distinct(values: tuple[ir.Value, ...]) -> bool:
+    if len(values) == 2:
+        return values[0] is not values[1]
+    return len(values) < 2 or len(set(values)) == len(values)
 
 
 def _first(op: Operation, rules: Iterable[Check]) -> Fault | None:
@@ -129,7 +135,7 @@ def advise(op: Operation, context: Context, reads: list[Hashable]) -> list[Fault
         message = f"the '{op.kind.dialect}' dialect has no op '{op.name}', although mlir-opt lets it pass"
         severity, code = (Severity.HINT, UNKNOWN_SYNTAX) if context.number == TRUNK else (Severity.WARNING, UNKNOWN_OP)
         return [Fault(message, is_plain=True, severity=severity, code=code)]
-    if op.is_opaque or not (rules := op.kind.hooks(Advice)):
+    if op.is_opaque or not (rules := answers_of(op.kind, Advice)):
         return []
     outer, READS.log = READS.log, reads
     try:
@@ -180,7 +186,7 @@ def _own_fault(op: Operation, context: Context, *, by_text: bool) -> Fault | Non
         return _unregistered(op, context) or _attribute_fault(op, context)
     context = kind.context
     shared, plan = shared_verdict(op, context), _plan(kind)
-    has_distinct_operands = len(set(op.operands)) == len(op.operands)  # a rule may compare them
+    has_distinct_operands = _are_distinct(op.operands)  # a rule may compare them
     if shared.is_sound and has_distinct_operands:
         return None
     if shared.meets_constraints:
@@ -195,12 +201,12 @@ def _own_fault(op: Operation, context: Context, *, by_text: bool) -> Fault | Non
     fault = None if shared.meets_constraints else _first(op, plan.declared_relations)
     is_declared_soundly = not fault and len(log or ()) == before
     if fault := fault or _first(op, plan.others) or _attribute_fault(op, context):
-        unread = (type for type in op.operand_types + op.result_types if has_opaque_part(type))
+        unread = [type for type in op.operand_types + op.result_types if has_opaque_part(type)]
         is_doubtful = "type" in fault.message and any(not (by_text and is_mere_text(each, context)) for each in unread)
         return None if is_doubtful or (not kind.hook_name and _has_own_shapes(op)) else fault
     if is_declared_soundly and not shared.is_sound:
         shared.meets_constraints = True
-        needs_a_look = log or op.regions or op.successors or "sym_name" in op.attributes or kind.hooks(Advice)
+        needs_a_look = log or op.regions or op.successors or "sym_name" in op.attributes or answers_of(kind, Advice)
         shared.is_sound = has_distinct_operands and not needs_a_look
     return None
 
@@ -225,16 +231,18 @@ def _unregistered(op: Operation, context: Context) -> Fault | None:
 
 
 def _attribute_fault(op: Operation, context: Context) -> Fault | None:
-    if "." not in "".join(op.attributes):
-        return None
-
-    def applied(rule: Callable[[Operation, ir.Attribute], Faults], value: ir.Attribute) -> Check:
-        return lambda op: rule(op, value)
-
-    for name, value in op.attributes.items():
-        dialect, dot, _ = name.partition(".")
-        loaded = context.load(dialect) if dot else None
-        rules = loaded.answers(AttributeRule, name) or loaded.answers(AttributeRule, dialect) if loaded else ()
-        if fault := _first(op, [applied(rule, value) for rule in rules]):
-            return fault
+    for name in op.attributes:
+        for rule in _attribute_rules(context, name) if "." in name else ():
+            if fault := _first(op, [_applied(rule, op.attributes[name])]):
+                return fault
     return None
+
+
+@memoized(_ATTRIBUTE_NAMES_KEPT)
+def _attribute_rules(context: Context, name: str) -> Sequence[Callable[[Operation, ir.Attribute], Faults]]:
+    loaded = context.load(dialect := name.partition(".")[0])
+    return loaded.answers(AttributeRule, name) or loaded.answers(AttributeRule, dialect) if loaded else ()
+
+
+def _applied(rule: Callable[[Operation, ir.Attribute], Faults], value: ir.Attribute) -> Check:
+    return lambda op: rule(op, value)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
+from mypy_extensions import mypyc_attr
+
 from mlir_lens import ir
 from mlir_lens.catalog.schema import Element
 from mlir_lens.ir import Type
@@ -94,6 +96,7 @@ def _reader(arity: Arity, starts: Test, item: Callable[[OpParser], Any]) -> Call
     return several
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class FormatCompiler:
     def __init__(self, op: OpSignature) -> None:
         self.op = op
@@ -120,8 +123,8 @@ class FormatCompiler:
                 if is_keyword(element):
                     return lambda p, state, found: p.expect_keyword(element)
                 return lambda p, state, found: p.expect(element)
-            case ["attr-dict" | "attr-dict-with-keyword" as name]:
-                keyword, refused = name != "attr-dict", refused_in_dictionary(self.op)
+            case ["attr-dict" | "attr-dict-with-keyword"]:
+                keyword, refused = element[0] != "attr-dict", refused_in_dictionary(self.op)
                 return lambda p, state, found: state.read_attributes(keyword=keyword, refused=refused)
             case ["prop-dict"] if self.op.facts.get("strict_properties"):
                 properties = PropertyList(self.op)
@@ -140,8 +143,10 @@ class FormatCompiler:
                 return self._any_order(clauses)
             case ["custom", name, *arguments]:
                 return self._directive(name, arguments)
-            case ["qualified", part] | (str() | ["enum", _] | ["operands" | "regions" | "successors"] as part):
+            case ["qualified", part]:
                 return self._variable(part)[1]
+            case str() | ["enum", _] | ["operands" | "regions" | "successors"]:  # mypyc gets `as` wrong here
+                return self._variable(element)[1]
         raise UnreadableFormat
 
     def _variable(self, part: Element, *, is_optional: bool = False) -> tuple[Test, Step]:
@@ -208,7 +213,7 @@ class FormatCompiler:
 
     def _optional(self, then: list[Element], otherwise: list[Element], anchor: int) -> Step:
         anchored = (then + otherwise)[anchor]
-        first, *rest = (element for element in then if element[0] != "space")
+        first, *rest = [element for element in then if element[0] != "space"]
         flag = anchored if is_flag(self.op, anchored) and anchored != first else None
         enter = self._guard(first)
         branches = [self._steps([each for each in elements if each != flag]) for elements in (rest, otherwise)]
@@ -280,7 +285,7 @@ class FormatCompiler:
         outputs = [self._output(argument) for argument in arguments if argument[0] not in ("ref", "word")]
 
         def step(p: OpParser, state: OpState, found: Found) -> None:
-            for store, value in zip(outputs, read(p, *(get(state, found) for get in inputs)), strict=True):
+            for store, value in zip(outputs, read(p, *[get(state, found) for get in inputs]), strict=True):
                 store(state, found, value)
 
         return step
@@ -339,10 +344,12 @@ class FormatCompiler:
         is_one_list, has_one_type_list = "*operands" in self.written, "*operands" in self.typed
         segments = {slot["name"]: slot["segments"] for slot in op.facts["operands"] if "segments" in slot}
         has_sizes = OPERAND_SEGMENTS in op.inherent and not is_one_list
+        names = [group.name for group in op.operands.all]
+        type_keys = list(map(type_key, names))
 
         def step(p: OpParser, state: OpState, found: Found) -> None:
-            uses = [found.get(group.name, []) for group in op.operands.all]
-            types = [found.get(type_key(group.name), []) for group in op.operands.all]
+            uses = [found.get(name, []) for name in names]
+            types = [found.get(key, []) for key in type_keys]
             for name, attribute in segments.items():
                 at = op.operands.index[name]
                 state.attributes[attribute] = ir.i32_array(map(len, uses[at]))
@@ -358,7 +365,7 @@ class FormatCompiler:
                 elif len(types) == 1:
                     state.add(every_use, types[0])
                 else:
-                    state.add(every_use, list(chain(*([each] if isinstance(each, Type) else each for each in types))))
+                    state.add(every_use, list(chain(*[[each] if isinstance(each, Type) else each for each in types])))
             else:
                 for group_uses, group_types in zip(uses, types, strict=True):
                     state.add(group_uses, group_types)

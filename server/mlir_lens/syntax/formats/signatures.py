@@ -27,15 +27,13 @@ def _constraint(context: Definitions, dialect: LoadedDialect, position: int) -> 
 
 
 class OpSignature(OpKind):
-    is_registered = True
-
     def __init__(self, name: str, facts: OpFacts, dialect: LoadedDialect, context: Definitions) -> None:
         super().__init__(name)
+        self.is_registered = True
         self.facts = facts
         self.loaded_dialect = dialect
         self.release = dialect.release
         self.default_dialect = facts.get("default_dialect", "")
-        self._hooks: dict[Hook[Any], Sequence[Any]] = {}
         self.traits = frozenset(facts.get("traits", ()))
         self.constraints: dict[str, Constraint] = {}
         """By the name of the part. An unnamed part is called `results#0` or the like."""
@@ -63,10 +61,10 @@ class OpSignature(OpKind):
         }
 
     def hooks(self, hook: Hook[_Answer]) -> Sequence[_Answer]:
-        if (answers := self._hooks.get(hook)) is None:
+        if (answers := self.known_answers.get(hook)) is None:
             names = self.name, *sorted(self.traits), self.dialect
             answers = self.loaded_dialect.overriding(hook, *names, with_upstream=self.follows_upstream(hook))
-            self._hooks[hook] = answers
+            self.known_answers[hook] = answers
         return answers
 
     def follows_upstream(self, hook: Hook[Any]) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 
+from mypy_extensions import mypyc_attr
+
 from mlir_lens.ir import Attribute, Location, Type
 from mlir_lens.syntax.grammars import attribute_grammar, location_grammar, type_grammar
 from mlir_lens.syntax.grammars.reader import Reader
@@ -10,6 +12,7 @@ _CACHED_TYPES = 20_000
 _TYPE_TEXT = re.compile(r"(?:memref|vector|tensor)<(?:[^<>\n]++|<[^<>\n]*+>)*+>|[ifb][\w$.]++")
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class BuiltinReader(Reader):
     def type(self) -> Type:
         start, cache = self.pos, self.context.type_cache

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
+
+from mypy_extensions import mypyc_attr
 
 from mlir_lens.ir import Attribute, Type
 from mlir_lens.syntax.grammars.trail import Mark
@@ -23,6 +25,8 @@ _TOKEN = re.compile(rf"[%^#!@]{SUFFIX}|@?{STRING_PATTERN}|[\w$.]+|->|\S|")
 _ESCAPE = re.compile(rb'\\([0-9a-fA-F]{2}|["\\nt]|)')
 _ESCAPED = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
 _LEGAL_START = re.compile(r'[A-Za-z0-9_"%^#!@:,(){}\[\]<>=+*?|/-]|\.\.\.|\Z')
+_SPACE: Final = 0x20
+_SLASH: Final = 0x2F
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
@@ -33,6 +37,7 @@ class ParseError(Exception):
         self.diagnostic = diagnostic
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Cursor:
     """`pos` is always at the start of a token, or at the end of the text."""
 
@@ -49,8 +54,13 @@ class Cursor:
 
     def advance(self, end: int) -> None:
         """Go on after a token that ends at `end`."""
-        self.last_end = end
-        self.pos = TRIVIA.match(self.text, end).end()  # type: ignore[union-attr]  # it matches the empty text too
+        text, self.last_end = self.text, end
+        if end + 1 < len(text):  # most tokens follow at once or after one space, which is quicker to see than to match
+            start = end + 1 if ord(text[end]) == _SPACE else end
+            if (first := ord(text[start])) > _SPACE and first != _SLASH:
+                self.pos = start
+                return
+        self.pos = TRIVIA.match(text, end).end()  # type: ignore[union-attr]  # it matches the empty text too
 
     def rewind(self, end: int) -> None:
         """Go back to an earlier `last_end`."""

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from mypy_extensions import mypyc_attr
+
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value
 from mlir_lens.ir.hooks import Hook
@@ -59,6 +61,7 @@ class RegionSyntax(NamedTuple):
     arguments: tuple[Argument, ...] = ()
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class OpParser(BuiltinReader):
     """Names are only read here. The document binds them."""
 
@@ -223,7 +226,9 @@ class OpState:
             raise self._p.error(f"inherent attribute '{misplaced}' {reason}", start)
         if complaint := next(self.kind.attribute_complaints(dict(sorted(entries.items()))), None):
             raise self._p.error(f"'{self.kind.name}' op {complaint}", start)
-        if any(not isinstance(entries[name], ir.IntegerAttr) for name in self.kind.enum_properties & entries.keys()):
+        if any(
+            not isinstance(entries[name], ir.IntegerAttr) for name in self.kind.enum_properties.intersection(entries)
+        ):
             raise self._p.unreadable()  # MLIR keeps it beside the property of that name, and we cannot hold both
         if repeated := sorted(self.attributes.keys() & entries.keys()):
             raise self._p.error(f"attribute '{repeated[0]}' occurs more than once in the attribute list", self.start)

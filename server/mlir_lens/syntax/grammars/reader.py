@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import TypeVar
 
+from mypy_extensions import mypyc_attr
+
 from mlir_lens.catalog.enums import Enum
 from mlir_lens.ir import Attribute, FunctionType, Location, Type
 from mlir_lens.syntax.grammars.cursor import KEYWORD, STRING_PATTERN, Cursor, ParseError
@@ -18,6 +20,7 @@ _Type = TypeVar("_Type", bound=Type)
 _SYMBOL = re.compile(rf"@(?:{KEYWORD.pattern}|(?P<quoted>{STRING_PATTERN}))")
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Reader(Cursor):
     def __init__(self, text: str, context: Definitions) -> None:
         super().__init__(text)

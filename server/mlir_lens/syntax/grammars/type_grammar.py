@@ -203,5 +203,5 @@ _COMPOUND = {"vector": _vector, "tensor": _tensor, "memref": _memref, "complex":
 USUAL_TYPE_KEYWORDS = (
     *filter(is_type_keyword, _SIMPLE),
     *_COMPOUND,
-    *(f"{sign}i{width}" for sign in _SIGNS for width in (1, 8, 16, 32, 64)),
+    *[f"{sign}i{width}" for sign in _SIGNS for width in (1, 8, 16, 32, 64)],
 )

@@ -8,11 +8,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from operator import add, sub
 
+from mypy_extensions import mypyc_attr
+
 from mlir_lens import ir
 from mlir_lens.ir.kinds import NO_ATTRIBUTES, OpKind
 from mlir_lens.releases import TRUNK
 from mlir_lens.syntax import hooks
-from mlir_lens.syntax.context import OpDefinition
+from mlir_lens.syntax.context import OpDefinition, UnregisteredKind
 from mlir_lens.syntax.formats.generic_form import parse_generic
 from mlir_lens.syntax.grammars.cursor import STRING, STRING_PATTERN, SUFFIX, ParseError
 from mlir_lens.syntax.grammars.metadata_grammar import parse_metadata
@@ -49,7 +51,7 @@ _INTEGER_TYPE = re.compile(r"[su]?i[0-9]+")
 _ASSIGNMENT = re.compile(rf"%{SUFFIX}(?:[ \t]*+(?:,[ \t]*+%{SUFFIX}|:[ \t]*+[0-9]++))*+[ \t]*+=")
 _DIALECT_NAME = re.compile(r"[#!]\w++[.<]")
 _UNREGISTERED = "operation being parsed with an unregistered dialect"
-_NAMELESS = OpKind("")
+_NAMELESS: OpKind = UnregisteredKind("")
 
 UNKNOWN_SYNTAX = "unknown-syntax"
 
@@ -59,6 +61,7 @@ def unregistered_message(kind: OpKind) -> str:
     return f"unregistered operation '{kind.name}' found in dialect ('{dialect}') that does not allow unknown operations"
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class ItemParser(ChoosingParser):
     """Subclasses say how a region's body is read."""
 
@@ -111,14 +114,17 @@ class ItemParser(ChoosingParser):
             item = self._op(is_inline)
         item.lead, item.length = start - lead_start, self.last_end - start
         if self.trail:
-            item.traces = tuple(dict.fromkeys(self._own_trace(trace, start) for trace in self.trail))
+            item.traces = tuple(dict.fromkeys([self._own_trace(trace, start) for trace in self.trail]))
         return item
 
     # Own coordinates
 
     def _own(self, offset: int, start: int) -> int:
-        inside = sum(min(max(offset - begin, 0), body.length) for begin, body in self._bodies)
-        return offset - start - inside
+        own = offset - start
+        for begin, body in self._bodies:
+            if offset > begin:
+                own -= min(offset - begin, body.length)
+        return own
 
     def _own_trace(self, trace: Trace, start: int) -> Trace:
         if isinstance(trace, AliasRead):
@@ -195,9 +201,12 @@ class ItemParser(ChoosingParser):
             self._report(error, may_be_newer=has_begun)
             return AliasItem(name[0] if name else "", None)
 
-    def alias_item(self, name: str) -> AliasItem | None:
-        """The definition that is visible here."""
+    def visible_alias(self, name: str) -> AliasItem | None:
         return None
+
+    def alias_item(self, name: str) -> AliasItem | None:
+        """The definition that is visible here. A subclass may note that it was asked for."""
+        return self.visible_alias(name)
 
     def _measured(self, item: AliasItem, start: int) -> AliasItem:
         """Aliases that double each other can stand for more text than there is memory."""
@@ -352,7 +361,7 @@ class ItemParser(ChoosingParser):
     def _check_what_follows(self, dialect: str) -> None:
         """What follows on the same line and cannot start an item is a fault of this op."""
         is_alone, first = self.text.find("\n", self.last_end, self.pos) >= 0, self.text[self.pos : self.pos + 1]
-        # The line cache knows only the first token of the next line, but it holds no line that has a string.
+        # The line cache knows only the first token of the next line, but it holds no line that ends in a string.
         may_go_on = first == "%" and self.text[self.last_end - 1] == '"'
         if first in "}^" or self.at("{-#") or (is_alone and first in '%"#!' and not may_go_on):
             return
@@ -395,7 +404,7 @@ class ItemParser(ChoosingParser):
         state = OpState(self, kind, name.start)
         is_upstream = kind.dialect in self.text_context.release.names
         is_new = is_upstream and error.diagnostic is not None and self._is_excused(error.diagnostic)
-        read_tolerantly(self, state, start, outer_dialect, is_broken=is_broken and not is_new)
+        self.was_left_open = read_tolerantly(self, state, start, outer_dialect, is_broken=is_broken and not is_new)
         if is_broken:
             self._report(error, may_be_newer=is_upstream)
         if is_new:

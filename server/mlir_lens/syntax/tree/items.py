@@ -13,6 +13,8 @@ from itertools import accumulate
 from operator import add
 from typing import Any, NamedTuple
 
+from mypy_extensions import mypyc_attr
+
 from mlir_lens.ir import Attribute, Location, Operation, Type
 from mlir_lens.ir.kinds import OpKind
 from mlir_lens.syntax.grammars.trail import Trace
@@ -210,6 +212,7 @@ class UnreadItem(Item):
         return (self,)
 
 
+@mypyc_attr(serializable=True)
 class Body(Siblings[Item]):
     """What lies between a region's braces, or a whole text."""
 

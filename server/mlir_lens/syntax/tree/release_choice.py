@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from mypy_extensions import mypyc_attr
+
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.grammars.cursor import ParseError
 from mlir_lens.syntax.grammars.op_parser import Doubt, OpParser
@@ -15,6 +17,7 @@ _Read = TypeVar("_Read")
 UNDEFINED_ALIAS = "undefined symbol alias id"
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class ChoosingParser(OpParser):
     def __init__(self, text: str, context: Context) -> None:
         super().__init__(text, context)
@@ -22,6 +25,8 @@ class ChoosingParser(OpParser):
         """While an item is tried as another release's, `context` is that one's."""
         self._bodies: list[tuple[int, Body]] = []
         """Of the op being read, each with its start."""
+        self.was_left_open = False
+        """Of the last op that was read tolerantly."""
 
     def in_any_release(self, read: Callable[[], _Read], name: str = "") -> _Read:
         """If none can read it, the error is that of the one which gets furthest. `name` is the op's."""

@@ -88,7 +88,7 @@ class Reparser(ItemParser):
 
     # Aliases. Only those defined further up are visible.
 
-    def _visible_alias(self, name: str) -> AliasItem | None:
+    def visible_alias(self, name: str) -> AliasItem | None:
         if name not in self._aliases:
             earlier = [(item.start, item) for item in self._old_aliases.get(name, ())]
             start, first = min(earlier, key=lambda entry: entry[0], default=(0, None))
@@ -97,7 +97,7 @@ class Reparser(ItemParser):
 
     def alias_item(self, name: str) -> AliasItem | None:
         self.trail.append(AliasRead(name))
-        return self._visible_alias(name)
+        return self.visible_alias(name)
 
     def alias(self, name: str, span: Span) -> Type | Attribute:
         if (definition := self.alias_item(name)) is None:
@@ -264,7 +264,7 @@ class Reparser(ItemParser):
         start = self.pos
         self.default_dialect = dialect
         item = self.item(is_top_level=is_top_level, is_inline=is_inline)
-        if isinstance(item, AliasItem) and self._visible_alias(item.name) is None:
+        if isinstance(item, AliasItem) and self.visible_alias(item.name) is None:
             self._aliases[item.name] = item
         elif isinstance(item, OpItem):
             self._lines.learn(self, dialect, start, item)
@@ -285,7 +285,7 @@ class Reparser(ItemParser):
             for inner in each.bodies:
                 assert isinstance(each, OpItem)
                 inner.owner = each
-        body.far_reaching = (*far, *(each for each in items if each in self._far)) if self._far else tuple(far)
+        body.far_reaching = (*far, *[each for each in items if each in self._far]) if self._far else tuple(far)
         if old or items:
             body.replace(first, stop, items)
         if is_new:

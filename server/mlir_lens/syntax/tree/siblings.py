@@ -45,7 +45,7 @@ class Siblings(Generic[_Item]):
 
     def __iter__(self) -> Iterator[_Item]:
         pages = self._pages
-        return iter(pages[0].items) if len(pages) == 1 else chain.from_iterable(page.items for page in pages)
+        return iter(pages[0].items) if len(pages) == 1 else chain.from_iterable([page.items for page in pages])
 
     @property
     def size(self) -> int:
@@ -117,7 +117,7 @@ class Siblings(Generic[_Item]):
         pages = [Page(self, run[at : at + step], sizes[at : at + step]) for at in range(0, len(run), step)]
         offset = self._page_offset(low)
         growth = offset + sum(sizes) - self._page_offset(high)
-        ends = list(accumulate((sum(page.sizes) for page in pages), initial=offset))[1:]
+        ends = list(accumulate([sum(page.sizes) for page in pages], initial=offset))[1:]
         self._ends[low:] = ends + [end + growth for end in self._ends[high:]]
         self._pages[low:high] = pages
         for number in range(low, low + len(pages) if len(pages) == high - low else len(self._pages)):

@@ -1,7 +1,6 @@
 """A text with its syntax tree, kept up to date through edits."""
 
 import heapq
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -32,7 +31,7 @@ def _indexed(items: Iterable[Item], skipped: set[Body], found: list[Item]) -> li
 
 
 class Source:
-    def __init__(self, context: Context, piece_size: int | None = None) -> None:
+    def __init__(self, context: Context, piece_size: int | None = None, lines: LineCache | None = None) -> None:
         """Given `piece_size`, long stretches of new text are left `unread`, in pieces of about that size."""
         self._piece_size = piece_size
         self.unread: dict[UnreadItem, None] = {}
@@ -50,7 +49,7 @@ class Source:
         """By the name of the op, the items that are read as another release's."""
         self.items_read = 0
         self._repairs = Repairs()
-        self._lines = LineCache()
+        self._lines = lines or LineCache()
 
     @property
     def text(self) -> str:
@@ -92,7 +91,7 @@ class Source:
             yield parser.splices
             readers = {item for name in renamed for item in self.alias_readers.get(name, ())} - parser.fresh
             if (len(readers) + len(pending)) * _TEXT_PER_PASS > self.pieces.length > _TEXT_PER_PASS * 20:
-                first = min(itertools.chain(pending, (item.start for item in readers)))
+                first = min(pending + [item.start for item in readers])
                 change, pending = Change(first, self.pieces.length, 0), []
                 continue
             for item in readers:
@@ -134,7 +133,7 @@ class Source:
     def _index(self, splice: Splice) -> Iterator[str]:
         """Yields the aliases whose definitions it changes."""
         kept = {body for item in splice.removed for body in item.bodies}
-        kept.intersection_update(body for item in splice.added for body in item.bodies)
+        kept &= {body for item in splice.added for body in item.bodies}
         for items, is_added in ((splice.removed, False), (splice.added, True)):
             for item in _indexed(items, kept, []):
                 if item.traces:

@@ -48,12 +48,21 @@ def read_tolerantly(
     *,
     is_broken: bool = True,
     has_regions: bool = True,
-) -> None:
+) -> bool:
     """From after the op's name. Every value that it names is an operand, and may be an argument of its regions.
 
     `outer_dialect` is the default one around the op; the parser's own is the one for its regions.
+    Returns whether the op was left open: inside brackets, or after a token that needs another.
     """
-    _Scan(p, state, start, outer_dialect, is_broken).read(has_regions)
+    return _Scan(p, state, start, outer_dialect, is_broken).read(has_regions)
+
+
+def clearly_ends_an_op(text: str, at: int) -> bool:
+    """Whether a line that starts there does, however it is indented, unless the op is left open."""
+    return (
+        text.startswith("}", at)
+        or (_ASSIGNED_OP if text.startswith("%", at) else _NAMED_OP).match(text, at) is not None
+    )
 
 
 class _Scan:
@@ -74,7 +83,7 @@ class _Scan:
         self._dialects_seen = {state.kind.dialect}
         self._awaits_symbol = self._defines_symbol()
 
-    def read(self, has_regions: bool) -> None:
+    def read(self, has_regions: bool) -> bool:
         p = self._p
         while p.pos < len(p.text) and not self._is_over():
             if use := p.optional_use():
@@ -86,6 +95,7 @@ class _Scan:
                 self._region()
             else:
                 self._token()
+        return bool(self._openers) or self._previous in _CONNECTORS
 
     # Where the op ends
 
