@@ -2,7 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_PACKAGES := vscode-extension/node_modules/.package-lock.json tests/vscode/node_modules/.package-lock.json
 
-.PHONY: demo test expected lint vsix conformance pipeline-trial race benchmark catalog icon tools
+# With COMPILED=1, `test`, `race` and `benchmark` run a copy of the package that mypyc has compiled.
+LEVEL ?= 2
+ifeq ($(COMPILED),1)
+test race benchmark: compiled
+RUN := PYTHONPATH="$(CURDIR)/build/compiled"
+endif
+
+.PHONY: demo test expected lint compiled dist vsix conformance pipeline-trial race benchmark catalog icon tools
 
 demo: $(BIN)/mlir-lens
 	@echo "== Every mistake at once"
@@ -14,7 +21,7 @@ demo: $(BIN)/mlir-lens
 
 test: lint
 	$(BIN)/python -m compileall -q server
-	$(BIN)/pytest -n auto --dist loadgroup
+	$(RUN) $(BIN)/pytest -n auto --dist loadgroup
 	npm --prefix vscode-extension test
 
 # Writes anew the committed results that tests compare with. Needs MLIR 22, which judges them.
@@ -31,6 +38,14 @@ lint: .venv/dev-tools $(NODE_PACKAGES)
 	npm --prefix vscode-extension run lint
 	npm --prefix vscode-extension run typecheck
 
+compiled: .venv/dev-tools
+	$(BIN)/python tools/native.py build/compiled $(LEVEL)
+	$(BIN)/python -m compileall -q build/compiled
+
+# Compiled wheels and a .vsix for this platform: make dist PYTHONS='python3.12 python3.13'
+dist: $(BIN)/mlir-lens vscode-extension/node_modules/.package-lock.json
+	$(BIN)/python -m tools.dist $(PYTHONS)
+
 vsix: $(BIN)/mlir-lens vscode-extension/node_modules/.package-lock.json
 	npm --prefix vscode-extension run package
 
@@ -45,11 +60,11 @@ pipeline-trial: $(BIN)/mlir-lens
 # These two give the figures of docs/performance.md.
 race: $(BIN)/mlir-lens
 	$(BIN)/python -m compileall -q server
-	$(BIN)/python -m tools.race $(ARGS)
+	$(RUN) $(BIN)/python -m tools.race $(ARGS)
 
 benchmark: .venv/dev-tools
 	$(BIN)/python -m compileall -q server
-	$(BIN)/python -m tests.benchmarks $(ARGS)
+	$(RUN) $(BIN)/python -m tests.benchmarks $(ARGS)
 
 # One release of it: make catalog RELEASE=23 PREFIX=/usr/lib/llvm-23
 RELEASE ?= 22

@@ -1,5 +1,6 @@
 """The package works where it is installed, away from the checkout."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -13,8 +14,10 @@ from mlir_lens.extras import PACKAGES
 from tests.support import LICENCE, REPOSITORY, SAMPLES, program
 
 
-def test_an_install_from_git_checks_lowers_and_documents(tmp_path):
+def test_an_install_from_git_with_no_compiler_checks_lowers_and_documents(tmp_path, monkeypatch):
     """pip builds the wheel on the way."""
+    monkeypatch.setenv("CC", "no-such-compiler")
+    monkeypatch.delenv("PYTHONPATH", raising=False)
 
     def run(*command, cwd=tmp_path):
         done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600, check=False)
@@ -23,6 +26,7 @@ def test_an_install_from_git_checks_lowers_and_documents(tmp_path):
 
     git, copy, scripts = program("git"), tmp_path / "copy", tmp_path / "venv/bin"
     shutil.copytree(REPOSITORY / "server", copy / "server")
+    shutil.copytree(REPOSITORY / "tools", copy / "tools")
     for name in ("pyproject.toml", "README.md", "LICENSE", "NOTICE", ".gitignore"):
         shutil.copy(REPOSITORY / name, copy)
     run(git, "init", cwd=copy)
@@ -43,7 +47,7 @@ def test_an_install_from_git_checks_lowers_and_documents(tmp_path):
 
 def test_the_sdist_and_the_wheel_made_from_it_have_the_licence_and_the_notice(tmp_path):
     command = [sys.executable, "-m", "build", "--outdir", tmp_path, REPOSITORY]
-    subprocess.run(command, capture_output=True, timeout=600, check=True)
+    subprocess.run(command, env=os.environ | {"MLIR_LENS_COMPILE": "0"}, capture_output=True, timeout=600, check=True)
     release = f"mlir_lens-{__version__}"
     with (
         tarfile.open(tmp_path / f"{release}.tar.gz") as sdist,
@@ -55,7 +59,7 @@ def test_the_sdist_and_the_wheel_made_from_it_have_the_licence_and_the_notice(tm
             assert wheel.read(f"{release}.dist-info/licenses/{name}") == text
         assert message_from_bytes(wheel.read(f"{release}.dist-info/METADATA"))["License-Expression"] == LICENCE
         contents = {name.split("/")[1] for name in sdist.getnames()} - {"PKG-INFO", "pyproject.toml", ".gitignore"}
-        assert contents == {"server", "README.md", "CHANGELOG.md", "LICENSE", "NOTICE"}
+        assert contents == {"server", "tools", "README.md", "CHANGELOG.md", "LICENSE", "NOTICE"}
 
 
 def test_hints_name_the_packages_of_each_extra():

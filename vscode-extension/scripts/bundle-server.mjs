@@ -1,7 +1,7 @@
 // Installs the project's wheel and its dependencies into out/server/, beside the launcher.
 import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, readdirSync, rmSync } from "node:fs";
-import { resolve } from "node:path";
+import { delimiter, resolve } from "node:path";
 
 const root = resolve("..");
 const [inVenv, onPath] =
@@ -9,14 +9,19 @@ const [inVenv, onPath] =
 const venv = resolve(root, inVenv);
 const python = process.env.PYTHON ?? (existsSync(venv) ? venv : onPath);
 
-// One .vsix serves every platform, so pip must refuse any dependency with native code.
+// It must run under any Python, so pip must refuse any dependency with native code.
 const purePython = ["--only-binary=:all:", "--implementation=py", "--abi=none", "--platform=any", "--python-version=3.11"];
 const quiet = ["--quiet", "--disable-pip-version-check", "--no-warn-conflicts"];
 
 rmSync("out/server", { recursive: true, force: true });
 execFileSync(python, ["-m", "pip", "install", "--target=out/server/lib", "--no-compile", ...purePython, ...quiet, root], {
   stdio: "inherit",
+  env: { ...process.env, MLIR_LENS_COMPILE: "0" },
 });
+// Each Python finds its own compiled modules by their suffix, or else runs the sources beside them.
+for (const wheel of process.env.MLIR_LENS_WHEELS?.split(delimiter) ?? []) {
+  execFileSync(python, ["-m", "zipfile", "--extract", wheel, "out/server/lib"], { stdio: "inherit" });
+}
 
 // These hold paths of the machine that built them.
 rmSync("out/server/lib/bin", { recursive: true, force: true });
