@@ -106,6 +106,22 @@ def test_a_fault_is_a_warning_at_its_line(editor):
     assert "4 5 6 7" in editor.hover(4, 5)
 
 
+def test_a_run_goes_on_after_a_warning_and_if_asked_after_a_race(editor):
+    text = KERNEL.replace('gpu.printf "%ld;", %id', '%any = ub.poison : index\n    gpu.printf "%ld;", %any')
+    editor.send(opening(text.replace("%out[%id]", "%out[%slot]").replace("%id =", "%slot = gpu.thread_id x %id =")))
+    place = {**DOCUMENT, "position": {"line": 3, "character": 4}}
+
+    def run(flags):
+        params = {"command": RUN, "arguments": [place | {"flags": flags}]}
+        return editor.request("workspace/executeCommand", params)["result"]
+
+    assert run("--grid 1")["status"] == "finished"
+    assert (7, 2, "block (0, 0, 0), thread (0, 0, 0): prints a value that is undefined") in editor.findings()
+    raced = run("--keep-going")
+    assert (raced["status"], "race" in raced["message"]) == ("faulted", True)
+    assert "out = [4, 5, 6, 7, 0, 0, 0, 0]" in raced["output"]
+
+
 def test_comparing_lowerings(editor):
     editor.send(opening(KERNEL))
     editor.click("Compare lowerings")

@@ -15,7 +15,7 @@ from mlir_lens.ide.running.on_device import chip_like, opened, simulation_on
 from mlir_lens.ide.running.programs import Program, programs_in
 from mlir_lens.ide.running.reports import Report, Request
 from mlir_lens.ir import Operation
-from mlir_lens.simulator.faults import Doubt, Fault, UsageError
+from mlir_lens.simulator.faults import Fault, UsageError
 from mlir_lens.simulator.options import Options, ShowProgress, Watch
 from mlir_lens.simulator.running import Simulation
 from mlir_lens.targets import chip_named
@@ -61,7 +61,7 @@ def _simulate(
         results = simulation.results()
     except Fault as fault:
         report.problems.append(program.diagnostic(fault))
-    report.problems += map(program.diagnostic, sorted(run.findings, key=lambda each: isinstance(each, Doubt)))
+    report.problems += map(program.diagnostic, run.findings)
     report.costs = {} if device else {run.chip.name: measured(simulation, program)}
     by_op = defaultdict[Operation, list[str]](list)
     for printed in run.printed:

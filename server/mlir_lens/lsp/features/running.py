@@ -20,6 +20,7 @@ from mlir_lens.lsp.progress import Bar
 from mlir_lens.lsp.server import Server
 from mlir_lens.process import ProcessError
 from mlir_lens.simulator.faults import UsageError
+from mlir_lens.text.diagnostics import Severity
 from mlir_lens.text.edits import Span
 from mlir_lens.workspace.runs import BackgroundRun
 from mlir_lens.workspace.scheduling import stoppable
@@ -95,9 +96,9 @@ def _finish(server: Server, file: ClientFile, run: BackgroundRun, name: str, out
         run.report, output = outcome, outcome.output
         status = "finished"
         message = "the run has finished" + "; hover over a value to see its lanes" * bool(outcome.held)
-        if outcome.problems:
-            line = file.positions.position(outcome.problems[0].span.start).line + 1
-            status, message = "faulted", f"line {line}: {outcome.problems[0].message}"
+        if faults := [each for each in outcome.problems if each.severity is Severity.ERROR]:
+            line = file.positions.position(faults[0].span.start).line + 1
+            status, message = "faulted", f"line {line}: {faults[0].message}"
         if outcome.verdict:  # editors show only the start of a long message
             details = message if outcome.problems else "; ".join(output.splitlines())
             message = f"lowerings: {outcome.verdict}. {details}"
