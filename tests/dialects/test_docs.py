@@ -6,7 +6,7 @@ from mlir_lens import dialects
 from mlir_lens.dialects.docs import docs_of
 from tests.support import mlir_lens, mlir_opt
 
-CORE = "builtin func arith math index cf scf affine memref vector tensor complex ub dlti llvm"
+CORE = "builtin func arith math index cf scf affine memref vector tensor complex ub dlti llvm linalg bufferization"
 FULLY_READ = f"{CORE} gpu nvgpu amdgpu nvvm rocdl spirv".split()
 
 

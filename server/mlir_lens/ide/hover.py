@@ -18,6 +18,7 @@ from mlir_lens.ide.enums import enum_parameters, enum_uses
 from mlir_lens.ide.markdown import code, code_block, escaped, paragraphs
 from mlir_lens.ide.records import record_of_op, record_of_value, words_of
 from mlir_lens.ide.shuffles import draw_shuffle
+from mlir_lens.interfaces.structured import Structured
 from mlir_lens.interfaces.threads import Barrier
 from mlir_lens.ir import Attribute, Block, Operation, Type, Value
 from mlir_lens.syntax.context import OpDefinition
@@ -53,11 +54,15 @@ def hover(document: Document, offset: int) -> Hover | None:
 
 def _op(document: Document, chunk: Chunk, item: OpItem) -> str:
     described = describe_op(chunk, item)
+    title, _, rest = described.partition("\n\n")
+    if Structured.of(item.op.kind):
+        from mlir_lens.ide.describe_structure import describe_structure  # start-up time counts
+
+        return paragraphs(title, describe_structure(chunk, item), rest)
     if not Barrier.of(item.op.kind):
         return described
     from mlir_lens.ide.describe_barriers import describe_barrier  # start-up time counts
 
-    title, _, rest = described.partition("\n\n")
     return paragraphs(title, describe_barrier(document, chunk, item.op), rest)
 
 

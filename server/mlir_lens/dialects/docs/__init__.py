@@ -20,6 +20,8 @@ class OpDocs:
     rules: Sequence[str] = ()
     lowers_to: Mapping[str, str] = field(default_factory=dict)
     example: str = ""
+    notation: str = ""
+    """How a formula writes it: an operator, `[]` for reading an element, or a function's name."""
 
 
 def _summary(name: str, summaries: Mapping[str, str]) -> str | None:
@@ -40,7 +42,8 @@ def _from_file(name: str) -> list[Dialect]:
     @dialect.implements(Docs, name)
     def look_up(op: str) -> OpDocs | None:
         summary = _summary(op, table.get("summaries", {}))
-        return None if summary is None else OpDocs(summary, **table.get("ops", {}).get(op, {}))
+        notation = table.get("notation", {}).get(op, "")
+        return None if summary is None else OpDocs(summary, notation=notation, **table.get("ops", {}).get(op, {}))
 
     return [dialect]
 
