@@ -9,3 +9,10 @@ func.func @ownership(%buffer: memref<2xf32>, %owned: i1) {
   %kept:2 = bufferization.dealloc (%buffer : memref<2xf32>) if (%owned) retain (%buffer, %buffer : memref<2xf32>, memref<2xf32>)
   return
 }
+
+func.func @attributes(%t: tensor<4xf32> {bufferization.access = "read", bufferization.buffer_layout = strided<[2]>, bufferization.writable = false}) {
+  %buffer = memref.alloc() {bufferization.manual_deallocation} : memref<4xf32>
+  bufferization.materialize_in_destination %t in restrict writable %buffer : (tensor<4xf32>, memref<4xf32>) -> ()
+  memref.dealloc %buffer {bufferization.manual_deallocation} : memref<4xf32>
+  return
+}

@@ -742,3 +742,27 @@ func.func @f(%a: tensor<4x4x2x2x1x1xf32>, %b: tensor<1x4x5x1xf32>) {
   %0 = linalg.winograd_output_transform fmr(F_2_3) ins(%a : tensor<4x4x2x2x1x1xf32>) outs(%b : tensor<1x4x5x1xf32>) -> tensor<1x4x5x1xf32>
   return
 }
+
+// -----
+
+func.func @f(%x: memref<1x4x1xf32>, %w: memref<1x1x1xf32>) {
+  // expected-error @+1 {{unexpected loop dimension for convolution op}}
+  linalg.conv_1d_nwc_wcf {strides = dense<0> : tensor<1xi64>} ins(%x, %w : memref<1x4x1xf32>, memref<1x1x1xf32>) outs(%x : memref<1x4x1xf32>)
+  return
+}
+
+// -----
+
+func.func @f(%x: memref<1x4x1xf32>, %w: memref<1x1x1xf32>) {
+  // expected-error @+1 {{unexpected input index map for convolutions}}
+  linalg.conv_1d_nwc_wcf {strides = dense<2> : tensor<1xi64>, dilations = dense<0> : tensor<1xi64>} ins(%x, %w : memref<1x4x1xf32>, memref<1x1x1xf32>) outs(%x : memref<1x4x1xf32>)
+  return
+}
+
+// -----
+
+func.func @f(%x: memref<1x4x1xf32>, %w: memref<1x1x1xf32>) {
+  // expected-error @+1 {{not supported by the linalg dialect}}
+  linalg.conv_1d_nwc_wcf {linalg.note} ins(%x, %w : memref<1x4x1xf32>, memref<1x1x1xf32>) outs(%x : memref<1x4x1xf32>)
+  return
+}

@@ -56,6 +56,8 @@ def element_or_self(type: Type) -> Type:
 class _Planner:
     def __init__(self, arguments: Sequence[Type], release: int) -> None:
         self._arithmetic = _ARITHMETIC | _UNSIGNED_UNTIL_21 if release <= 21 else _ARITHMETIC
+        self._takes_any_type = release <= 20
+        """These releases build the op without looking, and take what is no float for an integer."""
         self.types = list(arguments)
         self.steps: list[Step] = []
 
@@ -69,9 +71,9 @@ class _Planner:
 
     def unary(self, function: str, value: int) -> int:
         type = self.types[value]
-        if not isinstance(type, ir.FloatType):
+        if not isinstance(type, ir.FloatType) and (function == "reciprocal" or not self._takes_any_type):
             raise UnsupportedTypes("unsupported non numeric type")
-        if function == "reciprocal":
+        if function == "reciprocal" and isinstance(type, ir.FloatType):
             return self.add("arith.divf", (self.constant(ir.FloatAttr.of(1, type)), value), type)
         if function == "square":
             return self.add("arith.mulf", (value, value), type)
@@ -79,6 +81,9 @@ class _Planner:
 
     def binary(self, function: str, left: int, right: int) -> int:
         first, second = self.types[left], self.types[right]
+        is_other = first is second and type(first) not in _NUMBER_CLASSES
+        if is_other and self._takes_any_type and (as_integers := self._arithmetic[function][2]):
+            return self.add(as_integers, (left, right), first)
         if type(first) is not type(second) or type(first) not in _NUMBER_CLASSES:
             wanted = "expects allComplex, allFloatingPoint, or allInteger"
             raise UnsupportedTypes(f"Cannot build binary Linalg operation: {wanted}, got {first!r} and {second!r}")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.dialect import Dialect, Faults
+from mlir_lens.dialects.dialect import Dialect, Faults, plain
 from mlir_lens.dialects.linalg.bodies import element_or_self
 from mlir_lens.dialects.linalg.structured import (
     hides_its_output,
@@ -17,7 +17,7 @@ from mlir_lens.interfaces.memory import (
     Effect,
     MemoryEffects,
 )
-from mlir_lens.ir import DYNAMIC, Operation, Unknowable
+from mlir_lens.ir import DYNAMIC, Attribute, Operation, Unknowable
 from mlir_lens.ir.affine import AffineMapAttr, Constant, Dim, Expr
 
 dialect = Dialect("linalg")
@@ -153,6 +153,13 @@ def block_takes_an_element_of_each_operand(op: Operation) -> Faults:
                 f"expected type of bb argument #{at} ({argument!r}) to match element or self type"
                 f" of the corresponding operand ({wanted!r})"
             )
+
+
+@dialect.verifies_attribute("linalg")
+def has_no_attribute_but_its_cache(op: Operation, value: Attribute) -> Faults:
+    for name in op.attributes:
+        if name.startswith("linalg.") and name != "linalg.memoized_indexing_maps":
+            yield plain(f"attribute '\"{name}\"' not supported by the linalg dialect")
 
 
 @dialect.implements(MemoryEffects, "LinalgOp")

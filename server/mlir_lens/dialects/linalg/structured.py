@@ -82,6 +82,8 @@ def _rank_of(values: Sequence[Value]) -> int:
 def indexing_maps(op: Operation) -> Sequence[AffineMapAttr]:
     if "indexing_maps" in op.kind.inherent and (listed := op.optional_attr("indexing_maps", ir.ArrayAttr)):
         return [map for map in listed if isinstance(map, AffineMapAttr)]
+    if op.name in NAMED and (cached := op.optional_attr("linalg.memoized_indexing_maps", ir.ArrayAttr)):
+        return [map for map in cached if isinstance(map, AffineMapAttr)]
     if op.name in NAMED and NAMED[op.name].layouts:
         return layout_maps(op.name, _per_window_dimension(op, "strides"), _per_window_dimension(op, "dilations"))
     loops = loop_count(op)

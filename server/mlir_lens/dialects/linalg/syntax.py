@@ -136,7 +136,8 @@ def print_generic(p: Printer, op: Operation) -> None:
 
 
 def parse_unplanned(p: OpParser, op: OpState) -> None:
-    """All that a named op writes. `plan_region` completes it."""
+    """All that a named op writes. `plan_region` completes it, and blames the place that is left in `extra`."""
+    op.extra = p.pos
     _parse_operands(p, op)
     op.attributes.update(p.optional_dictionary())
     op.result_types = p.optional_arrow_types()
@@ -153,7 +154,7 @@ def plan_region(p: OpParser, op: OpState, named: Named) -> None:
         op.extra = plan_formula(named.formula, types, p.release, is_unsigned=is_unsigned)
     except UnsupportedTypes as problem:
         may_be_number = any(isinstance(ir.element_of(type), ir.OpaqueType) for type in types)
-        raise p.unreadable() if may_be_number else p.error(str(problem), op.start) from None
+        raise p.unreadable() if may_be_number else p.error(str(problem), op.extra) from None
     op.regions.append(RegionSyntax())
 
 

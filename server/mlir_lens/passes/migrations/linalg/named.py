@@ -33,6 +33,8 @@ def transposition_in_maps(op: Operation, step: Step) -> None:
 
 def _become_elementwise(op: Operation, step: Step, kind: str) -> None:
     """An operand without dimensions is broadcast."""
+    if any(isinstance(type, ir.ShapedType) and not type.has_rank for type in op.operand_types):
+        raise Refusal("'linalg.elementwise' takes only operands that have a rank")
     rank = op.operands[-1].typed(ir.ShapedType).rank
     ranks = (type.rank if isinstance(type, ir.ShapedType) else 0 for type in op.operand_types)
     step.become("linalg.elementwise")
