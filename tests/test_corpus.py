@@ -26,6 +26,7 @@ SAMPLE_SIZES = {
     "bytecode": 8,
     "reject": 500,
     "mutate": 300,
+    "linalg": 60,
     "recover": 300,
     "wild": 200,
     "inline": 25,

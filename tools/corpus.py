@@ -13,7 +13,8 @@ VARIABLE = "MLIR_LENS_CORPUS"
 _MLIR_TESTS = "mlir/test"
 _LONGEST_PROGRAM = 300_000
 
-Group = Literal["gpu", "core", "rest"]
+Group = Literal["gpu", "core", "rest", "linalg"]
+"""`linalg` is the part of `rest` that needs no further dialect but linalg and bufferization."""
 _GPU_DIALECTS = {"gpu", "nvgpu", "amdgpu", "nvvm", "rocdl", "spirv"}
 _REST_OF_UPSTREAM = {
     *("acc", "amx", "arm_neon", "arm_sme", "arm_sve", "async", "bufferization", "emitc", "irdl", "linalg", "mesh"),
@@ -29,8 +30,19 @@ class Case(NamedTuple):
 
 
 @cache
+def _dialects_in(text: str) -> set[str]:
+    return set(re.findall(r"(?<![\w.%@^$-])([a-z][a-z_0-9]*)[.<]", text))
+
+
+def is_in_group(text: str, group: Group) -> bool:
+    if group != "linalg":
+        return group_of(text) == group
+    further = _dialects_in(text) & _REST_OF_UPSTREAM
+    return bool(further) and further <= {"linalg", "bufferization"}
+
+
 def group_of(text: str) -> Group:
-    used = set(re.findall(r"(?<![\w.%@^$-])([a-z][a-z_0-9]*)[.<]", text))
+    used = _dialects_in(text)
     return "rest" if used & _REST_OF_UPSTREAM else "gpu" if used & _GPU_DIALECTS else "core"
 
 

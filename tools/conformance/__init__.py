@@ -11,6 +11,7 @@ MODES: dict[str, Callable[[Trial], Iterator[Row]]] = {
     "bytecode": reading.bytecode,
     "reject": reading.reject,
     "mutate": reading.mutate,
+    "linalg": reading.linalg,
     "recover": reading.recover,
     "wild": reading.wild,
     "inline": in_place.inline,

@@ -108,9 +108,9 @@ def bytecode(trial: Trial) -> Iterator[Row]:
         yield Row.of(f"bytecode {group}: same IR", cases, map(fault, cases))
 
 
-def reject(trial: Trial) -> Iterator[Row]:
+def reject(trial: Trial, groups: Sequence[Group] = _FULLY_CHECKED) -> Iterator[Row]:
     """An invalid program gets mlir-opt's first error: on the same line, and in the same words."""
-    for group in _FULLY_CHECKED:
+    for group in groups:
         invalid = {case: each for case, each in trial.judged(trial.upstream(group)).items() if _is_real_error(each)}
         answers = list(zip(invalid.values(), trial.errors(invalid), strict=True))
         for label, needs_words in (("same line", False), ("same words", True)):
@@ -118,10 +118,10 @@ def reject(trial: Trial) -> Iterator[Row]:
             yield Row.of(f"reject {group}: {label}", invalid, faults)
 
 
-def mutate(trial: Trial) -> Iterator[Row]:
+def mutate(trial: Trial, groups: Sequence[Group] = _FULLY_CHECKED) -> Iterator[Row]:
     """A valid program with one seeded typo gets mlir-opt's verdict and line."""
     rng = random.Random(trial.seed)
-    for group in _FULLY_CHECKED:
+    for group in groups:
         short = (case for case in trial.accepted(trial.upstream(group)) if len(case.text) < _LONGEST_TO_MUTATE)
         mutants = [Case(case.name, text) for case in short if (text := _with_a_typo(case.text, rng))]
         verdicts = {case: each for case, each in trial.judged(mutants).items() if each.output or _is_real_error(each)}
@@ -130,6 +130,12 @@ def mutate(trial: Trial) -> Iterator[Row]:
             for verdict, errors in zip(verdicts.values(), trial.errors(verdicts), strict=True)
         )
         yield Row.of(f"mutate {group}: same verdict and line", verdicts, faults)
+
+
+def linalg(trial: Trial) -> Iterator[Row]:
+    """`reject` and `mutate`, for the programs of linalg and bufferization."""
+    yield from reject(trial, ["linalg"])
+    yield from mutate(trial, ["linalg"])
 
 
 def _with_a_typo(text: str, rng: random.Random) -> str | None:

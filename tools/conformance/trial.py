@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tools import MLIR_LENS
-from tools.corpus import Case, Corpus, Group, group_of
+from tools.corpus import Case, Corpus, Group, is_in_group
 from tools.oracle import CANONICAL, MLIR_OPT, Outcome, run_each
 
 Errors = list[Outcome] | None
@@ -64,7 +64,7 @@ class Trial:
         return random.Random(self.seed).sample(cases, min(len(cases), self.sample_size or len(cases)))
 
     def upstream(self, group: Group) -> list[Case]:
-        return self.sample([case for case in self.corpus.cases("llvm") if group_of(case.text) == group])
+        return self.sample([case for case in self.corpus.cases("llvm") if is_in_group(case.text, group)])
 
     def theirs(self, texts: Sequence[str], *flags: str) -> list[Outcome]:
         return run_each([self.mlir_opt, *flags], texts)
