@@ -55,7 +55,8 @@ def test_every_named_op_has_a_formula_with_a_name_for_each_loop():
 
 def generic(body):
     return f"""#rows = affine_map<(row, col) -> (row)>
-    #trait = {{indexing_maps = [affine_map<(row, col) -> (row, col)>, #rows], iterator_types = ["parallel", "reduction"]}}
+    #trait = {{indexing_maps = [affine_map<(row, col) -> (row, col)>, #rows],
+              iterator_types = ["parallel", "reduction"]}}
     func.func private @gelu(f32) -> f32
     func.func @f(%x: tensor<4x8xf32>, %start: tensor<4xf32>, %scale: f32) {{
       %half = arith.constant 0.5 : f32

@@ -135,15 +135,16 @@ def print_generic(p: Printer, op: Operation) -> None:
 # Named ops
 
 
-def parse_unplanned(p: OpParser, op: OpState) -> None:
-    """All that a named op writes. `plan_region` completes it, and blames the place that is left in `extra`."""
-    op.extra = p.pos
+def parse_unplanned(p: OpParser, op: OpState) -> int:
+    """All that a named op writes. Gives where that starts, for `plan_region`, which completes it."""
+    start = p.pos
     _parse_operands(p, op)
     op.attributes.update(p.optional_dictionary())
     op.result_types = p.optional_arrow_types()
+    return start
 
 
-def plan_region(p: OpParser, op: OpState, named: Named) -> None:
+def plan_region(p: OpParser, op: OpState, named: Named, start: int) -> None:
     types = [type for _, type in op.operands]
     if len(types) != named.input_count + 1:
         counts = f"expects {named.input_count + 1} args, got {len(types)}"
@@ -154,7 +155,7 @@ def plan_region(p: OpParser, op: OpState, named: Named) -> None:
         op.extra = plan_formula(named.formula, types, p.release, is_unsigned=is_unsigned)
     except UnsupportedTypes as problem:
         may_be_number = any(isinstance(ir.element_of(type), ir.OpaqueType) for type in types)
-        raise p.unreadable() if may_be_number else p.error(str(problem), op.extra) from None
+        raise p.unreadable() if may_be_number else p.error(str(problem), start) from None
     op.regions.append(RegionSyntax())
 
 
@@ -175,9 +176,9 @@ def parse_named(p: OpParser, op: OpState) -> None:
         op.attributes["indexing_maps"] = ir.ArrayAttr(layout_maps(name))
     if name == "linalg.contract" and not parse_maps(p, op):
         raise p.error("expected 'indexing_maps' attribute")
-    parse_unplanned(p, op)
+    start = parse_unplanned(p, op)
     casts_like_a_copy = name == "linalg.fill" and p.release <= 21
-    plan_region(p, op, NAMED["linalg.copy" if casts_like_a_copy else name])
+    plan_region(p, op, NAMED["linalg.copy" if casts_like_a_copy else name], start)
 
 
 @dialect.parses("linalg.elementwise")
@@ -188,8 +189,8 @@ def parse_elementwise(p: OpParser, op: OpState) -> None:
     if not ir.is_dialect_attr(function, "linalg.elementwise_kind"):
         raise p.error("expected ElementwiseKind attribute")
     has_maps = parse_maps(p, op)
-    parse_unplanned(p, op)
-    plan_region(p, op, pointwise(function["value"]))
+    start = parse_unplanned(p, op)
+    plan_region(p, op, pointwise(function["value"]), start)
     if not has_maps:
         output = op.operands[-1][1]
         if isinstance(output, ir.OpaqueType):

@@ -23,10 +23,10 @@ dialect.prints(*_ELEMENTWISE)(print_named)
 @dialect.parses(*_ELEMENTWISE)
 def parse_with_function(p: OpParser, op: OpState) -> None:
     input_count, inputs, attribute, default = _ELEMENTWISE[op.kind.name]
-    parse_unplanned(p, op)
+    start = parse_unplanned(p, op)
     stated = op.attributes.get("fun")
     function = stated["value"] if ir.is_dialect_attr(stated, attribute) else default
-    plan_region(p, op, Named(input_count, f"{inputs} {function}"))
+    plan_region(p, op, Named(input_count, f"{inputs} {function}"), start)
 
 
 @dialect.parses("linalg.pack", "linalg.unpack", since=23)

@@ -37,8 +37,8 @@ def parse_elementwise(p: OpParser, op: OpState) -> None:
     if not ir.is_dialect_attr(function, "linalg.elementwise_kind"):
         raise p.error("invalid kind of attribute specified")
     has_maps = parse_maps(p, op)
-    parse_unplanned(p, op)
-    plan_region(p, op, pointwise(function["value"]))
+    start = parse_unplanned(p, op)
+    plan_region(p, op, pointwise(function["value"]), start)
     if not has_maps:
         output = op.operands[-1][1]
         if not isinstance(output, ir.ShapedType) or not output.has_rank:
