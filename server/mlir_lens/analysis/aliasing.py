@@ -18,6 +18,8 @@ Callers = Callable[[Operation], Sequence[Operation]]
 
 _DISTINCT = "DistinctObjectsTrait"
 _DEEPEST_CALL = 4
+PLACING_MEMORY = frozenset({"gpu.host_register", "gpu.alloc"})
+"""A program with one of these has chosen where its buffers are."""
 
 
 def _maker(value: Value) -> Operation | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from mlir_lens import ir
 from mlir_lens.ir import Block, Operation, Region, symbols
 from mlir_lens.ir.cloning import Cloner
+from mlir_lens.passes.default_path import take_default_path, takes_default_path
 from mlir_lens.passes.migrations.detours import at_base, to_base
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.transforms import gpu_outlining
@@ -45,6 +46,8 @@ def excerpt(subject: Operation) -> Operation:
     module = holding(table, [cloner.op(part) for part in parts_of(subject)])
     launches = [cloner.ops[op] for op in subject.walk() if op.name == LAUNCH]
     to_base(module)
+    if takes_default_path(subject):
+        return take_default_path(module, one_module=_OUTLINED)[0]
     if not launches:
         return module
     for launch in launches:

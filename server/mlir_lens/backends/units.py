@@ -16,6 +16,7 @@ from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.casts import CAST, reconcile
 from mlir_lens.passes.conversions.gpu_to_rocdl.block_sizes import allow_any_block
+from mlir_lens.passes.default_path import home_of, take_default_path, takes_default_path
 from mlir_lens.passes.lowering import known_chips, lowering_to
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.transforms import gpu_outlining
@@ -77,7 +78,13 @@ def modules_in(program: Operation) -> list[Operation]:
 
 
 def with_outlined_kernels(program: Operation) -> Operation:
-    """The program itself where it has no `gpu.launch`, or else a copy in which each has a `gpu.module`."""
+    """The program itself, or a copy in which each `gpu.launch` has a `gpu.module`, or its linalg ops share one."""
+    if takes_default_path(program):
+        copy = Cloner().op(program)
+        functions = [op for op in copy.walk() if op.name == "func.func" and takes_default_path(op)]
+        for module in dict.fromkeys(map(home_of, functions)):
+            take_default_path(module, one_module="kernels")
+        return copy
     if not any(op.name == "gpu.launch" for op in program.walk()):
         return program
     copy = Cloner().op(program)

@@ -100,7 +100,8 @@ def _simulation(
     from mlir_lens.simulator.running import Simulation
 
     if device is None:
-        return Simulation(program.at_base(), options, program.chip(chips), write=bar.write)
+        function = program.on_the_gpu() if options.watch else program.at_base()
+        return Simulation(function, options, program.chip(chips), write=bar.write)
     print(device.announcement, file=sys.stderr, flush=True)
     return simulation_on(device, program, options, chip_like(device, program, chips), bar.write)
 

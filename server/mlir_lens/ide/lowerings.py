@@ -10,6 +10,7 @@ from mlir_lens.document.rewriting.lowering import FUNCTIONS, Job, ScopeName, fun
 from mlir_lens.document.rewriting.rereading import checked_edits
 from mlir_lens.document.walking import items_meeting
 from mlir_lens.ir import Operation
+from mlir_lens.passes.default_path import takes_default_path
 from mlir_lens.passes.lowering import TARGET_TITLES, lowering_to
 from mlir_lens.passes.origins import reading_from
 from mlir_lens.syntax.tree.items import Body, OpItem
@@ -56,8 +57,10 @@ class Offer:
     def obstacle(self, *, most_text: int) -> str | None:
         """Why it cannot work. It is tried only where it has to copy no more text than `most_text`."""
         job = self.job
-        copied = (op if job.scope != "op" else op.enclosing(*FUNCTIONS) or op for op in job.ops)
+        copied: Iterable[Operation] = (op if job.scope != "op" else op.enclosing(*FUNCTIONS) or op for op in job.ops)
         try:
+            if job.makes_kernels:
+                copied = job.chunk.module.children()
             if text_length(set(copied)) <= most_text:
                 job.lowered()
             else:
@@ -112,7 +115,9 @@ def lowerings_at(document: Document, span: Span, chips: ChipChoice) -> Iterator[
 
 
 def module_lowerings(document: Document, target: str, chips: ChipChoice) -> Iterator[Offer]:
-    """One for all the `gpu.module`s of each chunk."""
+    """One for all the `gpu.module`s of each chunk, or where it has none, for its functions of linalg ops."""
     for chunk in document.chunks:
         if modules := [op for op in chunk.module.walk() if op.name == "gpu.module"]:
             yield Offer(document, Job(chunk, "module", modules, target, chips))
+        elif functions := [op for op in chunk.module.walk() if takes_default_path(op) and op.name in FUNCTIONS]:
+            yield Offer(document, Job(chunk, "function", functions, target, chips))

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlir_lens.analysis.aliasing import PLACING_MEMORY
 from mlir_lens.analysis.control_flow import closure
+from mlir_lens.analysis.targets import declared_targets
 from mlir_lens.ir import Operation
 from mlir_lens.simulator.atomic_uses import only_computes, users_of
 from mlir_lens.simulator.faults import Fault
@@ -58,8 +60,15 @@ def named_here(machine: Machine, address: Lanes, variable: Operation, *, is_new:
     return address
 
 
+def leaves_placement_open(function: Operation) -> bool:
+    """Whether its program names no chip and places no buffer, as is so just after bufferization."""
+    ops = [function, *function.ancestors()][-1].walk()
+    return not any(op.name in PLACING_MEMORY or (op.name == "gpu.module" and any(declared_targets(op))) for op in ops)
+
+
 def require_reach(machine: Machine, allocation: Allocation, verb: str, lane: int) -> None:
-    if allocation.only_for_host and machine.batch.launch is not HOST and not machine.run.maps_host_memory:
+    is_mapped = machine.run.maps_host_memory or machine.run.trusts_placement
+    if allocation.only_for_host and machine.batch.launch is not HOST and not is_mapped:
         message = f"{verb} {allocation.name}, which is host memory that is not registered"
         advice = "pass it to gpu.host_register, or use gpu.alloc"
         raise machine.fault(f"{message}; {advice}", lane, [allocation.only_for_host])

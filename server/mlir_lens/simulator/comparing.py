@@ -72,7 +72,10 @@ def _print_alike(before: str, after: str, trials: Sequence[str]) -> bool:
 
 
 def _differences(before: Outcome, after: Outcome, trials: Sequence[Outcome]) -> Iterator[Difference | None]:
-    for old, new, *others in zip(before.results, after.results, *(each.results for each in trials), strict=True):
+    # A tensor that has become a buffer may be overwritten.
+    names = {each.name for each in before.results}
+    kept = [each for each in after.results if each.name in names] if after.results[len(names) :] else after.results
+    for old, new, *others in zip(before.results, kept, *(each.results for each in trials), strict=True):
         yield _in_result(old, new, others)
     for expected, found, *lines in zip_longest(before.lines, after.lines, *(each.lines for each in trials)):
         if expected != found and not (expected and found and _print_alike(expected, found, [*filter(None, lines)])):

@@ -10,6 +10,7 @@ import numpy as np
 from mlir_lens import ir
 from mlir_lens.ir import MemRefType, Operation, Type, Value
 from mlir_lens.simulator import memrefs, numbers
+from mlir_lens.simulator.access_checks import leaves_placement_open
 from mlir_lens.simulator.arguments import Argument, arguments_for
 from mlir_lens.simulator.calling import Typed, call_function, launch_function
 from mlir_lens.simulator.clock import Clock
@@ -108,6 +109,7 @@ class Simulation:
         launch = Launch(options.grid, block, size, options.shared_bytes)
         with np.errstate(all="ignore"), host.explaining():
             arguments = arguments_for(function, options.arguments, launch, options.folder, self.run.memory)
+            self.run.trusts_placement = bool(arguments) and leaves_placement_open(function)
             passed = [(each.type, self._placed(each)) for each in arguments]
             named = [(each.name, *typed, True) for each, typed in zip(arguments, passed, strict=True)]
             shown = [each for each in named if isinstance(each[1], MemRefType)]

@@ -62,6 +62,8 @@ class Run:
     meter: Meter | None = None
     layouts: OpaqueLayouts = field(default_factory=OpaqueLayouts)
     streams: Streams = field(default_factory=Streams)
+    trusts_placement: bool = False
+    """Whether a later pass is taken to put each buffer where the kernels can reach it."""
     maps_host_memory: bool = False
     """Whether the runtime of the running kernel gives it any buffer that it is passed, as Vulkan's does."""
     printed: list[Printed] = field(default_factory=list)

@@ -1,7 +1,7 @@
 """host-memory: a kernel uses memory that the host has allocated, and that nothing can have registered."""
 
 from mlir_lens import ir
-from mlir_lens.analysis.aliasing import base_of, is_allocated, passes_on, with_views
+from mlir_lens.analysis.aliasing import PLACING_MEMORY, base_of, is_allocated, passes_on, with_views
 from mlir_lens.analysis.kernels import is_device_code
 from mlir_lens.analysis.program import Program
 from mlir_lens.analysis.targets import spirv_target_at
@@ -16,7 +16,6 @@ answers = Answers()
 CODE = "host-memory"
 
 _REGISTER = "gpu.host_register"
-_PLACING_MEMORY = frozenset({_REGISTER, "gpu.alloc"})
 _SHARES_ALL_MEMORY = "+xnack"
 
 
@@ -27,7 +26,7 @@ def _needs_device_memory(launch: Operation, host: Operation, analyses: Analyses)
         return False
     if not targets.failing(lambda chip: _SHARES_ALL_MEMORY not in chip.features):
         return False
-    return targets.are_named or bool(analyses.program.ops_named(host, _PLACING_MEMORY))
+    return targets.are_named or bool(analyses.program.ops_named(host, PLACING_MEMORY))
 
 
 def _is_on_the_host(base: Value) -> bool:

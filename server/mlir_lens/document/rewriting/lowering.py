@@ -15,6 +15,7 @@ from mlir_lens.document.rewriting.names import is_whole_group
 from mlir_lens.document.scopes import stem
 from mlir_lens.ir import Operation, Value, symbols
 from mlir_lens.passes.casts import CAST
+from mlir_lens.passes.default_path import home_of, take_default_path, takes_default_path
 from mlir_lens.passes.lowering import lowering_to
 from mlir_lens.releases import BASE
 from mlir_lens.syntax.tree.items import OpItem
@@ -48,8 +49,24 @@ class Job:
                 if isinstance(item, OpItem) and item.op.symbol_name != name:
                     yield item.op
 
+    @property
+    def makes_kernels(self) -> bool:
+        """Whether it is for functions of linalg ops, which take the default path first."""
+        return self.scope == "function" and any(map(takes_default_path, self.ops))
+
+    def _by_the_default_path(self) -> Draft:
+        homes = list(dict.fromkeys(map(home_of, self.ops)))
+        require_no_errors(self.chunk, [op for home in homes for op in home.children()])
+        draft = Draft(self.chunk, [self.chunk.module])
+        with attempt(draft, self.ops[0]):
+            for module in [module for home in homes for module in take_default_path(draft.copy_of(home))]:
+                lowering_to(self.target).lower_module(module, self.chips)
+        return draft
+
     def lowered(self) -> Draft:
         self.check_source()
+        if self.makes_kernels:
+            return self._by_the_default_path()
         draft = Draft(self.chunk, [*self.ops, *self._users()])
         copies, lowering = [draft.copy_of(op) for op in self.ops], lowering_to(self.target)
         with attempt(draft, self.ops[0]):

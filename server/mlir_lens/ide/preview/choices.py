@@ -29,7 +29,7 @@ def _choices(subject: Subject, titles: Mapping[str, str]) -> Iterator[Choice]:
 def _lowerings_of(subject: Subject) -> Iterator[Choice]:
     """The next steps down. After `llvm.func` come LLVM IR and the assembly of its vendor."""
     if not subject.is_lowered:
-        return _choices(subject, TARGET_TITLES)
+        return _choices(subject, {"kernels": "Kernels"} | TARGET_TITLES if subject.is_structured else TARGET_TITLES)
     vendor = vendor_of(subject.op)
     views = ("llvm", ASSEMBLY_VIEWS[vendor]) if vendor else CODE_TITLES
     return _choices(subject, {view: CODE_TITLES[view] for view in views})

@@ -1,6 +1,7 @@
 """Finds what is to be previewed, and finds it again after the text has changed."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from mlir_lens.analysis.kernels import is_kernel
@@ -11,12 +12,18 @@ from mlir_lens.document import Chunk, Document
 from mlir_lens.document.problems import span_of
 from mlir_lens.ide.lowerings import op_at
 from mlir_lens.ir import Operation
+from mlir_lens.passes.default_path import takes_default_path
 from mlir_lens.targets import Vendor
 from mlir_lens.text.edits import Span
 
 _LOWERED = "llvm.func"
 _FUNCTIONS = ("gpu.func", "func.func", _LOWERED)
 _MODULE = "gpu.module"
+
+
+@lru_cache(maxsize=1)
+def _mentions_linalg(text: str) -> bool:
+    return "linalg." in text
 
 
 class Subject(NamedTuple):
@@ -52,6 +59,11 @@ class Subject(NamedTuple):
         return not self.is_module and is_kernel(self.op)
 
     @property
+    def is_structured(self) -> bool:
+        """Whether the default path makes kernels of it. Most texts have no linalg, and need no search."""
+        return _mentions_linalg(self.chunk.text) and takes_default_path(self.op)
+
+    @property
     def is_for_spirv(self) -> bool:
         """Whether it is written for Vulkan or OpenCL, and its module names no chip."""
         module = self.module and self.module.op
@@ -85,7 +97,9 @@ def _subjects(chunk: Chunk) -> Iterator[Subject]:
 
 
 def kernels(document: Document) -> list[Subject]:
-    return [subject for chunk in document.chunks for subject in _subjects(chunk) if subject.is_kernel]
+    """With the functions that the default path makes kernels of."""
+    found = (subject for chunk in document.chunks for subject in _subjects(chunk))
+    return [subject for subject in found if subject.is_kernel or subject.is_structured]
 
 
 def program_at(document: Document, offset: int) -> Chunk:
@@ -106,7 +120,9 @@ def subject_at(document: Document, offset: int) -> Subject | None:
     """The function or module around the offset, or else the next kernel of its program, or else the last."""
     if around := _around(document, offset):
         return around
-    found = [subject for subject in _subjects(program_at(document, offset)) if subject.is_kernel]
+    found = [
+        subject for subject in _subjects(program_at(document, offset)) if subject.is_kernel or subject.is_structured
+    ]
     return next((kernel for kernel in found if kernel.span.start >= offset), found[-1] if found else None)
 
 

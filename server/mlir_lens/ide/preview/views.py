@@ -25,6 +25,7 @@ from mlir_lens.ide.preview.run_lines import CHIP_OPTIONS, RunLine, index_again, 
 from mlir_lens.ide.preview.subjects import Subject, program_at, subject_again, subject_at
 from mlir_lens.ide.preview.substitutions import filled_in
 from mlir_lens.ir import Block, Operation, Region
+from mlir_lens.passes.default_path import OWN_STEPS, default_flags, default_steps, takes_default_path
 from mlir_lens.passes.invocations import ANY, MODULE, Invocation, invocations_in_flags, invocations_in_pipeline
 from mlir_lens.passes.lowering import TARGET_TITLES
 from mlir_lens.passes.origins import reading_from
@@ -177,10 +178,36 @@ def _lowering(result: Preview, document: Document, request: Request, chips: Chip
     chunk.read_all()
     ops = [op] if subject.is_module else functions_tied_to(op)
     check_size(text_length(ops), "lower")
-    draft = Job(chunk, "module" if subject.is_module else "function", ops, request.view, chips).lowered()
-    _show(result, document, draft)
+    job, path = Job(chunk, "module" if subject.is_module else "function", ops, request.view, chips), Preview()
+    if job.makes_kernels:
+        check_size(len(chunk.text), "lower")
+    _show(result, document, job.lowered())
+    if job.makes_kernels:
+        result.notes += _about_the_default_path(chunk)
+        if request.has_steps:
+            _default_path(path, document, request, chips)
     if request.has_steps and result.listing:
-        result.stages = [Stage(SOURCE, excerpt(Draft(chunk, ops), [])), Stage(target, result.listing.text)]
+        earlier = path.stages or [Stage(SOURCE, excerpt(Draft(chunk, ops), []))]
+        result.stages = [*earlier, Stage(target, result.listing.text)]
+
+
+def _about_the_default_path(chunk: Chunk) -> list[str]:
+    return [
+        f"The default path, as flags for mlir-opt: {default_flags(chunk.program)}",
+        f"It also takes these steps where they are needed, and mlir-opt has no pass for them: {', '.join(OWN_STEPS)}.",
+    ]
+
+
+def _default_path(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
+    chunk, op = _subject(result, document, request)
+    _require_runnable(chunk)
+    if not takes_default_path(op):
+        raise NoPreview("the default path is for a host function that has linalg ops, and launches no kernel yet")
+    result.title = f"@{op.symbol_name or ''} as kernels, by the default path"
+    result.notes += _about_the_default_path(chunk)
+    _show_steps(result, document, chunk, default_steps(chunk.program), has_steps=request.has_steps)
+    pairs = zip(result.stages, [None, *result.stages], strict=False)
+    result.stages = [new for new, old in pairs if not (old and new.name in OWN_STEPS and new.text == old.text)]
 
 
 def _code(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
@@ -189,6 +216,7 @@ def _code(result: Preview, document: Document, request: Request, chips: ChipChoi
     check_size(length_of(chunk, op), "emit")
     unit = unit_for(document, chunk, op, vendor, chips, has_line_table=vendor is not None)
     result.chips = [chip_for(op, chips, unit.machine.chip.vendor)]
+    result.notes += _about_the_default_path(chunk) if takes_default_path(op) else []
     result.title = f"@{op.symbol_name or ''} as {CODE_TITLES[request.view]} for {unit.machine.chip.name}"
     if vendor is None:
         result.listing = _linked(unit.llvm_ir)
@@ -290,9 +318,17 @@ def run_ours(
         raise NoPreview("the pipeline has no passes")
     require_well_nested(passes, document.context)
     result.title = "After " + ", ".join(each.name for each in passes)
+    _require_runnable(chunk)
+    _show_steps(result, document, chunk, steps, has_steps=has_steps)
+
+
+def _require_runnable(chunk: Chunk) -> None:
     check_size(len(chunk.text), "opt")
     if errors := errors_in(chunk):
         raise NoPreview(errors[0].message, errors[0].span.start)
+
+
+def _show_steps(result: Preview, document: Document, chunk: Chunk, steps: Sequence[Step], *, has_steps: bool) -> None:
     result.chips = _chips_of(steps, chunk)
     draft = Draft(chunk, [chunk.module])
     program = draft.copy_of(chunk.program)
@@ -339,6 +375,7 @@ def _made_explicit(root: Operation) -> Operation:
 VIEWS: dict[str, Callable[[Preview, Document, Request, ChipChoice], None]] = {
     **dict.fromkeys(TARGET_TITLES, _lowering),
     **dict.fromkeys(CODE_TITLES, _code),
+    "kernels": _default_path,
     "pipeline": _pipeline,
     "run": _pipeline,
 }

@@ -1,5 +1,6 @@
 """Runs a program before and after each lowering, on the same inputs."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.ide.running.on_device import chip_like, simulation_on
 from mlir_lens.ide.running.programs import LOWERED_FUNCTIONS, Program
 from mlir_lens.ir import Operation
+from mlir_lens.passes.default_path import home_of, take_default_path, takes_default_path
 from mlir_lens.passes.lowering import TARGET_TITLES, lowering_to
 from mlir_lens.passes.migrations.detours import to_base
 from mlir_lens.passes.transforms import gpu_outlining
@@ -68,7 +70,7 @@ def variants_for(program: Program, choice: ChipChoice, device: VulkanDevice | No
         return [Variant("spirv", device.description.subgroup_size, chip_like(device, program, choice), device)]
     if not program.has_lowerings:
         raise UsageError(f"@{program.name} runs no kernel of the gpu dialect, so there is no lowering to compare")
-    kernel = next(kernels_launched_by(program.function))
+    kernel = next(kernels_launched_by(program.function), program.function)
     usual = {
         (chip.vendor, chip.subgroup_size): chip for chip in (*map(chip_named, _USUAL_CHIPS), choice.fallback) if chip
     }
@@ -104,6 +106,8 @@ class Comparison:
         draft = Draft(chunk, chunk.module.regions[0].entry.ops)
         entry = draft.copy_of(function)
         with attempt(draft, function):
+            if takes_default_path(entry):
+                take_default_path(home_of(entry))
             if any(op.name == "gpu.launch" for op in kernels_launched_by(entry)) and entry.parent:
                 gpu_outlining.outline_kernels(entry.parent, gpu_outlining.Options())
             kernels = list(kernels_launched_by(entry))
@@ -112,10 +116,14 @@ class Comparison:
             for module in dict.fromkeys(filter(None, (kernel.enclosing("gpu.module") for kernel in kernels))):
                 lowering_to(variant.target).lower_module(module, ChipChoice(forced=variant.chip))
         to_base(draft.root)
-        lowered = {op.origin: op for op in functions_in(draft.root) if op.name in LOWERED_FUNCTIONS and is_kernel(op)}
         if is_kernel(function):
             entry, kernels = self._function, [self._function]
-        replacements = {kernel: lowered[kernel.origin] for kernel in kernels}
+        # One linalg op may give several kernels, which keep their order.
+        lowered = defaultdict[object, list[Operation]](list)
+        for op in functions_in(draft.root):
+            if op.name in LOWERED_FUNCTIONS and is_kernel(op):
+                lowered[op.origin].append(op)
+        replacements = {kernel: lowered[kernel.origin].pop(0) for kernel in dict.fromkeys(kernels)}
         return Simulation(entry, self._options, variant.chip, keeps_undefined=True, replacements=replacements)
 
     def _verdict(self, variant: Variant) -> Verdict:

@@ -26,7 +26,7 @@ def opened(options: Options, program: Program) -> AbstractContextManager["Vulkan
         return nullcontext()
     if options.watch:
         raise UsageError("only the simulator can show what each lane held, so --watch does not go with --device vulkan")
-    if next(kernels_launched_by(program.function), None) is None:
+    if next(kernels_launched_by(program.function), None) is None and not program.has_lowerings:
         raise UsageError(f"@{program.name} is no kernel and launches none, so nothing would run on the device")
     from mlir_lens.devices.vulkan import VulkanDevice
 
@@ -58,6 +58,6 @@ def _outlined(function: Operation) -> Operation:
 def simulation_on(
     device: "VulkanDevice", program: Program, options: Options, chip: Chip, write: Callable[[str], object] | None = None
 ) -> Simulation:
-    simulation = Simulation(_outlined(program.at_base()), options, chip, write=write)
+    simulation = Simulation(_outlined(program.on_the_gpu()), options, chip, write=write)
     simulation.run.device = device
     return simulation

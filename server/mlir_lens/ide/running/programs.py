@@ -11,10 +11,11 @@ from mlir_lens.document import Chunk, Document, problems
 from mlir_lens.document.release_reports import doubts_in
 from mlir_lens.document.rewriting.attempts import errors_in
 from mlir_lens.ir import Operation, Value
+from mlir_lens.passes.default_path import takes_default_path, with_kernels
 from mlir_lens.passes.lowering import known_chips
 from mlir_lens.passes.migrations.detours import at_base
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.simulator.faults import Doubt, Fault, UsageError
+from mlir_lens.simulator.faults import CannotRun, Doubt, Fault, UsageError
 from mlir_lens.simulator.kernels import functions_in, is_entry
 from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.targets import DEFAULT_CHIPS, Chip, Vendor
@@ -39,15 +40,22 @@ class Program(NamedTuple):
 
     @property
     def has_lowerings(self) -> bool:
-        """Whether it runs a kernel that is still in the gpu dialect."""
+        """Whether it runs a kernel that is still in the gpu dialect, or the default path makes one."""
         kernel = next(kernels_launched_by(self.function), None)
         if kernel is None or kernel.name == "gpu.launch":
-            return kernel is not None
+            return kernel is not None or takes_default_path(self.function)
         return kernel.name not in LOWERED_FUNCTIONS and kernel.enclosing("gpu.module") is not None
 
     def at_base(self) -> Operation:
         """The function as the simulator takes it."""
         return at_base(self.function, doubts_in(self.chunk))
+
+    def on_the_gpu(self) -> Operation:
+        """The same, with kernels in place of its linalg ops. Raises `CannotRun`."""
+        try:
+            return with_kernels(self.at_base()) if takes_default_path(self.function) else self.at_base()
+        except PassError as error:
+            raise CannotRun(error.op, error.reason) from None
 
     def span_of(self, place: Operation | Value) -> Span:
         return problems.span_of(place).shifted(self.chunk.start)

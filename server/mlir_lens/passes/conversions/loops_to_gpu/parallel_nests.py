@@ -68,7 +68,8 @@ class _Launcher:
             return index_constant(self._build, threads)
         count = (Dim(0) - Symbol(0)).ceildiv(Symbol(1))
         bounds = map(self._on_host, (dimension.end, dimension.start, dimension.step))
-        return self._apply(dimension.count_map, count, *bounds, hint=f"{dimension.counter.name[1:]}_count")
+        hint = f"{dimension.counter.name[1:]}_count".lstrip("_")
+        return self._apply(dimension.count_map, count, *bounds, hint=hint)
 
     def _apply(self, outer: AffineMapAttr, inner: Expr, *operands: Value, hint: str = "") -> Value:
         """`inner` has a dimension and two symbols. In the user's text, constant ones are written into the map."""
