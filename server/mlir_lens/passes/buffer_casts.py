@@ -2,23 +2,11 @@
 
 from dataclasses import replace
 
-from mlir_lens import ir
 from mlir_lens.dialects.memref.types import strided_layout
 from mlir_lens.dialects.memref.view_rules import changes_only_what_is_static
-from mlir_lens.ir import DYNAMIC, MemRefType, ShapedType, StridedLayoutAttr, Value
-from mlir_lens.passes.arithmetic import index_constant
+from mlir_lens.ir import DYNAMIC, MemRefType, StridedLayoutAttr, Value
 from mlir_lens.passes.builder import Builder
-
-
-def size_of(build: Builder, shaped: Value, dimension: int) -> Value:
-    name = "memref.dim" if isinstance(shaped.type, MemRefType) else "tensor.dim"
-    return build.value(name, ir.INDEX, shaped, index_constant(build, dimension))
-
-
-def dynamic_sizes(build: Builder, shaped: Value, type: ShapedType | None = None) -> list[Value]:
-    """Those that `type` leaves open, which is by default its own."""
-    shape = (type or shaped.typed(ShapedType)).shape
-    return [size_of(build, shaped, at) for at, size in enumerate(shape) if size == DYNAMIC]
+from mlir_lens.passes.sizes import dynamic_sizes
 
 
 def with_dynamic_layout(type: MemRefType) -> MemRefType:
@@ -40,11 +28,13 @@ def cast_or_copy(build: Builder, buffer: Value, type: MemRefType, alignment: int
     source = buffer.typed(MemRefType)
     if source is type:
         return buffer
-    if source.element is not type.element or source.memory_space is not type.memory_space or not source.has_rank:
+    if source.element is not type.element or not source.has_rank:
         return None
     if type.has_rank and source.rank != type.rank:
         return None
-    if not type.has_rank or _is_sure_to_fit(source, type):
+    if not type.has_rank:
+        return build.value("memref.cast", type, buffer) if source.memory_space is type.memory_space else None
+    if _is_sure_to_fit(source, type):
         return build.value("memref.cast", type, buffer)
     plain = replace(type, layout=None)
     layout = strided_layout(type)

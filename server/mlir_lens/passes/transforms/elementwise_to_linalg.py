@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from mlir_lens import ir
 from mlir_lens.interfaces.structured import IteratorKind
 from mlir_lens.ir import AffineMapAttr, Operation, TensorType, Value
-from mlir_lens.passes.buffer_casts import dynamic_sizes
 from mlir_lens.passes.folding import fold
 from mlir_lens.passes.registry import NoOptions, defines_pass
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.sizes import dynamic_sizes
 from mlir_lens.passes.structured_ops import build_generic
 from mlir_lens.syntax.context import context_of
 

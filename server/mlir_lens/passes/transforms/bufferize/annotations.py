@@ -11,7 +11,7 @@ from mlir_lens.passes.transforms.bufferize.model import tensor_uses
 
 def show_decisions(decisions: Decisions) -> None:
     for op in decisions.flow.root.walk():
-        if decisions.flow.options.allow(op.kind.dialect) and (uses := tensor_uses(op)):
+        if uses := tensor_uses(op):
             words = {use.at: "true" if use in decisions.in_place else "false" for use in uses}
             listed = (ir.StringAttr(words.get(at, "none")) for at in range(len(op.operands)))
             op.set_attribute("__inplace_operands_attr__", ir.ArrayAttr(tuple(listed)))
@@ -22,6 +22,6 @@ def show_summary(function: Operation, summary: Summary) -> None:
         if isinstance(type, ir.TensorType):
             kinds = ["read"] * (at in summary.read) + ["write"] * (at in summary.written)
             set_argument_attribute(function, at, ACCESS, ir.StringAttr("-".join(kinds) or "none"))
-    for op in returns_of(function)[:1] if summary.equivalent else ():
+    for op in returns_of(function) if summary.equivalent else ():
         listed = (ir.IntegerAttr(summary.equivalent.get(at, -1)) for at in range(len(op.operands)))
         op.set_attribute("__equivalent_func_args__", ir.ArrayAttr(tuple(listed)))

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Block, MemRefType, Operation, ShapedType, TensorType, Value
-from mlir_lens.passes.buffer_casts import cast_or_copy, dynamic_sizes, with_dynamic_layout
+from mlir_lens.passes.buffer_casts import cast_or_copy, with_dynamic_layout
 from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.sizes import dynamic_sizes
 from mlir_lens.passes.transforms.bufferize.model import Model, failure, is_tensor, model_of, owner_of, uses_of
 from mlir_lens.passes.transforms.bufferize.options import Layout, Options
 from mlir_lens.syntax.context import Context
@@ -34,15 +35,17 @@ class Bufferizer(Rewriter):
     # Types
 
     def buffer_type(self, value: Value) -> MemRefType:
-        """The type that a tensor's buffer has, or will have."""
+        """The type that a tensor's buffer has, or one that it can be cast to."""
         if isinstance(value.type, MemRefType):
             return value.type
         if value not in self._types:
             self._types[value] = self.model(owner_of(value)).buffer_type(value, self)
         return self._types[value]
 
-    def forget_types(self) -> None:
-        self._types.clear()
+    def forget_types(self, values: Iterable[Value] | None = None) -> None:
+        """By default all. One that was foreseen may be less exact than what is known once the operands are buffers."""
+        for value in list(self._types) if values is None else values:
+            self._types.pop(value, None)
 
     def default_space(self, type: TensorType, op: Operation) -> Attribute | None:
         if self.options.must_infer_memory_space:
@@ -124,8 +127,8 @@ class Bufferizer(Rewriter):
         """The op stays and takes buffers. If it has destinations, they take the place of its results."""
         op.set_operands([self.buffer(operand) for operand in op.operands])
         if destinations:
-            self.move_after(op)
             for result, at in zip(op.results, destinations, strict=True):
+                self.move_after(op)
                 self.replace_value(result, self.tensor_of(op.operands[at], result.type))
             op.set_results(())
 

@@ -20,7 +20,7 @@ class Copy(NamedTuple):
 
 
 def _copies(op: Operation, flow: Flow, is_in_place: Callable[[Use], bool]) -> Iterator[Copy]:
-    if flow.model(op) is UNKNOWN_OP or op.has_trait("ParallelCombiningOpInterface"):
+    if flow.model(op) is UNKNOWN_OP:
         return
     for use in tensor_uses(op):
         if not is_in_place(use):
@@ -41,7 +41,8 @@ def decided_copies(decisions: Decisions) -> list[Copy]:
 
 def copies_before_writes(flow: Flow) -> list[Copy]:
     def is_in_place(use: Use) -> bool:
-        return not flow.writes(use) or use.op.name == "bufferization.to_buffer"
+        is_forced = flow.model(use.op).must_be_in_place(use) and not use.op.results
+        return is_forced or not flow.writes(use) or use.op.name == "bufferization.to_buffer"
 
     return [copy for op in (*inside_out(flow.root), flow.root) for copy in _copies(op, flow, is_in_place)]
 

@@ -92,12 +92,13 @@ def _rewrite(root: Operation, build: Bufferizer, parts: list[Operation] | None =
             if not model.has_branches and any(len(region.blocks) > 1 for region in op.regions):
                 raise failure(op, _HAS_BRANCHES)
             build.start(op)
+            build.forget_types(() if op.regions else op.results)
             model.bufferize(op, build)
             worklist += filter(is_wanted, build.made)
     _drop_round_trips(root, build)
     for op in () if build.options.allow_unknown_ops else worklist:
         is_unused = not any(result.is_used for result in op.results) and is_free_of_effects(op)
-        if op.block and is_on_tensors(op) and not is_unused:
+        if op.block and is_on_tensors(op) and not is_unused and not op.successors:
             raise PassError(op, f"'{op.name}' cannot be bufferized", "op was not bufferized")
 
 

@@ -1,11 +1,12 @@
 """Bufferizes the arith dialect."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
-from mlir_lens.ir import Attribute, MemRefType, Operation, TensorType, Value
-from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer, plain_buffer_type
+from mlir_lens.ir import Attribute, MemRefType, Operation, Value
+from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer
 from mlir_lens.passes.transforms.bufferize.flow import Flow
 from mlir_lens.passes.transforms.bufferize.model import (
     Alias,
@@ -44,12 +45,8 @@ class Constant(Model):
     def is_writable(self, value: Value, flow: Flow) -> bool:
         return False
 
-    def buffer_type(self, value: Value, build: Bufferizer) -> MemRefType:
-        type = value.typed(TensorType)
-        return plain_buffer_type(type, build.default_space(type, owner_of(value)))
-
     def bufferize(self, op: Operation, build: Bufferizer) -> None:
-        type = build.buffer_type(op.result)
+        type = replace(build.unknown_type(op.result), layout=None)
         name = ir.symbol(_global_for(op, type, build).string("sym_name"))
         build.replace_by_buffers(op, build.op("memref.get_global", (), [type], name=name).results)
 

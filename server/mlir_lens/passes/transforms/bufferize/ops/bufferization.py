@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import MemRefType, Operation, TensorType, Value
-from mlir_lens.passes.buffer_casts import allocate, dynamic_sizes
+from mlir_lens.passes.buffer_casts import allocate
+from mlir_lens.passes.sizes import dynamic_sizes
 from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer, plain_buffer_type
 from mlir_lens.passes.transforms.bufferize.flow import Flow
 from mlir_lens.passes.transforms.bufferize.in_place import Decisions

@@ -9,12 +9,14 @@ from mlir_lens.ir.dominance import block_dominates, is_reachable
 from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer
 from mlir_lens.passes.transforms.bufferize.flow import Flow
 from mlir_lens.passes.transforms.bufferize.model import (
+    UNKNOWN_OP,
     Alias,
     Bufferizable,
     Model,
     Use,
     failure,
     owner_of,
+    parent_of,
     region_of,
     tensor_uses,
 )
@@ -53,6 +55,8 @@ class Branch(Model):
         return [Alias(_receivers(use.op)[use.at], is_certain=False)]
 
     def bufferize(self, op: Operation, build: Bufferizer) -> None:
+        if build.model(parent_of(op)) is UNKNOWN_OP:
+            return  # its blocks keep their tensors
         receivers = _receivers(op)
         for use in tensor_uses(op):
             use.set(build.buffer_as(use.value, build.buffer_type(receivers[use.at])))

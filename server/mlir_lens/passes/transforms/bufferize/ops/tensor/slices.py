@@ -66,14 +66,18 @@ class ExtractSlice(View):
         build.replace_by_buffers(op, [subview(op, build, build.buffer(op.operands[0]), slice_parts(op), shape)])
 
 
+def _replaces_everything(insertion: Operation) -> bool:
+    offsets, sizes, strides = slice_parts(insertion)
+    has_all_sizes = tuple(map(number_of, sizes)) == insertion.operands[1].typed(TensorType).shape
+    return has_all_sizes and are_all(offsets, 0) and are_all(strides, 1)
+
+
 class InsertSlice(DestinationStyle):
     def destinations(self, op: Operation) -> Sequence[int]:
         return [1]
 
     def reads(self, use: Use, flow: Flow) -> bool:
-        offsets, sizes, strides = slice_parts(use.op)
-        has_all_sizes = tuple(map(number_of, sizes)) == use.op.operands[1].typed(TensorType).shape
-        return use.at == 0 or not (has_all_sizes and are_all(offsets, 0) and are_all(strides, 1))
+        return use.at == 0 or not _replaces_everything(use.op)
 
     def insertion(self, op: Operation) -> tuple[Use, Use] | None:
         return Use(op, 0), Use(op, 1)
@@ -94,6 +98,12 @@ class InsertSlice(DestinationStyle):
 class ParallelInsertSlice(InsertSlice):
     def reads(self, use: Use, flow: Flow) -> bool:
         return use.at == 0
+
+    def must_be_in_place(self, use: Use) -> bool:
+        return use.at == 1
+
+    def is_elementwise(self, read: Use, write: Use) -> bool:
+        return _replaces_everything(read.op)
 
     def bufferize(self, op: Operation, build: Bufferizer) -> None:
         build.move_before(parent_of(op))

@@ -8,7 +8,8 @@ from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.dialects.memref.types import collapsed_type, expanded_type, strided_layout
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, TensorType, Value
 from mlir_lens.ir.layout import times
-from mlir_lens.passes.buffer_casts import allocate, dynamic_sizes, with_dynamic_layout
+from mlir_lens.passes.buffer_casts import allocate, with_dynamic_layout
+from mlir_lens.passes.sizes import dynamic_sizes
 from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer, plain_buffer_type
 from mlir_lens.passes.transforms.bufferize.flow import Flow
 from mlir_lens.passes.transforms.bufferize.model import (
