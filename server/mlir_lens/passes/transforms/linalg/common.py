@@ -9,10 +9,10 @@ from mlir_lens.ir import DYNAMIC, AffineMapAttr, MemRefType, Operation, ShapedTy
 from mlir_lens.ir.affine import Dim, Expr
 from mlir_lens.ir.kinds import OpKind
 from mlir_lens.passes.arithmetic import index_constant
-from mlir_lens.passes.buffer_casts import size_of
 from mlir_lens.passes.folds.memref import Index
 from mlir_lens.passes.patterns import Pattern, Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.sizes import size_of
 from mlir_lens.passes.transforms import canonicalize
 
 GENERIC = "linalg.generic"
