@@ -8,12 +8,12 @@ from mlir_lens.interfaces.structured import Structure, Structured, loop_read_by,
 from mlir_lens.ir import DYNAMIC, AffineMapAttr, MemRefType, Operation, ShapedType, TensorType, Value
 from mlir_lens.ir.affine import Dim, Expr
 from mlir_lens.ir.kinds import OpKind
-from mlir_lens.passes.arithmetic import index_constant
 from mlir_lens.passes.folds.memref import Index
 from mlir_lens.passes.patterns import Pattern, Patterns, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.sizes import size_of
 from mlir_lens.passes.transforms import canonicalize
+from mlir_lens.passes.transforms.canonicalize.linalg import fills
 
 GENERIC = "linalg.generic"
 
@@ -30,7 +30,12 @@ class ForStructuredOps(Patterns[Rewriter]):
 
 
 def canonicalizations_of(*names: str) -> Patterns[Rewriter]:
-    return Patterns(canonicalize.patterns, only=lambda kind, _: kind.name in names)
+    """Without those that are about a `linalg.fill`, which MLIR counts as that op's."""
+    return Patterns(canonicalize.patterns, only=lambda kind, each: kind.name in names and not is_about_a_fill(each))
+
+
+def is_about_a_fill(pattern: Pattern[Rewriter]) -> bool:
+    return pattern.__module__ == fills.__name__
 
 
 def structure(op: Operation) -> Structure:
@@ -64,21 +69,12 @@ def index_ops(op: Operation) -> list[tuple[Operation, int]]:
     return [(inner, loop) for inner, loop in found if loop is not None and is_own(inner)]
 
 
-def as_value(build: Rewriter, index: Index) -> Value:
-    return index if isinstance(index, Value) else index_constant(build, index)
-
-
-def extent(build: Rewriter, shaped: Value, dimension: int) -> Index:
-    size = shaped.typed(ShapedType).shape[dimension]
-    return size_of(build, shaped, dimension) if size == DYNAMIC else size
-
-
 def loop_extent(build: Rewriter, of: Structure, loop: int) -> Index:
     """A number, if any operand has one."""
     if (size := of.loop_sizes()[loop]) != DYNAMIC:
         return size
     operand, dimension = of.dimensions_of(loop)[0]
-    return extent(build, of.operands[operand], dimension)
+    return size_of(build, of.operands[operand], dimension)
 
 
 def loop_names(of: Structure) -> Sequence[str]:
@@ -98,3 +94,23 @@ def applied(build: Rewriter, expr: Expr, operands: Sequence[Value], hint: str = 
     dims = [Dim(used.index(at) if at in used else 0) for at in range(len(operands))]
     map = AffineMapAttr(len(used), 0, (expr.substitute(dims, ()),))
     return build.value("affine.apply", ir.INDEX, *(operands[at] for at in used), map=map, hint=hint)
+
+
+def sizes_of(build: Rewriter, shaped: Value) -> list[Index]:
+    return [size_of(build, shaped, at) for at in range(shaped.typed(ShapedType).rank)]
+
+
+def spans_all_loops(maps: Iterable[AffineMapAttr], count: int) -> bool:
+    """Whether operands with these maps tell the size of each of so many loops."""
+    return {each for map in maps for each in map.results} >= set(map(Dim, range(count)))
+
+
+def loop_index(build: Rewriter, loop: int) -> Value:
+    return build.value("linalg.index", ir.INDEX, dim=loop)
+
+
+def move_after_value(build: Rewriter, value: Value) -> None:
+    if isinstance(owner := value.owner, Operation):
+        build.move_after(owner)
+    else:
+        build.move_to_start(owner)

@@ -10,19 +10,17 @@ from mlir_lens.dialects.affine.validity import Scope
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.interfaces.structured import IteratorKind, Structure
 from mlir_lens.ir import AffineMapAttr, Block, Operation, Region, Value
-from mlir_lens.ir.affine import Constant
+from mlir_lens.ir.affine import Constant, Expr
 from mlir_lens.passes.arithmetic import index_constant
-from mlir_lens.passes.builder import HINT
 from mlir_lens.passes.folds.affine.composition import Applied
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.sizes import as_value, size_of
 from mlir_lens.passes.transforms.linalg.common import (
     ForStructuredOps,
     applied,
-    as_value,
     canonicalizations_of,
-    extent,
     index_ops,
     is_indexed,
     is_on_buffers,
@@ -99,7 +97,7 @@ AFFINE = Style(_affine_nest, is_affine=True)
 def _ranges_as_upstream(build: Rewriter, of: Structure) -> list[Range]:
     """The order of its constants shows in the output."""
     sizes = [
-        [extent(build, operand, at) for at in range(len(shape))]
+        [size_of(build, operand, at) for at in range(len(shape))]
         for operand, shape in zip(of.operands, of.shapes, strict=True)
     ]
     firsts = (of.dimensions_of(loop)[0] for loop in range(len(of.iterators)))
@@ -118,48 +116,46 @@ def whole_ranges(build: Rewriter, of: Structure) -> list[Range]:
     return ranges
 
 
-def emit_body(op: Operation, counters: Sequence[Value], build: Rewriter, *, is_affine: bool = False) -> None:
-    """Loads, the op's own body, and stores, for one point of its loops."""
+def emit_body(
+    op: Operation, counters: Sequence[Value], build: Rewriter, *, is_affine: bool = False, tensors: Sequence[Value] = ()
+) -> list[Value]:
+    """Loads, the op's body, and stores, for one point of its loops. `tensors` stand for its inits, and come back."""
     of, is_for_reading = structure(op), build.policy.is_for_reading
+    inits = tensors or of.inits
 
-    def index(map: AffineMapAttr) -> Value:
+    def index(expr: Expr) -> Value:
         if is_for_reading:
-            return applied(build, map.results[0], counters, hint="index")
+            return applied(build, expr, counters, hint="index")
         assert build.before
-        canonical = Applied.of(map, counters).canonical(Scope(build.before))
+        canonical = Applied((expr,), tuple(counters), ()).canonical(Scope(build.before))
         return build.value("affine.apply", ir.INDEX, *canonical.operands, map=canonical.map)
 
-    def indices(map: AffineMapAttr) -> list[Value]:
-        return [index(AffineMapAttr(map.dims, 0, (each,))) for each in map.results]
-
-    def access(name: str, operands: Sequence[Value], rank: int, *results: ir.Type) -> Operation:
+    def access(name: str, operands: Sequence[Value], place: Sequence[Value], *results: ir.Type) -> Operation:
         if is_affine:
-            return build.op(f"affine.{name}", operands, results, map=AffineMapAttr.identity(rank))
-        return build.op(f"memref.{name}", operands, results)
+            return build.op(f"affine.{name}", [*operands, *place], results, map=AffineMapAttr.identity(len(place)))
+        if tensors and name == "store":
+            return build.op("tensor.insert", [*operands, *place], [operands[-1].type])
+        return build.op("tensor.extract" if tensors else f"memref.{name}", [*operands, *place], results)
 
+    for reader, loop in index_ops(op):
+        build.replace(reader, [counters[loop]])
     if is_for_reading:
         name_elements(of)
         for counter, name in zip(counters, loop_names(of), strict=True):
-            counter.name = counter.name or (f"%{name}" if name.islower() else HINT + name)
+            counter.name = counter.name or f"%{name}"
     elements = []
-    for element, operand, map in zip(of.body.arguments, of.operands, of.maps, strict=True):
+    for element, operand, each in zip(of.body.arguments, (*of.inputs, *inits), of.maps, strict=True):
         if is_indexed(operand) and (element.is_used or not is_for_reading):
-            operand = access("load", [operand, *indices(map)], len(map.results), element.type).result
+            operand = access("load", [operand], list(map(index, each.results)), element.type).result
         elements.append(operand)
-    places = [indices(map) for map in of.init_maps]
-    for reader, loop in index_ops(op):
-        build.replace(reader, [counters[loop]])
-    for value, buffer, place in zip(build.splice(of.body, elements), of.inits, places, strict=True):
-        access("store", [value, buffer, *place], len(place))
-
-
-def require_buffers(op: Operation) -> None:
-    if not is_on_buffers(op):
-        raise Refusal("loops need memrefs, and it works on tensors; run one-shot-bufferize first")
+    places = [list(map(index, each.results)) for each in of.init_maps]
+    stored = zip(build.splice(of.body, elements), inits, places, strict=True)
+    return [result for value, init, place in stored for result in access("store", [value, init], place).results]
 
 
 def lower(op: Operation, build: Rewriter, style: Style) -> None:
-    require_buffers(op)
+    if not is_on_buffers(op):
+        raise Refusal("it works on tensors; run one-shot-bufferize first")
     ranges = (whole_ranges if build.policy.is_for_reading else _ranges_as_upstream)(build, structure(op))
     emit_body(op, style.nest(build, ranges), build, is_affine=style.is_affine)
 

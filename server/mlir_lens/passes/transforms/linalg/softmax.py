@@ -11,8 +11,9 @@ from mlir_lens.passes.folds.constants import number_attribute
 from mlir_lens.passes.folds.memref import statics_of, values_among
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.sizes import size_of
 from mlir_lens.passes.structured_ops import build_generic
-from mlir_lens.passes.transforms.linalg.common import extent, is_on_buffers, is_on_tensors
+from mlir_lens.passes.transforms.linalg.common import is_on_buffers, is_on_tensors
 
 SOFTMAX = "linalg.softmax"
 
@@ -27,7 +28,7 @@ def decompose_softmax(op: Operation, build: Rewriter) -> Sequence[Value]:
     if not (is_on_buffers(op) or is_on_tensors(op)):
         raise Refusal("it mixes a tensor and a memref")
     others = [at for at in range(rank) if at != axis]
-    sizes = [extent(build, input, at) for at in others]
+    sizes = [size_of(build, input, at) for at in others]
     order = [*others, axis]
     by_rows = AffineMapAttr(rank, 0, tuple(Dim(order.index(at)) for at in range(rank)))
     parallel = [IteratorKind.PARALLEL] * rank
