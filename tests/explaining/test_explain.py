@@ -129,7 +129,7 @@ func.func @f(%m: memref<8xf32>, %x: f32) {
 @pytest.mark.parametrize(
     ("text", "before", "line", "reason", "note"),
     [
-        (EXTRACT, "--one-shot-bufferize", 1, "give one-shot-bufferize the option bufferize-function-boundaries", ""),
+        (EXTRACT, "--one-shot-bufferize", 1, "LLVM has no type", "the option bufferize-function-boundaries"),
         (EXTRACT, "", 2, "such as one-shot-bufferize", "add one-shot-bufferize (with bufferize-function-boundaries)"),
         (TRANSFER, "", 2, "such as convert-vector-to-scf and then convert-vector-to-llvm", ""),
         (FILL, "", 2, "'linalg.fill' is not lowered", "then convert-scf-to-cf before convert-to-llvm"),

@@ -19,9 +19,10 @@ func.func private @twice(%x: i32) -> i32 {
   %sum = arith.addi %x, %x : i32
   return %sum : i32
 }
-func.func @f(%x: i32, %v: vector<2xi32>) -> i32 {
+func.func @f(%x: i32) -> i32 {
   %y = func.call @twice(%x) : (i32) -> i32
-  vector.print %v : vector<2xi32>
+  %id = gpu.global_id x
+  vector.print %id : index
   return %y : i32
 }
 """
@@ -46,17 +47,18 @@ def sources_of(result, op):
 
 
 def test_the_installed_program_and_we_take_turns(calls):
-    result = previewed("--inline --unroll-vectors --convert-arith-to-llvm")
+    result = previewed("--sccp --inline --gpu-expand-ops --convert-arith-to-llvm")
 
-    assert result.title == "After inline, unroll-vectors, convert-arith-to-llvm, by mlir-opt"
-    assert result.notes == ["mlir-lens itself ran unroll-vectors."]
-    assert [("call" in each.text, "extract" in each.text, "llvm.add" in each.text) for each in result.stages] == [
+    assert result.title == "After sccp, inline, gpu-expand-ops, convert-arith-to-llvm, by mlir-opt"
+    assert result.notes == ["mlir-lens itself ran gpu-expand-ops."]
+    assert [("call" in each.text, "thread_id" in each.text, "llvm.add" in each.text) for each in result.stages] == [
+        (True, False, False),
         (True, False, False),
         (False, False, False),
         (False, True, False),
         (False, True, True),
     ]
-    assert (sources_of(result, "llvm.add"), sources_of(result, "vector.extract")) == ({2}, {7})
+    assert (sources_of(result, "llvm.add"), sources_of(result, "gpu.thread_id")) == ({2, 7}, {7})
     assert not result.edits
 
 
@@ -71,24 +73,24 @@ def test_an_option_that_we_lack_goes_to_it_too(calls):
 
 @pytest.mark.parametrize("is_granted", [False, True])
 def test_one_in_the_workspace_is_never_taken_and_the_preview_stops(calls, tmp_path, is_granted):
-    result = previewed("--cse --inline --convert-arith-to-llvm", trust=Trust(is_granted, (tmp_path,)))
+    result = previewed("--cse --sccp --convert-arith-to-llvm", trust=Trust(is_granted, (tmp_path,)))
 
-    assert (result.title, result.missing_passes) == ("After cse", ["inline"])
-    assert result.notes[0].startswith("Stopped before inline: ")
+    assert (result.title, result.missing_passes) == ("After cse", ["sccp"])
+    assert result.notes[0].startswith("Stopped before sccp: ")
     assert "llvm" not in result.listing.text
     assert not calls.exists()
 
 
 def test_it_stops_before_a_pass_that_neither_has(calls):
-    result = previewed("-p 'builtin.module(inline,func.func(toy-lower),convert-arith-to-llvm)'")
+    result = previewed("-p 'builtin.module(sccp,func.func(toy-lower),convert-arith-to-llvm)'")
 
     assert result.notes == ["Stopped before toy-lower: neither mlir-opt nor mlir-lens has the pass 'toy-lower'."]
-    assert [stage.name for stage in result.stages] == ["source", "inline"]
+    assert [stage.name for stage in result.stages] == ["source", "sccp"]
 
 
 def test_the_compiler_of_the_project_comes_first(calls, tmp_path):
     script(tmp_path / "toy-opt", f'exec {opt_of(22)} "$@"')
-    assert previewed("--inline", compiler=Compiler(tmp_path / "toy-opt", 60)).title == "After inline, by toy-opt"
+    assert previewed("--sccp", compiler=Compiler(tmp_path / "toy-opt", 60)).title == "After sccp, by toy-opt"
     assert not calls.exists()
 
 
@@ -97,7 +99,7 @@ def test_the_compiler_of_the_project_comes_first(calls, tmp_path):
     [
         ("--sparsifier", PROGRAM),
         ("--test-vulkan-runner-pipeline", PROGRAM),
-        ("--inline=default-pipeline=gpu-module-to-binary", PROGRAM),
+        ("--composite-fixed-point-pass=pipeline=gpu-module-to-binary", PROGRAM),
         ("--transform-interpreter", '// transform.apply_registered_pass "cse"'),
     ],
 )
@@ -107,10 +109,10 @@ def test_a_pass_that_can_reach_outside_needs_trust(calls, flags, text):
 
 
 def test_a_pipeline_that_it_refuses_keeps_the_steps_before(calls):
-    result = previewed("-p 'builtin.module(inline,func.func(gpu-to-llvm))'")
+    result = previewed("-p 'builtin.module(sccp,func.func(gpu-to-llvm))'")
 
     assert "did you intend to nest" in str(result.problem)
-    assert [stage.name for stage in result.stages] == ["source", "inline"]
+    assert [stage.name for stage in result.stages] == ["source", "sccp"]
 
 
 def test_a_reproducer_is_stepped_through(monkeypatch):

@@ -65,8 +65,8 @@ def test_passes_that_we_lack_are_completed_with_their_options():
 def test_only_the_passes_of_the_program_are_offered():
     assert "func-bufferize" in offered("// RUN: mlir-opt-19 --func-buf$0")[1]
     assert "func-bufferize" not in offered("// RUN: mlir-opt-22 --func-buf$0")[1]
-    assert "unroll-vectors" not in offered("// RUN: mlir-opt --unroll-$0")[1]
-    assert offered("// RUN: mlir-lens opt --unroll-$0")[1] == ["unroll-vectors"]
+    assert "gpu-expand-ops" not in offered("// RUN: mlir-opt --gpu-expand-$0")[1]
+    assert offered("// RUN: mlir-lens opt --gpu-expand-$0")[1] == ["gpu-expand-ops"]
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_hover_describes_an_option():
     word, markdown = hovered("// RUN: mlir-opt --canonicalize='top-down region-$0simplify=normal'")
     assert word == "region-simplify"
     assert "one of `disabled`, `normal`, `aggressive`; default `normal`" in markdown
-    assert hovered("// RUN: mlir-opt --inl$0ine")[1].startswith("`inline`: a pass of MLIR 19 to 23.")
+    assert hovered("// RUN: mlir-opt --sc$0cp")[1].startswith("`sccp`: a pass of MLIR 19 to 23.")
     assert hovered("// RUN: mlir-opt --our-$0own") is None
 
 

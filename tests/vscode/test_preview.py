@@ -170,10 +170,10 @@ def test_a_run_line_is_stepped_through_pass_by_pass(editor, open_file):
 
 def test_a_reproducer_with_a_pass_that_we_lack_is_run_by_the_installed_mlir_opt(editor, open_file):
     program("mlir-opt-22")
-    resource = 'mlir_reproducer: {pipeline: "builtin.module(convert-scf-to-cf, convert-to-llvm)"}'
+    resource = 'mlir_reproducer: {pipeline: "builtin.module(convert-scf-to-cf, convert-openmp-to-llvm)"}'
     open_file("crash.mlir", f"{KERNELS}{{-# external_resources: {{{resource}}} #-}}\n")
-    show(editor, "gpu.thread_id", "convert-scf-to-cf, convert-to-llvm")
-    line_with(editor, "preview", "// After convert-scf-to-cf, convert-to-llvm, by mlir-opt")
+    show(editor, "gpu.thread_id", "convert-scf-to-cf, convert-openmp-to-llvm")
+    line_with(editor, "preview", "// After convert-scf-to-cf, convert-openmp-to-llvm, by mlir-opt")
     editor.click("scf.if", "source")
     line_with(editor, "preview", "llvm.cond_br", is_lit)
     editor.screenshot("preview-installed-mlir-opt")
@@ -181,7 +181,7 @@ def test_a_reproducer_with_a_pass_that_we_lack_is_run_by_the_installed_mlir_opt(
     editor.command("MLIR Lens: Show Next Pass")
     eventually(editor.tabs, lambda tabs: "1/2 convert-scf-to-cf" in tabs)
     editor.press("]")
-    eventually(editor.tabs, lambda tabs: tabs[2:] == ["2/2 convert-to-llvm"])
+    eventually(editor.tabs, lambda tabs: tabs[2:] == ["2/2 convert-openmp-to-llvm"])
     eventually(editor.added_lines, lambda lines: any("llvm.cond_br" in line for line in lines))
 
 

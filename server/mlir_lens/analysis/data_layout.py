@@ -103,3 +103,5 @@ class DataLayout:
 
 DEFAULT_LAYOUT = DataLayout()
 """That of a module which states none."""
+MLIR_LAYOUT = DataLayout(widest_integer_alignment=4)
+"""What mlir-opt's own passes take for such a module."""

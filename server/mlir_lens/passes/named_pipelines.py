@@ -3,49 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mlir_lens.ir import Operation, Value, VectorType
 from mlir_lens.passes.conversions.gpu_to_rocdl.converter import Runtime
-from mlir_lens.passes.conversions.vector_to_llvm.building import extract, leading_size
-from mlir_lens.passes.conversions.vector_to_llvm.rewrites import in_place, transfers
-from mlir_lens.passes.greedy import apply_greedily
-from mlir_lens.passes.patterns import Patterns, Refusal
-from mlir_lens.passes.policy import IN_PLACE
-from mlir_lens.passes.registry import PipelineError, Stage, defines_pass, defines_pipeline
-from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.syntax.context import context_of
+from mlir_lens.passes.registry import PipelineError, Stage, defines_pipeline
 from mlir_lens.targets import DEFAULT_CHIPS, UnknownChip, Vendor, chip_named
 
 _KERNELS = ("gpu.module",)
-
-_unrolling = Patterns[Rewriter](transfers.patterns)
-_unrolling.lowers(*transfers.TRANSFERS)(in_place.access_by_rows)
-_unrolling.lowers("vector.mask")(in_place.mask_becomes_an_operand)
-
-
-def _print_elements(build: Rewriter, value: Value) -> None:
-    if not isinstance(type := value.type, VectorType):
-        build.op("vector.print", [value], punctuation="no_punctuation")
-        return
-    build.op("vector.print", punctuation="open")
-    for at in range(leading_size(type) if type.rank else 1):
-        if at:
-            build.op("vector.print", punctuation="comma")
-        _print_elements(build, extract(build, value, at) if type.rank else extract(build, value))
-    build.op("vector.print", punctuation="close")
-
-
-@_unrolling.lowers("vector.print")
-def print_vector(op: Operation, build: Rewriter) -> Operation:
-    if not op.operands or not isinstance(op.operands[0].type, VectorType):
-        raise Refusal
-    _print_elements(build, op.operands[0])
-    return build.op(op.name, punctuation=op.enum("punctuation"))
-
-
-@defines_pass("unroll-vectors")
-def unroll_vectors(root: Operation, options: object) -> None:
-    """Transfer vectors row by row and print them element by element, in place of convert-vector-to-scf."""
-    apply_greedily(root, _unrolling, Rewriter(context_of(root), IN_PLACE))
 
 
 @dataclass(frozen=True)
@@ -81,7 +43,10 @@ def _tidying(nesting: tuple[str, ...] = ()) -> Iterator[Stage]:
 
 
 def _outlining() -> Iterator[Stage]:
-    return map(Stage, ("gpu-kernel-outlining", "unroll-vectors", "convert-scf-to-cf"))
+    yield Stage("gpu-kernel-outlining")
+    # Loops would keep each vector in a thread's private memory.
+    yield Stage("convert-vector-to-scf", {"full_unroll": True, "lower_rows": True})
+    yield Stage("convert-scf-to-cf")
 
 
 def _shared_code(options: _Options, attach_target: Stage) -> Iterator[Stage]:

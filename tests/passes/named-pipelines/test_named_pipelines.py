@@ -24,9 +24,8 @@ def host_code(text):
 def test_the_steps_are_those_of_mlir_opt(recorded_mlir_opt):
     dumped = recorded_mlir_opt(f"--{NVVM}", "--dump-pass-pipeline").errors
     theirs = re.findall(r"^( +)([a-z-]+)(?=[{,\n])", dumped, re.MULTILINE)
-    renamed = {"convert-vector-to-scf": "unroll-vectors"}
     assert [(step.pass_.name, step.nesting) for step in steps_from_flags([f"--{NVVM}"])] == [
-        (renamed.get(name, name), ("gpu.module",) * (len(indent) > 2)) for indent, name in theirs
+        (name, ("gpu.module",) * (len(indent) > 2)) for indent, name in theirs
     ]
 
 

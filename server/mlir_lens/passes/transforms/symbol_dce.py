@@ -17,7 +17,7 @@ def eliminate_dead_symbols(root: Operation, options: NoOptions) -> None:
         )
     if any(op.is_opaque for op in root.walk()):
         return  # it may refer to any of them
-    removable = dict.fromkeys(_removable(root, is_hidden=_is_hidden_root(root)))
+    removable = dict.fromkeys(removable_symbols(root))
     pending = [root]
     while pending:
         op = pending.pop()
@@ -28,6 +28,11 @@ def eliminate_dead_symbols(root: Operation, options: NoOptions) -> None:
                 pending.append(symbol)
     for symbol in removable:
         symbol.erase()
+
+
+def removable_symbols(root: Operation) -> Iterator[Operation]:
+    """Those that nothing outside `root` can name."""
+    return _removable(root, is_hidden=_is_hidden_root(root))
 
 
 def _visibility(op: Operation) -> str | None:

@@ -4,20 +4,20 @@ from functools import cache, partial
 
 from mlir_lens.ir import Operation, Value
 from mlir_lens.passes.arithmetic import compare, constant
-from mlir_lens.passes.conversions.to_llvm import LlvmConverter
+from mlir_lens.passes.conversion import Converter
 from mlir_lens.passes.patterns import Patterns
 
-patterns = Patterns[LlvmConverter]()
+patterns = Patterns[Converter]()
 
 
-def _constant(op: Operation, build: LlvmConverter, number: int, hint: str) -> Value:
+def _constant(op: Operation, build: Converter, number: int, hint: str) -> Value:
     type = op.result.type
     build.convert_type(type)  # refuses what the new ops could not be lowered for
     return constant(build, type, number, hint=hint)
 
 
 @patterns.lowers("arith.ceildivui")
-def unsigned_upward(op: Operation, build: LlvmConverter) -> Value:
+def unsigned_upward(op: Operation, build: Converter) -> Value:
     """`n == 0 ? 0 : (n - 1) / m + 1`"""
     dividend, divisor = op.operands
     zero = _constant(op, build, 0, "zero")
@@ -27,7 +27,7 @@ def unsigned_upward(op: Operation, build: LlvmConverter) -> Value:
 
 
 @patterns.lowers("arith.ceildivsi", "arith.floordivsi")
-def signed(op: Operation, build: LlvmConverter) -> Value:
+def signed(op: Operation, build: Converter) -> Value:
     """An inexact quotient has been rounded toward zero, which is the wrong way for one of the two signs."""
     (dividend, divisor), is_upward = op.operands, op.name == "arith.ceildivsi"
     number = cache(partial(_constant, op, build))
