@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Sequence
+from itertools import count
 
 from mlir_lens import ir
 from mlir_lens.ir import Attribute, Block, MemRefType, Operation, ShapedType, TensorType, Value
@@ -27,6 +28,7 @@ class Bufferizer(Rewriter):
         self.options = options
         self.globals: dict[Operation, dict[tuple[Attribute | None, ...], Operation]] = {}
         """For each symbol table, the globals that hold constants."""
+        self.symbol_numbers = count()
         self._types: ChainMap[Value, MemRefType] = ChainMap()
 
     def model(self, op: Operation) -> Model:

@@ -4,6 +4,7 @@ from mlir_lens.analysis.calls import callee_of
 from mlir_lens.analysis.effects import is_free_of_effects
 from mlir_lens.interfaces.functions import attributes_at, signature_of
 from mlir_lens.ir import MemRefType, Operation
+from mlir_lens.ir.symbols import referred_to
 from mlir_lens.passes.buffer_casts import cast_or_copy
 from mlir_lens.passes.captures import inside_out
 from mlir_lens.passes.folds.constants import made_by
@@ -36,13 +37,12 @@ def bufferize_module(module: Operation, options: Options) -> None:
     _insert_copies([*ordered, *recursive, *(op for op in others if op.regions)], ordered, build)
     if options.test_analysis_only:
         return
-    called: set[Operation | None] = set()
+    # These uses, and the calls that have been rewritten, rely on a signature as it is.
+    used: set[Operation | None] = {each for op in module.walk() if not is_on_tensors(op) for each in referred_to(op)}
     for function in (*ordered, *recursive):
-        called.update(callee_of(op) for op in function.walk() if op.name == "func.call" and is_on_tensors(op))
-        had_tensors = is_on_tensors(function)
+        used.update(callee_of(op) for op in function.walk() if op.name == "func.call" and is_on_tensors(op))
         _rewrite(function, build)
-        # A call that has been rewritten relies on the signature as it is.
-        if options.function_boundary_type_conversion is Layout.INFERRED and had_tensors and function not in called:
+        if options.function_boundary_type_conversion is Layout.INFERRED and function not in used:
             functions.infer_result_layouts(function)
         for at in range(len(signature_of(function).inputs)):
             for name in attributes_at(function, "arg_attrs", at).keys() & {functions.LAYOUT, functions.WRITABLE}:

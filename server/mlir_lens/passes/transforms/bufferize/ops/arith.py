@@ -6,6 +6,7 @@ from dataclasses import replace
 from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import Attribute, MemRefType, Operation, Value
+from mlir_lens.passes.rewriter import free_name
 from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer
 from mlir_lens.passes.transforms.bufferize.flow import Flow
 from mlir_lens.passes.transforms.bufferize.model import (
@@ -34,7 +35,7 @@ def _global_for(op: Operation, type: MemRefType, build: Bufferizer) -> Operation
         build.globals[table] = {key(each): each for each in reversed(constants)}
     stated = ir.IntegerAttr(alignment) if alignment else None
     if (wanted := (value, ir.TypeAttr(type), stated)) not in build.globals[table]:
-        name = build.free_symbol(f"__constant_{'x'.join(map(str, type.shape))}x{type.element}")
+        name = free_name(f"__constant_{'x'.join(map(str, type.shape))}x{type.element}", [table], build.symbol_numbers)
         facts = {"sym_visibility": "private", "type": type, "initial_value": value, "constant": ir.UNIT}
         aligned = {"alignment": stated} if stated else {}
         build.globals[table][wanted] = build.declare_symbol("memref.global", name, attributes=facts | aligned)

@@ -7,7 +7,7 @@ from mlir_lens import ir
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.ir import DYNAMIC, Block, MemRefType, Operation, Region, TensorType, Value
 from mlir_lens.passes.arithmetic import index_constant
-from mlir_lens.passes.folds.memref import Index, are_all, statics_of
+from mlir_lens.passes.folds.memref import Index, statics_of
 from mlir_lens.passes.sizes import as_value, padded_sizes, padding_amounts, size_of, sum_of
 from mlir_lens.passes.transforms.bufferize.buffers import Bufferizer, plain_buffer_type
 from mlir_lens.passes.transforms.bufferize.model import (
@@ -74,12 +74,10 @@ class Pad(Maker):
 
     def bufferize(self, op: Operation, build: Bufferizer) -> None:
         source, type = op.operands[0], op.result.typed(TensorType)
-        low, high = padding_amounts(op, "low"), padding_amounts(op, "high")
+        low = padding_amounts(op, "low")
         lengths = zip(padded_sizes(build, op), type.shape, strict=True)
         sizes = [as_value(build, length) for length, size in lengths if size == DYNAMIC]
-        padded = self.new_result(op, build, sizes)
-        if not are_all([*low, *high], 0):
-            padded = _filled(padded, build, op.regions[0].entry)
+        padded = _filled(self.new_result(op, build, sizes), build, op.regions[0].entry)
         parts: Parts = [low, [size_of(build, source, at) for at in range(type.rank)], [1] * type.rank]
         build.replace(op, [slice_op(build, "tensor.insert_slice", {"source": source, "dest": padded}, parts, type)])
 

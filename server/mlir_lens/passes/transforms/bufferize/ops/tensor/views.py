@@ -67,6 +67,7 @@ def _is_sure_to_collapse(type: MemRefType, groups: Reassociation) -> bool:
         DYNAMIC in (layout.strides[at], reduce(times, type.shape[at + 1 : group[-1] + 1], stride))
         for group, stride in zip(groups, merged.strides, strict=True)
         for at in group[:-1]
+        if type.shape[at] != 1
     )
 
 
