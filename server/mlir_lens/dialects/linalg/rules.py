@@ -162,6 +162,6 @@ def has_no_attribute_but_its_cache(op: Operation, value: Attribute) -> Faults:
             yield plain(f"attribute '\"{name}\"' not supported by the linalg dialect")
 
 
-@dialect.implements(MemoryEffects, "LinalgOp")
+@dialect.implements(MemoryEffects, "LinalgOp", "linalg.softmax")
 def none_on_tensors(op: Operation) -> list[Effect] | None:
     return None if any(isinstance(type, ir.MemRefType) for type in op.operand_types) else []
