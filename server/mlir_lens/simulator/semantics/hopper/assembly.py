@@ -20,51 +20,51 @@ class _Instruction:
         results = sum(each.startswith("=") for each in op.string("constraints").split(","))
         self.registers = dict(enumerate(machine.read(op.operands), results))
 
-    def operands(self, group: str) -> list[Lanes]:
+    def inputs(self, group: str) -> list[Lanes]:
         """The registers and numbers in that part of its text."""
         words = re.findall(r"\$\d+|-?\d+", self.found.groupdict().get(group) or "")
         return [self.registers[int(word[1:])] if word.startswith("$") else index(int(word)) for word in words]
 
-    def operand(self, group: str) -> Lanes:
-        return self.operands(group)[0]
+    def input(self, group: str) -> Lanes:
+        return self.inputs(group)[0]
 
 
 def _arrive_at_named(it: _Instruction) -> None:
-    it.machine.unit(NamedBarriers).arrive(it.operand("number"), it.operand("count"), waits=False)
+    it.machine.unit(NamedBarriers).arrive(it.input("number"), it.input("count"), waits=False)
 
 
 def _initialize(it: _Instruction) -> None:
-    it.machine.unit(Mbarriers).initialize(it.operand("barrier"), it.operand("count"))
+    it.machine.unit(Mbarriers).initialize(it.input("barrier"), it.input("count"))
 
 
 def _expect(it: _Instruction) -> None:
-    it.machine.unit(Mbarriers).arrive(it.operand("barrier"), byte_count=it.operand("count"))
+    it.machine.unit(Mbarriers).arrive(it.input("barrier"), byte_count=it.input("count"))
 
 
 def _wait(it: _Instruction) -> None:
-    it.machine.unit(Mbarriers).wait(it.operand("barrier"), it.operand("parity"))
+    it.machine.unit(Mbarriers).wait(it.input("barrier"), it.input("parity"))
 
 
 def _copy(it: _Instruction) -> None:
-    boxes = bulk_copies.boxes(it.machine, it.operand("tile"), it.operand("map"), it.operands("coordinates"))
+    boxes = bulk_copies.boxes(it.machine, it.input("tile"), it.input("map"), it.inputs("coordinates"))
     if "barrier" in it.found.re.groupindex:
-        bulk_copies.load(it.machine, boxes, it.operand("barrier"), it.operands("mask"))
+        bulk_copies.load(it.machine, boxes, it.input("barrier"), it.inputs("mask"))
     else:
         bulk_copies.store(it.machine, boxes)
 
 
 def _wait_for_products(it: _Instruction) -> None:
-    warpgroups.wait(it.machine, it.machine.uniform(it.operand("count"), "the number of groups"))
+    warpgroups.wait(it.machine, it.machine.uniform(it.input("count"), "the number of groups"))
 
 
 def _multiply(it: _Instruction) -> Datum:
     """The sums come first among the operands. Signs and then transpositions follow, where the types have them."""
     machine, found = it.machine, it.found
-    modifiers = [machine.uniform(each, "a modifier") for each in it.operands("modifiers")]
+    modifiers = [machine.uniform(each, "a modifier") for each in it.inputs("modifiers")]
     signs, transposed = modifiers[:2] or [1, 1], modifiers[2:] or [0, 0]
     left, right = (
         warpgroups.Factor(
-            it.operand(name), warpgroups.factor_named(found[f"{name}_type"]), bool(flag), 1 if sign == 1 else -1
+            it.input(name), warpgroups.factor_named(found[f"{name}_type"]), bool(flag), 1 if sign == 1 else -1
         )
         for name, sign, flag in zip("ab", signs, transposed, strict=True)
     )
@@ -74,7 +74,7 @@ def _multiply(it: _Instruction) -> Datum:
         (left, right),
         int(found["k"]),
         accumulator("D", ROWS, int(found["n"]), SUMS[found["d_type"]]),
-        sums if machine.uniform(it.operand("adds"), "the scale of the sums") else None,
+        sums if machine.uniform(it.input("adds"), "the scale of the sums") else None,
         it.op.result.type,
         saturates=bool(found["saturates"]),
     )
@@ -117,7 +117,7 @@ def meaning_of(op: Operation) -> Callable[[Machine], Datum] | None:
 
     def run(machine: Machine) -> Datum:
         instruction = _Instruction(op, machine, parsed[0])
-        if not (predicate := instruction.operands("predicate")):
+        if not (predicate := instruction.inputs("predicate")):
             return parsed[1](instruction)
         with predicated(machine, predicate):
             return parsed[1](instruction)
