@@ -188,3 +188,17 @@ def test_the_compilers_count_the_registers(chip):
 def test_what_cannot_be_reported(text, flags, status, said):
     run = without_compilers(*flags, stdin=text)
     assert (run.status, said in run.output + run.errors) == (status, True)
+
+
+@pytest.mark.parametrize(
+    ("stride", "target", "in_workgroup"), [(64, "sm_80", 8), (72, "sm_80", 1), (64, "sm_70", Doubt.HARDWARE)]
+)
+def test_an_opaque_matrix_has_the_cost_of_its_rows(stride, target, in_workgroup):
+    def load(buffer, type, stride):
+        matrix = '!gpu.mma_matrix<16x16xf16, "AOp">'
+        return f"gpu.subgroup_mma_load_matrix {buffer}[%c0] {{leadDimension = {stride} : index}} : {type} -> {matrix}"
+
+    shared, given = "memref<2048xf16, 3>", "memref<2048xf16>"
+    ops = "%c0 = arith.constant 0 : index", load("%s", shared, stride), load("%in", given, 24)
+    text = kernel(*ops, arguments=f"%in: {given}", buffer=shared)
+    assert costs(text, "--target", target) == [in_workgroup, (24, 16)]

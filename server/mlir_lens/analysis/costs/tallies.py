@@ -10,6 +10,7 @@ from mlir_lens.analysis.accesses.threads import Threads, in_thread, listed
 from mlir_lens.analysis.accesses.values import Buffer
 from mlir_lens.analysis.costs.buffers import has_open_layout
 from mlir_lens.analysis.costs.counting import Cost, Piece, cost_of, worse
+from mlir_lens.analysis.costs.tiles import is_countable, pieces_of_tile
 from mlir_lens.analysis.memory_spaces import MemorySpace, space_of
 from mlir_lens.interfaces.memory import Access, Tile
 from mlir_lens.interfaces.threads import Collective
@@ -65,9 +66,13 @@ def _runs(events: Iterable[Event | None]) -> Iterator[list[Touch]]:
     yield from filter(None, [run])
 
 
-def _doubt_about(run: Sequence[Touch]) -> Doubt | None:
+def _doubt_about(run: Sequence[Touch], space: MemorySpace, chip: Chip) -> Doubt | None:
     access, buffer = run[0].access, run[0].buffer
-    if isinstance(access.span, Tile) or not (access.is_by_each_lane or access.lanes):
+    if not (
+        is_countable(tile, space, chip)
+        if isinstance(tile := access.span, Tile)
+        else access.is_by_each_lane or access.lanes
+    ):
         return Doubt.HARDWARE
     if buffer is None or any(touch.offset is None for touch in run):
         return Doubt.DATA
@@ -89,7 +94,7 @@ class Tallies(dict[Site, Tally]):
             if is_outside and not may_be_outside:
                 continue
             tally = self.setdefault(site, Tally(first.buffer))
-            tally.doubt = tally.doubt or _doubt_about(run)
+            tally.doubt = tally.doubt or _doubt_about(run, site.space, self._chip)
             tally.is_outside |= is_outside
             tally.moved_bytes += sum(touch.width * touch.threads.bit_count() for touch in run)
             tally.has_unsure_lanes |= not all(touch.is_certain for touch in run) and not Collective.of(first.op.kind)
@@ -109,8 +114,7 @@ class Tallies(dict[Site, Tally]):
             return
         columns = [listed(each, self._count) for each in offsets]
         for first_thread in range(0, self._count, self._chip.subgroup_size):
-            parts = (self._piece(*each, first_thread) for each in zip(run, columns, strict=True))
-            if not (pieces := list(filter(None, parts))):
+            if not (pieces := self._pieces(run, columns, first_thread)):
                 continue
             tally.first = tally.first or pieces[0]
             start = next(each for each in pieces[0].offsets if each is not None) // SECTOR_BYTES * SECTOR_BYTES
@@ -118,6 +122,12 @@ class Tallies(dict[Site, Tally]):
                 cost = cost_of(pieces, site.space, self._chip, writes=run[0].access.writes)
                 if worse(tally.worst, cost) is cost:
                     tally.worst, tally.buffer = cost, run[0].buffer
+
+    def _pieces(self, run: Sequence[Touch], columns: Sequence[Sequence[int]], first_thread: int) -> list[Piece]:
+        if not isinstance(run[0].access.span, Tile):
+            return list(filter(None, (self._piece(*each, first_thread) for each in zip(run, columns, strict=True))))
+        rows = [each[first_thread] for each in columns] if run[0].threads >> first_thread & 1 else []
+        return pieces_of_tile(rows, run[0].width)
 
     def _piece(self, touch: Touch, offsets: Sequence[int], first_thread: int) -> Piece | None:
         count = min(touch.access.lanes or self._chip.subgroup_size, self._chip.subgroup_size)

@@ -66,6 +66,8 @@ class KernelReport(NamedTuple):
             yield f"the size of the block is not stated{assumption}; give it with --block"
         if kernel.added_bytes is None:
             yield "a launch adds workgroup memory of a size that is not known; give it with --shared-memory"
+        if self.used and (left := self.used.shared_memory) is not None and left < kernel.static_bytes:
+            yield f"the occupancy goes by the {left:,} B of declared workgroup memory that are left after optimization"
         if self.over_budget:
             subjects = " or ".join(self.over_budget)
             yield f"the kernel is too large for the budget of the analysis, so there is no verdict on its {subjects}"
