@@ -37,14 +37,13 @@ def fault_in_run(document: Document, offset: int, flags: str) -> Diagnostic | No
 
 
 def shown_by_witness(document: Document, warning: Diagnostic) -> Diagnostic | None:
-    """The fault at which the simulator stops, if that is the warning's race."""
+    """The simulator's report of the warning's race."""
     (witness,) = witnesses_at(document, Span(warning.span.start, warning.span.start))
-    if (fault := fault_in_run(document, witness.offset, witness.flags)) is None:
-        return None
-    if "uninitialized" in fault.message:  # the read came first
-        return fault if fault.span == warning.notes[0].span else None
-    places = {fault.span, *(note.span for note in fault.notes)}
-    return fault if "race: " in fault.message and places & {warning.span, warning.notes[0].span} else None
+    for fault in report_for(Request(witness.offset, witness.flags, Path()), document).problems:
+        places = {fault.span, *(note.span for note in fault.notes)}
+        if "race: " in fault.message and places & {warning.span, warning.notes[0].span}:
+            return fault
+    return None
 
 
 def _races_in(text: str) -> tuple[Document, list[Diagnostic]]:
@@ -69,12 +68,12 @@ def outcome_for(seed: int) -> Outcome:
         flags = f"--grid {kernel.blocks} --block {kernel.block[0]},{kernel.block[1]} --arg {' --arg '.join(arguments)}"
         fault = fault_in_run(document, program.span_of(program.function).start, flags)
         return Outcome.CLEAN if not fault else Outcome.MISSED if "race: " in fault.message else Outcome.OTHER_FAULT
-    (warning,) = warnings
-    for fix in warning.fixes:
-        mended, left = _races_in(apply_edits(text, fix.edits))
-        if any(_lines(mended, each) == _lines(document, warning) for each in left):
-            return Outcome.BAD_FIX
-    return Outcome.FOUND if shown_by_witness(document, warning) else Outcome.FALSE
+    for warning in warnings:
+        for fix in warning.fixes:
+            mended, left = _races_in(apply_edits(text, fix.edits))
+            if any(_lines(mended, each) == _lines(document, warning) for each in left):
+                return Outcome.BAD_FIX
+    return Outcome.FOUND if all(shown_by_witness(document, each) for each in warnings) else Outcome.FALSE
 
 
 def main(count: int = 1000, first: int = 0) -> int:

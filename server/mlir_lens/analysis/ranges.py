@@ -61,7 +61,7 @@ def stated_bound(op: Operation, register: Register) -> int | None:
     """The most that an op which reads an id says it gives. A size may reach an `upper_bound`, and an id may not."""
     stated = op.attributes.get("upper_bound") or op.attributes.get("range")
     if isinstance(stated, ir.IntegerAttr):
-        return stated.value - (register.id not in (Id.BLOCK_SIZE, Id.GRID_SIZE, Id.SUBGROUP_SIZE))
+        return stated.value - (register.id not in (Id.BLOCK_SIZE, Id.GRID_SIZE, Id.SUBGROUP_SIZE, Id.SUBGROUP_COUNT))
     return int(stated["upper"]) - 1 if ir.is_dialect_attr(stated, "llvm.constant_range") else None
 
 
@@ -205,6 +205,8 @@ class Ranges:
             return step(read(Id.BLOCK), read(Id.BLOCK_SIZE), read(Id.THREAD))
         if register.id is Id.SUBGROUP_SIZE:
             return self.subgroup_sizes
+        if register.id is Id.SUBGROUP_COUNT:
+            return None
         if register.id in (Id.LANE, Id.SUBGROUP):
             row = step(read(Id.THREAD, 2), read(Id.BLOCK_SIZE, 1), read(Id.THREAD, 1))
             thread = step(row, read(Id.BLOCK_SIZE, 0), read(Id.THREAD, 0))

@@ -31,6 +31,7 @@ class Id(Enum):
     LANE = auto()
     SUBGROUP = auto()
     SUBGROUP_SIZE = auto()
+    SUBGROUP_COUNT = auto()
 
 
 class Register(NamedTuple):
@@ -136,6 +137,6 @@ def variation_of(op: Operation, result: int, known: Known) -> Variation | None:
 def name_ids(dialect: Answers, ids: Mapping[str, Id]) -> None:
     """Answers `ThreadId` for the ops of these names. Where the id has axes, `.x`, `.y` or `.z` follows the name."""
     for name, id in ids.items():
-        has_axes = id not in (Id.LANE, Id.SUBGROUP, Id.SUBGROUP_SIZE)
+        has_axes = id not in (Id.LANE, Id.SUBGROUP, Id.SUBGROUP_SIZE, Id.SUBGROUP_COUNT)
         for axis, suffix in enumerate((".x", ".y", ".z") if has_axes else ("",)):
             dialect.implements(ThreadId, name + suffix)(Register(id, axis))

@@ -153,3 +153,33 @@ module attributes {gpu.container_module} {
     return
   }
 }
+// -----
+// Of two kernels on streams of their own, one reads what the other writes.
+module attributes {gpu.container_module} {
+  gpu.module @m {
+    gpu.func @put(%data: memref<8xindex>, %start: index) kernel {
+      %t = gpu.thread_id x
+      %i = arith.addi %start, %t : index
+      memref.store %t, %data[%i] : memref<8xindex>
+      gpu.return
+    }
+    gpu.func @get(%data: memref<8xindex>, %start: index) kernel {
+      %t = gpu.thread_id x
+      %i = arith.addi %start, %t : index
+      %x = memref.load %data[%i] : memref<8xindex>
+      gpu.return
+    }
+  }
+  func.func @main(%data: memref<8xindex>, %any: index) {
+    %zero = arith.constant 0 : index
+    %one = arith.constant 1 : index
+    %four = arith.constant 4 : index
+    %first = gpu.wait async
+    %second = gpu.wait async
+    %put = gpu.launch_func async [%first] @m::@put blocks in (%one, %one, %one) threads in (%four, %one, %one) args(%data : memref<8xindex>, %zero : index)  // ^
+    %apart = gpu.launch_func async [%second] @m::@get blocks in (%one, %one, %one) threads in (%four, %one, %one) args(%data : memref<8xindex>, %four : index)
+    %anywhere = gpu.launch_func async [%second] @m::@get blocks in (%one, %one, %one) threads in (%four, %one, %one) args(%data : memref<8xindex>, %any : index)
+    %early = gpu.launch_func async [%second] @m::@get blocks in (%one, %one, %one) threads in (%four, %one, %one) args(%data : memref<8xindex>, %one : index)  // ! missing-wait
+    return
+  }
+}

@@ -608,3 +608,85 @@ gpu.module @m {
     gpu.return
   }
 }
+// -----
+// The loop needs a larger argument than the block to repeat.
+!tile = memref<64xf32, #gpu.address_space<workgroup>>
+gpu.module @m {
+  gpu.func @k(%data: memref<?xf32>, %n: index) workgroup(%tile: !tile) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    %c0 = arith.constant 0 : index
+    %c64 = arith.constant 64 : index
+    %t = gpu.thread_id x
+    scf.for %k = %c0 to %n step %c64 {
+      %i = arith.addi %k, %t : index
+      %x = memref.load %data[%i] : memref<?xf32>
+      memref.store %x, %tile[%t] : !tile  // ! race
+      gpu.barrier
+      %y = memref.load %tile[%c0] : !tile  // ^
+      memref.store %y, %data[%i] : memref<?xf32>
+    }
+    gpu.return
+  }
+}
+// -----
+// Each buffer gets its warning, but for one that the same barrier mends.
+!tile = memref<64xindex, #gpu.address_space<workgroup>>
+gpu.module @m {
+  gpu.func @k(%out: memref<index>) workgroup(%a: !tile, %b: !tile) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    %t = gpu.thread_id x
+    %count = gpu.num_subgroups : index
+    memref.store %t, %a[%t] : !tile  // ^
+    memref.store %t, %b[%t] : !tile
+    %x = memref.load %a[%count] : !tile  // ! race
+    %y = memref.load %b[%count] : !tile
+    memref.store %t, %out[] : memref<index>  // ! race
+    gpu.return
+  }
+}
+// -----
+// The mask is around the access.
+gpu.module @m {
+  gpu.func @k(%in: memref<8xf32>, %apart: memref<8xf32>, %near: memref<8xf32>) kernel attributes {known_block_size = array<i32: 2, 1, 1>} {
+    %t = gpu.thread_id x
+    %i = arith.addi %t, %t : index
+    %v = vector.load %in[%t] : memref<8xf32>, vector<4xf32>
+    %two = vector.constant_mask [2] : vector<4xi1>
+    %three = vector.constant_mask [3] : vector<4xi1>
+    vector.mask %two { vector.transfer_write %v, %apart[%i] : vector<4xf32>, memref<8xf32> } : vector<4xi1>
+    vector.mask %three { vector.transfer_write %v, %near[%i] : vector<4xf32>, memref<8xf32> } : vector<4xi1>  // ! race
+    gpu.return
+  }
+}
+// -----
+// An argument may be a mask, or the length of rows that are a constant apart.
+gpu.module @m {
+  gpu.func @ring(%out: memref<?xindex>, %mask: index) kernel {
+    %t = gpu.thread_id x
+    %i = arith.andi %t, %mask : index
+    memref.store %t, %out[%i] : memref<?xindex>
+    gpu.return
+  }
+  gpu.func @rows(%out: memref<?xindex>, %length: index) kernel attributes {known_block_size = array<i32: 32, 4, 1>} {
+    %x = gpu.thread_id x
+    %y = gpu.thread_id y
+    %is_inside = arith.cmpi ult, %x, %length : index
+    scf.if %is_inside {
+      %i = affine.apply affine_map<(x, y) -> (y * 16 + x)>(%x, %y)
+      memref.store %y, %out[%i] : memref<?xindex>
+    }
+    gpu.return
+  }
+}
+// -----
+// The last two arguments follow a memref of rank 1, and are no strides of one of rank 2.
+gpu.module @m {
+  llvm.func @k(%allocated: !llvm.ptr, %out: !llvm.ptr, %offset: i64, %size: i64, %stride: i64, %n: i64, %distance: i64) attributes {gpu.kernel, nvvm.kernel} {
+    %id = nvvm.read.ptx.sreg.tid.x : i32
+    %t = llvm.sext %id : i32 to i64
+    %i = llvm.add %t, %distance : i64
+    %first = llvm.getelementptr %out[%t] : (!llvm.ptr, i64) -> !llvm.ptr, i64
+    %second = llvm.getelementptr %out[%i] : (!llvm.ptr, i64) -> !llvm.ptr, i64
+    llvm.store %t, %first : i64, !llvm.ptr
+    llvm.store %t, %second : i64, !llvm.ptr
+    llvm.return
+  }
+}

@@ -143,3 +143,10 @@ def test_hover_does_not_call_a_barrier_needless_that_larger_blocks_need():
 
     assert "**Separates no accesses**" in shifting(0)
     assert "**Separates" not in shifting(32)
+
+
+def test_a_read_before_any_write_is_shown_as_the_race():
+    store = "    memref.store %x, %tile[%t] : !tile\n"
+    document, (warning,) = problems(RACY.replace(store, "").replace("    gpu.return", store + "    gpu.return"))
+    assert warning.notes[1].message.endswith("--keep-going")
+    assert shown_by_witness(document, warning)

@@ -105,6 +105,11 @@ def _clashes(earlier: Shape, later: Shape, distance: int, group_size: int) -> Se
     return list(found)
 
 
+def share_a_byte(one: Placed, other: Placed) -> bool:
+    is_near = one.low < other.end and other.low < one.end
+    return is_near and bool(_clashes(one.shape, other.shape, other.base - one.base, 0))
+
+
 class _Open:
     """The touches of one buffer that nothing has ordered yet. Each has the number of meetings that came before it."""
 

@@ -14,6 +14,8 @@ _POINTERS = 2
 class Descriptor(NamedTuple):
     arguments: Sequence[Value]
     """The allocated and the aligned pointer, the offset, the sizes and the strides."""
+    may_hold_others: bool = False
+    """Its rank is a guess, and what would be its last stride is read: these may be integers that follow a memref."""
 
     @property
     def pointer(self) -> Value:
@@ -22,6 +24,9 @@ class Descriptor(NamedTuple):
     @property
     def rank(self) -> int:
         return (len(self.arguments) - _POINTERS) // 2
+
+    def may_be_any(self, argument: Value) -> bool:
+        return self.may_hold_others and argument in self.arguments[-self.rank :]
 
     def number(self, argument: Value, shape: Sequence[int]) -> int:
         """What one of the integers is for a buffer without gaps."""
@@ -59,9 +64,10 @@ def descriptors_of(function: Operation) -> dict[Value, Descriptor]:
             continue
         following = arguments[at + _POINTERS :]
         count = len(list(takewhile(lambda each: each.type is following[0].type, following)))  # noqa: B023
-        rank = _rank_in_struct(arguments[at + 1])
-        rank = (count - 1) // 2 if rank is None else rank
+        stated = _rank_in_struct(arguments[at + 1])
+        rank = (count - 1) // 2 if stated is None else stated
         if isinstance(following[0].type, ir.IntegerType) and 1 + 2 * rank <= count:
-            descriptor = Descriptor(arguments[at : at + _POINTERS + 1 + 2 * rank])
+            own = arguments[at : at + _POINTERS + 1 + 2 * rank]
+            descriptor = Descriptor(own, stated is None and rank > 0 and _is_read(own[-1]))
             found |= dict.fromkeys(descriptor.arguments, descriptor)
     return found

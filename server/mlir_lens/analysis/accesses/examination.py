@@ -1,6 +1,6 @@
 """The races in one way to run a kernel."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from math import prod
@@ -90,16 +90,27 @@ class Examination:
         self._patience = max(min(_LOOPS_IN_FULL / (trace.plan.loop_count or 1), 1), _PATIENCE_IN_LATER_BLOCKS)
         self.races: dict[frozenset[Operation], Race] = {}
         """One for each pair of ops, in the order in which a run meets them."""
-        self.first: Race | None = None
-        """The one at which a run stops, if it does not stop at another fault before."""
+        self.firsts: dict[Buffer, Race] = {}
+        """The first on each buffer, of those that a run meets before any other kind of fault."""
+        self.reads_blank_memory = False
+        """One of those has a read that comes before any write, which is a fault of its own."""
         self.conflicting: dict[tuple[Operation, Operation], Conflict] = {}
         """Within a block, and whether or not the values make it harmless."""
         self.reached: dict[Buffer, tuple[Touch, int]] = {}
         """For each buffer, a touch of it and the end of all its bytes so far."""
         self.touches: dict[tuple[Operation, Buffer | None], Touch] = {}
         """One for each op and buffer: if there is one, a touch that data has a say in."""
+        self.runs = Counter[tuple[Operation, Triple]]()
+        """How often each block has run an access."""
+        self.most_threads = Counter[tuple[Operation, Triple]]()
+        """In one of those runs."""
         self.is_outside = self.has_divided_barrier = self.has_unfollowed_ops = self.has_skipped = False
         self.has_ignored_barrier = False
+
+    @property
+    def first(self) -> Race | None:
+        """The one at which a run stops."""
+        return next(iter(self.firsts.values()), None)
 
     @property
     def reads_what_none_writes(self) -> bool:
@@ -139,6 +150,9 @@ class Examination:
     def _touch(self, touch: Touch, block: Triple) -> None:
         buffer, bytes = touch.buffer, placed(touch, block)
         self._contents.add(touch, block)
+        if not touch.first_element:
+            self.runs[key := (touch.op, block)] += 1
+            self.most_threads[key] = max(self.most_threads[key], touch.threads.bit_count())
         if bytes is None or not touch.is_certain or (touch.op, buffer) not in self.touches:
             self.touches[touch.op, buffer] = touch
         if buffer is None:
@@ -168,7 +182,8 @@ class Examination:
             one, other = Side(earlier.touch, earlier.block, clash[0]), Side(later.touch, later.block, clash[1])
             race = self.races[frozenset(ops)] = Race(one, other, buffer, clash.byte)
             if not self.has_stopped and self._filling.first_blank_read in (None, earlier.touch):
-                self.first = self.first or race
+                self.firsts.setdefault(buffer, race)
+                self.reads_blank_memory |= self._filling.first_blank_read is not None
 
     def _does_harm(self, earlier: Placed, later: Placed, clash: Clash) -> bool:
         """By the simulator's rules. To write the value that is there does none, nor to read what several agree on."""

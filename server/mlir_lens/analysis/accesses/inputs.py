@@ -36,6 +36,11 @@ class Guess(NamedTuple):
     """None makes each buffer as large as a run can easily hold."""
     spread: int = 0
     """Each further integer argument is so much greater."""
+    is_uneven: bool = False
+    """They are also scattered, so that no small multiples of some add up to those of others."""
+
+    def number_at(self, position: int) -> int:
+        return self.number + self.spread * position + self.is_uneven * 2 * pow(31, position + 3, 2053)
 
     def shape(self, stated: Sequence[int]) -> tuple[int, ...]:
         room = (1 << _LARGE_BUFFER_BITS) // max(prod(each for each in stated if each != ir.DYNAMIC), 1)
@@ -70,6 +75,8 @@ class Setup(NamedTuple):
             return split(_thread_ids((self.thread_count, 1, 1), 0), self.subgroup_size)
         if id is Id.SUBGROUP_SIZE:
             return self.subgroup_size
+        if id is Id.SUBGROUP_COUNT:
+            return -(-self.thread_count // self.subgroup_size)
         return (block_id if id is Id.BLOCK else self.block if id is Id.BLOCK_SIZE else self.grid)[axis]
 
 
@@ -156,10 +163,10 @@ class Inputs(dict[Value, Known]):
         type, descriptor = value.type, function and self.descriptor(value, function)
         if width := width_of(type):
             self.has_guessed = True
-            if descriptor:
+            if descriptor and not (self.guess.spread and descriptor.may_be_any(value)):
                 return descriptor.number(value, self.guess.shape([ir.DYNAMIC] * descriptor.rank))
             fits = (1 << width - 1) - 1 or 1
-            return min(self.guess.number + self.guess.spread * value.index, fits)
+            return min(self.guess.number_at(value.index), fits)
         if not is_buffer(value):
             return Given(value)
         buffer = self._buffer(descriptor.pointer if descriptor else value, MemorySpace.GLOBAL)

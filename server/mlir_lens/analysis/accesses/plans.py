@@ -141,9 +141,15 @@ class Plan:
     def _with_regions(self, op: Operation) -> Action | None:
         if counting := loops.counting_of(op):
             return Action(op, Role.COUNT, counting)
-        running = loops.RunsRegions.of(op.kind)
+        running = loops.Running.ONCE if self._only_masks_an_access(op) else loops.RunsRegions.of(op.kind)
         is_only_its_regions = op.has_trait("HasRecursiveMemoryEffects") and own_effects(op) == []
         return Action(op, Role.RUN_REGIONS, running) if running or is_only_its_regions else None
+
+    def _only_masks_an_access(self, op: Operation) -> bool:
+        inner = next(iter(ops_in(op)), None) if op.has_trait("MaskingOpInterface") else None
+        if inner is None or (action := self.action(inner)).role is not Role.ACCESS:
+            return False
+        return all(each.access.mask is op.operands[0] for each in action.detail)
 
     def _among_threads(self, op: Operation) -> Action | None:
         group, spaces = threads.group_of(op), threads.spaces_ordered_by(op)

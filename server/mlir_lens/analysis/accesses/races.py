@@ -1,20 +1,21 @@
 """Looks for a race that a caller of the kernel would meet.
 
 Sizes and arguments that the text leaves open are guessed, and a guess must not make a race of its own. So a block is
-as small as the kernel allows, the whole run must stay inside its buffers, and the race must still be there with far
-larger arguments.
+as small as the kernel allows, the whole run must stay inside its buffers, and the race must still be there with other
+arguments (`guesses.py`).
 """
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from math import prod
 from typing import NamedTuple, TypeVar
 
 from mlir_lens.analysis.accesses.crowding import inputs_with_indices, is_crowded
 from mlir_lens.analysis.accesses.examination import Examination, Race
+from mlir_lens.analysis.accesses.guesses import holds_for_other_guesses
 from mlir_lens.analysis.accesses.inputs import Guess, Inputs, Setup, Triple
 from mlir_lens.analysis.accesses.plans import Plan
-from mlir_lens.analysis.accesses.running import Budget
+from mlir_lens.analysis.accesses.running import Budget, Pausing
 from mlir_lens.analysis.accesses.setups import Usage, completed, sizes_given, usage_of
 from mlir_lens.analysis.accesses.tracing import Trace, usual_setup
 from mlir_lens.analysis.memory_spaces import MemorySpace
@@ -29,15 +30,14 @@ _FEWEST = 2
 """Along an axis that the kernel reads."""
 _FOR_ANY_SIZE = 8
 """A kernel that reads the size of its block is also tried with so many threads, for which a tree has several levels."""
-_FAR_LARGER = Guess(65537, 131101, spread=1021)
+_LONGER = (4, 2)
+"""The usual guess is multiplied by one of these where it ends a loop too soon."""
+_MOST_BUFFERS = 4
 _LANE_IDS = frozenset({Register(Id.LANE), Register(Id.SUBGROUP)})
 _FIRST: Triple = (0, 0, 0)
 
 
 _Result = TypeVar("_Result")
-
-Pausing = Generator[None, None, _Result]
-"""It yields where the caller may pause."""
 
 
 def finished(work: Pausing[_Result]) -> _Result:
@@ -79,14 +79,20 @@ class Search:
             self.usage = usage or usage_of(self.plan)
         return count <= MOST_OPS
 
-    def first_race(self) -> Pausing[Finding | None]:
-        """Of a kernel that is prepared."""
+    def races(self) -> Pausing[list[Finding]]:
+        """Of a kernel that is prepared: the one at which a run stops, then the first on each other buffer."""
         examinations = yield from self.examinations()
         for examination in examinations:
-            race = examination.first
-            if race and self._is_no_artefact(race, examination) and (yield from self._persists(race, examination)):
-                return Finding(race, examination)
-        return (yield from self._crowding(examinations[0])) if examinations else None
+            found = []
+            for race in islice(examination.firsts.values(), _MOST_BUFFERS):
+                if (yield from self._is_real(race, examination)):
+                    found.append(Finding(race, examination))
+                elif not found:
+                    break
+            if found:
+                return found
+        crowding = (yield from self._crowding(examinations[0])) if examinations else None
+        return [crowding] if crowding else []
 
     def _crowding(self, examination: Examination) -> Pausing[Finding | None]:
         """A race at an index that is data, but which no data avoids."""
@@ -96,21 +102,33 @@ class Search:
         again = Examination(Trace(self.plan, examination.trace.setup._replace(zeroed=zeroed), self.budget))
         yield from again.run(_FIRST)
         race = again.first
-        if race and race.later.touch.op in crowded and self._is_no_artefact(race, again):
-            return Finding(race, again) if (yield from self._persists(race, again)) else None
+        if race and race.later.touch.op in crowded and (yield from self._is_real(race, again)):
+            return Finding(race, again)
         return None
 
     def examinations(self) -> Pausing[list[Examination]]:
         """Of the ways to run it that make sense."""
         for block in self._blocks():
-            if (found := (yield from self._sensible(block))) is None:
+            if (found := (yield from self._sensible(self._setups(block), self.budget))) is None:
                 break
             if self._is_block_guessed and found.reads_what_none_writes:
                 continue
-            larger = self._larger_block(block)
-            further = (yield from self._sensible(larger)) if larger and not found.first else None
-            return [found, further] if further and not further.reads_what_none_writes else [found]
+            examinations = [found]
+            if not found.first and (larger := self._larger_block(block)):
+                further = yield from self._sensible(self._setups(larger), self.budget)
+                examinations += [further] if further and not further.reads_what_none_writes else []
+            longer = yield from self._with_longer_loops(examinations[-1])
+            return [*examinations, longer] if longer else examinations
         return []
+
+    def _with_longer_loops(self, usual: Examination) -> Pausing[Examination | None]:
+        """A loop up to an argument, in steps of a tile, has only one round under the usual guess."""
+        if usual.first or not (usual.trace.inputs.has_guessed and self.budget.has_met_a_short_loop):
+            return None
+        block = usual.trace.setup.block
+        setups = (each for scale in _LONGER for each in self._setups(block, scale))
+        found = yield from self._sensible(setups, Budget())
+        return found if found and not found.reads_what_none_writes else None
 
     # Sizes
 
@@ -155,12 +173,13 @@ class Search:
         is_larger = max(block) < _FOR_ANY_SIZE and prod(block) < prod(larger) <= MOST_THREADS
         return larger if self._is_block_guessed and suits_any and is_larger else None
 
-    def _setups(self, block: Triple) -> Iterator[Setup]:
+    def _setups(self, block: Triple, scale: int = 1) -> Iterator[Setup]:
         grid = completed(self._grid, [_FEWEST if is_read else 1 for is_read in self.usage.axes(Id.BLOCK)])
         if min(grid) < 1:
             return
         usual = usual_setup(block, grid, self._subgroup_size, self._launch)
-        guesses = [usual.guess, usual.guess._replace(size=None), Guess(_FEWEST, None)]
+        number = usual.guess.number * scale
+        guesses = [Guess(number, number), Guess(number, None), *[Guess(_FEWEST, None)] * (scale == 1)]
         if not launches_its_body(self.plan.kernel):
             yield from (usual._replace(guess=guess) for guess in guesses)
             return
@@ -179,21 +198,22 @@ class Search:
 
     # Runs
 
-    def _sensible(self, block: Triple) -> Pausing[Examination | None]:
+    def _sensible(self, setups: Iterable[Setup], budget: Budget) -> Pausing[Examination | None]:
         """With the first guess that keeps it inside its buffers, or else its first block."""
         for_one_block = None
-        for setup in self._setups(block):
-            found = Examination(Trace(self.plan, setup, self.budget))
+        for setup in setups:
+            found = Examination(Trace(self.plan, setup, budget))
             for block_id in blocks_to_examine(setup.grid):
                 yield from found.run(block_id)
                 if found.first or found.has_stopped or not found.trace.is_complete or found.reads_what_none_writes:
                     break
             has_failed = found.is_outside or not found.trace.is_complete
-            if not has_failed or not (found.trace.inputs.has_guessed or self._is_block_guessed):
+            has_guessed = found.trace.inputs.has_guessed or bool(found.trace.inputs.guessed_shapes)
+            if not has_failed or not (has_guessed or self._is_block_guessed):
                 return found
             if block_id != _FIRST and not found.first:
                 for_one_block = for_one_block or found
-            if found.trace.is_over_budget or not found.trace.inputs.has_guessed:
+            if found.trace.is_over_budget or not has_guessed:
                 break
         return for_one_block
 
@@ -206,28 +226,24 @@ class Search:
         overlaps = any(one.access.writes and other.access.writes and one.op is other.op for one, other in pairs)
         return race.buffer.space is MemorySpace.WORKGROUP and not overlaps
 
-    def _persists(self, race: Race, examination: Examination) -> Pausing[bool]:
-        if not examination.trace.inputs.has_guessed:
-            return True
-        again = Examination(Trace(self.plan, examination.trace.setup._replace(guess=_FAR_LARGER), self.budget))
-        for block in dict.fromkeys((race.earlier.block, race.later.block)):
-            yield from again.run(block)
-        return race.ops in again.races
+    def _is_real(self, race: Race, examination: Examination) -> Pausing[bool]:
+        return self._is_no_artefact(race, examination) and (yield from holds_for_other_guesses(race, examination))
 
 
-def race_in(
+def races_in(
     plan: Plan, subgroup_sizes: Sequence[int], launch: Operation | None = None, usage: Usage | None = None
-) -> Pausing[Finding | None]:
-    """As it shows with the first of these sizes. Code for subgroups may be meant for any one, so it must race with all.
+) -> Pausing[list[Finding]]:
+    """As they show with the first of these sizes. Code for subgroups may be meant for any one, so must race with all.
 
     `usage` stands in for the kernel's own.
     """
-    found: Finding | None = None
+    found: list[Finding] = []
     for size in subgroup_sizes:
         search = Search(plan, size, launch)
-        if not (yield from search.prepare(usage)) or (finding := (yield from search.first_race())) is None:
-            return None
-        found = found or finding
+        if not (yield from search.prepare(usage)) or not (findings := (yield from search.races())):
+            return []
+        pairs = {each.race.ops for each in findings}
+        found = [found[0], *(each for each in found[1:] if each.race.ops in pairs)] if found else findings
         if not search.usage.depends_on_subgroups:
             break
     return found

@@ -12,9 +12,13 @@ from mlir_lens.ir import Block, Region, Value
 _Result = TypeVar("_Result")
 
 Running = Generator[Event | None, None, _Result]
+Pausing = Generator[None, None, _Result]
+"""It yields where the caller may pause."""
 
 _FOR_A_LOOP = ((3, 1200), (3, 400), (2, 150), (1, 50))
 """By its depth: after so many rounds and so much work, the rounds before its last are left out."""
+_ROUNDS_THAT_TELL = 4
+"""Two buffers that take turns are each used again by then."""
 
 
 class OverBudget(Exception):
@@ -32,6 +36,8 @@ class Budget:
         self.left = work
         self.patience = 1.0
         """It scales the work after which rounds of a loop are left out."""
+        self.has_met_a_short_loop = False
+        """One that ended before its rounds could race with each other."""
 
     def spend(self, work: int) -> None:
         self.left -= work
@@ -75,6 +81,7 @@ class Rounds:
 
     def __exit__(self, *_: object) -> None:
         self._runner.loop_depth -= 1
+        self._runner.budget.has_met_a_short_loop |= self.done < _ROUNDS_THAT_TELL and not self.are_enough
 
     @property
     def are_enough(self) -> bool:

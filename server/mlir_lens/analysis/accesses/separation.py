@@ -5,11 +5,11 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from mlir_lens.analysis.accesses.conflicts import Conflict
-from mlir_lens.analysis.accesses.examination import Examination
+from mlir_lens.analysis.accesses.examination import Examination, Race
 from mlir_lens.analysis.accesses.inputs import Setup
 from mlir_lens.analysis.accesses.plans import Plan
-from mlir_lens.analysis.accesses.races import Finding, Pausing, Search, blocks_to_examine
-from mlir_lens.analysis.accesses.running import Budget
+from mlir_lens.analysis.accesses.races import Finding, Search, blocks_to_examine
+from mlir_lens.analysis.accesses.running import Budget, Pausing
 from mlir_lens.analysis.accesses.tracing import Trace
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.analysis.program import is_home
@@ -27,6 +27,15 @@ class Separation(NamedTuple):
     has_skipped: bool
     is_all: bool
     """Whether every access that could conflict was followed."""
+
+
+class Remedy(NamedTuple):
+    place: Operation
+    """A barrier before this op ends a race."""
+    mended: Examination
+
+    def also_ends(self, race: Race) -> bool:
+        return race.is_within_a_block and race.ops not in self.mended.races
 
 
 def _follows_everything(examination: Examination) -> bool:
@@ -78,8 +87,8 @@ def _places_before(op: Operation, callers: Callable[[Operation], list[Operation]
         op = calls[0] if is_home(owner) else owner
 
 
-def place_for_barrier(finding: Finding, is_reached_by_all: Callable[[Operation], bool]) -> Pausing[Operation | None]:
-    """An op before which a barrier ends the race. Of several, the outermost."""
+def remedy_for(finding: Finding, is_reached_by_all: Callable[[Operation], bool]) -> Pausing[Remedy | None]:
+    """Of several places, the outermost."""
     race, trace = finding.race, finding.examination.trace
     if not race.is_within_a_block or race.earlier.touch is race.later.touch:
         return None
@@ -97,5 +106,5 @@ def place_for_barrier(finding: Finding, is_reached_by_all: Callable[[Operation],
                 break
             yield
         if again.trace.is_complete and not again.has_divided_barrier and race.ops not in again.races:
-            return place
+            return Remedy(place, again)
     return None

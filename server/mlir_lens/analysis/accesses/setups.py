@@ -11,7 +11,7 @@ from mlir_lens.interfaces.kernels import id_in_argument, launched_sizes, launche
 from mlir_lens.interfaces.threads import Collective, Id, Level, Register
 from mlir_lens.ir import Operation
 
-_LANES = (Id.LANE, Id.SUBGROUP, Id.SUBGROUP_SIZE)
+_LANES = (Id.LANE, Id.SUBGROUP, Id.SUBGROUP_SIZE, Id.SUBGROUP_COUNT)
 
 
 class Usage(NamedTuple):

@@ -126,8 +126,9 @@ def _passes_a_buffer_twice(launch: Operation, inputs: Inputs) -> bool:
     return len(set(buffers)) < len(buffers)
 
 
-def run_for(examination: Examination) -> tuple[Operation, str] | None:
+def run_for(finding: Finding) -> tuple[Operation, str] | None:
     """The kernel or the host function to run, and the flags for `mlir-lens run`. None for a launch in no function."""
+    race, examination = finding
     trace, flags = examination.trace, []
     setup, start = trace.setup, trace.plan.kernel
     if setup.launch and _passes_a_buffer_twice(setup.launch, trace.inputs):
@@ -139,4 +140,7 @@ def run_for(examination: Examination) -> tuple[Operation, str] | None:
             flags.append(f"--{name} {_spelled(sizes, sizes).strip('()').replace(' ', '')}")
         if (sized := trace.inputs.sized_by_launch) in examination.reached and sized:
             flags.append(f"--shared-memory {examination.reached[sized][1]}")
-    return function, " ".join([*flags, *(f"--arg {each}" for each in _arguments(function, examination))])
+    flags += (f"--arg {each}" for each in _arguments(function, examination))
+    if race is not examination.first or examination.reads_blank_memory:  # another fault comes before it
+        flags.append("--keep-going")
+    return function, " ".join(flags)

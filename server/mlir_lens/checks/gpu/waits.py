@@ -12,6 +12,7 @@ from mlir_lens import ir
 from mlir_lens.analysis.aliasing import base_of, is_buffer
 from mlir_lens.analysis.buffer_uses import Use
 from mlir_lens.analysis.effects import accesses_of, own_effects
+from mlir_lens.analysis.program import Program
 from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
 from mlir_lens.checks.gpu.hazards import Hazard
 from mlir_lens.interfaces.kernels import Launch
@@ -59,10 +60,12 @@ def _is_whole(buffer: Value) -> bool:
     return buffer.defined is base_of(buffer)
 
 
-def _overlap(write: _Write, reader: Operation, buffer: Value) -> bool:
+def _overlap(write: _Write, reader: Operation, buffer: Value, program: Program) -> bool:
     """Two kernels may well keep to parts of their own, and so may the users of two views."""
     if Launch.of(write.op.kind) and Launch.of(reader.kind):
-        return False
+        from mlir_lens.analysis.accesses.sharing import reads_what_it_writes  # most files never need the analysis
+
+        return reads_what_it_writes(reader, write.op, base_of(buffer), program)
     is_all_written = _is_whole(write.buffer) and (_is_whole(buffer) or not Launch.of(write.op.kind))
     is_all_read = _is_whole(buffer) and not Launch.of(reader.kind) and not accesses_of(reader)
     return buffer.defined is write.buffer.defined or is_all_written or is_all_read
@@ -137,9 +140,10 @@ class _Walk:
         return filter(None, (self._writes.get(base_of(use.buffer)) for use in uses))
 
     def _early_reads(self, op: Operation, stream: _Stream, uses: Iterator[Use]) -> Hazards:
-        for use in uses:
+        for use in {(each.buffer, each.kind): each for each in uses}.values():
             write = self._writes.get(base := base_of(use.buffer)) if use.kind == READ else None
-            if write and stream.seen.get(write.stream, 0) < write.number and _overlap(write, op, use.buffer):
+            is_early = write and stream.seen.get(write.stream, 0) < write.number
+            if write and is_early and _overlap(write, op, use.buffer, self._program):
                 del self._writes[base]
                 token = _tokens(write.op.results)[0].name
                 remedy = (

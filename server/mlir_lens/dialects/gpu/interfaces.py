@@ -26,6 +26,7 @@ _IDS = {
     "gpu.lane_id": Id.LANE,
     "gpu.subgroup_id": Id.SUBGROUP,
     "gpu.subgroup_size": Id.SUBGROUP_SIZE,
+    "gpu.num_subgroups": Id.SUBGROUP_COUNT,
 }
 _LAUNCH_IDS = [Register(id, axis) for id in (Id.BLOCK, Id.THREAD, Id.GRID_SIZE, Id.BLOCK_SIZE) for axis in range(3)]
 _KERNEL_CALL = Calling(lambda op: op.operand_group("kernelOperands"), "kernel")

@@ -19,7 +19,9 @@ def _moved(op: Operation, indices: str = "indices") -> tuple[Access, tuple[int, 
     is_store = "valueToStore" in op.kind.operands.index
     (access,) = (stores("valueToStore", "base", indices) if is_store else loads("base", indices))(op)
     shape = (access.stored or op.result).typed(ir.VectorType).shape
-    return access._replace(mask=op.optional_operand("mask"), inside="none"), shape
+    outer = op.raw_parent
+    outer_mask = outer.operands[0] if outer and outer.name == "vector.mask" and outer.operands else None
+    return access._replace(mask=op.optional_operand("mask") or outer_mask, inside="none"), shape
 
 
 @dialect.implements(PartialAccess, "vector.maskedload", "vector.maskedstore")

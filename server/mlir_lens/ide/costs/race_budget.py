@@ -11,7 +11,7 @@ def _runs_out(kernel: Kernel, launch: Operation | None) -> bool:
     if not may_race(kernel.op, launch, kernel.plan.program):
         return False
     search = Search(kernel.plan, subgroup_sizes_for(kernel.targets)[0], launch)
-    return not finished(search.prepare()) or (finished(search.first_race()) is None and search.budget.left < 0)
+    return not finished(search.prepare()) or (not finished(search.races()) and search.budget.left < 0)
 
 
 def is_too_large_for_races(kernel: Kernel) -> bool:

@@ -38,6 +38,6 @@ def threads_do_not_race(op: Operation, analyses: Analyses) -> Iterator[Hazard | 
     if kernel is None or not kernel.regions[0].blocks or (launch and not _is_new(kernel, launch, analyses)):
         return
     if may_race(kernel, launch, program) and (launch or launches_its_body(op) or is_kernel(op, program)):
-        from mlir_lens.checks.gpu.races.reporting import race_of  # most files never need the analysis
+        from mlir_lens.checks.gpu.races.reporting import races_of  # most files never need the analysis
 
-        yield from race_of(kernel, launch, analyses)
+        yield from races_of(kernel, launch, analyses)

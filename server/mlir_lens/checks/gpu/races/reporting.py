@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from mlir_lens.analysis.accesses.plans import Plan
-from mlir_lens.analysis.accesses.races import Finding, Pausing, race_in
-from mlir_lens.analysis.accesses.separation import place_for_barrier
+from mlir_lens.analysis.accesses.races import Finding, races_in
+from mlir_lens.analysis.accesses.running import Pausing
+from mlir_lens.analysis.accesses.separation import Remedy, remedy_for
 from mlir_lens.analysis.accesses.setups import subgroup_sizes_for
 from mlir_lens.analysis.accesses.witnesses import describe_other_access, describe_race, run_for
 from mlir_lens.analysis.calls import launches_of, sites_in
@@ -33,7 +34,7 @@ def _barrier_for(place: Operation, plan: Plan) -> str | None:
     return answer.text if answer else None
 
 
-def _repairs(finding: Finding, targets: Targets) -> Pausing[tuple[Repair, ...]]:
+def _remedy(finding: Finding, targets: Targets) -> Pausing[Remedy | None]:
     plan = finding.examination.trace.plan
     ranges = Ranges(plan.program, targets.subgroup_sizes, launch=finding.examination.trace.setup.launch)
     uniformity = Uniformity(plan.program, ranges)
@@ -49,24 +50,36 @@ def _repairs(finding: Finding, targets: Targets) -> Pausing[tuple[Repair, ...]]:
         is_followed = depth < _DEEPEST_CALL and not reach.parameters
         return is_followed and all(is_reached_by_all(each, depth + 1) for each in calls)
 
-    place = yield from place_for_barrier(finding, is_reached_by_all)
-    if place is None or (barrier := _barrier_for(place, plan)) is None:
+    return (yield from remedy_for(finding, is_reached_by_all))
+
+
+def _repairs(place: Operation, plan: Plan) -> tuple[Repair, ...]:
+    if (barrier := _barrier_for(place, plan)) is None:
         return ()
     return (Repair(f"Insert '{barrier}' before the '{place.name}'", place, lambda text: f"{barrier}\n{text}"),)
 
 
-def race_of(kernel: Operation, launch: Operation | None, analyses: Analyses) -> Iterator[Hazard | None]:
+def _hazard(finding: Finding, repairs: tuple[Repair, ...]) -> Hazard:
+    race = finding.race
+    notes: list[Remark] = [(race.earlier.touch.op, describe_other_access(finding))]
+    if run := run_for(finding):
+        function, flags = run
+        notes.append((function, f"to see it in the simulator, run this{flags and ' with '}{flags}"))
+    return Hazard(CODE, race.later.touch.op, describe_race(finding), tuple(notes), repairs, run, is_said_once=True)
+
+
+def races_of(kernel: Operation, launch: Operation | None, analyses: Analyses) -> Iterator[Hazard | None]:
+    """One missing barrier gets one warning, however many buffers it leaves unordered."""
     plan, targets = Plan(analyses.program, kernel), analyses.targets
     if launch:
         vendors = likely_vendors(kernel, {op.kind.dialect for op in ops_in(kernel)})
         targets = targets_at(kernel, analyses.choice, likely=vendors)
-    finding = yield from race_in(plan, subgroup_sizes_for(targets), launch)
-    if finding is None or (launch is None and is_function(kernel) and launches_of(kernel, analyses.program)):
+    findings = yield from races_in(plan, subgroup_sizes_for(targets), launch)
+    if not findings or (launch is None and is_function(kernel) and launches_of(kernel, analyses.program)):
         return
-    race, examination = finding
-    notes: list[Remark] = [(race.earlier.touch.op, describe_other_access(finding))]
-    if run := run_for(examination):
-        function, flags = run
-        notes.append((function, f"to see it in the simulator, run this{flags and ' with '}{flags}"))
-    repairs = yield from _repairs(finding, targets)
-    yield Hazard(CODE, race.later.touch.op, describe_race(finding), tuple(notes), repairs, run, is_said_once=True)
+    remedies: list[Remedy] = []
+    for finding in findings:
+        if not any(each.also_ends(finding.race) for each in remedies):
+            if remedy := (yield from _remedy(finding, targets)):
+                remedies.append(remedy)
+            yield _hazard(finding, _repairs(remedy.place, plan) if remedy else ())
