@@ -40,6 +40,7 @@ ACCESSORS = {
 UNDECLARED = {
     "attribute": {
         *("aliased", "coherent", "fp_rounding_mode", "no_signed_wrap", "no_unsigned_wrap", "spec_id"),  # SPIR-V's
+        "no_contraction",  # SPIR-V's too
         *("sym_name", "mapping", "masked", "ShaderType", "__parallel_region_boundary_for_test"),
     },
     "trait": {"MayHaveGraphRegions"},
