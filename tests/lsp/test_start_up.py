@@ -21,6 +21,6 @@ for cls in filter(attrs.has, filter(lambda each: isinstance(each, type), types.A
     print(cls.__name__, [(each.name, each.type, each.default) for each in attrs.fields(cls)], cls.__match_args__)
 print(types.Position(1, 2) < types.Position(1, 3), types.Hover("text") == types.Hover("text"), types.Hover("text"))
 """
-    deferring = "from mlir_lens.lsp.message_types import import_message_types; import_message_types()"
+    deferring = "from mlir_lens.lsp.quick_imports import prepare_for_pygls; prepare_for_pygls()"
     late, usual = (subprocess.check_output([sys.executable, "-c", each + script]) for each in (deferring, ""))
     assert late == usual

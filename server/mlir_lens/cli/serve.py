@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from mlir_lens.cli.opening import add_release, release_flag
 from mlir_lens.cli.streams import unguarded
-from mlir_lens.lsp.message_types import import_message_types
+from mlir_lens.lsp.quick_imports import prepare_for_pygls
 
 
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
@@ -17,7 +17,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument("--trust", action="store_true", help="run the programs that any mlir-lens.toml names")
     add_release(parser)
     options = parser.parse_args(arguments)
-    import_message_types()
+    prepare_for_pygls()
     from mlir_lens.lsp.features import make_server
     from mlir_lens.lsp.loop import Loop
 

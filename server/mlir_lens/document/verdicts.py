@@ -1,6 +1,7 @@
 """The verifier's verdict on each op, with what it rests on, so that a change re-runs only the rules that read it."""
 
 from collections.abc import Collection, Hashable
+from sys import getsizeof
 
 from mlir_lens.document.acceptance import OTHER_TYPES, accepts, is_clash, resolves_clashes
 from mlir_lens.document.linker import Changes
@@ -12,6 +13,8 @@ from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import Fault, verify
 from mlir_lens.verifier.verdict_cache import SharedVerdict, shared_verdict
 from mlir_lens.verifier.verify import advise, is_plainly_placed
+
+_BYTES_WHEN_SPARSE = 120
 
 
 class Verdicts:
@@ -61,8 +64,8 @@ class Verdicts:
                 form = op.origin.form if type(op.origin) is OpItem else None
                 if not (form and form.verdict and form.verdict.is_sound and is_plainly_placed(op)):
                     self._verify(op, form)
-        if not pending:
-            pending.clear()  # which gives back its table
+        if getsizeof(pending) > _BYTES_WHEN_SPARSE * len(pending):  # a dict never shrinks by itself
+            self._pending = dict.fromkeys(list(pending))
 
     def _verify(self, op: Operation, form: OpForm | None) -> None:
         if form and form.verdict is None and not op.is_opaque:

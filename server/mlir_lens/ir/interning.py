@@ -25,8 +25,9 @@ class Interned:
             return known
         made: Self = _allocate(cls)
         cls._set_fields(made, *arguments, **named)
-        made = _instances.setdefault((cls, made.fields()), made)
-        if not named:
+        fields = made.fields()
+        made = _instances.setdefault((cls, fields), made)
+        if not named and arguments != fields:
             _instances[cls, arguments] = made
         return made
 

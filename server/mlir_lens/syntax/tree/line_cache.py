@@ -145,6 +145,8 @@ class LineCache:
             or not all(_holds_for_other_names(each, item) for each in item.traces)
         ):
             return
+        if item.bodies and "sym_name" in item.form.attributes:  # it will hardly come again
+            return
         if item.form.reading is Reading.TOLERANT and (
             item.bodies or p.was_left_open or not clearly_ends_an_op(p.text, p.pos)
         ):

@@ -5,17 +5,18 @@ import threading
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from copy import copy
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
 from mlir_lens.document.overruling import Overruled
 from mlir_lens.process import Child, ProcessError, python_command
-from mlir_lens.project.context import ProjectContext
-from mlir_lens.project.importing import Imported
 from mlir_lens.syntax.context import Context
 from mlir_lens.trust import Trust
 from mlir_lens.workspace.scheduling import after
+
+if TYPE_CHECKING:  # most files have no project, and start-up time counts
+    from mlir_lens.project.importing import Imported
 
 _Result = TypeVar("_Result")
 
@@ -29,7 +30,7 @@ _SECONDS_OF_GRACE = 0.5
 class Dialects(NamedTuple):
     """What a context is made of."""
 
-    imported: Imported | None
+    imported: "Imported | None"
     """None where there is no project."""
     release: int | None
 
@@ -72,6 +73,8 @@ class _Worker:
         orders, replies = self._child.process.stdin, self._child.process.stdout
         assert orders and replies
         if context is not self._context:
+            from mlir_lens.project.context import ProjectContext
+
             self._context = context
             imported = context.whole_import if isinstance(context, ProjectContext) else None
             pickle.dump(Dialects(imported, context.number if context.is_named else None), orders)

@@ -1,7 +1,7 @@
-"""Imports lsprotocol's classes without completing them.
+"""Imports what pygls needs, without the work that a session has no use for.
 
-attrs generates and compiles the methods of each of its 554 classes, which takes longer than all our other imports
-together. A session uses a few dozen, so each is completed when it is first used.
+attrs generates and compiles the methods of each of lsprotocol's 554 classes, which takes longer than all our other
+imports together. A session uses a few dozen, so each is completed when it is first used.
 """
 
 import importlib
@@ -35,10 +35,7 @@ def _defer(cls: Any) -> Any:
     return cls
 
 
-def import_message_types() -> None:
-    """For a process of our own, before it has other threads or imports pygls."""
-    if _TYPES in sys.modules:
-        return
+def _import_message_types() -> None:
     define, attrs.define = attrs.define, _defer  # type: ignore[assignment]
     try:
         importlib.import_module(_TYPES)
@@ -46,3 +43,20 @@ def import_message_types() -> None:
         attrs.define = define
     # Or its converter would resolve the annotations of every class, and so complete it.
     vars(importlib.import_module("lsprotocol._hooks"))["_resolved_forward_references"] = True
+
+
+def _import_asyncio_without_tls() -> None:
+    """OpenSSL takes 4 MB, and the server opens no socket. asyncio is written to do without it."""
+    sys.modules["ssl"] = None  # type: ignore[assignment]  # which makes importing it fail
+    try:
+        importlib.import_module("asyncio")
+    finally:
+        del sys.modules["ssl"]
+
+
+def prepare_for_pygls() -> None:
+    """For a process of our own, before it has other threads or imports pygls."""
+    if _TYPES not in sys.modules:
+        _import_message_types()
+    if "ssl" not in sys.modules:
+        _import_asyncio_without_tls()
