@@ -69,6 +69,7 @@ class _Report:
         self._is_log = any(map(dump_logs.is_dump, chunks))
         self._hinted = set(retired.UNCLAIMED_DIALECTS)
         self._hinted_ops: set[str] = set()
+        self._ends: dict[object, int] = {}
         self._left_out: Counter[Severity] = Counter()
         self._found: list[Diagnostic] = []
         if self.run_lines and chunks:
@@ -84,7 +85,7 @@ class _Report:
         by_item: dict[Item | None, list[Finding]] = {}
         findings = [*problems.syntax_findings(chunk), *problems.verdict_findings(chunk), *hazard_findings(chunk)]
         has_any = findings or chunk.source.borrowed or not self._hinted.issuperset(chunk.source.foreign)
-        end = dump_logs.end_of_ir(chunk) if self._is_log and has_any else chunk.source.pieces.length + 1
+        end = self._end_of_ir(chunk) if self._is_log and has_any else chunk.source.pieces.length + 1
         if dump_logs.is_verified(chunk):
             findings = dump_logs.without_errors(chunk, findings, end, self._hinted_ops)
         else:
@@ -112,6 +113,12 @@ class _Report:
         else:
             self._found += (problem.diagnostic for problem in worded)
         self._hint(chunk, end, {problem.diagnostic.span for problem in worded})
+
+    def _end_of_ir(self, chunk: Chunk) -> int:
+        """Equal dumps have one source."""
+        if chunk.source not in self._ends:
+            self._ends[chunk.source] = dump_logs.end_of_ir(chunk)
+        return self._ends[chunk.source]
 
     def _passes_under_some_release(self, chunk: Chunk, low: int, high: int) -> bool:
         """Releases differ in what they reject, and in their words. `low` and `high` bound its expectations."""
