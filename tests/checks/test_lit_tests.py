@@ -74,7 +74,7 @@ def test_other_words_than_expected_show_both_sides():
 def test_passes_excuse_an_unmet_expectation(command, does_more):
     text = f"// RUN: {command}\n" + in_function(EXPECT, GOOD)
     assert RunLines(text).do_more_than_verify is does_more
-    assert len(shown(text)) == (not does_more)
+    assert [each.code for each in read(text).diagnostics()].count("unmet-expectation") == (not does_more)
 
 
 @pytest.mark.parametrize(

@@ -133,7 +133,7 @@ def test_other_errors_get_no_advice(op):
 
 
 def test_retired_passes_in_run_lines():
-    text = "// RUN: mlir-opt %s -convert-scf-to-std --convert-scf-to-cf | FileCheck %s\n"
+    text = "// RUN: mlir-opt %s -convert-scf-to-std --convert-scf-to-cf | FileCheck %s\n// CHECK: module\n"
     assert after_each_fix(text) == [text.replace("-std", "-cf")]
     assert fix_all(read(text)) == []
     ((_, severity, message),) = shown("// RUN: mlir-opt %s --pass-pipeline='any(gpu.module(cse,gpu-to-hsaco{a=1}))'")

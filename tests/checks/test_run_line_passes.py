@@ -30,7 +30,7 @@ def marked(command, release=None):
     ],
 )
 def test_a_typo_is_marked_and_mended(flags, wrong, right):
-    document = document_of(f"mlir-opt %s {flags} | FileCheck %s")
+    document = document_of(f"mlir-opt %s {flags} | FileCheck %s\n// CHECK: module")
     (found,) = document.diagnostics()
     assert (found.severity, found.code) == ("warning", "bad-pipeline")
     assert apply_edits(document.text, found.fixes[0].edits) == document.text.replace(wrong, right)

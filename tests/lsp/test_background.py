@@ -138,7 +138,7 @@ def test_a_kernel_that_has_only_moved_is_not_compiled_again(tmp_path, toolkit):
             lenses = client.reply({"id": 1, "method": "textDocument/codeLens", "params": DOCUMENT})["result"]
             (lens,) = (each for each in lenses if "command" not in each)
             resolved = client.reply({"id": 2, "method": "codeLens/resolve", "params": lens})["result"]
-            assert "registers" in resolved["command"]["title"]
+            assert " regs" in resolved["command"]["title"]
             client.ask(change(version, 0, 0, "\n"))
     assert (tmp_path / "runs").read_text() == "\n"
 

@@ -121,10 +121,10 @@ async def test_compiling_holds_nothing_up_and_an_edit_supersedes_it(client):
     assert await client.text_document_hover_async(types.HoverParams(file.id, file.at("gpu.barrier")))
     assert not earlier.done()
 
-    file.replace("thread_id y", "thread_id z")
+    file.replace("thread_id y", "block_id z")
     earlier, later = await asyncio.gather(earlier, preview(file, "ptx"), return_exceptions=True)
     assert earlier.code == types.LSPErrorCodes.ContentModified.value
-    assert (later["version"], source_of(file, later, "%tid.z")) == (2, "%j = gpu.thread_id z")
+    assert (later["version"], source_of(file, later, "%ctaid.z")) == (2, "%j = gpu.block_id z")
 
 
 async def test_a_lens_gives_the_figures_for_each_chip_in_force(client):
