@@ -1,0 +1,43 @@
+"""Ten times the input may cost 13 times as much. `__main__.py` says how to run a part."""
+
+from functools import partial
+
+from tests.benchmarks.growth.cases import CASES
+from tests.benchmarks.growth.editor import Refused
+from tests.benchmarks.growth.measuring import MOST_GROWTH, in_milliseconds, projected
+from tests.benchmarks.growth.shapes import SHAPES
+from tests.benchmarks.growth.sweep import subjects
+
+SWEPT_SIZE = 40
+"""Regions may be nested ten times as deep."""
+
+
+def _is_chosen(name, words):
+    return not words or any(word in name for word in words)
+
+
+def _marked(growth):
+    return f"{growth.factor:9.1f}{'!' if growth.factor > MOST_GROWTH else ' '}"
+
+
+def growth(words=()):
+    print(f"\n{'growth, in ms of CPU time':44}{'size':>8}{'at 1':>10}{'at 10':>10}{'factor':>9}")
+    for name, (size, case) in CASES.items():
+        if _is_chosen(name, words):
+            found = in_milliseconds(case, size)
+            print(f"  {name:42}{size:8}{found.small:10.1f}{found.large:10.1f}{_marked(found)}", flush=True)
+
+
+def sweep(words=(), shapes=tuple(SHAPES), size=SWEPT_SIZE, measure=projected):
+    """A dash stands for a refusal."""
+    print(f"\n{f'growth from {size} to {10 * size}':48}", *(f"{shape:>9} " for shape in shapes), sep="")
+    for name, case in subjects():
+        if _is_chosen(name, words):
+            print(f"  {name:46}", *(_cell(measure, partial(case, shape), size) for shape in shapes), sep="", flush=True)
+
+
+def _cell(measure, case, size):
+    try:
+        return _marked(measure(case, size))
+    except Refused:
+        return f"{'-':>9} "

@@ -1,0 +1,79 @@
+"""Inputs on which a cost once grew too fast."""
+
+import random
+from functools import partial
+
+from tests.benchmarks.growth.editor import Editor
+from tests.benchmarks.growth.shapes import host_function, program
+from tests.benchmarks.growth.sweep import commanding, passing
+from tools.raw_client import position
+from tools.workloads import HEADER, additions, workload
+
+
+def _on_shape(prepare, shape):
+    return lambda size: prepare(program(shape, size))
+
+
+def _insertions(size):
+    vector = f"vector<{size}xf32>"
+    body = [f"%v0 = vector.broadcast %x : f32 to {vector}", "%e0 = arith.negf %x : f32"]
+    for at in range(size):
+        body += [
+            f"%v{at + 1} = vector.insert %e{at}, %v{at}[{at}] : f32 into {vector}",
+            f"%x{at + 1} = vector.extract %v{at + 1}[{at // 2}] : f32 from {vector}",
+            f"%e{at + 1} = arith.negf %x{at + 1} : f32",
+        ]
+    body.append(f"vector.print %v{size} : {vector}")
+    return passing("canonicalize", "\n".join(host_function("f", body)))
+
+
+def _undefined_names(size):
+    """The whole file is selected."""
+    body = [f"%sum{at} = arith.addf %x, %summ{at} : f32" for at in range(size)]
+    editor = Editor("\n".join(host_function("f", body))).finish()
+    everything = {"start": position(0, 0), "end": position(size + 5, 0)}
+    return partial(editor.request, "textDocument/codeAction", range=everything, context={"diagnostics": []})
+
+
+def _typing(editor, line, column, keys):
+    """The errors are published after each key."""
+
+    def work():
+        for at, key in enumerate(keys):
+            editor.edit(line, column + at, key)
+            editor.publish_errors()
+
+    return work
+
+
+def _long_line(size):
+    """`size` is in thousands of characters."""
+    constant = f'%weights = arith.constant dense<"0x{"00" * 500 * size}"> : tensor<{500 * size}xi8>'
+    editor = Editor("\n".join(host_function("f", [constant]))).finish()
+    return _typing(editor, 4, len("%weights"), "2")
+
+
+def _unpaired_brace(name, size):
+    lines = workload(f"{name}-{size}", random.Random(0))
+    editor, sites = Editor("\n".join(lines)).publish_errors(), additions(lines)
+    editor.edit(line := sites[len(sites) // 2], 0, "    scf.execute_region {\n      \n")
+    return _typing(editor.publish_errors(), line + 1, 6, "%t = arith")
+
+
+def _broken_header(size):
+    lines = workload(f"flat-{size}", random.Random(0))
+    return _typing(Editor("\n".join(lines)).publish_errors(), HEADER, lines[HEADER].index("%in"), "%")
+
+
+CASES = {
+    "canonicalize, nested loops": (40, _on_shape(partial(passing, "canonicalize"), "depth")),
+    "canonicalize, insertions and extractions": (200, _insertions),
+    "lower --to spirv, nested loops": (30, _on_shape(partial(commanding, "lower --to spirv"), "depth")),
+    "lower --to spirv, modules": (100, _on_shape(partial(commanding, "lower --to spirv"), "modules")),
+    "code actions, undefined names": (100, _undefined_names),
+    "a key in a long line, kB": (5_000, _long_line),
+    "ten keys with a brace unpaired, kernels": (10_000, partial(_unpaired_brace, "kernels")),
+    "ten keys with a brace unpaired, flat": (5_000, partial(_unpaired_brace, "flat")),
+    "breaking a header, ops": (5_000, _broken_header),
+}
+"""Each with its smaller size."""
