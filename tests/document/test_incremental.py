@@ -174,6 +174,12 @@ def test_edits_of_every_dialects_syntax_give_what_a_fresh_analysis_gives(round):
         play(random.Random(seed).choice(chunks), seed, steps=25)
 
 
+@pytest.mark.parametrize("seed", range(6 * ROUNDS))
+def test_edits_while_a_brace_is_missing_give_what_a_fresh_analysis_gives(seed):
+    closer = random.Random(seed).choice([found.end() for found in re.finditer(r"^ *\}$", MIXED, re.MULTILINE)])
+    play(MIXED[: closer - 1] + MIXED[closer:], seed, steps=30)
+
+
 @pytest.mark.parametrize("name", TEXTS)
 def test_edits_of_each_sample_give_what_a_fresh_analysis_gives(name):
     play(TEXTS[name], seed=0, steps=50)
@@ -255,3 +261,15 @@ def test_a_one_line_edit_of_a_long_function_reads_and_verifies_a_handful_of_ops(
     document.diagnostics()
     assert 1 <= chunk.source.items_read - read <= 10
     assert 1 <= chunk.verdicts.runs - verified <= 10
+
+
+def test_a_key_in_a_long_function_that_is_not_closed_reads_a_handful_of_ops():
+    body = "".join(f"  %v{n} = arith.addi %x, %x : i32\n" for n in range(500))
+    text = f"func.func @long(%x: i32) {{\n{body}  return\n"
+    document = Document(text, dialects.upstream())
+    (error,) = document.diagnostics()
+    (chunk,) = document.chunks
+    read, start = chunk.source.items_read, text.index("%v250")
+    document.apply(Edit(start + 1, start + 1, "w"))
+    assert document.diagnostics() == [error]
+    assert chunk.source.items_read - read <= 10

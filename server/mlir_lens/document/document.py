@@ -19,6 +19,9 @@ from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Edit, Span, difference
 from mlir_lens.text.pieces import PieceTable
 
+_LONGEST_MARK = 100_000
+"""Such as a comment that silences warnings, with all its codes."""
+
 
 class Document:
     """The buffer follows an edit at once, and the chunks when they are next asked for."""
@@ -97,9 +100,9 @@ class Document:
         if (edit := self._unseen) is None:
             return
         is_too_long = max(self.buffer.length, self._read.length) > MAX_TEXT
-        lines = self._read.lines_around(edit.start, edit.end)
+        lines = self._lines_near(edit.start, edit.end)
         self._read.apply(edit)
-        lines += self._read.lines_around(edit.start, edit.start + len(edit.text))
+        lines += self._lines_near(edit.start, edit.start + len(edit.text))
         self._unseen = None
         self._has_dividers |= MARKER in lines or SPLIT_FLAG in lines
         self.may_be_test |= has_test_marks(lines)
@@ -111,6 +114,13 @@ class Document:
         chunk.apply(edit.shifted(-chunk.start))
         for later in self._chunks[self._chunks.index(chunk) + 1 :]:
             later.start += len(edit.text) - (edit.end - edit.start)
+
+    def _lines_near(self, start: int, end: int) -> str:
+        """Of a very long line, only the part where the edit can make or break a mark."""
+        lines = self._read.whole_lines(start, end)
+        if self._has_dividers:
+            return self._read.slice(lines.start, lines.end)
+        return self._read.slice(max(lines.start, start - _LONGEST_MARK), min(lines.end, end + _LONGEST_MARK))
 
     def _may_split_otherwise(self, lines: str) -> bool:
         is_unsure = self._marker is None and any(
@@ -162,7 +172,7 @@ class Document:
             if not chunk.hazards.is_settled:
                 chunk.hazards.work()
                 return True
-        return False
+        return any(chunk.source.braces.work() for chunk in self._chunks)  # for when a region is typed
 
     @property
     def warnings_revision(self) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mlir_lens.checks.expectations import expectations_in
 from mlir_lens.checks.run_lines import RunLines
-from mlir_lens.document.reporting import TOO_MANY
+from mlir_lens.document.reporting import MOST_ADVISED, TOO_MANY
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Fix, Severity
 from mlir_lens.text.edits import Edit
@@ -22,5 +22,5 @@ def _edits(buffer: Buffer, error: Diagnostic) -> list[Edit]:
 def annotation_fixes(buffer: Buffer, diagnostics: list[Diagnostic]) -> Iterator[tuple[Diagnostic, Fix]]:
     errors = [each for each in diagnostics if each.severity is Severity.ERROR and each.code != TOO_MANY]
     expectations = expectations_in(buffer) if errors else []
-    for error in errors if errors and (expectations or RunLines(buffer.text)) else ():
+    for error in errors[:MOST_ADVISED] if errors and (expectations or RunLines(buffer.text)) else ():
         yield error, Fix("Expect this error in the test", tuple(_edits(buffer, error)))

@@ -75,7 +75,7 @@ def op_at(document: Document, offset: int) -> Operation | None:
     """The innermost op at the offset. Anywhere on a line with an op, that op is meant."""
     chunk, buffer = document.chunk_at(offset), document.buffer
     line = buffer.line_span(buffer.line_of(offset))
-    text = buffer.text[line.start : line.end]
+    text = buffer.slice(*line)
     first = line.start + len(text) - len(text.lstrip())
     items = [chunk.source.root.item_at(at - chunk.start) for at in (offset, first)]
     found = [item for item in items if isinstance(item, OpItem)]

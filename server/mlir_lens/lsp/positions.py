@@ -21,6 +21,8 @@ class Positions:
     def offset(self, position: types.Position) -> int:
         """A column past the end of its line means that end."""
         start, end = self._buffer.line_span(position.line)
+        if self._buffer.has_only_had_ascii:
+            return min(end, start + position.character)
         before = self._buffer.slice(start, min(end, start + position.character))
         excess = self.units(before) - position.character
         length = len(before)

@@ -1,5 +1,6 @@
 """An editable text that converts between offsets and lines."""
 
+import re
 from array import array
 from bisect import bisect_right
 from itertools import accumulate
@@ -8,6 +9,7 @@ from mlir_lens.text.edits import Edit, Span
 from mlir_lens.text.pieces import PieceTable
 
 _PAGE_LINES = 256
+_LINE_END = re.compile(r"[\r\n]")
 
 
 class Buffer:
@@ -25,10 +27,22 @@ class Buffer:
         first = self._page_at(max(edit.start - 1, 0))
         last = self._page_at(edit.end)
         growth = len(edit.text) - (edit.end - edit.start)
+        touched = self.slice(max(edit.start - 1, 0), edit.end)
         self.pieces.apply(edit)
         self.has_only_had_ascii &= edit.text.isascii()
+        if not (_LINE_END.search(touched) or _LINE_END.search(edit.text)):
+            self._lengthen_line(last, edit.start, growth)
+            return
         start, end = self._offsets[first], self._offsets[last + 1] + growth
         self._index(slice(first, last + 1), start, end, is_last=last == len(self._pages) - 1)
+
+    def _lengthen_line(self, page: int, offset: int, growth: int) -> None:
+        """The line is not read, since it may be very long."""
+        starts = self._pages[page]
+        later = bisect_right(starts, offset - self._offsets[page])
+        starts[later:] = array("q", [start + growth for start in starts[later:]])
+        self._lengths[page] += growth
+        self._offsets = list(accumulate(self._lengths, initial=0))
 
     def _index(self, replaced: slice, start: int, end: int, *, is_last: bool) -> None:
         # Bytes split at the line ends of LSP alone, where `str` also does at form feeds and U+2028.

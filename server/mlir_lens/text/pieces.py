@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from mlir_lens.text.edits import Edit, Span
 
 _MOST_PIECES = 200
-_FIRST_LOOK = 256
 
 
 class PieceTable:
@@ -43,13 +42,17 @@ class PieceTable:
 
     def whole_lines(self, start: int, end: int) -> Span:
         """The span grown to the line feeds around it."""
-        look = _FIRST_LOOK
-        while (before := self.slice(max(start - look, 0), start).rfind("\n")) < 0 and look < start:
-            look *= 8
-        first, look = max(start - look, 0) + before + 1, _FIRST_LOOK
-        while (after := self.slice(end, end + look).find("\n")) < 0 and end + look < self.length:
-            look *= 8
-        return Span(first, self.length if after < 0 else end + after)
+        first = 0
+        for string, low, high in reversed(list(self._between(0, start))):
+            if (found := string.rfind("\n", low, high)) >= 0:
+                first = start - (high - found - 1)
+                break
+            start -= high - low
+        for string, low, high in self._between(end, self.length):
+            if (found := string.find("\n", low, high)) >= 0:
+                return Span(first, end + found - low)
+            end += high - low
+        return Span(first, self.length)
 
     def lines_around(self, start: int, end: int) -> str:
         return self.slice(*self.whole_lines(start, end))

@@ -28,9 +28,9 @@ def _insertions(size):
 
 
 def _undefined_names(size):
-    """The whole file is selected."""
+    """The whole of a lit test is selected."""
     body = [f"%sum{at} = arith.addf %x, %summ{at} : f32" for at in range(size)]
-    editor = Editor("\n".join(host_function("f", body))).finish()
+    editor = Editor("\n".join(["// RUN: mlir-opt %s", *host_function("f", body)])).finish()
     everything = {"start": position(0, 0), "end": position(size + 5, 0)}
     return partial(editor.request, "textDocument/codeAction", range=everything, context={"diagnostics": []})
 

@@ -1,7 +1,7 @@
 """What every rewrite in place checks before and after it changes its copy of the IR."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Self
 
@@ -12,8 +12,8 @@ from mlir_lens.document.rewriting.draft import Draft
 from mlir_lens.ir import Operation
 from mlir_lens.passes.migrations.detours import Detour
 from mlir_lens.passes.patterns import PassError, Refusal
-from mlir_lens.syntax.tree.items import OpItem
-from mlir_lens.text.diagnostics import Diagnostic, Severity
+from mlir_lens.syntax.tree.items import Item, OpItem
+from mlir_lens.text.diagnostics import Diagnostic, Severity, Severity
 from mlir_lens.text.edits import Span
 from mlir_lens.verifier import verify
 
@@ -40,10 +40,19 @@ def errors_in(chunk: Chunk) -> list[Diagnostic]:
 
 def require_no_errors(chunk: Chunk, ops: Iterable[Operation]) -> None:
     """Errors elsewhere do not matter."""
-    spans = [op.origin.span.shifted(chunk.start) for op in ops if isinstance(op.origin, OpItem)]
-    for error in errors_in(chunk):
-        if any(span.touches(error.span.start) for span in spans):
-            raise CannotRewrite(f"it has an error: {error.message}", error.span)
+    around = {op.origin for op in ops if isinstance(op.origin, OpItem)}
+    findings = (*problems.syntax_findings(chunk), *problems.verdict_findings(chunk))
+    inside = [each for each in findings if each.severity is Severity.ERROR and _is_within(each.item, around)]
+    if inside:  # only the first is worded, which is what costs
+        first = problems.first_of(chunk, {each.item for each in inside if each.item})
+        error = min((each.word() for each in inside if each.item is first), key=lambda error: error.span)
+        raise CannotRewrite(f"it has an error: {error.message}", error.span.shifted(chunk.start))
+
+
+def _is_within(item: Item | None, around: Collection[Item]) -> bool:
+    while item and item not in around:
+        item = item.body.owner
+    return item is not None
 
 
 @contextmanager

@@ -20,6 +20,8 @@ SUFFIX = r"(?:[0-9]++|[A-Za-z_$.-][A-Za-z0-9_$.-]*+)"
 """What follows `%`, `^`, `#` or `!` in a name."""
 STRING_PATTERN = r'"(?:[^"\\\n\v\f]++|\\.)*+"'
 STRING = re.compile(STRING_PATTERN)
+_LONG_STRING = 1_000
+"""From here on, searching for single characters is faster than the regex."""
 NUMBER = re.compile(r"0x[0-9a-fA-F]++|[0-9]++(?P<fraction>\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?")
 _TOKEN = re.compile(rf"[%^#!@]{SUFFIX}|@?{STRING_PATTERN}|[\w$.]+|->|\S|")
 _ESCAPE = re.compile(rb'\\([0-9a-fA-F]{2}|["\\nt]|)')
@@ -192,6 +194,11 @@ class Cursor:
             raise self.error(f"expected '{word}'{context}")
 
     def optional_string(self) -> str | None:
+        if self.at('"') and (end := self.text.find('"', self.pos + 1)) > self.pos + _LONG_STRING:
+            body = self.text[self.pos + 1 : end]
+            if not any(special in body for special in "\\\n\v\f"):
+                self.advance(end + 1)
+                return body
         found = self.take(STRING)
         return found and self.unquote(found)
 

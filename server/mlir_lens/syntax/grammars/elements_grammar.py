@@ -1,5 +1,6 @@
 """The grammar of `dense<>`, `sparse<>` and `dense_resource<>`."""
 
+import binascii
 import re
 from typing import Any, NamedTuple
 
@@ -11,7 +12,6 @@ from mlir_lens.syntax.grammars.numbers import Literal
 from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.syntax.grammars.type_grammar import may_implement, starts_type
 
-_HEX = re.compile(r"0x(?:[0-9a-fA-F]{2})*+")
 _LARGE = re.compile(r"\[[-+0-9eE., \[\]\r\n]{4096,}+(?=>)")
 """Decoded on demand: only its number of elements is checked."""
 
@@ -100,12 +100,21 @@ def _string(p: Reader, scalar: _Scalar, element: Type, start: int) -> str:
     return scalar
 
 
+def _is_hex(text: str) -> bool:
+    """Decoding it is many times faster than a regex."""
+    try:
+        binascii.a2b_hex(text[2:])
+    except ValueError:
+        return False
+    return text.startswith("0x")
+
+
 def _from_hex(p: Reader, text: str, type: ShapedType, start: int) -> ir.DenseElementsAttr:
-    if not _HEX.fullmatch(text):
+    if not _is_hex(text):
         raise p.plain_error("expected string containing hex digits starting with `0x`", start)
     size, count = storage_bytes(type.element), type.element_count
     length, is_packed = len(text) // 2 - 1, type.element is ir.I1 and p.release <= 22
-    is_splat = text.upper() in ("0X00", "0XFF") if is_packed else length == size
+    is_splat = length == 1 and text.upper() in ("0X00", "0XFF") if is_packed else length == size
     if not is_splat and length != ((count + 7) // 8 if is_packed else count * size):
         raise p.plain_error(f"elements hex data size is invalid for provided type: {type!r}", start)
     if not is_packed and isinstance(type.element, ir.IntegerType) and type.element.width == 1:

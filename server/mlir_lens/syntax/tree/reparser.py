@@ -188,10 +188,11 @@ class Reparser(ItemParser):
                 first, position = body.first, start
         elif not is_new:
             position = start + body.size
-        if limit is not None or not body.is_closed:
+        ends_as_before = start - 1 in self._repairs.unchanged or (limit is None and body.is_closed)
+        if not ends_as_before:
             # Its end may have moved, and the items near it with it.
             first, position = (body.first, start) if not is_new else (None, start)
-        can_rejoin = not is_new and limit is None and body.is_closed
+        can_rejoin = not is_new and ends_as_before
         if is_top_level:
             self._top_level_start = position
         self._run = _Run(None if is_new else body, old_start)

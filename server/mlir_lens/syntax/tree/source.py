@@ -1,12 +1,14 @@
 """A text with its syntax tree, kept up to date through edits."""
 
 import heapq
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.grammars.trail import AliasRead, Borrowed, Claim, Foreign, LocationUse
-from mlir_lens.syntax.tree.braces import Repairs, braces_in, find_repairs
+from mlir_lens.syntax.tree.brace_pages import BracePages
+from mlir_lens.syntax.tree.braces import Repairs, braces_in, is_balanced
 from mlir_lens.syntax.tree.items import AliasItem, Body, Item, OpItem, Splice, UnreadItem
 from mlir_lens.syntax.tree.line_cache import LineCache
 from mlir_lens.syntax.tree.reparser import Change, Reparser
@@ -17,6 +19,7 @@ from mlir_lens.text.pieces import PieceTable
 
 _TEXT_PER_PASS = 1_000
 """Reading this much text costs about what it costs to read one op again in its place."""
+_BEARS_ON_BRACES = re.compile(r'[{}"/\\\r\n\v\f]')
 
 
 def _indexed(items: Iterable[Item], skipped: set[Body], found: list[Item]) -> list[Item]:
@@ -48,6 +51,7 @@ class Source:
         self.borrowed: defaultdict[str, set[Item]] = defaultdict(set)
         """By the name of the op, the items that are read as another release's."""
         self.items_read = 0
+        self.braces = BracePages(self.pieces)
         self._repairs = Repairs()
         self._lines = lines or LineCache()
 
@@ -66,11 +70,14 @@ class Source:
 
     def apply(self, edit: Edit) -> Iterator[list[Splice]]:
         """Yields the splices of each pass, while the tree is as that pass left it."""
-        before = braces_in(self.pieces.lines_around(edit.start, edit.end))
+        touched = self.pieces.slice(max(edit.start - 1, 0), edit.end)
+        may_change_braces = bool(_BEARS_ON_BRACES.search(touched) or _BEARS_ON_BRACES.search(edit.text))
+        before = braces_in(self.pieces.lines_around(edit.start, edit.end)) if may_change_braces else ""
         self.pieces.apply(edit)
         change = Change(edit.start, edit.start + len(edit.text), len(edit.text) - (edit.end - edit.start))
-        is_all_new = len(edit.text) == self.pieces.length
-        if self._repairs or is_all_new or before != braces_in(self.pieces.lines_around(change.start, change.end)):
+        self.braces.note(change.start, change.end, change.growth)
+        after = braces_in(self.pieces.lines_around(change.start, change.end)) if may_change_braces else ""
+        if self._repairs or not (before == after or (is_balanced(before) and is_balanced(after))):
             return self._passes(change, self._update_repairs(change))
         return self._passes(change, ())
 
@@ -120,7 +127,7 @@ class Source:
 
     def _update_repairs(self, change: Change) -> set[int]:
         """Returns the braces whose meaning has changed."""
-        old, self._repairs = self._repairs, find_repairs(self.text)
+        old, self._repairs = self._repairs, self.braces.repairs()
 
         def moved(offset: int) -> int:
             return offset if offset < change.start else max(offset + change.growth, change.start)
@@ -128,7 +135,9 @@ class Source:
         unclosed = {
             (moved(opener), moved(end)) for opener, end in old.unclosed.items()
         } ^ self._repairs.unclosed.items()
-        return {opener for opener, _ in unclosed} | (set(map(moved, old.stray)) ^ self._repairs.stray)
+        changed = {opener for opener, _ in unclosed}
+        self._repairs.unchanged = self._repairs.unclosed.keys() - changed
+        return changed | (set(map(moved, old.stray)) ^ self._repairs.stray)
 
     def _index(self, splice: Splice) -> Iterator[str]:
         """Yields the aliases whose definitions it changes."""
