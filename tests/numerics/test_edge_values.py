@@ -34,7 +34,7 @@ def table_of(type, index_width):
 
 def lowered(function, target):
     root = Cloner().op([*function.ancestors()][-1])
-    lowering_to(target.lowering).lower_module(next(op for op in root.walk() if op.name == "gpu.module"), ChipChoice())
+    lowering_to(target.lowering).lower_modules([op for op in root.walk() if op.name == "gpu.module"], ChipChoice())
     return next(op for op in functions_in(root) if op.symbol_name == "kernel")
 
 

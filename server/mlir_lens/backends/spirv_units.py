@@ -86,7 +86,7 @@ def finish_spirv(module: Operation, chips: ChipChoice) -> Operation:
 def _lowered(module: Operation, chips: ChipChoice) -> Operation:
     root = [module, *module.ancestors()][-1]
     originals, relaxed = set(root.walk()), relaxed_origins(module)
-    lowering_to("spirv").lower_module(module, chips)
+    lowering_to("spirv").lower_modules([module], chips)
     made = next((op for op in root.walk() if op.name == _MODULE and op not in originals), None)
     if made is None:
         foreign = next((op for op in module.regions[0].walk() if op.kind.dialect != "spirv"), module)

@@ -100,7 +100,7 @@ def lowered(module: Operation, vendor: Vendor, chips: ChipChoice) -> Operation:
     copy = cloner.ops[module]
     for op in copy.regions[0].entry.ops if vendor is Vendor.AMD else ():
         allow_any_block(op)  # whoever loads the code launches it, so the launches in the file are not all
-    lowering_to(DIALECTS[vendor]).lower_module(copy, chips)
+    lowering_to(DIALECTS[vendor]).lower_modules([copy], chips)
     reconcile([op for op in copy.walk() if op.name == CAST])
     return copy
 

@@ -272,10 +272,18 @@ class Operation:
             op = op.parent
 
     def enclosing(self, *names_or_traits: str) -> Operation | None:
-        """The nearest ancestor with one of these names or traits."""
-        for op in self.ancestors():
-            if op.kind.name in names_or_traits or not op.kind.traits.isdisjoint(names_or_traits):
-                return op
+        """The nearest ancestor with one of these names or traits.
+
+        Of the known ops on the way it records nothing, since a change of an op's kind has all inside it verified.
+        """
+        op = self
+        while (block := op.block) and (region := block.region) and (outer := region.raw_parent):
+            op, kind = outer, outer.kind
+            if kind.name in names_or_traits or not kind.traits.isdisjoint(names_or_traits):
+                return _read(op)
+            if not kind.is_registered:
+                _read(op)
+        record(op)
         return None
 
     @property

@@ -7,10 +7,17 @@ from mlir_lens.ir import UNKNOWN, Operation, Value
 
 def inside_out(root: Operation) -> Iterator[Operation]:
     """The ops inside `root`, each after those that it holds."""
-    for op in root.children():
-        if op.regions:
-            yield from inside_out(op)
-        yield op
+    pending = [(root, root.children())]  # with recursion, each op would pass through all the levels above it
+    while pending:
+        for op in pending[-1][1]:
+            if op.regions:
+                pending.append((op, op.children()))
+                break
+            yield op
+        else:
+            finished, _ = pending.pop()
+            if pending:
+                yield finished
 
 
 def is_defined_in(value: Value, root: Operation) -> bool:

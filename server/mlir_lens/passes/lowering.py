@@ -28,8 +28,8 @@ class Lowering(Protocol):
     def lower_functions(self, functions: Sequence[Operation], chips: ChipChoice) -> None:
         """Functions of one symbol table, with all the passes that must come first."""
 
-    def lower_module(self, module: Operation, chips: ChipChoice) -> None:
-        """A `gpu.module`, likewise."""
+    def lower_modules(self, modules: Sequence[Operation], chips: ChipChoice) -> None:
+        """The `gpu.module`s of one program, likewise."""
 
 
 def lowering_to(target: str) -> Lowering:

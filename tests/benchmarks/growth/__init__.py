@@ -6,7 +6,8 @@ from tests.benchmarks.growth.cases import CASES
 from tests.benchmarks.growth.editor import Refused
 from tests.benchmarks.growth.measuring import MOST_GROWTH, in_milliseconds, projected
 from tests.benchmarks.growth.shapes import SHAPES
-from tests.benchmarks.growth.sweep import subjects
+from tests.benchmarks.growth.subjects import subjects
+from tests.benchmarks.growth.steps import MOST_MILLISECONDS, TEXTS, step_times
 
 SWEPT_SIZE = 40
 """Regions may be nested ten times as deep."""
@@ -41,3 +42,13 @@ def _cell(measure, case, size):
         return _marked(measure(case, size))
     except Refused:
         return f"{'-':>9} "
+
+
+def waits(words=()):
+    for name, lines in TEXTS.items():
+        if _is_chosen(name, words):
+            print(f"\n{name:44}{'p50 ms':>10}{'p99 ms':>10}{'most':>10}{'runs':>7}")
+            for figure, times in step_times(lines()).items():
+                p50, p99, most = (sorted(times)[min(int(len(times) * part), len(times) - 1)] for part in (0.5, 0.99, 1))
+                mark = " !" * (p99 > MOST_MILLISECONDS)
+                print(f"  {figure:42}{p50:10.1f}{p99:10.1f}{most:10.1f}{len(times):7}{mark}", flush=True)

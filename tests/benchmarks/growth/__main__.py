@@ -2,13 +2,13 @@
 
 import argparse
 
-from tests.benchmarks.growth import SWEPT_SIZE, growth, sweep
+from tests.benchmarks.growth import SWEPT_SIZE, growth, sweep, waits
 from tests.benchmarks.growth.measuring import MEASURES
 from tests.benchmarks.growth.shapes import SHAPES
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=("growth", "sweep"))
+    parser.add_argument("table", choices=("growth", "sweep", "waits"))
     parser.add_argument("words", nargs="*", metavar="WORD")
     parser.add_argument("--shape", action="append", choices=SHAPES, help="of the sweep; all by default")
     parser.add_argument("--size", type=int, default=SWEPT_SIZE, help="the smaller one of the sweep")
@@ -16,5 +16,7 @@ if __name__ == "__main__":
     options = parser.parse_args()
     if options.table == "growth":
         growth(options.words)
+    elif options.table == "waits":
+        waits(options.words)
     else:
         sweep(options.words, options.shape or tuple(SHAPES), options.size, MEASURES[options.by])

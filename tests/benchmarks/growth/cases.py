@@ -5,7 +5,7 @@ from functools import partial
 
 from tests.benchmarks.growth.editor import Editor
 from tests.benchmarks.growth.shapes import host_function, program
-from tests.benchmarks.growth.sweep import commanding, passing
+from tests.benchmarks.growth.subjects import commanding, passing
 from tools.raw_client import position
 from tools.workloads import HEADER, additions, workload
 

@@ -47,19 +47,17 @@ def is_module_like(op: Operation | None) -> bool:
     return op is not None and op.has_trait("SymbolTable")
 
 
-def _is_within(op: Operation | None, is_wanted: Callable[[Operation], bool]) -> bool:
-    while op is not None and not is_module_like(op):
-        if is_wanted(op):
-            return True
-        op = op.parent
-    return False
+def _is_within(op: Operation | None, name_or_trait: str) -> bool:
+    if op and not (is_module_like(op) or op.name == name_or_trait or op.has_trait(name_or_trait)):
+        op = op.enclosing("SymbolTable", name_or_trait)
+    return op is not None and not is_module_like(op)
 
 
 @dialect.term_function("is_nested_in_function_op_interface")
 def is_within_function(op: Operation | None) -> bool:
-    return _is_within(op, lambda outer: outer.has_trait("FunctionOpInterface"))
+    return _is_within(op, "FunctionOpInterface")
 
 
 @dialect.term_function("is_nested_in_graph_arm_op_interface")
 def is_within_graph(op: Operation | None) -> bool:
-    return _is_within(op, lambda outer: outer.name == "spirv.ARM.Graph")
+    return _is_within(op, "spirv.ARM.Graph")

@@ -22,6 +22,7 @@ from mlir_lens.syntax.tree.items import OpItem
 ScopeName = Literal["op", "function", "module"]
 FUNCTIONS = ("gpu.func", "func.func")
 _WITH_A_FREE_BODY = ("linalg.generic", "linalg.map", "linalg.reduce")
+_SYMBOL = re.compile(r'@("[^"\n]*+"|[\w$.]++)')
 _TYING_ATTRIBUTES = {"func.call": "callee", "func.constant": "value", "memref.get_global": "name"}
 
 
@@ -42,8 +43,9 @@ class Job:
     def _users(self) -> Iterator[Operation]:
         """The ops elsewhere that may name what is lowered, such as its launches."""
         modules = (op.enclosing("gpu.module") or op for op in self.ops) if self.scope != "op" else ()
-        for name in {module.symbol_name for module in modules if module.name == "gpu.module"}:
-            for found in re.finditer(rf'@"?{re.escape(name or "")}\b', self.chunk.text):
+        names = {module.symbol_name for module in modules if module.name == "gpu.module"}
+        for found in _SYMBOL.finditer(self.chunk.text) if names else ():
+            if (name := found[1].strip('"')) in names:
                 item = self.chunk.source.root.item_at(found.start() + 1)
                 if isinstance(item, OpItem) and item.op.symbol_name != name:
                     yield item.op
@@ -62,8 +64,7 @@ class Job:
             elif self.scope == "function":
                 lowering.lower_functions(copies, self.chips)
             else:
-                for module in copies:
-                    lowering.lower_module(module, self.chips)
+                lowering.lower_modules(copies, self.chips)
         return draft
 
 

@@ -164,6 +164,10 @@ class Names:
 
     def _free(self, wanted: str, region: Region) -> str:
         name = wanted
+        if (wanted, region) not in self._counts and not self._is_free(name, region):
+            # In a deep nest, each level would otherwise try the numbers of all the levels around it.
+            counts = (self._counts.get((wanted, outer)) for outer in self._chain(region))
+            self._counts[wanted, region] = next(filter(None, counts), 0)
         while not self._is_free(name, region):
             self._counts[wanted, region] += 1
             name = _joined(wanted, str(self._counts[wanted, region]))

@@ -110,7 +110,7 @@ class Comparison:
             for kernel in kernels if variant.target == "spirv" else ():
                 self._fix_block_size(kernel, variant)
             for module in dict.fromkeys(filter(None, (kernel.enclosing("gpu.module") for kernel in kernels))):
-                lowering_to(variant.target).lower_module(module, ChipChoice(forced=variant.chip))
+                lowering_to(variant.target).lower_modules([module], ChipChoice(forced=variant.chip))
         to_base(draft.root)
         lowered = {op.origin: op for op in functions_in(draft.root) if op.name in LOWERED_FUNCTIONS and is_kernel(op)}
         if is_kernel(function):

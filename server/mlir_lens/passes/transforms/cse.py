@@ -9,6 +9,7 @@ from mlir_lens.ir.dominance import block_dominates, control_flow_changed, domina
 from mlir_lens.passes.registry import NoOptions, defines_pass
 
 _Known = dict[Hashable, Operation]
+_Effects = dict[Operation, frozenset[str] | None]
 
 _ACROSS_ACTIVE_LANES = ("gpu.ballot", "gpu.subgroup_broadcast", "gpu.subgroup_reduce", "spirv.Group", "spirv.KHR.Group")
 """How the names start of the ops whose results depend on which lanes reach them."""
@@ -19,12 +20,12 @@ def eliminate_common_subexpressions(root: Operation, options: NoOptions) -> None
     """Replace each op that repeats an earlier one by that one's results, and remove unused ops."""
     needless: list[Operation] = []
     for region in root.regions:
-        _in_region(region, {}, needless)
+        _in_region(region, {}, needless, {})
     for op in needless:
         op.erase()
 
 
-def _in_region(region: Region, known: _Known, needless: list[Operation]) -> None:
+def _in_region(region: Region, known: _Known, needless: list[Operation], found: _Effects) -> None:
     """`known` holds the ops that dominate the place in hand, and is left as it was found."""
     if not region.blocks:
         return
@@ -36,7 +37,7 @@ def _in_region(region: Region, known: _Known, needless: list[Operation]) -> None
         while dominators and not block_dominates(dominators[-1][0], block):
             _forget_since(dominators.pop()[1], known)
         dominators.append((block, len(known)))
-        _in_block(block, known, needless)
+        _in_block(block, known, needless, found)
     _forget_since(outer, known)
 
 
@@ -45,16 +46,17 @@ def _forget_since(size: int, known: _Known) -> None:
         known.popitem()
 
 
-def _in_block(block: Block, known: _Known, needless: list[Operation]) -> None:
+def _in_block(block: Block, known: _Known, needless: list[Operation], found: _Effects) -> None:
     since_last_write: _Known = {}
     for op in block.ops:
         is_isolated = op.has_trait("IsIsolatedFromAbove") or not op.kind.is_registered or op.is_opaque
         for region in op.regions:
-            _in_region(region, {} if is_isolated else known, needless)
-        effects = None if op.is_opaque else effects_of(op)
+            _in_region(region, {} if is_isolated else known, needless, found)
+        found[op] = effects_of(op, found)
+        effects = None if op.is_opaque else found[op]
         if effects is None or effects & {WRITE, FREE}:
             since_last_write.clear()
-        elif is_dead(op):
+        elif is_dead(op, found):
             needless.append(op)
         elif op.results and effects <= {READ} and all(len(region.blocks) < 2 for region in op.regions):
             is_local = effects or any(inner.name.startswith(_ACROSS_ACTIVE_LANES) for inner in op.walk())

@@ -49,8 +49,9 @@ class InPlaceLowering(Generic[_Converter]):
         assert table
         self._lower([*_globals_used_by(functions), *functions], table, chips)
 
-    def lower_module(self, module: Operation, chips: ChipChoice) -> None:
-        self._lower([module], module, chips)
+    def lower_modules(self, modules: Sequence[Operation], chips: ChipChoice) -> None:
+        for module in modules:
+            self._lower([module], module, chips)
 
     def _lower(self, roots: Sequence[Operation], table: Operation, chips: ChipChoice) -> None:
         written = set(table.walk())

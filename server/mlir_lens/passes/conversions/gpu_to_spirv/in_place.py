@@ -1,7 +1,7 @@
 """Lowers ops, functions and modules for the editor."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from mlir_lens import ir
@@ -28,6 +28,9 @@ _ONLY_WITH_THEIR_FUNCTION = frozenset(
 _PARALLEL_LOOPS = ("scf.parallel", "scf.forall")
 _SINGLE_OP_PATTERNS = Patterns[SpirvConverter](modules.patterns, affine_to_standard.patterns)
 
+_Users = Mapping[Operation, Sequence[Operation]]
+"""For each symbol, the ops that name it."""
+
 
 def _converter(scope: Sequence[Operation], chips: ChipChoice, policy: Policy = IN_PLACE) -> SpirvConverter:
     stated = modules.stated_target(scope[0])
@@ -51,14 +54,19 @@ def _tables_around(op: Operation) -> Iterator[Operation]:
     return (each for each in op.ancestors() if each.has_trait("SymbolTable"))
 
 
-def _outside_users(scope: Sequence[Operation]) -> dict[Operation, list[Operation]]:
-    """For each symbol, the ops outside `scope` that name it."""
-    inside = {op for outer in scope for op in outer.walk()}
+def _symbol_users(member: Operation) -> _Users:
+    """Of the whole program that holds the op."""
     users = defaultdict(list)
-    for op in list(scope[0].ancestors())[-1].walk():
-        for symbol in () if op in inside else _named_by(op):
+    for op in list(member.ancestors())[-1].walk():
+        for symbol in _named_by(op):
             users[symbol].append(op)
     return users
+
+
+def _outside_users(scope: Sequence[Operation], users: _Users) -> _Users:
+    """For each op in `scope`, the ops outside it that name that one."""
+    inside = {op for outer in scope for op in outer.walk()}
+    return {op: [user for user in users.get(op, ()) if user not in inside] for op in inside}
 
 
 def _free_module_name(source: Operation, beside: Operation) -> str:
@@ -95,12 +103,14 @@ class SpirvLowering:
         parent, shared = functions[0].parent, _globals_of(functions)
         assert parent
         if parent.name == "gpu.module" and len(_members(parent)) == len(functions) + len(shared):
-            self.lower_module(parent, chips)
+            self.lower_modules([parent], chips)
         else:
-            _lower(functions, functions, shared, _converter(functions, chips))
+            _lower(functions, functions, shared, _converter(functions, chips), _symbol_users(functions[0]))
 
-    def lower_module(self, module: Operation, chips: ChipChoice) -> None:
-        _lower([module], _members(module), [], _converter([module], chips))
+    def lower_modules(self, modules: Sequence[Operation], chips: ChipChoice) -> None:
+        users = _symbol_users(modules[0])
+        for module in modules:
+            _lower([module], _members(module), [], _converter([module], chips), users)
 
 
 def lower_for_device(module: Operation, target: TargetEnvAttr) -> None:
@@ -109,7 +119,7 @@ def lower_for_device(module: Operation, target: TargetEnvAttr) -> None:
     module.set_attribute(TARGET_ENV, None)
     build = SpirvConverter(context_of(module), target, TypeOptions(emulate_lt_32_bit_scalar_types=False), IN_PLACE)
     build.has_declared_target = False
-    _lower([module], _members(module), [], build)
+    _lower([module], _members(module), [], build, _symbol_users(module))
 
 
 def _require_loadable(build: SpirvConverter) -> None:
@@ -123,10 +133,10 @@ def _members(module: Operation) -> list[Operation]:
 
 
 def _lower(
-    scope: Sequence[Operation], members: Sequence[Operation], shared: Sequence[Operation], build: SpirvConverter
+    scope: Sequence[Operation], members: Sequence[Operation], shared: Sequence[Operation], build: SpirvConverter, all_users: _Users
 ) -> None:
     """`members` go into a new spirv.module, with copies of `shared`. `scope` stays too if something else names it."""
-    users = _outside_users(scope)
+    users = _outside_users(scope, all_users)
     abis = [
         environment.supplied_abi(op, [each for each in users[op] if each.name == "gpu.launch_func"], build.target)
         if is_kernel(op) and not stated_size(op)

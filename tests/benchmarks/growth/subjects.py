@@ -17,13 +17,15 @@ from tests.benchmarks.growth.shapes import program
 from tools.raw_client import position
 
 _OPTIONS = {"convert-gpu-to-rocdl": "chipset=gfx942", "convert-amdgpu-to-rocdl": "chipset=gfx942"}
+_BEFORE = {"convert-gpu-to-spirv": ("spirv-attach-target", "caps=Shader exts=SPV_KHR_storage_buffer_storage_class")}
+"""What must have run before a pass."""
 _COMMANDS = [
     "check",
     "fmt",
     "opt",
     "opt --mlir-print-op-generic",
     "emit --to llvm --target sm_80 --module m0",
-    "emit --to spirv --module m0 -o /dev/null",
+    "emit --to spirv --module m0",
     "explain --no-mlir-opt --convert-scf-to-cf",
     "report --target sm_80",
     "run --kernel f0 --arg zeros --arg 1 --arg 1.0",
@@ -51,6 +53,8 @@ _OF_THE_FILE = {
 def passing(name, text):
     chunk = Chunk(text, dialects.upstream(22))
     chunk.settle()
+    if name in _BEFORE:
+        run_steps(chunk.keep_program(), steps_named(*_BEFORE[name]))
 
     def work():
         try:
