@@ -141,7 +141,7 @@ def random_edit(rng, text):
     return Edit(*rng.choice(spots), new)
 
 
-def play(text, seed, steps):
+def play(text, seed, steps, next_edit=random_edit):
     rng = random.Random(seed)
     document = Document(text, dialects.upstream(), piece_size=rng.choice([None, 30, 200]))
     undoing = []
@@ -149,7 +149,7 @@ def play(text, seed, steps):
         if undoing and rng.random() < 0.25 + 0.1 * len(undoing):
             edit = undoing.pop()
         else:
-            edit = random_edit(rng, document.text)
+            edit = next_edit(rng, document.text)
             undoing.append(Edit(edit.start, edit.start + len(edit.text), document.text[edit.start : edit.end]))
         before = document.text
         document.apply(edit)
@@ -178,6 +178,39 @@ def test_edits_of_every_dialects_syntax_give_what_a_fresh_analysis_gives(round):
 def test_edits_while_a_brace_is_missing_give_what_a_fresh_analysis_gives(seed):
     closer = random.Random(seed).choice([found.end() for found in re.finditer(r"^ *\}$", MIXED, re.MULTILINE)])
     play(MIXED[: closer - 1] + MIXED[closer:], seed, steps=30)
+
+
+HEADERS = """\
+%outer = arith.constant 0 : i32
+func.func @headers(%x: i32, %outer: i32, %n: index, %twice: f32) -> i32 {
+  %twice = arith.negf %twice : f32
+  %sum = scf.for %i = %n to %n step %n iter_args(%so_far = %x) -> i32 {
+    %next = arith.addi %so_far, %outer : i32
+    %clash = arith.addi %x, %n : i32
+    scf.yield %next : i32
+  }
+  builtin.module {
+    func.func @isolated(%y: i32) {
+      %captured = arith.addi %x, %y : i32
+      return
+    }
+  }
+  %second = arith.addi %x#1, %sum : i32
+  return %x : i32
+}
+"""
+
+
+@pytest.mark.parametrize("seed", range(6 * ROUNDS))
+def test_breaking_and_mending_headers_gives_what_a_fresh_analysis_gives(seed):
+    def header_edit(rng, text):
+        headers = [found.span() for found in re.finditer(r"(?:func @|scf\.for ).*", text)]
+        if not headers or rng.random() < 0.3:
+            return random_edit(rng, text)
+        at = rng.randint(*rng.choice(headers))
+        return Edit(at, at, rng.choice(["%", ",", ")", "%x: i32, ", "%next: f32, ", " ? "]))
+
+    play(HEADERS, seed, steps=40, next_edit=header_edit)
 
 
 @pytest.mark.parametrize("name", TEXTS)
@@ -246,6 +279,7 @@ def test_one_faulty_loop_among_many_alike_is_found(odd_one, ending, message):
         ("  %v2500 =", "  %half = arith.\n  %v2500 ="),
         ("  %v2500 =", "  scf.execute_region {\n  %v2500 ="),
         ("@long(%x: i32)", "@longer(%x: i32, %y: f32)"),
+        ("@long(%x: i32)", "@long(%new %x: i32)"),
     ],
 )
 def test_a_one_line_edit_of_a_long_function_reads_and_verifies_a_handful_of_ops(old, new):

@@ -10,7 +10,20 @@ from mlir_lens.text.edits import Edit
 from mlir_lens.text.pieces import PieceTable
 from tools.workloads import workload
 
-SCRAPS = ["{", "}", "\n", "\r\n", "  ", '"', "//", "^next:\n", "    scf.if %flag {\n", "\n  }\n", "\n" * 4100, "x" * 4100]
+SCRAPS = [
+    "{",
+    "}",
+    "\n",
+    "\r\n",
+    "  ",
+    '"',
+    "//",
+    "^next:\n",
+    "    scf.if %flag {\n",
+    "\n  }\n",
+    "\n" * 4100,
+    "x" * 4100,
+]
 
 
 @pytest.mark.parametrize("seed", range(6))

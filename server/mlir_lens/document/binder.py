@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.document.linker import Changes, Linker
-from mlir_lens.document.scopes import Guess, Scope, member, stem, visible_from
+from mlir_lens.document.scopes import HeaderName, Scope, as_guess, member, stem, visible_from
 from mlir_lens.ir import Block, Operation, StandIn, Value, dominance
 from mlir_lens.syntax.tree.items import Item, LabelItem, OperandForm, OpItem
 from mlir_lens.verifier.verify import has_opaque_part
@@ -79,6 +79,8 @@ class Binder:
         for scope, name in changes.renamed:
             if scope.body in scopes:
                 renamed[scope].add(name)
+        for name in changes.recast:
+            changes.stale.update(self._unresolved.get(name, ()))
         for scope, names in renamed.items():
             self._follow_names(scope, names, changes)
         for scope in changes.new_scopes:
@@ -149,13 +151,13 @@ class Binder:
         written = f"{name}#{form.number}" if form.number else name
         first = scope.find(name, item)
         own = self._guess_at(item, form.slot) if op.is_opaque and item.bodies else None
-        if first is None or (own and not isinstance(first, Guess) and not own.gives_way_to(first)):
+        if first is None or (own and not as_guess(first) and not own.gives_way_to(first)):
             self._unresolved[name].add(op)
             self._misuse(item, Misuse(form.slot, "use of undeclared SSA value name"))
             return StandIn(form.type, written, own)
         value = member(first, form.number)
         if value is None:
-            if not isinstance(first, Guess):
+            if not as_guess(first):
                 self._misuse(item, Misuse(form.slot, "reference to invalid result number"))
             self._unresolved[name].add(op)
             return StandIn(form.type, written, first)
@@ -165,7 +167,7 @@ class Binder:
             self._misuse(item, Misuse(form.slot, type_clash(item, form, value), value, form.type))
         return StandIn(form.type, written, value)
 
-    def _guess_at(self, item: OpItem, slot: int) -> Guess | None:
+    def _guess_at(self, item: OpItem, slot: int) -> HeaderName | None:
         """The argument that the name in that slot may be."""
         regions = list(zip(item.form.regions, item.bodies, strict=True))
         declaring = [body for form, body in regions if slot in dict(form.arguments)] or item.bodies

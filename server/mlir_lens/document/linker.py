@@ -9,7 +9,7 @@ import logging
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from mlir_lens.document.scopes import Guess, Scope, stem
+from mlir_lens.document.scopes import HeaderName, Scope, stem
 from mlir_lens.ir import Block, Operation, Region, Type, Unknowable, Value, dominance
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.context import Context, OpDefinition
@@ -31,6 +31,8 @@ class Changes:
     """What rules may have recorded."""
     renamed: set[tuple[Scope, str]] = field(default_factory=set)
     """Names that an old scope has gained or lost."""
+    recast: list[str] = field(default_factory=list)
+    """Names of arguments that have become guesses, or have ceased to be."""
     new_scopes: list[Scope] = field(default_factory=list)
     relabelled: set[Scope] = field(default_factory=set)
     unfinished: set[Scope] = field(default_factory=set)
@@ -253,7 +255,7 @@ class Linker:
         if is_guessed or not is_new:
             self._set_arguments(scope, arguments, is_guessed=is_guessed, is_new=is_new)
         else:
-            scope.define_arguments([Value(type, name) for name, type in arguments])
+            scope.define_arguments([HeaderName(type, name, scope) for name, type in arguments])
         if is_new:
             self._add_all(body, scope)
             self._link(scope)
@@ -266,20 +268,29 @@ class Linker:
         old = [*scope.entry.raw_arguments, *(scope.guesses or {}).values()]
         for argument in scope.entry.raw_arguments:
             scope.undefine(argument.name, argument)
-        spare = {value.name: value for value in old if isinstance(value, Guess) == is_guessed}
-        made = [Guess(type, name, scope) if is_guessed else Value(type, name) for name, type in arguments]
-        values = [self._adopt(value, spare) for value in made] if spare else made
+        spare: dict[str, Value] = {value.name: value for value in old}
+        values = [self._adopt(HeaderName(type, name, scope, is_guessed), spare) for name, type in arguments]
+        named = [value for value in values if isinstance(value, HeaderName)]
+        recast = [value for value in named if value.is_guess != is_guessed]
+        for value in recast:
+            value.is_guess = is_guessed
         for name in scope.guesses or ():
             scope.count(name, -1)
         for name, _ in arguments if is_guessed else ():
             scope.count(name, 1)
-        scope.guesses = {value.name: value for value in values if isinstance(value, Guess)} or None
+        scope.guesses = {value.name: value for value in named if is_guessed} or None
         scope.define_arguments(() if is_guessed else values)
         if not is_new:
             self._retire([value for value in old if value not in values])
             self.changes.renamed.update((scope, value.name) for value in set(old) ^ set(values))
             self.changes.renamed.update((scope, name) for name in scope.repeats or ())
             self.changes.changed.add((scope.entry, "arguments"))
+        for value in recast:
+            self.changes.dropped_values.append(value)
+            self.changes.recast.append(value.name)
+            if not scope.is_sole_holder(value.name):
+                self.changes.renamed.add((scope, value.name))
+                self.changes.stale.update(value.raw_users)
 
     # Blocks
 

@@ -9,14 +9,18 @@ from mlir_lens.ir import Block, Operation, Region, Type, Value
 from mlir_lens.syntax.tree.items import Body, Item, LabelItem, OpItem
 
 
-class Guess(Value):
-    """A name in the header of an op that we cannot read, which may be an argument of its region."""
+class HeaderName(Value):
+    """An argument that an op's header names for its region. Where we cannot read the op, it is only a guess.
 
-    __slots__ = ("scope",)
+    One object serves as both, so that its uses need no new binding when the header is broken or mended.
+    """
 
-    def __init__(self, type: Type, name: str, scope: Scope) -> None:
+    __slots__ = ("is_guess", "scope")
+
+    def __init__(self, type: Type, name: str, scope: Scope, is_guess: bool = False) -> None:
         super().__init__(type, name)
         self.scope = scope
+        self.is_guess = is_guess
 
     def gives_way_to(self, outer: Value) -> bool:
         """Whether the header rather uses that definition: it is already visible there, and of the stated type."""
@@ -24,6 +28,10 @@ class Guess(Value):
             ir.UNKNOWN not in (self.type, outer.type) and self.type is not outer.type and "#" not in outer.name
         )
         return visible_from(outer) <= self.scope.body.start and not has_other_type
+
+
+def as_guess(value: object) -> HeaderName | None:
+    return value if isinstance(value, HeaderName) and value.is_guess else None
 
 
 class Scope:
@@ -55,7 +63,7 @@ class Scope:
         """By the name without `#`: the value, or the first of a group."""
         self.repeats: dict[str, list[Value]] | None = None
         """Further definitions of a name in `values`."""
-        self.guesses: dict[str, Guess] | None = None
+        self.guesses: dict[str, HeaderName] | None = None
         self.labels: dict[LabelItem, Block] | None = None
         self.implied: Operation | None = None
         """The terminator that the text leaves out."""
@@ -124,6 +132,12 @@ class Scope:
             outer = outer.parent
         return names
 
+    def is_sole_holder(self, name: str) -> bool:
+        """Of an argument's name: whether nothing else in, around or inside it defines or guesses that."""
+        is_twice = name in (self.repeats or ()) or (name in self.values and name in (self.guesses or ()))
+        around = [outer for outer in self.outwards() if name in outer.values or name in (outer.guesses or ())]
+        return not is_twice and len(around) == 1 and not self.may_hold_inside({name})
+
     def outwards(self) -> Iterator[Scope]:
         scope: Scope | None = self
         while scope:
@@ -173,7 +187,8 @@ def definition_site(value: Value) -> tuple[Item, int] | None:
     """The item that defines it, and the slot of its name."""
     if isinstance(value, ir.StandIn):
         return definition_site(value.real) if value.real else None
-    origin = value.scope.body if isinstance(value, Guess) else value.raw_owner and value.raw_owner.origin
+    guess = as_guess(value)
+    origin = guess.scope.body if guess else value.raw_owner and value.raw_owner.origin
     if isinstance(origin, LabelItem):
         return origin, value.index + 1
     if isinstance(origin, OpItem):
@@ -184,7 +199,7 @@ def definition_site(value: Value) -> tuple[Item, int] | None:
     if isinstance(origin, Body) and (owner := origin.owner):
         written = [region for region in owner.form.regions if region.is_written]
         slots = [slot for slot, _ in written[origin.number].arguments]
-        if isinstance(value, Guess):
+        if guess:
             return owner, next(slot for slot in slots if owner.names[slot] == value.name)
         if value.index < len(slots):
             return owner, slots[value.index]

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 
 from mlir_lens.checks.run_lines import RunLines
-from mlir_lens.syntax.tree.braces import find_repairs, pair_braces
+from mlir_lens.syntax.tree.braces import braces_in, is_balanced, pair_braces
 from mlir_lens.text.edits import Span
 
 MARKER = "// -----"
@@ -54,7 +54,7 @@ def _likely_starts(text: str) -> list[int]:
         return []
     ends = [*(divider.start() for divider in dividers), len(text)]
     between = {text[start:end] for start, end in zip([0, *(divider.end() for divider in dividers)], ends, strict=True)}
-    if not any(map(find_repairs, between)):  # most dumps repeat another, so this reads much less
+    if all(map(is_balanced, map(braces_in, between))):  # most dumps repeat another, so this reads much less
         return starts
     inside: set[int] = set()
     for opener, closer in pair_braces(text):

@@ -7,7 +7,7 @@ from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from mlir_lens.document import Chunk, Document
-from mlir_lens.document.scopes import Guess, definition_site, stem
+from mlir_lens.document.scopes import as_guess, definition_site, stem
 from mlir_lens.document.walking import name_starts, own_spans
 from mlir_lens.ir import Block, Operation, Value, symbols
 from mlir_lens.syntax.grammars.cursor import KEYWORD, STRING_PATTERN, SUFFIX, Cursor, ParseError
@@ -173,8 +173,8 @@ def occurrence_at(document: Document, offset: int, *, is_hasty: bool = False) ->
 def group_of(value: Value) -> list[Value]:
     """The values that share its name: both of `%pair:2`, or those that one guess gives to several regions."""
     owner = value.raw_owner
-    if isinstance(value, Guess) and value.scope.parent:
-        siblings = (scope for scope in value.scope.parent.children or () if scope.body.owner is value.scope.body.owner)
+    if (guess := as_guess(value)) and guess.scope.parent:
+        siblings = (scope for scope in guess.scope.parent.children or () if scope.body.owner is guess.scope.body.owner)
         return [scope.guesses[value.name] for scope in siblings if scope.guesses and value.name in scope.guesses]
     if isinstance(owner, Operation) and "#" in value.name:
         return [result for result in owner.results if stem(result.name) == stem(value.name)]

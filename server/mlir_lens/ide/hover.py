@@ -8,7 +8,7 @@ from mlir_lens import ir
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.catalog.schema import Description
 from mlir_lens.document import Chunk, Document
-from mlir_lens.document.scopes import Guess, definition_site
+from mlir_lens.document.scopes import as_guess, definition_site
 from mlir_lens.document.walking import own_length, own_spans
 from mlir_lens.ide.describe_attributes import describe_attribute, describe_case
 from mlir_lens.ide.describe_ops import describe_op
@@ -156,7 +156,7 @@ def _value(chunk: Chunk, value: Value) -> str:
     elif isinstance(owner, Block):
         role = f"Argument {value.index} of"
     else:
-        role = "Named by" if isinstance(value, Guess) else ""
+        role = "Named by" if as_guess(value) else ""
     return paragraphs(
         code_block(f"{value.name} : {type}" if type else value.name), role, site and _header(chunk, site[0])
     )

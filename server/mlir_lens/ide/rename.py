@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mlir_lens.document import Chunk, Document
-from mlir_lens.document.scopes import Guess, Scope, definition_site, stem, visible_from
+from mlir_lens.document.scopes import Scope, as_guess, definition_site, stem, visible_from
 from mlir_lens.ide import Refused
 from mlir_lens.ide.check_variables import mentions_at, renaming
 from mlir_lens.ide.entities import (
@@ -110,8 +110,8 @@ def _rivals(chunk: Chunk, entity: Entity, name: str, everywhere: list[Occurrence
 
 
 def _scope_of(chunk: Chunk, value: Value) -> Scope:
-    if isinstance(value, Guess):
-        return value.scope
+    if guess := as_guess(value):
+        return guess.scope
     origin = value.raw_owner.origin if value.raw_owner else None
     assert isinstance(origin, Body | Item)
     return chunk.scopes[origin if isinstance(origin, Body) else origin.body]
@@ -125,7 +125,7 @@ def _named(scope: Scope, name: str) -> list[Value]:
 
 def _first_mention(value: Value) -> int:
     """Where MLIR's parser first meets it: at its definition, or at a use before that."""
-    if isinstance(value, Guess):
+    if as_guess(value):
         site = definition_site(value)
         return site[0].start if site else 0
     users = {user.origin for member in group_of(value) for user in member.raw_users}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.document import Chunk, problems, programs
-from mlir_lens.document.scopes import Guess
+from mlir_lens.document.scopes import as_guess
 from mlir_lens.document.splitting import chunk_spans
 from mlir_lens.document.walking import bodies_of, name_starts, own_spans
 from mlir_lens.ir import Block, Operation, Value
@@ -225,7 +225,7 @@ def _uses_in(written: WrittenOp) -> Iterator[Use]:
     item, text = written.item, written.text
     for form, operand in zip(item.form.operands, item.op.operands, strict=False):
         start, end = written.name_spans[form.slot]
-        if isinstance(guess := operand.defined, Guess) and guess.scope.body.owner is item:
+        if (guess := as_guess(operand.defined)) and guess.scope.body.owner is item:
             continue
         owner = operand.defined.raw_owner
         if item.op.is_opaque and item.bodies and isinstance(owner, Operation) and isinstance(owner.origin, OpItem):

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterator
 from itertools import count
 
-from mlir_lens.document.scopes import Guess
+from mlir_lens.document.scopes import as_guess
 from mlir_lens.ir import Block, Value
 from mlir_lens.reducer.brackets import Row, bracketed, position_of, rows_in
 from mlir_lens.reducer.changes import Change
@@ -34,7 +34,7 @@ class StandIns:
             return list(block.raw_arguments)
         scopes = (chunk.scopes[body] for chunk in self.program.chunks if body in chunk.scopes)
         written = self.program.ops[owner]
-        outer = {use.value.name for use in written.operands if use.value.raw_owner or isinstance(use.value, Guess)}
+        outer = {use.value.name for use in written.operands if use.value.raw_owner or as_guess(use.value)}
         return [guess for scope in scopes for name, guess in (scope.guesses or {}).items() if name not in outer]
 
     def earlier(self, value: Value, place: WrittenOp, gone: Container[WrittenOp] = ()) -> Value | None:

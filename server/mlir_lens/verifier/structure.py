@@ -32,6 +32,7 @@ def operands_are_available(op: Operation) -> Faults:
     block = op.block
     for index, operand in enumerate(op.operands):
         value = operand.defined
+        record(value)  # a guessed argument has no home until its header is mended
         home = _home(value)
         if home is None or block is None:
             continue

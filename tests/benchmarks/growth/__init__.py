@@ -6,8 +6,8 @@ from tests.benchmarks.growth.cases import CASES
 from tests.benchmarks.growth.editor import Refused
 from tests.benchmarks.growth.measuring import MOST_GROWTH, in_milliseconds, projected
 from tests.benchmarks.growth.shapes import SHAPES
-from tests.benchmarks.growth.subjects import subjects
 from tests.benchmarks.growth.steps import MOST_MILLISECONDS, TEXTS, step_times
+from tests.benchmarks.growth.subjects import subjects
 
 SWEPT_SIZE = 40
 """Regions may be nested ten times as deep."""

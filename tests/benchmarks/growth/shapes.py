@@ -16,7 +16,14 @@ def kernel(name: str, body: list[str]) -> list[str]:
 
 
 def host_function(name: str, body: list[str]) -> list[str]:
-    return [f"func.func @{name}({_ARGUMENTS}) {{", *_CONSTANTS, "%id = arith.addi %n, %one : index", *body, "return", "}"]
+    return [
+        f"func.func @{name}({_ARGUMENTS}) {{",
+        *_CONSTANTS,
+        "%id = arith.addi %n, %one : index",
+        *body,
+        "return",
+        "}",
+    ]
 
 
 def module(name: str, lines: list[str]) -> list[str]:
@@ -52,9 +59,7 @@ def _uses(size: int) -> list[str]:
 
 
 def _one_function(body: Callable[[int], list[str]]) -> Callable[[int, bool], list[str]]:
-    return lambda size, on_host: (
-        host_function("f0", body(size)) if on_host else module("m0", kernel("f0", body(size)))
-    )
+    return lambda size, on_host: host_function("f0", body(size)) if on_host else module("m0", kernel("f0", body(size)))
 
 
 def _functions(size: int, on_host: bool) -> list[str]:

@@ -13,7 +13,7 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.migrations.detours import Detour
 from mlir_lens.passes.patterns import PassError, Refusal
 from mlir_lens.syntax.tree.items import Item, OpItem
-from mlir_lens.text.diagnostics import Diagnostic, Severity, Severity
+from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.edits import Span
 from mlir_lens.verifier import verify
 

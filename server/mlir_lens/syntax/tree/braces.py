@@ -54,11 +54,6 @@ def is_balanced(braces: str) -> bool:
     return min(depths) == depths[-1] == 0
 
 
-def find_repairs(text: str) -> bool:
-    """Whether it needs any."""
-    return not is_balanced(braces_in(text))
-
-
 def _opener_indent(text: str, opener: int) -> int:
     """That of its op. A header may run on over lines that are indented as far as the body, or further."""
     own = indent_at(text, opener)

@@ -216,9 +216,10 @@ class _Scan:
         self._previous = "%"
 
     def _declared_type(self) -> ir.Type:
-        """The type in `(%a: i32, %b: f32)`, but not in `(%a, %b : i32, f32)`."""
+        """The type in `(%a: i32, %b: f32)`, but not in `(%a, %b : i32, f32)`. A function's header has no such list."""
         p = self._p
-        self._is_declaring = p.at(":") and (self._previous == "(" or (self._previous == "," and self._is_declaring))
+        is_listed = self._previous == "(" or (self._previous == "," and self._is_declaring)
+        self._is_declaring = p.at(":") and (is_listed or "FunctionOpInterface" in self._state.kind.traits)
         if not self._is_declaring:
             return ir.UNKNOWN
         end, traces = p.last_end, len(p.trail)

@@ -133,7 +133,11 @@ def _members(module: Operation) -> list[Operation]:
 
 
 def _lower(
-    scope: Sequence[Operation], members: Sequence[Operation], shared: Sequence[Operation], build: SpirvConverter, all_users: _Users
+    scope: Sequence[Operation],
+    members: Sequence[Operation],
+    shared: Sequence[Operation],
+    build: SpirvConverter,
+    all_users: _Users,
 ) -> None:
     """`members` go into a new spirv.module, with copies of `shared`. `scope` stays too if something else names it."""
     users = _outside_users(scope, all_users)
