@@ -1,6 +1,6 @@
 """`python -m tests.benchmarks [NAME]...`.
 
-A name is one of: kernels-N, flat-N, lowering, races, endurance, checking, simulation, logs.
+A name is one of: kernels-N, flat-N, lowering, races, endurance, checking, simulation, logs, growth, sweep, waits.
 """
 
 import random
@@ -10,6 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.benchmarks.growth import growth, sweep, waits
 from tests.benchmarks.pass_logs import log_times
 from tests.benchmarks.simulation import simulation_times
 from tools import MLIR_LENS
@@ -154,6 +155,7 @@ def logs():
 
 
 if __name__ == "__main__":
-    others = {benchmark.__name__: benchmark for benchmark in (lowering, races, endurance, checking, simulation, logs)}
+    parts = lowering, races, endurance, checking, simulation, logs, growth, sweep, waits
+    others = {benchmark.__name__: benchmark for benchmark in parts}
     for name in sys.argv[1:] or [*WORKLOADS, *others]:
         others[name]() if name in others else editing(name)

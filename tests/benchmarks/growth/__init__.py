@@ -50,5 +50,5 @@ def waits(words=()):
             print(f"\n{name:44}{'p50 ms':>10}{'p99 ms':>10}{'most':>10}{'runs':>7}")
             for figure, times in step_times(lines()).items():
                 p50, p99, most = (sorted(times)[min(int(len(times) * part), len(times) - 1)] for part in (0.5, 0.99, 1))
-                mark = " !" * (p99 > MOST_MILLISECONDS)
+                mark = " !" * (most > MOST_MILLISECONDS)
                 print(f"  {figure:42}{p50:10.1f}{p99:10.1f}{most:10.1f}{len(times):7}{mark}", flush=True)

@@ -1,5 +1,6 @@
-"""How long a message may wait: the CPU time of each thing that the working thread does between two looks at its inbox."""
+"""How long a message may wait: the CPU time of each step that the working thread takes between two messages."""
 
+import gc
 import random
 import time
 
@@ -12,7 +13,7 @@ from tools.workloads import additions, staged_product, workload
 
 MOST_MILLISECONDS = 20
 
-_EDITS = 12
+_EDITS = 8
 _LINES_SHOWN = 60
 _SECONDS_OF_REST = 0.2
 """After an edit. By then its lit test has been started."""
@@ -25,9 +26,11 @@ def _as_test(lines):
 
 TEXTS = {
     "tiled products, 200 lines, as a lit test": lambda: _as_test(staged_product(stages=8).split("\n")),
-    "kernels-2000, as a lit test": lambda: _as_test(workload("kernels-2000", random.Random(0))),
-    "kernels-15000": lambda: workload("kernels-15000", random.Random(0)),
-    "flat-10000": lambda: workload("flat-10000", random.Random(0)),
+    "tiled products, 900 lines, with races": lambda: [
+        line for line in staged_product(stages=40).split("\n") if "barrier" not in line
+    ],
+    "kernels-14000, as a lit test": lambda: _as_test(workload("kernels-14000", random.Random(0))),
+    "flat-50000": lambda: workload("flat-50000", random.Random(0)),
 }
 
 
@@ -80,4 +83,6 @@ def step_times(lines):
                 editor.type_at(line, lines[line])
         finally:
             editor.live.shut_down()
+            gc.unfreeze()
+            gc.enable()
     return editor.times

@@ -25,7 +25,7 @@ _COMMANDS = [
     "opt",
     "opt --mlir-print-op-generic",
     "emit --to llvm --target sm_80 --module m0",
-    "emit --to spirv --module m0",
+    "emit --to spv --module m0",
     "explain --no-mlir-opt --convert-scf-to-cf",
     "report --target sm_80",
     "run --kernel f0 --arg zeros --arg 1 --arg 1.0",

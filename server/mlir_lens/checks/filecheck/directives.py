@@ -71,6 +71,17 @@ def _finder(prefixes: tuple[str, ...], comment_prefixes: tuple[str, ...]) -> re.
     return re.compile(rf"{start}(?P<margin>[ \t]*+)(?P<pattern>[^\r\n]*+)", re.ASCII)
 
 
+def _matches(text: str, options: Options) -> Iterator[re.Match[str]]:
+    """Searching for the bare prefixes is several times faster than searching with the finder."""
+    finder, at = _finder(options.prefixes, options.comment_prefixes), 0
+    names = re.compile("|".join(map(re.escape, filter(None, (*options.prefixes, *options.comment_prefixes)))) or "(?!)")
+    while name := names.search(text, at):
+        found = finder.match(text, name.start())
+        at = found.end() if found else name.start() + 1
+        if found:
+            yield found
+
+
 def _fault(found: re.Match[str]) -> str:
     if found["dash"] == "_":
         return f"misspelled directive '{found.string[found.start() : found.start('margin')]}'"
@@ -84,7 +95,7 @@ def _fault(found: re.Match[str]) -> str:
 def directives_in(text: str, options: Options) -> Iterator[Directive]:
     is_exact = options.keeps_whitespace and options.matches_full_lines
     line = counted = 0
-    for found in _finder(options.prefixes, options.comment_prefixes).finditer(text):
+    for found in _matches(text, options):
         if found["prefix"]:
             line, counted = line + text.count("\n", counted, found.start()), found.start()
             kind = Kind.COUNT if found["count"] else Kind(f"-{found['kind']}" if found["kind"] else "")
