@@ -250,12 +250,19 @@ class Body(Siblings[Item]):
 
     def item_at(self, offset: int) -> Item | None:
         """The innermost item whose text holds `offset`, its end included."""
-        relative = offset - self.start
+        return self._item_within(offset - self.start)
+
+    def _item_within(self, relative: int) -> Item | None:
+        """Asking each level for its `start` would climb to the root each time."""
         item, begin = self.locate(relative)
         if item is None or relative < begin + item.lead:
             return self.before(item) if relative == begin else None
-        inner = next((body for body in item.bodies if body.span.touches(offset)), None)
-        return (inner and inner.item_at(offset)) or item
+        relative -= begin + item.lead
+        for body in item.bodies:
+            if 0 <= relative - body.own_offset <= body.length:
+                return body._item_within(relative - body.own_offset) or item
+            relative -= body.length
+        return item
 
 
 class Splice(NamedTuple):
