@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import cache
+from itertools import chain
 
 from mlir_lens import ir
 from mlir_lens.analysis.control_flow import ControlFlow
@@ -44,12 +45,19 @@ def owner_of(block: Block) -> Operation | None:
 
 def ops_in(owner: Operation) -> Iterator[Operation]:
     """In text order, at any depth, without what is inside a unit."""
-    for region in owner.regions:
-        for block in region.blocks:
-            for op in block.raw_ops():
-                yield op
-                if op.regions and not is_unit(op):
-                    yield from ops_in(op)
+    pending = [_children(owner)]  # with recursion, each op would pass through all the levels above it
+    while pending:
+        for op in pending[-1]:
+            yield op
+            if op.regions and not is_unit(op):
+                pending.append(_children(op))
+                break
+        else:
+            pending.pop()
+
+
+def _children(owner: Operation) -> Iterator[Operation]:
+    return chain.from_iterable(block.raw_ops() for region in owner.regions for block in region.blocks)
 
 
 def place_in_text(op: Operation) -> list[tuple[int, int, int]]:

@@ -22,10 +22,14 @@ def _function_of(declaration: Operation) -> Operation:
     return function
 
 
-def _addresses_of(variable: Operation) -> list[Operation]:
-    assert variable.parent
-    reference = ir.symbol(variable.string("sym_name"))
-    return [op for op in variable.parent.walk() if op.attributes.get("variable") is reference]
+def _addresses(module: Operation, variables: Sequence[Operation]) -> dict[Operation, list[Operation]]:
+    """For each variable, the ops that take its address."""
+    named: dict[ir.Attribute | None, Operation] = {ir.symbol(each.string("sym_name")): each for each in variables}
+    found: dict[Operation, list[Operation]] = {variable: [] for variable in variables}
+    for op in module.walk() if variables else ():
+        if variable := named.get(op.attributes.get("variable")):
+            found[variable].append(op)
+    return found
 
 
 def size_built_ins(module: Operation) -> list[Operation]:
@@ -39,7 +43,7 @@ def let_the_host_set_sizes(module: Operation, provided: Provisions) -> None:
         return
     entries = [op for op in members if op.name == "spirv.EntryPoint" and op.enum("execution_model") == "GLCompute"]
     modes = [op for op in members if op.name == "spirv.ExecutionMode" and op.enum("execution_mode") == "LocalSize"]
-    sized = [*map(_function_of, modes)]
+    sized = set(map(_function_of, modes))
     unsized = [function for function in map(_function_of, entries) if function not in sized]
     if unsized and provided.first_unmet([HOST_SET_SIZE]):
         reason = f"@{unsized[0].symbol_name} states no block size, and the host can set one only in {HOST_SET_SIZE}"
@@ -50,8 +54,8 @@ def let_the_host_set_sizes(module: Operation, provided: Provisions) -> None:
         build.source = function
         build.move_to_end(module.regions[0].entry)
         build.op("spirv.ExecutionMode", fn=function.symbol_name, execution_mode="LocalSizeId", values=constants)
-    for variable in built_ins if entries else ():
-        for address in _addresses_of(variable):
+    for variable, addresses in _addresses(module, built_ins if entries else ()).items():
+        for address in addresses:
             if not constants or any(address.enclosing("spirv.func") in run_by(each) for each in sized):
                 reason = "Vulkan has no variable for the block size, and kernels with a size of their own run this"
                 raise PassError(address, f"{reason}; pass the size as an argument")
@@ -116,11 +120,11 @@ def share_buffers(module: Operation, variables: Sequence[Operation]) -> None:
     `variables` stand for the arguments of kernels, which promise neither.
     """
     by_kernel: dict[Operation | None, dict[Operation, bool]] = {}
-    for variable in variables:
+    for variable, addresses in _addresses(module, variables).items():
         pointee = variable.type_attr("type", types.PointerType).pointee
         held = pointee.member_types if isinstance(pointee, types.StructType) else ()
         if any(isinstance(each, types.ArrayType | types.RuntimeArrayType) for each in held):
-            for address in _addresses_of(variable):
+            for address in addresses:
                 by_kernel.setdefault(address.enclosing("spirv.func"), {})[variable] = _may_write(address.result)
     for kernel, buffers in by_kernel.items():
         if kernel is None or not any(buffers.values()):

@@ -20,6 +20,7 @@ class Buffer:
         self.has_only_had_ascii = text.isascii()
         self._pages: list[array[int]] = []
         self._lengths: list[int] = []
+        self._offsets: list[int] = []
         self._index(slice(0, 0), 0, len(text), is_last=True)
 
     def apply(self, edit: Edit) -> None:

@@ -44,8 +44,9 @@ def _chain(size: int) -> list[str]:
 
 
 def _nest(size: int) -> list[str]:
-    loops = [f"scf.for %i{at} = %zero to %n step %one {{" for at in range(size)]
-    return [*loops, *_step(0, "%x"), *["}"] * size]
+    """Each loop runs once, or running the nest would take exponential time."""
+    loops = [f"scf.for %i{at} = %zero to %once step %one {{" for at in range(size)]
+    return ["%once = arith.minui %n, %one : index", *loops, *_step(0, "%x"), *["}"] * size]
 
 
 def _branches(size: int) -> list[str]:

@@ -53,8 +53,14 @@ class Item(Sibling):
 
     @property
     def start(self) -> int:
-        body = self.body
-        return body.start + body.offset_of(self) + self.lead
+        item: Item = self
+        offset = 0
+        while True:
+            body = item.body
+            offset += body.offset_of(item) + item.lead
+            if (owner := body.owner) is None:
+                return offset
+            item, offset = owner, offset + body.offset_in_owner()
 
     @property
     def span(self) -> Span:
@@ -233,10 +239,13 @@ class Body(Siblings[Item]):
 
     @property
     def start(self) -> int:
-        if (owner := self.owner) is None:
-            return 0
-        earlier = sum(body.length for body in owner.bodies if body.own_offset < self.own_offset)
-        return owner.start + self.own_offset + earlier
+        return self.owner.start + self.offset_in_owner() if self.owner else 0
+
+    def offset_in_owner(self) -> int:
+        bodies = self.owner.bodies if self.owner else ()
+        if len(bodies) < 2:
+            return self.own_offset
+        return self.own_offset + sum([body.length for body in bodies if body.own_offset < self.own_offset])
 
     @property
     def span(self) -> Span:
@@ -250,17 +259,17 @@ class Body(Siblings[Item]):
 
     def item_at(self, offset: int) -> Item | None:
         """The innermost item whose text holds `offset`, its end included."""
-        return self._item_within(offset - self.start)
+        return self.item_within(offset - self.start)
 
-    def _item_within(self, relative: int) -> Item | None:
-        """Asking each level for its `start` would climb to the root each time."""
+    def item_within(self, relative: int) -> Item | None:
+        """The same, for an offset from its own start. It does not climb to the root."""
         item, begin = self.locate(relative)
         if item is None or relative < begin + item.lead:
             return self.before(item) if relative == begin else None
         relative -= begin + item.lead
         for body in item.bodies:
             if 0 <= relative - body.own_offset <= body.length:
-                return body._item_within(relative - body.own_offset) or item
+                return body.item_within(relative - body.own_offset) or item
             relative -= body.length
         return item
 
