@@ -114,7 +114,7 @@ class Comparison:
             for kernel in kernels if variant.target == "spirv" else ():
                 self._fix_block_size(kernel, variant)
             for module in dict.fromkeys(filter(None, (kernel.enclosing("gpu.module") for kernel in kernels))):
-                lowering_to(variant.target).lower_module(module, ChipChoice(forced=variant.chip))
+                lowering_to(variant.target).lower_modules([module], ChipChoice(forced=variant.chip))
         to_base(draft.root)
         if is_kernel(function):
             entry, kernels = self._function, [self._function]
