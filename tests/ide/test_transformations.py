@@ -223,7 +223,7 @@ def test_mapping_says_why_it_cannot_work(text, expected):
 
 
 def test_loops_in_a_kernel_are_not_mapped():
-    assert offers(kernel("affine.$0for %j = 0 to 8 {\n}")) == {}
+    assert offers(kernel("affine.$0for %j = 0 to 8 {\n}")).keys() == {"tile", "unroll"}
 
 
 def test_an_argument_is_written_back_only_if_the_kernel_writes_it():

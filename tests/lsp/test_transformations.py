@@ -44,7 +44,7 @@ async def test_a_loop_becomes_an_async_launch_of_a_kernel(client):
 async def test_a_loop_that_is_not_parallel_has_a_disabled_action(client):
     file = File(client, FILL.replace("[%i]", "[0]"))
     action = (await file.actions("affine.for"))["Map these loops to the GPU"]
-    assert action.disabled.reason == "iterations of %i may use the same element of %data, which the loop writes"
+    assert action.disabled.reason.startswith("iterations of %i may use the same element of %data: 'affine.")
 
 
 @pytest.mark.parametrize("resolves", [False, True])

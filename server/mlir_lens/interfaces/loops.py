@@ -37,6 +37,8 @@ class Leaving(Enum):
 
 CountedLoop: Hook[Callable[[Operation], Counting]] = Interface()
 """The first argument of its body counts. The others are those that `CarriedValues` gives."""
+ParallelLoop: Hook[Callable[[Operation], Sequence[Counting]]] = Interface()
+"""Its iterations may run in any order. The arguments of its body count, one for each dimension."""
 RunsRegions: Hook[Running] = Interface()
 Condition: Hook[Callable[[Operation], Value | IntegerSetAttr]] = Interface()
 """If it holds, the first region or successor runs, and else the second. A set applies to the op's operands."""
@@ -52,6 +54,13 @@ ReturnsFromRegions: Hook[bool] = Interface()
 
 def counting_of(op: Operation) -> Counting | None:
     return count(op) if (count := CountedLoop.of(op.kind)) else None
+
+
+def dimensions_of(op: Operation) -> Sequence[Counting]:
+    """Of a counted or a parallel loop."""
+    if counting := counting_of(op):
+        return [counting]
+    return count(op) if (count := ParallelLoop.of(op.kind)) else ()
 
 
 def condition_of(op: Operation) -> Value | IntegerSetAttr | None:

@@ -123,6 +123,10 @@ def group_of(op: Operation) -> Level | None:
     return answer(op) if answer else None
 
 
+def is_group_op(op: Operation) -> bool:
+    return group_of(op) is not None
+
+
 def spaces_ordered_by(op: Operation) -> Collection[str] | None:
     return answer(op) if (answer := _answer_for(Orders, op)) else None
 

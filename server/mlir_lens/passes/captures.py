@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from mlir_lens.ir import UNKNOWN, Operation, Value
+from mlir_lens.ir.nesting import is_defined_in as is_defined_in
 
 
 def inside_out(root: Operation) -> Iterator[Operation]:
@@ -18,11 +19,6 @@ def inside_out(root: Operation) -> Iterator[Operation]:
             finished, _ = pending.pop()
             if pending:
                 yield finished
-
-
-def is_defined_in(value: Value, root: Operation) -> bool:
-    owner = value.block.parent if value.defined.raw_owner and value.block else None
-    return owner is not None and (owner is root or root in owner.ancestors())
 
 
 def captured_by(root: Operation) -> list[Value]:

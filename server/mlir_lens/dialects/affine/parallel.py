@@ -1,7 +1,7 @@
 """`affine.parallel`. Each side's bounds are one map, whose results are split into a group for each loop."""
 
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 
 from mlir_lens import ir
 from mlir_lens.catalog.enums import Enum
@@ -10,6 +10,7 @@ from mlir_lens.dialects.affine.operands import InlineMap, parse_subscripts, spel
 from mlir_lens.dialects.affine.validity import dimensions_then_symbols
 from mlir_lens.dialects.common.structured import print_body
 from mlir_lens.dialects.dialect import Dialect, Faults, OpParser, OpState, Printer
+from mlir_lens.interfaces.loops import AffineBound, Counting, ParallelLoop
 from mlir_lens.ir import AffineMapAttr, Operation, Type, Value
 from mlir_lens.ir.affine import Constant, Dim, Expr, Symbol
 from mlir_lens.syntax.context import context_of
@@ -53,6 +54,14 @@ def reductions_of(op: Operation) -> list[str]:
     return list(map(_reduction_kinds(context_of(op)).spelling, _listed_integers(op, "reductions")))
 
 
+def reduction_list(context: Definitions, kinds: Sequence[str]) -> ir.ArrayAttr:
+    return _integer_list([_reduction_kinds(context).combine([kind]) for kind in kinds])
+
+
+def group_sizes(sizes: Sequence[int]) -> ir.DenseElementsAttr:
+    return ir.DenseElementsAttr(ir.TensorType((len(sizes),), ir.I32), tuple(sizes))
+
+
 def bound_groups(op: Operation, side: str) -> tuple[int, ...]:
     return op.attr(f"{side}BoundsGroups", ir.DenseElementsAttr).values
 
@@ -60,6 +69,18 @@ def bound_groups(op: Operation, side: str) -> tuple[int, ...]:
 def bounds_of(op: Operation, side: str) -> tuple[AffineMapAttr, Sequence[Value]]:
     split = op.attr("lowerBoundsMap", AffineMapAttr).input_count
     return op.attr(f"{side}BoundsMap", AffineMapAttr), op.operands[:split] if side == "lower" else op.operands[split:]
+
+
+def _bound_of_each_loop(op: Operation, side: str) -> list[AffineBound]:
+    map, operands = bounds_of(op, side)
+    groups = pairwise(accumulate(bound_groups(op, side), initial=0))
+    return [AffineBound(AffineMapAttr(map.dims, map.symbols, map.results[a:b]), operands) for a, b in groups]
+
+
+@dialect.implements(ParallelLoop, "affine.parallel")
+def dimensions(op: Operation) -> list[Counting]:
+    firsts, ends = _bound_of_each_loop(op, "lower"), _bound_of_each_loop(op, "upper")
+    return list(map(Counting, firsts, ends, _listed_integers(op, "steps")))
 
 
 def _positions(uses: Sequence[Use], known: dict[tuple[str, int], tuple[int, Use]]) -> list[int]:
@@ -81,8 +102,7 @@ def _parse_bounds(p: OpParser, op: OpState, side: str) -> None:
     groups = p.bracketed("(", group)
     results = tuple(bound for bounds in groups for bound in bounds)
     op.attributes[f"{side}BoundsMap"] = AffineMapAttr(len(dims), len(symbols), results)
-    sizes = tuple(map(len, groups))
-    op.attributes[f"{side}BoundsGroups"] = ir.DenseElementsAttr(ir.TensorType((len(sizes),), ir.I32), sizes)
+    op.attributes[f"{side}BoundsGroups"] = group_sizes([*map(len, groups)])
     op.add([use for _, use in (*dims.values(), *symbols.values())], ir.INDEX)
 
 

@@ -14,7 +14,7 @@ from mlir_lens.ir import Block, Operation, Region, Unknowable, Value
 _INDEX_ARITHMETIC = {"affine.apply": 19, "affine.delinearize_index": 21, "affine.linearize_index": 21}
 """Each with the release since which it makes dimensions of dimensions."""
 _SIZE_OPERANDS = {"memref.alloc": "dynamicSizes", "memref.subview": "sizes", "memref.view": "sizes"}
-_UNSAFE_DIVISORS = {
+UNSAFE_DIVISORS = {
     **dict.fromkeys(("arith.divui", "arith.ceildivui", "arith.remui"), (0,)),
     **dict.fromkeys(("arith.divsi", "arith.ceildivsi", "arith.remsi"), (0, -1)),
 }
@@ -100,8 +100,8 @@ def _is_pure(op: Operation) -> bool:
         return False
     if op.has_trait("AlwaysSpeculatableImplTrait") and op.has_trait("NoMemoryEffect"):
         return True
-    if op.name in _UNSAFE_DIVISORS and len(op.operands) == 2:
-        return constant_integer(op.operands[1]) not in (None, *_UNSAFE_DIVISORS[op.name])
+    if op.name in UNSAFE_DIVISORS and len(op.operands) == 2:
+        return constant_integer(op.operands[1]) not in (None, *UNSAFE_DIVISORS[op.name])
     raise Unknowable  # it depends on the op's regions or its own code
 
 

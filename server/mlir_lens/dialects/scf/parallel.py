@@ -4,6 +4,7 @@ from mlir_lens import ir
 from mlir_lens.dialects.common.structured import spell_arrow
 from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.dialects.dialect import Dialect, Fault, Faults, OpParser, OpState, Printer
+from mlir_lens.interfaces.loops import Counting, ParallelLoop
 from mlir_lens.ir import Operation
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS
 
@@ -88,3 +89,8 @@ def returns_the_type_being_reduced(op: Operation) -> Faults:
     assert op.block
     if (types := op.block.argument_types) and op.operands[0].type is not types[0]:
         yield f"must have type {types[0]!r} (the type of the reduction inputs)"
+
+
+@dialect.implements(ParallelLoop, "scf.parallel")
+def dimensions(op: Operation) -> list[Counting]:
+    return list(map(Counting, *map(op.operand_group, ("lowerBound", "upperBound", "step"))))

@@ -12,7 +12,7 @@ from mlir_lens.ide.lowerings import op_at
 from mlir_lens.syntax.tree.items import OpItem
 
 _OFFERS = (group_scope.offer, ballot_type.offer, signed_lane.offer, cluster_size.offer, switch_form.offer)
-_TRANSFORMATIONS = ("map_loops", "outline_launch", "promote_argument", "expand_reduction", "make_async")
+_TRANSFORMATIONS = ("map_loops", "outline_launch", "promote_argument", "expand_reduction", "make_async", "loops")
 """Modules that are imported on first use, since they bring the passes along."""
 
 

@@ -5,15 +5,14 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from mlir_lens.analysis.aliasing import Callers
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.ide.assists.racing import require_no_race
+from mlir_lens.ide.assists.reordering import require_independence
 from mlir_lens.ide.assists.site import Site
 from mlir_lens.ide.assists.transformation import Transformation
 from mlir_lens.interfaces.kernels import launches_its_body
 from mlir_lens.ir import Operation
 from mlir_lens.passes.conversions.loops_to_gpu.affine_nests import launch_affine_nest, mappable_loops, trip_count
-from mlir_lens.passes.conversions.loops_to_gpu.dependences import require_independence
 from mlir_lens.passes.conversions.loops_to_gpu.parallel_nests import launch_parallel_nest
 from mlir_lens.passes.conversions.loops_to_gpu.thread_order import order_threads
 from mlir_lens.passes.patterns import PassError
@@ -29,7 +28,7 @@ def offer(site: Site) -> Iterator[Transformation]:
     if loop.name in (LOOP, "affine.for") and not loop.enclosing("gpu.launch", "gpu.module"):
         while loop.name == LOOP and (outer := loop.parent) and outer.name == LOOP:
             loop = outer
-        change = _launch_parallel if loop.name == LOOP else partial(_launch_affine, loop, site.callers)
+        change = _launch_parallel if loop.name == LOOP else partial(_launch_affine, loop, site)
         yield Transformation(
             site, "map", "Map these loops to the GPU", loop, partial(_without_races, change, site.chips)
         )
@@ -60,15 +59,15 @@ def _launch_parallel(loop: Operation, build: Rewriter) -> None:
     launch_parallel_nest(loop, build)
 
 
-def _launch_affine(outermost: Operation, callers: Callers, copy: Operation, build: Rewriter) -> None:
+def _launch_affine(outermost: Operation, site: Site, copy: Operation, build: Rewriter) -> None:
     """As many loops as are parallel. The last of them runs on threads if it is known to fit into a block."""
     _require_device_code(outermost)
     candidates = mappable_loops(outermost)
     loops = [next(candidates)]
-    require_independence(outermost, callers)
+    require_independence(outermost, site)
     with suppress(PassError):
         for loop in islice(candidates, _MOST_AFFINE_LOOPS - 1):
-            require_independence(loop, callers)
+            require_independence(loop, site)
             loops.append(loop)
     thread_dims = int(len(loops) > 1 and 0 < (trip_count(loops[-1]) or 0) <= MOST_THREADS)
     launch_affine_nest(copy, len(loops) - thread_dims, thread_dims, build)

@@ -214,17 +214,22 @@ def parallel_loop(op: Operation, build: Rewriter) -> Sequence[Value]:
     return results
 
 
-@patterns.lowers("scf.forall")
-def distributed_loop(op: Operation, build: Rewriter) -> None:
-    if op.results:
-        raise Refusal("only an scf.forall on buffers, with no shared outputs, can become a loop")
-    bounds = [
+def forall_bounds(op: Operation, build: Rewriter) -> list[list[Value]]:
+    """The starts, the ends and the steps."""
+    return [
         [
             bound if isinstance(bound, Value) else constant(build, ir.INDEX, bound)
             for bound in mixed(op.integers(f"static{name}"), op.operand_group(f"dynamic{name}"))
         ]
         for name in ("LowerBound", "UpperBound", "Step")
     ]
+
+
+@patterns.lowers("scf.forall")
+def distributed_loop(op: Operation, build: Rewriter) -> None:
+    if op.results:
+        raise Refusal("only an scf.forall on buffers, with no shared outputs, can become a loop")
+    bounds = forall_bounds(op, build)
     end = op.regions[0].entry.terminator
     if not bounds[0]:
         build.splice(op.regions[0].entry, [])
