@@ -101,3 +101,15 @@ def test_iterations_that_write_one_element_stay_in_one_thread():
     lowered = mlir_lens("lower", "-", "--to", "nvvm", stdin=text).checked()
     flags = ("--kernel", "count", "--arg", "iota", "--arg", "zeros")
     assert "total = 780" in mlir_lens("run", "-", *flags, stdin=lowered).checked()
+
+
+def test_where_a_printed_buffer_lies_is_no_difference():
+    text = """func.func private @printMemrefF32(tensor<*xf32>)
+    func.func @main() {
+      %x = arith.constant dense<[1.0, 2.0]> : tensor<2xf32>
+      %y = linalg.square ins(%x : tensor<2xf32>) outs(%x : tensor<2xf32>) -> tensor<2xf32>
+      %any = tensor.cast %y : tensor<2xf32> to tensor<*xf32>
+      call @printMemrefF32(%any) : (tensor<*xf32>) -> ()
+      return
+    }"""
+    assert mlir_lens("run", "-", "--compare", "--target", "sm_80", stdin=text).checked().count(": same") == 2

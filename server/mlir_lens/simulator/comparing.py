@@ -15,6 +15,8 @@ from mlir_lens.simulator.rounding import MARGIN
 from mlir_lens.simulator.running import Result, Simulation
 
 _MOST_TRIALS = 12
+_PRINTED_ADDRESS = re.compile(r"base@ = 0x[0-9a-f]+")
+"""Of a memref. It depends on what was allocated before."""
 _PRINTED_NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)")
 
 
@@ -32,7 +34,7 @@ def outcome_of(simulation: Simulation) -> Outcome:
     """Runs it."""
     results = simulation.results()
     printed = sorted(simulation.run.printed, key=lambda each: each.order)
-    return Outcome(results, "".join(each.text for each in printed).splitlines())
+    return Outcome(results, _PRINTED_ADDRESS.sub("base@ = ...", "".join(each.text for each in printed)).splitlines())
 
 
 def _are_alike(before: Array, after: Array, trials: Sequence[Array]) -> Array:
