@@ -4,6 +4,7 @@ import os
 import subprocess
 
 import lark
+import mypy_extensions
 import pytest
 
 from mlir_lens.syntax import limits
@@ -23,9 +24,10 @@ DEEP = {
 
 @pytest.fixture(params=["3.12", "3.13", "3.14"])
 def agrees(request, tmp_path):
-    """Whether a command gives there what it gives here. It borrows our lark, which is pure Python."""
+    """Whether a command gives there what it gives here. It borrows our dependencies, which are pure Python."""
     python = program(REPOSITORY / f".tools/python{request.param}/bin/python")
     (tmp_path / "lark").symlink_to(lark.__path__[0])
+    (tmp_path / "mypy_extensions.py").symlink_to(mypy_extensions.__file__)
     environment = {**os.environ, "PYTHONPATH": f"{REPOSITORY / 'server'}{os.pathsep}{tmp_path}"}
 
     def agrees(*arguments, stdin=""):

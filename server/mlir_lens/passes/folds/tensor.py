@@ -54,7 +54,8 @@ def same_indices(one: Sequence[Index], other: Sequence[Index]) -> bool:
 
 
 def _is_same_slice(one: Operation, other: Operation) -> bool:
-    return all(map(same_indices, slice_parts(one), slice_parts(other)))
+    """As they are written: in MLIR, a constant operand is not the same as its number."""
+    return slice_parts(one) == slice_parts(other)
 
 
 def _dense(value: Value) -> ir.DenseElementsAttr | None:
