@@ -61,8 +61,8 @@ class Job:
         require_no_errors(self.chunk, [op for home in homes for op in home.children()])
         draft = Draft(self.chunk, [self.chunk.module])
         with attempt(draft, self.ops[0]):
-            for module in [module for home in homes for module in take_default_path(draft.copy_of(home))]:
-                lowering_to(self.target).lower_module(module, self.chips)
+            modules = [module for home in homes for module in take_default_path(draft.copy_of(home))]
+            lowering_to(self.target).lower_modules(modules, self.chips)
         return draft
 
     def lowered(self) -> Draft:
