@@ -117,10 +117,11 @@ def _require_same_trips(loop: Operation, site: Site) -> None:
     meetings: dict[Level, Operation] = {group: op for op in loop.walk() if (group := group_of(op)) is not None}
     if not meetings or None not in _trips(loop):
         return
-    program, widest, sizes = Program(), min(meetings), targets_at(loop, site.chips).subgroup_sizes
+    widest = min(meetings)
+    program, sizes = Program(), targets_at(loop, site.chips).subgroup_sizes
     uniformity, is_in_kernel = Uniformity(program, Ranges(program, sizes)), _kernel_around(loop) is not None
     for bound in map(uniformity.of, loop.operands[: len(loop.operands) - len(loop.results)]):
-        if bound.level > widest or (bound.parameters and not is_in_kernel):
+        if bound.level is None or bound.level > widest or (bound.parameters and not is_in_kernel):
             reason = f"threads meet at {named(meetings[widest], site)}, and may not all run the loop equally often"
             raise PassError(meetings[widest], reason)
 
