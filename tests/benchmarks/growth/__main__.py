@@ -13,7 +13,7 @@ if __name__ == "__main__":
     parser.add_argument("--shape", action="append", choices=SHAPES, help="of the sweep; all by default")
     parser.add_argument("--size", type=int, default=SWEPT_SIZE, help="the smaller one of the sweep")
     parser.add_argument("--by", choices=MEASURES, default="projected", help="what the sweep compares")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     if options.table == "growth":
         growth(options.words)
     elif options.table == "waits":

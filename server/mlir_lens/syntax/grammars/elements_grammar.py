@@ -12,6 +12,7 @@ from mlir_lens.syntax.grammars.numbers import Literal
 from mlir_lens.syntax.grammars.reader import Reader
 from mlir_lens.syntax.grammars.type_grammar import may_implement, starts_type
 
+_DIGITS_AT_ONCE = 65_536
 _LARGE = re.compile(r"\[[-+0-9eE., \[\]\r\n]{4096,}+(?=>)")
 """Decoded on demand: only its number of elements is checked."""
 
@@ -103,7 +104,8 @@ def _string(p: Reader, scalar: _Scalar, element: Type, start: int) -> str:
 def _is_hex(text: str) -> bool:
     """Decoding it is many times faster than a regex."""
     try:
-        binascii.a2b_hex(text[2:])
+        for start in range(2, len(text), _DIGITS_AT_ONCE):
+            binascii.a2b_hex(text[start : start + _DIGITS_AT_ONCE])
     except ValueError:
         return False
     return text.startswith("0x")
