@@ -12,7 +12,8 @@ from mlir_lens.syntax.tree.braces import indent_at
 from mlir_lens.syntax.tree.items import Item
 from mlir_lens.text.edits import Span
 
-_REMARK = re.compile(rf"{STRING_PATTERN}|(?P<comment>[ \t]*+//[^\r\n]*+)|(?P<blank>\n(?=[ \t]*+\r?\n))")
+_REMARK = re.compile(rf"{STRING_PATTERN}|(?P<comment>[ \t]*+//[^\r\n]*+)|(?P<blank>\n(?=[ \t]*+\r?\n))|[ \t]{{8,}}+")
+"""It passes over a long indent at once, rather than look for a comment from each of its spaces."""
 _TRAILER = re.compile(r"[ \t]*+//[^\r\n]*+")
 
 

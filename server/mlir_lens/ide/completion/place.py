@@ -170,15 +170,18 @@ def _word_at(text: str, offset: int) -> Word | None:
 
 def _item_before(body: Body, cursor: int) -> tuple[Body, Item | None]:
     """The innermost body around the cursor, and the last item in it that starts earlier."""
+    relative = cursor - body.start
     while True:
-        relative = cursor - body.start
         item, begin = body.locate(relative)
         if item is None or begin + item.lead >= relative:
             item = body.before(item)
-        inner = next((each for each in item.bodies if each.span.touches(cursor)), None) if item else None
+        if item is None:
+            return body, None
+        relative -= body.offset_of(item) + item.lead
+        inner = next((each for each in item.bodies if 0 <= relative - each.offset_in_owner() <= each.length), None)
         if inner is None:
             return body, item
-        body = inner
+        body, relative = inner, relative - inner.offset_in_owner()
 
 
 def _read_up_to(place: Place, item: Item, cursor: int) -> None:
