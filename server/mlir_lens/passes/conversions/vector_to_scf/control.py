@@ -19,14 +19,14 @@ def _fill(build: Builder, block: Block, body: Body) -> None:
         build.op("scf.yield", body())
 
 
-def length_of(build: Builder, extent: Extent) -> Value:
-    size = index_constant(build, extent.size)
-    return build.like("arith.muli", size, build.value("vector.vscale", ir.INDEX)) if extent.is_scalable else size
+def scaled(build: Builder, size: Value) -> Value:
+    return build.like("arith.muli", size, build.value("vector.vscale", ir.INDEX))
 
 
 def bounds_for(build: Builder, extent: Extent) -> tuple[Value, Value, Value]:
     """The start, the end and the step of a loop along it."""
-    return index_constant(build, 0), length_of(build, extent), index_constant(build, 1)
+    start, end, step = (index_constant(build, number) for number in (0, extent.size, 1))
+    return start, scaled(build, end) if extent.is_scalable else end, step
 
 
 def counted_loop(

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from mlir_lens import ir
-from mlir_lens.dialects.vector.types import Extent, extents, minor_identity
+from mlir_lens.dialects.vector.types import extents, minor_identity
 from mlir_lens.ir import Operation, Value, VectorType
 from mlir_lens.passes.arithmetic import index_constant
 from mlir_lens.passes.builder import Builder
 from mlir_lens.passes.conversions.vector_to_llvm.building import extract, require_unmasked
-from mlir_lens.passes.conversions.vector_to_scf.control import bounds_for, counted_loop, length_of
+from mlir_lens.passes.conversions.vector_to_scf.control import bounds_for, counted_loop, scaled
 from mlir_lens.passes.conversions.vector_to_scf.rows import Transfer, element_at
 from mlir_lens.passes.folds.constants import made_by, maker
 from mlir_lens.passes.patterns import Refusal
@@ -18,7 +18,7 @@ def _mask_sizes(build: Builder, mask: Value) -> Sequence[Value]:
     if created := made_by(mask, "vector.create_mask"):
         return created.operands
     row_count, column_count = maker(mask, "vector.constant_mask").integers("mask_dim_sizes")
-    return length_of(build, Extent(row_count, is_scalable=True)), index_constant(build, column_count)
+    return scaled(build, index_constant(build, row_count)), index_constant(build, column_count)
 
 
 def transposed_write(op: Operation, build: Builder) -> Sequence[Value]:

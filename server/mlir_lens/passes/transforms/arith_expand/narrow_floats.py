@@ -41,7 +41,7 @@ class _Bits:
     def binary(self, name: str, left: Value, right: Value | int) -> Value:
         return self._build.like(f"arith.{name}", left, self._like(left, right))
 
-    def test(self, predicate: str, left: Value, right: int) -> Value:
+    def test(self, predicate: str, left: Value, right: Value | int) -> Value:
         return compare(self._build, predicate, left, self._like(left, right))
 
     def is_nan(self, value: Value) -> Value:
@@ -65,8 +65,9 @@ def _to_bf16(make: _Bits, value: Value) -> Value:
 
 def _from_e8m0(make: _Bits, value: Value) -> Value:
     exponent = make.cast("bitcast", value, ir.I8)
-    bits = make.binary("shli", make.cast("extui", exponent, ir.I32), _FRACTION_BITS)
-    return make.select(make.test("eq", exponent, -1), -1, bits)
+    own_nan, nan, shift = make.number(ir.I8, -1), make.number(ir.I32, -1), make.number(ir.I32, _FRACTION_BITS)
+    bits = make.binary("shli", make.cast("extui", exponent, ir.I32), shift)
+    return make.select(make.test("eq", exponent, own_nan), nan, bits)
 
 
 def _to_e8m0(make: _Bits, value: Value) -> Value:

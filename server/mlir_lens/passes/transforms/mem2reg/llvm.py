@@ -76,7 +76,7 @@ def fill(op: Operation, slot: Slot) -> Use | None:
 
     def write(build: Rewriter, held: Held) -> Value:
         value, filled = op.operand("val"), 8
-        if (byte := splat_of(value)) is not None and bits is not ir.I8:
+        if (byte := splat_of(value)) is not None:
             value = punning.integer(build, bits, int.from_bytes(bytes([byte & 0xFF]) * (bits.width // 8)))
         elif bits is not ir.I8:
             value = build.value("llvm.zext", bits, value)

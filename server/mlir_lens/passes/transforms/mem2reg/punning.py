@@ -1,5 +1,6 @@
 """Reads or writes the first bytes of an llvm value as another type."""
 
+from mlir_lens.passes.folds.constants import made_by
 from mlir_lens import ir
 from mlir_lens.dialects.dlti import layouts
 from mlir_lens.dialects.dlti.entries import entries_of
@@ -51,6 +52,8 @@ def cast(op: Operation, build: Rewriter, value: Value, type: Type) -> Value:
         return value
     is_from_pointer, is_to_pointer = llvm.is_pointer(value.type), llvm.is_pointer(type)
     if is_from_pointer == is_to_pointer:
+        if earlier := made_by(value, "llvm.bitcast"):
+            return cast(op, build, earlier.operands[0], type)
         return build.value("llvm.addrspacecast" if is_to_pointer else "llvm.bitcast", type, value)
     if is_from_pointer:
         return cast(op, build, build.value("llvm.ptrtoint", _as_integer(op, type), value), type)
