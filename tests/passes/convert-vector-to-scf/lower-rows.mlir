@@ -9,3 +9,11 @@ func.func @rows(%m: memref<?x?xf32>, %i: index, %pad: f32, %mask: vector<2x4xi1>
   vector.mask %mask { vector.transfer_write %w, %m[%i, %i] : vector<2x4xf32>, memref<?x?xf32> } : vector<2x4xi1>
   return
 }
+
+// CHECK-LABEL: @print
+// CHECK-NOT: vector.shape_cast
+// CHECK: vector.print %{{.*}} : f32 punctuation <no_punctuation>
+func.func @print(%v: vector<2x2xf32>) {
+  vector.print %v : vector<2x2xf32>
+  return
+}

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import partial
 
-from mlir_lens.passes.conversions.vector_to_llvm.options import ALONG_WITH_OTHERS
 from mlir_lens.ir import MemRefType, Operation
 from mlir_lens.passes.conversions.vector_to_llvm.building import leading_size, masked_op, require_unmasked
-from mlir_lens.passes.conversions.vector_to_llvm.rewrites import in_place, masks, transfers
+from mlir_lens.passes.conversions.vector_to_llvm.options import ALONG_WITH_OTHERS
+from mlir_lens.passes.conversions.vector_to_llvm.rewrites import in_place, masks, reshaping, slices, transfers
 from mlir_lens.passes.conversions.vector_to_scf import loops, permutations, printing, scalable, unrolled
 from mlir_lens.passes.conversions.vector_to_scf.rows import Transfer
 from mlir_lens.passes.greedy import apply_greedily
@@ -40,8 +40,8 @@ def _by_rows(options: Options, op: Operation, build: Rewriter) -> Replacement:
 
 
 def _patterns(options: Options) -> Patterns[Rewriter]:
-    of_rows = [transfers.patterns, masks.comparisons_for(ALONG_WITH_OTHERS)] if options.lower_rows else []
-    patterns = Patterns[Rewriter](printing.patterns, *of_rows)
+    of_rows = transfers.patterns, masks.comparisons_for(ALONG_WITH_OTHERS), reshaping.patterns, slices.patterns
+    patterns = Patterns[Rewriter](printing.patterns, *(of_rows if options.lower_rows else ()))
     patterns.lowers(*transfers.TRANSFERS)(partial(_by_rows, options))
     if options.lower_scalable:
         patterns.lowers("vector.transfer_write")(scalable.transposed_write)
@@ -51,7 +51,7 @@ def _patterns(options: Options) -> Patterns[Rewriter]:
 
 
 def _unmasking(options: Options) -> Patterns[Rewriter]:
-    # No pass after `lower_rows` would lower the transposes and broadcasts.
+    # No pass after `lower_rows` would lower their broadcasts.
     patterns = Patterns[Rewriter](*([] if options.lower_rows else [permutations.patterns]))
 
     @patterns.lowers("vector.mask")

@@ -1,11 +1,11 @@
 """Reads or writes the first bytes of an llvm value as another type."""
 
-from mlir_lens.passes.folds.constants import made_by
 from mlir_lens import ir
 from mlir_lens.dialects.dlti import layouts
 from mlir_lens.dialects.dlti.entries import entries_of
 from mlir_lens.dialects.llvm import types as llvm
 from mlir_lens.ir import Operation, Type, Value
+from mlir_lens.passes.folds.constants import made_by
 from mlir_lens.passes.rewriter import Rewriter
 
 _POINTER_BITS = 64
