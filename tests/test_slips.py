@@ -42,6 +42,7 @@ UNDECLARED = {
         *("aliased", "coherent", "fp_rounding_mode", "no_signed_wrap", "no_unsigned_wrap", "spec_id"),  # SPIR-V's
         "no_contraction",  # SPIR-V's too
         *("sym_name", "mapping", "masked", "ShaderType", "__parallel_region_boundary_for_test"),
+        *("__equivalent_func_args__", "__inplace_operands_attr__"),  # those of bufferization's test-analysis-only
     },
     "trait": {"MayHaveGraphRegions"},
 }
