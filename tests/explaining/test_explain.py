@@ -192,19 +192,22 @@ def test_it_says_so_where_it_has_no_suggestion():
 
 
 def test_a_pass_that_nothing_can_run_is_never_guessed_at():
-    file = PIPELINES / "host-linalg.mlir"
-    status, said, errors = mlir_lens("explain", file, *as_flags(pipeline_trial.written_pipeline(file)), ALONE)
+    text = (
+        "func.func @f(%z: complex<f32>) -> complex<f32> {\n  %e = complex.exp %z : complex<f32>\n"
+        "  return %e : complex<f32>\n}\n"
+    )
+    status, said, errors = explained(text, "--convert-complex-to-standard --convert-to-llvm", ALONE)
     assert (status, said) == (2, "")
-    assert "one-shot-bufferize cannot be run" in errors
-    said = mlir_lens("explain", file, "--convert-func-to-llvm", ALONE).output
-    assert "only an mlir-opt can run them: one-shot-bufferize" in said
+    assert "convert-complex-to-standard cannot be run" in errors
+    said = explained(text, "--convert-func-to-llvm", ALONE)[1]
+    assert "only an mlir-opt can run them: convert-complex-to-standard" in said
     assert "try:" not in said
 
 
 def test_an_mlir_opt_of_another_release_is_no_judge(monkeypatch):
     monkeypatch.setenv("PATH", str(Path(program(MLIR_OPT)).parent))
-    status, _, errors = explained(LOOP, "--convert-linalg-to-loops --mlir 19")
-    assert (status, "convert-linalg-to-loops cannot be run" in errors) == (2, True)
+    status, _, errors = explained(LOOP, "--sccp --mlir 19")
+    assert (status, "sccp cannot be run" in errors) == (2, True)
 
 
 def test_the_search_ends_at_its_time_limit():
