@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from mlir_lens.passes.invocations import as_flags
 from tests.support import mlir_lens, program
 from tools import pipeline_trial
 from tools.oracle import MLIR_OPT
