@@ -9,7 +9,9 @@ import pytest
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.ide.preview.choices import choices_at
 from mlir_lens.ide.preview.views import Request, preview
+from mlir_lens.passes.default_path import OWN_STEPS
 from tests.ide.fixtures import opened
+from tests.ide.test_linalg_actions import POWERS, STENCIL
 from tests.support import SAMPLES, mlir_lens, mlir_opt
 
 
@@ -83,7 +85,7 @@ def test_the_preview_shows_each_pass_and_flags_that_mlir_opt_takes():
     result = previewed(sample("matmul"), "kernels")
     flags = shlex.split(result.notes[0].partition(": ")[2])
     passes = [flag.lstrip("-").partition("=")[0] for flag in flags]
-    assert [stage.name for stage in result.stages if stage.name != "register buffers"] == ["source", *passes]
+    assert [stage.name for stage in result.stages if stage.name not in OWN_STEPS] == ["source", *passes]
     assert "// The product of two matrices." in result.listing.text
     assert mlir_opt(*flags, stdin=sample("matmul")).checked().count("gpu.launch_func") == 2
 
@@ -101,6 +103,48 @@ def test_iterations_that_write_one_element_stay_in_one_thread():
     lowered = mlir_lens("lower", "-", "--to", "nvvm", stdin=text).checked()
     flags = ("--kernel", "count", "--arg", "iota", "--arg", "zeros")
     assert "total = 780" in mlir_lens("run", "-", *flags, stdin=lowered).checked()
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments"),
+    [
+        (STENCIL, ["iota"]),
+        (sample("softmax"), ["iota@0x3"]),
+        (sample("reduction", {"?x20": "9x0", "<20x": "<0x"}), ["iota"]),
+    ],
+    ids=["in place", "dynamic size 0", "static size 0"],
+)
+def test_the_kernels_do_what_the_source_does(text, arguments):
+    flags = [part for each in arguments for part in ("--arg", each)]
+    assert (
+        mlir_lens("run", "-", "--compare", "--target", "sm_80", *flags, stdin=text.replace("$0", ""))
+        .checked()
+        .count(": same")
+        == 2
+    )
+
+
+def test_a_loop_may_carry_a_new_tensor():
+    flags = ("--compare", "--target", "sm_80", "--arg", "iota", "--arg", "iota")
+    assert mlir_lens("run", "-", *flags, stdin=POWERS).checked().count(": same") == 2
+
+
+def test_lowering_leaves_comments_and_aliases_where_they_were():
+    text = sample("matmul").replace("func.func", "!unused = f32  // an alias\nfunc.func")
+    text = re.sub(r"linalg\.fill.*", r"\g<0>  // clear it", text)
+    lowered = mlir_lens("lower", "-", "--to", "nvvm", stdin=text).checked()
+    assert "// an alias\nmodule" in lowered
+    assert " loc(" not in lowered
+    assert not re.search("constant.*// clear it", lowered)
+
+
+def test_a_watch_says_where_a_nameless_value_comes_from():
+    watched = mlir_lens("run", SAMPLES / "linalg" / "matmul.mlir", "--arg", "1", "--arg", "1", "--watch", "0,0,0:0")
+    assert "\nmemref.load, from line " in watched.checked()
+
+
+def test_a_report_says_how_to_get_kernels():
+    assert "mlir-lens lower" in mlir_lens("report", "-", stdin=sample("matmul")).checked()
 
 
 def test_where_a_printed_buffer_lies_is_no_difference():

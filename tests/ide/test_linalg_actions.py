@@ -46,6 +46,34 @@ func.func @f(%x: tensor<3x4xf32>) -> tensor<3x4xf32> {
   return %y : tensor<3x4xf32>
 }
 """
+STENCIL = """\
+!from = memref<4x4xi32, strided<[9, 1], offset: 1>>
+!to = memref<4x4xi32, strided<[9, 1], offset: 9>>
+func.func @f(%a: memref<9x9xi32>) {
+  %x = memref.subview %a[0, 1] [4, 4] [1, 1] : memref<9x9xi32> to !from
+  %y = memref.subview %a[1, 0] [4, 4] [1, 1] : memref<9x9xi32> to !to
+  $0linalg.copy ins(%x : !from) outs(%y : !to)
+  return
+}
+"""
+TOTAL = """\
+func.func @f(%x: tensor<4x6xi32>, %start: tensor<i32>) -> tensor<i32> {
+  %total = $0linalg.reduce { arith.addi } ins(%x : tensor<4x6xi32>) outs(%start : tensor<i32>) dimensions = [0, 1]
+  return %total : tensor<i32>
+}
+"""
+POWERS = """\
+func.func @f(%a: tensor<2x2xi32>, %v: tensor<2xi32>) -> tensor<2xi32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %last = scf.for %i = %c0 to %c3 step %c1 iter_args(%x = %v) -> tensor<2xi32> {
+    %y = linalg.matvec ins(%a, %x : tensor<2x2xi32>, tensor<2xi32>) outs(%x : tensor<2xi32>) -> tensor<2xi32>
+    scf.yield %y : tensor<2xi32>
+  }
+  return %last : tensor<2xi32>
+}
+"""
 EVERYWHERE = {"interchange", "tile", "to_loops", "map"}
 
 
@@ -56,8 +84,10 @@ EVERYWHERE = {"interchange", "tile", "to_loops", "map"}
         (WINDOW, ["iota@1x40x2", "iota", "iota@1x19x1"], {*EVERYWHERE, "generalize", "drop_units"}),
         (INDICES, ["iota"] * 2, {*EVERYWHERE, "drop_units"}),
         (SOFTMAX, ["iota"], {"decompose"}),
+        (STENCIL.replace("[1, 0]", "[4, 0]").replace("offset: 9", "offset: 36"), ["iota"], {*EVERYWHERE, "generalize"}),
+        (TOTAL, ["iota", "1"], {*EVERYWHERE, "generalize", "tile_all"} - {"tile"}),
     ],
-    ids=["matmul", "window", "indices", "softmax"],
+    ids=["matmul", "window", "indices", "softmax", "disjoint views", "total"],
 )
 def test_each_action_keeps_the_results_the_names_and_the_comments(text, arguments, names):
     def results(program):
@@ -78,6 +108,21 @@ def test_each_action_keeps_the_results_the_names_and_the_comments(text, argument
 
 def test_an_index_that_runs_backwards_cannot_be_tiled():
     assert "does not grow steadily" in reason("tile.4", INDICES.replace("i + 2", "6 - i"))
+
+
+@pytest.mark.parametrize("action", ["tile.2", "interchange.0", "map"])
+def test_an_in_place_stencil_keeps_its_order(action):
+    assert "%y and another use it as one of %x; their distance is 1 in i and -1 in j" in reason(action, STENCIL)
+
+
+@pytest.mark.parametrize("action", ["tile_all.4", "interchange.0"])
+def test_a_reduction_that_is_no_sum_keeps_its_order(action):
+    assert "two iterations update one element of %start" in reason(action, TOTAL.replace("addi", "subi"))
+
+
+def test_unrolling_may_leave_no_loop():
+    changed = apply_edits(POWERS, offers(POWERS.replace("scf.for", "$0scf.for"))["unroll"].edits())
+    assert changed.count("linalg.matvec") == 3
 
 
 def test_an_op_with_an_error_offers_nothing():

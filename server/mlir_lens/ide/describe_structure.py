@@ -27,7 +27,7 @@ def describe_structure(chunk: Chunk, item: OpItem) -> str | None:
         return None
     if structure is None:
         return None
-    loops = _loop_names(chunk, item, structure)
+    loops = shown_loop_names(chunk, item, structure)
     names = operand_names(op, structure, loops)
     return paragraphs(
         _formula(chunk, structure, names, loops), _legend(op, structure, names), _table(structure, names, loops)
@@ -46,7 +46,7 @@ def _written_dimensions(chunk: Chunk, item: Item, seen: set[str]) -> Iterator[li
             yield from _written_dimensions(chunk, definition, seen)
 
 
-def _loop_names(chunk: Chunk, item: OpItem, structure: Structure) -> list[str]:
+def shown_loop_names(chunk: Chunk, item: OpItem, structure: Structure) -> list[str]:
     count = len(structure.iterators)
     written = next((names for names in _written_dimensions(chunk, item, {""}) if len(names) == count), [])
     numbered = [f"d{loop}" for loop in range(count)]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # it loads the passes, which most who ask here do not need
 
 TILES = ((256,), (16, 16), (4, 8, 8))
 """The threads of a block, for one, two, and three or more parallel loops."""
-OWN_STEPS = ("decompose softmax", "put parallel loops first", "register buffers")
+OWN_STEPS = ("decompose softmax", "put parallel loops first", "register buffers", "skip empty grids")
 """mlir-opt has no pass for these."""
 _OUTLINING = "gpu-kernel-outlining"
 
@@ -53,7 +53,8 @@ def _invocations(program: Operation) -> Iterator[Invocation]:
         yield Invocation("convert-elementwise-to-linalg")
     if on_tensors:
         layouts = "function-boundary-type-conversion=identity-layout-map"
-        yield Invocation("one-shot-bufferize", f"bufferize-function-boundaries {layouts}")
+        in_loops = " allow-return-allocs-from-loops" * any(op.has_trait("LoopLikeOpInterface") for op in on_tensors)
+        yield Invocation("one-shot-bufferize", f"bufferize-function-boundaries {layouts}{in_loops}")
     rank = max(map(_parallel_loop_count, [*filter(_is_linalg, ops), *elementwise]), default=1)
     tile = ",".join(map(str, TILES[min(max(rank, 1), len(TILES)) - 1]))
     yield Invocation("convert-linalg-to-parallel-loops")
@@ -78,13 +79,16 @@ def default_steps(program: Operation) -> list["Step"]:
     def own_step(name: str, run: Callable[[Operation, object], None]) -> Step:
         return Step(Pass(name, "", None, NoOptions, run), NoOptions(), ())
 
-    softmax, order, register = OWN_STEPS
+    softmax, order, register, skip = OWN_STEPS
     before = {
         "convert-linalg-to-parallel-loops": [
             own_step(softmax, own.decompose_softmaxes),
             own_step(order, own.put_parallel_loops_first),
         ],
-        "gpu-launch-sink-index-computations": [own_step(register, own.register_buffers)],
+        "gpu-launch-sink-index-computations": [
+            own_step(register, own.register_buffers),
+            own_step(skip, own.skip_empty_grids),
+        ],
     }
     return [step for each in _invocations(program) for step in (*before.get(each.name, ()), *steps_of(each))]
 
@@ -108,7 +112,7 @@ def take_default_path(program: Operation, *, one_module: str = "") -> list[Opera
     if left := next(filter(_is_linalg, program.walk()), None):
         raise PassError(left, f"the default path has no way to lower '{left.name}'")
     if not (modules := [op for op in program.walk() if op.name == "gpu.module" and op not in old]):
-        raise PassError(program, "the default path leaves no kernel: nothing uses what the linalg ops compute")
+        raise PassError(program, "the default path leaves no kernel: the linalg ops compute nothing that is used")
     return modules
 
 

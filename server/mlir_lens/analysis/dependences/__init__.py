@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mlir_lens.analysis.dependences.constraints import Range, range_of
 from mlir_lens.analysis.dependences.touches import Touch, touches_in
-from mlir_lens.analysis.index_expressions import number
+from mlir_lens.analysis.index_expressions import Sum, number
 from mlir_lens.ir import Operation, Value
 
 Overlap = Callable[[Value, Value], bool]
@@ -49,6 +49,14 @@ def _distances(source: Touch, target: Touch, counters: Sequence[Value], directio
     zero, not_negative = earlier.zero + later.zero, earlier.not_negative + later.not_negative
     if source.buffer is target.buffer:
         zero += [one.plus(other, -1) for one, other in zip(written, read, strict=False)]
+    return distances_within(distances, directions, zero, not_negative)
+
+
+def distances_within(
+    distances: Sequence[Sum], directions: str, zero: Sequence[Sum], not_negative: Sequence[Sum]
+) -> list[Range] | None:
+    """The range of each. None if they cannot have these directions."""
+    zero, not_negative = list(zero), list(not_negative)
     for distance, direction in zip(distances, directions, strict=False):
         if direction == "=":
             zero.append(distance)

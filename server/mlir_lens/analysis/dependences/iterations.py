@@ -93,7 +93,7 @@ class Iteration:
             case "add" | "sub" as operation:
                 return self.value(op.operands[0]).plus(self.value(op.operands[1]), 1 if operation == "add" else -1)
             case "mul":
-                return self._combined("*", *(self.value(each) for each in op.operands))
+                return self.combined("*", *(self.value(each) for each in op.operands))
         return None
 
     def expression(self, expr: affine.Expr, operands: Sequence[Value], dims: int) -> Sum:
@@ -102,9 +102,9 @@ class Iteration:
         if isinstance(expr, affine.Constant):
             return number(expr.value)
         assert isinstance(expr, affine.Binary)
-        return self._combined(expr.operator, *(self.expression(x, operands, dims) for x in (expr.left, expr.right)))
+        return self.combined(expr.operator, *(self.expression(x, operands, dims) for x in (expr.left, expr.right)))
 
-    def _combined(self, operator: str, left: Sum, right: Sum) -> Sum:
+    def combined(self, operator: str, left: Sum, right: Sum) -> Sum:
         if operator == "+":
             return left.plus(right)
         if operator == "*" and not (left.factors and right.factors):

@@ -28,6 +28,10 @@ def _distance(distance: Range) -> str:
     return "any" if distance.high - distance.low == math.inf else f"{distance.low} to {distance.high}"
 
 
+def spelled_distances(distances: Sequence[Range], loops: Sequence[str]) -> str:
+    return " and ".join(f"{_distance(each)} in {name}" for each, name in zip(distances, loops, strict=True))
+
+
 def _explained(dependence: Dependence, nest: Sequence[Operation], site: Site) -> str:
     def verb(touch: Touch) -> str:
         return "writes" if touch.writes else "reads"
@@ -40,11 +44,10 @@ def _explained(dependence: Dependence, nest: Sequence[Operation], site: Site) ->
             f"({named(writer.op, site)} and {named(user.op, site)}){how_to_tell_apart(writer.buffer, user.buffer)}"
         )
     counters = [counter_of(loop).name for loop in nest]
-    apart = " and ".join(f"{_distance(each)} in {name}" for each, name in zip(distances, counters, strict=True))
     return (
         f"iterations of {', '.join(counters)} may use the same element of {source.buffer.name}: "
         f"{named(source.op, site)} {verb(source)} it, and later {named(target.op, site)} {verb(target)} it, "
-        f"at a distance of {apart}"
+        f"at a distance of {spelled_distances(distances, counters)}"
     )
 
 

@@ -2,12 +2,15 @@
 
 from mlir_lens import ir
 from mlir_lens.analysis.aliasing import base_of, is_allocated, is_global
+from mlir_lens.analysis.dependences.structured import overlap_in
+from mlir_lens.dialects.common.values import constant_integer
 from mlir_lens.interfaces.kernels import is_call, launches_its_body
 from mlir_lens.interfaces.structured import IteratorKind, Structure, structure_of
-from mlir_lens.ir import MemRefType, Operation, Value
+from mlir_lens.ir import Block, MemRefType, Operation, Region, Value
 from mlir_lens.ir.affine import Dim
-from mlir_lens.passes.arithmetic import index_constant
+from mlir_lens.passes.arithmetic import compare, index_constant
 from mlir_lens.passes.captures import captured_by
+from mlir_lens.passes.conversions.loops_to_gpu.launches import SIZES
 from mlir_lens.passes.patterns import PassError, Refusal
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.gpu_map_parallel_loops import LOOP
@@ -44,7 +47,7 @@ def _arrange(op: Operation, of: Structure, build: Rewriter) -> None:
         loops.lower(op, build, loops.SEQUENTIAL)
         build.erase(op)
         return
-    outer = independent_loops(of)
+    outer = [loop for loop in independent_loops(of) if not overlap_in(op, of, ["*" * loop + "<"])]
     inner = [loop for loop in range(len(of.iterators)) if loop not in outer]
     kinds = (IteratorKind.PARALLEL,) * len(outer) + (IteratorKind.REDUCTION,) * len(inner)
     if not outer:
@@ -67,6 +70,26 @@ def put_parallel_loops_first(root: Operation, options: object) -> None:
         if not op.is_opaque and (of := structure_of(op)) and is_on_buffers(op):
             build.start(op)
             _arrange(op, of, build)
+
+
+def skip_empty_grids(root: Operation, options: object) -> None:
+    """A size of 0 gives a grid with no blocks, which cannot be launched."""
+    build = Rewriter(context_of(root))
+    for launch in list(filter(launches_its_body, root.walk())):
+        counts = dict.fromkeys(count for name in SIZES for count in launch.operand_group(name))
+        if launch.results or not (doubtful := [each for each in counts if (constant_integer(each) or 0) < 1]):
+            continue
+        build.start(launch)
+        if any(constant_integer(count) is not None for count in doubtful):
+            build.erase(launch)
+            continue
+        zero = index_constant(build, 0)
+        has_blocks, *others = [compare(build, "sgt", count, zero) for count in doubtful]
+        for other in others:
+            has_blocks = build.like("arith.andi", has_blocks, other, hint="has_blocks")
+        build.op("scf.if", [has_blocks], regions=[Region([body := Block()]), Region()])
+        build.move_to_end(body)
+        body.insert(launch, build.op("scf.yield"))
 
 
 def _is_host_memory(base: Value) -> bool:

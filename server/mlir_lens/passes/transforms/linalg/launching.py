@@ -55,9 +55,13 @@ def _block_count(build: Rewriter, end: Value, threads: int) -> Value:
     return build.like("arith.maxsi", count, index_constant(build, 1), hint="blocks")  # a grid cannot be empty
 
 
+def mapped_loops(of: Structure) -> list[int]:
+    return independent_loops(of)[-len(TILES) :]
+
+
 def _launch(op: Operation, of: Structure, build: Rewriter) -> None:
     """The last parallel loop gets x, since neighbouring threads should touch neighbouring elements."""
-    ranges, mapped = whole_ranges(build, of), independent_loops(of)[-len(TILES) :]
+    ranges, mapped = whole_ranges(build, of), mapped_loops(of)
     tile = TILES[len(mapped) - 1] if mapped else ()
     axes = list(zip(mapped, "zyx"[len(TILES) - len(mapped) :], tile, strict=True))
     counts = {f"block_{axis}": _block_count(build, ranges[loop].end, size) for loop, axis, size in axes}
