@@ -103,6 +103,14 @@ def _chosen(file: File, given: argparse.Namespace) -> tuple[list[Kernel], Measur
     return chosen, _measured(file, program, given) if runs else {}
 
 
+def _no_kernel(file: File) -> str:
+    from mlir_lens.passes.default_path import takes_default_path
+
+    has_linalg = any(takes_default_path(chunk.module) for chunk in file.document.chunks)
+    advice = " yet; `mlir-lens lower --to nvvm` makes one of each linalg op, and `report` takes its output" * has_linalg
+    return f"{file.name}: there is no kernel{advice}"
+
+
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     given = _options(parser, arguments)
     file = open_to_compile(given)
@@ -127,7 +135,5 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     if given.format == "json":
         print(json.dumps({"kernels": [report.as_json() for report in reports]}, indent=2))
     else:
-        print(
-            "\n\n".join("\n".join(report.lines(file.name)) for report in reports) or f"{file.name}: there is no kernel"
-        )
+        print("\n\n".join("\n".join(report.lines(file.name)) for report in reports) or _no_kernel(file))
     return 0

@@ -17,6 +17,7 @@ from mlir_lens.ide.running import flags, lanes
 from mlir_lens.ide.running.programs import Program, program_named
 from mlir_lens.simulator.faults import Fault, UsageError
 from mlir_lens.simulator.options import Options
+from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic, Severity
 from mlir_lens.text.excerpts import as_text
 from mlir_lens.trust import acting_with
@@ -86,11 +87,14 @@ def _save(results: Sequence["Result"], folder: Path) -> None:
         print(f"{result.name} is in {path}")
 
 
-def _show_lanes(program: Program, trace: "Trace") -> None:
+def _show_lanes(program: Program, trace: "Trace", buffer: Buffer) -> None:
     held = sorted(trace.spelled().items(), key=lambda each: program.span_of(each[0]))
     print(f"{lanes.heading(trace.watch)}{'' if held else ' did not run'}")
     for value, (texts, _) in held:
-        print(value.name, *lanes.lane_rows(texts), sep="\n")
+        # The kernels of the default path have values that the source does not.
+        line = buffer.line_of(program.span_of(value).start) + 1
+        made_by = value.defining_op.name if value.defining_op else "an argument"
+        print(value.name or f"{made_by}, from line {line}", *lanes.lane_rows(texts), sep="\n")
 
 
 def _simulation(
@@ -107,14 +111,19 @@ def _simulation(
 
 
 def _simulate(
-    program: Program, simulation: "Simulation", folder: Path | None, show: Callable[[Diagnostic], str], bar: _Bar
+    program: Program,
+    simulation: "Simulation",
+    folder: Path | None,
+    show: Callable[[Diagnostic], str],
+    bar: _Bar,
+    buffer: Buffer,
 ) -> int:
     try:
         results = simulation.results()
     finally:
         bar.clear()
         if simulation.run.trace and simulation.run.launches:
-            _show_lanes(program, simulation.run.trace)
+            _show_lanes(program, simulation.run.trace, buffer)
         sys.stdout.flush()
         for finding in simulation.run.findings:
             print(show(program.diagnostic(finding)), file=sys.stderr)
@@ -165,7 +174,8 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         with acting_with(file.configuration.trust.with_typed(typed)), opened(options, program) as device:
             if given.compare:
                 return _compare(program, options, chips, device, show, bar)
-            return _simulate(program, _simulation(program, options, chips, device, bar), given.save, show, bar)
+            simulation = _simulation(program, options, chips, device, bar)
+            return _simulate(program, simulation, given.save, show, bar, document.buffer)
     except UsageError as error:
         raise FileError(name, str(error), status=2) from None
     except Fault as fault:

@@ -46,4 +46,7 @@ def wrapped_in_a_container(chunk: Chunk, edits: Sequence[Edit]) -> list[Edit]:
     ]
     hoisted = "".join(f"{text[alias.start : alias.end]}\n" for alias in aliases)
     body = apply_edits(text[start:end], (edit.shifted(-start) for edit in (*edits, *aliases)))
-    return [Edit(start, end, f"{hoisted}module {_ATTRIBUTES} {{\n{_FILLED_LINE.sub('  ', body)}\n}}")]
+    # An edit may start at the end of the line above the first op.
+    lead = body[: len(body) - len(body.lstrip("\r\n"))]
+    body = _FILLED_LINE.sub("  ", body.removeprefix(lead))
+    return [Edit(start, end, f"{lead}{hoisted}module {_ATTRIBUTES} {{\n{body}\n}}")]

@@ -95,7 +95,7 @@ class Names:
                 definitions += [(op.results, is_settled and self._stays(op, owner)) for op in block.ops]
                 for values, stays in definitions:
                     for value in values:
-                        if stays:
+                        if stays and not value.name.startswith(HINT):
                             self._take(value, value.name, region)
                         else:
                             loose.append((value, region))

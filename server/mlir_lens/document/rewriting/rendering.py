@@ -14,6 +14,7 @@ from mlir_lens.document.rewriting.names import Names
 from mlir_lens.document.scopes import stem
 from mlir_lens.document.walking import bodies_of
 from mlir_lens.ir import Block, Operation, Region
+from mlir_lens.ir.locations import UnknownLoc
 from mlir_lens.syntax.grammars.op_parser import USE
 from mlir_lens.syntax.grammars.trail import AliasRead
 from mlir_lens.syntax.printing.printer import Printer
@@ -32,6 +33,12 @@ def _is_added_declaration(op: Operation) -> bool:
         return False
     name = op.origin.form.attributes.get("sym_name")
     return name is None or (name is not op.attributes["sym_name"] and not any(each.blocks for each in op.regions))
+
+
+def _is_shared_constant(op: Operation) -> bool:
+    """Made for another op, and then hoisted for all to use. That op's comments do not belong to it."""
+    is_hoisted = isinstance(op.location, UnknownLoc) and op.has_trait("ConstantLike")
+    return is_hoisted and not (isinstance(op.origin, OpItem) and op.origin.op.has_trait("ConstantLike"))
 
 
 def _is_outlined(op: Operation) -> bool:
@@ -173,7 +180,7 @@ class Renderer:
             *(block for op in ops for region in op.regions for block in region.blocks),
         ]
         verbatim = {*elsewhere, *(item for op in ops if (item := self.draft.text_of(op)))}
-        own = [op for op in ops if not _is_added_declaration(op)]
+        own = [op for op in ops if not _is_added_declaration(op) and not _is_shared_constant(op)]
         shown = dict.fromkeys((block.origin for block in blocks), False)
         shown.update((op.origin, bool(op.regions)) for op in reversed(own))
         last = {op.origin: op for op in own}
@@ -254,7 +261,7 @@ class _EntryPrinter(Printer):
         self._comments = around
 
     def _line(self, op: Operation) -> None:
-        remarks = Remarks() if _is_added_declaration(op) else self._comments.take(op.origin)
+        remarks = Remarks() if _is_added_declaration(op) or _is_shared_constant(op) else self._comments.take(op.origin)
         self.remarks(remarks.before)
         self.newline()
         if item := self._renderer.draft.text_of(op):
@@ -264,7 +271,7 @@ class _EntryPrinter(Printer):
         self._line_end = remarks.after
         self._aliases = self._aliases_of(_host_of(op)) | self._aliases_of(op.origin)
         self.op(op)
-        if op.location:
+        if op.location and not (isinstance(op.location, UnknownLoc) and op.has_trait("ConstantLike")):
             self.write(f" {self.show(op.location)}")
         if remarks.closing and self._line_end:
             self.remarks([remarks.closing.strip()])

@@ -79,7 +79,7 @@ def hint_from(value: Value, word: str) -> str:
 def _name_as_part(result: Value) -> str:
     """The results of a group, such as `%sums#1`, stay one."""
     _, mark, number = result.name.partition("#")
-    return f"{'%' if mark else HINT}{hint_from(result, 'part')}{mark}{number}"
+    return f"%{hint_from(result, 'part')}{mark}{number}" if mark else HINT + "part"
 
 
 def new_body(loop: Operation) -> Region:
