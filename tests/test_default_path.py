@@ -37,6 +37,12 @@ OTHER_SHAPES = {
     "convolution": {"1x8x7x2xf32": "?x?x?x2xf32", "1x6x5x4xf32": "?x?x?x4xf32"},
     "reduction": {"?x20xf32": "9x20xf32"},
 }
+SLICE = """func.func @f(%a: memref<8xf32>, %start: index) {
+  %part = memref.subview %a[%start] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: ?>>
+  linalg.negf ins(%part : memref<4xf32, strided<[1], offset: ?>>) outs(%part : memref<4xf32, strided<[1], offset: ?>>)
+  linalg.square ins(%a : memref<8xf32>) outs(%a : memref<8xf32>)
+  return
+}"""
 
 
 def sample(name, replacements=()):
@@ -110,9 +116,10 @@ def test_iterations_that_write_one_element_stay_in_one_thread():
     [
         (STENCIL, ["iota"]),
         (sample("softmax"), ["iota@0x3"]),
-        (sample("reduction", {"?x20": "9x0", "<20x": "<0x"}), ["iota"]),
+        (SLICE.replace("<4x", "<0x").replace("[4]", "[0]"), ["iota", "3"]),
+        (SLICE, ["iota", "3"]),
     ],
-    ids=["in place", "dynamic size 0", "static size 0"],
+    ids=["in place", "dynamic size 0", "static size 0", "dynamic offset"],
 )
 def test_the_kernels_do_what_the_source_does(text, arguments):
     flags = [part for each in arguments for part in ("--arg", each)]

@@ -58,6 +58,8 @@ def _invocations(program: Operation) -> Iterator[Invocation]:
     rank = max(map(_parallel_loop_count, [*filter(_is_linalg, ops), *elementwise]), default=1)
     tile = ",".join(map(str, TILES[min(max(rank, 1), len(TILES)) - 1]))
     yield Invocation("convert-linalg-to-parallel-loops")
+    if any(op.has_trait("OffsetSizeAndStrideOpInterface") for op in ops):
+        yield Invocation("fold-memref-alias-ops")  # a SPIR-V kernel cannot be given a view with a dynamic offset
     # Whole tiles need no `canonicalize` before they are mapped, which would merge the two loops or drop one.
     yield Invocation("scf-parallel-loop-tiling", f"parallel-loop-tile-sizes={tile} no-min-max-bounds")
     yield Invocation("gpu-map-parallel-loops", "mapping-policy=innermost-first")
