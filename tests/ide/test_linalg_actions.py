@@ -125,5 +125,12 @@ def test_unrolling_may_leave_no_loop():
     assert changed.count("linalg.matvec") == 3
 
 
+def test_a_tensor_that_the_body_indexes_is_copied_for_the_kernel():
+    text = INDICES.replace("arith.muli %each, %place : index", "tensor.extract %x[%unused, %place] : tensor<1x7xindex>")
+    mapped = apply_edits(text.replace("$0", ""), offers(text)["map"].edits())
+    assert "tensor.extract %weighted_table[" in mapped
+    assert mapped.count("gpu.dealloc") == 3
+
+
 def test_an_op_with_an_error_offers_nothing():
     assert not offers(MATMUL.replace("3x6xi32", "4x6xi32"))

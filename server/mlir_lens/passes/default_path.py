@@ -46,6 +46,14 @@ def _parallel_loop_count(op: Operation) -> int:
     return max((type.rank for type in op.operand_types if isinstance(type, ir.ShapedType) and type.has_rank), default=0)
 
 
+def _is_dynamic_slice(op: Operation) -> bool:
+    """Whether the layout of its view is known only at run time."""
+    if op.is_opaque or not op.has_trait("OffsetSizeAndStrideOpInterface"):
+        return False
+    shapes = (type.shape for type in op.operand_types if isinstance(type, ir.ShapedType) and type.has_rank)
+    return bool(op.operand_group("offsets")) or any(ir.DYNAMIC in shape[1:] for shape in shapes)
+
+
 def _invocations(program: Operation) -> Iterator[Invocation]:
     ops = list(program.walk())
     on_tensors = [op for op in ops if any(isinstance(type, ir.TensorType) for type in op.operand_types)]
@@ -58,7 +66,7 @@ def _invocations(program: Operation) -> Iterator[Invocation]:
     rank = max(map(_parallel_loop_count, [*filter(_is_linalg, ops), *elementwise]), default=1)
     tile = ",".join(map(str, TILES[min(max(rank, 1), len(TILES)) - 1]))
     yield Invocation("convert-linalg-to-parallel-loops")
-    if any(op.has_trait("OffsetSizeAndStrideOpInterface") for op in ops):
+    if any(map(_is_dynamic_slice, ops)):
         yield Invocation("fold-memref-alias-ops")  # a SPIR-V kernel cannot be given a view with a dynamic offset
     # Whole tiles need no `canonicalize` before they are mapped, which would merge the two loops or drop one.
     yield Invocation("scf-parallel-loop-tiling", f"parallel-loop-tile-sizes={tile} no-min-max-bounds")

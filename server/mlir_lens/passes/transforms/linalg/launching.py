@@ -8,6 +8,7 @@ from mlir_lens.interfaces.structured import Structure
 from mlir_lens.ir import Block, MemRefType, Operation, Region, TensorType, Value
 from mlir_lens.ir.affine import Dim
 from mlir_lens.passes.arithmetic import compare, index_constant
+from mlir_lens.passes.captures import captured_by, replace_inside
 from mlir_lens.passes.conversions.loops_to_gpu.launches import id_of, new_launch
 from mlir_lens.passes.default_path import TILES
 from mlir_lens.passes.folds.constants import made_by
@@ -46,6 +47,19 @@ def _move_to_buffers(op: Operation, of: Structure, build: Rewriter) -> None:
         is_tensor = isinstance(operand.type, TensorType)
         operands.append(_shared_copy(build, operand, needs_contents=is_needed) if is_tensor else operand)
     op.set_operands(operands)
+
+
+def _share_captured_tensors(op: Operation, build: Rewriter) -> list[Value]:
+    """Those that the body indexes by itself, as in a gather. Gives their copies."""
+    copies = []
+    for tensor in captured_by(op):
+        if isinstance(tensor.type, TensorType):
+            if not tensor.type.has_rank:
+                raise Refusal(f"{tensor.name} has no rank, so it cannot be copied for the kernel")
+            copies.append(copy := _shared_copy(build, tensor, needs_contents=True))
+            shared = build.value("bufferization.to_tensor", tensor.type, copy, restrict=True, hint="table")
+            replace_inside(op, {tensor: shared})
+    return copies
 
 
 def _block_count(build: Rewriter, end: Value, threads: int) -> Value:
@@ -88,12 +102,11 @@ def launch(op: Operation, build: Rewriter) -> Sequence[Value]:
     before = op.operands
     name_elements(structure(op))
     _move_to_buffers(op, structure(op), build)
-    of = structure(op)
+    of, copies = structure(op), _share_captured_tensors(op, build)
     with build.excursion():
         _launch(op, of, build)
-    for old, new in zip(before, of.inputs, strict=False):
-        if new is not old:
-            build.op("gpu.dealloc", {"memref": new})
+    for copy in (*(new for old, new in zip(before, of.inputs, strict=False) if new is not old), *copies):
+        build.op("gpu.dealloc", {"memref": copy})
     return [
         build.value("bufferization.to_tensor", result.type, buffer, restrict=True, writable=True)
         for result, buffer in zip(op.results, of.inits, strict=False)
