@@ -20,7 +20,8 @@ from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import OpenPatterns, Refusal
 from mlir_lens.passes.registry import NoOptions, defines_pass
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.expand_strided_metadata.metadata import Metadata, as_value, compute, new_view
+from mlir_lens.passes.sizes import as_value
+from mlir_lens.passes.transforms.expand_strided_metadata.metadata import Metadata, compute, new_view
 from mlir_lens.passes.transforms.expand_strided_metadata.views import kept_dimensions
 from mlir_lens.syntax.context import context_of
 

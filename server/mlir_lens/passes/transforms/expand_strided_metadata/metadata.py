@@ -11,11 +11,11 @@ from mlir_lens.dialects.affine.validity import Scope
 from mlir_lens.dialects.memref.types import metadata_types, strided_layout
 from mlir_lens.ir import DYNAMIC, MemRefType, Operation, Value
 from mlir_lens.ir.affine import Constant, Expr, Symbol
-from mlir_lens.passes.arithmetic import index_constant
 from mlir_lens.passes.builder import HINT, Builder
 from mlir_lens.passes.folds.affine.composition import Applied
 from mlir_lens.passes.folds.memref import SLICE_PARTS, Index, statics_of, values_among
 from mlir_lens.passes.patterns import Refusal
+from mlir_lens.passes.sizes import as_value
 
 QUERY = "memref.extract_strided_metadata"
 
@@ -72,10 +72,6 @@ def new_view(build: Builder, name: str, source: Value, parts: Sequence[Sequence[
 
 def _known(statics: Iterable[int], others: Iterable[Index]) -> list[Index]:
     return [other if static == DYNAMIC else static for static, other in zip(statics, others, strict=True)]
-
-
-def as_value(build: Builder, index: Index) -> Value:
-    return index if isinstance(index, Value) else index_constant(build, index)
 
 
 def compute(build: Builder, expr: Expr, *inputs: Index, hint: str) -> Index:

@@ -8,7 +8,8 @@ from mlir_lens.passes.folds.constants import maker
 from mlir_lens.passes.folds.memref import slice_parts
 from mlir_lens.passes.patterns import Kept, Patterns, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
-from mlir_lens.passes.transforms.expand_strided_metadata.metadata import QUERY, Metadata, as_value, product
+from mlir_lens.passes.sizes import as_value
+from mlir_lens.passes.transforms.expand_strided_metadata.metadata import QUERY, Metadata, product
 from mlir_lens.passes.transforms.expand_strided_metadata.views import METADATA_OF
 
 patterns = Patterns[Rewriter]()

@@ -11,10 +11,10 @@ from mlir_lens.passes.folds.memref import Index, slice_parts, statics_of, values
 from mlir_lens.passes.folds.tensor import uncast
 from mlir_lens.passes.patterns import Kept, Refusal
 from mlir_lens.passes.rewriter import Rewriter
+from mlir_lens.passes.sizes import as_value
 from mlir_lens.passes.transforms.canonicalize import patterns
 from mlir_lens.passes.transforms.canonicalize.scf.loops import trip_count
 from mlir_lens.passes.transforms.canonicalize.shaped import is_in_bounds, retyped, set_groups, with_constants
-from mlir_lens.passes.transforms.expand_strided_metadata.metadata import as_value
 
 dialect = Dialect("scf")
 
