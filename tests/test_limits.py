@@ -35,6 +35,11 @@ PAST_A_LIMIT = {
     "open brackets": (lambda: "(" * 100_000, "expected operation name"),
     "doubling aliases": (lambda: aliases(200, "[{0}, {0}]") + using("#a199"), "would hold more than"),
     "deep aliases": (lambda: aliases(20_000, "[{0}]") + using("#a19999"), "aliases are nested more than"),
+    "deep aliases with deep brackets": (
+        lambda: aliases(200, "[" * 100 + "{0}" + "]" * 100) + using("#a199"),
+        "nested more than 8,000 deep",
+    ),
+    "terms": (lambda: "#m = affine_map<(i, j) -> (" + " + ".join("ij" * 40_000) + ")>", "more than 10,000 terms"),
     "integer width": (lambda: "!t = i99999999", "integer bitwidth is limited"),
     "digits": (lambda: "#n = " + "9" * 1_000_000 + " : i16000000", "integer literal is longer than"),
     "results": (lambda: "%r:4000000000 = my.op", "at most 100000 results"),
@@ -53,6 +58,7 @@ WITHIN_THE_LIMITS = {
     "nested aliases": lambda: aliases(limits.MAX_ALIAS_DEPTH, "[{0}]") + '"my.op"() {a = #my.box<#a1999>} : () -> ()',
     "wide integer": lambda: "%c = arith.constant -1 : i16777215",
     "long sum": lambda: "#m = affine_map<(i, j) -> (" + " + ".join(f"i floordiv {n}" for n in range(2, 2000)) + ")>",
+    "longer sum": lambda: "#m = affine_map<(i, j) -> (" + " + ".join(["i", "j mod 3"] * 4_000) + ")>",
     "one line": lambda: " ".join(f"%v{n} = my.op %v{n // 2} : i32" for n in range(50_000)),
 }
 

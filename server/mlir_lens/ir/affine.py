@@ -43,7 +43,13 @@ class Expr:
     @property
     def is_symbolic(self) -> bool:
         """Whether it is made of symbols and constants alone."""
-        return not any(isinstance(expr, Dim) for expr in self.walk())
+        pending = [self]
+        while pending:  # from the right, since a long sum is asked after each term that it gains
+            if isinstance(expr := pending.pop(), Dim):
+                return False
+            if isinstance(expr, Binary):
+                pending += [expr.left, expr.right]
+        return True
 
     def substitute(self, dims: Sequence[Expr], symbols: Sequence[Expr]) -> Expr:
         match self:
@@ -110,7 +116,7 @@ def _split_factor(expr: Expr) -> tuple[Expr, int]:
 
 def _belongs_right(left: Expr, right: Expr) -> bool:
     """Constants go last, symbols after dimensions, and plain identifiers in their order."""
-    if isinstance(left, Constant) or (left.is_symbolic and not right.is_symbolic):
+    if isinstance(left, Constant) or (not right.is_symbolic and left.is_symbolic):
         return True
     if isinstance(left, Dim | Symbol) and isinstance(right, Dim | Symbol) and type(left) is type(right):
         return left.position > right.position

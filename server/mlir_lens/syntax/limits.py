@@ -7,6 +7,10 @@ MAX_NESTING = 256
 """Of types, attributes and expressions, as they are written."""
 MAX_ALIAS_DEPTH = 2_000
 """Of aliases inside aliases."""
+MAX_EXPANDED_NESTING = 8_000
+"""Of a type or attribute, with its aliases written out."""
+MAX_AFFINE_TERMS = 10_000
+"""In one sum or product."""
 MAX_ALIAS_PARTS = 1_000_000
 """Uses of aliases that one alias stands for."""
 MAX_INTEGER_DIGITS = 3_500

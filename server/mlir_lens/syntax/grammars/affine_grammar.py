@@ -4,27 +4,30 @@ from collections.abc import Callable
 
 from mlir_lens.ir.affine import OPERATORS, AffineMapAttr, Constant, Dim, Expr, IntegerSetAttr, Symbol
 from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.limits import MAX_AFFINE_TERMS
 
 Identifier = Callable[[], Expr | None]
 """Reads a dimension or a symbol, where the next token is one."""
 
 _DIVISIONS = ("floordiv", "ceildiv", "mod")
+_TOO_LONG = f"this expression has more than {MAX_AFFINE_TERMS:,} terms"
 
 
 def parse_expression(p: Reader, identifier: Identifier) -> Expr:
     total = _product(p, identifier, after_operator=False)
-    while True:
+    for _ in range(MAX_AFFINE_TERMS):
         if p.accept("+"):
             total += _product(p, identifier, after_operator=True)
         elif p.accept_minus():
             total -= _product(p, identifier, after_operator=True)
         else:
             return total
+    raise p.plain_error(_TOO_LONG)
 
 
 def _product(p: Reader, identifier: Identifier, *, after_operator: bool) -> Expr:
     left = _operand(p, identifier, after_operator)
-    while True:
+    for _ in range(MAX_AFFINE_TERMS):
         start = p.pos
         if (operator := "*" if p.accept("*") else p.optional_keyword(_DIVISIONS)) is None:
             return left
@@ -33,6 +36,7 @@ def _product(p: Reader, identifier: Identifier, *, after_operator: bool) -> Expr
             culprit = "at least one of the multiply operands" if operator == "*" else f"right operand of {operator}"
             raise p.plain_error(f"non-affine expression: {culprit} has to be either a constant or symbolic", start)
         left = OPERATORS[operator](left, right)
+    raise p.plain_error(_TOO_LONG)
 
 
 def _operand(p: Reader, identifier: Identifier, after_operator: bool) -> Expr:

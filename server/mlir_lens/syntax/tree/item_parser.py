@@ -20,7 +20,7 @@ from mlir_lens.syntax.grammars.cursor import STRING, STRING_PATTERN, SUFFIX, Par
 from mlir_lens.syntax.grammars.metadata_grammar import parse_metadata
 from mlir_lens.syntax.grammars.op_parser import Argument, OpState, RegionSyntax, Use
 from mlir_lens.syntax.grammars.trail import AliasRead, Foreign, Trace
-from mlir_lens.syntax.limits import MAX_ALIAS_DEPTH, MAX_ALIAS_PARTS, MAX_RESULTS
+from mlir_lens.syntax.limits import MAX_ALIAS_DEPTH, MAX_ALIAS_PARTS, MAX_EXPANDED_NESTING, MAX_RESULTS
 from mlir_lens.syntax.printing.whole_printer import AliasName
 from mlir_lens.syntax.tree.items import (
     ANY_DIALECT,
@@ -50,6 +50,7 @@ _NAME = re.compile(rf"%{SUFFIX}")
 _INTEGER_TYPE = re.compile(r"[su]?i[0-9]+")
 _ASSIGNMENT = re.compile(rf"%{SUFFIX}(?:[ \t]*+(?:,[ \t]*+%{SUFFIX}|:[ \t]*+[0-9]++))*+[ \t]*+=")
 _DIALECT_NAME = re.compile(r"[#!]\w++[.<]")
+_BRACKET = re.compile(rf"{STRING_PATTERN}|->|>=|<=|([<(\[{{])|([>)\]}}])")
 _UNREGISTERED = "operation being parsed with an unregistered dialect"
 _NAMELESS: OpKind = UnregisteredKind("")
 
@@ -59,6 +60,14 @@ UNKNOWN_SYNTAX = "unknown-syntax"
 def unregistered_message(kind: OpKind) -> str:
     dialect = kind.dialect
     return f"unregistered operation '{kind.name}' found in dialect ('{dialect}') that does not allow unknown operations"
+
+
+def _bracket_depth(text: str, start: int, end: int) -> int:
+    depth = deepest = 0
+    for opener, closer in _BRACKET.findall(text, start, end):
+        depth += len(opener) - len(closer)
+        deepest = max(deepest, depth)
+    return deepest
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -215,6 +224,10 @@ class ItemParser(ChoosingParser):
         item.depth = max((alias.depth + (alias.value is not item.value) for alias in inner), default=0)
         if item.depth > MAX_ALIAS_DEPTH:
             raise self.plain_error(f"aliases are nested more than {MAX_ALIAS_DEPTH} levels deep", start)
+        if inner:
+            item.nesting = max(alias.nesting for alias in inner) + _bracket_depth(self.text, start, self.last_end)
+        if item.nesting > MAX_EXPANDED_NESTING:
+            raise self.plain_error(f"written out, this alias is nested more than {MAX_EXPANDED_NESTING:,} deep", start)
         # Debug information shares its parts heavily, and is always printed through aliases.
         is_shared = isinstance(item.value, ir.DialectAttr) and bool(self.context.hook(AliasName, f"#{item.value.name}"))
         item.parts = (

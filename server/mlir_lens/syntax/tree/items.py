@@ -189,7 +189,7 @@ class LabelItem(Item):
 class AliasItem(Item):
     """`#name = ...` or `!name = ...`"""
 
-    __slots__ = ("depth", "name", "parts", "value")
+    __slots__ = ("depth", "name", "nesting", "parts", "value")
 
     def __init__(self, name: str, value: Type | Attribute | None) -> None:
         super().__init__()
@@ -198,9 +198,11 @@ class AliasItem(Item):
         """None where it could not be read."""
         self.depth = self.parts = 0
         """How deeply other aliases nest in it, and how many it stands for."""
+        self.nesting = 0
+        """About how deeply its brackets nest, with those aliases written out."""
 
     def content(self) -> tuple[object, ...]:
-        return *super().content(), self.name, self.value, self.depth, self.parts
+        return *super().content(), self.name, self.value, self.depth, self.parts, self.nesting
 
 
 class MetadataItem(Item):
