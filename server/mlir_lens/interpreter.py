@@ -10,6 +10,7 @@ _RECURSION_LIMIT = 30_000
 """For input at the limits of `syntax/limits.py`: a region takes about twenty frames."""
 _YOUNG_OBJECTS = 100_000
 """With Python's default, starting up and reading a large file spend much of their time in the cycle collector."""
+_OBJECTS_IN_A_BUILD = 2_000_000
 
 _lock = threading.Lock()
 _earlier_limits: list[int] = []
@@ -19,6 +20,19 @@ _earlier_limits: list[int] = []
 def prepare_own_process() -> None:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     gc.set_threshold(_YOUNG_OBJECTS)
+
+
+@contextmanager
+def few_collections() -> Iterator[None]:
+    """For work whose objects nearly all stay alive, so that the cycle collector would search them in vain."""
+    earlier = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_IN_A_BUILD)
+    try:
+        yield
+    finally:
+        gc.freeze()  # with the next line, this makes them old without a search
+        gc.unfreeze()
+        gc.set_threshold(*earlier)
 
 
 @contextmanager

@@ -104,3 +104,33 @@ def test_the_first_hover_in_a_long_function_reads_little_of_it_and_claims_no_mor
     assert document.chunks[0].source.items_read < 300
     assert document.diagnostics() == []
     assert hover(document, offset).markdown.startswith(early + "\n\n**Uniform")
+
+
+ORDERED = """\
+gpu.module @kernels {
+  memref.global "private" @tile : memref<64xindex, #gpu.address_space<workgroup>>
+  gpu.func @swap(%out: memref<64xindex>) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    %id = gpu.thread_id x
+    %one = arith.constant 1 : index
+    %zero = arith.constant 0 : index
+    %other = arith.xori %id, %zero : index
+    %tile = memref.get_global @tile : memref<64xindex, #gpu.address_space<workgroup>>
+    memref.store %id, %tile[%id] : memref<64xindex, #gpu.address_space<workgroup>>
+    %got = memref.load %tile[%other] : memref<64xindex, #gpu.address_space<workgroup>>
+    memref.store %got, %out[%id] : memref<64xindex>
+    gpu.return
+  }
+}
+"""
+
+
+@pytest.mark.parametrize(("old", "new"), [("%id, %zero", "%id, %one"), ("constant 0", "constant 2")])
+def test_a_kernel_that_repeats_but_for_one_part_is_examined_for_races_again(old, new):
+    racing = ORDERED.replace(old, new)
+    dumps = [ORDERED, ORDERED.replace("%got", "%read"), racing, racing.replace("%got", "%read")]
+    document = Document(
+        "".join(f"// -----// IR Dump After A //----- //\n{each}" for each in dumps), dialects.upstream()
+    )
+    document.is_thorough = True
+    lines = [document.buffer.line_of(each.span.start) for each in document.diagnostics() if each.code == "race"]
+    assert [line // (ORDERED.count("\n") + 1) for line in lines] == [2, 3]

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from mlir_lens.cli.opening import add_release, add_target, add_trust, open_file,
 from mlir_lens.cli.reporting import IS_BYTECODE, OUTSIDE, STDIN, FileError, files_in, leads_out_of, shown_name
 from mlir_lens.cli.streams import unguarded
 from mlir_lens.files import BYTECODE_SUFFIX, SUFFIXES
+from mlir_lens.interpreter import few_collections
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.workspace import File, Workspace
 
@@ -125,4 +127,5 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         workspace.project(workspace.configuration(path))
     if workspace.faults and options.fix:
         return 2  # no file is changed on a guess
-    return max(_report(files, options, workspace), 2 * bool(workspace.faults))
+    with few_collections() if len(files) == 1 and not options.fix else nullcontext():
+        return max(_report(files, options, workspace), 2 * bool(workspace.faults))

@@ -9,13 +9,19 @@ from mlir_lens.syntax.context import Context, Release
 
 
 @cache
+def _answers_in(package: str, name: str) -> list[Answers]:
+    """Each release asks again, and listing a package's modules is slow."""
+    return in_package(package)(name)
+
+
+@cache
 def _answers(release: int, name: str) -> Answers:
     """What the base release has no use for is not even imported for it."""
     packages = [__name__]
     packages += [f"{__name__}.other_releases"] if release != releases.BASE else []
     packages += [f"{__name__}.trunk"] if release == releases.TRUNK else []
     names = ["common", name] if name in store.dialect_names(release) else ["common"]
-    return Answers(*(part for package in packages for each in names for part in in_package(package)(each)))
+    return Answers(*(part for package in packages for each in names for part in _answers_in(package, each)))
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 
 from mlir_lens.checks.run_lines import RunLines
 from mlir_lens.syntax.tree.braces import braces_in, is_balanced, pair_braces
@@ -44,9 +45,19 @@ def chunk_spans(text: str) -> list[Span]:
     return list(map(Span, [0, *(cut.end for cut in cuts)], [*(cut.start for cut in cuts), len(text)]))
 
 
+def _dividers_in(text: str) -> Iterator[re.Match[str]]:
+    """Searching for the marker is much faster than trying each line."""
+    at = text.find(MARKER)
+    while at >= 0:
+        if divider := _DIVIDER.match(text, text.rfind("\n", 0, at) + 1):
+            yield divider
+        line_end = text.find("\n", at)
+        at = text.find(MARKER, line_end) if line_end >= 0 else -1
+
+
 def _likely_starts(text: str) -> list[int]:
     """Where no RUN line asks for splitting: at dumps, and with no RUN line at all, at markers between ops."""
-    dividers = list(_DIVIDER.finditer(text)) if MARKER in text else []
+    dividers = list(_dividers_in(text))
     if dividers and RunLines(text):
         dividers = [divider for divider in dividers if not divider["marker"]]
     starts = [max(divider.start(), divider.start("marker")) for divider in dividers if divider.start()]

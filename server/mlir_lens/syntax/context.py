@@ -15,6 +15,7 @@ from mlir_lens.catalog.schema import Description, DialectFacts, OpFacts, attrs_a
 from mlir_lens.ir import Operation, Type, Unknowable
 from mlir_lens.ir.hooks import Answers, Hook
 from mlir_lens.ir.kinds import OpKind
+from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.formats.attr_or_type_format import compile_body
 from mlir_lens.syntax.formats.format_parser import compile_parser
@@ -24,6 +25,8 @@ from mlir_lens.syntax.grammars.definitions import AttrOrTypeDef
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 
 _Answer = TypeVar("_Answer")
+
+_HOOKS_KEPT = 4_096
 
 
 class NamedAnswers(Answers):
@@ -148,6 +151,7 @@ class Context:
         dialect = self._dialect_of(name)
         return dialect.answers(hook, name) if dialect else ()
 
+    @memoized(_HOOKS_KEPT)
     def hook(self, hook: Hook[_Answer], name: str) -> _Answer | None:
         dialect = self._dialect_of(name)
         return next(iter(dialect.overriding(hook, name)), None) if dialect else None

@@ -18,6 +18,7 @@ from mlir_lens.analysis.vendors import likely_vendors
 from mlir_lens.checks.gpu.analyses import Analyses
 from mlir_lens.checks.gpu.hazards import Hazard, Remark, Repair
 from mlir_lens.checks.gpu.races import CODE
+from mlir_lens.checks.gpu.races.repeats import Verdict, shared_verdict
 from mlir_lens.interfaces.threads import BarrierText, Level
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.context import context_of
@@ -74,7 +75,10 @@ def races_of(kernel: Operation, launch: Operation | None, analyses: Analyses) ->
     if launch:
         vendors = likely_vendors(kernel, {op.kind.dialect for op in ops_in(kernel)})
         targets = targets_at(kernel, analyses.choice, likely=vendors)
-    findings = yield from races_in(plan, subgroup_sizes_for(targets), launch)
+    sizes = subgroup_sizes_for(targets)
+    verdict = Verdict() if launch else shared_verdict(kernel, sizes, analyses.program)
+    findings = [] if verdict.is_free_of_races else (yield from races_in(plan, sizes, launch))
+    verdict.is_free_of_races = not findings
     if not findings or (launch is None and is_function(kernel) and launches_of(kernel, analyses.program)):
         return
     remedies: list[Remedy] = []
