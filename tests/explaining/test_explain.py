@@ -203,6 +203,10 @@ def test_a_pass_that_nothing_can_run_is_never_guessed_at():
     assert "try:" not in said
 
 
+def test_a_pass_is_nested_in_an_op_that_the_program_has():
+    assert "nest affine-loop-unroll in func.func(...)" in explained(LOOP, "--affine-loop-unroll", ALONE)[1]
+
+
 def test_an_mlir_opt_of_another_release_is_no_judge(monkeypatch):
     monkeypatch.setenv("PATH", str(Path(program(MLIR_OPT)).parent))
     status, _, errors = explained(LOOP, "--sccp --mlir 19")

@@ -189,7 +189,7 @@ def test_quick_presses_each_make_a_step(editor, open_file):
     flags = "cse convert-scf-to-cf canonicalize symbol-dce lower-affine convert-gpu-to-nvvm reconcile-unrealized-casts"
     open_file("quick.mlir", f"// RUN: mlir-opt %s --{flags.replace(' ', ' --')}\n{KERNELS}")
     show(editor, "gpu.thread_id", flags)
-    editor.click("After", "preview")
+    editor.click("llvm.cond_br", "preview")  # not the first line, where a lens may appear under the mouse
 
     editor.press(*"]]]")
     eventually(editor.tabs, lambda tabs: [tab[:3] for tab in tabs[2:]] == ["3/7"])
@@ -318,6 +318,7 @@ def wheels(editor, vscode, tmp_path):
 
 def test_a_run_goes_on_once_its_extra_is_installed(editor, open_file, wheels):
     write_wheel(wheels, "numpy")
+    write_wheel(wheels, "ml_dtypes")
     open_file("installed.mlir", KERNELS)
     editor.click_lens("Run")
     editor.answer("needs NumPy. Install numpy", "Install")

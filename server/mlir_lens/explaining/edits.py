@@ -74,7 +74,7 @@ class Editor:
         if (at := obstacles[0].at) is not None and is_misnested(
             run.pipeline[at], run.start.program, self._machine.release
         ):
-            yield obstacles[0], self._renestings(run.pipeline, at)
+            yield obstacles[0], self._renestings(run.pipeline, at, run.states[at])
             return
         yield obstacles[0], self._candidates.across_functions(run.pipeline, run.states[-1])
         if obstacles[0].is_cast:  # either nothing cancels it, or the passes on its two sides disagree
@@ -90,8 +90,11 @@ class Editor:
             yield from ((each, edits) for edits in self._by_options(run, each))
 
     @staticmethod
-    def _renestings(pipeline: Pipeline, at: int) -> Edits:
-        for nesting in (None, (MODULE, "func.func"), (MODULE, KERNELS, "gpu.func")):
+    def _renestings(pipeline: Pipeline, at: int, before: State) -> Edits:
+        """Nested in an op that the program lacks, a pass would be left out in all but name."""
+        names = {op.name for op in before.program.walk()}
+        nestings = [(MODULE, "func.func"), (MODULE, KERNELS, "gpu.func")]
+        for nesting in (None, *([each for each in nestings if each[-1] in names] or nestings)):
             yield _replaced(pipeline, at, pipeline[at]._replace(nesting=nesting))
 
     def _touches(self, new: Invocation, state: State, obstacle: Obstacle) -> bool:
