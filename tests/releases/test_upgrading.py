@@ -1,8 +1,8 @@
 """`check --fix --mlir N`, and what is said of older syntax without it."""
 
+import cProfile
 import json
 import re
-import time
 from pathlib import Path
 
 import pytest
@@ -184,11 +184,11 @@ def test_a_silenced_warning_is_not_fixed():
 
 
 def test_the_cost_grows_with_the_length():
-    def seconds(count):
+    def calls(count):
         pick = "%one{0} = vector.extractelement %all[%n : i32] : vector<4xf32>"
-        text, start = function(SPLAT, *map(pick.format, range(count))), time.process_time()
-        assert upgraded(text, 23).count("index_castui") == count
-        return time.process_time() - start
+        with cProfile.Profile() as profile:
+            assert upgraded(function(SPLAT, *map(pick.format, range(count))), 23).count("index_castui") == count
+        return sum(entry.callcount for entry in profile.getstats())
 
-    seconds(10)
-    assert seconds(2_000) < 20 * seconds(200)
+    calls(10)
+    assert calls(600) < 13 * calls(60)

@@ -5,8 +5,7 @@ from functools import partial
 
 from mlir_lens.ir import MemRefType, Operation
 from mlir_lens.passes.conversions.vector_to_llvm.building import leading_size, masked_op, require_unmasked
-from mlir_lens.passes.conversions.vector_to_llvm.options import ALONG_WITH_OTHERS
-from mlir_lens.passes.conversions.vector_to_llvm.rewrites import in_place, masks, reshaping, slices, transfers
+from mlir_lens.passes.conversions.vector_to_llvm.rewrites import in_place, reshaping, slices, transfers
 from mlir_lens.passes.conversions.vector_to_scf import loops, permutations, printing, scalable, unrolled
 from mlir_lens.passes.conversions.vector_to_scf.rows import Transfer
 from mlir_lens.passes.greedy import apply_greedily
@@ -40,7 +39,8 @@ def _by_rows(options: Options, op: Operation, build: Rewriter) -> Replacement:
 
 
 def _patterns(options: Options) -> Patterns[Rewriter]:
-    of_rows = transfers.patterns, masks.comparisons_for(ALONG_WITH_OTHERS), reshaping.patterns, slices.patterns
+    # A mask stays, as in mlir-opt: a pipeline that fails there for it must not work here.
+    of_rows = transfers.patterns, reshaping.patterns, slices.patterns
     patterns = Patterns[Rewriter](printing.patterns, *(of_rows if options.lower_rows else ()))
     patterns.lowers(*transfers.TRANSFERS)(partial(_by_rows, options))
     if options.lower_scalable:
