@@ -56,8 +56,8 @@ def test_a_broken_expectation_fails_is_updated_and_passes(editor):
     eventually(editor.side_bar, lambda text: "0/1" in text and "requires the feature" in text)
     editor.screenshot("lit-failing")
 
-    editor.light_bulb("FOUR:")
-    editor.act("Update the CHECK lines that fail here")
+    editor.select_refactor("FOUR:", "Update the CHECK lines that fail here", "Control+Period")
+    editor.press("Enter")
     wait_for_lens(editor, "Passes, with mlir-opt")
     editor.command("Test: Run Tests in Current File")
     eventually(editor.side_bar, lambda text: "1/1" in text)

@@ -285,13 +285,13 @@ export class Workbench {
     });
   }
 
-  /** Opens the refactor menu on `text`, and moves to the entry `title`. Enter applies it. */
-  async selectRefactor(text, title) {
+  /** Opens the refactor menu on `text`, or the one that `key` opens, and moves to the entry `title`. Enter applies it. */
+  async selectRefactor(text, title, key = "Control+Shift+R") {
     const rows = this.page.locator(".action-widget .monaco-list-row.action");
     const wanted = rows.filter({ has: this.page.getByText(title, { exact: true }) });
     await eventually(async () => {
       await this.click(text);
-      await this.page.keyboard.press("Control+Shift+R");
+      await this.page.keyboard.press(key);
       await wanted.waitFor(ATTEMPT);
       for (let left = await rows.count(); left > 0; left--) {
         if (await wanted.and(this.page.locator(".focused")).count()) return;
