@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from mlir_lens.catalog.passes import passes_of, versions_of
 from mlir_lens.checks.retired.passes import retired_passes
-from mlir_lens.checks.run_lines import BAD_PIPELINE, Directive, RunLines, flags_among, has_open_quote, invocations_in
+from mlir_lens.checks.run_lines import (
+    BAD_PIPELINE,
+    UPSTREAM_OPT,
+    Directive,
+    RunLines,
+    flags_among,
+    has_open_quote,
+    invocations_in,
+)
 from mlir_lens.ir.memoizing import memoized
 from mlir_lens.passes.invocations import MODULE, Invocation, PipelineError, invocations_in_flags
 from mlir_lens.passes.validity import nesting_fault, option_fault
@@ -18,7 +26,6 @@ from mlir_lens.text.diagnostics import Diagnostic, Fix, Severity
 from mlir_lens.text.edits import Edit, Span
 from mlir_lens.text.suggestions import closest
 
-_TOOL = re.compile(r"mlir-opt(?:-(\d{1,4}))?")
 _SUBSTITUTION = re.compile(r"[%$`]")
 _TEST_PASS = re.compile("test")
 _MOST_FAULTS = 20
@@ -63,7 +70,7 @@ def _fault_of(invocation: Invocation, context: Context, release: int | None) -> 
 
 
 def _faults_of(words: Sequence[str], context: Context, seen: Counter[str]) -> Iterator[_Fault]:
-    if not (tool := _TOOL.fullmatch(words[0])) or any(re.match(r"--?load-", word) for word in words):
+    if not (tool := UPSTREAM_OPT.fullmatch(words[0])) or any(re.match(r"--?load-", word) for word in words):
         return
     release = int(tool[1]) if tool[1] else context.number if context.is_named else None
     has_any_root = any(word.lstrip("-") == "no-implicit-module" for word in words)

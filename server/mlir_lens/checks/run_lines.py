@@ -14,6 +14,8 @@ BAD_PIPELINE = "bad-pipeline"
 """The code of the warnings on their passes."""
 CHECK_FAILED, RUN_FAILED = "check-failed", "run-failed"
 """Those of a directive that does not hold, and of any other failure of a test."""
+UPSTREAM_OPT = re.compile(r"mlir-opt(?:-(\d{1,4}))?")
+"""The name of LLVM's own program, with its release if it gives one."""
 
 _DIRECTIVE = re.compile(r"//[ \t]*+(RUN|DEFINE|REDEFINE):([^\r\n]*)")
 _QUOTED = re.compile(r"""'(?P<single>[^']*+)(?P<end>'?)|"(?P<double>(?:[^"\\]|\\.?)*+)(?P<stop>"?)|\\(?P<escaped>.)""")

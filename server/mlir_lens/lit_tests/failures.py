@@ -1,6 +1,5 @@
 """Words the failures of a run as diagnostics on the test."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from mlir_lens.checks.filecheck.patterns import pieces_in
 from mlir_lens.lit_tests.likeness import Words, likeness
 from mlir_lens.lit_tests.opts import Source
 from mlir_lens.lit_tests.shell import Check, Stop
-from mlir_lens.project.findings import diagnostics_in
+from mlir_lens.project.findings import diagnostics_in, telling_lines
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Span
@@ -18,7 +17,6 @@ from mlir_lens.text.edits import Span
 _MOST_LINES_COMPARED = 2_000
 _WIDEST = 300
 _MOST_LOG_LINES = 10
-_STACK_FRAME = re.compile(r" *#?\d+ +(?:\S+ +)?0x")
 
 
 def named(sources: list[Source]) -> str:
@@ -74,6 +72,6 @@ def of_stop(stop: Stop, buffer: Buffer, run_line: Span) -> list[Diagnostic]:
     who = str(stop.source or stop.program)
     if stop.reason.startswith("failed") and (errors := logged_errors(stop, buffer)):
         return [replace(each, message=f"{each.message}, from {who}", notes=()) for each in errors]
-    lines = [_cut(line) for line in stop.log.splitlines() if line.strip() and not _STACK_FRAME.match(line)]
+    lines = map(_cut, telling_lines(stop.log)[:_MOST_LOG_LINES])
     headline = stop.reason if stop.reason.startswith((who, "cannot")) else f"{who} {stop.reason}"
-    return [Diagnostic(run_line, "\n".join([headline, *lines[:_MOST_LOG_LINES]]))]
+    return [Diagnostic(run_line, "\n".join([headline, *lines]))]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from mlir_lens.checks.run_lines import PIPELINE_FLAGS
+from mlir_lens.checks.run_lines import PIPELINE_FLAGS, UPSTREAM_OPT
 from mlir_lens.document import Document
 from mlir_lens.lit_tests.scripts import Skipped
 from mlir_lens.opt.flags import add_flags, separate_passes, typed_passes
@@ -25,7 +25,6 @@ from mlir_lens.trust import Trust, Untrusted, is_remote, real
 OURS = "mlir-lens"
 """The name of the program that stands for our own passes."""
 
-_UPSTREAM = re.compile(r"mlir-opt(?:-(\d{1,4}))?")
 _HARMLESS_FLAG = re.compile(
     r"split-input-file|output-split-marker|verify-[a-z-]+|allow-unregistered-dialect|no-implicit-module"
     r"|emit-bytecode(?:-version)?|elide-resource-data-from-bytecode|dump-pass-pipeline|show-dialects"
@@ -99,7 +98,7 @@ def call_of(arguments: Sequence[str]) -> Call:
 
 def source_for(word: str, setup: Setup, document: Document) -> Source:
     name = word.replace("\\", "/").rpartition("/")[2].lstrip("%")
-    upstream = _UPSTREAM.fullmatch(name)
+    upstream = UPSTREAM_OPT.fullmatch(name)
     release = int(upstream[1]) if upstream and upstream[1] else document.context.is_named and document.context.number
     if name == OURS or setup.uses_own_passes:
         return Source(None, is_stand_in=name != OURS)
@@ -107,7 +106,7 @@ def source_for(word: str, setup: Setup, document: Document) -> Source:
         return Source(setup.compiler, is_stand_in=False)
     if not (compiler := installed_opt(setup.trust, release or None)):
         return Source(None, is_stand_in=True)
-    found = _UPSTREAM.fullmatch(compiler.name)
+    found = UPSTREAM_OPT.fullmatch(compiler.name)
     return Source(compiler, not upstream or bool(release and found and found[1] and int(found[1]) != release))
 
 

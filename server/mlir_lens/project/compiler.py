@@ -13,7 +13,7 @@ from mlir_lens.checks import expectations
 from mlir_lens.checks.run_lines import PIPELINE_FLAGS, RunLines
 from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, chunk_spans, marker_of
 from mlir_lens.process import ProcessError, Runner
-from mlir_lens.project.findings import diagnostics_in
+from mlir_lens.project.findings import diagnostics_in, telling_lines
 from mlir_lens.project.locations import with_blank_locations
 from mlir_lens.project.stamps import Stamp, stamp_of
 from mlir_lens.text.buffer import Buffer
@@ -30,7 +30,6 @@ _OUTWARD_WORDS = re.compile(
 )
 """In the name of an option that reaches outside the IR."""
 _EXPECTATION = re.compile(r"expected-(?=error|note|remark|warning)")
-_STACK_FRAME = re.compile(r" *#?\d+ +(?:\S+ +)?0x")
 _MOST_LOG_LINES = 20
 _MOST_LOG = 2_000
 
@@ -120,19 +119,17 @@ class Compiler:
             found = diagnostics_in(error.log, Buffer(text))
             if error.status == 1 and any(each.severity is Severity.ERROR for each in found):
                 return Outcome(None, found)
-            raise CompilerError(self.account(error)) from None
+            raise CompilerError(self._account(error)) from None
         return Outcome(output.decode(errors="replace"), diagnostics_in(log, Buffer(text)))
 
-    def account(self, error: ProcessError) -> str:
+    def _account(self, error: ProcessError) -> str:
         if error.status is None:
             headline = str(error).replace(f"{self.program} ", f"{self.name} ")
         elif error.status < 0:
             headline = f"{self.name} crashed with signal {-error.status}"
         else:
             headline = f"{self.name} {'failed' if error.status == 1 else 'crashed'} with status {error.status}"
-        # LLVM's long stack traces would push out the line that says what went wrong.
-        lines = [line for line in error.log.splitlines() if line.strip() and not _STACK_FRAME.match(line)]
-        end = "\n".join(lines[-_MOST_LOG_LINES:])[-_MOST_LOG:]
+        end = "\n".join(telling_lines(error.log)[-_MOST_LOG_LINES:])[-_MOST_LOG:]
         return f"{headline}; its output ends with:\n{end}" if end else headline
 
 

@@ -17,6 +17,7 @@ _ENTRY = re.compile(
 )
 _SEVERITIES = {"error": Severity.ERROR, "warning": Severity.WARNING, "remark": Severity.HINT}
 _TOKEN = re.compile(r'(?:%[\w$.:, %-]*= *)?"?[%^#!@]?[\w$.]*"?')
+_STACK_FRAME = re.compile(r" *#?\d+ +(?:\S+ +)?0x")
 _OP_DUMP = "see current operation"
 _MOST_DIAGNOSTICS = 1_000
 
@@ -45,6 +46,11 @@ def diagnostics_in(log: str, buffer: Buffer, name: str = STDIN) -> list[Diagnost
         elif found and _OP_DUMP not in message:
             found[-1] = replace(found[-1], notes=(*found[-1].notes, Note(span, message)))
     return list(dict.fromkeys(found))[:_MOST_DIAGNOSTICS]
+
+
+def telling_lines(log: str) -> list[str]:
+    """LLVM's long stack traces would push out the line that says what went wrong."""
+    return [line for line in log.splitlines() if line.strip() and not _STACK_FRAME.match(line)]
 
 
 def moved(diagnostics: Sequence[Diagnostic], edit: Edit) -> list[Diagnostic]:
