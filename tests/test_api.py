@@ -6,6 +6,7 @@ import pytest
 
 from mlir_lens import api
 from mlir_lens.interpreter import deep_recursion
+from mlir_lens.ir import affine
 from tests.support import REPOSITORY, SAMPLES, mlir_lens
 from tests.test_pythons import DEEP
 
@@ -103,3 +104,13 @@ def test_importing_and_making_a_context_change_no_setting_of_python():
         "from mlir_lens import api, cli, dialects; dialects.upstream().load('gpu'); assert state() == before"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_long_sum_is_freed_under_the_low_limit_of_its_caller(low_limit, monkeypatch):
+    ignored = []
+    monkeypatch.setattr(sys, "unraisablehook", ignored.append)
+    with deep_recursion():
+        total = sum((affine.Dim(0) % divisor for divisor in range(3, 2_000)), affine.Dim(0))
+        attribute = affine.AffineMapAttr(1, 0, (total,))
+    del attribute
+    assert not ignored

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mlir_lens.ir.interning import Attribute, Show, interned
 
@@ -88,6 +88,14 @@ class Binary(Expr):
     operator: str
     left: Expr
     right: Expr
+    _hash: int = field(init=False, repr=False, compare=False)
+    """Kept, since an interned map is hashed again when it is freed, under whatever recursion limit holds then."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_hash", hash((self.left, self.right)))
+
+    def __hash__(self) -> int:
+        return self._hash
 
 
 OPERATORS: dict[str, Callable[[Expr, Expr], Expr]] = {
