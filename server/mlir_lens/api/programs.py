@@ -1,4 +1,4 @@
-"""The Python API: parse, verify, walk, run a pipeline, print. The package's other modules may change in any release."""
+"""Parse, verify, walk, run a pipeline, print."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from mlir_lens.document import Chunk, problems, programs
 from mlir_lens.interpreter import deep_recursion
-from mlir_lens.ir import Attribute, Block, Operation, Region, Type, Value
+from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes import pipeline, registry
 from mlir_lens.passes.invocations import invocations_in_flags
@@ -20,23 +20,6 @@ from mlir_lens.text.words import split_words
 from mlir_lens.trust import Trust
 from mlir_lens.workspace import ChosenRelease, File, Origin, Preferences, Workspace
 from mlir_lens.workspace.given_text import plain
-
-__all__ = [
-    "Attribute",
-    "Block",
-    "Diagnostic",
-    "Error",
-    "Operation",
-    "ParseError",
-    "PassError",
-    "PipelineError",
-    "Program",
-    "Region",
-    "Type",
-    "Value",
-    "VerificationError",
-    "parse",
-]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Triton: layouts, what their conversions cost, and mistakes in them."""
