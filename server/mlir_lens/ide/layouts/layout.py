@@ -1,6 +1,6 @@
 """A linear layout."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 Index = tuple[int, ...]
 Bases = tuple[Index, ...]
@@ -20,3 +20,5 @@ class Layout:
     warp: Bases = ()
     block: Bases = ()
     offset: Bases | None = None
+    element_bits: int | None = field(default=None, compare=False)
+    """The width of an element in workgroup memory. With it, the drawings show banks."""
