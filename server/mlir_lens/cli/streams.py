@@ -64,3 +64,17 @@ def print_exactly(content: str | bytes) -> None:
             stream.buffer.write(content)
         else:
             stream.write(harmless(content) if stream.isatty() else content)
+
+
+def wants_colour() -> bool:
+    """For standard output. NO_COLOR goes before FORCE_COLOR."""
+    if os.environ.get("NO_COLOR") or os.environ.get("FORCE_COLOR") == "0":
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (unguarded(sys.stdout).isatty() and os.environ.get("TERM") != "dumb")
+
+
+def print_coloured(text: str) -> None:
+    """Its codes pass the guard, so what it quotes of the input must be `harmless` already."""
+    assert isinstance(sys.stdout, _Guarded)
+    with sys.stdout.writing() as stream:
+        print(text, file=stream)
