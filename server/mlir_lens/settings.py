@@ -22,6 +22,8 @@ class DialectSettings:
     include: tuple[str, ...] = ()
     compile_commands: str | None = None
     tblgen: str | None = None
+    plugins: tuple[str, ...] = ()
+    """Python files."""
 
 
 @dataclass(frozen=True)
@@ -64,12 +66,13 @@ def _paths(file: Path, name: str, value: object) -> tuple[str, ...]:
 
 
 def _dialects(file: Path, section: object) -> DialectSettings:
-    table = _section(file, "dialects", section, "tablegen", "include", "compile_commands", "tblgen")
+    table = _section(file, "dialects", section, "tablegen", "include", "compile_commands", "tblgen", "plugins")
     return DialectSettings(
         _paths(file, "dialects.tablegen", table["tablegen"]) if "tablegen" in table else None,
         _paths(file, "dialects.include", table.get("include", [])),
         _path(file, "dialects.compile_commands", table.get("compile_commands")),
         _path(file, "dialects.tblgen", table.get("tblgen")),
+        _paths(file, "dialects.plugins", table.get("plugins", [])),
     )
 
 

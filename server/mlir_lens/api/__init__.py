@@ -1,5 +1,6 @@
 """The Python API, for scripts and plug-ins. The package's other modules may change in any release."""
 
+from mlir_lens.api.dialects import Dialect, Finding
 from mlir_lens.api.programs import (
     Diagnostic,
     Error,
@@ -10,7 +11,11 @@ from mlir_lens.api.programs import (
     VerificationError,
     parse,
 )
+from mlir_lens.document.plugins.source_view import SourceView
+from mlir_lens.document.plugins.stated import Stated
 from mlir_lens.ide.layouts.layout import Layout
+from mlir_lens.ide.markdown import code as as_code
+from mlir_lens.ide.plugin_help import Hint
 from mlir_lens.ir import Attribute, Block, Operation, Region, Type, Value
 from mlir_lens.passes.patterns import Refusal
 
@@ -18,7 +23,10 @@ __all__ = [
     "Attribute",
     "Block",
     "Diagnostic",
+    "Dialect",
     "Error",
+    "Finding",
+    "Hint",
     "Layout",
     "Operation",
     "ParseError",
@@ -27,8 +35,11 @@ __all__ = [
     "Program",
     "Refusal",
     "Region",
+    "SourceView",
+    "Stated",
     "Type",
     "Value",
     "VerificationError",
+    "as_code",
     "parse",
 ]

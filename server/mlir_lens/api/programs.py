@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import lru_cache
 
+from mlir_lens.api.dialects import Dialect
 from mlir_lens.document import Chunk, problems, programs
 from mlir_lens.interpreter import deep_recursion
 from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes import pipeline, registry
 from mlir_lens.passes.invocations import invocations_in_flags
+from mlir_lens.project import Project
 from mlir_lens.settings import SettingsError, release_in
 from mlir_lens.syntax.context import Context
 from mlir_lens.text import diagnostics
@@ -146,6 +149,18 @@ def _workspace_for(mlir: object) -> Workspace:
     return workspace
 
 
+@lru_cache(maxsize=8)
+def _project_with(dialects: tuple[Dialect, ...]) -> Project:
+    if not dialects:
+        return Project()
+    from mlir_lens.project.loading import project_with  # not needed otherwise
+
+    project = project_with([each._plugin for each in dialects])  # noqa: SLF001
+    if project.problems:
+        raise Error("\n".join(project.problems))
+    return project
+
+
 def _read_bytes(file: File, content: bytes) -> None:
     from mlir_lens.bytecode import BytecodeError  # not needed otherwise
 
@@ -166,13 +181,15 @@ def parse(
     name: str = "<string>",
     allow_unregistered_dialect: bool = False,
     mlir: int | str | None = None,
+    dialects: Sequence[Dialect] = (),
 ) -> Program:
     """Reads a program without verifying it. `name` is the file in its diagnostics. Raises `ParseError`.
 
     Bytes are bytecode, or else text in UTF-8. `mlir` is a release such as `23` or `"trunk"`, and any other value
-    raises `ValueError`. Without one, the text is read as the release that accepts it.
+    raises `ValueError`. Without one, the text is read as the release that accepts it. `dialects` are plug-ins.
     """
-    file = _workspace_for(mlir).open(None, name, text if isinstance(text, str) else "")
+    project = _project_with(tuple(dialects))
+    file = File(None, name, text if isinstance(text, str) else "", _workspace_for(mlir).configuration(None), project)
     if not isinstance(text, str):
         _read_bytes(file, bytes(text))
     chunk = programs.under_one_release(Chunk(file.document.text, file.document.context))

@@ -81,7 +81,7 @@ def _results(files: list[str], options: argparse.Namespace, workspace: Workspace
     sizes = (Path(file).stat().st_size for file in files if os.path.isfile(file))  # noqa: PTH113  # Path may raise
     if workers < 2 or STDIN in files or sum(sizes) < _BYTES_WORTH_A_POOL:
         return map(check, files)
-    return parallel.in_processes(check, files, workers, partial(_crashed, format=format))
+    return parallel.in_processes(check, files, workers, partial(_crashed, format=format), workspace.tell_plugin_fault)
 
 
 def _report(files: list[str], options: argparse.Namespace, workspace: Workspace) -> int:

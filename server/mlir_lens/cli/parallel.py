@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TextIO, TypeVar
 
 from mlir_lens.interpreter import prepare_own_process
+from mlir_lens.ir.plugins import PluginFault, collecting_faults
 
 _Input = TypeVar("_Input")
 _Output = TypeVar("_Output")
@@ -34,11 +35,14 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
 
 
-def _do_work(input: Any) -> Any:
-    return _work(input)
+def _do_work(input: Any) -> tuple[Any, list[PluginFault]]:
+    with collecting_faults() as faults:
+        return _work(input), faults
 
 
-def _until_a_crash(work: Callable[[_Input], _Output], inputs: Sequence[_Input], workers: int) -> Iterator[_Output]:
+def _until_a_crash(
+    work: Callable[[_Input], _Output], inputs: Sequence[_Input], workers: int
+) -> Iterator[tuple[_Output, list[PluginFault]]]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor  # slow to import
 
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(work,))
@@ -51,16 +55,32 @@ def _until_a_crash(work: Callable[[_Input], _Output], inputs: Sequence[_Input], 
 
 
 def in_processes(
-    work: Callable[[_Input], _Output], inputs: Sequence[_Input], workers: int, crashed: Callable[[_Input], _Output]
+    work: Callable[[_Input], _Output],
+    inputs: Sequence[_Input],
+    workers: int,
+    crashed: Callable[[_Input], _Output],
+    tell: Callable[[PluginFault], None],
 ) -> Iterator[_Output]:
     """In the order of the inputs. `crashed` gives the result for one that kills its process."""
+    named = set()
+    for output, faults in _past_crashes(work, inputs, workers, crashed):
+        for fault in faults:
+            if fault.plugin not in named:
+                named.add(fault.plugin)
+                tell(fault)
+        yield output
+
+
+def _past_crashes(
+    work: Callable[[_Input], _Output], inputs: Sequence[_Input], workers: int, crashed: Callable[[_Input], _Output]
+) -> Iterator[tuple[_Output, list[PluginFault]]]:
     done = 0
     while done < len(inputs):
-        for output in _until_a_crash(work, inputs[done:], workers):
+        for result in _until_a_crash(work, inputs[done:], workers):
             done += 1
-            yield output
+            yield result
         if done < len(inputs):  # any of those in progress may be the cause, so the first runs alone
-            yield from list(_until_a_crash(work, inputs[done : done + 1], 1)) or [crashed(inputs[done])]
+            yield from list(_until_a_crash(work, inputs[done : done + 1], 1)) or [(crashed(inputs[done]), [])]
             done += 1
 
 

@@ -104,7 +104,9 @@ def _results(files: list[str], options: argparse.Namespace, workspace: Workspace
     test, workers = partial(_test, options=options, workspace=workspace), min(parallel.most_workers(), len(files))
     if workers < 2 or len(files) < _FEWEST_FOR_A_POOL:
         return map(test, files)
-    return parallel.in_processes(test, files, workers, partial(_failed, format=options.format))
+    return parallel.in_processes(
+        test, files, workers, partial(_failed, format=options.format), workspace.tell_plugin_fault
+    )
 
 
 def _report(files: list[str], options: argparse.Namespace, workspace: Workspace) -> int:

@@ -1,10 +1,12 @@
 """What upstream's dialects need beyond their definitions: one module or package each, imported on first use."""
 
+from collections.abc import Sequence
 from functools import cache, partial
 
 from mlir_lens import releases
 from mlir_lens.catalog import store
 from mlir_lens.ir.hooks import Answers, in_package
+from mlir_lens.ir.plugins import Plugin
 from mlir_lens.syntax.context import Context, Release
 
 
@@ -32,3 +34,7 @@ def release_numbered(number: int) -> Release:
 def upstream(release: int | None = None) -> Context:
     """The dialects of that release's mlir-opt, and no other. Without one, an op may be that of any release."""
     return release_numbered(release).context if release else release_numbered(releases.BASE).context.unnamed
+
+
+def upstream_with(plugins: Sequence[Plugin]) -> Context:
+    return Context(release_numbered(releases.BASE), plugins=tuple(plugins)).unnamed if plugins else upstream()

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from mlir_lens.checks.gpu.hazards import Hazard
 from mlir_lens.document.acceptance import Objections
 from mlir_lens.document.binder import Binder
 from mlir_lens.document.hazards import Hazards
 from mlir_lens.document.linker import Changes, Linker
+from mlir_lens.document.plugins.warnings import plugin_hazards
 from mlir_lens.document.verdicts import Verdicts
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.context import Context
@@ -47,7 +49,7 @@ class Chunk:
         self.binder = Binder(self._linker)
         self.verdicts = Verdicts(self.source)
         self.objections = Objections(self.source, self.module)
-        self.hazards = Hazards(self.module, self.is_valid)
+        self.hazards = Hazards(self.module, self.is_valid, self._plugin_hazards)
         self.is_intact = True
         """False once a fault of ours has interrupted an update."""
         self._deferred: str | None = text
@@ -93,6 +95,13 @@ class Chunk:
         is_read = op.kind.is_registered and not op.is_opaque and op.origin not in self.binder.misuses
         return is_read and not self.verdicts.has_error(op) and bool(op.kind.hook_name or meets_upstreams_rules(op))
 
+    def has_error(self, op: Operation) -> bool:
+        """Unlike `is_valid`, it holds nothing against an op whose syntax or rules we do not know."""
+        return op.origin in self.source.broken or op.origin in self.binder.misuses or self.verdicts.has_error(op)
+
+    def _plugin_hazards(self) -> Iterator[Hazard | None]:
+        return plugin_hazards(self.source, self.module, self.has_error)
+
     def apply(self, edit: Edit) -> None:
         """The IR follows at once; verdicts wait for `work`."""
         self.begin()
@@ -101,6 +110,7 @@ class Chunk:
     def _follow(self, passes: Iterator[list[Splice]]) -> None:
         linker = self._linker
         self.is_intact = False
+        self.hazards.note_edit()
         for splices in passes:
             for splice in splices:
                 linker.apply(splice)

@@ -1,4 +1,4 @@
-"""The GPU warnings of a chunk. They are found a function at a time, and an edit redoes only what it can affect."""
+"""The warnings of a chunk. Ours are found a function at a time, and an edit redoes only what it can affect."""
 
 import time
 from collections import defaultdict
@@ -47,8 +47,12 @@ def _without_repeats(hazards: Iterable[Hazard]) -> Iterator[Hazard]:
 
 
 class Hazards:
-    def __init__(self, root: Operation, is_valid: Callable[[Operation], bool]) -> None:
-        self._root, self._is_valid = root, is_valid
+    def __init__(
+        self, root: Operation, is_valid: Callable[[Operation], bool], of_plugins: Callable[[], Iterator[Hazard | None]]
+    ) -> None:
+        self._root, self._is_valid, self._scan_for_plugins = root, is_valid, of_plugins
+        self._of_plugins: list[Hazard] = []
+        self._are_plugins_due = True
         self._choice, self.is_thorough = ChipChoice(), False
         self._outcomes: dict[Operation, _Outcome] = {}
         self._found: dict[Operation, list[Hazard]] = {}
@@ -66,6 +70,10 @@ class Hazards:
         if (choice, is_thorough) != (self._choice, self.is_thorough):
             self._choice, self.is_thorough, self._running = choice, is_thorough, None
             self._pending.update(dict.fromkeys(self._outcomes))
+
+    def note_edit(self) -> None:
+        """Plug-ins read the text too, which can change while the IR stays as it is."""
+        self._running, self._are_plugins_due = None, True
 
     def note(self, changes: Changes, reverified: Collection[Operation]) -> None:
         self._running, self._searches = None, {}
@@ -88,7 +96,7 @@ class Hazards:
 
     @property
     def is_settled(self) -> bool:
-        return not self._pending
+        return not (self._pending or self._are_plugins_due)
 
     def work(self) -> None:
         """Do about a millisecond of what is left. All the ops must have been verified."""
@@ -109,6 +117,13 @@ class Hazards:
         for unit in self._found.keys() - self._outcomes.keys():
             del self._found[unit]
             self.revision += 1
+        if self._are_plugins_due:
+            found: list[Hazard] = []
+            for each in self._scan_for_plugins():
+                found += [each] if each else ()
+                yield
+            self.revision += bool(found or self._of_plugins)
+            self._of_plugins, self._are_plugins_due = found, False
 
     def _scan(self, unit: Operation) -> Iterator[None]:
         from mlir_lens.checks.gpu.scan import scan  # not needed for the first diagnostics, and start-up time counts
@@ -133,7 +148,9 @@ class Hazards:
 
     def found(self) -> Iterator[Hazard]:
         """Until it is settled, these include the earlier ones of ops that are still there, without their repairs."""
-        hazards = _without_repeats(hazard for hazards in self._found.values() for hazard in hazards)
+        hazards = _without_repeats(
+            hazard for hazards in (*self._found.values(), self._of_plugins) for hazard in hazards
+        )
         if self.is_settled:
             return hazards
         return (

@@ -29,15 +29,16 @@ class _HeaderPrinter(Printer):
         self.write("{...}" if region.blocks else "{}")
 
 
-def describe_op(chunk: Chunk, item: OpItem) -> str:
+def describe_op(chunk: Chunk, item: OpItem, added: str = "") -> str:
+    """`added` is what plug-ins say."""
     op = item.op
     title = f"**{code(op.name.removeprefix('.'))}**"
     if not isinstance(definition := op.kind, OpDefinition):
         elsewhere = existence(lifetime(releases_with(op.name)))
-        return paragraphs(title, "The definition of this op is not known.", elsewhere)
+        return paragraphs(title, added or "The definition of this op is not known.", elsewhere)
     url, docs = reference_url(definition), op_docs(chunk.context, definition)
     words = words_of(record_of_op(chunk.context, definition)) if definition.hook_name else ""
-    exists = existence(lifetime_in(definition.context, op.name))
+    exists = paragraphs(existence(lifetime_in(definition.context, op.name)), added)
     closing = paragraphs(
         _generic_form(chunk, item),
         words and f"**{record_heading(chunk.context, definition)}**\n\n{words}",

@@ -8,6 +8,7 @@ from mlir_lens import ir
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.catalog.schema import Description
 from mlir_lens.document import Chunk, Document
+from mlir_lens.document.plugins.source_view import SourceView
 from mlir_lens.document.scopes import as_guess, definition_site
 from mlir_lens.document.walking import own_length, own_spans
 from mlir_lens.ide.describe_attributes import describe_attribute, describe_case
@@ -16,6 +17,7 @@ from mlir_lens.ide.describe_types import describe_type
 from mlir_lens.ide.entities import Entity, Symbol, occurrence_at
 from mlir_lens.ide.enums import enum_parameters, enum_uses
 from mlir_lens.ide.markdown import code, code_block, escaped, paragraphs
+from mlir_lens.ide.plugin_help import help_on, help_on_op
 from mlir_lens.ide.records import record_of_op, record_of_value, words_of
 from mlir_lens.ide.shuffles import draw_shuffle
 from mlir_lens.interfaces.structured import Structured
@@ -25,7 +27,7 @@ from mlir_lens.syntax.context import OpDefinition
 from mlir_lens.syntax.grammars.cursor import KEYWORD
 from mlir_lens.syntax.grammars.trail import AliasRead, Mark
 from mlir_lens.syntax.tree.items import AliasItem, Item, OpItem
-from mlir_lens.syntax.tree.marking import marks_in, show_with_aliases
+from mlir_lens.syntax.tree.marking import marks_around, show_with_aliases
 from mlir_lens.text.edits import Span
 
 _LONGEST_ITEM = 200_000
@@ -53,7 +55,7 @@ def hover(document: Document, offset: int) -> Hover | None:
 
 
 def _op(document: Document, chunk: Chunk, item: OpItem) -> str:
-    described = describe_op(chunk, item)
+    described = describe_op(chunk, item, help_on_op(chunk, item.op))
     title, _, rest = described.partition("\n\n")
     if Structured.of(item.op.kind):
         from mlir_lens.ide.describe_structure import describe_structure  # start-up time counts
@@ -72,7 +74,7 @@ def _in_item(document: Document, chunk: Chunk, item: Item, offset: int) -> Hover
         return Hover(item.name_span, _op(document, chunk, item), record)
     if own_length(item) > _LONGEST_ITEM or not any(span.touches(offset) for span in own_spans(item)):
         return None
-    marks = marks_in(chunk.source, item)
+    marks = marks_around(chunk.source, item, offset)
     inner = next((mark for mark in marks if mark.value and mark.span.start <= offset < mark.span.end), None)
     origin = max(offset - _LONGEST_WORD, item.start)
     words = _WORD.finditer(chunk.slice(origin, offset + _LONGEST_WORD))
@@ -82,7 +84,7 @@ def _in_item(document: Document, chunk: Chunk, item: Item, offset: int) -> Hover
     if inner is None or inner.value is None:
         return None
     record = record_of_value(chunk.context, inner.value)
-    meaning = None if record and isinstance(inner.value, ir.OpaqueType | ir.OpaqueAttr) else _meaning(inner.value)
+    meaning = _meaning(chunk, inner.value, is_described=bool(record))
     shown = code_block(show_with_aliases(marks)(inner.value))
     return Hover(inner.span, paragraphs(shown, words_of(record), meaning), record)
 
@@ -108,8 +110,11 @@ def _keyword(chunk: Chunk, item: Item, span: Span, around: Mark | None) -> Hover
     return Hover(span, paragraphs(title, describe_attribute(op.attributes[word])))
 
 
-def _meaning(value: Type | Attribute) -> str:
-    return describe_type(value) if isinstance(value, Type) else describe_attribute(value)
+def _meaning(chunk: Chunk, value: Type | Attribute, *, is_described: bool = False) -> str:
+    added = help_on(value, chunk.context)
+    if (added or is_described) and isinstance(value, ir.OpaqueType | ir.OpaqueAttr):
+        return added
+    return paragraphs(added, describe_type(value) if isinstance(value, Type) else describe_attribute(value))
 
 
 def _header(chunk: Chunk, item: Item) -> str:
@@ -147,14 +152,19 @@ def _alias(chunk: Chunk, alias: AliasItem) -> str:
         return header
     is_indirect = any(isinstance(trace, AliasRead) for trace in alias.traces)
     expansion = f"Stands for\n{code_block(str(alias.value))}" if is_indirect else None
-    return paragraphs(header, expansion, _meaning(alias.value))
+    return paragraphs(header, expansion, _meaning(chunk, alias.value))
+
+
+def type_of_value(chunk: Chunk, value: Value) -> Type | None:
+    """Where its definition does not tell, a use may."""
+    view = SourceView(chunk.source)
+    uses = (zip(user.operands, view.operand_types(user), strict=True) for user in value.raw_users)
+    stated = (type for use in uses for operand, type in use if operand.defined is value)
+    return view.type(value) or next(filter(None, stated), None)
 
 
 def _value(chunk: Chunk, value: Value) -> str:
-    stated = (operand.type for user in value.raw_users for operand in user.operands if operand.defined is value)
-    type = next(
-        (each for each in (value.type, *(stated if value.type is ir.UNKNOWN else ())) if each is not ir.UNKNOWN), None
-    )
+    type = type_of_value(chunk, value)
     site, owner = definition_site(value), value.raw_owner
     if isinstance(owner, Operation):
         role = f"Result {f'{value.index} ' * (len(owner.results) > 1)}of"
@@ -163,5 +173,8 @@ def _value(chunk: Chunk, value: Value) -> str:
     else:
         role = "Named by" if as_guess(value) else ""
     return paragraphs(
-        code_block(f"{value.name} : {type}" if type else value.name), role, site and _header(chunk, site[0])
+        code_block(f"{value.name} : {type}" if type else value.name),
+        help_on(type, chunk.context) if type else None,
+        role,
+        site and _header(chunk, site[0]),
     )

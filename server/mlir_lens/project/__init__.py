@@ -1,4 +1,4 @@
-"""What a project's `mlir-lens.toml` adds: its own dialects, and its compiler."""
+"""What a project's `mlir-lens.toml` adds: its own dialects, its plug-ins and its compiler."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from mlir_lens import dialects
+from mlir_lens.project.plugins import Loaded
 from mlir_lens.project.stamps import Stamp
 from mlir_lens.syntax.context import Context
 
@@ -36,7 +37,7 @@ class ChosenRelease(NamedTuple):
 
 @dataclass(frozen=True)
 class Project:
-    """As it stands, that of a file with no settings."""
+    """As it stands, that of a file with no settings, where no plug-in is installed."""
 
     context: Context = field(default_factory=dialects.upstream)
     compiler: Compiler | None = None
@@ -44,11 +45,12 @@ class Project:
     problems: Sequence[str] = ()
     """What could not be loaded, each with its cause."""
     withheld: Sequence[str] = ()
-    """The programs that it names and that are not run, for lack of trust."""
+    """The programs and plug-ins that are not run, for lack of trust."""
     stamps: Mapping[Path, Stamp] = field(default_factory=dict)
     """Of the files that its dialects and its release rest on."""
     release: ChosenRelease | None = None
     """What its programs tell, where nothing else names one."""
+    plugins: Loaded = field(default_factory=Loaded)
 
     def context_for(self, release: int | None) -> Context:
         """Its dialects, on top of that release or of any."""

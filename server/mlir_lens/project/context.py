@@ -24,7 +24,7 @@ class ProjectContext(Context):
         self.whole_import = imported
         self.imported = {name: facts for name, facts in imported["dialects"].items() if name != "builtin"}
         self._base = base
-        super().__init__(base.release, [*base.extra, *map(self._as_dialect, self.imported)])
+        super().__init__(base.release, [*base.extra, *map(self._as_dialect, self.imported)], base.plugins)
         self.partial_dialects = {name for name in imported["partial"] if not base.has_dialect(name)}
         self._descriptions = imported["descriptions"]
         self._own_ops: set[str] = set()

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from mlir_lens.ir.plugins import Plugin
 from mlir_lens.project.stamps import Stamp, stamp_of
 from mlir_lens.settings import DialectSettings
 from mlir_lens.trust import Trust, Untrusted, is_remote, real
@@ -47,7 +48,14 @@ def _located(folder: Path, name: str) -> Path:
 
 
 class Sources:
-    def __init__(self, root: Path, settings: DialectSettings, installed: Path | None, trust: Trust) -> None:
+    def __init__(
+        self,
+        root: Path,
+        settings: DialectSettings,
+        installed: Path | None,
+        trust: Trust,
+        plugins: Sequence[Plugin] = (),
+    ) -> None:
         """`installed` holds MLIR's own files, and is searched last."""
         self._trust = trust
         self.problems: list[str] = []
@@ -56,9 +64,10 @@ class Sources:
         self._refused: set[Path] = set()
         self._scanned: dict[Path, _Scanned] = {}
         self._found: dict[tuple[Path, str], Path | None] = {}
-        database = database_of(root, settings)
+        database = database_of(root, settings) if settings.tablegen != () else None
         listed = dict(self._entries(database)) if database else {}
         own = [_located(root, folder) for folder in settings.include]
+        own += (Path(folder) for plugin in plugins for folder in plugin.include)
 
         def unit(file: Path) -> Unit:
             folders = (*own, *listed.get(real(file), ()), file.parent, *filter(None, [installed]))
@@ -69,6 +78,7 @@ class Sources:
             units = [each for each in inside if any(file.name in _DIALECT_BASE for file in each.closure)]
         else:
             units = [unit(file) for pattern in settings.tablegen for file in self._matches(root, pattern)]
+        units += (unit(file) for each in plugins for pattern in each.tablegen for file in self._matches(root, pattern))
         self.units = _outermost([unit for unit in units if self._refused.isdisjoint(unit.closure)])
 
     def digest(self) -> str:

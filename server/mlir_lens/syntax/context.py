@@ -16,6 +16,7 @@ from mlir_lens.ir import Operation, Type, Unknowable
 from mlir_lens.ir.hooks import Answers, Hook
 from mlir_lens.ir.kinds import OpKind
 from mlir_lens.ir.memoizing import memoized
+from mlir_lens.ir.plugins import Plugin
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.formats.attr_or_type_format import compile_body
 from mlir_lens.syntax.formats.format_parser import compile_parser
@@ -80,11 +81,14 @@ class UnregisteredKind(OpKind):
 
 
 class Context:
-    def __init__(self, release: Release, extra: Sequence[NamedAnswers] = ()) -> None:
-        """A value in `extra` adds a dialect, or adds to the release's of that name. Its answers come first."""
+    def __init__(self, release: Release, extra: Sequence[NamedAnswers] = (), plugins: Sequence[Plugin] = ()) -> None:
+        """A value in `extra` adds a dialect, or adds to the release's of that name. Its answers come first.
+
+        Those of `plugins` come before even these, but they make no dialect known.
+        """
         self.release = release
         self.number = release.number
-        self.extra = extra
+        self.extra, self.plugins = extra, plugins
         self.dialect_names = {*release.names, *(each.name for each in extra)}
         self.partial_dialects: Collection[str] = ()
         """Those of which we may lack ops, so that an unknown one is no error."""
@@ -113,12 +117,12 @@ class Context:
         """The same dialects on top of that release, which is named."""
         if release not in self._by_release:
             other = self._by_release[release] = self._on(self.release.numbered(release))
-            if other.extra:
+            if other.extra or other.plugins:
                 other._by_release = self._by_release  # noqa: SLF001
         return self._by_release[release]
 
     def _on(self, release: Release) -> Context:
-        return Context(release, self.extra) if self.extra else release.context
+        return Context(release, self.extra, self.plugins) if self.extra or self.plugins else release.context
 
     def alternatives(self) -> Iterator[Context]:
         """What to try, in turn, for an op that it rejects."""
@@ -137,7 +141,8 @@ class Context:
     def load(self, dialect: str) -> LoadedDialect | None:
         if dialect not in self._dialects and dialect in self.dialect_names:
             release, facts = self.release, self.release.load_facts(dialect)
-            loaded = LoadedDialect(dialect, release.number, facts, release.load(dialect), self.extra, self.named)
+            added = *self.extra, *self.plugins
+            loaded = LoadedDialect(dialect, release.number, facts, release.load(dialect), added, self.named)
             self._dialects.setdefault(dialect, loaded)
         return self._dialects.get(dialect)
 

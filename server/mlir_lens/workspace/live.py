@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from mlir_lens.document import Document
 from mlir_lens.document.overruling import Overruled
 from mlir_lens.ide import Refused
+from mlir_lens.ir.plugins import PluginFault
 from mlir_lens.process import ProcessError, Runner
 from mlir_lens.project import Project
 from mlir_lens.workspace.editor import Editor, ShownFile
@@ -116,6 +117,10 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
             awaits_dialects = file.awaits_dialects
             self._give(file, file.project)
             file.awaits_dialects = awaits_dialects
+
+    def tell_plugin_fault(self, fault: PluginFault) -> None:
+        """That of a worker comes on the thread that has waited for it."""
+        self.scheduler.post(partial(super().tell_plugin_fault, fault))
 
     def _lacks_project(self, file: ShownFile) -> bool:
         return file.project_configuration.settings.file not in (None, *self.projects)

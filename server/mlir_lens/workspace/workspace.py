@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.checks.run_lines import BAD_PIPELINE
+from mlir_lens.ir.plugins import PluginFault
 from mlir_lens.project import ChosenRelease, Origin, Project
+from mlir_lens.project.plugins import installed_plugins
 from mlir_lens.project.stamps import Stamp, stamp_of
 from mlir_lens.settings import Settings, SettingsError, places_for, read_settings
 from mlir_lens.targets import Chip, UnknownChip, chip_named
 from mlir_lens.text.diagnostics import Severity
-from mlir_lens.trust import Trust, real
+from mlir_lens.trust import Trust, Untrusted, real
 from mlir_lens.workspace.file import Configuration, File
 
 
@@ -35,7 +37,7 @@ class Listener:
     """Whoever shows a workspace to the user. This one shows nothing."""
 
     def tell(self, severity: Severity, message: str) -> None:
-        """Of faulty settings, or of a part of a project that could not be loaded."""
+        """Of faulty settings, a part of a project that could not be loaded, or a plug-in that has failed."""
 
     def withheld(self, programs: Sequence[str], settings_file: Path) -> None:
         """They are not run, for lack of trust."""
@@ -59,11 +61,13 @@ class Workspace:
         """Those of settings, which are told once."""
         self.projects: dict[Path, Project] = {}
         """By settings file."""
+        self._bare_projects: dict[object, Project] = {}
+        """Of the files with no settings, by the installed plug-ins that may load."""
         self._settings: dict[Path, tuple[Stamp, Settings]] = {}
 
     def __getstate__(self) -> object:
         """A copy in another process loads the projects again, from the cache, and repeats nothing."""
-        return vars(self) | {"projects": {}, "listener": Listener()}
+        return vars(self) | {"projects": {}, "_bare_projects": {}, "listener": Listener()}
 
     def open(self, path: Path | None, name: str, text: str) -> File:
         """It waits for the project. Messages call the file `name`, and without a path it has no settings."""
@@ -124,24 +128,45 @@ class Workspace:
     def project(self, configuration: Configuration) -> Project:
         """It is loaded when it is first asked for."""
         if (file := configuration.settings.file) is None:
-            return Project()
+            return self._bare_project(configuration)
         if file not in self.projects:
             self.adopt(file, self.loader(configuration)())
         return self.projects[file]
+
+    def _bare_project(self, configuration: Configuration) -> Project:
+        if not (installed := installed_plugins(configuration.trust)):
+            return Project()
+        key = tuple(installed.items())
+        if key not in self._bare_projects:
+            project = self._bare_projects[key] = self.loader(
+                configuration._replace(project_trust=configuration.trust)
+            )()
+            self._introduce(project, Project())
+            for name in project.withheld:
+                self.listener.tell(Severity.WARNING, str(Untrusted(f"{name}, which lies in the workspace,")))
+        return self._bare_projects[key]
 
     def loader(self, configuration: Configuration) -> Callable[[], Project]:
         """Any thread may call the result, which may take seconds. What it gives is for `adopt`."""
         from mlir_lens.project.loading import load_project  # most files have no settings, and start-up time counts
 
         settings, named = configuration.settings, configuration.release.number if configuration.release else None
-        assert settings.file
-        return partial(load_project, settings, configuration.project_trust, named, self.projects.get(settings.file))
+        earlier = self.projects.get(settings.file) if settings.file else None
+        return partial(load_project, settings, configuration.project_trust, named, earlier)
 
     def adopt(self, settings_file: Path, project: Project) -> None:
         """The listener hears only of the problems that the project before it did not have."""
         earlier, self.projects[settings_file] = self.projects.get(settings_file) or Project(), project
+        self._introduce(project, earlier)
+        if project.withheld and project.withheld != earlier.withheld:
+            self.listener.withheld(project.withheld, settings_file)
+
+    def _introduce(self, project: Project, earlier: Project) -> None:
         for problem in dict.fromkeys(project.problems):
             if problem not in earlier.problems:
                 self.listener.tell(Severity.WARNING, problem)
-        if project.withheld and project.withheld != earlier.withheld:
-            self.listener.withheld(project.withheld, settings_file)
+        for plugin in project.context.plugins:
+            plugin.on_fault = self.tell_plugin_fault
+
+    def tell_plugin_fault(self, fault: PluginFault) -> None:
+        self.listener.tell(Severity.WARNING, fault.message)

@@ -6,6 +6,7 @@ from typing import Any
 from lsprotocol import types
 
 from mlir_lens.ide.inlay_hints import inlay_hints, uniformity_hints
+from mlir_lens.ide.plugin_help import plugin_hints
 from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.server import Server
 from mlir_lens.text.edits import Span
@@ -20,17 +21,22 @@ _SECONDS_WAITED = 0.3
 _Hints = list[types.InlayHint]
 
 
+def _explained(file: ClientFile, offset: int, label: str, markdown: str) -> types.InlayHint:
+    tooltip = types.MarkupContent(types.MarkupKind.Markdown, markdown) if markdown else None
+    return types.InlayHint(file.positions.position(offset), label, tooltip=tooltip, padding_left=True)
+
+
 def _with_costs(server: Server, file: ClientFile, span: Span, hints: _Hints, costs: Future[Any]) -> Future[_Hints]:
     """Where they take long, a client that can be told to ask again first gets the other hints."""
     answer: Future[_Hints] = Future()
 
-    def converted(place: Span, label: str, markdown: str) -> types.InlayHint:
-        tooltip = types.MarkupContent(types.MarkupKind.Markdown, markdown)
-        return types.InlayHint(file.positions.position(place.end), label, tooltip=tooltip, padding_left=True)
-
     def finish(_: object) -> None:
         error = costs.exception()
-        found = [] if error else [converted(*each) for each in costs.result() if span.touches(each.span.end)]
+        found = (
+            []
+            if error
+            else [_explained(file, place.end, *rest) for place, *rest in costs.result() if span.touches(place.end)]
+        )
         if answer.done():
             if found and not answer.cancelled():
                 server.refresh("inlay_hint")
@@ -55,6 +61,7 @@ def register(server: Server) -> None:
             types.InlayHint(file.positions.position(offset), label, types.InlayHintKind.Type)
             for offset, label in inlay_hints(file.document, span)
         ]
+        hints += (_explained(file, offset, *hint) for offset, hint in plugin_hints(file.document, span))
         if server.option("inlayHints.uniformity") is True:
             hints += (
                 types.InlayHint(file.positions.position(offset), label, padding_left=True)

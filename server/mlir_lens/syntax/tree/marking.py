@@ -1,17 +1,21 @@
 """Reads an item again, to learn where its types and attributes are written."""
 
 import copy
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from mlir_lens.ir import Attribute, FunctionType, Interned, Show, Type
 from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.grammars.cursor import ParseError
+from mlir_lens.syntax.grammars.cursor import STRING_PATTERN, ParseError
 from mlir_lens.syntax.grammars.trail import Mark
 from mlir_lens.syntax.tree.item_parser import ItemParser
 from mlir_lens.syntax.tree.items import AliasItem, Body, Item, LabelItem, OpItem
 from mlir_lens.syntax.tree.source import Source
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Span
+
+_MAY_START_A_VALUE = re.compile(rf"{STRING_PATTERN}|//|(?<![\w$.%@^])(?:[#!]|(?:tensor|memref|vector)<)")
 
 
 class Rereader(ItemParser):
@@ -56,6 +60,26 @@ def marks_in(source: Source, item: Item) -> list[Mark]:
     marker.advance(start - origin)
     marker.item(is_top_level=item.body is source.root)
     return [Mark(span.shifted(origin), value, alias) for span, value, alias in dict.fromkeys(marker.marks or ())]
+
+
+def marks_around(source: Source, item: Item, offset: int) -> list[Mark]:
+    """Those of the item. Of an op in unknown syntax, those of the type or attribute that is written at `offset`."""
+    if not (isinstance(item, OpItem) and item.op.is_opaque):
+        return marks_in(source, item)
+    line = source.pieces.whole_lines(offset, offset)
+    window = Span(max(line.start, item.start), min(line.end, item.span.end))
+    reader = Rereader(source, item, window)
+    for found in _MAY_START_A_VALUE.finditer(reader.text):
+        if found.start() > offset - window.start or found[0] == "//":
+            break
+        if found[0][0] != '"' and found.start() >= reader.last_end:
+            reader.marks = []
+            reader.advance(found.start())
+            with suppress(ParseError):
+                reader.attribute() if found[0] == "#" else reader.type()
+                if reader.last_end > offset - window.start:
+                    return [mark._replace(span=mark.span.shifted(window.start)) for mark in dict.fromkeys(reader.marks)]
+    return marks_in(source, item)
 
 
 def read_under(context: Context, source: Source, item: Item) -> Item | None:

@@ -1,6 +1,7 @@
 """The result types that the text of an op states, where its syntax is not known."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 from mlir_lens.ir import Type
@@ -9,17 +10,21 @@ from mlir_lens.syntax.grammars.cursor import STRING_PATTERN, ParseError
 from mlir_lens.syntax.grammars.op_parser import OpParser, OpState
 
 _TOKEN = re.compile(rf"{STRING_PATTERN}|//[^\r\n]*|->|[\w$.%#!@^]++|\S")
-_LEADS_TO_RESULTS = ("->", "to", "into")
+LEADS_TO_RESULTS = ("->", "to", "into")
+
+
+def outer_tokens(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    """Those outside all brackets, with the outermost brackets themselves."""
+    depth = 0
+    for token in _TOKEN.finditer(text, start, end):
+        depth -= token[0] in ")]}>"
+        if not depth:
+            yield token
+        depth += token[0] in "([{<"
 
 
 def _separators(text: str, start: int, end: int) -> list[re.Match[str]]:
-    """Those outside all brackets."""
-    found, depth = [], 0
-    for token in _TOKEN.finditer(text, start, end):
-        depth += (token[0] in "([{<") - (token[0] in ")]}>")
-        if not depth and (token[0] == ":" or token[0] in _LEADS_TO_RESULTS):
-            found.append(token)
-    return found
+    return [token for token in outer_tokens(text, start, end) if token[0] == ":" or token[0] in LEADS_TO_RESULTS]
 
 
 def _is_certain(state: OpState, separators: list[str]) -> bool:

@@ -5,12 +5,14 @@ import threading
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from copy import copy
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.document import Document
 from mlir_lens.document.overruling import Overruled
+from mlir_lens.ir.plugins import PluginFault
 from mlir_lens.process import Child, ProcessError, python_command
+from mlir_lens.project.plugins import PluginOrigin
 from mlir_lens.syntax.context import Context
 from mlir_lens.trust import Trust
 from mlir_lens.workspace.scheduling import after
@@ -33,6 +35,7 @@ class Dialects(NamedTuple):
     imported: "Imported | None"
     """None where there is no project."""
     release: int | None
+    plugins: list[PluginOrigin]
 
 
 class Step(NamedTuple):
@@ -77,11 +80,15 @@ class _Worker:
 
             self._context = context
             imported = context.whole_import if isinstance(context, ProjectContext) else None
-            pickle.dump(Dialects(imported, context.number if context.is_named else None), orders)
+            origins = list(dict.fromkeys(cast(PluginOrigin, each.origin) for each in context.plugins))
+            pickle.dump(Dialects(imported, context.number if context.is_named else None, origins), orders)
         pickle.dump(order, orders)
         orders.flush()
-        while isinstance(reply := pickle.load(replies), Step) and on_step:
-            on_step(*reply)
+        while isinstance(reply := pickle.load(replies), Step | PluginFault):
+            if isinstance(reply, PluginFault):
+                next(each for each in context.plugins if each.name == reply.plugin).report(reply)
+            elif on_step:
+                on_step(*reply)
         return reply
 
     def end(self) -> None:

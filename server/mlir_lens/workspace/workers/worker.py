@@ -12,6 +12,7 @@ from mlir_lens.document import Document
 from mlir_lens.interpreter import prepare_own_process
 from mlir_lens.project import Project
 from mlir_lens.project.context import ProjectContext
+from mlir_lens.project.plugins import load_plugins
 from mlir_lens.text.edits import difference
 from mlir_lens.trust import acting_with
 from mlir_lens.workspace.workers.pool import Dialects, Order, Step
@@ -29,7 +30,10 @@ def _serve(orders: BinaryIO, replies: BinaryIO) -> None:
     while True:
         message: Order | Dialects = pickle.load(orders)
         if isinstance(message, Dialects):
-            project = Project(ProjectContext(dialects.upstream(), message.imported)) if message.imported else Project()
+            base = dialects.upstream_with(load_plugins(message.plugins).plugins)
+            for plugin in base.plugins:
+                plugin.on_fault = send
+            project = Project(ProjectContext(base, message.imported) if message.imported else base)
             document = Document("", project.context_for(message.release))
             continue
         if message.name != document.name:
