@@ -123,7 +123,7 @@ def double_or_die(number):
 
 
 def test_an_input_that_kills_its_worker_costs_only_itself():
-    assert list(parallel.in_processes(double_or_die, range(6), 2, str)) == [0, 2, 4, "3", 8, 10]
+    assert list(parallel.in_processes(double_or_die, range(6), 2, str, pytest.fail)) == [0, 2, 4, "3", 8, 10]
 
 
 @pytest.mark.parametrize("is_terminal", [True, False])

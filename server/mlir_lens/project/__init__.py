@@ -45,7 +45,7 @@ class Project:
     problems: Sequence[str] = ()
     """What could not be loaded, each with its cause."""
     withheld: Sequence[str] = ()
-    """The programs and plug-ins that are not run, for lack of trust."""
+    """The programs and plug-ins that it names and that are not run, for lack of trust."""
     stamps: Mapping[Path, Stamp] = field(default_factory=dict)
     """Of the files that its dialects and its release rest on."""
     release: ChosenRelease | None = None

@@ -18,7 +18,7 @@ from mlir_lens.project.sources import Sources, database_of
 from mlir_lens.project.stamps import stamp_of
 from mlir_lens.project.versions import release_of_headers, release_of_program
 from mlir_lens.settings import DialectSettings, Settings
-from mlir_lens.trust import Trust
+from mlir_lens.trust import Trust, Untrusted
 
 
 def load_project(settings: Settings, trust: Trust, named: int | None, earlier: Project | None = None) -> Project:
@@ -50,12 +50,11 @@ def load_project(settings: Settings, trust: Trust, named: int | None, earlier: P
 def _with_plugins(root: Path, scripts: Sequence[str], trust: Trust, earlier: Project | None) -> Project:
     installed = installed_plugins(trust)
     origins: list[PluginOrigin] = [each for each, may_load in installed.items() if may_load]
-    withheld = [f"the plug-in {each.name}" for each, may_load in installed.items() if not may_load]
-    problems, stamps = [], {}
-    for name in dict.fromkeys(scripts):
-        if not trust.is_granted:
-            withheld.append(name)
-            continue
+    refused = (each.name for each, may_load in installed.items() if not may_load)
+    problems = [str(Untrusted(f"the plug-in {name}, which lies in the workspace,")) for name in refused]
+    allowed, withheld = (scripts, ()) if trust.is_granted else ((), scripts)
+    stamps = {}
+    for name in dict.fromkeys(allowed):
         file = (root / os.path.expanduser(name)).absolute()  # noqa: PTH111  # Path may raise
         stamps[file] = stamp_of(file)
         try:

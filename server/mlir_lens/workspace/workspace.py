@@ -15,7 +15,7 @@ from mlir_lens.project.stamps import Stamp, stamp_of
 from mlir_lens.settings import Settings, SettingsError, places_for, read_settings
 from mlir_lens.targets import Chip, UnknownChip, chip_named
 from mlir_lens.text.diagnostics import Severity
-from mlir_lens.trust import Trust, Untrusted, real
+from mlir_lens.trust import Trust, real
 from mlir_lens.workspace.file import Configuration, File
 
 
@@ -142,8 +142,6 @@ class Workspace:
                 configuration._replace(project_trust=configuration.trust)
             )()
             self._introduce(project, Project())
-            for name in project.withheld:
-                self.listener.tell(Severity.WARNING, str(Untrusted(f"{name}, which lies in the workspace,")))
         return self._bare_projects[key]
 
     def loader(self, configuration: Configuration) -> Callable[[], Project]:
