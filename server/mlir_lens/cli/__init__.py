@@ -19,6 +19,7 @@ _COMMANDS = {
     "emit": "compile to LLVM IR, PTX, cubin, AMDGCN, hsaco or a SPIR-V binary",
     "explain": "say why a pass pipeline does not reach LLVM IR, and mend it",
     "fmt": "mend the indentation and spacing of files",
+    "layout": "draw which thread holds which element of a tensor, for a type with a layout such as Triton's",
     "log": "list the passes of an --mlir-print-ir-after-all log, and show what each one changed",
     "lower": "lower GPU ops in place, keeping names and comments",
     "opt": "read, verify, transform and print IR, with mlir-opt's flags",
