@@ -1,7 +1,7 @@
 // Serves Workbench's methods to editor.py: one JSON request a line on stdin, one reply a line on stdout.
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
-import { Keyboard } from "./keyboard.mjs";
+import { LayoutView } from "./layout_view.mjs";
 import { TIME_LIMIT } from "./workbench.mjs";
 
 const [executablePath, screenshots] = process.argv.slice(2);
@@ -19,7 +19,7 @@ await page.route(
   (url) => url.hostname !== "127.0.0.1",
   (route) => route.abort(),
 );
-const workbench = new Keyboard(page, screenshots);
+const workbench = new LayoutView(page, screenshots);
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { method, args } = JSON.parse(line);

@@ -39,6 +39,10 @@ def test_no_file_is_under_a_licence_that_the_notices_lack(files):
     assert [name for name, data in files.items() if name.endswith((".py", ".js")) and copyleft.search(data)] == []
 
 
+def test_it_has_the_layout_view_and_not_its_sources(files):
+    assert {name for name in files if "webview" in name} == {"out/webview/main.js", "out/webview/style.css"}
+
+
 def test_it_has_an_icon_for_dense_screens(files):
     icon = files[json.loads(files["package.json"])["icon"]]
     assert (icon[1:4], struct.unpack(">II", icon[16:24])) == (b"PNG", (256, 256))

@@ -1,4 +1,5 @@
 // Bundles src/ into out/extension.js, and lists what went into it for gather-notices.mjs.
+// The layout view goes from webview/ into out/webview/, and uses no package.
 import { writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
@@ -15,3 +16,11 @@ const { metafile } = await build({
 });
 
 writeFileSync("out/inputs.json", JSON.stringify(Object.keys(metafile.inputs)));
+
+await build({
+  entryPoints: ["webview/main.ts", "webview/style.css"],
+  outdir: "out/webview",
+  bundle: true,
+  minify: true,
+  target: "chrome122",
+});

@@ -12,11 +12,16 @@ import {
 import { SERVED_SCHEMES } from "./documents";
 import { OFFER_EXTRA } from "./extras";
 import type { Launch } from "./launch";
-import { missingExtraIn, PREVIEW_COMMAND } from "./protocol";
+import { LAYOUT_COMMAND, missingExtraIn, PREVIEW_COMMAND, SHOW_LAYOUT } from "./protocol";
 import { initializationOptions, SECTION } from "./settings";
 
 const MAX_CRASHES = 4;
 const CRASH_WINDOW_MS = 3 * 60_000;
+/** Other editors get text from these commands of the server. Here each opens a view of ours. */
+const OWN_VIEWS = new Map([
+  [PREVIEW_COMMAND, "mlirLens.showPreview"],
+  [LAYOUT_COMMAND, SHOW_LAYOUT],
+]);
 
 /** Once the extra that a command lacks is there, the command is run again. */
 function offerExtraOrThrow(error: unknown, command: string, args: unknown[]): void {
@@ -53,11 +58,12 @@ export class Client extends LanguageClient {
       // Hovers quote the file, so they must not carry command links or HTML.
       markdown: { isTrusted: false, supportHtml: false },
       middleware: {
-        // Other editors get text from this command. Here a code lens opens the live preview.
-        executeCommand: (command, args: unknown[], next): unknown =>
-          command === PREVIEW_COMMAND
-            ? vscode.commands.executeCommand("mlirLens.showPreview", ...args)
-            : Promise.resolve(next(command, args)).catch((error: unknown) => offerExtraOrThrow(error, command, args)),
+        executeCommand: (command, args: unknown[], next): unknown => {
+          const own = OWN_VIEWS.get(command);
+          return own
+            ? vscode.commands.executeCommand(own, ...args)
+            : Promise.resolve(next(command, args)).catch((error: unknown) => offerExtraOrThrow(error, command, args));
+        },
       },
       initializationFailedHandler: () => false,
       errorHandler: {

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { Bytecode } from "./bytecode";
 import { ChipStatus } from "./chipStatus";
 import { Extras, OFFER_EXTRA } from "./extras";
+import { LayoutPanel } from "./layouts/panel";
 import { LogExplorer } from "./logs/explorer";
 import { Preview } from "./preview/preview";
 import type { MissingExtra } from "./protocol";
@@ -26,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     preview,
     new Bytecode(server),
+    new LayoutPanel(server, context.extensionPath),
     new LogExplorer(server),
     new Tests(server),
     new ChipStatus(server, preview),

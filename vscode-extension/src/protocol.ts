@@ -105,3 +105,6 @@ export function missingExtraIn(error: unknown): MissingExtra | undefined {
 
 /** The server's command for a preview, which its code lenses name. */
 export const PREVIEW_COMMAND = "mlirLens.preview";
+/** The server's command for a layout, which its code action names, and ours that draws it. */
+export const LAYOUT_COMMAND = "mlirLens.layout";
+export const SHOW_LAYOUT = "mlirLens.showLayout";
