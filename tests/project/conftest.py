@@ -20,6 +20,12 @@ def own_cache(cache, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
 
 
+@pytest.fixture(scope="session")
+def my_folder(tmp_path_factory):
+    """For `plugged`. Tests share it, so that its records are imported once."""
+    return tmp_path_factory.mktemp("my")
+
+
 @pytest.fixture
 def toy(tmp_path):
     """A copy of the sample project."""

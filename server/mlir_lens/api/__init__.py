@@ -1,6 +1,7 @@
 """The Python API, for scripts and plug-ins. The package's other modules may change in any release."""
 
 from mlir_lens.api.dialects import Dialect, Finding
+from mlir_lens.api.parsers import Parsed, Parser
 from mlir_lens.api.programs import (
     Diagnostic,
     Error,
@@ -30,6 +31,8 @@ __all__ = [
     "Layout",
     "Operation",
     "ParseError",
+    "Parsed",
+    "Parser",
     "PassError",
     "PipelineError",
     "Program",

@@ -5,8 +5,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
+from mlir_lens.api.results import Decorator, checked, each_of, optional
+from mlir_lens.api.syntax import SyntaxMethods
 from mlir_lens.checks.gpu.hazards import Hazard
 from mlir_lens.document.plugins.answering import EVERYTHING
 from mlir_lens.document.plugins.source_view import SourceView, StatedTypes, TypeTexts
@@ -16,14 +18,10 @@ from mlir_lens.ide.layouts.asking import LayoutOf
 from mlir_lens.ide.layouts.layout import Layout
 from mlir_lens.ide.plugin_help import AttributeHelp, Hint, OpHelp, OpHint, TypeHelp
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value
-from mlir_lens.ir.hooks import Hook
 from mlir_lens.ir.plugins import Plugin
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.verifier.rules import Rule
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-_Class = TypeVar("_Class")
-_Decorator = Callable[[_Function], _Function]
 _TypeHelp = Callable[[Type], str | None]
 _AttributeHelp = Callable[[Attribute], str | None]
 _LayoutOf = Callable[[Type], Layout | None]
@@ -41,30 +39,14 @@ class Finding(NamedTuple):
     notes: Sequence[tuple[Operation | Value, str]] = ()
 
 
-def _checked(value: object, expected: type[_Class]) -> _Class:
-    if not isinstance(value, expected):
-        raise TypeError(f"it gave {type(value).__name__} where {expected.__name__} is needed")
-    return value
-
-
-def _optional(function: Callable[..., object], expected: type[_Class]) -> Callable[..., _Class | None]:
-    return lambda *arguments: None if (result := function(*arguments)) is None else _checked(result, expected)
-
-
-def _each(results: Iterable[object] | None, expected: type[_Class]) -> Iterator[_Class]:
-    if isinstance(results, expected):
-        raise TypeError("it returned a result that it must yield")
-    return (_checked(result, expected) for result in results or ())
-
-
 def _hazard(op: Operation, finding: Finding) -> Hazard:
     if not _CODE.fullmatch(finding.code):
         raise ValueError(f"the code {finding.code!r} may have only letters, digits and dashes")
     notes = tuple(
-        (place if isinstance(place, Value) else _checked(place, Operation), _checked(text, str))
+        (place if isinstance(place, Value) else checked(place, Operation), checked(text, str))
         for place, text in finding.notes
     )
-    return Hazard(finding.code, _checked(finding.at or op, Operation), _checked(finding.message, str), notes)
+    return Hazard(finding.code, checked(finding.at or op, Operation), checked(finding.message, str), notes)
 
 
 def _whole_paths(paths: Sequence[str | os.PathLike[str]]) -> list[str]:
@@ -73,7 +55,7 @@ def _whole_paths(paths: Sequence[str | os.PathLike[str]]) -> list[str]:
     return [os.fspath(path) for path in paths]
 
 
-class Dialect:
+class Dialect(SyntaxMethods):
     """A plug-in. Its methods are decorators, and those that take `names` take the full names of ops."""
 
     def __init__(
@@ -87,65 +69,46 @@ class Dialect:
         self.name = name
         self._plugin = Plugin(name, _whole_paths(tablegen), _whole_paths(include))
 
-    def _answers(
-        self,
-        hook: Hook[Any],
-        names: Sequence[str],
-        adapted: Callable[[Any], Callable[..., object]],
-        substitute: object = None,
-        *passed: type[Exception],
-    ) -> _Decorator[_Function]:
-        """The hook gets `substitute` where the adapted function raises anything but the `passed` exceptions."""
-        keys = [_checked(name, str) for name in names] or [EVERYTHING]
-
-        def add(function: _Function) -> _Function:
-            self._plugin.implements(hook, *keys)(self._plugin.guarded(adapted(function), substitute, *passed))
-            return function
-
-        return add
-
-    def verifies(self, name: str, /, *names: str) -> _Decorator[Callable[[Operation], Iterable[str]]]:
+    def verifies(self, name: str, /, *names: str) -> Decorator[Callable[[Operation], Iterable[str]]]:
         """A rule of ops that have a definition. It yields what is wrong, and the first message is the op's error."""
 
         def adapted(rule: Callable[..., Iterable[str]]) -> Callable[..., Iterator[str]]:
-            return lambda op: iter(list(islice(_each(rule(op), str), 1)))
+            return lambda op: iter(list(islice(each_of(rule(op), str), 1)))
 
         return self._answers(Rule, (name, *names), adapted, iter(()), Unknowable)
 
-    def warns(self, *names: str) -> _Decorator[Callable[[Operation, SourceView], Iterable[Finding]]]:
+    def warns(self, *names: str) -> Decorator[Callable[[Operation, SourceView], Iterable[Finding]]]:
         """Here and in the next three, a name may be a dialect's, and with no name it is for every op."""
 
         def adapted(rule: Callable[..., Iterable[Finding]]) -> Callable[..., list[Hazard]]:
-            return lambda op, source: [_hazard(op, finding) for finding in _each(rule(op, source), Finding)]
+            return lambda op, source: [_hazard(op, finding) for finding in each_of(rule(op, source), Finding)]
 
         return self._answers(PluginWarning, names, adapted, ())
 
-    def describes(self, *names: str) -> _Decorator[Callable[[Operation, SourceView], str | None]]:
+    def describes(self, *names: str) -> Decorator[Callable[[Operation, SourceView], str | None]]:
         """Markdown for the hover on an op."""
-        return self._answers(OpHelp, names, partial(_optional, expected=str))
+        return self._answers(OpHelp, names, partial(optional, expected=str))
 
-    def hints(self, *names: str) -> _Decorator[Callable[[Operation, SourceView], Hint | None]]:
+    def hints(self, *names: str) -> Decorator[Callable[[Operation, SourceView], Hint | None]]:
         """An inlay hint after the op's name."""
 
         def adapted(hinter: Callable[..., object]) -> Callable[..., Hint | None]:
             def hint(op: Operation, source: SourceView) -> Hint | None:
-                found = _optional(hinter, Hint)(op, source)
-                return found and Hint(_checked(found.label, str), _checked(found.tooltip, str))
+                found = optional(hinter, Hint)(op, source)
+                return found and Hint(checked(found.label, str), checked(found.tooltip, str))
 
             return hint
 
         return self._answers(OpHint, names, adapted)
 
-    def states_types(
-        self, *names: str
-    ) -> _Decorator[Callable[[Operation, Stated], tuple[TypeTexts, TypeTexts] | None]]:
+    def states_types(self, *names: str) -> Decorator[Callable[[Operation, Stated], tuple[TypeTexts, TypeTexts] | None]]:
         """For an op whose syntax is not known: the texts of its operands' and results' types. They cause no error."""
 
         def adapted(reader: Callable[..., Any]) -> Callable[..., tuple[TypeTexts, TypeTexts] | None]:
             def read(op: Operation, stated: Stated) -> tuple[TypeTexts, TypeTexts] | None:
                 if (found := reader(op, stated)) is None:
                     return None
-                operands, results = ([text and _checked(text, str) for text in texts] for texts in found)
+                operands, results = ([text and checked(text, str) for text in texts] for texts in found)
                 return operands, results
 
             return read
@@ -154,14 +117,14 @@ class Dialect:
 
     def describes_types(self, function: _TypeHelp) -> _TypeHelp:
         """Markdown for the hover on a type, and on a value of it."""
-        self._plugin.implements(TypeHelp, EVERYTHING)(self._plugin.guarded(_optional(function, str), None))
+        self._plugin.implements(TypeHelp, EVERYTHING)(self._plugin.guarded(optional(function, str), None))
         return function
 
     def describes_attributes(self, function: _AttributeHelp) -> _AttributeHelp:
-        self._plugin.implements(AttributeHelp, EVERYTHING)(self._plugin.guarded(_optional(function, str), None))
+        self._plugin.implements(AttributeHelp, EVERYTHING)(self._plugin.guarded(optional(function, str), None))
         return function
 
     def lays_out(self, function: _LayoutOf) -> _LayoutOf:
         """For Show Layout and `mlir-lens layout`. It may raise `Refusal` to say why a type of its own has none."""
-        self._plugin.implements(LayoutOf, EVERYTHING)(self._plugin.guarded(_optional(function, Layout), None, Refusal))
+        self._plugin.implements(LayoutOf, EVERYTHING)(self._plugin.guarded(optional(function, Layout), None, Refusal))
         return function

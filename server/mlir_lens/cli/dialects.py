@@ -5,19 +5,31 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mlir_lens.cli.opening import add_release, add_trust, workspace_for
+from mlir_lens.ir.plugins import Plugin
 from mlir_lens.project.context import ProjectContext
 from mlir_lens.project.coverage import Coverage, coverage_of
+from mlir_lens.project.plugins import Installed, Script
 from mlir_lens.syntax.context import Context
 
 _HEADINGS = ("dialect", "ops read", "types and attributes read", "constraints checked", "own C++ verifiers", "from")
+
+
+def _shown(file: Path) -> str:
+    return str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
+
+
+def _named(plugin: Plugin) -> str:
+    origin = plugin.origin
+    if isinstance(origin, Script):
+        return f"{plugin.name} ({_shown(Path(origin.name))})"
+    return f"{plugin.name} ({origin.reference})" if isinstance(origin, Installed) else plugin.name
 
 
 def _origin(context: Context, name: str) -> str:
     if not isinstance(context, ProjectContext) or name not in context.imported:
         return "built in"
     record = context.description(name)
-    file = Path(record["file"] if record else "")
-    shown = str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
+    shown = _shown(Path(record["file"] if record else ""))
     if name not in context.release.names:
         return shown
     count = len(context.own_definitions[name])
@@ -68,4 +80,6 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
         for line in _details(coverages[row[0]]) if options.verbose and row[0] in own else ():
             print(line)
+    if context.plugins:
+        print(f"\nplug-ins: {', '.join(map(_named, context.plugins))}")
     return int(bool(project.problems or workspace.faults))

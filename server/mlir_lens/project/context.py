@@ -9,6 +9,7 @@ from mlir_lens.catalog.schema import Description, DialectFacts, OpFacts, attrs_a
 from mlir_lens.dialects.dialect import Dialect
 from mlir_lens.project.comparing import differing_attrs_and_types, differing_ops
 from mlir_lens.project.definitions import OwnOp
+from mlir_lens.project.given_formats import with_given_format
 from mlir_lens.project.importing import Imported
 from mlir_lens.syntax.context import Context, OpDefinition, Release
 from mlir_lens.syntax.grammars.definitions import AttrOrTypeDef
@@ -61,13 +62,13 @@ class ProjectContext(Context):
         ops = {key: copy.deepcopy(op) for key, op in theirs["ops"].items() if f"{name}.{key}" in self._own_ops}
         for _, slot in (each for op in ops.values() for each in slots_of(op)):
             slot["constraint"] += len(facts["constraints"])
-        facts["ops"] |= ops
+        facts["ops"] |= {key: with_given_format(f"{name}.{key}", op, self.plugins) for key, op in ops.items()}
         facts["enums"] |= theirs["enums"]
         facts["constraints"] += theirs["constraints"]
         for full_name, definition in attrs_and_types_of(name, theirs).items():
             table, mnemonic = facts["types" if full_name[0] == "!" else "attributes"], full_name.partition(".")[2]
             if full_name in self._replaced or mnemonic not in table:
-                table[mnemonic] = definition
+                table[mnemonic] = with_given_format(full_name, definition, self.plugins)
 
     def _names_a_replaced_one(self, facts: object) -> bool:
         text = json.dumps(facts) if self._replaced else ""

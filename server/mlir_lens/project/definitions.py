@@ -1,19 +1,23 @@
 """A project's own ops. Their C++ is out of reach, so ours stands in only where they keep an upstream op's parts."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 from mlir_lens.catalog.dialects import LoadedDialect
-from mlir_lens.catalog.schema import OpFacts
+from mlir_lens.catalog.schema import Element, OpFacts
+from mlir_lens.ir import Operation, Region, Type, Unknowable
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.ir.kinds import MAY_HAVE_GRAPH_REGIONS
+from mlir_lens.project.given_formats import given_format
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.context import Context, OpDefinition
-from mlir_lens.syntax.formats.format_parser import compile_parser
+from mlir_lens.syntax.formats.format_parser import compile_parser, part_name
+from mlir_lens.syntax.formats.format_printer import compile_printer
 from mlir_lens.syntax.grammars.cursor import ParseError
-from mlir_lens.syntax.grammars.op_parser import OpParser, OpState, ResultTypes
+from mlir_lens.syntax.grammars.op_parser import InferenceError, OpParser, OpState, ResultTypes
+from mlir_lens.syntax.printing.printer import Printer, SourceNaming, Unprintable
 from mlir_lens.syntax.tree.items import ANY_DIALECT
 
 _SYNTAX = (hooks.CustomParser, hooks.CustomPrinter, hooks.ImpliedRegions)
@@ -42,6 +46,22 @@ def _uses(directive: str, element: object) -> list[list[object]]:
     return [found for inner in element for found in _uses(directive, inner)]
 
 
+def _typed_parts(element: Element) -> set[str]:
+    """Those whose types the format states."""
+    if not isinstance(element, list) or element[:1] == ["ref"]:
+        return set()
+    if element[:1] in (["type"], ["functional-type"]):
+        return {part_name(each) for each in element[1:]}
+    return {name for inner in element for name in _typed_parts(inner)}
+
+
+class _Rehearsal(Printer):
+    def region(
+        self, region: Region, *, entry_arguments: bool = True, terminators: bool = True, empty_entry: bool = False
+    ) -> None:
+        self.write("{}")
+
+
 class OwnOp(OpDefinition):
     def __init__(self, name: str, facts: OpFacts, dialect: LoadedDialect, context: Context) -> None:
         super().__init__(name, _lenient(facts), dialect, context)
@@ -68,9 +88,53 @@ class OwnOp(OpDefinition):
             return True
         return directive == "DynamicIndexList" and all(len(each) == 2 for each in uses)
 
+    def _compiled_parser(self) -> Callable[[OpParser, OpState], None] | None:
+        given = given_format(self.name, self.context.plugins)
+        if given is None or self.facts.get("syntax") != given.elements:
+            return compile_parser(self)
+        try:
+            if (parse := compile_parser(self)) is None:
+                given.reject(self.name, "needs a directive that nothing parses, or a type that nothing infers")
+            compile_printer(self)
+        except (LookupError, StopIteration, TypeError, ValueError):
+            given.reject(self.name, "has an element that does not suit its part")
+            return None
+        return parse
+
+    @cached_property
+    def _inference(self) -> Callable[[Operation], Sequence[Type]] | None:
+        """A plug-in's, where the format leaves the type of a result out."""
+        stated = _typed_parts(self.facts["syntax"])
+        if "*results" in stated or stated.issuperset(self.results.index):
+            return None
+        return next(iter(self.loaded_dialect.overriding(ResultTypes, self.name, with_upstream=False)), None)
+
+    def _require_inferred_types(self, op: Operation) -> None:
+        """Any others would be lost."""
+        try:
+            if self._inference and tuple(self._inference(op)) != op.result_types:
+                raise Unprintable
+        except (InferenceError, Unknowable):
+            raise Unprintable from None
+
+    @cached_property
+    def printer(self) -> Callable[..., None] | None:
+        write = super().printer
+        if write is None or not self.context.plugins or "syntax" not in self.facts:
+            return write
+
+        def write_if_possible(p: Printer, op: Operation) -> None:
+            """Whatever may refuse does so before a region is written, since that cannot be taken back."""
+            self._require_inferred_types(op)
+            if op.regions:
+                write(_Rehearsal(SourceNaming()), op)
+            write(p, op)
+
+        return write_if_possible
+
     @cached_property
     def parser(self) -> Callable[[OpParser, OpState], None] | None:
-        parse = hooks.CustomParser.of(self) or compile_parser(self)
+        parse = hooks.CustomParser.of(self) or self._compiled_parser()
         rests_on_ours = self.upstream and ("syntax" not in self.facts or "'custom'" in repr(self.facts["syntax"]))
         has_own_classes = any("." in each.storage and not each.enum for each in self.constraints.values())
         if parse is None or not (rests_on_ours or has_own_classes):

@@ -27,6 +27,10 @@ is variadic, a list of lists where it is nested, and None where it is optional a
 """
 DirectivePrinter: Hook[Callable[..., None]] = Hook()
 """Takes the printer, the op, and every argument, shaped as above but with values, regions and blocks."""
+FittedDirectiveParser: Hook[Callable[..., Callable[..., tuple[Any, ...]]]] = Hook()
+"""Makes a `DirectiveParser` for one use, from the op's definition and the directive's arguments."""
+FittedDirectivePrinter: Hook[Callable[..., Callable[..., None]]] = Hook()
+"""Makes a `DirectivePrinter` from the directive's arguments."""
 ImpliedRegions: Hook[Callable[[Operation, Any], None]] = Hook()
 """Fills the regions that the custom form leaves out. It also takes the parser's `OpState.extra`."""
 ImpliedTerminator: Hook[Callable[[Operation, Block], Operation | None]] = Hook()
@@ -41,6 +45,8 @@ ParametersParser: Hook[Callable[[Reader], Sequence[Any]]] = Hook()
 ParametersPrinter: Hook[Callable[..., str]] = Hook()
 """Takes `show` and the parameters, and returns what follows the mnemonic."""
 ParameterDirectiveParser: Hook[Callable[..., tuple[Any, ...]]] = Hook()
+FittedParameterParser: Hook[Callable[..., Callable[..., tuple[Any, ...]]]] = Hook()
+"""Makes a `ParameterDirectiveParser` from the definition, the directive's arguments and its printer."""
 ParameterDirectivePrinter: Hook[Callable[..., str]] = Hook()
 """Takes `show` and every argument."""
 CustomParameterParser: Hook[Callable[[Reader], Any]] = Hook()

@@ -262,6 +262,10 @@ class _Writer:
         """A directive's snippet calls its subject `it`."""
         snippets = handwritten("directives")
         keys = (f"{name}.Paren" if ["word", "Paren"] in arguments else "", f"{self._op.dialect}.{name}", name)
+        if self._op.directive(hooks.FittedDirectiveParser, name):
+            subject = directive_subject(arguments)
+            yield from self._spaced(iter([Hole(subject, "", label=subject or name)]))
+            return
         if (written := next((snippets[key] for key in keys if key in snippets), None)) is None:
             raise UnreadableFormat
         is_optional, subject = written.endswith("?"), directive_subject(arguments)

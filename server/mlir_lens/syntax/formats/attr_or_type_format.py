@@ -222,8 +222,10 @@ class _Format:
 
     def _directive(self, name: str, arguments: list[Element]) -> _Piece:
         keys = f"{self._definition.dialect.name}.{name}", name
-        read = self._definition.hook(hooks.ParameterDirectiveParser, *keys)
-        write = self._definition.hook(hooks.ParameterDirectivePrinter, *keys)
+        definition = self._definition
+        write = definition.hook(hooks.ParameterDirectivePrinter, *keys)
+        fit = definition.hook(hooks.FittedParameterParser, *keys)
+        read = fit(definition, arguments, write) if fit else definition.hook(hooks.ParameterDirectiveParser, *keys)
         if read is None or write is None:
             raise UnreadableFormat
         outputs = [argument[1:] for argument in arguments if isinstance(argument, str)]

@@ -278,7 +278,8 @@ class FormatCompiler:
         return step
 
     def _directive(self, name: str, arguments: list[Element]) -> Step:
-        read = self.op.directive(hooks.DirectiveParser, name)
+        fit = self.op.directive(hooks.FittedDirectiveParser, name)
+        read = fit(self.op, arguments) if fit else self.op.directive(hooks.DirectiveParser, name)
         if read is None:
             raise UnreadableFormat
         inputs = [self._input(argument) for argument in arguments if argument[0] in ("ref", "word")]

@@ -92,7 +92,8 @@ class _Compiler:
                 takes, gives = self._getter(part_name(inputs)), self._getter(part_name(results))
                 return lambda p, op: p.function_type([v.type for v in takes(op)], [v.type for v in gives(op)])
             case ["custom", name, *arguments]:
-                write = self.op.directive(hooks.DirectivePrinter, name)
+                fit = self.op.directive(hooks.FittedDirectivePrinter, name)
+                write = fit(arguments) if fit else self.op.directive(hooks.DirectivePrinter, name)
                 if write is None:
                     raise UnreadableFormat
                 getters = [self._argument(argument) for argument in arguments]
@@ -110,7 +111,7 @@ class _Compiler:
                 syntax.spell(p.show, value) if (value := op.attributes.get(name, default)) else ""
             )
         if name in self.op.regions.index or name == "*regions":
-            return self._listing(name, lambda p, region: p.region(region, terminators=not _ends_plainly(region)))
+            return self._listing(name, lambda p, region: p.region(region, terminators=not ends_plainly(region)))
         if name in self.op.successors.index or name == "*successors":
             return self._listing(name, lambda p, block: p.successor(block))
         return self._listing(name, lambda p, value: p.value(value))
@@ -208,7 +209,7 @@ class _Compiler:
             p.write(f" <{p.show(ir.DictionaryAttr.of(shown))}>")
 
 
-def _ends_plainly(region: ir.Region) -> bool:
+def ends_plainly(region: ir.Region) -> bool:
     """Whether its terminator is the bare one that the parser would add."""
     owner, last = region.parent, region.blocks[0].last if region.blocks else None
     is_implied = owner is not None and owner.has_trait("SingleBlockImplicitTerminator")

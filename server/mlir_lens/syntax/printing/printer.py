@@ -12,6 +12,10 @@ from mlir_lens.ir.kinds import NO_ATTRIBUTES, UNREGISTERED_PROPERTIES
 _Item = TypeVar("_Item")
 
 
+class Unprintable(Exception):
+    """The custom form cannot say the op, which is then printed in generic form. No region has been written yet."""
+
+
 class Naming(Protocol):
     def value(self, value: Value) -> str:
         """As a use spells it: `%sum`, `%pair#1`."""
@@ -205,9 +209,15 @@ class Printer:
             self.generic(op)
             return
         is_implied = kind.dialect == self.default_dialect and kind.name.count(".") == 1
+        start = len(self._pieces)
         self.write(kind.name.partition(".")[2] if is_implied else kind.name)
         outer, self.default_dialect = self.default_dialect, kind.default_dialect
-        kind.printer(self, op)
+        try:
+            kind.printer(self, op)
+        except Unprintable:
+            del self._pieces[start:]
+            self.default_dialect, self._owes_space = outer, False
+            self.generic(op)
         self.default_dialect = outer
 
     def generic(self, op: Operation) -> None:
