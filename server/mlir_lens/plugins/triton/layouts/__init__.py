@@ -1,0 +1,81 @@
+"""Triton's layout attributes, as linear layouts. `tools/triton_trial.py` compares them with Triton's own."""
+
+from functools import lru_cache
+
+from mlir_lens.api import Layout, Refusal
+from mlir_lens.plugins.triton.layouts import amd, general, nvidia, shared
+from mlir_lens.plugins.triton.layouts.encoding import Distributed, Encoding, Shared
+from mlir_lens.plugins.triton.layouts.parameters import MAX_RANK, Mistake, Parameters, Reader, is_power_of_two
+from mlir_lens.plugins.triton.notation import ShapedType, Written, shaped_type, written_attribute
+
+MAX_ELEMENT_BITS = 30
+
+_READERS: dict[str, Reader] = {
+    "ttg.blocked": general.Blocked.read,
+    "ttg.slice": general.Slice.read,
+    "ttg.dot_op": general.DotOperand.read,
+    "ttg.linear": general.Linear.read,
+    "ttg.nvidia_mma": nvidia.Mma.read,
+    "ttg.amd_mfma": amd.Mfma.read,
+    "ttg.amd_wmma": amd.Wmma.read,
+    "ttg.swizzled_shared": shared.Swizzled.read,
+    "ttg.amd_rotating_shared": shared.Rotating.read,
+    "ttg.nvmma_shared": shared.MmaShared.read,
+    "ttg.shared_linear": shared.SharedLinear.read,
+}
+
+
+@lru_cache(maxsize=1024)
+def encoding_of(text: str) -> Encoding:
+    """All spellings of a layout give equal results. Raises `Mistake` if Triton rejects it, or else `Refusal`."""
+    return _decoded(written_attribute(text))
+
+
+def _decoded(written: Written) -> Encoding:
+    if written.name not in _READERS:
+        raise Refusal(f"#{written.name[:40]} is no layout that we know")
+    return _READERS[written.name](Parameters(written, _decoded))
+
+
+def known_encoding(text: str) -> Encoding | None:
+    try:
+        return encoding_of(text)
+    except Refusal:
+        return None
+
+
+def layout_of(type: str) -> Layout:
+    """For a `!ttg.memdesc`, that of one whole buffer of its allocation."""
+    shaped = shaped_type(type)
+    if shaped is None:
+        raise Refusal("expected a tensor or a !ttg.memdesc of static shape, such as tensor<64x64xf16, #ttg.blocked<{...}>>")
+    return layout_of_shaped(shaped)
+
+
+@lru_cache(maxsize=1024)
+def layout_of_shaped(type: ShapedType) -> Layout:
+    if not type.encoding:
+        raise Refusal("the type has no layout")
+    encoding = encoding_of(type.encoding)
+    shape = _covered_shape(type, encoding)
+    if len(shape) > MAX_RANK:
+        raise Refusal(f"the type has more than {MAX_RANK} axes")
+    if not all(map(is_power_of_two, shape)):
+        raise Refusal("each size of the shape must be a power of two")
+    if sum(size.bit_length() - 1 for size in shape) > MAX_ELEMENT_BITS:
+        raise Refusal(f"the type has more than 2^{MAX_ELEMENT_BITS} elements")
+    return encoding.over(shape).as_layout()
+
+
+def _covered_shape(type: ShapedType, encoding: Encoding) -> tuple[int, ...]:
+    if not isinstance(encoding, Distributed if type.is_tensor else Shared):
+        holder, kind = ("tensor", "workgroup memory") if type.is_tensor else ("!ttg.memdesc", "registers")
+        raise Refusal(f"a {holder} cannot have a layout for {kind}")
+    rank = len(type.shape)
+    # The first axis of a `!ttg.memdesc` may count buffers.
+    if rank != encoding.rank and (type.is_tensor or rank != encoding.rank + 1):
+        holder = "tensor" if type.is_tensor else "buffer"
+        raise Mistake(f"the layout has rank {encoding.rank}, but the {holder} has rank {rank}", code="layout-rank")
+    if len(type.allocation) < rank:
+        raise Refusal("the allocation has fewer axes than its part")
+    return type.allocation[-encoding.rank :]

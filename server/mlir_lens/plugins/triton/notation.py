@@ -1,0 +1,148 @@
+"""Reads the text of Triton's types and layout attributes, in which aliases are written out."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from mlir_lens.api import Refusal
+
+MAX_DEPTH = 24
+
+_TOKEN = re.compile(r'(?:\s|//[^\n]*)*+("(?:[^"\\]|\\.)*+"|->|[#!]?[\w$.]+|-\d+|\S|\Z)')
+_HEAD = re.compile(r"\s*(tensor|!ttg\.memdesc)\s*<\s*((?:(?:[0-9]+|\?)\s*x\s*)*+)")
+_INTEGER = re.compile(r"-?[0-9]{1,18}")
+_INTEGER_TYPE = re.compile(r"[su]?i[0-9]+|index")
+_SIZES = re.compile(r"[0-9]{1,18}(?:\s*x\s*[0-9]{1,18})*")
+_WIDTH = re.compile(r"(?:[su]?i|b?f)([0-9]{1,3})(?:E\w+)?")
+
+
+@dataclass(frozen=True)
+class Written:
+    """An attribute of the form `#dialect.name<{key = value, ...}>`, or a dictionary, which has no name."""
+
+    name: str
+    parameters: tuple[tuple[str, "Parameter"], ...]
+
+
+Parameter = int | bool | Written | tuple["Parameter", ...]
+
+
+@dataclass(frozen=True)
+class ShapedType:
+    is_tensor: bool
+    """Otherwise it is a `!ttg.memdesc`."""
+    shape: tuple[int, ...]
+    element: str
+    encoding: str
+    """Empty before Triton has chosen a layout."""
+    allocation: tuple[int, ...]
+    """The shape of the buffer that a `!ttg.memdesc` is a part of."""
+
+    @property
+    def element_bits(self) -> int | None:
+        if self.element.startswith("!tt.ptr<"):
+            return 64
+        width = _WIDTH.fullmatch(self.element)
+        return int(width[1]) if width else None
+
+
+@lru_cache(maxsize=4096)
+def shaped_type(text: str) -> ShapedType | None:
+    """None for any type but a tensor or `!ttg.memdesc` of static shape."""
+    head = _HEAD.match(text)
+    sizes = re.findall(r"[0-9]+|\?", head[2]) if head else []
+    if not head or not all(map(_INTEGER.fullmatch, sizes)) or not (parts := _arguments(text, head.end())):
+        return None
+    shape = tuple(map(int, sizes))
+    is_part = len(parts) > 3 and _SIZES.fullmatch(parts[-1])
+    allocation = tuple(map(int, parts[-1].split("x"))) if is_part else shape
+    return ShapedType(head[1] == "tensor", shape, parts[0], parts[1] if len(parts) > 1 else "", allocation)
+
+
+def _arguments(text: str, start: int) -> list[str]:
+    """What stands between the commas, up to the `>` that must end the text."""
+    parts, depth = [], 0
+    for token in _TOKEN.finditer(text, start):
+        if depth == 0 and token[1] in (",", ">"):
+            parts.append(text[start : token.start()].strip())
+            start = token.end()
+            if token[1] == ">":
+                return [] if text[start:].strip() else parts
+        depth += (token[1] in ("<", "(", "[", "{")) - (token[1] in (">", ")", "]", "}"))
+    return []
+
+
+def written_attribute(text: str) -> Written:
+    reader = _Reader(text)
+    attribute = reader.value(0)
+    if not isinstance(attribute, Written) or not attribute.name or not reader.takes(""):
+        raise Refusal("the tensor's encoding is no layout of Triton")
+    return attribute
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self._tokens = (token[1] for token in _TOKEN.finditer(text))
+        self._next = next(self._tokens)
+        self._attribute = "the layout"
+
+    def _take(self) -> str:
+        token, self._next = self._next, next(self._tokens, "")
+        return token
+
+    def takes(self, token: str) -> bool:
+        return self._next == token and self._take() == token
+
+    def _expect(self, token: str) -> None:
+        if not self.takes(token):
+            raise self._unexpected(self._next)
+
+    def _unexpected(self, token: str) -> Refusal:
+        return Refusal(f"{self._attribute} is not written in a way that we know, at {token[:40] or 'its end'!r}")
+
+    def value(self, depth: int) -> Parameter:
+        if depth > MAX_DEPTH:
+            raise Refusal(f"the layout is nested more than {MAX_DEPTH} deep")
+        token = self._take()
+        if _INTEGER.fullmatch(token):
+            if self.takes(":") and not _INTEGER_TYPE.fullmatch(type := self._take()):
+                raise self._unexpected(type)
+            return int(token)
+        if token in ("true", "false"):
+            return token == "true"
+        if token == "[":
+            items: list[Parameter] = []
+            while not self.takes("]"):
+                if items:
+                    self._expect(",")
+                items.append(self.value(depth + 1))
+            return tuple(items)
+        if token == "{":
+            return Written("", tuple(self._entries("}", depth)))
+        if token.startswith("#"):
+            return self._named(token, depth)
+        raise self._unexpected(token)
+
+    def _named(self, name: str, depth: int) -> Written:
+        if "." not in name:
+            raise Refusal(f"the alias {name[:40]} is not defined; write the layout out")
+        self._attribute = name[:40]
+        if not self.takes("<"):
+            return Written(name[1:], ())
+        self._expect("{")
+        entries = self._entries("}", depth)
+        if self.takes(","):
+            entries += self._entries(">", depth)
+        else:
+            self._expect(">")
+        return Written(name[1:], tuple(entries))
+
+    def _entries(self, closer: str, depth: int) -> list[tuple[str, Parameter]]:
+        entries: list[tuple[str, Parameter]] = []
+        while not self.takes(closer):
+            if entries:
+                self._expect(",")
+            key = self._take().strip('"')
+            self._expect("=")
+            entries.append((key, self.value(depth + 1)))
+        return entries
