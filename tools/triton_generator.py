@@ -1,7 +1,10 @@
 """Writes random layout attributes and types of Triton, as text."""
 
 import random
+import re
 from collections.abc import Callable
+
+from mlir_lens.api import Layout
 
 Sizes = list[int]
 
@@ -43,7 +46,9 @@ class Generator:
 
     def _steps(self, shape: Sizes) -> list[Sizes]:
         axes = range(len(shape))
-        steps = [[(other == axis) << bit for other in axes] for axis in axes for bit in range(shape[axis].bit_length() - 1)]
+        steps = [
+            [(other == axis) << bit for other in axes] for axis in axes for bit in range(shape[axis].bit_length() - 1)
+        ]
         return self.random.sample(steps, len(steps))
 
     def _with_repeats(self, count: int, rank: int) -> list[Sizes]:
@@ -92,8 +97,6 @@ class Generator:
     def wmma(self, rank: int) -> str:
         version, in_registers = self.pick([1, 2, 3]), self.pick([0, 0, 1, 2])
         steps = self._steps(self.spread(self.warps << in_registers, rank))
-        if len(steps) > in_registers + 1 and self.pick([False, False, True]):
-            steps[-1] = [a ^ b for a, b in zip(steps[-1], steps[0], strict=True)]
         shapes = {1: [None], 2: [None, [16, 16, 32]], 3: [[16, 16, 4], [16, 16, 32], [16, 16, 128], [32, 16, 128]]}
         return attribute(
             "amd_wmma",
@@ -129,7 +132,9 @@ class Generator:
 
     def operand_of(self, parent: str, index: int) -> str:
         widths = [8, 16] if "wmma<{version = 1" in parent else [4, 8, 16] if "wmma" in parent else [1, 2, 4, 8, 16]
-        return attribute("dot_op", opIdx=index, parent=parent, kWidth=None if "blocked" in parent else self.pick(widths))
+        return attribute(
+            "dot_op", opIdx=index, parent=parent, kWidth=None if "blocked" in parent else self.pick(widths)
+        )
 
     def slice(self, rank: int) -> str:
         return attribute("slice", dim=self.random.randint(0, rank), parent=self.distributed(rank + 1))
@@ -163,6 +168,22 @@ class Generator:
         block = [[0] * len(shape)] * (self.blocks.bit_length() - 1)
         return attribute("shared_linear", offset=steps, block=block)[:-1] + ", alignment = 16>"
 
+    def near(self, layout: Layout) -> str:
+        """A linear layout in which a few bases have moved, as in most conversions that stay within a warp."""
+        places = {key: [list(basis) for basis in getattr(layout, key)] for key in ("register", "lane", "warp", "block")}
+        movable = self.pick([["register"], ["lane"], ["register", "lane"], ["register", "lane"], list(places)])
+        slots = [(places[key], index) for key in movable for index in range(len(places[key]))]
+        for _ in range(self.pick([0, 1, 1, 2, 3, 4]) if slots else 0):
+            (first, at), (second, other_at) = self.pick(slots), self.pick(slots)
+            first[at], second[other_at] = second[other_at], first[at]
+        for _ in range(self.pick([0, 0, 1, 2]) if slots else 0):
+            bases, at = self.pick(slots)
+            moved, bases[at] = bases[at], [0] * len(layout.shape)
+            places["register"].append(moved)
+        if self.pick([False, True, True]):
+            places["register"] = list(filter(any, places["register"]))
+        return attribute("linear", **places)
+
     def any_type(self) -> str:
         rank = self.pick([1, 2, 2, 2, 3, 3, 4])
         if self.random.random() < 0.75:
@@ -173,4 +194,47 @@ class Generator:
 
 
 def any_generator(source: random.Random) -> Generator:
-    return Generator(source, source.choice([32, 32, 64]), source.choice([1, 2, 4, 4, 8]), source.choice([1, 1, 1, 2, 4, 8]))
+    return Generator(
+        source, source.choice([32, 32, 64]), source.choice([1, 2, 4, 4, 8]), source.choice([1, 1, 1, 2, 4, 8])
+    )
+
+
+def mutated(text: str, source: random.Random) -> str:
+    """With one change to a layout, to the use of one, to an operand, or to a count of threads."""
+    aliases = re.findall(r"^(#\w+) *= *#ttg\.\w+<", text, re.MULTILINE)
+    counts = r'(?<=num-warps" = )\d+|(?<=per-warp" = )\d+|(?<=num-ctas" = )\d+|(?<=num_warps\()\d+|(?<=axis = )\d+'
+    layouts = [found.span() for found in re.finditer(r"#ttg\.\w+<\{.*?\}>", text)]
+    choices = [
+        [
+            (found.span(), source.choice(aliases))
+            for found in re.finditer(r"(?<=[,=] )#\w+", text)
+            if found[0] in aliases
+        ],
+        [(found.span(), _other_number(found[0], source)) for found in re.finditer(counts, text)],
+        [
+            (found.span(), _other_number(found[0], source))
+            for span in layouts
+            for found in re.compile(r"\b\d+\b").finditer(text, *span)
+        ],
+        [
+            (found.span(), source.choice([f"{found[2]}, {found[1]}", found[1], f"{found[0]}, 1"]))
+            for span in layouts
+            for found in re.compile(r"(\d+), (\d+)").finditer(text, *span)
+        ],
+        _converted_values(text),
+    ]
+    (start, end), new = source.choice(source.choice([each for each in choices if each] or [[((0, 0), "")]]))
+    return text[:start] + new + text[end:]
+
+
+def _other_number(number: str, source: random.Random) -> str:
+    return str(source.choice([int(number) * 2 or 1, int(number) // 2, int(number) + 1]))
+
+
+def _converted_values(text: str) -> list[tuple[tuple[int, int], str]]:
+    """The uses of each conversion's result, with the value that it converts."""
+    return [
+        (use.span(), conversion[2])
+        for conversion in re.finditer(r"(%\w+) = ttg\.convert_layout (%\w+)", text)
+        if (use := re.compile(rf"{conversion[1]}\b(?! =)").search(text, conversion.end()))
+    ]

@@ -28,24 +28,30 @@ class Judge:
             file.flush()
             return ir.parse_mlir_module(file.name, self._context)
 
-    def printed(self, text: str) -> str:
-        return str(self._module(text).str_nodebug())
+    def verify(self, text: str) -> None:
+        self._module(text)
 
     def bases(self, type: str, shape: list[int]) -> dict[str, Any]:
-        # Triton checks the type of a block's argument only where an op uses it.
+        # Triton compares a layout with its module only where an op uses it.
         module = self._module(f"module {{ tt.func @f() {{ tt.return\n^unused(%x: {type}): tt.return }} }}")
-        blocks = []
-        module.walk(lambda op: op.get_name() == "tt.return" and blocks.append(op.get_block()))
-        value = blocks[-1].arg(0)
+        ops: list[Any] = []
+        module.walk(ops.append)
+        block = [op for op in ops if op.get_name() == "tt.return"][-1].get_block()
+        value = block.arg(0)
         if "amd_rotating_shared" in type:  # Gluon has no name for it, but a view of it gets a linear layout
-            self._builder.set_insertion_point_to_start(blocks[-1])
+            self._builder.set_insertion_point_to_start(block)
             value = self._builder.create_memdesc_reshape(value, shape)
         is_tensor = type.startswith("tensor")
         read = self._builder.get_gluon_layout_from_tensor if is_tensor else self._builder.get_gluon_layout_from_memdesc
-        found = self._builder.to_linear_layout(read(value)._to_ir(self._builder), shape)
+        found = self._builder.to_linear_layout(read(value)._to_ir(self._builder), shape)  # noqa: SLF001
         if not is_tensor:
             return {"offset": found.offset_bases, "block": found.block_bases}
-        return {"register": found.reg_bases, "lane": found.lane_bases, "warp": found.warp_bases, "block": found.block_bases}
+        return {
+            "register": found.reg_bases,
+            "lane": found.lane_bases,
+            "warp": found.warp_bases,
+            "block": found.block_bases,
+        }
 
     def lowered(self, text: str, chip: str) -> str:
         module, pipeline = self._module(text), ir.pass_manager(self._context)

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mlir_lens.api import Refusal
+from mlir_lens.api import Refusal, Type
 
 MAX_DEPTH = 24
 
+_POINTER = "!tt.ptr<"
 _TOKEN = re.compile(r'(?:\s|//[^\n]*)*+("(?:[^"\\]|\\.)*+"|->|[#!]?[\w$.]+|-\d+|\S|\Z)')
 _HEAD = re.compile(r"\s*(tensor|!ttg\.memdesc)\s*<\s*((?:(?:[0-9]+|\?)\s*x\s*)*+)")
 _INTEGER = re.compile(r"-?[0-9]{1,18}")
@@ -38,12 +39,21 @@ class ShapedType:
     allocation: tuple[int, ...]
     """The shape of the buffer that a `!ttg.memdesc` is a part of."""
 
-    @property
-    def element_bits(self) -> int | None:
-        if self.element.startswith("!tt.ptr<"):
-            return 64
-        width = _WIDTH.fullmatch(self.element)
-        return int(width[1]) if width else None
+    def with_element(self, element: str) -> str:
+        """The text of a tensor of the same shape and layout."""
+        return f"tensor<{'x'.join([*map(str, self.shape), element])}{self.encoding and ', '}{self.encoding}>"
+
+
+def pointee_of(type: str) -> str | None:
+    parts = _arguments(type, len(_POINTER)) if type.startswith(_POINTER) else []
+    return parts[0] if parts else None
+
+
+def bits_of(element: str) -> int | None:
+    if element.startswith(_POINTER):
+        return 64
+    width = _WIDTH.fullmatch(element)
+    return int(width[1]) if width else None
 
 
 @lru_cache(maxsize=4096)
@@ -57,6 +67,10 @@ def shaped_type(text: str) -> ShapedType | None:
     is_part = len(parts) > 3 and _SIZES.fullmatch(parts[-1])
     allocation = tuple(map(int, parts[-1].split("x"))) if is_part else shape
     return ShapedType(head[1] == "tensor", shape, parts[0], parts[1] if len(parts) > 1 else "", allocation)
+
+
+def as_shaped(type: Type | None) -> ShapedType | None:
+    return None if type is None else shaped_type(str(type))
 
 
 def _arguments(text: str, start: int) -> list[str]:

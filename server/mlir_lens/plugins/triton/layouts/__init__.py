@@ -1,12 +1,13 @@
 """Triton's layout attributes, as linear layouts. `tools/triton_trial.py` compares them with Triton's own."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from mlir_lens.api import Layout, Refusal
 from mlir_lens.plugins.triton.layouts import amd, general, nvidia, shared
 from mlir_lens.plugins.triton.layouts.encoding import Distributed, Encoding, Shared
 from mlir_lens.plugins.triton.layouts.parameters import MAX_RANK, Mistake, Parameters, Reader, is_power_of_two
-from mlir_lens.plugins.triton.notation import ShapedType, Written, shaped_type, written_attribute
+from mlir_lens.plugins.triton.notation import ShapedType, Written, bits_of, shaped_type, written_attribute
 
 MAX_ELEMENT_BITS = 30
 
@@ -48,7 +49,9 @@ def layout_of(type: str) -> Layout:
     """For a `!ttg.memdesc`, that of one whole buffer of its allocation."""
     shaped = shaped_type(type)
     if shaped is None:
-        raise Refusal("expected a tensor or a !ttg.memdesc of static shape, such as tensor<64x64xf16, #ttg.blocked<{...}>>")
+        raise Refusal(
+            "expected a tensor or a !ttg.memdesc of static shape, such as tensor<64x64xf16, #ttg.blocked<{...}>>"
+        )
     return layout_of_shaped(shaped)
 
 
@@ -64,7 +67,15 @@ def layout_of_shaped(type: ShapedType) -> Layout:
         raise Refusal("each size of the shape must be a power of two")
     if sum(size.bit_length() - 1 for size in shape) > MAX_ELEMENT_BITS:
         raise Refusal(f"the type has more than 2^{MAX_ELEMENT_BITS} elements")
-    return encoding.over(shape).as_layout()
+    layout = encoding.over(shape).as_layout()
+    return layout if type.is_tensor else replace(layout, element_bits=bits_of(type.element))
+
+
+def known_layout(type: ShapedType) -> Layout | None:
+    try:
+        return layout_of_shaped(type)
+    except Refusal:
+        return None
 
 
 def _covered_shape(type: ShapedType, encoding: Encoding) -> tuple[int, ...]:

@@ -112,7 +112,7 @@ class Wmma(Accumulator):
         registers, warps = tiles.bases("register", ()), tiles.bases("warp", ())
         if any(len(basis) != rank for basis in registers + warps):
             raise given.unknown("ctaLayout")
-        if not Tile.spanning(rank, register=registers, warp=warps).holds_every_element():
+        if not Tile.spanning(rank, register=registers, warp=warps).is_plain():
             raise given.unknown("ctaLayout")
         if (instruction := given.numbers("instrShape", (16, 16, 16))) not in _WMMA_INSTRUCTIONS[version]:
             raise given.unknown("instrShape")
@@ -147,7 +147,7 @@ class Wmma(Accumulator):
             tile.repeat("lane", 2)
         else:
             tile.spread("lane", k, 2)
-        tile.grow(k, self.instruction[2])
+            tile.grow(k, self.instruction[2])
         tile.grow(other, self.instruction[index ^ self.is_transposed])
         registers, warps = without_steps_along(k, self.registers), without_steps_along(k, self.warps)
         tile.arrange(Tile.spanning(self.rank, register=registers, warp=warps).without_repeated_registers())

@@ -137,7 +137,9 @@ class Linear(Distributed):
             raise Mistake("all bases must have the same rank")
         linear = Linear(*bases)
         if not linear.tile().is_plain():
-            raise Refusal("the bases that are not zero must be different powers of two, each along one axis, with no gap")
+            raise Refusal(
+                "the bases that are not zero must be different powers of two, each along one axis, with no gap"
+            )
         return linear
 
     @property

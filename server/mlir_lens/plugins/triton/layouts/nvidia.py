@@ -65,7 +65,9 @@ class Mma(Accumulator):
         if not width:
             raise Mistake("an operand of #ttg.nvidia_mma needs a kWidth")
         if self.version == 3 and index == 1:
-            raise Mistake("version 3 of #ttg.nvidia_mma reads its second operand from workgroup memory, so opIdx must be 0")
+            raise Mistake(
+                "version 3 of #ttg.nvidia_mma reads its second operand from workgroup memory, so opIdx must be 0"
+            )
 
     def operand_in_workgroup(self, part: Index, index: int, width: int) -> Tile:
         k, other = operand_axes(self.rank, index)
