@@ -31,10 +31,10 @@ def growth(words=()):
 
 def sweep(words=(), shapes=tuple(SHAPES), size=SWEPT_SIZE, measure=projected):
     """A dash stands for a refusal."""
-    print(f"\n{f'growth from {size} to {10 * size}':48}", *(f"{shape:>9} " for shape in shapes), sep="")
+    print(f"\n{f'growth from {size} to {10 * size}':60}", *(f"{shape:>9} " for shape in shapes), sep="")
     for name, case in subjects():
         if _is_chosen(name, words):
-            print(f"  {name:46}", *(_cell(measure, partial(case, shape), size) for shape in shapes), sep="", flush=True)
+            print(f"  {name:58}", *(_cell(measure, partial(case, shape), size) for shape in shapes), sep="", flush=True)
 
 
 def _cell(measure, case, size):

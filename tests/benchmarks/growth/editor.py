@@ -34,9 +34,17 @@ class Editor:
 
     def request(self, method, **params):
         self.send({"id": 1, "method": method, "params": {**DOCUMENT, **params}})
-        reply = self._output.getvalue().rpartition(b"\r\n\r\n")[2]
-        if b'"error"' in reply[:40]:
-            raise Refused(json.loads(reply)["error"]["message"])
+        if b'"error"' in self._reply[:40]:
+            raise Refused(json.loads(self._reply)["error"]["message"])
+
+    @property
+    def _reply(self):
+        return self._output.getvalue().rpartition(b"\r\n\r\n")[2]
+
+    @property
+    def result(self):
+        """Of the last request."""
+        return json.loads(self._reply)["result"]
 
     def place_of(self, needle):
         """Just inside its last occurrence."""
