@@ -66,6 +66,7 @@ def test_other_words_than_expected_show_both_sides():
         ("mlir-opt %s --split-input-file --verify-diagnostics=only-expected -o /dev/null", False),
         ("not mlir-opt --mlir-print-op-generic %s 2>&1 | FileCheck %s --check-prefix=A", False),
         ("triton-opt %s | triton-opt - | FileCheck %s", False),
+        ("not env A=1 mlir-opt %s | env B=2 FileCheck %s", False),
         ("mlir-opt %s -cse -verify-diagnostics", True),
         ("mlir-opt %s \\\n// RUN:   --pass-pipeline='builtin.module(cse)'", True),
         ("mlir-translate %s", True),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import dropwhile, groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from mlir_lens.checks.filecheck.options import Options, UnknownFlag, is_filecheck, options_in
@@ -22,7 +22,7 @@ _QUOTED = re.compile(r"""'(?P<single>[^']*+)(?P<end>'?)|"(?P<double>(?:[^"\\]|\\
 _WORD = re.compile(rf"(?:{_QUOTED.pattern}|>&|[^\s|&;])++|(?P<separator>[|&;]++)")
 _OPT = re.compile(r"(?!-)(?:.*[-/%])?opt(?:-\d+)?")
 _TOOLS_THAT_READ_NO_IR = ("FileCheck", "cat", "grep", "sed", "echo", "diff", "rm", "mkdir", "count", "split-file")
-_BEFORE_A_PROGRAM = re.compile(r"not|--crash|env|\w+=.*")
+_BEFORE_A_PROGRAM = re.compile(r"not|--crash|env|[A-Za-z_]\w*=.*", re.DOTALL)
 _QUIET_FLAG = re.compile(
     r"-$|--?(?:o|split-input-file|output-split-marker|verify-[\w-]+|allow-unregistered-dialect|no-implicit-module"
     r"|mlir-[\w-]+|emit-bytecode[\w-]*)(?:=|$)"
@@ -102,12 +102,21 @@ def flags_among(words: Iterator[str]) -> Iterator[str]:
             yield f"{name}={next(words, '')}" if name in PIPELINE_FLAGS and not has_value else flag
 
 
+def program_start(words: Sequence[str]) -> int:
+    """Which of them names the program, after `not` and `env` with what they take."""
+    return len(list(takewhile(_BEFORE_A_PROGRAM.fullmatch, words[:-1])))
+
+
+def _programs_of(command: Command) -> Iterator[list[str]]:
+    """Each with its arguments."""
+    return (words[program_start(words) :] for words in invocations_in(command.expanded))
+
+
 def filechecks_of(command: Command) -> Iterator[Options]:
     """The options of each run of FileCheck in it. One with a flag that we do not know is left out."""
-    for words in invocations_in(command.expanded):
-        own = list(dropwhile(_BEFORE_A_PROGRAM.fullmatch, words))
+    for program, *arguments in _programs_of(command):
         with suppress(UnknownFlag):
-            yield from [options_in(own[1:])] if own and is_filecheck(own[0]) else ()
+            yield from [options_in(arguments)] if is_filecheck(program) else ()
 
 
 class RunLines:
@@ -141,9 +150,7 @@ class RunLines:
         return commands
 
     def _invocations(self) -> Iterator[list[str]]:
-        for command in self.commands:
-            for words in invocations_in(command.expanded):
-                yield list(dropwhile(("not", "--crash").__contains__, words))
+        return (words for command in self.commands for words in _programs_of(command))
 
     def has_flag(self, name: str) -> bool:
         return any(f"-{name}" in directive.text for directive in self.directives)
@@ -168,7 +175,7 @@ class RunLines:
     @cached_property
     def are_all_known(self) -> bool:
         """False where a substitution may stand for FileCheck or its flags, or it has a flag that we do not know."""
-        calls = [words for words in self._invocations() if words]
+        calls = list(self._invocations())
         checks = [words for words in calls if is_filecheck(words[0])]
         return (
             self.stray is None
@@ -184,6 +191,6 @@ class RunLines:
         """Whether they run passes, or another tool than mlir-opt, which may report things of its own."""
         return any(
             not is_opt(tool) or any(word.startswith(("-", "%{")) and not _QUIET_FLAG.match(word) for word in arguments)
-            for tool, *arguments in filter(None, self._invocations())
+            for tool, *arguments in self._invocations()
             if not tool.startswith(_TOOLS_THAT_READ_NO_IR)
         )

@@ -1,12 +1,11 @@
 """What one step of a pipeline asks for, once `not`, `env` and globs are dealt with."""
 
 import glob
-import re
 from pathlib import Path
 
+from mlir_lens.checks.run_lines import program_start
 from mlir_lens.lit_tests.scripts import Step
 
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _FIRST_STATUS_OF_A_CRASH = 128
 
 
@@ -20,14 +19,10 @@ class Invocation:
             for at, word in enumerate(step.words)
             for each in (folder and at in step.globs and sorted(glob.glob(word, root_dir=folder))) or [word]  # noqa: PTH207
         ]
-        self.inverts = self.expects_crash = False
-        self.environment: dict[str, str] = {}
-        while len(words) > 1 and (words[0] in ("not", "--crash", "env") or _ASSIGNMENT.match(words[0])):
-            name, is_assignment, value = words.pop(0).partition("=")
-            self.inverts ^= name == "not" and not is_assignment
-            self.expects_crash |= name == "--crash"
-            self.environment |= {name: value} if is_assignment else {}
-        self.words = words
+        start = program_start(words)
+        before, self.words = words[:start], words[start:]
+        self.inverts, self.expects_crash = before.count("not") % 2 == 1, "--crash" in before
+        self.environment = dict(word.split("=", 1) for word in before if "=" in word)
         operators = [operator for operator, _ in step.redirects]
         later = operators[operators.index("2>&") :] if "2>&" in operators else []
         is_parted = ">" in later or "1>" in later  # `2>&1 >FILE` passes on the log alone
