@@ -126,6 +126,9 @@ class Scope:
     def contested_names(self) -> set[str]:
         """Those that it defines twice, or that a scope around it defines too."""
         names, outer = set(self.repeats or ()), self.parent
+        counts = self.counters[0].inner_names if self.counters else None
+        if counts and {counts.get(name) for name in self.values} == {1}:
+            outer = self.counters[0]  # no scope in between has any of them
         while outer:
             if outer.values:
                 names |= outer.values.keys() & self.values.keys()

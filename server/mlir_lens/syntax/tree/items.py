@@ -53,14 +53,8 @@ class Item(Sibling):
 
     @property
     def start(self) -> int:
-        item: Item = self
-        offset = 0
-        while True:
-            body = item.body
-            offset += body.offset_of(item) + item.lead
-            if (owner := body.owner) is None:
-                return offset
-            item, offset = owner, offset + body.offset_in_owner()
+        body = self.body
+        return body.start + body.offset_of(self) + self.lead
 
     @property
     def span(self) -> Span:
@@ -220,11 +214,33 @@ class UnreadItem(Item):
         return (self,)
 
 
+class Standstill:
+    """The time between two changes of a tree, for which its bodies may remember where they start."""
+
+    __slots__ = ("is_over",)
+
+    def __init__(self, *, is_over: bool = False) -> None:
+        self.is_over = is_over
+
+
+_NO_STANDSTILL = Standstill(is_over=True)
+
+
 @mypyc_attr(serializable=True)
 class Body(Siblings[Item]):
     """What lies between a region's braces, or a whole text."""
 
-    __slots__ = ("default_dialect", "far_reaching", "is_closed", "length", "number", "own_offset", "owner")
+    __slots__ = (
+        "default_dialect",
+        "far_reaching",
+        "is_closed",
+        "known_start",
+        "length",
+        "number",
+        "own_offset",
+        "owner",
+        "standstill",
+    )
 
     def __init__(self, default_dialect: str) -> None:
         super().__init__()
@@ -238,10 +254,21 @@ class Body(Siblings[Item]):
         self.is_closed = True
         self.far_reaching: tuple[Item, ...] = ()
         """The items whose reading looked beyond the line on which the next one starts."""
+        self.known_start = 0
+        self.standstill = _NO_STANDSTILL
+        """That for which `known_start` holds. Whoever changes the tree ends the root's, and then gives it a new one."""
 
     @property
     def start(self) -> int:
-        return self.owner.start + self.offset_in_owner() if self.owner else 0
+        body = self
+        below: list[tuple[Body, OpItem]] = []
+        while body.standstill.is_over and (owner := body.owner) is not None:
+            below.append((body, owner))
+            body = owner.body
+        for inner, holder in reversed(below):
+            inner.known_start = body.known_start + body.offset_of(holder) + holder.lead + inner.offset_in_owner()
+            inner.standstill, body = body.standstill, inner
+        return self.known_start
 
     def offset_in_owner(self) -> int:
         bodies = self.owner.bodies if self.owner else ()

@@ -9,7 +9,7 @@ from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.grammars.trail import AliasRead, Borrowed, Claim, Foreign, LocationUse
 from mlir_lens.syntax.tree.brace_pages import BracePages
 from mlir_lens.syntax.tree.braces import Repairs, braces_in, is_balanced
-from mlir_lens.syntax.tree.items import AliasItem, Body, Item, OpItem, Splice, UnreadItem
+from mlir_lens.syntax.tree.items import AliasItem, Body, Item, OpItem, Splice, Standstill, UnreadItem
 from mlir_lens.syntax.tree.line_cache import LineCache
 from mlir_lens.syntax.tree.reparser import Change, Reparser
 from mlir_lens.syntax.tree.windows import grow, window_around
@@ -89,10 +89,12 @@ class Source:
         """`stale` are further places to read again."""
         pending = sorted(stale)
         while True:
+            self.root.standstill.is_over = True
             parser = self._read_in_window(change) if may_use_window and not (self._repairs or pending) else None
             if parser is None:
                 parser = self._parser(self.text, change, self._piece_size)
                 parser.update(self.root)
+            self.root.standstill = Standstill()
             self.items_read += parser.items_read
             renamed = {name for splice in parser.splices for name in self._index(splice)}
             yield parser.splices
