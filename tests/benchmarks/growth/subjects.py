@@ -7,9 +7,9 @@ from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from pathlib import Path
 
-from mlir_lens.document.problems import syntax_findings, verdict_findings
 from mlir_lens import cli, dialects
 from mlir_lens.document.chunk import Chunk
+from mlir_lens.document.problems import syntax_findings, verdict_findings
 from mlir_lens.document.transforming import run_steps
 from mlir_lens.passes.lowering import TARGET_TITLES
 from mlir_lens.passes.pipeline import PipelineError, steps_named

@@ -82,3 +82,12 @@ func.func @regions(%c: i1, %x: i32) {
   "use.all"(%outer, %a, %b, %after) : (i32, i32, i32, i32) -> ()
   return
 }
+
+// These differ only inside their regions, and the second kind is repeated too.
+func.func @alike_outside(%flag: i1, %x: f32, %y: f32) -> (f32, f32, f32, f32) {
+  %a = scf.if %flag -> f32 { scf.yield %x : f32 } else { scf.yield %y : f32 }
+  %b = scf.if %flag -> f32 { scf.yield %y : f32 } else { scf.yield %x : f32 }
+  %c = scf.if %flag -> f32 { scf.yield %y : f32 } else { scf.yield %x : f32 }
+  %d = scf.if %flag -> f32 { scf.yield %x : f32 } else { scf.yield %y : f32 }
+  return %a, %b, %c, %d : f32, f32, f32, f32
+}

@@ -51,3 +51,20 @@ llvm.func @twice(%a: !llvm.ptr, %b: !llvm.ptr) {
   llvm.call @copy(%b, %a) : (!llvm.ptr, !llvm.ptr) -> ()
   llvm.return
 }
+
+func.func private @either(%x: f32, %flag: i1) -> f32 {
+  cf.cond_br %flag, ^root, ^same
+^root:
+  %y = math.sqrt %x : f32
+  return %y : f32
+^same:
+  return %x : f32
+}
+func.func @many_calls_in_a_block(%x: f32, %flag: i1, %other: i1) -> f32 {
+  %a = call @either(%x, %flag) : (f32, i1) -> f32
+  %b = call @either(%a, %other) {no_inline} : (f32, i1) -> f32
+  %c = arith.negf %b : f32
+  %d = call @either(%c, %other) : (f32, i1) -> f32
+  %e = call @either(%d, %flag) : (f32, i1) -> f32
+  return %e : f32
+}

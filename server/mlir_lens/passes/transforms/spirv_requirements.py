@@ -246,8 +246,9 @@ def validator_requirements(op: Operation) -> Iterator[Requirement]:
         yield from case_requirements("BuiltIn", op.string("built_in"))
     if linkage := op.optional_attr("linkage_attributes", ir.DialectAttr):
         yield from case_requirements("LinkageType", linkage["linkage_type"].parameters[0])
-    if (module := op.enclosing("spirv.module")) and module.enum("memory_model") != "OpenCL":
-        yield from _of_logical_pointers(op)
+    of_pointers = list(_of_logical_pointers(op))  # few ops have any, and the module may be far up
+    if of_pointers and (module := op.enclosing("spirv.module")) and module.enum("memory_model") != "OpenCL":
+        yield from of_pointers
     if op.name in ("spirv.IsFinite", "spirv.Ordered", "spirv.Unordered"):
         yield capability("Kernel")
     if "no_signed_wrap" in op.attributes or "no_unsigned_wrap" in op.attributes:

@@ -33,8 +33,11 @@ def convert_amdgpu_to_rocdl(root: Operation, options: Options) -> None:
     """Lower amdgpu ops to the rocdl dialect."""
     by_module = defaultdict[Operation, list[Operation]](list)
     chips_for_pass(root, options.chipset)  # a wrong name is an error even where there is nothing to lower
+    modules: dict[Operation | None, Operation] = {root.raw_parent: root.enclosing("gpu.module") or root}
     for op in root.walk():
-        by_module[op.enclosing("gpu.module") or root].append(op)
+        by_module[around := modules[op.raw_parent]].append(op)
+        if op.regions:
+            modules[op] = op if op.name == "gpu.module" else around
     types = LlvmTypes(index_bitwidth_at(root), address_spaces=ADDRESS_SPACES)
     for module, ops in by_module.items():
         target = GpuTarget(ROCDL, chips_for_pass(module, options.chipset))

@@ -1,6 +1,5 @@
 """Rewrites ops on tensors one at a time. `to_tensor` and `to_buffer` ops join them to those not yet rewritten."""
 
-from collections import ChainMap
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 
@@ -29,7 +28,7 @@ class Bufferizer(Rewriter):
         self.globals: dict[Operation, dict[tuple[Attribute | None, ...], Operation]] = {}
         """For each symbol table, the globals that hold constants."""
         self.symbol_numbers = count()
-        self._types: ChainMap[Value, MemRefType] = ChainMap()
+        self._types: dict[Value, MemRefType] = {}
 
     def model(self, op: Operation) -> Model:
         return model_of(op, self.options)
@@ -71,9 +70,13 @@ class Bufferizer(Rewriter):
     ) -> MemRefType:
         """For the argument of a loop, whose `later` values may depend on it."""
         first = self.common_type(argument, map(self.buffer_type, initial), complaint)
-        self._types = self._types.new_child({argument: first})
+        certain, earlier = len(self._types), self._types.get(argument)
+        self._types[argument] = first
         types = [first, *map(self.buffer_type, later)]
-        self._types = self._types.parents
+        while len(self._types) > certain:  # those rest on the assumption
+            self._types.popitem()
+        if earlier:
+            self._types[argument] = earlier
         return self.common_type(argument, types, complaint)
 
     # Values

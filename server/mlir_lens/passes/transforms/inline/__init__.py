@@ -10,7 +10,7 @@ from mlir_lens.passes.invocations import MODULE, PipelineError
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.pipeline import Step, parse_pipeline
 from mlir_lens.passes.registry import defines_pass
-from mlir_lens.passes.transforms.inline.bodies import can_inline, inline_call
+from mlir_lens.passes.transforms.inline.bodies import can_inline, in_short_blocks, inline_call
 from mlir_lens.passes.transforms.inline.builder import Inlining
 from mlir_lens.passes.transforms.inline.call_graph import CallGraph, own_ops
 
@@ -58,8 +58,11 @@ class _Inliner:
                 functions = [each for each in cycle if each not in self._dead]
                 for function in functions:
                     self._simplify(function)
-                if not self._inline_calls(functions):
-                    break
+                # In a cycle of several, a function may be copied while its own calls are being replaced.
+                calls = list(filter(is_call, own_ops(functions[0]))) if len(functions) == 1 else []
+                with in_short_blocks(self._build, calls):
+                    if not self._inline_calls(functions):
+                        break
         for function in self._dead:
             function.erase()
 

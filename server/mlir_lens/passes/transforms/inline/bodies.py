@@ -1,8 +1,9 @@
 """Puts the body of a function in the place of one call."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from mlir_lens.analysis.calls import arguments_of
+from mlir_lens.analysis.calls import arguments_of, callee_of
 from mlir_lens.ir import Block, Operation, symbols
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.ir.locations import CallSiteLoc
@@ -34,6 +35,31 @@ def can_inline(call: Operation, callee: Operation) -> bool:
     if not all(test and test(call, callee) for test in (InlinableCall.of(call.kind), TakesBodies.of(host.kind))):
         return False
     return all((test := Movable.of(op.kind)) and test(op, host) for op in body.walk())
+
+
+def _splits_its_block(call: Operation) -> bool:
+    callee, host = callee_of(call), call.parent
+    has_blocks = callee is not None and bool(callee.regions) and len(callee.regions[0].blocks) > 1
+    return has_blocks and host is not None and not host.has_trait("SingleBlock")
+
+
+@contextmanager
+def in_short_blocks(build: Inlining, calls: Sequence[Operation]) -> Iterator[None]:
+    """Meanwhile each of these that may split its block starts one. Else each would move all the ops after it."""
+    cuts = [build.split_block(call) for call in reversed(calls) if _splits_its_block(call)]
+    try:
+        yield
+    finally:
+        are_cuts = set(cuts)
+        for region in filter(None, {cut.region for cut in cuts}):
+            whole: list[Block] = []
+            for block in region.blocks:
+                if block not in are_cuts:
+                    whole.append(block)
+                    continue
+                for op in block.ops:
+                    whole[-1].insert(op)
+            region.set_blocks(whole)
 
 
 def _join(build: Inlining, call: Operation, blocks: Sequence[Block]) -> None:

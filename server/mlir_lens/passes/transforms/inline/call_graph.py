@@ -15,10 +15,11 @@ def _is_defined_function(op: Operation) -> bool:
 
 def own_ops(outer: Operation) -> Iterator[Operation]:
     """Those inside it, except what is inside a further function."""
-    for op in outer.children():
-        yield op
+    pending = [*outer.children()][::-1]
+    while pending:
+        yield (op := pending.pop())
         if op.regions and not _is_defined_function(op):
-            yield from own_ops(op)
+            pending += [*op.children()][::-1]
 
 
 class CallGraph:
