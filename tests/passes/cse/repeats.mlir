@@ -83,6 +83,8 @@ func.func @regions(%c: i1, %x: i32) {
   return
 }
 
+// -----
+
 // These differ only inside their regions, and the second kind is repeated too.
 func.func @alike_outside(%flag: i1, %x: f32, %y: f32) -> (f32, f32, f32, f32) {
   %a = scf.if %flag -> f32 { scf.yield %x : f32 } else { scf.yield %y : f32 }

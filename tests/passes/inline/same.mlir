@@ -52,6 +52,8 @@ llvm.func @twice(%a: !llvm.ptr, %b: !llvm.ptr) {
   llvm.return
 }
 
+// -----
+
 func.func private @either(%x: f32, %flag: i1) -> f32 {
   cf.cond_br %flag, ^root, ^same
 ^root:
