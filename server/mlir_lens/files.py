@@ -3,12 +3,55 @@
 import errno
 import os
 import stat
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 SUFFIXES = (".mlir", ".ttir", ".ttgir")
 BYTECODE_SUFFIX = ".mlirbc"
 """Only for finding files in a folder. Bytecode is known by its first bytes, whatever its name."""
+LEADS_OUTSIDE = "it is a link that leads out of the folder"
+
+
+def _files_under(folder: str, suffixes: tuple[str, ...], on_outside: Callable[[str], None]) -> Iterator[str]:
+    """Without hidden folders, pipes and devices. A folder that cannot be listed is yielded, to give its error.
+
+    A link to some other kind of file elsewhere is not read, since a message would quote that.
+    """
+    unreadable: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=unreadable.append):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        files = (str(Path(parent, name)) for name in names if name.endswith(suffixes))
+        for file in files:
+            if leads_out_of([folder], file) and not os.path.realpath(file).endswith(suffixes):
+                on_outside(file)
+            elif os.path.isfile(file) or not os.path.exists(file):  # noqa: PTH110, PTH113  # Path may raise
+                yield file
+    yield from (error.filename for error in unreadable)
+
+
+def files_named(
+    paths: Sequence[str], suffixes: tuple[str, ...] = SUFFIXES, *, on_outside: Callable[[str], None]
+) -> list[str]:
+    """Each once, however many paths lead to it."""
+    files: dict[str, str] = {}
+    for path in paths:
+        is_folder = os.path.isdir(path)  # noqa: PTH112  # Path may raise
+        for file in sorted(_files_under(path, suffixes, on_outside)) if is_folder else [path]:
+            files.setdefault(os.path.realpath(file), file)
+    return list(files.values())
+
+
+def _real(path: str) -> Path:
+    with suppress(OSError):  # the current folder is gone
+        path = os.path.realpath(path)
+    return Path(path)
+
+
+def leads_out_of(paths: Sequence[str], file: str) -> bool:
+    """Whether a link takes it out of all the files and folders that the user has named."""
+    target = _real(file)
+    return not any(target.is_relative_to(_real(path)) for path in paths)
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -6,6 +6,7 @@ import shlex
 import pytest
 
 from mlir_lens.checks.run_lines import RunLines, has_open_quote, invocations_in
+from mlir_lens.dialects import upstream
 from mlir_lens.ide.preview.run_lines import run_lines
 from mlir_lens.ide.run_line_help import run_line_hover
 from tests.ide.fixtures import opened
@@ -37,7 +38,7 @@ def test_the_passes_that_we_lack_are_named():
     pipeline = "builtin.module(one{a=b,c}, gpu.module(two,convert-gpu-to-nvvm{index-bitwidth=32}),func.func(one))"
     (line,) = run_lines(f"// RUN: mlir-opt --three=x --lower-affine --pass-pipeline='{pipeline}'")
 
-    assert line.missing == ["three", "one", "two"]
+    assert line.missing(upstream()) == ["three", "one", "two"]
     assert line.invocations() == [
         ("three", "x", None),
         ("lower-affine", "", None),

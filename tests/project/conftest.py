@@ -6,6 +6,7 @@ import pytest_lsp
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient
 
+from tests.project.projects import replace_in
 from tests.support import SAMPLES, program
 
 
@@ -28,8 +29,10 @@ def my_folder(tmp_path_factory):
 
 @pytest.fixture
 def toy(tmp_path):
-    """A copy of the sample project."""
-    return shutil.copytree(SAMPLES / "toy", tmp_path / "toy")
+    """A copy of the sample project, without its plug-in."""
+    folder = shutil.copytree(SAMPLES / "toy", tmp_path / "toy")
+    replace_in(folder / "mlir-lens.toml", 'plugins = ["toy.py"]\n', "")
+    return folder
 
 
 @pytest_lsp.fixture(config=ClientServerConfig(server_command=[sys.executable, "-m", "mlir_lens", "serve"]))

@@ -246,8 +246,10 @@ def test_files_and_includes_are_found_from_the_compile_commands(toy):
 
 
 def test_the_commands_use_the_nearest_settings():
-    assert mlir_lens("check", TOY) == (0, "", "")
-    assert mlir_lens("fmt", "--check", TOY) == (0, "", "")
+    note = f"note: {TOY / 'mlir-lens.toml'} names toy.py, which only --trust will run\n"
+    assert mlir_lens("check", TOY) == (0, "", note)
+    assert mlir_lens("check", TOY, "--trust") == (0, "", "")
+    assert mlir_lens("fmt", "--check", TOY)[:2] == (0, "")
     assert "custom syntax of 'toy.thin' is not known" in mlir_lens("opt", TOY / "smooth.mlir").errors
 
 

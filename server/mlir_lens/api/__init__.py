@@ -1,6 +1,7 @@
 """The Python API, for scripts and plug-ins. The package's other modules may change in any release."""
 
-from mlir_lens.api.dialects import Dialect, Finding
+from mlir_lens.api.dialects import Dialect, Finding, Fix
+from mlir_lens.api.files import Report, rewrite
 from mlir_lens.api.parsers import Parsed, Parser
 from mlir_lens.api.programs import (
     Diagnostic,
@@ -17,16 +18,21 @@ from mlir_lens.document.plugins.stated import Stated
 from mlir_lens.ide.layouts.layout import Layout
 from mlir_lens.ide.markdown import code as as_code
 from mlir_lens.ide.plugin_help import Hint
-from mlir_lens.ir import Attribute, Block, Operation, Region, Type, Value
+from mlir_lens.ir import Attribute, Block, Operation, Region, Type, Value, element_of
 from mlir_lens.passes.patterns import Refusal
+from mlir_lens.passes.plugins.applying import Pattern
+from mlir_lens.passes.plugins.builder import Builder
+from mlir_lens.passes.plugins.plain_values import shape_of, value_of
 
 __all__ = [
     "Attribute",
     "Block",
+    "Builder",
     "Diagnostic",
     "Dialect",
     "Error",
     "Finding",
+    "Fix",
     "Hint",
     "Layout",
     "Operation",
@@ -34,15 +40,21 @@ __all__ = [
     "Parsed",
     "Parser",
     "PassError",
+    "Pattern",
     "PipelineError",
     "Program",
     "Refusal",
     "Region",
+    "Report",
     "SourceView",
     "Stated",
     "Type",
     "Value",
     "VerificationError",
     "as_code",
+    "element_of",
     "parse",
+    "rewrite",
+    "shape_of",
+    "value_of",
 ]

@@ -8,8 +8,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from mlir_lens.api.results import Decorator, checked, each_of, optional
+from mlir_lens.api.rewriting import RewritingMethods
 from mlir_lens.api.syntax import SyntaxMethods
-from mlir_lens.checks.gpu.hazards import Hazard
+from mlir_lens.checks.gpu.hazards import Hazard, PatternRepair
 from mlir_lens.document.plugins.answering import EVERYTHING
 from mlir_lens.document.plugins.source_view import SourceView, StatedTypes, TypeTexts
 from mlir_lens.document.plugins.stated import Stated
@@ -20,6 +21,7 @@ from mlir_lens.ide.plugin_help import AttributeHelp, Hint, OpHelp, OpHint, TypeH
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value
 from mlir_lens.ir.plugins import Plugin
 from mlir_lens.passes.patterns import Refusal
+from mlir_lens.passes.plugins.applying import Pattern
 from mlir_lens.verifier.rules import Rule
 
 _TypeHelp = Callable[[Type], str | None]
@@ -27,6 +29,15 @@ _AttributeHelp = Callable[[Attribute], str | None]
 _LayoutOf = Callable[[Type], Layout | None]
 
 _CODE = re.compile(r"[\w-]+")
+
+
+class Fix(NamedTuple):
+    """Its pattern gets the op that the warning is at, and runs only when the fix is wanted."""
+
+    title: str
+    pattern: Pattern
+    certain: bool = False
+    """Whether `check --fix` and Fix All may make it without asking."""
 
 
 class Finding(NamedTuple):
@@ -37,16 +48,20 @@ class Finding(NamedTuple):
     at: Operation | None = None
     """By default the op that is being looked at."""
     notes: Sequence[tuple[Operation | Value, str]] = ()
+    fixes: Sequence[Fix] = ()
 
 
-def _hazard(op: Operation, finding: Finding) -> Hazard:
+def _hazard(op: Operation, finding: Finding, plugin: Plugin) -> Hazard:
     if not _CODE.fullmatch(finding.code):
         raise ValueError(f"the code {finding.code!r} may have only letters, digits and dashes")
     notes = tuple(
         (place if isinstance(place, Value) else checked(place, Operation), checked(text, str))
         for place, text in finding.notes
     )
-    return Hazard(finding.code, checked(finding.at or op, Operation), checked(finding.message, str), notes)
+    fixes = (checked(each, Fix) for each in finding.fixes)
+    repairs = tuple(PatternRepair(checked(title, str), pattern, bool(sure), plugin) for title, pattern, sure in fixes)
+    place, message = checked(finding.at or op, Operation), checked(finding.message, str)
+    return Hazard(finding.code, place, message, notes, pattern_repairs=repairs)
 
 
 def _whole_paths(paths: Sequence[str | os.PathLike[str]]) -> list[str]:
@@ -55,7 +70,7 @@ def _whole_paths(paths: Sequence[str | os.PathLike[str]]) -> list[str]:
     return [os.fspath(path) for path in paths]
 
 
-class Dialect(SyntaxMethods):
+class Dialect(RewritingMethods, SyntaxMethods):
     """A plug-in. Its methods are decorators, and those that take `names` take the full names of ops."""
 
     def __init__(
@@ -81,7 +96,7 @@ class Dialect(SyntaxMethods):
         """Here and in the next three, a name may be a dialect's, and with no name it is for every op."""
 
         def adapted(rule: Callable[..., Iterable[Finding]]) -> Callable[..., list[Hazard]]:
-            return lambda op, source: [_hazard(op, finding) for finding in each_of(rule(op, source), Finding)]
+            return lambda op, source: [_hazard(op, each, self._plugin) for each in each_of(rule(op, source), Finding)]
 
         return self._answers(PluginWarning, names, adapted, ())
 

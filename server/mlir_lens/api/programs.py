@@ -134,12 +134,12 @@ def _steps(passes: str, context: Context) -> list[pipeline.Step]:
     try:
         found = invocations_in_flags(split_words(passes) if passes.strip()[:1] in ("-", "") else [f"-p={passes}"])
         pipeline.require_well_nested(found, context)
-        return pipeline.steps_for(found)
+        return pipeline.steps_for(found, context)
     except (registry.PipelineError, ValueError) as error:  # the latter is for an open quote
         raise PipelineError(str(error)) from None
 
 
-def _workspace_for(mlir: object) -> Workspace:
+def workspace_for(mlir: object) -> Workspace:
     workspace = Workspace()
     try:
         if release := release_in(mlir, "mlir"):
@@ -189,7 +189,7 @@ def parse(
     raises `ValueError`. Without one, the text is read as the release that accepts it. `dialects` are plug-ins.
     """
     project = _project_with(tuple(dialects))
-    file = File(None, name, text if isinstance(text, str) else "", _workspace_for(mlir).configuration(None), project)
+    file = File(None, name, text if isinstance(text, str) else "", workspace_for(mlir).configuration(None), project)
     if not isinstance(text, str):
         _read_bytes(file, bytes(text))
     chunk = programs.under_one_release(Chunk(file.document.text, file.document.context))

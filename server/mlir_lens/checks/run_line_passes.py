@@ -55,9 +55,17 @@ def _unknown(name: str, release: int | None) -> _Fault:
     return _Fault(f"'{name}' is not a pass of {where}{advice}", name, meant=meant, may_be_newer=not (release or meant))
 
 
+def _is_a_plugins(name: str, context: Context) -> bool:
+    from mlir_lens.passes.plugins.declared import passes_in  # not needed otherwise, and start-up time counts
+
+    return name in passes_in(context)
+
+
 def _fault_of(invocation: Invocation, context: Context, release: int | None) -> _Fault | None:
     name, options, nesting = invocation
     if _TEST_PASS.search(name) and (release or 0) < _FIRST_WITH_TEST_PASSES:
+        return None
+    if context.plugins and _is_a_plugins(name, context):
         return None
     if not versions_of(name, release):
         return _unknown(name, release)

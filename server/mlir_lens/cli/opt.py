@@ -3,11 +3,12 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from textwrap import wrap
 
 from mlir_lens.cli.opening import add_release, add_trust, open_file, workspace_for
 from mlir_lens.cli.reporting import STDOUT_NAMES, write_output
-from mlir_lens.opt.flags import add_flags, separate_passes, steps_of, typed_passes
+from mlir_lens.opt.flags import add_flags, require_known_dumps, separate_passes, steps_of, typed_passes
 from mlir_lens.opt.running import OptRun
 from mlir_lens.opt.timing import Timer
 from mlir_lens.passes.invocations import PipelineError
@@ -28,11 +29,14 @@ def _passes_help() -> str:
 
 
 def _run(options: argparse.Namespace, flags: list[str]) -> int:
-    passes, is_whole_pipeline = typed_passes(flags)
-    steps = steps_of(passes)  # a mistake is told before standard input is waited for
+    workspace = workspace_for(options)
+    context = workspace.project(workspace.configuration(Path(options.file))).context
+    passes, is_whole_pipeline = typed_passes(flags, context)
+    steps = steps_of(passes, context)  # a mistake is told before standard input is waited for
+    require_known_dumps(options, context)
     timer = Timer()
     with timer.timing("Parser"):
-        file = open_file(workspace_for(options), options.file)
+        file = open_file(workspace, options.file)
     trust = file.configuration.trust
     if steps:
         from mlir_lens.passes.pipeline import option_values

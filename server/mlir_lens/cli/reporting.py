@@ -2,17 +2,17 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from mlir_lens.cli.streams import print_exactly
-from mlir_lens.files import SUFFIXES, write_whole
+from mlir_lens.files import LEADS_OUTSIDE, SUFFIXES, files_named, write_whole
+from mlir_lens.files import leads_out_of as leads_out_of
 from mlir_lens.text.encodings import NOT_UTF8
-from mlir_lens.trust import real
 
 STDIN = "-"
 STDOUT_NAMES = ("-", "/dev/stdout")
-OUTSIDE = "it is a link that leads out of the folder, and is left as it is"
+OUTSIDE = f"{LEADS_OUTSIDE}, and is left as it is"
 IS_BYTECODE = "it is bytecode, and is left as it is; `mlir-lens opt` prints it as text"
 
 
@@ -38,37 +38,8 @@ def shown_name(path: str) -> str:
     return "<stdin>" if path == STDIN else path
 
 
-def _files_under(folder: str, suffixes: tuple[str, ...]) -> Iterator[str]:
-    """Without hidden folders, pipes and devices. A folder that cannot be listed is yielded, to give its error.
-
-    A link to some other kind of file elsewhere is not read, since a message would quote that.
-    """
-    unreadable: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=unreadable.append):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        files = (str(Path(parent, name)) for name in names if name.endswith(suffixes))
-        for file in files:
-            if leads_out_of([folder], file) and not os.path.realpath(file).endswith(suffixes):
-                print(f"{file}: note: {OUTSIDE}", file=sys.stderr)
-            elif os.path.isfile(file) or not os.path.exists(file):  # noqa: PTH110, PTH113  # Path may raise
-                yield file
-    yield from (error.filename for error in unreadable)
-
-
 def files_in(paths: Sequence[str], suffixes: tuple[str, ...] = SUFFIXES) -> list[str]:
-    """Each once, however many paths lead to it."""
-    files: dict[str, str] = {}
-    for path in paths:
-        is_folder = os.path.isdir(path)  # noqa: PTH112  # Path may raise
-        for file in sorted(_files_under(path, suffixes)) if is_folder else [path]:
-            files.setdefault(os.path.realpath(file), file)
-    return list(files.values())
-
-
-def leads_out_of(paths: Sequence[str], file: str) -> bool:
-    """Whether a link takes it out of all the files and folders that the user has named."""
-    target = real(Path(file))
-    return not any(target.is_relative_to(real(Path(path))) for path in paths)
+    return files_named(paths, suffixes, on_outside=lambda link: print(f"{link}: note: {OUTSIDE}", file=sys.stderr))
 
 
 def read_bytes(path: str) -> bytes:

@@ -17,6 +17,7 @@ from mlir_lens.ir import Block, Operation, Region, symbols
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.conversions.gpu_to_spirv.in_place import lower_for_device
 from mlir_lens.passes.patterns import PassError
+from mlir_lens.passes.plugins.lowering import lower_inside
 from mlir_lens.passes.transforms.spirv_lower_abi_attrs import interface_abis, variable_type
 from mlir_lens.passes.transforms.spirv_requirements import Provisions, capability, extension, require_provided
 from mlir_lens.simulator import layout
@@ -84,6 +85,7 @@ def _lowered(kernel: Operation, block: Triple, target: TargetEnvAttr) -> Operati
 def _converted(kernel: Operation, module: Operation, target: TargetEnvAttr) -> Operation:
     root, name, relaxed = module.parent, kernel.symbol_name, relaxed_origins(module)
     assert root
+    lower_inside([module])
     lower_for_device(module, target)
     lowered = next(op for op in functions_in(root) if op.symbol_name == name)
     if lowered.parent is None or lowered.parent.name != "spirv.module":

@@ -13,6 +13,7 @@ from mlir_lens.explaining.leftovers import KERNELS
 from mlir_lens.explaining.machine import Machine, Obstacle, Pipeline, State
 from mlir_lens.ir import FunctionType, Operation, TensorType, TypeAttr
 from mlir_lens.passes.invocations import Invocation
+from mlir_lens.passes.plugins.declared import lowerings_in
 from mlir_lens.passes.registry import Pass, all_passes
 from mlir_lens.passes.validity import BOOLEANS, option_fault
 from mlir_lens.releases import BASE
@@ -125,6 +126,8 @@ class Candidates:
             )
 
         found = [Invocation(name) for name in sorted(dict.fromkeys([*names, *written]), key=unlikelihood)]
+        lowerings = lowerings_in(self._machine.context).for_name(obstacle.mark.name)
+        found[:0] = map(Invocation, dict.fromkeys(each.pass_name for each in lowerings))
         has_tensors = _has_tensors(state.op_with(obstacle.mark))
         return [_BUFFERIZE, *found] if has_tensors and _BUFFERIZE.name not in written else found
 

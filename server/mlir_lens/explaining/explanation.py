@@ -18,7 +18,7 @@ from mlir_lens.explaining.reasons import Reasons
 from mlir_lens.explaining.search import Search, badness_of
 from mlir_lens.passes.casts import CAST
 from mlir_lens.passes.invocations import Invocation, PipelineError, as_flags
-from mlir_lens.passes.registry import all_passes
+from mlir_lens.passes.pipeline import known_passes
 from mlir_lens.passes.validity import option_fault
 from mlir_lens.project.compiler import Compiler
 from mlir_lens.project.versions import release_of_program
@@ -80,9 +80,10 @@ def _require_known(invocation: Invocation, subject: Subject) -> None:
     name, release = invocation.name, subject.release
     if fault := option_fault(invocation, release):
         raise PipelineError(fault.message)
+    ours = known_passes(subject.chunk.context)
     theirs = subject.outside.passes if subject.outside else {}
-    if name not in all_passes() and name not in theirs and not versions_of(name, release):
-        meant = closest(name, [*all_passes(), *theirs, *passes_of()])
+    if name not in ours and name not in theirs and not versions_of(name, release):
+        meant = closest(name, [*ours, *theirs, *passes_of()])
         raise PipelineError(f"'{name}' is not a pass that is known" + (f"; did you mean '{meant}'?" if meant else ""))
 
 

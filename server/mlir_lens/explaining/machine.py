@@ -20,8 +20,7 @@ from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.casts import CAST
 from mlir_lens.passes.invocations import Invocation, PipelineError
 from mlir_lens.passes.migrations.detours import at_base
-from mlir_lens.passes.pipeline import Step, steps_of
-from mlir_lens.passes.registry import all_passes
+from mlir_lens.passes.pipeline import Step, known_passes, steps_of
 from mlir_lens.passes.rewriter import recorded_refusals
 from mlir_lens.passes.sealing import unsealed
 from mlir_lens.passes.validity import nesting_fault
@@ -144,13 +143,15 @@ class Run(NamedTuple):
 
 
 def is_misnested(invocation: Invocation, program: Operation, release: int | None) -> str | None:
-    own = all_passes().get(invocation.name)
+    own = known_passes(context_of(program)).get(invocation.name)
     return nesting_fault(invocation.placed(release), context_of(program), release, own.anchor if own else None)
 
 
 class Machine:
     def __init__(self, program: Operation, source: SourceFile, release: int | None, outside: Outside | None) -> None:
         self.release, self.outside = release, outside
+        self.context = context_of(program)
+        self.passes = known_passes(self.context)
         self.prefers_outside = False
         """Otherwise it is asked only for the passes that we lack."""
         self.deadline: float | None = None
@@ -216,14 +217,13 @@ class Machine:
 
     def _can_go_outside(self, invocation: Invocation) -> bool:
         is_compiling = invocation.name == kernels.TO_BINARY or (
-            invocation.name in all_passes() and any(map(_compiles, self._own_steps(invocation) or ()))
+            invocation.name in self.passes and any(map(_compiles, self._own_steps(invocation) or ()))
         )
         return bool(self.outside and not is_compiling and not self.outside.why_not(invocation))
 
-    @staticmethod
-    def _own_steps(invocation: Invocation) -> list[Step] | None:
+    def _own_steps(self, invocation: Invocation) -> list[Step] | None:
         try:
-            return steps_of(invocation)
+            return steps_of(invocation, self.context)
         except PipelineError:
             return None
 
@@ -248,7 +248,7 @@ class Machine:
         return effect
 
     def _why_not(self, invocation: Invocation) -> str:
-        lack = "does not have all of those options" if invocation.name in all_passes() else "does not have it"
+        lack = "does not have all of those options" if invocation.name in self.passes else "does not have it"
         theirs = self.outside.why_not(invocation) if self.outside else "no mlir-opt for this file is at hand"
         return f"{invocation.name} cannot be run: mlir-lens {lack}, and {theirs}"
 

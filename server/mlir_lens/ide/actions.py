@@ -12,7 +12,7 @@ from mlir_lens.ide.assists.site import Assist
 from mlir_lens.ide.assists.transformation import Transformation
 from mlir_lens.ide.check_actions import Testing, check_actions
 from mlir_lens.ide.costs.places import may_be_padded
-from mlir_lens.ide.fixes import fix_all
+from mlir_lens.ide.fixes import fix_all, plugin_fixes_of
 from mlir_lens.ide.lowerings import Offer, lowerings_at
 from mlir_lens.text.edits import Edit, Span
 
@@ -100,4 +100,9 @@ def carried_out(document: Document, span: Span, kind: str, title: str, testing: 
     found = (
         change for own, change in changes_at(document, span, [kind], testing) if (own, change.title) == (kind, title)
     )
-    return next((_action(kind, change, Effort.EDITS) for change in found), None)
+    change = next(found, None)
+    if change is None and kind == _QUICK_FIX:
+        change = next(
+            (Assist(title, each.edits) for each in plugin_fixes_of(document, span) if each.title == title), None
+        )
+    return None if change is None else _action(kind, change, Effort.EDITS)

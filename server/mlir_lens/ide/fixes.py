@@ -13,26 +13,41 @@ from mlir_lens.document.upgrading.advice import UpgradeFix
 from mlir_lens.document.upgrading.files import upgrade_of
 from mlir_lens.document.upgrading.planning import Shifts
 from mlir_lens.ide.annotating import annotation_fixes
+from mlir_lens.ide.plugin_fixes import PluginFix, plugin_fixes, with_certain_fixes
 from mlir_lens.releases import TRUNK
 from mlir_lens.text.diagnostics import Diagnostic, Fix, Severity
 from mlir_lens.text.edits import Edit, Span, apply_edits, line_edits
 
 _MOST_ROUNDS = 20
+_MOST_AT_ONCE = 4
 
 
-def fixes_at(document: Document, span: Span) -> Iterator[tuple[Diagnostic, Fix]]:
-    """Of the diagnostics on the span's lines."""
+def _diagnostics_near(document: Document, span: Span, *, wants_fixes: bool = True) -> list[Diagnostic]:
     buffer = document.buffer
     lines = Span(buffer.line_span(buffer.line_of(span.start)).start, buffer.line_span(buffer.line_of(span.end)).end)
-    nearby = [
+    return [
         each
-        for each in document.diagnostics(advises_within=lines)
+        for each in document.diagnostics(advises_within=lines, wants_fixes=wants_fixes)
         if each.span.start <= lines.end and each.span.end >= lines.start
     ]
+
+
+def fixes_at(document: Document, span: Span) -> Iterator[tuple[Diagnostic, Fix | PluginFix]]:
+    """Of the diagnostics on the span's lines. One of a plug-in that would take long comes without its edits."""
+    nearby = _diagnostics_near(document, span)
     yield from (
         (diagnostic, fix) for diagnostic in nearby for fix in diagnostic.fixes if is_harmless(document, fix.edits)
     )
-    yield from annotation_fixes(buffer, nearby)
+    for at, each in enumerate(plugin_fixes(document, nearby)):
+        if fix := each.worked_out() if each.is_quick and at < _MOST_AT_ONCE else each:
+            yield each.diagnostic, fix
+    yield from annotation_fixes(document.buffer, nearby)
+
+
+def plugin_fixes_of(document: Document, span: Span) -> Iterator[PluginFix]:
+    """Of the warnings that have just that span."""
+    nearby = _diagnostics_near(document, span, wants_fixes=False)
+    return plugin_fixes(document, (each for each in nearby if each.span == span))
 
 
 def _certain_edits(document: Document) -> list[Edit]:
@@ -109,12 +124,8 @@ def _upgraded(document: Document) -> Document:
     return document
 
 
-def fixed(document: Document) -> Document:
-    """For the release of its context, and with every certain fix made. `document` stays as it is.
-
-    With no release named, a text that one release takes never becomes one that none does. Raises `CannotRewrite`
-    where the result is worse than the original.
-    """
+def _with_our_fixes(document: Document) -> Document:
+    """With no release named, a text that one release takes never becomes one that none does."""
     new = _upgraded(document)
     if new is document or document.context.is_named or is_of_one_release(new.chunks):
         return new
@@ -122,6 +133,14 @@ def fixed(document: Document) -> Document:
         return new
     new = _mended(document)
     return new if is_of_one_release(new.chunks) else document
+
+
+def fixed(document: Document) -> Document:
+    """For the release of its context, and with every certain fix made. `document` stays as it is.
+
+    Raises `CannotRewrite` where the result is worse than the original.
+    """
+    return with_certain_fixes(_with_our_fixes(document), _edited)
 
 
 def fix_all(document: Document) -> list[Edit]:

@@ -12,8 +12,11 @@ from mlir_lens.ide.completion import Completions
 from mlir_lens.ide.completion.items import Completion, Kind, matcher
 from mlir_lens.ide.hover import Hover
 from mlir_lens.ide.markdown import code, escaped, paragraphs
-from mlir_lens.passes.registry import Flag, NamedPipeline, all_passes
+from mlir_lens.passes.pipeline import known_passes
+from mlir_lens.passes.plugins.declared import passes_in
+from mlir_lens.passes.registry import Flag, NamedPipeline
 from mlir_lens.releases import NUMBERED, name_of
+from mlir_lens.syntax.context import Context
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.edits import Span
 
@@ -63,6 +66,7 @@ class _Place(NamedTuple):
     span: Span
     """Of the name at the cursor."""
     typed: str
+    context: Context
     in_pipeline: bool = False
     pass_name: str = ""
     """Of the pass among whose options it is."""
@@ -99,7 +103,7 @@ def _place_at(document: Document, offset: int) -> _Place | None:
     typed = _name_at_start((value if has_value else name)[::-1])[::-1]
     line, column = buffer.position(offset)
     rest = _name_at_start(buffer.line_text(line)[column:])
-    place = _Place(Span(offset - min(len(typed), column), offset + len(rest)), typed)
+    place = _Place(Span(offset - min(len(typed), column), offset + len(rest)), typed, document.context)
     place = place._replace(release=_release_for(words, document), is_for_us="mlir-lens" in words)
     if not has_value:
         return place
@@ -128,7 +132,7 @@ def _upstream(name: str, place: _Place) -> list[PassFacts]:
 
 def _options(name: str, place: _Place) -> dict[str, Option]:
     """A pipeline's defaults are known only where we have it."""
-    flag, found = all_passes().get(name), dict[str, Option]()
+    flag, found = known_passes(place.context).get(name), dict[str, Option]()
     ours = {option.name: option for option in options_of(flag)} if flag else {}
     for facts in (versions := _upstream(name, place)):
         for key, option in facts.options.items():
@@ -155,9 +159,11 @@ def _releases_with(name: str, place: _Place) -> str:
 def _pass_completions(place: _Place) -> Iterator[Completion]:
     releases = () if place.is_for_us else [place.release] if place.release else NUMBERED
     theirs = {name: facts for release in releases for name, facts in passes_of(release).items()}
-    for name in sorted(all_passes() if place.is_for_us else theirs):
-        if flag := all_passes().get(name):
-            yield Completion(name, Kind.PASS, f"{_noun(flag)} in mlir-lens", documentation=flag.summary)
+    known, added = known_passes(place.context), passes_in(place.context)
+    for name in sorted(known if place.is_for_us else {*theirs, *added}):
+        if flag := known.get(name):
+            whose = "of a plug-in" if name in added else "in mlir-lens"
+            yield Completion(name, Kind.PASS, f"{_noun(flag)} {whose}", documentation=flag.summary)
         else:
             yield Completion(name, Kind.PASS, f"{_noun(theirs[name])} in {_releases_with(name, place)}")
 
@@ -192,8 +198,9 @@ def run_line_hover(document: Document, offset: int) -> Hover | None:
     if place.pass_name:
         option = _options_at(place).get(place.option or name)
         return option and Hover(span, paragraphs(str(option), f"An option of {code(place.pass_name)}."))
-    if flag := all_passes().get(name):
-        return Hover(span, _described(flag, "that mlir-lens has", flag.summary, place))
+    if flag := known_passes(place.context).get(name):
+        whose = "of a plug-in" if name in passes_in(place.context) else "that mlir-lens has"
+        return Hover(span, _described(flag, whose, flag.summary, place))
     versions = _upstream(name, place)
     return Hover(span, _described(versions[0], f"of {_releases_with(name, place)}", "", place)) if versions else None
 

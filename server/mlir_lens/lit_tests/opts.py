@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from mlir_lens.checks.run_lines import PIPELINE_FLAGS, UPSTREAM_OPT
+from mlir_lens.checks.run_lines import PIPELINE_FLAGS, UPSTREAM_OPT, flags_among
 from mlir_lens.document import Document
 from mlir_lens.lit_tests.scripts import Skipped
 from mlir_lens.opt.flags import add_flags, separate_passes, typed_passes
@@ -110,6 +110,20 @@ def source_for(word: str, setup: Setup, document: Document) -> Source:
     return Source(compiler, not upstream or bool(release and found and found[1] and int(found[1]) != release))
 
 
+def needs_a_plugin(source: Source, arguments: Sequence[str], document: Document) -> bool:
+    """Whether they name a plug-in's pass that the program lacks."""
+    if not (source.compiler and document.context.plugins):
+        return False
+    from mlir_lens.passes.plugins.declared import passes_in  # not needed otherwise
+
+    try:
+        named = {each.name for each in invocations_in_flags(list(flags_among(iter(arguments))))}
+        named &= passes_in(document.context).keys()
+        return bool(named and named - source.compiler.passes().keys())
+    except (CompilerError, PipelineError):
+        return False
+
+
 def require_harmless(compiler: Compiler, flags: Sequence[str], content: bytes, trust: Trust, folder: Path) -> None:
     """An opened file must not make the program reach outside the IR. Raises `Skipped`."""
     text = content.decode(errors="replace")
@@ -151,7 +165,7 @@ def run_ours(flags: Sequence[str], content: bytes, name: str, test: Document, tr
     log: list[str] = []
     try:
         document = Document(content.decode(errors="replace"), context, name=test.name)
-        status, output = OptRun(document, name, trust, options, *typed_passes(pass_flags), log.append).run()
+        status, output = OptRun(document, name, trust, options, *typed_passes(pass_flags, context), log.append).run()
     except PipelineError as error:
         raise Skipped(f"no mlir-opt is in use, and {str(error).partition('; ')[0]}") from None
     return Ended(status, output.encode(), "".join(log).encode())

@@ -170,7 +170,10 @@ class Shell:
         return Check(checker, output, sources or self.sources[-1:], earlier, is_own)
 
     def _opt(self, call: Invocation, arguments: Sequence[str], content: bytes, stop: Stop) -> Ended:
-        source = stop.source = self._source(call.words[0])
+        source = self._source(call.words[0])
+        if opts.needs_a_plugin(source, arguments, self.document):
+            source = Source(None, is_stand_in=False)
+        stop.source = source
         self.sources.append(source)
         if source.compiler and self.setup.may_execute:
             stop.input_name = str(self.places.file)

@@ -30,12 +30,16 @@ def _count(text: str) -> int:
 
 
 def _names(text: str) -> list[str]:
-    from mlir_lens.passes.registry import all_passes  # importing every pass takes time
+    return text.split(",")
 
-    for name in (names := text.split(",")):
-        if name not in all_passes() and not versions_of(name, None):
-            raise argparse.ArgumentTypeError(f"'{name}' is not a pass")
-    return names
+
+def require_known_dumps(options: argparse.Namespace, context: Context) -> None:
+    """Raises `PipelineError`."""
+    if names := [*(options.mlir_print_ir_before or ()), *(options.mlir_print_ir_after or ())]:
+        from mlir_lens.passes.pipeline import known_passes  # importing every pass takes time
+
+        if unknown := [name for name in names if name not in known_passes(context) and not versions_of(name, None)]:
+            raise PipelineError(f"'{unknown[0]}' is not a pass, so the IR cannot be dumped around it")
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -92,7 +96,7 @@ def separate_passes(arguments: Sequence[str], parser: argparse.ArgumentParser) -
     return own, passes
 
 
-def typed_passes(flags: list[str]) -> tuple[list[Invocation], bool]:
+def typed_passes(flags: list[str], context: Context) -> tuple[list[Invocation], bool]:
     """With whether they are a whole pipeline. As in mlir-opt, only the last of several counts."""
     single, pipelines, remaining = [], [], iter(flags)
     for flag in remaining:
@@ -104,22 +108,28 @@ def typed_passes(flags: list[str]) -> tuple[list[Invocation], bool]:
         else:
             single.append(Invocation(name, value))
     if single and pipelines:
-        steps_of(single)  # a flag that is no pass is the likelier mistake
+        steps_of(single, context)  # a flag that is no pass is the likelier mistake
         raise PipelineError("'--pass-pipeline' can't be used with individual pass options; name them in the pipeline")
     return (invocations_in_pipeline(pipelines[-1]), True) if pipelines else (single, False)
 
 
-def steps_of(passes: Sequence[Invocation], context: Context | None = None) -> "list[Step]":
+def steps_of(passes: Sequence[Invocation], context: Context) -> "list[Step]":
+    """Their nesting is not checked, since that depends on the release."""
     if not passes:
         return []
-    from mlir_lens.passes.pipeline import Lacking, require_well_nested, steps_for, why_lacking
+    from mlir_lens.passes.pipeline import Lacking, steps_for, why_lacking
 
     try:
-        steps = steps_for(passes)
+        return steps_for(passes, context)
     except Lacking as error:
-        is_upstreams = any(versions_of(each.name, None) for each in passes if why_lacking(each) == str(error))
+        is_upstreams = any(versions_of(each.name, None) for each in passes if why_lacking(each, context) == str(error))
         advice = "; run this pipeline with mlir-opt, as the editor's preview does" * is_upstreams
         raise PipelineError(f"{error}{advice}") from None
-    if context:
+
+
+def well_nested_steps(passes: Sequence[Invocation], context: Context) -> "list[Step]":
+    if steps := steps_of(passes, context):
+        from mlir_lens.passes.pipeline import require_well_nested
+
         require_well_nested(passes, context)
     return steps

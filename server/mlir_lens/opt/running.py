@@ -9,7 +9,7 @@ from mlir_lens.checks import expectations
 from mlir_lens.document import Chunk, Document, programs
 from mlir_lens.document.printouts import Printout
 from mlir_lens.document.splitting import markers_in
-from mlir_lens.opt.flags import steps_of
+from mlir_lens.opt.flags import require_known_dumps, steps_of, well_nested_steps
 from mlir_lens.opt.timing import PassTimer, Timer
 from mlir_lens.passes.invocations import Invocation, PipelineError, invocations_in_pipeline
 from mlir_lens.passes.origins import reading_from
@@ -100,7 +100,8 @@ class OptRun:
     def _transform(self, chunk: Chunk, write: Callable[[str], object]) -> list[Diagnostic]:
         held = reproduced_pipelines(chunk.text)[-1:] if self.options.run_reproducer else []
         earlier = invocations_in_pipeline(held[0]) if held and not self.is_whole_pipeline else []
-        if not (steps := steps_of(earlier, self.document.context) + steps_of(self.passes)):
+        context = self.document.context
+        if not (steps := well_nested_steps(earlier, context) + steps_of(self.passes, context)):
             return []
         from mlir_lens.document.transforming import run_steps
 
@@ -129,7 +130,8 @@ class OptRun:
 
     def run(self) -> tuple[int, str]:
         """The exit status and the output. Raises `PipelineError`."""
-        steps_of(self.passes, self.document.context)
+        well_nested_steps(self.passes, self.document.context)
+        require_known_dumps(self.options, self.document.context)
         text, options, outputs, status = self.document.text, self.options, [], 0
         markers = markers_in(text, options.split_input_file) if options.split_input_file else []
         for start, end in zip(

@@ -33,8 +33,9 @@ class Lowering(Protocol):
 
 
 def lowering_to(target: str) -> Lowering:
-    lowering: Lowering = importlib.import_module(f"{__package__}.conversions.gpu_to_{target}").LOWERING
-    return lowering
+    from mlir_lens.passes.plugins.lowering import ThroughPlugins  # start-up time counts
+
+    return ThroughPlugins(importlib.import_module(f"{__package__}.conversions.gpu_to_{target}").LOWERING)
 
 
 def known_chips(targets: Targets) -> tuple[Chip, ...]:

@@ -1,7 +1,7 @@
 """Makes steps of the passes that a pipeline names, and finds the ops that each runs on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ from mlir_lens.passes.invocations import (
     op_of,
 )
 from mlir_lens.passes.patterns import PassError
+from mlir_lens.passes.plugins.declared import passes_in
 from mlir_lens.passes.registry import NamedPipeline, Pass, all_passes
 from mlir_lens.syntax.context import Context
 from mlir_lens.text.suggestions import closest
@@ -88,9 +89,14 @@ def option_values(steps: Iterable[Step]) -> frozenset[str]:
     return frozenset(found)
 
 
-def _found(name: str) -> Pass | NamedPipeline:
-    if (found := all_passes().get(name)) is None:
-        meant = None if versions_of(name, None) else closest(name, all_passes())
+def known_passes(context: Context | None) -> Mapping[str, Pass | NamedPipeline]:
+    """Ours, and those of the context's plug-ins, which go first."""
+    return {**all_passes(), **passes_in(context)} if context and context.plugins else all_passes()
+
+
+def _found(name: str, context: Context | None = None) -> Pass | NamedPipeline:
+    if (found := known_passes(context).get(name)) is None:
+        meant = None if versions_of(name, None) else closest(name, known_passes(context))
         raise Lacking(f"'{name}' is not a pass that mlir-lens has" + (f"; did you mean '{meant}'?" if meant else ""))
     return found
 
@@ -125,29 +131,30 @@ def _expanded(found: Pass | NamedPipeline, options: Any, nesting: Sequence[str])
         yield Step(found, options, (*nesting[1:], *(() if is_there else (found.anchor,))))
 
 
-def steps_of(invocation: Invocation) -> list[Step]:
+def steps_of(invocation: Invocation, context: Context | None = None) -> list[Step]:
     """A pass for another op runs on such children. Raises `PipelineError`."""
     root, *inner = invocation.nesting or (MODULE,)
     if root not in (MODULE, ANY):
         raise PipelineError(UNANCHORED)
-    found = _found(invocation.name)
+    found = _found(invocation.name, context)
     return list(_expanded(found, _options(found, invocation), (MODULE, *inner)))
 
 
-def why_lacking(invocation: Invocation) -> str | None:
+def why_lacking(invocation: Invocation, context: Context | None) -> str | None:
     """None also where it is at fault itself."""
     try:
-        steps_of(invocation)
+        steps_of(invocation, context)
     except PipelineError as error:
         return str(error) if isinstance(error, Lacking) else None
     return None
 
 
-def narrowed(invocations: Sequence[Invocation]) -> list[Invocation]:
+def narrowed(invocations: Sequence[Invocation], context: Context | None) -> list[Invocation]:
     """Each `any` is followed by the anchors of its passes, so that each of them can be run by itself."""
     anchors: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
     for name, _, nesting in invocations:
-        anchor = next((each.anchor for each in (all_passes().get(name), *versions_of(name, None)) if each), None)
+        versions = known_passes(context).get(name), *versions_of(name, None)
+        anchor = next((each.anchor for each in versions if each), None)
         if anchor and nesting and len(nesting) > 1 and op_of(nesting[-1]) == ANY:
             anchors[nesting][anchor] = None
 
@@ -160,15 +167,15 @@ def narrowed(invocations: Sequence[Invocation]) -> list[Invocation]:
     return [each._replace(nesting=each.nesting and levels(each.nesting)) for each in invocations]
 
 
-def steps_for(invocations: Sequence[Invocation]) -> list[Step]:
-    return [step for each in narrowed(invocations) for step in steps_of(each)]
+def steps_for(invocations: Sequence[Invocation], context: Context | None = None) -> list[Step]:
+    return [step for each in narrowed(invocations, context) for step in steps_of(each, context)]
 
 
 def require_well_nested(invocations: Iterable[Invocation], context: Context) -> None:
     """Raises `PipelineError` where mlir-opt refuses a pass at its place."""
     release = context.number if context.is_named else None
     for each in invocations:
-        own = all_passes().get(each.name)
+        own = known_passes(context).get(each.name)
         if fault := validity.nesting_fault(each, context, release, own.anchor if own else None):
             raise PipelineError(fault)
 
@@ -177,9 +184,9 @@ def steps_named(name: str, options: str = "", nesting: Sequence[str] = (MODULE,)
     return steps_of(Invocation(name, options, tuple(nesting)))
 
 
-def parse_pipeline(text: str) -> list[Step]:
+def parse_pipeline(text: str, context: Context | None = None) -> list[Step]:
     """`builtin.module(gpu.module(convert-gpu-to-nvvm{index-bitwidth=32}),cse)`"""
-    return steps_for(invocations_in_pipeline(text))
+    return steps_for(invocations_in_pipeline(text), context)
 
 
 def steps_from_flags(flags: Sequence[str]) -> list[Step]:

@@ -93,7 +93,7 @@ def _option_value(type: Any, text: str) -> Any:
     return BOOLEANS[text] if type is bool else type(text)
 
 
-def _summary(function: Callable[..., object]) -> str:
+def summary_of(function: Callable[..., object]) -> str:
     return (function.__doc__ or "").strip().partition("\n")[0]
 
 
@@ -104,17 +104,17 @@ def defines_pass(
 
     `options` is a dataclass of `bool`, `int`, `str`, `StrEnum` and `tuple[...]` fields that all have defaults.
     """
-    return lambda run: Pass(name, _summary(run), anchor, options, run)
+    return lambda run: Pass(name, summary_of(run), anchor, options, run)
 
 
 def defines_pipeline(name: str, *, options: type) -> Callable[[Callable[[Any], Iterable[Stage]]], NamedPipeline]:
     """The same for `(options) -> stages`."""
-    return lambda stages: NamedPipeline(name, _summary(stages), "builtin.module", options, stages)
+    return lambda stages: NamedPipeline(name, summary_of(stages), "builtin.module", options, stages)
 
 
 @cache
 def all_passes() -> Mapping[str, Pass | NamedPipeline]:
-    """Those among the globals of each conversion and transform, and of `_OTHER_MODULES`."""
+    """Those among the globals of each conversion and transform, and of `_OTHER_MODULES`. A plug-in's are not."""
     found = (pkgutil.iter_modules(package.__path__, f"{package.__name__}.") for package in (conversions, transforms))
     modules = map(importlib.import_module, [*(module.name for module in chain(*found)), *_OTHER_MODULES])
     values = (value for module in modules for value in vars(module).values())

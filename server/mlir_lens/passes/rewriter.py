@@ -14,7 +14,7 @@ from mlir_lens.passes.patterns import Kept, PassError, Patterns, Refusal, Replac
 from mlir_lens.passes.policy import AS_UPSTREAM, Policy
 from mlir_lens.syntax.context import Context
 
-_RESTS_ON_THE_UNKNOWN = "it depends on an op, type or attribute whose definition is not known"
+RESTS_ON_THE_UNKNOWN = "it depends on an op, type or attribute whose definition is not known"
 _MOST_OPS_TO_READ = 10_000
 """For one op of the source. Unrolling a large vector can give millions."""
 
@@ -30,6 +30,11 @@ def recorded_refusals() -> Iterator[dict[Operation, str]]:
         yield refusals
     finally:
         _recorded.reset(token)
+
+
+def record_refusal(op: Operation, reason: str) -> None:
+    if reason and (recorded := _recorded.get()) is not None:
+        recorded.setdefault(op, reason)
 
 
 def is_named(value: Value) -> bool:
@@ -167,10 +172,9 @@ class Rewriter(Builder):
             except (Refusal, Unknowable) as refusal:
                 for made in reversed(self.made):
                     made.erase()
-                if reason := refusal.reason if isinstance(refusal, Refusal) else _RESTS_ON_THE_UNKNOWN:
+                if reason := refusal.reason if isinstance(refusal, Refusal) else RESTS_ON_THE_UNKNOWN:
                     self.refusals.setdefault(op, reason)
-                    if (recorded := _recorded.get()) is not None:
-                        recorded.setdefault(op, reason)
+                    record_refusal(op, reason)
             else:
                 return True
         return False

@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mlir_lens.ir import Operation, Value
+from mlir_lens.ir.plugins import Plugin
 from mlir_lens.targets import Chip
+
+if TYPE_CHECKING:
+    from mlir_lens.passes.plugins.applying import Pattern
 
 Remark = tuple[Operation | Value, str]
 
@@ -18,6 +22,15 @@ class Repair(NamedTuple):
     is_certain: bool = False
 
 
+class PatternRepair(NamedTuple):
+    """A plug-in's. The pattern gets the op of the hazard."""
+
+    title: str
+    pattern: "Pattern"
+    is_certain: bool
+    plugin: Plugin
+
+
 class Hazard(NamedTuple):
     code: str
     op: Operation
@@ -28,6 +41,7 @@ class Hazard(NamedTuple):
     """A function that shows it in the simulator, with the flags for that."""
     is_said_once: bool = False
     """Several kernels or launches may lead to its op, which still gets only one warning of this code."""
+    pattern_repairs: tuple[PatternRepair, ...] = ()
 
 
 def replacing(pattern: str, replacement: str) -> Callable[[str], str | None]:

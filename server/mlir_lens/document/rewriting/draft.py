@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from mlir_lens import ir
 from mlir_lens.dialects.gpu.launch_func import CONTAINER_MODULE
 from mlir_lens.document.chunk import Chunk
-from mlir_lens.ir import Block, Operation, Region, symbols
+from mlir_lens.ir import Block, Operation, Region, Value, symbols
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.syntax.tree.items import LabelItem, OpItem, Reading
 
@@ -37,6 +37,18 @@ class Draft:
 
     def copy_of(self, op: Operation) -> Operation:
         return self._cloner.ops[op]
+
+    def counterpart(self, part: object) -> object:
+        """The copy of an op, value, block or region. Anything else stands for itself."""
+        cloner = self._cloner
+        if isinstance(part, Region):
+            owner = part.raw_parent
+            return cloner.ops[owner].regions[owner.regions.index(part)] if owner in cloner.ops else part
+        if isinstance(part, Value):
+            return cloner.value(part) if part.defined in cloner.values else part
+        if isinstance(part, Block):
+            return cloner.blocks.get(part, part)
+        return cloner.ops.get(part, part) if isinstance(part, Operation) else part
 
     def has_copy_of(self, op: Operation) -> bool:
         return op in self._cloner.ops

@@ -30,5 +30,6 @@ def assists_at(document: Document, offset: int) -> Iterator[Assist]:
 
 def transformations_at(document: Document, offset: int, chips: ChipChoice) -> Iterator[Transformation]:
     if (site := _site_at(document, offset, chips)) and not site.op.is_opaque:
-        for name in ("rewrite_linalg",) if site.op.kind.dialect == "linalg" else _TRANSFORMATIONS:
+        ours = ("rewrite_linalg",) if site.op.kind.dialect == "linalg" else _TRANSFORMATIONS
+        for name in ("plugin_lowerings", *ours) if document.context.plugins else ours:
             yield from importlib.import_module(f"{__name__}.{name}").offer(site)

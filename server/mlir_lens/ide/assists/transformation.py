@@ -25,10 +25,11 @@ class Transformation:
     """Is given the copy of the subject. It refuses by a `PassError` or a `Refusal`."""
     needs: Callable[[Operation], Sequence[Operation]] = lambda subject: ()
     """The other symbols that the change must see whole."""
+    family: str = "gpu"
 
     @property
     def kind(self) -> str:
-        return f"refactor.rewrite.gpu.{self.name}"
+        return f"refactor.rewrite.{self.family}.{self.name}"
 
     def _changed(self) -> Draft:
         chunk = self.site.chunk

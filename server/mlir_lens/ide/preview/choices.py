@@ -53,6 +53,7 @@ def choices_at(
     lines = run_lines(document.text)
     texts = tuple(line.text for line in lines)
     for number, line in enumerate(lines):
-        detail = f"mlir-lens lacks {', '.join(line.missing)}" if line.missing and not has_compiler else ""
+        missing = line.missing(document.context)
+        detail = f"mlir-lens lacks {', '.join(missing)}" if missing and not has_compiler else ""
         group, title = ("crash reproducer", ", ".join(line.passes)) if line.is_reproducer else ("RUN line", line.text)
         yield Choice(group, title, detail, Request("run", offset, run_line=number, run_lines=texts))

@@ -61,7 +61,7 @@ class _Job:
 
     def _is_ours(self, invocation: Invocation) -> bool:
         is_better_here = invocation.name in _COMPILING and not self.is_the_projects
-        return (is_better_here or not self._has(invocation)) and not why_lacking(invocation)
+        return (is_better_here or not self._has(invocation)) and not why_lacking(invocation, self.context)
 
     def _obstacle(self, invocation: Invocation) -> str | None:
         if self._is_ours(invocation):
@@ -152,7 +152,15 @@ def compiled_preview(
     flags, context = reading_flags(document.text), document.context
     release = context.number if context.is_named else None
     job = _Job(
-        compiler, is_the_projects, source, line_starts, flags, context, release, narrowed(passes), request.has_steps
+        compiler,
+        is_the_projects,
+        source,
+        line_starts,
+        flags,
+        context,
+        release,
+        narrowed(passes, context),
+        request.has_steps,
     )
     return partial(job.preview, result)
 
@@ -163,7 +171,8 @@ def pipeline_preview(document: Document, request: Request, compiler: Compiler | 
         return compiled_preview(document, request, compiler, chips)(Runner())
     lacking = None
     with Preview().noting_problems():
-        lacking = next(filter(why_lacking, views.passes_asked_for(Preview(), document, request, chips)), None)
+        asked = views.passes_asked_for(Preview(), document, request, chips)
+        lacking = next((each for each in asked if why_lacking(each, document.context)), None)
     if lacking and (found := installed_opt(in_force(), release_to_write(program_at(document, request.offset)))):
         if lacking.name in found.passes():
             return compiled_preview(document, request, found, chips, is_the_projects=False)(Runner())

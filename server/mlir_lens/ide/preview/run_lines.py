@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from mlir_lens.checks.run_lines import PIPELINE_FLAGS, RunLines, flags_among, has_open_quote, invocations_in, is_opt
 from mlir_lens.passes.invocations import Invocation, invocations_in_flags
-from mlir_lens.passes.registry import all_passes
+from mlir_lens.passes.pipeline import known_passes
 from mlir_lens.passes.reproducers import reproduced_pipelines
+from mlir_lens.syntax.context import Context
 
 _PASS_IN_PIPELINE = re.compile(r"([\w.-]++)(?!\s*\()(?:\s*\{((?:[^{}]|\{[^{}]*\})*+)\})?")
 _CONDITION = re.compile(r"%if\b[^%]*+%\{((?:[^%]|%(?!\}))*+)%\}(?:\s*%else\s*%\{(?:[^%]|%(?!\}))*+%\})?")
@@ -41,10 +42,9 @@ class RunLine(NamedTuple):
             )
         ]
 
-    @property
-    def missing(self) -> list[str]:
+    def missing(self, context: Context) -> list[str]:
         """The passes that we do not have."""
-        return [name for name in dict.fromkeys(self.passes) if name not in all_passes()]
+        return [name for name in dict.fromkeys(self.passes) if name not in known_passes(context)]
 
     def with_options(self, changed: Callable[[str, str], str]) -> "RunLine":
         """`changed` is given the name and the options of each pass that has some."""

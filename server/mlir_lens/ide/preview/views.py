@@ -299,14 +299,15 @@ def up_to_an_obstacle(
 
 def _pipeline(result: Preview, document: Document, request: Request, chips: ChipChoice) -> None:
     def obstacle(invocation: Invocation) -> str | None:
-        reason = why_lacking(invocation)
+        reason = why_lacking(invocation, document.context)
         if reason is None or reason.endswith("?"):
             return reason
         other = request.installed_opt
         return f"{reason}, and " + (f"{other} lacks it too" if other else "no mlir-opt is on the PATH")
 
     chunk = program_at(document, request.offset)
-    passes = up_to_an_obstacle(result, narrowed(passes_asked_for(result, document, request, chips)), obstacle)
+    asked = narrowed(passes_asked_for(result, document, request, chips), document.context)
+    passes = up_to_an_obstacle(result, asked, obstacle)
     run_ours(result, document, chunk, passes, has_steps=request.has_steps)
 
 
@@ -314,7 +315,7 @@ def run_ours(
     result: Preview, document: Document, chunk: Chunk, passes: Sequence[Invocation], *, has_steps: bool
 ) -> None:
     """On the whole program, as mlir-opt does."""
-    if not (steps := steps_for(passes)):
+    if not (steps := steps_for(passes, document.context)):
         raise NoPreview("the pipeline has no passes")
     require_well_nested(passes, document.context)
     result.title = "After " + ", ".join(each.name for each in passes)

@@ -12,7 +12,7 @@ from mlir_lens.ide import Refused
 from mlir_lens.lsp import diagnostics
 from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.server import Server
-from mlir_lens.text.diagnostics import Diagnostic
+from mlir_lens.text.diagnostics import Diagnostic, Fix
 from mlir_lens.text.edits import Edit, Span
 from mlir_lens.workspace.live import LONGEST_COPIED_UNASKED
 
@@ -35,11 +35,15 @@ def workspace_edit(server: Server, file: ClientFile, edits: Iterable[Edit]) -> t
     return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, converted)])
 
 
+def _can_resolve(server: Server) -> bool:
+    return "edit" in server.client_supports("text_document.code_action.resolve_support.properties", ())
+
+
 def _fixes(server: Server, file: ClientFile, span: Span, only: Iterable[str] | None) -> Iterator[types.CodeAction]:
     """They are offered seldom and their edits are small, so those come at once."""
     from mlir_lens.document.rewriting.rereading import is_harmless
     from mlir_lens.ide import fixes
-    from mlir_lens.ide.actions import is_wanted
+    from mlir_lens.ide.actions import Action, is_wanted
     from mlir_lens.ide.assists import assists_at
 
     def quick_fix(title: str, mended: Diagnostic, edits: Iterable[Edit], is_certain: bool = False) -> types.CodeAction:
@@ -48,7 +52,12 @@ def _fixes(server: Server, file: ClientFile, span: Span, only: Iterable[str] | N
 
     if is_wanted("quickfix", only):
         for diagnostic, fix in fixes.fixes_at(file.document, span):
-            yield quick_fix(fix.title, diagnostic, fix.edits, fix.is_certain)
+            if not isinstance(fix, Fix) and _can_resolve(server):
+                later = _converted(server, file, diagnostic.span, Action(fix.title, "quickfix"))
+                later.diagnostics = [diagnostics.converted(file, diagnostic)]
+                yield later
+            elif whole := fix if isinstance(fix, Fix) else fix.worked_out():
+                yield quick_fix(whole.title, diagnostic, whole.edits, whole.is_certain)
         for assist in assists_at(file.document, span.start):
             if assist.mends and is_harmless(file.document, edits := assist.edits()):
                 yield quick_fix(assist.title, assist.mends, edits)
@@ -58,7 +67,7 @@ def _fixes(server: Server, file: ClientFile, span: Span, only: Iterable[str] | N
 def _effort(server: Server, file: ClientFile, params: types.CodeActionParams) -> "Effort":
     from mlir_lens.ide.actions import Effort
 
-    if "edit" not in server.client_supports("text_document.code_action.resolve_support.properties", ()):
+    if not _can_resolve(server):
         return Effort.EDITS
     if params.context.trigger_kind != types.CodeActionTriggerKind.Automatic:
         return Effort.ALL_TRIED

@@ -192,7 +192,8 @@ def register(server: Server) -> None:
     @server.feature(CHOICES)
     def on_choices(params: Any) -> Json | Future[Json]:
         from mlir_lens.ide.preview.choices import choices_at
-        from mlir_lens.passes.registry import all_passes
+        from mlir_lens.passes.pipeline import known_passes
+        from mlir_lens.passes.plugins.declared import passes_in
         from mlir_lens.project.opt_programs import outside_opt
 
         file, offset = place(server, params := as_json(params))
@@ -208,7 +209,8 @@ def register(server: Server) -> None:
         def with_passes(passes: Mapping[str, str]) -> Json:
             return {"choices": choices, "passes": [{"name": name, "summary": passes[name]} for name in passes]}
 
-        ours = {} if file.project.compiler else {each.name: each.summary for each in all_passes().values()}
+        known = (passes_in if file.project.compiler else known_passes)(file.document.context)
+        ours = {name: each.summary for name, each in known.items()}
         if compiler:
             return server.live.scheduler.in_background(lambda: {**ours, **compiler.passes(), **ours}, with_passes)
         return with_passes(ours)

@@ -8,6 +8,7 @@ from mlir_lens.ir import Operation
 from mlir_lens.ir.hooks import in_package
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import OpenPatterns, PassError, Patterns
+from mlir_lens.passes.plugins.declared import Canonicalizations
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.canonicalize import regions
@@ -49,7 +50,7 @@ def canonicalize(root: Operation, options: Options) -> None:
         regions.erase_unreachable_blocks(region)
     has_settled = apply_greedily(
         root,
-        Patterns(patterns, only=lambda _, pattern: options.allow(pattern)),
+        Patterns(Canonicalizations(root), patterns, only=lambda _, pattern: options.allow(pattern)),
         build,
         is_top_down=options.top_down,
         most_rounds=options.max_iterations if options.max_iterations > 0 else None,

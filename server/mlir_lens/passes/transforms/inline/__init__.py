@@ -9,6 +9,7 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.invocations import MODULE, PipelineError
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.pipeline import Step, parse_pipeline
+from mlir_lens.passes.plugins.declared import context_around
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.transforms.inline.bodies import can_inline, in_short_blocks, inline_call
 from mlir_lens.passes.transforms.inline.builder import Inlining
@@ -31,7 +32,7 @@ def _steps_for(root: Operation, options: Options, name: str) -> list[Step]:
     """What simplifies a function of that op name."""
     own = (each for each in options.op_pipelines if each.partition("(")[0].strip() == name)
     try:
-        steps = parse_pipeline(f"{MODULE}({next(own, f'{name}({options.default_pipeline})')})")
+        steps = parse_pipeline(f"{MODULE}({next(own, f'{name}({options.default_pipeline})')})", context_around(root))
     except PipelineError as error:
         raise PassError(root, f"the pipeline of inline is at fault: {error}") from None
     for step in steps:
