@@ -191,7 +191,7 @@ def test_a_lowering_is_one_step_from_its_source():
 
 def test_a_module_that_the_text_leaves_out_is_written_once_a_pass_gives_it_attributes(monkeypatch):
     mark = Pass("mark", "", None, NoOptions, lambda module, _: module.set_attribute("ours.marked", ir.UNIT))
-    monkeypatch.setattr(views, "steps_for", lambda _: [Step(mark, NoOptions(), ()), *steps_named("convert-scf-to-cf")])
+    monkeypatch.setattr(views, "steps_for", lambda _, context: [Step(mark, NoOptions(), ()), *steps_named("convert-scf-to-cf")])
     document, result = previewed(TWO_KERNELS, "pipeline")
 
     assert "module attributes {ours.marked} {\n" in result.listing.text
@@ -207,7 +207,7 @@ def test_outlining_writes_one_module(later, monkeypatch):
         Step(mark, NoOptions(), ()) if name == "mark" else steps_named(name)[0]
         for name in f"gpu-kernel-outlining{later}".split(",")
     ]
-    monkeypatch.setattr(views, "steps_for", lambda _: steps)
+    monkeypatch.setattr(views, "steps_for", lambda _, context: steps)
     document, result = previewed(f"$0{LAUNCH}", "pipeline", has_steps=True)
     applied = apply_edits(document.text, result.edits)
 

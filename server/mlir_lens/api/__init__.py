@@ -20,8 +20,7 @@ from mlir_lens.ide.markdown import code as as_code
 from mlir_lens.ide.plugin_help import Hint
 from mlir_lens.ir import Attribute, Block, Operation, Region, Type, Value, element_of
 from mlir_lens.passes.patterns import Refusal
-from mlir_lens.passes.plugins.applying import Pattern
-from mlir_lens.passes.plugins.builder import Builder
+from mlir_lens.passes.plugins.builder import Builder, Pattern
 from mlir_lens.passes.plugins.plain_values import shape_of, value_of
 
 __all__ = [

@@ -21,7 +21,7 @@ from mlir_lens.ide.plugin_help import AttributeHelp, Hint, OpHelp, OpHint, TypeH
 from mlir_lens.ir import Attribute, Operation, Type, Unknowable, Value
 from mlir_lens.ir.plugins import Plugin
 from mlir_lens.passes.patterns import Refusal
-from mlir_lens.passes.plugins.applying import Pattern
+from mlir_lens.passes.plugins.builder import Pattern
 from mlir_lens.verifier.rules import Rule
 
 _TypeHelp = Callable[[Type], str | None]

@@ -8,7 +8,7 @@ from pathlib import Path
 from mlir_lens.api.programs import Diagnostic, workspace_for
 from mlir_lens.files import LEADS_OUTSIDE, files_named, leads_out_of, write_whole
 from mlir_lens.interpreter import deep_recursion
-from mlir_lens.passes.plugins.applying import Pattern
+from mlir_lens.passes.plugins.builder import Pattern
 from mlir_lens.syntax.limits import MAX_TEXT
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.text.edits import apply_edits

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from mlir_lens.api.results import Answering, Decorator, checked
 from mlir_lens.passes.plugins import declared
-from mlir_lens.passes.plugins.applying import Pattern
+from mlir_lens.passes.plugins.builder import Pattern
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 

@@ -9,7 +9,7 @@ from mlir_lens.ir.plugins import Plugin
 from mlir_lens.targets import Chip
 
 if TYPE_CHECKING:
-    from mlir_lens.passes.plugins.applying import Pattern
+    from mlir_lens.passes.plugins.builder import Pattern
 
 Remark = tuple[Operation | Value, str]
 

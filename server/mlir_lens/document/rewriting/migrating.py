@@ -13,7 +13,8 @@ from mlir_lens.document.rewriting.patterns import TextRewrite, has_own_text
 from mlir_lens.ir import Operation
 from mlir_lens.ir.plugins import cause_of
 from mlir_lens.passes.patterns import PassError, Refusal
-from mlir_lens.passes.plugins.applying import InvalidResultError, Pattern, name_of, rewrite_each
+from mlir_lens.passes.plugins.applying import InvalidResultError, name_of, rewrite_each
+from mlir_lens.passes.plugins.builder import Pattern
 from mlir_lens.passes.plugins.journal import Journal
 from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.text.diagnostics import Severity

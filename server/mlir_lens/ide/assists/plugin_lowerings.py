@@ -8,7 +8,8 @@ from mlir_lens.ide.assists.site import Site
 from mlir_lens.ide.assists.transformation import Transformation
 from mlir_lens.ir import Operation
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.plugins.declared import PatternTable, apply_table, lowerings_in
+from mlir_lens.passes.plugins.declared import PatternTable, lowerings_in
+from mlir_lens.passes.plugins.running import apply_table
 from mlir_lens.passes.rewriter import Rewriter
 
 

@@ -7,15 +7,12 @@ from functools import cached_property
 from mlir_lens.analysis.effects import must_run
 from mlir_lens.ir import Operation, Unknowable
 from mlir_lens.passes.patterns import PassError, Refusal
-from mlir_lens.passes.plugins.builder import Builder, Replacement, Scope
+from mlir_lens.passes.plugins.builder import Builder, Pattern, Scope
 from mlir_lens.passes.plugins.journal import Journal
 from mlir_lens.passes.rewriter import RESTS_ON_THE_UNKNOWN
 from mlir_lens.passes.sealing import Sealed
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import verify
-
-Pattern = Callable[[Operation, Builder], Replacement | None]
-"""It returns what replaces the op. With None the op stays, and if nothing else has changed, it does not apply."""
 
 MOST_REWRITES = 1_000
 """Of one op of the text, and of all that comes of it."""

@@ -19,6 +19,8 @@ from mlir_lens.text.suggestions import closest
 _Part = TypeVar("_Part")
 
 Replacement = Value | Sequence[Value] | Operation
+Pattern = Callable[[Operation, "Builder"], Replacement | None]
+"""It returns what replaces the op. With None the op stays, and if nothing else has changed, it does not apply."""
 
 
 @dataclass

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from mlir_lens.analysis.targets import ChipChoice
 from mlir_lens.ir import Operation
 from mlir_lens.passes.patterns import PassError
-from mlir_lens.passes.plugins.declared import apply_table, context_around, lowerings_in
+from mlir_lens.passes.plugins.declared import lowerings_in
+from mlir_lens.passes.plugins.running import apply_table, context_around
 from mlir_lens.syntax.context import OpDefinition
 
 if TYPE_CHECKING:

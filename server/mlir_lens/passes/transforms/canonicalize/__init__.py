@@ -8,7 +8,7 @@ from mlir_lens.ir import Operation
 from mlir_lens.ir.hooks import in_package
 from mlir_lens.passes.greedy import apply_greedily
 from mlir_lens.passes.patterns import OpenPatterns, PassError, Patterns
-from mlir_lens.passes.plugins.declared import Canonicalizations
+from mlir_lens.passes.plugins.running import Canonicalizations
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.rewriter import Rewriter
 from mlir_lens.passes.transforms.canonicalize import regions

@@ -9,7 +9,7 @@ from mlir_lens.ir import Operation
 from mlir_lens.passes.invocations import MODULE, PipelineError
 from mlir_lens.passes.patterns import PassError
 from mlir_lens.passes.pipeline import Step, parse_pipeline
-from mlir_lens.passes.plugins.declared import context_around
+from mlir_lens.passes.plugins.running import context_around
 from mlir_lens.passes.registry import defines_pass
 from mlir_lens.passes.transforms.inline.bodies import can_inline, in_short_blocks, inline_call
 from mlir_lens.passes.transforms.inline.builder import Inlining
