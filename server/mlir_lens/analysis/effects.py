@@ -78,4 +78,4 @@ def is_free_of_effects(op: Operation) -> bool:
 def accesses_of(op: Operation) -> Sequence[Access]:
     """Those of its own whose elements are known."""
     accesses = None if op.is_opaque else MemoryAccess.of(op.kind)
-    return accesses(op) if accesses else ()
+    return (accesses and accesses(op)) or ()

@@ -14,6 +14,7 @@ from mlir_lens.analysis.intervals import Interval, width_of
 from mlir_lens.analysis.program import Program
 from mlir_lens.analysis.ranges import CASTS, Ranges
 from mlir_lens.interfaces.branches import SuccessorOperands
+from mlir_lens.interfaces.formulas import MODULO, Formula, Step, formula_of, values_in
 from mlir_lens.interfaces.kernels import id_in_argument
 from mlir_lens.interfaces.loops import Running, RunsRegions, counting_of
 from mlir_lens.interfaces.threads import Id, Level, Register, register_read_by
@@ -163,7 +164,21 @@ class Sums:
             if operation in ("signed div", "signed rem") and left.subtracts:
                 return None  # they round towards zero
             return self._combined(op, operation.removeprefix("signed "), left, right)
-        return None
+        return None if (formula := formula_of(op)) is None else self.formula(formula, op)
+
+    def formula(self, formula: Formula, op: Operation) -> Sum | None:
+        """A part of the op's."""
+        if not isinstance(formula, Step):
+            return number(formula) if isinstance(formula, int) else self.of(formula)
+        if (width := width_of(op.result.type) or 0) < _NARROWEST:
+            return None
+        span = self._ranges.formula(formula, width)
+        if span and span.only is not None:
+            return number(span.only)
+        left, right = self.formula(formula.left, op), self.formula(formula.right, op)
+        operation = "rem" if formula.operation == MODULO else formula.operation.removeprefix("signed ")
+        found = left and right and self._combined(formula, operation, left, right)
+        return found or Sum({Term(formula, span, tuple(values_in(formula))): 1})
 
     def expression(self, expr: affine.Expr, operands: Sequence[Value], dims: int) -> Sum | None:
         if isinstance(expr, affine.Dim | affine.Symbol):

@@ -105,6 +105,13 @@ def combined(operation: str, left: Interval | None, right: Interval | None, widt
     return Interval(max(left.low, right.low) * (operation == "or"), (1 << max(left.high, right.high).bit_length()) - 1)
 
 
+def modulo(left: Interval | None, right: Interval | None) -> Interval | None:
+    """The remainder of a division that rounds down."""
+    if left and right and left.only is not None and right.only and right.only > 0:
+        return point(left.only % right.only)
+    return combined("rem", left if left and left.low >= 0 else None, right, 64) if right and right.low >= 0 else None
+
+
 def compared(predicate: str, left: Interval | None, right: Interval | None, width: int) -> Interval:
     if left is None or right is None:
         return EITHER

@@ -13,6 +13,7 @@ from mlir_lens.analysis.integer_operations import SPIRV_PREDICATES
 from mlir_lens.analysis.intervals import Interval, combined, compared, hull, point, width_of
 from mlir_lens.analysis.kernels import stated_sizes
 from mlir_lens.analysis.program import Program, owner_of
+from mlir_lens.interfaces.formulas import MODULO, Formula, formula_of
 from mlir_lens.interfaces.kernels import id_in_argument, launched_sizes, launches_its_body
 from mlir_lens.interfaces.loops import (
     AffineBound,
@@ -156,7 +157,20 @@ class Ranges:
             return point(shape[at]) if at is not None and 0 <= at < len(shape) and shape[at] != ir.DYNAMIC else None
         if width == 1 and (predicate := predicate_of(op)) and (compared_width := width_of(operands[0].type)):
             return compared(predicate, self.of(operands[0]), self.of(operands[1]), compared_width)
-        return None
+        return None if (formula := formula_of(op)) is None else self.formula(formula, width)
+
+    def formula(self, formula: Formula, width: int) -> Interval | None:
+        if isinstance(formula, Value):
+            return self.of(formula)
+        if isinstance(formula, int):
+            self.constants[formula] = None
+            return point(formula)
+        left, right = self.formula(formula.left, width), self.formula(formula.right, width)
+        return (
+            intervals.modulo(left, right)
+            if formula.operation == MODULO
+            else combined(formula.operation, left, right, width)
+        )
 
     def _argument(self, value: Value) -> Interval | None:
         if (owner := self._program.entered(value)) is None:
@@ -236,9 +250,7 @@ class Ranges:
         left, right = self.expression(expr.left, operands, dims), self.expression(expr.right, operands, dims)
         if expr.operator != "mod":
             return combined(_AFFINE_OPERATIONS[expr.operator], left, right, 64)
-        if left and right and left.only is not None and right.only and right.only > 0:
-            return point(left.only % right.only)
-        return combined("rem", left if left and left.low >= 0 else None, right, 64)
+        return intervals.modulo(left, right)
 
     def _extreme(self, operation: str, map: ir.AffineMapAttr, operands: Sequence[Value]) -> Interval | None:
         found, *others = [self.expression(result, operands, map.dims) for result in map.results] or [None]

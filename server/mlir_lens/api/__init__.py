@@ -1,7 +1,10 @@
 """The Python API, for scripts and plug-ins. The package's other modules may change in any release."""
 
+from mlir_lens.api.deeds import Atomic, Load, Loop, Store, View
 from mlir_lens.api.dialects import Dialect, Finding, Fix
 from mlir_lens.api.files import Report, rewrite
+from mlir_lens.api.integers import Integer
+from mlir_lens.api.meanings import Buffer
 from mlir_lens.api.parsers import Parsed, Parser
 from mlir_lens.api.programs import (
     Diagnostic,
@@ -24,8 +27,10 @@ from mlir_lens.passes.plugins.builder import Builder, Pattern
 from mlir_lens.passes.plugins.plain_values import shape_of, value_of
 
 __all__ = [
+    "Atomic",
     "Attribute",
     "Block",
+    "Buffer",
     "Builder",
     "Diagnostic",
     "Dialect",
@@ -33,7 +38,10 @@ __all__ = [
     "Finding",
     "Fix",
     "Hint",
+    "Integer",
     "Layout",
+    "Load",
+    "Loop",
     "Operation",
     "ParseError",
     "Parsed",
@@ -47,9 +55,11 @@ __all__ = [
     "Report",
     "SourceView",
     "Stated",
+    "Store",
     "Type",
     "Value",
     "VerificationError",
+    "View",
     "as_code",
     "element_of",
     "parse",

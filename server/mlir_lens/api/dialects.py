@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
+from mlir_lens.api.meanings import MeaningMethods
 from mlir_lens.api.results import Decorator, checked, each_of, optional
 from mlir_lens.api.rewriting import RewritingMethods
 from mlir_lens.api.syntax import SyntaxMethods
@@ -70,7 +71,7 @@ def _whole_paths(paths: Sequence[str | os.PathLike[str]]) -> list[str]:
     return [os.fspath(path) for path in paths]
 
 
-class Dialect(RewritingMethods, SyntaxMethods):
+class Dialect(RewritingMethods, SyntaxMethods, MeaningMethods):
     """A plug-in. Its methods are decorators, and those that take `names` take the full names of ops."""
 
     def __init__(

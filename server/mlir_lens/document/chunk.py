@@ -10,6 +10,7 @@ from mlir_lens.document.hazards import Hazards
 from mlir_lens.document.linker import Changes, Linker
 from mlir_lens.document.plugins.warnings import plugin_hazards
 from mlir_lens.document.verdicts import Verdicts
+from mlir_lens.interfaces.running import is_described
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.tree.items import Body, Item, OpItem, Splice, UnreadItem
@@ -93,7 +94,9 @@ class Chunk:
     def is_valid(self, op: Operation) -> bool:
         """Whether the op itself is known to meet all its rules."""
         is_read = op.kind.is_registered and not op.is_opaque and op.origin not in self.binder.misuses
-        return is_read and not self.verdicts.has_error(op) and bool(op.kind.hook_name or meets_upstreams_rules(op))
+        if not is_read or self.verdicts.has_error(op):
+            return False
+        return bool(op.kind.hook_name or (meets_upstreams_rules(op) if op.kind.upstream else is_described(op)))
 
     def has_error(self, op: Operation) -> bool:
         """Unlike `is_valid`, it holds nothing against an op whose syntax or rules we do not know."""

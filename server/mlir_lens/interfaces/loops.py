@@ -35,12 +35,12 @@ class Leaving(Enum):
     TRAP = auto()
 
 
-CountedLoop: Hook[Callable[[Operation], Counting]] = Interface()
+CountedLoop: Hook[Callable[[Operation], Counting | None]] = Interface()
 """The first argument of its body counts. The others are those that `CarriedValues` gives."""
 ParallelLoop: Hook[Callable[[Operation], Sequence[Counting]]] = Interface()
 """Its iterations may run in any order. The arguments of its body count, one for each dimension."""
 RunsRegions: Hook[Running] = Interface()
-Condition: Hook[Callable[[Operation], Value | IntegerSetAttr]] = Interface()
+Condition: Hook[Callable[[Operation], Value | IntegerSetAttr | None]] = Interface()
 """If it holds, the first region or successor runs, and else the second. A set applies to the op's operands."""
 Cases: Hook[Callable[[Operation], Sequence[int]]] = Interface()
 """The values of its first operand for which the second and each further region or successor runs."""
@@ -69,3 +69,8 @@ def condition_of(op: Operation) -> Value | IntegerSetAttr | None:
 
 def is_return(op: Operation) -> bool:
     return Leaves.of(op.kind) is Leaving.RETURN
+
+
+def has_unknown_condition(op: Operation) -> bool:
+    """It should have one, but the answer has failed."""
+    return Condition.of(op.kind) is not None and condition_of(op) is None

@@ -51,6 +51,16 @@ class Access(NamedTuple):
     """The elements beyond the end of a dimension are left out."""
     distances: Value | None = None
     """For each element of the span, how far it is from the first index, along the last dimension."""
+    is_result: bool = True
+    """False where the one result of an op that only reads this is something other than what it has read."""
+
+
+class Part(NamedTuple):
+    """A view with the strides of its source. It has the sizes that its type states, and else reaches to the end."""
+
+    source: Value
+    offsets: Sequence[Value] = ()
+    """One for each dimension, or none."""
 
 
 class Storage(Enum):
@@ -61,14 +71,16 @@ class Storage(Enum):
 Accesses = Callable[[Operation], Sequence[Access]]
 Effects = Callable[[Operation], Collection[Effect] | None]
 
-MemoryAccess: Hook[Accesses] = Interface()
-"""The elements that a valid op reads and writes."""
+MemoryAccess: Hook[Callable[[Operation], Sequence[Access] | None]] = Interface()
+"""The elements that a valid op reads and writes, or None where they are not known."""
 PartialAccess: Hook[Accesses] = Interface()
 """The same for an op that may leave elements out or scatter them. Only who follows masks should ask."""
 MemoryEffects: Hook[Effects] = Interface()
 """All the op's own, or None where they are not known. Needed where its definition does not say them exactly."""
 View: Hook[Callable[[Operation, int], Value | None]] = Interface()
 """The operand whose memory the result of that number is. `ViewLikeOpInterface` says this of the first of each."""
+ViewsPart: Hook[Callable[[Operation], Part | None]] = Interface()
+"""For a `View` with one result: which elements it has."""
 Allocation: Hook[Storage] = Interface()
 """The op's first result is new memory, which nothing else leads to."""
 SizedByLaunch: Hook[bool] = Interface()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mlir_lens.analysis.calls import run_by
 from mlir_lens.analysis.control_flow import closure
-from mlir_lens.interfaces.memory import Access, MemoryAccess
+from mlir_lens.analysis.effects import accesses_of
 from mlir_lens.ir import Operation
 
 
@@ -21,10 +21,6 @@ class AtomicUses(NamedTuple):
         return op not in self.ignored and bool(users_of(op))
 
 
-def _accesses(op: Operation) -> list[Access]:
-    return list(answer(op)) if not op.is_opaque and (answer := MemoryAccess.of(op.kind)) else []
-
-
 def users_of(op: Operation) -> list[Operation]:
     return [user for result in op.results for user in result.users]
 
@@ -34,15 +30,15 @@ def only_computes(op: Operation) -> bool:
 
 
 def _only_stores(op: Operation) -> bool:
-    return bool(accesses := _accesses(op)) and not any(each.reads for each in accesses)
+    return bool(accesses := accesses_of(op)) and not any(each.reads for each in accesses)
 
 
 def atomic_uses_in(kernel: Operation) -> AtomicUses:
     ops = [op for function in run_by(kernel) for op in function.walk()]
-    if not (atomics := {op for op in ops if any(each.is_atomic for each in _accesses(op))}):
+    if not (atomics := {op for op in ops if any(each.is_atomic for each in accesses_of(op))}):
         return AtomicUses()
     outputs = [each for each in kernel.regions[0].entry.arguments if all(map(_only_stores, each.users))]
-    harmless = {op for op in ops if _only_stores(op) and all(each.buffer in outputs for each in _accesses(op))}
+    harmless = {op for op in ops if _only_stores(op) and all(each.buffer in outputs for each in accesses_of(op))}
 
     def sources(op: Operation) -> list[Operation]:
         return [source for operand in op.operands if (source := operand.defining_op)]

@@ -9,6 +9,7 @@ import numpy as np
 from mlir_lens.analysis.memory_spaces import MemorySpace
 from mlir_lens.analysis.schedule import Loop, Step, rest_of_block, schedule_of
 from mlir_lens.dialects.common.index_lists import mixed
+from mlir_lens.interfaces.running import Does, RunsBy
 from mlir_lens.ir import Block, Operation, Region, TensorType, Unknowable, Value
 from mlir_lens.passes.sealing import described, guarded
 from mlir_lens.simulator.clock import Clock
@@ -21,12 +22,20 @@ from mlir_lens.simulator.numbers import Array
 from mlir_lens.simulator.options import MEBIBYTE
 from mlir_lens.simulator.state import Printed, Run
 from mlir_lens.simulator.strands import AllWait, Strands
-from mlir_lens.simulator.table import Semantics
+from mlir_lens.simulator.table import Meaning, Semantics
 from mlir_lens.simulator.values import Datum, Lanes, for_each_lane, index, merged, padded
 
 _DEEPEST_CALL = 64
 _BYTES_PER_MESSAGE = 150
 _Unit = TypeVar("_Unit")
+
+
+def _given_meaning(op: Operation) -> Meaning | None:
+    if not (RunsBy.of(op.kind) or Does.of(op.kind)):
+        return None
+    from mlir_lens.simulator.plugins import run  # it builds on this module
+
+    return run
 
 
 class Jump(NamedTuple):
@@ -257,7 +266,7 @@ class Machine:
     def _leave(self, terminator: Operation | None, waiting: dict[Block, Arrivals], exits: Arrivals) -> None:
         if terminator is None:
             exits.add(self.active, ())
-        elif terminator.successors or Semantics.of(terminator.kind):
+        elif terminator.successors or Semantics.of(terminator.kind) or RunsBy.of(terminator.kind):
             for condition, target, arguments in self._execute(terminator) or ():
                 if (lanes := self.active & condition).any():
                     waiting.setdefault(target, Arrivals()).add(lanes, arguments)
@@ -266,7 +275,7 @@ class Machine:
 
     def _execute(self, op: Operation) -> Datum:
         self.op = op
-        if op.is_opaque or (meaning := Semantics.of(guarded(op.kind))) is None:
+        if op.is_opaque or (meaning := Semantics.of(guarded(op.kind)) or _given_meaning(op)) is None:
             raise CannotRun(op, f"the simulator cannot run {described(op)}")
         if self.guards:
             for guard in list(self.guards.values()):

@@ -49,8 +49,14 @@ class MemRef(NamedTuple):
     strides: tuple[Lanes, ...]
 
 
+class Objects(NamedTuple):
+    """What a plug-in holds for a value of its own type."""
+
+    held: Lanes
+
+
 Datum: TypeAlias = Any
-"""`Lanes`; a `MemRef`; or, for a struct or an array, a tuple of these. The op's types say which."""
+"""`Lanes`; a `MemRef`; `Objects`; or, for a struct or an array, a tuple of these. The op's types say which."""
 
 
 def index(number: int | Array, *sources: Lanes) -> Lanes:
@@ -87,7 +93,7 @@ def merged(condition: Array, chosen: Datum, other: Datum) -> Datum:
         return chosen if condition[0] else other
     if isinstance(chosen, tuple):
         parts = [merged(condition, *each) for each in zip(chosen, other, strict=True)]
-        return MemRef(*parts) if isinstance(chosen, MemRef) else tuple(parts)
+        return type(chosen)(*parts) if isinstance(chosen, MemRef | Objects) else tuple(parts)
     return rearranged(lambda left, right: np.where(padded(condition, left.ndim), left, right), chosen, other)
 
 

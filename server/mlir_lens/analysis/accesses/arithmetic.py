@@ -123,7 +123,7 @@ def _unwrapped(name: str, left: Number, right: Number, width: int) -> Number | N
     is_small_shift = isinstance(right, int) and 0 <= right < width
     if name == "shl" and isinstance(right, int) and is_small_shift:
         return times(left, 1 << right)
-    if name.startswith("signed") and (width == 1 or extremes(left)[0] < 0 or extremes(right)[0] < 0):
+    if TWINS[name].compute.is_signed and (width == 1 or extremes(left)[0] < 0 or extremes(right)[0] < 0):
         return _one_by_one(name, left, right, width)
     one, other, plain = as_unsigned(left, width), as_unsigned(right, width), name.removeprefix("signed ")
     if plain in _DIVISIONS:

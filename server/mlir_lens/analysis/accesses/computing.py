@@ -11,6 +11,8 @@ from mlir_lens.analysis.accesses.threads import Number, PerThread, all_of, where
 from mlir_lens.analysis.accesses.values import MOST_ELEMENTS, Elements, Given, Known, View, merged
 from mlir_lens.analysis.intervals import width_of
 from mlir_lens.analysis.ranges import CASTS, SELECTS, SIGNED_CASTS, predicate_of
+from mlir_lens.interfaces.formulas import MODULO, Formula, Step, formula_of
+from mlir_lens.interfaces.memory import Part, ViewsPart
 from mlir_lens.ir import Operation
 from mlir_lens.ir.hooks import Hook, Interface, in_package
 
@@ -83,9 +85,33 @@ def _only_a_view(source: Known, *_: Known) -> Known:
     return View(source.buffer, None, None) if isinstance(source, View) else None
 
 
+def _by_formula(op: Operation, formula: Formula, *operands: Known) -> Known:
+    if not isinstance(formula, Step):
+        return formula if isinstance(formula, int) else operands[op.operands.index(formula)]
+    left, right = _by_formula(op, formula.left, *operands), _by_formula(op, formula.right, *operands)
+    if formula.operation == MODULO:
+        return arithmetic.modulo(left, right)
+    return arithmetic.combined(formula.operation, width_of(op.result.type) or 0, left, right)
+
+
+def _part(op: Operation, part: Part, *operands: Known) -> Known:
+    source, *offsets = (operands[op.operands.index(each)] for each in (part.source, *part.offsets))
+    shape = op.result.typed(ir.MemRefType).shape
+    if not isinstance(source, View) or len(source.strides) != len(shape):
+        return _only_a_view(source)
+    offsets = offsets or [0] * len(shape)
+    rests = map(arithmetic.minus, source.sizes, offsets)
+    sizes = tuple(rest if stated == ir.DYNAMIC else stated for stated, rest in zip(shape, rests, strict=True))
+    return source._replace(offset=arithmetic.weighted_sum(offsets, source.strides, source.offset), sizes=sizes)
+
+
 def computation_of(op: Operation) -> Compute | None:
     if answer := Computes.of(op.kind):
         return answer(op)
+    if (formula := formula_of(op)) is not None:
+        return partial(_by_formula, op, formula)
+    if (part_of := ViewsPart.of(op.kind)) and (part := part_of(op)):
+        return partial(_part, op, part)
     if len(op.results) != 1:
         return None
     if not op.operands:

@@ -126,7 +126,8 @@ class Execution:
         for footprint in footprints:
             touches = footprint.touches(self.values, *reach, self._first_lanes)
             self.budget.spend(len(touches) + footprint.cost)
-            if len(footprints) == len(op.results) == 1 and not (footprint.access.writes or footprint.access.is_atomic):
+            access = footprint.access
+            if len(footprints) == len(op.results) == 1 and access.is_result and not (access.writes or access.is_atomic):
                 self.values[op.results[0]] = self._loaded(op.results[0], touches)
             yield from touches
         if is_collective:

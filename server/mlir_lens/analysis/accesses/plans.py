@@ -123,7 +123,9 @@ class Plan:
     def _action(self, op: Operation) -> Action | None:
         kind = op.kind
         if accesses := (memory.PartialAccess.of(kind) or memory.MemoryAccess.of(kind)):
-            footprints = [Footprint(op, each) for each in accesses(op)]
+            if (made := accesses(op)) is None:
+                return None
+            footprints = [Footprint(op, each) for each in made]
             return Action(op, Role.ACCESS, footprints) if footprints else Action(op, Role.COMPUTE)
         if op.regions:
             return self._with_regions(op)
@@ -141,6 +143,8 @@ class Plan:
     def _with_regions(self, op: Operation) -> Action | None:
         if counting := loops.counting_of(op):
             return Action(op, Role.COUNT, counting)
+        if loops.has_unknown_condition(op):
+            return None
         running = loops.Running.ONCE if self._only_masks_an_access(op) else loops.RunsRegions.of(op.kind)
         is_only_its_regions = op.has_trait("HasRecursiveMemoryEffects") and own_effects(op) == []
         return Action(op, Role.RUN_REGIONS, running) if running or is_only_its_regions else None

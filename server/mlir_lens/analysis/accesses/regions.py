@@ -55,7 +55,7 @@ def run_regions(runner: Runner, op: Operation, running: loops.Running | None, re
         return (yield from runner.run_region(op.regions[0], (), reach))
     ways = ways_taken(runner, op, reach.threads) if running else None
     arrivals = []
-    for region, threads in zip(op.regions, ways or [reach.threads] * len(op.regions), strict=True):
+    for region, threads in zip(op.regions, ways or [reach.threads] * len(op.regions), strict=False):  # `else` may lack
         if threads:
             inner = Reach(threads, reach.is_certain and ways is not None)
             arrivals.append((threads, (yield from runner.run_region(region, (), inner))))

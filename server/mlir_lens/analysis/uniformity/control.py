@@ -86,6 +86,8 @@ class Control:
     def choice(self, op: Operation) -> Rule:
         if not self._program.is_valid(op):
             return Rule(own=unknown(op, "cannot be read"))
+        if loops.has_unknown_condition(op):
+            return Rule(own=unknown(op))
         running, condition = RunsRegions.of(op.kind), loops.condition_of(op)
         if running is Running.ONCE or is_call(op):
             return Rule()
@@ -107,9 +109,9 @@ class Control:
 
     def result(self, op: Operation, index: int) -> Rule:
         """Of a valid op with regions."""
-        if loops.CountedLoop.of(op.kind):
+        if loops.counting_of(op):
             return self.merged(self._carried(op, index), [Choice(op)])
-        if (running := RunsRegions.of(op.kind)) is None:
+        if (running := RunsRegions.of(op.kind)) is None or loops.has_unknown_condition(op):
             return Rule(own=unknown(op))
         if running is Running.WHILE:
             return Rule([Choice(op), *(use(*each) for each in _passed(_ends(op.regions[:1]), index + 1))])

@@ -10,6 +10,7 @@ from mlir_lens.analysis.ranges import Ranges, predicate_of
 from mlir_lens.analysis.uniformity.divergence import UNIFORM, Divergence, differing, unknown
 from mlir_lens.analysis.uniformity.graph import Node, Reach, Rule, use, uses
 from mlir_lens.analysis.uniformity.runs import BY_CHIP, Runs
+from mlir_lens.interfaces.formulas import formula_of
 from mlir_lens.interfaces.functions import signature_of
 from mlir_lens.interfaces.kernels import id_in_argument, launches_its_body
 from mlir_lens.interfaces.memory import Access, Allocation, Storage
@@ -101,6 +102,8 @@ class Data:
         return Rule(own=unknown(op, "is each thread's own memory") if _is_variable(op) else unknown(op))
 
     def _pure(self, op: Operation, value: Value) -> Rule:
+        if (formula := formula_of(op)) is not None:
+            return self._runs.formula(op, formula)
         predicate = predicate_of(op) if value.type is ir.I1 else None
         if predicate or intervals.OPERATIONS.get(op.name, op.name) in _MAY_DROP_DIFFERENCES:
             if self._ranges.constant(value) is not None:

@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from mlir_lens import ir
 from mlir_lens.analysis.index_expressions import Sum, Sums, Term, number
+from mlir_lens.analysis.intervals import width_of
 from mlir_lens.analysis.program import Program
 from mlir_lens.analysis.ranges import Ranges
 from mlir_lens.analysis.uniformity.divergence import UNIFORM, differing, unknown
 from mlir_lens.analysis.uniformity.graph import Rule, uses
+from mlir_lens.interfaces.formulas import Formula, Step, values_in
 from mlir_lens.interfaces.loops import AffineBound, Counting
 from mlir_lens.interfaces.threads import Level
 from mlir_lens.ir import Block, Operation, Value
@@ -63,6 +65,18 @@ class Runs:
 
     def value(self, op: Operation, result: Value) -> Rule | None:
         return self._rule(op, lambda sums: sums.of(result).deciders(1))
+
+    def formula(self, op: Operation, formula: Formula) -> Rule:
+        """As for a chain of ops that each do one of its steps."""
+        if not isinstance(formula, Step):
+            return Rule(uses(op, values_in(formula)))
+        span = self._ranges.formula(formula, width_of(op.result.type) or 0)
+        if span and span.only is not None:
+            return Rule()
+        if rule := self._rule(op, lambda sums: (found := sums.formula(formula, op)) and found.deciders(1)):
+            return rule
+        left, right = self.formula(op, formula.left), self.formula(op, formula.right)
+        return Rule([*left.inputs, *right.inputs], left.own.joined(right.own))
 
     def comparison(self, op: Operation, predicate: str) -> Rule | None:
         def question(sums: Sums) -> list[Term] | None:

@@ -13,7 +13,8 @@ from mlir_lens.analysis.uniformity.graph import Choice
 from mlir_lens.checks.gpu.analyses import Analyses, Hazards, Warns
 from mlir_lens.checks.gpu.hazards import Hazard, Repair
 from mlir_lens.interfaces.branches import SuccessorOperands
-from mlir_lens.interfaces.loops import CountedLoop, Running, RunsRegions, condition_of, is_return
+from mlir_lens.interfaces.formulas import formula_of, values_in
+from mlir_lens.interfaces.loops import Running, RunsRegions, condition_of, counting_of, is_return
 from mlir_lens.interfaces.threads import Id, Level, Register, Varies, Varying, variation_of
 from mlir_lens.ir import Operation, Value
 from mlir_lens.ir.hooks import Answers
@@ -28,7 +29,7 @@ _ACTS = re.compile(r".*\.(\w*[sS]tore|transfer_write|scatter|atomic_?rmw|printf|
 
 def _gives_what_is_yielded(op: Operation) -> bool:
     is_an_if = isinstance(condition_of(op), Value)
-    return bool(is_an_if or CountedLoop.of(op.kind) or RunsRegions.of(op.kind) is Running.ONCE)
+    return bool(is_an_if or counting_of(op) or RunsRegions.of(op.kind) is Running.ONCE)
 
 
 class _Trail:
@@ -85,7 +86,7 @@ class _Trail:
             yield user.result, self._selected(user, value, mask)
         elif user.name == "gpu.shuffle":
             yield user.result, self._shuffled(user, mask) if user.operands[0] is value else 0
-        elif CountedLoop.of(user.kind):
+        elif counting_of(user):
             carried = zip(reversed(user.operands), reversed(user.regions[0].entry.arguments[1:]), strict=False)
             yield from ((argument, mask) for passed, argument in carried if passed is value)
         elif forwarded := SuccessorOperands.of(user.kind):
@@ -97,7 +98,9 @@ class _Trail:
             pairs = zip(user.operands, parent.results, strict=False)
             yield from ((result, mask) for passed, result in pairs if passed is value)
         elif variation_of(user, 0, self._analyses.ranges.known) is Varying.AS_OPERANDS:
-            if intervals.OPERATIONS.get(user.name) in ("and", "or", "mul"):  # the other operand may mask it
+            if (formula := formula_of(user)) is not None and value not in values_in(formula):
+                return
+            if formula or intervals.OPERATIONS.get(user.name) in ("and", "or", "mul"):  # another operand may mask it
                 mask = self.lanes_where(mask, lambda thread: thread.constant(user.result) is None)
             yield from ((result, mask) for result in user.results)
 

@@ -90,7 +90,7 @@ def may_race(kernel: Operation, launch: Operation | None, program: Program) -> b
         return False
     for op in ops:
         if made := PartialAccess.of(op.kind) or MemoryAccess.of(op.kind):
-            accesses += made(op)
+            accesses += made(op) or ()
         elif register := register_read_by(op, known):
             registers[op.results[0]] = register
         elif is_call(op) and program.callee(op):
