@@ -9,7 +9,7 @@ from mlir_lens.checks.filecheck.bindings import bindings_of
 from mlir_lens.checks.filecheck.directives import Directive, directives_in
 from mlir_lens.checks.filecheck.matching import unused_prefixes
 from mlir_lens.checks.filecheck.options import DEFAULT_PREFIX, Options, is_filecheck
-from mlir_lens.checks.filecheck.slips import Comment, other_comments, slip_in
+from mlir_lens.checks.filecheck.slips import Comment, comments_in, slip_in
 from mlir_lens.checks.run_lines import Command, RunLines, filechecks_of, is_opt
 from mlir_lens.text.diagnostics import Diagnostic, Fix, Severity
 from mlir_lens.text.edits import Edit, Span
@@ -95,10 +95,11 @@ def _unused(lines: RunLines, options: Options, prefix: str) -> Diagnostic | None
     return _warning(name, message, UNUSED_PREFIX, removal if found["before"] or found["after"] else None)
 
 
-def _undefined(directives: Sequence[Directive], options: Options) -> Iterator[Diagnostic]:
+def _undefined(directives: Sequence[Directive], options: Options) -> Iterator[Diagnostic | None]:
     defined: dict[str, None] = {}
     left = _MOST_OF_A_KIND
     for mention, definition in bindings_of(directives, options):
+        yield None
         if mention.is_definition:
             defined[mention.name] = None
         elif not definition and (left := left - 1) >= 0:
@@ -117,8 +118,8 @@ def _unverified(lines: RunLines, first: Expectation) -> Diagnostic:
     return _warning(first.span, message, UNVERIFIED, fix)
 
 
-def idle_checks(text: str, lines: RunLines, expectations: Sequence[Expectation]) -> Iterator[Diagnostic]:
-    """The same one may come more than once."""
+def idle_checks(text: str, lines: RunLines, expectations: Sequence[Expectation]) -> Iterator[Diagnostic | None]:
+    """The same one may come more than once. None marks a moment at which the caller may pause."""
     if not (lines.commands and lines.are_all_known):
         return
     if expectations and not lines.has_flag("verify-diagnostics"):
@@ -126,13 +127,18 @@ def idle_checks(text: str, lines: RunLines, expectations: Sequence[Expectation])
     prefixes = dict.fromkeys(prefix for options in lines.filechecks for prefix in options.prefixes).keys()
     keywords = _KEYWORDS.union(*(options.comment_prefixes for options in lines.filechecks))
     strangers = []
-    for comment in (each for each in other_comments(text, prefixes) if each.prefix not in keywords):
-        if slip := slip_in(comment, prefixes):
+    for comment in comments_in(text):
+        if comment.is_directive(prefixes) or comment.prefix in keywords:
+            yield None
+        elif slip := slip_in(comment, prefixes):
             yield _warning(comment.head, slip.message, MISSPELT, _change(comment.head, slip.meant))
         else:
             strangers.append(comment)
     yield from _strangers(strangers, lines, prefixes)
     for options in (each for each in lines.filechecks if each.check_file == "%s" and not each.fault):
-        directives = list(directives_in(text, options))
+        directives = []
+        for directive in directives_in(text, options):
+            directives.append(directive)
+            yield None
         yield from filter(None, (_unused(lines, options, each) for each in unused_prefixes(directives, options)))
         yield from _undefined(directives, options)

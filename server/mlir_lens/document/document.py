@@ -8,8 +8,9 @@ from mlir_lens.checks.silencing import Silencer
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.dump_logs import sharing_equal_dumps
 from mlir_lens.document.history import History
+from mlir_lens.document.lit_comments import LitComments, has_test_marks
 from mlir_lens.document.overruling import Overruled
-from mlir_lens.document.reporting import MOST_DIAGNOSTICS, diagnostics_of, has_test_marks, with_leftovers
+from mlir_lens.document.reporting import MOST_DIAGNOSTICS, diagnostics_of, with_leftovers
 from mlir_lens.document.splitting import MARKER, SPLIT_FLAG, chunk_spans, marker_of, may_affect_splitting
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.limits import MAX_TEXT
@@ -48,6 +49,7 @@ class Document:
         self._has_dividers = False
         self.may_be_test = False
         """Whether it has ever had a mark of a lit test, as far as its chunks are up to date."""
+        self._comments = LitComments(Buffer(""))
         self._marker: str | None = None
         self._read = PieceTable()
         """The text that the chunks are up to date with."""
@@ -64,6 +66,12 @@ class Document:
         for chunk in self._chunks:
             chunk.begin()
         return self._chunks
+
+    @property
+    def comments(self) -> LitComments:
+        """They hold until the next edit."""
+        self._catch_up()
+        return self._comments
 
     def chunk_at(self, offset: int, *, is_hasty: bool = False) -> Chunk:
         """With the function at that offset read, as far as `Chunk.read_around` says."""
@@ -105,7 +113,10 @@ class Document:
         lines += self._lines_near(edit.start, edit.start + len(edit.text))
         self._unseen = None
         self._has_dividers |= MARKER in lines or SPLIT_FLAG in lines
-        self.may_be_test |= has_test_marks(lines)
+        if self.may_be_test:
+            self._comments = self._comments.after_edit(lines)
+        elif has_test_marks(lines):
+            self.may_be_test, self._comments = True, LitComments(self.buffer)
         self._silencer.note(lines)
         if not self._chunks or is_too_long or (self._has_dividers and self._may_split_otherwise(lines)):
             self._resplit()
@@ -160,19 +171,21 @@ class Document:
         elif unsettled := next((chunk for chunk in self._chunks if not chunk.is_settled), None):
             unsettled.work()
         else:
-            return False
+            return self._comments.work()
         return True
 
     def work_on_warnings(self) -> bool:
         """Like `work`, but it goes on to the warnings that need whole functions analysed."""
         if self.work():
             return True
+        if any(chunk.source.braces.work() for chunk in self._chunks):  # for when a region is typed
+            return True
         for chunk in self._chunks:
             chunk.hazards.choose(self.chips, is_thorough=self.is_thorough)
             if not chunk.hazards.is_settled:
                 chunk.hazards.work()
                 return True
-        return any(chunk.source.braces.work() for chunk in self._chunks)  # for when a region is typed
+        return False
 
     @property
     def warnings_revision(self) -> int:
@@ -204,7 +217,7 @@ class Document:
             chunks,
             self.buffer,
             most,
-            may_be_test=self.may_be_test,
+            comments=self._comments,
             is_hidden=self.hides,
             advises_within=advises_within,
             wants_fixes=wants_fixes,

@@ -7,11 +7,10 @@ from dataclasses import replace
 from itertools import filterfalse, islice
 
 from mlir_lens.checks import retired
-from mlir_lens.checks.expectations import expectations_in
-from mlir_lens.checks.run_lines import RunLines
 from mlir_lens.document import dump_logs, problems, release_reports, retirement
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.hazard_reports import hazard_findings
+from mlir_lens.document.lit_comments import LitComments
 from mlir_lens.document.lit_tests import UNMET, LitChunk, Problem, passes_with_unexpected_errors
 from mlir_lens.document.problems import Finding
 from mlir_lens.document.upgrading.outdated import outdated_item
@@ -46,11 +45,6 @@ def _read(context: Context, text: str) -> Chunk:
     return Chunk(text, context)
 
 
-def has_test_marks(lines: str) -> bool:
-    """A document that never had any is spared the search for them."""
-    return any(mark in lines for mark in ("RUN:", "DEFINE:", "expected-", "CHECK"))
-
-
 class _Report:
     """Words the findings of each chunk in the order of the text, until there are enough."""
 
@@ -59,12 +53,11 @@ class _Report:
         chunks: Sequence[Chunk],
         buffer: Buffer,
         most: int,
-        may_be_test: bool,
+        comments: LitComments,
         is_hidden: Callable[[Diagnostic], bool],
     ) -> None:
         self._buffer, self._most, self._is_hidden = buffer, most, is_hidden
-        self.run_lines = RunLines(buffer.text if may_be_test else "")
-        self._expectations = expectations_in(buffer) if may_be_test else []
+        self.run_lines, self._expectations = comments.run_lines, comments.expectations
         self._allows_unregistered = self.run_lines.has_flag("allow-unregistered-dialect")
         self._is_log = any(map(dump_logs.is_dump, chunks))
         self._hinted = set(retired.UNCLAIMED_DIALECTS)
@@ -73,11 +66,10 @@ class _Report:
         self._left_out: Counter[Severity] = Counter()
         self._found: list[Diagnostic] = []
         if self.run_lines and chunks:
-            from mlir_lens.checks.idle_checks import idle_checks  # only a test needs them
-            from mlir_lens.checks.run_line_passes import pass_warnings
+            from mlir_lens.checks.run_line_passes import pass_warnings  # only a test needs it
 
             self._found += pass_warnings(self.run_lines, chunks[0].context)
-            self._found += idle_checks(buffer.text, self.run_lines, self._expectations)
+            self._found += comments.idle_checks
         for chunk in chunks:
             self._add(chunk)
 
@@ -238,7 +230,7 @@ def diagnostics_of(
     buffer: Buffer,
     most: int = MOST_DIAGNOSTICS,
     *,
-    may_be_test: bool = True,
+    comments: LitComments | None = None,
     is_hidden: Callable[[Diagnostic], bool] = lambda diagnostic: False,
     advises_within: Span | None = None,
     wants_fixes: bool = True,
@@ -246,7 +238,7 @@ def diagnostics_of(
     """In the order of the text. After `most` of them, one more gives the count of the rest."""
     if binary := encodings.binary_content(buffer):
         return [binary]
-    report = _Report(chunks, buffer, most, may_be_test, is_hidden)
+    report = _Report(chunks, buffer, most, comments or LitComments(buffer), is_hidden)
     found = report.diagnostics()
     undecoded = encodings.undecoded_byte(buffer, found)
     found = [undecoded] if undecoded else list(_with_advice(chunks, found, advises_within, wants_fixes))

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from mlir_lens.checks.run_lines import RunLines
 from mlir_lens.document import Document
 from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.ide.assists.site import Assist
@@ -41,7 +40,7 @@ def check_actions(document: Document, span: Span, testing: Testing) -> Iterator[
     def assist(title: str, wish: Wish) -> Assist:
         return Assist(title, partial(_edits, document, testing.setup, wish, span))
 
-    lines, buffer, chunk = RunLines(document.text), document.buffer, document.chunk_at(span.start)
+    lines, buffer, chunk = document.comments.run_lines, document.buffer, document.chunk_at(span.start)
     if not (lines.filechecks or lines.has_flag("verify-diagnostics")):
         return
     what = "CHECK lines" if lines.filechecks else "expected diagnostics"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from mlir_lens.checks.run_lines import Command, RunLines
+from mlir_lens.checks.run_lines import Command
 from mlir_lens.document import Document
 from mlir_lens.document.lit_tests import UNMET
 from mlir_lens.lit_tests import failures
@@ -106,7 +106,7 @@ def run_lines_of(shell: Shell, is_wanted: Callable[[Command], bool] = lambda com
     """Unlike lit it goes on after a line that fails or is skipped, but not with files that such a line was to write."""
     results: list[LineResult] = []
     lack = ""
-    for command in RunLines(shell.document.text).commands:
+    for command in shell.document.comments.run_lines.commands:
         uses_files = any(each in command.expanded for each in ("%t", "%T", "%/t"))
         if not is_wanted(command) or (lack and uses_files):
             result = LineResult(command, skipped_for=lack or "it was not asked for")
@@ -130,7 +130,7 @@ def _verdict(results: list[LineResult], expects_failure: Span | None) -> Verdict
 
 
 def run_test(document: Document, setup: Setup) -> Verdict:
-    if not (lines := RunLines(document.text)).commands:
+    if not (lines := document.comments.run_lines).commands:
         return Verdict(Status.SKIPPED, [Diagnostic(Span(0, 0), NO_RUN_LINE)])
     try:
         unmet, expects_failure = conditions_of(document.text)

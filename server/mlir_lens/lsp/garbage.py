@@ -5,11 +5,13 @@ their survivors are frozen out of the collector's sight, and all is thawed only 
 """
 
 import gc
+import sys
 
-_FEW, _MANY = 5_000, 200_000
+_FEW, _MANY = 5_000, 30_000
 """New objects: fewer are not worth a collection, and more would make it a pause."""
 _OBJECTS_A_CHARACTER = 0.3
 """About what an analysed text keeps alive."""
+_OBJECTS_A_MODULE = 100
 _SLACK = 2
 
 
@@ -18,13 +20,14 @@ class Collector:
         gc.disable()
         gc.freeze()
         self._frozen = self._baseline = gc.get_freeze_count()
+        self._first_modules = len(sys.modules)
 
     def between_messages(self, open_text: int) -> None:
         """`open_text` is the length of all the open files."""
         if (young := gc.get_count()[0]) > _FEW:
             self._frozen += young - (gc.collect() if young < _MANY else 0)
             gc.freeze()
-        needed = int(open_text * _OBJECTS_A_CHARACTER)
+        needed = int(open_text * _OBJECTS_A_CHARACTER) + (len(sys.modules) - self._first_modules) * _OBJECTS_A_MODULE
         if self._frozen > _SLACK * (self._baseline + needed):
             gc.unfreeze()
             gc.collect()

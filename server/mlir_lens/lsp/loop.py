@@ -12,6 +12,7 @@ from pygls.exceptions import JsonRpcException
 from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.garbage import Collector
 from mlir_lens.lsp.inbox import Inbox, Message, cancelled_by
+from mlir_lens.lsp.preparing import Preparations
 from mlir_lens.lsp.server import Server
 
 _log = logging.getLogger(__name__)
@@ -34,26 +35,43 @@ _SECONDS_BEFORE_A_SWITCH = 0.0005
 """By default, the thread that reads a keystroke would wait 5 ms for one that is analysing."""
 
 
+def _is_analysed_for(method: str, file: ClientFile) -> bool:
+    """Code actions mend the warnings too, and would otherwise find them all in one step."""
+    return file.is_published and (file.is_warned or method != types.TEXT_DOCUMENT_CODE_ACTION)
+
+
 class Loop:
     def __init__(self, server: Server, input: BinaryIO, output: BinaryIO) -> None:
         self._server, self._live = server, server.live
         self._inbox = Inbox(input, lambda message: server.live.scheduler.post(partial(self._receive, message)))
         self._postponed: list[tuple[Message, ClientFile, int]] = []
+        self._preparations = Preparations()
+        self._collected_at = time.monotonic()
         self._is_shut_down = self._has_ended = False
         server.protocol.write_to(output)
 
     def run(self) -> None:
         """Until the client's stream ends."""
-        collector, scheduler = Collector(), self._live.scheduler
-        collected_at = time.monotonic()
+        self._collector = Collector()
         sys.setswitchinterval(_SECONDS_BEFORE_A_SWITCH)
         while not self._has_ended:
-            if scheduler.is_idle and (self._resume() or self._live.work()):
-                continue
-            if scheduler.is_idle or time.monotonic() > collected_at + _SECONDS_BETWEEN_COLLECTIONS:
-                collector.between_messages(sum(file.document.buffer.length for file in self._live.files.values()))
-                collected_at = time.monotonic()
-            scheduler.run_next()
+            self._step()
+
+    def _step(self) -> None:
+        """A message that arrives meanwhile waits for its end."""
+        scheduler = self._live.scheduler
+        if scheduler.is_idle and (self._resume() or self._work()):
+            return
+        if scheduler.is_idle or time.monotonic() > self._collected_at + _SECONDS_BETWEEN_COLLECTIONS:
+            self._collector.between_messages(sum(file.document.buffer.length for file in self._live.files.values()))
+            self._collected_at = time.monotonic()
+        scheduler.run_next()
+
+    def _work(self) -> bool:
+        files, preparations = self._live.files.values(), self._preparations
+        if not (files and all(file.is_published for file in files)):
+            return self._live.work()
+        return preparations.for_warnings.work() or self._live.work() or preparations.ahead_of_need.work()
 
     def _receive(self, message: Message | None) -> None:
         if message is None:
@@ -71,6 +89,9 @@ class Loop:
                 file = self._live.files.get(uri)
                 if file and (file.awaits_dialects or not (method in _ABOUT_ONE_PLACE or self._is_ready(file))):
                     return file
+                preparation = self._preparations.for_requests.get(method)
+                if file and preparation and not (preparation.is_done and _is_analysed_for(method, file)):
+                    return file
         return None
 
     @staticmethod
@@ -85,9 +106,12 @@ class Loop:
         """Deal with a postponed request that need wait no longer. Returns whether there was one."""
         for at, (message, file, version) in enumerate(self._postponed):
             is_superseded = self._live.files.get(file.uri) is not file or file.version != version
-            if is_superseded or self._inbox.is_cancelled(message) or file.is_published:
-                del self._postponed[at]
-                self._handle(message, is_superseded=is_superseded)
+            is_dropped = is_superseded or self._inbox.is_cancelled(message)
+            if is_dropped or _is_analysed_for(message["method"], file):
+                preparation = self._preparations.for_requests.get(message["method"])
+                if is_dropped or not (preparation and preparation.work()):
+                    del self._postponed[at]
+                    self._handle(message, is_superseded=is_superseded)
                 return True
         return False
 

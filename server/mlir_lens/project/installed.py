@@ -38,10 +38,27 @@ def _include_for(release: int) -> Path | None:
 
 
 @cache
-def _folders(include: Path) -> dict[str, Path]:
+def _folders_in(top: Path) -> dict[str, Path]:
     """By dialect."""
-    files = _contents(include / "mlir/Dialect", "**/*.td")
+    files = _contents(top, "**/*.td")
     return {found[1].decode(): file.parent for file, text in files if (found := _DIALECT_NAME.search(text))}
+
+
+@cache
+def _tops(include: Path) -> list[Path]:
+    return sorted(include.glob("mlir/Dialect/*"))
+
+
+@cache
+def _folders(include: Path) -> dict[str, Path]:
+    return {dialect: folder for top in _tops(include) for dialect, folder in _folders_in(top).items()}
+
+
+def indexing(release: int) -> Iterator[None]:
+    """Finds the folder of each dialect in short steps, ahead of the first hover."""
+    for top in _tops(include) if (include := _include_for(release)) else ():
+        yield
+        _folders_in(top)
 
 
 @lru_cache(maxsize=8)

@@ -15,13 +15,12 @@ class Refused(Exception):
 
 
 class Editor:
-    def __init__(self, text, *, has_workers=False):
-        """Without workers, their tasks are done at once, on this thread."""
+    def __init__(self, text):
+        """The tasks of workers are done at once, on this thread."""
         self.server, self._output, self._version = make_server(trusts_everything=False), io.BytesIO(), 1
         self.live = self.server.live
         self.server.protocol.write_to(self._output)
-        if not has_workers:
-            self.live.in_a_worker = _at_once
+        self.live.in_a_worker = _at_once
         self.send({"id": 0, "method": "initialize", "params": {"capabilities": _CAPABILITIES}})
         self.send(opening(text))
         self.file = self.live.files[URI]

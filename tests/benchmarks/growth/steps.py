@@ -1,12 +1,12 @@
 """How long a message may wait: the CPU time of each step that the working thread takes between two messages."""
 
-import gc
 import random
+import sys
+import tempfile
 import time
+from pathlib import Path
 
-from mlir_lens.interpreter import deep_recursion
-from mlir_lens.lsp.garbage import Collector
-from tests.benchmarks.growth.editor import Editor
+from tools.lsp_session import Session
 from tools.raw_client import DOCUMENT, position
 from tools.timing import Times
 from tools.workloads import additions, staged_product, workload
@@ -15,8 +15,8 @@ MOST_MILLISECONDS = 20
 
 _EDITS = 8
 _LINES_SHOWN = 60
-_SECONDS_OF_REST = 0.2
-"""After an edit. By then its lit test has been started."""
+_SECONDS_OF_REST = 0.3
+"""Without a step. By then a lit test has been started, and a worker has probably answered."""
 _RUN_LINE = "// RUN: mlir-opt %s | FileCheck %s"
 
 
@@ -34,55 +34,44 @@ TEXTS = {
 }
 
 
-class _Watched(Editor):
-    """It does what `Loop.run` does, with a clock around each step."""
+class _Typist(Session):
+    def __init__(self, record):
+        super().__init__((sys.executable, "-m", "tests.benchmarks.timed_server", str(record)))
+        self._record = record
 
-    def __init__(self, lines):
-        super().__init__("\n".join(lines), has_workers=True)
-        self.times, self._collector = Times(), Collector()
+    def rest(self):
+        size = None
+        while size != (size := self._record.stat().st_size):
+            time.sleep(_SECONDS_OF_REST)
 
-    def timed(self, figure, step, *arguments):
-        start = time.thread_time()
-        result = step(*arguments)
-        self.times[figure].append((time.thread_time() - start) * 1000)
-        return result
-
-    def run_until_idle(self):
-        live, rested_at = self.live, time.monotonic() + _SECONDS_OF_REST
-        while not self.file.is_warned:
-            self.timed("a slice of warnings" if self.file.is_published else "a slice of errors", live.work)
-        self.timed("collecting garbage", self._collector.between_messages, self.file.document.buffer.length)
-        while time.monotonic() < rested_at or self.server.awaited or self._awaits_test or not live.scheduler.is_idle:
-            time.sleep(0.005) if live.scheduler.is_idle else self.timed("a task", live.scheduler.run_next)
-
-    @property
-    def _awaits_test(self):
-        return self.file.is_small_test and self.file.test_results is None
-
-    def type_at(self, line, text):
-        """An editor asks for the hints of the lines that it shows after each key."""
-        self.edit(line, text.rindex(":"), "fastmath<fast> ")
+    def look_at(self, line):
+        """An editor asks for these unasked, whenever the text has changed."""
+        self.errors()
         shown = {"start": position(max(line - _LINES_SHOWN, 0), 0), "end": position(line + _LINES_SHOWN, 0)}
-        while not self.file.is_published:
-            self.timed("a slice of errors", self.live.work)
-        request = {"id": 2, "method": "textDocument/inlayHint", "params": {**DOCUMENT, "range": shown}}
-        self.timed("asking for hints", self.send, request)
-        self.run_until_idle()
+        self._request("textDocument/inlayHint", {**DOCUMENT, "range": shown})
+        self._request("textDocument/codeLens", DOCUMENT)
+        self.actions(line, 8, triggerKind=2)
+        self.rest()
+
+    def work_on(self, line, text):
+        self.hover(line, text.index("arith") + 2)
+        self.hover(line, text.index("%") + 1)
+        self.edit(line, len(text), "0")
+        self.errors()
+        self.edit(line, text.rindex(":"), f"fastmath<fast> {text[text.rindex(':') :]}", end=(line, len(text) + 1))
+        self.look_at(line)
 
 
 def step_times(lines):
-    """The samples of each kind of step, over some edits that each change an op."""
-    with deep_recursion():
-        editor = _Watched(lines)
-        try:
-            first, *sites = random.Random(0).sample(additions(lines), _EDITS + 1)
-            editor.run_until_idle()
-            editor.type_at(first, lines[first])  # this starts the workers
-            editor.times.clear()
+    """The samples of each kind of step in a new server, from the opening of the file over some edits."""
+    ops = [line for line in additions(lines) if "%" in lines[line]]
+    sites, times = random.Random(0).sample(ops, _EDITS), Times()
+    with tempfile.TemporaryDirectory() as folder:
+        with _Typist(record := Path(folder, "steps")) as typist:
+            typist.open("\n".join(lines))
+            typist.look_at(sites[0])
             for line in sites:
-                editor.type_at(line, lines[line])
-        finally:
-            editor.live.shut_down()
-            gc.unfreeze()
-            gc.enable()
-    return editor.times
+                typist.work_on(line, lines[line])
+        for figure, _, milliseconds in (step.partition("\t") for step in record.read_text().splitlines()):
+            times[figure].append(float(milliseconds))
+    return {figure: samples for figure, samples in times.items() if not figure.startswith("initialize")}

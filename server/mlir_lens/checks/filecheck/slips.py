@@ -49,6 +49,9 @@ class Comment(NamedTuple):
     def has_the_form_of_a_directive(self) -> bool:
         return self.word != self.prefix or (self.word.isupper() and bool(_PATTERN.search(self.rest)))
 
+    def is_directive(self, prefixes: Collection[str]) -> bool:
+        return self.colon == ":" and self.literal in ("", "{LITERAL}") and self.prefix in prefixes
+
 
 class Slip(NamedTuple):
     message: str
@@ -56,13 +59,10 @@ class Slip(NamedTuple):
     """What should stand in place of the comment's head."""
 
 
-def other_comments(text: str, prefixes: Collection[str]) -> Iterator[Comment]:
-    """Those that are no directive with one of the prefixes."""
+def comments_in(text: str) -> Iterator[Comment]:
     for found in _COMMENT.finditer(text):
         head = Span(found.start("word"), found.start("rest"))
-        comment = Comment(head, found["word"], found["literal"] or "", found["colon"] or "", found["rest"])
-        if not (comment.colon == ":" and comment.literal in ("", "{LITERAL}") and comment.prefix in prefixes):
-            yield comment
+        yield Comment(head, found["word"], found["literal"] or "", found["colon"] or "", found["rest"])
 
 
 def _with_suffix_mended(word: str, prefix: str) -> str | None:

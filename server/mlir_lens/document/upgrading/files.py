@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from mlir_lens.checks import retired
-from mlir_lens.checks.run_lines import RunLines
 from mlir_lens.document import dump_logs
 from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.document import Document
@@ -36,7 +35,7 @@ def _is_silenced(document: Document, place: Span) -> bool:
 def upgrade_of(document: Document, *, is_begun: bool = False) -> Upgrade:
     """To the release of its context. Once it `is_begun`, what that release accepts is taken to be meant for it."""
     chunks = [chunk for chunk in document.chunks if _is_in_question(document, chunk)]
-    only_verifies = not RunLines(document.text).do_more_than_verify
+    only_verifies = not document.comments.run_lines.do_more_than_verify
     plans = plans_for([chunk.text for chunk in chunks], document.context.named, only_verifies=only_verifies)
     upgrade = Upgrade([], [], [])
     for chunk, plan in zip(chunks, plans, strict=True):

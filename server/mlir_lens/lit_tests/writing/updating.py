@@ -229,7 +229,7 @@ def updated(document: Document, setup: Setup, wish: Wish) -> Update:
     """Only comments change. New directives that do not pass are not kept."""
     update, seen = Update(document.text), {document.text}
     before_generating: tuple[str, int] | None = None
-    for rounds_left in range(_MOST_ROUNDS, -1, -1) if RunLines(document.text).commands else ():
+    for rounds_left in range(_MOST_ROUNDS, -1, -1) if document.comments.run_lines.commands else ():
         with shell_for(document, setup) as shell:
             round = _Round(shell, wish)
             update.sources = list(dict.fromkeys(source for each in round.results for source in each.sources))

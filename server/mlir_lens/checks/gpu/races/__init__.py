@@ -7,6 +7,7 @@ from mlir_lens.analysis.program import is_function
 from mlir_lens.checks.gpu.analyses import Analyses
 from mlir_lens.checks.gpu.hazards import Hazard
 from mlir_lens.checks.gpu.races.screening import launch_facts, may_race
+from mlir_lens.importing import in_steps
 from mlir_lens.interfaces.kernels import Launch, launches_its_body
 from mlir_lens.ir import Operation
 
@@ -38,6 +39,7 @@ def threads_do_not_race(op: Operation, analyses: Analyses) -> Iterator[Hazard | 
     if kernel is None or not kernel.regions[0].blocks or (launch and not _is_new(kernel, launch, analyses)):
         return
     if may_race(kernel, launch, program) and (launch or launches_its_body(op) or is_kernel(op, program)):
+        yield from () if program.is_thorough else in_steps(f"{__name__}.reporting")
         from mlir_lens.checks.gpu.races.reporting import races_of  # most files never need the analysis
 
         yield from races_of(kernel, launch, analyses)
