@@ -1,6 +1,6 @@
 /** Paints the part of a grid that is in sight, so that a frame costs no more for a larger tensor. */
 import type { Cell, Grid, Size } from "./grid";
-import type { Theme } from "./theme";
+import type { Emphasis, Theme } from "./theme";
 
 /** The room for the rulers, in pixels. */
 export const MARGIN = { left: 40, top: 18 };
@@ -8,7 +8,7 @@ export const MARGIN = { left: 40, top: 18 };
 const DETAILED = 36;
 const LOWEST_LABEL = 10;
 const NARROWEST_BORDERED = 4;
-const NOWHERE = -1;
+const NARROWEST_OUTLINED = 6;
 
 export interface Frame {
   grid: Grid;
@@ -60,8 +60,9 @@ export class Painting {
     }
     this.borders(grid.box, theme.isHighContrast ? 1 : 0.6);
     this.borders(grid.patch, 1);
-    this.labels();
+    this.outlines();
     this.cursor();
+    this.labels();
     context.restore();
     this.rulers();
   }
@@ -78,8 +79,8 @@ export class Painting {
     return this.frame.grid.owners.first(this.frame.grid.element(cell, this.frame.slice));
   }
 
-  private isDimmed(place: number): boolean {
-    return this.lit !== undefined && this.frame.grid.scheme.group(place) !== this.lit;
+  private emphasis(place: number): Emphasis {
+    return this.lit === undefined ? "plain" : this.frame.grid.scheme.group(place) === this.lit ? "lit" : "dimmed";
   }
 
   /** One pixel for each cell, scaled up. The place of a cell is that of its row xor that of its column. */
@@ -93,11 +94,11 @@ export class Painting {
     for (let row = first.row, at = 0; row < end.row; row++) {
       const start = owners.solve(grid.element({ row, column: 0 }, slice));
       for (const column of columns) {
-        const place = start.rest === column.rest ? start.place ^ column.place : NOWHERE;
-        pixels[at++] =
-          place === NOWHERE
-            ? 0
-            : theme.pixel(scheme.hue(place), scheme.shade(place), scheme.shades, this.isDimmed(place));
+        if (start.rest === column.rest) {
+          const place = start.place ^ column.place;
+          pixels[at] = theme.pixel(scheme.hue(place), scheme.shade(place), scheme.shades, this.emphasis(place));
+        }
+        at++;
       }
     }
     const small = new OffscreenCanvas(image.width, image.height);
@@ -151,9 +152,11 @@ export class Painting {
     if (height < LOWEST_LABEL || (kind < 0 && zoom < DETAILED)) {
       return;
     }
+    const isWhole = zoom >= DETAILED || grid.scheme.lightsBoxes;
     for (const { row, column, place } of this.boxes(size)) {
       const lines = zoom >= DETAILED ? grid.scheme.details(place) : grid.scheme.labels(place).slice(kind, kind + 1);
-      context.fillStyle = this.isDimmed(place) ? theme.foreground : theme.ink;
+      const isOnDimmed = isWhole ? this.emphasis(place) === "dimmed" : this.lit !== undefined;
+      context.fillStyle = isOnDimmed ? theme.foreground : theme.ink;
       lines.forEach((line, at) => {
         const y = this.y(row) + height / 2 + 1 + (at - (lines.length - 1) / 2) * (fontSize + 2);
         context.fillText(line, this.x(column) + width / 2 + 0.5, y, width - 3);
@@ -161,15 +164,39 @@ export class Painting {
     }
   }
 
-  /** Two rings, so that one stands out on any colour. */
+  /** So that what is lit does not depend on colour alone. */
+  private outlines(): void {
+    const { context } = this;
+    const { grid, theme, zoom } = this.frame;
+    const size = grid.scheme.lightsBoxes ? grid.box : { rows: 1, columns: 1 };
+    if (this.lit === undefined || Math.min(size.rows, size.columns) * zoom < NARROWEST_OUTLINED) {
+      return;
+    }
+    context.strokeStyle = theme.foreground;
+    context.lineWidth = 1;
+    for (const { row, column, place } of this.boxes(size)) {
+      if (this.emphasis(place) === "lit") {
+        context.strokeRect(this.x(column) + 0.5, this.y(row) + 0.5, size.columns * zoom, size.rows * zoom);
+      }
+    }
+  }
+
+  /** A dark ring in a bright one, or the reverse. A small cell gets them at some distance, where they are seen. */
   private cursor(): void {
     const { context } = this;
     const { pointed, theme, zoom } = this.frame;
-    for (const [colour, width] of pointed ? ([[theme.background, 4], [theme.foreground, 2]] as const) : []) {
+    if (!pointed) {
+      return;
+    }
+    const ring = (colour: string, width: number, gap: number) => {
+      const side = zoom + 2 * gap + 1;
       context.strokeStyle = colour;
       context.lineWidth = width;
-      context.strokeRect(this.x(pointed?.column ?? 0) - 1, this.y(pointed?.row ?? 0) - 1, zoom + 3, zoom + 3);
-    }
+      context.strokeRect(this.x(pointed.column) - gap, this.y(pointed.row) - gap, side, side);
+    };
+    const distance = zoom < NARROWEST_OUTLINED ? 3 : 0;
+    ring(theme.foreground, 2, distance + 1);
+    ring(theme.background, 1, distance - 0.5);
   }
 
   private rulers(): void {

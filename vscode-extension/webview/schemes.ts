@@ -13,6 +13,8 @@ export interface Scheme {
   group(place: number): number;
   /** Neighbours in one box share a border and a label. */
   box(place: number): number;
+  /** Whether all of a box is in one group. */
+  readonly lightsBoxes: boolean;
   hue(place: number): number;
   /** From 0 to `shades`, less one. */
   shade(place: number): number;
@@ -41,6 +43,7 @@ function byThread(owners: Owners, [register, lane, warp, block]: [Field, Field, 
   return {
     group: thread,
     box: thread,
+    lightsBoxes: true,
     hue,
     shade: laneOf,
     shades: 2 ** lane.bases.length,
@@ -76,6 +79,7 @@ function byBank(owners: Owners, offset: Field): Scheme {
   return {
     group: (place) => (bits ? (place >> offset.bases.length) * BANKS + bank(place) : place),
     box: (place) => Math.floor(place / inBox),
+    lightsBoxes: false,
     hue: (place) => Math.floor(bank(place) / BANKS_OF_A_HUE),
     shade: (place) => bank(place) % BANKS_OF_A_HUE,
     shades: BANKS_OF_A_HUE,

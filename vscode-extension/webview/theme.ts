@@ -4,7 +4,10 @@
 const HUES = [250, 65, 175, 345, 110, 300, 210, 25, 270, 85, 145, 5, 128, 322, 230, 45];
 const SHADES = 64;
 /** How much of its colour a cell keeps while others are lit. */
-const DIMMED = 0.38;
+const DIMMED = 0.34;
+const EMPHASES = ["plain", "dimmed", "lit"] as const;
+
+export type Emphasis = (typeof EMPHASES)[number];
 
 export class Theme {
   readonly background: string;
@@ -17,7 +20,7 @@ export class Theme {
   private readonly isLight = ["vscode-light", "vscode-high-contrast-light"].some((name) =>
     document.body.classList.contains(name),
   );
-  /** By whether it is dimmed, then by hue, then by shade. */
+  /** By emphasis, then by hue, then by shade. */
   private readonly pixels: Uint32Array;
 
   constructor() {
@@ -37,24 +40,27 @@ export class Theme {
   }
 
   /** As an `ImageData` holds it. */
-  pixel(hue: number, shade: number, shades: number, isDimmed: boolean): number {
-    const row = (hue % HUES.length) + (isDimmed ? HUES.length : 0);
+  pixel(hue: number, shade: number, shades: number, emphasis: Emphasis): number {
+    const row = (hue % HUES.length) + EMPHASES.indexOf(emphasis) * HUES.length;
     return this.pixels[row * SHADES + Math.round((shade * (SHADES - 1)) / Math.max(shades - 1, 1))] ?? 0;
   }
 
   /** The browser converts and blends the colours. */
   private palette(): Uint32Array {
-    const canvas = new OffscreenCanvas(SHADES, 2 * HUES.length);
+    const canvas = new OffscreenCanvas(SHADES, EMPHASES.length * HUES.length);
     const context = canvas.getContext("2d", { willReadFrequently: true });
     if (!context) {
       return new Uint32Array();
     }
+    // A lit cell has the shade that is furthest from the dimmed ones.
+    const litDepth = this.isLight ? 1 : 0.2;
     context.fillStyle = this.background;
     context.fillRect(0, 0, canvas.width, canvas.height);
     for (let row = 0; row < canvas.height; row++) {
-      context.globalAlpha = row < HUES.length ? 1 : DIMMED;
+      const emphasis = EMPHASES[Math.floor(row / HUES.length)];
+      context.globalAlpha = emphasis === "dimmed" ? DIMMED : 1;
       for (let shade = 0; shade < SHADES; shade++) {
-        context.fillStyle = this.colour(row, shade / (SHADES - 1));
+        context.fillStyle = this.colour(row, emphasis === "lit" ? litDepth : shade / (SHADES - 1));
         context.fillRect(shade, row, 1, 1);
       }
     }

@@ -6,13 +6,13 @@ import { Pane } from "./pane";
 import { Theme } from "./theme";
 
 /** The sides of a cell, in pixels. */
-const ZOOMS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 20, 24, 28, 36, 48, 64];
+const ZOOMS = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 28, 36, 48, 64];
 const LARGEST_FITTED = 36;
 const READABLE = 16;
 const SCROLL_BAR = 14;
 /** Browsers lay out nothing that is much longer, in pixels. */
 const LONGEST_EXTENT = 2 ** 24;
-const KEYS = "Arrows move · N next lit cell · + − 0 zoom · Esc clears";
+const KEYS = "Arrows: move · N: next lit cell · +, −, 0: zoom";
 
 /** What outlives the page. */
 export interface State {
@@ -46,8 +46,7 @@ export class View {
     this.grid = (this.panes[0] as Pane).grid;
     this.pickers = this.grid.slices.map((size, axis) => this.picker(size, axis));
     const main = make("main", {}, ...this.panes.map((pane) => pane.element));
-    const keys = make("footer", { id: "keys" }, KEYS + (this.pickers.length > 0 ? " · [ ] other slices" : ""));
-    document.body.replaceChildren(this.toolbar(movement), this.problem, main, keys, this.spoken);
+    document.body.replaceChildren(this.header(movement), this.problem, main, this.footer(), this.spoken);
     this.recolour(this.theme);
     this.layOut();
     for (const pane of this.panes) {
@@ -183,18 +182,26 @@ export class View {
     return picker;
   }
 
-  private toolbar(movement: string | undefined): HTMLElement {
+  private header(movement: string | undefined): HTMLElement {
+    const slice = ["Slice [", ...this.pickers.flatMap((picker) => [picker, ", "]), ":, :]"];
+    return make(
+      "header",
+      {},
+      ...(movement ? [make("p", { class: "movement" }, movement)] : []),
+      ...(this.pickers.length > 0 ? [make("span", { class: "slice" }, ...slice)] : []),
+    );
+  }
+
+  private footer(): HTMLElement {
     const button = (text: string, name: string, act: () => void) => {
       const made = make("button", { type: "button", title: name, "aria-label": name }, text);
       made.addEventListener("click", act);
       return made;
     };
-    const slice = ["Slice [", ...this.pickers.flatMap((picker) => [picker, ", "]), ":, :]"];
     return make(
-      "header",
+      "footer",
       {},
-      make("p", { class: "movement" }, movement ?? ""),
-      ...(this.pickers.length > 0 ? [make("span", { class: "slice" }, ...slice)] : []),
+      make("p", { id: "keys" }, KEYS + (this.pickers.length > 0 ? " · [, ]: slice" : "")),
       button("−", "Zoom out", () => this.magnify(-1)),
       button("+", "Zoom in", () => this.magnify(1)),
       button("Fit", "Fit the whole tensor", () => this.fit()),

@@ -1,10 +1,10 @@
 """Asks the plug-ins for layouts, and finds the types at a place that have one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from mlir_lens.document import Chunk, Document
-from mlir_lens.document.plugins.answering import answers, plugins_about
+from mlir_lens.document.plugins.answering import answers, plugins_about, plugins_for
 from mlir_lens.document.plugins.source_view import SourceView
 from mlir_lens.ide.entities import occurrence_at
 from mlir_lens.ide.hover import type_of_value
@@ -13,18 +13,22 @@ from mlir_lens.ir import Operation, TensorType, Type, Value
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.tree.items import AliasItem, OpItem
-from mlir_lens.syntax.tree.marking import marks_around
+from mlir_lens.syntax.tree.items import AliasItem, Item, OpItem
+from mlir_lens.syntax.tree.marking import marks_around, marks_in
 
 LayoutOf: Hook[Callable[[Type], Layout | None]] = Hook()
 """It gives None for another's type, and raises `Refusal` for one of its own that it cannot lay out."""
+
+
+class NoLayout(Refusal):
+    """No plug-in takes the type for its own."""
 
 
 def layout_of(type: Type, context: Context) -> Layout:
     """Raises `Refusal`."""
     layouts = (answer(type) for answer in answers(plugins_about(type, context), LayoutOf))
     if (layout := next(filter(None, layouts), None)) is None:
-        raise Refusal("this type has no layout that mlir-lens or a plug-in knows")
+        raise NoLayout("this type has no layout that mlir-lens or a plug-in knows")
     return layout
 
 
@@ -48,24 +52,43 @@ def _conversion(view: SourceView, op: Operation, context: Context) -> list[Type]
     return types if first and second and first.shape == second.shape and _is_encoded_otherwise(*types) else []
 
 
-def _named_type(document: Document, chunk: Chunk, offset: int) -> Type | None:
-    named = occurrence_at(document, offset)
+def _types_using(alias: AliasItem, chunk: Chunk) -> Iterator[Type]:
+    """A layout needs a shape, so its alias stands for the types of the first op that names it."""
+    users = (each for each in chunk.source.alias_readers.get(alias.name, ()) if isinstance(each, OpItem))
+    if first := min(users, key=lambda each: each.start, default=None):
+        for type in (mark.value for mark in marks_in(chunk.source, first) if isinstance(mark.value, Type)):
+            if type.encoding is alias.value if isinstance(type, TensorType) else str(alias.value) in str(type):
+                yield type
+
+
+def _candidates(document: Document, chunk: Chunk, item: Item, offset: int) -> Iterator[Type | None]:
+    """The value or type there, and then the op's types."""
+    own, named = offset - chunk.start, occurrence_at(document, offset)
     entity = named[1].entity if named else None
     if isinstance(entity, Value):
-        return type_of_value(chunk, entity)
-    return entity.value if isinstance(entity, AliasItem) and isinstance(entity.value, Type) else None
+        yield type_of_value(chunk, entity)
+    written = (mark.value for mark in marks_around(chunk.source, item, own) if mark.span.touches(own))
+    yield from (each for each in written if isinstance(each, Type))
+    if isinstance(item, AliasItem):
+        yield from [item.value] if isinstance(item.value, Type) else _types_using(item, chunk)
+    elif isinstance(item, OpItem) and not any(body.span.start < own < body.span.end for body in item.bodies):
+        view = SourceView(chunk.source)
+        yield from view.result_types(item.op) + view.operand_types(item.op)
 
 
 def types_at(document: Document, offset: int) -> list[Type]:
-    """Two anywhere in a conversion. Else the first with a layout of: the value or type there, and the op's types."""
+    """Two anywhere in a conversion, or else the nearest that has a layout. Raises `Refusal` if there is none."""
     chunk = document.chunk_at(offset)
-    if (item := chunk.source.root.item_at(own := offset - chunk.start)) is None:
-        return []
-    view, op = SourceView(chunk.source), item.op if isinstance(item, OpItem) else None
-    if op and (pair := _conversion(view, op, chunk.context)):
+    refusal: Refusal = NoLayout("there is no tensor here with a layout that mlir-lens or a plug-in knows")
+    item = chunk.source.root.item_at(offset - chunk.start)
+    if item is None or not answers(plugins_for(chunk.context, chunk.source.foreign), LayoutOf):
+        raise refusal
+    if isinstance(item, OpItem) and (pair := _conversion(SourceView(chunk.source), item.op, chunk.context)):
         return pair
-    written = (mark.value for mark in marks_around(chunk.source, item, own) if mark.span.touches(own))
-    candidates = [_named_type(document, chunk, offset), *(each for each in written if isinstance(each, Type))]
-    if op and not any(body.span.start < own < body.span.end for body in item.bodies):
-        candidates += view.result_types(op) + view.operand_types(op)
-    return next(([type] for type in candidates if type and _layout_if_any(type, chunk.context)), [])
+    for type in filter(None, _candidates(document, chunk, item, offset)):
+        try:
+            layout_of(type, chunk.context)
+            return [type]
+        except Refusal as reason:
+            refusal = reason if isinstance(refusal, NoLayout) and not isinstance(reason, NoLayout) else refusal
+    raise refusal

@@ -22,9 +22,7 @@ def _with_aliases(type: ir.Type, chunk: Chunk) -> str:
 
 def shown_at(document: Document, offset: int) -> list[Shown]:
     """One, or the two of a conversion. Raises `Refusal`."""
-    if not (types := types_at(document, offset)):
-        raise Refusal("there is no tensor here with a layout that mlir-lens or a plug-in knows")
-    chunk = document.chunk_at(offset)
+    types, chunk = types_at(document, offset), document.chunk_at(offset)
     shown = [Shown(_with_aliases(type, chunk), layout_of(type, chunk.context)) for type in types]
     for each in shown:
         if reason := why_not_drawn(each.layout):

@@ -1,6 +1,7 @@
 """Show Layout: the request for a client's own view, and an action whose command opens the drawing as text."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,8 +21,10 @@ COMMAND = "mlirLens.layout"
 
 def _actions(file: ClientFile, span: Span) -> Iterator[types.CodeAction]:
     from mlir_lens.ide.layouts.asking import types_at  # start-up time counts
+    from mlir_lens.passes.patterns import Refusal
 
-    if found := types_at(file.document, span.start):
+    with suppress(Refusal):
+        found = types_at(file.document, span.start)
         title = "Show layout" if len(found) == 1 else "Show both layouts"
         params = {"textDocument": {"uri": file.uri}, "position": file.positions.position(span.start)}
         yield types.CodeAction(
