@@ -91,10 +91,12 @@ export class View {
     this.changed();
   }
 
-  scrollAs({ viewport: { scrollLeft: left, scrollTop: top } }: Pane): void {
+  /** The others follow it. */
+  scrollAs(leader: Pane): void {
+    const { scrollLeft: left, scrollTop: top } = leader.viewport;
     if (left !== this.state.scroll?.left || top !== this.state.scroll.top) {
       this.state.scroll = { left, top };
-      this.panes.forEach((pane) => pane.viewport.scrollTo({ left, top }));
+      this.panes.filter((pane) => pane !== leader).forEach((pane) => pane.viewport.scrollTo({ left, top }));
       this.changed();
     }
   }

@@ -63,8 +63,6 @@ export class LayoutPanel implements vscode.WebviewPanelSerializer {
     }
     this.place = place;
     const panel = this.panel ?? this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, "", vscode.ViewColumn.Beside));
-    const file = posix.basename(vscode.Uri.parse(place.textDocument.uri).path);
-    panel.title = `Layout: ${file}:${String(place.position.line + 1)}`;
     panel.reveal();
     this.tell({ shown: answer, isUpdate: false });
   }
@@ -88,7 +86,12 @@ export class LayoutPanel implements vscode.WebviewPanelSerializer {
 
   private tell(message: Message): void {
     this.news = "shown" in message ? [message] : [...this.news.filter((each) => "shown" in each), message];
-    void this.panel?.webview.postMessage(message);
+    if (this.panel && this.place) {
+      const { textDocument, position } = this.place;
+      const file = posix.basename(vscode.Uri.parse(textDocument.uri).path);
+      this.panel.title = `Layout: ${file}:${String(position.line + 1)}`;
+      void this.panel.webview.postMessage(message);
+    }
   }
 
   private follow({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
