@@ -30,7 +30,6 @@ export class LayoutView extends Keyboard {
         spoken: texts("[role=status]").join(),
         focus: document.hasFocus() ? document.activeElement.ariaLabel : null,
         widths: [...document.querySelectorAll(".viewport > div")].map((each) => each.offsetWidth),
-        scrolls: [...document.querySelectorAll(".viewport")].map((each) => [each.scrollTop, each.scrollLeft]),
       };
     };
     return eventually(() => this.webview.locator("main").evaluate(read, undefined, ATTEMPT));

@@ -65,7 +65,7 @@ function actions(view: View, pane: Pane): Partial<Record<string, () => void>> {
     End: step(0, Infinity),
     n: move((from) => pane.grid.nextInGroup(from, slice, 1)),
     N: move((from) => pane.grid.nextInGroup(from, slice, -1)),
-    Escape: () => view.select(undefined, pane),
+    Escape: cursor && (() => view.select(undefined, pane)),
     "+": () => view.magnify(1),
     "=": () => view.magnify(1),
     "-": () => view.magnify(-1),

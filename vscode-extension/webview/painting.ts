@@ -7,6 +7,7 @@ export const MARGIN = { left: 40, top: 18 };
 /** The cell size, in pixels, from which each element has its own label. */
 const DETAILED = 36;
 const LOWEST_LABEL = 10;
+const WIDEST_LABEL = 30;
 const NARROWEST_BORDERED = 4;
 const NARROWEST_OUTLINED = 6;
 
@@ -148,12 +149,15 @@ export class Painting {
     context.textAlign = "center";
     // All boxes get the same kind of label, so the choice goes by the highest place.
     const highest = 2 ** grid.owners.fields.reduce((sum, { bases }) => sum + bases.length, 0) - 1;
-    const kind = grid.scheme.labels(highest).findIndex((label) => context.measureText(label).width <= width - 3);
+    const kind = grid.scheme.labels(highest).findIndex((label) => context.measureText(`${label} `).width <= width);
     if (height < LOWEST_LABEL || (kind < 0 && zoom < DETAILED)) {
       return;
     }
     const isWhole = zoom >= DETAILED || grid.scheme.lightsBoxes;
     for (const { row, column, place } of this.boxes(size)) {
+      if (this.isCrossedByCursor({ row, column }, size)) {
+        continue;
+      }
       const lines = zoom >= DETAILED ? grid.scheme.details(place) : grid.scheme.labels(place).slice(kind, kind + 1);
       const isOnDimmed = isWhole ? this.emphasis(place) === "dimmed" : this.lit !== undefined;
       context.fillStyle = isOnDimmed ? theme.foreground : theme.ink;
@@ -162,6 +166,18 @@ export class Painting {
         context.fillText(line, this.x(column) + width / 2 + 0.5, y, width - 3);
       });
     }
+  }
+
+  private isCrossedByCursor({ row, column }: Cell, { rows, columns }: Size): boolean {
+    const { pointed, zoom } = this.frame;
+    const isNear = (at: number, start: number, length: number, reach: number) =>
+      Math.abs(at + 0.5 - start - length / 2) * zoom < Math.min((length * zoom) / 2, reach + zoom / 2);
+    return (
+      pointed !== undefined &&
+      rows * columns > 1 &&
+      isNear(pointed.row, row, rows, LOWEST_LABEL / 2) &&
+      isNear(pointed.column, column, columns, WIDEST_LABEL / 2)
+    );
   }
 
   /** So that what is lit does not depend on colour alone. */

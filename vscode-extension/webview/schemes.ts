@@ -62,7 +62,7 @@ function byThread(owners: Owners, [register, lane, warp, block]: [Field, Field, 
         return [each, (block.bases.length > 0 ? [block, warp] : [warp]).map(named).join(" · ")];
       });
     },
-    key: "Higher lanes are darker. A label is warp:lane, or only the lane.",
+    key: "Higher lanes are darker. Labels are warp:lane or the lane, and r the register.",
   };
 }
 

@@ -8,7 +8,7 @@ import { Theme } from "./theme";
 /** The sides of a cell, in pixels. */
 const ZOOMS = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 28, 36, 48, 64];
 const LARGEST_FITTED = 36;
-const READABLE = 16;
+const READABLE = 12;
 const SCROLL_BAR = 14;
 /** Browsers lay out nothing that is much longer, in pixels. */
 const LONGEST_EXTENT = 2 ** 24;

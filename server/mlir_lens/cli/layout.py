@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from mlir_lens.cli.opening import add_release, add_trust, open_file, workspace_for
@@ -18,6 +18,7 @@ from mlir_lens.ir import Attribute, Type
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.syntax.grammars.builtin_reader import BuiltinReader
 from mlir_lens.syntax.grammars.cursor import ParseError
+from mlir_lens.syntax.grammars.trail import AliasRead
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Span
@@ -46,22 +47,30 @@ def _options(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> argpa
     return given
 
 
+class _MissingAlias(InputError):
+    pass
+
+
 class _TypeReader(BuiltinReader):
     """Reads an argument with the aliases of one program."""
 
-    def __init__(self, text: str, chunk: Chunk, file_name: str | None) -> None:
+    def __init__(self, text: str, chunk: Chunk, file_name: str | None, names: Collection[str]) -> None:
+        """`names` are those of the whole file's aliases."""
         super().__init__(text, chunk.context)
-        self._source, self._file_name = chunk.source, file_name
+        self._source, self._file_name, self._names = chunk.source, file_name, names
         self._missing: ParseError | None = None
         """The syntax of an unknown dialect passes over such an error."""
 
     def alias(self, name: str, span: Span) -> Type | Attribute:
+        self.trail.append(AliasRead(name))  # or the context would keep the type under this text
         if (found := self._source.alias_named(name)) and found.value is not None:
             return found.value
         if found:
             reason = f"the definition of '{name}' in {self._file_name} has an error"
+        elif name in self._names:
+            reason = f"no program of {self._file_name} defines '{name}' together with the other aliases"
         elif self._file_name:
-            similar = closest(name, self._source.aliases)
+            similar = closest(name, self._names)
             reason = f"{self._file_name} does not define '{name}'" + f"; did you mean '{similar}'?" * bool(similar)
         else:
             reason = f"'{name}' is an alias; name the file that defines it with --file"
@@ -85,7 +94,8 @@ class _TypeReader(BuiltinReader):
                 raise self.plain_error("expected nothing after the type")
         except ParseError as error:
             fault = error.diagnostic or Diagnostic(Span(0, len(self.text)), "mlir-lens cannot read this type")
-            raise InputError(as_text(_NAME, Buffer(self.text), fault)) from None
+            kind = _MissingAlias if error is self._missing else InputError
+            raise kind(as_text(_NAME, Buffer(self.text), fault)) from None
         return found
 
 
@@ -102,10 +112,13 @@ def _layouts(file: File, given: argparse.Namespace) -> list[Shown]:
     """Each program of a file has its own aliases. Those that define the ones in use must agree."""
     found: dict[tuple[Shown, ...], int] = {}
     errors: list[InputError] = []
-    for chunk in _programs(file, given.line):
+    texts = [given.type] if given.result is None else [given.type, given.result]
+    programs = _programs(file, given.line)
+    names = dict.fromkeys(name for chunk in programs for name in chunk.source.aliases)
+    for chunk in programs:
         try:
-            texts = [given.type] if given.result is None else [given.type, given.result]
-            shown = (each for text in texts for each in _TypeReader(text, chunk, given.file and file.name).layouts())
+            readers = (_TypeReader(text, chunk, given.file and file.name, names) for text in texts)
+            shown = (each for reader in readers for each in reader.layouts())
             found.setdefault(tuple(shown), file.document.buffer.line_of(chunk.start + len(chunk.text) // 2) + 1)
         except InputError as error:
             errors.append(error)
@@ -115,7 +128,7 @@ def _layouts(file: File, given: argparse.Namespace) -> list[Shown]:
                 file.name, f"its programs give this type different layouts; choose one, as with {lines}", status=2
             )
     if not found:
-        raise errors[-1]
+        raise min(errors, key=lambda error: isinstance(error, _MissingAlias))
     return list(next(iter(found)))
 
 

@@ -1,7 +1,9 @@
 """Asks the plug-ins for layouts, and finds the types at a place that have one."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 from mlir_lens.document import Chunk, Document
 from mlir_lens.document.plugins.answering import answers, plugins_about, plugins_for
@@ -9,12 +11,14 @@ from mlir_lens.document.plugins.source_view import SourceView
 from mlir_lens.ide.entities import occurrence_at
 from mlir_lens.ide.hover import type_of_value
 from mlir_lens.ide.layouts.layout import Layout
-from mlir_lens.ir import Operation, TensorType, Type, Value
+from mlir_lens.ir import DialectAttr, OpaqueAttr, Operation, TensorType, Type, Value
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.tree.items import AliasItem, Item, OpItem
-from mlir_lens.syntax.tree.marking import marks_around, marks_in
+from mlir_lens.syntax.tree.marking import marks_around
+
+_MOST_USES_TRIED = 3
 
 LayoutOf: Hook[Callable[[Type], Layout | None]] = Hook()
 """It gives None for another's type, and raises `Refusal` for one of its own that it cannot lay out."""
@@ -52,13 +56,19 @@ def _conversion(view: SourceView, op: Operation, context: Context) -> list[Type]
     return types if first and second and first.shape == second.shape and _is_encoded_otherwise(*types) else []
 
 
-def _types_using(alias: AliasItem, chunk: Chunk) -> Iterator[Type]:
-    """A layout needs a shape, so its alias stands for the types of the first op that names it."""
-    users = (each for each in chunk.source.alias_readers.get(alias.name, ()) if isinstance(each, OpItem))
-    if first := min(users, key=lambda each: each.start, default=None):
-        for type in (mark.value for mark in marks_in(chunk.source, first) if isinstance(mark.value, Type)):
-            if type.encoding is alias.value if isinstance(type, TensorType) else str(alias.value) in str(type):
-                yield type
+def _written_types(chunk: Chunk, item: Item, offset: int) -> Iterator[Type]:
+    written = (mark.value for mark in marks_around(chunk.source, item, offset) if mark.span.touches(offset))
+    return (each for each in written if isinstance(each, Type))
+
+
+def _types_using(alias: AliasItem, document: Document, chunk: Chunk) -> Iterator[Type]:
+    """A layout needs a shape, so its alias stands for the first type that has it among its own parameters."""
+    if isinstance(alias.value, OpaqueAttr | DialectAttr):
+        uses = re.finditer(rf", *({re.escape(alias.name)}) *[,>]", chunk.text)
+        for use in islice(uses, _MOST_USES_TRIED):
+            document.chunk_at(chunk.start + use.start(1))  # it may be unread
+            if item := chunk.source.root.item_at(use.start(1)):
+                yield from _written_types(chunk, item, use.start(1))
 
 
 def _candidates(document: Document, chunk: Chunk, item: Item, offset: int) -> Iterator[Type | None]:
@@ -67,10 +77,9 @@ def _candidates(document: Document, chunk: Chunk, item: Item, offset: int) -> It
     entity = named[1].entity if named else None
     if isinstance(entity, Value):
         yield type_of_value(chunk, entity)
-    written = (mark.value for mark in marks_around(chunk.source, item, own) if mark.span.touches(own))
-    yield from (each for each in written if isinstance(each, Type))
+    yield from _written_types(chunk, item, own)
     if isinstance(item, AliasItem):
-        yield from [item.value] if isinstance(item.value, Type) else _types_using(item, chunk)
+        yield from [item.value] if isinstance(item.value, Type) else _types_using(item, document, chunk)
     elif isinstance(item, OpItem) and not any(body.span.start < own < body.span.end for body in item.bodies):
         view = SourceView(chunk.source)
         yield from view.result_types(item.op) + view.operand_types(item.op)
