@@ -52,7 +52,7 @@ class Journal:
     def insert(self, op: Operation, block: Block, before: Operation | None) -> None:
         self._put(op, block, before)
         self.made.append(op)
-        self._undoings.append(op.erase)
+        self._undoings.append(partial(_take_back, op))
 
     def _note_place(self, op: Operation) -> None:
         assert op.block
@@ -100,6 +100,12 @@ class Journal:
         for user in dict.fromkeys(old.raw_users):
             self._set_operands(user, [_for_use(new, each) if each.defined is old else each for each in user.operands])
             self.users[user] = None
+
+
+def _take_back(op: Operation) -> None:
+    """Unlike erasing, it spares the ops inside, which may be on their way back to another op."""
+    op.detach()
+    op.set_operands(())
 
 
 def _set_attributes(op: Operation, attributes: Mapping[str, Attribute]) -> None:
