@@ -1,6 +1,7 @@
 """Runs the examples in README.md, CONTRIBUTING.md and docs/, a page at a time, beside a copy of samples/.
 
 - An `mlir` block that starts with `// NAME.mlir` is saved as that file.
+- A `python` or `toml` block that starts with `# NAME.py` or `# NAME.toml` is added to that file.
 - Each `$` line of a `console` block is run, and must print the lines below it, where `...` stands for any text.
 - A `diff` block is the cure for a warning: applied to the last file, it must leave the last command nothing to say.
 """
@@ -28,6 +29,7 @@ NEEDED_PROGRAMS = {
     "code-generation.md": LLD,
     "files.md": "llvm-tblgen-22",
     "differences.md": "mlir-opt-22",
+    "plugin-tutorial.md": "llvm-tblgen-22",
     "projects.md": "llvm-tblgen-22",
 }
 
@@ -62,6 +64,9 @@ def test_the_examples_print_what_the_page_says(page, tmp_path, monkeypatch):
         if language == "mlir" and (named := re.match(r"// (\S+\.mlir)\n", block)):
             file = tmp_path / named[1]
             file.write_text(block)
+        elif language in ("python", "toml") and (named := re.match(r"# (\S+\.(?:py|toml))\n", block)):
+            with (tmp_path / named[1]).open("a") as added:
+                added.write(block)
         elif language == "console":
             for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
                 printed = output_of(command)
@@ -79,3 +84,10 @@ def test_the_dialect_in_the_architecture_page_works():
     assert [each.message for each in Document(text, names["strict"]).diagnostics()] == [
         "'arith.addi' op is too wide for us"
     ]
+
+
+def test_the_tutorial_builds_the_sample_plug_in():
+    page, sample = (REPOSITORY / "docs/plugin-tutorial.md").read_text(), (SAMPLES / "toy/toy.py").read_text()
+    steps = re.findall(r"^```python\n# toy.py\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    assert "\n\n".join(steps) == sample.partition("\n\n")[2]
+    assert sample.count("\n") < 80

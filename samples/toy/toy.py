@@ -11,13 +11,6 @@ def has_room(op):
         yield "needs room for at least one element"
 
 
-@dialect.warns("toy.blend")
-def blends_two_values(op, source):
-    if op.operand("lhs") is op.operand("rhs"):
-        fix = api.Fix("Use the value itself", drop_needless_blend, certain=True)
-        yield api.Finding("toy-blend-of-equals", "the mean of a value and itself is that value", fixes=[fix])
-
-
 @dialect.canonicalizes("toy.blend")
 def drop_needless_blend(op, build):
     lhs, rhs = op.operands
@@ -30,3 +23,10 @@ def blend_to_arith(op, build):
     half = build.constant(0.5, op.result.type)
     total = build.op("arith.addf", op.operands).result
     return build.op("arith.mulf", [total, half])
+
+
+@dialect.warns("toy.blend")
+def blends_two_values(op, source):
+    if op.operand("lhs") is op.operand("rhs"):
+        fix = api.Fix("Use the value itself", drop_needless_blend, certain=True)
+        yield api.Finding("toy-blend-of-equals", "the mean of a value and itself is that value", fixes=[fix])

@@ -86,6 +86,7 @@ class Applier:
         return journal
 
     def _check(self, journal: Journal) -> None:
+        journal.refresh_dominance()
         if any(region.blocks for region in journal.regions):
             raise InvalidResultError("a region was built, and given to no op")
         for op in journal.erased:
@@ -122,8 +123,8 @@ def _affected(journal: Journal) -> Iterator[Operation]:
         ends = (block.raw_last for region in op.regions for block in region.blocks)
         yield from filter(None, (*ends, op.raw_next is None and op.raw_previous))
     for block in journal.blocks:
-        if owner := block.region and block.region.raw_parent:
-            yield from filter(None, (block.raw_last, owner))
+        if (region := block.region) and (owner := region.raw_parent):
+            yield from filter(None, (block.raw_last, len(region.blocks) == 1 and owner))
 
 
 def rewrite_each(ops: Iterable[Operation], rewrite: Callable[[Operation], Journal | None], *, repeats: bool) -> None:

@@ -39,6 +39,14 @@ class Journal:
     def undo(self) -> None:
         while self._undoings:
             self._undoings.pop()()
+        self.refresh_dominance()
+
+    def refresh_dominance(self) -> None:
+        """Only where branches lead elsewhere now, since working it out again costs the whole region."""
+        new, old = ([op.successors for op in ops if op.successors] for ops in (self.made, self.erased))
+        for block in self.blocks if new != old else ():
+            if block.region:
+                block.region.insert_blocks(())
 
     def _put(self, op: Operation, block: Block, before: Operation | None) -> None:
         """An op that has been erased still marks its place."""
