@@ -202,7 +202,10 @@ func.func @f(%a: i32, %c: i1) -> i32 {
             build.op("scf.yield", op.block.arguments[:1])
         return build.op("scf.if", op.block.arguments[1:], ["i32"], regions=[op.regions[0], otherwise])
 
-    assert "scf.if %c -> (i32) {\n    // inside\n    %x = arith.muli   %a" in rewritten(text, {"scf.execute_region": guard})[0]
+    assert (
+        "scf.if %c -> (i32) {\n    // inside\n    %x = arith.muli   %a"
+        in rewritten(text, {"scf.execute_region": guard})[0]
+    )
 
 
 def test_ops_are_built_for_the_release_of_the_file(rewritten, tmp_path):

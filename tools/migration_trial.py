@@ -85,7 +85,9 @@ def main() -> int:
     patterns: dict[str, api.Pattern] = dict.fromkeys(_REBUILT.split(), rebuild) if options.rebuild else MIGRATIONS
     originals = sorted(options.corpus.rglob("*.mlir"))[:: options.every]
     with tempfile.TemporaryDirectory() as folder:
-        copies = {str(shutil.copyfile(each, Path(folder, f"{at}-{each.name}"))): each for at, each in enumerate(originals)}
+        copies = {
+            str(shutil.copyfile(each, Path(folder, f"{at}-{each.name}"))): each for at, each in enumerate(originals)
+        }
         start = time.process_time()
         report = api.rewrite(folder, patterns)
         print(f"{len(copies):,} files in {time.process_time() - start:.0f} s; {str(report).splitlines()[-1]}")
@@ -96,7 +98,9 @@ def main() -> int:
             print(f"{len(alike):6} like {copies[alike[0].file]}:{alike[0].line}: {alike[0].message[:200]}")
         flawed: Counter[str] = Counter()
         for name in report.texts:
-            for flaw in _flaws(*(each.read_bytes().decode() for each in (copies[name], Path(name))), is_rebuilt=options.rebuild):
+            for flaw in _flaws(
+                *(each.read_bytes().decode() for each in (copies[name], Path(name))), is_rebuilt=options.rebuild
+            ):
                 flawed[name] += 1
                 print(f"{copies[name]}: {flaw}")
     print(f"files that mlir-opt judges otherwise: {len(flawed)}")

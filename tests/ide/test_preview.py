@@ -191,7 +191,9 @@ def test_a_lowering_is_one_step_from_its_source():
 
 def test_a_module_that_the_text_leaves_out_is_written_once_a_pass_gives_it_attributes(monkeypatch):
     mark = Pass("mark", "", None, NoOptions, lambda module, _: module.set_attribute("ours.marked", ir.UNIT))
-    monkeypatch.setattr(views, "steps_for", lambda _, context: [Step(mark, NoOptions(), ()), *steps_named("convert-scf-to-cf")])
+    monkeypatch.setattr(
+        views, "steps_for", lambda _, context: [Step(mark, NoOptions(), ()), *steps_named("convert-scf-to-cf")]
+    )
     document, result = previewed(TWO_KERNELS, "pipeline")
 
     assert "module attributes {ours.marked} {\n" in result.listing.text

@@ -66,7 +66,7 @@ def check_file(path: str, format: str, fixed_in: Sequence[str], workspace: Works
         file = open_file(workspace, path)
         remark = _fix(file, path, fixed_in) if fixed_in else ""
         diagnostics = file.check()
-        if format == "json" and any(each.severity is Severity.WARNING for each in diagnostics):
+        if format == "json" and file.document.context.plugins:
             from mlir_lens.ide.plugin_fixes import with_plugin_fixes  # no other format shows them
 
             diagnostics = with_plugin_fixes(file.document, diagnostics)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
-from mlir_lens.ir import UNKNOWN, Attribute, Block, Operation, Region, StandIn, Value
+from mlir_lens.ir import UNKNOWN, Attribute, Block, Operation, Region, StandIn, Value, dominance
 from mlir_lens.passes.rewriter import is_named
 
 
@@ -46,7 +46,7 @@ class Journal:
         new, old = ([op.successors for op in ops if op.successors] for ops in (self.made, self.erased))
         for block in self.blocks if new != old else ():
             if block.region:
-                block.region.insert_blocks(())
+                dominance.control_flow_changed(block.region)
 
     def _put(self, op: Operation, block: Block, before: Operation | None) -> None:
         """An op that has been erased still marks its place."""
