@@ -1,6 +1,6 @@
 """Migrates a copy of the corpus with `api.rewrite`, and has mlir-opt judge: `python tools/migration_trial.py CORPUS`.
 
-With `--rebuild`, every op of the common dialects is replaced by an equal one, so mlir-opt must print what it did before.
+With `--rebuild`, every op of the common dialects is replaced by an equal one, so mlir-opt must print the same.
 """
 
 import argparse

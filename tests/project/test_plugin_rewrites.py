@@ -101,7 +101,7 @@ def test_its_passes_are_known_in_its_context_alone(mix):
     assert "bad-pipeline" not in mlir_lens("check", mix, "--trust").output
     assert mlir_lens("test", mix, "--trust").checked().startswith("1 passed")
     document, offset = document_of(mix), MIX.index("-to-arith")
-    assert [each.label for each in run_line_completions(document, offset).items][0] == "convert-toy-to-arith"
+    assert run_line_completions(document, offset).items[0].label == "convert-toy-to-arith"
     assert "a pass of a plug-in" in run_line_hover(document, offset).markdown
 
 
