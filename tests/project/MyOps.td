@@ -32,6 +32,8 @@ def My_MaskOp : My_Op<"mask", (ins TypeAttrOf<My_PatternType>:$pattern), (outs A
     "custom<Pattern>($pattern) attr-dict `:` type($mask)">;
 def My_FirstOp : My_Op<"first", (ins AnyVectorOfNonZeroRank:$vector), (outs AnyType:$first),
     "$vector attr-dict `:` type($vector)", [DeclareOpInterfaceMethods<InferTypeOpInterface>]>;
+def My_StepOp : My_Op<"step", (ins I32Attr:$count, UnitAttr:$fast, DenseI64ArrayAttr:$strides), (outs),
+    "custom<Steps>($count, $fast, $strides) attr-dict">;
 
 def My_RepeatOp : Op<My_Dialect, "repeat"> {
   let arguments = (ins Index:$end, Variadic<AnyType>:$initial);

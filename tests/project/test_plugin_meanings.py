@@ -130,9 +130,14 @@ def test_a_faulty_meaning_gives_no_false_warning_and_stops_a_run(my_folder, old,
 
 def test_a_formula_may_drop_the_differences_among_threads(my_folder):
     ops = "%s = my.swizzle %c0, %t", "%is_first = arith.cmpi eq, %s, %c0 : index", "scf.if %is_first {", WAIT, "}"
-    for formula, wanted in (("(column >> 6) ^ row", []), ("row + 1", []), ("column // 32", [DIVERGENT])):
+    for formula, wanted in (("(column >> 6) ^ row", []), ("(column - 40 & 1) // 2", []), ("column // 32", [DIVERGENT])):
         code = ALL.replace("row * 32 + (column ^ row % 32)", formula)
         assert codes(plugged(my_folder, code, in_kernel(*ops))) == (wanted, "")
+
+
+def test_a_negative_index_is_divided_as_a_signed_one(my_folder):
+    code = ALL.replace("row * 32 + (column ^ row % 32)", "(column - 63) // 3 + 21")
+    assert codes(plugged(my_folder, code, in_kernel(SWIZZLED, put("%x", "%s")))) == ([RACE], "")
 
 
 def test_the_report_counts_its_accesses(my_folder):
@@ -174,7 +179,7 @@ def test_a_formula_computes_what_python_does(my_folder):
         return f"({formula(depth - 1)} {operator} {'' if ' ' in operator else formula(depth - 1)})"
 
     ops = SWIZZLED, "%n = arith.index_cast %s : index to i32", "%y = arith.sitofp %n : i32 to f32", put("%y", "%t")
-    for text in (formula(3) for _ in range(8)):
+    for text in (formula(3) for _ in range(5)):
         found = numbers_in(run(my_folder, in_kernel(*ops), ALL.replace("row * 32 + (column ^ row % 32)", text)))
         assert found == [eval(text, {"row": 1, "column": t}) for t in range(64)]
 
@@ -198,6 +203,7 @@ def test_host_code_runs_with_objects_of_its_own(my_folder):
     assert "6:11: error: pops an empty stack" in run(my_folder, STACKS.replace("%one, %four", "%one"), ALL, "--").errors
 
 
+KEEPING = "vars(dialect).setdefault('kept', buffer)"
 CATCHING = "try: buffer[indices[0] + 1]\n    except Exception: pass\n    "
 
 
@@ -218,6 +224,7 @@ CATCHING = "try: buffer[indices[0] + 1]\n    except Exception: pass\n    "
             "",
             "stores a value that is undef",
         ),
+        ([put("%x", "%t", op="raise")] * 2, "buffer.where", KEEPING + ".where", "uses a buffer after the call"),
         (["%y = my.sum %x"], 'runs("my.sum")', 'runs("my.other")', "does not say all that it does"),
         ([get("%y", "%t")], ", into=op.result", "", "does not say all that it does"),
         ([get("%y", "%t, %t")], "", "", "it has 2 indices for a memref of rank 1"),

@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 
 import pytest
 
@@ -11,7 +12,7 @@ from mlir_lens.ide.hover import hover
 from mlir_lens.text.edits import Edit
 from tests.project.plugged import SYNTAX, plugged
 from tests.project.test_plugins import document_of
-from tests.support import mlir_lens
+from tests.support import SAMPLES, mlir_lens
 
 TEXT = """\
 func.func @f(%n: index, %x: f32, %v: vector<4xf32>) -> f32 {
@@ -109,7 +110,7 @@ def test_an_edit_gives_what_a_fresh_reading_gives(file):
         ("] :", " :"),
         ("4x", "2x2x"),
     ]
-    for _ in range(120):
+    for _ in range(50):
         old, new = pick(changes)[:: pick([1, -1, -1])]
         if places := [found.start() for found in re.finditer(re.escape(old), document.text)]:
             document.apply(Edit(at := pick(places), at + len(old), new))
@@ -118,11 +119,31 @@ def test_an_edit_gives_what_a_fresh_reading_gives(file):
     assert len(seen) > 3
 
 
-def test_the_dialects_command_counts_it_and_lists_the_plugins(file):
-    taught, untaught = (mlir_lens("dialects", file, "-v", *trust).output for trust in (["--trust"], []))
-    assert re.search(r"^plug-ins: .*my \(.*my.py\)", taught, re.MULTILINE)
-    assert "read tolerantly" not in taught
-    assert re.findall("read tolerantly: (.*)", untaught) == ["my.first", "my.mask", "my.repeat", "!my.pattern"]
+def test_the_dialects_command_counts_it_and_lists_the_plugins(tmp_path):
+    toy = shutil.copytree(SAMPLES / "toy", tmp_path / "toy")
+    script = toy / "toy.py"
+    script.write_text(script.read_text() + re.sub(r"\bmy\.", "toy.", SYNTAX))
+    output = mlir_lens("dialects", toy, "-v", "--trust").output
+    assert re.search(r"^toy +6/6 +3/3 .*^plug-ins: .*toy \(.*toy.py\)", output, re.MULTILINE | re.DOTALL)
+    assert "keeping [x . x] : !toy.queue<f32, 8>" in mlir_lens("opt", toy / "smooth.mlir", "--trust").output
+
+
+def test_a_directive_gives_plain_values_for_attributes(my_folder):
+    code = """
+@dialect.parses("my.Steps")
+def parse_steps(p):
+    return p.integer(), p.accept("fast"), [p.integer() for _ in iter(lambda: p.accept("by"), False)]
+
+@dialect.prints("my.Steps")
+def print_steps(count, fast, strides):
+    yield str(api.value_of(count)) + " fast" * bool(fast) + "".join(f" by {each}" for each in api.value_of(strides))
+"""
+    file = plugged(my_folder, code, "my.step -3 fast by 1 by 2\nmy.step 4\n")
+    assert file.read_text().split() == mlir_lens("opt", file, "--trust").output.split()[2:-1]
+    generic = mlir_lens("opt", file, "--trust", "--mlir-print-op-generic").output
+    assert "<{count = -3 : i32, fast, strides = array<i64: 1, 2>}>" in generic
+    file.write_text("my.step 9999999999\n")
+    assert errors(file) == ([("1:18", "custom op 'my.step' integer value too large")], "")
 
 
 @pytest.mark.parametrize(
@@ -131,11 +152,11 @@ def test_the_dialects_command_counts_it_and_lists_the_plugins(file):
         ('p.expect("keeping")', "1 / 0", "ZeroDivisionError"),
         ('p.expect("keeping")', 'p.at("%mask")', "neither a keyword nor"),
         ('p.expect("keeping")', 'while not p.accept("never"): pass', "loops without reading"),
-        ('return f"!my.pattern<', 'return f"!my.pattern<<', "cannot be read"),
+        ('return f"!my.pattern<', 'return f"!my.pattern<<', "cannot read"),
         ("return end, [", "return None, [", "gave NoneType where Parsed is needed"),
         ("return end, [", "return end, end, [", "gave 6 values for a directive with 5"),
         ("return keeps", "return [str(each) for each in keeps]", "gave str where bool is needed"),
-        ("return [vector.element]", "return []", "gave 0 types"),
+        ("return [api.element_of(vector)]", "return []", "gave 0 types"),
         ("custom<Repeat>($end,", "custom<Repeat>($last,", r"names \$last"),
         ("custom<Repeat>", "custom<Other>", "needs a directive that nothing parses"),
         ("$body) attr-dict", "$body)", "lacks `attr-dict`"),

@@ -89,6 +89,8 @@ def combined(operation: str, left: Interval | None, right: Interval | None, widt
     if left.only is not None and right.only is not None:
         result = exact.TWINS[operation].compute(left.only, right.only, width)
         return None if result is None else wrapped(result, width)
+    if operation == "and" and (left.low < 0) != (right.low < 0):
+        return Interval(0, (right if left.low < 0 else left).high)
     compute = _AT_THE_CORNERS.get(operation)
     if compute is None:
         operation = operation.removeprefix("signed ")
@@ -107,7 +109,7 @@ def combined(operation: str, left: Interval | None, right: Interval | None, widt
 
 def modulo(left: Interval | None, right: Interval | None) -> Interval | None:
     """The remainder of a division that rounds down."""
-    if left and right and left.only is not None and right.only and right.only > 0:
+    if left and right and left.only is not None and right.only:
         return point(left.only % right.only)
     return combined("rem", left if left and left.low >= 0 else None, right, 64) if right and right.low >= 0 else None
 

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mlir_lens import ir
-from mlir_lens.api.parsers import Parsed, Parser, as_type, from_text
+from mlir_lens.api.parsers import Parsed, Parser, as_type, context_read_with
 from mlir_lens.api.results import checked
 from mlir_lens.catalog.schema import Element, Parameter
 from mlir_lens.catalog.vocabulary import DENSE_ARRAY_ELEMENTS
 from mlir_lens.ir import Attribute, Block, Operation, Region, Show, Type, Unknowable, Value
 from mlir_lens.ir.plugins import Plugin
+from mlir_lens.passes.plugins.plain_values import attribute_for, attribute_in
 from mlir_lens.syntax.formats.format_parser import arity_of, part_name
 from mlir_lens.syntax.formats.format_printer import ends_plainly
 from mlir_lens.syntax.formats.signatures import OpSignature
@@ -23,7 +24,6 @@ Piece = str | Value | Type | Attribute | Region | Block
 
 _Convert = Callable[[Parser, object], Any]
 _PLAIN: dict[str, type] = {"integer": int, "boolean": bool, "string": str}
-_HELD_AS_TEXT = ("StringAttr", "SymbolName", "SymbolRefAttr", "FlatSymbolRefAttr")
 
 
 def _listed(given: object) -> Sequence[object]:
@@ -34,27 +34,17 @@ def _attribute(op: OpSignature, name: str, p: Reader, given: object) -> Attribut
     constraint = op.constraints[name]
     if given is None or (given is False and constraint.storage == "UnitAttr"):
         return None
-    if isinstance(given, str) and constraint.storage == "TypeAttr":
-        given = as_type(given, p)
-    elif isinstance(given, str) and not constraint.enum and constraint.storage not in _HELD_AS_TEXT:
-        given = from_text(given, p, lambda reader: reader.attribute())
-    elif isinstance(given, list | tuple):
-        element = DENSE_ARRAY_ELEMENTS.get(constraint.storage)
-        if isinstance(element, ir.IntegerType):
-            given = [_integer(checked(each, int), element, p) for each in given]
-        elif element:
-            raise TypeError(f"an array of floats for ${name} must be an attribute or its text")
-        else:
-            given = [checked(each, Attribute) for each in given]
-    elif isinstance(given, int) and isinstance(constraint.built, ir.IntegerType):
-        given = _integer(given, constraint.built, p)
-    return constraint.attribute_from(given)
+    _require_room(given, DENSE_ARRAY_ELEMENTS.get(constraint.storage) or constraint.built, p)
+    is_a_type = isinstance(given, str) and constraint.storage == "TypeAttr"
+    return attribute_for(as_type(given, p) if is_a_type else given, constraint, None, context_read_with(p))
 
 
-def _integer(number: int, type: ir.IntegerType, p: Reader) -> int:
-    if not -(1 << type.width - 1) <= number < 1 << type.width:
-        raise p.error("integer value too large", p.last_end - 1)
-    return type.wrap(number)
+def _require_room(given: object, type: Type | None, p: Reader) -> None:
+    """A number that is too large is a mistake in the text, and not in the plug-in."""
+    if isinstance(type, ir.IntegerType):
+        numbers = [each for each in (given if isinstance(given, list | tuple) else [given]) if isinstance(each, int)]
+        if not all(-(1 << type.width - 1) <= each < 1 << type.width for each in numbers):
+            raise p.error("integer value too large", p.last_end - 1)
 
 
 def _for_part(op: OpSignature, argument: Element) -> _Convert:
@@ -96,8 +86,7 @@ def _for_parameter(definition: AttrOrTypeDef, parameter: Parameter) -> _Convert:
                 raise ValueError(f"{given!r} is no case of ${parameter['name']}")
             return enum.spelling(number)
         if kind in ("attribute", "affine_map"):
-            is_text = isinstance(given, str)
-            return from_text(str(given), p._p, lambda each: each.attribute()) if is_text else checked(given, Attribute)
+            return attribute_in(given, context_read_with(p._p)) if isinstance(given, str) else checked(given, Attribute)
         if kind in _PLAIN:
             return _PLAIN[kind](checked(given, _PLAIN[kind]))
         hash(held := tuple(given) if isinstance(given, list) else given)  # instances are interned

@@ -10,7 +10,8 @@ from typing import NoReturn, TypeVar
 
 from mlir_lens.api.results import checked
 from mlir_lens.ir import Attribute, Type
-from mlir_lens.syntax.grammars.builtin_reader import BuiltinReader
+from mlir_lens.passes.plugins.plain_values import type_in
+from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.grammars.cursor import KEYWORD, ParseError
 from mlir_lens.syntax.grammars.op_parser import Argument, Mention, OpParser, RegionSyntax, Use
 from mlir_lens.syntax.grammars.reader import Reader
@@ -29,22 +30,12 @@ class Parsed:
         self._part = part
 
 
-def from_text(text: str, p: Reader, read: Callable[[Reader], _Item]) -> _Item:
-    """A type or attribute that a plug-in spells. A mistake in it is the plug-in's, and not the file's."""
-    reader = BuiltinReader(text, p.context)
-    try:
-        found = read(reader)
-    except ParseError as error:
-        if error.diagnostic is None:
-            raise
-        raise ValueError(f"{text!r} cannot be read: {error.diagnostic.message}") from None
-    if reader.pos != len(text):
-        raise ValueError(f"{text!r} has more than one type or attribute")
-    return found
+def context_read_with(p: Reader) -> Context:
+    return checked(p.context, Context)
 
 
 def as_type(given: object, p: Reader) -> Type:
-    return from_text(given, p, lambda reader: reader.type()) if isinstance(given, str) else checked(given, Type)
+    return type_in(given if isinstance(given, str) else checked(given, Type), context_read_with(p))
 
 
 class Parser:

@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from mlir_lens.api.directives import DirectiveParser, DirectivePrinter, Piece
-from mlir_lens.api.parsers import as_type
 from mlir_lens.api.results import Answering, checked
 from mlir_lens.catalog.assembly_format import elements_of
 from mlir_lens.ir import Operation, Type, Unknowable, Value
 from mlir_lens.passes.patterns import Refusal
+from mlir_lens.passes.plugins.plain_values import type_in
 from mlir_lens.project.given_formats import Format, GivenFormat
 from mlir_lens.syntax import hooks
 from mlir_lens.syntax.context import OpDefinition
-from mlir_lens.syntax.grammars.builtin_reader import BuiltinReader
 from mlir_lens.syntax.grammars.op_parser import InferenceError, ResultTypes
 from mlir_lens.verifier import invariants
 from mlir_lens.verifier.rules import Rule
@@ -39,7 +38,7 @@ def _inferred(infer: _Infers, op: Operation) -> list[Type]:
         raise Refusal(complaint)
     if isinstance(given := infer(bare), str):
         raise TypeError("it gave str where a list of types is needed")
-    types = [as_type(each, BuiltinReader("", kind.context)) for each in given]
+    types = [type_in(each, kind.context) for each in given]
     least = len(kind.results.all) - kind.results.variable_count
     if len(types) < least or (len(types) > least and not kind.results.variable_count):
         raise ValueError(f"it gave {len(types)} types for the results of {op.name}")

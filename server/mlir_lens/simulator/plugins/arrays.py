@@ -39,6 +39,7 @@ class Threads:
         self.positions = np.flatnonzero(machine.active)
         self.stop: Exception | None = None
         """What an access has raised, in case the function catches it."""
+        self.is_over = False
         self._act_together = act_together
         self._causes = np.zeros(len(self.positions), np.int32)
         """For each thread, why something that it has been given is undefined. All that it gives is then so too."""
@@ -95,6 +96,8 @@ class Threads:
 
     @contextmanager
     def accessing(self) -> Iterator[None]:
+        if self.is_over:
+            raise RuntimeError("it uses a buffer after the call that got it")
         try:
             yield
         except OUR_OWN as stop:

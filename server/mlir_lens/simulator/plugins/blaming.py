@@ -22,7 +22,7 @@ def blaming(function: Function, machine: Machine) -> Iterator[None]:
     except OUR_OWN:
         raise
     except Refusal as refusal:
-        raise machine.fault(str(refusal) or f"'{machine.op.name}' refuses its operands") from None
+        raise Fault(machine.op, str(refusal) or f"'{machine.op.name}' refuses its operands") from None
     except Unknowable as reason:
         raise Unsupported(str(reason) or "a part of it could not be read") from None
     except (Exception, SystemExit) as error:

@@ -34,6 +34,7 @@ def _call(function: Function, op: Operation, threads: Threads, operands: Sequenc
         with redirect_stdout(printed):
             given = function.call(op, *map(threads.given, op.operands, operands))
     finally:
+        threads.is_over = True
         if text := printed.getvalue():
             threads.machine.print(text, threads.positions[0])
         if threads.stop:
