@@ -144,3 +144,12 @@ def test_the_python_api_takes_it():
     for bad in (18, 24, 0, "", True):
         with pytest.raises(ValueError, match="from 19 to 23"):
             api.parse("", mlir=bad)
+
+
+def test_trying_other_releases_leaves_nothing_of_an_alias_to_the_next_text():
+    header = "func.func @f(%a: memref<77x!e>, %i: index) {"
+    faulty = f"!e = f32\n{header}\n%b = memref.assume_alignment %a, 3 : memref<77x!e>\nreturn\n}}"
+    assert mlir_lens("check", "-", stdin=faulty).status == 1
+    valid = f"!e = f16\n{header}\n%v = memref.load %a[%i] : memref<77xf16>\nreturn\n}}"
+    for release in (19, 23):
+        assert mlir_lens("check", "-", "--mlir", release, stdin=valid).checked() == ""

@@ -18,7 +18,6 @@ from mlir_lens.ir import Attribute, Type
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.syntax.grammars.builtin_reader import BuiltinReader
 from mlir_lens.syntax.grammars.cursor import ParseError
-from mlir_lens.syntax.grammars.trail import AliasRead
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.text.edits import Span
@@ -62,7 +61,6 @@ class _TypeReader(BuiltinReader):
         """The syntax of an unknown dialect passes over such an error."""
 
     def alias(self, name: str, span: Span) -> Type | Attribute:
-        self.trail.append(AliasRead(name))  # or the context would keep the type under this text
         if (found := self._source.alias_named(name)) and found.value is not None:
             return found.value
         if found:

@@ -10,6 +10,8 @@ from mlir_lens.syntax.grammars.reader import Reader
 
 _CACHED_TYPES = 20_000
 _TYPE_TEXT = re.compile(r"(?:memref|vector|tensor)<(?:[^<>\n]++|<[^<>\n]*+>)*+>|[ifb][\w$.]++")
+_ALIAS = re.compile(r"[#!][\w$-]++(?![.<])")
+"""Another text may give it another meaning, and only some readers leave a trace of it."""
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -22,7 +24,7 @@ class BuiltinReader(Reader):
             return known
         traces = len(self.trail)
         type = self.nested(type_grammar.parse_type, self)
-        if spelled and spelled.end() == self.last_end and len(self.trail) == traces:
+        if spelled and spelled.end() == self.last_end and len(self.trail) == traces and not _ALIAS.search(spelled[0]):
             if len(cache) >= _CACHED_TYPES:
                 cache.clear()
             cache[spelled[0]] = type
