@@ -4,7 +4,8 @@ import pytest
 
 from mlir_lens import dialects
 from mlir_lens.document import Document
-from mlir_lens.text.edits import apply_edits
+from mlir_lens.text.edits import Edit, apply_edits
+from tests.checks.reading import read
 
 RUN = "// RUN: mlir-opt %s | FileCheck %s\n// CHECK: %[[SUM:.*]] =\n"
 
@@ -48,3 +49,16 @@ def test_is_found_and_fixed(text, code, mended):
 @pytest.mark.parametrize("text", FINE)
 def test_is_no_finding(text):
     assert warnings(text) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("return", "return // OWN-NXT: x"), ("return", "return OWN: [[LOST]]"), ("OWN: func", "func"), ("@f", "@g")],
+)
+def test_an_edit_gives_the_warnings_of_a_fresh_analysis(old, new):
+    text = "// RUN: mlir-opt %s | FileCheck %s --check-prefix=OWN\n// OWN: func\nfunc.func @f() {\n  return\n}\n"
+    document = read(text)
+    assert document.diagnostics() == []
+    document.apply(Edit(at := text.index(old), at + len(old), new))
+    assert document.diagnostics() == read(document.text).diagnostics()
+    assert bool(document.diagnostics()) == (new != "@g")

@@ -170,3 +170,17 @@ def test_slow_previews_leave_room_for_actions_and_a_dead_worker_is_replaced():
         elsewhere = FOR_HOURS["params"] | {"textDocument": {"uri": "file:///long.mlir"}}
         client.send(*(FOR_HOURS | {"id": id, "params": elsewhere} for id in range(10, 14)))
         assert client.ask(actions(3))["id"] == 3
+
+
+def test_the_lenses_of_many_kernels_are_whole_or_given_up():
+    lenses = {"method": "textDocument/codeLens", "params": DOCUMENT}
+    with started() as client:
+        client.send(opening("".join(KERNEL.replace("@kernels", f"@kernels{at}") for at in range(400))))
+        lines = {each["range"]["start"]["line"] for each in client.reply({"id": 1, **lenses})["result"]}
+        assert lines == set(range(1, 400 * 6, 6))
+        client.send({"id": 2, **lenses}, change(2, 0, 0, "\n"))
+        answer = client.until(lambda each: each.get("id") == 2)[-1]
+        if "result" in answer:  # it was done before the edit was taken up
+            assert {each["range"]["start"]["line"] for each in answer["result"]} == lines
+        else:
+            assert answer["error"]["message"] == "the file has changed"

@@ -78,19 +78,20 @@ def _chips(op: Operation, chips: ChipChoice, required: Vendor | None) -> list[Ch
     return [chip for vendor in vendors for chip in targets_at(op, chips, vendor).chips[:1]]
 
 
-def gauges(document: Document, chips: ChipChoice) -> list[Gauge]:
+def gauges(document: Document, chips: ChipChoice) -> Iterator[Gauge]:
     """Only for the chips whose compilers are installed."""
     if not toolchain.has_llvmlite():
-        return []
-    vendors = {Vendor.AMD, Vendor.NVIDIA} if toolchain.ptxas() else {Vendor.AMD}
+        return iter(())
+    return _gauges(document, chips, {Vendor.AMD, Vendor.NVIDIA} if toolchain.ptxas() else {Vendor.AMD})
+
+
+def _gauges(document: Document, chips: ChipChoice, vendors: set[Vendor]) -> Iterator[Gauge]:
     is_long = document.buffer.length > _LONGEST_SEARCHED
     launches = ((chunk, op) for chunk in document.chunks for op in _launches(chunk))
-    found = []
     for chunk, op in (*kernels(document), *launches):
         required = vendor_of(op) if is_long else first_vendor_of(op.walk())
         usable = [Gauge(chunk, op, chip) for chip in _chips(op, chips, required) if chip.vendor in vendors]
-        found += usable[:1] if is_long else usable
-    return found
+        yield from usable[:1] if is_long else usable
 
 
 def gauge_at(document: Document, offset: int, vendor: Vendor, chips: ChipChoice) -> Gauge | None:

@@ -45,7 +45,7 @@ class Loop:
         self._server, self._live = server, server.live
         self._inbox = Inbox(input, lambda message: server.live.scheduler.post(partial(self._receive, message)))
         self._postponed: list[tuple[Message, ClientFile, int]] = []
-        self._preparations = Preparations()
+        self._preparations = Preparations(server.protocol)
         self._collected_at = time.monotonic()
         self._is_shut_down = self._has_ended = False
         server.protocol.write_to(output)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from mlir_lens.importing import in_steps
+from mlir_lens.lsp.protocol import Protocol
 from mlir_lens.project import installed
 from mlir_lens.releases import BY_PREFERENCE
 
@@ -20,13 +21,26 @@ _FOR_REQUESTS = {
 """Editors send these unasked. A module that is missing here is imported in one step, when it is needed."""
 _FOR_WARNINGS = ("checks.gpu.scan", "checks.gpu.bounds")
 _FOR_HOVERS_AND_ERRORS = ("ide.describe_uniformity", "document.advice")
+_FILE, _PLACE = {"textDocument": {"uri": ""}}, {"line": 0, "character": 0}
+_SAMPLES = {
+    types.TEXT_DOCUMENT_HOVER: {**_FILE, "position": _PLACE},
+    types.TEXT_DOCUMENT_CODE_ACTION: {
+        **_FILE,
+        "range": {"start": _PLACE, "end": _PLACE},
+        "context": {"diagnostics": []},
+    },
+}
+"""The reader of each kind of message is generated when the first one comes."""
 
 
 def _importing(modules: tuple[str, ...]) -> Iterator[None]:
     return in_steps(*(f"mlir_lens.{name}" for name in modules))
 
 
-def _ahead_of_need() -> Iterator[None]:
+def _ahead_of_need(protocol: Protocol) -> Iterator[None]:
+    for method, params in _SAMPLES.items():
+        protocol.structure_message({"jsonrpc": "2.0", "id": 0, "method": method, "params": params})
+        yield
     yield from _importing(_FOR_HOVERS_AND_ERRORS)
     yield from installed.indexing(BY_PREFERENCE[0])
 
@@ -48,7 +62,7 @@ class Preparation:
 
 
 class Preparations:
-    def __init__(self) -> None:
+    def __init__(self, protocol: Protocol) -> None:
         self.for_requests = {method: Preparation(_importing(modules)) for method, modules in _FOR_REQUESTS.items()}
         self.for_warnings = Preparation(_importing(_FOR_WARNINGS))
-        self.ahead_of_need = Preparation(_ahead_of_need())
+        self.ahead_of_need = Preparation(_ahead_of_need(protocol))

@@ -49,7 +49,7 @@ class Server(LanguageServer):
         """Only a client that has asked for a release knows our notification."""
         self.options: Mapping[str, Any] = {}
         """The client's `mlirLens` settings."""
-        self.lens_sources: list[Callable[[ClientFile], list[types.CodeLens]]] = []
+        self.lens_sources: list[Callable[[ClientFile], Iterable[types.CodeLens]]] = []
         """For code lenses other than the preview's."""
         self.fix_sources: list[Callable[[ClientFile, Span], Iterable[types.CodeAction]]] = []
         """For quick fixes other than those of the document's own diagnostics."""

@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, Generic
 
+from mlir_lens.importing import in_steps
 from mlir_lens.text.diagnostics import Diagnostic
 from mlir_lens.workspace.editor import ShownFile
 
@@ -35,7 +36,16 @@ class LiveTests(Generic[ShownFile]):
         """Its text, its project or its compiler may have changed."""
         if file.document.may_be_test:
             wish = self._latest[file.uri] = object()
-            self._workspace.scheduler.later(self._delay, partial(self._start, file, file.version, wish))
+            self._workspace.scheduler.later(self._delay, partial(self._prepare, file, file.version, wish))
+
+    def _is_run(self, file: ShownFile) -> bool:
+        return self._is_on and file.is_small_test and "filecheck" in file.document.text.lower()
+
+    def _prepare(self, file: ShownFile, version: int, wish: object) -> None:
+        is_wanted = self._latest.get(file.uri) is wish and self._is_run(file)
+        loading = in_steps("mlir_lens.lit_tests.live") if is_wanted else iter(())
+        scheduler = self._workspace.scheduler
+        scheduler.in_slices(loading, len).add_done_callback(lambda _: self._start(file, version, wish))
 
     def _start(self, file: ShownFile, version: int, wish: object) -> None:
         if self._latest.get(file.uri) is not wish:
@@ -45,7 +55,7 @@ class LiveTests(Generic[ShownFile]):
             earlier.cancel()
         if file.version != version or self._workspace.files.get(file.uri) is not file:
             return
-        if not (self._is_on and file.is_small_test and "filecheck" in file.document.text.lower()):
+        if not self._is_run(file):
             self._show(file, None)
             return
         from mlir_lens.lit_tests.live import results_of  # only a test needs it

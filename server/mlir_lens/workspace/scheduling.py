@@ -3,7 +3,8 @@
 import logging
 import queue
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from functools import partial
 from typing import Any, TypeVar
@@ -15,6 +16,8 @@ _log = logging.getLogger(__name__)
 _Done = TypeVar("_Done")
 _Answer = TypeVar("_Answer")
 Task = Callable[[], object]
+
+_SECONDS_A_SLICE = 0.005
 
 
 class Superseded(Refused):
@@ -55,6 +58,29 @@ class Scheduler:
             raise
         except Exception:
             _log.exception("a task of the working thread failed")
+
+    def in_slices(self, items: Iterator[_Done], then: Callable[[list[_Done]], _Answer]) -> Future[_Answer]:
+        """It takes them on the working thread, between other tasks, until the answer is there or is given up."""
+        answer: Future[_Answer] = Future()
+        taken: list[_Done] = []
+
+        def take() -> None:
+            deadline = time.perf_counter() + _SECONDS_A_SLICE
+            try:
+                for item in () if answer.done() else items:
+                    taken.append(item)
+                    if time.perf_counter() > deadline:
+                        self.post(take)
+                        return
+                if not answer.done():
+                    answer.set_result(then(taken))
+            except Exception as error:
+                if answer.done():
+                    raise
+                answer.set_exception(error)
+
+        take()
+        return answer
 
     def in_background(self, work: Callable[[], _Done], then: Callable[[_Done], _Answer]) -> Future[_Answer]:
         """`work` gets a thread of its own, so it must not touch a document. `then` runs on the working thread."""

@@ -24,12 +24,20 @@ def _as_test(lines):
     return [_RUN_LINE, *lines, *(["// CHECK: arith.addf"] * (len(additions(lines)) // 2))]
 
 
+def _for_spirv(lines):
+    """Each kernel is then lowered, to see whether it can be."""
+    target = "#spirv.target_env<#spirv.vce<v1.3, [Shader, GroupNonUniformShuffle], []>, #spirv.resource_limits<>>"
+    sizes = "kernel attributes {known_block_size = array<i32: 32, 1, 1>} {"
+    return [line.replace("@kernels {", f"@kernels [{target}] {{").replace("kernel {", sizes) for line in lines]
+
+
 TEXTS = {
     "tiled products, 200 lines, as a lit test": lambda: _as_test(staged_product(stages=8).split("\n")),
     "tiled products, 900 lines, with races": lambda: [
         line for line in staged_product(stages=40).split("\n") if "barrier" not in line
     ],
     "kernels-14000, as a lit test": lambda: _as_test(workload("kernels-14000", random.Random(0))),
+    "a SPIR-V kernel, 200 lines": lambda: _for_spirv(workload("flat-200", random.Random(0))),
     "flat-50000": lambda: workload("flat-50000", random.Random(0)),
 }
 

@@ -42,8 +42,8 @@ def _our_warnings(dialect: str) -> list[Answers]:
     return [Answers(*(importlib.import_module(f"{__package__}.{name}").answers for name in _MODULES.get(dialect, ())))]
 
 
-Warns: Hook[Callable[[Operation, "Analyses"], Hazards]] = Interface(_our_warnings)
-"""By the name of an op or a trait, or of a dialect for all its ops. The op is valid."""
+Warns: Hook[Callable[[Operation, "Analyses"], Iterator[Hazard | None]]] = Interface(_our_warnings)
+"""By the name of an op or a trait, or of a dialect for all its ops. The op is valid. None marks a moment to pause."""
 
 
 class Analyses:

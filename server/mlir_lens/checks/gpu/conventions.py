@@ -63,7 +63,7 @@ def signature_suits_the_convention(op: Operation, analyses: Analyses) -> Hazards
 
 
 @answers.implements(Warns, "llvm.func")
-def entry_point_can_be_emitted(op: Operation, analyses: Analyses) -> Hazards:
+def entry_point_can_be_emitted(op: Operation, analyses: Analyses) -> Iterator[Hazard | None]:
     is_entry_point = (convention_of(op) or "").startswith(("amdgpu_", "ptx_")) and not functions.is_declaration(op)
     if is_entry_point and not op.enclosing("gpu.module"):
         yield from can_be_emitted(op, analyses)

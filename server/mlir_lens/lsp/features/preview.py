@@ -1,6 +1,6 @@
 """The preview: textDocument/codeLens, our own requests, and the same preview as a command for any editor."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -153,11 +153,11 @@ def wants_lenses(server: Server) -> bool:
     return not isinstance(options, dict) or options.get("codeLens") is not False
 
 
-def _lenses(file: ClientFile) -> list[types.CodeLens]:
+def _lenses(file: ClientFile) -> Iterator[types.CodeLens]:
     from mlir_lens.ide.preview.choices import fitting_lowerings
     from mlir_lens.ide.preview.subjects import kernels
 
-    found, lenses = kernels(file.document), []
+    found = kernels(file.document)
     for kernel in found:
         range = file.positions.range(kernel.span)
         choices = fitting_lowerings(kernel, looks_inside=file.document.buffer.length <= _LONGEST_SEARCHED)
@@ -165,8 +165,7 @@ def _lenses(file: ClientFile) -> list[types.CodeLens]:
             title = choice.title if at else f"Preview {choice.title}"
             params = _params(file, choice.request) | lens_place(file, kernel.span.start)
             command = types.Command(title, COMMAND, arguments=[params])
-            lenses.append(types.CodeLens(range, command))
-    return lenses
+            yield types.CodeLens(range, command)
 
 
 def register(server: Server) -> None:
@@ -216,8 +215,9 @@ def register(server: Server) -> None:
         return with_passes(ours)
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
-    def on_code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
+    def on_code_lens(params: types.CodeLensParams) -> Future[list[types.CodeLens]]:
         file = server.file(params.text_document.uri)
         sources = (_lenses, *server.lens_sources) if wants_lenses(server) else ()
         lenses = (lens for source in sources for lens in source(file))
-        return sorted(lenses, key=lambda lens: lens.command is None)  # titles that come late must not move the links
+        links_first = partial(sorted, key=lambda lens: lens.command is None)  # late titles must not move the links
+        return file.until_changed(server.live.scheduler.in_slices(lenses, links_first))

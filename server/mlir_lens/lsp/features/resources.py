@@ -1,5 +1,6 @@
 """The code lens with a kernel's figures. It is compiled only when the client resolves it."""
 
+from collections.abc import Iterator
 from concurrent.futures import Future
 from functools import partial
 
@@ -15,21 +16,21 @@ from mlir_lens.workspace.live import LONGEST_COPIED_UNASKED
 from mlir_lens.workspace.scheduling import Superseded
 
 
-def _lenses(server: Server, file: ClientFile) -> list[types.CodeLens]:
+def _lenses(server: Server, file: ClientFile) -> Iterator[types.CodeLens]:
     from mlir_lens.ide.preview.subjects import Subject
     from mlir_lens.ide.resources import gauges  # the backends take long to import, so they wait for a request
 
     configuration = server.live.configure(file)
     with acting_with(configuration.trust):
         found = gauges(file.document, configuration.chips) if wants_lenses(server) else ()
-    return [
+    return (
         types.CodeLens(
             file.positions.range(gauge.span),
             data={"uri": file.uri, "version": file.version, "vendor": gauge.chip.vendor.value},
         )
         for gauge in found
         if not Subject(gauge.chunk, gauge.op).is_for_spirv
-    ]
+    )
 
 
 def _meant(server: Server, lens: types.CodeLens) -> tuple[ClientFile, Vendor]:

@@ -34,10 +34,10 @@ _SHOW = "Show this in the simulator"
 _MOST_WITH_ALL_LENSES = 100
 
 
-def _lenses(file: ClientFile) -> list[types.CodeLens]:
+def _lenses(file: ClientFile) -> Iterator[types.CodeLens]:
     from mlir_lens.ide.running.programs import entries_in
 
-    programs, lenses = entries_in(file.document), []
+    programs = entries_in(file.document)
     for program in programs:
         span = program.span_of(program.function)
         range = file.positions.range(span)
@@ -51,8 +51,7 @@ def _lenses(file: ClientFile) -> list[types.CodeLens]:
                 f": {run.report.verdict}" if run and run.report and run.report.verdict else ""
             )
             commands.append(types.Command(title, RUN, arguments=[params | {"flags": "--compare"}]))
-        lenses += [types.CodeLens(range, command) for command in commands]
-    return lenses
+        yield from (types.CodeLens(range, command) for command in commands)
 
 
 def _witness_actions(file: ClientFile, span: Span) -> Iterator[types.CodeAction]:
