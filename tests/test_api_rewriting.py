@@ -278,3 +278,9 @@ def test_any_changes_that_end_in_a_refusal_are_undone():
 
     program = api.parse(text, dialects=[dialect])
     assert str(program.run("--meddle " * 40)) == str(program)
+
+
+def test_ops_at_the_top_level_stay_behind_the_aliases_that_they_use(rewritten):
+    text = "".join(f"!t{at} = i{at}\n// {at}\nfunc.func private @f{at}(!t{at})\n\n" for at in (1, 2, 3))
+    marked = rewritten(text, {"func.func": lambda op, build: build.change(op, attributes={"n": True})})
+    assert marked == (text.replace(")", ") attributes {n = true}"), [])

@@ -84,7 +84,7 @@ class Renderer:
     def edits_in(self, body: Body, start: int, region: Region) -> Iterator[Edit]:
         """For a region whose owner keeps its text. `start` is that of the body."""
         items = list(body)
-        numbers: dict[Item | None, int] = {item: number for number, item in enumerate(items)}
+        numbers: dict[object, int] = {item: number for number, item in enumerate(items)}
         done, position, new = 0, start, list[Entry]()
         for entry in (*self._entries(region), None):
             item = self._item_for(entry) if entry else None
@@ -96,8 +96,11 @@ class Renderer:
             for at in range(done, number + 1):
                 if at == number or not isinstance(items[at], OpItem | LabelItem):
                     gone, later = items[done:at], items[at : at + 1]
-                    yield from self._gap(body, position, gone, new if gone or at == number else [], later)
-                    new = [] if gone or at == number else new
+                    # What comes of a later op may need the alias, so it stays behind that.
+                    behind = (count for count, each in enumerate(new) if numbers.get(each.origin, -1) > at)
+                    ready = len(new) if at == number else next(behind, len(new)) if gone else 0
+                    yield from self._gap(body, position, gone, new[:ready], later)
+                    new = new[ready:]
                     position += sum(each.lead + each.length for each in (*gone, *later))
                     done = at + 1
             if isinstance(entry, Operation) and isinstance(item, OpItem):
