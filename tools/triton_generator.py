@@ -70,7 +70,7 @@ class Generator:
         )
 
     def mma(self, rank: int) -> str:
-        instruction = [1, self.pick([16, 16, 16, 8]), 8][-rank:]
+        instruction = [1, self.pick([16, 16, 16, 8]), self.pick([8, 8, 8, 16])][-rank:]
         version = self.pick([2, 3]) if rank == 2 else 2
         return attribute(
             "nvidia_mma",

@@ -31,6 +31,12 @@ class Judge:
     def verify(self, text: str) -> None:
         self._module(text)
 
+    def generic(self, text: str) -> str:
+        """MLIR prints an invalid module in generic form, and an attribute of no dialect makes it invalid."""
+        module = self._module(text)
+        module.set_attr("zzz", self._builder.get_unit_attr())
+        return re.sub(r"(, )?\bzzz\b", "", module.str_nodebug())
+
     def bases(self, type: str, shape: list[int]) -> dict[str, Any]:
         # Triton compares a layout with its module only where an op uses it.
         module = self._module(f"module {{ tt.func @f() {{ tt.return\n^unused(%x: {type}): tt.return }} }}")

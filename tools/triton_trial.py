@@ -10,6 +10,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,7 +23,7 @@ from tools.triton_generator import any_generator, module, mutated, tensor
 from tools.triton_wheel import Rejected, Wheel
 
 _MOST_REGISTER_BITS = 7
-_LONGEST_MODULE = 30_000
+_LONGEST_TO_MUTATE = 20_000
 _EXCHANGES = re.compile(r"shfl|bpermute|permlane|update\.dpp|ds_swizzle|readlane")
 
 
@@ -98,7 +99,7 @@ def judge_conversion(wheel: Wheel, source: random.Random) -> Outcome:
 def _modules_in(files: list[Path]) -> Iterator[str]:
     for file in files:
         for chunk in re.split(r"^// -----.*", file.read_text(), flags=re.MULTILINE):
-            if "#ttg." in (text := re.sub(r"//.*", "", chunk)) and len(text) < _LONGEST_MODULE:
+            if "#ttg." in (text := re.sub(r"//.*", "", chunk)):
                 yield text
 
 
@@ -127,10 +128,17 @@ def _outcomes(options: argparse.Namespace) -> Iterator[Outcome]:
     elif options.trial == "types":
         yield from (judge_layout(wheel, type) for type in sorted(_types_in(options.files)))
     elif options.trial == "modules":
-        yield from (judge_mistake(wheel, text) for text in _modules_in(options.files))
+        yield from (judge_mistake(wheel, text) for text in _valid_modules(wheel, options.files))
     else:
-        valid = [text for text in _modules_in(options.files) if _error_in(wheel, text) is None]
+        valid = [text for text in _valid_modules(wheel, options.files) if len(text) < _LONGEST_TO_MUTATE]
         yield from (judge_mistake(wheel, mutated(source.choice(valid), source)) for _ in range(options.count))
+
+
+def _valid_modules(wheel: Wheel, files: list[Path]) -> Iterator[str]:
+    """Each as it is written, and in generic form."""
+    for text in _modules_in(files):
+        with suppress(Rejected):
+            yield from (text, wheel.ask("generic", text))
 
 
 def _types_in(files: list[Path]) -> set[str]:

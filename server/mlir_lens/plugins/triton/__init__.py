@@ -6,6 +6,8 @@ from mlir_lens.plugins.triton.layouts import layout_of
 from mlir_lens.plugins.triton.mistakes import mistakes_in
 
 _OWN_DIALECTS = ("tt", "ttg", "ttng", "amdg", "nvg")
+_HOSTED_DIALECTS = ("arith", "cf", "math", "scf")
+"""Triton also gives their ops tensors with layouts."""
 
 dialect = api.Dialect("triton")
 dialect.states_types(*_OWN_DIALECTS)(signatures.stated_types)
@@ -13,7 +15,7 @@ dialect.describes(*_OWN_DIALECTS)(hovers.describe_op)
 dialect.describes_types(hovers.describe_type)
 dialect.describes_attributes(hovers.describe_attribute)
 dialect.hints("ttg.convert_layout")(conversions.hint)
-dialect.warns()(mistakes_in)
+dialect.warns(*_OWN_DIALECTS, *_HOSTED_DIALECTS)(mistakes_in)
 
 
 @dialect.lays_out

@@ -1,31 +1,25 @@
 """The hover text of Triton's ops, types and attributes."""
 
 import operator
-import re
 import tomllib
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from math import prod
 
 from mlir_lens.api import Attribute, Layout, Operation, Refusal, SourceView, Type, as_code
 from mlir_lens.plugins.triton import conversions
-from mlir_lens.plugins.triton.layouts import encoding_of, known_encoding, layout_of_shaped
+from mlir_lens.plugins.triton.layouts import encoding_of, layout_of_shaped
 from mlir_lens.plugins.triton.layouts.encoding import Distributed
 from mlir_lens.plugins.triton.layouts.tiles import Bases, Index
-from mlir_lens.plugins.triton.notation import ShapedType, as_shaped, bits_of, pointee_of
+from mlir_lens.plugins.triton.notation import ShapedType, as_shaped, bits_of, name_of, pointee_of
 
-_NAME = re.compile(r"[#!]([\w.]+)")
 _REGISTER_BITS = 32
 
 
 @cache
 def _docs() -> dict[str, dict[str, str]]:
     return tomllib.loads(files(__package__).joinpath("docs.toml").read_text(encoding="utf-8"))
-
-
-def _doc(section: str, text: str) -> str | None:
-    name = _NAME.match(text)
-    return _docs()[section].get(name[1]) if name else None
 
 
 def _paragraphs(*parts: str | None) -> str | None:
@@ -46,10 +40,11 @@ def describe_op(op: Operation, source: SourceView) -> str | None:
 
 
 def describe_attribute(attribute: Attribute) -> str | None:
-    doc = _doc("attributes", text := str(attribute))
-    if not doc or not isinstance(encoding := known_encoding(text), Distributed):
-        return doc
-    return _paragraphs(doc, f"Its tile is {_tile(encoding)}.")
+    doc = _docs()["attributes"].get(name_of(text := str(attribute)))
+    with suppress(Refusal):
+        if doc and isinstance(encoding := encoding_of(text), Distributed):
+            return _paragraphs(doc, f"Its tile is {_tile(encoding)}.")
+    return doc
 
 
 def _tile(encoding: Distributed) -> str:
@@ -59,7 +54,7 @@ def _tile(encoding: Distributed) -> str:
 
 
 def describe_type(type: Type) -> str | None:
-    doc, shaped = _doc("types", str(type)), as_shaped(type)
+    doc, shaped = _docs()["types"].get(name_of(str(type))), as_shaped(type)
     if not shaped or not shaped.encoding.startswith("#ttg."):
         return doc
     try:

@@ -11,6 +11,7 @@ MAX_DEPTH = 24
 _POINTER = "!tt.ptr<"
 _TOKEN = re.compile(r'(?:\s|//[^\n]*)*+("(?:[^"\\]|\\.)*+"|->|[#!]?[\w$.]+|-\d+|\S|\Z)')
 _HEAD = re.compile(r"\s*(tensor|!ttg\.memdesc)\s*<\s*((?:(?:[0-9]+|\?)\s*x\s*)*+)")
+_NAME = re.compile(r"[#!](\w+\.[\w.]+)")
 _INTEGER = re.compile(r"-?[0-9]{1,18}")
 _INTEGER_TYPE = re.compile(r"[su]?i[0-9]+|index")
 _SIZES = re.compile(r"[0-9]{1,18}(?:\s*x\s*[0-9]{1,18})*")
@@ -42,6 +43,12 @@ class ShapedType:
     def with_element(self, element: str) -> str:
         """The text of a tensor of the same shape and layout."""
         return f"tensor<{'x'.join([*map(str, self.shape), element])}{self.encoding and ', '}{self.encoding}>"
+
+
+def name_of(text: str) -> str:
+    """Of a dialect's type or attribute, such as `ttg.blocked`. Empty for anything else."""
+    name = _NAME.match(text)
+    return name[1] if name else ""
 
 
 def pointee_of(type: str) -> str | None:

@@ -7,7 +7,7 @@ from mlir_lens.api import Layout, Refusal
 from mlir_lens.plugins.triton.layouts import amd, general, nvidia, shared
 from mlir_lens.plugins.triton.layouts.encoding import Distributed, Encoding, Shared
 from mlir_lens.plugins.triton.layouts.parameters import MAX_RANK, Mistake, Parameters, Reader, is_power_of_two
-from mlir_lens.plugins.triton.notation import ShapedType, Written, bits_of, shaped_type, written_attribute
+from mlir_lens.plugins.triton.notation import ShapedType, Written, bits_of, name_of, shaped_type, written_attribute
 
 MAX_ELEMENT_BITS = 30
 
@@ -29,20 +29,19 @@ _READERS: dict[str, Reader] = {
 @lru_cache(maxsize=1024)
 def encoding_of(text: str) -> Encoding:
     """All spellings of a layout give equal results. Raises `Mistake` if Triton rejects it, or else `Refusal`."""
+    if name := name_of(text):
+        _reader_of(name)  # before its parameters are read, which may be written in any way
     return _decoded(written_attribute(text))
 
 
+def _reader_of(name: str) -> Reader:
+    if name not in _READERS:
+        raise Refusal(f"#{name[:40]} is no layout that we know")
+    return _READERS[name]
+
+
 def _decoded(written: Written) -> Encoding:
-    if written.name not in _READERS:
-        raise Refusal(f"#{written.name[:40]} is no layout that we know")
-    return _READERS[written.name](Parameters(written, _decoded))
-
-
-def known_encoding(text: str) -> Encoding | None:
-    try:
-        return encoding_of(text)
-    except Refusal:
-        return None
+    return _reader_of(written.name)(Parameters(written, _decoded))
 
 
 def layout_of(type: str) -> Layout:
@@ -79,14 +78,14 @@ def known_layout(type: ShapedType) -> Layout | None:
 
 
 def _covered_shape(type: ShapedType, encoding: Encoding) -> tuple[int, ...]:
+    holder, other_place = ("tensor", "workgroup memory") if type.is_tensor else ("buffer", "registers")
     if not isinstance(encoding, Distributed if type.is_tensor else Shared):
-        holder, kind = ("tensor", "workgroup memory") if type.is_tensor else ("!ttg.memdesc", "registers")
-        raise Refusal(f"a {holder} cannot have a layout for {kind}")
+        raise Mistake(f"a {holder} cannot have a layout for {other_place}", needs_use=type.is_tensor)
     rank = len(type.shape)
     # The first axis of a `!ttg.memdesc` may count buffers.
     if rank != encoding.rank and (type.is_tensor or rank != encoding.rank + 1):
-        holder = "tensor" if type.is_tensor else "buffer"
-        raise Mistake(f"the layout has rank {encoding.rank}, but the {holder} has rank {rank}", code="layout-rank")
+        message = f"the layout has rank {encoding.rank}, but the {holder} has rank {rank}"
+        raise Mistake(message, "layout-rank", needs_use=type.is_tensor)
     if len(type.allocation) < rank:
         raise Refusal("the allocation has fewer axes than its part")
     return type.allocation[-encoding.rank :]

@@ -25,10 +25,12 @@ class Mfma(Accumulator):
         given.allow(*versions, "warpsPerCTA", "instrShape", "isTransposed", "tilesPerWarp", "elementBitWidth", *CLUSTER)
         version = given.number(versions[0], among=(1, 2, 3, 4))
         given.number("versionMinor", 0, among=(0,))
-        warps, instruction = given.sizes("warpsPerCTA"), given.sizes("instrShape")
+        warps, instruction = given.sizes("warpsPerCTA"), given.numbers("instrShape")
         tiles, is_transposed = given.sizes("tilesPerWarp", (1,) * len(warps)), given.flag("isTransposed")
         bits = given.number("elementBitWidth", 32, among=(32, 64))
-        if len(warps) not in (2, 3):
+        if len(warps) < 2:
+            raise Mistake("warpsPerCTA of #ttg.amd_mfma must have at least rank 2", "layout-rank", needs_use=True)
+        if len(warps) > 3:
             raise given.unknown("warpsPerCTA")
         if len(tiles) != len(warps) or any(count > 1 for count in tiles[:-2]):
             raise given.unknown("tilesPerWarp")

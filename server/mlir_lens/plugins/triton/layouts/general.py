@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mlir_lens.api import Refusal
 from mlir_lens.plugins.triton.layouts.encoding import Accumulator, Distributed, operand_axes
-from mlir_lens.plugins.triton.layouts.parameters import CLUSTER, Mistake, Parameters, is_power_of_two
+from mlir_lens.plugins.triton.layouts.parameters import CLUSTER, PLAIN_BASES, Mistake, Parameters, is_power_of_two
 from mlir_lens.plugins.triton.layouts.tiles import Bases, Index, Tile, last_to_first, replaced
 
 
@@ -21,13 +21,11 @@ class Blocked(Accumulator):
     def read(given: Parameters) -> "Blocked":
         keys = ("sizePerThread", "threadsPerWarp", "warpsPerCTA")
         given.allow(*keys, "order", *CLUSTER)
-        registers, lanes, warps = counts = [given.numbers(key) for key in keys]
+        registers, lanes, warps = counts = [given.sizes(key, needs_use=False) for key in keys]
         rank = len(given.numbers("order"))
         for key, sizes in zip(keys, counts, strict=True):
             if len(sizes) != rank:
                 raise Mistake(f"{key} has rank {len(sizes)}, but order has rank {rank}")
-            if not all(map(is_power_of_two, sizes)):
-                raise Mistake(f"each entry of {key} must be a power of two, but it is {list(sizes)}")
         return Blocked(registers, lanes, warps, given.order(), given.cluster(rank))
 
     @property
@@ -104,7 +102,7 @@ class DotOperand(Distributed):
             raise given.unknown("parent")
         parent.check_operand(index, width)
         if width and not is_power_of_two(width):
-            raise given.unknown("kWidth")
+            raise Mistake(f"kWidth must be a power of two, but is {width}", needs_use=True)
         return DotOperand(index, parent, width)
 
     @property
@@ -137,9 +135,7 @@ class Linear(Distributed):
             raise Mistake("all bases must have the same rank")
         linear = Linear(*bases)
         if not linear.tile().is_plain():
-            raise Refusal(
-                "the bases that are not zero must be different powers of two, each along one axis, with no gap"
-            )
+            raise Mistake(PLAIN_BASES)
         return linear
 
     @property

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from mlir_lens.api import Refusal
 from mlir_lens.plugins.triton.layouts.encoding import Accumulator, operand_axes
-from mlir_lens.plugins.triton.layouts.parameters import CLUSTER, Mistake, Parameters
+from mlir_lens.plugins.triton.layouts.parameters import CLUSTER, Mistake, Parameters, is_power_of_two
 from mlir_lens.plugins.triton.layouts.tiles import Bases, Index, Tile, last_to_first
 
 
@@ -19,16 +20,7 @@ class Mma(Accumulator):
     def read(given: Parameters) -> "Mma":
         given.allow("versionMajor", "versionMinor", "warpsPerCTA", "instrShape", *CLUSTER)
         version, minor = given.number("versionMajor", among=(2, 3)), given.number("versionMinor", 0, among=(0, 1))
-        warps, instruction = given.sizes("warpsPerCTA"), given.sizes("instrShape")
-        if len(warps) not in ((2, 3) if version == 2 else (2,)):
-            raise given.unknown("warpsPerCTA")
-        if version == 2:
-            batch = (1,) * (len(warps) - 2)
-            is_known = instruction in ((*batch, 16, 8), (*batch, 8, 8))
-        else:
-            is_known = len(instruction) == 3 and instruction[0] == 16 and instruction[1] >= 8
-        if not is_known:
-            raise given.unknown("instrShape")
+        warps, instruction = given.sizes("warpsPerCTA"), given.numbers("instrShape")
         return Mma(version, minor, warps, instruction, given.cluster(len(warps)))
 
     @property
@@ -37,7 +29,13 @@ class Mma(Accumulator):
 
     @property
     def _rows_and_columns(self) -> Index:
-        return self.instruction[-2:] if self.version == 2 else self.instruction[:2]
+        """It is checked only here, since a wrong rank is a mistake whatever the instruction."""
+        match self.version, self.rank, self.instruction:
+            case (2, 2, (16 | 8 as rows, 16 | 8 as columns)) | (2, 3, (1, 16 | 8 as rows, 16 | 8 as columns)):
+                return rows, columns
+            case 3, 2, (16, columns, _) if columns >= 8 and is_power_of_two(columns):
+                return 16, columns
+        raise Refusal(f"#ttg.nvidia_mma has an instrShape that we do not know for rank {self.rank}")
 
     @property
     def _warp_order(self) -> Index:

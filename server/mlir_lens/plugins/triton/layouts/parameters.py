@@ -11,6 +11,8 @@ MAX_RANK = 8
 MAX_LIST = 32
 MAX_NUMBER = 2**30
 
+PLAIN_BASES = "the bases other than zero must be 1, 2, 4 and so on along each axis, each once"
+
 _OLD_CLUSTER = ("CTAsPerCGA", "CTASplitNum", "CTAOrder")
 CLUSTER = ("CGALayout", *_OLD_CLUSTER)
 
@@ -18,9 +20,10 @@ CLUSTER = ("CGALayout", *_OLD_CLUSTER)
 class Mistake(Refusal):
     """Triton rejects this. A plain `Refusal` says only that we do not know."""
 
-    def __init__(self, reason: str, code: str = "invalid-layout") -> None:
+    def __init__(self, reason: str, code: str = "invalid-layout", *, needs_use: bool = False) -> None:
+        """With `needs_use`, Triton only notices once one of its own ops has the type."""
         super().__init__(reason)
-        self.code = code
+        self.code, self.needs_use = code, needs_use
 
 
 def is_power_of_two(number: int) -> bool:
@@ -90,10 +93,9 @@ class Parameters:
     def numbers(self, key: str, default: Index | None = None) -> Index:
         return self._index(key, self._get(key, default))
 
-    def sizes(self, key: str, default: Index | None = None) -> Index:
-        """For a list in which Triton lets a number through that is no power of two."""
+    def sizes(self, key: str, default: Index | None = None, *, needs_use: bool = True) -> Index:
         if not all(map(is_power_of_two, sizes := self.numbers(key, default))):
-            raise Refusal(f"each entry of {key} must be a power of two")
+            raise Mistake(f"each entry of {key} must be a power of two, but it is {list(sizes)}", needs_use=needs_use)
         return sizes
 
     def order(self, key: str = "order") -> Index:
@@ -124,7 +126,7 @@ class Parameters:
         if any(len(basis) != rank for basis in bases):
             raise Mistake(f"each entry of CGALayout must have the layout's rank, {rank}")
         if not Tile.spanning(rank, block=bases).is_plain():
-            raise self.unknown("CGALayout")
+            raise Mistake(f"in CGALayout, {PLAIN_BASES}")
         return bases
 
     def _old_cluster(self, rank: int) -> Bases:

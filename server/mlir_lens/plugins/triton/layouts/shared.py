@@ -5,7 +5,7 @@ from typing import Self
 
 from mlir_lens.api import Refusal
 from mlir_lens.plugins.triton.layouts.encoding import Shared, over_cluster
-from mlir_lens.plugins.triton.layouts.parameters import CLUSTER, MAX_RANK, Parameters
+from mlir_lens.plugins.triton.layouts.parameters import CLUSTER, MAX_RANK, Mistake, Parameters
 from mlir_lens.plugins.triton.layouts.tiles import Bases, Index, Tile, last_to_first, replaced
 
 _BOX_LIMIT = 256
@@ -55,6 +55,13 @@ class Swizzled(Shared):
 
 
 class Rotating(Swizzled):
+    @classmethod
+    def read(cls, given: Parameters) -> Self:
+        try:
+            return super().read(given)
+        except Mistake as mistake:
+            raise Refusal(mistake.reason) from None  # Triton does not verify this attribute
+
     def over(self, shape: Index) -> Tile:
         if any(map(any, self.cluster)):
             raise Refusal("we do not know how a cluster splits #ttg.amd_rotating_shared")

@@ -6,7 +6,10 @@ from weakref import WeakKeyDictionary
 from mlir_lens.api import Finding, Operation, SourceView
 from mlir_lens.plugins.triton.mistakes.operands import mismatches
 from mlir_lens.plugins.triton.mistakes.types import TypeCheck
+from mlir_lens.plugins.triton.notation import shaped_type
 
+_CHECKING_DIALECTS = ("tt.", "ttg.", "ttng.")
+"""Triton compares a layout with its tensor and its module only where an op of these has it."""
 _CHECKS: WeakKeyDictionary[SourceView, TypeCheck] = WeakKeyDictionary()
 """Each lasts for one pass over a text."""
 
@@ -16,9 +19,16 @@ def mistakes_in(op: Operation, source: SourceView) -> Iterator[Finding]:
         _CHECKS[source] = TypeCheck()
     check = _CHECKS[source]
     operands, results = check.shaped(source.operand_types(op)), check.shaped(source.result_types(op))
-    declared = [argument.type for region in op.regions for block in region.blocks for argument in block.arguments]
-    if not (declared or any(operands) or any(results)):
-        return
-    yield from check.mistakes(op, source, [*operands, *results], check.shaped(declared))
-    if mismatch := next(mismatches(op, source, operands, results), None):
+    declared = check.shaped([each.type for region in op.regions for block in region.blocks for each in block.arguments])
+    used = [*operands, *results]
+    if op.name.startswith(_CHECKING_DIALECTS):
+        # We may not know which of its values has which of the types that it writes, but one of them has each.
+        stated = source.stated(op)
+        (declared if op.name == "tt.func" else used).extend(map(shaped_type, (*stated.types, *(stated.results or ()))))
+        yield from check.mistakes(used, check.threads_at(op, source))
+    elif any(used):
+        yield from check.mistakes(used, None)
+    if declared:
+        yield from check.mistakes(declared, None)
+    if any(used) and (mismatch := next(mismatches(op, source, operands, results), None)):
         yield mismatch

@@ -2,13 +2,15 @@
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from math import prod
 
-from mlir_lens.api import Finding, Layout, Operation, SourceView
-from mlir_lens.plugins.triton.layouts import known_encoding, known_layout
-from mlir_lens.plugins.triton.layouts.encoding import Encoding
+from mlir_lens.api import Finding, Layout, Operation, Refusal, SourceView
+from mlir_lens.plugins.triton.layouts import encoding_of, known_layout, layout_of_shaped
+from mlir_lens.plugins.triton.layouts.encoding import Distributed, Encoding
 from mlir_lens.plugins.triton.layouts.general import DotOperand, Slice
 from mlir_lens.plugins.triton.layouts.nvidia import Mma
+from mlir_lens.plugins.triton.layouts.parameters import Mistake
 from mlir_lens.plugins.triton.layouts.tiles import Index, flattened
 from mlir_lens.plugins.triton.mistakes.threads import number_in, numbers_in
 from mlir_lens.plugins.triton.notation import ShapedType, as_shaped, shaped_type
@@ -25,7 +27,7 @@ def mismatches(op: Operation, source: SourceView, operands: _Types, results: _Ty
         if stated and _differ(stated, as_shaped(source.type(value))):
             message = f"'{op.name}' takes {value.name} in another layout than it has"
             yield Finding(_CODE, message, notes=((value, "its layout is stated here"),))
-    if rule := _RULES.get(op.name):
+    if rule := _RULES.get(op.name) or _RULES.get(op.name.partition(".")[0]):
         yield from (Finding(_CODE, message) for message in rule(op, source, operands, results))
 
 
@@ -39,14 +41,25 @@ def _rule_of(**names: str) -> Callable[[_Rule], _Rule]:
 
 def _encoding(type: ShapedType | None) -> Encoding | None:
     """Only where it fits the type, so that no mistake is reported a second time."""
-    return known_encoding(type.encoding) if type and known_layout(type) else None
+    return encoding_of(type.encoding) if type and known_layout(type) else None
 
 
 def _differ(first: ShapedType | None, second: ShapedType | None) -> bool:
     if not first or not second or first.encoding == second.encoding or first.is_tensor != second.is_tensor:
         return False
-    is_known = all(not type.encoding or _encoding(type) for type in (first, second))
-    return is_known and _encoding(first) != _encoding(second)
+    try:
+        return _plain_encoding(first) != _plain_encoding(second)
+    except Refusal:
+        return False
+
+
+def _plain_encoding(type: ShapedType) -> Encoding | None:
+    """Whether it fits the type or not. Raises `Refusal` if we do not know all of it."""
+    if not type.encoding:
+        return None
+    with suppress(Mistake):
+        layout_of_shaped(type)
+    return encoding_of(type.encoding)
 
 
 def _any_differ(types: _Types) -> bool:
@@ -61,6 +74,14 @@ def _any_differ(types: _Types) -> bool:
 def _all_in_one_layout(op: Operation, source: SourceView, operands: _Types, results: _Types) -> Iterator[str]:
     if _any_differ([*operands, *results]):
         yield f"all tensors of '{op.name}' must have the same layout"
+
+
+def _keeps_the_layout(op: Operation, source: SourceView, operands: _Types, results: _Types) -> Iterator[str]:
+    if operands and results and _differ(operands[0], results[0]):
+        yield f"the operands and the result of '{op.name}' must have the same layout"
+
+
+_RULES["arith"] = _keeps_the_layout
 
 
 @_rule_of(tt="gather")
@@ -110,12 +131,24 @@ def _multiplies_its_operands(op: Operation, source: SourceView, operands: _Types
         yield f"the operands must have the same kWidth, but have {left.width} and {right.width}"
 
 
-@_rule_of(tt="return", ttg="warp_yield")
+@_rule_of(ttng="warp_group_dot")
+def _takes_a_left_operand(op: Operation, source: SourceView, operands: _Types, results: _Types) -> Iterator[str]:
+    left = _encoding(operands[0]) if operands else None
+    if isinstance(left, Distributed) and not (isinstance(left, DotOperand) and left.index == 0):
+        yield "the layout of the first operand must be a #ttg.dot_op with opIdx = 0"
+
+
+@_rule_of(tt="return", ttg="warp_yield", scf="yield")
 def _gives_what_is_declared(op: Operation, source: SourceView, operands: _Types, results: _Types) -> Iterator[str]:
-    if op.parent and op.parent.name in ("tt.func", "ttg.warp_specialize"):
-        declared = [*map(shaped_type, source.stated(op.parent).results or ())]
-        if len(declared) == len(operands) and any(map(_differ, operands, declared)):
-            yield f"the layouts of the operands must be those of the results of '{op.parent.name}'"
+    parent = op.parent
+    if parent is None or parent.name not in ("tt.func", "ttg.warp_specialize", "scf.for", "scf.if"):
+        return
+    if parent.name == "tt.func":
+        declared = [*map(shaped_type, source.stated(parent).results or ())]
+    else:
+        declared = [*map(as_shaped, source.result_types(parent))]
+    if len(declared) == len(operands) and any(map(_differ, operands, declared)):
+        yield f"the layouts of the operands must be those of the results of '{parent.name}'"
 
 
 def _layouts(*types: ShapedType | None) -> list[Layout]:

@@ -8,9 +8,6 @@ from mlir_lens.plugins.triton.layouts.parameters import Mistake
 from mlir_lens.plugins.triton.mistakes.threads import Threads, threads_in
 from mlir_lens.plugins.triton.notation import ShapedType, as_shaped
 
-_CHECKING_DIALECTS = ("tt.", "ttg.", "ttng.")
-"""Triton compares a layout with its tensor and its module only where an op of these has it."""
-
 
 class TypeCheck:
     """It reports each mistake at its first op, since one alias serves hundreds."""
@@ -27,27 +24,21 @@ class TypeCheck:
                 self._shaped[type] = as_shaped(type)
         return [self._shaped[type] for type in types]
 
-    def mistakes(
-        self,
-        op: Operation,
-        source: SourceView,
-        used: Sequence[ShapedType | None],
-        declared: Sequence[ShapedType | None],
-    ) -> Iterator[Finding]:
-        threads = self._threads_at(op, source) if op.name.startswith(_CHECKING_DIALECTS) else None
-        for type, against in [*((type, threads) for type in used), *((type, None) for type in declared)]:
-            if type and type.encoding and (type, against) not in self._checked:
-                self._checked.add((type, against))
-                if (finding := _mistake_in(type, against)) and (type.encoding, finding) not in self._reported:
+    def mistakes(self, types: Sequence[ShapedType | None], threads: Threads | None) -> Iterator[Finding]:
+        """`threads` is None where Triton only reads the types."""
+        for type in types:
+            if type and type.encoding and (type, threads) not in self._checked:
+                self._checked.add((type, threads))
+                if (finding := _mistake_in(type, threads)) and (type.encoding, finding) not in self._reported:
                     self._reported.add((type.encoding, finding))
                     yield finding
 
-    def _threads_at(self, op: Operation, source: SourceView) -> Threads:
+    def threads_at(self, op: Operation, source: SourceView) -> Threads:
         region, parent = op.block.region if op.block else None, op.parent
         if region is None or parent is None:
             return Threads()
         if region not in self._threads:
-            self._threads[region] = threads_in(region, parent, self._threads_at(parent, source), source)
+            self._threads[region] = threads_in(region, parent, self.threads_at(parent, source), source)
         return self._threads[region]
 
 
@@ -55,8 +46,7 @@ def _mistake_in(type: ShapedType, threads: Threads | None) -> Finding | None:
     try:
         layout = layout_of_shaped(type)
     except Mistake as mistake:
-        is_rejected = mistake.code == "invalid-layout" or threads is not None or not type.is_tensor
-        return Finding(mistake.code, mistake.reason) if is_rejected else None
+        return None if mistake.needs_use and threads is None else Finding(mistake.code, mistake.reason)
     except Refusal:
         return None
     if threads is None:
