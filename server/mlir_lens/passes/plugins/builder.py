@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from mlir_lens.ir import UNKNOWN, Attribute, Block, Operation, Region, Type, Value
-from mlir_lens.ir.kinds import OpKind
+from mlir_lens.ir.kinds import OPERAND_SEGMENTS, OpKind
 from mlir_lens.passes.builder import Operands
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.plugins import parts
@@ -75,6 +75,8 @@ class Builder:
             raise TypeError("`results` must be a list of types")
         types = None if results is None else [type_in(each, context) for each in results]
         stored = parts.attributes_of(kind, {}, attributes or {}, types[0] if types else None, context)
+        if OPERAND_SEGMENTS in self._subject.kind.inherent and OPERAND_SEGMENTS not in kind.inherent:
+            stored.pop(OPERAND_SEGMENTS, None)  # it has come along with the old op's attributes
         values = self._values(parts.operands_of(kind, operands, stored, None))
         given = [self._own_region(each) for each in regions]
         types = list(parts.inferred_results(kind, values, stored, given)) if types is None else types
@@ -168,6 +170,8 @@ class Builder:
 
     def _kind(self, name: str) -> OpKind:
         context, dialect = self._scope.context, name.partition(".")[0]
+        if name == self._subject.name and not (context.is_named or self._subject.is_opaque):
+            return self._subject.kind  # the text may have it as another release does
         if kind := context.any_definition(name):
             return kind
         is_foreign = not self._subject.kind.is_registered or dialect in self._scope.unknown_dialects

@@ -26,7 +26,7 @@ def attributes_of(
             raise TypeError(f"{name!r} is not the name of an attribute")
         if value is None or (value is False and constraint and constraint.storage == "UnitAttr"):
             attributes.pop(name, None)
-        elif name != OPERAND_SEGMENTS or name in kind.inherent or not kind.is_registered:
+        else:
             attributes[name] = attribute_for(value, constraint, result, context)
     return {**kind.defaults, **attributes}
 
