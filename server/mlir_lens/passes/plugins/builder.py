@@ -170,8 +170,6 @@ class Builder:
 
     def _kind(self, name: str) -> OpKind:
         context, dialect = self._scope.context, name.partition(".")[0]
-        if name == self._subject.name and not (context.is_named or self._subject.is_opaque):
-            return self._subject.kind  # the text may have it as another release does
         if kind := context.any_definition(name):
             return kind
         is_foreign = not self._subject.kind.is_registered or dialect in self._scope.unknown_dialects
