@@ -4,6 +4,7 @@ import random
 from functools import partial
 
 from tests.benchmarks.growth.editor import Editor
+from tests.benchmarks.growth.families import FAMILIES
 from tests.benchmarks.growth.shapes import host_function, program
 from tests.benchmarks.growth.subjects import commanding, passing
 from tools.raw_client import position
@@ -12,6 +13,10 @@ from tools.workloads import HEADER, additions, workload
 
 def _on_shape(prepare, shape):
     return lambda size: prepare(program(shape, size))
+
+
+def _on_family(name, family, shape):
+    return lambda size: passing(name, FAMILIES[family].program(shape, size))
 
 
 def _insertions(size):
@@ -68,6 +73,10 @@ def _broken_header(size):
 CASES = {
     "canonicalize, nested loops": (40, _on_shape(partial(passing, "canonicalize"), "depth")),
     "canonicalize, insertions and extractions": (200, _insertions),
+    "cse, nested loops with results": (40, _on_family("cse", "pure ops", "depth")),
+    "inline, calls of a function of blocks": (100, _on_family("inline", "calls of blocks", "ops")),
+    "check, nested loops": (40, _on_shape(partial(commanding, "check"), "depth")),
+    "emit --to spv, nested loops": (40, _on_shape(partial(commanding, "emit --to spv"), "depth")),
     "lower --to spirv, nested loops": (30, _on_shape(partial(commanding, "lower --to spirv"), "depth")),
     "lower --to spirv, modules": (100, _on_shape(partial(commanding, "lower --to spirv"), "modules")),
     "code actions, undefined names": (100, _undefined_names),

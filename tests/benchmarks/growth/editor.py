@@ -33,7 +33,7 @@ class Editor:
 
     def request(self, method, **params):
         self.send({"id": 1, "method": method, "params": {**DOCUMENT, **params}})
-        while not self.live.scheduler.is_idle and self.server.awaited:
+        while self.server.awaited:
             self.live.scheduler.run_next()
         if b'"error"' in self._reply[:40]:
             raise Refused(json.loads(self._reply)["error"]["message"])

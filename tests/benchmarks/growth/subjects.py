@@ -148,7 +148,7 @@ def _tracing(text):
 
 
 def _as_test(text, stale_line=""):
-    checks = "// CHECK: math.sqrt\n" * text.count("math.sqrt")
+    checks = "// CHECK: gpu.func\n" + "// CHECK: math.sqrt\n" * text.count("math.sqrt")
     return f"// RUN: mlir-opt %s --cse | FileCheck %s\n{text}{stale_line}{checks}"
 
 

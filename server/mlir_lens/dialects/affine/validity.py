@@ -41,7 +41,9 @@ class Scope:
         self._regions: list[Region | None] = []
         """The scope's own region, and those outside it whose values it sees."""
         inner = op
-        for outer in op.ancestors():
+        while (above := inner.raw_parent) and above.kind.is_registered and "AffineScope" not in above.kind.traits:
+            inner = above  # as with `enclosing`, these reads need no record
+        for outer in inner.ancestors():
             if self._regions or _is_scope(outer):
                 self._regions.append(_region_of(inner))
                 if outer.has_trait("IsIsolatedFromAbove"):
