@@ -31,6 +31,7 @@ MISTAKES = [
     ("warpsPerCTA = [4, 1], instrShape", "warpsPerCTA = [4], instrShape", RANK, "%d ="),
     ('per-warp" = 64', 'per-warp" = 32', THREADS, "%a ="),
     (', "ttg.threads-per-warp" = 64 : i32', "", THREADS, "%a ="),
+    ('num-ctas" = 1', 'num-ctas" = 0', THREADS, "%range ="),
     ('num-ctas" = 2', 'num-ctas" = 4', THREADS, "%in_helper ="),
     ('4 : i32, ttg.target = "cuda:90"', '8 : i32, ttg.target = "cuda:90"', THREADS, "%d ="),
     ('true, "ttg.num-warps" = 1 : i32', "true", THREADS, "%in_helper ="),

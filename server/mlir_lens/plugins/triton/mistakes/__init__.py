@@ -21,13 +21,13 @@ def mistakes_in(op: Operation, source: SourceView) -> Iterator[Finding]:
     operands, results = check.shaped(source.operand_types(op)), check.shaped(source.result_types(op))
     declared = check.shaped([each.type for region in op.regions for block in region.blocks for each in block.arguments])
     used = [*operands, *results]
-    if op.name.startswith(_CHECKING_DIALECTS):
+    if op.name.startswith((*_CHECKING_DIALECTS, "amdg.")):
         # We may not know which of its values has which of the types that it writes, but one of them has each.
         stated = source.stated(op)
         (declared if op.name == "tt.func" else used).extend(map(shaped_type, (*stated.types, *(stated.results or ()))))
-        yield from check.mistakes(used, check.threads_at(op, source))
-    elif any(used):
-        yield from check.mistakes(used, None)
+    if any(used):
+        is_checked = op.name.startswith(_CHECKING_DIALECTS)
+        yield from check.mistakes(used, check.threads_at(op, source) if is_checked else None)
     if declared:
         yield from check.mistakes(declared, None)
     if any(used) and (mismatch := next(mismatches(op, source, operands, results), None)):

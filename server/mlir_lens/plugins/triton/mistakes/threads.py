@@ -36,7 +36,7 @@ def threads_in(region: Region, op: Operation, around: Threads, source: SourceVie
 
     def stated(name: str, owner: str, default: int | None = None) -> Count | None:
         number = default if source.attribute(op, name) is None else number_in(op, name, source)
-        return Count(number, op, owner) if number else None
+        return None if number is None else Count(number, op, owner)
 
     if op.name == "builtin.module":
         # A module that does not even state its warps may be an excerpt.
