@@ -18,9 +18,10 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent.parent / "server" / "mlir_lens"
 MODULES = {
+    "catalog": "terms",
     "ir": "core kinds tracking",
     "syntax/grammars": "attribute_grammar builtin_reader cursor dialect_grammar op_parser reader type_grammar",
-    "syntax/formats": "format_parser",
+    "syntax/formats": "format_parser format_types",
     "syntax/tree": "item_parser items line_cache release_choice reparser siblings source tolerant",
     "verifier": "invariants structure verdict_cache verify",
     "document": "binder linker outlines scopes verdicts",

@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import repeat
 from typing import Any, Protocol, TypeVar
 
@@ -20,6 +21,9 @@ TermFunction: Hook[Callable[..., Any]] = Hook()
 """A function that the dialect's terms call. An op's operands and results reach it as their types."""
 ClassTest: Hook[Callable[[Any], bool]] = Hook()
 """Which types or attributes belong to a class or interface that terms ask about with `isa`."""
+
+_OPAQUE = OpaqueType, OpaqueAttr
+_OF_A_DIALECT = DialectType, DialectAttr
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "==": operator.eq,
@@ -68,10 +72,10 @@ def is_instance(value: Any, class_name: str, vocabulary: Vocabulary) -> bool:
     if isinstance(value, UnknownType):
         raise Unknowable
     if class_name[0] in "!#":
-        if isinstance(value, OpaqueType | OpaqueAttr):
+        if isinstance(value, _OPAQUE):
             return opaque_name(value) == class_name
-        return isinstance(value, DialectType | DialectAttr) and value.definition.name == class_name[1:]
-    if isinstance(value, DialectType | DialectAttr) and class_name in value.definition.classes:
+        return isinstance(value, _OF_A_DIALECT) and value.definition.name == class_name[1:]
+    if isinstance(value, _OF_A_DIALECT) and class_name in value.definition.classes:
         return True
     if (test := CLASS_TESTS.get(class_name) or vocabulary.hook(ClassTest, class_name)) is None:
         raise Unknowable
@@ -108,13 +112,18 @@ def _decide(parts: Iterable[tuple[Compiled, Variables]], decisive: bool) -> bool
     return not decisive
 
 
+def _items_of(subject: Any) -> Any:
+    return _apply("items", FUNCTIONS["items"], [subject])
+
+
 def _with_item(variables: Variables, item: Any) -> Variables:
     return lambda name: item if name == "item" else variables(name)
 
 
 def compile_term(term: Term, vocabulary: Vocabulary) -> Compiled:
     if not isinstance(term, list):
-        return (lambda variables: variables(term[1:])) if str(term).startswith("$") else lambda variables: term
+        variable = str(term)[1:]
+        return (lambda variables: variables(variable)) if str(term).startswith("$") else lambda variables: term
     name, *arguments = term
     parts = [compile_term(argument, vocabulary) for argument in arguments]
     match name:
@@ -123,11 +132,7 @@ def compile_term(term: Term, vocabulary: Vocabulary) -> Compiled:
         case "all" | "any":
             items, test = parts
             return lambda variables: _decide(
-                (
-                    (test, _with_item(variables, item))
-                    for item in _apply("items", FUNCTIONS["items"], [items(variables)])
-                ),
-                name == "any",
+                zip(repeat(test), map(partial(_with_item, variables), _items_of(items(variables)))), name == "any"
             )
         case "if":
             condition, then, otherwise = parts

@@ -75,14 +75,11 @@ class Binder:
 
     def _check_definitions(self, changes: Changes) -> None:
         scopes = self._linker.scopes
-        renamed: defaultdict[Scope, set[str]] = defaultdict(set)
-        for scope, name in changes.renamed:
-            if scope.body in scopes:
-                renamed[scope].add(name)
         for name in changes.recast:
             changes.stale.update(self._unresolved.get(name, ()))
-        for scope, names in renamed.items():
-            self._follow_names(scope, names, changes)
+        for scope, names in changes.renamed.items():
+            if names and scope.body in scopes:
+                self._follow_names(scope, names, changes)
         for scope in changes.new_scopes:
             for name in scope.contested_names() if scope.body in scopes else ():
                 self._check_name(scope, name)
@@ -102,7 +99,8 @@ class Binder:
                     *[other.guesses[name].raw_users for name in guessed], filter(None, [other.region.raw_parent])
                 )
         for inner in inside:
-            for name in inner.values.keys() & names:
+            own = inner.values.keys() & names
+            for name in own if self.redefinitions or not own else inner.contested_among(own):
                 self._check_name(inner, name)
 
     def _check_name(self, scope: Scope, name: str) -> None:

@@ -110,7 +110,7 @@ class Chunk:
         self.begin()
         self._follow(self.source.apply(edit))
 
-    def _follow(self, passes: Iterator[list[Splice]]) -> None:
+    def _follow(self, passes: Iterator[list[Splice]], *, is_eager: bool = False) -> None:
         linker = self._linker
         self.is_intact = False
         self.hazards.note_edit()
@@ -121,7 +121,7 @@ class Chunk:
             for scope in list(linker.changes.unfinished):
                 if scope.body in self.scopes:
                     linker.finish(scope)
-            affected = self.verdicts.note(linker.changes)
+            affected = self.verdicts.note(linker.changes, is_eager=is_eager)
             self.hazards.note(linker.changes, affected)
             self.objections.note(affected, linker.changes.dropped_ops)
             linker.changes = Changes()
@@ -136,7 +136,7 @@ class Chunk:
         if not self.has_begun:
             self.begin()
         elif self.source.unread:
-            self._follow(self.source.read(next(iter(self.source.unread))))
+            self._follow(self.source.read(next(iter(self.source.unread))), is_eager=True)
         else:
             self.verdicts.settle(_OPS_VERIFIED_AT_ONCE)
 

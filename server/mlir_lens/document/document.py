@@ -47,8 +47,7 @@ class Document:
         self._chunks: list[Chunk] = []
         self._lines = LineCache()
         self._has_dividers = False
-        self.may_be_test = False
-        """Whether it has ever had a mark of a lit test, as far as its chunks are up to date."""
+        self._has_test_marks = False
         self._comments = LitComments(Buffer(""))
         self._marker: str | None = None
         self._read = PieceTable()
@@ -58,6 +57,12 @@ class Document:
     @property
     def text(self) -> str:
         return self.buffer.text
+
+    @property
+    def may_be_test(self) -> bool:
+        """Whether it has ever had a mark of a lit test."""
+        self._catch_up()
+        return self._has_test_marks
 
     @property
     def chunks(self) -> list[Chunk]:
@@ -113,10 +118,10 @@ class Document:
         lines += self._lines_near(edit.start, edit.start + len(edit.text))
         self._unseen = None
         self._has_dividers |= MARKER in lines or SPLIT_FLAG in lines
-        if self.may_be_test:
+        if self._has_test_marks:
             self._comments = self._comments.after_edit(lines)
         elif has_test_marks(lines):
-            self.may_be_test, self._comments = True, LitComments(self.buffer)
+            self._has_test_marks, self._comments = True, LitComments(self.buffer)
         self._silencer.note(lines)
         if not self._chunks or is_too_long or (self._has_dividers and self._may_split_otherwise(lines)):
             self._resplit()
@@ -141,8 +146,10 @@ class Document:
 
     def _resplit(self) -> None:
         """Chunks whose text is the same are kept, and one that has changed is edited."""
-        spans = chunk_spans(self.text) if len(self.text) <= MAX_TEXT else [Span(0, 0)]
-        self._marker = marker_of(self.text)
+        spans = [Span(0, self.buffer.length if self.buffer.length <= MAX_TEXT else 0)]
+        self._marker = marker_of(self.text) if self._has_dividers else None
+        if self._has_dividers and self.buffer.length <= MAX_TEXT:
+            spans = chunk_spans(self.text)
         texts, old = [self.text[start:end] for start, end in spans], self._chunks
         shared = min(len(old), len(texts))
         head = next((at for at in range(shared) if old[at].text != texts[at]), shared)

@@ -29,7 +29,7 @@ class Changes:
     unverified: list[Operation] = field(default_factory=list)
     changed: set[Hashable] = field(default_factory=set)
     """What rules may have recorded."""
-    renamed: set[tuple[Scope, str]] = field(default_factory=set)
+    renamed: dict[Scope, set[str]] = field(default_factory=dict)
     """Names that an old scope has gained or lost."""
     recast: list[str] = field(default_factory=list)
     """Names of arguments that have become guesses, or have ceased to be."""
@@ -58,8 +58,8 @@ class Linker:
         scope, changes = self.scopes[splice.body], self.changes
         kept = {body for item in splice.removed for body in item.bodies if body in self.scopes}
         kept &= {body for item in splice.added for body in item.bodies}
-        has_labels = any(isinstance(item, LabelItem) for item in (*splice.removed, *splice.added))
-        keeps_order = not has_labels and (not kept or len(splice.removed) == len(splice.added) == 1)
+        labels = [item for item in splice.removed + splice.added if isinstance(item, LabelItem)]
+        keeps_order = not labels and (not kept or len(splice.removed) == len(splice.added) == 1)
         self._drop_implied(scope)
         old_names = {
             item.names[slot]
@@ -72,21 +72,14 @@ class Linker:
             self._remove(item, scope, kept, keeps_values=keeps_order)
         new_ops = self._add_all(splice.added, scope)
         self._retire(self._spare.values())
-        changes.renamed.update((scope, stem(name)) for name in self._spare)
-        self._spare = {}
         new_names = {stem(result.name) for op in new_ops for result in op.results if result.name}
-        changes.renamed.update(
-            (scope, name)
-            for name in old_names | new_names
-            if not keeps_order or self._is_contested(scope, name, old_names, new_names)
-        )
-        changes.renamed.update(
-            (scope, name)
-            for item in (*splice.removed, *splice.added)
-            if isinstance(item, LabelItem)
-            for name in item.names[1:]
-        )
-        if has_labels or self._changes_entry(scope):
+        renamed = old_names ^ new_names if keeps_order else old_names | new_names
+        if scope.repeats:
+            renamed.update(scope.repeats.keys() & new_names)
+        renamed.update([stem(name) for name in self._spare], *[label.names[1:] for label in labels])
+        self._rename(scope, renamed)
+        self._spare = {}
+        if labels or self._changes_entry(scope):
             self._relink(scope)
         elif new_ops:
             self._insert(new_ops, scope, splice)
@@ -101,9 +94,8 @@ class Linker:
         needs_entry = isinstance(first, OpItem) or bool(scope.entry.raw_arguments) or scope.parent is None
         return needs_entry != (scope.region.raw_blocks[:1] == [scope.entry])
 
-    @staticmethod
-    def _is_contested(scope: Scope, name: str, old_names: set[str], new_names: set[str]) -> bool:
-        return name not in old_names or name not in new_names or bool(scope.repeats and name in scope.repeats)
+    def _rename(self, scope: Scope, names: Iterable[str]) -> None:
+        self.changes.renamed.setdefault(scope, set()).update(names)
 
     # Taking away
 
@@ -282,14 +274,13 @@ class Linker:
         scope.define_arguments(() if is_guessed else values)
         if not is_new:
             self._retire([value for value in old if value not in values])
-            self.changes.renamed.update((scope, value.name) for value in set(old) ^ set(values))
-            self.changes.renamed.update((scope, name) for name in scope.repeats or ())
+            self._rename(scope, [value.name for value in set(old) ^ set(values)] + list(scope.repeats or ()))
             self.changes.changed.add((scope.entry, "arguments"))
         for value in recast:
             self.changes.dropped_values.append(value)
             self.changes.recast.append(value.name)
             if not scope.is_sole_holder(value.name):
-                self.changes.renamed.add((scope, value.name))
+                self._rename(scope, [value.name])
                 self.changes.stale.update(value.raw_users)
 
     # Blocks
@@ -332,7 +323,9 @@ class Linker:
         assert block
         for op in ops:
             block.insert(op, before)
-            self.changes.changed.update((block, (scope.region, op.symbol_name or "")))
+            if (name := op.symbol_name) is not None:
+                self.changes.changed.add((scope.region, name))
+        self.changes.changed.add(block)
         if before is None:
             self._last_changed(ops[0], scope)
             self._last_changed(ops[-1], scope)

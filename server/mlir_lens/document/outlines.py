@@ -4,7 +4,6 @@ The rules of most loops, branches and yields read no more than that, so one verd
 """
 
 from collections.abc import Hashable
-from typing import NamedTuple
 
 from mlir_lens.ir import Operation
 from mlir_lens.syntax.tree.items import OpItem
@@ -12,10 +11,11 @@ from mlir_lens.verifier.structure import has_plain_operands
 from mlir_lens.verifier.verify import is_plainly_placed
 
 
-class Outline(NamedTuple):
-    shape: list[object]
-    """Equal for ops of one form that no rule can tell apart by reading `parts`."""
-    parts: list[Hashable]
+class Outline:
+    def __init__(self, shape: list[object], parts: list[Hashable]) -> None:
+        self.shape = shape
+        """Equal for ops of one form that no rule can tell apart by reading `parts`."""
+        self.parts = parts
 
 
 def outline_of(op: Operation) -> Outline | None:

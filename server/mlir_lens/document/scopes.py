@@ -135,6 +135,13 @@ class Scope:
             outer = outer.parent
         return names
 
+    def contested_among(self, names: set[str]) -> set[str]:
+        """The same, for some of its names."""
+        contested = (self.repeats or {}).keys() & names
+        for outer in self.parent.outwards() if self.parent else ():
+            contested |= outer.values.keys() & names
+        return contested
+
     def is_sole_holder(self, name: str) -> bool:
         """Of an argument's name: whether nothing else in, around or inside it defines or guesses that."""
         is_twice = name in (self.repeats or ()) or (name in self.values and name in (self.guesses or ()))

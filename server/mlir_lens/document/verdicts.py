@@ -6,11 +6,12 @@ from sys import getsizeof
 from mlir_lens.document.acceptance import OTHER_TYPES, accepts, is_clash, resolves_clashes
 from mlir_lens.document.linker import Changes
 from mlir_lens.document.outlines import outline_of
-from mlir_lens.ir import Operation
-from mlir_lens.syntax.tree.items import OpForm, OpItem
+from mlir_lens.ir import Operation, Value
+from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.syntax.tree.source import Source
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.verifier import Fault, verify
+from mlir_lens.verifier.structure import has_plain_operands
 from mlir_lens.verifier.verdict_cache import SharedVerdict, shared_verdict
 from mlir_lens.verifier.verify import advise, is_plainly_placed
 
@@ -25,18 +26,26 @@ class Verdicts:
         self._readers: dict[Hashable, Operation | set[Operation]] = {}
         """Most things have one reader, and a set is large."""
         self._pending: dict[Operation, None] = {}
+        self._has_read_users = False
         self.runs = 0
         """How many times an op has been verified."""
 
-    def note(self, changes: Changes) -> Collection[Operation]:
-        """Returns the ops that it will verify for it."""
+    def note(self, changes: Changes, *, is_eager: bool = False) -> Collection[Operation]:
+        """Returns the ops that it verifies for it.
+
+        If `is_eager`, new ops are verified at once, which is quicker while they are in the processor's cache. One that
+        has a fault still waits, since what it lacks may be in text that is not yet read.
+        """
         affected = dict.fromkeys(changes.unverified)
         if self._readers:
-            users = {(value.defined, "users") for value in set(changes.used)}
+            users = {(value.defined, "users") for value in set(changes.used)} if self._has_read_users else set()
             for key in self._readers.keys() & (changes.changed | users):
                 readers = self._readers[key]
                 affected.update(dict.fromkeys(readers if isinstance(readers, set) else (readers,)))
-        self._pending.update(affected)
+        for op in affected:
+            is_new = is_eager and (op.origin is None or op.origin in changes.unbound)
+            if not (is_new and self._verify(op, may_fail=False)):
+                self._pending[op] = None
         for op in changes.dropped_ops:
             self._forget(op)
         return affected
@@ -54,43 +63,61 @@ class Verdicts:
         return not self._pending
 
     def settle(self, most: int | None = None) -> None:
-        pending, reads, faults = self._pending, self._reads, self.faults
+        pending = self._pending
         for _ in range(min(most or len(pending), len(pending))):
-            op = pending.popitem()[0]
-            if op in reads or op in faults:
-                self._forget(op)
-            if op.block is not None:
-                self.runs += 1
-                form = op.origin.form if type(op.origin) is OpItem else None
-                if not (form and form.verdict and form.verdict.is_sound and is_plainly_placed(op)):
-                    self._verify(op, form)
+            self._verify(pending.popitem()[0], may_fail=True)
         if getsizeof(pending) > _BYTES_WHEN_SPARSE * len(pending):  # a dict never shrinks by itself
             self._pending = dict.fromkeys(list(pending))
 
-    def _verify(self, op: Operation, form: OpForm | None) -> None:
-        if form and form.verdict is None and not op.is_opaque:
-            form.verdict = shared_verdict(op, self._context)
+    def _verify(self, op: Operation, *, may_fail: bool) -> bool:
+        """Returns whether the op has its verdict."""
+        if op in self._reads or op in self.faults:
+            self._forget(op)
+        if op.block is None:
+            return True
+        self.runs += 1
+        form = op.origin.form if type(op.origin) is OpItem else None
         shared: SharedVerdict | None = form.verdict if form else None
+        if shared and shared.is_sound and is_plainly_placed(op):
+            return True
+        is_plain = has_plain_operands(op)  # then the form tells their types, and which are the same
+        if op.is_opaque or not is_plain:
+            shared = None
+        elif form and shared is None:
+            shared = form.verdict = shared_verdict(op, self._context)
         outline = outline_of(op) if shared and "sym_name" not in op.attributes else None
+        if shared and outline and form is shared.sound_form and outline.shape == shared.sound_shape:
+            self._remember(op, outline.parts)
+            return True
         reads: list[Hashable] = []
-        if shared and outline and (form, outline.shape) == shared.sound_outline:
-            reads = outline.parts
-        elif faults := self._faults(op, reads) or advise(op, self._context, reads):
+        faults = verify(op, self._context, reads, shared=shared)
+        clash = None if is_plain or self._context.is_named else next(filter(is_clash, op.operands), None)
+        if (faults or clash) and not may_fail:
+            return False
+        if faults := self._excused(op, faults, clash, reads) or advise(op, self._context, reads):
             self.faults[op] = faults
         elif shared and outline and set(reads).issubset(outline.parts):
-            shared.sound_outline = form, outline.shape
+            shared.sound_form, shared.sound_shape = form, outline.shape
+        self._has_read_users |= any(type(key) is tuple and key[1] == "users" for key in reads)
+        self._remember(op, set(reads))
+        return True
+
+    def _remember(self, op: Operation, reads: Collection[Hashable]) -> None:
+        """No key comes twice."""
         if reads:
-            self._reads[op] = keys = tuple(set(reads))
+            self._reads[op] = keys = tuple(reads)
             for key in keys:
                 readers = self._readers.setdefault(key, op)
+                if readers is op:
+                    continue
                 if isinstance(readers, set):
                     readers.add(op)
-                elif readers is not op:
+                else:
                     self._readers[key] = {readers, op}
 
-    def _faults(self, op: Operation, reads: list[Hashable]) -> list[Fault]:
-        faults = verify(op, self._context, reads)
-        if not self._context.is_named and (clash := next(filter(is_clash, op.operands), None)):
+    def _excused(self, op: Operation, faults: list[Fault], clash: Value | None, reads: list[Hashable]) -> list[Fault]:
+        """With what the other releases say."""
+        if clash:
             for other in self._context.alternatives():
                 if resolves_clashes(other, self._source, op, reads):
                     message = f"'{clash.name}' is {clash.defined.type!r}, and is used as {clash.type!r}"

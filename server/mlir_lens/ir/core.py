@@ -10,7 +10,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
-from typing import TypeVar
+from typing import Final, TypeVar
 
 from mlir_lens.ir.attributes import ArrayAttr, DenseArrayAttr, IntegerAttr, StringAttr, TypeAttr
 from mlir_lens.ir.interning import Attribute, Type
@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 
 _Attr = TypeVar("_Attr", bound=Attribute)
 _Type = TypeVar("_Type", bound=Type)
-_ORDER_GAP = 1 << 24
+_ORDER_GAP: Final = 1 << 24
 
 
 def _read(op: Operation | None) -> Operation | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Final, Literal, NamedTuple, TypeVar
 
 from mypy_extensions import mypyc_attr
 
@@ -15,7 +15,7 @@ _Answer = TypeVar("_Answer")
 Arity = Literal["one", "optional", "variadic", "nested"]
 """How many values a named group holds. A nested group is a list of lists."""
 
-NO_ATTRIBUTES: Mapping[str, Attribute] = MappingProxyType({})
+NO_ATTRIBUTES: Final[Mapping[str, Attribute]] = MappingProxyType({})
 OPERAND_SEGMENTS = "operandSegmentSizes"
 RESULT_SEGMENTS = "resultSegmentSizes"
 MAY_HAVE_GRAPH_REGIONS = "MayHaveGraphRegions"

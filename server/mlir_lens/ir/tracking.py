@@ -1,6 +1,7 @@
 """Records what a rule reads outside its own op, so that an edit re-runs only the rules it can affect."""
 
 from collections.abc import Hashable
+from typing import Final
 
 
 class Unknowable(Exception):
@@ -15,7 +16,7 @@ class _Reads:
         """A list only while a rule runs."""
 
 
-READS = _Reads()
+READS: Final = _Reads()
 
 
 def record(subject: Hashable) -> None:

@@ -20,7 +20,8 @@ _FOR_REQUESTS = {
 }
 """Editors send these unasked. A module that is missing here is imported in one step, when it is needed."""
 _FOR_WARNINGS = ("checks.gpu.scan", "checks.gpu.bounds")
-_FOR_HOVERS_AND_ERRORS = ("ide.describe_uniformity", "document.advice")
+_FOR_HOVERS_AND_ERRORS = ("ide.hover", "ide.describe_uniformity", "document.advice")
+_FOR_TYPING = ("ide.completion.offers", "ide.run_line_help", "ide.signature_help")
 _FILE, _PLACE = {"textDocument": {"uri": ""}}, {"line": 0, "character": 0}
 _SAMPLES = {
     types.TEXT_DOCUMENT_HOVER: {**_FILE, "position": _PLACE},
@@ -41,7 +42,7 @@ def _ahead_of_need(protocol: Protocol) -> Iterator[None]:
     for method, params in _SAMPLES.items():
         protocol.structure_message({"jsonrpc": "2.0", "id": 0, "method": method, "params": params})
         yield
-    yield from _importing(_FOR_HOVERS_AND_ERRORS)
+    yield from _importing(_FOR_HOVERS_AND_ERRORS + _FOR_TYPING)
     yield from installed.indexing(BY_PREFERENCE[0])
 
 

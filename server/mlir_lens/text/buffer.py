@@ -3,25 +3,32 @@
 import re
 from array import array
 from bisect import bisect_right
-from itertools import accumulate
+from itertools import accumulate, islice, pairwise
 
 from mlir_lens.text.edits import Edit, Span
 from mlir_lens.text.pieces import PieceTable
 
-_PAGE_LINES = 256
+_PAGE_SIZE = 8_000
 _LINE_END = re.compile(r"[\r\n]")
+_WHOLE_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def _line_ends(text: str) -> int:
+    return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
 
 
 class Buffer:
-    """Line starts are kept in pages of relative offsets, so an edit indexes only the pages it touches."""
+    """The text is cut into pages of whole lines. The lines of a page are indexed when they are asked for."""
 
     def __init__(self, text: str) -> None:
         self.pieces = PieceTable(text)
         self.has_only_had_ascii = text.isascii()
-        self._pages: list[array[int]] = []
+        self._pages: list[array[int] | None] = []
+        """Line starts, from the start of the page."""
         self._lengths: list[int] = []
         self._offsets: list[int] = []
-        self._index(slice(0, 0), 0, len(text), is_last=True)
+        self._line_counts: list[int] = []
+        self._cut(slice(0, 0), 0, len(text), is_last=True)
 
     def apply(self, edit: Edit) -> None:
         # One character of margin, because the edit may join or part a CR and an LF.
@@ -35,29 +42,35 @@ class Buffer:
             self._lengthen_line(last, edit.start, growth)
             return
         start, end = self._offsets[first], self._offsets[last + 1] + growth
-        self._index(slice(first, last + 1), start, end, is_last=last == len(self._pages) - 1)
+        self._cut(slice(first, last + 1), start, end, is_last=last == len(self._pages) - 1)
 
     def _lengthen_line(self, page: int, offset: int, growth: int) -> None:
         """The line is not read, since it may be very long."""
-        starts = self._pages[page]
-        later = bisect_right(starts, offset - self._offsets[page])
-        starts[later:] = array("q", [start + growth for start in starts[later:]])
+        if starts := self._pages[page]:
+            later = bisect_right(starts, offset - self._offsets[page])
+            starts[later:] = array("q", [start + growth for start in starts[later:]])
         self._lengths[page] += growth
         self._offsets = list(accumulate(self._lengths, initial=0))
 
-    def _index(self, replaced: slice, start: int, end: int, *, is_last: bool) -> None:
-        # Bytes split at the line ends of LSP alone, where `str` also does at form feeds and U+2028.
-        lines = (self.slice(start, end) + ".").encode("latin-1", "replace").splitlines(keepends=True)
-        starts = list(accumulate(map(len, lines[:-1]), initial=start))
-        if not is_last:
-            starts.pop()
-        size = len(starts) if len(starts) < 2 * _PAGE_LINES else _PAGE_LINES
-        groups = [starts[at : at + size] for at in range(0, len(starts), size)]
-        ends = [*(group[0] for group in groups[1:]), end]
-        self._pages[replaced] = [array("q", [offset - group[0] for offset in group]) for group in groups]
-        self._lengths[replaced] = [stop - group[0] for group, stop in zip(groups, ends, strict=True)]
+    def _cut(self, replaced: slice, start: int, end: int, *, is_last: bool) -> None:
+        text, cuts = self.slice(start, end), [0]
+        while (found := _WHOLE_LINE_END.search(text, cuts[-1] + _PAGE_SIZE)) and found.end() + _PAGE_SIZE < len(text):
+            cuts.append(found.end())
+        spans = list(pairwise([*cuts, len(text)]))
+        counts = [_line_ends(text[low:high]) for low, high in spans]
+        counts[-1] += is_last
+        self._pages[replaced], self._line_counts[replaced] = [None] * len(spans), counts
+        self._lengths[replaced] = [high - low for low, high in spans]
         self._offsets = list(accumulate(self._lengths, initial=0))
-        self._first_lines = list(accumulate(map(len, self._pages), initial=0))
+        self._first_lines = list(accumulate(self._line_counts, initial=0))
+
+    def _starts(self, page: int) -> "array[int]":
+        if (starts := self._pages[page]) is None:
+            # Bytes split at the line ends of LSP alone, where `str` also does at form feeds and U+2028.
+            lines = self.slice(*self._offsets[page : page + 2]).encode("latin-1", "replace").splitlines(keepends=True)
+            ends = accumulate(map(len, lines), initial=0)
+            starts = self._pages[page] = array("q", islice(ends, self._line_counts[page]))
+        return starts
 
     def _page_at(self, offset: int) -> int:
         return bisect_right(self._offsets, offset, hi=len(self._pages)) - 1
@@ -85,13 +98,13 @@ class Buffer:
 
     def line_of(self, offset: int) -> int:
         page = self._page_at(offset)
-        return self._first_lines[page] + bisect_right(self._pages[page], offset - self._offsets[page]) - 1
+        return self._first_lines[page] + bisect_right(self._starts(page), offset - self._offsets[page]) - 1
 
     def line_start(self, line: int) -> int:
         if line >= self.line_count:
             return self.length
         page = bisect_right(self._first_lines, line) - 1
-        return self._offsets[page] + self._pages[page][line - self._first_lines[page]]
+        return self._offsets[page] + self._starts(page)[line - self._first_lines[page]]
 
     def line_span(self, line: int) -> Span:
         """The line without its line end. Past the last line, the end of the text."""

@@ -29,7 +29,7 @@ from mlir_lens.verifier.rules import (
     Rule,
     plain,
 )
-from mlir_lens.verifier.verdict_cache import shared_verdict
+from mlir_lens.verifier.verdict_cache import SharedVerdict, shared_verdict
 
 _log = logging.getLogger(__name__)
 
@@ -59,17 +59,23 @@ class _Plan(NamedTuple):
 
 
 def verify(
-    op: Operation, context: Context, reads: list[Hashable] | None = None, *, by_text: bool = False
+    op: Operation,
+    context: Context,
+    reads: list[Hashable] | None = None,
+    *,
+    by_text: bool = False,
+    shared: SharedVerdict | None = None,
 ) -> list[Fault]:
     """Its faults, with whole messages. Nested ops are not verified. `reads` collects what the verdict rests on.
 
     With `by_text`, the types and attributes of unknown dialects are no more than their text, as in mlir-opt.
+    `shared` is its shared verdict, where that is at hand.
     """
     if op.is_opaque:
         return []
     outer, READS.log = READS.log, [] if reads is None else reads
     try:
-        own = _own_fault(op, context, by_text=by_text)
+        own = _own_fault(op, context, shared, by_text=by_text)
         if own is None:
             rules = [*answers_of(op.raw_parent.kind, ChildRule)] if op.raw_parent else []
             rules += [structure.ends_its_block] if op.raw_next is None or op.successors else []
@@ -87,13 +93,7 @@ def is_plainly_placed(op: Operation) -> bool:
     parent = op.raw_parent
     if op.raw_next is None or (parent is not None and answers_of(parent.kind, ChildRule)):
         return False
-    return structure.has_plain_operands(op) and _are_distinct(op.operands)
-
-
-def _are_distinct(values: tuple[ir.Value, ...]) -> bool:
-    if len(values) == 2:
-        return values[0] is not values[1]
-    return len(values) < 2 or len(set(values)) == len(values)
+    return structure.has_plain_operands(op)
 
 
 def _first(op: Operation, rules: Iterable[Check]) -> Fault | None:
@@ -180,15 +180,15 @@ def _plan(kind: OpDefinition) -> _Plan:
     )
 
 
-def _own_fault(op: Operation, context: Context, *, by_text: bool) -> Fault | None:
+def _own_fault(op: Operation, context: Context, shared: SharedVerdict | None, *, by_text: bool) -> Fault | None:
     kind, log = op.kind, READS.log
     if not isinstance(kind, OpDefinition):
         return _unregistered(op, context) or _attribute_fault(op, context)
     context = kind.context
-    shared, plan = shared_verdict(op, context), _plan(kind)
-    has_distinct_operands = _are_distinct(op.operands)  # a rule may compare them
-    if shared.is_sound and has_distinct_operands:
+    shared = shared or shared_verdict(op, context)
+    if shared.is_sound:
         return None
+    plan = _plan(kind)
     if shared.meets_constraints:
         fault = _first(op, plan.structural)
     elif ir.UNKNOWN in op.operand_types or ir.UNKNOWN in op.result_types:
@@ -207,7 +207,7 @@ def _own_fault(op: Operation, context: Context, *, by_text: bool) -> Fault | Non
     if is_declared_soundly and not shared.is_sound:
         shared.meets_constraints = True
         needs_a_look = log or op.regions or op.successors or "sym_name" in op.attributes or answers_of(kind, Advice)
-        shared.is_sound = has_distinct_operands and not needs_a_look
+        shared.is_sound = not needs_a_look
     return None
 
 

@@ -5,9 +5,7 @@ from lsprotocol import types
 from mlir_lens.ide.check_variables import variable_completions
 from mlir_lens.ide.completion import completions
 from mlir_lens.ide.completion.items import Completion, Kind
-from mlir_lens.ide.completion.ops import op_documentation
 from mlir_lens.ide.completion.templates import Hole, as_snippet, filled
-from mlir_lens.ide.run_line_help import run_line_completions
 from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.server import Server
 from mlir_lens.text.edits import Span
@@ -66,6 +64,8 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
     def on_completion(params: types.CompletionParams) -> types.CompletionList:
+        from mlir_lens.ide.run_line_help import run_line_completions  # start-up time counts
+
         file, offset = server.place(params)
         in_comment = run_line_completions(file.document, offset) or variable_completions(file.document, offset)
         if not in_comment and params.context and params.context.trigger_character in _COMMENT_TRIGGERS:
@@ -78,6 +78,8 @@ def register(server: Server) -> None:
 
     @server.feature(types.COMPLETION_ITEM_RESOLVE)
     def on_resolve(item: types.CompletionItem) -> types.CompletionItem:
+        from mlir_lens.ide.completion.ops import op_documentation  # start-up time counts
+
         asked_last = next(reversed(server.live.files.values()), None)
         context = (asked_last or server.live.open(None, "", "")).document.context
         if isinstance(item.data, str) and (docs := op_documentation(context, item.data)):

@@ -2,8 +2,6 @@
 
 from lsprotocol import types
 
-from mlir_lens.ide.completion.signatures import Parameter
-from mlir_lens.ide.signature_help import signature_help
 from mlir_lens.lsp.server import Server
 
 _LABEL_OFFSETS = "text_document.signature_help.signature_information.parameter_information.label_offset_support"
@@ -14,6 +12,9 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_SIGNATURE_HELP, options)
     def on_signature_help(params: types.SignatureHelpParams) -> types.SignatureHelp | None:
+        from mlir_lens.ide.completion.signatures import Parameter  # start-up time counts
+        from mlir_lens.ide.signature_help import signature_help
+
         file, offset = server.place(params)
         if (signature := signature_help(file.document, offset)) is None:
             return None

@@ -75,11 +75,12 @@ def _copied(op: OpSignature, source: str) -> Deduction:
 def _transformed(op: OpSignature, source: str, transform: Term, is_variadic: bool) -> Deduction:
     constraint, transformed = op.constraints[source], compile_term(transform, op.loaded_dialect)
 
-    @lru_cache(maxsize=64)
-    def apply(types: tuple[Type, ...]) -> Any:
+    def work_out(types: tuple[Type, ...]) -> Any:
         if source not in op.attribute_slots and not all(map(constraint.allows, types)):
             return None
         return transformed(about(types if is_variadic and len(types) != 1 else types[0]))
+
+    apply = lru_cache(maxsize=64)(work_out)  # mypyc loses a nested function that is decorated
 
     def deduce(p: OpParser, state: OpState, found: Found) -> Type | list[Type]:
         types = _types_of(op, source, p, state, found)

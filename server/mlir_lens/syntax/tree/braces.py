@@ -13,6 +13,7 @@ LAYOUT_REACH = 4_000
 """What a brace is taken to mean depends only on the lines within so many characters of it."""
 
 _BRACE = re.compile(rf'(?:[^{{}}"/]++|{STRING_PATTERN}|//[^\r\n]*+|["/])*+([{{}}]|\Z)')
+_WITHOUT_BEARING = bytes(set(range(256)).difference(b'{}"\\\r\n\v\f'))
 _MOST_HEADER_LINES = 40
 _INDENT = re.compile(r"[ \t]*+")
 _CODE_LINE = re.compile(r"\n([ \t]*+)(?![\r\n]|//|\Z)")
@@ -21,6 +22,9 @@ _NO_INDENT = -1
 
 def braces_in(text: str) -> str:
     """Those outside strings and comments, in order."""
+    if len(text) > LAYOUT_REACH and "\\" not in text:  # the regex is slow to pass over what has no bearing
+        marks = text.replace("//", "\\\\").encode("latin-1", "replace").translate(None, _WITHOUT_BEARING)
+        text = marks.decode().replace("\\", "/")
     return "".join(_BRACE.findall(text))
 
 

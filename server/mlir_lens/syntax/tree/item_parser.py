@@ -6,7 +6,6 @@ import logging
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from operator import add, sub
 
 from mypy_extensions import mypyc_attr
 
@@ -436,7 +435,11 @@ class ItemParser(ChoosingParser):
         starts = sorted(self.mentions)
         slots = {at: slot for slot, at in enumerate(starts)}
         names = tuple([self.mentions[at] for at in starts])
-        offsets = [self._own(at, start) for at in starts] if self._bodies else [at - start for at in starts]
+        gaps, name_end = [], 0
+        for slot, at in enumerate(starts):
+            offset = self._own(at, start)
+            gaps.append(offset - name_end)
+            name_end = offset + len(names[slot])
         counts = tuple([count for _, count in results])
         is_tolerant = reading is Reading.TOLERANT
         lacks_types = is_tolerant and len(state.result_types) != sum(counts)
@@ -450,7 +453,7 @@ class ItemParser(ChoosingParser):
             reading=reading,
             name_gap=name.start - (results[-1][0].start + len(results[-1][0].name) if results else start),
             name_length=name.end - name.start,
-            gaps=tuple(map(sub, offsets, (0, *map(add, offsets, map(len, names))))),
+            gaps=tuple(gaps),
             result_counts=counts,
             result_types=(ir.UNKNOWN,) * sum(counts) if lacks_types else tuple(state.result_types),
             operands=tuple([OperandForm(slots[use.start], use.number, type) for use, type in state.operands]),

@@ -17,18 +17,67 @@ from mlir_lens.text.edits import Span
 # A parser looks one token past its op, so the line is known only together with what kind of token follows.
 _NEXT: Final = rf'[ \t]*+(?=//|[\r\n]){TRIVIA.pattern}(?=([%^}}]|[A-Za-z_][\w$.]*+|(?={STRING_PATTERN})"))'
 _PLAIN: Final = r'[^\r\n/"]{0,2000}+'
-_match_line: Final = re.compile(rf"({_PLAIN}(?:{STRING_PATTERN}{_PLAIN}){{0,20}}+){_NEXT}").match
-_match_closing: Final = re.compile(rf"\}}{_NEXT}").match
-_split_names: Final = re.compile(rf"(%{SUFFIX})").split
+_match_code: Final = re.compile(rf"{_PLAIN}(?:{STRING_PATTERN}{_PLAIN}){{0,20}}+").match
+_match_next: Final = re.compile(_NEXT).match
 _LONGEST_LINE: Final = 2_000
 _CAPACITY: Final = 50_000
 _RECENT_NAMES: Final = 5_000
 
+# Compiled code goes through a few characters in less time than it takes to call a regex.
+_TAB: Final = 0x09
+_LINE_FEED: Final = 0x0A
+_RETURN: Final = 0x0D
+_SPACE: Final = 0x20
+_PERCENT: Final = 0x25
+_ZERO: Final = 0x30
+_NINE: Final = 0x39
+_OPENER: Final = 0x7B
+_CLOSER: Final = 0x7D
+_ASCII: Final = 0x80
+_IS_IN_NAMES: Final = bytes([bool(re.fullmatch(SUFFIX, chr(code))) for code in range(_ASCII)])
 
-def _key(default_dialect: str, code: str, following: str, parts: list[str], names: tuple[str, ...]) -> object:
-    """It tells which names are the same, since an affine map has one input for each distinct one."""
-    repeats = tuple(map(names.index, names)) if len(names) > 1 and len(set(names)) < len(names) else None
-    return default_dialect, "" if code.endswith("{") else following, repeats, "\n".join(parts[::2])
+
+def _code_end(text: str, start: int) -> int:
+    """Before the blanks and the comment that end the line."""
+    end = text.find("\n", start, start + _LONGEST_LINE)
+    if end < 0 or text.find("/", start, end) >= 0:
+        end = _match_code(text, start).end()  # type: ignore[union-attr]  # it matches the empty text too
+    while end > start and ord(text[end - 1]) in (_SPACE, _RETURN, _TAB):
+        end -= 1
+    return end
+
+
+def _next_token(text: str, end: int) -> tuple[str, int]:
+    """Its kind and its start, after code that ends its line. The kind is empty where that is not so."""
+    last = len(text) - 1
+    if end < last and ord(text[end]) == _LINE_FEED:
+        start = end + 1
+        while (first := ord(text[start])) == _SPACE and start < last:
+            start += 1
+        if first == _PERCENT:
+            return "%", start
+        if first == _CLOSER:
+            return "}", start
+    found = _match_next(text, end)
+    return (found[1], found.end()) if found else ("", end)
+
+
+def _name_end(text: str, percent: int, limit: int) -> int:
+    end = percent + 1
+    while end < limit and _ZERO <= ord(text[end]) <= _NINE:
+        end += 1
+    if end == percent + 1:
+        while end < limit and (code := ord(text[end])) < _ASCII and _IS_IN_NAMES[code]:
+            end += 1
+    return end
+
+
+def _has_repeats(names: list[str]) -> bool:
+    """Equal ones are one object."""
+    count = len(names)
+    if count > 3:
+        return len(set(names)) < count
+    return count > 1 and (names[0] is names[1] or (count == 3 and (names[2] is names[0] or names[2] is names[1])))
 
 
 def _alias_value(p: ItemParser, name: str) -> Type | Attribute | bool:
@@ -87,36 +136,46 @@ class LineCache:
     """Texts that are read with one context may share it."""
 
     def __init__(self) -> None:
-        self._known: dict[object, _KnownLine] = {}
+        self._known: dict[str, _KnownLine] = {}
         self._names: dict[str, str] = {}
         """So that the uses of a name share one string with its definition."""
+
+    def _split(self, text: str, start: int, end: int, dialect: str, following: str) -> tuple[str, tuple[str, ...]]:
+        """The line's key, and its names."""
+        parts, names = [dialect, "" if ord(text[end - 1]) == _OPENER else following], []
+        while (percent := text.find("%", start, end)) >= 0:
+            parts.append(text[start:percent])
+            start = _name_end(text, percent, end)
+            name = text[percent:start]
+            names.append(self._names.setdefault(name, name))
+        parts.append(text[start:end])
+        if _has_repeats(names):  # an affine map has one input for each distinct name
+            parts[1] += str([names.index(name) for name in names])
+        return "\n".join(parts), tuple(names)
 
     def read(self, p: ItemParser, default_dialect: str, until: int, run: list[Item]) -> OpItem | None:
         """The item at the cursor, if its line is known.
 
         While one-line ops are followed by another item before `until`, they go to `run` and reading goes on.
         """
-        text, start, lead_start, recent = p.text, p.pos, p.last_end, self._names
-        if len(recent) > _RECENT_NAMES:
-            recent.clear()
-        while (line := _match_line(text, start)) is not None:
-            written: str
-            following: str
-            written, following = line.groups()
-            code = written.rstrip(" \t")
-            parts: list[str] = _split_names(code)
-            names = tuple([recent.setdefault(name, name) for name in parts[1::2]])
-            known = self._known.get(_key(default_dialect, code, following, parts, names))
-            end, next_start = start + len(code), line.end()
+        text, start, lead_start = p.text, p.pos, p.last_end
+        if len(self._names) > _RECENT_NAMES:
+            self._names.clear()
+        while (end := _code_end(text, start)) <= start + _LONGEST_LINE:
+            following, next_start = _next_token(text, end)
+            if not following:
+                break
+            key, names = self._split(text, start, end, default_dialect, following)
+            known = self._known.get(key)
             if known is None or not (known.is_plain or known.holds(p, next_start)):
                 break
             item = OpItem(known.form, names)
-            item.lead, item.length = start - lead_start, len(code)
+            item.lead, item.length = start - lead_start, end - start
             if not known.is_plain:
                 item.traces = known.traces_for(names)
             if known.after_body or following == "}" or next_start >= until:
                 p.last_end, p.pos = end, next_start
-                if known.after_body and not self._read_body(p, item, known, len(code)):
+                if known.after_body and not self._read_body(p, item, known, end - start):
                     break
                 item.length = p.last_end - start
                 return item
@@ -130,10 +189,10 @@ class LineCache:
     def _read_body(p: ItemParser, item: OpItem, known: _KnownLine, own_offset: int) -> bool:
         p.default_dialect = known.body_dialect
         body = p.body(is_inline=False)
-        closing = _match_closing(p.text, p.pos)
-        if not (body.is_closed and body.size and closing and closing[1] == known.after_body):
+        following, next_start = _next_token(p.text, p.pos + 1)
+        if not (body.is_closed and body.size and following == known.after_body):
             return False
-        p.last_end, p.pos = p.pos + 1, closing.end()
+        p.last_end, p.pos = p.pos + 1, next_start
         body.own_offset, item.bodies = own_offset, (body,)
         return True
 
@@ -151,23 +210,25 @@ class LineCache:
             item.bodies or p.was_left_open or not clearly_ends_an_op(p.text, p.pos)
         ):
             return
-        if (line := _match_line(p.text, start)) is None:
+        text, end = p.text, _code_end(p.text, start)
+        following, length = _next_token(text, end)[0], end - start
+        if not following or length > _LONGEST_LINE or text.find("\r", start, end) >= 0:
             return
-        code = line[1].rstrip(" \t")
-        if len(code) > _LONGEST_LINE or code.endswith('"'):  # what follows a string is looked at more closely
+        if text.startswith('"', end - 1):  # what follows a string is looked at more closely
             return
         known = _KnownLine(p, item)
         if item.bodies:
-            body, closing = item.bodies[0], _match_closing(p.text, p.last_end - 1)
-            if not (closing and body.size and body.own_offset == len(code) == item.length - body.length - 1):
+            body, after_body = item.bodies[0], _next_token(text, p.last_end)[0]
+            is_closed = after_body and text.startswith("}", p.last_end - 1)
+            if not (is_closed and body.size and body.own_offset == length == item.length - body.length - 1):
                 return
-            if any(not isinstance(each, AliasRead) and each.span.end >= len(code) for each in item.traces):
+            if any(not isinstance(each, AliasRead) and each.span.end >= length for each in item.traces):
                 return
-            known.body_dialect, known.after_body = body.default_dialect, closing[1]
-        elif len(code) != item.length:
+            known.body_dialect, known.after_body = body.default_dialect, after_body
+        elif length != item.length:
             return
-        parts = _split_names(code)
-        if tuple(parts[1::2]) == item.names:
+        key, names = self._split(text, start, end, default_dialect, following)
+        if names == item.names:
             if len(self._known) >= _CAPACITY:
                 self._known.clear()
-            self._known[_key(default_dialect, code, line[2], parts, item.names)] = known
+            self._known[key] = known

@@ -39,13 +39,20 @@ class _Run:
         self.start = start
         """Of the donor, in the old text."""
         self.visited: set[Item] = set()
+        self._seen_from = self._seen_to = 0
+        """The extent of the last of them. An unread piece is asked for each region in it."""
         self.old_bodies: dict[int, Body] = {}
         self.read: dict[tuple[int, str], tuple[Body, int]] = {}
         """An op that fails after a body is read a second time, and must not read that body again."""
 
     def take(self, old_start: int) -> Body | None:
-        item, _ = self.donor.locate(old_start - 1 - self.start) if self.donor is not None else (None, 0)
-        if item and self.donor is not None and item not in self.visited:
+        if self.donor is None:
+            return None
+        offset = old_start - 1 - self.start
+        item, begin = (None, 0) if self._seen_from <= offset < self._seen_to else self.donor.locate(offset)
+        if item:
+            self._seen_from, self._seen_to = begin, begin + item.lead + item.length
+        if item and item not in self.visited:
             self.visited.add(item)
             offset = self.start + self.donor.offset_of(item) + item.lead
             for body in item.bodies:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
-from typing import Any, Generic, TypeVar
+from typing import Any, Final, Generic, TypeVar
 
-_PAGE_ITEMS = 128
+_PAGE_ITEMS: Final = 128
 
 
 class Sibling:
