@@ -1,8 +1,10 @@
 """Slow work holds up nothing, ends when it is not wanted, and does not outlive the server."""
 
 import os
+import select
 import signal
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -184,3 +186,28 @@ def test_the_lenses_of_many_kernels_are_whole_or_given_up():
             assert {each["range"]["start"]["line"] for each in answer["result"]} == lines
         else:
             assert answer["error"]["message"] == "the file has changed"
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="reading ahead needs a spare core")
+@pytest.mark.parametrize("event", ["nothing", "edit", "death"])
+def test_a_long_file_gets_all_its_errors_whatever_becomes_of_those_who_read_ahead(event):
+    count, faulty = 1500, (3, 700, 1400)
+    padding = "x" * 400
+    text = "".join(
+        f"func.func @f{n}(%a: f32) {{ // {padding}\n  %b = arith.negf %a : f{32 - 16 * (n in faulty)}\n  return\n}}\n"
+        for n in range(count)
+    )
+    lines, version = {4 * n + 1 for n in faulty}, 1
+    with started() as client:
+        client.send(opening(text))
+        if event == "edit":
+            client.reply(hover(1, 1))
+            client.send(change(version := 2, 4 * 1450 + 2, 0, "oops\n"))
+            lines.add(4 * 1450 + 2)
+        while event == "death" and not select.select([client.process.stdout], [], [], 0.005)[0]:
+            for child in children(client):
+                with suppress(ProcessLookupError):
+                    os.kill(child, signal.SIGKILL)
+        shown = client.until(lambda each: each.get("params", {}).get("version") == version)[-1]["params"]
+        assert {each["range"]["start"]["line"] for each in shown["diagnostics"]} == lines
+        assert has_ended(children(client))

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from mlir_lens.syntax.tree.brace_pages import BracePages
-from mlir_lens.syntax.tree.braces import pair_braces
+from mlir_lens.syntax.tree.braces import braces_in, pair_braces
 from mlir_lens.text.edits import Edit
 from mlir_lens.text.pieces import PieceTable
 from tools.workloads import workload
@@ -45,3 +45,9 @@ def test_pages_blame_the_braces_that_the_whole_text_does(seed):
         assert repairs == BracePages(text, page_size=text.length).repairs()
         assert repairs.unclosed.keys() == {opener for opener, closer in pairs if closer is None}
         assert repairs.stray == {closer for opener, closer in pairs if opener is None}
+
+
+def test_a_long_text_has_the_braces_that_its_lines_have():
+    rng = random.Random(0)
+    lines = ["".join(rng.choices('{}"//x \fé', k=12)) for _ in range(2000)]
+    assert braces_in("\n".join(lines)) == "".join(map(braces_in, lines))

@@ -1,6 +1,7 @@
 """`mlir-lens serve`"""
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -17,6 +18,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument("--trust", action="store_true", help="run the programs that any mlir-lens.toml names")
     add_release(parser)
     options = parser.parse_args(arguments)
+    gc.disable()  # the loop collects when there is time
     prepare_for_pygls()
     from mlir_lens.lsp.features import make_server
     from mlir_lens.lsp.loop import Loop

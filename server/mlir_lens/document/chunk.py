@@ -136,9 +136,16 @@ class Chunk:
         if not self.has_begun:
             self.begin()
         elif self.source.unread:
-            self._follow(self.source.read(next(iter(self.source.unread))), is_eager=True)
+            self.read(next(iter(self.source.unread)))
         else:
             self.verdicts.settle(_OPS_VERIFIED_AT_ONCE)
+
+    def read(self, piece: UnreadItem) -> None:
+        """It may leave smaller ones behind."""
+        self._follow(self.source.read(piece), is_eager=True)
+
+    def may_define_aliases(self, piece: UnreadItem) -> bool:
+        return piece.body is self.source.root and bool(_ALIAS_LINE.search(self.text, *piece.span))
 
     def read_all(self) -> None:
         self.begin()
@@ -161,7 +168,7 @@ class Chunk:
     def _piece_needed_at(self, offset: int, is_hasty: bool) -> UnreadItem | None:
         root = self.source.root
         for piece in self.source.unread:
-            if piece.body is root and piece.start < offset and _ALIAS_LINE.search(self.text, *piece.span):
+            if piece.body is root and piece.start < offset and self.may_define_aliases(piece):
                 return piece
         here = root.item_at(offset)
         if not isinstance(here, OpItem):

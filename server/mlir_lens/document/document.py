@@ -78,6 +78,12 @@ class Document:
         self._catch_up()
         return self._comments
 
+    @property
+    def only_chunk(self) -> Chunk | None:
+        """Where it has just one. That may not have begun."""
+        self._catch_up()
+        return self._chunks[0] if len(self._chunks) == 1 else None
+
     def chunk_at(self, offset: int, *, is_hasty: bool = False) -> Chunk:
         """With the function at that offset read, as far as `Chunk.read_around` says."""
         self._catch_up()

@@ -1,6 +1,6 @@
 """The verifier's verdict on each op, with what it rests on, so that a change re-runs only the rules that read it."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterable
 from sys import getsizeof
 
 from mlir_lens.document.acceptance import OTHER_TYPES, accepts, is_clash, resolves_clashes
@@ -55,6 +55,26 @@ class Verdicts:
         faults = verify(op, self._context) if op in self._pending else self.faults.get(op)
         return any(fault.severity is Severity.ERROR or fault.accepted_by for fault in faults) if faults else False
 
+    def grounds(self, ops: Iterable[Operation]) -> tuple[bool, list[Hashable]]:
+        """Whether one of them has a fault or a remark as things are, and all that their verdicts rest on."""
+        has_fault = False
+        reads: list[Hashable] = []
+        for op in ops:
+            if op in self._pending:
+                has_fault |= bool(verify(op, self._context, reads) or advise(op, self._context, reads))
+            else:
+                has_fault |= op in self.faults
+                reads += self._reads.get(op, ())
+        return has_fault, reads
+
+    @property
+    def pending(self) -> Collection[Operation]:
+        return self._pending
+
+    @property
+    def keys_read(self) -> Collection[Hashable]:
+        return self._readers
+
     def excuses_clashes(self, op: Operation) -> bool:
         return any(fault.code == OTHER_TYPES for fault in self.faults.get(op, ()))
 
@@ -68,6 +88,12 @@ class Verdicts:
             self._verify(pending.popitem()[0], may_fail=True)
         if getsizeof(pending) > _BYTES_WHEN_SPARSE * len(pending):  # a dict never shrinks by itself
             self._pending = dict.fromkeys(list(pending))
+
+    def settle_sound(self, ops: Iterable[Operation]) -> None:
+        """Those that have a fault go on waiting."""
+        for op in ops:
+            if op in self._pending and self._verify(op, may_fail=False):
+                del self._pending[op]
 
     def _verify(self, op: Operation, *, may_fail: bool) -> bool:
         """Returns whether the op has its verdict."""

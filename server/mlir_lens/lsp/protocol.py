@@ -1,9 +1,11 @@
 """All that rests on pygls's private names and inner workings. pyproject.toml pins the release that is tested."""
 
+from collections.abc import Iterable
 from concurrent.futures import Future
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+import attrs
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.io_ import StdoutWriter
@@ -26,6 +28,17 @@ def _translated(future: Future[Any]) -> Future[Any]:
     return refused
 
 
+@cache
+def _fields(message_class: type) -> list[tuple[str, str, object]]:
+    """Each with its name in JSON, and the value with which it is left out."""
+    fields = []
+    for field in attrs.fields(message_class):
+        first, *others = field.name.removesuffix("_").split("_")
+        left_out = attrs.NOTHING if types.is_special_property(message_class, field.name) else field.default
+        fields.append((field.name, first + "".join(map(str.title, others)), left_out))
+    return fields
+
+
 class Protocol(LanguageServerProtocol):
     """pygls's own store of documents is slow on large files, and splits lines at characters that LSP does not."""
 
@@ -33,6 +46,13 @@ class Protocol(LanguageServerProtocol):
 
     def write_to(self, output: BinaryIO) -> None:
         self.set_writer(StdoutWriter(output))
+
+    def _serialize_message(self, data: Any) -> Any:
+        """pygls would have cattrs compile a function for each class, and the first answer has dozens."""
+        if hasattr(data, "__attrs_attrs__"):
+            fields = _fields(data.__class__)
+            return {key: value for name, key, left_out in fields if (value := getattr(data, name)) != left_out}
+        return list(data) if isinstance(data, Iterable) else super()._serialize_message(data)
 
     def refuse(self, request: object, code: int, message: str) -> None:
         """Also one that has no id, which pygls would leave out."""

@@ -15,7 +15,7 @@ _TYPES = "lsprotocol.types"
 
 def _complete(cls: Any) -> None:
     del cls.__init__, cls.__attrs_attrs__
-    attrs.define(cls, slots=False, repr=False)  # with slots, it would make another class
+    attrs.define(cls, slots=False)  # with slots, it would make another class
     attrs.resolve_types(cls, vars(sys.modules[_TYPES]))
 
 

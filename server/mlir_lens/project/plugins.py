@@ -1,13 +1,11 @@
 """Finds plug-ins, decides which may load, and loads them."""
 
-import hashlib
 import importlib.util
 import os
 import pkgutil
 import sys
-import sysconfig
 from collections.abc import Iterator, Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -36,6 +34,8 @@ class Script(NamedTuple):
     """A worker gets this, so that it runs what the server ran, whatever has been saved since."""
 
     def values(self) -> list[object]:
+        import hashlib  # OpenSSL takes 4 MB, and most files have no plug-in
+
         module = ModuleType(f"mlir_lens_plugin_{hashlib.sha256(os.fsencode(self.name)).hexdigest()[:16]}")
         module.__file__ = self.name
         sys.modules[module.__name__] = module  # dataclasses look for it
@@ -60,10 +60,26 @@ def _places_of(module: str) -> Iterator[Path]:
     yield from map(Path, (spec and spec.submodule_search_locations) or ())
 
 
+def _may_declare_any(place: str) -> bool:
+    """For an entry of `sys.path`. It takes a tenth of the time that importing `importlib.metadata` does."""
+    try:
+        names = [each.name for each in os.scandir(place or ".") if each.name.lower().endswith("-info")]
+    except OSError:
+        return os.path.isfile(place)  # noqa: PTH113  # an archive
+    for name in names:
+        with suppress(OSError):
+            if ENTRY_POINTS.encode() in Path(place, name, "entry_points.txt").read_bytes():
+                return True
+    return False
+
+
 @cache
 def _entry_points(path: tuple[str, ...]) -> dict[Installed, list[Path]]:
     """Each with where it is declared and where its code is, unless Python's own packages hold that."""
-    from importlib.metadata import entry_points  # slow to import, and the server answers before it opens a file
+    if not any(map(_may_declare_any, path)):
+        return {}
+    import sysconfig
+    from importlib.metadata import entry_points
 
     found = {}
     for entry in entry_points(group=ENTRY_POINTS):

@@ -10,7 +10,6 @@ from mlir_lens.text.pieces import PieceTable
 
 _PAGE_SIZE = 8_000
 _LINE_END = re.compile(r"[\r\n]")
-_WHOLE_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def _line_ends(text: str) -> int:
@@ -54,8 +53,9 @@ class Buffer:
 
     def _cut(self, replaced: slice, start: int, end: int, *, is_last: bool) -> None:
         text, cuts = self.slice(start, end), [0]
-        while (found := _WHOLE_LINE_END.search(text, cuts[-1] + _PAGE_SIZE)) and found.end() + _PAGE_SIZE < len(text):
-            cuts.append(found.end())
+        line_end = "\n" if "\n" in text else "\r"
+        while (found := text.find(line_end, cuts[-1] + _PAGE_SIZE, max(len(text) - _PAGE_SIZE, 0))) >= 0:
+            cuts.append(found + 1)
         spans = list(pairwise([*cuts, len(text)]))
         counts = [_line_ends(text[low:high]) for low, high in spans]
         counts[-1] += is_last

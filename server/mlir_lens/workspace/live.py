@@ -18,6 +18,7 @@ from mlir_lens.workspace.editor import Editor, ShownFile
 from mlir_lens.workspace.file import Configuration
 from mlir_lens.workspace.live_tests import LiveTests
 from mlir_lens.workspace.projects import ProjectWatcher
+from mlir_lens.workspace.read_ahead import reading_ahead
 from mlir_lens.workspace.scheduling import Scheduler, Superseded, stoppable
 from mlir_lens.workspace.workers.pool import Pool, Work
 from mlir_lens.workspace.workspace import Preferences, Workspace, release_in_settings
@@ -167,7 +168,7 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
         try:
             if file.is_published:
                 self._work_on_warnings(file)
-            elif not file.document.work():
+            elif not (self._read_ahead(file) or file.document.work()):
                 file.is_published = True
                 self.show(file)
                 self._appeal(file)
@@ -178,6 +179,15 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
             _log.exception("analysing %s failed", file.uri)
             file.analysis_failed()
         return True
+
+    def _read_ahead(self, file: ShownFile) -> bool:
+        def show() -> None:
+            file.update_shown()
+            self._editor.show_diagnostics(file)
+
+        if file.steps_ahead is None:
+            file.steps_ahead = reading_ahead(file.document, show)
+        return next(file.steps_ahead, False)
 
     def _work_on_warnings(self, file: ShownFile) -> None:
         if file.document.work_on_warnings():

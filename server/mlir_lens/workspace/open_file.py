@@ -1,6 +1,6 @@
 """A file that an editor has open: its edits, how far it is analysed, and the work that waits on it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from operator import attrgetter
 from pathlib import Path
@@ -73,6 +73,8 @@ class OpenFile(File):
         """Of the last version that has results, without those that an edit has touched since."""
         self.test_summaries: list[Diagnostic] = []
         """Likewise."""
+        self.steps_ahead: Generator[bool, None, None] | None = None
+        """While it is first read: see `read_ahead`."""
         self._failures = 0
         self._awaited: set[Future[Any]] = set()
 
@@ -110,6 +112,7 @@ class OpenFile(File):
         self.project, self.awaits_dialects = project, False
         if self.context is not self.document.context:
             self.forget_run()
+            self.stop_reading_ahead()
             overruled = self.document.overruled
             self.read(self.document.text)
             self.document.overruled = overruled
@@ -169,9 +172,14 @@ class OpenFile(File):
     def _supersede(self) -> None:
         """End the work on the present text."""
         self.forget_run()
+        self.stop_reading_ahead()
         self.explained, self.cost_hints, self.test_results = (), None, None
         for answer in list(self._awaited):
             answer.set_exception(Superseded())
+
+    def stop_reading_ahead(self) -> None:
+        if self.steps_ahead:
+            self.steps_ahead.close()
 
     def forget_run(self) -> None:
         if self.run:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mlir_lens.checks.retired.rules import Rename, Replacement, Rewrite, Row, Site
 from mlir_lens.syntax.grammars.cursor import STRING_PATTERN
 
+_GROUP = re.compile(r"\([^()]*\)")
 _QUOTED_OR_COMMENT = rf"{STRING_PATTERN}|//[^\r\n]*"
 _MOST_REPEATS = 8  # a replacement may uncover another match, as in a pointer to a pointer
 
@@ -44,10 +45,17 @@ def _successors(name: str, release: int) -> tuple[str, ...]:
     return tuple(last for each in found for last in _successors(each, release)) if found else (name,)
 
 
+def _is_for(row: Rewrite, name: str) -> bool:
+    """Most patterns begin with another dialect's name, and compiling them all would delay a file's first error."""
+    dialect, dot, rest = row.ops.partition(r"\.")
+    is_for_another = dot and dialect.isidentifier() and "|" not in _GROUP.sub("", rest) and not name.startswith(dialect)
+    return not is_for_another and bool(re.fullmatch(row.ops, name))
+
+
 @lru_cache(maxsize=1024)
 def _rows_for(name: str, release: int) -> tuple[tuple[str, ...], list[Rewrite]]:
     names = _successors(name, release) if len(name) < 100 else (name,)
-    return names, [row for row in _table(release) if isinstance(row, Rewrite) and re.fullmatch(row.ops, names[0])]
+    return names, [row for row in _table(release) if isinstance(row, Rewrite) and _is_for(row, names[0])]
 
 
 def _matches(row: Rewrite, text: str) -> list[re.Match[str]]:

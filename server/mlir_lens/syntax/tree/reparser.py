@@ -29,6 +29,8 @@ class Change(NamedTuple):
     start: int
     end: int
     growth: int
+    is_edit: bool = True
+    """If not, it is a piece that has been left unread."""
 
 
 class _Run:
@@ -82,7 +84,8 @@ class Reparser(ItemParser):
         self._repairs = repairs
         self._change = change
         # Tolerant reading goes by indentation, so the rest of the line counts as changed.
-        self._changed_to = end if (end := text.find("\n", change.end)) >= 0 else len(text)
+        line_end = text.find("\n", change.end) if change.is_edit else change.end
+        self._changed_to = line_end if line_end >= 0 else len(text)
         self._lines = lines
         self._piece_size = piece_size or len(text)
         self._skims_from = change.start + 2 * self._piece_size  # a piece ends somewhat past its size

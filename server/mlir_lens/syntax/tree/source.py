@@ -22,14 +22,14 @@ _TEXT_PER_PASS = 1_000
 _BEARS_ON_BRACES = re.compile(r'[{}"/\\\r\n\v\f]')
 
 
-def _indexed(items: Iterable[Item], skipped: set[Body], found: list[Item]) -> list[Item]:
+def notable_items(items: Iterable[Item], skipped: set[Body], found: list[Item]) -> list[Item]:
     """Adds those at any depth that the source may keep track of."""
     for item in items:
         if item.traces or type(item) is not OpItem:
             found.append(item)
         for body in item.bodies:
             if body not in skipped:
-                _indexed(body, skipped, found)
+                notable_items(body, skipped, found)
     return found
 
 
@@ -83,11 +83,11 @@ class Source:
 
     def read(self, piece: UnreadItem) -> Iterator[list[Splice]]:
         """Likewise. The piece may leave smaller ones behind."""
-        return self._passes(Change(*piece.span, 0), (), may_use_window=False)
+        return self._passes(Change(*piece.span, 0, is_edit=False), ())
 
-    def _passes(self, change: Change, stale: Iterable[int], *, may_use_window: bool = True) -> Iterator[list[Splice]]:
+    def _passes(self, change: Change, stale: Iterable[int]) -> Iterator[list[Splice]]:
         """`stale` are further places to read again."""
-        pending = sorted(stale)
+        pending, may_use_window = sorted(stale), change.is_edit
         while True:
             self.root.standstill.is_over = True
             parser = self._read_in_window(change) if may_use_window and not (self._repairs or pending) else None
@@ -146,7 +146,7 @@ class Source:
         kept = {body for item in splice.removed for body in item.bodies}
         kept &= {body for item in splice.added for body in item.bodies}
         for items, is_added in ((splice.removed, False), (splice.added, True)):
-            for item in _indexed(items, kept, []):
+            for item in notable_items(items, kept, []):
                 if item.traces:
                     self._index_traces(item, is_added)
                 if isinstance(item, UnreadItem):
