@@ -96,6 +96,7 @@ class Attribute(Interned):
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def interned(cls: type[_Instance]) -> type[_Instance]:
+    cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` would work one out, slowly
     made: Any = dataclass(frozen=True, slots=True, eq=False, repr=False)(cls)
     made._set_fields = made.__init__
     del made.__init__  # which Python would run again on the instance that `__new__` finds

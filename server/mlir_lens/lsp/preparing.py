@@ -21,7 +21,7 @@ _FOR_REQUESTS = {
 """Editors send these unasked. A module that is missing here is imported in one step, when it is needed."""
 _FOR_WARNINGS = ("checks.gpu.scan", "checks.gpu.bounds")
 _FOR_HOVERS_AND_ERRORS = ("ide.hover", "ide.describe_uniformity", "document.advice")
-_FOR_TYPING = ("ide.completion.offers", "ide.run_line_help", "ide.signature_help")
+_FOR_TYPING = ("ide.completion.offers", "ide.run_line_help", "ide.signature_help", "ide.navigation")
 _FILE, _PLACE = {"textDocument": {"uri": ""}}, {"line": 0, "character": 0}
 _SAMPLES = {
     types.TEXT_DOCUMENT_HOVER: {**_FILE, "position": _PLACE},

@@ -6,10 +6,11 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import attrs
+import cattrs
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.io_ import StdoutWriter
-from pygls.protocol import LanguageServerProtocol, lsp_method
+from pygls.protocol import LanguageServerProtocol, default_converter, lsp_method
 
 from mlir_lens.ide import Refused
 from mlir_lens.lsp.client_file import ClientFile
@@ -28,14 +29,37 @@ def _translated(future: Future[Any]) -> Future[Any]:
     return refused
 
 
+def _json_name(field: str) -> str:
+    first, *others = field.removesuffix("_").split("_")
+    return first + "".join(map(str.title, others))
+
+
+class _Capabilities:
+    """Stands in for lsprotocol's classes, each of which would be compiled. An editor's first message has a hundred."""
+
+    def __init__(self, members: object, *_: object) -> None:
+        self._members = members if isinstance(members, dict) else {}
+
+    def __getattr__(self, field: str) -> object:
+        member = self._members.get(_json_name(field))
+        return _Capabilities(member) if isinstance(member, dict) else member
+
+
+def converter() -> cattrs.Converter:
+    """It only reads messages."""
+    reader: cattrs.Converter = default_converter()  # type: ignore[no-untyped-call]
+    reader.register_structure_hook_func(lambda cls: cls is types.ClientCapabilities, _Capabilities)
+    reader.register_unstructure_hook_func(attrs.has, lambda message: message)
+    return reader
+
+
 @cache
 def _fields(message_class: type) -> list[tuple[str, str, object]]:
     """Each with its name in JSON, and the value with which it is left out."""
     fields = []
     for field in attrs.fields(message_class):
-        first, *others = field.name.removesuffix("_").split("_")
         left_out = attrs.NOTHING if types.is_special_property(message_class, field.name) else field.default
-        fields.append((field.name, first + "".join(map(str.title, others)), left_out))
+        fields.append((field.name, _json_name(field.name), left_out))
     return fields
 
 

@@ -16,7 +16,7 @@ from mlir_lens import __version__
 from mlir_lens.lsp import diagnostics
 from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.progress import Bar
-from mlir_lens.lsp.protocol import Protocol
+from mlir_lens.lsp.protocol import Protocol, converter
 from mlir_lens.settings import FILE_NAME
 from mlir_lens.text.diagnostics import Severity
 from mlir_lens.text.edits import Span
@@ -40,7 +40,7 @@ class Server(LanguageServer):
     protocol: Protocol
 
     def __init__(self, *, trusts_everything: bool = False, release: ChosenRelease | None = None) -> None:
-        super().__init__("mlir-lens", __version__, protocol_cls=Protocol)
+        super().__init__("mlir-lens", __version__, protocol_cls=Protocol, converter_factory=converter)
         self.client = _Client(self)
         self.live = LiveWorkspace(self.client, trusts_everything=trusts_everything)
         self.release_flag = release

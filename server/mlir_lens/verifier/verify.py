@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from mlir_lens import ir
@@ -160,7 +160,7 @@ def is_mere_text(value: ir.Interned, context: Context) -> bool:
 @memoized()
 def _plan(kind: OpDefinition) -> _Plan:
     def declared(*checks: Callable[..., Faults]) -> list[Check]:
-        return [partial(check, kind=kind) for check in checks]
+        return [_applied(check, kind) for check in checks]
 
     listed = kind.facts.get("traits", [])
     if not kind.hook_name:
@@ -244,5 +244,5 @@ def _attribute_rules(context: Context, name: str) -> Sequence[Callable[[Operatio
     return loaded.answers(AttributeRule, name) or loaded.answers(AttributeRule, dialect) if loaded else ()
 
 
-def _applied(rule: Callable[[Operation, ir.Attribute], Faults], value: ir.Attribute) -> Check:
+def _applied(rule: Callable[..., Faults], value: object) -> Check:
     return lambda op: rule(op, value)

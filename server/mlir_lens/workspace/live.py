@@ -170,7 +170,8 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
                 self._work_on_warnings(file)
             elif not (self._read_ahead(file) or file.document.work()):
                 file.is_published = True
-                self.show(file)
+                if file.update_shown() or not file.is_shown_ahead:
+                    self._editor.show_diagnostics(file)
                 self._appeal(file)
                 self.tests.want(file)
         except BrokenPipeError:
@@ -182,6 +183,7 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
 
     def _read_ahead(self, file: ShownFile) -> bool:
         def show() -> None:
+            file.is_shown_ahead = True
             file.update_shown()
             self._editor.show_diagnostics(file)
 
@@ -199,6 +201,7 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
 
     def show(self, file: ShownFile) -> None:
         """Its diagnostics, unless they will be shown anyway once it is read."""
+        file.is_shown_ahead = False
         if file.is_published and self.files.get(file.uri) is file:
             file.update_shown()
             self._editor.show_diagnostics(file)
@@ -229,6 +232,7 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
         may_differ = verdict.accepted != overruled.accepted and (file.has_errors or bool(overruled))
         file.compiler_diagnostics = verdict.diagnostics
         overruled.accept(verdict.accepted)
+        file.is_shown_ahead = False
         if file.is_published and (is_news or may_differ) and (file.update_shown() or is_news):
             self._editor.show_diagnostics(file)
 

@@ -75,6 +75,8 @@ class OpenFile(File):
         """Likewise."""
         self.steps_ahead: Generator[bool, None, None] | None = None
         """While it is first read: see `read_ahead`."""
+        self.is_shown_ahead = False
+        """Whether those steps have shown its errors, and nothing has happened to it since."""
         self._failures = 0
         self._awaited: set[Future[Any]] = set()
 
@@ -178,6 +180,7 @@ class OpenFile(File):
             answer.set_exception(Superseded())
 
     def stop_reading_ahead(self) -> None:
+        self.is_shown_ahead = False
         if self.steps_ahead:
             self.steps_ahead.close()
 

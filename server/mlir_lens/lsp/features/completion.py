@@ -2,7 +2,6 @@
 
 from lsprotocol import types
 
-from mlir_lens.ide.check_variables import variable_completions
 from mlir_lens.ide.completion import completions
 from mlir_lens.ide.completion.items import Completion, Kind
 from mlir_lens.ide.completion.templates import Hole, as_snippet, filled
@@ -64,7 +63,8 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
     def on_completion(params: types.CompletionParams) -> types.CompletionList:
-        from mlir_lens.ide.run_line_help import run_line_completions  # start-up time counts
+        from mlir_lens.ide.check_variables import variable_completions  # start-up time counts
+        from mlir_lens.ide.run_line_help import run_line_completions
 
         file, offset = server.place(params)
         in_comment = run_line_completions(file.document, offset) or variable_completions(file.document, offset)

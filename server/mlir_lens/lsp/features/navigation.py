@@ -6,7 +6,6 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from mlir_lens.ide import navigation
 from mlir_lens.ide.locations import file_locations_at
 from mlir_lens.lsp.client_file import ClientFile
 from mlir_lens.lsp.server import Server
@@ -31,6 +30,8 @@ def _sources(server: Server, file: ClientFile, offset: int) -> Iterator[types.Lo
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     def definition(params: types.DefinitionParams) -> types.Location | list[types.Location] | None:
+        from mlir_lens.ide import navigation  # start-up time counts
+
         file, offset = server.place(params)
         if sources := list(_sources(server, file, offset)):
             return sources
@@ -43,12 +44,16 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
     def references(params: types.ReferenceParams) -> list[types.Location]:
+        from mlir_lens.ide import navigation  # start-up time counts
+
         file, offset = server.place(params)
         spans = navigation.references(file.document, offset, with_definition=params.context.include_declaration)
         return [file.location(span) for span in spans]
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
     def highlights(params: types.DocumentHighlightParams) -> list[types.DocumentHighlight]:
+        from mlir_lens.ide import navigation  # start-up time counts
+
         file, offset = server.place(params)
         kinds = {True: types.DocumentHighlightKind.Write, False: types.DocumentHighlightKind.Read}
         found = navigation.highlights(file.document, offset, most=_MOST_HIGHLIGHTS)

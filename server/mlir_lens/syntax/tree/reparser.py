@@ -243,7 +243,8 @@ class Reparser(ItemParser):
                 items += self._skim(skim_end)
                 continue
             self.furthest = 0
-            until = min(end, self._skims_from if may_skim else end, end if origin is None else self._changed_to)
+            until = min(end, self._skims_from) if may_skim else end
+            until = until if origin is None else min(until, self._changed_to)
             is_too_deep = self._depth > MAX_REGION_DEPTH
             item = self._too_deep(end) if is_too_deep else self._lines.read(self, dialect, until, items)
             item = item or self._new_item(is_top_level, dialect, is_inline=limit == self.pos + 1)
