@@ -11,7 +11,7 @@ from mlir_lens import api
 from mlir_lens.ide.run_line_help import run_line_completions, run_line_hover
 from tests.project.test_plugins import HALF, HEAD, document_of, project
 from tests.project.test_server import opened, shown, start, until
-from tests.support import SAMPLES, mlir_lens, mlir_opt
+from tests.support import SAMPLES, lacking, mlir_lens, mlir_opt
 
 MIX = """\
 // RUN: mlir-opt %s --convert-toy-to-arith | FileCheck %s
@@ -162,6 +162,21 @@ def test_a_pattern_that_never_stops_matching_is_an_error(flag):
 
     with pytest.raises(api.PassError, match="3:11: the pattern 'again' never stops matching"):
         api.parse(HALF, dialects=[dialect]).run(flag)
+
+
+def test_the_inliner_runs_a_plug_ins_pass(mix):
+    assert "toy.blend" not in (
+        output := mlir_lens("opt", mix, "--trust", "--inline=default-pipeline=convert-toy-to-arith").output
+    )
+    assert "arith.mulf" in output
+
+
+def test_a_device_runs_what_the_plug_in_has_lowered(mix):
+    mix.write_text(KERNEL)
+    run = mlir_lens("run", mix, "--trust", "--device", "vulkan", "--block", "4", "--arg", "iota", "--arg", "2")
+    if run.status == 2:
+        lacking(run.errors)
+    assert run.output == "data = [1.0, 1.5, 2.0, 2.5]\n"
 
 
 def test_a_script_has_a_files_plug_ins_only_with_trust(mix):

@@ -125,6 +125,7 @@ def test_the_dialects_command_counts_it_and_lists_the_plugins(tmp_path):
     script.write_text(script.read_text() + re.sub(r"\bmy\.", "toy.", SYNTAX))
     output = mlir_lens("dialects", toy, "-v", "--trust").output
     assert re.search(r"^toy +6/6 +3/3 .*^plug-ins: .*toy \(.*toy.py\)", output, re.MULTILINE | re.DOTALL)
+    assert re.search(r"^  --convert-toy-to-arith +Lower toy.blend to a sum", output, re.MULTILINE)
     assert "keeping [x . x] : !toy.queue<f32, 8>" in mlir_lens("opt", toy / "smooth.mlir", "--trust").output
 
 
@@ -185,3 +186,21 @@ def test_a_faulty_printer_gives_the_generic_form(file, my_folder, old, new):
     run = mlir_lens("opt", plugged(my_folder, SYNTAX.replace(old, new), TEXT), "--trust")
     assert (len(re.findall(r'"my\.(mask|repeat)"', run.output)), run.errors.count("failed")) == (1, 1)
     assert mlir_lens("opt", plugged(my_folder, SYNTAX, run.output), "--trust").output == wanted
+
+
+def test_a_directive_reads_dimensions(my_folder):
+    code = """
+@dialect.parses("my.Steps")
+def parse_steps(p):
+    strides = [size or -1 for size in p.dimensions(ends_in_x=True)]
+    p.type()
+    rows, columns = p.dimensions()
+    return rows * columns, False, strides
+
+@dialect.prints("my.Steps")
+def print_steps(count, fast, strides):
+    yield from (f"{each}x".replace("-1", "?") for each in api.value_of(strides))
+    yield f"f32 1x{api.value_of(count)}"
+"""
+    run = mlir_lens("opt", plugged(my_folder, code, "my.step 4x?xf32 0x8\nmy.step f32 2x3\n"), "--trust")
+    assert ("my.step 4x?xf32 1x0\n  my.step f32 1x6\n" in run.output, run.errors) == (True, "")

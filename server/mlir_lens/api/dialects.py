@@ -8,11 +8,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from mlir_lens.api.meanings import MeaningMethods
-from mlir_lens.api.results import Decorator, checked, each_of, optional
+from mlir_lens.api.results import Decorator, checked, each_of, full_names, optional
 from mlir_lens.api.rewriting import RewritingMethods
 from mlir_lens.api.syntax import SyntaxMethods
 from mlir_lens.checks.gpu.hazards import Hazard, PatternRepair
-from mlir_lens.document.plugins.answering import EVERYTHING
 from mlir_lens.document.plugins.source_view import SourceView, StatedTypes, TypeTexts
 from mlir_lens.document.plugins.stated import Stated
 from mlir_lens.document.plugins.warnings import PluginWarning
@@ -82,7 +81,7 @@ class Dialect(RewritingMethods, SyntaxMethods, MeaningMethods):
         include: Sequence[str | os.PathLike[str]] = (),
     ) -> None:
         """Messages call it `name`. `tablegen` and `include` add to the settings of those names."""
-        self.name = name
+        self.name = checked(name, str)
         self._plugin = Plugin(name, _whole_paths(tablegen), _whole_paths(include))
 
     def verifies(self, name: str, /, *names: str) -> Decorator[Callable[[Operation], Iterable[str]]]:
@@ -91,7 +90,7 @@ class Dialect(RewritingMethods, SyntaxMethods, MeaningMethods):
         def adapted(rule: Callable[..., Iterable[str]]) -> Callable[..., Iterator[str]]:
             return lambda op: iter(list(islice(each_of(rule(op), str), 1)))
 
-        return self._answers(Rule, (name, *names), adapted, iter(()), Unknowable)
+        return self._answers(Rule, full_names(name, *names), adapted, iter(()), Unknowable)
 
     def warns(self, *names: str) -> Decorator[Callable[[Operation, SourceView], Iterable[Finding]]]:
         """Here and in the next three, a name may be a dialect's, and with no name it is for every op."""
@@ -133,14 +132,15 @@ class Dialect(RewritingMethods, SyntaxMethods, MeaningMethods):
 
     def describes_types(self, function: _TypeHelp) -> _TypeHelp:
         """Markdown for the hover on a type, and on a value of it."""
-        self._plugin.implements(TypeHelp, EVERYTHING)(self._plugin.guarded(optional(function, str), None))
-        return function
+        add: Decorator[_TypeHelp] = self._answers(TypeHelp, (), partial(optional, expected=str))
+        return add(function)
 
     def describes_attributes(self, function: _AttributeHelp) -> _AttributeHelp:
-        self._plugin.implements(AttributeHelp, EVERYTHING)(self._plugin.guarded(optional(function, str), None))
-        return function
+        """Markdown for the hover on an attribute."""
+        add: Decorator[_AttributeHelp] = self._answers(AttributeHelp, (), partial(optional, expected=str))
+        return add(function)
 
     def lays_out(self, function: _LayoutOf) -> _LayoutOf:
         """For Show Layout and `mlir-lens layout`. It may raise `Refusal` to say why a type of its own has none."""
-        self._plugin.implements(LayoutOf, EVERYTHING)(self._plugin.guarded(optional(function, Layout), None, Refusal))
-        return function
+        add: Decorator[_LayoutOf] = self._answers(LayoutOf, (), partial(optional, expected=Layout), None, Refusal)
+        return add(function)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from mlir_lens import ir
 from mlir_lens.api.parsers import Parsed, Parser, as_type, context_read_with
+from mlir_lens.api.reading_back import TrialPrinter, require_same_op, require_same_values
 from mlir_lens.api.results import checked
 from mlir_lens.catalog.schema import Element, Parameter
 from mlir_lens.catalog.vocabulary import DENSE_ARRAY_ELEMENTS
@@ -24,6 +25,7 @@ Piece = str | Value | Type | Attribute | Region | Block
 
 _Convert = Callable[[Parser, object], Any]
 _PLAIN: dict[str, type] = {"integer": int, "boolean": bool, "string": str}
+_MOST_PROVEN = 4096
 
 
 def _listed(given: object) -> Sequence[object]:
@@ -128,7 +130,7 @@ class DirectiveParser(NamedTuple):
                 raise ValueError("it drops an operand, argument, region or successor that it has read")
             return stored
 
-        guarded = self.plugin.guarded(read, None, ParseError)
+        guarded = self.plugin.guarded(read, None, ParseError, theirs=self.function)
 
         def parse(reader: Reader, *inputs: object) -> tuple[Any, ...]:
             if (stored := guarded(Parser(reader), *inputs)) is None:
@@ -147,13 +149,22 @@ class DirectiveParser(NamedTuple):
         parameters = {f"${each['name']}": each for each in definition.parameters}
         read = self._reading([_for_parameter(definition, parameters[each]) for each in filter(_is_read, arguments)])
 
+        reads_back = self.plugin.guarded(require_same_values, False, theirs=self.function)
+        proven: set[object] = set()  # or each level of a nested type would double the work
+
         def parse(reader: Reader, *inputs: object) -> tuple[Any, ...]:
             stored = read(reader, *inputs)
             own, others = iter(stored), iter(inputs)
             try:
-                spell(str, *[next(own if _is_read(each) else others) for each in arguments])
+                text = spell(str, *[next(own if _is_read(each) else others) for each in arguments])
             except Unknowable:
                 raise reader.unreadable() from None
+            if (key := (text, stored, inputs)) not in proven:
+                if reads_back(text, stored, reader, lambda again: read(again, *inputs)) is False:
+                    raise reader.unreadable()
+                if len(proven) >= _MOST_PROVEN:
+                    proven.clear()
+                proven.add(key)
             return stored
 
         return parse
@@ -198,10 +209,13 @@ class DirectivePrinter(NamedTuple):
         return pieces
 
     def for_op(self, arguments: Sequence[Element]) -> Callable[..., None]:
-        guarded = self.plugin.guarded(self._of_op, None)
+        guarded = self.plugin.guarded(self._of_op, None, theirs=self.function)
+        reads_back = self.plugin.guarded(require_same_op, False, Unprintable, theirs=self.function)
 
         def write(p: Printer, op: Operation, *values: object) -> None:
             if (pieces := guarded(op, arguments, values)) is None:
+                raise Unprintable
+            if not isinstance(p, TrialPrinter) and reads_back(op) is False:
                 raise Unprintable
             for piece in pieces:
                 if isinstance(piece, Region):
@@ -221,7 +235,9 @@ class DirectivePrinter(NamedTuple):
         return write
 
     def for_body(self) -> Callable[..., str]:
-        guarded = self.plugin.guarded(lambda *values: _pieces(self.function(*values), str, Type, Attribute), None)
+        guarded = self.plugin.guarded(
+            lambda *values: _pieces(self.function(*values), str, Type, Attribute), None, theirs=self.function
+        )
 
         def spell(show: Show, *values: object) -> str:
             if (pieces := guarded(*values)) is None:

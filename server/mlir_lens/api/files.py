@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mlir_lens.api.programs import Diagnostic, workspace_for
+from mlir_lens.api.programs import Diagnostic, own_work, workspace_for
 from mlir_lens.files import LEADS_OUTSIDE, files_named, leads_out_of, write_whole
-from mlir_lens.interpreter import deep_recursion
 from mlir_lens.passes.plugins.builder import Pattern
 from mlir_lens.syntax.limits import MAX_TEXT
 from mlir_lens.text.diagnostics import Severity
@@ -111,7 +110,7 @@ class _Run:
         self.report.texts[name] = text
 
 
-@deep_recursion()
+@own_work()
 def rewrite(
     paths: _Path | Iterable[_Path],
     patterns: Mapping[str, Pattern],

@@ -1,14 +1,14 @@
 """The methods of `Dialect` that tell the analyses and the simulator what an op does."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import partial, wraps
 from typing import Any, Literal, Protocol, TypeVar
 
 from mlir_lens.analysis.intervals import width_of
 from mlir_lens.api import deeds, integers
 from mlir_lens.api.deeds import Atomic, Load, Loop, Store, View
 from mlir_lens.api.integers import Integer
-from mlir_lens.api.results import Answering, Decorator, checked
+from mlir_lens.api.results import Answering, Decorator, checked, full_names
 from mlir_lens.interfaces import loops, memory, threads
 from mlir_lens.interfaces.branches import Carried, CarriedValues
 from mlir_lens.interfaces.formulas import Calculates, formula_of
@@ -109,15 +109,15 @@ def _carried(op: Operation) -> Carried:
 
 
 class MeaningMethods(Answering):
-    def _states(self, names: Sequence[str], fit: _Fit, *answers: _Answer) -> Decorator[_Function]:
+    def _states(self, names: Sequence[str], fit: _Fit, *answers: _Answer) -> Callable[[_Function], _Function]:
         """Each of the `answers` is a hook and what makes its answer of the op and the deed. A fault gives None."""
-        plugin, keys = self._plugin, [checked(name, str) for name in names]
+        plugin, keys = self._plugin, full_names(*names)
 
         def answering(function: _Function, derive: Callable[..., object]) -> Callable[..., object]:
-            return plugin.guarded(lambda op, *more: derive(op, fit(function, op), *more), None)
+            return plugin.guarded(lambda op, *more: derive(op, fit(function, op), *more), None, theirs=function)
 
         def add(function: _Function) -> _Function:
-            plugin.implements(Does, *keys)(Function(plugin.name, partial(fit, function)))
+            plugin.implements(Does, *keys)(Function(plugin.name, wraps(function)(partial(fit, function))))
             for hook, derive in answers:
                 plugin.implements(hook, *keys)(answering(function, derive))
             return function
@@ -139,12 +139,12 @@ class MeaningMethods(Answering):
         self, name: str, /, *names: str
     ) -> Decorator[Callable[[Operation], Literal["workgroup", "subgroup", "lane", "operands"]]]:
         """The widest group of threads that agree on its results, or `operands` if it only computes them from those."""
-        self._plugin.implements(threads.Varies, *(checked(each, str) for each in (name, *names)))(_variation)
+        self._plugin.implements(threads.Varies, *full_names(name, *names))(_variation)
         return self._answers(
             _StatedVariation, (name, *names), lambda stated: lambda op: _one_of(_VARIATIONS, stated(op))
         )
 
-    def computes(self, name: str, /, *names: str) -> Decorator[_Computes]:
+    def computes(self, name: str, /, *names: str) -> Callable[[_Computes], _Computes]:
         """The function takes the op and an `Integer` for each operand, and returns its one result."""
         self._plugin.implements(threads.Varies, name, *names)(_variation)
         answer = Calculates, lambda op, calculation: calculation.formula
@@ -175,12 +175,12 @@ class MeaningMethods(Answering):
             (name, *names), lambda function, op: Branching(deeds.condition_of(op, function(op))), answer
         )
 
-    def runs(self, name: str, /, *names: str) -> Decorator[_Function]:
+    def runs(self, name: str, /, *names: str) -> Callable[[_Function], _Function]:
         """For the simulator. The function takes the op and its operands, and returns its results.
 
         Each is a NumPy array with an entry for each thread, or a `Buffer`. It may raise `Refusal` to stop the run.
         """
-        keys = [checked(each, str) for each in (name, *names)]
+        keys = full_names(name, *names)
 
         def add(function: _Function) -> _Function:
             self._plugin.implements(RunsBy, *keys)(Function(self._plugin.name, function))

@@ -9,12 +9,13 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn, TypeVar
 
 from mlir_lens.api.results import checked
-from mlir_lens.ir import Attribute, Type
+from mlir_lens.ir import DYNAMIC, Attribute, Type
 from mlir_lens.passes.plugins.plain_values import type_in
 from mlir_lens.syntax.context import Context
 from mlir_lens.syntax.grammars.cursor import KEYWORD, ParseError
 from mlir_lens.syntax.grammars.op_parser import Argument, Mention, OpParser, RegionSyntax, Use
 from mlir_lens.syntax.grammars.reader import Reader
+from mlir_lens.syntax.grammars.type_grammar import parse_dimensions
 
 _Item = TypeVar("_Item")
 
@@ -128,6 +129,11 @@ class Parser:
 
     def integer(self) -> int:
         return self._read(self._p.integer)
+
+    def dimensions(self, *, ends_in_x: bool = False) -> list[int | None]:
+        """`4x?x8`, with None for `?`. With `ends_in_x` it reads `4x?x`, as before the type of an element."""
+        sizes = self._read(lambda: parse_dimensions(self._p, trailing_x=ends_in_x))
+        return [None if size == DYNAMIC else size for size in sizes]
 
     def string(self) -> str:
         return self._read(self._p.string)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,6 +13,7 @@ from mlir_lens.document import Chunk, problems, programs
 from mlir_lens.interpreter import deep_recursion
 from mlir_lens.ir import Operation
 from mlir_lens.ir.cloning import Cloner
+from mlir_lens.ir.plugins import changing_ir
 from mlir_lens.passes import pipeline, registry
 from mlir_lens.passes.invocations import invocations_in_flags
 from mlir_lens.project import Project
@@ -23,6 +25,13 @@ from mlir_lens.text.words import split_words
 from mlir_lens.trust import Trust
 from mlir_lens.workspace import ChosenRelease, File, Origin, Preferences, Workspace
 from mlir_lens.workspace.given_text import plain
+
+
+@contextmanager
+def own_work() -> Iterator[None]:
+    """Around each call from a script or a plug-in."""
+    with deep_recursion(), changing_ir():
+        yield
 
 
 @dataclass(frozen=True)
@@ -90,7 +99,7 @@ class Program:
         """The `builtin.module`: the text's own if it is a single module, else one made around its ops."""
         self._source = source
 
-    @deep_recursion()
+    @own_work()
     def verify(self) -> None:
         """Raises `VerificationError`. What `run` gives is verified already."""
         self._source.raise_any(VerificationError, programs.verification_errors(self._source.chunk))
@@ -99,13 +108,13 @@ class Program:
         """The root and every op inside it, in text order; given `names`, only the ops that have one of them."""
         return (op for op in self.root.walk() if not names or op.name in names)
 
-    @deep_recursion()
+    @own_work()
     def position(self, op: Operation) -> tuple[int, int]:
         """The line and column in the parsed text of `op`, or of the op that it was lowered from."""
         place = self._source.placed(problems.span_of(op).start, "")
         return place.line, place.column
 
-    @deep_recursion()
+    @own_work()
     def run(self, passes: str, *, trust: bool = False) -> Program:
         """The program after `passes`: mlir-opt's flags (`--cse`) or a pipeline (`builtin.module(cse)`).
 
@@ -120,7 +129,7 @@ class Program:
         source.raise_any(PassError, file.run_passes(steps, root, source.chunk))
         return Program(root, source)
 
-    @deep_recursion()
+    @own_work()
     def to_text(self, *, generic: bool = False, aliases: bool = True) -> str:
         """As `mlir-lens opt` prints it. A program that is not valid is printed in generic form."""
         is_generic = generic or any(programs.verification_errors(self._source.chunk))
@@ -174,7 +183,7 @@ def _read_bytes(file: File, content: bytes) -> None:
         raise ParseError(str(problem), [problem]) from None
 
 
-@deep_recursion()
+@own_work()
 def parse(
     text: str | bytes,
     *,

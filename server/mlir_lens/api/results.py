@@ -1,5 +1,6 @@
 """Guards a plug-in's functions, and checks the classes of their results."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -11,11 +12,23 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Class = TypeVar("_Class")
 Decorator = Callable[[_Function], _Function]
 
+_FULL_NAME = re.compile(r"\w+\.[\w.$]+")
+
 
 def checked(value: object, expected: type[_Class]) -> _Class:
     if not isinstance(value, expected):
         raise TypeError(f"it gave {type(value).__name__} where {expected.__name__} is needed")
     return value
+
+
+def full_name(name: object, example: str = "toy.pop") -> str:
+    if not _FULL_NAME.fullmatch(checked(name, str)):
+        raise ValueError(f"{name!r} is no full name, such as {example!r}")
+    return str(name)
+
+
+def full_names(*names: object) -> list[str]:
+    return [full_name(name) for name in names]
 
 
 def optional(function: Callable[..., object], expected: type[_Class]) -> Callable[..., _Class | None]:
@@ -45,7 +58,8 @@ class Answering:
         keys = [checked(name, str) for name in names] or [EVERYTHING]
 
         def add(function: _Function) -> _Function:
-            self._plugin.implements(hook, *keys)(self._plugin.guarded(adapted(function), substitute, *passed))
+            guarded = self._plugin.guarded(adapted(function), substitute, *passed, theirs=function)
+            self._plugin.implements(hook, *keys)(guarded)
             return function
 
         return add

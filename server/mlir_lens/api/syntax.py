@@ -1,11 +1,10 @@
 """The methods of `Dialect` that give the syntax which TableGen leaves to C++."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from mlir_lens.api.directives import DirectiveParser, DirectivePrinter, Piece
-from mlir_lens.api.results import Answering, checked
+from mlir_lens.api.results import Answering, checked, full_name, full_names
 from mlir_lens.catalog.assembly_format import elements_of
 from mlir_lens.ir import Operation, Type, Unknowable, Value
 from mlir_lens.passes.patterns import Refusal
@@ -20,14 +19,6 @@ from mlir_lens.verifier.rules import Rule
 _Parses = TypeVar("_Parses", bound=Callable[..., object])
 _Prints = TypeVar("_Prints", bound=Callable[..., Iterable[Piece]])
 _Infers = Callable[[Operation], Sequence[Type | str]]
-
-_FULL_NAME = re.compile(r"\w+\.[\w.$]+")
-
-
-def _full(name: object, example: str) -> str:
-    if not _FULL_NAME.fullmatch(checked(name, str)):
-        raise ValueError(f"{name!r} is no full name, such as {example!r}")
-    return str(name)
 
 
 def _inferred(infer: _Infers, op: Operation) -> list[Type]:
@@ -48,7 +39,7 @@ def _inferred(infer: _Infers, op: Operation) -> list[Type]:
 class SyntaxMethods(Answering):
     def formats(self, name: str, format: str) -> None:
         """An `assemblyFormat` for an op, a `!type` or an `#attribute` of your `.td` files. It is no decorator."""
-        _full(name[1:] if checked(name, str)[:1] in ("!", "#") else name, "toy.thin")
+        full_name(name[1:] if checked(name, str)[:1] in ("!", "#") else name, "toy.thin")
         self._plugin.implements(GivenFormat, name)(Format(elements_of(checked(format, str)), self._plugin))
 
     def parses(self, directive: str) -> Callable[[_Parses], _Parses]:
@@ -56,7 +47,7 @@ class SyntaxMethods(Answering):
 
         The function takes a `Parser` and the `ref` arguments, and returns a value for each other argument.
         """
-        name = _full(directive, "toy.Pattern")
+        name = full_name(directive, "toy.Pattern")
 
         def add(function: _Parses) -> _Parses:
             parser = DirectiveParser(self._plugin, function)
@@ -68,7 +59,7 @@ class SyntaxMethods(Answering):
 
     def prints(self, directive: str) -> Callable[[_Prints], _Prints]:
         """The function takes every argument, and yields texts, types, attributes, values, regions and blocks."""
-        name = _full(directive, "toy.Pattern")
+        name = full_name(directive, "toy.Pattern")
 
         def add(function: _Prints) -> _Prints:
             printer = DirectivePrinter(self._plugin, function)
@@ -83,10 +74,11 @@ class SyntaxMethods(Answering):
 
         It may raise `Refusal`, whose reason is the op's error.
         """
-        keys = [_full(each, "toy.pop") for each in (name, *names)]
-        guarded = self._plugin.guarded(_inferred, None, Refusal)
+        keys = full_names(name, *names)
 
         def add(function: _Infers) -> _Infers:
+            guarded = self._plugin.guarded(_inferred, None, Refusal, theirs=function)
+
             @self._plugin.implements(ResultTypes, *keys)
             def infer(op: Operation) -> list[Type]:
                 try:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mlir_lens.cli.opening import add_release, add_trust, workspace_for
 from mlir_lens.ir.plugins import Plugin
+from mlir_lens.passes.plugins.declared import passes_in
 from mlir_lens.project.context import ProjectContext
 from mlir_lens.project.coverage import Coverage, coverage_of
 from mlir_lens.project.plugins import Installed, Script
@@ -82,4 +83,6 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
             print(line)
     if context.plugins:
         print(f"\nplug-ins: {', '.join(map(_named, context.plugins))}")
+        for name, found in sorted(passes_in(context).items()):
+            print(f"  --{name:36} {found.summary}".rstrip())
     return int(bool(project.problems or workspace.faults))

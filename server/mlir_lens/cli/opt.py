@@ -20,7 +20,7 @@ def _passes_help() -> str:
     lines = [
         "Any other flag names a pass, as in mlir-opt: --NAME, --NAME='OPTION=VALUE ...' or --pass-pipeline=PIPELINE."
     ]
-    lines += ["", "    Passes:"]
+    lines += ["    `mlir-lens dialects --trust` lists the passes of plug-ins.", "", "    Passes:"]
     for name, found in sorted(all_passes().items()):
         lines.append(f"      --{name:36} {found.summary}")
         options = "options: " + ", ".join(found.option_types) if found.option_types else ""

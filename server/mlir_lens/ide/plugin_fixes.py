@@ -15,7 +15,7 @@ from mlir_lens.document.rewriting.attempts import CannotRewrite
 from mlir_lens.document.rewriting.draft import outermost_below_modules
 from mlir_lens.document.rewriting.patterns import TextRewrite
 from mlir_lens.ir import Operation, Value
-from mlir_lens.ir.plugins import PluginFault, cause_of
+from mlir_lens.ir.plugins import PluginFault, PrintingAside, cause_of
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.plugins.journal import Journal
 from mlir_lens.syntax.tree.items import OpItem
@@ -48,12 +48,13 @@ class PluginFix:
         """In the document's offsets. Raises `CannotRewrite`."""
         text = TextRewrite(self.chunk, [self.hazard.op])
         try:
-            text.applier.apply(self.repair.pattern, text.draft.copy_of(self.hazard.op))
+            with PrintingAside():
+                text.applier.apply(self.repair.pattern, text.draft.copy_of(self.hazard.op))
         except Refusal as refusal:
             raise CannotRewrite(refusal.reason or "it does not apply", self.diagnostic.span) from None
         except (Exception, SystemExit) as error:
-            self.repair.plugin.failed(error)
-            reason = f"the plug-in '{self.repair.plugin.name}' failed: {cause_of(error)}"
+            self.repair.plugin.failed(error, self.repair.pattern)
+            reason = f"the plug-in '{self.repair.plugin.name}' failed: {cause_of(error, self.repair.pattern)}"
             raise CannotRewrite(reason, self.diagnostic.span) from None
         return text.edits(self.document.buffer.newline, is_thorough=False)
 
@@ -115,12 +116,13 @@ def _together(fixes: Sequence[PluginFix]) -> tuple[list[Edit], list[PluginFix]]:
         if not touched.isdisjoint(premises):
             continue
         try:
-            journal = text.applier.apply(fix.repair.pattern, text.draft.copy_of(fix.hazard.op))
+            with PrintingAside():
+                journal = text.applier.apply(fix.repair.pattern, text.draft.copy_of(fix.hazard.op))
         except Refusal:
             continue
         except (Exception, SystemExit) as error:
             if not made:  # otherwise it may only be out of date
-                fix.repair.plugin.failed(error)
+                fix.repair.plugin.failed(error, fix.repair.pattern)
             continue
         if journal:
             touched.update(journal.erased, journal.survivors(), [text.draft.copy_of(fix.hazard.op)])

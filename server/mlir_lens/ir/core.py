@@ -16,7 +16,7 @@ from mlir_lens.ir.attributes import ArrayAttr, DenseArrayAttr, IntegerAttr, Stri
 from mlir_lens.ir.interning import Attribute, Type
 from mlir_lens.ir.kinds import NO_ATTRIBUTES, OPERAND_SEGMENTS, RESULT_SEGMENTS, OpKind
 from mlir_lens.ir.locations import Location
-from mlir_lens.ir.tracking import READS, Unknowable, record
+from mlir_lens.ir.tracking import ONLOOKERS, READS, Unknowable, record, require_no_onlooker
 from mlir_lens.ir.types import UNKNOWN
 
 _log = logging.getLogger(__name__)
@@ -320,6 +320,8 @@ class Operation:
     # Changes
 
     def set_operands(self, operands: Iterable[Value]) -> None:
+        if ONLOOKERS and self.operands:
+            require_no_onlooker()
         old, self.operands = self.operands, tuple(operands)
         if not old:
             for operand in self.operands:
@@ -344,6 +346,8 @@ class Operation:
 
     def set_attribute(self, name: str, value: Attribute | None) -> None:
         """None removes it."""
+        if ONLOOKERS:
+            require_no_onlooker()
         region = self.block.region if self.block and name == "sym_name" else None
         if region:
             region._forget_symbol(self)
@@ -355,6 +359,8 @@ class Operation:
     def detach(self) -> None:
         if (block := self.block) is None:
             return
+        if ONLOOKERS:
+            require_no_onlooker()
         if self.raw_previous:
             self.raw_previous.raw_next = self.raw_next
         else:

@@ -1,15 +1,19 @@
 """Answers from code that is not ours. A fault in one costs its own result, and the plug-in is named once."""
 
+import inspect
 import logging
+import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from threading import get_ident
 from typing import NamedTuple, ParamSpec, TypeVar
 
+from mlir_lens.ir.core import Operation
 from mlir_lens.ir.hooks import Answers
-from mlir_lens.ir.tracking import Unknowable
+from mlir_lens.ir.tracking import ONLOOKERS, READ_ONLY, Unknowable
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
@@ -17,6 +21,10 @@ _Substitute = TypeVar("_Substitute")
 
 _LONGEST_CAUSE = 300
 _PACKAGE = Path(__file__).parent.parent
+
+
+class Complaint(Exception):
+    """Ours, about what a plug-in has done. Its words say it all."""
 
 
 class PluginFault(NamedTuple):
@@ -38,14 +46,67 @@ def collecting_faults() -> Iterator[list[PluginFault]]:
         _collected.reset(token)
 
 
-def cause_of(error: BaseException) -> str:
-    """On one line, with the last place outside our own package."""
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [each for each in frames if _PACKAGE not in Path(each.filename).parents and each.filename[:1] != "<"]
-    said = " ".join(traceback.format_exception_only(error)[-1].split())[:_LONGEST_CAUSE]
+def _is_foreign(file: str) -> bool:
+    return _PACKAGE not in Path(file).parents and file[:1] != "<"
+
+
+def cause_of(error: BaseException, function: Callable[..., object] | None = None) -> str:
+    """On one line, with the last place in the file of the `function` to blame, or else outside our own package."""
+    code = function and getattr(inspect.unwrap(function), "__code__", None)
+    theirs = [
+        each
+        for each in traceback.extract_tb(error.__traceback__)
+        if (each.filename == code.co_filename if code else _is_foreign(each.filename))
+    ]
+    said = str(error) if isinstance(error, Complaint) else traceback.format_exception_only(error)[-1]
+    said = " ".join(said.removeprefix(f"{type(error).__module__}.").split())[:_LONGEST_CAUSE]
     if isinstance(error, SyntaxError) and error.filename:
         return f"{said} ({error.filename}:{error.lineno})"
-    return f"{said} ({theirs[-1].filename}:{theirs[-1].lineno})" if theirs else said
+    if theirs:
+        return f"{said} ({theirs[-1].filename}:{theirs[-1].lineno})"
+    return f"{said} ({code.co_name}, at {code.co_filename}:{code.co_firstlineno})" if code else said
+
+
+class OnlyLooking:
+    """Around code that is given an op. To change IR raises `TypeError`, and changes nothing."""
+
+    def __init__(self, op: Operation) -> None:
+        self._attributes = op.attributes
+
+    def __enter__(self) -> None:
+        self._before, self._was_looking = dict(self._attributes), get_ident() in ONLOOKERS
+        ONLOOKERS.add(get_ident())
+
+    def __exit__(self, *raised: object) -> None:
+        if not self._was_looking:
+            ONLOOKERS.discard(get_ident())
+        if isinstance(self._attributes, dict) and self._attributes != self._before:  # other ops share the dict
+            self._attributes.clear()
+            self._attributes.update(self._before)
+            raise TypeError(READ_ONLY)
+
+
+@contextmanager
+def changing_ir() -> Iterator[None]:
+    """For our own code, where such code calls it."""
+    was_looking = get_ident() in ONLOOKERS
+    ONLOOKERS.discard(get_ident())
+    try:
+        yield
+    finally:
+        if was_looking:
+            ONLOOKERS.add(get_ident())
+
+
+class PrintingAside:
+    """What a plug-in prints must not get into a command's result. Unlike `redirect_stdout`, threads may overlap."""
+
+    def __enter__(self) -> None:
+        self._output, sys.stdout = sys.stdout, sys.stderr
+
+    def __exit__(self, *raised: object) -> None:
+        if self._output is not sys.stderr:
+            sys.stdout = self._output
 
 
 def _log_fault(fault: PluginFault) -> None:
@@ -69,25 +130,37 @@ class Plugin(Answers):
             collected = _collected.get()
             (self.on_fault if collected is None else collected.append)(fault)
 
-    def failed(self, error: BaseException) -> None:
+    def failed(self, error: BaseException, function: Callable[..., object] | None = None) -> None:
         if not self._is_named:
-            message = f"the plug-in '{self.name}' failed, so some of its results are missing: {cause_of(error)}"
+            cause = cause_of(error, function)
+            message = f"the plug-in '{self.name}' failed, so some of its results are missing: {cause}"
             self.report(PluginFault(self.name, message))
 
     def guarded(
-        self, function: Callable[_Parameters, _Result], substitute: _Substitute, *answers: type[Exception]
+        self,
+        function: Callable[_Parameters, _Result],
+        substitute: _Substitute,
+        *answers: type[Exception],
+        theirs: Callable[..., object],
     ) -> Callable[_Parameters, _Result | _Substitute]:
-        """It gives `substitute` where `function` raises, unless the exception is among the `answers`."""
+        """It gives `substitute` where `function` raises, unless the exception is among the `answers`.
+
+        `function` calls `theirs`, and checks the result.
+        """
 
         def call(*arguments: _Parameters.args, **named: _Parameters.kwargs) -> _Result | _Substitute:
             try:
-                return function(*arguments, **named)
+                with PrintingAside():
+                    if not (arguments and isinstance(op := arguments[0], Operation)):
+                        return function(*arguments, **named)
+                    with OnlyLooking(op):
+                        return function(*arguments, **named)
             except answers:
                 raise
             except Unknowable:
                 return substitute
             except (Exception, SystemExit) as error:
-                self.failed(error)
+                self.failed(error, theirs)
                 return substitute
 
         return call

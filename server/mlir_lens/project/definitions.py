@@ -55,7 +55,9 @@ def _typed_parts(element: Element) -> set[str]:
     return {name for inner in element for name in _typed_parts(inner)}
 
 
-class _Rehearsal(Printer):
+class Rehearsal(Printer):
+    """It leaves out what is in regions."""
+
     def region(
         self, region: Region, *, entry_arguments: bool = True, terminators: bool = True, empty_entry: bool = False
     ) -> None:
@@ -126,8 +128,8 @@ class OwnOp(OpDefinition):
         def write_if_possible(p: Printer, op: Operation) -> None:
             """Whatever may refuse does so before a region is written, since that cannot be taken back."""
             self._require_inferred_types(op)
-            if op.regions:
-                write(_Rehearsal(SourceNaming()), op)
+            if op.regions and not isinstance(p, Rehearsal):
+                write(Rehearsal(SourceNaming()), op)
             write(p, op)
 
         return write_if_possible

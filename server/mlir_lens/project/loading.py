@@ -12,6 +12,7 @@ from mlir_lens.project import ChosenRelease, Origin, Project
 from mlir_lens.project.compiler import Compiler
 from mlir_lens.project.context import ProjectContext
 from mlir_lens.project.importing import import_sources, key_of, without_records_in
+from mlir_lens.project.misspellings import misspellings
 from mlir_lens.project.plugins import PluginOrigin, Script, installed_plugins, load_plugins
 from mlir_lens.project.programs import installed_includes, named_program, tblgens_on_path
 from mlir_lens.project.sources import Sources, database_of
@@ -39,12 +40,16 @@ def load_project(settings: Settings, trust: Trust, named: int | None, earlier: P
     own = settings.dialects if settings.file else DialectSettings(tablegen=())
     project = _with_dialects(base, root, own, tblgen, trust, told.number if told else named, earlier)
     return replace(
-        project,
+        _proofread(project),
         compiler=Compiler(opt, settings.compiler.timeout) if opt else None,
         withheld=[*(name for name, found in zip(names, programs, strict=True) if name and not found), *base.withheld],
         stamps={**project.stamps, **stamps},
         release=told,
     )
+
+
+def _proofread(project: Project) -> Project:
+    return replace(project, problems=[*project.problems, *misspellings(project.context)])
 
 
 def _with_plugins(root: Path, scripts: Sequence[str], trust: Trust, earlier: Project | None) -> Project:
@@ -115,4 +120,4 @@ def _with_dialects(
 def project_with(plugins: Sequence[Plugin]) -> Project:
     """Of a script, which names its plug-ins itself."""
     base = Project(upstream_with(plugins))
-    return _with_dialects(base, Path(), DialectSettings(tablegen=()), None, Trust(), None, None)
+    return _proofread(_with_dialects(base, Path(), DialectSettings(tablegen=()), None, Trust(), None, None))

@@ -102,7 +102,7 @@ class _Migration:
         if (key := self._key_for(op)) is None:
             return None
         pattern = self._patterns[key]
-        text.applier.require_an_end(pattern, op)
+        text.applier.require_an_end(op)
         try:
             journal = text.applier.apply(pattern, op)
         except Refusal as refusal:
@@ -110,7 +110,7 @@ class _Migration:
         except InvalidResultError as error:
             reason = self._error_of(op) or str(error)
         except Exception as error:
-            reason = self._error_of(op) or f"the pattern '{name_of(pattern)}' failed: {cause_of(error)}"
+            reason = self._error_of(op) or f"the pattern '{name_of(pattern)}' failed: {cause_of(error, pattern)}"
         else:
             if journal:
                 self._left.pop(op.origin, None)

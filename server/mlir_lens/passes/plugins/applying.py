@@ -6,6 +6,7 @@ from functools import cached_property
 
 from mlir_lens.analysis.effects import must_run
 from mlir_lens.ir import Operation, Unknowable
+from mlir_lens.ir.plugins import Complaint, OnlyLooking
 from mlir_lens.passes.patterns import PassError, Refusal
 from mlir_lens.passes.plugins.builder import Builder, Pattern, Scope
 from mlir_lens.passes.plugins.journal import Journal
@@ -18,7 +19,7 @@ MOST_REWRITES = 1_000
 """Of one op of the text, and of all that comes of it."""
 
 
-class InvalidResultError(Exception):
+class InvalidResultError(Complaint):
     def __init__(self, message: str, op: Operation | None = None) -> None:
         super().__init__(message)
         self.op = op
@@ -35,36 +36,47 @@ class Applier:
         self.excused: set[Operation] = set()
         """They were not valid before, so a pattern that only passes them by is not to blame."""
         self._rewrites: Counter[object] = Counter()
+        self._growth: Counter[object] = Counter()
+        self._latest: dict[object, Pattern] = {}
 
     def apply(self, pattern: Pattern, op: Operation) -> Journal | None:
         """None where it does not apply. Where it raises, as a `Refusal` or anything else, nothing has changed."""
 
         def change(journal: Journal) -> None:
             build = Builder(self.scope, journal, op)
-            result = pattern(op, build)
+            with OnlyLooking(op):
+                result = pattern(op, build)
             own = self.scope.counterpart(result)
             if result is not None and own is not op and not (op.results and own in (op.result, op.results)):
                 build.replace(op, result)
 
         if journal := self._attempt(change):
             self._rewrites[op.origin] += 1
+            self._latest[op.origin] = pattern
+            self._growth.update(each.origin for each in journal.made)
+            self._growth.subtract(each.origin for each in journal.erased)
         return journal
 
     def run(self, function: Callable[[Operation, Builder], object], root: Operation) -> None:
         """The same for a whole pass."""
-        self._attempt(lambda journal: function(root, Builder(self.scope, journal, root, is_inside=True)))
 
-    def require_an_end(self, pattern: Pattern, op: Operation) -> None:
+        def change(journal: Journal) -> None:
+            with OnlyLooking(root):
+                function(root, Builder(self.scope, journal, root, is_inside=True))
+
+        self._attempt(change)
+
+    def require_an_end(self, op: Operation) -> None:
         """Raises `PassError` once the op's text has been rewritten too often."""
         count = self._rewrites[op.origin]
         if count > MOST_REWRITES and count > MOST_REWRITES + 10 * self._sizes[op.origin]:
             again = f"'{op.name}', or what came of it, has been rewritten {MOST_REWRITES:,} times"
-            raise PassError(op, f"the pattern '{name_of(pattern)}' never stops matching: {again}")
+            raise PassError(op, f"the pattern '{name_of(self._latest[op.origin])}' never stops matching: {again}")
 
     @cached_property
     def _sizes(self) -> Counter[object]:
         """Earlier passes may have made many ops of one."""
-        return Counter(op.origin for op in self.scope.root.walk())
+        return Counter(op.origin for op in self.scope.root.walk()) - self._growth
 
     def _attempt(self, change: Callable[[Journal], object]) -> Journal | None:
         journal = Journal()

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from mlir_lens.ir import UNKNOWN, Attribute, Block, Operation, Region, Type, Value
 from mlir_lens.ir.kinds import OPERAND_SEGMENTS, OpKind
+from mlir_lens.ir.plugins import changing_ir
 from mlir_lens.passes.builder import Operands
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.passes.plugins import parts
@@ -59,6 +60,7 @@ class Builder:
     def attribute(self, text: str) -> Attribute:
         return attribute_in(text, self._scope.context)
 
+    @changing_ir()
     def op(
         self,
         name: str,
@@ -112,6 +114,7 @@ class Builder:
         op, block = self._placed(op)
         return self._at(_Place(block, op.raw_next, op))
 
+    @changing_ir()
     def replace(self, op: Operation, replacement: Replacement) -> None:
         """Its users get the replacement, which must have the same types, and it is erased."""
         op, _ = self._placed(op)
@@ -122,10 +125,12 @@ class Builder:
         self._substitute(op.results, values, f"the results of '{op.name}'")
         self._journal.erase(op)
 
+    @changing_ir()
     def erase(self, op: Operation) -> None:
         """By the time that the pattern returns, nothing may use its results."""
         self._journal.erase(self._placed(op)[0])
 
+    @changing_ir()
     def change(
         self, op: Operation, *, operands: Operands | None = None, attributes: Mapping[str, Any] | None = None
     ) -> None:
@@ -138,6 +143,7 @@ class Builder:
         if tuple(values) != op.operands or stored != {**op.kind.defaults, **op.attributes}:
             self._journal.change(op, values, stored)
 
+    @changing_ir()
     def inline(self, region: Region, arguments: Sequence[Value] = ()) -> list[Value]:
         """Moves the ops of a region's one block here, without the terminator. Returns the operands of that."""
         region, place = self._own_region(region), self._here()

@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import partial, wraps
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlir_lens.ir import Operation
@@ -49,7 +49,8 @@ class PatternTable:
 
 
 def _answers(context: Context, wanted: Hook[Any]) -> Iterator[tuple[str, Any]]:
-    for plugin in context.plugins:
+    """Those of a later plug-in come first."""
+    for plugin in context.plugins[::-1]:
         for (hook, name), answers in plugin.by_name.items():
             yield from ((name, answer) for _, answer in answers if hook is wanted)
 
@@ -61,7 +62,7 @@ def lowerings_in(context: Context, pass_name: str | None = None) -> PatternTable
 
 def checked_pass_name(name: str) -> str:
     if not _PASS_NAME.fullmatch(name):
-        raise ValueError(f"the name of the pass {name!r} may have only letters, digits and dashes")
+        raise ValueError(f"{name!r} is no name for a pass, which is a letter and then more letters, digits or dashes")
     return name
 
 
@@ -90,11 +91,13 @@ def _options_of(function: Callable[..., object]) -> type:
 
 def pass_of(function: Callable[..., object], plugin: Plugin, name: str, anchor: str | None) -> Pass:
     """Its keyword-only parameters are its options."""
+    if inspect.isgeneratorfunction(function):
+        raise TypeError(f"the pass '{name}' must not yield")
 
     def run(root: Operation, options: object) -> None:
         from mlir_lens.passes.plugins.running import run_function  # start-up time counts
 
-        run_function(partial(function, **vars(options)), plugin, name, root)
+        run_function(wraps(function)(partial(function, **vars(options))), plugin, name, root)
 
     return Pass(name, summary_of(function), anchor, _options_of(function), run)
 
@@ -102,4 +105,5 @@ def pass_of(function: Callable[..., object], plugin: Plugin, name: str, anchor: 
 @memoized()
 def passes_in(context: Context) -> Mapping[str, Pass]:
     names = dict.fromkeys(each.pass_name for _, each in _answers(context, Rewrites) if each.pass_name != CANONICALIZE)
-    return {name: _pass_of_patterns(context, name) for name in names} | dict(_answers(context, WholePass))
+    whole = dict(reversed(list(_answers(context, WholePass))))
+    return {name: _pass_of_patterns(context, name) for name in names} | whole

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mlir_lens.ir import Operation
 from mlir_lens.ir.kinds import OpKind
-from mlir_lens.ir.plugins import Plugin, cause_of
+from mlir_lens.ir.plugins import Plugin, PrintingAside, cause_of
 from mlir_lens.passes.patterns import Kept, PassError, Patterns, Refusal
 from mlir_lens.passes.plugins.applying import Applier, rewrite_each
 from mlir_lens.passes.plugins.builder import Builder, Scope
@@ -24,13 +24,15 @@ def context_around(op: Operation) -> Context:
 
 
 @contextmanager
-def _blaming(plugin: Plugin, op: Operation) -> Iterator[None]:
+def _blaming(plugin: Plugin, function: Callable[..., object], op: Operation) -> Iterator[None]:
     try:
-        yield
+        with PrintingAside():
+            yield
     except Refusal:
         raise
     except (Exception, SystemExit) as error:
-        raise PassError(op, f"the plug-in '{plugin.name}' failed on '{op.name}': {cause_of(error)}") from None
+        cause = cause_of(error, function)
+        raise PassError(op, f"the plug-in '{plugin.name}' failed on '{op.name}': {cause}") from None
 
 
 class Outcome(NamedTuple):
@@ -46,9 +48,9 @@ def apply_table(table: PatternTable, ops: Iterable[Operation], root: Operation) 
 
     def rewrite(op: Operation) -> Journal | None:
         for pattern in () if op.is_opaque else table.for_name(op.name):
-            applier.require_an_end(pattern.function, op)
+            applier.require_an_end(op)
             try:
-                with _blaming(pattern.plugin, op):
+                with _blaming(pattern.plugin, pattern.function, op):
                     journal = applier.apply(pattern.function, op)
             except Refusal as refusal:
                 journal, refusals[op] = None, refusals.get(op) or refusal.reason
@@ -73,7 +75,7 @@ def run_patterns(table: PatternTable, root: Operation) -> None:
 
 def run_function(function: Callable[[Operation, Builder], object], plugin: Plugin, name: str, root: Operation) -> None:
     try:
-        with _blaming(plugin, root):
+        with _blaming(plugin, function, root):
             Applier(Scope(root, context_around(root))).run(function, root)
     except Refusal as refusal:
         raise PassError(root, refusal.reason or f"{name} has failed") from None
@@ -92,8 +94,9 @@ class Canonicalizations(Patterns[Rewriter]):
         return [wraps(each.function)(partial(self._apply, each)) for each in self._table.for_name(kind.name)]
 
     def _apply(self, pattern: PluginPattern, op: Operation, build: Rewriter) -> Kept:
-        self._applier.require_an_end(pattern.function, op)
-        if not (journal := pattern.plugin.guarded(self._applier.apply, None, Refusal)(pattern.function, op)):
+        self._applier.require_an_end(op)
+        apply = pattern.plugin.guarded(self._applier.apply, None, Refusal, theirs=pattern.function)
+        if not (journal := apply(pattern.function, op)):
             raise Refusal
         build.made += journal.survivors()
         build.released += journal.released

@@ -3,6 +3,7 @@
 from mlir_lens.interfaces.running import Does, RunsBy
 from mlir_lens.interfaces.threads import Level
 from mlir_lens.ir import Operation
+from mlir_lens.ir.plugins import PrintingAside
 from mlir_lens.simulator.clock import Fence
 from mlir_lens.simulator.faults import Unsupported
 from mlir_lens.simulator.machine import Machine
@@ -18,12 +19,14 @@ class _Deeds(dict[Operation, list[object]]):
         self._machine = machine
 
     def __missing__(self, op: Operation) -> list[object]:
-        found = []
+        """Of two statements of one kind, the first counts, as it does for the analyses."""
+        found: dict[type, object] = {}
         for function in op.kind.hooks(Does):
-            with blaming(function, self._machine):
-                found.append(function.call(op))
-        self[op] = found
-        return found
+            with blaming(function, self._machine), PrintingAside():
+                deed = function.call(op)
+            found.setdefault(type(deed), deed)
+        self[op] = list(found.values())
+        return self[op]
 
 
 def _meet(machine: Machine, group: Level) -> None:

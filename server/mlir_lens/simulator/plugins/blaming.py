@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from mlir_lens.interfaces.running import Function
 from mlir_lens.ir import Unknowable
-from mlir_lens.ir.plugins import cause_of
+from mlir_lens.ir.plugins import OnlyLooking, cause_of
 from mlir_lens.passes.patterns import Refusal
 from mlir_lens.simulator.faults import Fault, Unsupported
 from mlir_lens.simulator.machine import Machine
@@ -18,7 +18,8 @@ OUR_OWN = (Fault, Unsupported, MemoryLimit, MemoryError)
 @contextmanager
 def blaming(function: Function, machine: Machine) -> Iterator[None]:
     try:
-        yield
+        with OnlyLooking(machine.op):
+            yield
     except OUR_OWN:
         raise
     except Refusal as refusal:
@@ -26,4 +27,4 @@ def blaming(function: Function, machine: Machine) -> Iterator[None]:
     except Unknowable as reason:
         raise Unsupported(str(reason) or "a part of it could not be read") from None
     except (Exception, SystemExit) as error:
-        raise Unsupported(f"the plug-in '{function.plugin}' failed: {cause_of(error)}") from None
+        raise Unsupported(f"the plug-in '{function.plugin}' failed: {cause_of(error, function.call)}") from None
