@@ -168,3 +168,16 @@ for each, id in ((dialect, "block_id"), (later, "thread_id")):
     file = plugged(my_folder, code, in_kernel("memref.store %x, %out[%t] : memref<64xf32>"))
     assert "62.0, 63.0]" in mlir_lens("run", file, "--trust").output
     assert "nvvm.read.ptx.sreg.tid.x" in mlir_lens("lower", file, "--trust", "--to", "nvvm").output
+
+
+def test_a_builder_ends_with_its_call(tmp_path):
+    kept = []
+
+    def erase_later(op, build):
+        kept.append((op, build))
+        if op.name == "arith.divf":
+            kept[0][1].erase(kept[0][0])
+
+    (file := tmp_path / "a.mlir").write_text(HALF)
+    assert "it uses the builder of an earlier call" in str(api.rewrite(file, {"arith": erase_later}))
+    assert str(api.rewrite(file, {"arith": lambda op, build: list(op.results)})).endswith("files changed: 0; left: 0")

@@ -47,7 +47,8 @@ class Applier:
             with OnlyLooking(op):
                 result = pattern(op, build)
             own = self.scope.counterpart(result)
-            if result is not None and own is not op and not (op.results and own in (op.result, op.results)):
+            stays = own is op or (op.results and own in (op.result, op.results, list(op.results)))
+            if result is not None and not stays:
                 build.replace(op, result)
 
         if journal := self._attempt(change):
@@ -95,6 +96,8 @@ class Applier:
             if isinstance(error, Unknowable):
                 raise Refusal(RESTS_ON_THE_UNKNOWN) from None
             raise
+        finally:
+            journal.is_closed = True
         return journal
 
     def _check(self, journal: Journal) -> None:

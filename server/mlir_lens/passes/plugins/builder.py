@@ -49,9 +49,15 @@ class Builder:
     """What a pattern or a pass changes IR with. It is given one, which lasts until it returns."""
 
     def __init__(self, scope: Scope, journal: Journal, op: Operation, *, is_inside: bool = False) -> None:
-        self._scope, self._journal, self._subject = scope, journal, op
+        self._scope, self._changes, self._subject = scope, journal, op
         block = next((region.blocks[0] for region in op.regions if region.blocks), None) if is_inside else op.block
         self._place = _Place(block, block.raw_first if is_inside else op, op) if block else None
+
+    @property
+    def _journal(self) -> Journal:
+        if self._changes.is_closed:
+            raise RuntimeError("it uses the builder of an earlier call")
+        return self._changes
 
     def type(self, text: str) -> Type:
         """Raises `ValueError` for a text that is no type. Aliases are not known here."""

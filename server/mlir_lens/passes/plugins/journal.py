@@ -22,6 +22,8 @@ class Journal:
         """Those whose end may have changed."""
         self.regions: list[Region] = []
         """New ones."""
+        self.is_closed = False
+        """Its pattern has returned, so nothing would check or undo a further change."""
         self._followers: dict[Operation, Operation | None] = {}
         self._undoings: list[Callable[[], object]] = []
 
