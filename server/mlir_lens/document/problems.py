@@ -186,6 +186,8 @@ def first_foreign_uses(chunk: Chunk) -> list[Foreign]:
     return sorted(first_foreign_use(chunk, dialect) for dialect in chunk.source.foreign)
 
 
-def foreign_hint(use: Foreign) -> Diagnostic:
-    message = f"the '{use.dialect}' dialect is not known, so its ops, types and attributes are not checked"
+def foreign_hint(use: Foreign, plugin: str | None) -> Diagnostic:
+    """`plugin` names one that has warnings for that dialect."""
+    effect = f"only the plug-in '{plugin}' checks it" if plugin else "its ops, types and attributes are not checked"
+    message = f"the '{use.dialect}' dialect is not known, so {effect}"
     return Diagnostic(use.span, message, Severity.HINT, FOREIGN_DIALECT)

@@ -12,6 +12,7 @@ from mlir_lens.document.chunk import Chunk
 from mlir_lens.document.hazard_reports import hazard_findings
 from mlir_lens.document.lit_comments import LitComments
 from mlir_lens.document.lit_tests import UNMET, LitChunk, Problem, passes_with_unexpected_errors
+from mlir_lens.document.plugins.warnings import plugin_checking
 from mlir_lens.document.problems import Finding
 from mlir_lens.document.upgrading.outdated import outdated_item
 from mlir_lens.ir.memoizing import memoized
@@ -157,7 +158,8 @@ class _Report:
         for dialect in chunk.source.foreign.keys() - self._hinted:
             use = problems.first_foreign_use(chunk, dialect)
             if use.span.start < end and use.span.shifted(chunk.start) not in taken:
-                self._found.append(problems.foreign_hint(use).shifted(chunk.start))
+                hint = problems.foreign_hint(use, plugin_checking(dialect, chunk.source))
+                self._found.append(hint.shifted(chunk.start))
                 self._hinted.add(dialect)
 
     def diagnostics(self) -> list[Diagnostic]:

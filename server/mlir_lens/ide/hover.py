@@ -150,7 +150,7 @@ def _alias(chunk: Chunk, alias: AliasItem) -> str:
     header = _header(chunk, alias)
     if alias.value is None:
         return header
-    is_indirect = any(isinstance(trace, AliasRead) for trace in alias.traces)
+    is_indirect = any(isinstance(trace, AliasRead) and trace.name != alias.name for trace in alias.traces)
     expansion = f"Stands for\n{code_block(str(alias.value))}" if is_indirect else None
     return paragraphs(header, expansion, _meaning(chunk, alias.value))
 

@@ -136,3 +136,31 @@ def test_a_location_leads_to_the_python_lines_of_the_callee_and_its_caller():
     """
     _, places = at_cursor(file_locations_at, text)
     assert [(place.file, place.line) for place in places] == [("src/standard.py", 203), ("src/kernel.py", 9)]
+
+
+def test_a_padded_buffer_shows_its_gaps_which_limit_an_access():
+    padded = "#ttg.padded_shared<[16:+4, 64:+8] {order = [0, 1], shape = [32, 8]}>"
+    assert (
+        "- **Each buffer:** 32x8, which takes 512 bytes\n"
+        "- **Gaps on top of that:** 4 elements after every 16, and 8 elements after every 64\n"
+        "- **Widest contiguous access:** 16 elements along axis 0 (256 bits)"
+    ) in hovered(f"%$0b = ttg.local_alloc : () -> !ttg.memdesc<2x32x8xf16, {padded}, #ttg.shared_memory>")
+
+
+@pytest.mark.parametrize("pointer", ["", "!tt.ptr<f16> -> "])
+def test_a_buffer_load_gives_its_tensor_in_either_syntax(pointer):
+    assert "**Tile:** 32x32" in hovered(f"%$0x = amdg.buffer_load %p[%at] : {pointer}tensor<64x16xf16, #tile>")
+
+
+def test_an_alias_is_written_out_only_if_it_names_another():
+    assert "Stands for" not in hovered("#$0own = #ttng.tensor_memory_encoding<blockM = 128>")
+    assert "Blackwell" in hovered("#$0own = #ttng.tensor_memory_encoding<blockM = 128>")
+    assert "Stands for" in hovered("#$0rows = #ttg.slice<{dim = 1, parent = #tile}>")
+
+
+def test_the_hint_on_an_unknown_dialect_says_who_checks_it():
+    hints = Document(f"{ALIASES}my.op", dialects.upstream()).diagnostics()
+    assert [hint.message.partition(", so ")[2] for hint in hints] == [
+        "only the plug-in 'triton' checks it",
+        "its ops, types and attributes are not checked",
+    ]

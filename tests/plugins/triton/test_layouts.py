@@ -82,7 +82,8 @@ def test_a_buffer_has_the_layout_of_one_whole_stage_of_its_allocation():
     ("type", "reason"),
     [
         (tensor(f"blocked<{{{GRID}, skew = 1}}>"), "the parameter 'skew', which we do not know"),
-        (tensor("padded_shared<[64:+4] {order = [1, 0], shape = [64, 64]}>"), "is no layout that we know"),
+        (tensor("partitioned_shared<[2] {order = [1, 0]}>"), "is no layout that we know"),
+        ("!ttg.memdesc<8xf16, #ttg.padded_shared<[4:+4] {order = [0], shape = [8]}>, #ttg.shared_memory>", "gaps"),
         (tensor("slice<{dim = 0, parent = #ttg.future<{}>}>"), "#ttg.future is no layout that we know"),
         (tensor(f"amd_mfma<{{version = 5, instrShape = [32, 32, 8], {MFMA}}}>"), "value of version"),
         (tensor("blocked<{sizePerThread = true}>"), "value of sizePerThread"),

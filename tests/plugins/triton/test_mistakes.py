@@ -18,11 +18,12 @@ MISTAKES = [
     ("sizePerThread = [4], ", "sizePerThread = [3], ", INVALID, "%flat ="),
     ("order = [2, 1, 0]", "order = [2, 1, 1]", INVALID, "%both ="),
     ("threadsPerWarp = [8, 4, 1]", "threadsPerWarp = [8, 4]", INVALID, "%both ="),
-    ("dim = 0", "dim = 2", INVALID, "%sums ="),
+    ("dim = 0, parent = #tile", "dim = 2, parent = #tile", INVALID, "%sums ="),
+    ("dim = 0, parent = #tile", "dim = -1, parent = #tile", INVALID, "%sums ="),
     ("warp = [[8, 0], [16, 0]]", "warp = [[8, 0], [8, 0]]", INVALID, "%same ="),
     ("opIdx = 1", "opIdx = 2", INVALID, "%b ="),
     ("#mfma, kWidth = 4", "#mfma", INVALID, "%a ="),
-    ("opIdx = 0, parent = #mma", "opIdx = 1, parent = #mma", INVALID, "%d ="),
+    ("opIdx = 0, parent = #mma", "opIdx = 1, parent = #mma", INVALID, "tt.func"),
     ("warpsPerCTA = [4, 1], instrShape", "warpsPerCTA = [3, 1], instrShape", INVALID, "%d ="),
     ("maxPhase = 8, order = [1, 0]", "maxPhase = 8, order = [0, 0]", INVALID, "%stages ="),
     ("tensor<32x64xf16, #right>\n", "tensor<32x64xf16, #staged>\n", INVALID, "%b ="),
@@ -43,7 +44,7 @@ MISTAKES = [
     ("%last, %mask :", "%last, %other_mask :", MISMATCH, "tt.store"),
     ("%carried, %even", "%carried, %same", MISMATCH, "%chosen ="),
     ("%carried = %x", "%carried = %other", MISMATCH, "%last ="),
-    ("%chosen : tensor<32x16xf32, #tile>", "%other : tensor<32x16xf32, #turned>", MISMATCH, "scf.yield"),
+    ("%chosen : tensor<32x16xf32, #tile>", "%other : tensor<32x16xf32, #turned>", MISMATCH, "%last ="),
     ("%odd : tensor<32x16xf32, #respelt>", "%other : tensor<32x16xf32, #turned>", MISMATCH, "tt.return"),
     ("tensor<32x16xf16, #tile>", "tensor<32x16xf16, #turned>", MISMATCH, "%half ="),
     ("-> tensor<32x16xi32, #respelt>", "-> tensor<32x16xi32, #bases>", MISMATCH, "%bits ="),
@@ -59,6 +60,26 @@ MISTAKES = [
     ("#reordered, kWidth = 4", "#reordered, kWidth = 8", MISMATCH, "%c ="),
     ("{isTransposed = true", "{isTransposed = false", MISMATCH, "%c ="),
     ("#ttg.dot_op<{opIdx = 0, parent = #mma, kWidth = 2}>", "#mma", MISMATCH, "%d ="),
+]
+MISTAKES_OF_ONE_LINE = [
+    # No other line gets a warning, though other ops have that layout or that value.
+    ("maxPhase = 2, order = [1, 0]", "maxPhase = 2, order = [1, 1]", "@flows"),
+    ("dim = 0, parent = #across", "dim = 0, parent = #by_rows", "%line ="),
+    ("[2, 16], warpsPerCTA = [2, 2]", "[2, 16], warpsPerCTA = [2, 4]", "%line ="),
+    ("%v, %v : tensor<64x64xf16, #along>", "%v, %v : tensor<64x64xf16, #down>", "%sum ="),
+    ("%seed : f16 -> tensor<64x64xf16, #along>", "%seed : f16 -> tensor<64x64xf16, #down>", "%sum ="),
+    ("(%more) %before : tensor<64x64xf16, #along>", "(%more) %w : tensor<64x64xf16, #down>", "%looped ="),
+    ("yield %after : tensor<64x64xf16, #along>", "yield %w : tensor<64x64xf16, #down>", "%looped ="),
+    ("@called(%sum) : (tensor<64x64xf16, #along>)", "@called(%w) : (tensor<64x64xf16, #down>)", "tt.call"),
+    ("#along>) -> tensor<64x64xf16, #down>\n", "#along>) -> tensor<64x64xf16, #along>\n", "tt.call"),
+    ("^next(%passed: tensor<64x64xf16, #along>", "^next(%passed: tensor<64x64xf16, #down>", "cf.br"),
+    (": %sum, %w :", ": %sum, %v :", "tt.print"),
+    ("%captured: tensor<64x64xf16, #along>", "%captured: tensor<64x64xf16, #down>", "ttg.warp_specialize"),
+    ("-> !ttg.memdesc<64x64xf16, #padded", "-> !ttg.memdesc<64x64xf16, #by_rows", "%stage ="),
+    ("#by_columns, #smem, mutable>", "#by_rows, #smem, mutable>", "%view ="),
+    ("#by_rows, #smem, mutable>  // stored", "#by_columns, #smem, mutable>", "ttg.local_store"),
+    ("!ttg.memdesc<64x64xf16, #by_columns, #smem>", "!ttg.memdesc<64x64xf16, #flat, #smem>", "%fixed ="),
+    ("!tt.ptr<f16> -> tensor<64x64xf16, #along>", "!tt.ptr<f16> -> tensor<64x64xf16, #down>", "%got ="),
 ]
 
 
@@ -87,6 +108,11 @@ def test_a_mistake_is_reported_at_its_op(old, new, code, line):
     found = reported_in(edited(old, new))
     assert line in found[0][1]
     assert code in [each for each, text in found if line in text]
+
+
+@pytest.mark.parametrize(("old", "new", "line"), MISTAKES_OF_ONE_LINE)
+def test_one_mistake_gives_one_warning(old, new, line):
+    assert [line in text for _, text in reported_in(edited(old, new))] == [True]
 
 
 @pytest.mark.parametrize(

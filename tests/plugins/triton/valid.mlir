@@ -110,3 +110,53 @@ module attributes {"ttg.num-warps" = 4 : i32, ttg.target = "cuda:90"} {
     tt.return
   }
 }
+// -----
+#along = #ttg.blocked<{sizePerThread = [1, 8], threadsPerWarp = [4, 8], warpsPerCTA = [4, 1], order = [1, 0]}>
+#down = #ttg.blocked<{sizePerThread = [8, 1], threadsPerWarp = [32, 1], warpsPerCTA = [4, 1], order = [0, 1]}>
+#across = #ttg.blocked<{sizePerThread = [1, 1], threadsPerWarp = [2, 16], warpsPerCTA = [2, 2], order = [1, 0]}>
+#by_rows = #ttg.swizzled_shared<{vec = 8, perPhase = 1, maxPhase = 4, order = [1, 0]}>
+#by_columns = #ttg.swizzled_shared<{vec = 8, perPhase = 1, maxPhase = 4, order = [0, 1]}>
+#described = #ttg.swizzled_shared<{vec = 8, perPhase = 1, maxPhase = 2, order = [1, 0]}>
+#flat = #ttg.swizzled_shared<{vec = 1, perPhase = 1, maxPhase = 1, order = [0]}>
+#padded = #ttg.padded_shared<[64:+8] {order = [1, 0], shape = [64, 64]}>
+#smem = #ttg.shared_memory
+module attributes {"ttg.num-warps" = 4 : i32} {
+  tt.func public @flows(%seed: f16, %more: i1, %n: i32, %base: !tt.ptr<f16>, %d: !tt.tensordesc<64x64xf16, #described>) {
+    %line = tt.splat %n : i32 -> tensor<64xi32, #ttg.slice<{dim = 0, parent = #across}>>
+    %plane = tt.splat %n : i32 -> tensor<64x64xi32, #across>
+    %v = tt.splat %seed : f16 -> tensor<64x64xf16, #along>
+    %w = arith.constant dense<0.0> : tensor<64x64xf16, #down>
+    %sum = arith.addf %v, %v : tensor<64x64xf16, #along>
+    %product = arith.mulf %sum, %v : tensor<64x64xf16, #along>
+    %looped = scf.while (%before = %sum) : (tensor<64x64xf16, #along>) -> tensor<64x64xf16, #along> {
+      scf.condition(%more) %before : tensor<64x64xf16, #along>
+    } do {
+    ^bb0(%after: tensor<64x64xf16, #along>):
+      scf.yield %after : tensor<64x64xf16, #along>
+    }
+    %back = tt.call @called(%sum) : (tensor<64x64xf16, #along>) -> tensor<64x64xf16, #down>
+    tt.print "both" {hex = false, isSigned = array<i32: 0, 0>} : %sum, %w : tensor<64x64xf16, #along>, tensor<64x64xf16, #down>
+    ttg.warp_specialize(%sum)
+    default {
+      ttg.warp_yield
+    }
+    partition0(%captured: tensor<64x64xf16, #along>) num_warps(4) {
+      ttg.warp_return
+    } : (tensor<64x64xf16, #along>) -> ()
+    %ring = ttg.local_alloc : () -> !ttg.memdesc<2x64x64xf16, #padded, #smem, mutable>
+    %stage = ttg.memdesc_index %ring[%n] : !ttg.memdesc<2x64x64xf16, #padded, #smem, mutable> -> !ttg.memdesc<64x64xf16, #padded, #smem, mutable>
+    %kept = ttg.local_alloc : () -> !ttg.memdesc<64x64xf16, #by_rows, #smem, mutable>
+    %view = ttg.memdesc_trans %kept {order = array<i32: 1, 0>} : !ttg.memdesc<64x64xf16, #by_rows, #smem, mutable> -> !ttg.memdesc<64x64xf16, #by_columns, #smem, mutable>
+    ttg.local_store %sum, %kept : tensor<64x64xf16, #along> -> !ttg.memdesc<64x64xf16, #by_rows, #smem, mutable>  // stored
+    %fixed = ttg.local_alloc %w : (tensor<64x64xf16, #down>) -> !ttg.memdesc<64x64xf16, #by_columns, #smem>
+    %places = arith.constant dense<0> : tensor<64x64xi32, #along>
+    %got = amdg.buffer_load %base[%places] : !tt.ptr<f16> -> tensor<64x64xf16, #along>
+    cf.br ^next(%got : tensor<64x64xf16, #along>)
+  ^next(%passed: tensor<64x64xf16, #along>):
+    tt.return
+  }
+  tt.func private @called(%given: tensor<64x64xf16, #along>) -> tensor<64x64xf16, #down> {
+    %converted = ttg.convert_layout %given : tensor<64x64xf16, #along> -> tensor<64x64xf16, #down>
+    tt.return %converted : tensor<64x64xf16, #down>
+  }
+}

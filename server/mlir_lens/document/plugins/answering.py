@@ -14,7 +14,7 @@ _Answer = TypeVar("_Answer")
 
 EVERYTHING = ""
 """The key of an answer that is not for one op or dialect."""
-_SHIPPED = {"triton": ("tt", "ttg")}
+_SHIPPED = {"triton": ("tt", "ttg", "ttng")}
 """Each is loaded for a text that uses one of these dialects, unless the user has a plug-in of its name."""
 _DIALECT = re.compile(r"[#!](\w+)[.<]")
 

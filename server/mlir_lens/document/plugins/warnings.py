@@ -12,6 +12,12 @@ from mlir_lens.syntax.tree.source import Source
 PluginWarning: Hook[Callable[[Operation, SourceView], Sequence[Hazard]]] = Hook()
 
 
+def plugin_checking(dialect: str, source: Source) -> str | None:
+    """The name of one that has warnings for all its ops."""
+    plugins = plugins_for(source.context, source.foreign)
+    return next((plugin.name for plugin in plugins if (PluginWarning, dialect) in plugin.by_name), None)
+
+
 def plugin_hazards(source: Source, root: Operation, has_error: Callable[[Operation], bool]) -> Iterator[Hazard | None]:
     """None marks a moment at which the caller may pause."""
     plugins = plugins_for(source.context, source.foreign)

@@ -6,7 +6,7 @@ from mlir_lens.plugins.triton.layouts import layout_of
 from mlir_lens.plugins.triton.mistakes import mistakes_in
 
 _OWN_DIALECTS = ("tt", "ttg", "ttng", "amdg", "nvg")
-_HOSTED_DIALECTS = ("arith", "cf", "math", "scf")
+_HOSTED_DIALECTS = ("arith", "cf", "math", "scf", "ub")
 """Triton also gives their ops tensors with layouts."""
 
 dialect = api.Dialect("triton")

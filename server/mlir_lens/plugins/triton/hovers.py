@@ -11,6 +11,7 @@ from mlir_lens.api import Attribute, Layout, Operation, Refusal, SourceView, Typ
 from mlir_lens.plugins.triton import conversions
 from mlir_lens.plugins.triton.layouts import encoding_of, layout_of_shaped
 from mlir_lens.plugins.triton.layouts.encoding import Distributed
+from mlir_lens.plugins.triton.layouts.shared import Padded
 from mlir_lens.plugins.triton.layouts.tiles import Bases, Index
 from mlir_lens.plugins.triton.notation import ShapedType, as_shaped, bits_of, name_of, pointee_of
 
@@ -109,7 +110,12 @@ def _in_memory(type: ShapedType, layout: Layout) -> dict[str, str]:
         size += (
             f", which takes {_counted((bits << len(offsets)) // 8, 'byte')}{' in each workgroup' * bool(layout.block)}"
         )
-    return {"Each buffer": size, "Widest contiguous access": _run(_unswizzled(offsets), bits)}
+    facts, run = {"Each buffer": size}, _unswizzled(offsets)
+    if isinstance(encoding := encoding_of(type.encoding), Padded) and encoding.gaps:
+        gaps = (f"{_counted(length, 'element')} after every {interval:,}" for interval, length in encoding.gaps)
+        facts["Gaps on top of that"] = ", and ".join(gaps)
+        run = run[: min(interval for interval, _ in encoding.gaps).bit_length() - 1]
+    return facts | {"Widest contiguous access": _run(run, bits)}
 
 
 def _unswizzled(offsets: Bases) -> Bases:

@@ -7,10 +7,14 @@ from functools import lru_cache
 from mlir_lens.api import Refusal, Type
 
 MAX_DEPTH = 24
+GAPS = "[interval:+gap]"
+"""The key of the list that stands before the braces of `#ttg.padded_shared`."""
 
 _POINTER = "!tt.ptr<"
 _TOKEN = re.compile(r'(?:\s|//[^\n]*)*+("(?:[^"\\]|\\.)*+"|->|[#!]?[\w$.]+|-\d+|\S|\Z)')
 _HEAD = re.compile(r"\s*(tensor|!ttg\.memdesc)\s*<\s*((?:(?:[0-9]+|\?)\s*x\s*)*+)")
+_DESCRIPTOR = re.compile(r"!tt\.tensordesc<(?:tensor<)?\w+, ?(#ttg\.\w+<[^<>]*>)")
+_INNERMOST = re.compile(r"#ttg\.\w+<[^<>]*>")
 _NAME = re.compile(r"[#!](\w+\.[\w.]+)")
 _INTEGER = re.compile(r"-?[0-9]{1,18}")
 _INTEGER_TYPE = re.compile(r"[su]?i[0-9]+|index")
@@ -49,6 +53,17 @@ def name_of(text: str) -> str:
     """Of a dialect's type or attribute, such as `ttg.blocked`. Empty for anything else."""
     name = _NAME.match(text)
     return name[1] if name else ""
+
+
+def descriptor_encodings(text: str) -> list[str]:
+    """Those of each `!tt.tensordesc` in it."""
+    return _DESCRIPTOR.findall(text)
+
+
+def innermost_layout(encoding: str) -> str:
+    """The last of its parents, or else itself."""
+    found = _INNERMOST.search(encoding)
+    return found[0] if found else encoding
 
 
 def pointee_of(type: str) -> str | None:
@@ -150,13 +165,25 @@ class _Reader:
         self._attribute = name[:40]
         if not self.takes("<"):
             return Written(name[1:], ())
+        entries = [(GAPS, self._gaps())] if self.takes("[") else []
         self._expect("{")
-        entries = self._entries("}", depth)
+        entries += self._entries("}", depth)
         if self.takes(","):
             entries += self._entries(">", depth)
         else:
             self._expect(">")
         return Written(name[1:], tuple(entries))
+
+    def _gaps(self) -> Parameter:
+        gaps: list[Parameter] = []
+        while not self.takes("]"):
+            if gaps:
+                self._expect(",")
+            interval, *signs, length = (self._take() for _ in range(4))
+            if signs != [":", "+"] or not (_INTEGER.fullmatch(interval) and _INTEGER.fullmatch(length)):
+                raise self._unexpected(interval)
+            gaps.append((int(interval), int(length)))
+        return tuple(gaps)
 
     def _entries(self, closer: str, depth: int) -> list[tuple[str, Parameter]]:
         entries: list[tuple[str, Parameter]] = []

@@ -18,7 +18,8 @@ _FORMS: dict[str, _Form] = {}
 def stated_types(op: Operation, stated: Stated) -> _Signature | None:
     """An op that is not listed here may write anything after its colon, so only a function type counts."""
     if form := _FORMS.get(op.name):
-        return form(op, stated.types, stated.results or ()) if stated.types or form is _gives_token else None
+        needs_no_type = form in (_gives_token, _in_order)
+        return form(op, stated.types, stated.results or ()) if stated.types or needs_no_type else None
     if stated.results is not None and len(stated.types) == len(op.operands) and not op.regions:
         return (stated.types, stated.results) if _FUNCTION_TYPE.search(stated.text) else None
     return None
@@ -55,9 +56,9 @@ def _buffer(type: str) -> str:
 
 
 @_form_of(
-    tt="bitcast broadcast descriptor_load expand_dims fp_to_fp int_to_ptr ptr_to_int reshape splat trans"
+    tt="assert bitcast broadcast descriptor_load expand_dims fp_to_fp int_to_ptr ptr_to_int reshape splat trans"
     " elementwise_inline_asm return reduce.return scan.return map_elementwise.return",
-    ttg="convert_layout fp4_to_fp local_dealloc local_gather local_load local_store memdesc_index memdesc_reinterpret"
+    ttg="convert_layout fp4_to_fp local_dealloc local_gather local_load memdesc_index memdesc_reinterpret"
     " memdesc_reshape memdesc_subslice memdesc_subview memdesc_trans warp_specialize warp_yield",
     ttng="tmem_subslice",
     amdg="concat extract_slice in_thread_transpose",
@@ -66,12 +67,17 @@ def _in_order(op: Operation, types: Sequence[str], results: Sequence[str]) -> _S
     return [*map(_buffer, types)], [*map(_buffer, results)]
 
 
+@_form_of(ttg="local_store")
+def _writes_into(op: Operation, types: Sequence[str], results: Sequence[str]) -> _Signature:
+    return [types[0], *map(_buffer, results)], ()
+
+
 @_form_of(tt="get_num_programs get_program_id make_range", ttg="global_scratch_alloc")
 def _only_result(op: Operation, types: Sequence[str], results: Sequence[str]) -> _Signature:
     return (), types
 
 
-@_form_of(tt="clampf mulhiui precise_divf precise_sqrt")
+@_form_of(tt="approx_divf clampf mulhiui precise_divf precise_sqrt")
 def _all_alike(op: Operation, types: Sequence[str], results: Sequence[str]) -> _Signature:
     return [types[0]] * len(op.operands), types
 
@@ -146,11 +152,19 @@ def _stores_tensor_memory(op: Operation, types: Sequence[str], results: Sequence
     return [types[0], *map(_buffer, results[:1])], [_TOKEN]
 
 
+@_form_of(tt="print")
+def _prints(op: Operation, types: Sequence[str], results: Sequence[str]) -> _Signature:
+    """Its operands stand between two colons."""
+    return [type.removeprefix("%").strip(" :") for type in types if type != "%"], ()
+
+
 @_form_of(amdg="buffer_load")
 def _loads_at_offsets(op: Operation, types: Sequence[str], results: Sequence[str]) -> _Signature:
-    return [None, _with_element(types[-1], "i32")], types[-1:]
+    loaded = (results or types)[-1]  # newer releases write the pointer's type and an arrow before it
+    return [None, _with_element(loaded, "i32")], [loaded]
 
 
-@_form_of(amdg="buffer_store")
+@_form_of(amdg="buffer_atomic_rmw buffer_store")
 def _stores_at_offsets(op: Operation, types: Sequence[str], results: Sequence[str]) -> _Signature:
-    return [types[-1], None, _with_element(types[-1], "i32")], ()
+    stored = (results or types)[-1]
+    return [stored, None, _with_element(stored, "i32")], [stored][: len(op.results)]

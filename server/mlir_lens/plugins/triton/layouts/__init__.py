@@ -23,6 +23,7 @@ _READERS: dict[str, Reader] = {
     "ttg.amd_rotating_shared": shared.Rotating.read,
     "ttg.nvmma_shared": shared.MmaShared.read,
     "ttg.shared_linear": shared.SharedLinear.read,
+    "ttg.padded_shared": shared.Padded.read,
 }
 
 
@@ -51,7 +52,10 @@ def layout_of(type: str) -> Layout:
         raise Refusal(
             "expected a tensor or a !ttg.memdesc of static shape, such as tensor<64x64xf16, #ttg.blocked<{...}>>"
         )
-    return layout_of_shaped(shaped)
+    layout = layout_of_shaped(shaped)
+    if isinstance(encoding_of(shaped.encoding), shared.Padded):
+        raise Refusal("#ttg.padded_shared leaves gaps, so its offsets are no linear layout")
+    return layout
 
 
 @lru_cache(maxsize=1024)

@@ -98,6 +98,8 @@ class DotOperand(Distributed):
         index, width, parent = given.number("opIdx"), given.number("kWidth", 0), given.parent()
         if index > 1:
             raise Mistake(f"opIdx must be 0 or 1, but is {index}")
+        if isinstance(parent, Slice | DotOperand):
+            raise Mistake("the parent of #ttg.dot_op must be the layout of a product's result")
         if not isinstance(parent, Accumulator) or parent.rank < 2:
             raise given.unknown("parent")
         parent.check_operand(index, width)

@@ -13,6 +13,7 @@ MAX_NUMBER = 2**30
 
 PLAIN_BASES = "the bases other than zero must be 1, 2, 4 and so on along each axis, each once"
 
+_NEVER_NEGATIVE = ("sizePerThread", "threadsPerWarp", "warpsPerCTA", "order", "dim", "opIdx")
 _OLD_CLUSTER = ("CTAsPerCGA", "CTASplitNum", "CTAOrder")
 CLUSTER = ("CGALayout", *_OLD_CLUSTER)
 
@@ -56,6 +57,8 @@ class Parameters:
         return value
 
     def _number(self, key: str, value: Parameter) -> int:
+        if type(value) is int and value < 0 and key in _NEVER_NEGATIVE:
+            raise Mistake(f"{key} cannot have a negative number")
         if type(value) is not int or value < 0:
             raise self.unknown(key)
         if value > MAX_NUMBER:
@@ -114,8 +117,10 @@ class Parameters:
 
     def parent(self) -> Distributed:
         value = self._get("parent")
-        if not isinstance(value, Written) or not isinstance(parent := self._decode(value), Distributed):
+        if not isinstance(value, Written):
             raise self.unknown("parent")
+        if not isinstance(parent := self._decode(value), Distributed):
+            raise Mistake(f"the parent of {self.name} cannot be a layout for workgroup memory")
         return parent
 
     def cluster(self, rank: int) -> Bases:

@@ -5,8 +5,9 @@ from typing import Self
 
 from mlir_lens.api import Refusal
 from mlir_lens.plugins.triton.layouts.encoding import Shared, over_cluster
-from mlir_lens.plugins.triton.layouts.parameters import CLUSTER, MAX_RANK, Mistake, Parameters
+from mlir_lens.plugins.triton.layouts.parameters import CLUSTER, MAX_RANK, Mistake, Parameters, is_power_of_two
 from mlir_lens.plugins.triton.layouts.tiles import Bases, Index, Tile, last_to_first, replaced
+from mlir_lens.plugins.triton.notation import GAPS
 
 _BOX_LIMIT = 256
 """The most elements along one axis that NVIDIA's copy engine moves at once."""
@@ -140,7 +141,11 @@ class SharedLinear(Shared):
     @staticmethod
     def read(given: Parameters) -> "SharedLinear":
         given.allow("offset", "block", "alignment")
-        linear = SharedLinear(given.bases("offset"), given.bases("block", ()), given.power_of_two("alignment"))
+        return SharedLinear.with_bases(given, given.power_of_two("alignment"))
+
+    @staticmethod
+    def with_bases(given: Parameters, alignment: int) -> "SharedLinear":
+        linear = SharedLinear(given.bases("offset"), given.bases("block", ()), alignment)
         if len({len(basis) for basis in linear.offset + linear.block}) != 1 or not linear._tile().holds_every_element():
             raise given.unknown("offset")
         return linear
@@ -157,3 +162,31 @@ class SharedLinear(Shared):
         if tuple(tile.shape) != shape:
             raise Refusal(f"the layout is for the shape {'x'.join(map(str, tile.shape))}")
         return tile
+
+
+@dataclass(frozen=True)
+class Padded(Shared):
+    """Its offsets are counted without the gaps, which no linear layout can express."""
+
+    gaps: Bases
+    """Each is a number of elements, and how many places stay free after so many."""
+    elements: SharedLinear
+
+    @staticmethod
+    def read(given: Parameters) -> "Padded":
+        given.allow(GAPS, *(("offset", "block") if "offset" in given else ("order", "shape")))
+        if "offset" in given:
+            return Padded(given.bases(GAPS), SharedLinear.with_bases(given, 1))
+        order, shape = given.numbers("order"), given.numbers("shape")
+        if sorted(order) != list(range(len(shape))) or not all(map(is_power_of_two, shape)) or max(shape) == 1:
+            raise given.unknown("order or shape")
+        tile = Tile(len(shape), is_in_memory=True)
+        tile.cover(shape, order)
+        return Padded(given.bases(GAPS), SharedLinear(tuple(tile.bases["offset"]), (), 1))
+
+    @property
+    def rank(self) -> int:
+        return self.elements.rank
+
+    def over(self, shape: Index) -> Tile:
+        return self.elements.over(shape)

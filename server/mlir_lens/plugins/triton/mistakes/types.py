@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from mlir_lens.api import Finding, Operation, Refusal, Region, SourceView, Type
-from mlir_lens.plugins.triton.layouts import layout_of_shaped
+from mlir_lens.plugins.triton.layouts import encoding_of, layout_of_shaped
 from mlir_lens.plugins.triton.layouts.parameters import Mistake
 from mlir_lens.plugins.triton.mistakes.threads import Threads, threads_in
-from mlir_lens.plugins.triton.notation import ShapedType, as_shaped
+from mlir_lens.plugins.triton.notation import ShapedType, as_shaped, descriptor_encodings, innermost_layout
 
 
 class TypeCheck:
-    """It reports each mistake at its first op, since one alias serves hundreds."""
+    """It reports each mistake at its first op, since one alias serves hundreds, also as the parent of others."""
 
     def __init__(self) -> None:
         self._shaped: dict[Type | None, ShapedType | None] = {}
@@ -29,9 +29,22 @@ class TypeCheck:
         for type in types:
             if type and type.encoding and (type, threads) not in self._checked:
                 self._checked.add((type, threads))
-                if (finding := _mistake_in(type, threads)) and (type.encoding, finding) not in self._reported:
-                    self._reported.add((type.encoding, finding))
-                    yield finding
+                if finding := _mistake_in(type, threads):
+                    yield from self._if_new(type.encoding, finding)
+
+    def mistakes_in_descriptors(self, text: str) -> Iterator[Finding]:
+        """Triton only reads the layout of a `!tt.tensordesc`."""
+        for encoding in descriptor_encodings(text):
+            try:
+                encoding_of(encoding)
+            except Refusal as refusal:
+                if isinstance(refusal, Mistake) and not refusal.needs_use:
+                    yield from self._if_new(encoding, Finding(refusal.code, refusal.reason))
+
+    def _if_new(self, encoding: str, finding: Finding) -> Iterator[Finding]:
+        if (key := (innermost_layout(encoding), finding)) not in self._reported:
+            self._reported.add(key)
+            yield finding
 
     def threads_at(self, op: Operation, source: SourceView) -> Threads:
         region, parent = op.block.region if op.block else None, op.parent
