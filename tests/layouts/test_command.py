@@ -115,7 +115,7 @@ def test_each_cell_has_the_first_owner_that_trying_all_places_finds(given):
 
 
 def test_a_conversion_says_how_far_the_elements_must_go(given):
-    sentences = ["Each thread already has", "between the lanes", "between warps", "between blocks"]
+    sentences = ["leave its thread", "leave its warp", "between warps", "between blocks"]
     chance, seen = random.Random(2), set()
     for _ in range(40):
         source = random_bases(chance, (2, 2, 1, 1))

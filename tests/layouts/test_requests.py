@@ -59,8 +59,8 @@ def test_the_types_at_a_place_are_spelt_with_the_aliases_of_the_file(client, tex
 def test_a_conversion_has_bases_words_and_a_drawing(client):
     answer = layout_at(client, "convert_layout")
     assert [each["warp"] for each in answer["layouts"]] == [[[8, 0], [16, 0]], [[0, 8], [16, 0]]]
-    assert answer["layouts"][0]["summary"] == "4 warps of 32 lanes, with 4 registers a thread."
-    assert answer["movement"] == "Elements move between warps."
+    assert answer["layouts"][0]["summary"] == "4 warps of 32 lanes, with 4 elements a thread."
+    assert answer["movement"].startswith("Through workgroup memory. Elements move to other warps")
     assert "3:31" in answer["text"]
 
 

@@ -21,7 +21,7 @@ def test_a_conversion_is_drawn_pointed_at_and_follows_an_edit(editor, open_file)
     editor.select_refactor("convert_layout", "Show both layouts", "Control+Period")
     editor.press("Enter")
     view = shows(editor, "types", ["tensor<32x16xf16, #rows>", "tensor<32x16xf16, #mma>"])
-    assert view["movement"] == "Elements move between warps."
+    assert view["movement"].startswith("Through workgroup memory. Elements move to other warps")
     assert view["legend"] == ["warp 0", "warp 1", "warp 2", "warp 3"] * 2
     assert "Restricted Mode" in editor.status_bar()
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from mlir_lens.cli.parallel import ProgressBar
 from mlir_lens.cli.reporting import STDIN, FileError, shown_name, write_output
-from mlir_lens.cli.streams import unguarded
+from mlir_lens.cli.streams import print_coloured, unguarded, wants_colour
 from mlir_lens.logs import LogError
 from mlir_lens.logs.diff import rows_of, unified
 from mlir_lens.logs.extraction import WARNING, extracted
@@ -71,10 +71,9 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
 
 
 def _write(options: argparse.Namespace, lines: list[str]) -> None:
-    terminal = unguarded(sys.stdout)
-    if options.diff and not options.output and terminal.isatty() and not os.environ.get("NO_COLOR"):
+    if options.diff and not options.output and wants_colour():
         for line in map(harmless, lines):
-            print(f"\x1b[{_COLOURS[line[0]]}m{line}\x1b[0m" if line[:1] in _COLOURS else line, file=terminal)
+            print_coloured(f"\x1b[{_COLOURS[line[0]]}m{line}\x1b[0m" if line[:1] in _COLOURS else line)
     elif options.output or options.show:
         write_output(options.output or "-", "".join(f"{line}\n" for line in lines))
     elif lines:

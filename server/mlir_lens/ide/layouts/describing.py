@@ -65,7 +65,8 @@ def summary(layout: Layout) -> str:
     threads = 1 << (len(owners.copies) - repeats)
     copies = [f"{threads:,} threads"] * (threads > 1) + [f"{1 << repeats:,} registers of a thread"] * bool(repeats)
     replication = f" Each element is in {', and in '.join(copies)}." * bool(copies)
-    return f"{blocks}{counts['warp']} of {counts['lane']}, with {counts['register']} a thread.{replication}"
+    held = counted(owners.fields["register"].size >> repeats, "element")
+    return f"{blocks}{counts['warp']} of {counts['lane']}, with {held} a thread.{replication}"
 
 
 def _stays_within(source: Owners, result: Owners, level: str) -> bool:
@@ -86,7 +87,7 @@ def _stays_within(source: Owners, result: Owners, level: str) -> bool:
 
 
 def movement(source: Layout, result: Layout) -> str:
-    """How far the elements have to go. A compiler may take them further."""
+    """How far the elements have to go. A compiler may take them further, so it is worded as the least."""
     if source == result:
         return "The two layouts are the same."
     if source.offset is not None or result.offset is not None:
@@ -95,8 +96,8 @@ def movement(source: Layout, result: Layout) -> str:
     if any(len(getattr(source, name)) != len(getattr(result, name)) for name in ("lane", "warp", "block")):
         return "The two layouts are for different numbers of threads."
     levels = {
-        "register": "Each thread already has its elements.",
-        "lane": "Elements move between the lanes of a warp.",
+        "register": "No element has to leave its thread.",
+        "lane": "No element has to leave its warp.",
         "warp": "Elements move between warps.",
     }
     kept = (words for level, words in levels.items() if _stays_within(Owners(source), Owners(result), level))

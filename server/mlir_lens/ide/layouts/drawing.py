@@ -75,7 +75,12 @@ def _side_by_side(pair: Sequence[Shown], width: int, paint: Paint | None, *, is_
 
 
 def drawing(
-    shown: Sequence[Shown], width: int = DEFAULT_WIDTH, *, has_colour: bool = False, is_full: bool = False
+    shown: Sequence[Shown],
+    width: int = DEFAULT_WIDTH,
+    *,
+    has_colour: bool = False,
+    is_full: bool = False,
+    cost: str | None = None,
 ) -> str:
     """Of one layout, or of two with the same shape. Its only control characters are those of its colours."""
     paint = coloured if has_colour else None
@@ -86,5 +91,5 @@ def drawing(
         sides = zip(["From ", "To "] if len(shown) == 2 else [""], shown, grids, strict=True)
         paragraphs = [lines for role, each, grid in sides for lines in _paragraphs(role, each, grid, width, paint)]
     if is_conversion:
-        paragraphs.append([movement(shown[0].layout, shown[1].layout)])
+        paragraphs.append(textwrap.wrap(harmless(cost or movement(shown[0].layout, shown[1].layout)), width))
     return "\n\n".join(map("\n".join, paragraphs))

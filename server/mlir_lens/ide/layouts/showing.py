@@ -6,7 +6,9 @@ from mlir_lens import ir
 from mlir_lens.document import Chunk, Document
 from mlir_lens.ide.layouts.asking import layout_of, types_at
 from mlir_lens.ide.layouts.describing import Shown, why_not_drawn
+from mlir_lens.ide.plugin_help import plugin_hints
 from mlir_lens.passes.patterns import Refusal
+from mlir_lens.syntax.tree.items import OpItem
 
 
 def _with_aliases(type: ir.Type, chunk: Chunk) -> str:
@@ -28,3 +30,13 @@ def shown_at(document: Document, offset: int) -> list[Shown]:
         if reason := why_not_drawn(each.layout):
             raise Refusal(reason)
     return shown
+
+
+def cost_at(document: Document, offset: int) -> str | None:
+    """What the inlay hint says of the conversion there, which knows more than its two layouts do."""
+    chunk = document.chunk_at(offset)
+    item = chunk.source.root.item_at(offset - chunk.start)
+    if not isinstance(item, OpItem):
+        return None
+    hint = next((hint for _, hint in plugin_hints(document, item.name_span.shifted(chunk.start))), None)
+    return hint and f"{hint.label[:1].upper()}{hint.label[1:]}. {hint.tooltip}".strip()

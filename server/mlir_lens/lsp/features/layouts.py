@@ -35,7 +35,7 @@ def _actions(file: ClientFile, span: Span) -> Iterator[types.CodeAction]:
 def _answer(server: Server, params: object) -> Json:
     from mlir_lens.ide.layouts import describing
     from mlir_lens.ide.layouts.drawing import drawing
-    from mlir_lens.ide.layouts.showing import shown_at
+    from mlir_lens.ide.layouts.showing import cost_at, shown_at
     from mlir_lens.passes.patterns import Refusal
 
     file, offset = place(server, params)
@@ -44,8 +44,10 @@ def _answer(server: Server, params: object) -> Json:
     except Refusal as refusal:
         return {"problem": str(refusal)}
     layouts = [describing.as_json(each) | {"summary": describing.summary(each.layout)} for each in shown]
-    movement = {"movement": describing.movement(shown[0].layout, shown[1].layout)} if len(shown) == 2 else {}
-    return {"layouts": layouts, **movement, "text": drawing(shown)}
+    if len(shown) == 1:
+        return {"layouts": layouts, "text": drawing(shown)}
+    movement = cost_at(file.document, offset) or describing.movement(shown[0].layout, shown[1].layout)
+    return {"layouts": layouts, "movement": movement, "text": drawing(shown, cost=movement)}
 
 
 class _Pages:
