@@ -110,8 +110,8 @@ class Chunk:
         self.begin()
         self._follow(self.source.apply(edit))
 
-    def _follow(self, passes: Iterator[list[Splice]], *, is_eager: bool = False) -> None:
-        linker = self._linker
+    def _follow(self, passes: Iterator[list[Splice]], *, is_eager: bool = False) -> list[Operation]:
+        linker, all_affected = self._linker, list[Operation]()
         self.is_intact = False
         self.hazards.note_edit()
         for splices in passes:
@@ -124,8 +124,10 @@ class Chunk:
             affected = self.verdicts.note(linker.changes, is_eager=is_eager)
             self.hazards.note(linker.changes, affected)
             self.objections.note(affected, linker.changes.dropped_ops)
+            all_affected += affected
             linker.changes = Changes()
         self.is_intact = True
+        return all_affected
 
     @property
     def is_settled(self) -> bool:
@@ -140,9 +142,9 @@ class Chunk:
         else:
             self.verdicts.settle(_OPS_VERIFIED_AT_ONCE)
 
-    def read(self, piece: UnreadItem) -> None:
-        """It may leave smaller ones behind."""
-        self._follow(self.source.read(piece), is_eager=True)
+    def read(self, piece: UnreadItem) -> list[Operation]:
+        """It may leave smaller ones behind. Returns the new ops, and the old ones that they affect."""
+        return self._follow(self.source.read(piece), is_eager=True)
 
     def may_define_aliases(self, piece: UnreadItem) -> bool:
         return piece.body is self.source.root and bool(_ALIAS_LINE.search(self.text, *piece.span))

@@ -43,9 +43,10 @@ class Verdicts:
                 readers = self._readers[key]
                 affected.update(dict.fromkeys(readers if isinstance(readers, set) else (readers,)))
         for op in affected:
-            is_new = is_eager and (op.origin is None or op.origin in changes.unbound)
-            if not (is_new and self._verify(op, may_fail=False)):
+            if not (is_eager and op.origin in changes.unbound and self._verify(op, may_fail=False)):
                 self._pending[op] = None
+                if is_eager and op.origin is None:  # it is implied, and may be old
+                    self.settle_sound([op])
         for op in changes.dropped_ops:
             self._forget(op)
         return affected
@@ -85,20 +86,21 @@ class Verdicts:
     def settle(self, most: int | None = None) -> None:
         pending = self._pending
         for _ in range(min(most or len(pending), len(pending))):
-            self._verify(pending.popitem()[0], may_fail=True)
+            self._forget(op := pending.popitem()[0])
+            self._verify(op, may_fail=True)
         if getsizeof(pending) > _BYTES_WHEN_SPARSE * len(pending):  # a dict never shrinks by itself
             self._pending = dict.fromkeys(list(pending))
 
     def settle_sound(self, ops: Iterable[Operation]) -> None:
         """Those that have a fault go on waiting."""
         for op in ops:
-            if op in self._pending and self._verify(op, may_fail=False):
-                del self._pending[op]
+            if op in self._pending:
+                self._forget(op)
+                if self._verify(op, may_fail=False):
+                    del self._pending[op]
 
     def _verify(self, op: Operation, *, may_fail: bool) -> bool:
-        """Returns whether the op has its verdict."""
-        if op in self._reads or op in self.faults:
-            self._forget(op)
+        """For one that has no verdict. Returns whether it has got one."""
         if op.block is None:
             return True
         self.runs += 1

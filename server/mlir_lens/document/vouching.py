@@ -86,27 +86,27 @@ class Vouching:
             piece, (body, start) = self.pieces[number], self._places[number]
             end, complaints, left = start + piece.lead + piece.length, self._complaints(), len(self.chunk.source.unread)
             neighbours = body.before(piece), body.after(piece)
-            self.chunk.read(piece)
+            affected = self.chunk.read(piece)
             while len(self.chunk.source.unread) >= left:
-                self.chunk.read(next(reversed(self.chunk.source.unread)))
+                affected += self.chunk.read(next(reversed(self.chunk.source.unread)))
             if (body.locate(start - 1)[0], body.locate(end)[0]) != neighbours or not _has_items_meeting(body, end):
                 return
             items, item = [], body.locate(start)[0]
             while item and item is not neighbours[1]:
                 items.append(item)
                 item = body.after(item)
-            yield number, self._vouch_for(body, items) if self._complaints() == complaints else None
+            yield number, self._vouch_for(body, items, affected) if self._complaints() == complaints else None
 
     def _complaints(self) -> tuple[int, ...]:
         binder = self.chunk.binder
         return len(binder.misuses), len(binder.redefinitions), len(binder.repeated_labels)
 
-    def _vouch_for(self, body: Body, items: list[Item]) -> Vouch | None:
+    def _vouch_for(self, body: Body, items: list[Item], affected: list[Operation]) -> Vouch | None:
         ops = [item.op for item in items if isinstance(item, OpItem) and not item.op.results]
         traces = (trace for item in notable_items(items, set(), []) for trace in item.traces)
         if len(ops) < len(items) or not all(map(self._is_silent, traces)):
             return None
-        has_fault, keys = self.chunk.verdicts.grounds(chain.from_iterable(map(Operation.walk, ops)))
+        has_fault, keys = self.chunk.verdicts.grounds(affected)
         if has_fault or not self._blocks.isdisjoint(keys):
             return None
         module = self._numbers[self.chunk.scopes[body].region]
@@ -135,12 +135,17 @@ class Vouching:
         self._refused = [piece for piece in self._refused if piece in unread]
         return next((piece for piece in chain(self._refused, unread) if piece not in self._vouches), None)
 
+    def verify_sound_ops(self) -> Iterator[None]:
+        """Those that were read without being verified, in steps."""
+        waiting = list(self.chunk.verdicts.pending)
+        for at in range(0, len(waiting), _OPS_AT_ONCE):
+            self.chunk.verdicts.settle_sound(waiting[at : at + _OPS_AT_ONCE])
+            yield
+
     def conclude(self) -> Iterator[bool]:
         """Takes the steps that are left. The last is True if the vouches can be `relied_on`."""
-        chunk, waiting = self.chunk, list(self.chunk.verdicts.pending)
-        for at in range(0, len(waiting), _OPS_AT_ONCE):
-            chunk.verdicts.settle_sound(waiting[at : at + _OPS_AT_ONCE])
-            yield False
+        chunk = self.chunk
+        yield from (False for _ in self.verify_sound_ops())
         while chunk.source.unread and chunk.is_intact:
             if piece := self.piece_to_read():
                 chunk.read(piece)

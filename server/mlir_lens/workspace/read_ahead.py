@@ -19,6 +19,7 @@ from mlir_lens.document.vouching import Vouch, Vouching, pieces_to_read_first
 
 _FEWEST_PIECES = 16
 _MOST_CHILDREN = 3
+_MOST_REHEARSED = 50
 _MOST_SECONDS = 600
 _LONGEST_REPORT = 1 << 17
 
@@ -81,9 +82,16 @@ def reading_ahead(document: Document, show: Callable[[], object]) -> Generator[b
         with suppress(OSError):
             for share in range(count):
                 children.append(_Child(vouching.examine(range(len(vouching.pieces) - 1 - share, 0, -count))))
+        yield from (True for _ in vouching.verify_sound_ops())
+        is_rehearsed = False
         while piece := vouching.piece_to_read():
             chunk.read(piece)
             yield True
+            if chunk.binder.misuses and not is_rehearsed and len(chunk.verdicts.pending) <= _MOST_REHEARSED:
+                is_rehearsed = True  # a file's first error loads much, which is best done while the children read
+                with vouching.relied_on():
+                    document.diagnostics(waits_for_warnings=False, wants_fixes=False)
+                yield True
             for child in children:
                 for report in child.reports():
                     vouching.accept(*report)

@@ -270,11 +270,12 @@ class ItemParser(ChoosingParser):
                 raise self.wrong_token("expected operation name in quotes")
             name = Span(name.start, self.last_end)
             whole = written if is_generic or "." in written else self._implied_name(written)
-            kind = self.context.any_definition(whole) or self.context.kind(whole)
+            context, own = self.context, self.context.definition(whole)
+            kind = own or context.any_definition(whole) or context.kind(whole)
 
             def read_rest() -> tuple[OpState, ir.Location | None]:
                 self.named_results = sum(count for _, count in results)
-                state = OpState(self, self.context.kind(whole), name.start)
+                state = OpState(self, own if own and self.context is context else self.context.kind(whole), name.start)
                 if is_generic:
                     self._generic(state, name, is_in_a_release=kind.is_registered)
                 else:

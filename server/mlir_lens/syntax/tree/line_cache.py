@@ -40,7 +40,10 @@ _IS_IN_NAMES: Final = bytes([bool(re.fullmatch(SUFFIX, chr(code))) for code in r
 def _code_end(text: str, start: int) -> int:
     """Before the blanks and the comment that end the line."""
     end = text.find("\n", start, start + _LONGEST_LINE)
-    if end < 0 or text.find("/", start, end) >= 0:
+    slash = text.find("/", start, end) if end >= 0 else -1
+    if slash >= 0 and text.startswith("//", slash) and text.find('"', start, slash) < 0:
+        end = slash
+    elif end < 0 or slash >= 0:
         end = _match_code(text, start).end()  # type: ignore[union-attr]  # it matches the empty text too
     while end > start and ord(text[end - 1]) in (_SPACE, _RETURN, _TAB):
         end -= 1
@@ -49,9 +52,11 @@ def _code_end(text: str, start: int) -> int:
 
 def _next_token(text: str, end: int) -> tuple[str, int]:
     """Its kind and its start, after code that ends its line. The kind is empty where that is not so."""
-    last = len(text) - 1
-    if end < last and ord(text[end]) == _LINE_FEED:
-        start = end + 1
+    last, start = len(text) - 1, end
+    while start < last and ord(text[start]) in (_SPACE, _RETURN):
+        start += 1
+    if start < last and ord(text[start]) == _LINE_FEED:
+        start += 1
         while (first := ord(text[start])) == _SPACE and start < last:
             start += 1
         if first == _PERCENT:
