@@ -61,8 +61,13 @@ class _Child:
 
     def end(self) -> None:
         self._ours.close()
-        os.kill(self._id, signal.SIGKILL)
-        threading.Thread(target=os.waitpid, args=(self._id, 0), daemon=True).start()
+        with suppress(ProcessLookupError):
+            os.kill(self._id, signal.SIGKILL)
+        threading.Thread(target=self._reap, daemon=True).start()  # freeing its memory takes a while
+
+    def _reap(self) -> None:
+        with suppress(ChildProcessError):  # whoever started us may have had the system do that
+            os.waitpid(self._id, 0)
 
 
 def reading_ahead(document: Document, show: Callable[[], object]) -> Generator[bool, None, None]:
