@@ -109,3 +109,28 @@ def test_only_the_pieces_that_bear_on_an_error_are_read(newline):
         *["use of value '%a' expects diff"] * 2,
     ]
     assert unread >= 6
+
+
+@pytest.mark.parametrize(
+    ("near", "middle", "far"),
+    [
+        ("func.func private @f29()", "", "%b = func.call @f29(%a) : (f32) -> f32"),
+        ("%b = arith.constant 1.0 : f32", "", "%b = arith.negf %a : f32"),
+        (" !real = f16", "!real = f32", "%b = arith.negf %a : !real"),
+        (function("near", "func.call @f20x(%a) : (f32) -> f32"), "", ""),
+        (
+            function("near", "%b = vector.splat %a : vector<2xf32>"),
+            "",
+            "%b = gpu.subgroup_broadcast %a, first_active_lane : f32",
+        ),
+    ],
+    ids=["symbol", "value", "alias", "suggestion", "release"],
+)
+def test_text_that_no_copy_has_read_can_undo_a_vouch(near, middle, far):
+    parts = [function(f"f{number}", far * (number == 20)) for number in range(FUNCTIONS)]
+    parts[7] += f"\n{near}"
+    parts[14] += f"\n{middle}"
+    text = "\n".join(parts)
+    told, fresh = told_early(text, copies=1), errors_of(Document(text, dialects.upstream()))
+    assert fresh
+    assert told is None or told[0] == fresh
