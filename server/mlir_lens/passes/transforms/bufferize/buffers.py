@@ -29,6 +29,10 @@ class Bufferizer(Rewriter):
         """For each symbol table, the globals that hold constants."""
         self.symbol_numbers = count()
         self._types: dict[Value, MemRefType] = {}
+        self._carried: dict[Value, MemRefType] = {}
+        """For the arguments of loops, or each loop of a nest would look through all those inside it."""
+        self._foreseen: dict[Value, MemRefType] = {}
+        """The last type found for each value. `_carried` holds until one of them turns out otherwise."""
 
     def model(self, op: Operation) -> Model:
         return model_of(op, self.options)
@@ -40,13 +44,26 @@ class Bufferizer(Rewriter):
         if isinstance(value.type, MemRefType):
             return value.type
         if value not in self._types:
-            self._types[value] = self.model(owner_of(value)).buffer_type(value, self)
+            self._foresee(value, self.model(owner_of(value)).buffer_type(value, self))
         return self._types[value]
+
+    def _foresee(self, value: Value, type: MemRefType) -> None:
+        if self._foreseen.get(value, type) is not type:
+            self._carried.clear()
+        self._types[value] = self._foreseen[value] = type
 
     def forget_types(self, values: Iterable[Value] | None = None) -> None:
         """By default all. One that was foreseen may be less exact than what is known once the operands are buffers."""
         for value in list(self._types) if values is None else values:
             self._types.pop(value, None)
+        if values is None:
+            self._carried.clear()
+
+    def _substitute(self, old: Value, new: Value) -> None:
+        made = made_by(new, TO_TENSOR)
+        if old in self._foreseen and not (made and made.operands[0].type is self._foreseen[old]):
+            self._carried.clear()
+        super()._substitute(old, new)
 
     def default_space(self, type: TensorType, op: Operation) -> Attribute | None:
         if self.options.must_infer_memory_space:
@@ -70,14 +87,20 @@ class Bufferizer(Rewriter):
     ) -> MemRefType:
         """For the argument of a loop, whose `later` values may depend on it."""
         first = self.common_type(argument, map(self.buffer_type, initial), complaint)
+        if self._carried.get(argument) is first:
+            return first
         certain, earlier = len(self._types), self._types.get(argument)
-        self._types[argument] = first
+        self._foresee(argument, first)
         types = [first, *map(self.buffer_type, later)]
         while len(self._types) > certain:  # those rest on the assumption
             self._types.popitem()
         if earlier:
             self._types[argument] = earlier
-        return self.common_type(argument, types, complaint)
+        if (type := self.common_type(argument, types, complaint)) is first:
+            self._carried[argument] = type
+        else:
+            self._carried.clear()
+        return type
 
     # Values
 

@@ -1,5 +1,6 @@
 """Whether a write in place could change what a read of the same buffer sees."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
@@ -21,6 +22,17 @@ class Access(NamedTuple):
     """Of what a read sees."""
 
 
+class _Surroundings(NamedTuple):
+    """Of an op. They are found on the way in, so that no question has to climb a deep nest."""
+
+    parallel: Operation | None = None
+    """The innermost parallel loop."""
+    branching: Operation | None = None
+    """The outermost op that has a region of several blocks."""
+    not_taken: tuple[int, int] | None = None
+    """The span of the nearest earlier regions that do not run if the op does."""
+
+
 def _with_ancestors(op: Operation) -> Iterator[Operation]:
     yield op
     yield from op.ancestors()
@@ -36,12 +48,23 @@ class Conflicts:
     def __init__(self, flow: Flow) -> None:
         self.flow = flow
         self._spans: dict[Operation, tuple[int, int]] = {}
-        self._number(flow.root, count())
+        self._surroundings: dict[Operation, _Surroundings] = {}
+        self._parallel_loops: dict[Operation | None, Operation | None] = {}
+        """For each op with regions: the innermost one that holds it."""
+        self._loops_after: dict[tuple[Value, ...], dict[Operation, Operation | None]] = defaultdict(dict)
+        self._survey(flow.root, count(), _Surroundings())
 
-    def _number(self, op: Operation, numbers: Iterator[int]) -> None:
-        start = next(numbers)
-        for inner in op.children():
-            self._number(inner, numbers)
+    def _survey(self, op: Operation, numbers: Iterator[int], around: _Surroundings) -> None:
+        start, self._surroundings[op] = next(numbers), around
+        if op.regions:
+            parallel = self._parallel_loops[op] = op if self.flow.model(op).is_parallel(op) else around.parallel
+            has_branches = any(len(region.blocks) > 1 for region in op.regions)
+            around = _Surroundings(parallel, around.branching or (op if has_branches else None), around.not_taken)
+        for at, region in enumerate(op.regions):
+            if at and RunsRegions.of(op.kind) is Running.ONE_REGION:
+                around = around._replace(not_taken=(start, next(numbers)))
+            for inner in (inner for block in region.blocks for inner in block.ops):
+                self._survey(inner, numbers, around)
         self._spans[op] = start, next(numbers)
 
     def _holds(self, outer: Operation, op: Operation) -> bool:
@@ -56,24 +79,33 @@ class Conflicts:
     def write(self, use: Use) -> Access:
         return Access(*self._spans[use.op], use)
 
-    def read(self, use: Use) -> Access:
-        """Its span is the time for which the contents must last."""
-        definitions = self.flow.definitions(use.value)
-        start = min((self._spans[owner_of(each)][0] for each in definitions), default=self._spans[use.op][0])
-        end = self._spans[self._loop_after(definitions, use.op) or use.op][1]
-        for outer in self._around(use.op):
-            if any(len(region.blocks) > 1 for region in outer.regions):
-                start, end = min(start, self._spans[outer][0]), self._spans[outer][1]
-        return Access(start, end, use, definitions)
+    def read(self, use: Use) -> list[Access]:
+        """Their spans are the time for which the contents must last."""
+        definitions, around = self.flow.definitions(use.value), self._surroundings[use.op]
+        start = min(map(self._start_of, definitions), default=self._spans[use.op][0])
+        loop = self._loop_after(definitions, use.op)
+        end = self._spans[loop or use.op][1]
+        if outer := around.branching:
+            start, end = min(start, self._spans[outer][0]), self._spans[outer][1]
+        elif (gap := around.not_taken) and start <= gap[0] and not loop:
+            return [Access(start, gap[0], use, definitions), Access(gap[1], end, use, definitions)]
+        return [Access(start, end, use, definitions)]
+
+    def _start_of(self, value: Value) -> int:
+        """A result has its contents only after all that happens inside its op."""
+        start, end = self._spans[owner_of(value)]
+        return end if isinstance(value.raw_owner, Operation) else start
 
     def _loop_after(self, definitions: Sequence[Value], reader: Operation) -> Operation | None:
         """The outermost loop in which the read is repeated, and one of its definitions is not."""
-        found = None
+        known, path, found = self._loops_after[tuple(definitions)], [], None
         for outer in self._around(reader):
-            if all(self._is_defined_in(each, outer) for each in definitions):
+            if outer in known or all(self._is_defined_in(each, outer) for each in definitions):
+                found = known.get(outer)
                 break
-            if self.flow.model(outer).repeats(outer):
-                found = outer
+            path.append(outer)
+        for outer in reversed(path):
+            found = known[outer] = found or (outer if self.flow.model(outer).repeats(outer) else None)
         return found
 
     def _is_defined_in(self, value: Value, op: Operation) -> bool:
@@ -81,17 +113,10 @@ class Conflicts:
 
     def is_shared_by_threads(self, write: Use) -> bool:
         """Whether the iterations of a parallel loop would all write to one buffer."""
-
-        def parallel_loop(inner: Operation) -> Operation | None:
-            return next((op for op in (inner, *self._around(inner)) if self._is_parallel(op)), None)
-
-        loop = parallel_loop(parent_of(write.op))
+        loop = self._parallel_loops.get(parent_of(write.op))
         found, ends = self.flow.trace(write.value, self.flow.is_definition)
         holders = (region_of(each).raw_parent for each in (*found, *ends))
-        return any(holder and parallel_loop(holder) is not loop for holder in holders)
-
-    def _is_parallel(self, op: Operation) -> bool:
-        return self.flow.model(op).is_parallel(op)
+        return any(holder and self._parallel_loops.get(holder) is not loop for holder in holders)
 
     def exists(self, read: Access, write: Use) -> bool:
         if not read.definitions:
@@ -118,7 +143,7 @@ class Conflicts:
         reader = read.use.op
         if (loop := self._loop_after(read.definitions, reader)) and self._holds(loop, writer):
             return False
-        for op in (reader, *self._around(reader)):
+        for op in (reader, *self._around(reader)) if self._surroundings[reader].branching else ():
             if op is self.flow.root or len(region_of(op).blocks) == 1:
                 continue
             if (here := op.block) and (there := _block_in(region_of(op), writer)):

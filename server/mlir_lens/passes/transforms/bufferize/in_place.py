@@ -88,7 +88,8 @@ class Decisions:
     def _buffer(self, value: Value) -> _Buffer:
         value = self.sharing.members(value)[0]
         if value not in self._buffers:
-            reads = [self._conflicts.read(use) for use in uses_of(value) if self.flow.needs_contents(use)]
+            needed = filter(self.flow.needs_contents, uses_of(value))
+            reads = [each for use in needed for each in self._conflicts.read(use)]
             reads.sort(key=lambda each: each.start)
             self._buffers[value] = _Buffer(reads, is_writable=self.flow.is_writable(value))
         return self._buffers[value]
