@@ -1,9 +1,11 @@
 """Computes an elementwise op's elements in the body of the op that uses them."""
 
+from functools import partial
+
 from mlir_lens import ir
 from mlir_lens.analysis.effects import must_run
 from mlir_lens.interfaces.structured import Structure
-from mlir_lens.ir import AffineMapAttr, Operation, TensorType, Value
+from mlir_lens.ir import AffineMapAttr, Operation, Region, TensorType, Value
 from mlir_lens.ir.affine import Dim
 from mlir_lens.ir.cloning import Cloner
 from mlir_lens.passes.folds.constants import made_by
@@ -44,7 +46,7 @@ def _kept_inits(producer: Structure, consumer: Structure, at: int) -> list[int]:
     return kept
 
 
-def _fused(op: Operation, at: int, maker: Operation, build: Rewriter) -> list[Value] | None:
+def _fused(op: Operation, at: int, maker: Operation, reads_indices: bool, build: Rewriter) -> list[Value] | None:
     consumer, producer, result = structure(op), structure(maker), op.operands[at]
     written, read, count = producer.init_maps[result.index], consumer.maps[at], len(consumer.iterators)
     if producer.reductions or not written.is_permutation or not is_on_tensors(maker):
@@ -60,11 +62,28 @@ def _fused(op: Operation, at: int, maker: Operation, build: Rewriter) -> list[Va
         return None
     if kept and not is_on_tensors(op):
         return None
-    _take_body(maker, consumer, at, kept, AffineMapAttr(count, 0, tuple(loops)), result.index, build)
     inputs = [*consumer.inputs[:at], *producer.inputs, *consumer.inputs[at + 1 :]]
     inits = [*(producer.operands[each] for each in kept), *consumer.inits]
-    fused = build_generic(build, inputs, inits, maps, consumer.iterators, build.take_regions(op)[0])
-    return list(fused.results[len(kept) :])
+    if kept or reads_indices or len(maker.results) > 1 or not consumer.reads(at):
+        _take_body(maker, consumer, at, kept, AffineMapAttr(count, 0, tuple(loops)), result.index, build)
+        fused = build_generic(build, inputs, inits, maps, consumer.iterators, build.take_regions(op)[0])
+        return list(fused.results[len(kept) :])
+    moved_ops, (region,) = _give_body(consumer, at, producer), maker.regions
+    maker.set_regions([Region()])
+    fused = build_generic(build, inputs, inits, maps, consumer.iterators, region)
+    operands.revisit_only(producer.body, moved_ops, build)
+    return list(fused.results)
+
+
+def _give_body(consumer: Structure, at: int, producer: Structure) -> list[Operation]:
+    """The consumer's ops go to the end of the producer's, which stay as they are. In a chain, those are the many."""
+    body, old, ops = producer.body, consumer.body.arguments, consumer.body.ops
+    old[at].replace_uses(body.terminator.operands[0])
+    body.terminator.erase()
+    body.set_arguments([*old[:at], *body.arguments[: len(producer.inputs)], *old[at + 1 :]])
+    for op in ops:
+        body.insert(op)
+    return ops
 
 
 def _take_body(
@@ -90,14 +109,17 @@ def _take_body(
     body.terminator.set_operands([*(yielded[each - taken] for each in kept), *body.terminator.operands])
 
 
-@_fusing.lowers(GENERIC)
-def fuse_with_a_producer(op: Operation, build: Rewriter) -> Kept:
+def _fuse_with_a_producer(op: Operation, build: Rewriter, without_indices: set[Region]) -> Kept:
+    """`without_indices` has the bodies that need not be searched again for ops that read an index."""
     for at, input in enumerate(structure(op).inputs):
         maker = made_by(input, GENERIC)
         if not (maker and isinstance(input.type, TensorType) and operands.has_one_use(maker)):
             continue
-        is_simple = all(reader.parent is maker for reader, _ in index_ops(maker))
-        if is_simple and (results := _fused(op, at, maker, build)) is not None:
+        body = maker.regions[0]
+        readers = [] if body in without_indices else index_ops(maker)
+        is_simple, has_indices = all(reader.parent is maker for reader, _ in readers), bool(readers or index_ops(op))
+        if is_simple and (results := _fused(op, at, maker, bool(readers), build)) is not None:
+            (without_indices.discard if has_indices else without_indices.add)(body)
             build.replace(op, results)
             build.erase(maker)
             return Kept.CHANGED
@@ -112,5 +134,7 @@ def fuse_all(root: Operation) -> None:
         ),
     )
     reshapes, constants = ForStructuredOps(expansion.collapsed_input), ForStructuredOps(operands.transposed_constant)
-    patterns = Patterns(_fusing, reshapes, tidying, constants)
+    with_producers = Patterns[Rewriter]()
+    with_producers.lowers(GENERIC)(partial(_fuse_with_a_producer, without_indices=set()))
+    patterns = Patterns(with_producers, _fusing, reshapes, tidying, constants)
     apply_greedily(root, patterns, Rewriter(context_of(root)), is_top_down=True)

@@ -1,14 +1,14 @@
 """Frees a `linalg.generic` of operands that it does not need."""
 
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterable, Sequence
+from itertools import islice, product
 from math import prod
 
 from mlir_lens import ir
 from mlir_lens.analysis.effects import is_free_of_effects
 from mlir_lens.dialects.linalg.structured import is_projection
 from mlir_lens.interfaces.structured import Structure
-from mlir_lens.ir import AffineMapAttr, Operation, TensorType, Value
+from mlir_lens.ir import AffineMapAttr, Block, Operation, TensorType, Value
 from mlir_lens.passes.folds.constants import attribute_of, constant_of_type, made_by, numbers_of, splat_of
 from mlir_lens.passes.patterns import Kept, Patterns, Refusal, updated
 from mlir_lens.passes.rewriter import Rewriter
@@ -99,6 +99,21 @@ def _is_dead(op: Operation, of: Structure, result: Value) -> bool:
     return not result.is_used and (is_passed_on or not element.is_used)
 
 
+def _dependents(values: Iterable[Value]) -> list[Operation]:
+    found: dict[Operation, None] = {}
+    pending = [user for value in values for user in value.raw_users]
+    while pending:
+        if (op := pending.pop()) not in found:
+            found[op] = None
+            pending += [user for result in op.results for user in result.raw_users]
+    return sorted(found, key=lambda op: op.order)
+
+
+def revisit_only(body: Block, changed: Iterable[Operation], build: Rewriter) -> None:
+    """The driver would visit all of a new op's body again, which grows with each link of a chain."""
+    build.made = [*islice(body.raw_ops(), 1), *changed]  # the first stands for the op around it
+
+
 @patterns.lowers(GENERIC)
 def repeated_and_unused_operands(op: Operation, build: Rewriter) -> list[Value]:
     of = structure(op)
@@ -117,9 +132,12 @@ def repeated_and_unused_operands(op: Operation, build: Rewriter) -> list[Value]:
                 dropped.append(at)
     if not dropped:
         raise Refusal
+    affected = _dependents(of.body.arguments[at] for at in twins)
     for at, first in twins.items():
         of.body.arguments[at].replace_uses(of.body.arguments[first])
     results = _without(op, of, dropped, build)
+    if max(dropped) < count:
+        revisit_only(of.body, affected, build)
     return [results.get(twins.get(at, at), old) for at, old in enumerate(op.results, count)]
 
 
@@ -143,7 +161,11 @@ def transposed_constant(op: Operation, build: Rewriter) -> Value:
     if len(of.inputs) != 1 or len(of.inits) != 1 or not all(map.is_permutation for map in of.maps):
         raise Refusal
     (input,), type = of.inputs, op.result.typed(TensorType)
-    if len(of.body.ops) != 1 or of.body.terminator.operands != of.body.arguments[:1] or len(input.raw_users) != 1:
+    if (
+        of.body.first is not of.body.last
+        or of.body.terminator.operands != of.body.arguments[:1]
+        or len(input.raw_users) != 1
+    ):
         raise Refusal
     if not isinstance(attribute_of(input), ir.DenseElementsAttr) or not isinstance(type.element, _NUMBERS):
         raise Refusal

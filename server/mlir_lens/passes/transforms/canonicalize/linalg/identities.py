@@ -28,7 +28,7 @@ def copy_onto_itself(op: Operation, build: Rewriter) -> Sequence[Value]:
 @dialect.implements(patterns, "linalg.generic", "linalg.broadcast")
 def body_that_yields_its_arguments(op: Operation, build: Rewriter) -> Sequence[Value]:
     structure = structure_of(op)
-    if not structure or len(set(structure.maps)) != 1 or len(structure.body.ops) != 1:
+    if not structure or len(set(structure.maps)) != 1 or structure.body.first is not structure.body.last:
         raise Refusal
     yielded = structure.body.terminator.operands
     if any(value.raw_owner is not structure.body for value in yielded):
