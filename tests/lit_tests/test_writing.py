@@ -268,6 +268,18 @@ def test_lines_that_end_in_a_space_and_runs_with_one_output(tmp_path):
     assert (status, "%[[WORD:.*]] = irdl.is i32{{ *$}}" in written) == (0, True), written
 
 
+@pytest.mark.parametrize("stale", ["math.tanh", "math.exp"], ids=["matches nowhere", "matches far on"])
+def test_a_stale_check_takes_no_line_from_the_many_after_it(stale, tmp_path):
+    ops = ["sqrt"] * 149 + ["exp"]
+    body = "".join(f"  %{at} = math.{op} %x : f32\n" + f"  vector.print %{at} : f32\n" * 3 for at, op in enumerate(ops))
+    checks = [f"// CHECK: math.{op}\n" for op in ops]
+    code = f"// RUN: mlir-opt %s | FileCheck %s\nfunc.func @f(%x: f32) {{\n{body}  return\n}}\n"
+    before = "".join([code, *checks[:70], f"// CHECK: {stale}\n", *checks[70:]])
+    status, after = updated(tmp_path / "test.mlir", before, "--opt", "mlir-lens")
+    assert status == 0
+    assert [line for line in after.splitlines(keepends=True) if "CHECK: math." in line] == checks
+
+
 def test_a_removed_directive_is_told(tmp_path):
     (path := tmp_path / "test.mlir").write_text(next(sides(CASES["lines come and go"])))
     assert "removed `CHECK-NEXT:    memref.dealloc`" in mlir_lens("test", path, "--update", "--opt", "mlir-lens").output

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 from mlir_lens.checks.filecheck.directives import Directive, Kind
 from mlir_lens.checks.filecheck.matching import Checker, fault_of
 from mlir_lens.lit_tests.likeness import Words, likeness
-from mlir_lens.lit_tests.writing.aligning import words_of
 from mlir_lens.lit_tests.writing.outputs import Output, symbol_in
 from mlir_lens.lit_tests.writing.rewording import reworded
+from mlir_lens.lit_tests.writing.scoring import words_of
 from mlir_lens.lit_tests.writing.spelling import Speller
 from mlir_lens.text.edits import Edit
 

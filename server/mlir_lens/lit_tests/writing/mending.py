@@ -6,11 +6,12 @@ from itertools import takewhile
 from mlir_lens.checks.filecheck.directives import Directive, Kind
 from mlir_lens.checks.filecheck.matching import Block, Checker, Failure, fault_of, first_overlap
 from mlir_lens.checks.filecheck.patterns import mentions_in
-from mlir_lens.lit_tests.writing.aligning import MATCH, Alignment, Statement
+from mlir_lens.lit_tests.writing.aligning import Aligner, Alignment
 from mlir_lens.lit_tests.writing.comments import clear_of_annotations, insertion, lead_of, removal
 from mlir_lens.lit_tests.writing.guards import Guards
 from mlir_lens.lit_tests.writing.outputs import TOKEN, VALUE, Entity
 from mlir_lens.lit_tests.writing.rewording import reworded
+from mlir_lens.lit_tests.writing.scoring import MATCH, Scorer, Statement
 from mlir_lens.lit_tests.writing.spelling import Speller
 from mlir_lens.text.buffer import Buffer
 from mlir_lens.text.edits import Edit, Span
@@ -48,7 +49,8 @@ class BlockMender:
         self._statements = _statements(block.directives)
         self._guards = Guards(block.directives, checker)
         self._lines = range(self._next_line, self._output.line_of(self._end) + block.is_last)
-        self._alignment = Alignment(self._statements, self._lines, checker, speller)
+        self._scorer = Scorer(self._lines, checker, speller)
+        self._aligner = Aligner(self._statements, self._scorer)
         self._claimed: list[Span] = []
         """By the present group of `DAG`s."""
         self._follows_a_group = False
@@ -198,8 +200,18 @@ class BlockMender:
 
     def _is_worth_keeping(self, number: int, line: int | None, share: int = MATCH) -> bool:
         """A directive may match a later line than it is meant for, and leave no lines to those after it."""
-        best = self._alignment.best
-        return line is not None and share + best(number + 1, line + 1) >= best(number, self._next_line)
+        if line is None:
+            return False
+
+        def loses_nothing(alignment: Alignment) -> bool:
+            return share + alignment.best(number + 1, line + 1) >= alignment.best(number, self._next_line)
+
+        return loses_nothing(self._alignment(number)) or loses_nothing(
+            self._aligner.reaching_past(number, self._next_line, line)
+        )
+
+    def _alignment(self, number: int) -> Alignment:
+        return self._aligner.at(number, self._next_line)
 
     def _uncaptured_in(self, lines: range) -> set[Entity]:
         named = {token.entity for line in lines for token in self._output.tokens[line] if token.entity}
@@ -215,7 +227,7 @@ class BlockMender:
                 self._insert(each, Kind.PLAIN, statement)
 
     def _recount(self, number: int, statement: Statement) -> bool:
-        head, limit = statement[0], self._alignment.next_line(number + 1, self._next_line + 1)
+        head, limit = statement[0], self._alignment(number).next_line(number + 1, self._next_line + 1)
         for times in range(min(head.times - 1, len(self._lines)), 0, -1):
             fewer = [head._replace(kind=Kind.COUNT if times > 1 else Kind.PLAIN, times=times), *statement[1:]]
             if (line := self._first_match(fewer)) is not None and (line < limit or times == 1):
@@ -237,10 +249,14 @@ class BlockMender:
         if head.kind is Kind.COUNT and self._recount(number, statement):
             return None
         later = self._first_match([head._replace(kind=Kind.PLAIN), *statement[1:]]) if head.kind is Kind.NEXT else None
-        target = later if self._is_worth_keeping(number, later) else self._alignment.line_for(number, self._next_line)
+        target = (
+            later
+            if self._is_worth_keeping(number, later)
+            else self._alignment(number).line_for(number, self._next_line)
+        )
         if target is None:
             if not is_next:  # what has taken its place is checked instead
-                self._fill_up_to(self._alignment.next_line(number + 1, self._next_line), statement)
+                self._fill_up_to(self._alignment(number).next_line(number + 1, self._next_line), statement)
             return self._drop(statement)
         self._fill_up_to(target, statement) if is_next else self._support(statement, target)
         if self._first_match(statement) == target:
@@ -271,8 +287,8 @@ class BlockMender:
         busy = {
             self._output.line_of(each.start) for each in (*self._claimed, *filter(None, map(self._free_match, fellows)))
         }
-        limit = self._alignment.next_line(number + 1, max(busy, default=self._next_line - 1) + 1)
-        scores = self._alignment.scores_of([directive], range(self._next_line, limit))
+        limit = self._alignment(number).next_line(number + 1, max(busy, default=self._next_line - 1) + 1)
+        scores = self._scorer.scores_of([directive], range(self._next_line, limit))
         if (line := min(scores.keys() - busy, key=lambda each: (-scores[each], each), default=None)) is not None:
             self._guards.allow_rewording([directive], self._output.span_of(line))
             for (attempt,) in self._attempts([directive], line):
