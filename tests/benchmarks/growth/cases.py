@@ -6,7 +6,7 @@ from functools import partial
 from tests.benchmarks.growth.editor import Editor
 from tests.benchmarks.growth.families import FAMILIES
 from tests.benchmarks.growth.shapes import host_function, program
-from tests.benchmarks.growth.subjects import commanding, passing
+from tests.benchmarks.growth.subjects import commanding, on_other_text, passing
 from tools.raw_client import position
 from tools.workloads import HEADER, additions, workload
 
@@ -30,6 +30,18 @@ def _insertions(size):
         ]
     body.append(f"vector.print %v{size} : {vector}")
     return passing("canonicalize", "\n".join(host_function("f", body)))
+
+
+def _nested_choices(size):
+    """Each level writes to the tensor, and only one of its regions goes on."""
+    tensor = "tensor<8xf32>"
+    lines = [f"func.func @f(%v0: {tensor}, %n: index, %flag: i1, %x: f32) -> {tensor} {{"]
+    for at in range(1, size + 1):
+        lines += [f"%v{at} = tensor.insert %x into %v{at - 1}[%n] : {tensor}", f"%r{at} = scf.if %flag -> {tensor} {{"]
+    for at in range(size, 0, -1):
+        inner = f"%r{at + 1}" if at < size else f"%v{at}"
+        lines += [f"scf.yield {inner} : {tensor}", "} else {", f"scf.yield %v{at} : {tensor}", "}"]
+    return passing("one-shot-bufferize", "\n".join([*lines, f"return %r1 : {tensor}", "}"]))
 
 
 def _undefined_names(size):
@@ -75,6 +87,10 @@ CASES = {
     "canonicalize, insertions and extractions": (200, _insertions),
     "cse, nested loops with results": (40, _on_family("cse", "pure ops", "depth")),
     "inline, calls of a function of blocks": (100, _on_family("inline", "calls of blocks", "ops")),
+    "one-shot-bufferize, nested loops": (40, _on_family("one-shot-bufferize", "tensor elements", "depth")),
+    "one-shot-bufferize, nested choices": (40, _nested_choices),
+    "linalg-fuse-elementwise-ops, a chain": (40, _on_family("linalg-fuse-elementwise-ops", "linalg on tensors", "ops")),
+    "test --update, checks in one function": (200, _on_shape(partial(on_other_text, "test --update"), "ops")),
     "check, nested loops": (40, _on_shape(partial(commanding, "check"), "depth")),
     "emit --to spv, nested loops": (40, _on_shape(partial(commanding, "emit --to spv"), "depth")),
     "lower --to spirv, nested loops": (30, _on_shape(partial(commanding, "lower --to spirv"), "depth")),

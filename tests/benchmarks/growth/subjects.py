@@ -164,7 +164,7 @@ _ON_OTHER_TEXTS = {
 """Commands, each with what it makes of a program."""
 
 
-def _on_other_text(command, text):
+def on_other_text(command, text):
     return commanding(command, _ON_OTHER_TEXTS[command](text))
 
 
@@ -204,7 +204,7 @@ def subjects():
     for command in _COMMANDS:
         yield command, partial(_case, partial(commanding, command))
     for command in _ON_OTHER_TEXTS:
-        yield command, partial(_case, partial(_on_other_text, command))
+        yield command, partial(_case, partial(on_other_text, command))
     yield "log --origin", partial(_case, _tracing)
     for method in (*_AT_A_VALUE, *_OF_THE_FILE, "codeAction", "prepareCallHierarchy", "selectionRange"):
         yield method, partial(_case, partial(_requesting, method))

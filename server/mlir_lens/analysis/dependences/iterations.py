@@ -32,8 +32,12 @@ class Iteration:
         self._loop, self._copy = loop, copy
         self._known: dict[Value, Sum] = {}
         self._depth = 0
+        around = list(op.ancestors())
+        last_inside = around.index(loop) if loop in around else -1
+        self._is_inside = {outer: at <= last_inside for at, outer in enumerate(around)}
+        """For each op around `op`: whether the values of its regions are the loop's own."""
         inner = op
-        for outer in op.ancestors():
+        for outer in around:
             if outer.is_opaque or outer.has_trait("IsIsolatedFromAbove"):
                 break
             assert inner.block
@@ -64,7 +68,9 @@ class Iteration:
         return [self.expression(each, bound.operands, bound.map.dims) for each in bound.map.results]
 
     def _name(self, value: Value) -> Hashable:
-        return (value, self._copy) if is_defined_in(value, self._loop) else value
+        owner = value.block.parent if value.defined.raw_owner and value.block else None
+        is_own = self._is_inside[owner] if owner in self._is_inside else is_defined_in(value, self._loop)
+        return (value, self._copy) if is_own else value
 
     def value(self, value: Value) -> Sum:
         if (value := value.defined) not in self._known:

@@ -41,7 +41,9 @@ class Scope:
         self._regions: list[Region | None] = []
         """The scope's own region, and those outside it whose values it sees."""
         inner = op
-        while (above := inner.raw_parent) and above.kind.is_registered and "AffineScope" not in above.kind.traits:
+        while (block := inner.block) and (region := block.region) and (above := region.raw_parent):
+            if "AffineScope" in above.kind.traits or not above.kind.is_registered:
+                break
             inner = above  # as with `enclosing`, these reads need no record
         for outer in inner.ancestors():
             if self._regions or _is_scope(outer):

@@ -1,6 +1,7 @@
 """A private copy of the part of a chunk's IR that a rewrite needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 
 from mlir_lens import ir
 from mlir_lens.dialects.gpu.launch_func import CONTAINER_MODULE
@@ -113,9 +114,14 @@ class Draft:
         is_alike = original is not None and self._has_arguments_of(block, original)
         return block.origin if is_alike and isinstance(block.origin, LabelItem) else None
 
-    def is_in_its_place(self, node: Operation | Block) -> bool:
-        """Whether it is still in the copy of the region that held it, and likewise everything around it."""
+    def is_in_its_place(self, node: Operation | Block, known: Mapping[Operation, bool] = MappingProxyType({})) -> bool:
+        """Whether it is still in the copy of the region that held it, and likewise everything around it.
+
+        `known` has earlier answers, which spare it the way up a deep nest.
+        """
         while node is not self.root:
+            if isinstance(node, Operation) and node in known:
+                return known[node]
             block = node.block if isinstance(node, Operation) else node
             original = self._originals.get(node) if isinstance(node, Operation) else self._original_blocks.get(node)
             owner = block.parent if block else None

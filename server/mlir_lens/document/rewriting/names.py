@@ -68,6 +68,7 @@ class Names:
         self._holders: dict[str, Value] = {}
         self._counts: Counter[tuple[str, Region]] = Counter()
         self._chains: dict[Region, list[Region]] = {}
+        self._settled: dict[Operation, bool] = {}
         self._name_all()
 
     def value(self, value: Value) -> str:
@@ -88,10 +89,12 @@ class Names:
             self._name_blocks(region)
             owner = region.parent
             assert owner
-            is_settled = draft.is_in_its_place(owner)
+            is_settled = self._settled[owner] = draft.is_in_its_place(owner, self._settled)
             for block in region.blocks:
                 is_kept = draft.label_of(block) or (block is region.entry and draft.text_of(owner))
-                definitions = [(block.arguments, is_settled and is_kept and draft.is_in_its_place(block))]
+                definitions = [
+                    (block.arguments, is_settled and is_kept and draft.is_in_its_place(block, self._settled))
+                ]
                 definitions += [(op.results, is_settled and self._stays(op, owner)) for op in block.ops]
                 for values, stays in definitions:
                     for value in values:
@@ -204,7 +207,8 @@ class Names:
         taken: set[str] = set()
         counts: Counter[str] = Counter()
         for block in sorted(
-            blocks, key=lambda block: not (block.name.startswith("^") and self._draft.is_in_its_place(block))
+            blocks,
+            key=lambda block: not (block.name.startswith("^") and self._draft.is_in_its_place(block, self._settled)),
         ):
             name = wanted = f"^{block.name[1:] or ('entry' if block is blocks[0] else 'next')}"
             while name in taken:

@@ -59,9 +59,8 @@ def extremum(op: Operation) -> Folded:
     return updated_if_different(op, op.operands, map=applied.map)
 
 
-def _bound(op: Operation, side: str) -> Applied:
+def _bound(op: Operation, side: str, scope: Scope) -> Applied:
     """Simplified, and with only the results that count."""
-    scope = Scope(op)
     written = Applied.of(op.attr(f"{side}BoundMap", AffineMapAttr), op.operand_group(f"{side}BoundOperands"))
     bound = within_loop_bounds(written.composed(scope).canonical(scope))
     return deciding_results(bound, is_maximum=side == "lower").canonical(scope)
@@ -80,7 +79,8 @@ def _results_of_empty_loop(op: Operation, trips: int | None) -> Sequence[Value] 
 
 @dialect.implements(Fold, "affine.for")
 def loop(op: Operation) -> Folded:
-    lower, upper, initial = _bound(op, "lower"), _bound(op, "upper"), op.operand_group("inits")
+    scope = Scope(op)
+    lower, upper, initial = _bound(op, "lower", scope), _bound(op, "upper", scope), op.operand_group("inits")
     trips = None
     match lower.results, upper.results:
         case [Constant(start)], [Constant(end)] if (step := op.integer("step")) > 0:
