@@ -211,3 +211,17 @@ def test_a_long_file_gets_all_its_errors_whatever_becomes_of_those_who_read_ahea
         shown = client.until(lambda each: each.get("params", {}).get("version") == version)[-1]["params"]
         assert {each["range"]["start"]["line"] for each in shown["diagnostics"]} == lines
         assert has_ended(children(client))
+
+
+def test_code_actions_do_not_wait_until_another_file_is_read():
+    other, start = "file:///other.mlir", {"line": 0, "character": 0}
+    params = {**DOCUMENT, "range": {"start": start, "end": start}, "context": {"diagnostics": []}}
+    long = "".join(f"func.func private @f{n}(tensor<{n}xf32>)\n" for n in range(6000))
+    with started() as client:
+        actions = {"id": 1, "method": "textDocument/codeAction", "params": params}
+        client.send(opening("func.func private @f()\n"))
+        client.reply({**actions, "id": 0})
+        client.send(opening(long, other), change(2, 1, 0, "\n"), actions)
+        earlier = client.until(lambda each: each.get("id") == 1)
+        assert "result" in earlier[-1]
+        assert not [each for each in earlier if each.get("params", {}).get("uri") == other]

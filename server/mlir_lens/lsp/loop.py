@@ -69,9 +69,10 @@ class Loop:
 
     def _work(self) -> bool:
         files, preparations = self._live.files.values(), self._preparations
-        if not (files and all(file.is_published for file in files)):
+        awaited = [file for _, file, _ in self._postponed if file.is_published]
+        if not (awaited or (files and all(file.is_published for file in files))):
             return self._live.work()
-        return preparations.for_warnings.work() or self._live.work() or preparations.ahead_of_need.work()
+        return preparations.for_warnings.work() or self._live.work(awaited) or preparations.ahead_of_need.work()
 
     def _receive(self, message: Message | None) -> None:
         if message is None:

@@ -1,7 +1,7 @@
 """A workspace whose files are being edited. Nothing here waits: slow work is done in slices, threads or workers."""
 
 import logging
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
@@ -155,15 +155,20 @@ class LiveWorkspace(Workspace, Generic[ShownFile]):
 
     # Diagnostics
 
-    def work(self) -> bool:
+    def work(self, awaited: Collection[ShownFile] = ()) -> bool:
         """A slice of analysis of the file that was last touched. Returns whether there was any to do.
 
-        The errors of all files come before the warnings of any.
+        The errors of all files come before the warnings of any. Requests wait for the `awaited` files, so their
+        warnings come first, and for the one that was last touched even before the errors of others.
         """
         files = [file for file in self.files.values() if not file.awaits_dialects]
         file = next((file for file in reversed(files) if not file.is_published), None)
         self._editor.reading(file)
-        if (file := file or next((file for file in reversed(files) if not file.is_warned), None)) is None:
+        unwarned = [each for each in reversed(files) if each.is_published and not each.is_warned]
+        wanted = next((each for each in unwarned if each in awaited), None)
+        if wanted and (file is None or wanted is files[-1]):
+            file = wanted
+        if (file := file or next(iter(unwarned), None)) is None:
             return False
         try:
             if file.is_published:
