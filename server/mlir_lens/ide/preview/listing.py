@@ -1,7 +1,7 @@
 """The text of a rewritten draft, and which lines of the source each of its lines comes from."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlir_lens.document import Chunk
@@ -53,7 +53,7 @@ def listing_of(draft: Draft, edits: Sequence[Edit], source: Buffer) -> Listing:
     origins: list[Lines | None] = [None] * (buffer.line_count - 1)
     # The renderer writes out a module that has come to launch kernels.
     top = reread.program if draft.becomes_a_container(draft.root) else reread.module
-    for made, read in _counterparts(draft, draft.root, top):
+    for made, read in _counterparts(draft, draft.root, top, []):
         if isinstance(made.origin, OpItem | LabelItem) and isinstance(read.origin, OpItem | LabelItem):
             origin = _lines(source, next(own_spans(made.origin)).shifted(draft.chunk.start))
             first, last = _lines(buffer, next(own_spans(read.origin)))
@@ -61,16 +61,19 @@ def listing_of(draft: Draft, edits: Sequence[Edit], source: Buffer) -> Listing:
     return Listing(text, origins)
 
 
-def _counterparts(
-    draft: Draft, made: Operation, read: Operation
-) -> Iterator[tuple[Operation, Operation] | tuple[Block, Block]]:
+_Pair = tuple[Operation, Operation] | tuple[Block, Block]
+
+
+def _counterparts(draft: Draft, made: Operation, read: Operation, found: list[_Pair]) -> list[_Pair]:
+    """They are added to `found`, since a generator would hand each one up through all the levels of a nest."""
     for regions in zip(made.regions, read.regions, strict=False):
         for block, read_block in zip(*(region.blocks for region in regions), strict=False):
-            yield block, read_block
+            found.append((block, read_block))
             shown = (op for op in block.ops if not _left_out(draft, op))
             for op, read_op in zip(shown, read_block.ops, strict=False):
-                yield op, read_op
-                yield from _counterparts(draft, op, read_op)
+                found.append((op, read_op))
+                _counterparts(draft, op, read_op, found)
+    return found
 
 
 def _lines(buffer: Buffer, span: Span) -> Lines:
