@@ -1,4 +1,4 @@
-"""Each mistake is one edit to valid.mlir. The `triton` wheel rejects every such text."""
+"""Each mistake is one edit to accepted.mlir. The `triton` wheel rejects every such text."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from mlir_lens.document import Document
 from mlir_lens.text.edits import Edit
 from tests.support import REPOSITORY, mlir_lens, program
 
-MODULES = Path(__file__).with_name("valid.mlir").read_text().split("// -----\n")
+MODULES = Path(__file__).with_name("accepted.mlir").read_text().split("// -----\n")
 INVALID, RANK, THREADS, MISMATCH = "invalid-layout", "layout-rank", "layout-threads", "layout-mismatch"
 MISTAKES = [
     # The old text, the new text, the code, and a part of the first line that gets a warning.
