@@ -20,6 +20,8 @@ _PLAIN: Final = r'[^\r\n/"]{0,2000}+'
 _match_code: Final = re.compile(rf"{_PLAIN}(?:{STRING_PATTERN}{_PLAIN}){{0,20}}+").match
 _match_next: Final = re.compile(_NEXT).match
 _LONGEST_LINE: Final = 2_000
+_LONGEST_INDENT: Final = 40
+"""A regex skips a longer one faster."""
 _CAPACITY: Final = 50_000
 _RECENT_NAMES: Final = 5_000
 
@@ -57,6 +59,7 @@ def _next_token(text: str, end: int) -> tuple[str, int]:
         start += 1
     if start < last and ord(text[start]) == _LINE_FEED:
         start += 1
+        last = min(last, start + _LONGEST_INDENT)
         while (first := ord(text[start])) == _SPACE and start < last:
             start += 1
         if first == _PERCENT:
