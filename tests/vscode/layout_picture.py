@@ -12,10 +12,12 @@ from tests.vscode.window import SCREENSHOTS, built_extension, installed_vscode, 
 
 
 def take(vscode, editor, folder):
-    vscode.configure({**SETTINGS, "editor.wordWrap": "on", "workbench.colorTheme": "Default Light Modern"})
-    editor.resize(1360, 780)
+    shown = {"editor.wordWrap": "on", "editor.inlayHints.enabled": "on", "workbench.colorTheme": "Default Light Modern"}
+    vscode.configure({**SETTINGS, **shown})
+    editor.resize(1360, 800)
     (folder / "tiles.ttgir").write_text(KERNEL)
     editor.open_file(folder / "tiles.ttgir")
+    editor.wait_for_text("through workgroup memory")
     editor.select_refactor("convert_layout", "Show both layouts", "Control+Period")
     editor.press("Enter")
     eventually(editor.is_light)

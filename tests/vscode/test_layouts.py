@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.layouts.kernels import KERNEL
+from tests.layouts.kernels import KERNEL, MMA
 from tests.vscode.editor import eventually
 
 pytestmark = pytest.mark.xdist_group("vscode")
@@ -33,8 +33,8 @@ def test_a_conversion_is_drawn_pointed_at_and_follows_an_edit(editor, open_file)
     editor.screenshot("layout")
 
     editor.click("#mma =", "source")
-    editor.press("End", *["ArrowLeft"] * len("], instrShape = [16, 8]}>"), "Backspace")
-    editor.insert("4")
+    editor.press("Home")
+    editor.insert(f"#mma = {MMA.replace('[2, 2]', '[2, 4]')} // ")
     eventually(editor.layout_view, lambda view: view["legend"][4:5] == ["warps 0, 2"])
 
 

@@ -61,13 +61,13 @@ def _buffer(type: str) -> str:
     ttg="convert_layout fp4_to_fp local_dealloc local_gather local_load memdesc_index memdesc_reinterpret"
     " memdesc_reshape memdesc_subslice memdesc_subview memdesc_trans warp_specialize warp_yield",
     ttng="tmem_subslice",
-    amdg="concat extract_slice in_thread_transpose",
+    amdg="concat extract_slice in_thread_transpose scaled_upcast_fp4 scaled_upcast_fp8",
 )
 def _in_order(op: Operation, types: Sequence[str], results: Sequence[str]) -> _Signature:
     return [*map(_buffer, types)], [*map(_buffer, results)]
 
 
-@_form_of(ttg="local_store")
+@_form_of(ttg="local_store", amdg="async_copy_local_to_global")
 def _writes_into(op: Operation, types: Sequence[str], results: Sequence[str]) -> _Signature:
     return [types[0], *map(_buffer, results)], ()
 

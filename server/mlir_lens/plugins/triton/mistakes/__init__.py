@@ -41,7 +41,7 @@ def _findings(op: Operation, source: SourceView, types: TypeCheck, flow: FlowChe
         yield from types.mistakes(used, types.threads_at(op, source) if is_checked else None)
     if declared:
         yield from types.mistakes(declared, None)
-    if any(used):
+    if any(used) and not flow.is_blamed(op):
         found = chain(flow.mismatches(op, source, operands, results), mismatches(op, source, operands, results))
         if mismatch := next(found, None):
             yield mismatch

@@ -29,13 +29,18 @@ def differ(first: ShapedType | None, second: ShapedType | None) -> bool:
         return False
 
 
-def _plain_encoding(type: ShapedType) -> Encoding | None:
+def _plain_encoding(type: ShapedType) -> Encoding | str | None:
     """Whether it fits the type or not. Raises `Refusal` if we do not know all of it."""
     if not type.encoding:
         return None
     with suppress(Mistake):
         layout_of_shaped(type)
-    return encoding_of(type.encoding)
+    try:
+        return encoding_of(type.encoding)
+    except Mistake as mistake:
+        if mistake.needs_use:  # it may be reported nowhere else, and is like no right layout
+            return mistake.reason
+        raise
 
 
 def any_differ(types: Types) -> bool:

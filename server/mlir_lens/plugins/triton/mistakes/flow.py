@@ -36,6 +36,9 @@ class FlowCheck:
         """What it defines is not compared any more."""
         self._blamed.add(op)
 
+    def is_blamed(self, op: Operation) -> bool:
+        return op in self._blamed
+
     def mismatches(self, op: Operation, source: SourceView, operands: Types, results: Types) -> Iterator[Finding]:
         for value, stated in zip(op.operands, operands, strict=True):
             if stated and differ(stated, as_shaped(source.type(value))):

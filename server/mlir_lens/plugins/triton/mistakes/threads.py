@@ -43,14 +43,16 @@ def threads_in(region: Region, op: Operation, around: Threads, source: SourceVie
         warps = stated("ttg.num-warps", "module")
         lanes = stated("ttg.threads-per-warp", "module", 32 if warps else None)
         return Threads(lanes, warps, stated("ttg.num-ctas", "module", 1 if warps else None))
-    if op.name.endswith(".func"):
-        return around._replace(warps=stated("ttg.num-warps", "function") or around.warps)
     if op.name == "ttg.warp_specialize" and region is not op.regions[0]:
         counts = [*map(int, _PARTITION_WARPS.findall(source.stated(op).text))]
         return around._replace(warps=_of_partition(region, op, op.regions[1:], counts))
     if op.name == "ttg.warp_specialize.partitions" and op.parent:
         counts = numbers_in(op.parent, "partitionNumWarps", source)
         return around._replace(warps=_of_partition(region, op.parent, op.regions, counts))
+    if any(each.name == "ttg.warp_return" for block in region.blocks for each in block.ops):
+        return around._replace(warps=None)  # half-typed text has spilled a partition into it
+    if op.name.endswith(".func"):
+        return around._replace(warps=stated("ttg.num-warps", "function") or around.warps)
     if op.name == "ttg.warp_specialize" or op.name.startswith(("tt.", "scf.")):
         return around
     return around._replace(warps=None)  # it may be another way to divide the warps
