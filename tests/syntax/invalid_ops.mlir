@@ -115,3 +115,24 @@
 
 // expected-error @+1 {{invalid properties {a} for op builtin.unrealized_conversion_cast: this operation does not support properties}}
 %0 = "builtin.unrealized_conversion_cast"() <{a}> : () -> i32
+
+// -----
+
+// A bare % is no name, even where an earlier line differs only in its names.
+func.func @bare_result(%a: f32) {
+  %b = arith.negf %a : f32
+  // expected-error @+1 {{invalid SSA name}}
+  % = arith.negf %a : f32
+  %c = arith.negf %a : f32
+  return
+}
+
+// -----
+
+func.func @bare_operand(%a: f32) {
+  %b = arith.negf %a : f32
+  // expected-error @+1 {{invalid SSA name}}
+  %c = arith.negf % : f32
+  %d = arith.negf %a : f32
+  return
+}

@@ -154,6 +154,9 @@ class LineCache:
         while (percent := text.find("%", start, end)) >= 0:
             parts.append(text[start:percent])
             start = _name_end(text, percent, end)
+            if start == percent + 1:  # it is no name, and must not pass for one
+                parts[-1] += "%"
+                continue
             name = text[percent:start]
             names.append(self._names.setdefault(name, name))
         parts.append(text[start:end])
