@@ -1,7 +1,6 @@
 """Text with holes to fill: the stuff of snippets and signatures."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -34,6 +33,8 @@ def handwritten(section: str) -> dict[str, Any]:
 
 @cache
 def _data() -> dict[str, dict[str, Any]]:
+    import tomllib  # start-up time counts
+
     texts = (Path(__file__).with_name(name).read_text("utf-8") for name in ("snippets.toml", "defaults.toml"))
     return tomllib.loads("\n".join(texts))
 
