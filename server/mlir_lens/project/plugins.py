@@ -5,13 +5,13 @@ import os
 import pkgutil
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from mlir_lens.ir.plugins import Plugin, cause_of
+from mlir_lens.ir.plugins import Plugin, PrintingAside, cause_of
 from mlir_lens.trust import Trust, real
 
 ENTRY_POINTS = "mlir_lens.dialects"
@@ -103,7 +103,7 @@ def load_plugins(origins: Sequence[PluginOrigin]) -> Loaded:
     problems = []
     for origin in origins:
         try:
-            with redirect_stdout(sys.stderr):
+            with PrintingAside():
                 held = (getattr(value, "_plugin", None) for value in origin.values())
                 found = [each for each in held if isinstance(each, Plugin)]
         except (Exception, SystemExit) as error:

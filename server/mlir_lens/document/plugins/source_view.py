@@ -63,13 +63,9 @@ class SourceView:
 
     def attribute(self, op: Operation, name: str) -> str | None:
         """The text of its value."""
-        if op.is_opaque:
+        if op.is_opaque or not (op.kind.is_registered or name in op.attributes):  # an unknown op's may be a property
             return self.stated(op).attributes.get(name)
-        return str(op.attributes[name]) if name in op.attributes else self._property(op, name)
-
-    def _property(self, op: Operation, name: str) -> str | None:
-        """An op of an unknown dialect keeps its properties in one attribute."""
-        return None if op.kind.is_registered else self.stated(op).attributes.get(name)
+        return str(op.attributes[name]) if name in op.attributes else None
 
     def operand_types(self, op: Operation) -> _Types:
         """As the op states them. None stands for one that is not known."""
