@@ -10,8 +10,7 @@ from mlir_lens.ir import UNKNOWN, Operation, Type, Value
 from mlir_lens.ir.hooks import Hook
 from mlir_lens.ir.memoizing import memoized
 from mlir_lens.syntax.context import Context
-from mlir_lens.syntax.grammars.builtin_reader import BuiltinReader
-from mlir_lens.syntax.grammars.cursor import STRING_PATTERN, SUFFIX, ParseError
+from mlir_lens.syntax.grammars.cursor import STRING_PATTERN, SUFFIX
 from mlir_lens.syntax.tree.items import OpItem
 from mlir_lens.syntax.tree.source import Source
 
@@ -31,14 +30,13 @@ _ALIAS_OR_SPACE = re.compile(rf"{STRING_PATTERN}|([#!]{SUFFIX})(?!<)|(\s+)")
 
 
 @memoized(4096)
-def type_from(context: Context, text: str) -> Type | None:
-    reader = BuiltinReader(text, context)
+def _type_if_any(context: Context, text: str) -> Type | None:
+    from mlir_lens.passes.plugins.plain_values import type_in  # most texts have no plug-in, and start-up time counts
+
     try:
-        reader.advance(0)
-        type = reader.type()
-    except ParseError:
+        return type_in(text, context)
+    except ValueError:
         return None
-    return type if reader.pos == len(text) else None
 
 
 class SourceView:
@@ -94,7 +92,7 @@ class SourceView:
         return self._types[op]
 
     def _parsed(self, texts: TypeTexts) -> _Types:
-        return tuple([type_from(self._source.context, text) if text else None for text in texts])
+        return tuple([_type_if_any(self._source.context, text) if text else None for text in texts])
 
     def _own_text(self, item: OpItem) -> str:
         if item.length - sum(body.length for body in item.bodies) > _LONGEST_OP:
